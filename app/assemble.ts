@@ -1,0 +1,97 @@
+/** Puts the engine, the plugins and the schemas together. */
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { sql } from 'kysely';
+import { describeProblem } from '../engine/schema/load/problem.ts';
+import type { Entity } from '../engine/schema/model.ts';
+import { Schemas } from '../engine/schema/schemas.ts';
+import { type Database, rowsOf } from '../engine/server/database/database.ts';
+import { openEmbedded } from '../engine/server/database/embedded.ts';
+import { lockFolder } from '../engine/server/database/folder-lock.ts';
+import { migrate } from '../engine/server/database/migrate.ts';
+import { openPostgres } from '../engine/server/database/postgres.ts';
+import { driftOf } from '../engine/server/database/tables.ts';
+import { FileStore } from '../engine/server/file-store.ts';
+import { packagePath } from '../engine/server/package-path.ts';
+import type { Installation, Platform } from '../engine/server/platform.ts';
+import { collectParts, type Parts } from '../engine/server/plugin.ts';
+import { readSchemaFiles } from '../engine/server/read-schemas.ts';
+import { SetupError } from '../engine/server/refusal.ts';
+import { archive } from '../plugins/archive/server/index.ts';
+import { login } from '../plugins/login/server/index.ts';
+
+export const plugins = [login, archive];
+export const MIGRATIONS = packagePath('app/migrations');
+export const WEB_ROOT = packagePath('dist/web');
+
+export interface Setup {
+  /** Holds the embedded database and the uploaded files. Without it, both are thrown away at the end. */
+  data?: string;
+  /** A folder that is merged over the built-in schemas. */
+  schemas?: string;
+  databaseUrl?: string;
+  parts?: Parts;
+}
+
+export interface OpenPlatform extends Platform {
+  close(): Promise<void>;
+}
+
+export function loadSchemas({ schemas, parts = collectParts(plugins) }: Setup): Schemas {
+  if (schemas && !existsSync(schemas)) throw new SetupError(`--schemas: there is no folder ${schemas}`);
+  return new Schemas(
+    readSchemaFiles([packagePath('schemas'), ...(schemas ? [resolve(schemas)] : [])]),
+    parts.names,
+  );
+}
+
+export function loadSoundSchemas(setup: Setup): Schemas {
+  const schemas = loadSchemas(setup);
+  const errors = schemas.check().filter(({ severity }) => severity === 'error');
+  if (errors.length > 0)
+    throw new SetupError(['The schemas fail `qiping check`:', ...errors.map(describeProblem)].join('\n'));
+  return schemas;
+}
+
+/** Each entity as the base and every region declare it. */
+export function entitiesOf(schemas: Schemas): Entity[] {
+  return [undefined, ...schemas.regions].flatMap((region) => [...schemas.catalog(region).entities.values()]);
+}
+
+async function prepare({ sql: db }: Database, schemas: Schemas): Promise<Installation> {
+  await migrate(db, MIGRATIONS);
+  const { statements } = await driftOf(db, entitiesOf(schemas));
+  if (statements.length > 0) {
+    throw new SetupError(
+      ['The entities declare what the database lacks. It needs:', ...statements].join('\n'),
+    );
+  }
+  const [installation] = await rowsOf<Installation>(
+    db,
+    sql`select region, is_demo as demo from installation`,
+  );
+  return installation ?? { demo: false };
+}
+
+export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
+  const { databaseUrl, parts = collectParts(plugins) } = setup;
+  const schemas = loadSoundSchemas({ ...setup, parts });
+  const folder = resolve(setup.data ?? mkdtempSync(join(tmpdir(), 'qiping-')));
+  const unlock = databaseUrl ? undefined : lockFolder(folder);
+  const database = databaseUrl
+    ? await openPostgres(databaseUrl)
+    : openEmbedded(setup.data && join(folder, 'database'));
+  const close = async (): Promise<void> => {
+    await database.close();
+    unlock?.();
+    if (!setup.data) rmSync(folder, { recursive: true });
+  };
+  try {
+    const installation = await prepare(database, schemas);
+    return { database, files: new FileStore(join(folder, 'files')), schemas, parts, installation, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

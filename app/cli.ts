@@ -1,0 +1,61 @@
+#!/usr/bin/env node
+import { parseArgs } from 'node:util';
+import { suggest } from '../engine/schema/load/problem.ts';
+import { SetupError } from '../engine/server/refusal.ts';
+import { check } from './commands/check.ts';
+import type { Command } from './commands/command.ts';
+import { demo } from './commands/demo.ts';
+import { importCommand } from './commands/import.ts';
+import { migration } from './commands/migration.ts';
+import { serve } from './commands/serve.ts';
+import { smoke } from './commands/smoke.ts';
+import { token } from './commands/token.ts';
+
+const commands = new Map<string, Command>(
+  Object.entries({ serve, demo, check, smoke, import: importCommand, token, migration }),
+);
+
+const HELP = `Usage: qiping COMMAND [--data DIR] [--schemas DIR]
+
+${[...commands].map(([name, { usage, summary }]) => `  ${name} ${usage}\n      ${summary}`).join('\n')}
+
+  --data DIR      the embedded database and the uploaded files (default: .data)
+  --schemas DIR   a folder laid out like schemas/, merged over the built-in one
+  DATABASE_URL    use this PostgreSQL database instead of the embedded one`;
+
+async function main([name, ...args]: string[]): Promise<number | void> {
+  if (!name || [name, ...args].some((arg) => ['help', '--help', '-h'].includes(arg)))
+    return console.log(HELP);
+  const command = commands.get(name);
+  if (!command) throw new SetupError(`Unknown command "${name}". ${suggest(name, commands.keys())}`);
+  const options = Object.fromEntries([
+    ...['data', 'schemas', ...(command.values ?? [])].map((option) => [option, { type: 'string' }] as const),
+    ...(command.flags ?? []).map((option) => [option, { type: 'boolean' }] as const),
+  ]) as Record<string, { type: 'string' | 'boolean' }>;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const [least, most] = command.words ?? [0, 0];
+  if (positionals.length < least || positionals.length > most)
+    throw new SetupError(`Usage: qiping ${name} ${command.usage}`);
+  const value = (option: string): string | undefined => values[option] as string | undefined;
+  return command.run({
+    setup: {
+      data: value('data') ?? '.data',
+      schemas: value('schemas'),
+      databaseUrl: process.env.DATABASE_URL || undefined,
+    },
+    words: positionals,
+    value,
+    flag: (option) => values[option] === true,
+  });
+}
+
+try {
+  process.exitCode = (await main(process.argv.slice(2))) ?? 0;
+} catch (error) {
+  // Node's own errors, such as an unknown flag, a missing file or a port in use, carry a code and say enough.
+  const isExpected =
+    error instanceof SetupError ||
+    /^(ERR_PARSE_ARGS|E[A-Z]+$)/.test(String((error as { code?: string }).code));
+  console.error(isExpected ? (error as Error).message : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,23 @@
+import { SetupError } from '../../engine/server/refusal.ts';
+import { describeAccounts } from '../demo/accounts.ts';
+import { fillDemo } from '../demo/index.ts';
+import { type Command, wholeNumber, withPlatform } from './command.ts';
+
+export const demo: Command = {
+  usage: '[--region CODE] [--cylinders N] [--fillings N]',
+  summary: 'Fills an empty database with the demo city.',
+  values: ['region', 'cylinders', 'fillings'],
+  run(invocation) {
+    const size = {
+      region: invocation.value('region'),
+      cylinders: wholeNumber(invocation, 'cylinders', 1e7),
+      fillings: wholeNumber(invocation, 'fillings', 1e8),
+    };
+    return withPlatform(invocation.setup, async (platform) => {
+      if (platform.installation.region)
+        throw new SetupError('The database is not empty, so it was left as it is.');
+      await fillDemo(platform, size);
+      console.log(describeAccounts());
+    });
+  },
+};

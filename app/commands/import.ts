@@ -1,0 +1,56 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { sql } from 'kysely';
+import { suggest } from '../../engine/schema/load/problem.ts';
+import { rowsOf, type Sql } from '../../engine/server/database/database.ts';
+import { importFile } from '../../engine/server/import/import-file.ts';
+import { importReply } from '../../engine/server/import/report.ts';
+import { contextFor } from '../../engine/server/platform.ts';
+import { Refusal, SetupError } from '../../engine/server/refusal.ts';
+import { type Command, requireAccount, withPlatform } from './command.ts';
+
+async function stationIdOf(db: Sql, code: string): Promise<number> {
+  const [station] = await rowsOf<{ id: number }>(
+    db,
+    sql`select id from station where station_code = ${code}`,
+  );
+  if (!station) throw new SetupError(`There is no station with the code "${code}".`);
+  return station.id;
+}
+
+export const importCommand: Command = {
+  usage: 'ENTITY FILE --as LOGIN [--station CODE] [--dry-run] [--issue] [--sheet NAME]',
+  summary: 'Imports a spreadsheet as that user, and prints the same JSON as the HTTP call.',
+  words: [2, 2],
+  values: ['as', 'station', 'sheet'],
+  flags: ['dry-run', 'issue'],
+  async run({ setup, words: [name = '', path = ''], value, flag }) {
+    const [login, station, dryRun] = [value('as'), value('station'), flag('dry-run')];
+    if (!login) throw new SetupError('Say who imports, with --as LOGIN.');
+    const file = { name: basename(path), bytes: await readFile(path) };
+    const print = (reply: object): void => console.log(JSON.stringify(reply, null, 2));
+
+    return withPlatform(setup, async (platform) => {
+      const context = contextFor(platform, (await requireAccount(platform, login)).caller);
+      const entity = context.catalog.entities.get(name);
+      if (!entity)
+        throw new SetupError(`Unknown entity "${name}". ${suggest(name, context.catalog.entities.keys())}`);
+      const given = { stationId: station ? await stationIdOf(context.db, station) : undefined };
+      try {
+        const outcome = await importFile(context, entity, {
+          file,
+          given,
+          dryRun,
+          issue: flag('issue'),
+          sheet: value('sheet'),
+        });
+        print(importReply(outcome, context, dryRun ? Infinity : undefined));
+        return 0;
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        print({ code: error.code, Message: context.t(error.phrase) });
+        return 1;
+      }
+    });
+  },
+};

@@ -1,0 +1,73 @@
+import { sql } from 'kysely';
+import { MANAGER } from '../../engine/schema/caller.ts';
+import { suggest } from '../../engine/schema/load/problem.ts';
+import type { Page } from '../../engine/schema/model.ts';
+import type { Platform } from '../../engine/server/platform.ts';
+import { SetupError } from '../../engine/server/refusal.ts';
+import type { Result } from '../../engine/testing/smoke.ts';
+import { findAccount } from '../../plugins/login/server/accounts.ts';
+import { closeSession, openSession } from '../../plugins/login/server/sessions.ts';
+import { WEB_ROOT } from '../assemble.ts';
+import { fillDemo } from '../demo/index.ts';
+import { type Command, withPlatform } from './command.ts';
+
+function choosePages({ schemas, installation }: Platform, ids: string[]): Page[] {
+  const { pages } = schemas.catalog(installation.region);
+  const find = (id: string): Page => {
+    const page = pages.get(id);
+    if (!page) throw new SetupError(`Unknown page "${id}". ${suggest(id, pages.keys())}`);
+    return page;
+  };
+  return ids.length > 0 ? ids.map(find) : [...pages.values()];
+}
+
+async function managerToken(platform: Platform): Promise<string> {
+  const roles = [...platform.schemas.catalog(platform.installation.region).roles.values()].filter(
+    ({ kind }) => kind === MANAGER,
+  );
+  const account = await findAccount(platform, sql`role in (${sql.join(roles.map(({ name }) => name))})`);
+  if (!account)
+    throw new SetupError('The database has no system manager to test as. Fill it with `qiping demo`.');
+  return openSession(platform.database.sql, account.id, 'browser');
+}
+
+function tally(results: Result[]): string {
+  const count = (wanted: Result['outcome']): string =>
+    `${results.filter(({ outcome }) => outcome === wanted).length} ${wanted}`;
+  return [count('passed'), count('failed'), count('skipped')].join(', ');
+}
+
+async function testPages(platform: Platform, pages: Page[], usesBrowser: boolean): Promise<Result[]> {
+  // Playwright takes half a second to load, which no other command should pay.
+  const { launchChromium } = await import('../../engine/testing/chromium.ts');
+  const { startTarget } = await import('../../engine/testing/local-target.ts');
+  const { smokeTest } = await import('../../engine/testing/smoke.ts');
+  const token = await managerToken(platform);
+  const browser = usesBrowser ? await launchChromium() : undefined;
+  const target = await startTarget(platform, WEB_ROOT, token);
+  const all: Result[] = [];
+  for (const page of pages) {
+    const results = await smokeTest(target, page, browser);
+    console.log(`${page.id}  ${tally(results)}`);
+    for (const { name, outcome, reason } of results)
+      if (outcome !== 'passed') console.log(`  ${outcome}: ${name}: ${reason}`);
+    all.push(...results);
+  }
+  await Promise.all([target.close(), browser?.close(), closeSession(platform.database.sql, token)]);
+  return all;
+}
+
+export const smoke: Command = {
+  usage: '[Group/Page...] [--no-browser]',
+  summary:
+    "Generates and runs the pages' tests. Without --data or DATABASE_URL it uses a throwaway demo city.",
+  words: [0, Infinity],
+  flags: ['no-browser'],
+  run: ({ setup, words, value, flag }) =>
+    withPlatform({ ...setup, data: setup.databaseUrl ? setup.data : value('data') }, async (platform) => {
+      if (!platform.installation.region && !setup.databaseUrl) await fillDemo(platform);
+      const results = await testPages(platform, choosePages(platform, words), !flag('no-browser'));
+      console.log(tally(results));
+      return results.some(({ outcome }) => outcome === 'failed') ? 1 : 0;
+    }),
+};

@@ -1,0 +1,78 @@
+import type { Sql } from '../../engine/server/database/database.ts';
+import { setPassword } from '../../plugins/login/server/passwords.ts';
+import type { Units } from './units.ts';
+import type { Workshop } from './workshop.ts';
+
+export const DEMO_PASSWORD = 'Qiping@demo1';
+
+interface DemoAccount {
+  userName: string;
+  role: string;
+  about: string;
+  unit?: (units: Units) => Record<string, number | undefined>;
+}
+
+const inCity = ({ regulators }: Units): { regulatorId?: number } => ({ regulatorId: regulators[0]?.id });
+const inInstitution = ({ institutions }: Units): { institutionId?: number } => ({
+  institutionId: institutions[0]?.id,
+});
+
+const ACCOUNTS: Record<string, DemoAccount> = {
+  admin: { userName: '系统管理员', role: 'manager', about: 'system manager' },
+  city: { userName: '市局监管员', role: 'regulator', about: 'city regulator', unit: inCity },
+  district: {
+    userName: '区局监管员',
+    role: 'regulator',
+    about: "regulator of S0001's district",
+    unit: ({ regulators }) => ({ regulatorId: (regulators[1] ?? regulators[0])?.id }),
+  },
+  station: {
+    userName: '一号站档案员',
+    role: 'station',
+    about: 'LPG station S0001',
+    unit: ({ stations }) => ({ stationId: stations[0]?.id }),
+  },
+  station2: {
+    userName: '二号站档案员',
+    role: 'station',
+    about: 'LPG station S0002, in another district',
+    unit: ({ stations }) => ({ stationId: stations[1]?.id }),
+  },
+  inspector: {
+    userName: '检验员',
+    role: 'inspector',
+    about: 'inspector at an inspection institution',
+    unit: inInstitution,
+  },
+  auditor: { userName: '检验审核员', role: 'auditor', about: 'its auditor', unit: inInstitution },
+  approver: { userName: '检验批准人', role: 'approver', about: 'its approver', unit: inInstitution },
+  insurer: {
+    userName: '保险专员',
+    role: 'insurer',
+    about: 'insurer',
+    unit: ({ insurerId }) => ({ insurerId }),
+  },
+  bank: { userName: '银行专员', role: 'bank', about: 'bank', unit: inCity },
+  driver: {
+    userName: '车队管理员',
+    role: 'driver',
+    about: 'vehicle user',
+    unit: ({ departments }) => ({ departmentId: departments[0]?.id }),
+  },
+  wall: { userName: '大屏展示', role: 'wall', about: 'wall display', unit: inCity },
+};
+
+export async function addAccounts({ add }: Workshop, db: Sql, units: Units): Promise<void> {
+  const rows = Object.entries(ACCOUNTS).map(([loginCode, { userName, role, unit }]) => ({
+    loginCode,
+    userName,
+    role,
+    ...unit?.(units),
+  }));
+  for (const { id } of await add('account', rows)) await setPassword(db, id, DEMO_PASSWORD);
+}
+
+export function describeAccounts(): string {
+  const lines = Object.entries(ACCOUNTS).map(([login, { about }]) => `  ${login.padEnd(10)} ${about}`);
+  return [`Demo accounts, all with the password ${DEMO_PASSWORD}`, ...lines].join('\n');
+}

@@ -1,0 +1,206 @@
+/** One demo cylinder, with a life that follows the real rules. */
+import { omit } from 'lodash-es';
+import { formatInstant, monthOf, shiftMonth } from '../../engine/schema/calendar.ts';
+import type { Values } from '../../engine/schema/json.ts';
+import { endOfLife, latestNextInspection } from '../../plugins/archive/service-life.ts';
+import type { Kind } from '../../plugins/archive/server/rule-book.ts';
+import { rate } from '../../plugins/archive/specs.ts';
+import city from './city.json';
+import type { Station, Units } from './units.ts';
+import type { Workshop } from './workshop.ts';
+
+interface Model {
+  type: string;
+  medium: string;
+  spec: string;
+  volume: number;
+  pressure: number;
+  tare: number;
+  wall: number;
+  weight: number;
+}
+
+const LPG = { type: '液化石油气钢瓶', medium: '液化石油气', pressure: 2.1 };
+const SEAMLESS = {
+  type: '钢质无缝气瓶',
+  spec: 'WMA219-40-15',
+  volume: 40,
+  pressure: 15,
+  tare: 48,
+  wall: 5.7,
+};
+const CNG = { type: '车用压缩天然气气瓶', medium: '压缩天然气', pressure: 20 };
+
+/** By station type, from 1. */
+const MODELS: Model[][] = [
+  [
+    { ...LPG, spec: 'YSP35.5', volume: 35.5, tare: 16.5, wall: 2.5, weight: 70 },
+    { ...LPG, spec: 'YSP118', volume: 118, tare: 47, wall: 3.2, weight: 18 },
+    { ...LPG, spec: 'YSP12', volume: 12, tare: 7, wall: 2, weight: 12 },
+  ],
+  [
+    { ...SEAMLESS, medium: '氧气', weight: 35 },
+    { ...SEAMLESS, medium: '二氧化碳', weight: 20 },
+    { ...SEAMLESS, medium: '氩气', weight: 15 },
+    { ...SEAMLESS, medium: '氮气', weight: 15 },
+    {
+      type: '焊接绝热气瓶',
+      medium: '液氧',
+      spec: 'DPL450-175-1.4',
+      volume: 175,
+      pressure: 1.4,
+      tare: 118,
+      wall: 3,
+      weight: 8,
+    },
+  ],
+  [
+    { ...CNG, spec: 'CNP20-80-325', volume: 80, tare: 68, wall: 5.2, weight: 60 },
+    { ...CNG, spec: 'CNP20-140-406', volume: 140, tare: 118, wall: 6.6, weight: 25 },
+    {
+      type: '车用液化天然气气瓶',
+      medium: '液化天然气',
+      spec: 'CDPW600-450-1.6',
+      volume: 450,
+      pressure: 1.6,
+      tare: 265,
+      wall: 4,
+      weight: 15,
+    },
+  ],
+];
+
+/** Mostly normal; then stopped, lost, returned, cancelled, transferred out and deleted. */
+const STATUSES = [0, 7, 10, 9, 5, 6, 8].map((status, index) => ({
+  status,
+  weight: [940, 20, 12, 8, 8, 8, 4][index] ?? 0,
+}));
+const SCRAPPED = 2;
+const DAY_MS = 86_400_000;
+
+export interface Visit {
+  month: string;
+  next: string | null;
+  isAssessment: boolean;
+  isCondemned: boolean;
+}
+
+export interface DemoCylinder {
+  row: Values & {
+    barcode: string;
+    cylinderStatus: number;
+    makeDate: string;
+    nextInspectionDate: string;
+    selfWeight: number;
+  };
+  station: Station;
+  kind: Kind;
+  visits: Visit[];
+}
+
+/** Inspects the cylinder each time it falls due, until its owner forgets or it is condemned. */
+function visitsOf({ dice, now }: Workshop, kind: Kind, makeDate: string, { laxity }: Station): Visit[] {
+  const visits: Visit[] = [];
+  const dates = { makeDate, lastInspectionDate: null as string | null, isAssessed: false };
+  for (let due = latestNextInspection(dates, kind); due < monthOf(now) && !dice.chance(laxity);) {
+    const isAtEnd = due === endOfLife(dates, kind);
+    if (isAtEnd && (dates.isAssessed || !kind.assessedYears || dice.chance(0.6))) break;
+    Object.assign(dates, { lastInspectionDate: due, isAssessed: dates.isAssessed || isAtEnd });
+    const isCondemned = dice.chance(0.03);
+    const next = latestNextInspection(dates, kind);
+    visits.push({ month: due, next: isCondemned ? null : next, isAssessment: isAtEnd, isCondemned });
+    if (isCondemned) break;
+    due = next;
+  }
+  return visits;
+}
+
+function vehicleOf({ dice }: Workshop, units: Units, makeDate: string, number: number): Values {
+  const index = dice.between(0, units.departments.length - 1);
+  const { id, divisionCode = '' } = units.departments[index] ?? {};
+  const province = (city.platePrefixes as Record<string, string>)[divisionCode.slice(0, 2)] ?? '试';
+  return {
+    departmentId: id,
+    divisionCode,
+    plateNum: `${province}${dice.pick([...'ABCEF'])}${dice.digits(5)}`,
+    vcType: (index % 3) + 1,
+    installEntityName: '示范汽车改装有限公司',
+    installDate: `${makeDate}-${dice.between(10, 28)}`,
+    issuedNo: dice.chance(0.85)
+      ? `瓶31${province}A${String(number).padStart(5, '0')}(${makeDate.slice(2, 4)})`
+      : null,
+    proofMaterial: '124',
+  };
+}
+
+export function makeCylinder(workshop: Workshop, units: Units, number: number): DemoCylinder {
+  const { dice, now, book } = workshop;
+  // The first few go round the stations, so that even a tiny demo has rows on every page.
+  const station =
+    (number <= 12 ? units.stations[(number - 1) % 6] : undefined) ?? dice.weighted(units.stations);
+  const model = dice.weighted(MODELS[station.stationType - 1] ?? []);
+  const kind = book.kinds.find(
+    ({ typeName, mediumName }) => typeName === model.type && mediumName === model.medium,
+  ) as Kind;
+  const { typeId, mediumId, category } = kind;
+  const age = 2 + Math.floor(kind.serviceYears * 13.5 * dice.next() ** 1.25);
+  const makeDate = shiftMonth(monthOf(now), -age);
+  const visits = visitsOf(workshop, kind, makeDate, station);
+  const passed = visits.filter(({ isCondemned }) => !isCondemned);
+  const dates = {
+    makeDate,
+    lastInspectionDate: passed.at(-1)?.month ?? null,
+    isAssessed: passed.some(({ isAssessment }) => isAssessment),
+  };
+  const scrapDate = endOfLife(dates, kind);
+  const isScrapped =
+    passed.length < visits.length || (scrapDate < monthOf(now) && !dice.chance(0.2 + station.laxity));
+  const recordTime = formatInstant(
+    new Date(now.getTime() - (1 + dice.next() * Math.min(age - 1, 40) * 28) * DAY_MS),
+  );
+  const serial = String(number).padStart(7, '0');
+
+  const row = {
+    ...dates,
+    ...omit(
+      rate(
+        { typeId, mediumId, spec: model.spec, volume: model.volume, nominalWorkingPressure: model.pressure },
+        book.specs,
+      ),
+      'warning',
+    ),
+    barcode: `${station.divisionCode}${String(station.id).padStart(4, '0')}0${serial}`,
+    stationId: station.id,
+    divisionCode: station.divisionCode,
+    belongType: dice.chance(0.9) ? 0 : 1,
+    typeId,
+    mediumId,
+    category,
+    vendorId: dice.pick(units.vendorIds),
+    serialNumber: `${makeDate.slice(2, 4)}${serial}`,
+    vendorBarcode: dice.chance(0.6) ? `V${dice.digits(12)}` : null,
+    selfCode: `Z${String(station.id).padStart(2, '0')}-${serial.slice(1)}`,
+    registerCode: `QP${station.divisionCode}${serial}`,
+    selfWeight: Math.round((model.tare * (98 + dice.next() * 4)) / 10) / 10,
+    wallThickness: model.wall,
+    isInstalledPressureRetainingValue: category === 2 ? dice.pick([1, 1, 0, 2]) : 2,
+    nextInspectionDate: latestNextInspection(dates, kind),
+    scrapDate,
+    cylinderStatus: isScrapped ? SCRAPPED : dice.weighted(STATUSES).status,
+    blackList: dice.chance(0.006),
+    cylinderRemark: dice.chance(0.1) ? dice.pick(['餐饮用户', '已更换瓶阀', '补换标签', '工地专用']) : null,
+    approvalStatus: 3,
+    proofMaterial: passed.length > 0 ? '128' : '12',
+    appearanceInspection: '合格',
+    auditRegulatorName: station.regulatorName,
+    auditPersonName: '自动审核',
+    auditTime: recordTime,
+    recordMan: station.operators[0],
+    recordEntityName: station.name,
+    recordTime,
+    lastModifyEntityName: station.name,
+    lastModifyTime: recordTime,
+    ...(category === 3 && vehicleOf(workshop, units, makeDate, number)),
+  };
+  return { row, station, kind, visits };
+}

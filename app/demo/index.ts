@@ -1,0 +1,101 @@
+import { sql } from 'kysely';
+import { range } from 'lodash-es';
+import { named } from '../../engine/schema/fields.ts';
+import type { Values } from '../../engine/schema/json.ts';
+import type { Platform } from '../../engine/server/platform.ts';
+import { defaultsOf, insertRows } from '../../engine/server/write/store.ts';
+import { loadRuleBook } from '../../plugins/archive/server/rule-book.ts';
+import { addAccounts } from './accounts.ts';
+import city from './city.json';
+import { type DemoCylinder, makeCylinder } from './cylinders.ts';
+import { Dice } from './dice.ts';
+import { fillingOf, inspectionOf, isFillable } from './history.ts';
+import { photographer } from './pictures.ts';
+import { addUnits, type Units } from './units.ts';
+import type { Workshop } from './workshop.ts';
+
+export interface DemoSize {
+  region?: string;
+  cylinders?: number;
+  fillings?: number;
+}
+
+const SEED = 20_240_301;
+/** A city of any size is made this many rows at a time. */
+const BATCH = 5000;
+/** The newest cylinders have pictures: those are the ones that a visitor opens. */
+const PHOTOGRAPHED = 1000;
+
+async function addFillings(workshop: Workshop, cylinders: DemoCylinder[], count: number): Promise<void> {
+  const fillable = cylinders.filter(isFillable);
+  const rows: Values[] = [];
+  // Most throws find a time; the cap is for a handful of cylinders that were never fit to fill.
+  for (let made = 0, throws = 0; made < count && fillable.length > 0 && throws < count * 100; throws++) {
+    const filling = fillingOf(workshop, workshop.dice.pick(fillable));
+    if (!filling) continue;
+    made++;
+    if (rows.push(filling) === BATCH) await workshop.add('filling', rows.splice(0));
+  }
+  await workshop.add('filling', rows);
+}
+
+async function addCylinders(
+  workshop: Workshop,
+  units: Units,
+  total: number,
+  fillings: number,
+): Promise<void> {
+  const photograph = photographer(workshop.files);
+  const fillingsUpTo = (count: number): number => Math.round((fillings * count) / total);
+  for (const done of range(0, total, BATCH)) {
+    const end = Math.min(done + BATCH, total);
+    const cylinders = range(done, end).map((index) => makeCylinder(workshop, units, index + 1));
+    const stored = await workshop.add(
+      'cylinder',
+      cylinders.map(({ row }) => row),
+    );
+    cylinders.forEach(({ row }, index) => (row.id = stored[index]?.id));
+    await workshop.add(
+      'inspection',
+      cylinders.flatMap((cylinder) =>
+        cylinder.visits.map((visit) => inspectionOf(workshop, cylinder, visit)),
+      ),
+    );
+    const photographed = cylinders.filter((_, index) => done + index >= total - PHOTOGRAPHED);
+    await workshop.add('file', (await Promise.all(photographed.map(photograph))).flat());
+    await addFillings(workshop, cylinders, fillingsUpTo(end) - fillingsUpTo(done));
+  }
+}
+
+/** Fills an empty database with a seeded city, dated back from today. It is filled wholly or not at all. */
+export async function fillDemo(
+  platform: Platform,
+  { region = city.region, cylinders = 5000, fillings = cylinders * 4 }: DemoSize = {},
+): Promise<void> {
+  const { entities } = platform.schemas.catalog();
+  await platform.database.sql.transaction().execute(async (db) => {
+    const add: Workshop['add'] = async (name, rows) => {
+      const entity = named(entities, name);
+      const defaults = defaultsOf(entity);
+      const ids = await insertRows(
+        db,
+        entity,
+        rows.map((row) => ({ ...defaults, ...row })),
+      );
+      return rows.map((row, index) => ({ ...row, id: ids[index] ?? 0 }));
+    };
+    const workshop = {
+      add,
+      dice: new Dice(SEED),
+      now: new Date(),
+      book: await loadRuleBook(db),
+      files: platform.files,
+    };
+    await sql`insert into installation (region, is_demo) values (${region}, true)`.execute(db);
+    const units = await addUnits(workshop, region);
+    await addAccounts(workshop, db, units);
+    await addCylinders(workshop, units, cylinders, fillings);
+  });
+  await sql`analyze`.execute(platform.database.sql);
+  platform.installation = { region, demo: true };
+}

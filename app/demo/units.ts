@@ -1,0 +1,155 @@
+/** The demo's regulators and companies. Every name is invented. */
+import { areaList } from '@vant/area-data';
+import { times } from 'lodash-es';
+import { dayOf, shiftDay } from '../../engine/schema/calendar.ts';
+import { SetupError } from '../../engine/server/refusal.ts';
+import city from './city.json';
+import type { Workshop } from './workshop.ts';
+
+export interface Unit {
+  id: number;
+  name: string;
+  divisionCode: string;
+}
+
+export interface Station extends Unit {
+  stationType: number;
+  regulatorName: string;
+  institution: Unit;
+  operators: string[];
+  /** Its share of the city's cylinders. */
+  weight: number;
+  /** How often it lets an inspection lapse. */
+  laxity: number;
+}
+
+export interface Units {
+  /** The city's, then the districts', with the two home districts first. */
+  regulators: Unit[];
+  stations: Station[];
+  institutions: Unit[];
+  departments: Unit[];
+  vendorIds: number[];
+  insurerId: number;
+}
+
+const BRANDS = [
+  '示范',
+  '样板',
+  '模拟',
+  '虚构',
+  '演练',
+  '范例',
+  '假想',
+  '试制',
+  '拟真',
+  '仿照',
+  '比方',
+  '例证',
+];
+const TRADES = ['液化气有限公司', '工业气体有限公司', '车用燃气加气站'];
+const FLEETS = ['出租汽车有限公司', '公共交通有限公司', '物流运输有限公司'];
+
+async function addRegulators(
+  { add, dice }: Workshop,
+  region: string,
+  cityName: string,
+): Promise<(Unit & { divisionName: string })[]> {
+  const rank = (code: string): number => city.homeDistricts.indexOf(code) + 1 || 9;
+  const districts = Object.entries(areaList.county_list)
+    .filter(([code]) => code.startsWith(region.slice(0, 4)))
+    .sort(([a], [b]) => rank(a) - rank(b));
+  const bureau = (
+    divisionCode: string,
+    divisionName: string,
+    level: number,
+    parentId?: number,
+  ): Omit<Unit, 'id'> & { divisionName: string } => {
+    const name = `${divisionName}市场监督管理局`;
+    return Object.assign(
+      { name, divisionCode, divisionName },
+      { regulatorName: name, level, parentId, principal: dice.person() },
+    );
+  };
+  const top = await add('regulator', [bureau(region, cityName, 2)]);
+  return [
+    ...top,
+    ...(await add(
+      'regulator',
+      districts.map(([code, name]) => bureau(code, name, 3, top[0]?.id)),
+    )),
+  ];
+}
+
+export async function addUnits(workshop: Workshop, region: string): Promise<Units> {
+  const { add, dice, now } = workshop;
+  const cityName = areaList.city_list[region];
+  if (!cityName)
+    throw new SetupError(
+      `--region takes the six-digit code of a city, such as ${city.region}; "${region}" is not one.`,
+    );
+  const regulators = await addRegulators(workshop, region, cityName);
+  const districts = regulators.length > 1 ? regulators.slice(1) : regulators;
+  const districtAt = (index: number): (typeof regulators)[number] =>
+    districts[index % districts.length] as (typeof regulators)[number];
+  const prefix = cityName.replace(/市$/, '');
+
+  const institutions = await add(
+    'institution',
+    times(3, (index) => ({
+      name: `${prefix}${BRANDS[index]}气瓶检验有限公司`,
+      stationCode: `J000${index + 1}`,
+      divisionCode: districtAt(index).divisionCode,
+      principal: dice.person(),
+    })),
+  );
+  const stations = await add(
+    'station',
+    times(36, (index) => {
+      // The first two are the demo's own LPG stations; each home district then gets one of each other type.
+      const stationType = index < 6 ? Math.floor(index / 2) + 1 : dice.pick([1, 1, 1, 2, 2, 3]);
+      const district = districtAt(index < 6 ? index % 2 : index - 4);
+      return {
+        name: `${prefix}${BRANDS[index % BRANDS.length]}${[...'安达通'][Math.floor(index / BRANDS.length)]}${TRADES[stationType - 1]}`,
+        stationCode: `S${String(index + 1).padStart(4, '0')}`,
+        stationType,
+        divisionCode: district.divisionCode,
+        regulatorName: district.name,
+        address: `${district.divisionName}示例路${dice.between(1, 200)}号`,
+        legalPersion: dice.person(),
+        phone: `100${dice.digits(8)}`,
+        licenceExpiry: shiftDay(dayOf(now), { days: index < 6 ? 900 : dice.between(-60, 1400) }),
+        institution: institutions[index % institutions.length] as Unit,
+        operators: times(3, () => dice.person()),
+        weight: (index < 6 ? 3 : 0.3 + 4 * dice.next() ** 3) * (stationType === 1 ? 1.5 : 1),
+        laxity: index > 5 && dice.chance(0.12) ? 0.35 : 0.06,
+      };
+    }),
+  );
+  await add(
+    'binding',
+    stations.map(({ id, institution }) => ({ stationId: id, institutionId: institution.id })),
+  );
+  const departments = await add(
+    'department',
+    times(12, (index) => ({
+      name: `${prefix}${BRANDS[index]}${FLEETS[index % FLEETS.length]}`,
+      divisionCode: districtAt(index % 6).divisionCode,
+    })),
+  );
+  const vendors = await add(
+    'vendor',
+    ['河北', '山东', '江苏', '浙江', '辽宁', '河南'].map((province, index) => ({
+      vendorName: `${province}${BRANDS[index + 3]}气瓶制造有限公司`,
+    })),
+  );
+  const [insurer] = await add('insurer', [{ name: `${prefix}示范财产保险有限公司` }]);
+  return {
+    regulators,
+    stations,
+    institutions,
+    departments,
+    vendorIds: vendors.map(({ id }) => id),
+    insurerId: insurer?.id ?? 0,
+  };
+}

@@ -1,0 +1,13 @@
+import type { FileStore } from '../../engine/server/file-store.ts';
+import type { RuleBook } from '../../plugins/archive/server/rule-book.ts';
+import type { Dice } from './dice.ts';
+
+/** What every part of the demo is made with. */
+export interface Workshop {
+  dice: Dice;
+  now: Date;
+  book: RuleBook;
+  files: FileStore;
+  /** Stores the rows over the entity's defaults, and gives them back with their ids. */
+  add: <T extends object>(entity: string, rows: T[]) => Promise<(T & { id: number })[]>;
+}

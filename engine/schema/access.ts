@@ -1,0 +1,81 @@
+/** Who may open, do and see what. Every read and write asks here. */
+import { type Caller, isAmong, MANAGER, PUBLIC } from './caller.ts';
+import {
+  type Action,
+  ALWAYS,
+  type Catalog,
+  type Condition,
+  type Entity,
+  type Field,
+  type List,
+  NEVER,
+  type Page,
+} from './model.ts';
+
+/** Whether the caller has the page or, with `grant`, that action or the export on it. */
+export function isGranted(catalog: Catalog, caller: Caller, page: Page, grant?: string): boolean {
+  if (caller.kind === PUBLIC || page.publicRoute)
+    return caller.kind === PUBLIC && page.publicRoute !== undefined;
+  if (caller.kind === MANAGER) return true;
+  const grants = catalog.roles.get(caller.role)?.grants.get(page.id);
+  return grants !== undefined && (grant === undefined || grants.has(grant));
+}
+
+export function pagesOf(catalog: Catalog, caller: Caller): Page[] {
+  return [...catalog.pages.values()].filter((page) => isGranted(catalog, caller, page));
+}
+
+export function heldBy(page: Page, action: Action): Condition {
+  return { kind: 'all', of: [page.list.where, action.when ?? ALWAYS] };
+}
+
+/** The rows on which some page of the caller's offers this kind of action; undefined if none does. */
+export function rowsOpenTo(
+  catalog: Catalog,
+  caller: Caller,
+  entity: Entity,
+  kind: Action['kind'],
+): Condition | undefined {
+  const of = [...catalog.pages.values()]
+    .filter((page) => page.list.entity === entity)
+    .flatMap((page) =>
+      [...page.actions, ...page.rowActions]
+        .filter((action) => action.kind === kind && isGranted(catalog, caller, page, action.name))
+        .map((action) => heldBy(page, action)),
+    );
+  return of.length > 0 ? { kind: 'any', of } : undefined;
+}
+
+export function scopeOf(entity: Entity, { kind, reach }: Caller): Condition {
+  const paths = kind === MANAGER ? 'all' : entity.scope.get(kind);
+  if (paths === 'all') return ALWAYS;
+  if (!paths || !reach) return NEVER;
+  const of = paths.map((path): Condition =>
+    'equals' in reach
+      ? { kind: 'in', path, values: [reach.equals] }
+      : { kind: 'compare', path, op: 'startsWith', value: reach.startsWith },
+  );
+  return { kind: 'any', of };
+}
+
+export function canSee(field: Field, caller: Caller): boolean {
+  if (caller.kind === PUBLIC) return field.public === true && !field.personal;
+  return caller.kind === MANAGER || !field.visibleTo || isAmong(caller, field.visibleTo);
+}
+
+/** The list without the columns and filters that the caller may not see. */
+export function narrow(list: List, caller: Caller): List {
+  const visible = ({ field }: { field: Field }): boolean => canSee(field, caller);
+  return { ...list, columns: list.columns.filter(visible), filters: list.filters.filter(visible) };
+}
+
+const KEPT = { name: [1, 0], phone: [3, 4], identity: [4, 2], address: [6, 0] } as const;
+
+/** A personal detail with its middle starred out. Never more than two thirds of it stay. */
+export function mask(value: string, personal: NonNullable<Field['personal']>): string {
+  const letters = [...value];
+  const most = Math.floor((letters.length * 2) / 3);
+  const head = Math.min(KEPT[personal][0], most);
+  const tail = Math.min(KEPT[personal][1], most - head);
+  return `${letters.slice(0, head).join('')}****${letters.slice(letters.length - tail).join('')}`;
+}

@@ -1,0 +1,23 @@
+/** The two kinds of caller that the engine knows. Plugins register the others. */
+export const MANAGER = 'manager';
+export const PUBLIC = 'public';
+
+export interface Caller {
+  kind: string;
+  role: string;
+  login: string;
+  name: string;
+  /** The organisation that the caller works for. */
+  unit?: { id: number; name: string };
+  /** What a path in an entity's scope must match. A caller without one matches no path. */
+  reach?: { equals: number } | { startsWith: string };
+  /** Selects the regional layers of the schemas; the installation's region when absent. */
+  region?: string;
+}
+
+export const publicCaller: Caller = { kind: PUBLIC, role: PUBLIC, login: PUBLIC, name: PUBLIC };
+
+/** Whether a schema's list of kinds and roles names this caller. */
+export function isAmong(caller: Caller, audience: string[]): boolean {
+  return audience.includes(caller.kind) || audience.includes(caller.role);
+}

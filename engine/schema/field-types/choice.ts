@@ -1,0 +1,75 @@
+import type { Scalar } from '../json.ts';
+import { phrase } from '../phrase.ts';
+import { BadValue, cellText, type FieldType, fold, type Option, type ValueKind } from './field-type.ts';
+
+export const BOOLEAN_OPTIONS: Option[] = [
+  { value: 'true', title: '是', aliases: ['1', 'yes', 'y', '有'] },
+  { value: 'false', title: '否', aliases: ['0', 'no', 'n', '无'] },
+];
+
+export function optionOf(value: unknown, { options = [] }: ValueKind): Option | undefined {
+  return options.find((option) => String(option.value) === String(value));
+}
+
+function refuse(value: string, names: string[]): never {
+  throw new BadValue('“{value}”不是可选的值，可选：{options}', {
+    value,
+    options: names.map((name) => phrase(name)),
+  });
+}
+
+function byValue(input: Scalar, kind: ValueKind): string | number {
+  const values = kind.options?.map(({ value }) => String(value)) ?? [];
+  return optionOf(input, kind)?.value ?? refuse(String(input), values);
+}
+
+/** Finds an option by its label, one of its aliases, or its value. */
+function byName(name: string, { options = [] }: ValueKind): string | number {
+  const found = options.find(({ title, aliases = [], value }) =>
+    [title, ...aliases, String(value)].map(fold).includes(fold(name)),
+  );
+  return (
+    found?.value ??
+    refuse(
+      name,
+      options.map(({ title }) => title),
+    )
+  );
+}
+
+export const enumeration: FieldType = {
+  sqlType: ({ options }) => (typeof options?.[0]?.value === 'number' ? 'integer' : 'text'),
+  operators: ['eq', 'in'],
+  width: 96,
+  jsonSchema: ({ options = [] }) => ({ enum: options.map(({ value }) => value) }),
+  parse: byValue,
+  fromCell: (cell, kind) => byName(cellText(cell), kind),
+  show: (value, kind) => optionOf(value, kind)?.title ?? String(value),
+};
+
+export const boolean: FieldType = {
+  ...enumeration,
+  sqlType: () => 'boolean',
+  operators: ['eq'],
+  width: 80,
+  jsonSchema: () => ({ type: 'boolean' }),
+  parse: (input, kind) => byName(String(input), kind) === 'true',
+  fromCell: (cell, kind) => byName(cellText(cell), kind) === 'true',
+};
+
+const joinFlags = (flags: (string | number)[]): string => [...new Set(flags)].sort().join('');
+
+/** A set of options whose values are single characters, written one after another as in "128". */
+export const flags: FieldType = {
+  sqlType: () => 'text',
+  operators: ['contains'],
+  width: 200,
+  jsonSchema: () => ({ type: 'string', minLength: 1 }),
+  parse: (input, kind) => joinFlags([...String(input)].map((flag) => byValue(flag, kind))),
+  fromCell(cell, kind) {
+    const text = cellText(cell);
+    const names = /^\d+$/.test(text) ? [...text] : text.split(/[,;，；、]/);
+    return joinFlags(names.map((name) => byName(name, kind)));
+  },
+  show: (value, kind) => [...String(value)].map((flag) => optionOf(flag, kind)?.title ?? flag).join(', '),
+};

@@ -1,0 +1,51 @@
+import { isDay, isMonth } from '../calendar.ts';
+import { isEmpty, type Json, type Scalar } from '../json.ts';
+import type { FieldTypeSpec } from '../spec.generated.ts';
+import { boolean, enumeration, flags } from './choice.ts';
+import { day, instant, month } from './date.ts';
+import type { FieldType, ValueKind } from './field-type.ts';
+import { decimal, integer, ref } from './number.ts';
+import { file, many, tree } from './structure.ts';
+import { code, text } from './text.ts';
+
+const fieldTypes: Record<FieldTypeSpec, FieldType> = {
+  text,
+  code,
+  integer,
+  decimal,
+  boolean,
+  month,
+  day,
+  instant,
+  enum: enumeration,
+  flags,
+  ref,
+  many,
+  tree,
+  file,
+};
+
+export function typeOf({ type }: ValueKind): FieldType {
+  return fieldTypes[type];
+}
+
+export function isDate({ type }: ValueKind): boolean {
+  return type === 'month' || type === 'day' || type === 'instant';
+}
+
+export function isNumber({ type }: ValueKind): boolean {
+  return type === 'integer' || type === 'decimal';
+}
+
+/** Reads a value to compare with. It need not be storable: a whole day may stand for its instants. */
+export function parseOperand(input: Scalar, kind: ValueKind): Scalar {
+  const text = String(input);
+  if (isDate(kind) && kind.type !== 'month' && (isMonth(text) || isDay(text))) return text;
+  return typeOf(kind).parse(input, { type: kind.type, options: kind.options });
+}
+
+/** A value as the screen and both kinds of export show it. */
+export function showValue(value: Json | undefined, kind: ValueKind): string | number {
+  if (isEmpty(value)) return '';
+  return typeOf(kind).show?.(value, kind) ?? String(value);
+}

@@ -1,0 +1,43 @@
+import type { Scalar } from '../json.ts';
+import { BadValue, cellText, type FieldType } from './field-type.ts';
+
+/** A double holds no more digits than this, so a longer number cell has lost some. */
+const EXACT_DIGITS = 15;
+
+function parseText(input: Scalar): string {
+  const text = String(input).normalize('NFC').trim();
+  if (/\0|\p{Surrogate}/u.test(text)) throw new BadValue('含有无法保存的控制字符');
+  return text;
+}
+
+export const text: FieldType = {
+  sqlType: () => 'text',
+  operators: ['eq', 'in', 'contains'],
+  width: 140,
+  jsonSchema: ({ maxLength = 200 }) => ({ type: 'string', minLength: 1, maxLength }),
+  parse: parseText,
+  fromCell: (cell) => parseText(cellText(cell).replaceAll('\u00a0', ' ')),
+};
+
+export const code: FieldType = {
+  ...text,
+  width: 120,
+  jsonSchema: ({ maxLength = 64 }) => ({ type: 'string', minLength: 1, maxLength }),
+  // An input method left in full-width mode must not make a second spelling of one code.
+  parse: (input) => parseText(String(input).normalize('NFKC')),
+  fromCell(cell, kind) {
+    const value = String(code.parse(cellText(cell), kind));
+    if (typeof cell === 'object') {
+      throw new BadValue('被表格软件改成了日期“{value}”，请把该列设为文本后重新填写', { value });
+    }
+    if ((typeof cell === 'number' && cell >= 10 ** EXACT_DIGITS) || /^\d([.,]\d+)?e\+\d+$/i.test(value)) {
+      throw new BadValue('“{value}”被表格软件当作数字，末尾几位已经丢失，请把该列设为文本后重新填写', {
+        value,
+      });
+    }
+    if (/^\d{5,}\.0+$|^\d{1,3}([,. ])\d{3}(\1\d{3})+$/.test(value)) {
+      throw new BadValue('“{value}”被写成了数字格式，请把该列设为文本后重新填写', { value });
+    }
+    return value;
+  },
+};

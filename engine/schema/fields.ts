@@ -1,0 +1,36 @@
+import type { Entity, Field } from './model.ts';
+
+/** For names that `check` has vouched for, or that code relies on. */
+export function named<T>(things: Map<string, T>, name: string): T {
+  const thing = things.get(name);
+  if (thing === undefined) throw new Error(`"${name}" is not among ${[...things.keys()].join(', ')}`);
+  return thing;
+}
+
+export function targetOf(field: Field): Entity {
+  if (!field.target) throw new Error(`"${field.name}" is neither a ref nor a many`);
+  return field.target;
+}
+
+/** The fields that have a column of their own, id aside. */
+export function storedFields(entity: Entity): Field[] {
+  return [...entity.fields.values()].filter((field) => field.origin.kind === 'column' && field !== entity.id);
+}
+
+/** The fields that users give, in default forms and in imports. */
+export function editableFields(entity: Entity): Field[] {
+  return storedFields(entity).filter(
+    (field) => !field.readOnly && !field.stamp && field.type !== 'tree' && field.type !== 'file',
+  );
+}
+
+export function mustBeGiven({ required, derived }: Field): boolean {
+  return required === true && !derived;
+}
+
+/** The field that shows a ref's label, such as ownerName for ownerId; the field itself if there is none. */
+export function labelFieldOf(entity: Entity, field: Field): Field {
+  const showsLabel = ({ origin }: Field): boolean =>
+    origin.kind === 'from' && origin.path[0] === field && origin.path[1] === field.target?.label;
+  return [...entity.fields.values()].find(showsLabel) ?? field;
+}

@@ -1,0 +1,38 @@
+import { typeOf } from './field-types/index.ts';
+import type { JsonObject } from './json.ts';
+import type { Field, Input } from './model.ts';
+import { type Phrase, phrase } from './phrase.ts';
+
+function propertyOf(field: Field): JsonObject {
+  // A ref that adds missing rows takes the id of a known one or the name of a new one.
+  if (field.addMissing)
+    return { type: ['integer', 'string'], minLength: 1, maxLength: field.target?.label.maxLength ?? 200 };
+  return typeOf(field).jsonSchema(field);
+}
+
+/** The JSON Schema of a form. An empty input is an absent key; defaults are left out, so that they can be cleared. */
+export function formSchema(inputs: Pick<Input, 'field' | 'required'>[]): JsonObject {
+  return {
+    type: 'object',
+    required: inputs.filter(({ required }) => required).map(({ field }) => field.name),
+    properties: Object.fromEntries(inputs.map(({ field }) => [field.name, propertyOf(field)])),
+  };
+}
+
+/** Puts one of ajv's complaints into words, without naming the field. */
+export function complaint(keyword: string | undefined, params: { limit?: number } = {}): Phrase {
+  const { limit = 0 } = params;
+  switch (keyword) {
+    case 'required':
+    case 'minLength':
+      return phrase('不能为空');
+    case 'maxLength':
+      return phrase('不能超过 {limit} 个字符', { limit });
+    case 'minimum':
+      return phrase('不能小于 {limit}', { limit });
+    case 'maximum':
+      return phrase('不能大于 {limit}', { limit });
+    default:
+      return phrase('格式不正确');
+  }
+}

@@ -1,0 +1,100 @@
+import { castArray } from 'lodash-es';
+import type { Document } from '../load/documents.ts';
+import { attempt, type Site } from '../load/site.ts';
+import type { Entity, Field, Path } from '../model.ts';
+import type { EntitySpec } from '../spec.generated.ts';
+import { linkDetail } from './detail.ts';
+import type { Endpoints } from './endpoints.ts';
+import { linkStoredField } from './field.ts';
+import { linkInputs } from './form.ts';
+import type { Linker } from './linker.ts';
+import { linkList } from './list.ts';
+import { linkWhere } from './where.ts';
+
+/** In a scope, stands for every kind of caller but the public. */
+const SIGNED_IN = 'signedIn';
+
+function linkScope(linker: Linker, entity: Entity, spec: EntitySpec['scope'], site: Site): Entity['scope'] {
+  const entries = site.each(spec, (reach, kind, at): [string, 'all' | Path[]] => [
+    at.expect(kind, [...linker.callerKinds, SIGNED_IN], 'kind of caller'),
+    reach === 'all' ? reach : castArray(reach).map((path) => linker.path(entity, path, at)),
+  ]);
+  const scope = new Map(entries);
+  const shared = scope.get(SIGNED_IN);
+  return shared
+    ? new Map([...linker.parts.callerKinds.map((kind) => [kind, shared] as const), ...scope])
+    : scope;
+}
+
+/** What the entity says about telling rows apart and writing them. */
+function linkWriting(linker: Linker, entity: Entity, spec: EntitySpec, site: Site): void {
+  const stored = (names: string[] | undefined, at: Site): Field[] =>
+    (names ?? []).flatMap(
+      (name, index) => attempt(() => linkStoredField(linker, entity, name, at.at(index))) ?? [],
+    );
+  const { identity, partition, onSave } = spec;
+  site.at('forms').each(spec.forms, (form, _, at) => linkInputs(linker, entity, form, at));
+  entity.given = stored(spec.import?.given, site.at('import', 'given'));
+  entity.onSave = attempt(
+    () => onSave && site.at('onSave').expect(onSave, linker.parts.saveRules, 'save rule'),
+  );
+  entity.identity = attempt(
+    () =>
+      identity && {
+        fields: stored(identity.fields, site.at('identity', 'fields')),
+        where: linkWhere(linker, entity, identity.where, site.at('identity', 'where')),
+      },
+  );
+  entity.partition = attempt(
+    () =>
+      partition && {
+        by: linkStoredField(linker, entity, partition.by, site.at('partition', 'by')),
+        shard: linkStoredField(linker, entity, partition.shard, site.at('partition', 'shard')),
+      },
+  );
+  entity.locks = site.at('locks').each(spec.locks, (lock, _, at) => {
+    linker.audience(lock.for, at.at('for'));
+    return {
+      audience: lock.for,
+      when: linkWhere(linker, entity, lock.when, at.at('when')),
+      fields: stored(lock.fields, at.at('fields')),
+      reason: linker.text(lock.reason, at.at('reason')),
+    };
+  });
+}
+
+export function linkEntity(
+  linker: Linker,
+  endpoints: Endpoints,
+  { name, spec, site }: Document<EntitySpec>,
+): Entity {
+  const entity = linker.entity(name, site);
+  const field = (key: 'label' | 'otherNames' | 'parent', fallback?: string): Field | undefined => {
+    const fieldName = spec[key] ?? fallback;
+    return fieldName ? attempt(() => linker.field(entity, fieldName, site.at(key))) : undefined;
+  };
+  linker.text(spec.title, site.at('title'));
+  site.at('fields').each(spec.fields, (_, key, at) => {
+    if (entity.fields.has(key)) at.fail(`Every entity has "${key}" already. Remove it.`);
+    entity.fields.set(key, linker.field(entity, key, at));
+  });
+  site.at('rules').each(spec.rules, (_, key, at) => linker.rule(entity, key, at));
+  entity.label = field('label', Object.keys(spec.fields)[0]) ?? entity.id;
+  entity.otherNames = field('otherNames');
+  entity.parent = field('parent');
+  if (entity.parent && entity.parent.target !== entity)
+    site.at('parent').report(`It must be a ref to ${name}.`);
+  entity.scope = linkScope(linker, entity, spec.scope, site.at('scope'));
+  linkWriting(linker, entity, spec, site);
+
+  site.at('dropdowns').each(spec.dropdowns, (dropdownSpec, key, at) => {
+    const sort = dropdownSpec.sort ?? { field: 'id' };
+    const dropdown = linkList(linker, entity, { ...dropdownSpec, sort }, at, `/api/options/${name}/${key}`);
+    const shown = [entity.label, ...(entity.parent ? [entity.parent] : [])];
+    dropdown.columns.unshift(...shown.map((each) => ({ name: each.name, title: each.title, field: each })));
+    entity.dropdowns.set(key, dropdown);
+    endpoints.addReader(dropdown.address, { kind: 'dropdown', dropdown }, at);
+  });
+  entity.detail = spec.detail && linkDetail(linker, endpoints, entity, spec.detail, site.at('detail'));
+  return entity;
+}

@@ -1,0 +1,161 @@
+import { omit, pick } from 'lodash-es';
+import { BOOLEAN_OPTIONS } from '../field-types/choice.ts';
+import type { ValueKind } from '../field-types/field-type.ts';
+import type { Site } from '../load/site.ts';
+import type { Entity, Field } from '../model.ts';
+import type { EntitySpec, FieldSpec } from '../spec.generated.ts';
+import type { Linker } from './linker.ts';
+import { linkValue } from './literal.ts';
+import { linkWhere } from './where.ts';
+
+/** Names that rows, write calls or conditions already use. */
+const RESERVED = ['id', 'ids', 'version', 'ordinalNum', 'rowActions', 'rule', 'not', 'any', 'all', 'exists'];
+
+/** What a field read through `from` takes from the one at the end of its path. */
+const INHERITED = [
+  'type',
+  'options',
+  'target',
+  'unit',
+  'scale',
+  'personal',
+  'visibleTo',
+  'width',
+  'blankZero',
+] as const;
+
+export function blankEntity(name: string, { title, table }: Pick<EntitySpec, 'title' | 'table'>): Entity {
+  const id: Field = {
+    name: 'id',
+    title: 'ID',
+    type: 'ref',
+    origin: { kind: 'column' },
+    public: true,
+    required: true,
+  };
+  const ordinal: Field = {
+    ...id,
+    name: 'ordinalNum',
+    title: '序号',
+    type: 'integer',
+    origin: { kind: 'ordinal' },
+    width: 60,
+  };
+  const fields = new Map([id, ordinal].map((field) => [field.name, field]));
+  return {
+    name,
+    title,
+    table,
+    fields,
+    id,
+    label: id,
+    scope: new Map(),
+    locks: [],
+    given: [],
+    dropdowns: new Map(),
+  };
+}
+
+export function linkKind(
+  linker: Linker,
+  spec: Pick<FieldSpec, 'type' | 'dictionary' | 'scale'>,
+  site: Site,
+): ValueKind {
+  const type = spec.type ?? site.fail('"type" is missing. Add it, or read the value with "from".');
+  if (type === 'boolean') return { type, options: BOOLEAN_OPTIONS };
+  if (type === 'decimal') return { type, scale: spec.scale ?? 2 };
+  if (type !== 'enum' && type !== 'flags') return { type };
+  const dictionary = spec.dictionary ?? site.fail(`A field of type ${type} needs a "dictionary".`);
+  const options = linker.options(dictionary, site.at('dictionary'));
+  if (type === 'flags' && options.some(({ value }) => String(value).length !== 1)) {
+    site.at('dictionary').fail('The values of flags must be single characters.');
+  }
+  return { type, options };
+}
+
+type Essence = ValueKind & Pick<Field, 'origin' | 'target' | 'several'>;
+
+function linkFrom(linker: Linker, entity: Entity, from: string, site: Site): Essence {
+  const path = linker.path(entity, from, site);
+  const end = path.at(-1) as Field;
+  if (end.origin.kind === 'many') site.fail(`"${end.name}" is a many. Go on to one of its fields.`);
+  const several = path.some((step) => step.several || step.origin.kind === 'many');
+  return { ...pick(end, INHERITED), origin: { kind: 'from', path }, several };
+}
+
+function linkRelation(linker: Linker, entity: Entity, spec: FieldSpec, site: Site): Essence {
+  const name = spec.entity ?? site.fail(`A field of type ${spec.type} needs an "entity".`);
+  const target = linker.entity(name, site.at('entity'));
+  if (spec.type === 'many') {
+    const by = spec.by ?? site.fail(`A field of type many needs "by": the ref of ${name} to ${entity.name}.`);
+    const back = linker.field(target, by, site.at('by'));
+    if (back.target !== entity || back.origin.kind !== 'column') {
+      site.at('by').fail(`${name}.${by} is not a stored ref to ${entity.name}.`);
+    }
+    return { type: 'many', target, origin: { kind: 'many', by } };
+  }
+  if (!spec.match) return { type: 'ref', target, origin: { kind: 'column' } };
+  const at = site.at('match');
+  if (
+    linker.field(entity, spec.match, at).origin.kind !== 'column' ||
+    !linker.field(target, spec.match, at).unique
+  ) {
+    at.fail(`"${spec.match}" must be stored in ${entity.name} and unique in ${name}.`);
+  }
+  return { type: 'ref', target, origin: { kind: 'match', on: spec.match } };
+}
+
+function checkNames(linker: Linker, entity: Entity, { target }: Field, spec: FieldSpec, site: Site): void {
+  linker.text(spec.title, site.at('title'));
+  linker.text(spec.help, site.at('help'));
+  linker.audience(spec.visibleTo, site.at('visibleTo'));
+  site.at('own').each(spec.own, (_, kind, at) => at.expect(kind, linker.callerKinds, 'kind of caller'));
+  if (spec.issue) site.at('issue').expect(spec.issue, linker.parts.issuers, 'issuer');
+  if (!spec.addMissing) return;
+  const at = site.at('addMissing');
+  if (!target) return at.fail('Only a ref can add missing rows.');
+  at.at('set').each(spec.addMissing.set, (value, name, here) =>
+    linkValue(value, linker.field(target, name, here), here),
+  );
+  for (const name of spec.addMissing.copy ?? []) {
+    for (const owner of [entity, target]) linker.field(owner, name, at.at('copy'));
+  }
+}
+
+export function linkField(linker: Linker, entity: Entity, name: string, spec: FieldSpec, site: Site): Field {
+  if (RESERVED.includes(name) || !/^[a-z]\w*$/i.test(name)) {
+    site.fail(`"${name}" cannot name a field. Use letters and digits, and none of ${RESERVED.join(', ')}.`);
+  }
+  const essence: Essence = spec.from
+    ? linkFrom(linker, entity, spec.from, site.at('from'))
+    : spec.type === 'ref' || spec.type === 'many'
+      ? linkRelation(linker, entity, spec, site)
+      : { ...linkKind(linker, spec, site), origin: { kind: 'column' } };
+  const field: Field = { name, ...essence, ...omit(spec, 'type', 'entity', 'from', 'cases') };
+  if (spec.cases) {
+    const cases = site.at('cases').each(spec.cases, ({ when, value }, _, at) => ({
+      when: linkWhere(linker, entity, when, at.at('when')),
+      value: linkValue(value, field, at.at('value')),
+    }));
+    field.origin = { kind: 'cases', cases };
+  }
+  if (spec.default !== undefined) field.default = linkValue(spec.default, field, site.at('default'));
+  const { target } = field;
+  const dropdown = spec.dropdown ?? (target && linker.documentOf(target)?.spec.dropdowns && target.name);
+  if (dropdown) field.dropdown = linker.dropdownName(dropdown, site.at('dropdown'));
+  checkNames(linker, entity, field, spec, site);
+  return field;
+}
+
+/** A ref in a form or a filter is picked, so there must be something to pick it from. */
+export function expectDropdown({ target, dropdown }: Field, site: Site): void {
+  if (target && !dropdown)
+    site.fail(`There is no dropdown to pick a ${target.name} from. Add one to that entity.`);
+}
+
+export function linkStoredField(linker: Linker, entity: Entity, name: string, site: Site): Field {
+  const field = linker.field(entity, name, site);
+  if (field.origin.kind !== 'column' || field === entity.id)
+    site.fail(`"${name}" is computed; name a stored field.`);
+  return field;
+}

@@ -1,0 +1,42 @@
+import { editableFields, mustBeGiven } from '../fields.ts';
+import type { Site } from '../load/site.ts';
+import type { Entity, Input } from '../model.ts';
+import type { InputsSpec, WriteSpec } from '../spec.generated.ts';
+import { expectDropdown, linkStoredField } from './field.ts';
+import type { Linker } from './linker.ts';
+import { linkValue } from './literal.ts';
+
+export function linkInputs(
+  linker: Linker,
+  entity: Entity,
+  specs: InputsSpec | undefined,
+  site: Site,
+): Input[] {
+  return site.each(specs, (input, name, at) => {
+    const field = linkStoredField(linker, entity, name, at);
+    if (field.stamp || field.type === 'tree' || field.type === 'file')
+      at.fail(`"${name}" cannot be typed into a form.`);
+    expectDropdown(field, at);
+    return {
+      field,
+      title: linker.text(input.title, at.at('title')) ?? field.title,
+      required: input.required ?? mustBeGiven(field),
+      default:
+        input.default === undefined ? field.default : linkValue(input.default, field, at.at('default')),
+    };
+  });
+}
+
+/** An action's form: one that the entity names, its own, or else every editable field. */
+export function linkActionForm(linker: Linker, entity: Entity, spec: WriteSpec, site: Site): Input[] {
+  const document = linker.documentOf(entity);
+  if (spec.form && spec.fields) site.at('fields').fail('Give "form" or "fields", not both.');
+  if (spec.form && document) {
+    const { forms = {} } = document.spec;
+    const name = site.at('form').expect(spec.form, Object.keys(forms), `form of ${entity.name}`);
+    return linkInputs(linker, entity, forms[name], document.site.at('forms', name));
+  }
+  const derived = spec.set || spec.effect ? [] : editableFields(entity);
+  const specs = spec.fields ?? Object.fromEntries(derived.map((field) => [field.name, {}]));
+  return linkInputs(linker, entity, specs, site.at('fields'));
+}

@@ -1,0 +1,115 @@
+import type { Option } from '../field-types/field-type.ts';
+import { MANAGER, PUBLIC } from '../caller.ts';
+import type { Document, Documents } from '../load/documents.ts';
+import { attempt, Broken, type Site } from '../load/site.ts';
+import type { Condition, Entity, Field, PartNames, Path } from '../model.ts';
+import type { EntitySpec } from '../spec.generated.ts';
+import { linkDictionary } from './dictionary.ts';
+import { blankEntity, linkField } from './field.ts';
+import { linkWhere } from './where.ts';
+
+/** Resolves the names in one region's documents, each once and on demand, so that files may refer to each other. */
+export class Linker {
+  /** Every text that users will read, with a place where it stands. */
+  readonly texts = new Map<string, Site>();
+  private readonly entities = new Map<string, Entity>();
+  private readonly linked = new Map<string, unknown>();
+  private readonly trail: string[] = [];
+
+  constructor(
+    readonly documents: Documents,
+    readonly parts: PartNames,
+  ) {}
+
+  text<T extends string | undefined>(text: T, site: Site): T {
+    if (text !== undefined && !this.texts.has(text)) this.texts.set(text, site);
+    return text;
+  }
+
+  /** The entity, which is blank until `linkEntity` fills it. */
+  entity(name: string, site: Site): Entity {
+    const { spec } = this.documents.get('entity', name, site);
+    const entity = this.entities.get(name) ?? blankEntity(name, spec);
+    this.entities.set(name, entity);
+    return entity;
+  }
+
+  documentOf(entity: Entity): Document<EntitySpec> | undefined {
+    return this.documents.find('entity', entity.name);
+  }
+
+  fieldNames(entity: Entity): string[] {
+    return [
+      ...new Set([...Object.keys(this.documentOf(entity)?.spec.fields ?? {}), ...entity.fields.keys()]),
+    ];
+  }
+
+  field(entity: Entity, name: string, site: Site): Field {
+    const document = this.documentOf(entity);
+    const ready = entity.fields.get(name);
+    if (ready) return ready;
+    site.expect(name, this.fieldNames(entity), `field of ${entity.name}`);
+    const spec = document?.spec.fields[name];
+    if (!spec) throw new Broken();
+    const link = (): Field => linkField(this, entity, name, spec, document.site.at('fields', name));
+    return this.once(`${entity.name}.${name}`, site, link);
+  }
+
+  /** Follows a path such as ownerId.name. */
+  path(entity: Entity, dotted: string, site: Site): Path {
+    const [name = '', ...rest] = dotted.split('.');
+    const field = this.field(entity, name, site);
+    if (rest.length === 0) return [field];
+    if (!field.target)
+      site.fail(`"${name}" is of type ${field.type}; a path goes through refs and manys only.`);
+    return [field, ...this.path(field.target, rest.join('.'), site)];
+  }
+
+  rule(entity: Entity, name: string, site: Site): Condition {
+    const document = this.documentOf(entity);
+    const rules = document?.spec.rules ?? {};
+    site.expect(name, Object.keys(rules), `rule of ${entity.name}`);
+    const link = (): Condition =>
+      linkWhere(this, entity, rules[name], document?.site.at('rules', name) ?? site);
+    return this.once(`rule ${entity.name}.${name}`, site, link);
+  }
+
+  options(dictionary: string, site: Site): Option[] {
+    const document = this.documents.get('dictionary', dictionary, site);
+    return this.once(`dictionary ${dictionary}`, site, () => linkDictionary(this, document));
+  }
+
+  /** Spells out `entity` or `entity/dropdown` as the latter. */
+  dropdownName(reference: string, site: Site): string {
+    const [entity = '', name] = reference.split('/');
+    const names = Object.keys(this.documents.get('entity', entity, site).spec.dropdowns ?? {});
+    if (!names[0])
+      site.fail(`The entity ${entity} has no dropdown to pick from. Add one under its "dropdowns".`);
+    return `${entity}/${site.expect(name ?? names[0], names, `dropdown of ${entity}`)}`;
+  }
+
+  get callerKinds(): string[] {
+    return [MANAGER, PUBLIC, ...this.parts.callerKinds];
+  }
+
+  /** Checks a list of kinds of caller and roles. */
+  audience(names: string[] | undefined, site: Site): void {
+    const known = [...this.callerKinds, ...this.documents.names('role')];
+    names?.forEach((name, index) => site.at(index).expect(name, known, 'kind of caller or role'));
+  }
+
+  private once<T>(key: string, site: Site, link: () => T): T {
+    if (this.trail.includes(key)) {
+      const cycle = [...this.trail.slice(this.trail.indexOf(key)), key];
+      site.fail(`A cycle: ${cycle.join(' > ')}. Define one of them without the others.`);
+    }
+    if (!this.linked.has(key)) {
+      this.trail.push(key);
+      this.linked.set(key, attempt(link));
+      this.trail.pop();
+    }
+    const linked = this.linked.get(key);
+    if (linked === undefined) throw new Broken();
+    return linked as T;
+  }
+}

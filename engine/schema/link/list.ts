@@ -1,0 +1,145 @@
+import { lowerFirst, mapValues, omit, omitBy, pick } from 'lodash-es';
+import { typeOf } from '../field-types/index.ts';
+import { attempt, type Site } from '../load/site.ts';
+import {
+  type Address,
+  ALWAYS,
+  type Column,
+  type Entity,
+  type Field,
+  type Filter,
+  type List,
+  type Sort,
+} from '../model.ts';
+import { LIST_PARAMS } from '../protocol.ts';
+import type { ColumnSpec, DropdownSpec, EndpointSpec, FilterSpec, SortSpec } from '../spec.generated.ts';
+import { expectDropdown } from './field.ts';
+import type { Linker } from './linker.ts';
+import { linkOperand } from './literal.ts';
+import { linkWhere } from './where.ts';
+
+export function linkAddress(spec: EndpointSpec | undefined, fallback: string): Address {
+  return {
+    path: spec?.path ?? fallback,
+    params: mapValues(spec?.params ?? {}, String),
+    isDefault: spec?.default ?? false,
+    accepts: spec?.accepts ?? [],
+  };
+}
+
+/** An order or a search would give away a masked value, so that neither is offered on one. */
+function canSort({ origin, several, personal, type }: Field): boolean {
+  return origin.kind !== 'ordinal' && !several && !personal && typeOf({ type }).operators.length > 0;
+}
+
+export function linkColumns(
+  linker: Linker,
+  entity: Entity,
+  specs: Record<string, ColumnSpec> | undefined,
+  site: Site,
+): Column[] {
+  return site.each(specs, (spec, name, at) => {
+    const field = linker.field(entity, spec.field ?? name, spec.field ? at.at('field') : at);
+    if (field.several || field.origin.kind === 'many')
+      at.fail(`"${field.name}" has several values; a column shows one.`);
+    if (spec.sortable && !canSort(field))
+      at.at('sortable').fail(`"${field.name}" cannot be sorted. Remove "sortable".`);
+    const inherited = omitBy(
+      pick(field, 'unit', 'width', 'sortable', 'blankZero'),
+      (_, key) => at.at(key).isRemoved,
+    );
+    const title = linker.text(spec.title, at.at('title')) ?? field.title;
+    return { ...inherited, ...omit(spec, 'type', 'dictionary', 'after'), name, title, field };
+  });
+}
+
+function linkFilter(linker: Linker, entity: Entity, spec: FilterSpec, name: string, site: Site): Filter {
+  const field = linker.field(entity, spec.field ?? lowerFirst(name), site.at('field'));
+  const op = spec.op ?? 'eq';
+  const isTree = field.target && linker.documentOf(field.target)?.spec.parent;
+  const fitting = typeOf(field).operators.filter((each) => each !== 'under' || isTree);
+  if (field.personal || field.origin.kind === 'ordinal' || fitting.length === 0) {
+    site.at('field').fail(`"${field.name}" cannot be filtered. Remove this filter.`);
+  }
+  if (!fitting.includes(op)) {
+    site
+      .at('op')
+      .fail(
+        `"${op}" does not fit "${field.name}", which is of type ${field.type}. Use one of: ${fitting.join(', ')}.`,
+      );
+  }
+  if (spec.params && op !== 'range') site.at('params').fail('Only a range has "params". Add "op": "range".');
+  if (spec.default !== undefined && op === 'range') site.at('default').fail('A range takes no "default".');
+  if (!spec.hidden && !spec.dropdown) expectDropdown(field, site);
+  linker.audience(spec.shownTo, site.at('shownTo'));
+  linker.text(spec.placeholder, site.at('placeholder'));
+  site.at('own').each(spec.own, (_, kind, at) => at.expect(kind, linker.callerKinds, 'kind of caller'));
+  return {
+    ...spec,
+    name,
+    field,
+    op,
+    title: linker.text(spec.title, site.at('title')) ?? field.title,
+    params: op === 'range' ? (spec.params ?? [`${name}Start`, `${name}End`]) : [name],
+    default: spec.default === undefined ? undefined : linkOperand(spec.default, field, site.at('default')),
+    dropdown: spec.dropdown ? linker.dropdownName(spec.dropdown, site.at('dropdown')) : field.dropdown,
+  };
+}
+
+/** Each parameter means one thing, and the filters that a filter names exist. */
+function checkFilters(
+  linker: Linker,
+  filters: Filter[],
+  names: string[],
+  address: Address,
+  site: Site,
+): void {
+  const taken = new Set([...LIST_PARAMS, ...Object.keys(address.params)].map((param) => param.toLowerCase()));
+  for (const filter of filters) {
+    const at = site.at(filter.name);
+    const sibling = (name: string, here: Site): unknown =>
+      site.at(name).isRemoved || attempt(() => here.expect(name, names, 'filter'));
+    for (const param of filter.params) {
+      if (taken.has(param.toLowerCase()))
+        at.report(`The parameter ${param} is already in use. Rename the filter.`);
+      taken.add(param.toLowerCase());
+    }
+    for (const key of ['dependsOn', 'disabledBy'] as const) {
+      filter[key]?.forEach((name, index) => sibling(name, at.at(key, index)));
+    }
+    at.at('variants').each(filter.variants, ({ when, title }, _, variant) => {
+      linker.text(title, variant.at('title'));
+      for (const name of Object.keys(when)) sibling(name, variant.at('when', name));
+    });
+  }
+}
+
+function linkSort(linker: Linker, entity: Entity, spec: SortSpec, site: Site): Sort {
+  const field = linker.field(entity, spec.field, site.at('field'));
+  if (!canSort(field)) site.at('field').fail(`"${field.name}" cannot be sorted. Name another field.`);
+  return { field, order: spec.order ?? 'asc' };
+}
+
+/** What pages, tabs and dropdowns have in common. */
+export function linkList(
+  linker: Linker,
+  entity: Entity,
+  spec: DropdownSpec,
+  site: Site,
+  fallbackPath: string,
+): List {
+  const address = linkAddress(spec.endpoint, fallbackPath);
+  const filters = site
+    .at('filters')
+    .each(spec.filters, (filter, name, at) => linkFilter(linker, entity, filter, name, at));
+  checkFilters(linker, filters, Object.keys(spec.filters ?? {}), address, site.at('filters'));
+  const sort = attempt(() => spec.sort && linkSort(linker, entity, spec.sort, site.at('sort')));
+  return {
+    address,
+    entity,
+    where: attempt(() => linkWhere(linker, entity, spec.where, site.at('where'))) ?? ALWAYS,
+    columns: linkColumns(linker, entity, spec.columns, site.at('columns')),
+    filters,
+    sort: sort ?? { field: entity.id, order: 'desc' },
+  };
+}

@@ -1,0 +1,33 @@
+import { BadValue } from '../field-types/field-type.ts';
+import { parseOperand, typeOf } from '../field-types/index.ts';
+import type { Scalar } from '../json.ts';
+import type { Site } from '../load/site.ts';
+import type { Field } from '../model.ts';
+
+const EXAMPLES: Partial<Record<Field['type'], string>> = {
+  month: '"2024-03"',
+  day: '"2024-03-15"',
+  instant: '"2024-03-15"',
+  decimal: '12.5',
+};
+
+function checked(field: Field, site: Site, read: () => Scalar): Scalar {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof BadValue)) throw error;
+    const values = field.options?.map(({ value }) => value).join(', ');
+    const fix = values ? `Use one of: ${values}.` : `Write it like ${EXAMPLES[field.type] ?? 12}.`;
+    return site.fail(`The value does not fit "${field.name}", which is of type ${field.type}. ${fix}`);
+  }
+}
+
+/** A value in a schema that will be stored in the field. */
+export function linkValue(value: Scalar, field: Field, site: Site): Scalar {
+  return checked(field, site, () => typeOf(field).parse(value, field));
+}
+
+/** A value in a schema that the field will be compared with. */
+export function linkOperand(value: Scalar, field: Field, site: Site): Scalar {
+  return checked(field, site, () => parseOperand(value, field));
+}

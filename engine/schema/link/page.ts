@@ -1,0 +1,125 @@
+import { sortBy, uniq } from 'lodash-es';
+import type { Document } from '../load/documents.ts';
+import { attempt, type Site } from '../load/site.ts';
+import { type Entity, type Field, type List, NEVER, type Page } from '../model.ts';
+import { EXPORT, EXPORT_LIMITS } from '../protocol.ts';
+import type { PageSpec } from '../spec.generated.ts';
+import { linkActions } from './action.ts';
+import type { Endpoints } from './endpoints.ts';
+import { blankEntity, linkKind } from './field.ts';
+import type { Linker } from './linker.ts';
+import { linkList } from './list.ts';
+import { linkWhere } from './where.ts';
+
+export interface PageContext {
+  linker: Linker;
+  endpoints: Endpoints;
+  sections: string[];
+  settings: string[];
+}
+
+/** A page with no source has no entity to describe its values, so its columns do. */
+function entityOfColumns(
+  { linker, endpoints }: PageContext,
+  { name, spec, site }: Document<PageSpec>,
+): Entity {
+  const { path } = spec.endpoint ?? site.fail('A page needs a "source" or an "endpoint". Add one.');
+  if (!endpoints.isAnsweredByCode(path))
+    site.at('endpoint', 'path').report(`No plugin answers ${path}. Add a "source".`, 'warning');
+  const entity = blankEntity(name, { title: spec.title, table: '' });
+  site.at('columns').each(spec.columns, ({ title, type = 'text', dictionary }, key, at) => {
+    if (entity.fields.has(key)) return;
+    const kind = linkKind(linker, { type, dictionary }, at);
+    entity.fields.set(key, {
+      ...kind,
+      name: key,
+      title: title ?? key,
+      origin: { kind: 'column' },
+      public: true,
+    });
+  });
+  return entity;
+}
+
+function linkRows(context: PageContext, document: Document<PageSpec>): List {
+  const { linker } = context;
+  const { name, spec, site } = document;
+  const { source } = spec;
+  const entity = source
+    ? linker.entity(source.entity, site.at('source', 'entity'))
+    : entityOfColumns(context, document);
+  const where = attempt(() => linkWhere(linker, entity, source?.where, site.at('source', 'where')));
+  return { ...linkList(linker, entity, spec, site, `/api/data/${name}`), where: where ?? NEVER };
+}
+
+function linkRowColor(linker: Linker, entity: Entity, name: string, site: Site): Field {
+  const field = linker.field(entity, name, site);
+  if (!field.options?.some(({ color }) => color)) site.fail(`"${name}" has no dictionary with colours.`);
+  return field;
+}
+
+/** Anybody can call a public page, so it only reads, and only what is marked for the public. */
+function checkPublic({ list, actions, rowActions }: Page, site: Site): void {
+  for (const { name, field } of list.columns) {
+    if (!field.public)
+      site.at('columns', name).report(`"${field.name}" is not marked "public" in its entity.`);
+  }
+  for (const [place, all] of Object.entries({ actions, rowActions })) {
+    const writing = all.find(({ kind }) => kind !== 'detail' && kind !== 'link');
+    if (writing) site.at(place, writing.name).report('A public page cannot write. Remove this action.');
+  }
+}
+
+function registerEndpoints({ endpoints }: PageContext, page: Page, site: Site): void {
+  if (page.hasSource) endpoints.addReader(page.list.address, { kind: 'page', page }, site);
+  const names = [EXPORT];
+  for (const place of ['actions', 'rowActions'] as const) {
+    for (const action of page[place]) {
+      const at = site.at(place, action.name);
+      if (names.includes(action.name))
+        at.report(`The page already grants something called "${action.name}". Rename it.`);
+      names.push(action.name);
+      if (action.kind !== 'link' && !page.hasSource)
+        at.report('This action needs the page to have a "source".');
+      if (action.kind === 'create' || action.kind === 'update')
+        endpoints.addWriter({ page, action }, at.at(action.kind, 'path'));
+    }
+  }
+}
+
+export function linkPage(context: PageContext, document: Document<PageSpec>): Page {
+  const { linker, sections, settings } = context;
+  const { name: id, spec, site } = document;
+  const { section, rowColor, pageSize = 20, pageSizes = [10, 20, 50, 100, 500] } = spec;
+  const list = linkRows(context, document);
+  const actionContext = { linker, pageId: id, list, settings };
+  const mode = spec.export?.mode ?? 'server';
+  const page: Page = {
+    id,
+    kind: spec.kind,
+    title: linker.text(spec.title, site.at('title')),
+    description: linker.text(spec.description, site.at('description')),
+    section:
+      attempt(() => section && site.at('section').expect(section, sections, 'section')) ??
+      sections.at(-1) ??
+      '',
+    publicRoute: spec.public,
+    hasSource: spec.source !== undefined,
+    list,
+    requireFilter: spec.requireFilter ?? false,
+    pageSize,
+    pageSizes: sortBy(uniq([...pageSizes, pageSize])),
+    rowColor: rowColor
+      ? attempt(() => linkRowColor(linker, list.entity, rowColor, site.at('rowColor')))
+      : undefined,
+    export: spec.export && {
+      mode,
+      limit: Math.min(spec.export.limit ?? Infinity, EXPORT_LIMITS[spec.public ? 'public' : mode]),
+    },
+    actions: linkActions(actionContext, 'actions', spec.actions, site),
+    rowActions: linkActions(actionContext, 'rowActions', spec.rowActions, site),
+  };
+  if (page.publicRoute) checkPublic(page, site);
+  registerEndpoints(context, page, site);
+  return page;
+}

@@ -1,0 +1,97 @@
+import { castArray } from 'lodash-es';
+import type { DateOffset } from '../calendar.ts';
+import { isDate, typeOf } from '../field-types/index.ts';
+import { isObject, type Json } from '../json.ts';
+import type { Site } from '../load/site.ts';
+import { ALWAYS, type Condition, type Entity, type Field, type Operand, type Path } from '../model.ts';
+import type { Linker } from './linker.ts';
+import { linkOperand } from './literal.ts';
+
+const COMBINERS = ['rule', 'not', 'any', 'all', 'exists'];
+const ORDERINGS = ['gt', 'gte', 'lt', 'lte'] as const;
+
+function entriesOf(json: unknown, site: Site): [string, Json][] {
+  return isObject(json) ? Object.entries(json) : site.fail('Expected an object such as { "field": value }.');
+}
+
+export function linkWhere(linker: Linker, entity: Entity, where: unknown, site: Site): Condition {
+  if (where === undefined) return ALWAYS;
+  const of = entriesOf(where, site).map(([key, json]) => linkEntry(linker, entity, key, json, site.at(key)));
+  return of.length === 1 && of[0] ? of[0] : { kind: 'all', of };
+}
+
+function linkEntry(linker: Linker, entity: Entity, key: string, json: Json, site: Site): Condition {
+  switch (key) {
+    case 'rule':
+      return { kind: 'all', of: castArray(json).map((name) => linker.rule(entity, String(name), site)) };
+    case 'not':
+      return { kind: 'not', of: linkWhere(linker, entity, json, site) };
+    case 'any':
+    case 'all':
+      if (!Array.isArray(json)) return site.fail(`"${key}" takes a list of conditions.`);
+      return { kind: key, of: json.map((each, index) => linkWhere(linker, entity, each, site.at(index))) };
+    case 'exists':
+      return {
+        kind: 'all',
+        of: entriesOf(json, site).map(([name, where]) =>
+          linkExists(linker, entity, name, where, site.at(name)),
+        ),
+      };
+    default:
+      site.expect(
+        key.split('.')[0] ?? key,
+        [...linker.fieldNames(entity), ...COMBINERS],
+        `field of ${entity.name}`,
+      );
+      return linkTest(linker.path(entity, key, site), json, site);
+  }
+}
+
+function linkExists(linker: Linker, entity: Entity, dotted: string, where: Json, site: Site): Condition {
+  const path = linker.path(entity, dotted, site);
+  const { origin, target } = path.at(-1) as Field;
+  if (origin.kind !== 'many' || !target)
+    return site.fail(`"exists" takes a field of type many; "${dotted}" is not.`);
+  return { kind: 'exists', path, where: linkWhere(linker, target, where, site) };
+}
+
+function linkTest(path: Path, json: Json, site: Site): Condition {
+  const field = path.at(-1) as Field;
+  if (field.origin.kind === 'many' || field.origin.kind === 'ordinal') {
+    site.fail(`"${field.name}" has no value to compare. A field of type many goes under "exists".`);
+  }
+  if (!isObject(json))
+    return { kind: 'in', path, values: castArray(json).map((each) => operand(each, field, site)) };
+  const of = Object.entries(json).map(([op, value]): Condition => {
+    const at = site.at(op);
+    const ordering = ORDERINGS.find(
+      (each) => each === at.expect(op, [...ORDERINGS, 'not', 'isNull'], 'operator'),
+    );
+    if (ordering) {
+      if (!typeOf(field).operators.includes('range')) {
+        at.fail(
+          `"${op}" does not fit "${field.name}", which is of type ${field.type}. Give a value or a list.`,
+        );
+      }
+      return { kind: 'compare', path, op: ordering, value: operand(value, field, at) };
+    }
+    if (op === 'not') return { kind: 'not', of: linkTest(path, value, at) };
+    if (typeof value !== 'boolean') at.fail('"isNull" takes true or false.');
+    return value ? { kind: 'isNull', path } : { kind: 'not', of: { kind: 'isNull', path } };
+  });
+  return { kind: 'all', of };
+}
+
+function operand(json: Json, field: Field, site: Site): Operand {
+  if (isDate(field) && json === 'today') return {};
+  if (isDate(field) && isObject(json)) {
+    for (const [unit, count] of Object.entries(json)) {
+      site.at(unit).expect(unit, ['years', 'months', 'days'], 'offset from today');
+      if (!Number.isInteger(count)) site.at(unit).fail('An offset from today is a whole number.');
+    }
+    return json as DateOffset;
+  }
+  if (typeof json === 'object')
+    return site.fail('Expected a value. To ask for an empty field, use "isNull".');
+  return linkOperand(json, field, site);
+}

@@ -1,0 +1,64 @@
+import { Ajv, type ErrorObject } from 'ajv';
+import { mapKeys, mapValues, once, unset } from 'lodash-es';
+import common from '../../../schemas/meta/common.json';
+import dictionary from '../../../schemas/meta/dictionary.json';
+import entity from '../../../schemas/meta/entity.json';
+import locale from '../../../schemas/meta/locale.json';
+import menu from '../../../schemas/meta/menu.json';
+import page from '../../../schemas/meta/page.json';
+import region from '../../../schemas/meta/region.json';
+import role from '../../../schemas/meta/role.json';
+import { isObject, type Json, type JsonObject } from '../json.ts';
+import { suggest } from './problem.ts';
+import type { Site } from './site.ts';
+
+/**
+ * The files in meta/ describe patches, because that is what people edit: entries may be null and nothing is
+ * required. This turns one into the schema of a merged document.
+ */
+function onceMerged(schema: unknown): Json {
+  if (Array.isArray(schema)) return schema.filter((each) => each !== 'null').map(onceMerged);
+  if (!isObject(schema)) return schema as Json;
+  return mapKeys(mapValues(schema, onceMerged), (_, key) =>
+    key === 'requiredOnceMerged' ? 'required' : key,
+  );
+}
+
+const metas = { common, dictionary, entity, locale, menu, page, region, role };
+export const mergedMetas = mapValues(metas, onceMerged) as Record<keyof typeof metas, JsonObject>;
+
+const metaValidator = once((): Ajv => {
+  const ajv = new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true, inlineRefs: false });
+  for (const [name, meta] of Object.entries(mergedMetas)) ajv.addSchema(meta, `${name}.json`);
+  return ajv;
+});
+
+function explain({ keyword, params, data, message = 'is not valid' }: ErrorObject): string {
+  if (keyword === 'required') return `"${String(params.missingProperty)}" is missing. Add it.`;
+  if (keyword !== 'enum') return `${JSON.stringify(data).slice(0, 40)} ${message}.`;
+  const allowed = (params.allowedValues as Json[]).map(String);
+  return `Unknown value ${JSON.stringify(data)}. ${suggest(String(data), allowed)}`;
+}
+
+/** Reports what the meta-schema finds. Unknown keys are dropped, so that linking can find the other mistakes. */
+export function conforms(document: Json, meta: keyof typeof metas, site: Site): boolean {
+  const ajv = metaValidator();
+  ajv.validate(`${meta}.json`, document);
+  let usable = true;
+  for (const error of ajv.errors ?? []) {
+    const keys = error.instancePath
+      .split('/')
+      .slice(1)
+      .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+    if (error.keyword === 'additionalProperties') {
+      const key = String(error.params.additionalProperty);
+      const known = Object.keys(error.parentSchema?.properties as object);
+      site.at(...keys, key).report(`Unknown key "${key}". ${suggest(key, known)}`);
+      unset(document, [...keys, key]);
+    } else {
+      site.at(...keys).report(explain(error));
+      usable = false;
+    }
+  }
+  return usable;
+}

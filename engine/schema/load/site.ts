@@ -1,0 +1,94 @@
+import { get, has } from 'lodash-es';
+import type { Layer } from './layers.ts';
+import { type Problem, suggest } from './problem.ts';
+
+/** Abandons the entry being linked. Its problem has been reported, so that what depends on it stays quiet. */
+export class Broken extends Error {}
+
+export function attempt<T>(link: () => T): T | undefined {
+  try {
+    return link();
+  } catch (error) {
+    if (error instanceof Broken) return undefined;
+    throw error;
+  }
+}
+
+/** A place in a merged document, which can tell which of its files put the value there. */
+export class Site {
+  constructor(
+    private readonly problems: Problem[],
+    private readonly layers: Layer[],
+    private readonly keys: string[] = [],
+  ) {}
+
+  at(...keys: (string | number)[]): Site {
+    return new Site(this.problems, this.layers, [...this.keys, ...keys.map(String)]);
+  }
+
+  /** Whether the last word on this place is a null, which also removes what it would inherit. */
+  get isRemoved(): boolean {
+    return get(this.layerWith(this.keys)?.json, this.keys) === null;
+  }
+
+  get place(): Pick<Problem, 'file' | 'pointer'> {
+    const keys = [...this.keys];
+    while (keys.length > 0 && !this.layerWith(keys)) keys.pop();
+    const escape = (key: string): string => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+    const layer = this.layerWith(keys) ?? this.layers.at(-1);
+    return { file: layer?.file ?? '', pointer: keys.map(escape).join('') };
+  }
+
+  report(message: string, severity: Problem['severity'] = 'error'): void {
+    this.problems.push({ severity, ...this.place, message });
+  }
+
+  fail(message: string): never {
+    this.report(message);
+    throw new Broken();
+  }
+
+  /** Fails unless `name` is one of `names`; `what` says what it should have been. */
+  expect(name: string, names: Iterable<string>, what: string): string {
+    const all = [...names];
+    return all.includes(name) ? name : this.fail(`Unknown ${what} "${name}". ${suggest(name, all)}`);
+  }
+
+  /** Links each entry of an object, in display order, leaving out the broken ones. */
+  each<Spec, T>(
+    specs: Record<string, Spec> | undefined,
+    link: (spec: Spec, name: string, site: Site) => T,
+  ): T[] {
+    return this.ordered(specs ?? {}).flatMap(([name, spec]) => {
+      const linked = attempt(() => link(spec, name, this.at(name)));
+      return linked === undefined ? [] : [linked];
+    });
+  }
+
+  /** The entries in their written order, but each one that says `after` moved behind that key. */
+  private ordered<Spec>(specs: Record<string, Spec>): [string, Spec][] {
+    const entries = Object.entries(specs);
+    const anchorOf = ([name, spec]: [string, Spec]): string | undefined => {
+      if (/^\d+$/.test(name))
+        this.at(name).report(`JavaScript reorders the key "${name}". Start it with a letter.`);
+      const after: unknown = get(spec, 'after');
+      if (typeof after !== 'string' || this.at(after).isRemoved) return undefined;
+      return attempt(() => this.at(name, 'after').expect(after, Object.keys(specs), 'key'));
+    };
+    const anchors = entries.map(anchorOf);
+    const behind = (anchor: string | undefined): [string, Spec][] =>
+      entries
+        .filter((_, index) => anchors[index] === anchor)
+        .flatMap((entry) => [entry, ...behind(entry[0])]);
+    const ordered = behind(undefined);
+    const stranded = entries.filter((entry) => !ordered.includes(entry));
+    const names = stranded.map(([name]) => name);
+    if (names[0])
+      this.at(names[0], 'after').report(`A cycle of "after" among ${names.join(', ')}. Remove one.`);
+    return [...ordered, ...stranded];
+  }
+
+  private layerWith(keys: string[]): Layer | undefined {
+    return this.layers.findLast((layer) => has(layer.json, keys));
+  }
+}

@@ -1,0 +1,208 @@
+/** Schemas after merging and linking: every name has been replaced by the thing that it names. */
+import type { DateOffset } from './calendar.ts';
+import type { Option, ValueKind } from './field-types/field-type.ts';
+import type { Scalar } from './json.ts';
+import type { Language } from './phrase.ts';
+import type { ColumnSpec, FieldSpec, FilterSpec, MenuSpec, RegionSpec, TabSpec } from './spec.generated.ts';
+
+export type Operand = Scalar | DateOffset;
+export type Comparison = 'gt' | 'gte' | 'lt' | 'lte' | 'contains' | 'startsWith';
+export type FilterOp = NonNullable<FilterSpec['op']>;
+
+/** Refs and manys, then the field that they lead to. */
+export type Path = Field[];
+
+export type Condition =
+  | { kind: 'all' | 'any'; of: Condition[] }
+  | { kind: 'not'; of: Condition }
+  | { kind: 'exists'; path: Path; where: Condition }
+  | { kind: 'isNull'; path: Path }
+  | { kind: 'in' | 'under'; path: Path; values: Operand[] }
+  | { kind: 'compare'; path: Path; op: Comparison; value: Operand };
+
+export const ALWAYS: Condition = { kind: 'all', of: [] };
+export const NEVER: Condition = { kind: 'any', of: [] };
+
+export type Origin =
+  | { kind: 'column' }
+  | { kind: 'ordinal' }
+  | { kind: 'from'; path: Path }
+  | { kind: 'cases'; cases: { when: Condition; value: Scalar }[] }
+  | { kind: 'match'; on: string }
+  | { kind: 'many'; by: string };
+
+export interface Field extends Omit<FieldSpec, 'type' | 'entity' | 'from' | 'cases'>, ValueKind {
+  name: string;
+  origin: Origin;
+  /** For a ref or a many: the other entity. */
+  target?: Entity;
+  /** Read through a many, so that a row has a list of values. */
+  several?: boolean;
+}
+
+export interface Entity {
+  name: string;
+  title: string;
+  table: string;
+  fields: Map<string, Field>;
+  id: Field;
+  label: Field;
+  otherNames?: Field;
+  parent?: Field;
+  scope: Map<string, 'all' | Path[]>;
+  identity?: { fields: Field[]; where: Condition };
+  locks: { audience: string[]; when: Condition; fields: Field[]; reason: string }[];
+  onSave?: string;
+  /** Refs that an import is given once for the whole file. */
+  given: Field[];
+  partition?: { by: Field; shard: Field };
+  dropdowns: Map<string, Dropdown>;
+  detail?: Detail;
+}
+
+export interface Address {
+  path: string;
+  params: Record<string, string>;
+  isDefault: boolean;
+  accepts: string[];
+}
+
+export interface Column extends Omit<ColumnSpec, 'field' | 'type' | 'dictionary' | 'after'> {
+  name: string;
+  title: string;
+  field: Field;
+}
+
+export interface Filter extends Omit<FilterSpec, 'field' | 'params' | 'after'> {
+  name: string;
+  title: string;
+  field: Field;
+  op: FilterOp;
+  /** One parameter, or the two ends of a range. */
+  params: string[];
+}
+
+export interface Sort {
+  field: Field;
+  order: 'asc' | 'desc';
+}
+
+/** Rows that can be read at an address. Pages, detail tabs and dropdowns are all answered as one of these. */
+export interface List {
+  address: Address;
+  entity: Entity;
+  where: Condition;
+  columns: Column[];
+  filters: Filter[];
+  sort: Sort;
+}
+
+export type Dropdown = List;
+
+export interface Tab {
+  name: string;
+  title: string;
+  columns: Column[];
+  /** Absent when the tab shows the row itself. */
+  rows?: TabRows;
+}
+
+export interface TabRows {
+  list: List;
+  layout: NonNullable<TabSpec['layout']>;
+  /** The list's ref to the row that the detail shows. */
+  by: Field;
+  /** Filters on the detail's entity, any of which names that row. */
+  keys: Filter[];
+}
+
+export interface Detail {
+  title: string;
+  record: List;
+  tabs: Tab[];
+}
+
+export interface Input {
+  field: Field;
+  title: string;
+  required: boolean;
+  default?: Scalar;
+}
+
+export interface Write {
+  kind: 'create' | 'update';
+  method: 'POST' | 'PUT' | 'DELETE';
+  path: string;
+  inputs: Input[];
+  set: Record<string, Scalar>;
+  effect?: string;
+}
+
+export type Deed = Write | { kind: 'detail' } | { kind: 'import' } | { kind: 'link'; address: string };
+
+export type Action = Deed & { name: string; title: string; when?: Condition; bulk: boolean; danger: boolean };
+
+export interface Page {
+  /** Group/Page */
+  id: string;
+  kind: 'list';
+  title: string;
+  description?: string;
+  section: string;
+  publicRoute?: string;
+  /** False when something other than the engine answers the address. */
+  hasSource: boolean;
+  list: List;
+  requireFilter: boolean;
+  pageSize: number;
+  pageSizes: number[];
+  rowColor?: Field;
+  export?: { mode: 'server' | 'client'; limit: number };
+  actions: Action[];
+  rowActions: Action[];
+}
+
+export interface Role {
+  name: string;
+  title: string;
+  kind: string;
+  landing?: string;
+  /** By page id: the names of its granted actions, and `export`. */
+  grants: Map<string, Set<string>>;
+}
+
+export type Reader =
+  | { kind: 'page'; page: Page }
+  | { kind: 'dropdown'; dropdown: Dropdown }
+  | { kind: 'dictionary'; options: Option[] }
+  | { kind: 'record'; record: List }
+  | { kind: 'tab'; owner: Entity; rows: TabRows };
+
+export interface Writer {
+  page: Page;
+  action: Action & Write;
+}
+
+/** Everything that one region's schemas declare. */
+export interface Catalog {
+  region: RegionSpec & { code?: string };
+  entities: Map<string, Entity>;
+  pages: Map<string, Page>;
+  roles: Map<string, Role>;
+  menu: MenuSpec;
+  locales: Record<Language, Record<string, string>>;
+  /** By lower-case path. */
+  readers: Map<string, { address: Address; reader: Reader }[]>;
+  /** By method and lower-case path. */
+  writers: Map<string, Writer[]>;
+}
+
+/** The names that plugins register and schemas may use. */
+export interface PartNames {
+  callerKinds: string[];
+  saveRules: string[];
+  issuers: string[];
+  effects: string[];
+  /** Paths that code answers; one that ends in a slash covers all below it. */
+  paths: string[];
+}

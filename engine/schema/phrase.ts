@@ -1,0 +1,32 @@
+/**
+ * Text is written in Chinese wherever it stands, and is its own key in the locales.
+ * A phrase is such a text with its values, kept apart until the reader's language is known.
+ */
+export interface Phrase {
+  text: string;
+  values?: PhraseValues;
+}
+export type PhraseValues = Record<string, string | number | Phrase | Phrase[]>;
+export type Translate = (text: string | Phrase, values?: PhraseValues) => string;
+export type Language = 'zh' | 'en';
+
+export function phrase(text: string, values?: PhraseValues): Phrase {
+  return { text, values };
+}
+
+export function translator(locale: Record<string, string> = {}): Translate {
+  const translations = new Map(Object.entries(locale));
+  const spell = (value: PhraseValues[string]): string => {
+    if (Array.isArray(value)) return value.map(spell).join(translate('、'));
+    return typeof value === 'object' ? translate(value) : String(value);
+  };
+  const translate: Translate = (text, values) => {
+    if (typeof text === 'object') return translate(text.text, text.values);
+    const translated = translations.get(text) ?? text;
+    if (!values) return translated;
+    return translated.replace(/\{(\w+)\}/g, (placeholder, name: string) =>
+      spell(values[name] ?? placeholder),
+    );
+  };
+  return translate;
+}

@@ -1,0 +1,46 @@
+import { sortBy, uniq, uniqBy } from 'lodash-es';
+import { linkCatalog } from './link/catalog.ts';
+import { type Layer, layersFor, lineageOf, parseLayers, type SchemaFile } from './load/layers.ts';
+import { describeProblem, type Problem } from './load/problem.ts';
+import type { Catalog, PartNames } from './model.ts';
+
+/** All schema files, with the catalog that they give each region. */
+export class Schemas {
+  /** The codes of the regions that have files of their own. */
+  readonly regions: string[];
+  private readonly layers: Layer[];
+  private readonly unreadable: Problem[];
+  private readonly linked = new Map<string | undefined, ReturnType<typeof linkCatalog>>();
+
+  constructor(
+    files: SchemaFile[],
+    private readonly parts: PartNames,
+  ) {
+    const { layers, problems } = parseLayers(files);
+    this.layers = layers;
+    this.unreadable = problems;
+    this.regions = sortBy(uniq(layers.flatMap(({ region }) => region ?? [])));
+  }
+
+  catalog(region?: string): Catalog {
+    return this.link(region).catalog;
+  }
+
+  /** Every problem in the base and in each region's merged result, once. */
+  check(): Problem[] {
+    const problems = [undefined, ...this.regions].flatMap((region) => this.link(region).problems);
+    return uniqBy([...this.unreadable, ...problems], describeProblem);
+  }
+
+  /** A region inherits its parents' domains, so the widest one that lists the domain owns it. */
+  regionOfDomain(domain: string): string | undefined {
+    const owners = this.regions.filter((code) => this.catalog(code).region.domains?.includes(domain));
+    return sortBy(owners, (code) => lineageOf(code).length)[0];
+  }
+
+  private link(region: string | undefined): ReturnType<typeof linkCatalog> {
+    const linked = this.linked.get(region) ?? linkCatalog(layersFor(this.layers, region), this.parts, region);
+    this.linked.set(region, linked);
+    return linked;
+  }
+}

@@ -1,0 +1,795 @@
+// Generated from schemas/meta/ by `npm run generate`. Do not edit.
+
+export type ScalarSpec = string | number | boolean;
+export type NamesSpec = string[];
+/**
+ * Places this entry after the named one, since a patch cannot reorder keys.
+ */
+export type AfterSpec = string;
+/**
+ * An address under /api/, /javaApi/ or /swagger/.
+ */
+export type PathSpec = string;
+/**
+ * What kind of value it is. A code is text that may look like a number, such as a barcode.
+ */
+export type FieldTypeSpec =
+  | 'text'
+  | 'code'
+  | 'integer'
+  | 'decimal'
+  | 'boolean'
+  | 'month'
+  | 'day'
+  | 'instant'
+  | 'enum'
+  | 'flags'
+  | 'ref'
+  | 'many'
+  | 'tree'
+  | 'file';
+export type ColorSpec = 'red' | 'orange' | 'gray' | 'green' | 'blue';
+
+/**
+ * Values by field name.
+ */
+export interface ValuesSpec {
+  [k: string]: ScalarSpec;
+}
+/**
+ * A condition. Each key is a field or a path such as ownerId.name, with a value, a list of values, or an object of gt, gte, lt, lte, not and isNull. A date may be "today" or an offset from it such as { "months": 3 }. All keys must hold.
+ */
+export interface WhereSpec {
+  /**
+   * One of the entity's named rules, or a list of them.
+   */
+  rule?: {
+    [k: string]: unknown;
+  };
+  /**
+   * A condition that must not hold.
+   */
+  not?: {
+    [k: string]: unknown;
+  };
+  /**
+   * A list of conditions of which at least one must hold.
+   */
+  any?: {
+    [k: string]: unknown;
+  };
+  /**
+   * A list of conditions that must all hold.
+   */
+  all?: {
+    [k: string]: unknown;
+  };
+  /**
+   * By field of type many, a condition that one of its rows must meet.
+   */
+  exists?: {
+    [k: string]: unknown;
+  };
+  [k: string]: unknown;
+}
+/**
+ * By kind of caller: "default" starts with the caller's own unit, "locked" allows no other.
+ */
+export interface OwnSpec {
+  [k: string]: 'default' | 'locked';
+}
+/**
+ * The order of rows until the user picks another. Newest first by default.
+ */
+export interface SortSpec {
+  /**
+   * The field to sort by.
+   */
+  field: string;
+  /**
+   * Ascending unless desc.
+   */
+  order?: 'asc' | 'desc';
+}
+/**
+ * Where the rows are read.
+ */
+export interface EndpointSpec {
+  path: PathSpec;
+  /**
+   * Fixed parameters that tell apart the readers of one path.
+   */
+  params?: {
+    [k: string]: ScalarSpec;
+  };
+  /**
+   * Answers calls to a shared path that give none of the fixed parameters.
+   */
+  default?: boolean;
+  accepts?: NamesSpec;
+}
+/**
+ * Columns by name, in display order.
+ */
+export interface ColumnsSpec {
+  [k: string]: ColumnSpec;
+}
+export interface ColumnSpec {
+  /**
+   * The entity's field, if it is not named like the column.
+   */
+  field?: string;
+  /**
+   * The header; the field's title by default.
+   */
+  title?: string;
+  /**
+   * Shown in the header; the field's unit by default.
+   */
+  unit?: string;
+  /**
+   * In pixels.
+   */
+  width?: number;
+  /**
+   * False sends the value but leaves it off the screen and the export.
+   */
+  display?: boolean;
+  /**
+   * Whether the user may sort by it.
+   */
+  sortable?: boolean;
+  /**
+   * Cuts a date or an instant to its month or day.
+   */
+  format?: 'month' | 'day';
+  /**
+   * Shows zero as an empty cell.
+   */
+  blankZero?: boolean;
+  /**
+   * In a detail, leaves the entry out when it has no value.
+   */
+  hideEmpty?: boolean;
+  type?: FieldTypeSpec;
+  /**
+   * Only on a page with no source: the labels of an enum.
+   */
+  dictionary?: string;
+  after?: AfterSpec;
+}
+/**
+ * Filters by parameter name, in display order.
+ */
+export interface FiltersSpec {
+  [k: string]: FilterSpec;
+}
+export interface FilterSpec {
+  /**
+   * The field that it filters; by default the one named like the filter.
+   */
+  field?: string;
+  /**
+   * eq by default. A range reads <Name>Start and <Name>End, both inclusive. under keeps rows at or below a node of a tree.
+   */
+  op?: 'eq' | 'in' | 'contains' | 'range' | 'under';
+  /**
+   * Other names for the two parameters of a range.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  params?: [string, string];
+  /**
+   * The label; the field's title by default.
+   */
+  title?: string;
+  /**
+   * Shown while the input is empty.
+   */
+  placeholder?: string;
+  /**
+   * Whether a date is picked by month or by day.
+   */
+  format?: 'month' | 'day';
+  /**
+   * Lets under take several nodes.
+   */
+  multiple?: boolean;
+  /**
+   * Offered only in the advanced query dialog, not in the bar.
+   */
+  advanced?: boolean;
+  /**
+   * Taken in calls and links, but offered in no form.
+   */
+  hidden?: boolean;
+  shownTo?: NamesSpec;
+  default?: ScalarSpec;
+  own?: OwnSpec;
+  /**
+   * Where its options come from: entity, or entity/dropdown. On text they are suggestions.
+   */
+  dropdown?: string;
+  dependsOn?: NamesSpec;
+  disabledBy?: NamesSpec;
+  /**
+   * Another label, and no dropdown, while other filters have given values.
+   */
+  variants?: {
+    [k: string]: FilterVariantSpec;
+  };
+  after?: AfterSpec;
+}
+export interface FilterVariantSpec {
+  when: ValuesSpec;
+  /**
+   * The label in that case.
+   */
+  title: string;
+}
+/**
+ * A form: fields by name, in order.
+ */
+export interface InputsSpec {
+  [k: string]: InputSpec;
+}
+export interface InputSpec {
+  /**
+   * The label; the field's title by default.
+   */
+  title?: string;
+  /**
+   * Requires a field that the entity leaves optional.
+   */
+  required?: boolean;
+  default?: ScalarSpec;
+  after?: AfterSpec;
+}
+/**
+ * The values of an enum and their labels.
+ */
+export interface DictionarySpec {
+  $schema?: string;
+  endpoint?: EndpointSpec;
+  /**
+   * Items by name, in order.
+   */
+  items: {
+    [k: string]: ItemSpec;
+  };
+}
+export interface ItemSpec {
+  /**
+   * What is stored and sent; the item's name by default.
+   */
+  value?: string | number;
+  /**
+   * The label.
+   */
+  title: string;
+  color?: ColorSpec;
+  aliases?: NamesSpec;
+  /**
+   * False keeps the label for stored rows but leaves it out of pickers.
+   */
+  offered?: boolean;
+  after?: AfterSpec;
+}
+/**
+ * A table and what each of its fields means. Every entity also has the fields id and ordinalNum.
+ */
+export interface EntitySpec {
+  $schema?: string;
+  /**
+   * What users call it.
+   */
+  title: string;
+  /**
+   * The table's name.
+   */
+  table: string;
+  /**
+   * The field that names a row; the first field by default.
+   */
+  label?: string;
+  /**
+   * A text field with a row's other names, separated by commas. Imports know the row by them too.
+   */
+  otherNames?: string;
+  /**
+   * The ref to a row's parent, which makes the entity a tree.
+   */
+  parent?: string;
+  /**
+   * By kind of caller: "all", the path that must match the caller, or a list of paths of which any may. signedIn stands for every kind but public. A kind that is not named sees no row.
+   */
+  scope: {
+    [k: string]: string | string[];
+  };
+  /**
+   * Fields by name.
+   */
+  fields: {
+    [k: string]: FieldSpec;
+  };
+  /**
+   * Named conditions, used as { "rule": name }.
+   */
+  rules?: {
+    [k: string]: WhereSpec;
+  };
+  /**
+   * Two rows that agree in these fields are the same thing, and the second is refused.
+   */
+  identity?: {
+    fields: NamesSpec;
+    where?: WhereSpec;
+  };
+  /**
+   * Fields that some callers may not change on some rows.
+   */
+  locks?: {
+    [k: string]: LockSpec;
+  };
+  /**
+   * Named forms, which actions share.
+   */
+  forms?: {
+    [k: string]: InputsSpec;
+  };
+  /**
+   * A plugin's rule, which checks and completes every row that is added, changed or imported.
+   */
+  onSave?: string;
+  /**
+   * How spreadsheets are imported. Every editable field is a column.
+   */
+  import?: {
+    given?: NamesSpec;
+  };
+  /**
+   * Shapes a very large table for partitions and shards: both fields join its key, and it has no foreign keys.
+   */
+  partition?: {
+    /**
+     * The instant that it is partitioned by.
+     */
+    by: string;
+    /**
+     * The ref that it would be sharded by.
+     */
+    shard: string;
+  };
+  /**
+   * Option lists by name. A ref to this entity uses the first.
+   */
+  dropdowns?: {
+    [k: string]: DropdownSpec;
+  };
+  detail?: DetailSpec;
+}
+export interface FieldSpec {
+  /**
+   * Its label on screens and in files.
+   */
+  title: string;
+  /**
+   * A hint shown in forms and in the import template.
+   */
+  help?: string;
+  type?: FieldTypeSpec;
+  /**
+   * Reads the value through refs, as in ownerId.name. Through a many it has several values and can only be filtered.
+   */
+  from?: string;
+  /**
+   * Computes the value: the first case that holds gives it.
+   */
+  cases?: {
+    [k: string]: CaseSpec;
+  };
+  /**
+   * For ref and many: the other entity.
+   */
+  entity?: string;
+  /**
+   * For many: the other entity's ref to this one.
+   */
+  by?: string;
+  /**
+   * For a ref with no column: the field whose value both rows share, unique in the other entity.
+   */
+  match?: string;
+  /**
+   * For enum and flags: a file under dictionaries/.
+   */
+  dictionary?: string;
+  /**
+   * Where a form's options come from: entity, or entity/dropdown. On text they are suggestions.
+   */
+  dropdown?: string;
+  /**
+   * Such as kg; shown in headers.
+   */
+  unit?: string;
+  /**
+   * For decimal: digits after the point; 2 by default.
+   */
+  scale?: number;
+  /**
+   * The least number allowed.
+   */
+  min?: number;
+  /**
+   * The greatest number allowed.
+   */
+  max?: number;
+  /**
+   * The most characters allowed; 200 for text and 64 for a code by default.
+   */
+  maxLength?: number;
+  /**
+   * Never empty.
+   */
+  required?: boolean;
+  /**
+   * The entity's rule fills it when it is left empty, so users need not give it even if it is required.
+   */
+  derived?: boolean;
+  default?: ScalarSpec;
+  /**
+   * No two rows share a value.
+   */
+  unique?: boolean;
+  /**
+   * True for lookups and sorts; search for contains.
+   */
+  index?: true | 'search';
+  /**
+   * Written by rules and by actions that name it, never by imports or default forms.
+   */
+  readOnly?: boolean;
+  /**
+   * Cannot change once the row exists.
+   */
+  fixed?: boolean;
+  own?: OwnSpec;
+  /**
+   * Filled by the server: the time, the user's name or the user's unit, when the row is created or whenever it is written.
+   */
+  stamp?: 'createTime' | 'createUser' | 'createUnit' | 'writeTime' | 'writeUser' | 'writeUnit';
+  aliases?: NamesSpec;
+  /**
+   * A plugin's issuer, which can make up values for a file that has none.
+   */
+  issue?: string;
+  /**
+   * For a ref: a name that is not known adds a row to the other entity.
+   */
+  addMissing?: {
+    set?: ValuesSpec;
+    copy?: NamesSpec;
+  };
+  /**
+   * The public may see it.
+   */
+  public?: boolean;
+  visibleTo?: NamesSpec;
+  /**
+   * A personal detail, which is sent masked.
+   */
+  personal?: 'name' | 'phone' | 'identity' | 'address';
+  /**
+   * The default width of its column, in pixels.
+   */
+  width?: number;
+  /**
+   * Whether its columns sort by default.
+   */
+  sortable?: boolean;
+  /**
+   * Shows zero as an empty cell.
+   */
+  blankZero?: boolean;
+}
+export interface CaseSpec {
+  when?: WhereSpec;
+  value: ScalarSpec;
+  after?: AfterSpec;
+}
+export interface LockSpec {
+  for: NamesSpec;
+  when?: WhereSpec;
+  fields: NamesSpec;
+  /**
+   * Tells the user what to do instead.
+   */
+  reason: string;
+}
+export interface DropdownSpec {
+  endpoint?: EndpointSpec;
+  where?: WhereSpec;
+  columns?: ColumnsSpec;
+  filters?: FiltersSpec;
+  sort?: SortSpec;
+}
+/**
+ * The dialog that a detail action opens.
+ */
+export interface DetailSpec {
+  /**
+   * Shown before the row's label.
+   */
+  title: string;
+  endpoint?: EndpointSpec;
+  /**
+   * Tabs by name, in order.
+   */
+  tabs: {
+    [k: string]: TabSpec;
+  };
+}
+export interface TabSpec {
+  /**
+   * The tab's label.
+   */
+  title: string;
+  /**
+   * A field of type many, whose rows the tab shows. Without it the tab shows the row itself.
+   */
+  list?: string;
+  /**
+   * For a list: a table (default), one record a page, or images.
+   */
+  layout?: 'table' | 'record' | 'images';
+  where?: WhereSpec;
+  columns: ColumnsSpec;
+  sort?: SortSpec;
+  endpoint?: EndpointSpec;
+  /**
+   * Parameters that may name the row instead of Id, each with its unique field.
+   */
+  keys?: {
+    [k: string]: string;
+  };
+  after?: AfterSpec;
+}
+/**
+ * Translations by their Chinese text. {placeholders} are kept.
+ */
+export interface LocaleSpec {
+  [k: string]: string;
+}
+/**
+ * The first two levels of the menu. Pages are the third.
+ */
+export interface MenuSpec {
+  $schema?: string;
+  /**
+   * By folder under pages/, in order. A folder that is not listed goes by its own name.
+   */
+  groups: {
+    [k: string]: GroupSpec;
+  };
+  /**
+   * By name, in order. A page that names none is in the last.
+   */
+  sections: {
+    [k: string]: SectionSpec;
+  };
+}
+export interface GroupSpec {
+  /**
+   * Its label.
+   */
+  title: string;
+  /**
+   * Gives it a tile on the main page, with this icon.
+   */
+  tile?: 'fire' | 'factory' | 'car' | 'truck' | 'chart' | 'shield' | 'form';
+  after?: AfterSpec;
+}
+export interface SectionSpec {
+  /**
+   * Its label.
+   */
+  title: string;
+  after?: AfterSpec;
+}
+/**
+ * A page under pages/<Group>/, or a template under templates/.
+ */
+export interface PageSpec {
+  $schema?: string;
+  /**
+   * The template, or templates in order, that this file is merged over.
+   */
+  extends?: string | string[];
+  /**
+   * Which renderer draws the page.
+   */
+  kind: 'list';
+  /**
+   * Shown in the menu, above the table and in the export's file name.
+   */
+  title: string;
+  /**
+   * What the page is for, in a sentence.
+   */
+  description?: string;
+  /**
+   * The menu's second level: a key of sections in menu.json.
+   */
+  section?: string;
+  /**
+   * Opens the page without login at this address, such as /Lookup. It is always answered as the public.
+   */
+  public?: string;
+  endpoint?: EndpointSpec;
+  /**
+   * The rows of the page. Without it, a plugin must answer the endpoint.
+   */
+  source?: {
+    /**
+     * The name of a file under entities/.
+     */
+    entity: string;
+    where?: WhereSpec;
+  };
+  filters?: FiltersSpec;
+  /**
+   * The bar asks for at least one condition before it searches.
+   */
+  requireFilter?: boolean;
+  columns: ColumnsSpec;
+  sort?: SortSpec;
+  /**
+   * Rows on a page; 20 by default.
+   */
+  pageSize?: number;
+  /**
+   * The page sizes on offer.
+   */
+  pageSizes?: number[];
+  /**
+   * An enum field whose dictionary's colours tint the rows and make the legend.
+   */
+  rowColor?: string;
+  /**
+   * Offers the matching rows as a workbook.
+   */
+  export?: {
+    /**
+     * Who writes the file; the server by default.
+     */
+    mode?: 'server' | 'client';
+    /**
+     * More rows than this are refused.
+     */
+    limit?: number;
+  };
+  /**
+   * Buttons above the table, by name: create or import.
+   */
+  actions?: {
+    [k: string]: ActionSpec;
+  };
+  /**
+   * Links on each row, by name: detail, update or link.
+   */
+  rowActions?: {
+    [k: string]: ActionSpec;
+  };
+}
+export interface ActionSpec {
+  /**
+   * The label; each kind of action has a default.
+   */
+  title?: string;
+  /**
+   * Opens the detail of the page's entity, named here.
+   */
+  detail?: string;
+  /**
+   * Imports a spreadsheet into the page's entity, named here.
+   */
+  import?: string;
+  /**
+   * Opens this address in a new tab. {name} is a setting of the region or a column of the row.
+   */
+  link?: string;
+  create?: WriteSpec;
+  update?: WriteSpec;
+  when?: WhereSpec;
+  /**
+   * Also offers an update for all ticked rows.
+   */
+  bulk?: boolean;
+  /**
+   * Draws the action in red.
+   */
+  danger?: boolean;
+  after?: AfterSpec;
+}
+export interface WriteSpec {
+  path?: PathSpec;
+  /**
+   * POST by default.
+   */
+  method?: 'POST' | 'PUT' | 'DELETE';
+  /**
+   * One of the entity's named forms.
+   */
+  form?: string;
+  fields?: InputsSpec;
+  set?: ValuesSpec;
+  /**
+   * A plugin's effect, run in the same transaction.
+   */
+  effect?: string;
+}
+/**
+ * How the site presents itself. The top-level region.json holds the defaults; regions/<code>/region.json patches them.
+ */
+export interface RegionSpec {
+  $schema?: string;
+  /**
+   * The name of the site.
+   */
+  title: string;
+  domains?: NamesSpec;
+  /**
+   * Adds the enterprise login link to the login page.
+   */
+  enterpriseUrl?: string;
+  /**
+   * Addresses by label, at the foot of the login page.
+   */
+  footerLinks?: {
+    [k: string]: string;
+  };
+  recordNumbers?: NamesSpec;
+  /**
+   * Everybody whose role lands on the dashboard lands on the main page instead.
+   */
+  loginToMain?: boolean;
+  /**
+   * The main page's link to the dashboard.
+   */
+  dashboard?: {
+    /**
+     * Hides the link.
+     */
+    hidden?: boolean;
+    /**
+     * Users of this level see it even so.
+     */
+    showLevel?: number;
+  };
+  settings?: ValuesSpec;
+}
+/**
+ * What the holders of a role may open and do.
+ */
+export interface RoleSpec {
+  $schema?: string;
+  /**
+   * What users call it.
+   */
+  title: string;
+  /**
+   * The kind of caller, which selects the scope. A manager has every page and row.
+   */
+  kind: string;
+  /**
+   * The address opened after login, if it exists and is granted.
+   */
+  landing?: string;
+  /**
+   * By Group/Page, where * stands for any group or page: true for everything on it, or the names of its actions and "export".
+   */
+  pages?: {
+    [k: string]: boolean | string[];
+  };
+}

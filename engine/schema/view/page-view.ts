@@ -1,0 +1,128 @@
+import { canSee, isGranted, narrow } from '../access.ts';
+import { isAmong } from '../caller.ts';
+import type { Action, Detail, Filter, List, Page } from '../model.ts';
+import { EXPORT } from '../protocol.ts';
+import { columnView, inputView, kindView, urlOf, type Viewer } from './value-view.ts';
+import type {
+  ActionView,
+  ColumnView,
+  DeedView,
+  DetailView,
+  FilterView,
+  PageSummary,
+  PageView,
+} from './views.ts';
+
+function filterView(filter: Filter, page: Page, viewer: Viewer): FilterView {
+  const { caller, t } = viewer;
+  const { name, field, op, params, format, dependsOn = [], disabledBy = [] } = filter;
+  const input = inputView(field, page, viewer, filter);
+  const hasNoOptions = field.target !== undefined && !input.dropdown && !input.locked;
+  const isOffered = !filter.hidden && !hasNoOptions && (!filter.shownTo || isAmong(caller, filter.shownTo));
+  return {
+    ...input,
+    name,
+    field: field.name,
+    op,
+    params,
+    format,
+    dependsOn,
+    disabledBy,
+    placeholder: filter.placeholder && t(filter.placeholder),
+    multiple: op === 'in' || filter.multiple,
+    place: !isOffered ? 'nowhere' : filter.advanced ? 'advanced' : 'bar',
+    default: filter.own?.[caller.kind] === 'default' ? caller.unit?.id : filter.default,
+    variants: Object.values(filter.variants ?? {}).map(({ when, title }) => ({ when, title: t(title) })),
+  };
+}
+
+function columnViews({ columns }: Pick<List, 'columns'>, { caller, t }: Viewer): ColumnView[] {
+  return columns.filter(({ field }) => canSee(field, caller)).map((column) => columnView(column, t));
+}
+
+function detailView({ title, record, tabs }: Detail, viewer: Viewer): DetailView {
+  const views = tabs.map((tab) => ({
+    name: tab.name,
+    title: viewer.t(tab.title),
+    columns: columnViews(tab, viewer),
+    rows: tab.rows && { url: urlOf(tab.rows.list.address), layout: tab.rows.layout },
+  }));
+  const visible = views.filter(({ columns }) => columns.length > 0);
+  return {
+    title: viewer.t(title),
+    url: urlOf(record.address),
+    label: record.entity.label.name,
+    tabs: visible,
+  };
+}
+
+function deedView(page: Page, action: Action, viewer: Viewer): DeedView {
+  const { entity } = page.list;
+  switch (action.kind) {
+    case 'detail':
+      return { kind: 'detail', detail: detailView(entity.detail as Detail, viewer) };
+    case 'link': {
+      const { settings = {} } = viewer.catalog.region;
+      const address = action.address.replace(/\{(\w+)\}/g, (rest, name: string) =>
+        String(settings[name] ?? rest),
+      );
+      return { kind: 'link', address };
+    }
+    case 'import': {
+      const url = `/api/import/${entity.name}`;
+      const templateUrl = urlOf({ path: `${url}/template`, params: { Page: page.id } });
+      return {
+        kind: 'import',
+        url,
+        templateUrl,
+        given: entity.given.map((field) => inputView(field, page, viewer, field)),
+      };
+    }
+    default:
+      return {
+        kind: action.kind,
+        method: action.method,
+        url: urlOf({ path: action.path, params: { Page: page.id, Action: action.name } }),
+        formUrl: action.inputs.length > 0 ? `/api/forms/${page.id}/${action.name}` : undefined,
+      };
+  }
+}
+
+export function grantedActions(page: Page, actions: Action[], { catalog, caller }: Viewer): Action[] {
+  return actions.filter(({ name }) => isGranted(catalog, caller, page, name));
+}
+
+export function pageSummary({ id, title, kind, list }: Page, { t }: Viewer): PageSummary {
+  return { id, title: t(title), kind, url: urlOf(list.address) };
+}
+
+export function pageView(page: Page, viewer: Viewer): PageView {
+  const { catalog, caller, t } = viewer;
+  const { description, requireFilter, pageSize, pageSizes, rowColor } = page;
+  const actionViews = (actions: Action[]): ActionView[] =>
+    grantedActions(page, actions, viewer).map((action) => {
+      const { name, title, bulk, danger, when } = action;
+      return {
+        ...deedView(page, action, viewer),
+        name,
+        title: t(title),
+        bulk,
+        danger,
+        conditional: when !== undefined,
+      };
+    });
+  return {
+    ...pageSummary(page, viewer),
+    description: description && t(description),
+    requireFilter,
+    pageSize,
+    pageSizes,
+    columns: columnViews(page.list, viewer),
+    filters: narrow(page.list, caller).filters.map((filter) => filterView(filter, page, viewer)),
+    rowColor:
+      rowColor && canSee(rowColor, caller) ? { ...kindView(rowColor, t), name: rowColor.name } : undefined,
+    export: isGranted(catalog, caller, page, EXPORT) ? page.export : undefined,
+    actions: actionViews(page.actions),
+    rowActions: actionViews(page.rowActions),
+  };
+}

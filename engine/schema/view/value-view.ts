@@ -1,0 +1,87 @@
+import { pick } from 'lodash-es';
+import { canSee, narrow, scopeOf } from '../access.ts';
+import type { Caller } from '../caller.ts';
+import type { ValueKind } from '../field-types/field-type.ts';
+import { typeOf } from '../field-types/index.ts';
+import { named } from '../fields.ts';
+import { type Address, type Catalog, type Column, type Field, NEVER, type Page } from '../model.ts';
+import type { Translate } from '../phrase.ts';
+import type { OwnSpec } from '../spec.generated.ts';
+import { withParams } from '../url.ts';
+import type { ColumnView, DropdownView, InputView } from './views.ts';
+import { roomFor } from './width.ts';
+
+/** Who is looking: their region's schemas, their rights and their language. */
+export interface Viewer {
+  catalog: Catalog;
+  caller: Caller;
+  t: Translate;
+}
+
+export function urlOf({ path, params }: Pick<Address, 'path' | 'params'>): string {
+  return withParams(path, params);
+}
+
+export function titleWithUnit(title: string, unit: string | undefined, t: Translate): string {
+  return unit ? t('{title}({unit})', { title: t(title), unit }) : t(title);
+}
+
+export function kindView({ type, options, unit, scale }: Field, t: Translate): ValueKind {
+  const translated = options?.map(({ value, title, color, offered }) => ({
+    value,
+    title: t(title),
+    color,
+    offered,
+  }));
+  return { type, unit, scale, options: translated };
+}
+
+export function columnView(column: Column, t: Translate): ColumnView {
+  const { name, field, format, blankZero, hideEmpty } = column;
+  const kind = kindView(field, t);
+  const title = titleWithUnit(column.title, column.unit, t);
+  const width = column.width ?? typeOf(format ? { type: format } : field).width;
+  const labels = kind.options?.map((option) => roomFor(option.title) + (option.color ? 16 : 0)) ?? [];
+  return {
+    ...kind,
+    name,
+    title,
+    // Headers and labels are never cut, in either language.
+    width: Math.max(width, roomFor(title) + (column.sortable ? 18 : 0), ...labels),
+    display: column.display ?? true,
+    sortable: column.sortable ?? false,
+    format,
+    blankZero,
+    hideEmpty,
+  };
+}
+
+/** The page's fixed parameters narrow a dropdown that has filters of the same names. */
+function dropdownView(reference: string, page: Page, { catalog, caller }: Viewer): DropdownView | undefined {
+  const [entityName = '', name = ''] = reference.split('/');
+  const entity = named(catalog.entities, entityName);
+  if (scopeOf(entity, caller) === NEVER || !canSee(entity.label, caller)) return undefined;
+  const { address, filters } = narrow(named(entity.dropdowns, name), caller);
+  const params = filters.flatMap((filter) => filter.params);
+  const url = urlOf({
+    path: address.path,
+    params: { ...pick(page.list.address.params, params), ...address.params },
+  });
+  return { url, label: entity.label.name, isTree: entity.parent !== undefined, params };
+}
+
+export function inputView(
+  field: Field,
+  page: Page,
+  viewer: Viewer,
+  look: { title: string; dropdown?: string; own?: OwnSpec },
+): InputView {
+  const { caller, t } = viewer;
+  return {
+    ...kindView(field, t),
+    name: field.name,
+    title: titleWithUnit(look.title, field.unit, t),
+    dropdown: look.dropdown ? dropdownView(look.dropdown, page, viewer) : undefined,
+    locked: look.own?.[caller.kind] === 'locked' ? caller.unit?.name : undefined,
+  };
+}

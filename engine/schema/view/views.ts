@@ -1,0 +1,170 @@
+/** What the server sends the browser: schemas resolved for one caller, in that caller's language. */
+import type { ValueKind } from '../field-types/field-type.ts';
+import type { JsonObject, Row, Scalar, Values } from '../json.ts';
+import type { Catalog, FilterOp, Page, TabRows } from '../model.ts';
+
+export interface ColumnView extends ValueKind {
+  name: string;
+  /** With the unit, as the screen and the export head the column. */
+  title: string;
+  width: number;
+  display: boolean;
+  sortable: boolean;
+  hideEmpty?: boolean;
+}
+
+export interface DropdownView {
+  url: string;
+  /** The key of an option's label. */
+  label: string;
+  /** Options nest under `children`. */
+  isTree: boolean;
+  /** The parameters that narrow it. */
+  params: string[];
+}
+
+/** A value that the user gives, in a filter or a form. */
+export interface InputView extends ValueKind {
+  name: string;
+  title: string;
+  placeholder?: string;
+  dropdown?: DropdownView;
+  /** Shown in place of an input that the caller cannot change. */
+  locked?: string;
+  multiple?: boolean;
+  /** A name that is not among the options may be typed. */
+  addsMissing?: boolean;
+}
+
+export interface FilterView extends InputView {
+  field: string;
+  op: FilterOp;
+  params: string[];
+  place: 'bar' | 'advanced' | 'nowhere';
+  default?: Scalar;
+  dependsOn: string[];
+  disabledBy: string[];
+  variants: { when: Record<string, Scalar>; title: string }[];
+}
+
+export interface TabView {
+  name: string;
+  title: string;
+  columns: ColumnView[];
+  rows?: { url: string; layout: TabRows['layout'] };
+}
+
+export interface DetailView {
+  title: string;
+  url: string;
+  /** The column that names the row. */
+  label: string;
+  tabs: TabView[];
+}
+
+export type DeedView =
+  | { kind: 'detail'; detail: DetailView }
+  | { kind: 'link'; address: string }
+  | { kind: 'import'; url: string; templateUrl: string; given: InputView[] }
+  | { kind: 'create' | 'update'; method: string; url: string; formUrl?: string };
+
+export type ActionView = DeedView & {
+  name: string;
+  title: string;
+  bulk: boolean;
+  danger: boolean;
+  /** Offered only on rows whose `rowActions` name it. */
+  conditional: boolean;
+};
+
+export interface PageSummary extends Pick<Page, 'id' | 'title' | 'kind'> {
+  url: string;
+}
+
+export interface PageView
+  extends PageSummary, Pick<Page, 'description' | 'requireFilter' | 'pageSize' | 'pageSizes' | 'export'> {
+  columns: ColumnView[];
+  filters: FilterView[];
+  rowColor?: ValueKind & { name: string };
+  actions: ActionView[];
+  rowActions: ActionView[];
+}
+
+export interface ListReply {
+  totalCount: number;
+  list: Row[];
+}
+
+export interface FormView {
+  /** The browser and the server validate against this same schema. */
+  schema: JsonObject;
+  /** That schema compiled to a module, since the page's policy forbids compiling it there. */
+  validatorUrl: string;
+  inputs: (InputView & { help?: string; disabled: boolean })[];
+  values: Values;
+  version?: number;
+  /** Why some inputs are disabled. */
+  notes: string[];
+}
+
+export interface FieldMessage {
+  field?: string;
+  Message: string;
+}
+
+export interface WriteReply {
+  id?: number;
+  changed: number;
+  warnings?: FieldMessage[];
+}
+
+export interface RowMessage extends FieldMessage {
+  row: number;
+  column: string;
+}
+
+/** How a file's columns were understood, and what else they could be. */
+export interface ImportLayout {
+  columns: { index: number; header: string; field?: string }[];
+  fields: (ColumnView & { field: string; required: boolean; issuable: boolean })[];
+}
+
+export interface ImportReply {
+  accepted: number;
+  unchanged: number;
+  rejected: RowMessage[];
+  warnings?: RowMessage[];
+  /** Headers of the columns that were not read. */
+  ignored?: string[];
+  /** In a dry run: the good rows, as read. */
+  rows?: Values[];
+  layout?: ImportLayout;
+}
+
+export interface ImportProgress {
+  step: 'reading' | 'checking' | 'saving';
+  done: number;
+  total: number;
+}
+
+export interface ErrorReply {
+  code: string;
+  Message: string;
+  problems?: FieldMessage[];
+  layout?: ImportLayout;
+  /** The sheets to choose from, when several hold a table. */
+  sheets?: string[];
+}
+
+export interface MenuNode {
+  /** A group's folder, a section's key, or a page's id. */
+  name: string;
+  title: string;
+  children: MenuNode[];
+}
+
+export interface SiteView extends Omit<Catalog['region'], 'settings' | 'domains'> {
+  demo: boolean;
+  tiles: { group: string; title: string; icon: string }[];
+  publicPages: { id: string; title: string; route: string }[];
+}

@@ -1,0 +1,17 @@
+import type { Kysely, RawBuilder } from 'kysely';
+
+/** Tables come from schemas at run time, so Kysely composes the SQL but cannot type it. */
+export type Sql = Kysely<Record<string, Record<string, unknown>>>;
+export type Fragment = RawBuilder<unknown>;
+
+/** The port to the embedded database or a PostgreSQL server. */
+export interface Database {
+  sql: Sql;
+  /** Runs statements that must share a session but need no transaction, such as those on a held cursor. */
+  inSession<T>(work: (db: Sql) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
+
+export async function rowsOf<T = Record<string, unknown>>(db: Sql, query: Fragment): Promise<T[]> {
+  return (await query.execute(db)).rows as T[];
+}

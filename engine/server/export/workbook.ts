@@ -1,0 +1,111 @@
+/** Writes .xlsx as a stream, so that memory stays flat however many rows there are. */
+import { Readable } from 'node:stream';
+import { ZipFile } from 'yazl';
+
+export type SheetRow = (string | number)[];
+
+export interface SheetToWrite {
+  name: string;
+  /** `isText` makes a spreadsheet keep what is typed into the column exactly as typed. */
+  columns: { title: string; width: number; isText?: boolean }[];
+  batches: AsyncIterable<SheetRow[]> | SheetRow[][];
+}
+
+const PIXELS_PER_CHARACTER = 7;
+const SCHEMAS = 'http://schemas.openxmlformats.org';
+const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
+const RELATIONSHIPS = `${SCHEMAS}/officeDocument/2006/relationships`;
+const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
+const STYLE = { plain: 0, header: 1, text: 2 };
+const STYLES = `<styleSheet ${MAIN}>
+<fonts><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
+<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
+<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>
+<cellXfs><xf numFmtId="0"/><xf numFmtId="49" fontId="1" applyFont="1"/><xf numFmtId="49" applyNumberFormat="1"/></cellXfs>
+</styleSheet>`;
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+/** XML cannot hold control characters, so the format spells them _x001B_, and protects text that looks like that. */
+function escape(text: string): string {
+  return text.replace(
+    /[&<>"]|_(?=x[\da-f]{4}_)|[^\P{Cc}\t\n]|[\ufffe\uffff]/giu,
+    (character) =>
+      ENTITIES[character] ?? `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
+  );
+}
+
+function columnName(index: number): string {
+  return (index >= 26 ? columnName(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26));
+}
+
+/** Text is always an inline string, which no spreadsheet takes for a formula. */
+function rowXml(cells: SheetRow, number: number, style: number): string {
+  const xml = cells.map((cell, index) => {
+    const place = `r="${columnName(index)}${number}"`;
+    if (typeof cell === 'number') return `<c ${place}><v>${cell}</v></c>`;
+    return (
+      cell &&
+      `<c ${place} s="${style}" t="inlineStr"><is><t xml:space="preserve">${escape(cell)}</t></is></c>`
+    );
+  });
+  return `<row r="${number}">${xml.join('')}</row>`;
+}
+
+async function* sheetXml({ columns, batches }: SheetToWrite): AsyncIterable<string> {
+  const widths = columns.map(({ width, isText }, index) => {
+    const size = Math.ceil(width / PIXELS_PER_CHARACTER);
+    return `<col min="${index + 1}" max="${index + 1}" width="${size}" customWidth="1" style="${isText ? STYLE.text : STYLE.plain}"/>`;
+  });
+  const frozenHeader = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>';
+  yield `${DECLARATION}<worksheet ${MAIN}><sheetViews><sheetView workbookViewId="0">${frozenHeader}</sheetView></sheetViews>`;
+  yield `<cols>${widths.join('')}</cols><sheetData>${rowXml(
+    columns.map(({ title }) => title),
+    1,
+    STYLE.header,
+  )}`;
+  let number = 1;
+  for await (const rows of batches) yield rows.map((cells) => rowXml(cells, ++number, STYLE.text)).join('');
+  yield '</sheetData></worksheet>';
+}
+
+function packaging(sheets: SheetToWrite[]): Record<string, string> {
+  const each = (xml: (number: number, sheet: SheetToWrite) => string): string =>
+    sheets.map((sheet, index) => xml(index + 1, sheet)).join('');
+  const part = (name: string, type: string): string =>
+    `<Override PartName="/xl/${name}.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${type}+xml"/>`;
+  const link = (id: string, type: string, target: string): string =>
+    `<Relationship Id="${id}" Type="${RELATIONSHIPS}/${type}" Target="${target}"/>`;
+  const links = (xml: string): string =>
+    `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${xml}</Relationships>`;
+  const sheetList = each(
+    (number, { name }) => `<sheet name="${escape(name)}" sheetId="${number}" r:id="sheet${number}"/>`,
+  );
+  return {
+    '[Content_Types].xml': `<Types xmlns="${SCHEMAS}/package/2006/content-types">
+<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
+${part('workbook', 'sheet.main')}${part('styles', 'styles')}${each((number) => part(`worksheets/sheet${number}`, 'worksheet'))}</Types>`,
+    '_rels/.rels': links(link('book', 'officeDocument', 'xl/workbook.xml')),
+    'xl/workbook.xml': `<workbook ${MAIN} xmlns:r="${RELATIONSHIPS}"><sheets>${sheetList}</sheets></workbook>`,
+    'xl/_rels/workbook.xml.rels': links(
+      each((number) => link(`sheet${number}`, 'worksheet', `worksheets/sheet${number}.xml`)) +
+        link('styles', 'styles', 'styles.xml'),
+    ),
+    'xl/styles.xml': STYLES,
+  };
+}
+
+export function writeWorkbook(sheets: SheetToWrite[]): Readable {
+  const zip = new ZipFile();
+  const output = zip.outputStream as Readable;
+  for (const [name, xml] of Object.entries(packaging(sheets)))
+    zip.addBuffer(Buffer.from(DECLARATION + xml), name);
+  sheets.forEach((sheet, index) => {
+    const xml = Readable.from(sheetXml(sheet), { objectMode: false }).on('error', (error) =>
+      output.destroy(error),
+    );
+    zip.addReadStream(xml, `xl/worksheets/sheet${index + 1}.xml`);
+  });
+  zip.end();
+  return output;
+}

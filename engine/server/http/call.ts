@@ -1,0 +1,65 @@
+import type { Readable } from 'node:stream';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { isGranted } from '../../schema/access.ts';
+import { PUBLIC } from '../../schema/caller.ts';
+import { workbookNameOf } from '../../schema/export-sheet.ts';
+import type { Page } from '../../schema/model.ts';
+import { phrase } from '../../schema/phrase.ts';
+import type { Context } from '../platform.ts';
+import type { Params } from '../query/params.ts';
+import { Refusal } from '../refusal.ts';
+
+/** A context that came over HTTP. */
+export interface Call extends Context {
+  request: FastifyRequest;
+  reply: FastifyReply;
+  params: Params;
+  /** The values of the path's :placeholders. */
+  segments: Partial<Record<string, string>>;
+  /** Present when the caller's exports are rationed. */
+  limitExports?: (call: Call) => Promise<void>;
+}
+
+export interface Route {
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  path: string;
+  /**
+   * `signedIn` needs a token. `public` ignores one. `either` uses a token if there is one, and is the public otherwise.
+   * A function decides call by call, given the call as the public would make it.
+   */
+  access: Access | ((asPublic: Call) => Access);
+  /** Gives the reply's body. */
+  handle(call: Call): unknown;
+}
+
+export type Access = 'signedIn' | 'public' | 'either';
+
+/** The public is asked to sign in; anybody else is told that they lack the right. */
+export function notAllowed({ caller }: Context): Refusal {
+  if (caller.kind === PUBLIC) return new Refusal('unauthorized', phrase('请先登录'));
+  return new Refusal('forbidden', phrase('对不起，您没有此页面或此操作的权限'));
+}
+
+export function expectGranted(context: Context, page: Page, grant?: string): void {
+  if (!isGranted(context.catalog, context.caller, page, grant)) throw notAllowed(context);
+}
+
+export function notFound({ request }: Pick<Call, 'request'>): Refusal {
+  return new Refusal(
+    'notFound',
+    phrase('没有这个地址：{method} {path}', { method: request.method, path: pathOf(request) }),
+  );
+}
+
+export function pathOf({ url }: FastifyRequest): string {
+  return url.replace(/\?.*/s, '');
+}
+
+export function sendWorkbook({ reply, now }: Call, title: string, workbook: Readable): Readable {
+  const name = encodeURIComponent(workbookNameOf(title, now)).replace(/[()]/g, (bracket) =>
+    bracket === '(' ? '%28' : '%29',
+  );
+  reply.type('application/vnd.openxmlformats-officedocument.spreadsheetml.sheet');
+  reply.header('content-disposition', `attachment; filename="export.xlsx"; filename*=UTF-8''${name}`);
+  return workbook;
+}

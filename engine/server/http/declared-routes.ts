@@ -1,0 +1,100 @@
+/** Finds which schema declares a call's address. Regions differ in that, so it is looked up call by call. */
+import { maxBy, uniq } from 'lodash-es';
+import { isGranted } from '../../schema/access.ts';
+import { isObject } from '../../schema/json.ts';
+import { writerKey } from '../../schema/link/endpoints.ts';
+import type { Address, Reader, Writer } from '../../schema/model.ts';
+import { phrase } from '../../schema/phrase.ts';
+import type { WriteReply } from '../../schema/view/views.ts';
+import { Params } from '../query/params.ts';
+import { Refusal } from '../refusal.ts';
+import { perform } from '../write/perform.ts';
+import { type Call, notAllowed, notFound, pathOf, type Route } from './call.ts';
+import { answer } from './readers.ts';
+
+function readersAt({ catalog, request }: Call): { address: Address; reader: Reader }[] {
+  return catalog.readers.get(pathOf(request).toLowerCase()) ?? [];
+}
+
+/** Of those that share the path: the one with the most fixed parameters that the call gives, or else the default. */
+function readerOf(call: Call): Reader | undefined {
+  const all = readersAt(call);
+  const fixed = (address: Address): (boolean | undefined)[] =>
+    Object.entries(address.params).map(([name, value]) => {
+      const given = call.params.one(name);
+      return given === undefined ? undefined : given.toLowerCase() === value.toLowerCase();
+    });
+  const exact = maxBy(
+    all.filter(({ address }) => fixed(address).every(Boolean)),
+    ({ address }) => fixed(address).length,
+  );
+  const fallback = all.find(
+    ({ address }) => (address.isDefault || all.length === 1) && !fixed(address).includes(false),
+  );
+  return (exact ?? fallback)?.reader;
+}
+
+function read(call: Call): unknown {
+  const reader = readerOf(call);
+  if (reader) return answer(call, reader);
+  const choices = readersAt(call).map(({ address }) => new URLSearchParams(address.params).toString());
+  if (choices.length === 0) throw notFound(call);
+  throw new Refusal(
+    'badRequest',
+    phrase('此地址需要以下参数之一：{choices}', { choices: uniq(choices).join(', ') }),
+  );
+}
+
+/** A call that names no page is carried out by the first of the caller's pages that takes it. */
+async function write(call: Call, writers: Writer[]): Promise<WriteReply> {
+  const { params, request, catalog, caller } = call;
+  params.refuseOthersThan(['Page', 'Action']);
+  const candidates = writers.filter(
+    ({ page, action }) =>
+      (params.one('Page') ?? page.id) === page.id &&
+      (params.one('Action') ?? action.name) === action.name &&
+      isGranted(catalog, caller, page, action.name),
+  );
+  const refusals: Refusal[] = [];
+  for (const writer of candidates) {
+    try {
+      return await perform(call, writer, request.body);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refusals.push(error);
+    }
+  }
+  // The page that got furthest has the most to say about what is wrong.
+  const progress: Refusal['code'][] = ['notFound', 'badRequest', 'forbidden', 'invalid', 'conflict'];
+  throw maxBy(refusals, ({ code }) => progress.indexOf(code)) ?? notAllowed(call);
+}
+
+/** A POST to a list carries its parameters in the body. */
+function asRead(call: Call): Call {
+  const { method, query, body } = call.request;
+  return method === 'POST' && isObject(body)
+    ? { ...call, params: new Params({ ...(query as object), ...body }) }
+    : call;
+}
+
+function writersAt({ catalog, request }: Call): Writer[] | undefined {
+  return catalog.writers.get(writerKey(request.method, pathOf(request)));
+}
+
+const route: Pick<Route, 'access' | 'handle'> = {
+  access(asPublic) {
+    const reader =
+      readersAt(asPublic).length > 0 && !writersAt(asPublic) ? readerOf(asRead(asPublic)) : undefined;
+    return reader?.kind === 'page' && reader.page.publicRoute ? 'public' : 'either';
+  },
+  handle(call) {
+    const writers = writersAt(call);
+    if (writers) return write(call, writers);
+    if (call.request.method === 'PUT' || call.request.method === 'DELETE') throw notFound(call);
+    return read(asRead(call));
+  },
+};
+
+export const declaredRoutes: Route[] = ['/api/*', '/javaApi/*', '/swagger/*'].flatMap((path) =>
+  (['GET', 'POST', 'PUT', 'DELETE'] as const).map((method) => ({ method, path, ...route })),
+);

@@ -1,0 +1,81 @@
+/** From a request to a call: who is asking, in which language, and whether too often. */
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { type Caller, publicCaller } from '../../schema/caller.ts';
+import { phrase } from '../../schema/phrase.ts';
+import { type Context, contextFor, type Platform } from '../platform.ts';
+import { Params } from '../query/params.ts';
+import { Refusal } from '../refusal.ts';
+import { type Call, notAllowed, type Route } from './call.ts';
+
+/** Calls a minute from one address without a token. An export counts against both. */
+export interface PublicLimits {
+  calls: number;
+  exports: number;
+}
+
+export const PUBLIC_LIMITS: PublicLimits = { calls: 120, exports: 5 };
+
+export function bearerTokenOf({ headers }: FastifyRequest): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+}
+
+/** Without a caller it is the public's context, whose region comes from the domain. */
+export function contextOf(platform: Platform, request: FastifyRequest, caller?: Caller): Context {
+  const language = /^en\b/i.test(request.headers['accept-language'] ?? '') ? 'en' : 'zh';
+  const domain = String(request.headers.domain ?? request.hostname)
+    .replace(/:\d+$/, '')
+    .toLowerCase();
+  return contextFor(
+    platform,
+    caller ?? { ...publicCaller, region: platform.schemas.regionOfDomain(domain) },
+    language,
+    request.ip,
+  );
+}
+
+async function identify(platform: Platform, token: string): Promise<Caller> {
+  for (const authenticate of platform.parts.authenticators) {
+    const caller = await authenticate(token, platform);
+    if (caller) return caller;
+  }
+  throw new Refusal('unauthorized', phrase('登录已失效，请重新登录'));
+}
+
+export function gate(
+  app: FastifyInstance,
+  platform: Platform,
+  limits: PublicLimits,
+): (route: Route, request: FastifyRequest, reply: FastifyReply) => Promise<Call> {
+  const limiter = (max: number): ((call: Call) => Promise<void>) => {
+    const count = app.createRateLimit({ max, timeWindow: 60_000 });
+    return async ({ request, reply }) => {
+      const verdict = await count(request);
+      if (verdict.isAllowed || !verdict.isExceeded) return;
+      reply.header('retry-after', verdict.ttlInSeconds);
+      throw new Refusal(
+        'tooManyRequests',
+        phrase('请求过于频繁（每分钟最多 {max} 次），请 {seconds} 秒后再试', {
+          max,
+          seconds: verdict.ttlInSeconds,
+        }),
+      );
+    };
+  };
+  const [limitCalls, limitExports] = [limiter(limits.calls), limiter(limits.exports)];
+
+  return async (route, request, reply) => {
+    const asked = {
+      request,
+      reply,
+      params: new Params(request.query as object),
+      segments: request.params as Call['segments'],
+    };
+    const asPublic = { ...contextOf(platform, request), ...asked, limitExports };
+    const access = typeof route.access === 'function' ? route.access(asPublic) : route.access;
+    const token = access === 'public' ? undefined : bearerTokenOf(request);
+    if (token) return { ...contextOf(platform, request, await identify(platform, token)), ...asked };
+    if (access === 'signedIn') throw notAllowed(asPublic);
+    await limitCalls(asPublic);
+    return asPublic;
+  };
+}

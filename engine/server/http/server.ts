@@ -1,0 +1,123 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import cookie from '@fastify/cookie';
+import helmet from '@fastify/helmet';
+import multipart from '@fastify/multipart';
+import rateLimit from '@fastify/rate-limit';
+import serveStatic from '@fastify/static';
+import fastify, {
+  type FastifyError,
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyRequest,
+} from 'fastify';
+import { sql } from 'kysely';
+import { phrase } from '../../schema/phrase.ts';
+import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
+import type { ErrorReply } from '../../schema/view/views.ts';
+import type { Platform } from '../platform.ts';
+import { Refusal } from '../refusal.ts';
+import { notFound } from './call.ts';
+import { declaredRoutes } from './declared-routes.ts';
+import { contextOf, gate, PUBLIC_LIMITS, type PublicLimits } from './gate.ts';
+import { importRoutes } from './import-routes.ts';
+import { pageRoutes } from './page-routes.ts';
+
+export interface ServerOptions {
+  /** The folder of the built web app. */
+  webRoot: string;
+  /** The addresses of proxies whose X-Forwarded-For is believed. */
+  trustProxy?: string;
+  publicLimits?: PublicLimits;
+}
+
+/** Intranets often run on plain HTTP, so nothing here asks for an upgrade. antd needs inline styles. */
+const SECURITY_HEADERS = {
+  strictTransportSecurity: false,
+  crossOriginOpenerPolicy: false,
+  originAgentCluster: false,
+  contentSecurityPolicy: {
+    useDefaults: false,
+    directives: {
+      'default-src': ["'self'"],
+      'script-src': ["'self'"],
+      'style-src': ["'self'", "'unsafe-inline'"],
+      'img-src': ["'self'", 'data:', 'blob:'],
+      'object-src': ["'none'"],
+      'base-uri': ["'none'"],
+      'form-action': ["'self'"],
+      'frame-ancestors': ["'self'"],
+    },
+  },
+};
+
+function answerError(
+  platform: Platform,
+  error: FastifyError | Refusal,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): void {
+  const { t } = contextOf(platform, request);
+  const send = (status: number, body: ErrorReply): void =>
+    void reply.status(status).type('application/json').send(body);
+  if (error instanceof Refusal)
+    return send(error.status, { code: error.code, Message: t(error.phrase), ...error.details });
+  if (error.statusCode && error.statusCode < 500) {
+    return send(error.statusCode, {
+      code: 'badRequest',
+      Message: t(phrase('无法读取请求：{cause}', { cause: error.message })),
+    });
+  }
+  console.error(`${request.method} ${request.routeOptions.url} failed:`, error);
+  send(500, { code: 'internal', Message: t('服务器出错了，请稍后再试；如果一直如此，请联系管理员') });
+}
+
+/** Assets are named by their content and never change. Any other address is one of the app's own routes. */
+async function serveWebApp(app: FastifyInstance, webRoot: string): Promise<void> {
+  const index = await readFile(join(webRoot, 'index.html'));
+  await app.register(serveStatic, {
+    root: join(webRoot, 'assets'),
+    prefix: '/assets/',
+    preCompressed: true,
+    immutable: true,
+    maxAge: '1y',
+  });
+  app.setNotFoundHandler((request, reply) => {
+    if (!['GET', 'HEAD'].includes(request.method) || request.url.startsWith('/assets/'))
+      throw notFound({ request });
+    return reply.type('text/html; charset=utf-8').header('cache-control', 'no-cache').send(index);
+  });
+}
+
+export async function createServer(
+  platform: Platform,
+  { webRoot, trustProxy, publicLimits = PUBLIC_LIMITS }: ServerOptions,
+): Promise<FastifyInstance> {
+  const onError = answerError.bind(undefined, platform);
+  const app = fastify({
+    trustProxy,
+    routerOptions: { caseSensitive: false },
+    frameworkErrors: onError,
+    forceCloseConnections: true,
+  });
+  app.setErrorHandler(onError);
+  await app.register(helmet, SECURITY_HEADERS);
+  await app.register(cookie);
+  await app.register(rateLimit, { global: false });
+  await app.register(multipart, {
+    limits: { files: 1, fields: 10, fileSize: UPLOAD_LIMITS.megabytes * 2 ** 20 },
+  });
+  await serveWebApp(app, webRoot);
+
+  app.get('/healthz', () => sql`select`.execute(platform.database.sql).then(() => ({ status: 'ok' })));
+  const admit = gate(app, platform, publicLimits);
+  for (const route of [...pageRoutes, ...importRoutes, ...platform.parts.routes, ...declaredRoutes]) {
+    app.route({
+      method: route.method,
+      url: route.path,
+      handler: async (request, reply) =>
+        route.handle(await admit(route, request, reply.header('cache-control', 'no-store'))),
+    });
+  }
+  return app;
+}

@@ -1,0 +1,159 @@
+/** Takes a file's good rows, in one transaction, and tells of the others. */
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { sql } from 'kysely';
+import { chunk } from 'lodash-es';
+import { rowsOpenTo } from '../../schema/access.ts';
+import { named } from '../../schema/fields.ts';
+import { isEmpty, type Values } from '../../schema/json.ts';
+import type { Condition, Entity, Field } from '../../schema/model.ts';
+import { phrase } from '../../schema/phrase.ts';
+import type { ImportProgress } from '../../schema/view/views.ts';
+import { log } from '../audit-log.ts';
+import type { Context } from '../platform.ts';
+import { Refusal } from '../refusal.ts';
+import { complete, outside } from '../write/admit.ts';
+import { inTransaction, isSound, type Writing } from '../write/draft.ts';
+import { ownUnit } from '../write/form.ts';
+import { expectInScope, RefNames } from '../write/refs.ts';
+import { defaultsOf, insertRows, stampsOf } from '../write/store.ts';
+import { fieldsByHeader } from './headers.ts';
+import { checkColumns, importedFields } from './layout.ts';
+import { type LineDraft, lineReader } from './line-draft.ts';
+import { readSheets } from './read-sheets.ts';
+import { findUnchanged, refuseRepeats } from './repeats.ts';
+import { type Choices, findTable, type Table } from './table.ts';
+
+export interface ImportOrder extends Partial<Choices> {
+  file: { name: string; bytes: Buffer };
+  /** Ids for the entity's `import.given`, by field name. */
+  given: Record<string, number | undefined>;
+  dryRun: boolean;
+  /** Lets an issuer fill the rows that lack its field. */
+  issue?: boolean;
+  onProgress?: (progress: ImportProgress) => void;
+}
+
+export interface ImportOutcome {
+  entity: Entity;
+  table: Table;
+  drafts: LineDraft[];
+  unchanged: Set<LineDraft>;
+  refs: RefNames[];
+}
+
+/** Enough new rows to mislead the planner, which the embedded database never corrects by itself. */
+const ANALYZE_FROM_ROWS = 5000;
+/** Stands in for an issued value until the row is really stored. */
+const TO_BE_ISSUED = '…';
+
+/** The rows that the caller may import. Refuses a caller who may import none. */
+export function importableRows(context: Context, entity: Entity): Condition {
+  const where = rowsOpenTo(context.catalog, context.caller, entity, 'import');
+  if (!where)
+    throw new Refusal('forbidden', phrase('您没有导入{title}的权限', { title: phrase(entity.title) }));
+  return where;
+}
+
+async function givenValues(context: Context, entity: Entity, given: ImportOrder['given']): Promise<Values> {
+  const values: Values = {};
+  for (const field of entity.given) {
+    const id = given[field.name] ?? ownUnit(field, context.caller);
+    if (id === undefined)
+      throw new Refusal(
+        'badRequest',
+        phrase('请指定{title}（{name}）', { title: phrase(field.title), name: field.name }),
+      );
+    await expectInScope(context, field, id);
+    values[field.name] = id;
+  }
+  return values;
+}
+
+async function readDrafts(
+  table: Table,
+  read: ReturnType<typeof lineReader>,
+  { onProgress }: ImportOrder,
+): Promise<LineDraft[]> {
+  const drafts: LineDraft[] = [];
+  for (const lines of chunk(table.lines, 2000)) {
+    drafts.push(...lines.map(read));
+    onProgress?.({ step: 'checking', done: drafts.length, total: table.lines.length });
+    await letOthersRun();
+  }
+  return drafts;
+}
+
+async function issueValues(writing: Writing, field: Field, drafts: LineDraft[]): Promise<void> {
+  const lacking = drafts.filter(({ stated }) => isEmpty(stated[field.name])).map(({ values }) => values);
+  const issued = await named(writing.platform.parts.issuers, field.issue ?? '')(lacking, writing);
+  lacking.forEach((values, index) => (values[field.name] = issued[index]));
+}
+
+async function store(
+  writing: Writing,
+  drafts: LineDraft[],
+  refs: RefNames[],
+  { file, onProgress }: ImportOrder,
+): Promise<void> {
+  const { db, entity } = writing;
+  for (const names of refs) await names.addMissing(writing, drafts);
+  const report = (done: number): void => onProgress?.({ step: 'saving', done, total: drafts.length });
+  const ids = await insertRows(
+    db,
+    entity,
+    drafts.map(({ values }) => values),
+    report,
+  );
+  const after = {
+    file: file.name.replace(/\0|\p{Surrogate}/gu, ''),
+    rows: ids.length,
+    firstId: ids[0],
+    lastId: ids.at(-1),
+  };
+  await log(writing, [{ action: 'import', entity: entity.name, after }]);
+  if (ids.length >= ANALYZE_FROM_ROWS) await sql`analyze ${sql.id(entity.table)}`.execute(db);
+}
+
+export async function importFile(
+  context: Context,
+  entity: Entity,
+  order: ImportOrder,
+): Promise<ImportOutcome> {
+  const { sheet, mapping = new Map(), issue = false } = order;
+  const where = importableRows(context, entity);
+  const fields = importedFields(entity, context);
+  const base = {
+    ...defaultsOf(entity),
+    ...stampsOf(entity, context, 'create'),
+    ...(await givenValues(context, entity, order.given)),
+  };
+  const table = findTable(
+    await readSheets(order.file.bytes),
+    fieldsByHeader(context.catalog, entity, fields),
+    { sheet, mapping },
+  );
+  checkColumns(table, entity, context, issue);
+  const issued = fields.filter((field) => issue && field.issue);
+
+  return inTransaction(context, entity, async (writing) => {
+    const refs: RefNames[] = [];
+    for (const { field } of table.columns) if (field?.target) refs.push(await RefNames.load(writing, field));
+    const drafts = await readDrafts(table, lineReader(table, refs, base, issue), order);
+    const unchanged = await findUnchanged(writing, drafts, refs);
+    const fresh = (): LineDraft[] => drafts.filter((draft) => isSound(draft) && !unchanged.has(draft));
+
+    await complete(writing, fresh(), issued);
+    for (const draft of await outside(writing, where, fresh())) {
+      draft.problems.push({ message: phrase('这一行不属于您可以导入的范围') });
+    }
+    refuseRepeats(writing, drafts);
+
+    const accepted = fresh();
+    for (const field of issued) {
+      if (order.dryRun) for (const { values } of accepted) values[field.name] ??= TO_BE_ISSUED;
+      else await issueValues(writing, field, accepted);
+    }
+    if (!order.dryRun && accepted.length > 0) await store(writing, accepted, refs, order);
+    return { entity, table, drafts, unchanged, refs };
+  });
+}

@@ -1,0 +1,76 @@
+import { BadValue, type Cell, cellText } from '../../schema/field-types/field-type.ts';
+import { typeOf } from '../../schema/field-types/index.ts';
+import { formSchema } from '../../schema/form-schema.ts';
+import type { Scalar, Values } from '../../schema/json.ts';
+import type { Field } from '../../schema/model.ts';
+import { phrase } from '../../schema/phrase.ts';
+import { validatorOf } from '../write/admit.ts';
+import type { Draft, Remark } from '../write/draft.ts';
+import type { RefNames } from '../write/refs.ts';
+import { needsColumn } from './layout.ts';
+import type { SheetLine } from './sheet.ts';
+import type { Table } from './table.ts';
+
+export interface LineDraft extends Draft {
+  line: SheetLine;
+  /** What the row itself states, before defaults and rules. */
+  stated: Values;
+}
+
+/** What people type where they have no value. In text, and in a choice, it may be the value. */
+function isBlank(cell: Cell, { type }: Field): boolean {
+  if (typeof cell !== 'string') return false;
+  return (
+    cell === '' ||
+    (type !== 'text' && (/^[-/\\—]+$/.test(cell) || (cell === '无' && type !== 'enum' && type !== 'boolean')))
+  );
+}
+
+function readCell(cell: Cell, field: Field): Scalar {
+  if (typeof cell === 'object' && 'error' in cell)
+    throw new BadValue('是公式错误 {value}', { value: cell.error });
+  const type = typeOf(field.target ? { type: 'text' } : field);
+  return type.fromCell?.(cell, field) ?? type.parse(cellText(cell), field);
+}
+
+/** Gives the function that reads one of the table's rows over `base`. */
+export function lineReader(
+  table: Table,
+  refs: RefNames[],
+  base: Values,
+  issuing: boolean,
+): (line: SheetLine) => LineDraft {
+  const columns = table.columns.flatMap(({ index, field }) => (field ? { index, field } : []));
+  const inputs = columns.map(({ field }) => ({
+    field,
+    required: needsColumn(field) && !(issuing && field.issue),
+  }));
+  const validate = validatorOf(formSchema(inputs));
+
+  return (line) => {
+    const stated: Values = {};
+    const problems: Remark[] = [];
+    const draft: LineDraft = { line, stated, values: stated, problems, warnings: [] };
+    if (table.width && line.cells.slice(table.width).some((cell) => cell !== '')) {
+      problems.push({ message: phrase('这一行比表头多出几列，可能有含分隔符的内容没有加引号') });
+      return draft;
+    }
+    for (const { index, field } of columns) {
+      const cell = line.cells[index] ?? '';
+      try {
+        if (!isBlank(cell, field)) stated[field.name] = readCell(cell, field);
+      } catch (error) {
+        if (!(error instanceof BadValue)) throw error;
+        problems.push({ field: field.name, message: error.phrase });
+      }
+    }
+    // A new name is validated as text, before it becomes an id; any other name, after.
+    for (const names of refs) if (!names.field.addMissing) names.resolve(draft);
+    problems.push(
+      ...validate(stated).filter(({ field }) => !problems.some((problem) => problem.field === field)),
+    );
+    for (const names of refs) if (names.field.addMissing) names.resolve(draft);
+    draft.values = { ...base, ...stated };
+    return draft;
+  };
+}

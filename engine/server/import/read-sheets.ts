@@ -1,0 +1,39 @@
+import { fork } from 'node:child_process';
+import pLimit from 'p-limit';
+import { phrase } from '../../schema/phrase.ts';
+import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
+import { packagePath } from '../package-path.ts';
+import { Refusal } from '../refusal.ts';
+import type { Outcome } from './sheet-process.ts';
+import { type Sheet, tooManyBytes } from './sheet.ts';
+
+const CAPS = { seconds: 90, megabytes: 2048, atOnce: 2, waiting: 20 };
+
+const takeTurns = pLimit(CAPS.atOnce);
+
+function readInProcess(bytes: Buffer): Promise<Outcome> {
+  const child = fork(packagePath('dist/server/sheet-process.js'), {
+    execArgv: [`--max-old-space-size=${CAPS.megabytes}`],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    timeout: CAPS.seconds * 1000,
+    killSignal: 'SIGKILL',
+  });
+  return new Promise<Outcome>((resolve, reject) => {
+    child.once('message', (json: string) => resolve(JSON.parse(json) as Outcome)).on('error', reject);
+    child.once('exit', () =>
+      resolve({ code: 'tooLarge', phrase: phrase('读取文件超出了时间或内存上限，请拆分后分批导入') }),
+    );
+    child.send(bytes);
+  }).finally(() => child.kill('SIGKILL'));
+}
+
+export async function readSheets(bytes: Buffer): Promise<Sheet[]> {
+  if (bytes.length === 0) throw new Refusal('unreadableFile', phrase('文件是空的，请重新保存后上传'));
+  if (bytes.length > UPLOAD_LIMITS.megabytes * 2 ** 20) throw tooManyBytes();
+  if (takeTurns.pendingCount >= CAPS.waiting)
+    throw new Refusal('tooManyRequests', phrase('正在导入的文件太多，请稍后再试'));
+  const outcome = await takeTurns(() => readInProcess(bytes));
+  if ('sheets' in outcome) return outcome.sheets;
+  throw new Refusal(outcome.code, outcome.phrase);
+}

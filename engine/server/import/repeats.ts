@@ -1,0 +1,75 @@
+/** Rows that are there already: in the database, or higher up in the file. */
+import { fold } from '../../schema/field-types/field-type.ts';
+import { showValue } from '../../schema/field-types/index.ts';
+import { named } from '../../schema/fields.ts';
+import type { Json, Row } from '../../schema/json.ts';
+import type { Field } from '../../schema/model.ts';
+import { phrase } from '../../schema/phrase.ts';
+import { isSound, type Writing } from '../write/draft.ts';
+import { shownValue } from '../write/form.ts';
+import type { RefNames } from '../write/refs.ts';
+import { alreadyThere, findTwins, hasKey, keysOf, keyTitles } from '../write/twins.ts';
+import type { LineDraft } from './line-draft.ts';
+
+function differs(stated: Json | undefined, stored: Json | undefined, field: Field): boolean {
+  if (stated === stored) return false;
+  // Rules tidy the spelling of text, which must not make the same file differ the second time.
+  return field.type !== 'text' || fold(String(stated)) !== fold(String(stored ?? ''));
+}
+
+function storedText(row: Row, field: Field, refs: RefNames[]): string {
+  const label = refs.find((names) => names.field === field)?.labelOf(Number(row[field.name]));
+  return label ?? String(showValue(shownValue(row, field), field));
+}
+
+/** Gives the drafts that are stored as they are stated. An empty cell states nothing. Those that differ get a problem. */
+export async function findUnchanged(
+  writing: Writing,
+  drafts: LineDraft[],
+  refs: RefNames[],
+): Promise<Set<LineDraft>> {
+  const { entity } = writing;
+  const unchanged = new Set<LineDraft>();
+  for (const [draft, twin] of await findTwins(writing, drafts.filter(isSound))) {
+    const { row, key } = twin;
+    if (!row || entity.given.some(({ name }) => row[name] !== draft.values[name])) {
+      draft.problems.push(alreadyThere({ key }));
+      continue;
+    }
+    for (const [name, value] of Object.entries(draft.stated)) {
+      const field = named(entity.fields, name);
+      if (!differs(value, row[name], field)) continue;
+      const values = { titles: keyTitles(key), stored: storedText(row, field, refs) };
+      draft.problems.push({
+        field: name,
+        message: phrase('已有{titles}相同的记录，但它的这一项是“{stored}”', values),
+      });
+    }
+    if (isSound(draft)) unchanged.add(Object.assign(draft, { values: row }));
+  }
+  return unchanged;
+}
+
+/** Of good rows that share a key, the first stays good. */
+export function refuseRepeats({ entity }: Writing, drafts: LineDraft[]): void {
+  const keys = keysOf(entity).map((key) => ({ key, rows: new Map<string, number>() }));
+  for (const { values, line, problems } of drafts.filter(isSound)) {
+    const claims = keys
+      .filter(({ key }) => hasKey(values, key))
+      .map(({ key, rows }) => ({
+        key,
+        rows,
+        text: key.fields.map(({ name }) => String(values[name])).join('\0'),
+      }));
+    const taken = claims.find(({ rows, text }) => rows.has(text));
+    if (taken) {
+      const message = phrase('与第 {row} 行的{titles}重复', {
+        row: taken.rows.get(taken.text) ?? 0,
+        titles: keyTitles(taken.key),
+      });
+      problems.push({ field: taken.key.fields[0]?.name, message });
+    } else {
+      for (const { rows, text } of claims) rows.set(text, line.number);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+/** An import's outcome, as JSON and as a workbook of the refused rows. */
+import type { Readable } from 'node:stream';
+import { cellText } from '../../schema/field-types/field-type.ts';
+import { labelFieldOf } from '../../schema/fields.ts';
+import type { Json, Values } from '../../schema/json.ts';
+import type { Viewer } from '../../schema/view/value-view.ts';
+import type { ImportReply, RowMessage } from '../../schema/view/views.ts';
+import { writeWorkbook } from '../export/workbook.ts';
+import { isSound, type Remark, spell } from '../write/draft.ts';
+import type { ImportOutcome } from './import-file.ts';
+import { layoutOf } from './layout.ts';
+import type { LineDraft } from './line-draft.ts';
+import { isOrdinal } from './table.ts';
+
+/** One message for a row, at the column of its first remark. */
+function messageOf(
+  { line }: LineDraft,
+  remarks: Remark[],
+  { entity, table }: ImportOutcome,
+  { t }: Viewer,
+): RowMessage {
+  const field = remarks[0]?.field;
+  const header = table.columns.find((column) => field && column.field?.name === field)?.header;
+  return {
+    row: line.number,
+    column: header ?? t(entity.fields.get(field ?? '')?.title ?? ''),
+    field,
+    Message: remarks.map((remark) => t(spell(remark, entity))).join(t('；')),
+  };
+}
+
+/** The file's columns as they would be stored, with refs by their names. */
+function previewOf(drafts: LineDraft[], { entity, table, refs }: ImportOutcome): Values[] {
+  const columns = [...entity.fields.values()]
+    .filter((field) => field.issue || table.columns.some((column) => column.field === field))
+    .map((field) => ({
+      field,
+      key: labelFieldOf(entity, field).name,
+      names: refs.find((each) => each.field === field),
+    }));
+  return drafts.map(({ values }) => {
+    const cells = columns.map(({ field, key, names }): [string, Json] => {
+      const value = values[field.name];
+      return [key, (names ? names.labelOf(Number(value)) : value) ?? null];
+    });
+    return Object.fromEntries(cells);
+  });
+}
+
+/** With `previewRows`, as in a dry run, the reply also has that many good rows and the layout. */
+export function importReply(outcome: ImportOutcome, viewer: Viewer, previewRows?: number): ImportReply {
+  const { entity, table, drafts, unchanged } = outcome;
+  const good = drafts.filter(isSound);
+  const warnings = good
+    .filter((draft) => draft.warnings.length > 0)
+    .map((draft) => messageOf(draft, draft.warnings, outcome, viewer));
+  const ignored = table.columns
+    .filter((column) => column.header && !column.field && !isOrdinal(column))
+    .map(({ header }) => header);
+  return {
+    accepted: good.length - unchanged.size,
+    unchanged: unchanged.size,
+    rejected: drafts
+      .filter((draft) => !isSound(draft))
+      .map((draft) => messageOf(draft, draft.problems, outcome, viewer)),
+    ...(warnings.length > 0 && { warnings }),
+    ...(ignored.length > 0 && { ignored }),
+    ...(previewRows !== undefined && {
+      rows: previewOf(good.slice(0, previewRows), outcome),
+      layout: layoutOf(table, entity, viewer),
+    }),
+  };
+}
+
+/** The refused rows under their own headers, so that the workbook can be corrected and imported as it is. */
+export function refusedRowsWorkbook(outcome: ImportOutcome, viewer: Viewer): Readable {
+  const { t } = viewer;
+  const added = [
+    { title: t('原行号'), width: 70 },
+    { title: t('未导入原因'), width: 600 },
+  ];
+  const kept = outcome.table.columns.filter(({ header }) => !added.some(({ title }) => title === header));
+  const rows = outcome.drafts
+    .filter((draft) => !isSound(draft))
+    .map((draft) => {
+      const { row, Message } = messageOf(draft, draft.problems, outcome, viewer);
+      const cells = kept.map(({ index }) => draft.line.cells[index] ?? '');
+      // A number stays a number: as text, the digits left of a mangled code would pass for a good one.
+      return [...cells.map((cell) => (typeof cell === 'number' ? cell : cellText(cell))), row, Message];
+    });
+  const columns = [...kept.map(({ header }) => ({ title: header, width: 150, isText: true })), ...added];
+  return writeWorkbook([{ name: t('未导入的行'), columns, batches: [rows] }]);
+}

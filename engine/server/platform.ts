@@ -1,0 +1,46 @@
+import { memoize } from 'lodash-es';
+import type { Caller } from '../schema/caller.ts';
+import { type Language, translator } from '../schema/phrase.ts';
+import type { Schemas } from '../schema/schemas.ts';
+import type { Viewer } from '../schema/view/value-view.ts';
+import type { Database, Sql } from './database/database.ts';
+import type { FileStore } from './file-store.ts';
+import type { Parts } from './plugin.ts';
+
+export interface Installation {
+  /** Absent while the database is empty. */
+  region?: string;
+  demo: boolean;
+}
+
+/** What a running server or command is made of. */
+export interface Platform {
+  database: Database;
+  files: FileStore;
+  schemas: Schemas;
+  parts: Parts;
+  installation: Installation;
+}
+
+/** One caller's piece of work, whether it came over HTTP or from the command line. */
+export interface Context extends Viewer {
+  platform: Platform;
+  /** The database, or the transaction that the work is in. */
+  db: Sql;
+  now: Date;
+  /** Where the call came from, for the log. */
+  address: string;
+}
+
+const translatorOf = memoize(translator);
+
+export function contextFor(
+  platform: Platform,
+  caller: Caller,
+  language: Language = 'zh',
+  address = 'local',
+): Context {
+  const catalog = platform.schemas.catalog(caller.region ?? platform.installation.region);
+  const t = translatorOf(catalog.locales[language]);
+  return { platform, db: platform.database.sql, now: new Date(), address, caller, catalog, t };
+}

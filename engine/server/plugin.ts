@@ -1,0 +1,61 @@
+import type { Caller } from '../schema/caller.ts';
+import type { Row, Values } from '../schema/json.ts';
+import type { PartNames } from '../schema/model.ts';
+import type { Route } from './http/call.ts';
+import type { Platform } from './platform.ts';
+import type { Draft, Writing } from './write/draft.ts';
+
+/** Checks and completes rows before they are stored. It gets a whole import at once, so that it can look things up once. */
+export type SaveRule = (drafts: Draft[], writing: Writing) => Promise<void>;
+
+/** Makes up one unused value for each row. */
+export type Issuer = (rows: Values[], writing: Writing) => Promise<string[]>;
+
+/** Runs after an action has written its rows, in the same transaction. A refusal undoes it all. */
+export type Effect = (rows: Row[], writing: Writing) => Promise<void>;
+
+/** Whose bearer token this is; undefined if nobody's. */
+export type Authenticate = (token: string, platform: Platform) => Promise<Caller | undefined>;
+
+/** One capability's server side. Schemas refer to its parts by name. */
+export interface ServerPlugin {
+  callerKinds?: string[];
+  authenticate?: Authenticate;
+  routes?: Route[];
+  saveRules?: Record<string, SaveRule>;
+  issuers?: Record<string, Issuer>;
+  effects?: Record<string, Effect>;
+}
+
+export interface Parts {
+  names: PartNames;
+  authenticators: Authenticate[];
+  routes: Route[];
+  saveRules: Map<string, SaveRule>;
+  issuers: Map<string, Issuer>;
+  effects: Map<string, Effect>;
+}
+
+export function collectParts(plugins: ServerPlugin[]): Parts {
+  const collect = <T>(partsOf: (plugin: ServerPlugin) => Record<string, T> | undefined): Map<string, T> =>
+    new Map(plugins.flatMap((plugin) => Object.entries(partsOf(plugin) ?? {})));
+  const routes = plugins.flatMap((plugin) => plugin.routes ?? []);
+  const saveRules = collect((plugin) => plugin.saveRules);
+  const issuers = collect((plugin) => plugin.issuers);
+  const effects = collect((plugin) => plugin.effects);
+  const names = {
+    callerKinds: plugins.flatMap((plugin) => plugin.callerKinds ?? []),
+    saveRules: [...saveRules.keys()],
+    issuers: [...issuers.keys()],
+    effects: [...effects.keys()],
+    paths: routes.map(({ path }) => path),
+  };
+  return {
+    names,
+    authenticators: plugins.flatMap((plugin) => plugin.authenticate ?? []),
+    routes,
+    saveRules,
+    issuers,
+    effects,
+  };
+}

@@ -1,0 +1,75 @@
+/** From a list and a call's parameters to a query. */
+import { BadValue } from '../../schema/field-types/field-type.ts';
+import { parseOperand } from '../../schema/field-types/index.ts';
+import type { Scalar } from '../../schema/json.ts';
+import type { Address, Condition, Filter, List, Sort } from '../../schema/model.ts';
+import { phrase } from '../../schema/phrase.ts';
+import { Refusal } from '../refusal.ts';
+import type { Params } from './params.ts';
+import type { Query } from './query.ts';
+
+function operand(text: string, { field, title }: Filter, name: string): Scalar {
+  try {
+    return parseOperand(text, field);
+  } catch (error) {
+    if (!(error instanceof BadValue)) throw error;
+    throw new Refusal(
+      'badRequest',
+      phrase('查询条件{title}（{name}）：{cause}', { title: phrase(title), name, cause: error.phrase }),
+    );
+  }
+}
+
+function conditionsOf(filter: Filter, params: Params): Condition[] {
+  const { op, field } = filter;
+  const path = [field];
+  return filter.params.flatMap((name, end): Condition | [] => {
+    if (params.all(name).length === 0) return [];
+    if (op === 'in' || op === 'under') {
+      const values = params.list(name, field.type !== 'text').map((text) => operand(text, filter, name));
+      return { kind: op, path, values };
+    }
+    const value = operand(params.one(name) ?? '', filter, name);
+    if (op === 'eq') return { kind: 'in', path, values: [value] };
+    return { kind: 'compare', path, op: op === 'contains' ? op : end === 0 ? 'gte' : 'lte', value };
+  });
+}
+
+/** One condition for each parameter that the call gives. */
+export function filterConditions(filters: Filter[], params: Params): Condition[] {
+  return filters.flatMap((filter) => conditionsOf(filter, params));
+}
+
+function sortOf({ columns, sort }: List, params: Params): Sort {
+  const sortable = columns.filter((column) => column.sortable);
+  const order = params.choice('SortOrder', ['asc', 'desc']) ?? 'asc';
+  const name = params.choice(
+    'SortField',
+    sortable.map((column) => column.name),
+  );
+  const column = sortable.find((each) => each.name === name);
+  return column ? { field: column.field, order } : sort;
+}
+
+/** The parameters that an address and its filters take. */
+export function paramsOf(address: Address, filters: Filter[]): string[] {
+  return [...Object.keys(address.params), ...address.accepts, ...filters.flatMap(({ params }) => params)];
+}
+
+/** `list` has been narrowed to what the caller may see. */
+export function listQuery(list: List, params: Params): Query {
+  const extra = params.list('ExtraFields').map((name) => {
+    const filter = list.filters.find(({ field }) => field.name === name);
+    if (filter) return { name, field: filter.field };
+    throw new Refusal(
+      'badRequest',
+      phrase('ExtraFields 只能列出查询条件所用的字段，不能是“{name}”', { name }),
+    );
+  });
+  return {
+    entity: list.entity,
+    where: { kind: 'all', of: [list.where, ...filterConditions(list.filters, params)] },
+    select: Object.fromEntries([...list.columns, ...extra].map(({ name, field }) => [name, field])),
+    sort: sortOf(list, params),
+  };
+}

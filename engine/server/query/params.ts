@@ -1,0 +1,88 @@
+import { castArray } from 'lodash-es';
+import { isEmpty } from '../../schema/json.ts';
+import { closestName } from '../../schema/load/problem.ts';
+import { phrase } from '../../schema/phrase.ts';
+import { Refusal } from '../refusal.ts';
+
+const MAX_VALUES = 500;
+const MAX_LENGTH = 4000;
+
+/** A call's parameters. Names match without regard to case, and an empty value is no value. */
+export class Params {
+  private readonly given = new Map<string, { name: string; values: string[] }>();
+
+  constructor(source: object) {
+    for (const [written, value] of Object.entries(source) as [string, unknown][]) {
+      const name = written.replace(/\[\d*\]$/, '');
+      const values = castArray(value).filter((each) => !isEmpty(each));
+      if (values.some((each) => typeof each === 'object' || String(each).length > MAX_LENGTH)) {
+        throw new Refusal(
+          'badRequest',
+          phrase('参数 {name} 应是不超过 {limit} 个字符的文字或数字', { name, limit: MAX_LENGTH }),
+        );
+      }
+      const texts = values.map((each) => String(each).trim()).filter(Boolean);
+      if (texts.length > 0)
+        this.given.set(name.toLowerCase(), { name, values: [...this.all(name), ...texts] });
+    }
+  }
+
+  all(name: string): string[] {
+    return this.given.get(name.toLowerCase())?.values ?? [];
+  }
+
+  /** A list, written by repeating the parameter or with commas. */
+  list(name: string, splitsAtCommas = true): string[] {
+    const values = this.all(name).flatMap((value) => (splitsAtCommas ? value.split(',') : value));
+    if (values.length <= MAX_VALUES) return values.map((value) => value.trim()).filter(Boolean);
+    throw new Refusal(
+      'badRequest',
+      phrase('参数 {name} 最多只能有 {limit} 个值', { name, limit: MAX_VALUES }),
+    );
+  }
+
+  one(name: string): string | undefined {
+    const [value, ...others] = this.all(name);
+    if (others.every((other) => other === value)) return value;
+    throw new Refusal('badRequest', phrase('参数 {name} 最多只能有 {limit} 个值', { name, limit: 1 }));
+  }
+
+  choice<T extends string>(name: string, options: readonly T[]): T | undefined {
+    const value = this.one(name);
+    const chosen = options.find((option) => option.toLowerCase() === value?.toLowerCase());
+    if (value === undefined || chosen) return chosen;
+    throw new Refusal(
+      'badRequest',
+      phrase('参数 {name} 不能是“{value}”，可选：{options}', { name, value, options: options.join(', ') }),
+    );
+  }
+
+  flag(name: string): boolean {
+    return this.choice(name, ['true', 'false']) === 'true';
+  }
+
+  /** A whole number from 1 to `max`. */
+  count(name: string, max = 1e12): number | undefined {
+    const value = this.one(name);
+    if (value === undefined) return undefined;
+    if (/^\d+$/.test(value) && Number(value) >= 1 && Number(value) <= max) return Number(value);
+    throw new Refusal(
+      'badRequest',
+      phrase('参数 {name} 应是 1 到 {max} 的整数，不能是“{value}”', { name, max, value }),
+    );
+  }
+
+  /** A misspelt filter that was ignored would answer with rows that were not asked for. */
+  refuseOthersThan(known: string[]): void {
+    const lower = new Set(known.map((name) => name.toLowerCase()));
+    const name = [...this.given].find(([key]) => !lower.has(key))?.[1].name;
+    if (name === undefined) return;
+    const closest = closestName(name, known);
+    throw new Refusal(
+      'badRequest',
+      closest
+        ? phrase('没有参数 {name}，是否应为 {closest}？', { name, closest })
+        : phrase('没有参数 {name}', { name }),
+    );
+  }
+}

@@ -1,0 +1,62 @@
+/** The query tree and its SQL. Lists, totals, exports, dropdowns and details all start here, so they cannot disagree. */
+import { sql } from 'kysely';
+import { scopeOf } from '../../schema/access.ts';
+import type { Condition, Entity, Field, Sort } from '../../schema/model.ts';
+import type { Fragment } from '../database/database.ts';
+import type { Context } from '../platform.ts';
+import { Source } from './source.ts';
+
+export interface Query {
+  entity: Entity;
+  where: Condition;
+  /** Fields by the key that they get in a row. A row always has its id. */
+  select: Record<string, Field>;
+  /** Conditions by name. A row lists those that it meets under `rowActions`. */
+  offers?: Record<string, Condition>;
+  sort?: Sort;
+}
+
+export type Asker = Pick<Context, 'caller' | 'now'>;
+
+/** The one place where a caller's scope joins a query. */
+export function scoped(
+  { entity, where }: Pick<Query, 'entity' | 'where'>,
+  { caller, now }: Asker,
+): { source: Source; where: Fragment } {
+  const source = new Source(entity, now);
+  return { source, where: source.condition({ kind: 'all', of: [scopeOf(entity, caller), where] }) };
+}
+
+function orderBy({ entity, sort = { field: entity.id, order: 'asc' } }: Query, source: Source): Fragment {
+  const direction = sql.raw(sort.order);
+  // The id settles ties, so that paging gives each row once.
+  const byId = sql`${source.value([entity.id])} ${direction}`;
+  if (sort.field === entity.id) return byId;
+  return sql`${source.value([sort.field])} ${direction} ${sql.raw(sort.field.required ? '' : 'nulls last')}, ${byId}`;
+}
+
+export function selectSql(query: Query, asker: Asker): Fragment {
+  const { source, where } = scoped(query, asker);
+  const values = Object.entries({ id: query.entity.id, ...query.select })
+    .filter(([, field]) => field.origin.kind !== 'ordinal')
+    .map(([key, field]) => sql`${source.value([field])} as ${sql.id(key)}`);
+  const offers = Object.entries(query.offers ?? {}).map(
+    ([name, when]) => sql`case when ${source.condition(when)} then ${name}::text end`,
+  );
+  if (offers.length > 0) values.push(sql`array_remove(array[${sql.join(offers)}], null) as "rowActions"`);
+  const order = orderBy(query, source);
+  return sql`select ${sql.join(values)} from ${source.from()} where ${where} order by ${order}`;
+}
+
+export function countSql(query: Query, asker: Asker): Fragment {
+  const { source, where } = scoped(query, asker);
+  return sql`select count(*) as count from ${source.from()} where ${where}`;
+}
+
+export function selectAll(fields: Field[]): Query['select'] {
+  return Object.fromEntries(fields.map((field) => [field.name, field]));
+}
+
+export function withIds(entity: Entity, ids: number[], also: Condition): Condition {
+  return { kind: 'all', of: [{ kind: 'in', path: [entity.id], values: ids }, also] };
+}

@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import { mask } from '../../schema/access.ts';
+import { typeOf } from '../../schema/field-types/index.ts';
+import type { Json, Row } from '../../schema/json.ts';
+import type { Field } from '../../schema/model.ts';
+import type { ListReply } from '../../schema/view/views.ts';
+import { rowsOf } from '../database/database.ts';
+import type { Context } from '../platform.ts';
+import { countSql, type Query, selectSql } from './query.ts';
+
+const BATCH_SIZE = 2000;
+
+/** A value as the HTTP contract spells it. */
+export function decode(value: unknown, field: Field): Json {
+  if (value === null) return null;
+  if (field.several && Array.isArray(value)) return value.map((each) => decode(each, field));
+  return typeOf(field).fromDatabase?.(value) ?? (value as Json);
+}
+
+/** Makes rows fit to leave the server: decoded, numbered from `offset`, and with personal details masked. */
+function present(rows: Row[], { select }: Query, offset: number): Row[] {
+  for (const [key, field] of Object.entries(select)) {
+    const { origin, personal } = field;
+    rows.forEach((row, index) => {
+      const value = origin.kind === 'ordinal' ? offset + index + 1 : decode(row[key], field);
+      row[key] = personal && value !== null ? mask(String(value), personal) : value;
+    });
+  }
+  return rows;
+}
+
+export async function readRows(context: Context, query: Query): Promise<Row[]> {
+  return present(await rowsOf<Row>(context.db, selectSql(query, context)), query, 0);
+}
+
+export async function countRows(context: Context, query: Query): Promise<number> {
+  const [total] = await rowsOf<{ count: number }>(context.db, countSql(query, context));
+  return total?.count ?? 0;
+}
+
+export async function readPage(
+  context: Context,
+  query: Query,
+  { index, size }: { index: number; size: number },
+): Promise<ListReply> {
+  const offset = (index - 1) * size;
+  const rows = await rowsOf<Row>(
+    context.db,
+    sql`${selectSql(query, context)} limit ${size} offset ${offset}`,
+  );
+  const isLast = rows.length < size && (rows.length > 0 || offset === 0);
+  const totalCount = isLast ? offset + rows.length : await countRows(context, query);
+  return { totalCount, list: present(rows, query, offset) };
+}
+
+/** Hands every matching row to `consume` in batches, all as of one moment, without holding a transaction open. */
+export function readInBatches<T>(
+  context: Context,
+  query: Query,
+  consume: (batches: AsyncIterable<Row[]>) => Promise<T>,
+): Promise<T> {
+  const cursor = sql.id(randomUUID());
+  return context.platform.database.inSession(async (db) => {
+    async function* batches(): AsyncIterable<Row[]> {
+      for (let offset = 0; ; offset += BATCH_SIZE) {
+        const rows = await rowsOf<Row>(db, sql`fetch ${sql.lit(BATCH_SIZE)} from ${cursor}`);
+        yield present(rows, query, offset);
+        if (rows.length < BATCH_SIZE) return;
+      }
+    }
+    await sql`declare ${cursor} cursor with hold for ${selectSql(query, context)}`.execute(db);
+    try {
+      return await consume(batches());
+    } finally {
+      await sql`close ${cursor}`.execute(db);
+    }
+  });
+}

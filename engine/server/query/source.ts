@@ -1,0 +1,123 @@
+import { sql } from 'kysely';
+import { named, targetOf } from '../../schema/fields.ts';
+import type { Condition, Entity, Field, Path } from '../../schema/model.ts';
+import type { Fragment } from '../database/database.ts';
+import { columnOf } from '../database/tables.ts';
+import { allOf, anyOf, bound, testSql } from './comparison.ts';
+
+/** Replaces each field that is read through `from` by the steps that it stands for. */
+function spellOut(path: Path): Path {
+  return path.flatMap((field) => (field.origin.kind === 'from' ? spellOut(field.origin.path) : field));
+}
+
+const isMany = ({ origin }: Field): boolean => origin.kind === 'many';
+
+/**
+ * A FROM clause that grows as values and conditions ask for joins. Refs are joined, which never repeats a row;
+ * a many becomes a subquery. Call `from` last.
+ */
+export class Source {
+  readonly alias: string;
+  /** The entity's own fields that the SQL so far reads. */
+  readonly touched = new Set<Field>();
+  private readonly joins = new Map<string, { alias: string; clause: Fragment }>();
+
+  constructor(
+    private readonly entity: Entity,
+    private readonly now: Date,
+    private readonly aliases = { count: 0 },
+  ) {
+    this.alias = `t${aliases.count++}`;
+  }
+
+  from(rows: Fragment = sql.id(this.entity.table)): Fragment {
+    const joins = [...this.joins.values()].map(({ clause }) => clause);
+    return sql.join([sql`${rows} ${sql.raw(this.alias)}`, ...joins], sql` `);
+  }
+
+  /** The value at the end of a path; through a many, a JSON list of the values. */
+  value(path: Path): Fragment {
+    const steps = spellOut(path);
+    const many = steps.findIndex(isMany);
+    if (many >= 0) {
+      const { inner, link } = this.enter(steps.slice(0, many + 1));
+      const value = inner.value(steps.slice(many + 1));
+      return sql`(select jsonb_agg(distinct ${value}) from ${inner.from()} where ${link})`;
+    }
+    const [refs, field] = [steps.slice(0, -1), steps.at(-1) as Field];
+    const { origin } = field;
+    if (origin.kind === 'match') return sql.id(this.join(steps), 'id');
+    if (origin.kind !== 'cases') return this.column(refs, field);
+    const cases = origin.cases.map(
+      ({ when, value }) => sql`when ${this.condition(when, refs)} then ${bound(value, field)}`,
+    );
+    return sql`(case ${sql.join(cases, sql` `)} end)`;
+  }
+
+  /** `base` leads to the entity that the condition speaks of. */
+  condition(condition: Condition, base: Path = []): Fragment {
+    switch (condition.kind) {
+      case 'all':
+      case 'any':
+        return (condition.kind === 'all' ? allOf : anyOf)(
+          condition.of.map((each) => this.condition(each, base)),
+        );
+      case 'not':
+        // Unlike NOT, this holds for an empty value too, so that a rule and its negation share out all rows.
+        return sql`((${this.condition(condition.of, base)}) is not true)`;
+      case 'exists':
+        return this.across([...base, ...condition.path], (source, rest) =>
+          source.condition(condition.where, rest),
+        );
+      default:
+        return this.across([...base, ...condition.path], (source, rest) =>
+          testSql(condition, source.value(rest), rest.at(-1) as Field, this.now),
+        );
+    }
+  }
+
+  /** Applies `test` past the path's last many: it holds if it does for any of those rows. */
+  private across(path: Path, test: (source: Source, rest: Path) => Fragment): Fragment {
+    const steps = spellOut(path);
+    const many = steps.findIndex(isMany);
+    if (many < 0) return test(this, steps);
+    const { inner, link } = this.enter(steps.slice(0, many + 1));
+    const held = inner.across(steps.slice(many + 1), test);
+    return sql`exists (select from ${inner.from()} where ${link} and ${held})`;
+  }
+
+  private enter(path: Path): { inner: Source; link: Fragment } {
+    const many = path.at(-1) as Field & { origin: { by: string } };
+    const target = targetOf(many);
+    const back = named(target.fields, many.origin.by);
+    const inner = new Source(target, this.now, this.aliases);
+    return {
+      inner,
+      link: sql`${inner.column([], back)} = ${this.column(path.slice(0, -1), targetOf(back).id)}`,
+    };
+  }
+
+  private column(refs: Path, field: Field): Fragment {
+    if (refs.length === 0) this.touched.add(field);
+    return sql.id(this.join(refs), columnOf(field));
+  }
+
+  private join(refs: Path): string {
+    const ref = refs.at(-1);
+    if (!ref) return this.alias;
+    const key = refs.map(({ name }) => name).join('.');
+    const known = this.joins.get(key);
+    if (known) return known.alias;
+    const [before, target] = [refs.slice(0, -1), targetOf(ref)];
+    const shared = ref.origin.kind === 'match' ? ref.origin.on : undefined;
+    const owner = before.at(-1)?.target ?? this.entity;
+    const near = this.column(before, shared ? named(owner.fields, shared) : ref);
+    const alias = `t${this.aliases.count++}`;
+    const far = sql.id(alias, columnOf(named(target.fields, shared ?? 'id')));
+    this.joins.set(key, {
+      alias,
+      clause: sql`left join ${sql.id(target.table)} ${sql.raw(alias)} on ${far} = ${near}`,
+    });
+    return alias;
+  }
+}

@@ -1,0 +1,61 @@
+import { sql } from 'kysely';
+import type { Row, Values } from '../../schema/json.ts';
+import type { Entity, Field } from '../../schema/model.ts';
+import { type Phrase, phrase } from '../../schema/phrase.ts';
+import type { Context } from '../platform.ts';
+
+export interface Remark {
+  /** The name of the field that it is about. */
+  field?: string;
+  message: Phrase;
+}
+
+/** A row on its way to the table. */
+export interface Draft {
+  /** Every stored field, as it will be. */
+  values: Values;
+  /** The row as it is stored now, in an update. */
+  before?: Row;
+  /** Any of these refuses the row. */
+  problems: Remark[];
+  /** The user is told of these, and the row is stored. */
+  warnings: Remark[];
+}
+
+/** A context inside the transaction that writes to an entity. */
+export interface Writing extends Context {
+  entity: Entity;
+}
+
+export function draftOf(values: Values, before?: Row): Draft {
+  return { values, before, problems: [], warnings: [] };
+}
+
+export const isSound = (draft: Draft): boolean => draft.problems.length === 0;
+
+export function hasChanged({ values, before }: Draft, field: Pick<Field, 'name'>): boolean {
+  return !before || JSON.stringify(values[field.name] ?? null) !== JSON.stringify(before[field.name] ?? null);
+}
+
+/** A remark with its field's title before it. */
+export function spell({ field, message }: Remark, entity: Entity): Phrase {
+  const title = field && entity.fields.get(field)?.title;
+  return title ? phrase('{title}：{message}', { title: phrase(title), message }) : message;
+}
+
+/**
+ * Runs a write as one transaction. Writes to an entity with keys take turns, because an identity is data
+ * that no index can enforce: two at once could each find the other's row absent.
+ */
+export function inTransaction<T>(
+  context: Context,
+  entity: Entity,
+  work: (writing: Writing) => Promise<T>,
+): Promise<T> {
+  return context.db.transaction().execute(async (db) => {
+    if (entity.identity || [...entity.fields.values()].some(({ unique }) => unique)) {
+      await sql`select pg_advisory_xact_lock(hashtext(${entity.table}))`.execute(db);
+    }
+    return work({ ...context, db, entity });
+  });
+}

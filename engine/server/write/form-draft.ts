@@ -1,0 +1,60 @@
+import { BadValue } from '../../schema/field-types/field-type.ts';
+import { typeOf } from '../../schema/field-types/index.ts';
+import { formSchema } from '../../schema/form-schema.ts';
+import { isEmpty, type Json, type Scalar, type Values } from '../../schema/json.ts';
+import type { Field, Input } from '../../schema/model.ts';
+import { phrase } from '../../schema/phrase.ts';
+import { validatorOf } from './admit.ts';
+import { type Draft, draftOf, hasChanged, type Writing } from './draft.ts';
+import { shownValue, startingValues } from './form.ts';
+import { defaultsOf } from './store.ts';
+import type { StoredRow } from './stored-rows.ts';
+
+function parse(value: Scalar, field: Field): Json {
+  const isNewName = field.addMissing && typeof value === 'string';
+  return typeOf(isNewName ? { type: 'text' } : field).parse(value, field);
+}
+
+/** A submitted form over the stored row, or over a new one, checked against the form's schema and the entity's locks. */
+export function draftFromForm(
+  { entity, caller }: Writing,
+  inputs: Input[],
+  submitted: Values,
+  stored?: StoredRow,
+): Draft {
+  const draft = draftOf({ ...(stored?.row ?? defaultsOf(entity)) }, stored?.row);
+  const shown = stored
+    ? Object.fromEntries(inputs.map(({ field }) => [field.name, shownValue(stored.row, field)]))
+    : startingValues(inputs, caller);
+  const trimmed = Object.entries({ ...shown, ...submitted }).map(
+    ([name, value]) => [name, typeof value === 'string' ? value.trim() : value] as const,
+  );
+  const form: Values = Object.fromEntries(trimmed.filter(([, value]) => !isEmpty(value)));
+  draft.problems.push(...validatorOf(formSchema(inputs))(form));
+
+  for (const { field } of inputs) {
+    const { name } = field;
+    const value = form[name];
+    // A masked value that comes back as it was shown has not been touched.
+    if ((stored && value === shown[name]) || draft.problems.some((problem) => problem.field === name))
+      continue;
+    try {
+      draft.values[name] = value === undefined ? null : parse(value as Scalar, field);
+    } catch (error) {
+      if (!(error instanceof BadValue)) throw error;
+      draft.problems.push({ field: name, message: error.phrase });
+    }
+  }
+  return draft;
+}
+
+/** Call it before the entity's rule runs: what the rule derives is not the user's change. */
+export function refuseFrozen(draft: Draft, { frozen }: StoredRow): void {
+  for (const [field, reason] of frozen) {
+    if (hasChanged(draft, field))
+      draft.problems.push({
+        field: field.name,
+        message: reason ? phrase(reason) : phrase('保存后不能再修改'),
+      });
+  }
+}

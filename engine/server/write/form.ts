@@ -1,0 +1,73 @@
+import { createHash } from 'node:crypto';
+import { compileSchemaValidatorsCode } from '@rjsf/validator-ajv8/compileSchemaValidators';
+import { uniq } from 'lodash-es';
+import { canSee, mask } from '../../schema/access.ts';
+import type { Caller } from '../../schema/caller.ts';
+import { formSchema } from '../../schema/form-schema.ts';
+import { isEmpty, type Json, type JsonObject, type Row, type Values } from '../../schema/json.ts';
+import type { Field, Input, Write, Writer } from '../../schema/model.ts';
+import { inputView } from '../../schema/view/value-view.ts';
+import type { FormView } from '../../schema/view/views.ts';
+import type { Context } from '../platform.ts';
+import { rowsToUpdate } from './stored-rows.ts';
+
+/** Validator modules by the hash of their schema. There are as many as there are forms. */
+export const validatorModules = new Map<string, string>();
+
+function publishValidator(schema: JsonObject): string {
+  const name = `${createHash('sha256').update(JSON.stringify(schema)).digest('hex').slice(0, 32)}.js`;
+  if (!validatorModules.has(name)) {
+    // The code is CommonJS and requires ajv's run-time helpers, which the browser hands in.
+    const code = compileSchemaValidatorsCode(schema);
+    validatorModules.set(
+      name,
+      `export default (require) => { const exports = {}; ${code}\nreturn exports; };`,
+    );
+  }
+  return `/api/validators/${name}`;
+}
+
+export function inputsOf({ inputs }: Write, caller: Caller): Input[] {
+  return inputs.filter(({ field }) => canSee(field, caller));
+}
+
+/** The caller's own unit, if the field starts with it or is locked to it. */
+export function ownUnit({ own }: Field, caller: Caller): number | undefined {
+  return own?.[caller.kind] && caller.unit?.id;
+}
+
+export function startingValues(inputs: Input[], caller: Caller): Values {
+  return Object.fromEntries(
+    inputs.map((input) => [input.field.name, ownUnit(input.field, caller) ?? input.default]),
+  );
+}
+
+/** A stored value as its form shows it. */
+export function shownValue(row: Row, { name, personal }: Field): Json | undefined {
+  const value = row[name];
+  return isEmpty(value) ? undefined : personal ? mask(String(value), personal) : value;
+}
+
+/** An action's form: for the row `id`, or blank for a new row or for several at once. */
+export async function formView(context: Context, writer: Writer, id: number | undefined): Promise<FormView> {
+  const { caller, t } = context;
+  const inputs = inputsOf(writer.action, caller);
+  const schema = formSchema(inputs);
+  const [stored] = id === undefined ? [] : await rowsToUpdate(context, writer, [id]);
+  const reasons = inputs.flatMap(({ field }) => stored?.frozen.get(field) || []);
+  return {
+    schema,
+    validatorUrl: publishValidator(schema),
+    inputs: inputs.map(({ field, title }) => ({
+      ...inputView(field, writer.page, context, { ...field, title }),
+      addsMissing: field.addMissing !== undefined,
+      help: field.help && t(field.help),
+      disabled: stored?.frozen.has(field) ?? false,
+    })),
+    values: stored
+      ? Object.fromEntries(inputs.map(({ field }) => [field.name, shownValue(stored.row, field)]))
+      : startingValues(inputs, caller),
+    version: stored && Number(stored.row.version),
+    notes: uniq(reasons).map((reason) => t(reason)),
+  };
+}

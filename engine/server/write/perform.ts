@@ -1,0 +1,124 @@
+/** Carries out a page's create or update action: all of its rows, or none. */
+import { pick, uniqBy } from 'lodash-es';
+import { named, storedFields } from '../../schema/fields.ts';
+import type { Row } from '../../schema/json.ts';
+import { ALWAYS, type Input, type Writer } from '../../schema/model.ts';
+import { phrase } from '../../schema/phrase.ts';
+import type { FieldMessage, WriteReply } from '../../schema/view/views.ts';
+import { log, type LogEntry } from '../audit-log.ts';
+import type { Context } from '../platform.ts';
+import { Refusal } from '../refusal.ts';
+import { complete, outside } from './admit.ts';
+import { type Draft, hasChanged, inTransaction, isSound, type Remark, spell, type Writing } from './draft.ts';
+import { draftFromForm, refuseFrozen } from './form-draft.ts';
+import { inputsOf } from './form.ts';
+import { expectInScope, RefNames } from './refs.ts';
+import { insertRows, stampsOf, updateRow } from './store.ts';
+import { rowsToUpdate } from './stored-rows.ts';
+import { readSubmission, type Submission } from './submission.ts';
+import { alreadyThere, findTwins } from './twins.ts';
+
+function refuse({ entity, t }: Writing, code: Refusal['code'], problems: Remark[]): void {
+  if (problems.length === 0) return;
+  const distinct = uniqBy(problems, (problem) => t(spell(problem, entity)));
+  const message = distinct.map((problem) => t(spell(problem, entity))).join(t('；'));
+  const details = distinct.map(({ field, message: text }) => ({ field, Message: t(text) }));
+  throw new Refusal(code, phrase('{message}', { message }), { problems: details });
+}
+
+async function draftsOf(
+  writing: Writing,
+  writer: Writer,
+  inputs: Input[],
+  { ids, version, values }: Submission,
+): Promise<Draft[]> {
+  const stored = writer.action.kind === 'create' ? [undefined] : await rowsToUpdate(writing, writer, ids);
+  return stored.map((each) => {
+    if (each && version !== undefined && version !== each.row.version) {
+      throw new Refusal('conflict', phrase('这条记录刚被他人修改过，您的修改没有保存，请重新打开后再改'));
+    }
+    const draft = draftFromForm(writing, inputs, values, each);
+    Object.assign(draft.values, writer.action.set);
+    if (each) refuseFrozen(draft, each);
+    return draft;
+  });
+}
+
+/** Checks the ids and looks up the names that the form gives for refs. */
+async function resolveRefs(writing: Writing, inputs: Input[], drafts: Draft[]): Promise<RefNames[]> {
+  const looked: RefNames[] = [];
+  for (const { field } of inputs.filter((input) => input.field.target)) {
+    const value = drafts.find((draft) => hasChanged(draft, field))?.values[field.name];
+    if (typeof value === 'number') await expectInScope(writing, field, value);
+    if (typeof value !== 'string') continue;
+    const names = await RefNames.load(writing, field);
+    for (const draft of drafts) names.resolve(draft);
+    looked.push(names);
+  }
+  return looked;
+}
+
+/** Writes one draft and says what changed; nothing, if nothing did. */
+async function store(writing: Writing, draft: Draft): Promise<Omit<LogEntry, 'action'> | undefined> {
+  const { db, entity } = writing;
+  const { before, values } = draft;
+  if (!before) {
+    [values.id] = await insertRows(db, entity, [Object.assign(values, stampsOf(entity, writing, 'create'))]);
+    return { rowId: values.id, after: values };
+  }
+  const changed = storedFields(entity)
+    .filter((field) => hasChanged(draft, field))
+    .map(({ name }) => name);
+  if (changed.length === 0) return undefined;
+  Object.assign(values, stampsOf(entity, writing, 'write'));
+  await updateRow(
+    db,
+    entity,
+    storedFields(entity).filter((field) => hasChanged(draft, field)),
+    values as Row,
+  );
+  return { rowId: before.id, before: pick(before, changed), after: pick(values, changed) };
+}
+
+export function perform(context: Context, writer: Writer, body: unknown): Promise<WriteReply> {
+  const { page, action } = writer;
+  const { entity } = page.list;
+  const inputs = inputsOf(action, context.caller);
+  const submission = readSubmission(
+    body,
+    action,
+    inputs.map(({ field }) => field.name),
+  );
+
+  return inTransaction(context, entity, async (writing) => {
+    const drafts = await draftsOf(writing, writer, inputs, submission);
+    const problems = (): Remark[] => drafts.flatMap((draft) => draft.problems);
+    const looked = await resolveRefs(writing, inputs, drafts.filter(isSound));
+    await complete(writing, drafts);
+    refuse(writing, 'invalid', problems());
+    refuse(writing, 'conflict', [...(await findTwins(writing, drafts)).values()].map(alreadyThere));
+    // An action that sets values, such as an approval, may well take its rows off the page.
+    const mayLeave = action.kind === 'update' && Object.keys(action.set).length > 0;
+    if ((await outside(writing, mayLeave ? ALWAYS : page.list.where, drafts)).length > 0) {
+      throw new Refusal('forbidden', phrase('这样填写的记录不属于本页面，或不在您的权限范围内'));
+    }
+
+    for (const names of looked) await names.addMissing(writing, drafts);
+    const entries: LogEntry[] = [];
+    for (const draft of drafts) {
+      const change = await store(writing, draft);
+      if (change) entries.push({ ...change, action: `${page.id}/${action.name}`, entity: entity.name });
+    }
+    await log(writing, entries);
+    const rows = drafts.map(({ values }) => values as Row);
+    if (action.effect) await named(context.platform.parts.effects, action.effect)(rows, writing);
+    const warnings = drafts
+      .flatMap((draft) => draft.warnings)
+      .map((warning): FieldMessage => ({ field: warning.field, Message: context.t(spell(warning, entity)) }));
+    return {
+      id: rows.length === 1 ? rows[0]?.id : undefined,
+      changed: entries.length,
+      ...(warnings.length > 0 && { warnings }),
+    };
+  });
+}

@@ -1,0 +1,94 @@
+/** Turns what users give for a ref, an id or a name, into the id of a row within their scope. */
+import { pick, uniq } from 'lodash-es';
+import { fold } from '../../schema/field-types/field-type.ts';
+import { targetOf } from '../../schema/fields.ts';
+import { isEmpty } from '../../schema/json.ts';
+import { ALWAYS, type Field } from '../../schema/model.ts';
+import { phrase } from '../../schema/phrase.ts';
+import type { Context } from '../platform.ts';
+import { selectAll, withIds } from '../query/query.ts';
+import { readRows } from '../query/read.ts';
+import { Refusal } from '../refusal.ts';
+import type { Draft, Writing } from './draft.ts';
+import { defaultsOf, insertRows, stampsOf } from './store.ts';
+
+export async function expectInScope(context: Context, field: Field, id: number): Promise<void> {
+  const entity = targetOf(field);
+  const [row] = await readRows(context, { entity, where: withIds(entity, [id], ALWAYS), select: {} });
+  if (!row)
+    throw new Refusal(
+      'notFound',
+      phrase('{title} {id} 不存在，或不在您的权限范围内', { title: phrase(field.title), id }),
+    );
+}
+
+/** The names of the rows that one ref can point at. A row still to be added has a negative id meanwhile. */
+export class RefNames {
+  private readonly ids = new Map<string, number[]>();
+  private readonly labels = new Map<number, string>();
+  private readonly typed = new Map<string, number[]>();
+
+  private constructor(readonly field: Field) {}
+
+  static async load(context: Context, field: Field): Promise<RefNames> {
+    const entity = targetOf(field);
+    const { label, otherNames } = entity;
+    const names = new RefNames(field);
+    const select = selectAll(otherNames ? [label, otherNames] : [label]);
+    for (const row of await readRows(context, { entity, where: ALWAYS, select })) {
+      const others = otherNames ? String(row[otherNames.name] ?? '').split(/[,，]/) : [];
+      names.learn(row.id, String(row[label.name]), others);
+    }
+    return names;
+  }
+
+  labelOf(id: number): string | undefined {
+    return this.labels.get(id);
+  }
+
+  /** Replaces the draft's name by an id, or gives the draft a problem. */
+  resolve(draft: Draft): void {
+    const { name: field, addMissing } = this.field;
+    const name = draft.values[field];
+    if (typeof name !== 'string') return;
+    if (!this.typed.has(name)) {
+      if (addMissing && !this.ids.has(fold(name))) this.learn(-this.labels.size - 1, name, []);
+      this.typed.set(name, this.ids.get(fold(name)) ?? []);
+    }
+    const [id, second] = this.typed.get(name) ?? [];
+    draft.values[field] = id;
+    if (id === undefined) {
+      const known = [...this.labels.values()].slice(0, 12).map((label) => phrase(label));
+      draft.problems.push({
+        field,
+        message: phrase('“{name}”不在已知的名称中，例如：{known}', { name, known }),
+      });
+    } else if (second !== undefined) {
+      draft.problems.push({ field, message: phrase('有多条记录都叫“{name}”，无法确定是哪一条', { name }) });
+    }
+  }
+
+  /** Adds the rows that these drafts need, and points the drafts at them. */
+  async addMissing(writing: Writing, drafts: Draft[]): Promise<void> {
+    const { name: field, addMissing: { set, copy = [] } = {} } = this.field;
+    const target = targetOf(this.field);
+    const needy = drafts.filter(({ values }) => Number(values[field]) < 0);
+    const examples = new Map(needy.map(({ values }) => [Number(values[field]), values]));
+    const base = { ...defaultsOf(target), ...stampsOf(target, writing, 'create'), ...set };
+    const rows = [...examples].map(([id, values]) => ({
+      ...base,
+      ...pick(values, copy),
+      [target.label.name]: this.labelOf(id),
+    }));
+    const ids = await insertRows(writing.db, target, rows);
+    const added = new Map([...examples.keys()].map((provisional, index) => [provisional, ids[index]]));
+    for (const { values } of needy) values[field] = added.get(Number(values[field]));
+  }
+
+  private learn(id: number, label: string, otherNames: string[]): void {
+    this.labels.set(id, label);
+    for (const name of uniq([label, ...otherNames].map(fold)).filter((each) => !isEmpty(each))) {
+      this.ids.set(name, [...(this.ids.get(name) ?? []), id]);
+    }
+  }
+}

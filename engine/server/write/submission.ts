@@ -1,0 +1,44 @@
+/** Reads the body of a write call. */
+import { uniq } from 'lodash-es';
+import { isObject, type Json, type Values } from '../../schema/json.ts';
+import type { Write } from '../../schema/model.ts';
+import { phrase } from '../../schema/phrase.ts';
+import { Params } from '../query/params.ts';
+import { Refusal } from '../refusal.ts';
+
+const MAX_BULK_ROWS = 1000;
+const ENVELOPE = ['id', 'ids', 'version'];
+
+export interface Submission {
+  ids: number[];
+  /** The version of the row that the user was looking at. */
+  version?: number;
+  /** Null clears a field; one that is absent stays as it is. */
+  values: Values;
+}
+
+export function readSubmission(
+  body: unknown,
+  action: Write & { bulk: boolean },
+  fieldNames: string[],
+): Submission {
+  if (!isObject(body)) throw new Refusal('badRequest', phrase('请求体应是一个 JSON 对象'));
+  const known = [...fieldNames, ...(action.kind === 'update' ? ENVELOPE : [])];
+  new Params(Object.fromEntries(Object.keys(body).map((key) => [key, true]))).refuseOthersThan(known);
+  const given = new Map(Object.entries(body).map(([key, value]) => [key.toLowerCase(), value]));
+  const values = Object.fromEntries(
+    fieldNames.flatMap((name) =>
+      given.has(name.toLowerCase()) ? [[name, given.get(name.toLowerCase())]] : [],
+    ),
+  ) as Values;
+  if (action.kind === 'create') return { ids: [], values };
+
+  const countOf = (name: string, value: Json | undefined): number | undefined =>
+    new Params({ [name]: value }).count(name);
+  const named = [given.get('id'), given.get('ids')].flat();
+  const limit = action.bulk ? MAX_BULK_ROWS : 1;
+  const ids = uniq(named.flatMap((id) => countOf('id', id) ?? []));
+  if (ids.length === 0) throw new Refusal('badRequest', phrase('缺少参数 {name}', { name: 'id' }));
+  if (ids.length > limit) throw new Refusal('tooManyRows', phrase('一次最多处理 {limit} 条记录', { limit }));
+  return { ids, version: countOf('version', given.get('version')), values };
+}

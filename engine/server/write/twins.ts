@@ -1,0 +1,84 @@
+/** Finds rows that are the same as a draft: by a unique field, or by the entity's identity. */
+import { sql } from 'kysely';
+import { scopeOf } from '../../schema/access.ts';
+import { storedFields } from '../../schema/fields.ts';
+import { isEmpty, type Row, type Values } from '../../schema/json.ts';
+import { ALWAYS, type Condition, type Entity, type Field } from '../../schema/model.ts';
+import { type Phrase, phrase } from '../../schema/phrase.ts';
+import { rowsOf } from '../database/database.ts';
+import { columnOf } from '../database/tables.ts';
+import { allOf } from '../query/comparison.ts';
+import { Source } from '../query/source.ts';
+import { type Draft, hasChanged, type Remark, type Writing } from './draft.ts';
+import { rowSet, storedRow } from './store.ts';
+
+export interface Key {
+  fields: Field[];
+  where: Condition;
+}
+
+export interface Twin {
+  key: Key;
+  /** Absent when the row is outside the caller's scope: they learn only that it exists. */
+  row?: Row;
+}
+
+export function keysOf(entity: Entity): Key[] {
+  const unique = storedFields(entity).filter((field) => field.unique);
+  return [
+    ...unique.map((field) => ({ fields: [field], where: ALWAYS })),
+    ...(entity.identity ? [entity.identity] : []),
+  ];
+}
+
+export function hasKey(values: Values, { fields }: Key): boolean {
+  return fields.every(({ name }) => !isEmpty(values[name]));
+}
+
+export function keyTitles({ fields }: Key): Phrase[] {
+  return fields.map(({ title }) => phrase(title));
+}
+
+export function alreadyThere({ key, row }: Twin): Remark {
+  const values = { titles: keyTitles(key) };
+  const message = row
+    ? phrase('已有{titles}相同的记录', values)
+    : phrase('其他单位已登记{titles}相同的记录', values);
+  return { field: key.fields[0]?.name, message };
+}
+
+/** Keys hold across all callers, so this one look-up goes past the scope. */
+export async function findTwins<D extends Draft>(writing: Writing, drafts: D[]): Promise<Map<D, Twin>> {
+  const { db, entity, caller, now } = writing;
+  const twins = new Map<D, Twin>();
+  for (const key of keysOf(entity)) {
+    const asked = drafts.filter(
+      (draft) =>
+        !twins.has(draft) &&
+        hasKey(draft.values, key) &&
+        key.fields.some((field) => hasChanged(draft, field)),
+    );
+    if (asked.length === 0) continue;
+    const source = new Source(entity, now);
+    const same = key.fields.map(
+      (field) => sql`${source.value([field])} = ${sql.id('asked', columnOf(field))}`,
+    );
+    const [visible, counts] = [source.condition(scopeOf(entity, caller)), source.condition(key.where)];
+    const found = await rowsOf(
+      db,
+      sql`
+      select asked."@position", ${visible} as "@visible", ${sql.raw(source.alias)}.*
+      from ${source.from()}, ${rowSet(
+        key.fields,
+        asked.map(({ values }) => values),
+      )} asked
+      where ${allOf([...same, counts])}`,
+    );
+    for (const raw of found) {
+      const draft = asked[Number(raw['@position']) - 1];
+      if (!draft || draft.before?.id === raw.id) continue;
+      twins.set(draft, { key, row: raw['@visible'] ? storedRow(entity, raw) : undefined });
+    }
+  }
+  return twins;
+}

@@ -1,0 +1,52 @@
+import assert from 'node:assert/strict';
+import { withParams } from '../schema/url.ts';
+import { cellsOf, fetchExport } from './export-checks.ts';
+import type { Check, Subject } from './subject.ts';
+
+async function expectStatus(
+  subject: Subject,
+  urls: string[],
+  token: string | undefined,
+  status: number,
+): Promise<void> {
+  for (const url of urls) {
+    const response = await subject.fetch(url, token);
+    await response.body?.cancel();
+    assert.equal(response.status, status, `${url} answered ${response.status}, not ${status}`);
+  }
+}
+
+async function checkOutsider(subject: Subject, token: string): Promise<void> {
+  const { view, rows } = subject;
+  const { totalCount, list } = await subject.list({}, token);
+  assert.equal(totalCount + list.length, 0, `the list gave away ${totalCount} rows`);
+  if (view.export) {
+    const cells = cellsOf(await (await fetchExport(subject, token)).arrayBuffer());
+    assert.equal(cells.length, 1, `the export gave away ${cells.length - 1} rows`);
+  }
+  const details = view.rowActions.flatMap((action) => (action.kind === 'detail' ? [action.detail] : []));
+  const urls = details.flatMap(({ url, tabs }) => [url, ...tabs.flatMap((tab) => tab.rows?.url ?? [])]);
+  await expectStatus(
+    subject,
+    urls.map((url) => withParams(url, { Id: rows[0]?.id })),
+    token,
+    404,
+  );
+}
+
+export function accessChecks(subject: Subject): Check[] {
+  const { page, view, target } = subject;
+  if (page.publicRoute) return [];
+  const urls = [`/api/pages/${page.id}`, view.url, withParams(view.url, { isExport: true })];
+  return [
+    { name: 'a caller without a token gets 401', run: () => expectStatus(subject, urls, undefined, 401) },
+    {
+      name: 'a caller without the page gets 403',
+      run: () => expectStatus(subject, urls, target.stranger, 403),
+    },
+    ...Object.entries(target.outsidersOf(page)).map(([kind, token]) => ({
+      name: `a caller outside the scope gets no rows (${kind})`,
+      run: () => checkOutsider(subject, token),
+    })),
+  ];
+}

@@ -1,0 +1,59 @@
+import assert from 'node:assert/strict';
+import type { Browser } from 'playwright-core';
+import { exportedColumns, exportedRow } from '../schema/export-sheet.ts';
+import type { ListReply } from '../schema/view/views.ts';
+import type { Check, Subject } from './subject.ts';
+
+const squeeze = (text: string | number): string => String(text).replace(/\s+/g, ' ').trim();
+
+async function checkScreen(
+  browser: Browser,
+  { target, page: { id, publicRoute }, view, token }: Subject,
+): Promise<void> {
+  const localStorage = token ? [{ name: 'token', value: token }] : [];
+  const context = await browser.newContext({
+    storageState: { cookies: [], origins: [{ origin: target.origin, localStorage }] },
+  });
+  try {
+    const tab = await context.newPage();
+    const errors: string[] = [];
+    tab.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    tab.on('pageerror', (error) => errors.push(error.message));
+    const [answer] = await Promise.all([
+      tab.waitForResponse((response) => response.url().startsWith(target.origin + view.url)),
+      tab.goto(`${target.origin}${publicRoute ?? `/${id}`}?PageIndex=1`),
+    ]);
+    const { list } = (await answer.json()) as ListReply;
+    assert.ok(list.length > 0, 'the page opens with no rows');
+    const rows = tab.locator('tbody tr[data-row-key]');
+    await rows.nth(list.length - 1).waitFor({ timeout: 10_000 });
+
+    const columns = exportedColumns(view);
+    const shown = async (cells: typeof rows): Promise<string[]> =>
+      (await cells.allTextContents()).slice(0, columns.length).map(squeeze);
+    assert.deepEqual(
+      await shown(tab.locator('thead th.value-cell')),
+      columns.map(({ title }) => squeeze(title)),
+      'the headers differ from the schema',
+    );
+    for (const [index, row] of list.slice(0, 5).entries()) {
+      assert.deepEqual(
+        await shown(rows.nth(index).locator('td.value-cell')),
+        exportedRow(row, columns).map(squeeze),
+        `row ${index + 1} differs from the answer`,
+      );
+    }
+    assert.deepEqual(errors, [], `the console has errors: ${errors.join('; ')}`);
+  } finally {
+    await context.close();
+  }
+}
+
+export function browserChecks(subject: Subject, browser: Browser): Check[] {
+  return [
+    {
+      name: 'Chromium shows its headers and rows, with no console error',
+      run: () => checkScreen(browser, subject),
+    },
+  ];
+}

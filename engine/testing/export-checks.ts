@@ -1,0 +1,53 @@
+import assert from 'node:assert/strict';
+import XLSX from 'xlsx';
+import { exportedColumns, exportedRow } from '../schema/export-sheet.ts';
+import { withParams } from '../schema/url.ts';
+import type { Check, Subject } from './subject.ts';
+
+/** The first sheet of a workbook that the server wrote, header included. */
+export function cellsOf(workbook: ArrayBuffer | Uint8Array): (string | number)[][] {
+  const { Sheets, SheetNames } = XLSX.read(new Uint8Array(workbook), { dense: true });
+  return XLSX.utils.sheet_to_json(Sheets[SheetNames[0] ?? ''] ?? {}, { header: 1, defval: '' });
+}
+
+export function fetchExport(subject: Subject, token: string | undefined): Promise<Response> {
+  // From a later page on purpose: an export has every row, wherever the user was.
+  return subject.fetch(
+    withParams(subject.view.url, { isExport: true, PageIndex: 2, CountPerPage: 5 }),
+    token,
+  );
+}
+
+async function checkExport(subject: Subject, limit: number): Promise<void> {
+  const { view, rows, total } = subject;
+  const response = await fetchExport(subject, subject.token);
+  if (total > limit)
+    return assert.match(
+      await response.text(),
+      new RegExp(`"Message":".*${limit}`),
+      'the refusal does not name the limit',
+    );
+  assert.equal(response.status, 200, `the export answered ${response.status}`);
+  const columns = exportedColumns(view);
+  const [header, ...cells] = cellsOf(await response.arrayBuffer());
+  assert.deepEqual(
+    header,
+    columns.map(({ title }) => title),
+    `the export's headers are ${header?.join(', ')}`,
+  );
+  assert.equal(cells.length, total, `the export has ${cells.length} rows of ${total}`);
+  rows.forEach((row, index) =>
+    assert.deepEqual(
+      cells[index],
+      exportedRow(row, columns),
+      `row ${index + 1} of the export differs from the list`,
+    ),
+  );
+}
+
+export function exportChecks(subject: Subject): Check[] {
+  const offered = subject.view.export;
+  return offered && subject.page.hasSource
+    ? [{ name: 'the export equals the list', run: () => checkExport(subject, offered.limit) }]
+    : [];
+}

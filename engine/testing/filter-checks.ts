@@ -1,0 +1,112 @@
+/** Each filter is given a value from a real row, and its answer is compared with the rows that match by hand. */
+import assert from 'node:assert/strict';
+import { map, uniq } from 'lodash-es';
+import { isEmpty, type Row, type Scalar } from '../schema/json.ts';
+import type { UrlParams } from '../schema/url.ts';
+import type { FilterView } from '../schema/view/views.ts';
+import type { Check, Subject } from './subject.ts';
+
+interface Probe {
+  params: UrlParams;
+  matches: (value: Scalar) => boolean;
+}
+
+interface TreeNode {
+  id: number;
+  children: TreeNode[];
+}
+
+/** A field read through a many has a list of values, of which any may match. */
+function valuesOf(row: Row, { field }: FilterView): Scalar[] {
+  return [row[field]].flat().filter((value) => !isEmpty(value)) as Scalar[];
+}
+
+function flatten(nodes: TreeNode[]): TreeNode[] {
+  return nodes.flatMap((node) => [node, ...flatten(node.children)]);
+}
+
+async function probesOf(
+  subject: Subject,
+  filter: FilterView,
+  value: Scalar,
+  other: Scalar,
+): Promise<Probe[]> {
+  const [first = '', second = ''] = filter.params;
+  switch (filter.op) {
+    case 'eq':
+      return [{ params: { [first]: value }, matches: (each) => each === value }];
+    case 'in':
+      return [
+        {
+          params: { [first]: uniq([value, other]).map(String) },
+          matches: (each) => each === value || each === other,
+        },
+      ];
+    case 'contains': {
+      const letters = [...String(value)];
+      const part = letters
+        .slice(letters.length > 2 ? 1 : 0)
+        .join('')
+        .trim();
+      return [
+        {
+          params: { [first]: part },
+          matches: (each) => String(each).toLowerCase().includes(part.toLowerCase()),
+        },
+      ];
+    }
+    case 'range': {
+      // An instant is asked for by its day, which must take in that whole day.
+      const cut = (each: Scalar): Scalar => (filter.type === 'instant' ? String(each).slice(0, 10) : each);
+      return [
+        { params: { [first]: cut(value) }, matches: (each) => cut(each) >= cut(value) },
+        { params: { [second]: cut(value) }, matches: (each) => cut(each) <= cut(value) },
+      ];
+    }
+    case 'under': {
+      const nodes = flatten(filter.dropdown ? await subject.get<TreeNode[]>(filter.dropdown.url) : []);
+      const above = nodes
+        .map((node) => map(flatten([node]), 'id'))
+        .filter((ids) => ids.includes(Number(value)));
+      return above.map((ids) => ({
+        params: { [first]: ids[0] },
+        matches: (each) => ids.includes(Number(each)),
+      }));
+    }
+  }
+}
+
+async function checkFilter(subject: Subject, filter: FilterView): Promise<string | void> {
+  const { rows, filteredFields } = subject;
+  const row = rows.find((each) => valuesOf(each, filter).length > 0);
+  const [value] = row ? valuesOf(row, filter) : [];
+  if (!row || value === undefined) return `no row has a value in ${filter.field}`;
+  const other = rows.flatMap((each) => valuesOf(each, filter)).find((each) => each !== value) ?? value;
+  const probes = await probesOf(subject, filter, value, other);
+  if (probes.length === 0) return 'it has no dropdown to take its tree from';
+
+  for (const { params, matches } of probes) {
+    const asked = JSON.stringify(params);
+    const isMatch = (each: Row): boolean => valuesOf(each, filter).some(matches);
+    const { totalCount, list } = await subject.list({
+      ...params,
+      ExtraFields: filteredFields.filter((field) => field === filter.field),
+    });
+    const stray = list.find((each) => !isMatch(each));
+    assert.ok(
+      list.some(({ id }) => id === row.id),
+      `${asked} lost row ${row.id}, which the value came from`,
+    );
+    assert.ok(!stray, `${asked} kept row ${stray?.id}, which has ${JSON.stringify(stray?.[filter.field])}`);
+    const expected = rows.filter(isMatch).length;
+    if (subject.isWhole)
+      assert.equal(totalCount, expected, `${asked} counts ${totalCount} rows, but ${expected} match`);
+  }
+}
+
+export function filterChecks(subject: Subject): Check[] {
+  return subject.view.filters.map((filter) => ({
+    name: `filters by ${filter.name}`,
+    run: () => checkFilter(subject, filter),
+  }));
+}

@@ -1,0 +1,109 @@
+/** The rows' shape, their order and their paging. */
+import assert from 'node:assert/strict';
+import { map } from 'lodash-es';
+import { isDay, isMonth } from '../schema/calendar.ts';
+import type { ValueKind } from '../schema/field-types/field-type.ts';
+import type { Json } from '../schema/json.ts';
+import { MAX_PAGE_SIZE } from '../schema/protocol.ts';
+import type { ColumnView } from '../schema/view/views.ts';
+import type { Check, Subject } from './subject.ts';
+
+const isText = (value: Json): value is string => typeof value === 'string';
+
+/** Written apart from the field types, so that a fault there shows here. */
+const SHAPES: Record<ValueKind['type'], (value: Json, kind: ValueKind) => boolean> = {
+  text: isText,
+  code: isText,
+  file: isText,
+  flags: isText,
+  integer: Number.isInteger,
+  ref: Number.isInteger,
+  decimal: Number.isFinite,
+  boolean: (value) => typeof value === 'boolean',
+  month: (value) => isText(value) && isMonth(value),
+  day: (value) => isText(value) && isDay(value),
+  instant: (value) => isText(value) && /^[\d-]{10}T[\d:]{8}[+-]\d\d:\d\d$/.test(value),
+  enum: (value, { options = [] }) => options.some((option) => option.value === value),
+  tree: Array.isArray,
+  many: () => false,
+};
+
+async function checkShape(subject: Subject): Promise<void> {
+  const { columns, rowColor, rowActions } = subject.view;
+  const declared = [...columns, ...(rowColor ? [rowColor] : [])];
+  const keys = new Set([
+    'id',
+    ...map(declared, 'name'),
+    ...(rowActions.some(({ conditional }) => conditional) ? ['rowActions'] : []),
+  ]);
+  for (const row of (await subject.list({})).list) {
+    assert.deepEqual(
+      new Set(Object.keys(row)),
+      keys,
+      `row ${row.id} has the keys ${Object.keys(row).join(', ')}`,
+    );
+    for (const column of declared) {
+      const value = row[column.name] ?? null;
+      assert.ok(
+        value === null || SHAPES[column.type](value, column),
+        `${column.name} of row ${row.id} is ${JSON.stringify(value)}, not of type ${column.type}`,
+      );
+    }
+  }
+}
+
+/** Text is in the order of its bytes, and empty values come last in both directions. */
+function comparer(direction: number): (a: Json | undefined, b: Json | undefined) => number {
+  return (a, b) => {
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return (
+      direction *
+      (typeof a === 'string' ? Buffer.compare(Buffer.from(a), Buffer.from(String(b))) : Number(a) - Number(b))
+    );
+  };
+}
+
+async function checkSort(subject: Subject, { name }: ColumnView): Promise<void> {
+  for (const [order, direction] of Object.entries({ asc: 1, desc: -1 })) {
+    const values = map((await subject.list({ SortField: name, SortOrder: order })).list, name) as Json[];
+    const known = subject.isWhole ? (map(subject.rows, name) as Json[]) : values;
+    assert.deepEqual(
+      values,
+      known.toSorted(comparer(direction)).slice(0, values.length),
+      `the rows are not in ${order} order`,
+    );
+    assert.ok(values.length > 0, 'sorting lost the rows');
+  }
+}
+
+async function checkPaging(subject: Subject): Promise<void> {
+  const { rows, total, view } = subject;
+  assert.equal(new Set(map(rows, 'id')).size, rows.length, 'a row is on two pages');
+  if (rows.length % MAX_PAGE_SIZE !== 0 || subject.isWhole)
+    assert.equal(rows.length, total, `the pages hold ${rows.length} rows of ${total}`);
+  // Ties are where paging goes wrong, so small pages are read in the order that has the most.
+  const [tied] = view.columns
+    .filter(({ sortable }) => sortable)
+    .toSorted((a, b) => new Set(map(rows, a.name)).size - new Set(map(rows, b.name)).size);
+  const sort = { SortField: tied?.name };
+  const paged = [];
+  for (const index of [1, 2, 3]) {
+    const { totalCount, list } = await subject.list({ ...sort, PageIndex: index, CountPerPage: 7 });
+    assert.equal(totalCount, total, `page ${index} counts ${totalCount} rows of ${total}`);
+    paged.push(...list);
+  }
+  assert.deepEqual(
+    paged,
+    (await subject.list({ ...sort, CountPerPage: 21 })).list,
+    'three small pages differ from one large one',
+  );
+}
+
+export function rowChecks(subject: Subject): Check[] {
+  const sortable = subject.view.columns.filter((column) => column.sortable);
+  return [
+    { name: 'rows have the declared shape', run: () => checkShape(subject) },
+    { name: 'paging gives each row once', run: () => checkPaging(subject) },
+    ...sortable.map((column) => ({ name: `sorts by ${column.name}`, run: () => checkSort(subject, column) })),
+  ];
+}

@@ -1,0 +1,63 @@
+/** What the app knows before any screen: the site, and who is signed in. */
+import { type ComponentType, createContext, useContext } from 'react';
+import type { MenuNode, SiteView } from '../../schema/view/views.ts';
+
+export interface Session {
+  userName: string;
+  roleName: string;
+  unitName?: string;
+  level?: number;
+  landing?: string;
+  menu: MenuNode[];
+}
+
+/** How sessions begin and end. A plugin supplies it. */
+export interface Identity {
+  /** The session of the stored token. */
+  restore(): Promise<Session>;
+  signOut(): Promise<unknown>;
+}
+
+export interface Screen {
+  path: string;
+  /** In Chinese; it is translated when shown. */
+  title: string;
+  /** Needs no login. */
+  isOpen?: boolean;
+  Component: ComponentType;
+}
+
+export interface Assembly {
+  identity: Identity;
+  screens: Screen[];
+  loginPath: string;
+  homePath: string;
+}
+
+export interface World extends Assembly {
+  site: SiteView;
+  session?: Session;
+  /** Takes up a new token, or with none ends the session. */
+  enter: (token?: string) => Promise<void>;
+}
+
+export const WorldContext = createContext<World | undefined>(undefined);
+
+export function useWorld(): World {
+  const world = useContext(WorldContext);
+  if (!world) throw new Error('useWorld is called outside <App>');
+  return world;
+}
+
+export function pagesUnder(nodes: MenuNode[]): MenuNode[] {
+  return nodes.flatMap((node) => (node.children.length > 0 ? pagesUnder(node.children) : node));
+}
+
+/** Whether the address is one of the app's screens, or a group or a page in the user's menu. */
+export function canOpen({ screens, session }: World, path: string): boolean {
+  const menu = session?.menu ?? [];
+  return (
+    screens.some((screen) => screen.path === path) ||
+    [...menu, ...pagesUnder(menu)].some(({ name }) => `/${name}` === path)
+  );
+}

@@ -1,0 +1,45 @@
+import { Spin, Tabs } from 'antd';
+import type { ReactNode } from 'react';
+import type { Row } from '../../schema/json.ts';
+import type { DetailView } from '../../schema/view/views.ts';
+import { withParams } from '../../schema/url.ts';
+import { Dialog } from '../Dialog.tsx';
+import { Failure } from '../Failure.tsx';
+import { useGet } from '../useAnswer.ts';
+import { Record } from './Record.tsx';
+import { RowsTab } from './RowsTab.tsx';
+import './detail.css';
+
+export default function DetailDialog({
+  detail,
+  id,
+  onClose,
+}: {
+  detail: DetailView;
+  id: number;
+  onClose: () => void;
+}): ReactNode {
+  const { data: row, error, reload } = useGet<Row>(withParams(detail.url, { Id: id }));
+  const waiting = error ? <Failure error={error} retry={reload} /> : <Spin className="waiting" />;
+  const items = detail.tabs.map(({ name, title, columns, rows }) => ({
+    key: name,
+    label: title,
+    children: rows ? (
+      <RowsTab rows={rows} columns={columns} id={id} />
+    ) : row ? (
+      <Record row={row} columns={columns} />
+    ) : (
+      waiting
+    ),
+  }));
+  return (
+    <Dialog
+      title={`${detail.title} ${String(row?.[detail.label] ?? '')}`}
+      footer={null}
+      maskClosable
+      onCancel={onClose}
+    >
+      <Tabs className="detail" tabPosition={window.innerWidth < 720 ? 'top' : 'left'} items={items} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,104 @@
+import {
+  DownloadOutlined,
+  LeftOutlined,
+  RightOutlined,
+  RotateLeftOutlined,
+  RotateRightOutlined,
+  ZoomInOutlined,
+  ZoomOutOutlined,
+} from '@ant-design/icons';
+import { Button } from 'antd';
+import { type PointerEvent, type ReactNode, useState } from 'react';
+import { t } from '../language.ts';
+import { transformOf, turned, UPRIGHT, ZOOM, zoomed } from './image-pose.ts';
+
+export interface Picture {
+  name: string;
+  fileName: string;
+  source: string;
+}
+
+function Tool({
+  title,
+  icon,
+  ...props
+}: {
+  title: string;
+  icon: ReactNode;
+  disabled?: boolean;
+  onClick?: () => void;
+  href?: string;
+  download?: string;
+}): ReactNode {
+  return <Button type="text" title={title} aria-label={title} icon={icon} {...props} />;
+}
+
+export function ImageViewer({ pictures }: { pictures: Picture[] }): ReactNode {
+  const [index, setIndex] = useState(0);
+  const [pose, setPose] = useState(UPRIGHT);
+  const picture = pictures[index];
+  const show = (next: number): void => {
+    setIndex((next + pictures.length) % pictures.length);
+    setPose(UPRIGHT);
+  };
+  const drag = ({ currentTarget, pointerId, movementX, movementY }: PointerEvent): void => {
+    if (currentTarget.hasPointerCapture(pointerId))
+      setPose((now) => ({ ...now, x: now.x + movementX, y: now.y + movementY }));
+  };
+  if (!picture) return null;
+  return (
+    <div className="viewer">
+      <div
+        className="stage"
+        onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
+        onPointerMove={drag}
+      >
+        <img
+          src={picture.source}
+          alt={picture.name}
+          draggable={false}
+          style={{ transform: transformOf(pose) }}
+        />
+      </div>
+      <div className="tools">
+        <Tool title={t('上一张')} icon={<LeftOutlined />} onClick={() => show(index - 1)} />
+        <span>{`${picture.name} ${index + 1} / ${pictures.length}`}</span>
+        <Tool title={t('下一张')} icon={<RightOutlined />} onClick={() => show(index + 1)} />
+        <Tool
+          title={t('缩小')}
+          icon={<ZoomOutOutlined />}
+          disabled={pose.zoom <= ZOOM.least}
+          onClick={() => setPose(zoomed(pose, -1))}
+        />
+        <span>{`${pose.zoom * 100}%`}</span>
+        <Tool
+          title={t('放大')}
+          icon={<ZoomInOutlined />}
+          disabled={pose.zoom >= ZOOM.most}
+          onClick={() => setPose(zoomed(pose, 1))}
+        />
+        <Tool title={t('向左旋转')} icon={<RotateLeftOutlined />} onClick={() => setPose(turned(pose, -1))} />
+        <Tool title={t('向右旋转')} icon={<RotateRightOutlined />} onClick={() => setPose(turned(pose, 1))} />
+        <Tool
+          title={t('下载')}
+          icon={<DownloadOutlined />}
+          href={picture.source}
+          download={picture.fileName}
+        />
+      </div>
+      <div className="thumbnails">
+        {pictures.map(({ name, source }, each) => (
+          <button
+            key={each}
+            type="button"
+            aria-label={name}
+            aria-current={each === index}
+            onClick={() => show(each)}
+          >
+            <img src={source} alt="" />
+          </button>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { Checkbox, Descriptions } from 'antd';
+import type { ReactNode } from 'react';
+import { isEmpty, isObject, type Json, type Row } from '../../schema/json.ts';
+import type { ColumnView } from '../../schema/view/views.ts';
+import { Value } from '../values/Value.tsx';
+
+function Tree({ nodes }: { nodes: Json | undefined }): ReactNode {
+  const items = (Array.isArray(nodes) ? nodes : [])
+    .filter(isObject)
+    .map(({ name, value, children }, index) => (
+      <li key={index}>
+        <span className="muted">{String(name ?? '')}</span> {String(value ?? '')}
+        <Tree nodes={children} />
+      </li>
+    ));
+  return items.length > 0 && <ul className="tree">{items}</ul>;
+}
+
+function Entry({ value, column }: { value: Json | undefined; column: ColumnView }): ReactNode {
+  if (column.type === 'tree') return <Tree nodes={value} />;
+  if (column.type !== 'flags') return <Value value={value} kind={column} />;
+  return column.options?.map((option) => (
+    <Checkbox
+      key={option.value}
+      checked={String(value ?? '').includes(String(option.value))}
+      tabIndex={-1}
+      aria-readonly
+    >
+      {option.title}
+    </Checkbox>
+  ));
+}
+
+/** One row, as a grid of titles and values. */
+export function Record({ row, columns }: { row: Row; columns: ColumnView[] }): ReactNode {
+  const shown = columns.filter(
+    ({ name, display, hideEmpty }) => display && !(hideEmpty && isEmpty(row[name])),
+  );
+  const isWide = (column: ColumnView): boolean => column.type === 'tree' || column.type === 'flags';
+  const grid = (some: ColumnView[], perLine: number): ReactNode =>
+    some.length > 0 && (
+      <Descriptions
+        className="record"
+        bordered
+        size="small"
+        column={{ xs: 1, sm: 1, md: perLine, lg: perLine, xl: perLine, xxl: perLine }}
+        items={some.map((column) => ({
+          key: column.name,
+          label: column.title,
+          children: <Entry value={row[column.name]} column={column} />,
+        }))}
+      />
+    );
+  return (
+    <>
+      {grid(
+        shown.filter((column) => !isWide(column)),
+        2,
+      )}
+      {grid(shown.filter(isWide), 1)}
+    </>
+  );
+}

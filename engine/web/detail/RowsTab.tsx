@@ -1,0 +1,76 @@
+import { Empty, Spin, Table } from 'antd';
+import { type ReactNode, useState } from 'react';
+import { exportedColumns } from '../../schema/export-sheet.ts';
+import type { Row } from '../../schema/json.ts';
+import type { ColumnView, ListReply, TabView } from '../../schema/view/views.ts';
+import { withParams } from '../../schema/url.ts';
+import { Failure } from '../Failure.tsx';
+import { t } from '../language.ts';
+import { useGet } from '../useAnswer.ts';
+import { Pager } from '../values/Pager.tsx';
+import { tableColumn, totalWidth } from '../values/tableColumn.tsx';
+import { Pictures } from './Pictures.tsx';
+import { Record } from './Record.tsx';
+
+type Rows = NonNullable<TabView['rows']>;
+
+interface Layout {
+  pageSize: number;
+  pageSizes?: number[];
+  draw: (rows: Row[], columns: ColumnView[], url: string) => ReactNode;
+}
+
+const LAYOUTS: { [Name in Rows['layout']]: Layout } = {
+  table: {
+    pageSize: 20,
+    pageSizes: [10, 20, 30, 50],
+    draw(rows, columns) {
+      const shown = exportedColumns({ columns }).map(tableColumn);
+      return (
+        <Table
+          rowKey="id"
+          size="small"
+          pagination={false}
+          tableLayout="fixed"
+          columns={shown}
+          dataSource={rows}
+          scroll={{ x: totalWidth(shown) }}
+        />
+      );
+    },
+  },
+  record: {
+    pageSize: 1,
+    draw: (rows, columns) => rows.map((row) => <Record key={row.id} row={row} columns={columns} />),
+  },
+  images: {
+    pageSize: 20,
+    draw: (rows, columns, url) => <Pictures url={url} rows={rows} columns={columns} />,
+  },
+};
+
+/** The rows that belong to the row `id`. */
+export function RowsTab({ rows, columns, id }: { rows: Rows; columns: ColumnView[]; id: number }): ReactNode {
+  const layout = LAYOUTS[rows.layout];
+  const [{ index, size }, turn] = useState({ index: 1, size: layout.pageSize });
+  const url = withParams(rows.url, { Id: id });
+  const { data, error, loading, reload } = useGet<ListReply>(
+    withParams(url, { PageIndex: index, CountPerPage: size }),
+  );
+  if (!data) return error ? <Failure error={error} retry={reload} /> : <Spin className="waiting" />;
+  if (data.totalCount === 0)
+    return <Empty className="empty-tab" image={Empty.PRESENTED_IMAGE_SIMPLE} description={t('暂无数据')} />;
+  return (
+    <Spin spinning={loading}>
+      {layout.draw(data.list, columns, url)}
+      <Pager
+        current={index}
+        pageSize={size}
+        pageSizeOptions={layout.pageSizes}
+        total={data.totalCount}
+        hideOnSinglePage={rows.layout === 'images'}
+        onChange={(nextIndex, nextSize) => turn({ index: nextSize === size ? nextIndex : 1, size: nextSize })}
+      />
+    </Spin>
+  );
+}

@@ -1,0 +1,24 @@
+import { Modal } from 'antd';
+import type { ReactNode } from 'react';
+import { Failure } from '../Failure.tsx';
+import { t } from '../language.ts';
+import { useWrite, type WriteProps } from './useWrite.ts';
+
+/** For an action that has nothing to ask but whether the user means it. */
+export default function ConfirmDialog(props: WriteProps): ReactNode {
+  const { action, onClose } = props;
+  const { title, submit, isBusy, error } = useWrite(props);
+  return (
+    <Modal
+      open
+      title={title}
+      confirmLoading={isBusy}
+      okButtonProps={{ danger: action.danger }}
+      onOk={() => submit({})}
+      onCancel={onClose}
+    >
+      <Failure error={error} />
+      {t('确认{action}？', { action: action.title })}
+    </Modal>
+  );
+}

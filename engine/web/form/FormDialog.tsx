@@ -1,0 +1,53 @@
+import { Alert, Spin } from 'antd';
+import { type ReactNode, useCallback } from 'react';
+import type { FormView } from '../../schema/view/views.ts';
+import { withParams } from '../../schema/url.ts';
+import { useApi } from '../api.ts';
+import { Dialog } from '../Dialog.tsx';
+import { Failure } from '../Failure.tsx';
+import { t } from '../language.ts';
+import { useAnswer } from '../useAnswer.ts';
+import { loadValidator } from './load-validator.ts';
+import { SchemaForm } from './SchemaForm.tsx';
+import { useWrite, type WriteProps } from './useWrite.ts';
+import './form.css';
+
+const FORM_ID = 'action-form';
+
+export default function FormDialog(props: WriteProps): ReactNode {
+  const { action, ids, isBulk, onClose } = props;
+  const api = useApi();
+  const url = withParams(action.formUrl ?? '', { Id: isBulk ? undefined : ids[0] });
+  const load = useCallback(async () => {
+    const form = await api.call<FormView>(url);
+    return { form, validator: await loadValidator(form) };
+  }, [api, url]);
+  const { data, error: loadError, reload } = useAnswer(load);
+  const { title, submit, isBusy, error } = useWrite(props);
+  const isLong = (data?.form.inputs.length ?? 0) > 4;
+  return (
+    <Dialog
+      title={title}
+      width={isLong ? undefined : 520}
+      okText={t('提交')}
+      okButtonProps={{ htmlType: 'submit', form: FORM_ID, danger: action.danger, disabled: !data }}
+      confirmLoading={isBusy}
+      onCancel={onClose}
+    >
+      <Failure error={loadError} retry={reload} />
+      <Failure error={error} />
+      {data?.form.notes.map((note) => (
+        <Alert key={note} className="notice" type="info" showIcon message={note} />
+      ))}
+      {data && (
+        <SchemaForm
+          id={FORM_ID}
+          {...data}
+          problems={error?.reply.problems}
+          onSubmit={(values) => submit({ ...values, version: data.form.version })}
+        />
+      )}
+      {!data && !loadError && <Spin className="waiting" />}
+    </Dialog>
+  );
+}

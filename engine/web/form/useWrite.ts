@@ -1,0 +1,52 @@
+import { App } from 'antd';
+import { useState } from 'react';
+import type { Values } from '../../schema/json.ts';
+import type { ActionView, WriteReply } from '../../schema/view/views.ts';
+import { type ApiError, useApi } from '../api.ts';
+import { t } from '../language.ts';
+import type { DialogProps } from '../list/ActionDialog.tsx';
+import { useOnceAtATime } from '../useOnceAtATime.ts';
+
+export interface WriteProps extends DialogProps {
+  action: Extract<ActionView, { kind: 'create' | 'update' }>;
+  ids: number[];
+  isBulk: boolean;
+}
+
+export interface Write {
+  title: string;
+  submit: (values: Values) => void;
+  isBusy: boolean;
+  error?: ApiError;
+}
+
+/** Sends an action's call once, however often it is clicked. A refusal leaves the dialog open, with all that was typed. */
+export function useWrite({ action, ids, isBulk, onChanged, onClose }: WriteProps): Write {
+  const api = useApi();
+  const { message, modal } = App.useApp();
+  const [error, setError] = useState<ApiError>();
+  const [submit, isBusy] = useOnceAtATime(async (values: Values) => {
+    try {
+      const rows = isBulk ? { ids } : { id: ids[0] };
+      const { changed, warnings } = await api.call<WriteReply>(action.url, {
+        method: action.method,
+        data: { ...values, ...rows },
+      });
+      void message.success(isBulk ? t('已处理 {count} 条', { count: changed }) : t('已保存'));
+      if (warnings)
+        modal.warning({
+          title: t('已保存，请注意'),
+          content: warnings.map(({ Message }) => Message).join(t('；')),
+        });
+      onChanged();
+      onClose();
+    } catch (refusal) {
+      setError(refusal as ApiError);
+      if ([404, 409].includes((refusal as ApiError).status) && !isBulk) onChanged();
+    }
+  });
+  const title = isBulk
+    ? t('{action}所选的 {count} 条记录', { action: action.title, count: ids.length })
+    : action.title;
+  return { title, submit, isBusy, error };
+}

@@ -1,0 +1,107 @@
+import { Alert, Button, Progress, Radio } from 'antd';
+import type { ReactNode } from 'react';
+import type { ImportProgress, ImportReply } from '../../schema/view/views.ts';
+import { Dialog } from '../Dialog.tsx';
+import { Failure } from '../Failure.tsx';
+import { t } from '../language.ts';
+import type { DialogProps } from '../list/ActionDialog.tsx';
+import { ColumnMapping } from './ColumnMapping.tsx';
+import { ImportRows } from './ImportRows.tsx';
+import { ImportSource } from './ImportSource.tsx';
+import { type Import, type ImportAction, useImport } from './useImport.ts';
+import './import.css';
+
+function Working({ step = 'reading', done = 0, total = 0 }: Partial<ImportProgress>): ReactNode {
+  const [label, from, to] = {
+    reading: [t('正在读取文件'), 10, 10] as const,
+    checking: [t('正在检查 {done} / {total} 行', { done, total }), 30, 60] as const,
+    saving: [t('正在保存 {done} / {total} 行', { done, total }), 60, 99] as const,
+  }[step];
+  return (
+    <div className="import-line" role="status">
+      {label}
+      <Progress status="active" showInfo={false} percent={from + ((to - from) * done) / (total || 1)} />
+    </div>
+  );
+}
+
+function Tally({
+  reply,
+  isDone,
+  downloadRefused,
+}: { reply: ImportReply; isDone: boolean } & Pick<Import, 'downloadRefused'>): ReactNode {
+  const counts = { accepted: reply.accepted, unchanged: reply.unchanged, rejected: reply.rejected.length };
+  const message = isDone
+    ? t('已导入 {accepted} 行，{unchanged} 行已存在，{rejected} 行未导入', counts)
+    : t('可导入 {accepted} 行，{unchanged} 行已存在，{rejected} 行有问题', counts);
+  const action = counts.rejected > 0 && (
+    <Button size="small" onClick={downloadRefused}>
+      {t('下载有问题的行')}
+    </Button>
+  );
+  return (
+    <Alert
+      showIcon
+      type={counts.rejected > 0 ? 'warning' : isDone ? 'success' : 'info'}
+      message={message}
+      action={action}
+    />
+  );
+}
+
+function Preview(state: Import): ReactNode {
+  const { preview, order, change } = state;
+  const { layout = preview.data?.layout, sheets, code } = preview.error?.reply ?? {};
+  return (
+    <>
+      <Failure error={preview.error} />
+      {sheets && (
+        <Radio.Group
+          className="import-line"
+          options={sheets}
+          onChange={({ target }) => change({ sheet: String(target.value) })}
+        />
+      )}
+      {layout && (
+        <ColumnMapping layout={layout} order={order} change={change} showsAll={code === 'badRequest'} />
+      )}
+    </>
+  );
+}
+
+export default function ImportDialog({
+  action,
+  onClose,
+  onChanged,
+}: { action: ImportAction } & DialogProps): ReactNode {
+  const state = useImport(action, onChanged);
+  const { preview, result, isCommitting } = state;
+  const isWorking = preview.loading || isCommitting;
+  const reply = isWorking ? undefined : (result ?? preview.data);
+  const done = (
+    <Button type="primary" onClick={onClose}>
+      {t('完成')}
+    </Button>
+  );
+  return (
+    <Dialog
+      title={action.title}
+      footer={result ? done : undefined}
+      okText={t('确认导入')}
+      okButtonProps={{ disabled: !reply?.accepted }}
+      cancelButtonProps={{ disabled: isCommitting }}
+      closable={!isCommitting}
+      keyboard={!isCommitting}
+      confirmLoading={isCommitting}
+      onOk={state.commit}
+      onCancel={onClose}
+    >
+      <ImportSource action={action} {...state} />
+      <Failure error={state.error} />
+      {!result && !isCommitting && <Preview {...state} />}
+      {isWorking && <Working {...state.progress} />}
+      {reply && <Tally reply={reply} isDone={reply === result} downloadRefused={state.downloadRefused} />}
+      {reply && <ImportRows reply={reply} />}
+    </Dialog>
+  );
+}

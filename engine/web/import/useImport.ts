@@ -1,0 +1,103 @@
+import { useCallback, useState } from 'react';
+import { workbookNameOf } from '../../schema/export-sheet.ts';
+import type { ActionView, ImportProgress, ImportReply } from '../../schema/view/views.ts';
+import { type UrlParams, withParams } from '../../schema/url.ts';
+import { type ApiError, useApi } from '../api.ts';
+import type { InputValue } from '../inputs/input.ts';
+import { t } from '../language.ts';
+import { saveFile } from '../save-file.ts';
+import { type Answer, useAnswer } from '../useAnswer.ts';
+import { useOnceAtATime } from '../useOnceAtATime.ts';
+
+export type ImportAction = Extract<ActionView, { kind: 'import' }>;
+
+/** What the user has decided so far. */
+export interface Order {
+  file?: File;
+  given: Record<string, InputValue>;
+  sheet?: string;
+  /** A field by column index; an empty name leaves the column out. */
+  mapping: Record<number, string>;
+  issue: boolean;
+}
+
+export interface Import {
+  order: Order;
+  change: (changes: Partial<Order>) => void;
+  /** A dry run of the order as it stands. */
+  preview: Answer<ImportReply>;
+  progress?: ImportProgress;
+  commit: () => void;
+  isCommitting: boolean;
+  result?: ImportReply;
+  error?: ApiError;
+  downloadTemplate: () => void;
+  downloadRefused: () => void;
+}
+
+export const PREVIEW_ROWS = 100;
+const POLL_MS = 500;
+
+export function useImport(action: ImportAction, onImported: () => void): Import {
+  const api = useApi();
+  const [order, setOrder] = useState<Order>({ given: {}, mapping: {}, issue: false });
+  const [progress, setProgress] = useState<ImportProgress>();
+  const [outcome, setOutcome] = useState<Pick<Import, 'result' | 'error'>>({});
+
+  const send = useCallback(
+    async <T>(
+      params: UrlParams,
+      options: { signal?: AbortSignal; responseType?: 'blob' } = {},
+    ): Promise<T> => {
+      const { file, given, sheet, mapping, issue } = order;
+      const ticket = Math.random().toString(36).slice(2);
+      const map = Object.entries(mapping).map((pair) => pair.join(':'));
+      const data = new FormData();
+      data.set('file', file as File);
+      const poll = (): void =>
+        void api
+          .call<ImportProgress>(withParams(`${action.url}/progress`, { ticket }))
+          .then(setProgress, () => undefined);
+      const timer = setInterval(poll, POLL_MS);
+      const url = withParams(action.url, { ...(given as UrlParams), sheet, map, issue, ticket, ...params });
+      return api.call<T>(url, { ...options, method: 'POST', data }).finally(() => {
+        clearInterval(timer);
+        setProgress(undefined);
+      });
+    },
+    [api, action, order],
+  );
+
+  const isComplete =
+    order.file && action.given.every(({ name, locked }) => locked || order.given[name] !== undefined);
+  const dryRun = useCallback(
+    (signal: AbortSignal) => send<ImportReply>({ dryRun: true, previewRows: PREVIEW_ROWS }, { signal }),
+    [send],
+  );
+  const preview = useAnswer(isComplete ? dryRun : undefined);
+  const fail = (error: ApiError): void => setOutcome((now) => ({ ...now, error }));
+  const [commit, isCommitting] = useOnceAtATime(() =>
+    send<ImportReply>({}).then((result) => {
+      setOutcome({ result });
+      onImported();
+    }, fail),
+  );
+  const download = (workbook: Promise<Blob>, title: string): void =>
+    void workbook.then((blob) => saveFile(blob, workbookNameOf(title, new Date())), fail);
+
+  return {
+    ...outcome,
+    order,
+    preview,
+    progress,
+    commit,
+    isCommitting,
+    change(changes) {
+      setOutcome({});
+      setOrder({ ...order, ...changes });
+    },
+    downloadTemplate: () => download(api.blob(action.templateUrl), t('导入模板')),
+    downloadRefused: () =>
+      download(send<Blob>({ refusedRows: true }, { responseType: 'blob' }), t('未导入的行')),
+  };
+}

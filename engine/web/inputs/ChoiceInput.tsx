@@ -1,0 +1,55 @@
+import { Select } from 'antd';
+import { type ReactNode, useState } from 'react';
+import { optionOf } from '../../schema/field-types/choice.ts';
+import type { Scalar } from '../../schema/json.ts';
+import type { InputView } from '../../schema/view/views.ts';
+import { t } from '../language.ts';
+import { type InputProps, textsOf } from './input.ts';
+import { useChoices } from './useChoices.ts';
+
+/** Marks a name that the user typed, since it could look like an id. */
+const TYPED = 'typed:';
+
+function valueOf(key: string, input: InputView): Scalar {
+  if (input.type === 'boolean') return key === 'true';
+  if (input.options) return optionOf(key, input)?.value ?? key;
+  return key.startsWith(TYPED) ? key.slice(TYPED.length) : Number(key);
+}
+
+export function ChoiceInput({ id, input, value, onChange, disabled, ariaLabel }: InputProps): ReactNode {
+  const { choices, loading } = useChoices(input);
+  const [search, setSearch] = useState('');
+  const isTyped = input.addsMissing && typeof value === 'string';
+  const keys = isTyped ? [TYPED + value] : textsOf(value);
+  const name = search.trim() || (isTyped ? value : '');
+  const options = choices
+    .filter((choice) => choice.isOffered !== false || keys.includes(choice.value))
+    .map(({ value, label }) => ({ value, label }));
+  if (input.addsMissing && name && !choices.some(({ label }) => label === name)) {
+    options.push({ value: TYPED + name, label: t('{name}（新增）', { name }) });
+  }
+  const change = (picked: string | string[] | undefined): void => {
+    setSearch('');
+    const values = textsOf(picked).map((key) => valueOf(key, input));
+    onChange(input.multiple ? values : values[0]);
+  };
+  return (
+    <Select<string | string[]>
+      id={id}
+      aria-label={ariaLabel}
+      allowClear
+      showSearch
+      optionFilterProp="label"
+      popupMatchSelectWidth={false}
+      mode={input.multiple ? 'multiple' : undefined}
+      maxTagCount="responsive"
+      placeholder={input.placeholder}
+      disabled={disabled}
+      loading={loading}
+      options={options}
+      value={loading && options.length === 0 ? undefined : input.multiple ? keys : keys[0]}
+      onSearch={setSearch}
+      onChange={change}
+    />
+  );
+}

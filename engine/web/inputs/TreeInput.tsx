@@ -1,0 +1,36 @@
+import { Cascader } from 'antd';
+import type { ReactNode } from 'react';
+import { type InputProps, textsOf } from './input.ts';
+import { trailTo, useChoices } from './useChoices.ts';
+
+/** Picks a node of a tree, at any level. */
+export function TreeInput({ id, input, value, onChange, disabled }: InputProps): ReactNode {
+  const { choices, loading } = useChoices(input);
+  const trails = textsOf(loading ? undefined : value).map((each) => {
+    const trail = trailTo(each, choices).map((choice) => choice.value);
+    return trail.length > 0 ? trail : [each];
+  });
+  const nodeOf = (trail: string[] | undefined): number | undefined =>
+    trail ? Number(trail.at(-1)) : undefined;
+  const shared = {
+    id,
+    disabled,
+    options: choices,
+    placeholder: input.placeholder,
+    showSearch: true,
+    changeOnSelect: true,
+    expandTrigger: 'hover' as const,
+    displayRender: (labels: string[]) => labels.at(-1),
+  };
+  return input.multiple ? (
+    <Cascader
+      {...shared}
+      multiple
+      maxTagCount="responsive"
+      value={trails}
+      onChange={(picked) => onChange(picked.flatMap((trail) => nodeOf(trail) ?? []))}
+    />
+  ) : (
+    <Cascader {...shared} value={trails[0]} onChange={(picked) => onChange(nodeOf(picked))} />
+  );
+}

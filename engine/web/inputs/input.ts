@@ -1,0 +1,22 @@
+import type { Scalar } from '../../schema/json.ts';
+import type { InputView } from '../../schema/view/views.ts';
+
+export type InputValue = Scalar | Scalar[] | undefined;
+
+/** A filter gives its values as text, so an input accepts text for any type. It reports typed values. */
+export interface InputProps {
+  id: string;
+  input: InputView;
+  value: InputValue;
+  onChange: (value: InputValue) => void;
+  disabled?: boolean;
+  /** For an input that has no label of its own. */
+  ariaLabel?: string;
+}
+
+export function textsOf(value: InputValue): string[] {
+  return [value ?? []]
+    .flat()
+    .map(String)
+    .filter((text) => text !== '');
+}

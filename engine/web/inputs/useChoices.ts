@@ -1,0 +1,38 @@
+import type { Row } from '../../schema/json.ts';
+import type { InputView } from '../../schema/view/views.ts';
+import { useGet } from '../useAnswer.ts';
+
+export interface Choice {
+  value: string;
+  label: string;
+  children?: Choice[];
+  isOffered?: boolean;
+}
+
+function choicesOf(rows: Row[], label: string): Choice[] {
+  return rows.map((row) => ({
+    value: String(row.id),
+    label: String(row[label]),
+    children: Array.isArray(row.children) ? choicesOf(row.children as Row[], label) : undefined,
+  }));
+}
+
+/** An input's dictionary or dropdown. A dropdown that fails to load is empty. */
+export function useChoices({ options, dropdown }: InputView): { choices: Choice[]; loading: boolean } {
+  const { data = [], loading } = useGet<Row[]>(dropdown?.url);
+  const choices = options?.map(({ value, title, offered }) => ({
+    value: String(value),
+    label: title,
+    isOffered: offered,
+  }));
+  return { choices: choices ?? choicesOf(data, dropdown?.label ?? ''), loading };
+}
+
+/** The choices from a root down to the one with this value; empty if there is none. */
+export function trailTo(value: string, choices: Choice[]): Choice[] {
+  for (const choice of choices) {
+    const below = choice.value === value ? [] : trailTo(value, choice.children ?? []);
+    if (choice.value === value || below.length > 0) return [choice, ...below];
+  }
+  return [];
+}

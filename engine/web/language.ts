@@ -1,0 +1,19 @@
+import { type Language, type Translate, translator } from '../schema/phrase.ts';
+
+const KEY = 'language';
+
+export const language: Language = localStorage.getItem(KEY) === 'en' ? 'en' : 'zh';
+
+let translate = translator();
+
+export const t: Translate = (text, values) => translate(text, values);
+
+export function setLocale(locale: Record<string, string>): void {
+  translate = translator(locale);
+}
+
+/** Every screen keeps its state in the address, so a reload loses nothing. */
+export function switchLanguage(): void {
+  localStorage.setItem(KEY, language === 'en' ? 'zh' : 'en');
+  location.reload();
+}

@@ -1,0 +1,39 @@
+import { lazy, type ReactNode, Suspense } from 'react';
+import type { ActionView } from '../../schema/view/views.ts';
+
+const DetailDialog = lazy(() => import('../detail/DetailDialog.tsx'));
+const FormDialog = lazy(() => import('../form/FormDialog.tsx'));
+const ConfirmDialog = lazy(() => import('../form/ConfirmDialog.tsx'));
+const ImportDialog = lazy(() => import('../import/ImportDialog.tsx'));
+
+/** An action that the user has started, with the rows that it is for. */
+export interface Started {
+  action: ActionView;
+  ids: number[];
+  isBulk?: boolean;
+}
+
+export interface DialogProps {
+  onClose: () => void;
+  /** Rows have been written, or turn out to have been written by somebody else. */
+  onChanged: () => void;
+}
+
+function dialogOf({ action, ids, isBulk = false }: Started, props: DialogProps): ReactNode {
+  switch (action.kind) {
+    case 'detail':
+      return <DetailDialog detail={action.detail} id={ids[0] ?? 0} onClose={props.onClose} />;
+    case 'import':
+      return <ImportDialog action={action} {...props} />;
+    case 'link':
+      return null;
+    default: {
+      const Write = action.formUrl ? FormDialog : ConfirmDialog;
+      return <Write action={action} ids={ids} isBulk={isBulk} {...props} />;
+    }
+  }
+}
+
+export function ActionDialog({ started, ...props }: { started: Started } & DialogProps): ReactNode {
+  return <Suspense>{dialogOf(started, props)}</Suspense>;
+}

@@ -1,0 +1,53 @@
+import { Button } from 'antd';
+import { sortBy } from 'lodash-es';
+import { type ReactNode, useId, useState } from 'react';
+import type { FilterView } from '../../schema/view/views.ts';
+import { Dialog } from '../Dialog.tsx';
+import { t } from '../language.ts';
+import { FilterField } from './FilterField.tsx';
+import { defaultsIn, type FilterValues } from './list-query.ts';
+import { SearchForm } from './SearchForm.tsx';
+
+interface Props {
+  filters: FilterView[];
+  current: FilterValues;
+  onSearch: (values: FilterValues) => void;
+  onClose: () => void;
+}
+
+/** Every filter on offer. It starts from its defaults, unless one of its own filters is already in force. */
+export function AdvancedQuery({ filters, current, onSearch, onClose }: Props): ReactNode {
+  const id = useId();
+  const defaults = defaultsIn(filters, 'advanced');
+  const isInForce = filters.some(
+    ({ place, params }) => place === 'advanced' && params.some((param) => param in current),
+  );
+  const [values, setValues] = useState(isInForce ? current : { ...defaults, ...current });
+  // Here every filter is in sight, so none narrows another by a default that has been cleared.
+  const offered = sortBy(filters, ({ op }) => op === 'range')
+    .filter(({ place }) => place !== 'nowhere')
+    .map((filter): FilterView => ({ ...filter, place: 'advanced' }));
+  const footer = [
+    <Button key="reset" onClick={() => setValues({ ...defaultsIn(filters, 'bar'), ...defaults })}>
+      {t('重置')}
+    </Button>,
+    <Button key="search" type="primary" htmlType="submit" form={id}>
+      {t('查询')}
+    </Button>,
+  ];
+  return (
+    <Dialog title={t('高级查询')} width={900} footer={footer} onCancel={onClose}>
+      <SearchForm id={id} className="advanced-query" onSearch={() => onSearch(values)}>
+        {offered.map((filter) => (
+          <FilterField
+            key={filter.name}
+            filter={filter}
+            filters={filters}
+            values={values}
+            onChange={setValues}
+          />
+        ))}
+      </SearchForm>
+    </Dialog>
+  );
+}

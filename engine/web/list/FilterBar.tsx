@@ -1,0 +1,72 @@
+import { App, Button } from 'antd';
+import { isEmpty } from 'lodash-es';
+import { type ReactNode, useState } from 'react';
+import type { PageView } from '../../schema/view/views.ts';
+import { t } from '../language.ts';
+import { AdvancedQuery } from './AdvancedQuery.tsx';
+import { FilterField } from './FilterField.tsx';
+import { FilterTags } from './FilterTags.tsx';
+import { filled, type FilterValues, initialQuery } from './list-query.ts';
+import { SearchForm } from './SearchForm.tsx';
+import type { List } from './useList.ts';
+
+export function FilterBar({ page, list: { query, dispatch } }: { page: PageView; list: List }): ReactNode {
+  const { filters } = page;
+  const { message } = App.useApp();
+  const [isAdvancedOpen, setAdvancedOpen] = useState(false);
+  // What is being typed is kept until the filters in force change, as they do on Back.
+  const inForce = JSON.stringify(query.filters);
+  const [draft, setDraft] = useState({ inForce, values: query.filters });
+  if (draft.inForce !== inForce) setDraft({ inForce, values: query.filters });
+  const setValues = (values: FilterValues): void => setDraft({ inForce, values });
+
+  const search = (values: FilterValues): void => {
+    setValues(values);
+    setAdvancedOpen(false);
+    dispatch({ type: 'search', filters: values });
+  };
+  const searchFromBar = (): void => {
+    if (page.requireFilter && isEmpty(filled(draft.values))) void message.error(t('请至少输入一个查询条件'));
+    else search(draft.values);
+  };
+  const reset = (): void => {
+    setValues(initialQuery(page).filters);
+    dispatch({ type: 'reset' });
+  };
+
+  return (
+    <section className="panel">
+      <SearchForm className="filter-bar" onSearch={searchFromBar}>
+        {filters
+          .filter(({ place }) => place === 'bar')
+          .map((filter) => (
+            <FilterField
+              key={filter.name}
+              filter={filter}
+              filters={filters}
+              values={draft.values}
+              onChange={setValues}
+            />
+          ))}
+        <div className="buttons">
+          <Button type="primary" htmlType="submit">
+            {t('查询')}
+          </Button>
+          <Button onClick={reset}>{t('重置')}</Button>
+          {filters.some(({ place }) => place === 'advanced') && (
+            <Button onClick={() => setAdvancedOpen(true)}>{t('高级查询')}</Button>
+          )}
+        </div>
+      </SearchForm>
+      <FilterTags filters={filters} values={query.filters} onChange={search} />
+      {isAdvancedOpen && (
+        <AdvancedQuery
+          filters={filters}
+          current={draft.values}
+          onSearch={search}
+          onClose={() => setAdvancedOpen(false)}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,40 @@
+import { Tag } from 'antd';
+import { omit } from 'lodash-es';
+import type { ReactNode } from 'react';
+import type { FilterView } from '../../schema/view/views.ts';
+import { trailTo, useChoices } from '../inputs/useChoices.ts';
+import { t } from '../language.ts';
+import type { FilterValues } from './list-query.ts';
+
+interface Props {
+  values: FilterValues;
+  onChange: (values: FilterValues) => void;
+}
+
+function FilterTag({ filter, values, onChange }: Props & { filter: FilterView }): ReactNode {
+  const { choices } = useChoices(filter.type === 'ref' ? filter : { ...filter, dropdown: undefined });
+  const labelOf = (value: string): string => trailTo(value, choices).at(-1)?.label ?? value;
+  const message = filter.params.map((param) => values[param]?.map(labelOf).join(', ') ?? '…').join(' ~ ');
+  return (
+    <Tag closable onClose={() => onChange(omit(values, filter.params))}>
+      {t('{title}：{message}', { title: filter.title, message })}
+    </Tag>
+  );
+}
+
+/** The filters in force that the bar does not show, so that nothing narrows the rows unseen. */
+export function FilterTags({ filters, ...props }: Props & { filters: FilterView[] }): ReactNode {
+  const unseen = filters.filter(
+    ({ place, locked, params }) =>
+      (place !== 'bar' || locked) && params.some((param) => param in props.values),
+  );
+  return (
+    unseen.length > 0 && (
+      <div className="filter-tags">
+        {unseen.map((filter) => (
+          <FilterTag key={filter.name} filter={filter} {...props} />
+        ))}
+      </div>
+    )
+  );
+}

@@ -1,0 +1,53 @@
+import { type ReactNode, useState } from 'react';
+import { useSearchParams } from 'react-router-dom';
+import type { PageView } from '../../schema/view/views.ts';
+import { Failure } from '../Failure.tsx';
+import { Pager } from '../values/Pager.tsx';
+import { ActionDialog, type Started } from './ActionDialog.tsx';
+import { FilterBar } from './FilterBar.tsx';
+import { ListTable } from './ListTable.tsx';
+import { type List, useList } from './useList.ts';
+import './list.css';
+
+/** A link with Open=<action> shows that detail at once, if its filters leave a single row. */
+function useOpenedByLink(page: PageView, { rows }: List): [Started | undefined, dismiss: () => void] {
+  const [address] = useSearchParams();
+  const [isDismissed, setDismissed] = useState(false);
+  const action = page.rowActions.find(({ name, kind }) => kind === 'detail' && name === address.get('Open'));
+  const ids = rows.data?.totalCount === 1 ? rows.data.list.map(({ id }) => id) : undefined;
+  return [action && ids && !isDismissed ? { action, ids } : undefined, () => setDismissed(true)];
+}
+
+export function ListPage({ page }: { page: PageView }): ReactNode {
+  const list = useList(page);
+  const { query, dispatch, rows } = list;
+  const [clicked, start] = useState<Started>();
+  const [linked, dismiss] = useOpenedByLink(page, list);
+  const started = clicked ?? linked;
+  const close = (): void => {
+    start(undefined);
+    dismiss();
+  };
+  const refresh = (): void => {
+    list.tick(list.ticked.filter((id) => !started?.ids.includes(id)));
+    rows.reload();
+  };
+  return (
+    <>
+      {page.filters.some(({ place }) => place !== 'nowhere') && <FilterBar page={page} list={list} />}
+      <Failure error={rows.error} retry={rows.reload} />
+      <section className="panel list">
+        <ListTable page={page} list={list} start={start} />
+        <Pager
+          current={query.pageIndex}
+          pageSize={query.pageSize}
+          pageSizeOptions={page.pageSizes}
+          total={rows.data?.totalCount ?? 0}
+          showQuickJumper
+          onChange={(pageIndex, pageSize) => dispatch({ type: 'turn', pageIndex, pageSize })}
+        />
+      </section>
+      {started && <ActionDialog started={started} onClose={close} onChanged={refresh} />}
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import { type ProColumns, ProTable } from '@ant-design/pro-components';
+import { Empty, type TableProps } from 'antd';
+import { type ReactNode, useMemo } from 'react';
+import { exportedColumns } from '../../schema/export-sheet.ts';
+import { optionOf } from '../../schema/field-types/choice.ts';
+import type { Row } from '../../schema/json.ts';
+import type { PageView } from '../../schema/view/views.ts';
+import { roomFor } from '../../schema/view/width.ts';
+import { t } from '../language.ts';
+import { tableColumn, totalWidth } from '../values/tableColumn.tsx';
+import type { ListQuery } from './list-query.ts';
+import { isOffered, RowActions } from './RowActions.tsx';
+import { Heading, type ListParts, Toolbar } from './Toolbar.tsx';
+import type { List } from './useList.ts';
+
+const TOP_BAR_HEIGHT = 48;
+const TICK_WIDTH = 40;
+const NO_ROWS: Row[] = [];
+
+type Column = ProColumns<Row> & { width: number };
+
+function columnsOf(page: PageView, sort: ListQuery['sort'], start: ListParts['start']): Column[] {
+  const columns = exportedColumns(page).map((column): Column => ({
+    ...tableColumn(column),
+    ...(column.sortable && {
+      sorter: true,
+      sortOrder: sort?.field === column.name ? `${sort.order}end` : null,
+    }),
+  }));
+  if (page.rowActions.length === 0) return columns;
+  const width = Math.max(
+    roomFor(t('操作')),
+    page.rowActions.reduce((sum, { title }) => sum + roomFor(title) - 10, 16),
+  );
+  const render = (_: unknown, row: Row): ReactNode => (
+    <RowActions actions={page.rowActions} row={row} start={start} />
+  );
+  return [
+    ...columns,
+    { key: 'rowActions', title: t('操作'), fixed: 'right', className: 'value-cell', width, render },
+  ];
+}
+
+function selectionOf(page: PageView, { ticked, tick }: List): TableProps<Row>['rowSelection'] {
+  const bulk = page.rowActions.filter((action) => action.bulk);
+  if (bulk.length === 0) return undefined;
+  return {
+    columnWidth: TICK_WIDTH,
+    preserveSelectedRowKeys: true,
+    selectedRowKeys: ticked,
+    onChange: (ids) => tick(ids.map(Number)),
+    getCheckboxProps: (row) => ({ disabled: !bulk.some((action) => isOffered(action, row)) }),
+  };
+}
+
+function emptyText({ query, rows }: List): string {
+  if (!query.isAsked) return t('请输入查询条件后查询');
+  if (rows.loading || rows.error) return ' ';
+  return Object.keys(query.filters).length > 0 ? t('没有符合条件的记录，请调整查询条件') : t('暂无数据');
+}
+
+/** ProTable only draws: it is given its rows, its order and its selection, and keeps none of them. */
+export function ListTable(props: ListParts): ReactNode {
+  const { page, list, start } = props;
+  const { rows, query, dispatch } = list;
+  const { rowColor } = page;
+  const columns = useMemo(() => columnsOf(page, query.sort, start), [page, query.sort, start]);
+  const selection = selectionOf(page, list);
+  const sortBy: TableProps<Row>['onChange'] = (_paging, _filters, sorter) => {
+    const { columnKey, order } = [sorter].flat()[0] ?? {};
+    dispatch({
+      type: 'sort',
+      sort: order ? { field: String(columnKey), order: order === 'ascend' ? 'asc' : 'desc' } : undefined,
+    });
+  };
+  return (
+    <ProTable<Row>
+      rowKey="id"
+      size="small"
+      search={false}
+      pagination={false}
+      tableAlertRender={false}
+      showSorterTooltip={false}
+      cardProps={false}
+      options={{ reload: rows.reload, density: false, setting: false }}
+      headerTitle={<Heading page={page} />}
+      toolBarRender={() => [<Toolbar key="toolbar" {...props} />]}
+      columns={columns}
+      dataSource={rows.data?.list ?? NO_ROWS}
+      loading={rows.loading}
+      rowSelection={selection}
+      rowClassName={(row) => {
+        const color = rowColor && optionOf(row[rowColor.name], rowColor)?.color;
+        return color ? `tint-${color}` : '';
+      }}
+      sticky={{ offsetHeader: TOP_BAR_HEIGHT }}
+      scroll={{ x: totalWidth(columns) + (selection ? TICK_WIDTH : 0) }}
+      locale={{ emptyText: <Empty image={Empty.PRESENTED_IMAGE_SIMPLE} description={emptyText(list)} /> }}
+      onChange={sortBy}
+    />
+  );
+}

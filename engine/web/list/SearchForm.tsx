@@ -1,0 +1,35 @@
+import { type FormEvent, type KeyboardEvent, type ReactNode, useRef } from 'react';
+
+/** The key code of a key that an input method has taken. Safari gives no other sign of it. */
+const TAKEN_BY_INPUT_METHOD = 229;
+
+/** A form that Enter submits, except for the Enter that ends the composing of a word. */
+export function SearchForm({
+  onSearch,
+  ...props
+}: {
+  id?: string;
+  className: string;
+  onSearch: () => void;
+  children: ReactNode;
+}): ReactNode {
+  const isComposing = useRef(false);
+  const guard = (event: KeyboardEvent): void => {
+    const { key, keyCode } = event;
+    if (key === 'Enter' && (isComposing.current || keyCode === TAKEN_BY_INPUT_METHOD)) event.preventDefault();
+  };
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    onSearch();
+  };
+  return (
+    <form
+      {...props}
+      role="search"
+      onCompositionStart={() => (isComposing.current = true)}
+      onCompositionEnd={() => (isComposing.current = false)}
+      onKeyDown={guard}
+      onSubmit={submit}
+    />
+  );
+}

@@ -1,0 +1,70 @@
+import { PlusOutlined, UploadOutlined } from '@ant-design/icons';
+import { Button } from 'antd';
+import type { ReactNode } from 'react';
+import type { PageView } from '../../schema/view/views.ts';
+import { t } from '../language.ts';
+import type { Started } from './ActionDialog.tsx';
+import { ExportButton } from './ExportButton.tsx';
+import type { List } from './useList.ts';
+
+export interface ListParts {
+  page: PageView;
+  list: List;
+  start: (started: Started) => void;
+}
+
+export function Heading({ page }: Pick<ListParts, 'page'>): ReactNode {
+  const legend = page.rowColor?.options?.filter(({ color }) => color);
+  return (
+    <div className="heading">
+      <h1>{page.title}</h1>
+      {page.description && <span className="muted">{page.description}</span>}
+      {legend?.map(({ value, title, color }) => (
+        <span key={value} className={`legend tint-${color}`}>
+          {title}
+        </span>
+      ))}
+    </div>
+  );
+}
+
+function Selection({ page, list: { ticked, tick }, start }: ListParts): ReactNode {
+  return (
+    <>
+      <span role="status">{t('已选 {count} 条', { count: ticked.length })}</span>
+      <Button type="link" onClick={() => tick([])}>
+        {t('取消选择')}
+      </Button>
+      {page.rowActions
+        .filter(({ bulk }) => bulk)
+        .map((action) => (
+          <Button
+            key={action.name}
+            danger={action.danger}
+            onClick={() => start({ action, ids: ticked, isBulk: true })}
+          >
+            {t('批量{action}', { action: action.title })}
+          </Button>
+        ))}
+    </>
+  );
+}
+
+export function Toolbar(props: ListParts): ReactNode {
+  const { page, list, start } = props;
+  return (
+    <div className="buttons">
+      {list.ticked.length > 0 && <Selection {...props} />}
+      {page.actions.map((action) => (
+        <Button
+          key={action.name}
+          icon={action.kind === 'import' ? <UploadOutlined aria-hidden /> : <PlusOutlined aria-hidden />}
+          onClick={() => start({ action, ids: [] })}
+        >
+          {action.title}
+        </Button>
+      ))}
+      {page.export && <ExportButton page={page} list={list} {...page.export} />}
+    </div>
+  );
+}

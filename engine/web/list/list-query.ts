@@ -1,0 +1,109 @@
+/** What a list is showing. The address holds it, so that reload, Back and a sent link all give the same view. */
+import { isEqual, pickBy } from 'lodash-es';
+import { MAX_PAGE_SIZE } from '../../schema/protocol.ts';
+import type { FilterView, PageView } from '../../schema/view/views.ts';
+
+/** Values as text, by parameter. */
+export type FilterValues = Record<string, string[]>;
+
+export interface ListQuery {
+  filters: FilterValues;
+  sort?: { field: string; order: 'asc' | 'desc' };
+  pageIndex: number;
+  pageSize: number;
+  /** False on a page that waits for its first search. */
+  isAsked: boolean;
+}
+
+export type ListEvent =
+  | { type: 'search'; filters: FilterValues }
+  | { type: 'sort'; sort: ListQuery['sort'] }
+  | { type: 'turn'; pageIndex: number; pageSize: number }
+  | { type: 'reset' };
+
+type Page = Pick<PageView, 'filters' | 'columns' | 'pageSize' | 'requireFilter'>;
+
+export function filled(filters: FilterValues): FilterValues {
+  return pickBy(filters, (values) => values.some((value) => value.trim() !== ''));
+}
+
+export function defaultsIn(filters: FilterView[], place: FilterView['place']): FilterValues {
+  const starting = filters.filter((filter) => filter.place === place && filter.default !== undefined);
+  return Object.fromEntries(starting.map((filter) => [filter.name, [String(filter.default)]]));
+}
+
+export function initialQuery(page: Page): ListQuery {
+  return {
+    filters: defaultsIn(page.filters, 'bar'),
+    pageIndex: 1,
+    pageSize: page.pageSize,
+    isAsked: !page.requireFilter,
+  };
+}
+
+/** Whatever changes the rows or their order goes back to the first page. */
+export function reduce(page: Page, query: ListQuery, event: ListEvent): ListQuery {
+  switch (event.type) {
+    case 'search':
+      return { ...query, filters: filled(event.filters), pageIndex: 1, isAsked: true };
+    case 'sort':
+      return { ...query, sort: event.sort, pageIndex: 1 };
+    case 'turn':
+      return {
+        ...query,
+        pageSize: event.pageSize,
+        pageIndex: event.pageSize === query.pageSize ? event.pageIndex : 1,
+      };
+    case 'reset':
+      return initialQuery(page);
+  }
+}
+
+/** The address has only what differs from a fresh page. A default that was cleared stands as an empty value. */
+export function toAddress(page: Page, query: ListQuery): URLSearchParams {
+  const initial = initialQuery(page);
+  const address = new URLSearchParams();
+  for (const name of page.filters.flatMap(({ params }) => params)) {
+    if (isEqual(query.filters[name], initial.filters[name])) continue;
+    for (const value of query.filters[name] ?? ['']) address.append(name, value);
+  }
+  if (query.pageIndex > 1 || (query.isAsked && !initial.isAsked && address.toString() === ''))
+    address.set('PageIndex', String(query.pageIndex));
+  if (query.pageSize !== initial.pageSize) address.set('CountPerPage', String(query.pageSize));
+  if (query.sort) {
+    address.set('SortField', query.sort.field);
+    address.set('SortOrder', query.sort.order);
+  }
+  return address;
+}
+
+/** What this page does not know, as in a link from before it was edited, is dropped. */
+export function fromAddress(page: Page, address: URLSearchParams): ListQuery {
+  const initial = initialQuery(page);
+  const all = (name: string): string[] =>
+    [...address].filter(([key]) => key.toLowerCase() === name.toLowerCase()).map(([, value]) => value);
+  const count = (name: string, max: number): number | undefined => {
+    const value = Number(all(name)[0]);
+    return Number.isInteger(value) && value >= 1 && value <= max ? value : undefined;
+  };
+  const given = page.filters.flatMap(({ params }) => params).filter((name) => all(name).length > 0);
+  const field = page.columns.find(({ name, sortable }) => sortable && name === all('SortField')[0])?.name;
+  return {
+    filters: filled({ ...initial.filters, ...Object.fromEntries(given.map((name) => [name, all(name)])) }),
+    sort: field ? { field, order: all('SortOrder')[0] === 'desc' ? 'desc' : 'asc' } : undefined,
+    pageIndex: count('PageIndex', 1e9) ?? 1,
+    pageSize: count('CountPerPage', MAX_PAGE_SIZE) ?? initial.pageSize,
+    isAsked: initial.isAsked || given.length > 0 || all('PageIndex').length > 0,
+  };
+}
+
+/** Sets one filter, and clears those whose options depended on it. */
+export function changeFilter(
+  filters: FilterView[],
+  values: FilterValues,
+  param: string,
+  value: string[],
+): FilterValues {
+  const stale = filters.filter(({ dependsOn }) => dependsOn.includes(param)).flatMap(({ params }) => params);
+  return pickBy({ ...values, [param]: value }, (each, name) => each.length > 0 && !stale.includes(name));
+}

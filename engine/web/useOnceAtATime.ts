@@ -1,0 +1,19 @@
+import { useRef, useState } from 'react';
+
+/** Wraps work so that a second click, before the first has ended, does nothing. */
+export function useOnceAtATime<Args extends unknown[]>(
+  work: (...args: Args) => Promise<unknown>,
+): [run: (...args: Args) => void, isBusy: boolean] {
+  const running = useRef(false);
+  const [isBusy, setBusy] = useState(false);
+  const run = (...args: Args): void => {
+    if (running.current) return;
+    running.current = true;
+    setBusy(true);
+    void work(...args).finally(() => {
+      running.current = false;
+      setBusy(false);
+    });
+  };
+  return [run, isBusy];
+}

@@ -1,0 +1,32 @@
+import type { TableColumnType } from 'antd';
+import type { ReactNode } from 'react';
+import { isNumber, showValue } from '../../schema/field-types/index.ts';
+import type { Row } from '../../schema/json.ts';
+import type { ColumnView } from '../../schema/view/views.ts';
+import { Value } from './Value.tsx';
+import './values.css';
+
+export type TableColumn = Pick<TableColumnType<Row>, 'align' | 'className' | 'onCell'> & {
+  key: string;
+  title: string;
+  width: number;
+  render: (_: unknown, row: Row) => ReactNode;
+};
+
+export function tableColumn(column: ColumnView): TableColumn {
+  const { name, title, width, type } = column;
+  const mayOverflow = type === 'text' || type === 'code';
+  return {
+    key: name,
+    title,
+    width,
+    align: isNumber(column) ? 'right' : 'left',
+    className: 'value-cell',
+    onCell: (row) => (mayOverflow ? { title: String(showValue(row[name], column)) } : {}),
+    render: (_, row) => <Value value={row[name]} kind={column} />,
+  };
+}
+
+export function totalWidth(columns: { width: number }[]): number {
+  return columns.reduce((sum, { width }) => sum + width, 0);
+}

@@ -1,0 +1,22 @@
+import { sql } from 'kysely';
+import { rowsOf } from '../../../engine/server/database/database.ts';
+import type { Issuer } from '../../../engine/server/plugin.ts';
+
+/** The division's six digits, then twelve from a sequence. A number that ends a barcode in use is passed over. */
+export const issueBarcodes: Issuer = async (rows, { db }) => {
+  const serials: string[] = [];
+  const divisions = JSON.stringify([...new Set(rows.map(({ divisionCode }) => divisionCode))]);
+  while (serials.length < rows.length) {
+    const free = await rowsOf<{ serial: string }>(
+      db,
+      sql`
+      with drawn as materialized (
+        select nextval('issued_barcode')::text as serial from generate_series(1, ${rows.length - serials.length}::integer))
+      select serial from drawn where not exists (
+        select from json_array_elements_text(${divisions}::json) division join cylinder on barcode = division || serial)
+      order by serial`,
+    );
+    for (const { serial } of free) serials.push(serial);
+  }
+  return rows.map(({ divisionCode }, index) => `${String(divisionCode)}${serials[index]}`);
+};

@@ -1,0 +1,40 @@
+import { sql } from 'kysely';
+import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import type { ServiceRule } from '../service-life.ts';
+import { type Spec, specKey } from '../specs.ts';
+
+/** A type of cylinder with a medium that it may hold. */
+export interface Kind extends ServiceRule {
+  typeId: number;
+  mediumId: number;
+  typeName: string;
+  mediumName: string;
+  category: number;
+  byPressure: boolean;
+}
+
+/** The legal figures. They are data, so that an administrator can correct them. */
+export interface RuleBook {
+  kinds: Kind[];
+  specs: Map<string, Spec>;
+}
+
+export async function loadRuleBook(db: Sql): Promise<RuleBook> {
+  const kinds = await rowsOf<Kind>(
+    db,
+    sql`
+    select type_id as "typeId", medium_id as "mediumId", name as "typeName", medium_name as "mediumName", category,
+      by_pressure as "byPressure", inspection_years as "inspectionYears", service_years as "serviceYears",
+      assessed_years as "assessedYears"
+    from service_rule join cylinder_type on cylinder_type.id = type_id join medium on medium.id = medium_id
+    order by service_rule.id`,
+  );
+  const specs = await rowsOf<Spec>(
+    db,
+    sql`
+    select name, type_id as "typeId", medium_id as "mediumId", volume, fill_limit as "fillLimit",
+      working_pressure as "workingPressure"
+    from spec order by id`,
+  );
+  return { kinds, specs: new Map(specs.map((spec) => [specKey(spec.name), spec])) };
+}

@@ -1,0 +1,34 @@
+import { randomInt, randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import svgCaptcha from 'svg-captcha';
+import { rowsOf } from '../../../engine/server/database/database.ts';
+import type { Call } from '../../../engine/server/http/call.ts';
+import { AUTH } from '../protocol.ts';
+
+/** The login call has no field for it, so a cookie says which picture is being answered. */
+const COOKIE = 'captcha';
+const LETTERS = '23456789abcdefhkmnprstuvwxyz';
+
+const draw = svgCaptcha as unknown as (text: string, options: object) => string;
+
+export async function sendCaptcha({ db, reply }: Call): Promise<string> {
+  const id = randomUUID();
+  const answer = Array.from({ length: 4 }, () => LETTERS[randomInt(LETTERS.length)]).join('');
+  await sql`
+    with expired as (delete from captcha where expire_time < now())
+    insert into captcha (id, answer, expire_time) values (${id}, ${answer}, now() + interval '5 minutes')`.execute(
+    db,
+  );
+  reply.type('image/svg+xml').setCookie(COOKIE, id, { path: AUTH, httpOnly: true, sameSite: 'strict' });
+  return draw(answer, { width: 120, height: 40, fontSize: 44, noise: 2 });
+}
+
+/** A picture takes one answer, right or wrong. */
+export async function solvesCaptcha({ db, request }: Call, given: string): Promise<boolean> {
+  const id = request.cookies[COOKIE]?.replace(/[^\w-]/g, '') ?? '';
+  const [captcha] = await rowsOf<{ answer: string }>(
+    db,
+    sql`delete from captcha where id = ${id} and expire_time > now() returning answer`,
+  );
+  return captcha?.answer === given.toLowerCase();
+}

@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { Link, Navigate, useSearchParams } from 'react-router-dom';
+import { useWorld } from '../../../engine/web/app/world.ts';
+import { t } from '../../../engine/web/language.ts';
+import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
+import { landingOf } from './landing.ts';
+import { LoginForm } from './LoginForm.tsx';
+import './login.css';
+
+export default function Login(): ReactNode {
+  const world = useWorld();
+  const [address] = useSearchParams();
+  if (world.session) return <Navigate replace to={landingOf(world, address.get('redirect'))} />;
+  const { title, publicPages, enterpriseUrl, footerLinks = {}, recordNumbers = [] } = world.site;
+  return (
+    <div className="login">
+      <TopBar />
+      <main>
+        <h1>{title}</h1>
+        <section>
+          <h2>{t('用户登录')}</h2>
+          <LoginForm />
+          <nav>
+            {publicPages.map((page) => (
+              <Link key={page.id} to={page.route}>
+                {page.title}
+              </Link>
+            ))}
+            {enterpriseUrl && <a href={enterpriseUrl}>{t('企业登录')}</a>}
+          </nav>
+        </section>
+      </main>
+      <footer>
+        {Object.entries(footerLinks).map(([label, href]) => (
+          <a key={label} href={href} target="_blank" rel="noreferrer">
+            {label}
+          </a>
+        ))}
+        {recordNumbers.map((number) => (
+          <span key={number}>{number}</span>
+        ))}
+      </footer>
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import {
+  BarChartOutlined,
+  CarOutlined,
+  DashboardOutlined,
+  ExperimentOutlined,
+  FireOutlined,
+  FormOutlined,
+  SafetyCertificateOutlined,
+  TruckOutlined,
+} from '@ant-design/icons';
+import { App } from 'antd';
+import type { ReactNode } from 'react';
+import { Link, useNavigate } from 'react-router-dom';
+import { canOpen, useWorld } from '../../../engine/web/app/world.ts';
+import { t } from '../../../engine/web/language.ts';
+import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
+import { UserBox } from '../../../engine/web/shell/UserBox.tsx';
+import './main.css';
+
+const ICONS: Record<string, ReactNode> = {
+  fire: <FireOutlined aria-hidden />,
+  factory: <ExperimentOutlined aria-hidden />,
+  car: <CarOutlined aria-hidden />,
+  truck: <TruckOutlined aria-hidden />,
+  chart: <BarChartOutlined aria-hidden />,
+  shield: <SafetyCertificateOutlined aria-hidden />,
+  form: <FormOutlined aria-hidden />,
+};
+
+export default function Main(): ReactNode {
+  const world = useWorld();
+  const { site, session } = world;
+  const { message } = App.useApp();
+  const navigate = useNavigate();
+  const { hidden, showLevel } = site.dashboard ?? {};
+  const showsDashboard = !hidden || (showLevel !== undefined && session?.level === showLevel);
+  const withoutTile = session?.menu.filter(({ name }) => !site.tiles.some(({ group }) => group === name));
+  return (
+    <div className="portal">
+      <TopBar end={<UserBox />} />
+      <main>
+        <h1>{site.title}</h1>
+        <p className="muted">{[session?.unitName, session?.roleName].filter(Boolean).join(' · ')}</p>
+        <div className="tiles">
+          {site.tiles.map(({ group, title, icon }) => {
+            const isOpen = canOpen(world, `/${group}`);
+            const open = (): void =>
+              void (isOpen ? navigate(`/${group}`) : message.warning(t('对不起，您没有权限访问该菜单')));
+            return (
+              <button key={group} type="button" className={isOpen ? undefined : 'closed'} onClick={open}>
+                {ICONS[icon]}
+                {title}
+              </button>
+            );
+          })}
+        </div>
+        <nav>
+          {showsDashboard && (
+            <Link to="/Dashboard">
+              <DashboardOutlined aria-hidden /> {t('驾驶舱')}
+            </Link>
+          )}
+          {withoutTile?.map(({ name, title }) => (
+            <Link key={name} to={`/${name}`}>
+              {title}
+            </Link>
+          ))}
+        </nav>
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,8 @@
+import { lazy } from 'react';
+import type { Screen } from '../../../engine/web/app/world.ts';
+
+export const mainScreen: Screen = {
+  path: '/Main',
+  title: '首页',
+  Component: lazy(() => import('./Main.tsx')),
+};

@@ -1,0 +1,54 @@
+/** Builds the command line into dist/server and the web app into dist/web. `build.js server` builds only the first. */
+import { chmod, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
+import { build } from 'vite';
+
+const root = join(import.meta.dirname, '..');
+const shared = /** @type {const} */ ({ configFile: false, logLevel: 'warn' });
+
+async function buildServer() {
+  const input = {
+    cli: 'app/cli.ts',
+    'embedded-worker': 'engine/server/database/embedded-worker.ts',
+    'sheet-process': 'engine/server/import/sheet-process.ts',
+  };
+  await build({
+    ...shared,
+    root,
+    // lodash-es is hundreds of modules, which would be loaded one by one at every start.
+    ssr: { noExternal: ['lodash-es'] },
+    build: { ssr: true, target: 'node20', outDir: 'dist/server', rolldownOptions: { input } },
+  });
+  await chmod(join(root, 'dist/server/cli.js'), 0o755);
+}
+
+async function buildWeb() {
+  const outDir = join(root, 'dist/web');
+  await build({
+    ...shared,
+    root: join(root, 'app/web'),
+    build: {
+      outDir,
+      emptyOutDir: true,
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 2000,
+      // Libraries mark their modules "use client" for server rendering, which means nothing here.
+      rolldownOptions: {
+        onLog: (level, log, report) => log.code === 'MODULE_LEVEL_DIRECTIVE' || report(level, log),
+      },
+    },
+  });
+  for (const name of await readdir(join(outDir, 'assets'))) {
+    const path = join(outDir, 'assets', name);
+    const content = await readFile(path);
+    await writeFile(`${path}.gz`, gzipSync(content, { level: 9 }));
+    await writeFile(
+      `${path}.br`,
+      brotliCompressSync(content, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }),
+    );
+  }
+}
+
+await buildServer();
+if (process.argv[2] !== 'server') await buildWeb();
