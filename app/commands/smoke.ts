@@ -58,16 +58,18 @@ async function testPages(platform: Platform, pages: Page[], usesBrowser: boolean
 }
 
 export const smoke: Command = {
-  usage: '[Group/Page...] [--no-browser]',
+  usage: '[Group/Page...] [--no-browser] [--demo]',
   summary:
-    "Generates and runs the pages' tests. Without --data or DATABASE_URL it uses a throwaway demo city.",
+    "Generates and runs the pages' tests. With --demo, or with no database given, it uses a throwaway demo city.",
   words: [0, Infinity],
-  flags: ['no-browser'],
-  run: ({ setup, words, value, flag }) =>
-    withPlatform({ ...setup, data: setup.databaseUrl ? setup.data : value('data') }, async (platform) => {
-      if (!platform.installation.region && !setup.databaseUrl) await fillDemo(platform);
+  flags: ['no-browser', 'demo'],
+  run({ setup, words, value, flag }) {
+    const isThrowaway = flag('demo') || !(value('data') ?? setup.databaseUrl);
+    return withPlatform(isThrowaway ? { schemas: setup.schemas } : setup, async (platform) => {
+      if (isThrowaway) await fillDemo(platform);
       const results = await testPages(platform, choosePages(platform, words), !flag('no-browser'));
       console.log(tally(results));
       return results.some(({ outcome }) => outcome === 'failed') ? 1 : 0;
-    }),
+    });
+  },
 };

@@ -1,7 +1,7 @@
 import { omit, pick } from 'lodash-es';
 import { BOOLEAN_OPTIONS } from '../field-types/choice.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
-import type { Site } from '../load/site.ts';
+import { attempt, type Site } from '../load/site.ts';
 import type { Entity, Field } from '../model.ts';
 import type { EntitySpec, FieldSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
@@ -143,7 +143,8 @@ export function linkField(linker: Linker, entity: Entity, name: string, spec: Fi
   const { target } = field;
   const dropdown = spec.dropdown ?? (target && linker.documentOf(target)?.spec.dropdowns && target.name);
   if (dropdown) field.dropdown = linker.dropdownName(dropdown, site.at('dropdown'));
-  checkNames(linker, entity, field, spec, site);
+  // The field is usable whatever these find, so that one mistake gives one problem.
+  attempt(() => checkNames(linker, entity, field, spec, site));
   return field;
 }
 

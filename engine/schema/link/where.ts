@@ -1,5 +1,4 @@
 import { castArray } from 'lodash-es';
-import type { DateOffset } from '../calendar.ts';
 import { isDate, typeOf } from '../field-types/index.ts';
 import { isObject, type Json } from '../json.ts';
 import type { Site } from '../load/site.ts';
@@ -89,7 +88,7 @@ function operand(json: Json, field: Field, site: Site): Operand {
       site.at(unit).expect(unit, ['years', 'months', 'days'], 'offset from today');
       if (!Number.isInteger(count)) site.at(unit).fail('An offset from today is a whole number.');
     }
-    return json as DateOffset;
+    return json;
   }
   if (typeof json === 'object')
     return site.fail('Expected a value. To ask for an empty field, use "isNull".');

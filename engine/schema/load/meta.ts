@@ -17,7 +17,7 @@ import type { Site } from './site.ts';
  * required. This turns one into the schema of a merged document.
  */
 function onceMerged(schema: unknown): Json {
-  if (Array.isArray(schema)) return schema.filter((each) => each !== 'null').map(onceMerged);
+  if (Array.isArray(schema)) return schema.filter((each) => String(each) !== 'null').map(onceMerged);
   if (!isObject(schema)) return schema as Json;
   return mapKeys(mapValues(schema, onceMerged), (_, key) =>
     key === 'requiredOnceMerged' ? 'required' : key,

@@ -23,14 +23,13 @@ function importedEntity(call: Call): Entity {
 }
 
 async function uploadOf({ request }: Call): Promise<ImportOrder['file']> {
-  const missing = new Refusal('badRequest', phrase('请以 multipart/form-data 上传文件，字段名为 file'));
-  try {
-    const part = await request.file();
-    if (part?.fieldname !== 'file') throw missing;
-    return { name: part.filename, bytes: await part.toBuffer() };
-  } catch (error) {
-    throw error instanceof request.server.multipartErrors.RequestFileTooLargeError ? tooManyBytes() : missing;
-  }
+  const part = await request.file({ throwFileSizeLimit: false }).catch(() => undefined);
+  const bytes = part?.fieldname === 'file' ? await part.toBuffer().catch(() => undefined) : undefined;
+  // The parser cuts a file at the limit, and the rest of a text file would still read as a table.
+  if (part?.file.truncated) throw tooManyBytes();
+  if (!part || !bytes)
+    throw new Refusal('badRequest', phrase('请以 multipart/form-data 上传文件，字段名为 file'));
+  return { name: part.filename, bytes };
 }
 
 /** `map=3:barcode,5:` reads the fourth column as the barcode and leaves the sixth out. */

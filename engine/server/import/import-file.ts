@@ -119,7 +119,7 @@ export async function importFile(
   entity: Entity,
   order: ImportOrder,
 ): Promise<ImportOutcome> {
-  const { sheet, mapping = new Map(), issue = false } = order;
+  const { sheet, mapping = new Map<number, Field>(), issue = false } = order;
   const where = importableRows(context, entity);
   const fields = importedFields(entity, context);
   const base = {

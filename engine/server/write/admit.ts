@@ -30,7 +30,9 @@ export function validatorOf(schema: JsonObject): (values: Values) => Remark[] {
 export async function complete(writing: Writing, drafts: Draft[], pending: Field[] = []): Promise<void> {
   const { entity, platform } = writing;
   if (entity.onSave) await named(platform.parts.saveRules, entity.onSave)(drafts.filter(isSound), writing);
-  const required = storedFields(entity).filter((field) => field.required && !pending.includes(field));
+  const required = storedFields(entity).filter(
+    (field) => field.required && !field.stamp && !pending.includes(field),
+  );
   for (const { values, problems } of drafts.filter(isSound)) {
     for (const { name } of required) {
       if (isEmpty(values[name])) problems.push({ field: name, message: complaint('required') });

@@ -26,11 +26,8 @@ export function readSubmission(
   const known = [...fieldNames, ...(action.kind === 'update' ? ENVELOPE : [])];
   new Params(Object.fromEntries(Object.keys(body).map((key) => [key, true]))).refuseOthersThan(known);
   const given = new Map(Object.entries(body).map(([key, value]) => [key.toLowerCase(), value]));
-  const values = Object.fromEntries(
-    fieldNames.flatMap((name) =>
-      given.has(name.toLowerCase()) ? [[name, given.get(name.toLowerCase())]] : [],
-    ),
-  ) as Values;
+  const sent = fieldNames.filter((name) => given.has(name.toLowerCase()));
+  const values = Object.fromEntries(sent.map((name) => [name, given.get(name.toLowerCase())]));
   if (action.kind === 'create') return { ids: [], values };
 
   const countOf = (name: string, value: Json | undefined): number | undefined =>

@@ -13,7 +13,10 @@ import { Routes } from './Routes.tsx';
 import { type Assembly, type Identity, type World, WorldContext } from './world.ts';
 import './app.css';
 
-const THEME = { token: { colorPrimary: '#1458b8', colorLink: '#1458b8', borderRadius: 4 } };
+const THEME = {
+  token: { colorPrimary: '#1458b8', colorLink: '#1458b8', colorTextDisabled: '#7b8491', borderRadius: 4 },
+  components: { Table: { cellPaddingBlockSM: 6 } },
+};
 
 type Known = Pick<World, 'site' | 'session'>;
 

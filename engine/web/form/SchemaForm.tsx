@@ -1,6 +1,13 @@
-import Form from '@rjsf/antd';
-import type { ErrorSchema, FieldProps, RJSFValidationError, UiSchema, ValidatorType } from '@rjsf/utils';
-import { type ReactNode, useMemo, useState } from 'react';
+import Form, { Templates } from '@rjsf/antd';
+import type {
+  ErrorSchema,
+  FieldProps,
+  FieldTemplateProps,
+  RJSFValidationError,
+  UiSchema,
+  ValidatorType,
+} from '@rjsf/utils';
+import { type ComponentType, type ReactNode, useMemo, useState } from 'react';
 import { complaint } from '../../schema/form-schema.ts';
 import type { Values } from '../../schema/json.ts';
 import type { FieldMessage, FormView } from '../../schema/view/views.ts';
@@ -33,14 +40,22 @@ function ValueField({ uiSchema, fieldPathId, formData, onChange }: FieldProps): 
   );
 }
 
+const ThemedField = Templates.FieldTemplate as ComponentType<FieldTemplateProps>;
+
+/** RJSF leaves the label off a custom field, expecting it to draw its own. */
+function LabelledField(props: FieldTemplateProps): ReactNode {
+  return <ThemedField {...props} displayLabel={props.uiSchema?.['ui:field'] !== undefined} />;
+}
+
 const FIELDS = { value: ValueField };
+const TEMPLATES = { FieldTemplate: LabelledField };
 
 function uiSchemaOf({ inputs }: FormView): UiSchema {
   const fields = inputs.map((input): [string, UiSchema] => [
     input.name,
     {
       'ui:field': 'value',
-      'ui:fieldReplacesAnyOrOneOf': true,
+
       'ui:title': input.title,
       'ui:description': input.disabled ? undefined : input.help,
       'ui:options': { input },
@@ -83,6 +98,7 @@ export function SchemaForm({ id, form, validator, problems, onSubmit }: Props): 
       schema={form.schema}
       uiSchema={uiSchema}
       fields={FIELDS}
+      templates={TEMPLATES}
       formContext={layout}
       validator={validator}
       formData={values}

@@ -13,7 +13,8 @@ import { isOffered, RowActions } from './RowActions.tsx';
 import { Heading, type ListParts, Toolbar } from './Toolbar.tsx';
 import type { List } from './useList.ts';
 
-const TOP_BAR_HEIGHT = 48;
+/** The header sticks under the top bar, and the scroll bar above the pager. */
+const STICKY = { offsetHeader: 48, offsetScroll: 44 };
 const TICK_WIDTH = 40;
 const NO_ROWS: Row[] = [];
 
@@ -93,7 +94,7 @@ export function ListTable(props: ListParts): ReactNode {
         const color = rowColor && optionOf(row[rowColor.name], rowColor)?.color;
         return color ? `tint-${color}` : '';
       }}
-      sticky={{ offsetHeader: TOP_BAR_HEIGHT }}
+      sticky={STICKY}
       scroll={{ x: totalWidth(columns) + (selection ? TICK_WIDTH : 0) }}
       locale={{ emptyText: <Empty image={Empty.PRESENTED_IMAGE_SIMPLE} description={emptyText(list)} /> }}
       onChange={sortBy}

@@ -1,0 +1,120 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { DEMO_PASSWORD } from '../../app/demo/accounts.ts';
+import { LIST, sample, scratchFolder, useCopy, writeSchemas } from '../support/city.ts';
+import { qiping, serving } from '../support/command.ts';
+import { LARGE_CYLINDERS, listPage } from '../support/schemas.ts';
+
+const copy = useCopy();
+const scratch = scratchFolder();
+const sound = writeSchemas(join(scratch, 'sound'), { 'pages/GasCylinder/Large.json': LARGE_CYLINDERS });
+const faulty = writeSchemas(join(scratch, 'faulty'), {
+  'pages/Test/Page.json': listPage({ columns: { barcod: {} } }),
+});
+
+describe('check', () => {
+  test('names file, pointer and fix, and exits with 1', () => {
+    const { status, stdout } = qiping({}, 'check', '--schemas', faulty);
+    expect(status).toBe(1);
+    expect(stdout).toContain(
+      `${faulty}/pages/Test/Page.json#/columns/barcod: Unknown field of cylinder "barcod". Did you mean "barcode"?`,
+    );
+  });
+
+  test('fails on a missing translation only when strict', () => {
+    expect([
+      qiping({}, 'check', '--schemas', sound).status,
+      qiping({}, 'check', '--strict', '--schemas', sound).status,
+    ]).toEqual([0, 1]);
+  });
+
+  test('keeps the server from starting', () => {
+    expect(qiping(copy, 'serve', '--schemas', faulty)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('Did you mean "barcode"?'),
+    });
+  });
+});
+
+test.each([
+  [['serv'], 'Did you mean "serve"?'],
+  [['serve', '--prot', '1'], '--prot'],
+  [['serve', '--port', 'http'], '--port takes a whole number'],
+  [['check', '--schemas', 'nowhere'], 'no folder nowhere'],
+  [['import', 'cylinder', 'nothing.csv', '--as', 'station'], 'nothing.csv'],
+  [['token', 'nobody'], 'no enabled account "nobody"'],
+  [['demo'], 'not empty'],
+])('qiping %j says what is wrong, with no stack trace', (args, cause) => {
+  const { status, stderr } = qiping(copy, ...args);
+  expect([status, stderr.includes(cause), stderr.includes('    at ')]).toEqual([1, true, false]);
+});
+
+test('import prints the JSON of the HTTP call', () => {
+  const run = (file, ...args) =>
+    JSON.parse(qiping(copy, 'import', 'cylinder', `tests/samples/${file}`, ...args).stdout);
+  expect(run('ledger.xls', '--as', 'station', '--dry-run').rows).toEqual(
+    JSON.parse(sample('ledger.expected.json')),
+  );
+  expect(run('ledger.csv', '--as', 'district', '--station', 'S0002').code).toBe('notFound');
+  expect(run('ledger.csv', '--as', 'district', '--station', 'S0001')).toEqual({
+    accepted: 12,
+    unchanged: 0,
+    rejected: [],
+  });
+});
+
+test('smoke tests a page of a --schemas folder, in Chromium too', () => {
+  expect(qiping(copy, 'smoke', 'GasCylinder/Large', '--schemas', sound)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('18 passed, 0 failed, 0 skipped'),
+  });
+});
+
+test('serve prints its address and accounts, takes a printed token, and keeps its rows through a kill', async () => {
+  const headers = { authorization: `Bearer ${qiping(copy, 'token', 'station').stdout.trim()}` };
+  const first = await serving(copy, ['--demo']);
+  const json = {
+    barcode: 'KEPT',
+    serialNumber: 'KEPT',
+    typeId: 1,
+    mediumId: 1,
+    vendorId: 1,
+    makeDate: '2024-03',
+  };
+  try {
+    await expect.poll(() => first.output).toContain(DEMO_PASSWORD);
+    expect([
+      first.origin.startsWith('http://127.0.0.1:'),
+      (await fetch(`${first.origin}/healthz`)).status,
+    ]).toEqual([true, 200]);
+    await fetch(`${first.origin}/api/samr/Cylinder/CylinderAdd`, {
+      method: 'POST',
+      headers: { ...headers, 'content-type': 'application/json' },
+      body: JSON.stringify(json),
+    });
+  } finally {
+    await first.stop('SIGKILL');
+  }
+  const second = await serving(copy);
+  const reply = await fetch(`${second.origin}${LIST}?Barcode=KEPT`, { headers }).then((response) =>
+    response.json(),
+  );
+  expect([reply.totalCount, await second.stop()]).toEqual([1, [0, null]]);
+});
+
+test('the demo can be any city, and a second process on its data folder is refused', async () => {
+  const embedded = { data: join(scratch, 'wuhan') };
+  expect(qiping(embedded, 'demo', '--region', '999900').stderr).toContain('"999900" is not one');
+  expect(qiping(embedded, 'demo', '--region', '420100', '--cylinders', '20', '--fillings', '0').status).toBe(
+    0,
+  );
+  const server = await serving(embedded);
+  const second = qiping(embedded, 'token', 'admin');
+  const site = await fetch(`${server.origin}/api/site`).then((response) => response.json());
+  await server.stop();
+  expect(second).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('is in use by another qiping process'),
+  });
+  expect(site).toMatchObject({ code: '420100', demo: true });
+});

@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { entitiesOf, MIGRATIONS } from '../../app/assemble.ts';
+import { migrate } from '../../engine/server/database/migrate.ts';
+import { driftOf } from '../../engine/server/database/tables.ts';
+import { useCity } from '../support/city.ts';
+import { schemasWith } from '../support/schemas.ts';
+
+const city = useCity();
+const drift = (files) => driftOf(city.platform.database.sql, entitiesOf(schemasWith(files)));
+
+test('the migrated database equals the entities', async () => {
+  expect(await drift({})).toEqual({ statements: [], surplus: [] });
+});
+
+test("a drafted migration adds a new entity and a region's field, and drops nothing", async () => {
+  const files = {
+    'entities/lift.json': {
+      title: 'Lift',
+      table: 'lift',
+      scope: {},
+      fields: {
+        code: { title: 'Code', type: 'code', unique: true },
+        stationId: { title: 'At', type: 'ref', entity: 'station' },
+      },
+    },
+    'regions/440900/entities/vendor.json': { fields: { sealCode: { title: 'Seal', type: 'code' } } },
+    'entities/station.json': { fields: { address: null, legalPersion: { required: true } } },
+  };
+  const { statements, surplus } = await drift(files);
+  expect(surplus).toEqual(['station.address']);
+  expect(statements).toContain('alter table "vendor" add column "seal_code" text collate "C";');
+  for (const statement of statements) await city.sql(statement);
+  expect((await drift(files)).statements).toEqual([]);
+});
+
+test('the demo has something in every state, and no filling of a cylinder that was out of date', async () => {
+  const [found] = await city.sql(`
+    select (select count(distinct category) from cylinder) as categories,
+      (select count(distinct cylinder_status) from cylinder) as statuses,
+      (select count(distinct result) from inspection) as results,
+      (select count(*) from filling) as fillings,
+      (select count(*) from filling join cylinder on cylinder.id = cylinder_id where filling_weight > fill_limit or begin_time > now()
+        or begin_time at time zone 'Asia/Shanghai' >= next_inspection_date + interval '1 month') as unsafe`);
+  expect(found).toEqual({ categories: 3, statuses: 8, results: 2, fillings: 2400, unsafe: 0 });
+});
+
+test('migrating again does nothing, and a database from a later release is refused', async () => {
+  await migrate(city.platform.database.sql, MIGRATIONS);
+  await city.sql(`insert into migration (name) values ('9999-future.sql')`);
+  await expect(migrate(city.platform.database.sql, MIGRATIONS)).rejects.toThrow('later release');
+});

@@ -1,0 +1,124 @@
+import { expect, test } from 'vitest';
+import { DEMO_PASSWORD } from '../../app/demo/accounts.ts';
+import { passwordDigest } from '../../plugins/login/server/passwords.ts';
+import { useCity } from '../support/city.ts';
+
+const city = useCity();
+const AUTH = '/api/samr/Auth';
+
+async function captcha() {
+  const cookie = (await city.call(null, `${AUTH}/GetVerifyCode`)).headers.get('set-cookie').split(';')[0];
+  const [{ answer }] = await city.sql('select answer from captcha where id = $1', cookie.split('=')[1]);
+  return { cookie, answer };
+}
+
+async function signIn(Code, change = {}, picture = undefined) {
+  const { cookie, answer } = picture ?? (await captcha());
+  const json = { Code, password: passwordDigest(DEMO_PASSWORD), verifyCode: answer.toUpperCase(), ...change };
+  return (await city.call(null, `${AUTH}/login`, { json, headers: { cookie } })).body;
+}
+
+const withToken = (token, url, init) =>
+  city.call(null, url, { ...init, headers: { authorization: `Bearer ${token}` } });
+
+test.each([
+  ['admin', { isSystemManeger: true, areaCode: '110100' }],
+  ['city', { belongToType: 10, level: 2, regulatorCode: '110100', isSystemManeger: false }],
+  ['district', { belongToType: 10, level: 3, regulatorCode: '110105' }],
+  [
+    'station',
+    {
+      belongToType: 1,
+      belongTo: 1,
+      stationType: 1,
+      stationCode: 'S0001',
+      regulatorName: '朝阳区市场监督管理局',
+    },
+  ],
+  ['station2', { stationCode: 'S0002', regulatorCode: '110108' }],
+  ...['inspector', 'auditor', 'approver'].map((login) => [login, { belongToType: 20 }]),
+  ['insurer', { belongToType: 30 }],
+  ['driver', { belongToType: 40 }],
+  ['bank', { belongToType: 10, landing: '/Regulatory/Deposit' }],
+  ['wall', { belongToType: 10 }],
+])('%s signs in with the printed password', async (login, profile) => {
+  const reply = await signIn(login);
+  expect(reply).toMatchObject({
+    succeded: true,
+    loginCode: login,
+    updatePasswordTime: expect.any(String),
+    ...profile,
+  });
+  expect((await withToken(reply.accessToken, '/api/pages')).status).toBe(200);
+});
+
+test.each([
+  ['a wrong password', 'city', { password: passwordDigest('wrong') }, '用户名或密码错误，请重新登录'],
+  ['the password unhashed', 'city', { password: DEMO_PASSWORD }, '用户名或密码错误，请重新登录'],
+  ['an unknown account', "nobody'\0", {}, '用户名或密码错误，请重新登录'],
+  ['a wrong code', 'city', { verifyCode: '----' }, '验证码错误或已过期，请重新输入'],
+  ['no code', 'city', { verifyCode: '' }, '请输入验证码'],
+  ['no name', '', {}, '请输入用户名'],
+])('%s gives no token', async (_, login, change, errorMessage) => {
+  expect(await signIn(login, change)).toEqual({
+    succeded: false,
+    errorMessage,
+    code: 'loginFailed',
+    Message: errorMessage,
+  });
+});
+
+test('a captcha takes one answer, and expires', async () => {
+  const [used, old] = [await captcha(), await captcha()];
+  await signIn('city', { password: 'wrong' }, used);
+  await city.sql(`update captcha set expire_time = now() - interval '1 second'`);
+  expect([(await signIn('city', {}, used)).succeded, (await signIn('city', {}, old)).succeded]).toEqual([
+    false,
+    false,
+  ]);
+});
+
+test('the database holds neither password nor token', async () => {
+  const { accessToken } = await signIn('city');
+  const stored = JSON.stringify([
+    await city.sql('select * from credential'),
+    await city.sql('select * from session'),
+  ]);
+  expect(stored).toContain('$argon2id$');
+  expect([stored.includes(accessToken), stored.includes(passwordDigest(DEMO_PASSWORD))]).toEqual([
+    false,
+    false,
+  ]);
+});
+
+test('the menu has three levels, and only what the role grants', async () => {
+  expect(await city.get('driver', `${AUTH}/GetUserPermission`)).toEqual([
+    { menuCode: '001', menuName: 'VehicleCylinder/车用气瓶管理' },
+    { menuCode: '001001', menuName: 'archive/档案管理' },
+    { menuCode: '001001001', menuName: 'CylinderList/气瓶档案' },
+  ]);
+});
+
+test('a session ends with logout, with its account, and after two idle hours', async () => {
+  const [first, second, third] = [await signIn('city'), await signIn('bank'), await signIn('wall')].map(
+    ({ accessToken }) => accessToken,
+  );
+  await withToken(first, `${AUTH}/logout`, { method: 'POST' });
+  await city.sql(`update account set is_valid = false where login_code = 'bank'`);
+  expect([
+    (await withToken(first, '/api/pages')).status,
+    (await withToken(second, '/api/pages')).status,
+  ]).toEqual([401, 401]);
+
+  const idle = (minutes) =>
+    city.sql(`update session set use_time = use_time - interval '${minutes} minutes'`);
+  for (const minutes of [119, 119]) {
+    await idle(minutes);
+    expect((await withToken(third, '/api/pages')).status).toBe(200);
+  }
+  await idle(121);
+  expect(await withToken(third, '/api/pages')).toMatchObject({
+    status: 401,
+    body: { Message: '您已经超过2小时未操作，请重新登录！' },
+  });
+});

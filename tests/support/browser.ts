@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { DEMO_PASSWORD } from '../../app/demo/accounts.ts';
+import { launchChromium } from '../../engine/testing/chromium.ts';
+import { cellsOf } from '../../engine/testing/export-checks.ts';
+
+export const GAS = '/GasCylinder/CylinderList';
+
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+export const input = (scope, label) => scope.getByLabel(label, { exact: true });
+export const dialog = (page) => page.getByRole('dialog');
+export const rows = (page) => page.locator('main tbody tr[data-row-key]');
+export const query = (page) => Object.fromEntries(new URL(page.url()).searchParams);
+export const sees = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
+
+/** The select that a label names, with what it shows. */
+export const select = (scope, label) =>
+  input(scope, label).locator('xpath=ancestor::div[contains(@class, "ant-select ")][1]');
+
+export async function choose(page, scope, label, option) {
+  await select(scope, label).click();
+  await page.locator('.ant-select-dropdown:visible').getByText(option).first().click();
+  await page.locator('.ant-select-dropdown:visible').waitFor({ state: 'hidden' });
+}
+
+export async function column(page, title) {
+  const index = (await page.locator('main thead th').allTextContents()).indexOf(title);
+  return rows(page)
+    .locator(`td:nth-child(${index + 1})`)
+    .allTextContents();
+}
+
+export async function downloaded(page, start) {
+  const [download] = await Promise.all([page.waitForEvent('download'), start()]);
+  const content = readFileSync(await download.path());
+  return {
+    name: download.suggestedFilename(),
+    content,
+    get cells() {
+      return cellsOf(content);
+    },
+  };
+}
+
+export function exported(page) {
+  return downloaded(page, async () => {
+    await button(page, '导出').click();
+    await button(dialog(page), '确定').click();
+  });
+}
+
+/** Chromium on the city. Every test also fails on an uncaught error or a breach of the content security policy. */
+export function useBrowser(city) {
+  let browser;
+  const faults = [];
+  beforeAll(async () => void (browser = await launchChromium()));
+  afterAll(() => browser.close());
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults.splice(0)).toEqual([]);
+  });
+
+  return {
+    /** A fresh browser at `path`, signed in as `login` unless that is null. `page.calls` collects the addresses that it asks for. */
+    async open(login, path) {
+      const localStorage = login ? [{ name: 'token', value: await city.token(login) }] : [];
+      const context = await browser.newContext({
+        viewport: { width: 1440, height: 900 },
+        timezoneId: 'America/New_York',
+        storageState: { cookies: [], origins: [{ origin: city.origin, localStorage }] },
+      });
+      const page = Object.assign(await context.newPage(), { calls: [] });
+      page.setDefaultTimeout(30_000);
+      page.on('request', (request) => page.calls.push(request.url().slice(city.origin.length)));
+      page.on('pageerror', (error) => faults.push(error.message));
+      await page.exposeFunction('reportBreach', (text) => faults.push(text));
+      await page.addInitScript(
+        `addEventListener('securitypolicyviolation', (event) => reportBreach(event.violatedDirective + ' ' + event.sourceFile))`,
+      );
+      await page.goto(city.origin + path);
+      return page;
+    },
+
+    /** Fills in the login form. The picture's answer is read from the database, as a person reads it from the screen. */
+    async signIn(page, login, password = DEMO_PASSWORD) {
+      await expect
+        .poll(() =>
+          page.locator('.captcha img').evaluate((image) => image.complete && image.naturalWidth > 0),
+        )
+        .toBe(true);
+      const { value } = (await page.context().cookies()).find(({ name }) => name === 'captcha');
+      const [{ answer }] = await city.sql('select answer from captcha where id = $1', value);
+      await input(page, '用户名').fill(login);
+      await input(page, '密码').fill(password);
+      await input(page, '验证码').fill(answer);
+      await button(page, '登录').click();
+    },
+  };
+}

@@ -1,0 +1,113 @@
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { CompiledQuery } from 'kysely';
+import { afterAll, beforeAll, inject } from 'vitest';
+import { openPlatform, plugins, WEB_ROOT } from '../../app/assemble.ts';
+import { withParams } from '../../engine/schema/url.ts';
+import { createServer } from '../../engine/server/http/server.ts';
+import { collectParts } from '../../engine/server/plugin.ts';
+import { accountByLogin } from '../../plugins/login/server/accounts.ts';
+import { openSession } from '../../plugins/login/server/sessions.ts';
+import { createDatabase } from './scratch-database.ts';
+
+export const LIST = '/api/samr/Cylinder/list';
+export const PUBLIC_LIST = '/api/samr/PublicQuery/PublicQueryList';
+
+export const sample = (name) => readFileSync(join('tests/samples', name));
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'qiping-test-'));
+  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function writeSchemas(folder, files) {
+  mkdirSync(folder, { recursive: true });
+  for (const [place, json] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, place)), { recursive: true });
+    writeFileSync(join(folder, place), typeof json === 'string' ? json : JSON.stringify(json));
+  }
+  return folder;
+}
+
+/** A copy of the template city, as the data folder and database address that a command takes. */
+export function useCopy() {
+  const copy = { data: join(scratchFolder(), 'data'), databaseUrl: undefined };
+  beforeAll(async () => {
+    const template = inject('template');
+    cpSync(template.data, copy.data, { recursive: true });
+    const database = await createDatabase(template.database);
+    copy.databaseUrl = database?.url;
+    copy.drop = database?.drop;
+  });
+  afterAll(() => copy.drop?.());
+  return copy;
+}
+
+/** A running server on this file's own copy of the demo city, with `schemas` as its --schemas folder. */
+export function useCity({ schemas = {}, plugin = {}, publicLimits = { calls: 1e6, exports: 1e6 } } = {}) {
+  const copy = useCopy();
+  const folder = writeSchemas(scratchFolder(), schemas);
+  const tokens = new Map();
+  let server;
+
+  const city = {
+    platform: undefined,
+    origin: '',
+    async sql(text, ...parameters) {
+      return (await city.platform.database.sql.executeQuery(CompiledQuery.raw(text, parameters))).rows;
+    },
+    async token(login) {
+      if (!tokens.has(login)) {
+        const { id } = await accountByLogin(city.platform, login);
+        tokens.set(login, await openSession(city.platform.database.sql, id, 'browser'));
+      }
+      return tokens.get(login);
+    },
+    /** Calls as that account, or as the public for `null`. The body is JSON where the answer is, and bytes otherwise. */
+    async call(login, url, { json, headers, ...init } = {}) {
+      const response = await fetch(city.origin + url, {
+        ...(json !== undefined && { method: 'POST', body: JSON.stringify(json) }),
+        ...init,
+        headers: {
+          ...(login && { authorization: `Bearer ${await city.token(login)}` }),
+          ...(json !== undefined && { 'content-type': 'application/json' }),
+          ...headers,
+        },
+      });
+      const isJson = response.headers.get('content-type')?.includes('json');
+      const body = isJson ? await response.json() : Buffer.from(await response.arrayBuffer());
+      return { status: response.status, headers: response.headers, body };
+    },
+    /** The body of a read that must succeed. */
+    async get(login, url, params = {}) {
+      const { status, body } = await city.call(login, withParams(url, params));
+      if (status !== 200) throw new Error(`${url} answered ${status}: ${JSON.stringify(body)}`);
+      return body;
+    },
+    upload(login, content, params = {}, name = 'ledger.csv') {
+      const body = new FormData();
+      body.set('file', new Blob([content]), name);
+      return city.call(login, withParams('/api/import/cylinder', params), { method: 'POST', body });
+    },
+    async idOf(table, column, value) {
+      return (await city.sql(`select id from ${table} where ${column} = $1`, value))[0].id;
+    },
+  };
+
+  beforeAll(async () => {
+    city.platform = await openPlatform({
+      ...copy,
+      schemas: folder,
+      parts: collectParts([...plugins, plugin]),
+    });
+    server = await createServer(city.platform, { webRoot: WEB_ROOT, publicLimits });
+    city.origin = await server.listen({ port: 0, host: '127.0.0.1' });
+  });
+  afterAll(async () => {
+    await server?.close();
+    await city.platform?.close();
+  });
+  return city;
+}

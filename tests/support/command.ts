@@ -1,0 +1,37 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+
+const CLI = resolve('dist/server/cli.js');
+const envOf = ({ databaseUrl }) => ({ ...process.env, DATABASE_URL: databaseUrl ?? '' });
+
+/** Runs the built command line on a data folder or a database. */
+export function qiping(copy, ...args) {
+  const data = copy.data ? ['--data', copy.data] : [];
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args, ...data], {
+    env: envOf(copy),
+    encoding: 'utf8',
+  });
+  return { status, stdout, stderr };
+}
+
+/** Starts `serve` and waits for its address. */
+export async function serving(copy, args = [], cli = CLI) {
+  const child = spawn(process.execPath, [cli, 'serve', '--port', '0', '--data', copy.data, ...args], {
+    env: envOf(copy),
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(child, 'exit');
+  const server = {
+    output: '',
+    stop: (signal = 'SIGTERM') => (child.kill(signal), exited),
+  };
+  await new Promise((ready, fail) => {
+    child.stdout.on(
+      'data',
+      (text) => (server.origin = /http:\S+/.exec((server.output += text))?.[0]) && ready(),
+    );
+    exited.then(([code]) => fail(new Error(`serve ended with ${code}`)));
+  });
+  return server;
+}

@@ -1,0 +1,36 @@
+import { plugins } from '../../app/assemble.ts';
+import { Schemas } from '../../engine/schema/schemas.ts';
+import { collectParts } from '../../engine/server/plugin.ts';
+import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
+
+const builtIn = readSchemaFiles(['schemas']);
+
+/** The built-in schemas with these files, by place, in a --schemas folder called custom. */
+export function schemasWith(files) {
+  const custom = Object.entries(files).map(([place, json]) => ({
+    place,
+    file: `custom/${place}`,
+    text: typeof json === 'string' ? json : JSON.stringify(json, null, 2),
+  }));
+  return new Schemas([...builtIn, ...custom], collectParts(plugins).names);
+}
+
+/** A page of large cylinders, as an implementer would first write one. */
+export const LARGE_CYLINDERS = {
+  kind: 'list',
+  title: '大容积气瓶',
+  endpoint: { path: '/api/samr/Cylinder/largeList', params: { CylinderCategory: 1 } },
+  source: { entity: 'cylinder', where: { category: 1, volume: { gte: 100 } } },
+  filters: {
+    Barcode: { field: 'barcode', op: 'contains' },
+    Status: { field: 'cylinderStatus' },
+    MakeDate: { field: 'makeDate', op: 'range' },
+  },
+  columns: { barcode: {}, stationName: {}, volume: { sortable: true }, makeDate: { title: '出厂年月' } },
+  export: { mode: 'server' },
+  rowActions: { view: { detail: 'cylinder' } },
+};
+
+export function listPage(more = {}) {
+  return { kind: 'list', title: 'Test', source: { entity: 'cylinder' }, columns: { barcode: {} }, ...more };
+}

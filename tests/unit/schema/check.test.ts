@@ -1,0 +1,277 @@
+import { expect, test } from 'vitest';
+import { LARGE_CYLINDERS, listPage, schemasWith } from '../../support/schemas.ts';
+
+const PAGE = 'pages/Test/Page.json';
+const ENTITY = 'entities/cylinder.json';
+const errorsOf = (files) =>
+  schemasWith(files)
+    .check()
+    .filter(({ severity }) => severity === 'error');
+const where = (condition) => ({ source: { entity: 'cylinder', where: condition } });
+
+test('the built-in schemas have no error and no warning', () => {
+  expect(schemasWith({}).check()).toEqual([]);
+});
+
+test('a missing translation is a warning, so that a new page opens at once', () => {
+  const problems = schemasWith({ [PAGE]: LARGE_CYLINDERS, 'locales/en.json': { 出厂年月: 'Made' } }).check();
+  const message = '"大容积气瓶" has no translation. Add it to locales/en.json.';
+  expect(problems).toEqual([{ severity: 'warning', file: `custom/${PAGE}`, pointer: '/title', message }]);
+});
+
+test.each([
+  ['an unknown key', { colums: {} }, '/colums', 'Did you mean "columns"?'],
+  [
+    'an unknown key of a column',
+    { columns: { barcode: { sortabel: true } } },
+    '/columns/barcode/sortabel',
+    'Did you mean "sortable"?',
+  ],
+  ['a value of the wrong type', { pageSize: 'ten' }, '/pageSize', 'must be integer'],
+  ['a missing key', { title: undefined }, '', '"title" is missing'],
+  ['an unknown entity', { source: { entity: 'cylinders' } }, '/source/entity', 'Did you mean "cylinder"?'],
+  ['an unknown field', { columns: { barcod: {} } }, '/columns/barcod', 'Did you mean "barcode"?'],
+  [
+    'an unknown field of a filter',
+    { filters: { Code: { field: 'BarCode' } } },
+    '/filters/Code/field',
+    'Did you mean "barcode"?',
+  ],
+  [
+    'an unknown field in a condition',
+    where({ any: [{ volum: 1 }] }),
+    '/source/where/any/0/volum',
+    'Did you mean "volume"?',
+  ],
+  [
+    'an unknown field along a path',
+    where({ 'stationId.nam': 'x' }),
+    '/source/where/stationId.nam',
+    'Did you mean "name"?',
+  ],
+  ['an unknown rule', where({ rule: 'aproved' }), '/source/where/rule', 'Did you mean "approved"?'],
+  [
+    'an unknown comparison',
+    where({ volume: { gtee: 1 } }),
+    '/source/where/volume/gtee',
+    'Did you mean "gte"?',
+  ],
+  [
+    'a comparison that does not fit',
+    where({ barcode: { gt: 'a' } }),
+    '/source/where/barcode/gt',
+    'does not fit "barcode"',
+  ],
+  ['a value outside its dictionary', where({ category: 4 }), '/source/where/category', 'Use one of: 1, 2, 3'],
+  [
+    'a malformed date',
+    where({ makeDate: { lt: '2024/3' } }),
+    '/source/where/makeDate/lt',
+    'Write it like "2024-03"',
+  ],
+  [
+    'an unknown operator',
+    { filters: { Barcode: { op: 'contain' } } },
+    '/filters/Barcode/op',
+    'Did you mean "contains"?',
+  ],
+  [
+    'an operator that does not fit',
+    { filters: { Volume: { op: 'contains' } } },
+    '/filters/Volume/op',
+    'Use one of: eq, in, range',
+  ],
+  [
+    'under on what is no tree',
+    { filters: { VendorId: { op: 'under' } } },
+    '/filters/VendorId/op',
+    'Use one of: eq, in.',
+  ],
+  [
+    'a filter named like a paging parameter',
+    { filters: { pageIndex: { field: 'volume' } } },
+    '/filters/pageIndex',
+    'already in use',
+  ],
+  ['an unknown template', { extends: 'cylinder-lst' }, '/extends', 'Did you mean "cylinder-list"?'],
+  ['an unknown section', { section: 'archives' }, '/section', 'Did you mean "archive"?'],
+  [
+    'an unknown effect',
+    { rowActions: { go: { update: { effect: 'boom' } } } },
+    '/rowActions/go/update/effect',
+    'Unknown effect "boom"',
+  ],
+  [
+    'an unknown form',
+    { actions: { add: { create: { form: 'generic' } } } },
+    '/actions/add/create/form',
+    'Did you mean "general"?',
+  ],
+  [
+    'an action of no kind',
+    { rowActions: { go: { title: 'Go' } } },
+    '/rowActions/go',
+    'exactly one of: update, detail, link',
+  ],
+  [
+    'a link that could run a script',
+    { rowActions: { go: { link: '{barcode}' } } },
+    '/rowActions/go/link',
+    'A link starts with',
+  ],
+  ['an integer-like key', { columns: { 7: { field: 'barcode' } } }, '/columns/7', 'JavaScript reorders'],
+  [
+    'an unknown "after"',
+    { columns: { barcode: {}, volume: { after: 'barcod' } } },
+    '/columns/volume/after',
+    'Did you mean "barcode"?',
+  ],
+  [
+    'a cycle of "after"',
+    { columns: { barcode: { after: 'volume' }, volume: { after: 'barcode' } } },
+    '/columns/barcode/after',
+    'A cycle',
+  ],
+  [
+    'an endpoint in use',
+    { endpoint: { path: '/api/samr/cylinder/LIST', params: { CylinderCategory: 2 } } },
+    '/endpoint/path',
+    'IndustryCylinder/CylinderList.json',
+  ],
+  [
+    'a second default',
+    { endpoint: { path: '/api/samr/Cylinder/list', params: { X: 1 }, default: true } },
+    '/endpoint/default',
+    'Keep one "default"',
+  ],
+  [
+    "a plugin's endpoint",
+    { endpoint: { path: '/api/samr/Auth/login' } },
+    '/endpoint/path',
+    "the server's own code",
+  ],
+  ['neither source nor endpoint', { source: undefined }, '', 'needs a "source" or an "endpoint"'],
+  [
+    'a private column on a public page',
+    { public: '/Look', columns: { recordMan: {} } },
+    '/columns/recordMan',
+    'not marked "public"',
+  ],
+  [
+    'a write on a public page',
+    { public: '/Look', actions: { load: { import: 'cylinder' } } },
+    '/actions/load',
+    'cannot write',
+  ],
+  [
+    'a search of a masked field',
+    { source: { entity: 'station' }, columns: { name: {} }, filters: { Phone: {} } },
+    '/filters/Phone',
+    'cannot be filtered',
+  ],
+])('finds %s in a page', (_, change, pointer, fix) => {
+  expect(errorsOf({ [PAGE]: listPage(change) })).toEqual([
+    { severity: 'error', file: `custom/${PAGE}`, pointer, message: expect.stringContaining(fix) },
+  ]);
+});
+
+test.each([
+  [
+    'an unknown dictionary',
+    ENTITY,
+    { fields: { belongType: { dictionary: 'belongTyp' } } },
+    '/fields/belongType/dictionary',
+    'Did you mean "belongType"?',
+  ],
+  [
+    'an unknown type',
+    ENTITY,
+    { fields: { extra: { title: 'X', type: 'monht' } } },
+    '/fields/extra/type',
+    'Did you mean "month"?',
+  ],
+  ['an unknown save rule', ENTITY, { onSave: 'cylindre' }, '/onSave', 'Did you mean "cylinder"?'],
+  [
+    'an unknown issuer',
+    ENTITY,
+    { fields: { barcode: { issue: 'barcodes' } } },
+    '/fields/barcode/issue',
+    'Did you mean "barcode"?',
+  ],
+  [
+    'an unknown kind of caller',
+    ENTITY,
+    { scope: { stations: 'stationId' } },
+    '/scope/stations',
+    'Did you mean "station"?',
+  ],
+  [
+    'a cycle of fields',
+    ENTITY,
+    { fields: { a: { title: 'A', from: 'b' }, b: { title: 'B', from: 'a' } } },
+    '/fields/b/from',
+    'cylinder.a > cylinder.b > cylinder.a',
+  ],
+  [
+    'a cycle of rules',
+    ENTITY,
+    { rules: { loop: { not: { rule: 'loop' } } } },
+    '/rules/loop/not/rule',
+    'A cycle',
+  ],
+  ['a cycle of templates', 'templates/loop.json', { extends: 'loop' }, '/extends', 'loop > loop'],
+  [
+    'an unknown page in a role',
+    'roles/station.json',
+    { pages: { 'GasCylinder/CylinderLst': true } },
+    '/pages/GasCylinder~1CylinderLst',
+    'Did you mean "GasCylinder/CylinderList"?',
+  ],
+  [
+    'an unknown action in a role',
+    'roles/station.json',
+    { pages: { '*/CylinderList': ['veiw'] } },
+    '/pages/*~1CylinderList/0',
+    'Did you mean "view"?',
+  ],
+  [
+    'a mistake in a template, once',
+    'templates/cylinder-list.json',
+    { columns: { volumes: {} } },
+    '/columns/volumes',
+    'Did you mean "volume"?',
+  ],
+  [
+    "a mistake in a region's patch",
+    'regions/440900/pages/GasCylinder/CylinderList.json',
+    { columns: { spce: {} } },
+    '/columns/spce',
+    'Did you mean "spec"?',
+  ],
+  [
+    'a translation that loses a value',
+    'locales/en.json',
+    { '共 {total} 条': 'Some' },
+    '/共 {total} 条',
+    'lacks {total}',
+  ],
+  ['a file that is not JSON', PAGE, '{\n "kind": "list",\n}', '', 'line 3'],
+  ['a file in the wrong place', 'pages/Page.json', {}, '', 'pages/<Group>/<Page>.json'],
+])('finds %s', (_, place, json, pointer, fix) => {
+  expect(errorsOf({ [place]: json })).toEqual([
+    { severity: 'error', file: `custom/${place}`, pointer, message: expect.stringContaining(fix) },
+  ]);
+});
+
+test('reports all the mistakes of a page at once', () => {
+  const page = listPage({
+    titel: 'X',
+    columns: { barcod: {}, volum: {} },
+    filters: { Volume: { op: 'contains' } },
+  });
+  expect(
+    errorsOf({ [PAGE]: page })
+      .map(({ pointer }) => pointer)
+      .sort(),
+  ).toEqual(['/columns/barcod', '/columns/volum', '/filters/Volume/op', '/titel']);
+});

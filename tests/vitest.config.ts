@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig(({ mode }) => ({
+  test: {
+    include: mode === 'long' ? ['tests/long/**/*.test.ts'] : ['tests/{unit,api,browser}/**/*.test.ts'],
+    globalSetup: 'tests/support/template-database.ts',
+    maxWorkers: 2,
+    testTimeout: mode === 'long' ? 900_000 : 120_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 15_000 } },
+    // Far from China, and with daylight saving, so that a date that depends on the machine's zone shows.
+    env: { TZ: 'America/Los_Angeles' },
+  },
+}));
