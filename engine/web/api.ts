@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react';
-import request, { type RequestOptionsInit, type ResponseError } from 'umi-request';
+import request, { type RequestOptionsInit } from 'umi-request';
 import type { ErrorReply } from '../schema/view/views.ts';
 import { language, t } from './language.ts';
 
@@ -22,40 +22,41 @@ export class ApiError extends Error {
 /** Fired on the window, with the server's message, when the token is refused. */
 export const SIGNED_OUT = 'qiping:signed-out';
 
-async function apiErrorOf({ response, data }: ResponseError<unknown>): Promise<ApiError> {
-  const body =
-    data instanceof Blob ? ((await new Response(data).json().catch(() => undefined)) as unknown) : data;
-  const status = response?.status ?? 0;
-  const reply = body as Partial<ErrorReply> | undefined;
-  return new ApiError(status, {
-    code: 'unreachable',
-    Message: t('无法连接服务器，请检查网络后重试'),
-    ...(reply?.Message && reply),
-  });
+export function unreachable(): ApiError {
+  return new ApiError(0, { code: 'unreachable', Message: t('无法连接服务器，请检查网络后重试') });
+}
+
+function orUnreachable<T>(reading: Promise<T>): Promise<T> {
+  return reading.catch(() => Promise.reject(unreachable()));
 }
 
 export class Api {
   constructor(private readonly sendsToken: boolean) {}
 
-  async call<T>(url: string, options: RequestOptionsInit = {}): Promise<T> {
+  /** The response to a call that succeeded, with its body unread. Anything else is an ApiError. */
+  async response(url: string, options: RequestOptionsInit = {}): Promise<Response> {
     const token = this.sendsToken ? storedToken.get() : null;
     const headers = {
       domain: location.hostname,
       'accept-language': language,
       ...(token && { authorization: `Bearer ${token}` }),
     };
-    try {
-      return await request<T>(url, { ...options, headers });
-    } catch (cause) {
-      const error = await apiErrorOf(cause as ResponseError<unknown>);
-      if (error.status === 401 && this.sendsToken)
-        window.dispatchEvent(new CustomEvent(SIGNED_OUT, { detail: error.message }));
-      throw error;
-    }
+    const response = await orUnreachable(
+      request<Response>(url, { ...options, headers, parseResponse: false }),
+    );
+    if (response.ok) return response;
+    const error = new ApiError(response.status, await orUnreachable(response.json() as Promise<ErrorReply>));
+    if (error.status === 401 && this.sendsToken)
+      window.dispatchEvent(new CustomEvent(SIGNED_OUT, { detail: error.message }));
+    throw error;
   }
 
-  blob(url: string, options: RequestOptionsInit = {}): Promise<Blob> {
-    return this.call<Blob>(url, { ...options, responseType: 'blob' });
+  async call<T>(url: string, options?: RequestOptionsInit): Promise<T> {
+    return orUnreachable((await this.response(url, options)).json() as Promise<T>);
+  }
+
+  async blob(url: string, options?: RequestOptionsInit): Promise<Blob> {
+    return orUnreachable((await this.response(url, options)).blob());
   }
 }
 

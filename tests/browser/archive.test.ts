@@ -129,7 +129,7 @@ describe('the advanced query', () => {
 describe('the public query', () => {
   test('asks for a condition in the bar, but not in the advanced form', async () => {
     const [page, form] = await advanced(null, '/PublicSearch');
-    await page.keyboard.press('Escape');
+    await form.locator('.ant-modal-close').click();
     expect(await page.locator('.filter-bar label').allTextContents()).toEqual([
       '出厂编号',
       '气瓶条码',
@@ -198,12 +198,10 @@ test('the detail has six tabs, and its viewer zooms, turns, drags and downloads'
   await expect.poll(() => image.evaluate(({ naturalWidth }) => naturalWidth)).toBe(800);
   for (let step = 0; step < 8; step++) await button(viewer, '放大').click();
   await button(viewer, '向右旋转').click();
-  await viewer
-    .locator('.stage')
-    .dragTo(viewer.locator('.stage'), {
-      sourcePosition: { x: 100, y: 100 },
-      targetPosition: { x: 140, y: 130 },
-    });
+  await viewer.locator('.stage').dragTo(viewer.locator('.stage'), {
+    sourcePosition: { x: 100, y: 100 },
+    targetPosition: { x: 140, y: 130 },
+  });
   expect([await transform(), await button(viewer, '放大').isDisabled()]).toEqual([
     'translate(40px, 30px) scale(3) rotate(90deg)',
     true,

@@ -156,6 +156,10 @@ export interface ErrorReply {
   sheets?: string[];
 }
 
+/** A line of an import's reply when progress is asked for. The last is the reply or the error. */
+export type ImportEvent =
+  { progress: ImportProgress } | { reply: ImportReply } | { error: { status: number; body: ErrorReply } };
+
 export interface MenuNode {
   /** A group's folder, a section's key, or a page's id. */
   name: string;

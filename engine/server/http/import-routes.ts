@@ -1,6 +1,7 @@
+import { PassThrough, type Readable } from 'node:stream';
 import type { Entity } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
-import type { ImportProgress } from '../../schema/view/views.ts';
+import type { ImportEvent, ImportReply } from '../../schema/view/views.ts';
 import { importableRows, importFile, type ImportOrder } from '../import/import-file.ts';
 import { importedFields } from '../import/layout.ts';
 import { importReply, refusedRowsWorkbook } from '../import/report.ts';
@@ -8,12 +9,9 @@ import { tooManyBytes } from '../import/sheet.ts';
 import { templateWorkbook } from '../import/template.ts';
 import { Refusal } from '../refusal.ts';
 import { type Call, notFound, type Route, sendWorkbook } from './call.ts';
+import { errorReplyOf } from './error-reply.ts';
 
-const OPTIONS = ['dryRun', 'previewRows', 'refusedRows', 'issue', 'sheet', 'map', 'ticket'];
-
-/** The imports under way, by their caller and the ticket that the caller chose. */
-const running = new Map<string, ImportProgress>();
-const ticketOf = ({ caller, params }: Call): string => `${caller.login} ${params.one('ticket')}`;
+const OPTIONS = ['dryRun', 'previewRows', 'refusedRows', 'issue', 'sheet', 'map', 'progress'];
 
 function importedEntity(call: Call): Entity {
   const entity = call.catalog.entities.get(call.segments.entity ?? '');
@@ -44,6 +42,22 @@ function mappingOf(call: Call, entity: Entity): ImportOrder['mapping'] {
   return new Map(entries);
 }
 
+type Run = (onProgress?: ImportOrder['onProgress']) => Promise<ImportReply>;
+
+/** Progress travels in the reply itself: a second call could not even sign in while the import holds the embedded database. */
+function reportAsItGoes({ reply, t }: Call, run: Run): Readable {
+  const lines = new PassThrough();
+  const send = (event: ImportEvent): unknown => lines.write(`${JSON.stringify(event)}\n`);
+  reply.type('application/x-ndjson').header('x-accel-buffering', 'no');
+  void run((progress) => send({ progress }))
+    .then(
+      (answer) => send({ reply: answer }),
+      (error: Error) => send({ error: errorReplyOf(error, t) }),
+    )
+    .finally(() => lines.end());
+  return lines;
+}
+
 async function receive(call: Call): Promise<unknown> {
   const { params, t } = call;
   const entity = importedEntity(call);
@@ -58,22 +72,21 @@ async function receive(call: Call): Promise<unknown> {
     sheet: params.one('sheet'),
     mapping: mappingOf(call, entity),
     given: Object.fromEntries(givenNames.map((name) => [name, params.count(name)])),
-    onProgress: (progress) => running.set(ticketOf(call), progress),
     file: await uploadOf(call),
   };
-  const outcome = await importFile(call, entity, order).finally(() => running.delete(ticketOf(call)));
-  if (wantsRefused) return sendWorkbook(call, t('未导入的行'), refusedRowsWorkbook(outcome, call));
-  return importReply(outcome, call, previewRows);
+  if (wantsRefused)
+    return sendWorkbook(
+      call,
+      t('未导入的行'),
+      refusedRowsWorkbook(await importFile(call, entity, order), call),
+    );
+  const run: Run = async (onProgress) =>
+    importReply(await importFile(call, entity, { ...order, onProgress }), call, previewRows);
+  return params.flag('progress') ? reportAsItGoes(call, run) : run();
 }
 
 export const importRoutes: Route[] = [
   { method: 'POST', path: '/api/import/:entity', access: 'signedIn', handle: receive },
-  {
-    method: 'GET',
-    path: '/api/import/:entity/progress',
-    access: 'signedIn',
-    handle: (call): ImportProgress => running.get(ticketOf(call)) ?? { step: 'reading', done: 0, total: 0 },
-  },
   {
     method: 'GET',
     path: '/api/import/:entity/template',

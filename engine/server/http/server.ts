@@ -5,20 +5,13 @@ import helmet from '@fastify/helmet';
 import multipart from '@fastify/multipart';
 import rateLimit from '@fastify/rate-limit';
 import serveStatic from '@fastify/static';
-import fastify, {
-  type FastifyError,
-  type FastifyInstance,
-  type FastifyReply,
-  type FastifyRequest,
-} from 'fastify';
+import fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { sql } from 'kysely';
-import { phrase } from '../../schema/phrase.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
-import type { ErrorReply } from '../../schema/view/views.ts';
 import type { Platform } from '../platform.ts';
-import { Refusal } from '../refusal.ts';
 import { notFound } from './call.ts';
 import { declaredRoutes } from './declared-routes.ts';
+import { errorReplyOf } from './error-reply.ts';
 import { contextOf, gate, PUBLIC_LIMITS, type PublicLimits } from './gate.ts';
 import { importRoutes } from './import-routes.ts';
 import { pageRoutes } from './page-routes.ts';
@@ -51,25 +44,9 @@ const SECURITY_HEADERS = {
   },
 };
 
-function answerError(
-  platform: Platform,
-  error: FastifyError | Refusal,
-  request: FastifyRequest,
-  reply: FastifyReply,
-): void {
-  const { t } = contextOf(platform, request);
-  const send = (status: number, body: ErrorReply): void =>
-    void reply.status(status).type('application/json').send(body);
-  if (error instanceof Refusal)
-    return send(error.status, { code: error.code, Message: t(error.phrase), ...error.details });
-  if (error.statusCode && error.statusCode < 500) {
-    return send(error.statusCode, {
-      code: 'badRequest',
-      Message: t(phrase('无法读取请求：{cause}', { cause: error.message })),
-    });
-  }
-  console.error(`${request.method} ${request.routeOptions.url} failed:`, error);
-  send(500, { code: 'internal', Message: t('服务器出错了，请稍后再试；如果一直如此，请联系管理员') });
+function answerError(platform: Platform, error: Error, request: FastifyRequest, reply: FastifyReply): void {
+  const { status, body } = errorReplyOf(error, contextOf(platform, request).t);
+  reply.status(status).type('application/json').send(body);
 }
 
 /** Assets are named by their content and never change. Any other address is one of the app's own routes. */

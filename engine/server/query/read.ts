@@ -22,6 +22,7 @@ export function decode(value: unknown, field: Field): Json {
 function present(rows: Row[], { select }: Query, offset: number): Row[] {
   for (const [key, field] of Object.entries(select)) {
     const { origin, personal } = field;
+    if (origin.kind !== 'ordinal' && !personal && !typeOf(field).fromDatabase) continue;
     rows.forEach((row, index) => {
       const value = origin.kind === 'ordinal' ? offset + index + 1 : decode(row[key], field);
       row[key] = personal && value !== null ? mask(String(value), personal) : value;

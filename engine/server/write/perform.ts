@@ -9,7 +9,7 @@ import { log, type LogEntry } from '../audit-log.ts';
 import type { Context } from '../platform.ts';
 import { Refusal } from '../refusal.ts';
 import { complete, outside } from './admit.ts';
-import { type Draft, hasChanged, inTransaction, isSound, type Remark, spell, type Writing } from './draft.ts';
+import { type Draft, hasChanged, inTransaction, type Remark, spell, type Writing } from './draft.ts';
 import { draftFromForm, refuseFrozen } from './form-draft.ts';
 import { inputsOf } from './form.ts';
 import { expectInScope, RefNames } from './refs.ts';
@@ -93,7 +93,7 @@ export function perform(context: Context, writer: Writer, body: unknown): Promis
   return inTransaction(context, entity, async (writing) => {
     const drafts = await draftsOf(writing, writer, inputs, submission);
     const problems = (): Remark[] => drafts.flatMap((draft) => draft.problems);
-    const looked = await resolveRefs(writing, inputs, drafts.filter(isSound));
+    const looked = await resolveRefs(writing, inputs, drafts);
     await complete(writing, drafts);
     refuse(writing, 'invalid', problems());
     refuse(writing, 'conflict', [...(await findTwins(writing, drafts)).values()].map(alreadyThere));

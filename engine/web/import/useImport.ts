@@ -2,12 +2,13 @@ import { useCallback, useState } from 'react';
 import { workbookNameOf } from '../../schema/export-sheet.ts';
 import type { ActionView, ImportProgress, ImportReply } from '../../schema/view/views.ts';
 import { type UrlParams, withParams } from '../../schema/url.ts';
-import { type ApiError, useApi } from '../api.ts';
+import { type Api, type ApiError, useApi } from '../api.ts';
 import type { InputValue } from '../inputs/input.ts';
 import { t } from '../language.ts';
 import { saveFile } from '../save-file.ts';
 import { type Answer, useAnswer } from '../useAnswer.ts';
 import { useOnceAtATime } from '../useOnceAtATime.ts';
+import { followImport } from './follow-import.ts';
 
 export type ImportAction = Extract<ActionView, { kind: 'import' }>;
 
@@ -36,7 +37,24 @@ export interface Import {
 }
 
 export const PREVIEW_ROWS = 100;
-const POLL_MS = 500;
+
+function post(
+  api: Api,
+  { url }: ImportAction,
+  order: Order,
+  params: UrlParams,
+  signal?: AbortSignal,
+): Promise<Response> {
+  const { file, given, sheet, mapping, issue } = order;
+  const map = Object.entries(mapping).map((pair) => pair.join(':'));
+  const data = new FormData();
+  data.set('file', file as File);
+  return api.response(withParams(url, { ...(given as UrlParams), sheet, map, issue, ...params }), {
+    method: 'POST',
+    data,
+    signal,
+  });
+}
 
 export function useImport(action: ImportAction, onImported: () => void): Import {
   const api = useApi();
@@ -45,39 +63,23 @@ export function useImport(action: ImportAction, onImported: () => void): Import 
   const [outcome, setOutcome] = useState<Pick<Import, 'result' | 'error'>>({});
 
   const send = useCallback(
-    async <T>(
-      params: UrlParams,
-      options: { signal?: AbortSignal; responseType?: 'blob' } = {},
-    ): Promise<T> => {
-      const { file, given, sheet, mapping, issue } = order;
-      const ticket = Math.random().toString(36).slice(2);
-      const map = Object.entries(mapping).map((pair) => pair.join(':'));
-      const data = new FormData();
-      data.set('file', file as File);
-      const poll = (): void =>
-        void api
-          .call<ImportProgress>(withParams(`${action.url}/progress`, { ticket }))
-          .then(setProgress, () => undefined);
-      const timer = setInterval(poll, POLL_MS);
-      const url = withParams(action.url, { ...(given as UrlParams), sheet, map, issue, ticket, ...params });
-      return api.call<T>(url, { ...options, method: 'POST', data }).finally(() => {
-        clearInterval(timer);
-        setProgress(undefined);
-      });
-    },
+    (params: UrlParams, signal?: AbortSignal) =>
+      post(api, action, order, { ...params, progress: true }, signal)
+        .then((response) => followImport(response, setProgress))
+        .finally(() => setProgress(undefined)),
     [api, action, order],
   );
 
   const isComplete =
     order.file && action.given.every(({ name, locked }) => locked || order.given[name] !== undefined);
   const dryRun = useCallback(
-    (signal: AbortSignal) => send<ImportReply>({ dryRun: true, previewRows: PREVIEW_ROWS }, { signal }),
+    (signal: AbortSignal) => send({ dryRun: true, previewRows: PREVIEW_ROWS }, signal),
     [send],
   );
   const preview = useAnswer(isComplete ? dryRun : undefined);
   const fail = (error: ApiError): void => setOutcome((now) => ({ ...now, error }));
   const [commit, isCommitting] = useOnceAtATime(() =>
-    send<ImportReply>({}).then((result) => {
+    send({}).then((result) => {
       setOutcome({ result });
       onImported();
     }, fail),
@@ -98,6 +100,9 @@ export function useImport(action: ImportAction, onImported: () => void): Import 
     },
     downloadTemplate: () => download(api.blob(action.templateUrl), t('导入模板')),
     downloadRefused: () =>
-      download(send<Blob>({ refusedRows: true }, { responseType: 'blob' }), t('未导入的行')),
+      download(
+        post(api, action, order, { refusedRows: true }).then((response) => response.blob()),
+        t('未导入的行'),
+      ),
   };
 }

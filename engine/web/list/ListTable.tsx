@@ -8,8 +8,8 @@ import type { PageView } from '../../schema/view/views.ts';
 import { roomFor } from '../../schema/view/width.ts';
 import { t } from '../language.ts';
 import { tableColumn, totalWidth } from '../values/tableColumn.tsx';
-import type { ListQuery } from './list-query.ts';
 import { isOffered, RowActions } from './RowActions.tsx';
+import { SortedTable } from './SortedTable.tsx';
 import { Heading, type ListParts, Toolbar } from './Toolbar.tsx';
 import type { List } from './useList.ts';
 
@@ -20,14 +20,8 @@ const NO_ROWS: Row[] = [];
 
 type Column = ProColumns<Row> & { width: number };
 
-function columnsOf(page: PageView, sort: ListQuery['sort'], start: ListParts['start']): Column[] {
-  const columns = exportedColumns(page).map((column): Column => ({
-    ...tableColumn(column),
-    ...(column.sortable && {
-      sorter: true,
-      sortOrder: sort?.field === column.name ? `${sort.order}end` : null,
-    }),
-  }));
+function columnsOf(page: PageView, start: ListParts['start']): Column[] {
+  const columns = exportedColumns(page).map(tableColumn);
   if (page.rowActions.length === 0) return columns;
   const width = Math.max(
     roomFor(t('操作')),
@@ -63,17 +57,10 @@ function emptyText({ query, rows }: List): string {
 /** ProTable only draws: it is given its rows, its order and its selection, and keeps none of them. */
 export function ListTable(props: ListParts): ReactNode {
   const { page, list, start } = props;
-  const { rows, query, dispatch } = list;
+  const { rows } = list;
   const { rowColor } = page;
-  const columns = useMemo(() => columnsOf(page, query.sort, start), [page, query.sort, start]);
+  const columns = useMemo(() => columnsOf(page, start), [page, start]);
   const selection = selectionOf(page, list);
-  const sortBy: TableProps<Row>['onChange'] = (_paging, _filters, sorter) => {
-    const { columnKey, order } = [sorter].flat()[0] ?? {};
-    dispatch({
-      type: 'sort',
-      sort: order ? { field: String(columnKey), order: order === 'ascend' ? 'asc' : 'desc' } : undefined,
-    });
-  };
   return (
     <ProTable<Row>
       rowKey="id"
@@ -97,7 +84,7 @@ export function ListTable(props: ListParts): ReactNode {
       sticky={STICKY}
       scroll={{ x: totalWidth(columns) + (selection ? TICK_WIDTH : 0) }}
       locale={{ emptyText: <Empty image={Empty.PRESENTED_IMAGE_SIMPLE} description={emptyText(list)} /> }}
-      onChange={sortBy}
+      tableViewRender={(table) => <SortedTable table={table} page={page} list={list} />}
     />
   );
 }

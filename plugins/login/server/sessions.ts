@@ -34,6 +34,11 @@ export async function closeSession(db: Sql, token: string): Promise<void> {
 export const authenticate: Authenticate = async (token, platform) => {
   const db = platform.database.sql;
   const tokenHash = sha256(token);
+  // Most calls follow closely on another, and then one query is enough.
+  const fresh = sql`select account_id from session where token_hash = ${tokenHash} and use_time > now() - ${TOUCH_SECONDS}::integer * interval '1 second'`;
+  const busy = await findAccount(platform, sql`id = (${fresh})`);
+  if (busy) return busy.caller;
+
   const [session] = await rowsOf<{ accountId: number; idle: number; allowed: number }>(
     db,
     sql`
@@ -47,7 +52,7 @@ export const authenticate: Authenticate = async (token, platform) => {
       phrase('您已经超过{hours}小时未操作，请重新登录！', { hours: session.allowed / 3600 }),
     );
   }
-  if (session.idle > TOUCH_SECONDS)
-    await sql`update session set use_time = now() where token_hash = ${tokenHash}`.execute(db);
+
+  await sql`update session set use_time = now() where token_hash = ${tokenHash}`.execute(db);
   return (await findAccount(platform, sql`id = ${session.accountId}`))?.caller;
 };

@@ -1,0 +1,47 @@
+/** The gzipped JavaScript and CSS that a browser with an empty cache really fetches for a screen. */
+import { gzipSync } from 'node:zlib';
+import { sum } from 'lodash-es';
+import { launchChromium } from '../../engine/testing/chromium.ts';
+import type { Finding } from './measure.ts';
+import type { Stage } from './stage.ts';
+
+const SCREENS = [
+  { measure: 'Login page', path: '/Login', shows: '.captcha img', kilobytes: 300 },
+  {
+    measure: 'First list page',
+    path: '/GasCylinder/CylinderList',
+    shows: 'tr[data-row-key]',
+    kilobytes: 730,
+    login: 'city',
+  },
+];
+
+export async function benchBundles({ origin, tokens }: Pick<Stage, 'origin' | 'tokens'>): Promise<Finding[]> {
+  const browser = await launchChromium();
+  const findings: Finding[] = [];
+  for (const { measure, path, shows, kilobytes, login } of SCREENS) {
+    const localStorage = login ? [{ name: 'token', value: tokens[login] ?? '' }] : [];
+    const page = await browser.newPage({
+      storageState: { cookies: [], origins: [{ origin, localStorage }] },
+    });
+    const sizes: Promise<number>[] = [];
+    page.on(
+      'response',
+      (response) =>
+        /\.(js|css)$/.test(response.url()) &&
+        sizes.push(response.body().then((body) => gzipSync(body).length)),
+    );
+    await page.goto(origin + path, { waitUntil: 'networkidle' });
+    await page.waitForSelector(shows);
+    const size = sum(await Promise.all(sizes)) / 1000;
+    findings.push({
+      measure,
+      ours: `${size.toFixed(0)} kB`,
+      baseline: '',
+      target: `${kilobytes} kB`,
+      isMet: size <= kilobytes,
+    });
+  }
+  await browser.close();
+  return findings;
+}

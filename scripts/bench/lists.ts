@@ -1,0 +1,89 @@
+/** A list call over HTTP, sign-in and all, against the two statements that one would write by hand for its rows. */
+import assert from 'node:assert/strict';
+import { CompiledQuery } from 'kysely';
+import type { Row } from '../../engine/schema/json.ts';
+import type { ListReply } from '../../engine/schema/view/views.ts';
+import { type Finding, interleave, spell } from './measure.ts';
+import type { Stage } from './stage.ts';
+
+const THIS_MONTH = `date_trunc('month', now() at time zone 'Asia/Shanghai')::date`;
+const SELECT = `
+  select c.id, barcode, s.name, cylinder_status, next_inspection_date, serial_number, vendor_name, make_date,
+    last_inspection_date, scrap_date, t.name as type_name, medium_name, spec, nominal_working_pressure, volume,
+    self_weight, self_code, belong_type, record_man, last_modify_time, cylinder_remark,
+    case when cylinder_status = 2 then 'scrapped' when scrap_date < ${THIS_MONTH} then 'overdueUnscrapped'
+      when next_inspection_date < ${THIS_MONTH} then 'overdueUninspected' else 'valid' end as condition
+  from cylinder c join station s on s.id = station_id join vendor v on v.id = vendor_id
+    join cylinder_type t on t.id = type_id join medium m on m.id = medium_id`;
+
+const CASES = [
+  {
+    name: "the city's first page",
+    login: 'city',
+    query: '',
+    where: 'c.division_code like $1',
+    values: ['1101%'],
+  },
+  {
+    name: "a station's page 20",
+    login: 'station',
+    query: 'PageIndex=20',
+    where: 'station_id = $1',
+    values: [1],
+    paging: 'limit 20 offset 380',
+  },
+  {
+    name: 'a barcode search',
+    login: 'city',
+    query: 'Barcode=00123',
+    where: 'c.division_code like $1 and barcode ilike $2',
+    values: ['1101%', '%00123%'],
+  },
+  {
+    name: 'a range, sorted',
+    login: 'city',
+    query: 'MakeDateStart=2024-01&SortField=makeDate',
+    where: 'c.division_code like $1 and make_date >= $2',
+    values: ['1101%', '2024-01-01'],
+    order: 'make_date, c.id',
+  },
+  {
+    name: '500 rows',
+    login: 'city',
+    query: 'CountPerPage=500',
+    where: 'c.division_code like $1',
+    values: ['1101%'],
+    paging: 'limit 500',
+  },
+];
+
+export async function benchLists({ platform, call }: Stage): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const { name, login, query, where, values, order = 'c.id desc', paging = 'limit 20' } of CASES) {
+    const run = async (text: string): Promise<Row[]> =>
+      (await platform.database.sql.executeQuery<Row>(CompiledQuery.raw(text, values))).rows;
+    const contenders = {
+      ours: () => call<ListReply>(login, `/api/samr/Cylinder/list?${query}`),
+      byHand: async () => ({
+        list: await run(`${SELECT} where c.category = 1 and ${where} order by ${order} ${paging}`),
+        totalCount: (await run(`select count(*) from cylinder c where c.category = 1 and ${where}`))[0]
+          ?.count,
+      }),
+    };
+    const essence = ({ totalCount, list }: { totalCount: unknown; list: Row[] }): unknown => [
+      totalCount,
+      list.map(({ id }) => id),
+    ];
+    assert.deepEqual(essence(await contenders.ours()), essence(await contenders.byHand()));
+    const { ours, byHand } = await interleave(101, contenders, { warmUps: 60 });
+    const allowed = 1.3 * byHand.median + 5;
+    findings.push({
+      measure: `List: ${name}`,
+      ours: spell(ours),
+      baseline: spell(byHand),
+      target: `${allowed.toFixed(1)} ms`,
+      isMet: ours.median <= allowed,
+    });
+  }
+  return findings;
+}

@@ -1,0 +1,48 @@
+export interface Timing {
+  median: number;
+  least: number;
+  most: number;
+}
+
+/** Times the contenders in turn, round after round, so that a slow moment of the machine falls on all of them. */
+export async function interleave<Name extends string>(
+  rounds: number,
+  contenders: Record<Name, () => Promise<unknown>>,
+  { warmUps = 0, prepare }: { warmUps?: number; prepare?: () => Promise<unknown> } = {},
+): Promise<Record<Name, Timing>> {
+  const entries = Object.entries<() => Promise<unknown>>(contenders).map(([name, run]) => ({
+    name,
+    run,
+    times: [] as number[],
+  }));
+  for (let round = -warmUps; round < rounds; round++) {
+    for (const { run, times } of round % 2 === 0 ? entries : entries.toReversed()) {
+      await prepare?.();
+      const start = performance.now();
+      await run();
+      if (round >= 0) times.push(performance.now() - start);
+    }
+  }
+  const timingOf = (times: number[]): Timing => {
+    const sorted = times.toSorted((a, b) => a - b);
+    const at = (share: number): number => sorted[Math.round((sorted.length - 1) * share)] ?? NaN;
+    return { median: at(0.5), least: at(0.25), most: at(0.75) };
+  };
+  return Object.fromEntries(entries.map(({ name, times }) => [name, timingOf(times)])) as Record<
+    Name,
+    Timing
+  >;
+}
+
+export function spell({ median, least, most }: Timing): string {
+  const digits = median < 100 ? 1 : 0;
+  return `${median.toFixed(digits)} ms (${least.toFixed(digits)} to ${most.toFixed(digits)})`;
+}
+
+export interface Finding {
+  measure: string;
+  ours: string;
+  baseline: string;
+  target: string;
+  isMet: boolean;
+}

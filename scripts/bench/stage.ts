@@ -1,0 +1,35 @@
+import { createServer } from '../../engine/server/http/server.ts';
+import { type OpenPlatform, WEB_ROOT } from '../../app/assemble.ts';
+import { requireAccount } from '../../app/commands/command.ts';
+import { openSession } from '../../plugins/login/server/sessions.ts';
+
+/** A running server, and a way to call it as one of the demo's accounts. */
+export interface Stage {
+  platform: OpenPlatform;
+  origin: string;
+  tokens: Record<string, string>;
+  call: <T>(login: string, url: string, init?: RequestInit) => Promise<T>;
+  close: () => Promise<void>;
+}
+
+export async function stageOn(platform: OpenPlatform): Promise<Stage> {
+  const server = await createServer(platform, { webRoot: WEB_ROOT });
+  const origin = await server.listen({ port: 0, host: '127.0.0.1' });
+  const tokens: Stage['tokens'] = {};
+  for (const login of ['city', 'district', 'station']) {
+    tokens[login] = await openSession(
+      platform.database.sql,
+      (await requireAccount(platform, login)).id,
+      'browser',
+    );
+  }
+  async function call<T>(login: string, url: string, init?: RequestInit): Promise<T> {
+    const response = await fetch(origin + url, {
+      ...init,
+      headers: { authorization: `Bearer ${tokens[login]}` },
+    });
+    if (!response.ok) throw new Error(`${url} answered ${response.status}: ${await response.text()}`);
+    return (await response.json()) as T;
+  }
+  return { platform, origin, tokens, call, close: () => server.close() };
+}
