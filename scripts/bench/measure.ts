@@ -1,3 +1,4 @@
+/** A median, with the range of the middle half of the rounds. */
 export interface Timing {
   median: number;
   least: number;
@@ -25,8 +26,9 @@ export async function interleave<Name extends string>(
   }
   const timingOf = (times: number[]): Timing => {
     const sorted = times.toSorted((a, b) => a - b);
-    const at = (share: number): number => sorted[Math.round((sorted.length - 1) * share)] ?? NaN;
-    return { median: at(0.5), least: at(0.25), most: at(0.75) };
+    const quarter = Math.floor(sorted.length / 4);
+    const at = (index: number): number => sorted.at(index) ?? NaN;
+    return { median: at(Math.floor(sorted.length / 2)), least: at(quarter), most: at(-1 - quarter) };
   };
   return Object.fromEntries(entries.map(({ name, times }) => [name, timingOf(times)])) as Record<
     Name,

@@ -138,6 +138,10 @@ describe('a file as people save it', () => {
       }),
     ],
     ['a row of units', xlsx({ A: [header.map((title) => title.replace(/\(.*/, '')), units, ...body] })],
+    [
+      'totals under the last columns',
+      xlsx({ A: [...grid(clean), ['', '', '', '', '', '', '合计', 71, 33]] }),
+    ],
     ['a sheet of notes first', xlsx({ Notes: [['请如实填写']], Data: grid(clean) })],
     [
       'numbered rows left empty, and a repeated header',
@@ -161,6 +165,13 @@ describe('a file as people save it', () => {
     const { rows, rejected } = await dryRun(content);
     expect({ rows, rejected }).toEqual({ rows: (await dryRun(csv(clean))).rows, rejected: [] });
     expect(rows).toHaveLength(2);
+  });
+
+  test('takes a row whose first cell only looks like a footer', async () => {
+    expect(
+      (await dryRun(csv([{ 备注: '', ...line('N1') }].map((row) => ({ ...row, 备注: '注：换过阀' })))))
+        .accepted,
+    ).toBe(1);
   });
 
   test('keeps the leading zeros that a number format shows', async () => {

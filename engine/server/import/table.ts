@@ -2,6 +2,7 @@
 import { maxBy } from 'lodash-es';
 import { cellText, fold } from '../../schema/field-types/field-type.ts';
 import { isUnit } from '../../schema/field-types/units.ts';
+import { mustBeGiven } from '../../schema/fields.ts';
 import type { Field } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
@@ -85,6 +86,19 @@ function checkUnit({ header, field }: TableColumn, unit: string | undefined): vo
   );
 }
 
+/** Gives the test that tells data from a repeated header, an unused numbered row, totals and signatures. */
+function dataTest(header: SheetLine, columns: TableColumn[]): (line: SheetLine) => boolean {
+  const required = columns.filter(({ field }) => field && mustBeGiven(field));
+  const ordinals = columns.filter(isOrdinal).map(({ index }) => index);
+  return ({ cells }) => {
+    if (header.cells.every((cell, index) => cell === cells[index])) return false;
+    // A row that is mostly filled in is data, even if its remark starts like a footer.
+    if (required.filter(({ index }) => cells[index]).length * 2 > required.length) return true;
+    if (cells.every((cell, index) => cell === '' || ordinals.includes(index))) return false;
+    return !cells.some((cell) => FOOTER.test(fold(cellText(cell))));
+  };
+}
+
 export function findTable(
   sheets: Sheet[],
   fields: Map<string, Field>,
@@ -103,22 +117,12 @@ export function findTable(
     checkUnit(column, splitHeader(column.header).unit);
     checkUnit(column, unit ?? name);
   }
-  const isData = ({ cells }: SheetLine): boolean => {
-    const first = cells.find((cell) => cell !== '') ?? '';
-    const repeatsHeader = header.cells.every((cell, index) => cell === cells[index]);
-    const onlyNumbered = cells.every((cell, index) => cell === '' || isOrdinal(columns[index]));
-    return (
-      !repeatsHeader &&
-      !onlyNumbered &&
-      !(typeof first === 'string' && /^\D/.test(first) && FOOTER.test(fold(first)))
-    );
-  };
-  const lines = below.filter(isData);
+  const lines = below.filter(dataTest(header, columns));
   if (lines.length > UPLOAD_LIMITS.rows) throw tooManyRows();
   return { columns, lines, width: sheet.isText ? header.cells.length : undefined };
 }
 
 /** A column that only numbers the rows. Forms come with it filled in beyond their last entry. */
-export function isOrdinal(column: TableColumn | undefined): boolean {
-  return column !== undefined && !column.field && /^\s*(序\s*号|no\.?|#)\s*$/i.test(column.header);
+export function isOrdinal(column: TableColumn): boolean {
+  return !column.field && /^\s*(序\s*号|no\.?|#)\s*$/i.test(column.header);
 }

@@ -54,7 +54,7 @@ describe('a month cell', () => {
     ['2023-02-30', '不是有效的日期'],
     ['Mar-24', '不是有效的日期'],
     [2023, '不是有效的日期'],
-    [45352, '不是有效的日期'],
+    [45352, '日期序号'],
     [{ date: '1905-07-13' }, '不是有效的日期'],
   ])('does not guess at %j', (cell, cause) => {
     expect(causeOf(MONTH, cell)).toContain(cause);
