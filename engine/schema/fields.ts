@@ -28,6 +28,11 @@ export function mustBeGiven({ required, derived }: Field): boolean {
   return required === true && !derived;
 }
 
+/** Whether a new row is impossible unless its form or file has this field. */
+export function needsValue(field: Field): boolean {
+  return mustBeGiven(field) && field.default === undefined;
+}
+
 /** The field that shows a ref's label, such as ownerName for ownerId; the field itself if there is none. */
 export function labelFieldOf(entity: Entity, field: Field): Field {
   const showsLabel = ({ origin }: Field): boolean =>

@@ -197,9 +197,12 @@ export interface Catalog {
   writers: Map<string, Writer[]>;
 }
 
+/** What a kind's paths in a scope must end in: the id of its unit, a row of this entity; or a code that its own starts. */
+export type CallerKind = { unit: string } | { isPrefix: true };
+
 /** The names that plugins register and schemas may use. */
 export interface PartNames {
-  callerKinds: string[];
+  callerKinds: Record<string, CallerKind>;
   saveRules: string[];
   issuers: string[];
   effects: string[];

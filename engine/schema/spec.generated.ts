@@ -469,6 +469,10 @@ export interface FieldSpec {
    */
   addMissing?: {
     set?: ValuesSpec;
+    /**
+     * A grant: a name is matched with every row, also those outside the caller's scope, so that no second one is added.
+     */
+    matchAll?: boolean;
     copy?: NamesSpec;
   };
   /**

@@ -19,7 +19,7 @@ export type Authenticate = (token: string, platform: Platform) => Promise<Caller
 
 /** One capability's server side. Schemas refer to its parts by name. */
 export interface ServerPlugin {
-  callerKinds?: string[];
+  callerKinds?: PartNames['callerKinds'];
   authenticate?: Authenticate;
   routes?: Route[];
   saveRules?: Record<string, SaveRule>;
@@ -44,7 +44,7 @@ export function collectParts(plugins: ServerPlugin[]): Parts {
   const issuers = collect((plugin) => plugin.issuers);
   const effects = collect((plugin) => plugin.effects);
   const names = {
-    callerKinds: plugins.flatMap((plugin) => plugin.callerKinds ?? []),
+    callerKinds: Object.fromEntries(collect((plugin) => plugin.callerKinds)),
     saveRules: [...saveRules.keys()],
     issuers: [...issuers.keys()],
     effects: [...effects.keys()],

@@ -45,7 +45,7 @@ async function probesOf(
     case 'contains': {
       const letters = [...String(value)];
       const part = letters
-        .slice(letters.length > 2 ? 1 : 0)
+        .slice(filter.type === 'flags' ? -1 : Number(letters.length > 2))
         .join('')
         .trim();
       return [

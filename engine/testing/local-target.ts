@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { grantsOn } from '../schema/link/role.ts';
 import type { Caller } from '../schema/caller.ts';
-import type { Page } from '../schema/model.ts';
+import type { CallerKind } from '../schema/model.ts';
 import { createServer } from '../server/http/server.ts';
 import type { Platform } from '../server/platform.ts';
 import type { Target } from './subject.ts';
@@ -9,13 +9,9 @@ import type { Target } from './subject.ts';
 /** No role file can have this name. */
 const EVERY_PAGE = '(smoke)';
 
-/** A reach of the type that the kind's paths end in, which no row has. Undefined for a kind that sees every row. */
-function emptyReach({ list }: Page, kind: string): Caller['reach'] {
-  const paths = list.entity.scope.get(kind) ?? [];
-  if (paths === 'all') return undefined;
-  return paths[0]?.at(-1)?.type === 'ref'
-    ? { equals: Number.MAX_SAFE_INTEGER }
-    : { startsWith: randomUUID() };
+/** A reach that no row is within. */
+function emptyReach(kind: CallerKind): Caller['reach'] {
+  return 'unit' in kind ? { equals: Number.MAX_SAFE_INTEGER } : { startsWith: randomUUID() };
 }
 
 /**
@@ -44,17 +40,16 @@ export async function startTarget(
     { ...platform, parts: { ...parts, authenticators } },
     { webRoot, publicLimits: unlimited },
   );
-  const { callerKinds } = parts.names;
+  const kinds = Object.entries(parts.names.callerKinds);
   return {
     origin: await server.listen({ port: 0, host: '127.0.0.1' }),
     manager,
-    stranger: tokenOf({ kind: callerKinds[0] ?? '', role: '' }),
-    outsidersOf(page) {
-      const outsiders = (page.hasSource ? callerKinds : []).flatMap((kind) => {
-        const reach = emptyReach(page, kind);
-        return reach ? [[kind, tokenOf({ kind, role: EVERY_PAGE, reach })] as const] : [];
-      });
-      return Object.fromEntries(outsiders);
+    stranger: tokenOf({ kind: kinds[0]?.[0] ?? '', role: '' }),
+    outsidersOf({ hasSource, list }) {
+      const limited = kinds.filter(([kind]) => hasSource && list.entity.scope.get(kind) !== 'all');
+      return Object.fromEntries(
+        limited.map(([kind, about]) => [kind, tokenOf({ kind, role: EVERY_PAGE, reach: emptyReach(about) })]),
+      );
     },
     close: () => server.close(),
   };

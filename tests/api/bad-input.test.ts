@@ -85,6 +85,12 @@ describe('a file that cannot be imported', () => {
     ['is cut short', () => sample('ledger.xlsx').subarray(0, 6000), 400, '不是可以读取的表格'],
     ['has an unclosed quote', () => `${csv([line('Q1')])}"oops`, 400, '第 2 行的引号'],
     [
+      'has rows between two stray quotes',
+      () => csv([line('Q1', { 备注: '@' }), line('Q2'), line('Q3', { 备注: '3/4@' })]).replaceAll('@', '"'),
+      400,
+      '第 2 行的引号',
+    ],
+    [
       'lacks columns',
       () => csv([line('Q1', { 制造年月: null, 制造单位: null })]),
       400,

@@ -1,3 +1,4 @@
+import iconv from 'iconv-lite';
 import { map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
@@ -142,6 +143,16 @@ describe('a file as people save it', () => {
       'totals under the last columns',
       xlsx({ A: [...grid(clean), ['', '', '', '', '', '', '合计', 71, 33]] }),
     ],
+    [
+      'an HTML table under the name .xls',
+      `<html><body><table>${grid(clean)
+        .map((row) => `<tr>${row.map((cell) => `<td>${cell}</td>`).join('')}</tr>`)
+        .join('')}</table></body></html>`,
+    ],
+    [
+      'codes protected from the spreadsheet',
+      csv(clean).replace('A1', "'A1").replace('A2', '="A2"').replace(',A2', ',A2\u200b'),
+    ],
     ['a sheet of notes first', xlsx({ Notes: [['请如实填写']], Data: grid(clean) })],
     [
       'numbered rows left empty, and a repeated header',
@@ -174,16 +185,101 @@ describe('a file as people save it', () => {
     ).toBe(1);
   });
 
-  test('keeps the leading zeros that a number format shows', async () => {
+  test.each([
+    ['00000', '00071'],
+    ['"BJ"000000', 'BJ000071'],
+    ['00000_ ', '00071'],
+    ['00000;@', '00071'],
+    ['0.00', '71'],
+  ])('reads a code in the number format %s as %s', async (z, serialNumber) => {
     expect(
-      (await dryRun(xlsx({ A: grid([line('Z1', { 产品编号: { t: 'n', v: 71, z: '00000' } })]) }))).rows,
-    ).toMatchObject([{ serialNumber: '00071' }]);
+      (await dryRun(xlsx({ A: grid([line('Z1', { 产品编号: { t: 'n', v: 71, z } })]) }))).rows,
+    ).toMatchObject([{ serialNumber }]);
+  });
+
+  test('reads GBK that looks like another encoding', async () => {
+    const rows = Array.from(
+      { length: 50 },
+      (_, index) => `9901${index},液化石油气钢瓶,00${index},液化石油气,佛山良琦燃气具有限公司,2021-03`,
+    );
+    const content = iconv.encode(
+      ['气瓶条码,设备品种,产品编号,充装介质,制造单位,制造年月', ...rows].join('\n'),
+      'gbk',
+    );
+    expect((await dryRun(content)).accepted).toBe(50);
+  });
+
+  test('gives a merged cell to every row that it covers', async () => {
+    const sheet = Object.assign(grid([line('M1', { 状态: '报废' }), line('M2'), line('M3')]), {
+      merges: ['K2:K3'],
+    });
+    expect(map((await dryRun(xlsx({ A: sheet }))).rows, 'cylinderStatus')).toEqual([2, 2, 0]);
+  });
+
+  test.each([
+    [
+      ['定期检验', ''],
+      ['上次检验日期', '下次检验日期'],
+    ],
+    [
+      ['检验日期', ''],
+      ['上次', '下次'],
+    ],
+    [['检验日期(上次)', '检验日期（下次）'], []],
+  ])('tells the two inspections apart under %j over %j', async (upper, lower) => {
+    const cells = [
+      [...header, ...upper],
+      [...header.map(() => ''), ...lower],
+      [...body[0], '2025-02', '2028-01'],
+    ];
+    expect((await dryRun(xlsx({ A: cells }))).rows).toMatchObject([
+      { lastInspectionDate: '2025-02', nextInspectionDate: '2028-01' },
+    ]);
+  });
+
+  test('lists a column whose qualifier it does not know, and one with data and no header', async () => {
+    const cells = [
+      [...header, '检验日期(计划)'],
+      [...body[0], '2025-02', 'stray'],
+    ];
+    expect((await dryRun(xlsx({ A: cells }))).ignored).toEqual(['检验日期(计划)', '[L]']);
+  });
+
+  test('keeps a refused row refused when its workbook comes back uncorrected', async () => {
+    const files = [
+      xlsx({
+        A: grid([
+          line('K1', { 气瓶条码: { t: 'n', v: 44_256, z: 'yyyy-mm-dd' } }),
+          line('K2', { 产品编号: { t: 'e', v: 0x2a } }),
+        ]),
+      }),
+      `${csv([line('K3')])}one, two`,
+    ];
+    for (const file of files) {
+      const { body: returned } = await city.upload('station', file, { refusedRows: true });
+      expect(await dryRun(returned)).toMatchObject({
+        accepted: 0,
+        rejected: { length: (await dryRun(file)).rejected.length },
+      });
+    }
+  });
+
+  test('refuses the barcode of a deleted cylinder', async () => {
+    await city.upload('station', csv([line('GONE')]));
+    await city.sql(`update cylinder set cylinder_status = 8 where barcode = 'GONE'`);
+    expect(await dryRun(csv([line('GONE')]))).toMatchObject({
+      unchanged: 0,
+      rejected: [{ Message: expect.stringContaining('已删除') }],
+    });
   });
 
   test.each([
     ['a number that may be January or October', { 制造年月: 2021.1 }, '制造年月', '可能是 1 月'],
     ['a barcode stored as a number', { 气瓶条码: 120_105_000_000_000_000 }, '气瓶条码', '丢失'],
     ['a formula error', { '容积(L)': { t: 'e', v: 0x2a } }, '容积(L)', '#N/A'],
+    ['a formula error saved as text', { 制造单位: '#N/A' }, '制造单位', '公式错误'],
+    ['a ditto', { 制造单位: '同上' }, '制造单位', '不要写'],
+    ['the status deleted', { 状态: '已删除' }, '状态', '不能登记'],
     ['an empty required cell', { 产品编号: '' }, '产品编号', '不能为空'],
     ['a negative tare', { '空瓶重量(kg)': -1 }, '空瓶重量(kg)', '不能小于'],
     ['an unknown type', { 设备品种: '水桶' }, '设备品种', '水桶'],
@@ -234,7 +330,10 @@ describe('the preview', () => {
   });
 
   test('asks which sheet to take when several hold a ledger', async () => {
-    const content = xlsx({ 一月: grid([line('G1')]), 二月: grid([line('G2')]) });
+    const content = xlsx({
+      一月: grid([line('G1', { 自编号: 1, 壁厚: 2, 厂家条码: 3, 状态: '在用' })]),
+      二月: grid([line('G2')]).map((row) => row.slice(0, 6)),
+    });
     expect((await dryRun(content)).sheets).toEqual(['一月', '二月']);
     expect((await dryRun(content, { sheet: '二月' })).rows).toMatchObject([{ barcode: 'G2' }]);
   });

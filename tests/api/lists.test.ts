@@ -45,7 +45,10 @@ const city = useCity({
       ]),
     ),
     'pages/GasCylinder/Large.json': LARGE_CYLINDERS,
-    'pages/Test/Capped.json': listPage({ filters: { Barcode: { op: 'contains' } }, export: { limit: 2500 } }),
+    'pages/Test/Capped.json': listPage({
+      filters: { Barcode: { op: 'contains' }, ProofMaterial: { op: 'contains' } },
+      export: { limit: 2500 },
+    }),
     'pages/Test/Relayed.json': {
       kind: 'list',
       title: 'Relayed',
@@ -135,6 +138,14 @@ test('a list of ids may be written with commas, repeated, in brackets or in a PO
     city.call('city', LIST, { json: { stationIds: [1, 2], Barcode: null } }),
   ]);
   expect(map(replies, 'body.totalCount')).toEqual([count, count, count, count]);
+});
+
+test('a search of flags finds rows that have all of them, next to each other or not', async () => {
+  const [{ count }] = await city.sql(`select count(*) from cylinder where proof_material = '128'`);
+  expect([
+    count > 0,
+    (await city.get('admin', '/api/data/Test/Capped', { ProofMaterial: '81' })).totalCount,
+  ]).toEqual([true, count]);
 });
 
 describe('dates', () => {

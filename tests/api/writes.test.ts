@@ -14,6 +14,7 @@ const city = useCity({
     'pages/Test/Desk.json': listPage({
       rowActions: {
         stop: { update: { set: { cylinderStatus: 7 } }, when: { cylinderStatus: 0 } },
+        renumber: { update: { fields: { serialNumber: {} } }, bulk: true },
         veto: { update: { set: { blackList: true }, effect: 'veto' } },
       },
     }),
@@ -65,6 +66,7 @@ describe('adding a cylinder', () => {
     ['a number out of bounds', { volume: 1e12 }, 400, 'volume'],
     ['too many decimals', { selfWeight: 16.5001 }, 400, 'selfWeight'],
     ['a month that does not exist', { makeDate: '2024-13' }, 400, 'makeDate'],
+    ['an id as text', { vendorId: '1' }, 400, 'vendorId'],
     ['an object for a value', { selfCode: { a: 1 } }, 400, 'selfCode'],
     ['a late next inspection', { nextInspectionDate: '2028-04' }, 400, 'nextInspectionDate'],
     ['a barcode in use', { barcode: 'ADD1' }, 409, 'barcode'],
@@ -116,6 +118,16 @@ describe('adding a cylinder', () => {
       { division_code: '110105', needs_review: true },
       { division_code: '110108', needs_review: false },
     ]);
+  });
+
+  test('finds a user unit that the station has never served, so that its owner sees the cylinder', async () => {
+    const [{ name }] = await city.sql('select name from department where id = 1');
+    const { body } = await add(
+      'station2',
+      good('CAR3', { typeId: 5, mediumId: 13, spec: null, departmentId: name }),
+    );
+    expect(body.warnings).toMatchObject([{ field: 'plateNum' }]);
+    expect((await city.get('driver', '/api/samr/Cylinder/vclist', { Barcode: 'CAR3' })).totalCount).toBe(1);
   });
 
   test('twice at the same moment stores it once', async () => {
@@ -181,6 +193,12 @@ describe('editing a cylinder', () => {
     });
   });
 
+  test('a next inspection that was derived follows a corrected last one, and one that was given stays', async () => {
+    const ids = [await added('FOLLOW1'), await added('FOLLOW2', { nextInspectionDate: '2027-01' })];
+    for (const id of ids) await update('district', { id, lastInspectionDate: '2025-02' });
+    expect(map(await Promise.all(ids.map(record)), 'nextInspectionDate')).toEqual(['2029-02', '2027-01']);
+  });
+
   test('nobody changes its barcode or its owner, and nobody outside its scope anything', async () => {
     const id = await added('EDIT3');
     const replies = [
@@ -210,6 +228,11 @@ describe('an action that sets values', () => {
     );
     expect(map(replies, 'status').sort()).toEqual([200, 409]);
     expect(await city.sql(`select from audit_log where action = 'Test/Desk/stop'`)).toHaveLength(1);
+  });
+
+  test('cannot make two of its rows the same cylinder', async () => {
+    const json = { ids: [await added('SAME1'), await added('SAME2')], serialNumber: 'SAME' };
+    expect((await city.call('admin', '/api/actions/Test/Desk/renumber', { json })).status).toBe(409);
   });
 
   test('is undone, log and all, when its effect refuses', async () => {

@@ -41,7 +41,10 @@ export function csv(rows, separator = ',') {
 /** A workbook from grids of cells by sheet name. */
 export function xlsx(sheets, properties = {}) {
   const book = { ...XLSX.utils.book_new(), Workbook: { WBProps: properties } };
-  for (const [name, cells] of Object.entries(sheets))
-    XLSX.utils.book_append_sheet(book, XLSX.utils.aoa_to_sheet(cells, { dense: true }), name);
+  for (const [name, cells] of Object.entries(sheets)) {
+    const sheet = XLSX.utils.aoa_to_sheet(cells, { dense: true });
+    sheet['!merges'] = cells.merges?.map(XLSX.utils.decode_range);
+    XLSX.utils.book_append_sheet(book, sheet, name);
+  }
   return XLSX.write(book, { type: 'buffer', bookType: 'xlsx', compression: true, bookSST: true });
 }

@@ -55,7 +55,10 @@ export class BadValue extends Error {
 
 /** Makes names comparable however they were typed: case, spaces and full-width letters do not count. */
 export function fold(text: string): string {
-  return text.normalize('NFKC').replace(/\s+/g, '').toLowerCase();
+  return text
+    .normalize('NFKC')
+    .replace(/[\s\p{Cf}]/gu, '')
+    .toLowerCase();
 }
 
 export function cellText(cell: Cell): string {

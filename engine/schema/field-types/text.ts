@@ -23,10 +23,16 @@ export const code: FieldType = {
   ...text,
   width: 120,
   jsonSchema: ({ maxLength = 64 }) => ({ type: 'string', minLength: 1, maxLength }),
-  // An input method left in full-width mode must not make a second spelling of one code.
-  parse: (input) => parseText(String(input).normalize('NFKC')),
+  // An input method left in full-width mode, or an invisible character, must not make a second spelling of one code.
+  parse: (input) =>
+    parseText(
+      String(input)
+        .normalize('NFKC')
+        .replace(/\p{Cf}/gu, ''),
+    ),
   fromCell(cell, kind) {
-    const value = String(code.parse(cellText(cell), kind));
+    // '0071 and ="0071" are how text files keep a spreadsheet from reading a number.
+    const value = String(code.parse(cellText(cell).replace(/^'([\w-]+)$|^="(.*)"$/, '$1$2'), kind));
     if (typeof cell === 'object') {
       throw new BadValue('被表格软件改成了日期“{value}”，请把该列设为文本后重新填写', { value });
     }

@@ -1,3 +1,4 @@
+import { editableFields, needsValue } from '../fields.ts';
 import type { Site } from '../load/site.ts';
 import type { Action, Deed, List, Write } from '../model.ts';
 import { placeholdersOf } from '../protocol.ts';
@@ -37,6 +38,10 @@ function linkWrite(
   const set = site.at('set').each(spec.set, (value, key, at) => {
     return [key, linkValue(value, linkStoredField(linker, entity, key, at), at)] as const;
   });
+  const given = [...inputs.map(({ field }) => field.name), ...Object.keys(spec.set ?? {})];
+  const lacking = editableFields(entity).filter((field) => needsValue(field) && !given.includes(field.name));
+  if (kind === 'create' && lacking[0])
+    site.report(`A new row needs "${lacking[0].name}". Add it to the form, or to "set".`);
   return {
     kind,
     method: spec.method ?? 'POST',

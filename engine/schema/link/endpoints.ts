@@ -6,11 +6,20 @@ export function writerKey(method: string, path: string): string {
   return `${method} ${path.toLowerCase()}`;
 }
 
+/** A parameter that the address fixes and the reader filters by: a search there would land here. */
+function filterFixedBy({ params }: Address, reader: Reader): string | undefined {
+  const filters = reader.kind === 'page' ? reader.page.list.filters : [];
+  const taken = filters.flatMap((filter) => filter.params.map((param) => param.toLowerCase()));
+  return Object.keys(params).find((param) => taken.includes(param.toLowerCase()));
+}
+
 /** Collects who answers which address, and reports two that claim the same one. */
 export class Endpoints {
   readonly readers: Catalog['readers'] = new Map();
   readonly writers: Catalog['writers'] = new Map();
   private readonly files = new Map<Address, string>();
+
+  private readonly publicRoutes = new Map<string, string>();
 
   constructor(private readonly codePaths: string[]) {}
 
@@ -20,10 +29,15 @@ export class Endpoints {
     const others = this.readers.get(key) ?? [];
     const paramsOf = ({ params }: Address): object => mapKeys(params, (_, name) => name.toLowerCase());
     this.checkFree(address.path, site.at('path'));
-    for (const { address: other } of others) {
+    for (const { address: other, reader: rival } of others) {
+      const stolen = filterFixedBy(address, rival) ?? filterFixedBy(other, reader);
       const clash = `${address.path} is also read by ${this.files.get(other)}`;
       if (isEqual(paramsOf(other), paramsOf(address))) {
         site.at('path').report(`${clash}. Use another path, or tell them apart with "params".`);
+      } else if (stolen) {
+        site
+          .at('params')
+          .report(`${clash}, and ${stolen} is a filter of one and fixed in the other. Use another path.`);
       } else if (other.isDefault && address.isDefault) {
         site.at('default').report(`${clash}, which is its default too. Keep one "default".`);
       }
@@ -45,6 +59,12 @@ export class Endpoints {
     this.checkFree(action.path, site);
     if (other) site.report(`${key} does something else on ${other.page.id}. Use another path.`);
     this.writers.set(key, [...others, writer]);
+  }
+
+  addPublicRoute(route: string, site: Site): void {
+    const other = this.publicRoutes.get(route.toLowerCase());
+    if (other) site.report(`${route} also opens ${other}. Use another address.`);
+    this.publicRoutes.set(route.toLowerCase(), site.place.file);
   }
 
   isAnsweredByCode(path: string): boolean {

@@ -137,12 +137,13 @@ export function linkField(linker: Linker, entity: Entity, name: string, spec: Fi
       when: linkWhere(linker, entity, when, at.at('when')),
       value: linkValue(value, field, at.at('value')),
     }));
+    if (cases.length === 0) site.at('cases').fail('There is no usable case. Add one.');
     field.origin = { kind: 'cases', cases };
   }
   if (spec.default !== undefined) field.default = linkValue(spec.default, field, site.at('default'));
   const { target } = field;
   const dropdown = spec.dropdown ?? (target && linker.documentOf(target)?.spec.dropdowns && target.name);
-  if (dropdown) field.dropdown = linker.dropdownName(dropdown, site.at('dropdown'));
+  if (dropdown) field.dropdown = linker.dropdownName(dropdown, field, site.at('dropdown'));
   // The field is usable whatever these find, so that one mistake gives one problem.
   attempt(() => checkNames(linker, entity, field, spec, site));
   return field;

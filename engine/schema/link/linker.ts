@@ -80,16 +80,18 @@ export class Linker {
   }
 
   /** Spells out `entity` or `entity/dropdown` as the latter. */
-  dropdownName(reference: string, site: Site): string {
+  dropdownName(reference: string, { target }: Field, site: Site): string {
     const [entity = '', name] = reference.split('/');
     const names = Object.keys(this.documents.get('entity', entity, site).spec.dropdowns ?? {});
+    if (target && target.name !== entity)
+      site.fail(`The field refers to ${target.name}. Name a dropdown of that entity.`);
     if (!names[0])
       site.fail(`The entity ${entity} has no dropdown to pick from. Add one under its "dropdowns".`);
     return `${entity}/${site.expect(name ?? names[0], names, `dropdown of ${entity}`)}`;
   }
 
   get callerKinds(): string[] {
-    return [MANAGER, PUBLIC, ...this.parts.callerKinds];
+    return [MANAGER, PUBLIC, ...Object.keys(this.parts.callerKinds)];
   }
 
   /** Checks a list of kinds of caller and roles. */

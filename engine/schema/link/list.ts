@@ -42,6 +42,10 @@ export function linkColumns(
     const field = linker.field(entity, spec.field ?? name, spec.field ? at.at('field') : at);
     if (field.several || field.origin.kind === 'many')
       at.fail(`"${field.name}" has several values; a column shows one.`);
+    if (name === 'rowActions' || (name === 'id' && field !== entity.id))
+      at.fail(`Rows use the key "${name}" already. Rename the column.`);
+    if ((spec.type ?? spec.dictionary) && linker.documentOf(entity))
+      at.fail('The type comes from the field. Remove "type" and "dictionary".');
     if (spec.sortable && !canSort(field))
       at.at('sortable').fail(`"${field.name}" cannot be sorted. Remove "sortable".`);
     const inherited = omitBy(
@@ -82,7 +86,7 @@ function linkFilter(linker: Linker, entity: Entity, spec: FilterSpec, name: stri
     title: linker.text(spec.title, site.at('title')) ?? field.title,
     params: op === 'range' ? (spec.params ?? [`${name}Start`, `${name}End`]) : [name],
     default: spec.default === undefined ? undefined : linkOperand(spec.default, field, site.at('default')),
-    dropdown: spec.dropdown ? linker.dropdownName(spec.dropdown, site.at('dropdown')) : field.dropdown,
+    dropdown: spec.dropdown ? linker.dropdownName(spec.dropdown, field, site.at('dropdown')) : field.dropdown,
   };
 }
 

@@ -24,7 +24,14 @@ function checked(field: Field, site: Site, read: () => Scalar): Scalar {
 
 /** A value in a schema that will be stored in the field. */
 export function linkValue(value: Scalar, field: Field, site: Site): Scalar {
-  return checked(field, site, () => typeOf(field).parse(value, field));
+  const parsed = checked(field, site, () => typeOf(field).parse(value, field));
+  const { minimum = -Infinity, maximum = Infinity } = typeOf(field).jsonSchema(field) as Record<
+    string,
+    number
+  >;
+  if (Number(parsed) < minimum || Number(parsed) > maximum)
+    site.fail(`"${field.name}" takes values from ${minimum} to ${maximum}.`);
+  return parsed;
 }
 
 /** A value in a schema that the field will be compared with. */

@@ -1,4 +1,5 @@
 import { sortBy, uniq } from 'lodash-es';
+import { PUBLIC } from '../caller.ts';
 import type { Document } from '../load/documents.ts';
 import { attempt, type Site } from '../load/site.ts';
 import { type Entity, type Field, type List, NEVER, type Page } from '../model.ts';
@@ -59,7 +60,9 @@ function linkRowColor(linker: Linker, entity: Entity, name: string, site: Site):
 }
 
 /** Anybody can call a public page, so it only reads, and only what is marked for the public. */
-function checkPublic({ list, actions, rowActions }: Page, site: Site): void {
+function checkPublic({ hasSource, list, actions, rowActions }: Page, site: Site): void {
+  if (hasSource && !list.entity.scope.has(PUBLIC))
+    site.at('public').report(`The public sees no ${list.entity.name}. Add "public" to its scope.`);
   for (const { name, field } of list.columns) {
     if (!field.public)
       site.at('columns', name).report(`"${field.name}" is not marked "public" in its entity.`);
@@ -72,6 +75,7 @@ function checkPublic({ list, actions, rowActions }: Page, site: Site): void {
 
 function registerEndpoints({ endpoints }: PageContext, page: Page, site: Site): void {
   if (page.hasSource) endpoints.addReader(page.list.address, { kind: 'page', page }, site);
+  if (page.publicRoute) endpoints.addPublicRoute(page.publicRoute, site.at('public'));
   const names = [EXPORT];
   for (const place of ['actions', 'rowActions'] as const) {
     for (const action of page[place]) {

@@ -61,6 +61,8 @@ function linkTest(path: Path, json: Json, site: Site): Condition {
   }
   if (!isObject(json))
     return { kind: 'in', path, values: castArray(json).map((each) => operand(each, field, site)) };
+  if (Object.keys(json).length === 0)
+    site.fail('An empty test holds for every row. Give an operator, or remove it.');
   const of = Object.entries(json).map(([op, value]): Condition => {
     const at = site.at(op);
     const ordering = ORDERINGS.find(

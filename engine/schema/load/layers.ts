@@ -1,6 +1,7 @@
 import { sortBy } from 'lodash-es';
 import { isObject, type JsonObject } from '../json.ts';
-import { type Problem, suggest } from './problem.ts';
+import { pointerTo, type Problem, suggest } from './problem.ts';
+import { repeatedKeys } from './repeated-keys.ts';
 
 export interface SchemaFile {
   /** Where a person finds it. */
@@ -50,6 +51,12 @@ function parseLayer({ file, place, text }: SchemaFile): Layer | Problem {
   try {
     const json: unknown = JSON.parse(text);
     if (!isObject(json)) return problem('The file must hold one JSON object.');
+    const [twice] = repeatedKeys(text);
+    if (twice)
+      return {
+        ...problem(`"${twice.at(-1)}" stands twice, and the first would be lost. Join them.`),
+        pointer: pointerTo(twice),
+      };
     return { file, kind, name: inner.replace(LAYOUT[kind], '$1'), region, json };
   } catch (error) {
     const lineOf = (_: string, position: string): string =>

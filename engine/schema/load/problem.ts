@@ -10,6 +10,10 @@ export interface Problem {
   message: string;
 }
 
+export function pointerTo(keys: string[]): string {
+  return keys.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+}
+
 export function describeProblem({ severity, file, pointer, message }: Problem): string {
   return `${severity}: ${file}#${pointer}: ${message}`;
 }

@@ -1,6 +1,6 @@
 import { get, has } from 'lodash-es';
 import type { Layer } from './layers.ts';
-import { type Problem, suggest } from './problem.ts';
+import { pointerTo, type Problem, suggest } from './problem.ts';
 
 /** Abandons the entry being linked. Its problem has been reported, so that what depends on it stays quiet. */
 export class Broken extends Error {}
@@ -34,9 +34,8 @@ export class Site {
   get place(): Pick<Problem, 'file' | 'pointer'> {
     const keys = [...this.keys];
     while (keys.length > 0 && !this.layerWith(keys)) keys.pop();
-    const escape = (key: string): string => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
     const layer = this.layerWith(keys) ?? this.layers.at(-1);
-    return { file: layer?.file ?? '', pointer: keys.map(escape).join('') };
+    return { file: layer?.file ?? '', pointer: pointerTo(keys) };
   }
 
   report(message: string, severity: Problem['severity'] = 'error'): void {
@@ -59,10 +58,20 @@ export class Site {
     specs: Record<string, Spec> | undefined,
     link: (spec: Spec, name: string, site: Site) => T,
   ): T[] {
+    this.checkRemovals();
     return this.ordered(specs ?? {}).flatMap(([name, spec]) => {
       const linked = attempt(() => link(spec, name, this.at(name)));
       return linked === undefined ? [] : [linked];
     });
+  }
+
+  /** A misspelt removal would leave in place what it was meant to take away. */
+  private checkRemovals(): void {
+    const entries = this.layers.flatMap(({ json }) => Object.entries((get(json, this.keys) ?? {}) as object));
+    const declared = entries.filter(([, value]) => value !== null).map(([key]) => key);
+    for (const [key] of entries.filter(([each]) => !declared.includes(each))) {
+      this.at(key).report(`There is no "${key}" to remove. ${suggest(key, declared)}`, 'warning');
+    }
   }
 
   /** The entries in their written order, but each one that says `after` moved behind that key. */

@@ -1,8 +1,9 @@
 /** Writes .xlsx as a stream, so that memory stays flat however many rows there are. */
 import { Readable } from 'node:stream';
 import { ZipFile } from 'yazl';
+import type { Cell } from '../../schema/field-types/field-type.ts';
 
-export type SheetRow = (string | number)[];
+export type SheetRow = Cell[];
 
 export interface SheetToWrite {
   name: string;
@@ -16,12 +17,13 @@ const SCHEMAS = 'http://schemas.openxmlformats.org';
 const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
 const RELATIONSHIPS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
-const STYLE = { plain: 0, header: 1, text: 2 };
+const STYLE = { plain: 0, header: 1, text: 2, date: 3 };
 const STYLES = `<styleSheet ${MAIN}>
 <fonts><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
 <fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
 <borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>
-<cellXfs><xf numFmtId="0"/><xf numFmtId="49" fontId="1" applyFont="1"/><xf numFmtId="49" applyNumberFormat="1"/></cellXfs>
+<cellXfs><xf numFmtId="0"/><xf numFmtId="49" fontId="1" applyFont="1"/><xf numFmtId="49" applyNumberFormat="1"/>
+<xf numFmtId="14" applyNumberFormat="1"/></cellXfs>
 </styleSheet>`;
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
@@ -35,14 +37,22 @@ function escape(text: string): string {
   );
 }
 
-function columnName(index: number): string {
+export function columnName(index: number): string {
   return (index >= 26 ? columnName(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26));
+}
+
+/** A spreadsheet's dates are days since the end of 1899. */
+function serialOf(date: string): number {
+  return (Date.parse(date.length > 10 ? `${date}Z` : date) - Date.parse('1899-12-30')) / 86_400_000;
 }
 
 /** Text is always an inline string, which no spreadsheet takes for a formula. */
 function rowXml(cells: SheetRow, number: number, style: number): string {
   const xml = cells.map((cell, index) => {
     const place = `r="${columnName(index)}${number}"`;
+    if (typeof cell === 'object' && 'error' in cell)
+      return `<c ${place} t="e"><v>${escape(cell.error)}</v></c>`;
+    if (typeof cell === 'object') return `<c ${place} s="${STYLE.date}"><v>${serialOf(cell.date)}</v></c>`;
     if (typeof cell === 'number') return `<c ${place}><v>${cell}</v></c>`;
     return (
       cell &&

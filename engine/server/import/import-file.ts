@@ -16,12 +16,14 @@ import { inTransaction, isSound, type Writing } from '../write/draft.ts';
 import { ownUnit } from '../write/form.ts';
 import { expectInScope, RefNames } from '../write/refs.ts';
 import { defaultsOf, insertRows, stampsOf } from '../write/store.ts';
-import { fieldsByHeader } from './headers.ts';
+import { findRepeats, keyTitles } from '../write/twins.ts';
+import { headerReader } from './headers.ts';
 import { checkColumns, importedFields } from './layout.ts';
 import { type LineDraft, lineReader } from './line-draft.ts';
 import { readSheets } from './read-sheets.ts';
-import { findUnchanged, refuseRepeats } from './repeats.ts';
+
 import { type Choices, findTable, type Table } from './table.ts';
+import { findUnchanged } from './unchanged.ts';
 
 export interface ImportOrder extends Partial<Choices> {
   file: { name: string; bytes: Buffer };
@@ -127,11 +129,10 @@ export async function importFile(
     ...stampsOf(entity, context, 'create'),
     ...(await givenValues(context, entity, order.given)),
   };
-  const table = findTable(
-    await readSheets(order.file.bytes),
-    fieldsByHeader(context.catalog, entity, fields),
-    { sheet, mapping },
-  );
+  const table = findTable(await readSheets(order.file.bytes), headerReader(context.catalog, entity, fields), {
+    sheet,
+    mapping,
+  });
   checkColumns(table, entity, context, issue);
   const issued = fields.filter((field) => issue && field.issue);
 
@@ -146,7 +147,13 @@ export async function importFile(
     for (const draft of await outside(writing, where, fresh())) {
       draft.problems.push({ message: phrase('这一行不属于您可以导入的范围') });
     }
-    refuseRepeats(writing, drafts);
+    for (const { draft, first, key } of findRepeats(entity, drafts.filter(isSound))) {
+      const message = phrase('与第 {row} 行的{titles}重复', {
+        row: first.line.number,
+        titles: keyTitles(key),
+      });
+      draft.problems.push({ field: key.fields[0]?.name, message });
+    }
 
     const accepted = fresh();
     for (const field of issued) {

@@ -1,6 +1,6 @@
 /** What an import asks of a file's columns. */
 import { canSee } from '../../schema/access.ts';
-import { editableFields, labelFieldOf, mustBeGiven } from '../../schema/fields.ts';
+import { editableFields, labelFieldOf, needsValue } from '../../schema/fields.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { columnView, type Viewer } from '../../schema/view/value-view.ts';
@@ -13,15 +13,9 @@ export function importedFields(entity: Entity, { caller }: Viewer): Field[] {
   return editableFields(entity).filter((field) => !entity.given.includes(field) && canSee(field, caller));
 }
 
-export function needsColumn(field: Field): boolean {
-  return mustBeGiven(field) && field.default === undefined;
-}
-
 export function layoutOf({ columns }: Table, entity: Entity, viewer: Viewer): ImportLayout {
   return {
-    columns: columns
-      .filter(({ header }) => header)
-      .map(({ index, header, field }) => ({ index, header, field: field?.name })),
+    columns: columns.map(({ index, header, field }) => ({ index, header, field: field?.name })),
     fields: importedFields(entity, viewer).map((field) => {
       const shown = labelFieldOf(entity, field);
       const view = columnView(
@@ -31,7 +25,7 @@ export function layoutOf({ columns }: Table, entity: Entity, viewer: Viewer): Im
       return {
         ...view,
         field: field.name,
-        required: needsColumn(field),
+        required: needsValue(field),
         issuable: field.issue !== undefined,
       };
     }),
@@ -56,7 +50,7 @@ export function checkColumns(table: Table, entity: Entity, viewer: Viewer, issui
   }
   const missing = importedFields(entity, viewer).filter(
     (field) =>
-      needsColumn(field) && !(issuing && field.issue) && !found.some((column) => column.field === field),
+      needsValue(field) && !(issuing && field.issue) && !found.some((column) => column.field === field),
   );
   if (missing.length === 0) return;
   const titles = missing.map(({ title }) => phrase(title));

@@ -1,5 +1,6 @@
 import { BadValue, type Cell, cellText } from '../../schema/field-types/field-type.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
+import { needsValue } from '../../schema/fields.ts';
 import { formSchema } from '../../schema/form-schema.ts';
 import type { Scalar, Values } from '../../schema/json.ts';
 import type { Field } from '../../schema/model.ts';
@@ -7,9 +8,8 @@ import { phrase } from '../../schema/phrase.ts';
 import { validatorOf } from '../write/admit.ts';
 import type { Draft, Remark } from '../write/draft.ts';
 import type { RefNames } from '../write/refs.ts';
-import { needsColumn } from './layout.ts';
 import type { SheetLine } from './sheet.ts';
-import type { Table } from './table.ts';
+import { isShifted, type Table } from './table.ts';
 
 export interface LineDraft extends Draft {
   line: SheetLine;
@@ -26,9 +26,18 @@ function isBlank(cell: Cell, { type }: Field): boolean {
   );
 }
 
+const FORMULA_ERROR = /^#(N\/A|(REF|VALUE|DIV\/0|NUM|NULL)!|NAME\?|#+)$/;
+const DITTO = /^(同上|〃)$/;
+
 function readCell(cell: Cell, field: Field): Scalar {
-  if (typeof cell === 'object' && 'error' in cell)
-    throw new BadValue('是公式错误 {value}', { value: cell.error });
+  const value = cellText(cell);
+  // Saved as text, a formula's error is only its name.
+  if ((typeof cell === 'object' && 'error' in cell) || FORMULA_ERROR.test(value))
+    throw new BadValue('是公式错误 {value}', { value });
+  if (value.includes('\ufffd'))
+    throw new BadValue('“{value}”含有乱码，请把文件另存为 .xlsx 后再导入', { value });
+  if (field.type !== 'text' && DITTO.test(value))
+    throw new BadValue('请写出具体的值，不要写“{value}”', { value });
   const type = typeOf(field.target ? { type: 'text' } : field);
   return type.fromCell?.(cell, field) ?? type.parse(cellText(cell), field);
 }
@@ -43,7 +52,7 @@ export function lineReader(
   const columns = table.columns.flatMap(({ index, field }) => (field ? { index, field } : []));
   const inputs = columns.map(({ field }) => ({
     field,
-    required: needsColumn(field) && !(issuing && field.issue),
+    required: needsValue(field) && !(issuing && field.issue),
   }));
   const validate = validatorOf(formSchema(inputs));
 
@@ -51,7 +60,7 @@ export function lineReader(
     const stated: Values = {};
     const problems: Remark[] = [];
     const draft: LineDraft = { line, stated, values: stated, problems, warnings: [] };
-    if (table.width && line.cells.slice(table.width).some((cell) => cell !== '')) {
+    if (isShifted(line, table)) {
       problems.push({ message: phrase('这一行比表头多出几列，可能有含分隔符的内容没有加引号') });
       return draft;
     }

@@ -10,7 +10,7 @@ import { isSound, type Remark, spell } from '../write/draft.ts';
 import type { ImportOutcome } from './import-file.ts';
 import { layoutOf } from './layout.ts';
 import type { LineDraft } from './line-draft.ts';
-import { isOrdinal } from './table.ts';
+import { isOrdinal, isShifted } from './table.ts';
 
 /** One message for a row, at the column of its first remark. */
 function messageOf(
@@ -55,7 +55,7 @@ export function importReply(outcome: ImportOutcome, viewer: Viewer, previewRows?
     .filter((draft) => draft.warnings.length > 0)
     .map((draft) => messageOf(draft, draft.warnings, outcome, viewer));
   const ignored = table.columns
-    .filter((column) => column.header && !column.field && !isOrdinal(column))
+    .filter((column) => !column.field && !isOrdinal(column))
     .map(({ header }) => header);
   return {
     accepted: good.length - unchanged.size,
@@ -84,9 +84,10 @@ export function refusedRowsWorkbook(outcome: ImportOutcome, viewer: Viewer): Rea
     .filter((draft) => !isSound(draft))
     .map((draft) => {
       const { row, Message } = messageOf(draft, draft.problems, outcome, viewer);
-      const cells = kept.map(({ index }) => draft.line.cells[index] ?? '');
-      // A number stays a number: as text, the digits left of a mangled code would pass for a good one.
-      return [...cells.map((cell) => (typeof cell === 'number' ? cell : cellText(cell))), row, Message];
+      const { line } = draft;
+      // Each cell keeps its type, and a shifted row stands whole in its first, so that a row left as it is stays refused.
+      const given = isShifted(line, outcome.table) ? [line.cells.map(cellText).join(',')] : line.cells;
+      return [...kept.map(({ index }) => given[index] ?? ''), row, Message];
     });
   const columns = [...kept.map(({ header }) => ({ title: header, width: 150, isText: true })), ...added];
   return writeWorkbook([{ name: t('未导入的行'), columns, batches: [rows] }]);

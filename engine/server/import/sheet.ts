@@ -23,6 +23,13 @@ export const TITLE_ROWS = 30;
 /** Past this a sheet is too long wherever its header and its totals are, and is not read on. */
 export const MAX_LINES = UPLOAD_LIMITS.rows + 2 * TITLE_ROWS;
 
+export const MAX_COLUMNS = 256;
+
+export function addLine(lines: SheetLine[], number: number, cells: Cell[]): void {
+  if (cells.some((cell) => cell !== '')) lines.push({ number, cells });
+  if (lines.length > MAX_LINES) throw tooManyRows();
+}
+
 export function tooManyRows(): Refusal {
   return new Refusal(
     'tooLarge',

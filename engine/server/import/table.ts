@@ -1,17 +1,18 @@
-/** Finds the table in a file: its sheet, its header, what each column is, and the rows that hold data. */
-import { maxBy } from 'lodash-es';
+/** The table in a file: what each column is, and the rows that hold data. */
+import { times } from 'lodash-es';
 import { cellText, fold } from '../../schema/field-types/field-type.ts';
-import { isUnit } from '../../schema/field-types/units.ts';
 import { mustBeGiven } from '../../schema/fields.ts';
 import type { Field } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
+import { columnName } from '../export/workbook.ts';
 import { Refusal } from '../refusal.ts';
-import { splitHeader } from './headers.ts';
-import { type Sheet, type SheetLine, TITLE_ROWS, tooManyRows } from './sheet.ts';
+import { findHeader, type ReadHeader } from './find-header.ts';
+import { type Sheet, type SheetLine, tooManyRows } from './sheet.ts';
 
 export interface TableColumn {
   index: number;
+  /** A column that has data and no header goes by its letter. */
   header: string;
   field?: Field;
 }
@@ -19,7 +20,7 @@ export interface TableColumn {
 export interface Table {
   columns: TableColumn[];
   lines: SheetLine[];
-  /** In delimited text, a row with a cell past this many has been shifted. */
+  /** In delimited text, the number of headers. */
   width?: number;
 }
 
@@ -31,59 +32,16 @@ export interface Choices {
 
 /** Totals, signatures and notes under a table start like this. */
 const FOOTER =
-  /^((合计|总计|小计|共计|总数|totals?|sum)(?![a-z-])|(填表|填报|制表|审核|负责|联系)\p{L}{0,3}:|(注|备注|说明):|```)/u;
+  /^((合计|总计|小计|共计|总数|totals?|sum)(?![a-z\d-])|(填表|填报|制表|审核|负责|联系)\p{L}{0,3}:|(注|备注|说明):|```)/u;
 
-interface Candidate {
-  sheet: Sheet;
-  header: SheetLine;
-  known: number;
+/** A column that only numbers the rows. Forms come with it filled in beyond their last entry. */
+export function isOrdinal({ field, header }: TableColumn): boolean {
+  return !field && /^(序\s*号|no\.?|#)$/i.test(header);
 }
 
-function bestHeader(sheet: Sheet, fields: Map<string, Field>): Candidate | undefined {
-  const candidates = sheet.lines.slice(0, TITLE_ROWS).map((header) => {
-    const known = new Set(header.cells.flatMap((cell) => fields.get(splitHeader(cell).name) ?? [])).size;
-    return { sheet, header, known };
-  });
-  // With no known header at all, the first of the fullest rows is offered for mapping.
-  return maxBy(
-    candidates,
-    ({ known, header }) => known * 1000 + header.cells.filter((cell) => cell !== '').length,
-  );
-}
-
-function chooseSheet(sheets: Sheet[], fields: Map<string, Field>, wanted: string | undefined): Candidate {
-  const chosen = sheets.filter(({ name }) => wanted === undefined || name === wanted);
-  if (wanted !== undefined && chosen.length === 0)
-    throw new Refusal('badRequest', phrase('文件中没有工作表“{name}”', { name: wanted }));
-  const candidates = chosen.flatMap((sheet) => bestHeader(sheet, fields) ?? []);
-  const best = maxBy(candidates, ({ known }) => known);
-  if (!best) throw new Refusal('unreadableFile', phrase('文件是空的，请重新保存后上传'));
-  const rivals = candidates.filter(
-    ({ known, sheet, header }) => known > 2 && known * 2 >= best.known && sheet.lines.at(-1) !== header,
-  );
-  if (rivals.length < 2) return rivals[0] ?? best;
-  const names = rivals.map(({ sheet }) => sheet.name);
-  throw new Refusal(
-    'badRequest',
-    phrase('工作表 {names} 里都有数据，请选择要导入哪一个', { names: names.join(', ') }),
-    { sheets: names },
-  );
-}
-
-/** Whether the row gives units under the headers, rather than data. */
-function isUnitsRow({ cells }: SheetLine, columns: TableColumn[]): boolean {
-  const isUnitCell = (text: string, field?: Field): boolean =>
-    /^[-/—]?$/.test(text) || (!/^\d/.test(text) && text.length < 12 && (!field || field.unit !== undefined));
-  return cells.every((cell, index) => isUnitCell(cellText(cell), columns[index]?.field));
-}
-
-/** A number in another unit would be read as a wrong number. */
-function checkUnit({ header, field }: TableColumn, unit: string | undefined): void {
-  if (!field?.unit || !unit || /^[-/—]$/.test(unit) || isUnit(unit, field.unit)) return;
-  throw new Refusal(
-    'badRequest',
-    phrase('“{header}”列的单位是 {unit}，请换算成 {wanted} 后再导入', { header, unit, wanted: field.unit }),
-  );
+/** Whether a separator without quotes has pushed the row's cells past the headers. */
+export function isShifted({ cells }: SheetLine, { width }: Table): boolean {
+  return width !== undefined && cells.slice(width).some((cell) => cell !== '');
 }
 
 /** Gives the test that tells data from a repeated header, an unused numbered row, totals and signatures. */
@@ -99,30 +57,32 @@ function dataTest(header: SheetLine, columns: TableColumn[]): (line: SheetLine) 
   };
 }
 
-export function findTable(
-  sheets: Sheet[],
-  fields: Map<string, Field>,
-  { sheet: wanted, mapping }: Choices,
-): Table {
-  const { sheet, header } = chooseSheet(sheets, fields, wanted);
-  const columns = header.cells.map((cell, index): TableColumn => ({
-    index,
-    header: cellText(cell),
-    field: mapping.has(index) ? mapping.get(index) : fields.get(splitHeader(cell).name),
-  }));
-  const below = sheet.lines.slice(sheet.lines.indexOf(header) + 1);
-  const units = below[0] && isUnitsRow(below[0], columns) ? below.shift() : undefined;
-  for (const column of columns) {
-    const { name, unit } = splitHeader(units?.cells[column.index] ?? '');
-    checkUnit(column, splitHeader(column.header).unit);
-    checkUnit(column, unit ?? name);
+function columnOf(header: string, index: number, read: ReadHeader, { mapping }: Choices): TableColumn {
+  const { field, otherUnit: unit } = read(header);
+  const meant = mapping.has(index) ? mapping.get(index) : field;
+  // A number in another unit would be read as a wrong number.
+  if (unit && meant?.unit && meant === field) {
+    throw new Refusal(
+      'badRequest',
+      phrase('“{header}”列的单位是 {unit}，请换算成 {wanted} 后再导入', { header, unit, wanted: meant.unit }),
+    );
   }
-  const lines = below.filter(dataTest(header, columns));
-  if (lines.length > UPLOAD_LIMITS.rows) throw tooManyRows();
-  return { columns, lines, width: sheet.isText ? header.cells.length : undefined };
+  return { index, header, field: meant };
 }
 
-/** A column that only numbers the rows. Forms come with it filled in beyond their last entry. */
-export function isOrdinal(column: TableColumn): boolean {
-  return !column.field && /^\s*(序\s*号|no\.?|#)\s*$/i.test(column.header);
+export function findTable(sheets: Sheet[], read: ReadHeader, choices: Choices): Table {
+  const { sheet, line, titles, below } = findHeader(sheets, read, choices.sheet);
+  const widest = sheet.isText ? 0 : below.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  const all = times(Math.max(titles.length, widest), (index) =>
+    columnOf(titles[index] ?? '', index, read, choices),
+  );
+  const lines = below.filter(dataTest(line, all));
+  if (lines.length > UPLOAD_LIMITS.rows) throw tooManyRows();
+  const absent = [...choices.mapping.keys()].find((index) => index >= all.length);
+  if (absent !== undefined)
+    throw new Refusal('badRequest', phrase('参数 map 中的第 {index} 列不存在', { index: absent }));
+  const columns = all
+    .filter(({ header, index }) => header || lines.some(({ cells }) => (cells[index] ?? '') !== ''))
+    .map((column) => ({ ...column, header: column.header || `[${columnName(column.index)}]` }));
+  return { columns, lines, width: sheet.isText ? titles.length : undefined };
 }

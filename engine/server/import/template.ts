@@ -1,11 +1,12 @@
 import type { Readable } from 'node:stream';
 import { isNumber } from '../../schema/field-types/index.ts';
+import { needsValue } from '../../schema/fields.ts';
 import { ALWAYS, type Entity, type Field, type Page } from '../../schema/model.ts';
 import { titleWithUnit } from '../../schema/view/value-view.ts';
 import { writeWorkbook } from '../export/workbook.ts';
 import type { Context } from '../platform.ts';
 import { readRows } from '../query/read.ts';
-import { importedFields, needsColumn } from './layout.ts';
+import { importedFields } from './layout.ts';
 
 const EXAMPLES: Partial<Record<Field['type'], string>> = {
   month: '2024-03',
@@ -37,7 +38,7 @@ export async function templateWorkbook(context: Context, entity: Entity, page?: 
   );
   const fields = asked?.length ? asked.filter((field) => all.includes(field)) : all;
   const headerOf = (field: Field): string =>
-    titleWithUnit(field.title, field.unit, t) + (needsColumn(field) ? '*' : '');
+    titleWithUnit(field.title, field.unit, t) + (needsValue(field) ? '*' : '');
   const notes = [];
   for (const field of fields)
     notes.push([headerOf(field), await choicesOf(context, field), t(field.help ?? '')]);

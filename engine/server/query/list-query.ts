@@ -23,13 +23,15 @@ function operand(text: string, { field, title }: Filter, name: string): Scalar {
 function conditionsOf(filter: Filter, params: Params): Condition[] {
   const { op, field } = filter;
   const path = [field];
-  return filter.params.flatMap((name, end): Condition | [] => {
+  return filter.params.flatMap((name, end): Condition | Condition[] => {
     if (params.all(name).length === 0) return [];
     if (op === 'in' || op === 'under') {
       const values = params.list(name, field.type !== 'text').map((text) => operand(text, filter, name));
       return { kind: op, path, values };
     }
     const value = operand(params.one(name) ?? '', filter, name);
+    if (field.type === 'flags')
+      return [...String(value)].map((flag) => ({ kind: 'compare', path, op: 'contains', value: flag }));
     if (op === 'eq') return { kind: 'in', path, values: [value] };
     return { kind: 'compare', path, op: op === 'contains' ? op : end === 0 ? 'gte' : 'lte', value };
   });

@@ -12,6 +12,7 @@ import type { StoredRow } from './stored-rows.ts';
 
 function parse(value: Scalar, field: Field): Json {
   const isNewName = field.addMissing && typeof value === 'string';
+  if (isNewName && /^\d+$/.test(value)) throw new BadValue('编号应是数字而不是文字“{value}”', { value });
   return typeOf(isNewName ? { type: 'text' } : field).parse(value, field);
 }
 

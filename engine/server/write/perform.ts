@@ -16,7 +16,7 @@ import { expectInScope, RefNames } from './refs.ts';
 import { insertRows, stampsOf, updateRow } from './store.ts';
 import { rowsToUpdate } from './stored-rows.ts';
 import { readSubmission, type Submission } from './submission.ts';
-import { alreadyThere, findTwins } from './twins.ts';
+import { alreadyThere, findRepeats, findTwins } from './twins.ts';
 
 function refuse({ entity, t }: Writing, code: Refusal['code'], problems: Remark[]): void {
   if (problems.length === 0) return;
@@ -97,6 +97,14 @@ export function perform(context: Context, writer: Writer, body: unknown): Promis
     await complete(writing, drafts);
     refuse(writing, 'invalid', problems());
     refuse(writing, 'conflict', [...(await findTwins(writing, drafts)).values()].map(alreadyThere));
+    const repeats = findRepeats(entity, drafts).filter(({ draft, first, key }) =>
+      key.fields.some((field) => hasChanged(draft, field) || hasChanged(first, field)),
+    );
+    refuse(
+      writing,
+      'conflict',
+      repeats.map(({ first, key }) => alreadyThere({ key, row: first.before })),
+    );
     // An action that sets values, such as an approval, may well take its rows off the page.
     const mayLeave = action.kind === 'update' && Object.keys(action.set).length > 0;
     if ((await outside(writing, mayLeave ? ALWAYS : page.list.where, drafts)).length > 0) {

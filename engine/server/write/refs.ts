@@ -1,5 +1,6 @@
 /** Turns what users give for a ref, an id or a name, into the id of a row within their scope. */
 import { pick, uniq } from 'lodash-es';
+import { MANAGER } from '../../schema/caller.ts';
 import { fold } from '../../schema/field-types/field-type.ts';
 import { targetOf } from '../../schema/fields.ts';
 import { isEmpty } from '../../schema/json.ts';
@@ -35,7 +36,10 @@ export class RefNames {
     const { label, otherNames } = entity;
     const names = new RefNames(field);
     const select = selectAll(otherNames ? [label, otherNames] : [label]);
-    for (const row of await readRows(context, { entity, where: ALWAYS, select })) {
+    const reader = field.addMissing?.matchAll
+      ? { ...context, caller: { ...context.caller, kind: MANAGER } }
+      : context;
+    for (const row of await readRows(reader, { entity, where: ALWAYS, select })) {
       const others = otherNames ? String(row[otherNames.name] ?? '').split(/[,，]/) : [];
       names.learn(row.id, String(row[label.name]), others);
     }

@@ -21,9 +21,11 @@ export interface Twin {
   key: Key;
   /** Absent when the row is outside the caller's scope: they learn only that it exists. */
   row?: Row;
+  /** False for a row that the entity's identity leaves out, such as a deleted one. */
+  isCurrent?: boolean;
 }
 
-export function keysOf(entity: Entity): Key[] {
+function keysOf(entity: Entity): Key[] {
   const unique = storedFields(entity).filter((field) => field.unique);
   return [
     ...unique.map((field) => ({ fields: [field], where: ALWAYS })),
@@ -31,7 +33,7 @@ export function keysOf(entity: Entity): Key[] {
   ];
 }
 
-export function hasKey(values: Values, { fields }: Key): boolean {
+function hasKey(values: Values, { fields }: Key): boolean {
   return fields.every(({ name }) => !isEmpty(values[name]));
 }
 
@@ -45,6 +47,29 @@ export function alreadyThere({ key, row }: Twin): Remark {
     ? phrase('已有{titles}相同的记录', values)
     : phrase('其他单位已登记{titles}相同的记录', values);
   return { field: key.fields[0]?.name, message };
+}
+
+/** The drafts that share a key with an earlier one of them. */
+export function findRepeats<D extends Draft>(
+  entity: Entity,
+  drafts: D[],
+): { draft: D; first: D; key: Key }[] {
+  const keys = keysOf(entity).map((key) => ({ key, holders: new Map<string, D>() }));
+  return drafts.flatMap((draft) => {
+    const claims = keys
+      .filter(({ key }) => hasKey(draft.values, key))
+      .map(({ key, holders }) => ({
+        key,
+        holders,
+        text: key.fields.map(({ name }) => String(draft.values[name])).join('\0'),
+      }));
+    for (const { key, holders, text } of claims) {
+      const first = holders.get(text);
+      if (first) return { draft, first, key };
+    }
+    for (const { holders, text } of claims) holders.set(text, draft);
+    return [];
+  });
 }
 
 /** Keys hold across all callers, so this one look-up goes past the scope. */
@@ -64,10 +89,11 @@ export async function findTwins<D extends Draft>(writing: Writing, drafts: D[]):
       (field) => sql`${source.value([field])} = ${sql.id('asked', columnOf(field))}`,
     );
     const [visible, counts] = [source.condition(scopeOf(entity, caller)), source.condition(key.where)];
+    const current = source.condition(entity.identity?.where ?? ALWAYS);
     const found = await rowsOf(
       db,
       sql`
-      select asked."@position", ${visible} as "@visible", ${sql.raw(source.alias)}.*
+      select asked."@position", ${visible} as "@visible", ${current} as "@current", ${sql.raw(source.alias)}.*
       from ${source.from()}, ${rowSet(
         key.fields,
         asked.map(({ values }) => values),
@@ -77,7 +103,11 @@ export async function findTwins<D extends Draft>(writing: Writing, drafts: D[]):
     for (const raw of found) {
       const draft = asked[Number(raw['@position']) - 1];
       if (!draft || draft.before?.id === raw.id) continue;
-      twins.set(draft, { key, row: raw['@visible'] ? storedRow(entity, raw) : undefined });
+      twins.set(draft, {
+        key,
+        row: raw['@visible'] ? storedRow(entity, raw) : undefined,
+        isCurrent: raw['@current'] === true,
+      });
     }
   }
   return twins;

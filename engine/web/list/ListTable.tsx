@@ -25,7 +25,7 @@ function columnsOf(page: PageView, start: ListParts['start']): Column[] {
   if (page.rowActions.length === 0) return columns;
   const width = Math.max(
     roomFor(t('操作')),
-    page.rowActions.reduce((sum, { title }) => sum + roomFor(title) - 10, 16),
+    page.rowActions.reduce((sum, { title }) => sum + roomFor(title) - 10, 24),
   );
   const render = (_: unknown, row: Row): ReactNode => (
     <RowActions actions={page.rowActions} row={row} start={start} />

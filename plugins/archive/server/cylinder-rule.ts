@@ -2,6 +2,7 @@
 import { sql } from 'kysely';
 import { uniq } from 'lodash-es';
 import { formatInstant, monthOf } from '../../../engine/schema/calendar.ts';
+import type { Values } from '../../../engine/schema/json.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';
@@ -12,6 +13,9 @@ import { type Kind, loadRuleBook, type RuleBook } from './rule-book.ts';
 
 const VEHICLE = 3;
 const APPROVED = 3;
+const DELETED = 8;
+
+const DATE_INPUTS = ['typeId', 'mediumId', 'makeDate', 'lastInspectionDate', 'isAssessed'];
 
 interface Home {
   id: number;
@@ -39,6 +43,18 @@ function touches(draft: Draft, ...names: string[]): boolean {
   return names.some((name) => hasChanged(draft, { name }));
 }
 
+function kindOf({ typeId, mediumId }: Values, { kinds }: RuleBook): Kind | undefined {
+  return kinds.find((kind) => kind.typeId === typeId && kind.mediumId === mediumId);
+}
+
+/** A next inspection that only followed from the other dates, and that this edit leaves alone, goes on following. */
+function keepsFollowing(draft: Draft, book: RuleBook): boolean {
+  const { before } = draft;
+  const kind = before && kindOf(before, book);
+  if (!kind || touches(draft, 'nextInspectionDate')) return false;
+  return before.nextInspectionDate === latestNextInspection(before as unknown as Dates, kind);
+}
+
 function settleDates(draft: Draft, kind: Kind, thisMonth: string): void {
   const { values, problems } = draft;
   const dates = values as unknown as Dates;
@@ -56,9 +72,7 @@ function settleRating({ values, warnings }: Draft, { specs }: RuleBook): void {
 
 function settleKind(draft: Draft, book: RuleBook, thisMonth: string): void {
   const { values, problems } = draft;
-  const kind = book.kinds.find(
-    ({ typeId, mediumId }) => typeId === values.typeId && mediumId === values.mediumId,
-  );
+  const kind = kindOf(values, book);
   if (!kind) {
     const media = book.kinds
       .filter(({ typeId }) => typeId === values.typeId)
@@ -68,12 +82,18 @@ function settleKind(draft: Draft, book: RuleBook, thisMonth: string): void {
     return;
   }
   values.category = kind.category;
-  if (
-    touches(draft, 'typeId', 'mediumId', 'makeDate', 'lastInspectionDate', 'nextInspectionDate', 'isAssessed')
-  )
-    settleDates(draft, kind, thisMonth);
+  if (touches(draft, ...DATE_INPUTS) && keepsFollowing(draft, book)) values.nextInspectionDate = null;
+  if (touches(draft, ...DATE_INPUTS, 'nextInspectionDate')) settleDates(draft, kind, thisMonth);
   if (touches(draft, 'typeId', 'mediumId', 'spec', 'volume', 'nominalWorkingPressure'))
     settleRating(draft, book);
+}
+
+function checkNewcomer({ values, problems, warnings }: Draft): void {
+  if (values.cylinderStatus === DELETED)
+    problems.push({ field: 'cylinderStatus', message: phrase('不能登记已删除的气瓶') });
+  const lacking =
+    values.category === VEHICLE ? ['departmentId', 'plateNum'].filter((field) => !values[field]) : [];
+  for (const field of lacking) warnings.push({ field, message: phrase('车用气瓶应填写，请尽快补上') });
 }
 
 export const cylinderRule: SaveRule = async (drafts, { db, now }) => {
@@ -98,6 +118,7 @@ export const cylinderRule: SaveRule = async (drafts, { db, now }) => {
       (values.category === VEHICLE && departments.get(values.departmentId)) || stations.get(values.stationId);
     values.divisionCode = home?.divisionCode;
     if (before) continue;
+    checkNewcomer(draft);
     // The automatic audit approves every valid row, an overdue one too: it is registered so that it shows as overdue.
     Object.assign(values, {
       approvalStatus: APPROVED,

@@ -8,13 +8,13 @@ import { type Fragment, rowsOf } from '../../../engine/server/database/database.
 import type { Platform } from '../../../engine/server/platform.ts';
 import type { Profile } from '../protocol.ts';
 
-/** Each kind of caller, with its belongToType and the table of the units that it works for. */
-export const KINDS: Record<string, { belongToType: number; table: string }> = {
-  regulator: { belongToType: 10, table: 'regulator' },
-  station: { belongToType: 1, table: 'station' },
-  inspection: { belongToType: 20, table: 'institution' },
-  insurer: { belongToType: 30, table: 'insurer' },
-  vehicleUser: { belongToType: 40, table: 'department' },
+/** Each kind of caller, with its belongToType and the entity, and table, of the units that it works for. */
+export const KINDS: Record<string, { belongToType: number; unit: string }> = {
+  regulator: { belongToType: 10, unit: 'regulator' },
+  station: { belongToType: 1, unit: 'station' },
+  inspection: { belongToType: 20, unit: 'institution' },
+  insurer: { belongToType: 30, unit: 'insurer' },
+  vehicleUser: { belongToType: 40, unit: 'department' },
 };
 
 interface Unit {
@@ -43,7 +43,7 @@ export interface Account extends Pick<AccountRow, 'id' | 'login' | 'name'> {
 
 const UNITS = sql.join(
   Object.entries(KINDS).map(
-    ([kind, { table }]) =>
+    ([kind, { unit: table }]) =>
       sql`${sql.lit(kind)}, (select to_json(unit) from ${sql.id(table)} unit where id = ${sql.id(`${table}_id`)})`,
   ),
 );

@@ -1,3 +1,4 @@
+import { mapValues } from 'lodash-es';
 import { isObject } from '../../../engine/schema/json.ts';
 import { menuOf } from '../../../engine/schema/view/site-view.ts';
 import type { MenuNode } from '../../../engine/schema/view/views.ts';
@@ -49,7 +50,9 @@ function menuItems(nodes: MenuNode[], parentCode = ''): MenuItem[] {
 }
 
 export const login: ServerPlugin = {
-  callerKinds: Object.keys(KINDS),
+  callerKinds: mapValues(KINDS, ({ unit }, kind) =>
+    kind === 'regulator' ? { isPrefix: true as const } : { unit },
+  ),
   authenticate,
   routes: [
     { method: 'GET', path: `${AUTH}/GetVerifyCode`, access: 'public', handle: sendCaptcha },

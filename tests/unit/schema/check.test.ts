@@ -150,6 +150,50 @@ test.each([
     '/endpoint/path',
     "the server's own code",
   ],
+  [
+    "another page's filter as a fixed parameter",
+    { endpoint: { path: '/api/samr/Cylinder/vclist', params: { Status: 2 } } },
+    '/endpoint/params',
+    'Status is a filter',
+  ],
+  ['a public address in use', { public: '/publicsearch' }, '/public', 'also opens'],
+  [
+    'a public page of what the public cannot see',
+    { public: '/Look', source: { entity: 'insurer' }, columns: { ordinalNum: {} } },
+    '/public',
+    'sees no insurer',
+  ],
+  ['an empty test', where({ volume: {} }), '/source/where/volume', 'holds for every row'],
+  [
+    'a column in place of the id',
+    { columns: { id: { field: 'barcode' } } },
+    '/columns/id',
+    'Rename the column',
+  ],
+  [
+    'a type on a column with a field',
+    { columns: { barcode: { dictionary: 'nope' } } },
+    '/columns/barcode',
+    'comes from the field',
+  ],
+  [
+    'the dropdown of another entity',
+    { filters: { VendorId: { dropdown: 'medium' } } },
+    '/filters/VendorId/dropdown',
+    'refers to vendor',
+  ],
+  [
+    'a form that cannot make a row',
+    { actions: { add: { create: { fields: { barcode: {} } } } } },
+    '/actions/add/create',
+    'needs "stationId"',
+  ],
+  [
+    'a set value out of bounds',
+    { rowActions: { go: { update: { set: { volume: 1e12 } } } } },
+    '/rowActions/go/update/set/volume',
+    'to 3000',
+  ],
   ['neither source nor endpoint', { source: undefined }, '', 'needs a "source" or an "endpoint"'],
   [
     'a private column on a public page',
@@ -213,6 +257,27 @@ test.each([
     'cylinder.a > cylinder.b > cylinder.a',
   ],
   [
+    'a scope that ends in the wrong type',
+    ENTITY,
+    { scope: { regulator: 'stationId' } },
+    '/scope/regulator',
+    'a division code',
+  ],
+  [
+    "a scope that ends in another's id",
+    ENTITY,
+    { scope: { station: 'vendorId' } },
+    '/scope/station',
+    'a ref to station',
+  ],
+  [
+    'a key that stands twice',
+    PAGE,
+    '{ "source": { "where": { "volume": 1, "volume": 2 } } }',
+    '/source/where/volume',
+    'stands twice',
+  ],
+  [
     'a cycle of rules',
     ENTITY,
     { rules: { loop: { not: { rule: 'loop' } } } },
@@ -260,6 +325,13 @@ test.each([
 ])('finds %s', (_, place, json, pointer, fix) => {
   expect(errorsOf({ [place]: json })).toEqual([
     { severity: 'error', file: `custom/${place}`, pointer, message: expect.stringContaining(fix) },
+  ]);
+});
+
+test('warns of a removal that removes nothing', () => {
+  const problems = schemasWith({ 'templates/cylinder-list.json': { rowActions: { delet: null } } }).check();
+  expect(problems).toMatchObject([
+    { severity: 'warning', pointer: '/rowActions/delet', message: expect.stringContaining('"delete"') },
   ]);
 });
 

@@ -82,7 +82,7 @@ describe('a month cell', () => {
 });
 
 describe('a number cell', () => {
-  test.each([35.5, 35.499999999999996, '35.50', '３５．５', '35.5L', '35.5 l', '35.5升', '35,5', '3.55E+01'])(
+  test.each([35.5, 35.5 - 1e-14, '35.50', '３５．５', '35.5L', '35.5 l', '35.5升', '35,5', '3.55E+01'])(
     'reads %j',
     (cell) => {
       expect(read(LITRES, cell)).toBe(35.5);

@@ -1,4 +1,4 @@
-/** Rows that are there already: in the database, or higher up in the file. */
+/** Rows of a file that the database has already. */
 import { fold } from '../../schema/field-types/field-type.ts';
 import { showValue } from '../../schema/field-types/index.ts';
 import { named } from '../../schema/fields.ts';
@@ -8,7 +8,7 @@ import { phrase } from '../../schema/phrase.ts';
 import { isSound, type Writing } from '../write/draft.ts';
 import { shownValue } from '../write/form.ts';
 import type { RefNames } from '../write/refs.ts';
-import { alreadyThere, findTwins, hasKey, keysOf, keyTitles } from '../write/twins.ts';
+import { alreadyThere, findTwins, keyTitles } from '../write/twins.ts';
 import type { LineDraft } from './line-draft.ts';
 
 function differs(stated: Json | undefined, stored: Json | undefined, field: Field): boolean {
@@ -36,6 +36,13 @@ export async function findUnchanged(
       draft.problems.push(alreadyThere({ key }));
       continue;
     }
+    if (!twin.isCurrent) {
+      draft.problems.push({
+        field: key.fields[0]?.name,
+        message: phrase('{titles}属于一条已删除的记录，不能再用', { titles: keyTitles(key) }),
+      });
+      continue;
+    }
     for (const [name, value] of Object.entries(draft.stated)) {
       const field = named(entity.fields, name);
       if (!differs(value, row[name], field)) continue;
@@ -48,28 +55,4 @@ export async function findUnchanged(
     if (isSound(draft)) unchanged.add(Object.assign(draft, { values: row }));
   }
   return unchanged;
-}
-
-/** Of good rows that share a key, the first stays good. */
-export function refuseRepeats({ entity }: Writing, drafts: LineDraft[]): void {
-  const keys = keysOf(entity).map((key) => ({ key, rows: new Map<string, number>() }));
-  for (const { values, line, problems } of drafts.filter(isSound)) {
-    const claims = keys
-      .filter(({ key }) => hasKey(values, key))
-      .map(({ key, rows }) => ({
-        key,
-        rows,
-        text: key.fields.map(({ name }) => String(values[name])).join('\0'),
-      }));
-    const taken = claims.find(({ rows, text }) => rows.has(text));
-    if (taken) {
-      const message = phrase('与第 {row} 行的{titles}重复', {
-        row: taken.rows.get(taken.text) ?? 0,
-        titles: keyTitles(taken.key),
-      });
-      problems.push({ field: taken.key.fields[0]?.name, message });
-    } else {
-      for (const { rows, text } of claims) rows.set(text, line.number);
-    }
-  }
 }
