@@ -26,8 +26,7 @@ async function managerToken(platform: Platform): Promise<string> {
     ({ kind }) => kind === MANAGER,
   );
   const account = await findAccount(platform, sql`role in (${sql.join(roles.map(({ name }) => name))})`);
-  if (!account)
-    throw new SetupError('The database has no system manager to test as. Fill it with `qiping demo`.');
+  if (!account) throw new SetupError('The database has no system manager to test as. ');
   return openSession(platform.database.sql, account.id, 'browser');
 }
 
@@ -63,13 +62,21 @@ export const smoke: Command = {
     "Generates and runs the pages' tests. With --demo, or with no database given, it uses a throwaway demo city.",
   words: [0, Infinity],
   flags: ['no-browser', 'demo'],
-  run({ setup, words, value, flag }) {
-    const isThrowaway = flag('demo') || !(value('data') ?? setup.databaseUrl);
-    return withPlatform(isThrowaway ? { schemas: setup.schemas } : setup, async (platform) => {
-      if (isThrowaway) await fillDemo(platform);
+  async run({ setup, words, value, flag }) {
+    const test = async (platform: Platform): Promise<number> => {
       const results = await testPages(platform, choosePages(platform, words), !flag('no-browser'));
       console.log(tally(results));
       return results.some(({ outcome }) => outcome === 'failed') ? 1 : 0;
-    });
+    };
+    if (!flag('demo') && (value('data') ?? setup.databaseUrl)) {
+      const code = await withPlatform(setup, async (platform) =>
+        platform.installation.region ? test(platform) : undefined,
+      );
+      if (code !== undefined) return code;
+      console.log('That database is empty, so a throwaway demo city is tested instead.');
+    }
+    return withPlatform({ schemas: setup.schemas }, (platform) =>
+      fillDemo(platform).then(() => test(platform)),
+    );
   },
 };

@@ -643,7 +643,7 @@ export interface PageSpec {
   };
   filters?: FiltersSpec;
   /**
-   * The bar asks for at least one condition before it searches.
+   * The bar is a query of its own, apart from the advanced one, and asks for at least one condition.
    */
   requireFilter?: boolean;
   columns: ColumnsSpec;

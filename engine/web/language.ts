@@ -12,7 +12,7 @@ export function setLocale(locale: Record<string, string>): void {
   translate = translator(locale);
 }
 
-/** Every screen keeps its state in the address, so a reload loses nothing. */
+/** A list keeps its view in the address, so a reload comes back to it. */
 export function switchLanguage(): void {
   localStorage.setItem(KEY, language === 'en' ? 'zh' : 'en');
   location.reload();

@@ -179,10 +179,7 @@ describe('a file as people save it', () => {
   });
 
   test('takes a row whose first cell only looks like a footer', async () => {
-    expect(
-      (await dryRun(csv([{ 备注: '', ...line('N1') }].map((row) => ({ ...row, 备注: '注：换过阀' })))))
-        .accepted,
-    ).toBe(1);
+    expect((await dryRun(csv([{ 备注: '', ...line('SUM1', { 备注: '注：换过阀' }) }]))).accepted).toBe(1);
   });
 
   test.each([

@@ -144,7 +144,23 @@ describe('the public query', () => {
     await expect.poll(() => rows(page).count()).toBe(20);
     expect(await page.locator('.legend').allTextContents()).toEqual(['超期未检', '超期未报废', '已报废']);
     await page.locator('.ant-pagination-options-size-changer').click();
-    expect((await options(page)).map((text) => parseInt(text))).toEqual([10, 20, 30, 50]);
+    await expect
+      .poll(async () => (await options(page)).map((text) => parseInt(text)))
+      .toEqual([10, 20, 30, 50]);
+  });
+
+  test('finds an industrial cylinder from the bar or by its category, whatever the advanced form starts with', async () => {
+    const [{ barcode }] = await city.sql(
+      'select barcode from cylinder where category = 2 and cylinder_status = 0 limit 1',
+    );
+    const [page, form] = await advanced(null, `/PublicSearch?Barcode=${barcode}`);
+    await choose(page, form, '使用类别', '工业气瓶');
+    await button(form, '查询').click();
+    await expect.poll(() => query(page)).toEqual({ Barcode: barcode, CylinderCategory: '2' });
+    await button(page, '查询').click();
+    await expect
+      .poll(async () => [query(page), await column(page, '气瓶条码')])
+      .toEqual([{ Barcode: barcode }, [barcode]]);
   });
 
   test("shows a signed-in station another's cylinder, and its publicity link opens that record in a new tab", async () => {

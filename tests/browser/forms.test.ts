@@ -32,7 +32,8 @@ async function fillNewCylinder(barcode) {
   await choose(page, form, '气瓶品种', '液化石油气钢瓶');
   await choose(page, form, '充装介质', '液化石油气');
   await input(form, '制造单位').fill(`${barcode}新厂`);
-  await page.getByText(`${barcode}新厂（新增）`).last().click();
+
+  await input(form, '出厂编号').click();
   await input(form, '出厂编号').fill(barcode);
   await input(form, '制造年月').fill('2024-03');
   await input(form, '备注').click();
@@ -73,6 +74,7 @@ test("the server's objection appears at its field, what was typed stays, and a d
   await button(page, '提交').click();
   await sees(page.locator('.ant-form-item-explain'), '最迟月份 2028-03');
   await next.fill('2027-01');
+  await expect.poll(() => dialog(page).getByText('最迟月份').count()).toBe(0);
   await input(dialog(page), '备注').click();
   page.calls.length = 0;
   await button(page, '提交').dblclick();
@@ -94,13 +96,63 @@ test('of two people who edit one row at once, the second is told', async () => {
     true,
     false,
   ]);
-  expect(await select(dialog(district), '制造单位').textContent()).toBe('北京示例压力容器有限公司');
+  await expect
+    .poll(() => select(dialog(district), '制造单位').textContent())
+    .toBe('北京示例压力容器有限公司');
   await button(station, '提交').click();
   await sees(station, '已保存');
+  await district.setViewportSize({ width: 1366, height: 500 });
+  await input(dialog(district), '备注').scrollIntoViewIfNeeded();
   await button(district, '提交').click();
-  await sees(dialog(district), '刚被他人修改过');
+  expect((await dialog(district).getByText('刚被他人修改过').boundingBox()).y).toBeGreaterThan(0);
   expect([
     (await stored('SHARED')).cylinder_remark,
     await input(dialog(district), '备注').inputValue(),
   ]).toEqual(['station', 'district']);
+});
+
+test('numbers and dates are read as people type them, and what cannot be read stops the form', async () => {
+  await city.upload('station', csv([line('TYPED', { 下次检验日期: '2027-01' })]));
+  const page = await open('district', `${GAS}?Barcode=TYPED`);
+  const form = dialog(page);
+  await button(rows(page), '编辑').click();
+  await input(form, '壁厚(mm)').fill('厚');
+  await input(form, '上次检验日期').fill('去年');
+  await button(page, '提交').click();
+  for (const title of ['壁厚(mm)', '上次检验日期']) await sees(form, `${title}：格式不正确`);
+
+  await input(form, '上次检验日期').fill('2025/2/15');
+  await input(form, '壁厚(mm)').fill('２．５');
+  await input(form, '下次检验日期').fill('');
+  await input(form, '空瓶重量(kg)').fill('');
+  await input(form, '空瓶重量(kg)').pressSequentially('17,05');
+  await page.keyboard.press('Enter');
+  await sees(page, '已保存');
+  expect(await stored('TYPED')).toMatchObject({
+    self_weight: 17.05,
+    wall_thickness: 2.5,
+    last_inspection_date: '2025-02-01',
+    next_inspection_date: '2029-02-01',
+  });
+});
+
+test('the calendar picks a month, and Escape closes it but not the form', async () => {
+  const page = await fillNewCylinder('PICK');
+  const calendar = page.locator('.ant-picker-dropdown:visible');
+  await dialog(page).locator('.calendar').first().click();
+  await calendar.getByTitle('2024-05').click();
+  await calendar.waitFor({ state: 'hidden' });
+  await dialog(page).locator('.calendar').first().click();
+  await calendar.waitFor();
+  await page.keyboard.press('Escape');
+  await calendar.waitFor({ state: 'hidden' });
+  expect(await input(dialog(page), '制造年月').inputValue()).toBe('2024-05');
+});
+
+test('a form whose code cannot be loaded says so, and the list stays', async () => {
+  const page = await open('station', GAS);
+  await page.route(/FormDialog/, (route) => route.abort());
+  await button(rows(page).first(), '编辑').click();
+  await sees(page, '没能加载');
+  expect(await rows(page).count()).toBe(20);
 });

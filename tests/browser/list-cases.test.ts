@@ -197,7 +197,7 @@ test('a bulk action counts and takes the rows ticked on every page', async () =>
   expect(
     (await city.get('district', LIST, { Barcode: 'TICK', Status: 8 })).list.map(({ barcode }) => barcode),
   ).toEqual(['TICK000012', 'TICK000003', 'TICK000001']);
-  expect(await page.getByText('已选 3 条').count()).toBe(0);
+  await expect.poll(() => page.getByText('已选 3 条').count()).toBe(0);
 });
 
 test('a search for other rows forgets the ticks', async () => {

@@ -18,12 +18,16 @@ const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
 const RELATIONSHIPS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 const STYLE = { plain: 0, header: 1, text: 2, date: 3 };
+const formatXml = (number: number, font = 0): string =>
+  `<xf numFmtId="${number}" fontId="${font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`;
+/** The formats stand in the order of STYLE. Of the built-in number formats, 49 is text and 14 a date. */
 const STYLES = `<styleSheet ${MAIN}>
-<fonts><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
-<fills><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
-<borders><border/></borders><cellStyleXfs><xf/></cellStyleXfs>
-<cellXfs><xf numFmtId="0"/><xf numFmtId="49" fontId="1" applyFont="1"/><xf numFmtId="49" applyNumberFormat="1"/>
-<xf numFmtId="14" applyNumberFormat="1"/></cellXfs>
+<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
+<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
+<borders count="1"><border/></borders>
+<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>
+<cellXfs count="4">${formatXml(0)}${formatXml(49, 1)}${formatXml(49)}${formatXml(14)}</cellXfs>
+<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>
 </styleSheet>`;
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };

@@ -136,7 +136,7 @@ export async function importFile(
   checkColumns(table, entity, context, issue);
   const issued = fields.filter((field) => issue && field.issue);
 
-  return inTransaction(context, entity, async (writing) => {
+  const work = async (writing: Writing): Promise<ImportOutcome> => {
     const refs: RefNames[] = [];
     for (const { field } of table.columns) if (field?.target) refs.push(await RefNames.load(writing, field));
     const drafts = await readDrafts(table, lineReader(table, refs, base, issue), order);
@@ -162,5 +162,7 @@ export async function importFile(
     }
     if (!order.dryRun && accepted.length > 0) await store(writing, accepted, refs, order);
     return { entity, table, drafts, unchanged, refs };
-  });
+  };
+  // A dry run writes nothing, so it need not keep anybody waiting.
+  return order.dryRun ? work({ ...context, entity }) : inTransaction(context, entity, work);
 }

@@ -7,7 +7,7 @@ import { columnView, type Viewer } from '../../schema/view/value-view.ts';
 import type { ImportLayout } from '../../schema/view/views.ts';
 import { Refusal } from '../refusal.ts';
 import { notASpreadsheet } from './sheet.ts';
-import type { Table } from './table.ts';
+import { isOrdinal, type Table } from './table.ts';
 
 export function importedFields(entity: Entity, { caller }: Viewer): Field[] {
   return editableFields(entity).filter((field) => !entity.given.includes(field) && canSee(field, caller));
@@ -15,7 +15,9 @@ export function importedFields(entity: Entity, { caller }: Viewer): Field[] {
 
 export function layoutOf({ columns }: Table, entity: Entity, viewer: Viewer): ImportLayout {
   return {
-    columns: columns.map(({ index, header, field }) => ({ index, header, field: field?.name })),
+    columns: columns
+      .filter((column) => !isOrdinal(column))
+      .map(({ index, header, field }) => ({ index, header, field: field?.name })),
     fields: importedFields(entity, viewer).map((field) => {
       const shown = labelFieldOf(entity, field);
       const view = columnView(

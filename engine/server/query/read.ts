@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { mask } from '../../schema/access.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
@@ -51,8 +52,13 @@ export async function readPage(
     sql`${selectSql(query, context)} limit ${size} offset ${offset}`,
   );
   const isLast = rows.length < size && (rows.length > 0 || offset === 0);
-  const totalCount = isLast ? offset + rows.length : await countRows(context, query);
-  return { totalCount, list: present(rows, query, offset) };
+  // The rows are made ready while the database counts.
+  const counting = isLast ? offset + rows.length : countRows(context, query);
+  const [totalCount, list] = await Promise.all([
+    counting,
+    letOthersRun().then(() => present(rows, query, offset)),
+  ]);
+  return { totalCount, list };
 }
 
 /** Hands every matching row to `consume` in batches, all as of one moment, without holding a transaction open. */

@@ -2,10 +2,11 @@ import { App as Notices, ConfigProvider, Spin } from 'antd';
 import english from 'antd/es/locale/en_US';
 import chinese from 'antd/es/locale/zh_CN';
 import 'dayjs/locale/zh-cn';
-import { type ReactNode, Suspense, useCallback, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from 'react';
 import { BrowserRouter } from 'react-router-dom';
 import type { SiteView } from '../../schema/view/views.ts';
 import { publicApi, SIGNED_OUT, signedInApi, storedToken } from '../api.ts';
+import { Deferred } from '../Deferred.tsx';
 import { Failure } from '../Failure.tsx';
 import { language, setLocale } from '../language.ts';
 import { useAnswer } from '../useAnswer.ts';
@@ -68,9 +69,9 @@ function Inhabited({ assembly }: { assembly: Assembly }): ReactNode {
   if (!world) return <Failure error={first.error} retry={first.reload} />;
   return (
     <WorldContext.Provider value={world}>
-      <Suspense fallback={<Spin className="waiting" delay={200} />}>
+      <Deferred fallback={<Spin className="waiting" delay={200} />}>
         <Routes />
-      </Suspense>
+      </Deferred>
     </WorldContext.Provider>
   );
 }

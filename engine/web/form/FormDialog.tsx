@@ -23,7 +23,7 @@ export default function FormDialog(props: WriteProps): ReactNode {
     return { form, validator: await loadValidator(form) };
   }, [api, url]);
   const { data, error: loadError, reload } = useAnswer(load);
-  const { title, submit, isBusy, error } = useWrite(props);
+  const { title, submit, isBusy, error, forgive } = useWrite(props);
   const isLong = (data?.form.inputs.length ?? 0) > 4;
   return (
     <Dialog
@@ -44,6 +44,7 @@ export default function FormDialog(props: WriteProps): ReactNode {
           id={FORM_ID}
           {...data}
           problems={error?.reply.problems}
+          onEdit={forgive}
           onSubmit={(values) => submit({ ...values, version: data.form.version })}
         />
       )}

@@ -21,6 +21,7 @@ interface Props {
   validator: ValidatorType;
   /** What the server found wrong with the last submission. */
   problems?: FieldMessage[];
+  onEdit: (field: string) => void;
   onSubmit: (values: Values) => void;
 }
 
@@ -64,7 +65,7 @@ function uiSchemaOf({ inputs }: FormView): UiSchema {
   return { ...Object.fromEntries(fields), 'ui:submitButtonOptions': { norender: true } };
 }
 
-export function SchemaForm({ id, form, validator, problems, onSubmit }: Props): ReactNode {
+export function SchemaForm({ id, form, validator, problems, onEdit, onSubmit }: Props): ReactNode {
   const [values, setValues] = useState(form.values);
   const uiSchema = useMemo(() => uiSchemaOf(form), [form]);
   const layout = useMemo(() => ({ colSpan: form.inputs.length > 4 ? 8 : 24, rowGutter: 16 }), [form]);
@@ -83,6 +84,10 @@ export function SchemaForm({ id, form, validator, problems, onSubmit }: Props): 
         message: t('{title}：{message}', { title, message: complaint(error.name, error.params as object) }),
       };
     });
+  const edit = (data: Values): void => {
+    for (const { name } of form.inputs) if (data[name] !== values[name]) onEdit(name);
+    setValues(data);
+  };
   // An empty input is sent as null: left out, it would take its default or keep its old value.
   const submit = (data: Values): void =>
     onSubmit(
@@ -109,7 +114,7 @@ export function SchemaForm({ id, form, validator, problems, onSubmit }: Props): 
       noHtml5Validate
       focusOnFirstError
       onError={() => undefined}
-      onChange={({ formData }) => setValues(formData as Values)}
+      onChange={({ formData }) => edit(formData as Values)}
       onSubmit={({ formData }) => submit(formData as Values)}
     />
   );

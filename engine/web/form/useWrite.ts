@@ -2,7 +2,7 @@ import { App } from 'antd';
 import { useState } from 'react';
 import type { Values } from '../../schema/json.ts';
 import type { ActionView, WriteReply } from '../../schema/view/views.ts';
-import { type ApiError, useApi } from '../api.ts';
+import { ApiError, useApi } from '../api.ts';
 import { t } from '../language.ts';
 import type { DialogProps } from '../list/ActionDialog.tsx';
 import { useOnceAtATime } from '../useOnceAtATime.ts';
@@ -18,6 +18,8 @@ export interface Write {
   submit: (values: Values) => void;
   isBusy: boolean;
   error?: ApiError;
+  /** Withdraws the refusal's complaint about a field that the user has since changed. */
+  forgive: (field: string) => void;
 }
 
 /** Sends an action's call once, however often it is clicked. A refusal leaves the dialog open, with all that was typed. */
@@ -48,5 +50,15 @@ export function useWrite({ action, ids, isBulk, onChanged, onClose }: WriteProps
   const title = isBulk
     ? t('{action}所选的 {count} 条记录', { action: action.title, count: ids.length })
     : action.title;
-  return { title, submit, isBusy, error };
+  const forgive = (field: string): void => {
+    const { problems = [], code = '' } = error?.reply ?? {};
+    const rest = problems.filter((problem) => problem.field !== field);
+    if (!error || rest.length === problems.length) return;
+    setError(
+      rest.length > 0
+        ? new ApiError(error.status, { code, Message: error.message, problems: rest })
+        : undefined,
+    );
+  };
+  return { title, submit, isBusy, error, forgive };
 }

@@ -19,7 +19,13 @@ export function ImportSource({
   const choose = (file: File): false => {
     if (file.size > megabytes * 2 ** 20)
       void message.error(t('文件超过 {limit} MB，请拆分后分批导入', { limit: megabytes }));
-    else change({ file, mapping: {}, sheet: undefined, issue: false });
+    // A copy, so that what is imported is what was previewed even if the file is saved again meanwhile.
+    else
+      void file
+        .arrayBuffer()
+        .then((bytes) =>
+          change({ file: new File([bytes], file.name), mapping: {}, sheet: undefined, issue: false }),
+        );
     return false;
   };
   return (

@@ -33,6 +33,10 @@ export function ChoiceInput({ id, input, value, onChange, disabled, ariaLabel }:
     const values = textsOf(picked).map((key) => valueOf(key, input));
     onChange(input.multiple ? values : values[0]);
   };
+  const keepTyped = (): void => {
+    if (input.addsMissing && search.trim())
+      change(choices.find(({ label }) => label === name)?.value ?? TYPED + name);
+  };
   return (
     <Select<string | string[]>
       id={id}
@@ -49,6 +53,7 @@ export function ChoiceInput({ id, input, value, onChange, disabled, ariaLabel }:
       options={options}
       value={loading && options.length === 0 ? undefined : input.multiple ? keys : keys[0]}
       onSearch={setSearch}
+      onBlur={keepTyped}
       onChange={change}
     />
   );

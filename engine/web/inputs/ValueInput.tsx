@@ -1,10 +1,11 @@
-import { AutoComplete, Checkbox, DatePicker, Input, InputNumber, Select } from 'antd';
-import dayjs from 'dayjs';
+import { AutoComplete, Checkbox, Input, Select } from 'antd';
 import type { ComponentType, ReactNode } from 'react';
 import type { InputView } from '../../schema/view/views.ts';
 import { ChoiceInput } from './ChoiceInput.tsx';
+import { DateInput } from './DateInput.tsx';
 import { type InputProps, textsOf } from './input.ts';
 import { TreeInput } from './TreeInput.tsx';
+import { TypedInput } from './TypedInput.tsx';
 import { useChoices } from './useChoices.ts';
 import './inputs.css';
 
@@ -54,47 +55,6 @@ function TagsInput({ id, value, onChange, disabled }: InputProps): ReactNode {
   );
 }
 
-function NumberInput({ id, input, value, onChange, disabled, ariaLabel }: InputProps): ReactNode {
-  const [text] = textsOf(value);
-  return (
-    <InputNumber
-      id={id}
-      aria-label={ariaLabel}
-      controls={false}
-      placeholder={input.placeholder}
-      disabled={disabled}
-      value={text === undefined ? null : Number(text)}
-      onChange={(number) => onChange(number ?? undefined)}
-    />
-  );
-}
-
-const DATE_FORMATS: Record<string, string> = {
-  month: 'YYYY-MM',
-  day: 'YYYY-MM-DD',
-  instant: 'YYYY-MM-DD HH:mm:ss',
-};
-
-/** Dates pass through as text, so that the browser's zone plays no part. */
-function DateInput({ id, input, value, onChange, disabled, ariaLabel }: InputProps): ReactNode {
-  const precision = input.format ?? input.type;
-  const format = DATE_FORMATS[precision];
-  const date = dayjs(textsOf(value)[0]?.slice(0, 19) ?? null);
-  return (
-    <DatePicker
-      id={id}
-      aria-label={ariaLabel}
-      picker={precision === 'month' ? 'month' : 'date'}
-      showTime={precision === 'instant'}
-      format={format}
-      placeholder={input.placeholder ?? format}
-      disabled={disabled}
-      value={date.isValid() ? date : null}
-      onChange={(_, text) => onChange(String(text ?? '') || undefined)}
-    />
-  );
-}
-
 function FlagsInput({ input, value, onChange, disabled }: InputProps): ReactNode {
   const options = input.options?.map((option) => ({ value: String(option.value), label: option.title }));
   return (
@@ -108,8 +68,8 @@ function FlagsInput({ input, value, onChange, disabled }: InputProps): ReactNode
 }
 
 const BY_TYPE: Partial<Record<InputView['type'], ComponentType<InputProps>>> = {
-  integer: NumberInput,
-  decimal: NumberInput,
+  integer: TypedInput,
+  decimal: TypedInput,
   month: DateInput,
   day: DateInput,
   instant: DateInput,

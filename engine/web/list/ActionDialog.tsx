@@ -1,5 +1,6 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode } from 'react';
 import type { ActionView } from '../../schema/view/views.ts';
+import { Deferred } from '../Deferred.tsx';
 
 const DetailDialog = lazy(() => import('../detail/DetailDialog.tsx'));
 const FormDialog = lazy(() => import('../form/FormDialog.tsx'));
@@ -35,5 +36,5 @@ function dialogOf({ action, ids, isBulk = false }: Started, props: DialogProps):
 }
 
 export function ActionDialog({ started, ...props }: { started: Started } & DialogProps): ReactNode {
-  return <Suspense>{dialogOf(started, props)}</Suspense>;
+  return <Deferred>{dialogOf(started, props)}</Deferred>;
 }

@@ -1,5 +1,5 @@
 import { App, Button } from 'antd';
-import { isEmpty } from 'lodash-es';
+import { isEmpty, pick } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
@@ -12,6 +12,7 @@ import type { List } from './useList.ts';
 
 export function FilterBar({ page, list: { query, dispatch } }: { page: PageView; list: List }): ReactNode {
   const { filters } = page;
+  const inBar = filters.filter(({ place }) => place === 'bar');
   const { message } = App.useApp();
   const [isAdvancedOpen, setAdvancedOpen] = useState(false);
   // What is being typed is kept until the filters in force change, as they do on Back.
@@ -26,8 +27,16 @@ export function FilterBar({ page, list: { query, dispatch } }: { page: PageView;
     dispatch({ type: 'search', filters: values });
   };
   const searchFromBar = (): void => {
-    if (page.requireFilter && isEmpty(filled(draft.values))) void message.error(t('请至少输入一个查询条件'));
-    else search(draft.values);
+    if (!page.requireFilter) return search(draft.values);
+    // Here the bar is a query of its own: what the advanced form left in force would hide the row that is looked up.
+    const own = filled(
+      pick(
+        draft.values,
+        inBar.flatMap(({ params }) => params),
+      ),
+    );
+    if (isEmpty(own)) void message.error(t('请至少输入一个查询条件'));
+    else search(own);
   };
   const reset = (): void => {
     setValues(initialQuery(page).filters);
@@ -37,17 +46,15 @@ export function FilterBar({ page, list: { query, dispatch } }: { page: PageView;
   return (
     <section className="panel">
       <SearchForm className="filter-bar" onSearch={searchFromBar}>
-        {filters
-          .filter(({ place }) => place === 'bar')
-          .map((filter) => (
-            <FilterField
-              key={filter.name}
-              filter={filter}
-              filters={filters}
-              values={draft.values}
-              onChange={setValues}
-            />
-          ))}
+        {inBar.map((filter) => (
+          <FilterField
+            key={filter.name}
+            filter={filter}
+            filters={filters}
+            values={draft.values}
+            onChange={setValues}
+          />
+        ))}
         <div className="buttons">
           <Button type="primary" htmlType="submit">
             {t('查询')}

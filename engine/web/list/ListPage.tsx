@@ -35,6 +35,9 @@ export function ListPage({ page }: { page: PageView }): ReactNode {
   return (
     <>
       {page.filters.some(({ place }) => place !== 'nowhere') && <FilterBar page={page} list={list} />}
+      {started && (
+        <ActionDialog key={started.action.name} started={started} onClose={close} onChanged={refresh} />
+      )}
       <Failure error={rows.error} retry={rows.reload} />
       <section className="panel list">
         <ListTable page={page} list={list} start={start} />
@@ -47,7 +50,6 @@ export function ListPage({ page }: { page: PageView }): ReactNode {
           onChange={(pageIndex, pageSize) => dispatch({ type: 'turn', pageIndex, pageSize })}
         />
       </section>
-      {started && <ActionDialog started={started} onClose={close} onChanged={refresh} />}
     </>
   );
 }

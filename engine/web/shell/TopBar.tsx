@@ -7,10 +7,10 @@ import { language, switchLanguage, t } from '../language.ts';
 
 /** On every screen: the site's name, the demo's mark and the other language. */
 export function TopBar({ children, end }: { children?: ReactNode; end?: ReactNode }): ReactNode {
-  const { site } = useWorld();
+  const { site, session, homePath } = useWorld();
   return (
     <header className="top-bar">
-      <Link className="site-title" to="/">
+      <Link className="site-title" to={session ? homePath : {}}>
         {site.title}
       </Link>
       {site.demo && <Tag color="gold">{t('演示数据')}</Tag>}

@@ -1,0 +1,23 @@
+import { Component, type ReactNode, Suspense } from 'react';
+import { Failure } from './Failure.tsx';
+import { t } from './language.ts';
+
+/** For parts whose code is loaded when they are first shown. If that fails, the rest of the screen stays. */
+export class Deferred extends Component<
+  { fallback?: ReactNode; children: ReactNode },
+  { hasFailed: boolean }
+> {
+  override state = { hasFailed: false };
+
+  static getDerivedStateFromError(): { hasFailed: boolean } {
+    return { hasFailed: true };
+  }
+
+  override render(): ReactNode {
+    if (!this.state.hasFailed)
+      return <Suspense fallback={this.props.fallback}>{this.props.children}</Suspense>;
+    return (
+      <Failure error={new Error(t('这部分页面没能加载，请检查网络后重试'))} retry={() => location.reload()} />
+    );
+  }
+}

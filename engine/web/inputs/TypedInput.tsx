@@ -1,0 +1,54 @@
+import { Input } from 'antd';
+import { type ReactNode, useState } from 'react';
+import { BadValue } from '../../schema/field-types/field-type.ts';
+import { showValue, typeOf } from '../../schema/field-types/index.ts';
+import { readTypedDate } from '../../schema/field-types/typed-date.ts';
+import type { Scalar } from '../../schema/json.ts';
+import type { InputView } from '../../schema/view/views.ts';
+import { type InputProps, textsOf } from './input.ts';
+
+/** Text that cannot be read is passed on as it is, so that the form or the server refuses it. It is never dropped. */
+function read(text: string, { type, unit, format }: InputView): Scalar | undefined {
+  if (text.trim() === '') return undefined;
+  try {
+    // A filter with a format takes any stretch of time.
+    return format && type !== 'month'
+      ? readTypedDate(text)
+      : typeOf({ type }).fromCell?.(text, { type, unit });
+  } catch (error) {
+    if (error instanceof BadValue) return text;
+    throw error;
+  }
+}
+
+/** A number or a date, read with the same spellings as a spreadsheet's cell. antd's own inputs would take 16,5 for 165. */
+export function TypedInput({
+  id,
+  input,
+  value,
+  onChange,
+  disabled,
+  ariaLabel,
+  suffix,
+}: InputProps & { suffix?: ReactNode }): ReactNode {
+  const [typing, setTyping] = useState<string>();
+  const [current = ''] = textsOf(value);
+  const isTyping = typing !== undefined && String(read(typing, input) ?? '') === current;
+  const settled = input.type === 'instant' ? showValue(current, { type: input.type }) : current;
+  return (
+    <Input
+      id={id}
+      aria-label={ariaLabel}
+      autoComplete="off"
+      placeholder={input.placeholder}
+      disabled={disabled}
+      suffix={suffix}
+      value={isTyping ? typing : settled}
+      onChange={({ target }) => {
+        setTyping(target.value);
+        onChange(read(target.value, input));
+      }}
+      onBlur={() => setTyping(undefined)}
+    />
+  );
+}
