@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { setImmediate as letOthersRun } from 'node:timers/promises';
+
 import { sql } from 'kysely';
 import { mask } from '../../schema/access.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
@@ -47,16 +47,10 @@ export async function readPage(
   { index, size }: { index: number; size: number },
 ): Promise<ListReply> {
   const offset = (index - 1) * size;
-  const rows = await rowsOf<Row>(
-    context.db,
-    sql`${selectSql(query, context)} limit ${size} offset ${offset}`,
-  );
-  const isLast = rows.length < size && (rows.length > 0 || offset === 0);
-  // The rows are made ready while the database counts.
-  const counting = isLast ? offset + rows.length : countRows(context, query);
-  const [totalCount, list] = await Promise.all([
-    counting,
-    letOthersRun().then(() => present(rows, query, offset)),
+  const reading = rowsOf<Row>(context.db, sql`${selectSql(query, context)} limit ${size} offset ${offset}`);
+  const [list, totalCount] = await Promise.all([
+    reading.then((rows) => present(rows, query, offset)),
+    countRows(context, query),
   ]);
   return { totalCount, list };
 }
