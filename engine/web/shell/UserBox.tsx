@@ -1,18 +1,19 @@
 import { LogoutOutlined, UserOutlined } from '@ant-design/icons';
 import { Button, Dropdown } from 'antd';
 import type { ReactNode } from 'react';
-import { useNavigate } from 'react-router-dom';
+import { storedToken } from '../api.ts';
 import { useWorld } from '../app/world.ts';
 import { t } from '../language.ts';
 
 export function UserBox(): ReactNode {
-  const { session, identity, enter, loginPath } = useWorld();
-  const navigate = useNavigate();
+  const { session, identity, loginPath } = useWorld();
+
   const signOut = async (): Promise<void> => {
     // The token is dropped here even if the server cannot be told.
     await identity.signOut().catch(() => undefined);
-    await enter();
-    await navigate(loginPath, { replace: true });
+    storedToken.clear();
+    // A fresh load leaves the next user nothing of this one's, not even the page to return to.
+    location.replace(loginPath);
   };
   const items = [
     {
