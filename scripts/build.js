@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { build } from 'vite';
 
+// Under a test runner's or a developer's NODE_ENV, React's much larger development build would ship.
+process.env.NODE_ENV = 'production';
+
 const root = join(import.meta.dirname, '..');
 const shared = /** @type {const} */ ({ configFile: false, logLevel: 'warn' });
 

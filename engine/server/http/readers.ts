@@ -42,6 +42,7 @@ function answerRows(call: Call, query: Query, defaultSize: number): Promise<unkn
   const { params } = call;
   const fileRow = params.count('FileRow');
   if (fileRow) return sendFile(call, query, fileRow);
+  call.reply.type('application/json; charset=utf-8');
   return readPage(call, query, {
     index: params.count('PageIndex') ?? 1,
     size: params.count('CountPerPage', MAX_PAGE_SIZE) ?? defaultSize,

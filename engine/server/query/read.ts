@@ -5,7 +5,7 @@ import { mask } from '../../schema/access.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
 import type { Json, Row } from '../../schema/json.ts';
 import type { Field } from '../../schema/model.ts';
-import type { ListReply } from '../../schema/view/views.ts';
+
 import { rowsOf } from '../database/database.ts';
 import type { Context } from '../platform.ts';
 import { countSql, type Query, selectSql } from './query.ts';
@@ -41,18 +41,19 @@ export async function countRows(context: Context, query: Query): Promise<number>
   return total?.count ?? 0;
 }
 
+/** A ListReply as JSON text. Many rows take milliseconds to spell out, which is done while the database counts. */
 export async function readPage(
   context: Context,
   query: Query,
   { index, size }: { index: number; size: number },
-): Promise<ListReply> {
+): Promise<string> {
   const offset = (index - 1) * size;
   const reading = rowsOf<Row>(context.db, sql`${selectSql(query, context)} limit ${size} offset ${offset}`);
   const [list, totalCount] = await Promise.all([
-    reading.then((rows) => present(rows, query, offset)),
+    reading.then((rows) => JSON.stringify(present(rows, query, offset))),
     countRows(context, query),
   ]);
-  return { totalCount, list };
+  return `{"totalCount":${totalCount},"list":${list}}`;
 }
 
 /** Hands every matching row to `consume` in batches, all as of one moment, without holding a transaction open. */
