@@ -14,8 +14,15 @@ import { Routes } from './Routes.tsx';
 import { type Assembly, type Identity, type World, WorldContext } from './world.ts';
 import './app.css';
 
+/** Nothing is animated: a quick click on a dialog that is still growing would land on its mask. */
 const THEME = {
-  token: { colorPrimary: '#1458b8', colorLink: '#1458b8', colorTextDisabled: '#7b8491', borderRadius: 4 },
+  token: {
+    colorPrimary: '#1458b8',
+    colorLink: '#1458b8',
+    colorTextDisabled: '#7b8491',
+    borderRadius: 4,
+    motion: false,
+  },
   components: { Table: { cellPaddingBlockSM: 6 } },
 };
 
