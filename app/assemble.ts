@@ -6,6 +6,7 @@ import { sql } from 'kysely';
 import { describeProblem } from '../engine/schema/load/problem.ts';
 import type { Entity } from '../engine/schema/model.ts';
 import { Schemas } from '../engine/schema/schemas.ts';
+import { Configuration } from '../engine/server/configuration.ts';
 import { type Database, rowsOf } from '../engine/server/database/database.ts';
 import { openEmbedded } from '../engine/server/database/embedded.ts';
 import { lockFolder } from '../engine/server/database/folder-lock.ts';
@@ -18,10 +19,14 @@ import type { Installation, Platform } from '../engine/server/platform.ts';
 import { collectParts, type Parts } from '../engine/server/plugin.ts';
 import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { SetupError } from '../engine/server/refusal.ts';
+import { admin } from '../plugins/admin/server/index.ts';
 import { archive } from '../plugins/archive/server/index.ts';
 import { login } from '../plugins/login/server/index.ts';
+import { partners } from '../plugins/partners/server/index.ts';
+import { units } from '../plugins/units/server/index.ts';
+import { wechat } from '../plugins/wechat/server/index.ts';
 
-export const plugins = [login, archive];
+export const plugins = [login, partners, wechat, admin, units, archive];
 export const MIGRATIONS = packagePath('app/migrations');
 export const WEB_ROOT = packagePath('dist/web');
 
@@ -89,7 +94,17 @@ export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
   };
   try {
     const installation = await prepare(database, schemas);
-    return { database, files: new FileStore(join(folder, 'files')), schemas, parts, installation, close };
+    const configuration = new Configuration(schemas, parts.configurationTables);
+    await configuration.refresh(database.sql);
+    return {
+      database,
+      files: new FileStore(join(folder, 'files')),
+      schemas,
+      configuration,
+      parts,
+      installation,
+      close,
+    };
   } catch (error) {
     await close();
     throw error;

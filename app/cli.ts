@@ -5,14 +5,28 @@ import { SetupError } from '../engine/server/refusal.ts';
 import { check } from './commands/check.ts';
 import type { Command } from './commands/command.ts';
 import { demo } from './commands/demo.ts';
+import { explain } from './commands/explain.ts';
 import { importCommand } from './commands/import.ts';
+import { init } from './commands/init.ts';
 import { migration } from './commands/migration.ts';
+import { reset } from './commands/reset.ts';
 import { serve } from './commands/serve.ts';
 import { smoke } from './commands/smoke.ts';
 import { token } from './commands/token.ts';
 
 const commands = new Map<string, Command>(
-  Object.entries({ serve, demo, check, smoke, import: importCommand, token, migration }),
+  Object.entries({
+    serve,
+    init,
+    demo,
+    check,
+    explain,
+    smoke,
+    import: importCommand,
+    token,
+    reset,
+    migration,
+  }),
 );
 
 const HELP = `Usage: qiping COMMAND [--data DIR] [--schemas DIR]

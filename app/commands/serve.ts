@@ -23,7 +23,7 @@ export const serve: Command = {
       console.log(`Qiping is serving ${await server.listen({ port, host: value('host') ?? '127.0.0.1' })}`);
       if (platform.installation.demo) console.log(describeAccounts());
       if (!platform.installation.region)
-        console.log('The database is empty. Start with --demo to fill it with the demo city.');
+        console.log('The database is empty. Run `qiping init --region CODE`, or start with --demo.');
       await stopped;
       await server.close();
     });

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { MANAGER } from '../../engine/schema/caller.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
 import type { Page } from '../../engine/schema/model.ts';
-import type { Platform } from '../../engine/server/platform.ts';
+import { catalogIn, type Platform } from '../../engine/server/platform.ts';
 import { SetupError } from '../../engine/server/refusal.ts';
 import type { Result } from '../../engine/testing/smoke.ts';
 import { findAccount } from '../../plugins/login/server/accounts.ts';
@@ -11,20 +11,18 @@ import { WEB_ROOT } from '../assemble.ts';
 import { fillDemo } from '../demo/index.ts';
 import { type Command, withPlatform } from './command.ts';
 
-function choosePages({ schemas, installation }: Platform, ids: string[]): Page[] {
-  const { pages } = schemas.catalog(installation.region);
+function choosePages(platform: Platform, ids: string[]): Page[] {
+  const { pages, disabled } = catalogIn(platform);
   const find = (id: string): Page => {
     const page = pages.get(id);
     if (!page) throw new SetupError(`Unknown page "${id}". ${suggest(id, pages.keys())}`);
     return page;
   };
-  return ids.length > 0 ? ids.map(find) : [...pages.values()];
+  return ids.length > 0 ? ids.map(find) : [...pages.values()].filter(({ id }) => !disabled.has(id));
 }
 
 async function managerToken(platform: Platform): Promise<string> {
-  const roles = [...platform.schemas.catalog(platform.installation.region).roles.values()].filter(
-    ({ kind }) => kind === MANAGER,
-  );
+  const roles = [...catalogIn(platform).roles.values()].filter(({ kind }) => kind === MANAGER);
   const account = await findAccount(platform, sql`role in (${sql.join(roles.map(({ name }) => name))})`);
   if (!account) throw new SetupError('The database has no system manager to test as. ');
   return openSession(platform.database.sql, account.id, 'browser');

@@ -1,6 +1,7 @@
-import { log } from '../../engine/server/audit-log.ts';
+import { atomically } from '../../engine/server/audit-log.ts';
 import { contextFor } from '../../engine/server/platform.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
+import { logSignIn } from '../../plugins/login/server/sign-in-log.ts';
 import { type Command, requireAccount, withPlatform } from './command.ts';
 
 export const token: Command = {
@@ -10,7 +11,10 @@ export const token: Command = {
   run: ({ setup, words: [login = ''] }) =>
     withPlatform(setup, async (platform) => {
       const { id, caller } = await requireAccount(platform, login);
-      await log(contextFor(platform, caller), [{ action: 'token' }]);
-      console.log(await openSession(platform.database.sql, id, 'script'));
+      const opened = await atomically(contextFor(platform, caller), async (context) => {
+        await logSignIn(context, 'token');
+        return openSession(context.db, id, 'script');
+      });
+      console.log(opened);
     }),
 };

@@ -1,4 +1,7 @@
+import { find, findKey } from 'lodash-es';
+import { MANAGER } from '../../engine/schema/caller.ts';
 import type { Sql } from '../../engine/server/database/database.ts';
+import { KINDS } from '../../plugins/login/server/accounts.ts';
 import { setPassword } from '../../plugins/login/server/passwords.ts';
 import type { Units } from './units.ts';
 import type { Workshop } from './workshop.ts';
@@ -13,6 +16,9 @@ interface DemoAccount {
 }
 
 const inCity = ({ regulators }: Units): { regulatorId?: number } => ({ regulatorId: regulators[0]?.id });
+const inDistrict = ({ regulators }: Units): { regulatorId?: number } => ({
+  regulatorId: (regulators[1] ?? regulators[0])?.id,
+});
 const inInstitution = ({ institutions }: Units): { institutionId?: number } => ({
   institutionId: institutions[0]?.id,
 });
@@ -24,7 +30,7 @@ const ACCOUNTS: Record<string, DemoAccount> = {
     userName: '区局监管员',
     role: 'regulator',
     about: "regulator of S0001's district",
-    unit: ({ regulators }) => ({ regulatorId: (regulators[1] ?? regulators[0])?.id }),
+    unit: inDistrict,
   },
   station: {
     userName: '一号站档案员',
@@ -60,19 +66,52 @@ const ACCOUNTS: Record<string, DemoAccount> = {
     unit: ({ departments }) => ({ departmentId: departments[0]?.id }),
   },
   wall: { userName: '大屏展示', role: 'wall', about: 'wall display', unit: inCity },
+  cityAdmin: {
+    userName: '市局管理员',
+    role: 'administrator',
+    about: "the city's system administrator",
+    unit: inCity,
+  },
+  districtAdmin: {
+    userName: '区局管理员',
+    role: 'administrator',
+    about: "the district's system administrator",
+    unit: inDistrict,
+  },
+  security: {
+    userName: '安全管理员',
+    role: 'securityAdministrator',
+    about: "the city's security administrator",
+    unit: inCity,
+  },
+  audit: {
+    userName: '审计管理员',
+    role: 'auditAdministrator',
+    about: "the city's audit administrator",
+    unit: inCity,
+  },
 };
 
-export async function addAccounts({ add }: Workshop, db: Sql, units: Units): Promise<void> {
-  const rows = Object.entries(ACCOUNTS).map(([loginCode, { userName, role, unit }]) => ({
-    loginCode,
-    userName,
-    role,
-    ...unit?.(units),
-  }));
+export interface DemoLogin {
+  loginCode: string;
+  userName: string;
+  region?: string;
+}
+
+export async function addAccounts({ add }: Workshop, db: Sql, units: Units): Promise<DemoLogin[]> {
+  const rows = Object.entries(ACCOUNTS).map(([loginCode, { userName, role, unit }]) => {
+    const own = unit?.(units) ?? {};
+    const kind = findKey(KINDS, (each) => `${each.unit}Id` in own) ?? MANAGER;
+    const region = (
+      find(units.regulators, { id: own.regulatorId }) ?? find(units.stations, { id: own.stationId })
+    )?.divisionCode;
+    return { loginCode, userName, role, kind, region, ...own };
+  });
   for (const { id } of await add('account', rows)) await setPassword(db, id, DEMO_PASSWORD);
+  return rows;
 }
 
 export function describeAccounts(): string {
-  const lines = Object.entries(ACCOUNTS).map(([login, { about }]) => `  ${login.padEnd(10)} ${about}`);
+  const lines = Object.entries(ACCOUNTS).map(([login, { about }]) => `  ${login.padEnd(14)} ${about}`);
   return [`Demo accounts, all with the password ${DEMO_PASSWORD}`, ...lines].join('\n');
 }

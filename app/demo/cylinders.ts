@@ -172,7 +172,7 @@ export function makeCylinder(workshop: Workshop, units: Units, number: number): 
     barcode: `${station.divisionCode}${String(station.id).padStart(4, '0')}0${serial}`,
     stationId: station.id,
     divisionCode: station.divisionCode,
-    belongType: dice.chance(0.9) ? 0 : 1,
+    belongType: dice.chance(0.9) ? 0 : workshop.secondOwnership,
     typeId,
     mediumId,
     category,

@@ -5,7 +5,9 @@ import type { Values } from '../../engine/schema/json.ts';
 import type { Platform } from '../../engine/server/platform.ts';
 import { defaultsOf, insertRows } from '../../engine/server/write/store.ts';
 import { loadRuleBook } from '../../plugins/archive/server/rule-book.ts';
+import { install, operatorContext } from '../install.ts';
 import { addAccounts } from './accounts.ts';
+import { addAdministration } from './administration.ts';
 import city from './city.json';
 import { type DemoCylinder, makeCylinder } from './cylinders.ts';
 import { Dice } from './dice.ts';
@@ -72,7 +74,10 @@ export async function fillDemo(
   platform: Platform,
   { region = city.region, cylinders = 5000, fillings = cylinders * 4 }: DemoSize = {},
 ): Promise<void> {
-  const { entities } = platform.schemas.catalog();
+  const { entities } = platform.schemas.catalog(region);
+  const ownerships = named(named(entities, 'cylinder').fields, 'belongType').options?.filter(
+    ({ offered }) => offered !== false,
+  );
   await platform.database.sql.transaction().execute(async (db) => {
     const add: Workshop['add'] = async (name, rows) => {
       const entity = named(entities, name);
@@ -90,12 +95,15 @@ export async function fillDemo(
       now: new Date(),
       book: await loadRuleBook(db),
       files: platform.files,
+      secondOwnership: ownerships?.[1]?.value ?? 0,
     };
-    await sql`insert into installation (region, is_demo) values (${region}, true)`.execute(db);
+    await install(platform, db, { region, demo: true });
     const units = await addUnits(workshop, region);
-    await addAccounts(workshop, db, units);
+    const accounts = await addAccounts(workshop, db, units);
     await addCylinders(workshop, units, cylinders, fillings);
+    await addAdministration({ ...operatorContext(platform, region), db }, workshop, accounts);
   });
   await sql`analyze`.execute(platform.database.sql);
   platform.installation = { region, demo: true };
+  await platform.configuration.refresh(platform.database.sql);
 }

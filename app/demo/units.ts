@@ -141,6 +141,7 @@ export async function addUnits(workshop: Workshop, region: string): Promise<Unit
     'vendor',
     ['河北', '山东', '江苏', '浙江', '辽宁', '河南'].map((province, index) => ({
       vendorName: `${province}${BRANDS[index + 3]}气瓶制造有限公司`,
+      seal: `SL0${index + 1}`,
     })),
   );
   const [insurer] = await add('insurer', [{ name: `${prefix}示范财产保险有限公司` }]);

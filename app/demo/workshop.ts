@@ -1,3 +1,4 @@
+import type { Scalar } from '../../engine/schema/json.ts';
 import type { FileStore } from '../../engine/server/file-store.ts';
 import type { RuleBook } from '../../plugins/archive/server/rule-book.ts';
 import type { Dice } from './dice.ts';
@@ -8,6 +9,8 @@ export interface Workshop {
   now: Date;
   book: RuleBook;
   files: FileStore;
+  /** The kind of ownership that the region offers beside a station's own. */
+  secondOwnership: Scalar;
   /** Stores the rows over the entity's defaults, and gives them back with their ids. */
   add: <T extends object>(entity: string, rows: T[]) => Promise<(T & { id: number })[]>;
 }

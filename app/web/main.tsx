@@ -1,12 +1,19 @@
 import { createRoot } from 'react-dom/client';
 import { App } from '../../engine/web/app/App.tsx';
 import type { Assembly } from '../../engine/web/app/world.ts';
-import { identity, loginScreen } from '../../plugins/login/web/index.ts';
+import { menuCompareScreen } from '../../plugins/admin/web/index.ts';
+import { identity } from '../../plugins/login/web/identity.ts';
+import { accountScreens, loginScreen } from '../../plugins/login/web/index.ts';
+import { entryScreens } from '../../plugins/partners/web/index.ts';
+import { handOver } from '../../plugins/partners/web/redirects.ts';
 import { mainScreen } from '../../plugins/portal/web/index.ts';
+import { wechatScreen, wechatSlots } from '../../plugins/wechat/web/index.ts';
 
 const assembly: Assembly = {
   identity,
-  screens: [loginScreen, mainScreen],
+  screens: [loginScreen, mainScreen, menuCompareScreen, wechatScreen, ...accountScreens, ...entryScreens],
+  slots: wechatSlots,
+  afterSignIn: handOver,
   loginPath: loginScreen.path,
   homePath: mainScreen.path,
 };

@@ -10,15 +10,45 @@ import {
   type List,
   NEVER,
   type Page,
+  type Role,
 } from './model.ts';
+import { REVEAL } from './protocol.ts';
 
 /** Whether the caller has the page or, with `grant`, that action or the export on it. */
 export function isGranted(catalog: Catalog, caller: Caller, page: Page, grant?: string): boolean {
+  return !catalog.disabled.has(page.id) && holds(catalog, caller, page, grant);
+}
+
+/** The same, whether or not the page is switched on. */
+export function holds(catalog: Catalog, caller: Caller, page: Page, grant?: string): boolean {
   if (caller.kind === PUBLIC || page.publicRoute)
-    return caller.kind === PUBLIC && page.publicRoute !== undefined;
+    return caller.kind === PUBLIC && page.publicRoute !== undefined && grant !== REVEAL;
   if (caller.kind === MANAGER) return true;
-  const grants = catalog.roles.get(caller.role)?.grants.get(page.id);
+  const grants = (caller.grants ?? catalog.roles.get(caller.role)?.grants)?.get(page.id);
   return grants !== undefined && (grant === undefined || grants.has(grant));
+}
+
+/** Nobody can grant more than they hold, nor act for somebody who holds more. */
+export function holdsAllOf(
+  catalog: Catalog,
+  caller: Caller,
+  { kind, grants }: Pick<Role, 'kind' | 'grants'>,
+): boolean {
+  if (caller.kind === MANAGER || kind === MANAGER) return caller.kind === MANAGER;
+  return [...grants].every(([id, names]) => {
+    const page = catalog.pages.get(id);
+    return (
+      !page || page.publicRoute || [undefined, ...names].every((grant) => holds(catalog, caller, page, grant))
+    );
+  });
+}
+
+/** Whether a division, and so all that is below it, is the caller's to look after. */
+export function reaches({ kind, reach }: Caller, division: string): boolean {
+  return (
+    kind === MANAGER ||
+    (reach !== undefined && 'startsWith' in reach && division.startsWith(reach.startsWith))
+  );
 }
 
 export function pagesOf(catalog: Catalog, caller: Caller): Page[] {
@@ -29,15 +59,16 @@ export function heldBy(page: Page, action: Action): Condition {
   return { kind: 'all', of: [page.list.where, action.when ?? ALWAYS] };
 }
 
-/** The rows on which some page of the caller's offers this kind of action; undefined if none does. */
+/** The rows on which some page of the caller's offers this kind of action, and `also` grants that; undefined if none does. */
 export function rowsOpenTo(
   catalog: Catalog,
   caller: Caller,
   entity: Entity,
   kind: Action['kind'],
+  also?: string,
 ): Condition | undefined {
   const of = [...catalog.pages.values()]
-    .filter((page) => page.list.entity === entity)
+    .filter((page) => page.list.entity === entity && isGranted(catalog, caller, page, also))
     .flatMap((page) =>
       [...page.actions, ...page.rowActions]
         .filter((action) => action.kind === kind && isGranted(catalog, caller, page, action.name))
@@ -69,7 +100,11 @@ export function narrow(list: List, caller: Caller): List {
   return { ...list, columns: list.columns.filter(visible), filters: list.filters.filter(visible) };
 }
 
-const KEPT = { name: [1, 0], phone: [3, 4], identity: [4, 2], address: [6, 0] } as const;
+export function canBeRevealed({ personal }: Field): boolean {
+  return personal !== undefined && personal !== 'secret';
+}
+
+const KEPT = { name: [1, 0], phone: [3, 4], identity: [4, 2], address: [6, 0], secret: [0, 0] } as const;
 
 /** A personal detail with its middle starred out. Never more than two thirds of it stay. */
 export function mask(value: string, personal: NonNullable<Field['personal']>): string {

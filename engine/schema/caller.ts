@@ -1,3 +1,5 @@
+import type { Grants } from './model.ts';
+
 /** The two kinds of caller that the engine knows. Plugins register the others. */
 export const MANAGER = 'manager';
 export const PUBLIC = 'public';
@@ -13,6 +15,12 @@ export interface Caller {
   reach?: { equals: number } | { startsWith: string };
   /** Selects the regional layers of the schemas; the installation's region when absent. */
   region?: string;
+  /** Stands in for the role's grants. */
+  grants?: Grants;
+  /** The manager who has entered as this user. */
+  operator?: { login: string; name: string };
+  /** The configuration's revision, if authentication has read it. That saves the call a query. */
+  revision?: number;
 }
 
 export const publicCaller: Caller = { kind: PUBLIC, role: PUBLIC, login: PUBLIC, name: PUBLIC };

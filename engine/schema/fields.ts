@@ -1,3 +1,4 @@
+import { isTypeable } from './field-types/index.ts';
 import type { Entity, Field } from './model.ts';
 
 /** For names that `check` has vouched for, or that code relies on. */
@@ -19,9 +20,7 @@ export function storedFields(entity: Entity): Field[] {
 
 /** The fields that users give, in default forms and in imports. */
 export function editableFields(entity: Entity): Field[] {
-  return storedFields(entity).filter(
-    (field) => !field.readOnly && !field.stamp && field.type !== 'tree' && field.type !== 'file',
-  );
+  return storedFields(entity).filter((field) => !field.readOnly && !field.stamp && isTypeable(field));
 }
 
 export function mustBeGiven({ required, derived }: Field): boolean {

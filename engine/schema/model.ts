@@ -3,9 +3,20 @@ import type { DateOffset } from './calendar.ts';
 import type { Option, ValueKind } from './field-types/field-type.ts';
 import type { Scalar } from './json.ts';
 import type { Language } from './phrase.ts';
-import type { ColumnSpec, FieldSpec, FilterSpec, MenuSpec, RegionSpec, TabSpec } from './spec.generated.ts';
+import type {
+  ColumnSpec,
+  FieldSpec,
+  FilterSpec,
+  InputSpec,
+  MenuSpec,
+  RegionSpec,
+  TabSpec,
+} from './spec.generated.ts';
 
 export type Operand = Scalar | DateOffset;
+/** In a condition on an instant: the moment of the call. */
+export const NOW = 'now';
+
 export type Comparison = 'gt' | 'gte' | 'lt' | 'lte' | 'contains' | 'startsWith';
 export type FilterOp = NonNullable<FilterSpec['op']>;
 
@@ -27,6 +38,7 @@ export type Origin =
   | { kind: 'column' }
   | { kind: 'ordinal' }
   | { kind: 'from'; path: Path }
+  | { kind: 'first'; paths: Path[] }
   | { kind: 'cases'; cases: { when: Condition; value: Scalar }[] }
   | { kind: 'match'; on: string }
   | { kind: 'many'; by: string };
@@ -43,7 +55,10 @@ export interface Field extends Omit<FieldSpec, 'type' | 'entity' | 'from' | 'cas
 export interface Entity {
   name: string;
   title: string;
+  /** Empty where a plugin's store gives the rows. */
   table: string;
+  store?: string;
+  appendOnly?: boolean;
   fields: Map<string, Field>;
   id: Field;
   label: Field;
@@ -97,7 +112,10 @@ export interface List {
   sort: Sort;
 }
 
-export type Dropdown = List;
+export interface Dropdown extends List {
+  /** What an option stands for, if not its id. */
+  value?: Field;
+}
 
 export interface Tab {
   name: string;
@@ -122,7 +140,7 @@ export interface Detail {
   tabs: Tab[];
 }
 
-export interface Input {
+export interface Input extends Pick<InputSpec, 'when' | 'dependsOn'> {
   field: Field;
   title: string;
   required: boolean;
@@ -130,17 +148,24 @@ export interface Input {
 }
 
 export interface Write {
-  kind: 'create' | 'update';
+  kind: 'create' | 'update' | 'remove';
   method: 'POST' | 'PUT' | 'DELETE';
   path: string;
   inputs: Input[];
-  set: Record<string, Scalar>;
+  set: Record<string, Scalar | null>;
   effect?: string;
 }
 
 export type Deed = Write | { kind: 'detail' } | { kind: 'import' } | { kind: 'link'; address: string };
 
-export type Action = Deed & { name: string; title: string; when?: Condition; bulk: boolean; danger: boolean };
+export type Action = Deed & {
+  name: string;
+  title: string;
+  when?: Condition;
+  bulk: boolean;
+  danger: boolean;
+  hidden?: boolean;
+};
 
 export interface Page {
   /** Group/Page */
@@ -149,6 +174,9 @@ export interface Page {
   title: string;
   description?: string;
   section: string;
+  order?: number;
+  isEssential: boolean;
+  isTree: boolean;
   publicRoute?: string;
   /** False when something other than the engine answers the address. */
   hasSource: boolean;
@@ -167,8 +195,32 @@ export interface Role {
   title: string;
   kind: string;
   landing?: string;
-  /** By page id: the names of its granted actions, and `export`. */
-  grants: Map<string, Set<string>>;
+  staysSignedIn?: boolean;
+  /** The roles whose grants are among its own. */
+  includes?: string[];
+  grants: Grants;
+}
+
+/** By page id: the names of its granted actions, `export` and `reveal`. */
+export type Grants = Map<string, Set<string>>;
+
+export interface Parameter extends ValueKind {
+  title: string;
+  help?: string;
+  value: Scalar;
+}
+
+/** A group, a section or a page, at its place in the whole menu. */
+export interface MenuEntry {
+  /** A group's folder, group:section, or a page's id. */
+  node: string;
+  title: string;
+  /** Siblings are in this order. */
+  position: number;
+  /** Three digits a level. */
+  code: string;
+  page?: Page;
+  children: MenuEntry[];
 }
 
 export type Reader =
@@ -183,13 +235,17 @@ export interface Writer {
   action: Action & Write;
 }
 
-/** Everything that one region's schemas declare. */
+/** Everything that one region's schemas declare; on a server, with what its administrators have changed. */
 export interface Catalog {
-  region: RegionSpec & { code?: string };
+  region: Omit<RegionSpec, 'parameters'> & { code?: string };
+  parameters: Map<string, Parameter>;
   entities: Map<string, Entity>;
   pages: Map<string, Page>;
+  /** The ids of the pages that are switched off. */
+  disabled: Set<string>;
   roles: Map<string, Role>;
   menu: MenuSpec;
+  outline: MenuEntry[];
   locales: Record<Language, Record<string, string>>;
   /** By lower-case path. */
   readers: Map<string, { address: Address; reader: Reader }[]>;
@@ -206,6 +262,7 @@ export interface PartNames {
   saveRules: string[];
   issuers: string[];
   effects: string[];
+  stores: string[];
   /** Paths that code answers; one that ends in a slash covers all below it. */
   paths: string[];
 }

@@ -1,3 +1,5 @@
+import { fillPlaceholders } from './protocol.ts';
+
 /**
  * Text is written in Chinese wherever it stands, and is its own key in the locales.
  * A phrase is such a text with its values, kept apart until the reader's language is known.
@@ -24,9 +26,7 @@ export function translator(locale: Record<string, string> = {}): Translate {
     if (typeof text === 'object') return translate(text.text, text.values);
     const translated = translations.get(text) ?? text;
     if (!values) return translated;
-    return translated.replace(/\{(\w+)\}/g, (placeholder, name: string) =>
-      spell(values[name] ?? placeholder),
-    );
+    return fillPlaceholders(translated, (name) => spell(values[name] ?? `{${name}}`));
   };
   return translate;
 }

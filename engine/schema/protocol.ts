@@ -1,4 +1,5 @@
 /** Names and limits of the HTTP contract that the checker, the server and the browser must agree on. */
+import type { Scalar } from './json.ts';
 
 export const LIST_PARAMS = [
   'PageIndex',
@@ -10,11 +11,22 @@ export const LIST_PARAMS = [
   'FileRow',
   'FileColumn',
   'Open',
+  'RevealRow',
+  'SavedView',
 ];
 export const MAX_PAGE_SIZE = 500;
 
 /** What a role grants, beside a page's actions, to allow its export. */
 export const EXPORT = 'export';
+
+/** What a role grants to allow unmasking a page's personal details. */
+export const REVEAL = 'reveal';
+
+/** A call that the user did not ask for carries this header, and does not keep the session alive. */
+export const POLLING_HEADER = 'x-polling';
+
+/** Every reply names the configuration's revision, so that a browser knows when its menu is out of date. */
+export const REVISION_HEADER = 'x-revision';
 
 /** A sheet holds 1,048,576 rows, one of them the header. A browser builds its file in memory. */
 export const EXPORT_LIMITS = { server: 1_048_575, client: 100_000, public: 10_000 };
@@ -29,8 +41,14 @@ export const ENGINE_PATHS = [
   '/api/validators/',
   '/api/import/',
   '/api/locales/',
+  '/api/views/',
 ];
 
 export function placeholdersOf(text: string): string[] {
   return [...text.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
+}
+
+/** Replaces each {name}. One that `valueOf` has no value for stays. */
+export function fillPlaceholders(text: string, valueOf: (name: string) => Scalar | undefined): string {
+  return text.replace(/\{(\w+)\}/g, (placeholder, name: string) => String(valueOf(name) ?? placeholder));
 }

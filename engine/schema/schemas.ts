@@ -1,6 +1,7 @@
-import { sortBy, uniq, uniqBy } from 'lodash-es';
+import { some, sortBy, uniq, uniqBy } from 'lodash-es';
+import { lineageOf } from './division.ts';
 import { linkCatalog } from './link/catalog.ts';
-import { type Layer, layersFor, lineageOf, parseLayers, type SchemaFile } from './load/layers.ts';
+import { type DocumentKind, type Layer, layersFor, parseLayers, type SchemaFile } from './load/layers.ts';
 import { describeProblem, type Problem } from './load/problem.ts';
 import type { Catalog, PartNames } from './model.ts';
 
@@ -23,7 +24,21 @@ export class Schemas {
   }
 
   catalog(region?: string): Catalog {
-    return this.link(region).catalog;
+    return this.link(this.nearestTo(region)).catalog;
+  }
+
+  /** The narrowest region with files of its own that a division is in. All divisions there share its catalog. */
+  nearestTo(division: string | undefined): string | undefined {
+    return lineageOf(division).findLast((code) => this.regions.includes(code));
+  }
+
+  hasOwn(region: string, kind: DocumentKind): boolean {
+    return some(this.layers, { region, kind });
+  }
+
+  /** The files of a region, weakest first. */
+  layersOf(region: string | undefined): Layer[] {
+    return layersFor(this.layers, region);
   }
 
   /** Every problem in the base and in each region's merged result, once. */
@@ -39,7 +54,7 @@ export class Schemas {
   }
 
   private link(region: string | undefined): ReturnType<typeof linkCatalog> {
-    const linked = this.linked.get(region) ?? linkCatalog(layersFor(this.layers, region), this.parts, region);
+    const linked = this.linked.get(region) ?? linkCatalog(this.layersOf(region), this.parts);
     this.linked.set(region, linked);
     return linked;
   }

@@ -27,7 +27,11 @@ export type FieldTypeSpec =
   | 'ref'
   | 'many'
   | 'tree'
-  | 'file';
+  | 'file'
+  | 'id'
+  | 'json'
+  | 'grants'
+  | 'columns';
 export type ColorSpec = 'red' | 'orange' | 'gray' | 'green' | 'blue';
 
 /**
@@ -37,7 +41,7 @@ export interface ValuesSpec {
   [k: string]: ScalarSpec;
 }
 /**
- * A condition. Each key is a field or a path such as ownerId.name, with a value, a list of values, or an object of gt, gte, lt, lte, not and isNull. A date may be "today" or an offset from it such as { "months": 3 }. All keys must hold.
+ * A condition. Each key is a field or a path such as ownerId.name, with a value, a list of values, or an object of gt, gte, lt, lte, not and isNull. An instant may be "now". A date may be "today" or an offset from it such as { "months": 3 }. All keys must hold.
  */
 export interface WhereSpec {
   /**
@@ -73,7 +77,7 @@ export interface WhereSpec {
   [k: string]: unknown;
 }
 /**
- * By kind of caller: "default" starts with the caller's own unit, "locked" allows no other.
+ * By kind of caller: "default" starts with the caller's own unit, or for a code their division; "locked" allows no other.
  */
 export interface OwnSpec {
   [k: string]: 'default' | 'locked';
@@ -147,6 +151,10 @@ export interface ColumnSpec {
    * Shows zero as an empty cell.
    */
   blankZero?: boolean;
+  /**
+   * On a boolean: draws a switch that runs this row action, an update of the same field.
+   */
+  toggle?: string;
   /**
    * In a detail, leaves the entry out when it has no value.
    */
@@ -239,6 +247,8 @@ export interface InputSpec {
    * The label; the field's title by default.
    */
   title?: string;
+  when?: ValuesSpec;
+  dependsOn?: NamesSpec;
   /**
    * Requires a field that the entity leaves optional.
    */
@@ -288,7 +298,15 @@ export interface EntitySpec {
   /**
    * The table's name.
    */
-  table: string;
+  table?: string;
+  /**
+   * Instead of a table: a plugin's store, which gives the rows and saves their changes.
+   */
+  store?: string;
+  /**
+   * Only the server adds rows. No action may write them.
+   */
+  appendOnly?: boolean;
   /**
    * The field that names a row; the first field by default.
    */
@@ -380,9 +398,11 @@ export interface FieldSpec {
   help?: string;
   type?: FieldTypeSpec;
   /**
-   * Reads the value through refs, as in ownerId.name. Through a many it has several values and can only be filtered.
+   * Reads the value through refs, as in ownerId.name. Through a many it has several values and can only be filtered. Of a list of paths, the first that has a value gives it.
+   *
+   * @minItems 1
    */
-  from?: string;
+  from?: string | [string, ...string[]];
   /**
    * Computes the value: the first case that holds gives it.
    */
@@ -481,9 +501,17 @@ export interface FieldSpec {
   public?: boolean;
   visibleTo?: NamesSpec;
   /**
-   * A personal detail, which is sent masked.
+   * A personal detail, which is sent masked. A secret is never revealed.
    */
-  personal?: 'name' | 'phone' | 'identity' | 'address';
+  personal?: 'name' | 'phone' | 'identity' | 'address' | 'secret';
+  /**
+   * Its values are texts of the locales, and are sent in the reader's language.
+   */
+  translated?: boolean;
+  /**
+   * Text that is typed in several lines.
+   */
+  multiline?: boolean;
   /**
    * The default width of its column, in pixels.
    */
@@ -514,6 +542,10 @@ export interface LockSpec {
 export interface DropdownSpec {
   endpoint?: EndpointSpec;
   where?: WhereSpec;
+  /**
+   * The field that an option stands for, instead of its id. A form then takes no other value.
+   */
+  value?: string;
   columns?: ColumnsSpec;
   filters?: FiltersSpec;
   sort?: SortSpec;
@@ -627,6 +659,22 @@ export interface PageSpec {
    */
   section?: string;
   /**
+   * Its place in its section: lower comes first, and pages without one come last, by name.
+   */
+  order?: number;
+  /**
+   * False switches the page off until an administrator switches it on.
+   */
+  enabled?: boolean;
+  /**
+   * Nobody can switch it off, since it is needed to undo that.
+   */
+  essential?: boolean;
+  /**
+   * Draws each row under its parent. The entity needs a parent.
+   */
+  tree?: boolean;
+  /**
    * Opens the page without login at this address, such as /Lookup. It is always answered as the public.
    */
   public?: string;
@@ -680,7 +728,7 @@ export interface PageSpec {
     [k: string]: ActionSpec;
   };
   /**
-   * Links on each row, by name: detail, update or link.
+   * Links on each row, by name: detail, update, remove or link.
    */
   rowActions?: {
     [k: string]: ActionSpec;
@@ -705,11 +753,16 @@ export interface ActionSpec {
   link?: string;
   create?: WriteSpec;
   update?: WriteSpec;
+  remove?: WriteSpec;
   when?: WhereSpec;
   /**
-   * Also offers an update for all ticked rows.
+   * Also offers an update or a removal for all ticked rows.
    */
   bulk?: boolean;
+  /**
+   * Taken in calls, but offered by no button.
+   */
+  hidden?: boolean;
   /**
    * Draws the action in red.
    */
@@ -728,6 +781,7 @@ export interface WriteSpec {
   form?: string;
   fields?: InputsSpec;
   set?: ValuesSpec;
+  clear?: NamesSpec;
   /**
    * A plugin's effect, run in the same transaction.
    */
@@ -742,6 +796,18 @@ export interface RegionSpec {
    * The name of the site.
    */
   title: string;
+  /**
+   * The name that other systems know the site by; the title by default.
+   */
+  applicationName?: string;
+  /**
+   * The name of the dashboard's template.
+   */
+  temstyle?: string;
+  /**
+   * The browser key of the AMap base map.
+   */
+  amapKey?: string;
   domains?: NamesSpec;
   /**
    * Adds the enterprise login link to the login page.
@@ -771,7 +837,90 @@ export interface RegionSpec {
      */
     showLevel?: number;
   };
+  /**
+   * Typed values by name, which administrators can change region by region.
+   */
+  parameters?: {
+    [k: string]: ParameterSpec;
+  };
+  /**
+   * Other systems by code. One does nothing until an administrator gives it a key.
+   */
+  partners?: {
+    [k: string]: PartnerSpec;
+  };
+  /**
+   * Where WeChat is. The app's id and secret belong to a host.
+   */
+  wechat?: {
+    /**
+     * The page that shows the QR code.
+     */
+    authorizeUrl?: string;
+    /**
+     * The call that exchanges a code.
+     */
+    tokenUrl?: string;
+  };
   settings?: ValuesSpec;
+}
+export interface ParameterSpec {
+  /**
+   * Its label.
+   */
+  title: string;
+  /**
+   * What it decides.
+   */
+  help?: string;
+  /**
+   * The type of its value.
+   */
+  type: 'text' | 'code' | 'integer' | 'decimal' | 'boolean' | 'month' | 'day' | 'enum';
+  /**
+   * For enum: a file under dictionaries/.
+   */
+  dictionary?: string;
+  /**
+   * The least number allowed.
+   */
+  min?: number;
+  /**
+   * The greatest number allowed.
+   */
+  max?: number;
+  value: ScalarSpec;
+  after?: AfterSpec;
+}
+export interface PartnerSpec {
+  /**
+   * Its name.
+   */
+  title: string;
+  /**
+   * The call through which its tickets sign users in: an item of the dictionary partnerEntry.
+   */
+  entry?: string;
+  /**
+   * The only account that it may sign in.
+   */
+  login?: string;
+  /**
+   * Where its users land, instead of their role's page.
+   */
+  landing?: string;
+  /**
+   * Landing pages by the value of its links' menu parameter.
+   */
+  menus?: {
+    [k: string]: string;
+  };
+  quickLinkFor?: ValuesSpec;
+  takesOver?: ValuesSpec;
+  /**
+   * The group whose tile on the main page leads to it.
+   */
+  tile?: string;
 }
 /**
  * What the holders of a role may open and do.
@@ -790,8 +939,13 @@ export interface RoleSpec {
    * The address opened after login, if it exists and is granted.
    */
   landing?: string;
+  includes?: NamesSpec;
   /**
-   * By Group/Page, where * stands for any group or page: true for everything on it, or the names of its actions and "export".
+   * Its sessions do not time out, as long as it can only read. For wall displays.
+   */
+  staysSignedIn?: boolean;
+  /**
+   * By Group/Page, where * stands for any group or page: true for everything on it, or the names of its actions, "export" and "reveal".
    */
   pages?: {
     [k: string]: boolean | string[];

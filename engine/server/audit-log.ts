@@ -2,19 +2,45 @@ import { sql } from 'kysely';
 import type { Values } from '../schema/json.ts';
 import type { Context } from './platform.ts';
 
+/** A change in words, as a field of type tree shows it. */
+export interface Change {
+  name: string;
+  value: string;
+}
+
 export interface LogEntry {
+  /** For programs, such as Group/Page/edit. */
   action: string;
+  /** A write unless it says otherwise. */
+  category?: 'write' | 'export' | 'reveal' | 'signIn';
+  /** For people: where, what, and to which row. They are stored, since pages are renamed and removed. */
+  place?: string;
+  deed?: string;
+  label?: string;
+  changes?: Change[];
   entity?: string;
   rowId?: number;
   before?: Values;
   after?: Values;
 }
 
-/** Appends to the log, in the context's transaction if it has one. */
-export async function log({ db, caller, now, address }: Context, entries: LogEntry[]): Promise<void> {
+/** Appends to the log, in the context's transaction if it has one. A trigger refuses any other change to it. */
+export async function log(
+  { db, caller, catalog, now, address }: Context,
+  entries: LogEntry[],
+): Promise<void> {
   await sql`
-    insert into audit_log (time, login, user_name, address, action, entity, row_id, before, after)
-    select ${now.toISOString()}::timestamptz, ${caller.login}, ${caller.name}, ${address}, entry.*
-    from json_to_recordset(${JSON.stringify(entries)}::json)
-      as entry(action text, entity text, "rowId" bigint, before json, after json)`.execute(db);
+    insert into audit_log (time, login, user_name, operator, division_code, address,
+      action, category, place, deed, label, changes, entity, row_id, before, after)
+    select ${now.toISOString()}::timestamptz, ${caller.login}, ${caller.name}, ${caller.operator?.login}, ${catalog.region.code}, ${address},
+      action, coalesce(category, 'write'), place, coalesce(deed, action), label, changes, entity, "rowId", before, after
+    from json_to_recordset(${JSON.stringify(entries)}::json) as entry(action text, category text, place text, deed text,
+      label text, changes json, entity text, "rowId" bigint, before json, after json)`.execute(db);
+}
+
+/** Runs work and its log entries as one transaction. */
+export function atomically<C extends Context, T>(context: C, work: (context: C) => Promise<T>): Promise<T> {
+  return context.db.isTransaction
+    ? work(context)
+    : context.db.transaction().execute((db) => work({ ...context, db }));
 }

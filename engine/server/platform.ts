@@ -1,8 +1,10 @@
 import { memoize } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
+import type { Catalog } from '../schema/model.ts';
 import { type Language, translator } from '../schema/phrase.ts';
 import type { Schemas } from '../schema/schemas.ts';
 import type { Viewer } from '../schema/view/value-view.ts';
+import type { Configuration } from './configuration.ts';
 import type { Database, Sql } from './database/database.ts';
 import type { FileStore } from './file-store.ts';
 import type { Parts } from './plugin.ts';
@@ -17,7 +19,9 @@ export interface Installation {
 export interface Platform {
   database: Database;
   files: FileStore;
+  /** The files alone. Calls use the configuration's catalogs. */
   schemas: Schemas;
+  configuration: Configuration;
   parts: Parts;
   installation: Installation;
 }
@@ -34,13 +38,18 @@ export interface Context extends Viewer {
 
 const translatorOf = memoize(translator);
 
+/** A division's catalog, or else the installation's. */
+export function catalogIn({ configuration, installation }: Platform, division?: string | null): Catalog {
+  return configuration.catalog(division ?? installation.region);
+}
+
 export function contextFor(
   platform: Platform,
   caller: Caller,
   language: Language = 'zh',
   address = 'local',
 ): Context {
-  const catalog = platform.schemas.catalog(caller.region ?? platform.installation.region);
+  const catalog = catalogIn(platform, caller.region);
   const t = translatorOf(catalog.locales[language]);
   return { platform, db: platform.database.sql, now: new Date(), address, caller, catalog, t };
 }

@@ -1,8 +1,10 @@
 import type { Caller } from '../schema/caller.ts';
 import type { Row, Values } from '../schema/json.ts';
 import type { PartNames } from '../schema/model.ts';
+import type { Secret } from '../schema/view/views.ts';
 import type { Route } from './http/call.ts';
 import type { Platform } from './platform.ts';
+import type { RowStore } from './row-store.ts';
 import type { Draft, Writing } from './write/draft.ts';
 
 /** Checks and completes rows before they are stored. It gets a whole import at once, so that it can look things up once. */
@@ -11,11 +13,15 @@ export type SaveRule = (drafts: Draft[], writing: Writing) => Promise<void>;
 /** Makes up one unused value for each row. */
 export type Issuer = (rows: Values[], writing: Writing) => Promise<string[]>;
 
-/** Runs after an action has written its rows, in the same transaction. A refusal undoes it all. */
-export type Effect = (rows: Row[], writing: Writing) => Promise<void>;
+/** Runs after an action has written its rows, in the same transaction. A refusal undoes it all. What it gives is shown once. */
+export type Effect = (rows: Row[], writing: Writing, drafts: Draft[]) => Promise<Secret[] | void>;
 
 /** Whose bearer token this is; undefined if nobody's. */
-export type Authenticate = (token: string, platform: Platform) => Promise<Caller | undefined>;
+export type Authenticate = (
+  token: string,
+  platform: Platform,
+  use: { isPolling: boolean },
+) => Promise<Caller | undefined>;
 
 /** One capability's server side. Schemas refer to its parts by name. */
 export interface ServerPlugin {
@@ -25,6 +31,9 @@ export interface ServerPlugin {
   saveRules?: Record<string, SaveRule>;
   issuers?: Record<string, Issuer>;
   effects?: Record<string, Effect>;
+  stores?: Record<string, RowStore>;
+  /** Tables that the configuration holds in memory for it. Each needs the trigger that raises the revision. */
+  configurationTables?: string[];
 }
 
 export interface Parts {
@@ -34,6 +43,8 @@ export interface Parts {
   saveRules: Map<string, SaveRule>;
   issuers: Map<string, Issuer>;
   effects: Map<string, Effect>;
+  stores: Map<string, RowStore>;
+  configurationTables: string[];
 }
 
 export function collectParts(plugins: ServerPlugin[]): Parts {
@@ -43,11 +54,13 @@ export function collectParts(plugins: ServerPlugin[]): Parts {
   const saveRules = collect((plugin) => plugin.saveRules);
   const issuers = collect((plugin) => plugin.issuers);
   const effects = collect((plugin) => plugin.effects);
+  const stores = collect((plugin) => plugin.stores);
   const names = {
     callerKinds: Object.fromEntries(collect((plugin) => plugin.callerKinds)),
     saveRules: [...saveRules.keys()],
     issuers: [...issuers.keys()],
     effects: [...effects.keys()],
+    stores: [...stores.keys()],
     paths: routes.map(({ path }) => path),
   };
   return {
@@ -57,5 +70,12 @@ export function collectParts(plugins: ServerPlugin[]): Parts {
     saveRules,
     issuers,
     effects,
+    stores,
+    configurationTables: plugins.flatMap((plugin) => plugin.configurationTables ?? []),
   };
+}
+
+/** A rule that looks nothing up, and so can take the drafts one by one. */
+export function eachDraft(check: (draft: Draft, writing: Writing) => void): SaveRule {
+  return (drafts, writing) => Promise.resolve(drafts.forEach((draft) => check(draft, writing)));
 }

@@ -1,4 +1,4 @@
-import type { Phrase } from '../schema/phrase.ts';
+import { type Phrase, phrase } from '../schema/phrase.ts';
 import type { ErrorReply } from '../schema/view/views.ts';
 
 const STATUSES = {
@@ -8,6 +8,7 @@ const STATUSES = {
   missingColumn: 400,
   unauthorized: 401,
   forbidden: 403,
+  switchedOff: 403,
   notFound: 404,
   conflict: 409,
   tooLarge: 413,
@@ -31,3 +32,7 @@ export class Refusal extends Error {
 
 /** Something that the person at the command line must put right. It is printed without a stack trace. */
 export class SetupError extends Error {}
+
+export const noSuchRow = (): Refusal => new Refusal('notFound', phrase('记录不存在，或不在您的权限范围内'));
+
+export const moreThanHeld = (): Refusal => new Refusal('forbidden', phrase('不能授予或管理超出您自己的权限'));

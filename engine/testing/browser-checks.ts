@@ -20,7 +20,9 @@ async function checkScreen(
     tab.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     tab.on('pageerror', (error) => errors.push(error.message));
     const [answer] = await Promise.all([
-      tab.waitForResponse((response) => response.url().startsWith(target.origin + view.url)),
+      tab.waitForResponse((response) =>
+        ['?', '&'].some((next) => response.url().startsWith(target.origin + view.url + next)),
+      ),
       tab.goto(`${target.origin}${publicRoute ?? `/${id}`}?PageIndex=1`),
     ]);
     const { list } = (await answer.json()) as ListReply;

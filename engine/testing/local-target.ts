@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { grantsOn } from '../schema/link/role.ts';
 import type { Caller } from '../schema/caller.ts';
+import { grantsOn } from '../schema/link/role.ts';
 import type { CallerKind } from '../schema/model.ts';
 import { createServer } from '../server/http/server.ts';
-import type { Platform } from '../server/platform.ts';
+import { catalogIn, type Platform } from '../server/platform.ts';
 import type { Target } from './subject.ts';
 
-/** No role file can have this name. */
-const EVERY_PAGE = '(smoke)';
+/** No account can have this name. */
+const STAND_IN = '(smoke)';
 
 /** A reach that no row is within. */
 function emptyReach(kind: CallerKind): Caller['reach'] {
@@ -23,15 +23,14 @@ export async function startTarget(
   webRoot: string,
   manager: string,
 ): Promise<Target & { close: () => Promise<void> }> {
-  const { schemas, installation, parts } = platform;
-  const { pages, roles } = schemas.catalog(installation.region);
+  const { parts } = platform;
+  const { pages } = catalogIn(platform);
   const grants = new Map([...pages.values()].map((page) => [page.id, new Set(grantsOn(page))]));
-  roles.set(EVERY_PAGE, { name: EVERY_PAGE, title: EVERY_PAGE, kind: '', grants });
 
   const standIns = new Map<string, Caller>();
-  const tokenOf = (caller: Pick<Caller, 'kind' | 'role' | 'reach'>): string => {
+  const tokenOf = (caller: Pick<Caller, 'kind' | 'grants' | 'reach'>): string => {
     const token = randomUUID();
-    standIns.set(token, { ...caller, login: EVERY_PAGE, name: EVERY_PAGE });
+    standIns.set(token, { ...caller, role: STAND_IN, login: STAND_IN, name: STAND_IN });
     return token;
   };
   const authenticators = [(token: string) => Promise.resolve(standIns.get(token)), ...parts.authenticators];
@@ -44,11 +43,11 @@ export async function startTarget(
   return {
     origin: await server.listen({ port: 0, host: '127.0.0.1' }),
     manager,
-    stranger: tokenOf({ kind: kinds[0]?.[0] ?? '', role: '' }),
+    stranger: tokenOf({ kind: kinds[0]?.[0] ?? '' }),
     outsidersOf({ hasSource, list }) {
       const limited = kinds.filter(([kind]) => hasSource && list.entity.scope.get(kind) !== 'all');
       return Object.fromEntries(
-        limited.map(([kind, about]) => [kind, tokenOf({ kind, role: EVERY_PAGE, reach: emptyReach(about) })]),
+        limited.map(([kind, about]) => [kind, tokenOf({ kind, grants, reach: emptyReach(about) })]),
       );
     },
     close: () => server.close(),

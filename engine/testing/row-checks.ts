@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { map } from 'lodash-es';
 import { isDay, isMonth } from '../schema/calendar.ts';
 import type { ValueKind } from '../schema/field-types/field-type.ts';
-import type { Json } from '../schema/json.ts';
+import { isObject, type Json } from '../schema/json.ts';
 import { MAX_PAGE_SIZE } from '../schema/protocol.ts';
 import type { ColumnView } from '../schema/view/views.ts';
 import type { Check, Subject } from './subject.ts';
@@ -26,14 +26,19 @@ const SHAPES: Record<ValueKind['type'], (value: Json, kind: ValueKind) => boolea
   enum: (value, { options = [] }) => options.some((option) => option.value === value),
   tree: Array.isArray,
   many: () => false,
+  id: Number.isInteger,
+  json: () => true,
+  grants: isObject,
+  columns: Array.isArray,
 };
 
 async function checkShape(subject: Subject): Promise<void> {
-  const { columns, rowColor, rowActions } = subject.view;
+  const { columns, rowColor, rowActions, parent } = subject.view;
   const declared = [...columns, ...(rowColor ? [rowColor] : [])];
   const keys = new Set([
     'id',
     ...map(declared, 'name'),
+    ...(parent ? [parent] : []),
     ...(rowActions.some(({ conditional }) => conditional) ? ['rowActions'] : []),
   ]);
   for (const row of (await subject.list({})).list) {

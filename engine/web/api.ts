@@ -1,5 +1,6 @@
 import { createContext, useContext } from 'react';
 import request, { type RequestOptionsInit } from 'umi-request';
+import { POLLING_HEADER, REVISION_HEADER } from '../schema/protocol.ts';
 import type { ErrorReply } from '../schema/view/views.ts';
 import { language, t } from './language.ts';
 
@@ -22,6 +23,18 @@ export class ApiError extends Error {
 /** Fired on the window, with the server's message, when the token is refused. */
 export const SIGNED_OUT = 'qiping:signed-out';
 
+/** Fired on the window when a reply shows that an administrator has changed something. */
+export const RECONFIGURED = 'qiping:reconfigured';
+
+let revision: number | undefined;
+
+function noteRevision({ headers }: Response): void {
+  const latest = Number(headers.get(REVISION_HEADER));
+  if (!latest || latest <= (revision ?? 0)) return;
+  if (revision !== undefined) window.dispatchEvent(new Event(RECONFIGURED));
+  revision = latest;
+}
+
 export function unreachable(): ApiError {
   return new ApiError(0, { code: 'unreachable', Message: t('无法连接服务器，请检查网络后重试') });
 }
@@ -31,7 +44,10 @@ function orUnreachable<T>(reading: Promise<T>): Promise<T> {
 }
 
 export class Api {
-  constructor(private readonly sendsToken: boolean) {}
+  constructor(
+    private readonly sendsToken: boolean,
+    private readonly headers: Record<string, string> = {},
+  ) {}
 
   /** The response to a call that succeeded, with its body unread. Anything else is an ApiError. */
   async response(url: string, options: RequestOptionsInit = {}): Promise<Response> {
@@ -40,10 +56,12 @@ export class Api {
       domain: location.hostname,
       'accept-language': language,
       ...(token && { authorization: `Bearer ${token}` }),
+      ...this.headers,
     };
     const response = await orUnreachable(
       request<Response>(url, { ...options, headers, parseResponse: false }),
     );
+    noteRevision(response);
     if (response.ok) return response;
     const error = new ApiError(response.status, await orUnreachable(response.json() as Promise<ErrorReply>));
     if (error.status === 401 && this.sendsToken)
@@ -61,6 +79,9 @@ export class Api {
 }
 
 export const signedInApi = new Api(true);
+/** For calls that the user did not ask for. They do not keep the session alive. */
+export const pollingApi = new Api(true, { [POLLING_HEADER]: 'true' });
+
 /** A public page shows what the public sees, whoever is signed in. */
 export const publicApi = new Api(false);
 

@@ -1,3 +1,6 @@
+import type { Row } from '../../engine/schema/json.ts';
+import type { ErrorReply } from '../../engine/schema/view/views.ts';
+
 /** The sign-in calls, as the customer's specification spells them. */
 export const AUTH = '/api/samr/Auth';
 
@@ -20,12 +23,45 @@ export interface Profile {
   areaCode: string | null;
   /** The address that the role opens after login. */
   landing: string | null;
+  /** The manager who has entered as this user. */
+  operatorName: string | null;
+  hasSecondFactor: boolean;
 }
 
 export interface LoginReply extends Profile {
   succeded: true;
   accessToken: string;
   errorMessage: null;
+  /** To be shown once, such as that a licence is running out. */
+  warnings: string[];
+}
+
+export interface Enrolment {
+  secret: string;
+  /** What an authenticator app scans. */
+  uri: string;
+}
+
+export interface DenialReply extends ErrorReply {
+  succeded: false;
+  errorMessage: string;
+  code: 'loginFailed' | 'locked' | 'invalid' | 'passwordExpired' | 'passwordWeak' | 'secondFactor';
+  /** Which policy a new password must meet. */
+  strictPassword?: boolean;
+  /** To be sent back with the second factor. */
+  challenge?: string;
+  enrolment?: Enrolment;
+}
+
+export interface KeyInfo {
+  passwordDigest: string;
+  strictPassword: boolean;
+}
+
+export interface UserSearchReply {
+  result: boolean;
+  messeage: string;
+  list: Row[];
 }
 
 export interface MenuItem {
@@ -33,4 +69,6 @@ export interface MenuItem {
   menuName: string;
   /** Three digits a level: 001, 001002, 001002003. */
   menuCode: string;
+  /** Group/Page, for a page that is not in its own group. */
+  pageId?: string;
 }

@@ -35,6 +35,8 @@ export interface FieldType {
   jsonSchema(kind: ValueKind): JsonObject;
   /** Reads a value as the HTTP contract spells it. */
   parse(input: Scalar, kind: ValueKind): Scalar;
+  /** Reads a value that is a list or an object, once it has passed the JSON Schema. */
+  parseStructure?(input: Json): Json;
   /** Reads a value as people type it into a spreadsheet. */
   fromCell?(cell: Exclude<Cell, { error: string }>, kind: ValueKind): Scalar;
   toDatabase?(value: Json): Json;

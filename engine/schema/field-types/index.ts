@@ -4,8 +4,8 @@ import type { FieldTypeSpec } from '../spec.generated.ts';
 import { boolean, enumeration, flags } from './choice.ts';
 import { day, instant, month } from './date.ts';
 import type { FieldType, ValueKind } from './field-type.ts';
-import { decimal, integer, ref } from './number.ts';
-import { file, many, tree } from './structure.ts';
+import { decimal, id, integer, ref } from './number.ts';
+import { columns, file, grants, json, many, tree } from './structure.ts';
 import { code, text } from './text.ts';
 
 const fieldTypes: Record<FieldTypeSpec, FieldType> = {
@@ -23,10 +23,19 @@ const fieldTypes: Record<FieldTypeSpec, FieldType> = {
   many,
   tree,
   file,
+  id,
+  json,
+  grants,
+  columns,
 };
 
 export function typeOf({ type }: ValueKind): FieldType {
   return fieldTypes[type];
+}
+
+/** Whether a form can ask for it. A spreadsheet can give only those that are no structure. */
+export function isTypeable({ type }: ValueKind): boolean {
+  return !['many', 'tree', 'file', 'json'].includes(type);
 }
 
 export function isDate({ type }: ValueKind): boolean {

@@ -1,3 +1,4 @@
+import { isFinite } from 'lodash-es';
 import type { Scalar } from '../json.ts';
 import { BadValue, cellText, type FieldType, fold, type ValueKind } from './field-type.ts';
 import { isUnit } from './units.ts';
@@ -62,3 +63,6 @@ export const ref: FieldType = {
     return Number(input);
   },
 };
+
+/** The id of a row of any entity. */
+export const id: FieldType = { ...ref, operators: ['eq', 'in'] };

@@ -1,5 +1,7 @@
-import { isObject, type Json } from '../json.ts';
+import { isString, mapValues } from 'lodash-es';
+import { isObject, type Json, type JsonObject } from '../json.ts';
 import { BadValue, type FieldType } from './field-type.ts';
+import { text } from './text.ts';
 
 const opaque: FieldType = {
   sqlType: () => 'text',
@@ -28,3 +30,41 @@ function showNodes(nodes: Json | undefined): string {
 
 /** A list of { name, value, children }. */
 export const tree: FieldType = { ...opaque, sqlType: () => 'json', show: showNodes };
+
+/** Any JSON, shown as it is. */
+export const json: FieldType = { ...opaque, sqlType: () => 'json', show: (value) => JSON.stringify(value) };
+
+/** By page id, the names of what is granted on the page. Forms draw it as a tree to tick. */
+export const grants: FieldType = {
+  ...json,
+  jsonSchema: () => ({ type: 'object' }),
+  parseStructure(input) {
+    const isNames = (names: Json): boolean => Array.isArray(names) && names.every(isString);
+    if (Object.values(input as JsonObject).every(isNames)) return input;
+    throw new BadValue('每个页面的权限应是名称的列表');
+  },
+};
+
+/** A page's column config. Forms draw it as a list to drag. */
+export const columns: FieldType = {
+  ...json,
+  jsonSchema: () => ({
+    type: 'array',
+    maxItems: 500,
+    items: {
+      type: 'object',
+      required: ['columnCode'],
+      properties: {
+        columnCode: { type: 'string', maxLength: 64 },
+        columnName: { type: 'string', maxLength: 64 },
+        isDisplay: { type: 'boolean' },
+        displayOrder: { type: 'number' },
+        sortable: { type: 'boolean' },
+      },
+    },
+  }),
+  parseStructure: (input) =>
+    (input as JsonObject[]).map((column) =>
+      mapValues(column, (value) => (isString(value) ? text.parse(value, { type: 'text' }) : value)),
+    ),
+};

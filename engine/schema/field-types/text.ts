@@ -47,3 +47,8 @@ export const code: FieldType = {
     return value;
   },
 };
+
+/** The text without what PostgreSQL cannot store, for names that are only recorded or looked up. */
+export function storable(name: string): string {
+  return name.replace(/\0|\p{Surrogate}/gu, '');
+}

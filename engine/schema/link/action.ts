@@ -34,10 +34,16 @@ function linkWrite(
   name: string,
 ): Write {
   const { entity } = list;
-  const inputs = linkActionForm(linker, entity, spec, site);
+  if (entity.appendOnly) site.fail(`Only the server writes ${entity.name}. Remove this action.`);
+  if (kind === 'remove' && (spec.form ?? spec.fields ?? spec.set ?? spec.clear))
+    site.fail('A removal has no form and sets nothing.');
+  const inputs = kind === 'remove' ? [] : linkActionForm(linker, entity, spec, site);
   const set = site.at('set').each(spec.set, (value, key, at) => {
     return [key, linkValue(value, linkStoredField(linker, entity, key, at), at)] as const;
   });
+  const cleared = (spec.clear ?? []).map(
+    (key, index) => [linkStoredField(linker, entity, key, site.at('clear', index)).name, null] as const,
+  );
   const given = [...inputs.map(({ field }) => field.name), ...Object.keys(spec.set ?? {})];
   const lacking = editableFields(entity).filter((field) => needsValue(field) && !given.includes(field.name));
   if (kind === 'create' && lacking[0])
@@ -47,7 +53,7 @@ function linkWrite(
     method: spec.method ?? 'POST',
     path: spec.path ?? `/api/actions/${pageId}/${name}`,
     inputs,
-    set: Object.fromEntries(set),
+    set: Object.fromEntries([...set, ...cleared]),
     effect: spec.effect && site.at('effect').expect(spec.effect, linker.parts.effects, 'effect'),
   };
 }
@@ -60,11 +66,14 @@ function expectOwnEntity(name: string, { linker, list }: ActionContext, site: Si
 const kinds: { [K in Kind]: ActionKind<K> } = {
   create: { title: '新增', place: 'actions', link: (...rest) => linkWrite('create', ...rest) },
   update: { title: '编辑', place: 'rowActions', link: (...rest) => linkWrite('update', ...rest) },
+  remove: { title: '删除', place: 'rowActions', link: (...rest) => linkWrite('remove', ...rest) },
   import: {
     title: '导入',
     place: 'actions',
     link(name, context, site) {
       expectOwnEntity(name, context, site);
+      if (context.list.entity.appendOnly || context.list.entity.store)
+        site.fail(`Nothing can be imported into ${name}.`);
       return { kind: 'import' };
     },
   },
@@ -114,7 +123,8 @@ export function linkActions(
     const [kind, second] = all.filter((each) => spec[each] !== undefined);
     if (!kind || second || !fitting.includes(kind))
       return at.fail(`Give exactly one of: ${fitting.join(', ')}.`);
-    if (spec.bulk && kind !== 'update') at.at('bulk').fail('Only an update can run in bulk.');
+    if (spec.bulk && kind !== 'update' && kind !== 'remove')
+      at.at('bulk').fail('Only an update or a removal can run in bulk.');
     if (spec.when && place === 'actions') at.at('when').fail('Only a row action has "when".');
     return {
       ...linkDeed(kind, spec, context, at, name),
@@ -122,7 +132,12 @@ export function linkActions(
       title: linker.text(spec.title, at.at('title')) ?? kinds[kind].title,
       when: spec.when && linkWhere(linker, list.entity, spec.when, at.at('when')),
       bulk: spec.bulk ?? false,
-      danger: spec.danger ?? false,
+      hidden: spec.hidden,
+      danger: spec.danger ?? kind === 'remove',
     };
   });
+}
+
+export function isWrite(action: Action): action is Action & Write {
+  return 'method' in action;
 }

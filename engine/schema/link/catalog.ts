@@ -1,15 +1,19 @@
+import { omit, uniq } from 'lodash-es';
 import { Documents } from '../load/documents.ts';
 import type { Layer } from '../load/layers.ts';
 import type { Problem } from '../load/problem.ts';
 import { attempt } from '../load/site.ts';
 import type { Catalog, PartNames } from '../model.ts';
+import { outlineOf } from '../outline.ts';
 import { ENGINE_PATHS, placeholdersOf } from '../protocol.ts';
 import { Endpoints } from './endpoints.ts';
 import { linkEntity } from './entity.ts';
+import { linkKind } from './field.ts';
 import { Linker } from './linker.ts';
 import { linkAddress } from './list.ts';
+import { linkValue } from './literal.ts';
 import { linkPage } from './page.ts';
-import { linkRole } from './role.ts';
+import { linkRole, withIncluded } from './role.ts';
 
 function linkMenu(linker: Linker): Catalog['menu'] {
   const document = linker.documents.find('menu', 'menu');
@@ -23,11 +27,46 @@ function linkMenu(linker: Linker): Catalog['menu'] {
   return { groups: ordered('groups'), sections: ordered('sections') };
 }
 
-function linkRegion(linker: Linker, code: string | undefined): Catalog['region'] {
+function linkRegion(linker: Linker): Catalog['region'] {
   const document = linker.documents.find('region', 'region');
-  if (document) linker.text(document.spec.title, document.site.at('title'));
-  const settings = { cityCode: code?.slice(0, 4) ?? '', ...document?.spec.settings };
-  return { title: '', ...document?.spec, code, settings };
+  if (!document) return { title: '' };
+  const { spec, site } = document;
+  linker.text(spec.title, site.at('title'));
+  // A partner's code may be all digits, and partners have no order, so these do not go through `each`.
+  for (const [code, { title, entry, tile }] of Object.entries(spec.partners ?? {}))
+    attempt(() => {
+      const at = site.at('partners', code);
+      linker.text(title, at.at('title'));
+      if (entry)
+        at.at('entry').expect(
+          entry,
+          linker.options('partnerEntry', at).map(({ value }) => String(value)),
+          'entry',
+        );
+      if (tile)
+        at.at('tile').expect(
+          tile,
+          Object.keys(linker.documents.find('menu', 'menu')?.spec.groups ?? {}),
+          'group',
+        );
+    });
+  return omit(spec, 'parameters');
+}
+
+function linkParameters(linker: Linker): Catalog['parameters'] {
+  const document = linker.documents.find('region', 'region');
+  return new Map(
+    document?.site.at('parameters').each(document.spec.parameters, (spec, name, at) => {
+      const title = linker.text(spec.title, at.at('title'));
+      const kind = { ...linkKind(linker, spec, at), min: spec.min, max: spec.max };
+      const value = linkValue(
+        spec.value,
+        { ...kind, name, title, origin: { kind: 'column' } },
+        at.at('value'),
+      );
+      return [name, { ...kind, title, help: linker.text(spec.help, at.at('help')), value }] as const;
+    }),
+  );
 }
 
 /** A missing translation only warns: the Chinese is shown instead, and a new page should open at once. */
@@ -47,11 +86,7 @@ function checkTranslations(linker: Linker): Catalog['locales'] {
 }
 
 /** Merges and links one region's layers. The catalog may be served only if no problem is an error. */
-export function linkCatalog(
-  layers: Layer[],
-  parts: PartNames,
-  code?: string,
-): { catalog: Catalog; problems: Problem[] } {
+export function linkCatalog(layers: Layer[], parts: PartNames): { catalog: Catalog; problems: Problem[] } {
   const problems: Problem[] = [];
   const documents = new Documents(layers, problems);
   const linker = new Linker(documents, parts);
@@ -66,20 +101,41 @@ export function linkCatalog(
     if (spec.endpoint)
       endpoints.addReader(linkAddress(spec.endpoint, ''), { kind: 'dictionary', options }, site);
   });
-  const region = linkRegion(linker, code);
+  const region = linkRegion(linker);
   const menu = linkMenu(linker);
   const context = {
     linker,
     endpoints,
     sections: Object.keys(menu.sections),
-    settings: Object.keys(region.settings ?? {}),
+    settings: uniq(['cityCode', ...Object.keys(region.settings ?? {})]),
   };
   const entities = linkAll(documents.all('entity'), (document) => linkEntity(linker, endpoints, document));
-  const pages = linkAll(documents.all('page'), (document) => linkPage(context, document));
-  const roles = linkAll(documents.all('role'), (document) => linkRole(linker, pages, document));
+  const pageDocuments = documents.all('page');
+  const pages = linkAll(pageDocuments, (document) => linkPage(context, document));
+  const disabled = new Set(
+    pageDocuments.filter(({ spec }) => spec.enabled === false).map(({ name }) => name),
+  );
+  const roles = withIncluded(
+    linker,
+    linkAll(documents.all('role'), (document) => linkRole(linker, pages, document)),
+  );
+  const parameters = linkParameters(linker);
+  const outline = outlineOf(menu, pages);
   const { readers, writers } = endpoints;
   return {
-    catalog: { region, entities, pages, roles, menu, locales: checkTranslations(linker), readers, writers },
+    catalog: {
+      region,
+      parameters,
+      entities,
+      pages,
+      disabled,
+      roles,
+      menu,
+      outline,
+      locales: checkTranslations(linker),
+      readers,
+      writers,
+    },
     problems,
   };
 }

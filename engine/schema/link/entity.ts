@@ -1,4 +1,4 @@
-import { castArray } from 'lodash-es';
+import { castArray, compact } from 'lodash-es';
 import type { Document } from '../load/documents.ts';
 import { attempt, type Site } from '../load/site.ts';
 import type { Entity, Field, Path } from '../model.ts';
@@ -89,6 +89,8 @@ export function linkEntity(
     return fieldName ? attempt(() => linker.field(entity, fieldName, site.at(key))) : undefined;
   };
   linker.text(spec.title, site.at('title'));
+  if (!spec.table === !spec.store) site.report('Give "table" or "store", and not both.');
+  attempt(() => spec.store && site.at('store').expect(spec.store, linker.parts.stores, 'store'));
   site.at('fields').each(spec.fields, (_, key, at) => {
     if (entity.fields.has(key)) at.fail(`Every entity has "${key}" already. Remove it.`);
     entity.fields.set(key, linker.field(entity, key, at));
@@ -104,8 +106,12 @@ export function linkEntity(
 
   site.at('dropdowns').each(spec.dropdowns, (dropdownSpec, key, at) => {
     const sort = dropdownSpec.sort ?? { field: 'id' };
-    const dropdown = linkList(linker, entity, { ...dropdownSpec, sort }, at, `/api/options/${name}/${key}`);
-    const shown = [entity.label, ...(entity.parent ? [entity.parent] : [])];
+    const value = dropdownSpec.value ? linker.field(entity, dropdownSpec.value, at.at('value')) : undefined;
+    const dropdown = {
+      ...linkList(linker, entity, { ...dropdownSpec, sort }, at, `/api/options/${name}/${key}`),
+      value,
+    };
+    const shown = compact([entity.label, entity.parent, value]);
     dropdown.columns.unshift(...shown.map((each) => ({ name: each.name, title: each.title, field: each })));
     entity.dropdowns.set(key, dropdown);
     endpoints.addReader(dropdown.address, { kind: 'dropdown', dropdown }, at);

@@ -24,7 +24,10 @@ const INHERITED = [
   'blankZero',
 ] as const;
 
-export function blankEntity(name: string, { title, table }: Pick<EntitySpec, 'title' | 'table'>): Entity {
+export function blankEntity(
+  name: string,
+  { title, table = '', store, appendOnly }: Pick<EntitySpec, 'title' | 'table' | 'store' | 'appendOnly'>,
+): Entity {
   const id: Field = {
     name: 'id',
     title: 'ID',
@@ -46,6 +49,8 @@ export function blankEntity(name: string, { title, table }: Pick<EntitySpec, 'ti
     name,
     title,
     table,
+    store,
+    appendOnly,
     fields,
     id,
     label: id,
@@ -81,6 +86,19 @@ function linkFrom(linker: Linker, entity: Entity, from: string, site: Site): Ess
   if (end.origin.kind === 'many') site.fail(`"${end.name}" is a many. Go on to one of its fields.`);
   const several = path.some((step) => step.several || step.origin.kind === 'many');
   return { ...pick(end, INHERITED), origin: { kind: 'from', path }, several };
+}
+
+function linkFirst(linker: Linker, entity: Entity, froms: string[], site: Site): Essence {
+  const paths = froms.map((from, index) => linker.path(entity, from, site.at(index)));
+  const first = linkFrom(linker, entity, froms[0] ?? '', site);
+  const odd = paths.findIndex(
+    (path) =>
+      path.at(-1)?.type !== first.type ||
+      path.some(({ origin, several }) => several || origin.kind === 'many'),
+  );
+  if (odd >= 0) site.at(odd).fail(`Each path must lead to one value of type ${first.type}.`);
+  const personal = paths.flatMap((path) => path.at(-1)?.personal ?? [])[0];
+  return { ...first, ...(personal && { personal }), origin: { kind: 'first', paths } };
 }
 
 function linkRelation(linker: Linker, entity: Entity, spec: FieldSpec, site: Site): Essence {
@@ -126,11 +144,13 @@ export function linkField(linker: Linker, entity: Entity, name: string, spec: Fi
   if (RESERVED.includes(name) || !/^[a-z]\w*$/i.test(name)) {
     site.fail(`"${name}" cannot name a field. Use letters and digits, and none of ${RESERVED.join(', ')}.`);
   }
-  const essence: Essence = spec.from
-    ? linkFrom(linker, entity, spec.from, site.at('from'))
-    : spec.type === 'ref' || spec.type === 'many'
-      ? linkRelation(linker, entity, spec, site)
-      : { ...linkKind(linker, spec, site), origin: { kind: 'column' } };
+  const essence: Essence = Array.isArray(spec.from)
+    ? linkFirst(linker, entity, spec.from, site.at('from'))
+    : spec.from
+      ? linkFrom(linker, entity, spec.from, site.at('from'))
+      : spec.type === 'ref' || spec.type === 'many'
+        ? linkRelation(linker, entity, spec, site)
+        : { ...linkKind(linker, spec, site), origin: { kind: 'column' } };
   const field: Field = { name, ...essence, ...omit(spec, 'type', 'entity', 'from', 'cases') };
   if (spec.cases) {
     const cases = site.at('cases').each(spec.cases, ({ when, value }, _, at) => ({

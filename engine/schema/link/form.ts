@@ -1,3 +1,4 @@
+import { isTypeable } from '../field-types/index.ts';
 import { editableFields, mustBeGiven } from '../fields.ts';
 import type { Site } from '../load/site.ts';
 import type { Entity, Input } from '../model.ts';
@@ -14,11 +15,14 @@ export function linkInputs(
 ): Input[] {
   return site.each(specs, (input, name, at) => {
     const field = linkStoredField(linker, entity, name, at);
-    if (field.stamp || field.type === 'tree' || field.type === 'file')
-      at.fail(`"${name}" cannot be typed into a form.`);
+    if (field.stamp || !isTypeable(field)) at.fail(`"${name}" cannot be typed into a form.`);
     expectDropdown(field, at);
+    for (const other of [...Object.keys(input.when ?? {}), ...(input.dependsOn ?? [])])
+      at.expect(other, Object.keys(specs ?? {}), 'input');
     return {
       field,
+      when: input.when,
+      dependsOn: input.dependsOn,
       title: linker.text(input.title, at.at('title')) ?? field.title,
       required: input.required ?? mustBeGiven(field),
       default:
@@ -36,7 +40,7 @@ export function linkActionForm(linker: Linker, entity: Entity, spec: WriteSpec, 
     const name = site.at('form').expect(spec.form, Object.keys(forms), `form of ${entity.name}`);
     return linkInputs(linker, entity, forms[name], document.site.at('forms', name));
   }
-  const derived = spec.set || spec.effect ? [] : editableFields(entity);
+  const derived = spec.set || spec.clear || spec.effect ? [] : editableFields(entity);
   const specs = spec.fields ?? Object.fromEntries(derived.map((field) => [field.name, {}]));
   return linkInputs(linker, entity, specs, site.at('fields'));
 }

@@ -28,7 +28,7 @@ export function linkAddress(spec: EndpointSpec | undefined, fallback: string): A
 }
 
 /** An order or a search would give away a masked value, so that neither is offered on one. */
-function canSort({ origin, several, personal, type }: Field): boolean {
+export function canSort({ origin, several, personal, type }: Field): boolean {
   return origin.kind !== 'ordinal' && !several && !personal && typeOf({ type }).operators.length > 0;
 }
 

@@ -5,7 +5,7 @@ import { attempt, type Site } from '../load/site.ts';
 import { type Entity, type Field, type List, NEVER, type Page } from '../model.ts';
 import { EXPORT, EXPORT_LIMITS } from '../protocol.ts';
 import type { PageSpec } from '../spec.generated.ts';
-import { linkActions } from './action.ts';
+import { isWrite, linkActions } from './action.ts';
 import type { Endpoints } from './endpoints.ts';
 import { blankEntity, linkKind } from './field.ts';
 import type { Linker } from './linker.ts';
@@ -27,7 +27,7 @@ function entityOfColumns(
   const { path } = spec.endpoint ?? site.fail('A page needs a "source" or an "endpoint". Add one.');
   if (!endpoints.isAnsweredByCode(path))
     site.at('endpoint', 'path').report(`No plugin answers ${path}. Add a "source".`, 'warning');
-  const entity = blankEntity(name, { title: spec.title, table: '' });
+  const entity = blankEntity(name, { title: spec.title });
   site.at('columns').each(spec.columns, ({ title, type = 'text', dictionary }, key, at) => {
     if (entity.fields.has(key)) return;
     const kind = linkKind(linker, { type, dictionary }, at);
@@ -73,6 +73,18 @@ function checkPublic({ hasSource, list, actions, rowActions }: Page, site: Site)
   }
 }
 
+function checkToggles({ list, rowActions }: Page, site: Site): void {
+  for (const { name, field, toggle } of list.columns) {
+    if (!toggle || site.at('rowActions', toggle).isRemoved) continue;
+    const action = rowActions.find((each) => each.name === toggle);
+    const inputs = action?.kind === 'update' ? action.inputs : [];
+    if (field.type !== 'boolean' || name !== field.name || !inputs.some((input) => input.field === field))
+      site
+        .at('columns', name, 'toggle')
+        .report(`A toggle is a boolean column, and names a row action that updates "${name}".`);
+  }
+}
+
 function registerEndpoints({ endpoints }: PageContext, page: Page, site: Site): void {
   if (page.hasSource) endpoints.addReader(page.list.address, { kind: 'page', page }, site);
   if (page.publicRoute) endpoints.addPublicRoute(page.publicRoute, site.at('public'));
@@ -85,8 +97,7 @@ function registerEndpoints({ endpoints }: PageContext, page: Page, site: Site): 
       names.push(action.name);
       if (action.kind !== 'link' && !page.hasSource)
         at.report('This action needs the page to have a "source".');
-      if (action.kind === 'create' || action.kind === 'update')
-        endpoints.addWriter({ page, action }, at.at(action.kind, 'path'));
+      if (isWrite(action)) endpoints.addWriter({ page, action }, at.at(action.kind, 'path'));
     }
   }
 }
@@ -107,6 +118,9 @@ export function linkPage(context: PageContext, document: Document<PageSpec>): Pa
       attempt(() => section && site.at('section').expect(section, sections, 'section')) ??
       sections.at(-1) ??
       '',
+    order: spec.order,
+    isEssential: spec.essential ?? false,
+    isTree: spec.tree ?? false,
     publicRoute: spec.public,
     hasSource: spec.source !== undefined,
     list,
@@ -124,6 +138,11 @@ export function linkPage(context: PageContext, document: Document<PageSpec>): Pa
     rowActions: linkActions(actionContext, 'rowActions', spec.rowActions, site),
   };
   if (page.publicRoute) checkPublic(page, site);
+  if (page.isTree && !list.entity.parent)
+    site.at('tree').report(`${list.entity.name} has no "parent" to nest its rows by.`);
+  if (page.isEssential && spec.enabled === false)
+    site.at('enabled').report('An essential page cannot be switched off.');
+  checkToggles(page, site);
   registerEndpoints(context, page, site);
   return page;
 }

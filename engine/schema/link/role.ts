@@ -1,12 +1,24 @@
+import { compact, map } from 'lodash-es';
+import { canBeRevealed } from '../access.ts';
 import type { Document } from '../load/documents.ts';
-import type { Page, Role } from '../model.ts';
-import { EXPORT } from '../protocol.ts';
+import { attempt } from '../load/site.ts';
+import type { Grants, Page, Role } from '../model.ts';
+import { EXPORT, REVEAL } from '../protocol.ts';
 import type { RoleSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
 
 /** Everything on a page that a role can be granted. */
 export function grantsOn(page: Page): string[] {
-  return [...[...page.actions, ...page.rowActions].map(({ name }) => name), ...(page.export ? [EXPORT] : [])];
+  const { list, actions, rowActions } = page;
+  const tabs = rowActions.some(({ kind }) => kind === 'detail') ? (list.entity.detail?.tabs ?? []) : [];
+  const hasPersonal = [list, ...tabs].some(({ columns }) =>
+    columns.some(({ field }) => canBeRevealed(field)),
+  );
+  return compact([...map([...actions, ...rowActions], 'name'), page.export && EXPORT, hasPersonal && REVEAL]);
+}
+
+export function addGrants(grants: Grants, id: string, names: Iterable<string>): void {
+  grants.set(id, new Set([...(grants.get(id) ?? []), ...names]));
 }
 
 function matches(pattern: string, id: string): boolean {
@@ -26,18 +38,36 @@ export function linkRole(
     const matching = [...pages.values()].filter(({ id }) => wanted && matches(pattern, id));
     for (const page of matching) {
       const given = grantsOn(page).filter((grant) => !Array.isArray(wanted) || wanted.includes(grant));
-      grants.set(page.id, new Set([...(grants.get(page.id) ?? []), ...given]));
+      addGrants(grants, page.id, given);
     }
     if (!Array.isArray(wanted)) return;
     // A grant of what a later layer has removed from the page is no mistake.
     const declared = linker.documents.keysEverDeclared(['actions', 'rowActions']);
-    wanted.forEach((grant, index) => at.at(index).expect(grant, [...declared, EXPORT], 'action'));
+    wanted.forEach((grant, index) => at.at(index).expect(grant, [...declared, EXPORT, REVEAL], 'action'));
   });
   return {
     name,
     title: linker.text(spec.title, site.at('title')),
     kind: site.at('kind').expect(spec.kind, linker.callerKinds, 'kind of caller'),
     landing: spec.landing,
+    staysSignedIn: spec.staysSignedIn,
     grants,
   };
+}
+
+/** Gives each role the grants of those that it includes, and of those that they include. */
+export function withIncluded({ documents }: Linker, roles: Map<string, Role>): Map<string, Role> {
+  for (const role of roles.values()) {
+    const reached = new Set([role.name]);
+    for (const name of reached) {
+      const document = documents.find('role', name);
+      for (const included of document?.spec.includes ?? []) {
+        attempt(() => document?.site.at('includes').expect(included, documents.names('role'), 'role'));
+        reached.add(included);
+      }
+      for (const [id, names] of roles.get(name)?.grants ?? []) addGrants(role.grants, id, names);
+    }
+    role.includes = [...reached].slice(1);
+  }
+  return roles;
 }

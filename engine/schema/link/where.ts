@@ -2,7 +2,7 @@ import { castArray } from 'lodash-es';
 import { isDate, typeOf } from '../field-types/index.ts';
 import { isObject, type Json } from '../json.ts';
 import type { Site } from '../load/site.ts';
-import { ALWAYS, type Condition, type Entity, type Field, type Operand, type Path } from '../model.ts';
+import { ALWAYS, type Condition, type Entity, type Field, NOW, type Operand, type Path } from '../model.ts';
 import type { Linker } from './linker.ts';
 import { linkOperand } from './literal.ts';
 
@@ -85,6 +85,7 @@ function linkTest(path: Path, json: Json, site: Site): Condition {
 
 function operand(json: Json, field: Field, site: Site): Operand {
   if (isDate(field) && json === 'today') return {};
+  if (field.type === 'instant' && json === NOW) return NOW;
   if (isDate(field) && isObject(json)) {
     for (const [unit, count] of Object.entries(json)) {
       site.at(unit).expect(unit, ['years', 'months', 'days'], 'offset from today');

@@ -1,4 +1,5 @@
 import { sortBy } from 'lodash-es';
+import { lineageOf } from '../division.ts';
 import { isObject, type JsonObject } from '../json.ts';
 import { pointerTo, type Problem, suggest } from './problem.ts';
 import { repeatedKeys } from './repeated-keys.ts';
@@ -73,14 +74,9 @@ export function parseLayers(files: SchemaFile[]): { layers: Layer[]; problems: P
   };
 }
 
-/** A division code's province, city and district. */
-export function lineageOf(code: string): string[] {
-  return [...new Set([code.slice(0, 2).padEnd(6, '0'), code.slice(0, 4).padEnd(6, '0'), code])];
-}
-
 /** The layers that apply to a region, weakest first. Within a level they keep the order of their folders. */
 export function layersFor(layers: Layer[], region: string | undefined): Layer[] {
-  const levels = [undefined, ...(region ? lineageOf(region) : [])];
+  const levels = [undefined, ...lineageOf(region)];
   const applying = layers.filter((layer) => levels.includes(layer.region));
   return sortBy(applying, (layer) => levels.indexOf(layer.region));
 }

@@ -1,8 +1,8 @@
-import { canSee, isGranted, narrow } from '../access.ts';
+import { canBeRevealed, canSee, isGranted, narrow } from '../access.ts';
 import { isAmong } from '../caller.ts';
 import type { Action, Detail, Filter, List, Page } from '../model.ts';
-import { EXPORT } from '../protocol.ts';
-import { columnView, inputView, kindView, urlOf, type Viewer } from './value-view.ts';
+import { EXPORT, fillPlaceholders, REVEAL } from '../protocol.ts';
+import { columnView, inputView, kindView, ownValue, urlOf, type Viewer } from './value-view.ts';
 import type {
   ActionView,
   ColumnView,
@@ -31,20 +31,30 @@ function filterView(filter: Filter, page: Page, viewer: Viewer): FilterView {
     placeholder: filter.placeholder && t(filter.placeholder),
     multiple: op === 'in' || filter.multiple,
     place: !isOffered ? 'nowhere' : filter.advanced ? 'advanced' : 'bar',
-    default: filter.own?.[caller.kind] === 'default' ? caller.unit?.id : filter.default,
+    default: filter.own?.[caller.kind] === 'default' ? ownValue(field, viewer) : filter.default,
     variants: Object.values(filter.variants ?? {}).map(({ when, title }) => ({ when, title: t(title) })),
   };
 }
 
-function columnViews({ columns }: Pick<List, 'columns'>, { caller, t }: Viewer): ColumnView[] {
-  return columns.filter(({ field }) => canSee(field, caller)).map((column) => columnView(column, t));
+function columnViews(
+  { columns }: Pick<List, 'columns'>,
+  page: Page,
+  { catalog, caller, t }: Viewer,
+): ColumnView[] {
+  const mayReveal = isGranted(catalog, caller, page, REVEAL);
+  return columns
+    .filter(({ field }) => canSee(field, caller))
+    .map((column) => ({
+      ...columnView(column, t),
+      revealable: (mayReveal && canBeRevealed(column.field)) || undefined,
+    }));
 }
 
-function detailView({ title, record, tabs }: Detail, viewer: Viewer): DetailView {
+function detailView({ title, record, tabs }: Detail, page: Page, viewer: Viewer): DetailView {
   const views = tabs.map((tab) => ({
     name: tab.name,
     title: viewer.t(tab.title),
-    columns: columnViews(tab, viewer),
+    columns: columnViews(tab, page, viewer),
     rows: tab.rows && { url: urlOf(tab.rows.list.address), layout: tab.rows.layout },
   }));
   const visible = views.filter(({ columns }) => columns.length > 0);
@@ -60,13 +70,10 @@ function deedView(page: Page, action: Action, viewer: Viewer): DeedView {
   const { entity } = page.list;
   switch (action.kind) {
     case 'detail':
-      return { kind: 'detail', detail: detailView(entity.detail as Detail, viewer) };
+      return { kind: 'detail', detail: detailView(entity.detail as Detail, page, viewer) };
     case 'link': {
       const { settings = {} } = viewer.catalog.region;
-      const address = action.address.replace(/\{(\w+)\}/g, (rest, name: string) =>
-        String(settings[name] ?? rest),
-      );
-      return { kind: 'link', address };
+      return { kind: 'link', address: fillPlaceholders(action.address, (name) => settings[name]) };
     }
     case 'import': {
       const url = `/api/import/${entity.name}`;
@@ -89,7 +96,7 @@ function deedView(page: Page, action: Action, viewer: Viewer): DeedView {
 }
 
 export function grantedActions(page: Page, actions: Action[], { catalog, caller }: Viewer): Action[] {
-  return actions.filter(({ name }) => isGranted(catalog, caller, page, name));
+  return actions.filter(({ name, hidden }) => !hidden && isGranted(catalog, caller, page, name));
 }
 
 export function pageSummary({ id, title, kind, list }: Page, { t }: Viewer): PageSummary {
@@ -117,7 +124,8 @@ export function pageView(page: Page, viewer: Viewer): PageView {
     requireFilter,
     pageSize,
     pageSizes,
-    columns: columnViews(page.list, viewer),
+    columns: columnViews(page.list, page, viewer),
+    parent: page.isTree ? page.list.entity.parent?.name : undefined,
     filters: narrow(page.list, caller).filters.map((filter) => filterView(filter, page, viewer)),
     rowColor:
       rowColor && canSee(rowColor, caller) ? { ...kindView(rowColor, t), name: rowColor.name } : undefined,

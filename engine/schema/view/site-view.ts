@@ -1,45 +1,31 @@
-import { mapKeys, omit, uniq } from 'lodash-es';
-import { pagesOf } from '../access.ts';
-import type { Page } from '../model.ts';
+import { mapKeys, omit } from 'lodash-es';
+import { isGranted, pagesOf } from '../access.ts';
+import { publicCaller } from '../caller.ts';
+import type { Catalog, MenuEntry } from '../model.ts';
+import { prune } from '../outline.ts';
 import type { Viewer } from './value-view.ts';
-import type { MenuNode, SiteView } from './views.ts';
+import type { SiteView } from './views.ts';
 
-const groupOf = ({ id }: Page): string => id.slice(0, id.indexOf('/'));
-
-/** Groups, their sections, and in those the caller's pages. Empty branches are left out. */
-export function menuOf({ catalog, caller, t }: Viewer): MenuNode[] {
-  const { groups, sections } = catalog.menu;
-  const pages = pagesOf(catalog, caller);
-  const isFilled = ({ children }: MenuNode): boolean => children.length > 0;
-  const sectionsOf = (group: string): MenuNode[] =>
-    Object.entries(sections).map(([name, { title }]) => ({
-      name,
-      title: t(title),
-      children: pages
-        .filter((page) => groupOf(page) === group && page.section === name)
-        .map((page) => ({ name: page.id, title: t(page.title), children: [] })),
-    }));
-  return uniq([...Object.keys(groups), ...pages.map(groupOf)])
-    .map((name) => ({
-      name,
-      title: t(groups[name]?.title ?? name),
-      children: sectionsOf(name).filter(isFilled),
-    }))
-    .filter(isFilled);
+/** The menu with the caller's pages alone. */
+export function menuOf({ catalog, caller }: Viewer): MenuEntry[] {
+  return prune(catalog.outline, (page) => isGranted(catalog, caller, page));
 }
 
-export function siteView({ catalog, t }: Viewer, demo: boolean): SiteView {
-  const { region, menu, pages } = catalog;
+export function siteView({ catalog, t }: Viewer, region: Catalog['region'], demo: boolean): SiteView {
+  const { menu, outline } = catalog;
   return {
-    ...omit(region, 'settings', 'domains', '$schema'),
+    ...omit(region, 'settings', 'domains', 'partners', 'wechat', '$schema'),
     title: t(region.title),
     footerLinks: mapKeys(region.footerLinks, (_, label) => t(label)),
     demo,
-    tiles: Object.entries(menu.groups).flatMap(([group, { title, tile }]) =>
-      tile ? { group, title: t(title), icon: tile } : [],
-    ),
-    publicPages: [...pages.values()].flatMap(({ id, title, publicRoute }) =>
-      publicRoute ? { id, title: t(title), route: publicRoute } : [],
-    ),
+    tiles: outline.flatMap(({ node: group, title }) => {
+      const icon = menu.groups[group]?.tile;
+      return icon ? { group, title: t(title), icon } : [];
+    }),
+    publicPages: pagesOf(catalog, publicCaller).map(({ id, title, publicRoute = '' }) => ({
+      id,
+      title: t(title),
+      route: publicRoute,
+    })),
   };
 }

@@ -4,10 +4,20 @@ import type { Caller } from '../caller.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
 import { typeOf } from '../field-types/index.ts';
 import { named } from '../fields.ts';
-import { type Address, type Catalog, type Column, type Field, NEVER, type Page } from '../model.ts';
+import type { Scalar } from '../json.ts';
+import {
+  type Address,
+  type Catalog,
+  type Column,
+  type Dropdown,
+  type Field,
+  NEVER,
+  type Page,
+} from '../model.ts';
 import type { Translate } from '../phrase.ts';
 import type { OwnSpec } from '../spec.generated.ts';
 import { withParams } from '../url.ts';
+import { grantableBy } from './grant-view.ts';
 import type { ColumnView, DropdownView, InputView } from './views.ts';
 import { roomFor } from './width.ts';
 
@@ -37,7 +47,7 @@ export function kindView({ type, options, unit, scale }: Field, t: Translate): V
 }
 
 export function columnView(column: Column, t: Translate): ColumnView {
-  const { name, field, format, blankZero, hideEmpty } = column;
+  const { name, field, format, blankZero, hideEmpty, toggle } = column;
   const kind = kindView(field, t);
   const title = titleWithUnit(column.title, column.unit, t);
   const width = column.width ?? typeOf(format ? { type: format } : field).width;
@@ -53,21 +63,28 @@ export function columnView(column: Column, t: Translate): ColumnView {
     format,
     blankZero,
     hideEmpty,
+    toggle,
   };
+}
+
+/** `reference` is entity/dropdown. */
+export function dropdownNamed({ entities }: Catalog, reference: string): Dropdown {
+  const [entity = '', name = ''] = reference.split('/');
+  return named(named(entities, entity).dropdowns, name);
 }
 
 /** The page's fixed parameters narrow a dropdown that has filters of the same names. */
 function dropdownView(reference: string, page: Page, { catalog, caller }: Viewer): DropdownView | undefined {
-  const [entityName = '', name = ''] = reference.split('/');
-  const entity = named(catalog.entities, entityName);
+  const dropdown = dropdownNamed(catalog, reference);
+  const { entity, value } = dropdown;
   if (scopeOf(entity, caller) === NEVER || !canSee(entity.label, caller)) return undefined;
-  const { address, filters } = narrow(named(entity.dropdowns, name), caller);
+  const { address, filters } = narrow(dropdown, caller);
   const params = filters.flatMap((filter) => filter.params);
   const url = urlOf({
     path: address.path,
     params: { ...pick(page.list.address.params, params), ...address.params },
   });
-  return { url, label: entity.label.name, isTree: entity.parent !== undefined, params };
+  return { url, label: entity.label.name, value: value?.name, isTree: entity.parent !== undefined, params };
 }
 
 export function inputView(
@@ -83,5 +100,13 @@ export function inputView(
     title: titleWithUnit(look.title, field.unit, t),
     dropdown: look.dropdown ? dropdownView(look.dropdown, page, viewer) : undefined,
     locked: look.own?.[caller.kind] === 'locked' ? caller.unit?.name : undefined,
+    multiline: field.multiline,
+    isSecret: field.personal === 'secret' || undefined,
+    grantable: field.type === 'grants' ? grantableBy(viewer) : undefined,
   };
+}
+
+/** The caller's unit for a ref, and their division for a code. */
+export function ownValue({ type }: Field, { caller, catalog }: Viewer): Scalar | undefined {
+  return type === 'code' ? catalog.region.code : caller.unit?.id;
 }

@@ -1,7 +1,8 @@
 /** What the server sends the browser: schemas resolved for one caller, in that caller's language. */
+import type { Arrangement } from '../arrangement.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
 import type { JsonObject, Row, Scalar, Values } from '../json.ts';
-import type { Catalog, FilterOp, Page, TabRows } from '../model.ts';
+import type { Catalog, FilterOp, Input, Page, TabRows } from '../model.ts';
 
 export interface ColumnView extends ValueKind {
   name: string;
@@ -11,12 +12,18 @@ export interface ColumnView extends ValueKind {
   display: boolean;
   sortable: boolean;
   hideEmpty?: boolean;
+  /** The row action that its switch runs. */
+  toggle?: string;
+  /** It is masked, and the caller may ask for one row's value. */
+  revealable?: boolean;
 }
 
 export interface DropdownView {
   url: string;
   /** The key of an option's label. */
   label: string;
+  /** The key of an option's value, if that is not its id. */
+  value?: string;
   /** Options nest under `children`. */
   isTree: boolean;
   /** The parameters that narrow it. */
@@ -34,6 +41,10 @@ export interface InputView extends ValueKind {
   multiple?: boolean;
   /** A name that is not among the options may be typed. */
   addsMissing?: boolean;
+  multiline?: boolean;
+  isSecret?: boolean;
+  /** For grants: the menu, with what the caller can grant on each page below it. */
+  grantable?: MenuNode[];
 }
 
 export interface FilterView extends InputView {
@@ -66,7 +77,7 @@ export type DeedView =
   | { kind: 'detail'; detail: DetailView }
   | { kind: 'link'; address: string }
   | { kind: 'import'; url: string; templateUrl: string; given: InputView[] }
-  | { kind: 'create' | 'update'; method: string; url: string; formUrl?: string };
+  | { kind: 'create' | 'update' | 'remove'; method: string; url: string; formUrl?: string };
 
 export type ActionView = DeedView & {
   name: string;
@@ -86,8 +97,24 @@ export interface PageView
   columns: ColumnView[];
   filters: FilterView[];
   rowColor?: ValueKind & { name: string };
+  /** In a tree: the key of a row's parent. */
+  parent?: string;
+  personal?: PersonalViews;
   actions: ActionView[];
   rowActions: ActionView[];
+}
+
+export interface SavedView {
+  name: string;
+  /** The list's address from its question mark on: filters, sort and page size. */
+  query: string;
+  columns: Arrangement;
+}
+
+export interface PersonalViews {
+  /** The columns without the user's changes. The page's `columns` have them. */
+  defaults: Required<Arrangement>;
+  saved: SavedView[];
 }
 
 export interface ListReply {
@@ -100,7 +127,7 @@ export interface FormView {
   schema: JsonObject;
   /** That schema compiled to a module, since the page's policy forbids compiling it there. */
   validatorUrl: string;
-  inputs: (InputView & { help?: string; disabled: boolean })[];
+  inputs: (InputView & Pick<Input, 'when' | 'dependsOn'> & { help?: string; disabled: boolean })[];
   values: Values;
   version?: number;
   /** Why some inputs are disabled. */
@@ -116,6 +143,13 @@ export interface WriteReply {
   id?: number;
   changed: number;
   warnings?: FieldMessage[];
+  secrets?: Secret[];
+}
+
+/** Something that is told once and cannot be read again, such as a new password. */
+export interface Secret {
+  title: string;
+  value: string;
 }
 
 export interface RowMessage extends FieldMessage {
@@ -167,7 +201,7 @@ export interface MenuNode {
   children: MenuNode[];
 }
 
-export interface SiteView extends Omit<Catalog['region'], 'settings' | 'domains'> {
+export interface SiteView extends Omit<Catalog['region'], 'settings' | 'domains' | 'partners' | 'wechat'> {
   demo: boolean;
   tiles: { group: string; title: string; icon: string }[];
   publicPages: { id: string; title: string; route: string }[];

@@ -103,7 +103,7 @@ export async function driftOf(db: Sql, entities: Entity[]): Promise<Drift> {
     sql`select relname as name from pg_class union select conname from pg_constraint`,
   );
   const tables = new Map<string, Entity>();
-  for (const entity of entities) {
+  for (const entity of entities.filter(({ table }) => table)) {
     const first = tables.get(entity.table) ?? entity;
     tables.set(entity.table, { ...first, fields: new Map([...entity.fields, ...first.fields]) });
   }

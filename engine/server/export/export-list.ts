@@ -8,8 +8,8 @@ import { pipeline } from 'node:stream/promises';
 import { exportedColumns, exportedRow, sheetNameOf, tooManyToExport } from '../../schema/export-sheet.ts';
 import type { Row } from '../../schema/json.ts';
 import type { Page } from '../../schema/model.ts';
-import { pageView } from '../../schema/view/page-view.ts';
-import { log } from '../audit-log.ts';
+import { type Change, log } from '../audit-log.ts';
+import { personalPageView } from '../personal-views.ts';
 import type { Context } from '../platform.ts';
 import type { Query } from '../query/query.ts';
 import { countRows, readInBatches } from '../query/read.ts';
@@ -25,8 +25,9 @@ export async function exportList(
   page: Page,
   query: Query,
   limit: number,
+  asked: { view?: string; filters: Change[] } = { filters: [] },
 ): Promise<Readable> {
-  const view = pageView(page, context);
+  const view = await personalPageView(context, page, asked.view);
   const columns = exportedColumns(view);
   const checkCount = (count: number): void => {
     if (count > limit) throw new Refusal('tooManyRows', tooManyToExport(count, limit));
@@ -47,7 +48,18 @@ export async function exportList(
       const workbook = writeWorkbook([{ name: sheetNameOf(view.title), columns, batches: cells(batches) }]);
       return pipeline(workbook, createWriteStream(file, { flags: 'wx', mode: 0o600 }));
     });
-    await log(context, [{ action: `${page.id}/export`, entity: query.entity.name, after: { rows: count } }]);
+    const changes = [{ name: '条数', value: String(count) }, ...asked.filters];
+    await log(context, [
+      {
+        action: `${page.id}/export`,
+        category: 'export',
+        place: page.title,
+        deed: '导出',
+        changes,
+        entity: query.entity.name,
+        after: { rows: count },
+      },
+    ]);
   } catch (error) {
     await remove();
     throw error;

@@ -1,12 +1,15 @@
 import type { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { isGranted } from '../../schema/access.ts';
+import { holds, isGranted } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
+import { onHost } from '../../schema/configure/hosts.ts';
+import { lineageOf } from '../../schema/division.ts';
 import { workbookNameOf } from '../../schema/export-sheet.ts';
-import type { Page } from '../../schema/model.ts';
+import { isObject } from '../../schema/json.ts';
+import type { Catalog, Page } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import type { Context } from '../platform.ts';
-import type { Params } from '../query/params.ts';
+import { Params } from '../query/params.ts';
 import { Refusal } from '../refusal.ts';
 
 /** A context that came over HTTP. */
@@ -28,6 +31,8 @@ export interface Route {
    * A function decides call by call, given the call as the public would make it.
    */
   access: Access | ((asPublic: Call) => Access);
+  /** What the caller needs beyond a session. Without it the call is refused before it is handled. */
+  permits?(context: Context): boolean;
   /** Gives the reply's body. */
   handle(call: Call): unknown;
 }
@@ -41,7 +46,10 @@ export function notAllowed({ caller }: Context): Refusal {
 }
 
 export function expectGranted(context: Context, page: Page, grant?: string): void {
-  if (!isGranted(context.catalog, context.caller, page, grant)) throw notAllowed(context);
+  const { catalog, caller } = context;
+  if (!holds(catalog, caller, page, grant)) throw notAllowed(context);
+  if (!isGranted(catalog, caller, page, grant))
+    throw new Refusal('switchedOff', phrase('此功能已在本地区停用'));
 }
 
 export function notFound({ request }: Pick<Call, 'request'>): Refusal {
@@ -62,4 +70,22 @@ export function sendWorkbook({ reply, now }: Call, title: string, workbook: Read
   reply.type('application/vnd.openxmlformats-officedocument.spreadsheetml.sheet');
   reply.header('content-disposition', `attachment; filename="export.xlsx"; filename*=UTF-8''${name}`);
   return workbook;
+}
+
+/** The parameters of the address and of a JSON body together. */
+export function paramsWithBody({ request }: Pick<Call, 'request'>): Params {
+  return new Params({ ...(request.query as object), ...(isObject(request.body) && request.body) });
+}
+
+/** The host name that the browser asked for. */
+export function domainOf({ headers, hostname }: FastifyRequest): string {
+  return String(headers.domain ?? hostname)
+    .replace(/:\d+$/, '')
+    .toLowerCase();
+}
+
+/** How the site presents itself to this call. A signed-in user gets nothing of another region's host. */
+export function presentationOf({ platform, catalog: { region }, request }: Call): Catalog['region'] {
+  const host = platform.configuration.hostAt(domainOf(request));
+  return host && lineageOf(region.code).includes(host.divisionCode) ? onHost(region, host) : region;
 }

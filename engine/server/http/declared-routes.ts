@@ -1,15 +1,13 @@
 /** Finds which schema declares a call's address. Regions differ in that, so it is looked up call by call. */
 import { maxBy, uniq } from 'lodash-es';
 import { isGranted } from '../../schema/access.ts';
-import { isObject } from '../../schema/json.ts';
 import { writerKey } from '../../schema/link/endpoints.ts';
 import type { Address, Reader, Writer } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import type { WriteReply } from '../../schema/view/views.ts';
-import { Params } from '../query/params.ts';
 import { Refusal } from '../refusal.ts';
 import { perform } from '../write/perform.ts';
-import { type Call, notAllowed, notFound, pathOf, type Route } from './call.ts';
+import { type Call, notAllowed, notFound, paramsWithBody, pathOf, type Route } from './call.ts';
 import { answer } from './readers.ts';
 
 function readersAt({ catalog, request }: Call): { address: Address; reader: Reader }[] {
@@ -71,10 +69,7 @@ async function write(call: Call, writers: Writer[]): Promise<WriteReply> {
 
 /** A POST to a list carries its parameters in the body. */
 function asRead(call: Call): Call {
-  const { method, query, body } = call.request;
-  return method === 'POST' && isObject(body)
-    ? { ...call, params: new Params({ ...(query as object), ...body }) }
-    : call;
+  return call.request.method === 'POST' ? { ...call, params: paramsWithBody(call) } : call;
 }
 
 function writersAt({ catalog, request }: Call): Writer[] | undefined {

@@ -2,10 +2,11 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { type Caller, publicCaller } from '../../schema/caller.ts';
 import { phrase } from '../../schema/phrase.ts';
+import { POLLING_HEADER, REVISION_HEADER } from '../../schema/protocol.ts';
 import { type Context, contextFor, type Platform } from '../platform.ts';
 import { Params } from '../query/params.ts';
 import { Refusal } from '../refusal.ts';
-import { type Call, notAllowed, type Route } from './call.ts';
+import { type Call, domainOf, notAllowed, type Route } from './call.ts';
 
 /** Calls a minute from one address without a token. An export counts against both. */
 export interface PublicLimits {
@@ -22,20 +23,18 @@ export function bearerTokenOf({ headers }: FastifyRequest): string | undefined {
 /** Without a caller it is the public's context, whose region comes from the domain. */
 export function contextOf(platform: Platform, request: FastifyRequest, caller?: Caller): Context {
   const language = /^en\b/i.test(request.headers['accept-language'] ?? '') ? 'en' : 'zh';
-  const domain = String(request.headers.domain ?? request.hostname)
-    .replace(/:\d+$/, '')
-    .toLowerCase();
+
   return contextFor(
     platform,
-    caller ?? { ...publicCaller, region: platform.schemas.regionOfDomain(domain) },
+    caller ?? { ...publicCaller, region: platform.configuration.regionOfDomain(domainOf(request)) },
     language,
     request.ip,
   );
 }
 
-async function identify(platform: Platform, token: string): Promise<Caller> {
+async function identify(platform: Platform, token: string, { headers }: FastifyRequest): Promise<Caller> {
   for (const authenticate of platform.parts.authenticators) {
-    const caller = await authenticate(token, platform);
+    const caller = await authenticate(token, platform, { isPolling: POLLING_HEADER in headers });
     if (caller) return caller;
   }
   throw new Refusal('unauthorized', phrase('登录已失效，请重新登录'));
@@ -70,12 +69,17 @@ export function gate(
       params: new Params(request.query as object),
       segments: request.params as Call['segments'],
     };
-    const asPublic = { ...contextOf(platform, request), ...asked, limitExports };
+    const asPublic = { ...contextOf(platform, request), ...asked };
     const access = typeof route.access === 'function' ? route.access(asPublic) : route.access;
     const token = access === 'public' ? undefined : bearerTokenOf(request);
-    if (token) return { ...contextOf(platform, request, await identify(platform, token)), ...asked };
-    if (access === 'signedIn') throw notAllowed(asPublic);
-    await limitCalls(asPublic);
-    return asPublic;
+    if (!token && access === 'signedIn') throw notAllowed(asPublic);
+    if (!token) await limitCalls(asPublic);
+
+    const caller = token ? await identify(platform, token, request) : undefined;
+    await platform.configuration.refresh(platform.database.sql, caller?.revision);
+    reply.header(REVISION_HEADER, platform.configuration.revision);
+    const call = { ...contextOf(platform, request, caller), ...asked, ...(!caller && { limitExports }) };
+    if (route.permits?.(call) === false) throw notAllowed(call);
+    return call;
   };
 }

@@ -1,10 +1,11 @@
-/** What the browser needs to draw: the site, pages, forms and translations. */
+/** What the browser needs to draw: the site, pages, the user's views of them, forms and translations. */
 import { pagesOf } from '../../schema/access.ts';
 import type { Page } from '../../schema/model.ts';
-import { pageSummary, pageView } from '../../schema/view/page-view.ts';
+import { pageSummary } from '../../schema/view/page-view.ts';
 import { siteView } from '../../schema/view/site-view.ts';
+import { deleteView, personalPageView, saveView } from '../personal-views.ts';
 import { formView, validatorModules } from '../write/form.ts';
-import { type Call, expectGranted, notFound, type Route } from './call.ts';
+import { type Call, expectGranted, notFound, presentationOf, type Route } from './call.ts';
 
 function findPage({ catalog, segments }: Call): Page | undefined {
   return catalog.pages.get(`${segments.group}/${segments.page}`);
@@ -22,7 +23,7 @@ export const pageRoutes: Route[] = [
     method: 'GET',
     path: '/api/site',
     access: 'either',
-    handle: (call) => siteView(call, call.platform.installation.demo),
+    handle: (call) => siteView(call, presentationOf(call), call.platform.installation.demo),
   },
   { method: 'GET', path: '/api/locales/en', access: 'either', handle: ({ catalog }) => catalog.locales.en },
   {
@@ -35,7 +36,19 @@ export const pageRoutes: Route[] = [
     method: 'GET',
     path: '/api/pages/:group/:page',
     access: (asPublic) => (findPage(asPublic)?.publicRoute ? 'public' : 'signedIn'),
-    handle: (call) => pageView(grantedPage(call), call),
+    handle: (call) => personalPageView(call, grantedPage(call)),
+  },
+  {
+    method: 'PUT',
+    path: '/api/views/:group/:page',
+    access: 'signedIn',
+    handle: (call) => saveView(call, grantedPage(call), call.request.body).then(() => ({})),
+  },
+  {
+    method: 'DELETE',
+    path: '/api/views/:group/:page',
+    access: 'signedIn',
+    handle: (call) => deleteView(call, grantedPage(call), call.params.one('Name') ?? '').then(() => ({})),
   },
   {
     method: 'GET',
@@ -45,7 +58,7 @@ export const pageRoutes: Route[] = [
       const page = grantedPage(call, call.segments.action);
       const action = [...page.actions, ...page.rowActions].find(({ name }) => name === call.segments.action);
       if (action?.kind !== 'create' && action?.kind !== 'update') throw notFound(call);
-      return formView(call, { page, action }, action.kind === 'update' ? call.params.count('Id') : undefined);
+      return formView(call, { page, action }, action.kind === 'update' ? call.params.id('Id') : undefined);
     },
   },
   {

@@ -1,7 +1,9 @@
 /** Answers the addresses that schemas declare for reading: one function for each kind of reader. */
-import { groupBy, omit } from 'lodash-es';
+import { omit } from 'lodash-es';
 import { canSee, narrow, rowsOpenTo, scopeOf } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
+import { storable } from '../../schema/field-types/text.ts';
+import { named } from '../../schema/fields.ts';
 import type { Row } from '../../schema/json.ts';
 import {
   ALWAYS,
@@ -14,17 +16,17 @@ import {
   type Reader,
   type TabRows,
 } from '../../schema/model.ts';
+import { nest } from '../../schema/nest.ts';
 import { phrase } from '../../schema/phrase.ts';
-import { EXPORT, LIST_PARAMS, MAX_PAGE_SIZE } from '../../schema/protocol.ts';
+import { EXPORT, LIST_PARAMS, MAX_PAGE_SIZE, REVEAL } from '../../schema/protocol.ts';
 import { grantedActions } from '../../schema/view/page-view.ts';
 import { exportList } from '../export/export-list.ts';
 import { filterConditions, listQuery, paramsOf } from '../query/list-query.ts';
 import { type Query, withIds } from '../query/query.ts';
 import { readPage, readRows } from '../query/read.ts';
-import { Refusal } from '../refusal.ts';
+import { noSuchRow, Refusal } from '../refusal.ts';
 import { type Call, expectGranted, notAllowed, sendWorkbook } from './call.ts';
-
-const noSuchRow = (): Refusal => new Refusal('notFound', phrase('记录不存在，或不在您的权限范围内'));
+import { reveal } from './reveal.ts';
 
 /** A file is read through the list that shows it, and so under that list's permission and scope. */
 async function sendFile(call: Call, query: Query, id: number): Promise<Buffer> {
@@ -64,22 +66,39 @@ async function answerPage(call: Call, page: Page): Promise<unknown> {
     if (!page.export) throw new Refusal('forbidden', phrase('此页面不能导出'));
     expectGranted(call, page, EXPORT);
     await call.limitExports?.(call);
-    return sendWorkbook(call, t(page.title), await exportList(call, page, query, page.export.limit));
+    const filters = page.list.filters.flatMap(({ title, params: names }) =>
+      names.flatMap((name) => params.all(name).map((value) => ({ name: title, value: storable(value) }))),
+    );
+    const asked = { view: params.one('SavedView'), filters };
+    return sendWorkbook(call, t(page.title), await exportList(call, page, query, page.export.limit, asked));
   }
+  const revealed = params.id('RevealRow');
+  if (revealed) {
+    expectGranted(call, page, REVEAL);
+    return reveal(call, query, revealed, page.title);
+  }
+  const { parent } = page.list.entity;
+  if (page.isTree && parent) query.select[parent.name] = parent;
   if (page.rowColor && canSee(page.rowColor, caller)) query.select[page.rowColor.name] = page.rowColor;
   const conditional = grantedActions(page, page.rowActions, call).filter(({ when }) => when);
   query.offers = Object.fromEntries(conditional.map(({ name, when = ALWAYS }) => [name, when]));
   return answerRows(call, query, page.pageSize);
 }
 
-/** The row that the call names by `keys`, if some page of the caller's offers its detail. */
+/** The row that the call names by `keys`, if some page of the caller's offers its detail, and a reveal if that is asked for. */
 async function detailedRow(
   call: Call,
   entity: Entity,
   keys: Filter[],
   select: Query['select'],
 ): Promise<Row> {
-  const offered = rowsOpenTo(call.catalog, call.caller, entity, 'detail');
+  const offered = rowsOpenTo(
+    call.catalog,
+    call.caller,
+    entity,
+    'detail',
+    call.params.id('RevealRow') ? REVEAL : undefined,
+  );
   if (!offered) throw notAllowed(call);
   const naming = filterConditions(
     keys.filter(({ field }) => canSee(field, call.caller)),
@@ -100,33 +119,33 @@ async function answerTab(call: Call, owner: Entity, { list, by, keys }: TabRows)
   const query = listQuery(open(call, list, [...paging, ...keys.map(({ name }) => name)]), call.params);
   const { id } = await detailedRow(call, owner, keys, {});
   const belongs: Condition = { kind: 'in', path: [by], values: [id] };
-  return answerRows(call, { ...query, where: { kind: 'all', of: [query.where, belongs] } }, 20);
+  const own: Query = { ...query, where: { kind: 'all', of: [query.where, belongs] } };
+  const revealed = call.params.id('RevealRow');
+  return revealed ? reveal(call, own, revealed, owner.title) : answerRows(call, own, 20);
 }
 
-/** A row whose parent is outside the caller's scope is a root. */
-function nest(rows: Row[], parent: string): object[] {
-  const ids = new Set(rows.map(({ id }) => id));
-  const byParent = groupBy(rows, (row) => (ids.has(Number(row[parent])) ? row[parent] : 'root'));
-  const below = (key: number | 'root'): object[] =>
-    (byParent[key] ?? []).map((row) => ({ ...omit(row, parent), children: below(row.id) }));
-  return below('root');
+async function answerRecord(call: Call, list: List): Promise<Row> {
+  const record = open(call, list, ['RevealRow']);
+  const query = listQuery(record, call.params);
+  const row = await detailedRow(call, record.entity, record.filters, query.select);
+  return call.params.id('RevealRow') ? reveal(call, query, row.id, record.entity.title) : row;
 }
 
 async function answerDropdown(call: Call, dropdown: List): Promise<unknown> {
   const { entity } = dropdown;
   if (call.caller.kind === PUBLIC && scopeOf(entity, call.caller) === NEVER) throw notAllowed(call);
   const rows = await readRows(call, listQuery(open(call, dropdown), call.params));
-  return entity.parent ? nest(rows, entity.parent.name) : rows;
+  const parent = entity.parent?.name;
+  return parent ? nest<object>(rows, parent, (row, children) => ({ ...omit(row, parent), children })) : rows;
 }
 
 export function answer(call: Call, reader: Reader): unknown {
   switch (reader.kind) {
     case 'page':
-      return answerPage(call, reader.page);
-    case 'record': {
-      const record = open(call, reader.record);
-      return detailedRow(call, record.entity, record.filters, listQuery(record, call.params).select);
-    }
+      // The reader has the page of the files; the catalog has it with its column config.
+      return answerPage(call, named(call.catalog.pages, reader.page.id));
+    case 'record':
+      return answerRecord(call, reader.record);
     case 'tab':
       return answerTab(call, reader.owner, reader.rows);
     case 'dropdown':

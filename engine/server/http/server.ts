@@ -9,7 +9,8 @@ import fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest }
 import { sql } from 'kysely';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import type { Platform } from '../platform.ts';
-import { notFound } from './call.ts';
+import { SetupError } from '../refusal.ts';
+import { notFound, type Route } from './call.ts';
 import { declaredRoutes } from './declared-routes.ts';
 import { errorReplyOf } from './error-reply.ts';
 import { contextOf, gate, PUBLIC_LIMITS, type PublicLimits } from './gate.ts';
@@ -66,6 +67,10 @@ async function serveWebApp(app: FastifyInstance, webRoot: string): Promise<void>
   });
 }
 
+export function routesOf({ parts }: Platform): Route[] {
+  return [...pageRoutes, ...importRoutes, ...parts.routes, ...declaredRoutes];
+}
+
 export async function createServer(
   platform: Platform,
   { webRoot, trustProxy, publicLimits = PUBLIC_LIMITS }: ServerOptions,
@@ -88,7 +93,9 @@ export async function createServer(
 
   app.get('/healthz', () => sql`select`.execute(platform.database.sql).then(() => ({ status: 'ok' })));
   const admit = gate(app, platform, publicLimits);
-  for (const route of [...pageRoutes, ...importRoutes, ...platform.parts.routes, ...declaredRoutes]) {
+  for (const route of routesOf(platform)) {
+    if (!route.access)
+      throw new SetupError(`${route.method} ${route.path} does not say who may call it. Give it "access".`);
     app.route({
       method: route.method,
       url: route.path,

@@ -3,6 +3,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { chunk } from 'lodash-es';
 import { rowsOpenTo } from '../../schema/access.ts';
+import { storable } from '../../schema/field-types/text.ts';
 import { named } from '../../schema/fields.ts';
 import { isEmpty, type Values } from '../../schema/json.ts';
 import type { Condition, Entity, Field } from '../../schema/model.ts';
@@ -13,7 +14,7 @@ import type { Context } from '../platform.ts';
 import { Refusal } from '../refusal.ts';
 import { complete, outside } from '../write/admit.ts';
 import { inTransaction, isSound, type Writing } from '../write/draft.ts';
-import { ownUnit } from '../write/form.ts';
+import { ownOf } from '../write/form.ts';
 import { expectInScope, RefNames } from '../write/refs.ts';
 import { defaultsOf, insertRows, stampsOf } from '../write/store.ts';
 import { findRepeats, keyTitles } from '../write/twins.ts';
@@ -21,7 +22,6 @@ import { headerReader } from './headers.ts';
 import { checkColumns, importedFields } from './layout.ts';
 import { type LineDraft, lineReader } from './line-draft.ts';
 import { readSheets } from './read-sheets.ts';
-
 import { type Choices, findTable, type Table } from './table.ts';
 import { findUnchanged } from './unchanged.ts';
 
@@ -59,7 +59,7 @@ export function importableRows(context: Context, entity: Entity): Condition {
 async function givenValues(context: Context, entity: Entity, given: ImportOrder['given']): Promise<Values> {
   const values: Values = {};
   for (const field of entity.given) {
-    const id = given[field.name] ?? ownUnit(field, context.caller);
+    const id = given[field.name] ?? (ownOf(field, context) as number | undefined);
     if (id === undefined)
       throw new Refusal(
         'badRequest',
@@ -107,12 +107,22 @@ async function store(
     report,
   );
   const after = {
-    file: file.name.replace(/\0|\p{Surrogate}/gu, ''),
+    file: storable(file.name),
     rows: ids.length,
     firstId: ids[0],
     lastId: ids.at(-1),
   };
-  await log(writing, [{ action: 'import', entity: entity.name, after }]);
+  await log(writing, [
+    {
+      action: 'import',
+      place: entity.title,
+      deed: '导入',
+      label: after.file,
+      changes: [{ name: '条数', value: String(ids.length) }],
+      entity: entity.name,
+      after,
+    },
+  ]);
   if (ids.length >= ANALYZE_FROM_ROWS) await sql`analyze ${sql.id(entity.table)}`.execute(db);
 }
 

@@ -1,9 +1,9 @@
 /** The SQL of one test on one value. Every operand is a bound parameter. */
 import { sql } from 'kysely';
-import { dayOf, shiftDay, spanOf } from '../../schema/calendar.ts';
+import { dayOf, formatInstant, shiftDay, spanOf } from '../../schema/calendar.ts';
 import { isDate, isNumber, typeOf } from '../../schema/field-types/index.ts';
 import { targetOf } from '../../schema/fields.ts';
-import type { Comparison, Condition, Field, Operand } from '../../schema/model.ts';
+import { type Comparison, type Condition, type Field, NOW, type Operand } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
 
@@ -22,7 +22,12 @@ export function bound(value: unknown, field: Field): Fragment {
 
 /** A date stands for a stretch of time, so that "up to March" takes in all of March. */
 function spanBounds(operand: Operand, field: Field, now: Date): { from: Fragment; until: Fragment } {
-  const date = typeof operand === 'object' ? shiftDay(dayOf(now), operand) : String(operand);
+  const date =
+    typeof operand === 'object'
+      ? shiftDay(dayOf(now), operand)
+      : operand === NOW
+        ? formatInstant(now)
+        : String(operand);
   const { from, until } = spanOf(field.type === 'month' ? date.slice(0, 7) : date);
   const edge = (instant: string): Fragment =>
     bound(field.type === 'instant' ? instant : instant.slice(0, 10), field);

@@ -72,6 +72,20 @@ export class Params {
     );
   }
 
+  id(name: string): number | undefined {
+    return this.count(name, 1e15 - 1);
+  }
+
+  required(name: string): string {
+    const value = this.one(name);
+    if (value === undefined) throw new Refusal('badRequest', phrase('缺少参数 {name}', { name }));
+    return value;
+  }
+
+  requiredId(name: string): number {
+    return this.id(name) ?? Number(this.required(name));
+  }
+
   /** A misspelt filter that was ignored would answer with rows that were not asked for. */
   refuseOthersThan(known: string[]): void {
     const lower = new Set(known.map((name) => name.toLowerCase()));

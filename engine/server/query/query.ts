@@ -4,6 +4,7 @@ import { scopeOf } from '../../schema/access.ts';
 import type { Condition, Entity, Field, Sort } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import type { Context } from '../platform.ts';
+import { askedBy } from '../row-store.ts';
 import { Source } from './source.ts';
 
 export interface Query {
@@ -14,17 +15,17 @@ export interface Query {
   /** Conditions by name. A row lists those that it meets under `rowActions`. */
   offers?: Record<string, Condition>;
   sort?: Sort;
+  /** Only a reveal, which is logged, asks for this. */
+  unmasked?: boolean;
 }
-
-export type Asker = Pick<Context, 'caller' | 'now'>;
 
 /** The one place where a caller's scope joins a query. */
 export function scoped(
   { entity, where }: Pick<Query, 'entity' | 'where'>,
-  { caller, now }: Asker,
+  context: Context,
 ): { source: Source; where: Fragment } {
-  const source = new Source(entity, now);
-  return { source, where: source.condition({ kind: 'all', of: [scopeOf(entity, caller), where] }) };
+  const source = new Source(entity, context, askedBy(where));
+  return { source, where: source.condition({ kind: 'all', of: [scopeOf(entity, context.caller), where] }) };
 }
 
 function orderBy({ entity, sort = { field: entity.id, order: 'asc' } }: Query, source: Source): Fragment {
@@ -35,8 +36,8 @@ function orderBy({ entity, sort = { field: entity.id, order: 'asc' } }: Query, s
   return sql`${source.value([sort.field])} ${direction} ${sql.raw(sort.field.required ? '' : 'nulls last')}, ${byId}`;
 }
 
-export function selectSql(query: Query, asker: Asker): Fragment {
-  const { source, where } = scoped(query, asker);
+export function selectSql(query: Query, context: Context): Fragment {
+  const { source, where } = scoped(query, context);
   const values = Object.entries({ id: query.entity.id, ...query.select })
     .filter(([, field]) => field.origin.kind !== 'ordinal')
     .map(([key, field]) => sql`${source.value([field])} as ${sql.id(key)}`);
@@ -48,8 +49,8 @@ export function selectSql(query: Query, asker: Asker): Fragment {
   return sql`select ${sql.join(values)} from ${source.from()} where ${where} order by ${order}`;
 }
 
-export function countSql(query: Query, asker: Asker): Fragment {
-  const { source, where } = scoped(query, asker);
+export function countSql(query: Query, context: Context): Fragment {
+  const { source, where } = scoped(query, context);
   return sql`select count(*) as count from ${source.from()} where ${where}`;
 }
 

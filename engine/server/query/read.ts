@@ -20,20 +20,28 @@ export function decode(value: unknown, field: Field): Json {
 }
 
 /** Makes rows fit to leave the server: decoded, numbered from `offset`, and with personal details masked. */
-function present(rows: Row[], { select }: Query, offset: number): Row[] {
+function present(rows: Row[], { select, unmasked }: Query, offset: number, { t }: Context): Row[] {
   for (const [key, field] of Object.entries(select)) {
-    const { origin, personal } = field;
-    if (origin.kind !== 'ordinal' && !personal && !typeOf(field).fromDatabase) continue;
+    const { origin, translated } = field;
+    const personal = unmasked ? undefined : field.personal;
+    if (origin.kind !== 'ordinal' && !personal && !translated && !typeOf(field).fromDatabase) continue;
     rows.forEach((row, index) => {
       const value = origin.kind === 'ordinal' ? offset + index + 1 : decode(row[key], field);
-      row[key] = personal && value !== null ? mask(String(value), personal) : value;
+      row[key] =
+        value === null
+          ? null
+          : personal
+            ? mask(String(value), personal)
+            : translated
+              ? t(String(value))
+              : value;
     });
   }
   return rows;
 }
 
 export async function readRows(context: Context, query: Query): Promise<Row[]> {
-  return present(await rowsOf<Row>(context.db, selectSql(query, context)), query, 0);
+  return present(await rowsOf<Row>(context.db, selectSql(query, context)), query, 0, context);
 }
 
 export async function countRows(context: Context, query: Query): Promise<number> {
@@ -50,7 +58,7 @@ export async function readPage(
   const offset = (index - 1) * size;
   const reading = rowsOf<Row>(context.db, sql`${selectSql(query, context)} limit ${size} offset ${offset}`);
   const [list, totalCount] = await Promise.all([
-    reading.then((rows) => JSON.stringify(present(rows, query, offset))),
+    reading.then((rows) => JSON.stringify(present(rows, query, offset, context))),
     countRows(context, query),
   ]);
   return `{"totalCount":${totalCount},"list":${list}}`;
@@ -67,7 +75,7 @@ export function readInBatches<T>(
     async function* batches(): AsyncIterable<Row[]> {
       for (let offset = 0; ; offset += BATCH_SIZE) {
         const rows = await rowsOf<Row>(db, sql`fetch ${sql.lit(BATCH_SIZE)} from ${cursor}`);
-        yield present(rows, query, offset);
+        yield present(rows, query, offset, context);
         if (rows.length < BATCH_SIZE) return;
       }
     }

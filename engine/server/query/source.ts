@@ -3,6 +3,8 @@ import { named, targetOf } from '../../schema/fields.ts';
 import type { Condition, Entity, Field, Path } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
+import type { Context } from '../platform.ts';
+import { type Asked, relationOf } from '../row-store.ts';
 import { allOf, anyOf, bound, testSql } from './comparison.ts';
 
 /** Replaces each field that is read through `from` by the steps that it stands for. */
@@ -24,13 +26,14 @@ export class Source {
 
   constructor(
     private readonly entity: Entity,
-    private readonly now: Date,
+    private readonly context: Context,
+    private readonly asked?: Asked,
     private readonly aliases = { count: 0 },
   ) {
     this.alias = `t${aliases.count++}`;
   }
 
-  from(rows: Fragment = sql.id(this.entity.table)): Fragment {
+  from(rows: Fragment = relationOf(this.entity, this.context, this.asked)): Fragment {
     const joins = [...this.joins.values()].map(({ clause }) => clause);
     return sql.join([sql`${rows} ${sql.raw(this.alias)}`, ...joins], sql` `);
   }
@@ -47,6 +50,8 @@ export class Source {
     const [refs, field] = [steps.slice(0, -1), steps.at(-1) as Field];
     const { origin } = field;
     if (origin.kind === 'match') return sql.id(this.join(steps), 'id');
+    if (origin.kind === 'first')
+      return sql`coalesce(${sql.join(origin.paths.map((each) => this.value([...refs, ...each])))})`;
     if (origin.kind !== 'cases') return this.column(refs, field);
     const cases = origin.cases.map(
       ({ when, value }) => sql`when ${this.condition(when, refs)} then ${bound(value, field)}`,
@@ -71,7 +76,7 @@ export class Source {
         );
       default:
         return this.across([...base, ...condition.path], (source, rest) =>
-          testSql(condition, source.value(rest), rest.at(-1) as Field, this.now),
+          testSql(condition, source.value(rest), rest.at(-1) as Field, this.context.now),
         );
     }
   }
@@ -90,7 +95,7 @@ export class Source {
     const many = path.at(-1) as Field & { origin: { by: string } };
     const target = targetOf(many);
     const back = named(target.fields, many.origin.by);
-    const inner = new Source(target, this.now, this.aliases);
+    const inner = new Source(target, this.context, undefined, this.aliases);
     return {
       inner,
       link: sql`${inner.column([], back)} = ${this.column(path.slice(0, -1), targetOf(back).id)}`,
@@ -116,7 +121,7 @@ export class Source {
     const far = sql.id(alias, columnOf(named(target.fields, shared ?? 'id')));
     this.joins.set(key, {
       alias,
-      clause: sql`left join ${sql.id(target.table)} ${sql.raw(alias)} on ${far} = ${near}`,
+      clause: sql`left join ${relationOf(target, this.context)} ${sql.raw(alias)} on ${far} = ${near}`,
     });
     return alias;
   }

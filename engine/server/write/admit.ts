@@ -21,7 +21,7 @@ export function validatorOf(schema: JsonObject): (values: Values) => Remark[] {
     validate(values)
       ? []
       : (validate.errors ?? []).map(({ keyword, params, instancePath }) => ({
-          field: (params.missingProperty as string | undefined) ?? instancePath.slice(1),
+          field: instancePath.split('/')[1] ?? (params.missingProperty as string | undefined),
           message: complaint(keyword, params),
         }));
 }

@@ -1,8 +1,9 @@
 import { sql } from 'kysely';
+import { pick } from 'lodash-es';
 import type { Row, Values } from '../../schema/json.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { type Phrase, phrase } from '../../schema/phrase.ts';
-import type { Context } from '../platform.ts';
+import { catalogIn, type Context } from '../platform.ts';
 
 export interface Remark {
   /** The name of the field that it is about. */
@@ -56,6 +57,22 @@ export function inTransaction<T>(
     if (entity.identity || [...entity.fields.values()].some(({ unique }) => unique)) {
       await sql`select pg_advisory_xact_lock(hashtext(${entity.table}))`.execute(db);
     }
-    return work({ ...context, db, entity });
+    if (!entity.store) return work({ ...context, db, entity });
+    // A store reads the configuration in memory, so its writers take turns, and each starts from the last one's.
+    await sql`select from revision for update`.execute(db);
+    await context.platform.configuration.refresh(db);
+    return work({ ...context, db, entity, catalog: catalogIn(context.platform, context.caller.region) });
   });
+}
+
+export function touches(draft: Draft, ...names: string[]): boolean {
+  return names.some((name) => hasChanged(draft, { name }));
+}
+
+/** Those of these fields that the draft changes. */
+export function changesOf(draft: Draft, ...names: string[]): Values {
+  return pick(
+    draft.values,
+    names.filter((name) => hasChanged(draft, { name })),
+  );
 }

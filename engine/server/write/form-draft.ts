@@ -1,7 +1,7 @@
 import { BadValue } from '../../schema/field-types/field-type.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
 import { formSchema } from '../../schema/form-schema.ts';
-import { isEmpty, type Json, type Scalar, type Values } from '../../schema/json.ts';
+import { isEmpty, type Json, type Values } from '../../schema/json.ts';
 import type { Field, Input } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { validatorOf } from './admit.ts';
@@ -10,7 +10,8 @@ import { shownValue, startingValues } from './form.ts';
 import { defaultsOf } from './store.ts';
 import type { StoredRow } from './stored-rows.ts';
 
-function parse(value: Scalar, field: Field): Json {
+function parse(value: Json, field: Field): Json {
+  if (typeof value === 'object') return typeOf(field).parseStructure?.(value) ?? null;
   const isNewName = field.addMissing && typeof value === 'string';
   if (isNewName && /^\d+$/.test(value)) throw new BadValue('编号应是数字而不是文字“{value}”', { value });
   return typeOf(isNewName ? { type: 'text' } : field).parse(value, field);
@@ -18,15 +19,15 @@ function parse(value: Scalar, field: Field): Json {
 
 /** A submitted form over the stored row, or over a new one, checked against the form's schema and the entity's locks. */
 export function draftFromForm(
-  { entity, caller }: Writing,
+  writing: Writing,
   inputs: Input[],
   submitted: Values,
   stored?: StoredRow,
 ): Draft {
-  const draft = draftOf({ ...(stored?.row ?? defaultsOf(entity)) }, stored?.row);
+  const draft = draftOf({ ...(stored?.row ?? defaultsOf(writing.entity)) }, stored?.row);
   const shown = stored
     ? Object.fromEntries(inputs.map(({ field }) => [field.name, shownValue(stored.row, field)]))
-    : startingValues(inputs, caller);
+    : startingValues(inputs, writing);
   const trimmed = Object.entries({ ...shown, ...submitted }).map(
     ([name, value]) => [name, typeof value === 'string' ? value.trim() : value] as const,
   );
@@ -40,7 +41,7 @@ export function draftFromForm(
     if ((stored && value === shown[name]) || draft.problems.some((problem) => problem.field === name))
       continue;
     try {
-      draft.values[name] = value === undefined ? null : parse(value as Scalar, field);
+      draft.values[name] = value === undefined ? null : parse(value, field);
     } catch (error) {
       if (!(error instanceof BadValue)) throw error;
       draft.problems.push({ field: name, message: error.phrase });

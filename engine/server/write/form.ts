@@ -4,11 +4,19 @@ import { uniq } from 'lodash-es';
 import { canSee, mask } from '../../schema/access.ts';
 import type { Caller } from '../../schema/caller.ts';
 import { formSchema } from '../../schema/form-schema.ts';
-import { isEmpty, type Json, type JsonObject, type Row, type Values } from '../../schema/json.ts';
+import {
+  isEmpty,
+  type Json,
+  type JsonObject,
+  type Row,
+  type Scalar,
+  type Values,
+} from '../../schema/json.ts';
 import type { Field, Input, Write, Writer } from '../../schema/model.ts';
-import { inputView } from '../../schema/view/value-view.ts';
+import { inputView, ownValue, type Viewer } from '../../schema/view/value-view.ts';
 import type { FormView } from '../../schema/view/views.ts';
 import type { Context } from '../platform.ts';
+import { storeOf } from '../row-store.ts';
 import { rowsToUpdate } from './stored-rows.ts';
 
 /** Validator modules by the hash of their schema. There are as many as there are forms. */
@@ -31,14 +39,14 @@ export function inputsOf({ inputs }: Write, caller: Caller): Input[] {
   return inputs.filter(({ field }) => canSee(field, caller));
 }
 
-/** The caller's own unit, if the field starts with it or is locked to it. */
-export function ownUnit({ own }: Field, caller: Caller): number | undefined {
-  return own?.[caller.kind] && caller.unit?.id;
+/** The caller's own unit or division, if the field starts with it or is locked to it. */
+export function ownOf(field: Field, viewer: Viewer): Scalar | undefined {
+  return field.own?.[viewer.caller.kind] && ownValue(field, viewer);
 }
 
-export function startingValues(inputs: Input[], caller: Caller): Values {
+export function startingValues(inputs: Input[], viewer: Viewer): Values {
   return Object.fromEntries(
-    inputs.map((input) => [input.field.name, ownUnit(input.field, caller) ?? input.default]),
+    inputs.map((input) => [input.field.name, ownOf(input.field, viewer) ?? input.default]),
   );
 }
 
@@ -58,15 +66,18 @@ export async function formView(context: Context, writer: Writer, id: number | un
   return {
     schema,
     validatorUrl: publishValidator(schema),
-    inputs: inputs.map(({ field, title }) => ({
+    inputs: inputs.map(({ field, title, when, dependsOn }) => ({
       ...inputView(field, writer.page, context, { ...field, title }),
+      when,
+      dependsOn,
       addsMissing: field.addMissing !== undefined,
       help: field.help && t(field.help),
       disabled: stored?.frozen.has(field) ?? false,
+      ...(stored && storeOf(writer.page.list.entity, context)?.hint?.(stored.row, field, context)),
     })),
     values: stored
       ? Object.fromEntries(inputs.map(({ field }) => [field.name, shownValue(stored.row, field)]))
-      : startingValues(inputs, caller),
+      : startingValues(inputs, context),
     version: stored && Number(stored.row.version),
     notes: uniq(reasons).map((reason) => t(reason)),
   };

@@ -1,19 +1,20 @@
-/** Carries out a page's create or update action: all of its rows, or none. */
-import { pick, uniqBy } from 'lodash-es';
-import { named, storedFields } from '../../schema/fields.ts';
+/** Carries out a page's create, update or remove action: all of its rows, or none. */
+import { uniqBy } from 'lodash-es';
+import { named } from '../../schema/fields.ts';
 import type { Row } from '../../schema/json.ts';
 import { ALWAYS, type Input, type Writer } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import type { FieldMessage, WriteReply } from '../../schema/view/views.ts';
-import { log, type LogEntry } from '../audit-log.ts';
+import { log } from '../audit-log.ts';
 import type { Context } from '../platform.ts';
 import { Refusal } from '../refusal.ts';
 import { complete, outside } from './admit.ts';
+import { entriesFor, type Written } from './describe.ts';
 import { type Draft, hasChanged, inTransaction, type Remark, spell, type Writing } from './draft.ts';
 import { draftFromForm, refuseFrozen } from './form-draft.ts';
 import { inputsOf } from './form.ts';
-import { expectInScope, RefNames } from './refs.ts';
-import { insertRows, stampsOf, updateRow } from './store.ts';
+import { expectInScope, expectOffered, RefNames } from './refs.ts';
+import { remove, save } from './save.ts';
 import { rowsToUpdate } from './stored-rows.ts';
 import { readSubmission, type Submission } from './submission.ts';
 import { alreadyThere, findRepeats, findTwins } from './twins.ts';
@@ -58,26 +59,39 @@ async function resolveRefs(writing: Writing, inputs: Input[], drafts: Draft[]): 
   return looked;
 }
 
-/** Writes one draft and says what changed; nothing, if nothing did. */
-async function store(writing: Writing, draft: Draft): Promise<Omit<LogEntry, 'action'> | undefined> {
-  const { db, entity } = writing;
-  const { before, values } = draft;
-  if (!before) {
-    [values.id] = await insertRows(db, entity, [Object.assign(values, stampsOf(entity, writing, 'create'))]);
-    return { rowId: values.id, after: values };
-  }
-  const changed = storedFields(entity)
-    .filter((field) => hasChanged(draft, field))
-    .map(({ name }) => name);
-  if (changed.length === 0) return undefined;
-  Object.assign(values, stampsOf(entity, writing, 'write'));
-  await updateRow(
-    db,
-    entity,
-    storedFields(entity).filter((field) => hasChanged(draft, field)),
-    values as Row,
+/** Everything that can refuse new or changed rows. It leaves the drafts complete. */
+async function admit(
+  writing: Writing,
+  { page, action }: Writer,
+  inputs: Input[],
+  drafts: Draft[],
+): Promise<void> {
+  const looked = await resolveRefs(writing, inputs, drafts);
+  await complete(writing, drafts);
+  refuse(
+    writing,
+    'invalid',
+    drafts.flatMap((draft) => draft.problems),
   );
-  return { rowId: before.id, before: pick(before, changed), after: pick(values, changed) };
+  // An action that sets values, such as an approval, may well take its rows off the page.
+  const mayLeave = action.kind === 'update' && Object.keys(action.set).length > 0;
+  if ((await outside(writing, mayLeave ? ALWAYS : page.list.where, drafts)).length > 0) {
+    throw new Refusal('forbidden', phrase('这样填写的记录不属于本页面，或不在您的权限范围内'));
+  }
+  for (const input of inputs.filter(({ field }) => field.dropdown && !field.target)) {
+    const changed = drafts.find((draft) => hasChanged(draft, input.field));
+    if (changed) await expectOffered(writing, input, changed.values);
+  }
+  refuse(writing, 'conflict', [...(await findTwins(writing, drafts)).values()].map(alreadyThere));
+  const repeats = findRepeats(writing.entity, drafts).filter(({ draft, first, key }) =>
+    key.fields.some((field) => hasChanged(draft, field) || hasChanged(first, field)),
+  );
+  refuse(
+    writing,
+    'conflict',
+    repeats.map(({ first, key }) => alreadyThere({ key, row: first.before })),
+  );
+  for (const names of looked) await names.addMissing(writing, drafts);
 }
 
 export function perform(context: Context, writer: Writer, body: unknown): Promise<WriteReply> {
@@ -89,44 +103,34 @@ export function perform(context: Context, writer: Writer, body: unknown): Promis
     action,
     inputs.map(({ field }) => field.name),
   );
-
   return inTransaction(context, entity, async (writing) => {
     const drafts = await draftsOf(writing, writer, inputs, submission);
-    const problems = (): Remark[] => drafts.flatMap((draft) => draft.problems);
-    const looked = await resolveRefs(writing, inputs, drafts);
-    await complete(writing, drafts);
-    refuse(writing, 'invalid', problems());
-    refuse(writing, 'conflict', [...(await findTwins(writing, drafts)).values()].map(alreadyThere));
-    const repeats = findRepeats(entity, drafts).filter(({ draft, first, key }) =>
-      key.fields.some((field) => hasChanged(draft, field) || hasChanged(first, field)),
-    );
-    refuse(
-      writing,
-      'conflict',
-      repeats.map(({ first, key }) => alreadyThere({ key, row: first.before })),
-    );
-    // An action that sets values, such as an approval, may well take its rows off the page.
-    const mayLeave = action.kind === 'update' && Object.keys(action.set).length > 0;
-    if ((await outside(writing, mayLeave ? ALWAYS : page.list.where, drafts)).length > 0) {
-      throw new Refusal('forbidden', phrase('这样填写的记录不属于本页面，或不在您的权限范围内'));
-    }
-
-    for (const names of looked) await names.addMissing(writing, drafts);
-    const entries: LogEntry[] = [];
-    for (const draft of drafts) {
-      const change = await store(writing, draft);
-      if (change) entries.push({ ...change, action: `${page.id}/${action.name}`, entity: entity.name });
-    }
-    await log(writing, entries);
     const rows = drafts.map(({ values }) => values as Row);
-    if (action.effect) await named(context.platform.parts.effects, action.effect)(rows, writing);
+    if (action.kind !== 'remove') await admit(writing, writer, inputs, drafts);
+
+    const written: Written[] = [];
+    for (const draft of drafts) {
+      const row = draft.values as Row;
+      const change = await (action.kind === 'remove' ? remove(writing, row) : save(writing, draft));
+      // An effect does something even to a row that stays as it is.
+      if (change ?? action.effect) written.push(change ?? { row });
+    }
+    const what = { action: `${page.id}/${action.name}`, place: page.title, deed: action.title };
+    await log(
+      writing,
+      (await entriesFor(writing, written)).map((entry) => ({ ...entry, ...what })),
+    );
+    const secrets =
+      action.effect && (await named(context.platform.parts.effects, action.effect)(rows, writing, drafts));
+
     const warnings = drafts
       .flatMap((draft) => draft.warnings)
       .map((warning): FieldMessage => ({ field: warning.field, Message: context.t(spell(warning, entity)) }));
     return {
       id: rows.length === 1 ? rows[0]?.id : undefined,
-      changed: entries.length,
+      changed: written.length,
       ...(warnings.length > 0 && { warnings }),
+      ...(secrets && { secrets }),
     };
   });
 }

@@ -3,24 +3,50 @@ import { pick, uniq } from 'lodash-es';
 import { MANAGER } from '../../schema/caller.ts';
 import { fold } from '../../schema/field-types/field-type.ts';
 import { targetOf } from '../../schema/fields.ts';
-import { isEmpty } from '../../schema/json.ts';
-import { ALWAYS, type Field } from '../../schema/model.ts';
+import { isEmpty, type Scalar, type Values } from '../../schema/json.ts';
+import { ALWAYS, type Condition, type Field, type Input } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
+import { dropdownNamed } from '../../schema/view/value-view.ts';
+import { log } from '../audit-log.ts';
 import type { Context } from '../platform.ts';
 import { selectAll, withIds } from '../query/query.ts';
-import { readRows } from '../query/read.ts';
+import { countRows, readRows } from '../query/read.ts';
 import { Refusal } from '../refusal.ts';
+import { entriesFor } from './describe.ts';
 import type { Draft, Writing } from './draft.ts';
 import { defaultsOf, insertRows, stampsOf } from './store.ts';
+
+function noSuchChoice({ title }: Field, id: number | string): Refusal {
+  return new Refusal(
+    'notFound',
+    phrase('{title} {id} 不存在，或不在您的权限范围内', { title: phrase(title), id }),
+  );
+}
 
 export async function expectInScope(context: Context, field: Field, id: number): Promise<void> {
   const entity = targetOf(field);
   const [row] = await readRows(context, { entity, where: withIds(entity, [id], ALWAYS), select: {} });
-  if (!row)
-    throw new Refusal(
-      'notFound',
-      phrase('{title} {id} 不存在，或不在您的权限范围内', { title: phrase(field.title), id }),
-    );
+  if (!row) throw noSuchChoice(field, id);
+}
+
+/** A field whose dropdown offers values, rather than suggestions, takes no other. */
+export async function expectOffered(
+  context: Context,
+  { field, dependsOn = [] }: Input,
+  values: Values,
+): Promise<void> {
+  const { entity, where, filters, value } = dropdownNamed(context.catalog, field.dropdown ?? '');
+  if (!value || isEmpty(values[field.name])) return;
+  const narrowing = filters.filter(({ name }) => dependsOn.includes(name) && !isEmpty(values[name]));
+  const tests = [{ name: field.name, field: value }, ...narrowing].map(
+    ({ name, field: tested }): Condition => ({
+      kind: 'in',
+      path: [tested],
+      values: [values[name] as Scalar],
+    }),
+  );
+  if ((await countRows(context, { entity, where: { kind: 'all', of: [where, ...tests] }, select: {} })) === 0)
+    throw noSuchChoice(field, String(values[field.name]));
 }
 
 /** The names of the rows that one ref can point at. A row still to be added has a negative id meanwhile. */
@@ -78,6 +104,7 @@ export class RefNames {
     const target = targetOf(this.field);
     const needy = drafts.filter(({ values }) => Number(values[field]) < 0);
     const examples = new Map(needy.map(({ values }) => [Number(values[field]), values]));
+    if (examples.size === 0) return;
     const base = { ...defaultsOf(target), ...stampsOf(target, writing, 'create'), ...set };
     const rows = [...examples].map(([id, values]) => ({
       ...base,
@@ -85,6 +112,12 @@ export class RefNames {
       [target.label.name]: this.labelOf(id),
     }));
     const ids = await insertRows(writing.db, target, rows);
+    const written = rows.map((values, index) => ({ row: { ...values, id: ids[index] ?? 0 }, after: values }));
+    const entries = await entriesFor({ ...writing, entity: target }, written);
+    await log(
+      writing,
+      entries.map((entry) => ({ ...entry, action: 'addMissing', place: target.title, deed: '新增' })),
+    );
     const added = new Map([...examples.keys()].map((provisional, index) => [provisional, ids[index]]));
     for (const { values } of needy) values[field] = added.get(Number(values[field]));
   }

@@ -52,13 +52,15 @@ export async function insertRows(
   return ids;
 }
 
-export async function updateRow(db: Sql, entity: Entity, fields: Field[], row: Row): Promise<void> {
+export async function updateRows(db: Sql, entity: Entity, fields: Field[], rows: Row[]): Promise<void> {
   const changes = fields.map(
     (field) => sql`${sql.id(columnOf(field))} = ${sql.id('changed', columnOf(field))}`,
   );
-  await sql`
-    update ${sql.id(entity.table)} stored set ${sql.join([sql`version = stored.version + 1`, ...changes])}
-    from ${rowSet(fields, [row])} changed where stored.id = ${row.id}`.execute(db);
+  for (const batch of chunk(rows, ROWS_PER_STATEMENT)) {
+    await sql`
+      update ${sql.id(entity.table)} stored set ${sql.join([sql`version = stored.version + 1`, ...changes])}
+      from ${rowSet([entity.id, ...fields], batch)} changed where stored.id = changed.id`.execute(db);
+  }
 }
 
 /** A row of `select *`, by field name and unmasked. */

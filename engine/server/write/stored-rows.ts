@@ -27,9 +27,10 @@ export async function rowsToUpdate(
   const { entity } = page.list;
   const locks = entity.locks.filter(({ audience }) => isAmong(context.caller, audience));
   // Locking first and reading after sees what a writer that we waited for has done.
-  await sql`select from ${sql.id(entity.table)} where id in (${sql.join(ids)}) order by id for update`.execute(
-    context.db,
-  );
+  if (entity.table)
+    await sql`select from ${sql.id(entity.table)} where id in (${sql.join(ids)}) order by id for update`.execute(
+      context.db,
+    );
   const { source, where } = scoped({ entity, where: withIds(entity, ids, page.list.where) }, context);
   const tests = [action.when ?? ALWAYS, ...locks.map(({ when }) => when)].map(
     (each) => sql`${source.condition(each)} is true`,
@@ -41,7 +42,7 @@ export async function rowsToUpdate(
     select array[${sql.join(tests)}] as "@tests", ${label} as "@label", ${sql.raw(source.alias)}.*
     from ${source.from()} where ${where}`,
   );
-  if (found.length < ids.length)
+  if (found.length !== ids.length)
     throw new Refusal('notFound', phrase('记录不存在、已被他人处理，或不在您的权限范围内'));
 
   return found.map((raw) => {

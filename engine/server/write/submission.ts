@@ -23,7 +23,7 @@ export function readSubmission(
   fieldNames: string[],
 ): Submission {
   if (!isObject(body)) throw new Refusal('badRequest', phrase('请求体应是一个 JSON 对象'));
-  const known = [...fieldNames, ...(action.kind === 'update' ? ENVELOPE : [])];
+  const known = [...fieldNames, ...(action.kind === 'create' ? [] : ENVELOPE)];
   new Params(Object.fromEntries(Object.keys(body).map((key) => [key, true]))).refuseOthersThan(known);
   const given = new Map(Object.entries(body).map(([key, value]) => [key.toLowerCase(), value]));
   const sent = fieldNames.filter((name) => given.has(name.toLowerCase()));
@@ -31,7 +31,7 @@ export function readSubmission(
   if (action.kind === 'create') return { ids: [], values };
 
   const countOf = (name: string, value: Json | undefined): number | undefined =>
-    new Params({ [name]: value }).count(name);
+    new Params({ [name]: value }).id(name);
   const named = [given.get('id'), given.get('ids')].flat();
   const limit = action.bulk ? MAX_BULK_ROWS : 1;
   const ids = uniq(named.flatMap((id) => countOf('id', id) ?? []));

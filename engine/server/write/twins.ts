@@ -74,7 +74,7 @@ export function findRepeats<D extends Draft>(
 
 /** Keys hold across all callers, so this one look-up goes past the scope. */
 export async function findTwins<D extends Draft>(writing: Writing, drafts: D[]): Promise<Map<D, Twin>> {
-  const { db, entity, caller, now } = writing;
+  const { db, entity, caller } = writing;
   const twins = new Map<D, Twin>();
   for (const key of keysOf(entity)) {
     const asked = drafts.filter(
@@ -84,7 +84,7 @@ export async function findTwins<D extends Draft>(writing: Writing, drafts: D[]):
         key.fields.some((field) => hasChanged(draft, field)),
     );
     if (asked.length === 0) continue;
-    const source = new Source(entity, now);
+    const source = new Source(entity, writing);
     const same = key.fields.map(
       (field) => sql`${source.value([field])} = ${sql.id('asked', columnOf(field))}`,
     );

@@ -1,6 +1,7 @@
 /** What the app knows before any screen: the site, and who is signed in. */
 import { type ComponentType, createContext, useContext } from 'react';
 import type { MenuNode, SiteView } from '../../schema/view/views.ts';
+import type { Api } from '../api.ts';
 
 export interface Session {
   userName: string;
@@ -9,13 +10,18 @@ export interface Session {
   level?: number;
   landing?: string;
   menu: MenuNode[];
+  isManager?: boolean;
+  /** The manager who has entered as this user. */
+  operatorName?: string;
 }
 
 /** How sessions begin and end. A plugin supplies it. */
 export interface Identity {
   /** The session of the stored token. */
-  restore(): Promise<Session>;
+  restore(api: Api): Promise<Session>;
   signOut(): Promise<unknown>;
+  /** Ends a session that a manager entered, and goes back to the manager's own. */
+  leave?(): Promise<unknown>;
 }
 
 export interface Screen {
@@ -24,6 +30,8 @@ export interface Screen {
   title: string;
   /** Needs no login. */
   isOpen?: boolean;
+  /** Whose user menu lists it. */
+  isListedFor?: (session: Session) => boolean;
   Component: ComponentType;
 }
 
@@ -32,6 +40,10 @@ export interface Assembly {
   screens: Screen[];
   loginPath: string;
   homePath: string;
+  /** What plugins add to other plugins' screens, by the name of the place. */
+  slots?: Record<string, ComponentType[]>;
+  /** Runs when a user has signed in here, with the token stored. */
+  afterSignIn?: () => Promise<unknown>;
 }
 
 export interface World extends Assembly {

@@ -1,11 +1,12 @@
 import { Spin, Tabs } from 'antd';
 import type { ReactNode } from 'react';
 import type { Row } from '../../schema/json.ts';
-import type { DetailView } from '../../schema/view/views.ts';
 import { withParams } from '../../schema/url.ts';
+import type { DetailView } from '../../schema/view/views.ts';
 import { Dialog } from '../Dialog.tsx';
 import { Failure } from '../Failure.tsx';
 import { useGet } from '../useAnswer.ts';
+import { RowsUrl } from '../values/Revealable.tsx';
 import { Record } from './Record.tsx';
 import { RowsTab } from './RowsTab.tsx';
 import './detail.css';
@@ -19,7 +20,8 @@ export default function DetailDialog({
   id: number;
   onClose: () => void;
 }): ReactNode {
-  const { data: row, error, reload } = useGet<Row>(withParams(detail.url, { Id: id }));
+  const url = withParams(detail.url, { Id: id });
+  const { data: row, error, reload } = useGet<Row>(url);
   const waiting = error ? <Failure error={error} retry={reload} /> : <Spin className="waiting" />;
   const items = detail.tabs.map(({ name, title, columns, rows }) => ({
     key: name,
@@ -27,7 +29,9 @@ export default function DetailDialog({
     children: rows ? (
       <RowsTab rows={rows} columns={columns} id={id} />
     ) : row ? (
-      <Record row={row} columns={columns} />
+      <RowsUrl.Provider value={url}>
+        <Record row={row} columns={columns} />
+      </RowsUrl.Provider>
     ) : (
       waiting
     ),

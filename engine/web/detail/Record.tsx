@@ -2,7 +2,7 @@ import { Checkbox, Descriptions } from 'antd';
 import type { ReactNode } from 'react';
 import { isEmpty, isObject, type Json, type Row } from '../../schema/json.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
-import { Value } from '../values/Value.tsx';
+import { CellValue } from '../values/Value.tsx';
 
 function Tree({ nodes }: { nodes: Json | undefined }): ReactNode {
   const items = (Array.isArray(nodes) ? nodes : [])
@@ -16,9 +16,10 @@ function Tree({ nodes }: { nodes: Json | undefined }): ReactNode {
   return items.length > 0 && <ul className="tree">{items}</ul>;
 }
 
-function Entry({ value, column }: { value: Json | undefined; column: ColumnView }): ReactNode {
+function Entry({ row, column }: { row: Row; column: ColumnView }): ReactNode {
+  const value = row[column.name];
   if (column.type === 'tree') return <Tree nodes={value} />;
-  if (column.type !== 'flags') return <Value value={value} kind={column} />;
+  if (column.type !== 'flags') return <CellValue row={row} column={column} />;
   return column.options?.map((option) => (
     <Checkbox
       key={option.value}
@@ -36,7 +37,7 @@ export function Record({ row, columns }: { row: Row; columns: ColumnView[] }): R
   const shown = columns.filter(
     ({ name, display, hideEmpty }) => display && !(hideEmpty && isEmpty(row[name])),
   );
-  const isWide = (column: ColumnView): boolean => column.type === 'tree' || column.type === 'flags';
+  const isWide = (column: ColumnView): boolean => ['tree', 'flags', 'json'].includes(column.type);
   const grid = (some: ColumnView[], perLine: number): ReactNode =>
     some.length > 0 && (
       <Descriptions
@@ -47,7 +48,7 @@ export function Record({ row, columns }: { row: Row; columns: ColumnView[] }): R
         items={some.map((column) => ({
           key: column.name,
           label: column.title,
-          children: <Entry value={row[column.name]} column={column} />,
+          children: <Entry row={row} column={column} />,
         }))}
       />
     );

@@ -2,12 +2,13 @@ import { Empty, Spin, Table } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { exportedColumns } from '../../schema/export-sheet.ts';
 import type { Row } from '../../schema/json.ts';
-import type { ColumnView, ListReply, TabView } from '../../schema/view/views.ts';
 import { withParams } from '../../schema/url.ts';
+import type { ColumnView, ListReply, TabView } from '../../schema/view/views.ts';
 import { Failure } from '../Failure.tsx';
 import { t } from '../language.ts';
 import { useGet } from '../useAnswer.ts';
 import { Pager } from '../values/Pager.tsx';
+import { RowsUrl } from '../values/Revealable.tsx';
 import { tableColumn, totalWidth } from '../values/tableColumn.tsx';
 import { Pictures } from './Pictures.tsx';
 import { Record } from './Record.tsx';
@@ -62,7 +63,7 @@ export function RowsTab({ rows, columns, id }: { rows: Rows; columns: ColumnView
     return <Empty className="empty-tab" image={Empty.PRESENTED_IMAGE_SIMPLE} description={t('暂无数据')} />;
   return (
     <Spin spinning={loading}>
-      {layout.draw(data.list, columns, url)}
+      <RowsUrl.Provider value={url}>{layout.draw(data.list, columns, url)}</RowsUrl.Provider>
       <Pager
         current={index}
         pageSize={size}

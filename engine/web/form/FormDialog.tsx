@@ -1,12 +1,13 @@
 import { Alert, Spin } from 'antd';
 import { type ReactNode, useCallback } from 'react';
-import type { FormView } from '../../schema/view/views.ts';
 import { withParams } from '../../schema/url.ts';
+import type { FormView } from '../../schema/view/views.ts';
 import { useApi } from '../api.ts';
 import { Dialog } from '../Dialog.tsx';
 import { Failure } from '../Failure.tsx';
 import { t } from '../language.ts';
 import { useAnswer } from '../useAnswer.ts';
+import { isLong, isWide } from './form-inputs.ts';
 import { loadValidator } from './load-validator.ts';
 import { SchemaForm } from './SchemaForm.tsx';
 import { useWrite, type WriteProps } from './useWrite.ts';
@@ -24,11 +25,16 @@ export default function FormDialog(props: WriteProps): ReactNode {
   }, [api, url]);
   const { data, error: loadError, reload } = useAnswer(load);
   const { title, submit, isBusy, error, forgive } = useWrite(props);
-  const isLong = (data?.form.inputs.length ?? 0) > 4;
+  const width =
+    !data || !(isLong(data.form) || data.form.inputs.some(isWide))
+      ? 520
+      : isLong(data.form)
+        ? undefined
+        : 720;
   return (
     <Dialog
       title={title}
-      width={isLong ? undefined : 520}
+      width={width}
       okText={t('提交')}
       okButtonProps={{ htmlType: 'submit', form: FORM_ID, danger: action.danger, disabled: !data }}
       confirmLoading={isBusy}

@@ -7,13 +7,17 @@ import type {
   UiSchema,
   ValidatorType,
 } from '@rjsf/utils';
+import { isEqual, map } from 'lodash-es';
 import { type ComponentType, type ReactNode, useMemo, useState } from 'react';
 import { complaint } from '../../schema/form-schema.ts';
-import type { Values } from '../../schema/json.ts';
-import type { FieldMessage, FormView } from '../../schema/view/views.ts';
-import type { InputValue } from '../inputs/input.ts';
+import type { Json, Values } from '../../schema/json.ts';
+import type { FieldMessage, FormView, InputView } from '../../schema/view/views.ts';
+import { ColumnsInput } from '../inputs/ColumnsInput.tsx';
+import { GrantsInput } from '../inputs/GrantsInput.tsx';
+import type { InputValue, StructureProps } from '../inputs/input.ts';
 import { ValueInput } from '../inputs/ValueInput.tsx';
 import { t } from '../language.ts';
+import { type FormInput, isLong, isShown, isWide, narrowed, withoutStale } from './form-inputs.ts';
 
 interface Props {
   id: string;
@@ -25,9 +29,17 @@ interface Props {
   onSubmit: (values: Values) => void;
 }
 
+const STRUCTURES: Partial<Record<InputView['type'], ComponentType<StructureProps>>> = {
+  grants: GrantsInput,
+  columns: ColumnsInput,
+};
+
 /** Every field is drawn by the same inputs as the filters. RJSF lays them out, validates, and shows the errors. */
 function ValueField({ uiSchema, fieldPathId, formData, onChange }: FieldProps): ReactNode {
-  const input = uiSchema?.['ui:options']?.input as FormView['inputs'][number];
+  const input = uiSchema?.['ui:options']?.input as FormInput;
+  const change = (value: unknown): void => onChange(value, fieldPathId.path);
+  const Structure = STRUCTURES[input.type];
+  if (Structure) return <Structure input={input} value={formData as Json} onChange={change} />;
   return (
     <div className="value-input">
       <ValueInput
@@ -35,7 +47,7 @@ function ValueField({ uiSchema, fieldPathId, formData, onChange }: FieldProps): 
         input={input}
         disabled={input.disabled}
         value={formData as InputValue}
-        onChange={(value) => onChange(value, fieldPathId.path)}
+        onChange={change}
       />
     </div>
   );
@@ -48,18 +60,19 @@ function LabelledField(props: FieldTemplateProps): ReactNode {
   return <ThemedField {...props} displayLabel={props.uiSchema?.['ui:field'] !== undefined} />;
 }
 
-const FIELDS = { value: ValueField };
+const FIELDS = { value: ValueField, wide: ValueField };
 const TEMPLATES = { FieldTemplate: LabelledField };
 
-function uiSchemaOf({ inputs }: FormView): UiSchema {
+function uiSchemaOf(inputs: FormInput[], values: Values): UiSchema {
   const fields = inputs.map((input): [string, UiSchema] => [
     input.name,
     {
-      'ui:field': 'value',
+      'ui:field': isWide(input) ? 'wide' : 'value',
+      ...(!isShown(input, values) && { 'ui:widget': 'hidden' }),
 
       'ui:title': input.title,
       'ui:description': input.disabled ? undefined : input.help,
-      'ui:options': { input },
+      'ui:options': { input: narrowed(input, values) },
     },
   ]);
   return { ...Object.fromEntries(fields), 'ui:submitButtonOptions': { norender: true } };
@@ -67,8 +80,11 @@ function uiSchemaOf({ inputs }: FormView): UiSchema {
 
 export function SchemaForm({ id, form, validator, problems, onEdit, onSubmit }: Props): ReactNode {
   const [values, setValues] = useState(form.values);
-  const uiSchema = useMemo(() => uiSchemaOf(form), [form]);
-  const layout = useMemo(() => ({ colSpan: form.inputs.length > 4 ? 8 : 24, rowGutter: 16 }), [form]);
+  const uiSchema = useMemo(() => uiSchemaOf(form.inputs, values), [form, values]);
+  const layout = useMemo(
+    () => ({ colSpan: { value: isLong(form) ? 8 : 24, wide: 24 }, rowGutter: 16 }),
+    [form],
+  );
   const extraErrors = useMemo(
     () =>
       Object.fromEntries(
@@ -85,8 +101,9 @@ export function SchemaForm({ id, form, validator, problems, onEdit, onSubmit }: 
       };
     });
   const edit = (data: Values): void => {
-    for (const { name } of form.inputs) if (data[name] !== values[name]) onEdit(name);
-    setValues(data);
+    const changed = map(form.inputs, 'name').filter((name) => !isEqual(data[name], values[name]));
+    changed.forEach(onEdit);
+    setValues(withoutStale(form.inputs, data, changed));
   };
   // An empty input is sent as null: left out, it would take its default or keep its old value.
   const submit = (data: Values): void =>

@@ -1,16 +1,18 @@
 import { App } from 'antd';
-import { useState } from 'react';
+import { createElement, useState } from 'react';
 import type { Values } from '../../schema/json.ts';
 import type { ActionView, WriteReply } from '../../schema/view/views.ts';
 import { ApiError, useApi } from '../api.ts';
 import { t } from '../language.ts';
 import type { DialogProps } from '../list/ActionDialog.tsx';
 import { useOnceAtATime } from '../useOnceAtATime.ts';
+import { Secrets } from './Secrets.tsx';
 
 export interface WriteProps extends DialogProps {
-  action: Extract<ActionView, { kind: 'create' | 'update' }>;
+  action: Extract<ActionView, { method: string }>;
   ids: number[];
   isBulk: boolean;
+  label?: string;
 }
 
 export interface Write {
@@ -23,14 +25,14 @@ export interface Write {
 }
 
 /** Sends an action's call once, however often it is clicked. A refusal leaves the dialog open, with all that was typed. */
-export function useWrite({ action, ids, isBulk, onChanged, onClose }: WriteProps): Write {
+export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: WriteProps): Write {
   const api = useApi();
   const { message, modal } = App.useApp();
   const [error, setError] = useState<ApiError>();
   const [submit, isBusy] = useOnceAtATime(async (values: Values) => {
     try {
       const rows = isBulk ? { ids } : { id: ids[0] };
-      const { changed, warnings } = await api.call<WriteReply>(action.url, {
+      const { changed, warnings, secrets } = await api.call<WriteReply>(action.url, {
         method: action.method,
         data: { ...values, ...rows },
       });
@@ -39,6 +41,13 @@ export function useWrite({ action, ids, isBulk, onChanged, onClose }: WriteProps
         modal.warning({
           title: t('已保存，请注意'),
           content: warnings.map(({ Message }) => Message).join(t('；')),
+        });
+      if (secrets)
+        modal.success({
+          title: t('请现在记下，关闭后不能再查看'),
+          width: 520,
+          keyboard: false,
+          content: createElement(Secrets, { secrets }),
         });
       onChanged();
       onClose();
@@ -49,7 +58,9 @@ export function useWrite({ action, ids, isBulk, onChanged, onClose }: WriteProps
   });
   const title = isBulk
     ? t('{action}所选的 {count} 条记录', { action: action.title, count: ids.length })
-    : action.title;
+    : label
+      ? t('{title}：{message}', { title: action.title, message: label })
+      : action.title;
   const forgive = (field: string): void => {
     const { problems = [], code = '' } = error?.reply ?? {};
     const rest = problems.filter((problem) => problem.field !== field);

@@ -13,6 +13,7 @@ const TYPED = 'typed:';
 function valueOf(key: string, input: InputView): Scalar {
   if (input.type === 'boolean') return key === 'true';
   if (input.options) return optionOf(key, input)?.value ?? key;
+  if (input.dropdown?.value) return key;
   return key.startsWith(TYPED) ? key.slice(TYPED.length) : Number(key);
 }
 

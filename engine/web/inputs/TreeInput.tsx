@@ -1,5 +1,6 @@
 import { Cascader } from 'antd';
 import type { ReactNode } from 'react';
+import type { Scalar } from '../../schema/json.ts';
 import { type InputProps, textsOf } from './input.ts';
 import { trailTo, useChoices } from './useChoices.ts';
 
@@ -10,8 +11,8 @@ export function TreeInput({ id, input, value, onChange, disabled }: InputProps):
     const trail = trailTo(each, choices).map((choice) => choice.value);
     return trail.length > 0 ? trail : [each];
   });
-  const nodeOf = (trail: string[] | undefined): number | undefined =>
-    trail ? Number(trail.at(-1)) : undefined;
+  const nodeOf = (trail: string[] | undefined): Scalar | undefined =>
+    trail && (input.dropdown?.value ? trail.at(-1) : Number(trail.at(-1)));
   const shared = {
     id,
     disabled,

@@ -10,17 +10,20 @@ import { useChoices } from './useChoices.ts';
 import './inputs.css';
 
 function TextInput({ id, input, value, onChange, disabled }: InputProps): ReactNode {
-  return (
-    <Input
-      id={id}
-      allowClear
-      autoComplete="off"
-      placeholder={input.placeholder}
-      disabled={disabled}
-      value={textsOf(value)[0]}
-      onChange={({ target }) => onChange(target.value || undefined)}
-    />
-  );
+  const shared = {
+    id,
+    disabled,
+    placeholder: input.placeholder,
+    value: textsOf(value)[0],
+    onChange: ({ target }: { target: { value: string } }) => onChange(target.value || undefined),
+  };
+  if (input.multiline) return <Input.TextArea {...shared} autoSize={{ minRows: 2 }} />;
+  // A secret comes masked. It is replaced whole, since anything typed after the mask would be saved with it.
+  if (input.isSecret)
+    return (
+      <Input.Password {...shared} autoComplete="new-password" onFocus={({ target }) => target.select()} />
+    );
+  return <Input {...shared} allowClear autoComplete="off" />;
 }
 
 function SuggestingInput({ id, input, value, onChange, disabled }: InputProps): ReactNode {
@@ -81,7 +84,7 @@ export function ValueInput(props: InputProps): ReactNode {
   const { type, locked, dropdown, options, multiple } = props.input;
   if (locked) return <Input id={props.id} disabled value={locked} title={locked} />;
   if (dropdown?.isTree) return <TreeInput {...props} />;
-  if (type === 'ref' || (options && type !== 'flags')) return <ChoiceInput {...props} />;
+  if (type === 'ref' || dropdown?.value || (options && type !== 'flags')) return <ChoiceInput {...props} />;
   if (multiple) return <TagsInput {...props} />;
   const Component = BY_TYPE[type] ?? (dropdown ? SuggestingInput : TextInput);
   return <Component {...props} />;

@@ -1,4 +1,4 @@
-import type { Scalar } from '../../schema/json.ts';
+import type { Json, Scalar } from '../../schema/json.ts';
 import type { InputView } from '../../schema/view/views.ts';
 
 export type InputValue = Scalar | Scalar[] | undefined;
@@ -19,4 +19,11 @@ export function textsOf(value: InputValue): string[] {
     .flat()
     .map(String)
     .filter((text) => text !== '');
+}
+
+/** For an input whose value is a list or an object. Only forms have those. */
+export interface StructureProps {
+  input: InputView;
+  value: Json | undefined;
+  onChange: (value: Json) => void;
 }

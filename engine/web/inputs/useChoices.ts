@@ -1,5 +1,5 @@
 import type { Row } from '../../schema/json.ts';
-import type { InputView } from '../../schema/view/views.ts';
+import type { DropdownView, InputView } from '../../schema/view/views.ts';
 import { useGet } from '../useAnswer.ts';
 
 export interface Choice {
@@ -9,11 +9,11 @@ export interface Choice {
   isOffered?: boolean;
 }
 
-function choicesOf(rows: Row[], label: string): Choice[] {
+function choicesOf(rows: Row[], dropdown: DropdownView): Choice[] {
   return rows.map((row) => ({
-    value: String(row.id),
-    label: String(row[label]),
-    children: Array.isArray(row.children) ? choicesOf(row.children as Row[], label) : undefined,
+    value: String(row[dropdown.value ?? 'id']),
+    label: String(row[dropdown.label]),
+    children: Array.isArray(row.children) ? choicesOf(row.children as Row[], dropdown) : undefined,
   }));
 }
 
@@ -25,7 +25,7 @@ export function useChoices({ options, dropdown }: InputView): { choices: Choice[
     label: title,
     isOffered: offered,
   }));
-  return { choices: choices ?? choicesOf(data, dropdown?.label ?? ''), loading };
+  return { choices: choices ?? (dropdown ? choicesOf(data, dropdown) : []), loading };
 }
 
 /** The choices from a root down to the one with this value; empty if there is none. */

@@ -12,6 +12,8 @@ export interface Started {
   action: ActionView;
   ids: number[];
   isBulk?: boolean;
+  /** Names the one row. */
+  label?: string;
 }
 
 export interface DialogProps {
@@ -20,7 +22,7 @@ export interface DialogProps {
   onChanged: () => void;
 }
 
-function dialogOf({ action, ids, isBulk = false }: Started, props: DialogProps): ReactNode {
+function dialogOf({ action, ids, isBulk = false, label }: Started, props: DialogProps): ReactNode {
   switch (action.kind) {
     case 'detail':
       return <DetailDialog detail={action.detail} id={ids[0] ?? 0} onClose={props.onClose} />;
@@ -30,7 +32,7 @@ function dialogOf({ action, ids, isBulk = false }: Started, props: DialogProps):
       return null;
     default: {
       const Write = action.formUrl ? FormDialog : ConfirmDialog;
-      return <Write action={action} ids={ids} isBulk={isBulk} {...props} />;
+      return <Write action={action} ids={ids} isBulk={isBulk} label={label} {...props} />;
     }
   }
 }

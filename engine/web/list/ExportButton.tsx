@@ -25,7 +25,7 @@ export function ExportButton({
 
   const workbook = async (): Promise<Blob> =>
     mode === 'server'
-      ? api.blob(withParams(list.url, { isExport: true }))
+      ? api.blob(withParams(list.url, { isExport: true, SavedView: list.query.view }))
       : (await import('./client-export.ts')).buildWorkbook(api, page, list.url);
 
   const [run, isBusy] = useOnceAtATime(async () => {

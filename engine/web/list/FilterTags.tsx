@@ -12,7 +12,9 @@ interface Props {
 }
 
 function FilterTag({ filter, values, onChange }: Props & { filter: FilterView }): ReactNode {
-  const { choices } = useChoices(filter.type === 'ref' ? filter : { ...filter, dropdown: undefined });
+  const { choices } = useChoices(
+    filter.type === 'ref' || filter.dropdown?.value ? filter : { ...filter, dropdown: undefined },
+  );
   const labelOf = (value: string): string => trailTo(value, choices).at(-1)?.label ?? value;
   const message = filter.params.map((param) => values[param]?.map(labelOf).join(', ') ?? '…').join(' ~ ');
   return (

@@ -3,10 +3,12 @@ import { useSearchParams } from 'react-router-dom';
 import type { PageView } from '../../schema/view/views.ts';
 import { Failure } from '../Failure.tsx';
 import { Pager } from '../values/Pager.tsx';
+import { RowsUrl } from '../values/Revealable.tsx';
 import { ActionDialog, type Started } from './ActionDialog.tsx';
 import { FilterBar } from './FilterBar.tsx';
 import { ListTable } from './ListTable.tsx';
 import { type List, useList } from './useList.ts';
+import { usePersonalViews } from './usePersonalViews.ts';
 import './list.css';
 
 /** A link with Open=<action> shows that detail at once, if its filters leave a single row. */
@@ -18,9 +20,11 @@ function useOpenedByLink(page: PageView, { rows }: List): [Started | undefined, 
   return [action && ids && !isDismissed ? { action, ids } : undefined, () => setDismissed(true)];
 }
 
-export function ListPage({ page }: { page: PageView }): ReactNode {
-  const list = useList(page);
+export function ListPage({ page: given }: { page: PageView }): ReactNode {
+  const list = useList(given);
   const { query, dispatch, rows } = list;
+  const views = usePersonalViews(given, query.view);
+  const { page } = views;
   const [clicked, start] = useState<Started>();
   const [linked, dismiss] = useOpenedByLink(page, list);
   const started = clicked ?? linked;
@@ -40,7 +44,9 @@ export function ListPage({ page }: { page: PageView }): ReactNode {
       )}
       <Failure error={rows.error} retry={rows.reload} />
       <section className="panel list">
-        <ListTable page={page} list={list} start={start} />
+        <RowsUrl.Provider value={list.url}>
+          <ListTable page={page} list={list} views={views} start={start} />
+        </RowsUrl.Provider>
         <Pager
           current={query.pageIndex}
           pageSize={query.pageSize}

@@ -1,35 +1,48 @@
 import { type ProColumns, ProTable } from '@ant-design/pro-components';
 import { Empty, type TableProps } from 'antd';
+import { map } from 'lodash-es';
 import { type ReactNode, useMemo } from 'react';
 import { exportedColumns } from '../../schema/export-sheet.ts';
 import { optionOf } from '../../schema/field-types/choice.ts';
 import type { Row } from '../../schema/json.ts';
-import type { PageView } from '../../schema/view/views.ts';
+import type { ColumnView, PageView } from '../../schema/view/views.ts';
 import { roomFor } from '../../schema/view/width.ts';
 import { t } from '../language.ts';
 import { tableColumn, totalWidth } from '../values/tableColumn.tsx';
-import { isOffered, RowActions } from './RowActions.tsx';
+import { isOffered, labelOf, placeActions, RowActions } from './RowActions.tsx';
 import { SortedTable } from './SortedTable.tsx';
+import { Toggle } from './Toggle.tsx';
 import { Heading, type ListParts, Toolbar } from './Toolbar.tsx';
 import type { List } from './useList.ts';
+import { useTree } from './useTree.ts';
 
 /** The header sticks under the top bar, and the scroll bar above the pager. */
 const STICKY = { offsetHeader: 48, offsetScroll: 44 };
 const TICK_WIDTH = 40;
-const NO_ROWS: Row[] = [];
 
 type Column = ProColumns<Row> & { width: number };
 
-function columnsOf(page: PageView, start: ListParts['start']): Column[] {
-  const columns = exportedColumns(page).map(tableColumn);
-  if (page.rowActions.length === 0) return columns;
+function valueColumn(page: PageView, column: ColumnView, onChanged: () => void): Column {
+  const action = page.rowActions.find(({ name }) => name === column.toggle);
+  if (action?.kind !== 'update') return tableColumn(column);
+  return {
+    ...tableColumn(column),
+    render: (_, row) => (
+      <Toggle row={row} column={column} action={action} label={labelOf(page, row)} onChanged={onChanged} />
+    ),
+  };
+}
+
+function columnsOf(page: PageView, start: ListParts['start'], onChanged: () => void): Column[] {
+  const columns = exportedColumns(page).map((column) => valueColumn(page, column, onChanged));
+  const { inLine, inMenu } = placeActions(page);
+  if (inLine.length === 0) return columns;
+  const titles = [...map(inLine, 'title'), ...(inMenu.length > 0 ? [t('更多')] : [])];
   const width = Math.max(
     roomFor(t('操作')),
-    page.rowActions.reduce((sum, { title }) => sum + roomFor(title) - 10, 24),
+    titles.reduce((sum, title) => sum + roomFor(title) - 10, 24),
   );
-  const render = (_: unknown, row: Row): ReactNode => (
-    <RowActions actions={page.rowActions} row={row} start={start} />
-  );
+  const render = (_: unknown, row: Row): ReactNode => <RowActions page={page} row={row} start={start} />;
   return [
     ...columns,
     { key: 'rowActions', title: t('操作'), fixed: 'right', className: 'value-cell', width, render },
@@ -59,7 +72,8 @@ export function ListTable(props: ListParts): ReactNode {
   const { page, list, start } = props;
   const { rows } = list;
   const { rowColor } = page;
-  const columns = useMemo(() => columnsOf(page, start), [page, start]);
+  const columns = useMemo(() => columnsOf(page, start, rows.reload), [page, start, rows.reload]);
+  const tree = useTree(rows.data?.list, page.parent);
   const selection = selectionOf(page, list);
   return (
     <ProTable<Row>
@@ -74,7 +88,7 @@ export function ListTable(props: ListParts): ReactNode {
       headerTitle={<Heading page={page} />}
       toolBarRender={() => [<Toolbar key="toolbar" {...props} />]}
       columns={columns}
-      dataSource={rows.data?.list ?? NO_ROWS}
+      {...tree}
       loading={rows.loading}
       rowSelection={selection}
       rowClassName={(row) => {

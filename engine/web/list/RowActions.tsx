@@ -1,44 +1,84 @@
-import { Button } from 'antd';
+import { Button, Dropdown } from 'antd';
+import { mapValues } from 'lodash-es';
 import type { ReactNode } from 'react';
 import type { Row } from '../../schema/json.ts';
-import type { ActionView } from '../../schema/view/views.ts';
+import { fillPlaceholders } from '../../schema/protocol.ts';
+import type { ActionView, PageView } from '../../schema/view/views.ts';
+import { t } from '../language.ts';
 import type { Started } from './ActionDialog.tsx';
+
+/** With more actions than this, all but the first two go into a menu. */
+const MOST_IN_LINE = 4;
 
 export function isOffered({ name, conditional }: ActionView, row: Row): boolean {
   return !conditional || (Array.isArray(row.rowActions) && row.rowActions.includes(name));
 }
 
-function addressFor(address: string, row: Row): string {
-  return address.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(String(row[name] ?? '')));
+/** What to call a row when asking about it: the first text that it shows. */
+export function labelOf({ columns }: PageView, row: Row): string {
+  const [first] = columns.filter(({ type, display }) => display && (type === 'text' || type === 'code'));
+  return String(row[first?.name ?? ''] ?? '');
+}
+
+/** An action that a column's switch runs needs no link. */
+export function placeActions({ rowActions, columns }: PageView): {
+  inLine: ActionView[];
+  inMenu: ActionView[];
+} {
+  const linked = rowActions.filter(
+    ({ name }) => !columns.some(({ toggle, display }) => display && toggle === name),
+  );
+  const count = linked.length > MOST_IN_LINE ? 2 : MOST_IN_LINE;
+  return { inLine: linked.slice(0, count), inMenu: linked.slice(count) };
 }
 
 export function RowActions({
-  actions,
+  page,
   row,
   start,
 }: {
-  actions: ActionView[];
+  page: PageView;
   row: Row;
   start: (started: Started) => void;
 }): ReactNode {
-  return actions
-    .filter((action) => isOffered(action, row))
-    .map((action) => {
-      const behaviour =
-        action.kind === 'link'
-          ? { href: addressFor(action.address, row), target: '_blank', rel: 'noreferrer' }
-          : { onClick: () => start({ action, ids: [row.id] }) };
-      return (
+  const { inLine, inMenu } = mapValues(placeActions(page), (actions) =>
+    actions.filter((action) => isOffered(action, row)),
+  );
+  const hrefOf = (address: string): string =>
+    fillPlaceholders(address, (name) => encodeURIComponent(String(row[name] ?? '')));
+  const run = (action: ActionView): void =>
+    action.kind === 'link'
+      ? void window.open(hrefOf(action.address), '_blank', 'noreferrer')
+      : start({ action, ids: [row.id], label: labelOf(page, row) });
+  const items = inMenu.map((action) => ({
+    key: action.name,
+    label: action.title,
+    danger: action.danger,
+    onClick: () => run(action),
+  }));
+  return (
+    <>
+      {inLine.map((action) => (
         <Button
           key={action.name}
           className="row-action"
           type="link"
           size="small"
           danger={action.danger}
-          {...behaviour}
+          {...(action.kind === 'link'
+            ? { href: hrefOf(action.address), target: '_blank', rel: 'noreferrer' }
+            : { onClick: () => run(action) })}
         >
           {action.title}
         </Button>
-      );
-    });
+      ))}
+      {items.length > 0 && (
+        <Dropdown menu={{ items }} trigger={['click']} autoFocus>
+          <Button className="row-action" type="link" size="small">
+            {t('更多')}
+          </Button>
+        </Dropdown>
+      )}
+    </>
+  );
 }

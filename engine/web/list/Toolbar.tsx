@@ -5,11 +5,14 @@ import type { PageView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
 import type { Started } from './ActionDialog.tsx';
 import { ExportButton } from './ExportButton.tsx';
+import { PersonalButtons } from './PersonalButtons.tsx';
 import type { List } from './useList.ts';
+import type { Views } from './usePersonalViews.ts';
 
 export interface ListParts {
   page: PageView;
   list: List;
+  views: Views;
   start: (started: Started) => void;
 }
 
@@ -65,6 +68,7 @@ export function Toolbar(props: ListParts): ReactNode {
         </Button>
       ))}
       {page.export && <ExportButton page={page} list={list} {...page.export} />}
+      {page.personal && <PersonalButtons {...props} />}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 /** What a list is showing. The address holds it, so that reload, Back and a sent link all give the same view. */
 import { isEqual, pickBy } from 'lodash-es';
 import { MAX_PAGE_SIZE } from '../../schema/protocol.ts';
-import type { FilterView, PageView } from '../../schema/view/views.ts';
+import type { FilterView, PageView, SavedView } from '../../schema/view/views.ts';
 
 /** Values as text, by parameter. */
 export type FilterValues = Record<string, string[]>;
@@ -13,12 +13,15 @@ export interface ListQuery {
   pageSize: number;
   /** False on a page that waits for its first search. */
   isAsked: boolean;
+  /** The saved view whose columns are shown. */
+  view?: string;
 }
 
 export type ListEvent =
   | { type: 'search'; filters: FilterValues }
   | { type: 'sort'; sort: ListQuery['sort'] }
   | { type: 'turn'; pageIndex: number; pageSize: number }
+  | { type: 'open'; view?: Pick<SavedView, 'name' | 'query'> }
   | { type: 'reset' };
 
 type Page = Pick<PageView, 'filters' | 'columns' | 'pageSize' | 'requireFilter'>;
@@ -54,6 +57,8 @@ export function reduce(page: Page, query: ListQuery, event: ListEvent): ListQuer
         pageSize: event.pageSize,
         pageIndex: event.pageSize === query.pageSize ? event.pageIndex : 1,
       };
+    case 'open':
+      return { ...fromAddress(page, new URLSearchParams(event.view?.query)), view: event.view?.name };
     case 'reset':
       return initialQuery(page);
   }
@@ -74,6 +79,7 @@ export function toAddress(page: Page, query: ListQuery): URLSearchParams {
     address.set('SortField', query.sort.field);
     address.set('SortOrder', query.sort.order);
   }
+  if (query.view) address.set('SavedView', query.view);
   return address;
 }
 
@@ -94,6 +100,7 @@ export function fromAddress(page: Page, address: URLSearchParams): ListQuery {
     pageIndex: count('PageIndex', 1e9) ?? 1,
     pageSize: count('CountPerPage', MAX_PAGE_SIZE) ?? initial.pageSize,
     isAsked: initial.isAsked || given.length > 0 || all('PageIndex').length > 0,
+    view: all('SavedView')[0] || undefined,
   };
 }
 

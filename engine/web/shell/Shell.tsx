@@ -13,16 +13,20 @@ function linkTo({ name, title }: MenuNode, target = name): { key: string; label:
 }
 
 /** Groups along the top, the open group's sections and pages down the side. */
-export default function Shell(): ReactNode {
+export default function Shell({ pageId }: { pageId?: string }): ReactNode {
   const { session, homePath } = useWorld();
-  const { group = '', page } = useParams();
+  const { group: folder = '', page } = useParams();
+  const id = pageId ?? (page && `${folder}/${page}`);
   const groups = session?.menu ?? [];
-  const sections = groups.find(({ name }) => name === group)?.children ?? [];
-  if (!page) {
+  // A page may have been moved out of its folder's group.
+  const { name: group = '', children: sections = [] } =
+    groups.find((each) => pagesUnder([each]).some(({ name }) => name === id)) ??
+    groups.find(({ name }) => name === folder) ??
+    {};
+  if (!id) {
     const [first] = pagesUnder(sections);
     return <Navigate replace to={first ? `/${first.name}` : homePath} />;
   }
-  const id = `${group}/${page}`;
   return (
     <>
       <TopBar end={<UserBox />}>
@@ -36,7 +40,7 @@ export default function Shell(): ReactNode {
       <div className="shell">
         <nav>
           <Menu
-            key={group}
+            key={String(sections.map(({ name }) => name))}
             mode="inline"
             inlineIndent={16}
             selectedKeys={[id]}

@@ -2,23 +2,38 @@ import { GlobalOutlined } from '@ant-design/icons';
 import { Button, Tag } from 'antd';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { useWorld } from '../app/world.ts';
+import { type Session, useWorld } from '../app/world.ts';
 import { language, switchLanguage, t } from '../language.ts';
+
+function OperatorBanner({ operatorName = '', userName }: Session): ReactNode {
+  const { identity, loginPath } = useWorld();
+  return (
+    <div className="operator-banner" role="status">
+      {t('{operatorName}正在以“{userName}”的身份操作，日志会同时记录两人', { operatorName, userName })}
+      <Button size="small" onClick={() => void identity.leave?.().then(() => location.assign(loginPath))}>
+        {t('返回管理员身份')}
+      </Button>
+    </div>
+  );
+}
 
 /** On every screen: the site's name, the demo's mark and the other language. */
 export function TopBar({ children, end }: { children?: ReactNode; end?: ReactNode }): ReactNode {
   const { site, session, homePath } = useWorld();
   return (
-    <header className="top-bar">
-      <Link className="site-title" to={session ? homePath : {}}>
-        {site.title}
-      </Link>
-      {site.demo && <Tag color="gold">{t('演示数据')}</Tag>}
-      <div className="middle">{children}</div>
-      <Button type="text" icon={<GlobalOutlined aria-hidden />} onClick={switchLanguage}>
-        {language === 'en' ? t('中文') : 'English'}
-      </Button>
-      {end}
-    </header>
+    <>
+      {session?.operatorName && <OperatorBanner {...session} />}
+      <header className={session?.operatorName ? 'top-bar entered' : 'top-bar'}>
+        <Link className="site-title" to={session ? homePath : {}}>
+          {site.title}
+        </Link>
+        {site.demo && <Tag color="gold">{t('演示数据')}</Tag>}
+        <div className="middle">{children}</div>
+        <Button type="text" icon={<GlobalOutlined aria-hidden />} onClick={switchLanguage}>
+          {language === 'en' ? t('中文') : 'English'}
+        </Button>
+        {end}
+      </header>
+    </>
   );
 }

@@ -1,12 +1,14 @@
-import { LogoutOutlined, UserOutlined } from '@ant-design/icons';
+import { UserOutlined } from '@ant-design/icons';
 import { Button, Dropdown } from 'antd';
 import type { ReactNode } from 'react';
+import { useNavigate } from 'react-router-dom';
 import { storedToken } from '../api.ts';
 import { useWorld } from '../app/world.ts';
 import { t } from '../language.ts';
 
 export function UserBox(): ReactNode {
-  const { session, identity, loginPath } = useWorld();
+  const { session, identity, loginPath, screens } = useWorld();
+  const navigate = useNavigate();
 
   const signOut = async (): Promise<void> => {
     // The token is dropped here even if the server cannot be told.
@@ -21,7 +23,10 @@ export function UserBox(): ReactNode {
       type: 'group' as const,
       label: [session?.unitName, session?.roleName].filter(Boolean).join(' · '),
     },
-    { key: 'out', icon: <LogoutOutlined aria-hidden />, label: t('退出登录'), onClick: () => void signOut() },
+    ...screens
+      .filter(({ isListedFor }) => session && isListedFor?.(session))
+      .map(({ path, title }) => ({ key: path, label: t(title), onClick: () => void navigate(path) })),
+    { key: 'out', label: t('退出登录'), onClick: () => void signOut() },
   ];
   return (
     <Dropdown menu={{ items }} trigger={['click']} placement="bottomRight" autoFocus>

@@ -3,7 +3,17 @@ import type { ReactNode } from 'react';
 import { optionOf } from '../../schema/field-types/choice.ts';
 import type { ValueKind } from '../../schema/field-types/field-type.ts';
 import { showValue } from '../../schema/field-types/index.ts';
-import type { Json } from '../../schema/json.ts';
+import { isEmpty, type Json, type Row } from '../../schema/json.ts';
+import type { ColumnView } from '../../schema/view/views.ts';
+import { Revealable } from './Revealable.tsx';
+
+export function CellValue({ row, column }: { row: Row; column: ColumnView }): ReactNode {
+  return column.revealable && !isEmpty(row[column.name]) ? (
+    <Revealable row={row} column={column} />
+  ) : (
+    <Value value={row[column.name]} kind={column} />
+  );
+}
 
 /** A value as the export spells it, with its label's colour if it has one. */
 export function Value({ value, kind }: { value: Json | undefined; kind: ValueKind }): ReactNode {

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { isNumber, showValue } from '../../schema/field-types/index.ts';
 import type { Row } from '../../schema/json.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
-import { Value } from './Value.tsx';
+import { CellValue } from './Value.tsx';
 import './values.css';
 
 export type TableColumn = Pick<TableColumnType<Row>, 'align' | 'className' | 'onCell'> & {
@@ -15,7 +15,7 @@ export type TableColumn = Pick<TableColumnType<Row>, 'align' | 'className' | 'on
 
 export function tableColumn(column: ColumnView): TableColumn {
   const { name, title, width, type } = column;
-  const mayOverflow = type === 'text' || type === 'code';
+  const mayOverflow = ['text', 'code', 'tree', 'json'].includes(type);
   return {
     key: name,
     title,
@@ -23,7 +23,7 @@ export function tableColumn(column: ColumnView): TableColumn {
     align: isNumber(column) ? 'right' : 'left',
     className: 'value-cell',
     onCell: (row) => (mayOverflow ? { title: String(showValue(row[name], column)) } : {}),
-    render: (_, row) => <Value value={row[name]} kind={column} />,
+    render: (_, row) => <CellValue row={row} column={column} />,
   };
 }
 

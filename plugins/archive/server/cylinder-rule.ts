@@ -6,7 +6,7 @@ import type { Values } from '../../../engine/schema/json.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, hasChanged } from '../../../engine/server/write/draft.ts';
+import { type Draft, touches } from '../../../engine/server/write/draft.ts';
 import { type Dates, endOfLife, faultInDates, latestNextInspection } from '../service-life.ts';
 import { type Build, rate } from '../specs.ts';
 import { type Kind, loadRuleBook, type RuleBook } from './rule-book.ts';
@@ -38,11 +38,6 @@ async function homesOf(
   return new Map(homes.map((home) => [home.id, home]));
 }
 
-/** A stored row is judged again only where it changes, so that a corrected rule does not block an edit of its remark. */
-function touches(draft: Draft, ...names: string[]): boolean {
-  return names.some((name) => hasChanged(draft, { name }));
-}
-
 function kindOf({ typeId, mediumId }: Values, { kinds }: RuleBook): Kind | undefined {
   return kinds.find((kind) => kind.typeId === typeId && kind.mediumId === mediumId);
 }
@@ -70,6 +65,7 @@ function settleRating({ values, warnings }: Draft, { specs }: RuleBook): void {
   if (warning) warnings.push({ field: 'spec', message: warning });
 }
 
+/** A stored row is judged again only where it changes, so that a corrected rule does not block an edit of its remark. */
 function settleKind(draft: Draft, book: RuleBook, thisMonth: string): void {
   const { values, problems } = draft;
   const kind = kindOf(values, book);

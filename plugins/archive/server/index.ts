@@ -2,6 +2,7 @@ import type { Route } from '../../../engine/server/http/call.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { cylinderRule } from './cylinder-rule.ts';
 import { issueBarcodes } from './issue-barcodes.ts';
+import { redateCylinders, rerateCylinders, serviceRuleRule, specRule } from './rule-book-changes.ts';
 
 /** Where the publicity link leads until a region sets `publicitySite` to a site of its own. */
 const publicity: Route = {
@@ -16,7 +17,8 @@ const publicity: Route = {
 };
 
 export const archive: ServerPlugin = {
-  saveRules: { cylinder: cylinderRule },
+  saveRules: { cylinder: cylinderRule, serviceRule: serviceRuleRule, spec: specRule },
+  effects: { redateCylinders, rerateCylinders },
   issuers: { barcode: issueBarcodes },
   routes: [publicity],
 };

@@ -1,12 +1,13 @@
-/** Who an account is to the engine, and to the browser. */
+/** Who an account is to the engine. */
 import { sql } from 'kysely';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { type Caller, MANAGER } from '../../../engine/schema/caller.ts';
-import type { Role } from '../../../engine/schema/model.ts';
-import type { Translate } from '../../../engine/schema/phrase.ts';
+import { pick } from 'lodash-es';
+import type { Caller } from '../../../engine/schema/caller.ts';
+import { storable } from '../../../engine/schema/field-types/text.ts';
+import type { Catalog, Role } from '../../../engine/schema/model.ts';
+import { REVISION } from '../../../engine/server/configuration.ts';
 import { type Fragment, rowsOf } from '../../../engine/server/database/database.ts';
-import type { Platform } from '../../../engine/server/platform.ts';
-import type { Profile } from '../protocol.ts';
+import { notAllowed } from '../../../engine/server/http/call.ts';
+import { catalogIn, type Context, type Platform } from '../../../engine/server/platform.ts';
 
 /** Each kind of caller, with its belongToType and the entity, and table, of the units that it works for. */
 export const KINDS: Record<string, { belongToType: number; unit: string }> = {
@@ -25,31 +26,43 @@ interface Unit {
   level?: number;
   station_type?: number;
   station_code?: string;
+  licence_expiry?: string | null;
+  licence_warning_months?: number | null;
 }
 
-interface AccountRow {
+export interface AccountRow {
   id: number;
   login: string;
   name: string;
   role: string;
+  totpSecret: string | null;
+  wechatId: string | null;
   units: Record<string, Unit | null>;
+  revision: number;
 }
 
-export interface Account extends Pick<AccountRow, 'id' | 'login' | 'name'> {
+export interface Account extends Omit<AccountRow, 'role' | 'units' | 'revision'> {
   role: Role;
   unit?: Unit;
   caller: Caller;
+  /** That of the account's own region. */
+  catalog: Catalog;
 }
 
 const UNITS = sql.join(
   Object.entries(KINDS).map(
     ([kind, { unit: table }]) =>
-      sql`${sql.lit(kind)}, (select to_json(unit) from ${sql.id(table)} unit where id = ${sql.id(`${table}_id`)})`,
+      sql`${sql.lit(kind)}, (select to_json(unit) from ${sql.id(table)} unit where unit.id = ${sql.id('account', `${table}_id`)})`,
   ),
 );
 
-function callerOf({ login, name }: AccountRow, role: Role, unit: Unit | undefined): Caller {
-  const caller = { kind: role.kind, role: role.name, login, name };
+/** Selects an AccountRow from the table account. */
+export const ACCOUNT_ROW = sql`
+  account.id, account.login_code as login, account.user_name as name, account.role, account.totp_secret as "totpSecret",
+  account.wechat_id as "wechatId", json_build_object(${UNITS}) as units, ${REVISION} as revision`;
+
+function callerOf({ login, name, revision }: AccountRow, role: Role, unit: Unit | undefined): Caller {
+  const caller = { kind: role.kind, role: role.name, login, name, revision };
   if (!unit) return caller;
   const { id, level, division_code: region } = unit;
   // A division's code starts with those of its province (two digits) and its city (four).
@@ -57,59 +70,51 @@ function callerOf({ login, name }: AccountRow, role: Role, unit: Unit | undefine
   return { ...caller, unit: { id, name: unit.name ?? unit.regulator_name ?? '' }, reach, region };
 }
 
-/** The enabled account that meets `condition`, if its role still exists. */
-export async function findAccount(
-  { database, schemas, installation }: Platform,
-  condition: Fragment,
-): Promise<Account | undefined> {
-  const [row] = await rowsOf<AccountRow>(
-    database.sql,
-    sql`
-    select id, login_code as login, user_name as name, role, json_build_object(${UNITS}) as units
-    from account where is_valid and ${condition}`,
+/** The account, if its role is enabled in its region. */
+export async function accountOf(platform: Platform, row: AccountRow): Promise<Account | undefined> {
+  await platform.configuration.refresh(platform.database.sql, row.revision);
+  const catalog = catalogIn(
+    platform,
+    Object.values(row.units).find((unit) => unit?.division_code)?.division_code,
   );
-  if (!row) return undefined;
-  const region = Object.values(row.units).find((unit) => unit?.division_code)?.division_code;
-  const role = schemas.catalog(region ?? installation.region).roles.get(row.role);
-  if (!role) return undefined;
-  const unit = row.units[role.kind] ?? undefined;
-  return { id: row.id, login: row.login, name: row.name, role, unit, caller: callerOf(row, role, unit) };
+  const role = catalog.roles.get(row.role);
+  const unit = row.units[role?.kind ?? ''] ?? undefined;
+  return (
+    role && {
+      ...pick(row, 'id', 'login', 'name', 'totpSecret', 'wechatId'),
+      role,
+      unit,
+      catalog,
+      caller: callerOf(row, role, unit),
+    }
+  );
+}
+
+/** The enabled account that meets `condition`. */
+export async function findAccount(platform: Platform, condition: Fragment): Promise<Account | undefined> {
+  const [row] = await rowsOf<AccountRow>(
+    platform.database.sql,
+    sql`select ${ACCOUNT_ROW} from account where is_valid and ${condition}`,
+  );
+  return row && accountOf(platform, row);
 }
 
 export function accountByLogin(platform: Platform, login: string): Promise<Account | undefined> {
-  return findAccount(platform, sql`login_code = ${login.replaceAll('\0', '')}`);
+  return findAccount(platform, sql`login_code = ${storable(login)}`);
 }
 
-export async function profileOf(
-  { database, installation }: Platform,
-  account: Account,
-  t: Translate,
-): Promise<Profile> {
-  const { id, login, name, role, unit, caller } = account;
-  const areaCode = caller.region ?? installation.region ?? null;
-  const [more] = await rowsOf<{ time: Date | null; id: number | null; name: string | null }>(
-    database.sql,
-    sql`
-    select (select update_time from credential where account_id = ${id}) as time, regulator.id, regulator_name as name
-    from (select) one left join regulator on division_code = ${areaCode}`,
-  );
-  return {
-    id,
-    userName: name,
-    loginCode: login,
-    roleName: t(role.title),
-    belongToType: KINDS[role.kind]?.belongToType ?? 10,
-    belongTo: unit?.id ?? null,
-    unitName: caller.unit?.name ?? null,
-    level: unit?.level ?? null,
-    isSystemManeger: role.kind === MANAGER,
-    updatePasswordTime: more?.time ? formatInstant(more.time) : null,
-    stationType: unit?.station_type ?? null,
-    stationCode: unit?.station_code ?? null,
-    regulatorCode: areaCode,
-    regulatorName: more?.name ?? null,
-    regulatorId: more?.id ?? null,
-    areaCode,
-    landing: role.landing ?? null,
-  };
+export async function currentAccount(context: Context): Promise<Account> {
+  const account = await accountByLogin(context.platform, context.caller.login);
+  if (!account) throw notAllowed(context);
+  return account;
+}
+
+/** The same call, made by the account: for what happens before there is a session. */
+export function actingAs<C extends Context>(context: C, { caller, catalog }: Account): C {
+  return { ...context, caller, catalog };
+}
+
+/** A manager who has entered as a user may not leave a way back in, or sign in elsewhere in their name. */
+export function isInPerson({ caller }: Context): boolean {
+  return caller.operator === undefined;
 }

@@ -1,52 +1,52 @@
-import { mapValues } from 'lodash-es';
-import { isObject } from '../../../engine/schema/json.ts';
-import { menuOf } from '../../../engine/schema/view/site-view.ts';
-import type { MenuNode } from '../../../engine/schema/view/views.ts';
-import { log } from '../../../engine/server/audit-log.ts';
-import { type Call, notAllowed } from '../../../engine/server/http/call.ts';
+import { mapValues, pick } from 'lodash-es';
+import type { Values } from '../../../engine/schema/json.ts';
+import { atomically } from '../../../engine/server/audit-log.ts';
+import { selectRecords } from '../../../engine/server/database/records.ts';
+import { type Call, paramsWithBody } from '../../../engine/server/http/call.ts';
 import { bearerTokenOf } from '../../../engine/server/http/gate.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { Params } from '../../../engine/server/query/params.ts';
-import { AUTH, type LoginReply, type MenuItem, type Profile } from '../protocol.ts';
-import { accountByLogin, KINDS, profileOf } from './accounts.ts';
-import { sendCaptcha, solvesCaptcha } from './captcha.ts';
-import { isPasswordOf } from './passwords.ts';
-import { authenticate, closeSession, openSession } from './sessions.ts';
+import { listedRow, listsRowsOf } from '../../../engine/server/query/listed-row.ts';
+import type { Params } from '../../../engine/server/query/params.ts';
+import { AUTH, type KeyInfo, type LoginReply } from '../protocol.ts';
+import { accountRule, oneTimePassword, signOutDisabled } from './account-rule.ts';
+import { currentAccount, KINDS } from './accounts.ts';
+import { admitVouched, admitWithSecondFactor } from './admit.ts';
+import { sendCaptcha } from './captcha.ts';
+import { denying } from './denial.ts';
+import { admitWithPassword, changePassword } from './password-login.ts';
+import { policyOf } from './policy.ts';
+import { menuItemsOf, profileOf } from './profile.ts';
+import { secondFactorRoutes } from './second-factor.ts';
+import { authenticate, closeSession } from './sessions.ts';
+import { logSignIn } from './sign-in-log.ts';
+import { enterAs, isManager, selectUsers } from './superuser.ts';
 
-async function signIn(call: Call): Promise<LoginReply | object> {
-  const { platform, db, request, reply, t } = call;
-  const fail = (text: string): object => {
-    reply.status(400);
-    return { succeded: false, errorMessage: t(text), code: 'loginFailed', Message: t(text) };
-  };
-  const given = new Params(isObject(request.body) ? request.body : {});
-  const [login, password, verifyCode] = ['Code', 'password', 'verifyCode'].map((name) => given.one(name));
-  if (!login) return fail('请输入用户名');
-  if (!password) return fail('请输入登录密码');
-  if (!verifyCode) return fail('请输入验证码');
-  if (!(await solvesCaptcha(call, verifyCode))) return fail('验证码错误或已过期，请重新输入');
+const entersAsAnother = (call: Call): boolean => paramsWithBody(call).flag('isSystemManeger');
 
-  const account = await accountByLogin(platform, login);
-  const isRight = await isPasswordOf(db, account?.id, password);
-  if (account)
-    await log({ ...call, caller: account.caller }, [{ action: isRight ? 'login' : 'loginFailed' }]);
-  if (!account || !isRight) return fail('用户名或密码错误，请重新登录');
-  const accessToken = await openSession(db, account.id, 'browser');
-  return { succeded: true, accessToken, errorMessage: null, ...(await profileOf(platform, account, t)) };
+/** The specification has one call for every way in; what it is given says which. */
+function signIn(call: Call, given: Params): Promise<LoginReply> {
+  const [challenge, unionId] = [given.one('challenge'), given.one('unionId')];
+  if (entersAsAnother(call)) return enterAs(call, given.required('code'));
+  if (challenge) return admitWithSecondFactor(call, challenge, given.one('secondFactor'));
+  return unionId ? admitVouched(call, unionId) : admitWithPassword(call, given);
 }
 
-async function currentProfile(call: Call): Promise<Profile> {
-  const account = await accountByLogin(call.platform, call.caller.login);
-  if (!account) throw notAllowed(call);
-  return profileOf(call.platform, account, call.t);
-}
-
-/** The menu as a flat list, parents first. A page's path is its name within its group. */
-function menuItems(nodes: MenuNode[], parentCode = ''): MenuItem[] {
-  return nodes.flatMap(({ name, title, children }, index) => {
-    const menuCode = parentCode + String(index + 1).padStart(3, '0');
-    return [{ menuName: `${name.split('/').at(-1)}/${title}`, menuCode }, ...menuItems(children, menuCode)];
+function signOut(call: Call): Promise<object> {
+  return atomically(call, async (writing) => {
+    await closeSession(writing.db, bearerTokenOf(call.request) ?? '');
+    await logSignIn(writing, 'logout');
+    return {};
   });
+}
+
+function keyInfo({ catalog }: Call): KeyInfo {
+  return { passwordDigest: 'sha256(sha256(password))', strictPassword: policyOf(catalog).strictPassword };
+}
+
+async function userRegulator(call: Call): Promise<object> {
+  const { divisionCode } = await listedRow(call, 'account', call.params.requiredId('Id'), ['divisionCode']);
+  const [regulator] = await selectRecords<Values>(call.db, 'regulator', { divisionCode });
+  return pick(regulator, 'id', 'regulatorName', 'divisionCode', 'level');
 }
 
 export const login: ServerPlugin = {
@@ -54,21 +54,40 @@ export const login: ServerPlugin = {
     kind === 'regulator' ? { isPrefix: true as const } : { unit },
   ),
   authenticate,
+  saveRules: { account: accountRule },
+  effects: { oneTimePassword, signOutDisabled },
   routes: [
     { method: 'GET', path: `${AUTH}/GetVerifyCode`, access: 'public', handle: sendCaptcha },
-    { method: 'POST', path: `${AUTH}/login`, access: 'public', handle: signIn },
-    { method: 'GET', path: `${AUTH}/GetProfile`, access: 'signedIn', handle: currentProfile },
-    {
-      method: 'GET',
-      path: `${AUTH}/GetUserPermission`,
-      access: 'signedIn',
-      handle: (call) => menuItems(menuOf(call)),
-    },
+    { method: 'GET', path: `${AUTH}/GetKeyInfo`, access: 'either', handle: keyInfo },
     {
       method: 'POST',
-      path: `${AUTH}/logout`,
-      access: 'signedIn',
-      handle: ({ db, request }) => closeSession(db, bearerTokenOf(request) ?? '').then(() => ({})),
+      path: `${AUTH}/login`,
+      access: (call) => (entersAsAnother(call) ? 'signedIn' : 'public'),
+      handle: denying(signIn),
     },
+    { method: 'POST', path: `${AUTH}/UpdateUserPassword`, access: 'public', handle: denying(changePassword) },
+    { method: 'POST', path: `${AUTH}/logout`, access: 'signedIn', handle: signOut },
+    {
+      method: 'GET',
+      path: `${AUTH}/GetProfile`,
+      access: 'signedIn',
+      handle: async (call) => profileOf(call, await currentAccount(call)),
+    },
+    { method: 'GET', path: `${AUTH}/GetUserPermission`, access: 'signedIn', handle: menuItemsOf },
+    {
+      method: 'GET',
+      path: `${AUTH}/SuperAdminSelectUser`,
+      access: 'signedIn',
+      permits: isManager,
+      handle: selectUsers,
+    },
+    {
+      method: 'GET',
+      path: `${AUTH}/GetUserRegulator`,
+      access: 'signedIn',
+      permits: (context) => listsRowsOf(context, 'account'),
+      handle: userRegulator,
+    },
+    ...secondFactorRoutes,
   ],
 };

@@ -1,31 +1,62 @@
-import { createHash } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import { hash, verify } from '@node-rs/argon2';
-import { sql } from 'kysely';
-import { once } from 'lodash-es';
-import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
-
-export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
-}
+import { once, times } from 'lodash-es';
+import type { Sql } from '../../../engine/server/database/database.ts';
+import { replaceRecords, selectRecords } from '../../../engine/server/database/records.ts';
+import { strengthOf } from '../password-policy.ts';
+import { closeSessionsOf } from './sessions.ts';
+import { sha256 } from './sha256.ts';
 
 /** What a client sends for a password. The server stores Argon2id of that. */
 export function passwordDigest(password: string): string {
   return sha256(sha256(password));
 }
 
-export async function setPassword(db: Sql, accountId: number, password: string): Promise<void> {
-  await sql`
-    insert into credential (account_id, hash) values (${accountId}, ${await hash(passwordDigest(password))})
-    on conflict (account_id) do update set hash = excluded.hash, update_time = now()`.execute(db);
+/** Ends the account's sessions, and whatever sign-in it is halfway through. */
+export async function setPassword(
+  db: Sql,
+  accountId: number,
+  password: string,
+  { isOneTime = false } = {},
+): Promise<void> {
+  // The server never sees the password again, so its strength is kept for a policy that may grow stricter.
+  const credential = {
+    hash: await hash(passwordDigest(password)),
+    strength: strengthOf(password),
+    isOneTime,
+  };
+  await replaceRecords(db, 'credential', { accountId }, [credential]);
+  await replaceRecords(db, 'challenge', { accountId }, []);
+  await closeSessionsOf(db, accountId);
+}
+
+/** Letters and digits that are not mistaken for each other when read out or copied by hand. */
+const ALPHABETS = ['ABCDEFGHJKMNPQRSTUVWXYZ', 'abcdefghjkmnpqrstuvwxyz', '23456789'];
+
+/** Gives the account a password that is good for one thing: choosing another. */
+export async function issuePassword(db: Sql, accountId: number): Promise<string> {
+  const password = ALPHABETS.map((letters) =>
+    times(4, () => letters[randomInt(letters.length)]).join(''),
+  ).join('-');
+  await setPassword(db, accountId, password, { isOneTime: true });
+  return password;
+}
+
+export interface Credential {
+  hash: string;
+  strength: number;
+  isOneTime: boolean;
+  updateTime: Date;
 }
 
 const decoy = once(() => hash('nobody'));
 
-/** Takes as long for an account that does not exist, so that the time tells nothing. */
-export async function isPasswordOf(db: Sql, accountId: number | undefined, digest: string): Promise<boolean> {
-  const [stored] = await rowsOf<{ hash: string }>(
-    db,
-    sql`select hash from credential where account_id = ${accountId ?? 0}`,
-  );
-  return (await verify(stored?.hash ?? (await decoy()), digest.toLowerCase())) && stored !== undefined;
+/** The credential, if this is its password. It takes as long for an account that does not exist, so that the time tells nothing. */
+export async function credentialWith(
+  db: Sql,
+  accountId: number | undefined,
+  digest: string,
+): Promise<Credential | undefined> {
+  const [stored] = await selectRecords<Credential>(db, 'credential', { accountId: accountId ?? 0 });
+  return (await verify(stored?.hash ?? (await decoy()), digest.toLowerCase())) ? stored : undefined;
 }

@@ -1,29 +1,37 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
+import { pick } from 'lodash-es';
+import { MANAGER } from '../../../engine/schema/caller.ts';
+import { isReadOnly } from '../../../engine/schema/configure/roles.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { catalogIn } from '../../../engine/server/platform.ts';
 import type { Authenticate } from '../../../engine/server/plugin.ts';
 import { Refusal } from '../../../engine/server/refusal.ts';
-import { findAccount } from './accounts.ts';
-import { sha256 } from './passwords.ts';
+import { ACCOUNT_ROW, accountOf, type AccountRow } from './accounts.ts';
+import { sha256 } from './sha256.ts';
 
-/** How long a token lives after its last use. */
+/** How long a token lives after its last use, unless the region says otherwise. */
 const IDLE_SECONDS = { browser: 2 * 3600, script: 90 * 86_400 };
+
 /** Use is recorded no more often than this, so that reading does not mean writing. */
 const TOUCH_SECONDS = 60;
 
-/** Only the token's hash is stored, so that a copy of the database signs nobody in. */
+/**
+ * Only the token's hash is stored, so that a copy of the database signs nobody in.
+ * A session that is opened `within` a manager's token ends with that one.
+ */
 export async function openSession(
   db: Sql,
   accountId: number,
   holder: keyof typeof IDLE_SECONDS,
+  { idleSeconds = IDLE_SECONDS[holder], within }: { idleSeconds?: number; within?: string } = {},
 ): Promise<string> {
   const token = randomBytes(32).toString('hex');
   await sql`
     with expired as (delete from session where use_time + idle_seconds * interval '1 second' < now() - interval '7 days')
-    insert into session (token_hash, account_id, idle_seconds) values (${sha256(token)}, ${accountId}, ${IDLE_SECONDS[holder]})`.execute(
-    db,
-  );
+    insert into session (token_hash, account_id, idle_seconds, parent_hash)
+    values (${sha256(token)}, ${accountId}, ${idleSeconds}, ${within && sha256(within)})`.execute(db);
   return token;
 }
 
@@ -31,28 +39,57 @@ export async function closeSession(db: Sql, token: string): Promise<void> {
   await sql`delete from session where token_hash = ${sha256(token)}`.execute(db);
 }
 
-export const authenticate: Authenticate = async (token, platform) => {
-  const db = platform.database.sql;
-  const tokenHash = sha256(token);
-  // Most calls follow closely on another, and then one query is enough.
-  const fresh = sql`select account_id from session where token_hash = ${tokenHash} and use_time > now() - ${TOUCH_SECONDS}::integer * interval '1 second'`;
-  const busy = await findAccount(platform, sql`id = (${fresh})`);
-  if (busy) return busy.caller;
+/** Scripts' tokens end too. */
+export async function closeSessionsOf(db: Sql, accountId: number): Promise<void> {
+  await sql`delete from session where account_id = ${accountId}`.execute(db);
+}
 
-  const [session] = await rowsOf<{ accountId: number; idle: number; allowed: number }>(
+interface SessionRow extends AccountRow {
+  idle: number;
+  allowed: number;
+  isEntered: boolean;
+  operator: { login: string; name: string; role: string } | null;
+}
+
+function idleTooLong(seconds: number): Refusal {
+  return new Refusal(
+    'unauthorized',
+    seconds % 3600 === 0
+      ? phrase('您已经超过{hours}小时未操作，请重新登录！', { hours: seconds / 3600 })
+      : phrase('您已经超过{minutes}分钟未操作，请重新登录！', { minutes: seconds / 60 }),
+  );
+}
+
+/** One statement finds the session, records its use, and reads the account and the configuration's revision. */
+export const authenticate: Authenticate = async (token, platform, { isPolling }) => {
+  const db = platform.database.sql;
+  const [row] = await rowsOf<SessionRow>(
     db,
     sql`
-    select account_id as "accountId", extract(epoch from now() - use_time) as idle, idle_seconds as allowed
-    from session where token_hash = ${tokenHash}`,
+    with found as (
+      select *, extract(epoch from now() - use_time) as idle from session where token_hash = ${sha256(token)}
+    ), touched as (
+      update session set use_time = now() from found
+      where session.token_hash in (found.token_hash, found.parent_hash)
+        and ${!isPolling}::boolean and idle between ${sql.lit(TOUCH_SECONDS)} and found.idle_seconds
+    )
+    select ${ACCOUNT_ROW}, idle, idle_seconds as allowed, parent_hash is not null as "isEntered", (
+      select json_build_object('login', login_code, 'name', user_name, 'role', role)
+      from session join account on id = session.account_id where session.token_hash = found.parent_hash and is_valid
+    ) as operator
+    from found join account on id = account_id where is_valid`,
   );
-  if (!session) return undefined;
-  if (session.idle > session.allowed) {
-    throw new Refusal(
-      'unauthorized',
-      phrase('您已经超过{hours}小时未操作，请重新登录！', { hours: session.allowed / 3600 }),
-    );
-  }
+  const account = row && (await accountOf(platform, row));
+  if (!account) return undefined;
 
-  await sql`update session set use_time = now() where token_hash = ${tokenHash}`.execute(db);
-  return (await findAccount(platform, sql`id = ${session.accountId}`))?.caller;
+  const { role, catalog, caller } = account;
+  if (row.idle > row.allowed) {
+    if (row.isEntered || !role.staysSignedIn || !isReadOnly(catalog, role)) throw idleTooLong(row.allowed);
+    // A display only ever polls. This keeps its session from being swept up as long expired.
+    await sql`update session set use_time = now() where token_hash = ${sha256(token)}`.execute(db);
+  }
+  if (!row.isEntered) return caller;
+  const { operator } = row;
+  const isManager = operator && catalogIn(platform).roles.get(operator.role)?.kind === MANAGER;
+  return isManager ? { ...caller, operator: pick(operator, 'login', 'name') } : undefined;
 };

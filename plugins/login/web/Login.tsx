@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, Navigate, useSearchParams } from 'react-router-dom';
+import { Slot } from '../../../engine/web/app/Slot.tsx';
 import { useWorld } from '../../../engine/web/app/world.ts';
 import { t } from '../../../engine/web/language.ts';
 import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
@@ -20,6 +21,7 @@ export default function Login(): ReactNode {
         <section>
           <h2>{t('用户登录')}</h2>
           <LoginForm />
+          <Slot name="login" />
           <nav>
             {publicPages.map((page) => (
               <Link key={page.id} to={page.route}>

@@ -1,35 +1,65 @@
+import { groupBy, noop } from 'lodash-es';
 import type { MenuNode } from '../../../engine/schema/view/views.ts';
-import { signedInApi } from '../../../engine/web/api.ts';
+import { signedInApi, storedToken } from '../../../engine/web/api.ts';
 import type { Identity } from '../../../engine/web/app/world.ts';
-import { AUTH, type MenuItem, type Profile } from '../protocol.ts';
+import { AUTH, type LoginReply, type MenuItem, type Profile } from '../protocol.ts';
 
 const CODE_LENGTH = { level: 3, page: 9 };
 
 /** The menu's tree from its codes. A page is found by its group's folder and its own name. */
-function treeOf(items: MenuItem[], parentCode = '', group?: string): MenuNode[] {
-  return items
-    .filter(({ menuCode }) => menuCode.slice(0, -CODE_LENGTH.level) === parentCode)
-    .map(({ menuCode, menuName }) => {
+function treeOf(items: MenuItem[]): MenuNode[] {
+  const byParent = groupBy(items, ({ menuCode }) => menuCode.slice(0, -CODE_LENGTH.level));
+  const below = (parentCode: string, group?: string): MenuNode[] =>
+    (byParent[parentCode] ?? []).map(({ menuCode, menuName, pageId }) => {
       const [path = '', ...title] = menuName.split('/');
-      const name = menuCode.length === CODE_LENGTH.page ? `${group}/${path}` : path;
-      return { name, title: title.join('/'), children: treeOf(items, menuCode, group ?? path) };
+      const name =
+        menuCode.length === CODE_LENGTH.page ? (pageId ?? `${group}/${path}`) : group ? menuCode : path;
+      return { name, title: title.join('/'), children: below(menuCode, group ?? path) };
     });
+  return below('');
+}
+
+/** While a manager is in as another user, their own token waits here. */
+const OPERATOR_TOKEN = 'operatorToken';
+
+export async function enterAs(code: string): Promise<void> {
+  const { accessToken } = await signedInApi.call<LoginReply>(`${AUTH}/login`, {
+    method: 'POST',
+    data: { code, isSystemManeger: true },
+  });
+  localStorage.setItem(OPERATOR_TOKEN, storedToken.get() ?? '');
+  storedToken.set(accessToken);
+}
+
+const logOut = (): Promise<unknown> => signedInApi.call(`${AUTH}/logout`, { method: 'POST' });
+
+/** Ends the present session, and takes up the manager's if one waits. */
+async function stepBack(): Promise<boolean> {
+  const token = localStorage.getItem(OPERATOR_TOKEN);
+  localStorage.removeItem(OPERATOR_TOKEN);
+  await logOut().catch(noop);
+  if (token) storedToken.set(token);
+  return token !== null;
 }
 
 export const identity: Identity = {
-  async restore() {
-    const [{ userName, roleName, unitName, level, landing }, items] = await Promise.all([
-      signedInApi.call<Profile>(`${AUTH}/GetProfile`),
-      signedInApi.call<MenuItem[]>(`${AUTH}/GetUserPermission`),
+  async restore(api) {
+    const [profile, items] = await Promise.all([
+      api.call<Profile>(`${AUTH}/GetProfile`),
+      api.call<MenuItem[]>(`${AUTH}/GetUserPermission`),
     ]);
+    const { userName, roleName, unitName, level, landing, isSystemManeger, operatorName } = profile;
     return {
       userName,
       roleName,
       unitName: unitName ?? undefined,
       level: level ?? undefined,
       landing: landing ?? undefined,
+      isManager: isSystemManeger,
+      operatorName: operatorName ?? undefined,
       menu: treeOf(items),
     };
   },
-  signOut: () => signedInApi.call(`${AUTH}/logout`, { method: 'POST' }),
+  signOut: async () => (await stepBack()) && logOut(),
+  leave: stepBack,
 };

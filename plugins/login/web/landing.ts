@@ -1,10 +1,18 @@
 import { canOpen, type World } from '../../../engine/web/app/world.ts';
 
-/** Where a user goes after login: the link that they came by, else their role's page if they have it, else home. */
-export function landingOf(world: World, redirect: string | null): string {
-  const { session, site, homePath } = world;
-  if (redirect && /^\/[^/\\]/.test(redirect)) return redirect;
-  const landing = session?.landing;
+/** Whether the browser would take this for an address on this site. */
+function isLocal(address: string): boolean {
+  return /^\/(?![/\\])[^\p{Cc}\\]*$/u.test(address);
+}
+
+/** Where a user goes after login: the link that they came by, else their landing page if they have it, else home. */
+export function landingOf(
+  world: World,
+  redirect: string | null,
+  landing = world.session?.landing ?? null,
+): string {
+  const { site, homePath } = world;
+  if (redirect && redirect !== '/' && isLocal(redirect)) return redirect;
   return landing && canOpen(world, landing) && !(site.loginToMain && landing === '/Dashboard')
     ? landing
     : homePath;

@@ -3,18 +3,22 @@ import {
   CarOutlined,
   DashboardOutlined,
   ExperimentOutlined,
+  ExportOutlined,
   FireOutlined,
   FormOutlined,
   SafetyCertificateOutlined,
   TruckOutlined,
 } from '@ant-design/icons';
-import { App } from 'antd';
+import { App, Button } from 'antd';
 import type { ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router-dom';
 import { canOpen, useWorld } from '../../../engine/web/app/world.ts';
 import { t } from '../../../engine/web/language.ts';
 import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
 import { UserBox } from '../../../engine/web/shell/UserBox.tsx';
+import { useGet } from '../../../engine/web/useAnswer.ts';
+import type { Redirect } from '../../partners/protocol.ts';
+import { REDIRECTS, visit } from '../../partners/web/redirects.ts';
 import './main.css';
 
 const ICONS: Record<string, ReactNode> = {
@@ -32,6 +36,9 @@ export default function Main(): ReactNode {
   const { site, session } = world;
   const { message } = App.useApp();
   const navigate = useNavigate();
+  const redirects = useGet<Redirect[]>(REDIRECTS).data ?? [];
+  const go = (redirect: Redirect): void =>
+    void visit(redirect).catch((error: Error) => message.error(error.message));
   const { hidden, showLevel } = site.dashboard ?? {};
   const showsDashboard = !hidden || (showLevel !== undefined && session?.level === showLevel);
   const withoutTile = session?.menu.filter(({ name }) => !site.tiles.some(({ group }) => group === name));
@@ -43,9 +50,12 @@ export default function Main(): ReactNode {
         <p className="muted">{[session?.unitName, session?.roleName].filter(Boolean).join(' · ')}</p>
         <div className="tiles">
           {site.tiles.map(({ group, title, icon }) => {
-            const isOpen = canOpen(world, `/${group}`);
-            const open = (): void =>
-              void (isOpen ? navigate(`/${group}`) : message.warning(t('对不起，您没有权限访问该菜单')));
+            const partner = redirects.find(({ tile }) => tile === group);
+            const isOpen = partner !== undefined || canOpen(world, `/${group}`);
+            const open = (): void => {
+              if (partner) go(partner);
+              else void (isOpen ? navigate(`/${group}`) : message.warning(t('对不起，您没有权限访问该菜单')));
+            };
             return (
               <button key={group} type="button" className={isOpen ? undefined : 'closed'} onClick={open}>
                 {ICONS[icon]}
@@ -65,6 +75,15 @@ export default function Main(): ReactNode {
               {title}
             </Link>
           ))}
+        </nav>
+        <nav aria-label={t('快捷入口')}>
+          {redirects
+            .filter(({ isQuickLink }) => isQuickLink)
+            .map((redirect) => (
+              <Button key={redirect.id} icon={<ExportOutlined aria-hidden />} onClick={() => go(redirect)}>
+                {redirect.title}
+              </Button>
+            ))}
         </nav>
       </main>
     </div>

@@ -1,0 +1,38 @@
+import { isDivision } from '../../engine/schema/division.ts';
+import { explainPage } from '../../engine/schema/explain.ts';
+import { suggest } from '../../engine/schema/load/problem.ts';
+import { SetupError } from '../../engine/server/refusal.ts';
+import { loadSoundSchemas } from '../assemble.ts';
+import type { Command } from './command.ts';
+
+export const explain: Command = {
+  usage: 'Group/Page [--region CODE] [--json]',
+  summary:
+    "Prints a page as a region's files make it, with the file that set each value. It needs no database.",
+  words: [1, 1],
+  values: ['region'],
+  flags: ['json'],
+  run({ setup, words: [id = ''], value, flag }) {
+    const region = value('region');
+    if (region !== undefined && !isDivision(region))
+      throw new SetupError(`--region takes a six-digit division code; "${region}" is not one.`);
+    const schemas = loadSoundSchemas(setup);
+    const { pages } = schemas.catalog(region);
+    const page = pages.get(id);
+    if (!page) {
+      const elsewhere = schemas.regions.filter((code) => schemas.catalog(code).pages.has(id));
+      const hint =
+        elsewhere.length > 0
+          ? `It exists with --region ${elsewhere.join(' or ')}.`
+          : suggest(id, pages.keys());
+      throw new SetupError(`Unknown page "${id}". ${hint}`);
+    }
+    const values = explainPage(schemas.layersOf(region), page);
+    const width = Math.max(...values.map(({ pointer }) => pointer.length));
+    const lines = values.map(
+      ({ pointer, value: json, file }) => `${pointer.padEnd(width)}  ${JSON.stringify(json)}  <- ${file}`,
+    );
+    console.log(flag('json') ? JSON.stringify(values, null, 2) : lines.join('\n'));
+    return 0;
+  },
+};

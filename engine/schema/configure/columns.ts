@@ -1,0 +1,63 @@
+import { map, sortBy, uniqBy } from 'lodash-es';
+import { arrange } from '../arrangement.ts';
+import { canSort } from '../link/list.ts';
+import type { Column } from '../model.ts';
+import type { ColumnEdit } from './edits.ts';
+
+/** One column of a page's column config, as the customer's specification spells it. */
+export interface ColumnConfig {
+  columnCode: string;
+  columnName: string;
+  isDisplay: boolean;
+  displayOrder: number;
+  sortable: boolean;
+  /** Whether `sortable` can be turned on. */
+  canSort: boolean;
+}
+
+type Change = Omit<ColumnEdit, 'divisionCode' | 'page'>;
+
+export function configureColumns(columns: Column[], config: Change[]): Column[] {
+  const changes = new Map(config.map((change) => [change.columnCode, change]));
+  const changed = columns.map((column) => ({
+    ...column,
+    title: changes.get(column.name)?.columnName ?? column.title,
+    sortable: (changes.get(column.name)?.sortable ?? column.sortable) && canSort(column.field),
+  }));
+  const chosen = config.flatMap(({ columnCode, isDisplay }) =>
+    isDisplay === null ? [] : [[columnCode, isDisplay] as const],
+  );
+  return arrange(changed, {
+    order: map(sortBy(config, 'displayOrder'), 'columnCode'),
+    display: Object.fromEntries(chosen),
+  });
+}
+
+export function configOf(columns: Column[]): ColumnConfig[] {
+  return columns.map(({ name, title, display = true, sortable = false, field }, index) => ({
+    columnCode: name,
+    columnName: title,
+    isDisplay: display,
+    displayOrder: index + 1,
+    sortable,
+    canSort: canSort(field),
+  }));
+}
+
+/** What to store of a submitted config: its order, and where it differs from the columns that it is laid over. */
+export function changesIn(submitted: Partial<ColumnConfig>[], inherited: Column[]): Change[] {
+  const defaults = new Map(configOf(inherited).map((column) => [column.columnCode, column]));
+  return uniqBy(sortBy(submitted, 'displayOrder'), 'columnCode').flatMap((column, index) => {
+    const base = defaults.get(column.columnCode ?? '');
+    if (!base) return [];
+    const differing = <K extends keyof ColumnConfig>(key: K): ColumnConfig[K] | null =>
+      column[key] === base[key] ? null : (column[key] ?? null);
+    return {
+      columnCode: base.columnCode,
+      columnName: differing('columnName') || null,
+      isDisplay: differing('isDisplay'),
+      displayOrder: index + 1,
+      sortable: differing('sortable'),
+    };
+  });
+}

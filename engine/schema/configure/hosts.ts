@@ -1,0 +1,36 @@
+import { pick, pickBy } from 'lodash-es';
+import type { Catalog } from '../model.ts';
+import { type Phrase, phrase } from '../phrase.ts';
+import type { Host } from './edits.ts';
+
+export function linesOf(text: string): string[] {
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+export function isWebAddress(text: string): boolean {
+  return /^https?:\/\/\S+$/i.test(text) && URL.canParse(text);
+}
+
+export const notAWebAddress = (): Phrase => phrase('应是以 http:// 或 https:// 开头的网址');
+
+/** Reads lines of a label and an address. A line that is neither has no address. */
+export function linksIn(text: string): [label: string, address: string | undefined][] {
+  return linesOf(text).map((line) => {
+    const [, label = line, address] = /^(.+?)[\s=:：,，]+((?:https?:\/)?\/\S*)$/i.exec(line) ?? [];
+    return [label, address];
+  });
+}
+
+/** How the site presents itself on a host: what the host leaves empty is the region's. */
+export function onHost(region: Catalog['region'], host: Host): Catalog['region'] {
+  const { footerLinks, recordNumbers } = host;
+  const own = {
+    ...pick(host, 'title', 'applicationName', 'temstyle', 'enterpriseUrl', 'amapKey'),
+    footerLinks: footerLinks && Object.fromEntries(linksIn(footerLinks)),
+    recordNumbers: recordNumbers && linesOf(recordNumbers),
+  };
+  return { ...region, ...pickBy(own) };
+}

@@ -1,0 +1,64 @@
+import { intersection } from 'lodash-es';
+import { MANAGER } from '../caller.ts';
+import { lineageOf } from '../division.ts';
+import { isWrite } from '../link/action.ts';
+import { addGrants, grantsOn } from '../link/role.ts';
+import type { Catalog, Grants, Role } from '../model.ts';
+import type { RoleEdit } from './edits.ts';
+
+function grantsEdited({ pages }: Catalog, grants: Grants, edit: RoleEdit | undefined): Grants {
+  const edited = new Map(grants);
+  for (const [id, names] of Object.entries(edit?.pages ?? {})) {
+    const page = pages.get(id);
+    if (page && names) edited.set(id, new Set(intersection(grantsOn(page), names)));
+    else edited.delete(id);
+  }
+  return edited;
+}
+
+/** The roles of the files and those that were added, whether or not they are enabled, and wherever they belong. */
+export function editedRoles(catalog: Catalog, edits: RoleEdit[]): Role[] {
+  const editOf = new Map(edits.map((edit) => [edit.name, edit]));
+  const added = edits.flatMap(({ name, kind }): Role | [] =>
+    kind ? { name, title: name, kind, grants: new Map() } : [],
+  );
+  return [...catalog.roles.values(), ...added].map((role) => {
+    const edit = editOf.get(role.name);
+    // What a role gains, those that include it gain too.
+    const grants = new Map(role.grants);
+    for (const name of role.includes ?? []) {
+      for (const [id, names] of grantsEdited(catalog, new Map(), editOf.get(name)))
+        addGrants(grants, id, names);
+    }
+    return {
+      ...role,
+      title: edit?.title ?? role.title,
+      landing: edit?.landing ?? role.landing,
+      grants: grantsEdited(catalog, grants, edit),
+    };
+  });
+}
+
+/** The roles that can be held in a division. */
+export function configureRoles(
+  catalog: Catalog,
+  edits: RoleEdit[],
+  division: string | undefined,
+): Catalog['roles'] {
+  const barred = edits.filter(
+    ({ isValid, divisionCode }) => !isValid || (divisionCode && !lineageOf(division).includes(divisionCode)),
+  );
+  const roles = editedRoles(catalog, edits).filter((role) => !barred.some(({ name }) => name === role.name));
+  return new Map(roles.map((role) => [role.name, role]));
+}
+
+/** Whether the role can change nothing. */
+export function isReadOnly({ pages }: Catalog, { kind, grants }: Role): boolean {
+  const writes = ([id, names]: [string, Set<string>]): boolean => {
+    const { actions = [], rowActions = [] } = pages.get(id) ?? {};
+    return [...actions, ...rowActions].some(
+      (action) => names.has(action.name) && (isWrite(action) || action.kind === 'import'),
+    );
+  };
+  return kind !== MANAGER && ![...grants].some(writes);
+}

@@ -1,0 +1,109 @@
+/** The whole menu of a region: groups, their sections, and in those the pages. */
+import { chunk, filter, groupBy, sortBy, uniq } from 'lodash-es';
+import type { MenuEdit } from './configure/edits.ts';
+import type { MenuEntry, Page } from './model.ts';
+import type { Translate } from './phrase.ts';
+import type { MenuSpec } from './spec.generated.ts';
+
+/** Leaves room to move an entry between two others. */
+const STEP = 10;
+
+/** A level of a code has three digits. A longer section goes on in a second of the same name. */
+const MOST_SIBLINGS = 999;
+
+interface Placed extends Omit<MenuEntry, 'code' | 'children'> {
+  /** Empty for a group. */
+  parent: string;
+  level: number;
+}
+
+const groupOf = ({ id }: Page): string => id.slice(0, id.indexOf('/'));
+
+function placeByFiles({ groups, sections }: MenuSpec, pages: Page[]): Placed[] {
+  const bySection = groupBy(sortBy(pages, 'order'), (page) => `${groupOf(page)}:${page.section}`);
+  const place = (
+    parent: string,
+    level: number,
+    entries: Pick<Placed, 'node' | 'title' | 'page'>[],
+  ): Placed[] => entries.map((entry, index) => ({ ...entry, parent, level, position: (index + 1) * STEP }));
+  const names = uniq([...Object.keys(groups), ...pages.map(groupOf)]);
+  const sectionsOf = (group: string): Placed[] =>
+    place(
+      group,
+      2,
+      Object.entries(sections)
+        .map(([name, { title }]) => ({ node: `${group}:${name}`, title }))
+        .filter(({ node }) => bySection[node]),
+    );
+  return [
+    ...place(
+      '',
+      1,
+      names.map((node) => ({ node, title: groups[node]?.title ?? node })),
+    ),
+    ...names.flatMap(sectionsOf),
+    ...Object.entries(bySection).flatMap(([section, inside]) =>
+      place(
+        section,
+        3,
+        inside.map((page) => ({ node: page.id, title: page.title, page })),
+      ),
+    ),
+  ];
+}
+
+/** A move to an entry that is gone leaves the entry where its files put it. */
+function applyEdits(placed: Map<string, Placed>, edits: MenuEdit[]): void {
+  for (const { node, parent } of sortBy(filter(edits, 'isAdded'), ({ parent }) => parent !== null)) {
+    if (parent === null || placed.get(parent)?.level === 1)
+      placed.set(node, { node, title: node, parent: parent ?? '', level: parent ? 2 : 1, position: 0 });
+  }
+  for (const { node, title, parent, position } of edits) {
+    const entry = placed.get(node);
+    if (!entry) continue;
+    if (parent && placed.get(parent)?.level === entry.level - 1) entry.parent = parent;
+    entry.title = title ?? entry.title;
+    entry.position = position ?? entry.position;
+  }
+}
+
+export function outlineOf(menu: MenuSpec, pages: Map<string, Page>, edits: MenuEdit[] = []): MenuEntry[] {
+  const placed = new Map(placeByFiles(menu, [...pages.values()]).map((entry) => [entry.node, entry]));
+  applyEdits(placed, edits);
+  const byParent = new Map(Object.entries(groupBy(sortBy([...placed.values()], 'position'), 'parent')));
+  const numbered = (siblings: Placed[], parentCode: string): MenuEntry[] =>
+    siblings
+      .flatMap((entry) => {
+        const [first = [], ...more] = chunk(byParent.get(entry.node), MOST_SIBLINGS);
+        return [first, ...more].map((below, part) => ({
+          ...entry,
+          node: entry.node + '+'.repeat(part),
+          below,
+        }));
+      })
+      .map(({ node, title, position, page, below }, index) => {
+        const code = parentCode + String(index + 1).padStart(3, '0');
+        return { node, title, position, page, code, children: numbered(below, code) };
+      });
+  return numbered(byParent.get('') ?? [], '');
+}
+
+/** Every entry, parents first, each with those above it. */
+export function walk(
+  entries: MenuEntry[],
+  above: MenuEntry[] = [],
+): { entry: MenuEntry; above: MenuEntry[] }[] {
+  return entries.flatMap((entry) => [{ entry, above }, ...walk(entry.children, [...above, entry])]);
+}
+
+/** The menu with only these pages, and without the branches that are then empty. */
+export function prune(entries: MenuEntry[], keeps: (page: Page) => boolean): MenuEntry[] {
+  return entries
+    .map((entry) => ({ ...entry, children: prune(entry.children, keeps) }))
+    .filter(({ page, children }) => (page ? keeps(page) : children.length > 0));
+}
+
+/** The specification's path/title. A path is the last part of the entry's name. */
+export function menuNameOf({ node, title }: MenuEntry, t: Translate): string {
+  return `${node.split(/[/:]/).at(-1)}/${t(title)}`;
+}

@@ -1,0 +1,91 @@
+import { sql } from 'kysely';
+import { mapValues } from 'lodash-es';
+import { configure } from '../schema/configure/configure.ts';
+import type { Edits, Host } from '../schema/configure/edits.ts';
+import type { Catalog } from '../schema/model.ts';
+import type { Schemas } from '../schema/schemas.ts';
+import { rowsOf, type Sql } from './database/database.ts';
+import { selectRecords } from './database/records.ts';
+
+export const EDIT_TABLES = {
+  switches: 'feature_switch',
+  columns: 'column_config',
+  menu: 'menu_edit',
+  parameters: 'parameter_value',
+  roles: 'role_edit',
+  hosts: 'host',
+} satisfies Record<keyof Edits, string>;
+
+/** A trigger on each of the configuration's tables raises it. */
+export const REVISION = sql`(select number from revision)`;
+
+/** The most catalogs that are kept: one for each division that has been asked for. */
+const MOST_CATALOGS = 500;
+
+/**
+ * What administrators have changed, held in memory and laid over the schemas. Every call compares the revision,
+ * so a change made through any server process holds in all of them from the next call on.
+ */
+export class Configuration {
+  revision = -1;
+  private tables = new Map<string, unknown[]>();
+  private readonly catalogs = new Map<string | undefined, Catalog>();
+
+  constructor(
+    private readonly schemas: Schemas,
+    /** Plugins' tables to hold as well. */
+    private readonly moreTables: string[],
+  ) {}
+
+  /** `seen` is the revision, if the caller has just read it. */
+  async refresh(db: Sql, seen?: number): Promise<void> {
+    const revision =
+      seen ?? (await rowsOf<{ number: number }>(db, sql`select ${REVISION} as number`))[0]?.number ?? 0;
+    if (revision <= this.revision) return;
+    const tables = new Map<string, unknown[]>();
+    for (const table of [...Object.values(EDIT_TABLES), ...this.moreTables]) {
+      const reading = selectRecords(db, table);
+      // Without its column config a page has its defaults. Without any other table, rights would be wrong.
+      tables.set(table, await (table === EDIT_TABLES.columns ? orNothing(reading) : reading));
+    }
+    if (revision <= this.revision) return;
+    Object.assign(this, { revision, tables });
+    this.catalogs.clear();
+  }
+
+  records<T>(table: string): T[] {
+    return (this.tables.get(table) ?? []) as T[];
+  }
+
+  get edits(): Edits {
+    return mapValues(EDIT_TABLES, (table) => this.records<never>(table));
+  }
+
+  catalog(division: string | undefined): Catalog {
+    const catalog = this.catalogs.get(division) ?? this.catalogWith(division, {});
+    if (this.catalogs.size >= MOST_CATALOGS) this.catalogs.clear();
+    this.catalogs.set(division, catalog);
+    return catalog;
+  }
+
+  /** The catalog as it would be with these edits in place of the stored ones. */
+  catalogWith(division: string | undefined, edits: Partial<Edits>): Catalog {
+    return configure(this.schemas.catalog(division), { ...this.edits, ...edits }, division);
+  }
+
+  hostAt<T extends Host>(domain: string): T | undefined {
+    return this.records<T>(EDIT_TABLES.hosts).find((host) => host.isValid && host.domain === domain);
+  }
+
+  regionOfDomain(domain: string): string | undefined {
+    return this.hostAt(domain)?.divisionCode ?? this.schemas.regionOfDomain(domain);
+  }
+}
+
+/** For rows that only change how a page looks: a failure to read them is logged, and the page goes on without. */
+export function orNothing<T>(reading: Promise<T[]>): Promise<T[]> {
+  return reading.catch((error: unknown) => {
+    console.error(error);
+    return [];
+  });
+}

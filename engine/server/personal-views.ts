@@ -1,0 +1,94 @@
+/** Each user's own columns for a page, and their named views. The own columns are the view with no name. */
+import { sql } from 'kysely';
+import { find, sortBy } from 'lodash-es';
+import { arrange, arrangementOf } from '../schema/arrangement.ts';
+import { PUBLIC } from '../schema/caller.ts';
+import { storable } from '../schema/field-types/text.ts';
+import type { Values } from '../schema/json.ts';
+import type { Page } from '../schema/model.ts';
+import { phrase } from '../schema/phrase.ts';
+import { pageView } from '../schema/view/page-view.ts';
+import type { PageView, SavedView } from '../schema/view/views.ts';
+import { atomically, log } from './audit-log.ts';
+import { orNothing } from './configuration.ts';
+import { replaceRecords, selectRecords } from './database/records.ts';
+import type { Context } from './platform.ts';
+import { Refusal } from './refusal.ts';
+import { validatorOf } from './write/admit.ts';
+
+const TABLE = 'personal_view';
+const MOST_VIEWS = 30;
+
+const check = validatorOf({
+  type: 'object',
+  additionalProperties: false,
+  properties: {
+    name: { type: 'string', maxLength: 30 },
+    query: { type: 'string', maxLength: 4000 },
+    columns: {
+      type: 'object',
+      additionalProperties: false,
+      properties: {
+        order: { type: 'array', maxItems: 500, items: { type: 'string', maxLength: 64 } },
+        display: {
+          type: 'object',
+          maxProperties: 500,
+          propertyNames: { maxLength: 64 },
+          additionalProperties: { type: 'boolean' },
+        },
+      },
+    },
+  },
+});
+
+async function viewsOf({ db, caller }: Context, page: Page): Promise<SavedView[]> {
+  const views = await orNothing(selectRecords<SavedView>(db, TABLE, { login: caller.login, page: page.id }));
+  return sortBy(views, 'name').map(({ name, query, columns }) => ({ name, query, columns }));
+}
+
+/** The page with the columns of the caller's view of that name, or else with their own. */
+export async function personalPageView(context: Context, page: Page, name = ''): Promise<PageView> {
+  const view = pageView(page, context);
+  if (context.caller.kind === PUBLIC) return view;
+  const views = await viewsOf(context, page);
+  const chosen = find(views, { name }) ?? find(views, { name: '' });
+  return {
+    ...view,
+    columns: arrange(view.columns, chosen?.columns ?? {}),
+    personal: { defaults: arrangementOf(view.columns), saved: views.filter((each) => each.name !== '') },
+  };
+}
+
+function store(context: Context, page: Page, name: string, view?: SavedView): Promise<void> {
+  return atomically(context, async (writing) => {
+    const key = { login: context.caller.login, page: page.id, name };
+    await sql`select pg_advisory_xact_lock(hashtext(${key.login}))`.execute(writing.db);
+    const others = (await viewsOf(writing, page)).filter((each) => ![name, ''].includes(each.name));
+    if (view && name && others.length >= MOST_VIEWS)
+      throw new Refusal(
+        'tooManyRows',
+        phrase('每个页面最多保存 {limit} 个视图，请先删除不用的', { limit: MOST_VIEWS }),
+      );
+    await replaceRecords(writing.db, TABLE, key, view ? [view] : []);
+    const deed = view ? '保存个人视图' : '删除个人视图';
+    await log(writing, [
+      { action: `${page.id}/view`, place: page.title, deed, label: name, after: view as Values | undefined },
+    ]);
+  });
+}
+
+export async function saveView(context: Context, page: Page, body: unknown): Promise<void> {
+  const [problem] = check(body as Values);
+  if (problem)
+    throw new Refusal(
+      'invalid',
+      phrase('{title}：{message}', { title: problem.field || 'JSON', message: problem.message }),
+    );
+  const { name = '', query = '', columns = {} } = body as Partial<SavedView>;
+  const view = { name: storable(name).trim(), query: storable(query), columns };
+  await store(context, page, view.name, view);
+}
+
+export function deleteView(context: Context, page: Page, name: string): Promise<void> {
+  return store(context, page, storable(name));
+}

@@ -1,0 +1,31 @@
+/** For a plugin's route that tells more about a row of a list: it needs what the list needs. */
+import { map } from 'lodash-es';
+import { pagesOf } from '../../schema/access.ts';
+import { named } from '../../schema/fields.ts';
+import type { Row } from '../../schema/json.ts';
+import type { List } from '../../schema/model.ts';
+import type { Context } from '../platform.ts';
+import { noSuchRow } from '../refusal.ts';
+import { selectAll, withIds } from './query.ts';
+import { readRows } from './read.ts';
+
+function listsOf({ catalog, caller }: Context, entity: string): List[] {
+  return map(pagesOf(catalog, caller), 'list').filter((list) => list.entity.name === entity);
+}
+
+export function listsRowsOf(context: Context, entity: string): boolean {
+  return listsOf(context, entity).length > 0;
+}
+
+/** These fields of a row that one of the caller's pages lists. */
+export async function listedRow(context: Context, name: string, id: number, fields: string[]): Promise<Row> {
+  const entity = named(context.catalog.entities, name);
+  const where = withIds(entity, [id], { kind: 'any', of: map(listsOf(context, name), 'where') });
+  const [row] = await readRows(context, {
+    entity,
+    where,
+    select: selectAll(fields.map((each) => named(entity.fields, each))),
+  });
+  if (!row) throw noSuchRow();
+  return row;
+}

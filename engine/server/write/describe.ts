@@ -1,0 +1,81 @@
+/** Turns written rows into log entries that an auditor can read. Personal details stay masked there too. */
+import { differenceWith, isEqual, map, mapValues, pickBy, uniq } from 'lodash-es';
+import { mask } from '../../schema/access.ts';
+import { showValue } from '../../schema/field-types/index.ts';
+import { storedFields } from '../../schema/fields.ts';
+import { isEmpty, isObject, type Json, type Row, type Values } from '../../schema/json.ts';
+import { ALWAYS, type Entity, type Field } from '../../schema/model.ts';
+import type { Change, LogEntry } from '../audit-log.ts';
+import { withIds } from '../query/query.ts';
+import { readRows } from '../query/read.ts';
+import type { Writing } from './draft.ts';
+
+export interface Written {
+  /** The row as it is now, or as it was if it has been removed. */
+  row: Row;
+  before?: Values;
+  after?: Values;
+}
+
+function masked(entity: Entity, values: Values): Values {
+  return mapValues(values, (value, name) => {
+    const { personal } = entity.fields.get(name) ?? {};
+    return personal && !isEmpty(value) ? mask(String(value), personal) : value;
+  });
+}
+
+/** The labels of the rows that a ref has pointed at, by id. */
+async function labelsOf(
+  writing: Writing,
+  field: Field,
+  values: unknown[],
+): Promise<Map<unknown, Json | undefined>> {
+  const ids = uniq(values).filter((value) => typeof value === 'number');
+  if (!field.target || ids.length === 0) return new Map();
+  const entity = field.target;
+  const rows = await readRows(writing, {
+    entity,
+    where: withIds(entity, ids, ALWAYS),
+    select: { label: entity.label },
+  });
+  return new Map(rows.map(({ id, label }) => [id, label]));
+}
+
+/** For a list or an object: only the entries that the other side lacks. */
+function differing(value: Json | undefined, other: Json | undefined): Json | undefined {
+  if (Array.isArray(value) && Array.isArray(other)) return differenceWith(value, other, isEqual);
+  return isObject(value) && isObject(other)
+    ? pickBy(value, (each, key) => !isEqual(each, other[key]))
+    : value;
+}
+
+export async function entriesFor(writing: Writing, written: Written[]): Promise<Omit<LogEntry, 'action'>[]> {
+  const { entity } = writing;
+  const fields = storedFields(entity).filter(({ stamp }) => !stamp);
+  const labels = new Map<Field, Map<unknown, Json | undefined>>();
+  for (const field of fields) {
+    const sides = written.flatMap(({ row, before, after }) => [
+      before,
+      after,
+      field === entity.label ? row : {},
+    ]);
+    labels.set(field, await labelsOf(writing, field, map(sides, field.name)));
+  }
+  const show = (field: Field, value: Json | undefined): string =>
+    String(labels.get(field)?.get(value) ?? showValue(value, field));
+
+  return written.map(({ row, ...sides }) => {
+    const [before, after] = [sides.before, sides.after].map((values) => values && masked(entity, values));
+    const changes = fields.flatMap((field): Change | [] => {
+      const [was, is] = [before?.[field.name], after?.[field.name]];
+      if (isEmpty(was) && isEmpty(is)) return [];
+      const texts = [before && show(field, differing(was, is)), after && show(field, differing(is, was))];
+      return {
+        name: field.title,
+        value: texts.flatMap((text) => (text === undefined ? [] : text || '-')).join(' → '),
+      };
+    });
+    const label = show(entity.label, masked(entity, row)[entity.label.name]);
+    return { entity: entity.name, rowId: row.id, label, changes, before, after };
+  });
+}

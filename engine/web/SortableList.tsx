@@ -1,0 +1,89 @@
+import { HolderOutlined } from '@ant-design/icons';
+import {
+  closestCenter,
+  DndContext,
+  type DragEndEvent,
+  KeyboardSensor,
+  PointerSensor,
+  useSensor,
+  useSensors,
+} from '@dnd-kit/core';
+import {
+  arrayMove,
+  SortableContext,
+  sortableKeyboardCoordinates,
+  useSortable,
+  verticalListSortingStrategy,
+} from '@dnd-kit/sortable';
+import type { ReactNode } from 'react';
+import { t } from './language.ts';
+import './sortable.css';
+
+interface Named {
+  name: string;
+  title: string;
+}
+
+function Line({ name, title, children }: Named & { children: ReactNode }): ReactNode {
+  const { attributes, listeners, setNodeRef, transform, isDragging } = useSortable({ id: name });
+  return (
+    <li
+      ref={setNodeRef}
+      className={isDragging ? 'dragged' : undefined}
+      style={{ translate: `0 ${transform?.y ?? 0}px` }}
+    >
+      <button
+        type="button"
+        className="handle"
+        aria-label={t('移动{title}', { title })}
+        {...attributes}
+        {...listeners}
+      >
+        <HolderOutlined aria-hidden />
+      </button>
+      {children}
+    </li>
+  );
+}
+
+/** Lines that are put in order by dragging their handles, or with the space bar and the arrow keys. */
+export function SortableList<T extends Named>({
+  items,
+  onChange,
+  children,
+}: {
+  items: T[];
+  onChange: (items: T[]) => void;
+  children: (item: T) => ReactNode;
+}): ReactNode {
+  const sensors = useSensors(
+    useSensor(PointerSensor),
+    useSensor(KeyboardSensor, { coordinateGetter: sortableKeyboardCoordinates }),
+  );
+  const names = items.map(({ name }) => name);
+  const drop = ({ active, over }: DragEndEvent): void => {
+    if (over && over.id !== active.id)
+      onChange(arrayMove(items, names.indexOf(String(active.id)), names.indexOf(String(over.id))));
+  };
+  const accessibility = {
+    screenReaderInstructions: { draggable: t('按空格键拿起，用方向键移动，再按空格键放下') },
+  };
+  return (
+    <DndContext
+      sensors={sensors}
+      collisionDetection={closestCenter}
+      accessibility={accessibility}
+      onDragEnd={drop}
+    >
+      <SortableContext items={names} strategy={verticalListSortingStrategy}>
+        <ul className="sortable">
+          {items.map((item) => (
+            <Line key={item.name} name={item.name} title={item.title}>
+              {children(item)}
+            </Line>
+          ))}
+        </ul>
+      </SortableContext>
+    </DndContext>
+  );
+}

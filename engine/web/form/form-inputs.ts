@@ -1,0 +1,39 @@
+/** How a form's inputs follow each other's values. */
+import { intersection, isMatch, map, omit, pick } from 'lodash-es';
+import type { Values } from '../../schema/json.ts';
+import { type UrlParams, withParams } from '../../schema/url.ts';
+import type { FormView } from '../../schema/view/views.ts';
+
+export type FormInput = FormView['inputs'][number];
+
+export function isShown({ when = {} }: FormInput, values: Values): boolean {
+  return isMatch(values, when);
+}
+
+export function isWide({ type, multiline }: FormInput): boolean {
+  return type === 'grants' || type === 'columns' || multiline === true;
+}
+
+/** A long form has three inputs to a line. */
+export function isLong({ inputs }: FormView): boolean {
+  return inputs.length > 5 || inputs.some(({ type }) => type === 'grants');
+}
+
+/** The input with its dropdown narrowed by the inputs that it depends on. */
+export function narrowed(input: FormInput, values: Values): FormInput {
+  const { dropdown, dependsOn = [] } = input;
+  return dropdown
+    ? {
+        ...input,
+        dropdown: { ...dropdown, url: withParams(dropdown.url, pick(values, dependsOn) as UrlParams) },
+      }
+    : input;
+}
+
+/** Empties the inputs that a change hides, and those that were picked from options that it replaces. */
+export function withoutStale(inputs: FormInput[], values: Values, changed: string[]): Values {
+  const stale = inputs.filter(
+    (input) => !isShown(input, values) || intersection(input.dependsOn, changed).length > 0,
+  );
+  return omit(values, map(stale, 'name'));
+}

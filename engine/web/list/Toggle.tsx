@@ -1,0 +1,48 @@
+import { App, Switch } from 'antd';
+import type { ReactNode } from 'react';
+import { showValue } from '../../schema/field-types/index.ts';
+import type { Row } from '../../schema/json.ts';
+import type { ColumnView } from '../../schema/view/views.ts';
+import { useApi } from '../api.ts';
+import type { WriteProps } from '../form/useWrite.ts';
+import { useOnceAtATime } from '../useOnceAtATime.ts';
+import { isOffered } from './RowActions.tsx';
+
+/** A boolean cell that runs its row action at a click. It shows what the server has, never what it hopes for. */
+export function Toggle({
+  row,
+  column,
+  action,
+  label,
+  onChanged,
+}: {
+  row: Row;
+  column: ColumnView;
+  action: WriteProps['action'];
+  label: string;
+  onChanged: () => void;
+}): ReactNode {
+  const api = useApi();
+  const { message } = App.useApp();
+  const [send, isBusy] = useOnceAtATime(async (value: boolean) => {
+    try {
+      await api.call(action.url, { method: action.method, data: { id: row.id, [column.name]: value } });
+    } catch (error) {
+      void message.error((error as Error).message);
+    }
+    onChanged();
+  });
+  return (
+    <span className="toggle">
+      <Switch
+        size="small"
+        aria-label={`${label} ${column.title}`}
+        checked={row[column.name] === true}
+        loading={isBusy}
+        disabled={!isOffered(action, row)}
+        onChange={(value) => send(value)}
+      />
+      {showValue(row[column.name], column)}
+    </span>
+  );
+}

@@ -1,0 +1,82 @@
+import { App } from 'antd';
+import { reject, sortBy, stubTrue } from 'lodash-es';
+import { useMemo, useRef, useState } from 'react';
+import type { RequestOptionsInit } from 'umi-request';
+import { arrange, type Arrangement, arrangementOf, differenceOf } from '../../schema/arrangement.ts';
+import { withParams } from '../../schema/url.ts';
+import type { ColumnView, PageView, SavedView } from '../../schema/view/views.ts';
+import { useApi } from '../api.ts';
+import { t } from '../language.ts';
+
+export interface Views {
+  /** The page with the columns of the open view, or else the user's own. */
+  page: PageView;
+  saved: SavedView[];
+  open?: SavedView;
+  /** Changes the columns of the open view, or else the user's own. Without any, goes back to the page's. */
+  arrange: (columns?: ColumnView[]) => void;
+  /** Keeps the present columns and this query under a name. */
+  save: (name: string, query: string) => Promise<boolean>;
+  remove: (name: string) => void;
+}
+
+/** The user's columns and named views. A change shows at once, and is stored on the server in the order that it was made. */
+export function usePersonalViews(given: PageView, openName: string | undefined): Views {
+  const api = useApi();
+  const { message } = App.useApp();
+  const [changed, setChanged] = useState<{ own?: Arrangement; saved?: SavedView[] }>({});
+  const storing = useRef<Promise<unknown>>(Promise.resolve());
+  const defaults = given.personal?.defaults ?? arrangementOf(given.columns);
+  const saved = changed.saved ?? given.personal?.saved ?? [];
+  const open = saved.find(({ name }) => name === openName);
+  const chosen = open?.columns ?? changed.own;
+  const page = useMemo(
+    () =>
+      chosen
+        ? { ...given, columns: arrange(arrange(given.columns, given.personal?.defaults ?? {}), chosen) }
+        : given,
+    [given, chosen],
+  );
+
+  const url = `/api/views/${given.id}`;
+  const store = (address: string, options: RequestOptionsInit): Promise<boolean> => {
+    const stored = storing.current
+      .then(() => api.call(address, options))
+      .then(stubTrue, (error: Error) => {
+        void message.error(t('没有保存：{cause}', { cause: error.message }));
+        return false;
+      });
+    storing.current = stored;
+    return stored;
+  };
+  const keep = (view: SavedView): void =>
+    setChanged((last) => ({ ...last, saved: sortBy([...reject(saved, { name: view.name }), view], 'name') }));
+
+  return {
+    page,
+    saved,
+    open,
+    arrange(wanted) {
+      const view = {
+        name: '',
+        query: '',
+        ...open,
+        columns: wanted ? differenceOf(defaults, arrangementOf(wanted)) : {},
+      };
+      if (open) keep(view);
+      else setChanged({ ...changed, own: view.columns });
+      void store(url, { method: 'PUT', data: view });
+    },
+    async save(name, query) {
+      const view = { name, query, columns: differenceOf(defaults, arrangementOf(page.columns)) };
+      const isStored = await store(url, { method: 'PUT', data: view });
+      if (isStored) keep(view);
+      return isStored;
+    },
+    remove(name) {
+      void store(withParams(url, { Name: name }), { method: 'DELETE' }).then(
+        (isGone) => isGone && setChanged((last) => ({ ...last, saved: reject(saved, { name }) })),
+      );
+    },
+  };
+}

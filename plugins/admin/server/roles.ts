@@ -1,0 +1,151 @@
+/** Roles as rows: those of the files, and those that administrators have added. */
+import { randomBytes } from 'node:crypto';
+import { difference, find, isEqual, omit, reject, uniqBy } from 'lodash-es';
+import { holdsAllOf, reaches } from '../../../engine/schema/access.ts';
+import { MANAGER } from '../../../engine/schema/caller.ts';
+import type { RoleEdit } from '../../../engine/schema/configure/edits.ts';
+import { editedRoles } from '../../../engine/schema/configure/roles.ts';
+import { lineageOf } from '../../../engine/schema/division.ts';
+import type { Json, Row } from '../../../engine/schema/json.ts';
+import { grantsOn } from '../../../engine/schema/link/role.ts';
+import type { Grants, Role } from '../../../engine/schema/model.ts';
+import { phrase } from '../../../engine/schema/phrase.ts';
+import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
+import { replaceRecords, selectRecords } from '../../../engine/server/database/records.ts';
+import type { Route } from '../../../engine/server/http/call.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
+import { listedRow, listsRowsOf } from '../../../engine/server/query/listed-row.ts';
+import { moreThanHeld } from '../../../engine/server/refusal.ts';
+import { type Asked, fingerprintOf, type RowStore } from '../../../engine/server/row-store.ts';
+import { changesOf, isSound, touches, type Writing } from '../../../engine/server/write/draft.ts';
+import { stillInUse } from '../../../engine/server/write/save.ts';
+import { AUTH } from '../../login/protocol.ts';
+
+type GrantLists = Record<string, string[]>;
+
+function listsOf(grants: Grants): GrantLists {
+  return Object.fromEntries([...grants].map(([id, names]) => [id, [...names].sort()]));
+}
+
+function grantsOf(lists: Json | undefined): Grants {
+  return new Map(Object.entries((lists ?? {}) as GrantLists).map(([id, names]) => [id, new Set(names)]));
+}
+
+/** The roles of the caller's region, and of the regions below it. */
+function rolesSeenBy({ platform: { schemas }, caller, catalog }: Context, edits: RoleEdit[]): Role[] {
+  const regions = [
+    catalog.region.code,
+    ...schemas.regions.filter((code) => reaches(caller, code) && schemas.hasOwn(code, 'role')),
+  ];
+  return uniqBy(
+    regions.flatMap((code) => editedRoles(schemas.catalog(code), edits)),
+    'name',
+  );
+}
+
+function rows(context: Context, asked: Asked): Row[] {
+  const { platform, caller, catalog } = context;
+  const edits = platform.configuration.edits.roles;
+  return rolesSeenBy(context, edits).flatMap((role, position) => {
+    const {
+      divisionCode = null,
+      isValid = true,
+      kind: addedAs = null,
+    } = find(edits, { name: role.name }) ?? {};
+    const isOwn = reaches(caller, divisionCode ?? '');
+    if (!isOwn && divisionCode && !lineageOf(catalog.region.code).includes(divisionCode)) return [];
+    const isHeld = holdsAllOf(catalog, caller, role);
+    return {
+      id: fingerprintOf(role.name),
+      role: role.name,
+      roleName: role.title,
+      kind: role.kind,
+      landing: role.landing,
+      position,
+      divisionCode,
+      isValid,
+      isBuiltIn: addedAs === null,
+      isAssignable: isValid && isHeld,
+      isEditable: isOwn && isHeld && role.kind !== MANAGER && role.name !== caller.role,
+      pageCount: role.kind === MANAGER ? catalog.pages.size : role.grants.size,
+      pages: asked('id').length > 0 ? listsOf(role.grants) : null,
+    };
+  });
+}
+
+/** Where `wanted` differs from what the role has with no edit. Pages of other regions stay as they were edited. */
+function editedPages(writing: Writing, name: string, wanted: GrantLists): RoleEdit['pages'] {
+  const edits = writing.platform.configuration.edits.roles;
+  const unedited = listsOf(
+    find(rolesSeenBy(writing, reject(edits, { name })), { name })?.grants ?? grantsOf({}),
+  );
+  const here = [...writing.catalog.pages.keys()];
+  const differing = here.filter((id) => !isEqual(wanted[id], unedited[id]));
+  return {
+    ...omit(find(edits, { name })?.pages, here),
+    ...Object.fromEntries(differing.map((id) => [id, wanted[id] ?? null])),
+  };
+}
+
+export const roles: RowStore = {
+  rows,
+
+  async save(draft, writing) {
+    const { values, before } = draft;
+    const name = before ? String(before.role) : `role_${randomBytes(4).toString('hex')}`;
+    const stored = find(writing.platform.configuration.edits.roles, { name });
+    const {
+      roleName: title,
+      pages,
+      ...changes
+    } = changesOf(draft, 'roleName', 'kind', 'divisionCode', 'landing', 'isValid', 'pages');
+    const edit = {
+      isValid: true,
+      pages: {},
+      ...stored,
+      ...changes,
+      ...(title && { title }),
+      ...(pages !== undefined && { pages: editedPages(writing, name, listsOf(grantsOf(pages))) }),
+    };
+    await replaceRecords(writing.db, EDIT_TABLES.roles, { name }, [edit]);
+    return fingerprintOf(name);
+  },
+
+  async remove({ role: name, roleName }, { db }) {
+    if ((await selectRecords(db, 'account', { role: name, isDeleted: false })).length > 0)
+      throw stillInUse(String(roleName));
+    await replaceRecords(db, EDIT_TABLES.roles, { name }, []);
+  },
+};
+
+export const roleRule: SaveRule = eachDraft((draft, { caller, catalog }) => {
+  const { values, before, problems } = draft;
+  if (!before && caller.kind !== MANAGER) values.divisionCode ??= caller.region;
+  if (values.kind === MANAGER)
+    problems.push({ field: 'kind', message: phrase('系统管理员拥有全部权限，不需要另设角色') });
+  if (values.landing && !/^(\/[\w-]+)+$/.test(String(values.landing)))
+    problems.push({ field: 'landing', message: phrase('应是本站的地址，如 /Main') });
+
+  const grants = grantsOf(values.pages);
+  for (const [id, names] of touches(draft, 'pages') ? grants : []) {
+    const page = catalog.pages.get(id);
+    const [unknown] = page ? difference([...names], grantsOn(page)).map((name) => `${id}/${name}`) : [id];
+    if (unknown)
+      problems.push({ field: 'pages', message: phrase('没有页面或操作 {name}', { name: unknown }) });
+  }
+  const isOwn = reaches(caller, String(values.divisionCode ?? '')) && before?.isEditable !== false;
+  if (isSound(draft) && !(isOwn && holdsAllOf(catalog, caller, { kind: String(values.kind), grants })))
+    throw moreThanHeld();
+});
+
+export const rolePermissionRoute: Route = {
+  method: 'GET',
+  path: `${AUTH}/GetRolePermission`,
+  access: 'signedIn',
+  permits: (context) => listsRowsOf(context, 'role'),
+  async handle(call) {
+    const { pages } = await listedRow(call, 'role', call.params.requiredId('RoleId'), ['pages']);
+    return { pages };
+  },
+};

@@ -1,0 +1,115 @@
+/** When an administrator corrects a legal figure, the cylinders in the archive follow in the same transaction. */
+import { sql } from 'kysely';
+import { isMatch, some, without } from 'lodash-es';
+import { named } from '../../../engine/schema/fields.ts';
+import type { Values } from '../../../engine/schema/json.ts';
+import type { Field } from '../../../engine/schema/model.ts';
+import { phrase } from '../../../engine/schema/phrase.ts';
+import { log } from '../../../engine/server/audit-log.ts';
+import { type Fragment, rowsOf } from '../../../engine/server/database/database.ts';
+import { columnOf } from '../../../engine/server/database/tables.ts';
+import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
+import { decode } from '../../../engine/server/query/read.ts';
+import type { Writing } from '../../../engine/server/write/draft.ts';
+import { updateRows } from '../../../engine/server/write/store.ts';
+import { type Dates, endOfLife, latestNextInspection, type ServiceRule } from '../service-life.ts';
+import { type Build, rate, type Spec, specKey } from '../specs.ts';
+import { loadRuleBook } from './rule-book.ts';
+
+/** No bottled gas is this heavy for its volume, so more is a slip of the decimal point. */
+const MOST_KG_PER_LITRE = 2;
+
+export const serviceRuleRule: SaveRule = eachDraft(({ values, problems }) => {
+  const { inspectionYears, serviceYears, assessedYears } = values as unknown as ServiceRule;
+  if (inspectionYears > serviceYears)
+    problems.push({ field: 'inspectionYears', message: phrase('不能大于 {limit}', { limit: serviceYears }) });
+  if (assessedYears && assessedYears < serviceYears)
+    problems.push({ field: 'assessedYears', message: phrase('不能小于 {limit}', { limit: serviceYears }) });
+});
+
+export const specRule: SaveRule = async (drafts, { db }) => {
+  const { kinds, specs } = await loadRuleBook(db);
+  for (const { values, before, problems } of drafts) {
+    const { name, typeId, mediumId, volume, fillLimit } = values as unknown as Spec;
+    const namesake = specs.get(specKey(name));
+    if (namesake && namesake.name !== before?.name)
+      problems.push({
+        field: 'name',
+        message: phrase('与已有的 {name} 只是写法不同', { name: namesake.name }),
+      });
+    if (!some(kinds, { typeId, mediumId }))
+      problems.push({
+        field: 'mediumId',
+        message: phrase('这个品种没有该介质的检验周期，请先在气瓶品种中添加'),
+      });
+    if (volume && fillLimit && fillLimit > volume * MOST_KG_PER_LITRE)
+      problems.push({
+        field: 'fillLimit',
+        message: phrase('{volume} L 的气瓶装不下这么多，请检查小数点', { volume }),
+      });
+  }
+};
+
+/** Sets fields on groups of cylinders, each group the rows that agree in `by`, and logs how many that changed. */
+async function rewrite(
+  writing: Writing,
+  by: string[],
+  where: Fragment,
+  revise: (group: Values) => Values,
+): Promise<void> {
+  const { db, catalog } = writing;
+  const entity = named(catalog.entities, 'cylinder');
+  const fieldsOf = (names: string[]): Field[] => names.map((name) => named(entity.fields, name));
+  const columns = sql.join(fieldsOf(by).map((field) => sql.id(columnOf(field))));
+  const groups = await rowsOf<Record<string, unknown> & { ids: number[] }>(
+    db,
+    sql`select ${columns}, json_agg(id) as ids from cylinder where ${where} group by ${columns}`,
+  );
+  const changed = groups.flatMap((raw) => {
+    const group = Object.fromEntries(
+      fieldsOf(by).map((field) => [field.name, decode(raw[columnOf(field)], field)]),
+    );
+    const revised = revise(group);
+    return isMatch(group, revised) ? [] : raw.ids.map((id) => ({ ...revised, id }));
+  });
+  if (!changed[0]) return;
+  await updateRows(db, entity, fieldsOf(without(Object.keys(changed[0]), 'id')), changed);
+  const changes = [{ name: '条数', value: String(changed.length) }];
+  await log(writing, [
+    {
+      action: 'ruleBook',
+      place: entity.title,
+      deed: '按新规则重算',
+      changes,
+      entity: entity.name,
+      after: { rows: changed.length },
+    },
+  ]);
+}
+
+/** A next inspection that had followed from the old rule follows the new one. One that was given can only come forward. */
+export const redateCylinders: Effect = async (_, writing, drafts) => {
+  for (const { values, before } of drafts) {
+    const [rule, old] = [values, before ?? values] as unknown as [ServiceRule, ServiceRule];
+    const by = ['makeDate', 'lastInspectionDate', 'nextInspectionDate', 'isAssessed', 'scrapDate'];
+    await rewrite(
+      writing,
+      by,
+      sql`type_id = ${values.typeId} and medium_id = ${values.mediumId}`,
+      (group) => {
+        const dates = group as unknown as Dates & { nextInspectionDate: string };
+        const [latest, given] = [latestNextInspection(dates, rule), dates.nextInspectionDate];
+        const follows = given === latestNextInspection(dates, old) || given > latest;
+        return { scrapDate: endOfLife(dates, rule), nextInspectionDate: follows ? latest : given };
+      },
+    );
+  }
+};
+
+export const rerateCylinders: Effect = async (_, writing) => {
+  const { specs } = await loadRuleBook(writing.db);
+  const by = ['typeId', 'mediumId', 'spec', 'volume', 'nominalWorkingPressure', 'fillLimit'];
+  await rewrite(writing, by, sql`true`, (group) => ({
+    fillLimit: rate(group as unknown as Build, specs).fillLimit,
+  }));
+};

@@ -1,0 +1,95 @@
+/** Who may make and change which account. The entity's scope has already kept to the caller's division. */
+import { compact, map, reject, some, without } from 'lodash-es';
+import { holdsAllOf } from '../../../engine/schema/access.ts';
+import { editedRoles } from '../../../engine/schema/configure/roles.ts';
+import { complaint } from '../../../engine/schema/form-schema.ts';
+import type { Values } from '../../../engine/schema/json.ts';
+import type { Role } from '../../../engine/schema/model.ts';
+import { phrase } from '../../../engine/schema/phrase.ts';
+import type { Secret } from '../../../engine/schema/view/views.ts';
+import type { Sql } from '../../../engine/server/database/database.ts';
+import { selectRecords } from '../../../engine/server/database/records.ts';
+import { catalogIn } from '../../../engine/server/platform.ts';
+import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
+import { moreThanHeld, Refusal } from '../../../engine/server/refusal.ts';
+import { type Draft, touches, type Writing } from '../../../engine/server/write/draft.ts';
+import { KINDS } from './accounts.ts';
+import { forgetFailures } from './lockout.ts';
+import { issuePassword } from './passwords.ts';
+import { closeSessionsOf } from './sessions.ts';
+
+const UNIT_FIELDS = Object.values(KINDS).map(({ unit }) => `${unit}Id`);
+
+async function divisionOf(db: Sql, values: Values): Promise<string | undefined> {
+  const table = Object.values(KINDS).find(({ unit }) => values[`${unit}Id`])?.unit;
+  const [unit] = table
+    ? await selectRecords<{ divisionCode?: string }>(db, table, { id: values[`${table}Id`] })
+    : [];
+  return unit?.divisionCode;
+}
+
+/** The account's role as its own region has it, enabled or not. The caller must hold all that it grants. */
+async function heldRole(
+  { db, platform, caller }: Writing,
+  values: Values,
+): Promise<{ role?: Role; isUsable: boolean }> {
+  const catalog = catalogIn(platform, await divisionOf(db, values));
+  const known = editedRoles(
+    platform.schemas.catalog(catalog.region.code),
+    platform.configuration.edits.roles,
+  );
+  const role = known.find(({ name }) => name === values.role);
+  if (role && !holdsAllOf(catalog, caller, role)) throw moreThanHeld();
+  return { role, isUsable: catalog.roles.has(String(values.role)) };
+}
+
+/** Leaves the account with one unit, of its role's kind. */
+async function settleRole(draft: Draft, writing: Writing): Promise<void> {
+  const { values, problems } = draft;
+  const { kind } = (await heldRole(writing, values)).role ?? {};
+  if (kind && touches(draft, 'kind') && (values.kind ?? kind) !== kind)
+    return void problems.push({ field: 'role', message: phrase('与用户类型不符') });
+  const unit = kind && KINDS[kind]?.unit;
+  values.kind = kind;
+  for (const name of without(UNIT_FIELDS, `${unit}Id`)) values[name] = null;
+  if (unit && !values[`${unit}Id`]) problems.push({ field: `${unit}Id`, message: complaint('required') });
+  else if (!(await heldRole(writing, values)).isUsable)
+    problems.push({ field: 'role', message: phrase('不存在、已停用，或不适用于该单位所在的地区') });
+}
+
+/** This is also what keeps the last manager from being disabled. */
+function expectOthers(rows: Values[], { caller }: Writing): void {
+  if (some(rows, { loginCode: caller.login }))
+    throw new Refusal('forbidden', phrase('不能对自己的账号执行此操作，请联系其他管理员'));
+}
+
+export const accountRule: SaveRule = async (drafts, writing) => {
+  for (const draft of drafts) {
+    const isReassigned = touches(draft, 'role', 'kind', ...UNIT_FIELDS);
+    if (draft.before) {
+      await heldRole(writing, draft.before);
+      if (isReassigned || touches(draft, 'isValid', 'totpSecret')) expectOthers([draft.before], writing);
+    } else if (/\s/.test(String(draft.values.loginCode)))
+      draft.problems.push({ field: 'loginCode', message: phrase('不能包含空格') });
+    if (isReassigned) await settleRole(draft, writing);
+  }
+};
+
+export const oneTimePassword: Effect = async (rows, writing, drafts) => {
+  expectOthers(compact(map(drafts, 'before')), writing);
+  const secrets: Secret[] = [];
+  for (const { id, loginCode } of rows) {
+    const login = String(loginCode);
+    await forgetFailures(writing.db, login);
+    secrets.push({
+      title: writing.t('{login} 的一次性密码，首次登录时须修改', { login }),
+      value: await issuePassword(writing.db, id),
+    });
+  }
+  return secrets;
+};
+
+/** Enabling the account again must not bring its old sessions back. */
+export const signOutDisabled: Effect = async (rows, { db }) => {
+  for (const { id } of reject(rows, 'isValid')) await closeSessionsOf(db, id);
+};

@@ -1,0 +1,57 @@
+/** Random handles that carry a sign-in from one call to the next. Each serves one purpose, once, for a few minutes. */
+import { randomBytes } from 'node:crypto';
+import { sql } from 'kysely';
+import { type Fragment, rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { sha256 } from './sha256.ts';
+
+export interface Challenge {
+  accountId: number | null;
+  /** How the user has proved who they are so far. */
+  means: string | null;
+  /** A second factor that is being set up. */
+  secret: string | null;
+}
+
+export async function issueChallenge(
+  db: Sql,
+  purpose: string,
+  { accountId, means, secret }: Partial<Challenge>,
+): Promise<string> {
+  const handle = randomBytes(24).toString('hex');
+  await sql`
+    with expired as (delete from challenge where expire_time < now())
+    insert into challenge (handle_hash, purpose, account_id, means, secret, expire_time)
+    values (${sha256(handle)}, ${purpose}, ${accountId}, ${means}, ${secret}, now() + interval '10 minutes')`.execute(
+    db,
+  );
+  return handle;
+}
+
+const FIELDS = sql`account_id as "accountId", means, secret`;
+
+function isLive(purpose: string, handle: string): Fragment {
+  return sql`handle_hash = ${sha256(handle)} and purpose = ${purpose} and expire_time > now()`;
+}
+
+export async function findChallenge(
+  db: Sql,
+  purpose: string,
+  handle: string,
+): Promise<Challenge | undefined> {
+  return (
+    await rowsOf<Challenge>(db, sql`select ${FIELDS} from challenge where ${isLive(purpose, handle)}`)
+  )[0];
+}
+
+export async function spendChallenge(
+  db: Sql,
+  purpose: string,
+  handle: string,
+): Promise<Challenge | undefined> {
+  return (
+    await rowsOf<Challenge>(
+      db,
+      sql`delete from challenge where ${isLive(purpose, handle)} returning ${FIELDS}`,
+    )
+  )[0];
+}

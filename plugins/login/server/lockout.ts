@@ -1,0 +1,94 @@
+/** Counts failures by login and by address. A login that no account has is counted alike, so that a lock tells nothing. */
+import { sql } from 'kysely';
+import { PUBLIC } from '../../../engine/schema/caller.ts';
+import { phrase } from '../../../engine/schema/phrase.ts';
+import { type Fragment, rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { replaceRecords } from '../../../engine/server/database/records.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { Denial } from './denial.ts';
+import { logSignIn } from './sign-in-log.ts';
+
+const LOCK_MINUTES = 15;
+
+/** So many failures within so many minutes of the first. A whole bureau may share one address. */
+const LIMITS = {
+  address: { failures: 50, minutes: 15 },
+  account: { failures: 5, minutes: 24 * 60 },
+};
+
+type SubjectType = keyof typeof LIMITS;
+
+function subjectOf({ address, caller }: Context, type: SubjectType): Fragment {
+  return sql`subject_type = ${type} and subject = ${type === 'address' ? address : caller.login}`;
+}
+
+/** Whose administrator may lift the lock: the account's division's, and for an address the site's. Only a manager unlocks a manager. */
+function divisionOf({ caller, catalog, platform }: Context, type: SubjectType): string | undefined {
+  if (type === 'address') return platform.installation.region;
+  return caller.kind === PUBLIC ? catalog.region.code : caller.region;
+}
+
+/** Counts a failure, unless the subject is locked already. */
+async function charge(context: Context, type: SubjectType): Promise<boolean> {
+  const { failures, minutes } = LIMITS[type];
+  const { db, address, caller } = context;
+  await sql`
+    delete from lockout where last_time < now() - interval '30 days' or (${subjectOf(context, type)}
+      and coalesce(locked_until, first_time + ${minutes}::integer * interval '1 minute') <= now())`.execute(
+    db,
+  );
+  const charged = await rowsOf(
+    db,
+    sql`
+    insert into lockout (subject_type, subject, division_code, failures, first_time, last_time)
+    values (${type}, ${type === 'address' ? address : caller.login}, ${divisionOf(context, type)}, 1, now(), now())
+    on conflict (subject_type, subject) do update set failures = lockout.failures + 1, last_time = now(),
+      locked_until = case when lockout.failures + 1 >= ${failures} then now() + ${LOCK_MINUTES}::integer * interval '1 minute' end
+    where lockout.locked_until is null returning id`,
+  );
+  return charged.length > 0;
+}
+
+async function refund(context: Context, type: SubjectType): Promise<void> {
+  await sql`update lockout set failures = failures - 1, locked_until = null where ${subjectOf(context, type)}`.execute(
+    context.db,
+  );
+  await sql`delete from lockout where ${subjectOf(context, type)} and failures <= 0`.execute(context.db);
+}
+
+async function lockedOut(context: Context): Promise<Denial> {
+  await logSignIn(context, 'loginLocked');
+  return new Denial(
+    phrase('失败次数过多，已锁定 {minutes} 分钟；请稍后再试，或联系管理员解锁', { minutes: LOCK_MINUTES }),
+    'locked',
+  );
+}
+
+/**
+ * Lets the context's caller make one guess. It is counted as a failure before it is judged, and taken back if it
+ * was right: guesses that arrive together then get no more tries than those that wait their turn.
+ */
+export async function guess<T>(
+  context: Context,
+  means: string,
+  judge: () => Promise<T | undefined>,
+): Promise<T | undefined> {
+  if (!(await charge(context, 'address')) || !(await charge(context, 'account')))
+    throw await lockedOut(context);
+  const outcome = await judge();
+  if (outcome) for (const type of ['address', 'account'] as const) await refund(context, type);
+  else await logSignIn(context, 'loginFailed', means);
+  return outcome;
+}
+
+export async function expectUnlocked(context: Context): Promise<void> {
+  const locks = await rowsOf(
+    context.db,
+    sql`select from lockout where ${subjectOf(context, 'account')} and locked_until > now()`,
+  );
+  if (locks.length > 0) throw await lockedOut(context);
+}
+
+export async function forgetFailures(db: Sql, login: string): Promise<void> {
+  await replaceRecords(db, 'lockout', { subjectType: 'account', subject: login }, []);
+}

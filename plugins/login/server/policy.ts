@@ -1,0 +1,15 @@
+import { mapValues } from 'lodash-es';
+import type { Catalog } from '../../../engine/schema/model.ts';
+
+/** The parameters of sign-in. A schema that removes one gets the value that stands here. */
+const DEFAULTS = {
+  passwordDays: 180,
+  strictPassword: false,
+  requireSecondFactor: false,
+  idleMinutes: 120,
+  licenceWarningMonths: 3,
+};
+
+export function policyOf({ parameters }: Catalog): typeof DEFAULTS {
+  return mapValues(DEFAULTS, (value, name) => parameters.get(name)?.value ?? value) as typeof DEFAULTS;
+}

@@ -1,0 +1,62 @@
+import { sql } from 'kysely';
+import { compact } from 'lodash-es';
+import { dayOf, formatInstant } from '../../../engine/schema/calendar.ts';
+import { MANAGER } from '../../../engine/schema/caller.ts';
+import { menuNameOf, walk } from '../../../engine/schema/outline.ts';
+import { menuOf } from '../../../engine/schema/view/site-view.ts';
+import { rowsOf } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { licenceWarning } from '../licence.ts';
+import type { MenuItem, Profile } from '../protocol.ts';
+import { type Account, KINDS } from './accounts.ts';
+import { policyOf } from './policy.ts';
+
+/** Who an account is to the browser. */
+export async function profileOf({ db, t, caller }: Context, account: Account): Promise<Profile> {
+  const { id, login, name, role, unit, catalog } = account;
+  const areaCode = catalog.region.code ?? null;
+  const [more] = await rowsOf<{ time: Date | null; id: number | null; name: string | null }>(
+    db,
+    sql`
+    select (select update_time from credential where account_id = ${id}) as time, regulator.id, regulator_name as name
+    from (select) one left join regulator on division_code = ${areaCode}`,
+  );
+  return {
+    id,
+    userName: name,
+    loginCode: login,
+    roleName: t(role.title),
+    belongToType: KINDS[role.kind]?.belongToType ?? 10,
+    belongTo: unit?.id ?? null,
+    unitName: account.caller.unit?.name ?? null,
+    level: unit?.level ?? null,
+    isSystemManeger: role.kind === MANAGER,
+    updatePasswordTime: more?.time ? formatInstant(more.time) : null,
+    stationType: unit?.station_type ?? null,
+    stationCode: unit?.station_code ?? null,
+    regulatorCode: areaCode,
+    regulatorName: more?.name ?? null,
+    regulatorId: more?.id ?? null,
+    areaCode,
+    landing: role.landing ?? null,
+    operatorName: caller.operator?.name ?? null,
+    hasSecondFactor: account.totpSecret !== null,
+  };
+}
+
+export function warningsFor({ now, t }: Context, { role, unit, catalog }: Account): string[] {
+  if (role.kind !== 'station' || !unit) return [];
+  const months = unit.licence_warning_months ?? policyOf(catalog).licenceWarningMonths;
+  return compact([licenceWarning(unit.licence_expiry ?? null, dayOf(now), months)]).map((warning) =>
+    t(warning),
+  );
+}
+
+/** The menu as a flat list, parents first. A page is found by its group's folder, unless it was moved out of that. */
+export function menuItemsOf(context: Context): MenuItem[] {
+  return walk(menuOf(context)).map(({ entry, above: [group] }) => ({
+    menuName: menuNameOf(entry, context.t),
+    menuCode: entry.code,
+    ...(entry.page && !entry.node.startsWith(`${group?.node}/`) && { pageId: entry.node }),
+  }));
+}

@@ -1,0 +1,37 @@
+import { storable } from '../../../engine/schema/field-types/text.ts';
+import { log } from '../../../engine/server/audit-log.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { type Account, actingAs } from './accounts.ts';
+
+const EVENTS = {
+  login: '登录',
+  loginFailed: '登录失败',
+  loginLocked: '锁定期间尝试登录',
+  loginHeld: '须先修改密码',
+  logout: '退出登录',
+  enterAs: '以他人身份进入',
+  token: '签发脚本令牌',
+  redirect: '跳转对接系统',
+  changePassword: '修改密码',
+  bindSecondFactor: '绑定动态口令',
+  unbindSecondFactor: '解除动态口令',
+  bindWechat: '绑定微信',
+  unbindWechat: '解绑微信',
+};
+
+export type SignInEvent = keyof typeof EVENTS;
+
+/** `note` says by what means, or why not. */
+export function logSignIn(context: Context, event: SignInEvent, note?: string): Promise<void> {
+  return log(context, [{ action: event, category: 'signIn', deed: EVENTS[event], place: note }]);
+}
+
+const MOST_NAME_LENGTH = 64;
+
+/** The call as made by whoever claims this login. A name that no account has is logged as it was typed. */
+export function claiming<C extends Context>(context: C, login: string, account: Account | undefined): C {
+  const name = storable(login.slice(0, MOST_NAME_LENGTH));
+  return account
+    ? actingAs(context, account)
+    : { ...context, caller: { ...context.caller, login: name, name: '' } };
+}

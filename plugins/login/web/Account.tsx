@@ -1,0 +1,92 @@
+import { App, Button } from 'antd';
+import { type ReactNode, useState } from 'react';
+import { signedInApi } from '../../../engine/web/api.ts';
+import { Slot } from '../../../engine/web/app/Slot.tsx';
+import { useWorld } from '../../../engine/web/app/world.ts';
+import { Deferred } from '../../../engine/web/Deferred.tsx';
+import { Failure } from '../../../engine/web/Failure.tsx';
+import { t } from '../../../engine/web/language.ts';
+import { useGet } from '../../../engine/web/useAnswer.ts';
+import { AUTH, type Enrolment, type KeyInfo, type Profile } from '../protocol.ts';
+import { PasswordDialog, SecondFactorDialog } from './dialogs.ts';
+import { Setting, Sheet } from './Sheet.tsx';
+
+function PasswordSetting({ loginCode, updatePasswordTime }: Profile): ReactNode {
+  const { enter } = useWorld();
+  const [isOpen, setOpen] = useState(false);
+  const isStrict = useGet<KeyInfo>(`${AUTH}/GetKeyInfo`).data?.strictPassword ?? false;
+  return (
+    <Setting
+      title={t('登录密码')}
+      state={t('上次修改于 {day}；修改后所有设备都要重新登录', {
+        day: updatePasswordTime?.slice(0, 10) ?? '-',
+      })}
+    >
+      <Button onClick={() => setOpen(true)}>{t('修改密码')}</Button>
+      <Deferred>
+        {isOpen && (
+          <PasswordDialog
+            login={loginCode}
+            isStrict={isStrict}
+            onChanged={() => void enter()}
+            onClose={() => setOpen(false)}
+          />
+        )}
+      </Deferred>
+    </Setting>
+  );
+}
+
+function SecondFactorSetting({ isOn, onChanged }: { isOn: boolean; onChanged: () => void }): ReactNode {
+  const { message } = App.useApp();
+  const [asking, setAsking] = useState<{ challenge?: string; enrolment?: Enrolment }>();
+  const post = (name: string, data = {}): Promise<object> =>
+    signedInApi.call(`${AUTH}/${name}`, { method: 'POST', data });
+  const begin = (): void =>
+    void post('BeginSecondFactor').then(setAsking, (error: Error) => void message.error(error.message));
+  const submit = async (secondFactor: string): Promise<void> => {
+    await post(isOn ? 'EndSecondFactor' : 'ConfirmSecondFactor', {
+      challenge: asking?.challenge,
+      secondFactor,
+    });
+    setAsking(undefined);
+    onChanged();
+  };
+  return (
+    <Setting
+      title={t('动态口令')}
+      state={
+        isOn ? t('已绑定：登录时还要输入手机上的 6 位数字') : t('未绑定：绑定后，只知道密码的人不能登录')
+      }
+    >
+      <Button onClick={isOn ? () => setAsking({}) : begin}>
+        {isOn ? t('解除动态口令') : t('绑定动态口令')}
+      </Button>
+      <Deferred>
+        {asking && (
+          <SecondFactorDialog
+            enrolment={asking.enrolment}
+            onSubmit={submit}
+            onClose={() => setAsking(undefined)}
+          />
+        )}
+      </Deferred>
+    </Setting>
+  );
+}
+
+export default function Account(): ReactNode {
+  const { data: profile, error, reload } = useGet<Profile>(`${AUTH}/GetProfile`);
+  return (
+    <Sheet title={t('账号安全')}>
+      <Failure error={error} retry={reload} />
+      {profile && (
+        <>
+          <PasswordSetting {...profile} />
+          <SecondFactorSetting isOn={profile.hasSecondFactor} onChanged={reload} />
+          <Slot name="account" />
+        </>
+      )}
+    </Sheet>
+  );
+}

@@ -1,0 +1,122 @@
+import { Alert, App, Form, type FormRule, Input, Modal } from 'antd';
+import { type ReactNode, useState } from 'react';
+import type { Phrase } from '../../../engine/schema/phrase.ts';
+import { publicApi } from '../../../engine/web/api.ts';
+import { Failure } from '../../../engine/web/Failure.tsx';
+import { t } from '../../../engine/web/language.ts';
+import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import { faultInConfirmation, faultInPassword, formatOf } from '../password-policy.ts';
+import { AUTH } from '../protocol.ts';
+import { Captcha, required, usePicture } from './Captcha.tsx';
+import { digestOf } from './digest.ts';
+import { denialOf } from './useSignIn.tsx';
+
+export interface PasswordChange {
+  login: string;
+  /** Why the user must change it, if they must. */
+  reason?: string;
+  isStrict: boolean;
+}
+
+interface Entries {
+  oldPassword: string;
+  newPassword: string;
+  confirmPassword: string;
+  secondFactor?: string;
+  verifyCode: string;
+}
+
+function ruleOf(faultIn: (value: string) => Phrase | undefined): FormRule[] {
+  const validator = (_: unknown, value = ''): Promise<void> => {
+    const fault = faultIn(value);
+    return fault ? Promise.reject(new Error(t(fault))) : Promise.resolve();
+  };
+  return [{ required: true, validator }];
+}
+
+export default function PasswordDialog({
+  login,
+  reason,
+  isStrict: startsStrict,
+  onChanged,
+  onClose,
+}: PasswordChange & { onChanged: () => void; onClose: () => void }): ReactNode {
+  const { message } = App.useApp();
+  const [form] = Form.useForm<Entries>();
+  const [picture, newPicture] = usePicture(form);
+  const [isStrict, setStrict] = useState(startsStrict);
+  const [needsCode, setNeedsCode] = useState(false);
+  const [error, setError] = useState<Error>();
+
+  const [change, isBusy] = useOnceAtATime(async (entries: Entries) => {
+    try {
+      const data = { ...entries, code: login, oldPassword: digestOf(entries.oldPassword) };
+      await publicApi.call(`${AUTH}/UpdateUserPassword`, { method: 'POST', data });
+      void message.success(t('密码已修改，请重新登录'));
+      onChanged();
+    } catch (refusal) {
+      const { code, strictPassword } = denialOf(refusal);
+      if (code === 'secondFactor') setNeedsCode(true);
+      if (strictPassword) setStrict(true);
+      setError(refusal as Error);
+      newPicture();
+    }
+  });
+
+  return (
+    <Modal
+      open
+      width={440}
+      title={t('修改密码')}
+      maskClosable={false}
+      okText={t('修改密码')}
+      okButtonProps={{ htmlType: 'submit', form: 'password' }}
+      confirmLoading={isBusy}
+      onCancel={onClose}
+    >
+      {reason && <Alert className="notice" type="warning" showIcon message={reason} />}
+      <Failure error={error} />
+      <Form
+        id="password"
+        name="password"
+        className="sign-in-form"
+        form={form}
+        layout="vertical"
+        size="large"
+        onFinish={change}
+        onFinishFailed={() => setError(new Error(t('密码不符合要求，请重新修改')))}
+      >
+        <Form.Item label={t('账号')}>
+          <Input readOnly variant="filled" aria-label={t('账号')} autoComplete="username" value={login} />
+        </Form.Item>
+        <Form.Item name="oldPassword" label={t('原密码')} rules={required(t('请输入原密码'))}>
+          <Input.Password autoComplete="current-password" autoFocus />
+        </Form.Item>
+        <Form.Item
+          name="newPassword"
+          label={t('新密码')}
+          rules={ruleOf((password) => faultInPassword(password, isStrict))}
+        >
+          <Input.Password
+            autoComplete="new-password"
+            placeholder={t(formatOf(isStrict)).replace(/^.*?[：:] ?/, '')}
+          />
+        </Form.Item>
+        <Form.Item
+          name="confirmPassword"
+          label={t('确认新密码')}
+          dependencies={['newPassword']}
+          rules={ruleOf((again) => faultInConfirmation(form.getFieldValue('newPassword') as string, again))}
+        >
+          <Input.Password autoComplete="new-password" />
+        </Form.Item>
+        {needsCode && (
+          <Form.Item name="secondFactor" label={t('动态口令')} rules={required(t('请输入动态口令'))}>
+            <Input inputMode="numeric" autoComplete="one-time-code" />
+          </Form.Item>
+        )}
+        <Captcha picture={picture} onNew={newPicture} />
+      </Form>
+    </Modal>
+  );
+}

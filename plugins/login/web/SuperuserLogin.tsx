@@ -1,0 +1,84 @@
+import { Alert, App, Button, Form, Input, Table } from 'antd';
+import { type ReactNode, useState } from 'react';
+import { Navigate } from 'react-router-dom';
+import type { Row } from '../../../engine/schema/json.ts';
+import { withParams } from '../../../engine/schema/url.ts';
+import { useWorld } from '../../../engine/web/app/world.ts';
+import { Failure } from '../../../engine/web/Failure.tsx';
+import { t } from '../../../engine/web/language.ts';
+import { useGet } from '../../../engine/web/useAnswer.ts';
+import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import { AUTH, type UserSearchReply } from '../protocol.ts';
+import { enterAs } from './identity.ts';
+import { Sheet } from './Sheet.tsx';
+
+interface Search {
+  LoginCode?: string;
+  UserName?: string;
+}
+
+export default function SuperuserLogin(): ReactNode {
+  const { session, homePath, loginPath } = useWorld();
+  const { message } = App.useApp();
+  const [search, setSearch] = useState<Search>();
+  const { data, error, loading, reload } = useGet<UserSearchReply>(
+    search && withParams(`${AUTH}/SuperAdminSelectUser`, { ...search }),
+  );
+  const [enter] = useOnceAtATime(({ loginCode }: Row) =>
+    enterAs(String(loginCode)).then(
+      // The login sends whoever is signed in to their landing page.
+      () => location.assign(loginPath),
+      (refusal: Error) => void message.error(refusal.message),
+    ),
+  );
+  if (!session?.isManager) return <Navigate replace to={homePath} />;
+
+  const ask = ({ LoginCode = '', UserName = '' }: Search): void => {
+    if (!LoginCode.trim() && !UserName.trim()) return void message.warning(t('请输入账号或用户名'));
+    setSearch({ LoginCode: LoginCode.trim(), UserName: UserName.trim() });
+    reload();
+  };
+  const columns = [
+    { title: t('用户名'), dataIndex: 'userName' },
+    { title: t('类型'), dataIndex: 'roleName' },
+    { title: t('账号'), dataIndex: 'loginCode' },
+    { title: t('所属单位'), dataIndex: 'unitName' },
+    {
+      title: t('操作'),
+      render: (row: Row) => (
+        <Button type="link" size="small" onClick={() => enter(row)}>
+          {t('进入系统')}
+        </Button>
+      ),
+    },
+  ];
+  return (
+    <Sheet title={t('以其他用户的身份进入')}>
+      <p className="muted">{t('进入后的每个操作，都会同时记在该用户和您的名下。')}</p>
+      <Form name="users" layout="inline" onFinish={ask}>
+        <Form.Item name="LoginCode" label={t('账号')}>
+          <Input allowClear autoFocus />
+        </Form.Item>
+        <Form.Item name="UserName" label={t('用户名')}>
+          <Input allowClear />
+        </Form.Item>
+        <Button type="primary" htmlType="submit">
+          {t('查询')}
+        </Button>
+      </Form>
+      <Failure error={error} retry={reload} />
+      {data?.messeage && (
+        <Alert className="notice" type={data.result ? 'info' : 'error'} showIcon message={data.messeage} />
+      )}
+      <Table<Row>
+        rowKey="id"
+        size="small"
+        pagination={false}
+        loading={loading}
+        columns={columns}
+        dataSource={data?.list}
+        locale={{ emptyText: search ? t('没有符合条件的记录，请调整查询条件') : t('请输入账号或用户名') }}
+      />
+    </Sheet>
+  );
+}

@@ -1,0 +1,62 @@
+import { App } from 'antd';
+import { type ReactNode, useState } from 'react';
+import { ApiError, publicApi, storedToken } from '../../../engine/web/api.ts';
+import { useWorld } from '../../../engine/web/app/world.ts';
+import { Deferred } from '../../../engine/web/Deferred.tsx';
+import { AUTH, type DenialReply, type LoginReply } from '../protocol.ts';
+import { SecondFactorDialog } from './dialogs.ts';
+
+export function denialOf(error: unknown): Partial<DenialReply> {
+  return error instanceof ApiError ? (error.reply as Partial<DenialReply>) : {};
+}
+
+export interface SignIn {
+  /** Follows a sign-in call to its session, through a second factor if one is asked for. Any other refusal is thrown. */
+  follow: (call: Promise<LoginReply>) => Promise<void>;
+  /** The second factor's dialog, while it is open. */
+  dialog: ReactNode;
+}
+
+export function useSignIn({
+  onReply,
+  onCancel,
+}: {
+  onReply?: (reply: LoginReply) => unknown;
+  onCancel: () => void;
+}): SignIn {
+  const { enter } = useWorld();
+  const { notification } = App.useApp();
+  const [asked, setAsked] = useState<Partial<DenialReply>>();
+
+  const finish = async (reply: LoginReply): Promise<void> => {
+    storedToken.set(reply.accessToken);
+    await onReply?.(reply);
+    for (const warning of reply.warnings)
+      notification.warning({ message: warning, duration: 0, placement: 'top' });
+    await enter(reply.accessToken);
+  };
+  const answer = (secondFactor: string): Promise<void> =>
+    publicApi
+      .call<LoginReply>(`${AUTH}/login`, {
+        method: 'POST',
+        data: { challenge: asked?.challenge, secondFactor },
+      })
+      .then(finish);
+  const cancel = (): void => {
+    setAsked(undefined);
+    onCancel();
+  };
+
+  return {
+    follow: (call) =>
+      call.then(finish, (error: Error) => {
+        if (!denialOf(error).challenge) throw error;
+        setAsked(denialOf(error));
+      }),
+    dialog: asked && (
+      <Deferred>
+        <SecondFactorDialog enrolment={asked.enrolment} onSubmit={answer} onClose={cancel} />
+      </Deferred>
+    ),
+  };
+}

@@ -1,0 +1,64 @@
+/** Signing in with a partner's ticket. Every entry is this one function. */
+import { find } from 'lodash-es';
+import { holdsAllOf } from '../../../engine/schema/access.ts';
+import { MANAGER } from '../../../engine/schema/caller.ts';
+import type { Call, Route } from '../../../engine/server/http/call.ts';
+import type { Params } from '../../../engine/server/query/params.ts';
+import { AUTH, type LoginReply } from '../../login/protocol.ts';
+import { type Account, accountByLogin } from '../../login/server/accounts.ts';
+import { admit } from '../../login/server/admit.ts';
+import { denying, wrongPassword } from '../../login/server/denial.ts';
+import { claiming, logSignIn } from '../../login/server/sign-in-log.ts';
+import { ENTRIES, type Entry } from '../protocol.ts';
+import { type Partner, partnersIn } from './partners.ts';
+import { claimOf, spendTicket } from './tickets.ts';
+
+/** The specification's links have their secret under these names. */
+const TICKET_PARAMS = ['ticket', 'token', 'password', 'code'];
+
+/** A link names its partner with `sc`, or else by the call that it makes. */
+function isEntryOf({ code, entry }: Partner, call: Entry, sc: string | undefined): boolean {
+  return (
+    Boolean(entry) && (sc ?? code) === code && (entry === call || (call === 'FreeLogin' && sc !== undefined))
+  );
+}
+
+function maySignIn({ login, keyRole }: Partner, { role, catalog, caller }: Account): boolean {
+  const issuer = catalog.roles.get(keyRole ?? '');
+  if (!issuer || role.kind === MANAGER || (login ?? caller.login) !== caller.login) return false;
+  return holdsAllOf(catalog, { ...caller, kind: issuer.kind, role: issuer.name }, role);
+}
+
+async function enter(entry: Entry, call: Call, given: Params): Promise<LoginReply> {
+  const ticket = TICKET_PARAMS.flatMap((name) => given.all(name)).find(claimOf) ?? '';
+  const { login = '', partner: code } = claimOf(ticket) ?? {};
+  const account = await accountByLogin(call.platform, login);
+  // The log has the cause. The caller, who may be anybody, learns nothing of accounts or partners.
+  const refuse = async (cause: string): Promise<never> => {
+    await logSignIn(claiming(call, login, account), 'loginFailed', cause);
+    throw wrongPassword();
+  };
+
+  if (!code) return refuse('链接中没有票据');
+  // A partner is looked up from the account's division, so its tickets reach no account above or beside its own.
+  const partner = account && find(partnersIn(call.platform, account.catalog), { code });
+  if (!partner?.key || !partner.isValid) return refuse('账号不存在，或其所在地区未启用该对接系统');
+  if (!account || !isEntryOf(partner, entry, given.one('sc'))) return refuse('票据不属于这个入口');
+  const namesAnother = ['login', 'code']
+    .flatMap((name) => given.all(name))
+    .some((each) => ![ticket, login].includes(each));
+  if (namesAnother || !maySignIn(partner, account)) return refuse('该对接系统不能登录这个账号');
+  const fault = await spendTicket(call, ticket, partner.key);
+  if (fault) return refuse(fault);
+
+  const reply = await admit(call, account, partner.title);
+  const menus = new Map(Object.entries(partner.menus ?? {}));
+  return { ...reply, landing: menus.get(given.one('menu') ?? '') ?? partner.landing ?? reply.landing };
+}
+
+export const entryRoutes = Object.entries(ENTRIES).map(([entry, method]): Route => ({
+  method,
+  path: `${AUTH}/${entry}`,
+  access: 'public',
+  handle: denying((call, given) => enter(entry as Entry, call, given)),
+}));

@@ -1,0 +1,62 @@
+/** Sending a signed-in user on to a partner, with a ticket that says who they are. */
+import { find, isMatch, omit, pick } from 'lodash-es';
+import { withParams } from '../../../engine/schema/url.ts';
+import type { Call, Route } from '../../../engine/server/http/call.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { noSuchRow } from '../../../engine/server/refusal.ts';
+import { fingerprintOf } from '../../../engine/server/row-store.ts';
+import { AUTH, type Profile } from '../../login/protocol.ts';
+import { currentAccount, isInPerson } from '../../login/server/accounts.ts';
+import { profileOf } from '../../login/server/profile.ts';
+import { logSignIn } from '../../login/server/sign-in-log.ts';
+import type { Redirect, SignReply } from '../protocol.ts';
+import { partnersIn } from './partners.ts';
+import { issueTicket } from './tickets.ts';
+
+function redirectsFor({ platform, catalog, t }: Context, profile: Profile): (Redirect & { key: string })[] {
+  return partnersIn(platform, catalog).flatMap((partner) => {
+    const { code, url, key, isValid, quickLinkFor = {}, tile = null } = partner;
+    const isQuickLink = partner.isQuickLink === true && isMatch(profile, quickLinkFor);
+    const takesOver = partner.takesOver !== undefined && isMatch(profile, partner.takesOver);
+    if (!url || !key || !isValid || !(isQuickLink || takesOver || tile)) return [];
+    return {
+      id: fingerprintOf(code),
+      bindSystemCode: code,
+      bindSystemUrl: url,
+      title: t(partner.title),
+      isQuickLink,
+      tile,
+      takesOver,
+      key,
+    };
+  });
+}
+
+async function redirectList(call: Call): Promise<Redirect[]> {
+  const redirects = isInPerson(call)
+    ? redirectsFor(call, await profileOf(call, await currentAccount(call)))
+    : [];
+  return redirects.map((redirect) => omit(redirect, 'key'));
+}
+
+async function sign(call: Call): Promise<SignReply> {
+  const profile = await profileOf(call, await currentAccount(call));
+  const redirect = find(redirectsFor(call, profile), { id: call.params.requiredId('id') });
+  if (!redirect) throw noSuchRow();
+  const time = Math.floor(call.now.getTime() / 1000);
+  const about = pick(profile, 'id', 'userName', 'belongToType', 'level', 'regulatorCode', 'stationCode');
+  const ticket = await issueTicket(
+    { partner: redirect.bindSystemCode, login: profile.loginCode },
+    redirect.key,
+    time,
+    about,
+  );
+  const signed = { originalUserId: profile.id, targetId: redirect.id, time, sign: ticket };
+  await logSignIn(call, 'redirect', redirect.title);
+  return { ...signed, url: withParams(redirect.bindSystemUrl, signed) };
+}
+
+export const redirectRoutes: Route[] = [
+  { method: 'GET', path: `${AUTH}/GetRedirectList`, access: 'signedIn', handle: redirectList },
+  { method: 'GET', path: `${AUTH}/GetSign`, access: 'signedIn', permits: isInPerson, handle: sign },
+];

@@ -1,0 +1,78 @@
+/** A ticket is a JSON Web Token, signed with a partner's key by HS256. docs/partners.md shows how to make one. */
+
+import { randomUUID } from 'node:crypto';
+import { decodeJwt, errors, jwtVerify, SignJWT } from 'jose';
+import { sql } from 'kysely';
+import { attempt, isError, isString } from 'lodash-es';
+import type { Values } from '../../../engine/schema/json.ts';
+import { rowsOf } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { sha256 } from '../../login/server/sha256.ts';
+
+/** This platform, as the audience of incoming tickets and the issuer of outgoing ones. So neither passes for the other. */
+const US = 'qiping';
+
+const LIFE_SECONDS = 300;
+const CLOCK_TOLERANCE_SECONDS = 30;
+
+export interface Claim {
+  partner: string;
+  login: string;
+}
+
+/** Who a ticket says it is from and for. Nothing of it is to be believed yet. */
+export function claimOf(ticket: string): Claim | undefined {
+  const claims = attempt(() => decodeJwt(ticket));
+  if (isError(claims) || !isString(claims.iss) || !isString(claims.sub)) return undefined;
+  return { partner: claims.iss, login: claims.sub };
+}
+
+/** Why the ticket is no good; undefined if it was good, which it then never is again. */
+export async function spendTicket(
+  { db, now }: Context,
+  ticket: string,
+  key: string,
+): Promise<string | undefined> {
+  try {
+    const { payload } = await jwtVerify(ticket, Buffer.from(key), {
+      algorithms: ['HS256'],
+      audience: US,
+      requiredClaims: ['exp', 'jti'],
+      maxTokenAge: LIFE_SECONDS,
+      clockTolerance: CLOCK_TOLERANCE_SECONDS,
+      currentDate: now,
+    });
+    const fresh = await rowsOf(
+      db,
+      sql`
+      with expired as (delete from spent_ticket where time < now() - interval '1 day')
+      insert into spent_ticket (hash) values (${sha256(JSON.stringify([key, payload.jti]))}) on conflict do nothing returning hash`,
+    );
+    return fresh.length > 0 ? undefined : '票据已用过';
+  } catch (error) {
+    if (!(error instanceof errors.JOSEError)) throw error;
+    if (error instanceof errors.JWTExpired) return '票据已过期';
+    return error instanceof errors.JWTClaimValidationFailed
+      ? '票据的 aud、iat、exp 或 jti 不符合要求'
+      : '票据的签名不正确';
+  }
+}
+
+export function issueTicket(
+  { partner, login }: Claim,
+  key: string,
+  time: number,
+  about: Values,
+): Promise<string> {
+  return new SignJWT({
+    ...about,
+    iss: US,
+    aud: partner,
+    sub: login,
+    iat: time,
+    exp: time + LIFE_SECONDS,
+    jti: randomUUID(),
+  })
+    .setProtectedHeader({ alg: 'HS256', typ: 'JWT' })
+    .sign(Buffer.from(key));
+}

@@ -1,0 +1,78 @@
+/** The divisions that this installation serves. Names start as the national list has them, and can be changed. */
+
+import { areaList } from '@vant/area-data';
+import { sql } from 'kysely';
+import { intersection } from 'lodash-es';
+import { isDivision, levelOf, lineageOf, notADivision } from '../../../engine/schema/division.ts';
+import type { Sql } from '../../../engine/server/database/database.ts';
+import { selectRecords } from '../../../engine/server/database/records.ts';
+import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
+import { stillInUse } from '../../../engine/server/write/save.ts';
+
+const NAMES: Record<string, string> = {
+  ...areaList.province_list,
+  ...areaList.city_list,
+  ...areaList.county_list,
+};
+
+export function listedName(code: string): string | undefined {
+  return isDivision(code) ? NAMES[code] : undefined;
+}
+
+/** Points each row of a table that has one row a division at the nearest row above it. */
+export async function linkParents(db: Sql, table: 'division' | 'regulator'): Promise<void> {
+  await sql`
+    update ${sql.id(table)} child set parent_id = (
+      select id from ${sql.id(table)} above
+      where above.level < child.level and starts_with(child.division_code, left(above.division_code, above.level * 2))
+      order by above.level desc limit 1)`.execute(db);
+}
+
+/** Adds what is missing of these divisions, of those above them and of those below. */
+export async function addDivisions(db: Sql, codes: string[]): Promise<void> {
+  const above = codes.flatMap(lineageOf);
+  const related = Object.keys(NAMES).filter(
+    (code) => isDivision(code) && (above.includes(code) || intersection(lineageOf(code), codes).length > 0),
+  );
+  const rows = related.map((code) => ({
+    division_code: code,
+    division_name: NAMES[code],
+    level: levelOf(code),
+  }));
+  if (rows.length > 0)
+    await db
+      .insertInto('division')
+      .values(rows)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  await linkParents(db, 'division');
+}
+
+export const divisionRule: SaveRule = eachDraft(({ values, problems }) => {
+  const code = String(values.divisionCode);
+  if (!isDivision(code)) return void problems.push({ field: 'divisionCode', message: notADivision(code) });
+  values.level = levelOf(code);
+  values.divisionName ??= listedName(code);
+});
+
+export const addRelatedDivisions: Effect = (rows, { db }) =>
+  addDivisions(
+    db,
+    rows.map(({ divisionCode }) => String(divisionCode)),
+  );
+
+export const renameRegulatorsDivision: Effect = async (rows, { db }) => {
+  for (const { divisionCode, divisionName } of rows)
+    await sql`update regulator set division_name = ${divisionName} where division_code = ${divisionCode}`.execute(
+      db,
+    );
+};
+
+/** Other tables name a division by its code, so no foreign key guards it. */
+export const keepUsedDivisions: Effect = async (rows, { db }) => {
+  for (const { divisionCode, divisionName } of rows) {
+    for (const table of ['regulator', 'station', 'institution', 'department', 'host'])
+      if ((await selectRecords(db, table, { divisionCode })).length > 0)
+        throw stillInUse(String(divisionName));
+  }
+};

@@ -1,0 +1,33 @@
+import { levelOf } from '../../../engine/schema/division.ts';
+import type { Values } from '../../../engine/schema/json.ts';
+import { selectRecords } from '../../../engine/server/database/records.ts';
+import type { SaveRule, ServerPlugin } from '../../../engine/server/plugin.ts';
+import { touches } from '../../../engine/server/write/draft.ts';
+import {
+  addRelatedDivisions,
+  divisionRule,
+  keepUsedDivisions,
+  linkParents,
+  renameRegulatorsDivision,
+} from './divisions.ts';
+
+/** A regulator's level and its place in the tree follow from its division. */
+const regulatorRule: SaveRule = async (drafts, { db }) => {
+  for (const draft of drafts.filter((each) => touches(each, 'divisionCode'))) {
+    const { values } = draft;
+    const divisionCode = String(values.divisionCode);
+    const [division] = await selectRecords<Values>(db, 'division', { divisionCode });
+    values.level = levelOf(divisionCode);
+    values.divisionName = division?.divisionName ?? values.divisionName ?? divisionCode;
+  }
+};
+
+export const units: ServerPlugin = {
+  saveRules: { division: divisionRule, regulator: regulatorRule },
+  effects: {
+    addRelatedDivisions,
+    renameRegulatorsDivision,
+    keepUsedDivisions,
+    linkRegulators: (_, { db }) => linkParents(db, 'regulator'),
+  },
+};

@@ -1,0 +1,42 @@
+import { App, Spin } from 'antd';
+import type { ReactNode } from 'react';
+import { useNavigate, useSearchParams } from 'react-router-dom';
+import { withParams } from '../../../engine/schema/url.ts';
+import { publicApi, signedInApi } from '../../../engine/web/api.ts';
+import { useWorld } from '../../../engine/web/app/world.ts';
+import { t } from '../../../engine/web/language.ts';
+import { useOnce } from '../../../engine/web/useOnce.ts';
+import { AUTH, type LoginReply } from '../../login/protocol.ts';
+import { Arrival } from '../../login/web/Arrival.tsx';
+import type { Purpose } from '../protocol.ts';
+import { WANTED } from './flow.ts';
+
+async function signIn({ code, state }: Record<string, string>): Promise<LoginReply> {
+  const data = await publicApi.call<{ unionId: string }>(
+    withParams(`${AUTH}/GetWeChatUserinfo`, { code, state }),
+  );
+  return publicApi.call(`${AUTH}/login`, { method: 'POST', data });
+}
+
+function Binding(): ReactNode {
+  const { message } = App.useApp();
+  const [address] = useSearchParams();
+  const navigate = useNavigate();
+  useOnce(() => {
+    void signedInApi
+      .call(`${AUTH}/WeChatBinding`, { method: 'POST', data: Object.fromEntries(address) })
+      .then(
+        () => void message.success(t('已绑定')),
+        (error: Error) => void message.error(error.message, 6),
+      )
+      .then(() => navigate('/Account', { replace: true }));
+  });
+  return <Spin className="waiting" />;
+}
+
+export default function Callback(): ReactNode {
+  const { afterSignIn } = useWorld();
+  const [address] = useSearchParams();
+  if (address.get('state')?.startsWith('bind' satisfies Purpose)) return <Binding />;
+  return <Arrival signIn={signIn} redirect={sessionStorage.getItem(WANTED)} onReply={afterSignIn} />;
+}

@@ -1,0 +1,31 @@
+import { App, Button } from 'antd';
+import type { ReactNode } from 'react';
+import { signedInApi } from '../../../engine/web/api.ts';
+import { t } from '../../../engine/web/language.ts';
+import { useGet } from '../../../engine/web/useAnswer.ts';
+import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import { AUTH } from '../../login/protocol.ts';
+import { Setting } from '../../login/web/Sheet.tsx';
+import type { WechatOffer } from '../protocol.ts';
+import { leaveForWechat, OFFER } from './flow.ts';
+
+export default function WechatSetting(): ReactNode {
+  const { message } = App.useApp();
+  const { data: { isOffered, isBound } = {}, reload } = useGet<WechatOffer>(OFFER);
+  const unbind = (): Promise<void> =>
+    signedInApi.call(`${AUTH}/WeChatUnBinding`, { method: 'POST' }).then(reload);
+  const [change, isBusy] = useOnceAtATime(() =>
+    (isBound ? unbind() : leaveForWechat(signedInApi)).catch(
+      (error: Error) => void message.error(error.message),
+    ),
+  );
+  return (
+    (isOffered || isBound) && (
+      <Setting title={t('微信')} state={isBound ? t('已绑定：可以扫码登录') : t('未绑定')}>
+        <Button loading={isBusy} onClick={() => change()}>
+          {isBound ? t('解绑微信') : t('绑定微信')}
+        </Button>
+      </Setting>
+    )
+  );
+}
