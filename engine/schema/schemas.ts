@@ -1,6 +1,6 @@
 import { some, sortBy, uniq, uniqBy } from 'lodash-es';
 import { lineageOf } from './division.ts';
-import { linkCatalog } from './link/catalog.ts';
+import { type Body, linkCatalog } from './link/catalog.ts';
 import { type DocumentKind, type Layer, layersFor, parseLayers, type SchemaFile } from './load/layers.ts';
 import { describeProblem, type Problem } from './load/problem.ts';
 import type { Catalog, PartNames } from './model.ts';
@@ -13,6 +13,8 @@ export class Schemas {
   private readonly unreadable: Problem[];
   private readonly linked = new Map<string | undefined, ReturnType<typeof linkCatalog>>();
 
+  private readonly bodies = new Map<string, Body>();
+
   constructor(
     files: SchemaFile[],
     private readonly parts: PartNames,
@@ -24,12 +26,8 @@ export class Schemas {
   }
 
   catalog(region?: string): Catalog {
-    return this.link(this.nearestTo(region)).catalog;
-  }
-
-  /** The narrowest region with files of its own that a division is in. All divisions there share its catalog. */
-  nearestTo(division: string | undefined): string | undefined {
-    return lineageOf(division).findLast((code) => this.regions.includes(code));
+    // A division shares the catalog of the narrowest region above it that has files.
+    return this.link(lineageOf(region).findLast((code) => this.regions.includes(code))).catalog;
   }
 
   hasOwn(region: string, kind: DocumentKind): boolean {
@@ -54,7 +52,7 @@ export class Schemas {
   }
 
   private link(region: string | undefined): ReturnType<typeof linkCatalog> {
-    const linked = this.linked.get(region) ?? linkCatalog(this.layersOf(region), this.parts);
+    const linked = this.linked.get(region) ?? linkCatalog(this.layersOf(region), this.parts, this.bodies);
     this.linked.set(region, linked);
     return linked;
   }

@@ -93,14 +93,14 @@ test('the database holds neither password nor token', async () => {
 
 test('the menu has three levels, and only what the role grants', async () => {
   expect(await city.get('driver', `${AUTH}/GetUserPermission`)).toEqual([
-    { menuCode: '001', menuName: 'VehicleCylinder/车用气瓶管理' },
-    { menuCode: '001001', menuName: 'archive/档案管理' },
-    { menuCode: '001001001', menuName: 'CylinderList/气瓶档案' },
+    { menuCode: '003', menuName: 'VehicleCylinder/车用气瓶管理' },
+    { menuCode: '003001', menuName: 'archive/档案管理' },
+    { menuCode: '003001001', menuName: 'CylinderList/气瓶档案' },
   ]);
 });
 
 test('a session ends with logout, with its account, and after two idle hours', async () => {
-  const [first, second, third] = [await signIn('city'), await signIn('bank'), await signIn('wall')].map(
+  const [first, second, third] = [await signIn('city'), await signIn('bank'), await signIn('driver')].map(
     ({ accessToken }) => accessToken,
   );
   await withToken(first, `${AUTH}/logout`, { method: 'POST' });

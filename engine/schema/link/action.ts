@@ -66,7 +66,7 @@ function expectOwnEntity(name: string, { linker, list }: ActionContext, site: Si
 const kinds: { [K in Kind]: ActionKind<K> } = {
   create: { title: '新增', place: 'actions', link: (...rest) => linkWrite('create', ...rest) },
   update: { title: '编辑', place: 'rowActions', link: (...rest) => linkWrite('update', ...rest) },
-  remove: { title: '删除', place: 'rowActions', link: (...rest) => linkWrite('remove', ...rest) },
+
   import: {
     title: '导入',
     place: 'actions',
@@ -98,6 +98,7 @@ const kinds: { [K in Kind]: ActionKind<K> } = {
       return { kind: 'link', address };
     },
   },
+  remove: { title: '删除', place: 'rowActions', link: (...rest) => linkWrite('remove', ...rest) },
 };
 
 function linkDeed<K extends Kind>(

@@ -1,82 +1,34 @@
-import { omit, uniq } from 'lodash-es';
+import { map, uniq } from 'lodash-es';
 import { Documents } from '../load/documents.ts';
-import type { Layer } from '../load/layers.ts';
+import type { DocumentKind, Layer } from '../load/layers.ts';
 import type { Problem } from '../load/problem.ts';
-import { attempt } from '../load/site.ts';
+import { attempt, type Site } from '../load/site.ts';
 import type { Catalog, PartNames } from '../model.ts';
 import { outlineOf } from '../outline.ts';
 import { ENGINE_PATHS, placeholdersOf } from '../protocol.ts';
 import { Endpoints } from './endpoints.ts';
 import { linkEntity } from './entity.ts';
-import { linkKind } from './field.ts';
 import { Linker } from './linker.ts';
 import { linkAddress } from './list.ts';
-import { linkValue } from './literal.ts';
-import { linkPage } from './page.ts';
+import { linkPage, type PageContext } from './page.ts';
+import { linkMenu, linkParameters, linkRegion } from './region.ts';
 import { linkRole, withIncluded } from './role.ts';
 
-function linkMenu(linker: Linker): Catalog['menu'] {
-  const document = linker.documents.find('menu', 'menu');
-  const ordered = (key: 'groups' | 'sections'): Catalog['menu']['groups'] => {
-    const entries = document?.site.at(key).each(document.spec[key], (entry, name, at) => {
-      linker.text(entry.title, at.at('title'));
-      return [name, entry] as const;
-    });
-    return Object.fromEntries(entries ?? []);
-  };
-  return { groups: ordered('groups'), sections: ordered('sections') };
-}
-
-function linkRegion(linker: Linker): Catalog['region'] {
-  const document = linker.documents.find('region', 'region');
-  if (!document) return { title: '' };
-  const { spec, site } = document;
-  linker.text(spec.title, site.at('title'));
-  // A partner's code may be all digits, and partners have no order, so these do not go through `each`.
-  for (const [code, { title, entry, tile }] of Object.entries(spec.partners ?? {}))
-    attempt(() => {
-      const at = site.at('partners', code);
-      linker.text(title, at.at('title'));
-      if (entry)
-        at.at('entry').expect(
-          entry,
-          linker.options('partnerEntry', at).map(({ value }) => String(value)),
-          'entry',
-        );
-      if (tile)
-        at.at('tile').expect(
-          tile,
-          Object.keys(linker.documents.find('menu', 'menu')?.spec.groups ?? {}),
-          'group',
-        );
-    });
-  return omit(spec, 'parameters');
-}
-
-function linkParameters(linker: Linker): Catalog['parameters'] {
-  const document = linker.documents.find('region', 'region');
-  return new Map(
-    document?.site.at('parameters').each(document.spec.parameters, (spec, name, at) => {
-      const title = linker.text(spec.title, at.at('title'));
-      const kind = { ...linkKind(linker, spec, at), min: spec.min, max: spec.max };
-      const value = linkValue(
-        spec.value,
-        { ...kind, name, title, origin: { kind: 'column' } },
-        at.at('value'),
-      );
-      return [name, { ...kind, title, help: linker.text(spec.help, at.at('help')), value }] as const;
-    }),
-  );
-}
-
 /** A missing translation only warns: the Chinese is shown instead, and a new page should open at once. */
-function checkTranslations(linker: Linker): Catalog['locales'] {
-  const { documents, texts } = linker;
+function checkTranslations(
+  documents: Documents,
+  texts: Map<string, Site>,
+  problems: Problem[],
+): Catalog['locales'] {
   const english = documents.find('locale', 'en');
   const en = english?.spec ?? {};
   for (const [text, site] of texts) {
     if (!/\p{Script=Han}/u.test(text) || Object.hasOwn(en, text)) continue;
-    site.report(`"${text}" has no translation. Add it to locales/en.json.`, 'warning');
+    problems.push({
+      severity: 'warning',
+      ...site.place,
+      message: `"${text}" has no translation. Add it to locales/en.json.`,
+    });
   }
   for (const [text, translation] of Object.entries(en)) {
     const lost = placeholdersOf(text).find((name) => !translation.includes(`{${name}}`));
@@ -85,57 +37,81 @@ function checkTranslations(linker: Linker): Catalog['locales'] {
   return { zh: documents.find('locale', 'zh')?.spec ?? {}, en };
 }
 
-/** Merges and links one region's layers. The catalog may be served only if no problem is an error. */
-export function linkCatalog(layers: Layer[], parts: PartNames): { catalog: Catalog; problems: Problem[] } {
+function linkAll<D extends { name: string }, T>(all: D[], link: (document: D) => T): Map<string, T> {
+  const linked = all.map((document) => [document.name, attempt(() => link(document))] as const);
+  return new Map(linked.filter((entry): entry is [string, T] => entry[1] !== undefined));
+}
+
+/** The part of a catalog that grows with the number of pages. */
+export interface Body extends Pick<Catalog, 'entities' | 'pages' | 'disabled' | 'readers' | 'writers'> {
+  texts: Map<string, Site>;
+  problems: Problem[];
+}
+
+const BODY_KINDS: DocumentKind[] = ['dictionary', 'entity', 'template', 'page'];
+
+function linkBody(
+  layers: Layer[],
+  parts: PartNames,
+  names: Pick<PageContext, 'sections' | 'settings'>,
+): Body {
   const problems: Problem[] = [];
   const documents = new Documents(layers, problems);
   const linker = new Linker(documents, parts);
   const endpoints = new Endpoints([...ENGINE_PATHS, ...parts.paths]);
-  const linkAll = <D extends { name: string }, T>(all: D[], link: (document: D) => T): Map<string, T> => {
-    const linked = all.map((document) => [document.name, attempt(() => link(document))] as const);
-    return new Map(linked.filter((entry): entry is [string, T] => entry[1] !== undefined));
-  };
-
   linkAll(documents.all('dictionary'), ({ name, spec, site }) => {
     const options = linker.options(name, site);
     if (spec.endpoint)
       endpoints.addReader(linkAddress(spec.endpoint, ''), { kind: 'dictionary', options }, site);
   });
-  const region = linkRegion(linker);
-  const menu = linkMenu(linker);
-  const context = {
-    linker,
-    endpoints,
-    sections: Object.keys(menu.sections),
-    settings: uniq(['cityCode', ...Object.keys(region.settings ?? {})]),
-  };
   const entities = linkAll(documents.all('entity'), (document) => linkEntity(linker, endpoints, document));
   const pageDocuments = documents.all('page');
-  const pages = linkAll(pageDocuments, (document) => linkPage(context, document));
+  const pages = linkAll(pageDocuments, (document) => linkPage({ linker, endpoints, ...names }, document));
   const disabled = new Set(
     pageDocuments.filter(({ spec }) => spec.enabled === false).map(({ name }) => name),
   );
+  return {
+    entities,
+    pages,
+    disabled,
+    readers: endpoints.readers,
+    writers: endpoints.writers,
+    texts: linker.texts,
+    problems,
+  };
+}
+
+/**
+ * Merges and links one region's layers. The catalog may be served only if no problem is an error.
+ * Regions that differ in nothing that a page can name share one body, which `bodies` keeps.
+ */
+export function linkCatalog(
+  layers: Layer[],
+  parts: PartNames,
+  bodies: Map<string, Body>,
+): { catalog: Catalog; problems: Problem[] } {
+  const problems: Problem[] = [];
+  const documents = new Documents(layers, problems);
+  const linker = new Linker(documents, parts);
+  const [region, menu, parameters] = [linkRegion(linker), linkMenu(linker), linkParameters(linker)];
+  const names = {
+    sections: Object.keys(menu.sections),
+    settings: uniq(['cityCode', ...Object.keys(region.settings ?? {})]),
+  };
+  const own = layers.filter(({ region: code, kind }) => code && BODY_KINDS.includes(kind));
+  const key = JSON.stringify([map(own, 'file'), names, documents.names('role')]);
+  const body = bodies.get(key) ?? linkBody(layers, parts, names);
+  bodies.set(key, body);
+
+  const { texts, problems: inBody, ...linked } = body;
   const roles = withIncluded(
     linker,
-    linkAll(documents.all('role'), (document) => linkRole(linker, pages, document)),
+    linkAll(documents.all('role'), (document) => linkRole(linker, body.pages, document)),
   );
-  const parameters = linkParameters(linker);
-  const outline = outlineOf(menu, pages);
-  const { readers, writers } = endpoints;
+  const locales = checkTranslations(documents, new Map([...linker.texts, ...texts]), problems);
+  const outline = outlineOf(menu, body.pages);
   return {
-    catalog: {
-      region,
-      parameters,
-      entities,
-      pages,
-      disabled,
-      roles,
-      menu,
-      outline,
-      locales: checkTranslations(linker),
-      readers,
-      writers,
-    },
-    problems,
+    catalog: { ...linked, region, parameters, roles, menu, outline, locales },
+    problems: [...inBody, ...problems],
   };
 }

@@ -55,10 +55,12 @@ export class Endpoints {
       other.page.list.entity !== page.list.entity ||
       other.action.kind !== action.kind ||
       !isEqual(other.action.set, action.set);
-    const other = others.find(differs);
+    // Those before it agree with the first, or have been reported.
+    const other = others.slice(0, 1).find(differs);
     this.checkFree(action.path, site);
     if (other) site.report(`${key} does something else on ${other.page.id}. Use another path.`);
-    this.writers.set(key, [...others, writer]);
+    others.push(writer);
+    this.writers.set(key, others);
   }
 
   addPublicRoute(route: string, site: Site): void {

@@ -112,7 +112,10 @@ export function linkEntity(
       value,
     };
     const shown = compact([entity.label, entity.parent, value]);
-    dropdown.columns.unshift(...shown.map((each) => ({ name: each.name, title: each.title, field: each })));
+    dropdown.columns = [
+      ...shown.map((each) => ({ name: each.name, title: each.title, field: each })),
+      ...dropdown.columns,
+    ];
     entity.dropdowns.set(key, dropdown);
     endpoints.addReader(dropdown.address, { kind: 'dropdown', dropdown }, at);
   });

@@ -38,7 +38,9 @@ export function linkActionForm(linker: Linker, entity: Entity, spec: WriteSpec, 
   if (spec.form && document) {
     const { forms = {} } = document.spec;
     const name = site.at('form').expect(spec.form, Object.keys(forms), `form of ${entity.name}`);
-    return linkInputs(linker, entity, forms[name], document.site.at('forms', name));
+    return linker.shared(forms[name], entity, () =>
+      linkInputs(linker, entity, forms[name], document.site.at('forms', name)),
+    );
   }
   const derived = spec.set || spec.clear || spec.effect ? [] : editableFields(entity);
   const specs = spec.fields ?? Object.fromEntries(derived.map((field) => [field.name, {}]));

@@ -14,6 +14,7 @@ export class Linker {
   readonly texts = new Map<string, Site>();
   private readonly entities = new Map<string, Entity>();
   private readonly linked = new Map<string, unknown>();
+  private readonly byIdentity = new WeakMap<object, { entity: Entity; linked: unknown }>();
   private readonly trail: string[] = [];
 
   constructor(
@@ -98,6 +99,15 @@ export class Linker {
   audience(names: string[] | undefined, site: Site): void {
     const known = [...this.callerKinds, ...this.documents.names('role')];
     names?.forEach((name, index) => site.at(index).expect(name, known, 'kind of caller or role'));
+  }
+
+  /** Links the same object, such as a template's filters, only once for an entity. */
+  shared<T>(spec: object | undefined, entity: Entity, link: () => T): T {
+    const known = spec && this.byIdentity.get(spec);
+    if (known?.entity === entity) return known.linked as T;
+    const linked = link();
+    if (spec) this.byIdentity.set(spec, { entity, linked });
+    return linked;
   }
 
   private once<T>(key: string, site: Site, link: () => T): T {

@@ -133,16 +133,22 @@ export function linkList(
   fallbackPath: string,
 ): List {
   const address = linkAddress(spec.endpoint, fallbackPath);
-  const filters = site
-    .at('filters')
-    .each(spec.filters, (filter, name, at) => linkFilter(linker, entity, filter, name, at));
+  const filters = linker.shared(spec.filters, entity, () =>
+    site
+      .at('filters')
+      .each(spec.filters, (filter, name, at) =>
+        linker.shared(filter, entity, () => linkFilter(linker, entity, filter, name, at)),
+      ),
+  );
   checkFilters(linker, filters, Object.keys(spec.filters ?? {}), address, site.at('filters'));
   const sort = attempt(() => spec.sort && linkSort(linker, entity, spec.sort, site.at('sort')));
   return {
     address,
     entity,
     where: attempt(() => linkWhere(linker, entity, spec.where, site.at('where'))) ?? ALWAYS,
-    columns: linkColumns(linker, entity, spec.columns, site.at('columns')),
+    columns: linker.shared(spec.columns, entity, () =>
+      linkColumns(linker, entity, spec.columns, site.at('columns')),
+    ),
     filters,
     sort: sort ?? { field: entity.id, order: 'desc' },
   };

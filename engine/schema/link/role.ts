@@ -42,7 +42,7 @@ export function linkRole(
     }
     if (!Array.isArray(wanted)) return;
     // A grant of what a later layer has removed from the page is no mistake.
-    const declared = linker.documents.keysEverDeclared(['actions', 'rowActions']);
+    const declared = linker.documents.actionsEverDeclared();
     wanted.forEach((grant, index) => at.at(index).expect(grant, [...declared, EXPORT, REVEAL], 'action'));
   });
   return {

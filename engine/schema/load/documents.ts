@@ -1,4 +1,4 @@
-import { castArray, uniq } from 'lodash-es';
+import { castArray, once, uniq } from 'lodash-es';
 import type { Json, JsonObject } from '../json.ts';
 import type * as specs from '../spec.generated.ts';
 import type { DocumentKind, Layer } from './layers.ts';
@@ -23,24 +23,33 @@ export interface Document<Spec> {
   site: Site;
 }
 
-function merge(layers: Layer[]): JsonObject {
-  return layers.reduce<Json>((merged, layer) => mergePatch(merged, layer.json), {}) as JsonObject;
+/** Some layers merged, and the same with each layer that has been laid over them. */
+interface Merged {
+  json: Json;
+  over: Map<Layer, Merged>;
 }
 
 /** One region's files, merged into documents that fit their meta-schemas. */
 export class Documents {
   private readonly merged = new Map<string, Document<unknown> | undefined>();
 
+  private readonly byKind = new Map<DocumentKind, Map<string, Layer[]>>();
+  private readonly nothing: Merged = { json: {}, over: new Map() };
+
   constructor(
     private readonly layers: Layer[],
     private readonly problems: Problem[],
   ) {
+    for (const layer of layers) {
+      const byName = this.byKind.get(layer.kind) ?? new Map<string, Layer[]>();
+      this.byKind.set(layer.kind, byName.set(layer.name, [...(byName.get(layer.name) ?? []), layer]));
+    }
     // A template is checked as part of each page that uses it; a cycle is reported even if none does.
     for (const name of this.names('template')) attempt(() => this.withTemplates('template', name, [name]));
   }
 
   names(kind: DocumentKind): string[] {
-    return uniq(this.layers.filter((layer) => layer.kind === kind).map((layer) => layer.name));
+    return [...(this.byKind.get(kind)?.keys() ?? [])];
   }
 
   all<Kind extends keyof Specs>(kind: Kind): Document<Specs[Kind]>[] {
@@ -64,33 +73,49 @@ export class Documents {
     return this.merged.get(key) as Document<Specs[Kind]> | undefined;
   }
 
-  /** The keys under these top-level keys in any page or template, whether or not a later layer removes them. */
-  keysEverDeclared(places: string[]): string[] {
-    return uniq(this.layers.flatMap(({ json }) => places.flatMap((place) => Object.keys(json[place] ?? {}))));
-  }
+  /** The names of the actions in any page or template, whether or not a later layer removes them. */
+  readonly actionsEverDeclared = once((): string[] =>
+    uniq(
+      this.layers.flatMap(({ json }) =>
+        [json.actions, json.rowActions].flatMap((actions) => Object.keys(actions ?? {})),
+      ),
+    ),
+  );
 
   private assemble(kind: keyof Specs, name: string): Document<unknown> | undefined {
     const layers = kind === 'page' ? this.withTemplates(kind, name, []) : this.layersOf(kind, name);
     const site = new Site(this.problems, layers);
-    const spec = merge(layers);
+    const spec = this.merge(layers);
     return layers.length > 0 && conforms(spec, kind, site) ? { name, spec, site } : undefined;
   }
 
   private layersOf(kind: DocumentKind, name: string): Layer[] {
-    return this.layers.filter((layer) => layer.kind === kind && layer.name === name);
+    return this.byKind.get(kind)?.get(name) ?? [];
+  }
+
+  /** A template is merged once. Its pages share the very objects that they leave alone, which are then linked once too. */
+  private merge(layers: Layer[]): JsonObject {
+    const over = (below: Merged, layer: Layer): Merged => {
+      const merged = below.over.get(layer) ?? { json: mergePatch(below.json, layer.json), over: new Map() };
+      below.over.set(layer, merged);
+      return merged;
+    };
+    return layers.reduce(over, this.nothing).json as JsonObject;
   }
 
   /** Templates go in as layers of their own, so that a null in any later file removes what they declare. */
   private withTemplates(kind: DocumentKind, name: string, trail: string[]): Layer[] {
     const own = this.layersOf(kind, name);
     const site = new Site(this.problems, own).at('extends');
-    const inherited = castArray(merge(own).extends ?? []).flatMap((each) => {
-      const template = site.expect(String(each), this.names('template'), 'template');
-      const longer = [...trail, template];
-      if (trail.includes(template))
-        site.fail(`A cycle of templates: ${longer.join(' > ')}. Remove one "extends".`);
-      return this.withTemplates('template', template, longer);
-    });
+    const inherited = castArray(own.findLast(({ json }) => 'extends' in json)?.json.extends ?? []).flatMap(
+      (each) => {
+        const template = site.expect(String(each), this.names('template'), 'template');
+        const longer = [...trail, template];
+        if (trail.includes(template))
+          site.fail(`A cycle of templates: ${longer.join(' > ')}. Remove one "extends".`);
+        return this.withTemplates('template', template, longer);
+      },
+    );
     return uniq([...inherited, ...own]);
   }
 }

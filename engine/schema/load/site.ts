@@ -85,6 +85,7 @@ export class Site {
       return attempt(() => this.at(name, 'after').expect(after, Object.keys(specs), 'key'));
     };
     const anchors = entries.map(anchorOf);
+    if (anchors.every((anchor) => anchor === undefined)) return entries;
     const behind = (anchor: string | undefined): [string, Spec][] =>
       entries
         .filter((_, index) => anchors[index] === anchor)

@@ -47,9 +47,10 @@ export function notAllowed({ caller }: Context): Refusal {
 
 export function expectGranted(context: Context, page: Page, grant?: string): void {
   const { catalog, caller } = context;
-  if (!holds(catalog, caller, page, grant)) throw notAllowed(context);
-  if (!isGranted(catalog, caller, page, grant))
-    throw new Refusal('switchedOff', phrase('此功能已在本地区停用'));
+  if (isGranted(catalog, caller, page, grant)) return;
+  throw holds(catalog, caller, page, grant)
+    ? new Refusal('switchedOff', phrase('此功能已在本地区停用'))
+    : notAllowed(context);
 }
 
 export function notFound({ request }: Pick<Call, 'request'>): Refusal {

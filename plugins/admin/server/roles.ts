@@ -92,7 +92,7 @@ export const roles: RowStore = {
   rows,
 
   async save(draft, writing) {
-    const { values, before } = draft;
+    const { before } = draft;
     const name = before ? String(before.role) : `role_${randomBytes(4).toString('hex')}`;
     const stored = find(writing.platform.configuration.edits.roles, { name });
     const {

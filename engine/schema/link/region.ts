@@ -1,0 +1,60 @@
+import { omit } from 'lodash-es';
+import { attempt } from '../load/site.ts';
+import type { Catalog } from '../model.ts';
+import { linkKind } from './field.ts';
+import type { Linker } from './linker.ts';
+import { linkValue } from './literal.ts';
+
+export function linkMenu(linker: Linker): Catalog['menu'] {
+  const document = linker.documents.find('menu', 'menu');
+  const ordered = (key: 'groups' | 'sections'): Catalog['menu']['groups'] => {
+    const entries = document?.site.at(key).each(document.spec[key], (entry, name, at) => {
+      linker.text(entry.title, at.at('title'));
+      return [name, entry] as const;
+    });
+    return Object.fromEntries(entries ?? []);
+  };
+  return { groups: ordered('groups'), sections: ordered('sections') };
+}
+
+export function linkRegion(linker: Linker): Catalog['region'] {
+  const document = linker.documents.find('region', 'region');
+  if (!document) return { title: '' };
+  const { spec, site } = document;
+  linker.text(spec.title, site.at('title'));
+  // A partner's code may be all digits, and partners have no order, so these do not go through `each`.
+  for (const [code, { title, entry, tile }] of Object.entries(spec.partners ?? {}))
+    attempt(() => {
+      const at = site.at('partners', code);
+      linker.text(title, at.at('title'));
+      if (entry)
+        at.at('entry').expect(
+          entry,
+          linker.options('partnerEntry', at).map(({ value }) => String(value)),
+          'entry',
+        );
+      if (tile)
+        at.at('tile').expect(
+          tile,
+          Object.keys(linker.documents.find('menu', 'menu')?.spec.groups ?? {}),
+          'group',
+        );
+    });
+  return omit(spec, 'parameters');
+}
+
+export function linkParameters(linker: Linker): Catalog['parameters'] {
+  const document = linker.documents.find('region', 'region');
+  return new Map(
+    document?.site.at('parameters').each(document.spec.parameters, (spec, name, at) => {
+      const title = linker.text(spec.title, at.at('title'));
+      const kind = { ...linkKind(linker, spec, at), min: spec.min, max: spec.max };
+      const value = linkValue(
+        spec.value,
+        { ...kind, name, title, origin: { kind: 'column' } },
+        at.at('value'),
+      );
+      return [name, { ...kind, title, help: linker.text(spec.help, at.at('help')), value }] as const;
+    }),
+  );
+}
