@@ -92,6 +92,8 @@ const ACCOUNTS: Record<string, DemoAccount> = {
   },
 };
 
+export const DEMO_LOGINS = Object.keys(ACCOUNTS);
+
 export interface DemoLogin {
   loginCode: string;
   userName: string;
@@ -99,13 +101,13 @@ export interface DemoLogin {
 }
 
 export async function addAccounts({ add }: Workshop, db: Sql, units: Units): Promise<DemoLogin[]> {
-  const rows = Object.entries(ACCOUNTS).map(([loginCode, { userName, role, unit }]) => {
+  const rows = Object.entries(ACCOUNTS).map(([loginCode, { userName, role, unit }], index) => {
     const own = unit?.(units) ?? {};
     const kind = findKey(KINDS, (each) => `${each.unit}Id` in own) ?? MANAGER;
     const region = (
       find(units.regulators, { id: own.regulatorId }) ?? find(units.stations, { id: own.stationId })
     )?.divisionCode;
-    return { loginCode, userName, role, kind, region, ...own };
+    return { loginCode, userName, role, kind, region, phone: `100000000${10 + index}`, ...own };
   });
   for (const { id } of await add('account', rows)) await setPassword(db, id, DEMO_PASSWORD);
   return rows;

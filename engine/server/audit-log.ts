@@ -24,6 +24,11 @@ export interface LogEntry {
   after?: Values;
 }
 
+/** PostgreSQL reads no JSON that has a NUL or half a surrogate pair, and no text may keep a deed out of the log. */
+function storableJson(value: unknown): string {
+  return JSON.stringify(value).replace(/(\\\\)|\\u(?:0000|d[89a-f]..)/g, '$1');
+}
+
 /** Appends to the log, in the context's transaction if it has one. A trigger refuses any other change to it. */
 export async function log(
   { db, caller, catalog, now, address }: Context,
@@ -34,7 +39,7 @@ export async function log(
       action, category, place, deed, label, changes, entity, row_id, before, after)
     select ${now.toISOString()}::timestamptz, ${caller.login}, ${caller.name}, ${caller.operator?.login}, ${catalog.region.code}, ${address},
       action, coalesce(category, 'write'), place, coalesce(deed, action), label, changes, entity, "rowId", before, after
-    from json_to_recordset(${JSON.stringify(entries)}::json) as entry(action text, category text, place text, deed text,
+    from json_to_recordset(${storableJson(entries)}::json) as entry(action text, category text, place text, deed text,
       label text, changes json, entity text, "rowId" bigint, before json, after json)`.execute(db);
 }
 

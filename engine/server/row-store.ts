@@ -22,6 +22,8 @@ export interface RowStore {
   /** Stores a draft that has passed every check, and gives the row's id. */
   save?(draft: Draft, writing: Writing): Promise<number>;
   remove?(row: Row, writing: Writing): Promise<void>;
+  /** What the log puts before a row's label, where that alone would not say which row it is. */
+  placeOf?(row: Row, context: Context): string;
   /** What a form offers for a field, where that differs from row to row. */
   hint?(row: Row, field: Field, context: Context): { options?: Option[]; help?: string } | undefined;
 }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import type { Browser } from 'playwright-core';
 import { exportedColumns, exportedRow } from '../schema/export-sheet.ts';
 import type { ListReply } from '../schema/view/views.ts';
+import { storageWith } from './chromium.ts';
 import type { Check, Subject } from './subject.ts';
 
 const squeeze = (text: string | number): string => String(text).replace(/\s+/g, ' ').trim();
@@ -10,9 +11,8 @@ async function checkScreen(
   browser: Browser,
   { target, page: { id, publicRoute }, view, token }: Subject,
 ): Promise<void> {
-  const localStorage = token ? [{ name: 'token', value: token }] : [];
   const context = await browser.newContext({
-    storageState: { cookies: [], origins: [{ origin: target.origin, localStorage }] },
+    storageState: storageWith(target.origin, token),
   });
   try {
     const tab = await context.newPage();

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { type Browser, chromium } from 'playwright-core';
+import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core';
 import { SetupError } from '../server/refusal.ts';
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
@@ -26,4 +26,12 @@ export function launchChromium(): Promise<Browser> {
       'No Chromium or Chrome was found. Install one, set CHROME_PATH, or pass --no-browser.',
     );
   return chromium.launch({ executablePath });
+}
+
+/** The storage of a browser that is signed in with this token, or of a fresh one. */
+export function storageWith(
+  origin: string,
+  token: string | undefined,
+): BrowserContextOptions['storageState'] {
+  return { cookies: [], origins: [{ origin, localStorage: token ? [{ name: 'token', value: token }] : [] }] };
 }

@@ -1,7 +1,7 @@
 /** The gzipped JavaScript and CSS that a browser with an empty cache really fetches for a screen. */
 import { gzipSync } from 'node:zlib';
 import { sum } from 'lodash-es';
-import { launchChromium } from '../../engine/testing/chromium.ts';
+import { launchChromium, storageWith } from '../../engine/testing/chromium.ts';
 import type { Finding } from './measure.ts';
 import type { Stage } from './stage.ts';
 
@@ -20,9 +20,8 @@ export async function benchBundles({ origin, tokens }: Pick<Stage, 'origin' | 't
   const browser = await launchChromium();
   const findings: Finding[] = [];
   for (const { measure, path, shows, kilobytes, login } of SCREENS) {
-    const localStorage = login ? [{ name: 'token', value: tokens[login] ?? '' }] : [];
     const page = await browser.newPage({
-      storageState: { cookies: [], origins: [{ origin, localStorage }] },
+      storageState: storageWith(origin, login && tokens[login]),
     });
     const sizes: Promise<number>[] = [];
     page.on(

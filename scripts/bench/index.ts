@@ -1,4 +1,4 @@
-/** `npm run bench [lists] [bundles] [imports]`. It fills DATABASE_URL, which must be empty, or else a throwaway embedded database. */
+/** `npm run bench [lists] [bundles] [imports] [startup]`. It fills DATABASE_URL, which must be empty, or else a throwaway embedded database. */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,8 +8,9 @@ import { benchBundles } from './bundles.ts';
 import { benchImports } from './imports.ts';
 import { benchLists } from './lists.ts';
 import { stageOn } from './stage.ts';
+import { benchStartup } from './startup.ts';
 
-const BENCHES = { lists: benchLists, bundles: benchBundles, imports: benchImports };
+const BENCHES = { lists: benchLists, bundles: benchBundles, imports: benchImports, startup: benchStartup };
 const CYLINDERS = 50_000;
 
 const wanted = process.argv.slice(2);

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { openPlatform } from '../../app/assemble.ts';
 import { DEMO_PASSWORD } from '../../app/demo/accounts.ts';
+import { credentialWith, passwordDigest } from '../../plugins/login/server/passwords.ts';
 import { LIST, sample, scratchFolder, useCopy, writeSchemas } from '../support/city.ts';
 import { qiping, serving } from '../support/command.ts';
 import { LARGE_CYLINDERS, listPage } from '../support/schemas.ts';
@@ -44,6 +46,9 @@ test.each([
   [['import', 'cylinder', 'nothing.csv', '--as', 'station'], 'nothing.csv'],
   [['token', 'nobody'], 'no enabled account "nobody"'],
   [['demo'], 'not empty'],
+  [['init', '--region', '120100'], 'not empty'],
+  [['init', '--region', 'Tianjin'], 'six-digit code'],
+  [['explain', 'GasCylinder/CustodialList'], 'It exists with --region 440900'],
 ])('qiping %j says what is wrong, with no stack trace', (args, cause) => {
   const { status, stderr } = qiping(copy, ...args);
   expect([status, stderr.includes(cause), stderr.includes('    at ')]).toEqual([1, true, false]);
@@ -117,4 +122,42 @@ test('the demo can be any city, and a second process on its data folder is refus
     stderr: expect.stringContaining('is in use by another qiping process'),
   });
   expect(site).toMatchObject({ code: '420100', demo: true });
+});
+
+test('explain prints each value of a page with the layer that set it', () => {
+  const folder = writeSchemas(join(scratch, 'layers'), {
+    'regions/440902/pages/GasCylinder/CylinderList.json': {
+      columns: { volume: { title: '水容积' }, selfCode: null },
+    },
+  });
+  const { stdout } = qiping(
+    {},
+    'explain',
+    'GasCylinder/CylinderList',
+    '--region',
+    '440902',
+    '--schemas',
+    folder,
+  );
+  const lines = stdout.split('\n').map((line) => line.replace(/ +/g, ' '));
+  expect(lines).toEqual(
+    expect.arrayContaining([
+      '/source/where/category 1 <- schemas/pages/GasCylinder/CylinderList.json',
+      '/filters/Barcode/op "contains" <- schemas/templates/cylinder-query.json',
+      '/filters/BelongType/advanced false <- schemas/regions/440900/templates/cylinder-list.json',
+      `/columns/volume/title "水容积" <- ${folder}/regions/440902/pages/GasCylinder/CylinderList.json`,
+      '/columns/volume/unit "L" <- schemas/entities/cylinder.json',
+    ]),
+  );
+  expect(stdout).not.toContain('/columns/selfCode');
+});
+
+test('reset prints a one-time password that replaces the old one', async () => {
+  const password = qiping(copy, 'reset', 'admin').stdout.trim();
+  const platform = await openPlatform(copy);
+  const found = await Promise.all(
+    [password, DEMO_PASSWORD].map((each) => credentialWith(platform.database.sql, 1, passwordDigest(each))),
+  );
+  await platform.close();
+  expect(found).toMatchObject([{ isOneTime: true }, undefined]);
 });

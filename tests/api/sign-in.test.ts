@@ -1,25 +1,12 @@
 import { expect, test } from 'vitest';
 import { DEMO_PASSWORD } from '../../app/demo/accounts.ts';
+import { AUTH } from '../../plugins/login/protocol.ts';
 import { passwordDigest } from '../../plugins/login/server/passwords.ts';
+import { useAccounts } from '../support/accounts.ts';
 import { useCity } from '../support/city.ts';
 
 const city = useCity();
-const AUTH = '/api/samr/Auth';
-
-async function captcha() {
-  const cookie = (await city.call(null, `${AUTH}/GetVerifyCode`)).headers.get('set-cookie').split(';')[0];
-  const [{ answer }] = await city.sql('select answer from captcha where id = $1', cookie.split('=')[1]);
-  return { cookie, answer };
-}
-
-async function signIn(Code, change = {}, picture = undefined) {
-  const { cookie, answer } = picture ?? (await captcha());
-  const json = { Code, password: passwordDigest(DEMO_PASSWORD), verifyCode: answer.toUpperCase(), ...change };
-  return (await city.call(null, `${AUTH}/login`, { json, headers: { cookie } })).body;
-}
-
-const withToken = (token, url, init) =>
-  city.call(null, url, { ...init, headers: { authorization: `Bearer ${token}` } });
+const { captcha, signIn, withToken } = useAccounts(city);
 
 test.each([
   ['admin', { isSystemManeger: true, areaCode: '110100' }],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { button, GAS, input, query, rows, sees, useBrowser } from '../support/browser.ts';
+import { arrives, button, GAS, input, query, rows, sees, useBrowser } from '../support/browser.ts';
 import { useCity } from '../support/city.ts';
 import { listPage } from '../support/schemas.ts';
 
@@ -17,8 +17,6 @@ const city = useCity({
   },
 });
 const { open, signIn } = useBrowser(city);
-const pathOf = (page) => new URL(page.url()).pathname;
-const arrives = (page, path) => expect.poll(() => pathOf(page)).toBe(path);
 
 test('the guard sends a visitor to the login, remembering any path but /', async () => {
   const [home, list] = [await open(null, '/'), await open(null, `${GAS}?Status=0`)];
@@ -50,7 +48,7 @@ test('a click on the picture or a wrong password brings a new picture, and the r
   const pictures = () => page.calls.filter((url) => url.includes('GetVerifyCode')).length;
   await page.locator('.captcha button').click();
   await expect.poll(pictures).toBe(2);
-  await signIn(page, 'city', 'wrong');
+  await signIn(page, 'city', 'Wrong@pass1');
   await sees(page, '用户名或密码错误，请重新登录');
   await expect.poll(async () => [pictures(), await input(page, '验证码').inputValue()]).toEqual([3, '']);
   await signIn(page, ' city ');
@@ -80,7 +78,13 @@ test('remember me keeps the user name after signing out, and the old token is de
 test.each([
   ['inspector', '/Login', '/VehicleCylinder/VcInspectionList'],
   ['auditor', '/Login', '/Main'],
-  ['admin', '/Login?redirect=//elsewhere.example/', '/Main'],
+  ['admin', '/Login?redirect=//elsewhere.example/', '/SuperuserLogin'],
+  ...[
+    'https://elsewhere.example/',
+    '/%5Celsewhere.example',
+    '/%09/elsewhere.example',
+    'javascript:alert(1)',
+  ].map((address) => ['city', `/Login?redirect=${address}`, '/Main']),
   ['city', '/Dashboard', '/Main'],
   ['city', '/IndustryCylinder', '/IndustryCylinder/CylinderList'],
 ])('%s, signed in at %s, lands on %s', async (login, from, to) => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { DEMO_PASSWORD } from '../../app/demo/accounts.ts';
-import { launchChromium } from '../../engine/testing/chromium.ts';
+import { launchChromium, storageWith } from '../../engine/testing/chromium.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
 
 export const GAS = '/GasCylinder/CylinderList';
@@ -11,6 +11,8 @@ export const input = (scope, label) => scope.getByLabel(label, { exact: true });
 export const dialog = (page) => page.getByRole('dialog');
 export const rows = (page) => page.locator('main tbody tr[data-row-key]');
 export const query = (page) => Object.fromEntries(new URL(page.url()).searchParams);
+export const row = (page, text) => rows(page).filter({ hasText: text }).first();
+export const arrives = (page, path) => expect.poll(() => new URL(page.url()).pathname).toBe(path);
 export const sees = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
 
 /** The select that a label names, with what it shows. */
@@ -21,6 +23,10 @@ export async function choose(page, scope, label, option) {
   await select(scope, label).click();
   await page.locator('.ant-select-dropdown:visible').getByText(option).first().click();
   await page.locator('.ant-select-dropdown:visible').waitFor({ state: 'hidden' });
+}
+
+export async function fillIn(scope, values) {
+  for (const [label, value] of Object.entries(values)) await input(scope, label).fill(value);
 }
 
 export async function column(page, title) {
@@ -60,14 +66,25 @@ export function useBrowser(city) {
     expect(faults.splice(0)).toEqual([]);
   });
 
+  /** The picture's answer is read from the database, as a person reads it from the screen. */
+  async function answerCaptcha(page, scope) {
+    await expect
+      .poll(() => scope.locator('.captcha img').evaluate((image) => image.complete && image.naturalWidth > 0))
+      .toBe(true);
+    const answer = await vi.waitFor(async () => {
+      const { value } = (await page.context().cookies()).find(({ name }) => name === 'captcha');
+      return (await city.sql('select answer from captcha where id = $1', value))[0].answer;
+    }, 15_000);
+    await input(scope, '验证码').fill(answer);
+  }
+
   return {
     /** A fresh browser at `path`, signed in as `login` unless that is null. `page.calls` collects the addresses that it asks for. */
     async open(login, path) {
-      const localStorage = login ? [{ name: 'token', value: await city.token(login) }] : [];
       const context = await browser.newContext({
         viewport: { width: 1440, height: 900 },
         timezoneId: 'America/New_York',
-        storageState: { cookies: [], origins: [{ origin: city.origin, localStorage }] },
+        storageState: storageWith(city.origin, login && (await city.token(login))),
       });
       const page = Object.assign(await context.newPage(), { calls: [] });
       page.setDefaultTimeout(30_000);
@@ -81,18 +98,13 @@ export function useBrowser(city) {
       return page;
     },
 
-    /** Fills in the login form. The picture's answer is read from the database, as a person reads it from the screen. */
+    answerCaptcha,
+
+    /** Fills in the login form. */
     async signIn(page, login, password = DEMO_PASSWORD) {
-      await expect
-        .poll(() =>
-          page.locator('.captcha img').evaluate((image) => image.complete && image.naturalWidth > 0),
-        )
-        .toBe(true);
-      const { value } = (await page.context().cookies()).find(({ name }) => name === 'captcha');
-      const [{ answer }] = await city.sql('select answer from captcha where id = $1', value);
       await input(page, '用户名').fill(login);
       await input(page, '密码').fill(password);
-      await input(page, '验证码').fill(answer);
+      await answerCaptcha(page, page);
       await button(page, '登录').click();
     },
   };

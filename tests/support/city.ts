@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { CompiledQuery } from 'kysely';
+import { find } from 'lodash-es';
 import { afterAll, beforeAll, inject } from 'vitest';
 import { openPlatform, plugins, WEB_ROOT } from '../../app/assemble.ts';
 import { withParams } from '../../engine/schema/url.ts';
@@ -31,23 +32,30 @@ export function writeSchemas(folder, files) {
   return folder;
 }
 
-/** A copy of the template city, as the data folder and database address that a command takes. */
-export function useCopy() {
+/** A copy of the template city, as the data folder and database address that a command takes. With `fill`, that fills an empty one instead. */
+export function useCopy(fill = undefined) {
   const copy = { data: join(scratchFolder(), 'data'), databaseUrl: undefined };
   beforeAll(async () => {
     const template = inject('template');
-    cpSync(template.data, copy.data, { recursive: true });
-    const database = await createDatabase(template.database);
+    if (fill) mkdirSync(copy.data);
+    else cpSync(template.data, copy.data, { recursive: true });
+    const database = await createDatabase(fill ? undefined : template.database);
     copy.databaseUrl = database?.url;
     copy.drop = database?.drop;
+    await fill?.(copy);
   });
   afterAll(() => copy.drop?.());
   return copy;
 }
 
 /** A running server on this file's own copy of the demo city, with `schemas` as its --schemas folder. */
-export function useCity({ schemas = {}, plugin = {}, publicLimits = { calls: 1e6, exports: 1e6 } } = {}) {
-  const copy = useCopy();
+export function useCity({
+  schemas = {},
+  plugin = {},
+  fill = undefined,
+  publicLimits = { calls: 1e6, exports: 1e6 },
+} = {}) {
+  const copy = useCopy(fill);
   const folder = writeSchemas(scratchFolder(), schemas);
   const tokens = new Map();
   let server;
@@ -86,6 +94,27 @@ export function useCity({ schemas = {}, plugin = {}, publicLimits = { calls: 1e6
       if (status !== 200) throw new Error(`${url} answered ${status}: ${JSON.stringify(body)}`);
       return body;
     },
+    /** The body of a write that must succeed. */
+    async post(login, url, json) {
+      const { status, body } = await city.call(login, url, { json });
+      if (status !== 200) throw new Error(`${url} answered ${status}: ${JSON.stringify(body)}`);
+      return body;
+    },
+
+    /** The first row of a page that has these values. */
+    async row(login, page, values, params = {}) {
+      const { url } = await city.get(login, `/api/pages/${page}`);
+      return find((await city.get(login, url, { CountPerPage: 500, ...params })).list, values);
+    },
+
+    /** Runs a page's action as the browser does, whether or not it is granted. */
+    act(login, page, name, json) {
+      const { actions, rowActions } = city.platform.schemas.catalog().pages.get(page);
+      return city.call(login, withParams(find([...actions, ...rowActions], { name }).path, { Page: page }), {
+        json,
+      });
+    },
+
     upload(login, content, params = {}, name = 'ledger.csv') {
       const body = new FormData();
       body.set('file', new Blob([content]), name);

@@ -2,7 +2,6 @@
 import { omit } from 'lodash-es';
 import { canSee, narrow, rowsOpenTo, scopeOf } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
-import { storable } from '../../schema/field-types/text.ts';
 import { named } from '../../schema/fields.ts';
 import type { Row } from '../../schema/json.ts';
 import {
@@ -67,7 +66,7 @@ async function answerPage(call: Call, page: Page): Promise<unknown> {
     expectGranted(call, page, EXPORT);
     await call.limitExports?.(call);
     const filters = page.list.filters.flatMap(({ title, params: names }) =>
-      names.flatMap((name) => params.all(name).map((value) => ({ name: title, value: storable(value) }))),
+      names.flatMap((name) => params.all(name).map((value) => ({ name: title, value }))),
     );
     const asked = { view: params.one('SavedView'), filters };
     return sendWorkbook(call, t(page.title), await exportList(call, page, query, page.export.limit, asked));

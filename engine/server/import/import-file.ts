@@ -3,7 +3,6 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { chunk } from 'lodash-es';
 import { rowsOpenTo } from '../../schema/access.ts';
-import { storable } from '../../schema/field-types/text.ts';
 import { named } from '../../schema/fields.ts';
 import { isEmpty, type Values } from '../../schema/json.ts';
 import type { Condition, Entity, Field } from '../../schema/model.ts';
@@ -107,7 +106,7 @@ async function store(
     report,
   );
   const after = {
-    file: storable(file.name),
+    file: file.name,
     rows: ids.length,
     firstId: ids[0],
     lastId: ids.at(-1),

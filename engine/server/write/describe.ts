@@ -1,5 +1,5 @@
 /** Turns written rows into log entries that an auditor can read. Personal details stay masked there too. */
-import { differenceWith, isEqual, map, mapValues, pickBy, uniq } from 'lodash-es';
+import { compact, differenceWith, isEqual, map, mapValues, pickBy, uniq } from 'lodash-es';
 import { mask } from '../../schema/access.ts';
 import { showValue } from '../../schema/field-types/index.ts';
 import { storedFields } from '../../schema/fields.ts';
@@ -8,6 +8,7 @@ import { ALWAYS, type Entity, type Field } from '../../schema/model.ts';
 import type { Change, LogEntry } from '../audit-log.ts';
 import { withIds } from '../query/query.ts';
 import { readRows } from '../query/read.ts';
+import { storeOf } from '../row-store.ts';
 import type { Writing } from './draft.ts';
 
 export interface Written {
@@ -75,7 +76,8 @@ export async function entriesFor(writing: Writing, written: Written[]): Promise<
         value: texts.flatMap((text) => (text === undefined ? [] : text || '-')).join(' → '),
       };
     });
-    const label = show(entity.label, masked(entity, row)[entity.label.name]);
+    const own = show(entity.label, masked(entity, row)[entity.label.name]);
+    const label = compact([storeOf(entity, writing)?.placeOf?.(row, writing), own]).join(' · ');
     return { entity: entity.name, rowId: row.id, label, changes, before, after };
   });
 }

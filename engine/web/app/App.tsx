@@ -21,7 +21,7 @@ const THEME = {
     borderRadius: 4,
     motion: false,
   },
-  components: { Table: { cellPaddingBlockSM: 6 } },
+  components: { Table: { cellPaddingBlockSM: 6 }, Menu: { itemHeight: 32, itemMarginBlock: 2 } },
 };
 
 function Inhabited({ assembly }: { assembly: Assembly }): ReactNode {

@@ -20,7 +20,7 @@ function inheritedPage({ platform: { configuration } }: Context, divisionCode: s
 }
 
 export const columnConfigs: RowStore = {
-  rows: regionalRows('pageName', (catalog, { platform, t }, asked) => {
+  ...regionalRows('pageName', (catalog, { platform, t }, asked) => {
     const edits = groupBy(platform.configuration.edits.columns, 'page');
     // A whole config is large, and a list of pages does not show it.
     const isWanted = asked('id').length + asked('pageName').length > 0;

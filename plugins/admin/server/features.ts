@@ -19,7 +19,7 @@ function isOn({ pages, disabled }: Catalog, id: string): boolean {
 }
 
 export const features: RowStore = {
-  rows: regionalRows('page', (catalog, context, asked) => {
+  ...regionalRows('page', (catalog, context, asked) => {
     const { platform, caller, t } = context;
     const versusCode = asked('versusCode')
       .map(String)

@@ -33,7 +33,7 @@ async function edit(
 }
 
 export const menu: RowStore = {
-  rows: regionalRows('node', (catalog, { platform, t }) => {
+  ...regionalRows('node', (catalog, { platform, t }) => {
     const divisionCode = catalog.region.code ?? '';
     const added = filter(platform.configuration.edits.menu, { divisionCode, isAdded: true });
     return walk(catalog.outline).map(({ entry, above }) => {

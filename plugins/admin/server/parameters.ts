@@ -22,7 +22,7 @@ function rangeOf({ min, max }: Parameter): string | undefined {
 }
 
 export const parameters: RowStore = {
-  rows: regionalRows('name', (catalog, { platform, t }) =>
+  ...regionalRows('name', (catalog, { platform, t }) =>
     [...catalog.parameters].map(([name, parameter], position) => ({
       name,
       position,

@@ -26,8 +26,8 @@ export function divisionNameOf({ platform }: Context, code: string): string {
 export function regionalRows(
   key: string,
   rowsIn: (catalog: Catalog, context: Context, asked: Asked) => Values[],
-): RowStore['rows'] {
-  return (context, asked) => {
+): Pick<RowStore, 'rows' | 'placeOf'> {
+  const rows: RowStore['rows'] = (context, asked) => {
     const named = [
       ...asked('id').map((id) => Math.floor(Number(id) / DIVISION_PLACE)),
       ...asked('divisionCode'),
@@ -37,10 +37,14 @@ export function regionalRows(
       .filter((division) => isDivision(division) && reaches(context.caller, division))
       .flatMap((divisionCode) => {
         const place = { divisionCode, divisionName: divisionNameOf(context, divisionCode) };
-        const rows = rowsIn(catalogIn(context.platform, divisionCode), context, asked);
-        return rows.map((row) => ({ ...row, ...place, id: regionalId(divisionCode, String(row[key])) }));
+        return rowsIn(catalogIn(context.platform, divisionCode), context, asked).map((row) => ({
+          ...row,
+          ...place,
+          id: regionalId(divisionCode, String(row[key])),
+        }));
       });
   };
+  return { rows, placeOf: ({ divisionCode }, context) => divisionNameOf(context, String(divisionCode)) };
 }
 
 /** The division that a draft is for, and its catalog. */

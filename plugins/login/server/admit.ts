@@ -68,7 +68,12 @@ export async function admitWithSecondFactor(
   await expectCode(call, account, secret, code);
   await spendChallenge(call.db, SECOND_FACTOR, handle);
   if (!account.totpSecret) await setSecondFactor(actingAs(call, account), account, secret);
-  return startSession(actingAs(call, account), account, 'login', challenge?.means ?? undefined);
+  return startSession(
+    actingAs(call, account),
+    { ...account, totpSecret: secret },
+    'login',
+    challenge?.means ?? undefined,
+  );
 }
 
 const VOUCHED = 'vouched';

@@ -54,7 +54,11 @@ export function LoginForm(): ReactNode {
     setError(undefined);
     if (remembers) localStorage.setItem(REMEMBERED, login);
     if (!isStrongEnough(strengthOf(password), isStrict))
-      return setChange({ login, isStrict, reason: t('您的密码强度过低，请先修改密码') });
+      return setChange({
+        login,
+        isStrict,
+        reason: t('输入的密码强度过低，须先修改；如果只是输错了，请取消后重新输入'),
+      });
     try {
       await follow(
         publicApi.call(`${AUTH}/login`, {

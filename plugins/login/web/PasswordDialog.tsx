@@ -66,19 +66,19 @@ export default function PasswordDialog({
   return (
     <Modal
       open
+      centered
       width={440}
       title={t('修改密码')}
       maskClosable={false}
       okText={t('修改密码')}
-      okButtonProps={{ htmlType: 'submit', form: 'password' }}
+      okButtonProps={{ htmlType: 'submit', form: 'change' }}
       confirmLoading={isBusy}
       onCancel={onClose}
     >
       {reason && <Alert className="notice" type="warning" showIcon message={reason} />}
       <Failure error={error} />
       <Form
-        id="password"
-        name="password"
+        name="change"
         className="sign-in-form"
         form={form}
         layout="vertical"

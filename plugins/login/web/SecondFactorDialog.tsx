@@ -42,14 +42,7 @@ export default function SecondFactorDialog({
           <code>{enrolment.secret}</code>
         </div>
       )}
-      <Form
-        id="second-factor"
-        name="second-factor"
-        form={form}
-        layout="vertical"
-        size="large"
-        onFinish={submit}
-      >
+      <Form name="second-factor" form={form} layout="vertical" size="large" onFinish={submit}>
         <Form.Item name="code" label={t('动态口令')} rules={required(t('请输入动态口令'))}>
           <Input
             inputMode="numeric"

@@ -57,7 +57,7 @@ async function store({ db }: Writing, values: Values, more: Partial<StoredPartne
 }
 
 export const partnerRows: RowStore = {
-  rows: regionalRows('bindSystemCode', (catalog, { platform }) =>
+  ...regionalRows('bindSystemCode', (catalog, { platform }) =>
     partnersIn(platform, catalog).map((partner, position) => ({
       ...pick(partner, 'title', 'entry', 'login', 'isQuickLink', 'isValid'),
       position,

@@ -213,6 +213,37 @@ test.each([
     '/filters/Phone',
     'cannot be filtered',
   ],
+  [
+    'a write to the log',
+    { source: { entity: 'log' }, columns: { login: {} }, rowActions: { drop: { remove: {} } } },
+    '/rowActions/drop/remove',
+    'Only the server writes log',
+  ],
+  [
+    'an import into the log',
+    { source: { entity: 'log' }, columns: { login: {} }, actions: { load: { import: 'log' } } },
+    '/actions/load/import',
+    'Nothing can be imported',
+  ],
+  [
+    'a toggle with no action',
+    { columns: { blackList: { toggle: 'ban' } } },
+    '/columns/blackList/toggle',
+    'names a row action',
+  ],
+  ['a tree of rows with no parent', { tree: true }, '/tree', 'has no "parent"'],
+  [
+    'an essential page that is off',
+    { essential: true, enabled: false },
+    '/enabled',
+    'cannot be switched off',
+  ],
+  [
+    'an input that follows an unknown one',
+    { rowActions: { edit: { update: { fields: { spec: { dependsOn: ['volum'] }, volume: {} } } } } },
+    '/rowActions/edit/update/fields/spec',
+    'Did you mean "volume"?',
+  ],
 ])('finds %s in a page', (_, change, pointer, fix) => {
   expect(errorsOf({ [PAGE]: listPage(change) })).toEqual([
     { severity: 'error', file: `custom/${PAGE}`, pointer, message: expect.stringContaining(fix) },
@@ -233,6 +264,35 @@ test.each([
     { fields: { extra: { title: 'X', type: 'monht' } } },
     '/fields/extra/type',
     'Did you mean "month"?',
+  ],
+  ['an unknown store', 'entities/role.json', { store: 'rolez' }, '/store', 'Did you mean "roles"?'],
+  [
+    'an unknown included role',
+    'roles/bank.json',
+    { includes: ['walll'] },
+    '/includes',
+    'Did you mean "wall"?',
+  ],
+  [
+    "a region's parameter out of its range",
+    'regions/420100/region.json',
+    { parameters: { passwordDays: { value: 0 } } },
+    '/parameters/passwordDays/value',
+    'from 1 to 365',
+  ],
+  [
+    "a region's partner at an unknown entry",
+    'regions/320400/region.json',
+    { partners: { czts: { entry: 'ChangzhouLogin' } } },
+    '/partners/czts/entry',
+    'Did you mean "ChangZhouLogin"?',
+  ],
+  [
+    "a region's patch of a page that only its merged result shows to be wrong",
+    'regions/341000/templates/station-list.json',
+    { columns: { fone: {} } },
+    '/columns/fone',
+    'Did you mean "phone"?',
   ],
   ['an unknown save rule', ENTITY, { onSave: 'cylindre' }, '/onSave', 'Did you mean "cylinder"?'],
   [

@@ -1,0 +1,100 @@
+/** What a thousand more page files cost: the time until the server answers, and the code that a browser loads. */
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { range } from 'lodash-es';
+import { packagePath } from '../../engine/server/package-path.ts';
+import { benchBundles } from './bundles.ts';
+import { type Finding, interleave, spell } from './measure.ts';
+
+const PAGES = 1000;
+const ALLOWED_MS = 2000;
+const CLI = packagePath('dist/server/cli.js');
+const EMBEDDED = { env: { ...process.env, DATABASE_URL: '' } };
+
+const where = (index: number): object => ({ category: 1, volume: { gte: index } });
+
+const KINDS: Record<string, (index: number) => object> = {
+  'pages of their own': (index) => ({
+    kind: 'list',
+    title: `Page ${index}`,
+    source: { entity: 'cylinder', where: where(index) },
+    filters: { Barcode: { op: 'contains' }, Status: { field: 'cylinderStatus' }, MakeDate: { op: 'range' } },
+    columns: { barcode: {}, stationName: {}, volume: {}, makeDate: {} },
+    export: {},
+    rowActions: { view: { detail: 'cylinder' } },
+  }),
+  "pages on the archive's template": (index) => ({
+    extends: 'cylinder-list',
+    title: `Page ${index}`,
+    endpoint: { path: `/api/many/${index}` },
+    source: { where: where(index) },
+  }),
+};
+
+function writePages(folder: string, pageOf: (index: number) => object): string[] {
+  mkdirSync(join(folder, 'pages/Many'), { recursive: true });
+  for (const index of range(PAGES))
+    writeFileSync(join(folder, `pages/Many/Page${index}.json`), JSON.stringify(pageOf(index)));
+  return ['--schemas', folder];
+}
+
+/** Starts the server and waits for its first answer. */
+async function start(args: string[]): Promise<{ origin: string; stop: () => Promise<unknown> }> {
+  const child = spawn(process.execPath, [CLI, 'serve', '--port', '0', ...args], EMBEDDED);
+  const [output] = (await once(child.stdout, 'data')) as [Buffer];
+  const origin = /http:\S+/.exec(String(output))?.[0] ?? '';
+  await fetch(`${origin}/api/site`);
+  return { origin, stop: () => (child.kill(), once(child, 'exit')) };
+}
+
+export async function benchStartup(): Promise<Finding[]> {
+  const scratch = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
+  const data = ['--data', join(scratch, 'data')];
+  const run = (...args: string[]): string =>
+    String(spawnSync(process.execPath, [CLI, ...args, ...data], EMBEDDED).stdout).trim();
+  run('demo', '--cylinders', '200');
+  const tokens = { city: run('token', 'admin') };
+
+  let server: Awaited<ReturnType<typeof start>> | undefined;
+  const stop = async (): Promise<unknown> => server?.stop().finally(() => (server = undefined));
+  const starting = (args: string[]) => async (): Promise<unknown> =>
+    (server = await start([...data, ...args]));
+  const listCode = async (args: string[]): Promise<string> => {
+    await stop().then(starting(args));
+    return (await benchBundles({ origin: server?.origin ?? '', tokens })).at(-1)?.ours ?? '';
+  };
+
+  const findings: Finding[] = [];
+  for (const [kind, pageOf] of Object.entries(KINDS)) {
+    const more = writePages(join(scratch, 'schemas'), pageOf);
+    const { ours, plain } = await interleave(
+      7,
+      { ours: starting(more), plain: starting([]) },
+      { warmUps: 1, prepare: stop },
+    );
+    const allowed = plain.median + ALLOWED_MS;
+    findings.push({
+      measure: `Start-up with 1,000 more ${kind}`,
+      ours: spell(ours),
+      baseline: spell(plain),
+      target: `${allowed.toFixed(0)} ms`,
+      isMet: ours.median <= allowed,
+    });
+  }
+  const [ours, baseline] = [await listCode(['--schemas', join(scratch, 'schemas')]), await listCode([])];
+  await stop();
+  rmSync(scratch, { recursive: true });
+  return [
+    ...findings,
+    {
+      measure: 'First list page, with 1,000 more pages',
+      ours,
+      baseline,
+      target: 'the same',
+      isMet: ours === baseline,
+    },
+  ];
+}

@@ -1,0 +1,151 @@
+/** Walks every route that the server has, from code and from schemas, as every demo account and as the public. */
+import { difference, sortBy } from 'lodash-es';
+import { expect, test } from 'vitest';
+import { WEB_ROOT } from '../../app/assemble.ts';
+import { DEMO_LOGINS } from '../../app/demo/accounts.ts';
+import { withParams } from '../../engine/schema/url.ts';
+import { declaredRoutes } from '../../engine/server/http/declared-routes.ts';
+import { createServer, routesOf } from '../../engine/server/http/server.ts';
+import { AUTH } from '../../plugins/login/protocol.ts';
+import { accountByLogin } from '../../plugins/login/server/accounts.ts';
+import { ENTRIES } from '../../plugins/partners/protocol.ts';
+import { useCity } from '../support/city.ts';
+
+const city = useCity();
+
+const anybody = () => true;
+const signedIn = (role) => role !== undefined;
+const manager = (role) => role?.kind === 'manager';
+const granted = (page, grant) => (role) =>
+  manager(role) || Boolean(grant ? role?.grants.get(page)?.has(grant) : role?.grants.has(page));
+const GAS = 'GasCylinder/CylinderList';
+const auth = (who, ...calls) => calls.map((call) => [call.replace(' ', ` ${AUTH}/`), who]);
+
+/** Who may call each route that code answers. A route that is not here fails the test. */
+const PERMISSIONS = new Map([
+  ...[
+    '/api/site',
+    '/api/locales/en',
+    '/api/validators/:name',
+    '/q/:city/:barcode',
+    '/api/samr/Front/frontEnd',
+    '/api/samr/Front/GetApplicationName',
+  ].map((path) => [`GET ${path}`, anybody]),
+  ...auth(
+    anybody,
+    'GET GetVerifyCode',
+    'GET GetKeyInfo',
+    'POST login',
+    'POST UpdateUserPassword',
+    'GET GetWeChatAuthAccount',
+    'POST StartWeChat',
+    'GET GetWeChatUserinfo',
+  ),
+  ...auth(anybody, ...Object.entries(ENTRIES).map(([entry, method]) => `${method} ${entry}`)),
+  ...auth(
+    signedIn,
+    'POST logout',
+    'GET GetProfile',
+    'GET GetUserPermission',
+    'GET GetRedirectList',
+    'GET GetSign',
+    'POST WeChatBinding',
+    'POST WeChatUnBinding',
+  ),
+  ...auth(signedIn, 'POST BeginSecondFactor', 'POST ConfirmSecondFactor', 'POST EndSecondFactor'),
+  ...auth(manager, 'GET SuperAdminSelectUser'),
+  ...auth(granted('Setting/User'), 'GET GetUserRegulator'),
+  ...auth(granted('Setting/Role'), 'GET GetRolePermission'),
+  ['GET /api/pages', signedIn],
+  ['POST /api/features', granted('Setting/MenuCompare', 'switch')],
+  ['GET /api/pages/:group/:page', granted(GAS)],
+  ['PUT /api/views/:group/:page', granted(GAS)],
+  ['DELETE /api/views/:group/:page', granted(GAS)],
+  ['GET /api/forms/:group/:page/:action', granted(GAS, 'add')],
+  ['POST /api/import/:entity', granted(GAS, 'import')],
+  ['GET /api/import/:entity/template', granted(GAS, 'import')],
+]);
+const SEGMENTS = { group: 'GasCylinder', page: 'CylinderList', action: 'add', entity: 'cylinder' };
+
+const codeRoutes = () => difference(routesOf(city.platform), declaredRoutes);
+
+function callsOf({ pages, readers, writers }) {
+  const hasDetail = (entity) => (role) =>
+    [...pages.values()].some(
+      (page) =>
+        page.list.entity === entity &&
+        page.rowActions.some(
+          ({ kind, name }) =>
+            kind === 'detail' &&
+            (role ? !page.publicRoute && granted(page.id, name)(role) : page.publicRoute),
+        ),
+    );
+  const readsOf = ({ address, reader }) => {
+    const url = withParams(address.path, address.params);
+    if (reader.kind === 'dictionary') return [['GET', url, anybody]];
+    if (reader.kind === 'dropdown')
+      return [['GET', url, reader.dropdown.entity.scope.has('public') ? anybody : signedIn]];
+    if (reader.kind !== 'page') return [['GET', url, hasDetail(reader.owner ?? reader.record.entity)]];
+    const { id, publicRoute, export: offered } = reader.page;
+    if (publicRoute) return [['GET', url, anybody]];
+
+    return [
+      ['GET', `/api/pages/${id}`, granted(id)],
+      ['GET', withParams(url, { CountPerPage: 1 }), granted(id)],
+      ['GET', withParams(url, { isExport: true }), offered ? granted(id, 'export') : () => false],
+      ['GET', withParams(url, { RevealRow: 1 }), granted(id, 'reveal')],
+    ];
+  };
+  return [
+    ...[...readers.values()].flat().flatMap(readsOf),
+    ...[...writers.values()]
+      .flat()
+      .map(({ page, action }) => [
+        action.method,
+        withParams(action.path, { Page: page.id, Action: action.name }),
+        granted(page.id, action.name),
+      ]),
+    ...codeRoutes().map(({ method, path }) => [
+      method,
+      path.replace(/:(\w+)/g, (_, name) => SEGMENTS[name] ?? 'x'),
+      PERMISSIONS.get(`${method} ${path}`),
+    ]),
+  ];
+}
+
+test('every route of the code has its permission declared here', () => {
+  expect(
+    codeRoutes()
+      .map(({ method, path }) => `${method} ${path}`)
+      .sort(),
+  ).toEqual([...PERMISSIONS.keys()].sort());
+});
+
+test('a route that does not say who may call it keeps the server from starting', async () => {
+  const parts = {
+    ...city.platform.parts,
+    routes: [{ method: 'GET', path: '/api/open', handle: () => 'secret' }],
+  };
+  await expect(createServer({ ...city.platform, parts }, { webRoot: WEB_ROOT })).rejects.toThrow(
+    '/api/open does not say who may call it',
+  );
+});
+
+test.each([null, ...DEMO_LOGINS])(
+  '%s is refused exactly where no permission is declared for them',
+  async (login) => {
+    const account = login ? await accountByLogin(city.platform, login) : undefined;
+    const calls = sortBy(callsOf(city.platform.schemas.catalog()), ([, url]) => url.endsWith('/logout'));
+    const surprises = [];
+    for (const [method, url, permits] of calls) {
+      const init = { method, redirect: 'manual', ...(['POST', 'PUT'].includes(method) && { json: {} }) };
+      const { status } = await city.call(login, url, init);
+      const isAsDeclared = permits(account?.role)
+        ? status < 500 && status !== 401 && status !== 403
+        : status === (login ? 403 : 401);
+      if (!isAsDeclared) surprises.push(`${method} ${url}: ${status}`);
+    }
+    expect(calls.length).toBeGreaterThan(200);
+    expect(surprises).toEqual([]);
+  },
+);
