@@ -177,6 +177,7 @@ export interface Page {
   order?: number;
   isEssential: boolean;
   isTree: boolean;
+  mayBeEmpty: boolean;
   publicRoute?: string;
   /** False when something other than the engine answers the address. */
   hasSource: boolean;

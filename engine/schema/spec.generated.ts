@@ -671,6 +671,10 @@ export interface PageSpec {
    */
   essential?: boolean;
   /**
+   * Having no rows is normal, so that smoke skips it then instead of failing.
+   */
+  mayBeEmpty?: boolean;
+  /**
    * Draws each row under its parent. The entity needs a parent.
    */
   tree?: boolean;

@@ -30,10 +30,11 @@ export async function smokeTest(target: Target, page: Page, browser?: Browser): 
     name: 'has rows',
     async run() {
       await subject.load();
+      if (page.mayBeEmpty && subject.rows.length === 0) return 'the page has no rows';
       assert.ok(subject.rows.length > 0, 'the page has no rows, so nothing about it can be tested');
     },
   });
-  if (loading.outcome === 'failed') return [loading];
+  if (loading.outcome !== 'passed') return [loading];
   const overHttp = [rowChecks, filterChecks, exportChecks, accessChecks].flatMap((checksOf) =>
     checksOf(subject),
   );

@@ -1,4 +1,5 @@
 /** The generated tests pass on the engine as it is, and fail when it is broken. */
+import { map } from 'lodash-es';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { WEB_ROOT } from '../../app/assemble.ts';
 import * as access from '../../engine/schema/access.ts';
@@ -41,6 +42,13 @@ const withFilters = (change) => () =>
 
 test('a sound page passes, and one with no rows fails', async () => {
   expect([await failures(), await failures('Test/Empty')]).toEqual([[], ['has rows']]);
+});
+
+test('a page that may be empty is skipped when it is', async () => {
+  await city.sql('delete from host');
+  expect(
+    map(await smokeTest(target, city.platform.schemas.catalog().pages.get('Setting/Hosts')), 'outcome'),
+  ).toEqual(['skipped']);
 });
 
 test.each([

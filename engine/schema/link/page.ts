@@ -121,6 +121,7 @@ export function linkPage(context: PageContext, document: Document<PageSpec>): Pa
     order: spec.order,
     isEssential: spec.essential ?? false,
     isTree: spec.tree ?? false,
+    mayBeEmpty: spec.mayBeEmpty ?? false,
     publicRoute: spec.public,
     hasSource: spec.source !== undefined,
     list,
