@@ -4,10 +4,26 @@ import { POLLING_HEADER, REVISION_HEADER } from '../schema/protocol.ts';
 import type { ErrorReply } from '../schema/view/views.ts';
 import { language, t } from './language.ts';
 
+const [TOKEN, WAITING] = ['token', 'waitingToken'];
+
+/** While a manager is in as another user, their own token waits under that user's. It never outstays that session. */
 export const storedToken = {
-  get: (): string | null => localStorage.getItem('token'),
-  set: (token: string): void => localStorage.setItem('token', token),
-  clear: (): void => localStorage.removeItem('token'),
+  get: (): string | null => localStorage.getItem(TOKEN),
+  set(token: string): void {
+    localStorage.removeItem(WAITING);
+    localStorage.setItem(TOKEN, token);
+  },
+  clear: (): void => [WAITING, TOKEN].forEach((key) => localStorage.removeItem(key)),
+  push(token: string): void {
+    localStorage.setItem(WAITING, storedToken.get() ?? '');
+    localStorage.setItem(TOKEN, token);
+  },
+  /** Takes up the token that waits, if one does. */
+  pop(): boolean {
+    const waiting = localStorage.getItem(WAITING);
+    if (waiting) storedToken.set(waiting);
+    return Boolean(waiting);
+  },
 };
 
 /** Its message is fit to show to the user. */

@@ -106,6 +106,18 @@ test('a manager enters as a station under a banner, and comes back', async () =>
   await arrives(await open('city', '/SuperuserLogin'), '/Main');
 });
 
+test("when an entered session ends by itself, the manager's token does not stay in the browser", async () => {
+  const page = await open('admin', '/SuperuserLogin');
+  await input(page, '账号').fill('station2');
+  await button(page, '查询').click();
+  await button(page, '进入系统').click();
+  await arrives(page, '/Main');
+  await city.sql('delete from session where parent_hash is not null');
+  await page.reload();
+  await arrives(page, '/Login');
+  expect(await page.evaluate('Object.keys(localStorage)')).toEqual([]);
+});
+
 test.each([
   ['/SLogin', 'SLogin', (password) => ({ code: 'city', password })],
   ['/FreeLogin', 'LoginDalian', (password, sc) => ({ sc, password })],

@@ -19,27 +19,20 @@ function treeOf(items: MenuItem[]): MenuNode[] {
   return below('');
 }
 
-/** While a manager is in as another user, their own token waits here. */
-const OPERATOR_TOKEN = 'operatorToken';
-
 export async function enterAs(code: string): Promise<void> {
   const { accessToken } = await signedInApi.call<LoginReply>(`${AUTH}/login`, {
     method: 'POST',
     data: { code, isSystemManeger: true },
   });
-  localStorage.setItem(OPERATOR_TOKEN, storedToken.get() ?? '');
-  storedToken.set(accessToken);
+  storedToken.push(accessToken);
 }
 
 const logOut = (): Promise<unknown> => signedInApi.call(`${AUTH}/logout`, { method: 'POST' });
 
 /** Ends the present session, and takes up the manager's if one waits. */
 async function stepBack(): Promise<boolean> {
-  const token = localStorage.getItem(OPERATOR_TOKEN);
-  localStorage.removeItem(OPERATOR_TOKEN);
   await logOut().catch(noop);
-  if (token) storedToken.set(token);
-  return token !== null;
+  return storedToken.pop();
 }
 
 export const identity: Identity = {
