@@ -34,7 +34,7 @@ create table challenge (
 );
 
 create table totp_use (
-  account_id bigint primary key references account,
+  secret_hash text primary key,
   step bigint not null
 );
 

@@ -21,3 +21,12 @@ export function inForce<T extends { divisionCode: string }>(rows: T[], division:
 }
 
 export const notADivision = (code: string): Phrase => phrase('“{code}”不是六位的行政区划代码', { code });
+
+/** What the codes of a division, and of all below it, start with. */
+export function prefixOf(code: string): string {
+  return code.slice(0, levelOf(code) * 2);
+}
+
+export function isBelow(code: string, above: string): boolean {
+  return code !== above && lineageOf(code).includes(above);
+}

@@ -9,6 +9,7 @@ import type {
   FilterSpec,
   InputSpec,
   MenuSpec,
+  ParameterSpec,
   RegionSpec,
   TabSpec,
 } from './spec.generated.ts';
@@ -176,6 +177,7 @@ export interface Page {
   section: string;
   order?: number;
   isEssential: boolean;
+  isGuarded: boolean;
   isTree: boolean;
   mayBeEmpty: boolean;
   publicRoute?: string;
@@ -205,7 +207,7 @@ export interface Role {
 /** By page id: the names of its granted actions, `export` and `reveal`. */
 export type Grants = Map<string, Set<string>>;
 
-export interface Parameter extends ValueKind {
+export interface Parameter extends ValueKind, Pick<NonNullable<ParameterSpec>, 'stricter'> {
   title: string;
   help?: string;
   value: Scalar;

@@ -1,7 +1,7 @@
-import { some, sortBy, uniq, uniqBy } from 'lodash-es';
+import { sortBy, uniq, uniqBy } from 'lodash-es';
 import { lineageOf } from './division.ts';
 import { type Body, linkCatalog } from './link/catalog.ts';
-import { type DocumentKind, type Layer, layersFor, parseLayers, type SchemaFile } from './load/layers.ts';
+import { type Layer, layersFor, parseLayers, type SchemaFile } from './load/layers.ts';
 import { describeProblem, type Problem } from './load/problem.ts';
 import type { Catalog, PartNames } from './model.ts';
 
@@ -28,10 +28,6 @@ export class Schemas {
   catalog(region?: string): Catalog {
     // A division shares the catalog of the narrowest region above it that has files.
     return this.link(lineageOf(region).findLast((code) => this.regions.includes(code))).catalog;
-  }
-
-  hasOwn(region: string, kind: DocumentKind): boolean {
-    return some(this.layers, { region, kind });
   }
 
   /** The files of a region, weakest first. */

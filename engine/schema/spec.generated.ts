@@ -667,13 +667,17 @@ export interface PageSpec {
    */
   enabled?: boolean;
   /**
-   * Nobody can switch it off, since it is needed to undo that.
+   * Nobody can switch it off, since it is needed to undo or to audit that. Only its holders change its columns.
    */
   essential?: boolean;
   /**
    * Having no rows is normal, so that smoke skips it then instead of failing.
    */
   mayBeEmpty?: boolean;
+  /**
+   * A role gets it only by its full name, never through a *.
+   */
+  guarded?: boolean;
   /**
    * Draws each row under its parent. The entity needs a parent.
    */
@@ -893,6 +897,10 @@ export interface ParameterSpec {
    * The greatest number allowed.
    */
   max?: number;
+  /**
+   * Which way is stricter, yes being higher than no. A division then cannot loosen what was set above it.
+   */
+  stricter?: 'higher' | 'lower';
   value: ScalarSpec;
   after?: AfterSpec;
 }

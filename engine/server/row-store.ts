@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { sql } from 'kysely';
-import type { Option } from '../schema/field-types/field-type.ts';
 import { named, storedFields } from '../schema/fields.ts';
 import type { Row, Scalar } from '../schema/json.ts';
 import type { Condition, Entity, Field } from '../schema/model.ts';
+import type { FormView } from '../schema/view/views.ts';
 import type { Fragment } from './database/database.ts';
 import type { Context } from './platform.ts';
 import type { Draft, Writing } from './write/draft.ts';
@@ -24,8 +24,12 @@ export interface RowStore {
   remove?(row: Row, writing: Writing): Promise<void>;
   /** What the log puts before a row's label, where that alone would not say which row it is. */
   placeOf?(row: Row, context: Context): string;
-  /** What a form offers for a field, where that differs from row to row. */
-  hint?(row: Row, field: Field, context: Context): { options?: Option[]; help?: string } | undefined;
+  /** What a form offers for a field, where its declaration cannot say. A new row is undefined. */
+  hint?(
+    row: Row | undefined,
+    field: Field,
+    context: Context,
+  ): Partial<FormView['inputs'][number]> | undefined;
 }
 
 export function storeOf({ store }: Entity, { platform }: Context): RowStore | undefined {

@@ -120,7 +120,38 @@ test('disabling in bulk ends the sessions for good, and a deleted account leaves
   expect(await city.row('admin', 'Setting/User', { loginCode: 'one' })).toBeUndefined();
 });
 
+test('two managers who disable each other at once leave one', async () => {
+  const values = { kind: 'manager', role: 'manager' };
+  const ids = [await addUser('left', '110100', values), await addUser('right', '110100', values)];
+  await Promise.all([city.token('left'), city.token('right')]);
+  await Promise.all(
+    ['right', 'left'].map((login, index) =>
+      status(login, 'BatchUserIsValid', { id: ids[index], isValid: false }),
+    ),
+  );
+  expect(
+    await city.sql(`select from account where login_code in ('left', 'right') and is_valid`),
+  ).toHaveLength(1);
+});
+
+test("a disabled station's users cannot work or sign in until it is enabled", async () => {
+  const outcomeWith = async (isValid) => {
+    await city.act('city', 'GasCylinder/FillingStationList', 'enable', { id: 2, isValid });
+    return [(await city.call('station2', LIST)).status, (await signIn('station2')).succeded];
+  };
+  await city.token('station2');
+  expect([await outcomeWith(false), await outcomeWith(true)]).toEqual([
+    [401, false],
+    [200, true],
+  ]);
+});
+
 describe('a role', () => {
+  test('of a file can lose its landing page', async () => {
+    await city.post('admin', `${AUTH}/UpdateRole`, { id: await roleId('bank'), landing: null });
+    expect((await city.get('bank', `${AUTH}/GetProfile`)).landing).toBe(null);
+  });
+
   const addRole = async (by, roleName, pages, more = {}) => {
     const { id } = await city.post(by, `${AUTH}/AddRole`, { roleName, kind: 'regulator', pages, ...more });
     return city.row(by, 'Setting/Role', { id });
@@ -152,6 +183,8 @@ describe('a role', () => {
 
     expect(await status('security', 'DelRol', { id })).toBe(409);
     await city.post('security', `${AUTH}/BatchRoleIsValid`, { ids: [id], isValid: false });
+    expect(await statuses()).toEqual(times(5, () => 401));
+    await city.post('security', `${AUTH}/BatchRoleIsValid`, { ids: [id], isValid: true });
     expect(await statuses()).toEqual(times(5, () => 401));
   });
 

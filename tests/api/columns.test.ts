@@ -134,3 +134,8 @@ test('views have limits, and a malformed one is refused', async () => {
     expect((await saveView('district', json)).status).toBe(400);
   expect((await saveView('district', { name: '\0', columns: { order: ['\0'] } })).status).toBe(200);
 });
+
+test('the columns of a log are not for those who cannot read it to change', async () => {
+  const json = { pageName: 'Setting/SystemLogs', columns: [{ columnCode: 'login', isDisplay: false }] };
+  expect((await city.call('cityAdmin', '/javaApi/newSamr/AddDisplayConfig', { json })).status).toBe(404);
+});

@@ -1,5 +1,6 @@
 import { map } from 'lodash-es';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { withParams } from '../../engine/schema/url.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
 import { useAccounts } from '../support/accounts.ts';
@@ -66,6 +67,38 @@ describe('a switch', () => {
     expect(await statuses('district', 'station2')).toEqual([200, 403]);
   });
 
+  test('that is off already becomes the decision of the higher authority that throws it again', async () => {
+    await toggle('districtAdmin', false);
+    await toggle('admin', false, '110105');
+    expect(await toggle('districtAdmin', true)).toBe(403);
+  });
+
+  test("on a public page keeps the division's rows from every other domain too", async () => {
+    await city.act('admin', 'Setting/Hosts', 'add', { domain: 'tj.example', divisionCode: '120100' });
+    const stationsSeen = async () =>
+      Promise.all(
+        [1, 2].map(
+          async (StationId) =>
+            (
+              await city.call(null, withParams(PUBLIC_LIST, { StationId }), {
+                headers: { domain: 'tj.example' },
+              })
+            ).body.totalCount > 0,
+        ),
+      );
+    await toggle('admin', false, '110100', 'Public/PublicSearch');
+    expect(await stationsSeen()).toEqual([false, false]);
+    expect(
+      (
+        await city.call(null, '/api/samr/Cylinder/queryBaseInfoById?Id=1', {
+          headers: { domain: 'tj.example' },
+        })
+      ).status,
+    ).toBe(404);
+    await toggle('admin', true, '110108', 'Public/PublicSearch');
+    expect(await stationsSeen()).toEqual([false, true]);
+  });
+
   test('closes a public page for the public', async () => {
     await toggle('admin', false, undefined, 'Public/PublicSearch');
     expect([
@@ -82,7 +115,7 @@ describe('a switch', () => {
     ['admin', 'maybe', undefined, GAS, 400],
     ['admin', undefined, undefined, GAS, 400],
     ['admin', false, undefined, 'No/Page', 404],
-    ...['MenuCompare', 'Menu', 'User', 'Role', 'LockedAccounts'].map((page) => [
+    ...['MenuCompare', 'Menu', 'User', 'Role', 'LockedAccounts', 'SystemLogs', 'LoginLogs'].map((page) => [
       'admin',
       false,
       undefined,

@@ -249,3 +249,16 @@ describe('redirects', () => {
     ).toBe(400);
   });
 });
+
+test('a key does not survive being widened by somebody who holds less than its maker', async () => {
+  const key = await setUpPartner(city, 'narrow', '110100', { entry: 'FreeLogin', login: 'wall' });
+  const { id } = await city.row('security', 'Setting/Partners', { bindSystemCode: 'narrow' });
+  const signsIn = async (login) =>
+    (await enter('FreeLogin', { ticket: ticketOf(key, 'narrow', login) })).succeded;
+  await city.act('security', 'Setting/Partners', 'edit', { id, title: '改名' });
+  expect(await signsIn('wall')).toBe(true);
+  expect(
+    (await city.act('security', 'Setting/Partners', 'edit', { id, login: null })).body.warnings,
+  ).toHaveLength(1);
+  expect([await signsIn('wall'), await signsIn('audit')]).toEqual([false, false]);
+});

@@ -1,4 +1,4 @@
-import { countBy, map, times } from 'lodash-es';
+import { countBy, map, times, uniq } from 'lodash-es';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { DEMO_PASSWORD } from '../../app/demo/accounts.ts';
 import { dayOf, shiftDay } from '../../engine/schema/calendar.ts';
@@ -148,6 +148,10 @@ describe('failures', () => {
   test('that arrive together get five tries, like any others', async () => {
     const replies = await Promise.all(times(12, () => signIn('station', wrong)));
     expect(countBy(replies, 'code')).toEqual({ loginFailed: 5, locked: 7 });
+  });
+
+  test('are none, however many right passwords arrive together', async () => {
+    expect(uniq(map(await Promise.all(times(12, () => signIn('station'))), 'succeded'))).toEqual([true]);
   });
 
   test('in the password dialog count too', async () => {

@@ -1,4 +1,4 @@
-import { find, map, reject } from 'lodash-es';
+import { find, map, omit, reject } from 'lodash-es';
 import { beforeAll, expect, test } from 'vitest';
 import { AUTH } from '../../plugins/login/protocol.ts';
 import { useAccounts } from '../support/accounts.ts';
@@ -158,4 +158,40 @@ test('a new division brings its relatives, regulators find their parents in any 
       })
     ).status,
   ).toBe(403);
+});
+
+test("the manager grants, revokes and configures a region's own page", async () => {
+  const PAGE = 'GasCylinder/CustodialList';
+  await city.post('admin', '/javaApi/newSamr/AddDisplayConfig', {
+    divisionCode: '440900',
+    pageName: PAGE,
+    columns: [{ columnCode: 'spec', columnName: '型号' }],
+  });
+  expect(map((await city.get('maoming', `/api/pages/${PAGE}`)).columns, 'title')).toContain('型号');
+  const { id } = await city.row('admin', 'Setting/Role', { role: 'regulator' });
+  const { inputs, values } = await city.get('admin', '/api/forms/Setting/Role/grant', { Id: id });
+  expect(JSON.stringify(inputs[0].grantable)).toContain('托管气瓶');
+  const statusWith = async (pages) => {
+    await city.post('admin', `${AUTH}/UpdateRolePermission`, { id, pages });
+    return (await city.call('maoming', `/api/data/${PAGE}`)).status;
+  };
+  expect([await statusWith(omit(values.pages, [PAGE])), await statusWith(values.pages)]).toEqual([403, 200]);
+});
+
+test('a division can tighten a rule of sign-in, but not loosen what was set above it', async () => {
+  await Promise.all([
+    addUser('guard', '110105', { role: 'securityAdministrator' }),
+    addUser('guard2', '120101', { role: 'securityAdministrator' }),
+  ]);
+  const set = async (login, name, value) =>
+    (await city.act(login, 'Setting/Parameter', 'add', { name, value })).status;
+  expect([await set('guard', 'idleMinutes', '240'), await set('security', 'idleMinutes', '60')]).toEqual([
+    200, 200,
+  ]);
+  expect((await city.row('guard', 'Setting/Parameter', { name: 'idleMinutes' })).value).toBe('60');
+  expect([
+    await set('guard', 'idleMinutes', '61'),
+    await set('guard', 'idleMinutes', '30'),
+    await set('guard2', 'strictPassword', 'false'),
+  ]).toEqual([400, 200, 400]);
 });

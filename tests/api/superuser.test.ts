@@ -61,3 +61,12 @@ test("the session ends with the manager's, and with their being a manager", asyn
   await city.post('admin', `${AUTH}/UpdateUser`, { id, kind: 'station', role: 'station', stationId: 1 });
   expect(await statusOf(second)).toBe(401);
 });
+
+test("a manager's session that has timed out ends the entered one, and is not revived by it", async () => {
+  const own = (await signIn('admin')).accessToken;
+  const entered = await enter(own, 'city');
+  await city.sql(
+    `update session set use_time = now() - interval '30 minutes', idle_seconds = case when parent_hash is null then 600 else 7200 end`,
+  );
+  expect([await statusOf(entered), await statusOf(own)]).toEqual([401, 401]);
+});

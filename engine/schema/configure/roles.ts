@@ -33,7 +33,7 @@ export function editedRoles(catalog: Catalog, edits: RoleEdit[]): Role[] {
     return {
       ...role,
       title: edit?.title ?? role.title,
-      landing: edit?.landing ?? role.landing,
+      landing: (edit?.landing ?? role.landing) || undefined,
       grants: grantsEdited(catalog, grants, edit),
     };
   });

@@ -14,6 +14,7 @@ export function linkInputs(
   site: Site,
 ): Input[] {
   return site.each(specs, (input, name, at) => {
+    linker.expectKept(entity, name, at);
     const field = linkStoredField(linker, entity, name, at);
     if (field.stamp || !isTypeable(field)) at.fail(`"${name}" cannot be typed into a form.`);
     expectDropdown(field, at);

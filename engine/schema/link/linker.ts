@@ -56,6 +56,19 @@ export class Linker {
     return this.once(`${entity.name}.${name}`, site, link);
   }
 
+  /**
+   * Leaves out a column, filter or input whose field a patch has removed. It only warns, or a patch that was sound
+   * would stop the server once a later release had a page with that field.
+   */
+  expectKept(entity: Entity, name: string, site: Site): void {
+    if (!this.documentOf(entity)?.site.at('fields', name).isRemoved) return;
+    site.report(
+      `The field "${name}" has been removed from ${entity.name}, so this is left out. Remove it too.`,
+      'warning',
+    );
+    throw new Broken();
+  }
+
   /** Follows a path such as ownerId.name. */
   path(entity: Entity, dotted: string, site: Site): Path {
     const [name = '', ...rest] = dotted.split('.');

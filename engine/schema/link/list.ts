@@ -39,6 +39,7 @@ export function linkColumns(
   site: Site,
 ): Column[] {
   return site.each(specs, (spec, name, at) => {
+    linker.expectKept(entity, spec.field ?? name, at);
     const field = linker.field(entity, spec.field ?? name, spec.field ? at.at('field') : at);
     if (field.several || field.origin.kind === 'many')
       at.fail(`"${field.name}" has several values; a column shows one.`);
@@ -58,6 +59,7 @@ export function linkColumns(
 }
 
 function linkFilter(linker: Linker, entity: Entity, spec: FilterSpec, name: string, site: Site): Filter {
+  linker.expectKept(entity, spec.field ?? lowerFirst(name), site);
   const field = linker.field(entity, spec.field ?? lowerFirst(name), site.at('field'));
   const op = spec.op ?? 'eq';
   const isTree = field.target && linker.documentOf(field.target)?.spec.parent;

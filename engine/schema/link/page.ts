@@ -73,6 +73,17 @@ function checkPublic({ hasSource, list, actions, rowActions }: Page, site: Site)
   }
 }
 
+/** A page whose section a patch has removed goes where those without one go. */
+function linkSection(
+  { linker, sections }: PageContext,
+  section: string | undefined,
+  site: Site,
+): string | undefined {
+  if (!section || linker.documents.find('menu', 'menu')?.site.at('sections', section).isRemoved)
+    return undefined;
+  return site.expect(section, sections, 'section');
+}
+
 function checkToggles({ list, rowActions }: Page, site: Site): void {
   for (const { name, field, toggle } of list.columns) {
     if (!toggle || site.at('rowActions', toggle).isRemoved) continue;
@@ -103,7 +114,7 @@ function registerEndpoints({ endpoints }: PageContext, page: Page, site: Site): 
 }
 
 export function linkPage(context: PageContext, document: Document<PageSpec>): Page {
-  const { linker, sections, settings } = context;
+  const { linker, settings } = context;
   const { name: id, spec, site } = document;
   const { section, rowColor, pageSize = 20, pageSizes = [10, 20, 50, 100, 500] } = spec;
   const list = linkRows(context, document);
@@ -115,11 +126,10 @@ export function linkPage(context: PageContext, document: Document<PageSpec>): Pa
     title: linker.text(spec.title, site.at('title')),
     description: linker.text(spec.description, site.at('description')),
     section:
-      attempt(() => section && site.at('section').expect(section, sections, 'section')) ??
-      sections.at(-1) ??
-      '',
+      attempt(() => linkSection(context, section, site.at('section'))) ?? context.sections.at(-1) ?? '',
     order: spec.order,
     isEssential: spec.essential ?? false,
+    isGuarded: spec.guarded ?? false,
     isTree: spec.tree ?? false,
     mayBeEmpty: spec.mayBeEmpty ?? false,
     publicRoute: spec.public,

@@ -33,12 +33,9 @@ export function linkRegion(linker: Linker): Catalog['region'] {
           linker.options('partnerEntry', at).map(({ value }) => String(value)),
           'entry',
         );
-      if (tile)
-        at.at('tile').expect(
-          tile,
-          Object.keys(linker.documents.find('menu', 'menu')?.spec.groups ?? {}),
-          'group',
-        );
+      const menu = linker.documents.find('menu', 'menu');
+      if (tile && !menu?.site.at('groups', tile).isRemoved)
+        at.at('tile').expect(tile, Object.keys(menu?.spec.groups ?? {}), 'group');
     });
   return omit(spec, 'parameters');
 }
@@ -54,7 +51,10 @@ export function linkParameters(linker: Linker): Catalog['parameters'] {
         { ...kind, name, title, origin: { kind: 'column' } },
         at.at('value'),
       );
-      return [name, { ...kind, title, help: linker.text(spec.help, at.at('help')), value }] as const;
+      return [
+        name,
+        { ...kind, title, stricter: spec.stricter, help: linker.text(spec.help, at.at('help')), value },
+      ] as const;
     }),
   );
 }

@@ -35,7 +35,9 @@ export function linkRole(
   const grants: Role['grants'] = new Map();
   site.at('pages').each(spec.pages, (wanted, pattern, at) => {
     if (!ids.some((id) => matches(pattern, id))) at.expect(pattern, ids, 'page');
-    const matching = [...pages.values()].filter(({ id }) => wanted && matches(pattern, id));
+    const matching = [...pages.values()].filter(
+      ({ id, isGuarded }) => wanted && (isGuarded ? pattern === id : matches(pattern, id)),
+    );
     for (const page of matching) {
       const given = grantsOn(page).filter((grant) => !Array.isArray(wanted) || wanted.includes(grant));
       addGrants(grants, page.id, given);

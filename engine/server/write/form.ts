@@ -73,7 +73,7 @@ export async function formView(context: Context, writer: Writer, id: number | un
       addsMissing: field.addMissing !== undefined,
       help: field.help && t(field.help),
       disabled: stored?.frozen.has(field) ?? false,
-      ...(stored && storeOf(writer.page.list.entity, context)?.hint?.(stored.row, field, context)),
+      ...storeOf(writer.page.list.entity, context)?.hint?.(stored?.row, field, context),
     })),
     values: stored
       ? Object.fromEntries(inputs.map(({ field }) => [field.name, shownValue(stored.row, field)]))

@@ -1,5 +1,6 @@
 /** A row for each page, with its column config in the division. */
 import { filter, groupBy, reject } from 'lodash-es';
+import { holds } from '../../../engine/schema/access.ts';
 import { changesIn, type ColumnConfig, configOf } from '../../../engine/schema/configure/columns.ts';
 import { named } from '../../../engine/schema/fields.ts';
 import type { Json } from '../../../engine/schema/json.ts';
@@ -20,12 +21,13 @@ function inheritedPage({ platform: { configuration } }: Context, divisionCode: s
 }
 
 export const columnConfigs: RowStore = {
-  ...regionalRows('pageName', (catalog, { platform, t }, asked) => {
+  ...regionalRows('pageName', (catalog, { platform, caller, t }, asked) => {
     const edits = groupBy(platform.configuration.edits.columns, 'page');
     // A whole config is large, and a list of pages does not show it.
     const isWanted = asked('id').length + asked('pageName').length > 0;
     return walk(catalog.outline).flatMap(({ entry: { page, code }, above: [group] }) => {
-      if (!page) return [];
+      // Hiding the columns of a log would blind its reader as well as switching it off would.
+      if (!page || (page.isEssential && !holds(catalog, caller, page))) return [];
       const config = configOf(page.list.columns);
       return {
         pageName: page.id,

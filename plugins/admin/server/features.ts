@@ -12,7 +12,7 @@ import { Refusal } from '../../../engine/server/refusal.ts';
 import type { RowStore } from '../../../engine/server/row-store.ts';
 import { perform } from '../../../engine/server/write/perform.ts';
 import { divisionNameOf, placeOf, regionalId, regionalRows } from './regional.ts';
-import { exceptionsBelow, throwSwitches } from './switches.ts';
+import { lowerSwitches, throwSwitches } from './switches.ts';
 
 function isOn({ pages, disabled }: Catalog, id: string): boolean {
   return pages.has(id) && !disabled.has(id);
@@ -26,7 +26,7 @@ export const features: RowStore = {
       .find((code) => isDivision(code) && reaches(caller, code));
     const versus = versusCode ? catalogIn(platform, versusCode) : platform.schemas.catalog();
     const versusName = versusCode ? divisionNameOf(context, versusCode) : t('标准版本');
-    const excepted = map(exceptionsBelow(context, catalog), 'page');
+    const excepted = map(lowerSwitches(context, catalog), 'page');
     const rows = [catalog, versus]
       .flatMap(({ outline }) => walk(outline))
       .flatMap(({ entry: { page, code }, above: [group, section] }) => {

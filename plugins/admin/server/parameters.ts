@@ -1,6 +1,8 @@
 /** A row for each parameter that region.json declares, with its value in the division. */
 import { compact, filter } from 'lodash-es';
-import { readParameter } from '../../../engine/schema/configure/configure.ts';
+import { reaches } from '../../../engine/schema/access.ts';
+import { isLooser, readParameter } from '../../../engine/schema/configure/parameters.ts';
+import { inForce, lineageOf } from '../../../engine/schema/division.ts';
 import { BadValue } from '../../../engine/schema/field-types/field-type.ts';
 import { showValue } from '../../../engine/schema/field-types/index.ts';
 import type { Values } from '../../../engine/schema/json.ts';
@@ -8,7 +10,7 @@ import type { Parameter } from '../../../engine/schema/model.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
 import { replaceRecords } from '../../../engine/server/database/records.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { catalogIn, type Context } from '../../../engine/server/platform.ts';
 import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
 import type { RowStore } from '../../../engine/server/row-store.ts';
 import { originOf, placeOf, regionalId, regionalRows } from './regional.ts';
@@ -36,7 +38,7 @@ export const parameters: RowStore = {
   ),
 
   hint(row, field, context) {
-    const parameter = parameterOf(row, context);
+    const parameter = row && parameterOf(row, context);
     if (field.name !== 'value' || !parameter) return undefined;
     const options = parameter.options?.map(({ value, title }) => ({
       value: String(value),
@@ -57,6 +59,15 @@ export const parameters: RowStore = {
     replaceRecords(db, EDIT_TABLES.parameters, { divisionCode, name }, []),
 };
 
+/** The parameter as it holds above the division, if somebody there has decided it: an administrator, or the files of a region beyond the caller. */
+function boundFor(values: Values, { platform, caller }: Context): Parameter | undefined {
+  const [name, above] = [String(values.name), lineageOf(String(values.divisionCode)).at(-2)];
+  const inherited = above ? catalogIn(platform, above).parameters.get(name) : undefined;
+  const isStored = inForce(filter(platform.configuration.edits.parameters, { name }), above).length > 0;
+  const isRegional = inherited?.value !== platform.schemas.catalog().parameters.get(name)?.value;
+  return isStored || (isRegional && !reaches(caller, above ?? '')) ? inherited : undefined;
+}
+
 export const parameterRule: SaveRule = eachDraft(({ values, problems }, writing) => {
   const parameter = parameterOf(values, writing);
   if (!parameter)
@@ -65,10 +76,13 @@ export const parameterRule: SaveRule = eachDraft(({ values, problems }, writing)
       message: phrase('没有参数 {name}', { name: String(values.name) }),
     });
   try {
-    Object.assign(values, {
-      title: parameter.title,
-      value: String(readParameter(String(values.value), parameter)),
-    });
+    const value = readParameter(String(values.value), parameter);
+    const bound = boundFor(values, writing);
+    if (bound && isLooser(value, bound))
+      throw new BadValue('不能比上级的设置（{value}）宽松', {
+        value: phrase(String(showValue(bound.value, bound))),
+      });
+    Object.assign(values, { title: parameter.title, value: String(value) });
   } catch (error) {
     if (!(error instanceof BadValue)) throw error;
     problems.push({ field: 'value', message: error.phrase });

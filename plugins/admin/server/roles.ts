@@ -1,15 +1,16 @@
 /** Roles as rows: those of the files, and those that administrators have added. */
 import { randomBytes } from 'node:crypto';
-import { difference, find, isEqual, omit, reject, uniqBy } from 'lodash-es';
+import { sql } from 'kysely';
+import { difference, find, isEqual, omit, reject } from 'lodash-es';
 import { holdsAllOf, reaches } from '../../../engine/schema/access.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import type { RoleEdit } from '../../../engine/schema/configure/edits.ts';
-import { editedRoles } from '../../../engine/schema/configure/roles.ts';
 import { lineageOf } from '../../../engine/schema/division.ts';
 import type { Json, Row } from '../../../engine/schema/json.ts';
 import { grantsOn } from '../../../engine/schema/link/role.ts';
-import type { Grants, Role } from '../../../engine/schema/model.ts';
+import type { Grants } from '../../../engine/schema/model.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
+import { grantableBy } from '../../../engine/schema/view/grant-view.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
 import { replaceRecords, selectRecords } from '../../../engine/server/database/records.ts';
 import type { Route } from '../../../engine/server/http/call.ts';
@@ -21,6 +22,7 @@ import { type Asked, fingerprintOf, type RowStore } from '../../../engine/server
 import { changesOf, isSound, touches, type Writing } from '../../../engine/server/write/draft.ts';
 import { stillInUse } from '../../../engine/server/write/save.ts';
 import { AUTH } from '../../login/protocol.ts';
+import { reachedCatalog } from './reached-catalog.ts';
 
 type GrantLists = Record<string, string[]>;
 
@@ -32,22 +34,11 @@ function grantsOf(lists: Json | undefined): Grants {
   return new Map(Object.entries((lists ?? {}) as GrantLists).map(([id, names]) => [id, new Set(names)]));
 }
 
-/** The roles of the caller's region, and of the regions below it. */
-function rolesSeenBy({ platform: { schemas }, caller, catalog }: Context, edits: RoleEdit[]): Role[] {
-  const regions = [
-    catalog.region.code,
-    ...schemas.regions.filter((code) => reaches(caller, code) && schemas.hasOwn(code, 'role')),
-  ];
-  return uniqBy(
-    regions.flatMap((code) => editedRoles(schemas.catalog(code), edits)),
-    'name',
-  );
-}
-
 function rows(context: Context, asked: Asked): Row[] {
-  const { platform, caller, catalog } = context;
+  const { platform, caller } = context;
+  const catalog = reachedCatalog(context);
   const edits = platform.configuration.edits.roles;
-  return rolesSeenBy(context, edits).flatMap((role, position) => {
+  return [...catalog.roles.values()].flatMap((role, position) => {
     const {
       divisionCode = null,
       isValid = true,
@@ -74,13 +65,12 @@ function rows(context: Context, asked: Asked): Row[] {
   });
 }
 
-/** Where `wanted` differs from what the role has with no edit. Pages of other regions stay as they were edited. */
+/** Where `wanted` differs from what the role has with no edit. Pages beyond the caller's regions stay as they were edited. */
 function editedPages(writing: Writing, name: string, wanted: GrantLists): RoleEdit['pages'] {
   const edits = writing.platform.configuration.edits.roles;
-  const unedited = listsOf(
-    find(rolesSeenBy(writing, reject(edits, { name })), { name })?.grants ?? grantsOf({}),
-  );
-  const here = [...writing.catalog.pages.keys()];
+  const { roles: others, pages } = reachedCatalog(writing, reject(edits, { name }));
+  const unedited = listsOf(others.get(name)?.grants ?? grantsOf({}));
+  const here = [...pages.keys()];
   const differing = here.filter((id) => !isEqual(wanted[id], unedited[id]));
   return {
     ...omit(find(edits, { name })?.pages, here),
@@ -90,6 +80,11 @@ function editedPages(writing: Writing, name: string, wanted: GrantLists): RoleEd
 
 export const roles: RowStore = {
   rows,
+
+  hint: (_, { type }, context) =>
+    type === 'grants'
+      ? { grantable: grantableBy({ ...context, catalog: reachedCatalog(context) }) }
+      : undefined,
 
   async save(draft, writing) {
     const { before } = draft;
@@ -106,9 +101,15 @@ export const roles: RowStore = {
       ...stored,
       ...changes,
       ...(title && { title }),
+      // A null would mean the file's landing page.
+      ...(changes.landing === null && { landing: '' }),
       ...(pages !== undefined && { pages: editedPages(writing, name, listsOf(grantsOf(pages))) }),
     };
     await replaceRecords(writing.db, EDIT_TABLES.roles, { name }, [edit]);
+    if (!edit.isValid)
+      await sql`delete from session using account where id = account_id and role = ${name}`.execute(
+        writing.db,
+      );
     return fingerprintOf(name);
   },
 
@@ -119,7 +120,8 @@ export const roles: RowStore = {
   },
 };
 
-export const roleRule: SaveRule = eachDraft((draft, { caller, catalog }) => {
+export const roleRule: SaveRule = eachDraft((draft, writing) => {
+  const [{ caller }, catalog] = [writing, reachedCatalog(writing)];
   const { values, before, problems } = draft;
   if (!before && caller.kind !== MANAGER) values.divisionCode ??= caller.region;
   if (values.kind === MANAGER)

@@ -3,7 +3,7 @@ import { filter } from 'lodash-es';
 import { reaches } from '../../../engine/schema/access.ts';
 import { type Caller, MANAGER } from '../../../engine/schema/caller.ts';
 import type { Switch } from '../../../engine/schema/configure/edits.ts';
-import { inForce, lineageOf } from '../../../engine/schema/division.ts';
+import { inForce, isBelow } from '../../../engine/schema/division.ts';
 import type { Catalog, Page } from '../../../engine/schema/model.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
@@ -12,23 +12,27 @@ import { catalogIn, type Context } from '../../../engine/server/platform.ts';
 import { Refusal } from '../../../engine/server/refusal.ts';
 import type { Writing } from '../../../engine/server/write/draft.ts';
 
-function isBelow({ divisionCode }: Switch, division: string): boolean {
-  return divisionCode !== division && lineageOf(divisionCode).includes(division);
-}
-
 /** What a higher authority has switched off, only it can switch on. */
 function isBinding({ enabled, decidedBy }: Switch, caller: Caller): boolean {
   return !enabled && !reaches(caller, decidedBy);
 }
 
-/** The switches below a division that differ from it, and that the caller may take back. */
-export function exceptionsBelow({ platform, caller }: Context, { region, disabled }: Catalog): Switch[] {
-  return platform.configuration.edits.switches.filter(
-    (each) =>
-      isBelow(each, region.code ?? '') &&
-      each.enabled === disabled.has(each.page) &&
-      !isBinding(each, caller),
-  );
+function authorityOf({ kind, region = '' }: Caller): string {
+  return kind === MANAGER ? '' : region;
+}
+
+/** The switches that a throw in this division would take over: those below it that differ, and one here that a lower authority turned off. */
+export function lowerSwitches(
+  { platform, caller }: Context,
+  { region: { code = '' }, disabled }: Catalog,
+): Switch[] {
+  return platform.configuration.edits.switches.filter((each) => {
+    const { divisionCode, page, enabled, decidedBy } = each;
+    if (isBinding(each, caller)) return false;
+    return divisionCode === code
+      ? !enabled && decidedBy !== authorityOf(caller)
+      : isBelow(divisionCode, code) && enabled === disabled.has(page);
+  });
 }
 
 export async function throwSwitches(
@@ -47,11 +51,12 @@ export async function throwSwitches(
         phrase('“{title}”是上级停用的，只有上级可以启用', { title: phrase(title) }),
       );
     for (const { divisionCode } of switches.filter(
-      (each) => isBelow(each, division) && !isBinding(each, caller),
+      (each) => isBelow(each.divisionCode, division) && !isBinding(each, caller),
     ))
       await replaceRecords(db, EDIT_TABLES.switches, { divisionCode, page }, []);
-    if (enabled !== disabled.has(page)) continue;
-    const decidedBy = caller.kind === MANAGER ? '' : caller.region;
+    const staysAsItIs = enabled ? !disabled.has(page) : deciding && isBinding(deciding, caller);
+    if (staysAsItIs) continue;
+    const decidedBy = authorityOf(caller);
     await replaceRecords(db, EDIT_TABLES.switches, { divisionCode: division, page }, [
       { enabled, decidedBy },
     ]);

@@ -3,7 +3,7 @@ import { compact, map, reject, some, without } from 'lodash-es';
 import { holdsAllOf } from '../../../engine/schema/access.ts';
 import { editedRoles } from '../../../engine/schema/configure/roles.ts';
 import { complaint } from '../../../engine/schema/form-schema.ts';
-import type { Values } from '../../../engine/schema/json.ts';
+import type { Row, Values } from '../../../engine/schema/json.ts';
 import type { Role } from '../../../engine/schema/model.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import type { Secret } from '../../../engine/schema/view/views.ts';
@@ -57,13 +57,20 @@ async function settleRole(draft: Draft, writing: Writing): Promise<void> {
     problems.push({ field: 'role', message: phrase('不存在、已停用，或不适用于该单位所在的地区') });
 }
 
-/** This is also what keeps the last manager from being disabled. */
+/** Writes to accounts take turns, and the last one may have been against the caller. */
+async function expectStillInOffice({ db, caller: { login, role } }: Writing): Promise<void> {
+  const [own] = await selectRecords<Row>(db, 'account', { loginCode: login });
+  if (own && (!own.isValid || own.role !== role)) throw moreThanHeld();
+}
+
+/** With that, this keeps the last manager from being disabled. */
 function expectOthers(rows: Values[], { caller }: Writing): void {
   if (some(rows, { loginCode: caller.login }))
     throw new Refusal('forbidden', phrase('不能对自己的账号执行此操作，请联系其他管理员'));
 }
 
 export const accountRule: SaveRule = async (drafts, writing) => {
+  await expectStillInOffice(writing);
   for (const draft of drafts) {
     const isReassigned = touches(draft, 'role', 'kind', ...UNIT_FIELDS);
     if (draft.before) {

@@ -24,6 +24,7 @@ interface Unit {
   regulator_name?: string;
   division_code?: string;
   level?: number;
+  is_valid?: boolean;
   station_type?: number;
   station_code?: string;
   licence_expiry?: string | null;
@@ -70,7 +71,7 @@ function callerOf({ login, name, revision }: AccountRow, role: Role, unit: Unit 
   return { ...caller, unit: { id, name: unit.name ?? unit.regulator_name ?? '' }, reach, region };
 }
 
-/** The account, if its role is enabled in its region. */
+/** The account, if its unit is enabled, and its role too in its region. */
 export async function accountOf(platform: Platform, row: AccountRow): Promise<Account | undefined> {
   await platform.configuration.refresh(platform.database.sql, row.revision);
   const catalog = catalogIn(
@@ -79,6 +80,7 @@ export async function accountOf(platform: Platform, row: AccountRow): Promise<Ac
   );
   const role = catalog.roles.get(row.role);
   const unit = row.units[role?.kind ?? ''] ?? undefined;
+  if (unit?.is_valid === false) return undefined;
   return (
     role && {
       ...pick(row, 'id', 'login', 'name', 'totpSecret', 'wechatId'),

@@ -1,10 +1,13 @@
 /** Counts failures by login and by address. A login that no account has is counted alike, so that a lock tells nothing. */
 import { sql } from 'kysely';
+import { times } from 'lodash-es';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { PUBLIC } from '../../../engine/schema/caller.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import { type Fragment, rowsOf, type Sql } from '../../../engine/server/database/database.ts';
 import { replaceRecords } from '../../../engine/server/database/records.ts';
 import type { Context } from '../../../engine/server/platform.ts';
+import { fingerprintOf } from '../../../engine/server/row-store.ts';
 import { Denial } from './denial.ts';
 import { logSignIn } from './sign-in-log.ts';
 
@@ -64,21 +67,27 @@ async function lockedOut(context: Context): Promise<Denial> {
   );
 }
 
+/** Guesses at one login take turns in a process, so that right ones that arrive together do not add up to a lock. */
+const LANES = times(4, () => pLimit(1));
+
 /**
  * Lets the context's caller make one guess. It is counted as a failure before it is judged, and taken back if it
- * was right: guesses that arrive together then get no more tries than those that wait their turn.
+ * was right: guesses spread over several processes then get no more tries than those that wait their turn.
  */
-export async function guess<T>(
+export function guess<T>(
   context: Context,
   means: string,
   judge: () => Promise<T | undefined>,
 ): Promise<T | undefined> {
-  if (!(await charge(context, 'address')) || !(await charge(context, 'account')))
-    throw await lockedOut(context);
-  const outcome = await judge();
-  if (outcome) for (const type of ['address', 'account'] as const) await refund(context, type);
-  else await logSignIn(context, 'loginFailed', means);
-  return outcome;
+  const inTurn = LANES[fingerprintOf(context.caller.login) % LANES.length] as LimitFunction;
+  return inTurn(async () => {
+    if (!(await charge(context, 'address')) || !(await charge(context, 'account')))
+      throw await lockedOut(context);
+    const outcome = await judge();
+    if (outcome) for (const type of ['address', 'account'] as const) await refund(context, type);
+    else await logSignIn(context, 'loginFailed', means);
+    return outcome;
+  });
 }
 
 export async function expectUnlocked(context: Context): Promise<void> {

@@ -13,7 +13,7 @@ import { type Account, accountByLogin, actingAs } from './accounts.ts';
 import { admit } from './admit.ts';
 import { solvesCaptcha } from './captcha.ts';
 import { Denial, wrongPassword } from './denial.ts';
-import { guess } from './lockout.ts';
+import { forgetFailures, guess } from './lockout.ts';
 import { type Credential, credentialWith, passwordDigest, setPassword } from './passwords.ts';
 import { policyOf } from './policy.ts';
 import { expectCode } from './second-factor.ts';
@@ -90,6 +90,7 @@ export async function changePassword(call: Call, given: Params): Promise<object>
 
   await atomically(actingAs(call, account), async (writing) => {
     await setPassword(writing.db, account.id, password);
+    await forgetFailures(writing.db, account.login);
     await logSignIn(writing, 'changePassword');
   });
   return { succeded: true, errorMessage: null };

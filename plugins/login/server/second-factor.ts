@@ -5,7 +5,6 @@ import { Secret, TOTP } from 'otpauth';
 import { fold } from '../../../engine/schema/field-types/field-type.ts';
 import { atomically } from '../../../engine/server/audit-log.ts';
 import { rowsOf } from '../../../engine/server/database/database.ts';
-import { replaceRecords } from '../../../engine/server/database/records.ts';
 import type { Call, Route } from '../../../engine/server/http/call.ts';
 import type { Context } from '../../../engine/server/platform.ts';
 import type { Params } from '../../../engine/server/query/params.ts';
@@ -15,6 +14,7 @@ import { findChallenge, issueChallenge, spendChallenge } from './challenges.ts';
 import { Denial, denying } from './denial.ts';
 import { guess } from './lockout.ts';
 import { policyOf } from './policy.ts';
+import { sha256 } from './sha256.ts';
 import { logSignIn } from './sign-in-log.ts';
 
 export const SECOND_FACTOR = 'secondFactor';
@@ -28,13 +28,8 @@ export function newEnrolment({ login, catalog }: Account): Enrolment {
   };
 }
 
-/** The code of this half minute or of one beside it, and later than any that the account has used. */
-async function spendCode(
-  { db, now }: Context,
-  accountId: number,
-  secret: string,
-  code: string,
-): Promise<boolean> {
+/** The code of this half minute or of one beside it, and later than any that has been used. */
+async function spendCode({ db, now }: Context, secret: string, code: string): Promise<boolean> {
   const totp = new TOTP({ secret });
   const timestamp = now.getTime();
   const drift = totp.validate({ token: fold(code), timestamp, window: 1 });
@@ -42,8 +37,8 @@ async function spendCode(
   const spent = await rowsOf(
     db,
     sql`
-    insert into totp_use (account_id, step) values (${accountId}, ${totp.counter({ timestamp }) + drift})
-    on conflict (account_id) do update set step = excluded.step where totp_use.step < excluded.step returning step`,
+    insert into totp_use (secret_hash, step) values (${sha256(secret)}, ${totp.counter({ timestamp }) + drift})
+    on conflict (secret_hash) do update set step = excluded.step where totp_use.step < excluded.step returning step`,
   );
   return spent.length > 0;
 }
@@ -58,7 +53,7 @@ export async function expectCode(
   const isRight = await guess(
     actingAs(context, account),
     '动态口令',
-    async () => secret !== null && spendCode(context, account.id, secret, code),
+    async () => secret !== null && spendCode(context, secret, code),
   );
   if (!isRight) throw new Denial('动态口令错误或已用过，请输入最新的口令', 'secondFactor');
 }
@@ -68,7 +63,7 @@ export function setSecondFactor(context: Context, { id }: Account, secret: strin
     await sql`update account set totp_secret = ${secret}, version = version + 1 where id = ${id}`.execute(
       writing.db,
     );
-    if (!secret) await replaceRecords(writing.db, 'totp_use', { accountId: id }, []);
+
     await logSignIn(writing, secret ? 'bindSecondFactor' : 'unbindSecondFactor');
   });
 }

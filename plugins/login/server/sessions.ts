@@ -67,16 +67,19 @@ export const authenticate: Authenticate = async (token, platform, { isPolling })
     db,
     sql`
     with found as (
-      select *, extract(epoch from now() - use_time) as idle from session where token_hash = ${sha256(token)}
+      select *, extract(epoch from now() - use_time) as idle, (
+        select json_build_object('login', login_code, 'name', user_name, 'role', role)
+        from session parent join account on id = parent.account_id
+        where parent.token_hash = own.parent_hash and is_valid
+          and extract(epoch from now() - parent.use_time) <= parent.idle_seconds
+      ) as operator
+      from session own where token_hash = ${sha256(token)}
     ), touched as (
       update session set use_time = now() from found
-      where session.token_hash in (found.token_hash, found.parent_hash)
-        and ${!isPolling}::boolean and idle between ${sql.lit(TOUCH_SECONDS)} and found.idle_seconds
+      where session.token_hash in (found.token_hash, found.parent_hash) and ${!isPolling}::boolean
+        and idle between ${sql.lit(TOUCH_SECONDS)} and found.idle_seconds and (found.parent_hash is null or operator is not null)
     )
-    select ${ACCOUNT_ROW}, idle, idle_seconds as allowed, parent_hash is not null as "isEntered", (
-      select json_build_object('login', login_code, 'name', user_name, 'role', role)
-      from session join account on id = session.account_id where session.token_hash = found.parent_hash and is_valid
-    ) as operator
+    select ${ACCOUNT_ROW}, idle, idle_seconds as allowed, parent_hash is not null as "isEntered", operator
     from found join account on id = account_id where is_valid`,
   );
   const account = row && (await accountOf(platform, row));

@@ -1,7 +1,9 @@
 /** Other systems. region.json says what each is for; an administrator gives it an address and a key. */
 import { randomBytes } from 'node:crypto';
-import { isEqual, pick, some } from 'lodash-es';
+import { find, isEqual, pick, some } from 'lodash-es';
+import { holdsAllOf } from '../../../engine/schema/access.ts';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
+import { MANAGER } from '../../../engine/schema/caller.ts';
 import { isWebAddress, notAWebAddress } from '../../../engine/schema/configure/hosts.ts';
 import { inForce } from '../../../engine/schema/division.ts';
 import type { Values } from '../../../engine/schema/json.ts';
@@ -13,7 +15,7 @@ import { replaceRecords, selectRecords } from '../../../engine/server/database/r
 import type { Platform } from '../../../engine/server/platform.ts';
 import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
 import type { RowStore } from '../../../engine/server/row-store.ts';
-import type { Writing } from '../../../engine/server/write/draft.ts';
+import { type Draft, touches, type Writing } from '../../../engine/server/write/draft.ts';
 import { originOf, placeOf, regionalId, regionalRows } from '../../admin/server/regional.ts';
 
 export const PARTNERS = 'partner';
@@ -46,6 +48,19 @@ export function partnersIn({ configuration }: Platform, { region }: Catalog): Pa
   return [...partners.values()];
 }
 
+/** Whether the change could let the key do more, and the caller holds less than whoever made it. */
+function voidsKey(draft: Draft, writing: Writing): boolean {
+  const { values, before } = draft;
+  const { catalog } = placeOf(draft, writing);
+  const { keyRole } =
+    find(partnersIn(writing.platform, catalog), { code: String(values.bindSystemCode) }) ?? {};
+  const maker = catalog.roles.get(keyRole ?? '') ?? { kind: MANAGER, grants: new Map() };
+  const widens =
+    touches(draft, 'entry', 'login', 'bindSystemUrl') ||
+    (values.isValid === true && touches(draft, 'isValid'));
+  return before?.hasKey === true && widens && !holdsAllOf(catalog, writing.caller, maker);
+}
+
 async function store({ db }: Writing, values: Values, more: Partial<StoredPartner> = {}): Promise<void> {
   const key = { divisionCode: values.divisionCode, code: values.bindSystemCode };
   const [stored] = await selectRecords<StoredPartner>(db, PARTNERS, key);
@@ -69,8 +84,9 @@ export const partnerRows: RowStore = {
     })),
   ),
 
-  async save({ values }, writing) {
-    await store(writing, values);
+  async save(draft, writing) {
+    const { values } = draft;
+    await store(writing, values, voidsKey(draft, writing) ? { key: null, keyTime: null, keyRole: null } : {});
     return regionalId(String(values.divisionCode), String(values.bindSystemCode));
   },
 
@@ -92,6 +108,8 @@ export const partnerRule: SaveRule = eachDraft((draft, writing) => {
     warnings.push({
       message: phrase('本地区从此单独设置，不再使用上级的密钥；如需使用，请生成本地区的密钥'),
     });
+  else if (voidsKey(draft, writing))
+    warnings.push({ message: phrase('原密钥是权限更高的管理员生成的，已随这次修改失效，请重新生成') });
 });
 
 export const partnerKey: Effect = async (rows, writing) => {

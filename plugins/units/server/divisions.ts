@@ -4,6 +4,7 @@ import { areaList } from '@vant/area-data';
 import { sql } from 'kysely';
 import { intersection } from 'lodash-es';
 import { isDivision, levelOf, lineageOf, notADivision } from '../../../engine/schema/division.ts';
+import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
 import type { Sql } from '../../../engine/server/database/database.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
 import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
@@ -71,7 +72,14 @@ export const renameRegulatorsDivision: Effect = async (rows, { db }) => {
 /** Other tables name a division by its code, so no foreign key guards it. */
 export const keepUsedDivisions: Effect = async (rows, { db }) => {
   for (const { divisionCode, divisionName } of rows) {
-    for (const table of ['regulator', 'station', 'institution', 'department', 'host'])
+    for (const table of [
+      'regulator',
+      'station',
+      'institution',
+      'department',
+      'partner',
+      ...Object.values(EDIT_TABLES),
+    ])
       if ((await selectRecords(db, table, { divisionCode })).length > 0)
         throw stillInUse(String(divisionName));
   }

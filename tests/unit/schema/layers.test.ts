@@ -1,3 +1,4 @@
+import { filter } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { listPage, schemasWith } from '../../support/schemas.ts';
 
@@ -84,4 +85,18 @@ test('a domain belongs to the region that lists it, not to the districts that in
     '320400',
     undefined,
   ]);
+});
+
+test("a folder that was sound before the administrators' pages came still is, and its stars grant none of them", () => {
+  const schemas = schemasWith({
+    'menu.json': { groups: { PressureVessel: null }, sections: { units: null } },
+    'entities/station.json': { fields: { legalPersion: null } },
+    'roles/all.json': { title: 'All', kind: 'regulator', pages: { '*/*': true, 'Setting/*': true } },
+  });
+  expect(filter(schemas.check(), { severity: 'error' })).toEqual([]);
+  const granted = [...schemas.catalog().roles.get('all').grants.keys()];
+  expect([
+    granted.includes('GasCylinder/CylinderList'),
+    granted.filter((id) => id.startsWith('Setting/')),
+  ]).toEqual([true, []]);
 });

@@ -1,0 +1,33 @@
+import { attempt, isError } from 'lodash-es';
+import { BadValue } from '../field-types/field-type.ts';
+import { typeOf } from '../field-types/index.ts';
+import type { Scalar } from '../json.ts';
+import type { Catalog, Parameter } from '../model.ts';
+import type { ParameterEdit } from './edits.ts';
+
+/** Reads a parameter's value as it is typed. Throws a BadValue if it does not fit. */
+export function readParameter(text: string, parameter: Parameter): Scalar {
+  const value = typeOf(parameter).fromCell?.(text, parameter) ?? text;
+  const { min = -Infinity, max = Infinity } = parameter;
+  if (Number(value) < min) throw new BadValue('不能小于 {limit}', { limit: min });
+  if (Number(value) > max) throw new BadValue('不能大于 {limit}', { limit: max });
+  return value;
+}
+
+/** Yes counts as higher than no. */
+export function isLooser(value: Scalar, { stricter, value: bound }: Parameter): boolean {
+  return stricter !== undefined && (stricter === 'higher' ? value < bound : value > bound);
+}
+
+/** The narrowest division's value holds, unless it is looser than one that was set above it. */
+export function configureParameters({ parameters }: Catalog, edits: ParameterEdit[]): Catalog['parameters'] {
+  const set = new Map<string, Parameter>();
+  for (const { name, value: text } of edits) {
+    const parameter = parameters.get(name);
+    const value = parameter && attempt(() => readParameter(text, parameter));
+    if (!parameter || value === undefined || isError(value)) continue;
+    const above = set.get(name);
+    if (!above || !isLooser(value, above)) set.set(name, { ...parameter, value });
+  }
+  return new Map([...parameters, ...set]);
+}

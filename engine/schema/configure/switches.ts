@@ -1,0 +1,45 @@
+import { reject } from 'lodash-es';
+import { isBelow, prefixOf } from '../division.ts';
+import type { Catalog, Condition, List } from '../model.ts';
+import type { Switch } from './edits.ts';
+
+/** The narrowest division's switch decides. */
+export function configureSwitches({ disabled, pages }: Catalog, switches: Switch[]): Catalog['disabled'] {
+  const off = new Set(disabled);
+  for (const { page, enabled } of switches) {
+    if (enabled || pages.get(page)?.isEssential) off.delete(page);
+    else off.add(page);
+  }
+  return off;
+}
+
+/**
+ * The public picks its region by the domain, and sees rows of all regions. So a public page that a division has
+ * switched off also loses that division's rows, or any other domain would show them.
+ */
+export function withoutClosedDivisions(list: List, switches: Switch[]): List {
+  const paths = [...list.entity.scope.values()].flatMap((scope) => (scope === 'all' ? [] : scope));
+  const isIn = (divisions: Switch[]): Condition => ({
+    kind: 'any',
+    of: divisions.flatMap(({ divisionCode }) =>
+      paths
+        .filter((path) => path.at(-1)?.type === 'code')
+        .map((path): Condition => ({
+          kind: 'compare',
+          path,
+          op: 'startsWith',
+          value: prefixOf(divisionCode),
+        })),
+    ),
+  });
+  const closed = reject(switches, 'enabled').map((off): Condition => {
+    const exceptions = switches.filter(
+      ({ enabled, divisionCode }) => enabled && isBelow(divisionCode, off.divisionCode),
+    );
+    return { kind: 'all', of: [isIn([off]), { kind: 'not', of: isIn(exceptions) }] };
+  });
+  return {
+    ...list,
+    where: { kind: 'all', of: [list.where, { kind: 'not', of: { kind: 'any', of: closed } }] },
+  };
+}

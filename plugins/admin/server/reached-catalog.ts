@@ -1,0 +1,29 @@
+import { some } from 'lodash-es';
+import { reaches } from '../../../engine/schema/access.ts';
+import { editedRoles } from '../../../engine/schema/configure/roles.ts';
+import { inForce } from '../../../engine/schema/division.ts';
+import type { Catalog } from '../../../engine/schema/model.ts';
+import { outlineOf } from '../../../engine/schema/outline.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+
+/** Roles are shared by regions, so whoever edits one must see the pages and the roles of every region that they reach. */
+export function reachedCatalog(
+  { platform: { schemas, configuration }, caller, catalog }: Context,
+  edits = configuration.edits.roles,
+): Catalog {
+  const pages = new Map(catalog.pages);
+  const roles = new Map(schemas.catalog(catalog.region.code).roles);
+  for (const region of schemas.regions.filter((code) => reaches(caller, code))) {
+    const other = schemas.catalog(region);
+    const own = [...other.pages.values()].filter(({ id }) => !catalog.pages.has(id));
+    for (const page of own) pages.set(page.id, page);
+    for (const role of other.roles.values()) {
+      const known = roles.get(role.name);
+      const added = [...role.grants].filter(([id]) => some(own, { id }));
+      roles.set(role.name, known ? { ...known, grants: new Map([...known.grants, ...added]) } : role);
+    }
+  }
+  const edited = editedRoles({ ...catalog, pages, roles }, edits);
+  const outline = outlineOf(catalog.menu, pages, inForce(configuration.edits.menu, catalog.region.code));
+  return { ...catalog, pages, outline, roles: new Map(edited.map((role) => [role.name, role])) };
+}
