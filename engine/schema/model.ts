@@ -163,6 +163,9 @@ export type Action = Deed & {
   name: string;
   title: string;
   when?: Condition;
+  /** The rows on which it is shown: those of `when`, or fewer. */
+  shownWhen?: Condition;
+  warning?: string;
   bulk: boolean;
   danger: boolean;
   hidden?: boolean;

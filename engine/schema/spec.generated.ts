@@ -205,6 +205,10 @@ export interface FilterSpec {
    */
   multiple?: boolean;
   /**
+   * Picking a value searches at once, and a new row starts with it. For a filter that says where the page's actions apply.
+   */
+  immediate?: boolean;
+  /**
    * Offered only in the advanced query dialog, not in the bar.
    */
   advanced?: boolean;
@@ -763,6 +767,11 @@ export interface ActionSpec {
   update?: WriteSpec;
   remove?: WriteSpec;
   when?: WhereSpec;
+  shownWhen?: WhereSpec;
+  /**
+   * What the user should know first. A toggle asks with it before switching off.
+   */
+  warning?: string;
   /**
    * Also offers an update or a removal for all ticked rows.
    */

@@ -15,7 +15,7 @@ import {
   useSortable,
   verticalListSortingStrategy,
 } from '@dnd-kit/sortable';
-import type { ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { t } from './language.ts';
 import './sortable.css';
 
@@ -65,6 +65,12 @@ export function SortableList<T extends Named>({
     if (over && over.id !== active.id)
       onChange(arrayMove(items, names.indexOf(String(active.id)), names.indexOf(String(over.id))));
   };
+  // Escape would close the dialog around the list. During a drag it goes to the sensor alone, which listens on the document.
+  const cancelDrag = (event: KeyboardEvent<HTMLElement>): void => {
+    if (event.key !== 'Escape' || !event.currentTarget.querySelector('.dragged')) return;
+    event.stopPropagation();
+    document.dispatchEvent(new window.KeyboardEvent('keydown', { code: 'Escape' }));
+  };
   const accessibility = {
     screenReaderInstructions: { draggable: t('按空格键拿起，用方向键移动，再按空格键放下') },
   };
@@ -76,7 +82,7 @@ export function SortableList<T extends Named>({
       onDragEnd={drop}
     >
       <SortableContext items={names} strategy={verticalListSortingStrategy}>
-        <ul className="sortable">
+        <ul className="sortable" onKeyDown={cancelDrag}>
           {items.map((item) => (
             <Line key={item.name} name={item.name} title={item.title}>
               {children(item)}

@@ -58,6 +58,14 @@ test('a config orders, renames, hides and sorts, on screen and in the export, in
     ['气瓶条码', '大小(L)', '气瓶规格'],
   ]);
   expect((await city.call('city', `${URL}?SortField=barcode`)).status).toBe(400);
+  const { list } = await city.get('cityAdmin', '/javaApi/newSamr/GetDisplayConfig', { PageName: PAGE });
+  expect(list[0].columns[0]).toMatchObject({
+    columnCode: 'volume',
+    columnName: '大小',
+    isDisplay: true,
+    displayOrder: 1,
+    sortable: true,
+  });
 
   const { id, origin } = await city.row('districtAdmin', 'Setting/Column', { pageName: PAGE });
   await city.post('districtAdmin', '/javaApi/newSamr/DelDisplayConfigSummary', { id });

@@ -1,4 +1,4 @@
-import { map } from 'lodash-es';
+import { at, map } from 'lodash-es';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { withParams } from '../../engine/schema/url.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
@@ -134,7 +134,7 @@ test('MenuCompare sets two regions side by side, and exports that', async () => 
   await toggle('admin', false, '440900');
   const params = { DivisionCode: '110100', VersusCode: '440900', Differs: 'different' };
   const workbook = await city.get('admin', COMPARE, { ...params, isExport: true });
-  expect(cellsOf(workbook).map((cells) => [cells[2], ...cells.slice(4, 8)])).toEqual([
+  expect(cellsOf(workbook).map((cells) => at(cells, [2, 7, 4, 8, 5]))).toEqual([
     ['三级菜单', '地区', '已开通', '对比地区', '对比地区已开通'],
     ['气瓶档案', '北京市', '是', '茂名市', '否'],
     ['托管气瓶', '北京市', '否', '茂名市', '是'],

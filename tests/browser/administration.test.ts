@@ -7,6 +7,7 @@ import {
   exported,
   GAS,
   input,
+  pickBranch,
   query,
   row,
   rows,
@@ -63,14 +64,12 @@ test("a switch on /MenuCompare changes the administrator's menu, and that of a u
   await sees(user.locator('.ant-result'), '此功能已在本地区停用');
   await expect.poll(() => user.locator('nav a').allTextContents()).toEqual(['充装单位']);
 
-  await row(admin, '功能对照').getByRole('switch').click();
-  await sees(admin, '不能停用');
-  expect((await exported(admin)).cells[1].slice(0, 6)).toEqual([
+  expect(await row(admin, '功能对照').getByRole('switch').isDisabled()).toBe(true);
+  expect((await exported(admin)).cells[1].slice(0, 5)).toEqual([
     '液化气瓶管理',
     '档案管理',
     '气瓶档案',
     '查询、登记和导出气瓶档案',
-    '北京市',
     '否',
   ]);
 });
@@ -179,4 +178,62 @@ test('a yes-or-no parameter is picked, not typed', async () => {
   expect(await city.sql('select division_code, value from parameter_value')).toEqual([
     { division_code: '110106', value: 'true' },
   ]);
+});
+
+test("picking a region shows it at once, and what is then added or switched is that region's", async () => {
+  const page = await open('cityAdmin', '/Setting/Menu');
+  await rows(page).first().waitFor();
+  await pickBranch(page, page, '地区', '朝阳区');
+  await sees(rows(page), '朝阳区');
+  await button(page, '新增').click();
+  await choose(page, dialog(page), '菜单级别', '一级菜单');
+  await input(dialog(page), '菜单名称').fill('本区');
+  await button(page, '提交').click();
+  await row(page, '本区').waitFor();
+  expect(await city.sql('select division_code from menu_edit')).toEqual([{ division_code: '110105' }]);
+});
+
+test('switching a user off asks first, and one who holds more offers no action', async () => {
+  const page = await open('cityAdmin', '/Setting/User');
+  await row(page, 'bank').getByRole('switch').click();
+  await sees(dialog(page), '该用户立即退出');
+  await button(page, '确定').click();
+  await expect.poll(() => row(page, 'bank').getByRole('switch').isChecked()).toBe(false);
+  expect([
+    await row(page, 'security').getByRole('switch').isDisabled(),
+    await button(row(page, 'security'), '编辑').count(),
+  ]).toEqual([true, 0]);
+});
+
+test('the keyboard reaches the columns, and Escape ends a drag before it closes anything', async () => {
+  const page = await open('district', `/${PAGE}`);
+  await button(page, '列设置').press('Enter');
+  const handle = button(page, '移动气瓶条码');
+  await handle.waitFor();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Space');
+  await page.locator('.dragged').waitFor();
+  await expect
+    .poll(async () => {
+      await page.keyboard.press('Escape');
+      return page.locator('.dragged').count();
+    })
+    .toBe(0);
+  expect(await handle.isVisible()).toBe(true);
+  await page.keyboard.press('Escape');
+  await handle.waitFor({ state: 'hidden' });
+});
+
+test("an open form outlasts an administrator's change, also when the page cannot be loaded again", async () => {
+  const page = await open('station', GAS);
+  await button(page, '新增').click();
+  await input(dialog(page), '备注').fill('写了一半');
+  await page.route(/api\/pages/, (route) => route.abort());
+  await Promise.all([
+    page.waitForEvent('requestfailed'),
+    page.evaluate(`dispatchEvent(new Event('qiping:reconfigured'))`),
+  ]);
+  await button(page, '提交').click();
+  await sees(dialog(page), '不能为空');
+  expect(await input(dialog(page), '备注').inputValue()).toBe('写了一半');
 });

@@ -8,9 +8,8 @@ import {
   column,
   dialog,
   fillIn,
-  input,
+  pickBranch,
   sees,
-  select,
   useBrowser,
 } from '../support/browser.ts';
 import { useCity } from '../support/city.ts';
@@ -43,12 +42,6 @@ async function add(page, path, typed, more) {
   await more(dialog(page));
   await button(page, '提交').click();
   await sees(page, '已保存');
-}
-
-async function pickBranch(page, form, label, name) {
-  await select(form, label).click();
-  await input(form, label).fill(name);
-  await page.locator('.ant-cascader-menu-item:visible').first().click();
 }
 
 test('the first manager sets up regulators, an administrator, a station and its user', async () => {

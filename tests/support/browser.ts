@@ -109,3 +109,10 @@ export function useBrowser(city) {
     },
   };
 }
+
+/** Picks from a tree by searching it. */
+export async function pickBranch(page, form, label, name) {
+  await select(form, label).click();
+  await input(form, label).fill(name);
+  await page.locator('.ant-cascader-menu-item:visible').first().click();
+}

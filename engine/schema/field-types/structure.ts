@@ -38,6 +38,10 @@ export const json: FieldType = { ...opaque, sqlType: () => 'json', show: (value)
 export const grants: FieldType = {
   ...json,
   jsonSchema: () => ({ type: 'object' }),
+  show: (value) =>
+    Object.entries(value as Record<string, string[]>)
+      .map(([page, names]) => `${page} (${names.join(', ')})`)
+      .join('; '),
   parseStructure(input) {
     const isNames = (names: Json): boolean => Array.isArray(names) && names.every(isString);
     if (Object.values(input as JsonObject).every(isNames)) return input;
@@ -48,6 +52,13 @@ export const grants: FieldType = {
 /** A page's column config. Forms draw it as a list to drag. */
 export const columns: FieldType = {
   ...json,
+  show: (value) =>
+    (value as JsonObject[])
+      .map(
+        ({ displayOrder = '', columnCode, columnName, isDisplay, sortable }) =>
+          `${String(displayOrder)}. ${String(columnName || columnCode)}${isDisplay === false ? ' ✕' : ''}${sortable ? ' ⇅' : ''}`,
+      )
+      .join('; '),
   jsonSchema: () => ({
     type: 'array',
     maxItems: 500,

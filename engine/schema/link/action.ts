@@ -1,6 +1,6 @@
 import { editableFields, needsValue } from '../fields.ts';
 import type { Site } from '../load/site.ts';
-import type { Action, Deed, List, Write } from '../model.ts';
+import { type Action, ALWAYS, type Deed, type List, type Write } from '../model.ts';
 import { placeholdersOf } from '../protocol.ts';
 import type { ActionSpec, WriteSpec } from '../spec.generated.ts';
 import { linkStoredField } from './field.ts';
@@ -126,12 +126,17 @@ export function linkActions(
       return at.fail(`Give exactly one of: ${fitting.join(', ')}.`);
     if (spec.bulk && kind !== 'update' && kind !== 'remove')
       at.at('bulk').fail('Only an update or a removal can run in bulk.');
-    if (spec.when && place === 'actions') at.at('when').fail('Only a row action has "when".');
+    const [when, shownWhen] = (['when', 'shownWhen'] as const).map((key) => {
+      if (spec[key] && place === 'actions') at.at(key).fail(`Only a row action has "${key}".`);
+      return spec[key] && linkWhere(linker, list.entity, spec[key], at.at(key));
+    });
     return {
       ...linkDeed(kind, spec, context, at, name),
       name,
       title: linker.text(spec.title, at.at('title')) ?? kinds[kind].title,
-      when: spec.when && linkWhere(linker, list.entity, spec.when, at.at('when')),
+      when,
+      shownWhen: shownWhen ? { kind: 'all', of: [when ?? ALWAYS, shownWhen] } : when,
+      warning: linker.text(spec.warning, at.at('warning')),
       bulk: spec.bulk ?? false,
       hidden: spec.hidden,
       danger: spec.danger ?? kind === 'remove',

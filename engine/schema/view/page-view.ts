@@ -28,6 +28,7 @@ function filterView(filter: Filter, page: Page, viewer: Viewer): FilterView {
     format,
     dependsOn,
     disabledBy,
+    immediate: filter.immediate,
     placeholder: filter.placeholder && t(filter.placeholder),
     multiple: op === 'in' || filter.multiple,
     place: !isOffered ? 'nowhere' : filter.advanced ? 'advanced' : 'bar',
@@ -108,14 +109,15 @@ export function pageView(page: Page, viewer: Viewer): PageView {
   const { description, requireFilter, pageSize, pageSizes, rowColor } = page;
   const actionViews = (actions: Action[]): ActionView[] =>
     grantedActions(page, actions, viewer).map((action) => {
-      const { name, title, bulk, danger, when } = action;
+      const { name, title, bulk, danger, shownWhen, warning } = action;
       return {
         ...deedView(page, action, viewer),
         name,
         title: t(title),
         bulk,
         danger,
-        conditional: when !== undefined,
+        warning: warning && t(warning),
+        conditional: shownWhen !== undefined,
       };
     });
   return {

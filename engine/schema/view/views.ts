@@ -55,6 +55,7 @@ export interface FilterView extends InputView {
   default?: Scalar;
   dependsOn: string[];
   disabledBy: string[];
+  immediate?: boolean;
   variants: { when: Record<string, Scalar>; title: string }[];
 }
 
@@ -84,6 +85,7 @@ export type ActionView = DeedView & {
   title: string;
   bulk: boolean;
   danger: boolean;
+  warning?: string;
   /** Offered only on rows whose `rowActions` name it. */
   conditional: boolean;
 };

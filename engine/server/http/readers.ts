@@ -79,8 +79,8 @@ async function answerPage(call: Call, page: Page): Promise<unknown> {
   const { parent } = page.list.entity;
   if (page.isTree && parent) query.select[parent.name] = parent;
   if (page.rowColor && canSee(page.rowColor, caller)) query.select[page.rowColor.name] = page.rowColor;
-  const conditional = grantedActions(page, page.rowActions, call).filter(({ when }) => when);
-  query.offers = Object.fromEntries(conditional.map(({ name, when = ALWAYS }) => [name, when]));
+  const conditional = grantedActions(page, page.rowActions, call).filter(({ shownWhen }) => shownWhen);
+  query.offers = Object.fromEntries(conditional.map(({ name, shownWhen = ALWAYS }) => [name, shownWhen]));
   return answerRows(call, query, page.pageSize);
 }
 

@@ -1,4 +1,4 @@
-import { Modal } from 'antd';
+import { Alert, Modal } from 'antd';
 import type { ReactNode } from 'react';
 import { Failure } from '../Failure.tsx';
 import { t } from '../language.ts';
@@ -18,6 +18,7 @@ export default function ConfirmDialog(props: WriteProps): ReactNode {
       onCancel={onClose}
     >
       <Failure error={error} />
+      {action.warning && <Alert className="notice" type="warning" showIcon message={action.warning} />}
       {t('确认{action}？', { action: action.title })}
     </Modal>
   );

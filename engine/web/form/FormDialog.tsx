@@ -1,5 +1,6 @@
 import { Alert, Spin } from 'antd';
 import { type ReactNode, useCallback } from 'react';
+import { parseOperand } from '../../schema/field-types/index.ts';
 import { withParams } from '../../schema/url.ts';
 import type { FormView } from '../../schema/view/views.ts';
 import { useApi } from '../api.ts';
@@ -14,15 +15,20 @@ import { useWrite, type WriteProps } from './useWrite.ts';
 import './form.css';
 
 const FORM_ID = 'action-form';
+const NO_PRESET: Record<string, string> = {};
 
 export default function FormDialog(props: WriteProps): ReactNode {
-  const { action, ids, isBulk, onClose } = props;
+  const { action, ids, isBulk, preset = NO_PRESET, onClose } = props;
   const api = useApi();
   const url = withParams(action.formUrl ?? '', { Id: isBulk ? undefined : ids[0] });
   const load = useCallback(async () => {
     const form = await api.call<FormView>(url);
+    for (const input of form.inputs) {
+      const text = preset[input.name];
+      if (text !== undefined) form.values[input.name] = parseOperand(text, input);
+    }
     return { form, validator: await loadValidator(form) };
-  }, [api, url]);
+  }, [api, url, preset]);
   const { data, error: loadError, reload } = useAnswer(load);
   const { title, submit, isBusy, error, forgive } = useWrite(props);
   const width =
@@ -42,6 +48,7 @@ export default function FormDialog(props: WriteProps): ReactNode {
     >
       <Failure error={loadError} retry={reload} />
       <Failure error={error} />
+      {action.warning && <Alert className="notice" type="warning" showIcon message={action.warning} />}
       {data?.form.notes.map((note) => (
         <Alert key={note} className="notice" type="info" showIcon message={note} />
       ))}

@@ -1,6 +1,6 @@
 /** How a form's inputs follow each other's values. */
 import { intersection, isMatch, map, omit, pick } from 'lodash-es';
-import type { Values } from '../../schema/json.ts';
+import { isEmpty, type Values } from '../../schema/json.ts';
 import { type UrlParams, withParams } from '../../schema/url.ts';
 import type { FormView } from '../../schema/view/views.ts';
 
@@ -19,12 +19,14 @@ export function isLong({ inputs }: FormView): boolean {
   return inputs.length > 5 || inputs.some(({ type }) => type === 'grants');
 }
 
-/** The input with its dropdown narrowed by the inputs that it depends on. */
+/** The input with its dropdown narrowed by the inputs that it depends on, and waiting until they have values. */
 export function narrowed(input: FormInput, values: Values): FormInput {
   const { dropdown, dependsOn = [] } = input;
+  const disabled = input.disabled || dependsOn.some((name) => isEmpty(values[name]));
   return dropdown
     ? {
         ...input,
+        disabled,
         dropdown: { ...dropdown, url: withParams(dropdown.url, pick(values, dependsOn) as UrlParams) },
       }
     : input;

@@ -4,15 +4,14 @@ import type { Values } from '../../schema/json.ts';
 import type { ActionView, WriteReply } from '../../schema/view/views.ts';
 import { ApiError, useApi } from '../api.ts';
 import { t } from '../language.ts';
-import type { DialogProps } from '../list/ActionDialog.tsx';
+import type { DialogProps, Started } from '../list/ActionDialog.tsx';
 import { useOnceAtATime } from '../useOnceAtATime.ts';
 import { Secrets } from './Secrets.tsx';
 
-export interface WriteProps extends DialogProps {
+export interface WriteProps extends DialogProps, Pick<Started, 'label' | 'preset'> {
   action: Extract<ActionView, { method: string }>;
   ids: number[];
   isBulk: boolean;
-  label?: string;
 }
 
 export interface Write {

@@ -14,6 +14,8 @@ export interface Started {
   isBulk?: boolean;
   /** Names the one row. */
   label?: string;
+  /** What a new row starts with, by field. */
+  preset?: Record<string, string>;
 }
 
 export interface DialogProps {
@@ -22,7 +24,7 @@ export interface DialogProps {
   onChanged: () => void;
 }
 
-function dialogOf({ action, ids, isBulk = false, label }: Started, props: DialogProps): ReactNode {
+function dialogOf({ action, ids, isBulk = false, ...about }: Started, props: DialogProps): ReactNode {
   switch (action.kind) {
     case 'detail':
       return <DetailDialog detail={action.detail} id={ids[0] ?? 0} onClose={props.onClose} />;
@@ -32,7 +34,7 @@ function dialogOf({ action, ids, isBulk = false, label }: Started, props: Dialog
       return null;
     default: {
       const Write = action.formUrl ? FormDialog : ConfirmDialog;
-      return <Write action={action} ids={ids} isBulk={isBulk} label={label} {...props} />;
+      return <Write action={action} ids={ids} isBulk={isBulk} {...about} {...props} />;
     }
   }
 }

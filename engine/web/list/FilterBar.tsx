@@ -52,7 +52,7 @@ export function FilterBar({ page, list: { query, dispatch } }: { page: PageView;
             filter={filter}
             filters={filters}
             values={draft.values}
-            onChange={setValues}
+            onChange={filter.immediate ? search : setValues}
           />
         ))}
         <div className="buttons">

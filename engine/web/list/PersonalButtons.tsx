@@ -1,6 +1,6 @@
 import { StarOutlined, TableOutlined } from '@ant-design/icons';
 import { Button, Popover } from 'antd';
-import { lazy, type ReactNode, useState } from 'react';
+import { lazy, type ReactNode, useId, useState } from 'react';
 import { Deferred } from '../Deferred.tsx';
 import { t } from '../language.ts';
 import type { ListParts } from './Toolbar.tsx';
@@ -8,32 +8,50 @@ import type { ListParts } from './Toolbar.tsx';
 const ColumnChooser = lazy(() => import('./ColumnChooser.tsx'));
 const ViewChooser = lazy(() => import('./ViewChooser.tsx'));
 
-export function PersonalButtons(props: ListParts): ReactNode {
-  const [shown, show] = useState<string>();
-  const popover = (name: string, content: ReactNode, button: ReactNode): ReactNode => (
-    <Popover
-      trigger="click"
-      placement="bottomRight"
-      destroyOnHidden
-      open={shown === name}
-      onOpenChange={(isOpen) => show((last) => (isOpen ? name : last === name ? undefined : last))}
-      content={<Deferred fallback={<div className="chooser" />}>{content}</Deferred>}
-    >
-      {button}
-    </Popover>
+/** A button with a panel that comes next in the order of the Tab key, and that Escape closes. */
+function PanelButton({
+  icon,
+  title,
+  children,
+}: {
+  icon: ReactNode;
+  title: string;
+  children: (close: () => void) => ReactNode;
+}): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const id = useId();
+  const close = (): void => {
+    setOpen(false);
+    document.getElementById(id)?.focus();
+  };
+  return (
+    <span className="panel-button" onKeyDown={({ key }) => key === 'Escape' && close()}>
+      <Popover
+        trigger="click"
+        placement="bottomRight"
+        destroyOnHidden
+        open={isOpen}
+        onOpenChange={setOpen}
+        getPopupContainer={({ parentElement }) => parentElement as HTMLElement}
+        content={<Deferred fallback={<div className="chooser" />}>{children(close)}</Deferred>}
+      >
+        <Button id={id} icon={icon} aria-expanded={isOpen}>
+          <span className="name">{title}</span>
+        </Button>
+      </Popover>
+    </span>
   );
+}
+
+export function PersonalButtons(props: ListParts): ReactNode {
   return (
     <>
-      {popover(
-        'views',
-        <ViewChooser {...props} onDone={() => show(undefined)} />,
-        <Button icon={<StarOutlined aria-hidden />}>{props.views.open?.name ?? t('视图')}</Button>,
-      )}
-      {popover(
-        'columns',
-        <ColumnChooser {...props} />,
-        <Button icon={<TableOutlined aria-hidden />}>{t('列设置')}</Button>,
-      )}
+      <PanelButton icon={<StarOutlined aria-hidden />} title={props.views.open?.name ?? t('视图')}>
+        {(close) => <ViewChooser {...props} onDone={close} />}
+      </PanelButton>
+      <PanelButton icon={<TableOutlined aria-hidden />} title={t('列设置')}>
+        {() => <ColumnChooser {...props} />}
+      </PanelButton>
     </>
   );
 }

@@ -5,6 +5,7 @@ import type { Row } from '../../schema/json.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
 import { useApi } from '../api.ts';
 import type { WriteProps } from '../form/useWrite.ts';
+import { t } from '../language.ts';
 import { useOnceAtATime } from '../useOnceAtATime.ts';
 import { isOffered } from './RowActions.tsx';
 
@@ -23,7 +24,7 @@ export function Toggle({
   onChanged: () => void;
 }): ReactNode {
   const api = useApi();
-  const { message } = App.useApp();
+  const { message, modal } = App.useApp();
   const [send, isBusy] = useOnceAtATime(async (value: boolean) => {
     try {
       await api.call(action.url, { method: action.method, data: { id: row.id, [column.name]: value } });
@@ -32,6 +33,15 @@ export function Toggle({
     }
     onChanged();
   });
+  const change = (isOn: boolean): void => {
+    if (isOn || !action.warning) send(isOn);
+    else
+      modal.confirm({
+        title: t('确认停用{label}？', { label }),
+        content: action.warning,
+        onOk: () => send(false),
+      });
+  };
   return (
     <span className="toggle">
       <Switch
@@ -40,7 +50,7 @@ export function Toggle({
         checked={row[column.name] === true}
         loading={isBusy}
         disabled={!isOffered(action, row)}
-        onChange={(value) => send(value)}
+        onChange={change}
       />
       {showValue(row[column.name], column)}
     </span>

@@ -55,6 +55,12 @@ function Selection({ page, list: { ticked, tick }, start }: ListParts): ReactNod
 
 export function Toolbar(props: ListParts): ReactNode {
   const { page, list, start } = props;
+  const preset = Object.fromEntries(
+    page.filters.flatMap(
+      ({ immediate, name, field }) =>
+        (immediate && list.query.filters[name]?.map((value) => [field, value] as const)) || [],
+    ),
+  );
   return (
     <div className="buttons">
       {list.ticked.length > 0 && <Selection {...props} />}
@@ -62,7 +68,7 @@ export function Toolbar(props: ListParts): ReactNode {
         <Button
           key={action.name}
           icon={action.kind === 'import' ? <UploadOutlined aria-hidden /> : <PlusOutlined aria-hidden />}
-          onClick={() => start({ action, ids: [] })}
+          onClick={() => start({ action, ids: [], preset })}
         >
           {action.title}
         </Button>

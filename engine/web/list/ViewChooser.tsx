@@ -1,5 +1,5 @@
 import { DeleteOutlined } from '@ant-design/icons';
-import { Button, Input } from 'antd';
+import { App, Button, Input } from 'antd';
 import { type ReactNode, useState } from 'react';
 import type { SavedView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
@@ -14,11 +14,20 @@ export default function ViewChooser({
   views,
   onDone,
 }: ListParts & { onDone: () => void }): ReactNode {
+  const { modal } = App.useApp();
   const [name, setName] = useState(views.open?.name ?? '');
   const open = (view?: Pick<SavedView, 'name' | 'query'>): void => {
     list.dispatch({ type: 'open', view });
     onDone();
   };
+  const remove = (view: SavedView): void =>
+    void modal.confirm({
+      title: t('确认{action}？', { action: t('删除{name}', { name: view.name }) }),
+      onOk() {
+        views.remove(view.name);
+        if (view === views.open) open();
+      },
+    });
   const [save, isBusy] = useOnceAtATime(async () => {
     const view = {
       name: name.trim(),
@@ -41,7 +50,7 @@ export default function ViewChooser({
               type="text"
               icon={<DeleteOutlined aria-hidden />}
               aria-label={t('删除{name}', { name: view.name })}
-              onClick={() => views.remove(view.name)}
+              onClick={() => remove(view)}
             />
           </div>
         ))}

@@ -12,7 +12,7 @@ import { Refusal } from '../../../engine/server/refusal.ts';
 import type { RowStore } from '../../../engine/server/row-store.ts';
 import { perform } from '../../../engine/server/write/perform.ts';
 import { divisionNameOf, placeOf, regionalId, regionalRows } from './regional.ts';
-import { lowerSwitches, throwSwitches } from './switches.ts';
+import { isClosedAbove, lowerSwitches, throwSwitches } from './switches.ts';
 
 function isOn({ pages, disabled }: Catalog, id: string): boolean {
   return pages.has(id) && !disabled.has(id);
@@ -41,6 +41,7 @@ export const features: RowStore = {
           description: page.description,
           isPresent: catalog.pages.has(page.id),
           isEssential: page.isEssential,
+          isClosedAbove: isClosedAbove(context, catalog.region.code, page.id),
           hasExceptions: excepted.includes(page.id),
           enabled,
           versusCode,

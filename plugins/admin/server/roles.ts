@@ -57,6 +57,7 @@ function rows(context: Context, asked: Asked): Row[] {
       divisionCode,
       isValid,
       isBuiltIn: addedAs === null,
+      isHeld,
       isAssignable: isValid && isHeld,
       isEditable: isOwn && isHeld && role.kind !== MANAGER && role.name !== caller.role,
       pageCount: role.kind === MANAGER ? catalog.pages.size : role.grants.size,
@@ -126,7 +127,12 @@ export const roleRule: SaveRule = eachDraft((draft, writing) => {
   if (!before && caller.kind !== MANAGER) values.divisionCode ??= caller.region;
   if (values.kind === MANAGER)
     problems.push({ field: 'kind', message: phrase('系统管理员拥有全部权限，不需要另设角色') });
-  if (values.landing && !/^(\/[\w-]+)+$/.test(String(values.landing)))
+  const landing = String(values.landing ?? '/Main');
+  if (
+    touches(draft, 'landing') &&
+    !/^\/\w+$/.test(landing) &&
+    !(landing.startsWith('/') && catalog.pages.has(landing.slice(1)))
+  )
     problems.push({ field: 'landing', message: phrase('应是本站的地址，如 /Main') });
 
   const grants = grantsOf(values.pages);

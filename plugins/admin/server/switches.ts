@@ -17,6 +17,15 @@ function isBinding({ enabled, decidedBy }: Switch, caller: Caller): boolean {
   return !enabled && !reaches(caller, decidedBy);
 }
 
+export function isClosedAbove(
+  { platform, caller }: Context,
+  division: string | undefined,
+  page: string,
+): boolean {
+  const deciding = inForce(filter(platform.configuration.edits.switches, { page }), division).at(-1);
+  return deciding !== undefined && isBinding(deciding, caller);
+}
+
 function authorityOf({ kind, region = '' }: Caller): string {
   return kind === MANAGER ? '' : region;
 }
@@ -36,16 +45,17 @@ export function lowerSwitches(
 }
 
 export async function throwSwitches(
-  { db, platform, caller }: Writing,
+  writing: Writing,
   division: string,
   pages: Page[],
   enabled: boolean,
 ): Promise<void> {
+  const { db, platform, caller } = writing;
   const { disabled } = catalogIn(platform, division);
   for (const { id: page, title } of pages) {
     const switches = filter(platform.configuration.edits.switches, { page });
-    const deciding = inForce(switches, division).at(-1);
-    if (enabled && deciding && isBinding(deciding, caller))
+    const isClosed = isClosedAbove(writing, division, page);
+    if (enabled && isClosed)
       throw new Refusal(
         'forbidden',
         phrase('“{title}”是上级停用的，只有上级可以启用', { title: phrase(title) }),
@@ -54,8 +64,7 @@ export async function throwSwitches(
       (each) => isBelow(each.divisionCode, division) && !isBinding(each, caller),
     ))
       await replaceRecords(db, EDIT_TABLES.switches, { divisionCode, page }, []);
-    const staysAsItIs = enabled ? !disabled.has(page) : deciding && isBinding(deciding, caller);
-    if (staysAsItIs) continue;
+    if (enabled ? !disabled.has(page) : isClosed) continue;
     const decidedBy = authorityOf(caller);
     await replaceRecords(db, EDIT_TABLES.switches, { divisionCode: division, page }, [
       { enabled, decidedBy },

@@ -34,7 +34,7 @@ export async function selectUsers(call: Call): Promise<UserSearchReply> {
   const query: Query = {
     entity,
     where: { kind: 'all', of: [enabled, ...searched] },
-    select: selectAll(['userName', 'roleName', 'loginCode', 'unitName'].map(field)),
+    select: selectAll(['userName', 'roleName', 'loginCode', 'unitName', 'kind'].map(field)),
     sort: { field: field('loginCode'), order: 'asc' },
   };
   const { totalCount, list } = JSON.parse(

@@ -1,5 +1,6 @@
 import { App, Button } from 'antd';
 import { type ReactNode, useState } from 'react';
+import { Navigate } from 'react-router-dom';
 import { signedInApi } from '../../../engine/web/api.ts';
 import { Slot } from '../../../engine/web/app/Slot.tsx';
 import { useWorld } from '../../../engine/web/app/world.ts';
@@ -77,6 +78,8 @@ function SecondFactorSetting({ isOn, onChanged }: { isOn: boolean; onChanged: ()
 
 export default function Account(): ReactNode {
   const { data: profile, error, reload } = useGet<Profile>(`${AUTH}/GetProfile`);
+  const { session, homePath } = useWorld();
+  if (session?.operatorName) return <Navigate replace to={homePath} />;
   return (
     <Sheet title={t('账号安全')}>
       <Failure error={error} retry={reload} />

@@ -1,6 +1,7 @@
 import { Alert, App, Button, Form, Input, Table } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { Navigate } from 'react-router-dom';
+import { MANAGER } from '../../../engine/schema/caller.ts';
 import type { Row } from '../../../engine/schema/json.ts';
 import { withParams } from '../../../engine/schema/url.ts';
 import { useWorld } from '../../../engine/web/app/world.ts';
@@ -46,7 +47,7 @@ export default function SuperuserLogin(): ReactNode {
     {
       title: t('操作'),
       render: (row: Row) => (
-        <Button type="link" size="small" onClick={() => enter(row)}>
+        <Button type="link" size="small" disabled={row.kind === MANAGER} onClick={() => enter(row)}>
           {t('进入系统')}
         </Button>
       ),

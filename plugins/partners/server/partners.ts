@@ -118,7 +118,7 @@ export const partnerKey: Effect = async (rows, writing) => {
   for (const row of rows) {
     const key = randomBytes(32).toString('hex');
     await store(writing, row, { key, keyTime: now, keyRole: caller.role });
-    secrets.push({ title: t('{title}的密钥，原密钥已失效', { title: t(String(row.title)) }), value: key });
+    secrets.push({ title: t('{title}的密钥', { title: t(String(row.title)) }), value: key });
   }
   return secrets;
 };
