@@ -1,5 +1,4 @@
 /** Each user's own columns for a page, and their named views. The own columns are the view with no name. */
-import { sql } from 'kysely';
 import { find, sortBy } from 'lodash-es';
 import { arrange, arrangementOf } from '../schema/arrangement.ts';
 import { PUBLIC } from '../schema/caller.ts';
@@ -11,6 +10,7 @@ import { pageView } from '../schema/view/page-view.ts';
 import type { PageView, SavedView } from '../schema/view/views.ts';
 import { atomically, log } from './audit-log.ts';
 import { orNothing } from './configuration.ts';
+import { takeTurn } from './database/database.ts';
 import { replaceRecords, selectRecords } from './database/records.ts';
 import type { Context } from './platform.ts';
 import { Refusal } from './refusal.ts';
@@ -62,7 +62,7 @@ export async function personalPageView(context: Context, page: Page, name = ''):
 function store(context: Context, page: Page, name: string, view?: SavedView): Promise<void> {
   return atomically(context, async (writing) => {
     const key = { login: context.caller.login, page: page.id, name };
-    await sql`select pg_advisory_xact_lock(hashtext(${key.login}))`.execute(writing.db);
+    await takeTurn(writing.db, `${TABLE} ${key.login}`);
     const others = (await viewsOf(writing, page)).filter((each) => ![name, ''].includes(each.name));
     if (view && name && others.length >= MOST_VIEWS)
       throw new Refusal(

@@ -23,7 +23,7 @@ export interface RowStore {
   save?(draft: Draft, writing: Writing): Promise<number>;
   remove?(row: Row, writing: Writing): Promise<void>;
   /** What the log puts before a row's label, where that alone would not say which row it is. */
-  placeOf?(row: Row, context: Context): string;
+  labelPrefix?(row: Row, context: Context): string;
   /** What a form offers for a field, where its declaration cannot say. A new row is undefined. */
   hint?(
     row: Row | undefined,

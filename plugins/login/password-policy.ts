@@ -2,7 +2,7 @@
 import { type Phrase, phrase } from '../../engine/schema/phrase.ts';
 
 /** How many kinds of character a password mixes, as the two policies count them. */
-export const STRENGTH = { weak: 0, standard: 1, strict: 2 };
+const STRENGTH = { weak: 0, standard: 1, strict: 2 };
 
 const LEAST_LENGTH = 8;
 const MOST_LENGTH = 128;

@@ -3,7 +3,7 @@ import type { Catalog } from '../model.ts';
 import { type Phrase, phrase } from '../phrase.ts';
 import type { Host } from './edits.ts';
 
-export function linesOf(text: string): string[] {
+function linesOf(text: string): string[] {
   return text
     .split('\n')
     .map((line) => line.trim())

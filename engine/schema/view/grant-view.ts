@@ -8,7 +8,7 @@ import type { Viewer } from './value-view.ts';
 import type { MenuNode } from './views.ts';
 
 /** The titles of a page's actions, its export and its reveal, by the names that roles grant them by. */
-export function grantTitles(page: Page): Map<string, string> {
+function grantTitles(page: Page): Map<string, string> {
   const actions = [...page.actions, ...page.rowActions].map(({ name, title }) => [name, title] as const);
   return new Map([[EXPORT, '导出'], [REVEAL, '查看个人信息'], ...actions]);
 }

@@ -1,4 +1,4 @@
-import type { Kysely, RawBuilder } from 'kysely';
+import { type Kysely, type RawBuilder, sql } from 'kysely';
 
 /** Tables come from schemas at run time, so Kysely composes the SQL but cannot type it. */
 export type Sql = Kysely<Record<string, Record<string, unknown>>>;
@@ -14,4 +14,9 @@ export interface Database {
 
 export async function rowsOf<T = Record<string, unknown>>(db: Sql, query: Fragment): Promise<T[]> {
   return (await query.execute(db)).rows as T[];
+}
+
+/** Waits until no other transaction has the turn of this name, and keeps it until this one ends. */
+export async function takeTurn(db: Sql, name: string): Promise<void> {
+  await sql`select pg_advisory_xact_lock(hashtext(${name}))`.execute(db);
 }

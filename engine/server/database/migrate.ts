@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { SetupError } from '../refusal.ts';
-import { rowsOf, type Sql } from './database.ts';
+import { rowsOf, type Sql, takeTurn } from './database.ts';
 
 export function migrationNames(folder: string): string[] {
   return readdirSync(folder)
@@ -14,7 +14,7 @@ export function migrationNames(folder: string): string[] {
 export async function migrate(db: Sql, folder: string): Promise<void> {
   const names = migrationNames(folder);
   await db.transaction().execute(async (transaction) => {
-    await sql`select pg_advisory_xact_lock(hashtext('migration'))`.execute(transaction);
+    await takeTurn(transaction, 'migration');
     await sql`create table if not exists migration (name text primary key, time timestamptz not null default now())`.execute(
       transaction,
     );

@@ -27,14 +27,8 @@ function present(rows: Row[], { select, unmasked }: Query, offset: number, { t }
     if (origin.kind !== 'ordinal' && !personal && !translated && !typeOf(field).fromDatabase) continue;
     rows.forEach((row, index) => {
       const value = origin.kind === 'ordinal' ? offset + index + 1 : decode(row[key], field);
-      row[key] =
-        value === null
-          ? null
-          : personal
-            ? mask(String(value), personal)
-            : translated
-              ? t(String(value))
-              : value;
+      if (value !== null && personal) row[key] = mask(String(value), personal);
+      else row[key] = value !== null && translated ? t(String(value)) : value;
     });
   }
   return rows;

@@ -77,7 +77,7 @@ export async function entriesFor(writing: Writing, written: Written[]): Promise<
       };
     });
     const own = show(entity.label, masked(entity, row)[entity.label.name]);
-    const label = compact([storeOf(entity, writing)?.placeOf?.(row, writing), own]).join(' · ');
+    const label = compact([storeOf(entity, writing)?.labelPrefix?.(row, writing), own]).join(' · ');
     return { entity: entity.name, rowId: row.id, label, changes, before, after };
   });
 }

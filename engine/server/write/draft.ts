@@ -3,6 +3,7 @@ import { pick } from 'lodash-es';
 import type { Row, Values } from '../../schema/json.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { type Phrase, phrase } from '../../schema/phrase.ts';
+import { takeTurn } from '../database/database.ts';
 import { catalogIn, type Context } from '../platform.ts';
 
 export interface Remark {
@@ -55,7 +56,7 @@ export function inTransaction<T>(
 ): Promise<T> {
   return context.db.transaction().execute(async (db) => {
     if (entity.identity || [...entity.fields.values()].some(({ unique }) => unique)) {
-      await sql`select pg_advisory_xact_lock(hashtext(${entity.table}))`.execute(db);
+      await takeTurn(db, entity.table);
     }
     if (!entity.store) return work({ ...context, db, entity });
     // A store reads the configuration in memory, so its writers take turns, and each starts from the last one's.

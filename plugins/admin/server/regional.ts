@@ -26,7 +26,7 @@ export function divisionNameOf({ platform }: Context, code: string): string {
 export function regionalRows(
   key: string,
   rowsIn: (catalog: Catalog, context: Context, asked: Asked) => Values[],
-): Pick<RowStore, 'rows' | 'placeOf'> {
+): Pick<RowStore, 'rows' | 'labelPrefix'> {
   const rows: RowStore['rows'] = (context, asked) => {
     const named = [
       ...asked('id').map((id) => Math.floor(Number(id) / DIVISION_PLACE)),
@@ -44,7 +44,7 @@ export function regionalRows(
         }));
       });
   };
-  return { rows, placeOf: ({ divisionCode }, context) => divisionNameOf(context, String(divisionCode)) };
+  return { rows, labelPrefix: ({ divisionCode }, context) => divisionNameOf(context, String(divisionCode)) };
 }
 
 /** The division that a draft is for, and its catalog. */

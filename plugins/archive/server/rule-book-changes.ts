@@ -6,7 +6,7 @@ import type { Values } from '../../../engine/schema/json.ts';
 import type { Field } from '../../../engine/schema/model.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import { log } from '../../../engine/server/audit-log.ts';
-import { type Fragment, rowsOf } from '../../../engine/server/database/database.ts';
+import { type Fragment, rowsOf, takeTurn } from '../../../engine/server/database/database.ts';
 import { columnOf } from '../../../engine/server/database/tables.ts';
 import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
 import { decode } from '../../../engine/server/query/read.ts';
@@ -59,6 +59,8 @@ async function rewrite(
 ): Promise<void> {
   const { db, catalog } = writing;
   const entity = named(catalog.entities, 'cylinder');
+  // A cylinder that was being saved under the old figure is then among those below, and the next one sees the new.
+  await takeTurn(db, entity.table);
   const fieldsOf = (names: string[]): Field[] => names.map((name) => named(entity.fields, name));
   const columns = sql.join(fieldsOf(by).map((field) => sql.id(columnOf(field))));
   const groups = await rowsOf<Record<string, unknown> & { ids: number[] }>(

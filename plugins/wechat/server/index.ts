@@ -3,6 +3,7 @@ import { PUBLIC } from '../../../engine/schema/caller.ts';
 import type { Host } from '../../../engine/schema/configure/edits.ts';
 import type { Row } from '../../../engine/schema/json.ts';
 import { atomically } from '../../../engine/server/audit-log.ts';
+import { takeTurn } from '../../../engine/server/database/database.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
 import { type Call, domainOf, notAllowed } from '../../../engine/server/http/call.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
@@ -77,8 +78,7 @@ async function recognise(call: Call, given: Params): Promise<object> {
 
 function setBinding(call: Call, accountId: number, ids: string[]): Promise<object> {
   return atomically(call, async (writing) => {
-    // The same turn as any other write to accounts.
-    await sql`select pg_advisory_xact_lock(hashtext('account'))`.execute(writing.db);
+    await takeTurn(writing.db, 'account');
     for (const wechatId of ids) {
       const [holder] = await selectRecords<Row>(writing.db, 'account', { wechatId });
       if (holder && holder.id !== accountId) throw new Denial('这个微信已绑定其他账号，请先在那里解除');
