@@ -1,6 +1,6 @@
 import { SafetyOutlined } from '@ant-design/icons';
 import { Form, type FormInstance, Input } from 'antd';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useCallback, useState } from 'react';
 import { t } from '../../../engine/web/language.ts';
 import { AUTH } from '../protocol.ts';
 import './sign-in.css';
@@ -9,6 +9,11 @@ export const required = (message: string): object[] => [{ required: true, whites
 
 /** The answer and its picture. A picture takes one answer, so a form changes `picture` after every try. */
 export function Captcha({ picture, onNew }: { picture: number; onNew: () => void }): ReactNode {
+  // React may draw a screen and throw it away. A picture fetched for that one would replace the cookie of the one in sight.
+  const load = useCallback(
+    (image: HTMLImageElement | null) => image?.setAttribute('src', `${AUTH}/GetVerifyCode?time=${picture}`),
+    [picture],
+  );
   return (
     <div className="captcha">
       <Form.Item name="verifyCode" rules={required(t('请输入验证码'))}>
@@ -20,12 +25,7 @@ export function Captcha({ picture, onNew }: { picture: number; onNew: () => void
         />
       </Form.Item>
       <button type="button" title={t('看不清？点击换一张')} onClick={onNew}>
-        <img
-          src={`${AUTH}/GetVerifyCode?time=${picture}`}
-          width={120}
-          height={38}
-          alt={t('看不清？点击换一张')}
-        />
+        <img ref={load} width={120} height={38} alt={t('看不清？点击换一张')} />
       </button>
     </div>
   );
