@@ -46,7 +46,7 @@ test('the login page has its messages and links, and loads no table', async () =
 test('a click on the picture or a wrong password brings a new picture, and the right one then signs in', async () => {
   const page = await open(null, '/Login');
   const pictures = () => page.calls.filter((url) => url.includes('GetVerifyCode')).length;
-  await page.waitForLoadState('networkidle');
+  await page.locator('.captcha img').evaluate((image) => image.decode());
   expect(pictures()).toBe(1);
   await page.locator('.captcha button').click();
   await expect.poll(pictures).toBe(2);
