@@ -237,3 +237,13 @@ test("an open form outlasts an administrator's change, also when the page cannot
   await sees(dialog(page), '不能为空');
   expect(await input(dialog(page), '备注').inputValue()).toBe('写了一半');
 });
+
+test("an administrator's change is not the user's activity", async () => {
+  const page = await open('district', GAS);
+  await rows(page).first().waitFor();
+  const [request] = await Promise.all([
+    page.waitForRequest(/api\/pages/),
+    page.evaluate(`dispatchEvent(new Event('qiping:reconfigured'))`),
+  ]);
+  expect(request.headers()['x-polling']).toBe('true');
+});

@@ -1,17 +1,31 @@
 import { Result, Spin } from 'antd';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useCallback, useRef, useState } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
-import { RECONFIGURED } from '../api.ts';
+import { pollingApi, RECONFIGURED, signedInApi, useApi } from '../api.ts';
 import { useTitle } from '../app/useTitle.ts';
 import { Failure } from '../Failure.tsx';
 import { t } from '../language.ts';
 import { ListPage } from '../list/ListPage.tsx';
-import { useGet } from '../useAnswer.ts';
+import { useAnswer } from '../useAnswer.ts';
 import { useWindowEvent } from '../useWindowEvent.ts';
 
 /** Pages are not in the bundle: the server resolves one for its caller when it is opened. */
 export function SchemaPage({ id }: { id: string }): ReactNode {
-  const { data, error, reload } = useGet<PageView>(`/api/pages/${id}`);
+  const api = useApi();
+  const isOpened = useRef(false);
+  const ask = useCallback(
+    async (signal: AbortSignal) => {
+      // Once it is open, only an administrator's change loads it again, which must not keep an idle session alive.
+      const view = await (isOpened.current && api === signedInApi ? pollingApi : api).call<PageView>(
+        `/api/pages/${id}`,
+        { signal },
+      );
+      isOpened.current = true;
+      return view;
+    },
+    [api, id],
+  );
+  const { data, error, reload } = useAnswer(ask);
   // A reload that merely fails must not take away the page, and with it an open form.
   const [page, setPage] = useState(data);
   if (data && data !== page) setPage(data);
