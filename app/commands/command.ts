@@ -45,3 +45,7 @@ export async function requireAccount(platform: OpenPlatform, login: string): Pro
   if (!account) throw new SetupError(`There is no enabled account "${login}" in this database.`);
   return account;
 }
+
+export function expectEmpty({ installation }: OpenPlatform): void {
+  if (installation.region) throw new SetupError('The database is not empty, so it was left as it is.');
+}

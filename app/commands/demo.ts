@@ -1,7 +1,6 @@
-import { SetupError } from '../../engine/server/refusal.ts';
 import { describeAccounts } from '../demo/accounts.ts';
 import { fillDemo } from '../demo/index.ts';
-import { type Command, wholeNumber, withPlatform } from './command.ts';
+import { type Command, expectEmpty, wholeNumber, withPlatform } from './command.ts';
 
 export const demo: Command = {
   usage: '[--region CODE] [--cylinders N] [--fillings N]',
@@ -14,8 +13,7 @@ export const demo: Command = {
       fillings: wholeNumber(invocation, 'fillings', 1e8),
     };
     return withPlatform(invocation.setup, async (platform) => {
-      if (platform.installation.region)
-        throw new SetupError('The database is not empty, so it was left as it is.');
+      expectEmpty(platform);
       await fillDemo(platform, size);
       console.log(describeAccounts());
     });

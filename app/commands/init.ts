@@ -7,7 +7,7 @@ import { defaultsOf, insertRows } from '../../engine/server/write/store.ts';
 import { issuePassword } from '../../plugins/login/server/passwords.ts';
 import { listedName } from '../../plugins/units/server/divisions.ts';
 import { install, operatorContext } from '../install.ts';
-import { type Command, withPlatform } from './command.ts';
+import { type Command, expectEmpty, withPlatform } from './command.ts';
 
 const FIRST_LOGIN = 'admin';
 
@@ -23,8 +23,7 @@ export const init: Command = {
         `--region takes the six-digit code of a province, a city or a district; "${region}" is not one.`,
       );
     return withPlatform(setup, async (platform) => {
-      if (platform.installation.region)
-        throw new SetupError('The database is not empty, so it was left as it is.');
+      expectEmpty(platform);
       const password = await atomically(operatorContext(platform, region), async (context) => {
         const { db, catalog } = context;
         const role = find([...catalog.roles.values()], { kind: MANAGER });

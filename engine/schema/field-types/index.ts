@@ -33,7 +33,7 @@ export function typeOf({ type }: ValueKind): FieldType {
   return fieldTypes[type];
 }
 
-/** Whether a form can ask for it. A spreadsheet can give only those that are no structure. */
+/** Whether a form can ask for it. */
 export function isTypeable({ type }: ValueKind): boolean {
   return !['many', 'tree', 'file', 'json'].includes(type);
 }

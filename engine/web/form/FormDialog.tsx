@@ -17,6 +17,12 @@ import './form.css';
 const FORM_ID = 'action-form';
 const NO_PRESET: Record<string, string> = {};
 
+/** A long form takes the dialog's own width. */
+function widthOf(form: FormView | undefined): number | undefined {
+  if (form && isLong(form)) return undefined;
+  return form?.inputs.some(isWide) ? 720 : 520;
+}
+
 export default function FormDialog(props: WriteProps): ReactNode {
   const { action, ids, isBulk, preset = NO_PRESET, onClose } = props;
   const api = useApi();
@@ -31,16 +37,10 @@ export default function FormDialog(props: WriteProps): ReactNode {
   }, [api, url, preset]);
   const { data, error: loadError, reload } = useAnswer(load);
   const { title, submit, isBusy, error, forgive } = useWrite(props);
-  const width =
-    !data || !(isLong(data.form) || data.form.inputs.some(isWide))
-      ? 520
-      : isLong(data.form)
-        ? undefined
-        : 720;
   return (
     <Dialog
       title={title}
-      width={width}
+      width={widthOf(data?.form)}
       okText={t('提交')}
       okButtonProps={{ htmlType: 'submit', form: FORM_ID, danger: action.danger, disabled: !data }}
       confirmLoading={isBusy}
