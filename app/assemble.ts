@@ -21,12 +21,13 @@ import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { SetupError } from '../engine/server/refusal.ts';
 import { admin } from '../plugins/admin/server/index.ts';
 import { archive } from '../plugins/archive/server/index.ts';
+import { filling } from '../plugins/filling/server/index.ts';
 import { login } from '../plugins/login/server/index.ts';
 import { partners } from '../plugins/partners/server/index.ts';
 import { units } from '../plugins/units/server/index.ts';
 import { wechat } from '../plugins/wechat/server/index.ts';
 
-export const plugins = [login, partners, wechat, admin, units, archive];
+export const plugins = [login, partners, wechat, admin, units, archive, filling];
 export const MIGRATIONS = packagePath('app/migrations');
 export const WEB_ROOT = packagePath('dist/web');
 

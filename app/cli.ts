@@ -11,6 +11,7 @@ import { init } from './commands/init.ts';
 import { migration } from './commands/migration.ts';
 import { reset } from './commands/reset.ts';
 import { serve } from './commands/serve.ts';
+import { simulate } from './commands/simulate.ts';
 import { smoke } from './commands/smoke.ts';
 import { token } from './commands/token.ts';
 
@@ -24,6 +25,7 @@ const commands = new Map<string, Command>(
     smoke,
     import: importCommand,
     token,
+    simulate,
     reset,
     migration,
   }),

@@ -1,3 +1,4 @@
+import { selectRecords } from '../../engine/server/database/records.ts';
 import { SetupError } from '../../engine/server/refusal.ts';
 import { type Account, accountByLogin } from '../../plugins/login/server/accounts.ts';
 import { type OpenPlatform, openPlatform, type Setup } from '../assemble.ts';
@@ -44,6 +45,17 @@ export async function requireAccount(platform: OpenPlatform, login: string): Pro
   const account = await accountByLogin(platform, login);
   if (!account) throw new SetupError(`There is no enabled account "${login}" in this database.`);
   return account;
+}
+
+export async function requireStation(
+  { database }: OpenPlatform,
+  stationCode: string,
+): Promise<{ id: number; divisionCode: string }> {
+  const [station] = await selectRecords<{ id: number; divisionCode: string }>(database.sql, 'station', {
+    stationCode,
+  });
+  if (!station) throw new SetupError(`There is no station with the code "${stationCode}".`);
+  return station;
 }
 
 export function expectEmpty({ installation }: OpenPlatform): void {

@@ -1,22 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { sql } from 'kysely';
 import { suggest } from '../../engine/schema/load/problem.ts';
-import { rowsOf, type Sql } from '../../engine/server/database/database.ts';
 import { importFile } from '../../engine/server/import/import-file.ts';
 import { importReply } from '../../engine/server/import/report.ts';
 import { contextFor } from '../../engine/server/platform.ts';
 import { Refusal, SetupError } from '../../engine/server/refusal.ts';
-import { type Command, requireAccount, withPlatform } from './command.ts';
-
-async function stationIdOf(db: Sql, code: string): Promise<number> {
-  const [station] = await rowsOf<{ id: number }>(
-    db,
-    sql`select id from station where station_code = ${code}`,
-  );
-  if (!station) throw new SetupError(`There is no station with the code "${code}".`);
-  return station.id;
-}
+import { type Command, requireAccount, requireStation, withPlatform } from './command.ts';
 
 export const importCommand: Command = {
   usage: 'ENTITY FILE --as LOGIN [--station CODE] [--dry-run] [--issue] [--sheet NAME]',
@@ -35,7 +24,7 @@ export const importCommand: Command = {
       const entity = context.catalog.entities.get(name);
       if (!entity)
         throw new SetupError(`Unknown entity "${name}". ${suggest(name, context.catalog.entities.keys())}`);
-      const given = { stationId: station ? await stationIdOf(context.db, station) : undefined };
+      const given = { stationId: station ? (await requireStation(platform, station)).id : undefined };
       try {
         const outcome = await importFile(context, entity, {
           file,

@@ -1,15 +1,18 @@
 import { once } from 'node:events';
 import { createServer } from '../../engine/server/http/server.ts';
+import { SetupError } from '../../engine/server/refusal.ts';
 import { WEB_ROOT } from '../assemble.ts';
 import { describeAccounts } from '../demo/accounts.ts';
 import { fillDemo } from '../demo/index.ts';
+import { runDemoScales } from '../demo/live.ts';
 import { type Command, wholeNumber, withPlatform } from './command.ts';
 
 export const serve: Command = {
-  usage: '[--port N] [--host H] [--demo] [--trust-proxy ADDRESSES]',
-  summary: 'Migrates, then serves the API and the web app. --demo fills an empty database first.',
+  usage: '[--port N] [--host H] [--demo] [--simulate] [--trust-proxy ADDRESSES]',
+  summary:
+    'Migrates, then serves the API and the web app. --demo fills an empty database first, and --simulate runs scales in the demo.',
   values: ['port', 'host', 'trust-proxy'],
-  flags: ['demo'],
+  flags: ['demo', 'simulate'],
   run(invocation) {
     const { setup, value, flag } = invocation;
     const port = wholeNumber(invocation, 'port', 65_535) ?? 3000;
@@ -18,13 +21,20 @@ export const serve: Command = {
         console.log('Filling the demo city...');
         await fillDemo(platform);
       }
+      if (flag('simulate') && !platform.installation.demo)
+        throw new SetupError('--simulate uploads invented records, so it runs only on a demo.');
       const server = await createServer(platform, { webRoot: WEB_ROOT, trustProxy: value('trust-proxy') });
       const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-      console.log(`Qiping is serving ${await server.listen({ port, host: value('host') ?? '127.0.0.1' })}`);
+      const origin = await server.listen({ port, host: value('host') ?? '127.0.0.1' });
+      console.log(`Qiping is serving ${origin}`);
       if (platform.installation.demo) console.log(describeAccounts());
       if (!platform.installation.region)
         console.log('The database is empty. Run `qiping init --region CODE`, or start with --demo.');
+      const stop = new AbortController();
+      const scales = flag('simulate') ? runDemoScales(platform, origin, stop.signal) : undefined;
       await stopped;
+      stop.abort();
+      await scales;
       await server.close();
     });
   },

@@ -1,7 +1,6 @@
 import { sql } from 'kysely';
 import { range } from 'lodash-es';
 import { named } from '../../engine/schema/fields.ts';
-import type { Values } from '../../engine/schema/json.ts';
 import type { Platform } from '../../engine/server/platform.ts';
 import { defaultsOf, insertRows } from '../../engine/server/write/store.ts';
 import { loadRuleBook } from '../../plugins/archive/server/rule-book.ts';
@@ -9,10 +8,13 @@ import { install, operatorContext } from '../install.ts';
 import { addAccounts } from './accounts.ts';
 import { addAdministration } from './administration.ts';
 import city from './city.json';
-import { type DemoCylinder, makeCylinder } from './cylinders.ts';
+import { makeCylinder } from './cylinders.ts';
 import { Dice } from './dice.ts';
-import { fillingOf, inspectionOf, isFillable } from './history.ts';
+import { addEquipment } from './equipment.ts';
+import { addFillings } from './fillings.ts';
+import { inspectionOf } from './inspections.ts';
 import { photographer } from './pictures.ts';
+import { addPapers, addSupervision, statusOf } from './supervision.ts';
 import { addUnits, type Units } from './units.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -28,19 +30,6 @@ const BATCH = 5000;
 /** The newest cylinders have pictures: those are the ones that a visitor opens. */
 const PHOTOGRAPHED = 1000;
 
-async function addFillings(workshop: Workshop, cylinders: DemoCylinder[], count: number): Promise<void> {
-  const fillable = cylinders.filter(isFillable);
-  const rows: Values[] = [];
-  // Most throws find a time; the cap is for a handful of cylinders that were never fit to fill.
-  for (let made = 0, throws = 0; made < count && fillable.length > 0 && throws < count * 100; throws++) {
-    const filling = fillingOf(workshop, workshop.dice.pick(fillable));
-    if (!filling) continue;
-    made++;
-    if (rows.push(filling) === BATCH) await workshop.add('filling', rows.splice(0));
-  }
-  await workshop.add('filling', rows);
-}
-
 async function addCylinders(
   workshop: Workshop,
   units: Units,
@@ -52,6 +41,7 @@ async function addCylinders(
   for (const done of range(0, total, BATCH)) {
     const end = Math.min(done + BATCH, total);
     const cylinders = range(done, end).map((index) => makeCylinder(workshop, units, index + 1));
+    for (const cylinder of cylinders) Object.assign(cylinder.row, statusOf(workshop, cylinder));
     const stored = await workshop.add(
       'cylinder',
       cylinders.map(({ row }) => row),
@@ -65,7 +55,10 @@ async function addCylinders(
     );
     const photographed = cylinders.filter((_, index) => done + index >= total - PHOTOGRAPHED);
     await workshop.add('file', (await Promise.all(photographed.map(photograph))).flat());
-    await addFillings(workshop, cylinders, fillingsUpTo(end) - fillingsUpTo(done));
+    await addPapers(workshop, units, cylinders);
+    // The planner must know that these tables are no longer empty, or the rules' look-ups would scan them.
+    if (done < 4 * BATCH) await sql`analyze cylinder, filling, filling_check`.execute(workshop.context.db);
+    await addFillings(workshop, units, cylinders, fillingsUpTo(end) - fillingsUpTo(done), done === 0);
   }
 }
 
@@ -91,6 +84,7 @@ export async function fillDemo(
     };
     const workshop = {
       add,
+      context: { ...operatorContext(platform, region), db },
       dice: new Dice(SEED),
       now: new Date(),
       book: await loadRuleBook(db),
@@ -101,7 +95,9 @@ export async function fillDemo(
     const units = await addUnits(workshop, region);
     const accounts = await addAccounts(workshop, db, units);
     await addCylinders(workshop, units, cylinders, fillings);
-    await addAdministration({ ...operatorContext(platform, region), db }, workshop, accounts);
+    await addEquipment(workshop, units);
+    await addSupervision(workshop, units);
+    await addAdministration(workshop.context, workshop, accounts);
   });
   await sql`analyze`.execute(platform.database.sql);
   platform.installation = { region, demo: true };

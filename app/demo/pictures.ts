@@ -12,6 +12,14 @@ function picture(caption: string, drawing: string): string {
 <text x="400" y="565" font-size="26" fill="#445">${caption} · 演示图片</text></svg>`;
 }
 
+/** Stands in for a photograph of a site or a document. */
+export function placard(caption: string): string {
+  return picture(
+    caption,
+    `<rect x="160" y="110" width="480" height="320" fill="#fff" stroke="#b99238" stroke-width="8"/><text x="400" y="290" font-size="56" fill="#445">${caption}</text>`,
+  );
+}
+
 function drawings({ row, kind }: DemoCylinder): { name: string; imageType: string; svg: string }[] {
   const paint = PAINT[kind.category - 1];
   const valve =

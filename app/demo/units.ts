@@ -1,6 +1,6 @@
 /** The demo's regulators and companies. Every name is invented. */
 import { areaList } from '@vant/area-data';
-import { times } from 'lodash-es';
+import { round, times } from 'lodash-es';
 import { dayOf, shiftDay } from '../../engine/schema/calendar.ts';
 import { SetupError } from '../../engine/server/refusal.ts';
 import city from './city.json';
@@ -48,6 +48,7 @@ const BRANDS = [
   '例证',
 ];
 const TRADES = ['液化气有限公司', '工业气体有限公司', '车用燃气加气站'];
+const MEDIA = ['液化石油气', '氧气、氮气、氩气、二氧化碳、液氧', '压缩天然气、液化天然气'];
 const FLEETS = ['出租汽车有限公司', '公共交通有限公司', '物流运输有限公司'];
 
 async function addRegulators(
@@ -119,6 +120,12 @@ export async function addUnits(workshop: Workshop, region: string): Promise<Unit
         legalPersion: dice.person(),
         phone: `100${dice.digits(8)}`,
         licenceExpiry: shiftDay(dayOf(now), { days: index < 6 ? 900 : dice.between(-60, 1400) }),
+        licenceNo: `TS42${region.slice(0, 2)}${String(index + 1).padStart(3, '0')}`,
+        medium: MEDIA[stationType - 1],
+        ...(region === city.region && {
+          longitude: round(city.centre.longitude + Math.sin(index * 2.4) * 0.3, 6),
+          latitude: round(city.centre.latitude + Math.cos(index * 1.7) * 0.2, 6),
+        }),
         institution: institutions[index % institutions.length] as Unit,
         operators: times(3, () => dice.person()),
         weight: (index < 6 ? 3 : 0.3 + 4 * dice.next() ** 3) * (stationType === 1 ? 1.5 : 1),

@@ -1,10 +1,13 @@
 import type { Scalar } from '../../engine/schema/json.ts';
 import type { FileStore } from '../../engine/server/file-store.ts';
+import type { Context } from '../../engine/server/platform.ts';
 import type { RuleBook } from '../../plugins/archive/server/rule-book.ts';
 import type { Dice } from './dice.ts';
 
 /** What every part of the demo is made with. */
 export interface Workshop {
+  /** The operator's, in the transaction that fills the demo. */
+  context: Context;
   dice: Dice;
   now: Date;
   book: RuleBook;

@@ -2,6 +2,7 @@ import { createRoot } from 'react-dom/client';
 import { App } from '../../engine/web/app/App.tsx';
 import type { Assembly } from '../../engine/web/app/world.ts';
 import { menuCompareScreen } from '../../plugins/admin/web/index.ts';
+import { fillingScreens } from '../../plugins/filling/web/index.ts';
 import { identity } from '../../plugins/login/web/identity.ts';
 import { accountScreens, loginScreen } from '../../plugins/login/web/index.ts';
 import { entryScreens } from '../../plugins/partners/web/index.ts';
@@ -13,6 +14,7 @@ const assembly: Assembly = {
   identity,
   screens: [loginScreen, mainScreen, menuCompareScreen, wechatScreen, ...accountScreens, ...entryScreens],
   slots: wechatSlots,
+  pageScreens: fillingScreens,
   afterSignIn: handOver,
   loginPath: loginScreen.path,
   homePath: mainScreen.path,

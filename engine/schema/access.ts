@@ -1,5 +1,6 @@
 /** Who may open, do and see what. Every read and write asks here. */
 import { type Caller, isAmong, MANAGER, PUBLIC } from './caller.ts';
+import { allOf } from './conditions.ts';
 import {
   type Action,
   ALWAYS,
@@ -10,6 +11,8 @@ import {
   type List,
   NEVER,
   type Page,
+  type Party,
+  type Path,
   type Role,
 } from './model.ts';
 import { REVEAL } from './protocol.ts';
@@ -77,9 +80,27 @@ export function rowsOpenTo(
   return of.length > 0 ? { kind: 'any', of } : undefined;
 }
 
-export function scopeOf(entity: Entity, { kind, reach }: Caller): Condition {
-  const paths = kind === MANAGER ? 'all' : entity.scope.get(kind);
-  if (paths === 'all') return ALWAYS;
+export function scopeOf(entity: Entity, caller: Caller): Condition {
+  const paths = caller.kind === MANAGER ? 'all' : entity.scope.get(caller.kind);
+  return paths === 'all' ? ALWAYS : withinReach(paths, caller);
+}
+
+/** The parties to an action that the caller is among. Undefined if the action asks for none. */
+export function partiesOf(action: Action, caller: Caller): Party[] | undefined {
+  const parties =
+    action.kind === 'update' && caller.kind !== MANAGER ? action.transition?.parties : undefined;
+  return parties?.filter(({ name }) => isAmong(caller, [name]));
+}
+
+/** The rows on which the caller is a party to the action. */
+export function partyTo(action: Action, caller: Caller): Condition {
+  const of = partiesOf(action, caller)?.map(({ when, scope }) =>
+    allOf(when, scope && withinReach([scope], caller)),
+  );
+  return of ? { kind: 'any', of } : ALWAYS;
+}
+
+function withinReach(paths: Path[] | undefined, { reach }: Caller): Condition {
   if (!paths || !reach) return NEVER;
   const of = paths.map((path): Condition =>
     'equals' in reach

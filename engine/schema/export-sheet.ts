@@ -1,4 +1,5 @@
 /** What an export holds, whether the server writes it or the browser. */
+import { countBy } from 'lodash-es';
 import { dayOf } from './calendar.ts';
 import { showValue } from './field-types/index.ts';
 import type { Values } from './json.ts';
@@ -7,6 +8,20 @@ import type { ColumnView, PageView } from './view/views.ts';
 
 export function exportedColumns({ columns }: Pick<PageView, 'columns'>): ColumnView[] {
   return columns.filter(({ display }) => display);
+}
+
+/** A sheet has one row of headers, so a title that stands under several groups is given its own. */
+export function exportedTitles(columns: ColumnView[]): string[] {
+  const counts = countBy(columns, 'title');
+  return columns.map(({ title, group }) => (group && counts[title] !== 1 ? `${group} ${title}` : title));
+}
+
+/** The column in which a summary row says that it is one. */
+export function captionColumnOf({
+  columns,
+  report,
+}: Pick<PageView, 'columns' | 'report'>): ColumnView | undefined {
+  return columns.find(({ name, display }) => display && !report?.measures[name]);
 }
 
 export function exportedRow(row: Values, columns: ColumnView[]): (string | number)[] {

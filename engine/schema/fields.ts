@@ -38,3 +38,8 @@ export function labelFieldOf(entity: Entity, field: Field): Field {
     origin.kind === 'from' && origin.path[0] === field && origin.path[1] === field.target?.label;
   return [...entity.fields.values()].find(showsLabel) ?? field;
 }
+
+/** Whether a row has at most one value in it. */
+export function isSingle({ origin, several }: Field): boolean {
+  return !several && origin.kind !== 'many' && origin.kind !== 'ordinal';
+}

@@ -1,5 +1,4 @@
 /** Schemas after merging and linking: every name has been replaced by the thing that it names. */
-import type { DateOffset } from './calendar.ts';
 import type { Option, ValueKind } from './field-types/field-type.ts';
 import type { Scalar } from './json.ts';
 import type { Language } from './phrase.ts';
@@ -9,16 +8,21 @@ import type {
   FilterSpec,
   InputSpec,
   MenuSpec,
+  PageSpec,
   ParameterSpec,
   RegionSpec,
   TabSpec,
+  TransitionSpec,
 } from './spec.generated.ts';
 
-export type Operand = Scalar | DateOffset;
+/** From today or, in minutes, from now. A count that is text names a parameter of the region. */
+export type Offset = Partial<Record<'years' | 'months' | 'days' | 'minutes', number | string>>;
+export type Operand = Scalar | Offset;
 /** In a condition on an instant: the moment of the call. */
 export const NOW = 'now';
 
-export type Comparison = 'gt' | 'gte' | 'lt' | 'lte' | 'contains' | 'startsWith';
+export type Ordering = 'gt' | 'gte' | 'lt' | 'lte';
+export type Comparison = Ordering | 'contains' | 'startsWith';
 export type FilterOp = NonNullable<FilterSpec['op']>;
 
 /** Refs and manys, then the field that they lead to. */
@@ -30,7 +34,8 @@ export type Condition =
   | { kind: 'exists'; path: Path; where: Condition }
   | { kind: 'isNull'; path: Path }
   | { kind: 'in' | 'under'; path: Path; values: Operand[] }
-  | { kind: 'compare'; path: Path; op: Comparison; value: Operand };
+  | { kind: 'compare'; path: Path; op: Comparison; value: Operand }
+  | { kind: 'relate'; path: Path; op: Ordering; other: Path };
 
 export const ALWAYS: Condition = { kind: 'all', of: [] };
 export const NEVER: Condition = { kind: 'any', of: [] };
@@ -42,7 +47,11 @@ export type Origin =
   | { kind: 'first'; paths: Path[] }
   | { kind: 'cases'; cases: { when: Condition; value: Scalar }[] }
   | { kind: 'match'; on: string }
-  | { kind: 'many'; by: string };
+  | { kind: 'many'; by: string }
+  | { kind: 'bucket'; of: Field; size: Bucket }
+  | { kind: 'measure' };
+
+export type Bucket = 'day' | 'month' | 'year';
 
 export interface Field extends Omit<FieldSpec, 'type' | 'entity' | 'from' | 'cases'>, ValueKind {
   name: string;
@@ -69,6 +78,11 @@ export interface Entity {
   identity?: { fields: Field[]; where: Condition };
   locks: { audience: string[]; when: Condition; fields: Field[]; reason: string }[];
   onSave?: string;
+  afterSave?: string;
+  /** Rows that are kept but count for nothing. */
+  retired?: Condition;
+  lifecycle?: Lifecycle;
+  rollup?: Rollup;
   /** Refs that an import is given once for the whole file. */
   given: Field[];
   partition?: { by: Field; shard: Field };
@@ -76,8 +90,42 @@ export interface Entity {
   detail?: Detail;
 }
 
+export interface Rollup {
+  time: Field;
+  by: Field[];
+  sums: Field[];
+}
+
+export interface Lifecycle {
+  field: Field;
+  isAlsoEditable: boolean;
+  transitions: Map<string, Transition>;
+}
+
+/** A condition, with what the user is told when it does not hold. */
+export interface Guard {
+  when: Condition;
+  otherwise?: string;
+}
+
+export interface Party extends Guard {
+  /** A kind of caller or a role. */
+  name: string;
+  scope?: Path;
+}
+
+export interface Transition extends Pick<TransitionSpec, 'title' | 'warning' | 'danger' | 'stamps'> {
+  name: string;
+  /** Holds of the rows in a state that it leaves. */
+  from: Condition;
+  guard: Guard;
+  parties: Party[];
+}
+
 export interface Address {
   path: string;
+  /** Other paths that give the same answer. */
+  also: string[];
   params: Record<string, string>;
   isDefault: boolean;
   accepts: string[];
@@ -152,9 +200,13 @@ export interface Write {
   kind: 'create' | 'update' | 'remove';
   method: 'POST' | 'PUT' | 'DELETE';
   path: string;
+  also: string[];
   inputs: Input[];
   set: Record<string, Scalar | null>;
   effect?: string;
+  /** A field that a call may name its rows by. */
+  namedBy?: Field;
+  transition?: Transition;
 }
 
 export type Deed = Write | { kind: 'detail' } | { kind: 'import' } | { kind: 'link'; address: string };
@@ -171,10 +223,48 @@ export type Action = Deed & {
   hidden?: boolean;
 };
 
+/** One of the entities that a report groups. */
+export interface Side {
+  entity: Entity;
+  where: Condition;
+  /** Here, the path that stands for a field of the source; null if its conditions are left out. Absent on the source. */
+  paths?: Map<Field, Path | null>;
+}
+
+export type Aggregate = 'count' | 'distinct' | 'sum' | 'min' | 'max' | 'daysSince';
+
+export interface Tally {
+  kind: Aggregate;
+  /** What its column shows. */
+  field: Field;
+  side: Side;
+  /** The field that it reads; a count has none. */
+  input?: Field;
+  where: Condition;
+  divisor: number;
+  /** The id of the list that lends its columns to the rows behind it. */
+  drill?: string;
+}
+
+export type Measure = Tally | { kind: 'ratio'; field: Field; of: [Tally, Tally] };
+
+export interface Report {
+  groups: Field[];
+  /** The source comes first. */
+  sides: Side[];
+  measures: Map<string, Measure>;
+  chart?: { label: string; series: Record<string, 'bar' | 'line'> };
+}
+
 export interface Page {
   /** Group/Page */
   id: string;
-  kind: 'list';
+  kind: PageSpec['kind'];
+  /** The plugin's screen that draws it. */
+  screen?: string;
+  report?: Report;
+  /** In seconds. */
+  refresh?: number;
   title: string;
   description?: string;
   section: string;
@@ -269,6 +359,7 @@ export interface PartNames {
   issuers: string[];
   effects: string[];
   stores: string[];
+  screens: string[];
   /** Paths that code answers; one that ends in a slash covers all below it. */
   paths: string[];
 }

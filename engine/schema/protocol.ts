@@ -14,6 +14,7 @@ export const LIST_PARAMS = [
   'RevealRow',
   'SavedView',
 ];
+export const REPORT_PARAMS = ['DrillRow', 'DrillColumn', 'Without'];
 export const MAX_PAGE_SIZE = 500;
 
 /** What a role grants, beside a page's actions, to allow its export. */
@@ -32,6 +33,8 @@ export const REVISION_HEADER = 'x-revision';
 export const EXPORT_LIMITS = { server: 1_048_575, client: 100_000, public: 10_000 };
 
 export const UPLOAD_LIMITS = { megabytes: 20, rows: 200_000, unpackedMegabytes: 256 };
+
+export const PICTURE_MEGABYTES = 10;
 
 export const ENGINE_PATHS = [
   '/api/site',

@@ -11,6 +11,18 @@ export type AfterSpec = string;
  */
 export type PathSpec = string;
 /**
+ * Other addresses of the same call.
+ */
+export type PathsSpec = PathSpec[];
+/**
+ * POST by default.
+ */
+export type MethodSpec = 'POST' | 'PUT' | 'DELETE';
+/**
+ * A code field that a call may name its rows by, instead of their ids.
+ */
+export type NamedBySpec = string;
+/**
  * What kind of value it is. A code is text that may look like a number, such as a barcode.
  */
 export type FieldTypeSpec =
@@ -31,8 +43,13 @@ export type FieldTypeSpec =
   | 'id'
   | 'json'
   | 'grants'
-  | 'columns';
+  | 'columns'
+  | 'tags';
 export type ColorSpec = 'red' | 'orange' | 'gray' | 'green' | 'blue';
+/**
+ * The list whose columns show the rows behind a count: Group/Page, or a page of the same group.
+ */
+export type DrillSpec = string;
 
 /**
  * Values by field name.
@@ -41,7 +58,7 @@ export interface ValuesSpec {
   [k: string]: ScalarSpec;
 }
 /**
- * A condition. Each key is a field or a path such as ownerId.name, with a value, a list of values, or an object of gt, gte, lt, lte, not and isNull. An instant may be "now". A date may be "today" or an offset from it such as { "months": 3 }. All keys must hold.
+ * A condition. Each key is a field or a path such as ownerId.name, with a value, a list of values, or an object of gt, gte, lt, lte, not and isNull. An instant may be "now". A date may be "today" or an offset from it such as { "months": 3 }. { "field": path } compares with another field. All keys must hold.
  */
 export interface WhereSpec {
   /**
@@ -96,10 +113,11 @@ export interface SortSpec {
   order?: 'asc' | 'desc';
 }
 /**
- * Where the rows are read.
+ * Where the rows are read. Without a path it is the default address.
  */
 export interface EndpointSpec {
-  path: PathSpec;
+  path?: PathSpec;
+  also?: PathsSpec;
   /**
    * Fixed parameters that tell apart the readers of one path.
    */
@@ -155,6 +173,10 @@ export interface ColumnSpec {
    * On a boolean: draws a switch that runs this row action, an update of the same field.
    */
   toggle?: string;
+  /**
+   * A header above this column and its neighbours that name the same one.
+   */
+  group?: string;
   /**
    * In a detail, leaves the entry out when it has no value.
    */
@@ -218,6 +240,14 @@ export interface FilterSpec {
   hidden?: boolean;
   shownTo?: NamesSpec;
   default?: ScalarSpec;
+  /**
+   * For a range of dates: the form starts with this offset from today as the first day.
+   */
+  since?: {
+    years?: number;
+    months?: number;
+    days?: number;
+  };
   own?: OwnSpec;
   /**
    * Where its options come from: entity, or entity/dropdown. On text they are suggestions.
@@ -365,6 +395,23 @@ export interface EntitySpec {
    */
   onSave?: string;
   /**
+   * A plugin's effect, which runs whenever rows have been added, changed or imported.
+   */
+  afterSave?: string;
+  retired?: WhereSpec;
+  lifecycle?: LifecycleSpec;
+  /**
+   * Keeps counts and sums by day and by month. A count or a report that reads no other field is answered from them.
+   */
+  rollup?: {
+    /**
+     * The instant that decides a row's day.
+     */
+    time: string;
+    by: NamesSpec;
+    sums?: NamesSpec;
+  };
+  /**
    * How spreadsheets are imported. Every editable field is a column.
    */
   import?: {
@@ -426,7 +473,7 @@ export interface FieldSpec {
    */
   match?: string;
   /**
-   * For enum and flags: a file under dictionaries/.
+   * For enum, flags and tags: a file under dictionaries/.
    */
   dictionary?: string;
   /**
@@ -543,6 +590,91 @@ export interface LockSpec {
    */
   reason: string;
 }
+/**
+ * The states of a row, and the ways from one to another.
+ */
+export interface LifecycleSpec {
+  /**
+   * The enum that holds the state. A new row starts at its default.
+   */
+  field: string;
+  /**
+   * Forms, imports and updates may write the state too.
+   */
+  alsoEditable?: boolean;
+  /**
+   * By name.
+   */
+  transitions: {
+    [k: string]: TransitionSpec;
+  };
+}
+export interface TransitionSpec {
+  /**
+   * The label of its actions.
+   */
+  title: string;
+  /**
+   * The states that it leaves.
+   *
+   * @minItems 1
+   */
+  from: [ScalarSpec, ...ScalarSpec[]];
+  to: ScalarSpec;
+  /**
+   * The kinds of caller or roles that may take it, besides the system manager.
+   */
+  by: {
+    [k: string]: PartySpec;
+  };
+  when?: WhereSpec;
+  /**
+   * What the user is told when that does not hold.
+   */
+  otherwise?: string;
+  /**
+   * One of the entity's named forms.
+   */
+  form?: string;
+  fields?: InputsSpec;
+  clear?: NamesSpec;
+  /**
+   * By field: the time, the user's name or the user's unit.
+   */
+  stamps?: {
+    [k: string]: 'time' | 'user' | 'unit';
+  };
+  /**
+   * A plugin's effect, run in the same transaction.
+   */
+  effect?: string;
+  /**
+   * What the user should know first.
+   */
+  warning?: string;
+  /**
+   * Draws its actions in red.
+   */
+  danger?: boolean;
+  path?: PathSpec;
+  also?: PathsSpec;
+  method?: MethodSpec;
+  namedBy?: NamedBySpec;
+}
+/**
+ * Empty for any row in the caller's scope.
+ */
+export interface PartySpec {
+  /**
+   * A path that must match the caller, where the entity's scope is wider.
+   */
+  scope?: string;
+  when?: WhereSpec;
+  /**
+   * What the user is told on other rows.
+   */
+  otherwise?: string;
+}
 export interface DropdownSpec {
   endpoint?: EndpointSpec;
   where?: WhereSpec;
@@ -649,7 +781,11 @@ export interface PageSpec {
   /**
    * Which renderer draws the page.
    */
-  kind: 'list';
+  kind: 'list' | 'report' | 'plugin';
+  /**
+   * For the kind plugin: the plugin's screen that draws the page and its list.
+   */
+  screen?: string;
   /**
    * Shown in the menu, above the table and in the export's file name.
    */
@@ -700,7 +836,50 @@ export interface PageSpec {
      */
     entity: string;
     where?: WhereSpec;
+    /**
+     * Takes the entity's retired rows instead of the others.
+     */
+    retired?: boolean;
+    groupBy?: NamesSpec;
+    /**
+     * In a report: by date field of groupBy, the stretch of time that makes a row.
+     */
+    buckets?: {
+      [k: string]: 'day' | 'month' | 'year';
+    };
+    /**
+     * In a report: other entities by name, which are grouped alike. Each adds its groups to the rows, and measures may be of it.
+     */
+    beside?: {
+      [k: string]: SideSpec;
+    };
+    /**
+     * In a report: what is worked out for each row, by the name that its column uses.
+     */
+    measures?: {
+      [k: string]: MeasureSpec;
+    };
   };
+  drill?: DrillSpec;
+  /**
+   * In a report: a chart above the table.
+   */
+  chart?: {
+    /**
+     * The column that names a row; the first that is no measure by default.
+     */
+    label?: string;
+    /**
+     * How each measure is drawn, by name.
+     */
+    series: {
+      [k: string]: 'bar' | 'line';
+    };
+  };
+  /**
+   * Reads the first page of rows again after this many seconds.
+   */
+  refresh?: number;
   filters?: FiltersSpec;
   /**
    * The bar is a query of its own, apart from the advanced one, and asks for at least one condition.
@@ -740,11 +919,80 @@ export interface PageSpec {
     [k: string]: ActionSpec;
   };
   /**
-   * Links on each row, by name: detail, update, remove or link.
+   * Links on each row, by name: detail, update, transition, remove or link.
    */
   rowActions?: {
     [k: string]: ActionSpec;
   };
+}
+export interface SideSpec {
+  /**
+   * The name of a file under entities/.
+   */
+  entity: string;
+  where?: WhereSpec;
+  /**
+   * The source's groups, conditions and filters apply here through the fields of the same names. This gives another path for one, or false to leave its conditions out.
+   */
+  fields?: {
+    [k: string]: string | boolean;
+  };
+  drill?: DrillSpec;
+}
+export interface MeasureSpec {
+  /**
+   * The header of its column.
+   */
+  title: string;
+  /**
+   * Counts rows: all with *, or those that have a value in this field.
+   */
+  count?: string;
+  /**
+   * Counts the different values of this field.
+   */
+  distinct?: string;
+  /**
+   * Adds up this field.
+   */
+  sum?: string;
+  /**
+   * The least value of this field.
+   */
+  min?: string;
+  /**
+   * The greatest value of this field.
+   */
+  max?: string;
+  /**
+   * The days from the earliest value of this date to today.
+   */
+  daysSince?: string;
+  /**
+   * The first of two earlier measures as a percentage of the second.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  ratio?: [string, string];
+  /**
+   * The entry of beside that it measures; the source by default.
+   */
+  of?: string;
+  where?: WhereSpec;
+  /**
+   * For a sum in a larger unit.
+   */
+  divideBy?: 10 | 100 | 1000 | 10000;
+  /**
+   * Shown in the header; the field's unit by default.
+   */
+  unit?: string;
+  /**
+   * The digits shown after the point.
+   */
+  scale?: number;
+  drill?: DrillSpec;
 }
 export interface ActionSpec {
   /**
@@ -766,6 +1014,10 @@ export interface ActionSpec {
   create?: WriteSpec;
   update?: WriteSpec;
   remove?: WriteSpec;
+  /**
+   * Moves the row by this transition of its entity's lifecycle.
+   */
+  transition?: string;
   when?: WhereSpec;
   shownWhen?: WhereSpec;
   /**
@@ -773,7 +1025,7 @@ export interface ActionSpec {
    */
   warning?: string;
   /**
-   * Also offers an update or a removal for all ticked rows.
+   * Also offers an update, a transition or a removal for all ticked rows.
    */
   bulk?: boolean;
   /**
@@ -788,10 +1040,9 @@ export interface ActionSpec {
 }
 export interface WriteSpec {
   path?: PathSpec;
-  /**
-   * POST by default.
-   */
-  method?: 'POST' | 'PUT' | 'DELETE';
+  also?: PathsSpec;
+  method?: MethodSpec;
+  namedBy?: NamedBySpec;
   /**
    * One of the entity's named forms.
    */

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
 
@@ -17,6 +18,10 @@ export class FileStore {
     await mkdir(this.folder, { recursive: true });
     await writeFile(join(this.folder, key), content);
     return key;
+  }
+
+  has(key: string): boolean {
+    return existsSync(join(this.folder, basename(key)));
   }
 
   async get(key: string): Promise<{ content: Buffer; mediaType: string }> {

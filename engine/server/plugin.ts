@@ -32,6 +32,8 @@ export interface ServerPlugin {
   issuers?: Record<string, Issuer>;
   effects?: Record<string, Effect>;
   stores?: Record<string, RowStore>;
+  /** The names of the screens that its web side draws pages with. */
+  screens?: string[];
   /** Tables that the configuration holds in memory for it. Each needs the trigger that raises the revision. */
   configurationTables?: string[];
 }
@@ -61,6 +63,7 @@ export function collectParts(plugins: ServerPlugin[]): Parts {
     issuers: [...issuers.keys()],
     effects: [...effects.keys()],
     stores: [...stores.keys()],
+    screens: plugins.flatMap((plugin) => plugin.screens ?? []),
     paths: routes.map(({ path }) => path),
   };
   return {

@@ -18,11 +18,20 @@ async function expectStatus(
 
 async function checkOutsider(subject: Subject, token: string): Promise<void> {
   const { view, rows } = subject;
-  const { totalCount, list } = await subject.list({}, token);
+  const { totalCount, list, summary } = await subject.list({}, token);
   assert.equal(totalCount + list.length, 0, `the list gave away ${totalCount} rows`);
   if (view.export) {
     const cells = cellsOf(await (await fetchExport(subject, token)).arrayBuffer());
-    assert.equal(cells.length, 1, `the export gave away ${cells.length - 1} rows`);
+    assert.equal(cells.length, view.report ? 2 : 1, 'the export gave away rows');
+  }
+  for (const [name, { drill }] of Object.entries(view.report?.measures ?? {})) {
+    if (drill === undefined) continue;
+    const behind = await subject.list({ DrillColumn: name }, token);
+    assert.equal(
+      behind.totalCount + behind.list.length + Number(summary?.[name]),
+      0,
+      `${name} gave away rows`,
+    );
   }
   const details = view.rowActions.flatMap((action) => (action.kind === 'detail' ? [action.detail] : []));
   const urls = details.flatMap(({ url, tabs }) => [url, ...tabs.flatMap((tab) => tab.rows?.url ?? [])]);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
+import { sortBy } from 'lodash-es';
 import type { Browser } from 'playwright-core';
-import { exportedColumns, exportedRow } from '../schema/export-sheet.ts';
+import { captionColumnOf, exportedColumns, exportedRow } from '../schema/export-sheet.ts';
 import type { ListReply } from '../schema/view/views.ts';
 import { storageWith } from './chromium.ts';
 import type { Check, Subject } from './subject.ts';
@@ -11,6 +12,8 @@ async function checkScreen(
   browser: Browser,
   { target, page: { id, publicRoute }, view, token }: Subject,
 ): Promise<void> {
+  // The last days may have no rows, so a range that starts with them is cleared.
+  const unbounded = view.filters.flatMap(({ op, params }) => (op === 'range' ? `${params[0]}=` : []));
   const context = await browser.newContext({
     storageState: storageWith(target.origin, token),
   });
@@ -20,12 +23,14 @@ async function checkScreen(
     tab.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     tab.on('pageerror', (error) => errors.push(error.message));
     const [answer] = await Promise.all([
-      tab.waitForResponse((response) =>
-        ['?', '&'].some((next) => response.url().startsWith(target.origin + view.url + next)),
+      tab.waitForResponse(
+        (response) =>
+          ['?', '&'].some((next) => response.url().startsWith(target.origin + view.url + next)) &&
+          response.url().includes('PageIndex='),
       ),
-      tab.goto(`${target.origin}${publicRoute ?? `/${id}`}?PageIndex=1`),
+      tab.goto(`${target.origin}${publicRoute ?? `/${id}`}?${['PageIndex=1', ...unbounded].join('&')}`),
     ]);
-    const { list } = (await answer.json()) as ListReply;
+    const { list, summary } = (await answer.json()) as ListReply;
     assert.ok(list.length > 0, 'the page opens with no rows');
     const rows = tab.locator('tbody tr[data-row-key]');
     await rows.nth(list.length - 1).waitFor({ timeout: 10_000 });
@@ -35,7 +40,8 @@ async function checkScreen(
       (await cells.allTextContents()).slice(0, columns.length).map(squeeze);
     assert.deepEqual(
       await shown(tab.locator('thead th.value-cell')),
-      columns.map(({ title }) => squeeze(title)),
+      // Headers under a group are in a second row.
+      sortBy(columns, ({ group }) => group !== undefined).map(({ title }) => squeeze(title)),
       'the headers differ from the schema',
     );
     for (const [index, row] of list.slice(0, 5).entries()) {
@@ -45,6 +51,16 @@ async function checkScreen(
         `row ${index + 1} differs from the answer`,
       );
     }
+    if (summary) {
+      const figures = (texts: string[]): string[] =>
+        texts.filter((_, index) => columns[index] !== captionColumnOf(view));
+      assert.deepEqual(
+        figures(await shown(tab.locator('tfoot td.value-cell'))),
+        figures(exportedRow(summary, columns).map(squeeze)),
+        'the summary row differs from the answer',
+      );
+    }
+    if (view.report?.chart) await tab.locator('.chart canvas').first().waitFor({ timeout: 10_000 });
     assert.deepEqual(errors, [], `the console has errors: ${errors.join('; ')}`);
   } finally {
     await context.close();

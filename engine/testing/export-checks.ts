@@ -1,13 +1,18 @@
 import assert from 'node:assert/strict';
 import XLSX from 'xlsx';
-import { exportedColumns, exportedRow } from '../schema/export-sheet.ts';
+import { captionColumnOf, exportedColumns, exportedRow, exportedTitles } from '../schema/export-sheet.ts';
+import type { Values } from '../schema/json.ts';
 import { withParams } from '../schema/url.ts';
 import type { Check, Subject } from './subject.ts';
 
-/** The first sheet of a workbook that the server wrote, header included. */
-export function cellsOf(workbook: ArrayBuffer | Uint8Array): (string | number)[][] {
+/** The first sheet of a workbook that the server wrote, header included: its values, or the texts that it shows. */
+export function cellsOf(workbook: ArrayBuffer | Uint8Array, asShown = false): (string | number)[][] {
   const { Sheets, SheetNames } = XLSX.read(new Uint8Array(workbook), { dense: true });
-  return XLSX.utils.sheet_to_json(Sheets[SheetNames[0] ?? ''] ?? {}, { header: 1, defval: '' });
+  return XLSX.utils.sheet_to_json(Sheets[SheetNames[0] ?? ''] ?? {}, {
+    header: 1,
+    defval: '',
+    raw: !asShown,
+  });
 }
 
 export function fetchExport(subject: Subject, token: string | undefined): Promise<Response> {
@@ -29,19 +34,23 @@ async function checkExport(subject: Subject, limit: number): Promise<void> {
     );
   assert.equal(response.status, 200, `the export answered ${response.status}`);
   const columns = exportedColumns(view);
-  const [header, ...cells] = cellsOf(await response.arrayBuffer());
-  assert.deepEqual(
-    header,
-    columns.map(({ title }) => title),
-    `the export's headers are ${header?.join(', ')}`,
-  );
+  const isReport = view.report !== undefined;
+  const expected = (row: Values): (string | number)[] =>
+    isReport ? exportedRow(row, columns).map(String) : exportedRow(row, columns);
+  const [header, ...cells] = cellsOf(await response.arrayBuffer(), isReport);
+  if (isReport) {
+    const figures = (row: unknown[] = []): unknown[] =>
+      row.filter((_, index) => columns[index] !== captionColumnOf(view));
+    assert.deepEqual(
+      figures(cells.pop()),
+      figures(expected(subject.summary)),
+      'the export does not end with the summary',
+    );
+  }
+  assert.deepEqual(header, exportedTitles(columns), `the export's headers are ${header?.join(', ')}`);
   assert.equal(cells.length, total, `the export has ${cells.length} rows of ${total}`);
   rows.forEach((row, index) =>
-    assert.deepEqual(
-      cells[index],
-      exportedRow(row, columns),
-      `row ${index + 1} of the export differs from the list`,
-    ),
+    assert.deepEqual(cells[index], expected(row), `row ${index + 1} of the export differs from the list`),
   );
 }
 

@@ -76,7 +76,12 @@ async function probesOf(
   }
 }
 
-async function checkFilter(subject: Subject, filter: FilterView): Promise<string | void> {
+/** `also` is given the parameters of each probe that has passed. */
+export async function checkFilterOn(
+  subject: Subject,
+  filter: FilterView,
+  also?: (params: UrlParams) => Promise<void>,
+): Promise<string | void> {
   const { rows, filteredFields } = subject;
   const row = rows.find((each) => valuesOf(each, filter).length > 0);
   const [value] = row ? valuesOf(row, filter) : [];
@@ -101,12 +106,13 @@ async function checkFilter(subject: Subject, filter: FilterView): Promise<string
     const expected = rows.filter(isMatch).length;
     if (subject.isWhole)
       assert.equal(totalCount, expected, `${asked} counts ${totalCount} rows, but ${expected} match`);
+    await also?.(params);
   }
 }
 
 export function filterChecks(subject: Subject): Check[] {
   return subject.view.filters.map((filter) => ({
     name: `filters by ${filter.name}`,
-    run: () => checkFilter(subject, filter),
+    run: () => checkFilterOn(subject, filter),
   }));
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { map } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
 import { grantsOn } from '../schema/link/role.ts';
 import type { CallerKind } from '../schema/model.ts';
@@ -44,8 +45,11 @@ export async function startTarget(
     origin: await server.listen({ port: 0, host: '127.0.0.1' }),
     manager,
     stranger: tokenOf({ kind: kinds[0]?.[0] ?? '' }),
-    outsidersOf({ hasSource, list }) {
-      const limited = kinds.filter(([kind]) => hasSource && list.entity.scope.get(kind) !== 'all');
+    outsidersOf({ hasSource, list, report }) {
+      const entities = map(report?.sides ?? [list], 'entity');
+      const limited = kinds.filter(
+        ([kind]) => hasSource && entities.every(({ scope }) => scope.get(kind) !== 'all'),
+      );
       return Object.fromEntries(
         limited.map(([kind, about]) => [kind, tokenOf({ kind, grants, reach: emptyReach(about) })]),
       );

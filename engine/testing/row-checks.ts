@@ -30,13 +30,14 @@ const SHAPES: Record<ValueKind['type'], (value: Json, kind: ValueKind) => boolea
   json: () => true,
   grants: isObject,
   columns: Array.isArray,
+  tags: (value, kind) => Array.isArray(value) && value.every((each) => SHAPES.enum(each, kind)),
 };
 
 async function checkShape(subject: Subject): Promise<void> {
   const { columns, rowColor, rowActions, parent } = subject.view;
   const declared = [...columns, ...(rowColor ? [rowColor] : [])];
   const keys = new Set([
-    'id',
+    subject.rowKey,
     ...map(declared, 'name'),
     ...(parent ? [parent] : []),
     ...(rowActions.some(({ conditional }) => conditional) ? ['rowActions'] : []),
@@ -45,13 +46,13 @@ async function checkShape(subject: Subject): Promise<void> {
     assert.deepEqual(
       new Set(Object.keys(row)),
       keys,
-      `row ${row.id} has the keys ${Object.keys(row).join(', ')}`,
+      `row ${String(row[subject.rowKey])} has the keys ${Object.keys(row).join(', ')}`,
     );
     for (const column of declared) {
       const value = row[column.name] ?? null;
       assert.ok(
         value === null || SHAPES[column.type](value, column),
-        `${column.name} of row ${row.id} is ${JSON.stringify(value)}, not of type ${column.type}`,
+        `${column.name} of row ${String(row[subject.rowKey])} is ${JSON.stringify(value)}, not of type ${column.type}`,
       );
     }
   }
@@ -83,7 +84,7 @@ async function checkSort(subject: Subject, { name }: ColumnView): Promise<void> 
 
 async function checkPaging(subject: Subject): Promise<void> {
   const { rows, total, view } = subject;
-  assert.equal(new Set(map(rows, 'id')).size, rows.length, 'a row is on two pages');
+  assert.equal(new Set(map(rows, subject.rowKey)).size, rows.length, 'a row is on two pages');
   if (rows.length % MAX_PAGE_SIZE !== 0 || subject.isWhole)
     assert.equal(rows.length, total, `the pages hold ${rows.length} rows of ${total}`);
   // Ties are where paging goes wrong, so small pages are read in the order that has the most.

@@ -6,6 +6,7 @@ import { accessChecks } from './access-checks.ts';
 import { browserChecks } from './browser-checks.ts';
 import { exportChecks } from './export-checks.ts';
 import { filterChecks } from './filter-checks.ts';
+import { reportChecks } from './report-checks.ts';
 import { rowChecks } from './row-checks.ts';
 import { type Check, Subject, type Target } from './subject.ts';
 
@@ -35,8 +36,8 @@ export async function smokeTest(target: Target, page: Page, browser?: Browser): 
     },
   });
   if (loading.outcome !== 'passed') return [loading];
-  const overHttp = [rowChecks, filterChecks, exportChecks, accessChecks].flatMap((checksOf) =>
-    checksOf(subject),
+  const overHttp = [rowChecks, page.report ? reportChecks : filterChecks, exportChecks, accessChecks].flatMap(
+    (checksOf) => checksOf(subject),
   );
   const results = [loading];
   for (const check of [...overHttp, ...(browser ? browserChecks(subject, browser) : [])])

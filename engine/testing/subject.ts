@@ -1,7 +1,7 @@
 /** A page under test, as its callers see it over HTTP. */
 import assert from 'node:assert/strict';
-import { uniq } from 'lodash-es';
-import type { Row } from '../schema/json.ts';
+import { memoize, omit, uniq } from 'lodash-es';
+import type { Row, Values } from '../schema/json.ts';
 import type { Page } from '../schema/model.ts';
 import { MAX_PAGE_SIZE } from '../schema/protocol.ts';
 import { type UrlParams, withParams } from '../schema/url.ts';
@@ -32,6 +32,7 @@ export class Subject {
   total = 0;
   /** The list in its default order, with the fields of its filters too. */
   rows: Row[] = [];
+  summary: Values = {};
   readonly token: string | undefined;
 
   constructor(
@@ -45,18 +46,40 @@ export class Subject {
     return this.rows.length >= this.total;
   }
 
+  /** What tells its rows apart. */
+  get rowKey(): string {
+    return this.view.report ? 'key' : 'id';
+  }
+
   async load(): Promise<void> {
     this.view = await this.get<PageView>(`/api/pages/${this.page.id}`);
+    await this.readRows();
+  }
+
+  /** The list behind one count of a report's summary. */
+  readonly behind = memoize(async (column: string): Promise<Subject> => {
+    const list = new Subject(this.target, this.page);
+    list.view = { ...omit(this.view, 'report'), url: withParams(this.view.url, { DrillColumn: column }) };
+    await list.readRows();
+    return list;
+  });
+
+  private async readRows(): Promise<void> {
     for (let index = 1; index <= SAMPLE_SIZE / MAX_PAGE_SIZE; index++) {
-      const { totalCount, list } = await this.list({ PageIndex: index, ExtraFields: this.filteredFields });
+      const {
+        totalCount,
+        list,
+        summary = {},
+      } = await this.list({ PageIndex: index, ExtraFields: this.filteredFields });
       this.total = totalCount;
+      this.summary = summary;
       this.rows.push(...list);
       if (list.length < MAX_PAGE_SIZE) break;
     }
   }
 
   get filteredFields(): string[] {
-    return this.page.hasSource ? uniq(this.view.filters.map(({ field }) => field)) : [];
+    return this.page.hasSource && !this.view.report ? uniq(this.view.filters.map(({ field }) => field)) : [];
   }
 
   fetch(url: string, token: string | undefined): Promise<Response> {

@@ -73,3 +73,16 @@ export const flags: FieldType = {
   },
   show: (value, kind) => [...String(value)].map((flag) => optionOf(flag, kind)?.title ?? flag).join(', '),
 };
+
+/** Any number of options, as a list. A test with one of them holds if it is in the list. */
+export const tags: FieldType = {
+  ...enumeration,
+  sqlType: () => 'text[]',
+  width: 200,
+  toDatabase: (value) => `{${(value as string[]).map((each) => JSON.stringify(each)).join(',')}}`,
+  show: (value, kind) =>
+    [value]
+      .flat()
+      .map((each) => optionOf(each, kind)?.title ?? String(each))
+      .join(', '),
+};

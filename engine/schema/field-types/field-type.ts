@@ -21,6 +21,8 @@ export interface ValueKind {
   maxLength?: number;
   format?: 'month' | 'day';
   blankZero?: boolean;
+  /** A report's number: with all the digits of its scale, or as a percentage. */
+  figure?: 'fixed' | 'percent';
 }
 
 /** A spreadsheet cell: text, a number, a number formatted as a date, or an error such as #N/A. */

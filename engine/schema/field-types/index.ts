@@ -1,7 +1,7 @@
 import { isDay, isMonth } from '../calendar.ts';
 import { isEmpty, type Json, type Scalar } from '../json.ts';
 import type { FieldTypeSpec } from '../spec.generated.ts';
-import { boolean, enumeration, flags } from './choice.ts';
+import { boolean, enumeration, flags, tags } from './choice.ts';
 import { day, instant, month } from './date.ts';
 import type { FieldType, ValueKind } from './field-type.ts';
 import { decimal, id, integer, ref } from './number.ts';
@@ -27,15 +27,16 @@ const fieldTypes: Record<FieldTypeSpec, FieldType> = {
   json,
   grants,
   columns,
+  tags,
 };
 
 export function typeOf({ type }: ValueKind): FieldType {
   return fieldTypes[type];
 }
 
-/** Whether a form can ask for it. */
+/** Whether it can be typed, into a form or a spreadsheet. */
 export function isTypeable({ type }: ValueKind): boolean {
-  return !['many', 'tree', 'file', 'json'].includes(type);
+  return !['many', 'tree', 'file', 'json', 'tags'].includes(type);
 }
 
 export function isDate({ type }: ValueKind): boolean {

@@ -1,4 +1,4 @@
-import { isFinite } from 'lodash-es';
+import { isFinite, round } from 'lodash-es';
 import type { Scalar } from '../json.ts';
 import { BadValue, cellText, type FieldType, fold, type ValueKind } from './field-type.ts';
 import { isUnit } from './units.ts';
@@ -41,7 +41,11 @@ export const decimal: FieldType = {
   jsonSchema: ({ min = -LARGEST, max = LARGEST }) => ({ type: 'number', minimum: min, maximum: max }),
   parse: parseNumber,
   fromCell: (cell, kind) => parseNumber(digitsOf(cell, kind.unit), kind),
-  show: (value, { blankZero }) => (blankZero && value === 0 ? '' : Number(value)),
+  show(value, { blankZero, figure, scale }) {
+    if (blankZero && value === 0) return '';
+    if (figure === 'fixed') return round(Number(value), scale).toFixed(scale);
+    return figure === 'percent' ? `${Number(value)}%` : Number(value);
+  },
 };
 
 export const integer: FieldType = {

@@ -17,7 +17,13 @@ const opaque: FieldType = {
 export const many: FieldType = opaque;
 
 /** The key of a file in the data folder. */
-export const file: FieldType = opaque;
+export const file: FieldType = {
+  ...opaque,
+  width: 80,
+  jsonSchema: () => ({ type: 'string', pattern: '^[0-9a-f]{64}\\.[a-z]+$' }),
+  parse: String,
+  show: () => '✓',
+};
 
 function showNodes(nodes: Json | undefined): string {
   if (!Array.isArray(nodes)) return '';

@@ -1,6 +1,8 @@
+import { compact } from 'lodash-es';
+import { allOf } from '../conditions.ts';
 import { editableFields, needsValue } from '../fields.ts';
-import type { Site } from '../load/site.ts';
-import { type Action, ALWAYS, type Deed, type List, type Write } from '../model.ts';
+import { Broken, type Site } from '../load/site.ts';
+import type { Action, Deed, Entity, Field, List, Write } from '../model.ts';
 import { placeholdersOf } from '../protocol.ts';
 import type { ActionSpec, WriteSpec } from '../spec.generated.ts';
 import { linkStoredField } from './field.ts';
@@ -18,7 +20,7 @@ export interface ActionContext {
 }
 
 type Place = 'actions' | 'rowActions';
-type Kind = Deed['kind'];
+type Kind = Deed['kind'] | 'transition';
 
 interface ActionKind<K extends Kind> {
   title: string;
@@ -52,9 +54,58 @@ function linkWrite(
     kind,
     method: spec.method ?? 'POST',
     path: spec.path ?? `/api/actions/${pageId}/${name}`,
+    also: spec.also ?? [],
     inputs,
     set: Object.fromEntries([...set, ...cleared]),
     effect: spec.effect && site.at('effect').expect(spec.effect, linker.parts.effects, 'effect'),
+    namedBy: spec.namedBy ? linkName(linker, entity, spec.namedBy, site.at('namedBy')) : undefined,
+  };
+}
+
+function linkName(linker: Linker, entity: Entity, name: string, site: Site): Field {
+  const field = linkStoredField(linker, entity, name, site);
+  return field.type === 'code' && !field.personal && !field.visibleTo
+    ? field
+    : site.fail('Rows are named by a code that every caller may see.');
+}
+
+/** A write that is no transition, and so must leave the state alone. */
+function linkEdit(
+  kind: Write['kind'],
+  spec: WriteSpec,
+  context: ActionContext,
+  site: Site,
+  name: string,
+): Write {
+  const write = linkWrite(kind, spec, context, site, name);
+  const { field, isAlsoEditable } = context.list.entity.lifecycle ?? {};
+  if (
+    field &&
+    !isAlsoEditable &&
+    (field.name in write.set || write.inputs.some((input) => input.field === field))
+  )
+    site.fail(`Only a transition changes "${field.name}". Name one with "transition".`);
+  return write;
+}
+
+/** An update that sets the state. What it asks and does is declared, and so is checked, in the entity. */
+function linkMove(wanted: string, context: ActionContext, site: Site, name: string): Write {
+  const { entity } = context.list;
+  const document = context.linker.documentOf(entity);
+  const specs = document?.spec.lifecycle?.transitions ?? {};
+  const spec = specs[site.expect(wanted, Object.keys(specs), `transition of ${entity.name}`)];
+  const transition = entity.lifecycle?.transitions.get(wanted);
+  if (!document || !spec || !entity.lifecycle || !transition) throw new Broken();
+  const set = { [entity.lifecycle.field.name]: spec.to };
+  return {
+    ...linkWrite(
+      'update',
+      { ...spec, set },
+      context,
+      document.site.at('lifecycle', 'transitions', wanted),
+      name,
+    ),
+    transition,
   };
 }
 
@@ -64,8 +115,8 @@ function expectOwnEntity(name: string, { linker, list }: ActionContext, site: Si
 }
 
 const kinds: { [K in Kind]: ActionKind<K> } = {
-  create: { title: '新增', place: 'actions', link: (...rest) => linkWrite('create', ...rest) },
-  update: { title: '编辑', place: 'rowActions', link: (...rest) => linkWrite('update', ...rest) },
+  create: { title: '新增', place: 'actions', link: (...rest) => linkEdit('create', ...rest) },
+  update: { title: '编辑', place: 'rowActions', link: (...rest) => linkEdit('update', ...rest) },
 
   import: {
     title: '导入',
@@ -98,7 +149,8 @@ const kinds: { [K in Kind]: ActionKind<K> } = {
       return { kind: 'link', address };
     },
   },
-  remove: { title: '删除', place: 'rowActions', link: (...rest) => linkWrite('remove', ...rest) },
+  remove: { title: '删除', place: 'rowActions', link: (...rest) => linkEdit('remove', ...rest) },
+  transition: { title: '编辑', place: 'rowActions', link: linkMove },
 };
 
 function linkDeed<K extends Kind>(
@@ -124,22 +176,27 @@ export function linkActions(
     const [kind, second] = all.filter((each) => spec[each] !== undefined);
     if (!kind || second || !fitting.includes(kind))
       return at.fail(`Give exactly one of: ${fitting.join(', ')}.`);
-    if (spec.bulk && kind !== 'update' && kind !== 'remove')
-      at.at('bulk').fail('Only an update or a removal can run in bulk.');
+    if (spec.bulk && !['update', 'transition', 'remove'].includes(kind))
+      at.at('bulk').fail('Only an update, a transition or a removal can run in bulk.');
+
     const [when, shownWhen] = (['when', 'shownWhen'] as const).map((key) => {
       if (spec[key] && place === 'actions') at.at(key).fail(`Only a row action has "${key}".`);
       return spec[key] && linkWhere(linker, list.entity, spec[key], at.at(key));
     });
+    const deed = linkDeed(kind, spec, context, at, name);
+    const transition = deed.kind === 'update' ? deed.transition : undefined;
+    const shown = compact([when, shownWhen, transition?.from, transition?.guard.when]);
     return {
-      ...linkDeed(kind, spec, context, at, name),
+      ...deed,
+
       name,
-      title: linker.text(spec.title, at.at('title')) ?? kinds[kind].title,
+      title: linker.text(spec.title, at.at('title')) ?? transition?.title ?? kinds[kind].title,
       when,
-      shownWhen: shownWhen ? { kind: 'all', of: [when ?? ALWAYS, shownWhen] } : when,
-      warning: linker.text(spec.warning, at.at('warning')),
+      shownWhen: shown.length > 0 ? allOf(...shown) : undefined,
+      warning: linker.text(spec.warning, at.at('warning')) ?? transition?.warning,
       bulk: spec.bulk ?? false,
       hidden: spec.hidden,
-      danger: spec.danger ?? kind === 'remove',
+      danger: spec.danger ?? transition?.danger ?? kind === 'remove',
     };
   });
 }

@@ -62,7 +62,11 @@ function linkBody(
   linkAll(documents.all('dictionary'), ({ name, spec, site }) => {
     const options = linker.options(name, site);
     if (spec.endpoint)
-      endpoints.addReader(linkAddress(spec.endpoint, ''), { kind: 'dictionary', options }, site);
+      endpoints.addReader(
+        linkAddress(spec.endpoint, `/api/dictionaries/${name}`),
+        { kind: 'dictionary', options },
+        site,
+      );
   });
   const entities = linkAll(documents.all('entity'), (document) => linkEntity(linker, endpoints, document));
   const pageDocuments = documents.all('page');
@@ -99,7 +103,7 @@ export function linkCatalog(
     settings: uniq(['cityCode', ...Object.keys(region.settings ?? {})]),
   };
   const own = layers.filter(({ region: code, kind }) => code && BODY_KINDS.includes(kind));
-  const key = JSON.stringify([map(own, 'file'), names, documents.names('role')]);
+  const key = JSON.stringify([map(own, 'file'), names, linker.counts, documents.names('role')]);
   const body = bodies.get(key) ?? linkBody(layers, parts, names);
   bodies.set(key, body);
 

@@ -24,6 +24,7 @@ export class Endpoints {
   constructor(private readonly codePaths: string[]) {}
 
   addReader(address: Address, reader: Reader, owner: Site): void {
+    for (const path of address.also) this.addReader({ ...address, path, also: [] }, reader, owner);
     const site = owner.at('endpoint');
     const key = address.path.toLowerCase();
     const others = this.readers.get(key) ?? [];
@@ -47,17 +48,18 @@ export class Endpoints {
   }
 
   /** Several pages may share a write, as long as it does the same kind of thing to the same entity. */
-  addWriter(writer: Writer, site: Site): void {
+  addWriter(path: string, writer: Writer, site: Site): void {
     const { page, action } = writer;
-    const key = writerKey(action.method, action.path);
+    const key = writerKey(action.method, path);
     const others = this.writers.get(key) ?? [];
     const differs = (other: Writer): boolean =>
       other.page.list.entity !== page.list.entity ||
       other.action.kind !== action.kind ||
+      other.action.transition !== action.transition ||
       !isEqual(other.action.set, action.set);
     // Those before it agree with the first, or have been reported.
     const other = others.slice(0, 1).find(differs);
-    this.checkFree(action.path, site);
+    this.checkFree(path, site);
     if (other) site.report(`${key} does something else on ${other.page.id}. Use another path.`);
     others.push(writer);
     this.writers.set(key, others);

@@ -1,44 +1,43 @@
-import { castArray, compact } from 'lodash-es';
+import { compact } from 'lodash-es';
+import { isNumber, typeOf } from '../field-types/index.ts';
 import type { Document } from '../load/documents.ts';
 import { attempt, type Site } from '../load/site.ts';
-import type { Entity, Field, Path } from '../model.ts';
+import type { Entity, Field, Rollup } from '../model.ts';
 import type { EntitySpec } from '../spec.generated.ts';
 import { linkDetail } from './detail.ts';
 import type { Endpoints } from './endpoints.ts';
 import { linkStoredField } from './field.ts';
 import { linkInputs } from './form.ts';
+import { linkLifecycle } from './lifecycle.ts';
 import type { Linker } from './linker.ts';
 import { linkList } from './list.ts';
+import { linkScope } from './scope.ts';
 import { linkWhere } from './where.ts';
 
-/** In a scope, stands for every kind of caller but the public. */
-const SIGNED_IN = 'signedIn';
-
-function linkScopePath(linker: Linker, entity: Entity, kind: string, dotted: string, site: Site): Path {
-  const path = linker.path(entity, dotted, site);
-  const wanted =
-    linker.parts.callerKinds[kind] ??
-    site.fail(`"${kind}" has no unit to match. Give it "all", or leave it out.`);
-  const { name, type, target } = path.at(-1) as Field;
-  const reached = name === 'id' ? (path.at(-2)?.target ?? entity) : target;
-  if ('unit' in wanted ? type !== 'ref' || reached?.name !== wanted.unit : type !== 'code') {
-    site.fail(
-      `For ${kind} the path must end in ${'unit' in wanted ? `a ref to ${wanted.unit}` : 'a division code'}.`,
+function linkRollup(
+  linker: Linker,
+  entity: Entity,
+  spec: NonNullable<EntitySpec['rollup']>,
+  site: Site,
+): Rollup {
+  const fields = (key: 'by' | 'sums', fits: (field: Field) => boolean): Field[] =>
+    (spec[key] ?? []).flatMap(
+      (name, index) =>
+        attempt(() => {
+          const at = site.at(key, index);
+          linker.expectKept(entity, name, at);
+          const field = linkStoredField(linker, entity, name, at);
+          return fits(field) ? field : at.fail(`A field of type ${field.type} cannot stand under "${key}".`);
+        }) ?? [],
     );
-  }
-  return path;
-}
-
-function linkScope(linker: Linker, entity: Entity, spec: EntitySpec['scope'], site: Site): Entity['scope'] {
-  const entries = site.each(spec, (reach, kind, at): [string, 'all' | Path[]] => [
-    at.expect(kind, [...linker.callerKinds, SIGNED_IN], 'kind of caller'),
-    reach === 'all' ? reach : castArray(reach).map((path) => linkScopePath(linker, entity, kind, path, at)),
-  ]);
-  const scope = new Map(entries);
-  const shared = scope.get(SIGNED_IN);
-  return shared
-    ? new Map([...Object.keys(linker.parts.callerKinds).map((kind) => [kind, shared] as const), ...scope])
-    : scope;
+  const time = linkStoredField(linker, entity, spec.time, site.at('time'));
+  if (time.type !== 'instant' || !time.required)
+    site.at('time').fail('The time of a roll-up is a required instant.');
+  return {
+    time,
+    by: fields('by', (field) => field.type !== 'instant' && typeOf(field).operators.length > 0),
+    sums: fields('sums', isNumber),
+  };
 }
 
 /** What the entity says about telling rows apart and writing them. */
@@ -47,12 +46,19 @@ function linkWriting(linker: Linker, entity: Entity, spec: EntitySpec, site: Sit
     (names ?? []).flatMap(
       (name, index) => attempt(() => linkStoredField(linker, entity, name, at.at(index))) ?? [],
     );
-  const { identity, partition, onSave } = spec;
+  const { identity, partition, onSave, afterSave, lifecycle, rollup } = spec;
   site.at('forms').each(spec.forms, (form, _, at) => linkInputs(linker, entity, form, at));
   entity.given = stored(spec.import?.given, site.at('import', 'given'));
   entity.onSave = attempt(
     () => onSave && site.at('onSave').expect(onSave, linker.parts.saveRules, 'save rule'),
   );
+  entity.afterSave = attempt(
+    () => afterSave && site.at('afterSave').expect(afterSave, linker.parts.effects, 'effect'),
+  );
+  entity.lifecycle = attempt(
+    () => lifecycle && linkLifecycle(linker, entity, lifecycle, site.at('lifecycle')),
+  );
+  entity.rollup = attempt(() => rollup && linkRollup(linker, entity, rollup, site.at('rollup')));
   entity.identity = attempt(
     () =>
       identity && {
@@ -101,6 +107,7 @@ export function linkEntity(
   entity.parent = field('parent');
   if (entity.parent && entity.parent.target !== entity)
     site.at('parent').report(`It must be a ref to ${name}.`);
+  entity.retired = attempt(() => linker.retired(entity));
   entity.scope = linkScope(linker, entity, spec.scope, site.at('scope'));
   linkWriting(linker, entity, spec, site);
 

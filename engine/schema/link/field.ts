@@ -69,12 +69,14 @@ export function linkKind(
   const type = spec.type ?? site.fail('"type" is missing. Add it, or read the value with "from".');
   if (type === 'boolean') return { type, options: BOOLEAN_OPTIONS };
   if (type === 'decimal') return { type, scale: spec.scale ?? 2 };
-  if (type !== 'enum' && type !== 'flags') return { type };
+  if (type !== 'enum' && type !== 'flags' && type !== 'tags') return { type };
   const dictionary = spec.dictionary ?? site.fail(`A field of type ${type} needs a "dictionary".`);
   const options = linker.options(dictionary, site.at('dictionary'));
   if (type === 'flags' && options.some(({ value }) => String(value).length !== 1)) {
     site.at('dictionary').fail('The values of flags must be single characters.');
   }
+  if (type === 'tags' && options.some(({ value }) => typeof value !== 'string'))
+    site.at('dictionary').fail('The values of tags must be text.');
   return { type, options };
 }
 

@@ -16,7 +16,8 @@ export function linkInputs(
   return site.each(specs, (input, name, at) => {
     linker.expectKept(entity, name, at);
     const field = linkStoredField(linker, entity, name, at);
-    if (field.stamp || !isTypeable(field)) at.fail(`"${name}" cannot be typed into a form.`);
+    if (field.stamp || !(isTypeable(field) || field.type === 'file'))
+      at.fail(`"${name}" cannot be typed into a form.`);
     expectDropdown(field, at);
     for (const other of [...Object.keys(input.when ?? {}), ...(input.dependsOn ?? [])])
       at.expect(other, Object.keys(specs ?? {}), 'input');

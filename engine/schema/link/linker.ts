@@ -1,5 +1,6 @@
-import type { Option } from '../field-types/field-type.ts';
+import { pickBy } from 'lodash-es';
 import { MANAGER, PUBLIC } from '../caller.ts';
+import type { Option } from '../field-types/field-type.ts';
 import type { Document, Documents } from '../load/documents.ts';
 import { attempt, Broken, type Site } from '../load/site.ts';
 import type { Condition, Entity, Field, PartNames, Path } from '../model.ts';
@@ -88,6 +89,16 @@ export class Linker {
     return this.once(`rule ${entity.name}.${name}`, site, link);
   }
 
+  /** A tab may list an entity that is linked later than its own, so this too is resolved on demand. */
+  retired(entity: Entity): Condition | undefined {
+    const document = this.documentOf(entity);
+    if (!document?.spec.retired) return undefined;
+    const site = document.site.at('retired');
+    return this.once(`retired ${entity.name}`, site, () =>
+      linkWhere(this, entity, document.spec.retired, site),
+    );
+  }
+
   options(dictionary: string, site: Site): Option[] {
     const document = this.documents.get('dictionary', dictionary, site);
     return this.once(`dictionary ${dictionary}`, site, () => linkDictionary(this, document));
@@ -106,6 +117,11 @@ export class Linker {
 
   get callerKinds(): string[] {
     return [MANAGER, PUBLIC, ...Object.keys(this.parts.callerKinds)];
+  }
+
+  /** The names of the region's parameters that are whole numbers. */
+  get counts(): string[] {
+    return Object.keys(pickBy(this.documents.find('region', 'region')?.spec.parameters, { type: 'integer' }));
   }
 
   /** Checks a list of kinds of caller and roles. */

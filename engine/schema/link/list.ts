@@ -1,5 +1,6 @@
 import { lowerFirst, mapValues, omit, omitBy, pick } from 'lodash-es';
-import { typeOf } from '../field-types/index.ts';
+import { allOf, inService } from '../conditions.ts';
+import { isDate, typeOf } from '../field-types/index.ts';
 import { attempt, type Site } from '../load/site.ts';
 import {
   type Address,
@@ -21,6 +22,7 @@ import { linkWhere } from './where.ts';
 export function linkAddress(spec: EndpointSpec | undefined, fallback: string): Address {
   return {
     path: spec?.path ?? fallback,
+    also: spec?.also ?? [],
     params: mapValues(spec?.params ?? {}, String),
     isDefault: spec?.default ?? false,
     accepts: spec?.accepts ?? [],
@@ -29,7 +31,13 @@ export function linkAddress(spec: EndpointSpec | undefined, fallback: string): A
 
 /** An order or a search would give away a masked value, so that neither is offered on one. */
 export function canSort({ origin, several, personal, type }: Field): boolean {
-  return origin.kind !== 'ordinal' && !several && !personal && typeOf({ type }).operators.length > 0;
+  return (
+    origin.kind !== 'ordinal' &&
+    !several &&
+    !personal &&
+    type !== 'tags' &&
+    typeOf({ type }).operators.length > 0
+  );
 }
 
 export function linkColumns(
@@ -53,6 +61,7 @@ export function linkColumns(
       pick(field, 'unit', 'width', 'sortable', 'blankZero'),
       (_, key) => at.at(key).isRemoved,
     );
+    linker.text(spec.group, at.at('group'));
     const title = linker.text(spec.title, at.at('title')) ?? field.title;
     return { ...inherited, ...omit(spec, 'type', 'dictionary', 'after'), name, title, field };
   });
@@ -76,6 +85,8 @@ function linkFilter(linker: Linker, entity: Entity, spec: FilterSpec, name: stri
   }
   if (spec.params && op !== 'range') site.at('params').fail('Only a range has "params". Add "op": "range".');
   if (spec.default !== undefined && op === 'range') site.at('default').fail('A range takes no "default".');
+  if (spec.since && (op !== 'range' || !isDate(field)))
+    site.at('since').fail('Only a range of dates has "since".');
   if (!spec.hidden && !spec.dropdown) expectDropdown(field, site);
   linker.audience(spec.shownTo, site.at('shownTo'));
   linker.text(spec.placeholder, site.at('placeholder'));
@@ -120,7 +131,7 @@ function checkFilters(
   }
 }
 
-function linkSort(linker: Linker, entity: Entity, spec: SortSpec, site: Site): Sort {
+export function linkSort(linker: Linker, entity: Entity, spec: SortSpec, site: Site): Sort {
   const field = linker.field(entity, spec.field, site.at('field'));
   if (!canSort(field)) site.at('field').fail(`"${field.name}" cannot be sorted. Name another field.`);
   return { field, order: spec.order ?? 'asc' };
@@ -147,7 +158,13 @@ export function linkList(
   return {
     address,
     entity,
-    where: attempt(() => linkWhere(linker, entity, spec.where, site.at('where'))) ?? ALWAYS,
+    where:
+      attempt(() =>
+        allOf(
+          inService({ retired: linker.retired(entity) }),
+          linkWhere(linker, entity, spec.where, site.at('where')),
+        ),
+      ) ?? ALWAYS,
     columns: linker.shared(spec.columns, entity, () =>
       linkColumns(linker, entity, spec.columns, site.at('columns')),
     ),

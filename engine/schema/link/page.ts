@@ -1,5 +1,6 @@
-import { sortBy, uniq } from 'lodash-es';
+import { has, omit, sortBy, uniq } from 'lodash-es';
 import { PUBLIC } from '../caller.ts';
+import { allOf, inService } from '../conditions.ts';
 import type { Document } from '../load/documents.ts';
 import { attempt, type Site } from '../load/site.ts';
 import { type Entity, type Field, type List, NEVER, type Page } from '../model.ts';
@@ -10,6 +11,7 @@ import type { Endpoints } from './endpoints.ts';
 import { blankEntity, linkKind } from './field.ts';
 import type { Linker } from './linker.ts';
 import { linkList } from './list.ts';
+import { linkReport } from './report.ts';
 import { linkWhere } from './where.ts';
 
 export interface PageContext {
@@ -24,7 +26,7 @@ function entityOfColumns(
   { linker, endpoints }: PageContext,
   { name, spec, site }: Document<PageSpec>,
 ): Entity {
-  const { path } = spec.endpoint ?? site.fail('A page needs a "source" or an "endpoint". Add one.');
+  const path = spec.endpoint?.path ?? site.fail('A page needs a "source" or an "endpoint". Add one.');
   if (!endpoints.isAnsweredByCode(path))
     site.at('endpoint', 'path').report(`No plugin answers ${path}. Add a "source".`, 'warning');
   const entity = blankEntity(name, { title: spec.title });
@@ -49,8 +51,33 @@ function linkRows(context: PageContext, document: Document<PageSpec>): List {
   const entity = source
     ? linker.entity(source.entity, site.at('source', 'entity'))
     : entityOfColumns(context, document);
-  const where = attempt(() => linkWhere(linker, entity, source?.where, site.at('source', 'where')));
-  return { ...linkList(linker, entity, spec, site, `/api/data/${name}`), where: where ?? NEVER };
+  const kept = source?.retired
+    ? (entity.retired ?? site.at('source', 'retired').fail(`${entity.name} declares no "retired" rows.`))
+    : inService(entity);
+  const where = attempt(() =>
+    allOf(kept, linkWhere(linker, entity, source?.where, site.at('source', 'where'))),
+  );
+  // A report's columns and order are not those of the rows that it groups.
+  const own = spec.kind === 'report' ? omit(spec, 'columns', 'sort') : spec;
+  return { ...linkList(linker, entity, own, site, `/api/data/${name}`), where: where ?? NEVER };
+}
+
+/** Keys that only one kind of page has. */
+function checkKind({ parts }: Linker, { spec, site }: Document<PageSpec>): void {
+  const { kind, screen } = spec;
+  const stray = [
+    'source.groupBy',
+    'source.buckets',
+    'source.beside',
+    'source.measures',
+    'drill',
+    'chart',
+  ].find((key) => has(spec, key));
+  if (kind !== 'report' && stray)
+    site.at(...stray.split('.')).fail('Only a report has this. Say "kind": "report".');
+  if ((kind === 'plugin') !== (screen !== undefined))
+    site.at('screen').fail('"screen" and "kind": "plugin" go together.');
+  if (screen) site.at('screen').expect(screen, parts.screens, 'screen');
 }
 
 function linkRowColor(linker: Linker, entity: Entity, name: string, site: Site): Field {
@@ -108,7 +135,9 @@ function registerEndpoints({ endpoints }: PageContext, page: Page, site: Site): 
       names.push(action.name);
       if (action.kind !== 'link' && !page.hasSource)
         at.report('This action needs the page to have a "source".');
-      if (isWrite(action)) endpoints.addWriter({ page, action }, at.at(action.kind, 'path'));
+      if (isWrite(action))
+        for (const path of [action.path, ...action.also])
+          endpoints.addWriter(path, { page, action }, at.at(action.kind, 'path'));
     }
   }
 }
@@ -117,12 +146,18 @@ export function linkPage(context: PageContext, document: Document<PageSpec>): Pa
   const { linker, settings } = context;
   const { name: id, spec, site } = document;
   const { section, rowColor, pageSize = 20, pageSizes = [10, 20, 50, 100, 500] } = spec;
-  const list = linkRows(context, document);
+  checkKind(linker, document);
+  const rows = linkRows(context, document);
+  const { list, report } =
+    spec.kind === 'report' ? linkReport(linker, document, rows) : { list: rows, report: undefined };
   const actionContext = { linker, pageId: id, list, settings };
   const mode = spec.export?.mode ?? 'server';
   const page: Page = {
     id,
     kind: spec.kind,
+    screen: spec.screen,
+    report,
+    refresh: spec.refresh,
     title: linker.text(spec.title, site.at('title')),
     description: linker.text(spec.description, site.at('description')),
     section:

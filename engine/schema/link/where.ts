@@ -1,8 +1,18 @@
-import { castArray } from 'lodash-es';
-import { isDate, typeOf } from '../field-types/index.ts';
+import { castArray, size, uniq } from 'lodash-es';
+import { isDate, isNumber, typeOf } from '../field-types/index.ts';
+import { isSingle } from '../fields.ts';
 import { isObject, type Json } from '../json.ts';
 import type { Site } from '../load/site.ts';
-import { ALWAYS, type Condition, type Entity, type Field, NOW, type Operand, type Path } from '../model.ts';
+import {
+  ALWAYS,
+  type Condition,
+  type Entity,
+  type Field,
+  NOW,
+  type Operand,
+  type Ordering,
+  type Path,
+} from '../model.ts';
 import type { Linker } from './linker.ts';
 import { linkOperand } from './literal.ts';
 
@@ -42,7 +52,7 @@ function linkEntry(linker: Linker, entity: Entity, key: string, json: Json, site
         [...linker.fieldNames(entity), ...COMBINERS],
         `field of ${entity.name}`,
       );
-      return linkTest(linker.path(entity, key, site), json, site);
+      return linkTest({ linker, entity }, linker.path(entity, key, site), json, site);
   }
 }
 
@@ -54,13 +64,37 @@ function linkExists(linker: Linker, entity: Entity, dotted: string, where: Json,
   return { kind: 'exists', path, where: linkWhere(linker, target, where, site) };
 }
 
-function linkTest(path: Path, json: Json, site: Site): Condition {
+/** The entity whose rows a test is about. */
+interface Subject {
+  linker: Linker;
+  entity: Entity;
+}
+
+/** Two fields of one row. An instant that is compared with a day counts by its own day. */
+function linkRelation(
+  { linker, entity }: Subject,
+  path: Path,
+  op: Ordering,
+  dotted: Json,
+  site: Site,
+): Condition {
+  const other = linker.path(entity, String(dotted), site);
+  const ends = [path.at(-1), other.at(-1)] as Field[];
+  const types = uniq(
+    ends.map((end) => (isNumber(end) ? 'number' : end.type === 'instant' ? 'day' : end.type)),
+  );
+  if (types.length > 1 || ![...path, ...other].every(isSingle))
+    site.fail('The two fields must each have one value, of the same type.');
+  return { kind: 'relate', path, op, other };
+}
+
+function linkTest(subject: Subject, path: Path, json: Json, site: Site): Condition {
   const field = path.at(-1) as Field;
   if (field.origin.kind === 'many' || field.origin.kind === 'ordinal') {
     site.fail(`"${field.name}" has no value to compare. A field of type many goes under "exists".`);
   }
   if (!isObject(json))
-    return { kind: 'in', path, values: castArray(json).map((each) => operand(each, field, site)) };
+    return { kind: 'in', path, values: castArray(json).map((each) => operand(subject, each, field, site)) };
   if (Object.keys(json).length === 0)
     site.fail('An empty test holds for every row. Give an operator, or remove it.');
   const of = Object.entries(json).map(([op, value]): Condition => {
@@ -74,22 +108,30 @@ function linkTest(path: Path, json: Json, site: Site): Condition {
           `"${op}" does not fit "${field.name}", which is of type ${field.type}. Give a value or a list.`,
         );
       }
-      return { kind: 'compare', path, op: ordering, value: operand(value, field, at) };
+      if (isObject(value) && value.field)
+        return linkRelation(subject, path, ordering, value.field, at.at('field'));
+      return { kind: 'compare', path, op: ordering, value: operand(subject, value, field, at) };
     }
-    if (op === 'not') return { kind: 'not', of: linkTest(path, value, at) };
+    if (op === 'not') return { kind: 'not', of: linkTest(subject, path, value, at) };
     if (typeof value !== 'boolean') at.fail('"isNull" takes true or false.');
     return value ? { kind: 'isNull', path } : { kind: 'not', of: { kind: 'isNull', path } };
   });
   return { kind: 'all', of };
 }
 
-function operand(json: Json, field: Field, site: Site): Operand {
+function operand({ linker }: Subject, json: Json, field: Field, site: Site): Operand {
   if (isDate(field) && json === 'today') return {};
   if (field.type === 'instant' && json === NOW) return NOW;
   if (isDate(field) && isObject(json)) {
     for (const [unit, count] of Object.entries(json)) {
-      site.at(unit).expect(unit, ['years', 'months', 'days'], 'offset from today');
-      if (!Number.isInteger(count)) site.at(unit).fail('An offset from today is a whole number.');
+      const at = site.at(unit);
+      at.expect(
+        unit,
+        ['years', 'months', 'days', ...(field.type === 'instant' && size(json) === 1 ? ['minutes'] : [])],
+        'offset from today',
+      );
+      if (!Number.isInteger(count) && !linker.counts.includes(String(count)))
+        at.fail('An offset from today is a whole number, or the name of a parameter that is one.');
     }
     return json;
   }

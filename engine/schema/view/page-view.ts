@@ -1,7 +1,9 @@
-import { canBeRevealed, canSee, isGranted, narrow } from '../access.ts';
+import { canBeRevealed, canSee, isGranted, narrow, partiesOf } from '../access.ts';
+import { dayOf, shiftDay } from '../calendar.ts';
 import { isAmong } from '../caller.ts';
 import type { Action, Detail, Filter, List, Page } from '../model.ts';
 import { EXPORT, fillPlaceholders, REVEAL } from '../protocol.ts';
+import { reportView } from './report-view.ts';
 import { columnView, inputView, kindView, ownValue, urlOf, type Viewer } from './value-view.ts';
 import type {
   ActionView,
@@ -12,6 +14,10 @@ import type {
   PageSummary,
   PageView,
 } from './views.ts';
+
+function firstDayOf({ since, field }: Filter): string | undefined {
+  return since && shiftDay(dayOf(new Date()), since).slice(0, field.type === 'month' ? 7 : 10);
+}
 
 function filterView(filter: Filter, page: Page, viewer: Viewer): FilterView {
   const { caller, t } = viewer;
@@ -32,7 +38,10 @@ function filterView(filter: Filter, page: Page, viewer: Viewer): FilterView {
     placeholder: filter.placeholder && t(filter.placeholder),
     multiple: op === 'in' || filter.multiple,
     place: !isOffered ? 'nowhere' : filter.advanced ? 'advanced' : 'bar',
-    default: filter.own?.[caller.kind] === 'default' ? ownValue(field, viewer) : filter.default,
+    default:
+      filter.own?.[caller.kind] === 'default'
+        ? ownValue(field, viewer)
+        : (filter.default ?? firstDayOf(filter)),
     variants: Object.values(filter.variants ?? {}).map(({ when, title }) => ({ when, title: t(title) })),
   };
 }
@@ -97,7 +106,12 @@ function deedView(page: Page, action: Action, viewer: Viewer): DeedView {
 }
 
 export function grantedActions(page: Page, actions: Action[], { catalog, caller }: Viewer): Action[] {
-  return actions.filter(({ name, hidden }) => !hidden && isGranted(catalog, caller, page, name));
+  return actions.filter(
+    (action) =>
+      !action.hidden &&
+      isGranted(catalog, caller, page, action.name) &&
+      partiesOf(action, caller)?.length !== 0,
+  );
 }
 
 export function pageSummary({ id, title, kind, list }: Page, { t }: Viewer): PageSummary {
@@ -106,7 +120,7 @@ export function pageSummary({ id, title, kind, list }: Page, { t }: Viewer): Pag
 
 export function pageView(page: Page, viewer: Viewer): PageView {
   const { catalog, caller, t } = viewer;
-  const { description, requireFilter, pageSize, pageSizes, rowColor } = page;
+  const { description, requireFilter, pageSize, pageSizes, rowColor, screen, refresh, report } = page;
   const actionViews = (actions: Action[]): ActionView[] =>
     grantedActions(page, actions, viewer).map((action) => {
       const { name, title, bulk, danger, shownWhen, warning } = action;
@@ -126,6 +140,9 @@ export function pageView(page: Page, viewer: Viewer): PageView {
     requireFilter,
     pageSize,
     pageSizes,
+    screen,
+    refresh,
+    report: report && reportView(page, report, viewer),
     columns: columnViews(page.list, page, viewer),
     parent: page.isTree ? page.list.entity.parent?.name : undefined,
     filters: narrow(page.list, caller).filters.map((filter) => filterView(filter, page, viewer)),

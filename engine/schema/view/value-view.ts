@@ -36,18 +36,18 @@ export function titleWithUnit(title: string, unit: string | undefined, t: Transl
   return unit ? t('{title}({unit})', { title: t(title), unit }) : t(title);
 }
 
-export function kindView({ type, options, unit, scale }: Field, t: Translate): ValueKind {
+export function kindView({ type, options, unit, scale, figure }: Field, t: Translate): ValueKind {
   const translated = options?.map(({ value, title, color, offered }) => ({
     value,
     title: t(title),
     color,
     offered,
   }));
-  return { type, unit, scale, options: translated };
+  return { type, unit, scale, figure, options: translated };
 }
 
 export function columnView(column: Column, t: Translate): ColumnView {
-  const { name, field, format, blankZero, hideEmpty, toggle } = column;
+  const { name, field, format, blankZero, hideEmpty, toggle, group } = column;
   const kind = kindView(field, t);
   const title = titleWithUnit(column.title, column.unit, t);
   const width = column.width ?? typeOf(format ? { type: format } : field).width;
@@ -64,6 +64,7 @@ export function columnView(column: Column, t: Translate): ColumnView {
     blankZero,
     hideEmpty,
     toggle,
+    group: group && t(group),
   };
 }
 

@@ -2,7 +2,7 @@
 import type { Arrangement } from '../arrangement.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
 import type { JsonObject, Row, Scalar, Values } from '../json.ts';
-import type { Catalog, FilterOp, Input, Page, TabRows } from '../model.ts';
+import type { Catalog, FilterOp, Input, Measure, Page, Report, TabRows } from '../model.ts';
 
 export interface ColumnView extends ValueKind {
   name: string;
@@ -12,6 +12,8 @@ export interface ColumnView extends ValueKind {
   display: boolean;
   sortable: boolean;
   hideEmpty?: boolean;
+  /** The header above it. */
+  group?: string;
   /** The row action that its switch runs. */
   toggle?: string;
   /** It is masked, and the caller may ask for one row's value. */
@@ -43,6 +45,8 @@ export interface InputView extends ValueKind {
   addsMissing?: boolean;
   multiline?: boolean;
   isSecret?: boolean;
+  /** For a file: where it is sent, in exchange for the key that is the input's value. */
+  uploadUrl?: string;
   /** For grants: the menu, with what the caller can grant on each page below it. */
   grantable?: MenuNode[];
 }
@@ -95,15 +99,26 @@ export interface PageSummary extends Pick<Page, 'id' | 'title' | 'kind'> {
 }
 
 export interface PageView
-  extends PageSummary, Pick<Page, 'description' | 'requireFilter' | 'pageSize' | 'pageSizes' | 'export'> {
+  extends
+    PageSummary,
+    Pick<Page, 'description' | 'requireFilter' | 'pageSize' | 'pageSizes' | 'export' | 'screen' | 'refresh'> {
   columns: ColumnView[];
   filters: FilterView[];
   rowColor?: ValueKind & { name: string };
   /** In a tree: the key of a row's parent. */
   parent?: string;
   personal?: PersonalViews;
+  report?: ReportView;
   actions: ActionView[];
   rowActions: ActionView[];
+}
+
+export interface ReportView {
+  /** By column: what it measures, and for a count the index of its drill. */
+  measures: Record<string, { kind: Measure['kind']; drill?: number }>;
+  /** The columns of the rows behind counts. */
+  drills: ColumnView[][];
+  chart?: Report['chart'];
 }
 
 export interface SavedView {
@@ -121,7 +136,10 @@ export interface PersonalViews {
 
 export interface ListReply {
   totalCount: number;
+  /** A report's rows have a `key` instead of an id. */
   list: Row[];
+  /** A report's measures over all its rows. */
+  summary?: Values;
 }
 
 export interface FormView {

@@ -1,10 +1,11 @@
 /** The tables that the entities call for, and what a database lacks of them. */
 import { sql } from 'kysely';
-import { snakeCase } from 'lodash-es';
+import { difference, filter, map, snakeCase } from 'lodash-es';
 import { typeOf } from '../../schema/field-types/index.ts';
 import { storedFields } from '../../schema/fields.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { rowsOf, type Sql } from './database.ts';
+import { createRollup, rolledUpFields, rollupTableOf } from './rollup-tables.ts';
 
 const columnNames = new WeakMap<Field, string>();
 
@@ -14,7 +15,7 @@ export function columnOf(field: Field): string {
   return name;
 }
 
-function definitionOf(field: Field): string {
+export function definitionOf(field: Field): string {
   const type = typeOf(field).sqlType(field);
   // One collation everywhere: the embedded database and any server then sort alike, and prefixes use an index.
   const collation = type === 'text' ? ' collate "C"' : '';
@@ -38,7 +39,9 @@ function createTable(entity: Entity): string {
 /** Indexes and foreign keys, by name. */
 function fittingsOf(entity: Entity): [string, string][] {
   const { table, partition } = entity;
-  return storedFields(entity).flatMap((field) => {
+  // A partitioned table's key does not start with the id.
+  const indexed = [...storedFields(entity), ...(partition ? [{ ...entity.id, index: true as const }] : [])];
+  return indexed.flatMap((field) => {
     const column = `"${columnOf(field)}"`;
     const name = (suffix: string): string => `${table}_${columnOf(field)}_${suffix}`.slice(0, 63);
     const fittings = {
@@ -112,6 +115,9 @@ export async function driftOf(db: Sql, entities: Entity[]): Promise<Drift> {
     const stored = columns.filter(({ table }) => table === entity.table);
     const declared = ['id', 'version', ...storedFields(entity).map(columnOf)];
     drift.statements.push(...(stored.length > 0 ? alterTable(entity, stored) : [createTable(entity)]));
+    const kept = map(filter(columns, { table: rollupTableOf(entity) }), 'name');
+    if (entity.rollup && difference(rolledUpFields(entity.rollup).map(columnOf), kept).length > 0)
+      drift.statements.push(...createRollup(entity, entity.rollup));
     drift.surplus.push(
       ...stored.filter(({ name }) => !declared.includes(name)).map(({ table, name }) => `${table}.${name}`),
     );

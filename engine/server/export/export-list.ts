@@ -1,54 +1,106 @@
-import { randomUUID } from 'node:crypto';
+/** Lists and reports as workbooks. */
 import { createReadStream, createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { exportedColumns, exportedRow, sheetNameOf, tooManyToExport } from '../../schema/export-sheet.ts';
-import type { Row } from '../../schema/json.ts';
-import type { Page } from '../../schema/model.ts';
+import { map, pick } from 'lodash-es';
+import {
+  captionColumnOf,
+  exportedColumns,
+  exportedRow,
+  exportedTitles,
+  sheetNameOf,
+  tooManyToExport,
+} from '../../schema/export-sheet.ts';
+import type { Values } from '../../schema/json.ts';
+import type { Entity, Page } from '../../schema/model.ts';
+import { EXPORT_LIMITS } from '../../schema/protocol.ts';
+import type { ColumnView } from '../../schema/view/views.ts';
 import { type Change, log } from '../audit-log.ts';
+import type { Fragment } from '../database/database.ts';
 import { personalPageView } from '../personal-views.ts';
 import type { Context } from '../platform.ts';
-import type { Query } from '../query/query.ts';
-import { countRows, readInBatches } from '../query/read.ts';
+import { type Query, selectSql } from '../query/query.ts';
+import { countRows, present, readInBatches } from '../query/read.ts';
 import { Refusal } from '../refusal.ts';
+import { reportRows, summaryIn } from '../report/read-report.ts';
+import type { ReportQuery } from '../report/report-query.ts';
+import { reportSql, ROW_COUNT } from '../report/report-sql.ts';
 import { type SheetRow, writeWorkbook } from './workbook.ts';
 
+export interface ExportOrder {
+  /** The name of the caller's view whose columns it has. */
+  view?: string;
+  /** For the log. */
+  filters: Change[];
+}
+
+interface Content {
+  entity: Entity;
+  columns: ColumnView[];
+  statement: Fragment;
+  /** Makes a batch of the statement's rows fit to be written. */
+  rowsIn(raw: Values[], offset: number): Values[];
+  /** The row below all others, given any row of the statement. */
+  footerIn?(raw: Values): SheetRow;
+}
+
+function checkCount(count: number, limit: number): void {
+  if (count > limit) throw new Refusal('tooManyRows', tooManyToExport(count, limit));
+}
+
+/** A report's figure is written exactly, in a format that shows it as the screen does. */
+function sheetRow(row: Values, columns: ColumnView[]): SheetRow {
+  return exportedRow(row, columns).map((shown, index) => {
+    const { name, figure } = columns[index] as ColumnView;
+    if (!figure || shown === '') return shown;
+    const decimals = /\.(\d+)/.exec(String(shown))?.[1]?.length ?? 0;
+    return { number: Number(row[name]), decimals, isPercent: figure === 'percent' };
+  });
+}
+
 /**
- * Every row of the query as a workbook. It is finished on disk before its first byte is sent:
- * a failure is then an error and never a short file, and a slow download holds no connection to the database.
+ * The workbook is finished on disk before its first byte is sent: a failure is then an error and never a short file,
+ * and a slow download holds no connection to the database.
  */
-export async function exportList(
+async function exportContent(
   context: Context,
   page: Page,
-  query: Query,
+  content: Content,
   limit: number,
-  asked: { view?: string; filters: Change[] } = { filters: [] },
+  { filters }: ExportOrder,
 ): Promise<Readable> {
-  const view = await personalPageView(context, page, asked.view);
-  const columns = exportedColumns(view);
-  const checkCount = (count: number): void => {
-    if (count > limit) throw new Refusal('tooManyRows', tooManyToExport(count, limit));
-  };
+  const { columns, entity } = content;
   let count = 0;
-  async function* cells(batches: AsyncIterable<Row[]>): AsyncIterable<SheetRow[]> {
-    for await (const rows of batches) {
-      checkCount((count += rows.length));
-      yield rows.map((row) => exportedRow(row, columns));
+  async function* cells(
+    batches: AsyncIterable<{ rows: Values[]; offset: number }>,
+  ): AsyncIterable<SheetRow[]> {
+    let footer: SheetRow | undefined;
+    for await (const { rows: raw, offset } of batches) {
+      footer ??= raw[0] && content.footerIn?.(raw[0]);
+      const rows = content.rowsIn(raw, offset);
+      checkCount((count += rows.length), limit);
+      yield rows.map((row) => sheetRow(row, columns));
     }
+    if (footer) yield [footer];
   }
-
-  checkCount(await countRows(context, query));
+  const headers = exportedTitles(columns).map((title, index) => ({
+    title,
+    width: columns[index]?.width ?? 0,
+  }));
   const file = join(tmpdir(), `qiping-${randomUUID()}.xlsx`);
   const remove = (): Promise<void> => rm(file, { force: true });
   try {
-    await readInBatches(context, query, (batches) => {
-      const workbook = writeWorkbook([{ name: sheetNameOf(view.title), columns, batches: cells(batches) }]);
+    await readInBatches(context, content.statement, (batches) => {
+      const workbook = writeWorkbook([
+        { name: sheetNameOf(context.t(page.title)), columns: headers, batches: cells(batches) },
+      ]);
       return pipeline(workbook, createWriteStream(file, { flags: 'wx', mode: 0o600 }));
     });
-    const changes = [{ name: '条数', value: String(count) }, ...asked.filters];
+    const changes = [{ name: '条数', value: String(count) }, ...filters];
     await log(context, [
       {
         action: `${page.id}/export`,
@@ -56,7 +108,7 @@ export async function exportList(
         place: page.title,
         deed: '导出',
         changes,
-        entity: query.entity.name,
+        entity: entity.name,
         after: { rows: count },
       },
     ]);
@@ -65,4 +117,52 @@ export async function exportList(
     throw error;
   }
   return createReadStream(file).on('close', () => void remove());
+}
+
+/** Every row of the query, with the page's columns unless `lent` gives others. */
+export async function exportList(
+  context: Context,
+  page: Page,
+  query: Query,
+  limit: number,
+  asked: ExportOrder = { filters: [] },
+  lent?: ColumnView[],
+): Promise<Readable> {
+  checkCount(await countRows(context, query), limit);
+  const content: Content = {
+    entity: query.entity,
+    columns: exportedColumns(lent ? { columns: lent } : await personalPageView(context, page, asked.view)),
+    statement: selectSql(query, context),
+    rowsIn: (raw, offset) => present(raw, query, offset, context),
+  };
+  return exportContent(context, page, content, limit, asked);
+}
+
+/** Every row of the report, and its summary below them. */
+export async function exportReport(
+  context: Context,
+  page: Page,
+  asking: ReportQuery,
+  limit: number,
+  asked: ExportOrder,
+): Promise<Readable> {
+  const shown = await personalPageView(context, page, asked.view);
+  const view = { ...shown, columns: exportedColumns(shown).filter(({ name }) => name in asking.select) };
+  const { columns } = view;
+  const query = { ...asking, select: pick(asking.select, map(columns, 'name')) };
+  const caption = captionColumnOf(view);
+  const content: Content = {
+    entity: page.list.entity,
+    columns,
+    statement: reportSql(query, context),
+    rowsIn: (raw, offset) => reportRows(raw, query, offset, context),
+    footerIn(raw) {
+      checkCount(Number(raw[ROW_COUNT]), limit);
+      return sheetRow(summaryIn(raw, query), columns).map((cell, index) =>
+        columns[index] === caption ? context.t('合计') : cell,
+      );
+    },
+  };
+  // The summary takes one of the sheet's rows.
+  return exportContent(context, page, content, Math.min(limit, EXPORT_LIMITS.server - 1), asked);
 }

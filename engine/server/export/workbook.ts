@@ -1,9 +1,17 @@
 /** Writes .xlsx as a stream, so that memory stays flat however many rows there are. */
 import { Readable } from 'node:stream';
+import { range, round } from 'lodash-es';
 import { ZipFile } from 'yazl';
 import type { Cell } from '../../schema/field-types/field-type.ts';
 
-export type SheetRow = Cell[];
+/** A number that is shown with so many decimals, or as so many per cent. */
+interface Figure {
+  number: number;
+  decimals: number;
+  isPercent: boolean;
+}
+
+export type SheetRow = (Cell | Figure)[];
 
 export interface SheetToWrite {
   name: string;
@@ -17,16 +25,19 @@ const SCHEMAS = 'http://schemas.openxmlformats.org';
 const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
 const RELATIONSHIPS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
-const STYLE = { plain: 0, header: 1, text: 2, date: 3 };
+const STYLE = { plain: 0, header: 1, text: 2, date: 3, figures: 4 };
+const FIGURE_FORMATS = range(7).flatMap((decimals) => ['', '%'].map((sign) => (0).toFixed(decimals) + sign));
+const FIRST_OWN_FORMAT = 164;
 const formatXml = (number: number, font = 0): string =>
   `<xf numFmtId="${number}" fontId="${font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`;
 /** The formats stand in the order of STYLE. Of the built-in number formats, 49 is text and 14 a date. */
 const STYLES = `<styleSheet ${MAIN}>
+<numFmts>${FIGURE_FORMATS.map((code, index) => `<numFmt numFmtId="${FIRST_OWN_FORMAT + index}" formatCode="${code}"/>`).join('')}</numFmts>
 <fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
 <fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
 <borders count="1"><border/></borders>
 <cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>
-<cellXfs count="4">${formatXml(0)}${formatXml(49, 1)}${formatXml(49)}${formatXml(14)}</cellXfs>
+<cellXfs>${formatXml(0)}${formatXml(49, 1)}${formatXml(49)}${formatXml(14)}${FIGURE_FORMATS.map((_, index) => formatXml(FIRST_OWN_FORMAT + index)).join('')}</cellXfs>
 <cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>
 </styleSheet>`;
 
@@ -56,6 +67,10 @@ function rowXml(cells: SheetRow, number: number, style: number): string {
     const place = `r="${columnName(index)}${number}"`;
     if (typeof cell === 'object' && 'error' in cell)
       return `<c ${place} t="e"><v>${escape(cell.error)}</v></c>`;
+    if (typeof cell === 'object' && 'number' in cell) {
+      const { number: value, decimals, isPercent } = cell;
+      return `<c ${place} s="${STYLE.figures + decimals * 2 + Number(isPercent)}"><v>${isPercent ? round(value / 100, 8) : value}</v></c>`;
+    }
     if (typeof cell === 'object') return `<c ${place} s="${STYLE.date}"><v>${serialOf(cell.date)}</v></c>`;
     if (typeof cell === 'number') return `<c ${place}><v>${cell}</v></c>`;
     return (

@@ -9,6 +9,7 @@ import { isObject } from '../../schema/json.ts';
 import type { Catalog, Page } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import type { Context } from '../platform.ts';
+import type { Authenticate } from '../plugin.ts';
 import { Params } from '../query/params.ts';
 import { Refusal } from '../refusal.ts';
 
@@ -31,6 +32,10 @@ export interface Route {
    * A function decides call by call, given the call as the public would make it.
    */
   access: Access | ((asPublic: Call) => Access);
+  /** Knows the route's tokens, in place of the plugins' authenticators. No other route takes them. */
+  authenticate?: Authenticate;
+  /** In bytes; 1 MB by default. */
+  bodyLimit?: number;
   /** What the caller needs beyond a session. Without it the call is refused before it is handled. */
   permits?(context: Context): boolean;
   /** Gives the reply's body. */

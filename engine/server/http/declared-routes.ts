@@ -1,5 +1,5 @@
 /** Finds which schema declares a call's address. Regions differ in that, so it is looked up call by call. */
-import { maxBy, uniq } from 'lodash-es';
+import { maxBy, omitBy, uniq } from 'lodash-es';
 import { isGranted } from '../../schema/access.ts';
 import { writerKey } from '../../schema/link/endpoints.ts';
 import type { Address, Reader, Writer } from '../../schema/model.ts';
@@ -46,7 +46,12 @@ function read(call: Call): unknown {
 /** A call that names no page is carried out by the first of the caller's pages that takes it. */
 async function write(call: Call, writers: Writer[]): Promise<WriteReply> {
   const { params, request, catalog, caller } = call;
-  params.refuseOthersThan(['Page', 'Action']);
+  // Clients seldom send a body with DELETE, so there the address may name the rows.
+  const isBare = request.method === 'DELETE' && request.body === undefined;
+  const body = isBare
+    ? omitBy(request.query as object, (_, name) => /^(page|action)$/i.test(name))
+    : request.body;
+  if (!isBare) params.refuseOthersThan(['Page', 'Action']);
   const candidates = writers.filter(
     ({ page, action }) =>
       (params.one('Page') ?? page.id) === page.id &&
@@ -56,7 +61,7 @@ async function write(call: Call, writers: Writer[]): Promise<WriteReply> {
   const refusals: Refusal[] = [];
   for (const writer of candidates) {
     try {
-      return await perform(call, writer, request.body);
+      return await perform(call, writer, body);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refusals.push(error);

@@ -32,8 +32,13 @@ export function contextOf(platform: Platform, request: FastifyRequest, caller?: 
   );
 }
 
-async function identify(platform: Platform, token: string, { headers }: FastifyRequest): Promise<Caller> {
-  for (const authenticate of platform.parts.authenticators) {
+async function identify(
+  platform: Platform,
+  route: Route,
+  token: string,
+  { headers }: FastifyRequest,
+): Promise<Caller> {
+  for (const authenticate of route.authenticate ? [route.authenticate] : platform.parts.authenticators) {
     const caller = await authenticate(token, platform, { isPolling: POLLING_HEADER in headers });
     if (caller) return caller;
   }
@@ -75,7 +80,7 @@ export function gate(
     if (!token && access === 'signedIn') throw notAllowed(asPublic);
     if (!token) await limitCalls(asPublic);
 
-    const caller = token ? await identify(platform, token, request) : undefined;
+    const caller = token ? await identify(platform, route, token, request) : undefined;
     await platform.configuration.refresh(platform.database.sql, caller?.revision);
     reply.header(REVISION_HEADER, platform.configuration.revision);
     const call = { ...contextOf(platform, request, caller), ...asked, ...(!caller && { limitExports }) };

@@ -1,6 +1,7 @@
 import { PassThrough, type Readable } from 'node:stream';
 import type { Entity } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
+import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import type { ImportEvent, ImportReply } from '../../schema/view/views.ts';
 import { importableRows, importFile, type ImportOrder } from '../import/import-file.ts';
 import { importedFields } from '../import/layout.ts';
@@ -10,6 +11,7 @@ import { templateWorkbook } from '../import/template.ts';
 import { Refusal } from '../refusal.ts';
 import { type Call, notFound, type Route, sendWorkbook } from './call.ts';
 import { errorReplyOf } from './error-reply.ts';
+import { uploadOf } from './uploads.ts';
 
 const OPTIONS = ['dryRun', 'previewRows', 'refusedRows', 'issue', 'sheet', 'map', 'progress'];
 
@@ -18,16 +20,6 @@ function importedEntity(call: Call): Entity {
   if (!entity) throw notFound(call);
   importableRows(call, entity);
   return entity;
-}
-
-async function uploadOf({ request }: Call): Promise<ImportOrder['file']> {
-  const part = await request.file({ throwFileSizeLimit: false }).catch(() => undefined);
-  const bytes = part?.fieldname === 'file' ? await part.toBuffer().catch(() => undefined) : undefined;
-  // The parser cuts a file at the limit, and the rest of a text file would still read as a table.
-  if (part?.file.truncated) throw tooManyBytes();
-  if (!part || !bytes)
-    throw new Refusal('badRequest', phrase('请以 multipart/form-data 上传文件，字段名为 file'));
-  return { name: part.filename, bytes };
 }
 
 /** `map=3:barcode,5:` reads the fourth column as the barcode and leaves the sixth out. */
@@ -72,7 +64,7 @@ async function receive(call: Call): Promise<unknown> {
     sheet: params.one('sheet'),
     mapping: mappingOf(call, entity),
     given: Object.fromEntries(givenNames.map((name) => [name, params.count(name)])),
-    file: await uploadOf(call),
+    file: await uploadOf(call, UPLOAD_LIMITS.megabytes, tooManyBytes),
   };
   if (wantsRefused)
     return sendWorkbook(

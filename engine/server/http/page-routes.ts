@@ -1,11 +1,12 @@
 /** What the browser needs to draw: the site, pages, the user's views of them, forms and translations. */
 import { pagesOf } from '../../schema/access.ts';
-import type { Page } from '../../schema/model.ts';
+import type { Page, Writer } from '../../schema/model.ts';
 import { pageSummary } from '../../schema/view/page-view.ts';
 import { siteView } from '../../schema/view/site-view.ts';
 import { deleteView, personalPageView, saveView } from '../personal-views.ts';
 import { formView, validatorModules } from '../write/form.ts';
 import { type Call, expectGranted, notFound, presentationOf, type Route } from './call.ts';
+import { receivePicture } from './uploads.ts';
 
 function findPage({ catalog, segments }: Call): Page | undefined {
   return catalog.pages.get(`${segments.group}/${segments.page}`);
@@ -16,6 +17,13 @@ function grantedPage(call: Call, grant?: string): Page {
   if (!page) throw notFound(call);
   expectGranted(call, page, grant);
   return page;
+}
+
+function grantedForm(call: Call): Writer {
+  const page = grantedPage(call, call.segments.action);
+  const action = [...page.actions, ...page.rowActions].find(({ name }) => name === call.segments.action);
+  if (action?.kind !== 'create' && action?.kind !== 'update') throw notFound(call);
+  return { page, action };
 }
 
 export const pageRoutes: Route[] = [
@@ -55,10 +63,17 @@ export const pageRoutes: Route[] = [
     path: '/api/forms/:group/:page/:action',
     access: 'signedIn',
     handle(call) {
-      const page = grantedPage(call, call.segments.action);
-      const action = [...page.actions, ...page.rowActions].find(({ name }) => name === call.segments.action);
-      if (action?.kind !== 'create' && action?.kind !== 'update') throw notFound(call);
-      return formView(call, { page, action }, action.kind === 'update' ? call.params.id('Id') : undefined);
+      const writer = grantedForm(call);
+      return formView(call, writer, writer.action.kind === 'update' ? call.params.id('Id') : undefined);
+    },
+  },
+  {
+    method: 'POST',
+    path: '/api/forms/:group/:page/:action',
+    access: 'signedIn',
+    handle(call) {
+      if (!grantedForm(call).action.inputs.some(({ field }) => field.type === 'file')) throw notFound(call);
+      return receivePicture(call);
     },
   },
   {

@@ -1,11 +1,12 @@
 /** Answers the addresses that schemas declare for reading: one function for each kind of reader. */
-import { omit } from 'lodash-es';
-import { canSee, narrow, rowsOpenTo, scopeOf } from '../../schema/access.ts';
+import type { Readable } from 'node:stream';
+import { omit, without } from 'lodash-es';
+import { canSee, narrow, partyTo, rowsOpenTo, scopeOf } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
+import { allOf } from '../../schema/conditions.ts';
 import { named } from '../../schema/fields.ts';
 import type { Row } from '../../schema/json.ts';
 import {
-  ALWAYS,
   type Condition,
   type Entity,
   type Filter,
@@ -13,17 +14,21 @@ import {
   NEVER,
   type Page,
   type Reader,
+  type Report,
   type TabRows,
 } from '../../schema/model.ts';
 import { nest } from '../../schema/nest.ts';
 import { phrase } from '../../schema/phrase.ts';
-import { EXPORT, LIST_PARAMS, MAX_PAGE_SIZE, REVEAL } from '../../schema/protocol.ts';
+import { EXPORT, LIST_PARAMS, MAX_PAGE_SIZE, REPORT_PARAMS, REVEAL } from '../../schema/protocol.ts';
 import { grantedActions } from '../../schema/view/page-view.ts';
-import { exportList } from '../export/export-list.ts';
+import { drillColumns } from '../../schema/view/report-view.ts';
+import { exportList, type ExportOrder, exportReport } from '../export/export-list.ts';
 import { filterConditions, listQuery, paramsOf } from '../query/list-query.ts';
 import { type Query, withIds } from '../query/query.ts';
-import { readPage, readRows } from '../query/read.ts';
+import { type Paging, readPage, readRows } from '../query/read.ts';
 import { noSuchRow, Refusal } from '../refusal.ts';
+import { readReport } from '../report/read-report.ts';
+import { drilledMeasure, drillQuery, reportQuery } from '../report/report-query.ts';
 import { type Call, expectGranted, notAllowed, sendWorkbook } from './call.ts';
 import { reveal } from './reveal.ts';
 
@@ -39,15 +44,19 @@ async function sendFile(call: Call, query: Query, id: number): Promise<Buffer> {
   return content;
 }
 
+function pagingOf({ params }: Call, defaultSize: number): Paging {
+  return {
+    index: params.count('PageIndex') ?? 1,
+    size: params.count('CountPerPage', MAX_PAGE_SIZE) ?? defaultSize,
+  };
+}
+
 function answerRows(call: Call, query: Query, defaultSize: number): Promise<unknown> {
   const { params } = call;
   const fileRow = params.count('FileRow');
   if (fileRow) return sendFile(call, query, fileRow);
   call.reply.type('application/json; charset=utf-8');
-  return readPage(call, query, {
-    index: params.count('PageIndex') ?? 1,
-    size: params.count('CountPerPage', MAX_PAGE_SIZE) ?? defaultSize,
-  });
+  return readPage(call, query, pagingOf(call, defaultSize));
 }
 
 /** The list as this caller may see it, once the call is known to name no other parameters than its own and `others`. */
@@ -57,20 +66,55 @@ function open({ caller, params }: Call, list: List, others: string[] = []): List
   return narrowed;
 }
 
-async function answerPage(call: Call, page: Page): Promise<unknown> {
-  const { params, caller, t } = call;
-  expectGranted(call, page);
-  const query = listQuery(open(call, page.list, LIST_PARAMS), params);
-  if (params.flag('isExport')) {
-    if (!page.export) throw new Refusal('forbidden', phrase('此页面不能导出'));
-    expectGranted(call, page, EXPORT);
-    await call.limitExports?.(call);
-    const filters = page.list.filters.flatMap(({ title, params: names }) =>
-      names.flatMap((name) => params.all(name).map((value) => ({ name: title, value }))),
-    );
-    const asked = { view: params.one('SavedView'), filters };
-    return sendWorkbook(call, t(page.title), await exportList(call, page, query, page.export.limit, asked));
+/** Sends the workbook that `write` makes, if the caller may export this page. */
+async function sendExport(
+  call: Call,
+  page: Page,
+  write: (limit: number, order: ExportOrder) => Promise<Readable>,
+): Promise<Readable> {
+  const { params, t } = call;
+  if (!page.export) throw new Refusal('forbidden', phrase('此页面不能导出'));
+  expectGranted(call, page, EXPORT);
+  await call.limitExports?.(call);
+  const drill = { title: '明细', params: page.report ? ['DrillColumn', 'DrillRow'] : [] };
+  const filters = [...page.list.filters, drill].flatMap(({ title, params: names }) =>
+    names.flatMap((name) => params.all(name).map((value) => ({ name: title, value }))),
+  );
+  return sendWorkbook(
+    call,
+    t(page.title),
+    await write(page.export.limit, { view: params.one('SavedView'), filters }),
+  );
+}
+
+function answerReport(call: Call, page: Page, report: Report): Promise<unknown> {
+  const { params } = call;
+  const list = open(call, page.list, [
+    ...without(LIST_PARAMS, 'RevealRow', 'FileRow', 'FileColumn'),
+    ...REPORT_PARAMS,
+  ]);
+  const tally = drilledMeasure(report, list, params);
+  if (tally) {
+    const rows = drillQuery(call, page, tally, params);
+    return params.flag('isExport')
+      ? sendExport(call, page, (limit, order) =>
+          exportList(call, page, rows, limit, order, drillColumns(page, tally, call)),
+        )
+      : answerRows(call, rows, page.pageSize);
   }
+  const query = reportQuery(report, list, params);
+  return params.flag('isExport')
+    ? sendExport(call, page, (limit, order) => exportReport(call, page, query, limit, order))
+    : readReport(call, query, pagingOf(call, page.pageSize));
+}
+
+async function answerPage(call: Call, page: Page): Promise<unknown> {
+  const { params, caller } = call;
+  expectGranted(call, page);
+  if (page.report) return answerReport(call, page, page.report);
+  const query = listQuery(open(call, page.list, LIST_PARAMS), params);
+  if (params.flag('isExport'))
+    return sendExport(call, page, (limit, order) => exportList(call, page, query, limit, order));
   const revealed = params.id('RevealRow');
   if (revealed) {
     expectGranted(call, page, REVEAL);
@@ -80,7 +124,9 @@ async function answerPage(call: Call, page: Page): Promise<unknown> {
   if (page.isTree && parent) query.select[parent.name] = parent;
   if (page.rowColor && canSee(page.rowColor, caller)) query.select[page.rowColor.name] = page.rowColor;
   const conditional = grantedActions(page, page.rowActions, call).filter(({ shownWhen }) => shownWhen);
-  query.offers = Object.fromEntries(conditional.map(({ name, shownWhen = ALWAYS }) => [name, shownWhen]));
+  query.offers = Object.fromEntries(
+    conditional.map((action) => [action.name, allOf(action.shownWhen, partyTo(action, caller))]),
+  );
   return answerRows(call, query, page.pageSize);
 }
 
@@ -123,10 +169,11 @@ async function answerTab(call: Call, owner: Entity, { list, by, keys }: TabRows)
   return revealed ? reveal(call, own, revealed, owner.title) : answerRows(call, own, 20);
 }
 
-async function answerRecord(call: Call, list: List): Promise<Row> {
-  const record = open(call, list, ['RevealRow']);
+async function answerRecord(call: Call, list: List): Promise<unknown> {
+  const record = open(call, list, ['RevealRow', 'FileRow', 'FileColumn']);
   const query = listQuery(record, call.params);
   const row = await detailedRow(call, record.entity, record.filters, query.select);
+  if (call.params.id('FileRow')) return sendFile(call, query, row.id);
   return call.params.id('RevealRow') ? reveal(call, query, row.id, record.entity.title) : row;
 }
 

@@ -99,6 +99,7 @@ export async function createServer(
     app.route({
       method: route.method,
       url: route.path,
+      bodyLimit: route.bodyLimit,
       handler: async (request, reply) =>
         route.handle(await admit(route, request, reply.header('cache-control', 'no-store'))),
     });

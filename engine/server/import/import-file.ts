@@ -15,6 +15,7 @@ import { complete, outside } from '../write/admit.ts';
 import { inTransaction, isSound, type Writing } from '../write/draft.ts';
 import { ownOf } from '../write/form.ts';
 import { expectInScope, RefNames } from '../write/refs.ts';
+import { afterSave } from '../write/save.ts';
 import { defaultsOf, insertRows, stampsOf } from '../write/store.ts';
 import { findRepeats, keyTitles } from '../write/twins.ts';
 import { headerReader } from './headers.ts';
@@ -105,6 +106,8 @@ async function store(
     drafts.map(({ values }) => values),
     report,
   );
+  drafts.forEach(({ values }, index) => (values.id = ids[index]));
+  await afterSave(writing, drafts);
   const after = {
     file: file.name,
     rows: ids.length,

@@ -1,17 +1,27 @@
 /** The SQL of one test on one value. Every operand is a bound parameter. */
 import { sql } from 'kysely';
-import { dayOf, formatInstant, shiftDay, spanOf } from '../../schema/calendar.ts';
+import { mapValues } from 'lodash-es';
+import { dayOf, formatInstant, shiftDay, spanOf, ZONE } from '../../schema/calendar.ts';
 import { isDate, isNumber, typeOf } from '../../schema/field-types/index.ts';
-import { targetOf } from '../../schema/fields.ts';
-import { type Comparison, type Condition, type Field, NOW, type Operand } from '../../schema/model.ts';
+import { named, targetOf } from '../../schema/fields.ts';
+import {
+  type Bucket,
+  type Comparison,
+  type Condition,
+  type Field,
+  NOW,
+  type Operand,
+  type Ordering,
+} from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
+import type { Context } from '../platform.ts';
 
-export function anyOf(tests: Fragment[]): Fragment {
+export function anyTrue(tests: Fragment[]): Fragment {
   return tests.length > 0 ? sql`(${sql.join(tests, sql` or `)})` : sql`false`;
 }
 
-export function allOf(tests: Fragment[]): Fragment {
+export function allTrue(tests: Fragment[]): Fragment {
   return tests.length > 0 ? sql`(${sql.join(tests, sql` and `)})` : sql`true`;
 }
 
@@ -20,51 +30,90 @@ export function bound(value: unknown, field: Field): Fragment {
   return sql`${value}::${sql.raw(isNumber(field) ? 'numeric' : typeOf(field).sqlType(field))}`;
 }
 
-/** A date stands for a stretch of time, so that "up to March" takes in all of March. */
-function spanBounds(operand: Operand, field: Field, now: Date): { from: Fragment; until: Fragment } {
-  const date =
-    typeof operand === 'object'
-      ? shiftDay(dayOf(now), operand)
-      : operand === NOW
-        ? formatInstant(now)
-        : String(operand);
-  const { from, until } = spanOf(field.type === 'month' ? date.slice(0, 7) : date);
-  const edge = (instant: string): Fragment =>
-    bound(field.type === 'instant' ? instant : instant.slice(0, 10), field);
-  return { from: edge(from), until: edge(until) };
+function dateOf(operand: Operand, { now, catalog }: Context): string {
+  if (typeof operand !== 'object') return operand === NOW ? formatInstant(now) : String(operand);
+  const { minutes, ...offset } = mapValues(operand, (count) =>
+    Number(typeof count === 'string' ? named(catalog.parameters, count).value : count),
+  );
+  return minutes === undefined
+    ? shiftDay(dayOf(now), offset)
+    : formatInstant(new Date(now.getTime() + minutes * 60_000));
 }
 
-function compare(value: Fragment, op: Comparison, operand: Operand, field: Field, now: Date): Fragment {
+/** A date stands for a stretch of time, so that "up to March" takes in all of March. */
+export function spanFor(operand: Operand, field: Field, context: Context): { from: string; until: string } {
+  const date = dateOf(operand, context);
+  return spanOf(field.type === 'month' ? date.slice(0, 7) : date);
+}
+
+function spanBounds(operand: Operand, field: Field, context: Context): { from: Fragment; until: Fragment } {
+  return mapValues(spanFor(operand, field, context), (instant) =>
+    bound(field.type === 'instant' ? instant : instant.slice(0, 10), field),
+  );
+}
+
+const OPERATORS = { gt: sql`>`, gte: sql`>=`, lt: sql`<`, lte: sql`<=` };
+
+/** The day of a date. An instant's is that in the contract's zone. */
+export function daySql(value: Fragment, { type }: Field): Fragment {
+  return type === 'instant' ? sql`(${value} at time zone interval ${sql.lit(ZONE)})::date` : value;
+}
+
+export function bucketSql(value: Fragment, field: Field, size: Bucket): Fragment {
+  const day = daySql(value, field);
+  return {
+    day,
+    month: sql`date_trunc('month', ${day}::timestamp)::date`,
+    year: sql`extract(year from ${day})::text`,
+  }[size];
+}
+
+export function relationSql(op: Ordering, ...sides: { value: Fragment; field: Field }[]): Fragment {
+  const byDay = sides.some(({ field }) => field.type === 'day');
+  return sql.join(
+    sides.map(({ value, field }) => (byDay ? daySql(value, field) : value)),
+    sql` ${OPERATORS[op]} `,
+  );
+}
+
+function compare(
+  value: Fragment,
+  op: Comparison,
+  operand: Operand,
+  field: Field,
+  context: Context,
+): Fragment {
   if (op === 'contains' || op === 'startsWith') {
     const literal = (operand as string).replace(/[\\%_]/g, '\\$&');
     return op === 'contains' ? sql`${value} ilike ${`%${literal}%`}` : sql`${value} like ${`${literal}%`}`;
   }
-  if (!isDate(field))
-    return sql`${value} ${sql.raw({ gt: '>', gte: '>=', lt: '<', lte: '<=' }[op])} ${bound(operand, field)}`;
-  const { from, until } = spanBounds(operand, field, now);
+  if (!isDate(field)) return sql`${value} ${OPERATORS[op]} ${bound(operand, field)}`;
+  const { from, until } = spanBounds(operand, field, context);
   return sql`${value} ${sql.raw(op.startsWith('g') ? '>=' : '<')} ${op === 'gte' || op === 'lt' ? from : until}`;
 }
 
-function isIn(value: Fragment, operands: Operand[], field: Field, now: Date): Fragment {
+function isIn(value: Fragment, operands: Operand[], field: Field, context: Context): Fragment {
+  if (field.type === 'tags') return sql`${value} && array[${sql.join(operands)}]::text[]`;
   if (operands.length > 0 && !isDate(field))
     return sql`${value} in (${sql.join(operands.map((each) => bound(each, field)))})`;
-  const spans = operands.map((operand) => spanBounds(operand, field, now));
-  return anyOf(spans.map(({ from, until }) => sql`(${value} >= ${from} and ${value} < ${until})`));
+  const spans = operands.map((operand) => spanBounds(operand, field, context));
+  return anyTrue(spans.map(({ from, until }) => sql`(${value} >= ${from} and ${value} < ${until})`));
 }
 
-function isUnder(value: Fragment, operands: Operand[], field: Field, now: Date): Fragment {
+function isUnder(value: Fragment, operands: Operand[], field: Field, context: Context): Fragment {
   const { table, parent } = targetOf(field);
   return sql`${value} in (
     with recursive below as (
-      select id from ${sql.id(table)} where ${isIn(sql`id`, operands, field, now)}
+      select id from ${sql.id(table)} where ${isIn(sql`id`, operands, field, context)}
       union select child.id from ${sql.id(table)} child join below on ${sql.id('child', columnOf(parent as Field))} = below.id
     ) select id from below)`;
 }
 
 export type Test = Extract<Condition, { kind: 'isNull' | 'in' | 'under' | 'compare' }>;
 
-export function testSql(test: Test, value: Fragment, field: Field, now: Date): Fragment {
-  if (test.kind === 'isNull') return sql`${value} is null`;
-  if (test.kind === 'compare') return compare(value, test.op, test.value, field, now);
-  return (test.kind === 'in' ? isIn : isUnder)(value, test.values, field, now);
+export function testSql(test: Test, value: Fragment, field: Field, context: Context): Fragment {
+  if (test.kind === 'isNull')
+    return field.type === 'tags' ? sql`coalesce(${value}, '{}') = '{}'` : sql`${value} is null`;
+  if (test.kind === 'compare') return compare(value, test.op, test.value, field, context);
+  return (test.kind === 'in' ? isIn : isUnder)(value, test.values, field, context);
 }

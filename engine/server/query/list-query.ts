@@ -1,8 +1,9 @@
 /** From a list and a call's parameters to a query. */
+import { allOf } from '../../schema/conditions.ts';
 import { BadValue } from '../../schema/field-types/field-type.ts';
 import { parseOperand } from '../../schema/field-types/index.ts';
 import type { Scalar } from '../../schema/json.ts';
-import type { Address, Condition, Filter, List, Sort } from '../../schema/model.ts';
+import type { Address, Column, Condition, Filter, List, Sort } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { Refusal } from '../refusal.ts';
 import type { Params } from './params.ts';
@@ -42,7 +43,7 @@ export function filterConditions(filters: Filter[], params: Params): Condition[]
   return filters.flatMap((filter) => conditionsOf(filter, params));
 }
 
-function sortOf({ columns, sort }: List, params: Params): Sort {
+export function sortOf({ columns, sort }: Pick<List, 'columns' | 'sort'>, params: Params): Sort {
   const sortable = columns.filter((column) => column.sortable);
   const order = params.choice('SortOrder', ['asc', 'desc']) ?? 'asc';
   const name = params.choice(
@@ -58,20 +59,25 @@ export function paramsOf(address: Address, filters: Filter[]): string[] {
   return [...Object.keys(address.params), ...address.accepts, ...filters.flatMap(({ params }) => params)];
 }
 
-/** `list` has been narrowed to what the caller may see. */
-export function listQuery(list: List, params: Params): Query {
+/** The columns, and those of the filters' fields that the call asks for. */
+export function selectOf(columns: Column[], filters: Filter[], params: Params): Query['select'] {
   const extra = params.list('ExtraFields').map((name) => {
-    const filter = list.filters.find(({ field }) => field.name === name);
+    const filter = filters.find(({ field }) => field.name === name);
     if (filter) return { name, field: filter.field };
     throw new Refusal(
       'badRequest',
       phrase('ExtraFields 只能列出查询条件所用的字段，不能是“{name}”', { name }),
     );
   });
+  return Object.fromEntries([...columns, ...extra].map(({ name, field }) => [name, field]));
+}
+
+/** `list` has been narrowed to what the caller may see. */
+export function listQuery(list: List, params: Params): Query {
   return {
     entity: list.entity,
-    where: { kind: 'all', of: [list.where, ...filterConditions(list.filters, params)] },
-    select: Object.fromEntries([...list.columns, ...extra].map(({ name, field }) => [name, field])),
+    where: allOf(list.where, ...filterConditions(list.filters, params)),
+    select: selectOf(list.columns, list.filters, params),
     sort: sortOf(list, params),
   };
 }

@@ -1,5 +1,5 @@
 /** For a plugin's route that tells more about a row of a list: it needs what the list needs. */
-import { map } from 'lodash-es';
+import { map, reject } from 'lodash-es';
 import { pagesOf } from '../../schema/access.ts';
 import { named } from '../../schema/fields.ts';
 import type { Row } from '../../schema/json.ts';
@@ -10,7 +10,9 @@ import { selectAll, withIds } from './query.ts';
 import { readRows } from './read.ts';
 
 function listsOf({ catalog, caller }: Context, entity: string): List[] {
-  return map(pagesOf(catalog, caller), 'list').filter((list) => list.entity.name === entity);
+  return map(reject(pagesOf(catalog, caller), 'report'), 'list').filter(
+    (list) => list.entity.name === entity,
+  );
 }
 
 export function listsRowsOf(context: Context, entity: string): boolean {

@@ -5,6 +5,7 @@ import type { Condition, Entity, Field, Sort } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import type { Context } from '../platform.ts';
 import { askedBy } from '../row-store.ts';
+import { rollupFor, rowCountIn } from './rollup.ts';
 import { Source } from './source.ts';
 
 export interface Query {
@@ -15,6 +16,8 @@ export interface Query {
   /** Conditions by name. A row lists those that it meets under `rowActions`. */
   offers?: Record<string, Condition>;
   sort?: Sort;
+  /** Keeps only the first row, in the order of `firstBy`, for each value of the field. */
+  onePer?: { field: Field; firstBy: Sort };
   /** Only a reveal, which is logged, asks for this. */
   unmasked?: boolean;
 }
@@ -36,8 +39,21 @@ function orderBy({ entity, sort = { field: entity.id, order: 'asc' } }: Query, s
   return sql`${source.value([sort.field])} ${direction} ${sql.raw(sort.field.required ? '' : 'nulls last')}, ${byId}`;
 }
 
-export function selectSql(query: Query, context: Context): Fragment {
+/** The query's rows: a source, to which joins may still be added, and then the FROM and WHERE clauses. */
+function rowsFor(query: Query, context: Context): { source: Source; clauses: () => Fragment } {
+  const { entity, onePer } = query;
   const { source, where } = scoped(query, context);
+  if (!onePer) return { source, clauses: () => sql`from ${source.from()} where ${where}` };
+  const [value, order] = [source.value([onePer.field]), orderBy({ ...query, sort: onePer.firstBy }, source)];
+  const firsts = sql`(
+      select distinct on (1) ${value} as "@value", ${sql.raw(source.alias)}.* from ${source.from()}
+      where ${where} and ${value} is not null order by 1, ${order})`;
+  const outer = new Source(entity, context);
+  return { source: outer, clauses: () => sql`from ${outer.from(firsts)}` };
+}
+
+export function selectSql(query: Query, context: Context): Fragment {
+  const { source, clauses } = rowsFor(query, context);
   const values = Object.entries({ id: query.entity.id, ...query.select })
     .filter(([, field]) => field.origin.kind !== 'ordinal')
     .map(([key, field]) => sql`${source.value([field])} as ${sql.id(key)}`);
@@ -46,12 +62,14 @@ export function selectSql(query: Query, context: Context): Fragment {
   );
   if (offers.length > 0) values.push(sql`array_remove(array[${sql.join(offers)}], null) as "rowActions"`);
   const order = orderBy(query, source);
-  return sql`select ${sql.join(values)} from ${source.from()} where ${where} order by ${order}`;
+  return sql`select ${sql.join(values)} ${clauses()} order by ${order}`;
 }
 
 export function countSql(query: Query, context: Context): Fragment {
+  const totals = query.onePer ? undefined : rollupFor(query, context);
+  if (!totals) return sql`select count(*) as count ${rowsFor(query, context).clauses()}`;
   const { source, where } = scoped(query, context);
-  return sql`select count(*) as count from ${source.from()} where ${where}`;
+  return sql`select coalesce(sum(${rowCountIn(source)}), 0) as count from ${source.from(totals)} where ${where}`;
 }
 
 export function selectAll(fields: Field[]): Query['select'] {

@@ -1,16 +1,20 @@
 import { randomUUID } from 'node:crypto';
-
 import { sql } from 'kysely';
 import { mask } from '../../schema/access.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
-import type { Json, Row } from '../../schema/json.ts';
+import type { Json, Row, Values } from '../../schema/json.ts';
 import type { Field } from '../../schema/model.ts';
-
-import { rowsOf } from '../database/database.ts';
+import { type Fragment, rowsOf } from '../database/database.ts';
 import type { Context } from '../platform.ts';
 import { countSql, type Query, selectSql } from './query.ts';
 
 const BATCH_SIZE = 2000;
+
+export interface Paging {
+  /** From 1. */
+  index: number;
+  size: number;
+}
 
 /** A value as the HTTP contract spells it. */
 export function decode(value: unknown, field: Field): Json {
@@ -20,12 +24,17 @@ export function decode(value: unknown, field: Field): Json {
 }
 
 /** Makes rows fit to leave the server: decoded, numbered from `offset`, and with personal details masked. */
-function present(rows: Row[], { select, unmasked }: Query, offset: number, { t }: Context): Row[] {
+export function present<R extends Values>(
+  rows: R[],
+  { select, unmasked }: Pick<Query, 'select' | 'unmasked'>,
+  offset: number,
+  { t }: Context,
+): R[] {
   for (const [key, field] of Object.entries(select)) {
     const { origin, translated } = field;
     const personal = unmasked ? undefined : field.personal;
     if (origin.kind !== 'ordinal' && !personal && !translated && !typeOf(field).fromDatabase) continue;
-    rows.forEach((row, index) => {
+    rows.forEach((row: Values, index) => {
       const value = origin.kind === 'ordinal' ? offset + index + 1 : decode(row[key], field);
       if (value !== null && personal) row[key] = mask(String(value), personal);
       else row[key] = value !== null && translated ? t(String(value)) : value;
@@ -44,11 +53,7 @@ export async function countRows(context: Context, query: Query): Promise<number>
 }
 
 /** A ListReply as JSON text. Many rows take milliseconds to spell out, which is done while the database counts. */
-export async function readPage(
-  context: Context,
-  query: Query,
-  { index, size }: { index: number; size: number },
-): Promise<string> {
+export async function readPage(context: Context, query: Query, { index, size }: Paging): Promise<string> {
   const offset = (index - 1) * size;
   const reading = rowsOf<Row>(context.db, sql`${selectSql(query, context)} limit ${size} offset ${offset}`);
   const [list, totalCount] = await Promise.all([
@@ -58,22 +63,22 @@ export async function readPage(
   return `{"totalCount":${totalCount},"list":${list}}`;
 }
 
-/** Hands every matching row to `consume` in batches, all as of one moment, without holding a transaction open. */
+/** Hands all rows of a statement to `consume` in batches, all as of one moment, without holding a transaction open. */
 export function readInBatches<T>(
   context: Context,
-  query: Query,
-  consume: (batches: AsyncIterable<Row[]>) => Promise<T>,
+  statement: Fragment,
+  consume: (batches: AsyncIterable<{ rows: Values[]; offset: number }>) => Promise<T>,
 ): Promise<T> {
   const cursor = sql.id(randomUUID());
   return context.platform.database.inSession(async (db) => {
-    async function* batches(): AsyncIterable<Row[]> {
+    async function* batches(): AsyncIterable<{ rows: Values[]; offset: number }> {
       for (let offset = 0; ; offset += BATCH_SIZE) {
-        const rows = await rowsOf<Row>(db, sql`fetch ${sql.lit(BATCH_SIZE)} from ${cursor}`);
-        yield present(rows, query, offset, context);
+        const rows = await rowsOf<Values>(db, sql`fetch ${sql.lit(BATCH_SIZE)} from ${cursor}`);
+        yield { rows, offset };
         if (rows.length < BATCH_SIZE) return;
       }
     }
-    await sql`declare ${cursor} cursor with hold for ${selectSql(query, context)}`.execute(db);
+    await sql`declare ${cursor} cursor with hold for ${statement}`.execute(db);
     try {
       return await consume(batches());
     } finally {

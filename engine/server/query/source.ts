@@ -1,16 +1,12 @@
 import { sql } from 'kysely';
+import { inService, spellOut } from '../../schema/conditions.ts';
 import { named, targetOf } from '../../schema/fields.ts';
 import type { Condition, Entity, Field, Path } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
 import type { Context } from '../platform.ts';
 import { type Asked, relationOf } from '../row-store.ts';
-import { allOf, anyOf, bound, testSql } from './comparison.ts';
-
-/** Replaces each field that is read through `from` by the steps that it stands for. */
-function spellOut(path: Path): Path {
-  return path.flatMap((field) => (field.origin.kind === 'from' ? spellOut(field.origin.path) : field));
-}
+import { allTrue, anyTrue, bound, bucketSql, relationSql, testSql } from './comparison.ts';
 
 const isMany = ({ origin }: Field): boolean => origin.kind === 'many';
 
@@ -49,6 +45,7 @@ export class Source {
     }
     const [refs, field] = [steps.slice(0, -1), steps.at(-1) as Field];
     const { origin } = field;
+    if (origin.kind === 'bucket') return bucketSql(this.value([...refs, origin.of]), origin.of, origin.size);
     if (origin.kind === 'match') return sql.id(this.join(steps), 'id');
     if (origin.kind === 'first')
       return sql`coalesce(${sql.join(origin.paths.map((each) => this.value([...refs, ...each])))})`;
@@ -64,19 +61,27 @@ export class Source {
     switch (condition.kind) {
       case 'all':
       case 'any':
-        return (condition.kind === 'all' ? allOf : anyOf)(
+        return (condition.kind === 'all' ? allTrue : anyTrue)(
           condition.of.map((each) => this.condition(each, base)),
         );
       case 'not':
         // Unlike NOT, this holds for an empty value too, so that a rule and its negation share out all rows.
         return sql`((${this.condition(condition.of, base)}) is not true)`;
+      case 'relate':
+        return relationSql(
+          condition.op,
+          ...[condition.path, condition.other].map((path) => ({
+            value: this.value([...base, ...path]),
+            field: path.at(-1) as Field,
+          })),
+        );
       case 'exists':
         return this.across([...base, ...condition.path], (source, rest) =>
           source.condition(condition.where, rest),
         );
       default:
         return this.across([...base, ...condition.path], (source, rest) =>
-          testSql(condition, source.value(rest), rest.at(-1) as Field, this.context.now),
+          testSql(condition, source.value(rest), rest.at(-1) as Field, this.context),
         );
     }
   }
@@ -96,10 +101,8 @@ export class Source {
     const target = targetOf(many);
     const back = named(target.fields, many.origin.by);
     const inner = new Source(target, this.context, undefined, this.aliases);
-    return {
-      inner,
-      link: sql`${inner.column([], back)} = ${this.column(path.slice(0, -1), targetOf(back).id)}`,
-    };
+    const belongs = sql`${inner.column([], back)} = ${this.column(path.slice(0, -1), targetOf(back).id)}`;
+    return { inner, link: target.retired ? allTrue([belongs, inner.condition(inService(target))]) : belongs };
   }
 
   private column(refs: Path, field: Field): Fragment {

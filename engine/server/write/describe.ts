@@ -1,5 +1,5 @@
 /** Turns written rows into log entries that an auditor can read. Personal details stay masked there too. */
-import { compact, differenceWith, isEqual, map, mapValues, pickBy, uniq } from 'lodash-es';
+import { compact, differenceWith, isEqual, map, mapValues, pick, pickBy, uniq } from 'lodash-es';
 import { mask } from '../../schema/access.ts';
 import { showValue } from '../../schema/field-types/index.ts';
 import { storedFields } from '../../schema/fields.ts';
@@ -50,20 +50,24 @@ function differing(value: Json | undefined, other: Json | undefined): Json | und
     : value;
 }
 
+/** Gives the function that puts a value of these rows into words, a ref by the label of its row. */
+export async function wordsFor(
+  writing: Writing,
+  rows: (Values | undefined)[],
+): Promise<(field: Field, value: Json | undefined) => string> {
+  const labels = new Map<Field, Map<unknown, Json | undefined>>();
+  for (const field of storedFields(writing.entity))
+    labels.set(field, await labelsOf(writing, field, map(rows, field.name)));
+  return (field, value) => String(labels.get(field)?.get(value) ?? showValue(value, field));
+}
+
 export async function entriesFor(writing: Writing, written: Written[]): Promise<Omit<LogEntry, 'action'>[]> {
   const { entity } = writing;
   const fields = storedFields(entity).filter(({ stamp }) => !stamp);
-  const labels = new Map<Field, Map<unknown, Json | undefined>>();
-  for (const field of fields) {
-    const sides = written.flatMap(({ row, before, after }) => [
-      before,
-      after,
-      field === entity.label ? row : {},
-    ]);
-    labels.set(field, await labelsOf(writing, field, map(sides, field.name)));
-  }
-  const show = (field: Field, value: Json | undefined): string =>
-    String(labels.get(field)?.get(value) ?? showValue(value, field));
+  const show = await wordsFor(
+    writing,
+    written.flatMap(({ row, before, after }) => [before, after, pick(row, entity.label.name)]),
+  );
 
   return written.map(({ row, ...sides }) => {
     const [before, after] = [sides.before, sides.after].map((values) => values && masked(entity, values));

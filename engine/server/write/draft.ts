@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { pick } from 'lodash-es';
 import type { Row, Values } from '../../schema/json.ts';
-import type { Entity, Field } from '../../schema/model.ts';
+import type { Action, Entity, Field, Write } from '../../schema/model.ts';
 import { type Phrase, phrase } from '../../schema/phrase.ts';
 import { takeTurn } from '../database/database.ts';
 import { catalogIn, type Context } from '../platform.ts';
@@ -27,6 +27,8 @@ export interface Draft {
 /** A context inside the transaction that writes to an entity. */
 export interface Writing extends Context {
   entity: Entity;
+  /** The action that writes; absent in an import. */
+  action?: Action & Write;
 }
 
 export function draftOf(values: Values, before?: Row): Draft {

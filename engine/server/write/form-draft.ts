@@ -6,7 +6,7 @@ import type { Field, Input } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { validatorOf } from './admit.ts';
 import { type Draft, draftOf, hasChanged, type Writing } from './draft.ts';
-import { shownValue, startingValues } from './form.ts';
+import { formValues } from './form.ts';
 import { defaultsOf } from './store.ts';
 import type { StoredRow } from './stored-rows.ts';
 
@@ -25,9 +25,8 @@ export function draftFromForm(
   stored?: StoredRow,
 ): Draft {
   const draft = draftOf({ ...(stored?.row ?? defaultsOf(writing.entity)) }, stored?.row);
-  const shown = stored
-    ? Object.fromEntries(inputs.map(({ field }) => [field.name, shownValue(stored.row, field)]))
-    : startingValues(inputs, writing);
+  const edited = writing.action?.transition ? undefined : stored;
+  const shown = formValues(inputs, writing, edited);
   const trimmed = Object.entries({ ...shown, ...submitted }).map(
     ([name, value]) => [name, typeof value === 'string' ? value.trim() : value] as const,
   );
@@ -38,9 +37,11 @@ export function draftFromForm(
     const { name } = field;
     const value = form[name];
     // A masked value that comes back as it was shown has not been touched.
-    if ((stored && value === shown[name]) || draft.problems.some((problem) => problem.field === name))
+    if ((edited && value === shown[name]) || draft.problems.some((problem) => problem.field === name))
       continue;
     try {
+      if (field.type === 'file' && value && !writing.platform.files.has(String(value)))
+        throw new BadValue('文件不存在，请重新上传');
       draft.values[name] = value === undefined ? null : parse(value, field);
     } catch (error) {
       if (!(error instanceof BadValue)) throw error;

@@ -17,7 +17,7 @@ import { inputView, ownValue, type Viewer } from '../../schema/view/value-view.t
 import type { FormView } from '../../schema/view/views.ts';
 import type { Context } from '../platform.ts';
 import { storeOf } from '../row-store.ts';
-import { rowsToUpdate } from './stored-rows.ts';
+import { rowsToUpdate, type StoredRow } from './stored-rows.ts';
 
 /** Validator modules by the hash of their schema. There are as many as there are forms. */
 export const validatorModules = new Map<string, string>();
@@ -44,9 +44,13 @@ export function ownOf(field: Field, viewer: Viewer): Scalar | undefined {
   return field.own?.[viewer.caller.kind] && ownValue(field, viewer);
 }
 
-export function startingValues(inputs: Input[], viewer: Viewer): Values {
+/** What a form starts with. A transition's edits no row: the reason for the last move is none for this one. */
+export function formValues(inputs: Input[], viewer: Viewer, edited?: StoredRow): Values {
   return Object.fromEntries(
-    inputs.map((input) => [input.field.name, ownOf(input.field, viewer) ?? input.default]),
+    inputs.map(({ field, default: preset }) => [
+      field.name,
+      edited ? shownValue(edited.row, field) : (ownOf(field, viewer) ?? preset),
+    ]),
   );
 }
 
@@ -70,14 +74,13 @@ export async function formView(context: Context, writer: Writer, id: number | un
       ...inputView(field, writer.page, context, { ...field, title }),
       when,
       dependsOn,
+      uploadUrl: field.type === 'file' ? `/api/forms/${writer.page.id}/${writer.action.name}` : undefined,
       addsMissing: field.addMissing !== undefined,
       help: field.help && t(field.help),
       disabled: stored?.frozen.has(field) ?? false,
       ...storeOf(writer.page.list.entity, context)?.hint?.(stored?.row, field, context),
     })),
-    values: stored
-      ? Object.fromEntries(inputs.map(({ field }) => [field.name, shownValue(stored.row, field)]))
-      : startingValues(inputs, context),
+    values: formValues(inputs, context, writer.action.transition ? undefined : stored),
     version: stored && Number(stored.row.version),
     notes: uniq(reasons).map((reason) => t(reason)),
   };

@@ -1,5 +1,5 @@
 /** Carries out a page's create, update or remove action: all of its rows, or none. */
-import { uniqBy } from 'lodash-es';
+import { mapValues, union, uniqBy } from 'lodash-es';
 import { named } from '../../schema/fields.ts';
 import type { Row } from '../../schema/json.ts';
 import { ALWAYS, type Input, type Writer } from '../../schema/model.ts';
@@ -14,8 +14,9 @@ import { type Draft, hasChanged, inTransaction, type Remark, spell, type Writing
 import { draftFromForm, refuseFrozen } from './form-draft.ts';
 import { inputsOf } from './form.ts';
 import { expectInScope, expectOffered, RefNames } from './refs.ts';
-import { remove, save } from './save.ts';
-import { rowsToUpdate } from './stored-rows.ts';
+import { afterSave, remove, save } from './save.ts';
+import { marksOf } from './store.ts';
+import { idsNamed, rowsToUpdate } from './stored-rows.ts';
 import { readSubmission, type Submission } from './submission.ts';
 import { alreadyThere, findRepeats, findTwins } from './twins.ts';
 
@@ -31,15 +32,19 @@ async function draftsOf(
   writing: Writing,
   writer: Writer,
   inputs: Input[],
-  { ids, version, values }: Submission,
+  { ids, names, version, values }: Submission,
 ): Promise<Draft[]> {
-  const stored = writer.action.kind === 'create' ? [undefined] : await rowsToUpdate(writing, writer, ids);
+  const { kind, set, namedBy, transition } = writer.action;
+  const all = union(ids, namedBy ? await idsNamed(writing, namedBy, names) : []);
+  const stored = kind === 'create' ? [undefined] : await rowsToUpdate(writing, writer, all);
+  const marks = marksOf(writing);
+  const stamps = mapValues(transition?.stamps, (mark) => marks[mark]);
   return stored.map((each) => {
     if (each && version !== undefined && version !== each.row.version) {
       throw new Refusal('conflict', phrase('这条记录刚被他人修改过，您的修改没有保存，请重新打开后再改'));
     }
     const draft = draftFromForm(writing, inputs, values, each);
-    Object.assign(draft.values, writer.action.set);
+    Object.assign(draft.values, set, stamps);
     if (each) refuseFrozen(draft, each);
     return draft;
   });
@@ -103,7 +108,8 @@ export function perform(context: Context, writer: Writer, body: unknown): Promis
     action,
     inputs.map(({ field }) => field.name),
   );
-  return inTransaction(context, entity, async (writing) => {
+  return inTransaction(context, entity, async (opened) => {
+    const writing = { ...opened, action };
     const drafts = await draftsOf(writing, writer, inputs, submission);
     const rows = drafts.map(({ values }) => values as Row);
     if (action.kind !== 'remove') await admit(writing, writer, inputs, drafts);
@@ -120,6 +126,7 @@ export function perform(context: Context, writer: Writer, body: unknown): Promis
       writing,
       (await entriesFor(writing, written)).map((entry) => ({ ...entry, ...what })),
     );
+    if (action.kind !== 'remove') await afterSave(writing, drafts);
     const secrets =
       action.effect && (await named(context.platform.parts.effects, action.effect)(rows, writing, drafts));
 

@@ -1,7 +1,7 @@
 /** Puts checked drafts into their table, or hands them to their store. */
 import { sql } from 'kysely';
 import { map, pick } from 'lodash-es';
-import { storedFields } from '../../schema/fields.ts';
+import { named, storedFields } from '../../schema/fields.ts';
 import type { Row } from '../../schema/json.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { Refusal } from '../refusal.ts';
@@ -63,4 +63,15 @@ export async function remove(writing: Writing, row: Row): Promise<Written> {
 
 export function stillInUse(label: string): Refusal {
   return new Refusal('conflict', phrase('{label} 仍被其他记录使用，不能删除', { label }));
+}
+
+/** Runs what the entity does after any write. The drafts have been stored, and have their ids. */
+export async function afterSave(writing: Writing, drafts: Draft[]): Promise<void> {
+  const { entity, platform } = writing;
+  if (entity.afterSave)
+    await named(platform.parts.effects, entity.afterSave)(
+      drafts.map(({ values }) => values as Row),
+      writing,
+      drafts,
+    );
 }

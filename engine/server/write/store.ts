@@ -52,13 +52,19 @@ export async function insertRows(
   return ids;
 }
 
-export async function updateRows(db: Sql, entity: Entity, fields: Field[], rows: Row[]): Promise<void> {
+export async function updateRows(
+  db: Sql,
+  entity: Entity,
+  fields: Field[],
+  rows: Row[],
+  { keepsVersion = false } = {},
+): Promise<void> {
   const changes = fields.map(
     (field) => sql`${sql.id(columnOf(field))} = ${sql.id('changed', columnOf(field))}`,
   );
   for (const batch of chunk(rows, ROWS_PER_STATEMENT)) {
     await sql`
-      update ${sql.id(entity.table)} stored set ${sql.join([sql`version = stored.version + 1`, ...changes])}
+      update ${sql.id(entity.table)} stored set ${sql.join([sql`version = stored.version + ${sql.lit(keepsVersion ? 0 : 1)}`, ...changes])}
       from ${rowSet([entity.id, ...fields], batch)} changed where stored.id = changed.id`.execute(db);
   }
 }
@@ -72,18 +78,19 @@ export function storedRow(entity: Entity, raw: Record<string, unknown>): Row {
   return { ...Object.fromEntries(values), id: raw.id as number, version: raw.version as number };
 }
 
+/** What a stamp can record. */
+export function marksOf({ caller, now }: Context): Record<string, string> {
+  return { time: formatInstant(now), user: caller.name, unit: caller.unit?.name ?? caller.name };
+}
+
 /** Who writes and when, for the fields that record it. */
-export function stampsOf(entity: Entity, { caller, now }: Context, moment: 'create' | 'write'): Values {
-  const marks: Values = {
-    Time: formatInstant(now),
-    User: caller.name,
-    Unit: caller.unit?.name ?? caller.name,
-  };
+export function stampsOf(entity: Entity, context: Context, moment: 'create' | 'write'): Values {
+  const marks = marksOf(context);
   const stamped = storedFields(entity).filter(
     ({ stamp }) => stamp && (moment === 'create' || stamp.startsWith('write')),
   );
   return Object.fromEntries(
-    stamped.map(({ name, stamp = '' }) => [name, marks[stamp.replace(/^[a-z]+/, '')]]),
+    stamped.map(({ name, stamp = '' }) => [name, marks[stamp.replace(/^[a-z]+/, '').toLowerCase()]]),
   );
 }
 

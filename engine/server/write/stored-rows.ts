@@ -1,12 +1,18 @@
 import { sql } from 'kysely';
+import { map, uniq, uniqBy } from 'lodash-es';
+import { partiesOf, partyTo } from '../../schema/access.ts';
 import { isAmong } from '../../schema/caller.ts';
+import { parseOperand } from '../../schema/field-types/index.ts';
+import { storable } from '../../schema/field-types/text.ts';
 import type { Row } from '../../schema/json.ts';
-import { ALWAYS, type Field, type Writer } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
+import { ALWAYS, type Condition, type Field, type Writer } from '../../schema/model.ts';
+import { phrase, type Phrase } from '../../schema/phrase.ts';
 import { rowsOf } from '../database/database.ts';
 import type { Context } from '../platform.ts';
 import { scoped, withIds } from '../query/query.ts';
+import { readRows } from '../query/read.ts';
 import { Refusal } from '../refusal.ts';
+import type { Writing } from './draft.ts';
 import { storedRow } from './store.ts';
 
 export interface StoredRow {
@@ -15,26 +21,76 @@ export interface StoredRow {
   frozen: Map<Field, string>;
 }
 
+const gone = (): Refusal => new Refusal('notFound', phrase('记录不存在、已被他人处理，或不在您的权限范围内'));
+
+/** The ids of the rows in the caller's scope that have these codes. */
+export async function idsNamed(writing: Writing, field: Field, names: string[]): Promise<number[]> {
+  if (names.length === 0) return [];
+  const values = uniq(names.map((name) => parseOperand(storable(name), field)));
+  const rows = await readRows(writing, {
+    entity: writing.entity,
+    where: { kind: 'in', path: [field], values },
+    select: { name: field },
+  });
+  if (uniqBy(rows, 'name').length < values.length) throw gone();
+  if (rows.length > values.length)
+    throw new Refusal(
+      'conflict',
+      phrase('有多条记录的{title}相同，请改用 id', { title: phrase(field.title) }),
+    );
+  return map(rows, 'id');
+}
+
+/** What a row must meet for the action, each with its refusal, in the order in which they are worth telling. */
+function hurdlesOf(
+  { caller }: Context,
+  { page, action }: Writer,
+): { when: Condition; refusal: (label: string) => Refusal }[] {
+  const { transition } = action;
+  const deed = phrase(action.title);
+  const notNow = (label: string): Refusal =>
+    new Refusal(
+      'conflict',
+      phrase('{label} 现在不能{action}，它可能刚被他人处理过，请刷新后再看', { label, action: deed }),
+    );
+  const because = (code: Refusal['code'], reason: Phrase) => (label: string) =>
+    new Refusal(code, phrase('{title}：{message}', { title: label, message: reason }));
+  const onPage = [
+    { when: page.list.where, refusal: gone },
+    { when: action.when ?? ALWAYS, refusal: notNow },
+  ];
+  if (!transition) return onPage;
+  const { from, guard } = transition;
+  const notTheirs =
+    partiesOf(action, caller)?.find(({ otherwise }) => otherwise)?.otherwise ?? '您无权{action}这条记录';
+  return [
+    // A row that has just moved on has often left the page as well.
+    { when: from, refusal: notNow },
+    ...onPage,
+    { when: partyTo(action, caller), refusal: because('forbidden', phrase(notTheirs, { action: deed })) },
+    { when: guard.when, refusal: guard.otherwise ? because('conflict', phrase(guard.otherwise)) : notNow },
+  ];
+}
+
 /**
  * The rows that an update is about, unmasked and locked until the transaction ends.
  * Refuses unless each is in the caller's scope, on the action's page, and open to the action.
  */
-export async function rowsToUpdate(
-  context: Context,
-  { page, action }: Writer,
-  ids: number[],
-): Promise<StoredRow[]> {
-  const { entity } = page.list;
+export async function rowsToUpdate(context: Context, writer: Writer, ids: number[]): Promise<StoredRow[]> {
+  const { entity } = writer.page.list;
   const locks = entity.locks.filter(({ audience }) => isAmong(context.caller, audience));
   // Locking first and reading after sees what a writer that we waited for has done.
   if (entity.table)
     await sql`select from ${sql.id(entity.table)} where id in (${sql.join(ids)}) order by id for update`.execute(
       context.db,
     );
-  const { source, where } = scoped({ entity, where: withIds(entity, ids, page.list.where) }, context);
-  const tests = [action.when ?? ALWAYS, ...locks.map(({ when }) => when)].map(
-    (each) => sql`${source.condition(each)} is true`,
+  // A store is told what the page asks for, since it may compute no other rows.
+  const { source, where } = scoped(
+    { entity, where: withIds(entity, ids, entity.store ? writer.page.list.where : ALWAYS) },
+    context,
   );
+  const hurdles = hurdlesOf(context, writer);
+  const tests = [...hurdles, ...locks].map(({ when }) => sql`${source.condition(when)} is true`);
   const label = source.value([entity.label]);
   const found = await rowsOf(
     context.db,
@@ -42,26 +98,16 @@ export async function rowsToUpdate(
     select array[${sql.join(tests)}] as "@tests", ${label} as "@label", ${sql.raw(source.alias)}.*
     from ${source.from()} where ${where}`,
   );
-  if (found.length !== ids.length)
-    throw new Refusal('notFound', phrase('记录不存在、已被他人处理，或不在您的权限范围内'));
-
+  if (found.length !== ids.length) throw gone();
   return found.map((raw) => {
-    const [isOpen, ...applying] = raw['@tests'] as boolean[];
-    if (!isOpen) {
-      const values = {
-        label: String(entity.label.personal ? raw.id : raw['@label']),
-        action: phrase(action.title),
-      };
-      throw new Refusal(
-        'conflict',
-        phrase('{label} 现在不能{action}，它可能刚被他人处理过，请刷新后再看', values),
-      );
-    }
+    const held = raw['@tests'] as boolean[];
+    const failed = hurdles.find((_, index) => !held[index]);
+    if (failed) throw failed.refusal(String(entity.label.personal ? raw.id : raw['@label']));
     const fixed = [...entity.fields.values()]
       .filter((field) => field.fixed)
       .map((field) => [field, ''] as const);
     const locked = locks.flatMap(({ fields, reason }, index) =>
-      applying[index] ? fields.map((field) => [field, reason] as const) : [],
+      held[hurdles.length + index] ? fields.map((field) => [field, reason] as const) : [],
     );
     return { row: storedRow(entity, raw), frozen: new Map([...fixed, ...locked]) };
   });

@@ -1,5 +1,5 @@
 /** Reads the body of a write call. */
-import { uniq } from 'lodash-es';
+import { compact, uniq } from 'lodash-es';
 import { isObject, type Json, type Values } from '../../schema/json.ts';
 import type { Write } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
@@ -11,6 +11,8 @@ const ENVELOPE = ['id', 'ids', 'version'];
 
 export interface Submission {
   ids: number[];
+  /** Values of the field that the action names rows by, for rows whose ids are not given. */
+  names: string[];
   /** The version of the row that the user was looking at. */
   version?: number;
   /** Null clears a field; one that is absent stays as it is. */
@@ -23,19 +25,29 @@ export function readSubmission(
   fieldNames: string[],
 ): Submission {
   if (!isObject(body)) throw new Refusal('badRequest', phrase('请求体应是一个 JSON 对象'));
-  const known = [...fieldNames, ...(action.kind === 'create' ? [] : ENVELOPE)];
+  const known = [
+    ...fieldNames,
+    ...(action.kind === 'create' ? [] : [...ENVELOPE, ...compact([action.namedBy?.name])]),
+  ];
   new Params(Object.fromEntries(Object.keys(body).map((key) => [key, true]))).refuseOthersThan(known);
   const given = new Map(Object.entries(body).map(([key, value]) => [key.toLowerCase(), value]));
   const sent = fieldNames.filter((name) => given.has(name.toLowerCase()));
   const values = Object.fromEntries(sent.map((name) => [name, given.get(name.toLowerCase())]));
-  if (action.kind === 'create') return { ids: [], values };
+  if (action.kind === 'create') return { ids: [], names: [], values };
 
   const countOf = (name: string, value: Json | undefined): number | undefined =>
     new Params({ [name]: value }).id(name);
   const named = [given.get('id'), given.get('ids')].flat();
   const limit = action.bulk ? MAX_BULK_ROWS : 1;
   const ids = uniq(named.flatMap((id) => countOf('id', id) ?? []));
-  if (ids.length === 0) throw new Refusal('badRequest', phrase('缺少参数 {name}', { name: 'id' }));
-  if (ids.length > limit) throw new Refusal('tooManyRows', phrase('一次最多处理 {limit} 条记录', { limit }));
-  return { ids, version: countOf('version', given.get('version')), values };
+  const key = action.namedBy?.name;
+  const names =
+    key && !fieldNames.includes(key)
+      ? uniq(new Params({ [key]: given.get(key.toLowerCase()) }).all(key))
+      : [];
+  if (ids.length + names.length === 0)
+    throw new Refusal('badRequest', phrase('缺少参数 {name}', { name: 'id' }));
+  if (ids.length + names.length > limit)
+    throw new Refusal('tooManyRows', phrase('一次最多处理 {limit} 条记录', { limit }));
+  return { ids, names, version: countOf('version', given.get('version')), values };
 }

@@ -7,7 +7,7 @@ import { ALWAYS, type Condition, type Entity, type Field } from '../../schema/mo
 import { type Phrase, phrase } from '../../schema/phrase.ts';
 import { rowsOf } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
-import { allOf } from '../query/comparison.ts';
+import { allTrue } from '../query/comparison.ts';
 import { Source } from '../query/source.ts';
 import { type Draft, hasChanged, type Remark, type Writing } from './draft.ts';
 import { rowSet, storedRow } from './store.ts';
@@ -98,7 +98,7 @@ export async function findTwins<D extends Draft>(writing: Writing, drafts: D[]):
         key.fields,
         asked.map(({ values }) => values),
       )} asked
-      where ${allOf([...same, counts])}`,
+      where ${allTrue([...same, counts])}`,
     );
     for (const raw of found) {
       const draft = asked[Number(raw['@position']) - 1];

@@ -1,6 +1,6 @@
 /** What the app knows before any screen: the site, and who is signed in. */
 import { type ComponentType, createContext, useContext } from 'react';
-import type { MenuNode, SiteView } from '../../schema/view/views.ts';
+import type { MenuNode, PageView, SiteView } from '../../schema/view/views.ts';
 import type { Api } from '../api.ts';
 
 export interface Session {
@@ -42,6 +42,8 @@ export interface Assembly {
   homePath: string;
   /** What plugins add to other plugins' screens, by the name of the place. */
   slots?: Record<string, ComponentType[]>;
+  /** What draws the pages of the kind plugin, by the name that they give. */
+  pageScreens?: Record<string, ComponentType<{ page: PageView }>>;
   /** Runs when a user has signed in here, with the token stored. */
   afterSignIn?: () => Promise<unknown>;
 }

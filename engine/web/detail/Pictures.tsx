@@ -13,10 +13,13 @@ export function Pictures({
   url,
   rows,
   columns,
+  title,
 }: {
   url: string;
   rows: Row[];
   columns: ColumnView[];
+  /** Names the pictures where no column does. */
+  title?: string;
 }): ReactNode {
   const api = useApi();
   const file = columns.find(({ type }) => type === 'file')?.name ?? '';
@@ -28,12 +31,12 @@ export function Pictures({
           await api.blob(withParams(url, { FileRow: row.id, FileColumn: file }), { signal }),
         );
         signal.addEventListener('abort', () => URL.revokeObjectURL(source));
-        const name = String(row[caption]);
+        const name = title ?? String(row[caption]);
         return { name, source, fileName: name + String(row[file]).replace(/^[^.]*/, '') };
       });
       return Promise.all(pictures);
     },
-    [api, url, rows, file, caption],
+    [api, url, rows, file, caption, title],
   );
   const { data, error, loading, reload } = useAnswer(load);
   if (loading) return <Spin className="waiting" />;

@@ -13,6 +13,7 @@ import { complaint } from '../../schema/form-schema.ts';
 import type { Json, Values } from '../../schema/json.ts';
 import type { FieldMessage, FormView, InputView } from '../../schema/view/views.ts';
 import { ColumnsInput } from '../inputs/ColumnsInput.tsx';
+import { FileInput } from '../inputs/FileInput.tsx';
 import { GrantsInput } from '../inputs/GrantsInput.tsx';
 import type { InputValue, StructureProps } from '../inputs/input.ts';
 import { ValueInput } from '../inputs/ValueInput.tsx';
@@ -32,6 +33,7 @@ interface Props {
 const STRUCTURES: Partial<Record<InputView['type'], ComponentType<StructureProps>>> = {
   grants: GrantsInput,
   columns: ColumnsInput,
+  file: FileInput,
 };
 
 /** Every field is drawn by the same inputs as the filters. RJSF lays them out, validates, and shows the errors. */
@@ -39,7 +41,8 @@ function ValueField({ uiSchema, fieldPathId, formData, onChange }: FieldProps): 
   const input = uiSchema?.['ui:options']?.input as FormInput;
   const change = (value: unknown): void => onChange(value, fieldPathId.path);
   const Structure = STRUCTURES[input.type];
-  if (Structure) return <Structure input={input} value={formData as Json} onChange={change} />;
+  if (Structure)
+    return <Structure id={fieldPathId.$id} input={input} value={formData as Json} onChange={change} />;
   return (
     <div className="value-input">
       <ValueInput

@@ -21,9 +21,10 @@ export function textsOf(value: InputValue): string[] {
     .filter((text) => text !== '');
 }
 
-/** For an input whose value is a list or an object. Only forms have those. */
+/** For an input whose value is a list, an object or a file. Only forms have those. */
 export interface StructureProps {
+  id: string;
   input: InputView;
   value: Json | undefined;
-  onChange: (value: Json) => void;
+  onChange: (value: Json | undefined) => void;
 }

@@ -8,7 +8,8 @@ import type { FilterValues } from './list-query.ts';
 
 interface Props {
   values: FilterValues;
-  onChange: (values: FilterValues) => void;
+  /** Without it the tags only tell. */
+  onChange?: (values: FilterValues) => void;
 }
 
 function FilterTag({ filter, values, onChange }: Props & { filter: FilterView }): ReactNode {
@@ -18,7 +19,7 @@ function FilterTag({ filter, values, onChange }: Props & { filter: FilterView })
   const labelOf = (value: string): string => trailTo(value, choices).at(-1)?.label ?? value;
   const message = filter.params.map((param) => values[param]?.map(labelOf).join(', ') ?? '…').join(' ~ ');
   return (
-    <Tag closable onClose={() => onChange(omit(values, filter.params))}>
+    <Tag closable={onChange !== undefined} onClose={() => onChange?.(omit(values, filter.params))}>
       {t('{title}：{message}', { title: filter.title, message })}
     </Tag>
   );

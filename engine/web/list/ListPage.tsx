@@ -6,7 +6,8 @@ import { Pager } from '../values/Pager.tsx';
 import { RowsUrl } from '../values/Revealable.tsx';
 import { ActionDialog, type Started } from './ActionDialog.tsx';
 import { FilterBar } from './FilterBar.tsx';
-import { ListTable } from './ListTable.tsx';
+import { fromAddress } from './list-query.ts';
+import { type CellOf, ListTable } from './ListTable.tsx';
 import { type List, useList } from './useList.ts';
 import { usePersonalViews } from './usePersonalViews.ts';
 import './list.css';
@@ -20,11 +21,20 @@ function useOpenedByLink(page: PageView, { rows }: List): [Started | undefined, 
   return [action && ids && !isDismissed ? { action, ids } : undefined, () => setDismissed(true)];
 }
 
-export function ListPage({ page: given }: { page: PageView }): ReactNode {
-  const list = useList(given);
-  const { query, dispatch, rows } = list;
-  const views = usePersonalViews(given, query.view);
+export interface ListPageProps {
+  page: PageView;
+  /** Drawn between the filters and the table. */
+  above?: (list: List) => ReactNode;
+  /** Draws a cell, where its value alone is not enough. It must be memoised. */
+  cell?: CellOf;
+}
+
+export function ListPage({ page: given, above, cell }: ListPageProps): ReactNode {
+  const [address] = useSearchParams();
+  const views = usePersonalViews(given, fromAddress(given, address).view);
   const { page } = views;
+  const list = useList(page);
+  const { query, dispatch, rows } = list;
   const [clicked, start] = useState<Started>();
   const [linked, dismiss] = useOpenedByLink(page, list);
   const started = clicked ?? linked;
@@ -43,9 +53,10 @@ export function ListPage({ page: given }: { page: PageView }): ReactNode {
         <ActionDialog key={started.action.name} started={started} onClose={close} onChanged={refresh} />
       )}
       <Failure error={rows.error} retry={rows.reload} />
+      {above?.(list)}
       <section className="panel list">
         <RowsUrl.Provider value={list.url}>
-          <ListTable page={page} list={list} views={views} start={start} />
+          <ListTable page={page} list={list} views={views} start={start} cell={cell} />
         </RowsUrl.Provider>
         <Pager
           current={query.pageIndex}

@@ -1,6 +1,6 @@
 import { type ProColumns, ProTable } from '@ant-design/pro-components';
 import { Empty, type TableProps } from 'antd';
-import { map } from 'lodash-es';
+import { map, takeWhile } from 'lodash-es';
 import { type ReactNode, useMemo } from 'react';
 import { exportedColumns } from '../../schema/export-sheet.ts';
 import { optionOf } from '../../schema/field-types/choice.ts';
@@ -11,6 +11,7 @@ import { t } from '../language.ts';
 import { tableColumn, totalWidth } from '../values/tableColumn.tsx';
 import { isOffered, labelOf, placeActions, RowActions } from './RowActions.tsx';
 import { SortedTable } from './SortedTable.tsx';
+import { summaryRow } from './summaryRow.tsx';
 import { Toggle } from './Toggle.tsx';
 import { Heading, type ListParts, Toolbar } from './Toolbar.tsx';
 import type { List } from './useList.ts';
@@ -20,9 +21,12 @@ import { useTree } from './useTree.ts';
 const STICKY = { offsetHeader: 48, offsetScroll: 44 };
 const TICK_WIDTH = 40;
 
-type Column = ProColumns<Row> & { width: number };
+type Column = ProColumns<Row> & { width: number; group?: string };
 
-function valueColumn(page: PageView, column: ColumnView, onChanged: () => void): Column {
+export type CellOf = (row: Row, column: ColumnView) => ReactNode;
+
+function valueColumn(page: PageView, column: ColumnView, onChanged: () => void, cell?: CellOf): Column {
+  if (cell) return { ...tableColumn(column), render: (_, row) => cell(row, column) };
   const action = page.rowActions.find(({ name }) => name === column.toggle);
   if (action?.kind !== 'update') return tableColumn(column);
   return {
@@ -33,8 +37,16 @@ function valueColumn(page: PageView, column: ColumnView, onChanged: () => void):
   };
 }
 
-function columnsOf(page: PageView, start: ListParts['start'], onChanged: () => void): Column[] {
-  const columns = exportedColumns(page).map((column) => valueColumn(page, column, onChanged));
+function columnsOf(
+  page: PageView,
+  start: ListParts['start'],
+  onChanged: () => void,
+  cell?: CellOf,
+): Column[] {
+  const columns = exportedColumns(page).map((column) => ({
+    ...valueColumn(page, column, onChanged, cell),
+    group: column.group,
+  }));
   const { inLine, inMenu } = placeActions(page);
   if (inLine.length === 0) return columns;
   const titles = [...map(inLine, 'title'), ...(inMenu.length > 0 ? [t('更多')] : [])];
@@ -47,6 +59,21 @@ function columnsOf(page: PageView, start: ListParts['start'], onChanged: () => v
     ...columns,
     { key: 'rowActions', title: t('操作'), fixed: 'right', className: 'value-cell', width, render },
   ];
+}
+
+/** Puts neighbours that name the same group under one header. */
+function grouped(columns: Column[]): ProColumns<Row>[] {
+  return columns.flatMap((column, index): ProColumns<Row> | [] => {
+    const { group } = column;
+    if (!group) return column;
+    if (columns[index - 1]?.group === group) return [];
+    return {
+      key: `group${index}`,
+      title: group,
+      className: 'group-cell',
+      children: takeWhile(columns.slice(index), { group }),
+    };
+  });
 }
 
 function selectionOf(page: PageView, { ticked, tick }: List): TableProps<Row>['rowSelection'] {
@@ -68,16 +95,20 @@ function emptyText({ query, rows }: List): string {
 }
 
 /** ProTable only draws: it is given its rows, its order and its selection, and keeps none of them. */
-export function ListTable(props: ListParts): ReactNode {
-  const { page, list, start } = props;
+export function ListTable(props: ListParts & { cell?: CellOf }): ReactNode {
+  const { page, list, start, cell } = props;
   const { rows } = list;
   const { rowColor } = page;
-  const columns = useMemo(() => columnsOf(page, start, rows.reload), [page, start, rows.reload]);
+  const columns = useMemo(() => columnsOf(page, start, rows.reload, cell), [page, start, rows.reload, cell]);
+  const headed = useMemo(() => grouped(columns), [columns]);
+  const summary = rows.data?.totalCount ? rows.data.summary : undefined;
   const tree = useTree(rows.data?.list, page.parent);
   const selection = selectionOf(page, list);
   return (
     <ProTable<Row>
-      rowKey="id"
+      rowKey={page.report ? 'key' : 'id'}
+      bordered={page.report !== undefined}
+      summary={summary && (() => summaryRow(page, summary, cell))}
       size="small"
       search={false}
       pagination={false}
@@ -87,7 +118,7 @@ export function ListTable(props: ListParts): ReactNode {
       options={{ reload: rows.reload, density: false, setting: false }}
       headerTitle={<Heading page={page} />}
       toolBarRender={() => [<Toolbar key="toolbar" {...props} />]}
-      columns={columns}
+      columns={headed}
       {...tree}
       loading={rows.loading}
       rowSelection={selection}

@@ -7,7 +7,7 @@ import type { ActionView, PageView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
 import type { Started } from './ActionDialog.tsx';
 
-/** With more actions than this, all but the first two go into a menu. */
+/** With more actions than this, all but the first three go into a menu. */
 const MOST_IN_LINE = 4;
 
 export function isOffered({ name, conditional }: ActionView, row: Row): boolean {
@@ -28,7 +28,7 @@ export function placeActions({ rowActions, columns }: PageView): {
   const linked = rowActions.filter(
     ({ name }) => !columns.some(({ toggle, display }) => display && toggle === name),
   );
-  const count = linked.length > MOST_IN_LINE ? 2 : MOST_IN_LINE;
+  const count = linked.length > MOST_IN_LINE ? MOST_IN_LINE - 1 : MOST_IN_LINE;
   return { inLine: linked.slice(0, count), inMenu: linked.slice(count) };
 }
 

@@ -1,4 +1,4 @@
-import { Table, type TableProps } from 'antd';
+import { Table, type TableColumnsType, type TableProps } from 'antd';
 import type { ReactNode } from 'react';
 import type { Row } from '../../schema/json.ts';
 import type { ListParts } from './Toolbar.tsx';
@@ -10,14 +10,15 @@ export function SortedTable({
   list,
 }: { table: TableProps<Row> } & Pick<ListParts, 'page' | 'list'>): ReactNode {
   const { sort } = list.query;
-  const columns = table.columns?.map((column) => {
+  const sorted = (column: TableColumnsType<Row>[number]): TableColumnsType<Row>[number] => {
+    if ('children' in column && column.children) return { ...column, children: column.children.map(sorted) };
     if (!page.columns.some(({ name, sortable }) => sortable && name === column.key)) return column;
     return {
       ...column,
       sorter: true,
       sortOrder: sort && sort.field === column.key ? (`${sort.order}end` as const) : null,
     };
-  });
+  };
   const sortBy: TableProps<Row>['onChange'] = (_paging, _filters, sorter) => {
     const { columnKey, order } = [sorter].flat()[0] ?? {};
     list.dispatch({
@@ -25,5 +26,12 @@ export function SortedTable({
       sort: order ? { field: String(columnKey), order: order === 'ascend' ? 'asc' : 'desc' } : undefined,
     });
   };
-  return <Table<Row> {...table} rowKey="id" columns={columns} onChange={sortBy} />;
+  return (
+    <Table<Row>
+      {...table}
+      rowKey={page.report ? 'key' : 'id'}
+      columns={table.columns?.map(sorted)}
+      onChange={sortBy}
+    />
+  );
 }

@@ -1,10 +1,10 @@
 import { utils, writeXLSX } from 'xlsx';
-import { exportedColumns, exportedRow, sheetNameOf } from '../../schema/export-sheet.ts';
+import { exportedColumns, exportedRow, exportedTitles, sheetNameOf } from '../../schema/export-sheet.ts';
 import type { Row } from '../../schema/json.ts';
 import { MAX_PAGE_SIZE } from '../../schema/protocol.ts';
-import type { ListReply, PageView } from '../../schema/view/views.ts';
 import { withParams } from '../../schema/url.ts';
-import { type Api } from '../api.ts';
+import type { ListReply, PageView } from '../../schema/view/views.ts';
+import type { Api } from '../api.ts';
 import { t } from '../language.ts';
 
 /** Rows that come or go between two calls shift the pages. That is an error, never a short file. */
@@ -29,7 +29,7 @@ async function everyRow(api: Api, url: string): Promise<Row[]> {
 export async function buildWorkbook(api: Api, page: PageView, url: string): Promise<Blob> {
   const columns = exportedColumns(page);
   const rows = (await everyRow(api, url)).map((row) => exportedRow(row, columns));
-  const sheet = utils.aoa_to_sheet([columns.map(({ title }) => title), ...rows]);
+  const sheet = utils.aoa_to_sheet([exportedTitles(columns), ...rows]);
   sheet['!cols'] = columns.map(({ width }) => ({ wpx: width }));
   const book = utils.book_new();
   utils.book_append_sheet(book, sheet, sheetNameOf(page.title));

@@ -32,7 +32,9 @@ export function filled(filters: FilterValues): FilterValues {
 
 export function defaultsIn(filters: FilterView[], place: FilterView['place']): FilterValues {
   const starting = filters.filter((filter) => filter.place === place && filter.default !== undefined);
-  return Object.fromEntries(starting.map((filter) => [filter.name, [String(filter.default)]]));
+  return Object.fromEntries(
+    starting.map((filter) => [filter.params[0] ?? filter.name, [String(filter.default)]]),
+  );
 }
 
 export function initialQuery(page: Page): ListQuery {

@@ -1,8 +1,9 @@
 import { useEffect, useMemo, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import type { ListReply, PageView } from '../../schema/view/views.ts';
 import { withParams } from '../../schema/url.ts';
-import { type Answer, useGet } from '../useAnswer.ts';
+import type { ListReply, PageView } from '../../schema/view/views.ts';
+import type { Answer } from '../useAnswer.ts';
+import { useLive } from '../useLive.ts';
 import { fromAddress, type ListEvent, type ListQuery, reduce, toAddress } from './list-query.ts';
 
 export interface List {
@@ -21,9 +22,20 @@ export function useList(page: PageView): List {
   const [address, setAddress] = useSearchParams();
   const query = useMemo(() => fromAddress(page, address), [page, address]);
   const { filters, sort, pageIndex, pageSize } = query;
-  const url = withParams(page.url, { ...filters, SortField: sort?.field, SortOrder: sort?.order });
-  const rows = useGet<ListReply>(
+  // A measure that is not shown need not be worked out.
+  const Without = page.columns
+    .filter(({ name, display }) => !display && page.report?.measures[name])
+    .map(({ name }) => name)
+    .join(',');
+  const url = withParams(page.url, { ...filters, SortField: sort?.field, SortOrder: sort?.order, Without });
+  const search = JSON.stringify(filters);
+  const [selection, setSelection] = useState({ search, ids: [] as number[] });
+  if (selection.search !== search) setSelection({ search, ids: [] });
+
+  const rows = useLive<ListReply>(
     query.isAsked ? withParams(url, { PageIndex: pageIndex, CountPerPage: pageSize }) : undefined,
+    // Rows must not shift under somebody who is paging through them or ticking them.
+    pageIndex === 1 && selection.ids.length === 0 ? page.refresh : undefined,
   );
 
   const dispatch = (event: ListEvent): void => {
@@ -40,8 +52,5 @@ export function useList(page: PageView): List {
       setAddress(toAddress(page, { ...query, pageIndex: lastPage }), { replace: true });
   }, [page, query, pageIndex, lastPage, setAddress]);
 
-  const search = JSON.stringify(filters);
-  const [selection, setSelection] = useState({ search, ids: [] as number[] });
-  if (selection.search !== search) setSelection({ search, ids: [] });
   return { query, dispatch, rows, url, ticked: selection.ids, tick: (ids) => setSelection({ search, ids }) };
 }

@@ -1,17 +1,22 @@
 import { Result, Spin } from 'antd';
-import { type ReactNode, useCallback, useRef, useState } from 'react';
+import { lazy, type ReactNode, useCallback, useRef, useState } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
 import { pollingApi, RECONFIGURED, signedInApi, useApi } from '../api.ts';
 import { useTitle } from '../app/useTitle.ts';
+import { useWorld } from '../app/world.ts';
+import { Deferred } from '../Deferred.tsx';
 import { Failure } from '../Failure.tsx';
 import { t } from '../language.ts';
 import { ListPage } from '../list/ListPage.tsx';
 import { useAnswer } from '../useAnswer.ts';
 import { useWindowEvent } from '../useWindowEvent.ts';
 
+const ReportPage = lazy(() => import('../report/ReportPage.tsx'));
+
 /** Pages are not in the bundle: the server resolves one for its caller when it is opened. */
 export function SchemaPage({ id }: { id: string }): ReactNode {
   const api = useApi();
+  const { pageScreens } = useWorld();
   const isOpened = useRef(false);
   const ask = useCallback(
     async (signal: AbortSignal) => {
@@ -35,5 +40,12 @@ export function SchemaPage({ id }: { id: string }): ReactNode {
   if (error?.status === 403) return <Result status="warning" title={t('对不起，您没有权限访问该菜单')} />;
   if (error?.status === 404) return <Result status="warning" title={t('没有这个页面，请从菜单中选择')} />;
   if (error && !page) return <Failure error={error} retry={reload} />;
-  return page ? <ListPage page={page} /> : <Spin className="waiting" delay={200} />;
+  const waiting = <Spin className="waiting" delay={200} />;
+  if (!page) return waiting;
+  const Screen = page.report ? ReportPage : (pageScreens?.[page.screen ?? ''] ?? ListPage);
+  return (
+    <Deferred fallback={waiting}>
+      <Screen page={page} />
+    </Deferred>
+  );
 }

@@ -1,5 +1,5 @@
 import { Menu } from 'antd';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Link, Navigate, useParams } from 'react-router-dom';
 import type { MenuNode } from '../../schema/view/views.ts';
 import { pagesUnder, useWorld } from '../app/world.ts';
@@ -23,6 +23,11 @@ export default function Shell({ pageId }: { pageId?: string }): ReactNode {
     groups.find((each) => pagesUnder([each]).some(({ name }) => name === id)) ??
     groups.find(({ name }) => name === folder) ??
     {};
+  // A long menu may have the open page below the fold.
+  useEffect(() => {
+    document.querySelector('.shell > nav .ant-menu-item-selected')?.scrollIntoView({ block: 'nearest' });
+  }, [id]);
+
   if (!id) {
     const [first] = pagesUnder(sections);
     return <Navigate replace to={first ? `/${first.name}` : homePath} />;

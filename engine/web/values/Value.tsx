@@ -5,9 +5,11 @@ import type { ValueKind } from '../../schema/field-types/field-type.ts';
 import { showValue } from '../../schema/field-types/index.ts';
 import { isEmpty, type Json, type Row } from '../../schema/json.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
+import { PictureButton } from './PictureButton.tsx';
 import { Revealable } from './Revealable.tsx';
 
 export function CellValue({ row, column }: { row: Row; column: ColumnView }): ReactNode {
+  if (column.type === 'file') return row[column.name] ? <PictureButton row={row} column={column} /> : null;
   return column.revealable && !isEmpty(row[column.name]) ? (
     <Revealable row={row} column={column} />
   ) : (
@@ -17,6 +19,13 @@ export function CellValue({ row, column }: { row: Row; column: ColumnView }): Re
 
 /** A value as the export spells it, with its label's colour if it has one. */
 export function Value({ value, kind }: { value: Json | undefined; kind: ValueKind }): ReactNode {
+  if (kind.type === 'tags' && Array.isArray(value))
+    return value.map((each, index) => (
+      <span key={index}>
+        {index > 0 && <span className="tag-gap">, </span>}
+        <Value value={each} kind={kind} />
+      </span>
+    ));
   const text = showValue(value, kind);
   const color = optionOf(value, kind)?.color;
   return color ? (

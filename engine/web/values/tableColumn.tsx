@@ -15,7 +15,7 @@ export type TableColumn = Pick<TableColumnType<Row>, 'align' | 'className' | 'on
 
 export function tableColumn(column: ColumnView): TableColumn {
   const { name, title, width, type } = column;
-  const mayOverflow = ['text', 'code', 'tree', 'json'].includes(type);
+  const mayOverflow = ['text', 'code', 'tree', 'json', 'tags'].includes(type);
   return {
     key: name,
     title,

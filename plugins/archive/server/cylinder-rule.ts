@@ -13,6 +13,7 @@ import { type Kind, loadRuleBook, type RuleBook } from './rule-book.ts';
 
 const VEHICLE = 3;
 const APPROVED = 3;
+const NORMAL = 0;
 const DELETED = 8;
 
 const DATE_INPUTS = ['typeId', 'mediumId', 'makeDate', 'lastInspectionDate', 'isAssessed'];
@@ -92,7 +93,7 @@ function checkNewcomer({ values, problems, warnings }: Draft): void {
   for (const field of lacking) warnings.push({ field, message: phrase('车用气瓶应填写，请尽快补上') });
 }
 
-export const cylinderRule: SaveRule = async (drafts, { db, now }) => {
+export const cylinderRule: SaveRule = async (drafts, { db, now, caller }) => {
   const book = await loadRuleBook(db);
   const stations = await homesOf(
     db,
@@ -113,6 +114,8 @@ export const cylinderRule: SaveRule = async (drafts, { db, now }) => {
     const home =
       (values.category === VEHICLE && departments.get(values.departmentId)) || stations.get(values.stationId);
     values.divisionCode = home?.divisionCode;
+    if (before ? touches(draft, 'cylinderStatus') : values.cylinderStatus !== NORMAL)
+      Object.assign(values, { statusUser: caller.name, statusTime: auditTime });
     if (before) continue;
     checkNewcomer(draft);
     // The automatic audit approves every valid row, an overdue one too: it is registered so that it shows as overdue.

@@ -1,5 +1,7 @@
 import type { Route } from '../../../engine/server/http/call.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import { lineUpValves, markBlacklisted, ofCylinder, valveRule } from './attachments.ts';
+import { recordChanges } from './changes.ts';
 import { cylinderRule } from './cylinder-rule.ts';
 import { issueBarcodes } from './issue-barcodes.ts';
 import { redateCylinders, rerateCylinders, serviceRuleRule, specRule } from './rule-book-changes.ts';
@@ -17,8 +19,14 @@ const publicity: Route = {
 };
 
 export const archive: ServerPlugin = {
-  saveRules: { cylinder: cylinderRule, serviceRule: serviceRuleRule, spec: specRule },
-  effects: { redateCylinders, rerateCylinders },
+  saveRules: {
+    cylinder: cylinderRule,
+    serviceRule: serviceRuleRule,
+    spec: specRule,
+    ofCylinder,
+    valve: valveRule,
+  },
+  effects: { redateCylinders, rerateCylinders, recordChanges, markBlacklisted, lineUpValves },
   issuers: { barcode: issueBarcodes },
   routes: [publicity],
 };

@@ -78,6 +78,8 @@ export const keepUsedDivisions: Effect = async (rows, { db }) => {
       'institution',
       'department',
       'partner',
+      'lock_rule',
+      'filling_limit',
       ...Object.values(EDIT_TABLES),
     ])
       if ((await selectRecords(db, table, { divisionCode })).length > 0)

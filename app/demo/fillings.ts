@@ -1,0 +1,260 @@
+/** The demo's fillings and checks. They are made up as a scale would report them, and judged by the real rules. */
+import { castArray, compact, groupBy, isNull, omitBy, range, round, times } from 'lodash-es';
+import { dayOf, formatInstant, monthOf, shiftDay, spanOf } from '../../engine/schema/calendar.ts';
+import { named } from '../../engine/schema/fields.ts';
+import type { Values } from '../../engine/schema/json.ts';
+import { defaultsOf } from '../../engine/server/write/store.ts';
+import { storeChecks } from '../../plugins/filling/server/checks.ts';
+import { storeFillings } from '../../plugins/filling/server/fillings.ts';
+import type { DemoCylinder } from './cylinders.ts';
+import type { Dice } from './dice.ts';
+import { SCALES } from './equipment.ts';
+import type { Station, Units } from './units.ts';
+import type { Workshop } from './workshop.ts';
+
+const [SECOND, MINUTE] = [1000, 60_000];
+const BATCH = 5000;
+/** From January: gas for heating peaks in winter. */
+const DEMAND = [1, 0.95, 0.8, 0.65, 0.55, 0.5, 0.5, 0.5, 0.6, 0.7, 0.85, 1];
+
+/** One filling that is to happen. */
+interface Plan {
+  cylinder: DemoCylinder;
+  station: Station;
+  begin: number;
+  /** Of the fill limit or the working pressure. */
+  share: number;
+  isUnchecked?: boolean;
+  /** What the record says instead. */
+  says?: Values;
+}
+
+/** A way for a filling to go wrong: the cylinders that it can happen to, and what then becomes of an ordinary plan. */
+interface Mishap {
+  weight: number;
+  fits?: (cylinder: DemoCylinder, month: string) => boolean;
+  plans?: (plan: Plan, dice: Dice, units: Units) => Plan[];
+}
+
+function isFit({ row, kind }: DemoCylinder, month: string): boolean {
+  return (
+    row.cylinderStatus === 0 &&
+    !row.blackList &&
+    month <= row.nextInspectionDate &&
+    (kind.byPressure || row.fillLimit !== null)
+  );
+}
+
+const byWeight = (cylinder: DemoCylinder, month: string): boolean =>
+  isFit(cylinder, month) && !cylinder.kind.byPressure;
+const later = (plan: Plan, minutes: number): Plan => ({ ...plan, begin: plan.begin + minutes * MINUTE });
+
+function toppedUp(plan: Plan, share: number): Plan[] {
+  const { selfWeight, fillLimit } = plan.cylinder.row;
+  return [
+    { ...plan, share: 0.94 },
+    { ...later(plan, 12), share, says: { beginWeight: round(selfWeight + Number(fillLimit) * 0.94, 2) } },
+  ];
+}
+
+const MISHAPS: Mishap[] = [
+  { weight: 6, plans: (plan) => [{ ...plan, isUnchecked: true }] },
+  { weight: 3, plans: (plan, dice) => [{ ...plan, share: 1.01 + dice.next() * 0.06 }] },
+  { weight: 2, fits: byWeight, plans: (plan, dice) => [{ ...plan, share: 0.8 + dice.next() * 0.1 }] },
+  { weight: 3, fits: byWeight, plans: (plan, dice) => toppedUp(plan, dice.chance(0.75) ? 0.98 : 1.02) },
+  { weight: 1, plans: (plan) => [plan, later(plan, 90), later(plan, 200)] },
+  { weight: 1, plans: (plan) => [{ ...plan, says: { cylinderSpec: 'YSP23.5' } }] },
+  {
+    weight: 2,
+    plans: (plan, dice) => [
+      {
+        ...plan,
+        says: {
+          cylinderBarcode: `88${String(plan.station.id).padStart(4, '0')}00000000000${dice.between(1, 4)}`,
+        },
+      },
+    ],
+  },
+  {
+    weight: 2,
+    plans(plan, dice, { stations }) {
+      const rivals = stations.filter(
+        ({ id, stationType }) => stationType === plan.station.stationType && id !== plan.station.id,
+      );
+      return [{ ...plan, station: dice.pick(rivals) }];
+    },
+  },
+  {
+    weight: 3,
+    fits: ({ row }, month) =>
+      row.cylinderStatus === 0 && month > row.nextInspectionDate && month <= String(row.scrapDate),
+  },
+  { weight: 1, fits: ({ row }, month) => row.cylinderStatus === 0 && month > String(row.scrapDate) },
+  { weight: 0.5, fits: ({ row }) => row.cylinderStatus === 10 },
+  { weight: 0.5, fits: ({ row }) => row.blackList === true },
+  {
+    weight: 0.5,
+    fits: ({ row, kind }) => row.cylinderStatus === 0 && !kind.byPressure && row.fillLimit === null,
+  },
+];
+
+/** A working hour in one of the last `days`, more often in winter. */
+function timeWithin({ dice, now }: Workshop, days: number): number {
+  for (;;) {
+    const day = shiftDay(dayOf(now), { days: -dice.between(1, days) });
+    if (dice.chance(DEMAND[Number(day.slice(5, 7)) - 1] ?? 1))
+      return Date.parse(spanOf(day).from) + dice.between(7 * 3600, 18 * 3600) * SECOND;
+  }
+}
+
+function measuresOf({ cylinder: { row, kind }, share, begin, station }: Plan, dice: Dice): Values {
+  if (kind.byPressure) {
+    const batch = kind.category === 2 && {
+      groupCode: `HL${station.id}-${dayOf(new Date(begin)).replaceAll('-', '')}-${kind.mediumId}`,
+      temperature: 15 + (station.id % 12),
+    };
+    const gas = kind.category === 3 && {
+      fillingWeight: round(Number(row.volume) * (0.11 + dice.next() * 0.04), 2),
+    };
+    return { ...batch, ...gas, fillingPressure: round(Number(row.nominalWorkingPressure) * share, 1) };
+  }
+  const { selfWeight } = row;
+  const limit = Number(row.fillLimit ?? Number(row.volume) * 0.38);
+  return {
+    selfWeight,
+    beginWeight: selfWeight,
+    presetWeight: round(limit * 0.97, 1),
+    endWeight: round(selfWeight + limit * share, 2),
+  };
+}
+
+function recordsOf(plan: Plan, dice: Dice): { filling: Values; checks: Values[] } {
+  const { cylinder, station, begin, says } = plan;
+  const { row, kind } = cylinder;
+  const seconds = dice.between(50, 240);
+  const at = (offset: number): string => formatInstant(new Date(begin + offset * SECOND));
+  const guid = `${dice.digits(8)}-${dice.digits(4)}-4000-8000-${dice.digits(12)}`;
+  const shared = {
+    cylinderBarcode: says?.cylinderBarcode ?? row.barcode,
+    stationId: station.id,
+    operatorName: dice.pick(station.operators),
+    source: dice.chance(0.05) ? 'desk' : 'device',
+    insertTime: at(seconds + dice.between(60, 600)),
+  };
+  const delivery = kind.category < 3 &&
+    dice.chance(kind.category === 1 ? 0.7 : 0.3) && {
+      deliveryTime: at(dice.between(3600, 7200)),
+      deliveryOperator: station.operators[2],
+      deliveryUser: dice.person(),
+      deliveryAddress: `示例街道样板小区${dice.between(1, 30)}号楼${dice.between(101, 606)}室`,
+    };
+  const filling: Values = {
+    ...shared,
+    ...measuresOf(plan, dice),
+    ...delivery,
+    fillingGuid: guid,
+    cylinderSpec: row.spec,
+    mediumName: kind.mediumName,
+    balance: `0${dice.between(1, SCALES)}`,
+    beginTime: at(0),
+    endTime: at(seconds),
+    ...says,
+  };
+  const check = { ...shared, passed: true, appearance: true, marking: true, valve: true, tightness: true };
+  const before = {
+    ...check,
+    guid: `${guid}-b`,
+    stage: 'before',
+    time: at(-dice.between(60, 600)),
+    endWeight: filling.beginWeight,
+  };
+  const leak = dice.chance(0.01) && {
+    tightness: false,
+    disposeMethod: dice.pick(['repair', 'drain', 'isolate']),
+  };
+  const after = {
+    ...check,
+    ...leak,
+    guid: `${guid}-a`,
+    stage: 'after',
+    time: at(seconds + 40),
+    endWeight: filling.endWeight,
+    press: filling.fillingPressure,
+  };
+  return {
+    filling,
+    checks: [...(plan.isUnchecked ? [] : [before]), ...(dice.chance(1 - station.laxity * 2) ? [after] : [])],
+  };
+}
+
+/** Every mishap first happens once, lately, in each category, so that even a small demo shows them all. */
+function* plansFor(
+  workshop: Workshop,
+  units: Units,
+  cylinders: DemoCylinder[],
+  isFirst: boolean,
+): Generator<Plan> {
+  const { dice } = workshop;
+  const attempt = (
+    { fits = isFit, plans = castArray }: Mishap,
+    cylinder: DemoCylinder,
+    days: number,
+  ): Plan[] => {
+    const begin = timeWithin(workshop, days);
+    const isKnown = begin > Date.parse(String(cylinder.row.statusTime ?? cylinder.row.recordTime));
+    const plan = { cylinder, station: cylinder.station, begin, share: 0.96 + dice.next() * 0.02 };
+    return isKnown && fits(cylinder, monthOf(new Date(begin))) ? plans(plan, dice, units) : [];
+  };
+  const thisMonth = monthOf(workshop.now);
+  const prone = MISHAPS.map((mishap) => ({
+    ...mishap,
+    among: cylinders.filter((cylinder) => (mishap.fits ?? isFit)(cylinder, thisMonth)),
+  }));
+  for (const mishap of isFirst ? prone : []) {
+    for (const among of Object.values(
+      groupBy(mishap.among, ({ kind }) => `${kind.category} ${kind.byPressure}`),
+    ))
+      yield* among.reduce<Plan[]>(
+        (made, cylinder) => (made.length > 0 ? made : attempt(mishap, cylinder, 20)),
+        [],
+      );
+  }
+  // The cap is for a handful of cylinders that were never fit to fill.
+  for (let misses = 0; misses < 1000; misses++) {
+    const mishap = dice.weighted(prone);
+    const victim = mishap.among.length > 0 ? dice.pick(mishap.among) : undefined;
+    const plans =
+      victim && dice.chance(victim.station.laxity * 0.4)
+        ? attempt(mishap, victim, 365)
+        : attempt({ weight: 0 }, dice.pick(cylinders), 365);
+    if (plans.length > 0) misses = 0;
+    yield* plans;
+  }
+}
+
+export async function addFillings(
+  workshop: Workshop,
+  units: Units,
+  cylinders: DemoCylinder[],
+  count: number,
+  isFirst: boolean,
+): Promise<void> {
+  const { context, dice } = workshop;
+  const plans = plansFor(workshop, units, cylinders, isFirst);
+  const blank = (entity: string): Values =>
+    omitBy(defaultsOf(named(context.catalog.entities, entity)), isNull);
+  const [blankFilling, blankCheck] = [blank('filling'), blank('fillingCheck')];
+  for (const done of range(0, count, BATCH)) {
+    const batch = compact(
+      times(Math.min(BATCH, count - done), () => plans.next().value as Plan | undefined),
+    ).map((plan) => recordsOf(plan, dice));
+    await storeChecks(
+      context,
+      batch.flatMap(({ checks }) => checks.map((check) => ({ ...blankCheck, ...check }))),
+    );
+    await storeFillings(
+      context,
+      batch.map(({ filling }) => ({ ...blankFilling, ...filling })),
+    );
+  }
+}

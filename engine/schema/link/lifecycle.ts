@@ -1,0 +1,68 @@
+import { pick } from 'lodash-es';
+import type { Site } from '../load/site.ts';
+import type { Entity, Field, Guard, Lifecycle, Party, Transition } from '../model.ts';
+import type { LifecycleSpec, PartySpec, TransitionSpec } from '../spec.generated.ts';
+import { linkStoredField } from './field.ts';
+import type { Linker } from './linker.ts';
+import { linkValue } from './literal.ts';
+import { linkScopePath } from './scope.ts';
+import { linkWhere } from './where.ts';
+
+function linkGuard(
+  linker: Linker,
+  entity: Entity,
+  spec: Pick<PartySpec, 'when' | 'otherwise'>,
+  site: Site,
+): Guard {
+  return {
+    when: linkWhere(linker, entity, spec.when, site.at('when')),
+    otherwise: linker.text(spec.otherwise, site.at('otherwise')),
+  };
+}
+
+function linkTransition(
+  linker: Linker,
+  entity: Entity,
+  state: Field,
+  spec: TransitionSpec,
+  name: string,
+  site: Site,
+): Transition {
+  linkValue(spec.to, state, site.at('to'));
+  site.at('stamps').each(spec.stamps, (mark, key, at) => {
+    const type = mark === 'time' ? 'instant' : 'text';
+    if (linkStoredField(linker, entity, key, at).type !== type)
+      at.fail(`This stamp needs a field of type ${type}.`);
+  });
+  const parties = site.at('by').each(spec.by, (party, key, at): Party => {
+    linker.audience([key], at);
+    const scope = party.scope ? linkScopePath(linker, entity, key, party.scope, at.at('scope')) : undefined;
+    return { ...linkGuard(linker, entity, party, at), name: key, scope };
+  });
+  return {
+    ...pick(spec, 'danger', 'stamps'),
+    name,
+    title: linker.text(spec.title, site.at('title')),
+    warning: linker.text(spec.warning, site.at('warning')),
+    from: {
+      kind: 'in',
+      path: [state],
+      values: spec.from.map((value) => linkValue(value, state, site.at('from'))),
+    },
+    guard: linkGuard(linker, entity, spec, site),
+    parties,
+  };
+}
+
+export function linkLifecycle(linker: Linker, entity: Entity, spec: LifecycleSpec, site: Site): Lifecycle {
+  const at = site.at('field');
+  const field = linkStoredField(linker, entity, spec.field, at);
+  const isAlsoEditable = spec.alsoEditable ?? false;
+  if (field.type !== 'enum' || field.default === undefined) at.fail('The state is an enum with a "default".');
+  if (!field.readOnly && !isAlsoEditable)
+    at.fail(`Mark "${field.name}" as "readOnly", so that no import skips a transition.`);
+  const transitions = site
+    .at('transitions')
+    .each(spec.transitions, (each, name, here) => linkTransition(linker, entity, field, each, name, here));
+  return { field, isAlsoEditable, transitions: new Map(transitions.map((each) => [each.name, each])) };
+}

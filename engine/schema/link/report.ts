@@ -1,0 +1,156 @@
+import { intersectionBy, isEmpty, map, partition, pick, size, some, toLower, uniq, without } from 'lodash-es';
+import { spellOut } from '../conditions.ts';
+import { isDate, isNumber } from '../field-types/index.ts';
+import type { Document } from '../load/documents.ts';
+import { Broken, type Site } from '../load/site.ts';
+import type { Column, Entity, Field, List, Measure, Report, Side } from '../model.ts';
+import { REPORT_PARAMS } from '../protocol.ts';
+import type { PageSpec } from '../spec.generated.ts';
+import type { Linker } from './linker.ts';
+import { canSort, linkColumns, linkSort } from './list.ts';
+import { linkDrill, linkMeasure, type MeasureContext } from './measure.ts';
+import { linkSide } from './side.ts';
+import { linkWhere } from './where.ts';
+
+type SourceSpec = NonNullable<PageSpec['source']>;
+
+const BUCKET_TYPES = { day: 'day', month: 'month', year: 'code' } as const;
+
+function linkGroups(
+  linker: Linker,
+  entity: Entity,
+  { groupBy = [], buckets = {} }: SourceSpec,
+  site: Site,
+): Field[] {
+  if (groupBy.length === 0) site.fail('A report needs "groupBy": the fields whose values make a row.');
+  for (const name of Object.keys(buckets)) site.at('buckets', name).expect(name, groupBy, 'field of groupBy');
+  return uniq(groupBy).map((name) => {
+    const at = site.at('groupBy');
+    const field = linker.field(entity, name, at);
+    // A row's key holds these values, and every caller gets it.
+    if (!canSort(field) || field.visibleTo) at.fail(`A report cannot be grouped by "${name}".`);
+    const size = buckets[name];
+    if (!size)
+      return field.type === 'instant'
+        ? at.fail(`"${name}" is an instant. Give it a size under "buckets".`)
+        : field;
+    if (!isDate(field) || (field.type === 'month' && size === 'day'))
+      site.at('buckets', name).fail(`"${name}" cannot be cut by ${size}.`);
+    return {
+      name,
+      title: field.title,
+      type: BUCKET_TYPES[size],
+      sortable: true,
+      origin: { kind: 'bucket', of: field, size },
+    };
+  });
+}
+
+/** Whether all rows of a group agree in the field, because it is read through one that they are grouped by. */
+function followsFrom(groups: Field[], field: Field): boolean {
+  const [first] = spellOut([field]) as [Field];
+  const name = first.origin.kind === 'match' ? first.origin.on : first.name;
+  return groups.some((group) => group.origin.kind === 'column' && group.name === name);
+}
+
+function linkChart({ chart }: PageSpec, columns: Column[], site: Site): Report['chart'] {
+  if (!chart) return undefined;
+  const [figures, labels] = partition(columns, ({ field }) => field.origin.kind === 'measure');
+  const numbers = map(
+    figures.filter(({ field }) => isNumber(field)),
+    'name',
+  );
+  for (const name of Object.keys(chart.series))
+    site.at('series', name).expect(name, numbers, 'column of a measure');
+  const names = without(map(labels, 'name'), 'ordinalNum');
+  return { ...chart, label: site.at('label').expect(chart.label ?? names[0] ?? '', names, 'column') };
+}
+
+function linkMeasures(
+  linker: Linker,
+  { name: pageId, spec, site }: Document<PageSpec>,
+  list: List,
+  groups: Field[],
+): Pick<Report, 'sides' | 'measures'> {
+  const source = spec.source as SourceSpec;
+  const at = site.at('source');
+  const withDrill = (
+    side: Side,
+    drill: string | undefined,
+    owner: Site,
+  ): ReturnType<MeasureContext['sideNamed']> => ({
+    side,
+    drill: drill && linkDrill(linker, pageId, drill, side.entity, owner.at('drill')),
+  });
+  const main = withDrill(pick(list, 'entity', 'where'), spec.drill, site);
+  const shared = {
+    where: linkWhere(linker, list.entity, source.where, at.at('where')),
+    groups,
+    filters: list.filters,
+  };
+  const beside = new Map(
+    at
+      .at('beside')
+      .each(
+        source.beside,
+        (side, name, here) =>
+          [name, withDrill(linkSide(linker, shared, side, here), side.drill, here)] as const,
+      ),
+  );
+  const sideNamed: MeasureContext['sideNamed'] = (name, here) => {
+    const found =
+      name === undefined
+        ? main
+        : beside.get(here.expect(name, Object.keys(source.beside ?? {}), 'entry of beside'));
+    if (!found) throw new Broken();
+    return found;
+  };
+  const earlier = new Map<string, Measure>();
+  const linked = at.at('measures').each(source.measures, (measure, name, here) => {
+    if (some(groups, { name })) here.fail(`The report is grouped by "${name}". Rename the measure.`);
+    return earlier.set(name, linkMeasure({ linker, pageId, sideNamed, earlier }, measure, name, here));
+  });
+  if (size(source.measures) === 0) at.fail('A report needs "measures".');
+  if (linked.length < size(source.measures)) throw new Broken();
+  return { sides: map([main, ...beside.values()], 'side'), measures: earlier };
+}
+
+/** `rows` are those that the report groups. The list that it gives has the report's own columns and order. */
+export function linkReport(
+  linker: Linker,
+  document: Document<PageSpec>,
+  rows: List,
+): { list: List; report: Report } {
+  const { spec, site } = document;
+  const source = spec.source ?? site.fail('A report needs a "source". Add one.');
+  for (const key of ['public', 'tree', 'rowColor', 'actions', 'rowActions'] as const)
+    if (!isEmpty(spec[key]) || spec[key] === true) site.at(key).fail(`A report has no "${key}". Remove it.`);
+  if (spec.export?.mode === 'client')
+    site.at('export', 'mode').fail('The server exports a report. Remove "mode".');
+  for (const { name, params } of rows.filters)
+    if (intersectionBy(params, REPORT_PARAMS, toLower).length > 0)
+      site.at('filters', name).fail('A report uses this parameter itself. Rename the filter.');
+
+  const groups = linkGroups(linker, rows.entity, source, site.at('source'));
+  const { sides, measures } = linkMeasures(linker, document, rows, groups);
+  const own = [...groups, ...map([...measures.values()], 'field')];
+  const shown = {
+    ...rows.entity,
+    fields: new Map([...rows.entity.fields, ...own.map((field) => [field.name, field] as const)]),
+  };
+  const expectOwn = (field: Field, at: Site): void => {
+    if (!own.includes(field) && field.origin.kind !== 'ordinal' && !followsFrom(groups, field))
+      at.fail(`"${field.name}" is no measure, and the report is not grouped by it. Add it to "groupBy".`);
+  };
+  const columns = linkColumns(linker, shown, spec.columns, site.at('columns'));
+  for (const { name, field } of columns) {
+    if (name === 'key') site.at('columns', name).fail('Rows use the key "key" already. Rename the column.');
+    expectOwn(field, site.at('columns', name));
+  }
+  const sort = linkSort(linker, shown, spec.sort ?? { field: groups[0]?.name ?? '' }, site.at('sort'));
+  expectOwn(sort.field, site.at('sort'));
+  return {
+    list: { ...rows, columns, sort },
+    report: { groups, sides, measures, chart: linkChart(spec, columns, site.at('chart')) },
+  };
+}

@@ -1,0 +1,46 @@
+import { castArray } from 'lodash-es';
+import type { Site } from '../load/site.ts';
+import type { Entity, Field, Path } from '../model.ts';
+import type { EntitySpec } from '../spec.generated.ts';
+import type { Linker } from './linker.ts';
+
+/** In a scope, stands for every kind of caller but the public. */
+const SIGNED_IN = 'signedIn';
+
+export function linkScopePath(
+  linker: Linker,
+  entity: Entity,
+  kind: string,
+  dotted: string,
+  site: Site,
+): Path {
+  const path = linker.path(entity, dotted, site);
+  const wanted =
+    linker.parts.callerKinds[kind] ??
+    site.fail(`"${kind}" has no unit to match. Give it "all", or leave it out.`);
+  const { name, type, target } = path.at(-1) as Field;
+  const reached = name === 'id' ? (path.at(-2)?.target ?? entity) : target;
+  if ('unit' in wanted ? type !== 'ref' || reached?.name !== wanted.unit : type !== 'code') {
+    site.fail(
+      `For ${kind} the path must end in ${'unit' in wanted ? `a ref to ${wanted.unit}` : 'a division code'}.`,
+    );
+  }
+  return path;
+}
+
+export function linkScope(
+  linker: Linker,
+  entity: Entity,
+  spec: EntitySpec['scope'],
+  site: Site,
+): Entity['scope'] {
+  const entries = site.each(spec, (reach, kind, at): [string, 'all' | Path[]] => [
+    at.expect(kind, [...linker.callerKinds, SIGNED_IN], 'kind of caller'),
+    reach === 'all' ? reach : castArray(reach).map((path) => linkScopePath(linker, entity, kind, path, at)),
+  ]);
+  const scope = new Map(entries);
+  const shared = scope.get(SIGNED_IN);
+  return shared
+    ? new Map([...Object.keys(linker.parts.callerKinds).map((kind) => [kind, shared] as const), ...scope])
+    : scope;
+}

@@ -1,0 +1,29 @@
+import { isEqual, omit, unionWith } from 'lodash-es';
+import { canSee, narrow } from '../access.ts';
+import type { Page, Report, Tally } from '../model.ts';
+import { drillListOf, isCount } from '../report.ts';
+import { columnView, type Viewer } from './value-view.ts';
+import type { ColumnView, ReportView } from './views.ts';
+
+/** The columns of the rows behind a measure. They are only lent: no action or reveal comes with them. */
+export function drillColumns(page: Page, tally: Tally, { catalog, caller, t }: Viewer): ColumnView[] {
+  return drillListOf(catalog, page, tally)
+    .columns.filter(({ field }) => canSee(field, caller))
+    .map((column) => omit(columnView(column, t), 'toggle'));
+}
+
+export function reportView(page: Page, report: Report, viewer: Viewer): ReportView {
+  const view: ReportView = { measures: {}, drills: [], chart: report.chart };
+  for (const { name, field } of narrow(page.list, viewer.caller).columns) {
+    const measure = report.measures.get(field.name);
+    if (!measure) continue;
+    const columns =
+      measure.kind !== 'ratio' && isCount(measure) ? drillColumns(page, measure, viewer) : undefined;
+    if (columns) view.drills = unionWith(view.drills, [columns], isEqual);
+    view.measures[name] = {
+      kind: measure.kind,
+      drill: columns && view.drills.findIndex((each) => isEqual(each, columns)),
+    };
+  }
+  return view;
+}

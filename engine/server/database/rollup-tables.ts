@@ -1,0 +1,69 @@
+/** The table of an entity's roll-up, and the triggers that keep it equal to the rows whoever writes them. */
+import { ZONE } from '../../schema/calendar.ts';
+import type { Entity, Field, Rollup } from '../../schema/model.ts';
+import { columnOf, definitionOf } from './tables.ts';
+
+export function rollupTableOf({ table }: Entity): string {
+  return `${table}_rollup`;
+}
+
+export function rolledUpFields({ time, by, sums }: Rollup): Field[] {
+  return [time, ...by, ...sums];
+}
+
+const quoted = (field: Field): string => `"${columnOf(field)}"`;
+
+/** Adds `rows` to the totals, or takes them away. The order keeps two statements from locking each other out. */
+function merge(entity: Entity, { time, by, sums }: Rollup, rows: string, sign: '' | '-'): string {
+  const zone = `at time zone interval '${ZONE}'`;
+  const keys = ['span', ...[time, ...by].map(quoted)];
+  const places = keys.map((_, index) => index + 1).join(', ');
+  const totals = ['row_count', ...sums.map(quoted)];
+  const amounts = ['count(*)', ...sums.map((field) => `coalesce(sum(${quoted(field)}), 0)`)];
+  return `insert into "${rollupTableOf(entity)}" as total
+      select span, date_trunc(span, ${quoted(time)} ${zone}) ${zone},
+        ${by.map(quoted).join(', ')},
+        ${amounts.map((amount) => sign + amount).join(', ')}
+      from ${rows}, (values ('day'), ('month')) spans (span)
+      group by ${places} order by ${places}
+      on conflict (${keys.join(', ')})
+      do update set ${totals.map((name) => `${name} = total.${name} + excluded.${name}`).join(', ')};`;
+}
+
+/** Builds the roll-up anew. It holds nothing but what the rows give, so an old one is dropped. */
+export function createRollup(entity: Entity, rollup: Rollup): string[] {
+  const { table } = entity;
+  const name = rollupTableOf(entity);
+  const keys = [rollup.time, ...rollup.by];
+  const lines = [
+    'span text collate "C" not null',
+    ...keys.map((field) => definitionOf({ ...field, required: false })),
+    'row_count integer not null',
+    ...rollup.sums.map((field) => `${quoted(field)} numeric not null`),
+    `unique nulls not distinct (span, ${keys.map(quoted).join(', ')})`,
+  ];
+  const transitions = {
+    insert: 'new table as added',
+    update: 'old table as removed new table as added',
+    delete: 'old table as removed',
+  };
+  return [
+    `drop table if exists "${name}";`,
+    `create table "${name}" (\n  ${lines.join(',\n  ')}\n);`,
+    `create or replace function ${name}() returns trigger language plpgsql as $$
+begin
+  if tg_op <> 'INSERT' then
+    ${merge(entity, rollup, 'removed', '-')}
+  end if;
+  if tg_op <> 'DELETE' then
+    ${merge(entity, rollup, 'added', '')}
+  end if;
+  return null;
+end $$;`,
+    ...Object.entries(transitions).map(
+      ([event, tables]) =>
+        `create or replace trigger rollup_${event} after ${event} on "${table}" referencing ${tables}\n  for each statement execute function ${name}();`,
+    ),
+    merge(entity, rollup, `"${table}"`, '').replaceAll('\n    ', '\n'),
+  ];
+}

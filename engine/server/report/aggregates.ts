@@ -1,0 +1,47 @@
+/** The SQL of each kind of measure. */
+import { sql } from 'kysely';
+import { dayOf } from '../../schema/calendar.ts';
+import { isNumber } from '../../schema/field-types/index.ts';
+import type { Aggregate, Field, Measure, Tally } from '../../schema/model.ts';
+import type { Fragment } from '../database/database.ts';
+import type { Context } from '../platform.ts';
+import { daySql } from '../query/comparison.ts';
+import { rowCountIn } from '../query/rollup.ts';
+import type { Source } from '../query/source.ts';
+
+interface AggregateSql {
+  /** Over the rows of one side. */
+  over(value: Fragment, input: Field): Fragment;
+  /** Of what that gave for several sides, or for several groups. */
+  combine(parts: Fragment): Fragment;
+}
+
+const added = (parts: Fragment): Fragment => sql`coalesce(sum(${parts}), 0)`;
+const least = (parts: Fragment): Fragment => sql`min(${parts})`;
+const greatest = (parts: Fragment): Fragment => sql`max(${parts})`;
+
+export const AGGREGATES: Record<Aggregate, AggregateSql> = {
+  count: { over: (value) => sql`count(${value})`, combine: added },
+  distinct: { over: (value) => sql`count(distinct ${value})`, combine: added },
+  sum: { over: (value) => sql`sum(${value})`, combine: added },
+  min: { over: least, combine: least },
+  max: { over: greatest, combine: greatest },
+  daysSince: { over: (value, input) => least(daySql(value, input)), combine: greatest },
+};
+
+/** A measure over the source's rows, which may be the totals of a roll-up. */
+export function tallySql(tally: Tally, source: Source, { now }: Context, isRolledUp = false): Fragment {
+  const { kind, input, where, divisor, field } = tally;
+  const plain = AGGREGATES[kind].over(input ? source.value([input]) : sql`*`, input ?? field);
+  const aggregate = isRolledUp && kind === 'count' ? sql`sum(${rowCountIn(source)})` : plain;
+  const filtered = sql`${aggregate} filter (where ${source.condition(where)})`;
+  if (kind === 'daysSince') return sql`(${dayOf(now)}::date - ${filtered})`;
+  return isNumber(field) ? sql`(${filtered})::numeric / ${sql.lit(divisor)}` : filtered;
+}
+
+/** `valueOf` gives the value of a measure that is no ratio. A share of nothing is empty, not zero. */
+export function measureSql(measure: Measure, valueOf: (tally: Tally) => Fragment): Fragment {
+  if (measure.kind !== 'ratio') return valueOf(measure);
+  const [part, whole] = measure.of.map(valueOf);
+  return sql`round(100.0 * ${part} / nullif(${whole}, 0), ${sql.lit(measure.field.scale ?? 2)})`;
+}

@@ -1,0 +1,109 @@
+/** From a report and a call's parameters to what is asked of it: its rows, or the rows behind one cell. */
+
+import { attempt, isObjectLike, map } from 'lodash-es';
+import { canSee, narrow } from '../../schema/access.ts';
+import { allOf } from '../../schema/conditions.ts';
+import { parseOperand } from '../../schema/field-types/index.ts';
+import type { Scalar } from '../../schema/json.ts';
+import type { Condition, Field, List, Page, Report, Side, Sort, Tally } from '../../schema/model.ts';
+import { phrase } from '../../schema/phrase.ts';
+import { carriedTo, drillListOf, fieldBehind } from '../../schema/report.ts';
+import type { Context } from '../platform.ts';
+import { filterConditions, selectOf, sortOf } from '../query/list-query.ts';
+import { Params } from '../query/params.ts';
+import type { Query } from '../query/query.ts';
+import { Refusal } from '../refusal.ts';
+
+export interface ReportQuery {
+  report: Report;
+  /** The filters in force, as conditions on the source. */
+  filters: Condition;
+  select: Query['select'];
+  sort: Sort;
+}
+
+/** The rows of one side that the report takes in. Its cells and their drills both start here. */
+export function rowsOfSide(side: Side, filters: Condition): Pick<Query, 'entity' | 'where'> {
+  return { entity: side.entity, where: allOf(side.where, carriedTo(side, filters)) };
+}
+
+/** `list` has been narrowed to what the caller may see. */
+export function reportQuery(report: Report, list: List, params: Params): ReportQuery {
+  const names = map(list.columns, 'name');
+  const left = params.list('Without').map((name) => new Params({ Without: name }).choice('Without', names));
+  return {
+    report,
+    filters: allOf(...filterConditions(list.filters, params)),
+    select: Object.fromEntries(
+      list.columns.flatMap(({ name, field }) => (left.includes(name) ? [] : [[name, field]])),
+    ),
+    sort: sortOf(list, params),
+  };
+}
+
+/** The source's rows that have this value in a group. */
+function inGroup(group: Field, given: Scalar | null): Condition {
+  const field = fieldBehind(group);
+  const path = [field];
+  if (given === null) return { kind: 'isNull', path };
+  // A stored value may have left its dictionary since, so an enum's is read by its plain type.
+  const plain = typeof field.options?.[0]?.value === 'number' ? 'integer' : 'text';
+  if (group === field)
+    return {
+      kind: 'in',
+      path,
+      values: [parseOperand(given, field.type === 'enum' ? { type: plain } : field)],
+    };
+  const [first, last] = group.type === 'code' ? [`${given}-01`, `${given}-12`] : [given, given];
+  return allOf(
+    { kind: 'compare', path, op: 'gte', value: parseOperand(first, field) },
+    { kind: 'compare', path, op: 'lte', value: parseOperand(last, field) },
+  );
+}
+
+/** The source's rows in the report's row of this key. */
+function inRow(key: string, groups: Field[]): Condition {
+  const conditions = attempt(() => {
+    const values = JSON.parse(key) as unknown;
+    const fits = Array.isArray(values) && values.length === groups.length && !values.some(isObjectLike);
+    return fits && groups.map((group, index) => inGroup(group, values[index] as Scalar | null));
+  });
+  if (Array.isArray(conditions)) return allOf(...conditions);
+  throw new Refusal(
+    'badRequest',
+    phrase('参数 DrillRow 应是报表中某一行的 key，不能是“{value}”', { value: key }),
+  );
+}
+
+/** The measure that a call drills into, if it does. */
+export function drilledMeasure(report: Report, { columns }: List, params: Params): Tally | undefined {
+  const tallies = columns.flatMap(({ name, field }) => {
+    const measure = report.measures.get(field.name);
+    return measure && measure.kind !== 'ratio' ? { name, measure } : [];
+  });
+  if (params.one('DrillRow')) params.required('DrillColumn');
+  const name = params.choice('DrillColumn', map(tallies, 'name'));
+  return tallies.find((each) => each.name === name)?.measure;
+}
+
+/** The rows behind a cell; without DrillRow, behind the summary's. */
+export function drillQuery({ catalog, caller }: Context, page: Page, tally: Tally, params: Params): Query {
+  const { side, kind, input } = tally;
+  const { filters } = narrow(page.list, caller);
+  const groups = page.report?.groups ?? [];
+  const key = params.one('DrillRow');
+
+  const { entity, where } = rowsOfSide(
+    side,
+    allOf(...filterConditions(filters, params), key ? inRow(key, groups) : undefined),
+  );
+  const lent = drillListOf(catalog, page, tally);
+  const columns = lent.columns.filter(({ field }) => canSee(field, caller));
+  return {
+    entity,
+    where: allOf(where, tally.where),
+    select: selectOf(columns, side.paths ? [] : filters, params),
+    sort: sortOf({ ...lent, columns }, params),
+    onePer: kind === 'distinct' && input ? { field: input, firstBy: lent.sort } : undefined,
+  };
+}

@@ -1,0 +1,98 @@
+/** A report's figures against the rows behind them, and against each other. */
+import assert from 'node:assert/strict';
+import { compact, find, maxBy, range, round, sumBy, times } from 'lodash-es';
+import type { Values } from '../schema/json.ts';
+import type { Measure } from '../schema/model.ts';
+import { MAX_PAGE_SIZE } from '../schema/protocol.ts';
+import type { UrlParams } from '../schema/url.ts';
+import type { ColumnView, FilterView } from '../schema/view/views.ts';
+import { checkFilterOn } from './filter-checks.ts';
+import type { Check, Subject } from './subject.ts';
+
+/** Of a longer report, this many rows are opened, spread from the first to the last. */
+const MOST_ROWS = 30;
+
+function measuresOf({ view }: Subject, ...kinds: Measure['kind'][]): ColumnView[] {
+  return view.columns.filter(({ name }) => kinds.some((kind) => view.report?.measures[name]?.kind === kind));
+}
+
+/** A total may itself come from a roll-up. So the last page is read too, at a size that leaves it part full. */
+async function expectRowsBehind(
+  subject: Subject,
+  row: Values,
+  name: string,
+  filters: UrlParams = {},
+): Promise<void> {
+  const cell = Number(row[name]);
+  const size = range(2, MAX_PAGE_SIZE).find((each) => cell % each !== 0) ?? 1;
+  const { totalCount, list } = await subject.list({
+    ...filters,
+    DrillRow: row.key as string | undefined,
+    DrillColumn: name,
+    CountPerPage: size,
+    PageIndex: Math.floor(cell / size) + 1,
+  });
+  const place = `${name} of ${String(row.key ?? 'the summary')}`;
+  assert.equal(totalCount, cell, `${place} is ${cell}, but opens ${totalCount} rows`);
+  assert.equal(list.length, cell % size, `${place} is ${cell}, but that is not where its rows end`);
+}
+
+async function checkDrills(subject: Subject, { name }: ColumnView): Promise<void> {
+  const { rows, summary } = subject;
+  const step = Math.max(1, (rows.length - 1) / (MOST_ROWS - 1));
+  const opened = compact(times(Math.min(rows.length, MOST_ROWS), (index) => rows[Math.round(index * step)]));
+  for (const row of [summary, ...opened]) await expectRowsBehind(subject, row, name);
+}
+
+function checkSummary(subject: Subject): string | void {
+  if (!subject.isWhole) return 'it has too many rows to add up';
+  for (const { name } of measuresOf(subject, 'count', 'sum')) {
+    const added = round(
+      sumBy(subject.rows, (row) => Number(row[name])),
+      6,
+    );
+    const said = subject.summary[name];
+    assert.equal(
+      round(Number(said), 6),
+      added,
+      `the rows add up to ${added} in ${name}, but the summary says ${String(said)}`,
+    );
+  }
+}
+
+async function checkSummaryStays(subject: Subject): Promise<void> {
+  const { summary } = await subject.list({ CountPerPage: 2, PageIndex: 2 });
+  assert.deepEqual(summary, subject.summary, 'the summary changes with the page');
+}
+
+/** The filter is tried on the rows behind a count as on any list. Under it, each count of the summary must still open its rows. */
+async function checkFilter(subject: Subject, filter: FilterView): Promise<string | void> {
+  const { report } = subject.page;
+  const counts = measuresOf(subject, 'count', 'distinct');
+  const ofSource = counts.filter(({ name }) => {
+    const measure = report?.measures.get(find(subject.page.list.columns, { name })?.field.name ?? '');
+    return measure?.kind === 'count' && measure.side === report?.sides[0];
+  });
+  const widest = maxBy(ofSource, ({ name }) => subject.summary[name]);
+  if (!widest) return 'no count of the source has rows to take a value from';
+  const behind = await subject.behind(widest.name);
+  return checkFilterOn(behind, filter, async (params) => {
+    const { summary = {} } = await subject.list({ ...params, CountPerPage: 1 });
+    for (const { name } of counts) await expectRowsBehind(subject, summary, name, params);
+  });
+}
+
+export function reportChecks(subject: Subject): Check[] {
+  return [
+    ...measuresOf(subject, 'count', 'distinct').map((column) => ({
+      name: `${column.name} equals the rows behind it`,
+      run: () => checkDrills(subject, column),
+    })),
+    { name: 'counts and sums add up to the summary', run: () => checkSummary(subject) },
+    { name: 'the summary is the same on every page', run: () => checkSummaryStays(subject) },
+    ...subject.view.filters.map((filter) => ({
+      name: `filters by ${filter.name}`,
+      run: () => checkFilter(subject, filter),
+    })),
+  ];
+}

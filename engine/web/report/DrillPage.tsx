@@ -1,0 +1,37 @@
+import { ArrowLeftOutlined } from '@ant-design/icons';
+import { Button } from 'antd';
+import { type ReactNode, useMemo, useState } from 'react';
+import { useLocation, useNavigate } from 'react-router-dom';
+import type { PageView } from '../../schema/view/views.ts';
+import { t } from '../language.ts';
+import { FilterTags } from '../list/FilterTags.tsx';
+import { initialQuery, toAddress } from '../list/list-query.ts';
+import { ListPage } from '../list/ListPage.tsx';
+import type { List } from '../list/useList.ts';
+import { type DrillOrigin, drillPageOf } from './drill.ts';
+
+/** The rows behind one count, under the filters that the report had. */
+export function DrillPage({ report, measure }: { report: PageView; measure: string }): ReactNode {
+  const navigate = useNavigate();
+  // Turning a page makes a new entry in the history, which does not carry the origin along.
+  const [origin] = useState(useLocation().state as DrillOrigin | null);
+  const page = useMemo(() => drillPageOf(report, measure, origin?.rowLabel), [report, measure, origin]);
+  const above = ({ query: { filters } }: List): ReactNode => {
+    const same = toAddress(report, { ...initialQuery(report), filters });
+    return (
+      <section className="panel drill-bar">
+        <Button
+          icon={<ArrowLeftOutlined aria-hidden />}
+          onClick={() => void navigate({ search: origin?.search ?? same.toString() })}
+        >
+          {t('返回报表')}
+        </Button>
+        <FilterTags
+          filters={report.filters.map((filter) => ({ ...filter, place: 'nowhere' }))}
+          values={filters}
+        />
+      </section>
+    );
+  };
+  return page && <ListPage page={page} above={above} />;
+}

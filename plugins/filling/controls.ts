@@ -1,0 +1,60 @@
+/** What regulators have set for a station: how often it may fill a cylinder, and what each verdict leads to. */
+import { filter, maxBy } from 'lodash-es';
+import { levelOf } from '../../engine/schema/division.ts';
+import type { Verdict } from './verdicts.ts';
+
+export type Sanction = 'warn' | 'refuse' | 'lock';
+
+/** For one station, or else for all in a division and below it. */
+interface Placed {
+  divisionCode: string;
+  stationId: number | null;
+}
+
+export interface LockRule extends Placed {
+  verdict: Verdict;
+  response: Sanction;
+}
+
+export interface FillingLimit extends Placed {
+  category: number | null;
+  timesADay: number;
+}
+
+export interface Lock {
+  /** Null for the whole station. */
+  deviceNumber: string | null;
+  isLocked: boolean;
+  reason: string | null;
+}
+
+const TIMES_A_DAY = 2;
+const STATION_LEVEL = 4;
+
+const narrownessOf = ({ stationId, divisionCode }: Placed): number =>
+  stationId ? STATION_LEVEL : levelOf(divisionCode);
+
+/** `rules` are those that apply to the station. The narrowest decides. */
+export function responseTo(verdict: Verdict, rules: LockRule[]): Sanction {
+  return (
+    maxBy(filter(rules, { verdict }), narrownessOf)?.response ??
+    (verdict === 'noBeforeCheck' ? 'warn' : 'refuse')
+  );
+}
+
+/** Of two limits for the same place, the one that names the category decides. */
+export function dailyLimitFor(category: number, limits: FillingLimit[]): number {
+  const applying = limits.filter((limit) => (limit.category ?? category) === category);
+  return (
+    maxBy(applying, (limit) => narrownessOf(limit) * 2 + Number(limit.category !== null))?.timesADay ??
+    TIMES_A_DAY
+  );
+}
+
+/** The lock that stops a device. One that gives no known number could be any of them, and so is stopped by any lock. */
+export function lockOn(deviceNumber: string | undefined, locks: Lock[]): Lock | undefined {
+  const isKnown = locks.some((lock) => lock.deviceNumber === deviceNumber);
+  return locks.find(
+    (lock) => lock.isLocked && (!isKnown || lock.deviceNumber === null || lock.deviceNumber === deviceNumber),
+  );
+}

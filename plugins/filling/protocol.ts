@@ -1,0 +1,44 @@
+/** The device API, as the server, the desk and the simulator all see it. */
+import type { Sanction } from './controls.ts';
+import type { Archived, Verdict } from './verdicts.ts';
+
+export const DEVICE = '/api/device';
+/** The same calls for a clerk at the desk, who has a session instead of a station's token. */
+export const DESK = '/api/desk';
+
+export const DESK_SCREEN = 'stationDesk';
+
+export const UPLOAD = { records: 5000, megabytes: 16, minutesAhead: 10 };
+
+export type Reason = Verdict | 'locked';
+
+export interface Permit {
+  allowed: boolean;
+  /** Everything found, also what only warns. */
+  reasons: Reason[];
+  /** Net kilograms; null where the archive gives no limit. */
+  maxWeight: number | null;
+  maxPressure: number | null;
+  /** Each reason in words, with what it leads to. */
+  findings: { reason: Reason; response: Sanction; Message: string }[];
+  cylinder:
+    | (Pick<Archived, 'spec' | 'tare' | 'byPressure' | 'nextInspectionDate' | 'scrapDate' | 'plateNum'> & {
+        mediumName: string;
+      })
+    | null;
+}
+
+export interface RecordResult {
+  status: 'stored' | 'duplicate' | 'refused';
+  verdicts: Verdict[];
+  Message?: string;
+}
+
+export interface UploadReply {
+  results: RecordResult[];
+}
+
+export interface LockState {
+  locked: boolean;
+  reason: string | null;
+}

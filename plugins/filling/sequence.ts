@@ -1,0 +1,77 @@
+/** The rules that judge a filling by the records around it. They read a whole stretch, so the order of arrival cannot matter. */
+import { max, min, sortBy } from 'lodash-es';
+import { type Verdict, VERDICTS } from './verdicts.ts';
+
+/** One filling of a cylinder. Times are in milliseconds. */
+export interface Link {
+  stationId: number;
+  guid: string;
+  begin: number;
+  end: number | null;
+  /** Null where the cylinder had no archive. */
+  dailyLimit: number | null;
+  verdicts: Verdict[];
+}
+
+/** A passed check of the same cylinder before filling. */
+export interface Clearance {
+  stationId: number;
+  time: number;
+}
+
+export interface Standing<L extends Link> {
+  link: L;
+  verdicts: Verdict[];
+  /** The filling that it tops up, if it is a top-up. */
+  follows?: L;
+  /** Which filling of its day it is; a top-up is none. */
+  dayCount: number | null;
+}
+
+const MINUTE = 60_000;
+export const DAY = 1440 * MINUTE;
+const TOP_UP_WINDOW = 30 * MINUTE;
+const CHECK_WINDOW = DAY;
+/** A filling that claims to have lasted longer does not make top-ups of all that follow. */
+const LONGEST_FILLING = 240 * MINUTE;
+const CHINA_OFFSET = 480 * MINUTE;
+
+export function startOfDay(time: number): number {
+  return Math.floor((time + CHINA_OFFSET) / DAY) * DAY - CHINA_OFFSET;
+}
+
+/**
+ * Records at these times can change the standing of the fillings from `from` up to `until`.
+ * To judge those, the records from `since` are needed.
+ */
+export function reachOf(times: number[]): { since: number; from: number; until: number } {
+  const from = startOfDay(min(times) ?? 0);
+  return { since: from - DAY, from, until: startOfDay(max(times) ?? 0) + 2 * DAY };
+}
+
+function topsUp({ begin }: Link, last: Link): boolean {
+  return begin - Math.min(last.end ?? last.begin, last.begin + LONGEST_FILLING) < TOP_UP_WINDOW;
+}
+
+/** One cylinder's fillings in the order of their times. Those at the same moment are in the order of their identity. */
+export function judgeInSequence<L extends Link>(links: L[], clearances: Clearance[]): Standing<L>[] {
+  const ordered = links.length > 1 ? sortBy(links, 'begin', 'stationId', 'guid') : links;
+  let count = 0;
+  return ordered.map((link, index) => {
+    const { begin, stationId, dailyLimit } = link;
+    const last = ordered[index - 1];
+    if (!last || startOfDay(last.begin) !== startOfDay(begin)) count = 0;
+    const follows = last && topsUp(link, last) ? last : undefined;
+    const dayCount = follows ? null : ++count;
+    const found = {
+      noBeforeCheck: !clearances.some(
+        (each) => each.stationId === stationId && each.time <= begin && each.time >= begin - CHECK_WINDOW,
+      ),
+      tooFrequent: dayCount !== null && dailyLimit !== null && dayCount > dailyLimit,
+    };
+    const verdicts = VERDICTS.filter((verdict) =>
+      verdict in found ? found[verdict as keyof typeof found] : link.verdicts.includes(verdict),
+    );
+    return { link, verdicts, follows, dayCount };
+  });
+}

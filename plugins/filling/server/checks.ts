@@ -1,0 +1,58 @@
+/** Checks before and after a filling. */
+import { map, uniq } from 'lodash-es';
+import { formatInstant } from '../../../engine/schema/calendar.ts';
+import { named } from '../../../engine/schema/fields.ts';
+import type { Values } from '../../../engine/schema/json.ts';
+import type { Sql } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
+import { insertRows } from '../../../engine/server/write/store.ts';
+import { Facts } from './facts.ts';
+import { correctAround, type Correction } from './judge.ts';
+import { admitTyped, CHECK } from './records.ts';
+
+const ITEMS = ['appearance', 'marking', 'valve', 'tightness'];
+
+async function completeChecks(db: Sql, checks: Values[]): Promise<void> {
+  if (checks.length === 0) return;
+  const stretches = uniq(map(checks, 'cylinderBarcode')).map((barcode) => ({
+    barcode: String(barcode),
+    since: 0,
+    until: 0,
+  }));
+  const facts = await Facts.read(
+    db,
+    ['stations', 'cylinders', 'media'],
+    stretches,
+    uniq(checks.map(({ stationId }) => Number(stationId))),
+  );
+  for (const values of checks) {
+    const { divisionCode, stationType } = facts.station(Number(values.stationId));
+    const cylinder = facts.cylinderAt(String(values.cylinderBarcode), Infinity);
+    const passed = values.passed && ITEMS.every((item) => values[item] !== false);
+    Object.assign(values, {
+      divisionCode,
+      passed,
+      cylinderId: cylinder?.id,
+      category: cylinder?.category ?? stationType,
+    });
+  }
+}
+
+const clearsAFilling = ({ stage, passed }: Values): boolean => stage === 'before' && passed === true;
+
+/** Stores checks that are known to be new, and corrects the fillings that were uploaded ahead of them. */
+export async function storeChecks(context: Context, checks: Values[]): Promise<Correction[]> {
+  await completeChecks(context.db, checks);
+  await insertRows(context.db, named(context.catalog.entities, CHECK.entity), checks);
+  return correctAround(context, checks.filter(clearsAFilling));
+}
+
+export const checkRule: SaveRule = async (drafts, writing) => {
+  for (const { values } of drafts) values.time ??= formatInstant(writing.now);
+  await completeChecks(writing.db, map(await admitTyped(writing, CHECK, drafts), 'values'));
+};
+
+export const settleChecks: Effect = async (rows, writing) => {
+  await correctAround(writing, rows.filter(clearsAFilling));
+};

@@ -1,0 +1,74 @@
+/** Reads the records of an upload. A device's software is not ours, so what has one meaning is taken however it is spelt. */
+import { round, some } from 'lodash-es';
+import { BadValue } from '../../../engine/schema/field-types/field-type.ts';
+import { typeOf } from '../../../engine/schema/field-types/index.ts';
+import { named } from '../../../engine/schema/fields.ts';
+import { formSchema } from '../../../engine/schema/form-schema.ts';
+import { isEmpty, isObject, type Json, type Scalar } from '../../../engine/schema/json.ts';
+import type { Entity, Field } from '../../../engine/schema/model.ts';
+import { phrase } from '../../../engine/schema/phrase.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { Refusal } from '../../../engine/server/refusal.ts';
+import { validatorOf } from '../../../engine/server/write/admit.ts';
+import { type Draft, draftOf } from '../../../engine/server/write/draft.ts';
+import { type RecordResult, UPLOAD } from '../protocol.ts';
+
+export function recordsIn(body: unknown): unknown[] {
+  const records = isObject(body)
+    ? Object.entries(body).find(([key]) => key.toLowerCase() === 'records')?.[1]
+    : undefined;
+  if (!Array.isArray(records))
+    throw new Refusal('badRequest', phrase('请求体应是一个 JSON 对象，其中 records 是记录的列表'));
+  if (records.length > UPLOAD.records)
+    throw new Refusal('tooLarge', phrase('一次最多处理 {limit} 条记录', { limit: UPLOAD.records }));
+  return records;
+}
+
+function readValue(given: Json, field: Field): Scalar | undefined {
+  if (typeof given === 'object') throw new BadValue('格式不正确');
+  if (typeof given === 'string' && given.trim() === '') return undefined;
+  // A binary fraction, such as 31.399999618, is no reason to lose the evidence.
+  if (field.type === 'decimal')
+    return round(Number(typeOf(field).parse(given, { type: 'decimal' })), field.scale);
+  if (field.type === 'code' && typeof given === 'number' && !Number.isSafeInteger(given))
+    throw new BadValue('应是文字：写成数字会丢失末尾几位');
+  return typeOf(field).parse(given, field);
+}
+
+/** Gives the function that reads one record. Keys match without regard to case, and those that name no field are passed over. */
+export function recordReader(fields: Field[], required: string[]): (record: unknown) => Draft {
+  const byKey = new Map(
+    fields.flatMap((field) => [[field.name, field] as const, [field.name.toLowerCase(), field] as const]),
+  );
+  const validate = validatorOf(
+    formSchema(fields.map((field) => ({ field, required: required.includes(field.name) }))),
+  );
+  return (record) => {
+    const draft = draftOf({});
+    const { values, problems } = draft;
+    if (!isObject(record)) return { ...draft, problems: [{ message: phrase('每条记录应是一个 JSON 对象') }] };
+    for (const key in record) {
+      const [field, given] = [byKey.get(key) ?? byKey.get(key.toLowerCase()), record[key]];
+      if (!field || isEmpty(given)) continue;
+      try {
+        const value = readValue(given, field);
+        if (value !== undefined) values[field.name] = value;
+      } catch (error) {
+        if (!(error instanceof BadValue)) throw error;
+        problems.push({ field: field.name, message: error.phrase });
+      }
+    }
+    problems.push(...validate(values).filter(({ field }) => !some(problems, { field })));
+    return draft;
+  };
+}
+
+/** A device's maker knows a field by its key, so the message gives that too. */
+export function refusalOf({ problems }: Draft, { fields }: Entity, { t }: Context): RecordResult {
+  const messages = problems.map(({ field, message }) =>
+    field
+      ? t('{title}（{name}）：{message}', { title: phrase(named(fields, field).title), name: field, message })
+      : t(message),
+  );
+  return { status: 'refused', verdicts: [], Message: messages.join(t('；')) };
+}

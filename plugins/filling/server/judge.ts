@@ -1,0 +1,192 @@
+/** Gives new fillings their verdicts, and keeps those of the stored ones true as records arrive around them. */
+import { difference, isEqual, map, round, uniq } from 'lodash-es';
+import { formatInstant } from '../../../engine/schema/calendar.ts';
+import { named } from '../../../engine/schema/fields.ts';
+import type { Row, Values } from '../../../engine/schema/json.ts';
+import { type Sql, takeTurn } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { updateRows } from '../../../engine/server/write/store.ts';
+import { dailyLimitFor } from '../controls.ts';
+import { DAY, judgeInSequence, type Link, reachOf, type Standing } from '../sequence.ts';
+import { judgeAlone, type Readings, type Verdict } from '../verdicts.ts';
+import { Facts, type StoredLink, type Stretch } from './facts.ts';
+
+/** One writer at a time reads the records around a filling and corrects them. The engine takes the same turn to write one. */
+export function takeFillingTurn(db: Sql): Promise<void> {
+  return takeTurn(db, 'filling');
+}
+
+/** A cylinder that something happened to, and when. */
+export interface Moment {
+  barcode: string;
+  time: number;
+}
+
+/** A stored filling whose standing has changed. */
+export interface Correction {
+  before: StoredLink;
+  values: Row & { verdicts: Verdict[] };
+}
+
+type Reach = Stretch & { from: number };
+type AnyLink = StoredLink | (Link & Pick<StoredLink, 'fillingWeight' | 'endWeight'> & { values: Values });
+
+const CORRECTED = [
+  'verdicts',
+  'isTopUp',
+  'dayCount',
+  'previousTime',
+  'previousWeight',
+  'previousEndWeight',
+  'state',
+];
+
+export function momentOf({ cylinderBarcode, beginTime, time = beginTime }: Values): Moment {
+  return { barcode: String(cylinderBarcode), time: Date.parse(String(time)) };
+}
+
+function reachesOf(moments: Moment[]): Reach[] {
+  const times = new Map<string, number[]>();
+  for (const { barcode, time } of moments) times.get(barcode)?.push(time) ?? times.set(barcode, [time]);
+  return [...times].map(([barcode, all]) => ({ barcode, ...reachOf(all) }));
+}
+
+function valuesOf({ verdicts, follows, dayCount }: Standing<AnyLink>): Values & { verdicts: Verdict[] } {
+  return {
+    verdicts,
+    dayCount,
+    isTopUp: follows !== undefined,
+    previousTime: follows ? formatInstant(new Date(follows.begin)) : null,
+    previousWeight: follows?.fillingWeight ?? null,
+    previousEndWeight: follows?.endWeight ?? null,
+  };
+}
+
+function correctionOf(before: StoredLink, standing: Standing<AnyLink>): Correction | [] {
+  const { verdicts, dayCount, follows } = standing;
+  const is = [
+    verdicts,
+    dayCount,
+    follows?.begin ?? null,
+    follows?.fillingWeight ?? null,
+    follows?.endWeight ?? null,
+  ];
+  if (
+    isEqual(is, [
+      before.verdicts,
+      before.dayCount,
+      before.previousBegin,
+      before.previousWeight,
+      before.previousEndWeight,
+    ])
+  )
+    return [];
+  // An explanation that was accepted did not speak of a verdict that comes after it.
+  const isReopened = before.state === 'accepted' && difference(verdicts, before.verdicts).length > 0;
+  return {
+    before,
+    values: { ...valuesOf(standing), id: before.id, state: isReopened ? 'recorded' : before.state },
+  };
+}
+
+/** Judges each cylinder's fillings together. The new ones get their standing; the stored ones that need it, a correction. */
+function settle(facts: Facts, reaches: Reach[], fresh = new Map<string, AnyLink[]>()): Correction[] {
+  return reaches.flatMap(({ barcode, from }) =>
+    judgeInSequence(
+      [...facts.linksOf(barcode), ...(fresh.get(barcode) ?? [])],
+      facts.clearancesOf(barcode),
+    ).flatMap((standing) => {
+      const { link } = standing;
+      if (!('values' in link)) return link.begin >= from ? correctionOf(link, standing) : [];
+      Object.assign(link.values, valuesOf(standing));
+      return [];
+    }),
+  );
+}
+
+/** Fills in what a record leaves to be worked out. */
+function derive(values: Values, begin: number, end: number | null): void {
+  const { beginWeight, endWeight } = values as Readings;
+  if (beginWeight && endWeight && endWeight >= beginWeight)
+    values.fillingWeight ||= round(endWeight - beginWeight, 3);
+  values.fillingSeconds = end !== null && end - begin < DAY ? (end - begin) / 1000 : null;
+  values.operationTime = values.endTime ?? values.beginTime;
+}
+
+function judgeOne(values: Values, { barcode, time: begin }: Moment, facts: Facts): AnyLink {
+  const station = facts.station(Number(values.stationId));
+  const end = values.endTime ? Date.parse(String(values.endTime)) : null;
+  const circumstances = facts.circumstancesOf(station.id, barcode, begin);
+  const { cylinder } = circumstances;
+  derive(values, begin, end);
+  const readings = values as Readings;
+  const judgement = judgeAlone(circumstances, readings);
+  const dailyLimit = cylinder ? dailyLimitFor(cylinder.category, station.limits) : null;
+  Object.assign(values, judgement, {
+    dailyLimit,
+    divisionCode: station.divisionCode,
+    category: cylinder?.category ?? station.stationType,
+    byPressure: cylinder?.byPressure ?? Boolean(readings.fillingPressure && !readings.endWeight),
+    cylinderId: cylinder?.id,
+    ownerId: cylinder?.stationId,
+    ownerDivisionCode: facts.cylinderAt(barcode, Infinity)?.divisionCode,
+    fillLimit: cylinder?.fillLimit,
+    workingPressure: cylinder?.workingPressure,
+    plateNumber: values.plateNumber ?? cylinder?.plateNum,
+  });
+  const { fillingWeight = null, endWeight = null } = readings;
+  const guid = String(values.fillingGuid);
+  return {
+    values,
+    stationId: station.id,
+    guid,
+    begin,
+    end,
+    dailyLimit,
+    verdicts: judgement.verdicts,
+    fillingWeight,
+    endWeight,
+  };
+}
+
+/** Completes fillings that are not stored yet. It writes nothing: it gives what storing them would correct. */
+export async function judgeFillings(
+  db: Sql,
+  fillings: Values[],
+): Promise<{ corrections: Correction[]; facts?: Facts }> {
+  if (fillings.length === 0) return { corrections: [] };
+  const moments = fillings.map(momentOf);
+  const reaches = reachesOf(moments);
+  const stationIds = uniq(fillings.map(({ stationId }) => Number(stationId)));
+  const facts = await Facts.read(
+    db,
+    ['stations', 'cylinders', 'pastCylinders', 'media', 'links', 'clearances'],
+    reaches,
+    stationIds,
+  );
+  const fresh = new Map<string, AnyLink[]>(reaches.map(({ barcode }) => [barcode, []]));
+  moments.forEach((moment, index) =>
+    fresh.get(moment.barcode)?.push(judgeOne(fillings[index] as Values, moment, facts)),
+  );
+  return { corrections: settle(facts, reaches, fresh), facts };
+}
+
+export async function applyCorrections({ db, catalog }: Context, corrections: Correction[]): Promise<void> {
+  const entity = named(catalog.entities, 'filling');
+  await updateRows(
+    db,
+    entity,
+    CORRECTED.map((name) => named(entity.fields, name)),
+    map(corrections, 'values'),
+  );
+}
+
+/** Corrects the stored fillings around records that have just been stored or voided. */
+export async function correctAround(context: Context, records: Values[]): Promise<Correction[]> {
+  if (records.length === 0) return [];
+  await takeFillingTurn(context.db);
+  const reaches = reachesOf(records.map(momentOf));
+  const corrections = settle(await Facts.read(context.db, ['links', 'clearances'], reaches), reaches);
+  await applyCorrections(context, corrections);
+  return corrections;
+}

@@ -1,0 +1,93 @@
+/** Locks on stations and their devices, and the record of every refusal, lock and unlock. */
+import { sql } from 'kysely';
+import { map, pick, uniqBy } from 'lodash-es';
+import { formatInstant } from '../../../engine/schema/calendar.ts';
+import { named } from '../../../engine/schema/fields.ts';
+import type { Values } from '../../../engine/schema/json.ts';
+import { rowsOf } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import type { Effect } from '../../../engine/server/plugin.ts';
+import { insertRows, stampsOf } from '../../../engine/server/write/store.ts';
+import { type Lock, lockOn, responseTo } from '../controls.ts';
+import type { LockState, Reason } from '../protocol.ts';
+import type { Verdict } from '../verdicts.ts';
+import { type Facts, locksOf } from './facts.ts';
+
+export interface Incident {
+  stationId: number;
+  deviceNumber?: string;
+  cylinderBarcode: string;
+  verdicts: Reason[];
+}
+
+const BY_RULE = '按锁秤规则自动锁定';
+
+export async function logLockEvents(context: Context, events: Values[]): Promise<void> {
+  const entity = named(context.catalog.entities, 'lockEvent');
+  await insertRows(
+    context.db,
+    entity,
+    events.map((event) => ({ ...stampsOf(entity, context, 'create'), ...event })),
+  );
+}
+
+/** Locks the device, or the whole station if the device is not known. A lock that stands already keeps its cause. */
+export async function lockByRule(context: Context, incident: Incident): Promise<void> {
+  const { stationId, deviceNumber = null, verdicts } = incident;
+  const [locked] = await rowsOf<{ deviceId: number | null }>(
+    context.db,
+    sql`
+    update device_lock set version = version + 1, state = 'locked', reason = ${BY_RULE}, verdicts = ${verdicts}::text[],
+      user_name = null, time = ${formatInstant(context.now)}::timestamptz
+    where station_id = ${stationId} and state = 'open' and device_id is not distinct from (
+      select id from device where station_id = ${stationId} and device_number = ${deviceNumber})
+    returning device_id as "deviceId"`,
+  );
+  if (locked)
+    await logLockEvents(context, [
+      { ...incident, event: 'locked', reason: BY_RULE, deviceNumber: locked.deviceId && deviceNumber },
+    ]);
+}
+
+/** Locks whatever made a filling with a verdict that the rules answer with a lock. */
+export async function lockForBreaches(context: Context, fillings: Values[], facts: Facts): Promise<void> {
+  const incidents = fillings.flatMap((filling): Incident | [] => {
+    const found = filling.verdicts as Verdict[];
+    const stationId = Number(filling.stationId);
+    const verdicts = found.filter(
+      (verdict) => responseTo(verdict, facts.station(stationId).rules) === 'lock',
+    );
+    const deviceNumber = (filling.balance ?? undefined) as string | undefined;
+    return verdicts.length > 0
+      ? { stationId, deviceNumber, cylinderBarcode: String(filling.cylinderBarcode), verdicts }
+      : [];
+  });
+  for (const incident of uniqBy(incidents, ({ stationId, deviceNumber }) => `${stationId} ${deviceNumber}`))
+    await lockByRule(context, incident);
+}
+
+export const logLockChange: Effect = async (rows, writing) => {
+  const devices = await rowsOf<{ id: number; deviceNumber: string }>(
+    writing.db,
+    sql`select id, device_number as "deviceNumber" from device where id in (${sql.join(map(rows, 'deviceId'))})`,
+  );
+  await logLockEvents(
+    writing,
+    rows.map((row) => ({
+      ...pick(row, 'stationId', 'reason', 'userName'),
+      event: row.state,
+      deviceNumber: devices.find(({ id }) => id === row.deviceId)?.deviceNumber,
+    })),
+  );
+};
+
+export async function lockStateOf(
+  { db, t }: Context,
+  stationId: number,
+): Promise<(deviceNumber: string | undefined) => LockState> {
+  const locks = await rowsOf<Lock>(db, locksOf(stationId));
+  return (deviceNumber) => {
+    const lock = lockOn(deviceNumber, locks);
+    return { locked: lock !== undefined, reason: lock?.reason ? t(lock.reason) : null };
+  };
+}

@@ -1,0 +1,105 @@
+/** Whether a station may fill a cylinder now. It judges the filling that would begin, by the rules that judge a record. */
+import { filter, map, pick } from 'lodash-es';
+import { showValue } from '../../../engine/schema/field-types/index.ts';
+import { named } from '../../../engine/schema/fields.ts';
+import { atomically } from '../../../engine/server/audit-log.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { dailyLimitFor, lockOn, responseTo } from '../controls.ts';
+import { type Permit, type Reason, UPLOAD } from '../protocol.ts';
+import { judgeInSequence, type Link, reachOf } from '../sequence.ts';
+import { type Circumstances, judgeAlone, type Readings, type Verdict } from '../verdicts.ts';
+import { Facts } from './facts.ts';
+import { lockByRule, logLockEvents } from './locks.ts';
+
+export interface PermitRequest extends Pick<Readings, 'cylinderSpec' | 'mediumName'> {
+  stationId: number;
+  barcode: string;
+  deviceNumber?: string;
+  /** The desk asks first and checks next, and fills only after a passed check. */
+  isCheckNext?: boolean;
+}
+
+function verdictsFor(
+  request: PermitRequest,
+  facts: Facts,
+  circumstances: Circumstances,
+  now: number,
+): Verdict[] {
+  const { stationId, barcode, isCheckNext } = request;
+  const { cylinder } = circumstances;
+  const stored = facts.linksOf(barcode);
+  // A device's clock may run a little ahead. What it has already reported is in the past all the same.
+  const clearances = facts.clearancesOf(barcode);
+  const begin = Math.max(now, ...map(stored, 'begin'), ...map(clearances, 'time')) + 1;
+  const next: Link = {
+    stationId,
+    guid: '',
+    begin,
+    end: null,
+    dailyLimit: cylinder ? dailyLimitFor(cylinder.category, facts.station(stationId).limits) : null,
+    verdicts: judgeAlone(circumstances, request).verdicts,
+  };
+  return (
+    judgeInSequence([...stored, next], isCheckNext ? [{ stationId, time: begin }] : clearances).at(-1)
+      ?.verdicts ?? []
+  );
+}
+
+async function enforce(
+  context: Context,
+  { stationId, barcode, deviceNumber }: PermitRequest,
+  { findings, reasons }: Permit,
+): Promise<void> {
+  const incident = { stationId, deviceNumber, cylinderBarcode: barcode };
+  const refusal = { ...incident, event: 'refused', verdicts: reasons };
+  const verdicts = map(filter(findings, { response: 'lock' }), 'reason');
+  if (verdicts.length === 0) return logLockEvents(context, [refusal]);
+  await atomically(context, async (writing) => {
+    await logLockEvents(writing, [refusal]);
+    await lockByRule(writing, { ...incident, verdicts });
+  });
+}
+
+export async function permitFor(context: Context, request: PermitRequest): Promise<Permit> {
+  const { db, catalog, t } = context;
+  const { stationId, barcode } = request;
+  const now = context.now.getTime();
+  const stretch = { barcode, since: reachOf([now]).since, until: now + UPLOAD.minutesAhead * 60_000 };
+  const facts = await Facts.read(
+    db,
+    ['stations', 'cylinders', 'media', 'links', 'clearances', 'locks'],
+    [stretch],
+    [stationId],
+  );
+  const circumstances = facts.circumstancesOf(stationId, barcode, now);
+  const { cylinder } = circumstances;
+  const lock = lockOn(request.deviceNumber, facts.locks);
+  const titles = named(named(catalog.entities, 'filling').fields, 'verdicts');
+  const titleOf = (reason: Reason): string => t(String(showValue(reason, titles)));
+  const findings: Permit['findings'] = verdictsFor(request, facts, circumstances, now).map((reason) => ({
+    reason,
+    response: responseTo(reason, facts.station(stationId).rules),
+    Message: titleOf(reason),
+  }));
+  if (lock)
+    findings.push({
+      reason: 'locked',
+      response: 'refuse',
+      Message: t('{title}：{message}', { title: titleOf('locked'), message: t(lock.reason ?? '') }),
+    });
+  const permit: Permit = {
+    allowed: findings.every(({ response }) => response === 'warn'),
+    reasons: map(findings, 'reason'),
+    maxWeight: cylinder && !cylinder.byPressure ? cylinder.fillLimit : null,
+    maxPressure: cylinder?.workingPressure ?? null,
+    findings,
+    cylinder: cylinder
+      ? {
+          ...pick(cylinder, 'spec', 'tare', 'byPressure', 'nextInspectionDate', 'scrapDate', 'plateNum'),
+          mediumName: cylinder.mediumNames[0] ?? '',
+        }
+      : null,
+  };
+  if (!permit.allowed) await enforce(context, request, permit);
+  return permit;
+}

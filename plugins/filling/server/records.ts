@@ -1,0 +1,85 @@
+/** What fillings and checks have in common, whether a device, the desk, a form or a file brings them. */
+import { sql } from 'kysely';
+import { compact, groupBy, map } from 'lodash-es';
+import { editableFields, named } from '../../../engine/schema/fields.ts';
+import type { Values } from '../../../engine/schema/json.ts';
+import { phrase } from '../../../engine/schema/phrase.ts';
+import { rowsOf } from '../../../engine/server/database/database.ts';
+import { columnOf } from '../../../engine/server/database/tables.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { type Draft, isSound, type Remark, type Writing } from '../../../engine/server/write/draft.ts';
+import { sha256 } from '../../login/server/sha256.ts';
+import { UPLOAD } from '../protocol.ts';
+import type { Verdict } from '../verdicts.ts';
+
+export interface RecordKind {
+  entity: string;
+  /** The field that, with the station, is a record's identity. */
+  guid: string;
+  /** The fields that say when it happened, earliest first. */
+  times: string[];
+}
+
+export const FILLING: RecordKind = {
+  entity: 'filling',
+  guid: 'fillingGuid',
+  times: ['beginTime', 'endTime'],
+};
+export const CHECK: RecordKind = { entity: 'fillingCheck', guid: 'guid', times: ['time'] };
+
+export function faultInTimes(values: Values, { times }: RecordKind, now: Date): Remark | undefined {
+  const latest = now.getTime() + UPLOAD.minutesAhead * 60_000;
+  let earliest = -Infinity;
+  for (const field of times.filter((name) => values[name])) {
+    const time = Date.parse(String(values[field]));
+    if (time < earliest) return { field, message: phrase('早于开始时间') };
+    if (time > latest)
+      return {
+        field,
+        message: phrase('比现在晚了 {minutes} 分钟以上，请校对时间', { minutes: UPLOAD.minutesAhead }),
+      };
+    earliest = time;
+  }
+  return undefined;
+}
+
+/** Those of these guids that the station has used, voided records included, each with its verdicts. */
+export async function storedGuids(
+  { db, catalog }: Context,
+  kind: RecordKind,
+  stationId: number,
+  guids: string[],
+): Promise<Map<string, Verdict[]>> {
+  const { table, fields } = named(catalog.entities, kind.entity);
+  const column = sql.id(columnOf(named(fields, kind.guid)));
+  const rows = await rowsOf<{ guid: string; verdicts?: Verdict[] }>(
+    db,
+    sql`
+    select ${column} as guid ${fields.has('verdicts') ? sql`, verdicts` : sql``} from ${sql.id(table)}
+    where station_id = ${stationId} and ${column} = any (${guids}::text[])`,
+  );
+  return new Map(rows.map(({ guid, verdicts = [] }) => [guid, verdicts]));
+}
+
+/** For typed records. One without a guid gets it from its content, so that a voided one cannot be imported again. */
+export async function admitTyped(writing: Writing, kind: RecordKind, drafts: Draft[]): Promise<Draft[]> {
+  const typed = map(editableFields(writing.entity), 'name').filter(
+    (name) => named(writing.entity.fields, name).fixed,
+  );
+  const fresh = drafts.filter(({ before }) => !before);
+  for (const { values, problems } of fresh) {
+    values[kind.guid] ??= sha256(JSON.stringify(typed.map((name) => values[name] ?? null))).slice(0, 32);
+    problems.push(...compact([faultInTimes(values, kind, writing.now)]));
+  }
+  for (const [stationId, own] of Object.entries(groupBy(fresh, 'values.stationId'))) {
+    const guids = own.map(({ values }) => String(values[kind.guid]));
+    const used = await storedGuids(writing, kind, Number(stationId), guids);
+    own.forEach(({ problems }, index) => {
+      const guid = guids[index] ?? '';
+      if (used.has(guid))
+        problems.push({ field: kind.guid, message: phrase('已被另一条记录使用，或这条记录已经作废') });
+      used.set(guid, []);
+    });
+  }
+  return fresh.filter(isSound);
+}

@@ -1,0 +1,80 @@
+/** A station's token opens the device API for that station, and nothing else. Only its hash is stored. */
+import { randomBytes } from 'node:crypto';
+import { sql } from 'kysely';
+import { compact } from 'lodash-es';
+import { named } from '../../../engine/schema/fields.ts';
+import { phrase } from '../../../engine/schema/phrase.ts';
+import { atomically, log } from '../../../engine/server/audit-log.ts';
+import { REVISION } from '../../../engine/server/configuration.ts';
+import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import type { Authenticate, Effect } from '../../../engine/server/plugin.ts';
+import { Refusal } from '../../../engine/server/refusal.ts';
+import { entriesFor } from '../../../engine/server/write/describe.ts';
+import { draftOf } from '../../../engine/server/write/draft.ts';
+import { save } from '../../../engine/server/write/save.ts';
+import { defaultsOf } from '../../../engine/server/write/store.ts';
+import { sha256 } from '../../login/server/sha256.ts';
+
+/** Use is recorded no more often than this, so that a permit does not mean a write. */
+const TOUCH_SECONDS = 60;
+
+async function mint(db: Sql, id: number): Promise<string> {
+  const token = randomBytes(32).toString('hex');
+  await sql`update station_token set token_hash = ${sha256(token)}, ending = ${token.slice(-4)} where id = ${id}`.execute(
+    db,
+  );
+  return token;
+}
+
+export const issueStationToken: Effect = async ([row], { db, t }) => [
+  { title: t('接入凭证'), value: await mint(db, Number(row?.id)) },
+];
+
+/** For the command line. */
+export function openStationToken(context: Context, stationId: number, name: string): Promise<string> {
+  const entity = named(context.catalog.entities, 'stationToken');
+  return atomically(context, async (opened) => {
+    const writing = { ...opened, entity };
+    const draft = draftOf({ ...defaultsOf(entity), stationId, name });
+    const entries = await entriesFor(writing, compact([await save(writing, draft)]));
+    await log(
+      writing,
+      entries.map((entry) => ({ ...entry, action: 'stationToken', place: entity.title, deed: '签发' })),
+    );
+    return mint(writing.db, Number(draft.values.id));
+  });
+}
+
+export const authenticateStation: Authenticate = async (token, { database: { sql: db } }) => {
+  const [found] = await rowsOf<{
+    id: number;
+    stationId: number;
+    name: string;
+    code: string;
+    region: string;
+    isFresh: boolean | null;
+    revision: number;
+  }>(
+    db,
+    sql`
+    select token.id, station_id as "stationId", station.name, station_code as code, division_code as region, ${REVISION} as revision,
+      use_time > now() - ${sql.lit(`${TOUCH_SECONDS} seconds`)}::interval as "isFresh"
+    from station_token token join station on station.id = station_id
+    where token_hash = ${sha256(token)} and state = 'active' and is_valid`,
+  );
+  if (!found)
+    throw new Refusal('unauthorized', phrase('这不是有效的接入凭证：它可能已被吊销，或其单位已停用'));
+  const { id, stationId, name, code, region, revision } = found;
+  if (!found.isFresh) await sql`update station_token set use_time = now() where id = ${id}`.execute(db);
+  return {
+    kind: 'station',
+    role: 'station',
+    login: code,
+    name,
+    unit: { id: stationId, name },
+    reach: { equals: stationId },
+    region,
+    revision,
+  };
+};

@@ -1,0 +1,76 @@
+/** Takes a batch of fillings or checks in one transaction. It answers only once that is committed. */
+import { difference, isNull, map, omitBy, uniqBy } from 'lodash-es';
+import { editableFields, named, needsValue } from '../../../engine/schema/fields.ts';
+import type { Values } from '../../../engine/schema/json.ts';
+import type { Entity } from '../../../engine/schema/model.ts';
+import { atomically } from '../../../engine/server/audit-log.ts';
+import { takeTurn } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { type Draft, isSound } from '../../../engine/server/write/draft.ts';
+import { defaultsOf, stampsOf } from '../../../engine/server/write/store.ts';
+import type { RecordResult, UploadReply } from '../protocol.ts';
+import type { Verdict } from '../verdicts.ts';
+import { storeChecks } from './checks.ts';
+import { recordReader, refusalOf } from './device-records.ts';
+import { storeFillings } from './fillings.ts';
+import type { Correction } from './judge.ts';
+import { CHECK, faultInTimes, FILLING, type RecordKind, storedGuids } from './records.ts';
+
+export interface Upload {
+  kind: RecordKind;
+  store(context: Context, records: Values[]): Promise<Correction[]>;
+}
+
+export const UPLOADS: Record<string, Upload> = {
+  fillings: { kind: FILLING, store: storeFillings },
+  checks: { kind: CHECK, store: storeChecks },
+};
+
+function readDrafts({ now }: Context, entity: Entity, kind: RecordKind, records: unknown[]): Draft[] {
+  const fields = difference(editableFields(entity), entity.given);
+  const read = recordReader(fields, [kind.guid, ...map(fields.filter(needsValue), 'name')]);
+  return records.map((record) => {
+    const draft = read(record);
+    const fault = faultInTimes(draft.values, kind, now);
+    if (fault) draft.problems.push(fault);
+    return draft;
+  });
+}
+
+/** Whatever station a record names, it is stored for `stationId`. */
+export function upload(
+  context: Context,
+  { kind, store }: Upload,
+  stationId: number,
+  source: 'device' | 'desk',
+  records: unknown[],
+): Promise<UploadReply> {
+  const entity = named(context.catalog.entities, kind.entity);
+  const drafts = readDrafts(context, entity, kind, records);
+  const guidOf = ({ values }: Draft): string => String(values[kind.guid]);
+  const base = {
+    ...omitBy(defaultsOf(entity), isNull),
+    ...stampsOf(entity, context, 'create'),
+    stationId,
+    source,
+  };
+  return atomically(context, async (writing) => {
+    await takeTurn(writing.db, entity.table);
+    const sound = drafts.filter(isSound);
+    const known = await storedGuids(writing, kind, stationId, sound.map(guidOf));
+    const fresh = new Set(uniqBy(sound, guidOf).filter((draft) => !known.has(guidOf(draft))));
+    const corrections = await store(
+      writing,
+      [...fresh].map(({ values }) => Object.assign(values, base)),
+    );
+
+    for (const draft of fresh) known.set(guidOf(draft), (draft.values.verdicts ?? []) as Verdict[]);
+    for (const { before, values } of kind === FILLING ? corrections : [])
+      if (before.stationId === stationId) known.set(before.guid, values.verdicts);
+    const resultOf = (draft: Draft): RecordResult =>
+      isSound(draft)
+        ? { status: fresh.has(draft) ? 'stored' : 'duplicate', verdicts: known.get(guidOf(draft)) ?? [] }
+        : refusalOf(draft, entity, context);
+    return { results: drafts.map(resultOf) };
+  });
+}

@@ -1,0 +1,113 @@
+/** A simulated scale. It uses nothing but the device API, so it also shows a device's maker how the calls go together. */
+import { randomUUID } from 'node:crypto';
+import { setTimeout as pause } from 'node:timers/promises';
+import { noop, round } from 'lodash-es';
+import { formatInstant } from '../../../engine/schema/calendar.ts';
+import { withParams } from '../../../engine/schema/url.ts';
+import { DEVICE, type Permit, type RecordResult, type UploadReply } from '../protocol.ts';
+import type { Readings } from '../verdicts.ts';
+
+export interface ScaleSetting {
+  origin: string;
+  token: string;
+  /** Its number at the station. */
+  balance: string;
+  /** From 0 up to 1. */
+  random: () => number;
+}
+
+/** How often it goes wrong, so that there is something for a regulator to see. */
+const ODDS = { skipsCheck: 0.05, ignoresRefusal: 0.2, overfills: 0.05 };
+
+export class Scale {
+  constructor(private readonly setting: ScaleSetting) {}
+
+  /** Puts one cylinder on the scale, and says in a line what became of it. */
+  async fill(barcode: string): Promise<string> {
+    const { balance, random } = this.setting;
+    await this.send('heartbeats', { deviceNumber: balance });
+    if (random() >= ODDS.skipsCheck) await this.check(barcode, 'before');
+    const permit = await this.call<Permit>(withParams('permit', { barcode, balance }));
+    if (permit.reasons.includes('locked') || (!permit.allowed && random() >= ODDS.ignoresRefusal))
+      return `refused: ${permit.reasons.join(', ')}`;
+    const time = formatInstant(new Date());
+    const record = {
+      fillingGuid: randomUUID(),
+      cylinderBarcode: barcode,
+      balance,
+      operatorName: 'Simulator',
+      beginTime: time,
+      endTime: time,
+    };
+    const { verdicts } = await this.send('fillings', { ...record, ...this.readingsFor(permit) });
+    await this.check(barcode, 'after');
+    return `filled${verdicts.length > 0 ? `: ${verdicts.join(', ')}` : ''}`;
+  }
+
+  /** Goes round the barcodes in random order until it is stopped, or has filled `count` times. */
+  async run(barcodes: string[], { seconds, count = Infinity, signal, report }: Run): Promise<void> {
+    for (let done = 1; !signal.aborted; done++) {
+      const barcode = barcodes[Math.floor(this.setting.random() * barcodes.length)] ?? '';
+      report(`${barcode} ${await this.fill(barcode)}`);
+      if (done >= count) return;
+      await pause(seconds * 1000, undefined, { signal }).catch(noop);
+    }
+  }
+
+  private readingsFor({ cylinder, maxWeight, maxPressure }: Permit): Readings {
+    const { random } = this.setting;
+    const share = random() < ODDS.overfills ? 1.04 : 0.96 + random() * 0.03;
+    const named = { cylinderSpec: cylinder?.spec, mediumName: cylinder?.mediumName };
+    if (cylinder?.byPressure) return { ...named, fillingPressure: round((maxPressure ?? 0) * share, 1) };
+    const [tare, limit] = [cylinder?.tare ?? 16.5, maxWeight ?? 14.9];
+    const fillingWeight = round(limit * share, 2);
+    return {
+      ...named,
+      selfWeight: tare,
+      beginWeight: tare,
+      presetWeight: round(limit * 0.97, 1),
+      fillingWeight,
+      endWeight: round(tare + fillingWeight, 2),
+    };
+  }
+
+  private check(cylinderBarcode: string, stage: string): Promise<RecordResult> {
+    return this.send('checks', {
+      guid: randomUUID(),
+      cylinderBarcode,
+      stage,
+      time: formatInstant(new Date()),
+      passed: true,
+      operatorName: 'Simulator',
+    });
+  }
+
+  private async send(path: string, record: object): Promise<RecordResult> {
+    const [result] = (await this.call<UploadReply>(path, { records: [record] })).results;
+    if (!result || result.status === 'refused')
+      throw new Error(`${path} refused the record: ${result?.Message}`);
+    return result;
+  }
+
+  private async call<T>(path: string, body?: object): Promise<T> {
+    const { origin, token } = this.setting;
+    const response = await fetch(new URL(`${DEVICE}/${path}`, origin), {
+      method: body ? 'POST' : 'GET',
+      headers: {
+        authorization: `Bearer ${token}`,
+        'accept-language': 'en',
+        ...(body && { 'content-type': 'application/json' }),
+      },
+      body: body && JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
+    return (await response.json()) as T;
+  }
+}
+
+export interface Run {
+  seconds: number;
+  count?: number;
+  signal: AbortSignal;
+  report: (line: string) => void;
+}

@@ -1,0 +1,154 @@
+/** The rules that judge one filling by itself. The permit asks the same ones, before anything is weighed. */
+import { fold } from '../../engine/schema/field-types/field-type.ts';
+import { specKey } from '../archive/specs.ts';
+
+/** In the order in which they are told. */
+export const VERDICTS = [
+  'noArchive',
+  'scrapped',
+  'expired',
+  'notInUse',
+  'blacklisted',
+  'thirdParty',
+  'specDiffer',
+  'overWeight',
+  'noLimit',
+  'overPressure',
+  'lessFilling',
+  'noBeforeCheck',
+  'tooFrequent',
+  'licenceExpired',
+] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
+
+/** An approved cylinder, as the archive had it at some moment. */
+export interface Archived {
+  id: number;
+  stationId: number;
+  divisionCode: string;
+  category: number;
+  status: number;
+  isBlacklisted: boolean;
+  /** Months. The cylinder is good through their last day. */
+  nextInspectionDate: string;
+  scrapDate: string;
+  spec: string | null;
+  /** Its medium's name, then the other names that it goes by. */
+  mediumNames: string[];
+  byPressure: boolean;
+  tare: number | null;
+  fillLimit: number | null;
+  workingPressure: number | null;
+  plateNum: string | null;
+}
+
+/** How things stood when the filling began. */
+export interface Circumstances {
+  /** In China. */
+  day: string;
+  cylinder?: Archived;
+  /** The filling station and the others in its unions. */
+  mayFillFor: number[];
+  licenceExpiry: string | null;
+}
+
+/** What the record says. A scale writes zero for what it has not measured. */
+export interface Readings {
+  cylinderSpec?: string | null;
+  mediumName?: string | null;
+  selfWeight?: number | null;
+  beginWeight?: number | null;
+  endWeight?: number | null;
+  fillingWeight?: number | null;
+  presetWeight?: number | null;
+  fillingPressure?: number | null;
+}
+
+/** The verdicts, and the figures that they rest on. */
+export interface Judgement {
+  verdicts: Verdict[];
+  cylinderState: 'valid' | 'overdueUninspected' | 'overdueUnscrapped' | 'scrapped' | null;
+  netWeight: number | null;
+  excessWeight: number | null;
+  shortfall: number | null;
+  excessPressure: number | null;
+}
+
+const [NORMAL, SCRAPPED] = [0, 2];
+const VEHICLE = 3;
+const TOLERATED_SHORTFALL_PERCENT = 5;
+
+/** Weights are compared as whole grams, and pressures as whole kilopascals, so that no binary fraction decides. */
+const thousandths = (amount: number): number => Math.round(amount * 1000);
+
+function excessOver(limit: number | null | undefined, amount: number | null | undefined): number | null {
+  const excess = limit && amount ? thousandths(amount) - thousandths(limit) : 0;
+  return excess > 0 ? excess / 1000 : null;
+}
+
+export function inOrder(found: Partial<Record<Verdict, unknown>>): Verdict[] {
+  return VERDICTS.filter((verdict) => found[verdict]);
+}
+
+function conditionOf(
+  { status, scrapDate, nextInspectionDate }: Archived,
+  month: string,
+): Judgement['cylinderState'] {
+  if (status === SCRAPPED) return 'scrapped';
+  if (month > scrapDate) return 'overdueUnscrapped';
+  return month > nextInspectionDate ? 'overdueUninspected' : 'valid';
+}
+
+function differsFrom({ spec, mediumNames }: Archived, { cylinderSpec, mediumName }: Readings): boolean {
+  const otherSpec = spec && cylinderSpec && spec !== cylinderSpec && specKey(spec) !== specKey(cylinderSpec);
+  const otherMedium =
+    mediumName && mediumName !== mediumNames[0] && !mediumNames.map(fold).includes(fold(mediumName));
+  return Boolean(otherSpec || otherMedium);
+}
+
+/** What the cylinder holds afterwards; null if no tare, or no weight of the whole, is known. */
+function netWeightOf(
+  cylinder: Archived | undefined,
+  { selfWeight, beginWeight, endWeight, fillingWeight }: Readings,
+): number | null {
+  const tare = cylinder?.tare || selfWeight;
+  const gross = endWeight || (beginWeight && fillingWeight && beginWeight + fillingWeight);
+  return tare && gross ? (thousandths(gross) - thousandths(tare)) / 1000 : null;
+}
+
+function shortfallOf(netWeight: number | null, { presetWeight }: Readings): number | null {
+  if (netWeight === null || !presetWeight) return null;
+  const lack = thousandths(presetWeight) - thousandths(netWeight);
+  return lack * 100 > thousandths(presetWeight) * TOLERATED_SHORTFALL_PERCENT ? lack / 1000 : null;
+}
+
+export function judgeAlone(
+  { day, cylinder, mayFillFor, licenceExpiry }: Circumstances,
+  readings: Readings,
+): Judgement {
+  const byPressure = cylinder?.byPressure ?? false;
+  const netWeight = byPressure ? null : netWeightOf(cylinder, readings);
+  // Without a net weight, the cylinder holds at least what was put in.
+  const held = netWeight ?? readings.fillingWeight;
+  const excessWeight = byPressure ? null : excessOver(cylinder?.fillLimit, held);
+  const excessPressure =
+    byPressure || !held ? excessOver(cylinder?.workingPressure, readings.fillingPressure) : null;
+  const shortfall = shortfallOf(netWeight, readings);
+  const cylinderState = cylinder ? conditionOf(cylinder, day.slice(0, 7)) : null;
+  const verdicts = inOrder({
+    noArchive: !cylinder,
+    scrapped: cylinderState === 'scrapped' || cylinderState === 'overdueUnscrapped',
+    expired: cylinderState === 'overdueUninspected',
+    notInUse: cylinder && cylinder.status !== NORMAL && cylinder.status !== SCRAPPED,
+    blacklisted: cylinder?.isBlacklisted,
+    thirdParty: cylinder && cylinder.category !== VEHICLE && !mayFillFor.includes(cylinder.stationId),
+    specDiffer: cylinder && differsFrom(cylinder, readings),
+    overWeight: excessWeight,
+    noLimit: cylinder && !byPressure && !cylinder.fillLimit,
+    overPressure: excessPressure,
+    lessFilling: shortfall,
+    licenceExpired: licenceExpiry !== null && day > licenceExpiry,
+  });
+  return { verdicts, cylinderState, netWeight, excessWeight, shortfall, excessPressure };
+}

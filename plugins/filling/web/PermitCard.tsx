@@ -1,0 +1,67 @@
+import { map, pickBy, round } from 'lodash-es';
+import type { ReactNode } from 'react';
+import type { ValueKind } from '../../../engine/schema/field-types/field-type.ts';
+import { showValue } from '../../../engine/schema/field-types/index.ts';
+import { t } from '../../../engine/web/language.ts';
+import type { Desk } from './useDesk.ts';
+
+function headlineOf({ permit, verdicts, hasFailedCheck }: NonNullable<Desk['visit']>): {
+  tone: string;
+  text: string;
+} {
+  if (!permit.allowed) return { tone: 'stop', text: t('禁止充装') };
+  if (hasFailedCheck) return { tone: 'stop', text: t('检查不合格') };
+  if (!verdicts) return { tone: permit.findings.length > 0 ? 'heed' : 'go', text: t('可以充装') };
+  return verdicts.length > 0
+    ? { tone: 'stop', text: t('已记录，有异常') }
+    : { tone: 'done', text: t('已记录') };
+}
+
+/** Says first, and large enough to be read from the scale, whether the cylinder may be filled. */
+export function PermitCard({
+  desk: { visit },
+  verdictKind,
+}: {
+  desk: Desk;
+  verdictKind: ValueKind;
+}): ReactNode {
+  if (!visit)
+    return (
+      <div className="permit" role="status">
+        <p className="muted">{t('扫码后在这里显示能否充装')}</p>
+      </div>
+    );
+  const { barcode, permit, verdicts } = visit;
+  const { cylinder, maxWeight, maxPressure } = permit;
+  const { tone, text } = headlineOf(visit);
+  const kg = (weight: number | null | undefined): string | undefined =>
+    weight ? `${round(weight, 3)} kg` : undefined;
+  const facts = cylinder && {
+    [t('气瓶规格')]: cylinder.spec,
+    [t('充装介质')]: cylinder.mediumName,
+    [t('车牌号')]: cylinder.plateNum,
+    [t('下次检验日期')]: cylinder.nextInspectionDate,
+    [t('空瓶重量')]: !cylinder.byPressure && kg(cylinder.tare),
+    [t('最大充装量')]: kg(maxWeight),
+    [t('充后重量上限')]: kg(maxWeight && cylinder.tare && maxWeight + cylinder.tare),
+    [t('公称工作压力')]: cylinder.byPressure && maxPressure && `${maxPressure} MPa`,
+  };
+  return (
+    <div className={`permit ${tone}`} role="status">
+      <h2>
+        {text} <small>{barcode}</small>
+      </h2>
+      <p className="reasons">
+        {verdicts ? showValue(verdicts, verdictKind) : map(permit.findings, 'Message').join(t('；'))}
+      </p>
+      <dl>
+        {Object.entries(pickBy(facts)).map(([title, value]) => (
+          <div key={title}>
+            <dt>{title}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+import { ScanOutlined } from '@ant-design/icons';
+import { Alert, Input, Steps } from 'antd';
+import { find } from 'lodash-es';
+import { type ReactNode, useState } from 'react';
+import type { PageView } from '../../../engine/schema/view/views.ts';
+import { useWorld } from '../../../engine/web/app/world.ts';
+import { Failure } from '../../../engine/web/Failure.tsx';
+import { t } from '../../../engine/web/language.ts';
+import { ListPage } from '../../../engine/web/list/ListPage.tsx';
+import { SearchForm } from '../../../engine/web/list/SearchForm.tsx';
+import type { List } from '../../../engine/web/list/useList.ts';
+import { CheckStep } from './CheckStep.tsx';
+import { FillStep } from './FillStep.tsx';
+import { PermitCard } from './PermitCard.tsx';
+import { type Desk, type Step, useDesk } from './useDesk.ts';
+import './desk.css';
+
+const STEPS: Record<Step, string> = { scan: '扫码', before: '充前检查', fill: '充装', after: '充后检查' };
+
+function ScanStep({ desk }: { desk: Desk }): ReactNode {
+  const [barcode, setBarcode] = useState('');
+  const submit = (): void => {
+    if (barcode.trim() === '' || desk.isBusy) return;
+    desk.scan(barcode.trim());
+    setBarcode('');
+  };
+  return (
+    <SearchForm className="desk-step" onSearch={submit}>
+      <Input
+        size="large"
+        autoFocus
+        autoComplete="off"
+        aria-label={t('气瓶条码')}
+        placeholder={t('扫描或输入气瓶条码，按回车')}
+        prefix={<ScanOutlined aria-hidden />}
+        value={barcode}
+        onChange={({ target }) => setBarcode(target.value)}
+      />
+    </SearchForm>
+  );
+}
+
+function Counter({ page, onFilled }: { page: PageView; onFilled: () => void }): ReactNode {
+  const [operatorName, setOperatorName] = useState(useWorld().session?.userName ?? '');
+  const desk = useDesk(operatorName, onFilled);
+  const { step, visit, error } = desk;
+  return (
+    <section className="panel desk" onKeyDown={({ key }) => key === 'Escape' && desk.abandon()}>
+      <div>
+        <Steps
+          size="small"
+          current={Object.keys(STEPS).indexOf(step)}
+          items={Object.values(STEPS).map((title) => ({ title: t(title) }))}
+        />
+        {step === 'scan' && <ScanStep desk={desk} />}
+        {(step === 'before' || step === 'after') && <CheckStep key={step} desk={desk} />}
+        {step === 'fill' && visit && <FillStep desk={desk} permit={visit.permit} />}
+        <Failure error={error} />
+        <footer>
+          <label>
+            {t('充装人员')}
+            <Input
+              value={operatorName}
+              maxLength={40}
+              onChange={({ target }) => setOperatorName(target.value)}
+            />
+          </label>
+          <span className="muted">{t('回车确认，Tab 换项，空格勾选，Esc 放弃这只气瓶')}</span>
+        </footer>
+      </div>
+      <PermitCard desk={desk} verdictKind={find(page.columns, { type: 'tags' }) ?? { type: 'text' }} />
+    </section>
+  );
+}
+
+/** For a clerk with a barcode gun and no connected scale. The page's own list stands below. */
+export default function StationDesk({ page }: { page: PageView }): ReactNode {
+  const { session } = useWorld();
+  const above = (list: List): ReactNode =>
+    session?.isManager ? (
+      <Alert className="notice" type="info" showIcon message={t('只有充装单位的用户才能在工作台记录充装')} />
+    ) : (
+      <Counter page={page} onFilled={list.rows.reload} />
+    );
+  return <ListPage page={page} above={above} />;
+}
