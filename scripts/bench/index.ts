@@ -1,33 +1,58 @@
-/** `npm run bench [lists] [bundles] [imports] [startup]`. It fills DATABASE_URL, which must be empty, or else a throwaway embedded database. */
+/** `npm run bench [lists] [bundles] [imports] [startup] [fillings]`. It fills DATABASE_URL, which must be empty, or else a throwaway embedded database. */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { without } from 'lodash-es';
 import { withPlatform } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { benchBundles } from './bundles.ts';
+import { benchFillings } from './fillings.ts';
+import { grow } from './grow.ts';
 import { benchImports } from './imports.ts';
 import { benchLists } from './lists.ts';
-import { stageOn } from './stage.ts';
+import type { Finding } from './measure.ts';
+import { type Stage, stageOn } from './stage.ts';
 import { benchStartup } from './startup.ts';
 
-const BENCHES = { lists: benchLists, bundles: benchBundles, imports: benchImports, startup: benchStartup };
+const BENCHES = {
+  lists: benchLists,
+  bundles: benchBundles,
+  imports: benchImports,
+  startup: benchStartup,
+  fillings: onLargeCity,
+};
 const CYLINDERS = 50_000;
 
-const wanted = process.argv.slice(2);
+const FILLINGS = 250_000;
+const GROWTH = 20;
+
+/** It comes last, since the others are measured on the small city. */
+async function onLargeCity(stage: Stage): Promise<Finding[]> {
+  await grow(stage.platform, GROWTH);
+  return benchFillings(stage);
+}
+
 const databaseUrl = process.env.DATABASE_URL || undefined;
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHES);
+const wanted = databaseUrl ? asked : without(asked, 'fillings');
+if (wanted.length < asked.length)
+  console.log(
+    `The part "fillings" stores ${GROWTH * FILLINGS} of them, and so needs PostgreSQL in DATABASE_URL.`,
+  );
+if (wanted.length === 0) process.exit(1);
 const data = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
 
 await withPlatform({ data, databaseUrl }, async (platform) => {
   if (platform.installation.region)
     throw new Error('The benchmark adds and deletes rows, so it needs an empty database.');
-  await fillDemo(platform, { cylinders: CYLINDERS, fillings: 0 });
+  await fillDemo(platform, { cylinders: CYLINDERS, fillings: wanted.includes('fillings') ? FILLINGS : 0 });
   const stage = await stageOn(platform);
   console.log(
     `${databaseUrl ? 'PostgreSQL' : 'PGlite'}, ${CYLINDERS} cylinders, Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}\n`,
   );
   console.log('| Measure | Qiping | Baseline | Target | Met |\n| --- | --- | --- | --- | --- |');
   for (const [name, bench] of Object.entries(BENCHES)) {
-    if (wanted.length > 0 && !wanted.includes(name)) continue;
+    if (!wanted.includes(name)) continue;
     for (const { measure, ours, baseline, target, isMet } of await bench(stage)) {
       console.log(`| ${measure} | ${ours} | ${baseline} | ${target} | ${isMet ? 'yes' : 'NO'} |`);
     }

@@ -1,6 +1,8 @@
-import { createServer } from '../../engine/server/http/server.ts';
 import { type OpenPlatform, WEB_ROOT } from '../../app/assemble.ts';
-import { requireAccount } from '../../app/commands/command.ts';
+import { requireAccount, requireStation } from '../../app/commands/command.ts';
+import { operatorContext } from '../../app/install.ts';
+import { createServer } from '../../engine/server/http/server.ts';
+import { openStationToken } from '../../plugins/filling/server/station-tokens.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 
 /** A running server, and a way to call it as one of the demo's accounts. */
@@ -15,7 +17,13 @@ export interface Stage {
 export async function stageOn(platform: OpenPlatform): Promise<Stage> {
   const server = await createServer(platform, { webRoot: WEB_ROOT });
   const origin = await server.listen({ port: 0, host: '127.0.0.1' });
-  const tokens: Stage['tokens'] = {};
+  const tokens: Stage['tokens'] = {
+    device: await openStationToken(
+      operatorContext(platform),
+      (await requireStation(platform, 'S0001')).id,
+      'bench',
+    ),
+  };
   for (const login of ['city', 'district', 'station']) {
     tokens[login] = await openSession(
       platform.database.sql,
@@ -26,7 +34,10 @@ export async function stageOn(platform: OpenPlatform): Promise<Stage> {
   async function call<T>(login: string, url: string, init?: RequestInit): Promise<T> {
     const response = await fetch(origin + url, {
       ...init,
-      headers: { authorization: `Bearer ${tokens[login]}` },
+      headers: {
+        authorization: `Bearer ${tokens[login]}`,
+        ...(typeof init?.body === 'string' && { 'content-type': 'application/json' }),
+      },
     });
     if (!response.ok) throw new Error(`${url} answered ${response.status}: ${await response.text()}`);
     return (await response.json()) as T;
