@@ -45,6 +45,9 @@ test.each([
   [['check', '--schemas', 'nowhere'], 'no folder nowhere'],
   [['import', 'cylinder', 'nothing.csv', '--as', 'station'], 'nothing.csv'],
   [['token', 'nobody'], 'no enabled account "nobody"'],
+  [['token'], 'qiping token --station CODE'],
+  [['token', '--station', 'S9'], 'no station with the code "S9"'],
+  [['simulate', '1'], 'with --token'],
   [['demo'], 'not empty'],
   [['init', '--region', '120100'], 'not empty'],
   [['init', '--region', 'Tianjin'], 'six-digit code'],
@@ -122,6 +125,52 @@ test('the demo can be any city, and a second process on its data folder is refus
     stderr: expect.stringContaining('is in use by another qiping process'),
   });
   expect(site).toMatchObject({ code: '420100', demo: true });
+});
+
+test("a printed station's token drives the simulator, whose fillings outlast a kill, and --simulate keeps the demo at work", async () => {
+  const [token, user] = [['--station', 'S0002'], ['admin']].map((args) =>
+    qiping(copy, 'token', ...args).stdout.trim(),
+  );
+  const read = ({ origin }, url) =>
+    fetch(origin + url, { headers: { authorization: `Bearer ${user}` } }).then((response) => response.json());
+  const first = await serving(copy);
+  const { cylinderBarcode } = (
+    await read(first, '/api/samr/CylinderFilling/fillinglist?StationId=2')
+  ).list.find(({ verdicts }) => verdicts.length === 0);
+  const { stdout } = qiping(
+    {},
+    'simulate',
+    cylinderBarcode,
+    '--token',
+    token,
+    '--url',
+    first.origin,
+    '--every',
+    '0',
+    '--count',
+    '3',
+  );
+  await first.stop('SIGKILL');
+  const second = await serving(copy, ['--simulate']);
+  try {
+    const simulated = async (params) =>
+      (await read(second, `/api/samr/CylinderFilling/fillinglist?OperatorName=Simulator&${params}`))
+        .totalCount;
+    expect(stdout.trim().split('\n').length).toBe(3);
+    expect(await simulated(`Barcode=${cylinderBarcode}`)).toBeGreaterThanOrEqual(
+      stdout.split('filled').length - 1,
+    );
+    await expect
+      .poll(
+        async () =>
+          (await read(second, '/api/samr/UnitManage/QueryStationToken')).list.filter(
+            ({ name, useTime }) => name === '模拟器' && useTime,
+          ).length,
+      )
+      .toBe(6);
+  } finally {
+    await second.stop();
+  }
 });
 
 test('explain prints each value of a page with the layer that set it', () => {

@@ -1,7 +1,9 @@
+import { difference, map } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { entitiesOf, MIGRATIONS } from '../../app/assemble.ts';
 import { migrate } from '../../engine/server/database/migrate.ts';
 import { driftOf } from '../../engine/server/database/tables.ts';
+import { VERDICTS } from '../../plugins/filling/verdicts.ts';
 import { useCity } from '../support/city.ts';
 import { schemasWith } from '../support/schemas.ts';
 
@@ -33,15 +35,38 @@ test("a drafted migration adds a new entity and a region's field, and drops noth
   expect((await drift(files)).statements).toEqual([]);
 });
 
-test('the demo has something in every state, and no filling of a cylinder that was out of date', async () => {
+test('the demo has something in every state, and no unsafe filling without its verdict', async () => {
   const [found] = await city.sql(`
     select (select count(distinct category) from cylinder) as categories,
       (select count(distinct cylinder_status) from cylinder) as statuses,
       (select count(distinct result) from inspection) as results,
       (select count(*) from filling) as fillings,
-      (select count(*) from filling join cylinder on cylinder.id = cylinder_id where filling_weight > fill_limit or begin_time > now()
-        or begin_time at time zone 'Asia/Shanghai' >= next_inspection_date + interval '1 month') as unsafe`);
-  expect(found).toEqual({ categories: 3, statuses: 8, results: 2, fillings: 2400, unsafe: 0 });
+      (select count(distinct state) from filling) as states,
+      (select count(*) from filling join cylinder on cylinder.id = cylinder_id
+        where begin_time > now()
+          or coalesce(end_weight - cylinder.self_weight > cylinder.fill_limit, false) <> ('overWeight' = any (verdicts))
+          or (begin_time at time zone 'Asia/Shanghai' >= next_inspection_date + interval '1 month') <> (verdicts && '{expired,scrapped}')) as misjudged`);
+  expect(found).toEqual({ categories: 3, statuses: 8, results: 2, fillings: 2400, states: 5, misjudged: 0 });
+  const shown = map(await city.sql('select distinct unnest(verdicts) as verdict from filling'), 'verdict');
+  // Whether a licence has lapsed is left to chance.
+  expect(difference(VERDICTS, shown, ['licenceExpired'])).toEqual([]);
+});
+
+test('a roll-up that gains a field is drafted anew, and filled from the rows', async () => {
+  const files = {
+    'entities/fillingCheck.json': { rollup: { by: ['stationId', 'source'], sums: ['endWeight'] } },
+  };
+  for (const statement of (await drift(files)).statements) await city.sql(statement);
+  await city.sql('delete from filling_check where id % 7 = 0');
+  expect(
+    await city.sql(
+      `select source, sum(row_count) as n, sum(end_weight) as kg from filling_check_rollup where span = 'month' group by 1 order by 1`,
+    ),
+  ).toEqual(
+    await city.sql(
+      'select source, count(*) as n, sum(end_weight) as kg from filling_check group by 1 order by 1',
+    ),
+  );
 });
 
 test('migrating again does nothing, and a database from a later release is refused', async () => {

@@ -9,15 +9,18 @@ import { createServer, routesOf } from '../../engine/server/http/server.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
 import { accountByLogin } from '../../plugins/login/server/accounts.ts';
 import { ENTRIES } from '../../plugins/partners/protocol.ts';
-import { useCity } from '../support/city.ts';
+import { smallDemo, useCity } from '../support/city.ts';
 
-const city = useCity();
+// Who may call does not depend on how many rows there are, and every page is exported here many times over.
+const city = useCity({ fill: smallDemo });
 
 const anybody = () => true;
 const signedIn = (role) => role !== undefined;
 const manager = (role) => role?.kind === 'manager';
 const granted = (page, grant) => (role) =>
   manager(role) || Boolean(grant ? role?.grants.get(page)?.has(grant) : role?.grants.has(page));
+/** No account's token is one. */
+const stationToken = () => false;
 const GAS = 'GasCylinder/CylinderList';
 const auth = (who, ...calls) => calls.map((call) => [call.replace(' ', ` ${AUTH}/`), who]);
 
@@ -62,6 +65,15 @@ const PERMISSIONS = new Map([
   ['PUT /api/views/:group/:page', granted(GAS)],
   ['DELETE /api/views/:group/:page', granted(GAS)],
   ['GET /api/forms/:group/:page/:action', granted(GAS, 'add')],
+  ['POST /api/forms/:group/:page/:action', granted(GAS, 'add')],
+  ...['GET permit', 'GET lock', 'POST heartbeats', 'POST checks', 'POST fillings'].map((call) => [
+    call.replace(' ', ' /api/device/'),
+    stationToken,
+  ]),
+  ...['GET permit', 'POST checks', 'POST fillings'].map((call) => [
+    call.replace(' ', ' /api/desk/'),
+    (role) => role?.kind === 'station',
+  ]),
   ['POST /api/import/:entity', granted(GAS, 'import')],
   ['GET /api/import/:entity/template', granted(GAS, 'import')],
 ]);
@@ -86,14 +98,20 @@ function callsOf({ pages, readers, writers }) {
     if (reader.kind === 'dropdown')
       return [['GET', url, reader.dropdown.entity.scope.has('public') ? anybody : signedIn]];
     if (reader.kind !== 'page') return [['GET', url, hasDetail(reader.owner ?? reader.record.entity)]];
-    const { id, publicRoute, export: offered } = reader.page;
+    const { id, publicRoute, report, export: offered } = reader.page;
     if (publicRoute) return [['GET', url, anybody]];
 
     return [
       ['GET', `/api/pages/${id}`, granted(id)],
       ['GET', withParams(url, { CountPerPage: 1 }), granted(id)],
       ['GET', withParams(url, { isExport: true }), offered ? granted(id, 'export') : () => false],
-      ['GET', withParams(url, { RevealRow: 1 }), granted(id, 'reveal')],
+      report
+        ? [
+            'GET',
+            withParams(url, { DrillColumn: [...report.measures.keys()][0], CountPerPage: 1 }),
+            granted(id),
+          ]
+        : ['GET', withParams(url, { RevealRow: 1 }), granted(id, 'reveal')],
     ];
   };
   return [
@@ -142,7 +160,7 @@ test.each([null, ...DEMO_LOGINS])(
       const { status } = await city.call(login, url, init);
       const isAsDeclared = permits(account?.role)
         ? status < 500 && status !== 401 && status !== 403
-        : status === (login ? 403 : 401);
+        : status === (login && permits !== stationToken ? 403 : 401);
       if (!isAsDeclared) surprises.push(`${method} ${url}: ${status}`);
     }
     expect(calls.length).toBeGreaterThan(200);

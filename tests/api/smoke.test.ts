@@ -1,5 +1,5 @@
 /** The generated tests pass on the engine as it is, and fail when it is broken. */
-import { map } from 'lodash-es';
+import { map, sumBy } from 'lodash-es';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { WEB_ROOT } from '../../app/assemble.ts';
 import * as access from '../../engine/schema/access.ts';
@@ -8,14 +8,18 @@ import { ALWAYS, NEVER } from '../../engine/schema/model.ts';
 import * as exporting from '../../engine/server/export/export-list.ts';
 import * as listing from '../../engine/server/query/list-query.ts';
 import * as reading from '../../engine/server/query/read.ts';
+import * as reportReading from '../../engine/server/report/read-report.ts';
+import * as reporting from '../../engine/server/report/report-query.ts';
 import { startTarget } from '../../engine/testing/local-target.ts';
 import { smokeTest } from '../../engine/testing/smoke.ts';
 import { useCity } from '../support/city.ts';
+import { reportPage } from '../support/reports.ts';
 import { LARGE_CYLINDERS, listPage } from '../support/schemas.ts';
 
 const city = useCity({
   schemas: {
     'pages/Test/Large.json': LARGE_CYLINDERS,
+    'pages/Test/Report.json': reportPage({ export: {} }),
     'pages/Test/Empty.json': listPage({ source: { entity: 'cylinder', where: { volume: 1 } } }),
   },
 });
@@ -130,4 +134,54 @@ test('an engine that sorts one way only is caught', async () => {
     original(context, { ...query, sort: { ...query.sort, order: 'desc' } }, paging),
   );
   expect(await failures('VehicleCylinder/CylinderList')).toContain('sorts by volume');
+});
+
+test('a sound report passes', async () => {
+  expect(await failures('Test/Report')).toEqual([]);
+});
+
+test.each([
+  [
+    "drills without the measure's condition",
+    () =>
+      breakEngine(reporting, 'drillQuery', (original, context, page, tally, params) =>
+        original(context, page, { ...tally, where: ALWAYS }, params),
+      ),
+    'scrapped equals the rows behind it',
+  ],
+  [
+    'leaves its filters out of its cells',
+    () =>
+      breakEngine(reporting, 'reportQuery', (original, ...args) => ({
+        ...original(...args),
+        filters: ALWAYS,
+      })),
+    'filters by Barcode',
+  ],
+  [
+    'sums up one page only',
+    () =>
+      breakEngine(reportReading, 'readReport', async (original, ...args) => {
+        const reply = await original(...args);
+        return { ...reply, summary: { ...reply.summary, litres: sumBy(reply.list, 'litres') } };
+      }),
+    'the summary is the same on every page',
+  ],
+  [
+    'has a summary that is off',
+    () =>
+      breakEngine(reportReading, 'readReport', async (original, ...args) => {
+        const reply = await original(...args);
+        return { ...reply, summary: { ...reply.summary, litres: reply.summary.litres + 0.01 } };
+      }),
+    'counts and sums add up to the summary',
+  ],
+])('a report engine that %s is caught', async (_, sabotage, check) => {
+  sabotage();
+  expect(await failures('Test/Report')).toContain(check);
+});
+
+test('a roll-up that has drifted from its rows is caught, although the total of the drill comes from it too', async () => {
+  await city.sql('update filling_rollup set row_count = row_count + 1 where station_id = 1');
+  expect(await failures('GasCylinder/SpecDifferSummary')).toContain('fillingCount equals the rows behind it');
 });

@@ -5,6 +5,8 @@ import { CompiledQuery } from 'kysely';
 import { find } from 'lodash-es';
 import { afterAll, beforeAll, inject } from 'vitest';
 import { openPlatform, plugins, WEB_ROOT } from '../../app/assemble.ts';
+import { withPlatform } from '../../app/commands/command.ts';
+import { fillDemo } from '../../app/demo/index.ts';
 import { withParams } from '../../engine/schema/url.ts';
 import { createServer } from '../../engine/server/http/server.ts';
 import { collectParts } from '../../engine/server/plugin.ts';
@@ -47,6 +49,10 @@ export function useCopy(fill = undefined) {
   afterAll(() => copy.drop?.());
   return copy;
 }
+
+/** A `fill` for a test that needs the demo's accounts, and hardly any rows. */
+export const smallDemo = (copy) =>
+  withPlatform(copy, (platform) => fillDemo(platform, { cylinders: 12, fillings: 12 }));
 
 /** A running server on this file's own copy of the demo city, with `schemas` as its --schemas folder. */
 export function useCity({

@@ -43,9 +43,16 @@ function columnsOf(
   onChanged: () => void,
   cell?: CellOf,
 ): Column[] {
-  const columns = exportedColumns(page).map((column) => ({
+  const shown = exportedColumns(page);
+  // In a wide report, what names a row stays in sight while its figures scroll.
+  const naming = page.report
+    ? takeWhile(shown, ({ name, group }) => !group && !page.report?.measures[name])
+    : [];
+  const fixed = totalWidth(naming) < window.innerWidth / 3 ? naming : [];
+  const columns = shown.map((column): Column => ({
     ...valueColumn(page, column, onChanged, cell),
     group: column.group,
+    fixed: fixed.includes(column) ? 'left' : undefined,
   }));
   const { inLine, inMenu } = placeActions(page);
   if (inLine.length === 0) return columns;
