@@ -103,7 +103,7 @@ create table "filling_rollup" (
   "excess_weight" numeric not null,
   "shortfall" numeric not null,
   unique nulls not distinct (span, "begin_time", "station_id", "division_code", "category", "by_pressure", "owner_id", "owner_division_code", "verdicts", "is_top_up", "state")
-);
+) with (parallel_workers = 0);
 create or replace function filling_rollup() returns trigger language plpgsql as $$
 begin
   if tg_op <> 'INSERT' then
@@ -177,7 +177,7 @@ create table "filling_check_rollup" (
   "passed" boolean,
   row_count integer not null,
   unique nulls not distinct (span, "time", "station_id", "division_code", "category", "stage", "passed")
-);
+) with (parallel_workers = 0);
 create or replace function filling_check_rollup() returns trigger language plpgsql as $$
 begin
   if tg_op <> 'INSERT' then
@@ -340,6 +340,7 @@ alter table "cylinder_change" add constraint cylinder_change_cylinder_id_ref for
 create index cylinder_change_time_index on "cylinder_change" ("time");
 alter table "device" add constraint device_station_id_ref foreign key ("station_id") references "station";
 create index filling_begin_time_index on "filling" ("begin_time");
+create index filling_verdicts_index on "filling" using gin ("verdicts");
 create index filling_id_index on "filling" ("id");
 create index filling_check_time_index on "filling_check" ("time");
 create index filling_check_id_index on "filling_check" ("id");

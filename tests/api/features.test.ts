@@ -1,6 +1,7 @@
 import { at, map } from 'lodash-es';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { withParams } from '../../engine/schema/url.ts';
+import { catalogIn } from '../../engine/server/platform.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
 import { useAccounts } from '../support/accounts.ts';
@@ -36,7 +37,7 @@ describe('a switch', () => {
     expect(map(refused, 'status')).toEqual([403, 403, 403, 403]);
     expect((await city.call('station', `/api/samr/Cylinder/queryBaseInfoById?Id=${id}`)).status).toBe(404);
     expect(await statuses('admin', 'city', 'station2', 'tianjin')).toEqual([403, 403, 403, 200]);
-    expect(await menuOf('station')).not.toContain('GasCylinder/液化气瓶管理');
+    expect((await menuOf('station')).filter((name) => name === 'CylinderList/气瓶档案').length).toBe(2);
     expect(map(await city.get('station', '/api/pages'), 'id')).not.toContain(GAS);
     expect((await city.get('audit', '/javaApi/newSamr/GetSyslogs')).list[0]).toMatchObject({
       login: 'admin',
@@ -203,9 +204,8 @@ describe('the menu', () => {
       await disable('Setting/系统设置'),
       await statuses('city'),
     ]).toEqual([200, 409, [403]]);
-    expect(map(await city.sql('select page from feature_switch order by 1'), 'page')).toEqual([
-      GAS,
-      'GasCylinder/FillingStationList',
-    ]);
+    expect(map(await city.sql('select page from feature_switch order by 1'), 'page')).toEqual(
+      [...catalogIn(city.platform).pages.keys()].filter((id) => id.startsWith('GasCylinder/')).sort(),
+    );
   });
 });

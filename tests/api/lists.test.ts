@@ -25,7 +25,10 @@ const CONDITIONS = {
     { exists: { inspections: { result: -1 } } },
     'id in (select cylinder_id from inspection where result = -1)',
   ],
-  NotExists: [{ not: { exists: { fillings: {} } } }, 'id not in (select cylinder_id from filling)'],
+  NotExists: [
+    { not: { exists: { fillings: {} } } },
+    `id not in (select cylinder_id from filling where cylinder_id is not null and state <> 'voided')`,
+  ],
   Relative: [
     { nextInspectionDate: { gte: 'today', lte: { months: 6 } } },
     `next_inspection_date between ${MONTH} and ${MONTH} + interval '6 months'`,
@@ -93,7 +96,7 @@ describe('a page file in a --schemas folder', () => {
     expect(await city.get('admin', '/api/pages')).toContainEqual(page);
     expect(await city.get('admin', '/api/samr/Auth/GetUserPermission')).toContainEqual({
       menuName: 'Large/大容积气瓶',
-      menuCode: '001003001',
+      menuCode: '001006001',
     });
     expect(map(await city.get('city', '/api/pages'), 'id')).not.toContain(page.id);
     expect((await city.call('city', page.url)).status).toBe(403);

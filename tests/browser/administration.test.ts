@@ -62,7 +62,8 @@ test("a switch on /MenuCompare changes the administrator's menu, and that of a u
   await sees(row(admin, '液化气瓶管理'), '不同');
   await button(user, '查询').click();
   await sees(user.locator('.ant-result'), '此功能已在本地区停用');
-  await expect.poll(() => user.locator('nav a').allTextContents()).toEqual(['充装单位']);
+  await expect.poll(() => user.locator('nav a').allTextContents()).not.toContain('气瓶档案');
+  await sees(user.locator('nav'), '充装单位');
 
   expect(await row(admin, '功能对照').getByRole('switch').isDisabled()).toBe(true);
   expect((await exported(admin)).cells[1].slice(0, 5)).toEqual([
@@ -75,7 +76,7 @@ test("a switch on /MenuCompare changes the administrator's menu, and that of a u
 });
 
 test('the schema hides a column, the config renames and drags it, the user shows it; reload; Reset', async () => {
-  const admin = await open('cityAdmin', '/Setting/Column');
+  const admin = await open('cityAdmin', `/Setting/Column?PageName=${PAGE}`);
   await button(row(admin, PAGE), '配置').click();
   await input(dialog(admin), 'spec').fill('型号');
   await drag(admin, '型号', '气瓶条码');

@@ -2,8 +2,8 @@ import { compact, intersection, pick } from 'lodash-es';
 import { allOf } from '../conditions.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
 import { isDate, isNumber, typeOf } from '../field-types/index.ts';
-import { isSingle, named } from '../fields.ts';
-import type { Site } from '../load/site.ts';
+import { isSingle } from '../fields.ts';
+import { Broken, type Site } from '../load/site.ts';
 import type { Aggregate, Condition, Entity, Field, Measure, Side, Tally } from '../model.ts';
 import type { MeasureSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
@@ -14,7 +14,8 @@ export interface MeasureContext {
   pageId: string;
   /** The side of this name, or the source, with the drill that it gives its measures. */
   sideNamed(name: string | undefined, site: Site): { side: Side; drill?: string };
-  earlier: Map<string, Measure>;
+  /** Undefined for one that has a mistake of its own. */
+  earlier: Map<string, Measure | undefined>;
 }
 
 interface AggregateKind {
@@ -65,7 +66,8 @@ function linkRatio(
     site.fail('A ratio takes its rows from its two measures. Remove "of", "where" and "drill".');
   const of = (spec.ratio ?? []).map((name, index) => {
     const at = site.at('ratio', index);
-    const measure = named(earlier, at.expect(name, earlier.keys(), 'earlier measure'));
+    const measure = earlier.get(at.expect(name, earlier.keys(), 'earlier measure'));
+    if (!measure) throw new Broken();
     return measure.kind !== 'ratio' && isNumber(measure.field)
       ? measure
       : at.fail(`"${name}" is no count or sum.`);

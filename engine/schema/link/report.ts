@@ -1,9 +1,21 @@
-import { intersectionBy, isEmpty, map, partition, pick, size, some, toLower, uniq, without } from 'lodash-es';
+import {
+  compact,
+  intersectionBy,
+  isEmpty,
+  map,
+  partition,
+  pick,
+  size,
+  some,
+  toLower,
+  uniq,
+  without,
+} from 'lodash-es';
 import { spellOut } from '../conditions.ts';
 import { isDate, isNumber } from '../field-types/index.ts';
 import type { Document } from '../load/documents.ts';
-import { Broken, type Site } from '../load/site.ts';
-import type { Column, Entity, Field, List, Measure, Report, Side } from '../model.ts';
+import { attempt, Broken, type Site } from '../load/site.ts';
+import type { Column, Entity, Field, List, Report, Side } from '../model.ts';
 import { REPORT_PARAMS } from '../protocol.ts';
 import type { PageSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
@@ -105,14 +117,16 @@ function linkMeasures(
     if (!found) throw new Broken();
     return found;
   };
-  const earlier = new Map<string, Measure>();
+  const earlier: MeasureContext['earlier'] = new Map();
   const linked = at.at('measures').each(source.measures, (measure, name, here) => {
     if (some(groups, { name })) here.fail(`The report is grouped by "${name}". Rename the measure.`);
-    return earlier.set(name, linkMeasure({ linker, pageId, sideNamed, earlier }, measure, name, here));
+    const made = attempt(() => linkMeasure({ linker, pageId, sideNamed, earlier }, measure, name, here));
+    earlier.set(name, made);
+    return made && ([name, made] as const);
   });
   if (size(source.measures) === 0) at.fail('A report needs "measures".');
   if (linked.length < size(source.measures)) throw new Broken();
-  return { sides: map([main, ...beside.values()], 'side'), measures: earlier };
+  return { sides: map([main, ...beside.values()], 'side'), measures: new Map(compact(linked)) };
 }
 
 /** `rows` are those that the report groups. The list that it gives has the report's own columns and order. */

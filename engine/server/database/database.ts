@@ -1,4 +1,4 @@
-import { type Kysely, type RawBuilder, sql } from 'kysely';
+import { CompiledQuery, type Kysely, type RawBuilder, sql } from 'kysely';
 
 /** Tables come from schemas at run time, so Kysely composes the SQL but cannot type it. */
 export type Sql = Kysely<Record<string, Record<string, unknown>>>;
@@ -19,4 +19,11 @@ export async function rowsOf<T = Record<string, unknown>>(db: Sql, query: Fragme
 /** Waits until no other transaction has the turn of this name, and keeps it until this one ends. */
 export async function takeTurn(db: Sql, name: string): Promise<void> {
   await sql`select pg_advisory_xact_lock(hashtext(${name}))`.execute(db);
+}
+
+export const PREPARED = '/* prepared */';
+
+/** For a short statement that runs very often, and takes longer to plan than to run. A connection plans it once. */
+export async function preparedRows<T>(db: Sql, text: string, values: unknown[]): Promise<T[]> {
+  return (await db.executeQuery<T>(CompiledQuery.raw(PREPARED + text, values))).rows;
 }

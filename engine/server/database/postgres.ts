@@ -1,8 +1,23 @@
-import { Kysely, PostgresDialect } from 'kysely';
+import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient } from 'kysely';
+import { memoize, uniqueId } from 'lodash-es';
 import pg from 'pg';
 import { SetupError } from '../refusal.ts';
-import type { Database, Sql } from './database.ts';
+import { type Database, PREPARED, type Sql } from './database.ts';
 import { PARSERS } from './parsers.ts';
+
+/** Kysely has no prepared statements. This gives a name to those that ask for one, which is how pg makes them. */
+function preparing(pool: pg.Pool): PostgresPool {
+  const nameOf = memoize<(text: string) => string>(() => uniqueId('statement'));
+  return {
+    async connect() {
+      const client = await pool.connect();
+      const query = (text: string, values: unknown[]): Promise<unknown> =>
+        client.query({ text, values, name: text.startsWith(PREPARED) ? nameOf(text) : undefined });
+      return { query, release: () => client.release() } as PostgresPoolClient;
+    },
+    end: () => pool.end(),
+  };
+}
 
 export async function openPostgres(url: string): Promise<Database> {
   const types = new pg.TypeOverrides();
@@ -14,6 +29,6 @@ export async function openPostgres(url: string): Promise<Database> {
   await pool.query('select').catch((error: Error) => {
     throw new SetupError(`Cannot reach the database in DATABASE_URL: ${error.message}`);
   });
-  const sql: Sql = new Kysely({ dialect: new PostgresDialect({ pool }) });
+  const sql: Sql = new Kysely({ dialect: new PostgresDialect({ pool: preparing(pool) }) });
   return { sql, inSession: (work) => sql.connection().execute(work), close: () => pool.end() };
 }

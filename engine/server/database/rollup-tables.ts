@@ -49,7 +49,8 @@ export function createRollup(entity: Entity, rollup: Rollup): string[] {
   };
   return [
     `drop table if exists "${name}";`,
-    `create table "${name}" (\n  ${lines.join(',\n  ')}\n);`,
+    // Starting workers takes longer than reading it does.
+    `create table "${name}" (\n  ${lines.join(',\n  ')}\n) with (parallel_workers = 0);`,
     `create or replace function ${name}() returns trigger language plpgsql as $$
 begin
   if tg_op <> 'INSERT' then

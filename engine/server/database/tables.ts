@@ -46,7 +46,9 @@ function fittingsOf(entity: Entity): [string, string][] {
     const name = (suffix: string): string => `${table}_${columnOf(field)}_${suffix}`.slice(0, 63);
     const fittings = {
       key: field.unique && `create unique index ${name('key')} on "${table}" (${column});`,
-      index: field.index === true && `create index ${name('index')} on "${table}" (${column});`,
+      index:
+        field.index === true &&
+        `create index ${name('index')} on "${table}" ${field.type === 'tags' ? 'using gin ' : ''}(${column});`,
       search:
         field.index === 'search' &&
         `create index ${name('search')} on "${table}" using gin (${column} gin_trgm_ops);`,

@@ -9,7 +9,8 @@ import { updateRows } from '../../../engine/server/write/store.ts';
 import { dailyLimitFor } from '../controls.ts';
 import { DAY, judgeInSequence, type Link, reachOf, type Standing } from '../sequence.ts';
 import { judgeAlone, type Readings, type Verdict } from '../verdicts.ts';
-import { Facts, type StoredLink, type Stretch } from './facts.ts';
+import type { StoredLink, Stretch } from './facts-sql.ts';
+import { Facts } from './facts.ts';
 
 /** One writer at a time reads the records around a filling and corrects them. The engine takes the same turn to write one. */
 export function takeFillingTurn(db: Sql): Promise<void> {

@@ -8,10 +8,10 @@ import { rowsOf } from '../../../engine/server/database/database.ts';
 import type { Context } from '../../../engine/server/platform.ts';
 import type { Effect } from '../../../engine/server/plugin.ts';
 import { insertRows, stampsOf } from '../../../engine/server/write/store.ts';
-import { type Lock, lockOn, responseTo } from '../controls.ts';
+import { lockOn, responseTo } from '../controls.ts';
 import type { LockState, Reason } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';
-import { type Facts, locksOf } from './facts.ts';
+import { Facts } from './facts.ts';
 
 export interface Incident {
   stationId: number;
@@ -85,7 +85,7 @@ export async function lockStateOf(
   { db, t }: Context,
   stationId: number,
 ): Promise<(deviceNumber: string | undefined) => LockState> {
-  const locks = await rowsOf<Lock>(db, locksOf(stationId));
+  const { locks } = await Facts.read(db, ['locks'], [], [stationId]);
   return (deviceNumber) => {
     const lock = lockOn(deviceNumber, locks);
     return { locked: lock !== undefined, reason: lock?.reason ? t(lock.reason) : null };

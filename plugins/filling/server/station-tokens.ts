@@ -5,8 +5,7 @@ import { compact } from 'lodash-es';
 import { named } from '../../../engine/schema/fields.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import { atomically, log } from '../../../engine/server/audit-log.ts';
-import { REVISION } from '../../../engine/server/configuration.ts';
-import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { preparedRows, type Sql } from '../../../engine/server/database/database.ts';
 import type { Context } from '../../../engine/server/platform.ts';
 import type { Authenticate, Effect } from '../../../engine/server/plugin.ts';
 import { Refusal } from '../../../engine/server/refusal.ts';
@@ -46,23 +45,24 @@ export function openStationToken(context: Context, stationId: number, name: stri
   });
 }
 
+interface Holder {
+  id: number;
+  stationId: number;
+  name: string;
+  code: string;
+  region: string;
+  isFresh: boolean | null;
+  revision: number;
+}
+
+const HOLDER = `
+  select token.id, station_id as "stationId", station.name, station_code as code, division_code as region,
+    use_time > now() - interval '${TOUCH_SECONDS} seconds' as "isFresh", (select number from revision) as revision
+  from station_token token join station on station.id = station_id
+  where token_hash = $1 and state = 'active' and is_valid`;
+
 export const authenticateStation: Authenticate = async (token, { database: { sql: db } }) => {
-  const [found] = await rowsOf<{
-    id: number;
-    stationId: number;
-    name: string;
-    code: string;
-    region: string;
-    isFresh: boolean | null;
-    revision: number;
-  }>(
-    db,
-    sql`
-    select token.id, station_id as "stationId", station.name, station_code as code, division_code as region, ${REVISION} as revision,
-      use_time > now() - ${sql.lit(`${TOUCH_SECONDS} seconds`)}::interval as "isFresh"
-    from station_token token join station on station.id = station_id
-    where token_hash = ${sha256(token)} and state = 'active' and is_valid`,
-  );
+  const [found] = await preparedRows<Holder>(db, HOLDER, [sha256(token)]);
   if (!found)
     throw new Refusal('unauthorized', phrase('这不是有效的接入凭证：它可能已被吊销，或其单位已停用'));
   const { id, stationId, name, code, region, revision } = found;

@@ -44,7 +44,7 @@ test("a null in a region's patch removes what the page inherits from its templat
   expect(columnsOf(page)).not.toContain('selfCode');
   expect(columnsOf(gasPage(schemas))).toContain('selfCode');
   expect(page.list.columns.find(({ name }) => name === 'volume').unit).toBeUndefined();
-  expect(page.rowActions.map(({ name }) => name)).toEqual(['view', 'edit']);
+  expect(page.rowActions.map(({ name }) => name)).toEqual(['view', 'edit', 'regulatorStop', 'regulatorLose']);
 });
 
 test('a column takes from its field, then from each template in order, then from the page', () => {

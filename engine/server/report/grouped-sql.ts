@@ -1,0 +1,138 @@
+/** Each side is grouped by itself, and only the results are put together: no row of one side can multiply those of another. */
+import { sql } from 'kysely';
+import { compact, filter, map, partition, range, reject } from 'lodash-es';
+import { allOf } from '../../schema/conditions.ts';
+import type { Field, Measure, Path, Side, Tally } from '../../schema/model.ts';
+import { fieldBehind, pathOn } from '../../schema/report.ts';
+import type { Fragment } from '../database/database.ts';
+import { columnOf } from '../database/tables.ts';
+import type { Context } from '../platform.ts';
+import { bound } from '../query/comparison.ts';
+import { scoped } from '../query/query.ts';
+import { rollupFor } from '../query/rollup.ts';
+import type { Source } from '../query/source.ts';
+import { AGGREGATES, tallySql } from './aggregates.ts';
+import { type ReportQuery, rowsOfSide } from './report-query.ts';
+
+export const tallyColumn = (index: number): Fragment => sql.id(`@tally${index}`);
+const positions = (count: number): Fragment => sql.raw(range(1, count + 1).join(', '));
+
+/** Each group as a path of the side. */
+function groupsOn(side: Side, groups: Field[]): Path[] {
+  return groups.map((group) => {
+    const path = pathOn(side, [fieldBehind(group)]);
+    if (group.origin.kind !== 'bucket') return path;
+    return [...path.slice(0, -1), { ...group, origin: { ...group.origin, of: path.at(-1) as Field } }];
+  });
+}
+
+/** The side's totals, if they can give its groups and these measures. */
+function totalsFor(
+  { report, filters }: ReportQuery,
+  side: Side,
+  tallies: Tally[],
+  context: Context,
+): Fragment | undefined {
+  if (tallies.some(({ kind }) => kind !== 'count' && kind !== 'sum')) return undefined;
+  const [periods, values] = partition(
+    groupsOn(side, report.groups),
+    ([first]) => first?.origin.kind === 'bucket' && first.origin.of === side.entity.rollup?.time,
+  );
+  return rollupFor(rowsOfSide(side, filters), context, {
+    conditions: map(tallies, 'where'),
+    values,
+    sums: compact(map(tallies, 'input')),
+    byDay: periods.some(([first]) => first?.type === 'day'),
+  });
+}
+
+function keysOn(source: Source, side: Side, groups: Field[]): Fragment[] {
+  return groupsOn(side, groups).map(
+    (path, index) => sql`${source.value(path)} as ${sql.id(columnOf(groups[index] as Field))}`,
+  );
+}
+
+/** Some measures of each group. */
+interface Part {
+  tallies: Tally[];
+  /** Selects the groups, and then `amounts`. */
+  select(amounts: (own: (tally: Tally) => Fragment) => Fragment[]): Fragment;
+}
+
+function partOf(
+  query: ReportQuery,
+  side: Side,
+  tallies: Tally[],
+  totals: Fragment | undefined,
+  context: Context,
+): Part {
+  const { source, where } = scoped(rowsOfSide(side, query.filters), context);
+  const keys = keysOn(source, side, query.report.groups);
+  return {
+    tallies,
+    select(amounts) {
+      const cells = [...keys, ...amounts((tally) => tallySql(tally, source, context, totals !== undefined))];
+      return sql`select ${sql.join(cells)} from ${source.from(totals)} where ${where} group by ${positions(keys.length)}`;
+    },
+  };
+}
+
+/** A side is read twice if its roll-up can give only some of its measures. */
+function partsOfSide(query: ReportQuery, side: Side, tallies: Tally[], context: Context): Part[] {
+  const totals = totalsFor(query, side, tallies, context);
+  const [quick, slow] = totals
+    ? [tallies, []]
+    : partition(tallies, (tally) => totalsFor(query, side, [tally], context));
+  if (quick.length === 0 || slow.length === 0) return [partOf(query, side, tallies, totals, context)];
+  return [
+    partOf(query, side, quick, totalsFor(query, side, quick, context), context),
+    partOf(query, side, slow, undefined, context),
+  ];
+}
+
+/** Each value of a distinct count once in each group. The groups and the summary both count from this. */
+export function pairsSql(
+  { report, filters }: ReportQuery,
+  { side, where: own, input }: Tally,
+  context: Context,
+): Fragment {
+  const { entity, where: all } = rowsOfSide(side, filters);
+  const { source, where } = scoped({ entity, where: allOf(all, own) }, context);
+  const cells = [...keysOn(source, side, report.groups), sql`${source.value(compact([input]))} as "@value"`];
+  return sql`select distinct ${sql.join(cells)} from ${source.from()} where ${where}`;
+}
+
+/** One row for each group, with a column for each measure. `pairsOf` names the pairs of a distinct count. */
+export function groupedSql(
+  query: ReportQuery,
+  tallies: Tally[],
+  pairsOf: (tally: Tally) => Fragment,
+  context: Context,
+): Fragment {
+  const { sides, measures, groups } = query.report;
+  const keys = groups.map((group) => sql.id(columnOf(group)));
+  const ofSides = sides.flatMap((side, index) => {
+    const isOfSide = (measure: Measure): boolean => measure.kind !== 'ratio' && measure.side === side;
+    const isLeftOut = index > 0 && [...measures.values()].some(isOfSide) && !tallies.some(isOfSide);
+    return isLeftOut
+      ? []
+      : partsOfSide(query, side, reject(tallies.filter(isOfSide), { kind: 'distinct' }), context);
+  });
+  const ofPairs = filter(tallies, { kind: 'distinct' }).map((tally): Part => ({
+    tallies: [tally],
+    select: (amounts) =>
+      sql`select ${sql.join([...keys, ...amounts(() => sql`count("@value")`)])} from ${pairsOf(tally)} group by ${positions(keys.length)}`,
+  }));
+  const parts = [...ofSides, ...ofPairs].map((part) =>
+    part.select((own) =>
+      tallies.map(
+        (tally, index) =>
+          sql`${part.tallies.includes(tally) ? own(tally) : bound(null, tally.field)} as ${tallyColumn(index)}`,
+      ),
+    ),
+  );
+  const merged = tallies.map(
+    ({ kind }, index) => sql`${AGGREGATES[kind].combine(tallyColumn(index))} as ${tallyColumn(index)}`,
+  );
+  return sql`select ${sql.join([...keys, ...merged])} from (${sql.join(parts, sql` union all `)}) parts group by ${positions(keys.length)}`;
+}
