@@ -19,6 +19,7 @@ function devicesOf({ dice, now }: Workshop, { id: stationId, stationType }: Stat
   const heard = (minutes: number): string => formatInstant(new Date(now.getTime() - minutes * 60_000));
   const common = (): Values => ({
     stationId,
+    recordTime: heard(400 * 1440),
     deviceguid: `DEV-${dice.digits(12)}`,
     uploadTime: heard(dice.chance(0.85) ? 0 : dice.between(60, 9000)),
   });
@@ -87,14 +88,12 @@ export async function addEquipment(workshop: Workshop, { stations }: Units): Pro
   const revoked = { state: 'revoked', revokeUser: issued.userName, revokeTime: formatInstant(now) };
   await add(
     'stationToken',
-    stations
-      .slice(6)
-      .map(({ id }, index) => ({
-        ...issued,
-        stationId: id,
-        ending: dice.digits(4),
-        useTime: formatInstant(now),
-        ...(index % 10 === 0 && revoked),
-      })),
+    stations.slice(6).map(({ id }, index) => ({
+      ...issued,
+      stationId: id,
+      ending: dice.digits(4),
+      useTime: formatInstant(now),
+      ...(index % 10 === 0 && revoked),
+    })),
   );
 }

@@ -1,5 +1,5 @@
 /** The demo's fillings and checks. They are made up as a scale would report them, and judged by the real rules. */
-import { castArray, compact, groupBy, isNull, omitBy, range, round, times } from 'lodash-es';
+import { castArray, compact, groupBy, isNull, omitBy, range, round, times, uniq } from 'lodash-es';
 import { dayOf, formatInstant, monthOf, shiftDay, spanOf } from '../../engine/schema/calendar.ts';
 import { named } from '../../engine/schema/fields.ts';
 import type { Values } from '../../engine/schema/json.ts';
@@ -14,6 +14,8 @@ import type { Workshop } from './workshop.ts';
 
 const [SECOND, MINUTE] = [1000, 60_000];
 const BATCH = 5000;
+/** The cylinders that one manifold takes. */
+const MANIFOLD = 6;
 /** From January: gas for heating peaks in winter. */
 const DEMAND = [1, 0.95, 0.8, 0.65, 0.55, 0.5, 0.5, 0.5, 0.6, 0.7, 0.85, 1];
 
@@ -47,6 +49,8 @@ function isFit({ row, kind }: DemoCylinder, month: string): boolean {
 
 const byWeight = (cylinder: DemoCylinder, month: string): boolean =>
   isFit(cylinder, month) && !cylinder.kind.byPressure;
+const isOnManifold = ({ kind }: DemoCylinder): boolean => kind.category === 2 && kind.byPressure;
+const rackOf = ({ station, kind }: DemoCylinder): string => `${station.id} ${kind.mediumId}`;
 const later = (plan: Plan, minutes: number): Plan => ({ ...plan, begin: plan.begin + minutes * MINUTE });
 
 function toppedUp(plan: Plan, share: number): Plan[] {
@@ -110,7 +114,7 @@ function timeWithin({ dice, now }: Workshop, days: number): number {
 function measuresOf({ cylinder: { row, kind }, share, begin, station }: Plan, dice: Dice): Values {
   if (kind.byPressure) {
     const batch = kind.category === 2 && {
-      groupCode: `HL${station.id}-${dayOf(new Date(begin)).replaceAll('-', '')}-${kind.mediumId}`,
+      groupCode: `HL${station.id}-${formatInstant(new Date(begin)).replace(/\D/g, '').slice(0, 12)}`,
       temperature: 15 + (station.id % 12),
     };
     const gas = kind.category === 3 && {
@@ -155,7 +159,7 @@ function recordsOf(plan: Plan, dice: Dice): { filling: Values; checks: Values[] 
     fillingGuid: guid,
     cylinderSpec: row.spec,
     mediumName: kind.mediumName,
-    balance: `0${dice.between(1, SCALES)}`,
+    balance: `0${((begin / SECOND) % SCALES) + 1}`,
     beginTime: at(0),
     endTime: at(seconds),
     ...says,
@@ -205,6 +209,18 @@ function* plansFor(
     const plan = { cylinder, station: cylinder.station, begin, share: 0.96 + dice.next() * 0.02 };
     return isKnown && fits(cylinder, monthOf(new Date(begin))) ? plans(plan, dice, units) : [];
   };
+  const racks = groupBy(cylinders.filter(isOnManifold), rackOf);
+  const ordinary = (cylinder: DemoCylinder): Plan[] =>
+    attempt({ weight: 0 }, cylinder, 365).flatMap((plan) => {
+      if (!isOnManifold(cylinder)) return plan;
+      // As many fillings in all as if each went alone.
+      const others = dice.chance(1 / MANIFOLD)
+        ? times(MANIFOLD, () => dice.pick(racks[rackOf(cylinder)] ?? []))
+        : [];
+      return uniq(others)
+        .filter((other) => isFit(other, monthOf(new Date(plan.begin))))
+        .map((other) => ({ ...plan, cylinder: other }));
+    });
   const thisMonth = monthOf(workshop.now);
   const prone = MISHAPS.map((mishap) => ({
     ...mishap,
@@ -226,7 +242,7 @@ function* plansFor(
     const plans =
       victim && dice.chance(victim.station.laxity * 0.4)
         ? attempt(mishap, victim, 365)
-        : attempt({ weight: 0 }, dice.pick(cylinders), 365);
+        : ordinary(dice.pick(cylinders));
     if (plans.length > 0) misses = 0;
     yield* plans;
   }

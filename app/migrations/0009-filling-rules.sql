@@ -5,6 +5,9 @@ create index filling_sequence_index on filling (cylinder_barcode, begin_time);
 create index filling_unfiled_index on filling (cylinder_barcode) where cylinder_id is null;
 create index filling_check_guid_index on filling_check (station_id, guid);
 create index filling_check_sequence_index on filling_check (cylinder_barcode, time);
+create index filling_check_unfiled_index on filling_check (cylinder_barcode) where cylinder_id is null;
+create index filling_handled_index on filling (state) where state <> 'recorded';
+create index lock_change_index on lock_event (station_id) where event in ('locked', 'open');
 create unique index device_number_key on device (station_id, device_number);
 
 -- A filling is judged by the state that held when it began. Triggers keep each state that is replaced, whoever
@@ -62,13 +65,15 @@ end $$;
 create trigger keep_past after update of licence_expiry on station
   for each row execute function keep_station_past();
 
--- Fillings follow their cylinder: into its history once it is registered, and into the scope of its regulator.
+-- Fillings and checks follow their cylinder: into its history once it is registered, and into the scope of its regulator.
 -- Their verdicts stay. Both take the turn that uploads take, so that no filling slips between.
 
 create function adopt_fillings() returns trigger language plpgsql as $$
 begin
   perform pg_advisory_xact_lock(hashtext('filling'));
-  update filling set cylinder_id = added.id, owner_division_code = added.division_code
+  update filling set cylinder_id = added.id, owner_id = added.station_id, owner_division_code = added.division_code
+  from added where cylinder_id is null and cylinder_barcode = added.barcode;
+  update filling_check set cylinder_id = added.id, owner_division_code = added.division_code
   from added where cylinder_id is null and cylinder_barcode = added.barcode;
   return null;
 end $$;
@@ -80,6 +85,7 @@ create function move_fillings() returns trigger language plpgsql as $$
 begin
   perform pg_advisory_xact_lock(hashtext('filling'));
   update filling set owner_division_code = new.division_code where cylinder_id = new.id;
+  update filling_check set owner_division_code = new.division_code where cylinder_barcode = new.barcode;
   return null;
 end $$;
 

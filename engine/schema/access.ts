@@ -100,7 +100,7 @@ export function partyTo(action: Action, caller: Caller): Condition {
   return of ? { kind: 'any', of } : ALWAYS;
 }
 
-function withinReach(paths: Path[] | undefined, { reach }: Caller): Condition {
+export function withinReach(paths: Path[] | undefined, { reach }: Caller): Condition {
   if (!paths || !reach) return NEVER;
   const of = paths.map((path): Condition =>
     'equals' in reach

@@ -218,6 +218,8 @@ export type Action = Deed & {
   /** The rows on which it is shown: those of `when`, or fewer. */
   shownWhen?: Condition;
   warning?: string;
+  /** The columns that its form shows. */
+  shows?: string[];
   bulk: boolean;
   danger: boolean;
   hidden?: boolean;
@@ -227,6 +229,8 @@ export type Action = Deed & {
 export interface Side {
   entity: Entity;
   where: Condition;
+  /** By kind of caller: a path that must match them, besides the entity's scope. */
+  within?: Map<string, Path>;
   /** Here, the path that stands for a field of the source; null if its conditions are left out. Absent on the source. */
   paths?: Map<Field, Path | null>;
 }
@@ -244,6 +248,8 @@ export interface Tally {
   divisor: number;
   /** The id of the list that lends its columns to the rows behind it. */
   drill?: string;
+  /** Fields that those rows show first. */
+  evidence: Field[];
 }
 
 export type Measure = Tally | { kind: 'ratio'; field: Field; of: [Tally, Tally] };
@@ -281,6 +287,8 @@ export interface Page {
   pageSize: number;
   pageSizes: number[];
   rowColor?: Field;
+  /** The columns that name a row. */
+  rowLabel?: string[];
   export?: { mode: 'server' | 'client'; limit: number };
   actions: Action[];
   rowActions: Action[];

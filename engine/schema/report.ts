@@ -2,7 +2,7 @@
 import { compact, map, pick, uniq } from 'lodash-es';
 import { allOf, conjunctsOf, fieldsIn, mapPaths } from './conditions.ts';
 import { labelFieldOf } from './fields.ts';
-import type { Catalog, Condition, Field, List, Measure, Page, Path, Side, Tally } from './model.ts';
+import type { Catalog, Column, Condition, Field, List, Measure, Page, Path, Side, Tally } from './model.ts';
 
 /** The path of a side that stands for this one of the source. */
 export function pathOn({ entity, paths }: Side, [first, ...rest]: Path): Path {
@@ -28,6 +28,11 @@ export function isCount({ kind }: Pick<Measure, 'kind'>): boolean {
   return kind === 'count' || kind === 'distinct';
 }
 
+const columnShowing = (field: Field): Column => ({
+  ...pick(field, 'name', 'title', 'unit', 'width', 'sortable'),
+  field,
+});
+
 /** The rows behind a measure, as a list. Where no page lends its columns, they are the fields that the report reads. */
 export function drillListOf(
   { pages }: Catalog,
@@ -35,14 +40,18 @@ export function drillListOf(
   tally: Tally,
 ): Pick<List, 'columns' | 'sort'> {
   const lender = pages.get(tally.drill ?? '');
-  if (lender) return lender.list;
-  const { side, input, where } = tally;
+  const { side, input, where, evidence } = tally;
   const { entity } = side;
+  if (lender) {
+    const others = lender.list.columns.filter(({ field }) => !evidence.includes(field));
+    const place = others.findIndex(({ field }) => field === entity.label) + 1;
+    return { ...lender.list, columns: others.toSpliced(place, 0, ...evidence.map(columnShowing)) };
+  }
   const carried = [...(report?.groups ?? []).map(fieldBehind), ...map(list.filters, 'field')]
     .filter((field) => side.paths?.get(field) !== null)
     .map((field) => pathOn(side, [field])[0]);
   const fields = uniq(
-    compact([entity.label, ...carried, ...fieldsIn(where), input]).map((field) =>
+    compact([entity.label, ...evidence, ...carried, ...fieldsIn(where), input]).map((field) =>
       labelFieldOf(entity, field),
     ),
   );
@@ -52,7 +61,7 @@ export function drillListOf(
         (field) =>
           field === entity.label || !(field.several || field.type === 'many' || field.type === 'ref'),
       )
-      .map((field) => ({ ...pick(field, 'name', 'title', 'unit', 'width', 'sortable'), field })),
+      .map(columnShowing),
     sort: { field: entity.id, order: 'desc' },
   };
 }

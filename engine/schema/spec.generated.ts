@@ -840,6 +840,7 @@ export interface PageSpec {
      * Takes the entity's retired rows instead of the others.
      */
     retired?: boolean;
+    within?: WithinSpec;
     groupBy?: NamesSpec;
     /**
      * In a report: by date field of groupBy, the stretch of time that makes a row.
@@ -895,6 +896,7 @@ export interface PageSpec {
    * The page sizes on offer.
    */
   pageSizes?: number[];
+  rowLabel?: NamesSpec;
   /**
    * An enum field whose dictionary's colours tint the rows and make the legend.
    */
@@ -925,12 +927,19 @@ export interface PageSpec {
     [k: string]: ActionSpec;
   };
 }
+/**
+ * In a report, by kind of caller: a path that must match the caller too, where the entity's scope is wider than the figure should be.
+ */
+export interface WithinSpec {
+  [k: string]: string;
+}
 export interface SideSpec {
   /**
    * The name of a file under entities/.
    */
   entity: string;
   where?: WhereSpec;
+  within?: WithinSpec;
   /**
    * The source's groups, conditions and filters apply here through the fields of the same names. This gives another path for one, or false to leave its conditions out.
    */
@@ -980,6 +989,7 @@ export interface MeasureSpec {
    */
   of?: string;
   where?: WhereSpec;
+  evidence?: NamesSpec;
   /**
    * For a sum in a larger unit.
    */
@@ -1024,6 +1034,7 @@ export interface ActionSpec {
    * What the user should know first. A toggle asks with it before switching off.
    */
   warning?: string;
+  shows?: NamesSpec;
   /**
    * Also offers an update, a transition or a removal for all ticked rows.
    */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { sortBy } from 'lodash-es';
+import { memoize, sortBy } from 'lodash-es';
 import type { Browser } from 'playwright-core';
 import { captionColumnOf, exportedColumns, exportedRow } from '../schema/export-sheet.ts';
 import type { ListReply } from '../schema/view/views.ts';
@@ -8,17 +8,22 @@ import type { Check, Subject } from './subject.ts';
 
 const squeeze = (text: string | number): string => String(text).replace(/\s+/g, ' ').trim();
 
+/** Pages share a caller's context, and with it the cache: the app's code is then compiled once. */
+const contextIn = memoize((browser: Browser) =>
+  memoize(
+    (origin: string, token?: string) => browser.newContext({ storageState: storageWith(origin, token) }),
+    (...keys) => keys.join(),
+  ),
+);
+
 async function checkScreen(
   browser: Browser,
   { target, page: { id, publicRoute }, view, token }: Subject,
 ): Promise<void> {
   // The last days may have no rows, so a range that starts with them is cleared.
   const unbounded = view.filters.flatMap(({ op, params }) => (op === 'range' ? `${params[0]}=` : []));
-  const context = await browser.newContext({
-    storageState: storageWith(target.origin, token),
-  });
+  const tab = await (await contextIn(browser)(target.origin, token)).newPage();
   try {
-    const tab = await context.newPage();
     const errors: string[] = [];
     tab.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     tab.on('pageerror', (error) => errors.push(error.message));
@@ -63,7 +68,7 @@ async function checkScreen(
     if (view.report?.chart) await tab.locator('.chart canvas').first().waitFor({ timeout: 10_000 });
     assert.deepEqual(errors, [], `the console has errors: ${errors.join('; ')}`);
   } finally {
-    await context.close();
+    await tab.close();
   }
 }
 

@@ -39,8 +39,11 @@ export async function smokeTest(target: Target, page: Page, browser?: Browser): 
   const overHttp = [rowChecks, page.report ? reportChecks : filterChecks, exportChecks, accessChecks].flatMap(
     (checksOf) => checksOf(subject),
   );
-  const results = [loading];
-  for (const check of [...overHttp, ...(browser ? browserChecks(subject, browser) : [])])
-    results.push(await resultOf(check));
-  return results;
+  const inTurn = async (checks: Check[]): Promise<Result[]> => {
+    const results = [];
+    for (const check of checks) results.push(await resultOf(check));
+    return results;
+  };
+  const ran = await Promise.all([inTurn(overHttp), inTurn(browser ? browserChecks(subject, browser) : [])]);
+  return [loading, ...ran.flat()];
 }

@@ -26,6 +26,14 @@ export interface Lock {
   deviceNumber: string | null;
   isLocked: boolean;
   reason: string | null;
+  /** When it was last locked or unlocked. */
+  time: number | null;
+  /** When the device was registered; null if it is none that fills. */
+  since: number | null;
+}
+
+export interface LockChange extends Pick<Lock, 'deviceNumber' | 'isLocked'> {
+  time: number;
 }
 
 const TIMES_A_DAY = 2;
@@ -51,10 +59,20 @@ export function dailyLimitFor(category: number, limits: FillingLimit[]): number 
   );
 }
 
-/** The lock that stops a device. One that gives no known number could be any of them, and so is stopped by any lock. */
+/** The lock that stops a device. One that was not known when another was locked could be that one under a new number. */
 export function lockOn(deviceNumber: string | undefined, locks: Lock[]): Lock | undefined {
-  const isKnown = locks.some((lock) => lock.deviceNumber === deviceNumber);
-  return locks.find(
-    (lock) => lock.isLocked && (!isKnown || lock.deviceNumber === null || lock.deviceNumber === deviceNumber),
+  const own = locks.find((lock) => lock.deviceNumber === deviceNumber);
+  const couldBe = ({ time }: Lock): boolean => (own?.since ?? Infinity) > (time ?? 0);
+  return locks.find((lock) => lock.isLocked && (lock === own || lock.deviceNumber === null || couldBe(lock)));
+}
+
+/** Whether the station or the device was locked at that time. `changes` are the station's, oldest first. */
+export function wasLocked(deviceNumber: string | undefined, time: number, changes: LockChange[]): boolean {
+  // Within one second the lock may have come after the filling, so that second does not count against it.
+  return [null, deviceNumber].some(
+    (subject) =>
+      changes.findLast(
+        (change) => change.deviceNumber === subject && change.time + Number(change.isLocked) <= time,
+      )?.isLocked,
   );
 }

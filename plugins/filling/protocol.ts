@@ -21,6 +21,8 @@ export interface Permit {
   maxPressure: number | null;
   /** Each reason in words, with what it leads to. */
   findings: { reason: Reason; response: Sanction; Message: string }[];
+  /** When the cylinder failed its latest check, at any station; null if it passed or has had none. */
+  failedCheckTime: string | null;
   cylinder:
     | (Pick<Archived, 'spec' | 'tare' | 'byPressure' | 'nextInspectionDate' | 'scrapDate' | 'plateNum'> & {
         mediumName: string;

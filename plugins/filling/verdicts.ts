@@ -114,7 +114,8 @@ function netWeightOf(
 ): number | null {
   const tare = cylinder?.tare || selfWeight;
   const gross = endWeight || (beginWeight && fillingWeight && beginWeight + fillingWeight);
-  return tare && gross ? (thousandths(gross) - thousandths(tare)) / 1000 : null;
+  // A scale that gives the amount put in as the end weight has not weighed the whole.
+  return tare && gross && gross !== fillingWeight ? (thousandths(gross) - thousandths(tare)) / 1000 : null;
 }
 
 function shortfallOf(netWeight: number | null, { presetWeight }: Readings): number | null {

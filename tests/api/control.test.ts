@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { monthOf, shiftMonth } from '../../engine/schema/calendar.ts';
 import { withParams } from '../../engine/schema/url.ts';
 import { useCity } from '../support/city.ts';
-import { csv } from '../support/ledger.ts';
+import { csv, xlsx } from '../support/ledger.ts';
 import { at, checked, filled, fromNow, useScales } from '../support/scale.ts';
 
 const city = useCity();
@@ -210,6 +210,10 @@ describe('locks', () => {
     await unlock('01');
     await done('city', LOCKS, 'lock', { id: (await lockOf(null)).id, reason: '停业整顿' });
     expect(await ask()).toEqual([['locked'], ['locked']]);
+    await scales.fillings([filled(barcode, fromNow(-5)), filled(barcode, fromNow(1))]);
+    expect(
+      (await city.get('district', '/api/data/Regulatory/LockLog', { Event: 'ignored' })).list,
+    ).toMatchObject([{ cylinderBarcode: barcode, deviceNumber: '01' }]);
     await unlock(null);
     expect(await ask()).toEqual([[], []]);
     const { list } = await city.get('district', '/api/data/Regulatory/LockLog', {
@@ -405,11 +409,25 @@ describe('voiding', () => {
     expect(
       (
         await city.post('station', '/api/samr/CylinderFilling/BatchDeleteRecord', {
-          ids: map(rest, 'id'),
+          ids: [(await stored()).id, (await stored()).id],
           voidReason: '误传',
         })
       ).changed,
     ).toBe(2);
+  });
+
+  test('by a station leaves a filling whose verdict a later record has cleared', async () => {
+    const barcode = await scales.register();
+    await scales.fillings(filled(barcode, at('09:00')));
+    await scales.checks(checked(barcode, at('08:00')));
+    const [{ id, rowActions }] = (
+      await city.get('station', '/api/samr/CylinderFilling/fillinglist', {
+        Barcode: barcode,
+        ClearedVerdict: 'noBeforeCheck',
+      })
+    ).list;
+    expect(rowActions).not.toContain('void');
+    expect(await refused('station', FILLINGS, 'void', { id, voidReason: 'x' })).toMatch(/^403/);
   });
 
   test("stops at the station's cut-off date, and a bulk then voids nothing", async () => {
@@ -463,6 +481,76 @@ describe('without a connected scale', () => {
     });
   });
 
+  test('a filling counts once whether its file or its upload comes first, and a typed row hides no other reading', async () => {
+    const barcode = await scales.register();
+    const row = (time) => ({ 气瓶条码: barcode, 开始时间: `2026-03-10 ${time}`, 充后重量: 31 });
+    await scales.fillings(filled(barcode, at('07:00')));
+    expect((await send('filling', ['07:00', '09:00', '11:00'].map(row))).body).toMatchObject({
+      accepted: 2,
+      unchanged: 1,
+    });
+    const results = await scales.fillings([
+      filled(barcode, at('09:00')),
+      filled(barcode, at('11:00'), { endWeight: 33 }),
+    ]);
+    expect(results).toMatchObject([
+      { status: 'duplicate' },
+      { status: 'stored', verdicts: expect.arrayContaining(['overWeight']) },
+    ]);
+    await done('district', FILLINGS, 'void', { id: (await scales.listed(barcode))[0].id, voidReason: 'x' });
+    expect((await send('filling', [row('07:00')])).body.rejected).toMatchObject([
+      { Message: expect.stringContaining('已经作废') },
+    ]);
+  });
+
+  test('a date and times in columns of their own, spelt as people do, are read; the preview tells the verdicts', async () => {
+    const barcode = await scales.register();
+    const row = (充装日期, 开始时间, 结束时间, 总重 = 31) => ({
+      充装日期,
+      钢瓶编号: barcode,
+      开始时间,
+      结束时间,
+      总重,
+    });
+    const rows = [
+      row('2026年4月2日', '下午8:30', '20时35分'),
+      row('2026/4/3', '12:05 AM', ''),
+      row('', '2026-04-04T01:00:00Z', ''),
+      row('', '9:00', ''),
+      row('2026/4/5', '9:00', '', ''),
+    ];
+    const { body } = await send('filling', rows, { dryRun: true });
+    expect(map(body.rows, 'beginTime')).toEqual(
+      ['2026-04-02T20:30', '2026-04-03T00:05', '2026-04-04T09:00'].map(at),
+    );
+    expect(map(body.rejected, 'Message')).toEqual([
+      expect.stringContaining('只有时刻'),
+      expect.stringContaining('至少要有一项'),
+    ]);
+    expect([body.warnings[0].Message, body.ignored]).toEqual(['判定：未做充前检查', undefined]);
+    await send('filling', rows.slice(0, 1));
+    expect(await scales.listed(barcode)).toMatchObject([{ fillingWeight: 14.5, fillingSeconds: 300 }]);
+  });
+
+  test("a workbook's date cell and time cell are joined", async () => {
+    const cells = [
+      ['气瓶条码', '日期', '充装时间', '总重'],
+      ['X', { t: 'n', v: 46114, z: 'yyyy-mm-dd' }, { t: 'n', v: 0.8125, z: 'h:mm' }, 31],
+    ];
+    const body = new FormData();
+    body.set('file', new Blob([xlsx({ Sheet: cells })]), 'records.xlsx');
+    expect(
+      (await city.call('station', '/api/import/filling?dryRun=true', { method: 'POST', body })).body.rows,
+    ).toMatchObject([{ beginTime: at('2026-04-02T19:30') }]);
+  });
+
+  test('a typed check that passes with a failed item is refused', async () => {
+    const { body } = await send('fillingCheck', [
+      { 气瓶条码: 'X', 检查环节: '充前', 检查时间: '2026/4/2 7:55', 是否合格: '是', 无泄漏: '否' },
+    ]);
+    expect(body.rejected).toMatchObject([{ field: 'passed' }]);
+  });
+
   test('a check that is added by hand corrects the filling after it', async () => {
     const cylinderBarcode = await scales.register();
     await scales.fillings(filled(cylinderBarcode, fromNow(5)));
@@ -492,6 +580,9 @@ describe('without a connected scale', () => {
       deliveryUser: '王示民',
       deliveryAddress: '示例街道样板小区1号楼101室',
     };
+    expect(await refused('station', FILLINGS, 'deliver', { ...delivery, deliveryTime: at('08:00') })).toMatch(
+      /^400 配送时间：早于/,
+    );
     await done('station', FILLINGS, 'deliver', delivery);
     expect(await city.row('district', 'GasCylinder/DeliveryList', { id })).toMatchObject({
       deliveryUser: '王****',

@@ -138,18 +138,25 @@ describe('a count opens its rows', () => {
     ]);
   });
 
+  test("with the measure's evidence beside the row's name", async () => {
+    const [row] = (
+      await city.get('city', '/api/samr/CylinderFilling/SpecDifferSummary', { DrillColumn: 'breachCount' })
+    ).list;
+    expect([row.cylinderSpec, row.archiveSpec]).toEqual(['YSP23.5', expect.not.stringMatching(/^YSP23/)]);
+  });
+
   test('a distinct count opens the latest row of each value, and the summary counts a value once', async () => {
     const barcode = await scales.register();
     await scales.fillings([filled(barcode, at('2021-05-02T09:00')), filled(barcode, at('2021-05-01T09:00'))]);
     await scales.fillings(filled(barcode, at('2021-05-03T09:00')), 'S0002');
     const active = (params) =>
-      city.get('city', '/api/samr/CylinderFilling/ActiveCylinderSummarry', {
+      city.get('city', SUMMARY, {
         BeginTimeEnd: '2021-12-31',
         ...params,
       });
     const { list, summary } = await active();
-    expect([list[0].activeCount, list[1].activeCount, summary.activeCount]).toEqual([1, 1, 1]);
-    expect(await active({ DrillRow: list[0].key, DrillColumn: 'activeCount' })).toMatchObject({
+    expect([list[0].cylinderCount, list[1].cylinderCount, summary.cylinderCount]).toEqual([1, 1, 1]);
+    expect(await active({ DrillRow: list[0].key, DrillColumn: 'cylinderCount' })).toMatchObject({
       totalCount: 1,
       list: [{ beginTime: at('2021-05-02T09:00') }],
     });
@@ -201,6 +208,21 @@ describe('entities side by side', () => {
     ]);
   });
 
+  test("a district's shares have the same rows above and below the line", async () => {
+    const [foreign, own] = [await scales.register({}, 'station2'), await scales.register()];
+    await scales.judge(filled(foreign, at('2019-07-01T08:00')));
+    await scales.judge(filled(own, at('2019-07-01T08:00')), 'S0002');
+    const read = (path) =>
+      city.get('district', `/api/samr/CylinderFilling/${path}`, {
+        BeginTimeStart: '2019-07',
+        BeginTimeEnd: '2019-07',
+      });
+    expect(map((await read('summary')).list, 'beforeCount')).toEqual([1, 1]);
+    expect(filter((await read('ActiveCylinderSummarry')).list, 'activeCount')).toMatchObject([
+      { areaName: '朝阳区', activeCount: 1 },
+    ]);
+  });
+
   test.each(['admin', 'city', 'district', 'station'])(
     "%s's summary counts the very rows of their lists",
     async (login) => {
@@ -245,11 +267,11 @@ describe('time', () => {
       ],
     })) {
       // The first is answered from the roll-up, the second from the rows.
-      for (const filter of [{ BeginTimeEnd: '2019-12-31' }, { Barcode: 'NEWYEAR' }]) {
+      for (const filter of [{ BeginTimeEnd: '2019-06-30' }, { Barcode: 'NEWYEAR' }]) {
         const { list } = await read(page, filter);
         expect(list.map(({ beginTime, n }) => [beginTime, n])).toEqual(expected);
         for (const { key, n } of list)
-          expect((await read(page, { DrillRow: key, DrillColumn: 'n' })).list.length).toBe(n);
+          expect((await read(page, { ...filter, DrillRow: key, DrillColumn: 'n' })).list.length).toBe(n);
       }
     }
   });

@@ -2,6 +2,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
+import { map } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../app/assemble.ts';
 import { openEmbedded } from '../../engine/server/database/embedded.ts';
@@ -55,6 +56,14 @@ test('its fillings are listed, counted, and not stored again', async () => {
   expect((await scales.fillings(filled('OLD', at('09:00'), { fillingGuid: 'kept' })))[0].status).toBe(
     'duplicate',
   );
+});
+
+test('its fillings gain no verdict from a record that arrives beside them', async () => {
+  await scales.fillings(filled('OLD', at('2025-01-01T00:10')));
+  expect(map(await scales.listed('OLD', 'admin'), 'verdicts')).toEqual([
+    ['notInUse', 'blacklisted', 'noBeforeCheck'],
+    [],
+  ]);
 });
 
 test('its blacklisted and stopped cylinders are on their pages, with their history, and its station has a lock', async () => {

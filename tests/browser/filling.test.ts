@@ -38,7 +38,13 @@ describe('the desk', () => {
     await type('检查合格');
     await type('充后重量');
     await sees(page, '充后重量：不能为空');
+    await type('充后重量', '14.5');
+    await sees(page, '须大于 16.5');
+    await page.keyboard.press('Control+A');
     await type('充后重量', '31.5');
+    await sees(page, '请再按回车');
+    expect(await scales.listed(barcode)).toEqual([]);
+    await type('充后重量');
     await sees(card, '超量');
     await type('检查合格');
     await focused('气瓶条码');
@@ -64,6 +70,11 @@ describe('the desk', () => {
     expect(await checksOf(leaking)).toMatchObject([
       { passed: false, tightness: false, disposeMethodName: 'isolate' },
     ]);
+
+    await card.click();
+    await page.keyboard.type(`${leaking}\n`);
+    await sees(card, '上次检查不合格');
+    await focused('检查不合格');
   });
 });
 
@@ -73,6 +84,8 @@ test('a station explains an overfill, and its regulator accepts that and voids t
   const act = async (login, path, action, values) => {
     const page = await browser.open(login, `${path}?Barcode=${barcode}`);
     await button(row(page, '超量'), action).click();
+    await sees(dialog(page), `${action}：${barcode} 2026-03-10 09:00:00`);
+    if (action === '采纳') await sees(dialog(page), '秤故障');
     await fillIn(dialog(page), values);
     await button(dialog(page), '提交').click();
     await sees(page, '已保存');

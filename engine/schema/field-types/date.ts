@@ -1,7 +1,8 @@
+import { isNaN } from 'lodash-es';
 import { formatInstant, isDay, isMonth, ZONE } from '../calendar.ts';
 import type { Json, Scalar } from '../json.ts';
-import { BadValue, type FieldType, type ValueKind } from './field-type.ts';
-import { readTypedDate } from './typed-date.ts';
+import { BadValue, cellText, type FieldType, type ValueKind } from './field-type.ts';
+import { readTypedDate, timeAlone } from './typed-date.ts';
 
 const INSTANT = /^(\d{4}-\d\d-\d\d)[T ]((?:[01]\d|2[0-3]):[0-5]\d)(:[0-5]\d)?(?:\.\d+)?(Z|[+-]\d\d:\d\d)?$/;
 
@@ -58,7 +59,12 @@ export const instant: FieldType = {
   width: 164,
   jsonSchema: () => ({ type: 'string' }),
   parse: parseInstant,
-  fromCell: (cell) => parseInstant(readTypedDate(cell)),
+  fromCell(cell) {
+    const value = cellText(cell);
+    if (timeAlone(cell))
+      throw new BadValue('“{value}”只有时刻，请加上日期，或另加一列日期', { value: timeAlone(cell) ?? '' });
+    return parseInstant(INSTANT.test(value) ? value : readTypedDate(cell));
+  },
   fromDatabase: (value) => formatInstant(new Date(value as Date | string)),
   show: cut,
 };

@@ -1,3 +1,4 @@
+import { compact } from 'lodash-es';
 import { isDay, isMonth } from '../calendar.ts';
 import { BadValue, type Cell, cellText } from './field-type.ts';
 
@@ -32,16 +33,40 @@ function partsOf(text: string, value: string): Parts | undefined {
   throw new BadValue('“{value}”分不清哪个是月、哪个是日，请按年-月-日填写', { value });
 }
 
+const TIME =
+  /(?:^|[T\s]+|(?<=[日号]))(?<before>[上下]午)?\s*(?<hour>\d\d?)[:时点](?<minute>\d\d?)(?:[:分](?<second>\d\d?)秒?|分)?\s*(?<after>[ap]m)?$/i;
+
+/** A text without the time of day that ends it, and that time on the 24-hour clock. */
+export function splitTime(text: string): { date: string; time?: string } {
+  const typed = text.normalize('NFKC').trim();
+  const found = TIME.exec(typed);
+  if (!found?.groups) return { date: typed };
+  const { hour = '', minute = '', second, before, after = before } = found.groups;
+  const hours = after && Number(hour) <= 12 ? (Number(hour) % 12) + (/下|p/i.test(after) ? 12 : 0) : hour;
+  return {
+    date: typed.slice(0, found.index),
+    time: compact([String(hours), minute, second])
+      .map((part) => part.padStart(2, '0'))
+      .join(':'),
+  };
+}
+
 /** A date as people type it, as YYYY-MM, YYYY-MM-DD, or the latter with a time. Never a guess. */
 export function readTypedDate(cell: Cell): string {
   const value = cellText(cell);
-  const [, date = '', time] =
-    /^(.*?)(?:[T ](\d\d?:\d\d(?::\d\d)?))?$/s.exec(value.normalize('NFKC').trim()) ?? [];
+  const { date, time } = splitTime(value);
   const { year, month = '', day } = partsOf(date.replace(/\s/g, '').toLowerCase(), value) ?? {};
   const monthNumber = String(MONTH_NAMES.indexOf(month) + 1 || month);
   const spelled = [year, monthNumber.padStart(2, '0'), day?.padStart(2, '0')].filter(Boolean).join('-');
   if (!(isMonth(spelled) || isDay(spelled)) || spelled < EARLIEST) {
     throw new BadValue('“{value}”不是有效的日期，应写作 2024-03 或 2024-03-15', { value });
   }
-  return day && time ? `${spelled} ${time.replace(/^\d:/, '0$&')}` : spelled;
+  return day && time ? `${spelled} ${time}` : spelled;
+}
+
+/** The time of day in a cell that has no date. A spreadsheet puts such a time on its day zero. */
+export function timeAlone(cell: Cell): string | undefined {
+  const { date, time } = splitTime(cellText(cell));
+  if (typeof cell === 'object' && /^(1899-12-30|1904-01-01)$/.test(date)) return time ?? '00:00';
+  return date === '' ? time : undefined;
 }

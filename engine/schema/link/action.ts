@@ -8,6 +8,7 @@ import type { ActionSpec, WriteSpec } from '../spec.generated.ts';
 import { linkStoredField } from './field.ts';
 import { linkActionForm } from './form.ts';
 import type { Linker } from './linker.ts';
+import { linkColumnNames } from './list.ts';
 import { linkValue } from './literal.ts';
 import { linkWhere } from './where.ts';
 
@@ -194,6 +195,7 @@ export function linkActions(
       when,
       shownWhen: shown.length > 0 ? allOf(...shown) : undefined,
       warning: linker.text(spec.warning, at.at('warning')) ?? transition?.warning,
+      shows: linkColumnNames(spec.shows, list, site, at.at('shows')),
       bulk: spec.bulk ?? false,
       hidden: spec.hidden,
       danger: spec.danger ?? transition?.danger ?? kind === 'remove',

@@ -1,4 +1,4 @@
-import { lowerFirst, mapValues, omit, omitBy, pick } from 'lodash-es';
+import { lowerFirst, map, mapValues, omit, omitBy, pick, some } from 'lodash-es';
 import { allOf, inService } from '../conditions.ts';
 import { isDate, typeOf } from '../field-types/index.ts';
 import { attempt, type Site } from '../load/site.ts';
@@ -171,4 +171,18 @@ export function linkList(
     filters,
     sort: sort ?? { field: entity.id, order: 'desc' },
   };
+}
+
+/** Names of a page's columns. One that a patch has removed, or that is broken itself, is no second mistake. */
+export function linkColumnNames(
+  names: string[] | undefined,
+  { columns }: List,
+  page: Site,
+  site: Site,
+): string[] | undefined {
+  return names?.filter(
+    (name) =>
+      some(columns, { name }) ||
+      (!page.at('columns', name).isDeclared && site.expect(name, map(columns, 'name'), 'column')),
+  );
 }

@@ -117,6 +117,12 @@ export function linkMeasure(context: MeasureContext, spec: MeasureSpec, name: st
       kind === 'count' && read !== entity.id ? hasValue : undefined,
     ),
     divisor: spec.divideBy ?? 1,
+    evidence: (spec.evidence ?? []).map((each) => {
+      const field = linker.field(entity, each, site.at('evidence'));
+      return isSingle(field)
+        ? field
+        : site.at('evidence').fail(`"${each}" has several values; a column shows one.`);
+    }),
     drill: spec.drill ? linkDrill(linker, pageId, spec.drill, entity, site.at('drill')) : drill,
   };
 }

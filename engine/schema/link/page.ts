@@ -10,7 +10,7 @@ import { isWrite, linkActions } from './action.ts';
 import type { Endpoints } from './endpoints.ts';
 import { blankEntity, linkKind } from './field.ts';
 import type { Linker } from './linker.ts';
-import { linkList } from './list.ts';
+import { linkColumnNames, linkList } from './list.ts';
 import { linkReport } from './report.ts';
 import { linkWhere } from './where.ts';
 
@@ -69,6 +69,7 @@ function checkKind({ parts }: Linker, { spec, site }: Document<PageSpec>): void 
     'source.groupBy',
     'source.buckets',
     'source.beside',
+    'source.within',
     'source.measures',
     'drill',
     'chart',
@@ -173,6 +174,7 @@ export function linkPage(context: PageContext, document: Document<PageSpec>): Pa
     requireFilter: spec.requireFilter ?? false,
     pageSize,
     pageSizes: sortBy(uniq([...pageSizes, pageSize])),
+    rowLabel: linkColumnNames(spec.rowLabel, list, site, site.at('rowLabel')),
     rowColor: rowColor
       ? attempt(() => linkRowColor(linker, list.entity, rowColor, site.at('rowColor')))
       : undefined,

@@ -21,6 +21,7 @@ import type { PageSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
 import { canSort, linkColumns, linkSort } from './list.ts';
 import { linkDrill, linkMeasure, type MeasureContext } from './measure.ts';
+import { linkWithin } from './scope.ts';
 import { linkSide } from './side.ts';
 import { linkWhere } from './where.ts';
 
@@ -94,7 +95,14 @@ function linkMeasures(
     side,
     drill: drill && linkDrill(linker, pageId, drill, side.entity, owner.at('drill')),
   });
-  const main = withDrill(pick(list, 'entity', 'where'), spec.drill, site);
+  const main = withDrill(
+    {
+      ...pick(list, 'entity', 'where'),
+      within: linkWithin(linker, list.entity, source.within, at.at('within')),
+    },
+    spec.drill,
+    site,
+  );
   const shared = {
     where: linkWhere(linker, list.entity, source.where, at.at('where')),
     groups,

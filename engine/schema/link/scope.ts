@@ -1,7 +1,7 @@
 import { castArray } from 'lodash-es';
 import type { Site } from '../load/site.ts';
 import type { Entity, Field, Path } from '../model.ts';
-import type { EntitySpec } from '../spec.generated.ts';
+import type { EntitySpec, WithinSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
 
 /** In a scope, stands for every kind of caller but the public. */
@@ -43,4 +43,15 @@ export function linkScope(
   return shared
     ? new Map([...Object.keys(linker.parts.callerKinds).map((kind) => [kind, shared] as const), ...scope])
     : scope;
+}
+
+export function linkWithin(
+  linker: Linker,
+  entity: Entity,
+  spec: WithinSpec | undefined,
+  site: Site,
+): Map<string, Path> {
+  return new Map(
+    site.each(spec, (dotted, kind, at) => [kind, linkScopePath(linker, entity, kind, dotted, at)] as const),
+  );
 }

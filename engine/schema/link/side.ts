@@ -16,6 +16,7 @@ import {
 import { carriedTo, fieldBehind, pathOn } from '../report.ts';
 import type { SideSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
+import { linkWithin } from './scope.ts';
 import { linkWhere } from './where.ts';
 
 interface Source {
@@ -68,5 +69,10 @@ export function linkSide(
   }
   const carried = carriedTo({ entity, where: ALWAYS, paths }, where);
   const own = linkWhere(linker, entity, spec.where, site.at('where'));
-  return { entity, paths, where: allOf(inService(entity), carried, own) };
+  return {
+    entity,
+    paths,
+    within: linkWithin(linker, entity, spec.within, site.at('within')),
+    where: allOf(inService(entity), carried, own),
+  };
 }

@@ -31,6 +31,11 @@ export class Site {
     return get(this.layerWith(this.keys)?.json, this.keys) === null;
   }
 
+  /** Whether any file has a word on this place, a null included. */
+  get isDeclared(): boolean {
+    return this.layerWith(this.keys) !== undefined;
+  }
+
   get place(): Pick<Problem, 'file' | 'pointer'> {
     const keys = [...this.keys];
     while (keys.length > 0 && !this.layerWith(keys)) keys.pop();

@@ -123,13 +123,14 @@ export function pageView(page: Page, viewer: Viewer): PageView {
   const { description, requireFilter, pageSize, pageSizes, rowColor, screen, refresh, report } = page;
   const actionViews = (actions: Action[]): ActionView[] =>
     grantedActions(page, actions, viewer).map((action) => {
-      const { name, title, bulk, danger, shownWhen, warning } = action;
+      const { name, title, bulk, danger, shownWhen, warning, shows } = action;
       return {
         ...deedView(page, action, viewer),
         name,
         title: t(title),
         bulk,
         danger,
+        shows,
         warning: warning && t(warning),
         conditional: shownWhen !== undefined,
       };
@@ -142,6 +143,7 @@ export function pageView(page: Page, viewer: Viewer): PageView {
     pageSizes,
     screen,
     refresh,
+    rowLabel: page.rowLabel,
     report: report && reportView(page, report, viewer),
     columns: columnViews(page.list, page, viewer),
     parent: page.isTree ? page.list.entity.parent?.name : undefined,

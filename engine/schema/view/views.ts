@@ -90,6 +90,7 @@ export type ActionView = DeedView & {
   bulk: boolean;
   danger: boolean;
   warning?: string;
+  shows?: string[];
   /** Offered only on rows whose `rowActions` name it. */
   conditional: boolean;
 };
@@ -101,7 +102,17 @@ export interface PageSummary extends Pick<Page, 'id' | 'title' | 'kind'> {
 export interface PageView
   extends
     PageSummary,
-    Pick<Page, 'description' | 'requireFilter' | 'pageSize' | 'pageSizes' | 'export' | 'screen' | 'refresh'> {
+    Pick<
+      Page,
+      | 'description'
+      | 'requireFilter'
+      | 'pageSize'
+      | 'pageSizes'
+      | 'export'
+      | 'screen'
+      | 'refresh'
+      | 'rowLabel'
+    > {
   columns: ColumnView[];
   filters: FilterView[];
   rowColor?: ValueKind & { name: string };

@@ -16,7 +16,7 @@ export function importedFields(entity: Entity, { caller }: Viewer): Field[] {
 export function layoutOf({ columns }: Table, entity: Entity, viewer: Viewer): ImportLayout {
   return {
     columns: columns
-      .filter((column) => !isOrdinal(column))
+      .filter((column) => !isOrdinal(column) && !column.isDay)
       .map(({ index, header, field }) => ({ index, header, field: field?.name })),
     fields: importedFields(entity, viewer).map((field) => {
       const shown = labelFieldOf(entity, field);

@@ -1,5 +1,7 @@
+import { find } from 'lodash-es';
 import { BadValue, type Cell, cellText } from '../../schema/field-types/field-type.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
+import { readTypedDate, timeAlone } from '../../schema/field-types/typed-date.ts';
 import { needsValue } from '../../schema/fields.ts';
 import { formSchema } from '../../schema/form-schema.ts';
 import type { Scalar, Values } from '../../schema/json.ts';
@@ -42,6 +44,11 @@ function readCell(cell: Cell, field: Field): Scalar {
   return type.fromCell?.(cell, field) ?? type.parse(cellText(cell), field);
 }
 
+function dated(cell: Cell, day: Cell | undefined): Cell {
+  const time = timeAlone(cell);
+  return time && day ? `${readTypedDate(day).slice(0, 10)} ${time}` : cell;
+}
+
 /** Gives the function that reads one of the table's rows over `base`. */
 export function lineReader(
   table: Table,
@@ -54,6 +61,7 @@ export function lineReader(
     field,
     required: needsValue(field) && !(issuing && field.issue),
   }));
+  const dayIndex = find(table.columns, 'isDay')?.index ?? -1;
   const validate = validatorOf(formSchema(inputs));
 
   return (line) => {
@@ -67,7 +75,11 @@ export function lineReader(
     for (const { index, field } of columns) {
       const cell = line.cells[index] ?? '';
       try {
-        if (!isBlank(cell, field)) stated[field.name] = readCell(cell, field);
+        if (!isBlank(cell, field))
+          stated[field.name] = readCell(
+            field.type === 'instant' ? dated(cell, line.cells[dayIndex]) : cell,
+            field,
+          );
       } catch (error) {
         if (!(error instanceof BadValue)) throw error;
         problems.push({ field: field.name, message: error.phrase });

@@ -55,7 +55,7 @@ export function importReply(outcome: ImportOutcome, viewer: Viewer, previewRows?
     .filter((draft) => draft.warnings.length > 0)
     .map((draft) => messageOf(draft, draft.warnings, outcome, viewer));
   const ignored = table.columns
-    .filter((column) => !column.field && !isOrdinal(column))
+    .filter((column) => !column.field && !column.isDay && !isOrdinal(column))
     .map(({ header }) => header);
   return {
     accepted: good.length - unchanged.size,

@@ -15,6 +15,8 @@ export interface TableColumn {
   /** A column that has data and no header goes by its letter. */
   header: string;
   field?: Field;
+  /** It gives the day of those cells in its row that have only a time. */
+  isDay?: boolean;
 }
 
 export interface Table {
@@ -70,11 +72,24 @@ function columnOf(header: string, index: number, read: ReadHeader, { mapping }: 
   return { index, header, field: meant };
 }
 
+/** Ledgers often have the date in one column and the times in others. */
+function withDayColumn(columns: TableColumn[], { mapping }: Choices): TableColumn[] {
+  const instants = columns.filter(({ field }) => field?.type === 'instant');
+  const isSpare = (column: TableColumn): boolean =>
+    !column.field || instants.some((other) => other !== column && other.field === column.field);
+  const [day, second] = columns.filter(
+    (column) => /日期$|date$/.test(fold(column.header)) && isSpare(column) && !mapping.get(column.index),
+  );
+  if (instants.length === 0 || !day || second) return columns;
+  return columns.map((column) => (column === day ? { ...day, field: undefined, isDay: true } : column));
+}
+
 export function findTable(sheets: Sheet[], read: ReadHeader, choices: Choices): Table {
   const { sheet, line, titles, below } = findHeader(sheets, read, choices.sheet);
   const widest = sheet.isText ? 0 : below.reduce((most, { cells }) => Math.max(most, cells.length), 0);
-  const all = times(Math.max(titles.length, widest), (index) =>
-    columnOf(titles[index] ?? '', index, read, choices),
+  const all = withDayColumn(
+    times(Math.max(titles.length, widest), (index) => columnOf(titles[index] ?? '', index, read, choices)),
+    choices,
   );
   const lines = below.filter(dataTest(line, all));
   if (lines.length > UPLOAD_LIMITS.rows) throw tooManyRows();

@@ -5,7 +5,7 @@ import type { Condition, Entity, Field, Sort } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import type { Context } from '../platform.ts';
 import { askedBy } from '../row-store.ts';
-import { rollupFor, rowCountIn } from './rollup.ts';
+import { rollupFor } from './rollup.ts';
 import { Source } from './source.ts';
 
 export interface Query {
@@ -68,8 +68,7 @@ export function selectSql(query: Query, context: Context): Fragment {
 export function countSql(query: Query, context: Context): Fragment {
   const totals = query.onePer ? undefined : rollupFor(query, context);
   if (!totals) return sql`select count(*) as count ${rowsFor(query, context).clauses()}`;
-  const { source, where } = scoped(query, context);
-  return sql`select coalesce(sum(${rowCountIn(source)}), 0) as count from ${source.from(totals)} where ${where}`;
+  return sql`select coalesce(row_count, 0) as count from ${totals} totals`;
 }
 
 export function selectAll(fields: Field[]): Query['select'] {

@@ -1,24 +1,24 @@
 /** Answers counts and sums from an entity's roll-up, where that gives the same result as its rows. */
 import { sql } from 'kysely';
-import { compact, difference, map, max, min, reject } from 'lodash-es';
+import { compact, difference, map, max, min, reject, uniq } from 'lodash-es';
 import { spanOf, ZONE } from '../../schema/calendar.ts';
 import { allOf, conjunctsOf } from '../../schema/conditions.ts';
-import type { Condition, Field, Path } from '../../schema/model.ts';
+import type { Bucket, Condition, Entity, Field, Path } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import { rollupTableOf } from '../database/rollup-tables.ts';
 import { columnOf } from '../database/tables.ts';
 import type { Context } from '../platform.ts';
-import { spanFor } from './comparison.ts';
+import { bound, spanFor } from './comparison.ts';
 import { type Query, scoped } from './query.ts';
-import type { Source } from './source.ts';
+import { Source } from './source.ts';
 
 /** What a query reads besides its conditions. */
 interface Reading {
   conditions?: Condition[];
   values?: Path[];
   sums?: Field[];
-  /** Whether it tells the days of the roll-up's time apart. Months and years need not be named. */
-  byDay?: boolean;
+  /** The shortest stretch of the roll-up's time that it tells apart. */
+  period?: Bucket;
 }
 
 const MIDNIGHT = `T00:00:00${ZONE}`;
@@ -41,42 +41,52 @@ function edgeOf(
 function monthsWithin(from: string | undefined, until: string | undefined): [string, string] | undefined {
   const first = from && spanOf(from.slice(0, 7))[from.slice(8, 10) === '01' ? 'from' : 'until'];
   const after = until && spanOf(until.slice(0, 7)).from;
-  return first && after && first >= after ? undefined : [first ?? '-infinity', after ?? 'infinity'];
+  return first && after && first >= after
+    ? undefined
+    : [first ?? '1000-01-01T00:00:00Z', after ?? '9999-01-01T00:00:00Z'];
+}
+
+/** Whole months are read from the monthly totals, and the days at either end from the daily ones. */
+function periodsOf(entity: Entity, time: Field, months: [string, string] | undefined): Fragment {
+  const column = sql.id(columnOf(time));
+  const [first, after] = (months ?? []).map((edge) => bound(edge, time));
+  const spans = months
+    ? sql`span = 'day' and ${column} < ${first} or span = 'day' and ${column} >= ${after}
+        or span = 'month' and ${column} >= ${first} and ${column} < ${after}`
+    : sql`span = 'day'`;
+  return sql`(select * from ${sql.id(rollupTableOf(entity))} where row_count <> 0 and (${spans}))`;
 }
 
 /**
- * The totals to read in place of the query's table; undefined if it reads what they do not keep. They have the
- * table's column names, and as their time the start of their day or month, so that the same conditions apply to them.
+ * The query's rows within the caller's scope, as totals that are kept apart only by what is still to be read of them.
+ * Undefined if it reads what the roll-up does not keep. That has the table's column names, and as its time the start
+ * of a day or a month, so the same conditions apply to it.
  */
 export function rollupFor(
-  { entity, where }: Pick<Query, 'entity' | 'where'>,
+  query: Pick<Query, 'entity' | 'where'>,
   context: Context,
-  { conditions = [], values = [], sums = [], byDay = false }: Reading = {},
+  { conditions = [], values = [], sums = [], period }: Reading = {},
 ): Fragment | undefined {
+  const { entity } = query;
   const { rollup } = entity;
   if (!rollup || difference(sums, rollup.sums).length > 0) return undefined;
-  const parts = conjunctsOf(where).map((part) => ({ part, edge: edgeOf(part, rollup.time, context) }));
-  const { source } = scoped(
-    { entity, where: allOf(...map(reject(parts, 'edge'), 'part'), ...conditions) },
-    context,
-  );
-  for (const path of values) source.value(path);
-  if (difference([...source.touched], rollup.by).length > 0) return undefined;
+  const parts = conjunctsOf(query.where).map((part) => ({ part, edge: edgeOf(part, rollup.time, context) }));
+  const narrowing = scoped({ entity, where: allOf(...map(reject(parts, 'edge'), 'part')) }, context).source;
+  const reading = new Source(entity, context);
+  reading.condition(allOf(...conditions));
+  for (const path of values) reading.value(path);
+  if (difference([...narrowing.touched, ...reading.touched], rollup.by).length > 0) return undefined;
 
   const edges = compact(map(parts, 'edge'));
-  const months = byDay ? undefined : monthsWithin(max(map(edges, 'from')), min(map(edges, 'until')));
-  const time = sql.id(columnOf(rollup.time));
-  const totals = (span: string, within: Fragment): Fragment =>
-    sql`select * from ${sql.id(rollupTableOf(entity))} where span = ${sql.lit(span)} and row_count <> 0 and ${within}`;
-  if (!months) return sql`(${totals('day', sql`true`)})`;
-  const [first, after] = months.map((edge) => sql`${edge}::text::timestamptz`);
-  return sql`(
-    ${totals('day', sql`${time} < ${first}`)}
-    union all ${totals('month', sql`${time} >= ${first} and ${time} < ${after}`)}
-    union all ${totals('day', sql`${time} >= ${after}`)})`;
-}
-
-/** In a source that reads totals: how many rows each stands for. */
-export function rowCountIn({ alias }: Source): Fragment {
-  return sql.id(alias, 'row_count');
+  const months =
+    period === 'day' ? undefined : monthsWithin(max(map(edges, 'from')), min(map(edges, 'until')));
+  const { source, where } = scoped(query, context);
+  const keys = [...reading.touched, ...(period ? [rollup.time] : [])].map((field) => source.value([field]));
+  const amounts = ['row_count', ...uniq(sums).map(columnOf)].map(
+    (name) => sql`sum(${sql.id(source.alias, name)}) as ${sql.id(name)}`,
+  );
+  // Materialized, it is not handed to a parallel worker, which would take longer to start than to read it.
+  return sql`(with totals as materialized (
+    select ${sql.join([...keys, ...amounts])} from ${source.from(periodsOf(entity, rollup.time, months))} where ${where}
+    group by ${keys.length > 0 ? sql.join(keys) : sql`()`}) select * from totals)`;
 }

@@ -6,7 +6,6 @@ import type { Aggregate, Field, Measure, Tally } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import type { Context } from '../platform.ts';
 import { daySql } from '../query/comparison.ts';
-import { rowCountIn } from '../query/rollup.ts';
 import type { Source } from '../query/source.ts';
 
 interface AggregateSql {
@@ -33,7 +32,7 @@ export const AGGREGATES: Record<Aggregate, AggregateSql> = {
 export function tallySql(tally: Tally, source: Source, { now }: Context, isRolledUp = false): Fragment {
   const { kind, input, where, divisor, field } = tally;
   const plain = AGGREGATES[kind].over(input ? source.value([input]) : sql`*`, input ?? field);
-  const aggregate = isRolledUp && kind === 'count' ? sql`sum(${rowCountIn(source)})` : plain;
+  const aggregate = isRolledUp && kind === 'count' ? sql`sum(${sql.id(source.alias, 'row_count')})` : plain;
   const filtered = sql`${aggregate} filter (where ${source.condition(where)})`;
   if (kind === 'daysSince') return sql`(${dayOf(now)}::date - ${filtered})`;
   return isNumber(field) ? sql`(${filtered})::numeric / ${sql.lit(divisor)}` : filtered;

@@ -10,7 +10,7 @@ import type { Context } from '../platform.ts';
 import { bound } from '../query/comparison.ts';
 import { scoped } from '../query/query.ts';
 import { rollupFor } from '../query/rollup.ts';
-import type { Source } from '../query/source.ts';
+import { Source } from '../query/source.ts';
 import { AGGREGATES, tallySql } from './aggregates.ts';
 import { type ReportQuery, rowsOfSide } from './report-query.ts';
 
@@ -38,11 +38,11 @@ function totalsFor(
     groupsOn(side, report.groups),
     ([first]) => first?.origin.kind === 'bucket' && first.origin.of === side.entity.rollup?.time,
   );
-  return rollupFor(rowsOfSide(side, filters), context, {
+  return rollupFor(rowsOfSide(side, filters, context.caller), context, {
     conditions: map(tallies, 'where'),
     values,
     sums: compact(map(tallies, 'input')),
-    byDay: periods.some(([first]) => first?.type === 'day'),
+    period: periods[0] && (periods[0][0]?.type === 'day' ? 'day' : 'month'),
   });
 }
 
@@ -66,7 +66,9 @@ function partOf(
   totals: Fragment | undefined,
   context: Context,
 ): Part {
-  const { source, where } = scoped(rowsOfSide(side, query.filters), context);
+  const { source, where } = totals
+    ? { source: new Source(side.entity, context), where: sql`true` }
+    : scoped(rowsOfSide(side, query.filters, context.caller), context);
   const keys = keysOn(source, side, query.report.groups);
   return {
     tallies,
@@ -96,7 +98,7 @@ export function pairsSql(
   { side, where: own, input }: Tally,
   context: Context,
 ): Fragment {
-  const { entity, where: all } = rowsOfSide(side, filters);
+  const { entity, where: all } = rowsOfSide(side, filters, context.caller);
   const { source, where } = scoped({ entity, where: allOf(all, own) }, context);
   const cells = [...keysOn(source, side, report.groups), sql`${source.value(compact([input]))} as "@value"`];
   return sql`select distinct ${sql.join(cells)} from ${source.from()} where ${where}`;

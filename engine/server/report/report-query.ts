@@ -1,7 +1,8 @@
 /** From a report and a call's parameters to what is asked of it: its rows, or the rows behind one cell. */
 
 import { attempt, isObjectLike, map } from 'lodash-es';
-import { canSee, narrow } from '../../schema/access.ts';
+import { canSee, narrow, withinReach } from '../../schema/access.ts';
+import type { Caller } from '../../schema/caller.ts';
 import { allOf } from '../../schema/conditions.ts';
 import { parseOperand } from '../../schema/field-types/index.ts';
 import type { Scalar } from '../../schema/json.ts';
@@ -23,8 +24,12 @@ export interface ReportQuery {
 }
 
 /** The rows of one side that the report takes in. Its cells and their drills both start here. */
-export function rowsOfSide(side: Side, filters: Condition): Pick<Query, 'entity' | 'where'> {
-  return { entity: side.entity, where: allOf(side.where, carriedTo(side, filters)) };
+export function rowsOfSide(side: Side, filters: Condition, caller: Caller): Pick<Query, 'entity' | 'where'> {
+  const path = side.within?.get(caller.kind);
+  return {
+    entity: side.entity,
+    where: allOf(side.where, carriedTo(side, filters), path && withinReach([path], caller)),
+  };
 }
 
 /** `list` has been narrowed to what the caller may see. */
@@ -96,6 +101,7 @@ export function drillQuery({ catalog, caller }: Context, page: Page, tally: Tall
   const { entity, where } = rowsOfSide(
     side,
     allOf(...filterConditions(filters, params), key ? inRow(key, groups) : undefined),
+    caller,
   );
   const lent = drillListOf(catalog, page, tally);
   const columns = lent.columns.filter(({ field }) => canSee(field, caller));

@@ -24,7 +24,7 @@ function widthOf(form: FormView | undefined): number | undefined {
 }
 
 export default function FormDialog(props: WriteProps): ReactNode {
-  const { action, ids, isBulk, preset = NO_PRESET, onClose } = props;
+  const { action, ids, isBulk, preset = NO_PRESET, facts, onClose } = props;
   const api = useApi();
   const url = withParams(action.formUrl ?? '', { Id: isBulk ? undefined : ids[0] });
   const load = useCallback(async () => {
@@ -49,6 +49,12 @@ export default function FormDialog(props: WriteProps): ReactNode {
       <Failure error={loadError} retry={reload} />
       <Failure error={error} />
       {action.warning && <Alert className="notice" type="warning" showIcon message={action.warning} />}
+      {facts?.map(({ title: name, text }) => (
+        <p key={name} className="fact">
+          <span className="muted">{name}</span>
+          {text}
+        </p>
+      ))}
       {data?.form.notes.map((note) => (
         <Alert key={note} className="notice" type="info" showIcon message={note} />
       ))}

@@ -8,7 +8,7 @@ import type { DialogProps, Started } from '../list/ActionDialog.tsx';
 import { useOnceAtATime } from '../useOnceAtATime.ts';
 import { Secrets } from './Secrets.tsx';
 
-export interface WriteProps extends DialogProps, Pick<Started, 'label' | 'preset'> {
+export interface WriteProps extends DialogProps, Pick<Started, 'label' | 'preset' | 'facts'> {
   action: Extract<ActionView, { method: string }>;
   ids: number[];
   isBulk: boolean;

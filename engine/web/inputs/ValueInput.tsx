@@ -1,4 +1,5 @@
 import { AutoComplete, Checkbox, Input, Select } from 'antd';
+import { map, uniq } from 'lodash-es';
 import type { ComponentType, ReactNode } from 'react';
 import type { InputView } from '../../schema/view/views.ts';
 import { ChoiceInput } from './ChoiceInput.tsx';
@@ -27,7 +28,7 @@ function TextInput({ id, input, value, onChange, disabled }: InputProps): ReactN
 }
 
 function SuggestingInput({ id, input, value, onChange, disabled }: InputProps): ReactNode {
-  const options = useChoices(input).choices.map(({ label }) => ({ value: label }));
+  const options = uniq(map(useChoices(input).choices, 'label')).map((label) => ({ value: label }));
   return (
     <AutoComplete
       id={id}

@@ -14,6 +14,8 @@ export interface Started {
   isBulk?: boolean;
   /** Names the one row. */
   label?: string;
+  /** What the form shows of that row. */
+  facts?: { title: string; text: string }[];
   /** What a new row starts with, by field. */
   preset?: Record<string, string>;
 }

@@ -49,7 +49,7 @@ export function FilterField(props: Props): ReactNode {
   const isRange = filter.op === 'range';
   const ends = [t('{title}（起）', { title: filter.title }), t('{title}（止）', { title: filter.title })];
   return (
-    <div className={`filter filter-${isRange ? 'range' : filter.type}`}>
+    <div className={`filter of-${isRange ? 'range' : filter.type}`}>
       <label htmlFor={`${id}0`}>{filter.title}</label>
       {filter.params.map((param, end) => (
         <div key={param} className="value-input">

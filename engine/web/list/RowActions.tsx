@@ -1,6 +1,7 @@
 import { Button, Dropdown } from 'antd';
-import { mapValues } from 'lodash-es';
+import { compact, find, map, mapValues } from 'lodash-es';
 import type { ReactNode } from 'react';
+import { showValue } from '../../schema/field-types/index.ts';
 import type { Row } from '../../schema/json.ts';
 import { fillPlaceholders } from '../../schema/protocol.ts';
 import type { ActionView, PageView } from '../../schema/view/views.ts';
@@ -14,8 +15,17 @@ export function isOffered({ name, conditional }: ActionView, row: Row): boolean 
   return !conditional || (Array.isArray(row.rowActions) && row.rowActions.includes(name));
 }
 
-/** What to call a row when asking about it: the first text that it shows. */
-export function labelOf({ columns }: PageView, row: Row): string {
+/** These columns of a row, as far as they have values. */
+function factsOf({ columns }: PageView, row: Row, names: string[] = []): { title: string; text: string }[] {
+  return compact(names.map((name) => find(columns, { name })))
+    .map((column) => ({ title: column.title, text: String(showValue(row[column.name], column)) }))
+    .filter(({ text }) => text !== '');
+}
+
+/** What to call a row when asking about it: what the page says, or else the first text that it shows. */
+export function labelOf(page: PageView, row: Row): string {
+  const { columns, rowLabel } = page;
+  if (rowLabel) return map(factsOf(page, row, rowLabel), 'text').join(' ');
   const [first] = columns.filter(({ type, display }) => display && (type === 'text' || type === 'code'));
   return String(row[first?.name ?? ''] ?? '');
 }
@@ -49,7 +59,7 @@ export function RowActions({
   const run = (action: ActionView): void =>
     action.kind === 'link'
       ? void window.open(hrefOf(action.address), '_blank', 'noreferrer')
-      : start({ action, ids: [row.id], label: labelOf(page, row) });
+      : start({ action, ids: [row.id], label: labelOf(page, row), facts: factsOf(page, row, action.shows) });
   const items = inMenu.map((action) => ({
     key: action.name,
     label: action.title,

@@ -9,7 +9,14 @@ import { UserBox } from './UserBox.tsx';
 import './shell.css';
 
 function linkTo({ name, title }: MenuNode, target = name): { key: string; label: ReactNode } {
-  return { key: name, label: <Link to={`/${target}`}>{title}</Link> };
+  return {
+    key: name,
+    label: (
+      <Link to={`/${target}`} title={title}>
+        {title}
+      </Link>
+    ),
+  };
 }
 
 /** Groups along the top, the open group's sections and pages down the side. */

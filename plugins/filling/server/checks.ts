@@ -3,15 +3,18 @@ import { map, uniq } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { named } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
+import { phrase } from '../../../engine/schema/phrase.ts';
 import type { Sql } from '../../../engine/server/database/database.ts';
 import type { Context } from '../../../engine/server/platform.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
 import { insertRows } from '../../../engine/server/write/store.ts';
 import { Facts } from './facts.ts';
-import { correctAround, type Correction } from './judge.ts';
+import { correctAround, type Correction, takeFillingTurn } from './judge.ts';
 import { admitTyped, CHECK } from './records.ts';
 
 const ITEMS = ['appearance', 'marking', 'valve', 'tightness'];
+
+const isFaultless = (values: Values): boolean => ITEMS.every((item) => values[item] !== false);
 
 async function completeChecks(db: Sql, checks: Values[]): Promise<void> {
   if (checks.length === 0) return;
@@ -29,11 +32,12 @@ async function completeChecks(db: Sql, checks: Values[]): Promise<void> {
   for (const values of checks) {
     const { divisionCode, stationType } = facts.station(Number(values.stationId));
     const cylinder = facts.cylinderAt(String(values.cylinderBarcode), Infinity);
-    const passed = values.passed && ITEMS.every((item) => values[item] !== false);
+    const passed = values.passed && isFaultless(values);
     Object.assign(values, {
       divisionCode,
       passed,
       cylinderId: cylinder?.id,
+      ownerDivisionCode: cylinder?.divisionCode,
       category: cylinder?.category ?? stationType,
     });
   }
@@ -43,13 +47,20 @@ const clearsAFilling = ({ stage, passed }: Values): boolean => stage === 'before
 
 /** Stores checks that are known to be new, and corrects the fillings that were uploaded ahead of them. */
 export async function storeChecks(context: Context, checks: Values[]): Promise<Correction[]> {
+  await takeFillingTurn(context.db);
   await completeChecks(context.db, checks);
   await insertRows(context.db, named(context.catalog.entities, CHECK.entity), checks);
   return correctAround(context, checks.filter(clearsAFilling));
 }
 
 export const checkRule: SaveRule = async (drafts, writing) => {
-  for (const { values } of drafts) values.time ??= formatInstant(writing.now);
+  for (const { values, problems } of drafts) {
+    values.time ??= formatInstant(writing.now);
+    if (values.passed && !isFaultless(values))
+      problems.push({ field: 'passed', message: phrase('有一项不合格即为不合格') });
+  }
+  // Before any total is touched, as everybody does who takes this turn.
+  if (writing.db.isTransaction) await takeFillingTurn(writing.db);
   await completeChecks(writing.db, map(await admitTyped(writing, CHECK, drafts), 'values'));
 };
 

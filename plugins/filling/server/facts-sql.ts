@@ -2,9 +2,9 @@
  * What the rules need to know, read in one statement. These look-ups go past the caller's scope: a station must
  * learn that another's cylinder is unsafe. Only verdicts and the archive's public fields leave the server.
  */
-import type { FillingLimit, Lock, LockRule } from '../controls.ts';
+import type { FillingLimit, Lock, LockChange, LockRule } from '../controls.ts';
 import type { Clearance, Link } from '../sequence.ts';
-import type { Archived } from '../verdicts.ts';
+import type { Archived, Verdict } from '../verdicts.ts';
 
 /** A state that held until then; null for the present one. Times are in milliseconds. */
 export interface Past {
@@ -27,6 +27,7 @@ export interface StoredLink extends Link {
   id: number;
   barcode: string;
   state: string;
+  clearedVerdicts: Verdict[] | null;
   isTopUp: boolean;
   dayCount: number | null;
   previousBegin: number | null;
@@ -53,7 +54,9 @@ export interface Found {
   media: { id: number; name: string; otherNames: string | null; byPressure: boolean }[];
   links: StoredLink[];
   clearances: (Clearance & { barcode: string })[];
+  failedChecks: { barcode: string; time: number }[];
   locks: Lock[];
+  lockChanges: (LockChange & { stationId: number })[];
 }
 
 const ms = (column: string): string => `date_part('epoch', ${column}) * 1000`;
@@ -95,7 +98,7 @@ const pastCylinders = `
 
 const links = `
   select filling.id, barcode, station_id as "stationId", filling_guid as guid, ${ms('begin_time')} as begin, ${ms('end_time')} as end,
-    daily_limit as "dailyLimit", verdicts, state, is_top_up as "isTopUp", day_count as "dayCount", ${ms('previous_time')} as "previousBegin",
+    daily_limit as "dailyLimit", verdicts, cleared_verdicts as "clearedVerdicts", state, is_top_up as "isTopUp", day_count as "dayCount", ${ms('previous_time')} as "previousBegin",
     previous_weight as "previousWeight", previous_end_weight as "previousEndWeight", filling_weight as "fillingWeight", end_weight as "endWeight"
   from asked join filling on cylinder_barcode = barcode and begin_time >= ${instant('since')} and begin_time < ${instant('until')}
   where state <> 'voided'`;
@@ -105,14 +108,35 @@ const clearances = `
   from asked join filling_check on cylinder_barcode = barcode and time >= ${instant('since')} and time < ${instant('until')}
   where stage = 'before' and passed`;
 
+/** The latest check of each cylinder, if it failed. */
+const failedChecks = `
+  select barcode, ${ms('time')} as time from asked, lateral (
+    select time, passed from filling_check where cylinder_barcode = barcode order by time desc, id desc limit 1) latest
+  where not passed`;
+
 const media = `select id, medium_name as name, other_names as "otherNames", by_pressure as "byPressure" from medium`;
 
 const locks = `
-  select device_number as "deviceNumber", state = 'locked' as "isLocked", reason
+  select device_number as "deviceNumber", state = 'locked' as "isLocked", reason, ${ms('time')} as time,
+    case when kind in ('scale', 'dispenser', 'manifold') then ${ms('record_time')} end as since
   from asked_station join device_lock on station_id = asked_station.id left join device on device.id = device_id
   order by device_id nulls first`;
 
-const LISTS = { stations, cylinders, pastCylinders, media, links, clearances, locks };
+const lockChanges = `
+  select station_id as "stationId", device_number as "deviceNumber", event = 'locked' as "isLocked", ${ms('time')} as time
+  from asked_station join lock_event on station_id = asked_station.id where event in ('locked', 'open') order by time, lock_event.id`;
+
+const LISTS = {
+  stations,
+  cylinders,
+  pastCylinders,
+  media,
+  links,
+  clearances,
+  failedChecks,
+  locks,
+  lockChanges,
+};
 
 /** Its parameters are the stretches' barcodes, starts and ends, and the stations' ids: one of each, or lists. */
 export function factsSql(wanted: (keyof Found)[], isOne: boolean): string {

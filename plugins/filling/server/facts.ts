@@ -1,9 +1,9 @@
 /** Answers the rules' questions from what one statement has found. */
 import { CompiledQuery } from 'kysely';
-import { compact, find, map, min } from 'lodash-es';
+import { compact, filter, find, map, min } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
 import { preparedRows, type Sql } from '../../../engine/server/database/database.ts';
-import type { Lock } from '../controls.ts';
+import type { Lock, LockChange } from '../controls.ts';
 import type { Clearance } from '../sequence.ts';
 import type { Archived, Circumstances } from '../verdicts.ts';
 import {
@@ -60,6 +60,15 @@ export class Facts {
         )
       : (await db.executeQuery<Partial<Found>>(CompiledQuery.raw(text, lists))).rows;
     return new Facts(found);
+  }
+
+  /** When the cylinder failed its latest check; undefined if it did not. */
+  failedCheckOf(barcode: string): number | undefined {
+    return find(this.found.failedChecks, { barcode })?.time;
+  }
+
+  lockChangesAt(stationId: number): LockChange[] {
+    return filter(this.found.lockChanges, { stationId });
   }
 
   station(id: number): StationFacts {

@@ -10,7 +10,13 @@ import { rowsOf, takeTurn } from '../../../engine/server/database/database.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
 import type { Context } from '../../../engine/server/platform.ts';
 import { type Draft, isSound } from '../../../engine/server/write/draft.ts';
-import { defaultsOf, insertRows, storedRow, updateRows } from '../../../engine/server/write/store.ts';
+import {
+  defaultsOf,
+  insertRows,
+  stampsOf,
+  storedRow,
+  updateRows,
+} from '../../../engine/server/write/store.ts';
 import type { UploadReply } from '../protocol.ts';
 import { recordReader, refusalOf } from './device-records.ts';
 import { lockStateOf } from './locks.ts';
@@ -38,6 +44,7 @@ export function receiveHeartbeats(
     );
     const blank = {
       ...defaultsOf(entity),
+      ...stampsOf(entity, context, 'create'),
       stationId,
       ...(station?.stationType === VEHICLE_STATION && { kind: 'dispenser' }),
     };

@@ -1,5 +1,5 @@
 /** Gives new fillings their verdicts, and keeps those of the stored ones true as records arrive around them. */
-import { difference, isEqual, map, round, uniq } from 'lodash-es';
+import { difference, isEqual, map, round, union, uniq } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { named } from '../../../engine/schema/fields.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
@@ -34,6 +34,7 @@ type AnyLink = StoredLink | (Link & Pick<StoredLink, 'fillingWeight' | 'endWeigh
 
 const CORRECTED = [
   'verdicts',
+  'clearedVerdicts',
   'isTopUp',
   'dayCount',
   'previousTime',
@@ -64,6 +65,8 @@ function valuesOf({ verdicts, follows, dayCount }: Standing<AnyLink>): Values & 
 }
 
 function correctionOf(before: StoredLink, standing: Standing<AnyLink>): Correction | [] {
+  // A filling from before there were verdicts was never judged, and had no way to record its check.
+  if (before.dayCount === null && !before.isTopUp) return [];
   const { verdicts, dayCount, follows } = standing;
   const is = [
     verdicts,
@@ -84,9 +87,15 @@ function correctionOf(before: StoredLink, standing: Standing<AnyLink>): Correcti
     return [];
   // An explanation that was accepted did not speak of a verdict that comes after it.
   const isReopened = before.state === 'accepted' && difference(verdicts, before.verdicts).length > 0;
+  const clearedVerdicts = difference(union(before.clearedVerdicts, before.verdicts), verdicts);
   return {
     before,
-    values: { ...valuesOf(standing), id: before.id, state: isReopened ? 'recorded' : before.state },
+    values: {
+      ...valuesOf(standing),
+      clearedVerdicts,
+      id: before.id,
+      state: isReopened ? 'recorded' : before.state,
+    },
   };
 }
 
@@ -122,6 +131,8 @@ function judgeOne(values: Values, { barcode, time: begin }: Moment, facts: Facts
   derive(values, begin, end);
   const readings = values as Readings;
   const judgement = judgeAlone(circumstances, readings);
+  // With no weight from before, the cylinder is taken to have been empty.
+  if (!readings.beginWeight && Number(judgement.netWeight) > 0) values.fillingWeight ||= judgement.netWeight;
   const dailyLimit = cylinder ? dailyLimitFor(cylinder.category, station.limits) : null;
   Object.assign(values, judgement, {
     dailyLimit,
@@ -161,7 +172,7 @@ export async function judgeFillings(
   const stationIds = uniq(fillings.map(({ stationId }) => Number(stationId)));
   const facts = await Facts.read(
     db,
-    ['stations', 'cylinders', 'pastCylinders', 'media', 'links', 'clearances'],
+    ['stations', 'cylinders', 'pastCylinders', 'media', 'links', 'clearances', 'lockChanges'],
     reaches,
     stationIds,
   );

@@ -1,6 +1,6 @@
 /** Locks on stations and their devices, and the record of every refusal, lock and unlock. */
 import { sql } from 'kysely';
-import { map, pick, uniqBy } from 'lodash-es';
+import { map, memoize, pick, uniqBy } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { named } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
@@ -8,7 +8,7 @@ import { rowsOf } from '../../../engine/server/database/database.ts';
 import type { Context } from '../../../engine/server/platform.ts';
 import type { Effect } from '../../../engine/server/plugin.ts';
 import { insertRows, stampsOf } from '../../../engine/server/write/store.ts';
-import { lockOn, responseTo } from '../controls.ts';
+import { lockOn, responseTo, wasLocked } from '../controls.ts';
 import type { LockState, Reason } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';
 import { Facts } from './facts.ts';
@@ -49,21 +49,28 @@ export async function lockByRule(context: Context, incident: Incident): Promise<
     ]);
 }
 
-/** Locks whatever made a filling with a verdict that the rules answer with a lock. */
-export async function lockForBreaches(context: Context, fillings: Values[], facts: Facts): Promise<void> {
-  const incidents = fillings.flatMap((filling): Incident | [] => {
-    const found = filling.verdicts as Verdict[];
-    const stationId = Number(filling.stationId);
-    const verdicts = found.filter(
+/** Records the fillings that were made in spite of a lock, and locks whatever made one that the rules answer with a lock. */
+export async function enforceLocks(context: Context, fillings: Values[], facts: Facts): Promise<void> {
+  const [ignored, breaches]: [Values[], Incident[]] = [[], []];
+  const changesAt = memoize((stationId: number) => facts.lockChangesAt(stationId));
+  for (const { stationId: id, balance, cylinderBarcode, beginTime, verdicts: found } of fillings) {
+    const [stationId, verdicts] = [Number(id), found as Verdict[]];
+    const incident = {
+      stationId,
+      deviceNumber: (balance ?? undefined) as string | undefined,
+      cylinderBarcode: String(cylinderBarcode),
+      verdicts,
+    };
+    if (wasLocked(incident.deviceNumber, Date.parse(String(beginTime)), changesAt(stationId)))
+      ignored.push({ ...incident, event: 'ignored', time: beginTime });
+    const locking = verdicts.filter(
       (verdict) => responseTo(verdict, facts.station(stationId).rules) === 'lock',
     );
-    const deviceNumber = (filling.balance ?? undefined) as string | undefined;
-    return verdicts.length > 0
-      ? { stationId, deviceNumber, cylinderBarcode: String(filling.cylinderBarcode), verdicts }
-      : [];
-  });
-  for (const incident of uniqBy(incidents, ({ stationId, deviceNumber }) => `${stationId} ${deviceNumber}`))
-    await lockByRule(context, incident);
+    if (locking.length > 0) breaches.push({ ...incident, verdicts: locking });
+  }
+  await logLockEvents(context, ignored);
+  for (const breach of uniqBy(breaches, ({ stationId, deviceNumber }) => `${stationId} ${deviceNumber}`))
+    await lockByRule(context, breach);
 }
 
 export const logLockChange: Effect = async (rows, writing) => {

@@ -1,5 +1,6 @@
 /** Whether a station may fill a cylinder now. It judges the filling that would begin, by the rules that judge a record. */
 import { filter, map, pick } from 'lodash-es';
+import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { showValue } from '../../../engine/schema/field-types/index.ts';
 import { named } from '../../../engine/schema/fields.ts';
 import { atomically } from '../../../engine/server/audit-log.ts';
@@ -67,7 +68,7 @@ export async function permitFor(context: Context, request: PermitRequest): Promi
   const stretch = { barcode, since: reachOf([now]).since, until: now + UPLOAD.minutesAhead * 60_000 };
   const facts = await Facts.read(
     db,
-    ['stations', 'cylinders', 'media', 'links', 'clearances', 'locks'],
+    ['stations', 'cylinders', 'media', 'links', 'clearances', 'failedChecks', 'locks'],
     [stretch],
     [stationId],
   );
@@ -87,12 +88,14 @@ export async function permitFor(context: Context, request: PermitRequest): Promi
       response: 'refuse',
       Message: t('{title}：{message}', { title: titleOf('locked'), message: t(lock.reason ?? '') }),
     });
+  const failedCheck = facts.failedCheckOf(barcode);
   const permit: Permit = {
     allowed: findings.every(({ response }) => response === 'warn'),
     reasons: map(findings, 'reason'),
     maxWeight: cylinder && !cylinder.byPressure ? cylinder.fillLimit : null,
     maxPressure: cylinder?.workingPressure ?? null,
     findings,
+    failedCheckTime: failedCheck === undefined ? null : formatInstant(new Date(failedCheck)),
     cylinder: cylinder
       ? {
           ...pick(cylinder, 'spec', 'tare', 'byPressure', 'nextInspectionDate', 'scrapDate', 'plateNum'),

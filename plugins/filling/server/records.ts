@@ -18,16 +18,28 @@ export interface RecordKind {
   guid: string;
   /** The fields that say when it happened, earliest first. */
   times: string[];
+  /** The fields in which two records of one cylinder, station and moment must agree to be the same. */
+  readings: string[];
 }
 
 export const FILLING: RecordKind = {
   entity: 'filling',
   guid: 'fillingGuid',
   times: ['beginTime', 'endTime'],
+  readings: ['endWeight', 'fillingPressure'],
 };
-export const CHECK: RecordKind = { entity: 'fillingCheck', guid: 'guid', times: ['time'] };
+export const CHECK: RecordKind = {
+  entity: 'fillingCheck',
+  guid: 'guid',
+  times: ['time'],
+  readings: ['passed'],
+};
 
-export function faultInTimes(values: Values, { times }: RecordKind, now: Date): Remark | undefined {
+export function agreeInReadings({ readings }: RecordKind, one: Values, other: Values): boolean {
+  return readings.every((name) => (one[name] || 0) === (other[name] || 0));
+}
+
+export function faultInTimes(values: Values, times: string[], now: Date): Remark | undefined {
   const latest = now.getTime() + UPLOAD.minutesAhead * 60_000;
   let earliest = -Infinity;
   for (const field of times.filter((name) => values[name])) {
@@ -61,7 +73,7 @@ export async function storedGuids(
   return new Map(rows.map(({ guid, verdicts = [] }) => [guid, verdicts]));
 }
 
-/** For typed records. One without a guid gets it from its content, so that a voided one cannot be imported again. */
+/** For typed records. One without a guid gets it from its content. */
 export async function admitTyped(writing: Writing, kind: RecordKind, drafts: Draft[]): Promise<Draft[]> {
   const typed = map(editableFields(writing.entity), 'name').filter(
     (name) => named(writing.entity.fields, name).fixed,
@@ -69,7 +81,7 @@ export async function admitTyped(writing: Writing, kind: RecordKind, drafts: Dra
   const fresh = drafts.filter(({ before }) => !before);
   for (const { values, problems } of fresh) {
     values[kind.guid] ??= sha256(JSON.stringify(typed.map((name) => values[name] ?? null))).slice(0, 32);
-    problems.push(...compact([faultInTimes(values, kind, writing.now)]));
+    problems.push(...compact([faultInTimes(values, kind.times, writing.now)]));
   }
   for (const [stationId, own] of Object.entries(groupBy(fresh, 'values.stationId'))) {
     const guids = own.map(({ values }) => String(values[kind.guid]));

@@ -8,13 +8,14 @@ import { takeTurn } from '../../../engine/server/database/database.ts';
 import type { Context } from '../../../engine/server/platform.ts';
 import { type Draft, isSound } from '../../../engine/server/write/draft.ts';
 import { defaultsOf, stampsOf } from '../../../engine/server/write/store.ts';
+import { findTwins } from '../../../engine/server/write/twins.ts';
 import type { RecordResult, UploadReply } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';
 import { storeChecks } from './checks.ts';
 import { recordReader, refusalOf } from './device-records.ts';
 import { storeFillings } from './fillings.ts';
 import type { Correction } from './judge.ts';
-import { CHECK, faultInTimes, FILLING, type RecordKind, storedGuids } from './records.ts';
+import { agreeInReadings, CHECK, faultInTimes, FILLING, type RecordKind, storedGuids } from './records.ts';
 
 export interface Upload {
   kind: RecordKind;
@@ -31,7 +32,7 @@ function readDrafts({ now }: Context, entity: Entity, kind: RecordKind, records:
   const read = recordReader(fields, [kind.guid, ...map(fields.filter(needsValue), 'name')]);
   return records.map((record) => {
     const draft = read(record);
-    const fault = faultInTimes(draft.values, kind, now);
+    const fault = faultInTimes(draft.values, kind.times, now);
     if (fault) draft.problems.push(fault);
     return draft;
   });
@@ -58,11 +59,15 @@ export function upload(
     await takeTurn(writing.db, entity.table);
     const sound = drafts.filter(isSound);
     const known = await storedGuids(writing, kind, stationId, sound.map(guidOf));
-    const fresh = new Set(uniqBy(sound, guidOf).filter((draft) => !known.has(guidOf(draft))));
-    const corrections = await store(
-      writing,
-      [...fresh].map(({ values }) => Object.assign(values, base)),
-    );
+    const unknown = uniqBy(sound, guidOf).filter((draft) => !known.has(guidOf(draft)));
+    for (const { values } of unknown) Object.assign(values, base);
+    for (const [draft, { row }] of await findTwins({ ...writing, entity }, unknown)) {
+      // One that was imported first is the same record, unless the readings differ: a typed row must not hide the scale's.
+      if (row?.source === 'typed' && agreeInReadings(kind, row, draft.values))
+        known.set(guidOf(draft), (row.verdicts ?? []) as Verdict[]);
+    }
+    const fresh = new Set(unknown.filter((draft) => !known.has(guidOf(draft))));
+    const corrections = await store(writing, map([...fresh], 'values'));
 
     for (const draft of fresh) known.set(guidOf(draft), (draft.values.verdicts ?? []) as Verdict[]);
     for (const { before, values } of kind === FILLING ? corrections : [])

@@ -8,9 +8,10 @@ import type { Desk } from './useDesk.ts';
 const ITEMS = { appearance: '瓶体完好', marking: '标志清晰', valve: '瓶阀完好', tightness: '无泄漏' };
 const DISPOSALS = { isolate: '隔离', repair: '维修', inspect: '送检', drain: '抽残或卸压', scrap: '报废' };
 
-/** Every item starts as passed, so that a sound cylinder takes one key. */
+/** Every item starts as passed, so that a sound cylinder takes one key. After a failed check, each must be ticked. */
 export function CheckStep({ desk }: { desk: Desk }): ReactNode {
-  const [items, setItems] = useState(mapValues(ITEMS, () => true));
+  const isRecheck = desk.step === 'before' && Boolean(desk.visit?.permit.failedCheckTime);
+  const [items, setItems] = useState(mapValues(ITEMS, () => !isRecheck));
   const [disposeMethod, setDisposeMethod] = useState('isolate');
   const [wasScanned, setScanned] = useState(false);
   const typed = useRef(0);
@@ -49,7 +50,7 @@ export function CheckStep({ desk }: { desk: Desk }): ReactNode {
             onChange={({ target }) => setDisposeMethod(String(target.value))}
           />
         )}
-        <Button autoFocus type="primary" size="large" danger={!passed} htmlType="submit">
+        <Button autoFocus data-first type="primary" size="large" danger={!passed} htmlType="submit">
           {passed ? t('检查合格') : t('检查不合格')}
         </Button>
         {wasScanned && <Alert type="warning" showIcon message={t('请先完成这只气瓶的检查，再扫下一只')} />}

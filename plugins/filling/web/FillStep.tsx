@@ -1,4 +1,5 @@
 import { Alert, Button } from 'antd';
+import { round } from 'lodash-es';
 import { type ReactNode, useEffect, useId, useState } from 'react';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { InputView } from '../../../engine/schema/view/views.ts';
@@ -21,21 +22,43 @@ const BY_PRESSURE: InputView[] = [
 ];
 const TARE: InputView = { name: 'selfWeight', title: '空瓶重量', type: 'decimal', unit: 'kg' };
 
+/** Why these readings cannot be recorded, if they cannot. */
+function faultIn(inputs: InputView[], values: Values): string | undefined {
+  const complaint = ({ title }: InputView, message: string): string =>
+    t('{title}：{message}', { title: t(title), message });
+  const reading = inputs.at(-1) as InputView;
+  for (const input of inputs) {
+    const value = values[input.name];
+    if (typeof value === 'string') return complaint(input, t('“{value}”不是数字', { value }));
+    if (!value && (input === reading || input === TARE)) return complaint(input, t('不能为空'));
+  }
+  const empty = Math.max(Number(values.selfWeight ?? 0), Number(values.beginWeight ?? 0));
+  return Number(values.endWeight) <= empty
+    ? complaint(reading, t('应是连瓶的总重，须大于 {limit}', { limit: empty }))
+    : undefined;
+}
+
 /** The last input is the one that must be read off the scale or the gauge, and has the focus. */
-export function FillStep({ desk, permit: { cylinder } }: { desk: Desk; permit: Permit }): ReactNode {
+export function FillStep({ desk, permit }: { desk: Desk; permit: Permit }): ReactNode {
+  const { cylinder, maxWeight, maxPressure } = permit;
   const inputs = cylinder?.byPressure ? BY_PRESSURE : [...(cylinder?.tare ? [] : [TARE]), ...BY_WEIGHT];
   const [values, setValues] = useState<Values>(
     cylinder?.byPressure ? {} : { selfWeight: cylinder?.tare, beginWeight: cylinder?.tare },
   );
-  const [lacking, setLacking] = useState<InputView>();
+  const [submitted, setSubmitted] = useState<Values>();
   const reading = inputs.at(-1) as InputView;
   const id = useId();
   useEffect(() => document.getElementById(id + reading.name)?.focus(), [id, reading]);
+  const net = round(Number(values.endWeight) - Number(values.selfWeight), 3);
+  const fault = faultIn(inputs, values);
+  // A breach is recorded like any filling. But the station cannot take it back, so a slip gets a second look.
+  const isBreach =
+    net > (maxWeight ?? Infinity) || Number(values.fillingPressure) > (maxPressure ?? Infinity);
   const submit = (): void => {
-    const empty = inputs.find((input) => (input === reading || input === TARE) && !values[input.name]);
-    setLacking(empty);
-    if (!empty) desk.fill(values);
+    if (!fault && (!isBreach || submitted === values)) desk.fill(values);
+    setSubmitted(values);
   };
+  const objection = fault ?? (isBreach && t('超过限值。读数无误请再按回车，将记为异常'));
   return (
     <SearchForm className="desk-step" onSearch={submit}>
       <div className="readings">
@@ -51,16 +74,10 @@ export function FillStep({ desk, permit: { cylinder } }: { desk: Desk; permit: P
           </label>
         ))}
       </div>
-      <Button type="primary" size="large" htmlType="submit">
-        {t('记录充装')}
+      <Button type="primary" size="large" htmlType="submit" danger={isBreach}>
+        {net > 0 ? t('记录充装，净重 {net} kg', { net }) : t('记录充装')}
       </Button>
-      {lacking && (
-        <Alert
-          type="error"
-          showIcon
-          message={t('{title}：{message}', { title: t(lacking.title), message: t('不能为空') })}
-        />
-      )}
+      {submitted === values && objection && <Alert type="error" showIcon message={objection} />}
     </SearchForm>
   );
 }

@@ -11,6 +11,7 @@ function headlineOf({ permit, verdicts, hasFailedCheck }: NonNullable<Desk['visi
 } {
   if (!permit.allowed) return { tone: 'stop', text: t('禁止充装') };
   if (hasFailedCheck) return { tone: 'stop', text: t('检查不合格') };
+  if (!verdicts && permit.failedCheckTime) return { tone: 'heed', text: t('上次检查不合格，须复查') };
   if (!verdicts) return { tone: permit.findings.length > 0 ? 'heed' : 'go', text: t('可以充装') };
   return verdicts.length > 0
     ? { tone: 'stop', text: t('已记录，有异常') }

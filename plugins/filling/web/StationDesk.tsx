@@ -9,6 +9,7 @@ import { t } from '../../../engine/web/language.ts';
 import { ListPage } from '../../../engine/web/list/ListPage.tsx';
 import { SearchForm } from '../../../engine/web/list/SearchForm.tsx';
 import type { List } from '../../../engine/web/list/useList.ts';
+import { useWindowEvent } from '../../../engine/web/useWindowEvent.ts';
 import { CheckStep } from './CheckStep.tsx';
 import { FillStep } from './FillStep.tsx';
 import { PermitCard } from './PermitCard.tsx';
@@ -16,6 +17,14 @@ import { type Desk, type Step, useDesk } from './useDesk.ts';
 import './desk.css';
 
 const STEPS: Record<Step, string> = { scan: '扫码', before: '充前检查', fill: '充装', after: '充后检查' };
+
+/** After a stray click the barcode gun would type into nothing. */
+function takeBackFocus({ key }: globalThis.KeyboardEvent): void {
+  if (document.activeElement === document.body && key !== 'Tab')
+    document
+      .querySelector<HTMLElement>('.desk [data-first], .desk .readings label:last-child input')
+      ?.focus();
+}
 
 function ScanStep({ desk }: { desk: Desk }): ReactNode {
   const [barcode, setBarcode] = useState('');
@@ -29,6 +38,7 @@ function ScanStep({ desk }: { desk: Desk }): ReactNode {
       <Input
         size="large"
         autoFocus
+        data-first
         autoComplete="off"
         aria-label={t('气瓶条码')}
         placeholder={t('扫描或输入气瓶条码，按回车')}
@@ -44,6 +54,7 @@ function Counter({ page, onFilled }: { page: PageView; onFilled: () => void }): 
   const [operatorName, setOperatorName] = useState(useWorld().session?.userName ?? '');
   const desk = useDesk(operatorName, onFilled);
   const { step, visit, error } = desk;
+  useWindowEvent('keydown', takeBackFocus);
   return (
     <section className="panel desk" onKeyDown={({ key }) => key === 'Escape' && desk.abandon()}>
       <div>

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { map, reject } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
-import { dailyLimitFor, lockOn, responseTo } from '../../../plugins/filling/controls.ts';
+import { dailyLimitFor, lockOn, responseTo, wasLocked } from '../../../plugins/filling/controls.ts';
 import { judgeInSequence, reachOf } from '../../../plugins/filling/sequence.ts';
 import { judgeAlone, VERDICTS } from '../../../plugins/filling/verdicts.ts';
 
@@ -82,6 +82,7 @@ describe('a filling by itself', () => {
       {},
       ['overWeight'],
     ],
+    ['the amount put in as the end weight', {}, { endWeight: 20, fillingWeight: 20 }, {}, ['overWeight']],
     ['no limit', { fillLimit: null }, { endWeight: 99 }, {}, ['noLimit']],
     [
       'at the working pressure, with a weight of gas',
@@ -249,17 +250,26 @@ describe('controls', () => {
     ]);
   });
 
-  test('a device that gives no known number is stopped by any lock', () => {
+  test('a lock also stops a device that has no known number, got one afterwards, or is none that fills', () => {
     const locks = [
       { deviceNumber: null, isLocked: false },
-      { deviceNumber: '01', isLocked: true },
-      { deviceNumber: '02', isLocked: false },
+      { deviceNumber: 'locked', isLocked: true, time: 5, since: 1 },
+      { deviceNumber: 'old', since: 1 },
+      { deviceNumber: 'new', since: 6 },
+      { deviceNumber: 'gauge', since: null },
     ];
-    expect(['01', '02', '09', undefined].map((number) => lockOn(number, locks) !== undefined)).toEqual([
-      true,
-      false,
-      true,
-      true,
-    ]);
+    expect(
+      ['locked', 'old', 'new', 'gauge', 'other', undefined].filter((number) => !lockOn(number, locks)),
+    ).toEqual(['old']);
+  });
+
+  test('a filling was made under a lock if its station or its device had one when it began', () => {
+    const changes = [
+      ['01', true, 10],
+      ['01', false, 20],
+      [null, true, 30],
+    ].map(([deviceNumber, isLocked, time]) => ({ deviceNumber, isLocked, time }));
+    const lockedAt = (number) => [10, 15, 20, 35].filter((time) => wasLocked(number, time, changes));
+    expect([lockedAt('01'), lockedAt('02')]).toEqual([[15, 35], [35]]);
   });
 });
