@@ -1,27 +1,22 @@
 /** What was stored before fillings had verdicts opens whole, on the pages that came with them. */
-import { cpSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sql } from 'kysely';
 import { map } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../app/assemble.ts';
-import { openEmbedded } from '../../engine/server/database/embedded.ts';
-import { migrate, migrationNames } from '../../engine/server/database/migrate.ts';
-import { openPostgres } from '../../engine/server/database/postgres.ts';
+import { migrationNames } from '../../engine/server/database/migrate.ts';
 import { sha256 } from '../../plugins/login/server/sha256.ts';
-import { scratchFolder, useCity } from '../support/city.ts';
+import { useCity } from '../support/city.ts';
+import { storedBy } from '../support/released.ts';
 import { at, filled, useScales } from '../support/scale.ts';
 
 const released = migrationNames(MIGRATIONS).filter((name) => name < '0008');
-const migrations = scratchFolder();
+const store = storedBy(released);
 const city = useCity({
-  async fill({ data, databaseUrl }) {
-    for (const name of released) cpSync(join(MIGRATIONS, name), join(migrations, name));
-    const database = databaseUrl ? await openPostgres(databaseUrl) : openEmbedded(join(data, 'database'));
-    await migrate(database.sql, migrations);
-    await sql
-      .raw(
-        `
+  async fill(copy) {
+    await store(
+      copy,
+      `
       insert into installation (region, is_demo) values ('110100', true);
       insert into station (name, station_code, station_type, division_code, is_valid) values ('一号站', 'S0001', 1, '110105', true);
       insert into account (login_code, user_name, role, kind, is_valid, is_deleted) values ('admin', '管理员', 'manager', 'manager', true, false);
@@ -35,9 +30,7 @@ const city = useCity({
       insert into audit_log (time, login, user_name, address, action, category, deed, entity, row_id, before, after, changes)
       values (now(), 'city', '监管员', '', 'x', 'write', '停用', 'cylinder', 1, '{"cylinderStatus":0}', '{"cylinderStatus":7,"statusReason":"凹陷"}',
         '[{"name":"气瓶状态","value":"正常 → 停用"},{"name":"原因","value":"- → 凹陷"}]')`,
-      )
-      .execute(database.sql);
-    await database.close();
+    );
   },
 });
 const scales = useScales(city);

@@ -1,33 +1,27 @@
 /** What the first release stored opens whole. */
-import { cpSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hash } from '@node-rs/argon2';
-import { sql } from 'kysely';
 import { map } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../app/assemble.ts';
 import { DEMO_PASSWORD } from '../../app/demo/accounts.ts';
-import { openEmbedded } from '../../engine/server/database/embedded.ts';
-import { migrate } from '../../engine/server/database/migrate.ts';
-import { openPostgres } from '../../engine/server/database/postgres.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
 import { passwordDigest } from '../../plugins/login/server/passwords.ts';
 import { sha256 } from '../../plugins/login/server/sha256.ts';
 import { useAccounts } from '../support/accounts.ts';
-import { scratchFolder, useCity } from '../support/city.ts';
+import { useCity } from '../support/city.ts';
+import { storedBy } from '../support/released.ts';
 
 const FIRST_RELEASE = ['0001-system.sql', '0002-entities.sql', '0003-sign-in.sql', '0004-rule-book.sql'];
 const TOKEN = 'a-token-of-the-first-release';
 
-const migrations = scratchFolder();
+const store = storedBy(FIRST_RELEASE);
 const city = useCity({
-  async fill({ data, databaseUrl }) {
-    for (const name of FIRST_RELEASE) cpSync(join(MIGRATIONS, name), join(migrations, name));
-    const database = databaseUrl ? await openPostgres(databaseUrl) : openEmbedded(join(data, 'database'));
-    await migrate(database.sql, migrations);
-    await sql
-      .raw(
-        `
+  async fill(copy) {
+    await store(
+      copy,
+      `
       insert into installation (region, is_demo) values ('110100', true);
       insert into regulator (regulator_name, division_code, division_name, level, parent_id) values ('市局', '110100', '北京市', 2, null), ('区局', '110105', '朝阳区', 3, 1);
       insert into station (name, station_code, station_type, division_code, is_valid) values ('一号站', 'S1', 1, '110105', true);
@@ -37,9 +31,7 @@ const city = useCity({
       insert into audit_log (time, login, user_name, address, action, entity, row_id, before, after) values
         (now(), 'station', '站', '127.0.0.1', 'login', null, null, null, null),
         (now(), 'station', '站', '127.0.0.1', 'GasCylinder/CylinderList/edit', 'cylinder', 7, '{"volume":1}', '{"volume":2}')`,
-      )
-      .execute(database.sql);
-    await database.close();
+    );
   },
 });
 

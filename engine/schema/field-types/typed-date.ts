@@ -24,7 +24,7 @@ function partsOf(text: string, value: string): Parts | undefined {
       year: text.slice(0, 4),
     });
   }
-  if (/^[3-5]\d{4}$/.test(text))
+  if (/^[3-5]\d{4}(\.\d+)?$/.test(text))
     throw new BadValue('“{value}”像是丢了日期格式的日期序号，请把该列设为日期格式', { value });
   const [, first, second, year] = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})$/.exec(text) ?? [];
   if (!year) return SPELLINGS.find((spelling) => spelling.test(text))?.exec(text)?.groups;

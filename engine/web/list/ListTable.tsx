@@ -77,7 +77,7 @@ function grouped(columns: Column[]): ProColumns<Row>[] {
     return {
       key: `group${index}`,
       title: group,
-      className: 'group-cell',
+      align: 'left',
       children: takeWhile(columns.slice(index), { group }),
     };
   });

@@ -16,9 +16,15 @@ import {
   type Stretch,
 } from './facts-sql.ts';
 
-function byBarcode<T extends { barcode: string }>(rows: T[] = []): (barcode: string) => T[] {
-  const groups = new Map<string, T[]>();
-  for (const row of rows) groups.get(row.barcode)?.push(row) ?? groups.set(row.barcode, [row]);
+/** A barcode is any text, `constructor` too, so they go into a map and not an object. */
+export function groupByBarcode<T extends { barcode: string }>(rows: T[] = []): Map<string, T[]> {
+  const groups = new Map<string, T[]>(rows.map(({ barcode }) => [barcode, []]));
+  for (const row of rows) groups.get(row.barcode)?.push(row);
+  return groups;
+}
+
+function byBarcode<T extends { barcode: string }>(rows: T[] | undefined): (barcode: string) => T[] {
+  const groups = groupByBarcode(rows);
   return (barcode) => groups.get(barcode) ?? [];
 }
 

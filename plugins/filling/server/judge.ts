@@ -10,7 +10,7 @@ import { dailyLimitFor } from '../controls.ts';
 import { DAY, judgeInSequence, type Link, reachOf, type Standing } from '../sequence.ts';
 import { judgeAlone, type Readings, type Verdict } from '../verdicts.ts';
 import type { StoredLink, Stretch } from './facts-sql.ts';
-import { Facts } from './facts.ts';
+import { Facts, groupByBarcode } from './facts.ts';
 
 /** One writer at a time reads the records around a filling and corrects them. The engine takes the same turn to write one. */
 export function takeFillingTurn(db: Sql): Promise<void> {
@@ -48,9 +48,7 @@ export function momentOf({ cylinderBarcode, beginTime, time = beginTime }: Value
 }
 
 function reachesOf(moments: Moment[]): Reach[] {
-  const times = new Map<string, number[]>();
-  for (const { barcode, time } of moments) times.get(barcode)?.push(time) ?? times.set(barcode, [time]);
-  return [...times].map(([barcode, all]) => ({ barcode, ...reachOf(all) }));
+  return [...groupByBarcode(moments)].map(([barcode, own]) => ({ barcode, ...reachOf(map(own, 'time')) }));
 }
 
 function valuesOf({ verdicts, follows, dayCount }: Standing<AnyLink>): Values & { verdicts: Verdict[] } {

@@ -19,7 +19,7 @@ import { agreeInReadings, CHECK, faultInTimes, FILLING, type RecordKind, storedG
 
 export interface Upload {
   kind: RecordKind;
-  store(context: Context, records: Values[]): Promise<Correction[]>;
+  store: (context: Context, records: Values[]) => Promise<Correction[]>;
 }
 
 export const UPLOADS: Record<string, Upload> = {
