@@ -11,6 +11,9 @@ import { WEB_ROOT } from '../assemble.ts';
 import { fillDemo } from '../demo/index.ts';
 import { type Command, withPlatform } from './command.ts';
 
+/** Enough for every page to have rows, and few enough for all of a list's to be compared. */
+const FILLINGS = 6000;
+
 function choosePages(platform: Platform, ids: string[]): Page[] {
   const { pages, disabled } = catalogIn(platform);
   const find = (id: string): Page => {
@@ -74,7 +77,7 @@ export const smoke: Command = {
       console.log('That database is empty, so a throwaway demo city is tested instead.');
     }
     return withPlatform({ schemas: setup.schemas }, (platform) =>
-      fillDemo(platform).then(() => test(platform)),
+      fillDemo(platform, { fillings: FILLINGS }).then(() => test(platform)),
     );
   },
 };

@@ -44,7 +44,7 @@ async function checkScreen(
     const shown = async (cells: typeof rows): Promise<string[]> =>
       (await cells.allTextContents()).slice(0, columns.length).map(squeeze);
     assert.deepEqual(
-      await shown(tab.locator('thead th.value-cell')),
+      await shown(tab.locator('thead th.value-cell:not(.ant-table-cell-fix-right)')),
       // Headers under a group are in a second row.
       sortBy(columns, ({ group }) => group !== undefined).map(({ title }) => squeeze(title)),
       'the headers differ from the schema',

@@ -1,5 +1,5 @@
 import { Menu } from 'antd';
-import { type ReactNode, useEffect } from 'react';
+import { memo, type ReactNode, useEffect } from 'react';
 import { Link, Navigate, useParams } from 'react-router-dom';
 import type { MenuNode } from '../../schema/view/views.ts';
 import { pagesUnder, useWorld } from '../app/world.ts';
@@ -19,6 +19,31 @@ function linkTo({ name, title }: MenuNode, target = name): { key: string; label:
   };
 }
 
+/** It can have dozens of entries, and is not drawn again when only a list's query changes. */
+const SideMenu = memo(function SideMenu({ sections, id }: { sections: MenuNode[]; id: string }): ReactNode {
+  // A long menu may have the open page below the fold.
+  useEffect(() => {
+    document.querySelector('.shell > nav .ant-menu-item-selected')?.scrollIntoView({ block: 'nearest' });
+  }, [id]);
+
+  return (
+    <nav>
+      <Menu
+        key={String(sections.map(({ name }) => name))}
+        mode="inline"
+        inlineIndent={16}
+        selectedKeys={[id]}
+        defaultOpenKeys={sections.map(({ name }) => name)}
+        items={sections.map(({ name, title, children }) => ({
+          key: name,
+          label: title,
+          children: children.map((each) => linkTo(each)),
+        }))}
+      />
+    </nav>
+  );
+});
+
 /** Groups along the top, the open group's sections and pages down the side. */
 export default function Shell({ pageId }: { pageId?: string }): ReactNode {
   const { session, homePath } = useWorld();
@@ -30,11 +55,6 @@ export default function Shell({ pageId }: { pageId?: string }): ReactNode {
     groups.find((each) => pagesUnder([each]).some(({ name }) => name === id)) ??
     groups.find(({ name }) => name === folder) ??
     {};
-  // A long menu may have the open page below the fold.
-  useEffect(() => {
-    document.querySelector('.shell > nav .ant-menu-item-selected')?.scrollIntoView({ block: 'nearest' });
-  }, [id]);
-
   if (!id) {
     const [first] = pagesUnder(sections);
     return <Navigate replace to={first ? `/${first.name}` : homePath} />;
@@ -50,20 +70,7 @@ export default function Shell({ pageId }: { pageId?: string }): ReactNode {
         />
       </TopBar>
       <div className="shell">
-        <nav>
-          <Menu
-            key={String(sections.map(({ name }) => name))}
-            mode="inline"
-            inlineIndent={16}
-            selectedKeys={[id]}
-            defaultOpenKeys={sections.map(({ name }) => name)}
-            items={sections.map(({ name, title, children }) => ({
-              key: name,
-              label: title,
-              children: children.map((each) => linkTo(each)),
-            }))}
-          />
-        </nav>
+        <SideMenu sections={sections} id={id} />
         <main>
           <SchemaPage key={id} id={id} />
         </main>

@@ -1,14 +1,14 @@
 /** What fillings and checks have in common, whether a device, the desk, a form or a file brings them. */
+import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
-import { compact, groupBy, map } from 'lodash-es';
-import { editableFields, named } from '../../../engine/schema/fields.ts';
+import { compact, groupBy, partition } from 'lodash-es';
+import { named } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import { rowsOf } from '../../../engine/server/database/database.ts';
 import { columnOf } from '../../../engine/server/database/tables.ts';
 import type { Context } from '../../../engine/server/platform.ts';
 import { type Draft, isSound, type Remark, type Writing } from '../../../engine/server/write/draft.ts';
-import { sha256 } from '../../login/server/sha256.ts';
 import { UPLOAD } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';
 
@@ -73,17 +73,11 @@ export async function storedGuids(
   return new Map(rows.map(({ guid, verdicts = [] }) => [guid, verdicts]));
 }
 
-/** For typed records. One without a guid gets it from its content. */
+/** Checks the times and guids of new records from a form or a file, and gives the sound ones. A guid may be left out. */
 export async function admitTyped(writing: Writing, kind: RecordKind, drafts: Draft[]): Promise<Draft[]> {
-  const typed = map(editableFields(writing.entity), 'name').filter(
-    (name) => named(writing.entity.fields, name).fixed,
-  );
   const fresh = drafts.filter(({ before }) => !before);
-  for (const { values, problems } of fresh) {
-    values[kind.guid] ??= sha256(JSON.stringify(typed.map((name) => values[name] ?? null))).slice(0, 32);
-    problems.push(...compact([faultInTimes(values, kind.times, writing.now)]));
-  }
-  for (const [stationId, own] of Object.entries(groupBy(fresh, 'values.stationId'))) {
+  const [given, nameless] = partition(fresh, ({ values }) => values[kind.guid]);
+  for (const [stationId, own] of Object.entries(groupBy(given, 'values.stationId'))) {
     const guids = own.map(({ values }) => String(values[kind.guid]));
     const used = await storedGuids(writing, kind, Number(stationId), guids);
     own.forEach(({ problems }, index) => {
@@ -93,5 +87,8 @@ export async function admitTyped(writing: Writing, kind: RecordKind, drafts: Dra
       used.set(guid, []);
     });
   }
+  for (const { values } of nameless) values[kind.guid] = randomUUID();
+  for (const { values, problems } of fresh)
+    problems.push(...compact([faultInTimes(values, kind.times, writing.now)]));
   return fresh.filter(isSound);
 }
