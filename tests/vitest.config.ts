@@ -4,7 +4,8 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: mode === 'long' ? ['tests/long/**/*.test.ts'] : ['tests/{unit,api,browser}/**/*.test.ts'],
     globalSetup: 'tests/support/template-database.ts',
-    maxWorkers: 2,
+    // Packing builds dist/ anew, from which the other long test starts its server.
+    maxWorkers: mode === 'long' ? 1 : 2,
     testTimeout: mode === 'long' ? 900_000 : 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 15_000 } },
