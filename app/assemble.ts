@@ -12,7 +12,7 @@ import { type Database, rowsOf } from '../engine/server/database/database.ts';
 import { openEmbedded } from '../engine/server/database/embedded.ts';
 import { lockFolder } from '../engine/server/database/folder-lock.ts';
 import { openPostgres } from '../engine/server/database/postgres.ts';
-import { FileStore } from '../engine/server/file-store.ts';
+import { openFileStore } from '../engine/server/file-store.ts';
 import { loadPlugins } from '../engine/server/outside/load-plugins.ts';
 import { packagePath } from '../engine/server/package-path.ts';
 import type { Installation, Platform } from '../engine/server/platform.ts';
@@ -144,7 +144,7 @@ export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
     await configuration.refresh(database.sql);
     return {
       database,
-      files: new FileStore(join(folder, 'files')),
+      files: await openFileStore(join(folder, 'files')),
       schemas,
       schemaFolder: setup.schemas,
       configuration,

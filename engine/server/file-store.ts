@@ -1,7 +1,8 @@
-import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream, existsSync } from 'node:fs';
+import { copyFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
+import type { Readable } from 'node:stream';
 import type { Field } from '../schema/model.ts';
 import { isPicture } from '../schema/protocol.ts';
 
@@ -24,6 +25,22 @@ export class FileStore {
     return key;
   }
 
+  /** Copies in a file that may be too large to hold. Its key is its own, so that removing it takes nobody else's. */
+  async putFile(path: string, extension: string): Promise<string> {
+    const key = `${randomUUID()}.${extension}`;
+    await mkdir(this.folder, { recursive: true });
+    await copyFile(path, join(this.folder, key));
+    return key;
+  }
+
+  stream(key: string): Promise<Readable> {
+    return Promise.resolve(createReadStream(join(this.folder, basename(key))));
+  }
+
+  remove(key: string): Promise<void> {
+    return rm(join(this.folder, basename(key)), { force: true });
+  }
+
   has(key: string): boolean {
     return existsSync(join(this.folder, basename(key)));
   }
@@ -32,6 +49,10 @@ export class FileStore {
     const content = await readFile(join(this.folder, basename(key)));
     return { content, mediaType: MEDIA_TYPES[extname(key)] ?? 'application/octet-stream' };
   }
+}
+
+export function openFileStore(folder: string): Promise<FileStore> {
+  return Promise.resolve(new FileStore(folder));
 }
 
 /** Why a field cannot hold the file of this key, if it cannot. */
