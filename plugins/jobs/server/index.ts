@@ -1,0 +1,3 @@
+import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+
+export const jobs: ServerPlugin = {};
