@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+// No test cuts the power.
+process.env.QIPING_FSYNC = 'off';
+
 export default defineConfig(({ mode }) => ({
   test: {
     include: mode === 'long' ? ['tests/long/**/*.test.ts'] : ['tests/{unit,api,browser}/**/*.test.ts'],

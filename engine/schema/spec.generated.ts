@@ -551,7 +551,7 @@ export interface EntitySpec {
    */
   parent?: string;
   /**
-   * By kind of caller: "all", the path that must match the caller, or a list of paths of which any may. signedIn stands for every kind but public. A kind that is not named sees no row.
+   * By kind of caller: "all", the path that must match the caller, or a list of paths of which any may. A path to a field stamped createLogin gives callers the rows that they made. signedIn stands for every kind but public. A kind that is not named sees no row.
    */
   scope: {
     [k: string]: string | string[];
@@ -1150,6 +1150,10 @@ export interface PageSpec {
    * Having no rows is normal, so that smoke skips it then instead of failing.
    */
   mayBeEmpty?: boolean;
+  /**
+   * Every role has it, with all that is on it, and no administrator can take it away.
+   */
+  everybody?: boolean;
   /**
    * A role gets it only by its full name, never through a *.
    */

@@ -5,6 +5,13 @@ export interface Timing {
   most: number;
 }
 
+export function timingOf(times: number[]): Timing {
+  const sorted = times.toSorted((a, b) => a - b);
+  const quarter = Math.floor(sorted.length / 4);
+  const at = (index: number): number => sorted.at(index) ?? NaN;
+  return { median: at(Math.floor(sorted.length / 2)), least: at(quarter), most: at(-1 - quarter) };
+}
+
 /** Times the contenders in turn, round after round, so that a slow moment of the machine falls on all of them. */
 export async function interleave<Name extends string>(
   rounds: number,
@@ -24,12 +31,6 @@ export async function interleave<Name extends string>(
       if (round >= 0) times.push(performance.now() - start);
     }
   }
-  const timingOf = (times: number[]): Timing => {
-    const sorted = times.toSorted((a, b) => a - b);
-    const quarter = Math.floor(sorted.length / 4);
-    const at = (index: number): number => sorted.at(index) ?? NaN;
-    return { median: at(Math.floor(sorted.length / 2)), least: at(quarter), most: at(-1 - quarter) };
-  };
   return Object.fromEntries(entries.map(({ name, times }) => [name, timingOf(times)])) as Record<
     Name,
     Timing
