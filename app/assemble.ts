@@ -11,7 +11,7 @@ import { Configuration } from '../engine/server/configuration.ts';
 import { type Database, rowsOf } from '../engine/server/database/database.ts';
 import { openEmbedded } from '../engine/server/database/embedded.ts';
 import { lockFolder } from '../engine/server/database/folder-lock.ts';
-import { openPostgres } from '../engine/server/database/postgres.ts';
+import { openPostgres, type PostgresOptions } from '../engine/server/database/postgres.ts';
 import { openFileStore } from '../engine/server/file-store.ts';
 import { loadPlugins } from '../engine/server/outside/load-plugins.ts';
 import { packagePath } from '../engine/server/package-path.ts';
@@ -70,7 +70,7 @@ export const plugins = [
 ];
 export const WEB_ROOT = packagePath('dist/web');
 
-export interface Setup {
+export interface Setup extends PostgresOptions {
   /** Holds the embedded database and the uploaded files. Without it, both are thrown away at the end. */
   data?: string;
   /** A folder that is merged over the built-in schemas. */
@@ -83,6 +83,8 @@ export interface Setup {
 export interface OpenPlatform extends Platform {
   close(): Promise<void>;
 }
+
+export type Storage = Pick<OpenPlatform, 'database' | 'files' | 'close'>;
 
 /** The parts of the package's plugins, and of those in these modules outside it. */
 export async function partsWith(files: string[]): Promise<Parts> {
@@ -125,36 +127,42 @@ async function prepare({ sql: db }: Database, schemas: Schemas, folder?: string)
   return installation ?? { demo: false };
 }
 
-export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
-  const { databaseUrl, parts = collectParts(plugins) } = setup;
-  const schemas = loadSoundSchemas({ ...setup, parts });
+/** The database and the files as they are, without migrating. */
+export async function openStorage(setup: Setup): Promise<Storage> {
+  const { databaseUrl } = setup;
   const folder = resolve(setup.data ?? mkdtempSync(join(tmpdir(), 'qiping-')));
+  const files = await openFileStore(join(folder, 'files'));
   const unlock = databaseUrl ? undefined : lockFolder(folder);
   const database = databaseUrl
-    ? await openPostgres(databaseUrl)
+    ? await openPostgres(databaseUrl, setup)
     : openEmbedded(setup.data && join(folder, 'database'));
   const close = async (): Promise<void> => {
     await database.close();
     unlock?.();
     if (!setup.data) rmSync(folder, { recursive: true });
   };
+  return { database, files, close };
+}
+
+export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
+  const { parts = collectParts(plugins) } = setup;
+  const schemas = loadSoundSchemas({ ...setup, parts });
+  const storage = await openStorage(setup);
   try {
-    const installation = await prepare(database, schemas, setup.schemas);
+    const installation = await prepare(storage.database, schemas, setup.schemas);
     const configuration = new Configuration(schemas, parts.configurationTables);
-    await configuration.refresh(database.sql);
+    await configuration.refresh(storage.database.sql);
     return {
-      database,
-      files: await openFileStore(join(folder, 'files')),
+      ...storage,
       schemas,
       schemaFolder: setup.schemas,
       configuration,
       parts,
       installation,
       upstream: setup.upstream,
-      close,
     };
   } catch (error) {
-    await close();
+    await storage.close();
     throw error;
   }
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { POOL_SIZES } from '../../engine/server/database/lanes.ts';
 import { createServer } from '../../engine/server/http/server.ts';
 import { SetupError } from '../../engine/server/refusal.ts';
 import { runSchedule } from '../../engine/server/scheduler.ts';
@@ -12,22 +13,30 @@ import { watchSchemas } from '../watch.ts';
 import { type Command, wholeNumber, withPlatform } from './command.ts';
 
 export const serve: Command = {
-  usage: '[--port N] [--host H] [--demo] [--simulate] [--watch] [--trust-proxy ADDRESSES]',
+  usage:
+    '[--port N] [--host H] [--demo] [--simulate] [--watch] [--trust-proxy ADDRESSES] [--query-timeout SECONDS] [--pool-size N]',
   summary:
     'Migrates, then serves the API and the web app, and runs the scheduled jobs. --demo fills an empty database first, --simulate runs scales in the demo, and --watch reloads saved schemas into open browsers.',
-  values: ['port', 'host', 'trust-proxy'],
+  values: ['port', 'host', 'trust-proxy', 'query-timeout', 'pool-size'],
   flags: ['demo', 'simulate', 'watch'],
   run(invocation) {
     const { setup, value, flag } = invocation;
     const port = wholeNumber(invocation, 'port', 65_535) ?? 3000;
-    return withPlatform(setup, async (platform) => {
+    const querySeconds = wholeNumber(invocation, 'query-timeout', 86_400);
+    const poolSize = wholeNumber(invocation, 'pool-size', 1000) ?? POOL_SIZES.usual;
+    if (poolSize < POOL_SIZES.least) throw new SetupError(`--pool-size takes ${POOL_SIZES.least} or more.`);
+    return withPlatform({ ...setup, poolSize }, async (platform) => {
       if (flag('demo') && !platform.installation.region) {
         console.log('Filling the demo city...');
         await fillDemo(platform);
       } else if (flag('demo') && platform.installation.demo) await addSamples(platform, { isInUse: true });
       if (flag('simulate') && !platform.installation.demo)
         throw new SetupError('--simulate uploads invented records, so it runs only on a demo.');
-      const server = await createServer(platform, { webRoot: WEB_ROOT, trustProxy: value('trust-proxy') });
+      const server = await createServer(platform, {
+        webRoot: WEB_ROOT,
+        trustProxy: value('trust-proxy'),
+        querySeconds,
+      });
       if (flag('watch')) await watchSchemas(platform, server, schemaFolders(setup));
       const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
       const origin = await server.listen({ port, host: value('host') ?? '127.0.0.1' });

@@ -104,7 +104,9 @@ export class Configuration {
 
 /** For rows that only change how a page looks: a failure to read them is logged, and the page goes on without. */
 export function orNothing<T>(reading: Promise<T[]>): Promise<T[]> {
-  return reading.catch((error: unknown) => {
+  return reading.catch((error: { code?: string }) => {
+    // Only the database's own errors have a code of five characters. An outage or a time limit says nothing of these rows.
+    if (error.code?.length !== 5) throw error;
     console.error(error);
     return [];
   });

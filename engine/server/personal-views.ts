@@ -12,7 +12,7 @@ import { atomically, log } from './audit-log.ts';
 import { orNothing } from './configuration.ts';
 import { takeTurn } from './database/database.ts';
 import { replaceRecords, selectRecords } from './database/records.ts';
-import type { Context } from './platform.ts';
+import { type Context, withTerms } from './platform.ts';
 import { Refusal } from './refusal.ts';
 import { validatorOf } from './write/admit.ts';
 
@@ -41,7 +41,9 @@ const check = validatorOf({
   },
 });
 
-async function viewsOf({ db, caller }: Context, page: Page): Promise<SavedView[]> {
+async function viewsOf(context: Context, page: Page): Promise<SavedView[]> {
+  // A report's export has the columns that were chosen a moment ago, which a replica may lack.
+  const { db, caller } = context.db.isTransaction ? context : withTerms(context, { isReport: false });
   const views = await orNothing(selectRecords<SavedView>(db, TABLE, { login: caller.login, page: page.id }));
   return sortBy(views, 'name').map(({ name, query, columns }) => ({ name, query, columns }));
 }

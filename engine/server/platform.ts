@@ -5,7 +5,7 @@ import { type Language, translator } from '../schema/phrase.ts';
 import type { Schemas } from '../schema/schemas.ts';
 import type { Viewer } from '../schema/view/value-view.ts';
 import type { Configuration } from './configuration.ts';
-import type { Database, Sql } from './database/database.ts';
+import type { Database, Sql, Terms } from './database/database.ts';
 import type { FileStore } from './file-store.ts';
 import type { Parts } from './plugin.ts';
 import type { Upstream } from './upstream/upstream.ts';
@@ -58,6 +58,17 @@ export function contextFor(
   const catalog = catalogIn(platform, caller.region);
   const t = translatorOf(catalog.locales[language]);
   return { platform, db: platform.database.sql, now: new Date(), address, caller, catalog, t };
+}
+
+/** The same work, with its statements on these terms. It must not be in a transaction yet. */
+export function withTerms<C extends Context>(context: C, terms: Terms): C {
+  const database = context.platform.database.under(terms);
+  return { ...context, platform: { ...context.platform, database }, db: database.sql };
+}
+
+/** For a report, the rows behind its counts and their exports, which must all read the same database. */
+export function forReport<C extends Context>(context: C): C {
+  return context.db.isTransaction ? context : withTerms(context, { isReport: true });
 }
 
 /** An address for the public, as in a QR code. Staff may reach the site by a name that the public cannot. */

@@ -15,7 +15,10 @@ export const STATUSES = {
   tooManyRows: 400,
   tooManyRequests: 429,
   badGateway: 502,
+  unavailable: 503,
   gatewayTimeout: 504,
+  queryTimeout: 504,
+  diskFull: 507,
 };
 
 /** A call that cannot be served, with what the caller should fix. Nothing has been changed. */
@@ -34,6 +37,16 @@ export class Refusal extends Error {
 
 /** Something that the person at the command line must put right. It is printed without a stack trace. */
 export class SetupError extends Error {}
+
+/** The database cannot be had just now. Unlike a refusal it is no fault of a row, and it may have cut off a commit's answer. */
+export class Outage extends SetupError {
+  constructor(
+    readonly kind: 'down' | 'busy',
+    message: string,
+  ) {
+    super(message);
+  }
+}
 
 export const noSuchRow = (): Refusal => new Refusal('notFound', phrase('记录不存在，或不在您的权限范围内'));
 

@@ -4,11 +4,38 @@ import { CompiledQuery, type Kysely, type RawBuilder, sql } from 'kysely';
 export type Sql = Kysely<Record<string, Record<string, unknown>>>;
 export type Fragment = RawBuilder<unknown>;
 
+/** How long a piece of work may keep the database. */
+export interface Terms {
+  /**
+   * Once it is aborted, the running statement is cancelled and later ones fail, with its reason; a transaction then
+   * rolls back. The embedded database finishes the one that it is running.
+   */
+  signal?: AbortSignal;
+  /** How long one statement may run on PostgreSQL. Those of a cursor or a read-only transaction have no limit. */
+  seconds?: number;
+  /** How many seconds it waits in a lane of PostgreSQL's pool. */
+  patience?: number;
+  /** What `signal` and `seconds` leave alone: everything, or everything from the first write on. */
+  spares?: 'all' | 'writes';
+  /** Its reads wait in the lane of reports, and go to the replica if there is one. */
+  isReport?: boolean;
+}
+
+/** Connections, and borrowers who have none yet. */
+export interface Load {
+  busy: number;
+  idle: number;
+  waiting: number;
+}
+
 /** The port to the embedded database or a PostgreSQL server. */
 export interface Database {
   sql: Sql;
   /** Runs statements that must share a session but need no transaction, such as those on a held cursor. */
   inSession<T>(work: (db: Sql) => Promise<T>): Promise<T>;
+  /** The same database, on these terms besides its own. */
+  under(terms: Terms): Database;
+  load?: () => Load;
   close(): Promise<void>;
 }
 

@@ -1,34 +1,31 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient, sql } from 'kysely';
+import { sql } from 'kysely';
+import pLimit from 'p-limit';
 import { packagePath } from '../package-path.ts';
-import type { Database, Sql } from './database.ts';
+import type { Database } from './database.ts';
 import type { Answer, Order } from './embedded-worker.ts';
+import { placeIn } from './lanes.ts';
+import { lendFrom, type Source } from './lending.ts';
 
 const VACUUM_EVERY_MS = 3_600_000;
 
-/** PGlite has one connection. This lends it to one borrower at a time, in the shape of a pg pool. */
-function poolOf(worker: Worker): PostgresPool {
-  let lastTurn = Promise.resolve();
-  const waitForTurn = async (): Promise<() => void> => {
-    const previous = lastTurn;
-    let release = (): void => undefined;
-    lastTurn = new Promise((resolve) => (release = resolve));
-    await previous;
-    return release;
-  };
+/** PGlite has one connection. This lends it to one borrower at a time. */
+function sourceOf(worker: Worker): Source {
+  const turns = pLimit(1);
   const ask = async (order: Order): Promise<{ rows: unknown[] }> => {
     worker.postMessage(order);
     const [answer] = (await once(worker, 'message')) as [Answer];
     if ('error' in answer) throw Object.assign(new Error(), answer.error);
     return answer;
   };
-  const query = (text: string, parameters: unknown[]): Promise<{ rows: unknown[] }> =>
-    ask({ sql: text, parameters });
+  const query = (text: string, parameters: unknown[]): Promise<unknown> => ask({ sql: text, parameters });
   return {
-    connect: async () => ({ query, release: await waitForTurn() }) as PostgresPoolClient,
-    async end() {
-      await waitForTurn();
+    hasOneSession: true,
+    connect: async ({ signal }) => ({ query, release: await placeIn(turns, { signal }) }),
+    load: () => ({ busy: turns.activeCount, idle: 1 - turns.activeCount, waiting: turns.pendingCount }),
+    async close() {
+      await placeIn(turns, {});
       await ask('close');
       await worker.terminate();
     },
@@ -41,19 +38,17 @@ export function openEmbedded(folder?: string): Database {
     workerData: folder,
     execArgv: [],
   });
-  const pool = poolOf(worker);
-  const db: Sql = new Kysely({ dialect: new PostgresDialect({ pool }) });
+  const database = lendFrom(sourceOf(worker));
   // PGlite has no autovacuum.
   const vacuum = setInterval(
-    () => void sql`vacuum analyze`.execute(db).catch(console.error),
+    () => void sql`vacuum analyze`.execute(database.sql).catch(console.error),
     VACUUM_EVERY_MS,
   );
   return {
-    sql: db,
-    inSession: (work) => work(db),
+    ...database,
     close() {
       clearInterval(vacuum);
-      return pool.end();
+      return database.close();
     },
   };
 }

@@ -58,40 +58,39 @@ function adviceOnClash(previous: Script | undefined): string {
   ].join('\n');
 }
 
-/**
- * Applies the scripts that the database has not seen, all or none.
- * Gives the names of those that it ran for a folder and that `ownFolder` lacks.
- */
+/** Applies the scripts that the database has not seen. Gives the names of those that it ran for a folder and that `own` lacks. */
+export async function runScripts(transaction: Sql, builtIn: Script[], own: Script[]): Promise<string[]> {
+  await takeTurn(transaction, 'migration');
+  await RECORDS.execute(transaction);
+  const applied = await rowsOf<{ name: string }>(transaction, sql`select name from migration`);
+  const [unknown] = differenceBy(applied, builtIn, 'name');
+  if (unknown)
+    throw new SetupError(`The database is from a later release (it has ${unknown.name}). Upgrade qiping.`);
+  const ownApplied = await rowsOf<Applied>(transaction, sql`select * from folder_migration order by name`);
+  const pending = inOrder(differenceBy(builtIn, applied, 'name'), pendingOf(own, ownApplied, builtIn));
+
+  for (const script of pending) {
+    const { name, path, text, hash } = script;
+    const index = builtIn.indexOf(script);
+    await sql
+      .raw(text)
+      .execute(transaction)
+      .catch(({ message, code = '' }: Error & { code?: string }) => {
+        const advice = index > 0 && NAME_TAKEN.includes(code) ? `\n${adviceOnClash(builtIn[index - 1])}` : '';
+        throw new SetupError(`${path} failed, so the database is as it was: ${message}${advice}`);
+      });
+    const record =
+      index < 0
+        ? sql`insert into folder_migration (name, hash) values (${name}, ${hash})`
+        : sql`insert into migration (name) values (${name})`;
+    await record.execute(transaction);
+  }
+  return map(differenceBy(ownApplied, own, 'name'), 'name');
+}
+
+/** Runs the folders' scripts, all or none. */
 export async function migrate(db: Sql, folder: string, ownFolder?: string): Promise<string[]> {
   const builtIn = readScripts(folder);
   const own = ownFolder ? readScripts(ownFolder) : [];
-  return db.transaction().execute(async (transaction) => {
-    await takeTurn(transaction, 'migration');
-    await RECORDS.execute(transaction);
-    const applied = await rowsOf<{ name: string }>(transaction, sql`select name from migration`);
-    const [unknown] = differenceBy(applied, builtIn, 'name');
-    if (unknown)
-      throw new SetupError(`The database is from a later release (it has ${unknown.name}). Upgrade qiping.`);
-    const ownApplied = await rowsOf<Applied>(transaction, sql`select * from folder_migration order by name`);
-    const pending = inOrder(differenceBy(builtIn, applied, 'name'), pendingOf(own, ownApplied, builtIn));
-
-    for (const script of pending) {
-      const { name, path, text, hash } = script;
-      const index = builtIn.indexOf(script);
-      await sql
-        .raw(text)
-        .execute(transaction)
-        .catch(({ message, code = '' }: Error & { code?: string }) => {
-          const advice =
-            index > 0 && NAME_TAKEN.includes(code) ? `\n${adviceOnClash(builtIn[index - 1])}` : '';
-          throw new SetupError(`${path} failed, so the database is as it was: ${message}${advice}`);
-        });
-      const record =
-        index < 0
-          ? sql`insert into folder_migration (name, hash) values (${name}, ${hash})`
-          : sql`insert into migration (name) values (${name})`;
-      await record.execute(transaction);
-    }
-    return map(differenceBy(ownApplied, own, 'name'), 'name');
-  });
+  return db.transaction().execute((transaction) => runScripts(transaction, builtIn, own));
 }

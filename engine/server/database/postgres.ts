@@ -1,34 +1,21 @@
-import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient } from 'kysely';
-import { memoize, uniqueId } from 'lodash-es';
-import pg from 'pg';
+import { sql } from 'kysely';
 import { SetupError } from '../refusal.ts';
-import { type Database, PREPARED, type Sql } from './database.ts';
-import { PARSERS } from './parsers.ts';
+import type { Database } from './database.ts';
+import { POOL_SIZES } from './lanes.ts';
+import { lendFrom } from './lending.ts';
+import { openPool } from './postgres-pool.ts';
 
-/** Kysely has no prepared statements. This gives a name to those that ask for one, which is how pg makes them. */
-function preparing(pool: pg.Pool): PostgresPool {
-  const nameOf = memoize<(text: string) => string>(() => uniqueId('statement'));
-  return {
-    async connect() {
-      const client = await pool.connect();
-      const query = (text: string, values: unknown[]): Promise<unknown> =>
-        client.query({ text, values, name: text.startsWith(PREPARED) ? nameOf(text) : undefined });
-      return { query, release: () => client.release() } as PostgresPoolClient;
-    },
-    end: () => pool.end(),
-  };
+export interface PostgresOptions {
+  poolSize?: number;
 }
 
-export async function openPostgres(url: string): Promise<Database> {
-  const types = new pg.TypeOverrides();
-  for (const [oid, parse] of Object.entries(PARSERS)) types.setTypeParser(Number(oid), parse);
-  const pool = new pg.Pool({ connectionString: url, types, connectionTimeoutMillis: 30_000 });
-  pool.on('error', (error) => console.error(`An idle database connection was lost: ${error.message}`));
-  // A connection lost between two statements is reported by the next one; unheard, it would end the process.
-  pool.on('connect', (client) => client.on('error', () => undefined));
-  await pool.query('select').catch((error: Error) => {
-    throw new SetupError(`Cannot reach the database in DATABASE_URL: ${error.message}`);
+export async function openPostgres(
+  url: string,
+  { poolSize = POOL_SIZES.usual }: PostgresOptions = {},
+): Promise<Database> {
+  const database = lendFrom(openPool(url, poolSize));
+  await sql`select`.execute(database.sql).catch(({ message }: Error) => {
+    throw new SetupError(message.replace(':', ' in DATABASE_URL:'));
   });
-  const sql: Sql = new Kysely({ dialect: new PostgresDialect({ pool: preparing(pool) }) });
-  return { sql, inSession: (work) => sql.connection().execute(work), close: () => pool.end() };
+  return database;
 }

@@ -5,6 +5,7 @@ import type { Address, Reader, Writer } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { Refusal } from '../refusal.ts';
 import { type Call, notFound, paramsWithBody, pathOf, type Route } from './call.ts';
+import { asReading } from './call-terms.ts';
 import { answer } from './readers.ts';
 import { write } from './writers.ts';
 
@@ -60,7 +61,7 @@ const route: Pick<Route, 'access' | 'handle'> = {
     const writers = writersAt(call);
     if (writers) return write(call, writers);
     if (call.request.method === 'PUT' || call.request.method === 'DELETE') throw notFound(call);
-    return read(asRead(call));
+    return read(asRead(call.request.method === 'POST' ? asReading(call) : call));
   },
 };
 

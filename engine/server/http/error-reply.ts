@@ -1,16 +1,53 @@
 import type { FastifyError } from 'fastify';
 import type { Translate } from '../../schema/phrase.ts';
 import type { ErrorReply } from '../../schema/view/views.ts';
-import { Refusal } from '../refusal.ts';
+import { Outage, Refusal, STATUSES } from '../refusal.ts';
+import { ClientLeft } from './call-terms.ts';
+
+/** As nginx logs it. Nobody receives it. */
+export const CLIENT_LEFT = 499;
+
+/** PostgreSQL's code, and the system's. */
+const DISK_FULL = ['53100', 'ENOSPC', 'EDQUOT'];
+
+/** The error, and those that it wraps. */
+const chainOf = (error: unknown): (Error & { code?: string })[] =>
+  error instanceof Error ? [error, ...chainOf(error.cause)] : [];
+
+/** What the server lacks, if that is why it failed. */
+function lackOf(error: Error, t: Translate): (ErrorReply & { code: keyof typeof STATUSES }) | undefined {
+  const chain = chainOf(error);
+  if (chain.some(({ code = '' }) => DISK_FULL.includes(code)))
+    return { code: 'diskFull', Message: t('服务器的磁盘已满，此次操作没有完成。请联系管理员腾出空间后再试') };
+  const outage = chain.find((each) => each instanceof Outage);
+  if (outage?.kind === 'busy') return { code: 'unavailable', Message: t('服务器正忙，请稍后再试') };
+  return (
+    outage && {
+      code: 'unavailable',
+      Message: t('数据库暂时不可用，请稍后再试；如果刚才在保存，请先查看是否已经保存'),
+    }
+  );
+}
 
 /** What the caller is told of an error. One that is not the caller's doing is logged, and its details stay here. */
-export function errorReplyOf(error: Error, t: Translate): { status: number; body: ErrorReply } {
+export function errorReplyOf(
+  error: Error,
+  t: Translate,
+  log: (failure: Error | string) => void = console.error,
+): { status: number; body: ErrorReply } {
   if (error instanceof Refusal)
     return { status: error.status, body: { code: error.code, Message: t(error.phrase), ...error.details } };
+  if (chainOf(error).some((each) => each instanceof ClientLeft))
+    return { status: CLIENT_LEFT, body: { code: 'clientLeft', Message: '' } };
   const { statusCode: status = 500, message: cause } = error as FastifyError;
   if (status < 500)
     return { status, body: { code: 'badRequest', Message: t('无法读取请求：{cause}', { cause }) } };
-  console.error(error);
+  const lack = lackOf(error, t);
+  if (lack) {
+    log(chainOf(error).at(-1)?.message ?? cause);
+    return { status: STATUSES[lack.code], body: lack };
+  }
+  log(error);
   return {
     status: 500,
     body: { code: 'internal', Message: t('服务器出错了，请稍后再试；如果一直如此，请联系管理员') },

@@ -11,8 +11,9 @@ import { partition } from 'lodash-es';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import { serveWebFolders } from '../outside/serve-web-folders.ts';
 import type { Platform } from '../platform.ts';
-import { SetupError } from '../refusal.ts';
+import { SetupError, STATUSES } from '../refusal.ts';
 import { notFound, type Route } from './call.ts';
+import { limited, QUERY_SECONDS } from './call-terms.ts';
 import { declaredRoutes } from './declared-routes.ts';
 import { errorReplyOf } from './error-reply.ts';
 import { contextOf, gate, PUBLIC_LIMITS, type PublicLimits } from './gate.ts';
@@ -27,8 +28,11 @@ export interface ServerOptions {
   /** The addresses of proxies whose X-Forwarded-For is believed. */
   trustProxy?: string;
   publicLimits?: PublicLimits;
+  /** How long one statement of a read may run; 0 for no limit. */
+  querySeconds?: number;
 }
 
+const RETRY_SECONDS = 5;
 const FORM = 'application/x-www-form-urlencoded';
 
 /** Intranets often run on plain HTTP, so nothing here asks for an upgrade. */
@@ -41,6 +45,7 @@ const SECURITY_HEADERS = {
 
 function answerError(platform: Platform, error: Error, request: FastifyRequest, reply: FastifyReply): void {
   const { status, body } = errorReplyOf(error, contextOf(platform, request).t);
+  if (status === STATUSES.unavailable) reply.header('retry-after', RETRY_SECONDS);
   reply.status(status).type('application/json').send(body);
 }
 
@@ -68,7 +73,7 @@ export function routesOf({ parts }: Platform): Route[] {
 
 export async function createServer(
   platform: Platform,
-  { webRoot, trustProxy, publicLimits = PUBLIC_LIMITS }: ServerOptions,
+  { webRoot, trustProxy, publicLimits = PUBLIC_LIMITS, querySeconds = QUERY_SECONDS }: ServerOptions,
 ): Promise<FastifyInstance> {
   const onError = answerError.bind(undefined, platform);
   const app = fastify({
@@ -96,8 +101,10 @@ export async function createServer(
       method: route.method,
       url: route.path,
       bodyLimit: route.bodyLimit,
-      handler: async (request, reply) =>
-        route.handle(await admit(route, request, reply.header('cache-control', 'no-store'))),
+      async handler(request, reply) {
+        const call = await admit(route, request, reply.header('cache-control', 'no-store'));
+        return route.handle(limited(call, querySeconds));
+      },
     });
   };
   const [ofForms, others] = partition(routesOf(platform), 'takesForm');

@@ -4,7 +4,7 @@ import { levelOf, prefixOf } from '../../../engine/schema/division.ts';
 import { named } from '../../../engine/schema/fields.ts';
 import type { Call, Route } from '../../../engine/server/http/call.ts';
 import { answerPanel } from '../../../engine/server/http/dashboards.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { type Context, forReport } from '../../../engine/server/platform.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { selectAll } from '../../../engine/server/query/query.ts';
 import { readRows } from '../../../engine/server/query/read.ts';
@@ -79,7 +79,7 @@ const read = (path: string, permits: Route['permits'], handle: Route['handle']):
   path,
   access: 'signedIn',
   permits,
-  handle,
+  handle: (call) => handle(forReport(call)),
 });
 
 export const cockpit: ServerPlugin = {

@@ -1,0 +1,81 @@
+/** The connections to one PostgreSQL server. */
+import { memoize, noop, uniqueId } from 'lodash-es';
+import pg from 'pg';
+import { Outage } from '../refusal.ts';
+import { cancel } from './cancel.ts';
+import { PREPARED } from './database.ts';
+import { Lanes } from './lanes.ts';
+import type { Connection, Source } from './lending.ts';
+import { PARSERS } from './parsers.ts';
+
+/** The server is shutting down, has crashed or is starting; or the socket has failed. */
+const LOST = /^(57P0\d|080(0\d)|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH)$/;
+
+function isLost({ code, message }: Error & { code?: string }): boolean {
+  return code ? LOST.test(code) : /^Connection terminated|not queryable$/.test(message);
+}
+
+/** A name with several addresses fails with a code and no message. */
+const down = ({ message, code }: Error & { code?: string }): Outage =>
+  new Outage('down', `Cannot reach the database: ${message || code}`);
+
+function newPool(url: string, size: number, connectSeconds: number): pg.Pool {
+  const types = new pg.TypeOverrides();
+  for (const [oid, parse] of Object.entries(PARSERS)) types.setTypeParser(Number(oid), parse);
+  const pool = new pg.Pool({
+    connectionString: url,
+    types,
+    max: size,
+    fallback_application_name: 'qiping',
+    connectionTimeoutMillis: connectSeconds * 1000,
+    // A new backend has to read the catalog and to plan its prepared statements again.
+    idleTimeoutMillis: 600_000,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 30_000,
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits it, whatever its types say.
+    onConnect: async (client) => {
+      // A connection lost between two statements is reported by the next one; unheard, it would end the process.
+      client.on('error', noop);
+      // Statements over many partitions take longer to compile than to run.
+      await client.query('set jit = off');
+    },
+  });
+  return pool.on('error', ({ message }) => console.warn(`An idle database connection was lost: ${message}`));
+}
+
+export function openPool(url: string, size: number, connectSeconds = 30): Source {
+  const pool = newPool(url, size, connectSeconds);
+  const lanes = new Lanes(size);
+  // Kysely has no prepared statements. Those that ask for one get a name, which is how pg makes them.
+  const nameOf = memoize<(text: string) => string>(() => uniqueId('statement'));
+  return {
+    async connect(need): Promise<Connection> {
+      const leave = need.lane ? await lanes.enter(need.lane, need) : noop;
+      const client = await pool.connect().catch((error: Error) => {
+        leave();
+        throw down(error);
+      });
+      let isBroken = false;
+      return {
+        query: (text, values) =>
+          client
+            .query({ text, values, name: text.startsWith(PREPARED) ? nameOf(text) : undefined })
+            .catch((error: Error) => {
+              isBroken ||= isLost(error);
+              throw isBroken ? down(error) : error;
+            }),
+        cancel: (running) => cancel(client, running),
+        release(isSpoilt) {
+          client.release(isSpoilt || isBroken);
+          leave();
+        },
+      };
+    },
+    load: () => ({
+      busy: pool.totalCount - pool.idleCount,
+      idle: pool.idleCount,
+      waiting: pool.waitingCount + lanes.waiting,
+    }),
+    close: () => pool.end(),
+  };
+}

@@ -1,0 +1,33 @@
+/** How long a call may keep the database. */
+import type { ServerResponse } from 'node:http';
+import { withTerms } from '../platform.ts';
+import type { Call } from './call.ts';
+
+export const QUERY_SECONDS = 30;
+const PATIENCE_SECONDS = 30;
+
+/** What a call's statements fail with once nobody waits for its answer. */
+export class ClientLeft extends Error {}
+
+function whenClientLeaves(response: ServerResponse): AbortSignal {
+  const controller = new AbortController();
+  const onClose = (): unknown => response.writableEnded || controller.abort(new ClientLeft());
+  if (response.destroyed) onClose();
+  else response.once('close', onClose);
+  return controller.signal;
+}
+
+/** A call that is made to write always runs to its end. One that is made to read does from its first write on. */
+export function limited(call: Call, seconds: number): Call {
+  return withTerms(call, {
+    signal: whenClientLeaves(call.reply.raw),
+    seconds,
+    patience: PATIENCE_SECONDS,
+    spares: ['GET', 'HEAD'].includes(call.request.method) ? 'writes' : 'all',
+  });
+}
+
+/** For a POST that has turned out to be a read. */
+export function asReading(call: Call): Call {
+  return withTerms(call, { spares: 'writes' });
+}
