@@ -29,6 +29,7 @@ import { designer } from '../plugins/designer/server/index.ts';
 import { filling } from '../plugins/filling/server/index.ts';
 import { inspection } from '../plugins/inspection/server/index.ts';
 import { insurance } from '../plugins/insurance/server/index.ts';
+import { jobs } from '../plugins/jobs/server/index.ts';
 import { login } from '../plugins/login/server/index.ts';
 import { maps } from '../plugins/maps/server/index.ts';
 import { partners } from '../plugins/partners/server/index.ts';
@@ -67,6 +68,7 @@ export const plugins = [
   maps,
   risk,
   cockpit,
+  jobs,
 ];
 export const WEB_ROOT = packagePath('dist/web');
 

@@ -31,6 +31,8 @@ export interface Load {
 /** The port to the embedded database or a PostgreSQL server. */
 export interface Database {
   sql: Sql;
+  /** Its one connection serves everybody in turn. */
+  isEmbedded?: boolean;
   /** Runs statements that must share a session but need no transaction, such as those on a held cursor. */
   inSession<T>(work: (db: Sql) => Promise<T>): Promise<T>;
   /** The same database, on these terms besides its own. */

@@ -21,7 +21,7 @@ function sourceOf(worker: Worker): Source {
   };
   const query = (text: string, parameters: unknown[]): Promise<unknown> => ask({ sql: text, parameters });
   return {
-    hasOneSession: true,
+    isEmbedded: true,
     connect: async ({ signal }) => ({ query, release: await placeIn(turns, { signal }) }),
     load: () => ({ busy: turns.activeCount, idle: 1 - turns.activeCount, waiting: turns.pendingCount }),
     async close() {

@@ -18,10 +18,8 @@ export interface Need extends Pick<Terms, 'signal' | 'patience'> {
   mayLag?: boolean;
 }
 
-export interface Source extends Pick<Database, 'load' | 'close'> {
+export interface Source extends Pick<Database, 'isEmbedded' | 'load' | 'close'> {
   connect(need: Need): Promise<Connection>;
-  /** Its statements share a session without holding it. */
-  hasOneSession?: boolean;
 }
 
 const tooSlow = (seconds: number): Refusal =>
@@ -87,7 +85,8 @@ function under(source: Source, terms: Terms, work: { hasWritten: boolean }): Dat
   const sql = open(false);
   return {
     sql,
-    inSession: (session) => (source.hasOneSession ? session(sql) : open(true).connection().execute(session)),
+    isEmbedded: source.isEmbedded,
+    inSession: (session) => (source.isEmbedded ? session(sql) : open(true).connection().execute(session)),
     under: (more) => under(source, { ...terms, ...more }, terms.spares ? work : { hasWritten: false }),
     load: source.load,
     close: () => source.close(),
