@@ -47,6 +47,6 @@ export async function readAll(city, login, isRead = () => true) {
   }
   for (const [url, Id] of detailed) await read(url, { Id }, true);
   for (const { path, get } of reads.filter((each) => !each.get['x-pages']))
-    if (!find(parametersOf(get), { name: 'Id' })) await read(path, {});
+    if (!path.includes('{') && !find(parametersOf(get), { name: 'Id' })) await read(path, {});
   return tally;
 }
