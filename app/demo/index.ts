@@ -18,6 +18,7 @@ import { addEquipment } from './equipment.ts';
 import { addFillings } from './fillings.ts';
 import { addInspections, addInspectionWork } from './inspections.ts';
 import { addInsurance } from './insurance.ts';
+import { addJobs } from './jobs.ts';
 import { addJointSupervision } from './joint-supervision.ts';
 import { addMonitors } from './monitors.ts';
 import { photosOf, pictureStore } from './pictures.ts';
@@ -115,6 +116,7 @@ export async function fillDemo(
     await addVessels(office, units);
     for (const addPart of [addJointSupervision, addMonitors, addComplaints, addWarnings, addBoundaries])
       await addPart({ ...workshop, dice: new Dice(SEED) }, units);
+    await addJobs(workshop);
     await addAdministration(workshop.context, workshop, accounts);
   });
   await sql`analyze`.execute(platform.database.sql);

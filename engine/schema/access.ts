@@ -30,6 +30,7 @@ export function holds(catalog: Catalog, caller: Caller, page: Page, grant?: stri
   if (caller.kind === PUBLIC || page.publicRoute)
     return caller.kind === PUBLIC && page.publicRoute !== undefined && grant !== REVEAL;
   if (caller.kind === MANAGER) return true;
+  if (page.isForEverybody && grant !== REVEAL && !caller.grants) return catalog.roles.has(caller.role);
   const grants = (caller.grants ?? catalog.roles.get(caller.role)?.grants)?.get(page.id);
   return grants !== undefined && (grant === undefined || grants.has(grant));
 }
@@ -143,14 +144,20 @@ export function pickerOf({ grant = [] }: Dropdown, caller: Caller): Caller {
   return isAmong(caller, grant) ? { ...caller, kind: MANAGER } : caller;
 }
 
+/** Such a path in a scope gives callers the rows that they made, whatever their unit. */
+export function leadsToMaker(path: Path): boolean {
+  return path.at(-1)?.stamp === 'createLogin';
+}
+
 export function withinReach(paths: Path[] | undefined, { reach }: Caller): Condition {
-  if (!paths || !reach) return NEVER;
-  const of = paths.map((path): Condition =>
-    'equals' in reach
+  const of = (paths ?? []).flatMap((path): Condition | [] => {
+    if (leadsToMaker(path)) return { kind: 'isCaller', path };
+    if (!reach) return [];
+    return 'equals' in reach
       ? { kind: 'in', path, values: [reach.equals] }
-      : { kind: 'compare', path, op: 'startsWith', value: reach.startsWith },
-  );
-  return { kind: 'any', of };
+      : { kind: 'compare', path, op: 'startsWith', value: reach.startsWith };
+  });
+  return of.length > 0 ? { kind: 'any', of } : NEVER;
 }
 
 export function canSee(field: Field, caller: Caller): boolean {

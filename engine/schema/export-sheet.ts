@@ -33,10 +33,9 @@ function plain(title: string): string {
   return title.replace(/[\\/:*?"'<>|[\]\p{Cc}]/gu, '_');
 }
 
-export function sheetNameOf(title: string): string {
-  return plain(title)
-    .slice(0, 31)
-    .replace(/\p{Surrogate}/u, '');
+export function sheetNameOf(title: string, ending = ''): string {
+  const start = plain(title).slice(0, 31 - ending.length);
+  return start.replace(/\p{Surrogate}/u, '') + ending;
 }
 
 export function workbookNameOf(title: string, now: Date): string {

@@ -222,6 +222,8 @@ export interface Page {
   order?: number;
   isEssential: boolean;
   isGuarded: boolean;
+  /** Every role has it, whatever its grants say. */
+  isForEverybody: boolean;
   isTree: boolean;
   mayBeEmpty: boolean;
   /** A feature of the caller's unit. */

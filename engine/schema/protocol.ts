@@ -34,10 +34,16 @@ export const REVISION_HEADER = 'x-revision';
 /** Where a server that watches its schema files announces their changes. */
 export const WATCH_PATH = '/schema-events';
 
-/** A sheet holds 1,048,576 rows, one of them the header. A browser builds its file in memory. */
-export const EXPORT_LIMITS = { server: 1_048_575, client: 100_000, public: 10_000 };
+/** A browser builds its file in memory. */
+export const EXPORT_LIMITS = { server: 10_000_000, client: 100_000, public: 10_000 };
 
 export const UPLOAD_LIMITS = { megabytes: 20, rows: 200_000, unpackedMegabytes: 256 };
+
+/** Makes an export or an import a job. */
+export const BACKGROUND = 'isBackground';
+export const JOBS = '/api/jobs';
+/** For one user: the jobs that wait or run, the ended ones that are kept, and for how long. */
+export const JOB_LIMITS = { open: 5, kept: 50, days: 7 };
 
 export const FILE_MEGABYTES = 10;
 /** In one field. */

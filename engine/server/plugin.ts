@@ -1,3 +1,4 @@
+import { compact, map } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
 import type { Row, Values } from '../schema/json.ts';
 import type { PartNames } from '../schema/model.ts';
@@ -29,6 +30,8 @@ export type ImportHook = (outcome: ImportOutcome, writing: Writing) => Promise<v
 
 /** Work that the server does by the clock. It may be run again after a failure, and by hand at any time. */
 export interface Job {
+  /** What the system manager's list of jobs calls it. */
+  title?: string;
   /** A cron expression, in China time. */
   schedule: string;
   /** Says what it has done. Once the signal is aborted, it should throw at the next point that it can start again from. */
@@ -42,6 +45,9 @@ export type Authenticate = (
   use: { isPolling: boolean; path?: string },
 ) => Promise<Caller | undefined>;
 
+/** The caller that an account is now; undefined if it may no longer sign in. */
+export type FindCaller = (platform: Platform, login: string) => Promise<Caller | undefined>;
+
 /** A plugin that --plugin has named. */
 export interface Outside {
   name: string;
@@ -52,6 +58,10 @@ export interface Outside {
 export interface ServerPlugin {
   callerKinds?: PartNames['callerKinds'];
   authenticate?: Authenticate;
+  /** Like `authenticate`, but it needs no database, and so is asked before any plugin's. */
+  recognize?: Authenticate;
+  /** Whom a job runs as. */
+  findCaller?: FindCaller;
   routes?: Route[];
   saveRules?: Record<string, SaveRule>;
   issuers?: Record<string, Issuer>;
@@ -74,6 +84,7 @@ export interface ServerPlugin {
 export interface Parts {
   names: PartNames;
   authenticators: Authenticate[];
+  findCaller?: FindCaller;
   routes: Route[];
   saveRules: Map<string, SaveRule>;
   issuers: Map<string, Issuer>;
@@ -112,7 +123,8 @@ export function collectParts(plugins: ServerPlugin[]): Parts {
   };
   return {
     names,
-    authenticators: plugins.flatMap((plugin) => plugin.authenticate ?? []),
+    authenticators: compact([...map(plugins, 'recognize'), ...map(plugins, 'authenticate')]),
+    findCaller: plugins.find((plugin) => plugin.findCaller)?.findCaller,
     routes,
     saveRules,
     issuers,

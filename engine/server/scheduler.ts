@@ -1,27 +1,22 @@
-/** Runs the plugins' jobs by the clock. pg-boss gives each run to one of the processes that share the database. */
-import { setTimeout as sleep } from 'node:timers/promises';
+/** Runs the plugins' jobs by the clock, and the users' as they come. pg-boss gives each run to one of the processes that share the database. */
 import { CompiledQuery, type QueryResult, sql } from 'kysely';
-import { noop } from 'lodash-es';
 import type PgBoss from 'pg-boss';
 import { type Sql, takeTurn } from './database/database.ts';
-import type { Context, Platform } from './platform.ts';
-import type { Job } from './plugin.ts';
+import { pause } from './jobs/attend.ts';
+import { deskOf } from './jobs/desk.ts';
+import { REQUESTS, runRequested, takeRequested } from './jobs/queue.ts';
+import { askedAgain, runIfDue, type Shift } from './jobs/scheduled.ts';
+import { recoverLost, removeExpired } from './jobs/sweep.ts';
+import type { Platform } from './platform.ts';
 
-export interface Shift {
-  /** Whom a job runs as. It is asked for each run, since a context holds the time and the configuration. */
-  contextOf: () => Context;
-  signal: AbortSignal;
-  /** How often the clock and the queues are looked at, from 1 to 29: pg-boss must see every minute. */
-  pollSeconds?: number;
-}
+export { runJob } from './jobs/scheduled.ts';
 
 const TIME_ZONE = 'Asia/Shanghai';
-const RESTART_SECONDS = 60;
-/** At most one run is active and one waits. That of a process that was killed is given up after an hour. */
+const RESTART_SECONDS = 10;
+/** At most one run is active and one waits. */
 const QUEUE = { policy: 'stately', expireInSeconds: 3600, retryLimit: 2, retryDelay: 60 } as const;
-
-const pause = (seconds: number, signal: AbortSignal): Promise<void> =>
-  sleep(seconds * 1000, undefined, { signal }).catch(noop);
+const REQUESTS_AT_ONCE = 2;
+const SWEEP_SECONDS = 5;
 
 /** Making a queue writes to their table and then locks it, so two that are made at once would deadlock. */
 function makeQueue(db: Sql, statement: CompiledQuery): Promise<QueryResult<unknown>> {
@@ -54,50 +49,79 @@ function lend(db: Sql): PgBoss.Db {
   };
 }
 
-export async function runJob(job: Job, contextOf: () => Context, signal?: AbortSignal): Promise<string> {
-  const { platform, db } = contextOf();
-  await platform.configuration.refresh(db);
-  const context = contextOf();
-  return context.t(await job.run(context, signal));
-}
-
-/** pg-boss's own `work` does not await the end of a run, so losing the database there would end the process. */
-async function runIfDue(boss: PgBoss, name: string, job: Job, { contextOf, signal }: Shift): Promise<void> {
-  const [due] = await boss.fetch(name);
-  if (!due) return;
-  try {
-    await boss.complete(name, due.id, { outcome: await runJob(job, contextOf, signal) });
-  } catch (error) {
-    if (!signal.aborted) console.error(`The job "${name}" failed:`, error);
-    await boss.fail(name, due.id, { message: String(error) });
+/** Takes a step again and again until the signal. Of a run of failures, as while the database is away, the first is told. */
+async function repeat(signal: AbortSignal, step: () => Promise<void>, rest: () => Promise<void>): Promise<void> {
+  for (let isFailing = false; !signal.aborted; await rest()) {
+    try {
+      await step();
+      isFailing = false;
+    } catch (error) {
+      if (!isFailing && !signal.aborted) console.error(`The scheduler: ${(error as Error).message}`);
+      isFailing = true;
+    }
   }
 }
 
-async function work({ database, parts }: Platform, shift: Shift): Promise<void> {
-  const { signal, pollSeconds = 15 } = shift;
+function followClock(boss: PgBoss, { database, parts }: Platform, shift: Required<Shift>): Promise<void> {
+  let seconds = 0;
+  const step = async (): Promise<void> => {
+    const [asked, isTime] = [await askedAgain(database.sql), seconds++ % shift.pollSeconds === 0];
+    for (const [name, job] of parts.jobs) {
+      if (asked.includes(name)) await boss.send(name, {});
+      if ((isTime || asked.includes(name)) && !shift.signal.aborted) await runIfDue(boss, name, job, shift);
+    }
+  };
+  return repeat(shift.signal, step, () => pause(1, shift.signal));
+}
+
+/** A job that was asked of this process starts at once, and one asked of a busy other within a second. */
+async function followRequests(boss: PgBoss, platform: Platform, signal: AbortSignal): Promise<void> {
+  const running = new Set<Promise<unknown>>();
+  let bell = new AbortController();
+  const wake = (deskOf(platform).wake = () => bell.abort());
+  const step = async (): Promise<void> => {
+    bell = new AbortController();
+    while (running.size < REQUESTS_AT_ONCE && !signal.aborted) {
+      const job = await takeRequested(boss, platform.database.sql);
+      if (!job) return;
+      const run: Promise<unknown> = runRequested(boss, platform, job, signal)
+        .catch(({ message }: Error) => console.error(`The job ${job.id} was cut off: ${message}`))
+        .finally(() => (running.delete(run), wake()));
+      running.add(run);
+    }
+  };
+  signal.addEventListener('abort', wake);
+  await repeat(signal, step, () => pause(1, bell.signal));
+  await Promise.all(running);
+}
+
+async function work(platform: Platform, { signal, contextOf, pollSeconds = 15 }: Shift): Promise<void> {
   const { default: Boss } = await import('pg-boss');
   const boss = new Boss({
-    db: lend(database.sql),
+    db: lend(platform.database.sql),
     cronMonitorIntervalSeconds: pollSeconds,
     cronWorkerIntervalSeconds: pollSeconds,
   });
   boss.on('error', ({ message }) => signal.aborted || console.error(`The scheduler: ${message}`));
   await boss.start();
   try {
-    for (const [name, { schedule }] of parts.jobs) {
+    await boss.createQueue(REQUESTS.name, REQUESTS);
+    for (const [name, { schedule }] of platform.parts.jobs) {
       await boss.createQueue(name, { name, ...QUEUE });
       await boss.schedule(name, schedule, {}, { tz: TIME_ZONE });
     }
-    while (!signal.aborted) {
-      for (const [name, job] of parts.jobs) await runIfDue(boss, name, job, shift);
-      await pause(pollSeconds, signal);
-    }
+    const sweep = (): Promise<void> => recoverLost(boss, platform).then(() => removeExpired(platform));
+    await Promise.all([
+      followRequests(boss, platform, signal),
+      followClock(boss, platform, { signal, contextOf, pollSeconds }),
+      repeat(signal, sweep, () => pause(SWEEP_SECONDS, signal)),
+    ]);
   } finally {
     await boss.stop({ graceful: false });
   }
 }
 
-/** Ends once the signal is aborted and the running job has stopped. No failure ends it, since serving matters more. */
+/** Ends once the signal is aborted and the running jobs have stopped. No failure ends it, since serving matters more. */
 export async function runSchedule(platform: Platform, shift: Shift): Promise<void> {
   while (!shift.signal.aborted) {
     await work(platform, shift).catch((error: Error) =>

@@ -22,6 +22,7 @@ const isEquipped = (page, role) =>
   !city.platform.schemas.catalog().pages.get(page).needs || role?.kind === 'inspection';
 const granted = (page, grant) => (role) =>
   manager(role) ||
+  (page === 'Setting/Jobs' && signedIn(role) && grant !== 'reveal') ||
   (isEquipped(page, role) && Boolean(grant ? role?.grants.get(page)?.has(grant) : role?.grants.has(page)));
 /** No account's token is one. */
 const stationToken = () => false;
@@ -76,6 +77,10 @@ const PERMISSIONS = new Map([
   ...[
     'GET /api/pages',
     'GET /api/waiting',
+    'GET /api/jobs/:id',
+    'GET /api/jobs/:id/result',
+    'POST /api/jobs/:id/cancel',
+    'POST /api/jobs/:id/retry',
     'GET /api/dashboard',
     'GET /api/samr/App/MyFeedBack',
     'POST /api/samr/App/AddFeedBack',
@@ -221,9 +226,9 @@ test.each([null, ...DEMO_LOGINS])(
     const calls = sortBy(callsOf(city.platform.schemas.catalog()), ([, url]) => url.endsWith('/logout'));
     const surprises = [];
     // Signing in is tested elsewhere, and would take most of the time here.
-    const [authenticate] = city.platform.parts.authenticators;
-    city.platform.parts.authenticators[0] = memoize(authenticate);
-    onTestFinished(() => void (city.platform.parts.authenticators[0] = authenticate));
+    const { authenticators } = city.platform.parts;
+    city.platform.parts.authenticators = authenticators.map((authenticate) => memoize(authenticate));
+    onTestFinished(() => void (city.platform.parts.authenticators = authenticators));
     for (const [method, url, permits] of calls) {
       const init = { method, redirect: 'manual', ...(['POST', 'PUT'].includes(method) && { json: {} }) };
       const { status } = await city.call(login, url, init);

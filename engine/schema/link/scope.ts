@@ -1,4 +1,6 @@
 import { castArray } from 'lodash-es';
+import { leadsToMaker } from '../access.ts';
+import { PUBLIC } from '../caller.ts';
 import type { Site } from '../load/site.ts';
 import type { Entity, Field, Path } from '../model.ts';
 import type { EntitySpec, WithinSpec } from '../spec.generated.ts';
@@ -15,6 +17,7 @@ export function linkScopePath(
   site: Site,
 ): Path {
   const path = linker.path(entity, dotted, site);
+  if (kind !== PUBLIC && leadsToMaker(path)) return path;
   const wanted =
     linker.parts.callerKinds[kind] ??
     site.fail(`"${kind}" has no unit to match. Give it "all", or leave it out.`);

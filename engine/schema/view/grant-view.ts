@@ -24,5 +24,5 @@ export function grantableBy({ catalog, caller, t }: Viewer): MenuNode[] {
     title: t(title),
     children: page ? heldOn(page) : children.map(nodeOf),
   });
-  return prune(catalog.outline, (page) => holds(catalog, caller, page)).map(nodeOf);
+  return prune(catalog.outline, (page) => !page.isForEverybody && holds(catalog, caller, page)).map(nodeOf);
 }

@@ -1,11 +1,10 @@
 /** Lists and reports as workbooks. */
-import { createReadStream, createWriteStream } from 'node:fs';
+import { createReadStream, createWriteStream, type ReadStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Readable } from 'node:stream';
 import { map, pick } from 'lodash-es';
 import {
   captionColumnOf,
@@ -17,8 +16,7 @@ import {
 } from '../../schema/export-sheet.ts';
 import type { Values } from '../../schema/json.ts';
 import type { Entity, Page } from '../../schema/model.ts';
-import { EXPORT_LIMITS } from '../../schema/protocol.ts';
-import type { ColumnView } from '../../schema/view/views.ts';
+import type { ColumnView, Progress } from '../../schema/view/views.ts';
 import { type Change, log } from '../audit-log.ts';
 import type { Fragment } from '../database/database.ts';
 import { personalPageView } from '../personal-views.ts';
@@ -36,12 +34,16 @@ export interface ExportOrder {
   view?: string;
   /** For the log. */
   filters: Change[];
+  /** Told before the first row and after each batch. What it throws ends the export. */
+  onProgress?: (progress: Progress) => void;
 }
 
 interface Content {
   entity: Entity;
   columns: ColumnView[];
   statement: Fragment;
+  /** How many rows there are, given any row of the statement. */
+  totalIn(raw: Values): number;
   /** Makes a batch of the statement's rows fit to be written. */
   rowsIn(raw: Values[], offset: number): Values[];
   /** The row below all others, given any row of the statement. */
@@ -93,7 +95,7 @@ async function exportContent(
   content: Content,
   limit: number,
   order: ExportOrder,
-): Promise<Readable> {
+): Promise<ReadStream> {
   const { columns, entity } = content;
   let count = 0;
   async function* cells(
@@ -101,9 +103,12 @@ async function exportContent(
   ): AsyncIterable<SheetRow[]> {
     let footer: SheetRow | undefined;
     for await (const { rows: raw, offset } of batches) {
-      footer ??= raw[0] && content.footerIn?.(raw[0]);
+      if (!raw[0]) continue;
+      footer ??= content.footerIn?.(raw[0]);
+      const total = content.totalIn(raw[0]);
       const rows = content.rowsIn(raw, offset);
-      checkCount((count += rows.length), limit);
+      checkCount(Math.max((count += rows.length), total), limit);
+      order.onProgress?.({ done: count, total: Math.max(count, total) });
       yield rows.map((row) => sheetRow(row, columns));
     }
     if (footer) yield [footer];
@@ -137,12 +142,15 @@ export async function exportList(
   limit: number,
   asked: ExportOrder = { filters: [] },
   lent?: ColumnView[],
-): Promise<Readable> {
-  checkCount(await countRows(context, query), limit);
+): Promise<ReadStream> {
+  const total = await countRows(context, query);
+  checkCount(total, limit);
+  asked.onProgress?.({ done: 0, total });
   const content: Content = {
     entity: query.entity,
     columns: exportedColumns(lent ? { columns: lent } : await personalPageView(context, page, asked.view)),
     statement: selectSql(query, context),
+    totalIn: () => total,
     rowsIn: (raw, offset) => present(raw, query, offset, context),
   };
   return exportContent(context, page, content, limit, asked);
@@ -155,7 +163,7 @@ export async function exportReport(
   asking: ReportQuery,
   limit: number,
   asked: ExportOrder,
-): Promise<Readable> {
+): Promise<ReadStream> {
   const shown = await personalPageView(context, page, asked.view);
   const view = { ...shown, columns: exportedColumns(shown).filter(({ name }) => name in asking.select) };
   const { columns } = view;
@@ -165,14 +173,13 @@ export async function exportReport(
     entity: page.list.entity,
     columns,
     statement: reportSql(query, context),
+    totalIn: (raw) => Number(raw[ROW_COUNT]),
     rowsIn: (raw, offset) => reportRows(raw, query, offset, context),
     footerIn(raw) {
-      checkCount(Number(raw[ROW_COUNT]), limit);
       return sheetRow(summaryIn(raw, query), columns).map((cell, index) =>
         columns[index] === caption ? context.t('合计') : cell,
       );
     },
   };
-  // The summary takes one of the sheet's rows.
-  return exportContent(context, page, content, Math.min(limit, EXPORT_LIMITS.server - 1), asked);
+  return exportContent(context, page, content, limit, asked);
 }

@@ -1,7 +1,9 @@
 /** Writes .xlsx as a stream, so that memory stays flat however many rows there are. */
-import { Readable } from 'node:stream';
-import { range, round } from 'lodash-es';
+import { once } from 'node:events';
+import { PassThrough, type Readable } from 'node:stream';
+import { map, memoize, range, round } from 'lodash-es';
 import { ZipFile } from 'yazl';
+import { sheetNameOf } from '../../schema/export-sheet.ts';
 import type { Cell } from '../../schema/field-types/field-type.ts';
 
 /** A number that is shown with so many decimals, or as so many per cent. */
@@ -20,6 +22,12 @@ export interface SheetToWrite {
   batches: AsyncIterable<SheetRow[]> | SheetRow[][];
 }
 
+/** With the header. */
+const SHEET_ROWS = 1_048_576;
+/** A longer string would not be young garbage, and would stay in memory until a full collection. */
+const PIECE_LENGTH = 50_000;
+const COMPRESSION = 3;
+const SHEET_END = '</sheetData></worksheet>';
 const PIXELS_PER_CHARACTER = 7;
 const SCHEMAS = 'http://schemas.openxmlformats.org';
 const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
@@ -52,6 +60,13 @@ function escape(text: string): string {
   );
 }
 
+/** Most text has nothing to escape and no space to keep, which is much quicker to see than to put right. */
+function textXml(text: string): string {
+  return /[^!#-%'-;=?-^`-~\u4e00-\u9fff]/.test(text)
+    ? `<t xml:space="preserve">${escape(text)}</t>`
+    : `<t>${text}</t>`;
+}
+
 export function columnName(index: number): string {
   return (index >= 26 ? columnName(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26));
 }
@@ -61,46 +76,63 @@ function serialOf(date: string): number {
   return (Date.parse(date.length > 10 ? `${date}Z` : date) - Date.parse('1899-12-30')) / 86_400_000;
 }
 
-/** Text is always an inline string, which no spreadsheet takes for a formula. */
-function rowXml(cells: SheetRow, number: number, style: number): string {
-  const xml = cells.map((cell, index) => {
-    const place = `r="${columnName(index)}${number}"`;
-    if (typeof cell === 'object' && 'error' in cell)
-      return `<c ${place} t="e"><v>${escape(cell.error)}</v></c>`;
-    if (typeof cell === 'object' && 'number' in cell) {
-      const { number: value, decimals, isPercent } = cell;
-      return `<c ${place} s="${STYLE.figures + decimals * 2 + Number(isPercent)}"><v>${isPercent ? round(value / 100, 8) : value}</v></c>`;
-    }
-    if (typeof cell === 'object') return `<c ${place} s="${STYLE.date}"><v>${serialOf(cell.date)}</v></c>`;
-    if (typeof cell === 'number') return `<c ${place}><v>${cell}</v></c>`;
-    return (
-      cell &&
-      `<c ${place} s="${style}" t="inlineStr"><is><t xml:space="preserve">${escape(cell)}</t></is></c>`
-    );
-  });
-  return `<row r="${number}">${xml.join('')}</row>`;
+/** What follows a cell's place. Text is always an inline string, which no spreadsheet takes for a formula. */
+function cellXml(cell: Cell | Figure, style: number): string {
+  if (typeof cell === 'string') return ` s="${style}" t="inlineStr"><is>${textXml(cell)}</is></c>`;
+  if (typeof cell === 'number') return `><v>${cell}</v></c>`;
+  if ('error' in cell) return ` t="e"><v>${escape(cell.error)}</v></c>`;
+  if ('date' in cell) return ` s="${STYLE.date}"><v>${serialOf(cell.date)}</v></c>`;
+  const { number, decimals, isPercent } = cell;
+  return ` s="${STYLE.figures + decimals * 2 + Number(isPercent)}"><v>${isPercent ? round(number / 100, 8) : number}</v></c>`;
 }
 
-async function* sheetXml({ columns, batches }: SheetToWrite): AsyncIterable<string> {
+const cellStart = memoize((index: number) => `<c r="${columnName(index)}`);
+
+function rowXml(cells: SheetRow, number: number, style: number): string {
+  const place = `${number}"`;
+  let xml = `<row r="${place}>`;
+  cells.forEach((cell, index) => {
+    if (cell !== '') xml += cellStart(index) + place + cellXml(cell, style);
+  });
+  return `${xml}</row>`;
+}
+
+function headXml(columns: SheetToWrite['columns']): string {
   const widths = columns.map(({ width, isText }, index) => {
     const size = Math.ceil(width / PIXELS_PER_CHARACTER);
     return `<col min="${index + 1}" max="${index + 1}" width="${size}" customWidth="1" style="${isText ? STYLE.text : STYLE.plain}"/>`;
   });
   const frozenHeader = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>';
-  yield `${DECLARATION}<worksheet ${MAIN}><sheetViews><sheetView workbookViewId="0">${frozenHeader}</sheetView></sheetViews>`;
-  yield `<cols>${widths.join('')}</cols><sheetData>${rowXml(
-    columns.map(({ title }) => title),
-    1,
-    STYLE.header,
-  )}`;
-  let number = 1;
-  for await (const rows of batches) yield rows.map((cells) => rowXml(cells, ++number, STYLE.text)).join('');
-  yield '</sheetData></worksheet>';
+  return `${DECLARATION}<worksheet ${MAIN}><sheetViews><sheetView workbookViewId="0">${frozenHeader}</sheetView></sheetViews><cols>${widths.join('')}</cols><sheetData>${rowXml(map(columns, 'title'), 1, STYLE.header)}`;
 }
 
-function packaging(sheets: SheetToWrite[]): Record<string, string> {
-  const each = (xml: (number: number, sheet: SheetToWrite) => string): string =>
-    sheets.map((sheet, index) => xml(index + 1, sheet)).join('');
+/** The XML of the sheets in pieces, each with the name of its sheet if it starts one. */
+async function* piecesOf(sheets: SheetToWrite[], sheetRows: number): AsyncIterable<{ xml: string; starts?: string }> {
+  for (const { name, columns, batches } of sheets) {
+    let [part, number] = [1, 1];
+    yield { xml: headXml(columns), starts: name };
+    for await (const rows of batches) {
+      let xml = '';
+      for (const cells of rows) {
+        if (number === sheetRows) {
+          yield { xml: xml + SHEET_END };
+          yield { xml: headXml(columns), starts: sheetNameOf(name, ` (${++part})`) };
+          [xml, number] = ['', 1];
+        }
+        xml += rowXml(cells, ++number, STYLE.text);
+        if (xml.length < PIECE_LENGTH) continue;
+        yield { xml };
+        xml = '';
+      }
+      yield { xml };
+    }
+    yield { xml: SHEET_END };
+  }
+}
+
+function packaging(names: string[]): Record<string, string> {
+  const each = (xml: (number: number, name: string) => string): string =>
+    names.map((name, index) => xml(index + 1, name)).join('');
   const part = (name: string, type: string): string =>
     `<Override PartName="/xl/${name}.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${type}+xml"/>`;
   const link = (id: string, type: string, target: string): string =>
@@ -108,7 +140,7 @@ function packaging(sheets: SheetToWrite[]): Record<string, string> {
   const links = (xml: string): string =>
     `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${xml}</Relationships>`;
   const sheetList = each(
-    (number, { name }) => `<sheet name="${escape(name)}" sheetId="${number}" r:id="sheet${number}"/>`,
+    (number, name) => `<sheet name="${escape(name)}" sheetId="${number}" r:id="sheet${number}"/>`,
   );
   return {
     '[Content_Types].xml': `<Types xmlns="${SCHEMAS}/package/2006/content-types">
@@ -124,17 +156,27 @@ ${part('workbook', 'sheet.main')}${part('styles', 'styles')}${each((number) => p
   };
 }
 
-export function writeWorkbook(sheets: SheetToWrite[]): Readable {
-  const zip = new ZipFile();
-  const output = zip.outputStream as Readable;
-  for (const [name, xml] of Object.entries(packaging(sheets)))
-    zip.addBuffer(Buffer.from(DECLARATION + xml), name);
-  sheets.forEach((sheet, index) => {
-    const xml = Readable.from(sheetXml(sheet), { objectMode: false }).on('error', (error) =>
-      output.destroy(error),
-    );
-    zip.addReadStream(xml, `xl/worksheets/sheet${index + 1}.xml`);
-  });
+/** The parts that list the sheets come last, since only then is it known how many there are. */
+async function fill(zip: ZipFile, pieces: ReturnType<typeof piecesOf>, signal: AbortSignal): Promise<void> {
+  const names: string[] = [];
+  let sheet = new PassThrough();
+  for await (const { xml, starts } of pieces) {
+    if (starts !== undefined) {
+      sheet.end();
+      sheet = new PassThrough({ highWaterMark: 2 ** 20 });
+      zip.addReadStream(sheet, `xl/worksheets/sheet${names.push(starts)}.xml`, { compressionLevel: COMPRESSION });
+    }
+    if (!sheet.write(xml)) await once(sheet, 'drain', { signal });
+  }
+  sheet.end();
+  for (const [name, xml] of Object.entries(packaging(names))) zip.addBuffer(Buffer.from(DECLARATION + xml), name);
   zip.end();
+}
+
+/** Rows that do not fit on their sheet continue on another, under the same header. */
+export function writeWorkbook(sheets: SheetToWrite[], sheetRows = SHEET_ROWS): Readable {
+  const [zip, closed] = [new ZipFile(), new AbortController()];
+  const output = (zip.outputStream as Readable).on('close', () => closed.abort());
+  fill(zip, piecesOf(sheets, sheetRows), closed.signal).catch((error: Error) => output.destroy(error));
   return output;
 }

@@ -1,36 +1,25 @@
 import type { Entity } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
-import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
+import { BACKGROUND, UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import type { ImportProgress, ImportReply } from '../../schema/view/views.ts';
-import { importableRows, importFile, type ImportOrder } from '../import/import-file.ts';
-import { importedFields } from '../import/layout.ts';
+import { importChoices } from '../import/choices.ts';
+import { givenValues, importableRows, importFile } from '../import/import-file.ts';
 import { importReply, refusedRowsWorkbook } from '../import/report.ts';
 import { tooManyBytes } from '../import/sheet.ts';
 import { templateWorkbook } from '../import/template.ts';
+import { askForImport } from '../jobs/ask.ts';
 import { Refusal } from '../refusal.ts';
 import { type Call, notFound, type Route, sendWorkbook } from './call.ts';
 import { withProgress, type Work } from './progress.ts';
 import { uploadOf } from './uploads.ts';
 
-const OPTIONS = ['dryRun', 'previewRows', 'refusedRows', 'issue', 'sheet', 'map', 'progress'];
+const OPTIONS = ['dryRun', 'previewRows', 'refusedRows', 'issue', 'sheet', 'map', 'progress', BACKGROUND];
 
 function importedEntity(call: Call): Entity {
   const entity = call.catalog.entities.get(call.segments.entity ?? '');
   if (!entity) throw notFound(call);
   importableRows(call, entity);
   return entity;
-}
-
-/** `map=3:barcode,5:` reads the fourth column as the barcode and leaves the sixth out. */
-function mappingOf(call: Call, entity: Entity): ImportOrder['mapping'] {
-  const fields = importedFields(entity, call);
-  const entries = call.params.list('map').map((pair) => {
-    const [, index, name] = /^(\d+):(\w*)$/.exec(pair) ?? [];
-    const field = fields.find((each) => each.name === name);
-    if (field || name === '') return [Number(index), field] as const;
-    throw new Refusal('badRequest', phrase('参数 map 应写作“列号:字段名”，不能是“{value}”', { value: pair }));
-  });
-  return new Map(entries);
 }
 
 async function receive(call: Call): Promise<unknown> {
@@ -41,14 +30,19 @@ async function receive(call: Call): Promise<unknown> {
   const wantsRefused = params.flag('refusedRows');
   const dryRun = params.flag('dryRun') || wantsRefused;
   const previewRows = dryRun ? (params.count('previewRows') ?? Infinity) : undefined;
-  const order: ImportOrder = {
-    dryRun,
-    issue: params.flag('issue'),
-    sheet: params.one('sheet'),
-    mapping: mappingOf(call, entity),
-    given: Object.fromEntries(givenNames.map((name) => [name, params.count(name)])),
-    file: await uploadOf(call, UPLOAD_LIMITS.megabytes, tooManyBytes),
-  };
+  const choices = importChoices(call, entity);
+  const isBackground = params.flag(BACKGROUND);
+  if (isBackground && (dryRun || params.flag('progress')))
+    throw new Refusal(
+      'badRequest',
+      phrase('{name} 不能与 dryRun、refusedRows 或 progress 同用', { name: BACKGROUND }),
+    );
+  const file = await uploadOf(call, UPLOAD_LIMITS.megabytes, tooManyBytes);
+  if (isBackground) {
+    await givenValues(call, entity, choices.given);
+    return askForImport(call, entity, file);
+  }
+  const order = { ...choices, dryRun, file };
   if (wantsRefused)
     return sendWorkbook(
       call,

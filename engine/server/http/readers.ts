@@ -1,94 +1,49 @@
 /** Answers the addresses that schemas declare for reading: one function for each kind of reader. */
 import type { Readable } from 'node:stream';
-import { omit, without } from 'lodash-es';
+import { omit } from 'lodash-es';
 import { canSee, offeredTo, pickerOf, scopeOf } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
-import { allOf } from '../../schema/conditions.ts';
 import { named } from '../../schema/fields.ts';
-import { type Dropdown, NEVER, type Page, type Reader, type Report } from '../../schema/model.ts';
+import { type Dropdown, NEVER, type Page, type Reader } from '../../schema/model.ts';
 import { nest } from '../../schema/nest.ts';
-import { phrase } from '../../schema/phrase.ts';
-import { EXPORT, LIST_PARAMS, REPORT_PARAMS, REVEAL, WAITING } from '../../schema/protocol.ts';
-import { grantedActions, waitingOn } from '../../schema/view/page-view.ts';
-import { drillColumns } from '../../schema/view/report-view.ts';
-import { exportList, type ExportOrder, exportReport } from '../export/export-list.ts';
+import { BACKGROUND, REVEAL } from '../../schema/protocol.ts';
+import { grantedActions } from '../../schema/view/page-view.ts';
+import { exportTerms, pageExport } from '../export/page-export.ts';
+import { askForExport } from '../jobs/ask.ts';
 import { listQuery } from '../query/list-query.ts';
 import { readRows } from '../query/read.ts';
-import { Refusal } from '../refusal.ts';
 import { readReport } from '../report/read-report.ts';
-import { drilledMeasure, drillQuery, reportQuery } from '../report/report-query.ts';
 import { exportUpstream } from '../upstream/export-upstream.ts';
 import { readUpstream } from '../upstream/read-upstream.ts';
 import { type Call, expectGranted, notAllowed, sendWorkbook } from './call.ts';
 import { answerRecord, answerTab, answerTimeline } from './detail-readers.ts';
+import { pageQuery, WITHOUT_ROWS } from './page-query.ts';
 import { reveal } from './reveal.ts';
-import { answerRows, FILE_INDEX, openList, pagingOf } from './rows-reply.ts';
+import { answerRows, openList, pagingOf } from './rows-reply.ts';
 
-/** Sends the workbook that `write` makes, if the caller may export this page. */
-async function sendExport(
-  call: Call,
-  page: Page,
-  write: (limit: number, order: ExportOrder) => Promise<Readable>,
-): Promise<Readable> {
-  const { params, t } = call;
-  if (!page.export) throw new Refusal('forbidden', phrase('此页面不能导出'));
-  expectGranted(call, page, EXPORT);
+async function answerExport(call: Call, page: Page): Promise<unknown> {
+  const write = page.upstream ? upstreamExport(call, page) : pageExport(call, page);
+  if (call.params.flag(BACKGROUND)) return askForExport(call, page);
   await call.limitExports?.(call);
-  const drill = { title: '明细', params: page.report ? ['DrillColumn', 'DrillRow'] : [] };
-  const filters = [...page.list.filters, drill].flatMap(({ title, params: names }) =>
-    names.flatMap((name) => params.all(name).map((value) => ({ name: title, value }))),
-  );
-  return sendWorkbook(
-    call,
-    t(page.title),
-    await write(page.export.limit, { view: params.one('SavedView'), filters }),
-  );
+  return sendWorkbook(call, call.t(page.title), await write());
 }
 
-function answerReport(call: Call, page: Page, report: Report): Promise<unknown> {
-  const { params } = call;
-  const list = openList(call, page.list, [
-    ...without(LIST_PARAMS, 'RevealRow', 'FileRow', 'FileColumn'),
-    ...REPORT_PARAMS,
-  ]);
-  const tally = drilledMeasure(report, list, params);
-  if (tally) {
-    const rows = drillQuery(call, page, tally, params);
-    return params.flag('isExport')
-      ? sendExport(call, page, (limit, order) =>
-          exportList(call, page, rows, limit, order, drillColumns(page, tally, call)),
-        )
-      : answerRows(call, rows, page.pageSize);
-  }
-  const query = reportQuery(report, list, params);
-  return params.flag('isExport')
-    ? sendExport(call, page, (limit, order) => exportReport(call, page, query, limit, order))
-    : readReport(call, query, pagingOf(call, page.pageSize));
-}
-
-function answerFromUpstream(call: Call, page: Page): Promise<unknown> {
-  const list = openList(call, page.list, without(LIST_PARAMS, 'RevealRow', 'FileRow', 'FileColumn'));
-  return call.params.flag('isExport')
-    ? sendExport(call, page, (limit, order) => exportUpstream(call, page, list, limit, order))
-    : readUpstream(call, page, list, pagingOf(call, page.pageSize));
+function upstreamExport(call: Call, page: Page): () => Promise<Readable> {
+  const list = openList(call, page.list, WITHOUT_ROWS);
+  const { limit, order } = exportTerms(call, page);
+  return () => exportUpstream(call, page, list, limit, order);
 }
 
 async function answerPage(call: Call, page: Page): Promise<unknown> {
   const { params, caller } = call;
   expectGranted(call, page);
-  if (page.upstream) return answerFromUpstream(call, page);
-  if (page.report) return answerReport(call, page, page.report);
-  const hasWaiting = page.waiting.length > 0;
-  const query = listQuery(
-    openList(call, page.list, [...LIST_PARAMS, FILE_INDEX, ...(hasWaiting ? [WAITING] : [])]),
-    params,
-  );
-  if (hasWaiting && params.one(WAITING)) {
-    const waiting = waitingOn(page, call) ?? NEVER;
-    query.where = allOf(query.where, params.flag(WAITING) ? waiting : { kind: 'not', of: waiting });
-  }
-  if (params.flag('isExport'))
-    return sendExport(call, page, (limit, order) => exportList(call, page, query, limit, order));
+  if (params.flag('isExport')) return answerExport(call, page);
+  if (page.upstream)
+    return readUpstream(call, page, openList(call, page.list, WITHOUT_ROWS), pagingOf(call, page.pageSize));
+  const asked = pageQuery(call, page);
+  if (asked.kind === 'report') return readReport(call, asked.query, pagingOf(call, page.pageSize));
+  const { query } = asked;
+  if (asked.kind === 'drill') return answerRows(call, query, page.pageSize);
   const revealed = params.id('RevealRow');
   if (revealed) {
     expectGranted(call, page, REVEAL);

@@ -36,7 +36,12 @@ export interface ImportOrder extends Partial<Choices> {
   issue?: boolean;
   /** Sample rows: no page need offer their import, and they may give what users cannot, such as a state. */
   isSeed?: boolean;
+  /** What it throws ends the import. */
   onProgress?: (progress: ImportProgress) => void;
+  /** Stops the reading of the file. */
+  signal?: AbortSignal;
+  /** Runs last in the import's transaction, and stands or falls with it. */
+  conclude?: (outcome: ImportOutcome, writing: Writing) => Promise<void>;
 }
 
 export interface ImportOutcome {
@@ -63,7 +68,7 @@ export function importableRows(context: Context, entity: Entity): Condition {
   return where;
 }
 
-async function givenValues(context: Context, entity: Entity, given: ImportOrder['given']): Promise<Values> {
+export async function givenValues(context: Context, entity: Entity, given: ImportOrder['given']): Promise<Values> {
   const values: Values = {};
   for (const field of entity.given) {
     const id = given[field.name] ?? (ownOf(field, context) as number | undefined);
@@ -157,10 +162,7 @@ export async function importFile(
   const { sheet, mapping = new Map<number, Field>(), issue = false } = order;
   const { where, fields, given } = await termsOf(context, entity, order);
   const base = { ...defaultsOf(entity), ...stampsOf(entity, context, 'create'), ...given };
-  const table = findTable(await readSheets(order.file.bytes), headerReader(context.catalog, entity, fields), {
-    sheet,
-    mapping,
-  });
+  const table = findTable(await readSheets(order.file.bytes, order.signal), headerReader(context.catalog, entity, fields), { sheet, mapping });
   checkColumns(table, entity, context, issue);
   const issued = fields.filter((field) => issue && field.issue);
 
@@ -193,6 +195,7 @@ export async function importFile(
     if (!order.dryRun && accepted.length > 0) await store(writing, accepted, refs, order);
     const outcome = { entity, table, drafts, unchanged, refs, given, fileName: order.file.name };
     for (const hook of order.dryRun ? [] : context.platform.parts.importHooks) await hook(outcome, writing);
+    await order.conclude?.(outcome, writing);
     return outcome;
   };
   // A dry run writes nothing, so it need not keep anybody waiting.

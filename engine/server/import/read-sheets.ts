@@ -11,13 +11,15 @@ const CAPS = { seconds: 90, megabytes: 2048, atOnce: 2, waiting: 20 };
 
 const takeTurns = pLimit(CAPS.atOnce);
 
-function readInProcess(bytes: Buffer): Promise<Outcome> {
+function readInProcess(bytes: Buffer, signal?: AbortSignal): Promise<Outcome> {
+  signal?.throwIfAborted();
   const child = fork(packagePath('dist/server/sheet-process.js'), {
     execArgv: [`--max-old-space-size=${CAPS.megabytes}`],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     timeout: CAPS.seconds * 1000,
     killSignal: 'SIGKILL',
+    signal,
   });
   return new Promise<Outcome>((resolve, reject) => {
     child.once('message', (json: string) => resolve(JSON.parse(json) as Outcome)).on('error', reject);
@@ -28,12 +30,12 @@ function readInProcess(bytes: Buffer): Promise<Outcome> {
   }).finally(() => child.kill('SIGKILL'));
 }
 
-export async function readSheets(bytes: Buffer): Promise<Sheet[]> {
+export async function readSheets(bytes: Buffer, signal?: AbortSignal): Promise<Sheet[]> {
   if (bytes.length === 0) throw new Refusal('unreadableFile', phrase('文件是空的，请重新保存后上传'));
   if (bytes.length > UPLOAD_LIMITS.megabytes * 2 ** 20) throw tooManyBytes();
   if (takeTurns.pendingCount >= CAPS.waiting)
     throw new Refusal('tooManyRequests', phrase('正在导入的文件太多，请稍后再试'));
-  const outcome = await takeTurns(() => readInProcess(bytes));
+  const outcome = await takeTurns(() => readInProcess(bytes, signal));
   if ('sheets' in outcome) return outcome.sheets;
   throw new Refusal(outcome.code, outcome.phrase);
 }

@@ -2,11 +2,12 @@ import { partition } from 'lodash-es';
 import { rowsOpenTo } from '../../schema/access.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import type { Properties } from '../../schema/openapi.ts';
+import { BACKGROUND } from '../../schema/protocol.ts';
 import { titleWithUnit, type Viewer } from '../../schema/view/value-view.ts';
 import { importedFields } from '../import/layout.ts';
 import { ownOf } from '../write/form.ts';
 import { type Use, WORKBOOK } from './description.ts';
-import { IMPORT_REPLY } from './replies.ts';
+import { IMPORT_REPLY, JOB_REPLY } from './replies.ts';
 import { FLAG, objectOf, TEXT, WHOLE } from './shapes.ts';
 import { JSON_LINES, trialParams } from './writes.ts';
 
@@ -18,6 +19,7 @@ function usesOf(entity: Entity, viewer: Viewer): Use[] {
   const options = {
     ...idsOf(own),
     ...trialParams(t),
+    [BACKGROUND]: { title: t('改为提交一个后台任务，并立即返回它'), ...FLAG },
     previewRows: { title: t('只检查时，最多返回多少条读到的记录'), ...WHOLE, minimum: 1 },
     refusedRows: { title: t('不保存，改为把未导入的行作为 .xlsx 返回'), ...FLAG },
     issue: { title: t('为没有编号的行生成编号'), ...FLAG },
@@ -37,7 +39,7 @@ function usesOf(entity: Entity, viewer: Viewer): Use[] {
       query: objectOf(idsOf(needed), options),
       body: objectOf({ file }),
       isUpload: true,
-      replies: [IMPORT_REPLY],
+      replies: [IMPORT_REPLY, JOB_REPLY],
       files: [WORKBOOK, JSON_LINES],
       errors: [413],
     },

@@ -2,7 +2,7 @@
 import { compact, groupBy, map } from 'lodash-es';
 import { canSee, isGranted, narrow } from '../../schema/access.ts';
 import type { List, Page, Report } from '../../schema/model.ts';
-import { EXPORT, REVEAL, WAITING } from '../../schema/protocol.ts';
+import { BACKGROUND, EXPORT, REVEAL, WAITING } from '../../schema/protocol.ts';
 import { drillListOf, isTally } from '../../schema/report.ts';
 import type { Viewer } from '../../schema/view/value-view.ts';
 import { WORKBOOK } from './description.ts';
@@ -17,6 +17,7 @@ import {
   sorting,
 } from './list-parts.ts';
 import { pageShapes } from './page-shapes.ts';
+import { JOB_REPLY } from './replies.ts';
 import { FLAG, rowSchema, TEXT } from './shapes.ts';
 
 function exporting({ t }: Viewer): Ability {
@@ -25,6 +26,11 @@ function exporting({ t }: Viewer): Ability {
     SavedView: { $id: 'SavedView', title: t('导出时使用这个视图的列'), ...TEXT },
   };
   return { params, files: [WORKBOOK] };
+}
+
+function queueing({ t }: Viewer): Ability {
+  const flag = { $id: BACKGROUND, title: t('与 isExport 同用：改为提交一个后台任务，并立即返回它'), ...FLAG };
+  return { params: { [BACKGROUND]: flag }, replies: [JOB_REPLY] };
 }
 
 function drilling(page: Page, report: Report, list: List, viewer: Viewer): Ability[] {
@@ -68,12 +74,14 @@ export function pageAbilities(page: Page, viewer: Viewer): Ability[] {
     ];
   const waiting = { $id: WAITING, title: t('只要等待调用者处理的记录'), ...FLAG };
   const isStoredList = hasSource && !report;
+  const mayExport = page.export && isGranted(catalog, caller, page, EXPORT);
   return compact([
     { params: filters, replies: [reply] },
     paging(t),
     ...(report ? drilling(page, report, list, viewer) : [sorting(list.columns, t)]),
     extraFields(list, t),
-    page.export && isGranted(catalog, caller, page, EXPORT) && exporting(viewer),
+    mayExport && exporting(viewer),
+    mayExport && hasSource && !page.publicRoute && queueing(viewer),
     isStoredList && page.waiting.length > 0 && { params: { [WAITING]: waiting } },
     isStoredList && downloading(list, t),
     isStoredList && isGranted(catalog, caller, page, REVEAL) && revealing(list, t),

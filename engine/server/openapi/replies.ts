@@ -1,6 +1,7 @@
 /** The replies that are the same for every schema. */
 import { groupBy } from 'lodash-es';
 import { type Answer, JSON_TYPE, type Schema } from '../../schema/openapi.ts';
+import { JOB_KINDS, JOB_STATES } from '../../schema/view/job-view.ts';
 import { STATUSES } from '../refusal.ts';
 import { listOf, objectOf, oneOf, TEXT, WHOLE } from './shapes.ts';
 
@@ -41,6 +42,14 @@ export const IMPORT_REPLY: Schema = {
   ...objectOf(
     { accepted: WHOLE, unchanged: WHOLE, rejected: ROW_MESSAGES },
     { warnings: ROW_MESSAGES, ignored: listOf(TEXT), rows: listOf(ANY_OBJECT), layout: ANY_OBJECT },
+  ),
+};
+
+export const JOB_REPLY: Schema = {
+  $id: 'Job',
+  ...objectOf(
+    { id: WHOLE, kind: oneOf([...JOB_KINDS]), state: oneOf([...JOB_STATES]) },
+    { step: TEXT, done: WHOLE, total: WHOLE, Message: TEXT, resultUrl: TEXT, reply: IMPORT_REPLY },
   ),
 };
 

@@ -31,6 +31,7 @@ export const supervision: ServerPlugin = {
   jobs: {
     // Not only at midnight: the server may have been down then, and stations are added at any time.
     selfInspections: {
+      title: '开启本期自查',
       schedule: '*/10 * * * *',
       run: async (context) => phrase('新开了 {count} 项自查', { count: await openSelfInspections(context) }),
     },

@@ -75,6 +75,7 @@ async function scan(context: Context, signal?: AbortSignal): Promise<Mark & { co
 }
 
 export const scanJob: Job = {
+  title: '预警扫描',
   schedule: '20 */4 * * *',
   async run(context, signal) {
     const { count, ...mark } = await scan(context, signal);

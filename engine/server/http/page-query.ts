@@ -1,0 +1,44 @@
+/** Which rows of a page the parameters ask for. The screen, an export and a job that runs later all start here. */
+import { without } from 'lodash-es';
+import { allOf } from '../../schema/conditions.ts';
+import { NEVER, type Page, type Tally } from '../../schema/model.ts';
+import { LIST_PARAMS, REPORT_PARAMS, WAITING } from '../../schema/protocol.ts';
+import { waitingOn } from '../../schema/view/page-view.ts';
+import type { Context } from '../platform.ts';
+import { listQuery } from '../query/list-query.ts';
+import type { Params } from '../query/params.ts';
+import type { Query } from '../query/query.ts';
+import { drilledMeasure, drillQuery, type ReportQuery, reportQuery } from '../report/report-query.ts';
+import { FILE_INDEX, openList } from './rows-reply.ts';
+
+/** A call, or what a job has kept of one. */
+export type Asking = Context & { params: Params };
+
+type PageQuery =
+  | { kind: 'list'; query: Query }
+  | { kind: 'drill'; query: Query; tally: Tally }
+  | { kind: 'report'; query: ReportQuery };
+
+/** The parameters of a page whose rows are not stored ones. */
+export const WITHOUT_ROWS = without(LIST_PARAMS, 'RevealRow', 'FileRow', 'FileColumn');
+
+/** Refuses a parameter that is neither the page's nor among `others`. */
+export function pageQuery(asking: Asking, page: Page, others: string[] = []): PageQuery {
+  const { params } = asking;
+  const { report } = page;
+  if (report) {
+    const list = openList(asking, page.list, [...WITHOUT_ROWS, ...REPORT_PARAMS, ...others]);
+    const tally = drilledMeasure(report, list, params);
+    return tally
+      ? { kind: 'drill', query: drillQuery(asking, page, tally, params), tally }
+      : { kind: 'report', query: reportQuery(report, list, params) };
+  }
+  const hasWaiting = page.waiting.length > 0;
+  const known = [...LIST_PARAMS, FILE_INDEX, ...(hasWaiting ? [WAITING] : []), ...others];
+  const query = listQuery(openList(asking, page.list, known), params);
+  if (hasWaiting && params.one(WAITING)) {
+    const waiting = waitingOn(page, asking) ?? NEVER;
+    query.where = allOf(query.where, params.flag(WAITING) ? waiting : { kind: 'not', of: waiting });
+  }
+  return { kind: 'list', query };
+}

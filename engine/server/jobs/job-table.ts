@@ -1,0 +1,81 @@
+/** The rows of the entity `job`. They say what is to be done and how it stands; pg-boss says who does it. */
+import { sql } from 'kysely';
+import { isNil, isObject, omitBy, snakeCase } from 'lodash-es';
+import type { Caller } from '../../schema/caller.ts';
+import { storable } from '../../schema/field-types/text.ts';
+import type { Language } from '../../schema/phrase.ts';
+import { JOB_LIMITS, JOBS } from '../../schema/protocol.ts';
+import type { JobView } from '../../schema/view/job-view.ts';
+import { type Fragment, rowsOf, type Sql } from '../database/database.ts';
+
+export const JOB_TABLE = sql.id('background_job');
+export const EXPIRY = sql`now() + ${sql.lit(JOB_LIMITS.days)} * interval '1 day'`;
+
+/** What is kept of the call that asked for a job. */
+export interface JobRequest extends Pick<Caller, 'operator'> {
+  params: object;
+  language: Language;
+  address: string;
+}
+
+/** A row that a process has taken. Its ticket is the id of the run in pg-boss, and is new for every attempt. */
+export interface Taken extends Pick<JobView, 'id' | 'kind'> {
+  ticket: string;
+}
+
+export interface Requested extends Taken {
+  /** The page to export, or the entity to import into. */
+  subject: string;
+  /** Null once the account has been deleted. */
+  login: string | null;
+  request: JobRequest;
+  fileName: string;
+  upload: string;
+}
+
+export type Changes = Record<string, Fragment | object | string | number | null | undefined>;
+
+function valueSql(value: Changes[string]): unknown {
+  if (!isObject(value)) return typeof value === 'string' ? storable(value) : (value ?? null);
+  return 'isRawBuilder' in value ? value : sql`${JSON.stringify(value)}::text::json`;
+}
+
+export function assignments(changes: Changes): Fragment {
+  return sql.join(
+    Object.entries(changes).map(([name, value]) => sql`${sql.id(snakeCase(name))} = ${valueSql(value)}`),
+  );
+}
+
+export function ending(state: JobView['state'], outcome?: string): Changes {
+  return { state, outcome, step: null, endTime: sql`clock_timestamp()`, expireTime: EXPIRY };
+}
+
+export const WAITING_AGAIN: Changes = {
+  state: 'waiting',
+  ticket: null,
+  step: null,
+  done: null,
+  total: null,
+  percent: null,
+};
+
+/** Changes the row if it is still this run's, and says whether it was: it may have been cancelled, or given to another. */
+export async function changeRun(db: Sql, { id, ticket }: Taken, changes: Changes): Promise<boolean> {
+  const changed = await rowsOf(
+    db,
+    sql`update ${JOB_TABLE} set ${assignments(changes)}
+      where id = ${id} and ticket = ${ticket} and state = 'running' returning id`,
+  );
+  return changed.length > 0;
+}
+
+/** The job, if it is this caller's own. */
+export async function readJob(db: Sql, id: number, { login }: Caller): Promise<JobView | undefined> {
+  const [row] = await rowsOf(
+    db,
+    sql`select id, kind, state, step, done, total, outcome as "Message", reply,
+        case when result is not null then ${`${JOBS}/${id}/result`}::text end as "resultUrl"
+      from ${JOB_TABLE} where id = ${id} and login = ${login}`,
+  );
+  return row && (omitBy(row, isNil) as unknown as JobView);
+}

@@ -1,0 +1,69 @@
+/** A plugin's job has one row, which shows its latest run. */
+import { sql } from 'kysely';
+import { map } from 'lodash-es';
+import type PgBoss from 'pg-boss';
+import { phrase } from '../../schema/phrase.ts';
+import { rowsOf, type Sql } from '../database/database.ts';
+import { type Context, withTerms } from '../platform.ts';
+import type { Job } from '../plugin.ts';
+import { Refusal } from '../refusal.ts';
+import { attend } from './attend.ts';
+import { changeRun, ending, JOB_TABLE, type Taken } from './job-table.ts';
+import { INTERRUPTED } from './sweep.ts';
+
+export interface Shift {
+  /** Whom a job runs as. It is asked for each run, since a context holds the time and the configuration. */
+  contextOf: () => Context;
+  signal: AbortSignal;
+  /** How often the clock and its queues are looked at, from 1 to 29: pg-boss must see every minute. */
+  pollSeconds?: number;
+}
+
+export async function runJob(job: Job, contextOf: () => Context, signal?: AbortSignal): Promise<string> {
+  const { platform, db } = contextOf();
+  await platform.configuration.refresh(db);
+  const context = withTerms(contextOf(), { signal });
+  return context.t(await job.run(context, signal));
+}
+
+/** The names of the jobs that the system manager wants run again. */
+export async function askedAgain(db: Sql): Promise<string[]> {
+  const rows = await rowsOf<{ subject: string }>(
+    db,
+    sql`select subject from ${JOB_TABLE} where state = 'waiting' and kind = 'scheduled'`,
+  );
+  return map(rows, 'subject');
+}
+
+async function begin(db: Sql, name: string, { title = name }: Job, ticket: string): Promise<Taken> {
+  const [row] = await rowsOf<Taken>(
+    db,
+    sql`insert into ${JOB_TABLE} (kind, subject, title, ticket, state, time, beat_time)
+      values ('scheduled', ${name}, ${title}, ${ticket}, 'running', now(), now())
+      on conflict (subject) where kind = 'scheduled' do update
+      set title = excluded.title, ticket = excluded.ticket, state = 'running', time = now(), beat_time = now(),
+        percent = null, outcome = null, end_time = null, expire_time = null
+      returning id, kind, ticket`,
+  );
+  return row as Taken;
+}
+
+/** pg-boss's own `work` does not await the end of a run, so losing the database there would end the process. */
+export async function runIfDue(boss: PgBoss, name: string, job: Job, shift: Shift): Promise<void> {
+  const [due] = await boss.fetch(name);
+  if (!due) return;
+  const { platform, db, t } = shift.contextOf();
+  await attend(platform, await begin(db, name, job, due.id), shift.signal, async (run, signal) => {
+    try {
+      const outcome = await runJob(job, shift.contextOf, signal);
+      await changeRun(db, run, { ...ending('done', outcome), percent: 100 });
+      await boss.complete(name, due.id, { outcome });
+    } catch (error) {
+      if (run.withdrawal.signal.aborted) return void (await boss.cancel(name, due.id));
+      if (!signal.aborted) console.error(`The job "${name}" failed:`, error);
+      const cause = error instanceof Refusal ? error.phrase : phrase('运行出错，原因见服务器的日志');
+      await changeRun(db, run, ending('failed', t(signal.aborted ? INTERRUPTED : cause)));
+      await boss.fail(name, due.id, { message: String(error) });
+    }
+  });
+}

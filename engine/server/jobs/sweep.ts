@@ -1,0 +1,55 @@
+/** Clears up after runs whose process is gone, and after jobs whose time is over. */
+import { sql } from 'kysely';
+import { compact, map } from 'lodash-es';
+import type PgBoss from 'pg-boss';
+import { publicCaller } from '../../schema/caller.ts';
+import { phrase } from '../../schema/phrase.ts';
+import { JOB_LIMITS } from '../../schema/protocol.ts';
+import { rowsOf } from '../database/database.ts';
+import { contextFor, type Platform } from '../platform.ts';
+import { deskOf } from './desk.ts';
+import { changeRun, ending, JOB_TABLE, type Requested, WAITING_AGAIN } from './job-table.ts';
+import { REQUESTS } from './queue.ts';
+
+const SILENT_SECONDS = 30;
+/** A job that kills its server must not do so for ever. */
+const MOST_LOSSES = 3;
+
+export const INTERRUPTED = phrase('服务器在任务完成前停止了');
+
+/** This process's own runs are alive, even if the embedded database has had no turn for their beats. */
+export async function recoverLost(boss: PgBoss, platform: Platform): Promise<void> {
+  const db = platform.database.sql;
+  const silent = await rowsOf<Omit<Requested, 'request'> & Partial<Pick<Requested, 'request'>> & { losses: number }>(
+    db,
+    sql`select id, kind, ticket, subject, request, coalesce(losses, 0) + 1 as losses from ${JOB_TABLE}
+      where state = 'running' and beat_time < now() - ${sql.lit(SILENT_SECONDS)} * interval '1 second'`,
+  );
+  const own = map([...deskOf(platform).runs], 'ticket');
+  for (const job of silent.filter(({ ticket }) => !own.includes(ticket))) {
+    const { t } = contextFor(platform, publicCaller, job.request?.language);
+    const isScheduled = job.kind === 'scheduled';
+    const isOver = isScheduled || job.losses >= MOST_LOSSES;
+    const changes = isOver ? ending('failed', t(INTERRUPTED)) : { ...WAITING_AGAIN, losses: job.losses };
+    if (await changeRun(db, job, changes)) await boss.fail(isScheduled ? job.subject : REQUESTS.name, job.ticket);
+  }
+}
+
+/** The rows are first put beyond a retry, and go last, so that no failure leaves a file that nothing names. */
+export async function removeExpired({ database, files }: Platform): Promise<void> {
+  const db = database.sql;
+  const expired = await rowsOf<{ id: number; upload: string | null; result: string | null }>(
+    db,
+    sql`update ${JOB_TABLE} set expire_time = least(expire_time, now())
+      where expire_time is not null and id in (
+        select id from (
+          select id, expire_time, row_number() over (partition by login order by end_time desc, id desc) as place
+          from ${JOB_TABLE} where expire_time is not null and kind <> 'scheduled') ended
+        where expire_time <= now() or place > ${sql.lit(JOB_LIMITS.kept)})
+      returning id, upload, result`,
+  );
+  for (const { id, upload, result } of expired) {
+    for (const key of compact([upload, result])) await files.remove(key);
+    await sql`delete from ${JOB_TABLE} where id = ${id}`.execute(db);
+  }
+}
