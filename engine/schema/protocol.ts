@@ -42,6 +42,8 @@ export const UPLOAD_LIMITS = { megabytes: 20, rows: 200_000, unpackedMegabytes: 
 /** Makes an export or an import a job. */
 export const BACKGROUND = 'isBackground';
 export const JOBS = '/api/jobs';
+/** The page that lists them. */
+export const JOBS_PAGE = 'Setting/Jobs';
 /** For one user: the jobs that wait or run, the ended ones that are kept, and for how long. */
 export const JOB_LIMITS = { open: 5, kept: 50, days: 7 };
 

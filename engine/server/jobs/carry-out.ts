@@ -8,7 +8,7 @@ import { importFile, type ImportOutcome } from '../import/import-file.ts';
 import { importReply, refusedRowsWorkbook } from '../import/report.ts';
 import { type Context, contextFor, type Platform, withTerms } from '../platform.ts';
 import { Params } from '../query/params.ts';
-import { Refusal } from '../refusal.ts';
+import { Outage, Refusal } from '../refusal.ts';
 import type { Run } from './desk.ts';
 import { changeRun, type Changes, ending, type Requested } from './job-table.ts';
 import { keepFile } from './keep-file.ts';
@@ -20,14 +20,16 @@ async function finish(
   outcome: string,
   changes: Changes & { result?: string },
 ): Promise<void> {
-  if (await changeRun(db, run, { ...run.progress, ...ending('done', outcome), percent: 100, ...changes })) return;
-  if (changes.result) await platform.files.remove(changes.result);
-  run.withdrawal.abort();
-  run.withdrawal.signal.throwIfAborted();
+  try {
+    if (await changeRun(db, run, { ...run.progress, ...ending('done', outcome), percent: 100, ...changes })) return;
+    run.withdrawal.abort();
+    run.withdrawal.signal.throwIfAborted();
+  } catch (error) {
+    // An outage may have cut off only the answer, and then the row has the file.
+    if (changes.result && !(error instanceof Outage)) await platform.files.remove(changes.result);
+    throw error;
+  }
 }
-
-/** Once the result has been stored, the row must get its key or let it go, whatever the signal says. */
-const toTheEnd = (context: Context): Context => withTerms(context, { spares: 'all' });
 
 async function runExport(asking: Asking, { subject }: Requested, run: Run): Promise<void> {
   const page = asking.catalog.pages.get(subject);
@@ -37,7 +39,7 @@ async function runExport(asking: Asking, { subject }: Requested, run: Run): Prom
     .putFile(String(workbook.path), 'xlsx')
     .finally(() => workbook.destroy());
   const outcome = asking.t('已导出 {count} 行', { count: run.progress.done ?? 0 });
-  await finish(toTheEnd(asking), run, outcome, { result });
+  await finish(asking, run, outcome, { result });
 }
 
 async function runImport(asking: Asking, job: Requested, run: Run, signal: AbortSignal): Promise<void> {

@@ -44,7 +44,7 @@ export async function removeExpired({ database, files }: Platform): Promise<void
       where expire_time is not null and id in (
         select id from (
           select id, expire_time, row_number() over (partition by login order by end_time desc, id desc) as place
-          from ${JOB_TABLE} where expire_time is not null and kind <> 'scheduled') ended
+          from ${JOB_TABLE} where expire_time is not null) ended
         where expire_time <= now() or place > ${sql.lit(JOB_LIMITS.kept)})
       returning id, upload, result`,
   );

@@ -1,8 +1,10 @@
 import { Alert, Button, Progress, Radio } from 'antd';
 import type { ReactNode } from 'react';
-import type { ImportProgress, ImportReply } from '../../schema/view/views.ts';
+import { type JobView, percentOf } from '../../schema/view/job-view.ts';
+import type { ImportReply } from '../../schema/view/views.ts';
 import { Dialog } from '../Dialog.tsx';
 import { Failure } from '../Failure.tsx';
+import { JobNotice } from '../jobs/JobNotice.tsx';
 import { t } from '../language.ts';
 import type { DialogProps } from '../list/ActionDialog.tsx';
 import { ColumnMapping } from './ColumnMapping.tsx';
@@ -11,16 +13,16 @@ import { ImportSource } from './ImportSource.tsx';
 import { type Import, type ImportAction, useImport } from './useImport.ts';
 import './import.css';
 
-function Working({ step = 'reading', done = 0, total = 0 }: Partial<ImportProgress>): ReactNode {
-  const [label, from, to] = {
-    reading: [t('正在读取文件'), 10, 10] as const,
-    checking: [t('正在检查 {done} / {total} 行', { done, total }), 30, 60] as const,
-    saving: [t('正在保存 {done} / {total} 行', { done, total }), 60, 99] as const,
+function Working({ state, step = 'reading', done = 0, total = 0 }: Partial<JobView>): ReactNode {
+  const label = {
+    reading: t('正在读取文件'),
+    checking: t('正在检查 {done} / {total} 行', { done, total }),
+    saving: t('正在保存 {done} / {total} 行', { done, total }),
   }[step];
   return (
     <div className="import-line" role="status">
-      {label}
-      <Progress status="active" showInfo={false} percent={from + ((to - from) * done) / (total || 1)} />
+      {state === 'waiting' ? t('排队中') : label}
+      <Progress status="active" showInfo={false} percent={percentOf({ step, done, total })} />
     </div>
   );
 }
@@ -75,7 +77,8 @@ export default function ImportDialog({
   onChanged,
 }: { action: ImportAction } & DialogProps): ReactNode {
   const state = useImport(action, onChanged);
-  const { preview, result, isCommitting } = state;
+  const { preview, result, isCommitting, job } = state;
+  const mustStay = isCommitting && !job;
   const isWorking = preview.loading || isCommitting;
   const reply = isWorking ? undefined : (result ?? preview.data);
   const done = (
@@ -89,9 +92,10 @@ export default function ImportDialog({
       footer={result ? done : undefined}
       okText={t('确认导入')}
       okButtonProps={{ disabled: !reply?.accepted }}
-      cancelButtonProps={{ disabled: isCommitting }}
-      closable={!isCommitting}
-      keyboard={!isCommitting}
+      cancelButtonProps={{ disabled: mustStay }}
+      cancelText={job && t('关闭')}
+      closable={!mustStay}
+      keyboard={!mustStay}
       confirmLoading={isCommitting}
       onOk={state.commit}
       onCancel={onClose}
@@ -99,7 +103,8 @@ export default function ImportDialog({
       <ImportSource action={action} {...state} />
       <Failure error={state.error} />
       {!result && !isCommitting && <Preview {...state} />}
-      {isWorking && <Working {...state.progress} />}
+      {isWorking && <Working {...(job ?? state.progress)} />}
+      {job && <JobNotice cancel={state.cancel} />}
       {reply && <Tally reply={reply} isDone={reply === result} downloadRefused={state.downloadRefused} />}
       {reply && <ImportRows reply={reply} />}
     </Dialog>

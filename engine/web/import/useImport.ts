@@ -1,10 +1,13 @@
 import { useCallback, useState } from 'react';
 import { workbookNameOf } from '../../schema/export-sheet.ts';
+import { BACKGROUND } from '../../schema/protocol.ts';
 import { type UrlParams, withParams } from '../../schema/url.ts';
+import type { JobView } from '../../schema/view/job-view.ts';
 import type { ActionView, ImportProgress, ImportReply } from '../../schema/view/views.ts';
-import { type Api, type ApiError, useApi } from '../api.ts';
+import { type Api, ApiError, useApi } from '../api.ts';
 import { follow } from '../follow.ts';
 import type { InputValue } from '../inputs/input.ts';
+import { type Following, useJob } from '../jobs/useJob.ts';
 import { t } from '../language.ts';
 import { saveFile } from '../save-file.ts';
 import { type Answer, useAnswer } from '../useAnswer.ts';
@@ -22,7 +25,7 @@ export interface Order {
   issue: boolean;
 }
 
-export interface Import {
+export interface Import extends Pick<Following, 'job' | 'cancel'> {
   order: Order;
   change: (changes: Partial<Order>) => void;
   /** A dry run of the order as it stands. */
@@ -37,6 +40,8 @@ export interface Import {
 }
 
 export const PREVIEW_ROWS = 100;
+/** From this many new rows on, the server imports them as a job. */
+const LONG_IMPORT = 5000;
 
 function post(
   api: Api,
@@ -78,12 +83,20 @@ export function useImport(action: ImportAction, onImported: () => void): Import 
   );
   const preview = useAnswer(isComplete ? dryRun : undefined);
   const fail = (error: ApiError): void => setOutcome((now) => ({ ...now, error }));
-  const [commit, isCommitting] = useOnceAtATime(() =>
-    send({}).then((result) => {
+  const { job, follow: followJob, cancel } = useJob();
+  const sendAsJob = async (): Promise<ImportReply | undefined> => {
+    const response = await post(api, action, order, { [BACKGROUND]: true });
+    const ended = await followJob((await response.json()) as JobView);
+    if (!ended || ended.reply) return ended?.reply;
+    throw new ApiError(0, { code: ended.state, Message: ended.Message ?? t('已取消，没有导入任何记录') });
+  };
+  const [commit, isCommitting] = useOnceAtATime(() => {
+    setOutcome({});
+    return ((preview.data?.accepted ?? 0) >= LONG_IMPORT ? sendAsJob() : send({})).then((result) => {
       setOutcome({ result });
-      onImported();
-    }, fail),
-  );
+      if (result) onImported();
+    }, fail);
+  });
   const download = (workbook: Promise<Blob>, title: string): void =>
     void workbook.then((blob) => saveFile(blob, workbookNameOf(title, new Date())), fail);
 
@@ -92,6 +105,8 @@ export function useImport(action: ImportAction, onImported: () => void): Import 
     order,
     preview,
     progress,
+    job,
+    cancel,
     commit,
     isCommitting,
     change(changes) {

@@ -1,16 +1,21 @@
 import { DownloadOutlined } from '@ant-design/icons';
 import { App, Button } from 'antd';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, useState } from 'react';
 import { tooManyToExport, workbookNameOf } from '../../schema/export-sheet.ts';
+import { BACKGROUND } from '../../schema/protocol.ts';
+import type { JobView } from '../../schema/view/job-view.ts';
 import type { PageView } from '../../schema/view/views.ts';
 import { withParams } from '../../schema/url.ts';
 import { useApi } from '../api.ts';
+import { Deferred } from '../Deferred.tsx';
 import { t } from '../language.ts';
 import { saveFile } from '../save-file.ts';
 import { useOnceAtATime } from '../useOnceAtATime.ts';
 import type { List } from './useList.ts';
 
-/** Above this many rows the user is told that it will take a while. */
+const ExportDialog = lazy(() => import('../jobs/ExportDialog.tsx'));
+
+/** Above this many rows the user is told that it will take a while, and the server does it as a job. */
 const LONG_EXPORT = { server: 50_000, client: 10_000 };
 
 export function ExportButton({
@@ -22,16 +27,20 @@ export function ExportButton({
   const api = useApi();
   const { message, modal } = App.useApp();
   const count = list.rows.data?.totalCount ?? 0;
+  const [job, setJob] = useState<JobView>();
+  const url = withParams(list.url, { isExport: true, SavedView: list.query.view });
+  const isJob = mode === 'server' && page.hasSource && count > LONG_EXPORT.server;
 
   const workbook = async (): Promise<Blob> =>
     mode === 'server'
-      ? api.blob(withParams(list.url, { isExport: true, SavedView: list.query.view }))
+      ? api.blob(url)
       : (await import('./client-export.ts')).buildWorkbook(api, page, list.url);
 
   const [run, isBusy] = useOnceAtATime(async () => {
     const closeNotice = message.loading(t('正在导出，请稍候'), 0);
     try {
-      saveFile(await workbook(), workbookNameOf(page.title, new Date()));
+      if (isJob) setJob(await api.call<JobView>(withParams(url, { [BACKGROUND]: true })));
+      else saveFile(await workbook(), workbookNameOf(page.title, new Date()));
     } catch (error) {
       void message.error(t('导出错误：{cause}', { cause: (error as Error).message }));
     } finally {
@@ -51,6 +60,7 @@ export function ExportButton({
   };
 
   return (
+    <>
     <Button
       icon={<DownloadOutlined aria-hidden />}
       loading={isBusy}
@@ -59,5 +69,7 @@ export function ExportButton({
     >
       {t('导出')}
     </Button>
+{job && <Deferred><ExportDialog asked={job} onClose={() => setJob(undefined)} /></Deferred>}
+</>
   );
 }

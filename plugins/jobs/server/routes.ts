@@ -5,7 +5,7 @@ import { find } from 'lodash-es';
 import { named } from '../../../engine/schema/fields.ts';
 import type { Writer } from '../../../engine/schema/model.ts';
 import { type Phrase, phrase } from '../../../engine/schema/phrase.ts';
-import { JOBS } from '../../../engine/schema/protocol.ts';
+import { JOBS, JOBS_PAGE } from '../../../engine/schema/protocol.ts';
 import type { JobView } from '../../../engine/schema/view/job-view.ts';
 import { rowsOf } from '../../../engine/server/database/database.ts';
 import { type Call, type Route, sendWorkbook } from '../../../engine/server/http/call.ts';
@@ -19,7 +19,6 @@ import { Params } from '../../../engine/server/query/params.ts';
 import { noSuchRow, Refusal } from '../../../engine/server/refusal.ts';
 import { perform } from '../../../engine/server/write/perform.ts';
 
-const PAGE = 'Setting/Jobs';
 const [STATUS, CANCEL] = [`${JOBS}/:id`, `${JOBS}/:id/cancel`];
 
 const idOf = ({ segments }: Call): number => new Params(segments).requiredId('id');
@@ -55,7 +54,7 @@ function status(call: Call): JobView | Promise<JobView> {
 /** Takes the page's action of that name, with its checks and its entry in the log. */
 async function take(call: Call, name: string): Promise<JobView> {
   await stored(call);
-  const page = named(call.catalog.pages, PAGE);
+  const page = named(call.catalog.pages, JOBS_PAGE);
   await perform(call, { page, action: find(page.rowActions, { name }) } as Writer, { id: idOf(call) });
   const job = await stored(call);
   deskOf(call.platform).wake?.();
