@@ -1,0 +1,120 @@
+/** An export of every cylinder as a job of a real server process, against SheetJS writing some of the same rows. */
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sql } from 'kysely';
+import XLSX from 'xlsx';
+import { requireAccount } from '../../app/commands/command.ts';
+import { operatorContext } from '../../app/install.ts';
+import { exportedColumns, exportedRow, exportedTitles } from '../../engine/schema/export-sheet.ts';
+import { named } from '../../engine/schema/fields.ts';
+import type { Values } from '../../engine/schema/json.ts';
+import { ALWAYS } from '../../engine/schema/model.ts';
+import { isOpen, type JobView } from '../../engine/schema/view/job-view.ts';
+import { pageView } from '../../engine/schema/view/page-view.ts';
+import { rowsOf } from '../../engine/server/database/database.ts';
+import { packagePath } from '../../engine/server/package-path.ts';
+import type { Platform } from '../../engine/server/platform.ts';
+import { selectOf } from '../../engine/server/query/list-query.ts';
+import { Params } from '../../engine/server/query/params.ts';
+import { selectSql } from '../../engine/server/query/query.ts';
+import { present } from '../../engine/server/query/read.ts';
+import { openSession } from '../../plugins/login/server/sessions.ts';
+import { type Finding, interleave, type Timing } from './measure.ts';
+import type { Stage } from './stage.ts';
+
+const PEER_ROWS = 200_000;
+const [MOST_MEGABYTES, LEAST_RATIO] = [300, 1.5];
+const ROUNDS = 3;
+
+/** The archive's pages each have one category. This has the same columns, and every cylinder. */
+const PAGE = { extends: 'cylinder-list', title: 'All', endpoint: { path: '/api/bench/all' } };
+
+async function peerCells(platform: Platform): Promise<(string | number)[][]> {
+  const context = operatorContext(platform);
+  const page = named(context.catalog.pages, 'GasCylinder/CylinderList');
+  const query = { ...page.list, where: ALWAYS, select: selectOf(page.list.columns, [], new Params({})) };
+  const raw = await rowsOf<Values>(context.db, sql`${selectSql(query, context)} limit ${PEER_ROWS}`);
+  const columns = exportedColumns(pageView(page, context));
+  return [exportedTitles(columns), ...present(raw, query, 0, context).map((row) => exportedRow(row, columns))];
+}
+
+/** Its quickest settings that still give a compressed file. */
+function writeWithSheetJs(cells: (string | number)[][]): Promise<unknown> {
+  const sheet = XLSX.utils.aoa_to_sheet(cells, { dense: true } as XLSX.AOA2SheetOpts);
+  return Promise.resolve(XLSX.write({ SheetNames: ['A'], Sheets: { A: sheet } }, { type: 'buffer', compression: true }));
+}
+
+/** From asking for the job to the last byte of its download. Gives the number of rows. */
+async function exportAll(origin: string, token: string): Promise<number> {
+  const get = (url: string): Promise<Response> => fetch(origin + url, { headers: { authorization: `Bearer ${token}` } });
+  const jobAt = async (url: string): Promise<JobView> => (await get(url)).json() as Promise<JobView>;
+  let job = await jobAt(`${PAGE.endpoint.path}?isExport=true&isBackground=true`);
+  while (isOpen(job)) job = await sleep(200).then(() => jobAt(`/api/jobs/${job.id}`));
+  assert.ok(job.resultUrl, job.Message);
+  await (await get(job.resultUrl)).body?.pipeTo(Writable.toWeb(new Writable({ write: (_chunk, _encoding, next) => next() })));
+  return job.done ?? 0;
+}
+
+/** The most that the process has ever had resident, as Linux counts it. */
+function peakMegabytesOf(pid?: number): number {
+  return (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
+}
+
+const whole = (number: number): string => Math.round(number).toLocaleString('en');
+
+function spellRate(rows: number, { median, least, most }: Timing): string {
+  const [usual, slow, fast] = [median, most, least].map((ms) => whole((rows * 1000) / ms));
+  return `${usual} rows/s (${slow} to ${fast})`;
+}
+
+/** The stage's database must be the PostgreSQL of DATABASE_URL, which the server process shares. */
+export async function benchExport({ platform }: Pick<Stage, 'platform'>): Promise<Finding[]> {
+  const scratch = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
+  mkdirSync(join(scratch, 'schemas/pages/Bench'), { recursive: true });
+  writeFileSync(join(scratch, 'schemas/pages/Bench/All.json'), JSON.stringify(PAGE));
+  const token = await openSession(platform.database.sql, (await requireAccount(platform, 'admin')).id, 'browser');
+  const cells = await peerCells(platform);
+  const options = ['--port', '0', '--data', join(scratch, 'data'), '--schemas', join(scratch, 'schemas')];
+  const server = spawn(process.execPath, [packagePath('dist/server/cli.js'), 'serve', ...options], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  const exited = once(server, 'exit');
+  try {
+    const [output] = (await Promise.race([once(server.stdout, 'data'), exited])) as [unknown];
+    const origin = /http:\S+/.exec(String(output))?.[0] ?? assert.fail('The server did not start.');
+    const atStart = peakMegabytesOf(server.pid);
+    let rows = 0;
+    const { ours, peer } = await interleave(ROUNDS, {
+      ours: async () => (rows = await exportAll(origin, token)),
+      peer: () => writeWithSheetJs(cells),
+    });
+    const [peak, peerRows] = [peakMegabytesOf(server.pid), cells.length - 1];
+    const ratio = rows / ours.median / (peerRows / peer.median);
+    return [
+      {
+        measure: `Export of ${whole(rows)} rows: the server's peak resident memory`,
+        ours: `${whole(peak)} MB`,
+        baseline: `${whole(atStart)} MB once started`,
+        target: `Under ${MOST_MEGABYTES} MB`,
+        isMet: peak < MOST_MEGABYTES,
+      },
+      {
+        measure: `Export of ${whole(rows)} rows of ${cells[0]?.length} columns, against SheetJS writing ${whole(peerRows)}`,
+        ours: `${spellRate(rows, ours)}, ${ratio.toFixed(1)} times`,
+        baseline: spellRate(peerRows, peer),
+        target: `${LEAST_RATIO} times`,
+        isMet: ratio >= LEAST_RATIO,
+      },
+    ];
+  } finally {
+    server.kill();
+    await exited;
+    rmSync(scratch, { recursive: true });
+  }
+}
