@@ -50,7 +50,11 @@ function lend(db: Sql): PgBoss.Db {
 }
 
 /** Takes a step again and again until the signal. Of a run of failures, as while the database is away, the first is told. */
-async function repeat(signal: AbortSignal, step: () => Promise<void>, rest: () => Promise<void>): Promise<void> {
+async function repeat(
+  signal: AbortSignal,
+  step: () => Promise<void>,
+  rest: () => Promise<void>,
+): Promise<void> {
   for (let isFailing = false; !signal.aborted; await rest()) {
     try {
       await step();

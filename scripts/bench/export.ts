@@ -41,23 +41,31 @@ async function peerCells(platform: Platform): Promise<(string | number)[][]> {
   const query = { ...page.list, where: ALWAYS, select: selectOf(page.list.columns, [], new Params({})) };
   const raw = await rowsOf<Values>(context.db, sql`${selectSql(query, context)} limit ${PEER_ROWS}`);
   const columns = exportedColumns(pageView(page, context));
-  return [exportedTitles(columns), ...present(raw, query, 0, context).map((row) => exportedRow(row, columns))];
+  return [
+    exportedTitles(columns),
+    ...present(raw, query, 0, context).map((row) => exportedRow(row, columns)),
+  ];
 }
 
 /** Its quickest settings that still give a compressed file. */
 function writeWithSheetJs(cells: (string | number)[][]): Promise<unknown> {
   const sheet = XLSX.utils.aoa_to_sheet(cells, { dense: true } as XLSX.AOA2SheetOpts);
-  return Promise.resolve(XLSX.write({ SheetNames: ['A'], Sheets: { A: sheet } }, { type: 'buffer', compression: true }));
+  return Promise.resolve(
+    XLSX.write({ SheetNames: ['A'], Sheets: { A: sheet } }, { type: 'buffer', compression: true }),
+  );
 }
 
 /** From asking for the job to the last byte of its download. Gives the number of rows. */
 async function exportAll(origin: string, token: string): Promise<number> {
-  const get = (url: string): Promise<Response> => fetch(origin + url, { headers: { authorization: `Bearer ${token}` } });
+  const get = (url: string): Promise<Response> =>
+    fetch(origin + url, { headers: { authorization: `Bearer ${token}` } });
   const jobAt = async (url: string): Promise<JobView> => (await get(url)).json() as Promise<JobView>;
   let job = await jobAt(`${PAGE.endpoint.path}?isExport=true&isBackground=true`);
   while (isOpen(job)) job = await sleep(200).then(() => jobAt(`/api/jobs/${job.id}`));
   assert.ok(job.resultUrl, job.Message);
-  await (await get(job.resultUrl)).body?.pipeTo(Writable.toWeb(new Writable({ write: (_chunk, _encoding, next) => next() })));
+  await (
+    await get(job.resultUrl)
+  ).body?.pipeTo(Writable.toWeb(new Writable({ write: (_chunk, _encoding, next) => next() })));
   return job.done ?? 0;
 }
 
@@ -78,7 +86,11 @@ export async function benchExport({ platform }: Pick<Stage, 'platform'>): Promis
   const scratch = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
   mkdirSync(join(scratch, 'schemas/pages/Bench'), { recursive: true });
   writeFileSync(join(scratch, 'schemas/pages/Bench/All.json'), JSON.stringify(PAGE));
-  const token = await openSession(platform.database.sql, (await requireAccount(platform, 'admin')).id, 'browser');
+  const token = await openSession(
+    platform.database.sql,
+    (await requireAccount(platform, 'admin')).id,
+    'browser',
+  );
   const cells = await peerCells(platform);
   const options = ['--port', '0', '--data', join(scratch, 'data'), '--schemas', join(scratch, 'schemas')];
   const server = spawn(process.execPath, [packagePath('dist/server/cli.js'), 'serve', ...options], {

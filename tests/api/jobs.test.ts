@@ -48,23 +48,28 @@ describe('an export', () => {
     ['a list', 'GasCylinder/CylinderList', { SortField: 'barcode', Barcode: '1' }],
     ['a report', 'GasCylinder/CylinderSummary', {}],
     ['the rows behind a count', 'GasCylinder/FillingSummary', { DrillColumn: 'fillingCount' }],
-  ])('of %s has the cells, the language and the log entry of the call that waits', async (_, page, params) => {
-    shift();
-    const { url } = await city.get('district', `/api/pages/${page}`);
-    const english = { headers: { 'accept-language': 'en' } };
-    const ask = (more) => city.call('district', withParams(url, { ...params, ...more }), english);
-    const direct = await ask({ isExport: true });
-    const job = await end('district', (await ask(AS_JOB)).body);
-    const result = await city.call('district', job.resultUrl, english);
-    expect(cellsOf(result.body).length).toBeGreaterThan(2);
-    expect(cellsOf(result.body)).toEqual(cellsOf(direct.body));
-    expect(result.headers.get('content-disposition')).toBe(direct.headers.get('content-disposition'));
-    const [second, first] = await logged('export');
-    expect(second).toEqual(first);
-    expect(job).toMatchObject({ done: first.after.rows, total: first.after.rows });
-    expect(job.Message).not.toMatch(/导出/);
-    expect(await listed('district')).toMatchObject([{ state: 'done', percent: 100, rowActions: ['download'] }]);
-  });
+  ])(
+    'of %s has the cells, the language and the log entry of the call that waits',
+    async (_, page, params) => {
+      shift();
+      const { url } = await city.get('district', `/api/pages/${page}`);
+      const english = { headers: { 'accept-language': 'en' } };
+      const ask = (more) => city.call('district', withParams(url, { ...params, ...more }), english);
+      const direct = await ask({ isExport: true });
+      const job = await end('district', (await ask(AS_JOB)).body);
+      const result = await city.call('district', job.resultUrl, english);
+      expect(cellsOf(result.body).length).toBeGreaterThan(2);
+      expect(cellsOf(result.body)).toEqual(cellsOf(direct.body));
+      expect(result.headers.get('content-disposition')).toBe(direct.headers.get('content-disposition'));
+      const [second, first] = await logged('export');
+      expect(second).toEqual(first);
+      expect(job).toMatchObject({ done: first.after.rows, total: first.after.rows });
+      expect(job.Message).not.toMatch(/导出/);
+      expect(await listed('district')).toMatchObject([
+        { state: 'done', percent: 100, rowActions: ['download'] },
+      ]);
+    },
+  );
 
   test('is its owner’s alone, and its calls answer as the document says', async () => {
     shift();
@@ -98,13 +103,18 @@ describe('an export', () => {
   });
 
   test('runs with the rights that its owner has by then, and can be tried again', async () => {
-    const [job, ofDisabled] = [await city.get('district', LIST, AS_JOB), await city.get('city', LIST, AS_JOB)];
-    const feature = (enabled) => city.post('admin', '/api/features', { page: 'GasCylinder/CylinderList', enabled });
+    const [job, ofDisabled] = [
+      await city.get('district', LIST, AS_JOB),
+      await city.get('city', LIST, AS_JOB),
+    ];
+    const feature = (enabled) =>
+      city.post('admin', '/api/features', { page: 'GasCylinder/CylinderList', enabled });
     await feature(false);
     await city.sql("update account set is_valid = false where login_code = 'city'");
     shift();
     expect(await end('district', job)).toMatchObject({ state: 'failed', Message: '此功能已在本地区停用' });
-    const row = async () => (await city.sql('select state, outcome from background_job where id = $1', ofDisabled.id))[0];
+    const row = async () =>
+      (await city.sql('select state, outcome from background_job where id = $1', ofDisabled.id))[0];
     expect(await ended(row)).toEqual({ state: 'failed', outcome: '提交任务的账号已停用' });
     await city.sql("update account set is_valid = true where login_code = 'city'");
     await feature(true);
@@ -115,7 +125,9 @@ describe('an export', () => {
   test('that is cancelled in the table alone, as by another process, stops and leaves no file', async () => {
     const { files } = city.platform;
     const putFile = files.putFile.bind(files);
-    const put = vi.spyOn(files, 'putFile').mockImplementation((...given) => gate.pass().then(() => putFile(...given)));
+    const put = vi
+      .spyOn(files, 'putFile')
+      .mockImplementation((...given) => gate.pass().then(() => putFile(...given)));
     gate.close();
     shift();
     const job = await city.get('district', LIST, AS_JOB);
@@ -126,14 +138,18 @@ describe('an export', () => {
     await expect.poll(() => [...runs][0].withdrawal.signal.aborted).toBe(true);
     gate.open();
     await expect.poll(() => runs.size).toBe(0);
-    expect(await read('district', job)).toEqual(expect.not.objectContaining({ resultUrl: expect.anything() }));
+    expect(await read('district', job)).toEqual(
+      expect.not.objectContaining({ resultUrl: expect.anything() }),
+    );
     expect(await hasFile(await put.mock.results[0].value)).toBe(false);
   });
 
   test.runIf(process.env.DATABASE_URL)('that is cancelled has its statement cancelled', async () => {
     shift();
     const blocked = () =>
-      city.sql("select 1 from pg_stat_activity where datname = current_database() and wait_event = 'relation'");
+      city.sql(
+        "select 1 from pg_stat_activity where datname = current_database() and wait_event = 'relation'",
+      );
     const holder = await city.platform.database.sql.startTransaction().execute();
     try {
       await holder.executeQuery(CompiledQuery.raw('lock table cylinder'));
@@ -161,7 +177,9 @@ describe('an export', () => {
       from generate_series(1, 52) age`);
     await removeExpired(city.platform);
     expect(await hasFile(result)).toBe(false);
-    expect(await city.sql('select count(*), max(done) from background_job')).toEqual([{ count: 50, max: 50 }]);
+    expect(await city.sql('select count(*), max(done) from background_job')).toEqual([
+      { count: 50, max: 50 },
+    ]);
   });
 });
 
@@ -174,14 +192,23 @@ describe('an import', () => {
     expect(job.reply).toEqual(omit(foreseen, 'rows', 'layout'));
     expect(job.Message).toBe('已导入 2 行，0 行已存在，6 行未导入');
     expect(cellsOf(await city.get('station', job.resultUrl))).toHaveLength(7);
-    expect((await logged('write'))[0]).toMatchObject({ login: 'station', address: '127.0.0.1', label: 'ledger.csv' });
+    expect((await logged('write'))[0]).toMatchObject({
+      login: 'station',
+      address: '127.0.0.1',
+      label: 'ledger.csv',
+    });
     const [{ upload: key }] = await city.sql('select upload from background_job');
     await expect.poll(() => hasFile(key)).toBe(false);
   });
 
   test('of a bad file fails with the reason, and one that stores nothing is no job', async () => {
     shift();
-    const { body } = await city.upload('station', 'a,b\n1,2', { isBackground: true, sheet: 'x\0' }, 'a\0.csv');
+    const { body } = await city.upload(
+      'station',
+      'a,b\n1,2',
+      { isBackground: true, sheet: 'x\0' },
+      'a\0.csv',
+    );
     const direct = await city.upload('station', 'a,b\n1,2', { sheet: 'x' });
     expect(await end('station', body)).toMatchObject({ state: 'failed', Message: direct.body.Message });
     expect((await take('station', body, 'retry')).status).toBe(200);
@@ -194,7 +221,9 @@ describe('an import', () => {
     shift();
     const job = await upload(csv(lines('JOBA', 30)));
     await gate.reached();
-    await expect.poll(() => read('station', job)).toMatchObject({ state: 'running', step: 'saving', done: 30 });
+    await expect
+      .poll(() => read('station', job))
+      .toMatchObject({ state: 'running', step: 'saving', done: 30 });
     const cancelled = take('station', job, 'cancel');
     await expect.poll(() => [...deskOf(city.platform).runs][0].withdrawal.signal.aborted).toBe(true);
     gate.open();
@@ -216,16 +245,19 @@ describe('an import', () => {
     expect((await end('station', job)).reply).toMatchObject({ accepted: 30, unchanged: 0 });
   });
 
-  test.runIf(process.env.DATABASE_URL)('that was given up for lost stores nothing when it does finish', async () => {
-    gate.close();
-    shift();
-    await upload(csv(lines('JOBC', 30)));
-    await gate.reached();
-    await city.sql("update background_job set ticket = 'of another process'");
-    gate.open();
-    await expect.poll(() => deskOf(city.platform).runs.size).toBe(0);
-    expect(await stored('JOBC')).toBe(0);
-  });
+  test.runIf(process.env.DATABASE_URL)(
+    'that was given up for lost stores nothing when it does finish',
+    async () => {
+      gate.close();
+      shift();
+      await upload(csv(lines('JOBC', 30)));
+      await gate.reached();
+      await city.sql("update background_job set ticket = 'of another process'");
+      gate.open();
+      await expect.poll(() => deskOf(city.platform).runs.size).toBe(0);
+      expect(await stored('JOBC')).toBe(0);
+    },
+  );
 });
 
 test('a job whose process has fallen silent is taken up again, but not for ever', async () => {

@@ -51,7 +51,9 @@ test('a failure among the rows fails the workbook, and a reader that leaves stop
       isClosed = true;
     }
   }
-  await expect(buffer(writeWorkbook([{ name: 'a', columns, batches: batches(3) }], 1500))).rejects.toThrow('broken');
+  await expect(buffer(writeWorkbook([{ name: 'a', columns, batches: batches(3) }], 1500))).rejects.toThrow(
+    'broken',
+  );
   isClosed = false;
   const workbook = writeWorkbook([{ name: 'a', columns, batches: batches(Infinity) }]);
   workbook.once('data', () => workbook.destroy());

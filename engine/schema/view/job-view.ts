@@ -21,6 +21,8 @@ export const isOpen = ({ state }: Pick<JobView, 'state'>): boolean =>
 
 /** Only a job that has ended has reached 100. */
 export function percentOf({ step, done = 0, total = 0 }: Partial<ImportProgress>): number {
-  const [from, to] = step ? ({ reading: [10, 10], checking: [30, 60], saving: [60, 99] } as const)[step] : [0, 99];
+  const [from, to] = step
+    ? ({ reading: [10, 10], checking: [30, 60], saving: [60, 99] } as const)[step]
+    : [0, 99];
   return Math.floor(from + ((to - from) * done) / (total || 1));
 }

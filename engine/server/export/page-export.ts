@@ -5,6 +5,7 @@ import { BACKGROUND, EXPORT } from '../../schema/protocol.ts';
 import { drillColumns } from '../../schema/view/report-view.ts';
 import { expectGranted } from '../http/call.ts';
 import { type Asking, pageQuery } from '../http/page-query.ts';
+import { forReport } from '../platform.ts';
 import { Refusal } from '../refusal.ts';
 import { exportList, type ExportOrder, exportReport } from './export-list.ts';
 
@@ -27,10 +28,11 @@ export function pageExport(
 ): (onProgress?: ExportOrder['onProgress']) => Promise<ReadStream> {
   const asked = pageQuery(asking, page, [BACKGROUND]);
   const { limit, order: terms } = exportTerms(asking, page);
+  const context = page.report ? forReport(asking) : asking;
   return (onProgress) => {
     const order = { ...terms, onProgress };
-    if (asked.kind === 'report') return exportReport(asking, page, asked.query, limit, order);
+    if (asked.kind === 'report') return exportReport(context, page, asked.query, limit, order);
     const lent = asked.kind === 'drill' ? drillColumns(page, asked.tally, asking) : undefined;
-    return exportList(asking, page, asked.query, limit, order, lent);
+    return exportList(context, page, asked.query, limit, order, lent);
   };
 }

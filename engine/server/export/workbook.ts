@@ -107,7 +107,10 @@ function headXml(columns: SheetToWrite['columns']): string {
 }
 
 /** The XML of the sheets in pieces, each with the name of its sheet if it starts one. */
-async function* piecesOf(sheets: SheetToWrite[], sheetRows: number): AsyncIterable<{ xml: string; starts?: string }> {
+async function* piecesOf(
+  sheets: SheetToWrite[],
+  sheetRows: number,
+): AsyncIterable<{ xml: string; starts?: string }> {
   for (const { name, columns, batches } of sheets) {
     let [part, number] = [1, 1];
     yield { xml: headXml(columns), starts: name };
@@ -164,12 +167,15 @@ async function fill(zip: ZipFile, pieces: ReturnType<typeof piecesOf>, signal: A
     if (starts !== undefined) {
       sheet.end();
       sheet = new PassThrough({ highWaterMark: 2 ** 20 });
-      zip.addReadStream(sheet, `xl/worksheets/sheet${names.push(starts)}.xml`, { compressionLevel: COMPRESSION });
+      zip.addReadStream(sheet, `xl/worksheets/sheet${names.push(starts)}.xml`, {
+        compressionLevel: COMPRESSION,
+      });
     }
     if (!sheet.write(xml)) await once(sheet, 'drain', { signal });
   }
   sheet.end();
-  for (const [name, xml] of Object.entries(packaging(names))) zip.addBuffer(Buffer.from(DECLARATION + xml), name);
+  for (const [name, xml] of Object.entries(packaging(names)))
+    zip.addBuffer(Buffer.from(DECLARATION + xml), name);
   zip.end();
 }
 

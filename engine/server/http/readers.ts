@@ -10,6 +10,7 @@ import { BACKGROUND, REVEAL } from '../../schema/protocol.ts';
 import { grantedActions } from '../../schema/view/page-view.ts';
 import { exportTerms, pageExport } from '../export/page-export.ts';
 import { askForExport } from '../jobs/ask.ts';
+import { forReport } from '../platform.ts';
 import { listQuery } from '../query/list-query.ts';
 import { readRows } from '../query/read.ts';
 import { readReport } from '../report/read-report.ts';
@@ -41,9 +42,9 @@ async function answerPage(call: Call, page: Page): Promise<unknown> {
   if (page.upstream)
     return readUpstream(call, page, openList(call, page.list, WITHOUT_ROWS), pagingOf(call, page.pageSize));
   const asked = pageQuery(call, page);
-  if (asked.kind === 'report') return readReport(call, asked.query, pagingOf(call, page.pageSize));
+  if (asked.kind === 'report') return readReport(forReport(call), asked.query, pagingOf(call, page.pageSize));
   const { query } = asked;
-  if (asked.kind === 'drill') return answerRows(call, query, page.pageSize);
+  if (asked.kind === 'drill') return answerRows(forReport(call), query, page.pageSize);
   const revealed = params.id('RevealRow');
   if (revealed) {
     expectGranted(call, page, REVEAL);

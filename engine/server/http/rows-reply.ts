@@ -40,7 +40,11 @@ export function answerRows(call: Call, query: Query, defaultSize: number): Promi
 }
 
 /** The list as this caller may see it, once the call is known to name no other parameters than its own and `others`. */
-export function openList({ caller, params }: Pick<Call, 'caller' | 'params'>, list: List, others: string[] = []): List {
+export function openList(
+  { caller, params }: Pick<Call, 'caller' | 'params'>,
+  list: List,
+  others: string[] = [],
+): List {
   const narrowed = narrow(list, caller);
   params.refuseOthersThan([...paramsOf(list.address, narrowed.filters), ...others]);
   return narrowed;

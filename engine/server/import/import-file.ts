@@ -68,7 +68,11 @@ export function importableRows(context: Context, entity: Entity): Condition {
   return where;
 }
 
-export async function givenValues(context: Context, entity: Entity, given: ImportOrder['given']): Promise<Values> {
+export async function givenValues(
+  context: Context,
+  entity: Entity,
+  given: ImportOrder['given'],
+): Promise<Values> {
   const values: Values = {};
   for (const field of entity.given) {
     const id = given[field.name] ?? (ownOf(field, context) as number | undefined);
@@ -162,7 +166,11 @@ export async function importFile(
   const { sheet, mapping = new Map<number, Field>(), issue = false } = order;
   const { where, fields, given } = await termsOf(context, entity, order);
   const base = { ...defaultsOf(entity), ...stampsOf(entity, context, 'create'), ...given };
-  const table = findTable(await readSheets(order.file.bytes, order.signal), headerReader(context.catalog, entity, fields), { sheet, mapping });
+  const table = findTable(
+    await readSheets(order.file.bytes, order.signal),
+    headerReader(context.catalog, entity, fields),
+    { sheet, mapping },
+  );
   checkColumns(table, entity, context, issue);
   const issued = fields.filter((field) => issue && field.issue);
 

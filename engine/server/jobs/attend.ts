@@ -19,7 +19,9 @@ async function beat(db: Sql, run: Run, ended: AbortSignal): Promise<void> {
   for (await pause(BEAT_SECONDS, ended); !ended.aborted; await pause(BEAT_SECONDS, ended)) {
     const percent = run.kind === 'scheduled' ? null : percentOf(run.progress);
     // A beat that fails is made up for by the next; a database that stays away is noticed by the work.
-    const isOurs = await changeRun(db, run, { ...run.progress, percent, beatTime: sql`now()` }).catch(() => true);
+    const isOurs = await changeRun(db, run, { ...run.progress, percent, beatTime: sql`now()` }).catch(
+      () => true,
+    );
     if (!isOurs) return run.withdrawal.abort();
   }
 }

@@ -21,7 +21,8 @@ async function finish(
   changes: Changes & { result?: string },
 ): Promise<void> {
   try {
-    if (await changeRun(db, run, { ...run.progress, ...ending('done', outcome), percent: 100, ...changes })) return;
+    if (await changeRun(db, run, { ...run.progress, ...ending('done', outcome), percent: 100, ...changes }))
+      return;
     run.withdrawal.abort();
     run.withdrawal.signal.throwIfAborted();
   } catch (error) {
@@ -71,7 +72,12 @@ async function runImport(asking: Asking, job: Requested, run: Run, signal: Abort
   await files.remove(job.upload);
 }
 
-export async function carryOut(platform: Platform, job: Requested, run: Run, signal: AbortSignal): Promise<void> {
+export async function carryOut(
+  platform: Platform,
+  job: Requested,
+  run: Run,
+  signal: AbortSignal,
+): Promise<void> {
   const { params, language, address, operator } = job.request;
   const owner = job.login && (await platform.parts.findCaller?.(platform, job.login));
   if (!owner) throw new Refusal('forbidden', phrase('提交任务的账号已停用'));

@@ -20,7 +20,9 @@ export const INTERRUPTED = phrase('服务器在任务完成前停止了');
 /** This process's own runs are alive, even if the embedded database has had no turn for their beats. */
 export async function recoverLost(boss: PgBoss, platform: Platform): Promise<void> {
   const db = platform.database.sql;
-  const silent = await rowsOf<Omit<Requested, 'request'> & Partial<Pick<Requested, 'request'>> & { losses: number }>(
+  const silent = await rowsOf<
+    Omit<Requested, 'request'> & Partial<Pick<Requested, 'request'>> & { losses: number }
+  >(
     db,
     sql`select id, kind, ticket, subject, request, coalesce(losses, 0) + 1 as losses from ${JOB_TABLE}
       where state = 'running' and beat_time < now() - ${sql.lit(SILENT_SECONDS)} * interval '1 second'`,
@@ -31,7 +33,8 @@ export async function recoverLost(boss: PgBoss, platform: Platform): Promise<voi
     const isScheduled = job.kind === 'scheduled';
     const isOver = isScheduled || job.losses >= MOST_LOSSES;
     const changes = isOver ? ending('failed', t(INTERRUPTED)) : { ...WAITING_AGAIN, losses: job.losses };
-    if (await changeRun(db, job, changes)) await boss.fail(isScheduled ? job.subject : REQUESTS.name, job.ticket);
+    if (await changeRun(db, job, changes))
+      await boss.fail(isScheduled ? job.subject : REQUESTS.name, job.ticket);
   }
 }
 

@@ -14,7 +14,8 @@ function labelOf({ state, done, total }: JobView): string {
 
 function Ending({ state, Message, resultUrl }: JobView): ReactNode {
   if (state === 'cancelled') return <Alert showIcon type="warning" message={t('已取消')} />;
-  if (!resultUrl) return <Alert showIcon type="error" message={t('导出错误：{cause}', { cause: Message ?? '' })} />;
+  if (!resultUrl)
+    return <Alert showIcon type="error" message={t('导出错误：{cause}', { cause: Message ?? '' })} />;
   const again = (
     <Button size="small" onClick={() => void download(resultUrl)}>
       {t('下载')}
@@ -40,7 +41,12 @@ export default function ExportDialog({ asked, onClose }: { asked: JobView; onClo
     );
   }, [asked, follow]);
   return (
-    <Dialog title={t('导出')} width={600} onCancel={onClose} footer={<Button onClick={onClose}>{t('关闭')}</Button>}>
+    <Dialog
+      title={t('导出')}
+      width={600}
+      onCancel={onClose}
+      footer={<Button onClick={onClose}>{t('关闭')}</Button>}
+    >
       {ended ? (
         <Ending {...ended} />
       ) : (

@@ -43,6 +43,7 @@ export function useJob(): Following {
   }
 
   // It is refused if the job has just ended, which the next poll shows.
-  const cancel = (): void => void signedInApi.call(`${JOBS}/${job?.id}/cancel`, { method: 'POST' }).catch(noop);
+  const cancel = (): void =>
+    void signedInApi.call(`${JOBS}/${job?.id}/cancel`, { method: 'POST' }).catch(noop);
   return { job, follow, cancel };
 }

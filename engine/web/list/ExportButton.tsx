@@ -61,15 +61,19 @@ export function ExportButton({
 
   return (
     <>
-    <Button
-      icon={<DownloadOutlined aria-hidden />}
-      loading={isBusy}
-      disabled={list.rows.loading}
-      onClick={ask}
-    >
-      {t('导出')}
-    </Button>
-{job && <Deferred><ExportDialog asked={job} onClose={() => setJob(undefined)} /></Deferred>}
-</>
+      <Button
+        icon={<DownloadOutlined aria-hidden />}
+        loading={isBusy}
+        disabled={list.rows.loading}
+        onClick={ask}
+      >
+        {t('导出')}
+      </Button>
+      {job && (
+        <Deferred>
+          <ExportDialog asked={job} onClose={() => setJob(undefined)} />
+        </Deferred>
+      )}
+    </>
   );
 }

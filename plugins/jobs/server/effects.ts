@@ -7,7 +7,8 @@ import { Refusal } from '../../../engine/server/refusal.ts';
 
 /** The process that runs a cancelled job finds out at its next beat. */
 export const keepJob: Effect = async (rows, { db }) => {
-  for (const { id } of rows) await sql`update ${JOB_TABLE} set expire_time = ${EXPIRY} where id = ${id}`.execute(db);
+  for (const { id } of rows)
+    await sql`update ${JOB_TABLE} set expire_time = ${EXPIRY} where id = ${id}`.execute(db);
 };
 
 /** The log will name whoever has asked again, and from where. */

@@ -35,7 +35,9 @@ export const knownToImport: Authenticate = (token, platform, { path }) => {
   const { askers, runs } = deskOf(platform);
   const { caller } = find([...askers.values()], { token }) ?? {};
   const isKnown =
-    caller && (path === STATUS || path === CANCEL) && find([...runs], { kind: 'import', login: caller.login });
+    caller &&
+    (path === STATUS || path === CANCEL) &&
+    find([...runs], { kind: 'import', login: caller.login });
   return Promise.resolve(isKnown ? caller : undefined);
 };
 
@@ -85,7 +87,12 @@ function route(
   handle: Route['handle'],
   answer: Partial<Description> = { replies: [JOB_REPLY] },
 ): Route {
-  const describe: Route['describe'] = ({ t }) => ({ tag: t('后台任务'), summary: t(summary), errors: [404], ...answer });
+  const describe: Route['describe'] = ({ t }) => ({
+    tag: t('后台任务'),
+    summary: t(summary),
+    errors: [404],
+    ...answer,
+  });
   return { method, path, access: 'signedIn', describe, handle };
 }
 
