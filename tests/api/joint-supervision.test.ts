@@ -416,7 +416,11 @@ describe('a deposit', () => {
     expect(told).toContain(`T${serial}`);
     expect(told).not.toMatch(/customerName|phone|\*\*|客户/);
     expect(await statusOf('bank', `/api/data/${DEPOSITS}`, { RevealRow: id })).toBe(403);
-    expect(map(await city.get('bank', '/api/pages'), 'id').sort()).toEqual([DEPOSITS, SUMMARY]);
+    expect(map(await city.get('bank', '/api/pages'), 'id').sort()).toEqual([
+      DEPOSITS,
+      SUMMARY,
+      'Setting/Jobs',
+    ]);
     expect((await detail(id)).customerName).toBe('押****');
     expect(await statusOf('station2', '/api/detail/deposit', { Id: id })).toBe(404);
   });

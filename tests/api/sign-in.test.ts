@@ -78,7 +78,7 @@ test('the database holds neither password nor token', async () => {
   ]);
 });
 
-test('the menu has three levels, and only what the role grants', async () => {
+test('the menu has three levels, and only what the role grants and everybody has', async () => {
   expect(await city.get('insurer', `${AUTH}/GetUserPermission`)).toEqual([
     { menuCode: '007', menuName: 'Register/使用登记' },
     { menuCode: '007005', menuName: 'insurance/保险' },
@@ -86,6 +86,9 @@ test('the menu has three levels, and only what the role grants', async () => {
     { menuCode: '007005002', menuName: 'InsurancePolicy/保单' },
     { menuCode: '007005004', menuName: 'InsuranceRate/保险费率' },
     { menuCode: '007005005', menuName: 'InsuredAmount/保额设置' },
+    { menuCode: '009', menuName: 'Setting/系统设置' },
+    { menuCode: '009005', menuName: 'other/其他' },
+    { menuCode: '009005001', menuName: 'Jobs/后台任务' },
   ]);
 });
 
