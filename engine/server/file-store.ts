@@ -1,10 +1,15 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
-import { copyFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { basename, extname, join } from 'node:path';
-import type { Readable } from 'node:stream';
+import { open } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { Readable } from 'node:stream';
 import type { Field } from '../schema/model.ts';
+import { phrase } from '../schema/phrase.ts';
 import { isPicture } from '../schema/protocol.ts';
+import { bucketSettings } from './files/bucket-settings.ts';
+import { openBucketShelf } from './files/bucket-shelf.ts';
+import { openFolderShelf } from './files/folder-shelf.ts';
+import type { Content, Shelf } from './files/shelf.ts';
+import { Refusal } from './refusal.ts';
 
 /** Anything else is sent as plain bytes, so that no browser ever runs a stored file. */
 const MEDIA_TYPES: Record<string, string> = {
@@ -14,45 +19,62 @@ const MEDIA_TYPES: Record<string, string> = {
   '.xlsx': 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
 };
 
-/** Files in the data folder, named by their content, so that no user's text is ever part of a path. */
-export class FileStore {
-  constructor(private readonly folder: string) {}
+/** Nothing that could be read as a path. */
+export const isKey = (name: string): boolean => /^[\w-]{1,100}\.[\w.]{0,20}$/.test(name);
 
-  async put(content: Uint8Array | string, extension: string): Promise<string> {
-    const key = `${createHash('sha256').update(content).digest('hex')}.${extension}`;
-    await mkdir(this.folder, { recursive: true });
-    await writeFile(join(this.folder, key), content);
-    return key;
+/** Files named by their content, so that no user's text is ever part of a path. */
+export class FileStore {
+  constructor(readonly shelf: Shelf) {}
+
+  put(content: Uint8Array | string, extension: string): Promise<string> {
+    const bytes = Buffer.from(content);
+    const key = `${createHash('sha256').update(bytes).digest('hex')}.${extension}`;
+    return this.putAs(key, { size: bytes.length, stream: Readable.from(bytes) });
   }
 
   /** Copies in a file that may be too large to hold. Its key is its own, so that removing it takes nobody else's. */
   async putFile(path: string, extension: string): Promise<string> {
-    const key = `${randomUUID()}.${extension}`;
-    await mkdir(this.folder, { recursive: true });
-    await copyFile(path, join(this.folder, key));
+    const handle = await open(path);
+    const content = { size: (await handle.stat()).size, stream: handle.createReadStream() };
+    return this.putAs(`${randomUUID()}.${extension}`, content).finally(() => content.stream.destroy());
+  }
+
+  async putAs(key: string, content: Content): Promise<string> {
+    if (!isKey(key)) throw new Error(`No file can be stored as ${JSON.stringify(key)}.`);
+    await this.shelf.write(key, content);
     return key;
   }
 
-  stream(key: string): Promise<Readable> {
-    return Promise.resolve(createReadStream(join(this.folder, basename(key))));
-  }
-
-  remove(key: string): Promise<void> {
-    return rm(join(this.folder, basename(key)), { force: true });
-  }
-
-  has(key: string): boolean {
-    return existsSync(join(this.folder, basename(key)));
+  async stream(key: string): Promise<Readable> {
+    const content = isKey(key) && (await this.shelf.read(key));
+    if (!content) throw new Refusal('notFound', phrase('文件已不在存储中，请联系管理员'));
+    return content.stream;
   }
 
   async get(key: string): Promise<{ content: Buffer; mediaType: string }> {
-    const content = await readFile(join(this.folder, basename(key)));
+    const content = Buffer.concat(await (await this.stream(key)).toArray());
     return { content, mediaType: MEDIA_TYPES[extname(key)] ?? 'application/octet-stream' };
+  }
+
+  async has(key: string): Promise<boolean> {
+    return isKey(key) && (await this.shelf.has(key));
+  }
+
+  async remove(key: string): Promise<void> {
+    if (isKey(key)) await this.shelf.remove(key);
+  }
+
+  async keys(): Promise<Set<string>> {
+    const keys = new Set<string>();
+    for await (const name of this.shelf.names()) if (isKey(name)) keys.add(name);
+    return keys;
   }
 }
 
-export function openFileStore(folder: string): Promise<FileStore> {
-  return Promise.resolve(new FileStore(folder));
+/** In the bucket that the environment names, or else in the folder. */
+export async function openFileStore(folder: string, env = process.env): Promise<FileStore> {
+  const bucket = bucketSettings(env);
+  return new FileStore(await (bucket ? openBucketShelf(bucket) : openFolderShelf(folder)));
 }
 
 /** Why a field cannot hold the file of this key, if it cannot. */

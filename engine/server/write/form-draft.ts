@@ -1,4 +1,4 @@
-import { isEqual } from 'lodash-es';
+import { isEqual, memoize } from 'lodash-es';
 import { BadValue } from '../../schema/field-types/field-type.ts';
 import { isFile, typeOf } from '../../schema/field-types/index.ts';
 import { formSchema } from '../../schema/form-schema.ts';
@@ -19,20 +19,25 @@ function parse(value: Json, field: Field): Json {
   return typeOf(isNewName ? { type: 'text' } : field).parse(value, field);
 }
 
-function checkFiles({ platform }: Writing, field: Field, keys: string[]): void {
+/** A bulk write names the same files for each of its rows, and the store may be across a network. */
+const lookUps = new WeakMap<Writing, (key: string) => Promise<boolean>>();
+
+async function checkFiles(writing: Writing, field: Field, keys: string[]): Promise<void> {
+  const isStored = lookUps.get(writing) ?? memoize((key: string) => writing.platform.files.has(key));
+  lookUps.set(writing, isStored);
   for (const key of keys) {
-    const fault = platform.files.has(key) ? faultInFile(key, field) : '文件不存在，请重新上传';
+    const fault = (await isStored(key)) ? faultInFile(key, field) : '文件不存在，请重新上传';
     if (fault) throw new BadValue(fault);
   }
 }
 
 /** A submitted form over the stored row, or over a new one, checked against the form's schema and the entity's locks. */
-export function draftFromForm(
+export async function draftFromForm(
   writing: Writing,
   inputs: Input[],
   submitted: Values,
   stored?: StoredRow,
-): Draft {
+): Promise<Draft> {
   const draft = draftOf({ ...(stored?.row ?? defaultsOf(writing.entity)) }, stored?.row);
   const edited = editedBy(writing.action, stored);
   const shown = formValues(inputs, writing, edited);
@@ -53,7 +58,7 @@ export function draftFromForm(
     if ((edited && isEqual(value, shown[name])) || draft.problems.some((problem) => problem.field === name))
       continue;
     try {
-      if (isFile(field) && value) checkFiles(writing, field, [value].flat().map(String));
+      if (isFile(field) && value) await checkFiles(writing, field, [value].flat().map(String));
       draft.values[name] = value === undefined ? null : parse(value, field);
     } catch (error) {
       if (!(error instanceof BadValue)) throw error;

@@ -30,7 +30,7 @@ export async function performEach(
     refuse(
       writing,
       'invalid',
-      draftFromForm(writing, inputsOf(action, context.caller), submission.values).problems,
+      (await draftFromForm(writing, inputsOf(action, context.caller), submission.values)).problems,
     );
   const found = action.namedBy ? [...(await findNamed(writing, action.namedBy, submission.names))] : [];
   const all = union(

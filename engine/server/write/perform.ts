@@ -36,22 +36,26 @@ async function draftsOf(
   const all = union(ids, namedBy ? await idsNamed(writing, namedBy, names) : []);
   const stored = kind === 'create' ? [] : await rowsToUpdate(writing, writer, all);
   if (kind === 'create')
-    return formsOf(writer.action, values).map((form) => {
-      const draft = draftFromForm(writing, inputs, form);
-      Object.assign(draft.values, set);
-      return draft;
-    });
+    return Promise.all(
+      formsOf(writer.action, values).map(async (form) => {
+        const draft = await draftFromForm(writing, inputs, form);
+        Object.assign(draft.values, set);
+        return draft;
+      }),
+    );
   const marks = marksOf(writing);
   const stamps = mapValues(transition?.stamps, (mark) => marks[mark]);
-  return stored.map((each) => {
-    if (version !== undefined && version !== each.row.version) {
-      throw new Refusal('conflict', phrase('这条记录刚被他人修改过，您的修改没有保存，请重新打开后再改'));
-    }
-    const draft = draftFromForm(writing, inputs, values, each);
-    Object.assign(draft.values, set, stamps);
-    refuseFrozen(draft, each);
-    return draft;
-  });
+  return Promise.all(
+    stored.map(async (each) => {
+      if (version !== undefined && version !== each.row.version) {
+        throw new Refusal('conflict', phrase('这条记录刚被他人修改过，您的修改没有保存，请重新打开后再改'));
+      }
+      const draft = await draftFromForm(writing, inputs, values, each);
+      Object.assign(draft.values, set, stamps);
+      refuseFrozen(draft, each);
+      return draft;
+    }),
+  );
 }
 
 export function submissionFor(

@@ -76,7 +76,7 @@ export function fileComplaint(context: Context, form: Partial<Record<string, str
   return inTransaction(context, entity, async (writing) => {
     if ((await storedWith(writing, entity.name, 'receiptHash', [receiptHash])).length > 0) return receipt;
     await expectRoom(writing, network);
-    const draft = draftFromForm(writing, inputsOf(entity), asked);
+    const draft = await draftFromForm(writing, inputsOf(entity), asked);
     const { values } = draft;
     const cylinderBarcode = barcodeIn(String(values.cylinderBarcode ?? ''));
     const subject = await subjectOf(writing, cylinderBarcode);

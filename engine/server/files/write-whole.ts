@@ -1,0 +1,33 @@
+import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+
+/** A name is on the disk only once its folder is. Windows cannot flush a folder. */
+async function syncFolder(folder: string): Promise<void> {
+  if (process.platform === 'win32') return;
+  const handle = await open(folder);
+  await handle.sync().finally(() => handle.close());
+}
+
+export async function makeFolder(folder: string): Promise<void> {
+  if (await mkdir(folder, { recursive: true })) await syncFolder(dirname(folder));
+}
+
+/** Writes to `draft`, on the same file system, and gives it the name `path` once it is all on the disk. */
+export async function writeWhole(
+  path: string,
+  draft: string,
+  content: AsyncIterable<Uint8Array>,
+  mode?: number,
+): Promise<void> {
+  const handle = await open(draft, 'wx', mode);
+  try {
+    await writeFile(handle, content)
+      .then(() => handle.sync())
+      .finally(() => handle.close());
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+  await syncFolder(dirname(path));
+}
