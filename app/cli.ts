@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { suggest } from '../engine/schema/load/problem.ts';
 import { SetupError } from '../engine/server/refusal.ts';
 import { partsWith } from './assemble.ts';
+import { backup, restore } from './commands/backup.ts';
 import { check } from './commands/check.ts';
 import type { Command } from './commands/command.ts';
 import { demo } from './commands/demo.ts';
@@ -37,6 +38,8 @@ const commands = new Map<string, Command>(
     simulate,
     reset,
     migration,
+    backup,
+    restore,
   }),
 );
 
@@ -49,7 +52,8 @@ ${[...commands].map(([name, { usage, summary }]) => `  ${name} ${usage}\n      $
   --plugin FILE   a plugin's module, which adds routes, cells and screens; may be repeated
   --upstream URL  an existing back end, which answers the pages that have no source
                   within --upstream-timeout SECONDS (default: 30)
-  DATABASE_URL    use this PostgreSQL database instead of the embedded one`;
+  DATABASE_URL    use this PostgreSQL database instead of the embedded one
+  QIPING_S3_URL   keep the files in this bucket, with QIPING_S3_ACCESS_KEY and QIPING_S3_SECRET_KEY`;
 
 async function main([name, ...args]: string[]): Promise<number | void> {
   if (!name || [name, ...args].some((arg) => ['help', '--help', '-h'].includes(arg)))

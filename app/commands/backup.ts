@@ -1,0 +1,66 @@
+import { existsSync, lstatSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { writeArchive } from '../../engine/server/backup/archive.ts';
+import { backUp } from '../../engine/server/backup/back-up.ts';
+import type { Tally } from '../../engine/server/backup/manifest.ts';
+import { openBackup, restoreFrom } from '../../engine/server/backup/restore.ts';
+import { readScripts } from '../../engine/server/database/migration-scripts.ts';
+import { SetupError } from '../../engine/server/refusal.ts';
+import { MIGRATIONS, openStorage, schemaFolders } from '../assemble.ts';
+import type { Command } from './command.ts';
+
+const counted = ({ rows, files }: Tally): string => `${rows} rows and ${files} files`;
+
+function expectRoomAt(path: string, force: boolean): void {
+  if (!existsSync(dirname(path))) throw new SetupError(`There is no folder ${dirname(path)}.`);
+  const there = lstatSync(path, { throwIfNoEntry: false });
+  if (there && !there.isFile()) throw new SetupError(`${path} is not a plain file. Name another.`);
+  if (there && !force)
+    throw new SetupError(`${path} exists, so it was left as it is. To replace it, add --force.`);
+}
+
+export const backup: Command = {
+  usage: 'FILE [--force]',
+  summary: 'Saves the database, as it is and without migrating it, and the files. --force replaces FILE.',
+  words: [1, 1],
+  flags: ['force'],
+  async run({ setup, words: [path = ''], flag }) {
+    expectRoomAt(path, flag('force'));
+    if (!setup.databaseUrl && !existsSync(join(setup.data ?? '', 'database')))
+      throw new SetupError(`There is no database in ${setup.data}. Give its --data, or set DATABASE_URL.`);
+    const storage = await openStorage(setup);
+    const stop = new AbortController();
+    for (const signal of ['SIGINT', 'SIGTERM'])
+      process.once(signal, () => stop.abort(new SetupError('Stopped. No backup was written.')));
+    const tally = await writeArchive(
+      path,
+      async (add) => {
+        const tally = await backUp(storage.database.sql, storage.files, add);
+        expectRoomAt(path, flag('force'));
+        return tally;
+      },
+      stop.signal,
+    ).finally(() => storage.close());
+    console.log(`Saved ${counted(tally)} in ${path}.`);
+  },
+};
+
+export const restore: Command = {
+  usage: 'FILE [--force]',
+  summary:
+    'Fills an empty database and the files from a backup. --force replaces all that the database holds.',
+  words: [1, 1],
+  flags: ['force'],
+  async run({ setup, words: [path = ''], flag }) {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile())
+      throw new SetupError(`There is no file ${path}.`);
+    const [, folder] = schemaFolders(setup);
+    const own = folder ? readScripts(join(folder, 'migrations')) : [];
+    const source = await openBackup(path, readScripts(MIGRATIONS), own);
+    const storage = await openStorage(setup);
+    const tally = await restoreFrom(source, storage.database.sql, storage.files, flag('force')).finally(() =>
+      storage.close(),
+    );
+    console.log(`Restored ${counted(tally)}, as they were at ${source.manifest.time}.`);
+  },
+};

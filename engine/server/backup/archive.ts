@@ -1,0 +1,109 @@
+/** A backup's wrapping: a gzipped tar whose last entry is the checksum of the others. */
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { pipeline as connect, Readable } from 'node:stream';
+import { finished, pipeline } from 'node:stream/promises';
+import { createGunzip, createGzip } from 'node:zlib';
+import { noop } from 'lodash-es';
+import tar from 'tar-stream';
+import type { Content } from '../files/shelf.ts';
+import { writeWhole } from '../files/write-whole.ts';
+import { SetupError } from '../refusal.ts';
+
+export interface Entry extends Content {
+  name: string;
+}
+
+export type Add = (name: string, content: Content | string) => Promise<void>;
+
+const CHECKSUM = 'checksum';
+const PRIVATE = 0o600;
+const GZIP = { level: 3, chunkSize: 2 ** 18 };
+
+function contentOf(text: string): Content {
+  const bytes = Buffer.from(text);
+  return { size: bytes.length, stream: Readable.from(bytes) };
+}
+
+/** Nothing is left of an archive whose `fill` fails or is aborted. */
+export async function writeArchive<T>(
+  path: string,
+  fill: (add: Add) => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  const [pack, hash] = [tar.pack(), createHash('sha256')];
+  const put = (name: string, { size, stream }: Content): Promise<void> =>
+    pipeline(stream, pack.entry({ name, size, mode: PRIVATE }));
+  async function* hashed(name: string, stream: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+    hash.update(`${name}\n`);
+    for await (const chunk of stream) {
+      signal?.throwIfAborted();
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+  const add: Add = (name, given) => {
+    const { size, stream } = typeof given === 'string' ? contentOf(given) : given;
+    return put(name, { size, stream: Readable.from(hashed(name, stream)) });
+  };
+  const fillAll = async (): Promise<T> => {
+    const result = await fill(add);
+    await put(CHECKSUM, contentOf(hash.digest('hex')));
+    pack.finalize();
+    return result;
+  };
+
+  // When one side fails the other follows, so the first error is the cause.
+  const errors: Error[] = [];
+  const stop = (error: Error): void => {
+    errors.push(error);
+    pack.destroy(error);
+  };
+  const packed = connect(pack, createGzip(GZIP), noop);
+  async function* bytes(): AsyncIterable<Buffer> {
+    yield* packed.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>;
+  }
+  const draft = `${path}.${randomUUID().slice(0, 8)}.partial`;
+  const [, result] = await Promise.all([
+    writeWhole(path, draft, bytes(), PRIVATE).catch(stop),
+    fillAll().catch(stop),
+  ]);
+  if (errors[0]) throw errors[0];
+  return result as T;
+}
+
+export const damaged = (path: string, reason: string): SetupError =>
+  new SetupError(`${path} is damaged, cut short or not a backup (${reason}). Nothing was changed.`);
+
+/** Gives the entries in turn. They can be trusted only once it has ended without an error. */
+export async function* readArchive(path: string): AsyncGenerator<Entry> {
+  const [extract, hash] = [tar.extract(), createHash('sha256')];
+  connect(createReadStream(path), createGunzip({ chunkSize: GZIP.chunkSize }), extract, noop);
+  async function* explained<T>(source: AsyncIterable<T>): AsyncGenerator<T> {
+    try {
+      yield* source;
+    } catch (error) {
+      throw error instanceof Error && 'syscall' in error ? error : damaged(path, (error as Error).message);
+    }
+  }
+  async function* hashed(source: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+    for await (const chunk of explained(source)) {
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+
+  let checksum = '';
+  for await (const entry of explained(extract)) {
+    const { name, size = 0 } = entry.header;
+    if (name === CHECKSUM && size === 64) {
+      for await (const chunk of explained<Buffer>(entry)) checksum += chunk.toString();
+      continue;
+    }
+    hash.update(`${name}\n`);
+    const stream = Readable.from(hashed(entry), { objectMode: false });
+    yield { name, size, stream };
+    await finished(stream.resume());
+  }
+  if (checksum !== hash.digest('hex')) throw damaged(path, 'its checksum is wrong');
+}

@@ -1,0 +1,108 @@
+import { sql } from 'kysely';
+import { map, some } from 'lodash-es';
+import { rowsOf, type Sql } from '../database/database.ts';
+import { selectRecords } from '../database/records.ts';
+import type { FileStore } from '../file-store.ts';
+import { SetupError } from '../refusal.ts';
+import type { Add } from './archive.ts';
+import { sequencesOf, SETTINGS, type Table, tablesOf } from './catalog.ts';
+import { FILES, folderOf, FORMAT, MANIFEST, type Manifest, type Tally } from './manifest.ts';
+
+const ROWS_A_FETCH = 1000;
+const ENTRY_CHARACTERS = 2 ** 21;
+const CONTENT_KEY = /\b[0-9a-f]{64}\.[a-z]+/g;
+
+async function manifestOf(db: Sql): Promise<Manifest> {
+  const tables = await tablesOf(db);
+  const records = async (name: string): Promise<Manifest['folderMigrations']> =>
+    some(tables, { name }) ? selectRecords(db, name) : [];
+  return {
+    ...FORMAT,
+    time: new Date().toISOString(),
+    migrations: map(await records('migration'), 'name').sort(),
+    folderMigrations: map(await records('folder_migration'), ({ name, hash }) => ({ name, hash })),
+    tables,
+    sequences: await sequencesOf(db),
+  };
+}
+
+/** Each row as a JSON list of texts, an entry's worth at a time. */
+async function* batchesOf(db: Sql, { name, columns, isPartitioned }: Table): AsyncIterable<string[]> {
+  const cells = sql.join(columns.map((column) => sql`${sql.id(column.name)}::text`));
+  await sql`
+    declare backup no scroll cursor for
+    select array_to_json(array[${cells}])::text as line from ${sql.raw(isPartitioned ? '' : 'only')} ${sql.id(name)}`.execute(
+    db,
+  );
+  let [batch, size] = [[] as string[], 0];
+  for (;;) {
+    const rows = await rowsOf<{ line: string }>(db, sql`fetch ${sql.lit(ROWS_A_FETCH)} from backup`);
+    for (const { line } of rows) {
+      batch.push(line);
+      if ((size += line.length) < ENTRY_CHARACTERS) continue;
+      yield batch;
+      [batch, size] = [[], 0];
+    }
+    if (rows.length < ROWS_A_FETCH) break;
+  }
+  if (batch.length > 0) yield batch;
+  await sql`close backup`.execute(db);
+}
+
+/** Adds one snapshot of the database. Gives the number of its rows, and the files that they name. */
+async function addDatabase(db: Sql, add: Add): Promise<{ rows: number; named: Set<string> }> {
+  const tables = map(await tablesOf(db), 'name');
+  if (!tables.includes('migration'))
+    throw new SetupError('The database is empty: there is nothing to back up.');
+  const transaction = db.transaction().setIsolationLevel('repeatable read').setAccessMode('read only');
+  return transaction.execute(async (snapshot) => {
+    await SETTINGS.execute(snapshot);
+    // A table that is emptied or rewritten looks empty to an older snapshot, so the locks come before the first read.
+    await sql`lock ${sql.join(tables.map((name) => sql.id(name)))} in access share mode`.execute(snapshot);
+    const manifest = await manifestOf(snapshot);
+    await add(MANIFEST, JSON.stringify(manifest));
+    const found = { rows: 0, named: new Set<string>() };
+    for (const table of manifest.tables) {
+      let number = 0;
+      for await (const batch of batchesOf(snapshot, table)) {
+        const json = `[\n${batch.join(',\n')}\n]\n`;
+        await add(`${folderOf(table)}/${String(++number).padStart(6, '0')}.json`, json);
+        found.rows += batch.length;
+        // A match is a slice, which would keep the whole entry in memory.
+        for (const key of json.match(CONTENT_KEY) ?? []) found.named.add(Buffer.from(key).toString());
+      }
+    }
+    return found;
+  });
+}
+
+async function warnOfOtherSchemas(db: Sql): Promise<void> {
+  const others = await rowsOf<{ name: string }>(
+    db,
+    sql`
+    select distinct schemaname as name from pg_tables
+    where tableowner = current_user and schemaname not in (current_schema(), 'pgboss', 'information_schema')
+      and schemaname !~ '^pg_' order by 1`,
+  );
+  for (const { name } of others) console.warn(`warning: The tables of the schema ${name} are not backed up.`);
+}
+
+/** The files come last: each is stored before a row names it, so none that the snapshot needs can be missed. */
+export async function backUp(db: Sql, files: FileStore, add: Add): Promise<Tally> {
+  const { rows, named } = await addDatabase(db, add);
+  await warnOfOtherSchemas(db);
+  const tally = { rows, files: 0 };
+  for (const key of await files.keys()) {
+    const content = await files.shelf.read(key);
+    if (!content) continue;
+    await add(FILES + key, content);
+    named.delete(key);
+    tally.files++;
+  }
+  const [lost] = named;
+  if (lost)
+    console.warn(
+      `warning: Rows name files that are not in ${files.shelf.place}: ${named.size}, such as ${lost}. Are --data and the QIPING_S3_ settings the server's?`,
+    );
+  return tally;
+}

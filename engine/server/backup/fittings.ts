@@ -1,0 +1,37 @@
+import { sql } from 'kysely';
+import { rowsOf, type Sql } from '../database/database.ts';
+import { OWN } from './catalog.ts';
+
+/** In the order in which they are put back. A partition's own copies follow their parent's. */
+const FITTINGS = sql`
+  select 1 as step, format('drop index %s', indexrelid::regclass) as remove,
+    replace(pg_get_indexdef(indexrelid), ' ON ONLY ', ' ON ') as replace
+  from ${OWN} join pg_index on indrelid = own.oid
+  where relkind in ('r', 'p') and indexrelid not in (select inhrelid from pg_inherits)
+    and indexrelid not in (select conindid from pg_constraint where contype <> 'f')
+  union all
+  select 2, format('alter table %s drop constraint %I', conrelid::regclass, conname),
+    format('alter table %s add constraint %I %s', conrelid::regclass, conname, pg_get_constraintdef(pg_constraint.oid))
+  from ${OWN} join pg_constraint on conrelid = own.oid
+  where conislocal and conparentid = 0 and (contype = 'f' or contype = 'c' and not convalidated)
+  union all
+  select 3, format('alter table %s disable trigger %I', tgrelid::regclass, tgname),
+    format('alter table %s enable %s trigger %I', tgrelid::regclass,
+      case tgenabled when 'A' then 'always' when 'R' then 'replica' end, tgname)
+  from ${OWN} join pg_trigger on tgrelid = own.oid
+  where relkind in ('r', 'p') and not tgisinternal and tgparentid = 0 and tgenabled <> 'D'
+  order by 1`;
+
+/**
+ * Loads without triggers, since the backup has what they wrote, and without foreign keys and indexes, which are
+ * checked and built faster afterwards. A table's owner may do all this; `session_replication_role` needs a superuser.
+ */
+export async function withoutFittings<T>(db: Sql, load: () => Promise<T>): Promise<T> {
+  const fittings = await rowsOf<{ remove: string; replace: string }>(db, FITTINGS);
+  // A table with checks pending cannot be altered.
+  await sql`set constraints all immediate`.execute(db);
+  for (const { remove } of [...fittings].reverse()) await sql.raw(remove).execute(db);
+  const result = await load();
+  for (const { replace } of fittings) await sql.raw(replace).execute(db);
+  return result;
+}
