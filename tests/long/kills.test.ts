@@ -1,0 +1,3 @@
+import { surviveKills } from '../support/survival.ts';
+
+surviveKills(50, 20_260_302);
