@@ -105,10 +105,12 @@ describe('a run against a deployed server', () => {
   const replies = [];
   let ran, before, after, lastEntry;
 
-  /** A digest of every table, but for the time at which a session was last used. */
+  /** A digest of every table, but for the time at which a session was last used and the rate limit's counts. */
   async function tables() {
     const names = map(
-      await city.sql("select tablename from pg_tables where schemaname = 'public'"),
+      await city.sql(
+        "select tablename from pg_tables where schemaname = 'public' and tablename <> 'call_count'",
+      ),
       'tablename',
     );
     const digests = names.map(

@@ -7,9 +7,10 @@ import type { MenuEntry, Page, Writer } from '../../schema/model.ts';
 import { pageSummary, waitingOn } from '../../schema/view/page-view.ts';
 import { menuOf, siteView } from '../../schema/view/site-view.ts';
 import type { WaitingCount } from '../../schema/view/views.ts';
+import { validatorModule } from '../form-validators.ts';
 import { deleteView, personalPageView, saveView } from '../personal-views.ts';
 import { countRows } from '../query/read.ts';
-import { formView, validatorModules } from '../write/form.ts';
+import { formView } from '../write/form.ts';
 import { type Call, expectGranted, notAllowed, notFound, presentationOf, type Route } from './call.ts';
 import { dashboardRoute } from './dashboards.ts';
 import { receiveFile } from './uploads.ts';
@@ -112,8 +113,8 @@ export const pageRoutes: Route[] = [
     path: '/api/validators/:name',
     // A module import carries no token, and the module holds nothing but limits.
     access: 'public',
-    handle(call) {
-      const code = validatorModules.get(call.segments.name ?? '');
+    async handle(call) {
+      const code = await validatorModule(call.db, call.segments.name ?? '');
       if (!code) throw notFound(call);
       call.reply.type('text/javascript').header('cache-control', 'public, max-age=31536000, immutable');
       return code;
