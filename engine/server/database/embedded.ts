@@ -1,53 +1,51 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { sql } from 'kysely';
 import pLimit from 'p-limit';
-import { packagePath } from '../package-path.ts';
 import type { Database } from './database.ts';
-import type { Answer, Order } from './embedded-worker.ts';
+import { Thread } from './embedded-thread.ts';
+import type { Place } from './embedded-worker.ts';
 import { placeIn } from './lanes.ts';
 import { lendFrom, type Source } from './lending.ts';
 
-const VACUUM_EVERY_MS = 3_600_000;
+const RESTART_MS = 3000;
 
-/** PGlite has one connection. This lends it to one borrower at a time. */
-function sourceOf(worker: Worker): Source {
+/** PGlite has neither autovacuum nor a checkpointer, without which its log would grow until it is closed. */
+const CHORES = [
+  { statement: sql`vacuum analyze`, minutes: 60 },
+  { statement: sql`checkpoint`, minutes: 5 },
+];
+
+/** PGlite has one connection. This lends it to one borrower at a time, and starts it again if it has stopped. */
+function sourceAt(place: Place): Source {
   const turns = pLimit(1);
-  const ask = async (order: Order): Promise<{ rows: unknown[] }> => {
-    worker.postMessage(order);
-    const [answer] = (await once(worker, 'message')) as [Answer];
-    if ('error' in answer) throw Object.assign(new Error(), answer.error);
-    return answer;
-  };
-  const query = (text: string, parameters: unknown[]): Promise<unknown> => ask({ sql: text, parameters });
+  let thread = new Thread(place);
   return {
     isEmbedded: true,
-    connect: async ({ signal }) => ({ query, release: await placeIn(turns, { signal }) }),
+    async connect({ signal }) {
+      const release = await placeIn(turns, { signal });
+      // One in memory would come back empty.
+      if (place.folder && thread.end && performance.now() > thread.end.time + RESTART_MS)
+        thread = new Thread(place);
+      return { query: (text, parameters) => thread.ask({ sql: text, parameters }), release };
+    },
     load: () => ({ busy: turns.activeCount, idle: 1 - turns.activeCount, waiting: turns.pendingCount }),
     async close() {
       await placeIn(turns, {});
-      await ask('close');
-      await worker.terminate();
+      await thread.close();
     },
   };
 }
 
 /** PostgreSQL inside this process, in `folder` or, without one, in memory. The caller holds the folder's lock. */
 export function openEmbedded(folder?: string): Database {
-  const worker = new Worker(packagePath('dist/server/embedded-worker.js'), {
-    workerData: folder,
-    execArgv: [],
-  });
-  const database = lendFrom(sourceOf(worker));
-  // PGlite has no autovacuum.
-  const vacuum = setInterval(
-    () => void sql`vacuum analyze`.execute(database.sql).catch(console.error),
-    VACUUM_EVERY_MS,
+  const syncs = folder !== undefined && process.env.QIPING_FSYNC !== 'off';
+  const database = lendFrom(sourceAt({ folder, syncs }));
+  const timers = CHORES.map(({ statement, minutes }) =>
+    setInterval(() => void statement.execute(database.sql).catch(console.error), minutes * 60_000),
   );
   return {
     ...database,
     close() {
-      clearInterval(vacuum);
+      timers.forEach(clearInterval);
       return database.close();
     },
   };

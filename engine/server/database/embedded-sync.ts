@@ -1,0 +1,48 @@
+/** Makes PGlite's commits reach the disk. As it comes it never asks for that, and its file system could not do it. */
+import { closeSync, fsyncSync, openSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { type Extension, PGlite } from '@electric-sql/pglite';
+
+/** Its fdatasync does nothing, and cannot be replaced. */
+export const SYNCING_PARAMS = [
+  ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
+  ...['-c', 'wal_sync_method=fsync'],
+];
+
+interface Stream {
+  nfd: number;
+  node: { isFolder: boolean };
+}
+
+interface Emscripten {
+  NODEFS: { stream_ops: { fsync?(stream: Stream): number }; tryFSOperation(operation: () => void): void };
+}
+
+/** Windows cannot sync a folder. */
+const canSync = (isFolder: boolean): boolean => !isFolder || process.platform !== 'win32';
+
+function addFsync({ NODEFS }: Emscripten): void {
+  NODEFS.stream_ops.fsync = ({ nfd, node }) => {
+    if (canSync(node.isFolder)) NODEFS.tryFSOperation(() => fsyncSync(nfd));
+    return 0;
+  };
+}
+
+export const syncing: Extension = {
+  name: 'syncing',
+  setup: (_, options: { preRun?: unknown[] }) =>
+    Promise.resolve({ emscriptenOpts: { ...options, preRun: [...(options.preRun ?? []), addFsync] } }),
+};
+
+/** For a new database, whose first files are copied in behind PostgreSQL's back. */
+export function syncFolder(folder: string): void {
+  const inside = readdirSync(folder, { recursive: true, withFileTypes: true }).map(
+    (entry) => [join(entry.parentPath, entry.name), entry.isDirectory()] as const,
+  );
+  for (const [path, isFolder] of [...inside, [folder, true], [dirname(folder), true]] as const) {
+    if (!canSync(isFolder)) continue;
+    const descriptor = openSync(path, isFolder ? 'r' : 'r+');
+    fsyncSync(descriptor);
+    closeSync(descriptor);
+  }
+}
