@@ -8,7 +8,7 @@ import { describeProblem } from '../engine/schema/load/problem.ts';
 import type { Entity } from '../engine/schema/model.ts';
 import { Schemas } from '../engine/schema/schemas.ts';
 import { Configuration } from '../engine/server/configuration.ts';
-import { type Database, rowsOf } from '../engine/server/database/database.ts';
+import { rowsOf, type Sql } from '../engine/server/database/database.ts';
 import { openEmbedded } from '../engine/server/database/embedded.ts';
 import { lockFolder } from '../engine/server/database/folder-lock.ts';
 import { openPostgres, type PostgresOptions } from '../engine/server/database/postgres.ts';
@@ -120,8 +120,7 @@ export function entitiesOf(schemas: Schemas): Entity[] {
   return [undefined, ...schemas.regions].flatMap((region) => [...schemas.catalog(region).entities.values()]);
 }
 
-async function prepare({ sql: db }: Database, schemas: Schemas, folder?: string): Promise<Installation> {
-  await prepareTables(db, entitiesOf(schemas), folder);
+export async function readInstallation(db: Sql): Promise<Installation> {
   const [installation] = await rowsOf<Installation>(
     db,
     sql`select region, is_demo as demo from installation`,
@@ -133,7 +132,8 @@ async function prepare({ sql: db }: Database, schemas: Schemas, folder?: string)
 export async function openStorage(setup: Setup): Promise<Storage> {
   const { databaseUrl } = setup;
   const folder = resolve(setup.data ?? mkdtempSync(join(tmpdir(), 'qiping-')));
-  const files = await openFileStore(join(folder, 'files'));
+  // A throwaway demo must not write to the real bucket.
+  const files = await openFileStore(join(folder, 'files'), setup.data ? process.env : {});
   const unlock = databaseUrl ? undefined : lockFolder(folder);
   const database = databaseUrl
     ? await openPostgres(databaseUrl, setup)
@@ -151,9 +151,11 @@ export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
   const schemas = loadSoundSchemas({ ...setup, parts });
   const storage = await openStorage(setup);
   try {
-    const installation = await prepare(storage.database, schemas, setup.schemas);
+    const db = storage.database.sql;
+    await prepareTables(db, entitiesOf(schemas), setup.schemas);
+    const installation = await readInstallation(db);
     const configuration = new Configuration(schemas, parts.configurationTables);
-    await configuration.refresh(storage.database.sql);
+    await configuration.refresh(db);
     return {
       ...storage,
       schemas,

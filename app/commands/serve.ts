@@ -1,59 +1,90 @@
 import { once } from 'node:events';
-import { POOL_SIZES } from '../../engine/server/database/lanes.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { compact, map, noop } from 'lodash-es';
 import { createServer } from '../../engine/server/http/server.ts';
+import { startLog } from '../../engine/server/log.ts';
+import type { Platform } from '../../engine/server/platform.ts';
 import { SetupError } from '../../engine/server/refusal.ts';
 import { runSchedule } from '../../engine/server/scheduler.ts';
-import { schemaFolders, WEB_ROOT } from '../assemble.ts';
+import { readInstallation, schemaFolders, WEB_ROOT } from '../assemble.ts';
 import { describeAccounts } from '../demo/accounts.ts';
 import { fillDemo } from '../demo/index.ts';
 import { runDemoScales } from '../demo/live.ts';
 import { addSamples } from '../demo/samples.ts';
 import { operatorContext } from '../install.ts';
 import { watchSchemas } from '../watch.ts';
-import { type Command, wholeNumber, withPlatform } from './command.ts';
+import { type Command, type Invocation, wholeNumber, withPlatform } from './command.ts';
+import { TUNING, tuningOf } from './serve-options.ts';
+
+async function prepareDemo(platform: Platform, { flag }: Invocation): Promise<void> {
+  if (flag('demo') && !platform.installation.region) {
+    console.log('Filling the demo city...');
+    await fillDemo(platform);
+  } else if (flag('demo') && platform.installation.demo) await addSamples(platform, { isInUse: true });
+  if (flag('simulate') && !platform.installation.demo)
+    throw new SetupError('--simulate uploads invented records, so it runs only on a demo.');
+}
+
+/** An empty database may be filled by another process. Its jobs run from then on. */
+async function runJobs(platform: Platform, signal: AbortSignal): Promise<void> {
+  while (!platform.installation.region && (await sleep(1000, true, { signal }).catch(noop)))
+    platform.installation = await readInstallation(platform.database.sql).catch(() => platform.installation);
+  await runSchedule(platform, { contextOf: () => operatorContext(platform), signal });
+}
+
+/** The database rolls back what is unfinished by then, as after any crash. */
+function exitAfter(seconds: number): void {
+  setTimeout(() => {
+    console.error(`Stopped after ${seconds} s, with work unfinished.`);
+    process.exit(1);
+  }, seconds * 1000).unref();
+}
 
 export const serve: Command = {
-  usage:
-    '[--port N] [--host H] [--demo] [--simulate] [--watch] [--trust-proxy ADDRESSES] [--query-timeout SECONDS] [--pool-size N]',
+  usage: [
+    '[--port N] [--host H] [--demo] [--simulate] [--watch]',
+    ...map(TUNING, (word, option) => `[--${option} ${word}]`),
+  ].join(' '),
   summary:
-    'Migrates, then serves the API and the web app, and runs the scheduled jobs. --demo fills an empty database first, --simulate runs scales in the demo, and --watch reloads saved schemas into open browsers.',
-  values: ['port', 'host', 'trust-proxy', 'query-timeout', 'pool-size'],
+    'Migrates, then serves the API and the web app, and runs the scheduled jobs. --demo fills an empty database first, --simulate runs scales in the demo, and --watch reloads saved schemas into open browsers. The rest are in docs/deployment.md.',
+  values: ['port', 'host', ...Object.keys(TUNING)],
   flags: ['demo', 'simulate', 'watch'],
   run(invocation) {
     const { setup, value, flag } = invocation;
     const port = wholeNumber(invocation, 'port', 65_535) ?? 3000;
-    const querySeconds = wholeNumber(invocation, 'query-timeout', 86_400);
-    const poolSize = wholeNumber(invocation, 'pool-size', 1000) ?? POOL_SIZES.usual;
-    if (poolSize < POOL_SIZES.least) throw new SetupError(`--pool-size takes ${POOL_SIZES.least} or more.`);
-    return withPlatform({ ...setup, poolSize }, async (platform) => {
-      if (flag('demo') && !platform.installation.region) {
-        console.log('Filling the demo city...');
-        await fillDemo(platform);
-      } else if (flag('demo') && platform.installation.demo) await addSamples(platform, { isInUse: true });
-      if (flag('simulate') && !platform.installation.demo)
-        throw new SetupError('--simulate uploads invented records, so it runs only on a demo.');
+    const { postgres, logLevel, drainSeconds, metrics: metricsAt, ...options } = tuningOf(invocation);
+    const log = logLevel ? startLog(logLevel) : undefined;
+    return withPlatform({ ...setup, ...postgres }, async (platform) => {
+      await prepareDemo(platform, invocation);
+      const metrics =
+        metricsAt && (await import('../../engine/server/http/metrics.ts')).createMetrics(platform.database);
       const server = await createServer(platform, {
+        ...options,
         webRoot: WEB_ROOT,
-        trustProxy: value('trust-proxy'),
-        querySeconds,
+        log,
+        onCall: metrics?.onCall,
       });
-      if (flag('watch')) await watchSchemas(platform, server, schemaFolders(setup));
-      const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-      const origin = await server.listen({ port, host: value('host') ?? '127.0.0.1' });
-      console.log(`Qiping is serving ${origin}`);
-      if (platform.installation.demo) console.log(describeAccounts());
-      if (!platform.installation.region)
-        console.log('The database is empty. Run `qiping init --region CODE`, or start with --demo.');
-      const stop = new AbortController();
-      const scales = flag('simulate') ? runDemoScales(platform, origin, stop.signal) : undefined;
-      const jobs =
-        platform.installation.region &&
-        runSchedule(platform, { contextOf: () => operatorContext(platform), signal: stop.signal });
-      await stopped;
-      stop.abort();
-      await scales;
-      await jobs;
-      await server.close();
+      try {
+        if (flag('watch')) await watchSchemas(platform, server, schemaFolders(setup));
+        const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+        const metricsOrigin = metricsAt && (await metrics?.server.listen(metricsAt));
+        const origin = await server.listen({ port, host: value('host') ?? '127.0.0.1' });
+        console.log(`Qiping is serving ${origin}`);
+        if (metricsOrigin) console.log(`Its metrics are at ${metricsOrigin}/metrics`);
+        if (platform.installation.demo) console.log(describeAccounts());
+        if (!platform.installation.region)
+          console.log('The database is empty. Run `qiping init --region CODE`, or start with --demo.');
+        const stop = new AbortController();
+        const scales = flag('simulate') ? runDemoScales(platform, origin, stop.signal) : undefined;
+        const jobs = runJobs(platform, stop.signal);
+        await stopped;
+        exitAfter(drainSeconds);
+        stop.abort();
+        await scales;
+        await Promise.all([jobs, server.drain()]);
+      } finally {
+        await Promise.all(compact([server, metrics?.server]).map((each) => each.close()));
+      }
     });
   },
 };

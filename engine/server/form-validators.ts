@@ -4,7 +4,9 @@ import { compileSchemaValidatorsCode } from '@rjsf/validator-ajv8/compileSchemaV
 import { sql } from 'kysely';
 import type { JsonObject } from '../schema/json.ts';
 import { rowsOf, type Sql } from './database/database.ts';
-import { validatorModules as modules } from './write/form.ts';
+
+/** By the hash of their schema. There are as many as there are forms. */
+const modules = new Map<string, string>();
 
 /** Gives the module's address. The schema is stored, since the browser may ask another process for it. */
 export async function publishValidator(db: Sql, schema: JsonObject): Promise<string> {

@@ -26,6 +26,7 @@ export interface Load {
   busy: number;
   idle: number;
   waiting: number;
+  usesReplica?: boolean;
 }
 
 /** The port to the embedded database or a PostgreSQL server. */

@@ -2,7 +2,7 @@
 import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
 import { phrase } from '../../schema/phrase.ts';
 import { Refusal } from '../refusal.ts';
-import type { Database, Sql, Terms } from './database.ts';
+import type { Database, Load, Sql, Terms } from './database.ts';
 import type { Lane } from './lanes.ts';
 import { kindOf, laneOf } from './statement-kind.ts';
 
@@ -18,7 +18,8 @@ export interface Need extends Pick<Terms, 'signal' | 'patience'> {
   mayLag?: boolean;
 }
 
-export interface Source extends Pick<Database, 'isEmbedded' | 'load' | 'close'> {
+export interface Source extends Pick<Database, 'isEmbedded' | 'close'> {
+  load: () => Load;
   connect(need: Need): Promise<Connection>;
 }
 

@@ -1,6 +1,8 @@
 import type { FastifyError } from 'fastify';
+import { map } from 'lodash-es';
 import type { Translate } from '../../schema/phrase.ts';
 import type { ErrorReply } from '../../schema/view/views.ts';
+import { StorageDown } from '../files/shelf.ts';
 import { Outage, Refusal, STATUSES } from '../refusal.ts';
 import { ClientLeft } from './call-terms.ts';
 
@@ -19,6 +21,8 @@ function lackOf(error: Error, t: Translate): (ErrorReply & { code: keyof typeof 
   const chain = chainOf(error);
   if (chain.some(({ code = '' }) => DISK_FULL.includes(code)))
     return { code: 'diskFull', Message: t('服务器的磁盘已满，此次操作没有完成。请联系管理员腾出空间后再试') };
+  if (chain.some((each) => each instanceof StorageDown))
+    return { code: 'unavailable', Message: t('文件存储暂时不可用，请稍后再试；如果一直如此，请联系管理员') };
   const outage = chain.find((each) => each instanceof Outage);
   if (outage?.kind === 'busy') return { code: 'unavailable', Message: t('服务器正忙，请稍后再试') };
   return (
@@ -44,7 +48,7 @@ export function errorReplyOf(
     return { status, body: { code: 'badRequest', Message: t('无法读取请求：{cause}', { cause }) } };
   const lack = lackOf(error, t);
   if (lack) {
-    log(chainOf(error).at(-1)?.message ?? cause);
+    log(map(chainOf(error), 'message').join(' '));
     return { status: STATUSES[lack.code], body: lack };
   }
   log(error);

@@ -1,5 +1,5 @@
 /** From a request to a call: who is asking, in which language, and whether too often. */
-import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Caller, publicCaller } from '../../schema/caller.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { POLLING_HEADER, REVISION_HEADER } from '../../schema/protocol.ts';
@@ -7,6 +7,7 @@ import { type Context, contextFor, type Platform } from '../platform.ts';
 import { Params } from '../query/params.ts';
 import { Refusal } from '../refusal.ts';
 import { type Call, domainOf, notAllowed, type Route } from './call.ts';
+import { Ration } from './rations.ts';
 
 /** Calls a minute from one address without a token. An export counts against both. */
 export interface PublicLimits {
@@ -49,26 +50,12 @@ async function identify(
 }
 
 export function gate(
-  app: FastifyInstance,
   platform: Platform,
   limits: PublicLimits,
 ): (route: Route, request: FastifyRequest, reply: FastifyReply) => Promise<Call> {
-  const limiter = (max: number): ((call: Call) => Promise<void>) => {
-    const count = app.createRateLimit({ max, timeWindow: 60_000 });
-    return async ({ request, reply }) => {
-      const verdict = await count(request);
-      if (verdict.isAllowed || !verdict.isExceeded) return;
-      reply.header('retry-after', verdict.ttlInSeconds);
-      throw new Refusal(
-        'tooManyRequests',
-        phrase('请求过于频繁（每分钟最多 {max} 次），请 {seconds} 秒后再试', {
-          max,
-          seconds: verdict.ttlInSeconds,
-        }),
-      );
-    };
-  };
-  const [limitCalls, limitExports] = [limiter(limits.calls), limiter(limits.exports)];
+  const db = platform.database.sql;
+  const [calls, exports] = [new Ration(db, 'calls', limits.calls), new Ration(db, 'exports', limits.exports)];
+  const limitExports = async (call: Call): Promise<void> => void (await exports.take(call));
 
   return async (route, request, reply) => {
     const asked = {
@@ -81,10 +68,9 @@ export function gate(
     const access = typeof route.access === 'function' ? route.access(asPublic) : route.access;
     const token = access === 'public' ? undefined : bearerTokenOf(request);
     if (!token && access === 'signedIn') throw notAllowed(asPublic);
-    if (!token) await limitCalls(asPublic);
 
     const caller = token ? await identify(platform, route, token, request) : undefined;
-    await platform.configuration.refresh(platform.database.sql, caller?.revision);
+    await platform.configuration.refresh(db, caller ? caller.revision : await calls.take(asPublic));
     reply.header(REVISION_HEADER, platform.configuration.revision);
     const call = { ...contextOf(platform, request, caller), ...asked, ...(!caller && { limitExports }) };
     if (route.permits?.(call) === false) throw notAllowed(call);

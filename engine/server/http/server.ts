@@ -3,18 +3,20 @@ import { join } from 'node:path';
 import cookie from '@fastify/cookie';
 import helmet from '@fastify/helmet';
 import multipart from '@fastify/multipart';
-import rateLimit from '@fastify/rate-limit';
 import serveStatic from '@fastify/static';
 import fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import { sql } from 'kysely';
-import { partition } from 'lodash-es';
+import { compact, partition } from 'lodash-es';
+import type { Logger } from 'pino';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import { serveWebFolders } from '../outside/serve-web-folders.ts';
 import type { Platform } from '../platform.ts';
 import { SetupError, STATUSES } from '../refusal.ts';
 import { notFound, type Route } from './call.ts';
+import { type CallListener, logTo, noteAdmitted, recordCalls, requestIdOf } from './call-log.ts';
 import { limited, QUERY_SECONDS } from './call-terms.ts';
 import { declaredRoutes } from './declared-routes.ts';
+import { Flights } from './drain.ts';
 import { errorReplyOf } from './error-reply.ts';
 import { contextOf, gate, PUBLIC_LIMITS, type PublicLimits } from './gate.ts';
 import { importRoutes } from './import-routes.ts';
@@ -30,6 +32,15 @@ export interface ServerOptions {
   publicLimits?: PublicLimits;
   /** How long one statement of a read may run; 0 for no limit. */
   querySeconds?: number;
+  /** Without it, failures are printed and calls are not. */
+  log?: Logger;
+  onCall?: CallListener;
+}
+
+declare module 'fastify' {
+  interface FastifyInstance {
+    drain: Flights['drain'];
+  }
 }
 
 const RETRY_SECONDS = 5;
@@ -43,8 +54,15 @@ const SECURITY_HEADERS = {
   contentSecurityPolicy: { useDefaults: false, directives: POLICY },
 };
 
-function answerError(platform: Platform, error: Error, request: FastifyRequest, reply: FastifyReply): void {
-  const { status, body } = errorReplyOf(error, contextOf(platform, request).t);
+function answerError(
+  platform: Platform,
+  log: Logger | undefined,
+  error: Error,
+  request: FastifyRequest,
+  reply: FastifyReply,
+): void {
+  const report = log && ((err: unknown) => log.error({ requestId: request.id, err }, 'failed'));
+  const { status, body } = errorReplyOf(error, contextOf(platform, request).t, report);
   if (status === STATUSES.unavailable) reply.header('retry-after', RETRY_SECONDS);
   reply.status(status).type('application/json').send(body);
 }
@@ -73,19 +91,29 @@ export function routesOf({ parts }: Platform): Route[] {
 
 export async function createServer(
   platform: Platform,
-  { webRoot, trustProxy, publicLimits = PUBLIC_LIMITS, querySeconds = QUERY_SECONDS }: ServerOptions,
+  {
+    webRoot,
+    trustProxy,
+    publicLimits = PUBLIC_LIMITS,
+    querySeconds = QUERY_SECONDS,
+    log,
+    onCall,
+  }: ServerOptions,
 ): Promise<FastifyInstance> {
-  const onError = answerError.bind(undefined, platform);
+  const onError = answerError.bind(undefined, platform, log);
   const app = fastify({
     trustProxy,
+    genReqId: requestIdOf,
     routerOptions: { caseSensitive: false },
     frameworkErrors: onError,
     forceCloseConnections: true,
   });
   app.setErrorHandler(onError);
+  const flights = new Flights(app);
+  app.decorate('drain', () => flights.drain());
+  recordCalls(app, compact([log && logTo(log), onCall]));
   await app.register(helmet, SECURITY_HEADERS);
   await app.register(cookie);
-  await app.register(rateLimit, { global: false });
   await app.register(multipart, {
     limits: { files: 1, fields: 10, fileSize: UPLOAD_LIMITS.megabytes * 2 ** 20 },
   });
@@ -93,7 +121,12 @@ export async function createServer(
   await serveWebFolders(app, webRoot, platform.parts.outside);
 
   app.get('/healthz', () => sql`select`.execute(platform.database.sql).then(() => ({ status: 'ok' })));
-  const admit = gate(app, platform, publicLimits);
+  const admit = gate(platform, publicLimits);
+  const answer = async (route: Route, request: FastifyRequest, reply: FastifyReply): Promise<unknown> => {
+    const call = await admit(route, request, reply.header('cache-control', 'no-store'));
+    noteAdmitted(call);
+    return route.handle(limited(call, querySeconds));
+  };
   const add = (scope: FastifyInstance, route: Route): void => {
     if (!route.access)
       throw new SetupError(`${route.method} ${route.path} does not say who may call it. Give it "access".`);
@@ -101,10 +134,7 @@ export async function createServer(
       method: route.method,
       url: route.path,
       bodyLimit: route.bodyLimit,
-      async handler(request, reply) {
-        const call = await admit(route, request, reply.header('cache-control', 'no-store'));
-        return route.handle(limited(call, querySeconds));
-      },
+      handler: (request, reply) => flights.keep(answer(route, request, reply)),
     });
   };
   const [ofForms, others] = partition(routesOf(platform), 'takesForm');

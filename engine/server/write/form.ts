@@ -1,41 +1,17 @@
-import { createHash } from 'node:crypto';
-import { compileSchemaValidatorsCode } from '@rjsf/validator-ajv8/compileSchemaValidators';
 import { uniq } from 'lodash-es';
 import { canSee, mask } from '../../schema/access.ts';
 import type { Caller } from '../../schema/caller.ts';
 import { isFile } from '../../schema/field-types/index.ts';
 import { formSchema } from '../../schema/form-schema.ts';
-import {
-  isEmpty,
-  type Json,
-  type JsonObject,
-  type Row,
-  type Scalar,
-  type Values,
-} from '../../schema/json.ts';
+import { isEmpty, type Json, type Row, type Scalar, type Values } from '../../schema/json.ts';
 import type { Field, Input, Write, Writer } from '../../schema/model.ts';
 import { BULK_LIMITS } from '../../schema/protocol.ts';
 import { inputView, ownValue, type Viewer } from '../../schema/view/value-view.ts';
 import type { FormView } from '../../schema/view/views.ts';
+import { publishValidator } from '../form-validators.ts';
 import type { Context } from '../platform.ts';
 import { storeOf } from '../row-store.ts';
 import { rowsToUpdate, type StoredRow } from './stored-rows.ts';
-
-/** Validator modules by the hash of their schema. There are as many as there are forms. */
-export const validatorModules = new Map<string, string>();
-
-export function publishValidator(schema: JsonObject): string {
-  const name = `${createHash('sha256').update(JSON.stringify(schema)).digest('hex').slice(0, 32)}.js`;
-  if (!validatorModules.has(name)) {
-    // The code is CommonJS and requires ajv's run-time helpers, which the browser hands in.
-    const code = compileSchemaValidatorsCode(schema);
-    validatorModules.set(
-      name,
-      `export default (require) => { const exports = {}; ${code}\nreturn exports; };`,
-    );
-  }
-  return `/api/validators/${name}`;
-}
 
 export function inputsOf({ inputs }: Write, caller: Caller): Input[] {
   return inputs.filter(({ field }) => canSee(field, caller));
@@ -87,7 +63,7 @@ export async function formView(context: Context, writer: Writer, id: number | un
   const reasons = inputs.flatMap(({ field }) => stored?.frozen.get(field) || []);
   return {
     schema,
-    validatorUrl: publishValidator(schema),
+    validatorUrl: await publishValidator(context.db, schema),
     inputs: inputs.map(({ field, title, when, dependsOn }) => ({
       ...inputView(field, writer.page, context, { ...field, title }),
       when,

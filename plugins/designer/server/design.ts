@@ -115,6 +115,6 @@ export async function designOf(subject: Subject, params: Params): Promise<Design
     fields: entity ? fieldChoices(context, entity) : [],
     sections: choicesOf(context, catalog.menu.sections),
     lists: pageChoices(context, lists),
-    forms: metaForms(),
+    forms: await metaForms(context.db),
   };
 }

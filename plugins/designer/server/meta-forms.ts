@@ -2,7 +2,8 @@
 import { castArray, mapValues, omit, once } from 'lodash-es';
 import type { JsonObject } from '../../../engine/schema/json.ts';
 import { mergedMetas } from '../../../engine/schema/load/meta.ts';
-import { publishValidator } from '../../../engine/server/write/form.ts';
+import type { Sql } from '../../../engine/server/database/database.ts';
+import { publishValidator } from '../../../engine/server/form-validators.ts';
 import { FORMS, inputNameOf } from '../forms.ts';
 import type { Design } from '../protocol.ts';
 
@@ -25,13 +26,20 @@ function propertyAt(owner: JsonObject, path: string): JsonObject {
   return { ...omit(property, 'properties', 'additionalProperties', 'required'), type };
 }
 
-export const metaForms = once((): Design['forms'] =>
+const schemas = once(() =>
   mapValues(FORMS, (labels, name) => {
     const owner = name === 'page' ? mergedMetas.page : definitionOf(name);
     const properties = Object.keys(labels).map(
       (path) => [inputNameOf(path), propertyAt(owner, path)] as const,
     );
-    const schema = { type: 'object', properties: Object.fromEntries(properties) };
-    return { schema, validatorUrl: publishValidator(schema) };
+    return { type: 'object', properties: Object.fromEntries(properties) };
   }),
 );
+
+export async function metaForms(db: Sql): Promise<Design['forms']> {
+  const forms = Object.entries(schemas()).map(async ([name, schema]) => [
+    name,
+    { schema, validatorUrl: await publishValidator(db, schema) },
+  ]);
+  return Object.fromEntries(await Promise.all(forms)) as Design['forms'];
+}

@@ -1,0 +1,71 @@
+/** Counts each address's calls in the database, so that all server processes allow it one ration between them. */
+import { normalizeIP } from '@fastify/rate-limit';
+import { sql } from 'kysely';
+import { phrase } from '../../schema/phrase.ts';
+import { REVISION } from '../configuration.ts';
+import { rowsOf, type Sql } from '../database/database.ts';
+import { Refusal } from '../refusal.ts';
+import type { Call } from './call.ts';
+
+const MINUTE_MS = 60_000;
+
+interface Count {
+  calls: number;
+  /** Until the minute ends. */
+  seconds: number;
+  revision: number;
+}
+
+export class Ration {
+  /** When each address that has used its ration up may call again. A flood is refused from here, without a statement. */
+  private readonly refused = new Map<string, number>();
+  private sweepTime = 0;
+
+  constructor(
+    private readonly db: Sql,
+    private readonly name: string,
+    private readonly max: number,
+  ) {}
+
+  /** Gives the configuration's revision, which the same statement reads. */
+  async take({ request, reply }: Pick<Call, 'request' | 'reply'>): Promise<number> {
+    // An IPv6 network counts as one address. A private server, as that of smoke, has other limits and so its own count.
+    const subject = `${this.name} ${this.max} ${normalizeIP(request.ip ?? '').slice(0, 64)}`;
+    let seconds = ((this.refused.get(subject) ?? 0) - performance.now()) / 1000;
+    if (seconds <= 0) {
+      const count = await this.count(subject);
+      if (count.calls <= this.max) return count.revision;
+      ({ seconds } = count);
+      this.refused.set(subject, performance.now() + seconds * 1000);
+    }
+    seconds = Math.ceil(seconds);
+    reply.header('retry-after', seconds);
+    throw new Refusal(
+      'tooManyRequests',
+      phrase('请求过于频繁（每分钟最多 {max} 次），请 {seconds} 秒后再试', { max: this.max, seconds }),
+    );
+  }
+
+  private async count(subject: string): Promise<Count> {
+    const [count] = await rowsOf<Count>(
+      this.db,
+      sql`
+      insert into call_count as old (subject, calls, reset_time) values (${subject}, 1, now() + interval '1 minute')
+      on conflict (subject) do update set
+        calls = case when old.reset_time > now() then old.calls + 1 else 1 end,
+        reset_time = case when old.reset_time > now() then old.reset_time else excluded.reset_time end
+      returning calls, least(60, extract(epoch from reset_time - now())) as seconds, ${REVISION} as revision`,
+    );
+    if (performance.now() >= this.sweepTime) await this.sweep();
+    return count as Count;
+  }
+
+  private async sweep(): Promise<void> {
+    const now = performance.now();
+    this.sweepTime = now + 10 * MINUTE_MS;
+    for (const [subject, until] of this.refused) if (until <= now) this.refused.delete(subject);
+    await sql`
+      delete from call_count where subject in (
+        select subject from call_count where reset_time < now() for update skip locked)`.execute(this.db);
+  }
+}
