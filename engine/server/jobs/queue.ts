@@ -31,7 +31,8 @@ async function claim(boss: PgBoss, transaction: Sql): Promise<Requested | undefi
     { db },
   );
   for (;;) {
-    const [next] = await boss.fetch(name, { db });
+    // What this transaction has sent starts at its own time, which pg-boss would not yet count as past.
+    const [next] = await boss.fetch(name, { db, ignoreStartAfter: true });
     if (!next) return undefined;
     const [job] = await rowsOf<Requested>(
       transaction,
