@@ -27,7 +27,11 @@ import { Refusal } from '../refusal.ts';
 import { reportRows, summaryIn } from '../report/read-report.ts';
 import type { ReportQuery } from '../report/report-query.ts';
 import { reportSql, ROW_COUNT } from '../report/report-sql.ts';
+import { inTightHeap } from './tight-heap.ts';
 import { type SheetRow, writeWorkbook } from './workbook.ts';
+
+/** Enough to fill the heap. */
+const MANY_ROWS = 10_000;
 
 export interface ExportOrder {
   /** The name of the caller's view whose columns it has. */
@@ -153,7 +157,8 @@ export async function exportList(
     totalIn: () => total,
     rowsIn: (raw, offset) => present(raw, query, offset, context),
   };
-  return exportContent(context, page, content, limit, asked);
+  const write = (): Promise<ReadStream> => exportContent(context, page, content, limit, asked);
+  return total >= MANY_ROWS ? inTightHeap(write) : write();
 }
 
 /** Every row of the report, and its summary below them. */

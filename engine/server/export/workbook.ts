@@ -166,7 +166,7 @@ async function fill(zip: ZipFile, pieces: ReturnType<typeof piecesOf>, signal: A
   for await (const { xml, starts } of pieces) {
     if (starts !== undefined) {
       sheet.end();
-      sheet = new PassThrough({ highWaterMark: 2 ** 20 });
+      sheet = new PassThrough();
       zip.addReadStream(sheet, `xl/worksheets/sheet${names.push(starts)}.xml`, {
         compressionLevel: COMPRESSION,
       });
