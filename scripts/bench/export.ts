@@ -57,8 +57,9 @@ function writeWithSheetJs(cells: (string | number)[][]): Promise<unknown> {
 
 /** From asking for the job to the last byte of its download. Gives the number of rows. */
 async function exportAll(origin: string, token: string): Promise<number> {
+  // SheetJS blocks this process for longer than the server keeps an idle connection.
   const get = (url: string): Promise<Response> =>
-    fetch(origin + url, { headers: { authorization: `Bearer ${token}` } });
+    fetch(origin + url, { headers: { authorization: `Bearer ${token}`, connection: 'close' } });
   const jobAt = async (url: string): Promise<JobView> => (await get(url)).json() as Promise<JobView>;
   let job = await jobAt(`${PAGE.endpoint.path}?isExport=true&isBackground=true`);
   while (isOpen(job)) job = await sleep(200).then(() => jobAt(`/api/jobs/${job.id}`));
