@@ -1,3 +1,3 @@
 import { surviveKills } from '../support/survival.ts';
 
-surviveKills(50, 20_260_302);
+surviveKills(50, 20_260_302, { jobs: true });

@@ -2,11 +2,12 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CompiledQuery } from 'kysely';
-import { countBy, filter, keyBy, map, times } from 'lodash-es';
+import { countBy, filter, keyBy, map, omit, some, times } from 'lodash-es';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { withPlatform } from '../../app/commands/command.ts';
 import { Dice } from '../../app/demo/dice.ts';
 import { operatorContext } from '../../app/install.ts';
+import { JOBS_PAGE } from '../../engine/schema/protocol.ts';
 import { openStationToken } from '../../plugins/filling/server/station-tokens.ts';
 import { accountByLogin } from '../../plugins/login/server/accounts.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
@@ -18,8 +19,11 @@ import { month, PDF } from './office.ts';
 import { filled, fromNow } from './scale.ts';
 
 const SIZES = { upload: 20, import: 150, approval: 10 };
+const IMPORT = '/api/import/cylinder';
 const APPROVE = '/api/samr/Apply/Audit?auditResult=1';
 const ATTACH = '/api/forms/Register/Scrap/add?Field=documents';
+
+const PAUSES_MS = { upload: 5, import: 5, approval: 20, file: 60, job: 1500 };
 
 const rowsIn = async (db, text) => (await db.executeQuery(CompiledQuery.raw(text))).rows;
 
@@ -42,6 +46,13 @@ function form(content, name) {
   return body;
 }
 
+/** One of its rows is refused, so that its import stores a workbook too. */
+function ledger(name) {
+  const codes = times(SIZES.import, (index) => `${name}X${index}`);
+  const lines = codes.map((code) => line(code, { 制造年月: month(-12) }));
+  return { codes, body: form(csv([...lines, line(`${name}X`, { 制造年月: name })]), `${name}.csv`) };
+}
+
 /** Each gives its next write: who sends what where, what must be in the answer, and the codes of its rows. */
 function writers(dice) {
   const [waiting, known] = [[], ['NOBODY']];
@@ -57,19 +68,16 @@ function writers(dice) {
       return { as: 'scale', url: '/api/device/fillings', body: { records }, reply, codes };
     },
     import(name) {
-      const codes = times(SIZES.import, (index) => `${name}X${index}`);
-      const lines = codes.map((code) => line(code, { 制造年月: month(-12) }));
-      const body = form(csv([...lines, line(`${name}X`, { 制造年月: name })]), `${name}.csv`);
+      const { codes, body } = ledger(name);
       const after = () => (waiting.push(...codes), known.push(...codes.slice(0, 30)));
-      return {
-        as: 'station',
-        url: '/api/import/cylinder',
-        body,
-        reply: { accepted: codes.length },
-        codes,
-        after,
-      };
+      return { as: 'station', url: IMPORT, body, reply: { accepted: codes.length }, codes, after };
     },
+    job: (name) => ({
+      as: 'station',
+      url: `${IMPORT}?isBackground=true`,
+      reply: { state: 'waiting' },
+      ...ledger(name),
+    }),
     approval() {
       const codes = waiting.splice(0, dice.pick([1, 1, SIZES.approval]));
       const reply = { changed: codes.length };
@@ -107,19 +115,20 @@ async function live(copy, tokens, moments, makers, writes) {
           .then((response) => response.json())
           .catch((error) => (isKilled ? undefined : Promise.reject(error)));
         if (!answer) return;
-        expect(answer).toMatchObject(next.reply);
-        write.isAnswered = true;
+        // The jobs of killed servers count as open until they are missed.
+        write.isAnswered = !(kind === 'job' && answer.code === 'tooManyRequests');
+        if (write.isAnswered) expect(answer).toMatchObject(next.reply);
         next.after?.();
       }
-      await sleep(kind === 'file' || !next ? 60 : 5);
+      await sleep(PAUSES_MS[kind]);
     }
   }
   const writing = Object.entries(makers).map((each) =>
     keepWriting(each).catch((error) => faults.push(error)),
   );
-  const answered = () => Object.keys(countBy(filter(writes.slice(first), 'isAnswered'), 'kind'));
+  const isAnswered = (kind) => kind === 'job' || some(writes.slice(first), { kind, isAnswered: true });
   try {
-    await vi.waitUntil(() => faults.length > 0 || answered().length === writing.length, 90_000);
+    await vi.waitUntil(() => faults.length > 0 || Object.keys(makers).every(isAnswered), 90_000);
     await sleep(moments.between(0, 1200));
   } finally {
     isKilled = true;
@@ -127,6 +136,17 @@ async function live(copy, tokens, moments, makers, writes) {
     await Promise.all(writing);
   }
   if (faults[0]) throw faults[0];
+}
+
+/** Lets a last server take up the jobs of the killed ones. */
+async function finishJobs(copy, tokens) {
+  const server = await serving(copy);
+  const get = async (url) =>
+    (await fetch(server.origin + url, { headers: { authorization: `Bearer ${tokens.station}` } })).json();
+  const { url } = await get(`/api/pages/${JOBS_PAGE}`);
+  const isOver = async () =>
+    (await get(url)).list.every(({ state }) => !['waiting', 'running'].includes(state));
+  await vi.waitUntil(isOver, { timeout: 180_000, interval: 1000 }).finally(() => server.stop());
 }
 
 /** Deleting every row takes its share out of each total, so that any total that is left was wrong. */
@@ -176,6 +196,7 @@ async function findings({ database, files }) {
     ),
     batches: await rows('select file_name, accepted, refused_rows from import_batch'),
     logged: countBy(await rows(`select label from audit_log where action = 'import'`), 'label'),
+    jobs: keyBy(await rows('select file_name, state, losses from background_job'), 'file_name'),
     totals: await wrongTotals(database),
   };
 }
@@ -196,32 +217,41 @@ const TRACES = {
       logged[`${name}.csv`] ?? 0,
     ];
   },
+  job(write, found) {
+    const job = found.jobs[`${write.name}.csv`];
+    return [...TRACES.import(write, found), ...(job ? [Number(job.state === 'done')] : [])];
+  },
   approval: ({ codes }, { cylinders }) => codes.map((code) => Number(cylinders[code]?.status === 3)),
   file: ({ codes: [key] }, { whole }) => [Number(whole.has(key))],
 };
 
-export function surviveKills(rounds, seed) {
+/** With `jobs` there are background imports too, which take half a minute more to be missed and run again. */
+export function surviveKills(rounds, seed, { jobs = false } = {}) {
+  const makers = omit(writers(new Dice(seed)), jobs ? [] : 'job');
   describe(`after ${rounds} kills`, () => {
     const copy = useCopy();
     const writes = [];
     let found;
     beforeAll(async () => {
-      const [tokens, makers, moments] = [await signIn(copy), writers(new Dice(seed)), new Dice(seed + 1)];
+      const [tokens, moments] = [await signIn(copy), new Dice(seed + 1)];
       for (let round = 0; round < rounds; round++) await live(copy, tokens, moments, makers, writes);
+      if (jobs) await finishJobs(copy, tokens);
       found = await withStorage(copy, findings);
     }, rounds * 90_000);
 
-    test.each(Object.keys(TRACES))(
+    test.each(Object.keys(makers))(
       'each %s that was answered is there, and any other is whole or absent',
       (kind) => {
-        const own = filter(writes, { kind });
-        const outcomes = countBy(own, (write) => {
+        const outcomes = countBy(filter(writes, { kind }), (write) => {
+          // A job whose server is killed three times says that it has failed.
+          const { state, losses } = found.jobs[`${write.name}.csv`] ?? {};
+          const isOwed = write.isAnswered && !(state === 'failed' && losses === 2);
           const traces = [...new Set(TRACES[kind](write, found))].join();
-          return `${write.isAnswered ? 'answered' : 'cut off'}, ${{ 0: 'absent', 1: 'whole' }[traces] ?? `half-made ${write.name}`}`;
+          return `${isOwed ? 'owed' : 'not owed'}, ${{ 0: 'absent', 1: 'whole' }[traces] ?? `half-made ${write.name}`}`;
         });
         if (rounds > 9) console.log(kind, outcomes);
-        expect(outcomes['answered, whole']).toBeGreaterThanOrEqual(rounds);
-        expect(['answered, whole', 'cut off, whole', 'cut off, absent']).toEqual(
+        expect(outcomes['owed, whole']).toBeGreaterThanOrEqual(kind === 'job' ? 1 : rounds);
+        expect(['owed, whole', 'not owed, whole', 'not owed, absent']).toEqual(
           expect.arrayContaining(Object.keys(outcomes)),
         );
       },
