@@ -47,13 +47,14 @@ const HELP = `Usage: qiping COMMAND [--data DIR] [--schemas DIR] [--plugin FILE]
 
 ${[...commands].map(([name, { usage, summary }]) => `  ${name} ${usage}\n      ${summary}`).join('\n')}
 
-  --data DIR      the embedded database and the uploaded files (default: .data)
-  --schemas DIR   a folder laid out like schemas/, merged over the built-in one
-  --plugin FILE   a plugin's module, which adds routes, cells and screens; may be repeated
-  --upstream URL  an existing back end, which answers the pages that have no source
-                  within --upstream-timeout SECONDS (default: 30)
-  DATABASE_URL    use this PostgreSQL database instead of the embedded one
-  QIPING_S3_URL   keep the files in this bucket, with QIPING_S3_ACCESS_KEY and QIPING_S3_SECRET_KEY`;
+  --data DIR            the embedded database and the uploaded files (default: .data)
+  --schemas DIR         a folder laid out like schemas/, merged over the built-in one
+  --plugin FILE         a plugin's module, which adds routes, cells and screens; may be repeated
+  --upstream URL        an existing back end, which answers the pages that have no source
+                        within --upstream-timeout SECONDS (default: 30)
+  DATABASE_URL          use this PostgreSQL database instead of the embedded one
+  DATABASE_REPLICA_URL  its streaming replica, from which serve reads reports
+  QIPING_S3_URL         keep the files in this bucket, with QIPING_S3_ACCESS_KEY and QIPING_S3_SECRET_KEY`;
 
 async function main([name, ...args]: string[]): Promise<number | void> {
   if (!name || [name, ...args].some((arg) => ['help', '--help', '-h'].includes(arg)))

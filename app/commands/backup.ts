@@ -31,7 +31,7 @@ export const backup: Command = {
     const storage = await openStorage(setup);
     const stop = new AbortController();
     for (const signal of ['SIGINT', 'SIGTERM'])
-      process.once(signal, () => stop.abort(new SetupError('Stopped. No backup was written.')));
+      process.once(signal, () => stop.abort(new Error(`it was stopped by ${signal}`)));
     const tally = await writeArchive(
       path,
       async (add) => {
@@ -40,7 +40,11 @@ export const backup: Command = {
         return tally;
       },
       stop.signal,
-    ).finally(() => storage.close());
+    )
+      .catch(({ message }: Error) => {
+        throw new SetupError(`${path} was not written: ${message}`);
+      })
+      .finally(() => storage.close());
     console.log(`Saved ${counted(tally)} in ${path}.`);
   },
 };

@@ -52,8 +52,7 @@ async function* batchesOf(db: Sql, { name, columns, isPartitioned }: Table): Asy
 /** Adds one snapshot of the database. Gives the number of its rows, and the files that they name. */
 async function addDatabase(db: Sql, add: Add): Promise<{ rows: number; named: Set<string> }> {
   const tables = map(await tablesOf(db), 'name');
-  if (!tables.includes('migration'))
-    throw new SetupError('The database is empty: there is nothing to back up.');
+  if (!tables.includes('migration')) throw new SetupError('the database has no tables of qiping');
   const transaction = db.transaction().setIsolationLevel('repeatable read').setAccessMode('read only');
   return transaction.execute(async (snapshot) => {
     await SETTINGS.execute(snapshot);

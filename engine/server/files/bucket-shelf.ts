@@ -23,8 +23,17 @@ function impatientFetch(seconds: number): typeof fetch {
       );
     const body =
       init.body instanceof ReadableStream ? watch(init.body as ReadableStream<Uint8Array>) : init.body;
+    // The length of a compressed answer would not be the file's.
+    const headers = { ...(init.headers as object), 'accept-encoding': 'identity' };
     // To be able to follow a redirect, fetch would keep a copy of the body.
-    const request = { ...init, body, duplex: 'half', redirect: 'error', signal: stop.signal } as const;
+    const request = {
+      ...init,
+      headers,
+      body,
+      duplex: 'half',
+      redirect: 'error',
+      signal: stop.signal,
+    } as const;
     return fetch(url, request).finally(() => clearTimeout(timer));
   };
 }
