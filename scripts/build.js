@@ -1,8 +1,9 @@
 /** Builds the command line into dist/server and the web app into dist/web. `build.js server` builds only the first. */
-import { chmod, readdir, readFile, writeFile } from 'node:fs/promises';
+import { chmod, readdir } from 'node:fs/promises';
 import { join, parse } from 'node:path';
-import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { build } from 'vite';
+import { compressAssets } from './compress-assets.js';
+import { leanProTable } from './lean-pro-table.js';
 
 // Under a test runner's or a developer's NODE_ENV, React's much larger development build would ship.
 process.env.NODE_ENV = 'production';
@@ -38,6 +39,7 @@ async function buildWeb() {
   await build({
     ...shared,
     root: join(root, 'app/web'),
+    plugins: [leanProTable],
     build: {
       outDir,
       emptyOutDir: true,
@@ -54,16 +56,7 @@ async function buildWeb() {
       },
     },
   });
-  for (const file of await readdir(join(outDir, 'assets'), { withFileTypes: true })) {
-    if (file.isDirectory()) continue;
-    const path = join(outDir, 'assets', file.name);
-    const content = await readFile(path);
-    await writeFile(`${path}.gz`, gzipSync(content, { level: 9 }));
-    await writeFile(
-      `${path}.br`,
-      brotliCompressSync(content, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }),
-    );
-  }
+  await compressAssets(join(outDir, 'assets'));
 }
 
 await buildServer();

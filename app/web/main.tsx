@@ -1,5 +1,7 @@
+import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { App } from '../../engine/web/app/App.tsx';
+import { headStart } from '../../engine/web/app/head-start.ts';
 import type { Assembly } from '../../engine/web/app/world.ts';
 import { dashboardScreens } from '../../engine/web/dashboard/screens.ts';
 import { apiScreen } from '../../engine/web/openapi/screen.ts';
@@ -46,4 +48,7 @@ const assembly: Assembly = {
   homePath: mainScreen.path,
 };
 
-createRoot(document.getElementById('root') as HTMLElement).render(<App assembly={assembly} />);
+headStart(assembly);
+const root = createRoot(document.getElementById('root') as HTMLElement);
+// The first calls leave now, before the browser is busy with the table's code.
+flushSync(() => root.render(<App assembly={assembly} />));

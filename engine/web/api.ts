@@ -45,6 +45,9 @@ export const RECONFIGURED = 'qiping:reconfigured';
 /** Fired on the window when the user has changed rows. */
 export const WRITTEN = 'qiping:written';
 
+/** Fired on the window when any call but a read is sent, and again when it is answered or fails. */
+export const SENDING = 'qiping:sending';
+
 let revision: number | undefined;
 
 function noteRevision({ headers }: Response): void {
@@ -77,9 +80,12 @@ export class Api {
       ...(token && { authorization: `Bearer ${token}` }),
       ...this.headers,
     };
+    const announce = (): unknown =>
+      (options.method ?? 'GET') === 'GET' || window.dispatchEvent(new Event(SENDING));
+    announce();
     const response = await orUnreachable(
       request<Response>(url, { ...options, headers, parseResponse: false }),
-    );
+    ).finally(announce);
     noteRevision(response);
     if (response.ok) return response;
     const error = new ApiError(response.status, await orUnreachable(response.json() as Promise<ErrorReply>));

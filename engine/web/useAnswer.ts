@@ -1,4 +1,6 @@
-import { useCallback, useEffect, useState } from 'react';
+import { isEqual } from 'lodash-es';
+import { useCallback, useEffect, useMemo, useState } from 'react';
+import { earlyAnswer, forgetRows, read } from './ahead.ts';
 import { type ApiError, useApi } from './api.ts';
 
 export interface Answer<T> {
@@ -11,14 +13,20 @@ export interface Answer<T> {
 
 type Ask<T> = (signal: AbortSignal) => Promise<T>;
 
-/** The answer to the latest `ask`, which must be memoised. An earlier one that comes late, or fails late, is dropped. */
-export function useAnswer<T>(ask: Ask<T> | undefined): Answer<T> {
+/**
+ * The answer to the latest `ask`, which must be memoised. An earlier one that comes late, or fails late, is dropped.
+ * An `early` answer is shown until the first real one comes.
+ */
+export function useAnswer<T>(ask: Ask<T> | undefined, early?: T): Answer<T> {
   const [round, setRound] = useState(0);
   const [last, setLast] = useState<{ ask?: Ask<T>; round?: number; data?: T; error?: ApiError }>({});
+  if (ask && early && last.ask !== ask) setLast({ ask, round, data: early });
   useEffect(() => {
     const controller = new AbortController();
     const settle = (outcome: { data?: T; error?: ApiError }): void => {
-      if (!controller.signal.aborted) setLast({ ask, round, ...outcome });
+      const next = { ask, round, ...outcome };
+      // An answer that only confirms the early one draws nothing again.
+      if (!controller.signal.aborted) setLast((shown) => (isEqual(shown, next) ? shown : next));
     };
     ask?.(controller.signal).then(
       (data) => settle({ data }),
@@ -34,6 +42,13 @@ export function useAnswer<T>(ask: Ask<T> | undefined): Answer<T> {
 
 export function useGet<T>(url: string | undefined): Answer<T> {
   const api = useApi();
-  const ask = useCallback((signal: AbortSignal) => api.call<T>(url ?? '', { signal }), [api, url]);
-  return useAnswer(url === undefined ? undefined : ask);
+  const ask = useCallback((signal: AbortSignal) => read<T>(api, url ?? '', signal), [api, url]);
+  const early = useMemo(() => earlyAnswer<T>(api, url ?? ''), [api, url]);
+  const answer = useAnswer(url === undefined ? undefined : ask, early);
+  const { reload: askAgain } = answer;
+  const reload = useCallback(() => {
+    forgetRows();
+    askAgain();
+  }, [askAgain]);
+  return { ...answer, reload };
 }

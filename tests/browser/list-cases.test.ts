@@ -42,7 +42,9 @@ const city = useCity({
 const { open, signIn } = useBrowser(city);
 const PLAIN = '/Test/Plain';
 const ROWS = '/api/data/Test/Plain';
-const callsTo = (page, path) => page.calls.splice(0).filter((url) => url.startsWith(path));
+/** Without those that read the next page ahead. */
+const callsTo = (page, path) =>
+  page.calls.splice(0).filter((url) => url.startsWith(path) && !url.includes('pageIndex='));
 const currentPage = (page) => page.locator('.ant-pagination-item-active').textContent();
 const isSpinning = async (page) => (await page.locator('main .ant-spin-spinning').count()) > 0;
 

@@ -127,6 +127,17 @@ test('English is one click away, and keeps the view', async () => {
   expect(text.join().replace(/市局监管员|中文/g, '')).not.toMatch(/\p{Script=Han}/u);
 });
 
+test('a database that is away as the app starts signs nobody out', async () => {
+  const page = await open('city', '/Main');
+  const away = { status: 503, json: { code: 'unavailable', Message: '数据库暂时不可用' } };
+  await page.route(/GetProfile/, (route) => route.fulfill(away));
+  await page.reload();
+  await sees(page, '数据库暂时不可用');
+  await page.unrouteAll();
+  await button(page, '重试').click();
+  await sees(page, '市局监管员');
+});
+
 test('a menu that fails to load, or a session gone idle, leads back to the login', async () => {
   const broken = await open('station2', '/Main');
   await broken.route(/GetUserPermission/, (route) => route.fulfill({ status: 500 }));

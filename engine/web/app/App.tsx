@@ -1,3 +1,4 @@
+import { StyleProvider } from '@ant-design/cssinjs';
 import { App as Notices, ConfigProvider, Spin } from 'antd';
 import english from 'antd/es/locale/en_US';
 import chinese from 'antd/es/locale/zh_CN';
@@ -7,6 +8,7 @@ import { Deferred } from '../Deferred.tsx';
 import { Failure } from '../Failure.tsx';
 import { language } from '../language.ts';
 import { Routes } from './Routes.tsx';
+import { styleCache } from './style-cache.ts';
 import { useKnown } from './useKnown.ts';
 import { type Assembly, WorldContext } from './world.ts';
 import './app.css';
@@ -47,16 +49,18 @@ export function App({ assembly }: { assembly: Assembly }): ReactNode {
     document.documentElement.lang = language === 'en' ? 'en' : 'zh-CN';
   }, []);
   return (
-    <ConfigProvider
-      locale={language === 'en' ? english : chinese}
-      theme={THEME}
-      button={{ autoInsertSpace: false }}
-    >
-      <Notices>
-        <BrowserRouter>
-          <Inhabited assembly={assembly} />
-        </BrowserRouter>
-      </Notices>
-    </ConfigProvider>
+    <StyleProvider cache={styleCache}>
+      <ConfigProvider
+        locale={language === 'en' ? english : chinese}
+        theme={THEME}
+        button={{ autoInsertSpace: false }}
+      >
+        <Notices>
+          <BrowserRouter>
+            <Inhabited assembly={assembly} />
+          </BrowserRouter>
+        </Notices>
+      </ConfigProvider>
+    </StyleProvider>
   );
 }

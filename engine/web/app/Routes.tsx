@@ -3,11 +3,11 @@ import { Navigate, Outlet, Route, Routes as Switch, useLocation } from 'react-ro
 import { withParams } from '../../schema/url.ts';
 import { t } from '../language.ts';
 import { SavesContext } from '../watch/saves.ts';
+import { loadShell } from './head-start.ts';
 import { useTitle } from './useTitle.ts';
 import { type Screen, useWorld } from './world.ts';
 
-// The table's code is twice the size of everything else, so that it is loaded only where a table is shown.
-const Shell = lazy(() => import('../shell/Shell.tsx'));
+const Shell = lazy(loadShell);
 const PublicPage = lazy(() => import('../shell/PublicPage.tsx'));
 
 /** Sends whoever is not signed in to the login, remembering where they wanted to go. */

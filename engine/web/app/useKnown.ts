@@ -5,6 +5,7 @@ import { useCallback, useEffect, useState } from 'react';
 import type { SiteView } from '../../schema/view/views.ts';
 import {
   type Api,
+  type ApiError,
   pollingApi,
   publicApi,
   RECONFIGURED,
@@ -27,11 +28,19 @@ async function signedIn(identity: Identity, api: Api): Promise<Known> {
   return { site, session };
 }
 
+/** The server's database is away, slow or full. That passes, and says nothing of the session. */
+const OUTAGES = [503, 504, 507];
+
+function endSession(error: ApiError): undefined {
+  if (OUTAGES.includes(error.status)) throw error;
+  storedToken.clear();
+}
+
 /** A session whose menu cannot be loaded is ended. */
 async function discover(identity: Identity): Promise<Known> {
   const locale =
     language === 'en' ? publicApi.call<Record<string, string>>('/api/locales/en').then(setLocale) : undefined;
-  const restored = storedToken.get() ? signedIn(identity, signedInApi).catch(storedToken.clear) : undefined;
+  const restored = storedToken.get() ? signedIn(identity, signedInApi).catch(endSession) : undefined;
   const [known] = await Promise.all([restored, locale]);
   return known ?? { site: await publicApi.call<SiteView>('/api/site') };
 }

@@ -1,6 +1,6 @@
 import { App, Button } from 'antd';
-import { isEmpty, pick } from 'lodash-es';
-import { type ReactNode, useState } from 'react';
+import { isEmpty, isEqual, pick } from 'lodash-es';
+import { memo, type ReactNode, useState } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
 import { AdvancedQuery } from './AdvancedQuery.tsx';
@@ -10,15 +10,24 @@ import { filled, type FilterValues, initialQuery } from './list-query.ts';
 import { SearchForm } from './SearchForm.tsx';
 import type { List } from './useList.ts';
 
-export function FilterBar({ page, list: { query, dispatch } }: { page: PageView; list: List }): ReactNode {
+interface Props {
+  page: PageView;
+  filters: FilterValues;
+  dispatch: List['dispatch'];
+}
+
+/** Its inputs are not drawn again when only the page or the order changes. */
+export const FilterBar = memo(Bar, isEqual);
+
+function Bar({ page, filters: applied, dispatch }: Props): ReactNode {
   const { filters } = page;
   const inBar = filters.filter(({ place }) => place === 'bar');
   const { message } = App.useApp();
   const [isAdvancedOpen, setAdvancedOpen] = useState(false);
   // What is being typed is kept until the filters in force change, as they do on Back.
-  const inForce = JSON.stringify(query.filters);
-  const [draft, setDraft] = useState({ inForce, values: query.filters });
-  if (draft.inForce !== inForce) setDraft({ inForce, values: query.filters });
+  const inForce = JSON.stringify(applied);
+  const [draft, setDraft] = useState({ inForce, values: applied });
+  if (draft.inForce !== inForce) setDraft({ inForce, values: applied });
   const setValues = (values: FilterValues): void => setDraft({ inForce, values });
 
   const search = (values: FilterValues): void => {
@@ -65,7 +74,7 @@ export function FilterBar({ page, list: { query, dispatch } }: { page: PageView;
           )}
         </div>
       </SearchForm>
-      <FilterTags filters={filters} values={query.filters} onChange={search} />
+      <FilterTags filters={filters} values={applied} onChange={search} />
       {isAdvancedOpen && (
         <AdvancedQuery
           filters={filters}

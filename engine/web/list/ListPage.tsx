@@ -1,12 +1,9 @@
 import { identity } from 'lodash-es';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import { BOOLEAN_OPTIONS } from '../../schema/field-types/choice.ts';
-import { WAITING } from '../../schema/protocol.ts';
-import type { FilterView, PageView } from '../../schema/view/views.ts';
+import type { PageView } from '../../schema/view/views.ts';
 import { WRITTEN } from '../api.ts';
 import { Failure } from '../Failure.tsx';
-import { t } from '../language.ts';
 import { Pager } from '../values/Pager.tsx';
 import { RowsUrl } from '../values/Revealable.tsx';
 import { ActionDialog, type Started } from './ActionDialog.tsx';
@@ -15,6 +12,7 @@ import { fromAddress } from './list-query.ts';
 import { type CellOf, ListTable } from './ListTable.tsx';
 import { type List, useList } from './useList.ts';
 import { usePersonalViews } from './usePersonalViews.ts';
+import { withWaiting } from './with-waiting.ts';
 import './list.css';
 
 /** A link with Open=<action> shows that detail at once, if its filters leave a single row. */
@@ -24,26 +22,6 @@ function useOpenedByLink(page: PageView, { rows }: List): [Started | undefined, 
   const action = page.rowActions.find(({ name, kind }) => kind === 'detail' && name === address.get('Open'));
   const ids = rows.data?.totalCount === 1 ? rows.data.list.map(({ id }) => id) : undefined;
   return [action && ids && !isDismissed ? { action, ids } : undefined, () => setDismissed(true)];
-}
-
-/** A page whose rows can wait for the user gets one more filter, which only the server can work out. */
-function withWaiting(page: PageView): PageView {
-  if (!page.hasWaiting) return page;
-  const options = BOOLEAN_OPTIONS.map(({ value, title }) => ({ value, title: t(title) }));
-  const waiting: FilterView = {
-    name: WAITING,
-    field: WAITING,
-    params: [WAITING],
-    title: t('待我办理'),
-    type: 'boolean',
-    options,
-    op: 'eq',
-    place: 'bar',
-    dependsOn: [],
-    disabledBy: [],
-    variants: [],
-  };
-  return { ...page, filters: [...page.filters, waiting] };
 }
 
 export interface ListPageProps {
@@ -80,13 +58,18 @@ export function ListPage({ page: given, above, shape = identity, cell }: ListPag
   };
   return (
     <>
-      {page.filters.some(({ place }) => place !== 'nowhere') && <FilterBar page={page} list={list} />}
+      {page.filters.some(({ place }) => place !== 'nowhere') && (
+        <FilterBar page={page} filters={query.filters} dispatch={dispatch} />
+      )}
       {started && (
         <ActionDialog key={started.action.name} started={started} onClose={close} onChanged={refresh} />
       )}
       <Failure error={rows.error} retry={rows.reload} />
       {above?.(list, page)}
-      <section className="panel list">
+      <section
+        className="panel list"
+        onPointerOver={({ target }) => (target as Element).closest('.pager') && list.readAhead()}
+      >
         <RowsUrl.Provider value={list.url}>
           <ListTable page={page} list={list} views={views} start={start} cell={cell} />
         </RowsUrl.Provider>

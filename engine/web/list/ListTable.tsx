@@ -1,7 +1,7 @@
 import { type ProColumns, ProTable } from '@ant-design/pro-components';
 import { Empty, type TableProps } from 'antd';
-import { compact, keyBy, map, takeWhile } from 'lodash-es';
-import { type ReactNode, useMemo } from 'react';
+import { compact, differenceBy, keyBy, map, takeWhile, unionBy } from 'lodash-es';
+import { type ComponentProps, type ReactElement, type ReactNode, useMemo } from 'react';
 import { exportedColumns } from '../../schema/export-sheet.ts';
 import { optionOf } from '../../schema/field-types/choice.ts';
 import type { Row } from '../../schema/json.ts';
@@ -9,17 +9,23 @@ import type { ColumnView, PageView } from '../../schema/view/views.ts';
 import { roomFor } from '../../schema/view/width.ts';
 import { t } from '../language.ts';
 import { tableColumn, totalWidth } from '../values/tableColumn.tsx';
+import { BodyRow } from './BodyRow.tsx';
 import { isOffered, labelOf, placeActions, RowActions } from './RowActions.tsx';
 import { SortedTable } from './SortedTable.tsx';
 import { summaryRow } from './summaryRow.tsx';
+import { TableBody } from './TableBody.tsx';
 import { Toggle } from './Toggle.tsx';
 import { Heading, type ListParts, Toolbar } from './Toolbar.tsx';
+import { useFirstRows } from './useFirstRows.ts';
 import type { List } from './useList.ts';
 import { useTree } from './useTree.ts';
 
 /** The header sticks under the top bar, and the scroll bar above the pager. */
 const STICKY = { offsetHeader: 48, offsetScroll: 44 };
 const TICK_WIDTH = 40;
+const COMPONENTS = { body: { wrapper: TableBody, row: BodyRow } };
+/** A column with a value type, which is text by default, has each cell wrapped for editing and copying. */
+const READ_ONLY = { valueType: null as never };
 
 type Column = ProColumns<Row> & { width: number; group?: string };
 
@@ -51,6 +57,7 @@ function columnsOf(
   const fixed = totalWidth(naming) < window.innerWidth / 3 ? naming : [];
   const columns = shown.map((column): Column => ({
     ...valueColumn(page, column, onChanged, cell),
+    ...READ_ONLY,
     group: column.group,
     fixed: fixed.includes(column) ? 'left' : undefined,
   }));
@@ -64,7 +71,15 @@ function columnsOf(
   const render = (_: unknown, row: Row): ReactNode => <RowActions page={page} row={row} start={start} />;
   return [
     ...columns,
-    { key: 'rowActions', title: t('操作'), fixed: 'right', className: 'value-cell', width, render },
+    {
+      key: 'rowActions',
+      title: t('操作'),
+      fixed: 'right',
+      className: 'value-cell',
+      width,
+      render,
+      ...READ_ONLY,
+    },
   ];
 }
 
@@ -86,15 +101,27 @@ function grouped(columns: Column[]): ProColumns<Row>[] {
 function selectionOf(page: PageView, { ticked, tick, rows }: List): TableProps<Row>['rowSelection'] {
   const bulk = page.rowActions.filter((action) => action.bulk);
   if (bulk.length === 0) return undefined;
+  const onPage = rows.data?.list ?? [];
+  const mayTick = (row: Row): boolean => bulk.some((action) => isOffered(action, row));
   return {
     columnWidth: TICK_WIDTH,
     preserveSelectedRowKeys: true,
     selectedRowKeys: map(ticked, 'id'),
-    onChange(ids) {
-      const known = keyBy([...ticked, ...(rows.data?.list ?? [])], 'id');
-      tick(compact(ids.map((id) => known[Number(id)])));
+    onChange(ids, _, { type }) {
+      const known = keyBy([...ticked, ...onPage], 'id');
+      const picked = compact(ids.map((id) => known[Number(id)]));
+      if (type !== 'all') return tick(picked);
+      // The header's box means the whole page, also while only its first rows are drawn.
+      const all = onPage.filter(mayTick);
+      tick(picked.length > ticked.length ? unionBy(picked, all, 'id') : differenceBy(picked, all, 'id'));
     },
-    getCheckboxProps: (row) => ({ disabled: !bulk.some((action) => isOffered(action, row)) }),
+    getCheckboxProps: (row) => ({ disabled: !mayTick(row) }),
+    renderCell(checked, _row, _index, box) {
+      const { disabled, onChange } = (box as ReactElement<ComponentProps<'input'>>).props;
+      return (
+        <input type="checkbox" className="tick" checked={checked} disabled={disabled} onChange={onChange} />
+      );
+    },
   };
 }
 
@@ -113,6 +140,7 @@ export function ListTable(props: ListParts & { cell?: CellOf }): ReactNode {
   const headed = useMemo(() => grouped(columns), [columns]);
   const summary = rows.data?.totalCount ? rows.data.summary : undefined;
   const tree = useTree(rows.data?.list, page.parent);
+  const first = useFirstRows(tree.dataSource);
   const selection = selectionOf(page, list);
   return (
     <ProTable<Row>
@@ -130,6 +158,9 @@ export function ListTable(props: ListParts & { cell?: CellOf }): ReactNode {
       toolBarRender={() => [<Toolbar key="toolbar" {...props} />]}
       columns={headed}
       {...tree}
+      dataSource={first}
+      components={COMPONENTS}
+      rowHoverable={false}
       loading={rows.loading}
       rowSelection={selection}
       rowClassName={(row) => {

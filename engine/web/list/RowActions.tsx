@@ -1,12 +1,11 @@
-import { Button, Dropdown } from 'antd';
 import { compact, find, map, mapValues, uniq } from 'lodash-es';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { showValue } from '../../schema/field-types/index.ts';
 import type { Row } from '../../schema/json.ts';
 import { fillPlaceholders } from '../../schema/protocol.ts';
 import type { ActionView, PageView } from '../../schema/view/views.ts';
-import { t } from '../language.ts';
 import type { Started } from './ActionDialog.tsx';
+import { MoreActions } from './MoreActions.tsx';
 
 /** With more actions than this, all but the first three go into a menu. */
 const MOST_IN_LINE = 4;
@@ -55,6 +54,14 @@ function hrefOf(address: string, rows: Row[]): string {
   );
 }
 
+/** An address of the API is a download, which needs the token. */
+const isPlainLink = (address: string): boolean => !address.startsWith('/api/');
+
+function follow(href: string): void {
+  if (isPlainLink(href)) window.open(href, '_blank', 'noreferrer');
+  else void import('../jobs/download.ts').then(({ download }) => download(href));
+}
+
 /** Follows a link, or opens an action's dialog. A create takes values from the rows and leaves them as they are. */
 export function begin(
   action: ActionView,
@@ -62,13 +69,14 @@ export function begin(
   start: (started: Started) => void,
   about: Partial<Started>,
 ): void {
-  if (action.kind === 'link') return void window.open(hrefOf(action.address, rows), '_blank', 'noreferrer');
+  if (action.kind === 'link') return follow(hrefOf(action.address, rows));
   if (action.kind !== 'create') return start({ ...about, action, ids: map(rows, 'id') });
   const preset = mapValues(action.carry, (column) => uniq(map(rows, column)).join('\n'));
   start({ ...about, action, ids: [], isBulk: false, preset });
 }
 
-export function RowActions({
+/** A long page has thousands of these buttons, so they are plain elements. */
+export const RowActions = memo(function RowActions({
   page,
   row,
   start,
@@ -90,27 +98,25 @@ export function RowActions({
   }));
   return (
     <>
-      {inLine.map((action) => (
-        <Button
-          key={action.name}
-          className="row-action"
-          type="link"
-          size="small"
-          danger={action.danger}
-          {...(action.kind === 'link'
-            ? { href: hrefOf(action.address, [row]), target: '_blank', rel: 'noreferrer' }
-            : { onClick: () => run(action) })}
-        >
-          {action.title}
-        </Button>
-      ))}
-      {items.length > 0 && (
-        <Dropdown menu={{ items }} trigger={['click']} autoFocus>
-          <Button className="row-action" type="link" size="small">
-            {t('更多')}
-          </Button>
-        </Dropdown>
-      )}
+      {inLine.map((action) => {
+        const className = action.danger ? 'row-link danger' : 'row-link';
+        return action.kind === 'link' && isPlainLink(action.address) ? (
+          <a
+            key={action.name}
+            className={className}
+            href={hrefOf(action.address, [row])}
+            target="_blank"
+            rel="noreferrer"
+          >
+            {action.title}
+          </a>
+        ) : (
+          <button key={action.name} type="button" className={className} onClick={() => run(action)}>
+            {action.title}
+          </button>
+        );
+      })}
+      {items.length > 0 && <MoreActions items={items} />}
     </>
   );
-}
+});

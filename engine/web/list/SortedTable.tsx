@@ -15,6 +15,8 @@ export function SortedTable({
     if (!page.columns.some(({ name, sortable }) => sortable && name === column.key)) return column;
     return {
       ...column,
+      // antd repeats a title that is only text as the header's label, which would then be the filter's too.
+      title: <span>{column.title as string}</span>,
       sorter: true,
       sortOrder: sort && sort.field === column.key ? (`${sort.order}end` as const) : null,
     };

@@ -1,6 +1,7 @@
 /** What a list is showing. The address holds it, so that reload, Back and a sent link all give the same view. */
 import { isEqual, pickBy } from 'lodash-es';
 import { FOCUS, MAX_PAGE_SIZE, TAB } from '../../schema/protocol.ts';
+import { withParams } from '../../schema/url.ts';
 import type { FilterView, PageView, SavedView } from '../../schema/view/views.ts';
 
 /** Values as text, by parameter. */
@@ -91,6 +92,19 @@ export function toAddress(page: Page, query: ListQuery): URLSearchParams {
   if (query.tab) address.set(TAB, query.tab);
   if (query.focus) address.set(FOCUS, query.focus);
   return address;
+}
+
+/** The call for every matching row, in order. A measure that is not shown need not be worked out. */
+export function rowsUrl(page: PageView, { filters, sort }: ListQuery): string {
+  const Without = page.columns
+    .filter(({ name, display }) => !display && page.report?.measures[name])
+    .map(({ name }) => name)
+    .join(',');
+  return withParams(page.url, { ...filters, SortField: sort?.field, SortOrder: sort?.order, Without });
+}
+
+export function pagedUrl(page: PageView, query: ListQuery): string {
+  return withParams(rowsUrl(page, query), { PageIndex: query.pageIndex, CountPerPage: query.pageSize });
 }
 
 function valuesOf(entries: Iterable<string[]>, name: string): string[] {

@@ -1,11 +1,22 @@
 import { useEffect, useMemo, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import type { Row } from '../../schema/json.ts';
-import { withParams } from '../../schema/url.ts';
 import type { ListReply, PageView } from '../../schema/view/views.ts';
+import { readRowsAhead } from '../ahead.ts';
+import { signedInApi, useApi } from '../api.ts';
 import type { Answer } from '../useAnswer.ts';
+import { useLatest } from '../useLatest.ts';
 import { useLive } from '../useLive.ts';
-import { fromAddress, type ListEvent, type ListQuery, reduce, toAddress } from './list-query.ts';
+import {
+  fromAddress,
+  type ListEvent,
+  type ListQuery,
+  pagedUrl,
+  reduce,
+  rowsUrl,
+  toAddress,
+} from './list-query.ts';
+import { useNextPage } from './useNextPage.ts';
 
 export interface List {
   query: ListQuery;
@@ -13,6 +24,8 @@ export interface List {
   rows: Answer<ListReply>;
   /** The call for every matching row, in order, without paging. */
   url: string;
+  /** Reads the next page before it is asked for. */
+  readAhead: () => void;
   /** The ticked rows, on any page. A search for other rows forgets them. */
   ticked: Row[];
   tick: (rows: Row[]) => void;
@@ -20,30 +33,30 @@ export interface List {
 
 /** A list's behaviour. Its components only draw. */
 export function useList(page: PageView): List {
+  const api = useApi();
   const [address, setAddress] = useSearchParams();
   const query = useMemo(() => fromAddress(page, address), [page, address]);
-  const { filters, sort, pageIndex, pageSize } = query;
-  // A measure that is not shown need not be worked out.
-  const Without = page.columns
-    .filter(({ name, display }) => !display && page.report?.measures[name])
-    .map(({ name }) => name)
-    .join(',');
-  const url = withParams(page.url, { ...filters, SortField: sort?.field, SortOrder: sort?.order, Without });
+  const { filters, pageIndex, pageSize } = query;
   const search = JSON.stringify(filters);
   const [selection, setSelection] = useState({ search, rows: [] as Row[] });
   if (selection.search !== search) setSelection({ search, rows: [] });
 
   const rows = useLive<ListReply>(
-    query.isAsked ? withParams(url, { PageIndex: pageIndex, CountPerPage: pageSize }) : undefined,
+    query.isAsked ? pagedUrl(page, query) : undefined,
     // Rows must not shift under somebody who is paging through them or ticking them.
     pageIndex === 1 && selection.rows.length === 0 ? page.refresh : undefined,
   );
 
-  const dispatch = (event: ListEvent): void => {
+  const readAhead = useNextPage(page, query, rows);
+
+  const dispatch = useLatest((event: ListEvent): void => {
     const next = toAddress(page, reduce(page, query, event));
-    if (next.toString() === toAddress(page, query).toString()) rows.reload();
-    else setAddress(next);
-  };
+    if (next.toString() === toAddress(page, query).toString()) return rows.reload();
+    // The server can work while the browser draws the wait. Other events may change the columns, and so the call.
+    if (api === signedInApi && ['search', 'sort', 'turn'].includes(event.type))
+      readRowsAhead(api, pagedUrl(page, fromAddress(page, next)), 'opening');
+    setAddress(next);
+  });
 
   // A page past the end, as after its last row was deleted, gives way to the last one that has rows.
   const lastPage =
@@ -57,7 +70,8 @@ export function useList(page: PageView): List {
     query,
     dispatch,
     rows,
-    url,
+    url: rowsUrl(page, query),
+    readAhead,
     ticked: selection.rows,
     tick: (ticked) => setSelection({ search, rows: ticked }),
   };

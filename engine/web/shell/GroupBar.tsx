@@ -1,29 +1,32 @@
 import { Menu } from 'antd';
-import type { ReactNode } from 'react';
-import { Link } from 'react-router-dom';
+import { memo, type ReactNode } from 'react';
 import type { MenuNode, WaitingCount } from '../../schema/view/views.ts';
 import { pagesUnder, useWorld } from '../app/world.ts';
+import { PageLink } from './PageLink.tsx';
 import { TopBar } from './TopBar.tsx';
 import { UserBox } from './UserBox.tsx';
 import { WaitingBox } from './Waiting.tsx';
 
-export function linkTo(
-  { name, title }: MenuNode,
-  target = name,
-  count?: number,
-): { key: string; label: ReactNode } {
+function entryOf(group: MenuNode): { key: string; label: ReactNode } {
+  const { name, title } = group;
   return {
     key: name,
     label: (
-      <Link to={`/${target}`} title={title} data-count={count}>
+      <PageLink page={pagesUnder([group])[0]?.name ?? name} title={title}>
         {title}
-      </Link>
+      </PageLink>
     ),
   };
 }
 
 /** The top bar of a signed-in user, with the groups of their menu. */
-export function GroupBar({ group = '', waiting }: { group?: string; waiting: WaitingCount[] }): ReactNode {
+export const GroupBar = memo(function GroupBar({
+  group = '',
+  waiting,
+}: {
+  group?: string;
+  waiting: WaitingCount[];
+}): ReactNode {
   const groups = useWorld().session?.menu ?? [];
   return (
     <TopBar
@@ -34,12 +37,7 @@ export function GroupBar({ group = '', waiting }: { group?: string; waiting: Wai
         </>
       }
     >
-      <Menu
-        mode="horizontal"
-        theme="dark"
-        selectedKeys={[group]}
-        items={groups.map((each) => linkTo(each, pagesUnder([each])[0]?.name))}
-      />
+      <Menu mode="horizontal" theme="dark" selectedKeys={[group]} items={groups.map(entryOf)} />
     </TopBar>
   );
-}
+});

@@ -1,6 +1,7 @@
 import { Result, Spin } from 'antd';
-import { lazy, type ReactNode, useCallback, useContext, useRef, useState } from 'react';
+import { lazy, memo, type ReactNode, useCallback, useContext, useMemo, useRef, useState } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
+import { earlyAnswer, readAndKeep } from '../ahead.ts';
 import { pollingApi, RECONFIGURED, signedInApi, useApi } from '../api.ts';
 import { useTitle } from '../app/useTitle.ts';
 import { useWorld } from '../app/world.ts';
@@ -11,6 +12,7 @@ import { ListPage } from '../list/ListPage.tsx';
 import { useAnswer } from '../useAnswer.ts';
 import { useWindowEvent } from '../useWindowEvent.ts';
 import { SavesContext } from '../watch/saves.ts';
+import { schemaUrl } from './prepare-page.ts';
 
 const ReportPage = lazy(() => import('../report/ReportPage.tsx'));
 const PluginScreen = lazy(() => import('../outside/PluginScreen.tsx'));
@@ -21,17 +23,18 @@ function OpenedPage({ id }: { id: string }): ReactNode {
   const isOpened = useRef(false);
   const ask = useCallback(
     async (signal: AbortSignal) => {
+      if (api !== signedInApi) return api.call<PageView>(schemaUrl(id), { signal });
       // Once it is open, only an administrator's change loads it again, which must not keep an idle session alive.
-      const view = await (isOpened.current && api === signedInApi ? pollingApi : api).call<PageView>(
-        `/api/pages/${id}`,
-        { signal },
-      );
+      const view = await readAndKeep<PageView>(isOpened.current ? pollingApi : api, schemaUrl(id), signal);
       isOpened.current = true;
       return view;
     },
     [api, id],
   );
-  const { data, error, reload } = useAnswer(ask);
+  const { data, error, reload } = useAnswer(
+    ask,
+    useMemo(() => earlyAnswer<PageView>(api, schemaUrl(id)), [api, id]),
+  );
   // A reload that merely fails must not take away the page, and with it an open form.
   const [page, setPage] = useState(data);
   if (data && data !== page) setPage(data);
@@ -53,6 +56,6 @@ function OpenedPage({ id }: { id: string }): ReactNode {
 }
 
 /** Pages are not in the bundle: the server resolves one for its caller when it is opened. */
-export function SchemaPage({ id }: { id: string }): ReactNode {
+export const SchemaPage = memo(function SchemaPage({ id }: { id: string }): ReactNode {
   return <OpenedPage key={useContext(SavesContext)} id={id} />;
-}
+});

@@ -9,6 +9,12 @@ import { PluginCell } from '../outside/PluginCell.tsx';
 import { FileButton } from './FileButton.tsx';
 import { Revealable } from './Revealable.tsx';
 
+/** Whether each of its cells is only text, which needs no component. */
+export function isPlain(column: ColumnView): boolean {
+  const { cell, revealable, type, options } = column;
+  return !(cell || revealable || isFile(column) || type === 'tags' || options?.some(({ color }) => color));
+}
+
 export function CellValue({ row, column }: { row: Row; column: ColumnView }): ReactNode {
   if (column.cell)
     return (

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { isNumber, showValue } from '../../schema/field-types/index.ts';
 import type { Row } from '../../schema/json.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
-import { CellValue } from './Value.tsx';
+import { CellValue, isPlain } from './Value.tsx';
 import './values.css';
 
 export type TableColumn = Pick<TableColumnType<Row>, 'align' | 'className' | 'onCell'> & {
@@ -23,7 +23,9 @@ export function tableColumn(column: ColumnView): TableColumn {
     align: isNumber(column) ? 'right' : 'left',
     className: column.isFocus ? 'value-cell focus' : 'value-cell',
     onCell: (row) => (mayOverflow ? { title: String(showValue(row[name], column)) } : {}),
-    render: (_, row) => <CellValue row={row} column={column} />,
+    render: isPlain(column)
+      ? (_, row) => showValue(row[name], column)
+      : (_, row) => <CellValue row={row} column={column} />,
   };
 }
 

@@ -2,6 +2,7 @@ import { LockOutlined, UserOutlined } from '@ant-design/icons';
 import { App, Button, Checkbox, Form, Input } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { publicApi } from '../../../engine/web/api.ts';
+import { preloadShell } from '../../../engine/web/app/head-start.ts';
 import { useWorld } from '../../../engine/web/app/world.ts';
 import { Deferred } from '../../../engine/web/Deferred.tsx';
 import { Failure } from '../../../engine/web/Failure.tsx';
@@ -82,6 +83,7 @@ export function LoginForm(): ReactNode {
         form={form}
         size="large"
         initialValues={{ login: remembered ?? '' }}
+        onValuesChange={preloadShell}
         onFinish={signIn}
       >
         <Failure error={error} />

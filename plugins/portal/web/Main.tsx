@@ -10,8 +10,9 @@ import {
   TruckOutlined,
 } from '@ant-design/icons';
 import { App, Button } from 'antd';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Link, useNavigate } from 'react-router-dom';
+import { preloadShell } from '../../../engine/web/app/head-start.ts';
 import { canOpen, useWorld } from '../../../engine/web/app/world.ts';
 import { t } from '../../../engine/web/language.ts';
 import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
@@ -38,6 +39,7 @@ export default function Main(): ReactNode {
   const { message } = App.useApp();
   const navigate = useNavigate();
   const waiting = useWaiting();
+  useEffect(preloadShell, []);
   const redirects = useGet<Redirect[]>(REDIRECTS).data ?? [];
   const go = (redirect: Redirect): void =>
     void visit(redirect).catch((error: Error) => message.error(error.message));
