@@ -1,0 +1,131 @@
+/** The same lists in Qiping, react-admin and amis, from the same endpoints, timed in Chromium. */
+import { range } from 'lodash-es';
+import type { Browser, Locator, Page } from 'playwright-core';
+import { exportedRow } from '../../../engine/schema/export-sheet.ts';
+import { MAX_PAGE_SIZE } from '../../../engine/schema/protocol.ts';
+import { withParams } from '../../../engine/schema/url.ts';
+import type { ListReply } from '../../../engine/schema/view/views.ts';
+import { launchChromium } from '../../../engine/testing/chromium.ts';
+import { type Finding, spell, timingOf } from '../measure.ts';
+import type { Stage } from '../stage.ts';
+import { type Peer, servePeer } from './peer.ts';
+import { type List, LOGIN, pageOf, type Site, withSite } from './site.ts';
+import { type Rows, Visit } from './visit.ts';
+
+const ROUNDS = 9;
+const TURNS = 3;
+/** More than the window has room for, and more than the page before had. */
+const FIRST_ROWS = 25;
+
+const MEASURES: { step: Step; measure: string; peer: Peer; target?: number }[] = [
+  { step: 'turn', measure: 'Next page', peer: 'react-admin', target: 0.5 },
+  { step: 'open', measure: 'Another list from the menu, the first time', peer: 'react-admin', target: 0.7 },
+  { step: 'reopen', measure: 'The same, for a list that was open before', peer: 'react-admin', target: 0.7 },
+  { step: 'tap', measure: 'The same, the first time and with no hover', peer: 'react-admin' },
+  { step: 'first', measure: '500 rows, to the first rows', peer: 'react-admin', target: 0.3 },
+  { step: 'all', measure: '500 rows, to the last row', peer: 'react-admin' },
+  { step: 'cold', measure: 'Cold load of a list page', peer: 'amis', target: 0.7 },
+  { step: 'cold', measure: 'The same', peer: 'react-admin' },
+];
+
+type Step = 'cold' | 'open' | 'tap' | 'reopen' | 'turn' | 'first' | 'all';
+type Times = Partial<Record<Step, number[]>>;
+
+interface Contender {
+  name: Peer | 'Qiping';
+  origin: string;
+  path: string;
+  /** Without them it is only loaded. */
+  controls?: (page: Page) => { entry: (list: List) => Locator; next: Locator; sizes: Locator; most: Locator };
+}
+
+const inQiping: Contender['controls'] = (page) => ({
+  entry: ({ name }) => page.locator(`header a[href="/${pageOf(name)}"]`).first(),
+  next: page.locator('.ant-pagination-next'),
+  sizes: page.locator('.ant-pagination-options .ant-select'),
+  most: page.locator('.ant-select-item-option', { hasText: String(MAX_PAGE_SIZE) }),
+});
+
+const inReactAdmin: Contender['controls'] = (page) => ({
+  entry: ({ name }) => page.locator(`a[href="#/${name}"]`),
+  next: page.locator('[aria-label="Go to next page"]'),
+  sizes: page.locator('.MuiTablePagination-select[role=combobox]'),
+  most: page.locator(`li[data-value="${MAX_PAGE_SIZE}"]`),
+});
+
+/** A list's first 500 rows, as the server gives them. */
+interface Known extends List {
+  rows: Rows;
+}
+
+async function know({ call }: Stage, list: List): Promise<Known> {
+  const reply = await call<ListReply>(LOGIN, withParams(list.url, { CountPerPage: MAX_PAGE_SIZE }));
+  return { ...list, rows: reply.list.map((row) => exportedRow(row, list.columns).map(String)) };
+}
+
+async function tour(visit: Visit, { path, controls }: Contender, lists: Known[]): Promise<Times> {
+  const [home, second, third] = lists as [Known, Known, Known];
+  const rowsOf = ({ rows, pageSize }: Known, turns = 0): Rows =>
+    rows.slice(turns * pageSize, (turns + 1) * pageSize);
+  const cold = await visit.load(path, rowsOf(home));
+  if (!controls) return { cold };
+  const { entry, next, sizes, most } = controls(visit.page);
+  const open = await visit.click(entry(second), [rowsOf(second)]);
+  const tap = await visit.click(entry(third), [rowsOf(third)], { rest: 0 });
+  const reopen = await visit.click(entry(home), [rowsOf(home)]);
+  const turn: number[] = [];
+  for (const turns of range(1, TURNS + 1)) turn.push(...(await visit.click(next, [rowsOf(home, turns)])));
+  await sizes.click();
+  const long = await visit.click(most, [home.rows.slice(0, FIRST_ROWS), home.rows]);
+  return { cold, open, tap, reopen, turn, first: long.slice(0, 1), all: long.slice(1) };
+}
+
+async function race(stage: Stage, browser: Browser, site: Site, contenders: Contender[]): Promise<Finding[]> {
+  const lists = await Promise.all(site.lists.map((list) => know(stage, list)));
+  const tours: { name: Contender['name']; times: Times }[] = [];
+  for (const round of range(-1, ROUNDS)) {
+    for (const contender of round % 2 === 0 ? contenders : contenders.toReversed()) {
+      const visit = await Visit.begin(browser, contender.origin, stage.tokens[LOGIN]);
+      // The first round only loads each, which warms the server and the browser's own files.
+      const times = await tour(visit, round < 0 ? { ...contender, controls: undefined } : contender, lists);
+      if (round >= 0) tours.push({ name: contender.name, times });
+      await visit.page.close();
+    }
+  }
+  return MEASURES.map(({ step, measure, peer, target }) => {
+    const timing = (of: Contender['name']): ReturnType<typeof timingOf> =>
+      timingOf(tours.flatMap(({ name, times }) => (name === of && times[step]) || []));
+    const [ours, theirs] = [timing('Qiping'), timing(peer)];
+    const ratio = ours.median / theirs.median;
+    return {
+      measure,
+      ours: `${spell(ours)}, ${ratio.toFixed(2)} of it`,
+      baseline: `${peer}: ${spell(theirs)}`,
+      target: target ? `${target} of it` : 'none',
+      isMet: ratio <= (target ?? Infinity),
+    };
+  });
+}
+
+export function benchPeers(stage: Stage): Promise<Finding[]> {
+  return withSite(stage, async (site) => {
+    const home = site.lists[0]?.name ?? '';
+    const reactAdmin = await servePeer(stage, 'react-admin', site);
+    const amis = await servePeer(stage, 'amis', site);
+    const browser = await launchChromium();
+    try {
+      return await race(stage, browser, site, [
+        { name: 'Qiping', origin: stage.origin, path: `/${pageOf(home)}`, controls: inQiping },
+        {
+          name: 'react-admin',
+          origin: reactAdmin.listeningOrigin,
+          path: `/#/${home}`,
+          controls: inReactAdmin,
+        },
+        { name: 'amis', origin: amis.listeningOrigin, path: '/' },
+      ]);
+    } finally {
+      await Promise.all([browser.close(), reactAdmin.close(), amis.close()]);
+    }
+  });
+}
