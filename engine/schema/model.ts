@@ -105,7 +105,7 @@ export interface Entity {
   /** Rows that are kept but count for nothing. */
   retired?: Condition;
   lifecycles: Lifecycle[];
-  rollup?: Rollup;
+  rollups: Rollup[];
   /** Refs that an import is given once for the whole file. */
   given: Field[];
   partition?: { by: Field; shard: Field };
@@ -114,8 +114,12 @@ export interface Entity {
 }
 
 export interface Rollup {
+  /** What follows the name of the entity's table in that of its own. */
+  suffix: string;
   time?: Field;
   by: Field[];
+  /** Of these, only whether they have a value is kept. */
+  filled: Field[];
   sums: Field[];
 }
 

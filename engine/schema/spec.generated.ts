@@ -617,16 +617,12 @@ export interface EntitySpec {
   lifecycles?: {
     [k: string]: LifecycleSpec;
   };
+  rollup?: RollupSpec;
   /**
-   * Keeps counts and sums, with a time by day and by month. A count or a report that reads no other field is answered from them.
+   * More roll-ups, by name. The first that can answer a question does, starting with rollup.
    */
-  rollup?: {
-    /**
-     * The instant or day that a row counts under.
-     */
-    time?: string;
-    by: NamesSpec;
-    sums?: NamesSpec;
+  rollups?: {
+    [k: string]: RollupSpec;
   };
   /**
    * How spreadsheets are imported. Every editable field is a column.
@@ -961,6 +957,18 @@ export interface PartySpec {
    * What the user is told on other rows.
    */
   otherwise?: string;
+}
+/**
+ * Keeps counts and sums, with a time by day and by month. A count or a report that reads no other field is answered from them.
+ */
+export interface RollupSpec {
+  /**
+   * The instant or day that a row counts under.
+   */
+  time?: string;
+  by: NamesSpec;
+  filled?: NamesSpec;
+  sums?: NamesSpec;
 }
 /**
  * Options for a ref or a filter: the rows in the scope of whoever asks.

@@ -1,8 +1,7 @@
 import { compact } from 'lodash-es';
-import { isNumber, typeOf } from '../field-types/index.ts';
 import type { Document } from '../load/documents.ts';
 import { attempt, type Site } from '../load/site.ts';
-import { ALWAYS, type Entity, type Field, type Rollup } from '../model.ts';
+import { ALWAYS, type Entity, type Field } from '../model.ts';
 import type { EntitySpec } from '../spec.generated.ts';
 import { linkDetail } from './detail.ts';
 import type { Endpoints } from './endpoints.ts';
@@ -11,34 +10,9 @@ import { linkInputs } from './form.ts';
 import { linkLifecycles } from './lifecycle.ts';
 import type { Linker } from './linker.ts';
 import { linkList } from './list.ts';
+import { linkRollups } from './rollup.ts';
 import { linkScope } from './scope.ts';
 import { linkWhere } from './where.ts';
-
-function linkRollup(
-  linker: Linker,
-  entity: Entity,
-  spec: NonNullable<EntitySpec['rollup']>,
-  site: Site,
-): Rollup {
-  const fields = (key: 'by' | 'sums', fits: (field: Field) => boolean): Field[] =>
-    (spec[key] ?? []).flatMap(
-      (name, index) =>
-        attempt(() => {
-          const at = site.at(key, index);
-          linker.expectKept(entity, name, at);
-          const field = linkStoredField(linker, entity, name, at);
-          return fits(field) ? field : at.fail(`A field of type ${field.type} cannot stand under "${key}".`);
-        }) ?? [],
-    );
-  const time = spec.time ? linkStoredField(linker, entity, spec.time, site.at('time')) : undefined;
-  if (time && !(['instant', 'day'].includes(time.type) && time.required))
-    site.at('time').fail('The time of a roll-up is a required instant or day.');
-  return {
-    time,
-    by: fields('by', (field) => field.type !== 'instant' && typeOf(field).operators.length > 0),
-    sums: fields('sums', isNumber),
-  };
-}
 
 /** What the entity says about telling rows apart and writing them. */
 function linkWriting(linker: Linker, entity: Entity, spec: EntitySpec, site: Site): void {
@@ -46,7 +20,7 @@ function linkWriting(linker: Linker, entity: Entity, spec: EntitySpec, site: Sit
     (names ?? []).flatMap(
       (name, index) => attempt(() => linkStoredField(linker, entity, name, at.at(index))) ?? [],
     );
-  const { identity, partition, onSave, afterSave, rollup } = spec;
+  const { identity, partition, onSave, afterSave } = spec;
   site.at('forms').each(spec.forms, (form, _, at) => linkInputs(linker, entity, form, at));
   entity.given = stored(spec.import?.given, site.at('import', 'given'));
   entity.onSave = attempt(
@@ -56,7 +30,7 @@ function linkWriting(linker: Linker, entity: Entity, spec: EntitySpec, site: Sit
     () => afterSave && site.at('afterSave').expect(afterSave, linker.parts.effects, 'effect'),
   );
   entity.lifecycles = linkLifecycles(linker, entity, spec, site);
-  entity.rollup = attempt(() => rollup && linkRollup(linker, entity, rollup, site.at('rollup')));
+  entity.rollups = linkRollups(linker, entity, spec, site);
   entity.identity = attempt(
     () =>
       identity && {

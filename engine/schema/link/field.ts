@@ -61,6 +61,7 @@ export function blankEntity(
     locks: [],
     withheld: [],
     lifecycles: [],
+    rollups: [],
     given: [],
     dropdowns: new Map(),
   };

@@ -4,19 +4,19 @@ import { ZONE } from '../../schema/calendar.ts';
 import type { Entity, Field, Rollup } from '../../schema/model.ts';
 import { columnOf, definitionOf } from './tables.ts';
 
-export function rollupTableOf({ table }: Entity): string {
-  return `${table}_rollup`;
+export function rollupTableOf({ table }: Entity, { suffix }: Rollup): string {
+  return `${table}_${suffix}`;
 }
 
-export function rolledUpFields({ time, by, sums }: Rollup): Field[] {
-  return compact([time, ...by, ...sums]);
+export function rolledUpFields({ time, by, filled, sums }: Rollup): Field[] {
+  return compact([time, ...by, ...filled, ...sums]);
 }
 
 const quoted = (field: Field): string => `"${columnOf(field)}"`;
 
 /** The columns that tell totals apart. */
-function keysOf({ time, by }: Rollup): string[] {
-  return [...(time ? ['span', quoted(time)] : []), ...by.map(quoted)];
+function keysOf({ time, by, filled }: Rollup): string[] {
+  return [...(time ? ['span', quoted(time)] : []), ...[...by, ...filled].map(quoted)];
 }
 
 function startOfSpan(time: Field): string {
@@ -28,13 +28,14 @@ function startOfSpan(time: Field): string {
 
 /** Adds `rows` to the totals, or takes them away. The order keeps two statements from locking each other out. */
 function merge(entity: Entity, rollup: Rollup, rows: string, sign: '' | '-'): string {
-  const { time, by, sums } = rollup;
+  const { time, by, filled, sums } = rollup;
+  const marks = filled.map((field) => `nullif(${quoted(field)} is not null, false)`);
   const keys = keysOf(rollup);
   const places = keys.map((_, index) => index + 1).join(', ');
   const totals = ['row_count', ...sums.map(quoted)];
   const amounts = ['count(*)', ...sums.map((field) => `coalesce(sum(${quoted(field)}), 0)`)];
-  return `insert into "${rollupTableOf(entity)}" as total
-      select ${[...(time ? ['span', startOfSpan(time)] : []), ...by.map(quoted)].join(', ')},
+  return `insert into "${rollupTableOf(entity, rollup)}" as total
+      select ${[...(time ? ['span', startOfSpan(time)] : []), ...by.map(quoted), ...marks].join(', ')},
         ${amounts.map((amount) => sign + amount).join(', ')}
       from ${rows}${time ? ", (values ('day'), ('month')) spans (span)" : ''}
       group by ${places} order by ${places}
@@ -45,10 +46,12 @@ function merge(entity: Entity, rollup: Rollup, rows: string, sign: '' | '-'): st
 /** Builds the roll-up anew. It holds nothing but what the rows give, so an old one is dropped. */
 export function createRollup(entity: Entity, rollup: Rollup): string[] {
   const { table } = entity;
-  const name = rollupTableOf(entity);
+  const name = rollupTableOf(entity, rollup);
   const lines = [
     ...(rollup.time ? ['span text collate "C" not null'] : []),
     ...compact([rollup.time, ...rollup.by]).map((field) => definitionOf({ ...field, required: false })),
+    // True or empty, so that "is null" asks the same of it as of the table.
+    ...rollup.filled.map((field) => `${quoted(field)} boolean`),
     'row_count integer not null',
     ...rollup.sums.map((field) => `${quoted(field)} numeric not null`),
     `unique nulls not distinct (${keysOf(rollup).join(', ')})`,
@@ -74,7 +77,7 @@ begin
 end $$;`,
     ...Object.entries(transitions).map(
       ([event, tables]) =>
-        `create or replace trigger rollup_${event} after ${event} on "${table}" referencing ${tables}\n  for each statement execute function ${name}();`,
+        `create or replace trigger ${rollup.suffix}_${event} after ${event} on "${table}" referencing ${tables}\n  for each statement execute function ${name}();`,
     ),
     merge(entity, rollup, `"${table}"`, '').replaceAll('\n    ', '\n'),
   ];

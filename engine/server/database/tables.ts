@@ -37,6 +37,12 @@ function createTable(entity: Entity): string {
   return `${create} partition by range (${columnOf(partition.by)});\ncreate table "${table}_default" partition of "${table}" default;`;
 }
 
+/**
+ * Holds for any text. A search index covers only this, and only a search says it: the planner would otherwise look up
+ * whole values there too, which takes a thousand times longer than it expects.
+ */
+export const SEARCHED = "like '%'";
+
 /** Indexes and foreign keys, by name. */
 function fittingsOf(entity: Entity): [string, string][] {
   const { table, partition } = entity;
@@ -52,7 +58,7 @@ function fittingsOf(entity: Entity): [string, string][] {
         `create index ${name('index')} on "${table}" ${field.type === 'tags' ? 'using gin ' : ''}(${column});`,
       search:
         field.index === 'search' &&
-        `create index ${name('search')} on "${table}" using gin (${column} gin_trgm_ops);`,
+        `create index ${name('search')} on "${table}" using gin (${column} gin_trgm_ops) where ${column} ${SEARCHED};`,
       ref:
         field.target &&
         !partition &&
@@ -146,9 +152,11 @@ export async function driftOf(db: Sql, entities: Entity[], { tightens = true } =
     drift.statements.push(
       ...(stored.length > 0 ? alterTable(entity, stored, tightens) : [createTable(entity)]),
     );
-    const kept = map(filter(columns, { table: rollupTableOf(entity) }), 'name');
-    if (entity.rollup && difference(rolledUpFields(entity.rollup).map(columnOf), kept).length > 0)
-      drift.statements.push(...createRollup(entity, entity.rollup));
+    for (const rollup of entity.rollups) {
+      const kept = map(filter(columns, { table: rollupTableOf(entity, rollup) }), 'name');
+      if (difference(rolledUpFields(rollup).map(columnOf), kept).length > 0)
+        drift.statements.push(...createRollup(entity, rollup));
+    }
     for (const { table, name, required, hasDefault } of stored.filter(
       ({ name }) => !declared.includes(name),
     )) {

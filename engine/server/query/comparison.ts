@@ -14,7 +14,7 @@ import {
   type Relation,
 } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
-import { columnOf } from '../database/tables.ts';
+import { columnOf, SEARCHED } from '../database/tables.ts';
 import type { Context } from '../platform.ts';
 
 export function anyTrue(tests: Fragment[]): Fragment {
@@ -88,7 +88,9 @@ function compare(
 ): Fragment {
   if (op === 'contains' || op === 'startsWith') {
     const literal = (operand as string).replace(/[\\%_]/g, '\\$&');
-    return op === 'contains' ? sql`${value} ilike ${`%${literal}%`}` : sql`${value} like ${`${literal}%`}`;
+    if (op === 'startsWith') return sql`${value} like ${`${literal}%`}`;
+    const test = sql`${value} ilike ${`%${literal}%`}`;
+    return field.index === 'search' ? allTrue([test, sql`${value} ${sql.raw(SEARCHED)}`]) : test;
   }
   if (!isDate(field)) return sql`${value} ${OPERATORS[op]} ${bound(operand, field)}`;
   const { from, until } = spanBounds(operand, field, context);

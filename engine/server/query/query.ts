@@ -53,8 +53,13 @@ function orderBy(
   return sql`${shownSql(sort.field, entity, source, context)} ${direction} ${sql.raw(sort.field.required ? '' : 'nulls last')}, ${byId}`;
 }
 
-/** The query's rows: a source, to which joins may still be added, and then the FROM and WHERE clauses. */
-function rowsFor(query: Query, context: Context): { source: Source; clauses: () => Fragment } {
+/** A source, to which joins may still be added, and then the FROM and WHERE clauses. */
+interface Rows {
+  source: Source;
+  clauses: () => Fragment;
+}
+
+function rowsFor(query: Query, context: Context): Rows {
   const { entity, onePer } = query;
   const { source, where } = scoped(query, context);
   if (!onePer) return { source, clauses: () => sql`from ${source.from()} where ${where}` };
@@ -69,8 +74,7 @@ function rowsFor(query: Query, context: Context): { source: Source; clauses: () 
   return { source: outer, clauses: () => sql`from ${outer.from(firsts)}` };
 }
 
-export function selectSql(query: Query, context: Context): Fragment {
-  const { source, clauses } = rowsFor(query, context);
+function selectFrom({ source, clauses }: Rows, query: Query, context: Context): Fragment {
   const values = Object.entries({ id: query.entity.id, ...query.select })
     .filter(([, field]) => field.origin.kind !== 'ordinal')
     .map(([key, field]) => sql`${shownSql(field, query.entity, source, context)} as ${sql.id(key)}`);
@@ -80,6 +84,21 @@ export function selectSql(query: Query, context: Context): Fragment {
   if (offers.length > 0) values.push(sql`array_remove(array[${sql.join(offers)}], null) as "rowActions"`);
   const order = orderBy(query, source, context);
   return sql`select ${sql.join(values)} ${clauses()} order by ${order}`;
+}
+
+export function selectSql(query: Query, context: Context): Fragment {
+  return selectFrom(rowsFor(query, context), query, context);
+}
+
+/** A table's page is found by its ids alone, so that no row before it is joined, or even read if an index has all that it takes. */
+export function pageSql(query: Query, context: Context, window: Fragment): Fragment {
+  const { entity, onePer } = query;
+  if (onePer || !entity.table) return sql`${selectSql(query, context)} ${window}`;
+  const ids = sql`${selectSql({ ...query, select: {}, offers: {} }, context)} ${window}`;
+  const source = new Source(entity, context);
+  const clauses = (): Fragment =>
+    sql`from ${source.from()} where ${source.value([entity.id])} = any (array(${ids}))`;
+  return selectFrom({ source, clauses }, query, context);
 }
 
 export function countSql(query: Query, context: Context): Fragment {

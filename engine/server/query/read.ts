@@ -7,9 +7,10 @@ import type { Field } from '../../schema/model.ts';
 import type { Translate } from '../../schema/phrase.ts';
 import { type Fragment, rowsOf } from '../database/database.ts';
 import type { Context } from '../platform.ts';
-import { countSql, type Query, selectSql } from './query.ts';
+import { countSql, pageSql, type Query, selectSql } from './query.ts';
 
-const BATCH_SIZE = 2000;
+/** Few enough for a batch's rows to be collected while they are young. */
+const BATCH_SIZE = 500;
 
 export interface Paging {
   /** From 1. */
@@ -63,7 +64,7 @@ export async function countRows(context: Context, query: Query): Promise<number>
 /** A ListReply as JSON text. Many rows take milliseconds to spell out, which is done while the database counts. */
 export async function readPage(context: Context, query: Query, { index, size }: Paging): Promise<string> {
   const offset = (index - 1) * size;
-  const reading = rowsOf<Row>(context.db, sql`${selectSql(query, context)} limit ${size} offset ${offset}`);
+  const reading = rowsOf<Row>(context.db, pageSql(query, context, sql`limit ${size} offset ${offset}`));
   const [list, totalCount] = await Promise.all([
     reading.then((rows) => JSON.stringify(present(rows, query, offset, context))),
     countRows(context, query),

@@ -1,9 +1,9 @@
 /** Answers counts and sums from an entity's roll-up, where that gives the same result as its rows. */
 import { sql } from 'kysely';
-import { compact, difference, map, max, min, reject, uniq } from 'lodash-es';
+import { compact, difference, map, max, min, partition, reject, uniq } from 'lodash-es';
 import { spanOf, ZONE } from '../../schema/calendar.ts';
 import { allOf, conjunctsOf } from '../../schema/conditions.ts';
-import type { Bucket, Condition, Field, Path } from '../../schema/model.ts';
+import type { Condition, Field, Path, Rollup } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import { rollupTableOf } from '../database/rollup-tables.ts';
 import { columnOf } from '../database/tables.ts';
@@ -17,8 +17,6 @@ interface Reading {
   conditions?: Condition[];
   values?: Path[];
   sums?: Field[];
-  /** The shortest stretch of the roll-up's time that it tells apart. */
-  period?: Bucket;
 }
 
 const MIDNIGHT = `T00:00:00${ZONE}`;
@@ -35,6 +33,11 @@ function edgeOf(
   const edge = op === 'gte' || op === 'lt' ? span.from : span.until;
   if (!edge.endsWith(MIDNIGHT)) return undefined;
   return op.startsWith('g') ? { from: edge } : { until: edge };
+}
+
+/** Whether it is the day, the month or the year of the roll-up's time. */
+function isPeriodOf({ time }: Rollup, [first]: Path): boolean {
+  return first?.origin.kind === 'bucket' && first.origin.of === time && first.origin.size !== 'hour';
 }
 
 /** The whole months between two midnights, as the first instants in and after them. */
@@ -56,40 +59,58 @@ function periodsOf(time: Field, months: [string, string] | undefined): Fragment 
     : sql`span = 'day'`;
 }
 
-/**
- * The query's rows within the caller's scope, as totals that are kept apart only by what is still to be read of them.
- * Undefined if it reads what the roll-up does not keep. That has the table's column names, and as its time the start
- * of a day or a month, so the same conditions apply to it.
- */
-export function rollupFor(
+/** A roll-up has the table's column names, and as its time the start of a day or a month, so the same conditions apply to it. */
+function totalsIn(
+  rollup: Rollup,
   query: Pick<Query, 'entity' | 'where'>,
   context: Context,
-  { conditions = [], values = [], sums = [], period }: Reading = {},
+  { conditions = [], values = [], sums = [] }: Reading,
 ): Fragment | undefined {
   const { entity } = query;
-  const { rollup } = entity;
-  if (!rollup || difference(sums, rollup.sums).length > 0) return undefined;
+  if (difference(sums, rollup.sums).length > 0) return undefined;
   const parts = conjunctsOf(query.where).map((part) => ({ part, edge: edgeOf(part, rollup.time, context) }));
   const narrowing = scoped({ entity, where: allOf(...map(reject(parts, 'edge'), 'part')) }, context).source;
   const reading = new Source(entity, context);
   reading.condition(allOf(...conditions));
-  for (const path of values) reading.value(path);
-  if (difference([...narrowing.touched, ...reading.touched], rollup.by).length > 0) return undefined;
+  const [periods, others] = partition(values, (path) => isPeriodOf(rollup, path));
+  for (const path of others) reading.value(path);
+  const isKept = ({ touched, valued }: Source): boolean =>
+    [...touched].every(
+      (field) => rollup.by.includes(field) || (rollup.filled.includes(field) && !valued.has(field)),
+    );
+  if (!isKept(narrowing) || !isKept(reading)) return undefined;
 
   const edges = compact(map(parts, 'edge'));
-  const months =
-    period === 'day' ? undefined : monthsWithin(max(map(edges, 'from')), min(map(edges, 'until')));
+  const months = periods.some(([period]) => period?.type === 'day')
+    ? undefined
+    : monthsWithin(max(map(edges, 'from')), min(map(edges, 'until')));
   const { source, where } = scoped(query, context);
-  const keys = [...reading.touched, ...(period ? compact([rollup.time]) : [])].map((field) =>
+  const keys = [...reading.touched, ...(periods.length > 0 ? compact([rollup.time]) : [])].map((field) =>
     source.value([field]),
   );
   const amounts = ['row_count', ...uniq(sums).map(columnOf)].map(
     (name) => sql`sum(${sql.id(source.alias, name)}) as ${sql.id(name)}`,
   );
   const spans = rollup.time ? periodsOf(rollup.time, months) : sql`true`;
-  const kept = sql`(select * from ${sql.id(rollupTableOf(entity))} where row_count <> 0 and (${spans}))`;
+  const kept = sql`(select * from ${sql.id(rollupTableOf(entity, rollup))} where row_count <> 0 and (${spans}))`;
   // Materialized, it is not handed to a parallel worker, which would take longer to start than to read it.
   return sql`(with totals as materialized (
     select ${sql.join([...keys, ...amounts])} from ${source.from(kept)} where ${where}
     group by ${keys.length > 0 ? sql.join(keys) : sql`()`}) select * from totals)`;
+}
+
+/**
+ * The query's rows within the caller's scope, as totals that are kept apart only by what is still to be read of them.
+ * Undefined if it reads what no roll-up keeps.
+ */
+export function rollupFor(
+  query: Pick<Query, 'entity' | 'where'>,
+  context: Context,
+  reading: Reading = {},
+): Fragment | undefined {
+  for (const rollup of query.entity.rollups) {
+    const totals = totalsIn(rollup, query, context, reading);
+    if (totals) return totals;
+  }
+  return undefined;
 }

@@ -19,6 +19,8 @@ export class Source {
   readonly alias: string;
   /** The entity's own fields that the SQL so far reads. */
   readonly touched = new Set<Field>();
+  /** Those of them of which it asks more than whether they have a value. */
+  readonly valued = new Set<Field>();
   private readonly joins = new Map<string, { alias: string; clause: Fragment }>();
 
   constructor(
@@ -68,6 +70,9 @@ export class Source {
           condition.of.map((each) => this.condition(each, base)),
         );
       case 'not': {
+        const [only, ...others] = conjunctsOf(condition.of);
+        // Only a plain test finds its index.
+        if (only?.kind === 'not' && others.length === 0) return this.condition(only.of, base);
         const test = this.condition(condition.of, base);
         // Only NOT EXISTS is planned as a join, rather than run once for each row.
         if (conjunctsOf(condition.of).every(({ kind }) => kind === 'exists')) return sql`(not ${test})`;
@@ -89,9 +94,12 @@ export class Source {
           source.condition(condition.where, rest),
         );
       default:
-        return this.across([...base, ...condition.path], (source, rest) =>
-          testSql(condition, source.value(rest), rest.at(-1) as Field, this.context),
-        );
+        return this.across([...base, ...condition.path], (source, rest) => {
+          const field = rest.at(-1) as Field;
+          const isOwn = rest.length === 1 && field.origin.kind === 'column';
+          const value = isOwn && condition.kind === 'isNull' ? source.own(field) : source.value(rest);
+          return testSql(condition, value, field, this.context);
+        });
     }
   }
 
@@ -130,9 +138,15 @@ export class Source {
     return { inner, link: target.retired ? allTrue([belongs, inner.condition(inService(target))]) : belongs };
   }
 
+  private own(field: Field): Fragment {
+    this.touched.add(field);
+    return sql.id(this.alias, columnOf(field));
+  }
+
   private column(refs: Path, field: Field): Fragment {
-    if (refs.length === 0) this.touched.add(field);
-    return sql.id(this.join(refs), columnOf(field));
+    if (refs.length > 0) return sql.id(this.join(refs), columnOf(field));
+    this.valued.add(field);
+    return this.own(field);
   }
 
   private join(refs: Path): string {

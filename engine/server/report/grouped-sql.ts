@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { compact, filter, map, partition, range, reject } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
 import { isDate } from '../../schema/field-types/index.ts';
-import type { Field, Side, Tally } from '../../schema/model.ts';
+import type { Condition, Field, Side, Tally } from '../../schema/model.ts';
 import { addsUp, fieldBehind, pathOn, talliesOf } from '../../schema/report.ts';
 import type { Fragment } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
@@ -26,18 +26,10 @@ function totalsFor(
   context: Context,
 ): Fragment | undefined {
   if (!tallies.every(addsUp)) return undefined;
-  const [periods, values] = partition(
-    report.groups.map((group) => pathOn(side, [group])),
-    ([first]) =>
-      first?.origin.kind === 'bucket' &&
-      first.origin.of === side.entity.rollup?.time &&
-      first.origin.size !== 'hour',
-  );
   return rollupFor(rowsOfSide(side, filters, context.caller), context, {
     conditions: map(tallies, 'where'),
-    values,
+    values: report.groups.map((group) => pathOn(side, [group])),
     sums: compact(map(tallies, 'input')),
-    period: periods[0] && (periods[0][0]?.type === 'day' ? 'day' : 'month'),
   });
 }
 
@@ -70,10 +62,12 @@ function partOf(
   tallies: Tally[],
   totals: Fragment | undefined,
   context: Context,
+  only?: Condition,
 ): Part {
+  const rows = rowsOfSide(side, query.filters, context.caller);
   const { source, where } = totals
     ? { source: new Source(side.entity, context), where: sql`true` }
-    : scoped(rowsOfSide(side, query.filters, context.caller), context);
+    : scoped({ ...rows, where: allOf(rows.where, only) }, context);
   const keys = keysOn(source, side, query.report.groups);
   return {
     tallies,
@@ -91,9 +85,10 @@ function partsOfSide(query: ReportQuery, side: Side, tallies: Tally[], context: 
     ? [tallies, []]
     : partition(tallies, (tally) => totalsFor(query, side, [tally], context));
   if (quick.length === 0 || slow.length === 0) return [partOf(query, side, tallies, totals, context)];
+  // The first part gives every group, so the second needs only the rows that one of its measures takes in.
   return [
     partOf(query, side, quick, totalsFor(query, side, quick, context), context),
-    partOf(query, side, slow, undefined, context),
+    partOf(query, side, slow, undefined, context, { kind: 'any', of: map(slow, 'where') }),
   ];
 }
 
@@ -131,12 +126,17 @@ export function groupedSql(
     select: (amounts) =>
       sql`select ${sql.join([...keys, ...amounts(() => sql`count("@value")`)])} from ${pairsOf(tally)} group by ${positions(keys.length)}`,
   }));
+  const cellsOf = (value: (tally: Tally) => Fragment): Fragment[] =>
+    tallies.map((tally, index) => sql`${value(tally)} as ${tallyColumn(index)}`);
+  const [first, ...others] = [...ofSides, ...ofPairs];
+  // A report may have as many groups as rows, and then merging one part with nothing takes as long as making it.
+  if (first && others.length === 0)
+    return first.select((own) =>
+      cellsOf((tally) => (addsUp(tally) ? sql`coalesce(${own(tally)}, 0)` : own(tally))),
+    );
   const parts = [...ofSides, ...ofPairs].map((part) =>
     part.select((own) =>
-      tallies.map(
-        (tally, index) =>
-          sql`${part.tallies.includes(tally) ? own(tally) : bound(null, tally.field)} as ${tallyColumn(index)}`,
-      ),
+      cellsOf((tally) => (part.tallies.includes(tally) ? own(tally) : bound(null, tally.field))),
     ),
   );
   const merged = tallies.map(

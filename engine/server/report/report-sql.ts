@@ -34,23 +34,28 @@ export function reportSql(query: ReportQuery, context: Context, window: Fragment
   const tallied = { here: columnFor, inAll: (tally: Tally) => sql`(select ${columnFor(tally)} from totals)` };
   const pairsOf = (tally: Tally): Fragment => sql.id(`pairs${tallies.indexOf(tally)}`);
 
-  const source = new Source((sides[0] as Side).entity, context);
-  const valueOf = (field: Field): Fragment => {
+  const valueOf = (source: Source, field: Field): Fragment => {
     const measure = measures.get(field.name);
     if (measure) return measureSql(measure, tallied);
     return groups.includes(field) ? sql.id(source.alias, columnOf(field)) : source.value([field]);
   };
   // The groups settle ties, so that paging gives each row once.
-  const order = sql.join([
-    sql`${valueOf(sort.field)} ${sql.raw(sort.order)} nulls last`,
-    ...groups.map(valueOf),
-  ]);
+  const orderOn = (source: Source): Fragment =>
+    sql.join([
+      sql`${valueOf(source, sort.field)} ${sql.raw(sort.order)} nulls last`,
+      ...groups.map((group) => valueOf(source, group)),
+    ]);
+  // The page is cut out first, so that only its own rows are joined to what they show.
+  const { entity } = sides[0] as Side;
+  const [all, source] = [new Source(entity, context), new Source(entity, context)];
+  const order = orderOn(all);
+  const page = sql`(select ${sql.id(all.alias)}.* from ${all.from(sql`grouped`)} order by ${order} ${window})`;
   const cells = [
-    sql`row_number() over (order by ${order}) as ${sql.id(PLACE)}`,
-    ...groups.map((group, index) => sql`${valueOf(group)} as ${sql.id(keyColumn(index))}`),
+    sql`row_number() over (order by ${orderOn(source)}) as ${sql.id(PLACE)}`,
+    ...groups.map((group, index) => sql`${valueOf(source, group)} as ${sql.id(keyColumn(index))}`),
     ...Object.entries(select)
       .filter(([, field]) => field.origin.kind !== 'ordinal')
-      .map(([key, field]) => sql`${valueOf(field)} as ${sql.id(key)}`),
+      .map(([key, field]) => sql`${valueOf(source, field)} as ${sql.id(key)}`),
   ];
   // A value that is in two groups counts once in the summary.
   const totals = tallies.map((tally) => {
@@ -73,6 +78,6 @@ export function reportSql(query: ReportQuery, context: Context, window: Fragment
   return sql`
     with ${sql.join(steps)}
     select ${sql.join([sql.id(ROW_COUNT), ...summary])}, page.* from totals
-    left join (select ${sql.join(cells)} from ${source.from(sql`grouped`)} order by 1 ${window}) page on true
+    left join (select ${sql.join(cells)} from ${source.from(page)}) page on true
     order by ${sql.id(PLACE)}`;
 }

@@ -1,0 +1,49 @@
+import { compact, intersection } from 'lodash-es';
+import { isNumber, typeOf } from '../field-types/index.ts';
+import { attempt, type Site } from '../load/site.ts';
+import type { Entity, Field, Rollup } from '../model.ts';
+import type { EntitySpec } from '../spec.generated.ts';
+import { linkStoredField } from './field.ts';
+import type { Linker } from './linker.ts';
+
+function linkRollup(
+  linker: Linker,
+  entity: Entity,
+  spec: NonNullable<EntitySpec['rollup']>,
+  site: Site,
+  suffix: string,
+): Rollup {
+  const fields = (key: 'by' | 'filled' | 'sums', fits: (field: Field) => boolean): Field[] =>
+    (spec[key] ?? []).flatMap(
+      (name, index) =>
+        attempt(() => {
+          const at = site.at(key, index);
+          linker.expectKept(entity, name, at);
+          const field = linkStoredField(linker, entity, name, at);
+          return fits(field) ? field : at.fail(`A field of type ${field.type} cannot stand under "${key}".`);
+        }) ?? [],
+    );
+  const time = spec.time ? linkStoredField(linker, entity, spec.time, site.at('time')) : undefined;
+  if (time && !(['instant', 'day'].includes(time.type) && time.required))
+    site.at('time').fail('The time of a roll-up is a required instant or day.');
+  const by = fields('by', (field) => field.type !== 'instant' && typeOf(field).operators.length > 0);
+  const filled = fields('filled', (field) => field.type !== 'tags');
+  const sums = fields('sums', isNumber);
+  const [twice] = intersection(filled, compact([time, ...by, ...sums]));
+  if (twice) site.at('filled').fail(`"${twice.name}" is kept already. Remove it here.`);
+  return { suffix, time, by, filled, sums };
+}
+
+/** In the order in which they are tried. */
+export function linkRollups(
+  linker: Linker,
+  entity: Entity,
+  { rollup, rollups }: EntitySpec,
+  site: Site,
+): Rollup[] {
+  const first = attempt(() => rollup && linkRollup(linker, entity, rollup, site.at('rollup'), 'rollup'));
+  const more = site
+    .at('rollups')
+    .each(rollups, (spec, name, at) => linkRollup(linker, entity, spec, at, `rollup_${name}`));
+  return compact([first, ...more]);
+}

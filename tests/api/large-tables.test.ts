@@ -1,0 +1,82 @@
+/** What makes large tables quick never changes an answer. */
+import { sql } from 'kysely';
+import { map } from 'lodash-es';
+import { expect, test } from 'vitest';
+import { operatorContext } from '../../app/install.ts';
+import { allOf } from '../../engine/schema/conditions.ts';
+import { rowsOf } from '../../engine/server/database/database.ts';
+import { countSql } from '../../engine/server/query/query.ts';
+import { useCity } from '../support/city.ts';
+import { schemasWith } from '../support/schemas.ts';
+
+const city = useCity();
+
+async function withoutRollups(read) {
+  const { entities } = operatorContext(city.platform).catalog;
+  const kept = new Map([...entities.values()].map((entity) => [entity, entity.rollups]));
+  for (const entity of kept.keys()) entity.rollups = [];
+  return read().finally(() => kept.forEach((rollups, entity) => (entity.rollups = rollups)));
+}
+
+test.each(['district', 'station'])(
+  'every page of %s is the same from roll-ups as from the rows',
+  async (login) => {
+    await city.sql(`update filling set operator_name = null, group_code = null where id % 7 = 0`);
+    await city.sql(
+      `update filling set delivery_time = case when delivery_time is null then begin_time end where id % 5 = 0`,
+    );
+    await city.sql(`update cylinder set black_list = not black_list, issued_no = null where id % 11 = 0`);
+    await city.sql(`delete from filling where id % 13 = 0`);
+    const { pages } = operatorContext(city.platform).catalog;
+    const rolledUp = (await city.get(login, '/api/pages')).filter(({ id }) => {
+      const { hasSource, requireFilter, report, list } = pages.get(id);
+      return (
+        hasSource &&
+        !requireFilter &&
+        (report?.sides ?? [list]).some(({ entity }) => entity.rollups.length > 0)
+      );
+    });
+    expect(rolledUp.length).toBeGreaterThan(20);
+    for (const { id, url } of rolledUp)
+      expect(await city.get(login, url), id).toEqual(await withoutRollups(() => city.get(login, url)));
+  },
+);
+
+test('a roll-up tells whether a filled field has a value, and the rows tell which', async () => {
+  const { url } = (await city.get('city', '/api/pages')).find(({ id }) => id === 'GasCylinder/DeliveryList');
+  const count = async (params) => (await city.get('city', url, params)).totalCount;
+  const all = await count({});
+  expect(all).toBeGreaterThan(0);
+  await city.sql('update filling_rollup_operators set row_count = row_count * 2');
+  expect([await count({}), await count({ DeliveryTimeStart: '2000-01-01' })]).toEqual([all * 2, all]);
+  expect(await withoutRollups(() => count({}))).toBe(all);
+});
+
+test('a field cannot be both filled and kept', () => {
+  const schemas = schemasWith({
+    'entities/vendor.json': { rollups: { names: { by: ['vendorName'], filled: ['vendorName'] } } },
+  });
+  expect(map(schemas.check(), 'message')).toContain('"vendorName" is kept already. Remove it here.');
+});
+
+test('a search index serves a search, and never a whole value, even where nothing else could', async () => {
+  const context = operatorContext(city.platform);
+  const entity = context.catalog.entities.get('cylinder');
+  const path = [entity.fields.get('barcode')];
+  const db = await context.db.startTransaction().execute();
+  const planOf = async (test) =>
+    JSON.stringify(
+      await rowsOf(db, sql`explain ${countSql({ entity, where: allOf(test), select: {} }, context)}`),
+    );
+  try {
+    await sql`drop index cylinder_barcode_key; set local enable_seqscan = off`.execute(db);
+    expect(await planOf({ kind: 'compare', path, op: 'contains', value: '0000123' })).toContain(
+      'barcode_search',
+    );
+    expect(await planOf({ kind: 'in', path, values: ['990105000000000005'] })).not.toContain(
+      'barcode_search',
+    );
+  } finally {
+    await db.rollback().execute();
+  }
+});
