@@ -1,4 +1,4 @@
-/** The built command line, as the benchmarks run it: on the embedded database. */
+/** The built command line, as the benchmarks run it: on the embedded database, unless one names another. */
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { packagePath } from '../../engine/server/package-path.ts';
@@ -14,8 +14,14 @@ export function qiping(...args: string[]): string {
 }
 
 /** Starts the server and waits for its first answer. */
-export async function start(args: string[]): Promise<{ origin: string; stop: () => Promise<unknown> }> {
-  const child = spawn(process.execPath, [CLI, 'serve', '--port', '0', ...args], EMBEDDED);
+export async function start(
+  args: string[],
+  DATABASE_URL = '',
+): Promise<{ origin: string; stop: () => Promise<unknown> }> {
+  const child = spawn(process.execPath, [CLI, 'serve', '--port', '0', ...args], {
+    env: { ...process.env, DATABASE_URL },
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   const [output] = (await once(child.stdout, 'data')) as [Buffer];
   const origin = /http:\S+/.exec(String(output))?.[0] ?? '';
   await fetch(`${origin}/api/site`);

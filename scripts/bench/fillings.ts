@@ -20,23 +20,31 @@ const COUNTED = { expired: 'expiredCount', scrapped: 'scappedCount' } as Record<
 const run = async ({ platform }: Stage, text: string, values: unknown[] = []): Promise<Values[]> =>
   (await platform.database.sql.executeQuery<Values>(CompiledQuery.raw(text, values))).rows;
 
-async function benchSummary(stage: Stage): Promise<Finding[]> {
+function lastYear(): [string, string] {
   const today = dayOf(new Date());
-  const first = shiftDay(today, { years: -1, days: 1 });
+  return [shiftDay(today, { years: -1, days: 1 }), today];
+}
+
+/** A year of the city's LPG fillings by station, as one GROUP BY. */
+export function rawSummary(stage: Stage, more = ''): Promise<Values[]> {
+  const [first, today] = lastYear();
   // Only vehicles have certificates.
   const counts = without(VERDICTS, 'noCertificate').map(
     (verdict) =>
       `count(*) filter (where '${verdict}' = any (verdicts)) as "${COUNTED[verdict] ?? `${verdict}Count`}"`,
   );
-  const raw = (more = ''): Promise<Values[]> =>
-    run(
-      stage,
-      `select '[' || station_id || ']' as key, count(*) as "fillingCount", sum(filling_weight) / 1000 as "fillingWeightSum",
+  return run(
+    stage,
+    `select '[' || station_id || ']' as key, count(*) as "fillingCount", sum(filling_weight) / 1000 as "fillingWeightSum",
         count(*) filter (where verdicts = '{}') as "normalCount", count(*) filter (where is_top_up) as "appendCount", ${counts.join(', ')} ${more}
       from filling where state <> 'voided' and category = 1 and (division_code like $1 or owner_division_code like $1)
         and begin_time >= $2 and begin_time < $3 group by station_id order by station_id`,
-      ['1101%', spanOf(first).from, spanOf(today).until],
-    );
+    ['1101%', spanOf(first).from, spanOf(today).until],
+  );
+}
+
+async function benchSummary(stage: Stage): Promise<Finding[]> {
+  const [first, today] = lastYear();
   const ours = async (Without: string): Promise<Values[]> =>
     (
       await stage.call<ListReply>(
@@ -48,10 +56,10 @@ async function benchSummary(stage: Stage): Promise<Finding[]> {
         }),
       )
     ).list;
-  const plain = { ours: () => ours('cylinderCount,inspectNumber'), raw: () => raw() };
+  const plain = { ours: () => ours('cylinderCount,inspectNumber'), raw: () => rawSummary(stage) };
   const distinct = {
     ours: () => ours('inspectNumber'),
-    raw: () => raw(', count(distinct cylinder_barcode) as "cylinderCount"'),
+    raw: () => rawSummary(stage, ', count(distinct cylinder_barcode) as "cylinderCount"'),
   };
   const [rows, expected] = [await distinct.ours(), await distinct.raw()];
   assert.deepEqual(
@@ -80,7 +88,7 @@ async function benchSummary(stage: Stage): Promise<Finding[]> {
 }
 
 /** Sound fillings of S0001's cylinders in the last hour, each cylinder once. */
-function recordsOf(cylinders: Values[]): Values[] {
+export function recordsOf(cylinders: Values[]): Values[] {
   return cylinders.map(({ barcode, spec, tare, weight }, index) => {
     const begin = Date.now() - 3_600_000 + index * 1000;
     const times = {
@@ -105,6 +113,16 @@ function recordsOf(cylinders: Values[]): Values[] {
       ...weights,
     };
   });
+}
+
+export function checksBefore(records: Values[]): Values[] {
+  return records.map(({ cylinderBarcode, beginTime }) => ({
+    guid: randomUUID(),
+    cylinderBarcode,
+    stage: 'before',
+    time: beginTime,
+    passed: true,
+  }));
 }
 
 /** One statement with all its rows. It is run past the triggers, so that it pays for no roll-up. */
@@ -133,14 +151,7 @@ async function benchUpload(stage: Stage, cylinders: Values[]): Promise<Finding> 
   let next = { records: [] as Values[], body: '' };
   const prepare = async (): Promise<void> => {
     const records = recordsOf(batches.pop() ?? []);
-    const checks = records.map(({ cylinderBarcode, beginTime }) => ({
-      guid: randomUUID(),
-      cylinderBarcode,
-      stage: 'before',
-      time: beginTime,
-      passed: true,
-    }));
-    await post('checks', JSON.stringify({ records: checks }));
+    await post('checks', JSON.stringify({ records: checksBefore(records) }));
     next = { records, body: JSON.stringify({ records }) };
   };
   const contenders = {
@@ -196,13 +207,18 @@ async function benchPermits(stage: Stage, cylinders: Values[]): Promise<Finding[
   });
 }
 
-export async function benchFillings(stage: Stage): Promise<Finding[]> {
-  const cylinders = await run(
+/** Those that S0001 may fill. */
+export function soundCylinders(stage: Stage): Promise<Values[]> {
+  return run(
     stage,
     `select barcode, spec, self_weight as tare, round(fill_limit * 0.97, 1) as weight from cylinder
     where station_id = 1 and approval_status = 3 and cylinder_status = 0 and not black_list and next_inspection_date > now()
     order by md5(barcode) limit 35000`,
   );
+}
+
+export async function benchFillings(stage: Stage): Promise<Finding[]> {
+  const cylinders = await soundCylinders(stage);
   const summary = await benchSummary(stage);
   const permits = await benchPermits(stage, cylinders.slice(0, 3000));
   return [...summary, await benchUpload(stage, cylinders.slice(3000)), ...permits];

@@ -1,67 +1,72 @@
 /** Makes a large city of a small one by copying its cylinders, each with its inspections, and with its fillings and checks on other days of the year. */
 import { sql } from 'kysely';
-import { range } from 'lodash-es';
 import { named, storedFields } from '../../engine/schema/fields.ts';
 import type { Entity } from '../../engine/schema/model.ts';
-import { type Fragment, rowsOf } from '../../engine/server/database/database.ts';
+import { rowsOf, type Sql } from '../../engine/server/database/database.ts';
+import { createRollup } from '../../engine/server/database/rollup-tables.ts';
 import { columnOf } from '../../engine/server/database/tables.ts';
 import { catalogIn, type Platform } from '../../engine/server/platform.ts';
 
-function copySql(entity: Entity, changed: Record<string, string>, rows: string): Fragment {
-  const columns = [...('id' in changed ? ['id'] : []), ...storedFields(entity).map(columnOf)];
-  const values = columns.map((column) => changed[column] ?? `"${column}"`);
-  return sql.raw(
-    `insert into ${entity.table} (${columns.map((column) => `"${column}"`).join(', ')}) select ${values.join(', ')} from ${entity.table} where ${rows}`,
+/** SQL by column, in which `copy` numbers the copy. */
+type Changes = Record<string, string>;
+
+const changed = (columns: string[], change: (column: string) => string): Changes =>
+  Object.fromEntries(columns.map((column) => [column, change(column)]));
+
+const renamed = (...columns: string[]): Changes => changed(columns, (column) => `${column} || '-' || copy`);
+
+/** Each copy lies further back, and what would be over a year old comes round again. */
+function moved(times: number, anchor: string, ...others: string[]): Changes {
+  const back = `(copy * 365 / ${times}) * interval '1 day'`;
+  const round = `case when ${anchor} - ${back} < now() - interval '366 days' then interval '365 days' else interval '0' end`;
+  return changed([anchor, ...others], (column) => `${column} - ${back} + ${round}`);
+}
+
+/** Rows are stored in the order of their time, as they would have arrived. Indexes and roll-ups are quicker made afterwards. */
+async function copyRows(db: Sql, entity: Entity, times: number, changes: Changes): Promise<void> {
+  const { table, partition } = entity;
+  const columns = [...('id' in changes ? ['id'] : []), ...storedFields(entity).map(columnOf)];
+  const indexes = await rowsOf<{ name: string; definition: string }>(
+    db,
+    sql`select indexrelid::regclass::text as name, replace(pg_get_indexdef(indexrelid), ' ON ONLY ', ' ON ') as definition
+      from pg_index where indrelid = ${table}::regclass and not indisprimary`,
   );
+  for (const statement of [
+    ...indexes.map(({ name }) => `drop index ${name}`),
+    `insert into ${table} (${columns.map((column) => `"${column}"`).join(', ')})
+      select ${columns.map((column) => changes[column] ?? `"${column}"`).join(', ')}
+      from ${table}, generate_series(1, ${times - 1}) copy order by ${changes[columnOf(partition?.by ?? entity.id)] ?? 'copy, id'}`,
+    ...indexes.map(({ definition }) => definition),
+    ...entity.rollups.flatMap((rollup) => createRollup(entity, rollup)),
+  ])
+    await sql.raw(statement).execute(db);
 }
 
 export async function grow(platform: Platform, times: number): Promise<void> {
-  const db = platform.database.sql;
-  const entity = (name: string): Entity => named(catalogIn(platform).entities, name);
-  const lastId = async (table: string): Promise<number> =>
-    (await rowsOf<{ id: number }>(db, sql`select max(id) as id from ${sql.id(table)}`))[0]?.id ?? 0;
-  const [cylinders, inspections, fillings, checks] = [
-    await lastId('cylinder'),
-    await lastId('inspection'),
-    await lastId('filling'),
-    await lastId('filling_check'),
-  ];
-  for (const copy of range(1, times)) {
-    const renamed = (...columns: string[]): Record<string, string> =>
-      Object.fromEntries(columns.map((column) => [column, `${column} || '-${copy}'`]));
-    const back = `interval '${Math.round((copy * 365) / times)} days'`;
-    const moved = (anchor: string, ...others: string[]): Record<string, string> =>
-      Object.fromEntries(
-        [anchor, ...others].map((column) => [
-          column,
-          `${column} - ${back} + case when ${anchor} - ${back} < now() - interval '366 days' then interval '365 days' else interval '0' end`,
-        ]),
-      );
-    const ofCopy = { cylinder_id: `cylinder_id + ${copy * cylinders}` };
-    for (const statement of [
-      copySql(
-        entity('cylinder'),
-        { id: `id + ${copy * cylinders}`, ...renamed('barcode', 'serial_number') },
-        `id <= ${cylinders}`,
-      ),
-      copySql(entity('inspection'), { ...ofCopy, ...renamed('cylinder_barcode') }, `id <= ${inspections}`),
-      copySql(
-        entity('filling'),
-        {
-          ...ofCopy,
-          ...renamed('cylinder_barcode', 'filling_guid'),
-          ...moved('begin_time', 'end_time', 'previous_time'),
-        },
-        `id <= ${fillings}`,
-      ),
-      copySql(
-        entity('fillingCheck'),
-        { ...ofCopy, ...renamed('cylinder_barcode', 'guid'), ...moved('time') },
-        `id <= ${checks}`,
-      ),
-    ])
-      await statement.execute(db);
-  }
-  await sql`select setval(pg_get_serial_sequence('cylinder', 'id'), ${times * cylinders})`.execute(db);
-  await sql`vacuum analyze`.execute(db);
+  await platform.database.sql.transaction().execute(async (db) => {
+    await sql`set local session_replication_role = replica; set local work_mem = '1GB'`.execute(db);
+    const [{ last } = { last: 0 }] = await rowsOf<{ last: number }>(
+      db,
+      sql`select max(id) as last from cylinder`,
+    );
+    const ofCopy = { cylinder_id: `cylinder_id + copy * ${last}` };
+    const copies: Record<string, Changes> = {
+      cylinder: { id: `id + copy * ${last}`, ...renamed('barcode', 'serial_number') },
+      inspection: { ...ofCopy, ...renamed('cylinder_barcode') },
+      filling: {
+        ...ofCopy,
+        ...renamed('cylinder_barcode', 'filling_guid'),
+        ...moved(times, 'begin_time', 'end_time', 'previous_time', 'insert_time'),
+      },
+      fillingCheck: {
+        ...ofCopy,
+        ...renamed('cylinder_barcode', 'guid'),
+        ...moved(times, 'time', 'insert_time'),
+      },
+    };
+    for (const [name, changes] of Object.entries(copies))
+      await copyRows(db, named(catalogIn(platform).entities, name), times, changes);
+    await sql`select setval(pg_get_serial_sequence('cylinder', 'id'), ${times * last})`.execute(db);
+  });
+  await sql`vacuum analyze`.execute(platform.database.sql);
 }

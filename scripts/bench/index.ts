@@ -1,73 +1,93 @@
-/** `npm run bench [lists] [bundles] [imports] [approvals] [startup] [heap] [kit] [smoke] [fillings]`. It fills DATABASE_URL, which must be empty, or else a throwaway embedded database. */
+/** `npm run bench [PART...]`. The small city fills DATABASE_URL, which must be empty, or else a throwaway embedded database. */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { without } from 'lodash-es';
+import { difference, intersection } from 'lodash-es';
 import { withPlatform } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { benchApprovals } from './approvals.ts';
 import { benchBundles } from './bundles.ts';
 import { benchCockpit } from './cockpit.ts';
 import { benchCockpitHeap } from './cockpit-heap.ts';
+import { benchExport } from './export.ts';
 import { benchFillings } from './fillings.ts';
-import { grow } from './grow.ts';
 import { benchImports } from './imports.ts';
 import { benchKit, benchSmoke } from './kit.ts';
+import { largeCities } from './large-cities.ts';
 import { benchLists } from './lists.ts';
+import { benchLoad } from './load.ts';
 import type { Finding } from './measure.ts';
-import { type Stage, stageOn } from './stage.ts';
+import { benchPeers } from './peers/index.ts';
+import { benchScale } from './scale.ts';
+import { type Stage, withStage } from './stage.ts';
 import { benchStartup } from './startup.ts';
 
-const BENCHES = {
+type Parts = Record<string, (stage: Stage) => Promise<Finding[]>>;
+
+const CYLINDERS = 50_000;
+const databaseUrl = process.env.DATABASE_URL || undefined;
+
+const ON_SMALL_CITY: Parts = {
   lists: benchLists,
   bundles: benchBundles,
+  peers: benchPeers,
   imports: benchImports,
   approvals: benchApprovals,
   startup: benchStartup,
   heap: benchCockpitHeap,
   kit: benchKit,
   smoke: benchSmoke,
-  fillings: onLargeCity,
 };
-const CYLINDERS = 50_000;
 
-const FILLINGS = 250_000;
-const GROWTH = 20;
+const ON_LARGE_CITY: Parts = {
+  scale: async (large) =>
+    withStage({ databaseUrl: (await largeCities(databaseUrl ?? '')).tenth }, (tenth) =>
+      benchScale(large, tenth),
+    ),
+  fillings: async (stage) => [...(await benchCockpit(stage)), ...(await benchFillings(stage))],
+  export: benchExport,
+  load: benchLoad,
+};
 
-/** It comes last, since the others are measured on the small city. */
-async function onLargeCity(stage: Stage): Promise<Finding[]> {
-  await grow(stage.platform, GROWTH);
-  return [...(await benchCockpit(stage)), ...(await benchFillings(stage))];
+async function report(heading: string, parts: Parts, names: string[], stage: Stage): Promise<void> {
+  console.log(`\n${heading}, Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}\n`);
+  console.log('| Measure | Qiping | Baseline | Target | Met |\n| --- | --- | --- | --- | --- |');
+  for (const name of names)
+    for (const { measure, ours, baseline, target, isMet } of (await parts[name]?.(stage)) ?? [])
+      console.log(`| ${measure} | ${ours} | ${baseline} | ${target} | ${isMet ? 'yes' : 'NO'} |`);
 }
 
-const databaseUrl = process.env.DATABASE_URL || undefined;
-const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHES);
-const wanted = databaseUrl ? asked : without(asked, 'fillings');
-if (wanted.length < asked.length)
-  console.log(
-    `The part "fillings" stores ${GROWTH * FILLINGS} of them, and so needs PostgreSQL in DATABASE_URL.`,
-  );
-if (wanted.length === 0) process.exit(1);
-const data = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
+const known = Object.keys({ ...ON_SMALL_CITY, ...ON_LARGE_CITY });
+const asked = process.argv.length > 2 ? process.argv.slice(2) : known;
+const [small = [], large = []] = [ON_SMALL_CITY, ON_LARGE_CITY].map((parts) =>
+  intersection(Object.keys(parts), asked),
+);
+if (difference(asked, known).length > 0) throw new Error(`The parts are ${known.join(', ')}.`);
 
-await withPlatform({ data, databaseUrl }, async (platform) => {
-  if (platform.installation.region)
-    throw new Error('The benchmark adds and deletes rows, so it needs an empty database.');
-  await fillDemo(platform, {
-    cylinders: CYLINDERS,
-    fillings: wanted.includes('fillings') ? FILLINGS : 0,
-    years: 1,
-  });
-  const stage = await stageOn(platform);
-  console.log(
-    `${databaseUrl ? 'PostgreSQL' : 'PGlite'}, ${CYLINDERS} cylinders, Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}\n`,
+if (small.length > 0) {
+  const data = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
+  await withPlatform({ data, databaseUrl }, (platform) => {
+    if (platform.installation.region)
+      throw new Error('The benchmark adds and deletes rows, so it needs an empty database.');
+    return fillDemo(platform, { cylinders: CYLINDERS, fillings: 0, years: 1 });
+  })
+    .then(() =>
+      withStage({ data, databaseUrl }, (stage) =>
+        report(
+          `${databaseUrl ? 'PostgreSQL' : 'PGlite'}, ${CYLINDERS} cylinders`,
+          ON_SMALL_CITY,
+          small,
+          stage,
+        ),
+      ),
+    )
+    .finally(() => rmSync(data, { recursive: true }));
+}
+if (large.length > 0 && databaseUrl) {
+  await withStage({ databaseUrl: (await largeCities(databaseUrl)).large }, (stage) =>
+    report('PostgreSQL, the large city', ON_LARGE_CITY, large, stage),
   );
-  console.log('| Measure | Qiping | Baseline | Target | Met |\n| --- | --- | --- | --- | --- |');
-  for (const [name, bench] of Object.entries(BENCHES)) {
-    if (!wanted.includes(name)) continue;
-    for (const { measure, ours, baseline, target, isMet } of await bench(stage)) {
-      console.log(`| ${measure} | ${ours} | ${baseline} | ${target} | ${isMet ? 'yes' : 'NO'} |`);
-    }
-  }
-  await stage.close();
-}).finally(() => rmSync(data, { recursive: true }));
+} else if (large.length > 0) {
+  console.log(`\nThese parts need PostgreSQL in DATABASE_URL: ${large.join(', ')}.`);
+  process.exitCode = small.length > 0 ? 0 : 1;
+}

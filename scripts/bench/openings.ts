@@ -1,0 +1,31 @@
+/** The call that each page makes when a browser opens it. */
+import { map } from 'lodash-es';
+import { withParams } from '../../engine/schema/url.ts';
+import type { PageSummary, PageView } from '../../engine/schema/view/views.ts';
+import { initialQuery } from '../../engine/web/list/list-query.ts';
+import { opened } from '../../engine/web/report/opening.ts';
+import type { Stage } from './stage.ts';
+
+export interface Opening {
+  id: string;
+  login: string;
+  url: string;
+}
+
+/** A page that waits for a search, or that code draws without a list, makes none. */
+export async function openingsOf(stage: Stage, login: string): Promise<Opening[]> {
+  const openings: Opening[] = [];
+  for (const { id } of await stage.call<PageSummary[]>(login, '/api/pages')) {
+    const page = opened(await stage.call<PageView>(login, `/api/pages/${id}`), {});
+    const { filters, isAsked, pageSize } = initialQuery(page);
+    const hidden = page.columns.filter(({ name, display }) => !display && page.report?.measures[name]);
+    const Without = map(hidden, 'name').join(',');
+    if (isAsked && page.hasSource)
+      openings.push({
+        id,
+        login,
+        url: withParams(page.url, { ...filters, Without, CountPerPage: pageSize }),
+      });
+  }
+  return openings;
+}

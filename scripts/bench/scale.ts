@@ -1,0 +1,135 @@
+/** What users wait for in the large city: opening each page, a search for part of a barcode, and a page far down a list. */
+import assert from 'node:assert/strict';
+import { sql } from 'kysely';
+import { map, sortBy } from 'lodash-es';
+import { withParams } from '../../engine/schema/url.ts';
+import type { ListReply } from '../../engine/schema/view/views.ts';
+import { rowsOf } from '../../engine/server/database/database.ts';
+import { rawSummary } from './fillings.ts';
+import { type Finding, interleave, spell, type Timing, timingOf } from './measure.ts';
+import { openingsOf } from './openings.ts';
+import type { Stage } from './stage.ts';
+
+const [SHARE_OF_RAW, MOST_GROWTH, SEARCH_SPEED_UP, FAR_PAGE_RATIO] = [0.2, 2, 20, 3];
+const FAR_PAGE = 5000;
+/** The baseline is timed again after this many pages, so that it meets the same hours of the machine. */
+const PAGES_BETWEEN_BASELINES = 80;
+
+const LISTS = [
+  {
+    table: 'cylinder',
+    barcode: 'barcode',
+    counts: 'approval_status = 3',
+    url: '/api/samr/Cylinder/list?CylinderCategory=1',
+  },
+  {
+    table: 'filling',
+    barcode: 'cylinder_barcode',
+    counts: "state <> 'voided'",
+    url: '/api/samr/CylinderFilling/fillinglist',
+  },
+];
+
+async function benchOpenings(large: Stage, tenth: Stage): Promise<Finding[]> {
+  const openings = [...(await openingsOf(large, 'city')), ...(await openingsOf(large, 'district'))];
+  const pages: { name: string; timing: Timing; growth: number }[] = [];
+  const baselines: number[] = [];
+  for (const [index, { id, login, url }] of openings.entries()) {
+    if (index % PAGES_BETWEEN_BASELINES === 0)
+      baselines.push((await interleave(1, { raw: () => rawSummary(large) })).raw.median);
+    const { all, some } = await interleave(3, {
+      all: () => large.call(login, url),
+      some: () => tenth.call(login, url),
+    });
+    pages.push({ name: `${id} as ${login}`, timing: all, growth: all.median / some.median });
+  }
+  const raw = timingOf(baselines);
+  const isQuick = ({ median }: Timing): boolean => median < raw.median * SHARE_OF_RAW;
+  const quick = map(pages, 'timing').filter(isQuick).length;
+  const growth = timingOf(map(pages, 'growth'));
+  return [
+    {
+      measure: 'Opening calls under a fifth of the raw summary',
+      ours: `${quick} of ${pages.length}; the median takes ${spell(timingOf(map(pages, 'timing.median')))}`,
+      baseline: spell(raw),
+      target: 'all',
+      isMet: quick === pages.length,
+    },
+    {
+      measure: 'The median page, against a tenth of the data',
+      ours: `${growth.median.toFixed(2)} times (${growth.least.toFixed(2)} to ${growth.most.toFixed(2)})`,
+      baseline: '',
+      target: `${MOST_GROWTH} times`,
+      isMet: growth.median <= MOST_GROWTH,
+    },
+    ...sortBy(pages, ({ timing }) => -timing.median)
+      .slice(0, 10)
+      .map(({ name, timing }) => ({
+        measure: name,
+        ours: `${spell(timing)}, ${(timing.median / raw.median).toFixed(2)} of it`,
+        baseline: '',
+        target: String(SHARE_OF_RAW),
+        isMet: isQuick(timing),
+      })),
+  ];
+}
+
+/** The baseline only counts, and is kept off the indexes by asking about a value that none of them has. */
+async function benchSearch(
+  stage: Stage,
+  { table, barcode, counts, url }: (typeof LISTS)[number],
+): Promise<Finding> {
+  const db = stage.platform.database.sql;
+  const samples = await rowsOf<{ part: string }>(
+    db,
+    sql`select right(barcode, 8) as part from cylinder where category = 1 and id % 997 = 0 order by md5(barcode) limit 9`,
+  );
+  const times = { ours: [] as number[], scan: [] as number[] };
+  for (const { part } of samples) {
+    const found: number[] = [];
+    const { ours, scan } = await interleave(1, {
+      ours: async () =>
+        found.push((await stage.call<ListReply>('city', withParams(url, { Barcode: part }))).totalCount),
+      async scan() {
+        const counting = sql`select count(*) from ${sql.id(table)} where ${sql.id(barcode)} || '' ilike ${`%${part}%`}
+          and category + 0 = 1 and ${sql.raw(counts)}`;
+        found.push(...map(await rowsOf<{ count: number }>(db, counting), 'count'));
+      },
+    });
+    assert.equal(found[0], found[1]);
+    times.ours.push(ours.median);
+    times.scan.push(scan.median);
+  }
+  const [ours, scan] = [timingOf(times.ours), timingOf(times.scan)];
+  const speedUp = scan.median / ours.median;
+  return {
+    measure: `Part of a barcode, among ${table}s`,
+    ours: `${spell(ours)}, ${speedUp.toFixed(0)} times faster`,
+    baseline: spell(scan),
+    target: `${SEARCH_SPEED_UP} times faster`,
+    isMet: speedUp >= SEARCH_SPEED_UP,
+  };
+}
+
+async function benchFarPage({ call }: Stage, { table, url }: (typeof LISTS)[number]): Promise<Finding> {
+  const page = (PageIndex: number) => async (): Promise<void> =>
+    assert.equal(
+      (await call<ListReply>('city', withParams(url, { PageIndex, CountPerPage: 20 }))).list.length,
+      20,
+    );
+  const { first, far } = await interleave(41, { first: page(1), far: page(FAR_PAGE) }, { warmUps: 5 });
+  const ratio = far.median / first.median;
+  return {
+    measure: `Page ${FAR_PAGE.toLocaleString('en')} of the ${table}s, against page 1`,
+    ours: `${spell(far)}, ${ratio.toFixed(1)} times`,
+    baseline: spell(first),
+    target: `${FAR_PAGE_RATIO} times`,
+    isMet: ratio <= FAR_PAGE_RATIO,
+  };
+}
+
+export async function benchScale(large: Stage, tenth: Stage): Promise<Finding[]> {
+  const findings = await benchOpenings(large, tenth);
+  for (const list of LISTS) findings.push(await benchSearch(large, list), await benchFarPage(large, list));
+  return findings;
+}
