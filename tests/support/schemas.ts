@@ -1,3 +1,4 @@
+import { filter, once, tap } from 'lodash-es';
 import { plugins } from '../../app/assemble.ts';
 import { Schemas } from '../../engine/schema/schemas.ts';
 import { collectParts } from '../../engine/server/plugin.ts';
@@ -5,14 +6,25 @@ import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 
 const builtIn = readSchemaFiles(['schemas']);
 
-/** The built-in schemas with these files, by place, in a --schemas folder called custom. */
-export function schemasWith(files, parts = collectParts(plugins)) {
+function filesWith(files) {
   const custom = Object.entries(files).map(([place, json]) => ({
     place,
     file: `custom/${place}`,
     text: typeof json === 'string' ? json : JSON.stringify(json, null, 2),
   }));
-  return new Schemas([...builtIn, ...custom], parts.names);
+  return [...builtIn, ...custom];
+}
+
+/** The built-in schemas with these files, by place, in a --schemas folder called custom. */
+export function schemasWith(files, parts = collectParts(plugins)) {
+  return new Schemas(filesWith(files), parts.names);
+}
+
+const checked = once(() => tap(schemasWith({}), (schemas) => schemas.check()));
+
+/** The errors that `check` finds with these files. As after a save, the pages that they leave alone are not linked again. */
+export function errorsWith(files) {
+  return filter(checked().withFiles(filesWith(files)).check(), { severity: 'error' });
 }
 
 /** A page of large cylinders, as an implementer would first write one. */

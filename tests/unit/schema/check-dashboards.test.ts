@@ -1,14 +1,10 @@
 import { map, uniq } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { reportPage } from '../../support/reports.ts';
-import { listPage, schemasWith } from '../../support/schemas.ts';
+import { errorsWith, listPage, schemasWith } from '../../support/schemas.ts';
 
 const USAGE = { page: 'DataAnalysis/UsageSummary', chart: true };
-const errorsOf = (files) =>
-  schemasWith(files)
-    .check()
-    .filter(({ severity }) => severity === 'error')
-    .map(({ pointer, message }) => `${pointer}: ${message}`);
+const errorsOf = (files) => errorsWith(files).map(({ pointer, message }) => `${pointer}: ${message}`);
 
 test('a dashboard with mistakes gets one error for each, at its place', () => {
   const cases = [

@@ -2,14 +2,10 @@
 import { filter, groupBy, mapValues, uniq } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import { BY_VENDOR, reportPage } from '../../support/reports.ts';
-import { listPage, schemasWith } from '../../support/schemas.ts';
+import { errorsWith, listPage, schemasWith } from '../../support/schemas.ts';
 
 const PAGE = 'pages/Test/Page.json';
-const errorsOf = (files) =>
-  schemasWith(files)
-    .check()
-    .filter(({ severity }) => severity === 'error')
-    .map(({ pointer, message }) => `${pointer}: ${message}`);
+const errorsOf = (files) => errorsWith(files).map(({ pointer, message }) => `${pointer}: ${message}`);
 const measure = (spec) => ({ source: { measures: { x: { title: 'X', ...spec } } } });
 const side = (spec) => ({ source: { beside: { other: spec } } });
 

@@ -1,12 +1,8 @@
 import { expect, test } from 'vitest';
-import { LARGE_CYLINDERS, listPage, schemasWith } from '../../support/schemas.ts';
+import { errorsWith, LARGE_CYLINDERS, listPage, schemasWith } from '../../support/schemas.ts';
 
 const PAGE = 'pages/Test/Page.json';
 const ENTITY = 'entities/cylinder.json';
-const errorsOf = (files) =>
-  schemasWith(files)
-    .check()
-    .filter(({ severity }) => severity === 'error');
 const where = (condition) => ({ source: { entity: 'cylinder', where: condition } });
 
 test('the built-in schemas have no error and no warning', () => {
@@ -245,7 +241,7 @@ test.each([
     'Did you mean "volume"?',
   ],
 ])('finds %s in a page', (_, change, pointer, fix) => {
-  expect(errorsOf({ [PAGE]: listPage(change) })).toEqual([
+  expect(errorsWith({ [PAGE]: listPage(change) })).toEqual([
     { severity: 'error', file: `custom/${PAGE}`, pointer, message: expect.stringContaining(fix) },
   ]);
 });
@@ -405,7 +401,7 @@ test.each([
   ['a file that is not JSON', PAGE, '{\n "kind": "list",\n}', '', 'line 3, column 1'],
   ['a file in the wrong place', 'pages/Page.json', {}, '', 'pages/<Group>/<Page>.json'],
 ])('finds %s', (_, place, json, pointer, fix) => {
-  expect(errorsOf({ [place]: json })).toEqual([
+  expect(errorsWith({ [place]: json })).toEqual([
     { severity: 'error', file: `custom/${place}`, pointer, message: expect.stringContaining(fix) },
   ]);
 });
@@ -424,7 +420,7 @@ test('reports all the mistakes of a page at once', () => {
     filters: { Volume: { op: 'contains' } },
   });
   expect(
-    errorsOf({ [PAGE]: page })
+    errorsWith({ [PAGE]: page })
       .map(({ pointer }) => pointer)
       .sort(),
   ).toEqual(['/columns/barcod', '/columns/volum', '/filters/Volume/op', '/titel']);
