@@ -144,10 +144,24 @@ test('a menu that fails to load, or a session gone idle, leads back to the login
   await broken.reload();
   await arrives(broken, '/Login');
 
-  const idle = await open('district', GAS);
-  await rows(idle).first().waitFor();
+  // With no next page to read ahead and the page's own calls answered, the click is what meets the time-out.
+  const redirect = `${GAS}?Barcode=NOTHING`;
+  const idle = await open('district', redirect);
+  await sees(idle, '没有符合条件的记录');
+  await expect.poll(() => idle.calls).toContain('/api/waiting');
+  await expect
+    .poll(async () => {
+      const answered = await idle.evaluate(() =>
+        performance.getEntriesByType('resource').map(({ name }) => name),
+      );
+      return (
+        idle.calls.filter((url) => url.startsWith('/api/')).length -
+        answered.filter((url) => url.includes('/api/')).length
+      );
+    })
+    .toBe(0);
   await city.sql(`update session set use_time = now() - interval '121 minutes'`);
   await button(idle, '查询').click();
   await sees(idle, '您已经超过2小时未操作，请重新登录！');
-  await expect.poll(() => query(idle)).toEqual({ redirect: GAS });
+  await expect.poll(() => query(idle)).toEqual({ redirect });
 });
