@@ -15,6 +15,8 @@ function readInProcess(bytes: Buffer, signal?: AbortSignal): Promise<Outcome> {
   signal?.throwIfAborted();
   const child = fork(packagePath('dist/server/sheet-process.js'), {
     execArgv: [`--max-old-space-size=${CAPS.megabytes}`],
+    // It reads strangers' files with a library that has advisories, so it is told no password or key.
+    env: { TZ: process.env.TZ },
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     timeout: CAPS.seconds * 1000,
