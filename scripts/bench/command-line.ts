@@ -17,7 +17,7 @@ export function qiping(...args: string[]): string {
 export async function start(
   args: string[],
   DATABASE_URL = '',
-): Promise<{ origin: string; stop: () => Promise<unknown> }> {
+): Promise<{ origin: string; pid?: number; stop: () => Promise<unknown> }> {
   const child = spawn(process.execPath, [CLI, 'serve', '--port', '0', ...args], {
     env: { ...process.env, DATABASE_URL },
     stdio: ['ignore', 'pipe', 'ignore'],
@@ -25,5 +25,5 @@ export async function start(
   const [output] = (await once(child.stdout, 'data')) as [Buffer];
   const origin = /http:\S+/.exec(String(output))?.[0] ?? '';
   await fetch(`${origin}/api/site`);
-  return { origin, stop: () => (child.kill(), once(child, 'exit')) };
+  return { origin, pid: child.pid, stop: () => (child.kill(), once(child, 'exit')) };
 }

@@ -1,7 +1,5 @@
 /** An export of every cylinder as a job of a real server process, against SheetJS writing some of the same rows. */
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -18,13 +16,13 @@ import { ALWAYS } from '../../engine/schema/model.ts';
 import { isOpen, type JobView } from '../../engine/schema/view/job-view.ts';
 import { pageView } from '../../engine/schema/view/page-view.ts';
 import { rowsOf } from '../../engine/server/database/database.ts';
-import { packagePath } from '../../engine/server/package-path.ts';
 import type { Platform } from '../../engine/server/platform.ts';
 import { selectOf } from '../../engine/server/query/list-query.ts';
 import { Params } from '../../engine/server/query/params.ts';
 import { selectSql } from '../../engine/server/query/query.ts';
 import { present } from '../../engine/server/query/read.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
+import { start } from './command-line.ts';
 import { type Finding, interleave, type Timing } from './measure.ts';
 import type { Stage } from './stage.ts';
 
@@ -82,8 +80,7 @@ function spellRate(rows: number, { median, least, most }: Timing): string {
   return `${usual} rows/s (${slow} to ${fast})`;
 }
 
-/** The stage's database must be the PostgreSQL of DATABASE_URL, which the server process shares. */
-export async function benchExport({ platform }: Pick<Stage, 'platform'>): Promise<Finding[]> {
+export async function benchExport({ platform, databaseUrl }: Stage): Promise<Finding[]> {
   const scratch = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
   mkdirSync(join(scratch, 'schemas/pages/Bench'), { recursive: true });
   writeFileSync(join(scratch, 'schemas/pages/Bench/All.json'), JSON.stringify(PAGE));
@@ -93,18 +90,15 @@ export async function benchExport({ platform }: Pick<Stage, 'platform'>): Promis
     'browser',
   );
   const cells = await peerCells(platform);
-  const options = ['--port', '0', '--data', join(scratch, 'data'), '--schemas', join(scratch, 'schemas')];
-  const server = spawn(process.execPath, [packagePath('dist/server/cli.js'), 'serve', ...options], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  const exited = once(server, 'exit');
+  const server = await start(
+    ['--data', join(scratch, 'data'), '--schemas', join(scratch, 'schemas')],
+    databaseUrl,
+  );
   try {
-    const [output] = (await Promise.race([once(server.stdout, 'data'), exited])) as [unknown];
-    const origin = /http:\S+/.exec(String(output))?.[0] ?? assert.fail('The server did not start.');
     const atStart = peakMegabytesOf(server.pid);
     let rows = 0;
     const { ours, peer } = await interleave(ROUNDS, {
-      ours: async () => (rows = await exportAll(origin, token)),
+      ours: async () => (rows = await exportAll(server.origin, token)),
       peer: () => writeWithSheetJs(cells),
     });
     const [peak, peerRows] = [peakMegabytesOf(server.pid), cells.length - 1];
@@ -126,8 +120,7 @@ export async function benchExport({ platform }: Pick<Stage, 'platform'>): Promis
       },
     ];
   } finally {
-    server.kill();
-    await exited;
+    await server.stop();
     rmSync(scratch, { recursive: true });
   }
 }

@@ -50,7 +50,7 @@ async function benchOpenings(large: Stage, tenth: Stage): Promise<Finding[]> {
   return [
     {
       measure: 'Opening calls under a fifth of the raw summary',
-      ours: `${quick} of ${pages.length}; the median takes ${spell(timingOf(map(pages, 'timing.median')))}`,
+      ours: `${quick} of ${pages.length}; the median takes ${spell(timingOf(pages.map(({ timing }) => timing.median)))}`,
       baseline: spell(raw),
       target: 'all',
       isMet: quick === pages.length,
