@@ -21,6 +21,11 @@ create index cylinder_status_index on cylinder (cylinder_status) where cylinder_
 create index cylinder_due_index on cylinder (next_inspection_date);
 create index cylinder_scrap_index on cylinder (scrap_date);
 
+-- A --schemas folder may have dropped these, which the new roll-up reads.
+
+alter table filling add column if not exists operator_name text collate "C",
+  add column if not exists group_code text collate "C", add column if not exists delivery_time timestamptz;
+
 drop table if exists "cylinder_rollup_stations";
 create table "cylinder_rollup_stations" (
   "station_id" bigint,
@@ -59,11 +64,11 @@ begin
   end if;
   return null;
 end $$;
-create or replace trigger rollup_stations_insert after insert on "cylinder" referencing new table as added
+create or replace trigger rollup_insert_stations after insert on "cylinder" referencing new table as added
   for each statement execute function cylinder_rollup_stations();
-create or replace trigger rollup_stations_update after update on "cylinder" referencing old table as removed new table as added
+create or replace trigger rollup_update_stations after update on "cylinder" referencing old table as removed new table as added
   for each statement execute function cylinder_rollup_stations();
-create or replace trigger rollup_stations_delete after delete on "cylinder" referencing old table as removed
+create or replace trigger rollup_delete_stations after delete on "cylinder" referencing old table as removed
   for each statement execute function cylinder_rollup_stations();
 insert into "cylinder_rollup_stations" as total
   select "station_id", "division_code", "category", "approval_status", "cylinder_status", "black_list", "medium_id", "is_installed_pressure_retaining_value", nullif("issued_no" is not null, false), nullif("auto_audit" is not null, false), nullif("approved_time" is not null, false),
@@ -112,11 +117,11 @@ begin
   end if;
   return null;
 end $$;
-create or replace trigger rollup_operators_insert after insert on "filling" referencing new table as added
+create or replace trigger rollup_insert_operators after insert on "filling" referencing new table as added
   for each statement execute function filling_rollup_operators();
-create or replace trigger rollup_operators_update after update on "filling" referencing old table as removed new table as added
+create or replace trigger rollup_update_operators after update on "filling" referencing old table as removed new table as added
   for each statement execute function filling_rollup_operators();
-create or replace trigger rollup_operators_delete after delete on "filling" referencing old table as removed
+create or replace trigger rollup_delete_operators after delete on "filling" referencing old table as removed
   for each statement execute function filling_rollup_operators();
 insert into "filling_rollup_operators" as total
   select span, date_trunc(span, "begin_time" at time zone interval '+08:00') at time zone interval '+08:00', "station_id", "division_code", "owner_division_code", "category", "by_pressure", "operator_name", "verdicts", "state", nullif("delivery_time" is not null, false), nullif("group_code" is not null, false),
@@ -125,4 +130,5 @@ insert into "filling_rollup_operators" as total
   group by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12 order by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
   on conflict (span, "begin_time", "station_id", "division_code", "owner_division_code", "category", "by_pressure", "operator_name", "verdicts", "state", "delivery_time", "group_code")
   do update set row_count = total.row_count + excluded.row_count, "filling_weight" = total."filling_weight" + excluded."filling_weight";
+drop index if exists filling_cylinder_barcode_search;
 create index filling_cylinder_barcode_search on "filling" using gin ("cylinder_barcode" gin_trgm_ops) where "cylinder_barcode" like '%';

@@ -114,7 +114,7 @@ export interface Entity {
 }
 
 export interface Rollup {
-  /** What follows the name of the entity's table in that of its own. */
+  /** Ends the names of its table and its triggers. It is empty for the entity's first. */
   suffix: string;
   time?: Field;
   by: Field[];

@@ -69,6 +69,18 @@ test('a roll-up that gains a field is drafted anew, and filled from the rows', a
   );
 });
 
+test("a region's roll-up is drafted, and anew when a field that was only filled is kept whole", async () => {
+  const withRollup = (own) => ({ 'regions/440900/entities/vendor.json': { rollups: { own } } });
+  const filled = withRollup({ by: ['needsReview'], filled: ['vendorName'] });
+  for (const statement of (await drift(filled)).statements) await city.sql(statement);
+  expect(await city.sql('select sum(row_count) as n from vendor_rollup_own where vendor_name')).toEqual(
+    await city.sql('select count(*) as n from vendor'),
+  );
+  expect((await drift(filled)).statements).toEqual([]);
+  const { statements } = await drift(withRollup({ by: ['needsReview', 'vendorName'] }));
+  expect(statements[0]).toBe('drop table if exists "vendor_rollup_own";');
+});
+
 test('migrating again does nothing, and a database from a later release is refused', async () => {
   await migrate(city.platform.database.sql, MIGRATIONS);
   await city.sql(`insert into migration (name) values ('9999-future.sql')`);

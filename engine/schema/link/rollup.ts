@@ -27,7 +27,7 @@ function linkRollup(
   if (time && !(['instant', 'day'].includes(time.type) && time.required))
     site.at('time').fail('The time of a roll-up is a required instant or day.');
   const by = fields('by', (field) => field.type !== 'instant' && typeOf(field).operators.length > 0);
-  const filled = fields('filled', (field) => field.type !== 'tags');
+  const filled = fields('filled', ({ type }) => type !== 'tags' && type !== 'boolean');
   const sums = fields('sums', isNumber);
   const [twice] = intersection(filled, compact([time, ...by, ...sums]));
   if (twice) site.at('filled').fail(`"${twice.name}" is kept already. Remove it here.`);
@@ -41,9 +41,9 @@ export function linkRollups(
   { rollup, rollups }: EntitySpec,
   site: Site,
 ): Rollup[] {
-  const first = attempt(() => rollup && linkRollup(linker, entity, rollup, site.at('rollup'), 'rollup'));
+  const first = attempt(() => rollup && linkRollup(linker, entity, rollup, site.at('rollup'), ''));
   const more = site
     .at('rollups')
-    .each(rollups, (spec, name, at) => linkRollup(linker, entity, spec, at, `rollup_${name}`));
+    .each(rollups, (spec, name, at) => linkRollup(linker, entity, spec, at, `_${name}`));
   return compact([first, ...more]);
 }

@@ -5,11 +5,20 @@ import type { Entity, Field, Rollup } from '../../schema/model.ts';
 import { columnOf, definitionOf } from './tables.ts';
 
 export function rollupTableOf({ table }: Entity, { suffix }: Rollup): string {
-  return `${table}_${suffix}`;
+  return `${table}_rollup${suffix}`;
 }
 
-export function rolledUpFields({ time, by, filled, sums }: Rollup): Field[] {
-  return compact([time, ...by, ...filled, ...sums]);
+/** Whether a table with these columns keeps what the roll-up declares. */
+export function isKeptBy(
+  { time, by, filled, sums }: Rollup,
+  columns: { name: string; type: string }[],
+): boolean {
+  const has = (field: Field, isFlag: boolean): boolean =>
+    columns.some(({ name, type }) => name === columnOf(field) && (type === 'boolean') === isFlag);
+  return (
+    compact([time, ...by, ...sums]).every((field) => has(field, field.type === 'boolean')) &&
+    filled.every((field) => has(field, true))
+  );
 }
 
 const quoted = (field: Field): string => `"${columnOf(field)}"`;
@@ -75,9 +84,10 @@ begin
   end if;
   return null;
 end $$;`,
+    // Triggers fire in the order of their names, so every kind of write locks an entity's roll-ups in the same order.
     ...Object.entries(transitions).map(
       ([event, tables]) =>
-        `create or replace trigger ${rollup.suffix}_${event} after ${event} on "${table}" referencing ${tables}\n  for each statement execute function ${name}();`,
+        `create or replace trigger rollup_${event}${rollup.suffix} after ${event} on "${table}" referencing ${tables}\n  for each statement execute function ${name}();`,
     ),
     merge(entity, rollup, `"${table}"`, '').replaceAll('\n    ', '\n'),
   ];

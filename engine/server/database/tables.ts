@@ -1,12 +1,12 @@
 /** The tables that the entities call for, and what a database lacks of them. */
 import { sql } from 'kysely';
-import { compact, difference, filter, map, snakeCase } from 'lodash-es';
+import { compact, filter, snakeCase, unionBy } from 'lodash-es';
 import pg from 'pg';
 import { typeOf } from '../../schema/field-types/index.ts';
 import { storedFields } from '../../schema/fields.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { rowsOf, type Sql } from './database.ts';
-import { createRollup, rolledUpFields, rollupTableOf } from './rollup-tables.ts';
+import { createRollup, isKeptBy, rollupTableOf } from './rollup-tables.ts';
 
 const columnNames = new WeakMap<Field, string>();
 
@@ -113,7 +113,11 @@ function byTable(entities: Entity[]): Map<string, Entity> {
     const extra = [...entity.fields.values()]
       .filter(({ name }) => !first.fields.has(name))
       .map((field) => [field.name, { ...field, required: false }] as const);
-    tables.set(entity.table, { ...first, fields: new Map([...first.fields, ...extra]) });
+    tables.set(entity.table, {
+      ...first,
+      fields: new Map([...first.fields, ...extra]),
+      rollups: unionBy(first.rollups, entity.rollups, 'suffix'),
+    });
   }
   return tables;
 }
@@ -152,11 +156,9 @@ export async function driftOf(db: Sql, entities: Entity[], { tightens = true } =
     drift.statements.push(
       ...(stored.length > 0 ? alterTable(entity, stored, tightens) : [createTable(entity)]),
     );
-    for (const rollup of entity.rollups) {
-      const kept = map(filter(columns, { table: rollupTableOf(entity, rollup) }), 'name');
-      if (difference(rolledUpFields(rollup).map(columnOf), kept).length > 0)
+    for (const rollup of entity.rollups)
+      if (!isKeptBy(rollup, filter(columns, { table: rollupTableOf(entity, rollup) })))
         drift.statements.push(...createRollup(entity, rollup));
-    }
     for (const { table, name, required, hasDefault } of stored.filter(
       ({ name }) => !declared.includes(name),
     )) {

@@ -78,18 +78,23 @@ function partOf(
   };
 }
 
-/** A side is read twice if its roll-up can give only some of its measures. */
+/** A side is read once for each roll-up that gives some of its measures, and once more for those that none gives. */
 function partsOfSide(query: ReportQuery, side: Side, tallies: Tally[], context: Context): Part[] {
-  const totals = totalsFor(query, side, tallies, context);
-  const [quick, slow] = totals
-    ? [tallies, []]
-    : partition(tallies, (tally) => totalsFor(query, side, [tally], context));
-  if (quick.length === 0 || slow.length === 0) return [partOf(query, side, tallies, totals, context)];
-  // The first part gives every group, so the second needs only the rows that one of its measures takes in.
-  return [
-    partOf(query, side, quick, totalsFor(query, side, quick, context), context),
-    partOf(query, side, slow, undefined, context, { kind: 'any', of: map(slow, 'where') }),
-  ];
+  const totalsOf = (some: Tally[]): Fragment | undefined => totalsFor(query, side, some, context);
+  const totals = totalsOf(tallies);
+  if (totals) return [partOf(query, side, tallies, totals, context)];
+  const [quick, slow] = partition(tallies, (tally) => totalsOf([tally]));
+  const packs: Tally[][] = [];
+  for (const tally of quick) {
+    const pack = packs.find((others) => totalsOf([...others, tally]));
+    if (pack) pack.push(tally);
+    else packs.push([tally]);
+  }
+  const parts = packs.map((pack) => partOf(query, side, pack, totalsOf(pack), context));
+  if (parts.length === 0) return [partOf(query, side, slow, undefined, context)];
+  // A roll-up gives every group, so only the rows that one of the other measures takes in are still needed.
+  const needed: Condition = { kind: 'any', of: map(slow, 'where') };
+  return slow.length > 0 ? [...parts, partOf(query, side, slow, undefined, context, needed)] : parts;
 }
 
 /** Each value of a distinct count once in each group. The groups and the summary both count from this. */
