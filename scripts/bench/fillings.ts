@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { fastify } from 'fastify';
 import { CompiledQuery, sql } from 'kysely';
-import { chunk, countBy, find, pick, round, snakeCase, without } from 'lodash-es';
+import { chunk, countBy, find, map, pick, round, snakeCase, without } from 'lodash-es';
 import { dayOf, formatInstant, shiftDay, spanOf } from '../../engine/schema/calendar.ts';
 import type { Values } from '../../engine/schema/json.ts';
 import { withParams } from '../../engine/schema/url.ts';
@@ -125,23 +125,26 @@ export function checksBefore(records: Values[]): Values[] {
   }));
 }
 
+function pastTriggers({ platform }: Stage, text: string, values: unknown[]): Promise<void> {
+  return platform.database.sql.transaction().execute(async (db) => {
+    await sql`set local session_replication_role = replica`.execute(db);
+    await db.executeQuery(CompiledQuery.raw(text, values));
+  });
+}
+
 /** One statement with all its rows. It is run past the triggers, so that it pays for no roll-up. */
-function insertPlainly({ platform }: Stage, records: Values[]): Promise<void> {
+function insertPlainly(stage: Stage, records: Values[]): Promise<void> {
   const fixed = { stationId: 1, divisionCode: '110105', category: 1, insertTime: new Date().toISOString() };
   const rows = records.map((record) => Object.values({ ...record, ...fixed }));
   const columns = Object.keys({ ...records[0], ...fixed }).map(snakeCase);
   const tuples = rows.map(
     (_, row) => `(${columns.map((__, column) => `$${row * columns.length + column + 1}`).join(', ')})`,
   );
-  return platform.database.sql.transaction().execute(async (db) => {
-    await sql`set local session_replication_role = replica`.execute(db);
-    await db.executeQuery(
-      CompiledQuery.raw(
-        `insert into filling (${columns.join(', ')}) values ${tuples.join(', ')}`,
-        rows.flat(),
-      ),
-    );
-  });
+  return pastTriggers(
+    stage,
+    `insert into filling (${columns.join(', ')}) values ${tuples.join(', ')}`,
+    rows.flat(),
+  );
 }
 
 async function benchUpload(stage: Stage, cylinders: Values[]): Promise<Finding> {
@@ -154,12 +157,20 @@ async function benchUpload(stage: Stage, cylinders: Values[]): Promise<Finding> 
     await post('checks', JSON.stringify({ records: checksBefore(records) }));
     next = { records, body: JSON.stringify({ records }) };
   };
+  const uncounted: unknown[] = [];
   const contenders = {
     ours: async () =>
       assert.deepEqual(countBy((await post('fillings', next.body)).results, 'status'), { stored: BATCH }),
-    plain: () => insertPlainly(stage, next.records),
+    plain() {
+      uncounted.push(...map(next.records, 'fillingGuid'));
+      return insertPlainly(stage, next.records);
+    },
   };
   const { ours, plain } = await interleave(13, contenders, { warmUps: 3, prepare });
+  // No roll-up has counted the baseline's rows, and the database is used again.
+  await pastTriggers(stage, 'delete from filling where station_id = 1 and filling_guid = any ($1)', [
+    uncounted,
+  ]);
   const share = plain.median / ours.median;
   return {
     measure: `Upload of ${BATCH} fillings`,

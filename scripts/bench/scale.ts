@@ -1,13 +1,15 @@
 /** What users wait for in the large city: opening each page, a search for part of a barcode, and a page far down a list. */
 import assert from 'node:assert/strict';
 import { sql } from 'kysely';
-import { map, sortBy } from 'lodash-es';
+import { find, map, sortBy } from 'lodash-es';
+import { named } from '../../engine/schema/fields.ts';
 import { withParams } from '../../engine/schema/url.ts';
 import type { ListReply } from '../../engine/schema/view/views.ts';
 import { rowsOf } from '../../engine/server/database/database.ts';
+import { catalogIn } from '../../engine/server/platform.ts';
 import { rawSummary } from './fillings.ts';
 import { type Finding, interleave, spell, type Timing, timingOf } from './measure.ts';
-import { openingsOf } from './openings.ts';
+import { type Opening, openingsOf } from './openings.ts';
 import type { Stage } from './stage.ts';
 
 const [SHARE_OF_RAW, MOST_GROWTH, SEARCH_SPEED_UP, FAR_PAGE_RATIO] = [0.2, 2, 20, 3];
@@ -20,19 +22,26 @@ const LISTS = [
     table: 'cylinder',
     barcode: 'barcode',
     counts: 'approval_status = 3',
-    url: '/api/samr/Cylinder/list?CylinderCategory=1',
+    page: 'GasCylinder/CylinderList',
   },
   {
     table: 'filling',
     barcode: 'cylinder_barcode',
     counts: "state <> 'voided'",
-    url: '/api/samr/CylinderFilling/fillinglist',
+    page: 'GasCylinder/FillingList',
   },
 ];
 
-async function benchOpenings(large: Stage, tenth: Stage): Promise<Finding[]> {
-  const openings = [...(await openingsOf(large, 'city')), ...(await openingsOf(large, 'district'))];
-  const pages: { name: string; timing: Timing; growth: number }[] = [];
+type List = (typeof LISTS)[number] & { url: string };
+
+/** The tables that grow are those that have roll-ups. */
+function readsGrownTable({ platform }: Stage, id: string): boolean {
+  const { report, list } = named(catalogIn(platform).pages, id);
+  return (report?.sides ?? [list]).some(({ entity }) => entity.rollups.length > 0);
+}
+
+async function benchOpenings(large: Stage, tenth: Stage, openings: Opening[]): Promise<Finding[]> {
+  const pages: { id: string; name: string; timing: Timing; growth: number }[] = [];
   const baselines: number[] = [];
   for (const [index, { id, login, url }] of openings.entries()) {
     if (index % PAGES_BETWEEN_BASELINES === 0)
@@ -41,12 +50,21 @@ async function benchOpenings(large: Stage, tenth: Stage): Promise<Finding[]> {
       all: () => large.call(login, url),
       some: () => tenth.call(login, url),
     });
-    pages.push({ name: `${id} as ${login}`, timing: all, growth: all.median / some.median });
+    pages.push({ id, name: `${id} as ${login}`, timing: all, growth: all.median / some.median });
   }
   const raw = timingOf(baselines);
   const isQuick = ({ median }: Timing): boolean => median < raw.median * SHARE_OF_RAW;
   const quick = map(pages, 'timing').filter(isQuick).length;
-  const growth = timingOf(map(pages, 'growth'));
+  const growthOf = (among: typeof pages, which: string): Finding => {
+    const { median, least, most } = timingOf(map(among, 'growth'));
+    return {
+      measure: `The median of ${among.length} ${which}, against a tenth of the data`,
+      ours: `${median.toFixed(2)} times (${least.toFixed(2)} to ${most.toFixed(2)})`,
+      baseline: '',
+      target: `${MOST_GROWTH} times`,
+      isMet: median <= MOST_GROWTH,
+    };
+  };
   return [
     {
       measure: 'Opening calls under a fifth of the raw summary',
@@ -55,13 +73,11 @@ async function benchOpenings(large: Stage, tenth: Stage): Promise<Finding[]> {
       target: 'all',
       isMet: quick === pages.length,
     },
-    {
-      measure: 'The median page, against a tenth of the data',
-      ours: `${growth.median.toFixed(2)} times (${growth.least.toFixed(2)} to ${growth.most.toFixed(2)})`,
-      baseline: '',
-      target: `${MOST_GROWTH} times`,
-      isMet: growth.median <= MOST_GROWTH,
-    },
+    growthOf(pages, 'calls'),
+    growthOf(
+      pages.filter(({ id }) => readsGrownTable(large, id)),
+      'on the tables that grow',
+    ),
     ...sortBy(pages, ({ timing }) => -timing.median)
       .slice(0, 10)
       .map(({ name, timing }) => ({
@@ -75,10 +91,7 @@ async function benchOpenings(large: Stage, tenth: Stage): Promise<Finding[]> {
 }
 
 /** The baseline only counts, and is kept off the indexes by asking about a value that none of them has. */
-async function benchSearch(
-  stage: Stage,
-  { table, barcode, counts, url }: (typeof LISTS)[number],
-): Promise<Finding> {
+async function benchSearch(stage: Stage, { table, barcode, counts, url }: List): Promise<Finding> {
   const db = stage.platform.database.sql;
   const samples = await rowsOf<{ part: string }>(
     db,
@@ -111,12 +124,9 @@ async function benchSearch(
   };
 }
 
-async function benchFarPage({ call }: Stage, { table, url }: (typeof LISTS)[number]): Promise<Finding> {
+async function benchFarPage({ call }: Stage, { table, url }: List): Promise<Finding> {
   const page = (PageIndex: number) => async (): Promise<void> =>
-    assert.equal(
-      (await call<ListReply>('city', withParams(url, { PageIndex, CountPerPage: 20 }))).list.length,
-      20,
-    );
+    assert.equal((await call<ListReply>('city', withParams(url, { PageIndex }))).list.length, 20);
   const { first, far } = await interleave(41, { first: page(1), far: page(FAR_PAGE) }, { warmUps: 5 });
   const ratio = far.median / first.median;
   return {
@@ -129,7 +139,11 @@ async function benchFarPage({ call }: Stage, { table, url }: (typeof LISTS)[numb
 }
 
 export async function benchScale(large: Stage, tenth: Stage): Promise<Finding[]> {
-  const findings = await benchOpenings(large, tenth);
-  for (const list of LISTS) findings.push(await benchSearch(large, list), await benchFarPage(large, list));
+  const openings = [...(await openingsOf(large, 'city')), ...(await openingsOf(large, 'district'))];
+  const findings = await benchOpenings(large, tenth, openings);
+  for (const each of LISTS) {
+    const list = { ...each, url: find(openings, { id: each.page })?.url ?? '' };
+    findings.push(await benchSearch(large, list), await benchFarPage(large, list));
+  }
   return findings;
 }
