@@ -198,6 +198,19 @@ describe('a small package that gets new releases', () => {
     expect(await makers()).toEqual(['Acme']);
   });
 
+  test("another schema's view, and a function where no table is, are not dropped unnoticed", async () => {
+    await start(ACME);
+    const path = await backup();
+    await run(storage, 'create schema bi; create view bi.makers as table maker');
+    await expect(restore(path, { force: true })).rejects.toThrow('bi.makers');
+    expect(await run(storage, 'select name from bi.makers')).toEqual([{ name: 'Acme' }]);
+    await run(
+      storage,
+      'drop schema bi, public cascade; create schema public; create function theirs() returns int return 1',
+    );
+    await expect(restore(path)).rejects.toThrow('its function public.theirs()');
+  });
+
   test("an older release's rows are migrated on, and a later release's are refused", async () => {
     const release = {
       ...FIRST,

@@ -12,7 +12,7 @@ export async function expectAlone(db: Sql): Promise<void> {
     sql`
     select pid from pg_stat_activity
     where datname = current_database() and backend_type = 'client backend' and pid <> pg_backend_pid()
-      and application_name = current_setting('application_name')`,
+      and (application_name = current_setting('application_name') or application_name ilike 'qiping%')`,
   );
   if (others.length > 0)
     throw new SetupError(
@@ -27,12 +27,12 @@ export async function tablesWithRows(db: Sql): Promise<string[]> {
   return held;
 }
 
-/** Drops what is in our schema, but neither the schema nor an extension: those may be another user's. */
-export async function clear(db: Sql): Promise<void> {
-  const drops = await rowsOf<{ statement: string }>(
+/** What is in our schema, but for extensions: like the schema itself, those may be another user's. */
+export function objectsOf(db: Sql): Promise<{ type: string; identity: string }[]> {
+  return rowsOf(
     db,
     sql`
-    select format('drop %s if exists %s cascade', type, identity) as statement
+    select type, identity
     from pg_depend member, pg_identify_object(classid, objid, 0)
     where refclassid = 'pg_namespace'::regclass
       and refobjid = (select oid from pg_namespace where nspname = current_schema())
@@ -42,5 +42,31 @@ export async function clear(db: Sql): Promise<void> {
         where (owner.classid, owner.objid, owner.objsubid) = (member.classid, member.objid, 0) and owner.deptype in ('e', 'i', 'a'))
     order by objid desc`,
   );
-  for (const { statement } of drops) await sql.raw(statement).execute(db);
+}
+
+/** Views and foreign keys elsewhere would go with our tables, and no backup has them. */
+async function expectNoDependants(db: Sql): Promise<void> {
+  const dependants = await rowsOf<{ name: string }>(
+    db,
+    sql`
+    select distinct theirs.oid::regclass::text as name
+    from pg_depend link
+      join pg_class ours on link.refclassid = 'pg_class'::regclass and ours.oid = link.refobjid
+      left join pg_rewrite rule on link.classid = 'pg_rewrite'::regclass and rule.oid = link.objid
+      left join pg_constraint reference on link.classid = 'pg_constraint'::regclass and reference.oid = link.objid
+      join pg_class theirs on theirs.oid = coalesce(rule.ev_class, reference.conrelid)
+    where ours.relnamespace = (select oid from pg_namespace where nspname = current_schema())
+      and theirs.relnamespace <> ours.relnamespace
+    order by 1`,
+  );
+  if (dependants.length > 0)
+    throw new SetupError(
+      `These depend on the tables that would be replaced: ${map(dependants, 'name').join(', ')}. Drop them, and make them again afterwards.`,
+    );
+}
+
+export async function clear(db: Sql): Promise<void> {
+  await expectNoDependants(db);
+  for (const { type, identity } of await objectsOf(db))
+    await sql.raw(`drop ${type} if exists ${identity} cascade`).execute(db);
 }

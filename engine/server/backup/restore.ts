@@ -9,7 +9,7 @@ import type { FileStore } from '../file-store.ts';
 import { SetupError } from '../refusal.ts';
 import { readArchive } from './archive.ts';
 import { SETTINGS, tablesOf } from './catalog.ts';
-import { clear, expectAlone, tablesWithRows } from './clear.ts';
+import { clear, expectAlone, objectsOf, tablesWithRows } from './clear.ts';
 import { withoutFittings } from './fittings.ts';
 import { loadRows, prepareFor, settle } from './load.ts';
 import { FILES, folderOf, type Manifest, type Tally, verify } from './manifest.ts';
@@ -63,10 +63,10 @@ async function rebuild(db: Sql, files: FileStore, backup: Backup, written: strin
   return tally;
 }
 
-function refuseToLose(tables: string[]): void {
-  if (tables.length > 0)
+function refuseToLose(names: string[], type = 'table'): void {
+  if (names.length > 0)
     throw new SetupError(
-      `The database is not empty (see its table ${tables[0]}), so it was left as it is. To replace all that it holds, add --force.`,
+      `The database is not empty (see its ${type} ${names[0]}), so it was left as it is. To replace all that it holds, add --force.`,
     );
 }
 
@@ -80,6 +80,8 @@ export function restoreFrom(backup: Backup, db: Sql, files: FileStore, force: bo
     const held = force ? [] : await tablesWithRows(transaction);
     // Before there is an installation, our tables have only what the migrations put there.
     if (!force) refuseToLose(isOurs ? intersection(held, ['installation']) : await names());
+    const [other] = force || isOurs ? [] : await objectsOf(transaction);
+    if (other) refuseToLose([other.identity], other.type);
     await expectAlone(transaction);
     const [kept, written] = [await files.keys(), [] as string[]];
     try {
