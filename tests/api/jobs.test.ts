@@ -12,6 +12,7 @@ import { LIST, PUBLIC_LIST, sample, useCity } from '../support/city.ts';
 import { barrier, ended, startShift } from '../support/jobs.ts';
 import { csv, lines } from '../support/ledger.ts';
 import { contractOf } from '../support/openapi.ts';
+import { filled, fromNow, useScales } from '../support/scale.ts';
 
 const PAGE = 'Setting/Jobs';
 const AS_JOB = { isExport: true, isBackground: true };
@@ -19,6 +20,8 @@ const AS_JOB = { isExport: true, isBackground: true };
 /** Stops an import inside its transaction, with its rows written. */
 const gate = barrier();
 const city = useCity({ plugin: { afterImport: () => gate.pass() } });
+
+const scales = useScales(city);
 
 const stops = [];
 const shift = (jobs) => stops[stops.push(startShift(city, jobs)) - 1];
@@ -120,6 +123,16 @@ describe('an export', () => {
     await feature(true);
     expect((await city.act('district', PAGE, 'retry', { id: job.id })).status).toBe(200);
     expect((await end('district', job)).state).toBe('done');
+  });
+
+  test("of a dashboard's panel keeps the panel's period", async () => {
+    await city.sql(`update filling set begin_time = begin_time - interval '5 years' where id = 1`);
+    shift();
+    const url = '/api/samr/DashboardWuhan/SituationOverview';
+    const job = await end('city', await city.get('city', url, AS_JOB));
+    expect(cellsOf(await city.get('city', job.resultUrl))).toEqual(
+      cellsOf(await city.get('city', url, { isExport: true })),
+    );
   });
 
   test('that is cancelled in the table alone, as by another process, stops and leaves no file', async () => {
@@ -230,6 +243,24 @@ describe('an import', () => {
     expect([(await cancelled).body.state, await stored('JOBA')]).toEqual(['cancelled', 0]);
     await take('station', job, 'retry');
     expect([(await end('station', job)).reply.accepted, await stored('JOBA')]).toEqual([30, 30]);
+  });
+
+  test.runIf(process.env.DATABASE_URL)('can be cancelled while many scales wait behind it', async () => {
+    gate.close();
+    shift();
+    const job = await upload(csv(lines('JOBS', 3)));
+    await gate.reached();
+    const uploads = times(12, (index) => scales.fillings(filled(`WAITING${index}`, fromNow(-30))));
+    await expect
+      .poll(() =>
+        city.sql(
+          "select 1 from pg_stat_activity where datname = current_database() and wait_event = 'advisory'",
+        ),
+      )
+      .toHaveLength(2);
+    expect((await take('station', job, 'cancel')).body.state).toBe('cancelled');
+    gate.open();
+    expect(map((await Promise.all(uploads)).flat(), 'status')).toEqual(times(12, () => 'stored'));
   });
 
   test('is handed back by a server that stops, and done once by the next ones', async () => {

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { ReadableStream as WebStream } from 'node:stream/web';
 import { map } from 'lodash-es';
 import { type S3Config, S3mini } from 's3mini';
 import { SetupError } from '../refusal.ts';
@@ -66,7 +67,7 @@ export async function openBucketShelf(settings: S3Config, patience = PATIENCE_SE
   return {
     place,
     async write(key, { size, stream }) {
-      const body = size > 0 ? (Readable.toWeb(stream) as ReadableStream) : '';
+      const body = size > 0 ? (WebStream.from(stream) as ReadableStream) : '';
       const reply = await bucket.putObject(key, body, undefined, undefined, undefined, size).catch(down);
       await reply.body?.cancel();
     },

@@ -10,14 +10,15 @@ export type Work<Reply, P = Progress> = (onProgress?: (progress: P) => void) => 
  * reply itself: a second call could not even sign in while the work holds the embedded database.
  */
 export function withProgress<Reply, P>(
-  { params, reply, t }: Call,
+  { params, request, reply, t }: Call,
   work: Work<Reply, P>,
 ): Readable | Promise<Reply> {
   if (!params.flag('progress')) return work();
   const lines = new PassThrough();
   const send = (event: StreamEvent<Reply, P>): unknown => lines.write(`${JSON.stringify(event)}\n`);
   reply.type('application/x-ndjson').header('x-accel-buffering', 'no');
-  void work((progress) => send({ progress }))
+  void request.server
+    .keep(work((progress) => send({ progress })))
     .then(
       (answer) => send({ reply: answer }),
       (error: Error) => send({ error: errorReplyOf(error, t) }),

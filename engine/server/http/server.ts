@@ -40,6 +40,8 @@ export interface ServerOptions {
 declare module 'fastify' {
   interface FastifyInstance {
     drain: Flights['drain'];
+    /** For work that outlasts its handler. */
+    keep: Flights['keep'];
   }
 }
 
@@ -111,6 +113,7 @@ export async function createServer(
   app.setErrorHandler(onError);
   const flights = new Flights(app);
   app.decorate('drain', () => flights.drain());
+  app.decorate('keep', flights.keep.bind(flights));
   recordCalls(app, compact([log && logTo(log), onCall]));
   await app.register(helmet, SECURITY_HEADERS);
   await app.register(cookie);

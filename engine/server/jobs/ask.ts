@@ -2,7 +2,6 @@
 import { sql } from 'kysely';
 import { PUBLIC } from '../../schema/caller.ts';
 import { storable } from '../../schema/field-types/text.ts';
-import { isObject } from '../../schema/json.ts';
 import type { Entity, Page } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { JOB_LIMITS } from '../../schema/protocol.ts';
@@ -47,7 +46,7 @@ export function noteAsker({ platform, caller, request }: Call): void {
 async function ask(call: Call, { kind, title, subject, fileName, upload }: Wanted): Promise<JobView> {
   const { caller, address, request } = call;
   const kept: JobRequest = {
-    params: { ...(request.query as object), ...(isObject(request.body) && request.body) },
+    params: call.params.asObject(),
     language: /^en\b/i.test(request.headers['accept-language'] ?? '') ? 'en' : 'zh',
     operator: caller.operator,
     address,

@@ -31,6 +31,11 @@ export class Params {
     return this.given.get(name.toLowerCase())?.values ?? [];
   }
 
+  /** What makes the same parameters again. */
+  asObject(): object {
+    return Object.fromEntries([...this.given.values()].map(({ name, values }) => [name, values]));
+  }
+
   /** A list, written by repeating the parameter or with commas. */
   list(name: string, splitsAtCommas = true): string[] {
     const values = this.all(name).flatMap((value) => (splitsAtCommas ? value.split(',') : value));

@@ -53,8 +53,9 @@ export function useList(page: PageView): List {
     const next = toAddress(page, reduce(page, query, event));
     if (next.toString() === toAddress(page, query).toString()) return rows.reload();
     // The server can work while the browser draws the wait. Other events may change the columns, and so the call.
-    if (api === signedInApi && ['search', 'sort', 'turn'].includes(event.type))
-      readRowsAhead(api, pagedUrl(page, fromAddress(page, next)), 'opening');
+    const asked = fromAddress(page, next);
+    if (api === signedInApi && asked.isAsked && ['search', 'sort', 'turn'].includes(event.type))
+      readRowsAhead(api, pagedUrl(page, asked), 'opening');
     setAddress(next);
   });
 

@@ -1,10 +1,12 @@
 /** Takes a batch of fillings or checks in one transaction. It answers only once that is committed. */
 import { difference, isNull, map, omitBy, uniqBy } from 'lodash-es';
+import pLimit from 'p-limit';
 import { editableFields, named, needsValue } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { Catalog } from '../../../engine/schema/model.ts';
 import { atomically } from '../../../engine/server/audit-log.ts';
 import { takeTurn } from '../../../engine/server/database/database.ts';
+import { placeIn } from '../../../engine/server/database/lanes.ts';
 import type { Context } from '../../../engine/server/platform.ts';
 import { type Draft, isSound } from '../../../engine/server/write/draft.ts';
 import { defaultsOf, stampsOf } from '../../../engine/server/write/store.ts';
@@ -21,6 +23,10 @@ export interface Upload {
   kind: RecordKind;
   store: (context: Context, records: Values[]) => Promise<Correction[]>;
 }
+
+/** Uploads take turns anyway. Waiting for theirs here, behind an import, they leave the connections to other writes. */
+const places = pLimit(2);
+const PATIENCE_SECONDS = 30;
 
 export const UPLOADS: Record<string, Upload> = {
   fillings: { kind: FILLING, store: storeFillings },
@@ -44,7 +50,7 @@ function readDrafts({ now, catalog }: Context, kind: RecordKind, records: unknow
 }
 
 /** Whatever station a record names, it is stored for `stationId`. */
-export function upload(
+export async function upload(
   context: Context,
   { kind, store }: Upload,
   stationId: number,
@@ -60,6 +66,9 @@ export function upload(
     stationId,
     source,
   };
+  const leave = await placeIn(places, {
+    patience: context.platform.database.isEmbedded ? undefined : PATIENCE_SECONDS,
+  });
   return atomically(context, async (writing) => {
     await takeTurn(writing.db, entity.table);
     const sound = drafts.filter(isSound);
@@ -82,5 +91,5 @@ export function upload(
         ? { status: fresh.has(draft) ? 'stored' : 'duplicate', verdicts: known.get(guidOf(draft)) ?? [] }
         : refusalOf(draft, entity, context);
     return { results: drafts.map(resultOf) };
-  });
+  }).finally(leave);
 }

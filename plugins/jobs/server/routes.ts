@@ -63,9 +63,12 @@ async function take(call: Call, name: string): Promise<JobView> {
   return job;
 }
 
-function cancel(call: Call): Promise<JobView> {
+/** A run that is stopped while its row says otherwise is taken up again. Only on the embedded database must it go first, to free the connection. */
+async function cancel(call: Call): Promise<JobView> {
+  if (call.platform.database.isEmbedded) runOf(call)?.withdrawal.abort();
+  const job = await take(call, 'cancel');
   runOf(call)?.withdrawal.abort();
-  return take(call, 'cancel');
+  return job;
 }
 
 async function download(call: Call): Promise<Readable> {
