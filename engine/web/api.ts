@@ -88,7 +88,9 @@ export class Api {
     ).finally(announce);
     noteRevision(response);
     if (response.ok) return response;
-    const error = new ApiError(response.status, await orUnreachable(response.json() as Promise<ErrorReply>));
+    // A proxy's own error page is no JSON.
+    const reply = await (response.json() as Promise<ErrorReply>).catch(() => unreachable().reply);
+    const error = new ApiError(response.status, reply);
     if (error.status === 401 && this.sendsToken)
       window.dispatchEvent(new CustomEvent(SIGNED_OUT, { detail: error.message }));
     throw error;

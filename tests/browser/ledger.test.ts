@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import {
   button,
   choose,
@@ -13,6 +13,7 @@ import {
   useBrowser,
 } from '../support/browser.ts';
 import { sample, useCity } from '../support/city.ts';
+import { startShift } from '../support/jobs.ts';
 import { csv, lines } from '../support/ledger.ts';
 
 const city = useCity();
@@ -87,6 +88,7 @@ test('a regulator names the station, maps a column that was not recognised, and 
 });
 
 test('a long import shows how far it has come', async () => {
+  onTestFinished(startShift(city));
   const page = await open('station', GAS);
   await startImport(page, csv(lines('LONG', 30_000)));
   await sees(page, '正在读取文件');

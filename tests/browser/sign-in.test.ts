@@ -138,6 +138,17 @@ test('a database that is away as the app starts signs nobody out', async () => {
   await sees(page, '市局监管员');
 });
 
+test('a start that is cut off, as by a reload, keeps the session', async () => {
+  const page = await open('station2', '/Main');
+  await page.route(/GetUserPermission/, (route) => route.abort());
+  await page.reload();
+  await sees(page, '无法连接服务器');
+  await page.unrouteAll();
+  await page.reload();
+  await sees(page, '液化气瓶管理');
+  await arrives(page, '/Main');
+});
+
 test('a menu that fails to load, or a session gone idle, leads back to the login', async () => {
   const broken = await open('station2', '/Main');
   await broken.route(/GetUserPermission/, (route) => route.fulfill({ status: 500 }));

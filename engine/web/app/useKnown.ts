@@ -28,8 +28,8 @@ async function signedIn(identity: Identity, api: Api): Promise<Known> {
   return { site, session };
 }
 
-/** The server's database is away, slow or full. That passes, and says nothing of the session. */
-const OUTAGES = [503, 504, 507];
+/** A reload has cut the call off, or the server or its database is away, slow or full. That says nothing of the session. */
+const OUTAGES = [0, 502, 503, 504, 507];
 
 function endSession(error: ApiError): undefined {
   if (OUTAGES.includes(error.status)) throw error;

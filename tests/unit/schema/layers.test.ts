@@ -115,7 +115,8 @@ test("a folder that was sound before the administrators' pages came still is, an
   expect([
     granted.includes('GasCylinder/CylinderList'),
     granted.filter((id) => id.startsWith('Setting/')),
-  ]).toEqual([true, []]);
+    // Everybody has the page of their own jobs.
+  ]).toEqual([true, ['Setting/Jobs']]);
 });
 
 test('files that are loaded again give the same problems again', () => {
