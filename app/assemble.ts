@@ -12,6 +12,7 @@ import { rowsOf, type Sql } from '../engine/server/database/database.ts';
 import { openEmbedded } from '../engine/server/database/embedded.ts';
 import { lockFolder } from '../engine/server/database/folder-lock.ts';
 import { openPostgres, type PostgresOptions } from '../engine/server/database/postgres.ts';
+import { shardedTablesOf } from '../engine/server/database/shards.ts';
 import { openFileStore } from '../engine/server/file-store.ts';
 import { loadPlugins } from '../engine/server/outside/load-plugins.ts';
 import { packagePath } from '../engine/server/package-path.ts';
@@ -163,6 +164,7 @@ export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
       configuration,
       parts,
       installation,
+      shardedTables: await shardedTablesOf(db),
       upstream: setup.upstream,
     };
   } catch (error) {

@@ -8,6 +8,7 @@ import { check } from './commands/check.ts';
 import type { Command } from './commands/command.ts';
 import { demo } from './commands/demo.ts';
 import { openapi, types } from './commands/describe.ts';
+import { distribute } from './commands/distribute.ts';
 import { explain } from './commands/explain.ts';
 import { importCommand } from './commands/import.ts';
 import { init } from './commands/init.ts';
@@ -40,6 +41,7 @@ const commands = new Map<string, Command>(
     migration,
     backup,
     restore,
+    distribute,
   }),
 );
 

@@ -1,6 +1,6 @@
 import { memoize, trimEnd } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
-import type { Catalog } from '../schema/model.ts';
+import type { Catalog, Entity } from '../schema/model.ts';
 import { type Language, translator } from '../schema/phrase.ts';
 import type { Schemas } from '../schema/schemas.ts';
 import type { Viewer } from '../schema/view/value-view.ts';
@@ -27,6 +27,8 @@ export interface Platform {
   configuration: Configuration;
   parts: Parts;
   installation: Installation;
+  /** Those that were spread over a Citus cluster when it started. */
+  shardedTables: string[];
   upstream?: Upstream;
   /** Whether saved files replace its schemas while it runs. */
   isWatched?: true;
@@ -58,6 +60,10 @@ export function contextFor(
   const catalog = catalogIn(platform, caller.region);
   const t = translatorOf(catalog.locales[language]);
   return { platform, db: platform.database.sql, now: new Date(), address, caller, catalog, t };
+}
+
+export function isSharded({ table }: Entity, { platform }: Context): boolean {
+  return platform.shardedTables.includes(table);
 }
 
 /** The same work, with its statements on these terms. It must not be in a transaction yet. */

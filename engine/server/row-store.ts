@@ -5,7 +5,8 @@ import type { Row, Scalar } from '../schema/json.ts';
 import type { Condition, Entity, Field } from '../schema/model.ts';
 import type { FormView } from '../schema/view/views.ts';
 import type { Fragment } from './database/database.ts';
-import type { Context } from './platform.ts';
+import { apart } from './database/shards.ts';
+import { type Context, isSharded } from './platform.ts';
 import type { Draft, Writing } from './write/draft.ts';
 import { rowSet } from './write/store.ts';
 
@@ -55,6 +56,10 @@ const VERSION: Field = { name: 'version', title: 'version', type: 'integer', ori
 /** The entity's table, or its store's rows. Their version is their content. */
 export function relationOf(entity: Entity, context: Context, asked: Asked = () => []): Fragment {
   const rows = storeOf(entity, context)?.rows(context, asked);
+  const ids = isSharded(entity, context) ? asked('id') : [];
+  // A few rows come to the coordinator, where otherwise every table that they join would go to the workers.
+  if (ids.length > 0)
+    return apart(sql`select * from ${sql.id(entity.table)} where id = any (${ids}::bigint[])`);
   if (!rows) return sql.id(entity.table);
   return rowSet(
     [entity.id, VERSION, ...storedFields(entity)],

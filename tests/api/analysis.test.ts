@@ -146,7 +146,7 @@ async function plant(operatorName, delays, code = 'S0001') {
     const record = filled(barcode, at(time), { operatorName });
     expect(await scales.fillings(record, code)).toMatchObject([{ status: 'stored' }]);
     await city.sql(
-      `update filling set insert_time = begin_time + $2 * interval '1 minute' where filling_guid = $1`,
+      `update filling set insert_time = (begin_time at time zone 'UTC' + $2 * interval '1 minute') at time zone 'UTC' where filling_guid = $1`,
       record.fillingGuid,
       minutes,
     );

@@ -126,7 +126,9 @@ describe('an export', () => {
   });
 
   test("of a dashboard's panel keeps the panel's period", async () => {
-    await city.sql(`update filling set begin_time = begin_time - interval '5 years' where id = 1`);
+    await city.sql(
+      `update filling set begin_time = (begin_time at time zone 'UTC' - interval '5 years') at time zone 'UTC' where id = 1`,
+    );
     shift();
     const url = '/api/samr/DashboardWuhan/SituationOverview';
     const job = await end('city', await city.get('city', url, AS_JOB));

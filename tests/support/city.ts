@@ -13,6 +13,7 @@ import { createServer } from '../../engine/server/http/server.ts';
 import { collectParts } from '../../engine/server/plugin.ts';
 import { accountByLogin } from '../../plugins/login/server/accounts.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
+import { distributeIfCitus } from './citus.ts';
 import { createDatabase } from './scratch-database.ts';
 
 export const LIST = '/api/samr/Cylinder/list';
@@ -55,7 +56,7 @@ export function useCopy(fill = undefined) {
 export const smallDemo = (copy) =>
   withPlatform(copy, (platform) => fillDemo(platform, { cylinders: 12, fillings: 12 }));
 
-/** A running server on this file's own copy of the demo city, with `schemas` as its --schemas folder. */
+/** A running server on this file's own copy of the demo city, with `schemas` as its --schemas folder. On Citus it is distributed, unless it `staysWhole`. */
 export function useCity({
   schemas = {},
   folder = writeSchemas(scratchFolder(), schemas),
@@ -64,6 +65,7 @@ export function useCity({
   fill = undefined,
   upstream = undefined,
   isWatched = false,
+  staysWhole = false,
   publicLimits = { calls: 1e6, exports: 1e6 },
 } = {}) {
   const copy = useCopy(fill);
@@ -136,6 +138,7 @@ export function useCity({
   };
 
   beforeAll(async () => {
+    if (!staysWhole) await distributeIfCitus({ ...copy, schemas: folder, upstream }, parts);
     city.platform = await openPlatform({
       ...copy,
       schemas: folder,

@@ -5,6 +5,7 @@ import { difference, intersection, intersectionBy, map, noop, some } from 'lodas
 import { type Sql, takeTurn } from '../database/database.ts';
 import { runScripts } from '../database/migrate.ts';
 import type { Script } from '../database/migration-scripts.ts';
+import { shardedTablesOf } from '../database/shards.ts';
 import type { FileStore } from '../file-store.ts';
 import { SetupError } from '../refusal.ts';
 import { readArchive } from './archive.ts';
@@ -75,6 +76,10 @@ export function restoreFrom(backup: Backup, db: Sql, files: FileStore, force: bo
   return db.transaction().execute(async (transaction) => {
     await SETTINGS.execute(transaction);
     await takeTurn(transaction, 'migration');
+    if ((await shardedTablesOf(transaction)).length > 0)
+      throw new SetupError(
+        'The database is spread over a cluster. Restore into a new one, and distribute that.',
+      );
     const names = async (): Promise<string[]> => map(await tablesOf(transaction), 'name');
     const isOurs = (await names()).includes('installation');
     const held = force ? [] : await tablesWithRows(transaction);

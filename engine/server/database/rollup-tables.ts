@@ -36,14 +36,14 @@ function startOfSpan(time: Field): string {
 }
 
 /** Adds `rows` to the totals, or takes them away. The order keeps two statements from locking each other out. */
-function merge(entity: Entity, rollup: Rollup, rows: string, sign: '' | '-'): string {
+function merge(into: string, rollup: Rollup, rows: string, sign: '' | '-'): string {
   const { time, by, filled, sums } = rollup;
   const marks = filled.map((field) => `nullif(${quoted(field)} is not null, false)`);
   const keys = keysOf(rollup);
   const places = keys.map((_, index) => index + 1).join(', ');
   const totals = ['row_count', ...sums.map(quoted)];
   const amounts = ['count(*)', ...sums.map((field) => `coalesce(sum(${quoted(field)}), 0)`)];
-  return `insert into "${rollupTableOf(entity, rollup)}" as total
+  return `insert into ${into} as total
       select ${[...(time ? ['span', startOfSpan(time)] : []), ...by.map(quoted), ...marks].join(', ')},
         ${amounts.map((amount) => sign + amount).join(', ')}
       from ${rows}${time ? ", (values ('day'), ('month')) spans (span)" : ''}
@@ -52,9 +52,46 @@ function merge(entity: Entity, rollup: Rollup, rows: string, sign: '' | '-'): st
       do update set ${totals.map((name) => `${name} = total.${name} + excluded.${name}`).join(', ')};`;
 }
 
+const TRANSITIONS = {
+  insert: 'new table as added',
+  update: 'old table as removed new table as added',
+  delete: 'old table as removed',
+};
+
+/** On a worker a trigger fires for one shard, whose name ends in its id, and writes the roll-up's shard of the same range. */
+function onOwnShard(name: string, statement: (into: string) => string): string {
+  return `execute format($merge$${statement('%I')}$merge$, (
+      select '${name}_' || twin.shardid from pg_dist_shard own join pg_dist_shard twin using (shardminvalue)
+      where own.shardid = substring(tg_table_name from '[0-9]+$')::bigint and twin.logicalrelid = '"${name}"'::regclass));`;
+}
+
+export function createTriggers(entity: Entity, rollup: Rollup, { isSharded = false } = {}): string[] {
+  const name = rollupTableOf(entity, rollup);
+  const change = (rows: string, sign: '' | '-'): string =>
+    isSharded
+      ? onOwnShard(name, (into) => merge(into, rollup, rows, sign))
+      : merge(`"${name}"`, rollup, rows, sign);
+  return [
+    `create or replace function ${name}() returns trigger language plpgsql as $$
+begin
+  if tg_op <> 'INSERT' then
+    ${change('removed', '-')}
+  end if;
+  if tg_op <> 'DELETE' then
+    ${change('added', '')}
+  end if;
+  return null;
+end $$;`,
+    // Triggers fire in the order of their names, so every kind of write locks an entity's roll-ups in the same order.
+    ...Object.entries(TRANSITIONS).map(
+      ([event, tables]) =>
+        `create or replace trigger rollup_${event}${rollup.suffix} after ${event} on "${entity.table}" referencing ${tables}\n  for each statement execute function ${name}();`,
+    ),
+  ];
+}
+
 /** Builds the roll-up anew. It holds nothing but what the rows give, so an old one is dropped. */
 export function createRollup(entity: Entity, rollup: Rollup): string[] {
-  const { table } = entity;
   const name = rollupTableOf(entity, rollup);
   const lines = [
     ...(rollup.time ? ['span text collate "C" not null'] : []),
@@ -65,30 +102,11 @@ export function createRollup(entity: Entity, rollup: Rollup): string[] {
     ...rollup.sums.map((field) => `${quoted(field)} numeric not null`),
     `unique nulls not distinct (${keysOf(rollup).join(', ')})`,
   ];
-  const transitions = {
-    insert: 'new table as added',
-    update: 'old table as removed new table as added',
-    delete: 'old table as removed',
-  };
   return [
     `drop table if exists "${name}";`,
     // Starting workers takes longer than reading it does.
     `create table "${name}" (\n  ${lines.join(',\n  ')}\n) with (parallel_workers = 0);`,
-    `create or replace function ${name}() returns trigger language plpgsql as $$
-begin
-  if tg_op <> 'INSERT' then
-    ${merge(entity, rollup, 'removed', '-')}
-  end if;
-  if tg_op <> 'DELETE' then
-    ${merge(entity, rollup, 'added', '')}
-  end if;
-  return null;
-end $$;`,
-    // Triggers fire in the order of their names, so every kind of write locks an entity's roll-ups in the same order.
-    ...Object.entries(transitions).map(
-      ([event, tables]) =>
-        `create or replace trigger rollup_${event}${rollup.suffix} after ${event} on "${table}" referencing ${tables}\n  for each statement execute function ${name}();`,
-    ),
-    merge(entity, rollup, `"${table}"`, '').replaceAll('\n    ', '\n'),
+    ...createTriggers(entity, rollup),
+    merge(`"${name}"`, rollup, `"${entity.table}"`, '').replaceAll('\n    ', '\n'),
   ];
 }

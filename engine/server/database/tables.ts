@@ -106,7 +106,7 @@ function alterTable(entity: Entity, stored: StoredColumn[], tightens: boolean): 
 }
 
 /** One entity for each table. Regions share it, so a field that only some of them have may be empty. */
-function byTable(entities: Entity[]): Map<string, Entity> {
+export function byTable(entities: Entity[]): Map<string, Entity> {
   const tables = new Map<string, Entity>();
   for (const entity of entities.filter(({ table }) => table)) {
     const first = tables.get(entity.table) ?? entity;

@@ -90,11 +90,15 @@ export function selectSql(query: Query, context: Context): Fragment {
   return selectFrom(rowsFor(query, context), query, context);
 }
 
+export function idsSql(query: Query, context: Context, window: Fragment): Fragment {
+  return sql`${selectSql({ ...query, select: {}, offers: {} }, context)} ${window}`;
+}
+
 /** A table's page is found by its ids alone, so that no row before it is joined, or even read if an index has all that it takes. */
 export function pageSql(query: Query, context: Context, window: Fragment): Fragment {
   const { entity, onePer } = query;
   if (onePer || !entity.table) return sql`${selectSql(query, context)} ${window}`;
-  const ids = sql`${selectSql({ ...query, select: {}, offers: {} }, context)} ${window}`;
+  const ids = idsSql(query, context, window);
   const source = new Source(entity, context);
   const clauses = (): Fragment =>
     sql`from ${source.from()} where ${source.value([entity.id])} = any (array(${ids}))`;

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
+import { map } from 'lodash-es';
 import { mask } from '../../schema/access.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
 import { isObject, type Json, type Row, type Values } from '../../schema/json.ts';
@@ -7,7 +8,7 @@ import type { Field } from '../../schema/model.ts';
 import type { Translate } from '../../schema/phrase.ts';
 import { type Fragment, rowsOf } from '../database/database.ts';
 import type { Context } from '../platform.ts';
-import { countSql, pageSql, type Query, selectSql } from './query.ts';
+import { countSql, idsSql, pageSql, type Query, selectSql, withIds } from './query.ts';
 
 /** Few enough for a batch's rows to be collected while they are young. */
 const BATCH_SIZE = 500;
@@ -61,10 +62,20 @@ export async function countRows(context: Context, query: Query): Promise<number>
   return total?.count ?? 0;
 }
 
+/** A cluster reads less of its shards only for ids that it is given, so there they are found first. */
+async function readWindow(context: Context, query: Query, window: Fragment): Promise<Row[]> {
+  const { entity, where, onePer } = query;
+  if (context.platform.shardedTables.length === 0 || onePer || !entity.table)
+    return rowsOf(context.db, pageSql(query, context, window));
+  const ids = map(await rowsOf<Row>(context.db, idsSql(query, context, window)), 'id');
+  if (ids.length === 0) return [];
+  return rowsOf(context.db, selectSql({ ...query, where: withIds(entity, ids, where) }, context));
+}
+
 /** A ListReply as JSON text. Many rows take milliseconds to spell out, which is done while the database counts. */
 export async function readPage(context: Context, query: Query, { index, size }: Paging): Promise<string> {
   const offset = (index - 1) * size;
-  const reading = rowsOf<Row>(context.db, pageSql(query, context, sql`limit ${size} offset ${offset}`));
+  const reading = readWindow(context, query, sql`limit ${size} offset ${offset}`);
   const [list, totalCount] = await Promise.all([
     reading.then((rows) => JSON.stringify(present(rows, query, offset, context))),
     countRows(context, query),

@@ -96,7 +96,7 @@ function totalsIn(
   // Materialized, it is not handed to a parallel worker, which would take longer to start than to read it.
   return sql`(with totals as materialized (
     select ${sql.join([...keys, ...amounts])} from ${source.from(kept)} where ${where}
-    group by ${keys.length > 0 ? sql.join(keys) : sql`()`}) select * from totals)`;
+    ${keys.length > 0 ? sql`group by ${sql.join(keys)}` : sql``}) select * from totals)`;
 }
 
 /**

@@ -1,11 +1,12 @@
 import { sql } from 'kysely';
 import { dayOf } from '../../schema/calendar.ts';
-import { conjunctsOf, inService, spellOut } from '../../schema/conditions.ts';
+import { allOf, conjunctsOf, inService, spellOut } from '../../schema/conditions.ts';
 import { named, targetOf } from '../../schema/fields.ts';
 import type { Condition, Elapsed, Entity, Field, Path } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
+import { apart } from '../database/shards.ts';
 import { columnOf } from '../database/tables.ts';
-import type { Context } from '../platform.ts';
+import { type Context, isSharded } from '../platform.ts';
 import { type Asked, relationOf } from '../row-store.ts';
 import { allTrue, anyTrue, bound, bucketSql, daySql, relationSql, testSql } from './comparison.ts';
 
@@ -13,7 +14,8 @@ const isMany = ({ origin }: Field): boolean => origin.kind === 'many';
 
 /**
  * A FROM clause that grows as values and conditions ask for joins. Refs are joined, which never repeats a row;
- * a many becomes a subquery. Call `from` last.
+ * a many becomes a subquery. A sharded table cannot be asked once for each row, so it is asked once for all.
+ * Call `from` last.
  */
 export class Source {
   readonly alias: string;
@@ -21,6 +23,7 @@ export class Source {
   readonly touched = new Set<Field>();
   /** Those of them of which it asks more than whether they have a value. */
   readonly valued = new Set<Field>();
+  private readonly isSharded: boolean;
   private readonly joins = new Map<string, { alias: string; clause: Fragment }>();
 
   constructor(
@@ -30,6 +33,7 @@ export class Source {
     private readonly aliases = { count: 0 },
   ) {
     this.alias = `t${aliases.count++}`;
+    this.isSharded = isSharded(entity, context);
   }
 
   from(rows: Fragment = relationOf(this.entity, this.context, this.asked)): Fragment {
@@ -40,16 +44,14 @@ export class Source {
   /** The value at the end of a path; through a many, a JSON list of the values. */
   value(path: Path): Fragment {
     const steps = spellOut(path);
-    if (steps.some(isMany)) return this.gather(steps, (value) => sql`jsonb_agg(distinct ${value})`);
+    if (steps.some(isMany)) return this.gather(steps, (value) => sql`jsonb_agg(distinct ${value()})`);
     const [refs, field] = [steps.slice(0, -1), steps.at(-1) as Field];
     const { origin } = field;
     if (origin.kind === 'bucket') return bucketSql(this.value([...refs, origin.of]), origin.of, origin.size);
-    if (origin.kind === 'count') {
-      const { inner, link } = this.enter(spellOut([...refs, ...origin.path]));
-      return sql`(select count(*) from ${inner.from()} where ${link})`;
-    }
+    if (origin.kind === 'count')
+      return sql`coalesce(${this.gather(spellOut([...refs, ...origin.path]), () => sql`count(*)`)}, 0)`;
     if (origin.kind === 'latest')
-      return this.gather(spellOut([...refs, ...origin.path]), (value) => sql`max(${value})`);
+      return this.gather(spellOut([...refs, ...origin.path]), (value) => sql`max(${value()})`);
     if (origin.kind === 'elapsed') return this.elapsed(refs, origin, field);
     if (origin.kind === 'match') return sql.id(this.join(steps), 'id');
     if (origin.kind === 'first')
@@ -103,12 +105,22 @@ export class Source {
     }
   }
 
-  /** An aggregate of the values past the path's first many. */
-  private gather(steps: Path, aggregate: (value: Fragment) => Fragment): Fragment {
+  /** An aggregate of the values past the path's first many, which is null or 0 where there are none. */
+  private gather(steps: Path, aggregate: (value: () => Fragment) => Fragment): Fragment {
     const many = steps.findIndex(isMany);
-    const { inner, link } = this.enter(steps.slice(0, many + 1));
-    const value = inner.value(steps.slice(many + 1));
-    return sql`(select ${aggregate(value)} from ${inner.from()} where ${link})`;
+    const { inner, far, near, where } = this.enter(steps.slice(0, many + 1));
+    const value = aggregate(() => inner.value(steps.slice(many + 1)));
+    if (!inner.isSharded)
+      return sql`(select ${value} from ${inner.from()} where ${far} = ${near} and ${where})`;
+    const alias = inner.alias;
+    const groups = apart(
+      sql`select ${far} as key, ${value} as value from ${inner.from()} where ${where} group by 1`,
+    );
+    this.joins.set(alias, {
+      alias,
+      clause: sql`left join ${groups} ${sql.raw(alias)} on ${sql.id(alias, 'key')} = ${near}`,
+    });
+    return sql.id(alias, 'value');
   }
 
   private elapsed(refs: Path, { from, to, seconds }: Elapsed, { scale = 0 }: Field): Fragment {
@@ -124,18 +136,28 @@ export class Source {
     const steps = spellOut(path);
     const many = steps.findIndex(isMany);
     if (many < 0) return test(this, steps);
-    const { inner, link } = this.enter(steps.slice(0, many + 1));
-    const held = inner.across(steps.slice(many + 1), test);
-    return sql`exists (select from ${inner.from()} where ${link} and ${held})`;
+    const { inner, far, near, where } = this.enter(steps.slice(0, many + 1));
+    const held = allTrue([where, inner.across(steps.slice(many + 1), test)]);
+    if (!inner.isSharded) return sql`exists (select from ${inner.from()} where ${far} = ${near} and ${held})`;
+    const keys = apart(sql`select distinct ${far} as key from ${inner.from()} where ${held}`);
+    return sql`exists (select from ${keys} found where found.key = ${near})`;
   }
 
-  private enter(path: Path): { inner: Source; link: Fragment } {
+  /** The rows of the path's many: those for which `where` holds, and whose `far` is our `near`. */
+  private enter(path: Path): { inner: Source; far: Fragment; near: Fragment; where: Fragment } {
     const many = path.at(-1) as Field & { origin: { by: string } };
     const target = targetOf(many);
     const back = named(target.fields, many.origin.by);
     const inner = new Source(target, this.context, undefined, this.aliases);
-    const belongs = sql`${inner.column([], back)} = ${this.column(path.slice(0, -1), targetOf(back).id)}`;
-    return { inner, link: target.retired ? allTrue([belongs, inner.condition(inService(target))]) : belongs };
+    const ids = inner.isSharded && path.length === 1 ? (this.asked?.('id') ?? []) : [];
+    const ofAsked: Condition | undefined =
+      ids.length > 0 ? { kind: 'in', path: [back], values: ids } : undefined;
+    return {
+      inner,
+      far: inner.column([], back),
+      near: this.column(path.slice(0, -1), targetOf(back).id),
+      where: inner.condition(allOf(ofAsked, inService(target))),
+    };
   }
 
   private own(field: Field): Fragment {
@@ -161,10 +183,13 @@ export class Source {
     const near = this.column(before, match ? named(owner.fields, match.on) : ref);
     const alias = `t${this.aliases.count++}`;
     const far = sql.id(alias, columnOf(named(target.fields, match?.by ?? 'id')));
-    this.joins.set(key, {
-      alias,
-      clause: sql`left join ${relationOf(target, this.context)} ${sql.raw(alias)} on ${far} = ${near}`,
-    });
+    const rows =
+      isSharded(target, this.context) && !match && owner.table
+        ? apart(
+            sql`select * from ${sql.id(target.table)} where id in (select ${sql.id(columnOf(ref))} from ${sql.id(owner.table)})`,
+          )
+        : relationOf(target, this.context);
+    this.joins.set(key, { alias, clause: sql`left join ${rows} ${sql.raw(alias)} on ${far} = ${near}` });
     return alias;
   }
 }

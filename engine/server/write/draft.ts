@@ -5,8 +5,8 @@ import type { Row, Scalar, Values } from '../../schema/json.ts';
 import type { Action, Entity, Field, Write } from '../../schema/model.ts';
 import { type Phrase, phrase } from '../../schema/phrase.ts';
 import { atomically } from '../audit-log.ts';
-import { takeTurn } from '../database/database.ts';
-import { catalogIn, type Context } from '../platform.ts';
+import { type Fragment, takeTurn } from '../database/database.ts';
+import { catalogIn, type Context, isSharded } from '../platform.ts';
 
 export interface Remark {
   /** The name of the field that it is about. */
@@ -72,6 +72,13 @@ export function inTransaction<T>(
     await context.platform.configuration.refresh(db);
     return work({ ...context, db, entity, catalog: catalogIn(context.platform, context.caller.region) });
   });
+}
+
+/** What makes a SELECT hold its rows. A cluster cannot lock rows across shards, so there the entity's turn does it. */
+export async function lockingClause(context: Context, entity: Entity): Promise<Fragment> {
+  if (!isSharded(entity, context)) return sql`for no key update`;
+  await takeTurn(context.db, entity.table);
+  return sql``;
 }
 
 export function touches(draft: Draft, ...names: string[]): boolean {

@@ -10,7 +10,7 @@ import type { Context } from '../platform.ts';
 import { bound } from '../query/comparison.ts';
 import { complete } from './admit.ts';
 import { logWritten } from './describe.ts';
-import { type Draft, draftOf, isSound, spell, type Writing } from './draft.ts';
+import { type Draft, draftOf, isSound, lockingClause, spell, type Writing } from './draft.ts';
 import { refuse } from './admit-form.ts';
 import { afterSave, saveAll } from './save.ts';
 import { defaultsOf, insertRows, stampsOf, storedRow } from './store.ts';
@@ -23,21 +23,21 @@ export function turnTo(writing: Writing, name: string, deed: string | undefined)
 
 /** The rows that have one of these values, retired or not, unmasked and whatever the caller's scope. */
 export async function storedWith(
-  { db, catalog }: Context,
+  context: Context,
   name: string,
   fieldName: string,
   values: unknown[],
   { isLocking = false } = {},
 ): Promise<Row[]> {
-  const entity = named(catalog.entities, name);
+  const entity = named(context.catalog.entities, name);
   const field = named(entity.fields, fieldName);
   const wanted = uniq(values).filter((value) => !isEmpty(value));
   if (wanted.length === 0) return [];
   const rows = await rowsOf(
-    db,
+    context.db,
     sql`
     select * from ${sql.id(entity.table)} where ${sql.id(columnOf(field))} = any (${bound(wanted, field)}[])
-    order by id ${isLocking ? sql`for no key update` : sql``}`,
+    order by id ${isLocking ? await lockingClause(context, entity) : sql``}`,
   );
   return rows.map((raw) => storedRow(entity, raw));
 }

@@ -1,12 +1,13 @@
 /** The statements that write rows. Whoever calls them has checked the rows. */
 import { sql } from 'kysely';
-import { chunk } from 'lodash-es';
+import { chunk, map, sortBy } from 'lodash-es';
 import { formatInstant } from '../../schema/calendar.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
 import { storedFields } from '../../schema/fields.ts';
 import { isEmpty, type Json, type Row, type Values } from '../../schema/json.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { type Fragment, rowsOf, type Sql } from '../database/database.ts';
+import { apart } from '../database/shards.ts';
 import { columnOf } from '../database/tables.ts';
 import type { Context } from '../platform.ts';
 import { decode } from '../query/read.ts';
@@ -46,7 +47,8 @@ export async function insertRows(
       insert into ${sql.id(entity.table)} (${columns})
       select ${columns} from (select 1 as version, * from ${rowSet(fields, batch)} batch) batch returning id`,
     );
-    ids.push(...inserted.map(({ id }) => id));
+    // They are drawn in order, but a cluster returns them shard by shard.
+    ids.push(...sortBy(map(inserted, 'id')));
     onProgress?.(ids.length);
   }
   return ids;
@@ -65,7 +67,7 @@ export async function updateRows(
   for (const batch of chunk(rows, ROWS_PER_STATEMENT)) {
     await sql`
       update ${sql.id(entity.table)} stored set ${sql.join([sql`version = stored.version + ${sql.lit(keepsVersion ? 0 : 1)}`, ...changes])}
-      from ${rowSet([entity.id, ...fields], batch)} changed where stored.id = changed.id`.execute(db);
+      from ${apart(rowSet([entity.id, ...fields], batch))} changed where stored.id = changed.id`.execute(db);
   }
 }
 

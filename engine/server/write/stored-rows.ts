@@ -12,7 +12,7 @@ import type { Context } from '../platform.ts';
 import { scoped, withIds } from '../query/query.ts';
 import { readRows } from '../query/read.ts';
 import { Refusal } from '../refusal.ts';
-import type { Writing } from './draft.ts';
+import { lockingClause, type Writing } from './draft.ts';
 import { storedRow } from './store.ts';
 
 export interface StoredRow {
@@ -135,11 +135,13 @@ export async function judgeRows(
  * Refuses unless each is in the caller's scope, on the action's page, and open to the action.
  */
 export async function rowsToUpdate(context: Context, writer: Writer, ids: number[]): Promise<StoredRow[]> {
-  const { table } = writer.page.list.entity;
+  const { entity } = writer.page.list;
   // Locking first and reading after sees what a writer that we waited for has done. Others may still refer to the rows.
-  if (table)
-    await sql`select from ${sql.id(table)} where id = any (${ids}::bigint[]) order by id for no key update`.execute(
+  if (entity.table) {
+    const locking = await lockingClause(context, entity);
+    await sql`select from ${sql.id(entity.table)} where id = any (${ids}::bigint[]) order by id ${locking}`.execute(
       context.db,
     );
+  }
   return orRefusal(await judgeRows(context, writer, ids));
 }

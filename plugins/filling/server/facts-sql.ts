@@ -75,7 +75,9 @@ export interface Found {
 
 const ms = (column: string): string => `date_part('epoch', ${column}) * 1000`;
 const instant = (column: string): string => `to_timestamp(${column} / 1000)`;
-const listOf = (rows: string): string => `(select coalesce(json_agg(found), '[]') from (${rows}) found)`;
+/** Materialized, because Citus would make the JSON on its workers, and lose the columns' names without a word. */
+const listOf = (rows: string): string =>
+  `(with found as materialized (${rows}) select coalesce(json_agg(found), '[]') from found)`;
 
 const PLACED_HERE = `
   (placed.station_id = station.id or placed.station_id is null and placed.division_code in (
@@ -132,10 +134,11 @@ const clearances = `
   from asked join filling_check on cylinder_barcode = barcode and time >= ${instant('since')} and time < ${instant('until')}
   where stage = 'before' and passed`;
 
-/** The latest check of each cylinder, if it failed. */
+/** The latest check, if it failed. Only a permit asks for it, about one cylinder. */
 const failedChecks = `
-  select barcode, ${ms('time')} as time from asked, lateral (
-    select time, passed from filling_check where cylinder_barcode = barcode order by time desc, id desc limit 1) latest
+  select barcode, ${ms('time')} as time from (
+    select cylinder_barcode as barcode, time, passed from filling_check
+    where cylinder_barcode = (select barcode from asked) order by time desc, id desc limit 1) latest
   where not passed`;
 
 const media = `select id, medium_name as name, other_names as "otherNames", by_pressure as "byPressure" from medium`;

@@ -57,19 +57,20 @@ export async function currentMark(db: Sql): Promise<Mark> {
 
 /** Every station's week in which there is something unseen, however late it came. */
 export async function batchesOf(db: Sql, unseen: Unseen): Promise<Batch[]> {
-  const sizeIn = (rollup: string, time: string): Fragment => sql`
-    (select coalesce(sum(row_count), 0) from ${sql.id(rollup)} where span = 'day' and station_id = touched.station_id
-      and ${sql.ref(time)} >= monday and ${sql.ref(time)} < monday + interval '168 hours')`;
+  const daysIn = (rollup: string, time: string): Fragment => sql`
+    select week, station_id, row_count from weeks join ${sql.id(rollup)} using (station_id)
+    where span = 'day' and ${sql.ref(time)} >= monday and ${sql.ref(time)} < monday + interval '168 hours'`;
   const touched = await rowsOf<{ week: string; stationId: number; size: number }>(
     db,
     sql`
-    select week, station_id as "stationId",
-      ${sizeIn('filling_rollup', 'begin_time')} + ${sizeIn('filling_check_rollup', 'time')} as size
-    from (
-      select ${mondayOf('begin_time')} as week, station_id from filling where ${among(unseen, 'lastFillingId', 'begin_time')} group by 1, 2
-      union select ${mondayOf('time')}, station_id from filling_check where ${among(unseen, 'lastCheckId', 'time')} group by 1, 2
-    ) touched, lateral (select week::timestamp at time zone interval ${sql.lit(ZONE)} as monday) start
-    order by 1, 2`,
+    with weeks as materialized (
+      select *, week::timestamp at time zone interval ${sql.lit(ZONE)} as monday from (
+        select ${mondayOf('begin_time')} as week, station_id from filling where ${among(unseen, 'lastFillingId', 'begin_time')} group by 1, 2
+        union select ${mondayOf('time')}, station_id from filling_check where ${among(unseen, 'lastCheckId', 'time')} group by 1, 2
+      ) touched)
+    select week, station_id as "stationId", sum(row_count) as size
+    from (${daysIn('filling_rollup', 'begin_time')} union all ${daysIn('filling_check_rollup', 'time')}) days
+    group by 1, 2 order by 1, 2`,
   );
   const batches: (Batch & { size: number })[] = [];
   for (const { week, stationId, size } of touched) {
@@ -109,20 +110,21 @@ export async function pairsIn(db: Sql, batch: Batch, unseen: Unseen): Promise<Pa
     from station where station.id = ${sql.id(filling, 'station_id')} and longitude <> 0 and latitude <> 0)`;
   const reach = sql`${sql.lit(REACH_HOURS)} * interval '1 hour'`;
   const nearest = (from: Fragment, until: Fragment, order: 'asc' | 'desc'): Fragment => sql`(
-    select id, station_id, begin_time, filling_seconds from filling
-    where cylinder_barcode = own.cylinder_barcode and begin_time between ${from} and ${until}
-      and station_id <> own.station_id and ${COUNTED}
-    order by begin_time ${sql.raw(order)} limit 1)`;
+    select distinct on (own.id) own.id as own_id, near.id, near.station_id, near.begin_time, near.filling_seconds
+    from own join filling near using (cylinder_barcode)
+    where near.begin_time between ${from} and ${until} and near.station_id <> own.station_id and ${COUNTED}
+    order by own.id, near.begin_time ${sql.raw(order)})`;
   const before = nearest(sql`own.begin_time - ${reach}`, sql`own.begin_time`, 'desc');
   const after = nearest(sql`own.begin_time`, sql`own.begin_time + ${reach}`, 'asc');
   const rows = await rowsOf<Omit<Pair, 'first' | 'second'> & { both: (Pair['first'] | null)[] }>(
     db,
     sql`
-    select cylinder_barcode as barcode, owner_id as "ownerId", json_build_array(${sighting('own')}, ${sighting('other')}) as both
-    from (
+    with own as materialized (
       select id, station_id, begin_time, filling_seconds, cylinder_barcode, owner_id from filling
       where ${within(batch, 'begin_time')} and ${among(unseen, 'lastFillingId', 'begin_time')} and ${COUNTED} and cylinder_id is not null
-    ) own, lateral (${before} union all ${after}) other`,
+    ), other as materialized (${before} union all ${after})
+    select cylinder_barcode as barcode, owner_id as "ownerId", json_build_array(${sighting('own')}, ${sighting('other')}) as both
+    from own join other on own_id = own.id`,
   );
   return rows.flatMap(({ both: [one, other], ...tag }) => {
     if (!one || !other) return [];

@@ -1,0 +1,28 @@
+import { expectAlone } from '../../engine/server/backup/clear.ts';
+import { distributeTables } from '../../engine/server/database/shards.ts';
+import { SetupError } from '../../engine/server/refusal.ts';
+import { entitiesOf } from '../assemble.ts';
+import { type Command, wholeNumber, withPlatform } from './command.ts';
+
+const [SHARDS, MOST_SHARDS] = [8, 1024];
+
+export const distribute: Command = {
+  usage: '[--shards N]',
+  summary: `Spreads the filling tables over a Citus cluster by station, in ${SHARDS} shards. Stop every server first.`,
+  values: ['shards'],
+  async run(invocation) {
+    const { setup } = invocation;
+    const shards = wholeNumber(invocation, 'shards', MOST_SHARDS) ?? SHARDS;
+    if (shards === 0) throw new SetupError('--shards takes 1 or more.');
+    if (!setup.databaseUrl) throw new SetupError('Name the coordinator of a Citus cluster in DATABASE_URL.');
+    const moved = await withPlatform(setup, async ({ database, schemas }) => {
+      await expectAlone(database.sql);
+      return distributeTables(database.sql, entitiesOf(schemas), shards);
+    });
+    console.log(
+      moved.length > 0
+        ? `Spread ${moved.join(', ')} over the workers.`
+        : 'The tables are on the workers already.',
+    );
+  },
+};

@@ -1,0 +1,93 @@
+/** Without a Citus cluster in DATABASE_URL, the statements that are made for one run on tables that stay where they are. */
+import { join } from 'node:path';
+import { filter, map } from 'lodash-es';
+import { describe, expect, test } from 'vitest';
+import { operatorContext } from '../../app/install.ts';
+import { shardedTablesOf } from '../../engine/server/database/shards.ts';
+import { formCluster } from '../support/citus.ts';
+import { LIST, scratchFolder, useCity, useCopy } from '../support/city.ts';
+import { qiping } from '../support/command.ts';
+import { contentsOf, withStorage } from '../support/contents.ts';
+import { citusNodes } from '../support/scratch-database.ts';
+
+const isCitus = (await citusNodes()).length > 0;
+
+describe('a sharded table is asked in other words', () => {
+  const schemas = {
+    'pages/GasCylinder/Filled.json': {
+      kind: 'list',
+      title: '充装记录',
+      source: { entity: 'cylinder' },
+      endpoint: { path: '/api/filled' },
+      columns: { barcode: {}, fillingCount: { sortable: true }, lastFillingTime: {}, fillingStationId: {} },
+    },
+  };
+  const [plain, spread] = [useCity({ schemas, staysWhole: true }), useCity({ schemas })];
+
+  async function expectTheSame(read) {
+    if (!isCitus) spread.platform.shardedTables = ['filling', 'filling_check'];
+    const answers = await read(plain);
+    expect(await read(spread)).toEqual(answers);
+    return answers;
+  }
+
+  test.each(['district', 'station'])('and every page of %s answers the same', async (login) => {
+    const { pages } = operatorContext(plain.platform).catalog;
+    const opened = filter(await plain.get(login, '/api/pages'), ({ id }) => {
+      const { hasSource, requireFilter } = pages.get(id);
+      return hasSource && !requireFilter;
+    });
+    const answers = await expectTheSame((city) => Promise.all(opened.map(({ url }) => city.get(login, url))));
+    expect(filter(answers, 'totalCount').length).toBeGreaterThan(40);
+  });
+
+  test("and a cylinder's fillings are counted, gathered, sorted by and filtered by the same", async () => {
+    const [most, none, filledThere] = await expectTheSame((city) =>
+      Promise.all([
+        ...['desc', 'asc'].map((SortOrder) =>
+          city.get('admin', '/api/filled', { SortField: 'fillingCount', SortOrder }),
+        ),
+        city.get('city', LIST, { FillingStationId: 1 }),
+      ]),
+    );
+    expect(most.list[0].fillingCount).toBeGreaterThan(1);
+    expect(none.list[0]).toMatchObject({ fillingCount: 0, lastFillingTime: null, fillingStationId: null });
+    expect(filledThere.totalCount).toBeGreaterThan(0);
+  });
+});
+
+describe('qiping distribute', () => {
+  const copy = useCopy();
+
+  test.each([
+    [[], 'coordinator of a Citus cluster in DATABASE_URL'],
+    [['--shards', '0'], '--shards takes 1 or more'],
+  ])('%j says what is wrong', (args, cause) => {
+    expect(qiping(copy, 'distribute', ...args)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(cause),
+    });
+  });
+
+  describe.runIf(isCitus)('on a cluster', () => {
+    const restored = useCopy(() => undefined);
+
+    test('loses nothing on the way there, or back through a backup', async () => {
+      const backup = join(scratchFolder(), 'cluster.backup');
+      const before = await withStorage(copy, contentsOf);
+      await formCluster(copy.databaseUrl);
+      const said = [['distribute'], ['distribute'], ['backup', backup], ['restore', backup, '--force']].map(
+        (args) => qiping(copy, ...args),
+      );
+      expect(map(said, ({ stdout, stderr }) => stdout + stderr)).toEqual([
+        'Spread filling, filling_check over the workers.\n',
+        'The tables are on the workers already.\n',
+        expect.stringMatching(/^Saved \d+ rows/),
+        expect.stringContaining('Restore into a new one'),
+      ]);
+      expect(await withStorage(copy, ({ database }) => shardedTablesOf(database.sql))).toHaveLength(5);
+      expect(qiping(restored, 'restore', backup).status).toBe(0);
+      expect(await withStorage(restored, contentsOf)).toEqual(before);
+    });
+  });
+});
