@@ -1,10 +1,10 @@
 import { expectAlone } from '../../engine/server/backup/clear.ts';
-import { distributeTables } from '../../engine/server/database/shards.ts';
+import { distributeTables, SHARDS } from '../../engine/server/database/shards.ts';
 import { SetupError } from '../../engine/server/refusal.ts';
 import { entitiesOf } from '../assemble.ts';
 import { type Command, wholeNumber, withPlatform } from './command.ts';
 
-const [SHARDS, MOST_SHARDS] = [8, 1024];
+const MOST_SHARDS = 1024;
 
 export const distribute: Command = {
   usage: '[--shards N]',
@@ -12,7 +12,7 @@ export const distribute: Command = {
   values: ['shards'],
   async run(invocation) {
     const { setup } = invocation;
-    const shards = wholeNumber(invocation, 'shards', MOST_SHARDS) ?? SHARDS;
+    const shards = wholeNumber(invocation, 'shards', MOST_SHARDS);
     if (shards === 0) throw new SetupError('--shards takes 1 or more.');
     if (!setup.databaseUrl) throw new SetupError('Name the coordinator of a Citus cluster in DATABASE_URL.');
     const moved = await withPlatform(setup, async ({ database, schemas }) => {

@@ -261,12 +261,13 @@ test('a call spends one query on who is asking and what they may do', async () =
     spy.mockRestore();
     return length;
   };
-  // A list needs two of its own: its rows and their count.
+  // A list needs two of its own: its rows and their count. On a cluster its ids come first.
+  const ofList = city.platform.shardedTables.length > 0 ? 4 : 3;
   expect([
     await queriesOf('district', '/api/pages'),
     await queriesOf('district', LIST),
     await queriesOf(null, PUBLIC_LIST),
-  ]).toEqual([1, 3, 3]);
+  ]).toEqual([1, ofList, ofList]);
 });
 
 test('a right that another server process has revoked is gone by the next call', async () => {

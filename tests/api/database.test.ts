@@ -7,7 +7,8 @@ import { VERDICTS } from '../../plugins/filling/verdicts.ts';
 import { useCity } from '../support/city.ts';
 import { schemasWith } from '../support/schemas.ts';
 
-const city = useCity();
+// Its tests change the tables by hand.
+const city = useCity({ staysWhole: true });
 const drift = (files) => driftOf(city.platform.database.sql, entitiesOf(schemasWith(files)));
 
 test('the migrated database equals the entities', async () => {

@@ -2,13 +2,13 @@
 import { join } from 'node:path';
 import { filter, map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
+import { withPlatform } from '../../app/commands/command.ts';
 import { operatorContext } from '../../app/install.ts';
-import { shardedTablesOf } from '../../engine/server/database/shards.ts';
 import { formCluster } from '../support/citus.ts';
-import { LIST, scratchFolder, useCity, useCopy } from '../support/city.ts';
+import { LIST, scratchFolder, useCity, useCopy, writeSchemas } from '../support/city.ts';
 import { qiping } from '../support/command.ts';
 import { contentsOf, withStorage } from '../support/contents.ts';
-import { citusNodes } from '../support/scratch-database.ts';
+import { citusNodes, queryAt } from '../support/scratch-database.ts';
 
 const isCitus = (await citusNodes()).length > 0;
 
@@ -47,7 +47,7 @@ describe('a sharded table is asked in other words', () => {
         ...['desc', 'asc'].map((SortOrder) =>
           city.get('admin', '/api/filled', { SortField: 'fillingCount', SortOrder }),
         ),
-        city.get('city', LIST, { FillingStationId: 1 }),
+        city.get('city', LIST, { FillingStationId: 1, RegulatorId: 1 }),
       ]),
     );
     expect(most.list[0].fillingCount).toBeGreaterThan(1);
@@ -80,14 +80,28 @@ describe('qiping distribute', () => {
         (args) => qiping(copy, ...args),
       );
       expect(map(said, ({ stdout, stderr }) => stdout + stderr)).toEqual([
-        'Spread filling, filling_check over the workers.\n',
+        'Spread filling, filling_check, filling_check_rollup, filling_rollup, filling_rollup_operators over the workers.\n',
         'The tables are on the workers already.\n',
         expect.stringMatching(/^Saved \d+ rows/),
         expect.stringContaining('Restore into a new one'),
       ]);
-      expect(await withStorage(copy, ({ database }) => shardedTablesOf(database.sql))).toHaveLength(5);
       expect(qiping(restored, 'restore', backup).status).toBe(0);
       expect(await withStorage(restored, contentsOf)).toEqual(before);
+    });
+
+    test("a later migration's roll-up follows the rows to the workers, and keeps up with them", async () => {
+      const schemas = writeSchemas(scratchFolder(), {
+        'entities/fillingCheck.json': { rollups: { sources: { by: ['stationId', 'source'] } } },
+      });
+      expect(qiping(copy, 'migration', '--write', '--schemas', schemas).status).toBe(0);
+      await withPlatform({ ...copy, schemas }, ({ shardedTables }) =>
+        expect(shardedTables).toContain('filling_check_rollup_sources'),
+      );
+      const ask = (statement) => queryAt(copy.databaseUrl, statement);
+      await ask('delete from filling_check where id % 7 = 0');
+      expect(await ask('select sum(row_count) as n from filling_check_rollup_sources')).toEqual(
+        await ask('select count(*) as n from filling_check'),
+      );
     });
   });
 });

@@ -19,6 +19,7 @@ const STORED = 'tests/samples/stored/0019';
 
 const data = scratchFolder();
 const city = useCity({
+  staysWhole: true,
   fill: (copy) =>
     expect(qiping(copy, 'restore', `${STORED}.backup`)).toMatchObject({
       stdout: expect.stringContaining('3437 rows and 13 files'),

@@ -4,6 +4,7 @@ import { differenceBy, find, map, sortBy } from 'lodash-es';
 import { SetupError } from '../refusal.ts';
 import { rowsOf, type Sql, takeTurn } from './database.ts';
 import { afterLine, readScripts, type Script } from './migration-scripts.ts';
+import { ALLOW_TRIGGERS } from './shards.ts';
 
 type Applied = Pick<Script, 'name' | 'hash'>;
 
@@ -61,6 +62,7 @@ function adviceOnClash(previous: Script | undefined): string {
 /** Applies the scripts that the database has not seen. Gives the names of those that it ran for a folder and that `own` lacks. */
 export async function runScripts(transaction: Sql, builtIn: Script[], own: Script[]): Promise<string[]> {
   await takeTurn(transaction, 'migration');
+  await ALLOW_TRIGGERS.execute(transaction);
   await RECORDS.execute(transaction);
   const applied = await rowsOf<{ name: string }>(transaction, sql`select name from migration`);
   const [unknown] = differenceBy(applied, builtIn, 'name');

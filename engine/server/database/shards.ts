@@ -1,14 +1,16 @@
 /** Spreads the partitioned entities' tables over a Citus cluster, each with its roll-ups. All others stay on the coordinator. */
 import { sql } from 'kysely';
-import { map } from 'lodash-es';
-import type { Entity, Field } from '../../schema/model.ts';
+import { difference, map } from 'lodash-es';
+import type { Entity } from '../../schema/model.ts';
 import { SetupError } from '../refusal.ts';
 import { type Fragment, rowsOf, type Sql, takeTurn } from './database.ts';
 import { createTriggers, rollupTableOf } from './rollup-tables.ts';
 import { byTable, columnOf } from './tables.ts';
 
-/** Citus calls a trigger unsafe because it might write past its shard, which ours do not. */
-const SETTINGS = sql`set local citus.enable_unsafe_triggers = on; set local citus.multi_shard_modify_mode = sequential`;
+export const SHARDS = 8;
+
+/** Citus calls a trigger unsafe because it might write past its shard, which ours do not. Without Citus this does nothing. */
+export const ALLOW_TRIGGERS = sql`set local citus.enable_unsafe_triggers = on; set local citus.multi_shard_modify_mode = sequential`;
 
 /** Makes Citus run a query by itself and hand on its rows, which anything may then be joined to. */
 export function apart(query: Fragment): Fragment {
@@ -34,39 +36,47 @@ async function expectWorkers(db: Sql): Promise<void> {
     throw new SetupError('This cluster has no workers. Add them with citus_add_node.');
 }
 
-async function spread(db: Sql, entity: Entity, shard: Field, shards: number): Promise<void> {
-  const { name, table, rollups } = entity;
-  if (!rollups.every(({ by }) => by.includes(shard)))
-    throw new SetupError(`Every roll-up of ${name} needs ${shard.name} in its "by", to lie beside its rows.`);
+/** What spreads those of the entity's tables that are still on the coordinator. */
+function spreading(entity: Entity, sharded: string[], shards: number): string[] {
+  const { name, table, partition } = entity;
+  if (!partition) return [];
+  const rollups = entity.rollups.filter((rollup) => !sharded.includes(rollupTableOf(entity, rollup)));
+  if (!rollups.every(({ by }) => by.includes(partition.shard)))
+    throw new SetupError(
+      `Every roll-up of ${name} needs ${partition.shard.name} in its "by", to lie beside its rows.`,
+    );
   const move = (moved: string, where: string): string[] => [
-    `select create_distributed_table('"${moved}"', '${columnOf(shard)}', ${where})`,
+    `select create_distributed_table('"${moved}"', '${columnOf(partition.shard)}', ${where})`,
     `select truncate_local_data_after_distributing_table('"${moved}"')`,
   ];
-  const statements = [
+  return [
     // The triggers would count the rows again as they arrive.
     ...rollups.map((rollup) => `drop function ${rollupTableOf(entity, rollup)} cascade`),
-    ...move(table, `shard_count => ${shards}`),
+    ...(sharded.includes(table) ? [] : move(table, `shard_count => ${shards}`)),
     ...rollups.flatMap((rollup) => [
       ...move(rollupTableOf(entity, rollup), `colocate_with => '"${table}"'`),
       ...createTriggers(entity, rollup, { isSharded: true }),
     ]),
   ];
-  for (const statement of statements) await sql.raw(statement).execute(db);
 }
 
 /** All or nothing. Gives the tables that it has spread. */
-export function distributeTables(db: Sql, entities: Entity[], shards: number): Promise<string[]> {
+export function distributeTables(db: Sql, entities: Entity[], shards = SHARDS): Promise<string[]> {
   return db.transaction().execute(async (transaction) => {
     await expectWorkers(transaction);
     await takeTurn(transaction, 'migration');
-    await SETTINGS.execute(transaction);
+    await ALLOW_TRIGGERS.execute(transaction);
     const sharded = await shardedTablesOf(transaction);
-    const moved: string[] = [];
-    for (const entity of byTable(entities).values()) {
-      if (!entity.partition || sharded.includes(entity.table)) continue;
-      await spread(transaction, entity, entity.partition.shard, shards);
-      moved.push(entity.table);
-    }
-    return moved;
+    for (const entity of byTable(entities).values())
+      for (const statement of spreading(entity, sharded, shards))
+        await sql.raw(statement).execute(transaction);
+    return difference(await shardedTablesOf(transaction), sharded);
   });
+}
+
+/** A migration makes a roll-up on the coordinator. That of a sharded table has to follow it, before anything is written. */
+export async function followShards(db: Sql, entities: Entity[]): Promise<void> {
+  const sharded = await shardedTablesOf(db);
+  const spread = entities.filter(({ table }) => sharded.includes(table));
+  if (spread.length > 0) await distributeTables(db, spread);
 }

@@ -14,6 +14,7 @@ import {
   type Relation,
 } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
+import { apart } from '../database/shards.ts';
 import { columnOf, SEARCHED } from '../database/tables.ts';
 import type { Context } from '../platform.ts';
 
@@ -112,11 +113,9 @@ function isIn(value: Fragment, operands: Operand[], field: Field, context: Conte
 
 function isUnder(value: Fragment, operands: Operand[], field: Field, context: Context): Fragment {
   const { table, parent } = targetOf(field);
-  return sql`${value} in (
-    with recursive below as (
-      select id from ${sql.id(table)} where ${isIn(sql`id`, operands, field, context)}
-      union select child.id from ${sql.id(table)} child join below on ${sql.id('child', columnOf(parent as Field))} = below.id
-    ) select id from below)`;
+  const roots = sql`array(select id from ${sql.id(table)} where ${isIn(sql`id`, operands, field, context)})`;
+  const below = sql`select subtree(${table}, ${columnOf(parent as Field)}, ${roots})`;
+  return sql`${value} in ${apart(below)}`;
 }
 
 export type Test = Extract<Condition, { kind: 'isNull' | 'isCaller' | 'in' | 'under' | 'compare' }>;

@@ -8,7 +8,7 @@ import { apart } from '../database/shards.ts';
 import { columnOf } from '../database/tables.ts';
 import { type Context, isSharded } from '../platform.ts';
 import { type Asked, relationOf } from '../row-store.ts';
-import { allTrue, anyTrue, bound, bucketSql, daySql, relationSql, testSql } from './comparison.ts';
+import { allTrue, anyTrue, bound, bucketSql, daySql, relationSql, type Test, testSql } from './comparison.ts';
 
 const isMany = ({ origin }: Field): boolean => origin.kind === 'many';
 
@@ -98,11 +98,22 @@ export class Source {
       default:
         return this.across([...base, ...condition.path], (source, rest) => {
           const field = rest.at(-1) as Field;
+          if (field.origin.kind === 'match' && (condition.kind === 'in' || condition.kind === 'under'))
+            return source.matches(rest, condition);
           const isOwn = rest.length === 1 && field.origin.kind === 'column';
           const value = isOwn && condition.kind === 'isNull' ? source.own(field) : source.value(rest);
           return testSql(condition, value, field, this.context);
         });
     }
+  }
+
+  /** IS TRUE makes it a look-up in a hash. As a join under a LIMIT, it would be a loop over the targets for each row. */
+  private matches(refs: Path, test: Test): Fragment {
+    const ref = refs.at(-1) as Field;
+    const target = new Source(targetOf(ref), this.context, undefined, this.aliases);
+    const { near, far } = this.endsOf(refs);
+    const held = testSql(test, target.value([targetOf(ref).id]), ref, this.context);
+    return sql`((${this.column(refs.slice(0, -1), near)} in (select ${target.value([far])} from ${target.from()} where ${held})) is true)`;
   }
 
   /** An aggregate of the values past the path's first many, which is null or 0 where there are none. */
@@ -171,25 +182,34 @@ export class Source {
     return this.own(field);
   }
 
+  /** The last ref of a path joins the row whose `far` is its owner's `near`. */
+  private endsOf(refs: Path): { owner: Entity; near: Field; far: Field } {
+    const ref = refs.at(-1) as Field;
+    const [owner, target] = [refs.at(-2)?.target ?? this.entity, targetOf(ref)];
+    return ref.origin.kind === 'match'
+      ? { owner, near: named(owner.fields, ref.origin.on), far: named(target.fields, ref.origin.by) }
+      : { owner, near: ref, far: target.id };
+  }
+
   private join(refs: Path): string {
     const ref = refs.at(-1);
     if (!ref) return this.alias;
     const key = refs.map(({ name }) => name).join('.');
     const known = this.joins.get(key);
     if (known) return known.alias;
-    const [before, target] = [refs.slice(0, -1), targetOf(ref)];
-    const match = ref.origin.kind === 'match' ? ref.origin : undefined;
-    const owner = before.at(-1)?.target ?? this.entity;
-    const near = this.column(before, match ? named(owner.fields, match.on) : ref);
+    const [target, { owner, near, far }] = [targetOf(ref), this.endsOf(refs)];
+    const value = this.column(refs.slice(0, -1), near);
     const alias = `t${this.aliases.count++}`;
-    const far = sql.id(alias, columnOf(named(target.fields, match?.by ?? 'id')));
+    // Of a sharded table, only the rows that are referred to come to the coordinator.
     const rows =
-      isSharded(target, this.context) && !match && owner.table
-        ? apart(
-            sql`select * from ${sql.id(target.table)} where id in (select ${sql.id(columnOf(ref))} from ${sql.id(owner.table)})`,
-          )
+      isSharded(target, this.context) && owner.table
+        ? apart(sql`select * from ${sql.id(target.table)}
+            where ${sql.id(columnOf(far))} in (select ${sql.id(columnOf(near))} from ${sql.id(owner.table)})`)
         : relationOf(target, this.context);
-    this.joins.set(key, { alias, clause: sql`left join ${rows} ${sql.raw(alias)} on ${far} = ${near}` });
+    this.joins.set(key, {
+      alias,
+      clause: sql`left join ${rows} ${sql.raw(alias)} on ${sql.id(alias, columnOf(far))} = ${value}`,
+    });
     return alias;
   }
 }
