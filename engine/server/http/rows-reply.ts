@@ -35,7 +35,6 @@ export function answerRows(call: Call, query: Query, defaultSize: number): Promi
   const { params } = call;
   const fileRow = params.count('FileRow');
   if (fileRow) return sendFile(call, query, fileRow);
-  call.reply.type('application/json; charset=utf-8');
   return readPage(call, query, pagingOf(call, defaultSize));
 }
 

@@ -6,12 +6,13 @@ import { typeOf } from '../../schema/field-types/index.ts';
 import { isObject, type Json, type Row, type Values } from '../../schema/json.ts';
 import type { Field } from '../../schema/model.ts';
 import type { Translate } from '../../schema/phrase.ts';
+import type { ListReply } from '../../schema/view/views.ts';
 import { type Fragment, rowsOf } from '../database/database.ts';
 import type { Context } from '../platform.ts';
 import { countSql, idsSql, pageSql, type Query, selectSql, withIds } from './query.ts';
 
-/** Few enough for a batch's rows to be collected while they are young. */
-const BATCH_SIZE = 500;
+/** Few enough for a batch's rows to be collected while they are young, and for other calls not to wait for it. */
+const BATCH_SIZE = 100;
 
 export interface Paging {
   /** From 1. */
@@ -72,15 +73,13 @@ async function readWindow(context: Context, query: Query, window: Fragment): Pro
   return rowsOf(context.db, selectSql({ ...query, where: withIds(entity, ids, where) }, context));
 }
 
-/** A ListReply as JSON text. Many rows take milliseconds to spell out, which is done while the database counts. */
-export async function readPage(context: Context, query: Query, { index, size }: Paging): Promise<string> {
+/** The count comes first: a search for more rows than there are would read the table to its end. */
+export async function readPage(context: Context, query: Query, { index, size }: Paging): Promise<ListReply> {
   const offset = (index - 1) * size;
-  const reading = readWindow(context, query, sql`limit ${size} offset ${offset}`);
-  const [list, totalCount] = await Promise.all([
-    reading.then((rows) => JSON.stringify(present(rows, query, offset, context))),
-    countRows(context, query),
-  ]);
-  return `{"totalCount":${totalCount},"list":${list}}`;
+  const totalCount = await countRows(context, query);
+  const limit = Math.min(size, totalCount - offset);
+  const rows = limit > 0 ? await readWindow(context, query, sql`limit ${limit} offset ${offset}`) : [];
+  return { totalCount, list: present(rows, query, offset, context) };
 }
 
 /** Hands all rows of a statement to `consume` in batches, all as of one moment, without holding a transaction open. */

@@ -4,7 +4,6 @@ import { MANAGER } from '../../../engine/schema/caller.ts';
 import { storable } from '../../../engine/schema/field-types/text.ts';
 import { named } from '../../../engine/schema/fields.ts';
 import type { Condition, Field } from '../../../engine/schema/model.ts';
-import type { ListReply } from '../../../engine/schema/view/views.ts';
 import { type Call, notAllowed } from '../../../engine/server/http/call.ts';
 import { bearerTokenOf } from '../../../engine/server/http/gate.ts';
 import type { Context } from '../../../engine/server/platform.ts';
@@ -37,9 +36,7 @@ export async function selectUsers(call: Call): Promise<UserSearchReply> {
     select: selectAll(['userName', 'roleName', 'loginCode', 'unitName', 'kind'].map(field)),
     sort: { field: field('loginCode'), order: 'asc' },
   };
-  const { totalCount, list } = JSON.parse(
-    await readPage(call, query, { index: 1, size: MOST_USERS }),
-  ) as ListReply;
+  const { totalCount, list } = await readPage(call, query, { index: 1, size: MOST_USERS });
   const messeage =
     totalCount > MOST_USERS
       ? t('共 {total} 条，只列出前 {limit} 条', { total: totalCount, limit: MOST_USERS })
