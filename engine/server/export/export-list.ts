@@ -22,7 +22,8 @@ import type { Fragment } from '../database/database.ts';
 import { personalPageView } from '../personal-views.ts';
 import type { Context } from '../platform.ts';
 import { type Query, selectSql } from '../query/query.ts';
-import { countRows, present, readInBatches } from '../query/read.ts';
+import { type Batches, readInBatches } from '../query/batches.ts';
+import { countRows, present } from '../query/read.ts';
 import { Refusal } from '../refusal.ts';
 import { reportRows, summaryIn } from '../report/read-report.ts';
 import type { ReportQuery } from '../report/report-query.ts';
@@ -103,7 +104,7 @@ async function exportContent(
   const { columns, entity } = content;
   let count = 0;
   async function* cells(
-    batches: AsyncIterable<{ rows: Values[]; offset: number }>,
+    batches: Batches,
   ): AsyncIterable<SheetRow[]> {
     let footer: SheetRow | undefined;
     for await (const { rows: raw, offset } of batches) {

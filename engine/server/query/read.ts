@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { map } from 'lodash-es';
 import { mask } from '../../schema/access.ts';
@@ -10,9 +9,6 @@ import type { ListReply } from '../../schema/view/views.ts';
 import { type Fragment, rowsOf } from '../database/database.ts';
 import type { Context } from '../platform.ts';
 import { countSql, idsSql, pageSql, type Query, selectSql, withIds } from './query.ts';
-
-/** Few enough for a batch's rows to be collected while they are young, and for other calls not to wait for it. */
-const BATCH_SIZE = 100;
 
 export interface Paging {
   /** From 1. */
@@ -80,28 +76,4 @@ export async function readPage(context: Context, query: Query, { index, size }: 
   const limit = Math.min(size, totalCount - offset);
   const rows = limit > 0 ? await readWindow(context, query, sql`limit ${limit} offset ${offset}`) : [];
   return { totalCount, list: present(rows, query, offset, context) };
-}
-
-/** Hands all rows of a statement to `consume` in batches, all as of one moment, without holding a transaction open. */
-export function readInBatches<T>(
-  context: Context,
-  statement: Fragment,
-  consume: (batches: AsyncIterable<{ rows: Values[]; offset: number }>) => Promise<T>,
-): Promise<T> {
-  const cursor = sql.id(randomUUID());
-  return context.platform.database.inSession(async (db) => {
-    async function* batches(): AsyncIterable<{ rows: Values[]; offset: number }> {
-      for (let offset = 0; ; offset += BATCH_SIZE) {
-        const rows = await rowsOf<Values>(db, sql`fetch ${sql.lit(BATCH_SIZE)} from ${cursor}`);
-        yield { rows, offset };
-        if (rows.length < BATCH_SIZE) return;
-      }
-    }
-    await sql`declare ${cursor} cursor with hold for ${statement}`.execute(db);
-    try {
-      return await consume(batches());
-    } finally {
-      await sql`close ${cursor}`.execute(db);
-    }
-  });
 }

@@ -1,0 +1,43 @@
+/** Reads more rows than fit in memory. */
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sql } from 'kysely';
+import type { Values } from '../../schema/json.ts';
+import { type Fragment, rowsOf } from '../database/database.ts';
+import type { Context } from '../platform.ts';
+
+/** Few enough for a batch's rows to be collected while they are young, and for other calls not to wait for it. */
+const BATCH_SIZE = 100;
+/** Past so many rows, a read rests after each batch while anything but such reads is using the database. */
+const [HURRIED_ROWS, REST_MS] = [20_000, 25];
+
+export type Batches = AsyncIterable<{ rows: Values[]; offset: number }>;
+
+let readers = 0;
+
+/** Hands all rows of a statement to `consume`, all as of one moment, without holding a transaction open. */
+export function readInBatches<T>(
+  { platform: { database } }: Context,
+  statement: Fragment,
+  consume: (batches: Batches) => Promise<T>,
+): Promise<T> {
+  const cursor = sql.id(randomUUID());
+  return database.inSession(async (db) => {
+    async function* batches(): Batches {
+      for (let offset = 0; ; offset += BATCH_SIZE) {
+        if (offset > HURRIED_ROWS && (database.load?.().busy ?? 0) > readers) await sleep(REST_MS);
+        const rows = await rowsOf<Values>(db, sql`fetch ${sql.lit(BATCH_SIZE)} from ${cursor}`);
+        yield { rows, offset };
+        if (rows.length < BATCH_SIZE) return;
+      }
+    }
+    await sql`declare ${cursor} cursor with hold for ${statement}`.execute(db);
+    readers++;
+    try {
+      return await consume(batches());
+    } finally {
+      readers--;
+      await sql`close ${cursor}`.execute(db);
+    }
+  });
+}
