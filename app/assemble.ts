@@ -12,7 +12,7 @@ import { rowsOf, type Sql } from '../engine/server/database/database.ts';
 import { openEmbedded } from '../engine/server/database/embedded.ts';
 import { lockFolder } from '../engine/server/database/folder-lock.ts';
 import { openPostgres, type PostgresOptions } from '../engine/server/database/postgres.ts';
-import { shardedTablesOf } from '../engine/server/database/shards.ts';
+import { followingShards, shardedTablesOf } from '../engine/server/database/shards.ts';
 import { openFileStore } from '../engine/server/file-store.ts';
 import { loadPlugins } from '../engine/server/outside/load-plugins.ts';
 import { packagePath } from '../engine/server/package-path.ts';
@@ -153,7 +153,8 @@ export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
   const storage = await openStorage(setup);
   try {
     const db = storage.database.sql;
-    await prepareTables(db, entitiesOf(schemas), setup.schemas);
+    const entities = entitiesOf(schemas);
+    await followingShards(db, entities, () => prepareTables(db, entities, setup.schemas));
     const installation = await readInstallation(db);
     const configuration = new Configuration(schemas, parts.configurationTables);
     await configuration.refresh(db);

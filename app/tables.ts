@@ -5,7 +5,6 @@ import type { Sql } from '../engine/server/database/database.ts';
 import { openEmbedded } from '../engine/server/database/embedded.ts';
 import { migrate } from '../engine/server/database/migrate.ts';
 import { afterLine, migrationNames, nextScriptName } from '../engine/server/database/migration-scripts.ts';
-import { followShards } from '../engine/server/database/shards.ts';
 import { type Drift, driftOf } from '../engine/server/database/tables.ts';
 import { packagePath } from '../engine/server/package-path.ts';
 import { SetupError } from '../engine/server/refusal.ts';
@@ -45,7 +44,6 @@ export async function prepareTables(db: Sql, entities: Entity[], folder?: string
     );
   const lack = await describeLack(db, entities, folder, !folder && absent.length === 0);
   if (lack.length > 0) throw new SetupError(lack.join('\n'));
-  await followShards(db, entities);
 }
 
 /** What the migrations so far leave to do, found on a scratch database. */

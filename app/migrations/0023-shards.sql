@@ -25,7 +25,8 @@ end $$;
 
 -- Nor can a statement that reads a sharded table be recursive.
 
-create function subtree(tree text, parent text, roots bigint[]) returns setof bigint language plpgsql stable rows 10 as $$
+create function subtree(tree text, parent text, roots bigint[]) returns setof bigint
+language plpgsql stable parallel safe rows 10 as $$
 begin
   return query execute format(
     'with recursive below (id) as (select unnest($1) union select child.id from %I child join below on child.%I = below.id)

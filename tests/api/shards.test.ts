@@ -1,9 +1,10 @@
 /** Without a Citus cluster in DATABASE_URL, the statements that are made for one run on tables that stay where they are. */
 import { join } from 'node:path';
-import { filter, map } from 'lodash-es';
+import { filter, map, noop } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import { withPlatform } from '../../app/commands/command.ts';
 import { operatorContext } from '../../app/install.ts';
+import { failing } from '../../engine/server/write/admit.ts';
 import { formCluster } from '../support/citus.ts';
 import { LIST, scratchFolder, useCity, useCopy, writeSchemas } from '../support/city.ts';
 import { qiping } from '../support/command.ts';
@@ -19,7 +20,7 @@ describe('a sharded table is asked in other words', () => {
       title: '充装记录',
       source: { entity: 'cylinder' },
       endpoint: { path: '/api/filled' },
-      columns: { barcode: {}, fillingCount: { sortable: true }, lastFillingTime: {}, fillingStationId: {} },
+      columns: { barcode: {}, fillingCount: { sortable: true }, lastFillingTime: {} },
     },
   };
   const [plain, spread] = [useCity({ schemas, staysWhole: true }), useCity({ schemas })];
@@ -47,12 +48,32 @@ describe('a sharded table is asked in other words', () => {
         ...['desc', 'asc'].map((SortOrder) =>
           city.get('admin', '/api/filled', { SortField: 'fillingCount', SortOrder }),
         ),
-        city.get('city', LIST, { FillingStationId: 1, RegulatorId: 1 }),
+        city.get('city', LIST, { FillingStationId: 1, RegulatorId: 1, ExtraFields: 'fillingStationId' }),
       ]),
     );
     expect(most.list[0].fillingCount).toBeGreaterThan(1);
-    expect(none.list[0]).toMatchObject({ fillingCount: 0, lastFillingTime: null, fillingStationId: null });
-    expect(filledThere.totalCount).toBeGreaterThan(0);
+    expect(none.list[0]).toMatchObject({ fillingCount: 0, lastFillingTime: null });
+    expect(filledThere.list[0].fillingStationId).toContain(1);
+  });
+
+  test('and a draft that is the first to refer to a filling is judged by that filling', async () => {
+    const failed = await expectTheSame(async (city) => {
+      const context = operatorContext(city.platform);
+      const entity = context.catalog.entities.get('warningEvidence');
+      const path = [
+        entity.fields.get('fillingId'),
+        context.catalog.entities.get('filling').fields.get('stationId'),
+      ];
+      await city.sql('delete from warning_evidence');
+      const drafts = (
+        await city.sql(
+          'select min(id) as id from filling where station_id < 3 group by station_id order by station_id',
+        )
+      ).map(({ id }) => ({ values: { fillingId: id } }));
+      const others = await failing({ ...context, entity }, { kind: 'in', path, values: [1] }, drafts);
+      return drafts.map((draft) => others.includes(draft));
+    });
+    expect(failed).toEqual([false, true]);
   });
 });
 
@@ -89,6 +110,15 @@ describe('qiping distribute', () => {
       expect(await withStorage(restored, contentsOf)).toEqual(before);
     });
 
+    test('a roll-up that cannot lie beside its rows is refused before it is made', async () => {
+      const schemas = writeSchemas(scratchFolder(), {
+        'entities/fillingCheck.json': { rollups: { sources: { by: ['source'] } } },
+      });
+      expect(qiping(copy, 'migration', '--write', '--schemas', schemas).status).toBe(0);
+      await expect(withPlatform({ ...copy, schemas }, noop)).rejects.toThrow('needs stationId in its "by"');
+      expect(await queryAt(copy.databaseUrl, 'select name from folder_migration')).toEqual([]);
+    });
+
     test("a later migration's roll-up follows the rows to the workers, and keeps up with them", async () => {
       const schemas = writeSchemas(scratchFolder(), {
         'entities/fillingCheck.json': { rollups: { sources: { by: ['stationId', 'source'] } } },
@@ -102,6 +132,7 @@ describe('qiping distribute', () => {
       expect(await ask('select sum(row_count) as n from filling_check_rollup_sources')).toEqual(
         await ask('select count(*) as n from filling_check'),
       );
+      await withPlatform(copy, noop);
     });
   });
 });

@@ -7,6 +7,7 @@ import type { FileStore } from '../file-store.ts';
 import { SetupError } from '../refusal.ts';
 import type { Add } from './archive.ts';
 import { sequencesOf, SETTINGS, type Table, tablesOf } from './catalog.ts';
+import { expectAlone } from './clear.ts';
 import { FILES, folderOf, FORMAT, MANIFEST, type Manifest, type Tally } from './manifest.ts';
 
 const ROWS_A_FETCH = 1000;
@@ -54,14 +55,13 @@ async function* batchesOf(db: Sql, { name, columns, isPartitioned }: Table): Asy
 async function addDatabase(db: Sql, add: Add): Promise<{ rows: number; named: Set<string> }> {
   const tables = map(await tablesOf(db), 'name');
   if (!tables.includes('migration')) throw new SetupError('the database has no tables of qiping');
-  const sharded = await shardedTablesOf(db);
+  // A cluster has no snapshot across its machines.
+  if ((await shardedTablesOf(db)).length > 0) await expectAlone(db);
   const transaction = db.transaction().setIsolationLevel('repeatable read').setAccessMode('read only');
   return transaction.execute(async (snapshot) => {
     await SETTINGS.execute(snapshot);
     // A table that is emptied or rewritten looks empty to an older snapshot, so the locks come before the first read.
     await sql`lock ${sql.join(tables.map((name) => sql.id(name)))} in access share mode`.execute(snapshot);
-    // A cluster has no snapshot across its machines, so what is spread over them must stand still.
-    for (const name of sharded) await sql`lock ${sql.id(name)} in share mode`.execute(snapshot);
     const manifest = await manifestOf(snapshot);
     await add(MANIFEST, JSON.stringify(manifest));
     const found = { rows: 0, named: new Set<string>() };

@@ -71,6 +71,9 @@ export function createTriggers(entity: Entity, rollup: Rollup, { isSharded = fal
     isSharded
       ? onOwnShard(name, (into) => merge(into, rollup, rows, sign))
       : merge(`"${name}"`, rollup, rows, sign);
+  // Citus sends a trigger's source to its workers, which in a migration would be the whole script.
+  const alone = (statement: string): string =>
+    entity.partition ? `do $$ begin ${statement} end $$;` : statement;
   return [
     `create or replace function ${name}() returns trigger language plpgsql as $$
 begin
@@ -83,9 +86,10 @@ begin
   return null;
 end $$;`,
     // Triggers fire in the order of their names, so every kind of write locks an entity's roll-ups in the same order.
-    ...Object.entries(TRANSITIONS).map(
-      ([event, tables]) =>
+    ...Object.entries(TRANSITIONS).map(([event, tables]) =>
+      alone(
         `create or replace trigger rollup_${event}${rollup.suffix} after ${event} on "${entity.table}" referencing ${tables}\n  for each statement execute function ${name}();`,
+      ),
     ),
   ];
 }

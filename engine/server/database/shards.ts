@@ -36,15 +36,31 @@ async function expectWorkers(db: Sql): Promise<void> {
     throw new SetupError('This cluster has no workers. Add them with citus_add_node.');
 }
 
+function expectShardable({ name, partition, rollups }: Entity): void {
+  if (partition && !rollups.every(({ by }) => by.includes(partition.shard)))
+    throw new SetupError(`On a cluster, every roll-up of ${name} needs ${partition.shard.name} in its "by".`);
+}
+
+/** A trigger on a worker could not reach it, and every write of its rows would fail. */
+async function expectNoRollupLeft(db: Sql, sharded: string[]): Promise<void> {
+  const [left] = await rowsOf<{ name: string }>(
+    db,
+    sql`
+    select proname as name from pg_trigger join pg_proc on pg_proc.oid = tgfoid join pg_class on pg_class.oid = tgrelid
+    where tgname ^@ 'rollup_' and relname = any (${sharded}::name[]) and proname <> all (${sharded}::name[])`,
+  );
+  if (left)
+    throw new SetupError(
+      `No entity declares the roll-up ${left.name}. Give the --schemas folder that does, or drop its function.`,
+    );
+}
+
 /** What spreads those of the entity's tables that are still on the coordinator. */
 function spreading(entity: Entity, sharded: string[], shards: number): string[] {
-  const { name, table, partition } = entity;
+  const { table, partition } = entity;
   if (!partition) return [];
+  expectShardable(entity);
   const rollups = entity.rollups.filter((rollup) => !sharded.includes(rollupTableOf(entity, rollup)));
-  if (!rollups.every(({ by }) => by.includes(partition.shard)))
-    throw new SetupError(
-      `Every roll-up of ${name} needs ${partition.shard.name} in its "by", to lie beside its rows.`,
-    );
   const move = (moved: string, where: string): string[] => [
     `select create_distributed_table('"${moved}"', '${columnOf(partition.shard)}', ${where})`,
     `select truncate_local_data_after_distributing_table('"${moved}"')`,
@@ -70,13 +86,21 @@ export function distributeTables(db: Sql, entities: Entity[], shards = SHARDS): 
     for (const entity of byTable(entities).values())
       for (const statement of spreading(entity, sharded, shards))
         await sql.raw(statement).execute(transaction);
-    return difference(await shardedTablesOf(transaction), sharded);
+    const now = await shardedTablesOf(transaction);
+    await expectNoRollupLeft(transaction, now);
+    return difference(now, sharded);
   });
 }
 
-/** A migration makes a roll-up on the coordinator. That of a sharded table has to follow it, before anything is written. */
-export async function followShards(db: Sql, entities: Entity[]): Promise<void> {
+/** A migration makes a roll-up on the coordinator. That of a sharded table must be able to follow it, and then does. */
+export async function followingShards(
+  db: Sql,
+  entities: Entity[],
+  migrate: () => Promise<void>,
+): Promise<void> {
   const sharded = await shardedTablesOf(db);
   const spread = entities.filter(({ table }) => sharded.includes(table));
+  spread.forEach(expectShardable);
+  await migrate();
   if (spread.length > 0) await distributeTables(db, spread);
 }

@@ -8,7 +8,7 @@ import type { Context } from '../platform.ts';
 
 /** Few enough for a batch's rows to be collected while they are young, and for other calls not to wait for it. */
 const BATCH_SIZE = 100;
-/** Past so many rows, a read rests after each batch while anything but such reads is using the database. */
+/** Past so many rows, a read rests after each batch while PostgreSQL has more work from this process than such reads. */
 const [HURRIED_ROWS, REST_MS] = [20_000, 25];
 
 export type Batches = AsyncIterable<{ rows: Values[]; offset: number }>;

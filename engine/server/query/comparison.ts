@@ -113,9 +113,9 @@ function isIn(value: Fragment, operands: Operand[], field: Field, context: Conte
 
 function isUnder(value: Fragment, operands: Operand[], field: Field, context: Context): Fragment {
   const { table, parent } = targetOf(field);
-  const roots = sql`array(select id from ${sql.id(table)} where ${isIn(sql`id`, operands, field, context)})`;
-  const below = sql`select subtree(${table}, ${columnOf(parent as Field)}, ${roots})`;
-  return sql`${value} in ${apart(below)}`;
+  const below = sql`select subtree(${table}, ${columnOf(parent as Field)}, ${bound(operands, field)}[])`;
+  // Only the coordinator of a cluster has the tree. Elsewhere, keeping it apart would rule out a parallel scan.
+  return sql`${value} in ${context.platform.shardedTables.length > 0 ? apart(below) : sql`(${below})`}`;
 }
 
 export type Test = Extract<Condition, { kind: 'isNull' | 'isCaller' | 'in' | 'under' | 'compare' }>;

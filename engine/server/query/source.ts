@@ -12,6 +12,14 @@ import { allTrue, anyTrue, bound, bucketSql, daySql, relationSql, type Test, tes
 
 const isMany = ({ origin }: Field): boolean => origin.kind === 'many';
 
+const GATHERINGS = {
+  count: () => sql`count(*)`,
+  latest: (value) => sql`max(${value()})`,
+  list: (value) => sql`jsonb_agg(distinct ${value()})`,
+} satisfies Record<string, (value: () => Fragment) => Fragment>;
+
+const keyOf = (path: Path): string => path.map(({ name }) => name).join('.');
+
 /**
  * A FROM clause that grows as values and conditions ask for joins. Refs are joined, which never repeats a row;
  * a many becomes a subquery. A sharded table cannot be asked once for each row, so it is asked once for all.
@@ -24,7 +32,7 @@ export class Source {
   /** Those of them of which it asks more than whether they have a value. */
   readonly valued = new Set<Field>();
   private readonly isSharded: boolean;
-  private readonly joins = new Map<string, { alias: string; clause: Fragment }>();
+  private readonly joins = new Map<string, { alias: string; clause: (rows: Fragment) => Fragment }>();
 
   constructor(
     private readonly entity: Entity,
@@ -37,21 +45,20 @@ export class Source {
   }
 
   from(rows: Fragment = relationOf(this.entity, this.context, this.asked)): Fragment {
-    const joins = [...this.joins.values()].map(({ clause }) => clause);
+    const joins = [...this.joins.values()].map(({ clause }) => clause(rows));
     return sql.join([sql`${rows} ${sql.raw(this.alias)}`, ...joins], sql` `);
   }
 
   /** The value at the end of a path; through a many, a JSON list of the values. */
   value(path: Path): Fragment {
     const steps = spellOut(path);
-    if (steps.some(isMany)) return this.gather(steps, (value) => sql`jsonb_agg(distinct ${value()})`);
+    if (steps.some(isMany)) return this.gather(steps, 'list');
     const [refs, field] = [steps.slice(0, -1), steps.at(-1) as Field];
     const { origin } = field;
     if (origin.kind === 'bucket') return bucketSql(this.value([...refs, origin.of]), origin.of, origin.size);
     if (origin.kind === 'count')
-      return sql`coalesce(${this.gather(spellOut([...refs, ...origin.path]), () => sql`count(*)`)}, 0)`;
-    if (origin.kind === 'latest')
-      return this.gather(spellOut([...refs, ...origin.path]), (value) => sql`max(${value()})`);
+      return sql`coalesce(${this.gather(spellOut([...refs, ...origin.path]), 'count')}, 0)`;
+    if (origin.kind === 'latest') return this.gather(spellOut([...refs, ...origin.path]), 'latest');
     if (origin.kind === 'elapsed') return this.elapsed(refs, origin, field);
     if (origin.kind === 'match') return sql.id(this.join(steps), 'id');
     if (origin.kind === 'first')
@@ -116,20 +123,23 @@ export class Source {
     return sql`((${this.column(refs.slice(0, -1), near)} in (select ${target.value([far])} from ${target.from()} where ${held})) is true)`;
   }
 
-  /** An aggregate of the values past the path's first many, which is null or 0 where there are none. */
-  private gather(steps: Path, aggregate: (value: () => Fragment) => Fragment): Fragment {
+  /** An aggregate of the values past the path's first many. Where there are none, even a count may be null. */
+  private gather(steps: Path, kind: keyof typeof GATHERINGS): Fragment {
+    const key = `${kind} of ${keyOf(steps)}`;
+    const known = this.joins.get(key);
+    if (known) return sql.id(known.alias, 'value');
     const many = steps.findIndex(isMany);
     const { inner, far, near, where } = this.enter(steps.slice(0, many + 1));
-    const value = aggregate(() => inner.value(steps.slice(many + 1)));
+    const value = GATHERINGS[kind](() => inner.value(steps.slice(many + 1)));
     if (!inner.isSharded)
       return sql`(select ${value} from ${inner.from()} where ${far} = ${near} and ${where})`;
-    const alias = inner.alias;
+    const { alias } = inner;
     const groups = apart(
       sql`select ${far} as key, ${value} as value from ${inner.from()} where ${where} group by 1`,
     );
-    this.joins.set(alias, {
+    this.joins.set(key, {
       alias,
-      clause: sql`left join ${groups} ${sql.raw(alias)} on ${sql.id(alias, 'key')} = ${near}`,
+      clause: () => sql`left join ${groups} ${sql.raw(alias)} on ${sql.id(alias, 'key')} = ${near}`,
     });
     return sql.id(alias, 'value');
   }
@@ -194,21 +204,22 @@ export class Source {
   private join(refs: Path): string {
     const ref = refs.at(-1);
     if (!ref) return this.alias;
-    const key = refs.map(({ name }) => name).join('.');
+    const key = keyOf(refs);
     const known = this.joins.get(key);
     if (known) return known.alias;
     const [target, { owner, near, far }] = [targetOf(ref), this.endsOf(refs)];
     const value = this.column(refs.slice(0, -1), near);
     const alias = `t${this.aliases.count++}`;
     // Of a sharded table, only the rows that are referred to come to the coordinator.
-    const rows =
-      isSharded(target, this.context) && owner.table
-        ? apart(sql`select * from ${sql.id(target.table)}
-            where ${sql.id(columnOf(far))} in (select ${sql.id(columnOf(near))} from ${sql.id(owner.table)})`)
+    const targets = (rows: Fragment): Fragment =>
+      isSharded(target, this.context)
+        ? apart(sql`select * from ${sql.id(target.table)} where ${sql.id(columnOf(far))} in (
+            select ${sql.id('owner', columnOf(near))} from ${refs.length > 1 ? relationOf(owner, this.context) : rows} owner)`)
         : relationOf(target, this.context);
     this.joins.set(key, {
       alias,
-      clause: sql`left join ${rows} ${sql.raw(alias)} on ${sql.id(alias, columnOf(far))} = ${value}`,
+      clause: (rows) =>
+        sql`left join ${targets(rows)} ${sql.raw(alias)} on ${sql.id(alias, columnOf(far))} = ${value}`,
     });
     return alias;
   }

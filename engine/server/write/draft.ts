@@ -77,7 +77,7 @@ export function inTransaction<T>(
 /** What makes a SELECT hold its rows. A cluster cannot lock rows across shards, so there the entity's turn does it. */
 export async function lockingClause(context: Context, entity: Entity): Promise<Fragment> {
   if (!isSharded(entity, context)) return sql`for no key update`;
-  await takeTurn(context.db, entity.table);
+  if (context.db.isTransaction) await takeTurn(context.db, entity.table);
   return sql``;
 }
 
