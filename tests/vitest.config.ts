@@ -3,9 +3,15 @@ import { defineConfig } from 'vitest/config';
 // No test cuts the power.
 process.env.QIPING_FSYNC = 'off';
 
+/** `.ci/run` has time for these on the embedded database only. */
+const LONG_ON_POSTGRES = process.env.DATABASE_URL ? ['tests/api/{every-route,command-line}.test.ts'] : [];
+
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === 'long' ? ['tests/long/**/*.test.ts'] : ['tests/{unit,api,browser}/**/*.test.ts'],
+    include:
+      mode === 'long'
+        ? ['tests/long/**/*.test.ts', ...LONG_ON_POSTGRES]
+        : ['tests/{unit,api,browser}/**/*.test.ts'],
     globalSetup: 'tests/support/template-database.ts',
     // A worker loads the product once for all its files, which share no database, server or browser.
     isolate: false,

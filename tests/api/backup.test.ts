@@ -78,6 +78,7 @@ describe('the demo city, with a folder of its own', () => {
   const giveToOwner = useOwner();
   let stored;
   const city = useCity({
+    staysWhole: true,
     folder,
     async fill(copy) {
       stored = await withStorage(source, async (storage) => {

@@ -31,6 +31,7 @@ describe.runIf(hasClusters)('a PostgreSQL server and its replica', () => {
     vi.restoreAllMocks();
   });
   const city = useCity({
+    staysWhole: true,
     schemas,
     async fill(copy) {
       primary = await startCluster();

@@ -149,9 +149,10 @@ test.each([
   [
     'counts one row too many',
     () =>
-      breakEngine(reading, 'readPage', async (original, ...args) =>
-        (await original(...args)).replace(/\d+/, (count) => Number(count) + 1),
-      ),
+      breakEngine(reading, 'readPage', async (original, ...args) => {
+        const reply = await original(...args);
+        return { ...reply, totalCount: reply.totalCount + 1 };
+      }),
     'paging gives each row once',
   ],
 ])('an engine that %s is caught', async (_, sabotage, check) => {

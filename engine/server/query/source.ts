@@ -133,14 +133,18 @@ export class Source {
     const value = GATHERINGS[kind](() => inner.value(steps.slice(many + 1)));
     if (!inner.isSharded)
       return sql`(select ${value} from ${inner.from()} where ${far} = ${near} and ${where})`;
-    const { alias } = inner;
-    const groups = apart(
-      sql`select ${far} as key, ${value} as value from ${inner.from()} where ${where} group by 1`,
+    return this.joinGroups(
+      key,
+      near,
+      sql`select ${far} as key, ${value} as value from ${inner.from()} where ${where}`,
     );
-    this.joins.set(key, {
-      alias,
-      clause: () => sql`left join ${groups} ${sql.raw(alias)} on ${sql.id(alias, 'key')} = ${near}`,
-    });
+  }
+
+  /** Groups a sharded table's `rows` by their key. Gives the value of the group whose key is `near`. */
+  private joinGroups(name: string, near: Fragment, rows: Fragment): Fragment {
+    const alias = `t${this.aliases.count++}`;
+    const clause = sql`left join ${apart(sql`${rows} group by 1`)} ${sql.raw(alias)} on ${sql.id(alias, 'key')} = ${near}`;
+    this.joins.set(name, { alias, clause: () => clause });
     return sql.id(alias, 'value');
   }
 
@@ -160,8 +164,8 @@ export class Source {
     const { inner, far, near, where } = this.enter(steps.slice(0, many + 1));
     const held = allTrue([where, inner.across(steps.slice(many + 1), test)]);
     if (!inner.isSharded) return sql`exists (select from ${inner.from()} where ${far} = ${near} and ${held})`;
-    const keys = apart(sql`select distinct ${far} as key from ${inner.from()} where ${held}`);
-    return sql`exists (select from ${keys} found where found.key = ${near})`;
+    const found = sql`select ${far} as key, true as value from ${inner.from()} where ${held}`;
+    return sql`(${this.joinGroups(`any of ${inner.alias}`, near, found)} is not null)`;
   }
 
   /** The rows of the path's many: those for which `where` holds, and whose `far` is our `near`. */
