@@ -75,6 +75,7 @@ export class Source {
     switch (condition.kind) {
       case 'all':
       case 'any':
+        if (condition.of.length === 0) return this.constant(condition.kind === 'all');
         return (condition.kind === 'all' ? allTrue : anyTrue)(
           condition.of.map((each) => this.condition(each, base)),
         );
@@ -89,7 +90,7 @@ export class Source {
         return sql`((${test}) is not true)`;
       }
       case 'parameter':
-        return sql.lit(named(this.context.catalog.parameters, condition.name).value === true);
+        return this.constant(named(this.context.catalog.parameters, condition.name).value === true);
       case 'relate':
         return relationSql(
           condition.op,
@@ -112,6 +113,11 @@ export class Source {
           return testSql(condition, value, field, this.context);
         });
     }
+  }
+
+  /** Before PostgreSQL 17, Citus refuses an outer join under a condition that is plainly false. */
+  private constant(holds: boolean): Fragment {
+    return holds || this.context.platform.shardedTables.length === 0 ? sql.lit(holds) : sql`random() < 0`;
   }
 
   /** IS TRUE makes it a look-up in a hash. As a join under a LIMIT, it would be a loop over the targets for each row. */
