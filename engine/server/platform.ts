@@ -62,6 +62,10 @@ export function contextFor(
   return { platform, db: platform.database.sql, now: new Date(), address, caller, catalog, t };
 }
 
+export function isOnCluster({ platform }: Context): boolean {
+  return platform.shardedTables.length > 0;
+}
+
 export function isSharded({ table }: Entity, { platform }: Context): boolean {
   return platform.shardedTables.includes(table);
 }

@@ -83,7 +83,7 @@ export async function startTarget(
         );
       },
     },
-    tableChecks: (subject) => tableChecks(platform.database.sql, named(pages, subject.page.id), subject),
+    tableChecks: (subject) => tableChecks(platform, named(pages, subject.page.id), subject),
     fetch: (url, token) => fetch(origin + url, { headers: bearing(token) }),
     close: () => server.close(),
   };

@@ -7,8 +7,10 @@ import { conjunctsOf, spellOut } from '../schema/conditions.ts';
 import { isDate } from '../schema/field-types/index.ts';
 import type { Json } from '../schema/json.ts';
 import type { Field, List, Page, Path } from '../schema/model.ts';
-import { type Fragment, rowsOf, type Sql } from '../server/database/database.ts';
+import { type Fragment, rowsOf } from '../server/database/database.ts';
+import { apart } from '../server/database/shards.ts';
 import { columnOf } from '../server/database/tables.ts';
+import type { Platform } from '../server/platform.ts';
 import { decode } from '../server/query/read.ts';
 import type { Check, Subject } from './subject.ts';
 
@@ -25,11 +27,13 @@ const isStored = (path: Path): boolean =>
   spellOut(path).every(({ origin, target }) => origin.kind === 'column' && !target?.store);
 
 /** Written apart from the engine's joins: each ref is looked up by itself. */
-function lookUp(path: Path): Fragment {
+function lookUp(path: Path, { shardedTables }: Platform): Fragment {
   const [first, ...rest] = spellOut(path) as [Field, ...Field[]];
   let [value, ref]: [Fragment, Field] = [sql.id('listed', columnOf(first)), first];
   for (const field of rest) {
-    value = sql`(select ${sql.id(columnOf(field))} from ${sql.id(ref.target?.table ?? '')} where id = ${value})`;
+    const [column, table] = [sql.id(columnOf(field)), ref.target?.table ?? ''];
+    const rows = shardedTables.includes(table) ? apart(sql`select * from ${sql.id(table)}`) : sql.id(table);
+    value = sql`(select ${column} from ${rows} target where id = ${value})`;
     ref = field;
   }
   return value;
@@ -62,14 +66,16 @@ function conditionClaims({ where }: List): Claim[] {
   });
 }
 
-async function checkClaims(db: Sql, list: List, subject: Subject): Promise<void> {
+async function checkClaims(platform: Platform, list: List, subject: Subject): Promise<void> {
   const claims = [...columnClaims(list), ...conditionClaims(list)].filter(({ path }) => isStored(path));
   const rows = uniqBy([...subject.rows.slice(0, MOST_ROWS), ...subject.rows.slice(-MOST_ROWS)], 'id');
-  const values = claims.map(({ path }, place) => sql`${lookUp(path)} as ${sql.id(String(place))}`);
+  const values = claims.map(({ path }, place) => sql`${lookUp(path, platform)} as ${sql.id(String(place))}`);
+  const listed = apart(
+    sql`select * from ${sql.id(list.entity.table)} where id = any (${map(rows, 'id')}::bigint[])`,
+  );
   const found = await rowsOf(
-    db,
-    sql`select ${sql.join([sql`id`, ...values])} from ${sql.id(list.entity.table)} listed
-      where id = any (${map(rows, 'id')}::bigint[])`,
+    platform.database.sql,
+    sql`select ${sql.join([sql`id`, ...values])} from ${listed} listed`,
   );
   const byId = keyBy(found, 'id');
   for (const row of rows)
@@ -79,12 +85,12 @@ async function checkClaims(db: Sql, list: List, subject: Subject): Promise<void>
 }
 
 export function tableChecks(
-  db: Sql,
+  platform: Platform,
   { list, report, hasSource, publicRoute }: Page,
   subject: Subject,
 ): Check[] {
   const isComparable = hasSource && !report && !list.entity.store && !publicRoute;
   return isComparable
-    ? [{ name: 'rows are as their tables have them', run: () => checkClaims(db, list, subject) }]
+    ? [{ name: 'rows are as their tables have them', run: () => checkClaims(platform, list, subject) }]
     : [];
 }

@@ -103,9 +103,7 @@ async function exportContent(
 ): Promise<ReadStream> {
   const { columns, entity } = content;
   let count = 0;
-  async function* cells(
-    batches: Batches,
-  ): AsyncIterable<SheetRow[]> {
+  async function* cells(batches: Batches): AsyncIterable<SheetRow[]> {
     let footer: SheetRow | undefined;
     for await (const { rows: raw, offset } of batches) {
       if (!raw[0]) continue;

@@ -16,7 +16,7 @@ import {
 import type { Fragment } from '../database/database.ts';
 import { apart } from '../database/shards.ts';
 import { columnOf, SEARCHED } from '../database/tables.ts';
-import type { Context } from '../platform.ts';
+import { type Context, isOnCluster } from '../platform.ts';
 
 export function anyTrue(tests: Fragment[]): Fragment {
   return tests.length > 0 ? sql`(${sql.join(tests, sql` or `)})` : sql`false`;
@@ -102,8 +102,8 @@ const MANY_OPERANDS = 100;
 
 function isIn(value: Fragment, operands: Operand[], field: Field, context: Context): Fragment {
   if (field.type === 'tags') return sql`${value} && array[${sql.join(operands)}]::text[]`;
-  // A statement takes 65,535 parameters at most.
-  if (operands.length > MANY_OPERANDS && !isDate(field))
+  // A statement takes 65,535 parameters at most. And two equalities could be plainly false, which Citus may refuse.
+  if ((operands.length > MANY_OPERANDS || isOnCluster(context)) && !isDate(field))
     return sql`${value} = any (${bound(operands, field)}[])`;
   if (operands.length > 0 && !isDate(field))
     return sql`${value} in (${sql.join(operands.map((each) => bound(each, field)))})`;
@@ -115,7 +115,7 @@ function isUnder(value: Fragment, operands: Operand[], field: Field, context: Co
   const { table, parent } = targetOf(field);
   const below = sql`select subtree(${table}, ${columnOf(parent as Field)}, ${bound(operands, field)}[])`;
   // Only the coordinator of a cluster has the tree. Elsewhere, keeping it apart would rule out a parallel scan.
-  return sql`${value} in ${context.platform.shardedTables.length > 0 ? apart(below) : sql`(${below})`}`;
+  return sql`${value} in ${isOnCluster(context) ? apart(below) : sql`(${below})`}`;
 }
 
 export type Test = Extract<Condition, { kind: 'isNull' | 'isCaller' | 'in' | 'under' | 'compare' }>;

@@ -7,7 +7,7 @@ import type { Field } from '../../schema/model.ts';
 import type { Translate } from '../../schema/phrase.ts';
 import type { ListReply } from '../../schema/view/views.ts';
 import { type Fragment, rowsOf } from '../database/database.ts';
-import type { Context } from '../platform.ts';
+import { type Context, isOnCluster } from '../platform.ts';
 import { countSql, idsSql, pageSql, type Query, selectSql, withIds } from './query.ts';
 
 export interface Paging {
@@ -62,7 +62,7 @@ export async function countRows(context: Context, query: Query): Promise<number>
 /** A cluster reads less of its shards only for ids that it is given, so there they are found first. */
 async function readWindow(context: Context, query: Query, window: Fragment): Promise<Row[]> {
   const { entity, where, onePer } = query;
-  if (context.platform.shardedTables.length === 0 || onePer || !entity.table)
+  if (!isOnCluster(context) || onePer || !entity.table)
     return rowsOf(context.db, pageSql(query, context, window));
   const ids = map(await rowsOf<Row>(context.db, idsSql(query, context, window)), 'id');
   if (ids.length === 0) return [];

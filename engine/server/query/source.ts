@@ -6,7 +6,7 @@ import type { Condition, Elapsed, Entity, Field, Path } from '../../schema/model
 import type { Fragment } from '../database/database.ts';
 import { apart } from '../database/shards.ts';
 import { columnOf } from '../database/tables.ts';
-import { type Context, isSharded } from '../platform.ts';
+import { type Context, isOnCluster, isSharded } from '../platform.ts';
 import { type Asked, relationOf } from '../row-store.ts';
 import { allTrue, anyTrue, bound, bucketSql, daySql, relationSql, type Test, testSql } from './comparison.ts';
 
@@ -117,7 +117,7 @@ export class Source {
 
   /** Before PostgreSQL 17, Citus refuses an outer join under a condition that is plainly false. */
   private constant(holds: boolean): Fragment {
-    return holds || this.context.platform.shardedTables.length === 0 ? sql.lit(holds) : sql`random() < 0`;
+    return holds || !isOnCluster(this.context) ? sql.lit(holds) : sql`random() < 0`;
   }
 
   /** IS TRUE makes it a look-up in a hash. As a join under a LIMIT, it would be a loop over the targets for each row. */
