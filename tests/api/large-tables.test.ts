@@ -1,11 +1,12 @@
 /** What makes large tables quick never changes an answer. */
 import { sql } from 'kysely';
-import { map } from 'lodash-es';
+import { map, range } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
 import { allOf } from '../../engine/schema/conditions.ts';
 import { rowsOf } from '../../engine/server/database/database.ts';
-import { countSql } from '../../engine/server/query/query.ts';
+import { countSql, idsSql } from '../../engine/server/query/query.ts';
+import { seek } from '../../engine/server/query/seek.ts';
 import { useCity } from '../support/city.ts';
 import { schemasWith } from '../support/schemas.ts';
 
@@ -50,6 +51,42 @@ test('a roll-up tells whether a filled field has a value, and the rows tell whic
   await city.sql('update filling_rollup_operators set row_count = row_count * 2');
   expect([await count({}), await count({ DeliveryTimeStart: '2000-01-01' })]).toEqual([all * 2, all]);
   expect(await withoutRollups(() => count({}))).toBe(all);
+});
+
+test.each(['asc', 'desc'])('a far row is found through its month and its day, in %s order', async (order) => {
+  const context = operatorContext(city.platform);
+  const { entity, where } = context.catalog.pages.get('GasCylinder/FillingList').list;
+  const time = entity.fields.get('beginTime');
+  const since = { kind: 'compare', path: [time], op: 'gte', value: { days: -100 } };
+  // Rows on either side of midnight, and many at one instant.
+  await city.sql(`update filling set begin_time = date_trunc('day', begin_time, 'Asia/Shanghai')
+    - id % 2 * interval '1 second' where id % 3 = 0`);
+  const idsFrom = async ({ query, offset }) =>
+    map(await rowsOf(context.db, idsSql(query, context, sql`offset ${offset}`)), 'id');
+  for (const asked of [where, allOf(where, since)]) {
+    const query = { entity, where: asked, select: {}, sort: { field: time, order } };
+    const all = await idsFrom({ query, offset: 0 });
+    for (const offset of [...range(0, all.length, 7), all.length - 1]) {
+      const place = await seek(context, { query, offset });
+      expect(await idsFrom(place)).toEqual(all.slice(offset));
+      expect(place.offset).toBeLessThan(all.length / 4);
+    }
+  }
+});
+
+test('a far page has the rows and the numbers that it has without roll-ups', async () => {
+  const { rows } = await sql`select string_agg(column_name, ', ') as columns from information_schema.columns
+    where table_name = 'filling' and column_name <> 'id'`.execute(city.platform.database.sql);
+  const [{ columns }] = rows;
+  await city.sql(`insert into filling (${columns})
+    select ${columns} from filling, generate_series(1, 1000) copy where category = 1 and state <> 'voided' order by copy limit 21000`);
+  const { url } = (await city.get('admin', '/api/pages')).find(({ id }) => id === 'GasCylinder/FillingList');
+  for (const params of [{}, { SortField: 'beginTime', SortOrder: 'asc' }, { Barcode: '0' }]) {
+    const read = () => city.get('admin', url, { ...params, CountPerPage: 500, PageIndex: 41 });
+    const far = await read();
+    expect(far.list).toHaveLength(500);
+    expect(far).toEqual(await withoutRollups(read));
+  }
 });
 
 test('a field cannot be both filled and kept', () => {

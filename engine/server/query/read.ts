@@ -6,9 +6,13 @@ import { isObject, type Json, type Row, type Values } from '../../schema/json.ts
 import type { Field } from '../../schema/model.ts';
 import type { Translate } from '../../schema/phrase.ts';
 import type { ListReply } from '../../schema/view/views.ts';
-import { type Fragment, rowsOf } from '../database/database.ts';
+import { rowsOf } from '../database/database.ts';
 import { type Context, isOnCluster } from '../platform.ts';
 import { countSql, idsSql, pageSql, type Query, selectSql, withIds } from './query.ts';
+import { type Place, seek } from './seek.ts';
+
+/** Fewer rows are passed sooner than a roll-up is asked. */
+const FAR = 20_000;
 
 export interface Paging {
   /** From 1. */
@@ -60,7 +64,8 @@ export async function countRows(context: Context, query: Query): Promise<number>
 }
 
 /** A cluster reads less of its shards only for ids that it is given, so there they are found first. */
-async function readWindow(context: Context, query: Query, window: Fragment): Promise<Row[]> {
+async function readFrom(context: Context, { query, offset }: Place, limit: number): Promise<Row[]> {
+  const window = sql`limit ${limit} offset ${offset}`;
   const { entity, where, onePer } = query;
   if (!isOnCluster(context) || onePer || !entity.table)
     return rowsOf(context.db, pageSql(query, context, window));
@@ -74,6 +79,8 @@ export async function readPage(context: Context, query: Query, { index, size }: 
   const offset = (index - 1) * size;
   const totalCount = await countRows(context, query);
   const limit = Math.min(size, totalCount - offset);
-  const rows = limit > 0 ? await readWindow(context, query, sql`limit ${limit} offset ${offset}`) : [];
+  if (limit <= 0) return { totalCount, list: [] };
+  const place = offset < FAR ? { query, offset } : await seek(context, { query, offset });
+  const rows = await readFrom(context, place, limit);
   return { totalCount, list: present(rows, query, offset, context) };
 }
