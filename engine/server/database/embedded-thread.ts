@@ -1,47 +1,80 @@
+import { Duplex } from 'node:stream';
 import { Worker } from 'node:worker_threads';
+import { map, noop } from 'lodash-es';
+import pg from 'pg';
 import { packagePath } from '../package-path.ts';
 import { Outage } from '../refusal.ts';
+import { queryOf, TYPES } from './driver.ts';
 import type { Answer, Order, Place } from './embedded-worker.ts';
 
-/** One life of the embedded database. It takes one order at a time. */
+/** What pg takes for a socket. Bytes cross to a thread for far less than rows do. */
+class Socket extends Duplex {
+  setNoDelay = noop;
+  override _read = noop;
+
+  constructor(private readonly send: (order: Order) => void) {
+    super();
+  }
+
+  connect(): void {
+    process.nextTick(() => this.emit('connect'));
+  }
+
+  override _writev(writes: { chunk: Buffer }[], done: () => void): void {
+    this.send(Buffer.concat(map(writes, 'chunk')));
+    done();
+  }
+}
+
+/** One life of the embedded database. */
 export class Thread {
   /** Why it has ended, and when. */
   end?: { error: Outage; time: number };
   private readonly worker: Worker;
-  private asker?: { resolve(answer: { rows: unknown[] }): void; reject(error: Error): void };
+  private readonly socket = new Socket((order) => this.worker.postMessage(order));
+  private readonly client = new pg.Client({
+    stream: () => this.socket,
+    user: 'postgres',
+    ssl: false,
+    types: TYPES,
+  });
+  private readonly started: Promise<unknown>;
+  private readonly exited: Promise<unknown>;
 
   constructor(place: Place) {
     this.worker = new Worker(packagePath('dist/server/embedded-worker.js'), {
       workerData: place,
       execArgv: [],
     })
-      .on('message', (answer: Answer) => {
-        if ('last' in answer) this.mourn(answer.last);
-        else if ('error' in answer) this.asker?.reject(Object.assign(new Error(), answer.error));
-        else this.asker?.resolve(answer);
-      })
+      .on('message', (answer: Answer) =>
+        'last' in answer ? this.mourn(answer.last) : this.socket.push(answer),
+      )
       .on('error', ({ message }) => this.mourn(message))
       .on('exit', () => this.mourn('its thread has ended'));
+    this.exited = new Promise((resolve) => this.worker.on('exit', resolve));
+    // Its end is told to those who ask something of it.
+    this.started = this.client.on('error', noop).connect().catch(noop);
   }
 
-  ask(order: Order): Promise<{ rows: unknown[] }> {
-    if (this.end) return Promise.reject(this.end.error);
-    this.worker.postMessage(order);
-    return new Promise((resolve, reject) => (this.asker = { resolve, reject }));
+  async query(text: string, values: unknown[]): Promise<unknown> {
+    await this.started;
+    const result = await this.client.query(queryOf(text, values)).catch((error: Error) => {
+      throw this.end?.error ?? error;
+    });
+    // A script gives the rows of its last statement.
+    return [result].flat().at(-1);
   }
 
   async close(): Promise<void> {
-    try {
-      if (!this.end) await this.ask('close');
-    } finally {
-      await this.worker.terminate();
-    }
+    await this.started;
+    this.worker.postMessage('close' satisfies Order);
+    await this.exited;
   }
 
   private mourn(cause: string): void {
     const error = new Outage('down', `The embedded database has stopped: ${cause}`);
     if (/No space left on device|Quota exceeded/i.test(cause)) Object.assign(error, { code: 'ENOSPC' });
     this.end ??= { error, time: performance.now() };
-    this.asker?.reject(this.end.error);
+    this.socket.destroy();
   }
 }

@@ -5,16 +5,16 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { type Extension, PGlite } from '@electric-sql/pglite';
 import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm';
 import { syncFolder, SYNCING_PARAMS, syncing } from './embedded-sync.ts';
-import { PARSERS } from './parsers.ts';
 
 export interface Place {
   folder?: string;
   /** Whether a commit waits for the disk. */
   syncs: boolean;
 }
-export type Order = { sql: string; parameters: unknown[] } | 'close';
+/** Bytes are messages of PostgreSQL's protocol. */
+export type Order = Uint8Array | 'close';
 /** `last` is what PostgreSQL said before it gave up. The thread ends with it. */
-export type Answer = { rows: unknown[] } | { error: { message: string; code?: string } } | { last: string };
+export type Answer = Uint8Array | { last: string };
 
 const { folder, syncs } = workerData as Place;
 const answer = (message: Answer): void => parentPort?.postMessage(message);
@@ -36,7 +36,6 @@ const database = await PGlite.create({
   dataDir: folder,
   extensions: { pg_trgm, dying, ...(syncs && { syncing }) },
   startParams: syncs ? SYNCING_PARAMS : undefined,
-  parsers: PARSERS,
   onStderr(line) {
     complaint = /\] (?:PANIC|FATAL): +(.*)/.exec(line)?.[1] ?? complaint;
     return true;
@@ -44,16 +43,11 @@ const database = await PGlite.create({
 }).catch(die);
 if (isNew && syncs) syncFolder(folder);
 
-async function carryOut(order: Order): Promise<unknown[]> {
-  if (order === 'close') return database.close().then(() => []);
-  // Like pg, a statement without parameters may be a whole script.
-  if (order.parameters.length === 0) return (await database.exec(order.sql)).at(-1)?.rows ?? [];
-  return (await database.query(order.sql, order.parameters)).rows;
+async function carryOut(order: Order): Promise<void> {
+  if (order === 'close') return database.close().then(() => process.exit());
+  const parts: Uint8Array[] = [];
+  await database.execProtocolRawStream(order, { onRawData: (bytes) => parts.push(bytes.slice()) });
+  answer(Buffer.concat(parts));
 }
 
-parentPort?.on('message', (order: Order) => {
-  carryOut(order).then(
-    (rows) => answer({ rows }),
-    ({ message, code }: Error & { code?: string }) => answer({ error: { message, code } }),
-  );
-});
+parentPort?.on('message', (order: Order) => void carryOut(order).catch(die));

@@ -25,7 +25,7 @@ function sourceAt(place: Place): Source {
       // One in memory would come back empty.
       if (place.folder && thread.end && performance.now() > thread.end.time + RESTART_MS)
         thread = new Thread(place);
-      return { query: (text, parameters) => thread.ask({ sql: text, parameters }), release };
+      return { query: (text, values) => thread.query(text, values), release };
     },
     load: () => ({ busy: turns.activeCount, idle: 1 - turns.activeCount, waiting: turns.pendingCount }),
     async close() {

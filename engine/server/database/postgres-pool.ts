@@ -1,12 +1,11 @@
 /** The connections to one PostgreSQL server. */
-import { memoize, noop, uniqueId } from 'lodash-es';
+import { noop } from 'lodash-es';
 import pg from 'pg';
 import { Outage } from '../refusal.ts';
 import { cancel } from './cancel.ts';
-import { PREPARED } from './database.ts';
+import { queryOf, TYPES } from './driver.ts';
 import { Lanes } from './lanes.ts';
 import type { Connection, Source } from './lending.ts';
-import { PARSERS } from './parsers.ts';
 
 /** The server is shutting down, has crashed or is starting; or the socket has failed. */
 const LOST = /^(57P0\d|080(0\d)|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH)$/;
@@ -20,11 +19,9 @@ const down = ({ message, code }: Error & { code?: string }): Outage =>
   new Outage('down', `Cannot reach the database: ${message || code}`);
 
 function newPool(url: string, size: number, connectSeconds: number): pg.Pool {
-  const types = new pg.TypeOverrides();
-  for (const [oid, parse] of Object.entries(PARSERS)) types.setTypeParser(Number(oid), parse);
   const pool = new pg.Pool({
     connectionString: url,
-    types,
+    types: TYPES,
     max: size,
     fallback_application_name: 'qiping',
     connectionTimeoutMillis: connectSeconds * 1000,
@@ -46,8 +43,6 @@ function newPool(url: string, size: number, connectSeconds: number): pg.Pool {
 export function openPool(url: string, size: number, connectSeconds = 30): Source {
   const pool = newPool(url, size, connectSeconds);
   const lanes = new Lanes(size);
-  // Kysely has no prepared statements. Those that ask for one get a name, which is how pg makes them.
-  const nameOf = memoize<(text: string) => string>(() => uniqueId('statement'));
   return {
     async connect(need): Promise<Connection> {
       const leave = need.lane ? await lanes.enter(need.lane, need) : noop;
@@ -58,12 +53,10 @@ export function openPool(url: string, size: number, connectSeconds = 30): Source
       let isBroken = false;
       return {
         query: (text, values) =>
-          client
-            .query({ text, values, name: text.startsWith(PREPARED) ? nameOf(text) : undefined })
-            .catch((error: Error) => {
-              isBroken ||= isLost(error);
-              throw isBroken ? down(error) : error;
-            }),
+          client.query(queryOf(text, values)).catch((error: Error) => {
+            isBroken ||= isLost(error);
+            throw isBroken ? down(error) : error;
+          }),
         cancel: (running) => cancel(client, running),
         release(isSpoilt) {
           client.release(isSpoilt || isBroken);
