@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { arrives, button, column, exported, query, rows, sees, useBrowser } from '../support/browser.ts';
 import { useCity } from '../support/city.ts';
 import { day } from '../support/office.ts';
+import { filled, fromNow, useScales } from '../support/scale.ts';
 
 const city = useCity({
   schemas: {
@@ -10,11 +11,14 @@ const city = useCity({
   },
 });
 const browser = useBrowser(city);
+const scales = useScales(city);
 const [USAGE, ENTERPRISE] = ['/DataAnalysis/UsageSummary', '/DataAnalysis/Enterprise'];
 const panel = (page, name) => page.getByRole('region', { name, exact: true });
 const focused = (page, part) => page.locator(`main ${part} .focus`);
 
 test('from a card of the default dashboard, the same number leads down to the rows', async () => {
+  // The demo's fillings end yesterday, which may be last year.
+  await scales.fillings(filled(await scales.register(), fromNow(0)));
   const page = await browser.open('city', '/');
   const first = `${day().slice(0, 4)}-01-01`;
   const { summary } = await city.get('city', `/api/data${USAGE}`, { DateStart: first, DateEnd: day() });

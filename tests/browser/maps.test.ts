@@ -4,9 +4,11 @@ import { describe, expect, test } from 'vitest';
 import { dayOf, formatInstant } from '../../engine/schema/calendar.ts';
 import { arrives, button, column, dialog, input, query, rows, sees, useBrowser } from '../support/browser.ts';
 import { useCity } from '../support/city.ts';
+import { filled, fromNow, useScales } from '../support/scale.ts';
 
 const city = useCity();
 const browser = useBrowser(city);
+const scales = useScales(city);
 const SUMMARY = '/api/samr/Summary/Summary';
 const CARDS = [
   'registerdCylinderCount',
@@ -123,6 +125,8 @@ describe('the wall screen', () => {
   });
 
   test('each card links to its report, which opens on the same number', async () => {
+    // The demo's fillings end yesterday, which may be last year.
+    await scales.fillings(filled(await scales.register(), fromNow(0)));
     const page = await openWall('city', { tab: '液化气瓶' });
     await button(page, '朝阳区').click();
     await heading(page, '朝阳区 液化气瓶');
@@ -150,10 +154,10 @@ describe('the wall screen', () => {
       usage('3-1', year),
     ]);
 
-    const filled = (await figures(page))[2];
+    const count = (await figures(page))[2];
     await page.clock.resume();
     await page.getByRole('link', { name: /^本年充装气瓶/ }).press('Enter');
-    expect(await page.locator('tfoot a[href$="DrillColumn=filled"]').textContent()).toBe(String(filled));
+    expect(await page.locator('tfoot a[href$="DrillColumn=filled"]').textContent()).toBe(String(count));
     await page.goBack();
     await heading(page, '液化气瓶');
   });
