@@ -11,6 +11,10 @@ describe.skipIf(process.env.DATABASE_URL)('the embedded database', () => {
 
   beforeAll(() => {
     vi.stubEnv('QIPING_FSYNC', undefined);
+    vi.stubEnv('PGSSLNEGOTIATION', 'direct');
+    vi.stubEnv('PGREPLICATION', 'true');
+    vi.stubEnv('PGOPTIONS', '-c search_path=elsewhere');
+    vi.stubEnv('PGCLIENT_ENCODING', 'GBK');
     vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
     database = openEmbedded(join(copy.data, 'database'));
   });
@@ -24,6 +28,12 @@ describe.skipIf(process.env.DATABASE_URL)('the embedded database', () => {
     expect(
       await first(`select current_setting('fsync') as fsync, current_setting('wal_sync_method') as method`),
     ).toEqual({ fsync: 'on', method: 'fsync' });
+  });
+
+  test('takes nothing from the variables that are meant for a PostgreSQL server', async () => {
+    const text = `select $1::text as name, length($1), current_schema() as schema`;
+    const { rows } = await database.sql.executeQuery(CompiledQuery.raw(text, ['气瓶']));
+    expect(rows).toEqual([{ name: '气瓶', length: 2, schema: 'public' }]);
   });
 
   test('vacuums and makes a checkpoint by itself', async () => {

@@ -7,6 +7,14 @@ import { Outage } from '../refusal.ts';
 import { queryOf, TYPES } from './driver.ts';
 import type { Answer, Order, Place } from './embedded-worker.ts';
 
+/** pg would take these from the PG variables, which are meant for another server. */
+const OWN_SETTINGS = {
+  user: 'postgres',
+  ssl: false,
+  sslnegotiation: 'postgres',
+  replication: 'false',
+} as const;
+
 /** What pg takes for a socket. Bytes cross to a thread for far less than rows do. */
 class Socket extends Duplex {
   setNoDelay = noop;
@@ -34,9 +42,8 @@ export class Thread {
   private readonly socket = new Socket((order) => this.worker.postMessage(order));
   private readonly client = new pg.Client({
     stream: () => this.socket,
-    user: 'postgres',
-    ssl: false,
     types: TYPES,
+    ...OWN_SETTINGS,
   });
   private readonly started: Promise<unknown>;
   private readonly exited: Promise<unknown>;
