@@ -4,7 +4,9 @@ import { map, range } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
 import { allOf } from '../../engine/schema/conditions.ts';
+import { storedFields } from '../../engine/schema/fields.ts';
 import { rowsOf } from '../../engine/server/database/database.ts';
+import { columnOf } from '../../engine/server/database/tables.ts';
 import { countSql, idsSql } from '../../engine/server/query/query.ts';
 import { seek } from '../../engine/server/query/seek.ts';
 import { useCity } from '../support/city.ts';
@@ -75,9 +77,8 @@ test.each(['asc', 'desc'])('a far row is found through its month and its day, in
 });
 
 test('a far page has the rows and the numbers that it has without roll-ups', async () => {
-  const { rows } = await sql`select string_agg(column_name, ', ') as columns from information_schema.columns
-    where table_name = 'filling' and column_name <> 'id'`.execute(city.platform.database.sql);
-  const [{ columns }] = rows;
+  const { entity } = operatorContext(city.platform).catalog.pages.get('GasCylinder/FillingList').list;
+  const columns = storedFields(entity).map(columnOf).join(', ');
   await city.sql(`insert into filling (${columns})
     select ${columns} from filling, generate_series(1, 1000) copy where category = 1 and state <> 'voided' order by copy limit 21000`);
   const { url } = (await city.get('admin', '/api/pages')).find(({ id }) => id === 'GasCylinder/FillingList');
