@@ -117,6 +117,8 @@ export interface Rollup {
   /** Ends the names of its table and its triggers. It is empty for the entity's first. */
   suffix: string;
   time?: Field;
+  /** With this, which is the first of `by`, the last time of each combination is kept instead of its days and months. */
+  lastOf?: Field;
   by: Field[];
   /** Of these, only whether they have a value is kept. */
   filled: Field[];

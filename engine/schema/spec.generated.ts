@@ -966,6 +966,10 @@ export interface RollupSpec {
    * The instant or day that a row counts under.
    */
   time?: string;
+  /**
+   * Keeps the last time of each value of this indexed field, instead of totals by day. That tells which values have had rows since a given time.
+   */
+  lastOf?: string;
   by: NamesSpec;
   filled?: NamesSpec;
   sums?: NamesSpec;

@@ -82,6 +82,22 @@ test("a region's roll-up is drafted, and anew when a field that was only filled 
   expect(statements[0]).toBe('drop table if exists "vendor_rollup_own";');
 });
 
+test('a roll-up is drafted anew when it turns from totals to last times, to those of another field, and back', async () => {
+  const totals = { time: 'inspectionDay', by: ['cylinderId', 'institutionId'] };
+  for (const own of [
+    totals,
+    { ...totals, lastOf: 'cylinderId' },
+    { ...totals, lastOf: 'institutionId' },
+    totals,
+  ]) {
+    const files = { 'entities/inspection.json': { rollups: { own } } };
+    const { statements } = await drift(files);
+    expect(statements).toContain('drop table if exists "inspection_rollup_own";');
+    for (const statement of statements) await city.sql(statement);
+    expect((await drift(files)).statements).toEqual([]);
+  }
+});
+
 test('migrating again does nothing, and a database from a later release is refused', async () => {
   await migrate(city.platform.database.sql, MIGRATIONS);
   await city.sql(`insert into migration (name) values ('9999-future.sql')`);

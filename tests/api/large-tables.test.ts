@@ -1,6 +1,7 @@
 /** What makes large tables quick never changes an answer. */
+import fc from 'fast-check';
 import { sql } from 'kysely';
-import { map, range } from 'lodash-es';
+import { map, range, sumBy } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
 import { allOf } from '../../engine/schema/conditions.ts';
@@ -8,18 +9,12 @@ import { storedFields } from '../../engine/schema/fields.ts';
 import { rowsOf } from '../../engine/server/database/database.ts';
 import { columnOf } from '../../engine/server/database/tables.ts';
 import { countSql, idsSql } from '../../engine/server/query/query.ts';
-import { seek } from '../../engine/server/query/seek.ts';
-import { useCity } from '../support/city.ts';
+import { placeOf, seek } from '../../engine/server/query/seek.ts';
+import { LIST, useCity } from '../support/city.ts';
+import { withoutRollups } from '../support/rollups.ts';
 import { schemasWith } from '../support/schemas.ts';
 
 const city = useCity();
-
-async function withoutRollups(read) {
-  const { entities } = operatorContext(city.platform).catalog;
-  const kept = new Map([...entities.values()].map((entity) => [entity, entity.rollups]));
-  for (const entity of kept.keys()) entity.rollups = [];
-  return read().finally(() => kept.forEach((rollups, entity) => (entity.rollups = rollups)));
-}
 
 test.each(['district', 'station'])(
   'every page of %s is the same from roll-ups as from the rows',
@@ -41,7 +36,7 @@ test.each(['district', 'station'])(
     });
     expect(rolledUp.length).toBeGreaterThan(20);
     for (const { id, url } of rolledUp)
-      expect(await city.get(login, url), id).toEqual(await withoutRollups(() => city.get(login, url)));
+      expect(await city.get(login, url), id).toEqual(await withoutRollups(city, () => city.get(login, url)));
   },
 );
 
@@ -52,7 +47,7 @@ test('a roll-up tells whether a filled field has a value, and the rows tell whic
   expect(all).toBeGreaterThan(0);
   await city.sql('update filling_rollup_operators set row_count = row_count * 2');
   expect([await count({}), await count({ DeliveryTimeStart: '2000-01-01' })]).toEqual([all * 2, all]);
-  expect(await withoutRollups(() => count({}))).toBe(all);
+  expect(await withoutRollups(city, () => count({}))).toBe(all);
 });
 
 test.each(['asc', 'desc'])('a far row is found through its month and its day, in %s order', async (order) => {
@@ -86,8 +81,85 @@ test('a far page has the rows and the numbers that it has without roll-ups', asy
     const read = () => city.get('admin', url, { ...params, CountPerPage: 500, PageIndex: 41 });
     const far = await read();
     expect(far.list).toHaveLength(500);
-    expect(far).toEqual(await withoutRollups(read));
+    expect(far).toEqual(await withoutRollups(city, read));
   }
+});
+
+test('on the way to a far page, a look-up is skipped only while it leaves no row out', async () => {
+  const context = operatorContext(city.platform);
+  const entity = context.catalog.entities.get('cylinder');
+  const columns = storedFields(entity).map(columnOf).join(', ');
+  await city.sql(`insert into cylinder (${columns})
+    select ${columns.replace('barcode', `barcode || '-' || copy`)} from cylinder, generate_series(1, 1000) copy
+    where category = 1 and approval_status = 3 order by copy limit 22000`);
+  const read = () => city.get('city', LIST, { RegulatorId: 1, CountPerPage: 500, PageIndex: 41 });
+  const isSkipped = async () => {
+    const where = allOf({ kind: 'under', path: [entity.fields.get('regulatorId')], values: [1] });
+    const query = { entity, where, select: {} };
+    const [{ count }] = await rowsOf(context.db, countSql(query, context));
+    return 'passing' in (await placeOf(context, { query, offset: 20_000 }, count));
+  };
+  for (const [code, skips] of [
+    ['110105', true],
+    ['110199', false],
+  ]) {
+    await city.sql(
+      `update cylinder set division_code = $1 where id % 50 = 0 or division_code not like '1101%'`,
+      code,
+    );
+    expect(await isSkipped()).toBe(skips);
+    const far = await read();
+    expect(far.list).toHaveLength(500);
+    expect(far).toEqual(await withoutRollups(city, read));
+  }
+});
+
+test('the rows that a `not` leaves out are taken off the totals, and a group with no others goes', async () => {
+  await city.sql(
+    `update cylinder set approval_status = id % 5, cylinder_status = (array[0, 0, 2, 5, 6, 8, 0])[id % 7 + 1]`,
+  );
+  await city.sql(`update station set is_valid = false where id = 1`);
+  await city.sql(`update cylinder set approval_status = 1
+    where station_id = 1 or id in (select cylinder_id from filling where owner_id = 1)`);
+  const byHand = await city.sql(`
+    select '[' || owner_id || ']' as key, count(*) as "fillingCount", count(distinct cylinder_id) as "activeCount"
+    from filling join cylinder on cylinder.id = cylinder_id
+    where filling.category = 1 and state <> 'voided' and approval_status = 3 and cylinder_status not in (5, 6, 8)
+    group by owner_id order by owner_id`);
+  const read = () =>
+    city.get('admin', '/api/samr/CylinderFilling/ActiveCylinderSummarry', { BeginTimeStart: '2000-01-01' });
+  const { list, summary } = await read();
+  expect(byHand.length).toBeGreaterThan(3);
+  expect(list.filter(({ fillingCount }) => fillingCount !== 0)).toMatchObject(byHand);
+  expect(map(list, 'key')).not.toContain('[1]');
+  await city.sql('update filling_rollup set row_count = row_count * 2');
+  expect((await read()).summary.fillingCount).toBeGreaterThan(summary.fillingCount * 2);
+  expect(summary.fillingCount).toBe(sumBy(byHand, 'fillingCount'));
+});
+
+test('a time between two instants passes a test exactly when its rounded number does', async () => {
+  const context = operatorContext(city.platform);
+  const entity = context.catalog.entities.get('filling');
+  const [{ id }] = await city.sql('select min(id) as id from filling');
+  const operand = fc.constantFrom(-1, 0, 1, 1.5, 60, 1440, 10_000, 10_001);
+  const milliseconds = fc.constantFrom(-301, -300, -299, 0, 299, 300, 301);
+  await fc.assert(
+    fc.asyncProperty(operand, milliseconds, async (value, off) => {
+      const span = value * 60_000 + off;
+      await city.sql(`update filling set insert_time = begin_time + interval '${span} ms' where id = ${id}`);
+      const shown = (Math.sign(span) * Math.round(Math.abs(span) / 600)) / 100;
+      const holding = { gt: shown > value, gte: shown >= value, lt: shown < value, lte: shown <= value };
+      for (const [op, holds] of Object.entries(holding)) {
+        const where = allOf(
+          { kind: 'in', path: [entity.id], values: [id] },
+          { kind: 'compare', path: [entity.fields.get('uploadMinutes')], op, value },
+        );
+        const counted = await rowsOf(context.db, countSql({ entity, where, select: {} }, context));
+        expect(counted, op).toEqual([{ count: Number(holds) }]);
+      }
+    }),
+    { seed: 20_270_101, numRuns: 120 },
+  );
 });
 
 test('a field cannot be both filled and kept', () => {

@@ -101,7 +101,7 @@ describe('qiping distribute', () => {
         (args) => qiping(copy, ...args),
       );
       expect(map(said, ({ stdout, stderr }) => stdout + stderr)).toEqual([
-        'Spread filling, filling_check, filling_check_rollup, filling_rollup, filling_rollup_operators over the workers.\n',
+        'Spread filling, filling_check, filling_check_rollup, filling_rollup, filling_rollup_last, filling_rollup_operators over the workers.\n',
         'The tables are on the workers already.\n',
         expect.stringMatching(/^Saved \d+ rows/),
         expect.stringContaining('Restore into a new one'),

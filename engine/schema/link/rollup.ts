@@ -1,4 +1,4 @@
-import { compact, intersection } from 'lodash-es';
+import { compact, intersection, union } from 'lodash-es';
 import { isNumber, typeOf } from '../field-types/index.ts';
 import { attempt, type Site } from '../load/site.ts';
 import type { Entity, Field, Rollup } from '../model.ts';
@@ -31,7 +31,15 @@ function linkRollup(
   const sums = fields('sums', isNumber);
   const [twice] = intersection(filled, compact([time, ...by, ...sums]));
   if (twice) site.at('filled').fail(`"${twice.name}" is kept already. Remove it here.`);
-  return { suffix, time, by, filled, sums };
+  if (!spec.lastOf) return { suffix, time, by, filled, sums };
+  const at = site.at('lastOf');
+  linker.expectKept(entity, spec.lastOf, at);
+  const lastOf = linkStoredField(linker, entity, spec.lastOf, at);
+  if (lastOf.index !== true || !['ref', 'code'].includes(lastOf.type))
+    at.fail(`"lastOf" takes a ref or a code with "index": true; "${lastOf.name}" is not.`);
+  if (!time || filled.length + sums.length > 0)
+    at.fail('A roll-up with "lastOf" needs a "time", and keeps neither "filled" nor "sums".');
+  return { suffix, time, lastOf, by: union([lastOf], by), filled, sums };
 }
 
 /** In the order in which they are tried. */

@@ -25,14 +25,19 @@ export interface Query {
 }
 
 /** The one place where a caller's scope joins a query. */
-export function scoped(
+export function withinScope(
   { entity, where }: Pick<Query, 'entity' | 'where'>,
+  { caller }: Context,
+): Condition {
+  return allOf(scopeBeyond(where, entity, caller), disclosedTo(caller, entity, where), where);
+}
+
+export function scoped(
+  query: Pick<Query, 'entity' | 'where'>,
   context: Context,
 ): { source: Source; where: Fragment } {
-  const source = new Source(entity, context, askedBy(where));
-  const { caller } = context;
-  const open = [scopeBeyond(where, entity, caller), disclosedTo(caller, entity, where)];
-  return { source, where: source.condition(allOf(...open, where)) };
+  const source = new Source(query.entity, context, askedBy(query.where));
+  return { source, where: source.condition(withinScope(query, context)) };
 }
 
 /** A withheld value is empty before it is sent or sorted by. */

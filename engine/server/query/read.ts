@@ -9,10 +9,7 @@ import type { ListReply } from '../../schema/view/views.ts';
 import { rowsOf } from '../database/database.ts';
 import { type Context, isOnCluster } from '../platform.ts';
 import { countSql, idsSql, pageSql, type Query, selectSql, withIds } from './query.ts';
-import { type Place, seek } from './seek.ts';
-
-/** Fewer rows are passed sooner than a roll-up is asked. */
-const FAR = 20_000;
+import { type Place, placeOf } from './seek.ts';
 
 export interface Paging {
   /** From 1. */
@@ -64,12 +61,15 @@ export async function countRows(context: Context, query: Query): Promise<number>
 }
 
 /** A cluster reads less of its shards only for ids that it is given, so there they are found first. */
-async function readFrom(context: Context, { query, offset }: Place, limit: number): Promise<Row[]> {
+async function readFrom(context: Context, { query, offset, passing }: Place, limit: number): Promise<Row[]> {
   const window = sql`limit ${limit} offset ${offset}`;
   const { entity, where, onePer } = query;
-  if (!isOnCluster(context) || onePer || !entity.table)
+  if (!passing && (!isOnCluster(context) || onePer || !entity.table))
     return rowsOf(context.db, pageSql(query, context, window));
-  const ids = map(await rowsOf<Row>(context.db, idsSql(query, context, window)), 'id');
+  const ids = map(
+    await rowsOf<Row>(context.db, idsSql({ ...query, where: passing ?? where }, context, window)),
+    'id',
+  );
   if (ids.length === 0) return [];
   return rowsOf(context.db, selectSql({ ...query, where: withIds(entity, ids, where) }, context));
 }
@@ -80,7 +80,6 @@ export async function readPage(context: Context, query: Query, { index, size }: 
   const totalCount = await countRows(context, query);
   const limit = Math.min(size, totalCount - offset);
   if (limit <= 0) return { totalCount, list: [] };
-  const place = offset < FAR ? { query, offset } : await seek(context, { query, offset });
-  const rows = await readFrom(context, place, limit);
+  const rows = await readFrom(context, await placeOf(context, { query, offset }, totalCount), limit);
   return { totalCount, list: present(rows, query, offset, context) };
 }

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { compact, difference, map, max, min, partition, reject, uniq } from 'lodash-es';
 import { spanOf, ZONE } from '../../schema/calendar.ts';
 import { allOf, conjunctsOf } from '../../schema/conditions.ts';
-import type { Condition, Field, Path, Rollup } from '../../schema/model.ts';
+import type { Condition, Entity, Field, Path, Rollup } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import { rollupTableOf } from '../database/rollup-tables.ts';
 import { columnOf } from '../database/tables.ts';
@@ -13,10 +13,22 @@ import { type Query, scoped } from './query.ts';
 import { Source } from './source.ts';
 
 /** What a query reads besides its conditions. */
-interface Reading {
+export interface Reading {
   conditions?: Condition[];
   values?: Path[];
   sums?: Field[];
+}
+
+/** A source that has been asked for it, and so tells the fields that it takes. */
+export function sourceReading(
+  entity: Entity,
+  context: Context,
+  { conditions = [], values = [] }: Reading,
+): Source {
+  const source = new Source(entity, context);
+  source.condition(allOf(...conditions));
+  for (const path of values) source.value(path);
+  return source;
 }
 
 const MIDNIGHT = `T00:00:00${ZONE}`;
@@ -64,16 +76,14 @@ function totalsIn(
   rollup: Rollup,
   query: Pick<Query, 'entity' | 'where'>,
   context: Context,
-  { conditions = [], values = [], sums = [] }: Reading,
+  { conditions, values = [], sums = [] }: Reading,
 ): Fragment | undefined {
   const { entity } = query;
   if (difference(sums, rollup.sums).length > 0) return undefined;
   const parts = conjunctsOf(query.where).map((part) => ({ part, edge: edgeOf(part, rollup.time, context) }));
   const narrowing = scoped({ entity, where: allOf(...map(reject(parts, 'edge'), 'part')) }, context).source;
-  const reading = new Source(entity, context);
-  reading.condition(allOf(...conditions));
   const [periods, others] = partition(values, (path) => isPeriodOf(rollup, path));
-  for (const path of others) reading.value(path);
+  const reading = sourceReading(entity, context, { conditions, values: others });
   const isKept = ({ touched, valued }: Source): boolean =>
     [...touched].every(
       (field) => rollup.by.includes(field) || (rollup.filled.includes(field) && !valued.has(field)),
@@ -108,7 +118,7 @@ export function rollupFor(
   context: Context,
   reading: Reading = {},
 ): Fragment | undefined {
-  for (const rollup of query.entity.rollups) {
+  for (const rollup of reject(query.entity.rollups, 'lastOf')) {
     const totals = totalsIn(rollup, query, context, reading);
     if (totals) return totals;
   }

@@ -1,18 +1,23 @@
 /** Finds a far row of a list without passing all those before it. */
 import { sql } from 'kysely';
-import { allOf } from '../../schema/conditions.ts';
+import { allOf, conjunctsOf, fieldsIn } from '../../schema/conditions.ts';
 import type { Condition, Field } from '../../schema/model.ts';
 import { blankedOn } from '../../schema/withheld.ts';
 import { rowsOf } from '../database/database.ts';
 import type { Context } from '../platform.ts';
-import type { Query } from './query.ts';
+import { countSql, type Query } from './query.ts';
 import { rollupFor } from './rollup.ts';
 import { Source } from './source.ts';
+
+/** Fewer rows are passed sooner than a roll-up is asked. */
+const FAR = 20_000;
 
 /** The row that has `offset` rows before it in the query. */
 export interface Place {
   query: Query;
   offset: number;
+  /** A condition that is quicker to test than the query's, and that held for the same rows a moment ago. */
+  passing?: Condition;
 }
 
 /** In a list by date, a roll-up tells the month and then the day of the row, and all rows before that day are left out. */
@@ -45,4 +50,22 @@ export async function seek(context: Context, place: Place): Promise<Place> {
     within = edge(upTo);
   }
   return { query, offset };
+}
+
+/** Most lists open with a filter that looks up another table and leaves out nothing. A roll-up shows when that is so. */
+async function lighten(context: Context, place: Place, total: number): Promise<Place> {
+  const { query } = place;
+  const parts = conjunctsOf(query.where);
+  const own = parts.filter((part) => fieldsIn(part).every(({ origin }) => origin.kind === 'column'));
+  const lighter = { ...query, where: allOf(...own) };
+  if (query.onePer || own.length === parts.length || !rollupFor(lighter, context)) return place;
+  const [found] = await rowsOf<{ count: number }>(context.db, countSql(lighter, context));
+  return found?.count === total ? { ...place, passing: lighter.where } : place;
+}
+
+/** The same place, as it is reached soonest. The query has `total` rows. */
+export async function placeOf(context: Context, place: Place, total: number): Promise<Place> {
+  if (place.offset < FAR) return place;
+  const nearer = await seek(context, place);
+  return nearer.offset < place.offset ? nearer : lighten(context, place, total);
 }

@@ -8,7 +8,18 @@ import { apart } from '../database/shards.ts';
 import { columnOf } from '../database/tables.ts';
 import { type Context, isOnCluster, isSharded } from '../platform.ts';
 import { type Asked, relationOf } from '../row-store.ts';
-import { allTrue, anyTrue, bound, bucketSql, daySql, relationSql, type Test, testSql } from './comparison.ts';
+import {
+  allTrue,
+  anyTrue,
+  bound,
+  bucketSql,
+  daySql,
+  relationSql,
+  spanTestSql,
+  type Test,
+  testSql,
+} from './comparison.ts';
+import { lastRowsFor } from './last-rows.ts';
 
 const isMany = ({ origin }: Field): boolean => origin.kind === 'many';
 
@@ -79,16 +90,8 @@ export class Source {
         return (condition.kind === 'all' ? allTrue : anyTrue)(
           condition.of.map((each) => this.condition(each, base)),
         );
-      case 'not': {
-        const [only, ...others] = conjunctsOf(condition.of);
-        // Only a plain test finds its index.
-        if (only?.kind === 'not' && others.length === 0) return this.condition(only.of, base);
-        const test = this.condition(condition.of, base);
-        // Only NOT EXISTS is planned as a join, rather than run once for each row.
-        if (conjunctsOf(condition.of).every(({ kind }) => kind === 'exists')) return sql`(not ${test})`;
-        // Unlike NOT, this holds for an empty value too, so that a rule and its negation share out all rows.
-        return sql`((${test}) is not true)`;
-      }
+      case 'not':
+        return this.negation(condition.of, base);
       case 'parameter':
         return this.constant(named(this.context.catalog.parameters, condition.name).value === true);
       case 'relate':
@@ -108,11 +111,53 @@ export class Source {
           const field = rest.at(-1) as Field;
           if (field.origin.kind === 'match' && (condition.kind === 'in' || condition.kind === 'under'))
             return source.matches(rest, condition);
+          const ofSpan = source.spanTest(rest, condition);
+          if (ofSpan) return ofSpan;
           const isOwn = rest.length === 1 && field.origin.kind === 'column';
           const value = isOwn && condition.kind === 'isNull' ? source.own(field) : source.value(rest);
           return testSql(condition, value, field, this.context);
         });
     }
+  }
+
+  private negation(condition: Condition, base: Path): Fragment {
+    const [first, ...others] = conjunctsOf(condition);
+    const only = others.length === 0 ? first : undefined;
+    // Only a plain test finds its index.
+    if (only?.kind === 'not') return this.condition(only.of, base);
+    const short =
+      (only?.kind === 'exists' && this.noneLately([...base, ...only.path], only.where)) ||
+      (only?.kind === 'in' && this.refersToNone([...base, ...only.path], only));
+    if (short) return short;
+    const test = this.condition(condition, base);
+    // Only NOT EXISTS is planned as a join, rather than run once for each row.
+    if (conjunctsOf(condition).every(({ kind }) => kind === 'exists')) return sql`(not ${test})`;
+    // Unlike NOT, this holds for an empty value too, so that a rule and its negation share out all rows.
+    return sql`((${test}) is not true)`;
+  }
+
+  /** That a many has no such row, if a roll-up of last times can tell. */
+  private noneLately(path: Path, where: Condition): Fragment | undefined {
+    const steps = spellOut(path);
+    const many = steps.find(isMany);
+    if (many?.origin.kind !== 'many' || many !== steps.at(-1)) return undefined;
+    const entity = targetOf(many);
+    const key = named(entity.fields, many.origin.by);
+    const sets = lastRowsFor({ entity, key, where: allOf(inService(entity), where) }, this.context);
+    const lacks = (rows: Fragment): Fragment =>
+      sql`not ${this.across(steps, (source) => source.condition(where), rows)}`;
+    return sets && allTrue(sets.map(lacks));
+  }
+
+  /** That the row behind a ref has none of some values. Only the few that have them are then joined, rather than all. */
+  private refersToNone(path: Path, test: Test): Fragment | undefined {
+    const [ref, field, ...further] = spellOut(path);
+    if (!ref || !field || further.length > 0 || isOnCluster(this.context)) return undefined;
+    if (ref.origin.kind !== 'column' || field.origin.kind !== 'column') return undefined;
+    const target = new Source(targetOf(ref), this.context, undefined, this.aliases);
+    const held = testSql(test, target.value([field]), field, this.context);
+    const isReferred = sql`${target.value([targetOf(ref).id])} = ${this.column([], ref)}`;
+    return sql`not exists (select from ${target.from()} where ${isReferred} and ${held})`;
   }
 
   /** Before PostgreSQL 17, Citus refuses an outer join under a condition that is plainly false. */
@@ -162,14 +207,23 @@ export class Source {
       : sql`(${to ? day(to) : sql`${dayOf(this.context.now)}::date`} - ${day(from)})`;
   }
 
-  /** Applies `test` past the path's last many: it holds if it does for any of those rows. */
-  private across(path: Path, test: (source: Source, rest: Path) => Fragment): Fragment {
+  /** A test of the time between two instants, made on the interval: to work out its number takes ten times as long. */
+  private spanTest(path: Path, test: Test): Fragment | undefined {
+    const { origin, scale = 0 } = path.at(-1) as Field;
+    if (origin.kind !== 'elapsed' || !origin.to || !origin.seconds) return undefined;
+    const [from, to] = [origin.from, origin.to].map((end) => this.value([...path.slice(0, -1), ...end]));
+    return spanTestSql(test, sql`(${to} - ${from})`, origin.seconds, scale);
+  }
+
+  /** Applies `test` past the path's last many: it holds if it does for any of those rows. `rows` stand for the first many's table. */
+  private across(path: Path, test: (source: Source, rest: Path) => Fragment, rows?: Fragment): Fragment {
     const steps = spellOut(path);
     const many = steps.findIndex(isMany);
     if (many < 0) return test(this, steps);
     const { inner, far, near, where } = this.enter(steps.slice(0, many + 1));
     const held = allTrue([where, inner.across(steps.slice(many + 1), test)]);
-    if (!inner.isSharded) return sql`exists (select from ${inner.from()} where ${far} = ${near} and ${held})`;
+    if (!inner.isSharded)
+      return sql`exists (select from ${inner.from(rows)} where ${far} = ${near} and ${held})`;
     const found = sql`select ${far} as key, true as value from ${inner.from()} where ${held}`;
     return sql`(${this.joinGroups(`any of ${inner.alias}`, near, found)} is not null)`;
   }

@@ -1,6 +1,6 @@
 /** A report as one statement, so that its rows, their number and its summary are of one moment. */
 import { sql } from 'kysely';
-import { compact, filter, uniq } from 'lodash-es';
+import { compact, difference, filter, union, uniq } from 'lodash-es';
 import type { Field, Measure, Side, Tally } from '../../schema/model.ts';
 import { talliesOf } from '../../schema/report.ts';
 import type { Fragment } from '../database/database.ts';
@@ -8,7 +8,8 @@ import { columnOf } from '../database/tables.ts';
 import type { Context } from '../platform.ts';
 import { Source } from '../query/source.ts';
 import { AGGREGATES, measureSql } from './aggregates.ts';
-import { groupedSql, pairsSql, tallyColumn } from './grouped-sql.ts';
+import { deferredOf } from './deferred.ts';
+import { distinctSql, groupedSql, tallyColumn } from './grouped-sql.ts';
 import type { ReportQuery } from './report-query.ts';
 
 export const ROW_COUNT = '@count';
@@ -25,14 +26,17 @@ export function selectedMeasures({ report, select }: ReportQuery): [string, Meas
 }
 
 /** Every row of the result carries the summary. Past the last row there is one with nothing else. */
-export function reportSql(query: ReportQuery, context: Context, window: Fragment = sql``): Fragment {
+export function reportSql(query: ReportQuery, context: Context, window?: Fragment): Fragment {
   const { report, select, sort } = query;
   const { groups, measures, sides } = report;
   const needed = compact([...Object.values(select), sort.field].map(({ name }) => measures.get(name)));
-  const tallies = uniq(needed.flatMap(talliesOf));
+  const asked = uniq(needed.flatMap(talliesOf));
+  const deferred = window && deferredOf(query, asked, context);
+  const early = difference(asked, deferred?.tallies ?? []);
+  const tallies = union(early, asked);
   const columnFor = (tally: Tally): Fragment => tallyColumn(tallies.indexOf(tally));
   const tallied = { here: columnFor, inAll: (tally: Tally) => sql`(select ${columnFor(tally)} from totals)` };
-  const pairsOf = (tally: Tally): Fragment => sql.id(`pairs${tallies.indexOf(tally)}`);
+  const countsOf = (tally: Tally): Fragment => sql.id(`counts${tallies.indexOf(tally)}`);
 
   const valueOf = (source: Source, field: Field): Fragment => {
     const measure = measures.get(field.name);
@@ -49,7 +53,8 @@ export function reportSql(query: ReportQuery, context: Context, window: Fragment
   const { entity } = sides[0] as Side;
   const [all, source] = [new Source(entity, context), new Source(entity, context)];
   const order = orderOn(all);
-  const page = sql`(select ${sql.id(all.alias)}.* from ${all.from(sql`grouped`)} order by ${order} ${window})`;
+  const cut = sql`(select ${sql.id(all.alias)}.* from ${all.from(sql`grouped`)} order by ${order} ${window ?? sql``})`;
+  const page = deferred?.addTo(cut, columnFor) ?? cut;
   const cells = [
     sql`row_number() over (order by ${orderOn(source)}) as ${sql.id(PLACE)}`,
     ...groups.map((group, index) => sql`${valueOf(source, group)} as ${sql.id(keyColumn(index))}`),
@@ -57,20 +62,20 @@ export function reportSql(query: ReportQuery, context: Context, window: Fragment
       .filter(([, field]) => field.origin.kind !== 'ordinal')
       .map(([key, field]) => sql`${valueOf(source, field)} as ${sql.id(key)}`),
   ];
-  // A value that is in two groups counts once in the summary.
-  const totals = tallies.map((tally) => {
+  const totals = early.map((tally) => {
     const total =
       tally.kind === 'distinct'
-        ? sql`(select count(distinct "@value") from ${pairsOf(tally)})`
+        ? sql`(select "@count" from ${countsOf(tally)} where "@all")`
         : AGGREGATES[tally.kind].combine(columnFor(tally));
     return sql`${total} as ${columnFor(tally)}`;
   });
+  const ofGroups = sql`select ${sql.join([sql`count(*) as ${sql.id(ROW_COUNT)}`, ...totals])} from grouped`;
   const steps = [
     ...filter(tallies, { kind: 'distinct' }).map(
-      (tally) => sql`${pairsOf(tally)} as (${pairsSql(query, tally, context)})`,
+      (tally) => sql`${countsOf(tally)} as (${distinctSql(query, tally, context)})`,
     ),
-    sql`grouped as (${groupedSql(query, tallies, pairsOf, context)})`,
-    sql`totals as materialized (select ${sql.join([sql`count(*) as ${sql.id(ROW_COUNT)}`, ...totals])} from grouped)`,
+    sql`grouped as (${groupedSql(query, early, countsOf, context)})`,
+    sql`totals as materialized (${deferred ? sql`select * from (${ofGroups}) early, (${deferred.summary(columnFor)}) late` : ofGroups})`,
   ];
   const summary = selectedMeasures(query).map(
     ([, measure], index) => sql`${measureSql(measure, tallied)} as ${sql.id(summaryColumn(index))}`,
