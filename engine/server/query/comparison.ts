@@ -127,23 +127,3 @@ export function testSql(test: Test, value: Fragment, field: Field, context: Cont
   if (test.kind === 'compare') return compare(value, test.op, test.value, field, context);
   return (test.kind === 'in' ? isIn : isUnder)(value, test.values, field, context);
 }
-
-/** Up to this many units, an edge is exact to the microsecond. */
-const LONGEST_SPAN = 10_000;
-
-/** The same test on an interval as on its number of units, rounded to `scale` digits. Undefined for any but a simple one. */
-export function spanTestSql(
-  test: Test,
-  span: Fragment,
-  unitSeconds: number,
-  scale: number,
-): Fragment | undefined {
-  if (test.kind === 'isNull') return sql`${span} is null`;
-  if (test.kind !== 'compare') return undefined;
-  const units = Number(test.value);
-  if (!Number.isInteger(units) || units < 1 || units > LONGEST_SPAN) return undefined;
-  // Rounding gives the operand from half a step below it up to half a step above.
-  const half = (test.op === 'gt' || test.op === 'lte' ? 0.5 : -0.5) / 10 ** scale;
-  const edge = sql`make_interval(secs => ${(units + half) * unitSeconds})`;
-  return sql`${span} ${test.op.startsWith('g') ? sql`>=` : sql`<`} ${edge}`;
-}

@@ -1,25 +1,15 @@
 import { sql } from 'kysely';
-import { dayOf } from '../../schema/calendar.ts';
-import { allOf, conjunctsOf, inService, spellOut } from '../../schema/conditions.ts';
+import { allOf, inService, spellOut } from '../../schema/conditions.ts';
 import { named, targetOf } from '../../schema/fields.ts';
-import type { Condition, Elapsed, Entity, Field, Path } from '../../schema/model.ts';
+import type { Condition, Entity, Field, Path } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import { apart } from '../database/shards.ts';
 import { columnOf } from '../database/tables.ts';
 import { type Context, isOnCluster, isSharded } from '../platform.ts';
 import { type Asked, relationOf } from '../row-store.ts';
-import {
-  allTrue,
-  anyTrue,
-  bound,
-  bucketSql,
-  daySql,
-  relationSql,
-  spanTestSql,
-  type Test,
-  testSql,
-} from './comparison.ts';
-import { lastRowsFor } from './last-rows.ts';
+import { allTrue, anyTrue, bound, bucketSql, relationSql, type Test, testSql } from './comparison.ts';
+import { elapsedSql, elapsedTestSql } from './elapsed.ts';
+import { negationSql } from './negation.ts';
 
 const isMany = ({ origin }: Field): boolean => origin.kind === 'many';
 
@@ -47,7 +37,7 @@ export class Source {
 
   constructor(
     private readonly entity: Entity,
-    private readonly context: Context,
+    readonly context: Context,
     private readonly asked?: Asked,
     private readonly aliases = { count: 0 },
   ) {
@@ -70,7 +60,7 @@ export class Source {
     if (origin.kind === 'count')
       return sql`coalesce(${this.gather(spellOut([...refs, ...origin.path]), 'count')}, 0)`;
     if (origin.kind === 'latest') return this.gather(spellOut([...refs, ...origin.path]), 'latest');
-    if (origin.kind === 'elapsed') return this.elapsed(refs, origin, field);
+    if (origin.kind === 'elapsed') return elapsedSql(this, refs, origin, field);
     if (origin.kind === 'match') return sql.id(this.join(steps), 'id');
     if (origin.kind === 'first')
       return sql`coalesce(${sql.join(origin.paths.map((each) => this.value([...refs, ...each])))})`;
@@ -91,7 +81,7 @@ export class Source {
           condition.of.map((each) => this.condition(each, base)),
         );
       case 'not':
-        return this.negation(condition.of, base);
+        return negationSql(this, condition.of, base);
       case 'parameter':
         return this.constant(named(this.context.catalog.parameters, condition.name).value === true);
       case 'relate':
@@ -111,7 +101,7 @@ export class Source {
           const field = rest.at(-1) as Field;
           if (field.origin.kind === 'match' && (condition.kind === 'in' || condition.kind === 'under'))
             return source.matches(rest, condition);
-          const ofSpan = source.spanTest(rest, condition);
+          const ofSpan = elapsedTestSql(source, rest, condition);
           if (ofSpan) return ofSpan;
           const isOwn = rest.length === 1 && field.origin.kind === 'column';
           const value = isOwn && condition.kind === 'isNull' ? source.own(field) : source.value(rest);
@@ -120,44 +110,9 @@ export class Source {
     }
   }
 
-  private negation(condition: Condition, base: Path): Fragment {
-    const [first, ...others] = conjunctsOf(condition);
-    const only = others.length === 0 ? first : undefined;
-    // Only a plain test finds its index.
-    if (only?.kind === 'not') return this.condition(only.of, base);
-    const short =
-      (only?.kind === 'exists' && this.noneLately([...base, ...only.path], only.where)) ||
-      (only?.kind === 'in' && this.refersToNone([...base, ...only.path], only));
-    if (short) return short;
-    const test = this.condition(condition, base);
-    // Only NOT EXISTS is planned as a join, rather than run once for each row.
-    if (conjunctsOf(condition).every(({ kind }) => kind === 'exists')) return sql`(not ${test})`;
-    // Unlike NOT, this holds for an empty value too, so that a rule and its negation share out all rows.
-    return sql`((${test}) is not true)`;
-  }
-
-  /** That a many has no such row, if a roll-up of last times can tell. */
-  private noneLately(path: Path, where: Condition): Fragment | undefined {
-    const steps = spellOut(path);
-    const many = steps.find(isMany);
-    if (many?.origin.kind !== 'many' || many !== steps.at(-1)) return undefined;
-    const entity = targetOf(many);
-    const key = named(entity.fields, many.origin.by);
-    const sets = lastRowsFor({ entity, key, where: allOf(inService(entity), where) }, this.context);
-    const lacks = (rows: Fragment): Fragment =>
-      sql`not ${this.across(steps, (source) => source.condition(where), rows)}`;
-    return sets && allTrue(sets.map(lacks));
-  }
-
-  /** That the row behind a ref has none of some values. Only the few that have them are then joined, rather than all. */
-  private refersToNone(path: Path, test: Test): Fragment | undefined {
-    const [ref, field, ...further] = spellOut(path);
-    if (!ref || !field || further.length > 0 || isOnCluster(this.context)) return undefined;
-    if (ref.origin.kind !== 'column' || field.origin.kind !== 'column') return undefined;
-    const target = new Source(targetOf(ref), this.context, undefined, this.aliases);
-    const held = testSql(test, target.value([field]), field, this.context);
-    const isReferred = sql`${target.value([targetOf(ref).id])} = ${this.column([], ref)}`;
-    return sql`not exists (select from ${target.from()} where ${isReferred} and ${held})`;
+  /** A source for a subquery, whose aliases are not this one's. */
+  nested(entity: Entity): Source {
+    return new Source(entity, this.context, undefined, this.aliases);
   }
 
   /** Before PostgreSQL 17, Citus refuses an outer join under a condition that is plainly false. */
@@ -168,7 +123,7 @@ export class Source {
   /** IS TRUE makes it a look-up in a hash. As a join under a LIMIT, it would be a loop over the targets for each row. */
   private matches(refs: Path, test: Test): Fragment {
     const ref = refs.at(-1) as Field;
-    const target = new Source(targetOf(ref), this.context, undefined, this.aliases);
+    const target = this.nested(targetOf(ref));
     const { near, far } = this.endsOf(refs);
     const held = testSql(test, target.value([targetOf(ref).id]), ref, this.context);
     return sql`((${this.column(refs.slice(0, -1), near)} in (select ${target.value([far])} from ${target.from()} where ${held})) is true)`;
@@ -199,24 +154,8 @@ export class Source {
     return sql.id(alias, 'value');
   }
 
-  private elapsed(refs: Path, { from, to, seconds }: Elapsed, { scale = 0 }: Field): Fragment {
-    const value = (path: Path): Fragment => this.value([...refs, ...path]);
-    const day = (path: Path): Fragment => daySql(value(path), path.at(-1) as Field);
-    return to && seconds
-      ? sql`round(extract(epoch from ${value(to)} - ${value(from)}) / ${sql.lit(seconds)}, ${sql.lit(scale)})`
-      : sql`(${to ? day(to) : sql`${dayOf(this.context.now)}::date`} - ${day(from)})`;
-  }
-
-  /** A test of the time between two instants, made on the interval: to work out its number takes ten times as long. */
-  private spanTest(path: Path, test: Test): Fragment | undefined {
-    const { origin, scale = 0 } = path.at(-1) as Field;
-    if (origin.kind !== 'elapsed' || !origin.to || !origin.seconds) return undefined;
-    const [from, to] = [origin.from, origin.to].map((end) => this.value([...path.slice(0, -1), ...end]));
-    return spanTestSql(test, sql`(${to} - ${from})`, origin.seconds, scale);
-  }
-
   /** Applies `test` past the path's last many: it holds if it does for any of those rows. `rows` stand for the first many's table. */
-  private across(path: Path, test: (source: Source, rest: Path) => Fragment, rows?: Fragment): Fragment {
+  across(path: Path, test: (source: Source, rest: Path) => Fragment, rows?: Fragment): Fragment {
     const steps = spellOut(path);
     const many = steps.findIndex(isMany);
     if (many < 0) return test(this, steps);
@@ -233,7 +172,7 @@ export class Source {
     const many = path.at(-1) as Field & { origin: { by: string } };
     const target = targetOf(many);
     const back = named(target.fields, many.origin.by);
-    const inner = new Source(target, this.context, undefined, this.aliases);
+    const inner = this.nested(target);
     const ids = inner.isSharded && path.length === 1 ? (this.asked?.('id') ?? []) : [];
     const ofAsked: Condition | undefined =
       ids.length > 0 ? { kind: 'in', path: [back], values: ids } : undefined;

@@ -109,11 +109,15 @@ export function distinctSql(query: ReportQuery, tally: Tally, context: Context):
   ]);
   const rows = rowsForDistinct(query, tally, context);
   const found = sql`${cells} from ${source.from(rows)} where ${where}`;
-  // The table has each pair many times over, and those are dropped sooner than they are sorted.
-  const pairs = rows ? sql`(select ${found})` : apart(sql`select distinct ${found}`);
+  // The table has each pair many times over, and those are dropped first. Other rows are gathered, which spares a sort by group.
+  const [pairs, count] = rows
+    ? [
+        sql`(select ${found})`,
+        sql`(select count(distinct one) from (select unnest(array_agg("@value")) as one) gathered)`,
+      ]
+    : [apart(sql`select distinct ${found}`), sql`count(distinct "@value")`];
   const keys = sql.join(groups.map((group) => sql.id(columnOf(group))));
-  return sql`select ${keys}, count(distinct "@value") as "@count", grouping(${keys}) > 0 as "@all"
-    from ${pairs} pairs group by rollup ((${keys}))`;
+  return sql`select ${keys}, ${count} as "@count", grouping(${keys}) > 0 as "@all" from ${pairs} pairs group by rollup ((${keys}))`;
 }
 
 /** One row for each group, with a column for each measure. `countsOf` names the result of `distinctSql`. */
