@@ -5,13 +5,16 @@ create index cylinder_analysis_index on cylinder (id) include (division_code, ca
 drop index cylinder_status_index;
 create index cylinder_status_index on cylinder (cylinder_status)
   include (id, division_code, approval_status, status_time) where cylinder_status <> 0;
-drop index filling_begin_time_index;
-create index filling_begin_time_index on filling (begin_time, id) include (state, division_code, owner_division_code,
-  station_id, owner_id, cylinder_id, category, by_pressure, is_top_up, verdicts, filling_weight, insert_time);
 
--- An index answers alone only for rows that a vacuum has seen, and by default that waits until the table is a fifth larger.
+-- Citus sends a statement's source to its workers, which outside a block would be the whole script.
 
-alter table if exists filling_default set (autovacuum_vacuum_insert_scale_factor = 0.005);
+do $$ begin
+  drop index filling_begin_time_index;
+  create index filling_begin_time_index on filling (begin_time, id) include (state, division_code, owner_division_code,
+    station_id, owner_id, cylinder_id, category, by_pressure, is_top_up, verdicts, filling_weight, insert_time);
+  -- An index answers alone only for rows that a vacuum has seen, and by default that waits until the table is a fifth larger.
+  alter table if exists filling_default set (autovacuum_vacuum_insert_scale_factor = 0.005);
+end $$;
 
 drop table if exists "filling_rollup_last";
 create table "filling_rollup_last" (
