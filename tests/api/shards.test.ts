@@ -91,7 +91,14 @@ describe('qiping distribute', () => {
   });
 
   describe.runIf(isCitus)('on a cluster', () => {
-    const restored = useCopy(() => undefined);
+    const [restored, extended] = [useCopy(() => undefined), useCopy()];
+    const SEALED = {
+      fields: {
+        sealNo: { title: 'Seal', type: 'code', index: true },
+        sealer: { title: 'Sealer', type: 'text', required: true, default: '$$' },
+      },
+      rollups: { last: { by: ['stationId', 'sealNo'] } },
+    };
 
     test('loses nothing on the way there, or back through a backup', async () => {
       const backup = join(scratchFolder(), 'cluster.backup');
@@ -133,6 +140,19 @@ describe('qiping distribute', () => {
         await ask('select count(*) as n from filling_check'),
       );
       await withPlatform(copy, noop);
+    });
+
+    test('a drafted migration adds fields and an index to a sharded table, and rebuilds its roll-up', async () => {
+      await formCluster(extended.databaseUrl);
+      expect(qiping(extended, 'distribute').status).toBe(0);
+      const schemas = writeSchemas(scratchFolder(), { 'entities/filling.json': SEALED });
+      expect(qiping(extended, 'migration', '--write', '--schemas', schemas).status).toBe(0);
+      await withPlatform({ ...extended, schemas }, noop);
+      const ask = (statement) => queryAt(extended.databaseUrl, statement);
+      await ask(`update filling set seal_no = 'A' where id % 7 = 0`);
+      expect(await ask(`select sum(row_count) as n from filling_rollup_last where seal_no = 'A'`)).toEqual(
+        await ask('select count(cylinder_id) as n from filling where id % 7 = 0'),
+      );
     });
   });
 });

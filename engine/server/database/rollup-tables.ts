@@ -2,7 +2,7 @@
 import { compact, some } from 'lodash-es';
 import type { Entity, Field, Rollup } from '../../schema/model.ts';
 import { layoutOf, type Sign } from './rollup-layouts.ts';
-import { columnOf } from './tables.ts';
+import { alone, columnOf } from './tables.ts';
 
 export function rollupTableOf({ table }: Entity, { suffix }: Rollup): string {
   return `${table}_rollup${suffix}`;
@@ -40,9 +40,6 @@ export function createTriggers(entity: Entity, rollup: Rollup, { isSharded = fal
   const { merge } = layoutOf(rollup);
   const change = (rows: string, sign: Sign): string =>
     isSharded ? onOwnShard(name, (into) => merge(into, rows, sign)) : merge(`"${name}"`, rows, sign);
-  // Citus sends a trigger's source to its workers, which in a migration would be the whole script.
-  const alone = (statement: string): string =>
-    entity.partition ? `do $$ begin ${statement} end $$;` : statement;
   return [
     `create or replace function ${name}() returns trigger language plpgsql as $$
 begin
@@ -57,6 +54,7 @@ end $$;`,
     // Triggers fire in the order of their names, so every kind of write locks an entity's roll-ups in the same order.
     ...Object.entries(TRANSITIONS).map(([event, tables]) =>
       alone(
+        entity,
         `create or replace trigger rollup_${event}${rollup.suffix} after ${event} on "${entity.table}" referencing ${tables}\n  for each statement execute function ${name}();`,
       ),
     ),

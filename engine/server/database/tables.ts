@@ -23,6 +23,11 @@ export function definitionOf(field: Field): string {
   return `"${columnOf(field)}" ${type}${collation}${field.required ? ' not null' : ''}`;
 }
 
+/** Citus sends the source of a change to a sharded table to its workers. Outside a block, that is the whole script. */
+export function alone({ partition }: Entity, statement: string): string {
+  return partition ? `do $alone$ begin ${statement} end $alone$;` : statement;
+}
+
 function createTable(entity: Entity): string {
   const { table, partition } = entity;
   const key = partition ? `${columnOf(partition.shard)}, ${columnOf(partition.by)}, id` : 'id';
@@ -66,7 +71,7 @@ function fittingsOf(entity: Entity): [string, string][] {
         `alter table "${table}" add constraint ${name('ref')} foreign key (${column}) references "${field.target.table}";`,
     };
     return Object.entries(fittings).flatMap(([suffix, statement]): [string, string][] =>
-      statement ? [[name(suffix), statement]] : [],
+      statement ? [[name(suffix), alone(entity, statement)]] : [],
     );
   });
 }
@@ -154,7 +159,9 @@ export async function driftOf(db: Sql, entities: Entity[], { tightens = true } =
     const stored = columns.filter(({ table }) => table === entity.table);
     const declared = ['id', 'version', ...storedFields(entity).map(columnOf)];
     drift.statements.push(
-      ...(stored.length > 0 ? alterTable(entity, stored, tightens) : [createTable(entity)]),
+      ...(stored.length > 0
+        ? alterTable(entity, stored, tightens).map((change) => alone(entity, change))
+        : [createTable(entity)]),
     );
     for (const rollup of entity.rollups)
       if (!isKeptBy(rollup, filter(columns, { table: rollupTableOf(entity, rollup) })))
@@ -164,7 +171,7 @@ export async function driftOf(db: Sql, entities: Entity[], { tightens = true } =
     )) {
       drift.surplus.push(`${table}.${name}`);
       if (required && !hasDefault)
-        drift.loosenings.push(`alter table "${table}" alter column "${name}" drop not null;`);
+        drift.loosenings.push(alone(entity, `alter table "${table}" alter column "${name}" drop not null;`));
     }
   }
   const missing = [...tables.values()]
