@@ -4,7 +4,7 @@ import { DAY } from '../../plugins/filling/sequence.ts';
 import { kilometresBetween, type Place } from '../../plugins/warnings/detectors/cloned-tags.ts';
 import { HOUR, MINUTE, SECOND, shiftWeek, startOf, weekOf } from '../../plugins/warnings/finding.ts';
 import type { DemoCylinder } from './cylinders.ts';
-import type { Plan } from './fillings.ts';
+import type { Plan } from './filling-records.ts';
 import type { Station } from './units.ts';
 import type { Workshop } from './workshop.ts';
 
