@@ -2,6 +2,7 @@
 
 create index cylinder_analysis_index on cylinder (id) include (division_code, category, approval_status, cylinder_status,
   vendor_id, medium_id, make_date, next_inspection_date, scrap_date, auto_audit, approved_time, audit_time, record_time);
+create index cylinder_unapproved_index on cylinder (id) include (approval_status) where (approval_status = 3) is not true;
 drop index cylinder_status_index;
 create index cylinder_status_index on cylinder (cylinder_status)
   include (id, division_code, approval_status, status_time) where cylinder_status <> 0;
@@ -16,8 +17,7 @@ do $$ begin
   alter table if exists filling_default set (autovacuum_vacuum_insert_scale_factor = 0.005);
 end $$;
 
-drop table if exists "filling_rollup_last";
-create table "filling_rollup_last" (
+create table "filling_rollup_recency" (
   "cylinder_id" bigint not null,
   "cylinder_barcode" text collate "C",
   "station_id" bigint,
@@ -32,11 +32,11 @@ create table "filling_rollup_last" (
   is_exact boolean not null,
   unique nulls not distinct ("cylinder_id", "cylinder_barcode", "station_id", "division_code", "category", "by_pressure", "owner_id", "owner_division_code", "state")
 ) with (fillfactor = 90);
-create index on "filling_rollup_last" ("cylinder_id") where not is_exact;
-create or replace function filling_rollup_last() returns trigger language plpgsql as $$
+create index on "filling_rollup_recency" ("cylinder_id") where not is_exact;
+create or replace function filling_rollup_recency() returns trigger language plpgsql as $$
 begin
   if tg_op <> 'INSERT' then
-    insert into "filling_rollup_last" as kept
+    insert into "filling_rollup_recency" as kept
       select "cylinder_id", "cylinder_barcode", "station_id", "division_code", "category", "by_pressure", "owner_id", "owner_division_code", "state", max("begin_time"), -count(*), false
       from removed where "cylinder_id" is not null
       group by 1, 2, 3, 4, 5, 6, 7, 8, 9 order by 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -47,7 +47,7 @@ begin
           or case when excluded."begin_time" < kept."begin_time" then kept.is_exact else excluded.is_exact end;
   end if;
   if tg_op <> 'DELETE' then
-    insert into "filling_rollup_last" as kept
+    insert into "filling_rollup_recency" as kept
       select "cylinder_id", "cylinder_barcode", "station_id", "division_code", "category", "by_pressure", "owner_id", "owner_division_code", "state", max("begin_time"), count(*), true
       from added where "cylinder_id" is not null
       group by 1, 2, 3, 4, 5, 6, 7, 8, 9 order by 1, 2, 3, 4, 5, 6, 7, 8, 9
@@ -59,13 +59,13 @@ begin
   end if;
   return null;
 end $$;
-do $$ begin create or replace trigger rollup_insert_last after insert on "filling" referencing new table as added
-  for each statement execute function filling_rollup_last(); end $$;
-do $$ begin create or replace trigger rollup_update_last after update on "filling" referencing old table as removed new table as added
-  for each statement execute function filling_rollup_last(); end $$;
-do $$ begin create or replace trigger rollup_delete_last after delete on "filling" referencing old table as removed
-  for each statement execute function filling_rollup_last(); end $$;
-insert into "filling_rollup_last" as kept
+do $$ begin create or replace trigger rollup_insert_recency after insert on "filling" referencing new table as added
+  for each statement execute function filling_rollup_recency(); end $$;
+do $$ begin create or replace trigger rollup_update_recency after update on "filling" referencing old table as removed new table as added
+  for each statement execute function filling_rollup_recency(); end $$;
+do $$ begin create or replace trigger rollup_delete_recency after delete on "filling" referencing old table as removed
+  for each statement execute function filling_rollup_recency(); end $$;
+insert into "filling_rollup_recency" as kept
   select "cylinder_id", "cylinder_barcode", "station_id", "division_code", "category", "by_pressure", "owner_id", "owner_division_code", "state", max("begin_time"), count(*), true
   from "filling" where "cylinder_id" is not null
   group by 1, 2, 3, 4, 5, 6, 7, 8, 9 order by 1, 2, 3, 4, 5, 6, 7, 8, 9

@@ -967,7 +967,7 @@ export interface RollupSpec {
    */
   time?: string;
   /**
-   * Keeps the last time of each value of this indexed field, instead of totals by day. That tells which values have had rows since a given time.
+   * Keeps the last time of each value of this ref or code, instead of totals by day. That tells which values have had rows since a given time.
    */
   lastOf?: string;
   by: NamesSpec;

@@ -82,14 +82,11 @@ test("a region's roll-up is drafted, and anew when a field that was only filled 
   expect(statements[0]).toBe('drop table if exists "vendor_rollup_own";');
 });
 
-test('a roll-up is drafted anew when it turns from totals to last times, to those of another field, and back', async () => {
+test('a roll-up is drafted anew when it turns from totals to last times, to those of another field, or loses its time', async () => {
   const totals = { time: 'inspectionDay', by: ['cylinderId', 'institutionId'] };
-  for (const own of [
-    totals,
-    { ...totals, lastOf: 'cylinderId' },
-    { ...totals, lastOf: 'institutionId' },
-    totals,
-  ]) {
+  const timeless = { by: totals.by };
+  const last = (lastOf) => ({ ...totals, lastOf });
+  for (const own of [totals, last('cylinderId'), last('institutionId'), timeless, totals, timeless]) {
     const files = { 'entities/inspection.json': { rollups: { own } } };
     const { statements } = await drift(files);
     expect(statements).toContain('drop table if exists "inspection_rollup_own";');

@@ -1,11 +1,12 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { CompiledQuery } from 'kysely';
+import { CompiledQuery, sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { openEmbedded } from '../../engine/server/database/embedded.ts';
 import { useCopy } from '../support/city.ts';
 
 describe.skipIf(process.env.DATABASE_URL)('the embedded database', () => {
-  const copy = useCopy();
+  const [copy, damaged] = [useCopy(), useCopy()];
   let database;
   const first = async (text) => (await database.sql.executeQuery(CompiledQuery.raw(text))).rows[0];
 
@@ -34,6 +35,26 @@ describe.skipIf(process.env.DATABASE_URL)('the embedded database', () => {
     const text = `select $1::text as name, length($1), current_schema() as schema`;
     const { rows } = await database.sql.executeQuery(CompiledQuery.raw(text, ['气瓶']));
     expect(rows).toEqual([{ name: '气瓶', length: 2, schema: 'public' }]);
+  });
+
+  test('refuses a recursion without end, and goes on', async () => {
+    await first(
+      'create function endless() returns int language plpgsql as $$ begin return endless(); end $$',
+    );
+    for (const text of ['select endless()', `select ${'1 + '.repeat(20_000)} 1`])
+      await expect(first(text)).rejects.toThrow('stack depth limit exceeded');
+    expect(await first('select 1 as n')).toEqual({ n: 1 });
+  });
+
+  test('says why it cannot start, and that it has stopped once it is closed', async () => {
+    const folder = join(damaged.data, 'database');
+    const sound = openEmbedded(folder);
+    await sound.close();
+    await expect(sql`select 1`.execute(sound.sql)).rejects.toThrow();
+    rmSync(join(folder, 'global/pg_control'));
+    const broken = openEmbedded(folder);
+    await expect(sql`select 1`.execute(broken.sql)).rejects.toThrow('global/pg_control');
+    await broken.close();
   });
 
   test('vacuums and makes a checkpoint by itself', async () => {

@@ -14,7 +14,7 @@ import { LIST, useCity } from '../support/city.ts';
 import { withoutRollups } from '../support/rollups.ts';
 import { schemasWith } from '../support/schemas.ts';
 
-const city = useCity();
+const city = useCity({ staysWhole: true });
 
 test.each(['district', 'station'])(
   'every page of %s is the same from roll-ups as from the rows',
@@ -116,7 +116,7 @@ test('on the way to a far page, a look-up is skipped only while it leaves no row
 
 test('the rows that a `not` leaves out are taken off the totals, and a group with no others goes', async () => {
   await city.sql(
-    `update cylinder set approval_status = id % 5, cylinder_status = (array[0, 0, 2, 5, 6, 8, 0])[id % 7 + 1]`,
+    `update cylinder set approval_status = (array[0, 1, 2, 3, 3, 3, 4, 9])[id % 8 + 1], cylinder_status = (array[0, 0, 2, 5, 6, 8, 0])[id % 7 + 1]`,
   );
   await city.sql(`update station set is_valid = false where id = 1`);
   await city.sql(`update cylinder set approval_status = 1
@@ -160,6 +160,11 @@ test('a time between two instants passes a test exactly when its rounded number 
     }),
     { seed: 20_270_101, numRuns: 120 },
   );
+  const minutes = entity.fields.get('uploadMinutes');
+  const finest = { ...minutes, scale: 6, origin: { ...minutes.origin, seconds: 1 } };
+  await city.sql(`update filling set insert_time = begin_time + interval '60 s'`);
+  const where = { kind: 'compare', path: [finest], op: 'gt', value: 60 };
+  expect(await rowsOf(context.db, countSql({ entity, where, select: {} }, context))).toEqual([{ count: 0 }]);
 });
 
 test('a field cannot be both filled and kept', () => {

@@ -1,7 +1,7 @@
 /** Who was active, and who was not, is read from each cylinder's last filling, and is what all the fillings would say. */
 import fc from 'fast-check';
 import { map, pick } from 'lodash-es';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
 import { dayOf, shiftDay } from '../../engine/schema/calendar.ts';
 import { storedFields } from '../../engine/schema/fields.ts';
@@ -11,7 +11,17 @@ import { useCity } from '../support/city.ts';
 import { withoutRollups } from '../support/rollups.ts';
 import { schemasWith } from '../support/schemas.ts';
 
-const city = useCity({ staysWhole: true });
+const city = useCity({
+  staysWhole: true,
+  schemas: {
+    'pages/Test/Filled.json': {
+      extends: 'active-list',
+      endpoint: null,
+      source: { where: null },
+      drill: null,
+    },
+  },
+});
 const ACTIVE_LIST = '/api/samr/CylinderFilling/ActiveCylinderDetail';
 const ACTIVE_SUMMARY = '/api/samr/CylinderFilling/ActiveCylinderSummarry';
 const DORMANT = '/api/data/DataAnalysis/DormantCylinders';
@@ -115,6 +125,16 @@ test('after any changes, the reports of any period are what they are from the ro
   expect(active).toBeGreaterThan(50);
 });
 
+test('rows without the key keep their group, even if the field has since become required', async () => {
+  const key = operatorContext(city.platform).catalog.entities.get('filling').fields.get('cylinderId');
+  key.required = true;
+  onTestFinished(() => void (key.required = false));
+  const read = () => city.get('admin', '/api/data/Test/Filled', { CountPerPage: 500 });
+  const answer = await read();
+  expect(map(answer.list, 'serialNumber')).toContain(null);
+  expect(answer).toEqual(await withoutRollups(city, read));
+});
+
 test('a voided last filling gives way to the one before, also in the export', async () => {
   const [id] = ids;
   await city.sql(`update cylinder set approval_status = 3, cylinder_status = 0 where id = ${id}`);
@@ -153,12 +173,12 @@ test('they read the last times, unless the period has ended or a barcode is soug
   const [{ barcode }] = await city.sql('select cylinder_barcode as barcode from filling');
   const [, , , dormant] = await ask();
   expect(await ask()).toEqual([1, 1, 1, dormant, 1, 1]);
-  await city.sql('delete from filling_rollup_last');
+  await city.sql('delete from filling_rollup_recency');
   expect(await ask()).toEqual([0, 0, 0, dormant + 1, 1, 1]);
 });
 
 test.each([
-  [{ time: 'beginTime', lastOf: 'operatorName' }, '"lastOf" takes a ref or a code with "index": true'],
+  [{ time: 'beginTime', lastOf: 'operatorName' }, '"lastOf" takes a ref or a code'],
   [{ lastOf: 'cylinderId' }, 'needs a "time"'],
   [{ time: 'beginTime', lastOf: 'cylinderId', sums: ['fillingWeight'] }, 'keeps neither "filled" nor "sums"'],
 ])('%j is refused', (own, cause) => {

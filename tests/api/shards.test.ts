@@ -97,7 +97,7 @@ describe('qiping distribute', () => {
         sealNo: { title: 'Seal', type: 'code', index: true },
         sealer: { title: 'Sealer', type: 'text', required: true, default: '$$' },
       },
-      rollups: { last: { by: ['stationId', 'sealNo'] } },
+      rollups: { recency: { by: ['stationId', 'sealNo'] } },
     };
 
     test('loses nothing on the way there, or back through a backup', async () => {
@@ -108,7 +108,7 @@ describe('qiping distribute', () => {
         (args) => qiping(copy, ...args),
       );
       expect(map(said, ({ stdout, stderr }) => stdout + stderr)).toEqual([
-        'Spread filling, filling_check, filling_check_rollup, filling_rollup, filling_rollup_last, filling_rollup_operators over the workers.\n',
+        'Spread filling, filling_check, filling_check_rollup, filling_rollup, filling_rollup_operators, filling_rollup_recency over the workers.\n',
         'The tables are on the workers already.\n',
         expect.stringMatching(/^Saved \d+ rows/),
         expect.stringContaining('Restore into a new one'),
@@ -150,7 +150,7 @@ describe('qiping distribute', () => {
       await withPlatform({ ...extended, schemas }, noop);
       const ask = (statement) => queryAt(extended.databaseUrl, statement);
       await ask(`update filling set seal_no = 'A' where id % 7 = 0`);
-      expect(await ask(`select sum(row_count) as n from filling_rollup_last where seal_no = 'A'`)).toEqual(
+      expect(await ask(`select sum(row_count) as n from filling_rollup_recency where seal_no = 'A'`)).toEqual(
         await ask('select count(cylinder_id) as n from filling where id % 7 = 0'),
       );
     });

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
 import { formatInstant } from '../../engine/schema/calendar.ts';
 import { phrase } from '../../engine/schema/phrase.ts';
+import { runJob } from '../../engine/server/jobs/scheduled.ts';
 import { runSchedule } from '../../engine/server/scheduler.ts';
 import { shiftWeek, startOf, weekOf } from '../../plugins/warnings/finding.ts';
 import { scanJob } from '../../plugins/warnings/server/scan.ts';
@@ -246,6 +247,13 @@ describe('jobs', () => {
     }
     expect([counted.mock.calls.length, await states('endless')()]).toEqual([1, ['retry']]);
     expect(map(errors.mock.calls, 0)).toEqual(['The job "failing" failed:']);
+  });
+
+  test('do not start once the server is stopping', async () => {
+    const run = vi.fn();
+    const starting = runJob({ run }, () => operatorContext(city.platform), AbortSignal.abort());
+    await expect(starting).rejects.toThrow('aborted');
+    expect(run).not.toHaveBeenCalled();
   });
 
   // Who loses which race differs from round to round.

@@ -35,8 +35,8 @@ function linkRollup(
   const at = site.at('lastOf');
   linker.expectKept(entity, spec.lastOf, at);
   const lastOf = linkStoredField(linker, entity, spec.lastOf, at);
-  if (lastOf.index !== true || !['ref', 'code'].includes(lastOf.type))
-    at.fail(`"lastOf" takes a ref or a code with "index": true; "${lastOf.name}" is not.`);
+  if (!['ref', 'code'].includes(lastOf.type))
+    at.fail(`"lastOf" takes a ref or a code; "${lastOf.name}" is not.`);
   if (!time || filled.length + sums.length > 0)
     at.fail('A roll-up with "lastOf" needs a "time", and keeps neither "filled" nor "sums".');
   return { suffix, time, lastOf, by: union([lastOf], by), filled, sums };

@@ -65,6 +65,8 @@ export class Thread {
 
   async query(text: string, values: unknown[]): Promise<unknown> {
     await this.started;
+    // pg would wait for ever on a connection that never came about.
+    if (this.end) throw this.end.error;
     const result = await this.client.query(queryOf(text, values)).catch((error: Error) => {
       throw this.end?.error ?? error;
     });
@@ -74,8 +76,10 @@ export class Thread {
 
   async close(): Promise<void> {
     await this.started;
+    const isRunning = !this.end;
     this.worker.postMessage('close' satisfies Order);
-    await this.exited;
+    if ((await this.exited) !== 0 && isRunning)
+      console.warn(`${this.end?.error.message}. The next start recovers it from its log.`);
   }
 
   private mourn(cause: string): void {

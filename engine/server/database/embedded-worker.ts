@@ -35,7 +35,8 @@ const isNew = folder !== undefined && !existsSync(join(folder, 'PG_VERSION'));
 const database = await PGlite.create({
   dataDir: folder,
   extensions: { pg_trgm, dying, ...(syncs && { syncing }) },
-  startParams: syncs ? SYNCING_PARAMS : undefined,
+  // PGlite never answers once its own stack has overflowed, so PostgreSQL must refuse before that.
+  startParams: [...(syncs ? SYNCING_PARAMS : PGlite.defaultStartParams), '-c', 'max_stack_depth=500kB'],
   onStderr(line) {
     complaint = /\] (?:PANIC|FATAL): +(.*)/.exec(line)?.[1] ?? complaint;
     return true;

@@ -18,19 +18,21 @@ const CHORES = [
 function sourceAt(place: Place): Source {
   const turns = pLimit(1);
   let thread = new Thread(place);
+  // One in memory would come back empty.
+  let mayRestart = place.folder !== undefined;
   return {
     isEmbedded: true,
     async connect({ signal }) {
       const release = await placeIn(turns, { signal });
-      // One in memory would come back empty.
-      if (place.folder && thread.end && performance.now() > thread.end.time + RESTART_MS)
+      if (mayRestart && thread.end && performance.now() > thread.end.time + RESTART_MS)
         thread = new Thread(place);
       return { query: (text, values) => thread.query(text, values), release };
     },
     load: () => ({ busy: turns.activeCount, idle: 1 - turns.activeCount, waiting: turns.pendingCount }),
     async close() {
-      await placeIn(turns, {});
-      await thread.close();
+      const release = await placeIn(turns, {});
+      mayRestart = false;
+      await thread.close().finally(release);
     },
   };
 }

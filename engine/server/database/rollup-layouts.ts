@@ -8,7 +8,7 @@ export type Sign = '' | '-';
 
 interface Layout {
   create: (name: string) => string[];
-  /** Adds `rows`, or takes them away. It goes in the order of the keys, so that no two statements lock each other out. */
+  /** Adds `rows`, or takes them away. It goes in the order of the keys, so that no two of these lock each other out. */
   merge: (into: string, rows: string, sign: Sign) => string;
 }
 

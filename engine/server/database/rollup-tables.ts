@@ -15,10 +15,13 @@ export function isKeptBy(
 ): boolean {
   const has = (field: Field, isFlag: boolean): boolean =>
     columns.some(({ name, type }) => name === columnOf(field) && (type === 'boolean') === isFlag);
+  const isRequired = (name: string): boolean => some(columns, { name, required: true });
   return (
     compact([time, ...by, ...sums]).every((field) => has(field, field.type === 'boolean')) &&
     filled.every((field) => has(field, true)) &&
-    (!time || some(columns, lastOf ? { name: columnOf(lastOf), required: true } : { name: 'span' }))
+    isRequired('span') === Boolean(time && !lastOf) &&
+    isRequired('is_exact') === Boolean(lastOf) &&
+    (!lastOf || isRequired(columnOf(lastOf)))
   );
 }
 

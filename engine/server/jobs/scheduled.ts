@@ -22,6 +22,8 @@ export interface Shift {
 export async function runJob(job: Job, contextOf: () => Context, signal?: AbortSignal): Promise<string> {
   const { platform, db } = contextOf();
   await platform.configuration.refresh(db);
+  // A job that waits for the abort would never hear of one that has been.
+  signal?.throwIfAborted();
   const context = withTerms(contextOf(), { signal });
   return context.t(await job.run(context, signal));
 }

@@ -6,8 +6,8 @@ import type { Fragment } from '../database/database.ts';
 import { daySql, type Test } from './comparison.ts';
 import type { Source } from './source.ts';
 
-/** Up to this many units, an edge is exact to the microsecond. */
-const LONGEST = 10_000;
+/** With up to this many units and digits, an edge is a whole number of microseconds. */
+const [LONGEST, FINEST] = [10_000, 5];
 
 function intervalSql(source: Source, refs: Path, from: Path, to: Path): Fragment {
   return sql`(${source.value([...refs, ...to])} - ${source.value([...refs, ...from])})`;
@@ -33,7 +33,7 @@ export function elapsedTestSql(source: Source, path: Path, test: Test): Fragment
   if (test.kind === 'isNull') return sql`${interval} is null`;
   if (test.kind !== 'compare') return undefined;
   const units = Number(test.value);
-  if (!Number.isInteger(units) || units < 1 || units > LONGEST) return undefined;
+  if (!Number.isInteger(units) || units < 1 || units > LONGEST || scale > FINEST) return undefined;
   // Rounding gives the operand from half a step below it up to half a step above.
   const half = (test.op === 'gt' || test.op === 'lte' ? 0.5 : -0.5) / 10 ** scale;
   const edge = sql`make_interval(secs => ${(units + half) * origin.seconds})`;

@@ -11,7 +11,7 @@ import { type Reading, rollupFor, sourceReading } from './rollup.ts';
 
 type Negation = Extract<Condition, { kind: 'not' }>;
 
-/** Most fields are more often empty than a ref is, and then it is the rows with a value that an index finds. */
+/** Any `not` does, but one that asks for a value only of a ref or an id: other fields are empty in too many rows. */
 function statesException(condition: Condition, entity: Entity): condition is Negation {
   if (condition.kind !== 'not') return false;
   const { of } = condition;

@@ -1,18 +1,19 @@
 /** The SQL of `not`, in whichever form the planner can make most of. */
 import { sql } from 'kysely';
-import { allOf, conjunctsOf, inService, spellOut } from '../../schema/conditions.ts';
+import { dropWhile } from 'lodash-es';
+import { allOf, conjunctsOf, inService, mapPaths, spellOut } from '../../schema/conditions.ts';
 import { named, targetOf } from '../../schema/fields.ts';
 import type { Condition, Path } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import { isOnCluster } from '../platform.ts';
-import { allTrue, type Test, testSql } from './comparison.ts';
+import { allTrue } from './comparison.ts';
 import { lastRowsFor } from './last-rows.ts';
 import type { Source } from './source.ts';
 
 /** That a many has no such row, if a roll-up of last times can tell. */
 function noneLately(source: Source, steps: Path, where: Condition): Fragment | undefined {
-  const many = steps.find(({ origin }) => origin.kind === 'many');
-  if (many?.origin.kind !== 'many' || many !== steps.at(-1)) return undefined;
+  const [many, ...beyond] = dropWhile(steps, ({ origin }) => origin.kind !== 'many');
+  if (many?.origin.kind !== 'many' || beyond.length > 0) return undefined;
   const entity = targetOf(many);
   const key = named(entity.fields, many.origin.by);
   const sets = lastRowsFor({ entity, key, where: allOf(inService(entity), where) }, source.context);
@@ -21,13 +22,26 @@ function noneLately(source: Source, steps: Path, where: Condition): Fragment | u
   return sets && allTrue(sets.map(lacks));
 }
 
-/** That the row behind a ref has none of some values. Only the few that have them are then joined, rather than all. */
-function refersToNone(source: Source, [ref, field, ...further]: Path, test: Test): Fragment | undefined {
-  if (ref?.origin.kind !== 'column' || field?.origin.kind !== 'column' || further.length > 0)
+/** Whether it cannot hold for a value that is empty. */
+function needsValue(test: Condition): boolean {
+  return test.kind === 'in' || (test.kind === 'not' && test.of.kind === 'isNull');
+}
+
+/** That a ref leads to no row that passes these tests. Only the few that do are then joined, rather than all. */
+function refersToNone(source: Source, tests: Condition[], base: Path): Fragment | undefined {
+  const paths: Path[] = [];
+  const ofTarget = mapPaths(allOf(...tests), (path) => {
+    const steps = spellOut([...base, ...path]);
+    paths.push(steps);
+    return steps.slice(1);
+  });
+  const ref = paths[0]?.[0];
+  const isBehindRef = (steps: Path): boolean =>
+    steps.length === 2 && steps[0] === ref && steps.every(({ origin }) => origin.kind === 'column');
+  if (!ref || !paths.every(isBehindRef) || !tests.some(needsValue) || isOnCluster(source.context))
     return undefined;
-  if (isOnCluster(source.context)) return undefined;
   const target = source.nested(targetOf(ref));
-  const held = testSql(test, target.value([field]), field, source.context);
+  const held = target.condition(ofTarget);
   const isReferred = sql`${target.value([targetOf(ref).id])} = ${source.value([ref])}`;
   return sql`not exists (select from ${target.from()} where ${isReferred} and ${held})`;
 }
@@ -39,11 +53,11 @@ export function negationSql(source: Source, condition: Condition, base: Path): F
   if (only?.kind === 'not') return source.condition(only.of, base);
   const joined =
     (only?.kind === 'exists' && noneLately(source, spellOut([...base, ...only.path]), only.where)) ||
-    (only?.kind === 'in' && refersToNone(source, spellOut([...base, ...only.path]), only));
+    refersToNone(source, parts, base);
   if (joined) return joined;
   const test = source.condition(condition, base);
-  // Only NOT EXISTS is planned as a join, rather than run once for each row.
-  if (parts.every(({ kind }) => kind === 'exists')) return sql`(not ${test})`;
+  // Only NOT EXISTS is planned as a join, and only IS NOT NULL makes an outer join an inner one.
+  if (parts.every(({ kind }) => kind === 'exists' || kind === 'isNull')) return sql`(not ${test})`;
   // Unlike NOT, this holds for an empty value too, so that a rule and its negation share out all rows.
   return sql`((${test}) is not true)`;
 }

@@ -60,7 +60,10 @@ export async function countRows(context: Context, query: Query): Promise<number>
   return total?.count ?? 0;
 }
 
-/** A cluster reads less of its shards only for ids that it is given, so there they are found first. */
+/**
+ * Ids are found first on a cluster, which only then reads less of its shards, and by a `passing` condition.
+ * Their rows are read under the whole one.
+ */
 async function readFrom(context: Context, { query, offset, passing }: Place, limit: number): Promise<Row[]> {
   const window = sql`limit ${limit} offset ${offset}`;
   const { entity, where, onePer } = query;

@@ -53,10 +53,9 @@ export function rowsForDistinct(
   return input && lastRowsOf(query, side, { key: input, own: where }, context);
 }
 
-/** The group of which a roll-up keeps the last times, if the side has no row without it. */
+/** The group of which a roll-up keeps the last times, if the side leaves out rows without it. Old rows may lack even a required field. */
 export function keyOf(query: ReportQuery, side: Side): Field | undefined {
-  const isRequired = (key: Field): boolean =>
-    key.required ||
+  const isDemanded = (key: Field): boolean =>
     conjunctsOf(side.where).some(
       (each) =>
         each.kind === 'not' &&
@@ -65,7 +64,7 @@ export function keyOf(query: ReportQuery, side: Side): Field | undefined {
         each.of.path.length === 1,
     );
   return compact(map(side.entity.rollups, 'lastOf')).find(
-    (key) => !side.paths && query.report.groups.includes(key) && isRequired(key),
+    (key) => !side.paths && query.report.groups.includes(key) && isDemanded(key),
   );
 }
 
