@@ -14,6 +14,22 @@ import { schemasWith } from '../support/schemas.ts';
 const city = useCity({
   staysWhole: true,
   schemas: {
+    'entities/filling.json': {
+      fields: {
+        isHome: {
+          title: '本站',
+          type: 'boolean',
+          cases: { yes: { when: { stationId: 1 }, value: true }, no: { value: false } },
+        },
+      },
+    },
+    'pages/Test/Home.json': {
+      extends: 'active-list',
+      endpoint: null,
+      source: { groupBy: ['isHome', 'cylinderBarcode', 'cylinderId'] },
+      columns: { isHome: {} },
+      drill: null,
+    },
     'pages/Test/Filled.json': {
       extends: 'active-list',
       endpoint: null,
@@ -111,6 +127,7 @@ test('after any changes, the reports of any period are what they are from the ro
             city.get(login, ACTIVE_LIST, { ...params, CountPerPage: 2, PageIndex: 2 }),
             city.get(login, ACTIVE_LIST, { ...params, SortField: 'fillingCount' }),
             city.get(login, ACTIVE_LIST, { ...params, Without: 'lastTime,fillingCount' }),
+            city.get('admin', '/api/data/Test/Home', params),
             city.get(login, ACTIVE_SUMMARY, params),
             city.get(login, '/api/samr/CylinderFilling/fillingsummary', params),
             city.get('district', DORMANT, { CountPerPage: 500 }),

@@ -27,7 +27,7 @@ function needsValue(test: Condition): boolean {
   return test.kind === 'in' || (test.kind === 'not' && test.of.kind === 'isNull');
 }
 
-/** That a ref leads to no row that passes these tests. Only the few that do are then joined, rather than all. */
+/** That a ref leads to no row that passes these tests. Only the few that do are then joined, unless all are already. */
 function refersToNone(source: Source, tests: Condition[], base: Path): Fragment | undefined {
   const paths: Path[] = [];
   const ofTarget = mapPaths(allOf(...tests), (path) => {
@@ -38,8 +38,8 @@ function refersToNone(source: Source, tests: Condition[], base: Path): Fragment 
   const ref = paths[0]?.[0];
   const isBehindRef = (steps: Path): boolean =>
     steps.length === 2 && steps[0] === ref && steps.every(({ origin }) => origin.kind === 'column');
-  if (!ref || !paths.every(isBehindRef) || !tests.some(needsValue) || isOnCluster(source.context))
-    return undefined;
+  if (!ref || !paths.every(isBehindRef) || !tests.some(needsValue)) return undefined;
+  if (source.hasJoined(ref) || isOnCluster(source.context)) return undefined;
   const target = source.nested(targetOf(ref));
   const held = target.condition(ofTarget);
   const isReferred = sql`${target.value([targetOf(ref).id])} = ${source.value([ref])}`;

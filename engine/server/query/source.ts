@@ -110,6 +110,10 @@ export class Source {
     }
   }
 
+  hasJoined(ref: Field): boolean {
+    return this.joins.has(keyOf([ref]));
+  }
+
   /** A source for a subquery, whose aliases are not this one's. */
   nested(entity: Entity): Source {
     return new Source(entity, this.context, undefined, this.aliases);
