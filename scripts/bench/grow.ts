@@ -67,6 +67,9 @@ export async function grow(platform: Platform, times: number): Promise<void> {
     for (const [name, changes] of Object.entries(copies))
       await copyRows(db, named(catalogIn(platform).entities, name), times, changes);
     await sql`select setval(pg_get_serial_sequence('cylinder', 'id'), ${times * last})`.execute(db);
+    // A running city has scanned its past. Otherwise the next scan would read the whole year, during whatever is being timed.
+    await sql`update warning_scan set last_filling_id = (select max(id) from filling),
+      last_check_id = (select max(id) from filling_check)`.execute(db);
   });
   await sql`vacuum analyze`.execute(platform.database.sql);
 }
