@@ -130,7 +130,10 @@ export class Source {
     const target = this.nested(targetOf(ref));
     const { near, far } = this.endsOf(refs);
     const held = testSql(test, target.value([targetOf(ref).id]), ref, this.context);
-    return sql`((${this.column(refs.slice(0, -1), near)} in (select ${target.value([far])} from ${target.from()} where ${held})) is true)`;
+    const value = this.column(refs.slice(0, -1), near);
+    const isMatched = sql`((${value} in (select ${target.value([far])} from ${target.from()} where ${held})) is true)`;
+    // Only when it is told so does the planner test a joined row before it joins it.
+    return refs.length > 1 ? allTrue([sql`${value} is not null`, isMatched]) : isMatched;
   }
 
   /** An aggregate of the values past the path's first many. Where there are none, even a count may be null. */
