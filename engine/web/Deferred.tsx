@@ -2,7 +2,10 @@ import { Component, type ReactNode, Suspense } from 'react';
 import { Failure } from './Failure.tsx';
 import { t } from './language.ts';
 
-/** For parts whose code is loaded when they are first shown. If that fails, the rest of the screen stays. */
+/**
+ * Wraps components whose code is loaded on demand. If loading fails, it shows an error and the rest of the screen
+ * stays.
+ */
 export class Deferred extends Component<
   { fallback?: ReactNode; children: ReactNode },
   { hasFailed: boolean }

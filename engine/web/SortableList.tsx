@@ -46,7 +46,7 @@ function Line({ name, title, children }: Named & { children: ReactNode }): React
   );
 }
 
-/** Lines that are put in order by dragging their handles, or with the space bar and the arrow keys. */
+/** A list that the user reorders by dragging a handle, or with the space bar and the arrow keys. */
 export function SortableList<T extends Named>({
   items,
   onChange,
@@ -65,7 +65,8 @@ export function SortableList<T extends Named>({
     if (over && over.id !== active.id)
       onChange(arrayMove(items, names.indexOf(String(active.id)), names.indexOf(String(over.id))));
   };
-  // Escape would close the dialog around the list. During a drag it goes to the sensor alone, which listens on the document.
+  // Escape would close the surrounding dialog. During a drag, only the drag sensor gets it, which listens on the
+  // document.
   const cancelDrag = (event: KeyboardEvent<HTMLElement>): void => {
     if (event.key !== 'Escape' || !event.currentTarget.querySelector('.dragged')) return;
     event.stopPropagation();

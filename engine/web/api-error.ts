@@ -1,6 +1,6 @@
 import type { ErrorReply } from '../schema/view/views.ts';
 
-/** Its message is fit to show to the user. */
+/** A failed API call. Its message can be shown to the user. */
 export class ApiError extends Error {
   constructor(
     readonly status: number,

@@ -13,7 +13,10 @@ import { language, t } from './language.ts';
 
 const [TOKEN, WAITING] = ['token', 'waitingToken'];
 
-/** While a manager is in as another user, their own token waits under that user's. It never outstays that session. */
+/**
+ * The session's token. While a manager impersonates a user, the manager's own token is kept under a second key, and is
+ * removed when the impersonated session ends.
+ */
 export const storedToken = {
   get: (): string | null => localStorage.getItem(TOKEN),
   set(token: string): void {
@@ -25,7 +28,7 @@ export const storedToken = {
     localStorage.setItem(WAITING, storedToken.get() ?? '');
     localStorage.setItem(TOKEN, token);
   },
-  /** Takes up the token that waits, if one does. */
+  /** Restores the manager's own token, and returns whether there was one. */
   pop(): boolean {
     const waiting = localStorage.getItem(WAITING);
     if (waiting) storedToken.set(waiting);
@@ -38,28 +41,28 @@ export { ApiError };
 /** Fired on the window, with the server's message, when the token is refused. */
 export const SIGNED_OUT = 'qiping:signed-out';
 
-/** Fired on the window when a reply shows that an administrator has changed something. */
+/** Fired on the window when a reply shows that an administrator has changed the configuration. */
 export const RECONFIGURED = 'qiping:reconfigured';
 
 /** Fired on the window when the user has changed rows. */
 export const WRITTEN = 'qiping:written';
 
-/** Fired on the window when any call but a read is sent, and again when it is answered or fails. */
+/** Fired on the window when a call other than a GET is sent, and again when it succeeds or fails. */
 export const SENDING = 'qiping:sending';
 
-/** Fired on the window, with the seconds that an idle session has left, when a reply tells them. */
+/** Fired on the window when a reply says how many seconds the session has left if it stays idle. */
 export const SESSION_SECONDS = 'qiping:session-seconds';
 
 let useTime = 0;
 
-/** When the last call was sent that keeps the session alive. */
+/** The time of the last call that kept the session alive. */
 export const lastUseTime = (): number => useTime;
 
 let waitingReads: (() => void)[] | undefined;
 
 /**
- * While the user signs in again over a page, that page sends nothing: the stored token may be somebody else's.
- * Its reads wait. Its writes fail, since the user should look at them again.
+ * While the sign-in overlay covers a page, that page sends nothing, because the stored token may be another user's. Its
+ * reads wait. Its writes fail, so that the user reviews them before sending them again.
  */
 export const pausedCalls = {
   isOn: (): boolean => waitingReads !== undefined,
@@ -103,7 +106,7 @@ export interface CallOptions extends RequestOptionsInit {
 }
 
 export class Api {
-  /** Its key is renewed once it succeeds. */
+  /** The last write and its idempotency key, which is replaced when the write succeeds. */
   private lastWrite?: { request: string; key: IdempotencyKey };
 
   constructor(
@@ -112,7 +115,7 @@ export class Api {
     private readonly canBePaused = sendsToken,
   ) {}
 
-  /** The response to a call that succeeded, with its body unread. Anything else is an ApiError. */
+  /** Returns the response of a successful call with its body unread, and throws an ApiError otherwise. */
   async response(url: string, options: CallOptions = {}): Promise<Response> {
     const isPaused = (): boolean => this.canBePaused && pausedCalls.isOn();
     if (!isPaused())
@@ -146,10 +149,10 @@ export class Api {
     const seconds = response.headers.get(SESSION_SECONDS_HEADER);
     if (seconds) window.dispatchEvent(new CustomEvent(SESSION_SECONDS, { detail: Number(seconds) }));
     if (response.ok) return response;
-    // A proxy's own error page has no message of ours.
+    // A proxy's error page is not our JSON, so it is reported as an unreachable server.
     const reply = await (response.json() as Promise<ErrorReply | null>).catch(() => null);
     const error = new ApiError(response.status, reply?.Message ? reply : unreachable().reply);
-    // The refusal of an earlier token must not end the session that has taken its place.
+    // A late 401 for an earlier token must not end the session that has replaced it.
     if (error.status === 401 && this.sendsToken && token === (storedToken.get() ?? token))
       window.dispatchEvent(new CustomEvent(SIGNED_OUT, { detail: error.message }));
     throw error;
@@ -161,14 +164,14 @@ export class Api {
     return jsonOf(await this.response(url, options));
   }
 
-  /** A call with an idempotency key, whatever its method: a GET can ask for a job. */
+  /** Sends a call with an idempotency key whatever its method, because a GET can start a job. */
   write<T>(url: string, options: CallOptions = {}): Promise<T> {
     return this.keyFor(url, options).send((idempotencyKey) =>
       this.call<T>(url, { ...options, idempotencyKey }),
     );
   }
 
-  /** The same write, sent again straight after it failed, is a retry. A form keeps a key of its own instead. */
+  /** A write that is repeated straight after it failed is a retry, and reuses its key. Forms manage their own keys. */
   private keyFor(url: string, { method, data }: CallOptions): IdempotencyKey {
     if (data instanceof FormData) return new IdempotencyKey();
     const request = JSON.stringify([method, url, data]);
@@ -185,7 +188,7 @@ export const signedInApi = new Api(true);
 /** For calls that the user did not ask for. They do not keep the session alive. */
 export const pollingApi = new Api(true, { [POLLING_HEADER]: 'true' });
 
-/** For the calls that bring a session back while the page's own are paused. */
+/** For the calls that restore a session while the page's own calls are paused. */
 export const sessionApi = new Api(true, {}, false);
 
 /** A public page shows what the public sees, whoever is signed in. */

@@ -1,7 +1,7 @@
 import type { StreamEvent } from '../schema/view/views.ts';
 import { ApiError, unreachable } from './api.ts';
 
-/** A proxy that cuts the reply off may add a page of its own. */
+/** A line may not be JSON, because a proxy that cuts the reply off can append its own error page. */
 function eventOf<Reply, P>(line: string): StreamEvent<Reply, P> {
   try {
     return JSON.parse(line) as StreamEvent<Reply, P>;
@@ -10,7 +10,7 @@ function eventOf<Reply, P>(line: string): StreamEvent<Reply, P> {
   }
 }
 
-/** Reads the lines of a call with `progress=true` as they arrive, up to its reply. */
+/** Reads the JSON lines of a call with `progress=true`, reports each progress line, and returns the final reply. */
 export async function follow<Reply, P>(
   { body }: Response,
   onProgress: (progress: P) => void,

@@ -4,13 +4,13 @@ import { t } from './language.ts';
 /** The reply was lost, or the server says that an earlier try was saved or may have been. */
 const MAYBE_SAVED = ['unreachable', 'outcomeUnknown', 'alreadySaved'];
 
-/** These come before the server has looked the key up, and so say nothing of an earlier try. */
+/** The server sends these statuses before it looks the key up, so they say nothing about an earlier attempt. */
 const TURNED_AWAY = [401, 429];
 
 /** `crypto.randomUUID` needs HTTPS. */
 const randomKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
-/** Names one write for as long as it has not succeeded, so that the user can send it again without doing it twice. */
+/** Identifies one write until it succeeds, so that the user can retry it without saving twice. */
 export class IdempotencyKey {
   private value = randomKey();
   private hasLostReply = false;
@@ -40,7 +40,7 @@ export class IdempotencyKey {
   }
 }
 
-/** Whether a write that failed so may have been saved. */
+/** Whether a write that failed with this error may have been saved anyway. */
 export function mayHaveSaved({ status, reply }: ApiError): boolean {
   return status >= 500 || MAYBE_SAVED.includes(reply.code);
 }

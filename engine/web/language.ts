@@ -12,7 +12,7 @@ export function setLocale(locale: Record<string, string>): void {
   translate = translator(locale);
 }
 
-/** A list keeps its view in the address, so a reload comes back to it. */
+/** A list keeps its state in the URL, so the reload loses nothing. */
 export function switchLanguage(): void {
   localStorage.setItem(KEY, language === 'en' ? 'zh' : 'en');
   location.reload();

@@ -28,19 +28,19 @@ function askBeforeGoingBack(event: PopStateEvent): void {
   history.pushState(entry.state, '', entry.url);
 }
 
-/** Call this before the router starts, so that it hears of Back first. */
+/** Call this before the router starts, so that its `popstate` listener runs before the router's. */
 export function guardUnsavedInput(): void {
   window.addEventListener('click', askBeforeFollowingLink, { capture: true });
   window.addEventListener('popstate', askBeforeGoingBack);
   window.addEventListener('beforeunload', (event) => {
     if (unsaved.size === 0) return;
     event.preventDefault();
-    // Chromium before 119 asks only for this.
+    // Chromium before 119 prompts only when `returnValue` is set.
     event.returnValue = true;
   });
 }
 
-/** While it holds, a link, Back, a reload and closing the tab ask first. */
+/** While `hasInput` is true, following a link, going back, reloading and closing the tab ask for confirmation. */
 export function useUnsavedInput(hasInput: boolean): void {
   const { key } = useLocation();
   useEffect(() => {
@@ -62,7 +62,7 @@ export function useConfirmedClose(hasInput: boolean, close: () => void): () => v
       okText: t('放弃'),
       okButtonProps: { danger: true },
       cancelText: t('继续填写'),
-      // A scanner's Enter must not be the answer that loses the form.
+      // A barcode scanner ends with Enter, which must not discard the form.
       autoFocusButton: 'cancel',
       onOk: () => close(),
     });

@@ -1,6 +1,9 @@
 import { useCallback, useLayoutEffect, useRef } from 'react';
 
-/** One function for good, which calls the handler of the latest drawing. A memoised child can keep it. */
+/**
+ * Returns a function that never changes and calls the handler of the latest render, so that a memoised child can keep
+ * it.
+ */
 export function useLatest<Given extends unknown[]>(
   handler: (...given: Given) => void,
 ): (...given: Given) => void {

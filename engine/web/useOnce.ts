@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'react';
 
-/** Runs when the component first appears, with the values that it then has. */
+/** Runs the effect once, when the component mounts. */
 export function useOnce(work: () => void): void {
   const first = useRef(work);
   useEffect(() => first.current(), []);

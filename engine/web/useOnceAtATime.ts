@@ -1,6 +1,6 @@
 import { useRef, useState } from 'react';
 
-/** Wraps work so that a second click, before the first has ended, does nothing. */
+/** Wraps an async action so that calls are ignored while it is running, for example on a double click. */
 export function useOnceAtATime<Args extends unknown[]>(
   work: (...args: Args) => Promise<unknown>,
 ): [run: (...args: Args) => void, isBusy: boolean] {

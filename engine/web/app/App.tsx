@@ -17,7 +17,7 @@ import 'dayjs/locale/zh-cn';
 
 const Watched = lazy(() => import('../watch/Watched.tsx'));
 
-/** Nothing is animated: a quick click on a dialog that is still growing would land on its mask. */
+/** Animations are off, because a quick click on a dialog that is still growing would land on its mask. */
 const THEME = {
   // Hashed class names are selected with :where(), which Chromium has only from 88.
   hashed: false,
@@ -31,7 +31,7 @@ const THEME = {
   components: { Table: { cellPaddingBlockSM: 6 }, Menu: { itemHeight: 32, itemMarginBlock: 2 } },
 };
 
-/** Chromium 86 lacks `inset`, `padding-inline` and their kin. */
+/** Chromium 86 does not support logical properties such as `inset` and `padding-inline`. */
 const TRANSFORMERS = [legacyLogicalPropertiesTransformer];
 
 function Inhabited({ assembly }: { assembly: Assembly }): ReactNode {

@@ -6,11 +6,11 @@ import { type SignInAgainProps, useWorld } from './world.ts';
 
 const COVERED = 'signed-out';
 
-/** Hides the page, which stays as it is, and asks the same user to sign in again. */
+/** Hides the page without unmounting it, and asks the same user to sign in again. */
 export function SignInCover(props: SignInAgainProps): ReactNode {
   const { SignInAgain } = useWorld().identity;
   const [cover, setCover] = useState<HTMLElement | null>(null);
-  // The sign-in's own dialogs must open inside the cover, since all else is hidden.
+  // The sign-in form's dialogs must open inside the overlay, because everything outside it is hidden.
   const container = useCallback(() => cover ?? document.body, [cover]);
   useLayoutEffect(() => {
     const focused = document.activeElement;

@@ -1,4 +1,4 @@
-/** The table's code is twice the size of everything else, so it is loaded only where a table is shown or soon will be. */
+/** The shell and the list are loaded on demand, which keeps the login page small. */
 import { noop } from 'lodash-es';
 import { matchPath } from 'react-router-dom';
 import { signedInApi, storedToken } from '../api.ts';
@@ -11,7 +11,7 @@ export function preloadShell(): void {
   loadShell().catch(noop);
 }
 
-/** A link to a page needs its code, its schema and its rows. None of them has to wait until the session is known. */
+/** Starts loading the code, schema and rows of the page in the URL, in parallel with restoring the session. */
 export function headStart({ screens }: Assembly): void {
   const { pathname, search } = location;
   const id = /^\/(\w+\/\w+)$/.exec(pathname)?.[1];

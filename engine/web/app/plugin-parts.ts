@@ -1,4 +1,4 @@
-/** Puts the plugins' web parts together. Of two with one name, one would never be drawn, so that stops the app. */
+/** Merges the plugins' screens. A duplicate name stops the app, because one of the two could never be shown. */
 import { map } from 'lodash-es';
 import { firstRepeated } from '../../schema/repeated.ts';
 import type { Screen } from './world.ts';

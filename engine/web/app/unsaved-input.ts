@@ -1,7 +1,10 @@
-/** Whether leaving the page could lose something that the user has entered. It watches the document, so no screen has to report. */
+/**
+ * Detects whether leaving the page could lose the user's input. It listens on the document, so that screens need not
+ * report their input.
+ */
 import { some } from 'lodash-es';
 
-/** A list's filters are in its address, and a dialog counts only while it is open. */
+/** A list's filters are saved in the URL, and input in a dialog counts only while the dialog is open. */
 const NOT_KEPT = '.filter-bar, .ant-pagination, [role=dialog]';
 
 let typedAt: string | undefined;

@@ -1,4 +1,6 @@
-/** Tells the server that the user is at work although they send nothing, and warns before an idle session ends. */
+/**
+ * Keeps the session alive while the user types or clicks without sending calls, and warns before an idle session ends.
+ */
 import { App, Button } from 'antd';
 import { noop } from 'lodash-es';
 import { createElement, useEffect } from 'react';
@@ -9,12 +11,15 @@ const ACTIVITY = ['keydown', 'input', 'pointerdown'];
 const REPORT_INTERVAL_MS = 20_000;
 const WARNING_SECONDS = 300;
 
-/** An untouched window learns this soon of an ended session, or of a page that was switched off. */
+/** An idle window finds out within this time that its session has ended or its page was switched off. */
 const POLL_MS = 60_000;
 
 const ping = (api: Api): void => void api.call('/api/site').catch(noop);
 
-/** `warn` gets the seconds that are left, or undefined once there are enough again. Gives the function that stops it. */
+/**
+ * Calls `warn` with the seconds that are left, or with undefined when the warning no longer applies. Returns a function
+ * that stops watching.
+ */
 function watchSession(warn: (seconds?: number) => void): () => void {
   let [longest, isWarned] = [0, false];
   let check: number | undefined;
@@ -24,14 +29,14 @@ function watchSession(warn: (seconds?: number) => void): () => void {
   const onReply = (event: Event): void => {
     const seconds = (event as CustomEvent<number>).detail;
     longest = Math.max(longest, seconds);
-    // A short time-out is not warned of from its start.
+    // With a short timeout, the warning waits until half of it has passed.
     const lead = Math.min(WARNING_SECONDS, longest / 2);
     isWarned = seconds <= lead;
     warn(isWarned ? seconds : undefined);
-    // Another tab may have been at work meanwhile, so the server is asked before either step.
+    // Another tab may have kept the session alive, so ask the server before warning and before signing out.
     clearTimeout(check);
     const wait = (isWarned ? seconds + 1 : seconds - lead + 1) * 1000;
-    // A later moment is left to the poll: a timer of over 24 days would overflow, and fire at once.
+    // Longer waits are left to the poll, because a timer of more than 24 days overflows and fires at once.
     if (wait <= POLL_MS) check = window.setTimeout(ping, wait, pollingApi);
   };
   const sendReport = (): void => {

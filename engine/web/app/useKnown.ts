@@ -1,4 +1,4 @@
-/** Finds out the site and the session, and keeps both up to date. */
+/** Loads the site's settings and the session, and keeps both up to date. */
 import { App } from 'antd';
 import { noop } from 'lodash-es';
 import { useCallback, useState } from 'react';
@@ -28,7 +28,10 @@ async function signedIn(identity: Identity, api: Api): Promise<Known> {
   return { site, session };
 }
 
-/** A reload has cut the call off, or the server or its database is away, slow or full. That says nothing of the session. */
+/**
+ * These statuses mean that the call was cut off, or that the server or database is down or overloaded. The session may
+ * still be valid.
+ */
 const OUTAGES = [0, 502, 503, 504, 507];
 
 function endSession(error: ApiError): undefined {
@@ -48,7 +51,7 @@ async function discover(identity: Identity): Promise<Known> {
 const isSameUser = (one?: Session, other?: Session): boolean =>
   one?.login === other?.login && one?.operatorLogin === other?.operatorLogin;
 
-/** A page that holds input is covered when its session ends. Any other page gives way to the login. */
+/** When the session ends, a page with input stays under the sign-in overlay. Any other page redirects to the login. */
 const mustKeepPage = (): boolean => pausedCalls.isOn() || hasUnsavedInput();
 
 export function useKnown(identity: Identity): Pick<World, 'enter'> & {
@@ -105,7 +108,7 @@ export function useKnown(identity: Identity): Pick<World, 'enter'> & {
     if (session)
       signedIn(identity, pollingApi).then((fresh) => token === storedToken.get() && setLater(fresh), noop);
   }, [identity, session]);
-  // Tabs share the token. One that went on showing the last user would act as the new one.
+  // All tabs share the token, so a tab that kept showing the previous user would act as the new one.
   const followOtherTabs = useCallback(
     ({ key, newValue }: StorageEvent): void => {
       if (key !== 'token') return;

@@ -1,4 +1,4 @@
-/** What the app knows before any screen: the site, and who is signed in. */
+/** The state that every screen can read: the app's configuration, the site's settings and the session. */
 import { type ComponentType, createContext, useContext } from 'react';
 import type { MenuNode, PageView, SiteView } from '../../schema/view/views.ts';
 import type { Api } from '../api.ts';
@@ -12,7 +12,7 @@ export interface Session {
   landing?: string;
   menu: MenuNode[];
   isManager?: boolean;
-  /** The manager who has entered as this user. */
+  /** The manager who is impersonating this user. */
   operatorName?: string;
   operatorLogin?: string;
 }
@@ -20,18 +20,18 @@ export interface Session {
 export interface SignInAgainProps {
   /** Why the session has ended. */
   reason: string;
-  /** Uncovers the page, if the stored token is again that of its user. */
+  /** Shows the page again, provided that the stored token belongs to the same user. */
   resume: () => Promise<void>;
 }
 
-/** How sessions begin and end. A plugin supplies it. */
+/** Restores and ends sessions. A plugin supplies it. */
 export interface Identity {
-  /** The session of the stored token. */
+  /** Loads the session of the stored token. */
   restore(api: Api): Promise<Session>;
   signOut(): Promise<unknown>;
-  /** Ends a session that a manager entered, and goes back to the manager's own. */
+  /** Ends an impersonated session and returns to the manager's own. */
   leave?(): Promise<unknown>;
-  /** Covers a page that holds input when its session ends. */
+  /** The form that is shown over a page with input when its session ends. */
   SignInAgain: ComponentType<SignInAgainProps>;
 }
 
@@ -39,9 +39,9 @@ export interface Screen {
   path: string;
   /** In Chinese; it is translated when shown. */
   title: string;
-  /** Needs no login. */
+  /** Whether the screen opens without signing in. */
   isOpen?: boolean;
-  /** Whose user menu lists it. */
+  /** Whether the screen appears in this session's user menu. */
   isListedFor?: (session: Session) => boolean;
   Component: ComponentType;
 }
@@ -51,9 +51,9 @@ export interface Assembly {
   screens: Screen[];
   loginPath: string;
   homePath: string;
-  /** What plugins add to other plugins' screens, by the name of the place. */
+  /** The components that plugins add to other plugins' screens, by slot name. */
   slots?: Record<string, ComponentType[]>;
-  /** What draws the pages of the kind plugin, by the name that they give. */
+  /** The components for pages of the kind `plugin`, by the name in the page's `screen`. */
   pageScreens?: Record<string, ComponentType<{ page: PageView }>>;
   /** Runs when a user has signed in here, with the token stored. */
   afterSignIn?: () => Promise<unknown>;
@@ -62,7 +62,7 @@ export interface Assembly {
 export interface World extends Assembly {
   site: SiteView;
   session?: Session;
-  /** Takes up a new token, or with none ends the session. */
+  /** Switches to a new token. Without one, it ends the session. */
   enter: (token?: string) => Promise<void>;
 }
 

@@ -12,7 +12,7 @@ import { PagePanel } from './PagePanel.tsx';
 import { WaitingPanel } from './WaitingPanel.tsx';
 import './dashboard.css';
 
-/** The grid is read again too, since a period that ends today moves on at midnight. */
+/** The layout is refreshed too, because a period that ends today changes at midnight. */
 const GRID_SECONDS = 300;
 
 export default function Dashboard(): ReactNode {

@@ -17,7 +17,7 @@ const Canvas = lazy(() => import('../report/Canvas.tsx'));
 
 type Source = NonNullable<PanelView['source']>;
 
-/** One call gives the cards, the chart and the rows, and works out no measure that none of them shows. */
+/** One call loads the cards, the chart and the rows. It skips the measures that none of them shows. */
 function callOf({ page, params, cards, hasChart, columns, rows }: Source): string {
   const { measures = {}, chart } = page.report ?? {};
   const shown = [...map([...cards, ...columns], 'name'), ...Object.keys((hasChart && chart?.series) || {})];

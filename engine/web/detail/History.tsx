@@ -33,7 +33,7 @@ export function History({ url, events = {} }: { url: string } & Pick<TabView, 'e
     withParams(url, { PageIndex: index, CountPerPage: PAGE_SIZE }),
   );
   if (!data) return error ? <Failure error={error} retry={reload} /> : <Spin className="waiting" />;
-  // What one write did to several fields is one entry.
+  // The changes that one write made to several fields are shown as one entry.
   const items = Object.entries(groupBy(data.list, ({ event, time }) => `${event} ${time}`)).map(
     ([key, alike]) => {
       const { event = '', time = '' } = alike[0] ?? {};

@@ -23,7 +23,7 @@ export function Pictures({
   url: string;
   rows: Row[];
   columns: ColumnView[];
-  /** Names the pictures where no column does. */
+  /** The name for the pictures when no column has one. */
   title?: string;
 }): ReactNode {
   const api = useApi();

@@ -22,7 +22,7 @@ interface Layout {
   draw: (rows: Row[], columns: ColumnView[], url: string) => ReactNode;
 }
 
-/** A tree is shown whole, an item a line: the detail is where it is read. */
+/** A list cuts a tree value short, so the detail shows all of it, one item a line. */
 function tabColumn(column: ColumnView): TableColumn {
   const plain = tableColumn(column);
   if (column.type !== 'tree' || column.cell) return plain;
@@ -63,7 +63,7 @@ const LAYOUTS: Record<LayoutName, Layout> = {
   },
 };
 
-/** The rows that belong to the row `id`. */
+/** A detail tab that lists the rows related to the row `id`. */
 export function RowsTab({
   columns,
   id,

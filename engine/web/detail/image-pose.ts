@@ -1,4 +1,4 @@
-/** How the viewer holds a picture. */
+/** The zoom, rotation and offset of a picture in the viewer. */
 export interface Pose {
   zoom: number;
   degrees: number;

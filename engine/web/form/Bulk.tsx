@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import type { Progress, RowResult } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
 
-/** Of more refused rows than this, only the first are listed. */
 const MOST_LISTED = 200;
 
 export function BulkProgress({ done, total }: Progress): ReactNode {

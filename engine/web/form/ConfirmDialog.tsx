@@ -6,7 +6,7 @@ import { BulkProgress } from './Bulk.tsx';
 import { RowFacts } from './RowFacts.tsx';
 import { useWrite, type WriteProps } from './useWrite.ts';
 
-/** For an action that has nothing to ask but whether the user means it. */
+/** The dialog for an action that has no inputs and only needs confirming. */
 export default function ConfirmDialog(props: WriteProps): ReactNode {
   const { action, onClose } = props;
   const { title, submit, isBusy, progress, error, isRowOutdated } = useWrite(props);

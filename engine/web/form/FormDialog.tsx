@@ -22,7 +22,7 @@ import './form.css';
 const FORM_ID = 'action-form';
 const NO_PRESET: Record<string, string> = {};
 
-/** A long form takes the dialog's own width. */
+/** A long form uses the dialog's default width. */
 function widthOf(form: FormView | undefined): number | undefined {
   if (form && isLong(form)) return undefined;
   return form?.inputs.some(isWide) ? 720 : 520;
@@ -31,7 +31,7 @@ function widthOf(form: FormView | undefined): number | undefined {
 export default function FormDialog(props: WriteProps): ReactNode {
   const { action, ids, isBulk, preset = NO_PRESET, onClose } = props;
   const api = useApi();
-  // The server takes those that are refs, since it knows their names and whether the user may pick them.
+  // Preset ids go to the server, which knows their labels and whether the user may pick them.
   const presetIds = pickBy(preset, (text) => /^[1-9]\d{0,14}$/.test(text));
   const url = withParams(action.formUrl ?? '', { ...presetIds, Id: isBulk ? undefined : ids[0] });
   const load = useCallback(async () => {
@@ -49,7 +49,7 @@ export default function FormDialog(props: WriteProps): ReactNode {
   const cancel = useConfirmedClose(isChanged || uploads > 0, onClose);
   const isTrying = useRef(false);
   const failure = useRef<HTMLDivElement>(null);
-  // A long form is submitted from its end, and its refusal stands at its top.
+  // The submit button of a long form is at the bottom and the error is at the top, so scroll to the error.
   useEffect(() => {
     if (!isBusy && failure.current?.hasChildNodes()) failure.current.scrollIntoView({ block: 'nearest' });
   }, [isBusy]);

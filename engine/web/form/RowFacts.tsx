@@ -14,7 +14,6 @@ const Pictures = lazy(() =>
   import('../detail/Pictures.tsx').then((module) => ({ default: module.Pictures })),
 );
 
-/** Of more ticked rows than this, only the first are named. */
 const MOST_NAMED = 20;
 
 function Fact({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -60,7 +59,7 @@ function Columns({ row, columns }: { row: Row; columns: ColumnView[] }): ReactNo
   );
 }
 
-/** What an action's dialog is about: the values and pictures of its row, or the names of the ticked rows. */
+/** Shows what an action applies to: the values and pictures of one row, or the labels of the selected rows. */
 export function RowFacts({ facts, labels = [] }: Pick<Started, 'facts' | 'labels'>): ReactNode {
   if (facts) return <Columns {...facts} />;
   const more = labels.length > MOST_NAMED ? ' …' : '';

@@ -29,7 +29,7 @@ interface Props {
   /** What the server found wrong with the last submission. */
   problems?: FieldMessage[];
   onEdit: (field: string) => void;
-  /** Told at each edit whether the form differs from how it opened. */
+  /** Called after each edit with whether the values differ from the initial ones. */
   onChanged?: (isChanged: boolean) => void;
   onSubmit: (values: Values) => void;
 }
@@ -101,7 +101,8 @@ export function SchemaForm({ id, form, validator, problems, onEdit, onChanged, o
       ) as ErrorSchema,
     [problems],
   );
-  // Each error is shown under its input, also one about a part of it. What the user cannot see or has left masked blocks nothing.
+  // Shows each error under its input, even an error about a nested value. Hidden inputs and values that are still
+  // masked do not block submitting.
   const translate = (errors: RJSFValidationError[]): RJSFValidationError[] =>
     errors.flatMap((error) => {
       const input = form.inputs.find(({ name }) => name === error.property?.split('.').find(Boolean));

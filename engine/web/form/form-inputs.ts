@@ -1,4 +1,4 @@
-/** How a form's inputs follow each other's values. */
+/** The layout of a form's inputs, and how they depend on each other's values. */
 import { intersection, map, omit, pick } from 'lodash-es';
 import { isShown } from '../../schema/form-schema.ts';
 import { isEmpty, type Values } from '../../schema/json.ts';
@@ -21,7 +21,7 @@ export function isLong({ inputs }: FormView): boolean {
   return inputs.length > 5 || inputs.some(({ type }) => type === 'grants');
 }
 
-/** The input with its dropdown narrowed by the inputs that it depends on, and waiting until they have values. */
+/** Filters an input's dropdown by the inputs that it depends on, and disables it until they have values. */
 export function narrowed(input: FormInput, values: Values): FormInput {
   const { dropdown, dependsOn = [] } = input;
   const disabled = input.disabled || dependsOn.some((name) => isEmpty(values[name]));
@@ -34,7 +34,7 @@ export function narrowed(input: FormInput, values: Values): FormInput {
     : input;
 }
 
-/** Empties the inputs that a change hides, and those that were picked from options that it replaces. */
+/** Clears the inputs that a change hides, and those whose options depend on a changed input. */
 export function withoutStale(inputs: FormInput[], values: Values, changed: string[]): Values {
   const stale = inputs.filter(
     (input) => !isShown(input, values) || intersection(input.dependsOn, changed).length > 0,

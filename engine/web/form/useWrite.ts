@@ -22,21 +22,26 @@ export interface WriteProps extends DialogProps, Pick<Started, 'label' | 'labels
 export interface Write {
   title: string;
   submit: (values: Values) => void;
-  /** Asks what the server would say of these values. */
+  /** Has the server check these values without saving them. */
   tryOut: (values: Values) => void;
-  /** What it said. */
+  /** The warnings of the last dry run. */
   remarks: FieldMessage[];
   isBusy: boolean;
   /** How far a bulk action has got. */
   progress?: Progress;
   error?: ApiError;
-  /** The write may have been saved, so the row's values from before it would suggest that it was not. */
+  /**
+   * True when a failed write may have been saved. The row's old values are then hidden, because they would suggest that
+   * it was not.
+   */
   isRowOutdated: boolean;
-  /** Withdraws the refusal's complaint about a field that the user has since changed. */
+  /** Removes the server's error for a field that the user has since changed. */
   forgive: (field: string) => void;
 }
 
-/** Sends an action's call once, however often it is clicked. A refusal leaves the dialog open, with all that was typed. */
+/**
+ * Sends an action's call once, however often it is clicked. After an error the dialog stays open and keeps its input.
+ */
 export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: WriteProps): Write {
   const api = useApi();
   const { message, modal } = App.useApp();
@@ -44,7 +49,7 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
   const [progress, setProgress] = useState<Progress>();
   const [isRowOutdated, setRowOutdated] = useState(false);
   const [key] = useState(() => new IdempotencyKey());
-  /** The furthest that a bulk action has been seen to get. */
+  /** The highest number of processed rows that a bulk action has reported. */
   const reached = useRef(0);
   const send = async (values: Values, idempotencyKey: string): Promise<WriteReply> => {
     const { url, method } = action;
@@ -58,7 +63,7 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
       reached.current = Math.max(reached.current, latest.done);
       setProgress(latest);
     }).finally(() => setProgress(undefined));
-    // The dialog and its key stay, so that submitting again does the rest.
+    // The dialog and its idempotency key stay, so that submitting again processes the remaining rows.
     if (reply.interrupted) throw interruption(reply);
     return reply;
   };

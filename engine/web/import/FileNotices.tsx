@@ -21,7 +21,10 @@ export function SheetChoice({
   );
 }
 
-/** The file's hidden rows and other sheets, with the choices about them. Another sheet can follow a finished import. */
+/**
+ * Warns about the file's hidden rows and other sheets. After an import, the user can pick another sheet of the same
+ * file.
+ */
 export function FileNotices({
   reply: { notices, hiddenRows, sheet = '', otherSheets },
   isDone,

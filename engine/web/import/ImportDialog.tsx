@@ -77,7 +77,7 @@ export default function ImportDialog({
   const mustStay = isCommitting && !job;
   const isWorking = preview.loading || isCommitting;
   const reply = isWorking ? undefined : (result ?? preview.data);
-  // A job goes on without the dialog.
+  // A background job continues after the dialog closes, so closing needs no confirmation.
   const cancel = useConfirmedClose(state.order.file !== undefined && !result && !job, onClose);
   const done = (
     <Button type="primary" onClick={onClose}>

@@ -6,7 +6,7 @@ import { ValueInput } from '../inputs/ValueInput.tsx';
 import { t } from '../language.ts';
 import type { Import, ImportAction } from './useImport.ts';
 
-/** The file, and what the call must say about all its rows. */
+/** The file picker, and the inputs whose values apply to every imported row. */
 export function ImportSource({
   action,
   order,

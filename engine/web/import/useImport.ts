@@ -22,7 +22,7 @@ export interface Order {
   given: Record<string, InputValue>;
   sheet?: string;
   skipHidden?: boolean;
-  /** A field by column index; an empty name leaves the column out. */
+  /** The field name for each column index. An empty name skips the column. */
   mapping: Record<number, string>;
   issue: boolean;
 }
@@ -30,7 +30,7 @@ export interface Order {
 export interface Import extends Pick<Following, 'job' | 'cancel'> {
   order: Order;
   change: (changes: Partial<Order>) => void;
-  /** A dry run of the order as it stands. */
+  /** A dry run with the current settings. */
   preview: Answer<ImportReply>;
   progress?: ImportProgress;
   commit: () => void;
@@ -124,7 +124,7 @@ export function useImport(action: ImportAction, onImported: () => void): Import 
     isCommitting,
     change(changes) {
       setOutcome({});
-      // Another file is another import; the same file read another way is not.
+      // A new file needs a new idempotency key. Changing how the same file is read does not.
       if (changes.file) setKey(new IdempotencyKey());
       setOrder({ ...order, ...changes });
     },

@@ -5,7 +5,9 @@ import { t } from '../language.ts';
 import type { StructureProps } from './input.ts';
 import './checklist.css';
 
-/** Asks for one of the field's answers to each item that the row has. The first is the usual one. */
+/**
+ * Asks for an answer to each item of the row's checklist. A button fills the unanswered items with the first answer.
+ */
 export function ChecklistInput({ id, input: { answers = [] }, value, onChange }: StructureProps): ReactNode {
   const items = (value ?? []) as JsonObject[];
   const [usual = ''] = answers;

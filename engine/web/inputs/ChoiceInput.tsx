@@ -27,7 +27,8 @@ export function ChoiceInput({ id, input, value, onChange, disabled, ariaLabel }:
     .filter((choice) => choice.isOffered !== false || keys.includes(choice.value))
     .map(({ value, label }) => ({ value, label }));
   if (input.addsMissing && name && !choices.some(({ label }) => label === name)) {
-    // Only the server knows whether a namesake is meant, so Enter must not pick one.
+    // Several rows have this name, and only the server can tell which is meant. The typed name comes first, so that
+    // Enter does not pick one of them.
     if (choices.some(({ label }) => label.startsWith(name + NOTE_SEPARATOR)))
       options.unshift({ value: TYPED + name, label: name });
     else options.push({ value: TYPED + name, label: t('{name}（新增）', { name }) });

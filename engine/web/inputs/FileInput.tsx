@@ -7,10 +7,10 @@ import { t } from '../language.ts';
 import { useOnceAtATime } from '../useOnceAtATime.ts';
 import type { StructureProps } from './input.ts';
 
-/** Counts the uploads that are under way. A form that was submitted meanwhile would lack their files. */
+/** Counts the uploads in progress, so that a form is not submitted without their files. */
 export const UploadsContext = createContext<(change: (count: number) => number) => void>(noop);
 
-/** Sends each file as soon as it is chosen. The form then holds its key. */
+/** Uploads each file as soon as it is chosen. The form's value is the uploaded file's key. */
 export function FileInput({ id, input, value, onChange }: StructureProps): ReactNode {
   const api = useApi();
   const { message } = App.useApp();

@@ -6,7 +6,7 @@ import type { StructureProps } from './input.ts';
 
 type Granted = Record<string, string[]>;
 
-/** A page, with a tick for opening it and one for each thing that can be done on it. */
+/** One checkbox for opening a page, and one for each of its actions. */
 function PageLine({
   page,
   granted,

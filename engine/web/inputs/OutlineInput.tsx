@@ -12,7 +12,7 @@ interface Node {
   children?: Node[];
 }
 
-/** The tree with these items of one heading set. What has no value and no children is left out. */
+/** Returns the tree with these items set under one heading. Nodes with no value and no children are removed. */
 function withItems(nodes: Node[], heading: string, items: Node[]): Node[] {
   const put = (list: Node[], node: Node): Node[] =>
     some(list, { name: node.name })

@@ -5,8 +5,8 @@ import { t } from '../language.ts';
 import { type InputProps, textsOf } from './input.ts';
 
 /**
- * A personal detail, which the form gets masked. It is kept, replaced whole or cleared: while the input has the focus
- * the mask is only a placeholder, so that nothing can be typed into it.
+ * An input for personal data, which arrives masked. The user can keep it, replace all of it or clear it. While the
+ * input has the focus, the mask is only a placeholder, so that it cannot be edited.
  */
 export function PersonalInput({ id, input, value, onChange, disabled }: InputProps): ReactNode {
   const [text = ''] = textsOf(value);

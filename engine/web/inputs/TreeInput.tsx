@@ -22,7 +22,7 @@ export function TreeInput({ id, input, value, onChange, disabled }: InputProps):
     showSearch: true,
     changeOnSelect: true,
     expandTrigger: 'hover' as const,
-    // A value that is no node has itself for its label, and no option.
+    // A value that is not in the tree has no option, and its label is the raw value.
     displayRender: (labels: string[], nodes: unknown[] = []) =>
       last(nodes) ? last(labels) : labels.length > 0 && missingChoice(String(last(labels)), input).label,
   };

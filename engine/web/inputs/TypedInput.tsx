@@ -7,11 +7,11 @@ import type { Scalar } from '../../schema/json.ts';
 import type { InputView } from '../../schema/view/views.ts';
 import { type InputProps, textsOf } from './input.ts';
 
-/** Text that cannot be read is passed on as it is, so that the form or the server refuses it. It is never dropped. */
+/** Text that cannot be parsed is passed on unchanged, so that validation rejects it instead of silently dropping it. */
 function read(text: string, { type, unit, format }: InputView): Scalar | undefined {
   if (text.trim() === '') return undefined;
   try {
-    // A filter with a format takes any stretch of time.
+    // A date filter accepts any period, such as a year, a month or a day.
     return format && type !== 'month'
       ? readTypedDate(text)
       : typeOf({ type }).fromCell?.(text, { type, unit });
@@ -21,7 +21,7 @@ function read(text: string, { type, unit, format }: InputView): Scalar | undefin
   }
 }
 
-/** A number or a date, read with the same spellings as a spreadsheet's cell. antd's own inputs would take 16,5 for 165. */
+/** A text input for a number or a date, parsed as an imported cell is. antd's own inputs would read 16,5 as 165. */
 export function TypedInput({
   id,
   input,

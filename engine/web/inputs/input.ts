@@ -3,7 +3,7 @@ import type { InputView } from '../../schema/view/views.ts';
 
 export type InputValue = Scalar | Scalar[] | undefined;
 
-/** A filter gives its values as text, so an input accepts text for any type. It reports typed values. */
+/** A filter passes its values as text, so an input accepts text for any type. `onChange` gets typed values. */
 export interface InputProps {
   id: string;
   input: InputView;

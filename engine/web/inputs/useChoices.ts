@@ -39,7 +39,7 @@ export function useChoices({ options, dropdown }: Pick<InputView, 'options' | 'd
   return { choices: choices ?? (dropdown ? choicesOf(data, dropdown) : []), loading };
 }
 
-/** What stands for a value that is not among the choices. A row's id would tell the user nothing. */
+/** The choice shown for a value that is not among the options. A raw id would mean nothing to the user. */
 export function missingChoice(value: string, { type, current }: Pick<InputView, 'type' | 'current'>): Choice {
   if (current?.value === value) return current;
   return { value, label: type === 'ref' ? t('（不在可选范围内）') : value };

@@ -5,7 +5,7 @@ import { JOBS_PAGE } from '../../schema/protocol.ts';
 import { t } from '../language.ts';
 import type { Following } from './useJob.ts';
 
-/** Under a job's progress: that the user need not wait for it, where to find it, and how to stop it. */
+/** Tells the user that a job continues in the background, links to the jobs page, and offers to cancel it. */
 export function JobNotice({ cancel }: Pick<Following, 'cancel'>): ReactNode {
   return (
     <Alert

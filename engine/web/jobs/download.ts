@@ -3,7 +3,7 @@ import { signedInApi } from '../api.ts';
 import { t } from '../language.ts';
 import { saveFile } from '../save-file.ts';
 
-/** Saves what an address of the API answers, under the name that it gives. A plain link would carry no token. */
+/** Downloads an API URL under the file name that the server gives. A plain link would not send the token. */
 export async function download(url: string): Promise<void> {
   const closeNotice = message.loading(t('正在下载，请稍候'), 0);
   try {

@@ -9,12 +9,15 @@ const POLL_MS = 700;
 export interface Following {
   /** The job as last seen. */
   job?: JobView;
-  /** Gives the job once it has ended, and nothing if the component has gone by then. The job goes on either way. */
+  /**
+   * Polls the job and resolves with it when it ends, or with undefined if the component unmounts first. The job
+   * continues either way.
+   */
   follow: (job: JobView) => Promise<JobView | undefined>;
   cancel: () => void;
 }
 
-/** A server that is restarting has not lost the job. */
+/** A job survives a restart of the server, so polling continues through network and 5xx errors. */
 function unlessPassing(error: ApiError): undefined {
   if (error.status > 0 && error.status < 500) throw error;
   return undefined;
@@ -42,7 +45,7 @@ export function useJob(): Following {
     return isShown.current ? latest : undefined;
   }
 
-  // It is refused if the job has just ended, which the next poll shows.
+  // Cancelling fails if the job has just ended. The next poll shows that, so the error is ignored.
   const cancel = (): void =>
     void signedInApi.call(`${JOBS}/${job?.id}/cancel`, { method: 'POST' }).catch(noop);
   return { job, follow, cancel };

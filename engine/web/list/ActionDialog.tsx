@@ -13,19 +13,19 @@ export interface Started {
   action: ActionView;
   ids: number[];
   isBulk?: boolean;
-  /** Names the one row. */
+  /** The label of the row, for an action on one row. */
   label?: string;
-  /** Name the ticked rows. */
+  /** The labels of the selected rows, for a bulk action. */
   labels?: string[];
-  /** What the dialog shows of the one row. */
+  /** The row's values that the dialog shows. */
   facts?: { row: Row; columns: ColumnView[] };
-  /** What a new row starts with, by field. */
+  /** The initial values of a new row, by field. */
   preset?: Record<string, string>;
 }
 
 export interface DialogProps {
   onClose: () => void;
-  /** Rows have been written, or turn out to have been written by somebody else. */
+  /** Called when rows have changed, whether by this write or by another user. */
   onChanged: () => void;
 }
 

@@ -16,7 +16,7 @@ interface Props {
   onClose: () => void;
 }
 
-/** Every filter on offer. It starts from its defaults, unless one of its own filters is already in force. */
+/** A dialog with all the filters. It starts from their defaults, unless an advanced filter is already applied. */
 export function AdvancedQuery({ filters, current, onSearch, onClose }: Props): ReactNode {
   const id = useId();
   const defaults = defaultsIn(filters, 'advanced');
@@ -26,7 +26,7 @@ export function AdvancedQuery({ filters, current, onSearch, onClose }: Props): R
   const initial = isInForce ? current : { ...defaults, ...current };
   const [values, setValues] = useState(initial);
   const cancel = useConfirmedClose(!isEqual(values, initial), onClose);
-  // Here every filter is in sight, so none narrows another by a default that has been cleared.
+  // Every filter is visible here, so a default that the user has cleared must not restrict another filter's options.
   const offered = sortBy(filters, ({ op }) => op === 'range')
     .filter(({ place }) => place !== 'nowhere')
     .map((filter): FilterView => ({ ...filter, place: 'advanced' }));

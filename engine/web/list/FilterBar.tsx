@@ -19,11 +19,11 @@ interface Props {
 interface Draft {
   inForce: string;
   values: FilterValues;
-  /** The last search. When it comes into force, the next scan may already have begun. */
+  /** The last submitted values. By the time they are applied, a scanner may already be typing the next code. */
   searched?: FilterValues;
 }
 
-/** Its inputs are not drawn again when only the page or the order changes. */
+/** Memoised, so that paging and sorting do not render the inputs again. */
 export const FilterBar = memo(Bar, isEqual);
 
 function Bar({ page, filters: applied, dispatch }: Props): ReactNode {
@@ -31,7 +31,7 @@ function Bar({ page, filters: applied, dispatch }: Props): ReactNode {
   const inBar = filters.filter(({ place }) => place === 'bar');
   const { message } = App.useApp();
   const [isAdvancedOpen, setAdvancedOpen] = useState(false);
-  // What is being typed is kept until the filters in force change, as they do on Back.
+  // Typed values are kept until the applied filters change, for example on Back.
   const inForce = JSON.stringify(applied);
   const [draft, setDraft] = useState<Draft>({ inForce, values: applied });
   if (draft.inForce !== inForce)
@@ -45,7 +45,8 @@ function Bar({ page, filters: applied, dispatch }: Props): ReactNode {
   };
   const searchFromBar = (): void => {
     if (!page.requireFilter) return search(draft.values);
-    // Here the bar is a query of its own: what the advanced form left in force would hide the row that is looked up.
+    // On a page that requires a filter, the bar searches on its own. Filters left by the advanced dialog could hide the
+    // row that the user is looking up.
     const own = filled(
       pick(
         draft.values,

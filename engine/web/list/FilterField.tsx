@@ -14,9 +14,9 @@ interface Props {
   onChange: (values: FilterValues) => void;
 }
 
-/** The filter as the other filters' values make it: its label, and the options that it offers. */
+/** Resolves a filter's title and options, which can depend on the values of other filters. */
 function inContext({ filter, filters, values }: Props): FilterView {
-  // A filter that is not in this form still narrows by its default.
+  // An advanced filter is not shown in the bar, but its default still restricts the bar's options.
   const valueOf = (name: string): string[] => {
     const other = filters.find((each) => each.name === name);
     return (
@@ -37,7 +37,7 @@ function inContext({ filter, filters, values }: Props): FilterView {
       dropdown && !variant
         ? { ...dropdown, url: withParams(dropdown.url, Object.fromEntries(narrowing)) }
         : undefined,
-    // Whole days are what people filter instants by.
+    // People filter timestamps by whole days.
     format: filter.format ?? (filter.type === 'instant' ? 'day' : undefined),
   };
 }

@@ -8,7 +8,7 @@ import type { FilterValues } from './list-query.ts';
 
 interface Props {
   values: FilterValues;
-  /** Without it the tags only tell. */
+  /** Without it, the tags cannot be closed. */
   onChange?: (values: FilterValues) => void;
 }
 
@@ -26,7 +26,7 @@ function FilterTag({ filter, values, onChange }: Props & { filter: FilterView })
   );
 }
 
-/** The filters in force that the bar does not show, so that nothing narrows the rows unseen. */
+/** Shows the applied filters that are not in the bar, so that the user can see everything that restricts the rows. */
 export function FilterTags({ filters, ...props }: Props & { filters: FilterView[] }): ReactNode {
   const unseen = filters.filter(
     ({ place, locked, params }) =>

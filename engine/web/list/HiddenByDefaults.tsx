@@ -38,7 +38,10 @@ function Notice({ wider, total, list }: { wider: WiderSearch; total: number; lis
   );
 }
 
-/** It counts once the rows have arrived, so that it never delays them. */
+/**
+ * Tells the user when default filters hide matching rows. It counts them after the list has loaded, so that it never
+ * delays the list.
+ */
 export function HiddenByDefaults({ page, list }: { page: PageView; list: List }): ReactNode {
   const total = list.rows.data?.totalCount;
   if (total === undefined) return null;

@@ -2,7 +2,7 @@ import { Dropdown, type MenuProps } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { t } from '../language.ts';
 
-/** Every row has one, so its menu is made only at the first click. */
+/** Every row has this button, so its menu is not created until the first click. */
 export function MoreActions({ items }: { items: MenuProps['items'] }): ReactNode {
   const [isOpen, setOpen] = useState<boolean>();
   const button = (

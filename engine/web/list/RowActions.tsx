@@ -18,7 +18,7 @@ function columnsNamed({ columns }: PageView, names: string[] = []): ColumnView[]
   return compact(names.map((name) => find(columns, { name })));
 }
 
-/** What to call a row when asking about it: its `rowLabel`, or else the first text that it shows. */
+/** The label that dialogs show for a row: its `rowLabel` columns, or else its first visible text. */
 export function labelOf(page: PageView, row: Row): string {
   const textsOf = (columns: ColumnView[]): string[] =>
     compact(columns.map((column) => String(showValue(row[column.name], column))));
@@ -26,7 +26,7 @@ export function labelOf(page: PageView, row: Row): string {
   return textsOf(columnsNamed(page, page.rowLabel)).join(' ') || (textsOf(texts)[0] ?? '');
 }
 
-/** An action that a column's switch runs needs no link. */
+/** Splits the actions into links and a menu. An action that a column's switch runs is left out. */
 export function placeActions({ rowActions, columns }: PageView): {
   inLine: ActionView[];
   inMenu: ActionView[];
@@ -38,14 +38,14 @@ export function placeActions({ rowActions, columns }: PageView): {
   return { inLine: linked.slice(0, count), inMenu: linked.slice(count) };
 }
 
-/** A link for several rows has their values with commas between. */
+/** With several rows, each placeholder gets their values joined by commas. */
 function hrefOf(address: string, rows: Row[]): string {
   return fillPlaceholders(address, (name) =>
     rows.map((row) => encodeURIComponent(String(row[name] ?? ''))).join(','),
   );
 }
 
-/** An address of the API is a download, which needs the token. */
+/** An API URL is a download that needs the token, so it cannot be a plain link. */
 const isPlainLink = (address: string): boolean => !address.startsWith('/api/');
 
 function follow(href: string): void {
@@ -53,7 +53,7 @@ function follow(href: string): void {
   else void import('../jobs/download.ts').then(({ download }) => download(href));
 }
 
-/** Follows a link, or opens an action's dialog. A create takes values from the rows and leaves them as they are. */
+/** Opens a link or an action's dialog. A create action copies values from the rows and does not change them. */
 export function begin(
   action: ActionView,
   rows: Row[],

@@ -1,6 +1,6 @@
 import { type FormEvent, type KeyboardEvent, type ReactNode, useRef } from 'react';
 
-/** The key code of a key that an input method has taken. Safari gives no other sign of it. */
+/** The key code of a key that an input method has handled. Safari gives no other sign of it. */
 const TAKEN_BY_INPUT_METHOD = 229;
 
 /** A scanner types where the caret is. With the last code selected, the next one replaces it. */
@@ -8,7 +8,7 @@ function selectText(element: EventTarget | null): void {
   if (element instanceof HTMLInputElement && element.type === 'text' && !element.readOnly) element.select();
 }
 
-/** A form that Enter submits, except for the Enter that ends the composing of a word. */
+/** A form that Enter submits, unless that Enter confirms a word in an input method. */
 export function SearchForm({
   onSearch,
   ...props

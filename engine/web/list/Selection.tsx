@@ -11,7 +11,7 @@ import type { ListParts } from './Toolbar.tsx';
 /** More bulk actions than this go into a menu. */
 const MOST_IN_LINE = 3;
 
-/** Ticks every row that the query finds, on all pages. */
+/** Selects every row that matches the query, on all pages. */
 function SelectAll({ list: { url, rows, ticked, tick } }: Pick<ListParts, 'list'>): ReactNode {
   const api = useApi();
   const { message } = App.useApp();
@@ -29,7 +29,7 @@ function SelectAll({ list: { url, rows, ticked, tick } }: Pick<ListParts, 'list'
   );
 }
 
-/** What can be done with the ticked rows. An action that none of them offers is left out. */
+/** The actions for the selected rows. An action that is available for none of them is left out. */
 export function Selection({ page, list, start }: ListParts): ReactNode {
   const { ticked, tick } = list;
   const items = page.rowActions
@@ -38,7 +38,8 @@ export function Selection({ page, list, start }: ListParts): ReactNode {
       key: action.name,
       danger: action.danger,
       label: t('批量{action}', { action: action.title }),
-      // A write reports on the rows that it cannot take. A link or a create would simply take them.
+      // An update or a removal reports the rows that it skips. A link or a create cannot, so it gets only the rows that
+      // allow it.
       onClick: () =>
         begin(
           action,

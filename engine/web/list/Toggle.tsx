@@ -9,7 +9,7 @@ import { t } from '../language.ts';
 import { useOnceAtATime } from '../useOnceAtATime.ts';
 import { isOffered } from './RowActions.tsx';
 
-/** A boolean cell that runs its row action at a click. It shows what the server has, never what it hopes for. */
+/** A switch that runs a row action when clicked. It shows the saved value, with no optimistic update. */
 export function Toggle({
   row,
   column,

@@ -5,7 +5,10 @@ import type { ListReply } from '../../schema/view/views.ts';
 import type { Api } from '../api.ts';
 import { t } from '../language.ts';
 
-/** Rows that come or go between two calls shift the pages. That is an error, never a short list. */
+/**
+ * Reads every page of a list. Rows added or removed between two calls shift the pages, so that throws instead of
+ * returning an incomplete list.
+ */
 export async function everyRow(api: Api, url: string): Promise<Row[]> {
   const rows = new Map<number, Row>();
   const totals = new Set<number>();

@@ -1,11 +1,11 @@
-/** A filter's default was not the user's choice, so the rows that it keeps from their search are counted and offered. */
+/** The user did not choose a filter's default, so the list offers to show the matching rows that a default hides. */
 import { isEqual, omit } from 'lodash-es';
 import { withParams } from '../../schema/url.ts';
 import type { FilterView, PageView } from '../../schema/view/views.ts';
 import type { FilterValues } from './list-query.ts';
 
 export interface WiderSearch {
-  /** The filters that are in force with their default values. */
+  /** The filters that are applied with their default values. */
   defaults: FilterView[];
   /** The search without them. */
   filters: FilterValues;
@@ -24,7 +24,10 @@ function isAtDefault({ default: preset, params, place, locked }: FilterView, val
   );
 }
 
-/** Nothing, unless the user has searched for something of their own under a default. The search found `total` rows. */
+/**
+ * Returns undefined unless the user's own filters are combined with a default. `total` is the number of rows that the
+ * search found.
+ */
 export function widerSearch(page: PageView, values: FilterValues, total: number): WiderSearch | undefined {
   const defaults = page.filters.filter((filter) => isAtDefault(filter, values));
   const filters = omit(
@@ -33,7 +36,8 @@ export function widerSearch(page: PageView, values: FilterValues, total: number)
   );
   const own = page.filters.filter(({ params }) => params.some((param) => param in filters));
   if (defaults.length === 0 || own.length === 0) return undefined;
-  // A report's period is part of its question, and all time is slow to add up. It hides only what is looked up by name or code.
+  // Adding up a report over all time is slow. So its default period is lifted only when nothing was found, or for a
+  // search by name or code.
   const isOfPeriod = page.report && defaults.every(({ op }) => op === 'range');
   if (isOfPeriod && total > 0 && !own.some(({ op }) => op === 'contains')) return undefined;
   const Without = page.columns.filter(({ name }) => page.report?.measures[name]).map(({ name }) => name);

@@ -1,4 +1,4 @@
-/** What a list is showing. The address holds it, so that reload, Back and a sent link all give the same view. */
+/** The state of a list. It is kept in the URL, so that a reload, Back and a shared link all show the same rows. */
 import { isEqual, pickBy } from 'lodash-es';
 import { FOCUS, MAX_PAGE_SIZE, TAB } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
@@ -73,7 +73,7 @@ export function reduce(page: Page, query: ListQuery, event: ListEvent): ListQuer
   }
 }
 
-/** The address has only what differs from a fresh page. A default that was cleared stands as an empty value. */
+/** The URL holds only what differs from the initial query. A cleared default is written as an empty value. */
 export function toAddress(page: Page, query: ListQuery): URLSearchParams {
   const initial = initialQuery(page);
   const address = new URLSearchParams();
@@ -94,7 +94,7 @@ export function toAddress(page: Page, query: ListQuery): URLSearchParams {
   return address;
 }
 
-/** The call for every matching row, in order. A measure that is not shown need not be worked out. */
+/** The URL of all matching rows, sorted and not paged. Hidden measures are not computed. */
 export function rowsUrl(page: PageView, { filters, sort }: ListQuery): string {
   const Without = page.columns
     .filter(({ name, display }) => !display && page.report?.measures[name])
@@ -113,13 +113,16 @@ function valuesOf(entries: Iterable<string[]>, name: string): string[] {
     .map(([, value = '']) => value);
 }
 
-/** A range that a link gives as a pair, with a comma or by repeating it, under the names of its two ends. */
+/**
+ * A link can give a range as one parameter, with a comma or repeated. This maps its values to the range's two
+ * parameters.
+ */
 function endsIn(address: URLSearchParams, { pair, params }: FilterView): string[][] {
   const ends = pair ? valuesOf(address, pair).flatMap((value) => value.split(',')) : [];
   return ends.length > 0 ? params.map((name, end) => [name, ends[end] ?? '']) : [];
 }
 
-/** What this page does not know, as in a link from before it was edited, is dropped. */
+/** Unknown parameters are ignored, because a link may be older than the page's schema. */
 export function fromAddress(page: Page, address: URLSearchParams): ListQuery {
   const initial = initialQuery(page);
   const entries = [...address, ...page.filters.flatMap((filter) => endsIn(address, filter))];

@@ -15,11 +15,13 @@ export interface Views {
   page: PageView;
   saved: SavedView[];
   open?: SavedView;
-  /** Changes the columns of the open view, or else the user's own. Without any, goes back to the page's. */
+  /**
+   * Changes the columns of the open view, or else the user's own. With no argument, it restores the page's defaults.
+   */
   arrange: (columns?: ColumnView[]) => void;
   /** Asks the server, since the view may have been saved in another tab. */
   isNameTaken: (name: string) => Promise<boolean>;
-  /** Keeps the present columns and this query under a name. */
+  /** Saves the current columns and this query under a name. */
   save: (name: string, query: string) => Promise<boolean>;
   remove: (name: string) => void;
 }

@@ -3,7 +3,7 @@ import { WAITING } from '../../schema/protocol.ts';
 import type { FilterView, PageView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
 
-/** A page whose rows can wait for the user gets one more filter, which only the server can work out. */
+/** Adds the "waiting for me" filter to a page that has such rows. The server decides which rows match it. */
 export function withWaiting(page: PageView): PageView {
   if (!page.hasWaiting) return page;
   const options = BOOLEAN_OPTIONS.map(({ value, title }) => ({ value, title: t(title) }));

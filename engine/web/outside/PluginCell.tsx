@@ -3,7 +3,7 @@ import type { CellProps } from '../../public/web.d.ts';
 import { t } from '../language.ts';
 import { PluginPart } from './PluginPart.tsx';
 
-/** The plain value stands in for a cell that is still loading, or has failed. */
+/** The plain value is shown while the plugin's cell is loading, and if it fails. */
 export function PluginCell({ name, ...given }: CellProps & { name: string }): ReactNode {
   const failed = (
     <span className="plugin-failed" title={t('插件 {name} 出错了，请联系管理员', { name })}>

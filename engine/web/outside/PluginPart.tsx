@@ -8,16 +8,16 @@ const componentAt = memoize((url: string) =>
 
 interface Props<Given> {
   kind: 'cells' | 'screens';
-  /** plugin/part, as a schema names it. */
+  /** The name as a schema gives it: `plugin/component`. */
   name: string;
   given: Given;
   waiting: ReactNode;
   failed: ReactNode;
-  /** What it draws. A part that has failed is tried again when this changes. */
+  /** A component that has failed is tried again when this changes. */
   subject: unknown;
 }
 
-/** A component of a plugin from outside, loaded when it is first shown. If it fails, all around it stays. */
+/** Loads a component of an external plugin on demand. If it fails, the rest of the screen stays. */
 export class PluginPart<Given extends object> extends Component<Props<Given>, { hasFailed: boolean }> {
   override state = { hasFailed: false };
 

@@ -8,7 +8,7 @@ import type { Answer } from '../useAnswer.ts';
 import { useRootClass } from '../useRootClass.ts';
 import './paper.css';
 
-/** A screen that is meant to be printed: A4 sheets under a bar that is left off the paper. */
+/** A screen for printing: A4 sheets under a toolbar that is not printed. */
 export function Paper({
   answer,
   tools,
@@ -41,12 +41,12 @@ export function Paper({
 
 const LEAST_ZOOM = 0.3;
 
-/** Takes the room that is left on a sheet, and shrinks its content until all of it is in that room. */
+/** Fills the remaining space on a sheet, and shrinks its content until it fits. */
 export function Fitted({ children }: { children: ReactNode }): ReactNode {
   const room = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const [outer, inner] = [room.current as HTMLElement, room.current?.firstElementChild as HTMLElement];
-    // Lines may break elsewhere on paper than on the screen, which the 3% leave room for.
+    // Lines may wrap differently on paper than on screen, so 3% is left spare.
     const fits = (): boolean =>
       inner.getBoundingClientRect().height <= outer.getBoundingClientRect().height * 0.97;
     inner.style.zoom = '1';
@@ -59,7 +59,7 @@ export function Fitted({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-/** Black on white in any theme, with room around it for a scanner. */
+/** A QR code of a URL. It is black on white in any theme, with a margin for the scanner. */
 export function AddressCode({ address }: { address: string }): ReactNode {
   return (
     <QRCode

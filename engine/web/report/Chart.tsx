@@ -10,7 +10,7 @@ import { useGet } from '../useAnswer.ts';
 import Canvas from './Canvas.tsx';
 import { type ChartView, rowsDrawn } from './chart-option.ts';
 
-/** It draws the report's rows whichever page the table is on, so it asks for them itself. */
+/** The chart shows the report's rows whichever page the table is on, so it loads them itself. */
 export default function Chart({
   page,
   chart,
@@ -31,7 +31,7 @@ export default function Chart({
   });
   const { data, error, reload } = useGet<ListReply>(isAsked ? url : undefined);
 
-  // The table's own reload brings a new summary, which the chart must not lag behind.
+  // When reloading the table changes its summary, the chart is reloaded too.
   const summary = JSON.stringify(pick(list.rows.data?.summary, Object.keys(chart.series)));
   const drawn = useRef({ url, summary });
   useEffect(() => {

@@ -8,7 +8,10 @@ import { t } from '../language.ts';
 import { fromAddress } from '../list/list-query.ts';
 import { focusOf } from './opening.ts';
 
-/** A link to a column, a tab or a division that the report does not have opens it unfiltered, and says so. */
+/**
+ * When a link names a column, tab or division that the report does not have, this opens the report unfiltered and shows
+ * a warning.
+ */
 export function CheckedLink({ page, children }: { page: PageView; children: ReactNode }): ReactNode {
   const [address] = useSearchParams();
   const { unknown: told } = (useLocation().state ?? {}) as { unknown?: string };
@@ -20,7 +23,7 @@ export function CheckedLink({ page, children }: { page: PageView; children: Reac
   const [unknown] = compact([
     !focusOf(page, query) && query.focus,
     !some(page.tabs, { name: query.tab }) && query.tab,
-    // Without the list of divisions, the server is left to judge.
+    // If the divisions could not be loaded, the server validates the code.
     choices.length > 0 && asked.find((code) => trailTo(code, choices).length === 0),
   ]);
   if (unknown) return <Navigate replace to={{ search: '' }} state={{ unknown }} />;

@@ -13,7 +13,7 @@ import { type DrillOrigin, drillPageOf } from './drill.ts';
 /** The rows behind one count, under the filters that the report had. */
 export function DrillPage({ report, measure }: { report: PageView; measure: string }): ReactNode {
   const navigate = useNavigate();
-  // Turning a page makes a new entry in the history, which does not carry the origin along.
+  // Paging adds a history entry without this state, so the first value is kept.
   const [origin] = useState(useLocation().state as DrillOrigin | null);
   const page = useMemo(() => drillPageOf(report, measure, origin?.rowLabel), [report, measure, origin]);
   const above = ({ query: { filters } }: List): ReactNode => {

@@ -1,4 +1,4 @@
-/** From a report's view and rows to what ECharts draws. It touches neither the page nor the library. */
+/** Builds the ECharts option from a report's view and rows, as pure functions. */
 import type { EChartsCoreOption } from 'echarts/core';
 import { find, map, uniq } from 'lodash-es';
 import type { Values } from '../../schema/json.ts';
@@ -27,7 +27,7 @@ const HEIGHTS = { line: 19, margins: 64, most: 260 };
 
 const isRing = ({ series }: ChartView): boolean => Object.values(series).includes('ring');
 
-/** The rows that the chart has room for. A ring has them all, since its parts make a whole. */
+/** The rows that fit in the chart. A ring needs all of them, because its slices must add up to the total. */
 export function rowsDrawn(chart: ChartView, rows: Values[]): Values[] {
   const { label, across, top } = chart;
   if (!top || isRing(chart)) return rows;
@@ -36,7 +36,7 @@ export function rowsDrawn(chart: ChartView, rows: Values[]): Values[] {
   return rows.filter((row) => kept.includes(row[label]));
 }
 
-/** In pixels: what a chart needs that does not fit any height. */
+/** The height in pixels, or undefined for a chart that fits any height. */
 export function heightFor(chart: ChartView, rows: Values[]): number | undefined {
   const { label, across, horizontal } = chart;
   if (isRing(chart)) return HEIGHTS.most;
@@ -47,7 +47,7 @@ export function heightFor(chart: ChartView, rows: Values[]): number | undefined 
 }
 
 function optionOf(drawing: Drawing, across: ColumnView | undefined): EChartsCoreOption {
-  // The reader may not see the measure, which leaves an empty chart.
+  // If the user may not see the measure, there is no series and the chart is empty.
   const [first] = drawing.figures;
   if (first && across) return heatOption(drawing, first, across);
   return first && isRing(drawing.chart) ? ringOption(drawing, first) : axesOption(drawing);

@@ -1,4 +1,4 @@
-/** The rows behind a count are a list at the report's own address, so that Back, reload and a sent link all work. */
+/** A drill-down is a list at the report's own URL, so that Back, a reload and a shared link all work. */
 import { compact, omit } from 'lodash-es';
 import { exportedColumns } from '../../schema/export-sheet.ts';
 import { showValue } from '../../schema/field-types/index.ts';
@@ -7,21 +7,24 @@ import { withParams } from '../../schema/url.ts';
 import type { PageView } from '../../schema/view/views.ts';
 import type { FilterValues } from '../list/list-query.ts';
 
-/** What a link to a drill carries outside the address. */
+/** The history state that a link to a drill-down carries. */
 export interface DrillOrigin {
-  /** The report's address from its question mark on. */
+  /** The report's query string. */
   search: string;
   rowLabel: string;
 }
 
 const DRILL_PARAMS = ['DrillRow', 'DrillColumn'];
 
-/** Every filter in force is spelt out: a default such as "the last 30 days" must not move under the link. */
+/**
+ * Every applied filter is written out, so that a default such as "the last 30 days" does not change what the link shows
+ * later.
+ */
 export function drillAddress(filters: FilterValues, row: Values, column: string): string {
   return withParams('', { ...filters, DrillRow: row.key as string | undefined, DrillColumn: column });
 }
 
-/** What a row says of itself before its figures. */
+/** The label of a report's row, made of its grouping columns. */
 export function rowLabelOf(page: PageView, row: Values): string {
   const naming = exportedColumns(page).filter(
     ({ name }) => name !== 'ordinalNum' && !page.report?.measures[name],
@@ -29,7 +32,7 @@ export function rowLabelOf(page: PageView, row: Values): string {
   return compact(naming.map((column) => showValue(row[column.name], column))).join(' ');
 }
 
-/** The list that the address asks for; undefined if it names none of the report's counts. */
+/** Builds the list page for a drill-down. Returns undefined if `measure` is not one that the report can drill into. */
 export function drillPageOf(
   page: PageView,
   measure: string | null,

@@ -1,4 +1,4 @@
-/** Which tab and column of a report its address asks for. */
+/** Applies the tab and the focused column that a report's URL names. */
 import { find, pickBy, some } from 'lodash-es';
 import type { ColumnView, PageView } from '../../schema/view/views.ts';
 import type { ListQuery } from '../list/list-query.ts';
@@ -14,7 +14,7 @@ export function tabOf(page: PageView, asked: Asked): string | undefined {
   return focusOf(page, asked)?.tab ?? (find(tabs, { name: asked.tab }) ?? tabs[0])?.name;
 }
 
-/** The report with the open tab's columns alone, and with the column that a link is about even if that was hidden. */
+/** Shows only the active tab's columns, plus the focused column even if it was hidden. */
 export function opened(page: PageView, asked: Asked): PageView {
   const [tab, focus] = [tabOf(page, asked), focusOf(page, asked)];
   const isOnTab = (column: ColumnView): boolean => !column.tab || column.tab === tab;

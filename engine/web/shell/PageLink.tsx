@@ -3,10 +3,10 @@ import { Link, type LinkProps } from 'react-router-dom';
 import { pollingApi } from '../api.ts';
 import { preparePage } from './prepare-page.ts';
 
-/** A pointer that only crosses an entry is not about to open it. */
+/** A pointer that only passes over a link should not start a prefetch. */
 const INTENT_MS = 50;
 
-/** A link that starts to read its page when the user seems to mean it. That is not yet the user's activity. */
+/** A link that prefetches its page on hover or focus. The prefetch does not keep the session alive. */
 export function PageLink({ page, ...props }: { page: string } & Omit<LinkProps, 'to'>): ReactNode {
   const timer = useRef<number>();
   const cancel = (): void => clearTimeout(timer.current);

@@ -19,7 +19,10 @@ interface Props {
   waiting: WaitingCount[];
 }
 
-/** It has dozens of entries, and antd's menu would draw a hidden tooltip for each whenever a page is opened. */
+/**
+ * Uses plain elements, because antd's Menu would render a hidden tooltip for each of dozens of entries whenever a page
+ * opens.
+ */
 export const SideMenu = memo(function SideMenu({ sections, id, waiting }: Props): ReactNode {
   const [closed, setClosed] = useState<string[]>([]);
   // A long menu may have the open page below the fold.

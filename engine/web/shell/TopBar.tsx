@@ -17,7 +17,7 @@ function OperatorBanner({ operatorName = '', userName }: Session): ReactNode {
   );
 }
 
-/** On every screen: the site's name, the demo's mark and the other language. */
+/** The bar on every screen, with the site's title, the demo tag and the language switch. */
 export function TopBar({ children, end }: { children?: ReactNode; end?: ReactNode }): ReactNode {
   const { site, session, homePath } = useWorld();
   return (

@@ -14,7 +14,7 @@ export function UserBox(): ReactNode {
     // The token is dropped here even if the server cannot be told.
     await identity.signOut().catch(() => undefined);
     storedToken.clear();
-    // A fresh load leaves the next user nothing of this one's, not even the page to return to.
+    // A full page load leaves nothing of this user in memory, not even the page to return to.
     location.replace(loginPath);
   };
   const items = [

@@ -14,7 +14,7 @@ const Pictures = lazy(() =>
   import('../detail/Pictures.tsx').then((module) => ({ default: module.Pictures })),
 );
 
-/** Stands for a cell's files, and shows them at a click. */
+/** A button that opens a cell's files in a dialog. */
 export function FileButton({ row, column }: { row: Row; column: ColumnView }): ReactNode {
   const url = useContext(RowsUrl);
   const [shown, show] = useState<Row[]>();

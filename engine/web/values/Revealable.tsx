@@ -8,10 +8,10 @@ import { useApi } from '../api.ts';
 import { t } from '../language.ts';
 import { useOnceAtATime } from '../useOnceAtATime.ts';
 
-/** The address of the rows that are being shown, where one of them can be asked for unmasked. */
+/** The URL of the rows on screen. Cells use it to request an unmasked value or a file. */
 export const RowsUrl = createContext('');
 
-/** A masked value with a button that shows it. The server logs each time that it is asked. */
+/** A masked value with a button that reveals it. The server logs every reveal. */
 export function Revealable({ row, column }: { row: Row; column: ColumnView }): ReactNode {
   const [api, url] = [useApi(), useContext(RowsUrl)];
   const { message } = App.useApp();

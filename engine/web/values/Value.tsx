@@ -9,7 +9,7 @@ import { PluginCell } from '../outside/PluginCell.tsx';
 import { FileButton } from './FileButton.tsx';
 import { Revealable } from './Revealable.tsx';
 
-/** Whether each of its cells is only text, which needs no component. */
+/** Whether the column's cells are plain text, which renders faster without a component. */
 export function isPlain(column: ColumnView): boolean {
   const { cell, revealable, type, options } = column;
   return !(cell || revealable || isFile(column) || type === 'tags' || options?.some(({ color }) => color));
@@ -30,7 +30,7 @@ export function CellValue({ row, column }: { row: Row; column: ColumnView }): Re
   );
 }
 
-/** A value as the export spells it, with its label's colour if it has one. */
+/** A value formatted as in an export, in a coloured tag if its option has a colour. */
 export function Value({ value, kind }: { value: Json | undefined; kind: ValueKind }): ReactNode {
   if (kind.type === 'tags' && Array.isArray(value))
     return value.map((each, index) => (

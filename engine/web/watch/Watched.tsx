@@ -5,7 +5,7 @@ import { SavesContext } from './saves.ts';
 import { useWatch } from './useWatch.ts';
 import './watch.css';
 
-/** Tells its children of each saved schema, and shows the errors of a broken one over them. */
+/** Reloads its children when a schema file is saved, and shows the errors if the schemas are invalid. */
 export default function Watched({ children }: { children: ReactNode }): ReactNode {
   const { reloads, errors } = useWatch();
   const text = errors.join('\n');

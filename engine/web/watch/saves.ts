@@ -1,4 +1,4 @@
 import { createContext } from 'react';
 
-/** Rises whenever a server that watches its schemas serves new ones. As a key, it draws a screen anew. */
+/** Counts the times that `serve --watch` has reloaded its schemas. Screens use it as a key, so that they remount. */
 export const SavesContext = createContext(0);

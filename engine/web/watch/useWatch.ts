@@ -3,7 +3,7 @@ import { WATCH_PATH } from '../../schema/protocol.ts';
 import type { WatchState } from '../../schema/view/views.ts';
 import { RECONFIGURED } from '../api.ts';
 
-/** Follows the schema files of a server that watches them. `reloads` rises whenever it serves new ones. */
+/** Listens to the events of `serve --watch`. `reloads` increases whenever the server loads changed schemas. */
 export function useWatch(): { reloads: number; errors: string[] } {
   const [state, setState] = useState({ reloads: 0, errors: [] as string[] });
   useEffect(() => {
@@ -16,7 +16,7 @@ export function useWatch(): { reloads: number; errors: string[] } {
       if (isNew) window.dispatchEvent(new Event(RECONFIGURED));
       setState(({ reloads }) => ({ reloads: reloads + Number(isNew), errors }));
     };
-    // A browser has six connections to a host, so hidden tabs give theirs up, and catch up when shown.
+    // A browser allows six connections to a host, so a hidden tab disconnects and catches up when it is shown.
     const listen = (): void => {
       source?.close();
       source = document.hidden && shown ? undefined : new EventSource(WATCH_PATH);

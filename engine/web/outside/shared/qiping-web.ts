@@ -1,4 +1,4 @@
-/** `qiping/web`, held to its declarations. */
+/** The implementation of `qiping/web`, type-checked against its declarations. */
 import { useCallback } from 'react';
 import type * as declared from '../../../public/web.d.ts';
 import { useApi } from '../../api.ts';

@@ -14,7 +14,9 @@ const NEXT: Record<string, (date: string) => string> = {
   year: (year) => String(Number(year) + 1),
 };
 
-/** Every hour, or every day, month or year from the first to the last. Undefined for names that are no dates. */
+/**
+ * Lists every hour, or every day, month or year from the first date to the last. Returns undefined for any other unit.
+ */
 function calendarOf(dates: string[], unit: string): string[] | undefined {
   if (unit === 'hour') return HOURS;
   const next = NEXT[unit];
@@ -55,7 +57,7 @@ export function axesOption(drawing: Drawing): EChartsCoreOption {
     minInterval: unit ? 0 : 1,
     splitLine: { show: index === 0 },
   }));
-  // No rows count as zero, but they have no rate and no average.
+  // A period with no rows has a count or sum of zero, but no rate or average.
   const blankOf = ({ name, figure }: ColumnView): 0 | null =>
     figure === 'percent' || ['average', 'min', 'max', 'daysSince'].includes(measures[name]?.kind ?? '')
       ? null

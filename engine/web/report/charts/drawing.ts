@@ -1,4 +1,4 @@
-/** What the kinds of chart share. */
+/** The data and formatting that all kinds of chart share. */
 import { showValue } from '../../../schema/field-types/index.ts';
 import type { Values } from '../../../schema/json.ts';
 import type { Translate } from '../../../schema/phrase.ts';
@@ -7,9 +7,8 @@ import type { ColumnView, ReportView } from '../../../schema/view/views.ts';
 
 export interface Drawing {
   chart: Chart;
-  /** The column that names a row. */
+  /** The column that labels each row. */
   naming: ColumnView;
-  /** The columns of the series. */
   figures: ColumnView[];
   measures: ReportView['measures'];
   rows: Values[];

@@ -1,4 +1,4 @@
-/** One figure by two groups: the label runs down, and `across` from left to right. */
+/** A heat map of one measure by two groups: the label on the y axis, and `across` on the x axis. */
 import type { EChartsCoreOption } from 'echarts/core';
 import { intersection, max, union, uniq } from 'lodash-es';
 import type { ColumnView } from '../../../schema/view/views.ts';
@@ -20,7 +20,7 @@ export function heatOption(
 ): EChartsCoreOption {
   const down = uniq(rows.map((row) => nameIn(row, naming, t)));
   const seen = rows.map((row) => nameIn(row, across, t)).sort();
-  // Where both sides have the same names, the same order puts each one's own cell on the diagonal.
+  // When both axes have the same labels, using the same order puts the matching pairs on the diagonal.
   const along = union(intersection(down, seen), seen);
   const cells = rows.flatMap((row): Cell | [] => {
     const [x, y, figure] = [nameIn(row, across, t), nameIn(row, naming, t), row[column.name]];
