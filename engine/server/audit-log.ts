@@ -4,18 +4,18 @@ import type { Context } from './platform.ts';
 
 export const LOG_TABLE = 'audit_log';
 
-/** A change in words, as a field of type tree shows it. */
+/** One line of a change's description, in the form that a field of type tree displays. */
 export interface Change {
   name: string;
   value: string;
 }
 
 export interface LogEntry {
-  /** For programs, such as Group/Page/edit. */
+  /** The machine-readable name, such as Group/Page/edit. */
   action: string;
-  /** A write unless it says otherwise. */
+  /** Defaults to `write`. */
   category?: 'write' | 'export' | 'reveal' | 'signIn';
-  /** For people: where, what, and to which row. They are stored, since pages are renamed and removed. */
+  /** The page, the action and the row as people read them. They are stored because pages get renamed and removed. */
   place?: string;
   deed?: string;
   label?: string;
@@ -26,12 +26,15 @@ export interface LogEntry {
   after?: Values;
 }
 
-/** PostgreSQL reads no JSON that has a NUL or half a surrogate pair, and no text may keep a deed out of the log. */
+/**
+ * Removes NUL and unpaired surrogates. PostgreSQL rejects JSON that has them, so a user could otherwise keep an action
+ * out of the log.
+ */
 function storableJson(value: unknown): string {
   return JSON.stringify(value).replace(/(\\\\)|\\u(?:0000|d[89a-f]..)/g, '$1');
 }
 
-/** Appends to the log, in the context's transaction if it has one. A trigger refuses any other change to it. */
+/** Appends to the audit log, in the context's transaction if it has one. A trigger rejects updates and deletes. */
 export async function log(
   { db, caller, catalog, now, address }: Context,
   entries: LogEntry[],
@@ -45,7 +48,7 @@ export async function log(
       label text, changes json, entity text, "rowId" bigint, before json, after json)`.execute(db);
 }
 
-/** Runs work, its log entries and its idempotency key as one transaction. */
+/** Runs `work` in one transaction with its log entries and its idempotency key. An open transaction is reused. */
 export function atomically<C extends Context, T>(context: C, work: (context: C) => Promise<T>): Promise<T> {
   if (context.db.isTransaction) return work(context);
   return context.db.transaction().execute(async (db) => {

@@ -19,22 +19,22 @@ export const EDIT_TABLES = {
   hosts: 'host',
 } satisfies Record<keyof Edits, string>;
 
-/** Unlike the others, these are layers of the schemas. */
+/** Unlike the other edits, the designer's page edits are merged as a layer of the schemas. */
 export const PAGE_EDITS = 'page_edit';
 
-/** A trigger on each of the configuration's tables raises it. */
+/** The revision number. A trigger on each configuration table increments it. */
 export const REVISION = sql`(select number from revision)`;
 
-/** The most catalogs that are kept: one for each division that has been asked for. */
+/** Bounds the cache, which holds one catalog for each division that was requested. */
 const MOST_CATALOGS = 500;
 
 /**
- * What administrators have changed, held in memory and laid over the schemas. Every call compares the revision,
- * so a change made through any server process holds in all of them from the next call on.
+ * Caches the administrators' edits and applies them to the schemas. Every request compares the revision number, so an
+ * edit made through one server process takes effect in all of them at their next request.
  */
 export class Configuration {
   revision = -1;
-  /** The files with the pages that have been published over them. */
+  /** The schema files, with the designer's published pages merged in. */
   published: Published;
   /** Aborted once another process has migrated the database, which this one must then stop using. */
   readonly outdated = new AbortController();
@@ -44,13 +44,13 @@ export class Configuration {
 
   constructor(
     schemas: Schemas,
-    /** Plugins' tables to hold as well. */
+    /** Plugins' tables that are cached too. */
     private readonly moreTables: string[],
   ) {
     this.published = { schemas, passedBy: [] };
   }
 
-  /** `seen` is the revision, if the caller has just read it. */
+  /** Reloads the tables if the revision has risen. Passing `knownRevision` saves the query that reads it. */
   async refresh(db: Sql, seen?: number): Promise<void> {
     this.outdated.signal.throwIfAborted();
     const revision =
@@ -60,7 +60,7 @@ export class Configuration {
     const tables = new Map<string, unknown[]>();
     for (const table of [...Object.values(EDIT_TABLES), PAGE_EDITS, ...this.moreTables]) {
       const reading = selectRecords(db, table);
-      // Without its column config a page has its defaults. Without any other table, rights would be wrong.
+      // A page can fall back to its default columns. Without any other table, permissions would be wrong.
       tables.set(table, await (table === EDIT_TABLES.columns ? orNothing(reading) : reading));
     }
     if (revision <= this.revision) return;
@@ -80,7 +80,7 @@ export class Configuration {
     this.outdated.signal.throwIfAborted();
   }
 
-  /** Takes other files, and judges the published pages against them. */
+  /** Replaces the schema files, and checks the published pages against the new ones. */
   rebase(schemas: Schemas): void {
     this.published = withPublished(schemas, this.pageEdits);
     this.catalogs.clear();
@@ -119,10 +119,10 @@ export class Configuration {
   }
 }
 
-/** For rows that only change how a page looks: a failure to read them is logged, and the page goes on without. */
+/** For rows that only affect how a page looks. An SQL error is logged, and the page is served without them. */
 export function orNothing<T>(reading: Promise<T[]>): Promise<T[]> {
   return reading.catch((error: { code?: string }) => {
-    // Only the database's own errors have a code of five characters. An outage or a time limit says nothing of these rows.
+    // Only SQL errors have a five-character code. A lost connection or a timeout must still fail the request.
     if (error.code?.length !== 5) throw error;
     console.error(error);
     return [];

@@ -11,7 +11,7 @@ import { openFolderShelf } from './files/folder-shelf.ts';
 import type { Content, Shelf } from './files/shelf.ts';
 import { Refusal } from './refusal.ts';
 
-/** Anything else is sent as plain bytes, so that no browser ever runs a stored file. */
+/** Any other file is served as octet-stream, so that a browser never executes a stored file. */
 const MEDIA_TYPES: Record<string, string> = {
   '.png': 'image/png',
   '.jpg': 'image/jpeg',
@@ -19,13 +19,13 @@ const MEDIA_TYPES: Record<string, string> = {
   '.xlsx': 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
 };
 
-/** Nothing that could be read as a path. */
+/** A valid key cannot be mistaken for a path. */
 export const isKey = (name: string): boolean => /^[\w-]{1,100}\.[\w.]{0,20}$/.test(name);
 
 export const contentKeyOf = (bytes: Uint8Array, extension: string): string =>
   `${createHash('sha256').update(bytes).digest('hex')}.${extension}`;
 
-/** Files named by their content, so that no user's text is ever part of a path. */
+/** Stores files under generated keys, so that text from a user is never part of a path. */
 export class FileStore {
   constructor(readonly shelf: Shelf) {}
 
@@ -34,7 +34,10 @@ export class FileStore {
     return this.putAs(contentKeyOf(bytes, extension), { size: bytes.length, stream: Readable.from(bytes) });
   }
 
-  /** Copies in a file that may be too large to hold. Its key is its own, so that removing it takes nobody else's. */
+  /**
+   * Streams in a file that may not fit in memory. Its key is random rather than a content hash, so it can be removed
+   * without affecting an identical file.
+   */
   async putFile(path: string, extension: string): Promise<string> {
     const handle = await open(path);
     const content = { size: (await handle.stat()).size, stream: handle.createReadStream() };
@@ -73,13 +76,13 @@ export class FileStore {
   }
 }
 
-/** In the bucket that the environment names, or else in the folder. */
+/** Uses the S3 bucket that the environment names, or the folder if there is none. */
 export async function openFileStore(folder: string, env = process.env): Promise<FileStore> {
   const bucket = bucketSettings(env);
   return new FileStore(await (bucket ? openBucketShelf(bucket) : openFolderShelf(folder)));
 }
 
-/** Why a field cannot hold the file of this key, if it cannot. */
+/** Returns an error message if the field does not accept this type of file. */
 export function faultInFile(key: string, { documents }: Pick<Field, 'documents'>): string | undefined {
   if (isPicture(key) || (documents && key.endsWith('.pdf'))) return undefined;
   return documents ? '只能上传 PNG、JPEG 图片或 PDF 文件' : '只能上传 PNG 或 JPEG 图片';

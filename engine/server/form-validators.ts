@@ -1,14 +1,16 @@
-/** A browser may not compile code, so the server compiles each form's validator and serves it as a module. */
+/**
+ * The content security policy forbids `eval`, so the server compiles each form's validator and serves it as a module.
+ */
 import { createHash } from 'node:crypto';
 import { compileSchemaValidatorsCode } from '@rjsf/validator-ajv8/compileSchemaValidators';
 import { sql } from 'kysely';
 import type { JsonObject } from '../schema/json.ts';
 import { rowsOf, type Sql } from './database/database.ts';
 
-/** By the hash of their schema. There are as many as there are forms. */
+/** Compiled modules by the hash of their schema. The number of forms bounds the cache. */
 const modules = new Map<string, string>();
 
-/** Gives the module's address. The schema is stored, since the browser may ask another process for it. */
+/** Returns the module's URL. The schema is stored because the browser may fetch that URL from another process. */
 export async function publishValidator(db: Sql, schema: JsonObject): Promise<string> {
   const text = JSON.stringify(schema);
   const name = `${createHash('sha256').update(text).digest('hex').slice(0, 32)}.js`;
@@ -25,7 +27,7 @@ export async function validatorModule(db: Sql, name: string): Promise<string | u
     sql`select schema from form_schema where name = ${name}`,
   );
   if (!stored) return undefined;
-  // The code is CommonJS and requires ajv's run-time helpers, which the browser hands in.
+  // The generated code is CommonJS and requires Ajv's run-time helpers, so the browser passes in a `require`.
   const code = compileSchemaValidatorsCode(JSON.parse(stored.schema) as JsonObject);
   modules.set(name, `export default (require) => { const exports = {}; ${code}\nreturn exports; };`);
   return modules.get(name);

@@ -1,11 +1,11 @@
-/** `serve --log-level`: lines of JSON on the standard error. The standard output stays for what a command has to say. */
+/** The log of `serve --log-level`: JSON lines on stderr. Stdout is left to the command's own output. */
 import { format } from 'node:util';
 import { partition } from 'lodash-es';
 import { destination, type Logger, pino } from 'pino';
 
 export const LOG_LEVELS = ['error', 'warn', 'info'];
 
-/** PostgreSQL's errors of this class quote the value that it could not take. */
+/** PostgreSQL errors of class 22 quote the rejected value, which may be personal data. */
 const BAD_VALUE = /^22[\dA-Z]{3}$/;
 
 /** Only these parts of an error are logged: the others may hold a row's values, or a request with its headers. */
@@ -21,7 +21,7 @@ function describe(error: unknown): unknown {
   };
 }
 
-/** From now on, what anything gives to console.error or console.warn is a line of this log too: a plugin's as well. */
+/** Also redirects console.error and console.warn to the log, so that plugins' messages appear there too. */
 export function startLog(level: string): Logger {
   // A log on a full disk must not stop the server.
   const stream = destination({ dest: 2, sync: true, maxLength: 2 ** 20 }).on('error', () => undefined);

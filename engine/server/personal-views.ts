@@ -1,4 +1,7 @@
-/** Each user's own columns for a page, and their named views. The own columns are the view with no name. */
+/**
+ * Each user's personal columns and named views for a page. The personal columns are stored as a view with an empty
+ * name.
+ */
 import { find } from 'lodash-es';
 import { arrange, arrangementOf } from '../schema/arrangement.ts';
 import { PUBLIC } from '../schema/caller.ts';
@@ -44,13 +47,13 @@ const check = validatorOf({
 });
 
 async function viewsOf(context: Context, page: Page): Promise<SavedView[]> {
-  // A report's export has the columns that were chosen a moment ago, which a replica may lack.
+  // A report's export must see the columns that were saved a moment ago, which a replica may not have yet.
   const { db, caller } = context.db.isTransaction ? context : withTerms(context, { isReport: false });
   const views = await orNothing(selectRecords<SavedView>(db, TABLE, { login: caller.login, page: page.id }));
   return sortedByName(views).map(({ name, query, columns }) => ({ name, query, columns }));
 }
 
-/** The page with the columns of the caller's view of that name, or else with their own. */
+/** The page with the columns of the caller's named view, falling back to their personal columns. */
 export async function personalPageView(context: Context, page: Page, name = ''): Promise<PageView> {
   const view = pageView(page, context);
   if (context.caller.kind === PUBLIC) return view;

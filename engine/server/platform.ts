@@ -18,32 +18,32 @@ export interface Installation {
   demo: boolean;
 }
 
-/** What a running server or command is made of. */
+/** The services and state of a running server or command. */
 export interface Platform {
   database: Database;
   files: FileStore;
   keyring: Keyring;
-  /** The files alone. Calls use the configuration's catalogs. */
+  /** The schema files without administrators' edits. Requests use the catalogs of `configuration`. */
   schemas: Schemas;
   /** The folder that is merged over the built-in one. */
   schemaFolder?: string;
   configuration: Configuration;
   parts: Parts;
   installation: Installation;
-  /** Those that were spread over a Citus cluster when it started. */
+  /** The tables that were distributed over a Citus cluster when the process started. */
   shardedTables: string[];
   upstream?: Upstream;
-  /** Whether saved files replace its schemas while it runs. */
+  /** Whether the schemas are reloaded when a file is saved. */
   isWatched?: true;
 }
 
-/** One caller's piece of work, whether it came over HTTP or from the command line. */
+/** Everything that one caller's operation needs, whether it came over HTTP or from the command line. */
 export interface Context extends Viewer {
   platform: Platform;
-  /** The database, or the transaction that the work is in. */
+  /** The database, or the current transaction. */
   db: Sql;
   now: Date;
-  /** Where the call came from, for the log. */
+  /** The client's IP address, for the audit log. */
   address: string;
   /** Present in a write that came with an idempotency key. */
   idempotency?: IdempotencyAttempt;
@@ -51,7 +51,7 @@ export interface Context extends Viewer {
 
 const translatorOf = memoize(translator);
 
-/** A division's catalog, or else the installation's. */
+/** The catalog of a division, by default of the installation's region. */
 export function catalogIn({ configuration, installation }: Platform, division?: string | null): Catalog {
   return configuration.catalog(division ?? installation.region);
 }
@@ -75,18 +75,18 @@ export function isSharded({ table }: Entity, { platform }: Context): boolean {
   return platform.shardedTables.includes(table);
 }
 
-/** The same work, with its statements on these terms. It must not be in a transaction yet. */
+/** A copy of the context whose statements run with these options. Call it before a transaction starts. */
 export function withTerms<C extends Context>(context: C, terms: Terms): C {
   const database = context.platform.database.under(terms);
   return { ...context, platform: { ...context.platform, database }, db: database.sql };
 }
 
-/** For a report, the rows behind its counts and their exports, which must all read the same database. */
+/** Use it for a report, its drill-downs and their exports, so that all of them read from the same server. */
 export function forReport<C extends Context>(context: C): C {
   return context.db.isTransaction ? context : withTerms(context, { isReport: true });
 }
 
-/** An address for the public, as in a QR code. Staff may reach the site by a name that the public cannot. */
+/** A URL to give to the public, as in a QR code. Staff may use a host name that the public cannot reach. */
 export function publicAddress({ catalog }: Context, path: string): string {
   return trimEnd(String(catalog.region.settings?.publicOrigin ?? ''), '/') + path;
 }

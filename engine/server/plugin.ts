@@ -14,74 +14,86 @@ import type { RowStore } from './row-store.ts';
 import type { SecretColumn } from './secrets/stored-secrets.ts';
 import type { Draft, Writing } from './write/draft.ts';
 
-/** Checks and completes rows before they are stored. It gets a whole import at once, so that it can look things up once. */
+/**
+ * Validates and completes rows before they are stored. It receives a whole import at once, so that it can batch its
+ * look-ups.
+ */
 export type SaveRule = (drafts: Draft[], writing: Writing) => Promise<void>;
 
-/** Makes up one unused value for each row. */
+/** Generates one unused value for each row. */
 export type Issuer = (rows: Values[], writing: Writing) => Promise<string[]>;
 
-/** Runs after an action has written its rows, in the same transaction. A refusal undoes it all. What it gives is shown once. */
+/**
+ * Runs after an action has written its rows, in the same transaction. Throwing rolls everything back. Returned secrets
+ * are shown to the user once.
+ */
 export type Effect = (rows: Row[], writing: Writing, drafts: Draft[]) => Promise<Secret[] | void>;
 
-/** Gives a typed value in its standard spelling, with what refuses it or what is only doubtful. */
+/** Normalizes an entered value. A `problem` rejects it, and a `warning` only flags it. */
 export type ValueCheck = (
   text: string,
   catalog: Catalog,
 ) => { value: string; problem?: Phrase; warning?: Phrase };
 
-/** Looks up what it needs for these rows. Its answer gives each the fields that identify it; undefined for the entity's own. */
+/**
+ * Loads what it needs for these rows, and returns a function that lists the fields that identify a row. Undefined means
+ * the entity's declared ones.
+ */
 export type IdentityRule = (
   rows: Values[],
   writing: Writing,
 ) => Promise<(row: Values) => string[] | undefined>;
 
-/** Runs after every file that was imported, in the same transaction, even if no row of it was taken. */
+/** Runs after each imported file, in the same transaction, even if every row was rejected. */
 export type ImportHook = (outcome: ImportOutcome, writing: Writing) => Promise<void>;
 
-/** Work that the server does by the clock. It may be run again after a failure, and by hand at any time. */
+/** A scheduled job. It must be safe to repeat, since it is retried after a failure and can be started by hand. */
 export interface Job {
-  /** What the system manager's list of jobs calls it. */
+  /** The title in the list of jobs. */
   title?: string;
   /** A cron expression, in China time. */
   schedule: string;
-  /** Says what it has done. Once the signal is aborted, it should throw at the next point that it can start again from. */
+  /**
+   * Returns a summary of what it did. Once the signal is aborted, it should throw at the next point from which it can
+   * resume.
+   */
   run(context: Context, signal?: AbortSignal): Promise<Phrase>;
 }
 
-/** Whose bearer token this is; undefined if nobody's. */
+/** Returns the caller that a bearer token belongs to, or undefined. */
 export type Authenticate = (
   token: string,
   platform: Platform,
   use: { isPolling: boolean; path?: string },
 ) => Promise<Caller | undefined>;
 
-/** The caller that an account is now; undefined if it may no longer sign in. */
+/** Returns an account's current caller, or undefined if the account may no longer sign in. */
 export type FindCaller = (platform: Platform, login: string) => Promise<Caller | undefined>;
 
-/** Keeps a restore from reviving the credentials that were ended after its backup was made. */
+/** Keeps a restore from reviving credentials that were revoked after the backup was made. */
 export interface RestoreHook {
-  /** Selects the credentials as they stand. It runs on the database that the restored one takes over from. */
+  /** A query for the current credentials. It runs on the database that the restore replaces. */
   current: Fragment;
   /**
-   * Runs in the restore's transaction. It gets those rows as a JSON list, or undefined if there is no such database.
-   * What it gives is told to the operator.
+   * Runs in the restore's transaction. It receives the rows of `current` as a JSON array, or undefined if there is no
+   * such database. Returned text is shown to the operator.
    */
   apply(db: Sql, current: string | undefined): Promise<string | undefined>;
 }
 
-/** A plugin that --plugin has named. */
+/** A plugin that was loaded with --plugin. */
 export interface Outside {
   name: string;
   webFolder?: string;
 }
 
-/** One capability's server side. Schemas refer to its parts by name. */
+/** The server side of a plugin. Schemas refer to what it registers by name. */
 export interface ServerPlugin {
   callerKinds?: PartNames['callerKinds'];
   authenticate?: Authenticate;
-  /** Like `authenticate`, but it needs no database, and so is asked before any plugin's. */
+  /** Like `authenticate`, but it needs no database, so it is tried before every plugin's `authenticate`. */
   recognize?: Authenticate;
-  /** Whom a job runs as. */
+  /** Finds the caller that a background job runs as. */
   findCaller?: FindCaller;
   routes?: Route[];
   saveRules?: Record<string, SaveRule>;
@@ -93,13 +105,13 @@ export interface ServerPlugin {
   restoreHooks?: RestoreHook[];
   stores?: Record<string, RowStore>;
   jobs?: Record<string, Job>;
-  /** The names of the screens that its web side draws pages with. */
+  /** The names of the screens that its web side provides. */
   screens?: string[];
-  /** The names of the cells that its web side draws values with. */
+  /** The names of the cell renderers that its web side provides. */
   cells?: string[];
   routePages?: PartNames['routePages'];
   outside?: Outside;
-  /** Tables that the configuration holds in memory for it. Each needs the trigger that raises the revision. */
+  /** Tables that `Configuration` caches for it. Each needs the trigger that increments the revision. */
   configurationTables?: string[];
   /** Columns that it encrypts with the keyring, in tables that are no entity's. */
   secretColumns?: SecretColumn[];
@@ -128,7 +140,7 @@ type NamedKind =
   'callerKinds' | 'saveRules' | 'issuers' | 'effects' | 'checks' | 'identityRules' | 'stores' | 'jobs';
 type PartOf<K extends NamedKind> = NonNullable<ServerPlugin[K]>[string];
 
-/** Schemas refer to a part by its name alone, so a second of that name would silently replace the first. */
+/** Schemas refer to a registration by name alone, so a duplicate would silently replace the first. */
 function expectDistinct(kind: string, names: string[]): string[] {
   const repeated = firstRepeated(names);
   if (repeated === undefined) return names;
@@ -188,7 +200,7 @@ export function collectParts(plugins: ServerPlugin[]): Parts {
   };
 }
 
-/** A rule that looks nothing up, and so can take the drafts one by one. */
+/** Builds a save rule from a synchronous check of one draft. */
 export function eachDraft(check: (draft: Draft, writing: Writing) => void): SaveRule {
   return (drafts, writing) => Promise.resolve(drafts.forEach((draft) => check(draft, writing)));
 }

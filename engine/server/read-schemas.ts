@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { SchemaFile } from '../schema/load/layers.ts';
 
-/** The JSON files of folders that are laid out like schemas/, weakest folder first. */
+/** Reads the JSON files of folders that are laid out like schemas/. Later folders override earlier ones. */
 export function readSchemaFiles(folders: string[]): SchemaFile[] {
   return folders.flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: 'utf8' })

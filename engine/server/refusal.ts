@@ -23,7 +23,7 @@ export const STATUSES = {
   diskFull: 507,
 };
 
-/** A call that cannot be served, with what the caller should fix. Nothing has been changed. */
+/** A request that was rejected, with a message that says what to fix. Nothing has been changed. */
 export class Refusal extends Error {
   readonly status: number;
 
@@ -37,10 +37,13 @@ export class Refusal extends Error {
   }
 }
 
-/** Something that the person at the command line must put right. It is printed without a stack trace. */
+/** A problem that the operator must fix. It is printed without a stack trace. */
 export class SetupError extends Error {}
 
-/** The database cannot be had just now. Unlike a refusal it is no fault of a row, and it may have cut off a commit's answer. */
+/**
+ * The database is down or busy. Unlike a RequestError, no row is at fault, and a commit may have succeeded although its
+ * reply was lost.
+ */
 export class Outage extends SetupError {
   constructor(
     readonly kind: 'down' | 'busy',
@@ -50,7 +53,7 @@ export class Outage extends SetupError {
   }
 }
 
-/** For a last step whose failure must not hide what has been committed. */
+/** A catch handler for a step after the commit, whose failure must not make a saved write look failed. */
 export function unlessOutage(error: unknown): void {
   if (!(error instanceof Outage)) throw error;
 }

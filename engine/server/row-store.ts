@@ -10,22 +10,22 @@ import { type Context, isSharded } from './platform.ts';
 import type { Draft, Writing } from './write/draft.ts';
 import { rowSet } from './write/store.ts';
 
-/** The values that a query demands of a field; none if it takes any. */
+/** Returns the values to which a query restricts a field, or an empty list if it does not restrict it. */
 export type Asked = (field: string) => Scalar[];
 
 /**
- * Gives an entity rows that are in no table, such as roles, which come from files and edits together. The rows go
- * into the query as a value, so that scope, filters, order, paging and export are those of any other list.
+ * Provides the rows of an entity that has no table, such as roles, which come from files and edits together. The rows
+ * enter the query as a JSON value, so scope, filters, sorting, paging and export work as in any other list.
  */
 export interface RowStore {
-  /** It may use `asked` to leave out rows that the query would drop, or to know which are wanted at all. */
+  /** It may use `requiredValues` to skip rows that the query would filter out anyway. */
   rows(context: Context, asked: Asked): Row[];
-  /** Stores a draft that has passed every check, and gives the row's id. */
+  /** Stores a validated draft and returns the row's id. */
   save?(draft: Draft, writing: Writing): Promise<number>;
   remove?(row: Row, writing: Writing): Promise<void>;
-  /** What the log puts before a row's label, where that alone would not say which row it is. */
+  /** A prefix for the row's label in the audit log, where the label alone is ambiguous. */
   labelPrefix?(row: Row, context: Context): string;
-  /** What a form offers for a field, where its declaration cannot say. A new row is undefined. */
+  /** Overrides a form's input with what the schema cannot declare. `row` is undefined for a new row. */
   hint?(
     row: Row | undefined,
     field: Field,
@@ -37,7 +37,7 @@ export function storeOf({ store }: Entity, { platform }: Context): RowStore | un
   return store === undefined ? undefined : named(platform.parts.stores, store);
 }
 
-/** Nine digits that depend on the text alone. */
+/** A stable hash of at most nine digits. */
 export function fingerprintOf(text: string): number {
   return (createHash('sha256').update(text).digest().readUInt32BE() % 999_999_999) + 1;
 }
@@ -53,11 +53,11 @@ export function askedBy(where: Condition): Asked {
 
 const VERSION: Field = { name: 'version', title: 'version', type: 'integer', origin: { kind: 'column' } };
 
-/** The entity's table, or its store's rows. Their version is their content. */
+/** The entity's table, or its store's rows. The version of a store's row is a hash of its content. */
 export function relationOf(entity: Entity, context: Context, asked: Asked = () => []): Fragment {
   const rows = storeOf(entity, context)?.rows(context, asked);
   const ids = isSharded(entity, context) ? asked('id') : [];
-  // A few rows come to the coordinator, where otherwise every table that they join would go to the workers.
+  // Fetch the few rows to the coordinator. Otherwise Citus would copy every joined table to the workers.
   if (ids.length > 0)
     return apart(sql`select * from ${sql.id(entity.table)} where id = any (${ids}::bigint[])`);
   if (!rows) return sql.id(entity.table);

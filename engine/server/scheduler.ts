@@ -1,4 +1,7 @@
-/** Runs the plugins' jobs by the clock, and the users' as they come. pg-boss gives each run to one of the processes that share the database. */
+/**
+ * Runs the plugins' scheduled jobs and the users' background jobs. pg-boss assigns each run to one of the processes
+ * that share the database.
+ */
 import { CompiledQuery, type QueryResult, sql } from 'kysely';
 import type PgBoss from 'pg-boss';
 import { type Sql, takeTurn } from './database/database.ts';
@@ -56,7 +59,10 @@ function lend(db: Sql): PgBoss.Db {
   };
 }
 
-/** Takes a step again and again until the signal. Of a run of failures, as while the database is away, the first is told. */
+/**
+ * Repeats a step until the signal is aborted. Only the first of consecutive failures is logged, so that a database
+ * outage does not flood the log.
+ */
 async function repeat(
   signal: AbortSignal,
   step: () => Promise<void>,
@@ -85,7 +91,7 @@ function followClock(boss: PgBoss, { database, parts }: Platform, shift: Require
   return repeat(shift.signal, step, () => pause(1, shift.signal));
 }
 
-/** A job that was asked of this process starts at once, and one asked of a busy other within a second. */
+/** A job that was queued through this process starts at once. One from another process is found within a second. */
 async function followRequests(boss: PgBoss, platform: Platform, signal: AbortSignal): Promise<void> {
   const running = new Set<Promise<unknown>>();
   let bell = new AbortController();
@@ -119,12 +125,12 @@ async function work(platform: Platform, { signal, contextOf, pollSeconds = 15 }:
     await boss.createQueue(REQUESTS.name, REQUESTS);
     for (const [name, { schedule }] of platform.parts.jobs) {
       await boss.createQueue(name, { name, ...QUEUE });
-      // A queue that exists keeps the options that it was made with.
+      // createQueue does not change the options of an existing queue.
       await boss.updateQueue(name, { name, ...QUEUE });
       await boss.schedule(name, schedule, {}, { tz: TIME_ZONE });
     }
     const sweep = async (): Promise<void> => {
-      // An idle process learns here that another has migrated.
+      // This is how an idle process notices that another one has migrated the database.
       await platform.configuration.refresh(platform.database.sql);
       await recoverLost(boss, platform);
       await removeExpired(platform);
@@ -145,7 +151,10 @@ async function work(platform: Platform, { signal, contextOf, pollSeconds = 15 }:
   }
 }
 
-/** Ends once the signal is aborted and the running jobs have stopped. No failure ends it, since serving matters more. */
+/**
+ * Resolves once the signal is aborted and the running jobs have stopped. It restarts after any failure, so that the
+ * server keeps serving.
+ */
 export async function runSchedule(platform: Platform, shift: Shift): Promise<void> {
   while (!shift.signal.aborted) {
     await work(platform, shift).catch((error: Error) =>

@@ -1,4 +1,4 @@
-/** A backup's wrapping: a gzipped tar whose last entry is the checksum of the others. */
+/** The backup's container: a gzipped tar whose last entry is a checksum of the others. */
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { pipeline as connect, Readable } from 'node:stream';
@@ -25,7 +25,7 @@ function contentOf(text: string): Content {
   return { size: bytes.length, stream: Readable.from(bytes) };
 }
 
-/** Nothing is left of an archive whose `fill` fails or is aborted. */
+/** Leaves no file behind if `fill` fails or is aborted. */
 export async function writeArchive<T>(
   path: string,
   fill: (add: Add) => Promise<T>,
@@ -53,7 +53,7 @@ export async function writeArchive<T>(
     return result;
   };
 
-  // When one side fails the other follows, so the first error is the cause.
+  // A failure of the reading or the writing side also fails the other, so the first error is the cause.
   const errors: Error[] = [];
   const stop = (error: Error): void => {
     errors.push(error);
@@ -75,7 +75,10 @@ export async function writeArchive<T>(
 export const damaged = (path: string, reason: string): SetupError =>
   new SetupError(`${path} is damaged, cut short or not a backup (${reason}). Nothing was changed.`);
 
-/** Gives the entries in turn. They can be trusted only once it has ended without an error. */
+/**
+ * Yields the entries in order. The checksum is verified last, so trust them only if the iteration ends without an
+ * error.
+ */
 export async function* readArchive(path: string): AsyncGenerator<Entry> {
   const [extract, hash] = [tar.extract(), createHash('sha256')];
   connect(createReadStream(path), createGunzip({ chunkSize: GZIP.chunkSize }), extract, noop);

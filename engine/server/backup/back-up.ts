@@ -28,7 +28,7 @@ async function manifestOf(db: Sql): Promise<Manifest> {
   };
 }
 
-/** Each row as a JSON list of texts, an entry's worth at a time. */
+/** Yields the rows as JSON arrays of text, in batches that each fill one archive entry. */
 async function* batchesOf(db: Sql, { name, columns, isPartitioned }: Table): AsyncIterable<string[]> {
   const cells = sql.join(columns.map((column) => sql`${sql.id(column.name)}::text`));
   await sql`
@@ -51,16 +51,19 @@ async function* batchesOf(db: Sql, { name, columns, isPartitioned }: Table): Asy
   await sql`close backup`.execute(db);
 }
 
-/** Adds one snapshot of the database. Gives the number of its rows, and the files that they name. */
+/**
+ * Adds a consistent snapshot of the database. Returns the number of rows, and the keys of the files that they refer to.
+ */
 async function addDatabase(db: Sql, add: Add): Promise<{ rows: number; named: Set<string> }> {
   const tables = map(await tablesOf(db), 'name');
   if (!tables.includes('migration')) throw new SetupError('the database has no tables of qiping');
-  // A cluster has no snapshot across its machines.
+  // Citus has no snapshot across its machines, so nobody else may be writing.
   if ((await shardedTablesOf(db)).length > 0) await expectAlone(db);
   const transaction = db.transaction().setIsolationLevel('repeatable read').setAccessMode('read only');
   return transaction.execute(async (snapshot) => {
     await SETTINGS.execute(snapshot);
-    // A table that is emptied or rewritten looks empty to an older snapshot, so the locks come before the first read.
+    // A table that is truncated or rewritten looks empty to an older snapshot, so lock the tables before the first
+    // read.
     await sql`lock ${sql.join(tables.map((name) => sql.id(name)))} in access share mode`.execute(snapshot);
     const manifest = await manifestOf(snapshot);
     await add(MANIFEST, JSON.stringify(manifest));
@@ -71,7 +74,7 @@ async function addDatabase(db: Sql, add: Add): Promise<{ rows: number; named: Se
         const json = `[\n${batch.join(',\n')}\n]\n`;
         await add(`${folderOf(table)}/${String(++number).padStart(6, '0')}.json`, json);
         found.rows += batch.length;
-        // A match is a slice, which would keep the whole entry in memory.
+        // Copy the key: a match is a slice that would keep the whole entry in memory.
         for (const key of json.match(CONTENT_KEY) ?? []) found.named.add(Buffer.from(key).toString());
       }
     }
@@ -90,7 +93,10 @@ async function warnOfOtherSchemas(db: Sql): Promise<void> {
   for (const { name } of others) console.warn(`warning: The tables of the schema ${name} are not backed up.`);
 }
 
-/** The files come last: each is stored before a row names it, so none that the snapshot needs can be missed. */
+/**
+ * Files are copied after the rows. A file is stored before any row refers to it, so none that the snapshot needs can be
+ * missed.
+ */
 export async function backUp(db: Sql, files: FileStore, add: Add): Promise<Tally> {
   const { rows, named } = await addDatabase(db, add);
   await warnOfOtherSchemas(db);

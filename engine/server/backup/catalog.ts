@@ -1,4 +1,4 @@
-/** What a database holds, from its own catalog, so that no table has to be listed anywhere. */
+/** Reads the tables and sequences from PostgreSQL's catalog, so that a new table needs no backup code. */
 import { sql } from 'kysely';
 import { groupBy, map, pick } from 'lodash-es';
 import { rowsOf, type Sql } from '../database/database.ts';
@@ -10,7 +10,7 @@ export interface Column {
 
 export interface Table {
   name: string;
-  /** Without those that the database computes. */
+  /** Generated columns are left out. */
   columns: Column[];
   isPartitioned: boolean;
 }
@@ -21,19 +21,22 @@ export interface Sequence {
   isCalled: boolean;
 }
 
-/** The tables, views and sequences of our schema that no extension has brought. */
+/** The tables, views and sequences of the current schema, except those that belong to an extension. */
 export const OWN = sql`(
   select oid, relname, relkind, relispartition from pg_class
   where relnamespace = (select oid from pg_namespace where nspname = current_schema())
     and oid not in (select objid from pg_depend where classid = 'pg_class'::regclass and deptype = 'e')) own`;
 
-/** Values are written and read as text, which must not depend on a server's settings. Nor may its time limits apply. */
+/**
+ * Values travel as text, so their format must not depend on the server's settings. The server's timeouts must not apply
+ * either.
+ */
 export const SETTINGS = sql`
   set local statement_timeout = 0; set local lock_timeout = 0; set local idle_in_transaction_session_timeout = 0;
   set local timezone = 'UTC'; set local datestyle = 'ISO, YMD'; set local intervalstyle = postgres;
   set local extra_float_digits = 3; set local bytea_output = hex; set local row_security = off`;
 
-/** A partition's rows count as its parent's. */
+/** Partitions are not listed: their rows are read through the parent table. */
 export async function tablesOf(db: Sql): Promise<Table[]> {
   const columns = await rowsOf<Column & { table: string; isPartitioned: boolean }>(
     db,

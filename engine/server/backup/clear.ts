@@ -1,11 +1,11 @@
-/** Makes room for a restore, inside its transaction. */
+/** Empties the database for a restore, inside the restore's transaction. */
 import { sql } from 'kysely';
 import { map } from 'lodash-es';
 import { rowsOf, type Sql } from '../database/database.ts';
 import { SetupError } from '../refusal.ts';
 import { tablesOf } from './catalog.ts';
 
-/** A server remembers its installation and its configuration, and would go on with the old ones. */
+/** A running server caches the installation and the configuration, and would keep using the old ones. */
 export async function expectAlone(db: Sql): Promise<void> {
   const others = await rowsOf(
     db,
@@ -27,7 +27,10 @@ export async function tablesWithRows(db: Sql): Promise<string[]> {
   return held;
 }
 
-/** What is in our schema, but for extensions: like the schema itself, those may be another user's. */
+/**
+ * Lists the objects of the current schema. Extensions are left out: like the schema itself, they may belong to another
+ * user.
+ */
 export function objectsOf(db: Sql): Promise<{ type: string; identity: string }[]> {
   return rowsOf(
     db,
@@ -44,7 +47,7 @@ export function objectsOf(db: Sql): Promise<{ type: string; identity: string }[]
   );
 }
 
-/** Views and foreign keys elsewhere would go with our tables, and no backup has them. */
+/** Views and foreign keys in other schemas would be dropped with our tables, and the backup could not restore them. */
 async function expectNoDependants(db: Sql): Promise<void> {
   const dependants = await rowsOf<{ name: string }>(
     db,

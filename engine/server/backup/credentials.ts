@@ -1,4 +1,7 @@
-/** A backup does not know which sessions, tokens and keys were ended after it was made. A later database does. */
+/**
+ * A backup cannot know which sessions, tokens and keys were revoked after it was made, so they are read from the newer
+ * database.
+ */
 import { sql } from 'kysely';
 import { compact, find } from 'lodash-es';
 import { LOG_TABLE } from '../audit-log.ts';
@@ -7,7 +10,7 @@ import type { RestoreHook } from '../plugin.ts';
 import { sequencesOf } from './catalog.ts';
 import type { Manifest } from './manifest.ts';
 
-/** What each hook has selected, as JSON. */
+/** The rows of each hook's query, as JSON. */
 export type Credentials = Map<RestoreHook, string>;
 
 function logPosition({ sequences }: Pick<Manifest, 'sequences'>): number {
@@ -15,7 +18,10 @@ function logPosition({ sequences }: Pick<Manifest, 'sequences'>): number {
   return sequence?.isCalled ? Number(sequence.value) : 0;
 }
 
-/** Undefined if the database is empty or older than the backup. Every revocation is logged, so the log tells its age. */
+/**
+ * Returns undefined if the database is empty or older than the backup. Every revocation is logged, so the audit log's
+ * position tells which is newer.
+ */
 export async function readCredentials(
   db: Sql,
   manifest: Manifest,
@@ -31,7 +37,7 @@ export async function readCredentials(
   return credentials;
 }
 
-/** Gives what the operator must be told. */
+/** Returns the hooks' messages for the operator. */
 export async function endStaleCredentials(
   db: Sql,
   hooks: RestoreHook[],

@@ -2,7 +2,9 @@ import { sql } from 'kysely';
 import { rowsOf, type Sql } from '../database/database.ts';
 import { OWN } from './catalog.ts';
 
-/** In the order in which they are put back. A partition's own copies follow their parent's. */
+/**
+ * The statements that drop and recreate each one, in the order of recreation. A partition's copies follow its parent's.
+ */
 const FITTINGS = sql`
   select 1 as step, format('drop index %s', indexrelid::regclass) as remove,
     replace(pg_get_indexdef(indexrelid), ' ON ONLY ', ' ON ') as replace
@@ -23,12 +25,13 @@ const FITTINGS = sql`
   order by 1`;
 
 /**
- * Loads without triggers, since the backup has what they wrote, and without foreign keys and indexes, which are
- * checked and built faster afterwards. A table's owner may do all this; `session_replication_role` needs a superuser.
+ * Runs `load` with triggers disabled, since the backup already has what they wrote. Foreign keys and indexes are
+ * dropped too, because recreating them afterwards is faster. A table's owner may do all this, whereas
+ * `session_replication_role` needs a superuser.
  */
 export async function withoutFittings<T>(db: Sql, load: () => Promise<T>): Promise<T> {
   const fittings = await rowsOf<{ remove: string; replace: string }>(db, FITTINGS);
-  // A table with checks pending cannot be altered.
+  // A table with pending constraint checks cannot be altered.
   await sql`set constraints all immediate`.execute(db);
   for (const { remove } of [...fittings].reverse()) await sql.raw(remove).execute(db);
   const result = await load();

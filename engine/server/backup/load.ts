@@ -8,13 +8,16 @@ import type { Manifest } from './manifest.ts';
 
 const TYPE = /^([\w .]|"[^"]+")+(\(\d+(,-?\d+)?\))?[a-z ]*(\[\])?$/;
 
-/** A type cannot be a parameter. */
+/** A type name cannot be a bound parameter, so it is validated instead. */
 function typeOf({ type }: Column): Fragment {
   if (!TYPE.test(type)) throw new SetupError(`"${type}" is not the name of a type`);
   return sql.raw(type);
 }
 
-/** What was added by hand, past the migrations, keeps its values at least. */
+/**
+ * Creates the tables and columns that were added by hand rather than by a migration, so that at least their values
+ * survive.
+ */
 async function addStrays(db: Sql, { tables }: Manifest): Promise<void> {
   const made = await tablesOf(db);
   for (const { name, columns } of tables) {
@@ -30,13 +33,16 @@ async function addStrays(db: Sql, { tables }: Manifest): Promise<void> {
   }
 }
 
-/** Leaves the backup's tables there and empty: it has the rows that migrations add, too, as they have since become. */
+/**
+ * Leaves every table of the backup existing and empty. Rows that migrations insert are removed too, since the backup
+ * has their current state.
+ */
 export async function prepareFor(db: Sql, manifest: Manifest): Promise<void> {
   await sql`truncate ${sql.join((await tablesOf(db)).map(({ name }) => sql.id(name)))}`.execute(db);
   await addStrays(db, manifest);
 }
 
-/** Gives the number of rows. */
+/** Returns the number of inserted rows. */
 export async function loadRows(db: Sql, { name, columns }: Table, json: string): Promise<number> {
   const cells = columns.map((column, index) => sql`(cells ->> ${sql.lit(index)})::${typeOf(column)}`);
   const [loaded] = await rowsOf<{ count: number }>(
@@ -50,7 +56,7 @@ export async function loadRows(db: Sql, { name, columns }: Table, json: string):
   return loaded?.count ?? 0;
 }
 
-/** Sets the sequences, and works out again what follows from the rows. */
+/** Restores the sequences, and rebuilds the planner's statistics and the materialized views. */
 export async function settle(db: Sql, { tables, sequences }: Manifest): Promise<void> {
   await sql`
     select setval(to_regclass(quote_ident(name)), value, "isCalled")

@@ -35,7 +35,7 @@ async function manifestIn(path: string, { name, size, stream }: Entry): Promise<
   return manifest;
 }
 
-/** Reads the whole file, and gives its manifest if it is sound. */
+/** Reads the whole file to verify its checksum, and returns its manifest. */
 export async function verify(path: string): Promise<Manifest> {
   let manifest: Manifest | undefined;
   for await (const entry of readArchive(path)) manifest ??= await manifestIn(path, entry);

@@ -15,7 +15,7 @@ import { withoutFittings } from './fittings.ts';
 import { loadRows, prepareFor, settle } from './load.ts';
 import { FILES, folderOf, type Manifest, type Tally, verify } from './manifest.ts';
 
-/** A file that is whole, and whose tables these migrations can make. */
+/** A verified backup file, with the migrations that can create its tables. */
 export interface Backup {
   path: string;
   manifest: Manifest;
@@ -47,7 +47,7 @@ async function loadEntries(db: Sql, files: FileStore, backup: Backup, written: s
   return { rows, files: written.length };
 }
 
-/** Makes the tables of the backup's release, fills them, and migrates on. */
+/** Creates the tables of the backup's release, loads them, and then runs the newer migrations. */
 async function rebuild(db: Sql, files: FileStore, backup: Backup, written: string[]): Promise<Tally> {
   const { manifest, builtIn, own } = backup;
   await runScripts(
@@ -89,18 +89,18 @@ export function restoreFrom(
     const names = async (): Promise<string[]> => map(await tablesOf(transaction), 'name');
     const isOurs = (await names()).includes('installation');
     const held = force ? [] : await tablesWithRows(transaction);
-    // Before there is an installation, our tables have only what the migrations put there.
+    // Until `init` has run, our tables hold only what the migrations inserted.
     if (!force) refuseToLose(isOurs ? intersection(held, ['installation']) : await names());
     const [other] = force || isOurs ? [] : await objectsOf(transaction);
     if (other) refuseToLose([other.identity], other.type);
     await expectAlone(transaction);
     const [kept, written] = [await files.keys(), [] as string[]];
     try {
-      // Its queues are made again at the next start, and its runs belong to the data that is going.
+      // The job queues are recreated at the next start, and their runs belong to the data that is being replaced.
       if (isOurs) await sql`drop schema if exists pgboss cascade`.execute(transaction);
       await clear(transaction);
       const tally = await rebuild(transaction, files, backup, written);
-      // Only now is it known which tables were not ours.
+      // Only after the rebuild is it known which of the old tables were not ours.
       refuseToLose(difference(held, await names()));
       await beforeCommit?.(transaction);
       return tally;

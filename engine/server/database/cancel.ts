@@ -1,4 +1,4 @@
-/** PostgreSQL's cancel request. It comes on a socket of its own, so it works when every connection is taken. */
+/** PostgreSQL's cancel request. It uses a separate socket, so it works even when the pool is exhausted. */
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,7 +11,7 @@ const TRY_MS = 1000;
 
 type Backend = pg.Client & { processID: number; secretKey: number };
 
-/** Whether the server has hung up, which it does once it has told the backend. */
+/** Returns whether the server closed the socket, which it does once it has signalled the backend. */
 async function request({ host, port, processID, secretKey }: Backend): Promise<boolean> {
   const message = Buffer.alloc(16);
   [16, CANCEL_REQUEST, processID, secretKey].forEach((word, index) => message.writeInt32BE(word, index * 4));
@@ -27,7 +27,10 @@ async function request({ host, port, processID, secretKey }: Backend): Promise<b
   }
 }
 
-/** A request that overtakes its statement is ignored, hence the tries. If they fail, the connection is given up. */
+/**
+ * PostgreSQL ignores a cancel request that arrives before its statement, so it is retried. If that fails, the
+ * connection is closed.
+ */
 export async function cancel(client: pg.PoolClient, running: Promise<unknown>): Promise<void> {
   const backend = client as unknown as Backend;
   const ended = running.catch(noop).then(() => true);

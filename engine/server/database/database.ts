@@ -4,16 +4,16 @@ import { CompiledQuery, type Kysely, type RawBuilder, sql } from 'kysely';
 export type Sql = Kysely<Record<string, Record<string, unknown>>>;
 export type Fragment = RawBuilder<unknown>;
 
-/** How long a piece of work may keep the database. */
+/** Limits and routing for the statements of one operation. */
 export interface Terms {
   /**
-   * Once it is aborted, the running statement is cancelled and later ones fail, with its reason; a transaction then
-   * rolls back. The embedded database finishes the one that it is running.
+   * Aborting it cancels the running statement and fails later ones with its reason, so a transaction rolls back. The
+   * embedded database cannot cancel, and finishes the running statement.
    */
   signal?: AbortSignal;
-  /** How long one statement may run on PostgreSQL. Those of a cursor or a read-only transaction have no limit. */
+  /** In seconds, on PostgreSQL only. It does not apply to cursors or read-only transactions. */
   seconds?: number;
-  /** How many seconds it waits in a lane of PostgreSQL's pool. */
+  /** How many seconds to wait for a slot in a quota of PostgreSQL's pool. */
   patience?: number;
   /** What `signal` and `seconds` leave alone: everything, or everything from the first write on. */
   spares?: 'all' | 'writes';
@@ -21,7 +21,7 @@ export interface Terms {
   isReport?: boolean;
 }
 
-/** Connections, and borrowers who have none yet. */
+/** The numbers of busy and idle connections, and of operations that wait for one. */
 export interface Load {
   busy: number;
   idle: number;
@@ -29,14 +29,14 @@ export interface Load {
   usesReplica?: boolean;
 }
 
-/** The port to the embedded database or a PostgreSQL server. */
+/** The common interface of the embedded database and a PostgreSQL server. */
 export interface Database {
   sql: Sql;
-  /** Its one connection serves everybody in turn. */
+  /** The embedded database has a single connection, which all operations share. */
   isEmbedded?: boolean;
   /** Runs statements that must share a session but need no transaction, such as those on a held cursor. */
   inSession<T>(work: (db: Sql) => Promise<T>): Promise<T>;
-  /** The same database, on these terms besides its own. */
+  /** The same database, with these options added to its own. */
   under(terms: Terms): Database;
   load?: () => Load;
   close(): Promise<void>;
@@ -46,14 +46,17 @@ export async function rowsOf<T = Record<string, unknown>>(db: Sql, query: Fragme
   return (await query.execute(db)).rows as T[];
 }
 
-/** Waits until no other transaction has the turn of this name, and keeps it until this one ends. */
+/** Waits for the advisory lock of this name, and holds it until the transaction ends. */
 export async function takeTurn(db: Sql, name: string): Promise<void> {
   await sql`select pg_advisory_xact_lock(hashtext(${name}))`.execute(db);
 }
 
 export const PREPARED = '/* prepared */';
 
-/** For a short statement that runs very often, and takes longer to plan than to run. A connection plans it once. */
+/**
+ * Runs a prepared statement, which each connection plans once. Use it for a frequent query that takes longer to plan
+ * than to run.
+ */
 export async function preparedRows<T>(db: Sql, text: string, values: unknown[]): Promise<T[]> {
   return (await db.executeQuery<T>(CompiledQuery.raw(PREPARED + text, values))).rows;
 }

@@ -1,8 +1,8 @@
-/** Clears away what a kill leaves in the embedded database's folder. The process holds the folder's lock. */
+/** Cleans up the embedded database's folder after a killed process. The caller holds the folder's lock. */
 import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
-/** PostgreSQL names a table's file by a number, and those of its own catalog are below this one. */
+/** PostgreSQL names a table's file by a number, and the system catalogs have lower numbers than this. */
 const FIRST_USER_TABLE = 16_384;
 
 function hasTables(folder: string): boolean {
@@ -11,11 +11,11 @@ function hasTables(folder: string): boolean {
   return files.some((file) => Number(basename(file)) >= FIRST_USER_TABLE);
 }
 
-/** Says whether the database has yet to be made. */
+/** Returns true if the database still has to be created. */
 export function prepareFolder(folder: string): boolean {
   if (!existsSync(folder) || readdirSync(folder).length === 0) return true;
   if (hasTables(folder)) {
-    // PostgreSQL refuses to start on an empty one.
+    // PostgreSQL refuses to start if this file exists and is empty.
     rmSync(join(folder, 'postmaster.pid'), { force: true });
     return false;
   }

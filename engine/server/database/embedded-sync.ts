@@ -1,9 +1,9 @@
-/** Makes PGlite's commits reach the disk. As it comes it never asks for that, and its file system could not do it. */
+/** Makes PGlite's commits durable. By default it turns fsync off, and its file system does not implement it. */
 import { closeSync, fsyncSync, openSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Extension, PGlite } from '@electric-sql/pglite';
 
-/** Its fdatasync does nothing, and cannot be replaced. */
+/** Selects fsync, because PGlite's fdatasync does nothing and cannot be replaced. */
 export const SYNCING_PARAMS = [
   ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
   ...['-c', 'wal_sync_method=fsync'],
@@ -34,7 +34,7 @@ export const syncing: Extension = {
     Promise.resolve({ emscriptenOpts: { ...options, preRun: [...(options.preRun ?? []), addFsync] } }),
 };
 
-/** For a new database, whose first files are copied in behind PostgreSQL's back. */
+/** Syncs a new database, whose initial files PGlite copies in without going through PostgreSQL. */
 export function syncFolder(folder: string): void {
   const inside = readdirSync(folder, { recursive: true, withFileTypes: true }).map(
     (entry) => [join(entry.parentPath, entry.name), entry.isDirectory()] as const,

@@ -7,7 +7,7 @@ import { Outage } from '../refusal.ts';
 import { queryOf, TYPES } from './driver.ts';
 import type { Answer, Order, Place } from './embedded-worker.ts';
 
-/** pg would take these from the PG variables, which are meant for another server. */
+/** Without these, pg would read the PG environment variables, which are meant for another server. */
 const OWN_SETTINGS = {
   user: 'postgres',
   ssl: false,
@@ -15,7 +15,9 @@ const OWN_SETTINGS = {
   replication: 'false',
 } as const;
 
-/** What pg takes for a socket. Bytes cross to a thread for far less than rows do. */
+/**
+ * A socket for pg that leads to the worker. Sending protocol bytes between threads is much cheaper than sending rows.
+ */
 class Socket extends Duplex {
   setNoDelay = noop;
   override _read = noop;
@@ -34,9 +36,9 @@ class Socket extends Duplex {
   }
 }
 
-/** One life of the embedded database. */
+/** One run of the embedded database in a worker thread. A restart creates a new instance. */
 export class Thread {
-  /** Why it has ended, and when. */
+  /** Why and when the worker stopped. */
   end?: { error: Outage; time: number };
   private readonly worker: Worker;
   private readonly socket = new Socket((order) => this.worker.postMessage(order));
@@ -59,18 +61,18 @@ export class Thread {
       .on('error', ({ message }) => this.mourn(message))
       .on('exit', () => this.mourn('its thread has ended'));
     this.exited = new Promise((resolve) => this.worker.on('exit', resolve));
-    // Its end is told to those who ask something of it.
+    // A failure is reported by `query`, so it is ignored here.
     this.started = this.client.on('error', noop).connect().catch(noop);
   }
 
   async query(text: string, values: unknown[]): Promise<unknown> {
     await this.started;
-    // pg would wait for ever on a connection that never came about.
+    // pg would wait for ever on a connection that was never established.
     if (this.end) throw this.end.error;
     const result = await this.client.query(queryOf(text, values)).catch((error: Error) => {
       throw this.end?.error ?? error;
     });
-    // A script gives the rows of its last statement.
+    // A script of several statements returns the rows of the last.
     return [result].flat().at(-1);
   }
 

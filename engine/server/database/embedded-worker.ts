@@ -10,9 +10,9 @@ export interface Place {
   /** Whether a commit waits for the disk. */
   syncs: boolean;
 }
-/** Bytes are messages of PostgreSQL's protocol. */
+/** Bytes are messages of PostgreSQL's wire protocol. */
 export type Order = Uint8Array | 'close';
-/** `last` is what PostgreSQL said before it gave up. The thread ends with it. */
+/** `last` is PostgreSQL's fatal error message, after which the thread exits. */
 export type Answer = Uint8Array | { last: string };
 
 const { folder, syncs } = workerData as Place;
@@ -24,7 +24,9 @@ function die(cause: unknown): never {
   process.exit(1);
 }
 
-/** After a panic PGlite would go on from broken memory. Only a new start, which replays the log, is safe. */
+/**
+ * After a panic, PGlite would continue with corrupt memory. Only a restart, which replays the write-ahead log, is safe.
+ */
 const dying: Extension = {
   name: 'dying',
   setup: (_, options: object) => Promise.resolve({ emscriptenOpts: { ...options, onAbort: die } }),
@@ -34,7 +36,7 @@ const isNew = folder !== undefined && prepareFolder(folder);
 const database = await PGlite.create({
   dataDir: folder,
   extensions: { pg_trgm, dying, ...(syncs && { syncing }) },
-  // PGlite never answers once its own stack has overflowed, so PostgreSQL must refuse before that.
+  // PGlite hangs when its own stack overflows, so PostgreSQL's limit must be reached first.
   startParams: [...(syncs ? SYNCING_PARAMS : PGlite.defaultStartParams), '-c', 'max_stack_depth=500kB'],
   onStderr(line) {
     complaint = /\] (?:PANIC|FATAL): +(.*)/.exec(line)?.[1] ?? complaint;

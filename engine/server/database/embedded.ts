@@ -14,11 +14,11 @@ const CHORES = [
   { statement: sql`checkpoint`, minutes: 5 },
 ];
 
-/** PGlite has one connection. This lends it to one borrower at a time, and starts it again if it has stopped. */
+/** A pool of PGlite's single connection. It restarts the database if that has stopped. */
 function sourceAt(place: Place): Source {
   const turns = pLimit(1);
   let thread = new Thread(place);
-  // One in memory would come back empty.
+  // An in-memory database would come back empty.
   let mayRestart = place.folder !== undefined;
   return {
     isEmbedded: true,

@@ -8,8 +8,8 @@ const { tryLock } = createRequire(import.meta.url)('fs-native-extensions') as {
 };
 
 /**
- * Two processes that open one PGlite folder lose rows without a word. The operating system holds this lock,
- * so that it ends with the process, however that ends. Returns the function that releases it.
+ * Two processes that open the same PGlite folder silently lose rows. This is an operating-system lock, so it is
+ * released however the process ends. Returns a function that releases it.
  */
 export function lockFolder(folder: string): () => void {
   mkdirSync(folder, { recursive: true });

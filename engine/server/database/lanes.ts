@@ -1,10 +1,13 @@
-/** Shares a pool out, so that no kind of slow work can take every connection. */
+/** Divides the pool into quotas, so that no kind of slow work can take every connection. */
 import { mapValues } from 'lodash-es';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Outage } from '../refusal.ts';
 import type { Terms } from './database.ts';
 
-/** In fifths of the pool. All lanes together get four, and the fifth is left for sessions and permits. */
+/**
+ * In fifths of the pool. All quotas together may use four fifths, which leaves one for short statements such as session
+ * checks.
+ */
 const SHARES = { list: 3, report: 1, export: 1, write: 2 };
 const ALL_LANES = 4;
 
@@ -13,7 +16,10 @@ export const POOL_SIZES = { least: 5, usual: 20 };
 export type Lane = keyof typeof SHARES;
 type Waiting = Pick<Terms, 'signal' | 'patience'>;
 
-/** Waits for a place, and gives the function that leaves it. One who gives up passes theirs on when it comes. */
+/**
+ * Waits for a slot and returns a function that releases it. After a timeout or an abort, the slot passes to the next in
+ * line.
+ */
 export async function placeIn(limit: LimitFunction, { signal, patience }: Waiting): Promise<() => void> {
   signal?.throwIfAborted();
   return new Promise((enter, giveUp) => {

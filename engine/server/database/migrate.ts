@@ -1,4 +1,4 @@
-/** The built-in migrations and those of a --schemas folder are numbered apart, and recorded apart. */
+/** Runs migrations. The built-in ones and those of a --schemas folder have separate numbers and history tables. */
 import { sql } from 'kysely';
 import { differenceBy, find, map, sortBy } from 'lodash-es';
 import { SetupError } from '../refusal.ts';
@@ -16,7 +16,7 @@ const RECORDS = sql`
   create table if not exists folder_migration (
     name text primary key, hash text not null, time timestamptz not null default now())`;
 
-/** Running processes compare the revision at every call, and then count the migrations. */
+/** Running processes compare the revision on every request, so raising it makes them notice the migration. */
 const RAISE_REVISION = sql`
   do $$ begin if to_regclass('revision') is not null then update revision set number = number + 1; end if; end $$`;
 
@@ -25,7 +25,7 @@ export async function countMigrations(db: Sql): Promise<number | undefined> {
   return (await rowsOf<{ count: number }>(db, count))[0]?.count;
 }
 
-/** The folder's scripts that have yet to run, if its history is the database's. */
+/** The folder's migrations that have not run yet. Throws if the folder's history differs from the database's. */
 function pendingOf(own: Script[], applied: Applied[], builtIn: Script[]): Script[] {
   const edited = own.find(({ name, hash }) => (find(applied, { name })?.hash ?? hash) !== hash);
   if (edited)
@@ -47,8 +47,8 @@ function pendingOf(own: Script[], applied: Applied[], builtIn: Script[]): Script
 }
 
 /**
- * Each of the folder's scripts stands where it was drafted among the built-in ones, so that it meets the tables
- * that it was written for, whatever later releases do to them. One that does not say where comes last.
+ * Places each of the folder's migrations after the built-in one that it was drafted against, so that it finds the
+ * tables that it was written for. A migration without an `-- after:` line comes last.
  */
 function inOrder(builtIn: Script[], own: Script[]): Script[] {
   const places = new Map(builtIn.map((script) => [script, script.name]));
@@ -68,7 +68,7 @@ function adviceOnClash(previous: Script | undefined): string {
   ].join('\n');
 }
 
-/** Applies the scripts that the database has not seen. Gives the names of those that it ran for a folder and that `own` lacks. */
+/** Applies the pending migrations. Returns the names of a folder's applied migrations that are missing from `own`. */
 export async function runScripts(transaction: Sql, builtIn: Script[], own: Script[]): Promise<string[]> {
   await takeTurn(transaction, 'migration');
   await ALLOW_TRIGGERS.execute(transaction);
@@ -100,7 +100,7 @@ export async function runScripts(transaction: Sql, builtIn: Script[], own: Scrip
   return map(differenceBy(ownApplied, own, 'name'), 'name');
 }
 
-/** Runs the folders' scripts, all or none. */
+/** Runs the migrations of both folders in one transaction. */
 export async function migrate(db: Sql, folder: string, ownFolder?: string): Promise<string[]> {
   const builtIn = readScripts(folder);
   const own = ownFolder ? readScripts(ownFolder) : [];

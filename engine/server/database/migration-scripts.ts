@@ -9,7 +9,7 @@ export interface Script {
   path: string;
   text: string;
   hash: string;
-  /** The last built-in script when this one was drafted. */
+  /** The latest built-in migration at the time when this one was drafted. */
   after?: string;
 }
 
@@ -23,7 +23,7 @@ export function migrationNames(folder: string): string[] {
 export function readScripts(folder: string): Script[] {
   return migrationNames(folder).map((name) => {
     const path = join(folder, name);
-    // A checkout on Windows is no edit.
+    // Windows line endings must not change the hash.
     const text = new TextDecoder().decode(readFileSync(path)).replaceAll('\r\n', '\n');
     if (/^(commit|rollback)\s*;/im.test(text))
       throw new SetupError(`${path} ends the transaction that all migrations share. Remove that line.`);

@@ -14,7 +14,7 @@ function isLost({ code, message }: Error & { code?: string }): boolean {
   return code ? LOST.test(code) : /^Connection terminated|not queryable$/.test(message);
 }
 
-/** A name with several addresses fails with a code and no message. */
+/** For a host name with several addresses, the error has a code but no message. */
 const down = ({ message, code }: Error & { code?: string }): Outage =>
   new Outage('down', `Cannot reach the database: ${message || code}`);
 
@@ -25,15 +25,15 @@ function newPool(url: string, size: number, connectSeconds: number): pg.Pool {
     max: size,
     fallback_application_name: 'qiping',
     connectionTimeoutMillis: connectSeconds * 1000,
-    // A new backend has to read the catalog and to plan its prepared statements again.
+    // Keep idle connections, since a new backend must read the catalog and plan its prepared statements again.
     idleTimeoutMillis: 600_000,
     keepAlive: true,
     keepAliveInitialDelayMillis: 30_000,
     // eslint-disable-next-line @typescript-eslint/no-misused-promises -- pg awaits it, whatever its types say.
     onConnect: async (client) => {
-      // A connection lost between two statements is reported by the next one; unheard, it would end the process.
+      // The next statement reports a lost connection. Without a listener, the error event would end the process.
       client.on('error', noop);
-      // Statements over many partitions take longer to compile than to run.
+      // For statements over many partitions, JIT compilation takes longer than it saves.
       await client.query('set jit = off');
     },
   });

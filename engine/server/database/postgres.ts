@@ -13,7 +13,7 @@ export interface PostgresOptions {
   replicaLag?: number;
 }
 
-/** The primary can answer instead, so nobody waits long for a replica. */
+/** Short, because the primary can answer instead. */
 const REPLICA_CONNECT_SECONDS = 3;
 
 const OLDEST_VERSION = 15;

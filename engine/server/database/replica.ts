@@ -10,12 +10,12 @@ export const LAG_SECONDS = 10;
 const LOOK_MS = 1000;
 const ANSWER_MS = 3000;
 
-/** A standby cancels a statement, or ends its connection, when it is in the way of the replay. */
+/** The codes with which a standby cancels a statement, or ends its connection, that conflicts with recovery. */
 const IN_THE_WAY = ['40001', '40P01'];
 
 interface Position {
   identity: string;
-  /** Of the log; null on a server that is no standby. */
+  /** The position in the write-ahead log. Null if the replica is not a standby. */
   bytes: number | null;
 }
 
@@ -30,8 +30,9 @@ async function positionOf(db: Sql, ofLog: string): Promise<Position> {
 }
 
 /**
- * The replica is as fresh as the last moment whose log it has replayed. Its own figures would not do: they show no
- * lag when it is cut off, and a growing one when the primary is idle.
+ * Measures the replica's lag by sampling the primary's log position and finding the newest sample that the replica has
+ * replayed. The replica's own statistics would not do: they show no lag when it is disconnected, and a growing lag when
+ * the primary is idle.
  */
 class Lookout {
   private marks: { time: number; bytes: number }[] = [];
@@ -96,7 +97,10 @@ export async function withReplica(primary: Source, replica: Source, lagSeconds: 
     else if (!IN_THE_WAY.includes(error.code ?? '')) throw error;
   };
 
-  /** A first statement that the replica fails is run again on the primary. A later one may need the session. */
+  /**
+   * If the first statement fails on the replica, it is retried on the primary. Later ones are not, since they may
+   * depend on the session.
+   */
   async function tryReplica(need: Need): Promise<Connection> {
     let held = await replica.connect(need).catch(rethrowUnlessFailed);
     if (!held) return primary.connect(need);

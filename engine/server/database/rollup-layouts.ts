@@ -1,4 +1,4 @@
-/** What the table of each kind of roll-up holds, and how rows that come or go change it. */
+/** The columns of each kind of roll-up table, and the SQL that applies inserted and deleted rows to it. */
 import { compact } from 'lodash-es';
 import { ZONE } from '../../schema/calendar.ts';
 import type { Field, Rollup } from '../../schema/model.ts';
@@ -8,7 +8,7 @@ export type Sign = '' | '-';
 
 interface Layout {
   create: (name: string) => string[];
-  /** Adds `rows`, or takes them away. It goes in the order of the keys, so that no two of these lock each other out. */
+  /** Adds or subtracts `rows`. It writes in key order, so that concurrent merges cannot deadlock. */
   merge: (into: string, rows: string, sign: Sign) => string;
 }
 
@@ -38,7 +38,7 @@ function totals({ time, by, filled, sums }: Rollup): Layout {
   const columns = [
     ...(time ? ['span text collate "C" not null'] : []),
     ...compact([time, ...by]).map(optional),
-    // True or empty, so that "is null" asks the same of it as of the table.
+    // The flag is true or null, so that `is null` means the same here as in the entity's table.
     ...filled.map((field) => `${quoted(field)} boolean`),
     'row_count integer not null',
     ...sums.map((field) => `${quoted(field)} numeric not null`),
@@ -49,7 +49,7 @@ function totals({ time, by, filled, sums }: Rollup): Layout {
     (name) => `${name} = total.${name} + excluded.${name}`,
   );
   return {
-    // Starting workers takes longer than reading it does.
+    // Starting parallel workers takes longer than reading this small table.
     create: (name) => [createTable(name, columns, keys, 'parallel_workers = 0')],
     merge: (into, rows, sign) => `insert into ${into} as total
       select ${[...(time ? ['span', startOfSpan(time)] : []), ...by.map(quoted), ...marks].join(', ')},
@@ -61,8 +61,9 @@ function totals({ time, by, filled, sums }: Rollup): Layout {
 }
 
 /**
- * A trigger cannot look up the row before one that leaves, which may be in another partition or not yet committed.
- * So the time stays, as a bound that is no longer exact, until a row at or after it arrives.
+ * When the latest row is deleted, a trigger cannot find the one before it, which may be in another partition or
+ * uncommitted. The stored time then stays as an upper bound, marked as not exact, until a row at or after it is
+ * inserted.
  */
 function lastTimes(by: Field[], lastOf: Field, time: Field): Layout {
   const [keys, last] = [by.map(quoted), quoted(time)];
@@ -73,7 +74,7 @@ function lastTimes(by: Field[], lastOf: Field, time: Field): Layout {
   ];
   return {
     create: (name) => [
-      // With room in its page, a changed row needs no new index entry.
+      // Free space in each page lets PostgreSQL update a row without a new index entry.
       createTable(name, columns, keys, 'fillfactor = 90'),
       `create index on "${name}" (${quoted(lastOf)}) where not is_exact;`,
     ],

@@ -1,4 +1,4 @@
-/** The table of an entity's roll-up, and the triggers that keep it equal to the rows whoever writes them. */
+/** Creates a roll-up's table, and the triggers that keep it up to date however the rows are written. */
 import { compact, some } from 'lodash-es';
 import type { Entity, Field, Rollup } from '../../schema/model.ts';
 import { layoutOf, type Sign } from './rollup-layouts.ts';
@@ -8,7 +8,7 @@ export function rollupTableOf({ table }: Entity, { suffix }: Rollup): string {
   return `${table}_rollup${suffix}`;
 }
 
-/** Whether a table with these columns keeps what the roll-up declares. */
+/** Whether a table with these columns matches the roll-up's declaration. */
 export function isKeptBy(
   { time, lastOf, by, filled, sums }: Rollup,
   columns: { name: string; type: string; required: boolean }[],
@@ -31,7 +31,10 @@ const TRANSITIONS = {
   delete: 'old table as removed',
 };
 
-/** On a worker a trigger fires for one shard, whose name ends in its id, and writes the roll-up's shard of the same range. */
+/**
+ * On a Citus worker, a trigger fires for one shard, whose name ends in its id. It must write to the roll-up's shard of
+ * the same hash range.
+ */
 function onOwnShard(name: string, statement: (into: string) => string): string {
   return `execute format($merge$${statement('%I')}$merge$, (
       select '${name}_' || twin.shardid from pg_dist_shard own join pg_dist_shard twin using (shardminvalue)
@@ -64,7 +67,7 @@ end $$;`,
   ];
 }
 
-/** Builds the roll-up anew. It holds nothing but what the rows give, so an old one is dropped. */
+/** Rebuilds the roll-up. An existing table is dropped, since all of it can be computed from the rows. */
 export function createRollup(entity: Entity, rollup: Rollup): string[] {
   const name = rollupTableOf(entity, rollup);
   const { create, merge } = layoutOf(rollup);

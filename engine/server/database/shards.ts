@@ -1,4 +1,7 @@
-/** Spreads the partitioned entities' tables over a Citus cluster, each with its roll-ups. All others stay on the coordinator. */
+/**
+ * Distributes the tables of partitioned entities, with their roll-ups, over a Citus cluster. All other tables stay on
+ * the coordinator.
+ */
 import { sql } from 'kysely';
 import { difference, map } from 'lodash-es';
 import type { Entity } from '../../schema/model.ts';
@@ -9,10 +12,13 @@ import { byTable, columnOf } from './tables.ts';
 
 export const SHARDS = 8;
 
-/** Citus calls a trigger unsafe because it might write past its shard, which ours do not. Without Citus this does nothing. */
+/**
+ * Citus forbids triggers by default because one might write outside its shard, which ours do not. Without Citus this
+ * has no effect.
+ */
 export const ALLOW_TRIGGERS = sql`set local citus.enable_unsafe_triggers = on; set local citus.multi_shard_modify_mode = sequential`;
 
-/** Makes Citus run a query by itself and hand on its rows, which anything may then be joined to. */
+/** Makes Citus run a subquery separately, so that its result can be joined to any table. */
 export function apart(query: Fragment): Fragment {
   return sql`(with apart as materialized (${query}) select * from apart)`;
 }
@@ -41,7 +47,7 @@ function expectShardable({ name, partition, rollups }: Entity): void {
     throw new SetupError(`On a cluster, every roll-up of ${name} needs ${partition.shard.name} in its "by".`);
 }
 
-/** A trigger on a worker could not reach it, and every write of its rows would fail. */
+/** A trigger on a worker cannot reach a roll-up on the coordinator, so every write to the table would fail. */
 async function expectNoRollupLeft(db: Sql, sharded: string[]): Promise<void> {
   const [left] = await rowsOf<{ name: string }>(
     db,
@@ -55,7 +61,7 @@ async function expectNoRollupLeft(db: Sql, sharded: string[]): Promise<void> {
     );
 }
 
-/** What spreads those of the entity's tables that are still on the coordinator. */
+/** The statements that distribute those of the entity's tables that are still on the coordinator. */
 function spreading(entity: Entity, sharded: string[], shards: number): string[] {
   const { table, partition } = entity;
   if (!partition) return [];
@@ -66,7 +72,7 @@ function spreading(entity: Entity, sharded: string[], shards: number): string[] 
     `select truncate_local_data_after_distributing_table('"${moved}"')`,
   ];
   return [
-    // The triggers would count the rows again as they arrive.
+    // Drop the triggers first, or they would count the rows again as those are moved.
     ...rollups.map((rollup) => `drop function ${rollupTableOf(entity, rollup)} cascade`),
     ...(sharded.includes(table) ? [] : move(table, `shard_count => ${shards}`)),
     ...rollups.flatMap((rollup) => [
@@ -76,7 +82,7 @@ function spreading(entity: Entity, sharded: string[], shards: number): string[] 
   ];
 }
 
-/** All or nothing. Gives the tables that it has spread. */
+/** Distributes in one transaction, and returns the names of the newly distributed tables. */
 export function distributeTables(db: Sql, entities: Entity[], shards = SHARDS): Promise<string[]> {
   return db.transaction().execute(async (transaction) => {
     await expectWorkers(transaction);
@@ -92,7 +98,10 @@ export function distributeTables(db: Sql, entities: Entity[], shards = SHARDS): 
   });
 }
 
-/** A migration makes a roll-up on the coordinator. That of a sharded table must be able to follow it, and then does. */
+/**
+ * A migration creates a roll-up on the coordinator. This checks beforehand that a sharded table's roll-ups can be
+ * distributed, and distributes them afterwards.
+ */
 export async function followingShards(
   db: Sql,
   entities: Entity[],

@@ -1,4 +1,4 @@
-/** The tables that the entities call for, and what a database lacks of them. */
+/** Derives tables from the entities, and compares them with those of a database. */
 import { sql } from 'kysely';
 import { compact, filter, snakeCase, unionBy } from 'lodash-es';
 import pg from 'pg';
@@ -23,7 +23,10 @@ export function definitionOf(field: Field): string {
   return `"${columnOf(field)}" ${type}${collation}${field.required ? ' not null' : ''}`;
 }
 
-/** Citus sends the source of a change to a sharded table to its workers. Outside a block, that is the whole script. */
+/**
+ * Citus forwards the source text of a change to a sharded table to its workers. Without a DO block, that would be the
+ * whole migration.
+ */
 export function alone({ partition }: Entity, statement: string): string {
   return partition ? `do $alone$ begin ${statement} end $alone$;` : statement;
 }
@@ -43,15 +46,16 @@ function createTable(entity: Entity): string {
 }
 
 /**
- * Holds for any text. A search index covers only this, and only a search says it: the planner would otherwise look up
- * whole values there too, which takes a thousand times longer than it expects.
+ * A predicate that is true for any text. A trigram index is declared with it and only a search repeats it, so only
+ * searches can use that index. The planner would otherwise use it for equality too, which is a thousand times slower
+ * than it estimates.
  */
 export const SEARCHED = "like '%'";
 
 /** Indexes and foreign keys, by name. */
 function fittingsOf(entity: Entity): [string, string][] {
   const { table, partition } = entity;
-  // A partitioned table's key does not start with the id.
+  // The primary key of a partitioned table does not start with the id, so the id needs its own index.
   const indexed = [...storedFields(entity), ...(partition ? [{ ...entity.id, index: true as const }] : [])];
   return indexed.flatMap((field) => {
     const column = `"${columnOf(field)}"`;
@@ -77,8 +81,8 @@ function fittingsOf(entity: Entity): [string, string][] {
 }
 
 /**
- * The indexes that serve fields with `ignoreCase`, by name. None is unique, since older rows may differ in letter case
- * alone: the duplicate check keeps new ones out.
+ * The indexes for fields with `ignoreCase`, by name. They are not unique, because older rows may differ only in letter
+ * case. The duplicate check prevents new such rows.
  */
 function caseIndexesOf(entity: Entity): [string, string][] {
   return storedFields(entity)
@@ -100,7 +104,10 @@ interface StoredColumn {
   hasDefault: boolean;
 }
 
-/** The rows that exist get a required field's default. Later ones get it from the entity, so the column keeps none. */
+/**
+ * Existing rows get a required field's default. New rows get it from the entity, so the column's default is dropped
+ * again.
+ */
 function addColumn(alter: string, field: Field, tightens: boolean): string[] {
   const add = `${alter} add column ${definitionOf({ ...field, required: tightens && field.required })}`;
   if (!field.required || field.default === undefined) return [`${add};`];
@@ -126,7 +133,10 @@ function alterTable(entity: Entity, stored: StoredColumn[], tightens: boolean): 
   });
 }
 
-/** One entity for each table. Regions share it, so a field that only some of them have may be empty. */
+/**
+ * Merges the regions' variants of each entity by table. Regions share the table, so a field that only some have is
+ * nullable.
+ */
 export function byTable(entities: Entity[]): Map<string, Entity> {
   const tables = new Map<string, Entity>();
   for (const entity of entities.filter(({ table }) => table)) {
@@ -144,19 +154,22 @@ export function byTable(entities: Entity[]): Map<string, Entity> {
 }
 
 export interface Drift {
-  /** What brings the database up to the entities. */
+  /** The statements that make the database match the entities. */
   statements: string[];
-  /** Columns that no entity declares. Nothing is ever dropped on their account. */
+  /** Columns that no entity declares. They are reported, never dropped. */
   surplus: string[];
-  /** What lets those of them be empty that no new row can do without. */
+  /** Makes those undeclared columns nullable that would otherwise block every insert. */
   loosenings: string[];
-  /** Indexes that only make look-ups quicker. A release may ask for one on a folder's table, so the server starts without. */
+  /**
+   * Indexes that only speed up look-ups. A new release may want one on a folder's table, so the server starts without
+   * them.
+   */
   optionalIndexes: string[];
 }
 
 /**
- * An entity may come several times, once for each region, since regions add fields to the shared table.
- * Unless it `tightens`, no column of a table that exists becomes `not null`: forms and imports alone require it.
+ * An entity may appear once for each region, since regions add fields to the shared table. Without `tightens`, no
+ * column of an existing table becomes `not null`, and only forms and imports enforce `required`.
  */
 export async function driftOf(db: Sql, entities: Entity[], { tightens = true } = {}): Promise<Drift> {
   const columns = await rowsOf<StoredColumn>(

@@ -35,11 +35,11 @@ import { type SheetRow, writeWorkbook } from './workbook.ts';
 const MANY_ROWS = 10_000;
 
 export interface ExportOrder {
-  /** The name of the caller's view whose columns it has. */
+  /** The name of the caller's saved view whose columns are exported. */
   view?: string;
-  /** For the log. */
+  /** For the audit log. */
   filters: Change[];
-  /** Told before the first row and after each batch. What it throws ends the export. */
+  /** Called before the first row and after each batch. Throwing stops the export. */
   onProgress?: (progress: Progress) => void;
 }
 
@@ -47,11 +47,11 @@ interface Content {
   entity: Entity;
   columns: ColumnView[];
   statement: Fragment;
-  /** How many rows there are, given any row of the statement. */
+  /** Reads the total number of rows from any row of the statement. */
   totalIn(raw: Values): number;
-  /** Makes a batch of the statement's rows fit to be written. */
+  /** Formats a batch of the statement's rows. */
   rowsIn(raw: Values[], offset: number): Values[];
-  /** The row below all others, given any row of the statement. */
+  /** Builds the footer from any row of the statement. */
   footerIn?(raw: Values): SheetRow;
 }
 
@@ -59,7 +59,7 @@ function checkCount(count: number, limit: number): void {
   if (count > limit) throw new Refusal('tooManyRows', tooManyToExport(count, limit));
 }
 
-/** A report's figure is written exactly, in a format that shows it as the screen does. */
+/** A report's figure is written unrounded, with a number format that shows it as the screen does. */
 function sheetRow(row: Values, columns: ColumnView[]): SheetRow {
   return exportedRow(row, columns).map((shown, index) => {
     const { name, figure } = columns[index] as ColumnView;
@@ -91,8 +91,8 @@ export async function logExport(
 }
 
 /**
- * The workbook is finished on disk before its first byte is sent: a failure is then an error and never a short file,
- * and a slow download holds no connection to the database.
+ * The workbook is written to disk before its first byte is sent. A failure is then an error rather than a truncated
+ * file, and a slow download holds no database connection.
  */
 async function exportContent(
   context: Context,
@@ -137,7 +137,7 @@ async function exportContent(
   return createReadStream(file).on('close', () => void remove());
 }
 
-/** Every row of the query, with the page's columns unless `lent` gives others. */
+/** Exports every row of the query, with the page's columns unless `drillColumns` is given. */
 export async function exportList(
   context: Context,
   page: Page,
@@ -164,14 +164,14 @@ export async function exportList(
 export async function exportReport(
   context: Context,
   page: Page,
-  asking: ReportQuery,
+  fullQuery: ReportQuery,
   limit: number,
   asked: ExportOrder,
 ): Promise<ReadStream> {
   const shown = await personalPageView(context, page, asked.view);
-  const view = { ...shown, columns: exportedColumns(shown).filter(({ name }) => name in asking.select) };
+  const view = { ...shown, columns: exportedColumns(shown).filter(({ name }) => name in fullQuery.select) };
   const { columns } = view;
-  const query = { ...asking, select: pick(asking.select, map(columns, 'name')) };
+  const query = { ...fullQuery, select: pick(fullQuery.select, map(columns, 'name')) };
   const caption = captionColumnOf(view);
   const content: Content = {
     entity: page.list.entity,

@@ -9,7 +9,7 @@ import { forReport } from '../platform.ts';
 import { Refusal } from '../refusal.ts';
 import { exportList, type ExportOrder, exportReport } from './export-list.ts';
 
-/** Refuses a caller who may not export this page. */
+/** Throws if the caller may not export this page. Otherwise returns the row limit and the options. */
 export function exportTerms(asking: Asking, page: Page): { limit: number; order: ExportOrder } {
   const { params } = asking;
   if (!page.export) throw new Refusal('forbidden', phrase('此页面不能导出'));
@@ -21,7 +21,9 @@ export function exportTerms(asking: Asking, page: Page): { limit: number; order:
   return { limit: page.export.limit, order: { view: params.one('SavedView'), filters } };
 }
 
-/** Checks the parameters and the caller's rights at once, and gives what writes the workbook. */
+/**
+ * Validates the parameters and the caller's permission immediately, and returns a function that writes the workbook.
+ */
 export function pageExport(
   asking: Asking,
   page: Page,

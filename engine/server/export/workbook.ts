@@ -6,7 +6,7 @@ import { ZipFile } from 'yazl';
 import { sheetNameOf } from '../../schema/export-sheet.ts';
 import type { Cell } from '../../schema/field-types/field-type.ts';
 
-/** A number that is shown with so many decimals, or as so many per cent. */
+/** A number with a display format. */
 interface Figure {
   number: number;
   decimals: number;
@@ -22,9 +22,11 @@ export interface SheetToWrite {
   batches: AsyncIterable<SheetRow[]> | SheetRow[][];
 }
 
-/** With the header. */
+/** Excel's limit, including the header. */
 const SHEET_ROWS = 1_048_576;
-/** A longer string would not be young garbage, and would stay in memory until a full collection. */
+/**
+ * A longer string would be allocated outside the young generation, and stay in memory until a full garbage collection.
+ */
 const PIECE_LENGTH = 50_000;
 const COMPRESSION = 3;
 const SHEET_END = '</sheetData></worksheet>';
@@ -38,7 +40,7 @@ const FIGURE_FORMATS = range(7).flatMap((decimals) => ['', '%'].map((sign) => (0
 const FIRST_OWN_FORMAT = 164;
 const formatXml = (number: number, font = 0): string =>
   `<xf numFmtId="${number}" fontId="${font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>`;
-/** The formats stand in the order of STYLE. Of the built-in number formats, 49 is text and 14 a date. */
+/** The cell formats are in the order of STYLE. Of the built-in number formats, 49 is text and 14 is a date. */
 const STYLES = `<styleSheet ${MAIN}>
 <numFmts>${FIGURE_FORMATS.map((code, index) => `<numFmt numFmtId="${FIRST_OWN_FORMAT + index}" formatCode="${code}"/>`).join('')}</numFmts>
 <fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
@@ -51,7 +53,10 @@ const STYLES = `<styleSheet ${MAIN}>
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
-/** XML cannot hold control characters, so the format spells them _x001B_, and protects text that looks like that. */
+/**
+ * XML cannot hold control characters, so .xlsx writes them as _x001B_. Text that already looks like that is escaped
+ * too.
+ */
 function escape(text: string): string {
   return text.replace(
     /[&<>"]|_(?=x[\da-f]{4}_)|[^\P{Cc}\t\n]|[\ufffe\uffff]/giu,
@@ -60,7 +65,7 @@ function escape(text: string): string {
   );
 }
 
-/** Most text has nothing to escape and no space to keep, which is much quicker to see than to put right. */
+/** Most text needs no escaping and has no spaces to preserve, and testing for that is much faster than escaping. */
 function textXml(text: string): string {
   return /[^!#-%'-;=?-^`-~\u4e00-\u9fff]/.test(text)
     ? `<t xml:space="preserve">${escape(text)}</t>`
@@ -76,7 +81,9 @@ function serialOf(date: string): number {
   return (Date.parse(date.length > 10 ? `${date}Z` : date) - Date.parse('1899-12-30')) / 86_400_000;
 }
 
-/** What follows a cell's place. Text is always an inline string, which no spreadsheet takes for a formula. */
+/**
+ * The part of a cell's XML after its reference. Text is always an inline string, so it is never evaluated as a formula.
+ */
 function cellXml(cell: Cell | Figure, style: number): string {
   if (typeof cell === 'string') return ` s="${style}" t="inlineStr"><is>${textXml(cell)}</is></c>`;
   if (typeof cell === 'number') return `><v>${cell}</v></c>`;
@@ -106,7 +113,7 @@ function headXml(columns: SheetToWrite['columns']): string {
   return `${DECLARATION}<worksheet ${MAIN}><sheetViews><sheetView workbookViewId="0">${frozenHeader}</sheetView></sheetViews><cols>${widths.join('')}</cols><sheetData>${rowXml(map(columns, 'title'), 1, STYLE.header)}`;
 }
 
-/** The XML of the sheets in pieces, each with the name of its sheet if it starts one. */
+/** Yields the sheets' XML in chunks. The first chunk of each sheet carries the sheet's name. */
 async function* piecesOf(
   sheets: SheetToWrite[],
   sheetRows: number,
@@ -159,7 +166,7 @@ ${part('workbook', 'sheet.main')}${part('styles', 'styles')}${each((number) => p
   };
 }
 
-/** The parts that list the sheets come last, since only then is it known how many there are. */
+/** The parts that list the sheets are written last, when the number of sheets is known. */
 async function fill(zip: ZipFile, pieces: ReturnType<typeof piecesOf>, signal: AbortSignal): Promise<void> {
   const names: string[] = [];
   let sheet = new PassThrough();

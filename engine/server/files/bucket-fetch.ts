@@ -1,13 +1,13 @@
-/** One request to a bucket. */
+/** The `fetch` that the S3 client uses, with an idle timeout and clear errors for wrong settings. */
 
-/** The storage is up, and refuses for a cause that the operator must put right. */
+/** The storage is reachable but rejects requests, for a reason that the operator must fix. */
 export class WrongBucketSettings extends Error {}
 
-/** Past this difference between the clocks, S3 refuses a signature. */
+/** S3 rejects a signature if the clocks differ by more than this. */
 const SKEW_MINUTES = 15;
 const REFUSALS = [301, 307, 400, 403];
 
-/** The answer to a HEAD has no body, so the headers are read too. */
+/** The response to a HEAD has no body, so the headers are checked too. */
 async function expectRightSettings(response: Response, region?: string): Promise<void> {
   if (!REFUSALS.includes(response.status)) return;
   const [{ headers }, body] = [response, await response.clone().text()];
@@ -27,7 +27,10 @@ async function expectRightSettings(response: Response, region?: string): Promise
     );
 }
 
-/** Gives up on storage that neither takes more of the body nor answers. A deadline would end large files too. */
+/**
+ * Aborts when the storage neither accepts more of the body nor responds. A fixed deadline would also abort large
+ * uploads.
+ */
 export function bucketFetch(seconds: number, region?: string): typeof fetch {
   return async (url, init = {}) => {
     const stop = new AbortController();
@@ -43,7 +46,7 @@ export function bucketFetch(seconds: number, region?: string): typeof fetch {
       );
     const body =
       init.body instanceof ReadableStream ? watch(init.body as ReadableStream<Uint8Array>) : init.body;
-    // The length of a compressed answer would not be the file's.
+    // The Content-Length of a compressed response would not be the file's size.
     const headers = { ...(init.headers as object), 'accept-encoding': 'identity' };
     // To be able to follow a redirect, fetch would keep a copy of the body.
     const request = {

@@ -15,7 +15,7 @@ const KEYS_A_CALL = 1000;
 const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
   error instanceof S3ServiceError && statuses.includes(error.status);
 
-/** S3 answers a few calls so as a matter of course, and expects them to be made again. */
+/** S3 routinely fails a few requests with these statuses, and expects clients to retry. */
 const RETRY = {
   retries: 3,
   minTimeout: 100,
@@ -23,7 +23,7 @@ const RETRY = {
   shouldRetry: (error: Error) => hasStatus(error, 500, 502, 503, 504),
 };
 
-/** Storage that is out of reach does not keep the rest from being served; wrong settings do. */
+/** The server starts even if the storage is unreachable, but not if the settings are wrong. */
 export async function openBucketShelf(settings: S3Config, patience = PATIENCE_SECONDS): Promise<Shelf> {
   const place = settings.endpoint;
   const bucket = new S3mini({ ...settings, fetch: bucketFetch(patience, settings.region) });

@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import type { Shelf } from './shelf.ts';
 import { makeFolder, writeWhole } from './write-whole.ts';
 
-/** A younger draft may be another process's. */
+/** A newer temporary file may still be in use by another process. */
 const ABANDONED_MS = 24 * 3_600_000;
 
 function unlessMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT') throw error;
 }
 
-/** Removes what killed processes were writing. */
+/** Removes the temporary files that killed processes left behind. */
 async function sweep(drafts: string): Promise<void> {
   for (const name of (await readdir(drafts).catch(unlessMissing)) ?? []) {
     const draft = await stat(join(drafts, name)).catch(unlessMissing);

@@ -1,4 +1,4 @@
-/** Files that were uploaded for a form and that no saved row names yet. They count against a quota, and expire. */
+/** Files that were uploaded for a form but that no saved row refers to yet. They count against a quota, and expire. */
 import { sql } from 'kysely';
 import { phrase } from '../../schema/phrase.ts';
 import { rowsOf, type Sql, takeTurn } from '../database/database.ts';
@@ -27,7 +27,7 @@ async function expectWithinQuota(db: Sql, login: string): Promise<void> {
     );
 }
 
-/** Stores a file until a form is saved with it, and gives its key. */
+/** Stores a file as pending until a form is saved with it, and returns its key. */
 export async function storePending(
   { db, platform: { files }, caller: { login = '' } }: Context,
   content: Buffer,
@@ -41,7 +41,7 @@ export async function storePending(
       transaction,
       sql`update pending_upload set time = now() where key = ${key} returning key`,
     );
-    // A file that is there and is not pending may be named by a row, and must never expire.
+    // An existing file that is not pending may belong to a row, so it must never expire.
     if (renewed || (await files.has(key))) return;
     await sql`insert into pending_upload (key, login, bytes) values (${key}, ${login}, ${content.length})`.execute(
       transaction,
@@ -51,12 +51,12 @@ export async function storePending(
   return files.put(content, extension);
 }
 
-/** A bulk write names the same files for each of its rows. */
+/** Avoids repeating the delete, since a bulk write refers to the same files for each of its rows. */
 const keptBy = new WeakMap<Context, Set<string>>();
 
 /**
- * Call it in the transaction that saves the keys, before looking for their files: it waits for a sweep that has begun.
- * Outside a transaction a form is only being checked, and nothing is kept.
+ * Marks uploads as permanent. Call it in the transaction that saves the keys and before checking that the files exist,
+ * because it waits for a running clean-up. Outside a transaction a form is only being validated, so it does nothing.
  */
 export async function keepUploads(context: Context, keys: string[]): Promise<void> {
   const kept = keptBy.get(context) ?? new Set();

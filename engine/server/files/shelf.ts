@@ -6,17 +6,17 @@ export interface Content {
   stream: Readable;
 }
 
-/** Where stored files lie. One is there whole or not at all, and is safe once `write` has ended. */
+/** A folder or a bucket. A write is atomic, and is durable once it has resolved. */
 export interface Shelf {
-  /** For whoever runs the server. It holds no secret. */
+  /** The folder or URL, for messages to the operator. It contains no secret. */
   place: string;
   write(key: string, content: Content): Promise<void>;
   read(key: string): Promise<Content | undefined>;
   has(key: string): Promise<boolean>;
   remove(key: string): Promise<void>;
-  /** Whatever is there, ours or not. */
+  /** Lists every name, including files that we did not store. */
   names(): AsyncIterable<string>;
 }
 
-/** It is no refusal, since no row is to blame for it. */
+/** This is not a RequestError, because neither the request nor any row is at fault. */
 export class StorageDown extends SetupError {}

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 
-/** Puts the content in a file that lasts as long as `work`. */
+/** Writes the content to a temporary file, which is removed when `work` has ended. */
 export async function withTemporaryFile<T>(
   content: Readable | Buffer[],
   work: (path: string) => Promise<T>,

@@ -1,7 +1,7 @@
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 
-/** A name is on the disk only once its folder is. Windows cannot flush a folder. */
+/** A new file name is durable only once its folder is synced. Windows cannot sync a folder. */
 export async function syncFolder(folder: string): Promise<void> {
   if (process.platform === 'win32') return;
   const handle = await open(folder);
@@ -12,7 +12,7 @@ export async function makeFolder(folder: string): Promise<void> {
   if (await mkdir(folder, { recursive: true })) await syncFolder(dirname(folder));
 }
 
-/** Writes to `draft`, on the same file system, and gives it the name `path` once it is all on the disk. */
+/** Writes and syncs `temporaryPath`, then renames it to `path`. Both must be on the same file system. */
 export async function writeWhole(
   path: string,
   draft: string,

@@ -1,4 +1,7 @@
-/** What is recorded of each call. Its query, headers and body never are: they hold tokens, tickets and what people search for. */
+/**
+ * Records each request for the log and the metrics. The query string, headers and body are never recorded, since they
+ * hold tokens and search terms.
+ */
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
@@ -13,9 +16,9 @@ const SLOW_MS = 5000;
 export interface CallRecord {
   requestId: string;
   method: string;
-  /** The route's pattern, of which there are few. */
+  /** The route's pattern, which has few enough values to be a metric's label. */
   route: string;
-  /** Present if schemas declare it. Any other path may hold a barcode or a receipt. */
+  /** Present only if a schema declares the path. Any other path may contain an identifier. */
   path?: string;
   status: number;
   ms: number;
@@ -31,7 +34,7 @@ export function noteAdmitted(call: Call): void {
   admitted.set(call.request, call);
 }
 
-/** A proxy's id is kept, so that its log and ours can be matched. */
+/** Reuses a proxy's request id, so that its log can be matched with ours. */
 export function requestIdOf({ headers }: IncomingMessage): string {
   return /^[\w-]{8,64}$/.exec(String(headers[ID_HEADER] ?? ''))?.[0] ?? randomUUID();
 }
@@ -47,7 +50,7 @@ export function recordCalls(app: FastifyInstance, listeners: CallListener[]): vo
   app.addHook('onRequest', (request, reply, done) => {
     reply.header(ID_HEADER, request.id);
     if (listeners.length === 0) return done();
-    // A socket that has closed no longer knows its address.
+    // Read the address now: a closed socket no longer has one.
     const [start, address] = [performance.now(), request.ip];
     reply.raw.once('close', () => {
       const call = admitted.get(request);

@@ -1,4 +1,4 @@
-/** How long a call may keep the database. */
+/** Limits how long a request may use the database. */
 import type { ServerResponse } from 'node:http';
 import { PUBLIC } from '../../schema/caller.ts';
 import { withTerms } from '../platform.ts';
@@ -8,7 +8,7 @@ export const QUERY_SECONDS = 30;
 const PUBLIC_QUERY_SECONDS = 3;
 const PATIENCE_SECONDS = 30;
 
-/** What a call's statements fail with once nobody waits for its answer. */
+/** The error with which a request's statements fail after its client has disconnected. */
 export class ClientLeft extends Error {}
 
 export function whenClientLeaves(response: ServerResponse): AbortSignal {

@@ -17,16 +17,16 @@ import { Params } from '../query/params.ts';
 import { Refusal } from '../refusal.ts';
 import type { PublicQueue } from './public-queue.ts';
 
-/** A context that came over HTTP. */
+/** The context of an HTTP request. */
 export interface Call extends Context {
   request: FastifyRequest;
   reply: FastifyReply;
   params: Params;
   /** The values of the path's :placeholders. */
   segments: Partial<Record<string, string>>;
-  /** Present when the caller's exports are rationed. */
+  /** Present when the caller's exports are rate-limited. */
   limitExports?: (call: Call) => Promise<void>;
-  /** Present when the caller's reads must take turns. */
+  /** Present when the caller's reads must wait in a queue. */
   queue?: PublicQueue;
 }
 
@@ -34,32 +34,32 @@ export interface Route {
   method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   path: string;
   /**
-   * `signedIn` needs a token. `public` ignores one. `either` uses a token if there is one, and is the public otherwise.
-   * A function decides call by call, given the call as the public would make it.
+   * `signedIn` requires a token, and `public` ignores one. `either` uses a token if there is one. A function decides
+   * for each request, and receives the context that an anonymous caller would have.
    */
   access: Access | ((asPublic: Call) => Access);
-  /** Knows the route's tokens, in place of the plugins' authenticators. No other route takes them. */
+  /** Replaces the plugins' authenticators for this route. Other routes do not accept its tokens. */
   authenticate?: Authenticate;
   /** In bytes; 1 MB by default. */
   bodyLimit?: number;
-  /** Its body is that of an HTML form instead of JSON, and arrives as texts by name. */
+  /** The body is a URL-encoded HTML form instead of JSON, and arrives as an object of strings. */
   takesForm?: boolean;
   /**
-   * Any route but a GET takes an `Idempotency-Key`. `ignored` is for one that only reads or signs in,
-   * and `byHandler` for one whose handler calls `idempotent` itself.
+   * Every route except a GET accepts an `Idempotency-Key`. Use `ignored` for a route that only reads or signs in, and
+   * `byHandler` if the handler calls `idempotent` itself.
    */
   idempotency?: 'ignored' | 'byHandler';
-  /** What the caller needs beyond a session. Without it the call is refused before it is handled. */
+  /** A permission check in addition to `access`. If it returns false, the handler is not called. */
   permits?(context: Context): boolean;
-  /** What the API's document says of it, besides its address. */
+  /** Describes the route in the OpenAPI document. */
   describe?(viewer: Viewer): Description;
-  /** Gives the reply's body. */
+  /** Returns the response body. */
   handle(call: Call): unknown;
 }
 
 export type Access = 'signedIn' | 'public' | 'either';
 
-/** The public is asked to sign in; anybody else is told that they lack the right. */
+/** A 401 for an anonymous caller, and a 403 for anybody else. */
 export function notAllowed({ caller }: Context): Refusal {
   if (caller.kind === PUBLIC) return new Refusal('unauthorized', phrase('请先登录'));
   return new Refusal('forbidden', phrase('对不起，您没有此页面或此操作的权限'));
@@ -93,7 +93,7 @@ export function sendWorkbook({ reply, now }: Call, title: string, workbook: Read
   return workbook;
 }
 
-/** The parameters of the address and of a JSON body together. */
+/** The parameters of the query string and of a JSON body together. */
 export function paramsWithBody({ request }: Pick<Call, 'request'>): Params {
   return new Params({ ...(request.query as object), ...(isObject(request.body) && request.body) });
 }
@@ -105,13 +105,13 @@ export function domainOf({ headers, hostname }: FastifyRequest): string {
     .toLowerCase();
 }
 
-/** A signed-in user gets nothing of another region's host. */
+/** The settings of the request's host name. A signed-in user does not get those of another region's host. */
 export function hostOf({ platform, catalog: { region }, request }: Call): Host | undefined {
   const host = platform.configuration.hostAt(domainOf(request));
   return host && lineageOf(region.code).includes(host.divisionCode) ? host : undefined;
 }
 
-/** How the site presents itself to this call. */
+/** The region's title, logo and other branding, with the host's overrides. */
 export function presentationOf(call: Call): Catalog['region'] {
   const host = hostOf(call);
   return host ? onHost(call.catalog.region, host) : call.catalog.region;

@@ -1,4 +1,4 @@
-/** A dashboard has no query of its own: each panel is a call to its page, under that page's permission. */
+/** A dashboard has no query of its own. Each panel reads its page, under that page's permission. */
 import { named } from '../../schema/fields.ts';
 import { DASHBOARD, MAX_PAGE_SIZE } from '../../schema/protocol.ts';
 import { dashboardView, panelView } from '../../schema/view/dashboard-view.ts';
@@ -12,13 +12,13 @@ export const dashboardRoute: Route = {
   access: 'signedIn',
   handle(call) {
     const { dashboards } = call.catalog;
-    // A host may name a style that no file has.
+    // A host may name a dashboard that no file defines.
     const dashboard = dashboards.get(presentationOf(call).temstyle ?? '') ?? named(dashboards, 'default');
     return dashboardView(dashboard, call, call.now);
   },
 };
 
-/** The rows and the summary of one panel. The call may narrow them by the filters of its page. */
+/** Reads the rows and the summary of one panel. The request may add filters of the panel's page. */
 export function answerPanel(call: Call, dashboard: string, name: string): unknown {
   const { catalog, request, now } = call;
   const panel = catalog.dashboards

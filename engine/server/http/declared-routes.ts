@@ -1,4 +1,7 @@
-/** Finds which schema declares a call's address. Regions differ in that, so it is looked up call by call. */
+/**
+ * Routes a request to the schema that declares its path. Regions declare different paths, so the look-up happens for
+ * each request.
+ */
 import { maxBy, uniq } from 'lodash-es';
 import { writerKey } from '../../schema/link/endpoints.ts';
 import type { Address, Reader, Writer } from '../../schema/model.ts';
@@ -13,7 +16,10 @@ function readersAt({ catalog, request }: Call): { address: Address; reader: Read
   return catalog.readers.get(pathOf(request).toLowerCase()) ?? [];
 }
 
-/** Of those that share the path: the one with the most fixed parameters that the call gives, or else the default. */
+/**
+ * Several readers may share a path. The one with the most matching fixed parameters wins, and otherwise the default
+ * one.
+ */
 function readerOf(call: Call): Reader | undefined {
   const all = readersAt(call);
   const fixed = (address: Address): (boolean | undefined)[] =>

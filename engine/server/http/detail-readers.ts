@@ -1,4 +1,4 @@
-/** Answers the addresses of a detail: its row, its tabs and its timeline. */
+/** Serves a detail page's row, tabs and timeline. */
 import { without } from 'lodash-es';
 import { canSee, rowsOpenTo } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
@@ -17,7 +17,10 @@ import { type Call, notAllowed } from './call.ts';
 import { reveal } from './reveal.ts';
 import { answerRows, FILE_INDEX, openList, pagingOf, sendFile } from './rows-reply.ts';
 
-/** The row that the call names by `keys`, if some page of the caller's offers its detail, and a reveal if that is asked for. */
+/**
+ * Finds the row that the request identifies by `keys`. One of the caller's pages must offer its detail, and the reveal
+ * action too if that is requested.
+ */
 async function detailedRow(
   call: Call,
   entity: Entity,

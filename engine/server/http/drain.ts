@@ -1,4 +1,4 @@
-/** Lets the calls in flight finish before a server closes. */
+/** Lets the requests in flight finish before the server closes. */
 import { finished } from 'node:stream/promises';
 import type { FastifyInstance } from 'fastify';
 import { noop } from 'lodash-es';
@@ -8,10 +8,13 @@ export class Flights {
   private readonly open = new Set<Promise<unknown>>();
   private isDraining = false;
 
-  /** A call lasts until its answer is sent and its handler has ended, which may be after its client has left. */
+  /**
+   * A request is in flight until its response is sent and its handler has returned, which may be after the client has
+   * disconnected.
+   */
   constructor(private readonly app: FastifyInstance) {
     app.addHook('onRequest', (request, reply, done) => {
-      // An open browser's stream of news never ends.
+      // The event stream of `serve --watch` never ends.
       if (request.routeOptions.url !== WATCH_PATH) void this.keep(finished(reply.raw));
       if (this.isDraining) reply.header('connection', 'close');
       done();
@@ -24,7 +27,7 @@ export class Flights {
     return work;
   }
 
-  /** Takes no more connections, and closes the idle ones. */
+  /** Stops accepting connections, closes the idle ones, and waits for the requests in flight. */
   async drain(): Promise<void> {
     this.isDraining = true;
     this.app.server.close();

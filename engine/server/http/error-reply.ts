@@ -6,17 +6,17 @@ import { StorageDown } from '../files/shelf.ts';
 import { Outage, Refusal, STATUSES } from '../refusal.ts';
 import { ClientLeft } from './call-terms.ts';
 
-/** As nginx logs it. Nobody receives it. */
+/** The status that nginx logs for a client that has disconnected. It is never sent. */
 export const CLIENT_LEFT = 499;
 
-/** PostgreSQL's code, and the system's. */
+/** PostgreSQL's code and the operating system's codes. */
 const DISK_FULL = ['53100', 'ENOSPC', 'EDQUOT'];
 
-/** The error, and those that it wraps. */
+/** The error and its causes. */
 const chainOf = (error: unknown): (Error & { code?: string })[] =>
   error instanceof Error ? [error, ...chainOf(error.cause)] : [];
 
-/** What the server lacks, if that is why it failed. */
+/** The reply for a failure of the disk, the file storage or the database. */
 function lackOf(error: Error, t: Translate): (ErrorReply & { code: keyof typeof STATUSES }) | undefined {
   const chain = chainOf(error);
   if (chain.some(({ code = '' }) => DISK_FULL.includes(code)))
@@ -33,7 +33,9 @@ function lackOf(error: Error, t: Translate): (ErrorReply & { code: keyof typeof 
   );
 }
 
-/** What the caller is told of an error. One that is not the caller's doing is logged, and its details stay here. */
+/**
+ * Builds the response for an error. An error that is not the caller's fault is logged, and its details are not sent.
+ */
 export function errorReplyOf(
   error: Error,
   t: Translate,

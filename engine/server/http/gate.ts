@@ -1,4 +1,4 @@
-/** From a request to a call: who is asking, in which language, and whether too often. */
+/** Builds a request's context: authenticates the caller, picks the language, and applies the rate limit. */
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Caller, publicCaller } from '../../schema/caller.ts';
 import { phrase } from '../../schema/phrase.ts';
@@ -10,7 +10,7 @@ import { type Call, domainOf, notAllowed, type Route } from './call.ts';
 import { PublicQueue } from './public-queue.ts';
 import { Ration } from './rations.ts';
 
-/** Calls a minute from one address without a token. An export counts against both. */
+/** Requests a minute from one IP address without a token. An export counts against both limits. */
 export interface PublicLimits {
   calls: number;
   exports: number;
@@ -22,7 +22,7 @@ export function bearerTokenOf({ headers }: FastifyRequest): string | undefined {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
 }
 
-/** Without a caller it is the public's context, whose region comes from the domain. */
+/** Without a caller, the context is anonymous and its region comes from the host name. */
 export function contextOf(platform: Platform, request: FastifyRequest, caller?: Caller): Context {
   const language = /^en\b/i.test(request.headers['accept-language'] ?? '') ? 'en' : 'zh';
 

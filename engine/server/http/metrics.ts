@@ -1,4 +1,4 @@
-/** Prometheus metrics, on a port of their own, so that no proxy passes them on to the public. */
+/** Serves Prometheus metrics on a separate port, so that a proxy does not expose them to the public. */
 import fastify, { type FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Database } from '../database/database.ts';

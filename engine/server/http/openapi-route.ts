@@ -2,7 +2,7 @@ import { OPENAPI } from '../../schema/protocol.ts';
 import { openApiOf } from '../openapi/document.ts';
 import type { Route } from './call.ts';
 
-/** Describes the schemas' calls, and those of `routes` that the caller is not refused outright. */
+/** Describes the endpoints that schemas declare, and those of `routes` that the caller is permitted to use. */
 export function openApiRoute(routes: Route[]): Route {
   return {
     method: 'GET',

@@ -1,4 +1,4 @@
-/** Which rows of a page the parameters ask for. The screen, an export and a job that runs later all start here. */
+/** Builds a page's query from the request's parameters. Lists, exports and background jobs all start here. */
 import { without } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
 import { NEVER, type Page, type Tally } from '../../schema/model.ts';
@@ -11,7 +11,7 @@ import type { Query } from '../query/query.ts';
 import { drilledMeasure, drillQuery, type ReportQuery, reportQuery } from '../report/report-query.ts';
 import { FILE_INDEX, openList } from './rows-reply.ts';
 
-/** A call, or what a job has kept of one. */
+/** A request's context, or one that a background job has rebuilt from the stored parameters. */
 export type Asking = Context & { params: Params };
 
 type PageQuery =
@@ -19,10 +19,10 @@ type PageQuery =
   | { kind: 'drill'; query: Query; tally: Tally }
   | { kind: 'report'; query: ReportQuery };
 
-/** The parameters of a page whose rows are not stored ones. */
+/** The list parameters for a page whose rows have no id, such as a report. */
 export const WITHOUT_ROWS = without(LIST_PARAMS, 'RevealRow', 'FileRow', 'FileColumn');
 
-/** Refuses a parameter that is neither the page's nor among `others`. */
+/** Rejects any parameter that is neither the page's nor in `others`. */
 export function pageQuery(asking: Asking, page: Page, others: string[] = []): PageQuery {
   const { params } = asking;
   const { report } = page;

@@ -1,4 +1,4 @@
-/** What the browser needs to draw: the site, pages, the user's views of them, forms and translations. */
+/** The routes from which the browser gets the site, pages, personal views, forms and translations. */
 import { map } from 'lodash-es';
 import { isMeantFor, pagesOf } from '../../schema/access.ts';
 import { allOf } from '../../schema/conditions.ts';
@@ -37,7 +37,7 @@ function grantedForm(call: Call): Writer {
 const pagesIn = (entries: MenuEntry[]): Page[] =>
   entries.flatMap(({ page, children }) => page ?? pagesIn(children));
 
-/** In the order of the menu. */
+/** Counts the rows that wait for the caller's action, page by page in menu order. */
 async function countWaiting(call: Call): Promise<WaitingCount[]> {
   const counts: WaitingCount[] = [];
   for (const page of pagesIn(menuOf(call))) {
@@ -113,7 +113,7 @@ export const pageRoutes: Route[] = [
   {
     method: 'GET',
     path: '/api/validators/:name',
-    // A module import carries no token, and the module holds nothing but limits.
+    // A module import cannot send a token, and the module contains only validation rules.
     access: 'public',
     async handle(call) {
       const code = await validatorModule(call.db, call.segments.name ?? '');

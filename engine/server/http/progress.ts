@@ -6,8 +6,8 @@ import { errorReplyOf } from './error-reply.ts';
 export type Work<Reply, P = Progress> = (onProgress?: (progress: P) => void) => Promise<Reply>;
 
 /**
- * The work's reply or, for a call that says `progress=true`, lines of JSON that end with it. Progress travels in the
- * reply itself: a second call could not even sign in while the work holds the embedded database.
+ * Returns the work's reply. With `progress=true`, it streams JSON lines of progress that end with the reply. Polling
+ * would not work, because a second request could not even authenticate while the work holds the embedded database.
  */
 export function withProgress<Reply, P>(
   { params, request, reply, t }: Call,

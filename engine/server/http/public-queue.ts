@@ -1,4 +1,4 @@
-/** The public's share of the database: its searches take turns, so that they cannot slow down signed-in users. */
+/** Runs anonymous reads one at a time, so that they cannot slow down signed-in users. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { normalizeIP } from '@fastify/rate-limit';
 import pLimit, { type LimitFunction } from 'p-limit';
@@ -10,7 +10,7 @@ const WAIT_SECONDS = 10;
 
 export class PublicQueue {
   private readonly everybody = pLimit(1);
-  /** An address has one call at a time in the common queue, so that its flood delays only itself. */
+  /** Each IP address has at most one request in the shared queue, so that a flood delays only its sender. */
   private readonly byAddress = new Map<string, { limit: LimitFunction; calls: number }>();
 
   async run<T>({ request, reply }: Pick<Call, 'request' | 'reply'>, work: () => T): Promise<Awaited<T>> {
@@ -30,7 +30,7 @@ export class PublicQueue {
   }
 }
 
-/** The next call waits as long again as this one took, which leaves the database free for half of the time. */
+/** Keeps the slot for as long again as the work took, which leaves the database free for half of the time. */
 async function withRest<T>(leave: () => void, work: () => T): Promise<Awaited<T>> {
   const start = performance.now();
   try {

@@ -1,4 +1,4 @@
-/** Answers the addresses that schemas declare for reading: one function for each kind of reader. */
+/** Serves the read endpoints that schemas declare, with one function for each kind of reader. */
 import type { Readable } from 'node:stream';
 import { omit } from 'lodash-es';
 import { canSee, offeredTo, pickerOf, scopeOf } from '../../schema/access.ts';
@@ -76,7 +76,7 @@ export function answer(call: Call, reader: Reader): unknown {
 function read(call: Call, reader: Reader): unknown {
   switch (reader.kind) {
     case 'page':
-      // The reader has the page of the files; the catalog has it with its column config.
+      // The reader holds the page as the files declare it. The catalog's copy has the column configuration applied.
       return answerPage(call, named(call.catalog.pages, reader.page.id));
     case 'record':
       return answerRecord(call, reader.record);

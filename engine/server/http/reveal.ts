@@ -8,7 +8,7 @@ import { type Query, withIds } from '../query/query.ts';
 import { readRows } from '../query/read.ts';
 import { noSuchRow } from '../refusal.ts';
 
-/** One row's personal details, unmasked. They are told only once the log has them. */
+/** Returns one row's personal fields unmasked, but only once the audit log entry is committed. */
 export function reveal(context: Context, query: Query, id: number, place: string): Promise<Row> {
   const { entity } = query;
   const fields = pickBy(query.select, canBeRevealed);

@@ -1,4 +1,4 @@
-/** What the readers of pages and of details have in common. */
+/** Helpers that the readers of pages and of details share. */
 import { narrow } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
 import { isFile } from '../../schema/field-types/index.ts';
@@ -11,10 +11,10 @@ import { type Paging, readPage, readRows } from '../query/read.ts';
 import { noSuchRow, Refusal } from '../refusal.ts';
 import type { Call } from './call.ts';
 
-/** Which of a field's files is meant, from 1. */
+/** Selects one of a field's files, counting from 1. */
 export const FILE_INDEX = 'FileIndex';
 
-/** A file is read through the list that shows it, and so under that list's permission and scope. */
+/** A file is read through the list that shows it, so that list's permission and scope apply. */
 export async function sendFile(call: Call, query: Query, id: number): Promise<Buffer> {
   const names = Object.keys(query.select).filter((name) => isFile(query.select[name] as Field));
   const column = call.params.choice('FileColumn', names) ?? names[0] ?? '';
@@ -44,7 +44,10 @@ export function answerRows(call: Call, query: Query, defaultSize: number): Promi
   return readPage(call, query, pagingOf(call, defaultSize));
 }
 
-/** The list as this caller may see it, once the call is known to name no other parameters than its own and `others`, and no reversed range. */
+/**
+ * Narrows the list to what the caller may see. Rejects reversed ranges, and parameters that are neither the list's nor
+ * in `others`.
+ */
 export function openList(
   { caller, params }: Pick<Call, 'caller' | 'params'>,
   list: List,

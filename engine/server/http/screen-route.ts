@@ -14,7 +14,7 @@ export const POLICY = {
   'frame-ancestors': ["'self'"],
 };
 
-/** What a screen may load besides the site's own, by directive. */
+/** The additional sources that a screen may load from, by directive. */
 export type Sources = Partial<
   Record<`${'connect' | 'font' | 'img' | 'media' | 'script' | 'style' | 'worker'}-src`, string[]>
 >;
@@ -31,8 +31,9 @@ export function policyWith(more: Sources): string {
 }
 
 /**
- * Serves the web app at a screen's address, with more sources in its policy. A policy belongs to the document, so the
- * screen must be entered by a page load rather than by the router. A page load has no token: the call is the public's.
+ * Serves the web app at a screen's path with a wider content security policy. A policy belongs to the document, so the
+ * screen must be entered by a page load rather than by the router. A page load sends no token, so the context is
+ * anonymous.
  */
 export function screenRoute(path: string, sourcesFor: (call: Call) => Sources | Promise<Sources>): Route {
   return {

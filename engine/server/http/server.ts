@@ -28,12 +28,12 @@ import { POLICY } from './screen-route.ts';
 export interface ServerOptions {
   /** The folder of the built web app. */
   webRoot: string;
-  /** The addresses of proxies whose X-Forwarded-For is believed. */
+  /** The addresses of the proxies whose X-Forwarded-For header is trusted. */
   trustProxy?: string;
   publicLimits?: PublicLimits;
-  /** How long one statement of a read may run; 0 for no limit. */
+  /** The timeout of one statement of a read, in seconds. 0 means no timeout. */
   querySeconds?: number;
-  /** Without it, failures are printed and calls are not. */
+  /** Without it, failures are printed and requests are not logged. */
   log?: Logger;
   onCall?: CallListener;
 }
@@ -41,7 +41,7 @@ export interface ServerOptions {
 declare module 'fastify' {
   interface FastifyInstance {
     drain: Flights['drain'];
-    /** For work that outlasts its handler. */
+    /** Makes `drain` wait for work that outlasts its handler. */
     keep: Flights['keep'];
   }
 }
@@ -50,7 +50,7 @@ const RETRY_SECONDS = 5;
 const USUAL_BODY_BYTES = 2 ** 20;
 const FORM = 'application/x-www-form-urlencoded';
 
-/** Intranets often run on plain HTTP, so nothing here asks for an upgrade. */
+/** Intranets often use plain HTTP, so the headers that need HTTPS are off. */
 const SECURITY_HEADERS = {
   strictTransportSecurity: false,
   crossOriginOpenerPolicy: false,
@@ -71,7 +71,7 @@ function answerError(
   reply.status(status).type('application/json').send(body);
 }
 
-/** Assets are named by their content and never change. Any other address is one of the app's own routes. */
+/** An asset's name contains its hash, so it is cached for ever. Any other path belongs to the web app's router. */
 async function serveWebApp(app: FastifyInstance, webRoot: string): Promise<void> {
   const index = await readFile(join(webRoot, 'index.html'));
   await app.register(serveStatic, {
@@ -142,7 +142,7 @@ export async function createServer(
       method: route.method,
       url: route.path,
       bodyLimit: route.bodyLimit ?? USUAL_BODY_BYTES,
-      // Parsing many megabytes holds up the process, so a stranger's are refused unread.
+      // Parsing a large body blocks the process, so the caller is authorized before it is read.
       ...((route.bodyLimit ?? 0) > USUAL_BODY_BYTES && {
         async onRequest(request, reply) {
           if (!(Number(request.headers['content-length']) <= USUAL_BODY_BYTES))
@@ -154,7 +154,7 @@ export async function createServer(
   };
   const [ofForms, others] = partition(routesOf(platform), 'takesForm');
   for (const route of others) add(app, route);
-  // Any site can make a browser post a form, so only the routes that ask for one can read it.
+  // Any site can make a browser post a form, so only routes with `takesForm` get the parser.
   await app.register((forms, _, done) => {
     forms.removeAllContentTypeParsers();
     forms.addContentTypeParser<string>(FORM, { parseAs: 'string' }, (_request, body, parsed) =>

@@ -18,14 +18,14 @@ export async function uploadOf(
     .file({ throwFileSizeLimit: false, limits: { fileSize: megabytes * 2 ** 20 } })
     .catch(() => undefined);
   const bytes = part?.fieldname === 'file' ? await part.toBuffer().catch(() => undefined) : undefined;
-  // The parser cuts a file at the limit, and the rest of a text file would still read as a table.
+  // The parser truncates a file at the limit, and a truncated text file would still parse as a table.
   if (part?.file.truncated) throw tooLarge();
   if (!part || !bytes)
     throw new Refusal('badRequest', phrase('请以 multipart/form-data 上传文件，字段名为 file'));
   return { name: part.filename, bytes };
 }
 
-/** Stores a file for a form, and gives its key. Its content says what it is; its name plays no part. */
+/** Stores a file for a form and returns its key. The type is detected from the content, never from the file name. */
 export async function receiveFile(call: Call, fields: Field[]): Promise<{ key: string }> {
   const tooLarge = (): Refusal =>
     new Refusal('tooLarge', phrase('文件不能超过 {limit} MB', { limit: FILE_MEGABYTES }));

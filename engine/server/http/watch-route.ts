@@ -1,10 +1,10 @@
-/** Tells open browsers, as server-sent events, what has become of the schema files. */
+/** Sends the state of the watched schema files to open browsers, as server-sent events. */
 import { PassThrough } from 'node:stream';
 import type { FastifyInstance } from 'fastify';
 import { WATCH_PATH } from '../../schema/protocol.ts';
 import type { WatchState } from '../../schema/view/views.ts';
 
-/** Gives the function that announces a state. A browser that connects is told the latest. */
+/** Returns a function that broadcasts a state. A browser that connects receives the latest one. */
 export function addWatchRoute(app: FastifyInstance, first: WatchState): (state: WatchState) => void {
   const browsers = new Set<PassThrough>();
   let latest = first;

@@ -1,4 +1,4 @@
-/** Answers the addresses that schemas declare for writing. */
+/** Serves the write endpoints that schemas declare. */
 import { compact, maxBy, omit, omitBy, toLower, uniq } from 'lodash-es';
 import { isGranted, isMeantFor } from '../../schema/access.ts';
 import { isObject, type JsonObject } from '../../schema/json.ts';
@@ -15,7 +15,7 @@ import { withProgress } from './progress.ts';
 
 const OPTIONS = ['Page', 'Action', 'Each', 'progress', 'dryRun'];
 
-/** The page that got furthest has the most to say about what is wrong. */
+/** When several pages reject a write, the error of the one that got furthest is the most useful. Later codes win. */
 const FURTHEST: Refusal['code'][] = ['notFound', 'badRequest', 'forbidden', 'invalid', 'conflict'];
 
 function leaveOut(given: object, names: string[]): JsonObject {
@@ -24,7 +24,7 @@ function leaveOut(given: object, names: string[]): JsonObject {
   );
 }
 
-/** The caller's writers that the call can mean. */
+/** The writers that match the request and that the caller may use. */
 function candidatesFor(call: Call, writers: Writer[], fixed: string[]): Writer[] {
   const { params, request, catalog, caller } = call;
   const granted = writers.filter(
@@ -55,7 +55,7 @@ function othersLike(writer: Writer, candidates: Writer[]): Writer[] {
   );
 }
 
-/** A call that names no page is carried out by the first of the caller's pages that takes it. */
+/** A request that names no page is handled by the first of the caller's pages that accepts it. */
 async function performAny(
   call: Call,
   candidates: Writer[],
@@ -90,7 +90,7 @@ function isRowByRow({ params }: Call, { action }: Writer, body: unknown): boolea
 export function write(call: Call, writers: Writer[]): unknown {
   const { params, request } = call;
   const fixed = uniq(writers.flatMap(({ action }) => Object.keys(action.params)));
-  // Clients seldom send a body with DELETE, so there the address may name the rows.
+  // Many clients cannot send a body with DELETE, so the query string may identify the rows instead.
   const isBare = request.method === 'DELETE' && request.body === undefined;
   const sent = isBare ? leaveOut(request.query as object, OPTIONS) : request.body;
   if (!isBare) params.refuseOthersThan([...OPTIONS, ...fixed]);

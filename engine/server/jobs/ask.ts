@@ -1,4 +1,4 @@
-/** Turns a call into a job that waits. */
+/** Queues an export or an import as a background job. */
 import { sql } from 'kysely';
 import { PUBLIC } from '../../schema/caller.ts';
 import { storable } from '../../schema/field-types/text.ts';
@@ -26,7 +26,7 @@ interface Wanted extends Pick<JobView, 'kind'> {
   upload?: string;
 }
 
-/** For the transaction that has just made one of the caller's jobs wait. */
+/** Call it in the transaction that has just queued one of the caller's jobs. */
 export async function expectWithinLimit({ db, caller }: Context): Promise<void> {
   await takeTurn(db, `jobs of ${caller.login}`);
   const open = await rowsOf(

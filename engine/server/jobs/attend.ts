@@ -1,4 +1,4 @@
-/** Stays with a job while it runs: shows that it is alive and how far it is, and stops it when it is withdrawn. */
+/** Records a running job's heartbeat and progress, and stops the job when it is cancelled. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { noop } from 'lodash-es';
@@ -14,11 +14,11 @@ const BEAT_SECONDS = 0.5;
 export const pause = (seconds: number, signal: AbortSignal): Promise<void> =>
   sleep(seconds * 1000, undefined, { signal }).catch(noop);
 
-/** It has a connection of its own, so that progress shows while the work's transaction is open. */
+/** Uses its own connection, so that progress is visible while the job's transaction is open. */
 async function beat(db: Sql, run: Run, ended: AbortSignal): Promise<void> {
   for (await pause(BEAT_SECONDS, ended); !ended.aborted; await pause(BEAT_SECONDS, ended)) {
     const percent = run.kind === 'scheduled' ? null : percentOf(run.progress);
-    // A beat that fails is made up for by the next; a database that stays away is noticed by the work.
+    // A failed heartbeat is ignored: the next one replaces it, and the job itself notices a lasting outage.
     const isOurs = await changeRun(db, run, { ...run.progress, percent, beatTime: sql`now()` }).catch(
       () => true,
     );
@@ -26,7 +26,7 @@ async function beat(db: Sql, run: Run, ended: AbortSignal): Promise<void> {
   }
 }
 
-/** The work's signal is aborted when the job is withdrawn, and when the server stops. */
+/** The signal that `work` receives is aborted when the job is cancelled or the server stops. */
 export async function attend(
   platform: Platform,
   job: Omit<Run, 'progress' | 'withdrawal'>,

@@ -1,4 +1,4 @@
-/** Does an export or an import as its owner would get it done now, and records the result in its row. */
+/** Runs a background export or import with its owner's current permissions, and records the result in the job's row. */
 import { phrase } from '../../schema/phrase.ts';
 import { pageExport } from '../export/page-export.ts';
 import { notAllowed } from '../http/call.ts';
@@ -13,7 +13,7 @@ import type { Run } from './desk.ts';
 import { changeRun, type Changes, ending, type Requested } from './job-table.ts';
 import { keepFile } from './keep-file.ts';
 
-/** Throws if the job is no longer this run's, which undoes an import: so no file is ever imported twice. */
+/** Throws if this run no longer owns the job. That rolls an import back, so a file is never imported twice. */
 async function finish(
   { db, platform }: Context,
   run: Run,
@@ -26,7 +26,7 @@ async function finish(
     run.withdrawal.abort();
     run.withdrawal.signal.throwIfAborted();
   } catch (error) {
-    // An outage may have cut off only the answer, and then the row has the file.
+    // After a lost connection the update may have committed, and then the row refers to the file.
     if (changes.result && !(error instanceof Outage)) await platform.files.remove(changes.result);
     throw error;
   }

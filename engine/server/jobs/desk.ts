@@ -1,4 +1,4 @@
-/** What one process knows of jobs without asking the database, which an import may be holding. */
+/** The state of this process's jobs. It is kept in memory because an import may be holding the embedded database. */
 import type { Caller } from '../../schema/caller.ts';
 import type { ImportProgress } from '../../schema/view/views.ts';
 import type { Platform } from '../platform.ts';
@@ -7,21 +7,21 @@ import type { Taken } from './job-table.ts';
 export interface Run extends Taken {
   login?: string | null;
   progress: Partial<ImportProgress>;
-  /** Ends the work and leaves the row to whoever has withdrawn it. */
+  /** Stops the work without updating the job's row, which is left to whoever cancelled it. */
   withdrawal: AbortController;
 }
 
 export interface Desk {
   runs: Set<Run>;
-  /** By login: the token with which each user last asked for a job or about one. */
+  /** The token with which each login last queued or polled a job. */
   askers: Map<string, { token?: string; caller: Caller }>;
-  /** Tells this process's queue that a job waits, so that it need not find out by polling. */
+  /** Wakes this process's queue when a job is added, so that it does not wait for the next poll. */
   wake?: () => void;
 }
 
 const desks = new WeakMap<object, Desk>();
 
-/** Calls work on copies of the platform, which all have the same configuration. */
+/** Requests work on copies of the runtime, so the state is keyed by the configuration that they share. */
 export function deskOf({ configuration }: Platform): Desk {
   const desk = desks.get(configuration) ?? { runs: new Set(), askers: new Map() };
   desks.set(configuration, desk);

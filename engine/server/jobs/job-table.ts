@@ -1,4 +1,6 @@
-/** The rows of the entity `job`. They say what is to be done and how it stands; pg-boss says who does it. */
+/**
+ * The rows of the entity `job`. They hold each job's request and state, while pg-boss decides which process runs it.
+ */
 import { sql } from 'kysely';
 import { isNil, isObject, omitBy, snakeCase } from 'lodash-es';
 import type { Caller } from '../../schema/caller.ts';
@@ -9,18 +11,18 @@ import type { JobView } from '../../schema/view/job-view.ts';
 import { type Fragment, rowsOf, type Sql } from '../database/database.ts';
 
 export const JOB_TABLE = sql.id('background_job');
-/** A running job that shows no sign of life for 30 seconds has lost its process. */
+/** A running job without a heartbeat for 30 seconds has lost its process. */
 export const IS_SILENT = sql`${JOB_TABLE}.beat_time < now() - interval '30 seconds'`;
 export const EXPIRY = sql`now() + ${sql.lit(JOB_LIMITS.days)} * interval '1 day'`;
 
-/** What is kept of the call that asked for a job. */
+/** The parts of the HTTP request that are stored with a job. */
 export interface JobRequest extends Pick<Caller, 'operator'> {
   params: object;
   language: Language;
   address: string;
 }
 
-/** A row that a process has taken. Its ticket is the id of the run in pg-boss, and is new for every attempt. */
+/** A job that a process has claimed. `ticket` is the id of its run in pg-boss, and is new for each attempt. */
 export interface Taken extends Pick<JobView, 'id' | 'kind'> {
   ticket: string;
 }
@@ -63,10 +65,10 @@ const WAITING_AGAIN: Changes = {
 };
 
 export const INTERRUPTED = phrase('服务器在任务完成前停止了');
-/** A job that kills its server, or has it stopped for the memory that it takes, must not do so for ever. */
+/** A job that crashes its server, for example by using too much memory, must not be retried for ever. */
 const MOST_LOSSES = 3;
 
-/** What becomes of a job whose process has stopped, after it had lost so many runs before. */
+/** The changes for a job whose process has stopped. `losses` counts its earlier interruptions. */
 export function interruption({ kind, losses }: Pick<Requested, 'kind' | 'losses'>, t: Translate): Changes {
   const lost = (losses ?? 0) + 1;
   return kind === 'scheduled' || lost >= MOST_LOSSES
@@ -74,7 +76,10 @@ export function interruption({ kind, losses }: Pick<Requested, 'kind' | 'losses'
     : { ...WAITING_AGAIN, losses: lost };
 }
 
-/** Changes the row if it is still this run's, and says whether it was: it may have been cancelled, or given to another. */
+/**
+ * Updates the job's row if this run still owns it, and returns whether it did. The job may have been cancelled or
+ * reassigned.
+ */
 export async function changeRun(db: Sql, { id, ticket }: Taken, changes: Changes): Promise<boolean> {
   const changed = await rowsOf(
     db,
@@ -84,7 +89,7 @@ export async function changeRun(db: Sql, { id, ticket }: Taken, changes: Changes
   return changed.length > 0;
 }
 
-/** The job, if it is this caller's own. */
+/** Returns the job only if it belongs to this caller. */
 export async function readJob(db: Sql, id: number, { login }: Caller): Promise<JobView | undefined> {
   const [row] = await rowsOf(
     db,

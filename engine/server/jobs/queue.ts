@@ -1,4 +1,4 @@
-/** Hands the waiting exports and imports to pg-boss, and runs those that it gives to this process. */
+/** Sends waiting exports and imports to pg-boss, and runs those that it assigns to this process. */
 import { CompiledQuery, sql } from 'kysely';
 import type PgBoss from 'pg-boss';
 import { publicCaller } from '../../schema/caller.ts';
@@ -10,12 +10,15 @@ import { attend } from './attend.ts';
 import { carryOut } from './carry-out.ts';
 import { changeRun, ending, interruption, JOB_TABLE, type Requested } from './job-table.ts';
 
-/** Whether a run is alive, and is tried again, is decided by its row. */
+/** pg-boss neither retries nor expires these runs in practice. The job's own row decides both. */
 export const REQUESTS = { name: 'qiping-requests', retryLimit: 0, expireInSeconds: 23 * 3600 };
 
 const WAITS = sql`state = 'waiting' and kind <> 'scheduled'`;
 
-/** Sending a ticket again does nothing, so a row also gets its run when pg-boss has lost it, as after a restore. */
+/**
+ * Inserting a ticket twice has no effect, so every waiting job is inserted again. That recovers jobs that pg-boss has
+ * lost, as after a restore.
+ */
 async function claim(boss: PgBoss, transaction: Sql): Promise<Requested | undefined> {
   const { name } = REQUESTS;
   const db: PgBoss.Db = {
@@ -31,7 +34,7 @@ async function claim(boss: PgBoss, transaction: Sql): Promise<Requested | undefi
     { db },
   );
   for (;;) {
-    // What this transaction has sent starts at its own time, which pg-boss would not yet count as past.
+    // Jobs that this transaction inserted start at its own timestamp, which pg-boss would not yet count as past.
     const [next] = await boss.fetch(name, { db, ignoreStartAfter: true });
     if (!next) return undefined;
     const [job] = await rowsOf<Requested>(
@@ -44,7 +47,7 @@ async function claim(boss: PgBoss, transaction: Sql): Promise<Requested | undefi
   }
 }
 
-/** The job that has waited longest, which is now this process's to run. */
+/** Claims the job that has waited longest. */
 export async function takeRequested(boss: PgBoss, db: Sql): Promise<Requested | undefined> {
   const [any] = await rowsOf(db, sql`select id from ${JOB_TABLE} where ${WAITS} limit 1`);
   return any && db.transaction().execute((transaction) => claim(boss, transaction));
@@ -62,7 +65,7 @@ export function runRequested(
       await carryOut(platform, job, run, signal);
     } catch (error) {
       if (run.withdrawal.signal.aborted) return void (await boss.cancel(REQUESTS.name, job.ticket));
-      // Its beats end here, so that it is taken up again like the job of a process that was killed.
+      // The heartbeat stops here, so the job is recovered like one whose process was killed.
       if (error instanceof Outage) throw error;
       const { t } = contextFor(platform, publicCaller, job.request.language);
       const failure = stopping.aborted ? undefined : errorReplyOf(error as Error, t).body.Message;

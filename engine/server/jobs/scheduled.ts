@@ -1,4 +1,4 @@
-/** A plugin's job has one row, which shows its latest run. */
+/** Runs the plugins' scheduled jobs. Each has one row in the job table, which shows its latest run. */
 import { sql } from 'kysely';
 import { map } from 'lodash-es';
 import type PgBoss from 'pg-boss';
@@ -11,23 +11,26 @@ import { attend } from './attend.ts';
 import { changeRun, ending, INTERRUPTED, IS_SILENT, JOB_TABLE, type Taken } from './job-table.ts';
 
 export interface Shift {
-  /** Whom a job runs as. It is asked for each run, since a context holds the time and the configuration. */
+  /**
+   * Creates the context that a job runs in. Each run needs a new one, since a context holds the time and the
+   * configuration.
+   */
   contextOf: () => Context;
   signal: AbortSignal;
-  /** How often the clock and its queues are looked at, from 1 to 29: pg-boss must see every minute. */
+  /** How often the schedule and its queues are polled, from 1 to 29, since pg-boss must not miss a minute. */
   pollSeconds?: number;
 }
 
 export async function runJob(job: Job, contextOf: () => Context, signal?: AbortSignal): Promise<string> {
   const { platform, db } = contextOf();
   await platform.configuration.refresh(db);
-  // A job that waits for the abort would never hear of one that has been.
+  // A job that listens for the abort event would miss one that has already fired.
   signal?.throwIfAborted();
   const context = withTerms(contextOf(), { signal });
   return context.t(await job.run(context, signal));
 }
 
-/** The names of the jobs that the system manager wants run again. */
+/** The names of the jobs that the system manager has asked to run again. */
 export async function askedAgain(db: Sql): Promise<string[]> {
   const rows = await rowsOf<{ subject: string }>(
     db,
@@ -36,7 +39,7 @@ export async function askedAgain(db: Sql): Promise<string[]> {
   return map(rows, 'subject');
 }
 
-/** Gives nothing while an earlier run is alive, however long ago pg-boss has given up on that one. */
+/** Returns undefined while an earlier run still has a heartbeat, even if pg-boss has expired that run. */
 async function begin(
   db: Sql,
   name: string,
@@ -56,7 +59,9 @@ async function begin(
   return row;
 }
 
-/** pg-boss's own `work` does not await the end of a run, so losing the database there would end the process. */
+/**
+ * pg-boss's own `work` does not await the completion of a run, so losing the database there would crash the process.
+ */
 export async function runIfDue(boss: PgBoss, name: string, job: Job, shift: Shift): Promise<void> {
   const [due] = await boss.fetch(name);
   if (!due) return;

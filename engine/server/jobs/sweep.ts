@@ -1,4 +1,4 @@
-/** Clears up after runs whose process is gone, and after jobs whose time is over. */
+/** Recovers jobs whose process has died, and removes expired jobs. */
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
 import type PgBoss from 'pg-boss';
@@ -10,7 +10,9 @@ import { deskOf } from './desk.ts';
 import { changeRun, interruption, IS_SILENT, JOB_TABLE, type Requested } from './job-table.ts';
 import { REQUESTS } from './queue.ts';
 
-/** This process's own runs are alive, even if the embedded database has had no turn for their beats. */
+/**
+ * Skips this process's own runs. They are alive even if the busy embedded database could not record their heartbeats.
+ */
 export async function recoverLost(boss: PgBoss, platform: Platform): Promise<void> {
   const db = platform.database.sql;
   const silent = await rowsOf<Omit<Requested, 'request'> & Partial<Pick<Requested, 'request'>>>(
@@ -26,7 +28,10 @@ export async function recoverLost(boss: PgBoss, platform: Platform): Promise<voi
   }
 }
 
-/** The rows are first put beyond a retry, and go last, so that no failure leaves a file that nothing names. */
+/**
+ * Marks the rows as expired first, which rules out a retry, and deletes them after their files, so that a failure
+ * leaves no orphaned file.
+ */
 export async function removeExpired({ database, files }: Platform): Promise<void> {
   const db = database.sql;
   const expired = await rowsOf<{ id: number; upload: string | null; result: string | null }>(

@@ -6,16 +6,16 @@ import type { Values } from '../../schema/json.ts';
 import { type Fragment, rowsOf } from '../database/database.ts';
 import type { Context } from '../platform.ts';
 
-/** Few enough for a batch's rows to be collected while they are young, and for other calls not to wait for it. */
+/** Small enough that a batch is garbage-collected while young, and that other requests hardly wait for it. */
 const BATCH_SIZE = 100;
-/** Past so many rows, a read rests after each batch while PostgreSQL has more work from this process than such reads. */
+/** After this many rows, a read pauses between batches whenever this process has other work in PostgreSQL. */
 const [HURRIED_ROWS, REST_MS] = [20_000, 25];
 
 export type Batches = AsyncIterable<{ rows: Values[]; offset: number }>;
 
 let readers = 0;
 
-/** Hands all rows of a statement to `consume`, all as of one moment, without holding a transaction open. */
+/** Passes all rows of a statement to `consume`. A held cursor gives one snapshot without keeping a transaction open. */
 export function readInBatches<T>(
   { platform: { database } }: Context,
   statement: Fragment,

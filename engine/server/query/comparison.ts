@@ -28,16 +28,19 @@ export function allTrue(tests: Fragment[]): Fragment {
 }
 
 export function bound(value: unknown, field: Field): Fragment {
-  // The column's own precision would round the operand.
+  // Casting to the column's own precision would round the operand.
   return sql`${value}::${sql.raw(isNumber(field) ? 'numeric' : typeOf(field).sqlType(field))}`;
 }
 
-/** A value as it is compared. The collation is the columns', whatever the value comes from. */
+/**
+ * Upper-cases a value of a field with `ignoreCase`. The collation is always that of the columns, wherever the value
+ * comes from.
+ */
 export function comparable(value: Fragment, { ignoreCase }: Pick<Field, 'ignoreCase'>): Fragment {
   return ignoreCase ? sql`upper(${value} collate "C")` : value;
 }
 
-/** The same for an operand. */
+/** Like `comparable`, for an operand. */
 export function comparableOperand<T>(operand: T, { ignoreCase }: Pick<Field, 'ignoreCase'>): T | string {
   return ignoreCase && typeof operand === 'string' ? caseKey(operand) : operand;
 }
@@ -54,7 +57,7 @@ function dateOf(operand: Operand, { now, catalog }: Context): string {
     : formatInstant(new Date(now.getTime() + minutes * 60_000));
 }
 
-/** A date stands for a stretch of time, so that "up to March" takes in all of March. */
+/** A date denotes a time span, so that "up to March" includes all of March. */
 export function spanFor(operand: Operand, field: Field, context: Context): { from: string; until: string } {
   const date = dateOf(operand, context);
   return spanOf(field.type === 'month' ? date.slice(0, 7) : date);
@@ -128,7 +131,7 @@ function isIn(value: Fragment, operands: Operand[], field: Field, context: Conte
 function isUnder(value: Fragment, operands: Operand[], field: Field, context: Context): Fragment {
   const { table, parent } = targetOf(field);
   const below = sql`select subtree(${table}, ${columnOf(parent as Field)}, ${bound(operands, field)}[])`;
-  // Only the coordinator of a cluster has the tree. Elsewhere, keeping it apart would rule out a parallel scan.
+  // On a cluster, only the coordinator has the tree's table. Elsewhere, materializing it would prevent a parallel scan.
   return sql`${value} in ${isOnCluster(context) ? apart(below) : sql`(${below})`}`;
 }
 

@@ -6,7 +6,7 @@ import type { Fragment } from '../database/database.ts';
 import { daySql, type Test } from './comparison.ts';
 import type { Source } from './source.ts';
 
-/** With up to this many units and digits, an edge is a whole number of microseconds. */
+/** Within these limits, a threshold is a whole number of microseconds, so the comparison is exact. */
 const [LONGEST, FINEST] = [10_000, 5];
 
 function intervalSql(source: Source, refs: Path, from: Path, to: Path): Fragment {
@@ -25,7 +25,7 @@ export function elapsedSql(
     : sql`(${to ? day(to) : sql`${dayOf(source.context.now)}::date`} - ${day(from)})`;
 }
 
-/** A simple test of the time between two instants is made on the interval, whose rounded number is slow to work out. */
+/** Compares the interval between two instants directly, because computing its rounded number for every row is slow. */
 export function elapsedTestSql(source: Source, path: Path, test: Test): Fragment | undefined {
   const { origin, scale = 0 } = path.at(-1) as Field;
   if (origin.kind !== 'elapsed' || !origin.to || !origin.seconds) return undefined;
@@ -34,7 +34,7 @@ export function elapsedTestSql(source: Source, path: Path, test: Test): Fragment
   if (test.kind !== 'compare') return undefined;
   const units = Number(test.value);
   if (!Number.isInteger(units) || units < 1 || units > LONGEST || scale > FINEST) return undefined;
-  // Rounding gives the operand from half a step below it up to half a step above.
+  // An interval rounds to the operand from half a step below it to half a step above it.
   const half = (test.op === 'gt' || test.op === 'lte' ? 0.5 : -0.5) / 10 ** scale;
   const edge = sql`make_interval(secs => ${(units + half) * origin.seconds})`;
   return sql`${interval} ${test.op.startsWith('g') ? sql`>=` : sql`<`} ${edge}`;

@@ -1,4 +1,4 @@
-/** From a list and a call's parameters to a query. */
+/** Builds a query from a list and a request's parameters. */
 import { compact, without } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
 import { isDivision, notADivision, prefixOf } from '../../schema/division.ts';
@@ -34,7 +34,7 @@ function inDivisions(path: Path, codes: string[]): Condition {
   };
 }
 
-/** The values that a call gives one of a filter's parameters. */
+/** Parses the values of one of a filter's parameters. */
 export function operandsOf(filter: Filter, name: string, params: Params): Scalar[] {
   const texts = takesList(filter)
     ? params.list(name, filter.field.type !== 'text')
@@ -66,7 +66,7 @@ function conditionsOf(filter: Filter, params: Params): Condition[] {
   });
 }
 
-/** One condition for each parameter that the call gives. */
+/** One condition for each filter parameter that is present. */
 export function filterConditions(filters: Filter[], params: Params): Condition[] {
   return filters.flatMap((filter) => conditionsOf(filter, params));
 }
@@ -82,12 +82,12 @@ export function sortOf({ columns, sort }: Pick<List, 'columns' | 'sort'>, params
   return column ? { field: column.field, order } : sort;
 }
 
-/** The parameters that an address and its filters take. */
+/** The names of the parameters that an endpoint and its filters accept. */
 export function paramsOf(address: Address, filters: Filter[]): string[] {
   return [...Object.keys(address.params), ...address.accepts, ...filters.flatMap(({ params }) => params)];
 }
 
-/** The columns, and those of the filters' fields that the call asks for. */
+/** Selects the columns, plus the filter fields that `ExtraFields` names. */
 export function selectOf(columns: Column[], filters: Filter[], params: Params): Query['select'] {
   const extra = params.list('ExtraFields').map((name) => {
     const filter = filters.find(({ field }) => field.name === name);
@@ -100,7 +100,7 @@ export function selectOf(columns: Column[], filters: Filter[], params: Params): 
   return Object.fromEntries([...columns, ...extra].map(({ name, field }) => [name, field]));
 }
 
-/** `list` has been narrowed to what the caller may see. */
+/** `list` must already be narrowed to what the caller may see. */
 export function listQuery(list: List, params: Params): Query {
   return {
     entity: list.entity,

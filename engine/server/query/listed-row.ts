@@ -1,4 +1,7 @@
-/** For a plugin's route that tells more about a row of a list: it needs what the list needs. */
+/**
+ * For a plugin's route that returns more about a row of a list. The caller may read a row if one of their pages lists
+ * it.
+ */
 import { map, reject } from 'lodash-es';
 import { pagesOf } from '../../schema/access.ts';
 import { named } from '../../schema/fields.ts';
@@ -19,7 +22,7 @@ export function listsRowsOf(context: Context, entity: string): boolean {
   return listsOf(context, entity).length > 0;
 }
 
-/** These fields of those of the rows that one of the caller's pages lists. */
+/** Reads these fields of the rows with these ids, leaving out rows that none of the caller's pages lists. */
 export function listedRows(context: Context, name: string, ids: number[], fields: string[]): Promise<Row[]> {
   const entity = named(context.catalog.entities, name);
   const where = withIds(entity, ids, { kind: 'any', of: map(listsOf(context, name), 'where') });

@@ -6,10 +6,10 @@ import { Refusal } from '../refusal.ts';
 
 const MAX_VALUES = 500;
 const MAX_LENGTH = 4000;
-/** In one call. A bulk action may name 10,000 rows. */
+/** The limits for one request. A bulk action may name 10,000 rows. */
 const TOTALS = { names: 2000, values: 20_000 };
 
-/** A call's parameters. Names match without regard to case, and an empty value is no value. */
+/** A request's parameters. Names are case-insensitive, and an empty value counts as absent. */
 export class Params {
   private readonly given = new Map<string, { name: string; values: string[] }>();
 
@@ -41,7 +41,7 @@ export class Params {
     return this.given.get(name.toLowerCase())?.values ?? [];
   }
 
-  /** What makes the same parameters again. */
+  /** An object from which the constructor rebuilds the same parameters. */
   asObject(): object {
     return Object.fromEntries([...this.given.values()].map(({ name, values }) => [name, values]));
   }
@@ -101,7 +101,7 @@ export class Params {
     return this.id(name) ?? Number(this.required(name));
   }
 
-  /** A misspelt filter that was ignored would answer with rows that were not asked for. */
+  /** Ignoring a misspelt filter would return rows that the caller did not ask for. */
   refuseOthersThan(known: string[]): void {
     const lower = new Set(known.map((name) => name.toLowerCase()));
     const name = [...this.given].find(([key]) => !lower.has(key))?.[1].name;

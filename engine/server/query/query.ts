@@ -1,4 +1,4 @@
-/** The query tree and its SQL. Lists, totals, exports, dropdowns and details all start here, so they cannot disagree. */
+/** The query tree and its SQL. Lists, totals, exports, dropdowns and details all use it, so they cannot disagree. */
 import { sql } from 'kysely';
 import { scopeBeyond } from '../../schema/access.ts';
 import { allOf } from '../../schema/conditions.ts';
@@ -14,18 +14,18 @@ import { Source } from './source.ts';
 export interface Query {
   entity: Entity;
   where: Condition;
-  /** Fields by the key that they get in a row. A row always has its id. */
+  /** The selected fields, by their key in a result row. A row always includes its id. */
   select: Record<string, Field>;
-  /** Conditions by name. A row lists those that it meets under `rowActions`. */
+  /** A condition for each action. A result row's `rowActions` names the actions whose condition it meets. */
   offers?: Record<string, Condition>;
   sort?: Sort;
   /** Keeps only the first row, in the order of `firstBy`, for each value of the field. */
   onePer?: { field: Field; firstBy: Sort };
-  /** Only a reveal, which is logged, asks for this. */
+  /** Set only by a reveal, which is logged. */
   unmasked?: boolean;
 }
 
-/** The one place where a caller's scope joins a query. */
+/** The one place where the caller's scope is added to a query. */
 export function withinScope(
   { entity, where }: Pick<Query, 'entity' | 'where'>,
   { caller }: Context,
@@ -41,13 +41,12 @@ export function scoped(
   return { source, where: source.condition(withinScope(query, context)) };
 }
 
-/** A withheld value is empty before it is sent or sorted by. */
+/** A withheld value becomes null in SQL, so that sorting cannot leak it either. */
 function shownSql(field: Field, entity: Entity, source: Source, { caller }: Context): Fragment {
   const [value, blanked] = [source.value([field]), blankedOn(entity, caller, field)];
   return blanked ? sql`(case when ${source.condition(blanked)} then null else ${value} end)` : value;
 }
 
-/** What a field's value is sorted by. */
 export function sortKey(value: Fragment, field: Field): Fragment {
   return sortsAsText(field) ? sql`(${value}) collate ${sql.id(TEXT_COLLATION)}` : value;
 }
@@ -58,7 +57,7 @@ function orderBy(
   context: Context,
 ): Fragment {
   const direction = sql.raw(sort.order);
-  // The id settles ties, so that paging gives each row once.
+  // The id breaks ties, so that paging returns each row once.
   const byId = sql`${source.value([entity.id])} ${direction}`;
   if (sort.field === entity.id) return byId;
   const key = sortKey(shownSql(sort.field, entity, source, context), sort.field);
@@ -106,7 +105,9 @@ export function idsSql(query: Query, context: Context, window: Fragment): Fragme
   return sql`${selectSql({ ...query, select: {}, offers: {} }, context)} ${window}`;
 }
 
-/** A table's page is found by its ids alone, so that no row before it is joined, or even read if an index has all that it takes. */
+/**
+ * Selects the page's ids first, so that skipped rows are never joined, and not even read if an index covers the query.
+ */
 export function pageSql(query: Query, context: Context, window: Fragment): Fragment {
   const { entity, onePer } = query;
   if (onePer || !entity.table) return sql`${selectSql(query, context)} ${window}`;

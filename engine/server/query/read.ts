@@ -17,21 +17,21 @@ export interface Paging {
   size: number;
 }
 
-/** A value as the HTTP contract spells it. */
+/** Converts a database value to its form in the HTTP API. */
 export function decode(value: unknown, field: Field): Json {
   if (value === null) return null;
   if (field.several && Array.isArray(value)) return value.map((each) => decode(each, field));
   return typeOf(field).fromDatabase?.(value) ?? (value as Json);
 }
 
-/** A text, or the names in a tree. */
+/** Translates a text, or the names in a tree. */
 function translate(value: Json, t: Translate): Json {
   return Array.isArray(value)
     ? value.filter(isObject).map((node) => ({ ...node, name: t(String(node.name)) }))
     : t(String(value));
 }
 
-/** Makes rows fit to leave the server: decoded, numbered from `offset`, and with personal details masked. */
+/** Prepares rows for a response: decodes them, numbers them from `offset`, and masks personal fields. */
 export function present<R extends Values>(
   rows: R[],
   { select, unmasked }: Pick<Query, 'select' | 'unmasked'>,
@@ -77,7 +77,7 @@ async function readFrom(context: Context, { query, offset, passing }: Place, lim
   return rowsOf(context.db, selectSql({ ...query, where: withIds(entity, ids, where) }, context));
 }
 
-/** The count comes first: a search for more rows than there are would read the table to its end. */
+/** Counts first, because a LIMIT that exceeds the number of matching rows would scan the table to its end. */
 export async function readPage(context: Context, query: Query, { index, size }: Paging): Promise<ListReply> {
   const offset = (index - 1) * size;
   const totalCount = await countRows(context, query);

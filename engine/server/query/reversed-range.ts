@@ -5,13 +5,13 @@ import type { Filter } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { Refusal } from '../refusal.ts';
 
-/** A date stands for a stretch of time, so that 15 March to March is in order. */
+/** A date denotes a time span, so the range from 15 March to March is in order. */
 function isReversed(start: Scalar, end: Scalar, { field }: Filter): boolean {
   if (!isDate(field)) return Number(start) > Number(end);
   return Date.parse(spanOf(String(start)).from) >= Date.parse(spanOf(String(end)).until);
 }
 
-/** No row can lie in such a range, and an empty answer would read as "there are none". */
+/** A reversed range matches nothing, and an empty list would wrongly suggest that there are no such rows. */
 export function refuseReversedRange(filter: Filter, start?: Scalar, end?: Scalar): void {
   if (start === undefined || end === undefined || !isReversed(start, end, filter)) return;
   const values = { title: phrase(filter.title), start: String(start), end: String(end) };

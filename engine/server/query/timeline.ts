@@ -28,7 +28,7 @@ export async function readTimeline(
       select: { ...Object.fromEntries(visible.map((column) => [column.name, column.field])), [TIME]: time },
       sort: { field: time, order: 'desc' },
     };
-    // The wanted page is among the newest so many of each kind.
+    // The requested page lies within the newest `index * size` events of each kind.
     const newest = await rowsOf<Row>(context.db, sql`${selectSql(query, context)} limit ${index * size}`);
     reply.totalCount += newest.length < index * size ? newest.length : await countRows(context, query);
     for (const { [TIME]: when, ...row } of present(newest, query, 0, context))

@@ -10,9 +10,9 @@ import { daySql } from '../query/comparison.ts';
 import type { Source } from '../query/source.ts';
 
 interface AggregateSql {
-  /** Over the rows of one side. */
+  /** Aggregates the rows of one side. */
   over(value: Fragment, input: Field): Fragment;
-  /** Of what that gave for several sides, or for several groups. */
+  /** Combines the results of several sides or groups. */
   combine(parts: Fragment): Fragment;
 }
 
@@ -39,13 +39,13 @@ export function tallySql(tally: Tally, source: Source, { now }: Context, isRolle
   return isNumber(field) ? sql`(${filtered})::numeric / ${sql.lit(divisor)}` : filtered;
 }
 
-/** Of a tally: its value in the row at hand, and in the summary. */
+/** Gives the SQL of a tally's value in the current row, and in the summary. */
 interface Tallied {
   here: (tally: Tally) => Fragment;
   inAll: (tally: Tally) => Fragment;
 }
 
-/** A share or an average of nothing is empty, not zero. */
+/** A ratio or an average over no rows is null, not zero. */
 export function measureSql(measure: Measure, { here, inAll }: Tallied): Fragment {
   if (isTally(measure)) return here(measure);
   const { kind, field, of } = measure;

@@ -2,7 +2,10 @@ import type { Page, Report, Tally } from '../../schema/model.ts';
 import { phrase } from '../../schema/phrase.ts';
 import { Refusal } from '../refusal.ts';
 
-/** A count that code relies on, whether or not a column shows it. If a patch has taken it away, there is no figure rather than a zero. */
+/**
+ * Finds a count measure that code relies on, even if no column shows it. If a patch has removed it, this throws, since
+ * a zero would be misleading.
+ */
 export function countIn({ id, report }: Page, name: string): { report: Report; tally: Tally } {
   const tally = report?.measures.get(name);
   if (report && tally?.kind === 'count') return { report, tally };

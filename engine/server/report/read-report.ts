@@ -1,4 +1,4 @@
-/** Turns what a report's statement gives into rows and a summary. */
+/** Converts the result of a report's statement into rows and a summary. */
 import { sql } from 'kysely';
 import { pick } from 'lodash-es';
 import type { Values } from '../../schema/json.ts';

@@ -1,4 +1,4 @@
-/** From a report and a call's parameters to what is asked of it: its rows, or the rows behind one cell. */
+/** Builds the query for a report's rows, or for the rows behind one cell, from a request's parameters. */
 
 import { attempt, isObjectLike, map } from 'lodash-es';
 import { canSee, narrow, withinReach } from '../../schema/access.ts';
@@ -17,13 +17,15 @@ import { Refusal } from '../refusal.ts';
 
 export interface ReportQuery {
   report: Report;
-  /** The filters in force, as conditions on the source. */
+  /** The active filters, as a condition on the report's source entity. */
   filters: Condition;
   select: Query['select'];
   sort: Sort;
 }
 
-/** The rows of one side that the report takes in. Its cells and their drills both start here. */
+/**
+ * The rows of one side that the report includes. Cells and their drill-downs both start here, so they cannot disagree.
+ */
 export function rowsOfSide(side: Side, filters: Condition, caller: Caller): Pick<Query, 'entity' | 'where'> {
   const path = side.within?.get(caller.kind);
   return {
@@ -32,7 +34,7 @@ export function rowsOfSide(side: Side, filters: Condition, caller: Caller): Pick
   };
 }
 
-/** `list` has been narrowed to what the caller may see. */
+/** `list` must already be narrowed to what the caller may see. */
 export function reportQuery(report: Report, list: List, params: Params): ReportQuery {
   const names = map(list.columns, 'name');
   const left = params.list('Without').map((name) => new Params({ Without: name }).choice('Without', names));
@@ -46,14 +48,14 @@ export function reportQuery(report: Report, list: List, params: Params): ReportQ
   };
 }
 
-/** The source's rows that have this value in a group. */
+/** Matches the source rows that have this value of a group. */
 function inGroup(group: Field, given: Scalar | null): Condition {
   const field = fieldBehind(group);
   const path = [field];
   if (given === null) return { kind: 'isNull', path };
   if (group.origin.kind === 'bucket' && group.origin.size === 'hour')
     return { kind: 'in', path: [group], values: [parseOperand(given, group)] };
-  // A stored value may have left its dictionary since, so an enum's is read by its plain type.
+  // A stored value may since have been removed from its dictionary, so an enum is parsed as its underlying type.
   const plain = typeof field.options?.[0]?.value === 'number' ? 'integer' : 'text';
   if (group === field)
     return {
@@ -68,7 +70,7 @@ function inGroup(group: Field, given: Scalar | null): Condition {
   );
 }
 
-/** The source's rows in the report's row of this key. */
+/** Matches the source rows of the report row with this key. */
 function inRow(key: string, groups: Field[]): Condition {
   const conditions = attempt(() => {
     const values = JSON.parse(key) as unknown;
@@ -82,7 +84,7 @@ function inRow(key: string, groups: Field[]): Condition {
   );
 }
 
-/** The measure that a call drills into, if it does. */
+/** The measure that the request drills into, if any. */
 export function drilledMeasure(report: Report, { columns }: List, params: Params): Tally | undefined {
   const tallies = columns.flatMap(({ name, field }) => {
     const measure = report.measures.get(field.name);
@@ -93,7 +95,7 @@ export function drilledMeasure(report: Report, { columns }: List, params: Params
   return tallies.find((each) => each.name === name)?.measure;
 }
 
-/** The rows behind a cell; without DrillRow, behind the summary's. */
+/** The query for the rows behind a cell. Without DrillRow, the cell is the summary's. */
 export function drillQuery({ catalog, caller }: Context, page: Page, tally: Tally, params: Params): Query {
   const { side, kind, input } = tally;
   const { filters } = narrow(page.list, caller);
