@@ -153,3 +153,67 @@ from deposit join station on station.id = deposit.station_id
 where deposit.state = 'pending' and (
   select deed from supervision_step where deposit_id = deposit.id and deed <> '退还' order by id desc limit 1) = '对账不符'
 order by deposit.id;
+
+-- An application keeps each round as a step.
+
+alter table "amendment" add column "step_reason" text collate "C";
+alter table "supervision_step" add column "amendment_id" bigint;
+create index supervision_step_amendment_id_index on "supervision_step" ("amendment_id");
+alter table "supervision_step" add constraint supervision_step_amendment_id_ref foreign key ("amendment_id") references "amendment";
+alter table "transfer" add column "step_reason" text collate "C";
+alter table "supervision_step" add column "transfer_id" bigint;
+create index supervision_step_transfer_id_index on "supervision_step" ("transfer_id");
+alter table "supervision_step" add constraint supervision_step_transfer_id_ref foreign key ("transfer_id") references "transfer";
+alter table "binding" add column "step_reason" text collate "C";
+alter table "supervision_step" add column "binding_id" bigint;
+create index supervision_step_binding_id_index on "supervision_step" ("binding_id");
+alter table "supervision_step" add constraint supervision_step_binding_id_ref foreign key ("binding_id") references "binding";
+alter table "exemption" add column "step_reason" text collate "C";
+alter table "supervision_step" add column "exemption_id" bigint;
+create index supervision_step_exemption_id_index on "supervision_step" ("exemption_id");
+alter table "supervision_step" add constraint supervision_step_exemption_id_ref foreign key ("exemption_id") references "exemption";
+alter table "vehicle_pass" add column "step_reason" text collate "C";
+alter table "supervision_step" add column "vehicle_pass_id" bigint;
+create index supervision_step_vehicle_pass_id_index on "supervision_step" ("vehicle_pass_id");
+alter table "supervision_step" add constraint supervision_step_vehicle_pass_id_ref foreign key ("vehicle_pass_id") references "vehicle_pass";
+alter table "policy" add column "step_reason" text collate "C";
+alter table "supervision_step" add column "policy_id" bigint;
+create index supervision_step_policy_id_index on "supervision_step" ("policy_id");
+alter table "supervision_step" add constraint supervision_step_policy_id_ref foreign key ("policy_id") references "policy";
+alter table "certificate" add column "step_reason" text collate "C";
+alter table "supervision_step" add column "certificate_id" bigint;
+create index supervision_step_certificate_id_index on "supervision_step" ("certificate_id");
+alter table "supervision_step" add constraint supervision_step_certificate_id_ref foreign key ("certificate_id") references "certificate";
+
+-- The refusals so far are in the log, also those that a resubmission cleared from their row.
+
+insert into supervision_step (deed, user_name, time, details, station_id,
+  amendment_id, transfer_id, binding_id, exemption_id, vehicle_pass_id, policy_id, certificate_id)
+select entry.deed, entry.user_name, date_trunc('second', entry.time),
+  json_build_array(json_build_object(
+    'name', case after ->> 'state' when 'declined' then '原因' else '驳回原因' end, 'value', after ->> 'auditOpinion')),
+  coalesce(amendment.station_id, transfer.station_id, binding.station_id, vehicle_pass.station_id, policy.station_id,
+    certificate.station_id),
+  amendment.id, transfer.id, binding.id, exemption.id, vehicle_pass.id, policy.id, certificate.id
+from audit_log entry
+  left join amendment on entity = 'amendment' and amendment.id = row_id
+  left join transfer on entity = 'transfer' and transfer.id = row_id
+  left join binding on entity = 'binding' and binding.id = row_id
+  left join exemption on entity = 'exemption' and exemption.id = row_id
+  left join vehicle_pass on entity = 'vehiclePass' and vehicle_pass.id = row_id
+  left join policy on entity = 'policy' and policy.id = row_id
+  left join certificate on entity = 'certificate' and certificate.id = row_id
+where entity in ('amendment', 'transfer', 'binding', 'exemption', 'vehiclePass', 'policy', 'certificate')
+  and category = 'write' and after ->> 'state' in ('2', 'rejected', 'declined') and after ->> 'auditOpinion' <> ''
+  and coalesce(amendment.id, transfer.id, binding.id, exemption.id, vehicle_pass.id, policy.id, certificate.id) is not null
+order by entry.id;
+
+-- The parties are told when a binding or a white-list entry ends, but not of those that ended long ago.
+
+alter table "binding" add column "end_seen_time" timestamp with time zone;
+alter table "binding" add column "institution_seen_time" timestamp with time zone;
+alter table "exemption" add column "end_seen_time" timestamp with time zone;
+alter table "vehicle_pass" add column "end_seen_time" timestamp with time zone;
+update binding set end_seen_time = coalesce(end_time, now()), institution_seen_time = coalesce(end_time, now()) where state = 4;
+update exemption set end_seen_time = coalesce(end_time, now()) where state = 4;
+update vehicle_pass set end_seen_time = coalesce(end_time, now()) where state = 4;

@@ -103,7 +103,7 @@ export interface Entity {
   /** From the public: these fields of the rows that meet `when` or, with none named, those rows. */
   withheld: { when: Condition; fields?: Field[]; outside?: Map<string, Path> }[];
   onSave?: string;
-  afterSave?: string;
+  afterSave?: string[];
   /** Rows that are kept but count for nothing. */
   retired?: Condition;
   /** Rows whose life is over, which a report counts only if it asks for them. */

@@ -608,9 +608,9 @@ export interface EntitySpec {
    */
   onSave?: string;
   /**
-   * A plugin's effect, which runs whenever rows have been added, changed or imported.
+   * A plugin's effect, which runs whenever rows have been added, changed or imported. Several run in order.
    */
-  afterSave?: string;
+  afterSave?: string | string[];
   retired?: WhereSpec;
   /**
    * Rows whose life is over: those with one of these values in a field. A report leaves them out unless it asks for them.

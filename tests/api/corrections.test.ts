@@ -81,6 +81,47 @@ test('a rejected white-list entry waits for whoever applied', async () => {
   ).toBe(1);
 });
 
+/** What was done to a row and what was entered, as its detail tells it. */
+async function steps(login, entity, id) {
+  const { list } = await city.get(login, `/api/detail/${entity}/steps`, { Id: id });
+  return list.map(({ deed, details }) => [deed, ...map(details, 'value')].join(' '));
+}
+
+test('the reasons of earlier rounds stay in the detail, for every party', async () => {
+  const [changed, offered] = await office.cylinders(2);
+  const change = { cylinderBarcode: changed.barcode, reason: '更正', selfWeight: 16.9 };
+  const { id } = await done('station', UPDATE, 'add', change);
+  for (const auditOpinion of ['缺照片', '照片不清']) {
+    await done('district', UPDATE, 'reject', { id, auditOpinion });
+    await done('station', UPDATE, 'resubmit', { id });
+  }
+  for (const login of ['station', 'district'])
+    expect(await steps(login, 'amendment', id)).toEqual([
+      '驳回 缺照片',
+      '重新提交',
+      '驳回 照片不清',
+      '重新提交',
+    ]);
+
+  const offer = await done('station', TRANSFER, 'add', { cylinderBarcode: offered.barcode, receiverId: 2 });
+  await done('station2', TRANSFER, 'decline', { id: offer.id, auditOpinion: '不是我们的' });
+  await done('station', TRANSFER, 'resubmit', { id: offer.id });
+  for (const login of ['station', 'station2', 'district'])
+    expect(await steps(login, 'transfer', offer.id)).toEqual(['拒收 不是我们的', '重新提交']);
+});
+
+test('an ended white-list entry waits for the station until that has seen it', async () => {
+  const [{ barcode }, page] = [await office.cylinder(), 'Register/WhiteList'];
+  const entry = { cylinderBarcode: barcode, verdict: 'expired', expiry: day(5), reason: '待检' };
+  const { id } = await done('station', page, 'add', entry);
+  await done('district', page, 'approve', { id });
+  expect(
+    await added('station', page, () => done('district', page, 'revoke', { id, endReason: '有误' })),
+  ).toBe(1);
+  expect(await added('station', page, () => done('station', page, 'acknowledge', { id }))).toBe(-1);
+  expect(await steps('station', 'exemption', id)).toEqual(['通过', '终止 有误', '知悉']);
+});
+
 test('a cancelled certificate waits for its holder until that has seen it', async () => {
   const [{ id }, page] = [await office.certify(await office.vehicle()), 'VehicleCylinder/VcCertificates'];
   expect(await added('driver', page, () => done('district', page, 'revoke', { id, endReason: '报废' }))).toBe(
@@ -165,4 +206,19 @@ describe('insurance', () => {
     await city.sql(`update cylinder set barcode = 'NEW-TAG', spec = 'YSP12' where id = $1`, cylinder.id);
     expect(await read()).toEqual(issued);
   });
+});
+
+test('an ended binding waits for the party that did not end it', async () => {
+  const page = 'Register/InspectionBinding';
+  const { id } = await city.row('inspector', page, {
+    stationName: (await office.archive(await office.cylinder())).stationName,
+  });
+  const end = () => done('station', page, 'revoke', { id, endReason: '合同到期' });
+  expect(await added('inspector', page, async () => expect(await added('station', page, end)).toBe(0))).toBe(
+    1,
+  );
+  expect(
+    await added('inspector', page, () => done('inspector', page, 'acknowledgeAsInstitution', { id })),
+  ).toBe(-1);
+  expect(await steps('inspector', 'binding', id)).toEqual(['解除 合同到期', '知悉']);
 });

@@ -194,14 +194,16 @@ test('self-inspections open once a period on the narrowest list, and one that is
     '每日安全检查',
   );
 
-  const before = await waiting('station', SELF);
+  const counts = async () => [await waiting('station', SELF), await waiting('district', SELF)];
+  const [forStation, forRegulator] = await counts();
   await city.sql(
-    'update self_inspection set period_start = $2, period_end = $2 where id in ($1, $3)',
+    'update self_inspection set period_start = $2, period_end = $4 where id in ($1, $3)',
     id,
     day(-50),
     other,
+    day(-1),
   );
-  expect(await waiting('station', SELF)).toBe(before - 1);
+  expect(await counts()).toEqual([forStation, forRegulator + 1]);
   expect(map(await rowsOf('district', SELF, { Standing: 'missed' }), 'id')).toContain(id);
   expect(await refused('station', SELF, 'submit', { id, items: answers('符合') })).toMatch(/还有 1 项/);
   expect(await refused('station', SELF, 'submit', { id, items: answers('符合', '不符合') })).toMatch(

@@ -48,6 +48,11 @@ const city = useCity({
       ${step('supervise_task_id', '退回重办', '退回原因', '缺照片')}
       ${step('supervise_task_id', '延期', '延期原因', '停业')}
 
+      insert into vehicle_pass (plate_num, station_id, division_code, expiry, reason, state)
+        values ('京A12345', 1, '110105', '2099-01-01', '外地车', 4);
+      ${logged('vehiclePass', '驳回', { state: 1, auditOpinion: null }, { state: 2, auditOpinion: '缺证件' })}
+      ${logged('vehiclePass', '重新提交', { state: 2, auditOpinion: '缺证件' }, { state: 1, auditOpinion: null })}
+
       insert into deposit (station_id, receipt_no, customer_name, cylinder_count, received_date, amount, refunded, balance, state, note)
         values (1, 'R1', '客户', 1, now(), 100, 0.01, 99.99, 'pending', '未缴存');
       ${step('deposit_id', '对账不符', '说明', '未缴存')}
@@ -85,4 +90,11 @@ test('a second problem and a cleared dispute are listed, and can be worked on', 
   await done('admin', 'Regulatory/ProblemRecord', 'rectify', { id: 2, remedy: '改了' });
   await done('admin', 'Regulatory/Deposit', 'reverseRefund', { id: 1, stepReason: '退错了' });
   expect(map(await stepsOf('admin', 'deposit'), 'deed')).toEqual(['对账不符', '退还', '冲正退款']);
+});
+
+test("an application's cleared rejection is back, and its old end waits for nobody", async () => {
+  expect(await stepsOf('admin', 'vehiclePass')).toMatchObject([
+    { deed: '驳回', details: [{ value: '缺证件' }] },
+  ]);
+  expect(await city.sql('select id from vehicle_pass where end_seen_time is null')).toEqual([]);
 });

@@ -28,8 +28,10 @@ function linkWriting(linker: Linker, entity: Entity, spec: EntitySpec, site: Sit
   entity.onSave = attempt(
     () => onSave && site.at('onSave').expect(onSave, linker.parts.saveRules, 'save rule'),
   );
-  entity.afterSave = attempt(
-    () => afterSave && site.at('afterSave').expect(afterSave, linker.parts.effects, 'effect'),
+  entity.afterSave = attempt(() =>
+    afterSave
+      ? [afterSave].flat().map((name) => site.at('afterSave').expect(name, linker.parts.effects, 'effect'))
+      : undefined,
   );
   entity.lifecycles = linkLifecycles(linker, entity, spec, site);
   entity.rollups = linkRollups(linker, entity, spec, site);

@@ -78,8 +78,8 @@ export function stillInUse(label: string): Refusal {
 /** Runs what the entity does after any write. The drafts have been stored, and have their ids. */
 export async function afterSave(writing: Writing, drafts: Draft[]): Promise<void> {
   const { entity, platform } = writing;
-  if (entity.afterSave)
-    await named(platform.parts.effects, entity.afterSave)(
+  for (const name of entity.afterSave ?? [])
+    await named(platform.parts.effects, name)(
       drafts.map(({ values }) => values as Row),
       writing,
       drafts,

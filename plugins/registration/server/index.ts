@@ -2,6 +2,7 @@ import { named } from '../../../engine/schema/fields.ts';
 import type { Route } from '../../../engine/server/http/call.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { amendmentRule, applyAmendments, applyUnaudited } from './amendments.ts';
+import { bindingRule } from './bindings.ts';
 import { recordImport } from './import-batches.ts';
 import { drawSample } from './spot-checks.ts';
 import { exemptionRule, termRule, vehiclePassRule } from './terms.ts';
@@ -19,6 +20,7 @@ export const registration: ServerPlugin = {
   saveRules: {
     amendment: amendmentRule,
     transfer: transferRule,
+    binding: bindingRule,
     exemption: exemptionRule,
     vehiclePass: vehiclePassRule,
     term: termRule,
