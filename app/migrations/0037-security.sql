@@ -22,3 +22,6 @@ from (
   group by name
 ) made
 where made.name = role_edit.name;
+
+-- The administrator who was shown the one-time password that this one is, or comes from.
+alter table credential add column issuer_login text;

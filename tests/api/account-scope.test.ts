@@ -1,14 +1,15 @@
 /** An administrator cannot get into an account that sees rows of another division. */
 import { beforeAll, expect, test } from 'vitest';
 import { AUTH } from '../../plugins/login/protocol.ts';
-import { useAccounts } from '../support/accounts.ts';
+import { passwordDigest } from '../../plugins/login/server/passwords.ts';
+import { NEW_PASSWORD, useAccounts } from '../support/accounts.ts';
 import { useCity } from '../support/city.ts';
 import { setUpPartner, ticketOf } from '../support/partners.ts';
 
 const city = useCity();
-const { addUser } = useAccounts(city);
+const { addUser, changePassword, regulatorIn, signIn, statusOf: sessionStatus } = useAccounts(city);
 const user = { kind: 'inspection', role: 'inspector', regulatorId: null };
-let id, localId;
+let id, localId, issued;
 
 const bind = async (stationCode) =>
   city.sql(
@@ -18,6 +19,9 @@ const bind = async (stationCode) =>
   );
 const statusOf = async (action, json, login = 'districtAdmin') =>
   (await city.act(login, 'Setting/User', action, json)).status;
+const reset = async (id, login = 'districtAdmin') =>
+  (await city.act(login, 'Setting/User', 'resetPassword', { id })).body.secrets[0].value;
+const signInWith = (login, password) => signIn(login, { password: passwordDigest(password) });
 
 beforeAll(async () => {
   const [institution] = await city.sql(
@@ -30,11 +34,14 @@ beforeAll(async () => {
 });
 
 test("an inspector whose stations are all in the district is the district's to reset", async () => {
-  expect(await statusOf('resetPassword', { id })).toBe(200);
+  issued = await reset(id);
+  expect((await signInWith('checker', issued)).code).toBe('passwordExpired');
 });
 
 test('with a station elsewhere, every way in is refused, and a higher administrator has them', async () => {
   await bind('S0002');
+  expect((await changePassword('checker', issued, NEW_PASSWORD)).Message).toContain('上级管理员重置');
+  expect((await changePassword('checker', await reset(id, 'cityAdmin'), NEW_PASSWORD)).succeded).toBe(true);
   await city.sql(
     'update account set totp_secret = $1 where id = $2',
     await city.platform.keyring.encrypt('A'),
@@ -71,4 +78,22 @@ test('a station with a cylinder in another district is guarded alike', async () 
     await city.idOf('station', 'station_code', 'S0001'),
   );
   expect(await statusOf('resetPassword', station)).toBe(403);
+});
+
+test.each([
+  ['another district', 'moved', async () => ({ regulatorId: await regulatorIn('110108') })],
+  ['the city', 'raised', async () => ({ regulatorId: await regulatorIn('110100') })],
+  ['a role that the issuer lacks', 'promoted', () => ({ role: 'auditAdministrator' })],
+])('a move to %s ends a password that the district may have chosen', async (_, login, change) => {
+  const id = await addUser(login);
+  await changePassword(login, await reset(id), NEW_PASSWORD);
+  const { accessToken } = await signInWith(login, NEW_PASSWORD);
+  const edit = (json) => city.post('admin', `${AUTH}/UpdateUser`, { id, ...json });
+  expect((await edit({ role: 'administrator' })).secrets).toBeUndefined();
+  expect(await sessionStatus(accessToken)).toBe(200);
+
+  const { secrets } = await edit(await change());
+  expect(await sessionStatus(accessToken)).toBe(401);
+  expect((await signInWith(login, NEW_PASSWORD)).succeded).toBe(false);
+  expect((await changePassword(login, secrets[0].value, NEW_PASSWORD)).succeded).toBe(true);
 });

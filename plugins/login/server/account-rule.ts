@@ -1,46 +1,29 @@
 /** Who may make and change which account. The entity's scope has already kept to the caller's division. */
+import { sql } from 'kysely';
 import { compact, map, reject, some, without } from 'lodash-es';
 import { holdsAllOf } from '../../../engine/schema/access.ts';
-import { editedRoles } from '../../../engine/schema/configure/roles.ts';
 import { complaint } from '../../../engine/schema/form-schema.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import type { Role } from '../../../engine/schema/model.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import type { Secret } from '../../../engine/schema/view/views.ts';
-import type { Sql } from '../../../engine/server/database/database.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
-import { catalogIn } from '../../../engine/server/platform.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
 import { moreThanHeld, Refusal } from '../../../engine/server/refusal.ts';
 import { type Draft, isSound, touches, type Writing } from '../../../engine/server/write/draft.ts';
-import { callerWith, KINDS } from './accounts.ts';
+import { callerWith, KINDS, roleOf } from './accounts.ts';
 import { forgetFailures } from './lockout.ts';
+import { exceedsIssuer } from './password-issuer.ts';
 import { issuePassword } from './passwords.ts';
 import { rowsBeyondScope } from './scope-comparison.ts';
 import { closeSessionsOf } from './sessions.ts';
 
 const UNIT_FIELDS = Object.values(KINDS).map(({ unit }) => `${unit}Id`);
 
-async function divisionOf(db: Sql, values: Values): Promise<string | undefined> {
-  const table = Object.values(KINDS).find(({ unit }) => values[`${unit}Id`])?.unit;
-  const [unit] = table
-    ? await selectRecords<{ divisionCode?: string }>(db, table, { id: values[`${table}Id`] })
-    : [];
-  return unit?.divisionCode;
-}
-
-/** The account's role as its own region has it, enabled or not. The caller must hold all that it grants. */
-async function heldRole(
-  { db, platform, caller }: Writing,
-  values: Values,
-): Promise<{ role?: Role; isUsable: boolean }> {
-  const catalog = catalogIn(platform, await divisionOf(db, values));
-  const known = editedRoles(
-    platform.configuration.published.schemas.catalog(catalog.region.code),
-    platform.configuration.edits.roles,
-  );
-  const role = known.find(({ name }) => name === values.role);
-  if (role && !holdsAllOf(catalog, caller, role)) throw moreThanHeld();
+/** The caller must hold all that the account's role grants. */
+async function heldRole(writing: Writing, values: Values): Promise<{ role?: Role; isUsable: boolean }> {
+  const { catalog, role } = await roleOf(writing, values);
+  if (role && !holdsAllOf(catalog, writing.caller, role)) throw moreThanHeld();
   return { role, isUsable: catalog.roles.has(String(values.role)) };
 }
 
@@ -100,20 +83,41 @@ export const accountRule: SaveRule = async (drafts, writing) => {
   }
 };
 
+async function newPassword({ id, loginCode }: Row, { db, caller, t }: Writing): Promise<Secret> {
+  const login = String(loginCode);
+  await forgetFailures(db, login);
+  return {
+    title: t('{login} 的一次性密码，首次登录时须修改', { login }),
+    value: await issuePassword(db, id, (caller.operator ?? caller).login),
+  };
+}
+
 export const oneTimePassword: Effect = async (rows, writing, drafts) => {
   const stored = compact(map(drafts, 'before'));
   expectOthers(stored, writing);
   for (const values of stored) await expectWithinScope(values, writing);
   const secrets: Secret[] = [];
-  for (const { id, loginCode } of rows) {
-    const login = String(loginCode);
-    await forgetFailures(writing.db, login);
-    secrets.push({
-      title: writing.t('{login} 的一次性密码，首次登录时须修改', { login }),
-      value: await issuePassword(writing.db, id),
-    });
-  }
+  for (const row of rows) secrets.push(await newPassword(row, writing));
   return secrets;
+};
+
+/** The administrator who issued a password may have chosen the next one, and bound a WeChat, in the owner's place. */
+export const resetPromotedPassword: Effect = async (_rows, writing, drafts) => {
+  const secrets: Secret[] = [];
+  for (const { values, before } of drafts) {
+    const row = values as Row;
+    const isMoved = ['role', ...UNIT_FIELDS].some((name) => (row[name] ?? null) !== (before?.[name] ?? null));
+    if (!isMoved || !(await exceedsIssuer(writing, row.id))) continue;
+    await sql`update account set wechat_id = null where id = ${row.id}`.execute(writing.db);
+    const title = writing.t(
+      '{login} 的权限已超出原发放密码的管理员，原密码和微信绑定已失效。请转交新的一次性密码',
+      {
+        login: String(row.loginCode),
+      },
+    );
+    secrets.push({ ...(await newPassword(row, writing)), title });
+  }
+  return secrets.length > 0 ? secrets : undefined;
 };
 
 /** Enabling the account again must not bring its old sessions back. */

@@ -2,12 +2,14 @@
 import { sql } from 'kysely';
 import { camelCase, pick, pickBy } from 'lodash-es';
 import type { Caller } from '../../../engine/schema/caller.ts';
+import { editedRoles } from '../../../engine/schema/configure/roles.ts';
 import { storable } from '../../../engine/schema/field-types/text.ts';
 import { caseKey } from '../../../engine/schema/letter-case.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { Catalog, Role } from '../../../engine/schema/model.ts';
 import { REVISION } from '../../../engine/server/configuration.ts';
 import { type Fragment, rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { selectRecords } from '../../../engine/server/database/records.ts';
 import { notAllowed } from '../../../engine/server/http/call.ts';
 import { catalogIn, type Context, type Platform } from '../../../engine/server/platform.ts';
 
@@ -98,6 +100,27 @@ export async function accountOf(platform: Platform, row: AccountRow): Promise<Ac
       caller: callerOf(row, role, unit),
     }
   );
+}
+
+async function divisionOf(db: Sql, values: Values): Promise<string | undefined> {
+  const table = Object.values(KINDS).find(({ unit }) => values[`${unit}Id`])?.unit;
+  const [unit] = table
+    ? await selectRecords<{ divisionCode?: string }>(db, table, { id: values[`${table}Id`] })
+    : [];
+  return unit?.divisionCode;
+}
+
+/** The catalog of the account's own region, and its role there, enabled or not. */
+export async function roleOf(
+  { db, platform }: Context,
+  values: Values,
+): Promise<{ catalog: Catalog; role?: Role }> {
+  const catalog = catalogIn(platform, await divisionOf(db, values));
+  const known = editedRoles(
+    platform.configuration.published.schemas.catalog(catalog.region.code),
+    platform.configuration.edits.roles,
+  );
+  return { catalog, role: known.find(({ name }) => name === values.role) };
 }
 
 /** Who an account with this role and unit is, or would be, to the engine. The unit may be disabled. */

@@ -8,7 +8,7 @@ import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { listedRow, listsRowsOf } from '../../../engine/server/query/listed-row.ts';
 import type { Params } from '../../../engine/server/query/params.ts';
 import { AUTH, type KeyInfo, type LoginReply } from '../protocol.ts';
-import { accountRule, oneTimePassword, signOutDisabled } from './account-rule.ts';
+import { accountRule, oneTimePassword, resetPromotedPassword, signOutDisabled } from './account-rule.ts';
 import { currentAccount, KINDS } from './accounts.ts';
 import { admitVouched, admitWithSecondFactor } from './admit.ts';
 import { sendCaptcha } from './captcha.ts';
@@ -59,7 +59,7 @@ export const login: ServerPlugin = {
   restoreHooks: [endRestoredSessions, keepAccountsClosed, keepLaterPasswords],
   secretColumns: [{ table: 'challenge', column: 'secret' }],
   saveRules: { account: accountRule },
-  effects: { oneTimePassword, signOutDisabled },
+  effects: { oneTimePassword, resetPromotedPassword, signOutDisabled },
   routes: [
     { method: 'GET', path: `${AUTH}/GetVerifyCode`, access: 'public', handle: sendCaptcha },
     { method: 'GET', path: `${AUTH}/GetKeyInfo`, access: 'either', handle: keyInfo },

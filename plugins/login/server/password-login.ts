@@ -14,6 +14,7 @@ import { admit } from './admit.ts';
 import { solvesCaptcha } from './captcha.ts';
 import { Denial, wrongPassword } from './denial.ts';
 import { forgetFailures, guess } from './lockout.ts';
+import { exceedsIssuer } from './password-issuer.ts';
 import { type Credential, credentialWith, passwordDigest, setPassword } from './passwords.ts';
 import { policyOf } from './policy.ts';
 import { expectCode } from './second-factor.ts';
@@ -34,7 +35,10 @@ async function prove(
   const credential = await guess(claiming(call, login, account), '密码', () =>
     credentialWith(call.db, account?.id, digest),
   );
-  return account && credential && { account, credential };
+  if (!account || !credential) return undefined;
+  if (credential.isOneTime && (await exceedsIssuer(call, account.id)))
+    throw new Denial('账号的权限已超出发放此一次性密码的管理员，密码已失效。请联系上级管理员重置密码');
+  return { account, credential };
 }
 
 /** Why the password must be changed before it opens a session. */
@@ -82,14 +86,14 @@ export async function changePassword(call: Call, given: Params): Promise<object>
   expectFit(call.catalog);
   const old = given.one('oldPassword');
   const digest = old && (/^[\da-f]{64}$/i.test(old) ? old.toLowerCase() : passwordDigest(old));
-  const { account } = (await prove(call, given, digest)) ?? {};
+  const { account, credential } = (await prove(call, given, digest)) ?? {};
   if (!account) throw new Denial('修改密码失败，请确认原密码是否输入正确');
   expectFit(account.catalog);
   if (passwordDigest(password) === digest) throw new Denial('新密码不能与原密码相同', 'invalid');
   if (account.totpSecret) await expectCode(call, account, account.totpSecret, given.one('secondFactor'));
 
   await atomically(actingAs(call, account), async (writing) => {
-    await setPassword(writing.db, account.id, password);
+    await setPassword(writing.db, account.id, password, { issuerLogin: credential?.issuerLogin });
     await forgetFailures(writing.db, account.login);
     await logSignIn(writing, 'changePassword');
   });

@@ -17,13 +17,14 @@ export async function setPassword(
   db: Sql,
   accountId: number,
   password: string,
-  { isOneTime = false } = {},
+  { isOneTime = false, issuerLogin = null }: Partial<Pick<Credential, 'isOneTime' | 'issuerLogin'>> = {},
 ): Promise<void> {
   // The server never sees the password again, so its strength is kept for a policy that may grow stricter.
   const credential = {
     hash: await hash(passwordDigest(password)),
     strength: strengthOf(password),
     isOneTime,
+    issuerLogin,
   };
   await replaceRecords(db, 'credential', { accountId }, [credential]);
   await replaceRecords(db, 'challenge', { accountId }, []);
@@ -34,11 +35,11 @@ export async function setPassword(
 const ALPHABETS = ['ABCDEFGHJKMNPQRSTUVWXYZ', 'abcdefghjkmnpqrstuvwxyz', '23456789'];
 
 /** Gives the account a password that is good for one thing: choosing another. */
-export async function issuePassword(db: Sql, accountId: number): Promise<string> {
+export async function issuePassword(db: Sql, accountId: number, issuerLogin?: string): Promise<string> {
   const password = ALPHABETS.map((letters) =>
     times(4, () => letters[randomInt(letters.length)]).join(''),
   ).join('-');
-  await setPassword(db, accountId, password, { isOneTime: true });
+  await setPassword(db, accountId, password, { isOneTime: true, issuerLogin });
   return password;
 }
 
@@ -46,6 +47,8 @@ export interface Credential {
   hash: string;
   strength: number;
   isOneTime: boolean;
+  /** Who was shown the one-time password. A change keeps it, since that person may have made the change. */
+  issuerLogin: string | null;
   updateTime: Date;
 }
 

@@ -56,9 +56,10 @@ export const keepLaterPasswords: RestoreHook = {
   async apply(db, current = '[]') {
     await sql`
       update credential
-      set (hash, strength, is_one_time, update_time) = (latest.hash, latest.strength, latest.is_one_time, latest.update_time)
+      set (hash, strength, is_one_time, issuer_login, update_time) =
+        (latest.hash, latest.strength, latest.is_one_time, latest.issuer_login, latest.update_time)
       from account, json_to_recordset(${current}::json)
-        as latest (login_code text, hash text, strength integer, is_one_time boolean, update_time timestamptz)
+        as latest (login_code text, hash text, strength integer, is_one_time boolean, issuer_login text, update_time timestamptz)
       where account.id = account_id and latest.login_code = account.login_code and latest.hash <> credential.hash`.execute(
       db,
     );

@@ -1,0 +1,36 @@
+/** A password must not take the administrator who issued it further than their own account does. */
+import { holdsAllOf } from '../../../engine/schema/access.ts';
+import { MANAGER } from '../../../engine/schema/caller.ts';
+import { allOf } from '../../../engine/schema/conditions.ts';
+import { named } from '../../../engine/schema/fields.ts';
+import type { Row } from '../../../engine/schema/json.ts';
+import { selectRecords } from '../../../engine/server/database/records.ts';
+import type { Context } from '../../../engine/server/platform.ts';
+import { withIds } from '../../../engine/server/query/query.ts';
+import { countRows } from '../../../engine/server/query/read.ts';
+import { callerWith, roleOf } from './accounts.ts';
+import type { Credential } from './passwords.ts';
+import { rowsBeyondScope } from './scope-comparison.ts';
+
+/** Whether the account has pages or rows that the issuer of its password lacks. The command line's passwords have no issuer. */
+export async function exceedsIssuer(context: Context, accountId: number): Promise<boolean> {
+  const { db } = context;
+  const [credential] = await selectRecords<Credential>(db, 'credential', { accountId });
+  if (!credential?.issuerLogin) return false;
+  const [account] = await selectRecords<Row>(db, 'account', { id: accountId });
+  const [issuer] = await selectRecords<Row>(db, 'account', { loginCode: credential.issuerLogin });
+  if (!account || !issuer) return true;
+  const { catalog, role } = await roleOf(context, account);
+  const { role: issuerRole } = await roleOf(context, issuer);
+  if (!role || !issuerRole) return true;
+  if (issuerRole.kind === MANAGER) return false;
+
+  const caller = await callerWith(db, issuerRole, issuer);
+  const entity = named(catalog.entities, 'account');
+  const ownRow = { entity, where: withIds(entity, [accountId], allOf()), select: {} };
+  return (
+    !holdsAllOf(catalog, caller, role) ||
+    (await countRows({ ...context, caller, catalog }, ownRow)) === 0 ||
+    (await rowsBeyondScope(context, await callerWith(db, role, account), caller)) !== undefined
+  );
+}
