@@ -1,4 +1,4 @@
-/** Who may open, do and see what. Every read and write asks here. */
+/** Access rules: who may open a page, run an action, and see a row or a field. Every read and write checks them. */
 import { compact, has, includes, isEqualWith } from 'lodash-es';
 import { type Caller, isAmong, MANAGER, PUBLIC } from './caller.ts';
 import { allOf, conjunctsOf } from './conditions.ts';
@@ -20,13 +20,13 @@ import {
 } from './model.ts';
 import { REVEAL } from './protocol.ts';
 
-/** Whether the caller has the page or, with `grant`, that action or the export on it. */
+/** Whether the caller may use the page. With `grant`, whether they may use that action or the export on it. */
 export function isGranted(catalog: Catalog, caller: Caller, page: Page, grant?: string): boolean {
   const hasFeature = !page.needs || caller.kind === MANAGER || includes(caller.features, page.needs);
   return hasFeature && !catalog.disabled.has(page.id) && holds(catalog, caller, page, grant);
 }
 
-/** The same, whether or not the page is switched on. */
+/** Like `isGranted`, but ignores whether the page is switched on. */
 export function holds(catalog: Catalog, caller: Caller, page: Page, grant?: string): boolean {
   if (caller.kind === PUBLIC || page.publicRoute)
     return caller.kind === PUBLIC && page.publicRoute !== undefined && grant !== REVEAL;
@@ -36,7 +36,9 @@ export function holds(catalog: Catalog, caller: Caller, page: Page, grant?: stri
   return grants !== undefined && (grant === undefined || grants.has(grant));
 }
 
-/** Nobody can grant more than they hold, nor act for somebody who holds more. */
+/**
+ * Whether the caller has every grant of the role. Nobody may grant more than they have, or act for a user who has more.
+ */
 export function holdsAllOf(
   catalog: Catalog,
   caller: Caller,
@@ -51,7 +53,7 @@ export function holdsAllOf(
   });
 }
 
-/** Whether a division, and so all that is below it, is the caller's to look after. */
+/** Whether the caller administers this region, and therefore every region below it. */
 export function reaches({ kind, reach }: Caller, division: string): boolean {
   return (
     kind === MANAGER ||
@@ -67,12 +69,15 @@ export function heldBy(page: Page, action: Action): Condition {
   return allOf(action.kind === 'import' ? page.takes : page.list.where, action.when);
 }
 
-/** Whether the action is meant for this kind of caller. Their role must still grant it. */
+/** Whether the action's `for` list includes the caller. Their role must still grant the action. */
 export function isMeantFor({ audience }: Action, caller: Caller): boolean {
   return !audience || caller.kind === MANAGER || isAmong(caller, audience);
 }
 
-/** The rows on which some page of the caller's offers this kind of action, and `also` grants that; undefined if none does. */
+/**
+ * The rows on which any of the caller's pages allows this kind of action, or undefined if none does. With `also`, only
+ * the pages on which the caller has that grant count.
+ */
 export function rowsOpenTo(
   catalog: Catalog,
   caller: Caller,
@@ -100,7 +105,10 @@ export function scopeOf(entity: Entity, caller: Caller): Condition {
   return paths === 'all' ? ALWAYS : withinReach(paths, caller);
 }
 
-/** The scope, unless `where` already keeps to one of its paths. The others then need not be read. */
+/**
+ * The scope that must still be added to `where`. It is empty if `where` already requires one of the scope's paths,
+ * which saves reading the other paths.
+ */
 export function scopeBeyond(where: Condition, entity: Entity, caller: Caller): Condition {
   const scope = scopeOf(entity, caller);
   const ways = scope.kind === 'any' ? scope.of : [];
@@ -110,14 +118,14 @@ export function scopeBeyond(where: Condition, entity: Entity, caller: Caller): C
   return isKept ? ALWAYS : scope;
 }
 
-/** The parties to an action that the caller is among. Undefined if the action asks for none. */
+/** The entries of a transition's `by` that match the caller. Undefined if the action has no such restriction. */
 export function partiesOf(action: Action, caller: Caller): Party[] | undefined {
   const parties =
     action.kind === 'update' && caller.kind !== MANAGER ? action.transition?.parties : undefined;
   return parties?.filter(({ name }) => isAmong(caller, [name]));
 }
 
-/** The rows on which the caller is a party to the action. */
+/** The rows on which the transition's `by` allows the caller to run the action. */
 export function partyTo(action: Action, caller: Caller): Condition {
   const of = partiesOf(action, caller)?.map(({ when, scope }) =>
     allOf(when, scope && withinReach([scope], caller)),
@@ -125,7 +133,7 @@ export function partyTo(action: Action, caller: Caller): Condition {
   return of ? { kind: 'any', of } : ALWAYS;
 }
 
-/** The rows that the caller has had no earlier hand in, as far as the action minds. */
+/** The rows that the transition's `notBy` leaves to the caller, such as those that somebody else submitted. */
 export function impartialTo(action: Action, { login, operator }: Caller): Condition {
   const fields = (action.kind === 'update' && action.transition?.notBy) || [];
   const values = compact([login, operator?.login]);
@@ -135,17 +143,17 @@ export function impartialTo(action: Action, { login, operator }: Caller): Condit
   };
 }
 
-/** The rows that show the action to the caller. */
+/** The rows on which the action is shown to the caller. */
 export function offeredTo(action: Action, caller: Caller): Condition {
   return allOf(action.shownWhen, partyTo(action, caller), impartialTo(action, caller));
 }
 
-/** The caller as they pick from a dropdown: its grant lifts their scope, and nothing else does. */
+/** The caller whose scope applies to a dropdown. Only the dropdown's `grant` widens it to all rows. */
 export function pickerOf({ grant = [] }: Dropdown, caller: Caller): Caller {
   return isAmong(caller, grant) ? { ...caller, kind: MANAGER } : caller;
 }
 
-/** Such a path in a scope gives callers the rows that they made, whatever their unit. */
+/** Whether a scope path ends in the creator's login. It then gives callers the rows that they created, in any unit. */
 export function leadsToMaker(path: Path): boolean {
   return path.at(-1)?.stamp === 'createLogin';
 }
@@ -178,7 +186,7 @@ export function canBeRevealed({ personal }: Field): boolean {
 
 const KEPT = { name: [1, 0], phone: [3, 4], identity: [4, 2], address: [6, 0], secret: [0, 0] } as const;
 
-/** A personal detail with its middle starred out. Never more than two thirds of it stay. */
+/** Replaces the middle of a personal detail with asterisks. At most two thirds of it stay readable. */
 export function mask(value: string, personal: NonNullable<Field['personal']>): string {
   const letters = [...value];
   const most = Math.floor((letters.length * 2) / 3);

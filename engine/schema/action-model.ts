@@ -1,4 +1,4 @@
-/** Linked actions, and the lifecycles that they move rows through. */
+/** The linked form of actions and lifecycles. */
 import type { Scalar } from './json.ts';
 import type { Condition, Entity, Field, Path } from './model.ts';
 import type { InputSpec, TransitionSpec } from './spec.generated.ts';
@@ -9,7 +9,7 @@ export interface Lifecycle {
   transitions: Map<string, Transition>;
 }
 
-/** A condition, with what the user is told when it does not hold. */
+/** A condition, with the message that the user gets when it fails. */
 export interface Guard {
   when: Condition;
   otherwise?: string;
@@ -26,20 +26,20 @@ export interface Transition extends Pick<
   'title' | 'warning' | 'danger' | 'stamps' | 'prefilled' | 'leavesScope'
 > {
   name: string;
-  /** Holds of the rows in a state that it leaves. */
+  /** Matches the rows whose state the transition can start from. */
   from: Condition;
   to: Scalar;
-  /** The states that a row keeps, instead of moving to `to`. */
+  /** A row in one of these states keeps it, instead of moving to `to`. */
   staysIn: Scalar[];
   /** The field that holds the state. */
   field: Field;
   guard: Guard;
   parties: Party[];
-  /** Fields that hold the logins of those who may not take it. */
+  /** Fields that hold the logins of users who may not run the transition. */
   notBy: Field[];
 }
 
-/** What the smoke tests type: a value, or a field of the row being changed or of some other rows. */
+/** What the smoke tests enter: a fixed value, a field of the row being changed, or a field of some other row. */
 export type Example = { value: Scalar } | { field: Field; among?: { entity: Entity; where: Condition } };
 
 export interface Input extends Pick<InputSpec, 'when' | 'dependsOn' | 'also'> {
@@ -54,20 +54,20 @@ export interface Write {
   method: 'POST' | 'PUT' | 'DELETE';
   path: string;
   also: string[];
-  /** What tells it from the other writes at its paths. */
+  /** Fixed parameters that distinguish it from other writes at the same path. */
   params: Record<string, string>;
-  /** The page's, unless it creates a row of another. */
+  /** The page's entity, unless the action creates a row of another one. */
   entity: Entity;
   inputs: Input[];
-  /** By input, the column of the page's row that it starts with. */
+  /** Maps an input's name to the column of the page's row that pre-fills it. */
   carry?: Record<string, string>;
-  /** The input that takes several values, and makes a row of each. */
+  /** An input that takes several values. One row is created for each. */
   each?: Input;
   set: Record<string, Scalar | null>;
-  /** By input. */
+  /** Keyed by input name. */
   examples: Record<string, Example>;
   effect?: string;
-  /** A field that a call may name its rows by. */
+  /** A field by which a request may identify its rows, instead of by id. */
   namedBy?: Field;
   transition?: Transition;
 }
@@ -78,10 +78,10 @@ export type Action = Deed & {
   name: string;
   title: string;
   when?: Condition;
-  /** The rows on which it is shown: those of `when`, or fewer. */
+  /** The rows on which the action is shown. This is a subset of `when`. */
   shownWhen?: Condition;
   warning?: string;
-  /** The label of the button that tries its form. */
+  /** The label of the button that tests the form's values without saving them. */
   trial?: string;
   /** The columns that its dialog shows. */
   shows?: string[];

@@ -1,11 +1,14 @@
-/** An order and a choice of columns. It holds only names, so that it outlives changes to the page. */
+/** The order and visibility of columns. It stores only names, so that it stays valid when the page changes. */
 export interface Arrangement {
   order?: string[];
-  /** Only the columns that were shown or hidden on purpose. */
+  /** Contains only the columns that were explicitly shown or hidden. */
   display?: Record<string, boolean>;
 }
 
-/** Names that no item has are ignored. An item that is not named stays behind the one that it followed. */
+/**
+ * Sorts items by `order`. Unknown names are ignored, and an item that is not listed stays after the item that it
+ * followed.
+ */
 export function reorder<T extends { name: string }>(items: T[], order: string[]): T[] {
   const byName = new Map(items.map((item) => [item.name, item]));
   const ordered = [...new Set(order)].flatMap((name) => byName.get(name) ?? []);
@@ -15,7 +18,7 @@ export function reorder<T extends { name: string }>(items: T[], order: string[])
   return ordered;
 }
 
-/** An arrangement that would leave nothing to see hides nothing. */
+/** Applies an arrangement. If it would hide every column, only its order is applied. */
 export function arrange<T extends { name: string; display?: boolean }>(
   columns: T[],
   { order = [], display = {} }: Arrangement,
@@ -32,7 +35,7 @@ export function arrangementOf(columns: { name: string; display: boolean }[]): Re
   };
 }
 
-/** What turns `defaults` into `wanted`, and nothing more: the rest goes on following the page. */
+/** The smallest arrangement that turns `defaults` into `wanted`. Everything else keeps following the page. */
 export function differenceOf(defaults: Required<Arrangement>, wanted: Required<Arrangement>): Arrangement {
   const changed = Object.entries(wanted.display).filter(
     ([name, display]) => defaults.display[name] !== display,

@@ -47,7 +47,7 @@ export function shiftMonth(month: string, months: number): string {
   return `${Math.floor(count / 12)}-${String((count % 12) + 1).padStart(2, '0')}`;
 }
 
-/** The stretch of time that a month, a day or an instant stands for: `from` is in it, `until` is not. */
+/** The time range of a month, a day or an instant. `from` is inclusive and `until` is exclusive. */
 export function spanOf(value: string): { from: string; until: string } {
   const midnight = (day: string): string => `${day}T00:00:00${ZONE}`;
   if (isMonth(value)) return { from: midnight(`${value}-01`), until: midnight(`${shiftMonth(value, 1)}-01`) };

@@ -17,11 +17,11 @@ export interface Caller {
   region?: string;
   /** What has been switched on for the unit. A page may need one. */
   features?: string[];
-  /** Stands in for the role's grants. */
+  /** If present, these are used instead of the role's grants. */
   grants?: Grants;
-  /** The manager who has entered as this user. */
+  /** The manager who is impersonating this user. */
   operator?: { login: string; name: string };
-  /** The configuration's revision, if authentication has read it. That saves the call a query. */
+  /** The configuration's revision, if authentication has already read it. This saves the request a query. */
   revision?: number;
   /** In how many seconds the session ends if it stays idle. */
   sessionSeconds?: number;
@@ -29,7 +29,7 @@ export interface Caller {
 
 export const publicCaller: Caller = { kind: PUBLIC, role: PUBLIC, login: PUBLIC, name: PUBLIC };
 
-/** Whether a schema's list of kinds and roles names this caller. */
+/** Whether a schema's list of kinds and roles includes this caller. */
 export function isAmong(caller: Caller, audience: string[]): boolean {
   return audience.includes(caller.kind) || audience.includes(caller.role);
 }

@@ -1,4 +1,4 @@
-/** Takes conditions and paths apart. */
+/** Helpers that build and inspect conditions and paths. */
 import { compact } from 'lodash-es';
 import { ALWAYS, type Condition, type Entity, type Field, type Path } from './model.ts';
 
@@ -6,12 +6,12 @@ export function allOf(...of: (Condition | undefined)[]): Condition {
   return { kind: 'all', of: compact(of) };
 }
 
-/** The conditions that must each hold for this one to. */
+/** Flattens nested `all` conditions into the list of conditions that must hold. */
 export function conjunctsOf(condition: Condition): Condition[] {
   return condition.kind === 'all' ? condition.of.flatMap(conjunctsOf) : [condition];
 }
 
-/** The same condition with each path that starts at its own entity replaced. */
+/** Applies `replace` to each path that starts at the condition's own entity. */
 export function mapPaths(condition: Condition, replace: (path: Path) => Path): Condition {
   switch (condition.kind) {
     case 'all':
@@ -38,12 +38,12 @@ export function fieldsIn(condition: Condition): Field[] {
   return fields;
 }
 
-/** Replaces each field that is read through `from` by the steps that it stands for. */
+/** Replaces each field that is read through `from` with the path that it reads. */
 export function spellOut(path: Path): Path {
   return path.flatMap((field) => (field.origin.kind === 'from' ? spellOut(field.origin.path) : field));
 }
 
-/** The entity's rows that count: all but the retired ones. */
+/** Matches the entity's rows that are not retired. */
 export function inService({ retired }: Pick<Entity, 'retired'>): Condition {
   return retired ? { kind: 'not', of: retired } : ALWAYS;
 }

@@ -1,4 +1,4 @@
-/** A linked dashboard. It names its pages by id, so that it gets them as administrators have configured them. */
+/** A linked dashboard. It refers to pages by id, so that administrators' changes to those pages apply to it. */
 import type { PanelSpec, ShortcutSpec } from './spec.generated.ts';
 
 export interface Panel extends Omit<PanelSpec, 'after'> {

@@ -1,4 +1,4 @@
-/** A page as one region's files make it, with the file that set each value. */
+/** Lists each value of a region's merged page, with the file that set it. */
 import { has } from 'lodash-es';
 import { isObject, type Json, type JsonObject } from './json.ts';
 import { type Document, Documents } from './load/documents.ts';

@@ -1,4 +1,4 @@
-/** What an export holds, whether the server writes it or the browser. */
+/** The content of an export. The server and the browser share this code, so that their files agree. */
 import { countBy } from 'lodash-es';
 import { dayOf } from './calendar.ts';
 import { showValue } from './field-types/index.ts';
@@ -10,13 +10,13 @@ export function exportedColumns({ columns }: Pick<PageView, 'columns'>): ColumnV
   return columns.filter(({ display }) => display);
 }
 
-/** A sheet has one row of headers, so a title that stands under several groups is given its own. */
+/** A sheet has a single header row, so a title that appears in several column groups is prefixed with its group. */
 export function exportedTitles(columns: ColumnView[]): string[] {
   const counts = countBy(columns, 'title');
   return columns.map(({ title, group }) => (group && counts[title] !== 1 ? `${group} ${title}` : title));
 }
 
-/** The column in which a summary row says that it is one. */
+/** The column that holds the summary row's caption. */
 export function captionColumnOf({
   columns,
   report,
@@ -28,7 +28,7 @@ export function exportedRow(row: Values, columns: ColumnView[]): (string | numbe
   return columns.map((column) => showValue(row[column.name], column));
 }
 
-/** The title without what spreadsheets forbid in a sheet's name, or file systems in a file's. */
+/** Replaces the characters that are not allowed in sheet names or file names. */
 function plain(title: string): string {
   return title.replace(/[\\/:*?"'<>|[\]\p{Cc}]/gu, '_');
 }

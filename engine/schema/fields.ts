@@ -1,7 +1,7 @@
 import { isDate, isTypeable } from './field-types/index.ts';
 import type { Entity, Field, Filter, List } from './model.ts';
 
-/** For names that `check` has vouched for, or that code relies on. */
+/** Looks up a name that must exist, because `check` has verified it or code depends on it. */
 export function named<T>(things: Map<string, T>, name: string): T {
   const thing = things.get(name);
   if (thing === undefined) throw new Error(`"${name}" is not among ${[...things.keys()].join(', ')}`);
@@ -13,12 +13,12 @@ export function targetOf(field: Field): Entity {
   return field.target;
 }
 
-/** The fields that have a column of their own, id aside. */
+/** The fields that have a database column, except the id. */
 export function storedFields(entity: Entity): Field[] {
   return [...entity.fields.values()].filter((field) => field.origin.kind === 'column' && field !== entity.id);
 }
 
-/** The fields that users give, in default forms and in imports. */
+/** The fields that users fill in, in default forms and in imports. */
 export function editableFields(entity: Entity): Field[] {
   return storedFields(entity).filter((field) => !field.readOnly && !field.stamp && isTypeable(field));
 }
@@ -27,19 +27,19 @@ export function mustBeGiven({ required, derived }: Field): boolean {
   return required === true && !derived;
 }
 
-/** Whether a new row is impossible unless its form or file has this field. */
+/** Whether a row cannot be created unless the form or the imported file has this field. */
 export function needsValue(field: Field): boolean {
   return mustBeGiven(field) && field.default === undefined;
 }
 
-/** The field that shows a ref's label, such as ownerName for ownerId; the field itself if there is none. */
+/** The field that shows a ref's label, such as ownerName for ownerId. Returns the ref itself if there is none. */
 export function labelFieldOf(entity: Entity, field: Field): Field {
   const showsLabel = ({ origin }: Field): boolean =>
     origin.kind === 'from' && origin.path[0] === field && origin.path[1] === field.target?.label;
   return [...entity.fields.values()].find(showsLabel) ?? field;
 }
 
-/** Whether a row has at most one value in it. */
+/** Whether a row has at most one value for this field. */
 export function isSingle({ origin, several }: Field): boolean {
   return !several && origin.kind !== 'many' && origin.kind !== 'ordinal';
 }
@@ -48,7 +48,7 @@ export function takesList({ op }: Filter): boolean {
   return op === 'in' || op === 'under';
 }
 
-/** The filter that sets a list's period. */
+/** The filter that selects a list's date range. */
 export function periodFilterOf({ filters }: List): Filter | undefined {
   return filters.find(({ op, field }) => op === 'range' && isDate(field));
 }

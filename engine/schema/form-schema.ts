@@ -5,13 +5,13 @@ import type { Field, Input } from './model.ts';
 import { type Phrase, phrase } from './phrase.ts';
 
 function propertyOf(field: Field): JsonObject {
-  // A ref that adds missing rows takes the id of a known one or the name of a new one.
+  // A ref with `addMissing` takes the id of an existing row or the name of a new one.
   if (field.addMissing)
     return { type: ['integer', 'string'], minLength: 1, maxLength: field.target?.label.maxLength ?? 200 };
   return typeOf(field).jsonSchema(field);
 }
 
-/** The JSON Schema of a form. An empty input is an absent key; defaults are left out, so that they can be cleared. */
+/** The JSON Schema of a form. An empty input is an absent key. Defaults are left out, so that users can clear them. */
 export function formSchema(inputs: Pick<Input, 'field' | 'required'>[]): JsonObject {
   return {
     type: 'object',
@@ -25,7 +25,7 @@ export function isShown({ when = {} }: Pick<Input, 'when'>, values: Values): boo
   return isMatch(values, when);
 }
 
-/** Puts one of ajv's complaints into words, without naming the field. */
+/** The message for an ajv validation error. It does not name the field. */
 export function complaint(keyword: string | undefined, params: { limit?: number } = {}): Phrase {
   const { limit = 0 } = params;
   switch (keyword) {

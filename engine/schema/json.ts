@@ -4,7 +4,7 @@ export interface JsonObject {
   [key: string]: Json;
 }
 
-/** Values by field name, in the form that the HTTP contract gives them. */
+/** Values by field name, in the format that the HTTP API uses. */
 export type Values = Record<string, Json | undefined>;
 export type Row = Values & { id: number };
 
@@ -12,7 +12,7 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Zero and false are values; these three are not. */
+/** Zero and false do not count as empty. */
 export function isEmpty(value: unknown): value is null | undefined | '' {
   return value === null || value === undefined || value === '';
 }

@@ -1,4 +1,7 @@
-/** A QR label holds an address, and that is what a scanner types where a code is asked for. */
+/**
+ * A QR label contains a URL, so a scanner types that URL into an input that expects a code. These helpers extract the
+ * code.
+ */
 import { attempt, escapeRegExp, trimEnd } from 'lodash-es';
 import type { Scalar } from './json.ts';
 
@@ -7,7 +10,10 @@ export const MAX_ADDRESS_LENGTH = 2000;
 
 const PLACEHOLDERS: Record<string, string> = { '{code}': '([^/?#&]+)', '{number}': '\\d+' };
 
-/** The source of a regular expression whose first group is the code. A path matches on any host. */
+/**
+ * Builds the source of a regular expression whose first group is the code. A template that is only a path matches any
+ * host.
+ */
 export function labelPattern(template: string, settings: Record<string, Scalar> = {}): string {
   const address = template.replace(/\{(\w+)\}/g, (placeholder, name: string) =>
     placeholder in PLACEHOLDERS ? placeholder : trimEnd(String(settings[name] ?? ''), '/'),
@@ -17,7 +23,10 @@ export function labelPattern(template: string, settings: Record<string, Scalar> 
   return `^${origin}${parts.map((part) => PLACEHOLDERS[part] ?? escapeRegExp(part)).join('')}/?(?:[?#&].*)?$`;
 }
 
-/** The code in an address of one of these patterns. Undefined for any other text, another site's address included. */
+/**
+ * Extracts the code from a URL that matches one of the patterns. Returns undefined for any other text, including
+ * another site's URL.
+ */
 export function codeInAddress(text: string, patterns: string[]): string | undefined {
   if (!text.includes('/')) return undefined;
   for (const pattern of patterns) {

@@ -1,6 +1,6 @@
-/** For the values of fields with `ignoreCase`. They are stored as they were typed, and compared by their key. */
+/** Helpers for fields with `ignoreCase`. Their values are stored as typed, and compared by `caseKey`. */
 
-/** Only A to Z have a case here, so that this agrees with PostgreSQL's `upper` in the collation "C". */
+/** Converts only a to z, to agree with PostgreSQL's `upper` in the collation "C". */
 export function caseKey(text: string): string {
   return text.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
 }
@@ -40,8 +40,8 @@ export function groupIgnoringCase<T>(items: T[], codeOf: (item: T) => unknown): 
 }
 
 /**
- * Finds items by their code in any letter case. Rows stored before a field ignored case may differ in nothing else.
- * Each of those is found by its exact spelling alone.
+ * Finds items by code, ignoring letter case. Rows that were stored before a field had `ignoreCase` may differ only in
+ * case. Each of those is found only by its exact spelling.
  */
 export class CodeIndex<T> {
   private readonly groups: CaseInsensitiveMap<T[]>;

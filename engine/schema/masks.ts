@@ -1,9 +1,9 @@
-/** Tells text that was copied from a masked value, or typed around one, from a real value. */
+/** Detects input that was copied from a masked value or typed around one, so that it is not saved as a real value. */
 import type { Json } from './json.ts';
 import type { Entity, Field } from './model.ts';
 import { phrase } from './phrase.ts';
 
-/** What stands for the hidden part of a personal detail. */
+/** Replaces the hidden part of a personal detail. */
 export const MASK = '****';
 
 export const MASKED_TEXT = phrase('含有打码用的星号（*），不能保存，请重新填写完整的内容');
@@ -14,8 +14,9 @@ const hasStars = (value: Json | undefined, count: number): boolean =>
 export const hasWholeMask = (value: Json | undefined): boolean => hasStars(value, MASK.length);
 
 /**
- * Part of a mask counts in a personal detail: a name or a number has no asterisk, and an address or a secret seldom
- * two in a row. A code or a row's name may have been copied from a masked column. Free text stays as it is typed.
+ * In a personal detail even part of a mask counts, because a name or a number has no asterisk, and an address or a
+ * secret rarely has two in a row. A code or a row's label counts only with the full mask, since it may have been copied
+ * from a masked column. Free text is never treated as masked.
  */
 export function holdsMask(value: Json | undefined, field: Field, entity?: Entity): boolean {
   const { personal, type, readOnly, multiline } = field;

@@ -1,4 +1,4 @@
-/** Schemas after merging and linking: every name has been replaced by the thing that it names. */
+/** The schemas after merging and linking. Every name has been replaced by the object that it refers to. */
 import type { Dashboard } from './dashboard-model.ts';
 import type { Action, Lifecycle, Write } from './action-model.ts';
 import type { Option, ValueKind } from './field-types/field-type.ts';
@@ -20,10 +20,13 @@ import type {
 export type * from './action-model.ts';
 export type * from './report-model.ts';
 
-/** From today or, in minutes, from now. A count that is text names a parameter of the region, which a minus sign negates. */
+/**
+ * An offset from today or, for `minutes`, from now. A string is the name of a region's parameter, negated by a leading
+ * minus sign.
+ */
 export type Offset = Partial<Record<'years' | 'months' | 'days' | 'minutes', number | string>>;
 export type Operand = Scalar | Offset;
-/** In a condition on an instant: the moment of the call. */
+/** In a condition on an instant, this stands for the time of the request. */
 export const NOW = 'now';
 
 export type Ordering = 'gt' | 'gte' | 'lt' | 'lte';
@@ -31,7 +34,7 @@ export type Relation = Ordering | 'eq';
 export type Comparison = Ordering | 'contains' | 'startsWith';
 export type FilterOp = NonNullable<FilterSpec['op']>;
 
-/** Refs and manys, then the field that they lead to. */
+/** Zero or more refs and manys, followed by the field that they lead to. */
 export type Path = Field[];
 
 export type Condition =
@@ -69,18 +72,18 @@ export interface Elapsed {
   kind: 'elapsed';
   from: Path;
   to?: Path;
-  /** The length of its unit; without one, it counts the days of the calendar. */
+  /** The length of the unit in seconds. If it is absent, calendar days are counted. */
   seconds?: number;
 }
 
 export interface Field extends Omit<FieldSpec, 'type' | 'entity' | 'from' | 'cases'>, ValueKind {
   name: string;
   origin: Origin;
-  /** A region or a folder has made it required, so rows that it did not write may lack it. */
+  /** A later layer made the field required, so rows that were written without that layer may have no value. */
   isRequiredByPatch?: true;
   /** For a ref or a many: the other entity. */
   target?: Entity;
-  /** Read through a many, so that a row has a list of values. */
+  /** The field is read through a many, so a row has a list of values. */
   several?: boolean;
 }
 
@@ -98,21 +101,21 @@ export interface Entity {
   parent?: Field;
   scope: Map<string, 'all' | Path[]>;
   identity?: { fields: Field[]; where: Condition; rule?: string; otherwise?: string };
-  /** One without an audience holds for everybody. */
+  /** A lock without an audience applies to every caller. */
   locks: { audience?: string[]; when: Condition; fields: Field[]; reason: string }[];
-  /** From the public: these fields of the rows that meet `when` or, with none named, those rows. */
+  /** Hides these fields of the rows that meet `when` from the public. An entry without fields hides the whole row. */
   withheld: { when: Condition; fields?: Field[]; outside?: Map<string, Path> }[];
   onSave?: string;
   afterSave?: string[];
-  /** Rows that are kept but count for nothing. */
+  /** Matches soft-deleted rows. They stay in the table, but lists and reports leave them out. */
   retired?: Condition;
-  /** Rows whose life is over, which a report counts only if it asks for them. */
+  /** Rows in a final state. A report counts them only if it asks for them. */
   closed?: { field: Field; values: Scalar[] };
   lifecycles: Lifecycle[];
   rollups: Rollup[];
-  /** Refs that an import is given once for the whole file. */
+  /** Refs that the user picks once for a whole imported file. */
   given: Field[];
-  /** Its domain's words in the headers of imported files. */
+  /** Words that help to match the headers of imported files to this entity's fields. */
   headerWords?: { synonyms?: Record<string, string[]>; neutralWords?: string[] };
   partition?: { by: Field; shard: Field };
   dropdowns: Map<string, Dropdown>;
@@ -120,13 +123,16 @@ export interface Entity {
 }
 
 export interface Rollup {
-  /** Ends the names of its table and its triggers. It is empty for the entity's first. */
+  /** The suffix of the names of its table and triggers. It is empty for the entity's first roll-up. */
   suffix: string;
   time?: Field;
-  /** With this, which is the first of `by`, the last time of each combination is kept instead of its days and months. */
+  /**
+   * If this is set, the roll-up records the latest time of each combination instead of daily and monthly totals. It is
+   * the first field of `by`.
+   */
   lastOf?: Field;
   by: Field[];
-  /** Of these, only whether they have a value is kept. */
+  /** For these fields the roll-up records only whether a value is present. */
   filled: Field[];
   sums: Field[];
 }
@@ -163,7 +169,7 @@ export interface Sort {
   order: 'asc' | 'desc';
 }
 
-/** Rows that can be read at an address. Pages, detail tabs and dropdowns are all answered as one of these. */
+/** Rows that can be read at a URL. Pages, detail tabs and dropdowns are all served as lists. */
 export interface List {
   address: Address;
   entity: Entity;
@@ -174,11 +180,11 @@ export interface List {
 }
 
 export interface Dropdown extends List {
-  /** What an option stands for, if not its id. */
+  /** The field that is an option's value. The default is the id. */
   value?: Field;
   /** The columns that are shown after each label. */
   notes?: string[];
-  /** Who picks from all its rows. */
+  /** The kinds of caller and the roles that may pick from all rows, whatever their scope. */
   grant?: string[];
 }
 
@@ -186,7 +192,7 @@ export interface Tab {
   name: string;
   title: string;
   columns: Column[];
-  /** A column of the row that must have a value. */
+  /** The tab is shown only if this column of the row has a value. */
   shownWith?: string;
   /** Absent when the tab shows the row itself. */ rows?: TabRows;
   timeline?: Timeline;
@@ -201,7 +207,7 @@ export interface EventKind
   extends Pick<EventSpec, 'title' | 'color'>, Pick<List, 'entity' | 'where' | 'columns'> {
   name: string;
   time: Field;
-  /** Its ref to the row that the detail shows, or that row's own id. */
+  /** The event's ref to the row that the detail shows, or that row's own id. */
   by: Field;
 }
 
@@ -210,7 +216,7 @@ export interface TabRows {
   layout: NonNullable<TabSpec['layout']>;
   /** The list's ref to the row that the detail shows. */
   by: Field;
-  /** Filters on the detail's entity, any of which names that row. */
+  /** Filters on the detail's entity. Any one of them identifies that row. */
   keys: Filter[];
 }
 
@@ -242,23 +248,23 @@ export interface Page {
   isForEverybody: boolean;
   isTree: boolean;
   mayBeEmpty: boolean;
-  /** A feature of the caller's unit. */
+  /** A feature that must be switched on for the caller's unit. */
   needs?: string;
-  /** Row actions, each with the rows on which it is awaited. */
+  /** The row actions that count as waiting work, each with the rows that wait for it. */
   waiting: { action: Action; when: Condition }[];
   publicRoute?: string;
-  /** False when something other than the engine answers the address. */
+  /** False if a plugin or an upstream back end serves the rows. */
   hasSource: boolean;
-  /** Present when that is an existing back end. */
+  /** Present if an upstream back end serves the rows. */
   upstream?: { method: 'GET' | 'POST' };
   list: List;
   requireFilter: boolean;
   pageSize: number;
   pageSizes: number[];
   rowColor?: Field;
-  /** The rows that may be added: those of its list, and retired ones that would be on it. */
+  /** The condition that a new row must meet. It is the list's condition, except that retired rows also pass. */
   takes: Condition;
-  /** It lacks its entity's closed rows. */
+  /** The page leaves out its entity's closed rows. */
   omitsClosed: boolean;
   /** The columns that name a row. */
   rowLabel?: string[];
@@ -273,12 +279,12 @@ export interface Role {
   kind: string;
   landing?: string;
   staysSignedIn?: boolean;
-  /** The roles whose grants are among its own. */
+  /** The roles whose grants this role inherits. */
   includes?: string[];
   grants: Grants;
 }
 
-/** By page id: the names of its granted actions, `export` and `reveal`. */
+/** Maps a page's id to what is granted on it: the names of actions, `export` and `reveal`. */
 export type Grants = Map<string, Set<string>>;
 
 export interface Parameter
@@ -288,14 +294,14 @@ export interface Parameter
   value: Scalar;
 }
 
-/** A group, a section or a page, at its place in the whole menu. */
+/** A group, a section or a page in the full menu. */
 export interface MenuEntry {
   /** A group's folder, group:section, or a page's id. */
   node: string;
   title: string;
   /** Siblings are in this order. */
   position: number;
-  /** Three digits a level. */
+  /** The entry's position in the tree, with three digits for each level. */
   code: string;
   page?: Page;
   children: MenuEntry[];
@@ -314,7 +320,7 @@ export interface Writer {
   action: Action & Write;
 }
 
-/** Everything that one region's schemas declare; on a server, with what its administrators have changed. */
+/** Everything that one region's schemas declare. On a server it includes the administrators' changes. */
 export interface Catalog {
   region: Omit<RegionSpec, 'parameters'> & { code?: string };
   parameters: Map<string, Parameter>;
@@ -347,10 +353,10 @@ export interface PartNames {
   stores: string[];
   screens: string[];
   cells: string[];
-  /** The pages whose holders may call a plugin's route, with the place that says so. */
+  /** The pages that plugins' routes name in `access`, each with where it is named. */
   routePages: { page: string; file: string; pointer: string }[];
-  /** Paths that code answers; one that ends in a slash covers all below it. */
+  /** Paths that are handled by code. A path that ends in a slash covers everything below it. */
   paths: string[];
-  /** An existing back end answers the pages that nothing else does. */
+  /** Whether an upstream back end serves the pages that have no other source. */
   hasUpstream?: boolean;
 }

@@ -1,7 +1,7 @@
 import { groupBy } from 'lodash-es';
 import type { Row } from './json.ts';
 
-/** Makes a tree of rows. One whose parent is not among them is a root. */
+/** Builds a tree from flat rows. A row whose parent is not in the list becomes a root. */
 export function nest<T>(rows: Row[], parent: string, nodeOf: (row: Row, children: T[]) => T): T[] {
   const ids = new Set(rows.map(({ id }) => id));
   const byParent = groupBy(rows, (row) => (ids.has(Number(row[parent])) ? row[parent] : 'root'));

@@ -4,7 +4,7 @@ import type { Scalar } from './json.ts';
 export const JSON_TYPE = 'application/json';
 
 export interface Schema {
-  /** The name under which it stands among the components, once it is in a document. */
+  /** The name under which the schema is listed in the document's components. */
   $id?: string;
   $ref?: string;
   title?: string;
@@ -66,7 +66,7 @@ export interface OpenApi {
   info: { title: string; version: string; description: string };
   security: Operation['security'];
   tags: { name: string }[];
-  /** By path, then by method in small letters. */
+  /** Keyed by path, then by lower-case method. */
   paths: Record<string, Record<string, Operation>>;
   components: {
     schemas: Properties;

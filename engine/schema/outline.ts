@@ -1,4 +1,4 @@
-/** The whole menu of a region: groups, their sections, and in those the pages. */
+/** Builds a region's full menu, which has three levels: groups, sections and pages. */
 import { chunk, filter, groupBy, sortBy, uniq } from 'lodash-es';
 import type { MenuEdit } from './configure/edits.ts';
 import type { MenuEntry, Page } from './model.ts';
@@ -8,7 +8,10 @@ import type { MenuSpec } from './spec.generated.ts';
 /** Leaves room to move an entry between two others. */
 const STEP = 10;
 
-/** A level of a code has three digits. A longer section goes on in a second of the same name. */
+/**
+ * A menu code has three digits for each level. A section with more pages continues in a second section of the same
+ * name.
+ */
 const MOST_SIBLINGS = 999;
 
 interface Placed extends Omit<MenuEntry, 'code' | 'children'> {
@@ -52,7 +55,7 @@ function placeByFiles({ groups, sections }: MenuSpec, pages: Page[]): Placed[] {
   ];
 }
 
-/** A move to an entry that is gone leaves the entry where its files put it. */
+/** An entry that was moved under a parent that does not exist stays where the files put it. */
 function applyEdits(placed: Map<string, Placed>, edits: MenuEdit[]): void {
   for (const { node, parent } of sortBy(filter(edits, 'isAdded'), ({ parent }) => parent !== null)) {
     if (parent === null || placed.get(parent)?.level === 1)
@@ -88,7 +91,7 @@ export function outlineOf(menu: MenuSpec, pages: Map<string, Page>, edits: MenuE
   return numbered(byParent.get('') ?? [], '');
 }
 
-/** Every entry, parents first, each with those above it. */
+/** Lists every entry with its ancestors, parents first. */
 export function walk(
   entries: MenuEntry[],
   above: MenuEntry[] = [],
@@ -96,14 +99,14 @@ export function walk(
   return entries.flatMap((entry) => [{ entry, above }, ...walk(entry.children, [...above, entry])]);
 }
 
-/** The menu with only these pages, and without the branches that are then empty. */
+/** Keeps the pages that match, and removes the branches that become empty. */
 export function prune(entries: MenuEntry[], keeps: (page: Page) => boolean): MenuEntry[] {
   return entries
     .map((entry) => ({ ...entry, children: prune(entry.children, keeps) }))
     .filter(({ page, children }) => (page ? keeps(page) : children.length > 0));
 }
 
-/** The specification's path/title. A path is the last part of the entry's name. */
+/** The menu name that the HTTP API gives, in the form path/title. The path is the last part of the entry's name. */
 export function menuNameOf({ node, title }: MenuEntry, t: Translate): string {
   return `${node.split(/[/:]/).at(-1)}/${t(title)}`;
 }

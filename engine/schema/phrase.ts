@@ -1,8 +1,8 @@
 import { fillPlaceholders } from './protocol.ts';
 
 /**
- * Text is written in Chinese wherever it stands, and is its own key in the locales.
- * A phrase is such a text with its values, kept apart until the reader's language is known.
+ * A text with the values of its placeholders. They are kept apart until the reader's language is known. The source text
+ * is its own key in the locale files.
  */
 export interface Phrase {
   text: string;

@@ -1,4 +1,4 @@
-/** Names and limits of the HTTP contract that the checker, the server and the browser must agree on. */
+/** Names and limits of the HTTP API that the checker, the server and the browser share. */
 import type { Scalar } from './json.ts';
 
 export const LIST_PARAMS = [
@@ -15,19 +15,19 @@ export const LIST_PARAMS = [
   'SavedView',
 ];
 export const REPORT_PARAMS = ['DrillRow', 'DrillColumn', 'Without'];
-/** In a report's address: the column that a link is about, and the open tab. */
+/** URL parameters of a report: the column that a link highlights, and the open tab. */
 export const [FOCUS, TAB] = ['summaryColKey', 'tabName'];
 export const MAX_PAGE_SIZE = 500;
 /** How far the public may page through a list, and how much of it they may export. */
 export const PUBLIC_ROWS = 10_000;
 
-/** What a role grants, beside a page's actions, to allow its export. */
+/** The grant that allows a page's export. */
 export const EXPORT = 'export';
 
-/** What a role grants to allow unmasking a page's personal details. */
+/** The grant that allows unmasking a page's personal details. */
 export const REVEAL = 'reveal';
 
-/** A call that the user did not ask for carries this header, and does not keep the session alive. */
+/** Background requests carry this header, so that they do not keep the session alive. */
 export const POLLING_HEADER = 'x-polling';
 
 /** Every reply names the configuration's revision, so that a browser knows when its menu is out of date. */
@@ -36,7 +36,7 @@ export const REVISION_HEADER = 'x-revision';
 /** On a reply: in how many seconds the session ends if it stays idle. */
 export const SESSION_SECONDS_HEADER = 'x-session-seconds';
 
-/** Names a write, so that sending it again does nothing twice. */
+/** Identifies a write, so that a retry does not run it twice. */
 export const IDEMPOTENCY_HEADER = 'Idempotency-Key';
 /** How long a key is remembered. */
 export const IDEMPOTENCY_DAYS = 7;
@@ -44,25 +44,25 @@ export const IDEMPOTENCY_DAYS = 7;
 /** Where a server that watches its schema files announces their changes. */
 export const WATCH_PATH = '/schema-events';
 
-/** A browser builds its file in memory. */
+/** The client limit is lower because the browser builds the file in memory. */
 export const EXPORT_LIMITS = { server: 10_000_000, client: 100_000, public: PUBLIC_ROWS };
 
 export const UPLOAD_LIMITS = { megabytes: 20, rows: 200_000, unpackedMegabytes: 256 };
 
-/** Makes an export or an import a job. */
+/** The parameter that runs an export or an import as a background job. */
 export const BACKGROUND = 'isBackground';
 export const JOBS = '/api/jobs';
-/** The page that lists them. */
+/** The page that lists jobs. */
 export const JOBS_PAGE = 'Setting/Jobs';
-/** For one user: the jobs that wait or run, the ended ones that are kept, and for how long. */
+/** Limits for each user: active jobs, finished jobs that are kept, and the days for which they are kept. */
 export const JOB_LIMITS = { open: 5, kept: 50, days: 7 };
 
 export const FILE_MEGABYTES = 10;
-/** In one field. */
+/** The most files in one field. */
 export const MOST_FILES = 12;
-/** In one call that changes all its rows or none, and in one that reports on each. */
+/** The most rows in an all-or-nothing bulk action, and in one that reports on each row. */
 export const BULK_LIMITS = { together: 1000, each: 10_000 };
-/** Keeps the rows that wait for the caller, on a page that says which do. */
+/** The parameter that keeps only the rows that wait for the caller, on a page that declares `waiting`. */
 export const WAITING = 'Waiting';
 
 export function isPicture(key: string): boolean {
@@ -101,7 +101,7 @@ export function placeholdersOf(text: string): string[] {
   return [...text.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
 }
 
-/** Replaces each {name}. One that `valueOf` has no value for stays. */
+/** Replaces each {name}. A placeholder for which `valueOf` gives nothing is left as it is. */
 export function fillPlaceholders(text: string, valueOf: (name: string) => Scalar | undefined): string {
   return text.replace(/\{(\w+)\}/g, (placeholder, name: string) => String(valueOf(name) ?? placeholder));
 }

@@ -1,15 +1,18 @@
 /** Linked reports: what they group and what they measure. */
 import type { Bucket, Condition, Entity, Field, Path } from './model.ts';
 
-/** One of the entities that a report groups. */
+/** One of the entities that a report groups: its source, or an entry of `beside`. */
 export interface Side {
   entity: Entity;
   where: Condition;
-  /** By kind of caller: a path that must match them, besides the entity's scope. */
+  /** Maps a kind of caller to a path that must match the caller, in addition to the entity's scope. */
   within?: Map<string, Path>;
-  /** Here, the path that stands for a field of the source; null if its conditions are left out. Absent on the source. */
+  /**
+   * Maps a field of the source to the matching path in this entity, or to null if conditions on that field are ignored
+   * here. The source itself has no map.
+   */
   paths?: Map<Field, Path | null>;
-  /** On a copy of the source: the date by which its rows count a year later than they are. */
+  /** Set on the copy of the source that serves `yearBefore` measures. Its rows are counted one year after this date. */
   yearBefore?: Field;
 }
 
@@ -17,20 +20,20 @@ export type Aggregate = 'count' | 'distinct' | 'sum' | 'min' | 'max' | 'daysSinc
 
 export interface Tally {
   kind: Aggregate;
-  /** What its column shows. */
+  /** Describes the measure's column. */
   field: Field;
   side: Side;
-  /** The field that it reads; a count has none. */
+  /** The field that is aggregated. A count has none. */
   input?: Field;
   where: Condition;
   divisor: number;
-  /** The id of the list that lends its columns to the rows behind it. */
+  /** The id of the list page whose columns the drill-down uses. */
   drill?: string;
-  /** Fields that those rows show first. */
+  /** Fields that the drill-down shows first. */
   evidence: Field[];
 }
 
-/** One tally divided by another, in a row and in the summary alike. A share has the same tally twice. */
+/** One aggregate divided by another, both in rows and in the summary. A share uses the same aggregate twice. */
 export interface Quotient {
   kind: 'ratio' | 'change' | 'share' | 'average';
   field: Field;
@@ -44,7 +47,7 @@ export type Mark = 'bar' | 'stacked' | 'line' | 'ring' | 'heat';
 export interface Chart {
   /** The column that names a row. */
   label: string;
-  /** What its dates are cut to. */
+  /** The period to which its dates are truncated. */
   bucket?: Bucket;
   /** In a heat map: the column that runs from left to right. */
   across?: string;

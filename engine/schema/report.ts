@@ -1,11 +1,11 @@
-/** What the server, the browser and the tests must agree on about a report. */
+/** Report logic that the server, the browser and the tests share. */
 import { compact, map, pick, uniq } from 'lodash-es';
 import { allOf, conjunctsOf, fieldsIn, mapPaths } from './conditions.ts';
 import { labelFieldOf } from './fields.ts';
 import type { Catalog, Column, Condition, Field, List, Measure, Page, Path, Side, Tally } from './model.ts';
 import { aYearEarlier } from './year-before.ts';
 
-/** The path of a side that stands for this one of the source. */
+/** Translates a path of the report's source into the matching path of a side. */
 export function pathOn(side: Side, [first, ...rest]: Path): Path {
   const { entity, paths } = side;
   if (first?.origin.kind === 'bucket') {
@@ -13,11 +13,11 @@ export function pathOn(side: Side, [first, ...rest]: Path): Path {
     return [...date.slice(0, -1), { ...first, origin: { ...first.origin, of: date.at(-1) as Field } }];
   }
   const own = paths?.get(first as Field) ?? [first as Field];
-  // A ref to the side's own entity has become its id, which leads nowhere.
+  // A ref to the side's own entity maps to its id, and a path cannot continue from an id.
   return rest.length > 0 && own.at(-1) === entity.id ? rest : [...own, ...rest];
 }
 
-/** A condition on the source as it applies to a side. */
+/** Translates a condition on the report's source into the matching condition on a side. */
 export function carriedTo(side: Side, condition: Condition): Condition {
   const applying = conjunctsOf(condition).filter((each) =>
     fieldsIn(each).every((field) => side.paths?.get(field) !== null),
@@ -26,7 +26,7 @@ export function carriedTo(side: Side, condition: Condition): Condition {
   return side.yearBefore ? aYearEarlier(carried, side.yearBefore) : carried;
 }
 
-/** The field that a group reads: for a bucket, the date that it cuts. */
+/** The field that a group reads. For a bucket, this is the date that is truncated. */
 export function fieldBehind(group: Field): Field {
   return group.origin.kind === 'bucket' ? group.origin.of : group;
 }
@@ -39,7 +39,7 @@ export function talliesOf(measure: Measure): Tally[] {
   return isTally(measure) ? [measure] : measure.of;
 }
 
-/** Whether its rows add up to its summary. */
+/** Whether the measure's rows add up to its summary. */
 export function addsUp({ kind }: Pick<Measure, 'kind'>): boolean {
   return kind === 'count' || kind === 'sum';
 }
@@ -53,7 +53,10 @@ const columnShowing = (field: Field): Column => ({
   field,
 });
 
-/** The rows behind a measure, as a list. Where no page lends its columns, they are the fields that the report reads. */
+/**
+ * The columns and order of a measure's drill-down. If the measure names no `drill` page, the columns are the fields
+ * that the report reads.
+ */
 export function drillListOf(
   { pages }: Catalog,
   { list, report }: Page,

@@ -21,7 +21,7 @@ export class Schemas {
   constructor(
     readonly files: SchemaFile[],
     private readonly parts: PartNames,
-    /** Layers that are no files. Each is the last at its region's level. */
+    /** Layers that come from the database instead of files. Each is the last layer at its region's level. */
     readonly edits: Layer[] = [],
   ) {
     const { layers, problems } = parseLayers(files);
@@ -30,7 +30,7 @@ export class Schemas {
     this.regions = sortBy(uniq(this.layers.flatMap(({ region }) => region ?? [])));
   }
 
-  /** The same files under other edits. A region whose edits stay the same is not linked again. */
+  /** The same files with other edits. A region whose edits are unchanged is not linked again. */
   withEdits(edits: Layer[]): Schemas {
     const next = new Schemas(this.files, this.parts, edits);
     for (const [region, linked] of this.linked)
@@ -38,7 +38,7 @@ export class Schemas {
     return next;
   }
 
-  /** Other files, checked against the same plugins. Of pages that stay the same, no missing translation is told again. */
+  /** Other files, checked against the same plugins. Missing translations of unchanged pages are not reported again. */
   withFiles(files: SchemaFile[]): Schemas {
     const next = new Schemas(files, this.parts);
     next.earlierBodies = this.bodies;
@@ -49,17 +49,17 @@ export class Schemas {
     return this.linkedFor(region).catalog;
   }
 
-  /** What the region's pages were linked in, for linking one more. */
+  /** The context in which the region's pages were linked. The designer links a draft page in it. */
   pageContext(region: string): Body['context'] {
     return this.linkedFor(region).context;
   }
 
-  /** The files of a region, weakest first. */
+  /** The layers of a region, lowest priority first. */
   layersOf(region: string | undefined): Layer[] {
     return layersFor(this.layers, region);
   }
 
-  /** Every problem in the base and in each region's merged result, once. */
+  /** The problems of the base and of each region's merged result, without duplicates. */
   check(): Problem[] {
     const problems = [undefined, ...this.regions].flatMap((region) => this.link(region).problems);
     return uniqBy(

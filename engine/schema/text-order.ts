@@ -1,4 +1,7 @@
-/** The order of text that people read: the alphabetical one of the schemas' language, which for Chinese is by pinyin. */
+/**
+ * The sort order of human-readable text. It is the alphabetical order of the schemas' language, which for Chinese is by
+ * pinyin.
+ */
 import type { ValueKind } from './field-types/field-type.ts';
 import type { Language } from './phrase.ts';
 
@@ -11,7 +14,7 @@ const collator = new Intl.Collator(LANGUAGE);
 
 export const compareText = (a: string, b: string): number => collator.compare(a, b);
 
-/** Codes keep the order of their bytes, which their indexes have. */
+/** Codes are sorted by their bytes instead, because their indexes are. */
 export const sortsAsText = ({ type }: Pick<ValueKind, 'type'>): boolean => type === 'text';
 
 export function sortedByName<T extends { name: string }>(items: T[]): T[] {

@@ -2,7 +2,10 @@ import type { Scalar } from './json.ts';
 
 export type UrlParams = Record<string, Scalar | Scalar[] | null | undefined>;
 
-/** Adds parameters to an address that may have some. Empty ones are skipped, and a list repeats its name. */
+/**
+ * Appends query parameters to a URL that may already have some. Empty values are skipped, and an array repeats the
+ * parameter.
+ */
 export function withParams(url: string, params: UrlParams): string {
   const pairs = Object.entries(params).flatMap(([name, value]) =>
     [value ?? ''].flat().map((each) => [name, String(each)]),

@@ -1,4 +1,4 @@
-/** What a caller is not shown of some rows, although they may see those fields on others. */
+/** Implements an entity's `withheld`, which hides fields of some rows from a caller who may see them on other rows. */
 import { map, uniq } from 'lodash-es';
 import { withinReach } from './access.ts';
 import { type Caller, PUBLIC } from './caller.ts';
@@ -10,7 +10,7 @@ function sourcesOf({ origin }: Field): Path[] {
   return origin.kind === 'first' ? origin.paths : [];
 }
 
-/** The entries that hold for this caller. Those without `outside` are the public's. */
+/** The entries that apply to this caller. An entry without `outside` applies to the public. */
 function entriesFor({ withheld }: Entity, caller: Caller): Entity['withheld'] {
   return withheld.flatMap((entry) => {
     if (!entry.outside) return caller.kind === PUBLIC ? entry : [];
@@ -21,7 +21,7 @@ function entriesFor({ withheld }: Entity, caller: Caller): Entity['withheld'] {
   });
 }
 
-/** When the field's value is withheld, by its own entity or by one that it is read from. */
+/** The conditions under which the field is withheld, by its own entity or by an entity that it is read from. */
 function withholdings(entity: Entity, caller: Caller, field: Field): Condition[] {
   const own = entriesFor(entity, caller).filter(({ fields }) => fields?.includes(field));
   const inherited = sourcesOf(field).flatMap((path) => {
@@ -36,12 +36,15 @@ function withholdings(entity: Entity, caller: Caller, field: Field): Condition[]
 const anyOf = (of: Condition[]): Condition | undefined =>
   of.length > 0 ? { kind: 'any', of: uniq(of) } : undefined;
 
-/** The rows on which the field is empty for this caller; undefined if there can be none. */
+/** The rows on which the field is blanked for this caller, or undefined if it never is. */
 export function blankedOn(entity: Entity, caller: Caller, field: Field): Condition | undefined {
   return anyOf(withholdings(entity, caller, field));
 }
 
-/** The rows that a query may find. One that matched a search by a withheld value would give that value away. */
+/**
+ * The rows that a query may return. A row that matched a search on a withheld value would reveal that value, so it is
+ * left out.
+ */
 export function disclosedTo(caller: Caller, entity: Entity, where: Condition): Condition | undefined {
   const wholeRows = entriesFor(entity, caller).filter(({ fields }) => !fields);
   const of = anyOf([

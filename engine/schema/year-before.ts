@@ -1,18 +1,27 @@
-/** Moves a period back by a year. The date stays as it is stored, so that its index and its roll-up still serve. */
+/**
+ * Shifts a period back by one year. The bounds move instead of the stored date, so that its index and roll-up can still
+ * be used.
+ */
 import { spanOf, ZONE } from './calendar.ts';
 import { allOf, conjunctsOf } from './conditions.ts';
 import type { Condition, Field, Operand } from './model.ts';
 
-/** The calendar has none before it. */
+/** Dates have four-digit years, so none is earlier. */
 const FIRST_YEAR = 1000;
 
-/** A year later, a 29th of February counts as the 28th. So a period that starts on one started on the 1st of March. */
+/**
+ * A 29 February counts as the 28th in the following year. So a period that starts on a 29 February started on 1 March a
+ * year earlier.
+ */
 function earlier(instant: string): string {
   const year = String(Math.max(FIRST_YEAR, Number(instant.slice(0, 4)) - 1));
   return instant.startsWith('-02-29', 4) ? `${year}-03-01T00:00:00${ZONE}` : year + instant.slice(4);
 }
 
-/** `filters` are those of a call, whose dates are spelt out. What it gives holds for the rows that meet them a year later. */
+/**
+ * Returns a condition for the rows that would meet `filters` one year later. The filters come from a request, so their
+ * dates are literals.
+ */
 export function aYearEarlier(filters: Condition, date: Field): Condition {
   const edge = (op: 'gte' | 'lt', end: 'from' | 'until', value: Operand): Condition => ({
     kind: 'compare',

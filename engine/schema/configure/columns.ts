@@ -4,7 +4,7 @@ import { canSort } from '../link/list.ts';
 import type { Column } from '../model.ts';
 import type { ColumnEdit } from './edits.ts';
 
-/** One column of a page's column config, as the customer's specification spells it. */
+/** One column of a page's column configuration, as the HTTP API gives it. */
 export interface ColumnConfig {
   columnCode: string;
   columnName: string;
@@ -44,7 +44,7 @@ export function configOf(columns: Column[]): ColumnConfig[] {
   }));
 }
 
-/** What to store of a submitted config: its order, and where it differs from the columns that it is laid over. */
+/** The part of a submitted configuration that is stored: its order, and its differences from the inherited columns. */
 export function changesIn(submitted: Partial<ColumnConfig>[], inherited: Column[]): Change[] {
   const defaults = new Map(configOf(inherited).map((column) => [column.columnCode, column]));
   return uniqBy(sortBy(submitted, 'displayOrder'), 'columnCode').flatMap((column, index) => {

@@ -1,6 +1,6 @@
 /**
- * Lays administrators' edits over a region's linked schemas. An edit that names what a later release no longer has
- * is passed over, so nothing that was stored can keep a server from starting.
+ * Applies administrators' edits to a region's linked schemas. An edit that refers to something that a later release has
+ * removed is skipped, so stored edits can never stop a server from starting.
  */
 import { groupBy } from 'lodash-es';
 import { inForce } from '../division.ts';

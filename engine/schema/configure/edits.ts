@@ -1,4 +1,4 @@
-/** What administrators have changed in the browser. Each edit holds in its division and those below. */
+/** The changes that administrators make in the browser. Each edit applies to its region and the regions below it. */
 
 interface Regional {
   divisionCode: string;
@@ -7,11 +7,11 @@ interface Regional {
 export interface Switch extends Regional {
   page: string;
   enabled: boolean;
-  /** The division of whoever threw it; empty for the system manager. */
+  /** The region of the user who set the switch. It is empty for the system manager. */
   decidedBy: string;
 }
 
-/** A null leaves that much as it is inherited. */
+/** A null value keeps the inherited setting. */
 export interface ColumnEdit extends Regional {
   page: string;
   columnCode: string;
@@ -34,19 +34,19 @@ export interface ParameterEdit extends Regional {
   value: string;
 }
 
-/** A role that was added, or the changes to one that has a file. */
+/** A role that an administrator added, or the changes to a role that a file declares. */
 export interface RoleEdit {
   name: string;
-  /** The division that added it, where alone it can be used. Null for everywhere. */
+  /** The region that added the role. It can be used only there, or everywhere if this is null. */
   divisionCode: string | null;
-  /** Null for a role that has a file. */
+  /** Null for a role that a file declares. */
   kind: string | null;
   title: string | null;
   landing: string | null;
   isValid: boolean;
-  /** By page id: what is granted there instead, or null for nothing. Other pages go on following the file. */
+  /** Maps a page's id to the grants that replace the file's, or to null for no access. Other pages follow the file. */
   pages: Record<string, string[] | null>;
-  /** Those of `pages` that were granted as pages made in the designer. A file that takes such a name gets none of it. */
+  /** The keys of `pages` that were designer pages when granted. A file that later takes such an id gets no grant. */
   designedPages: string[];
 }
 

@@ -16,7 +16,7 @@ export function isWebAddress(text: string): boolean {
 
 export const notAWebAddress = (): Phrase => phrase('应是以 http:// 或 https:// 开头的网址');
 
-/** Reads lines of a label and an address. A line that is neither has no address. */
+/** Parses lines that each have a label and a URL. The URL is undefined for a line in any other form. */
 export function linksIn(text: string): [label: string, address: string | undefined][] {
   return linesOf(text).map((line) => {
     const [, label = line, address] = /^(.+?)[\s=:：,，]+((?:https?:\/)?\/\S*)$/i.exec(line) ?? [];
@@ -24,7 +24,7 @@ export function linksIn(text: string): [label: string, address: string | undefin
   });
 }
 
-/** How the site presents itself on a host: what the host leaves empty is the region's. */
+/** Applies a host's branding to the region's. A setting that the host leaves empty keeps the region's value. */
 export function onHost(region: Catalog['region'], host: Host): Catalog['region'] {
   const { footerLinks, recordNumbers } = host;
   const own = {

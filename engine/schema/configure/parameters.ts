@@ -5,7 +5,7 @@ import type { Scalar } from '../json.ts';
 import type { Catalog, Parameter } from '../model.ts';
 import type { ParameterEdit } from './edits.ts';
 
-/** Reads a parameter's value as it is typed. Throws a BadValue if it does not fit. */
+/** Parses a typed value of a parameter. Throws an InvalidValueError if it is not valid. */
 export function readParameter(text: string, parameter: Parameter): Scalar {
   const value = typeOf(parameter).fromCell?.(text, parameter) ?? text;
   const { min = -Infinity, max = Infinity } = parameter;
@@ -15,12 +15,12 @@ export function readParameter(text: string, parameter: Parameter): Scalar {
   return value;
 }
 
-/** Yes counts as higher than no. */
+/** For a boolean, true counts as higher than false. */
 export function isLooser(value: Scalar, { stricter, value: bound }: Parameter): boolean {
   return stricter !== undefined && (stricter === 'higher' ? value < bound : value > bound);
 }
 
-/** The narrowest division's value holds, unless it is looser than one that was set above it. */
+/** The value of the most specific region wins, unless it is looser than one that was set above it. */
 export function configureParameters({ parameters }: Catalog, edits: ParameterEdit[]): Catalog['parameters'] {
   const set = new Map<string, Parameter>();
   for (const { name, value: text } of edits) {

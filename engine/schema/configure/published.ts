@@ -1,6 +1,6 @@
 /**
- * Lays the pages that were published from the browser over the files. An edit that no longer passes `check` is passed
- * by, so nothing that was stored can keep a server from starting.
+ * Applies the pages that were published in the designer on top of the files. An edit that fails `check` is skipped, so
+ * stored edits can never stop a server from starting.
  */
 import { attempt, chunk, has, isError, sortBy } from 'lodash-es';
 import { levelOf } from '../division.ts';
@@ -9,11 +9,11 @@ import type { Layer } from '../load/layers.ts';
 import type { Problem } from '../load/problem.ts';
 import type { Schemas } from '../schemas.ts';
 
-/** The last layer of a page at its division's level. */
+/** A published patch of a page. It is the page's last layer at its region's level. */
 export interface PageEdit {
   divisionCode: string;
   page: string;
-  /** Counts the page's publications in the division. */
+  /** The version number, counted for each page and region. */
   number: number;
   patch: JsonObject;
 }
@@ -34,7 +34,10 @@ export function layerOf({ divisionCode: region, page: name, number, patch: json 
   };
 }
 
-/** Only an edit that makes a page names its entity. Merged into a page that came later, it would take that one over. */
+/**
+ * Only an edit that creates a page names its entity. If a file has since declared that page, merging the edit would
+ * take it over.
+ */
 function clashesOf(schemas: Schemas, edit: Layer): Problem[] {
   if (!has(edit.json, 'source.entity')) return [];
   const first = schemas.layersOf(edit.region).find(({ kind, name }) => kind === 'page' && name === edit.name);
@@ -52,11 +55,11 @@ export function errorsIn(schemas: Schemas): Problem[] {
     : found.filter(({ severity }) => severity === 'error');
 }
 
-/** `over` has the files. Whatever edits it has are replaced, and the regions that it has linked save work. */
+/** `base` supplies the files. Its own edits are replaced, and the regions that it has already linked are reused. */
 export function withPublished(over: Schemas, edits: PageEdit[]): Published {
   const passedBy: Published['passedBy'] = [];
   let admitted: Schemas | undefined;
-  // All are tried together, and halved until those at fault are found.
+  // The edits are tried together. A batch that fails is halved until the faulty edits are found.
   const admit = (some: PageEdit[]): void => {
     const tried = (admitted ?? over).withEdits([...(admitted?.edits ?? []), ...some.map(layerOf)]);
     const problems = errorsIn(tried);
@@ -64,7 +67,7 @@ export function withPublished(over: Schemas, edits: PageEdit[]): Published {
     else if (some.length === 1) passedBy.push({ edit: some[0] as PageEdit, problems });
     else chunk(some, Math.ceil(some.length / 2)).forEach(admit);
   };
-  // A wider division prevails, and a new list comes before a report that may open it.
+  // Wider regions go first so that they win a conflict, and a new list goes before a report that may drill down to it.
   if (edits.length > 0)
     admit(
       sortBy(edits, [(edit) => levelOf(edit.divisionCode), (edit) => edit.patch.kind !== 'list', 'page']),

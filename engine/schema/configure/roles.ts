@@ -17,7 +17,10 @@ function grantsEdited({ pages }: Catalog, grants: Grants, edit: RoleEdit | undef
   return edited;
 }
 
-/** The roles of the files and those that were added, whether or not they are enabled, and wherever they belong. */
+/**
+ * The roles of the files and the added roles, with their edits. This includes disabled roles and those of other
+ * regions.
+ */
 export function editedRoles(catalog: Catalog, edits: RoleEdit[]): Role[] {
   const editOf = new Map(edits.map((edit) => [edit.name, edit]));
   const added = edits.flatMap(({ name, kind }): Role | [] =>
@@ -25,7 +28,7 @@ export function editedRoles(catalog: Catalog, edits: RoleEdit[]): Role[] {
   );
   return [...catalog.roles.values(), ...added].map((role) => {
     const edit = editOf.get(role.name);
-    // What a role gains, those that include it gain too.
+    // Grants that were added to a role also go to the roles that include it.
     const grants = new Map(role.grants);
     for (const name of role.includes ?? []) {
       for (const [id, names] of grantsEdited(catalog, new Map(), editOf.get(name)))
@@ -40,7 +43,7 @@ export function editedRoles(catalog: Catalog, edits: RoleEdit[]): Role[] {
   });
 }
 
-/** The roles that can be held in a division. */
+/** The enabled roles that are available in a region. */
 export function configureRoles(
   catalog: Catalog,
   edits: RoleEdit[],
@@ -53,7 +56,7 @@ export function configureRoles(
   return new Map(roles.map((role) => [role.name, role]));
 }
 
-/** Whether the role can change nothing. */
+/** Whether the role has no grant that changes data. */
 export function isReadOnly({ pages }: Catalog, { kind, grants }: Role): boolean {
   const writes = ([id, names]: [string, Set<string>]): boolean => {
     const { actions = [], rowActions = [] } = pages.get(id) ?? {};

@@ -3,7 +3,7 @@ import { isBelow, prefixOf } from '../division.ts';
 import type { Catalog, Condition, List } from '../model.ts';
 import type { Switch } from './edits.ts';
 
-/** The narrowest division's switch decides. */
+/** The switch of the most specific region wins. */
 export function configureSwitches({ disabled, pages }: Catalog, switches: Switch[]): Catalog['disabled'] {
   const off = new Set(disabled);
   for (const { page, enabled } of switches) {
@@ -14,8 +14,8 @@ export function configureSwitches({ disabled, pages }: Catalog, switches: Switch
 }
 
 /**
- * The public picks its region by the domain, and sees rows of all regions. So a public page that a division has
- * switched off also loses that division's rows, or any other domain would show them.
+ * The public gets its region from the domain, but sees the rows of all regions. So when a region switches a public page
+ * off, its rows are removed from that page everywhere. Otherwise another domain would still show them.
  */
 export function withoutClosedDivisions(list: List, switches: Switch[]): List {
   const paths = [...list.entity.scope.values()].flatMap((scope) => (scope === 'all' ? [] : scope));

@@ -74,7 +74,7 @@ export const flags: FieldType = {
   show: (value, kind) => [...String(value)].map((flag) => optionOf(flag, kind)?.title ?? flag).join(', '),
 };
 
-/** Any number of options, as a list. A test with one of them holds if it is in the list. */
+/** A list of options. A condition with one option matches if the list contains it. */
 export const tags: FieldType = {
   ...enumeration,
   sqlType: () => 'text[]',

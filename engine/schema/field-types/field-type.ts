@@ -10,7 +10,7 @@ export interface Option {
   offered?: boolean;
 }
 
-/** What it takes to read, check and show a value. Fields, columns and filters all carry it. */
+/** The settings needed to parse, validate and display a value. Fields, columns and filters all have them. */
 export interface ValueKind {
   type: FieldTypeSpec;
   options?: Option[];
@@ -19,11 +19,11 @@ export interface ValueKind {
   min?: number;
   max?: number;
   maxLength?: number;
-  /** For a scanned code: the patterns of the addresses that may stand for it. */
+  /** For a scanned code: the patterns of the label URLs from which the code is extracted. */
   labelPatterns?: string[];
   format?: 'month' | 'day';
   blankZero?: boolean;
-  /** Money, or a report's number: with all the digits of its scale, or as a percentage. */
+  /** How money or a report's number is displayed: with all the decimals of its scale, or as a percentage. */
   figure?: 'fixed' | 'percent';
 }
 
@@ -37,19 +37,19 @@ export interface FieldType {
   /** The default width of its column, in pixels. */
   width: number;
   jsonSchema(kind: ValueKind): JsonObject;
-  /** Reads a value as the HTTP contract spells it. */
+  /** Parses a value in the format of the HTTP API. */
   parse(input: Scalar, kind: ValueKind): Scalar;
-  /** Reads a value that is a list or an object, once it has passed the JSON Schema. */
+  /** Parses a list or an object that has already passed the JSON Schema. */
   parseStructure?(input: Json): Json;
-  /** Reads a value as people type it into a spreadsheet. */
+  /** Parses a value as people type it into a spreadsheet. */
   fromCell?(cell: Exclude<Cell, { error: string }>, kind: ValueKind): Scalar;
   toDatabase?(value: Json): Json;
   fromDatabase?(value: unknown): Json;
-  /** The value as the screen and the export show it; as it is by default. */
+  /** Formats the value for the screen and for exports. By default it is shown unchanged. */
   show?(value: Json, kind: ValueKind): string | number;
 }
 
-/** Says why a value cannot be read, without naming its field. */
+/** Says why a value cannot be parsed. The message does not name the field. */
 export class BadValue extends Error {
   readonly phrase: Phrase;
 
@@ -59,7 +59,7 @@ export class BadValue extends Error {
   }
 }
 
-/** Makes names comparable however they were typed: case, spaces and full-width letters do not count. */
+/** Normalizes a name for comparison, by ignoring case, spaces and full-width forms. */
 export function fold(text: string): string {
   return text
     .normalize('NFKC')
@@ -67,7 +67,7 @@ export function fold(text: string): string {
     .toLowerCase();
 }
 
-/** A typed number or date without full-width forms and invisible marks. */
+/** Removes full-width forms and invisible characters from a typed number or date. */
 export function plainText(text: string): string {
   return text
     .normalize('NFKC')

@@ -36,7 +36,7 @@ export function typeOf({ type }: ValueKind): FieldType {
   return fieldTypes[type];
 }
 
-/** Whether it can be typed, into a form or a spreadsheet. */
+/** Whether a user can type such a value into a form or a spreadsheet. */
 export function isTypeable({ type }: ValueKind): boolean {
   return !['many', 'tree', 'file', 'files', 'json', 'tags'].includes(type);
 }
@@ -53,7 +53,10 @@ export function isNumber({ type }: ValueKind): boolean {
   return type === 'integer' || type === 'decimal';
 }
 
-/** Reads a value to compare with. It need not be storable: a whole day may stand for its instants. */
+/**
+ * Parses a value that a field is compared with. It need not be storable: for example, an instant can be compared with a
+ * whole day.
+ */
 export function parseOperand(input: Scalar, kind: ValueKind): Scalar {
   const text = String(input);
   const { type, options, labelPatterns } = kind;
@@ -61,7 +64,7 @@ export function parseOperand(input: Scalar, kind: ValueKind): Scalar {
   return typeOf(kind).parse(input, { type, options, labelPatterns, maxLength: Infinity });
 }
 
-/** A value as the screen and both kinds of export show it. */
+/** Formats a value for the screen and for both kinds of export. */
 export function showValue(value: Json | undefined, kind: ValueKind): string | number {
   if (isEmpty(value)) return '';
   return typeOf(kind).show?.(value, kind) ?? String(value);

@@ -17,7 +17,7 @@ function parseNumber(input: Scalar, { scale }: Pick<ValueKind, 'scale'>): number
   throw new BadValue('“{value}”最多只能有 {scale} 位小数', { value: text, scale });
 }
 
-/** The digits in a cell, without the field's own unit beside them. */
+/** The number in a cell as text, without the field's own unit if that follows it. */
 function digitsOf(cell: Parameters<typeof cellText>[0], unit: string | undefined): string {
   // Formulas leave binary noise in the last digits, as in 16.499999999999996.
   if (typeof cell === 'number')

@@ -74,7 +74,7 @@ export const tree: FieldType = {
 /** Any JSON, shown as it is. */
 export const json: FieldType = { ...opaque, sqlType: () => 'json', show: (value) => JSON.stringify(value) };
 
-/** By page id, the names of what is granted on the page. Forms draw it as a tree to tick. */
+/** Maps a page's id to the names of its grants. Forms show it as a tree of checkboxes. */
 export const grants: FieldType = {
   ...json,
   jsonSchema: () => ({ type: 'object' }),
@@ -89,7 +89,7 @@ export const grants: FieldType = {
   },
 };
 
-/** A page's column config. Forms draw it as a list to drag. */
+/** A page's column configuration. Forms show it as a list that is sorted by dragging. */
 export const columns: FieldType = {
   ...json,
   show: (value) =>

@@ -23,7 +23,9 @@ export const text: FieldType = {
 
 const CODE_LENGTH = 64;
 
-/** An input method left in full-width mode, or an invisible character, must not make a second spelling of one code. */
+/**
+ * Normalizes the text, so that full-width input or an invisible character cannot create a second spelling of a code.
+ */
 function parseCode(input: Scalar): string {
   return parseText(
     String(input)
@@ -36,7 +38,7 @@ export const code: FieldType = {
   ...text,
   operators: [...text.operators, 'under'],
   width: 120,
-  // An address is longer than the code in it, so a scanned code is measured once it has been read.
+  // A label's URL is longer than its code, so the length of a scanned code is checked after the code is extracted.
   jsonSchema: ({ maxLength = CODE_LENGTH, labelPatterns }) => ({
     type: 'string',
     minLength: 1,
@@ -87,7 +89,7 @@ export const list: FieldType = {
   parseStructure: (input) => joinList((input as string[]).map(parseText)) || null,
 };
 
-/** The text without what PostgreSQL cannot store, for names that are only recorded or looked up. */
+/** Removes the characters that PostgreSQL cannot store. This is for names that are only logged or looked up. */
 export function storable(name: string): string {
   return name.replace(/\0|\p{Surrogate}/gu, '');
 }

@@ -7,7 +7,7 @@ const MONTH_NAMES = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'se
 /** A smaller year is a number that was typed into a date-formatted cell. */
 const EARLIEST = '1950';
 
-/** No date is written at greater length, and the patterns below would be slow on a very long text. */
+/** No real date is longer, and the patterns below would be slow on a very long text. */
 const LONGEST = 80;
 
 const SPELLINGS = [
@@ -56,7 +56,7 @@ function inArabicDigits(text: string): string {
     .replace(/(\d?)十(\d?)/g, (_, tens: string, ones: string) => (tens || '1') + (ones || '0'));
 }
 
-/** Spells 二〇二一年十二月 and 20210301083000 in the usual way, and drops a weekday. */
+/** Rewrites forms such as 二〇二一年十二月 and 20210301083000 in the usual way, and removes a weekday. */
 function usualSpelling(text: string): string {
   return plainText(text)
     .replace(WEEKDAY, ' ')
@@ -66,10 +66,10 @@ function usualSpelling(text: string): string {
     .trim();
 }
 
-/** From 8:00 to 8:05 is no time with an offset. */
+/** A range such as 8:00-8:05 must not be read as a time with a UTC offset. */
 const TIME_SPAN = /(^|\s)\d\d?:\d\d\s*-\d\d?:\d\d$/;
 
-/** A text without the time of day that ends it, that time on the 24-hour clock, and its offset from UTC if it has one. */
+/** Splits a text into its date, its time on the 24-hour clock, and its offset from UTC if it has one. */
 function splitTime(text: string): { date: string; time?: string; offset?: string } {
   if (text.length > LONGEST) return { date: '?' };
   const typed = usualSpelling(text);
@@ -89,8 +89,8 @@ function splitTime(text: string): { date: string; time?: string; offset?: string
 }
 
 /**
- * A date as people type it and programs print it, as YYYY-MM, YYYY-MM-DD, or the latter with a time. Never a guess.
- * A time with an offset is brought into the calendar's zone.
+ * Parses a date as people type it or programs print it. The result is YYYY-MM, YYYY-MM-DD, or the latter with a time.
+ * An ambiguous date is an error, and a time with an offset is converted to the application's time zone.
  */
 export function readTypedDate(cell: Cell): string {
   const value = cellText(cell);
@@ -107,7 +107,7 @@ export function readTypedDate(cell: Cell): string {
   return day && time ? `${spelled} ${time}` : spelled;
 }
 
-/** The time of day in a cell that has no date. A spreadsheet puts such a time on its day zero. */
+/** The time of day in a cell that has no date. Spreadsheets store such a time on their day zero. */
 export function timeAlone(cell: Cell): string | undefined {
   const { date, time, offset = '' } = splitTime(cellText(cell));
   if (typeof cell === 'object' && /^(1899-12-3[01]|1904-01-01)$/.test(date)) return time ?? '00:00';

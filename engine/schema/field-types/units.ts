@@ -23,7 +23,7 @@ const OTHER_UNITS = [
 
 const KNOWN_UNITS = new Set([...SPELLINGS, ...OTHER_UNITS].flat());
 
-/** Whether the text is a unit of measure at all, which tells it from other words in a header. */
+/** Whether the text is any known unit of measure. This separates units from other words in a header. */
 export function isKnownUnit(text: string): boolean {
   return KNOWN_UNITS.has(fold(text));
 }

@@ -10,7 +10,7 @@ import { linkColumnNames } from './list.ts';
 import { linkWhere } from './where.ts';
 import { linkEdit, linkMove } from './write.ts';
 
-/** The page that an action stands on, and what its links may name. */
+/** The page that an action belongs to, and the settings that its link may use. */
 export interface ActionContext {
   linker: Linker;
   pageId: string;
@@ -83,7 +83,9 @@ function linkDeed<K extends Kind>(
   return kinds[kind].link(spec[kind] as NonNullable<ActionSpec[K]>, context, site.at(kind), name);
 }
 
-/** Whoever decides on a row should see its documents and photos, so those need not be named. */
+/**
+ * Adds the page's file columns to the dialog, because a user who decides on a row should see its documents and photos.
+ */
 function shownWithTransition(
   own: string[] | undefined,
   { list, shows }: ActionContext,
@@ -102,7 +104,7 @@ export function linkActions(
   const { linker, list } = context;
   const all = Object.keys(kinds) as Kind[];
   return site.at(place).each(specs, (spec, name, at) => {
-    // A create that starts from a row stands on the row.
+    // A create with `carry` starts from a row, so it is a row action.
     const fitting = all.filter(
       (kind) => (kind === 'create' && spec.create?.carry ? 'rowActions' : kinds[kind].place) === place,
     );
@@ -136,7 +138,7 @@ export function linkActions(
       audience: spec.for,
       hidden: spec.hidden,
       danger: spec.danger ?? transition?.danger ?? kind === 'remove',
-      // Last, since V8 is several times slower to add keys after a spread.
+      // The spread goes last, because V8 is several times slower at adding keys after a spread.
       ...deed,
     };
   });

@@ -1,4 +1,7 @@
-/** The part of a catalog that grows with the number of pages. After a save, only the saved pages are linked again. */
+/**
+ * Links entities and pages, the large part of a catalog that regions can share. After a save, only the changed pages
+ * are linked again.
+ */
 import { isEqual, map, xor } from 'lodash-es';
 import { Documents } from '../load/documents.ts';
 import type { Layer } from '../load/layers.ts';
@@ -12,7 +15,7 @@ import { Linker } from './linker.ts';
 import { linkAddress } from './list.ts';
 import { linkPage, type PageContext, registerEndpoints } from './page.ts';
 
-/** The dictionaries and the entities, which know nothing of pages. */
+/** The dictionaries and the entities. They do not depend on pages. */
 interface Ground extends Pick<Catalog, 'entities'> {
   linker: Linker;
   endpoints: Endpoints;
@@ -20,7 +23,7 @@ interface Ground extends Pick<Catalog, 'entities'> {
 
 export interface Body {
   linked: Pick<Catalog, 'entities' | 'pages' | 'disabled' | 'readers' | 'writers'>;
-  /** Its linker has the texts of what was linked for this body, and not of what was kept from the one before. */
+  /** Its linker has only the texts of what was newly linked, not those of reused pages. */
   context: Omit<PageContext, 'endpoints'>;
   problems: Problem[];
   layers: Layer[];
@@ -48,7 +51,10 @@ function linkGround(documents: Documents, parts: PartNames): Ground {
   return { linker, endpoints, entities };
 }
 
-/** What would be linked just as before. Problems are found while linking, so nothing is kept of a body that had any. */
+/**
+ * What can be reused from the previous link. Problems are only found while linking, so nothing is reused if there were
+ * any.
+ */
 function keptOf(
   before: Body,
   layers: Layer[],
@@ -56,7 +62,7 @@ function keptOf(
 ): { ground: Ground; pages: Map<string, Page> } | undefined {
   const changed = xor(before.layers, layers);
   if (before.problems.length > 0 || changed.some(({ kind }) => kind !== 'page')) return undefined;
-  // This is all that a report asks of a page that it opens.
+  // A report depends only on the kind and the entity of its drill-down page.
   const sortOf = (among: Documents, id: string): unknown[] => {
     const spec = among.find('page', id)?.spec;
     return [spec?.kind, spec?.source?.entity];

@@ -12,7 +12,7 @@ import { Linker } from './linker.ts';
 import { linkMenu, linkParameters, linkRegion } from './region.ts';
 import { linkRole, withIncluded } from './role.ts';
 
-/** A missing translation only warns: the Chinese is shown instead, and a new page should open at once. */
+/** A missing translation is only a warning. The source text is shown instead, so that a new page opens at once. */
 function checkTranslations(
   documents: Documents,
   texts: Map<string, Site>,
@@ -38,9 +38,9 @@ function checkTranslations(
 const BODY_KINDS: DocumentKind[] = ['dictionary', 'trait', 'entity', 'template', 'page'];
 
 /**
- * Merges and links one region's layers. The catalog may be served only if no problem is an error.
- * Regions that differ in nothing that a page can name share one body, which `bodies` keeps.
- * `earlier` has those of the files before a save.
+ * Merges and links one region's layers. The catalog may be served only if no problem is an error. Regions that differ
+ * in nothing that a page can refer to share their entities and pages through `sharedLinks`. `previous` is that cache
+ * from before the files were last saved.
  */
 export function linkCatalog(
   layers: Layer[],

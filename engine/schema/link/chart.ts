@@ -8,7 +8,7 @@ import type { PageSpec } from '../spec.generated.ts';
 
 type ChartSpec = NonNullable<PageSpec['chart']>;
 
-/** Parts are drawn as one whole only where they make one. */
+/** A ring or a stack shows parts of a whole, so its measures must be additive and have one unit. */
 function checkParts(
   { series }: ChartSpec,
   figures: Column[],

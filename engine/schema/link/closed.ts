@@ -1,4 +1,4 @@
-/** Rows whose life is over stay on file. A report counts them only if it asks for them. */
+/** Closed rows are in a final state but stay in the table. A report counts them only if it asks for them. */
 import { castArray, intersection, some } from 'lodash-es';
 import { fieldsIn } from '../conditions.ts';
 import { isObject } from '../json.ts';
@@ -23,7 +23,7 @@ export function linkClosed(
   };
 }
 
-/** Whether the condition tests the field, itself or through a computed one. */
+/** Whether the condition tests the field, directly or through a computed field. */
 function tests(condition: Condition, field: Field): boolean {
   return fieldsIn(condition).some(
     (each) =>
@@ -32,7 +32,7 @@ function tests(condition: Condition, field: Field): boolean {
   );
 }
 
-/** What keeps the entity's closed rows off a page. Undefined if there are none, or the page asks for them. */
+/** The condition that leaves closed rows off a page. Undefined if the entity has none, or if the page asks for them. */
 export function withoutClosed(
   { closed }: Entity,
   { kind, source }: PageSpec,

@@ -21,7 +21,7 @@ function checkAbilities({ id, hasSource, list, report }: Page, spec: PanelSpec, 
     site.at('period').fail(`${id} has no range of dates among its filters.`);
 }
 
-/** A column that a patch has taken from the page leaves the panel too, and is no mistake. */
+/** A column that a patch has removed from the page is dropped from the panel without an error. */
 function checkNames(linker: Linker, { id, list, report }: Page, spec: PanelSpec, site: Site): void {
   const owner = linker.documents.get('page', id, site).site;
   const expectColumn = (name: string, among: typeof list.columns, what: string, at: Site): unknown =>

@@ -110,7 +110,7 @@ export function linkDetail(
   const label = { name: entity.label.name, title: entity.label.title, field: entity.label };
   const record = {
     ...linkList(linker, entity, { endpoint: spec.endpoint }, site, `/api/detail/${entity.name}`),
-    // The page that offers the detail decides which rows it is for, retired ones too.
+    // The page that offers the detail decides which rows it can show, and they may be retired.
     where: ALWAYS,
     columns: uniqBy([label, ...tabs.flatMap((tab) => (tab.rows ? [] : tab.columns))], 'name'),
     filters: [keyFilter('Id', entity.id)],

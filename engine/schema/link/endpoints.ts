@@ -6,19 +6,22 @@ export function writerKey(method: string, path: string): string {
   return `${method} ${path.toLowerCase()}`;
 }
 
-/** A parameter that the address fixes and the reader filters by: a search there would land here. */
+/**
+ * Finds a parameter that the address fixes and the other endpoint uses as a filter. A search there would be routed
+ * here.
+ */
 function filterFixedBy({ params }: Address, reader: Reader): string | undefined {
   const filters = reader.kind === 'page' ? reader.page.list.filters : [];
   const taken = filters.flatMap((filter) => filter.params.map((param) => param.toLowerCase()));
   return Object.keys(params).find((param) => taken.includes(param.toLowerCase()));
 }
 
-/** Whether no call can mean both writes. */
+/** Whether the fixed parameters of two writes differ, so that no request can match both. */
 function areApart(one: Write, other: Write): boolean {
   return Object.entries(one.params).some(([name, value]) => (other.params[name] ?? value) !== value);
 }
 
-/** Collects who answers which address, and reports two that claim the same one. */
+/** Collects the endpoints of a catalog, and reports two that claim the same address. */
 export class Endpoints {
   readonly readers: Catalog['readers'] = new Map();
   readonly writers: Catalog['writers'] = new Map();
@@ -28,7 +31,7 @@ export class Endpoints {
 
   constructor(private readonly codePaths: string[]) {}
 
-  /** One that can be added to, while this one stays as it is. */
+  /** Returns a copy that can be extended without changing this one. */
   copy(): Endpoints {
     const copy = new Endpoints(this.codePaths);
     this.readers.forEach((all, key) => copy.readers.set(key, all));
@@ -72,7 +75,7 @@ export class Endpoints {
       other.action.kind !== action.kind ||
       other.action.transition !== action.transition ||
       !isEqual(other.action.set, action.set);
-    // Those before it agree with the first, or have been reported.
+    // The earlier writes agree with the first or have been reported, so one comparison is enough.
     const other = others.find((each) => !areApart(each.action, action));
     this.checkFree(path, site);
     if (other && differs(other))

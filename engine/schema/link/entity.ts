@@ -15,7 +15,7 @@ import { linkRollups } from './rollup.ts';
 import { linkScope, linkWithin } from './scope.ts';
 import { linkWhere } from './where.ts';
 
-/** What the entity says about telling rows apart and writing them. */
+/** Links the entity's keys that concern writing: identity, hooks, lifecycles, roll-ups and locks. */
 function linkWriting(linker: Linker, entity: Entity, spec: EntitySpec, site: Site): void {
   const stored = (names: string[] | undefined, at: Site): Field[] =>
     (names ?? []).flatMap(

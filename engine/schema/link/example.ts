@@ -22,7 +22,10 @@ function linkExample(linker: Linker, entity: Entity, field: Field, spec: Example
   };
 }
 
-/** The write's own examples, and for its other inputs those of their fields. One that a patch has outdated only warns. */
+/**
+ * Links the write's own examples, and the fields' examples for its other inputs. An example that a patch has made
+ * invalid is only a warning.
+ */
 export function linkExamples(
   linker: Linker,
   entity: Entity,

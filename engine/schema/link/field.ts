@@ -229,12 +229,12 @@ export function linkField(linker: Linker, entity: Entity, name: string, spec: Fi
   const { target } = field;
   const dropdown = spec.dropdown ?? (target && linker.documentOf(target)?.spec.dropdowns && target.name);
   if (dropdown) field.dropdown = linker.dropdownName(dropdown, field, site.at('dropdown'));
-  // The field is usable whatever these find, so that one mistake gives one problem.
+  // The field stays usable whatever this check finds, so that one mistake is reported only once.
   attempt(() => checkNames(linker, entity, field, spec, site));
   return field;
 }
 
-/** A ref in a form or a filter is picked, so there must be something to pick it from. */
+/** A ref in a form or a filter needs a dropdown to pick its value from. */
 export function expectDropdown({ target, dropdown }: Field, site: Site): void {
   if (target && !dropdown)
     site.fail(`There is no dropdown to pick a ${target.name} from. Add one to that entity.`);

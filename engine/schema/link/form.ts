@@ -8,7 +8,7 @@ import { expectDropdown, linkStoredField } from './field.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
 
-/** A name that is no filter of the dropdown would narrow nothing. */
+/** Warns about a name in `dependsOn` that is not a filter of the dropdown, because it would have no effect. */
 function checkDependsOn(linker: Linker, { dropdown = '' }: Field, dependsOn: string[], site: Site): void {
   const [entity = '', name = ''] = dropdown.split('/');
   const filters = Object.keys(linker.documents.find('entity', entity)?.spec.dropdowns?.[name]?.filters ?? {});
@@ -49,7 +49,7 @@ export function linkInputs(
   });
 }
 
-/** An action's form: one that the entity names, its own, or else every editable field. */
+/** The inputs of an action: a named form of the entity, the action's own `fields`, or else every editable field. */
 export function linkActionForm(linker: Linker, entity: Entity, spec: WriteSpec, site: Site): Input[] {
   const document = linker.documentOf(entity);
   if (spec.form && spec.fields) site.at('fields').fail('Give "form" or "fields", not both.');

@@ -76,13 +76,13 @@ function linkLifecycle(linker: Linker, entity: Entity, spec: LifecycleSpec, site
   return { field, isAlsoEditable, transitions: new Map(transitions.map((each) => [each.name, each])) };
 }
 
-/** What an action sets in this row. A transition leaves alone a state that it stays in. */
+/** The values that an action sets in this row. A transition does not change a state that is listed in `staysIn`. */
 export function setBy({ set, transition }: Write, row: Values | undefined): Write['set'] {
   const stays = transition?.staysIn.some((state) => state === row?.[transition.field.name]);
   return transition && stays ? omit(set, transition.field.name) : set;
 }
 
-/** An entity's lifecycles as they are written, each with its place. */
+/** The entity's lifecycle declarations, each with its location. */
 export function lifecycleSpecsOf(
   { lifecycle, lifecycles = {} }: EntitySpec,
   site: Site,

@@ -12,7 +12,7 @@ import { linkWhere } from './where.ts';
 
 /** Resolves the names in one region's documents, each once and on demand, so that files may refer to each other. */
 export class Linker {
-  /** Every text that users will read, with a place where it stands. */
+  /** Every text that users will read, with one location where it is used. */
   readonly texts = new Map<string, Site>();
   private readonly byIdentity = new WeakMap<object, { entity: Entity; linked: unknown }>();
   private readonly trail: string[] = [];
@@ -24,7 +24,9 @@ export class Linker {
     private readonly linked = new Map<string, unknown>(),
   ) {}
 
-  /** For documents that differ from its own in pages alone. The entities and dictionaries stay linked. */
+  /**
+   * A linker for documents that differ from this one's only in pages. It reuses the linked entities and dictionaries.
+   */
   over(documents: Documents): Linker {
     return new Linker(documents, this.parts, new Map(this.entities), new Map(this.linked));
   }
@@ -34,7 +36,7 @@ export class Linker {
     return text;
   }
 
-  /** The entity, which is blank until `linkEntity` fills it. */
+  /** The entity, which is empty until `linkEntity` fills it. */
   entity(name: string, site: Site): Entity {
     const { spec } = this.documents.get('entity', name, site);
     const entity = this.entities.get(name) ?? blankEntity(name, spec);
@@ -64,8 +66,8 @@ export class Linker {
   }
 
   /**
-   * Leaves out a column, filter or input whose field a patch has removed. It only warns, or a patch that was sound
-   * would stop the server once a later release had a page with that field.
+   * Skips a column, filter or input whose field a patch has removed. This is only a warning. Otherwise a valid patch
+   * would stop the server as soon as a later release added a page that uses the field.
    */
   expectKept(entity: Entity, name: string, site: Site): void {
     if (!this.documentOf(entity)?.site.at('fields', name).isRemoved) return;
@@ -110,7 +112,7 @@ export class Linker {
     return this.once(`dictionary ${dictionary}`, site, () => linkDictionary(this, document));
   }
 
-  /** Spells out `entity` or `entity/dropdown` as the latter. */
+  /** Expands a reference of the form `entity` or `entity/dropdown` to the full form. */
   dropdownName(reference: string, { target }: Field, site: Site): string {
     const [entity = '', name] = reference.split('/');
     const names = Object.keys(this.documents.get('entity', entity, site).spec.dropdowns ?? {});
@@ -142,7 +144,7 @@ export class Linker {
     names?.forEach((name, index) => site.at(index).expect(name, known, 'kind of caller or role'));
   }
 
-  /** Links the same object, such as a template's filters, only once for an entity. */
+  /** Links a shared object, such as a template's filters, only once for an entity. */
   shared<T>(spec: object | undefined, entity: Entity, link: () => T): T {
     const known = spec && this.byIdentity.get(spec);
     if (known?.entity === entity) return known.linked as T;

@@ -29,7 +29,7 @@ export function linkAddress(spec: EndpointSpec | undefined, fallback: string): A
   };
 }
 
-/** An order or a search would give away a masked value, so that neither is offered on one. */
+/** A masked field cannot be sorted or searched, because either would reveal its value. */
 export function canSort({ origin, several, personal, type }: Field): boolean {
   return (
     origin.kind !== 'ordinal' &&
@@ -40,7 +40,7 @@ export function canSort({ origin, several, personal, type }: Field): boolean {
   );
 }
 
-/** The database labels a row's values with these names, and cuts one off after 63 bytes. */
+/** Column names become SQL aliases, which PostgreSQL truncates after 63 bytes. */
 function isColumnName(name: string): boolean {
   return /^[^"';\\\p{C}]+$/u.test(name) && new TextEncoder().encode(name).length <= 63;
 }
@@ -126,7 +126,7 @@ function linkFilter(linker: Linker, entity: Entity, spec: FilterSpec, name: stri
   };
 }
 
-/** Each parameter means one thing, and the filters that a filter names exist. */
+/** Checks that no parameter is used twice, and that the filters that a filter refers to exist. */
 function checkFilters(
   linker: Linker,
   filters: Filter[],
@@ -196,7 +196,10 @@ export function linkList(
   };
 }
 
-/** Names of a page's columns. One that a patch has removed, or that is broken itself, is no second mistake. */
+/**
+ * Links a list of column names. A column that a patch has removed, or that has its own error, is skipped without
+ * another error.
+ */
 export function linkColumnNames(
   names: string[] | undefined,
   { columns }: List,

@@ -13,11 +13,11 @@ import { linkWhere } from './where.ts';
 export interface MeasureContext {
   linker: Linker;
   pageId: string;
-  /** The side of this name, or the source, with the drill that it gives its measures. */
+  /** Gets the side of this name, or the source, with the default `drill` of its measures. */
   sideNamed(name: string | undefined, site: Site): { side: Side; drill?: string };
-  /** The source as it was a year before, by the date of this name. */
+  /** Gets the source shifted back one year on the date field of this name. */
   yearBefore(name: string, site: Site): Side;
-  /** Undefined for one that has a mistake of its own. */
+  /** The measures that are declared earlier. The value is undefined for one that has an error. */
   earlier: Map<string, Measure | undefined>;
 }
 
@@ -51,10 +51,10 @@ const AGGREGATES: Record<Aggregate, AggregateKind> = {
 const PERCENTAGES = ['ratio', 'change', 'share'] as const;
 const KINDS = [...(Object.keys(AGGREGATES) as Aggregate[]), 'average' as const, ...PERCENTAGES];
 
-/** What a measure's column has whatever its kind. */
+/** The properties that every measure's column has. */
 type Shown = Omit<Field, 'type'>;
 
-/** The id of a list of that entity. A name without a group is of the report's own. */
+/** Resolves `drill` to the id of a list of that entity. A name without a group is in the report's own group. */
 export function linkDrill(
   linker: Linker,
   pageId: string,
@@ -99,7 +99,7 @@ function linkPercentage(
   };
 }
 
-/** Only the period that a call asks for is moved back, so no fixed condition may name its date. */
+/** Only the period of the request is shifted back, so no fixed condition may use the same date field. */
 function linkYearBefore(context: MeasureContext, spec: MeasureSpec, fixed: Condition, site: Site): Side {
   if (spec.of) site.fail('Only a measure of the source has "yearBefore". Remove "of".');
   const side = context.yearBefore(spec.yearBefore ?? '', site);
@@ -168,7 +168,7 @@ export function linkMeasure(context: MeasureContext, spec: MeasureSpec, name: st
     return linkPercentage(context, kind, shown, spec, site);
   const tally = linkTally(context, kind, shown, spec, site);
   if (kind !== 'average') return tally;
-  // Kept as a sum and a count, so that the summary is the average of the rows and not of the groups.
+  // An average is stored as a sum and a count, so that the summary averages the rows and not the groups.
   const count: Tally = { ...tally, kind: 'count', input: undefined };
   return { kind, of: [tally, count], field: { ...tally.field, scale: spec.scale ?? 2 } };
 }

@@ -57,7 +57,7 @@ function linkRows(
   return { ...list, where: allOf(kept, open, takes), takes, omitsClosed: open !== undefined };
 }
 
-/** Keys that only one kind of page has. */
+/** Reports keys that belong to another kind of page. */
 function checkKind({ parts }: Linker, { spec, site }: Document<PageSpec>): void {
   const { kind, screen } = spec;
   const stray = [
@@ -97,7 +97,7 @@ function checkPublic({ hasSource, list, actions, rowActions }: Page, site: Site)
   }
 }
 
-/** A page whose section a patch has removed goes where those without one go. */
+/** A page whose section a patch has removed goes into the default section. */
 function linkSection(
   { linker, sections }: PageContext,
   section: string | undefined,
@@ -144,7 +144,7 @@ function linkWaiting(
     .at('waiting')
     .each(spec.waiting, (where, name, at) => {
       const action = find(rowActions, { name });
-      // One that a patch has removed, or that is broken itself, is no second mistake.
+      // An action that a patch has removed, or that has its own error, is skipped without another error.
       if (!site.at('rowActions', name).isDeclared) at.expect(name, map(rowActions, 'name'), 'row action');
       return action && { action, when: linkWhere(linker, entity, where, at) };
     })

@@ -30,7 +30,7 @@ function linkGroups(
   return uniq(groupBy).map((name) => {
     const at = site.at('groupBy');
     const field = linker.field(entity, name, at);
-    // A row's key holds these values, and every caller gets it.
+    // The grouped values are part of a row's key, which every caller gets.
     if (!canSort(field) || field.visibleTo) at.fail(`A report cannot be grouped by "${name}".`);
     const size = buckets[name];
     if (!size)
@@ -53,18 +53,18 @@ function linkGroups(
   });
 }
 
-/** Whether all rows of a group agree in the field, because it is read through one that they are grouped by. */
+/** Whether the field has one value in each group, because it is read through a grouped field. */
 function followsFrom(groups: Field[], field: Field): boolean {
   const [first] = spellOut([field]) as [Field];
   const name = first.origin.kind === 'match' ? first.origin.on : first.name;
   return groups.some((group) => group.origin.kind === 'column' && group.name === name);
 }
 
-/** The source's rows of a year ago or more, by a date that the report groups or filters by. */
+/** The side that holds the source's rows from a year ago or earlier, by a date that the report groups or filters by. */
 function sideYearBefore(source: Side, dates: Field[], name: string, site: Site): Side {
   site.expect(name, map(dates, 'name'), 'date that the report groups or filters by');
   const date = find(dates, { name }) as Field;
-  // Later ones have no day to be compared with yet, and would make a running month look worse than it is.
+  // Later rows have no counterpart this year yet, and would make the current month look worse than it is.
   const upToToday: Condition = { kind: 'compare', path: [date], op: 'lte', value: { years: -1 } };
   return { ...source, where: allOf(source.where, upToToday), yearBefore: date };
 }
@@ -139,7 +139,7 @@ function linkMeasures(
   };
 }
 
-/** `rows` are those that the report groups. The list that it gives has the report's own columns and order. */
+/** `rows` is the list that the report groups. The returned list has the report's own columns and order. */
 export function linkReport(
   linker: Linker,
   document: Document<PageSpec>,

@@ -1,4 +1,4 @@
-/** A field that is read from others is as restricted as all of them together. */
+/** A field that is computed from other fields inherits all of their restrictions. */
 import { compact, map, uniq } from 'lodash-es';
 import type { Field, Path } from '../model.ts';
 import type { Linker } from './linker.ts';
@@ -13,7 +13,7 @@ function visibleToAll(linker: Linker, paths: Path[]): Field['visibleTo'] {
   });
 }
 
-/** One kind's mask may show what another's hides, so a mixture gets that of a name, which shows the least. */
+/** One kind of mask may show what another hides, so a mixture is masked like a name, which shows the least. */
 function strictestMask(paths: Path[]): Field['personal'] {
   const kinds = uniq(compact(paths.map((path) => path.at(-1)?.personal)));
   if (kinds.includes('secret')) return 'secret';

@@ -21,7 +21,7 @@ export function addGrants(grants: Grants, id: string, names: Iterable<string>): 
   grants.set(id, new Set([...(grants.get(id) ?? []), ...names]));
 }
 
-/** The ids that a pattern stands for: a `*` is any group, or any page. */
+/** The page ids that match a pattern. A `*` matches any group or any page. */
 function idsMatching(pattern: string, ids: string[]): string[] {
   const [group, page] = pattern.split('/');
   const [start, end] = [group === '*' ? '' : `${group}/`, page === '*' ? '' : `/${page}`];
@@ -46,7 +46,7 @@ export function linkRole(
       addGrants(grants, page.id, given);
     }
     if (!Array.isArray(wanted)) return;
-    // A grant of what a later layer has removed from the page is no mistake.
+    // Granting an action that a later layer has removed from the page is not an error.
     const declared = linker.documents.actionsEverDeclared();
     wanted.forEach((grant, index) => at.at(index).expect(grant, [...declared, EXPORT, REVEAL], 'action'));
   });
@@ -60,7 +60,7 @@ export function linkRole(
   };
 }
 
-/** Gives each role the grants of those that it includes, and of those that they include. */
+/** Adds to each role the grants of the roles that it includes, directly or indirectly. */
 export function withIncluded({ documents }: Linker, roles: Map<string, Role>): Map<string, Role> {
   for (const role of roles.values()) {
     const reached = new Set([role.name]);

@@ -42,7 +42,7 @@ function linkRollup(
   return { suffix, time, lastOf, by: union([lastOf], by), filled, sums };
 }
 
-/** In the order in which they are tried. */
+/** Returns the roll-ups in the order in which queries try them. */
 export function linkRollups(
   linker: Linker,
   entity: Entity,

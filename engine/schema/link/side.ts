@@ -29,7 +29,9 @@ function targetAt(entity: Entity, path: Path): Entity | undefined {
   return path.at(-1) === entity.id ? entity : path.at(-1)?.target;
 }
 
-/** The path of the side's entity for one field of the source; null if its conditions do not apply. */
+/**
+ * The path in the side's entity that matches a field of the source, or null if conditions on that field are ignored.
+ */
 function linkPath(linker: Linker, entity: Entity, field: Field, spec: SideSpec, site: Site): Path | null {
   const { name, origin } = field;
   const given = spec.fields?.[name];

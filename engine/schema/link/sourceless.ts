@@ -1,4 +1,4 @@
-/** Pages with no source. A plugin's route answers them, or else the back end that `--upstream` names. */
+/** Pages without a `source`. A plugin's route serves their rows, or else the back end that `--upstream` names. */
 import { typeOf } from '../field-types/index.ts';
 import type { Document } from '../load/documents.ts';
 import type { Site } from '../load/site.ts';
@@ -8,7 +8,7 @@ import type { Endpoints } from './endpoints.ts';
 import { blankEntity, linkKind } from './field.ts';
 import type { Linker } from './linker.ts';
 
-/** Such a page has no entity to describe its values, so its columns do. */
+/** Such a page has no entity, so one is built from its columns. */
 export function entityOfColumns(linker: Linker, { name, spec, site }: Document<PageSpec>): Entity {
   if (!spec.endpoint?.path) site.fail('A page needs a "source" or an "endpoint". Add one.');
   const entity = blankEntity(name, { title: spec.title });
@@ -32,7 +32,7 @@ export function entityOfColumns(linker: Linker, { name, spec, site }: Document<P
   return entity;
 }
 
-/** These keys would do nothing on another page, and a detail that was meant to be masked would be shown. */
+/** These keys would have no effect on another page, and a value that was meant to be masked would be shown. */
 function refuseUpstreamKeys({ spec, site }: Document<PageSpec>): void {
   const places: Site[] = spec.endpoint?.method ? [site.at('endpoint', 'method')] : [];
   if (!spec.source)
@@ -42,7 +42,10 @@ function refuseUpstreamKeys({ spec, site }: Document<PageSpec>): void {
     place.report('Only a page that --upstream answers has "method", "personal" and "visibleTo".');
 }
 
-/** How the page is asked of the back end; undefined if there is none, or its source or a plugin answers it. */
+/**
+ * How the page is requested from the upstream back end. Undefined if there is none, or if a source or a plugin serves
+ * the page.
+ */
 export function linkUpstream(
   { parts }: Linker,
   endpoints: Endpoints,

@@ -1,4 +1,4 @@
-/** Fields that are worked out from dates. */
+/** Fields that are computed from dates. */
 import { compact, last } from 'lodash-es';
 import { isDate } from '../field-types/index.ts';
 import { isSingle } from '../fields.ts';

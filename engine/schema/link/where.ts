@@ -72,13 +72,13 @@ function linkExists(linker: Linker, entity: Entity, dotted: string, where: Json,
   return { kind: 'exists', path, where: linkWhere(linker, target, where, site) };
 }
 
-/** The entity whose rows a test is about. */
+/** The linker, and the entity whose rows a condition tests. */
 interface Subject {
   linker: Linker;
   entity: Entity;
 }
 
-/** Two fields of one row. An instant that is compared with a day counts by its own day. */
+/** Links a comparison of two fields of one row. An instant is compared with a day by its date. */
 function linkRelation(
   { linker, entity }: Subject,
   path: Path,

@@ -1,4 +1,4 @@
-/** The actions that add, change, move or remove rows. */
+/** The actions that create, update, transition or remove rows. */
 import { mapValues, some } from 'lodash-es';
 import { editableFields, needsValue } from '../fields.ts';
 import { Broken, type Site } from '../load/site.ts';
@@ -19,7 +19,10 @@ function linkName(linker: Linker, entity: Entity, name: string, site: Site): Fie
     : site.fail('Rows are named by a code that every caller may see.');
 }
 
-/** What only a create has: inputs that come from the page's rows, and one that makes several rows. */
+/**
+ * Links the keys that only a create has: `carry`, which pre-fills inputs from a row, and `each`, which creates several
+ * rows.
+ */
 function linkSeeds(
   { list }: ActionContext,
   spec: WriteSpec,
@@ -39,7 +42,7 @@ function linkSeeds(
   return { carry: spec.carry, each };
 }
 
-/** What a write does to its entity, which is the same on every page. */
+/** Links the part of a write that is the same on every page. */
 function linkChange(
   kind: Write['kind'],
   spec: WriteSpec,
@@ -94,7 +97,7 @@ function linkWrite(
   return { path: spec.path ?? `/api/actions/${pageId}/${name}`, carry, each, ...change };
 }
 
-/** A write that is no transition, and so must leave the states alone. */
+/** Links a write that is not a transition, and so may not change a lifecycle's state. */
 export function linkEdit(
   kind: Write['kind'],
   spec: WriteSpec,
@@ -110,7 +113,10 @@ export function linkEdit(
   return write;
 }
 
-/** An update that sets a state. What it asks and does is declared, and so is checked, in the entity. */
+/**
+ * Links an action that runs a transition. Its inputs and effects are declared in the entity, so problems are reported
+ * there.
+ */
 export function linkMove(wanted: string, context: ActionContext, site: Site, name: string): Write {
   const { entity } = context.list;
   const document = context.linker.documentOf(entity);

@@ -27,13 +27,16 @@ export interface Document<Spec> {
 /** What each kind of document may extend. */
 const BASES: Partial<Record<DocumentKind, DocumentKind>> = { page: 'template', entity: 'trait' };
 
-/** Some layers merged, and the same with each layer that has been laid over them. */
+/** A cached merge of some layers. `over` caches the result of merging each further layer on top of it. */
 interface Merged {
   json: Json;
   over: WeakMap<Layer, Merged>;
 }
 
-/** Shared by all regions and all versions of the files, for as long as a layer lives. Nothing may change its objects. */
+/**
+ * The cache is shared by all regions and reloads, and an entry lives as long as its layer. Its objects must never be
+ * mutated.
+ */
 const NOTHING: Merged = { json: {}, over: new WeakMap() };
 
 /** One region's files, merged into documents that fit their meta-schemas. */
@@ -63,7 +66,7 @@ export class Documents {
     return this.names(kind).flatMap((name) => this.find(kind, name) ?? []);
   }
 
-  /** The document that another one names at `site`. */
+  /** Gets the document that another document refers to, and reports a problem at the reference if there is none. */
   get<Kind extends keyof Specs>(kind: Kind, name: string, site: Site): Document<Specs[Kind]> {
     const document = this.find(kind, site.expect(name, this.names(kind), kind));
     if (!document) throw new Broken();
@@ -80,12 +83,15 @@ export class Documents {
     return this.merged.get(key) as Document<Specs[Kind]> | undefined;
   }
 
-  /** A page's layers and templates merged, whether or not they make a whole page. */
+  /** Merges a page's layers and templates, even if the result is not a complete page. */
   mergedPage(name: string): JsonObject {
     return this.merge(this.withTemplates('page', this.lastPageIn(this.layersOf('page', name)), []));
   }
 
-  /** Whether a later file has changed or replaced it, so that what was written for the first may no longer fit. */
+  /**
+   * Whether a later file has changed or replaced the document. References that were written for the original may then
+   * not fit.
+   */
   isPatched(kind: DocumentKind, name: string): boolean {
     return this.layersOf(kind, name).length > 1;
   }
@@ -116,7 +122,10 @@ export class Documents {
     return this.byKind.get(kind)?.get(name) ?? [];
   }
 
-  /** A file that is a whole page, of another entity than the files beneath it, has only its name in common with them. */
+  /**
+   * A file that declares a complete page of another entity replaces the earlier layers, because they share only its
+   * name.
+   */
   private lastPageIn(layers: Layer[]): Layer[] {
     const pageOf = (some: Layer[]): JsonObject => this.merge(this.withTemplates('page', some, []));
     const startsAfresh = (layer: Layer, index: number): boolean => {
@@ -128,7 +137,9 @@ export class Documents {
     return layers.slice(layers.findLastIndex(startsAfresh));
   }
 
-  /** A template is merged once. Its pages share the very objects that they leave alone, which are then linked once too. */
+  /**
+   * A template is merged once. Its pages share the objects that they do not change, so those are also linked only once.
+   */
   private merge(layers: Layer[]): JsonObject {
     const over = (below: Merged, layer: Layer): Merged => {
       const merged = below.over.get(layer) ?? {
@@ -141,7 +152,7 @@ export class Documents {
     return layers.reduce(over, NOTHING).json as JsonObject;
   }
 
-  /** Templates go in as layers of their own, so that a null in any later file removes what they declare. */
+  /** Each template becomes a layer, so that a null in any later file can remove what it declares. */
   private withTemplates(kind: DocumentKind, own: Layer[], trail: string[]): Layer[] {
     const base = BASES[kind] ?? kind;
     const site = new Site(this.problems, own).at('extends');

@@ -5,7 +5,7 @@ import { parseJson } from './parse-json.ts';
 import { type Problem, suggest } from './problem.ts';
 
 export interface SchemaFile {
-  /** Where a person finds it. */
+  /** The path that is shown in problems. */
   file: string;
   /** Its place in the layout of schemas/, such as pages/Group/Page.json. */
   place: string;
@@ -46,7 +46,7 @@ export interface Layer {
   name: string;
   region?: string;
   json: JsonObject;
-  /** It was published from the designer, and is in no file. */
+  /** The layer was published from the designer, and has no file. */
   isEdit?: true;
 }
 
@@ -62,7 +62,7 @@ function parseLayer({ file, place, text }: SchemaFile): Layer | Problem {
   return { file, kind, name: inner.replace(LAYOUT[kind], '$1'), region, json: omit(parsed.json, '$schema') };
 }
 
-/** A file that has not changed gives the very layer that it gave before, and so what was merged from it is reused. */
+/** An unchanged file gives the same layer object again, so that cached merges of it are reused. */
 const layerOf = Object.assign(memoize(parseLayer), { cache: new WeakMap() });
 
 export function parseLayers(files: SchemaFile[]): { layers: Layer[]; problems: Problem[] } {
@@ -73,7 +73,7 @@ export function parseLayers(files: SchemaFile[]): { layers: Layer[]; problems: P
   };
 }
 
-/** The layers that apply to a region, weakest first. Within a level they keep the order of their folders. */
+/** The layers that apply to a region, lowest priority first. Within a level they keep the order of their folders. */
 export function layersFor(layers: Layer[], region: string | undefined): Layer[] {
   const levels = [undefined, ...lineageOf(region)];
   const applying = layers.filter((layer) => levels.includes(layer.region));

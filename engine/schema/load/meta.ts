@@ -14,8 +14,8 @@ import { suggest } from './problem.ts';
 import type { Site } from './site.ts';
 
 /**
- * The files in meta/ describe patches, because that is what people edit: entries may be null and nothing is
- * required. This turns one into the schema of a merged document.
+ * The files in meta/ describe patches, because those are what people edit: entries may be null and nothing is required.
+ * This converts such a schema into the schema of a merged document.
  */
 function onceMerged(schema: unknown): Json {
   if (Array.isArray(schema)) return schema.filter((each) => String(each) !== 'null').map(onceMerged);
@@ -50,8 +50,8 @@ function explain({ keyword, params, data, message = 'is not valid' }: ErrorObjec
 const faultless = new WeakSet<JsonObject>();
 
 /**
- * Reports what the meta-schema finds, and gives the document if it can be linked.
- * That is a copy without its unknown keys, if it has any, so that linking can find the other mistakes.
+ * Validates a document against its meta-schema and reports the errors. Returns the document if it can still be linked.
+ * Unknown keys are removed from a copy, so that linking can go on and find other mistakes.
  */
 export function conforming(
   document: JsonObject,

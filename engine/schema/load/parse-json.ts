@@ -1,4 +1,4 @@
-/** A schema's text as JSON, or the place and the likely fix of its first mistake. */
+/** Parses a schema file, and reports the position and the likely fix of its first syntax error. */
 import { type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { isObject, type JsonObject } from '../json.ts';
 import { pointerTo, type Problem } from './problem.ts';
@@ -21,10 +21,10 @@ const FIXES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidCharacter: 'Take the tab or other control character out of the text.',
 };
 
-/** What a Chinese input method, a word processor or a web page puts in place of JSON's punctuation. */
+/** Characters that an input method, a word processor or a web page substitutes for JSON's punctuation. */
 const LOOKALIKE = /[，：“”｛｝［］【】\u3000\u00a0]/;
 
-/** An object with such a key cannot be copied or spelt like any other. */
+/** An object with one of these keys cannot be safely copied or converted to a string. */
 const RESERVED = ['__proto__', 'toString', 'valueOf'];
 
 function fixFor(code: ParseErrorCode, token: string): string {
@@ -39,7 +39,7 @@ function placeOf(text: string, offset: number): string {
   return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
-/** Ends the walk, which would otherwise follow any depth until the stack overflows. */
+/** Thrown to stop the parser at the first error. It would otherwise follow any depth until the stack overflows. */
 class Found extends Error {
   constructor(
     message: string,

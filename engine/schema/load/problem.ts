@@ -18,7 +18,7 @@ export function describeProblem({ severity, file, pointer, message }: Problem): 
   return `${severity}: ${file}#${pointer}: ${message}`;
 }
 
-/** A longer text is no misspelt name, and comparing it with each would take long. */
+/** A longer text is not a misspelt name, and comparing it with every name would be slow. */
 const LONGEST_NAME = 100;
 
 export function closestName(wrong: string, names: Iterable<string>): string | undefined {
@@ -27,7 +27,7 @@ export function closestName(wrong: string, names: Iterable<string>): string | un
   const cost = (name: string): number => {
     const other = name.toLowerCase();
     const extended = other.length > 3 && lower.length > 3 && (other.includes(lower) || lower.includes(other));
-    // Two letters typed in the wrong order are one slip.
+    // Two swapped letters count as less than two mistakes.
     const swapped = sortBy(lower).join('') === sortBy(other).join('') ? 0.5 : 0;
     return Math.min(distance(lower, other) - swapped, extended ? 2.5 : Infinity);
   };

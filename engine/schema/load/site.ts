@@ -2,7 +2,10 @@ import { get, has } from 'lodash-es';
 import type { Layer } from './layers.ts';
 import { pointerTo, type Problem, suggest } from './problem.ts';
 
-/** Abandons the entry being linked. Its problem has been reported, so that what depends on it stays quiet. */
+/**
+ * Aborts the entry that is being linked. Its problem is already reported, so entries that depend on it report nothing
+ * more.
+ */
 export class Broken extends Error {}
 
 export function attempt<T>(link: () => T): T | undefined {
@@ -14,7 +17,7 @@ export function attempt<T>(link: () => T): T | undefined {
   }
 }
 
-/** A place in a merged document, which can tell which of its files put the value there. */
+/** A location in a merged document. It knows which file set the value there, and reports problems against that file. */
 export class Site {
   constructor(
     private readonly problems: Problem[],
@@ -26,17 +29,17 @@ export class Site {
     return new Site(this.problems, this.layers, [...this.keys, ...keys.map(String)]);
   }
 
-  /** Whether the last word on this place is a null, which also removes what it would inherit. */
+  /** Whether the last layer that mentions this location sets it to null. That also removes any inherited value. */
   get isRemoved(): boolean {
     return get(this.layerWith(this.keys)?.json, this.keys) === null;
   }
 
-  /** Whether any file has a word on this place, a null included. */
+  /** Whether any layer mentions this location, even with a null. */
   get isDeclared(): boolean {
     return this.layerWith(this.keys) !== undefined;
   }
 
-  /** Whether a later file sets this place than the first that has this top-level key. */
+  /** Whether this location is set by a later layer than the first one that has the top-level `key`. */
   isSetAfter(key: string): boolean {
     const first = this.layers.findIndex(({ json }) => key in json);
     return this.layers.slice(first + 1).some(({ json }) => has(json, this.keys));
@@ -58,7 +61,7 @@ export class Site {
     throw new Broken();
   }
 
-  /** Links what can be done without. With any problem it is left out, and the problem is only a warning. */
+  /** Links something optional. If it has any problem, it is left out and the problem is only a warning. */
   dispensable<T>(link: (site: Site) => T): T | undefined {
     const found: Problem[] = [];
     const linked = attempt(() => link(new Site(found, this.layers, this.keys)));
@@ -66,7 +69,7 @@ export class Site {
     return found.length === 0 ? linked : undefined;
   }
 
-  /** Fails unless `name` is one of `names`; `what` says what it should have been. */
+  /** Fails unless `name` is one of `names`. `what` describes the expected kind of name in the message. */
   expect(name: string, names: Iterable<string>, what: string): string {
     const all = [...names];
     return all.includes(name) ? name : this.fail(`Unknown ${what} "${name}". ${suggest(name, all)}`);
@@ -85,7 +88,7 @@ export class Site {
     });
   }
 
-  /** A misspelt removal would leave in place what it was meant to take away. */
+  /** Warns about a null that removes nothing, because a misspelt removal would silently leave the entry in place. */
   private checkRemovals(): void {
     const entries = this.layers.flatMap(({ json }) => Object.entries((get(json, this.keys) ?? {}) as object));
     const declared = entries.filter(([, value]) => value !== null).map(([key]) => key);
@@ -94,7 +97,7 @@ export class Site {
     }
   }
 
-  /** The entries in their written order, but each one that says `after` moved behind that key. */
+  /** The entries in written order, except that an entry with `after` is moved behind that key. */
   private ordered<Spec>(specs: Record<string, Spec>): [string, Spec][] {
     const entries = Object.entries(specs);
     const anchorOf = ([name, spec]: [string, Spec]): string | undefined => {

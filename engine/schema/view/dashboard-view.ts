@@ -16,7 +16,7 @@ export interface PanelView {
   /** Absent on the panel of waiting work. */
   source?: {
     page: PageView;
-    /** The same in the page's call and in its address, so that both give the same figures. */
+    /** Used both to fetch the panel and to link to its page, so that the two show the same figures. */
     params: Record<string, string>;
     cards: ColumnView[];
     hasChart: boolean;
@@ -59,7 +59,7 @@ function grantedPage({ catalog, caller }: Viewer, id: string | undefined): Page 
   return page && isGranted(catalog, caller, page) ? page : undefined;
 }
 
-/** Undefined if the caller lacks its page. */
+/** Returns undefined if the caller may not open the panel's page. */
 export function panelView(panel: Panel, viewer: Viewer, now: Date): PanelView | undefined {
   const { name, width = 6, cards = {}, columns = [], rows = 6 } = panel;
   const { t } = viewer;

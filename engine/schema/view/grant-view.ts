@@ -7,13 +7,13 @@ import { EXPORT, REVEAL } from '../protocol.ts';
 import type { Viewer } from './value-view.ts';
 import type { MenuNode } from './views.ts';
 
-/** The titles of a page's actions, its export and its reveal, by the names that roles grant them by. */
+/** Maps the name of each grant on a page to its title. */
 function grantTitles(page: Page): Map<string, string> {
   const actions = [...page.actions, ...page.rowActions].map(({ name, title }) => [name, title] as const);
   return new Map([[EXPORT, '导出'], [REVEAL, '查看个人信息'], ...actions]);
 }
 
-/** The menu as far as the caller holds it, with a fourth level: what they hold on each page. */
+/** The part of the menu that the caller may grant. A fourth level lists their grants on each page. */
 export function grantableBy({ catalog, caller, t }: Viewer): MenuNode[] {
   const heldOn = (page: Page): MenuNode[] =>
     grantsOn(page)

@@ -3,7 +3,7 @@ import type { ImportProgress, ImportReply } from './views.ts';
 export const JOB_KINDS = ['export', 'import', 'scheduled'] as const;
 export const JOB_STATES = ['waiting', 'running', 'done', 'failed', 'cancelled'] as const;
 
-/** A job as its calls answer with it. Only an import has steps. */
+/** A job as the HTTP API returns it. Only an import has steps. */
 export interface JobView extends Partial<ImportProgress> {
   id: number;
   kind: (typeof JOB_KINDS)[number];
@@ -12,14 +12,14 @@ export interface JobView extends Partial<ImportProgress> {
   Message?: string;
   /** The workbook: an export, or the rows that an import refused. */
   resultUrl?: string;
-  /** What the import would have answered, had the call waited. */
+  /** The reply that the import would have given if it had not run in the background. */
   reply?: ImportReply;
 }
 
 export const isOpen = ({ state }: Pick<JobView, 'state'>): boolean =>
   state === 'waiting' || state === 'running';
 
-/** Only a job that has ended has reached 100. */
+/** Stays below 100, which is kept for a job that has finished. */
 export function percentOf({ step, done = 0, total = 0 }: Partial<ImportProgress>): number {
   const [from, to] = step
     ? ({ reading: [10, 10], checking: [30, 60], saving: [60, 99] } as const)[step]

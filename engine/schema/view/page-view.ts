@@ -146,7 +146,7 @@ export function grantedActions(page: Page, actions: Action[], { catalog, caller 
   );
 }
 
-/** The page's rows that wait for the caller; undefined if none ever can. */
+/** The page's rows that wait for the caller's action, or undefined if there can be none. */
 export function waitingOn(page: Page, viewer: Viewer): Condition | undefined {
   const of = page.waiting
     .filter(({ action }) => grantedActions(page, [action], viewer).length > 0)

@@ -5,7 +5,7 @@ import { drillListOf, isCount, isTally } from '../report.ts';
 import { columnView, type Viewer } from './value-view.ts';
 import type { ColumnView, ReportView } from './views.ts';
 
-/** The columns of the rows behind a measure. They are only lent: no action or reveal comes with them. */
+/** The columns of a measure's drill-down. The actions and the reveal of the page that they come from do not apply. */
 export function drillColumns(page: Page, tally: Tally, { catalog, caller, t }: Viewer): ColumnView[] {
   return drillListOf(catalog, page, tally)
     .columns.filter(({ field }) => canSee(field, caller))

@@ -6,7 +6,7 @@ import { prune } from '../outline.ts';
 import type { Viewer } from './value-view.ts';
 import type { SiteView } from './views.ts';
 
-/** The menu with the caller's pages alone. */
+/** The menu with only the caller's pages. */
 export function menuOf({ catalog, caller }: Viewer): MenuEntry[] {
   return prune(catalog.outline, (page) => isGranted(catalog, caller, page));
 }

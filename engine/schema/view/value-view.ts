@@ -21,7 +21,7 @@ import { grantableBy } from './grant-view.ts';
 import type { ColumnView, DropdownView, InputView } from './views.ts';
 import { roomFor } from './width.ts';
 
-/** Who is looking: their region's schemas, their rights and their language. */
+/** What a view depends on: the region's catalog, the caller, and their language. */
 export interface Viewer {
   catalog: Catalog;
   caller: Caller;
@@ -56,7 +56,7 @@ export function columnView(column: Column, t: Translate): ColumnView {
     ...kind,
     name,
     title,
-    // Headers and labels are never cut, in either language.
+    // The column is wide enough for its header and its labels in any language.
     width: Math.max(width, roomFor(title) + (column.sortable ? 18 : 0), ...labels),
     display: column.display ?? true,
     sortable: column.sortable ?? false,
@@ -71,7 +71,7 @@ export function columnView(column: Column, t: Translate): ColumnView {
   };
 }
 
-/** `reference` is entity/dropdown. */
+/** `reference` has the form entity/dropdown. */
 export function dropdownNamed({ entities }: Catalog, reference: string): Dropdown {
   const [entity = '', name = ''] = reference.split('/');
   return named(named(entities, entity).dropdowns, name);

@@ -6,19 +6,19 @@ import type { Catalog, EventKind, FilterOp, Input, Measure, Page, Report, TabRow
 
 export interface ColumnView extends ValueKind {
   name: string;
-  /** With the unit, as the screen and the export head the column. */
+  /** Includes the unit, as in the header on screen and in exports. */
   title: string;
   width: number;
   display: boolean;
   sortable: boolean;
   hideEmpty?: boolean;
-  /** The header above it. */
+  /** The title of its column group. */
   group?: string;
   /** The only tab that shows it. */
   tab?: string;
-  /** What links call it, besides its name. */
+  /** An alternative name by which links refer to the column. */
   key?: string;
-  /** The link that opened the page is about it. */
+  /** The link that opened the page highlights this column. */
   isFocus?: boolean;
   /** The row action that its switch runs. */
   toggle?: string;
@@ -48,7 +48,7 @@ export interface InputView extends ValueKind {
   title: string;
   placeholder?: string;
   dropdown?: DropdownView;
-  /** For a ref: the row that its form starts with, which the dropdown may lack. */
+  /** For a ref: the row that the form starts with. The dropdown may not list it. */
   current?: { value: string; label: string };
   /** Shown in place of an input that the caller cannot change. */
   locked?: string;
@@ -65,7 +65,7 @@ export interface InputView extends ValueKind {
   isSecret?: boolean;
   /** A stored value comes masked. */
   isPersonal?: boolean;
-  /** For a file: where it is sent, in exchange for the key that is the input's value. */
+  /** For a file: the upload URL. It returns the key that becomes the input's value. */
   uploadUrl?: string;
   /** For grants: the menu, with what the caller can grant on each page below it. */
   grantable?: MenuNode[];
@@ -166,16 +166,19 @@ export interface PageView
 }
 
 export interface ReportView {
-  /** By column: what it measures, for a count the index of its drill, and whether its rows are other than the source's. */
+  /**
+   * Keyed by column. `drill` is an index into `drills`, and `isBeside` marks a measure of another entity than the
+   * source.
+   */
   measures: Record<string, { kind: Measure['kind']; drill?: number; isBeside?: boolean }>;
-  /** The columns of the rows behind counts. */
+  /** The columns of each drill-down. */
   drills: ColumnView[][];
   chart?: Report['chart'];
 }
 
 export interface SavedView {
   name: string;
-  /** The list's address from its question mark on: filters, sort and page size. */
+  /** The list's query string, with its filters, sort and page size. */
   query: string;
   columns: Arrangement;
 }
@@ -197,7 +200,7 @@ export interface ListReply {
 export interface FormView {
   /** The browser and the server validate against this same schema. */
   schema: JsonObject;
-  /** That schema compiled to a module, since the page's policy forbids compiling it there. */
+  /** The URL of that schema compiled to a module. The Content Security Policy forbids compiling it in the browser. */
   validatorUrl: string;
   inputs: (InputView & Pick<Input, 'when' | 'dependsOn'> & { help?: string; disabled: boolean })[];
   values: Values;
@@ -216,15 +219,15 @@ export interface WriteReply {
   changed: number;
   warnings?: FieldMessage[];
   secrets?: Secret[];
-  /** Where each row is reported on, in the order of the call. */
+  /** For a bulk action that reports on each row: the results, in the order of the request. */
   results?: RowResult[];
   /** Why the call stopped before it had reached every row. */
   interrupted?: ErrorReply;
 }
 
 /**
- * A row that the call named by a code has that as its `name`, and no id if there is no such row.
- * It is `unknown` if the database was lost while the row was being saved.
+ * A row that the request identified by a code has that code as `name`, and has no id if it does not exist. The status
+ * is `unknown` if the database connection was lost while the row was being saved.
  */
 export type RowResult = { id?: number; name?: string } & (
   { status: 'done' } | ({ status: 'refused' | 'unknown' } & ErrorReply)
@@ -234,7 +237,7 @@ export interface WaitingCount extends Pick<Page, 'id' | 'title'> {
   count: number;
 }
 
-/** Something that is told once and cannot be read again, such as a new password. */
+/** A value that is shown once and cannot be read again, such as a new password. */
 export interface Secret {
   title: string;
   value: string;
@@ -245,7 +248,7 @@ export interface RowMessage extends FieldMessage {
   column: string;
 }
 
-/** How a file's columns were understood, and what else they could be. */
+/** How a file's columns were matched to fields, and the fields that they can be matched to. */
 export interface ImportLayout {
   columns: { index: number; header: string; field?: string }[];
   fields: (ColumnView & { field: string; required: boolean; issuable: boolean })[];
@@ -264,7 +267,7 @@ export interface ImportReply {
   warnings?: RowMessage[];
   /** Headers of the columns that were not read. */
   ignored?: string[];
-  /** What the user must know of the file as a whole: its hidden rows and its other sheets. */
+  /** Notices about the whole file, such as its hidden rows and its other sheets. */
   notices?: string[];
   /** The numbers of the rows that the file hides. */
   hiddenRows?: number[];
@@ -308,7 +311,7 @@ export interface MenuNode {
 export interface WatchState {
   /** Changes whenever other schemas are served. */
   version: string;
-  /** Why the files, as last saved, are not. */
+  /** The errors that keep the latest saved files from being served. */
   errors: string[];
 }
 

@@ -1,4 +1,4 @@
-/** A row for each page, with its column config in the division. */
+/** The rows of the column settings page: one for each page, with its column configuration in the region. */
 import { filter, groupBy, reject } from 'lodash-es';
 import { holds } from '../../../engine/schema/access.ts';
 import { changesIn, type ColumnConfig, configOf } from '../../../engine/schema/configure/columns.ts';
@@ -14,7 +14,7 @@ import { Refusal } from '../../../engine/server/refusal.ts';
 import type { RowStore } from '../../../engine/server/row-store.ts';
 import { originOf, placeOf, regionalId, regionalRows } from './regional.ts';
 
-/** The page as a division gets it from its files and from the divisions above. */
+/** The page as a region inherits it from the files and from the regions above. */
 function inheritedPage({ platform: { configuration } }: Context, divisionCode: string, id: string): Page {
   const columns = reject(configuration.edits.columns, { divisionCode });
   return named(configuration.catalogWith(divisionCode, { columns }).pages, id);
@@ -23,10 +23,10 @@ function inheritedPage({ platform: { configuration } }: Context, divisionCode: s
 export const columnConfigs: RowStore = {
   ...regionalRows('pageName', (catalog, { platform, caller, t }, asked) => {
     const edits = groupBy(platform.configuration.edits.columns, 'page');
-    // A whole config is large, and a list of pages does not show it.
+    // A full configuration is large, and the list of pages does not show it.
     const isWanted = asked('id').length + asked('pageName').length > 0;
     return walk(catalog.outline).flatMap(({ entry: { page, code }, above: [group] }) => {
-      // Hiding the columns of a log would blind its reader as well as switching it off would.
+      // Hiding the columns of an essential page such as a log would be as harmful as switching it off.
       if (!page || (page.isEssential && !holds(catalog, caller, page))) return [];
       const config = configOf(page.list.columns);
       return {

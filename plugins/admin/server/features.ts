@@ -75,7 +75,7 @@ function switchboardOf({ catalog, caller }: Context): Writer | undefined {
     );
 }
 
-/** The same switch as MenuCompare's, named by page and region instead of by row. */
+/** Sets the same switch as MenuCompare, but takes a page and a region instead of a row's id. */
 export const featuresRoute: Route = {
   method: 'POST',
   path: '/api/features',

@@ -6,7 +6,7 @@ import { type Call, presentationOf, type Route } from '../../../engine/server/ht
 import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
 
 export const hostRule: SaveRule = eachDraft(({ values, problems }) => {
-  // People paste an address where a host name is asked for.
+  // People often paste a URL where a host name is expected.
   const typed = String(values.domain).replace(/^https?:\/\//i, '');
   const domain = URL.parse(`http://${typed}`)?.hostname;
   if (domain) values.domain = domain;

@@ -60,7 +60,10 @@ export const parameters: RowStore = {
     replaceRecords(db, EDIT_TABLES.parameters, { divisionCode, name }, []),
 };
 
-/** The parameter as it holds above the division, if somebody there has decided it: an administrator, or the files of a region beyond the caller. */
+/**
+ * The value that the region may not loosen. There is one if an administrator set the parameter in a region above, or if
+ * the files of a region that the caller does not manage set it.
+ */
 function boundFor(values: Values, { platform, caller }: Context): Parameter | undefined {
   const [name, above] = [String(values.name), lineageOf(String(values.divisionCode)).at(-2)];
   const inherited = above ? catalogIn(platform, above).parameters.get(name) : undefined;

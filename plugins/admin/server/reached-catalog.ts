@@ -6,7 +6,10 @@ import type { Catalog } from '../../../engine/schema/model.ts';
 import { outlineOf } from '../../../engine/schema/outline.ts';
 import type { Context } from '../../../engine/server/platform.ts';
 
-/** Roles are shared by regions, so whoever edits one must see the pages and the roles of every region that they reach. */
+/**
+ * The catalog with the pages and roles of every region that the caller manages. Regions share roles, so a role's editor
+ * must see all of them.
+ */
 export function reachedCatalog(
   { platform: { configuration }, caller, catalog }: Context,
   edits = configuration.edits.roles,

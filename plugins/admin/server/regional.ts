@@ -8,7 +8,7 @@ import { catalogIn, type Context } from '../../../engine/server/platform.ts';
 import { type Asked, fingerprintOf, type RowStore } from '../../../engine/server/row-store.ts';
 import type { Draft } from '../../../engine/server/write/draft.ts';
 
-/** A row's id is its division's code and then nine digits, so that the id alone says where to look. */
+/** A row's id is its region's code followed by nine digits, so that the region can be read from the id. */
 const DIVISION_PLACE = 1e9;
 
 export function regionalId(division: string, key: string): number {
@@ -22,7 +22,10 @@ export function divisionNameOf({ platform }: Context, code: string): string {
   return find(divisions, { divisionCode: code })?.divisionName ?? code;
 }
 
-/** The rows of the divisions that a query names, or else of the caller's own. `key` is the field that names a row. */
+/**
+ * Builds the rows of the regions that a query names, or else of the caller's own. `key` is the field that identifies a
+ * row.
+ */
 export function regionalRows(
   key: string,
   rowsIn: (catalog: Catalog, context: Context, asked: Asked) => Values[],

@@ -66,7 +66,10 @@ function rows(context: Context, asked: Asked): Row[] {
   });
 }
 
-/** Where `wanted` differs from what the role has with no edit. Pages beyond the caller's regions stay as they were edited. */
+/**
+ * The differences between `wanted` and the role's unedited grants. Edits to pages outside the caller's regions are
+ * kept.
+ */
 function editedPages(
   writing: Writing,
   name: string,

@@ -12,7 +12,7 @@ import { catalogIn, type Context } from '../../../engine/server/platform.ts';
 import { Refusal } from '../../../engine/server/refusal.ts';
 import type { Writing } from '../../../engine/server/write/draft.ts';
 
-/** What a higher authority has switched off, only it can switch on. */
+/** A page that a higher authority has switched off can be switched on only by that authority. */
 function isBinding({ enabled, decidedBy }: Switch, caller: Caller): boolean {
   return !enabled && !reaches(caller, decidedBy);
 }
@@ -30,7 +30,10 @@ function authorityOf({ kind, region = '' }: Caller): string {
   return kind === MANAGER ? '' : region;
 }
 
-/** The switches that a throw in this division would take over: those below it that differ, and one here that a lower authority turned off. */
+/**
+ * The switches that setting one in this region would override: differing ones below it, and one here that a lower
+ * authority turned off.
+ */
 export function lowerSwitches(
   { platform, caller }: Context,
   { region: { code = '' }, disabled }: Catalog,
