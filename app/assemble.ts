@@ -1,10 +1,11 @@
 /** Puts the engine, the plugins and the schemas together. */
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { sql } from 'kysely';
+import { partition, uniq } from 'lodash-es';
 import type { SchemaFile } from '../engine/schema/load/layers.ts';
-import { describeProblem } from '../engine/schema/load/problem.ts';
+import { describeProblem, suggest } from '../engine/schema/load/problem.ts';
 import type { Entity } from '../engine/schema/model.ts';
 import { Schemas } from '../engine/schema/schemas.ts';
 import { Configuration } from '../engine/server/configuration.ts';
@@ -14,10 +15,11 @@ import { lockFolder } from '../engine/server/database/folder-lock.ts';
 import { openPostgres, type PostgresOptions } from '../engine/server/database/postgres.ts';
 import { followingShards, shardedTablesOf } from '../engine/server/database/shards.ts';
 import { openFileStore } from '../engine/server/file-store.ts';
+import { isPath } from '../engine/server/modules.ts';
 import { loadPlugins } from '../engine/server/outside/load-plugins.ts';
 import { packagePath } from '../engine/server/package-path.ts';
 import type { Installation, Platform } from '../engine/server/platform.ts';
-import { collectParts, type Parts } from '../engine/server/plugin.ts';
+import { collectParts, type Parts, type ServerPlugin } from '../engine/server/plugin.ts';
 import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { SetupError } from '../engine/server/refusal.ts';
 import { KEY_VARIABLE, Keyring } from '../engine/server/secrets/keyring.ts';
@@ -49,11 +51,12 @@ import { units } from '../plugins/units/server/index.ts';
 import { vessel } from '../plugins/vessel/server/index.ts';
 import { warnings } from '../plugins/warnings/server/index.ts';
 import { wechat } from '../plugins/wechat/server/index.ts';
+import { modulesOf, type Project } from './project.ts';
 import { prepareTables } from './tables.ts';
 
 export { MIGRATIONS } from './tables.ts';
 
-export const plugins = [
+const BUILT_IN_PLUGINS: Record<string, ServerPlugin> = {
   login,
   partners,
   wechat,
@@ -76,10 +79,13 @@ export const plugins = [
   risk,
   cockpit,
   jobs,
-];
+};
+export const plugins = Object.values(BUILT_IN_PLUGINS);
 export const WEB_ROOT = packagePath('dist/web');
 
 export interface Setup extends PostgresOptions {
+  /** By default, the gas platform. */
+  project?: Project;
   /** Holds the embedded database and the uploaded files. Without it, both are thrown away at the end. */
   data?: string;
   /** A folder that is merged over the built-in schemas. */
@@ -95,22 +101,26 @@ export interface OpenPlatform extends Platform {
 
 export type Storage = Pick<OpenPlatform, 'database' | 'files' | 'keyring' | 'close'>;
 
-/** The parts of the package's plugins, and of those in these modules outside it. */
-export async function partsWith(files: string[]): Promise<Parts> {
-  return collectParts([...plugins, ...(await loadPlugins(files, collectParts(plugins).routes))]);
+/** The names of the built-in plugins, and the paths of the others, that the project and its modules ask for. */
+function pluginsNamedBy(setup: Setup): { builtIn: ServerPlugin[]; paths: string[] } {
+  const named = [...modulesOf(setup), setup.project].flatMap((source) => source?.plugins ?? []);
+  const [paths, names] = partition(uniq(named), isPath);
+  const known = Object.keys(BUILT_IN_PLUGINS);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown) throw new SetupError(`Unknown plugin "${unknown}". ${suggest(unknown, known)}`);
+  const builtIn = Object.entries(BUILT_IN_PLUGINS).filter(([name]) => names.includes(name));
+  return { builtIn: builtIn.map(([, plugin]) => plugin), paths };
 }
 
-/** Weakest first. */
-export function schemaFolders({ schemas }: Setup): string[] {
-  if (schemas && !existsSync(schemas)) throw new SetupError(`--schemas: there is no folder ${schemas}`);
-  return [packagePath('schemas'), ...(schemas ? [resolve(schemas)] : [])];
+/** Loads the project's plugins, and those in these further files. */
+export async function partsWith(files: string[], setup: Setup = {}): Promise<Parts> {
+  const { builtIn, paths } = pluginsNamedBy(setup);
+  return collectParts([...builtIn, ...(await loadPlugins([...paths, ...files], collectParts(builtIn).routes))]);
 }
 
-export function loadSchemas(
-  { schemas, upstream, parts = collectParts(plugins) }: Setup,
-  drafts: SchemaFile[] = [],
-): Schemas {
-  const files = [...readSchemaFiles(schemaFolders({ schemas })), ...drafts];
+export function loadSchemas(setup: Setup, drafts: SchemaFile[] = []): Schemas {
+  const { upstream, parts = collectParts(pluginsNamedBy(setup).builtIn) } = setup;
+  const files = [...readSchemaFiles(modulesOf(setup)), ...drafts];
   return new Schemas(files, { ...parts.names, hasUpstream: upstream !== undefined });
 }
 
@@ -159,7 +169,7 @@ export async function openStorage(setup: Setup): Promise<Storage> {
 }
 
 export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
-  const { parts = collectParts(plugins) } = setup;
+  const { parts = await partsWith([], setup) } = setup;
   const schemas = loadSoundSchemas({ ...setup, parts });
   const storage = await openStorage(setup);
   try {
@@ -173,6 +183,7 @@ export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
     return {
       ...storage,
       schemas,
+      modules: modulesOf(setup),
       schemaFolder: setup.schemas,
       configuration,
       parts,

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { suggest } from '../engine/schema/load/problem.ts';
 import { SetupError } from '../engine/server/refusal.ts';
@@ -21,6 +22,7 @@ import { simulate } from './commands/simulate.ts';
 import { smoke } from './commands/smoke.ts';
 import { token } from './commands/token.ts';
 import { UPSTREAM_OPTIONS, upstreamOf } from './commands/upstream.ts';
+import { readProject } from './project.ts';
 
 const commands = new Map<string, Command>(
   Object.entries({
@@ -80,13 +82,16 @@ async function main([name, ...args]: string[]): Promise<number | void> {
     throw new SetupError(`Usage: qiping ${name} ${command.usage}`);
   const given: Record<string, unknown> = values;
   const value = (option: string): string | undefined => given[option] as string | undefined;
+  const project = readProject();
+  const schemas = value('schemas') ?? project.schemas;
   return command.run({
     setup: {
       data: value('data') ?? '.data',
-      schemas: value('schemas'),
+      project,
+      schemas,
       upstream: upstreamOf({ value }),
       databaseUrl: process.env.DATABASE_URL || undefined,
-      parts: await partsWith(values.plugin ?? []),
+      parts: await partsWith(values.plugin ?? [], { project, schemas: schemas && existsSync(schemas) ? schemas : undefined }),
     },
     words: positionals,
     value,

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { watch } from 'chokidar';
 import type { FastifyInstance } from 'fastify';
-import { debounce, isEqual, keyBy, partition } from 'lodash-es';
+import { debounce, isEqual, keyBy, map, partition } from 'lodash-es';
 import pLimit from 'p-limit';
 import type { SchemaFile } from '../engine/schema/load/layers.ts';
 import { describeProblem } from '../engine/schema/load/problem.ts';
@@ -36,7 +36,6 @@ async function takeUp(platform: Platform, files: SchemaFile[], log: Console['log
 export async function watchSchemas(
   platform: Platform,
   server: FastifyInstance,
-  folders: string[],
   log = console.log,
 ): Promise<void> {
   let version = randomUUID();
@@ -44,7 +43,7 @@ export async function watchSchemas(
 
   let known = keyBy(platform.schemas.files, 'file');
   const reload = async (): Promise<string[]> => {
-    const files = readSchemaFiles(folders).map((file) => {
+    const files = readSchemaFiles(platform.modules).map((file) => {
       const before = known[file.file];
       return before && isEqual(before, file) ? before : file;
     });
@@ -61,7 +60,7 @@ export async function watchSchemas(
   };
   const onChange = debounce(() => void inTurn(follow), SETTLING_MS);
 
-  const watcher = watch(folders, { ignoreInitial: true }).on('all', onChange).on('error', log);
+  const watcher = watch(map(platform.modules, 'folder'), { ignoreInitial: true }).on('all', onChange).on('error', log);
   server.addHook('onClose', async () => {
     await watcher.close();
     onChange.cancel();

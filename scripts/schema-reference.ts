@@ -33,6 +33,7 @@ const PLACES: Record<Exclude<keyof typeof mergedMetas, 'common'>, string[]> = {
   role: ['roles/*.json'],
   menu: ['menu.json'],
   region: ['region.json'],
+  module: ['module.json'],
   locale: ['locales/*.json'],
 };
 

@@ -13,7 +13,8 @@ import type { Sql } from '../../engine/server/database/database.ts';
 import { readScripts } from '../../engine/server/database/migration-scripts.ts';
 import { collectParts, type RestoreHook } from '../../engine/server/plugin.ts';
 import { SetupError } from '../../engine/server/refusal.ts';
-import { MIGRATIONS, openStorage, plugins, schemaFolders, type Setup } from '../assemble.ts';
+import { MIGRATIONS, openStorage, plugins, type Setup } from '../assemble.ts';
+import { modulesOf } from '../project.ts';
 import type { Command } from './command.ts';
 
 const counted = ({ rows, files }: Tally): string => `${rows} rows and ${files} files`;
@@ -82,7 +83,7 @@ export const restore: Command = {
   async run({ setup, words: [path = ''], flag }) {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile())
       throw new SetupError(`There is no file ${path}.`);
-    const [, folder] = schemaFolders(setup);
+    const folder = setup.schemas && modulesOf(setup).at(-1)?.folder;
     const own = folder ? readScripts(join(folder, 'migrations')) : [];
     const source = await openBackup(path, readScripts(MIGRATIONS), own);
     const storage = await openStorage(setup);

@@ -7,7 +7,7 @@ import type { Platform } from '../../engine/server/platform.ts';
 import { SetupError } from '../../engine/server/refusal.ts';
 import { runSchedule } from '../../engine/server/scheduler.ts';
 import { describeLostSecrets } from '../../engine/server/secrets/stored-secrets.ts';
-import { readInstallation, schemaFolders, secretColumnsIn, WEB_ROOT } from '../assemble.ts';
+import { readInstallation, secretColumnsIn, WEB_ROOT } from '../assemble.ts';
 import { describeAccounts } from '../demo/accounts.ts';
 import { fillDemo } from '../demo/index.ts';
 import { runDemoScales } from '../demo/live.ts';
@@ -72,7 +72,7 @@ export const serve: Command = {
         onCall: metrics?.onCall,
       });
       try {
-        if (flag('watch')) await watchSchemas(platform, server, schemaFolders(setup));
+        if (flag('watch')) await watchSchemas(platform, server);
         const { signal: outdated } = platform.configuration.outdated;
         const stopped = Promise.race([
           once(process, 'SIGINT'),

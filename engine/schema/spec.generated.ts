@@ -1108,6 +1108,7 @@ export interface TabSpec {
  * One kind of entry in a timeline.
  */
 export interface EventSpec {
+  after?: AfterSpec;
   /**
    * What happened.
    */
@@ -1174,6 +1175,27 @@ export interface SectionSpec {
    */
   title: string;
   after?: AfterSpec;
+}
+/**
+ * A module's manifest. A folder that needs nothing can do without one.
+ */
+export interface ModuleSpec {
+  /**
+   * Where an editor finds this meta-schema.
+   */
+  $schema?: string;
+  /**
+   * What MenuCompare calls the module. By default, its name.
+   */
+  title?: string;
+  /**
+   * The modules that are loaded before it: built-in ones by name, others by a path from this folder, such as ../billing.
+   */
+  requires?: string[];
+  /**
+   * The plugins that its schemas name: built-in ones by name, others by a path from this folder, such as ./plugin.mjs.
+   */
+  plugins?: string[];
 }
 /**
  * A page under pages/<Group>/, or a template under templates/.

@@ -8,6 +8,7 @@ import type { Configuration } from './configuration.ts';
 import type { Database, Sql, Terms } from './database/database.ts';
 import type { FileStore } from './file-store.ts';
 import type { IdempotencyAttempt } from './idempotency/record.ts';
+import type { Module } from './modules.ts';
 import type { Parts } from './plugin.ts';
 import type { Keyring } from './secrets/keyring.ts';
 import type { Upstream } from './upstream/upstream.ts';
@@ -25,6 +26,8 @@ export interface Platform {
   keyring: Keyring;
   /** The schema files without administrators' edits. Requests use the catalogs of `configuration`. */
   schemas: Schemas;
+  /** The project's modules, weakest first. */
+  modules: Module[];
   /** The folder that is merged over the built-in one. */
   schemaFolder?: string;
   configuration: Configuration;

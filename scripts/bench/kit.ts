@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sortBy } from 'lodash-es';
 import { packagePath } from '../../engine/server/package-path.ts';
+import { modulesOf } from '../../app/project.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 import { launchChromium, storageWith } from '../../engine/testing/chromium.ts';
 import { qiping, start } from './command-line.ts';
@@ -21,7 +22,7 @@ async function timed(rounds: number, ...args: string[]): Promise<Timing> {
 }
 
 function pageLength(): Finding {
-  const pages = readSchemaFiles([packagePath('schemas')]).filter(({ place }) => place.startsWith('pages/'));
+  const pages = readSchemaFiles(modulesOf({})).filter(({ place }) => place.startsWith('pages/'));
   const lengths = sortBy(pages.map(({ text }) => text.trimEnd().split('\n').length));
   const median = lengths[Math.floor(lengths.length / 2)] ?? NaN;
   return {

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { CompiledQuery } from 'kysely';
 import { find, noop } from 'lodash-es';
 import { afterAll, beforeAll, inject } from 'vitest';
-import { openPlatform, plugins, schemaFolders, WEB_ROOT } from '../../app/assemble.ts';
+import { openPlatform, plugins, WEB_ROOT } from '../../app/assemble.ts';
 import { withPlatform } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { watchSchemas } from '../../app/watch.ts';
@@ -146,7 +146,7 @@ export function useCity({
       parts: await parts(),
     });
     server = await createServer(city.platform, { webRoot: WEB_ROOT, publicLimits });
-    if (isWatched) await watchSchemas(city.platform, server, schemaFolders({ schemas: folder }), noop);
+    if (isWatched) await watchSchemas(city.platform, server, noop);
     city.origin = await server.listen({ port: 0, host: '127.0.0.1' });
   });
   afterAll(async () => {

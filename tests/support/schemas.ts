@@ -1,10 +1,11 @@
 import { filter, once, tap } from 'lodash-es';
 import { plugins } from '../../app/assemble.ts';
+import { modulesOf } from '../../app/project.ts';
 import { Schemas } from '../../engine/schema/schemas.ts';
 import { collectParts } from '../../engine/server/plugin.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 
-const builtIn = readSchemaFiles(['schemas']);
+const builtIn = readSchemaFiles(modulesOf({}));
 
 function filesWith(files) {
   const custom = Object.entries(files).map(([place, json]) => ({

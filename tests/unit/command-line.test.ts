@@ -53,11 +53,11 @@ test('explain prints each value of a page with the layer that set it', () => {
   const lines = stdout.split('\n').map((line) => line.replace(/ +/g, ' '));
   expect(lines).toEqual(
     expect.arrayContaining([
-      '/source/where/category 1 <- schemas/pages/GasCylinder/CylinderList.json',
-      '/filters/Barcode/op "contains" <- schemas/templates/cylinder-query.json',
-      '/filters/BelongType/advanced false <- schemas/regions/440900/templates/cylinder-list.json',
+      '/source/where/category 1 <- schemas/archive/pages/GasCylinder/CylinderList.json',
+      '/filters/Barcode/op "contains" <- schemas/archive/templates/cylinder-query.json',
+      '/filters/BelongType/advanced false <- schemas/archive/regions/440900/templates/cylinder-list.json',
       `/columns/volume/title "水容积" <- ${folder}/regions/440902/pages/GasCylinder/CylinderList.json`,
-      '/columns/volume/unit "L" <- schemas/entities/cylinder.json',
+      '/columns/volume/unit "L" <- schemas/archive/entities/cylinder.json',
     ]),
   );
   expect(stdout).not.toContain('/columns/selfCode');

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
+import { modulesOf } from '../../app/project.ts';
 import { mergedMetas } from '../../engine/schema/load/meta.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 import { SPEC_TYPES_FILE, specTypes } from '../../scripts/spec-types.ts';
+import { schemasWith } from '../support/schemas.ts';
 import { sourceFiles, sourceTexts } from '../support/source-texts.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
@@ -13,7 +15,7 @@ test('the generated types are those of the meta-schemas', async () => {
 });
 
 test('every text in the code has an English translation', () => {
-  const english = JSON.parse(read('schemas/locales/en.json'));
+  const english = schemasWith({}).catalog().locales.en;
   expect(sourceTexts().filter((text) => !(text in english))).toEqual([]);
 });
 
@@ -34,7 +36,7 @@ test('an editor that is given the meta-schemas accepts every built-in file, patc
     ajv.addSchema(JSON.parse(read(`schemas/meta/${name}.json`)), `${name}.json`);
   const associations = JSON.parse(read('.vscode/settings.json'))['json.schemas'];
   const patternOf = (glob) => new RegExp(`${glob.replace('**/', '').replaceAll('*', '[^/]+')}$`);
-  const faults = readSchemaFiles(['schemas']).flatMap(({ place, text }) => {
+  const faults = readSchemaFiles(modulesOf({})).flatMap(({ place, text }) => {
     const { url } = associations.find(({ fileMatch }) =>
       fileMatch.some((glob) => patternOf(glob).test(place)),
     );

@@ -15,6 +15,7 @@ interface Specs {
   role: specs.RoleSpec;
   locale: specs.LocaleSpec;
   menu: specs.MenuSpec;
+  module: specs.ModuleSpec;
   region: specs.RegionSpec;
 }
 

@@ -10,6 +10,8 @@ export interface SchemaFile {
   /** Its place in the layout of schemas/, such as pages/Group/Page.json. */
   place: string;
   text: string;
+  /** The name of the module that it belongs to. */
+  module?: string;
 }
 
 const LAYOUT = {
@@ -23,6 +25,7 @@ const LAYOUT = {
   locale: /^locales\/(zh|en)\.json$/,
   menu: /^(menu)\.json$/,
   region: /^(region)\.json$/,
+  module: /^(module)\.json$/,
 };
 const PLACES = [
   'entities/<name>.json',
@@ -35,6 +38,7 @@ const PLACES = [
   'locales/en.json',
   'menu.json',
   'region.json',
+  'module.json',
 ];
 
 export type DocumentKind = keyof typeof LAYOUT;
@@ -44,13 +48,14 @@ export interface Layer {
   file: string;
   kind: DocumentKind;
   name: string;
+  module?: string;
   region?: string;
   json: JsonObject;
   /** The layer was published from the designer, and has no file. */
   isEdit?: true;
 }
 
-function parseLayer({ file, place, text }: SchemaFile): Layer | Problem {
+function parseLayer({ file, place, text, module }: SchemaFile): Layer | Problem {
   const [, region, inner = place] = /^regions\/(\d{6})\/(.*)$/.exec(place) ?? [];
   const kind = (Object.keys(LAYOUT) as DocumentKind[]).find((each) => LAYOUT[each].test(inner));
   if (!kind) {
@@ -59,7 +64,8 @@ function parseLayer({ file, place, text }: SchemaFile): Layer | Problem {
   }
   const parsed = parseJson(text);
   if ('message' in parsed) return { severity: 'error', file, ...parsed };
-  return { file, kind, name: inner.replace(LAYOUT[kind], '$1'), region, json: omit(parsed.json, '$schema') };
+  const name = (kind === 'module' && module) || inner.replace(LAYOUT[kind], '$1');
+  return { file, kind, name, module, region, json: omit(parsed.json, '$schema') };
 }
 
 /** An unchanged file gives the same layer object again, so that cached merges of it are reused. */

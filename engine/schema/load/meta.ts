@@ -6,6 +6,7 @@ import dictionary from '../../../schemas/meta/dictionary.json';
 import entity from '../../../schemas/meta/entity.json';
 import locale from '../../../schemas/meta/locale.json';
 import menu from '../../../schemas/meta/menu.json';
+import module from '../../../schemas/meta/module.json';
 import page from '../../../schemas/meta/page.json';
 import region from '../../../schemas/meta/region.json';
 import role from '../../../schemas/meta/role.json';
@@ -25,7 +26,7 @@ function onceMerged(schema: unknown): Json {
   );
 }
 
-const metas = { common, dashboard, dictionary, entity, locale, menu, page, region, role };
+const metas = { common, dashboard, dictionary, entity, locale, menu, module, page, region, role };
 export const mergedMetas = mapValues(metas, onceMerged) as Record<keyof typeof metas, JsonObject>;
 
 const metaValidator = once((): Ajv => {

@@ -173,7 +173,7 @@ describe('a filling by itself', () => {
   });
 
   test('the dictionary has a label for every verdict', () => {
-    expect(Object.keys(JSON.parse(readFileSync('schemas/dictionaries/verdict.json', 'utf8')).items)).toEqual([
+    expect(Object.keys(JSON.parse(readFileSync('schemas/filling/dictionaries/verdict.json', 'utf8')).items)).toEqual([
       ...VERDICTS,
       'locked',
     ]);

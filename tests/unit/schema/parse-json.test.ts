@@ -12,7 +12,7 @@ const folder = scratchFolder();
 
 function parseSaved(bytes) {
   writeFileSync(join(folder, 'menu.json'), bytes);
-  return parseJson(readSchemaFiles([folder])[0].text);
+  return parseJson(readSchemaFiles([{ folder }])[0].text);
 }
 
 test.each([
