@@ -115,7 +115,10 @@ function pluginsNamedBy(setup: Setup): { builtIn: ServerPlugin[]; paths: string[
 /** Loads the project's plugins, and those in these further files. */
 export async function partsWith(files: string[], setup: Setup = {}): Promise<Parts> {
   const { builtIn, paths } = pluginsNamedBy(setup);
-  return collectParts([...builtIn, ...(await loadPlugins([...paths, ...files], collectParts(builtIn).routes))]);
+  return collectParts([
+    ...builtIn,
+    ...(await loadPlugins([...paths, ...files], collectParts(builtIn).routes)),
+  ]);
 }
 
 export function loadSchemas(setup: Setup, drafts: SchemaFile[] = []): Schemas {

@@ -91,7 +91,10 @@ async function main([name, ...args]: string[]): Promise<number | void> {
       schemas,
       upstream: upstreamOf({ value }),
       databaseUrl: process.env.DATABASE_URL || undefined,
-      parts: await partsWith(values.plugin ?? [], { project, schemas: schemas && existsSync(schemas) ? schemas : undefined }),
+      parts: await partsWith(values.plugin ?? [], {
+        project,
+        schemas: schemas && existsSync(schemas) ? schemas : undefined,
+      }),
     },
     words: positionals,
     value,

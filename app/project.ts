@@ -50,7 +50,13 @@ export function readProject(folder = '.'): Project {
 }
 
 /** The project's modules, weakest first. Core is always the first, and the local folder the last. */
-export function modulesOf({ project = GAS_PLATFORM, schemas }: { project?: Project; schemas?: string }): Module[] {
+export function modulesOf({
+  project = GAS_PLATFORM,
+  schemas,
+}: {
+  project?: Project;
+  schemas?: string;
+}): Module[] {
   if (schemas && !existsSync(schemas)) throw new SetupError(`--schemas: there is no folder ${schemas}`);
   const local = schemas ? [readModule(resolve(schemas), LOCAL_MODULE)] : [];
   return resolveModules(['core', ...project.modules, ...local]);

@@ -60,7 +60,9 @@ export async function watchSchemas(
   };
   const onChange = debounce(() => void inTurn(follow), SETTLING_MS);
 
-  const watcher = watch(map(platform.modules, 'folder'), { ignoreInitial: true }).on('all', onChange).on('error', log);
+  const watcher = watch(map(platform.modules, 'folder'), { ignoreInitial: true })
+    .on('all', onChange)
+    .on('error', log);
   server.addHook('onClose', async () => {
     await watcher.close();
     onChange.cancel();

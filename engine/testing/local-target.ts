@@ -64,14 +64,14 @@ export async function startTarget(
     pages: [...pages.values()].map((page) => ({
       ...page,
       isSwitchedOff: disabled.has(page.id),
-      showsLog: map(page.report?.sides ?? [page.list], 'entity.table').includes(LOG_TABLE),
+      showsLog: (page.report?.sides ?? [page.list]).map(({ entity }) => entity.table).includes(LOG_TABLE),
     })),
     isDeployed: false,
     standIns: {
       stranger: tokenOf({ kind: kinds[0]?.[0] ?? '' }),
       outsidersOf(id) {
         const { hasSource, list, report, needs } = named(pages, id);
-        const entities = map(report?.sides ?? [list], 'entity');
+        const entities = (report?.sides ?? [list]).map(({ entity }) => entity);
         const limited = kinds.filter(
           ([kind]) => hasSource && entities.every(({ scope }) => scope.get(kind) !== 'all'),
         );

@@ -3,7 +3,6 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sortBy } from 'lodash-es';
-import { packagePath } from '../../engine/server/package-path.ts';
 import { modulesOf } from '../../app/project.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 import { launchChromium, storageWith } from '../../engine/testing/chromium.ts';

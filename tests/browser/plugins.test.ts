@@ -62,7 +62,9 @@ const probe = join(
 
 const city = useCity({
   schemas: {
-    ...Object.fromEntries(readSchemaFiles([{ folder: `${EXAMPLE}/schemas` }]).map(({ place, text }) => [place, text])),
+    ...Object.fromEntries(
+      readSchemaFiles([{ folder: `${EXAMPLE}/schemas` }]).map(({ place, text }) => [place, text]),
+    ),
     'pages/Probe/Cells.json': listPage({
       columns: { barcode: { cell: 'probe/odd' }, serialNumber: { cell: 'probe/stillborn' } },
     }),

@@ -173,10 +173,9 @@ describe('a filling by itself', () => {
   });
 
   test('the dictionary has a label for every verdict', () => {
-    expect(Object.keys(JSON.parse(readFileSync('schemas/filling/dictionaries/verdict.json', 'utf8')).items)).toEqual([
-      ...VERDICTS,
-      'locked',
-    ]);
+    expect(
+      Object.keys(JSON.parse(readFileSync('schemas/filling/dictionaries/verdict.json', 'utf8')).items),
+    ).toEqual([...VERDICTS, 'locked']);
   });
 });
 
