@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { compact, map } from 'lodash-es';
+import { compact } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
 import { named } from '../schema/fields.ts';
 import { grantsOn } from '../schema/link/role.ts';
