@@ -1,4 +1,4 @@
-/** The numbers that the specification gives to states and categories. */
+/** The numeric codes that the API uses for states and categories. */
 
 export const STATUS = {
   normal: 0,

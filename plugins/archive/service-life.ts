@@ -13,13 +13,13 @@ export interface Dates {
   lastInspectionDate: string | null;
   nextInspectionDate: string | null;
   isAssessed: boolean;
-  /** A last month of use that the maker or the owner has set. */
+  /** A last month of use that the manufacturer or the owner has set. */
   endOfUse?: string | null;
 }
 
 /**
- * The last month in which the cylinder may be used: the end of its service life, or a given end of use that is earlier.
- * One that only restates the service life does not stand in the way of a safety assessment.
+ * The last month in which the cylinder may be used: the end of its service life, or `endOfUse` if that is earlier. An
+ * `endOfUse` that equals the ordinary service life is ignored, so that a safety assessment can still extend it.
  */
 export function endOfLife(
   { makeDate, isAssessed, endOfUse }: Pick<Dates, 'makeDate' | 'isAssessed' | 'endOfUse'>,
@@ -37,7 +37,7 @@ export function latestNextInspection(dates: Omit<Dates, 'nextInspectionDate'>, r
   return due < end ? due : end;
 }
 
-/** The month that somebody gave, unless the rule asks for an earlier one. With none given, the rule's. */
+/** Returns the given month, or the latest month that the rule allows if that is earlier or none is given. */
 export function nextInspection(
   dates: Omit<Dates, 'nextInspectionDate'>,
   given: string | null,
@@ -47,7 +47,7 @@ export function nextInspection(
   return given && given < latest ? given : latest;
 }
 
-/** The first thing that cannot be true of these dates. */
+/** Returns the first problem with these dates. */
 export function faultInDates(
   dates: Dates,
   rule: ServiceRule,

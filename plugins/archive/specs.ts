@@ -1,9 +1,9 @@
-/** Which listed spec a cylinder is, and so how much it may hold and weigh. */
+/** Matches a cylinder to a listed spec, which gives its fill limit and its tare range. */
 import { compact } from 'lodash-es';
 import { fold } from '../../engine/schema/field-types/field-type.ts';
 import { type Phrase, phrase } from '../../engine/schema/phrase.ts';
 
-/** What an empty cylinder can weigh, in kg. Either end may be open. */
+/** What an empty cylinder can weigh, in kg. Null means that there is no bound. */
 export interface TareRange {
   minTare: number | null;
   maxTare: number | null;
@@ -33,10 +33,10 @@ export interface Rating extends Pick<Build, 'spec' | 'volume' | 'nominalWorkingP
   warning?: Phrase;
 }
 
-/** Stamped volumes are measured, and run a little off the nominal one. */
+/** A stamped volume is a measured one, so it differs a little from the nominal volume. */
 const VOLUME_TOLERANCE = 0.05;
 
-/** Ledgers write YSP35.5 as ysp-35.5, YSP_35.5 or YSP—35.5型 too. */
+/** Normalizes a spec's name. Ledgers also write YSP35.5 as ysp-35.5, YSP_35.5 or YSP—35.5型. */
 export function specKey(name: string): string {
   return fold(name).replace(/[\p{Pd}_−]|型$/gu, '');
 }
@@ -45,12 +45,15 @@ export function namesOf({ name, otherNames }: Pick<Spec, 'name' | 'otherNames'>)
   return compact([name, ...(otherNames ?? '').split(/[,，、]/)].map((each) => each.trim()));
 }
 
-/** The specs by the `specKey` of each of their names. */
+/** Maps the `specKey` of each name to its spec. */
 export function indexSpecs(specs: Spec[]): Map<string, Spec> {
   return new Map(specs.flatMap((spec) => namesOf(spec).map((name) => [specKey(name), spec] as const)));
 }
 
-/** Makers' own model names are not listed; those match by volume. Where name and volume disagree neither is believed. */
+/**
+ * Manufacturers' own model names are not listed, so they are matched by volume. If name and volume disagree, there is
+ * no match.
+ */
 function matchSpec(build: Build, specs: Map<string, Spec>): { named?: Spec; spec?: Spec; warning?: Phrase } {
   const { spec: name, volume } = build;
   const fits = ({ typeId, mediumId }: Spec): boolean =>
@@ -75,7 +78,10 @@ function matchSpec(build: Build, specs: Map<string, Spec>): { named?: Spec; spec
   return { named, spec: named };
 }
 
-/** A listed spec fills in what the archive leaves out, and gives the fill limit. `specs` comes from `indexSpecs`. */
+/**
+ * The matching spec supplies the fill limit and any values that the archive leaves out. `specs` comes from
+ * `indexSpecs`.
+ */
 export function rate(build: Build, specs: Map<string, Spec>): Rating {
   const { named, spec, warning } = matchSpec(build, specs);
   return {
@@ -102,7 +108,7 @@ export function faultInTare(build: Build, tare: number | null, specs: Map<string
   });
 }
 
-/** What is missing, so that the cylinder would get no permit. */
+/** Returns a warning if a limit is missing, because such a cylinder gets no permit. */
 export function missingLimit(
   { spec, fillLimit, nominalWorkingPressure, warning }: Rating,
   byPressure: boolean,

@@ -6,7 +6,7 @@ export const SERIAL = '{serial}';
 export const provinceOf = (division: string): string =>
   (provinces as Record<string, string>)[division.slice(0, 2)] ?? '';
 
-/** The template with all but its serial filled in. Each such series counts from 1. */
+/** Fills in every placeholder of the template except the serial. Each resulting series is numbered from 1. */
 export function seriesOf(template: string, division: string, day: string): string {
   const values: Record<string, string> = { province: provinceOf(division), division, year: day.slice(2, 4) };
   return fillPlaceholders(template, (name) => (Object.hasOwn(values, name) ? values[name] : undefined));

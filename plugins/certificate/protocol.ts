@@ -1,9 +1,9 @@
-/** The certificate, as the second client spells it. */
+/** The certificate's API. Its key names are those that the existing certificate client expects. */
 
 export const CERTIFICATE_PAGE = '/VcApprovalQrcode';
 export const CERTIFICATE_DETAIL = '/swagger/CertApplication/Detail';
 
-/** As many as fit on the second sheet. */
+/** This many fit on the certificate's second sheet. */
 export const MOST_CYLINDERS = 20;
 
 type Texts<Key extends string> = Record<Key, string | null>;
@@ -37,11 +37,11 @@ export interface CertificateDetail {
     'ProductName' | 'Medium' | 'ManufactureName' | 'ProductionDate' | 'ProductNo' | 'OwnedNo'
   > &
     Record<'WorkPressure' | 'Cubage', number | null>)[];
-  /** How many of those are now overdue, blacklisted or out of use. */
+  /** How many of the cylinders are now overdue, blacklisted or out of use. */
   UnfitCount: number;
-  /** What its QR code holds. It lacks an origin unless the region sets `publicOrigin`. */
+  /** The URL in the certificate's QR code. It is relative unless the region sets `publicOrigin`. */
   Address: string;
   IsMasked: boolean;
-  /** The caller could ask for it unmasked. */
+  /** Whether the caller may request the certificate without masks. */
   MayReveal: boolean;
 }

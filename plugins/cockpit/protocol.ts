@@ -1,4 +1,4 @@
-/** What the cockpit's server and its screen agree on. */
+/** Types and constants that the cockpit's server and screen share. */
 import { withParams } from '../../engine/schema/url.ts';
 
 export const SUMMARY = '/api/samr/Summary';
@@ -6,7 +6,7 @@ export const USAGE = 'DataAnalysis/UsageSummary';
 export const ENTERPRISES = 'DataAnalysis/Enterprise';
 
 interface Figure {
-  /** It is the summary of this report's measure, and has no definition of its own. */
+  /** A figure is the total of a measure in this report. It has no definition of its own. */
   report: typeof USAGE | typeof ENTERPRISES;
   measure: string;
   summaryColKey: string;
@@ -36,16 +36,16 @@ export const FIGURES = {
 
 export type FigureName = keyof typeof FIGURES;
 
-/** The answer of `Summary`. */
+/** The reply of `Summary`. */
 export type Figures = Record<FigureName, number>;
 
-/** The answer of `jsc_QueryByDivision` has one for each division of the next level. */
+/** The reply of `jsc_QueryByDivision` has one of these for each division of the next level. */
 export interface DivisionFigures extends Figures {
   divisionCode: string;
   divisionName: string;
 }
 
-/** The answer of `random`: the newest row behind each figure that has any. */
+/** The reply of `random`: the label of the newest row that each figure counts. */
 export type Samples = Partial<
   Record<
     | 'registeredBarcode'
@@ -69,7 +69,7 @@ export function yearUpTo(today: string): [string, string] {
   return [`${today.slice(0, 4)}-01-01`, today];
 }
 
-/** The address of the report that explains a figure. `today` is a day in China. */
+/** Builds the URL of the report that explains a figure. `today` is a day in the project's time zone. */
 export function linkTo(
   name: FigureName,
   { CylinderCategory, DivisionCode }: Selection,

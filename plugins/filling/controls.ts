@@ -1,11 +1,11 @@
-/** What regulators have set for a station: how often it may fill a cylinder, and what each verdict leads to. */
+/** The rules that regulators set for a station: how often it may fill a cylinder, and the response to each verdict. */
 import { filter, maxBy } from 'lodash-es';
 import { levelOf } from '../../engine/schema/division.ts';
 import type { Verdict } from './verdicts.ts';
 
 export type Sanction = 'warn' | 'refuse' | 'lock';
 
-/** For one station, or else for all in a division and below it. */
+/** A rule applies to one station or, without one, to all stations in a division and below it. */
 interface Placed {
   divisionCode: string;
   stationId: number | null;
@@ -28,7 +28,7 @@ export interface Lock {
   reason: string | null;
   /** When it was last locked or unlocked. */
   time: number | null;
-  /** When the device was registered; null if it is none that fills. */
+  /** When the device was registered. Null for a kind of device that does not fill. */
   since: number | null;
 }
 
@@ -42,7 +42,7 @@ const STATION_LEVEL = 4;
 const narrownessOf = ({ stationId, divisionCode }: Placed): number =>
   stationId ? STATION_LEVEL : levelOf(divisionCode);
 
-/** `rules` are those that apply to the station. The narrowest decides. */
+/** `rules` are those that apply to the station. The most specific one decides. */
 export function responseTo(verdict: Verdict, rules: LockRule[]): Sanction {
   return (
     maxBy(filter(rules, { verdict }), narrownessOf)?.response ??
@@ -50,7 +50,7 @@ export function responseTo(verdict: Verdict, rules: LockRule[]): Sanction {
   );
 }
 
-/** Of two limits for the same place, the one that names the category decides. */
+/** If two limits have the same scope, the one that names the category decides. */
 export function dailyLimitFor(category: number, limits: FillingLimit[]): number {
   const applying = limits.filter((limit) => (limit.category ?? category) === category);
   return (
@@ -59,7 +59,10 @@ export function dailyLimitFor(category: number, limits: FillingLimit[]): number 
   );
 }
 
-/** The lock that stops a device. One that was not known when another was locked could be that one under a new number. */
+/**
+ * Finds the lock that stops a device. A device registered after another was locked is stopped too, since it could be
+ * that device under a new number.
+ */
 export function lockOn(deviceNumber: string | undefined, locks: Lock[]): Lock | undefined {
   const own = locks.find((lock) => lock.deviceNumber === deviceNumber);
   const couldBe = ({ time }: Lock): boolean => (own?.since ?? Infinity) > (time ?? 0);
@@ -68,7 +71,8 @@ export function lockOn(deviceNumber: string | undefined, locks: Lock[]): Lock | 
 
 /** Whether the station or the device was locked at that time. `changes` are the station's, oldest first. */
 export function wasLocked(deviceNumber: string | undefined, time: number, changes: LockChange[]): boolean {
-  // Within one second the lock may have come after the filling, so that second does not count against it.
+  // Times are whole seconds, and a lock may have come after a filling in the same second, so that second does not
+  // count.
   return [null, deviceNumber].some(
     (subject) =>
       changes.findLast(

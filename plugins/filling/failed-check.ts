@@ -1,27 +1,33 @@
-/** Whether a failed check stands against a cylinder or a vessel. Times are in milliseconds. */
+/** Decides whether a failed check still blocks a cylinder or a vessel. Times are in milliseconds. */
 import { filter, map, max, maxBy, sortBy } from 'lodash-es';
 
 export interface Check {
   stationId: number;
   time: number;
-  /** When the server got it, if a device's clock may have timed it. */
+  /** When the server received it. It is set when `time` may come from a device's clock. */
   received?: number;
   stage: string;
   passed: boolean;
-  /** The order of the desk's checks, which the server times itself. */
+  /** The order among checks made at the desk, which the server times itself. */
   deskOrder?: number | null;
 }
 
 export interface PassedInspection {
-  /** The latest moment at which it can have been made: the end of its day, or its entry if that is earlier. */
+  /**
+   * The latest moment at which it can have been made: the end of its day, or the time it was entered if that is
+   * earlier.
+   */
   madeBy: number;
-  /** When it took effect. It clears no filling that began before. */
+  /** When it took effect. It does not clear a filling that began earlier. */
   since: number;
 }
 
 export const clearsAFilling = ({ stage, passed }: Check): boolean => stage === 'before' && passed;
 
-/** Of checks in one second. Off the desk their order is unknown: one after filling is the later, and then a failed one. */
+/**
+ * Only checks from the desk have a known order within a second. Otherwise a check after filling counts as the later,
+ * and then a failed one.
+ */
 function lastOf(checks: Check[]): Check | undefined {
   return checks.every(({ deskOrder }) => deskOrder)
     ? maxBy(checks, 'deskOrder')
@@ -32,7 +38,7 @@ function lastOf(checks: Check[]): Check | undefined {
       ).pop();
 }
 
-/** A clock that runs fast dates a pass after a failure that was found later. */
+/** A device whose clock runs fast can date a pass after a failure that really came later. Such a pass is ignored. */
 function isOverruled({ passed, time, received = time }: Check, checks: Check[]): boolean {
   return (
     passed &&
@@ -51,7 +57,7 @@ export function failedCheckAt(
   inspections: PassedInspection[],
 ): Check | undefined {
   if (checks.every(({ passed }) => passed)) return undefined;
-  // A check after filling that bears the filling's own second is that filling's.
+  // A check after filling with the same second as the filling belongs to that filling, so it is not an earlier one.
   const earlier = checks.filter(({ time, stage }) => time < begin || (time === begin && stage === 'before'));
   const counted = earlier.filter((check) => !isOverruled(check, earlier));
   const latest = lastOf(filter(counted, { time: max(map(counted, 'time')) }));

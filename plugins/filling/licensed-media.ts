@@ -1,21 +1,23 @@
-/** Reads the media that a licence lists. A medium is given as its name, followed by its other names. */
+/** Parses the media that a licence lists. A medium is represented as an array of its name and its other names. */
 import { compact } from 'lodash-es';
 import { fold } from '../../engine/schema/field-types/field-type.ts';
 import { splitList } from '../../engine/schema/field-types/text.ts';
 
 export interface ListedMedium {
-  /** As the licence spells it. */
+  /** The text as it appears in the licence. */
   entry: string;
-  /** The media that it stands for; none if it is not understood. */
+  /** The media that the entry matches. Empty if it is not recognized. */
   media: string[][];
-  /** Whether it is one of a medium's names, and not only like one. */
+  /** Whether the entry equals one of a medium's names, rather than only resembling one. */
   isExact: boolean;
 }
 
 const OTHER_SEPARATORS = /[,，;；/\s和及与]+/;
-/** With it, the class 液化气体 would hold the name 液化气, and 氯化氢气体 the name 氢气. */
+/**
+ * This suffix is removed before matching. Otherwise the class 液化气体 would match the name 液化气, and 氯化氢气体 would match 氢气.
+ */
 const GAS_SUFFIX = /气体/g;
-/** A shorter part, such as 液化 or O2, is in the names of unrelated media. */
+/** A shorter part, such as 液化 or O2, also occurs in the names of unrelated media. */
 const SHORTEST_PART = 3;
 
 /** 天然气 covers 压缩天然气 and 液化天然气, and 高纯氮气 covers 氮气. */
@@ -45,7 +47,10 @@ export function readLicensedMedia(list: string, known: string[][]): ListedMedium
     });
 }
 
-/** Every name of what may be filled, folded. Undefined if the list names no known medium, and so limits nothing. */
+/**
+ * Lists every name of the licensed media, normalized. Returns undefined if the list names no known medium, and so sets
+ * no limit.
+ */
 export function licensedNames(list: string | null | undefined, known: string[][]): string[] | undefined {
   const listed = readLicensedMedia(list ?? '', known);
   return listed.some(({ media }) => media.length > 0)

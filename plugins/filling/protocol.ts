@@ -1,4 +1,4 @@
-/** The device API, as the server, the desk and the simulator all see it. */
+/** The device API's paths and types, shared by the server, the desk and the simulator. */
 import type { Sanction } from './controls.ts';
 import type { Archived, Verdict } from './verdicts.ts';
 
@@ -14,14 +14,14 @@ export type Reason = Verdict | 'locked';
 
 export interface Permit {
   allowed: boolean;
-  /** Everything found, also what only warns. */
+  /** Every reason found, including those that only warn. */
   reasons: Reason[];
-  /** What the white list has lifted, if anything. It is not among the reasons. */
+  /** The verdicts that the white list has lifted. They are not in `reasons`. */
   exempt?: Verdict[];
   /** Net kilograms; null where the archive gives no limit. */
   maxWeight: number | null;
   maxPressure: number | null;
-  /** Each reason in words, with what it leads to. */
+  /** Each reason with its message and its response. */
   findings: { reason: Reason; response: Sanction; Message: string }[];
   /** When the cylinder failed its latest check, at any station; null if it has had none, or has passed since. */
   failedCheckTime: string | null;

@@ -1,7 +1,7 @@
-/** What a record's weights say, and whether they can be true. */
+/** Derives weights from a record's readings, and detects readings that are impossible. */
 import { compact, max } from 'lodash-es';
 
-/** What the record says. A scale writes zero for what it has not measured. */
+/** The readings in a record. A scale sends zero for anything that it has not measured. */
 export interface Readings {
   cylinderSpec?: string | null;
   mediumName?: string | null;
@@ -15,15 +15,18 @@ export interface Readings {
 
 type Weight = number | null | undefined;
 
-/** Weights are compared as whole grams, and pressures as whole kilopascals, so that no binary fraction decides. */
+/**
+ * Weights are compared in whole grams and pressures in whole kilopascals, so that floating-point error never decides a
+ * verdict.
+ */
 export const thousandths = (amount: number): number => Math.round(amount * 1000);
 
-/** Null where either is unknown, or the difference would be negative. */
+/** Returns null if either weight is unknown, or if the difference would be negative. */
 function less(whole: Weight, part: Weight): number | null {
   return whole && part && whole >= part ? (thousandths(whole) - thousandths(part)) / 1000 : null;
 }
 
-/** A scale that gives the amount put in as the end weight has not weighed the whole. */
+/** If the end weight equals the amount put in, the scale has not measured the gross weight. */
 function weighedAfter({ endWeight, fillingWeight }: Readings): Weight {
   return endWeight === fillingWeight ? null : endWeight;
 }
@@ -33,21 +36,21 @@ function grossWeightOf(readings: Readings): Weight {
   return endWeight ? weighedAfter(readings) : beginWeight && fillingWeight && beginWeight + fillingWeight;
 }
 
-/** What the cylinder holds afterwards; null if that cannot be worked out. `tare` is the archive's. */
+/** The weight of gas in the cylinder after filling, or null if it cannot be derived. `tare` is the archive's. */
 export function netWeightOf(tare: Weight, readings: Readings): number | null {
   return less(grossWeightOf(readings), tare || readings.selfWeight);
 }
 
-/** The most that any of the readings says the cylinder holds, so that one wrong figure hides no overfill. */
+/** The highest net weight that any of the readings implies, so that one wrong figure cannot hide an overfill. */
 export function greatestLoadOf(tare: Weight, readings: Readings): number | undefined {
   const { selfWeight, beginWeight, fillingWeight } = readings;
   const gross = weighedAfter(readings) || (beginWeight && fillingWeight && beginWeight + fillingWeight);
-  // An archive's tare above the weight of the whole cannot be the one to take off.
+  // If the archive's tare exceeds the gross weight it must be wrong, so the record's tare is used.
   const net = less(gross, tare) ?? less(gross, selfWeight);
   return max(compact([net, less(gross, beginWeight), fillingWeight]));
 }
 
-/** Whether the whole weighs less afterwards than the tare, than before, or than what was put in. */
+/** Whether the gross weight after filling is less than the tare, the weight before, or the amount put in. */
 export function isImpossible(tare: Weight, readings: Readings): boolean {
   const { selfWeight, beginWeight, fillingWeight } = readings;
   const least = max(compact([tare || selfWeight, beginWeight, fillingWeight])) ?? 0;

@@ -1,4 +1,7 @@
-/** The rules that judge a filling by the records around it. They read a whole stretch, so the order of arrival cannot matter. */
+/**
+ * The rules that judge a filling by the records around it. They read a whole time range, so the order of arrival does
+ * not matter.
+ */
 import { max, min, sortBy } from 'lodash-es';
 import { type Verdict, VERDICTS } from './verdicts.ts';
 
@@ -24,9 +27,9 @@ export interface Clearance {
 export interface Standing<L extends Link> {
   link: L;
   verdicts: Verdict[];
-  /** The filling that it tops up, if it is a top-up. */
+  /** The filling that this one tops up, if it is a top-up. */
   follows?: L;
-  /** Which filling of its day it is; a top-up is none. */
+  /** The filling's number within its day. Null for a top-up. */
   dayCount: number | null;
 }
 
@@ -34,7 +37,7 @@ const MINUTE = 60_000;
 export const DAY = 1440 * MINUTE;
 const TOP_UP_WINDOW = 30 * MINUTE;
 const CHECK_WINDOW = DAY;
-/** A filling that claims to have lasted longer does not make top-ups of all that follow. */
+/** A filling's duration is capped at this, so that a wrong end time does not turn all later fillings into top-ups. */
 const LONGEST_FILLING = 240 * MINUTE;
 const CHINA_OFFSET = 480 * MINUTE;
 
@@ -43,8 +46,8 @@ export function startOfDay(time: number): number {
 }
 
 /**
- * Records at these times can change the standing of the fillings from `from` up to `until`.
- * To judge those, the records from `since` are needed.
+ * Records at these times can change the verdicts of the fillings from `from` up to `until`. Judging those fillings
+ * needs the records from `since` onward.
  */
 export function reachOf(times: number[]): { since: number; from: number; until: number } {
   const from = startOfDay(min(times) ?? 0);
@@ -63,7 +66,9 @@ function isReplaced({ isVoidedByStation, stationId, begin }: Link, links: Link[]
   );
 }
 
-/** One cylinder's fillings in the order of their times. Those at the same moment are in the order of their identity. */
+/**
+ * Judges one cylinder's fillings in time order. Ties are broken by station and guid, so the result is deterministic.
+ */
 export function judgeInSequence<L extends Link>(
   links: L[],
   clearances: Clearance[],

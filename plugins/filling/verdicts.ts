@@ -1,11 +1,11 @@
-/** The rules that judge one filling by itself. The permit asks the same ones, before anything is weighed. */
+/** The rules that judge one filling by itself. The permit applies the same rules, before anything is weighed. */
 import { compact } from 'lodash-es';
 import { fold } from '../../engine/schema/field-types/field-type.ts';
 import { STATUS, VEHICLE } from '../archive/codes.ts';
 import { isPlausibleTare, specKey, type TareRange } from '../archive/specs.ts';
 import { greatestLoadOf, isImpossible, netWeightOf, type Readings, thousandths } from './readings.ts';
 
-/** In the order in which they are told. */
+/** Verdicts are always reported in this order. */
 export const VERDICTS = [
   'noArchive',
   'scrapped',
@@ -45,7 +45,7 @@ export interface Archived {
   /** Every name of that spec, if it is a listed one. */
   specNames?: string[];
   tareRange?: TareRange;
-  /** Its medium's name, then the other names that it goes by. */
+  /** The medium's name, followed by its other names. */
   mediumNames: string[];
   byPressure: boolean;
   tare: number | null;
@@ -56,21 +56,21 @@ export interface Archived {
   issuedNo?: string | null;
 }
 
-/** How things stood when the filling began. */
+/** The facts as they were when the filling began. */
 export interface Circumstances {
-  /** In China. */
+  /** The day in the project's time zone. */
   day: string;
   cylinder?: Archived;
   /** The filling station and the others in its unions. */
   mayFillFor: number[];
   licenceExpiry: string | null;
-  /** The folded names of the media that the licence lists; undefined if it lists none. */
+  /** The normalized names of the media that the licence lists. Undefined if it lists none. */
   licensedMedia?: string[];
-  /** Its vehicle was on the white list where the station is. */
+  /** Whether the cylinder's vehicle was on the white list in the station's division. */
   hasVehiclePass?: boolean;
 }
 
-/** The verdicts, and the figures that they rest on. */
+/** The verdicts, and the figures that they are based on. */
 export interface Judgement {
   verdicts: Verdict[];
   cylinderState: 'valid' | 'overdueUninspected' | 'overdueUnscrapped' | 'scrapped' | null;
@@ -115,7 +115,7 @@ function differsFrom(
   return Boolean(otherSpec || otherMedium);
 }
 
-/** Both the archive's medium and the record's must be licensed: either may be what went in. */
+/** Both the archive's medium and the record's must be licensed, because either may be what was filled. */
 function isUnlicensed({ cylinder, licensedMedia }: Circumstances, { mediumName }: Readings): boolean {
   const media = compact([cylinder?.mediumNames[0], mediumName]);
   return licensedMedia !== undefined && media.some((name) => !licensedMedia.includes(fold(name)));
@@ -132,7 +132,7 @@ export function judgeAlone(circumstances: Circumstances, record: Readings): Judg
   const readings = isPlausibleTare(record.selfWeight ?? 0, cylinder?.tareRange)
     ? record
     : { ...record, selfWeight: null };
-  // With no tare to believe, the cylinder holds at least what is left after the heaviest that its spec allows.
+  // Without a plausible tare, the spec's highest tare gives the least that the cylinder can hold.
   const tare = cylinder?.tare || readings.selfWeight || cylinder?.tareRange?.maxTare;
   const leastTare = cylinder?.tare || readings.selfWeight || cylinder?.tareRange?.minTare;
   const byPressure = cylinder?.byPressure ?? false;

@@ -16,14 +16,17 @@ export interface Pass {
   isAssessment: boolean;
 }
 
-/** An inspection that has taken effect, with the dates that it found. */
+/** A passed inspection that has taken effect, with the cylinder's dates from before it. */
 export interface Applied extends Pass {
   prior: Pick<Dates, 'lastInspectionDate' | 'nextInspectionDate'>;
 }
 
 const earliest = (...months: (string | null)[]): string => min(compact(months)) as string;
 
-/** A pass that is older than the cylinder's last moves no date, and of two in one month the stricter holds, so the order of arrival does not matter. */
+/**
+ * The order of arrival does not matter: a pass older than the cylinder's last inspection changes no date, and of two in
+ * one month the stricter applies.
+ */
 export function afterPass(dates: Dates, { month, next, isAssessment }: Pass, rule: ServiceRule): Dates {
   const isAssessed = dates.isAssessed || isAssessment;
   if (month < (dates.lastInspectionDate ?? '')) return { ...dates, isAssessed };
@@ -33,7 +36,7 @@ export function afterPass(dates: Dates, { month, next, isAssessment }: Pass, rul
   return { ...moved, nextInspectionDate: earliest(next, rival, latestNextInspection(moved, rule)) };
 }
 
-/** The dates from before a pass. If those came from one that has since been voided too, from before that one. */
+/** Returns the dates from before a pass. If those came from a pass that has been voided too, it goes back further. */
 function priorOf(pass: Applied, voided: Applied[]): Applied['prior'] {
   const earlier = voided.find(({ month }) => month === pass.prior.lastInspectionDate);
   return earlier ? priorOf(earlier, without(voided, earlier)) : pass.prior;
@@ -60,7 +63,7 @@ export function withoutPass(
   };
 }
 
-/** The first thing that cannot be true of this pass. */
+/** Returns the first problem with this pass. */
 export function faultInPass(
   dates: Dates,
   { month, next, isAssessment }: Pass,

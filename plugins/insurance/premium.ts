@@ -1,4 +1,4 @@
-/** Money is added up in whole fen, so that no binary fraction reaches a premium. */
+/** Money is added up in whole fen, so that floating-point error never affects a premium. */
 import { find, sumBy } from 'lodash-es';
 import { shiftDay } from '../../engine/schema/calendar.ts';
 import { specKey } from '../archive/specs.ts';

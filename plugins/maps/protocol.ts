@@ -1,4 +1,4 @@
-/** A region's boundaries and map settings, as the server keeps them and the browser draws them. */
+/** A region's boundaries and map settings, shared by the server and the browser. */
 import { lineageOf } from '../../engine/schema/division.ts';
 
 export const BOUNDARIES_SCREEN = 'boundaries';
@@ -14,7 +14,7 @@ export const boundariesUrl = (areaCode: string): string => `/cityres/${areaCode}
 export const settingUrl = (areaCode: string): string => `/cityres/${areaCode}/setting.json`;
 
 export type Position = [longitude: number, latitude: number];
-/** Its outline, then its holes. */
+/** The outer ring, followed by any holes. */
 export type Polygon = Position[][];
 
 export interface Shape {
@@ -45,7 +45,7 @@ export interface MapSetting {
   mapZoom: number;
   reviewNumber: string | null;
   areaName: string;
-  /** Those one level down. */
+  /** The divisions one level below the area. */
   divisions: Division[];
   /** Changes when the boundaries do. Null if there are none. */
   edition: string | null;

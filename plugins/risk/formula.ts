@@ -1,19 +1,19 @@
-/** The risk score: each part is a rate, held against a ceiling, and earns that share of its weight. */
+/** The risk score. Each part is a rate, and earns its weight in the proportion of that rate to a ceiling. */
 import { mapValues, round, sum } from 'lodash-es';
 
 export type PartName = 'abnormal' | 'overdue' | 'licence' | 'warnings' | 'problems';
 export type BaseName = 'fillings' | 'cylinders' | 'stations';
-/** By the names of the measures of the report that counts them. */
+/** The keys are the names of the measures in the report that counts them. */
 export type Counts = Record<PartName | BaseName, number>;
 export type Level = 'high' | 'medium' | 'low' | 'unrated';
 
 export interface Part {
-  /** What its count is a rate of. */
+  /** The count that is the rate's denominator. */
   base: BaseName;
   weight: number;
   /** The rate that earns the whole weight. */
   ceiling: number;
-  /** Sound cases that are added to the base, so that one bad case of two does not count as a half. */
+  /** A number of good cases added to the denominator, so that one bad case out of two does not count as 50%. */
   padding: number;
 }
 
@@ -28,7 +28,7 @@ export const PARTS: Record<PartName, Part> = {
   problems: { base: 'stations', weight: 15, ceiling: 3, padding: 0 },
 };
 
-/** The least score of each level. */
+/** The lowest score of each level. */
 export const THRESHOLDS = { high: 40, medium: 20 };
 
 export interface Rating {
@@ -39,7 +39,7 @@ export interface Rating {
   level: Level;
 }
 
-/** A station that is switched off is in no base, but its warnings and problems still count against it. */
+/** A disabled station is not counted in the denominator, but its warnings and problems still count against it. */
 export function rateOf(name: PartName, counts: Counts): number {
   const { base, padding } = PARTS[name];
   return counts[name] / Math.max(1, counts[base] + padding);
@@ -49,7 +49,7 @@ export function isSmallSample({ base, padding }: Part, counts: Counts): boolean 
   return counts[base] < padding;
 }
 
-/** Little evidence can raise an alarm, but never give a clean bill. */
+/** A small sample can give a high or medium level, but never a low one. */
 function levelOf(score: number, counts: Counts): Level {
   if (score >= THRESHOLDS.high) return 'high';
   if (score >= THRESHOLDS.medium) return 'medium';

@@ -4,14 +4,14 @@ import type { Rating } from './formula.ts';
 
 export const RISK_SCREEN = 'riskMap';
 export const RISK_PAGE = 'Regulatory/RiskMap';
-/** The report that counts what is scored, and opens the rows behind each count. */
+/** The report that supplies the counts, and drills down to the rows behind each. */
 export const FACTORS = 'Regulatory/RiskFactors';
-/** A blank page whose policy lets AMap run. */
+/** A blank page whose content security policy lets AMap run. */
 export const BASE_MAP_FRAME = '/api/risk/base-map';
 
 export interface Rated extends Rating {
   name: string;
-  /** The filters under which the summary of the factors' report is these counts. */
+  /** With these filters, the summary of the factors report equals these counts. */
   filters: { DivisionCode?: string; StationId?: number };
 }
 
@@ -28,11 +28,11 @@ export interface Survey {
   whole?: Rated;
   regions: (Rated & { code: string })[];
   stations: RatedStation[];
-  /** For AMap's script. It does not come with the key, since the site's view is public. */
+  /** The security code for AMap's script. It is not sent with the key, because the site's configuration is public. */
   securityJsCode?: string;
 }
 
-/** The map comes with the rows, so that the two are of one moment. */
+/** The map's data is sent with the rows, so that the two are consistent. */
 export interface RiskReply extends ListReply {
   survey: Survey;
 }

@@ -4,7 +4,7 @@ export const MOST_LABELS = 2100;
 export interface Label {
   id: number;
   barcode: string;
-  /** What its QR code holds. It lacks an origin unless the region sets `publicOrigin`. */
+  /** The URL in the label's QR code. It is relative unless the region sets `publicOrigin`. */
   address: string;
   stationName: string;
   mediumName: string;

@@ -1,7 +1,7 @@
 export const SCREEN = '/SunshineDashboard';
 export const FEED = '/api/sunshine';
 
-/** Whoever may watch has this action on this page. */
+/** The permission to watch is this action on this page. */
 export const MONITORS_PAGE = 'Regulatory/Monitors';
 export const WATCH = 'watch';
 
@@ -39,7 +39,7 @@ export interface Feed {
   time: string;
   station: { id: number; name: string; divisionName: string | null };
   cameras: Camera[];
-  /** The address at which the screen's policy lets it play these cameras; null if there is nothing to play. */
+  /** The screen's URL whose content security policy allows these cameras. Null if there is nothing to play. */
   playableAt: string | null;
   today: { fillings: number; abnormal: number; checks: number; failed: number };
   fillings: Filling[];

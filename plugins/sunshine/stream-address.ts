@@ -1,6 +1,6 @@
 import { type Phrase, phrase } from '../../engine/schema/phrase.ts';
 
-/** A URL's host may hold more than a content security policy can name, such as a star or a semicolon. */
+/** A URL's host may contain characters that would change a content security policy, such as a star or a semicolon. */
 const PLAIN_HOST = /^[a-z\d-]+(\.[a-z\d-]+)*$/;
 
 function faultIn(url: URL | undefined): Phrase | undefined {
@@ -11,7 +11,7 @@ function faultIn(url: URL | undefined): Phrase | undefined {
   return /\.m3u8$/i.test(url.pathname) ? undefined : phrase('应是以 .m3u8 结尾的 HLS 播放列表');
 }
 
-/** Checks the spelling of a camera's address. Only browsers ever ask for it. */
+/** Validates the format of a camera's URL. The server never fetches it; only browsers do. */
 export function streamAddress(text: string): { value: string; problem?: Phrase } {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   return { value: url?.href ?? text, problem: faultIn(url) };

@@ -6,11 +6,11 @@ import { type Phrase, phrase } from '../../engine/schema/phrase.ts';
 
 export type Item = { name: string; value?: string };
 
-/** As the field `items` offers them. */
+/** These match the answers that the field `items` offers. */
 export const [CONFORMS, FAILS, NOT_APPLICABLE] = ['符合', '不符合', '不适用'] as const;
 const ANSWERS: unknown[] = [CONFORMS, FAILS, NOT_APPLICABLE];
 
-/** What a field of type tree takes. */
+/** The limits of a field of type `tree`. */
 const MOST = { items: 50, letters: 200 };
 
 export function itemsIn(lines: string): Item[] {
@@ -36,7 +36,7 @@ export function faultInAnswers(asked: Item[], given: Item[]): Phrase | undefined
   );
 }
 
-/** The items in the checklist's order with their answers, and what they come to. */
+/** Returns the items with their answers in the checklist's order, and counts the open and the failed ones. */
 export function tally(
   asked: Item[],
   given: Item[],

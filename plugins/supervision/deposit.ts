@@ -1,7 +1,10 @@
-/** A deposit's account. It is kept in whole fen, so that no binary fraction reaches a balance. */
+/** A deposit's account. It is calculated in whole fen, so that floating-point error never affects a balance. */
 const fenOf = (yuan: number): number => Math.round(yuan * 100);
 
-/** What a further refund leaves; a reversal is a negative one. A negative balance means that more would go out than came in. */
+/**
+ * Returns the totals after another refund. A reversal is a negative refund. A negative balance means that the refund is
+ * too large.
+ */
 export function afterRefund(
   amount: number,
   refunded: number,
@@ -19,7 +22,7 @@ export interface Entry {
   reversedNo: number | null;
 }
 
-/** The refunds that still count, each with its number among the deposit's entries, oldest first. */
+/** Lists the refunds that have not been reversed, oldest first, each with its position among the deposit's entries. */
 export function standingRefunds(entries: Entry[]): { no: number; amount: number }[] {
   return entries
     .map(({ amount }, index) => ({ no: index + 1, amount }))

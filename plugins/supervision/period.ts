@@ -3,7 +3,7 @@ import { shiftDay } from '../../engine/schema/calendar.ts';
 export const FREQUENCIES = ['daily', 'weekly', 'monthly'] as const;
 export type Frequency = (typeof FREQUENCIES)[number];
 
-/** The day itself, its week from Monday to Sunday, or its month. Both ends are in it. */
+/** Returns the day itself, its week from Monday to Sunday, or its month. Both ends are inclusive. */
 export function periodOf(frequency: Frequency, day: string): { periodStart: string; periodEnd: string } {
   const sinceMonday = (new Date(day).getUTCDay() + 6) % 7;
   const [periodStart, length] = (

@@ -1,4 +1,4 @@
-/** Numbers that carry their own proof. Each check gives the standard spelling, and says what is wrong with it. */
+/** Validators for identifiers, most of which have a check digit. Each returns the standard spelling and any problem. */
 import { sum } from 'lodash-es';
 import { isDay } from '../../engine/schema/calendar.ts';
 import { type Phrase, phrase } from '../../engine/schema/phrase.ts';
@@ -9,7 +9,7 @@ interface Checked {
   warning?: Phrase;
 }
 
-/** People set these in groups, and in either case. */
+/** People write these with separators, and in either letter case. */
 const tidy = (text: string): string =>
   text
     .normalize('NFKC')
@@ -86,7 +86,7 @@ export function vin(text: string): Checked {
 
 const PROVINCE = /[京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼]/u;
 
-/** Plates of another build than a province, a letter and a serial. `@` stands for the province. */
+/** Plates that do not follow the pattern of a province, a letter and a serial. `@` stands for the province. */
 const SPECIAL_PLATES = [
   // Fire and rescue.
   /^@[A-Z\d]{5,6}应急$/u,

@@ -1,4 +1,4 @@
-/** What the detectors read and what they give. Times are milliseconds. */
+/** The detectors' inputs and results. Times are in milliseconds. */
 import { dayOf, spanOf } from '../../engine/schema/calendar.ts';
 import { DAY } from '../filling/sequence.ts';
 
@@ -31,17 +31,20 @@ export interface Check {
   time: number;
 }
 
-/** A figure behind a warning. Its name is translated for the reader, so its value holds no words. */
+/** A figure that supports a warning. Only its name is translated, so its value must contain no words. */
 export interface Ground {
   name: string;
   value: string;
 }
 
-/** One kind of anomaly, at one station in one week. Findings that agree in the first four keys are one warning. */
+/**
+ * One kind of anomaly at one station in one week. Findings with the same kind, station, week and subject become one
+ * warning.
+ */
 export interface Finding {
   kind: Kind;
   stationId: number;
-  /** Its Monday. */
+  /** The week's Monday. */
   week: string;
   /** The barcode, scale, person or figure that it is about. */
   subject: string;
@@ -60,7 +63,7 @@ export const startOf = (day: string): number => Date.parse(spanOf(day).from);
 
 const SOME_MONDAY = startOf('2001-01-01');
 
-/** The Monday of the week, in China. */
+/** Returns the Monday of the week, in the project's time zone. */
 export function weekOf(time: number): string {
   return dayOf(new Date(time - ((((time - SOME_MONDAY) % WEEK) + WEEK) % WEEK)));
 }

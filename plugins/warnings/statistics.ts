@@ -6,13 +6,13 @@ export function median(values: number[]): number {
   return ((sorted[Math.floor(middle)] ?? NaN) + (sorted[Math.ceil(middle)] ?? NaN)) / 2;
 }
 
-/** A standard deviation that a few wild values do not move: the scaled median absolute deviation. */
+/** The scaled median absolute deviation: an estimate of the standard deviation that outliers do not affect. */
 export function robustSpread(values: number[]): number {
   const centre = median(values);
   return 1.4826 * median(values.map((value) => Math.abs(value - centre)));
 }
 
-/** The items that lie in some run of `size` neighbours that passes the test. */
+/** Returns the items that lie in any window of `size` consecutive items that passes the test. */
 export function inRuns<T>(items: T[], size: number, test: (run: T[], first: T, last: T) => boolean): T[] {
   const found: T[] = [];
   for (let end = size, taken = 0; end <= items.length; end++) {
@@ -24,7 +24,7 @@ export function inRuns<T>(items: T[], size: number, test: (run: T[], first: T, l
   return found;
 }
 
-/** The items that agree in a key, each group in order of time. */
+/** Groups the items by key, and sorts each group by time. */
 export function seriesBy<T extends { id: number }>(
   items: T[],
   keyOf: (item: T) => unknown[],

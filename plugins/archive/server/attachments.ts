@@ -1,4 +1,4 @@
-/** Rows that users attach to a cylinder by its barcode: entries in the blacklist, and valves. */
+/** Rules for rows that users attach to a cylinder by its barcode: blacklist entries and valves. */
 import { sql } from 'kysely';
 import { compact, filter, map, uniq } from 'lodash-es';
 import { rowsOf } from '../../../engine/server/database/database.ts';
@@ -10,10 +10,10 @@ import { cylindersOf } from './lookup.ts';
 
 const [NO_RETAINING_VALVE, RETAINING_VALVE] = [0, 1];
 
-/** Finds the cylinder among the caller's own. */
+/** Links each row to the cylinder with its barcode, which must be in the caller's scope. */
 export const ofCylinder: SaveRule = async (drafts, writing) => void (await cylindersOf(drafts, writing));
 
-/** A cylinder can have an entry under each of its tags, and is on the list while any of them stands. */
+/** A cylinder can have an entry under each barcode that it has had. It is blacklisted while any entry is active. */
 export const markBlacklisted: Effect = async (rows, writing) => {
   const ids = uniq(map(rows, 'cylinderId'));
   const entries = await storedWith(writing, 'blacklisting', 'cylinderId', ids);
@@ -30,7 +30,10 @@ export const valveRule: SaveRule = async (drafts, writing) => {
     problems.push(...compact([faultInDay(writing, values, 'fitDate')]));
 };
 
-/** Each valve is replaced on the day that the next is fitted, and the cylinder has what the last one has. */
+/**
+ * Sets each valve's replacement date to the day that the next one was fitted, and copies the current valve's type to
+ * the cylinder.
+ */
 export const lineUpValves: Effect = async (rows, writing) => {
   const fitted = await rowsOf<{ id: number; isRetaining: boolean }>(
     writing.db,

@@ -1,4 +1,4 @@
-/** Which applications for a new cylinder are approved without a person. */
+/** Decides which applications for a new cylinder are approved automatically. */
 import { sql } from 'kysely';
 import { filter, map, memoize, pickBy } from 'lodash-es';
 import { formatInstant, monthOf } from '../../../engine/schema/calendar.ts';
@@ -13,7 +13,7 @@ import { AUTOMATIC, parameterIn } from './lookup.ts';
 import { rejectedBefore } from './rejections.ts';
 import { loadRuleBook, type RuleBook } from './rule-book.ts';
 
-/** Gives the function that decides one of these applications, by the settings of its cylinder's division. */
+/** Returns a function that approves or holds one of these applications, by the settings of its cylinder's division. */
 export async function automaticAudit(
   writing: Writing,
   book: RuleBook,
@@ -38,7 +38,7 @@ export async function automaticAudit(
       auditTime,
     },
   }));
-  // What a regulator enters is no application.
+  // A cylinder that a regulator enters needs no approval.
   const isOfficial = writing.caller.kind === 'regulator' && writing.action?.transition === undefined;
 
   return (values) => {
@@ -47,10 +47,10 @@ export async function automaticAudit(
     const holds = Object.keys(
       pickBy({
         manual: isOn('auditRegistration'),
-        // Or a station could undo a rejection or a rollback by resubmitting, or by applying anew.
+        // Without this hold, a station could undo a rejection or a rollback by resubmitting or by applying again.
         reviewed: values.auditNotice || wasRejected(values),
         overdue: isOn('holdOverdue') && String(values.nextInspectionDate) < thisMonth,
-        // A manufacturer that this very write adds has a negative id meanwhile.
+        // A manufacturer that is added by the same write has a temporary negative id.
         unknownVendor: isOn('holdUnknownVendor') && (Number(vendorId) < 0 || doubtful.has(Number(vendorId))),
         noLimit:
           isOn('holdNoLimit') &&

@@ -1,4 +1,4 @@
-/** A cylinder's history: a row for each field that somebody has changed. */
+/** Records a cylinder's history, with one row for each changed field. */
 import { optionOf } from '../../../engine/schema/field-types/choice.ts';
 import { named, storedFields } from '../../../engine/schema/fields.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
@@ -9,7 +9,9 @@ import { changesOf, type Draft, hasChanged, type Writing } from '../../../engine
 import { addRows, revise, turnTo } from '../../../engine/server/write/revise.ts';
 import { keepPartyCodes } from '../../units/server/user-units.ts';
 
-/** These say who changed a state and why, which every row of the history says itself. */
+/**
+ * These fields say who changed a state and why. Every history row already says that, so they get no rows of their own.
+ */
 const ABOUT_A_STATE = [
   'statusReason',
   'statusUser',
@@ -30,7 +32,7 @@ interface Difference {
   is: string;
 }
 
-/** Gives the function that puts what one of these drafts changes into words. */
+/** Returns a function that lists a draft's changed fields, with the old and new values formatted as text. */
 export async function differences(
   writing: Writing,
   drafts: Draft[],
@@ -43,7 +45,7 @@ export async function differences(
     writing,
     drafts.flatMap(({ before, values }) => [before, values]),
   );
-  // The history is open to more callers than such a field is.
+  // Restricted fields are masked, because more callers can read the history than can read those fields.
   const words = (field: Field, row: Values = {}): string =>
     field.personal || field.visibleTo ? '****' : show(field, row[field.name]);
   return (draft) =>
@@ -79,7 +81,7 @@ export const recordChanges: Effect = async (saved, writing, drafts) => {
   await addRows(writing, 'cylinderChange', rows);
 };
 
-/** Sets fields that follow from another entity's rows, and keeps that in the history. */
+/** Updates cylinder fields that are derived from another entity's rows. The change is recorded in the history. */
 export function amendCylinders(writing: Writing, changes: Row[]): Promise<void> {
   return revise(turnTo(writing, 'cylinder', writing.action?.title), changes);
 }

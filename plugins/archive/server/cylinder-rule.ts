@@ -1,4 +1,4 @@
-/** What the archive derives and refuses whenever a cylinder is added, changed or imported. */
+/** The values that are derived, and the checks that are made, whenever a cylinder is added, changed or imported. */
 import { sql } from 'kysely';
 import { compact, map, omit, reject } from 'lodash-es';
 import { formatInstant, monthOf } from '../../../engine/schema/calendar.ts';
@@ -38,7 +38,8 @@ function settleDates(draft: Draft, kind: Kind, thisMonth: string): void {
   const dates = values as unknown as Dates;
   if (touches(draft, 'nextInspectionDate')) values.givenNextDate = values.nextInspectionDate ?? null;
   else if (touches(draft, 'givenNextDate')) values.nextInspectionDate = values.givenNextDate;
-  // Only the other dates change: a derived month follows them, and a given one is at most brought forward.
+  // When only the other dates change, a derived month is recalculated. A month that a user entered can only move
+  // earlier.
   else values.nextInspectionDate = nextInspection(dates, values.givenNextDate as string | null, kind);
   const fault = faultInDates(dates, kind, thisMonth);
   if (fault) problems.push(fault);
@@ -53,7 +54,9 @@ function settleRating({ values, warnings }: Draft, { byPressure }: Kind, { specs
   warnings.push(...compact([missingLimit(rating, byPressure)]));
 }
 
-/** An application from before the spec had its range is checked when it is approved. */
+/**
+ * The tare is checked again on approval, because the spec may have been given its range after the application was made.
+ */
 function checkTare(draft: Draft, { specs }: RuleBook): void {
   const { values, problems } = draft;
   const isBeingApproved = touches(draft, 'approvalStatus') && values.approvalStatus === APPROVAL.approved;
@@ -62,7 +65,7 @@ function checkTare(draft: Draft, { specs }: RuleBook): void {
   if (message) problems.push({ field: 'selfWeight', message });
 }
 
-/** A stored row is judged again only where it changes, so that a corrected rule does not block an edit of its remark. */
+/** A stored row is validated only where it changes, so that a corrected rule does not block an edit of its remark. */
 function settleKind(draft: Draft, book: RuleBook, thisMonth: string): void {
   const { values, problems } = draft;
   const kind = kindOf(values, book);
@@ -96,7 +99,7 @@ function settleStates(draft: Draft, user: string, time: string): void {
     Object.assign(values, { statusUser: user, statusTime: time });
     if (!touches(draft, 'isSelfStopped')) values.isSelfStopped = null;
   }
-  // An application that never was a cylinder gives its barcode up.
+  // A cancelled application releases its barcode, because it never became a cylinder.
   if (values.approvalStatus === APPROVAL.cancelled && touches(draft, 'approvalStatus'))
     values.barcode = `${String(values.barcode)}#${String(values.id)}`;
   if (
@@ -149,7 +152,7 @@ export const cylinderRule: SaveRule = async (drafts, writing) => {
         message: phrase('已发使用登记证的气瓶不能改车牌和使用单位，请先注销登记证'),
       });
     settleKind(draft, book, thisMonth);
-    // A vehicle's cylinder is at home where its user unit is. A unit that is new takes the station's division.
+    // A vehicle's cylinder belongs to the division of its user unit. A new user unit takes the station's division.
     values.divisionCode =
       (values.category === VEHICLE && departments.get(values.departmentId)) || stations.get(values.stationId);
     if (!before) {

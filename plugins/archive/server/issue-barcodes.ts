@@ -2,7 +2,10 @@ import { sql } from 'kysely';
 import { rowsOf } from '../../../engine/server/database/database.ts';
 import type { Issuer } from '../../../engine/server/plugin.ts';
 
-/** The division's six digits, then twelve from a sequence. A number that ends a barcode in use is passed over. */
+/**
+ * A barcode is the division's six digits followed by twelve from a sequence. Numbers that are already in use are
+ * skipped.
+ */
 export const issueBarcodes: Issuer = async (rows, { db }) => {
   const serials: string[] = [];
   const divisions = JSON.stringify([...new Set(rows.map(({ divisionCode }) => divisionCode))]);

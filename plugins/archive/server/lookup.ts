@@ -1,4 +1,4 @@
-/** What the rules of other entities need from the archive. */
+/** Lookups and checks of cylinders, for the save rules of other entities. */
 import { map, partition, uniq } from 'lodash-es';
 import { allOf, inService } from '../../../engine/schema/conditions.ts';
 import { showValue } from '../../../engine/schema/field-types/index.ts';
@@ -12,7 +12,10 @@ import type { Draft, Remark, Writing } from '../../../engine/server/write/draft.
 import { holdRows } from '../../../engine/server/write/revise.ts';
 import { APPROVAL } from '../codes.ts';
 
-/** The registered cylinders in the caller's scope that have these values in a field, as they are stored. */
+/**
+ * Finds and locks the registered cylinders in the caller's scope that have one of these values in a field. Returns the
+ * stored rows.
+ */
 export async function ownCylinders(context: Context, fieldName: string, values: Scalar[]): Promise<Row[]> {
   const entity = named(context.catalog.entities, 'cylinder');
   const where = allOf(inService(entity), {
@@ -30,7 +33,10 @@ export async function ownCylinders(context: Context, fieldName: string, values: 
 export const notInArchive = (barcode: string): Phrase =>
   phrase('{barcode} 没有档案，或不在您的权限范围内', { barcode });
 
-/** Each draft's cylinder: for a new one, that of its barcode among the caller's own. A draft without one gets a problem. */
+/**
+ * Finds each draft's cylinder. A new draft is matched by barcode within the caller's scope, and gets a problem if there
+ * is no match.
+ */
 export async function cylindersOf(drafts: Draft[], writing: Writing): Promise<Map<Draft, Row>> {
   const [old, fresh] = partition(drafts, 'before');
   const own = await ownCylinders(
@@ -60,7 +66,7 @@ export function inTheWay({ barcode }: Row, text: string, values: PhraseValues = 
   };
 }
 
-/** Why a cylinder cannot be dealt with now, unless it is registered, has one of these statuses, and is still this owner's. */
+/** Returns a problem unless the cylinder is approved, has one of these statuses, and still belongs to `owner`. */
 export function faultInStanding(
   { catalog }: Context,
   cylinder: Row,
@@ -77,7 +83,7 @@ export function faultInStanding(
   return inTheWay(cylinder, '{barcode} 现在的状态是“{status}”，不能办理', { status: phrase(String(status)) });
 }
 
-/** A parameter as it holds in a division. */
+/** Returns the value that a parameter has in a division. */
 export function parameterIn({ platform }: Context, division: Json | undefined, name: string): Scalar {
   return named(catalogIn(platform, String(division)).parameters, name).value;
 }

@@ -1,4 +1,7 @@
-/** Calls that each give a part of what a declared read gives. They go through that read, and so have its permission and scope. */
+/**
+ * Routes that each return part of a declared list or detail. They read through that declaration, so its permission and
+ * scope apply.
+ */
 import { find } from 'lodash-es';
 import { named } from '../../../engine/schema/fields.ts';
 import { keyFilter } from '../../../engine/schema/link/detail.ts';
@@ -35,7 +38,7 @@ function ownership(call: Call): Promise<unknown> {
   });
 }
 
-/** 异常气瓶明细, where a code must match as a whole. */
+/** The list of abnormal cylinders (异常气瓶明细), with exact matching in place of substring matching. */
 function abnormalByWholeCode(call: Call): Promise<unknown> {
   const category = call.params.count('CylinderCategory', MODULES.length) ?? 1;
   const page = named(call.catalog.pages, `${MODULES[category - 1]}/AbnormalCylinderList`);

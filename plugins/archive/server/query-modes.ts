@@ -3,7 +3,7 @@ import type { Route } from '../../../engine/server/http/call.ts';
 
 const ARCHIVE = 'GasCylinder/CylinderList';
 
-/** Other clients expect a static file. It is read off the regions' own pages, so that the two cannot disagree. */
+/** Other clients expect a static file here. It is built from the regions' pages, so that the two cannot disagree. */
 export const queryModes: Route = {
   method: 'GET',
   path: '/gzdp_config.json',

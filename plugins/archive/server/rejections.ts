@@ -1,4 +1,4 @@
-/** A rejection stays with the cylinder that was applied for, whatever becomes of that application's row. */
+/** A rejection is remembered for the physical cylinder, even if the application's row is later changed or cancelled. */
 import { sql } from 'kysely';
 import type { Values } from '../../../engine/schema/json.ts';
 import { caseKey, groupIgnoringCase } from '../../../engine/schema/letter-case.ts';
@@ -12,8 +12,8 @@ interface Rejection {
 }
 
 /**
- * Gives the function that tells whether a person has rejected or rolled back one of these cylinders before: its
- * barcode, or its serial number with the same manufacturer or station. A trigger records each such decision.
+ * Returns a function that tells whether a person has rejected or rolled back one of these cylinders before. It matches
+ * by barcode, or by serial number with the same manufacturer or station. A database trigger records each such decision.
  */
 export async function rejectedBefore(db: Sql, applications: Values[]): Promise<(values: Values) => boolean> {
   const keys = (name: string): string[] => applications.map((values) => caseKey(String(values[name] ?? '')));

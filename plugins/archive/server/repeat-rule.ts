@@ -1,4 +1,4 @@
-/** Which fields make two archives one cylinder, region by region. */
+/** Each region can choose the fields that identify a cylinder when duplicates are detected. */
 import { flatMap, intersection, map, maxBy } from 'lodash-es';
 import { lineageOf } from '../../../engine/schema/division.ts';
 import type { Values } from '../../../engine/schema/json.ts';
@@ -6,7 +6,7 @@ import { phrase } from '../../../engine/schema/phrase.ts';
 import { eachDraft, type IdentityRule, type SaveRule } from '../../../engine/server/plugin.ts';
 import { storedWith } from '../../../engine/server/write/revise.ts';
 
-/** In the order of the dictionary's values, from 1. */
+/** The order matches the dictionary's values, which start at 1. */
 const FIELDS = [
   'serialNumber',
   'vendorId',
@@ -30,7 +30,7 @@ export const repeatRuleRule: SaveRule = eachDraft(({ values, problems }) => {
     });
 });
 
-/** The narrowest rule over the station that the cylinder belongs to. */
+/** Uses the rule of the most specific division that contains the cylinder's station. */
 export const repeatRule: IdentityRule = async (cylinders, writing) => {
   const stations = await storedWith(writing, 'station', 'id', map(cylinders, 'stationId'));
   const lineages = stations.map(({ id, divisionCode }) => ({ id, codes: lineageOf(String(divisionCode)) }));

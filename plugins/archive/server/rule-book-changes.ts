@@ -1,4 +1,4 @@
-/** When an administrator corrects a legal figure, the cylinders in the archive follow in the same transaction. */
+/** When an administrator corrects a legal figure, the affected cylinders are recalculated in the same transaction. */
 import { sql } from 'kysely';
 import { isMatch, pick, some, without } from 'lodash-es';
 import { named } from '../../../engine/schema/fields.ts';
@@ -16,7 +16,7 @@ import { type Dates, endOfLife, nextInspection, type ServiceRule } from '../serv
 import { type Build, namesOf, rate, type Spec, specKey } from '../specs.ts';
 import { loadRuleBook } from './rule-book.ts';
 
-/** No bottled gas is this heavy for its volume, so more is a slip of the decimal point. */
+/** No bottled gas is this dense, so a higher value means a misplaced decimal point. */
 const MOST_KG_PER_LITRE = 2;
 
 export const serviceRuleRule: SaveRule = eachDraft(({ values, problems }) => {
@@ -55,7 +55,7 @@ export const specRule: SaveRule = async (drafts, { db }) => {
   }
 };
 
-/** Sets fields on groups of cylinders, each group the rows that agree in `by`, and logs how many that changed. */
+/** Recalculates cylinders once for each group with equal `groupFields`, and logs how many rows changed. */
 async function rewrite(
   writing: Writing,
   by: string[],
@@ -64,7 +64,7 @@ async function rewrite(
 ): Promise<void> {
   const { db, catalog } = writing;
   const entity = named(catalog.entities, 'cylinder');
-  // A cylinder that was being saved under the old figure is then among those below, and the next one sees the new.
+  // With this lock, a concurrent save either finishes first and is recalculated here, or waits and sees the new figure.
   await takeTurn(db, entity.table);
   const fieldsOf = (names: string[]): Field[] => names.map((name) => named(entity.fields, name));
   const columns = sql.join(fieldsOf(by).map((field) => sql.id(columnOf(field))));
@@ -94,7 +94,10 @@ async function rewrite(
   ]);
 }
 
-/** A derived next inspection follows the new rule. A given one holds unless the rule asks for an earlier one. */
+/**
+ * A derived next inspection follows the new rule. One that a user entered is kept, unless the rule requires an earlier
+ * one.
+ */
 export const redateCylinders: Effect = async (rows, writing) => {
   for (const values of rows) {
     const rule = values as unknown as ServiceRule;

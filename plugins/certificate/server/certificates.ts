@@ -1,4 +1,4 @@
-/** From the application for a vehicle to its certificate. */
+/** The rules that take a vehicle's application through to its certificate. */
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { compact, filter, find, groupBy, isEqual, keyBy, map, omit, pick, uniqBy } from 'lodash-es';
@@ -25,7 +25,7 @@ import { identifyHolders, keepContacts } from './holders.ts';
 import { addEntries, entryMaker, faultInMounted, isInUse, mountedFor } from './mounted.ts';
 import { drawNumbers } from './serials.ts';
 
-/** The user unit is that of the caller's own cylinders with the plate. */
+/** Takes the user unit from the cylinders with that plate in the caller's scope. */
 async function findOwners(drafts: Draft[], writing: Writing): Promise<void> {
   const own = await ownCylinders(
     writing,
@@ -59,7 +59,7 @@ async function findOwners(drafts: Draft[], writing: Writing): Promise<void> {
   }
 }
 
-/** What is approved must be what was applied for. */
+/** Blocks the approval if the vehicle's cylinders have changed since the application. */
 async function refuseChanged(
   drafts: Draft[],
   mountedOn: (application: Values) => Row[],
@@ -140,7 +140,7 @@ export const certificateRule: SaveRule = async (drafts, writing) => {
   await issue(approved.filter(isSound), writing);
 };
 
-/** Lists the cylinders of each application that has just been submitted. */
+/** Records the cylinders of each application that has just been submitted. */
 export const listCertified: Effect = async (_, writing, drafts) => {
   const rows = map(
     drafts.filter((draft) => entersState(draft, APPROVAL.pending)),
@@ -155,11 +155,13 @@ export const listCertified: Effect = async (_, writing, drafts) => {
     writing,
     rows.flatMap((row) => mountedOn(row).map((cylinder) => ({ certificateId: row.id, cylinder }))),
   );
-  // What a station has typed on a user's behalf counts only once it is approved.
+  // Details that a station entered on a user's behalf are saved only once the application is approved.
   if (writing.caller.kind === 'vehicleUser') await keepContacts(writing, rows);
 };
 
-/** A cylinder carries the number of its certificate for as long as that holds. The permit reads it there. */
+/**
+ * Copies the certificate's number to its cylinders while it is valid. The permit reads the number from the cylinder.
+ */
 export const markCertified: Effect = async (rows, writing, drafts) => {
   const certificates = keyBy(drafts, 'values.id');
   const isIssued = rows[0]?.state === APPROVAL.approved;

@@ -1,4 +1,4 @@
-/** The certificate for whoever has its register id. That is 128 random bits, and the only key to it. */
+/** Serves a certificate to anybody who has its register id. The id is 128 random bits and is the only credential. */
 import { map, mapKeys, mapValues, omit, pick, upperFirst } from 'lodash-es';
 import { mask, rowsOpenTo } from '../../../engine/schema/access.ts';
 import { monthOf } from '../../../engine/schema/calendar.ts';
@@ -35,7 +35,7 @@ function masked(entity: Entity, row: Row): Values {
     const personal = entity.fields.get(name)?.personal;
     return personal && value ? mask(String(value), personal) : value;
   });
-  // A person's vehicle is registered under their own name.
+  // A private vehicle is registered under a person's name, so that name is masked too.
   return isIdentityCard(String(row.partyCode))
     ? { ...values, useCompanyName: mask(String(row.useCompanyName), 'name') }
     : values;

@@ -1,4 +1,4 @@
-/** Whose certificate it is. The application's credit code or identity number says so, whatever the name. */
+/** Identifies a certificate's holder by the application's credit code or identity number, and never by the name. */
 import { keyBy, map, pick, some, uniqBy } from 'lodash-es';
 import type { Row } from '../../../engine/schema/json.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
@@ -13,7 +13,7 @@ async function unitsOf(writing: Writing, ids: unknown[]): Promise<Record<string,
   return keyBy(await storedWith(writing, 'department', 'id', ids), 'id');
 }
 
-/** A user may correct their own number, once a regulator approves, but never take another's. */
+/** A user may correct their own number with a regulator's approval, but may never take another user's. */
 async function checkOwnCode(
   { values, problems, warnings }: Draft,
   unit: Row,
@@ -25,7 +25,10 @@ async function checkOwnCode(
   else if (unit.partyCode) warnings.push({ field, message: phrase('与已登记的号码不同，发证后以这个为准') });
 }
 
-/** A vehicle that a station filed under a namesake goes to the right user unit when it is certified. */
+/**
+ * If a station filed the vehicle under another user with the same name, it moves to the right user unit when it is
+ * certified.
+ */
 export async function identifyHolders(drafts: Draft[], writing: Writing): Promise<void> {
   const units = await unitsOf(writing, map(drafts, 'values.departmentId'));
   const loginOf = ({ values }: Draft): string => String(values.applyLogin ?? writing.caller.login);
@@ -44,12 +47,15 @@ export async function identifyHolders(drafts: Draft[], writing: Writing): Promis
     }
     if (!isIssuing || !isSound(draft)) continue;
     values.departmentId = id;
-    // At once, since the next application of a batch may be that of a namesake.
+    // The number is saved at once, because the next application in the batch may be from a user with the same name.
     await revise(toUserUnits(writing), [{ id, partyCode: values.partyCode }]);
   }
 }
 
-/** For the list of applicants. Details go only to a unit that has the application's number, or none yet. */
+/**
+ * Copies contact details for the list of applicants. They go only to a unit that has the application's number, or no
+ * number yet.
+ */
 export async function keepContacts(writing: Writing, rows: Row[]): Promise<void> {
   const units = await unitsOf(writing, map(rows, 'departmentId'));
   const own = rows.filter(

@@ -1,4 +1,4 @@
-/** The cylinders on a vehicle, and how a certificate states them. */
+/** The cylinders that are mounted on a vehicle, and their entries on a certificate. */
 import { filter, groupBy, keyBy, map } from 'lodash-es';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { type Phrase, phrase } from '../../../engine/schema/phrase.ts';
@@ -17,7 +17,10 @@ export function isFit(cylinder: Row, thisMonth: string): boolean {
   return isInUse(cylinder) && !cylinder.blackList && String(cylinder.nextInspectionDate) >= thisMonth;
 }
 
-/** Gives the function that finds an application's cylinders: those in use on its user unit's vehicle, whoever registered them. */
+/**
+ * Returns a function that lists an application's cylinders: all that are in use on its user unit's vehicle, whoever
+ * registered them.
+ */
 export async function mountedFor(
   writing: Writing,
   applications: Values[],
@@ -44,7 +47,10 @@ export function faultInMounted(plate: string, mounted: Row[], thisMonth: string)
   );
 }
 
-/** A cylinder as the certificate states it. It stays so, whatever becomes of the archive. */
+/**
+ * Returns a function that builds a cylinder's entry on a certificate. The entry is a copy, so later changes to the
+ * archive do not alter it.
+ */
 export async function entryMaker(
   writing: Context,
   cylinders: Values[],

@@ -5,8 +5,8 @@ import { drawSerials } from '../../units/server/serials.ts';
 import { numberIn } from '../number.ts';
 
 /**
- * Numbers that no certificate has had. The counter moves with the transaction, so that a series has no gaps. A number
- * that is in use already, from another template or from before there was a counter, is passed over.
+ * Returns unused certificate numbers. The counter is part of the transaction, so a series has no gaps. A number that is
+ * already in use, from another template or from before there was a counter, is skipped.
  */
 export async function drawNumbers(db: Sql, series: string, count: number): Promise<string[]> {
   const numbers: string[] = [];

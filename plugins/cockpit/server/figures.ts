@@ -22,7 +22,9 @@ import {
 
 const EVERY_ROW = { index: 1, size: 100_000 };
 
-/** A report's parameters for what the cockpit has selected. The period leaves the cylinders alone. */
+/**
+ * Translates the cockpit's selection into a report's parameters. The period does not affect the counts of cylinders.
+ */
 export function paramsFor(
   { id, list }: Page,
   { CylinderCategory, DivisionCode }: Selection,
@@ -34,7 +36,7 @@ export function paramsFor(
       ? { DivisionCode, Category: CylinderCategory, DateStart, DateEnd }
       : { DivisionCode, StationType: CylinderCategory },
   );
-  // Without a filter that a patch has removed, the figure would be that of another selection.
+  // If a patch has removed one of these filters, fail: ignoring it would return the figure of a different selection.
   params.refuseOthersThan(list.filters.flatMap((filter) => filter.params));
   return params;
 }
@@ -58,7 +60,7 @@ async function rowsOfReport(context: Context, id: string, selection: Selection):
   return ((await readReport(context, query, EVERY_ROW)) as ListReply).list;
 }
 
-/** The rows of both reports, each with its `divisionCode` and the figures that its report gives. */
+/** Reads the rows of both reports. Each row has a `divisionCode` and the figures of its report. */
 export async function districtRows(context: Context, selection: Selection): Promise<Values[]> {
   return (await Promise.all([USAGE, ENTERPRISES].map((id) => rowsOfReport(context, id, selection)))).flat();
 }

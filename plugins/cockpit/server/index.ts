@@ -31,7 +31,10 @@ function hasTotals(context: Context): boolean {
   return caller.kind === 'insurer' ? isOn : hasReports(context);
 }
 
-/** The grant of totals: an insurer's are counted as its region's regulator would, and no row is read that way. */
+/**
+ * An insurer may see totals, so they are counted with the scope of its region's regulator. This context never reads
+ * single rows.
+ */
 function counting(call: Call): Context {
   const { caller, catalog } = call;
   if (caller.kind !== 'insurer') return call;
@@ -55,8 +58,9 @@ async function summary(call: Call): Promise<Figures | undefined> {
 }
 
 /**
- * The divisions right below the selected one, or below the caller's. What is filed under none of them comes last, under
- * the selected one's own code, so that the rows add up to the whole. A district has only that row.
+ * Returns the figures of each division directly below the selected one, or below the caller's. Rows in none of them
+ * come last, under the selected division's own code, so that the parts add up to the whole. A district has only that
+ * last row.
  */
 async function byDivision(call: Call): Promise<DivisionFigures[]> {
   const [context, selection] = [counting(call), selectionOf(call)];

@@ -1,4 +1,4 @@
-/** Under each figure the cockpit names one of the rows behind it: the newest. */
+/** Under each figure the cockpit shows the label of the newest row that it counts. */
 import { sql } from 'kysely';
 import type { Values } from '../../../engine/schema/json.ts';
 import { rowsOf } from '../../../engine/server/database/database.ts';
@@ -32,7 +32,7 @@ async function newestBehind(
     select: { label: entity.label },
     sort: { field: entity.id, order: 'desc' as const },
   };
-  // Counting reads a roll-up, whereas looking for the newest of no rows would read the whole table.
+  // Count first: that reads a roll-up, whereas looking for the newest row would scan the whole table if none matches.
   if ((await countRows(context, query)) === 0) return undefined;
   const [row] = await rowsOf<Values>(context.db, sql`${selectSql(query, context)} limit 1`);
   return row && String(row.label);

@@ -7,7 +7,7 @@ import { type Draft, touches, type Writing } from '../../../engine/server/write/
 import { storedWith } from '../../../engine/server/write/revise.ts';
 import { COMPLAINTS_PAGE } from '../protocol.ts';
 
-/** A complaint that is assigned has somebody to handle it, and time to do so. */
+/** An assigned complaint needs a handler, and a due day that has not passed. */
 function checkAssignment({ now }: Writing, { values, problems }: Draft): void {
   values.handlerId ??= values.stationId;
   if (!values.handlerId)
@@ -15,7 +15,7 @@ function checkAssignment({ now }: Writing, { values, problems }: Draft): void {
   if (String(values.dueDay) < dayOf(now)) problems.push({ field: 'dueDay', message: phrase('不能早于今天') });
 }
 
-/** A complaint is forwarded only to where a bureau will read it: the division's own, or one above it. */
+/** A complaint can be forwarded only to a division where a regulator will read it: its own, or one above it. */
 async function checkReceiver(writing: Writing, { values, problems }: Draft): Promise<void> {
   const bureaus = await storedWith(
     writing,

@@ -1,4 +1,4 @@
-/** Takes a complaint from the public, who have no page and no action: the one write that needs no login. */
+/** Files a complaint from the public. This is the only write that needs no sign-in, so it has no page or action. */
 import { normalizeIP } from '@fastify/rate-limit';
 import { sql } from 'kysely';
 import { compact, pick } from 'lodash-es';
@@ -41,7 +41,7 @@ function expectHeard({ platform }: Context, division: string | undefined): void 
     throw new Refusal('switchedOff', phrase('本地区没有开通网上投诉，请拨打 12315'));
 }
 
-/** Only complaints that were taken count, so that correcting a form costs nothing. */
+/** Only stored complaints count toward the limit, so that a user can correct a rejected form freely. */
 async function expectRoom({ db, now }: Context, network: string): Promise<void> {
   const recent = await rowsOf(
     db,
@@ -54,7 +54,10 @@ async function expectRoom({ db, now }: Context, network: string): Promise<void> 
     );
 }
 
-/** Whose cylinder bears or bore the barcode. One that nobody has registered is a matter for the whole region. */
+/**
+ * Finds the cylinder that has or had the barcode, and its station. A complaint about an unknown barcode goes to the
+ * whole region.
+ */
 async function subjectOf({ db, catalog }: Context, barcode: string): Promise<Values> {
   const [subject] = await rowsOf<Values>(
     db,
@@ -67,7 +70,7 @@ async function subjectOf({ db, catalog }: Context, barcode: string): Promise<Val
   return subject ?? { divisionCode: catalog.region.code };
 }
 
-/** Gives the receipt. */
+/** Stores the complaint and returns its receipt code. */
 export function fileComplaint(context: Context, form: Partial<Record<string, string>>): Promise<string> {
   const entity = named(context.catalog.entities, 'complaint');
   const asked = pick(form, ASKED);

@@ -27,7 +27,7 @@ const submission: Route = {
   bodyLimit: 16 * 1024,
   async handle(asked) {
     const call = onPhone(asked);
-    // A browser counts a line break as one character, and sends two.
+    // A browser counts a line break as one character for `maxlength`, but sends two.
     const form = mapValues(call.request.body as Form | undefined, (text) => text?.replaceAll('\r\n', '\n'));
     try {
       const code = await idempotent(call, (keyed) => fileComplaint(keyed, form), {

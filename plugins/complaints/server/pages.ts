@@ -1,4 +1,4 @@
-/** What the public sees of complaints: the form, and a complaint's progress. */
+/** The public pages for complaints: the form, the lookup and a complaint's progress. */
 import { escape } from 'lodash-es';
 import { showValue } from '../../../engine/schema/field-types/index.ts';
 import { named } from '../../../engine/schema/fields.ts';
@@ -32,7 +32,7 @@ function fieldOf({ catalog }: PhoneCall, name: string): Field {
 
 const alert = (text: string | undefined): string => (text ? `<p role="alert">${escape(text)}</p>` : '');
 
-/** A refused form comes back with all that was typed. */
+/** After an error, the form is sent back with everything that the user typed. */
 export function sendForm(call: PhoneCall, form: Form, refusal?: Refusal): string {
   const { t } = call;
   const labelled = (
@@ -73,7 +73,7 @@ export function sendForm(call: PhoneCall, form: Form, refusal?: Refusal): string
   });
 }
 
-/** Asks for a receipt; given one, says that no complaint has it. */
+/** Sends the form that asks for a receipt code. With `unknown`, it also says that no complaint has that code. */
 export function sendLookup(call: PhoneCall, unknown: string | undefined): string {
   const { t, language } = call;
   return sendPhonePage(call, unknown ? 404 : 200, {
@@ -86,7 +86,7 @@ export function sendLookup(call: PhoneCall, unknown: string | undefined): string
   });
 }
 
-/** What passes between the regulator and the station stays between them, and the phone number is not shown again. */
+/** The page leaves out the exchange between the regulator and the station, and the phone number. */
 export function sendProgress(call: PhoneCall, code: string, complaint: Row): string {
   const { t } = call;
   const shown = (name: string): string =>

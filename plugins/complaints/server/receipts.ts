@@ -1,15 +1,15 @@
-/** A receipt is 96 bits that only the filer has: the server keeps its hash. */
+/** A receipt code is a 96-bit secret that only the complainant has. The server stores its hash. */
 import { randomBytes } from 'node:crypto';
 import { chunk } from 'lodash-es';
 import type { Values } from '../../../engine/schema/json.ts';
 import { sha256 } from '../../login/server/sha256.ts';
 
-/** Each blank form carries one. */
+/** Each blank form carries a nonce. */
 export const newNonce = (): string => randomBytes(16).toString('hex');
 
 export const isNonce = (text = ''): boolean => /^[\da-f]{32}$/.test(text);
 
-/** A form that is sent twice, as on a slow connection, gives the same receipt, and so is filed once. */
+/** A form that is sent twice, as happens on a slow connection, gets the same receipt code and is filed once. */
 export function receiptFor(nonce: string | undefined, form: Values): string {
   const secret = isNonce(nonce) ? nonce : newNonce();
   const digits = sha256(JSON.stringify([secret, form])).slice(0, 24);
@@ -18,7 +18,7 @@ export function receiptFor(nonce: string | undefined, form: Values): string {
     .join('-');
 }
 
-/** People copy a receipt by hand, with or without its hyphens. */
+/** People copy a receipt code by hand, with or without its hyphens. */
 export function hashOf(receipt: string): string {
   return sha256(receipt.normalize('NFKC').replace(/[\s-]/g, '').toUpperCase());
 }

@@ -58,7 +58,7 @@ export const checkRule: SaveRule = async (drafts, writing) => {
     if (values.passed && !isFaultless(values))
       problems.push({ field: 'passed', message: phrase('有一项不合格即为不合格') });
   }
-  // Before any total is touched, as everybody does who takes this turn.
+  // To avoid deadlocks, every writer takes this lock before it updates any roll-up.
   if (writing.db.isTransaction) await takeFillingTurn(writing.db);
   await completeChecks(writing.db, map(await admitTyped(writing, CHECK, drafts), 'values'));
 };

@@ -9,7 +9,7 @@ import { rowsOf } from '../../../engine/server/database/database.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';
 
-/** A rule for one station is in that station's division. Its subject tells it from every other rule. */
+/** A rule for one station is stored under that station's division. `subject` is the key that keeps rules unique. */
 export const placedRule: SaveRule = async (drafts, { db }) => {
   for (const { values, problems } of drafts) {
     const [station] = values.stationId
@@ -27,7 +27,7 @@ export const placedRule: SaveRule = async (drafts, { db }) => {
   }
 };
 
-/** A new member may fill the others' cylinders, so whoever adds it must answer for them all. */
+/** A new member may fill the other members' cylinders, so the regulator who adds it must have all of them in scope. */
 export const unionMemberRule: SaveRule = async (drafts, { db, caller }) => {
   for (const { values, problems } of reject(drafts, 'before')) {
     const members = await rowsOf<{ division: string }>(

@@ -1,4 +1,4 @@
-/** The device API as the API's document gives it. A record's fields are those that its upload reads. */
+/** The OpenAPI description of the device API. A record's fields are the same ones that the upload parses. */
 import { omit, partition } from 'lodash-es';
 import type { Field } from '../../../engine/schema/model.ts';
 import type { Properties, Schema } from '../../../engine/schema/openapi.ts';
@@ -69,7 +69,7 @@ export function describeLock({ t }: Viewer): Description {
   };
 }
 
-/** `more` is what the result of a record that was taken has besides its status and verdicts. */
+/** `extraProperties` are what an accepted record's result has besides its status and verdicts. */
 export function describeUpload(
   title: string,
   { fields, required }: RecordForm,
@@ -77,7 +77,7 @@ export function describeUpload(
   more: Properties = {},
 ): Description {
   const [needed, others] = partition(fields, ({ name }) => required.includes(name));
-  // A field's help is about its form, and would mislead here.
+  // A field's help text is written for its form, and would mislead here.
   const propertiesOf = (some: Field[]): Properties =>
     inputProperties(
       some.map((field) => ({ field: omit(field, 'help'), title: field.title, required: some === needed })),

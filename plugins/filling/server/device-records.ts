@@ -1,4 +1,4 @@
-/** Reads the records of an upload. A device's software is not ours, so what has one meaning is taken however it is spelt. */
+/** Parses the records of an upload. Devices run other vendors' software, so any unambiguous spelling is accepted. */
 import { round, some } from 'lodash-es';
 import { BadValue } from '../../../engine/schema/field-types/field-type.ts';
 import { typeOf } from '../../../engine/schema/field-types/index.ts';
@@ -34,9 +34,9 @@ export function recordsIn(body: unknown): unknown[] {
 function readValue(given: Json, field: Field): Scalar | undefined {
   if (typeof given === 'object') throw new BadValue('格式不正确');
   if (typeof given === 'string' && given.trim() === '') return undefined;
-  // A detail that the device's own system has masked is left out: refusing the record would lose the evidence.
+  // A personal detail that the device has masked is dropped, because refusing the record would lose the evidence.
   if (field.personal && holdsMask(given, field)) return undefined;
-  // A binary fraction, such as 31.399999618, is no reason to lose the evidence.
+  // A floating-point value such as 31.399999618 is rounded, because refusing the record would lose the evidence.
   if (field.type === 'decimal')
     return round(Number(typeOf(field).parse(given, { type: 'decimal' })), field.scale);
   if (field.type === 'code' && typeof given === 'number' && !Number.isSafeInteger(given))
@@ -44,7 +44,7 @@ function readValue(given: Json, field: Field): Scalar | undefined {
   return typeOf(field).parse(given, field);
 }
 
-/** Gives the function that reads one record. Keys match without regard to case, and those that name no field are passed over. */
+/** Returns a function that parses one record. Keys match in any letter case, and unknown keys are ignored. */
 export function recordReader({ fields, required }: RecordForm): (record: unknown) => Draft {
   const byKey = new Map(
     fields.flatMap((field) => [[field.name, field] as const, [field.name.toLowerCase(), field] as const]),
@@ -72,7 +72,7 @@ export function recordReader({ fields, required }: RecordForm): (record: unknown
   };
 }
 
-/** A device's maker knows a field by its key, so the message gives that too. */
+/** The message includes each field's key, because that is how a device's vendor knows the field. */
 export function refusalOf({ problems }: Draft, { fields }: Entity, { t }: Context): RecordResult {
   const messages = problems.map(({ field, message }) =>
     field

@@ -1,6 +1,6 @@
 /**
- * What the rules need to know, read in one statement. These look-ups go past the caller's scope: a station must
- * learn that another's cylinder is unsafe. Only verdicts and the archive's public fields leave the server.
+ * Reads everything that the filling rules need in one statement. It ignores the caller's scope, because a station must
+ * learn that another station's cylinder is unsafe. Only verdicts and the archive's public fields leave the server.
  */
 import { ZONE } from '../../../engine/schema/calendar.ts';
 import { APPROVAL, CONDEMNED } from '../../archive/codes.ts';
@@ -11,12 +11,12 @@ import type { Check, PassedInspection } from '../failed-check.ts';
 import type { Link } from '../sequence.ts';
 import type { Archived, Verdict } from '../verdicts.ts';
 
-/** A state that held until then; null for the present one. Times are in milliseconds. */
+/** `until` is when this state was replaced, in milliseconds. It is null for the current state. */
 export interface Past {
   until: number | null;
 }
 
-/** When an entry in a white list held. */
+/** The period in which a white list entry was valid. */
 export interface Term {
   since: number;
   until: number;
@@ -29,7 +29,7 @@ export interface StationFacts {
   licenceExpiry: string | null;
   media: string | null;
   pastLicences: (Past & { expiry: string | null; media: string | null })[];
-  /** The other members of its unions, each for as long as both were in. */
+  /** The other members of its unions, each with the period in which both were members. */
   allies: (Past & { id: number; since: number })[];
   limits: FillingLimit[];
   rules: LockRule[];
@@ -37,7 +37,7 @@ export interface StationFacts {
 
 export interface StoredLink extends Link {
   id: number;
-  /** The cylinder's present barcode, and the one that the record bears. */
+  /** `barcode` is the cylinder's current barcode, and `tag` is the one in the record. */
   barcode: string;
   tag: string;
   state: string;
@@ -51,7 +51,7 @@ export interface StoredLink extends Link {
   endWeight: number | null;
 }
 
-/** A cylinder's records in a stretch of time. */
+/** Selects one cylinder's records in a time range. */
 export interface Stretch {
   barcode: string;
   since: number;
@@ -82,7 +82,10 @@ export interface Found {
 
 const ms = (column: string): string => `date_part('epoch', ${column}) * 1000`;
 const instant = (column: string): string => `to_timestamp(${column} / 1000)`;
-/** Materialized, because Citus would make the JSON on its workers, and lose the columns' names without a word. */
+/**
+ * The subquery is materialized because Citus would otherwise build the JSON on its workers and silently lose the column
+ * names.
+ */
 const listOf = (rows: string): string =>
   `(with found as materialized (${rows}) select coalesce(json_agg(found), '[]') from found)`;
 
@@ -104,7 +107,7 @@ const stations = `
       from lock_rule placed where ${PLACED_HERE}`)} as rules
   from asked_station join station using (id)`;
 
-/** From its approval to the end of its last day, unless it was ended sooner. */
+/** An entry is valid from its approval to the end of its last day, unless it was ended sooner. */
 const TERM = `${ms('entry.audit_time')} as since, ${ms(`least(entry.end_time, (entry.expiry + 1)::timestamp at time zone interval '${ZONE}')`)} as until`;
 const ONCE_APPROVED = `entry.state in (${APPROVAL.approved}, ${APPROVAL.cancelled})`;
 
@@ -120,13 +123,19 @@ const ARCHIVED = `
 const cylinders = `
   select state.id, state.barcode, null as until, ${ARCHIVED} from asked join cylinder state on upper(state.barcode) = asked.barcode order by state.id`;
 
-/** Each barcode that was asked for, and those that its cylinder has had: a new tag changes nothing in a cylinder. */
+/**
+ * Each requested barcode together with the cylinder's former barcodes, since replacing a tag does not change the
+ * cylinder.
+ */
 const tags = `
   select barcode, barcode as tag, since, until from asked
   union select asked.barcode, upper(past.barcode), since, asked.until
   from asked join cylinder on upper(cylinder.barcode) = asked.barcode join cylinder_past past on cylinder_id = cylinder.id`;
 
-/** The states that have been replaced since a stretch began, oldest first. A tag that was replaced has no later one. */
+/**
+ * The cylinder's states that were replaced after the range began, oldest first. A replaced barcode has no current
+ * state.
+ */
 const pastCylinders = `
   select cylinder_id as id, state.barcode, ${ms('state.until')} as until, ${ARCHIVED}
   from tags join cylinder_past state on upper(state.barcode) = tag
@@ -144,12 +153,12 @@ const links = `
   from tags join filling on upper(cylinder_barcode) = tag and begin_time >= ${instant('since')} and begin_time < ${instant('until')}
   where state <> 'voided' or is_voided_by_station`;
 
-/** The few cylinders that have ever failed a check, each with its last failure before the stretch. */
+/** The few cylinders that have ever failed a check, each with its last failure before the range. */
 const failures = `
   select barcode, max(time) filter (where time < ${instant('since')}) as last_time
   from tags join filling_check on upper(cylinder_barcode) = tag where not passed and state <> 'voided' group by barcode`;
 
-/** Those in the stretch and, after an earlier failure, all since. */
+/** The checks in the range. If a check failed before the range, all checks since that failure. */
 const checks = `
   select barcode, station_id as "stationId", ${ms('time')} as time, ${ms('insert_time')} as received, stage, passed, case when source = 'desk' then id end as "deskOrder"
   from tags left join failures using (barcode)
@@ -190,7 +199,11 @@ const LISTS = {
 
 const BY_TAG: (keyof Found)[] = ['pastCylinders', 'exemptions', 'links', 'checks'];
 
-/** `inspections` needs `checks`. Its parameters are the stretches' barcodes in upper case, their starts and ends, and the stations' ids: one of each, or lists. */
+/**
+ * The statement's parameters are the barcodes in upper case, the starts and the ends of their ranges, and the station
+ * ids. With `isSingle` each is one value, and otherwise an array. `inspections` can be requested only together with
+ * `checks`.
+ */
 export function factsSql(wanted: (keyof Found)[], isOne: boolean): string {
   const [barcode, since, until, id] = ['text', 'float8', 'float8', 'bigint'].map((type, index) =>
     isOne ? `$${index + 1}::${type}` : `unnest($${index + 1}::${type}[])`,

@@ -1,4 +1,4 @@
-/** Answers the rules' questions from what one statement has found. */
+/** Answers the filling rules' questions from the rows that one statement has read. */
 import { CompiledQuery } from 'kysely';
 import { compact, filter, find, map, memoize, min, uniq } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
@@ -24,7 +24,7 @@ import {
 } from './facts-sql.ts';
 import { mediumNamesOf } from './licensed-media-rule.ts';
 
-/** A barcode is any text, `constructor` too, so they go into a map and not an object. */
+/** Uses a map and not an object, because a barcode can be any text, including `constructor`. */
 function byBarcode<T extends { barcode: string }>(rows: T[] | undefined): (barcode: string) => T[] {
   const groups = groupIgnoringCase(rows ?? [], ({ barcode }) => barcode);
   return (barcode) => groups.get(barcode) ?? [];
@@ -76,7 +76,7 @@ export class Facts {
     ];
     const isOne = stretches.length <= 1 && stationIds.length <= 1;
     const text = factsSql(wanted.includes('cylinders') ? [...wanted, 'specs'] : wanted, isOne);
-    // A batch is planned for its size each time.
+    // A batch does not use a prepared statement, because its best plan depends on its size.
     const [found = {}] = isOne
       ? await preparedRows<Partial<Found>>(
           db,
@@ -91,12 +91,15 @@ export class Facts {
     return this.checksOf(barcode).filter(clearsAFilling);
   }
 
-  /** The failed check that stands against a filling that begins then, if one does. */
+  /** Returns the failed check that blocks a filling that begins at this time, if there is one. */
   failedCheckAt(barcode: string, time: number): Check | undefined {
     return failedCheckAt(time, this.checksOf(barcode), this.inspectionsOf(barcode));
   }
 
-  /** Those of these verdicts that the white list lifted for the cylinder at that time. It lifts no check that failed after its approval. */
+  /**
+   * Returns those verdicts that the white list lifted for the cylinder at that time. An entry never lifts a check that
+   * failed after its approval.
+   */
   exemptAmong(verdicts: Verdict[], barcode: string, time: number, begin = time): Verdict[] {
     const knownSince = (verdict: Verdict): number =>
       (verdict === 'failedCheck' && this.failedCheckAt(barcode, begin)?.received) || 0;
@@ -115,13 +118,19 @@ export class Facts {
     return find(this.found.stations, { id }) as StationFacts;
   }
 
-  /** How the archive spells the barcode, the closest first. Only cylinders from before case was ignored make two. */
+  /**
+   * The archive's spellings of the barcode, the exact one first. There are several only for cylinders registered while
+   * letter case still mattered.
+   */
   private spellingsOf(barcode: string): string[] {
     const states = this.statesOf(barcode);
     return uniq(map([...filter(states, { barcode }), ...filter(states, 'isApproved')], 'barcode'));
   }
 
-  /** The barcodes of other cylinders in the archive that a scan of this one may just as well have come from. */
+  /**
+   * The barcodes of other cylinders that differ from this one only in letter case. A scan could have come from any of
+   * them.
+   */
   lookalikesOf(barcode: string): string[] {
     return this.spellingsOf(barcode)
       .slice(1)
@@ -131,7 +140,7 @@ export class Facts {
       });
   }
 
-  /** Before its first entry, a cylinder is as in that entry: that is the oldest state there is. */
+  /** Returns the cylinder as it was at that time. For a time before its registration, that is its oldest state. */
   cylinderAt(barcode: string, time: number): (Archived & CylinderState) | undefined {
     const [spelling] = this.spellingsOf(barcode);
     const state = this.statesOf(barcode).find(
@@ -141,7 +150,10 @@ export class Facts {
     return state && medium && { ...state, ...medium, ...this.bySpec(state) };
   }
 
-  /** A tare that its spec rules out counts as none, so that a scale is not told it and it hides no overfill. */
+  /**
+   * A tare outside the spec's range is treated as missing, so that it is not sent to a scale and cannot hide an
+   * overfill.
+   */
   private bySpec({
     spec,
     mediumId,
@@ -149,7 +161,7 @@ export class Facts {
     tare,
   }: CylinderState): Pick<Archived, 'specNames' | 'tareRange' | 'tare'> {
     const named = this.specNamed(spec ?? '');
-    // A maker's own model name was matched by its volume, which gave it the spec's limit.
+    // A manufacturer's own model name was matched to a spec by volume, so that spec is found again by its fill limit.
     const tareRange = named ?? (fillLimit ? find(this.found.specs, { mediumId, fillLimit }) : undefined);
     return {
       specNames: named && namesOf(named),
@@ -175,9 +187,10 @@ export class Facts {
           'id',
         ),
       ],
-      // A renewal does not cover the lapse before it, and a date that was put back was wrong all along.
+      // The earlier expiry applies: a renewal does not cover the lapse before it, and a date that was moved earlier was
+      // wrong all along.
       licenceExpiry: min(compact([licenceExpiry, pastLicences.find(holds)?.expiry])) ?? null,
-      // Before a licence first listed its media, it is as in that first list.
+      // For a time before the licence listed any media, its first list applies.
       licensedMedia: this.licensedBy(compact([...map(pastLicences.filter(holds), 'media'), media])[0]),
     };
   }

@@ -1,8 +1,8 @@
-/** A filling shows its latest explanation and decision. Each round also stays, as an entry that nothing changes. */
+/** A filling holds only its latest explanation and decision. Every round is also kept as an append-only step. */
 import type { Draft, Writing } from '../../../engine/server/write/draft.ts';
 import { addRows } from '../../../engine/server/write/revise.ts';
 
-/** By the state that a filling enters: the step, and the field that holds its words. */
+/** Maps the state that a filling enters to the step's name and the field that holds its text. */
 const STEPS: Record<string, [step: string, field: string]> = {
   explained: ['explain', 'explanation'],
   accepted: ['accept', 'auditOpinion'],

@@ -25,7 +25,7 @@ import {
 import { enforceLocks } from './locks.ts';
 import { admitTyped, faultInTimes, faultInWeights, FILLING, warnOfVerdicts } from './records.ts';
 
-/** Stores fillings that are known to be new, with their verdicts. The caller holds the filling turn. */
+/** Stores fillings that are known to be new, with their verdicts. The caller must hold the filling lock. */
 export async function storeFillings(context: Context, fillings: Values[]): Promise<Correction[]> {
   const { corrections, facts } = await judgeFillings(context.db, fillings);
   await insertRows(context.db, named(context.catalog.entities, FILLING.entity), fillings);
@@ -34,7 +34,10 @@ export async function storeFillings(context: Context, fillings: Values[]): Promi
   return corrections;
 }
 
-/** Refuses the desk's fillings whose weights cannot be true. A scale's are stored with their verdict. */
+/**
+ * Rejects fillings from the desk whose weights are impossible. Such a record from a scale is stored with a verdict
+ * instead.
+ */
 export async function refuseImpossible({ db }: Context, drafts: Draft[]): Promise<void> {
   const judged = drafts.map(({ values }) => ({ ...values }));
   await judgeFillings(db, judged);
@@ -59,7 +62,10 @@ export const fillingRule: SaveRule = async (drafts, writing) => {
   }
 };
 
-/** What a station voids still counts. So where another filling's verdict rests on it, only a regulator's voiding helps. */
+/**
+ * A filling that a station voids still counts. If another filling's verdict depends on it, only a regulator may void
+ * it.
+ */
 async function refuseSelfClearing({ db }: Writing, voided: Values[]): Promise<void> {
   const cleared = (await correctionsAround(db, voided, map(voided, 'id'))).find(
     ({ before, values }) => difference(before.verdicts, values.verdicts).length > 0,
@@ -71,7 +77,10 @@ async function refuseSelfClearing({ db }: Writing, voided: Values[]): Promise<vo
     );
 }
 
-/** After an import or a transition. An import is judged again, since rows that were judged with it may have been refused. */
+/**
+ * Runs after an import or a transition. Imported rows are judged again, because other rows in their batch may have been
+ * rejected.
+ */
 export const settleFillings: Effect = async (_, writing, drafts) => {
   const fresh = map(reject(drafts, 'before'), 'values');
   const moved = drafts.filter((draft) => draft.before && touches(draft, 'state'));

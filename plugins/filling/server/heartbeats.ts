@@ -1,4 +1,7 @@
-/** A heartbeat says that a device is there, and tells it whether it is locked. The first one registers it. */
+/**
+ * A heartbeat reports that a device is online, and the reply says whether it is locked. The first heartbeat registers
+ * the device.
+ */
 import { sql } from 'kysely';
 import { omit, partition } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
@@ -65,7 +68,7 @@ export function receiveHeartbeats(
       }
       const device = devices.get(numberOf(draft)) ?? { ...blank };
       devices.set(numberOf(draft), device);
-      // A known device keeps its kind, or a locked scale could leave the lists by calling itself something else.
+      // A known device keeps its kind. Otherwise a locked scale could drop off the lists by reporting another kind.
       heard.add(
         Object.assign(device, omit(draft.values, device.id ? ['kind'] : []), {
           uploadTime: formatInstant(now),
@@ -75,7 +78,7 @@ export function receiveHeartbeats(
     const [known, fresh] = partition([...heard], 'id');
     await insertRows(db, entity, fresh);
     const columns = [...form.fields, named(entity.fields, 'uploadTime')];
-    // The version stays, so that a heartbeat does not refuse an edit that somebody has open.
+    // The row's version is not increased, so that a heartbeat does not conflict with an edit that somebody has open.
     await updateRows(db, entity, columns, known as Row[], { keepsVersion: true });
     const stateOf = await lockStateOf(writing, stationId);
     return {

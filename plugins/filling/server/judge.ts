@@ -1,4 +1,4 @@
-/** Gives new fillings their verdicts, and keeps those of the stored ones true as records arrive around them. */
+/** Gives new fillings their verdicts, and corrects the verdicts of stored fillings when nearby records arrive. */
 import { difference, isEqual, map, round, union, uniq } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { named } from '../../../engine/schema/fields.ts';
@@ -13,12 +13,15 @@ import type { StoredLink } from './facts-sql.ts';
 import { Facts } from './facts.ts';
 import { type Reach, reachesOf, timeOf } from './reaches.ts';
 
-/** One writer at a time reads the records around a filling and corrects them. The engine takes the same turn to write one. */
+/**
+ * Only one writer at a time may read and correct the records around a filling. The engine takes the same lock to write
+ * a filling.
+ */
 export function takeFillingTurn(db: Sql): Promise<void> {
   return takeTurn(db, 'filling');
 }
 
-/** A stored filling whose standing has changed. */
+/** A stored filling whose verdicts or place in the sequence have changed. */
 export interface Correction {
   before: StoredLink;
   values: Row & { verdicts: Verdict[] };
@@ -55,7 +58,8 @@ function valuesOf(
 }
 
 function correctionOf(before: StoredLink, standing: Standing<AnyLink>, exempt: Verdict[]): Correction | [] {
-  // A filling from before there were verdicts was never judged, and had no way to record its check.
+  // A filling that was stored before verdicts existed is left alone: it was never judged, and could not record its
+  // check.
   if (before.dayCount === null && !before.isTopUp) return [];
   const { verdicts, dayCount, follows } = standing;
   const is = [
@@ -75,7 +79,7 @@ function correctionOf(before: StoredLink, standing: Standing<AnyLink>, exempt: V
     ])
   )
     return [];
-  // An explanation that was accepted did not speak of a verdict that comes after it.
+  // An accepted explanation does not cover a verdict that is added later, so the case is reopened.
   const isReopened = before.state === 'accepted' && difference(verdicts, before.verdicts).length > 0;
   const clearedVerdicts = difference(union(before.clearedVerdicts, before.verdicts), verdicts);
   return {
@@ -89,7 +93,10 @@ function correctionOf(before: StoredLink, standing: Standing<AnyLink>, exempt: V
   };
 }
 
-/** Judges a cylinder's fillings together. The new ones get their standing; the stored ones that need it, a correction. */
+/**
+ * Judges one cylinder's fillings together. It fills in the values of the new ones, and returns corrections for the
+ * stored ones.
+ */
 function settle(facts: Facts, { barcode, from }: Reach, links: AnyLink[]): Correction[] {
   const hasFailedAt = (begin: number): boolean => facts.failedCheckAt(barcode, begin) !== undefined;
   return judgeInSequence(links, facts.clearancesOf(barcode), hasFailedAt).flatMap((standing) => {
@@ -102,7 +109,7 @@ function settle(facts: Facts, { barcode, from }: Reach, links: AnyLink[]): Corre
   });
 }
 
-/** Fills in what a record leaves to be worked out. */
+/** Derives the fields that a record may leave out. */
 function derive(values: Values, begin: number, end: number | null): void {
   const { beginWeight, endWeight } = values as Readings;
   if (beginWeight && endWeight && endWeight >= beginWeight)
@@ -120,7 +127,7 @@ function judgeOne(values: Values, facts: Facts): AnyLink {
   derive(values, begin, end);
   const readings = values as Readings;
   const judgement = judgeAlone(circumstances, readings);
-  // With no weight from before, the cylinder is taken to have been empty.
+  // Without a weight before filling, the cylinder is assumed to have been empty.
   if (!readings.beginWeight && Number(judgement.netWeight) > 0) values.fillingWeight ||= judgement.netWeight;
   const dailyLimit = cylinder ? dailyLimitFor(cylinder.category, station.limits) : null;
   Object.assign(values, judgement, {
@@ -152,7 +159,10 @@ function judgeOne(values: Values, facts: Facts): AnyLink {
   };
 }
 
-/** Completes fillings that are not stored yet. It writes nothing: it gives what storing them would correct. */
+/**
+ * Fills in the verdicts of fillings that are not stored yet. It writes nothing, and returns the corrections that
+ * storing them requires.
+ */
 export async function judgeFillings(
   db: Sql,
   fillings: Values[],
@@ -195,7 +205,7 @@ export async function applyCorrections({ db, catalog }: Context, corrections: Co
   );
 }
 
-/** What would have to be corrected around these stored records, if the fillings with the ids `omitted` did not count. */
+/** Finds the corrections needed around these stored records, ignoring the fillings whose ids are in `omitted`. */
 export async function correctionsAround(
   db: Sql,
   records: Values[],

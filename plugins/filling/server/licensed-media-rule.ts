@@ -1,4 +1,4 @@
-/** The media of a station's licence, or of its licence for vessels. */
+/** Validates the media on a station's licence, for cylinders or for vessels. */
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
 import { joinList } from '../../../engine/schema/field-types/text.ts';
@@ -17,7 +17,7 @@ export async function loadMediumNames(db: Sql): Promise<string[][]> {
   return (await rowsOf<Found['media'][number]>(db, sql.raw(MEDIA_SQL))).map(mediumNamesOf);
 }
 
-/** Stores each medium under its own name. A misspelt one is refused, since it would stop the station's scales. */
+/** Stores each medium under its standard name. A misspelt one is rejected, since it would stop the station's scales. */
 export const licensedMediaRule: SaveRule = async (drafts, { db }) => {
   const changed = drafts.filter((draft) => draft.values.medium && touches(draft, 'medium'));
   if (changed.length === 0) return;

@@ -31,7 +31,7 @@ export async function logLockEvents(context: Context, events: Values[]): Promise
   );
 }
 
-/** Locks the device, or the whole station if the device is not known. A lock that stands already keeps its cause. */
+/** Locks the device, or the whole station if the device is not known. An existing lock keeps its reason. */
 export async function lockByRule(context: Context, incident: Incident): Promise<void> {
   const { stationId, deviceNumber = null, verdicts } = incident;
   const [locked] = await rowsOf<{ deviceId: number | null }>(
@@ -49,7 +49,10 @@ export async function lockByRule(context: Context, incident: Incident): Promise<
     ]);
 }
 
-/** Records the fillings that were made in spite of a lock, and locks whatever made one that the rules answer with a lock. */
+/**
+ * Logs the fillings that were made in spite of a lock, and locks each device that made a filling whose verdict calls
+ * for a lock.
+ */
 export async function enforceLocks(context: Context, fillings: Values[], facts: Facts): Promise<void> {
   const [ignored, breaches]: [Values[], Incident[]] = [[], []];
   const changesAt = memoize((stationId: number) => facts.lockChangesAt(stationId));

@@ -1,4 +1,7 @@
-/** Whether a station may fill a cylinder now. It judges the filling that would begin, by the rules that judge a record. */
+/**
+ * Decides whether a station may fill a cylinder now, by judging the intended filling with the same rules as an uploaded
+ * record.
+ */
 import { difference, filter, keyBy, map, min, pick } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { showValue } from '../../../engine/schema/field-types/index.ts';
@@ -16,11 +19,11 @@ export interface PermitRequest extends Pick<Readings, 'cylinderSpec' | 'mediumNa
   stationId: number;
   barcode: string;
   deviceNumber?: string;
-  /** The desk asks first and checks next, and fills only after a passed check. */
+  /** The desk requests the permit before it records the check, and fills only after the check has passed. */
   isCheckNext?: boolean;
 }
 
-/** A device's clock may run a little ahead. What it has already reported is in the past all the same. */
+/** A device's clock may run a little ahead, so the next filling is placed after every record that has been reported. */
 function nextBegin(facts: Facts, barcode: string, now: number): number {
   return Math.max(now, ...map(facts.linksOf(barcode), 'begin'), ...map(facts.checksOf(barcode), 'time')) + 1;
 }

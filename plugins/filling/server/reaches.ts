@@ -1,4 +1,4 @@
-/** Which of a cylinder's records have to be read around some that have just arrived or been voided. */
+/** Finds the time range of each cylinder's records that must be read when some records arrive or are voided. */
 import { sql } from 'kysely';
 import { map, uniq } from 'lodash-es';
 import type { Values } from '../../../engine/schema/json.ts';
@@ -7,7 +7,7 @@ import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
 import { reachOf } from '../sequence.ts';
 import type { Stretch } from './facts-sql.ts';
 
-/** `barcode` is the cylinder's present one, and `records` are those of all its tags. */
+/** `barcode` is the cylinder's current barcode. `records` includes those under its former barcodes. */
 export interface Reach extends Stretch {
   from: number;
   records: Values[];
@@ -19,7 +19,7 @@ export const timeOf = ({ beginTime, time = beginTime }: Values): number => Date.
 
 const isCheck = (record: Values): boolean => 'stage' in record;
 
-/** For each of these barcodes that has been replaced, the one that its cylinder has now. */
+/** Maps each of these barcodes that has been replaced to the cylinder's current one. */
 async function replacementsOf(db: Sql, barcodes: string[]): Promise<CaseInsensitiveMap<string>> {
   const rows = await rowsOf<{ former: string; present: string }>(
     db,
@@ -38,7 +38,7 @@ export async function reachesOf(db: Sql, records: Values[]): Promise<Reach[]> {
     replacements.get(String(cylinderBarcode)) ?? String(cylinderBarcode);
   return [...groupIgnoringCase(records, barcodeOf).values()].map((own) => ({
     ...reachOf(own.map(timeOf)),
-    // A failed check stands until the next one, however long that takes.
+    // A failed check affects every filling until the next check, however much later that is.
     ...(own.some(isCheck) && { until: END_OF_TIME }),
     barcode: barcodeOf(own[0] as Values),
     records: own,

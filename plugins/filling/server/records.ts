@@ -1,4 +1,4 @@
-/** What fillings and checks have in common, whether a device, the desk, a form or a file brings them. */
+/** The rules that fillings and checks share, whether they come from a device, the desk, a form or a file. */
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { compact, groupBy, partition, reject } from 'lodash-es';
@@ -18,11 +18,11 @@ import type { Verdict } from '../verdicts.ts';
 
 export interface RecordKind {
   entity: string;
-  /** The field that, with the station, is a record's identity. */
+  /** The field that identifies a record within its station. */
   guid: string;
   /** The fields that say when it happened, earliest first. */
   times: string[];
-  /** The fields in which two records of one cylinder, station and moment must agree to be the same. */
+  /** Two records of the same cylinder, station and time are duplicates only if these fields are equal too. */
   readings: string[];
   /** The fields that the server fills in where a record leaves them out, or that are added afterwards. */
   completed: string[];
@@ -86,7 +86,10 @@ export async function storedByGuid(
   return new Map(rows.map((raw) => storedRow(entity, raw)).map((row) => [String(row[kind.guid]), row]));
 }
 
-/** A voided record does not come back with the next import of its file. With other readings it is a correction, and may. */
+/**
+ * Importing a file again does not bring back a voided record. A row with different readings is a correction, and is
+ * accepted.
+ */
 export async function refuseVoided(writing: Writing, readings: string[], drafts: Draft[]): Promise<void> {
   const { identity, retired = NEVER } = writing.entity;
   const entity = { ...writing.entity, identity: identity && { ...identity, where: retired } };
@@ -98,7 +101,10 @@ export async function refuseVoided(writing: Writing, readings: string[], drafts:
       problems.push({ field: key.fields[0]?.name, message: phrase('这条记录已经作废') });
 }
 
-/** Whoever types a record can read the scale again. An overfill is stored all the same: it is the evidence. */
+/**
+ * A person who types impossible weights can read the scale again. An overfill is stored anyway, because it is the
+ * evidence.
+ */
 export function faultInWeights({ verdicts }: Values): Remark | undefined {
   const has = (verdict: Verdict): boolean => (verdicts as Verdict[]).includes(verdict);
   return has('badReading') && !has('overWeight') && !has('overPressure')
@@ -106,14 +112,17 @@ export function faultInWeights({ verdicts }: Values): Remark | undefined {
     : undefined;
 }
 
-/** A preview tells of the verdicts, since a station cannot take back a record that has one. */
+/** The preview shows the verdicts, since a station cannot void a record that has one. */
 export function warnOfVerdicts({ entity }: Writing, { values, warnings }: Draft): void {
   const kind = named(entity.fields, 'verdicts');
   const verdicts = (values.verdicts as Verdict[]).map((verdict) => phrase(String(showValue(verdict, kind))));
   if (verdicts.length > 0) warnings.push({ field: 'verdicts', message: phrase('{verdicts}', { verdicts }) });
 }
 
-/** Checks the times and guids of new records from a form or a file, and gives the sound ones. A guid may be left out. */
+/**
+ * Validates the times and guids of new records from a form or a file, and returns the valid ones. A missing guid is
+ * generated.
+ */
 export async function admitTyped(writing: Writing, kind: RecordKind, drafts: Draft[]): Promise<Draft[]> {
   await refuseVoided(writing, kind.readings, drafts);
   const fresh = drafts.filter((draft) => !draft.before && isSound(draft));

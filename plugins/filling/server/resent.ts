@@ -1,4 +1,4 @@
-/** Tells a record that is sent again with other content from a plain retry. */
+/** Distinguishes a plain retry from a record that is sent again with different content. */
 import { map } from 'lodash-es';
 import { showValue } from '../../../engine/schema/field-types/index.ts';
 import { isEmpty, type Json, type Values } from '../../../engine/schema/json.ts';
@@ -24,7 +24,7 @@ function differs(
   return ignoreCase ? !equalsIgnoringCase(sent[name], stored[name]) : sent[name] !== stored[name];
 }
 
-/** Undefined for a plain retry. */
+/** Returns undefined for a plain retry. */
 export function changesIn(
   { t }: Context,
   kind: RecordKind,

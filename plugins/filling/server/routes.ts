@@ -23,7 +23,7 @@ import { recordForm, upload, type Upload, UPLOADS } from './upload.ts';
 
 const stationOf = ({ caller }: Context): number => Number(caller.unit?.id);
 
-/** A parameter, read as the field of a record that it stands for. */
+/** Reads a parameter, normalized in the same way as the record's field `fieldName`. */
 function codeIn({ params, catalog }: Call, name: string, fieldName: string): string | undefined {
   const given = params.one(name);
   if (given === undefined) return undefined;
@@ -41,7 +41,8 @@ const deviceIn = (call: Call): string | undefined =>
   codeIn(call, 'balance', 'balance') ?? codeIn(call, 'deviceNumber', 'balance');
 
 function askPermit(call: Call, isCheckNext: boolean): Promise<Permit> {
-  // A misspelt number would let a locked scale ask as nobody, and a misspelt spec would go unchecked.
+  // Unknown parameters are rejected: a misspelt device parameter would let a locked scale get a permit, and a misspelt
+  // spec would go unchecked.
   call.params.refuseOthersThan(['barcode', 'balance', 'deviceNumber', 'cylinderSpec', 'mediumName']);
   return permitFor(call, {
     stationId: stationOf(call),
@@ -91,7 +92,7 @@ export const deviceRoutes: Route[] = [
   })),
 ];
 
-/** The desk's records are of the moment of the call, by the server's clock, and each is logged under the clerk's name. */
+/** Records from the desk get the server's current time, and each is logged under the clerk's name. */
 function recordAtDesk(call: Call, what: Upload): Promise<UploadReply> {
   const { kind } = what;
   const records = recordsIn(call.request.body);

@@ -1,4 +1,4 @@
-/** A station's token opens the device API for that station, and nothing else. Only its hash is stored. */
+/** A station's token grants access to the device API for that station, and to nothing else. Only its hash is stored. */
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { compact } from 'lodash-es';
@@ -15,7 +15,7 @@ import { saveAll } from '../../../engine/server/write/save.ts';
 import { defaultsOf } from '../../../engine/server/write/store.ts';
 import { sha256 } from '../../login/server/sha256.ts';
 
-/** Use is recorded no more often than this, so that a permit does not mean a write. */
+/** A token's last use is recorded at most this often, so that most permits need no write. */
 const TOUCH_SECONDS = 60;
 
 async function mint(db: Sql, id: number): Promise<string> {
@@ -30,7 +30,7 @@ export const issueStationToken: Effect = async ([row], { db, t }) => [
   { title: t('接入凭证'), value: await mint(db, Number(row?.id)) },
 ];
 
-/** For the command line. */
+/** Creates a token for the command line, where there is no page action to do it. */
 export function openStationToken(context: Context, stationId: number, name: string): Promise<string> {
   const entity = named(context.catalog.entities, 'stationToken');
   return atomically(context, async (opened) => {
@@ -45,7 +45,10 @@ export function openStationToken(context: Context, stationId: number, name: stri
   });
 }
 
-/** A token that may have been revoked since the backup is suspended, so that it can be resumed without visiting the scale. */
+/**
+ * A token may have been revoked since the backup was made. It is suspended, so that it can be resumed without a visit
+ * to the scale.
+ */
 export const reviewRestoredTokens: RestoreHook = {
   current: sql`select token_hash, state, revoke_user, revoke_time from station_token`,
   async apply(db, current = '[]') {

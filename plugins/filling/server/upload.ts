@@ -1,4 +1,4 @@
-/** Takes a batch of fillings or checks in one transaction. It answers only once that is committed. */
+/** Stores a batch of fillings or checks in one transaction, and replies only after the commit. */
 import { difference, isNull, map, omitBy, uniqBy } from 'lodash-es';
 import pLimit from 'p-limit';
 import { editableFields, named, needsValue } from '../../../engine/schema/fields.ts';
@@ -24,11 +24,14 @@ import { changesIn } from './resent.ts';
 export interface Upload {
   kind: RecordKind;
   store: (context: Context, records: Values[]) => Promise<Correction[]>;
-  /** Adds what speaks against new records that a clerk has typed at the desk. */
+  /** Adds problems to new records that a clerk has typed at the desk. */
   checkTyped?: (context: Context, drafts: Draft[]) => Promise<void>;
 }
 
-/** Uploads take turns anyway. Waiting for theirs here, behind an import, they leave the connections to other writes. */
+/**
+ * Uploads run one at a time under a table lock. Queueing here, for example behind an import, leaves database
+ * connections free for other writes.
+ */
 const places = pLimit(2);
 const PATIENCE_SECONDS = 30;
 
@@ -53,7 +56,7 @@ function readDrafts({ now, catalog }: Context, kind: RecordKind, records: unknow
   });
 }
 
-/** Whatever station a record names, it is stored for `stationId`. */
+/** Every record is stored for `stationId`, whatever station the record itself names. */
 export async function upload(
   context: Context,
   { kind, store, checkTyped }: Upload,
@@ -82,7 +85,8 @@ export async function upload(
     if (source === 'desk') await checkTyped?.(writing, unknown);
     const firsts = uniqBy(unknown.filter(isSound), guidOf);
     for (const [draft, { row }] of await findTwins({ ...writing, entity }, firsts)) {
-      // One that was imported first is the same record, unless the readings differ: a typed row must not hide the scale's.
+      // A row that was imported earlier is the same record only if its readings match, so that a typed row cannot hide
+      // the scale's.
       if (row?.source === 'typed' && agreeIn(kind.readings, row, draft.values))
         known.set(guidOf(draft), { ...draft.values, passed: row.passed, verdicts: row.verdicts });
     }
@@ -92,7 +96,7 @@ export async function upload(
     for (const draft of fresh) known.set(guidOf(draft), draft.values);
     for (const { before, values } of kind === FILLING ? corrections : [])
       if (before.stationId === stationId) known.set(before.guid, { ...known.get(before.guid), ...values });
-    // The desk's times are the server's, and so differ at every retry.
+    // Times from the desk are not compared, because the server sets them anew at every retry.
     const compared = recordForm(context.catalog, kind).fields.filter(
       ({ name }) => source === 'device' || !kind.times.includes(name),
     );

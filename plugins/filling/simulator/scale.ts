@@ -1,4 +1,4 @@
-/** A simulated scale. It uses nothing but the device API, so it also shows a device's maker how the calls go together. */
+/** A simulated scale. It uses only the device API, so it is also an example for a device's vendor. */
 import { randomUUID } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
 import { noop, round } from 'lodash-es';
@@ -10,19 +10,19 @@ import type { Readings } from '../verdicts.ts';
 export interface ScaleSetting {
   origin: string;
   token: string;
-  /** Its number at the station. */
+  /** The scale's number at the station. */
   balance: string;
-  /** From 0 up to 1. */
+  /** Returns a number from 0 up to 1. */
   random: () => number;
 }
 
-/** How often it goes wrong, so that there is something for a regulator to see. */
+/** The scale sometimes misbehaves, so that a regulator has something to see. */
 const ODDS = { skipsCheck: 0.05, ignoresRefusal: 0.2, overfills: 0.05 };
 
 export class Scale {
   constructor(private readonly setting: ScaleSetting) {}
 
-  /** Puts one cylinder on the scale, and says in a line what became of it. */
+  /** Fills one cylinder, and returns a line that describes the outcome. */
   async fill(barcode: string): Promise<string> {
     const { balance, random } = this.setting;
     await this.send('heartbeats', { deviceNumber: balance });
@@ -44,7 +44,7 @@ export class Scale {
     return `filled${verdicts.length > 0 ? `: ${verdicts.join(', ')}` : ''}`;
   }
 
-  /** Goes round the barcodes in random order until it is stopped, or has filled `count` times. */
+  /** Fills random barcodes until it is aborted, or has done so `count` times. */
   async run(barcodes: string[], { seconds, count = Infinity, signal, report }: Run): Promise<void> {
     for (let done = 1; !signal.aborted; done++) {
       const barcode = barcodes[Math.floor(this.setting.random() * barcodes.length)] ?? '';

@@ -1,4 +1,4 @@
-/** Whether an institution may inspect. What a regulator has not filled in limits nothing. */
+/** Checks whether an institution is approved to inspect. A field that the regulator left empty sets no limit. */
 import { find } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
 import type { Values } from '../../../engine/schema/json.ts';
@@ -7,7 +7,7 @@ import type { Context } from '../../../engine/server/platform.ts';
 import type { Remark } from '../../../engine/server/write/draft.ts';
 import { storedWith } from '../../../engine/server/write/revise.ts';
 
-/** In an approval's scope, beside the categories of cylinder. */
+/** The code for vessels in an approval's scope, next to the codes of the cylinder categories. */
 export const VESSELS = 4;
 
 function faultIn(
@@ -24,7 +24,7 @@ function faultIn(
   return undefined;
 }
 
-/** Reads these institutions once, and then says what keeps one of them from inspecting a category today. */
+/** Reads these institutions once, and returns a function that says why one of them may not inspect a category today. */
 export async function approvalsOf(
   context: Context,
   institutionIds: unknown[],

@@ -8,7 +8,7 @@ import { faultInStanding, notInArchive, ownCylinders } from '../../archive/serve
 import { approvalsOf } from './approval.ts';
 import { INSPECTABLE } from './inspection-rule.ts';
 
-/** Whether the caller could record an inspection of this barcode, for an institution's own software to ask beforehand. */
+/** Lets an institution's own software ask in advance whether it could record an inspection of this barcode. */
 export const cylinderValid: Route = {
   method: 'GET',
   path: '/api/samr/CylinderInspection/CylinderValid',

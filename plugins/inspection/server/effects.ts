@@ -1,4 +1,4 @@
-/** Carries inspections over to their cylinders. */
+/** Applies inspections to their cylinders. */
 import {
   compact,
   filter,
@@ -24,7 +24,7 @@ import { afterPass, type Applied, withoutPass } from '../outcome.ts';
 import { datesOf, passOf } from './inspection-rule.ts';
 import { fileUnderReports } from './papers.ts';
 
-/** Changes each inspected cylinder once, by what `change` makes of its inspections. */
+/** Updates each inspected cylinder once, with the values that `change` derives from its inspections. */
 async function settle(
   writing: Writing,
   deed: string,
@@ -46,8 +46,9 @@ async function settle(
 const isPass = ({ result }: Values): boolean => result !== CONDEMNED;
 
 /**
- * The change that gives a cylinder these dates. The archive derives the next inspection itself, so it is told only of a
- * given one: a month before the rule's, or one that a pass of the last inspection's month, or the archive, states.
+ * Builds the change that gives a cylinder these dates. The archive derives the next inspection itself, so it is sent
+ * only an explicit one: a month earlier than the rule's, or one stated by the archive or by a pass in the last
+ * inspection's month.
  */
 function changeTo(dates: Dates, cylinder: Values, passes: Values[], kind: Kind): Values {
   const next = String(dates.nextInspectionDate);
@@ -75,7 +76,7 @@ export const applyInspections: Effect = (rows, writing) =>
     };
   });
 
-/** For the inspections that took effect as they were recorded. */
+/** Applies the inspections that take effect as soon as they are recorded. */
 export const applyRecorded: Effect = async (rows, writing, drafts) => {
   const effective = drafts.filter(({ before, values }) => !before && values.state === 'effective');
   if (effective.length > 0) await applyInspections(map(effective, 'values') as Row[], writing, effective);
@@ -107,7 +108,10 @@ function statusWithout(condemning: Values, cylinder: Row, all: Row[]): Values {
   return { cylinderStatus: scrapping.priorStatus ?? STATUS.stopped, statusReason: condemning.reason };
 }
 
-/** After a voiding or a correction. Neither gives a cylinder longer than somebody has since allowed it. */
+/**
+ * Recalculates a cylinder after an inspection is voided or corrected. Neither extends a next inspection date that
+ * somebody has set since.
+ */
 export const redoInspections: Effect = async (rows, writing, drafts) => {
   const stored = groupBy(
     await storedWith(writing, 'inspection', 'cylinderId', map(rows, 'cylinderId')),

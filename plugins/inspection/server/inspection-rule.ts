@@ -1,4 +1,4 @@
-/** What is derived and refused when an inspection is recorded, signed or corrected. */
+/** The values that are derived, and the checks that are made, when an inspection is recorded, signed or corrected. */
 import { compact, filter, map, pick, some, sortBy } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { showValue } from '../../../engine/schema/field-types/index.ts';
@@ -74,7 +74,7 @@ function faultIn(
   kind: Kind | undefined,
 ): Remark | undefined {
   const isCondemned = values.result === CONDEMNED;
-  // A correction speaks of a day on which the cylinder's status was another.
+  // A correction is about an earlier day, so the cylinder's current status does not matter.
   const standing =
     before?.state === 'effective'
       ? undefined
@@ -110,7 +110,7 @@ function deriveDates(draft: Draft, writing: Writing, cylinder: Row, kind: Kind |
     return;
   }
   if (touches(draft, 'nextInspectionDate')) values.givenNextDate = values.nextInspectionDate ?? null;
-  // A derived month follows the day. One that the inspector gave is at most brought forward.
+  // A derived month is recalculated from the day. A month that the inspector entered can only move earlier.
   else if (touches(draft, 'lastInspectionDate', 'inspectionType')) values.nextInspectionDate = null;
   if (kind)
     values.nextInspectionDate ??= afterPass(
@@ -121,9 +121,9 @@ function deriveDates(draft: Draft, writing: Writing, cylinder: Row, kind: Kind |
 }
 
 function admitNew({ values, warnings }: Draft, cylinder: Row, { caller, now, action }: Writing): void {
-  // It counts where the cylinder was, so that a later transfer changes no past figure.
+  // The division and category are copied, so that a later transfer does not change past statistics.
   Object.assign(values, { divisionCode: cylinder.divisionCode, inspectedCategory: cylinder.category });
-  // Only a vehicle's inspection waits for two more people.
+  // Only a vehicle's inspection needs an auditor and an approver. Any other takes effect at once.
   if (cylinder.category !== VEHICLE)
     Object.assign(values, {
       state: 'effective',
@@ -142,7 +142,8 @@ export const inspectionRule: SaveRule = async (drafts, writing) => {
   await keepSignedValues(drafts, writing);
   const live = drafts.filter((draft) => !entersState(draft, 'voided', 'returned'));
   const cylinders = await cylindersOf(live, writing);
-  // A binding may have ended, or the cylinder changed hands, since the inspection was recorded.
+  // Since the inspection was recorded, the station's binding to the institution may have ended, or the cylinder changed
+  // owner.
   const own = new Set(
     map(
       await ownCylinders(
@@ -155,7 +156,7 @@ export const inspectionRule: SaveRule = async (drafts, writing) => {
   );
   const book = await loadRuleBook(writing.db);
   const faultInApproval = await approvalsOf(writing, map(live, 'values.institutionId'));
-  // A file may hold an assessment and the later inspection that only it allows.
+  // Rows are processed by day, because a file may hold an assessment and a later inspection that depends on it.
   for (const [draft, cylinder] of sortBy([...cylinders], '0.values.inspectionDay')) {
     const { values, before, problems } = draft;
     const kind = kindOf(cylinder, book);
@@ -166,7 +167,7 @@ export const inspectionRule: SaveRule = async (drafts, writing) => {
         isLost
           ? inTheWay(cylinder, '{barcode} 没有档案，或不在您的权限范围内')
           : faultIn(writing, draft, cylinder, kind),
-        // What it recorded while it was approved can still be corrected.
+        // An institution whose approval has lapsed can still correct what it recorded earlier.
         before?.state !== 'effective' && faultInApproval(values.institutionId, cylinder.category),
       ]),
     );

@@ -1,4 +1,4 @@
-/** The signatures on a report, and the files of batch reports. */
+/** Signatures on inspection reports, and the link from an inspection to its batch report. */
 import { sql } from 'kysely';
 import { compact, filter, find, map, uniq } from 'lodash-es';
 import { takeTurn } from '../../../engine/server/database/database.ts';
@@ -8,7 +8,7 @@ import { storedWith } from '../../../engine/server/write/revise.ts';
 
 const SIGNERS = ['inspector', 'auditor', 'approver'];
 
-/** A report keeps the picture that its signer had at the moment of signing. */
+/** A report keeps the signature image that its signer had at the moment of signing. */
 export async function addSignatures(drafts: Draft[], writing: Writing): Promise<void> {
   const own = writing.action?.transition
     ? await storedWith(writing, 'signature', 'login', [writing.caller.login])
@@ -23,7 +23,7 @@ export async function addSignatures(drafts: Draft[], writing: Writing): Promise<
   }
 }
 
-/** The login is stamped only when the row is stored, and the search for a second one comes before that. */
+/** The login is set here because duplicate detection runs before the row is stamped with it. */
 export const signatureRule: SaveRule = eachDraft(({ values }, { caller }) => {
   values.login ??= caller.login;
 });
@@ -32,7 +32,7 @@ export const reportRule: SaveRule = eachDraft(({ values, problems }, writing) =>
   problems.push(...compact([faultInDay(writing, values, 'reportDate')]));
 });
 
-/** An inspection belongs to its institution's report of the same number, whichever came first. */
+/** Links each inspection to its institution's report with the same number, whichever was entered first. */
 export const fileUnderReports: Effect = async (rows, { db }) => {
   await takeTurn(db, 'inspection');
   await sql`

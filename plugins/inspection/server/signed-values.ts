@@ -1,4 +1,7 @@
-/** A vehicle's report states the cylinder as it was when the inspector signed, whatever becomes of the archive. */
+/**
+ * A vehicle's report keeps a copy of the cylinder's details from when the inspector signed, so later changes do not
+ * alter it.
+ */
 import { keyBy, map, mapValues } from 'lodash-es';
 import { named } from '../../../engine/schema/fields.ts';
 import type { Row } from '../../../engine/schema/json.ts';
@@ -8,7 +11,7 @@ import { withIds } from '../../../engine/server/query/query.ts';
 import { readRows } from '../../../engine/server/query/read.ts';
 import { type Draft, entersState, type Writing } from '../../../engine/server/write/draft.ts';
 
-/** By stored field, the one that it is copied from. That gives the present value while no copy is kept. */
+/** Maps each stored copy to its source field. The source returns the current value until a copy is stored. */
 const SOURCES = {
   signedDepartmentName: 'departmentName',
   signedPlateNum: 'plateNum',
@@ -22,7 +25,7 @@ const SOURCES = {
   signedValveTypeName: 'valveTypeName',
 };
 
-/** Keeps a value that is filled in later off the report. */
+/** Stored in place of an empty value, so that a value filled in later does not appear on the report. */
 const LEFT_EMPTY = '-';
 
 /** What these stored reports would state if they were signed at this moment. */

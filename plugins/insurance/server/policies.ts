@@ -27,7 +27,7 @@ import { expiryOf, premiumFor, type Rate, totalOf } from '../premium.ts';
 const MOST_CYLINDERS = 10_000;
 /** Enough to renew a year's policy on its first day. */
 const MOST_DAYS_AHEAD = 366;
-/** Of more faulty barcodes than this, only the first are named. */
+/** An error message lists at most this many invalid barcodes. */
 const MOST_NAMED = 10;
 
 const ALREADY_COVERED = '{barcode} 在这段时间已有保单或待承保的申请 {number}';
@@ -37,7 +37,7 @@ interface Quote {
   faults: Phrase[];
 }
 
-/** The cylinders that another policy, or their owner's application for one, covers on some of these days. */
+/** Finds the cylinders that another policy, or their owner's pending application, covers on any of the same days. */
 async function coveredElsewhere(
   { db }: Writing,
   { id = 0, stationId, startDate, expiry }: Values,
@@ -54,7 +54,10 @@ async function coveredElsewhere(
   return new Map(rows.map((row) => [row.id, row.number]));
 }
 
-/** Only a cylinder in use is insured, and only if its service life reaches the start of the cover, and today. */
+/**
+ * A cylinder can be insured only if it is in use, and its service life lasts until today and until the start of the
+ * cover.
+ */
 function faultInCylinder(
   writing: Writing,
   cylinder: Row,
@@ -135,7 +138,7 @@ async function price(writing: Writing, { values, problems, warnings }: Draft): P
 const isPriced = (draft: Draft): boolean =>
   entersState(draft, APPROVAL.pending) || touches(draft, 'barcodes', 'productId', 'startDate', 'months');
 
-/** What has changed since the application that the insurer must know of. */
+/** Checks again before approval, because the cylinders and other policies may have changed since the application. */
 async function faultInCover(writing: Writing, values: Values): Promise<Remark | undefined> {
   const { id, applicationNo, expiry } = values;
   if (String(expiry) < dayOf(writing.now))
@@ -185,7 +188,7 @@ export const policyRule: SaveRule = async (drafts, writing) => {
 export const listCovered: Effect = async (_, writing, drafts) => {
   for (const { values } of drafts.filter(isPriced)) {
     const { covered, faults } = await quote(writing, values);
-    // Two that are resubmitted together have not seen each other until now.
+    // Two applications that are resubmitted together can only be checked against each other at this point.
     if (faults[0]) throw new Refusal('conflict', faults[0]);
     await sql`delete from coverage where policy_id = ${values.id}`.execute(writing.db);
     await addRows(

@@ -6,8 +6,8 @@ import { Refusal } from '../../../engine/server/refusal.ts';
 import type { Area } from './geojson.ts';
 
 /**
- * A division that the installation serves, with those one level down. Their names are no secret, so no scope applies.
- * Where districts lie right under their province, that stands in for the city which their codes imply.
+ * Reads a division with those one level below it. Their names are public, so no scope applies. Where districts lie
+ * directly under their province, the province is returned for the city code that the districts' codes imply.
  */
 export async function areaOf(db: Sql, code: string): Promise<Area> {
   const known = isDivision(code) ? code : null;

@@ -1,4 +1,4 @@
-/** The two files of `cityres/{areaCode}/`. */
+/** Serves the boundaries and the settings under `cityres/{areaCode}/`. */
 import type { Row } from '../../../engine/schema/json.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
 import { type Call, notFound } from '../../../engine/server/http/call.ts';

@@ -1,4 +1,4 @@
-/** From a file as somebody saved it to boundaries that can be drawn, or to the reason why not. */
+/** Parses an uploaded GeoJSON file into boundaries that can be drawn, or explains why it cannot. */
 import iconv from 'iconv-lite';
 import {
   attempt,
@@ -29,12 +29,15 @@ export interface Area extends Division {
   divisions: Division[];
 }
 
-/** Where map services put a feature's code and name, whatever the case. Tianditu's `gb` starts with China's 156. */
+/**
+ * The properties in which map services put a feature's code and name, in any letter case. Tianditu's `gb` starts with
+ * China's 156.
+ */
 const CODE_KEYS = ['adcode', 'gb', 'code', 'pac', 'xzqdm', 'id'];
 const NAME_KEYS = ['name', 'xzqmc'];
 const CODE = /^(?:156)?([1-9]\d{5})(?:0{3}|0{6})?$/;
 const UTF16_MARKS = ['fffe', 'feff'];
-/** A tenth of a metre. */
+/** Six decimals of a degree are about a tenth of a metre. */
 const DECIMALS = 6;
 
 const fault = (text: string, values?: PhraseValues): Refusal =>
@@ -94,7 +97,7 @@ function positionOf(value: Json, label: Phrase): Position {
     : fault('{label}的坐标 [{longitude}, {latitude}] 不是经纬度，请不要使用投影坐标', values);
 }
 
-/** An open ring is closed. One that encloses nothing, as simplifying leaves of an islet, is dropped. */
+/** An open ring is closed. A ring with no area, as simplification leaves of a small island, is dropped. */
 function polygonOf(rings: Json | undefined, label: Phrase): Polygon {
   const closed = listOf(rings, label).map((ring) => {
     const points = listOf(ring, label).map((point) => positionOf(point, label));
@@ -127,7 +130,10 @@ function textsUnder(keys: string[], { id, properties }: JsonObject): string[] {
     );
 }
 
-/** A feature without a code is known by its name. Undefined for what is left out: no area, or the whole of it. */
+/**
+ * A feature without a code is matched by name. Returns undefined for a feature that is not an area, or is the whole
+ * area.
+ */
 function partOf(feature: Json, index: number, area: Area): (Division & { polygons: Polygon[] }) | undefined {
   if (!isObject(feature)) throw fault('第 {place} 个要素不是 GeoJSON 的 Feature', { place: index + 1 });
   const name = truncate(textsUnder(NAME_KEYS, feature)[0], { length: 40 });
@@ -141,7 +147,7 @@ function partOf(feature: Json, index: number, area: Area): (Division & { polygon
   if (code === area.code) return undefined;
   if (!isBelow(code, area.code))
     throw fault('{label}（{code}）不属于{area}', { label, code, area: area.name });
-  // A province's map may come in districts, and its own counties stand together under one code.
+  // A province's map may be drawn in districts, so each is merged into the division above it that the area lists.
   const division = area.divisions.find((each) => lineageOf(code).includes(each.code));
   return { code: division?.code ?? code, name: division?.name ?? (name || code), polygons };
 }

@@ -1,4 +1,4 @@
-/** What an administrator says about a map: its centre, and the places that it marks. */
+/** A map's settings: its centre, and the places that it marks. */
 import { compact, max, min, unzip } from 'lodash-es';
 import { isEmpty } from '../../../engine/schema/json.ts';
 import { phrase } from '../../../engine/schema/phrase.ts';
@@ -26,7 +26,7 @@ function bubbleOn(line: string): Bubble | undefined {
 
 export const bubblesIn = (text: unknown): Bubble[] => compact(linesOf(text).map(bubbleOn));
 
-/** Whether a position lies in the rectangle around the boundaries. */
+/** Returns a function that tests whether a position lies in the boundaries' bounding box. */
 function frameOf({ features }: Boundaries): (position: Position) => boolean {
   const edges = unzip(features.flatMap(pointsOf)).map(
     (values) => [min(values), max(values)] as [number, number],
@@ -35,7 +35,9 @@ function frameOf({ features }: Boundaries): (position: Position) => boolean {
     edges.every(([least, most], axis) => Number(position[axis]) >= least && Number(position[axis]) <= most);
 }
 
-/** A centre or a place off the map, as when longitude and latitude are swapped, would leave the wall blank. */
+/**
+ * A centre or a place outside the map, as when longitude and latitude are swapped, would leave the wall display blank.
+ */
 export const boundaryRule: SaveRule = async (drafts, { platform }) => {
   for (const draft of drafts) {
     if (!touches(draft, 'centerLongitude', 'centerLatitude', 'bubbles')) continue;

@@ -19,7 +19,7 @@ import { type Area, readBoundaries } from './geojson.ts';
 
 const PAGE = 'Setting/Boundaries';
 
-/** Puts a file's boundaries in place of the area's. Its settings stay. */
+/** Replaces the area's boundaries with those in the file, and keeps its settings. */
 export async function storeBoundaries(context: Context, area: Area, bytes: Buffer): Promise<UploadReply> {
   const { catalog, platform, t } = context;
   const { boundaries, warnings } = readBoundaries(bytes, area);

@@ -54,7 +54,7 @@ interface Kind {
   /** The statuses that the cylinder may have. */
   from: number[];
   change(application: Values): Values;
-  /** The parameter that can spare it the audit. */
+  /** The parameter that says whether this kind needs an audit. Without one, it always does. */
   audit?: string;
 }
 
@@ -78,7 +78,7 @@ const KINDS: Record<string, Kind> = {
 
 const kindOf = ({ kind }: Values): Kind => KINDS[String(kind)] as Kind;
 
-/** A next inspection that the application states is a given one, even if the archive has that month already. */
+/** A next inspection in the application counts as explicitly given, even if the archive already has that month. */
 function changeOf(application: Values, cylinder: Row): Row {
   const change = kindOf(application).change(application);
   return { ...change, givenNextDate: change.nextInspectionDate ?? cylinder.givenNextDate, id: cylinder.id };
@@ -96,7 +96,7 @@ function faultIn(writing: Writing, values: Values, cylinder: Row, transfers: Row
   return faultInDay(writing, values, 'destroyDate');
 }
 
-/** A station cannot undo by itself what somebody else has stopped. */
+/** A station cannot resume a cylinder without an audit if somebody else stopped it. */
 function needsAudit(writing: Writing, application: Values, cylinder: Row): boolean {
   const { audit } = kindOf(application);
   return (
@@ -106,7 +106,7 @@ function needsAudit(writing: Writing, application: Values, cylinder: Row): boole
   );
 }
 
-/** The unit is settled when the application is made, so that the regulator approves a known one. */
+/** The user unit is resolved when the application is made, so that the regulator knows which one is being approved. */
 async function settleUserUnit(draft: Draft, cylinder: Row, writing: Writing): Promise<void> {
   const { state, departmentId, partyCode } = draft.values;
   if (state === APPROVAL.approved || !(departmentId ?? partyCode)) return;
@@ -118,7 +118,10 @@ async function settleUserUnit(draft: Draft, cylinder: Row, writing: Writing): Pr
   draft.values.departmentId = (await userUnitFor(draft, claim, writing, { isAdding: true })) || null;
 }
 
-/** Tries each application on its cylinder, when it is made, corrected and approved, and notes what would change. */
+/**
+ * Validates each application against its cylinder when it is made, corrected and approved, and records what would
+ * change.
+ */
 export const amendmentRule: SaveRule = async (drafts, writing) => {
   const live = drafts.filter(
     (draft) => entersState(draft, APPROVAL.pending, APPROVAL.approved) || touches(draft, ...CORRECTABLE),
@@ -181,7 +184,7 @@ export const applyAmendments: Effect = async (rows, writing) => {
   }
 };
 
-/** For the applications that were approved as they were made. */
+/** Applies the applications that were approved automatically when they were made. */
 export const applyUnaudited: Effect = async (_, writing, drafts) => {
   const approved = drafts.filter(({ before, values }) => !before && values.state === APPROVAL.approved);
   if (approved.length > 0) await applyAmendments(map(approved, 'values') as Row[], writing, approved);

@@ -6,7 +6,7 @@ import type { ImportHook } from '../../../engine/server/plugin.ts';
 import { isSound } from '../../../engine/server/write/draft.ts';
 import { addRows, storedWith } from '../../../engine/server/write/revise.ts';
 
-/** Keeps what became of each imported file, with its refused rows as a workbook. */
+/** Records the outcome of each imported file, with its rejected rows as a workbook. */
 export const recordImport: ImportHook = async (outcome, writing) => {
   const { entity, drafts, unchanged, given, fileName } = outcome;
   const rejected = reject(drafts, isSound).length;

@@ -12,7 +12,7 @@ import { Refusal } from '../../../engine/server/refusal.ts';
 import { addRows } from '../../../engine/server/write/revise.ts';
 import { STATUS } from '../../archive/codes.ts';
 
-/** Draws cylinders at random, from the caller's own that have no check still open. */
+/** Picks cylinders at random from those in the caller's scope that have no open spot check. */
 export const drawSample: Effect = async (draws, writing) => {
   const entity = named(writing.catalog.entities, 'cylinder');
   const path = (name: string): Path => [named(entity.fields, name)];

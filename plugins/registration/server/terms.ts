@@ -1,4 +1,4 @@
-/** Rows that hold until a day: entries in the white lists, agreements and licences. */
+/** Rules for rows with an expiry day: white list entries, agreements and licences. */
 import { compact, find, map, without } from 'lodash-es';
 import { dayOf, shiftDay } from '../../../engine/schema/calendar.ts';
 import type { Json } from '../../../engine/schema/json.ts';

@@ -8,7 +8,7 @@ const HOSTS = ['https://*.amap.com', 'https://*.autonavi.com'];
 export const baseMapFrame: Route = {
   method: 'GET',
   path: BASE_MAP_FRAME,
-  // A frame's request carries no token, and the page holds nothing.
+  // A frame's request carries no token, and the page contains no data.
   access: 'public',
   handle({ reply }) {
     const policy = policyWith({
@@ -26,7 +26,7 @@ export const baseMapFrame: Route = {
   },
 };
 
-/** A code belongs to one key, so a host with a key of its own does not get the region's code. */
+/** A security code belongs to one key, so a host with its own key does not inherit the region's code. */
 export function securityJsCodeOf(call: Call): string | undefined {
   const host = hostOf(call);
   const inherited = host?.amapKey ? undefined : call.catalog.region.amapSecurityJsCode;

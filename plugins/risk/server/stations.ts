@@ -1,4 +1,4 @@
-/** The risk map's page: its stations as a list, and with them all that the map draws. */
+/** The data of the risk map's page: the list of stations, and everything that the map draws. */
 import { map, orderBy } from 'lodash-es';
 import { isDivision, notADivision } from '../../../engine/schema/division.ts';
 import { named } from '../../../engine/schema/fields.ts';

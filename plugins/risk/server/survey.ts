@@ -1,4 +1,4 @@
-/** Rates an area, its divisions and its stations. Nothing is counted here: the counts are the rows of a report. */
+/** Rates an area, its divisions and its stations. All counts come from the rows of a report. */
 import { groupBy, sumBy } from 'lodash-es';
 import { narrow, reaches } from '../../../engine/schema/access.ts';
 import { prefixOf } from '../../../engine/schema/division.ts';
@@ -22,7 +22,7 @@ import { FACTORS, type Rated, type RatedStation, type Survey } from '../protocol
 const MEASURES = Object.entries(PARTS).flatMap(([name, { base }]) => [name, base]);
 const EVERY_ROW = { index: 1, size: 1e9 };
 
-/** What one station has in one division. A vehicle's cylinder may be in another than its station. */
+/** One station's counts in one division. A vehicle's cylinder may be in a different division from its station. */
 interface Factors {
   divisionCode: string;
   stationId: number;

@@ -1,4 +1,4 @@
-/** What speaks against using a cylinder now: its archive, what was last put into it, and its last check. */
+/** Finds the reasons not to use a cylinder now, from its archive, its last filling and its last check. */
 import { sql } from 'kysely';
 import { intersection, map, takeWhile, uniq } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
@@ -11,7 +11,7 @@ import { UPLOAD } from '../../filling/protocol.ts';
 import { Facts } from '../../filling/server/facts.ts';
 import { type Archived, judgeAlone, type Readings, type Verdict } from '../../filling/verdicts.ts';
 
-/** Of a filling's verdicts, those about what is in the cylinder. The others are judged afresh. */
+/** The verdicts about the gas in the cylinder, which last until the next filling. All others are judged again now. */
 const LASTING: Verdict[] = [
   'overWeight',
   'overPressure',
@@ -22,7 +22,7 @@ const LASTING: Verdict[] = [
   'badReading',
 ];
 
-/** More top-ups than this in a row are not followed back. */
+/** At most this many consecutive top-ups are traced back. */
 const MOST_TOP_UPS = 50;
 
 /** A new tag changes nothing in the cylinder, so the records of every barcode that it has had count. */
@@ -53,7 +53,8 @@ export async function findingsOn(
     judgeAlone({ day: dayOf(now), cylinder, mayFillFor: [cylinder.stationId], licenceExpiry: null }, readings)
       .verdicts;
 
-  // A top-up adds to the filling before it. One that met no archive has not been held against this cylinder's limits.
+  // A top-up adds to the filling before it. A filling with `noArchive` was never checked against this cylinder's
+  // limits, so it is judged now.
   const contents = latest.slice(0, takeWhile(latest, 'isTopUp').length + 1).flatMap((filling) => {
     const verdicts = filling.verdicts as Verdict[];
     return verdicts.includes('noArchive') ? judge(filling as Readings) : verdicts;

@@ -22,7 +22,7 @@ const scanPage: Route = {
   },
 };
 
-/** Where the publicity link leads until a region sets `publicitySite` to a site of its own. */
+/** The publicity link leads here unless a region sets `publicitySite` to a site of its own. */
 const publicity: Route = {
   method: 'GET',
   path: '/q/:city/:barcode',

@@ -28,7 +28,7 @@ export interface Section {
   otherwise?: string;
 }
 
-/** A phone set to English may be in a Chinese hand, so a page is in Chinese until asked. */
+/** A Chinese reader's phone may be set to English, so the page is in Chinese unless `lang` asks otherwise. */
 export function onPhone(call: Call): PhoneCall {
   const language = call.params.one('lang') === 'en' ? 'en' : 'zh';
   return { ...call, ...contextFor(call.platform, call.caller, language, call.address), language };
@@ -55,11 +55,11 @@ function otherLanguage(language: Language, t: Translate, params: UrlParams): str
 
 interface PhonePage {
   title: string;
-  /** Markup, like `footnote`, in which whatever a user wrote has been escaped. */
+  /** `body` and `footnote` are HTML. The caller must escape any text that a user wrote. */
   body: string;
   footnote?: string;
   style?: string;
-  /** What the page's address needs besides its path. */
+  /** The query parameters that the link to the other language must keep. */
   params?: UrlParams;
 }
 

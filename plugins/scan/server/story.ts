@@ -1,4 +1,4 @@
-/** What the public is told about the cylinder in front of them. */
+/** Builds what the public is told about a cylinder that they have scanned. */
 import { sql } from 'kysely';
 import { compact, pick } from 'lodash-es';
 import { canSee, rowsOpenTo } from '../../../engine/schema/access.ts';
@@ -25,7 +25,7 @@ export interface Story {
   tone: 'safe' | 'heed' | 'unsafe';
   headline: string;
   reasons: string[];
-  /** Empty where there is no cylinder to tell of. */
+  /** Empty if no cylinder can be shown. */
   sections: Section[];
 }
 
@@ -53,7 +53,7 @@ interface Reading {
   facts: Section['facts'];
 }
 
-/** The newest row that the public may see, with these of its fields in words. */
+/** Reads the newest row that the public may see, and formats these of its fields. */
 async function newest(
   context: Context,
   entity: Entity,
@@ -89,7 +89,7 @@ function having(entity: Entity, name: string, value: Scalar, op?: Comparison): C
   return op ? { kind: 'compare', path, op, value } : { kind: 'in', path, values: [value] };
 }
 
-/** Why there is nothing to show of a barcode. */
+/** Builds the result for a barcode that is unknown, replaced or not public. */
 async function absence(context: Context, barcode: string, isRegistered: boolean): Promise<Story> {
   const { t, db } = context;
   if (isRegistered)
@@ -108,7 +108,7 @@ async function absence(context: Context, barcode: string, isRegistered: boolean)
   return { tone: 'unsafe', headline: t('请勿使用'), reasons: [reason], sections: [] };
 }
 
-/** It follows the public query: where that is switched off, this shows nothing either. */
+/** The page uses the permissions of the public query, so it shows nothing where that is switched off. */
 export async function storyOf(context: Context, barcode: string): Promise<Story> {
   const { catalog, caller, t, now } = context;
   const [cylinders, fillings, inspections, coverages] = ['cylinder', 'filling', 'inspection', 'coverage'].map(
@@ -147,7 +147,7 @@ export async function storyOf(context: Context, barcode: string): Promise<Story>
     ['beginTime', 'stationName', 'fillingWeight', 'fillingPressure'],
     'beginTime',
   );
-  // A scrapped cylinder's earlier passes, and the dates that they gave, promise nothing any more.
+  // For a scrapped cylinder, earlier passes and the dates that they gave are hidden, because they no longer apply.
   const isScrapped = cylinder.status === STATUS.scrapped;
   const inspection = await newest(
     context,
@@ -164,7 +164,7 @@ export async function storyOf(context: Context, barcode: string): Promise<Story>
   );
   const cover = await newest(context, coverages, inForce, ['insurerName', 'expiry'], 'expiry');
 
-  // What a station's tracing config withholds must not read as a record that is missing.
+  // A section that the station's tracing settings withhold must not look like a missing record.
   const [station] = await storedWith(context, 'station', 'id', [cylinder.stationId]);
   const lacking = (isShown: unknown, text: string): string => (isShown ? text : t('此项未公示'));
 

@@ -1,6 +1,7 @@
 /**
- * Lets the screen fetch one station's streams, and nothing else. A page load has no token, so its address carries a key
- * that only those who have been told the streams can know. Nobody else learns from the policy where cameras are.
+ * Gives the screen a content security policy that allows one station's streams and nothing else. A page load has no
+ * token, so the URL carries a key derived from the streams. Only callers who were sent the streams know it, so nobody
+ * else learns the cameras' hosts from the policy.
  */
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
@@ -12,7 +13,7 @@ import type { Context } from '../../../engine/server/platform.ts';
 import { sha256 } from '../../login/server/sha256.ts';
 import { type Camera, SCREEN } from '../protocol.ts';
 
-/** Whatever the caller's scope. */
+/** This ignores the caller's scope. */
 export function camerasOf({ db }: Context, stationId: number): Promise<Camera[]> {
   return rowsOf(
     db,

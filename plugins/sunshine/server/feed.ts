@@ -35,7 +35,7 @@ async function firstRows(context: Context, query: Query, limit: number): Promise
   );
 }
 
-/** The station that was asked for or else, of those in the caller's scope, the first with a camera. */
+/** Finds the requested station or, without an id, the first one in the caller's scope that has a camera. */
 async function stationFor(context: Context, id: number | undefined): Promise<Row> {
   const entity = named(context.catalog.entities, 'station');
   const select = selectAll(['name', 'divisionName'].flatMap((name) => pathIn(entity, name)));
@@ -59,7 +59,7 @@ interface Records {
   markOf(name: string, value: unknown): Mark;
 }
 
-/** One station's rows of an entity, read as its lists read them. `time` is the field that dates them. */
+/** Reads one station's rows of an entity, with the same scope as its lists. `time` is the field that dates them. */
 function recordsOf(context: Context, name: string, stationId: number, time: string): Records {
   const entity = named(context.catalog.entities, name);
   const field = named(entity.fields, time);

@@ -1,4 +1,4 @@
-/** A station's yearly return, with what the platform has on record for that year beside it. */
+/** A station's annual report, which is stored with the platform's own counts for that year. */
 import { some } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
 import { allOf, inService } from '../../../engine/schema/conditions.ts';
@@ -15,7 +15,7 @@ import { CHECK } from './checks.ts';
 
 type Narrowing = (pathTo: (field: string) => Path) => Condition;
 
-/** Counted as the lists count, so that each figure is the total of its list for that station and year. */
+/** Uses the same conditions as the lists, so that each figure equals its list's total for that station and year. */
 async function recordOf(writing: Writing, { stationId, year }: Values): Promise<Values> {
   const count = (name: string, time: string, narrowing?: Narrowing): Promise<number> => {
     const entity = named(writing.catalog.entities, name);

@@ -10,7 +10,10 @@ export const checklistRule: SaveRule = eachDraft((draft) => {
   Object.assign(draft.values, { items, itemCount: items.length });
 });
 
-/** Checks the answers against the row's own copy of its checklist, and sums them up. Gives how many are lacking. */
+/**
+ * Validates the answers against the row's own copy of its checklist, and stores their summary. Returns the number of
+ * unanswered items.
+ */
 export function takeAnswers({ values, before, problems }: Draft): number {
   const [asked, given] = [before?.items, values.items] as [Item[], Item[]];
   const message = faultInAnswers(asked, given);

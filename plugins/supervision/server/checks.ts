@@ -40,7 +40,7 @@ export const checkRule: SaveRule = async (drafts, writing) => {
     if (!before) await begin(writing, draft);
     else if (touches(draft, 'items')) values.openCount = takeAnswers(draft);
     if (asksForDeadline(writing)) checkNewDeadline(writing, draft);
-    // The new deadline of a report that is returned does not make a late one timely.
+    // Lateness is stored, so that the new deadline of a returned report does not make a late one look timely.
     if (values.remedyTime && touches(draft, 'remedyTime') && dayOf(writing.now) > String(values.deadline))
       values.wasLate = true;
   }

@@ -7,7 +7,7 @@ export function expectDeadlineAhead({ now }: Writing, { values, problems }: Draf
     problems.push({ field: 'deadline', message: phrase('不能早于今天') });
 }
 
-/** Whether the action sets a deadline. Any other may meet one that has passed. */
+/** Whether the action's form sets a deadline. Other actions must still work after the deadline has passed. */
 export function asksForDeadline({ action }: Writing): boolean {
   return action?.inputs.some(({ field }) => field.name === 'deadline') ?? false;
 }

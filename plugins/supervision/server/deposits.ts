@@ -9,7 +9,7 @@ import { afterRefund, difference, type Entry, standingRefunds } from '../deposit
 
 const yuan = (amount: Json | undefined): string => Number(amount).toFixed(2);
 
-/** The entries have no numbers stored: they are only ever added, so each keeps its place. */
+/** Entries are append-only, so an entry's position serves as its number. */
 const entriesOf = async (writing: Writing, depositId: unknown): Promise<Entry[]> =>
   (await storedWith(writing, 'depositRefund', 'depositId', [depositId])) as unknown as Entry[];
 
@@ -26,7 +26,10 @@ async function takeBack(writing: Writing, { values, problems }: Draft): Promise<
   return refund.amount;
 }
 
-/** A refund is a move of the deposit's own row. So it is made under that row's lock, and of two at once the second sees the first. */
+/**
+ * A refund is a transition of the deposit's row. It runs under that row's lock, so the second of two concurrent refunds
+ * sees the first.
+ */
 export const depositRule: SaveRule = async (drafts, writing) => {
   const move = writing.action?.transition?.name;
   for (const draft of drafts) {
@@ -37,7 +40,7 @@ export const depositRule: SaveRule = async (drafts, writing) => {
 
 function settle(writing: Writing, draft: Draft, refund: number): void {
   const { values, before, problems } = draft;
-  // A correction may only explain.
+  // A correction may leave the amount out and only add an explanation.
   values.amount ??= before?.amount;
   const account = afterRefund(Number(values.amount), Number(values.refunded), refund);
   Object.assign(values, account);

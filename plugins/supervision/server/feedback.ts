@@ -1,4 +1,4 @@
-/** Feedback belongs to no role: whoever is signed in sends it, and reads the answers to their own. */
+/** Feedback needs no role: any signed-in user can send it and read the answers to their own. */
 import { find } from 'lodash-es';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { allOf, inService } from '../../../engine/schema/conditions.ts';

@@ -1,6 +1,6 @@
 /**
- * Projects and their tasks. Whoever writes a task holds its project, and whoever writes a project changes no
- * task that is there: so the counts are right, and no two wait for each other.
+ * Projects and their tasks. A write to a task locks its project, and a write to a project changes no existing task.
+ * This keeps the counts right and avoids deadlocks.
  */
 import { filter, map, max } from 'lodash-es';
 import { reaches } from '../../../engine/schema/access.ts';
@@ -16,7 +16,7 @@ import { addRows, holdRows, revise, storedWith, turnTo } from '../../../engine/s
 import { asksForDeadline, checkNewDeadline, expectDeadlineAhead } from './deadlines.ts';
 import { keepEveryStep } from './steps.ts';
 
-/** By kind of unit: the task's ref to it, and its entity. */
+/** Maps each kind of unit to the task's ref field and the entity that it refers to. */
 const UNITS = {
   station: { field: 'stationId', entity: 'station' },
   institution: { field: 'institutionId', entity: 'institution' },

@@ -1,4 +1,4 @@
-/** Each period's self-inspection is a row from its first day, so that one that nobody made is there to be seen. */
+/** A self-inspection's row is created on the first day of its period, so that a missed one is visible. */
 import { compact, filter, map, sortBy } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
@@ -12,7 +12,9 @@ import { appliesTo } from '../checklist.ts';
 import { FREQUENCIES, type Frequency, periodOf } from '../period.ts';
 import { takeAnswers } from './checklists.ts';
 
-/** Of those that apply: the narrowest division's, then one for the station's type, then the newest. */
+/**
+ * Among the checklists that apply, prefers the most specific division, then a matching station type, then the newest.
+ */
 function checklistFor(station: Row, checklists: Row[]): Row | undefined {
   return sortBy(
     checklists.filter((checklist) => appliesTo(checklist, station)),
@@ -45,8 +47,8 @@ async function lacking(context: Context, frequency: Frequency, stations: Row[]):
 }
 
 /**
- * Opens the current periods for the stations that lack them, and says how many. A period that passed while
- * the server was down is never opened: nobody could have reported in it.
+ * Creates the current periods' missing self-inspections, and returns how many. A period that passed while the server
+ * was down is never opened, because nobody could have reported in it.
  */
 export function openSelfInspections(outer: Context): Promise<number> {
   return atomically(outer, async (context) => {

@@ -1,4 +1,4 @@
-/** A row holds only its latest round. Its steps keep what every form said, for both sides to read. */
+/** A row holds only its latest round. Its steps keep what was entered in every form, for both sides to read. */
 import { compact, difference, filter, groupBy, map, partition, uniqBy } from 'lodash-es';
 import { isFile } from '../../../engine/schema/field-types/index.ts';
 import { named } from '../../../engine/schema/fields.ts';
@@ -14,17 +14,19 @@ const STEP = 'supervisionStep';
 
 type Line = { name: string; value: string };
 
-/** Whoever reads the row reads its steps, so they hold nothing that only some may see. */
+/** Anybody who can read the row can read its steps, so steps must not contain restricted fields. */
 const isForAll = ({ personal, visibleTo }: Field): boolean => !personal && !visibleTo;
 
-/** The fields of the form under its own titles. Of a checklist's answers, those that failed say it all. */
+/** The form's fields, with the form's titles. A checklist's answers are represented by the failed items alone. */
 function enteredFields(entity: Entity, { inputs }: Write): Field[] {
   return inputs
     .map(({ field, title }) => (field.answers ? named(entity.fields, 'failedItems') : { ...field, title }))
     .filter((field) => isForAll(field) && !(field.target && field.fixed));
 }
 
-/** The fields that the action writes over or empties, but for the state and for times, which the steps tell. */
+/**
+ * The fields that the action overwrites or clears. The state and times are left out, since the steps already show them.
+ */
 function overwrittenFields(entity: Entity, action: Write): Field[] {
   const cleared = Object.keys(action.set).filter((name) => action.set[name] === null);
   return [...map(enteredFields(entity, action), 'name'), ...cleared]
@@ -32,7 +34,10 @@ function overwrittenFields(entity: Entity, action: Write): Field[] {
     .filter((field) => isForAll(field) && field.type !== 'instant');
 }
 
-/** Gives the function that puts a row's fields into words: a ref, and a code that was picked, by its name. */
+/**
+ * Returns a function that formats a row's fields as text. A ref, or a code picked from a dropdown, is shown by its
+ * name.
+ */
 async function linesFor(
   writing: Writing,
   fields: Field[],
@@ -68,7 +73,9 @@ function heldIn(steps: Row[] = []): string[] {
   ]);
 }
 
-/** The station that sees the row as it is now. Only it reads the step, also after the row has gone to another. */
+/**
+ * The station that can see the row now. Only that station can read the step, even after the row has moved to another.
+ */
 function stationOf({ scope }: Entity, row: Values): Json | undefined {
   const paths = scope.get('station');
   const [field] = (Array.isArray(paths) && paths.find(({ length }) => length === 1)) || [];
@@ -77,7 +84,7 @@ function stationOf({ scope }: Entity, row: Values): Json | undefined {
 
 const orNull = <T>(list: T[]): T[] | null => (list.length > 0 ? list : null);
 
-/** Adds a step with what was entered, and with whatever that replaces and no earlier step holds. */
+/** Adds a step with the entered values, and with any replaced values that no earlier step has recorded. */
 export const keepStep: Effect = async (rows, writing, drafts) => {
   const { entity, action } = writing;
   if (!action) return;
@@ -110,7 +117,7 @@ export const keepStep: Effect = async (rows, writing, drafts) => {
   );
 };
 
-/** Runs after every write of an entity with steps, so that no action can leave one out. A new row speaks for itself. */
+/** Runs after every write of an entity that has steps, so that no action can skip one. Creating a row needs no step. */
 export const keepEveryStep: Effect = async (_, writing, drafts) => {
   const changed = filter(drafts, 'before');
   if (changed.length > 0 && writing.action?.effect !== 'keepStep')

@@ -6,7 +6,10 @@ import { revise, turnTo } from '../../../engine/server/write/revise.ts';
 
 const CYLINDERS_AT_A_TIME = 2000;
 
-/** A station's cylinders, and the rules made for it, follow it into another division. What has happened stays where it did. */
+/**
+ * When a station moves to another division, its cylinders and its own rules move with it. Past records stay where they
+ * were made.
+ */
 export const moveWithStation: Effect = async (rows, writing) => {
   const { db } = writing;
   for (const { id, divisionCode } of rows) {
@@ -18,7 +21,7 @@ export const moveWithStation: Effect = async (rows, writing) => {
       db,
       sql`select id from cylinder where station_id = ${id} order by id`,
     );
-    // The archive's rule works out each one's division again.
+    // Saving a cylinder makes the archive's rule derive its division again.
     for (const batch of chunk(cylinders, CYLINDERS_AT_A_TIME))
       await revise(turnTo(writing, 'cylinder', '变更辖区'), batch);
   }

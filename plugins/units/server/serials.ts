@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { range } from 'lodash-es';
 import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
 
-/** The next numbers of a series, from 1. They are given again if the transaction fails, and otherwise never. */
+/** Returns the next numbers of a series, starting at 1. A number is reused only if its transaction rolls back. */
 export async function drawSerials(db: Sql, series: string, count: number): Promise<number[]> {
   const [{ last } = { last: 0 }] = await rowsOf<{ last: number }>(
     db,

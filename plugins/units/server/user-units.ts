@@ -1,6 +1,7 @@
 /**
- * Who a vehicle's user is. A credit code or identity number names one user unit on the whole platform. A name alone
- * counts only among the units that the same station entered, or for a vessel the same regulator.
+ * Identifies the user unit of a vehicle or a vessel. A credit code or identity number identifies one unit on the whole
+ * platform. A name alone matches only among the units that the same station entered or, for a vessel, the same
+ * regulator.
  */
 import { sql } from 'kysely';
 import { filter, groupBy, keyBy, map, partition, reject, uniq, uniqBy } from 'lodash-es';
@@ -23,18 +24,18 @@ interface UserUnit {
   partyCode: string | null;
 }
 
-/** What one draft says of its user. */
+/** The name and number by which one draft refers to its user. */
 interface Claim {
   draft: Draft;
   name: string;
   code: string | null;
-  /** The unit that it has by id, if no name was typed. */
+  /** The unit that the draft refers to by id, if no name was typed. */
   picked?: Row;
 }
 
 const UNIT = sql`id, name, party_code as "partyCode"`;
 
-/** A station has entered the units that it added, and those that it named by their number. */
+/** A station has entered the units that it added, and those that it referred to by number. */
 function unitsEnteredBy({ db, catalog }: Writing, stationId: number | null): Promise<UserUnit[]> {
   return rowsOf(
     db,
@@ -48,7 +49,10 @@ function unitsEnteredBy({ db, catalog }: Writing, stationId: number | null): Pro
   );
 }
 
-/** Matches the claims of one station. It learns from each, so that the rows of a file agree with each other. */
+/**
+ * Matches one station's references to user units. It remembers each match, so that the rows of a file agree with each
+ * other.
+ */
 class Matcher {
   private readonly byName = new Map<string, UserUnit[]>();
 
@@ -96,13 +100,16 @@ class Matcher {
     });
   }
 
-  /** A unit without a number takes this one, unless it is open which unit or which number is meant. */
+  /**
+   * An existing unit without a number receives this one, unless it is ambiguous which unit or which number is meant.
+   */
   private matchByCode(claim: Claim, code: string, isOnlyNewCode: boolean): void {
     const { draft, name, picked } = claim;
     const holder = this.byCode.get(code);
     if (holder && fold(holder.name) !== fold(name)) {
       const remark = { field: 'partyCode', message: phrase('这个号码已登记在另一个名称下，请核对') };
-      // A company's name has short forms. A person's has none, and a unit that was picked is not a spelling.
+      // A company's name may be abbreviated, so a mismatch only warns. It is an error for a person, or for a unit
+      // picked by id.
       if (picked || isIdentityCard(code)) return void draft.problems.push(remark);
       draft.warnings.push(remark);
     }
@@ -136,7 +143,7 @@ function claimOf(draft: Draft, units: Record<string, Row>): Claim | [] {
 /** Sets `departmentId` of cylinders or vessels from the name or id, and the `partyCode`, that they were given. */
 export async function identifyUserUnits(drafts: Draft[], writing: Writing): Promise<void> {
   const changed = drafts.filter((draft) => touches(draft, 'departmentId', 'partyCode'));
-  // A number that stays behind is the former user's.
+  // If the user changes and the number does not, the number is the former user's and is cleared.
   for (const draft of changed) if (!touches(draft, 'partyCode')) draft.values.partyCode = null;
   const picked = await storedWith(writing, 'department', 'id', map(changed, 'values.departmentId'));
   const units = keyBy(picked, 'id');
@@ -154,8 +161,8 @@ export async function identifyUserUnits(drafts: Draft[], writing: Writing): Prom
 }
 
 /**
- * The same for an application, whose own row is no cylinder. It gives the unit's id, and adds its remarks to the
- * application. A unit that is new is stored only with `isAdding`.
+ * Identifies the user unit for an application, whose own row is not a cylinder. It returns the unit's id, and adds any
+ * problems and warnings to the application. A new unit is stored only with `isAdding`.
  */
 export async function userUnitFor(
   application: Draft,
@@ -176,7 +183,7 @@ export async function userUnitFor(
   return Number(draft.values.departmentId);
 }
 
-/** A unit that had only a name keeps the number that one of its cylinders or vessels brought. */
+/** Saves the number given with a cylinder or a vessel on its user unit, if the unit had none. */
 export const keepPartyCodes: Effect = async (_, writing, drafts) => {
   const numbered = drafts.filter((draft) => draft.values.partyCode && touches(draft, 'partyCode'));
   const codes = new Map(numbered.map(({ values }) => [values.departmentId, values.partyCode]));
@@ -187,7 +194,7 @@ export const keepPartyCodes: Effect = async (_, writing, drafts) => {
   );
 };
 
-/** Only its own regulator corrects a unit. Its cylinders and vessels follow it into another division. */
+/** Only a unit's own regulator may edit it. If it moves to another division, its cylinders and vessels move with it. */
 export const moveWithUserUnit: Effect = async (_, writing, drafts) => {
   if (drafts.some(({ before }) => !reaches(writing.caller, String(before?.divisionCode))))
     throw new Refusal('forbidden', phrase('只有使用单位所在地的监管单位才能修改它'));

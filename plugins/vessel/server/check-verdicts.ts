@@ -1,4 +1,4 @@
-/** The verdicts that a loading owes to its vessel's checks. */
+/** The verdicts of a loading that depend on its vessel's checks. */
 import { filter, groupBy, map } from 'lodash-es';
 import { spanOf } from '../../../engine/schema/calendar.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
@@ -25,14 +25,14 @@ function checkOf(row: Row): Check {
   };
 }
 
-/** One with no time of entry counts from the start of its day. */
+/** An inspection with no time of entry counts from the start of its day. */
 function passOf({ inspectionDay, recordTime }: Row): PassedInspection {
   const { from, until } = spanOf(String(inspectionDay));
   const since = Date.parse(String(recordTime ?? from));
   return { since, madeBy: Math.min(since, Date.parse(until)) };
 }
 
-/** Gives the function that brings `noBeforeCheck` and `failedCheck` up to date among a loading's verdicts. */
+/** Returns a function that recalculates `noBeforeCheck` and `failedCheck` among a loading's verdicts. */
 export async function checkVerdictsFor(
   context: Context,
   loadings: Values[],

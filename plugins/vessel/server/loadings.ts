@@ -35,7 +35,7 @@ interface VesselState
       | 'mediumNames'
     > {}
 
-/** Each vessel's states, oldest first. These look-ups go past the caller's scope, as a permit's do. */
+/** Reads each vessel's states, oldest first. Like a permit, it ignores the caller's scope. */
 function statesOf({ db }: Context, ids: number[]): Promise<VesselState[]> {
   const columns = sql`status, next_annual_date, next_periodic_date, scrap_date, self_weight, fill_limit, working_pressure, medium_id`;
   return rowsOf(
@@ -54,7 +54,10 @@ function statesOf({ db }: Context, ids: number[]): Promise<VesselState[]> {
   );
 }
 
-/** What the station's licences allow together on that day. Undefined if it has none, or one that lists no media. */
+/**
+ * The media that any of the station's valid licences allows. Undefined if it has no licence, or one that lists no
+ * media.
+ */
 function mediaOf(licences: Row[], known: string[][]): string[] | undefined {
   const lists = licences.map(({ medium }) => licensedNames(medium as string | null, known));
   return lists.length > 0 && lists.every(Boolean) ? compact(lists).flat() : undefined;
@@ -106,7 +109,7 @@ function faultInReadings({
     : undefined;
 }
 
-/** A check and a loading that arrive together must not miss each other. */
+/** Without this lock, a check and a loading that arrive together could miss each other. */
 const takeLoadingTurn = ({ db }: Context): Promise<void> => takeTurn(db, 'vessel_filling');
 
 export const loadingRule: SaveRule = async (drafts, writing) => {

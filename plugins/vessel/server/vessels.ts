@@ -31,7 +31,7 @@ function settleDates({ values, problems }: Draft, thisMonth: string): void {
     },
   );
   problems.push(...uniqBy(faults, 'field'));
-  // A periodic inspection stands for that year's annual one.
+  // A periodic inspection also counts as that year's annual one.
   values.nextAnnualDate = latestNextInspection(since(max(compact([annual, periodic]))), yearly);
   values.nextPeriodicDate = latestNextInspection(since(periodic), {
     ...life,
@@ -49,7 +49,7 @@ export const vesselRule: SaveRule = async (drafts, writing) => {
   for (const draft of drafts) {
     const { values } = draft;
     settleDates(draft, monthOf(writing.now));
-    // A unit that is new takes the division of whoever enters it.
+    // A new user unit takes the division of the caller who enters it.
     values.divisionCode =
       departments[Number(values.departmentId)]?.divisionCode ?? writing.catalog.region.code;
   }
@@ -103,7 +103,10 @@ function withInspection(vessel: Row, inspection: Row): Values {
   return { [last]: max(compact([vessel[last], monthOfInspection(inspection)])) };
 }
 
-/** The status from before the vessel was condemned, unless another condemnation stands or it was scrapped already. */
+/**
+ * Restores the status from before the condemnation, unless another condemnation is in effect or the vessel was already
+ * scrapped.
+ */
 function withoutCondemnation(vessel: Row, voided: Row, all: Row[]): Values {
   const condemnations = filter(all, { result: CONDEMNED });
   if (vessel.status !== STATUS.scrapped || condemnations.some(({ state }) => state === 'recorded')) return {};
@@ -111,7 +114,7 @@ function withoutCondemnation(vessel: Row, voided: Row, all: Row[]): Values {
   return first ? { status: first.priorStatus ?? STATUS.stopped, statusReason: voided.voidReason } : {};
 }
 
-/** The latest month that the other passes, or the archive before them, give. It is never later than it was. */
+/** Restores the latest month from the other passes, or from the archive before them. The date never moves later. */
 function withoutPass(vessel: Row, voided: Row, all: Row[]): Values {
   const last = lastDateField(voided);
   if (vessel[last] !== monthOfInspection(voided)) return {};
@@ -131,7 +134,7 @@ function withoutPass(vessel: Row, voided: Row, all: Row[]): Values {
   return { [last]: max(months.filter((month) => month <= String(vessel[last]))) ?? null };
 }
 
-/** Carries new inspections over to their vessels, and takes voided ones back. */
+/** Applies new inspections to their vessels, and reverts voided ones. */
 export const applyVesselInspections: Effect = async (rows, writing) => {
   const vessels = await holdRows(writing, 'vessel', map(rows, 'vesselId'));
   const voided = filter(rows, { state: 'voided' });

@@ -1,10 +1,10 @@
-/** More cylinders passed by one person in a moment than anybody can look at. */
+/** Detects one person recording checks of more cylinders in a short time than anybody could inspect. */
 import { map, round, uniqBy } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { type Check, type Finding, ground, hasTimeOfDay, isWholeMinute, SECOND } from '../finding.ts';
 import { inRuns, median, seriesBy } from '../statistics.ts';
 
-/** Both allow two seconds a cylinder. The second is for a clock that gives no seconds. */
+/** Both limits allow two seconds a cylinder. `BY_MINUTE` is for a clock that records no seconds. */
 const BY_SECOND = { cylinders: 15, seconds: 30 };
 const BY_MINUTE = { cylinders: 30, seconds: 60 };
 

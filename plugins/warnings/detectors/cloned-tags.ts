@@ -1,12 +1,12 @@
-/** One barcode at two stations, with too little time between to carry a cylinder from one to the other. */
+/** Detects one barcode at two stations with too little time in between to carry a cylinder from one to the other. */
 import { round } from 'lodash-es';
 import { type Finding, ground, hasTimeOfDay, HOUR, MINUTE, SECOND, weekOf } from '../finding.ts';
 
-/** In a straight line, which no road is. */
+/** This is a straight-line speed, so it is generous for any road. */
 const TOP_SPEED_KMH = 80;
 /** By how much two stations' clocks may disagree. */
 const CLOCK_ERROR = 5 * MINUTE;
-/** Nearer than this, a slip in a station's position decides. */
+/** Below this distance, a small error in a station's position would decide the result. */
 const LEAST_KM = 5;
 const EARTH_RADIUS_KM = 6371;
 
@@ -48,7 +48,7 @@ export function clonedTags(pairs: Pair[]): Finding[] {
     const needed = (distance / TOP_SPEED_KMH) * HOUR;
     const isTimed = hasTimeOfDay(first.begin) && hasTimeOfDay(second.begin);
     if (!isTimed || distance < LEAST_KM || between + CLOCK_ERROR >= needed) return [];
-    // The records cannot tell which tag is the copy. The owner is the less likely to hold it.
+    // The records cannot show which tag is the copy, but the owner is less likely to have it.
     const suspect = second.stationId === ownerId ? first : second;
     return {
       kind: 'clonedTag',

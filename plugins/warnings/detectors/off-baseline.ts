@@ -1,4 +1,4 @@
-/** A week far from the station's own weeks before it, once the season is allowed for. */
+/** Detects a week that differs greatly from the station's previous weeks, after adjusting for the season. */
 import { clamp, compact, groupBy, map, mapValues, range, round, sumBy } from 'lodash-es';
 import { type Finding, ground, shiftWeek, startOf, WEEK } from '../finding.ts';
 import { median, robustSpread } from '../statistics.ts';
@@ -6,7 +6,9 @@ import { median, robustSpread } from '../statistics.ts';
 /** The weeks that make a baseline, and in how many of them the station must have worked. */
 export const BASELINE_WEEKS = 8;
 const WORKING_WEEKS = 6;
-/** The season is read off at least so many stations of the same type, that usually fill so many a week. */
+/**
+ * The seasonal factor needs at least this many stations of the same type, each with this many fillings in a usual week.
+ */
 const PEERS = { stations: 3, fillings: 20 };
 /** A warning needs a change that is unlikely to be chance (`score`), and large enough to matter. */
 const VOLUME = { score: 4, factor: 1.8, fillings: 25 };
@@ -17,7 +19,7 @@ export const BREACH_SHARE = 'breaches';
 export interface Tally {
   fillings: number;
   breaches: number;
-  /** Those with a filling. */
+  /** The number of days with at least one filling. */
   days: number;
 }
 
@@ -46,7 +48,9 @@ function seasonOf(peers: Comparison[]): number {
   return median(telling.map(({ current, usual }) => current.fillings / usual));
 }
 
-/** The share of its usual days that the station was open. Two silent weeks are too long to pass for a closure. */
+/**
+ * The share of its usual days on which the station was open. Two weeks without fillings are not treated as a closure.
+ */
 function openShareOf({ current, next, before }: Comparison): number {
   if (current.days + next.days === 0) return 1;
   return Math.min(1, current.days / median(map(before, 'days')));
@@ -55,9 +59,10 @@ function openShareOf({ current, next, before }: Comparison): number {
 function volumeOf(comparison: Comparison, season: number, isComplete: boolean): Deviation | undefined {
   const { current, before, usual } = comparison;
   const [count, wholeWeek] = [current.fillings, usual * season];
-  // The trade of the closed days may be lost, or made up on the others.
+  // The business of the closed days may be lost, or made up on the other days.
   const expected = clamp(count, wholeWeek * openShareOf(comparison), wholeWeek);
-  // The root of a count scatters by a half whatever its size. Trade scatters by a tenth at least, which is a twentieth of the root.
+  // The square root of a Poisson count has a standard deviation of about 0.5. Business also varies by at least 10%,
+  // which is 5% of the root.
   const roots = before.map(({ fillings }) => Math.sqrt((fillings * expected) / usual));
   const spread = Math.max(0.5, robustSpread(roots), Math.sqrt(expected) / 20);
   const score = (Math.sqrt(count) - Math.sqrt(expected)) / spread;
@@ -86,7 +91,7 @@ function breachesOf({ current: { fillings, breaches }, before }: Comparison): De
   if (breaches < BREACHES.fillings) return undefined;
   const [all, faulty] = [sumBy(before, 'fillings'), sumBy(before, 'breaches')];
   const [share, usual] = [breaches / fillings, faulty / all];
-  // The test of two proportions, which allows for a baseline of few fillings.
+  // This is the two-proportion z-test, which allows for a baseline of few fillings.
   const pooled = (breaches + faulty) / (fillings + all);
   const score = (share - usual) / Math.sqrt(pooled * (1 - pooled) * (1 / fillings + 1 / all));
   const isFar =
@@ -103,7 +108,7 @@ function breachesOf({ current: { fillings, breaches }, before }: Comparison): De
   };
 }
 
-/** Judges a week that has ended. Records come days late, so a shortfall is believed only a week after that. */
+/** Judges a week that has ended. Records can arrive days late, so a shortfall is reported only after one more week. */
 export function offBaseline(histories: History[], week: string, now: number): Finding[] {
   const earlier = range(-BASELINE_WEEKS, 0).map((back) => shiftWeek(week, back));
   const comparisons = histories

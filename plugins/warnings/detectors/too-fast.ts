@@ -1,16 +1,17 @@
-/** More gas through one scale than its pump and hose can pass in the time. */
+/** Detects more gas passing through one scale than its pump and hose can deliver in the time. */
 import { countBy, map, round } from 'lodash-es';
 import { type Filling, type Finding, ground, isWholeMinute, SECOND } from '../finding.ts';
 import { inRuns, median, seriesBy } from '../statistics.ts';
 
 /** In kg/s, by category from 1. */
 const TOP_FLOW = [0.8, 1.5, 4];
-/** A clock that is set, or a record that is cut short, makes one filling look fast. It does not make five in ten. */
+/** A clock adjustment or a truncated record can make one filling look fast, but not five out of ten. */
 const [LEAST, AMONG] = [5, 10];
 
 /**
- * The longest that a filling can have had the scale: its own length, or until the next cylinder began.
- * Those that began on one tick of the clock, `together`, shared it, but for the last.
+ * The longest that a filling can have taken: its recorded duration, or the time until the next cylinder began.
+ * `together` is the number of fillings that began on the same clock tick. All but the last of them had to fit within
+ * that tick.
  */
 function secondsOf(
   { begin, seconds, balance, barcode }: Filling,
@@ -18,13 +19,15 @@ function secondsOf(
   together: number,
 ): number {
   const tick = isWholeMinute(begin) ? 60 : 1;
-  // Many scales report no end, or the beginning again.
+  // Many scales report no end time, or repeat the start time.
   const own = seconds ? seconds + tick : Infinity;
   if (!next || !balance || next.barcode === barcode) return own;
   return Math.min(own, next.begin === begin ? tick / (together - 1) : (next.begin - begin) / SECOND + tick);
 }
 
-/** Takes one week's fillings by weight. Only a device's times are measured. */
+/**
+ * Takes one week's fillings by weight. Only records from devices are used, because typed times are not measurements.
+ */
 export function tooFast(fillings: Filling[], week: string): Finding[] {
   const scales = seriesBy(
     fillings.filter(({ isFromDevice }) => isFromDevice),

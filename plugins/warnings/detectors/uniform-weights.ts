@@ -1,23 +1,24 @@
-/** Weights that agree more closely, for longer, than a scale's readings do. */
+/** Detects a run of weights that are more alike than a real scale's readings would be. */
 import { map, max, min, uniq } from 'lodash-es';
 import { type Filling, type Finding, ground } from '../finding.ts';
 import { inRuns, seriesBy } from '../statistics.ts';
 
 /**
- * By the scale's division: how many fillings in a row must lie within what range, both weights in grams.
- * Honest fillings that scatter by only 40 g would begin such a run less than once in ten million times.
+ * For each resolution of a scale (`division`), a warning needs `length` consecutive fillings within `range`. Both
+ * weights are in grams. Honest fillings that vary by only 40 g would begin such a run less than once in ten million
+ * times.
  */
 const RUNS = [
   { division: 100, length: 70, range: 0 },
   { division: 50, length: 25, range: 0 },
   { division: 1, length: 20, range: 20 },
 ];
-/** With fewer different readings, round numbers say nothing of the scale. */
+/** With fewer distinct readings, round numbers do not reveal the scale's resolution. */
 const TELLING = 8;
 
 const grams = (kilograms: number): number => Math.round(kilograms * 1000);
 
-/** Nothing for a scale so coarse that it hides the scatter altogether. */
+/** Returns undefined for a scale so coarse that honest fillings would all read the same. */
 function runFor(series: Filling[]): (typeof RUNS)[number] | undefined {
   const readings = uniq(series.flatMap(({ weight, endWeight }) => [grams(weight), grams(endWeight ?? 0)]));
   const countsIn = (division: number): boolean => readings.every((reading) => reading % division === 0);

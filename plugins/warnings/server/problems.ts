@@ -22,13 +22,18 @@ function usualDeadline({ platform, now }: Context, { divisionCode }: Values): st
   return shiftDay(dayOf(now), { days: Number(value) });
 }
 
-/** A return has no number, and is known by its year. A call that names none means the station's latest. */
+/**
+ * An annual report has no number, so it is identified by its year. A call that gives none means the station's latest.
+ */
 async function latestReturn(writing: Writing, stationId: unknown): Promise<string | undefined> {
   const returns = await storedWith(writing, 'annualAudit', 'stationId', [stationId]);
   return max(map(reject(returns, { state: APPROVAL.withdrawn }), 'year'))?.toString();
 }
 
-/** A record gives a station one problem, until that is cancelled. Without a record, the same words are the same problem while it is open. */
+/**
+ * A source record can have one problem for each station, until that is cancelled. Without a source, the same text is a
+ * duplicate while the problem is open.
+ */
 function isRepeatOf(values: Values, stored: Row): boolean {
   if (stored.source !== values.source || stored.state === 'cancelled') return false;
   const same = (name: string): boolean =>
@@ -37,9 +42,9 @@ function isRepeatOf(values: Values, stored: Row): boolean {
   return stored.state !== 'closed' && ['sourceNo', 'title', 'description'].every(same);
 }
 
-/** It is no `identity` of the entity, since stored duplicates must still be worked on. */
+/** This is not declared as the entity's `identity`, because duplicates that are already stored must remain editable. */
 async function expectFirst(writing: Writing, { values, problems }: Draft): Promise<void> {
-  // Filing a warning holds the warnings' lock, and adds its problem without this rule.
+  // Filing a warning adds its problem without this rule while holding the warnings' lock, so that lock is used for it.
   await takeTurn(writing.db, values.source === FROM_WARNING ? 'warning' : 'problem');
   const stored = await storedWith(writing, 'problem', 'stationId', [values.stationId]);
   const first = stored.find((problem) => isRepeatOf(values, problem));
@@ -69,7 +74,7 @@ export const problemRule: SaveRule = async (drafts, writing) => {
   }
 };
 
-/** The station reads the problem and never the warning, so the problem says all that was found. */
+/** The station can read the problem but not the warning, so the problem repeats everything that was found. */
 export const fileProblems: Effect = async (warnings, writing) => {
   const shown = (warning: Values, name: string): string =>
     String(showValue(warning[name], named(writing.entity.fields, name)));

@@ -1,4 +1,4 @@
-/** Turns findings into warnings, once each. */
+/** Stores findings as warnings, without duplicates. */
 import { sql } from 'kysely';
 import { groupBy, isEqual, keyBy, map, partition, uniq } from 'lodash-es';
 import { named } from '../../../engine/schema/fields.ts';
@@ -10,7 +10,7 @@ import { addRows, storedWith } from '../../../engine/server/write/revise.ts';
 import { updateRows } from '../../../engine/server/write/store.ts';
 import type { Finding } from '../finding.ts';
 
-/** The records that one finding attaches. Its grounds count them all. */
+/** At most this many records are attached for one finding. Its grounds still count all of them. */
 export const MOST_EVIDENCE = 200;
 
 const fingerprintOf = ({ kind, stationId, week, subject }: Finding): string =>
@@ -56,11 +56,14 @@ async function attach({ db }: Writing, warningId: number, findings: Finding[]): 
   }
 }
 
-/** Gives the number of new warnings. One that is still open takes the latest figures; one that was decided stays as it is. */
+/**
+ * Returns the number of new warnings. An open warning is updated with the latest figures, and a decided one is left
+ * alone.
+ */
 export async function raise(context: Context, findings: Finding[]): Promise<number> {
   if (findings.length === 0) return 0;
   const entity = named(context.catalog.entities, 'warning');
-  // This takes the turn that decisions take, and other scans.
+  // This takes the table's lock, which decisions on warnings and other scans take too.
   return inTransaction(context, entity, async (writing) => {
     const alike = groupBy(findings, fingerprintOf);
     const stored = keyBy(

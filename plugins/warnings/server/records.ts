@@ -1,4 +1,7 @@
-/** Reads what the detectors need, a bounded piece at a time. It goes past the scope: a warning has its own. */
+/**
+ * Reads what the detectors need, in batches of bounded size. It ignores the caller's scope, because each warning has a
+ * scope of its own.
+ */
 import { sql } from 'kysely';
 import { groupBy, keyBy, mapValues } from 'lodash-es';
 import { ZONE } from '../../../engine/schema/calendar.ts';
@@ -7,13 +10,13 @@ import { type Pair, REACH_HOURS } from '../detectors/cloned-tags.ts';
 import { BREACH_SHARE, type History, type Tally } from '../detectors/off-baseline.ts';
 import { type Check, type Filling, type Finding, shiftWeek, startOf } from '../finding.ts';
 
-/** How far the records had been stored at some moment. Their writers take turns, so no smaller id can follow. */
+/** The highest ids at some moment. Records are written under a lock, so no smaller id can be committed later. */
 export interface Mark {
   lastFillingId: number;
   lastCheckId: number;
 }
 
-/** The records that a scan has not seen: those after a mark, or without one, those from a week on. */
+/** The records that no scan has seen: those after a cursor or, for the first scan, those from a given week on. */
 export type Unseen = { after: Mark } | { from: string };
 
 /** Some stations' records of one week. */
@@ -22,11 +25,11 @@ export interface Batch {
   stationIds: number[];
 }
 
-/** The records that are held in memory together, unless one station's week has more. */
+/** At most this many records are held in memory at once, unless one station's week has more. */
 const BATCH_ROWS = 20_000;
 
 const COUNTED = sql`state <> 'voided'`;
-/** A check that arrives late clears that verdict, so it says more of the upload than of the station. */
+/** A late check clears `noBeforeCheck`, so that verdict reflects upload delays more than the station's conduct. */
 const IS_BREACH = sql`not verdicts <@ '{noBeforeCheck}'`;
 
 const instantOf = (week: string): Fragment => sql`${new Date(startOf(week)).toISOString()}::timestamptz`;
@@ -55,7 +58,7 @@ export async function currentMark(db: Sql): Promise<Mark> {
   return mark as Mark;
 }
 
-/** Every station's week in which there is something unseen, however late it came. */
+/** Batches every station's week that has unscanned records, however late they arrived. */
 export async function batchesOf(db: Sql, unseen: Unseen): Promise<Batch[]> {
   const daysIn = (rollup: string, time: string): Fragment => sql`
     select week, station_id, row_count from weeks join ${sql.id(rollup)} using (station_id)
@@ -102,7 +105,10 @@ export function checksIn(db: Sql, batch: Batch): Promise<Check[]> {
   );
 }
 
-/** Each unseen filling of a registered cylinder, with the nearest before and after it at other stations. */
+/**
+ * Pairs each unscanned filling of a registered cylinder with the nearest fillings before and after it at other
+ * stations.
+ */
 export async function pairsIn(db: Sql, batch: Batch, unseen: Unseen): Promise<Pair[]> {
   const sighting = (filling: string): Fragment => sql`(
     select json_build_object('id', ${sql.id(filling, 'id')}, 'stationId', station.id, 'begin', ${millis(`${filling}.begin_time`)},
@@ -156,7 +162,7 @@ export async function historiesSince(db: Sql, week: string): Promise<History[]> 
   });
 }
 
-/** The first of the fillings that a finding from weekly totals has counted. */
+/** Reads the ids of the earliest fillings that a finding from weekly totals has counted. */
 export async function fillingsBehind(
   db: Sql,
   { week, stationId, subject }: Finding,

@@ -53,7 +53,7 @@ async function findInTotals({ db, now }: Context, from: string): Promise<Finding
   return findings;
 }
 
-/** It may be stopped, repeated or run twice at once: only a scan that has ended leaves its mark. */
+/** A scan can safely be stopped, repeated or run twice at once, because the cursor is saved only after it ends. */
 async function scan(context: Context, signal?: AbortSignal): Promise<Mark & { count: number }> {
   const { db, now } = context;
   const [after] = await rowsOf<Mark>(
@@ -84,7 +84,10 @@ export const scanJob: Job = {
   },
 };
 
-/** The button's. The scan is of the whole installation, so the caller is told only of the warnings that they may see. */
+/**
+ * The action behind the button. It scans the whole installation, but reports only the new warnings that the caller may
+ * see.
+ */
 export const scanNow: Effect = async ([row], writing, [draft]) => {
   const entity = named(writing.catalog.entities, 'warning');
   const visible = (): Promise<number> => countRows(writing, { entity, where: ALWAYS, select: {} });
