@@ -9,19 +9,19 @@ import { describeProblem, suggest } from '../engine/schema/load/problem.ts';
 import type { Entity } from '../engine/schema/model.ts';
 import { Schemas } from '../engine/schema/schemas.ts';
 import { Configuration } from '../engine/server/configuration.ts';
-import { rowsOf, type Sql } from '../engine/server/database/database.ts';
+import { queryRows, type Sql } from '../engine/server/database/database.ts';
 import { openEmbedded } from '../engine/server/database/embedded.ts';
 import { lockFolder } from '../engine/server/database/folder-lock.ts';
 import { openPostgres, type PostgresOptions } from '../engine/server/database/postgres.ts';
-import { followingShards, shardedTablesOf } from '../engine/server/database/shards.ts';
+import { migrateWithShards, listShardedTables } from '../engine/server/database/shards.ts';
 import { openFileStore } from '../engine/server/file-store.ts';
 import { isPath } from '../engine/server/modules.ts';
-import { loadPlugins } from '../engine/server/outside/load-plugins.ts';
+import { loadPlugins } from '../engine/server/plugin-loader/load-plugins.ts';
 import { packagePath } from '../engine/server/package-path.ts';
-import type { Installation, Platform } from '../engine/server/platform.ts';
-import { collectParts, type Parts, type ServerPlugin } from '../engine/server/plugin.ts';
+import type { Installation, Runtime } from '../engine/server/runtime.ts';
+import { createRegistry, type PluginRegistry, type ServerPlugin } from '../engine/server/plugin.ts';
 import { readSchemaFiles } from '../engine/server/read-schemas.ts';
-import { SetupError } from '../engine/server/refusal.ts';
+import { SetupError } from '../engine/server/errors.ts';
 import { KEY_VARIABLE, Keyring } from '../engine/server/secrets/keyring.ts';
 import {
   encryptStoredSecrets,
@@ -92,14 +92,14 @@ export interface Setup extends PostgresOptions {
   schemas?: string;
   databaseUrl?: string;
   upstream?: Upstream;
-  parts?: Parts;
+  registry?: PluginRegistry;
 }
 
-export interface OpenPlatform extends Platform {
+export interface OpenRuntime extends Runtime {
   close(): Promise<void>;
 }
 
-export type Storage = Pick<OpenPlatform, 'database' | 'files' | 'keyring' | 'close'>;
+export type Storage = Pick<OpenRuntime, 'database' | 'files' | 'keyring' | 'close'>;
 
 /** The names of the built-in plugins, and the paths of the others, that the project and its modules ask for. */
 function pluginsNamedBy(setup: Setup): { builtIn: ServerPlugin[]; paths: string[] } {
@@ -113,21 +113,21 @@ function pluginsNamedBy(setup: Setup): { builtIn: ServerPlugin[]; paths: string[
 }
 
 /** Loads the project's plugins, and those in these further files. */
-export async function partsWith(files: string[], setup: Setup = {}): Promise<Parts> {
+export async function loadRegistry(files: string[], setup: Setup = {}): Promise<PluginRegistry> {
   const { builtIn, paths } = pluginsNamedBy(setup);
-  return collectParts([
+  return createRegistry([
     ...builtIn,
-    ...(await loadPlugins([...paths, ...files], collectParts(builtIn).routes)),
+    ...(await loadPlugins([...paths, ...files], createRegistry(builtIn).routes)),
   ]);
 }
 
 export function loadSchemas(setup: Setup, drafts: SchemaFile[] = []): Schemas {
-  const { upstream, parts = collectParts(pluginsNamedBy(setup).builtIn) } = setup;
+  const { upstream, registry = createRegistry(pluginsNamedBy(setup).builtIn) } = setup;
   const files = [...readSchemaFiles(modulesOf(setup)), ...drafts];
-  return new Schemas(files, { ...parts.names, hasUpstream: upstream !== undefined });
+  return new Schemas(files, { ...registry.names, hasUpstream: upstream !== undefined });
 }
 
-export function loadSoundSchemas(setup: Setup): Schemas {
+export function loadValidSchemas(setup: Setup): Schemas {
   const schemas = loadSchemas(setup);
   const errors = schemas.check().filter(({ severity }) => severity === 'error');
   if (errors.length > 0)
@@ -140,12 +140,12 @@ export function entitiesOf(schemas: Schemas): Entity[] {
   return [undefined, ...schemas.regions].flatMap((region) => [...schemas.catalog(region).entities.values()]);
 }
 
-export function secretColumnsIn(schemas: Schemas, parts: Parts): SecretColumn[] {
-  return [...secretColumnsOf(entitiesOf(schemas)), ...parts.secretColumns];
+export function secretColumnsIn(schemas: Schemas, registry: PluginRegistry): SecretColumn[] {
+  return [...secretColumnsOf(entitiesOf(schemas)), ...registry.secretColumns];
 }
 
 export async function readInstallation(db: Sql): Promise<Installation> {
-  const [installation] = await rowsOf<Installation>(
+  const [installation] = await queryRows<Installation>(
     db,
     sql`select region, is_demo as demo from installation`,
   );
@@ -171,17 +171,17 @@ export async function openStorage(setup: Setup): Promise<Storage> {
   return { database, files, keyring, close };
 }
 
-export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
-  const { parts = await partsWith([], setup) } = setup;
-  const schemas = loadSoundSchemas({ ...setup, parts });
+export async function openRuntime(setup: Setup): Promise<OpenRuntime> {
+  const { registry = await loadRegistry([], setup) } = setup;
+  const schemas = loadValidSchemas({ ...setup, registry });
   const storage = await openStorage(setup);
   try {
     const db = storage.database.sql;
     const entities = entitiesOf(schemas);
-    await followingShards(db, entities, () => prepareTables(db, entities, setup.schemas));
-    await encryptStoredSecrets(db, storage.keyring, secretColumnsIn(schemas, parts));
+    await migrateWithShards(db, entities, () => prepareTables(db, entities, setup.schemas));
+    await encryptStoredSecrets(db, storage.keyring, secretColumnsIn(schemas, registry));
     const installation = await readInstallation(db);
-    const configuration = new Configuration(schemas, parts.configurationTables);
+    const configuration = new Configuration(schemas, registry.configurationTables);
     await configuration.refresh(db);
     return {
       ...storage,
@@ -189,9 +189,9 @@ export async function openPlatform(setup: Setup): Promise<OpenPlatform> {
       modules: modulesOf(setup),
       schemaFolder: setup.schemas,
       configuration,
-      parts,
+      registry,
       installation,
-      shardedTables: await shardedTablesOf(db),
+      shardedTables: await listShardedTables(db),
       upstream: setup.upstream,
     };
   } catch (error) {

@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { suggest } from '../engine/schema/load/problem.ts';
-import { SetupError } from '../engine/server/refusal.ts';
-import { partsWith } from './assemble.ts';
+import { SetupError } from '../engine/server/errors.ts';
+import { loadRegistry } from './assemble.ts';
 import { backup, restore } from './commands/backup.ts';
 import { check } from './commands/check.ts';
 import type { Command } from './commands/command.ts';
@@ -91,7 +91,7 @@ async function main([name, ...args]: string[]): Promise<number | void> {
       schemas,
       upstream: upstreamOf({ value }),
       databaseUrl: process.env.DATABASE_URL || undefined,
-      parts: await partsWith(values.plugin ?? [], {
+      registry: await loadRegistry(values.plugin ?? [], {
         project,
         schemas: schemas && existsSync(schemas) ? schemas : undefined,
       }),

@@ -1,12 +1,12 @@
 import { sql } from 'kysely';
 import { MANAGER } from '../engine/schema/caller.ts';
 import type { Sql } from '../engine/server/database/database.ts';
-import { type Context, contextFor, type Installation, type Platform } from '../engine/server/platform.ts';
+import { type Context, createContext, type Installation, type Runtime } from '../engine/server/runtime.ts';
 import { addDivisions } from '../plugins/units/server/divisions.ts';
 
 /** Makes an empty database an installation. It starts with its own divisions and those of every region that has files. */
 export async function install(
-  { schemas }: Platform,
+  { schemas }: Runtime,
   db: Sql,
   { region, demo }: Required<Installation>,
   divisionNames?: Record<string, string>,
@@ -16,6 +16,6 @@ export async function install(
 }
 
 /** For the log: whoever runs a command has no account. */
-export function operatorContext(platform: Platform, region?: string): Context {
-  return contextFor(platform, { kind: MANAGER, role: MANAGER, login: 'qiping', name: '命令行', region });
+export function operatorContext(runtime: Runtime, region?: string): Context {
+  return createContext(runtime, { kind: MANAGER, role: MANAGER, login: 'qiping', name: '命令行', region });
 }

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Module, readModule, resolveModules, resolveReferences } from '../engine/server/modules.ts';
-import { SetupError } from '../engine/server/refusal.ts';
+import { SetupError } from '../engine/server/errors.ts';
 
 export interface Project {
   title?: string;

@@ -8,10 +8,10 @@ import pLimit from 'p-limit';
 import type { SchemaFile } from '../engine/schema/load/layers.ts';
 import { describeProblem } from '../engine/schema/load/problem.ts';
 import { addWatchRoute } from '../engine/server/http/watch-route.ts';
-import type { Platform } from '../engine/server/platform.ts';
+import type { Runtime } from '../engine/server/runtime.ts';
 import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { entitiesOf } from './assemble.ts';
-import { describeLack } from './tables.ts';
+import { describeMissingTables } from './tables.ts';
 
 /** An editor may empty a file before it writes it, and a checkout changes many. */
 const SETTLING_MS = 40;
@@ -20,47 +20,47 @@ const SETTLING_MS = 40;
 const UNMIGRATED = 'Then start the server again.';
 
 /** Serves the files from now on, unless it gives errors. */
-async function takeUp(platform: Platform, files: SchemaFile[], log: Console['log']): Promise<string[]> {
-  const schemas = platform.schemas.withFiles(files);
+async function takeUp(runtime: Runtime, files: SchemaFile[], log: Console['log']): Promise<string[]> {
+  const schemas = runtime.schemas.withFiles(files);
   const [errors, warnings] = partition(schemas.check(), { severity: 'error' });
   if (errors.length > 0) return errors.map(describeProblem);
-  const lack = await describeLack(platform.database.sql, entitiesOf(schemas), platform.schemaFolder);
+  const lack = await describeMissingTables(runtime.database.sql, entitiesOf(schemas), runtime.schemaFolder);
   if (lack.length > 0) return [...lack, UNMIGRATED];
-  platform.schemas = schemas;
-  platform.configuration.rebase(schemas);
+  runtime.schemas = schemas;
+  runtime.configuration.rebase(schemas);
   log([...warnings.map(describeProblem), 'The schemas are reloaded.'].join('\n'));
   return [];
 }
 
 /** Call it before the server listens. It ends when the server closes. */
 export async function watchSchemas(
-  platform: Platform,
+  runtime: Runtime,
   server: FastifyInstance,
   log = console.log,
 ): Promise<void> {
   let version = randomUUID();
   const announce = addWatchRoute(server, { version, errors: [] });
 
-  let known = keyBy(platform.schemas.files, 'file');
+  let known = keyBy(runtime.schemas.files, 'file');
   const reload = async (): Promise<string[]> => {
-    const files = readSchemaFiles(platform.modules).map((file) => {
+    const files = readSchemaFiles(runtime.modules).map((file) => {
       const before = known[file.file];
       return before && isEqual(before, file) ? before : file;
     });
     known = keyBy(files, 'file');
-    return isEqual(files, platform.schemas.files) ? [] : takeUp(platform, files, log);
+    return isEqual(files, runtime.schemas.files) ? [] : takeUp(runtime, files, log);
   };
   const inTurn = pLimit(1);
   const follow = async (): Promise<void> => {
-    const served = platform.schemas;
+    const served = runtime.schemas;
     const errors = await reload().catch((error: Error) => [error.message]);
     if (errors.length > 0) log([...errors, 'The last good schemas are still served.'].join('\n'));
-    if (platform.schemas !== served) version = randomUUID();
+    if (runtime.schemas !== served) version = randomUUID();
     announce({ version, errors });
   };
   const onChange = debounce(() => void inTurn(follow), SETTLING_MS);
 
-  const watcher = watch(map(platform.modules, 'folder'), { ignoreInitial: true })
+  const watcher = watch(map(runtime.modules, 'folder'), { ignoreInitial: true })
     .on('all', onChange)
     .on('error', log);
   server.addHook('onClose', async () => {
@@ -69,7 +69,7 @@ export async function watchSchemas(
     await inTurn(() => undefined);
   });
   await once(watcher, 'ready');
-  platform.isWatched = true;
+  runtime.isWatched = true;
   // A file may have been saved while the server was starting.
   onChange();
 }

@@ -1,6 +1,6 @@
 import { castArray, uniq } from 'lodash-es';
 import { format, resolveConfig } from 'prettier';
-import { mergedMetas } from '../engine/schema/load/meta.ts';
+import { mergedMetaSchemas } from '../engine/schema/load/meta.ts';
 
 export const SCHEMA_REFERENCE_FILE = 'docs/schema-reference.md';
 
@@ -22,10 +22,10 @@ interface Meta {
   maxItems?: number;
 }
 
-const metas: Record<string, Meta> = mergedMetas;
+const metas: Record<string, Meta> = mergedMetaSchemas;
 
 /** The places of each meta-schema's files, in the order of the chapters. */
-const PLACES: Record<Exclude<keyof typeof mergedMetas, 'common'>, string[]> = {
+const PLACES: Record<Exclude<keyof typeof mergedMetaSchemas, 'common'>, string[]> = {
   page: ['pages/*/*.json', 'templates/*.json'],
   entity: ['entities/*.json', 'traits/*.json'],
   dictionary: ['dictionaries/*.json'],
@@ -143,6 +143,6 @@ export async function schemaReference(): Promise<string> {
     const meta = metas[name] ?? {};
     return [...section('##', name, meta), ...definedIn(meta)];
   });
-  const text = [INTRODUCTION, ...chapters, '## Shared objects', ...definedIn(mergedMetas.common)];
+  const text = [INTRODUCTION, ...chapters, '## Shared objects', ...definedIn(mergedMetaSchemas.common)];
   return format(text.join('\n\n'), { ...(await resolveConfig(SCHEMA_REFERENCE_FILE)), parser: 'markdown' });
 }

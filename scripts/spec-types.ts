@@ -2,13 +2,13 @@ import { compile } from 'json-schema-to-typescript';
 import { mapKeys, omit } from 'lodash-es';
 import { resolveConfig } from 'prettier';
 import type { JsonObject } from '../engine/schema/json.ts';
-import { mergedMetas } from '../engine/schema/load/meta.ts';
+import { mergedMetaSchemas } from '../engine/schema/load/meta.ts';
 
 export const SPEC_TYPES_FILE = 'engine/schema/spec.generated.ts';
 
 /** The TypeScript types of merged documents: one for each meta-schema and each of their definitions. */
 export async function specTypes(): Promise<string> {
-  const parts = Object.entries(mergedMetas).map(([name, meta]) => ({
+  const parts = Object.entries(mergedMetaSchemas).map(([name, meta]) => ({
     ...(name !== 'common' && { [name]: omit(meta, '$schema', 'definitions') }),
     ...(meta.definitions as JsonObject | undefined),
   }));

@@ -4,20 +4,20 @@ import { writeArchive } from '../../engine/server/backup/archive.ts';
 import { backUp } from '../../engine/server/backup/back-up.ts';
 import {
   type Credentials,
-  endStaleCredentials,
+  revokeStaleCredentials,
   readCredentials,
 } from '../../engine/server/backup/credentials.ts';
-import type { Manifest, Tally } from '../../engine/server/backup/manifest.ts';
+import type { Manifest, BackupCounts } from '../../engine/server/backup/manifest.ts';
 import { openBackup, restoreFrom } from '../../engine/server/backup/restore.ts';
 import type { Sql } from '../../engine/server/database/database.ts';
-import { readScripts } from '../../engine/server/database/migration-scripts.ts';
-import { collectParts, type RestoreHook } from '../../engine/server/plugin.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { readMigrations } from '../../engine/server/database/migration-scripts.ts';
+import { createRegistry, type RestoreHook } from '../../engine/server/plugin.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { MIGRATIONS, openStorage, plugins, type Setup } from '../assemble.ts';
 import { modulesOf } from '../project.ts';
 import type { Command } from './command.ts';
 
-const counted = ({ rows, files }: Tally): string => `${rows} rows and ${files} files`;
+const counted = ({ rows, files }: BackupCounts): string => `${rows} rows and ${files} files`;
 
 const hasEmbedded = ({ data = '' }: Setup): boolean => existsSync(join(data, 'database'));
 
@@ -84,10 +84,10 @@ export const restore: Command = {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile())
       throw new SetupError(`There is no file ${path}.`);
     const folder = setup.schemas && modulesOf(setup).at(-1)?.folder;
-    const own = folder ? readScripts(join(folder, 'migrations')) : [];
-    const source = await openBackup(path, readScripts(MIGRATIONS), own);
+    const own = folder ? readMigrations(join(folder, 'migrations')) : [];
+    const source = await openBackup(path, readMigrations(MIGRATIONS), own);
     const storage = await openStorage(setup);
-    const hooks = (setup.parts ?? collectParts(plugins)).restoreHooks;
+    const hooks = (setup.registry ?? createRegistry(plugins)).restoreHooks;
     const known = await credentialsBefore(setup, storage.database.sql, source.manifest, hooks);
     let notes: string[] = [];
     const tally = await restoreFrom(
@@ -97,7 +97,7 @@ export const restore: Command = {
       flag('force'),
       async (db) => {
         const vouched = flag('keep-tokens') ? await readCredentials(db, source.manifest, hooks) : undefined;
-        notes = await endStaleCredentials(db, hooks, known ?? vouched);
+        notes = await revokeStaleCredentials(db, hooks, known ?? vouched);
       },
     ).finally(() => storage.close());
     console.log(`Restored ${counted(tally)}, as they were at ${source.manifest.time}.`);

@@ -1,8 +1,8 @@
 import { isDivision } from '../../engine/schema/division.ts';
 import { selectRecords } from '../../engine/server/database/records.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
-import { type Account, accountByLogin } from '../../plugins/login/server/accounts.ts';
-import { type OpenPlatform, openPlatform, type Setup } from '../assemble.ts';
+import { SetupError } from '../../engine/server/errors.ts';
+import { type Account, findAccountByLogin } from '../../plugins/login/server/accounts.ts';
+import { type OpenRuntime, openRuntime, type Setup } from '../assemble.ts';
 
 export interface Invocation {
   setup: Setup;
@@ -23,15 +23,12 @@ export interface Command {
   run(invocation: Invocation): Promise<number | void> | number;
 }
 
-export async function withPlatform<T>(
-  setup: Setup,
-  work: (platform: OpenPlatform) => Promise<T>,
-): Promise<T> {
-  const platform = await openPlatform(setup);
+export async function withRuntime<T>(setup: Setup, work: (runtime: OpenRuntime) => Promise<T>): Promise<T> {
+  const runtime = await openRuntime(setup);
   try {
-    return await work(platform);
+    return await work(runtime);
   } finally {
-    await platform.close();
+    await runtime.close();
   }
 }
 
@@ -52,14 +49,14 @@ export function regionOf({ value }: Pick<Invocation, 'value'>): string | undefin
   throw new SetupError(`--region takes a six-digit division code; "${region}" is not one.`);
 }
 
-export async function requireAccount(platform: OpenPlatform, login: string): Promise<Account> {
-  const account = await accountByLogin(platform, login);
+export async function requireAccount(runtime: OpenRuntime, login: string): Promise<Account> {
+  const account = await findAccountByLogin(runtime, login);
   if (!account) throw new SetupError(`There is no enabled account "${login}" in this database.`);
   return account;
 }
 
 export async function requireStation(
-  { database }: OpenPlatform,
+  { database }: OpenRuntime,
   stationCode: string,
 ): Promise<{ id: number; divisionCode: string }> {
   const [station] = await selectRecords<{ id: number; divisionCode: string }>(database.sql, 'station', {
@@ -69,6 +66,6 @@ export async function requireStation(
   return station;
 }
 
-export function expectEmpty({ installation }: OpenPlatform): void {
+export function expectEmpty({ installation }: OpenRuntime): void {
   if (installation.region) throw new SetupError('The database is not empty, so it was left as it is.');
 }

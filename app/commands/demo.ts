@@ -1,6 +1,6 @@
 import { describeAccounts } from '../demo/accounts.ts';
 import { fillDemo } from '../demo/index.ts';
-import { type Command, expectEmpty, wholeNumber, withPlatform } from './command.ts';
+import { type Command, expectEmpty, wholeNumber, withRuntime } from './command.ts';
 
 export const demo: Command = {
   usage: '[--region CODE] [--cylinders N] [--fillings N]',
@@ -12,9 +12,9 @@ export const demo: Command = {
       cylinders: wholeNumber(invocation, 'cylinders', 1e7),
       fillings: wholeNumber(invocation, 'fillings', 1e8),
     };
-    return withPlatform(invocation.setup, async (platform) => {
-      expectEmpty(platform);
-      await fillDemo(platform, size);
+    return withRuntime(invocation.setup, async (runtime) => {
+      expectEmpty(runtime);
+      await fillDemo(runtime, size);
       console.log(describeAccounts());
     });
   },

@@ -3,14 +3,14 @@ import { writeFile } from 'node:fs/promises';
 import { type Caller, MANAGER, publicCaller, PUBLIC } from '../../engine/schema/caller.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
 import type { Catalog } from '../../engine/schema/model.ts';
-import { translator } from '../../engine/schema/phrase.ts';
-import type { Viewer } from '../../engine/schema/view/value-view.ts';
+import { createTranslator } from '../../engine/schema/messages.ts';
+import type { ViewContext } from '../../engine/schema/view/value-view.ts';
 import { pageRoutes } from '../../engine/server/http/page-routes.ts';
-import { declarationsOf } from '../../engine/server/openapi/declarations.ts';
-import { openApiOf } from '../../engine/server/openapi/document.ts';
-import { collectParts } from '../../engine/server/plugin.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
-import { loadSoundSchemas, plugins } from '../assemble.ts';
+import { printPageTypes } from '../../engine/server/openapi/page-types.ts';
+import { buildOpenApi } from '../../engine/server/openapi/document.ts';
+import { createRegistry } from '../../engine/server/plugin.ts';
+import { SetupError } from '../../engine/server/errors.ts';
+import { loadValidSchemas, plugins } from '../assemble.ts';
 import { type Command, type Invocation, regionOf } from './command.ts';
 
 function callerIn({ roles }: Catalog, role: string): Caller {
@@ -20,17 +20,17 @@ function callerIn({ roles }: Catalog, role: string): Caller {
   return { kind, role, login: role, name: role };
 }
 
-function viewerOf(invocation: Invocation): Viewer {
+function viewerOf(invocation: Invocation): ViewContext {
   const { setup, value } = invocation;
   const language = value('language') ?? 'en';
   if (language !== 'en' && language !== 'zh')
     throw new SetupError(`--language is en or zh, not "${language}".`);
   const region = regionOf(invocation);
-  const catalog = loadSoundSchemas(setup).catalog(region);
+  const catalog = loadValidSchemas(setup).catalog(region);
   return {
     catalog,
     caller: callerIn(catalog, value('role') ?? MANAGER),
-    t: translator(catalog.locales[language]),
+    t: createTranslator(catalog.locales[language]),
   };
 }
 
@@ -40,8 +40,8 @@ export const openapi: Command = {
     "Prints the API as OpenAPI 3.1: a region's calls, or those that one role may make. It needs no database.",
   values: ['region', 'role', 'language'],
   run(invocation) {
-    const { routes } = invocation.setup.parts ?? collectParts(plugins);
-    console.log(JSON.stringify(openApiOf(viewerOf(invocation), [...pageRoutes, ...routes]), null, 2));
+    const { routes } = invocation.setup.registry ?? createRegistry(plugins);
+    console.log(JSON.stringify(buildOpenApi(viewerOf(invocation), [...pageRoutes, ...routes]), null, 2));
     return 0;
   },
 };
@@ -56,7 +56,7 @@ export const types: Command = {
     if (!file.endsWith('.d.ts'))
       throw new SetupError(`The file is overwritten, so its name must end in .d.ts; "${file}" does not.`);
     const viewer = viewerOf(invocation);
-    await writeFile(file, declarationsOf(viewer));
+    await writeFile(file, printPageTypes(viewer));
     console.log(`Wrote the types of ${viewer.catalog.pages.size} pages to ${file}`);
   },
 };

@@ -1,8 +1,8 @@
-import { expectAlone } from '../../engine/server/backup/clear.ts';
+import { assertNoOtherServers } from '../../engine/server/backup/clear.ts';
 import { distributeTables, SHARDS } from '../../engine/server/database/shards.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { entitiesOf } from '../assemble.ts';
-import { type Command, wholeNumber, withPlatform } from './command.ts';
+import { type Command, wholeNumber, withRuntime } from './command.ts';
 
 const MOST_SHARDS = 1024;
 
@@ -15,8 +15,8 @@ export const distribute: Command = {
     const shards = wholeNumber(invocation, 'shards', MOST_SHARDS);
     if (shards === 0) throw new SetupError('--shards takes 1 or more.');
     if (!setup.databaseUrl) throw new SetupError('Name the coordinator of a Citus cluster in DATABASE_URL.');
-    const moved = await withPlatform(setup, async ({ database, schemas }) => {
-      await expectAlone(database.sql);
+    const moved = await withRuntime(setup, async ({ database, schemas }) => {
+      await assertNoOtherServers(database.sql);
       return distributeTables(database.sql, entitiesOf(schemas), shards);
     });
     console.log(

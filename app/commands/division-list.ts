@@ -3,7 +3,7 @@ import { pickBy } from 'lodash-es';
 import { isDivision } from '../../engine/schema/division.ts';
 import { cellText } from '../../engine/schema/field-types/field-type.ts';
 import { readSheets } from '../../engine/server/import/read-sheets.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { LISTED_NAMES } from '../../plugins/units/server/divisions.ts';
 
 /** The built-in names by code, corrected by a spreadsheet of codes and names. A code without a name is left out. */

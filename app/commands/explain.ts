@@ -1,7 +1,7 @@
 import { explainPage } from '../../engine/schema/explain.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
-import { loadSoundSchemas } from '../assemble.ts';
+import { SetupError } from '../../engine/server/errors.ts';
+import { loadValidSchemas } from '../assemble.ts';
 import { type Command, regionOf } from './command.ts';
 
 export const explain: Command = {
@@ -13,7 +13,7 @@ export const explain: Command = {
   flags: ['json'],
   run({ setup, words: [id = ''], value, flag }) {
     const region = regionOf({ value });
-    const schemas = loadSoundSchemas(setup);
+    const schemas = loadValidSchemas(setup);
     const { pages } = schemas.catalog(region);
     const page = pages.get(id);
     if (!page) {

@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { suggest } from '../../engine/schema/load/problem.ts';
-import { mappingOf } from '../../engine/server/import/choices.ts';
+import { parseMapping } from '../../engine/server/import/import-params.ts';
 import { importFile } from '../../engine/server/import/import-file.ts';
-import { importReply } from '../../engine/server/import/report.ts';
-import { contextFor } from '../../engine/server/platform.ts';
-import { Refusal, SetupError } from '../../engine/server/refusal.ts';
-import { type Command, requireAccount, requireStation, withPlatform } from './command.ts';
+import { buildImportReply } from '../../engine/server/import/import-reply.ts';
+import { createContext } from '../../engine/server/runtime.ts';
+import { RequestError, SetupError } from '../../engine/server/errors.ts';
+import { type Command, requireAccount, requireStation, withRuntime } from './command.ts';
 
 export const importCommand: Command = {
   usage:
@@ -21,12 +21,12 @@ export const importCommand: Command = {
     const file = { name: basename(path), bytes: await readFile(path) };
     const print = (reply: object): void => console.log(JSON.stringify(reply, null, 2));
 
-    return withPlatform(setup, async (platform) => {
-      const context = contextFor(platform, (await requireAccount(platform, login)).caller);
+    return withRuntime(setup, async (runtime) => {
+      const context = createContext(runtime, (await requireAccount(runtime, login)).caller);
       const entity = context.catalog.entities.get(name);
       if (!entity)
         throw new SetupError(`Unknown entity "${name}". ${suggest(name, context.catalog.entities.keys())}`);
-      const given = { stationId: station ? (await requireStation(platform, station)).id : undefined };
+      const given = { stationId: station ? (await requireStation(runtime, station)).id : undefined };
       try {
         const outcome = await importFile(context, entity, {
           file,
@@ -35,12 +35,12 @@ export const importCommand: Command = {
           issue: flag('issue'),
           sheet: value('sheet'),
           skipHidden: flag('skip-hidden'),
-          mapping: mappingOf(value('map')?.split(',') ?? [], entity, context),
+          mapping: parseMapping(value('map')?.split(',') ?? [], entity, context),
         });
-        print(importReply(outcome, context, dryRun ? Infinity : undefined));
+        print(buildImportReply(outcome, context, dryRun ? Infinity : undefined));
         return 0;
       } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
+        if (!(error instanceof RequestError)) throw error;
         print({ code: error.code, Message: context.t(error.phrase), sheets: error.details.sheets });
         return 1;
       }

@@ -1,14 +1,14 @@
 import { find } from 'lodash-es';
 import { MANAGER } from '../../engine/schema/caller.ts';
 import { isDivision, lineageOf } from '../../engine/schema/division.ts';
-import { named } from '../../engine/schema/fields.ts';
-import { atomically, log } from '../../engine/server/audit-log.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
-import { defaultsOf, insertRows } from '../../engine/server/write/store.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
+import { runInTransaction, writeAuditLog } from '../../engine/server/audit-log.ts';
+import { SetupError } from '../../engine/server/errors.ts';
+import { defaultsOf, insertRows } from '../../engine/server/write/statements.ts';
 import { issuePassword } from '../../plugins/login/server/passwords.ts';
 import { isPartOfProvince, LISTED_NAMES } from '../../plugins/units/server/divisions.ts';
 import { install, operatorContext } from '../install.ts';
-import { type Command, expectEmpty, withPlatform } from './command.ts';
+import { type Command, expectEmpty, withRuntime } from './command.ts';
 import { correctedDivisions } from './division-list.ts';
 
 const FIRST_LOGIN = 'admin';
@@ -31,16 +31,16 @@ export const init: Command = {
         `The list of divisions has no ${region}. If the code is right, give the division's name with --name.`,
       );
     if (region !== asked) console.log(`${asked} holds only a part of ${name}, so the region is ${region}.`);
-    return withPlatform(setup, async (platform) => {
-      expectEmpty(platform);
-      const password = await atomically(operatorContext(platform, region), async (context) => {
+    return withRuntime(setup, async (runtime) => {
+      expectEmpty(runtime);
+      const password = await runInTransaction(operatorContext(runtime, region), async (context) => {
         const { db, catalog } = context;
         const role = find([...catalog.roles.values()], { kind: MANAGER });
-        const account = named(catalog.entities, 'account');
+        const account = getOrThrow(catalog.entities, 'account');
         const values = { loginCode: FIRST_LOGIN, userName: role?.title, role: role?.name, kind: MANAGER };
-        await install(platform, db, { region, demo: false }, { ...names, [region]: name });
+        await install(runtime, db, { region, demo: false }, { ...names, [region]: name });
         const [id = 0] = await insertRows(db, account, [{ ...defaultsOf(account), ...values }]);
-        await log(context, [{ action: 'init', deed: '初始化', label: name }]);
+        await writeAuditLog(context, [{ action: 'init', deed: '初始化', label: name }]);
         return issuePassword(db, id);
       });
       console.log(`Installed for ${name}. Start the server and sign in; the password must then be changed.`);

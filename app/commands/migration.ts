@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { SetupError } from '../../engine/server/refusal.ts';
-import { entitiesOf, loadSoundSchemas } from '../assemble.ts';
+import { SetupError } from '../../engine/server/errors.ts';
+import { entitiesOf, loadValidSchemas } from '../assemble.ts';
 import { describeDraft, draftFile, draftMigration } from '../tables.ts';
 import type { Command } from './command.ts';
 
@@ -17,7 +17,7 @@ export const migration: Command = {
       throw new SetupError('To save the draft, run: qiping migration --write [NAME] --schemas DIR');
     if (name !== undefined && !/^[\w-]{1,60}$/.test(name))
       throw new SetupError(`Name the migration with letters, digits and hyphens, not "${name}".`);
-    const draft = await draftMigration(entitiesOf(loadSoundSchemas(setup)), setup.schemas);
+    const draft = await draftMigration(entitiesOf(loadValidSchemas(setup)), setup.schemas);
     console.log(describeDraft(draft));
     if (!folder || draft.statements.length === 0) return;
     const { place, text } = draftFile(draft, folder, name ?? 'entities');

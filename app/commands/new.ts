@@ -4,7 +4,7 @@ import type { JsonObject } from '../../engine/schema/json.ts';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
 import type { Schemas } from '../../engine/schema/schemas.ts';
 import type { Drift } from '../../engine/server/database/tables.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { listedName } from '../../plugins/units/server/divisions.ts';
 import { entitiesOf } from '../assemble.ts';
 import { commandLine } from '../command-line.ts';

@@ -1,10 +1,10 @@
-import { atomically, log } from '../../engine/server/audit-log.ts';
+import { runInTransaction, writeAuditLog } from '../../engine/server/audit-log.ts';
 import { actingAs } from '../../plugins/login/server/accounts.ts';
-import { forgetFailures } from '../../plugins/login/server/lockout.ts';
+import { clearFailures } from '../../plugins/login/server/lockout.ts';
 import { issuePassword } from '../../plugins/login/server/passwords.ts';
 import { setSecondFactor } from '../../plugins/login/server/second-factor.ts';
 import { operatorContext } from '../install.ts';
-import { type Command, requireAccount, withPlatform } from './command.ts';
+import { type Command, requireAccount, withRuntime } from './command.ts';
 
 export const reset: Command = {
   usage: 'LOGIN',
@@ -12,12 +12,12 @@ export const reset: Command = {
     'For an account that nobody else can reset: unlocks it, removes its second factor and prints a one-time password.',
   words: [1, 1],
   run: ({ setup, words: [login = ''] }) =>
-    withPlatform(setup, async (platform) => {
-      const account = await requireAccount(platform, login);
-      const password = await atomically(operatorContext(platform), async (context) => {
-        await forgetFailures(context.db, account.login);
+    withRuntime(setup, async (runtime) => {
+      const account = await requireAccount(runtime, login);
+      const password = await runInTransaction(operatorContext(runtime), async (context) => {
+        await clearFailures(context.db, account.login);
         if (account.totpSecret) await setSecondFactor(actingAs(context, account), account, null);
-        await log(context, [
+        await writeAuditLog(context, [
           { action: 'reset', deed: '重置密码', label: account.login, entity: 'account', rowId: account.id },
         ]);
         return issuePassword(context.db, account.id);

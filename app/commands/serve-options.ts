@@ -1,8 +1,8 @@
 /** The flags and variables that tune a server for production. */
-import { POOL_SIZES } from '../../engine/server/database/lanes.ts';
+import { POOL_SIZES } from '../../engine/server/database/pool-quotas.ts';
 import type { PostgresOptions } from '../../engine/server/database/postgres.ts';
 import { LOG_LEVELS } from '../../engine/server/log.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { type Invocation, wholeNumber } from './command.ts';
 
 const DRAIN_SECONDS = 25;

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { compact, map, noop } from 'lodash-es';
 import { createServer } from '../../engine/server/http/server.ts';
 import { startLog } from '../../engine/server/log.ts';
-import type { Platform } from '../../engine/server/platform.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import type { Runtime } from '../../engine/server/runtime.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { runSchedule } from '../../engine/server/scheduler.ts';
 import { describeLostSecrets } from '../../engine/server/secrets/stored-secrets.ts';
 import { readInstallation, secretColumnsIn, WEB_ROOT } from '../assemble.ts';
@@ -14,28 +14,28 @@ import { runDemoScales } from '../demo/live.ts';
 import { addSamples } from '../demo/samples.ts';
 import { operatorContext } from '../install.ts';
 import { watchSchemas } from '../watch.ts';
-import { type Command, type Invocation, wholeNumber, withPlatform } from './command.ts';
+import { type Command, type Invocation, wholeNumber, withRuntime } from './command.ts';
 import { TUNING, tuningOf } from './serve-options.ts';
 
-async function prepareDemo(platform: Platform, { flag }: Invocation): Promise<void> {
-  if (flag('demo') && !platform.installation.region) {
+async function prepareDemo(runtime: Runtime, { flag }: Invocation): Promise<void> {
+  if (flag('demo') && !runtime.installation.region) {
     console.log('Filling the demo city...');
-    await fillDemo(platform);
-  } else if (flag('demo') && platform.installation.demo) await addSamples(platform, { isInUse: true });
-  if (flag('simulate') && !platform.installation.demo)
+    await fillDemo(runtime);
+  } else if (flag('demo') && runtime.installation.demo) await addSamples(runtime, { isInUse: true });
+  if (flag('simulate') && !runtime.installation.demo)
     throw new SetupError('--simulate uploads invented records, so it runs only on a demo.');
 }
 
-async function warnOfLostSecrets({ database, keyring, schemas, parts }: Platform): Promise<void> {
-  const warning = await describeLostSecrets(database.sql, keyring, secretColumnsIn(schemas, parts));
+async function warnOfLostSecrets({ database, keyring, schemas, registry }: Runtime): Promise<void> {
+  const warning = await describeLostSecrets(database.sql, keyring, secretColumnsIn(schemas, registry));
   if (warning) console.warn(warning);
 }
 
 /** An empty database may be filled by another process. Its jobs run from then on. */
-async function runJobs(platform: Platform, signal: AbortSignal): Promise<void> {
-  while (!platform.installation.region && (await sleep(1000, true, { signal }).catch(noop)))
-    platform.installation = await readInstallation(platform.database.sql).catch(() => platform.installation);
-  await runSchedule(platform, { contextOf: () => operatorContext(platform), signal });
+async function runJobs(runtime: Runtime, signal: AbortSignal): Promise<void> {
+  while (!runtime.installation.region && (await sleep(1000, true, { signal }).catch(noop)))
+    runtime.installation = await readInstallation(runtime.database.sql).catch(() => runtime.installation);
+  await runSchedule(runtime, { contextOf: () => operatorContext(runtime), signal });
 }
 
 /** The database rolls back what is unfinished by then, as after any crash. */
@@ -60,20 +60,20 @@ export const serve: Command = {
     const port = wholeNumber(invocation, 'port', 65_535) ?? 3000;
     const { postgres, logLevel, drainSeconds, metrics: metricsAt, ...options } = tuningOf(invocation);
     const log = logLevel ? startLog(logLevel) : undefined;
-    return withPlatform({ ...setup, ...postgres }, async (platform) => {
-      await prepareDemo(platform, invocation);
-      await warnOfLostSecrets(platform);
+    return withRuntime({ ...setup, ...postgres }, async (runtime) => {
+      await prepareDemo(runtime, invocation);
+      await warnOfLostSecrets(runtime);
       const metrics =
-        metricsAt && (await import('../../engine/server/http/metrics.ts')).createMetrics(platform.database);
-      const server = await createServer(platform, {
+        metricsAt && (await import('../../engine/server/http/metrics.ts')).createMetrics(runtime.database);
+      const server = await createServer(runtime, {
         ...options,
         webRoot: WEB_ROOT,
         log,
-        onCall: metrics?.onCall,
+        onRequest: metrics?.onRequest,
       });
       try {
-        if (flag('watch')) await watchSchemas(platform, server);
-        const { signal: outdated } = platform.configuration.outdated;
+        if (flag('watch')) await watchSchemas(runtime, server);
+        const { signal: outdated } = runtime.configuration.outdated;
         const stopped = Promise.race([
           once(process, 'SIGINT'),
           once(process, 'SIGTERM'),
@@ -83,12 +83,12 @@ export const serve: Command = {
         const origin = await server.listen({ port, host: value('host') ?? '127.0.0.1' });
         console.log(`Qiping is serving ${origin}`);
         if (metricsOrigin) console.log(`Its metrics are at ${metricsOrigin}/metrics`);
-        if (platform.installation.demo) console.log(describeAccounts());
-        if (!platform.installation.region)
+        if (runtime.installation.demo) console.log(describeAccounts());
+        if (!runtime.installation.region)
           console.log('The database is empty. Run `qiping init --region CODE`, or start with --demo.');
         const stop = new AbortController();
-        const scales = flag('simulate') ? runDemoScales(platform, origin, stop.signal) : undefined;
-        const jobs = runJobs(platform, stop.signal);
+        const scales = flag('simulate') ? runDemoScales(runtime, origin, stop.signal) : undefined;
+        const jobs = runJobs(runtime, stop.signal);
         await stopped;
         exitAfter(drainSeconds);
         stop.abort();

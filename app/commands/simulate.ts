@@ -1,4 +1,4 @@
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { Scale } from '../../plugins/filling/simulator/scale.ts';
 import { type Command, wholeNumber } from './command.ts';
 

@@ -3,8 +3,8 @@ import { areaList } from '@vant/area-data';
 import { sql } from 'kysely';
 import { MANAGER } from '../../engine/schema/caller.ts';
 import { isDivision, prefixOf } from '../../engine/schema/division.ts';
-import { catalogIn, type Platform } from '../../engine/server/platform.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { catalogFor, type Runtime } from '../../engine/server/runtime.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { choosePages } from '../../engine/testing/choose-pages.ts';
 import { reachTarget } from '../../engine/testing/deployed-target.ts';
 import { startTarget } from '../../engine/testing/local-target.ts';
@@ -13,7 +13,7 @@ import { findAccount } from '../../plugins/login/server/accounts.ts';
 import { closeSession, openSession } from '../../plugins/login/server/sessions.ts';
 import { WEB_ROOT } from '../assemble.ts';
 import { fillDemo } from '../demo/index.ts';
-import { type Invocation, withPlatform } from './command.ts';
+import { type Invocation, withRuntime } from './command.ts';
 
 /** Enough for every page to have rows, and few enough for all of a list's to be compared. */
 const FILLINGS = 6000;
@@ -25,16 +25,16 @@ export interface Stage {
   /** What is tested, in words. */
   place: string;
   /** Present only where the database is thrown away afterwards. */
-  throwaway?: Platform;
+  throwaway?: Runtime;
 }
 
 type Work = (stage: Stage) => Promise<number>;
 
-async function managerToken(platform: Platform): Promise<string> {
-  const roles = [...catalogIn(platform).roles.values()].filter(({ kind }) => kind === MANAGER);
-  const account = await findAccount(platform, sql`role in (${sql.join(roles.map(({ name }) => name))})`);
+async function managerToken(runtime: Runtime): Promise<string> {
+  const roles = [...catalogFor(runtime).roles.values()].filter(({ kind }) => kind === MANAGER);
+  const account = await findAccount(runtime, sql`role in (${sql.join(roles.map(({ name }) => name))})`);
   if (!account) throw new SetupError('The database has no system manager to test as. ');
-  return openSession(platform.database.sql, account.id, 'browser');
+  return openSession(runtime.database.sql, account.id, 'browser');
 }
 
 /** The demo is always a city: that of a district, or the first of a province. */
@@ -45,31 +45,31 @@ function cityFor(region: string): string {
   return city;
 }
 
-function regionOwning({ schemas }: Platform, id: string): string | undefined {
+function regionOwning({ schemas }: Runtime, id: string): string | undefined {
   const owner = schemas.regions.find((region) => schemas.catalog(region).pages.has(id));
   return owner && `Region ${owner} has it: add --region ${owner}.`;
 }
 
 async function onPrivateServer(
   { words, value }: Invocation,
-  opened: Platform,
+  opened: Runtime,
   isThrowaway: boolean,
   work: Work,
 ): Promise<number> {
   // The manager, the stand-ins and the public all get the installation's region. It is changed in memory only.
   const region = value('region') ?? opened.installation.region;
-  const platform = { ...opened, installation: { ...opened.installation, region } };
-  const token = await managerToken(platform);
-  const target = await startTarget(platform, WEB_ROOT, token);
+  const runtime = { ...opened, installation: { ...opened.installation, region } };
+  const token = await managerToken(runtime);
+  const target = await startTarget(runtime, WEB_ROOT, token);
   try {
     return await work({
       target,
-      pages: choosePages(target.pages, words, (id) => regionOwning(platform, id)),
+      pages: choosePages(target.pages, words, (id) => regionOwning(runtime, id)),
       place: isThrowaway ? 'a throwaway demo city' : 'a private server on the database',
-      throwaway: isThrowaway ? platform : undefined,
+      throwaway: isThrowaway ? runtime : undefined,
     });
   } finally {
-    await Promise.all([target.close(), closeSession(platform.database.sql, token)]);
+    await Promise.all([target.close(), closeSession(runtime.database.sql, token)]);
   }
 }
 
@@ -98,15 +98,15 @@ export async function onStage(invocation: Invocation, work: Work): Promise<numbe
   if (value('token') !== undefined) throw new SetupError('--token is for a deployed server. Add its --url.');
 
   if (!flag('demo') && (value('data') ?? setup.databaseUrl)) {
-    const code = await withPlatform(setup, async (platform) =>
-      platform.installation.region ? onPrivateServer(invocation, platform, false, work) : undefined,
+    const code = await withRuntime(setup, async (runtime) =>
+      runtime.installation.region ? onPrivateServer(invocation, runtime, false, work) : undefined,
     );
     if (code !== undefined) return code;
     console.log('That database is empty, so a throwaway demo city is tested instead.');
   }
   const city = region && cityFor(region);
-  return withPlatform({ ...setup, data: undefined, databaseUrl: undefined }, async (platform) => {
-    await fillDemo(platform, { region: city, fillings: FILLINGS });
-    return onPrivateServer(invocation, platform, true, work);
+  return withRuntime({ ...setup, data: undefined, databaseUrl: undefined }, async (runtime) => {
+    await fillDemo(runtime, { region: city, fillings: FILLINGS });
+    return onPrivateServer(invocation, runtime, true, work);
   });
 }

@@ -1,14 +1,14 @@
 import { filter, map } from 'lodash-es';
-import { named } from '../../engine/schema/fields.ts';
-import { catalogIn, type Platform } from '../../engine/server/platform.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
+import { catalogFor, type Runtime } from '../../engine/server/runtime.ts';
 import { countsOf, type PageRun } from '../../engine/testing/results.ts';
 import { smokeWrites } from '../../engine/testing/writes/smoke-writes.ts';
 import { WEB_ROOT } from '../assemble.ts';
 import { demoCallers } from '../demo/accounts.ts';
 
 /** Tests the forms and transitions of these pages on a demo city, and adds to the pages' results. */
-export async function addWriteResults(demo: Platform, runs: PageRun[]): Promise<void> {
-  const pages = runs.map(({ id }) => named(catalogIn(demo).pages, id));
+export async function addWriteResults(demo: Runtime, runs: PageRun[]): Promise<void> {
+  const pages = runs.map(({ id }) => getOrThrow(catalogFor(demo).pages, id));
   const tested = await smokeWrites(demo, WEB_ROOT, await demoCallers(demo), pages);
   if (tested.length === 0) return;
   for (const run of runs)

@@ -1,4 +1,4 @@
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import type { Command } from './command.ts';
 import { onStage } from './smoke-target.ts';
 

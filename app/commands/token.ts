@@ -1,24 +1,24 @@
-import { atomically } from '../../engine/server/audit-log.ts';
-import { contextFor } from '../../engine/server/platform.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
-import { openStationToken } from '../../plugins/filling/server/station-tokens.ts';
+import { runInTransaction } from '../../engine/server/audit-log.ts';
+import { createContext } from '../../engine/server/runtime.ts';
+import { SetupError } from '../../engine/server/errors.ts';
+import { createStationToken } from '../../plugins/filling/server/station-tokens.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { logSignIn } from '../../plugins/login/server/sign-in-log.ts';
-import type { OpenPlatform } from '../assemble.ts';
+import type { OpenRuntime } from '../assemble.ts';
 import { operatorContext } from '../install.ts';
-import { type Command, requireAccount, requireStation, withPlatform } from './command.ts';
+import { type Command, requireAccount, requireStation, withRuntime } from './command.ts';
 
-async function accountToken(platform: OpenPlatform, login: string): Promise<string> {
-  const { id, caller } = await requireAccount(platform, login);
-  return atomically(contextFor(platform, caller), async (context) => {
+async function accountToken(runtime: OpenRuntime, login: string): Promise<string> {
+  const { id, caller } = await requireAccount(runtime, login);
+  return runInTransaction(createContext(runtime, caller), async (context) => {
     await logSignIn(context, 'token');
     return openSession(context.db, id, 'script');
   });
 }
 
-async function stationToken(platform: OpenPlatform, code: string): Promise<string> {
-  const { id, divisionCode } = await requireStation(platform, code);
-  return openStationToken(operatorContext(platform, divisionCode), id, '命令行');
+async function stationToken(runtime: OpenRuntime, code: string): Promise<string> {
+  const { id, divisionCode } = await requireStation(runtime, code);
+  return createStationToken(operatorContext(runtime, divisionCode), id, '命令行');
 }
 
 export const token: Command = {
@@ -30,8 +30,8 @@ export const token: Command = {
     const station = value('station');
     if (!login === !station)
       throw new SetupError('Usage: qiping token LOGIN, or qiping token --station CODE');
-    return withPlatform(setup, async (platform) =>
-      console.log(await (login ? accountToken(platform, login) : stationToken(platform, station ?? ''))),
+    return withRuntime(setup, async (runtime) =>
+      console.log(await (login ? accountToken(runtime, login) : stationToken(runtime, station ?? ''))),
     );
   },
 };

@@ -1,5 +1,5 @@
 import { trimEnd } from 'lodash-es';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import type { Upstream } from '../../engine/server/upstream/upstream.ts';
 import { type Invocation, wholeNumber } from './command.ts';
 

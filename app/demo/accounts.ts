@@ -1,8 +1,8 @@
 import { compact, find, findKey, map } from 'lodash-es';
 import { type Caller, MANAGER } from '../../engine/schema/caller.ts';
 import type { Sql } from '../../engine/server/database/database.ts';
-import type { Platform } from '../../engine/server/platform.ts';
-import { accountByLogin, KINDS } from '../../plugins/login/server/accounts.ts';
+import type { Runtime } from '../../engine/server/runtime.ts';
+import { findAccountByLogin, KINDS } from '../../plugins/login/server/accounts.ts';
 import { setPassword } from '../../plugins/login/server/passwords.ts';
 import type { Units } from './units.ts';
 import type { Workshop } from './workshop.ts';
@@ -95,8 +95,8 @@ const ACCOUNTS: Record<string, DemoAccount> = {
 
 export const DEMO_LOGINS = Object.keys(ACCOUNTS);
 
-export async function demoCallers(platform: Platform): Promise<Caller[]> {
-  const accounts = await Promise.all(DEMO_LOGINS.map((login) => accountByLogin(platform, login)));
+export async function demoCallers(runtime: Runtime): Promise<Caller[]> {
+  const accounts = await Promise.all(DEMO_LOGINS.map((login) => findAccountByLogin(runtime, login)));
   return map(compact(accounts), 'caller');
 }
 

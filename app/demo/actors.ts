@@ -2,12 +2,12 @@
 import { sql } from 'kysely';
 import { find, map } from 'lodash-es';
 import { prefixOf } from '../../engine/schema/division.ts';
-import { named } from '../../engine/schema/fields.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { Values } from '../../engine/schema/json.ts';
-import type { Action, Write } from '../../engine/schema/model.ts';
+import type { Action, WriteAction } from '../../engine/schema/model.ts';
 import type { WriteReply } from '../../engine/schema/view/views.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
-import { perform } from '../../engine/server/write/perform.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
+import { runAction } from '../../engine/server/write/run-action.ts';
 import { creditCheckDigit } from '../../plugins/units/identifiers.ts';
 import type { Dice } from './dice.ts';
 import type { Station, Unit } from './units.ts';
@@ -28,14 +28,14 @@ const NAMES: Record<string, string> = {
 
 /** Somebody who has this role at this unit. */
 export function actorAt({ context }: Workshop, unit: Pick<Unit, 'id' | 'name'>, role: string): Actor {
-  const { kind } = named(context.catalog.roles, role);
+  const { kind } = getOrThrow(context.catalog.roles, role);
   const region = String(context.catalog.region.code);
   const reach = kind === 'regulator' ? { startsWith: prefixOf(region) } : { equals: unit.id };
   const caller = { kind, role, login: role, name: NAMES[role] ?? role, unit, reach, region };
   return (id, name, body) => {
-    const page = named(context.catalog.pages, id);
-    const action = find([...page.actions, ...page.rowActions], { name }) as Action & Write;
-    return perform({ ...context, caller }, { page, action }, body);
+    const page = getOrThrow(context.catalog.pages, id);
+    const action = find([...page.actions, ...page.rowActions], { name }) as Action & WriteAction;
+    return runAction({ ...context, caller }, { page, action }, body);
   };
 }
 
@@ -47,7 +47,7 @@ export interface Fit {
 
 /** Cylinders of these stations that are in good standing and in nobody's hands yet. A tiny demo may have fewer. */
 export function fitCylinders({ context }: Workshop, stations: Station[], count: number): Promise<Fit[]> {
-  return rowsOf(
+  return queryRows(
     context.db,
     sql`
     select id, barcode, station_id as "stationId" from cylinder

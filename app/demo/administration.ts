@@ -2,9 +2,9 @@
 import { randomBytes } from 'node:crypto';
 import { range } from 'lodash-es';
 import { formatInstant } from '../../engine/schema/calendar.ts';
-import { log } from '../../engine/server/audit-log.ts';
+import { writeAuditLog } from '../../engine/server/audit-log.ts';
 import { replaceRecords } from '../../engine/server/database/records.ts';
-import { catalogIn, type Context } from '../../engine/server/platform.ts';
+import { catalogFor, type Context } from '../../engine/server/runtime.ts';
 import { logSignIn } from '../../plugins/login/server/sign-in-log.ts';
 import { PARTNERS, partnersIn } from '../../plugins/partners/server/partners.ts';
 import type { DemoLogin } from './accounts.ts';
@@ -18,7 +18,7 @@ async function addSignIns(context: Context, { dice, now }: Workshop, accounts: D
     const past = {
       ...context,
       caller: { ...context.caller, login, name },
-      catalog: catalogIn(context.platform, region ?? context.catalog.region.code),
+      catalog: catalogFor(context.runtime, region ?? context.catalog.region.code),
       now: new Date(now.getTime() - hours * 3_600_000 + dice.between(0, 3_000_000)),
       address: dice.pick(ADDRESSES),
     };
@@ -49,10 +49,10 @@ export async function addAdministration(
     { ...failures, subjectType: 'account', subject: 'root', failures: 5, lockedUntil: minutesOn(15) },
     { ...failures, subjectType: 'address', subject: '198.51.100.7', failures: 5 },
   ]);
-  for (const { code, title, quickLinkFor, takesOver, isQuickLink } of partnersIn(context.platform, catalog)) {
+  for (const { code, title, quickLinkFor, takesOver, isQuickLink } of partnersIn(context.runtime, catalog)) {
     if (!quickLinkFor && !takesOver) continue;
     const key = {
-      key: await context.platform.keyring.encrypt(randomBytes(32).toString('hex')),
+      key: await context.runtime.keyring.encrypt(randomBytes(32).toString('hex')),
       keyTime: now,
     };
     await replaceRecords(db, PARTNERS, { divisionCode, code }, [
@@ -60,5 +60,5 @@ export async function addAdministration(
     ]);
   }
   await addSignIns(context, workshop, accounts);
-  await log(context, [{ action: 'demo', deed: '初始化', label: '演示数据' }]);
+  await writeAuditLog(context, [{ action: 'demo', deed: '初始化', label: '演示数据' }]);
 }

@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { maxBy, meanBy, memoize, min, round } from 'lodash-es';
 import { packagePath } from '../../engine/server/package-path.ts';
 import type { Boundaries, Position } from '../../plugins/maps/protocol.ts';
-import { areaOf } from '../../plugins/maps/server/areas.ts';
-import { readBoundaries } from '../../plugins/maps/server/geojson.ts';
+import { readMapArea } from '../../plugins/maps/server/areas.ts';
+import { parseBoundaries } from '../../plugins/maps/server/geojson.ts';
 import { storeBoundaries } from '../../plugins/maps/server/upload.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -18,7 +18,7 @@ function fileOf(region: string): Buffer | undefined {
 
 const boundariesOf = memoize((region: string): Boundaries | undefined => {
   const file = fileOf(region);
-  return file && readBoundaries(file, { code: region, name: region, divisions: [] }).boundaries;
+  return file && parseBoundaries(file, { code: region, name: region, divisions: [] }).boundaries;
 });
 
 /** A place inside a district for the station of this number: nearer to its middle than any point of its border is. */
@@ -42,5 +42,5 @@ export function placeIn(
 export async function addBoundaries({ context }: Workshop): Promise<void> {
   const region = String(context.catalog.region.code);
   const file = fileOf(region);
-  if (file) await storeBoundaries(context, await areaOf(context.db, region), file);
+  if (file) await storeBoundaries(context, await readMapArea(context.db, region), file);
 }

@@ -4,9 +4,9 @@ import { sql } from 'kysely';
 import { find, map, pick } from 'lodash-es';
 import { ZONE } from '../../engine/schema/calendar.ts';
 import type { Values } from '../../engine/schema/json.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
 import { APPROVAL } from '../../plugins/archive/codes.ts';
-import { addEntries } from '../../plugins/certificate/server/mounted.ts';
+import { insertCertificateEntries } from '../../plugins/certificate/server/mounted-cylinders.ts';
 import { vinCheckDigit } from '../../plugins/units/identifiers.ts';
 import { actorAt } from './actors.ts';
 import type { DemoCylinder } from './cylinders.ts';
@@ -66,7 +66,7 @@ export async function addCertificates(
       };
     }),
   );
-  await addEntries(
+  await insertCertificateEntries(
     workshop.context,
     stored.map(({ id }, index) => ({ certificateId: id, cylinder: rows[index] as Values })),
   );
@@ -83,7 +83,7 @@ export async function addCertificateWork(
       select address, security_admin, mobile_phone from certificate where department_id = department.id order by id desc limit 1)`.execute(
     context.db,
   );
-  const lacking = await rowsOf<{ plateNum: string; departmentId: number }>(
+  const lacking = await queryRows<{ plateNum: string; departmentId: number }>(
     context.db,
     sql`
     select plate_num as "plateNum", min(department_id) as "departmentId" from cylinder where category = 3

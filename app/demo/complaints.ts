@@ -3,11 +3,11 @@ import { sql } from 'kysely';
 import { dayOf, shiftDay } from '../../engine/schema/calendar.ts';
 import { publicCaller } from '../../engine/schema/caller.ts';
 import type { Row, Values } from '../../engine/schema/json.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
-import { storedWith } from '../../engine/server/write/revise.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
+import { findUnscoped } from '../../engine/server/write/related-rows.ts';
 import { COMPLAINTS_PAGE } from '../../plugins/complaints/protocol.ts';
 import { fileComplaint } from '../../plugins/complaints/server/file-complaint.ts';
-import { hashOf } from '../../plugins/complaints/server/receipts.ts';
+import { hashReceipt } from '../../plugins/complaints/server/receipts.ts';
 import { DAY } from '../../plugins/filling/sequence.ts';
 import { actorAt } from './actors.ts';
 import type { Station, Unit, Units } from './units.ts';
@@ -73,7 +73,7 @@ export async function addComplaints(workshop: Workshop, { regulators, stations }
   });
   for (const [index, { age, station, kind, content, steps }] of CASES.entries()) {
     // A tiny demo may have no cylinder of that station's.
-    const [cylinder] = await rowsOf<{ barcode: string; stationId: number }>(
+    const [cylinder] = await queryRows<{ barcode: string; stationId: number }>(
       context.db,
       sql`
       select barcode, station_id as "stationId" from cylinder
@@ -83,7 +83,9 @@ export async function addComplaints(workshop: Workshop, { regulators, stations }
       { ...daysAgo(age).context, caller: publicCaller },
       { cylinderBarcode: cylinder?.barcode ?? dice.digits(12), kind, content, phone: `100${dice.digits(8)}` },
     );
-    const [{ id }] = (await storedWith(context, 'complaint', 'receiptHash', [hashOf(receipt)])) as [Row];
+    const [{ id }] = (await findUnscoped(context, 'complaint', 'receiptHash', [hashReceipt(receipt)])) as [
+      Row,
+    ];
     const handler = stations[cylinder ? (station ?? 0) : 0] as Station;
     for (const [step, [action, form]] of Object.entries(steps).entries()) {
       const then = daysAgo(age - step - 1);

@@ -2,10 +2,10 @@
 import { omit } from 'lodash-es';
 import { formatInstant, monthOf, shiftMonth } from '../../engine/schema/calendar.ts';
 import type { Values } from '../../engine/schema/json.ts';
-import type { Kind } from '../../plugins/archive/server/rule-book.ts';
+import type { CylinderKind } from '../../plugins/archive/server/rule-book.ts';
 import { endOfLife, latestNextInspection } from '../../plugins/archive/service-life.ts';
-import { rate } from '../../plugins/archive/specs.ts';
-import { provinceOf } from '../../plugins/certificate/number.ts';
+import { rateBySpec } from '../../plugins/archive/specs.ts';
+import { getProvinceAbbreviation } from '../../plugins/certificate/number.ts';
 import type { Station, Units } from './units.ts';
 import type { Workshop } from './workshop.ts';
 
@@ -94,12 +94,17 @@ export interface DemoCylinder {
     selfWeight: number;
   };
   station: Station;
-  kind: Kind;
+  kind: CylinderKind;
   visits: Visit[];
 }
 
 /** Inspects the cylinder each time it falls due, until its owner forgets or it is condemned. */
-function visitsOf({ dice, now }: Workshop, kind: Kind, makeDate: string, { laxity }: Station): Visit[] {
+function visitsOf(
+  { dice, now }: Workshop,
+  kind: CylinderKind,
+  makeDate: string,
+  { laxity }: Station,
+): Visit[] {
   const visits: Visit[] = [];
   const dates = { makeDate, lastInspectionDate: null as string | null, isAssessed: false };
   for (let due = latestNextInspection(dates, kind); due < monthOf(now) && !dice.chance(laxity);) {
@@ -118,7 +123,7 @@ function visitsOf({ dice, now }: Workshop, kind: Kind, makeDate: string, { laxit
 function vehicleOf({ dice }: Workshop, units: Units, makeDate: string, number: number): Values {
   const index = dice.between(0, units.departments.length - 1);
   const { id, divisionCode = '', partyCode } = units.departments[index] ?? {};
-  const province = provinceOf(divisionCode);
+  const province = getProvinceAbbreviation(divisionCode);
   return {
     departmentId: id,
     partyCode,
@@ -151,7 +156,7 @@ export function makeCylinder(workshop: Workshop, units: Units, number: number): 
   const model = dice.weighted(MODELS[station.stationType - 1] ?? []);
   const kind = book.kinds.find(
     ({ typeName, mediumName }) => typeName === model.type && mediumName === model.medium,
-  ) as Kind;
+  ) as CylinderKind;
   const { typeId, mediumId, category } = kind;
   const age = 2 + Math.floor(kind.serviceYears * 13.5 * dice.next() ** 1.25);
   const makeDate = shiftMonth(monthOf(now), -age);
@@ -174,7 +179,7 @@ export function makeCylinder(workshop: Workshop, units: Units, number: number): 
   const row = {
     ...dates,
     ...omit(
-      rate(
+      rateBySpec(
         { typeId, mediumId, spec: model.spec, volume: model.volume, nominalWorkingPressure: model.pressure },
         book.specs,
       ),

@@ -1,9 +1,9 @@
 /** The demo's fillings and checks. They are made up as a scale would report them, and judged by the real rules. */
 import { castArray, compact, groupBy, isNull, omitBy, range, round, times, uniq } from 'lodash-es';
-import { dayOf, formatInstant, monthOf, shiftDay, spanOf } from '../../engine/schema/calendar.ts';
-import { named } from '../../engine/schema/fields.ts';
+import { dayOf, formatInstant, monthOf, shiftDay, timeRangeOf } from '../../engine/schema/calendar.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { Values } from '../../engine/schema/json.ts';
-import { defaultsOf } from '../../engine/server/write/store.ts';
+import { defaultsOf } from '../../engine/server/write/statements.ts';
 import { VEHICLE } from '../../plugins/archive/codes.ts';
 import { DAY } from '../../plugins/filling/sequence.ts';
 import { storeChecks } from '../../plugins/filling/server/checks.ts';
@@ -107,7 +107,7 @@ function timeWithin({ dice, now }: Workshop, days: number): number {
   for (;;) {
     const day = shiftDay(dayOf(now), { days: -dice.between(1, days) });
     if (dice.chance(DEMAND[Number(day.slice(5, 7)) - 1] ?? 1))
-      return Date.parse(spanOf(day).from) + dice.between(7 * 3600, 18 * 3600) * SECOND;
+      return Date.parse(timeRangeOf(day).from) + dice.between(7 * 3600, 18 * 3600) * SECOND;
   }
 }
 
@@ -189,7 +189,7 @@ export async function addFillings(
   const { context } = workshop;
   const plans = plansFor(workshop, units, cylinders, isFirst, isFirst && count >= ROOM_FOR_FORGERIES);
   const blank = (entity: string): Values =>
-    omitBy(defaultsOf(named(context.catalog.entities, entity)), isNull);
+    omitBy(defaultsOf(getOrThrow(context.catalog.entities, entity)), isNull);
   const [blankFilling, blankCheck] = [blank('filling'), blank('fillingCheck')];
   for (const done of range(0, count, BATCH)) {
     const batch = compact(

@@ -1,7 +1,7 @@
 /** What the demo's bad actors upload. Nothing here makes a warning: the scan has to find them. */
 import { groupBy, range, round, sortBy, times } from 'lodash-es';
 import { DAY } from '../../plugins/filling/sequence.ts';
-import { kilometresBetween, type Place } from '../../plugins/warnings/detectors/cloned-tags.ts';
+import { kilometresBetween, type Coordinates } from '../../plugins/warnings/detectors/cloned-tags.ts';
 import { HOUR, MINUTE, SECOND, shiftWeek, startOf, weekOf } from '../../plugins/warnings/finding.ts';
 import type { DemoCylinder } from './cylinders.ts';
 import type { Plan } from './filling-records.ts';
@@ -18,7 +18,7 @@ const HIDDEN_SCALE = { balance: '04', source: 'device' };
 type Stock = [DemoCylinder, ...DemoCylinder[]];
 
 /** In some regions the demo's stations have no positions. */
-const placeOf = (station: Station): Place => ({ longitude: 0, latitude: 0, ...station });
+const placeOf = (station: Station): Coordinates => ({ longitude: 0, latitude: 0, ...station });
 
 /** `fit` are the cylinders that may be filled. */
 export function forgeries({ dice, now }: Workshop, stations: Station[], fit: DemoCylinder[]): Plan[] {

@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { range } from 'lodash-es';
-import { named } from '../../engine/schema/fields.ts';
-import type { Platform } from '../../engine/server/platform.ts';
-import { defaultsOf, insertRows } from '../../engine/server/write/store.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
+import type { Runtime } from '../../engine/server/runtime.ts';
+import { defaultsOf, insertRows } from '../../engine/server/write/statements.ts';
 import { loadRuleBook } from '../../plugins/archive/server/rule-book.ts';
 import { install, operatorContext } from '../install.ts';
 import { addAccounts } from './accounts.ts';
@@ -74,16 +74,16 @@ async function addCylinders(
 
 /** Fills an empty database with a seeded city, dated back from today. It is filled wholly or not at all. */
 export async function fillDemo(
-  platform: Platform,
+  runtime: Runtime,
   { region = city.region, cylinders = 5000, fillings = cylinders * 4, years = 2 }: DemoSize = {},
 ): Promise<void> {
-  const { entities } = platform.schemas.catalog(region);
-  const ownerships = named(named(entities, 'cylinder').fields, 'belongType').options?.filter(
+  const { entities } = runtime.schemas.catalog(region);
+  const ownerships = getOrThrow(getOrThrow(entities, 'cylinder').fields, 'belongType').options?.filter(
     ({ offered }) => offered !== false,
   );
-  await platform.database.sql.transaction().execute(async (db) => {
+  await runtime.database.sql.transaction().execute(async (db) => {
     const add: Workshop['add'] = async (name, rows) => {
-      const entity = named(entities, name);
+      const entity = getOrThrow(entities, name);
       const defaults = defaultsOf(entity);
       const ids = await insertRows(
         db,
@@ -94,15 +94,15 @@ export async function fillDemo(
     };
     const workshop = {
       add,
-      context: { ...operatorContext(platform, region), db },
+      context: { ...operatorContext(runtime, region), db },
       dice: new Dice(SEED),
       now: new Date(),
       years,
       book: await loadRuleBook(db),
-      picture: pictureStore(platform.files),
+      picture: pictureStore(runtime.files),
       secondOwnership: ownerships?.[1]?.value ?? 0,
     };
-    await install(platform, db, { region, demo: true });
+    await install(runtime, db, { region, demo: true });
     const units = await addUnits(workshop, region);
     const accounts = await addAccounts(workshop, db, units);
     await addCylinders(workshop, units, cylinders, fillings);
@@ -119,8 +119,8 @@ export async function fillDemo(
     await addJobs(workshop);
     await addAdministration(workshop.context, workshop, accounts);
   });
-  await sql`analyze`.execute(platform.database.sql);
-  platform.installation = { region, demo: true };
-  await platform.configuration.refresh(platform.database.sql);
-  await addSamples(platform);
+  await sql`analyze`.execute(runtime.database.sql);
+  runtime.installation = { region, demo: true };
+  await runtime.configuration.refresh(runtime.database.sql);
+  await addSamples(runtime);
 }

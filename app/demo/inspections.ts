@@ -1,13 +1,13 @@
 /** The inspections of the demo's cylinders. */
 import { difference, filter, map, min, round, times, zipObject } from 'lodash-es';
 import { dayOf, formatInstant, shiftDay, ZONE } from '../../engine/schema/calendar.ts';
-import { named, storedFields } from '../../engine/schema/fields.ts';
+import { getOrThrow, storedFields } from '../../engine/schema/fields.ts';
 import type { Values } from '../../engine/schema/json.ts';
-import { updateRows } from '../../engine/server/write/store.ts';
+import { updateRows } from '../../engine/server/write/statements.ts';
 import { VEHICLE } from '../../plugins/archive/codes.ts';
 import { DAY } from '../../plugins/filling/sequence.ts';
-import { SEVEN } from '../../plugins/inspection/server/inspection-rule.ts';
-import { valuesToSign } from '../../plugins/inspection/server/signed-values.ts';
+import { VEHICLE_INSPECTION_ITEMS } from '../../plugins/inspection/server/inspection-rule.ts';
+import { readValuesToSign } from '../../plugins/inspection/server/signed-values.ts';
 import { actorAt, creditCodeIn, fitCylinders } from './actors.ts';
 import type { DemoCylinder, Visit } from './cylinders.ts';
 import type { Station, Unit, Units } from './units.ts';
@@ -22,8 +22,8 @@ function inspectionOf({ dice, now }: Workshop, { row, station, kind }: DemoCylin
   const items =
     kind.category === VEHICLE
       ? zipObject(
-          SEVEN,
-          times(SEVEN.length, () => GOOD),
+          VEHICLE_INSPECTION_ITEMS,
+          times(VEHICLE_INSPECTION_ITEMS.length, () => GOOD),
         )
       : { valve: GOOD, valveSeat: GOOD, weldSeam: GOOD, baseSpacing: dice.between(8, 14) };
   const day = `${month}-${dice.between(10, 20)}`;
@@ -112,8 +112,8 @@ export async function addInspections(
     ),
   );
   const { context } = workshop;
-  const entity = named(context.catalog.entities, 'inspection');
-  const signed = await valuesToSign(context, map(filter(added, 'approverSignature'), 'id'));
+  const entity = getOrThrow(context.catalog.entities, 'inspection');
+  const signed = await readValuesToSign(context, map(filter(added, 'approverSignature'), 'id'));
   const fields = storedFields(entity).filter(({ name }) => name.startsWith('signed'));
   await updateRows(context.db, entity, fields, signed, { keepsVersion: true });
 }
@@ -126,8 +126,8 @@ async function addVehicleReports(workshop: Workshop, institution: Unit, stations
     actorAt(workshop, institution, 'approver'),
   ];
   const seven = zipObject(
-    SEVEN,
-    times(SEVEN.length, () => GOOD),
+    VEHICLE_INSPECTION_ITEMS,
+    times(VEHICLE_INSPECTION_ITEMS.length, () => GOOD),
   );
   for (const [index, { barcode }] of (
     await fitCylinders(workshop, filter(stations, { stationType: VEHICLE }), 8)

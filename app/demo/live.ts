@@ -1,9 +1,9 @@
 /** Keeps a few of the demo's stations at work, through the device API like any real one. */
 import { sql } from 'kysely';
 import { noop } from 'lodash-es';
-import { rowsOf } from '../../engine/server/database/database.ts';
-import type { Platform } from '../../engine/server/platform.ts';
-import { openStationToken } from '../../plugins/filling/server/station-tokens.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
+import type { Runtime } from '../../engine/server/runtime.ts';
+import { createStationToken } from '../../plugins/filling/server/station-tokens.ts';
 import { Scale } from '../../plugins/filling/simulator/scale.ts';
 import { operatorContext } from '../install.ts';
 
@@ -11,13 +11,13 @@ const NAME = '模拟器';
 const STATIONS = 6;
 const SECONDS = 12;
 
-export async function runDemoScales(platform: Platform, origin: string, signal: AbortSignal): Promise<void> {
-  const context = operatorContext(platform);
+export async function runDemoScales(runtime: Runtime, origin: string, signal: AbortSignal): Promise<void> {
+  const context = operatorContext(runtime);
   const { db } = context;
   await sql`update station_token set state = 'revoked', revoke_time = now() where name = ${NAME} and state = 'active'`.execute(
     db,
   );
-  const stations = await rowsOf<{ id: number; barcodes: string[] }>(
+  const stations = await queryRows<{ id: number; barcodes: string[] }>(
     db,
     sql`
     select id, array(select barcode from cylinder where station_id = station.id limit 2000) as barcodes
@@ -28,7 +28,7 @@ export async function runDemoScales(platform: Platform, origin: string, signal: 
     .map(async ({ id, barcodes }) => {
       const scale = new Scale({
         origin,
-        token: await openStationToken(context, id, NAME),
+        token: await createStationToken(context, id, NAME),
         balance: '01',
         random: Math.random,
       });

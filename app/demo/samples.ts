@@ -7,9 +7,9 @@ import { suggest } from '../../engine/schema/load/problem.ts';
 import type { Entity } from '../../engine/schema/model.ts';
 import type { Sql } from '../../engine/server/database/database.ts';
 import { importFile } from '../../engine/server/import/import-file.ts';
-import { importReply } from '../../engine/server/import/report.ts';
-import { type Context, contextFor, type Platform } from '../../engine/server/platform.ts';
-import { Refusal, SetupError } from '../../engine/server/refusal.ts';
+import { buildImportReply } from '../../engine/server/import/import-reply.ts';
+import { type Context, createContext, type Runtime } from '../../engine/server/runtime.ts';
+import { RequestError, SetupError } from '../../engine/server/errors.ts';
 import { addDivisions } from '../../plugins/units/server/divisions.ts';
 import { operatorContext } from '../install.ts';
 import city from './city.json';
@@ -21,11 +21,11 @@ interface Sample {
 }
 
 /** An entity that only another region has is imported in that region. */
-function sampleAt(platform: Platform, path: string): Sample {
+function sampleAt(runtime: Runtime, path: string): Sample {
   const { name } = parse(path);
   const known = new Set<string>();
-  for (const region of [platform.installation.region, ...platform.schemas.regions]) {
-    const context = contextFor(platform, operatorContext(platform, region).caller, 'en');
+  for (const region of [runtime.installation.region, ...runtime.schemas.regions]) {
+    const context = createContext(runtime, operatorContext(runtime, region).caller, 'en');
     const entity = context.catalog.entities.get(name);
     if (entity?.table) return { path, entity, context };
     for (const each of context.catalog.entities.values()) if (each.table) known.add(each.name);
@@ -53,13 +53,13 @@ async function faultsOnImport({ path, entity, context }: Sample, db: Sql): Promi
       dryRun: false,
       isSeed: true,
     });
-    const { rejected, ignored = [] } = importReply(outcome, context);
+    const { rejected, ignored = [] } = buildImportReply(outcome, context);
     return [
       ...ignored.map((header) => `"${header}" is no stored field of ${entity.name}.`),
       ...rejected.map(({ row, Message }) => `row ${row}: ${Message}`),
     ];
   } catch (error) {
-    if (error instanceof Refusal) return [context.t(error.phrase)];
+    if (error instanceof RequestError) return [context.t(error.phrase)];
     throw error;
   }
 }
@@ -69,12 +69,12 @@ async function hasRows(db: Sql, { table }: Entity): Promise<boolean> {
 }
 
 /** Imports them all or none. A demo that has been in use gets only those whose table is still empty. */
-export async function addSamples(platform: Platform, { isInUse = false } = {}): Promise<void> {
-  const folder = platform.schemaFolder && join(platform.schemaFolder, 'samples');
+export async function addSamples(runtime: Runtime, { isInUse = false } = {}): Promise<void> {
+  const folder = runtime.schemaFolder && join(runtime.schemaFolder, 'samples');
   if (!folder || !existsSync(folder)) return;
   const names = readdirSync(folder).filter((name) => /^\w+\.(csv|xlsx?)$/i.test(name));
-  const samples = inOrder(names.sort().map((name) => sampleAt(platform, join(folder, name))));
-  await platform.database.sql.transaction().execute(async (db) => {
+  const samples = inOrder(names.sort().map((name) => sampleAt(runtime, join(folder, name))));
+  await runtime.database.sql.transaction().execute(async (db) => {
     // Samples are written for the usual demo, and must not stop that of another city.
     await addDivisions(db, [city.region]);
     for (const sample of samples) {

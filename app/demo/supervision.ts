@@ -1,14 +1,14 @@
 /** What regulators and stations have done in the demo. The first six stations are left unlocked and in no union. */
 import { sql } from 'kysely';
 import { compact, filter, map, max } from 'lodash-es';
-import { dayOf, formatInstant, spanOf } from '../../engine/schema/calendar.ts';
-import { showValue } from '../../engine/schema/field-types/index.ts';
-import { named } from '../../engine/schema/fields.ts';
+import { dayOf, formatInstant, timeRangeOf } from '../../engine/schema/calendar.ts';
+import { displayValue } from '../../engine/schema/field-types/index.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { Values } from '../../engine/schema/json.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
 import { DAY } from '../../plugins/filling/sequence.ts';
-import { correctAround } from '../../plugins/filling/server/judge.ts';
-import { permitFor } from '../../plugins/filling/server/permit.ts';
+import { correctNearbyFillings } from '../../plugins/filling/server/judge.ts';
+import { decidePermit } from '../../plugins/filling/server/permit.ts';
 import type { DemoCylinder } from './cylinders.ts';
 import type { Station, Units } from './units.ts';
 import type { Workshop } from './workshop.ts';
@@ -35,8 +35,8 @@ export function statusOf(workshop: Workshop, { row }: DemoCylinder): Values {
 }
 
 function changesOf({ context }: Workshop, { row, station }: DemoCylinder): Values[] {
-  const status = named(named(context.catalog.entities, 'cylinder').fields, 'cylinderStatus');
-  const shown = String(showValue(row.cylinderStatus, status));
+  const status = getOrThrow(getOrThrow(context.catalog.entities, 'cylinder').fields, 'cylinderStatus');
+  const shown = String(displayValue(row.cylinderStatus, status));
   const operation = OPERATIONS[row.cylinderStatus];
   const byRegulator = {
     userName: REGULATOR,
@@ -138,13 +138,13 @@ async function handleFillings({ context, now }: Workshop): Promise<void> {
     update filling set audit_user = ${REGULATOR}, audit_time = least(explain_time + interval '1 day', now()),
       audit_opinion = case state when 'accepted' then '已核实整改' else '请补充召回记录' end
     where state in ('accepted', 'rejected')`.execute(db);
-  const voided = await rowsOf<{ cylinderBarcode: string; beginTime: Date }>(
+  const voided = await queryRows<{ cylinderBarcode: string; beginTime: Date }>(
     db,
     sql`
     update filling set state = 'voided', void_reason = '调试秤时产生的记录', void_user = ${REGULATOR}, void_time = insert_time
     where id in (
       select last.id from generate_series(1, 3) kind,
-        lateral (select id from filling where category = kind and verdicts = '{}' and begin_time < ${spanOf(dayOf(now)).from}
+        lateral (select id from filling where category = kind and verdicts = '{}' and begin_time < ${timeRangeOf(dayOf(now)).from}
           order by id desc limit 3) last)
     returning cylinder_barcode as "cylinderBarcode", begin_time as "beginTime"`,
   );
@@ -160,7 +160,7 @@ async function handleFillings({ context, now }: Workshop): Promise<void> {
     where id in (select max(id) from filling_check where stage = 'after' and passed group by category)`.execute(
     db,
   );
-  await correctAround(
+  await correctNearbyFillings(
     context,
     voided.map((row) => ({ ...row, beginTime: formatInstant(row.beginTime) })),
   );
@@ -168,14 +168,14 @@ async function handleFillings({ context, now }: Workshop): Promise<void> {
 
 /** Asks for permits that are refused, and with the stricter rule locks a scale. */
 async function tryUnfitCylinders({ context, now }: Workshop, stations: Station[]): Promise<void> {
-  const unfit = await rowsOf<{ barcode: string; stationId: number }>(
+  const unfit = await queryRows<{ barcode: string; stationId: number }>(
     context.db,
     sql`
     select distinct on (station_id) barcode, station_id as "stationId" from cylinder
     where cylinder_status = 2 and station_id in (${sql.join(map(stations, 'id'))}) order by station_id, id`,
   );
   for (const [index, request] of unfit.entries())
-    await permitFor(
+    await decidePermit(
       { ...context, now: new Date(now.getTime() - (index + 1) * 7 * 3_600_000) },
       { ...request, deviceNumber: '02' },
     );

@@ -1,6 +1,6 @@
 /** Today's work, so that no figure of today, this month or this year is zero, even just after midnight on 1 January. */
 import { compact, groupBy, min, omit } from 'lodash-es';
-import { dayOf, formatInstant, spanOf } from '../../engine/schema/calendar.ts';
+import { dayOf, formatInstant, timeRangeOf } from '../../engine/schema/calendar.ts';
 import type { DemoCylinder } from './cylinders.ts';
 import { Dice } from './dice.ts';
 import { MINUTE, recordsOf, SECOND } from './filling-records.ts';
@@ -13,7 +13,7 @@ const DELIVERY = ['deliveryTime', 'deliveryOperator', 'deliveryUser', 'deliveryA
 
 /** So many minutes ago, or at midnight if that was yesterday. */
 export function earlierToday(now: Date, minutes: number): number {
-  const midnight = Date.parse(spanOf(dayOf(now)).from);
+  const midnight = Date.parse(timeRangeOf(dayOf(now)).from);
   return Math.max(midnight, Math.floor(now.getTime() / SECOND) * SECOND - minutes * MINUTE);
 }
 

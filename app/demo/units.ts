@@ -2,7 +2,7 @@
 import { areaList } from '@vant/area-data';
 import { isNil, times } from 'lodash-es';
 import { dayOf, shiftDay } from '../../engine/schema/calendar.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { APPROVAL, VEHICLE } from '../../plugins/archive/codes.ts';
 import { creditCodeIn } from './actors.ts';
 import { placeIn } from './boundaries.ts';

@@ -2,15 +2,15 @@
 import { sql } from 'kysely';
 import { filter, find, map, round, times } from 'lodash-es';
 import { dayOf, formatInstant, monthOf, shiftDay, shiftMonth, ZONE } from '../../engine/schema/calendar.ts';
-import { named } from '../../engine/schema/fields.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { Row, Values } from '../../engine/schema/json.ts';
-import { complete } from '../../engine/server/write/admit.ts';
-import { draftOf } from '../../engine/server/write/draft.ts';
-import { refuse } from '../../engine/server/write/admit-form.ts';
-import { afterSave, saveAll } from '../../engine/server/write/save.ts';
-import { defaultsOf } from '../../engine/server/write/store.ts';
+import { applySaveRules } from '../../engine/server/write/validate.ts';
+import { createDraft } from '../../engine/server/write/draft.ts';
+import { throwIfProblems } from '../../engine/server/write/validate-form.ts';
+import { runAfterSave, saveDrafts } from '../../engine/server/write/save.ts';
+import { defaultsOf } from '../../engine/server/write/statements.ts';
 import { STATUS } from '../../plugins/archive/codes.ts';
-import { provinceOf } from '../../plugins/certificate/number.ts';
+import { getProvinceAbbreviation } from '../../plugins/certificate/number.ts';
 import { earlierToday } from './today.ts';
 import type { Station, Unit, Units } from './units.ts';
 import type { Workshop } from './workshop.ts';
@@ -49,16 +49,16 @@ const LOADED_TODAY = 2;
 
 /** Saves rows by their entity's own rule, many at a time. */
 async function enter({ context }: Workshop, name: string, rows: Values[]): Promise<Row[]> {
-  const writing = { ...context, entity: named(context.catalog.entities, name) };
-  const drafts = rows.map((row) => draftOf({ ...defaultsOf(writing.entity), ...row }));
-  await complete(writing, drafts);
-  refuse(
+  const writing = { ...context, entity: getOrThrow(context.catalog.entities, name) };
+  const drafts = rows.map((row) => createDraft({ ...defaultsOf(writing.entity), ...row }));
+  await applySaveRules(writing, drafts);
+  throwIfProblems(
     writing,
     'invalid',
     drafts.flatMap(({ problems }) => problems),
   );
-  await saveAll(writing, drafts);
-  await afterSave(writing, drafts);
+  await saveDrafts(writing, drafts);
+  await runAfterSave(writing, drafts);
   return map(drafts, 'values') as Row[];
 }
 
@@ -101,7 +101,7 @@ export async function addVessels(
       return {
         ...model,
         vesselCode: `2210${divisionCode}${String(index + 1).padStart(7, '0')}`,
-        plateNum: `${provinceOf(divisionCode)}A${dice.digits(4)}挂`,
+        plateNum: `${getProvinceAbbreviation(divisionCode)}A${dice.digits(4)}挂`,
         departmentId: id,
         institutionId: institutions[0]?.id,
         mediumId: find(book.kinds, { mediumName: medium })?.mediumId,

@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { dayOf, formatInstant, ZONE } from '../../engine/schema/calendar.ts';
 import type { Values } from '../../engine/schema/json.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
 import { DAY } from '../../plugins/filling/sequence.ts';
 import { scanJob } from '../../plugins/warnings/server/scan.ts';
 import { actorAt } from './actors.ts';
@@ -101,7 +101,7 @@ export async function addWarnings(workshop: Workshop, { stations, regulators }: 
     update warning set time = least(time, (week + 7 + time '00:20') at time zone interval ${sql.lit(ZONE)})`.execute(
     context.db,
   );
-  const oldest = await rowsOf<{ id: number; time: Date }>(
+  const oldest = await queryRows<{ id: number; time: Date }>(
     context.db,
     sql`select id, time from warning order by time, id limit ${DECISIONS.length}`,
   );

@@ -1,5 +1,5 @@
 import type { Scalar } from '../../engine/schema/json.ts';
-import type { Context } from '../../engine/server/platform.ts';
+import type { Context } from '../../engine/server/runtime.ts';
 import type { RuleBook } from '../../plugins/archive/server/rule-book.ts';
 import type { Dice } from './dice.ts';
 

@@ -1,8 +1,8 @@
 /** `qiping new entity`: the entity, a list with forms, import and export, and sample rows. */
 import { camelCase, kebabCase, map, snakeCase, startCase, upperFirst, zip } from 'lodash-es';
-import { named } from '../../engine/schema/fields.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import city from '../demo/city.json';
 import { fieldOf, inTurn, type Part } from './field.ts';
 import { keyed, listOf, readableFields } from './list.ts';
@@ -105,7 +105,7 @@ export const entity: Kind = {
       },
       ...(Object.assign({}, ...map(parts, 'files')) as Files),
     });
-    const linked = named(trial(filesWith({})).catalog().entities, name);
+    const linked = getOrThrow(trial(filesWith({})).catalog().entities, name);
     const fields = readableFields(linked);
     return {
       files: {

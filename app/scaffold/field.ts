@@ -2,7 +2,7 @@
 import { range, startCase, upperFirst } from 'lodash-es';
 import { dayOf } from '../../engine/schema/calendar.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { commaList, type Files, lookUp, type Order } from './scaffold.ts';
 
 const SAMPLE_ROWS = range(1, 7);

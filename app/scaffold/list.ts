@@ -1,7 +1,7 @@
 /** A list page, from what its entity declares. */
 import { mapKeys, uniq, upperFirst } from 'lodash-es';
 import { isDate } from '../../engine/schema/field-types/index.ts';
-import { isSingle, labelFieldOf } from '../../engine/schema/fields.ts';
+import { isSingleValued, labelFieldOf } from '../../engine/schema/fields.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import { canSort } from '../../engine/schema/link/list.ts';
 import type { Entity, Field } from '../../engine/schema/model.ts';
@@ -23,7 +23,8 @@ export function shownAs(entity: Entity, field: Field): Field {
 export function readableFields(entity: Entity): Field[] {
   return uniq([entity.label, ...entity.fields.values()].map((field) => shownAs(entity, field))).filter(
     (field) =>
-      field === entity.label || (isSingle(field) && canSort(field) && !['ref', 'id'].includes(field.type)),
+      field === entity.label ||
+      (isSingleValued(field) && canSort(field) && !['ref', 'id'].includes(field.type)),
   );
 }
 

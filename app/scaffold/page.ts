@@ -3,7 +3,7 @@ import { filter, sortBy, startCase, upperFirst } from 'lodash-es';
 import { lineageOf } from '../../engine/schema/division.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import type { Entity, Field, Page } from '../../engine/schema/model.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { copyOf } from './copy.ts';
 import { listOf } from './list.ts';
 import { reportOf } from './report.ts';

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../engine/schema/json.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
 import type { Catalog } from '../../engine/schema/model.ts';
 import type { Schemas } from '../../engine/schema/schemas.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import type { Invocation } from '../commands/command.ts';
 
 /** By place in the folder: a schema, or the text of another kind of file. */

@@ -2,9 +2,9 @@ import './polyfills.ts';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { App } from '../../engine/web/app/App.tsx';
-import { headStart } from '../../engine/web/app/head-start.ts';
-import { collectPageScreens, collectScreens } from '../../engine/web/app/plugin-parts.ts';
-import type { Assembly } from '../../engine/web/app/world.ts';
+import { preloadInitialPage } from '../../engine/web/app/preload.ts';
+import { collectPageScreens, collectScreens } from '../../engine/web/app/collect-screens.ts';
+import type { AppConfig } from '../../engine/web/app/app-state.ts';
 import { dashboardScreens } from '../../engine/web/dashboard/screens.ts';
 import { apiScreen } from '../../engine/web/openapi/screen.ts';
 import { guardUnsavedInput } from '../../engine/web/unsaved-input.ts';
@@ -26,8 +26,8 @@ import { sunshineScreens } from '../../plugins/sunshine/web/index.ts';
 import { feedbackScreen } from '../../plugins/supervision/web/index.ts';
 import { wechatScreen, wechatSlots } from '../../plugins/wechat/web/index.ts';
 
-const assembly: Assembly = {
-  identity,
+const assembly: AppConfig = {
+  auth: identity,
   screens: collectScreens([
     loginScreen,
     mainScreen,
@@ -51,7 +51,7 @@ const assembly: Assembly = {
   homePath: mainScreen.path,
 };
 
-headStart(assembly);
+preloadInitialPage(assembly);
 guardUnsavedInput();
 const root = createRoot(document.getElementById('root') as HTMLElement);
 // The first calls leave now, before the browser is busy with the table's code.

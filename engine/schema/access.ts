@@ -1,6 +1,6 @@
 /** Access rules: who may open a page, run an action, and see a row or a field. Every read and write checks them. */
 import { compact, has, includes, isEqualWith } from 'lodash-es';
-import { type Caller, isAmong, MANAGER, PUBLIC } from './caller.ts';
+import { type Caller, isInAudience, MANAGER, PUBLIC } from './caller.ts';
 import { allOf, conjunctsOf } from './conditions.ts';
 import { MASK } from './masks.ts';
 import {
@@ -23,11 +23,11 @@ import { REVEAL } from './protocol.ts';
 /** Whether the caller may use the page. With `grant`, whether they may use that action or the export on it. */
 export function isGranted(catalog: Catalog, caller: Caller, page: Page, grant?: string): boolean {
   const hasFeature = !page.needs || caller.kind === MANAGER || includes(caller.features, page.needs);
-  return hasFeature && !catalog.disabled.has(page.id) && holds(catalog, caller, page, grant);
+  return hasFeature && !catalog.disabled.has(page.id) && holdsGrant(catalog, caller, page, grant);
 }
 
 /** Like `isGranted`, but ignores whether the page is switched on. */
-export function holds(catalog: Catalog, caller: Caller, page: Page, grant?: string): boolean {
+export function holdsGrant(catalog: Catalog, caller: Caller, page: Page, grant?: string): boolean {
   if (caller.kind === PUBLIC || page.publicRoute)
     return caller.kind === PUBLIC && page.publicRoute !== undefined && grant !== REVEAL;
   if (caller.kind === MANAGER) return true;
@@ -39,7 +39,7 @@ export function holds(catalog: Catalog, caller: Caller, page: Page, grant?: stri
 /**
  * Whether the caller has every grant of the role. Nobody may grant more than they have, or act for a user who has more.
  */
-export function holdsAllOf(
+export function holdsAllGrants(
   catalog: Catalog,
   caller: Caller,
   { kind, grants }: Pick<Role, 'kind' | 'grants'>,
@@ -48,37 +48,39 @@ export function holdsAllOf(
   return [...grants].every(([id, names]) => {
     const page = catalog.pages.get(id);
     return (
-      !page || page.publicRoute || [undefined, ...names].every((grant) => holds(catalog, caller, page, grant))
+      !page ||
+      page.publicRoute ||
+      [undefined, ...names].every((grant) => holdsGrant(catalog, caller, page, grant))
     );
   });
 }
 
 /** Whether the caller administers this region, and therefore every region below it. */
-export function reaches({ kind, reach }: Caller, division: string): boolean {
+export function canManageRegion({ kind, reach }: Caller, division: string): boolean {
   return (
     kind === MANAGER ||
     (reach !== undefined && 'startsWith' in reach && division.startsWith(reach.startsWith))
   );
 }
 
-export function pagesOf(catalog: Catalog, caller: Caller): Page[] {
+export function grantedPages(catalog: Catalog, caller: Caller): Page[] {
   return [...catalog.pages.values()].filter((page) => isGranted(catalog, caller, page));
 }
 
-export function heldBy(page: Page, action: Action): Condition {
-  return allOf(action.kind === 'import' ? page.takes : page.list.where, action.when);
+export function actionRowsCondition(page: Page, action: Action): Condition {
+  return allOf(action.kind === 'import' ? page.insertableWhere : page.list.where, action.when);
 }
 
 /** Whether the action's `for` list includes the caller. Their role must still grant the action. */
-export function isMeantFor({ audience }: Action, caller: Caller): boolean {
-  return !audience || caller.kind === MANAGER || isAmong(caller, audience);
+export function isInActionAudience({ audience }: Action, caller: Caller): boolean {
+  return !audience || caller.kind === MANAGER || isInAudience(caller, audience);
 }
 
 /**
  * The rows on which any of the caller's pages allows this kind of action, or undefined if none does. With `also`, only
  * the pages on which the caller has that grant count.
  */
-export function rowsOpenTo(
+export function rowsAllowingAction(
   catalog: Catalog,
   caller: Caller,
   entity: Entity,
@@ -92,49 +94,51 @@ export function rowsOpenTo(
         .filter(
           (action) =>
             action.kind === kind &&
-            isMeantFor(action, caller) &&
+            isInActionAudience(action, caller) &&
             isGranted(catalog, caller, page, action.name),
         )
-        .map((action) => heldBy(page, action)),
+        .map((action) => actionRowsCondition(page, action)),
     );
   return of.length > 0 ? { kind: 'any', of } : undefined;
 }
 
 export function scopeOf(entity: Entity, caller: Caller): Condition {
   const paths = caller.kind === MANAGER ? 'all' : entity.scope.get(caller.kind);
-  return paths === 'all' ? ALWAYS : withinReach(paths, caller);
+  return paths === 'all' ? ALWAYS : matchScopePaths(paths, caller);
 }
 
 /**
  * The scope that must still be added to `where`. It is empty if `where` already requires one of the scope's paths,
  * which saves reading the other paths.
  */
-export function scopeBeyond(where: Condition, entity: Entity, caller: Caller): Condition {
+export function remainingScope(where: Condition, entity: Entity, caller: Caller): Condition {
   const scope = scopeOf(entity, caller);
-  const ways = scope.kind === 'any' ? scope.of : [];
-  const isWay = (test: Condition): boolean =>
-    ways.some((way) => isEqualWith(way, test, (a, b) => (has(a, 'origin') ? a === b : undefined)));
-  const isKept = conjunctsOf(where).some((each) => each.kind === 'any' && each.of.every(isWay));
-  return isKept ? ALWAYS : scope;
+  const alternatives = scope.kind === 'any' ? scope.of : [];
+  const isAlternative = (test: Condition): boolean =>
+    alternatives.some((alternative) =>
+      isEqualWith(alternative, test, (a, b) => (has(a, 'origin') ? a === b : undefined)),
+    );
+  const impliesScope = conjunctsOf(where).some((each) => each.kind === 'any' && each.of.every(isAlternative));
+  return impliesScope ? ALWAYS : scope;
 }
 
 /** The entries of a transition's `by` that match the caller. Undefined if the action has no such restriction. */
-export function partiesOf(action: Action, caller: Caller): Party[] | undefined {
+export function matchingParties(action: Action, caller: Caller): Party[] | undefined {
   const parties =
     action.kind === 'update' && caller.kind !== MANAGER ? action.transition?.parties : undefined;
-  return parties?.filter(({ name }) => isAmong(caller, [name]));
+  return parties?.filter(({ name }) => isInAudience(caller, [name]));
 }
 
 /** The rows on which the transition's `by` allows the caller to run the action. */
-export function partyTo(action: Action, caller: Caller): Condition {
-  const of = partiesOf(action, caller)?.map(({ when, scope }) =>
-    allOf(when, scope && withinReach([scope], caller)),
+export function partyCondition(action: Action, caller: Caller): Condition {
+  const of = matchingParties(action, caller)?.map(({ when, scope }) =>
+    allOf(when, scope && matchScopePaths([scope], caller)),
   );
   return of ? { kind: 'any', of } : ALWAYS;
 }
 
 /** The rows that the transition's `notBy` leaves to the caller, such as those that somebody else submitted. */
-export function impartialTo(action: Action, { login, operator }: Caller): Condition {
+export function notByCondition(action: Action, { login, operator }: Caller): Condition {
   const fields = (action.kind === 'update' && action.transition?.notBy) || [];
   const values = compact([login, operator?.login]);
   return {
@@ -144,23 +148,23 @@ export function impartialTo(action: Action, { login, operator }: Caller): Condit
 }
 
 /** The rows on which the action is shown to the caller. */
-export function offeredTo(action: Action, caller: Caller): Condition {
-  return allOf(action.shownWhen, partyTo(action, caller), impartialTo(action, caller));
+export function actionShownCondition(action: Action, caller: Caller): Condition {
+  return allOf(action.shownWhen, partyCondition(action, caller), notByCondition(action, caller));
 }
 
 /** The caller whose scope applies to a dropdown. Only the dropdown's `grant` widens it to all rows. */
-export function pickerOf({ grant = [] }: Dropdown, caller: Caller): Caller {
-  return isAmong(caller, grant) ? { ...caller, kind: MANAGER } : caller;
+export function dropdownCaller({ grant = [] }: Dropdown, caller: Caller): Caller {
+  return isInAudience(caller, grant) ? { ...caller, kind: MANAGER } : caller;
 }
 
 /** Whether a scope path ends in the creator's login. It then gives callers the rows that they created, in any unit. */
-export function leadsToMaker(path: Path): boolean {
+export function endsInCreator(path: Path): boolean {
   return path.at(-1)?.stamp === 'createLogin';
 }
 
-export function withinReach(paths: Path[] | undefined, { reach }: Caller): Condition {
+export function matchScopePaths(paths: Path[] | undefined, { reach }: Caller): Condition {
   const of = (paths ?? []).flatMap((path): Condition | [] => {
-    if (leadsToMaker(path)) return { kind: 'isCaller', path };
+    if (endsInCreator(path)) return { kind: 'isCaller', path };
     if (!reach) return [];
     return 'equals' in reach
       ? { kind: 'in', path, values: [reach.equals] }
@@ -171,11 +175,11 @@ export function withinReach(paths: Path[] | undefined, { reach }: Caller): Condi
 
 export function canSee(field: Field, caller: Caller): boolean {
   if (caller.kind === PUBLIC) return field.public === true && !field.personal;
-  return caller.kind === MANAGER || !field.visibleTo || isAmong(caller, field.visibleTo);
+  return caller.kind === MANAGER || !field.visibleTo || isInAudience(caller, field.visibleTo);
 }
 
 /** The list without the columns and filters that the caller may not see. */
-export function narrow(list: List, caller: Caller): List {
+export function withoutHiddenFields(list: List, caller: Caller): List {
   const visible = ({ field }: { field: Field }): boolean => canSee(field, caller);
   return { ...list, columns: list.columns.filter(visible), filters: list.filters.filter(visible) };
 }
@@ -184,13 +188,19 @@ export function canBeRevealed({ personal }: Field): boolean {
   return personal !== undefined && personal !== 'secret';
 }
 
-const KEPT = { name: [1, 0], phone: [3, 4], identity: [4, 2], address: [6, 0], secret: [0, 0] } as const;
+const UNMASKED_LENGTHS = {
+  name: [1, 0],
+  phone: [3, 4],
+  identity: [4, 2],
+  address: [6, 0],
+  secret: [0, 0],
+} as const;
 
 /** Replaces the middle of a personal detail with asterisks. At most two thirds of it stay readable. */
 export function mask(value: string, personal: NonNullable<Field['personal']>): string {
   const letters = [...value];
-  const most = Math.floor((letters.length * 2) / 3);
-  const head = Math.min(KEPT[personal][0], most);
-  const tail = Math.min(KEPT[personal][1], most - head);
+  const maxUnmasked = Math.floor((letters.length * 2) / 3);
+  const head = Math.min(UNMASKED_LENGTHS[personal][0], maxUnmasked);
+  const tail = Math.min(UNMASKED_LENGTHS[personal][1], maxUnmasked - head);
   return `${letters.slice(0, head).join('')}${MASK}${letters.slice(letters.length - tail).join('')}`;
 }

@@ -49,7 +49,7 @@ export interface Input extends Pick<InputSpec, 'when' | 'dependsOn' | 'also'> {
   default?: Scalar;
 }
 
-export interface Write {
+export interface WriteAction {
   kind: 'create' | 'update' | 'remove';
   method: 'POST' | 'PUT' | 'DELETE';
   path: string;
@@ -72,9 +72,10 @@ export interface Write {
   transition?: Transition;
 }
 
-export type Deed = Write | { kind: 'detail' } | { kind: 'import' } | { kind: 'link'; address: string };
+export type ActionBehavior =
+  WriteAction | { kind: 'detail' } | { kind: 'import' } | { kind: 'link'; address: string };
 
-export type Action = Deed & {
+export type Action = ActionBehavior & {
   name: string;
   title: string;
   when?: Condition;

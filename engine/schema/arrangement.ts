@@ -36,7 +36,7 @@ export function arrangementOf(columns: { name: string; display: boolean }[]): Re
 }
 
 /** The smallest arrangement that turns `defaults` into `wanted`. Everything else keeps following the page. */
-export function differenceOf(defaults: Required<Arrangement>, wanted: Required<Arrangement>): Arrangement {
+export function diffArrangement(defaults: Required<Arrangement>, wanted: Required<Arrangement>): Arrangement {
   const changed = Object.entries(wanted.display).filter(
     ([name, display]) => defaults.display[name] !== display,
   );

@@ -48,7 +48,7 @@ export function shiftMonth(month: string, months: number): string {
 }
 
 /** The time range of a month, a day or an instant. `from` is inclusive and `until` is exclusive. */
-export function spanOf(value: string): { from: string; until: string } {
+export function timeRangeOf(value: string): { from: string; until: string } {
   const midnight = (day: string): string => `${day}T00:00:00${ZONE}`;
   if (isMonth(value)) return { from: midnight(`${value}-01`), until: midnight(`${shiftMonth(value, 1)}-01`) };
   if (isDay(value)) return { from: midnight(value), until: midnight(shiftDay(value, { days: 1 })) };

@@ -30,6 +30,6 @@ export interface Caller {
 export const publicCaller: Caller = { kind: PUBLIC, role: PUBLIC, login: PUBLIC, name: PUBLIC };
 
 /** Whether a schema's list of kinds and roles includes this caller. */
-export function isAmong(caller: Caller, audience: string[]): boolean {
+export function isInAudience(caller: Caller, audience: string[]): boolean {
   return audience.includes(caller.kind) || audience.includes(caller.role);
 }

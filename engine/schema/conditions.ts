@@ -39,11 +39,11 @@ export function fieldsIn(condition: Condition): Field[] {
 }
 
 /** Replaces each field that is read through `from` with the path that it reads. */
-export function spellOut(path: Path): Path {
-  return path.flatMap((field) => (field.origin.kind === 'from' ? spellOut(field.origin.path) : field));
+export function expandPath(path: Path): Path {
+  return path.flatMap((field) => (field.origin.kind === 'from' ? expandPath(field.origin.path) : field));
 }
 
 /** Matches the entity's rows that are not retired. */
-export function inService({ retired }: Pick<Entity, 'retired'>): Condition {
+export function notRetired({ retired }: Pick<Entity, 'retired'>): Condition {
   return retired ? { kind: 'not', of: retired } : ALWAYS;
 }

@@ -1,5 +1,5 @@
 /** A division's code is two digits for its province, two for its city and two for its district. */
-import { type Phrase, phrase } from './phrase.ts';
+import { type Message, msg } from './messages.ts';
 
 /** The name of the field that holds a row's division. */
 export const DIVISION_CODE = 'divisionCode';
@@ -23,7 +23,7 @@ export function inForce<T extends { divisionCode: string }>(rows: T[], division:
   return lineageOf(division).flatMap((code) => rows.filter(({ divisionCode }) => divisionCode === code));
 }
 
-export const notADivision = (code: string): Phrase => phrase('“{code}”不是六位的行政区划代码', { code });
+export const notADivision = (code: string): Message => msg('“{code}”不是六位的行政区划代码', { code });
 
 /** What the codes of a division, and of all below it, start with. */
 export function prefixOf(code: string): string {

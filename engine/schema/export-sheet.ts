@@ -1,9 +1,9 @@
 /** The content of an export. The server and the browser share this code, so that their files agree. */
 import { countBy } from 'lodash-es';
 import { dayOf } from './calendar.ts';
-import { showValue } from './field-types/index.ts';
+import { displayValue } from './field-types/index.ts';
 import type { Values } from './json.ts';
-import { type Phrase, phrase } from './phrase.ts';
+import { type Message, msg } from './messages.ts';
 import type { ColumnView, PageView } from './view/views.ts';
 
 export function exportedColumns({ columns }: Pick<PageView, 'columns'>): ColumnView[] {
@@ -25,23 +25,23 @@ export function captionColumnOf({
 }
 
 export function exportedRow(row: Values, columns: ColumnView[]): (string | number)[] {
-  return columns.map((column) => showValue(row[column.name], column));
+  return columns.map((column) => displayValue(row[column.name], column));
 }
 
 /** Replaces the characters that are not allowed in sheet names or file names. */
-function plain(title: string): string {
+function sanitizeName(title: string): string {
   return title.replace(/[\\/:*?"'<>|[\]\p{Cc}]/gu, '_');
 }
 
-export function sheetNameOf(title: string, ending = ''): string {
-  const start = plain(title).slice(0, 31 - ending.length);
-  return start.replace(/\p{Surrogate}/u, '') + ending;
+export function sheetNameOf(title: string, suffix = ''): string {
+  const start = sanitizeName(title).slice(0, 31 - suffix.length);
+  return start.replace(/\p{Surrogate}/u, '') + suffix;
 }
 
 export function workbookNameOf(title: string, now: Date): string {
-  return `${plain(title)}-${dayOf(now)}.xlsx`;
+  return `${sanitizeName(title)}-${dayOf(now)}.xlsx`;
 }
 
-export function tooManyToExport(count: number, limit: number): Phrase {
-  return phrase('共 {count} 条，超过单次导出上限 {limit} 条，请缩小查询范围', { count, limit });
+export function tooManyToExport(count: number, limit: number): Message {
+  return msg('共 {count} 条，超过单次导出上限 {limit} 条，请缩小查询范围', { count, limit });
 }

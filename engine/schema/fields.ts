@@ -2,10 +2,10 @@ import { isDate, isTypeable } from './field-types/index.ts';
 import type { Entity, Field, Filter, List } from './model.ts';
 
 /** Looks up a name that must exist, because `check` has verified it or code depends on it. */
-export function named<T>(things: Map<string, T>, name: string): T {
-  const thing = things.get(name);
-  if (thing === undefined) throw new Error(`"${name}" is not among ${[...things.keys()].join(', ')}`);
-  return thing;
+export function getOrThrow<T>(map: Map<string, T>, name: string): T {
+  const value = map.get(name);
+  if (value === undefined) throw new Error(`"${name}" is not among ${[...map.keys()].join(', ')}`);
+  return value;
 }
 
 export function targetOf(field: Field): Entity {
@@ -23,13 +23,13 @@ export function editableFields(entity: Entity): Field[] {
   return storedFields(entity).filter((field) => !field.readOnly && !field.stamp && isTypeable(field));
 }
 
-export function mustBeGiven({ required, derived }: Field): boolean {
+export function isRequiredInput({ required, derived }: Field): boolean {
   return required === true && !derived;
 }
 
 /** Whether a row cannot be created unless the form or the imported file has this field. */
-export function needsValue(field: Field): boolean {
-  return mustBeGiven(field) && field.default === undefined;
+export function isRequiredWithoutDefault(field: Field): boolean {
+  return isRequiredInput(field) && field.default === undefined;
 }
 
 /** The field that shows a ref's label, such as ownerName for ownerId. Returns the ref itself if there is none. */
@@ -40,11 +40,11 @@ export function labelFieldOf(entity: Entity, field: Field): Field {
 }
 
 /** Whether a row has at most one value for this field. */
-export function isSingle({ origin, several }: Field): boolean {
+export function isSingleValued({ origin, isMultiValued: several }: Field): boolean {
   return !several && origin.kind !== 'many' && origin.kind !== 'ordinal';
 }
 
-export function takesList({ op }: Filter): boolean {
+export function acceptsManyValues({ op }: Filter): boolean {
   return op === 'in' || op === 'under';
 }
 

@@ -2,7 +2,7 @@ import { isMatch } from 'lodash-es';
 import { typeOf } from './field-types/index.ts';
 import type { JsonObject, Values } from './json.ts';
 import type { Field, Input } from './model.ts';
-import { type Phrase, phrase } from './phrase.ts';
+import { type Message, msg } from './messages.ts';
 
 function propertyOf(field: Field): JsonObject {
   // A ref with `addMissing` takes the id of an existing row or the name of a new one.
@@ -21,26 +21,26 @@ export function formSchema(inputs: Pick<Input, 'field' | 'required'>[]): JsonObj
 }
 
 /** Whether a form with these values shows the input. One that is hidden is not required. */
-export function isShown({ when = {} }: Pick<Input, 'when'>, values: Values): boolean {
+export function isInputShown({ when = {} }: Pick<Input, 'when'>, values: Values): boolean {
   return isMatch(values, when);
 }
 
 /** The message for an ajv validation error. It does not name the field. */
-export function complaint(keyword: string | undefined, params: { limit?: number } = {}): Phrase {
+export function validationMessage(keyword: string | undefined, params: { limit?: number } = {}): Message {
   const { limit = 0 } = params;
   switch (keyword) {
     case 'required':
     case 'minLength':
-      return phrase('不能为空');
+      return msg('不能为空');
     case 'maxLength':
-      return phrase('不能超过 {limit} 个字符', { limit });
+      return msg('不能超过 {limit} 个字符', { limit });
     case 'minimum':
-      return phrase('不能小于 {limit}', { limit });
+      return msg('不能小于 {limit}', { limit });
     case 'maximum':
-      return phrase('不能大于 {limit}', { limit });
+      return msg('不能大于 {limit}', { limit });
     case 'maxItems':
-      return phrase('最多 {limit} 个', { limit });
+      return msg('最多 {limit} 个', { limit });
     default:
-      return phrase('格式不正确');
+      return msg('格式不正确');
   }
 }

@@ -1,9 +1,9 @@
 /** The schemas after merging and linking. Every name has been replaced by the object that it refers to. */
 import type { Dashboard } from './dashboard-model.ts';
-import type { Action, Lifecycle, Write } from './action-model.ts';
+import type { Action, Lifecycle, WriteAction } from './action-model.ts';
 import type { Option, ValueKind } from './field-types/field-type.ts';
 import type { Scalar } from './json.ts';
-import type { Language } from './phrase.ts';
+import type { Language } from './messages.ts';
 import type { Report } from './report-model.ts';
 import type {
   ColumnSpec,
@@ -51,7 +51,7 @@ export type Condition =
 export const ALWAYS: Condition = { kind: 'all', of: [] };
 export const NEVER: Condition = { kind: 'any', of: [] };
 
-export type Origin =
+export type FieldOrigin =
   | { kind: 'column' }
   | { kind: 'ordinal' }
   | { kind: 'from'; path: Path }
@@ -61,14 +61,14 @@ export type Origin =
   | { kind: 'many'; by: string }
   | { kind: 'count'; path: Path }
   | { kind: 'latest'; path: Path }
-  | Elapsed
+  | ElapsedOrigin
   | { kind: 'bucket'; of: Field; size: Bucket }
   | { kind: 'measure' };
 
 export type Bucket = 'hour' | 'day' | 'month' | 'year';
 
 /** The time from one date to another, or without `to` until today. */
-export interface Elapsed {
+export interface ElapsedOrigin {
   kind: 'elapsed';
   from: Path;
   to?: Path;
@@ -78,13 +78,13 @@ export interface Elapsed {
 
 export interface Field extends Omit<FieldSpec, 'type' | 'entity' | 'from' | 'cases'>, ValueKind {
   name: string;
-  origin: Origin;
+  origin: FieldOrigin;
   /** A later layer made the field required, so rows that were written without that layer may have no value. */
   isRequiredByPatch?: true;
   /** For a ref or a many: the other entity. */
   target?: Entity;
   /** The field is read through a many, so a row has a list of values. */
-  several?: boolean;
+  isMultiValued?: boolean;
 }
 
 export interface Entity {
@@ -114,7 +114,7 @@ export interface Entity {
   lifecycles: Lifecycle[];
   rollups: Rollup[];
   /** Refs that the user picks once for a whole imported file. */
-  given: Field[];
+  importGivenFields: Field[];
   /** Words that help to match the headers of imported files to this entity's fields. */
   headerWords?: { synonyms?: Record<string, string[]>; neutralWords?: string[] };
   partition?: { by: Field; shard: Field };
@@ -263,7 +263,7 @@ export interface Page {
   pageSizes: number[];
   rowColor?: Field;
   /** The condition that a new row must meet. It is the list's condition, except that retired rows also pass. */
-  takes: Condition;
+  insertableWhere: Condition;
   /** The page leaves out its entity's closed rows. */
   omitsClosed: boolean;
   /** The columns that name a row. */
@@ -307,7 +307,7 @@ export interface MenuEntry {
   children: MenuEntry[];
 }
 
-export type Reader =
+export type ReadEndpoint =
   | { kind: 'page'; page: Page }
   | { kind: 'dropdown'; dropdown: Dropdown }
   | { kind: 'dictionary'; options: Option[] }
@@ -315,9 +315,9 @@ export type Reader =
   | { kind: 'tab'; owner: Entity; rows: TabRows }
   | { kind: 'timeline'; owner: Entity; timeline: Timeline };
 
-export interface Writer {
+export interface WriteEndpoint {
   page: Page;
-  action: Action & Write;
+  action: Action & WriteAction;
 }
 
 /** Everything that one region's schemas declare. On a server it includes the administrators' changes. */
@@ -331,19 +331,19 @@ export interface Catalog {
   roles: Map<string, Role>;
   dashboards: Map<string, Dashboard>;
   menu: MenuSpec;
-  outline: MenuEntry[];
+  menuTree: MenuEntry[];
   locales: Record<Language, Record<string, string>>;
   /** By lower-case path. */
-  readers: Map<string, { address: Address; reader: Reader }[]>;
+  readers: Map<string, { address: Address; reader: ReadEndpoint }[]>;
   /** By method and lower-case path. */
-  writers: Map<string, Writer[]>;
+  writers: Map<string, WriteEndpoint[]>;
 }
 
 /** What a kind's paths in a scope must end in: the id of its unit, a row of this entity; or a code that its own starts. */
 export type CallerKind = { unit: string } | { isPrefix: true };
 
 /** The names that plugins register and schemas may use. */
-export interface PartNames {
+export interface RegistryNames {
   callerKinds: Record<string, CallerKind>;
   saveRules: string[];
   issuers: string[];

@@ -43,7 +43,7 @@ export interface Parameter {
 /** By media type. */
 export type Content = Record<string, { schema?: Schema }>;
 
-export interface Answer {
+export interface OpenApiResponse {
   description: string;
   content?: Content;
 }
@@ -56,7 +56,7 @@ export interface Operation {
   security?: Record<string, []>[];
   parameters: (Parameter | Reference)[];
   requestBody?: { required: true; content: Content };
-  responses: Record<string, Answer | Reference>;
+  responses: Record<string, OpenApiResponse | Reference>;
   /** The pages that it serves, each with the parameters that select it. */
   'x-pages'?: { id: string; title: string; params: Record<string, string> }[];
 }
@@ -71,7 +71,7 @@ export interface OpenApi {
   components: {
     schemas: Properties;
     parameters: Record<string, Parameter>;
-    responses: Record<string, Answer>;
+    responses: Record<string, OpenApiResponse>;
     securitySchemes: Record<string, { type: 'http'; scheme: 'bearer'; description: string }>;
   };
 }

@@ -19,7 +19,7 @@ export const REPORT_PARAMS = ['DrillRow', 'DrillColumn', 'Without'];
 export const [FOCUS, TAB] = ['summaryColKey', 'tabName'];
 export const MAX_PAGE_SIZE = 500;
 /** How far the public may page through a list, and how much of it they may export. */
-export const PUBLIC_ROWS = 10_000;
+export const MAX_PUBLIC_ROWS = 10_000;
 
 /** The grant that allows a page's export. */
 export const EXPORT = 'export';
@@ -45,7 +45,7 @@ export const IDEMPOTENCY_DAYS = 7;
 export const WATCH_PATH = '/schema-events';
 
 /** The client limit is lower because the browser builds the file in memory. */
-export const EXPORT_LIMITS = { server: 10_000_000, client: 100_000, public: PUBLIC_ROWS };
+export const EXPORT_LIMITS = { server: 10_000_000, client: 100_000, public: MAX_PUBLIC_ROWS };
 
 export const UPLOAD_LIMITS = { megabytes: 20, rows: 200_000, unpackedMegabytes: 256 };
 
@@ -59,13 +59,13 @@ export const JOB_LIMITS = { open: 5, kept: 50, days: 7 };
 
 export const FILE_MEGABYTES = 10;
 /** The most files in one field. */
-export const MOST_FILES = 12;
+export const MAX_FILES = 12;
 /** The most rows in an all-or-nothing bulk action, and in one that reports on each row. */
 export const BULK_LIMITS = { together: 1000, each: 10_000 };
 /** The parameter that keeps only the rows that wait for the caller, on a page that declares `waiting`. */
 export const WAITING = 'Waiting';
 
-export function isPicture(key: string): boolean {
+export function isImage(key: string): boolean {
   return /\.(png|jpg)$/.test(key);
 }
 

@@ -2,7 +2,7 @@
 import type { Bucket, Condition, Entity, Field, Path } from './model.ts';
 
 /** One of the entities that a report groups: its source, or an entry of `beside`. */
-export interface Side {
+export interface ReportSide {
   entity: Entity;
   where: Condition;
   /** Maps a kind of caller to a path that must match the caller, in addition to the entity's scope. */
@@ -18,11 +18,11 @@ export interface Side {
 
 export type Aggregate = 'count' | 'distinct' | 'sum' | 'min' | 'max' | 'daysSince';
 
-export interface Tally {
+export interface AggregateMeasure {
   kind: Aggregate;
   /** Describes the measure's column. */
   field: Field;
-  side: Side;
+  side: ReportSide;
   /** The field that is aggregated. A count has none. */
   input?: Field;
   where: Condition;
@@ -34,15 +34,15 @@ export interface Tally {
 }
 
 /** One aggregate divided by another, both in rows and in the summary. A share uses the same aggregate twice. */
-export interface Quotient {
+export interface RatioMeasure {
   kind: 'ratio' | 'change' | 'share' | 'average';
   field: Field;
-  of: [Tally, Tally];
+  of: [AggregateMeasure, AggregateMeasure];
 }
 
-export type Measure = Tally | Quotient;
+export type Measure = AggregateMeasure | RatioMeasure;
 
-export type Mark = 'bar' | 'stacked' | 'line' | 'ring' | 'heat';
+export type SeriesType = 'bar' | 'stacked' | 'line' | 'ring' | 'heat';
 
 export interface Chart {
   /** The column that names a row. */
@@ -51,7 +51,7 @@ export interface Chart {
   bucket?: Bucket;
   /** In a heat map: the column that runs from left to right. */
   across?: string;
-  series: Record<string, Mark>;
+  series: Record<string, SeriesType>;
   horizontal?: boolean;
   top?: number;
 }
@@ -59,7 +59,7 @@ export interface Chart {
 export interface Report {
   groups: Field[];
   /** The source comes first. */
-  sides: Side[];
+  sides: ReportSide[];
   measures: Map<string, Measure>;
   chart?: Chart;
 }

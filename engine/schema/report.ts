@@ -2,14 +2,25 @@
 import { compact, map, pick, uniq } from 'lodash-es';
 import { allOf, conjunctsOf, fieldsIn, mapPaths } from './conditions.ts';
 import { labelFieldOf } from './fields.ts';
-import type { Catalog, Column, Condition, Field, List, Measure, Page, Path, Side, Tally } from './model.ts';
-import { aYearEarlier } from './year-before.ts';
+import type {
+  Catalog,
+  Column,
+  Condition,
+  Field,
+  List,
+  Measure,
+  Page,
+  Path,
+  ReportSide,
+  AggregateMeasure,
+} from './model.ts';
+import { shiftFiltersBackOneYear } from './year-before.ts';
 
 /** Translates a path of the report's source into the matching path of a side. */
-export function pathOn(side: Side, [first, ...rest]: Path): Path {
+export function pathOnSide(side: ReportSide, [first, ...rest]: Path): Path {
   const { entity, paths } = side;
   if (first?.origin.kind === 'bucket') {
-    const date = pathOn(side, [first.origin.of]);
+    const date = pathOnSide(side, [first.origin.of]);
     return [...date.slice(0, -1), { ...first, origin: { ...first.origin, of: date.at(-1) as Field } }];
   }
   const own = paths?.get(first as Field) ?? [first as Field];
@@ -18,29 +29,29 @@ export function pathOn(side: Side, [first, ...rest]: Path): Path {
 }
 
 /** Translates a condition on the report's source into the matching condition on a side. */
-export function carriedTo(side: Side, condition: Condition): Condition {
+export function conditionOnSide(side: ReportSide, condition: Condition): Condition {
   const applying = conjunctsOf(condition).filter((each) =>
     fieldsIn(each).every((field) => side.paths?.get(field) !== null),
   );
-  const carried = mapPaths(allOf(...applying), (path) => pathOn(side, path));
-  return side.yearBefore ? aYearEarlier(carried, side.yearBefore) : carried;
+  const mapped = mapPaths(allOf(...applying), (path) => pathOnSide(side, path));
+  return side.yearBefore ? shiftFiltersBackOneYear(mapped, side.yearBefore) : mapped;
 }
 
 /** The field that a group reads. For a bucket, this is the date that is truncated. */
-export function fieldBehind(group: Field): Field {
+export function underlyingField(group: Field): Field {
   return group.origin.kind === 'bucket' ? group.origin.of : group;
 }
 
-export function isTally(measure: Measure): measure is Tally {
+export function isAggregateMeasure(measure: Measure): measure is AggregateMeasure {
   return 'side' in measure;
 }
 
-export function talliesOf(measure: Measure): Tally[] {
-  return isTally(measure) ? [measure] : measure.of;
+export function aggregatesOf(measure: Measure): AggregateMeasure[] {
+  return isAggregateMeasure(measure) ? [measure] : measure.of;
 }
 
 /** Whether the measure's rows add up to its summary. */
-export function addsUp({ kind }: Pick<Measure, 'kind'>): boolean {
+export function isAdditive({ kind }: Pick<Measure, 'kind'>): boolean {
   return kind === 'count' || kind === 'sum';
 }
 
@@ -48,7 +59,7 @@ export function isCount({ kind }: Pick<Measure, 'kind'>): boolean {
   return kind === 'count' || kind === 'distinct';
 }
 
-const columnShowing = (field: Field): Column => ({
+const columnForField = (field: Field): Column => ({
   ...pick(field, 'name', 'title', 'unit', 'width', 'sortable'),
   field,
 });
@@ -60,21 +71,21 @@ const columnShowing = (field: Field): Column => ({
 export function drillListOf(
   { pages }: Catalog,
   { list, report }: Page,
-  tally: Tally,
+  aggregate: AggregateMeasure,
 ): Pick<List, 'columns' | 'sort'> {
-  const lender = pages.get(tally.drill ?? '');
-  const { side, input, where, evidence } = tally;
+  const drillPage = pages.get(aggregate.drill ?? '');
+  const { side, input, where, evidence } = aggregate;
   const { entity } = side;
-  if (lender) {
-    const others = lender.list.columns.filter(({ field }) => !evidence.includes(field));
-    const place = others.findIndex(({ field }) => field === entity.label) + 1;
-    return { ...lender.list, columns: others.toSpliced(place, 0, ...evidence.map(columnShowing)) };
+  if (drillPage) {
+    const others = drillPage.list.columns.filter(({ field }) => !evidence.includes(field));
+    const insertAt = others.findIndex(({ field }) => field === entity.label) + 1;
+    return { ...drillPage.list, columns: others.toSpliced(insertAt, 0, ...evidence.map(columnForField)) };
   }
-  const carried = [...(report?.groups ?? []).map(fieldBehind), ...map(list.filters, 'field')]
+  const mapped = [...(report?.groups ?? []).map(underlyingField), ...map(list.filters, 'field')]
     .filter((field) => side.paths?.get(field) !== null)
-    .map((field) => pathOn(side, [field])[0]);
+    .map((field) => pathOnSide(side, [field])[0]);
   const fields = uniq(
-    compact([entity.label, ...evidence, ...carried, ...fieldsIn(where), input]).map((field) =>
+    compact([entity.label, ...evidence, ...mapped, ...fieldsIn(where), input]).map((field) =>
       labelFieldOf(entity, field),
     ),
   );
@@ -82,9 +93,9 @@ export function drillListOf(
     columns: fields
       .filter(
         (field) =>
-          field === entity.label || !(field.several || field.type === 'many' || field.type === 'ref'),
+          field === entity.label || !(field.isMultiValued || field.type === 'many' || field.type === 'ref'),
       )
-      .map(columnShowing),
+      .map(columnForField),
     sort: { field: entity.id, order: 'desc' },
   };
 }

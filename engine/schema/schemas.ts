@@ -1,32 +1,32 @@
 import { isEqual, sortBy, uniq, uniqBy } from 'lodash-es';
 import { lineageOf } from './division.ts';
-import type { Body } from './link/body.ts';
+import type { SharedLink } from './link/shared.ts';
 import { linkCatalog } from './link/catalog.ts';
 import { checkRoutePages } from './link/route-pages.ts';
 import { type Layer, layersFor, parseLayers, type SchemaFile } from './load/layers.ts';
 import { describeProblem, type Problem } from './load/problem.ts';
-import type { Catalog, PartNames } from './model.ts';
+import type { Catalog, RegistryNames } from './model.ts';
 
 /** All schema files, with the catalog that they give each region. */
 export class Schemas {
   /** The codes of the regions that have layers of their own. */
   readonly regions: string[];
   private readonly layers: Layer[];
-  private readonly unreadable: Problem[];
+  private readonly parseProblems: Problem[];
   private readonly linked = new Map<string | undefined, ReturnType<typeof linkCatalog>>();
 
-  private readonly bodies = new Map<string, Body>();
-  private earlierBodies?: Map<string, Body>;
+  private readonly sharedLinks = new Map<string, SharedLink>();
+  private previousSharedLinks?: Map<string, SharedLink>;
 
   constructor(
     readonly files: SchemaFile[],
-    private readonly parts: PartNames,
+    private readonly parts: RegistryNames,
     /** Layers that come from the database instead of files. Each is the last layer at its region's level. */
     readonly edits: Layer[] = [],
   ) {
     const { layers, problems } = parseLayers(files);
     this.layers = [...layers, ...edits];
-    this.unreadable = problems;
+    this.parseProblems = problems;
     this.regions = sortBy(uniq(this.layers.flatMap(({ region }) => region ?? [])));
   }
 
@@ -41,7 +41,7 @@ export class Schemas {
   /** Other files, checked against the same plugins. Missing translations of unchanged pages are not reported again. */
   withFiles(files: SchemaFile[]): Schemas {
     const next = new Schemas(files, this.parts);
-    next.earlierBodies = this.bodies;
+    next.previousSharedLinks = this.sharedLinks;
     return next;
   }
 
@@ -50,7 +50,7 @@ export class Schemas {
   }
 
   /** The context in which the region's pages were linked. The designer links a draft page in it. */
-  pageContext(region: string): Body['context'] {
+  pageContext(region: string): SharedLink['context'] {
     return this.linkedFor(region).context;
   }
 
@@ -63,7 +63,7 @@ export class Schemas {
   check(): Problem[] {
     const problems = [undefined, ...this.regions].flatMap((region) => this.link(region).problems);
     return uniqBy(
-      [...this.unreadable, ...problems, ...checkRoutePages(this.parts, this.layers)],
+      [...this.parseProblems, ...problems, ...checkRoutePages(this.parts, this.layers)],
       describeProblem,
     );
   }
@@ -82,7 +82,7 @@ export class Schemas {
   private link(region: string | undefined): ReturnType<typeof linkCatalog> {
     const linked =
       this.linked.get(region) ??
-      linkCatalog(this.layersOf(region), this.parts, this.bodies, this.earlierBodies);
+      linkCatalog(this.layersOf(region), this.parts, this.sharedLinks, this.previousSharedLinks);
     this.linked.set(region, linked);
     return linked;
   }

@@ -3,7 +3,7 @@
  * pinyin.
  */
 import type { ValueKind } from './field-types/field-type.ts';
-import type { Language } from './phrase.ts';
+import type { Language } from './messages.ts';
 
 const LANGUAGE: Language = 'zh';
 

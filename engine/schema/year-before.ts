@@ -2,7 +2,7 @@
  * Shifts a period back by one year. The bounds move instead of the stored date, so that its index and roll-up can still
  * be used.
  */
-import { spanOf, ZONE } from './calendar.ts';
+import { timeRangeOf, ZONE } from './calendar.ts';
 import { allOf, conjunctsOf } from './conditions.ts';
 import type { Condition, Field, Operand } from './model.ts';
 
@@ -13,7 +13,7 @@ const FIRST_YEAR = 1000;
  * A 29 February counts as the 28th in the following year. So a period that starts on a 29 February started on 1 March a
  * year earlier.
  */
-function earlier(instant: string): string {
+function subtractYear(instant: string): string {
   const year = String(Math.max(FIRST_YEAR, Number(instant.slice(0, 4)) - 1));
   return instant.startsWith('-02-29', 4) ? `${year}-03-01T00:00:00${ZONE}` : year + instant.slice(4);
 }
@@ -22,20 +22,20 @@ function earlier(instant: string): string {
  * Returns a condition for the rows that would meet `filters` one year later. The filters come from a request, so their
  * dates are literals.
  */
-export function aYearEarlier(filters: Condition, date: Field): Condition {
-  const edge = (op: 'gte' | 'lt', end: 'from' | 'until', value: Operand): Condition => ({
+export function shiftFiltersBackOneYear(filters: Condition, date: Field): Condition {
+  const bound = (op: 'gte' | 'lt', end: 'from' | 'until', value: Operand): Condition => ({
     kind: 'compare',
     path: [date],
     op,
-    value: earlier(spanOf(value as string)[end]),
+    value: subtractYear(timeRangeOf(value as string)[end]),
   });
   const moved = conjunctsOf(filters).map((test): Condition => {
     if (test.kind === 'compare' && test.path[0] === date)
-      return test.op === 'gte' ? edge('gte', 'from', test.value) : edge('lt', 'until', test.value);
+      return test.op === 'gte' ? bound('gte', 'from', test.value) : bound('lt', 'until', test.value);
     if (test.kind !== 'in' || test.path[0] !== date) return test;
     return {
       kind: 'any',
-      of: test.values.map((value) => allOf(edge('gte', 'from', value), edge('lt', 'until', value))),
+      of: test.values.map((value) => allOf(bound('gte', 'from', value), bound('lt', 'until', value))),
     };
   });
   return allOf(...moved);

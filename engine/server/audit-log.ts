@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Values } from '../schema/json.ts';
-import type { Context } from './platform.ts';
+import type { Context } from './runtime.ts';
 
 export const LOG_TABLE = 'audit_log';
 
@@ -30,12 +30,12 @@ export interface LogEntry {
  * Removes NUL and unpaired surrogates. PostgreSQL rejects JSON that has them, so a user could otherwise keep an action
  * out of the log.
  */
-function storableJson(value: unknown): string {
+function toStorableJson(value: unknown): string {
   return JSON.stringify(value).replace(/(\\\\)|\\u(?:0000|d[89a-f]..)/g, '$1');
 }
 
 /** Appends to the audit log, in the context's transaction if it has one. A trigger rejects updates and deletes. */
-export async function log(
+export async function writeAuditLog(
   { db, caller, catalog, now, address }: Context,
   entries: LogEntry[],
 ): Promise<void> {
@@ -44,12 +44,15 @@ export async function log(
       action, category, place, deed, label, changes, entity, row_id, before, after)
     select ${now.toISOString()}::timestamptz, ${caller.login}, ${caller.name}, ${caller.operator?.login}, ${catalog.region.code}, ${address},
       action, coalesce(category, 'write'), place, coalesce(deed, action), label, changes, entity, "rowId", before, after
-    from json_to_recordset(${storableJson(entries)}::json) as entry(action text, category text, place text, deed text,
+    from json_to_recordset(${toStorableJson(entries)}::json) as entry(action text, category text, place text, deed text,
       label text, changes json, entity text, "rowId" bigint, before json, after json)`.execute(db);
 }
 
 /** Runs `work` in one transaction with its log entries and its idempotency key. An open transaction is reused. */
-export function atomically<C extends Context, T>(context: C, work: (context: C) => Promise<T>): Promise<T> {
+export function runInTransaction<C extends Context, T>(
+  context: C,
+  work: (context: C) => Promise<T>,
+): Promise<T> {
   if (context.db.isTransaction) return work(context);
   return context.db.transaction().execute(async (db) => {
     await context.idempotency?.lock(db);

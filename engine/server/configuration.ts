@@ -5,10 +5,10 @@ import type { Edits, Host } from '../schema/configure/edits.ts';
 import { type PageEdit, type Published, withPublished } from '../schema/configure/published.ts';
 import type { Catalog } from '../schema/model.ts';
 import type { Schemas } from '../schema/schemas.ts';
-import { rowsOf, type Sql } from './database/database.ts';
+import { queryRows, type Sql } from './database/database.ts';
 import { countMigrations } from './database/migrate.ts';
 import { selectRecords } from './database/records.ts';
-import { Outage } from './refusal.ts';
+import { DatabaseUnavailableError } from './errors.ts';
 
 export const EDIT_TABLES = {
   switches: 'feature_switch',
@@ -26,7 +26,7 @@ export const PAGE_EDITS = 'page_edit';
 export const REVISION = sql`(select number from revision)`;
 
 /** Bounds the cache, which holds one catalog for each division that was requested. */
-const MOST_CATALOGS = 500;
+const MAX_CATALOGS = 500;
 
 /**
  * Caches the administrators' edits and applies them to the schemas. Every request compares the revision number, so an
@@ -45,23 +45,28 @@ export class Configuration {
   constructor(
     schemas: Schemas,
     /** Plugins' tables that are cached too. */
-    private readonly moreTables: string[],
+    private readonly pluginTables: string[],
   ) {
-    this.published = { schemas, passedBy: [] };
+    this.published = { schemas, skipped: [] };
   }
 
   /** Reloads the tables if the revision has risen. Passing `knownRevision` saves the query that reads it. */
-  async refresh(db: Sql, seen?: number): Promise<void> {
+  async refresh(db: Sql, knownRevision?: number): Promise<void> {
     this.outdated.signal.throwIfAborted();
     const revision =
-      seen ?? (await rowsOf<{ number: number }>(db, sql`select ${REVISION} as number`))[0]?.number ?? 0;
+      knownRevision ??
+      (await queryRows<{ number: number }>(db, sql`select ${REVISION} as number`))[0]?.number ??
+      0;
     if (revision <= this.revision) return;
-    await this.expectSameMigrations(db);
+    await this.assertSameMigrations(db);
     const tables = new Map<string, unknown[]>();
-    for (const table of [...Object.values(EDIT_TABLES), PAGE_EDITS, ...this.moreTables]) {
-      const reading = selectRecords(db, table);
+    for (const table of [...Object.values(EDIT_TABLES), PAGE_EDITS, ...this.pluginTables]) {
+      const pendingRecords = selectRecords(db, table);
       // A page can fall back to its default columns. Without any other table, permissions would be wrong.
-      tables.set(table, await (table === EDIT_TABLES.columns ? orNothing(reading) : reading));
+      tables.set(
+        table,
+        await (table === EDIT_TABLES.columns ? emptyOnSqlError(pendingRecords) : pendingRecords),
+      );
     }
     if (revision <= this.revision) return;
     const before = this.pageEdits;
@@ -70,13 +75,13 @@ export class Configuration {
     else this.rebase(this.published.schemas);
   }
 
-  private async expectSameMigrations(db: Sql): Promise<void> {
+  private async assertSameMigrations(db: Sql): Promise<void> {
     const count = await countMigrations(db);
     this.migrations ??= count;
     if (count === this.migrations) return;
     const message =
       'Another process has migrated the database. Start this one again, with the same release and --schemas.';
-    this.outdated.abort(new Outage('down', message));
+    this.outdated.abort(new DatabaseUnavailableError('down', message));
     this.outdated.signal.throwIfAborted();
   }
 
@@ -100,7 +105,7 @@ export class Configuration {
 
   catalog(division: string | undefined): Catalog {
     const catalog = this.catalogs.get(division) ?? this.catalogWith(division, {});
-    if (this.catalogs.size >= MOST_CATALOGS) this.catalogs.clear();
+    if (this.catalogs.size >= MAX_CATALOGS) this.catalogs.clear();
     this.catalogs.set(division, catalog);
     return catalog;
   }
@@ -110,18 +115,18 @@ export class Configuration {
     return configure(this.published.schemas.catalog(division), { ...this.edits, ...edits }, division);
   }
 
-  hostAt<T extends Host>(domain: string): T | undefined {
+  findHost<T extends Host>(domain: string): T | undefined {
     return this.records<T>(EDIT_TABLES.hosts).find((host) => host.isValid && host.domain === domain);
   }
 
   regionOfDomain(domain: string): string | undefined {
-    return this.hostAt(domain)?.divisionCode ?? this.published.schemas.regionOfDomain(domain);
+    return this.findHost(domain)?.divisionCode ?? this.published.schemas.regionOfDomain(domain);
   }
 }
 
 /** For rows that only affect how a page looks. An SQL error is logged, and the page is served without them. */
-export function orNothing<T>(reading: Promise<T[]>): Promise<T[]> {
-  return reading.catch((error: { code?: string }) => {
+export function emptyOnSqlError<T>(pendingRecords: Promise<T[]>): Promise<T[]> {
+  return pendingRecords.catch((error: { code?: string }) => {
     // Only SQL errors have a five-character code. A lost connection or a timeout must still fail the request.
     if (error.code?.length !== 5) throw error;
     console.error(error);

@@ -3,13 +3,13 @@ import { open } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { Readable } from 'node:stream';
 import type { Field } from '../schema/model.ts';
-import { phrase } from '../schema/phrase.ts';
-import { isPicture } from '../schema/protocol.ts';
+import { msg } from '../schema/messages.ts';
+import { isImage } from '../schema/protocol.ts';
 import { bucketSettings } from './files/bucket-settings.ts';
-import { openBucketShelf } from './files/bucket-shelf.ts';
-import { openFolderShelf } from './files/folder-shelf.ts';
-import type { Content, Shelf } from './files/shelf.ts';
-import { Refusal } from './refusal.ts';
+import { openBucketBackend } from './files/bucket-backend.ts';
+import { openFolderBackend } from './files/folder-backend.ts';
+import type { FileContent, StorageBackend } from './files/storage-backend.ts';
+import { RequestError } from './errors.ts';
 
 /** Any other file is served as octet-stream, so that a browser never executes a stored file. */
 const MEDIA_TYPES: Record<string, string> = {
@@ -20,14 +20,14 @@ const MEDIA_TYPES: Record<string, string> = {
 };
 
 /** A valid key cannot be mistaken for a path. */
-export const isKey = (name: string): boolean => /^[\w-]{1,100}\.[\w.]{0,20}$/.test(name);
+export const isFileKey = (name: string): boolean => /^[\w-]{1,100}\.[\w.]{0,20}$/.test(name);
 
 export const contentKeyOf = (bytes: Uint8Array, extension: string): string =>
   `${createHash('sha256').update(bytes).digest('hex')}.${extension}`;
 
 /** Stores files under generated keys, so that text from a user is never part of a path. */
 export class FileStore {
-  constructor(readonly shelf: Shelf) {}
+  constructor(readonly backend: StorageBackend) {}
 
   put(content: Uint8Array | string, extension: string): Promise<string> {
     const bytes = Buffer.from(content);
@@ -44,15 +44,15 @@ export class FileStore {
     return this.putAs(`${randomUUID()}.${extension}`, content).finally(() => content.stream.destroy());
   }
 
-  async putAs(key: string, content: Content): Promise<string> {
-    if (!isKey(key)) throw new Error(`No file can be stored as ${JSON.stringify(key)}.`);
-    await this.shelf.write(key, content);
+  async putAs(key: string, content: FileContent): Promise<string> {
+    if (!isFileKey(key)) throw new Error(`No file can be stored as ${JSON.stringify(key)}.`);
+    await this.backend.write(key, content);
     return key;
   }
 
   async stream(key: string): Promise<Readable> {
-    const content = isKey(key) && (await this.shelf.read(key));
-    if (!content) throw new Refusal('notFound', phrase('文件已不在存储中，请联系管理员'));
+    const content = isFileKey(key) && (await this.backend.read(key));
+    if (!content) throw new RequestError('notFound', msg('文件已不在存储中，请联系管理员'));
     return content.stream;
   }
 
@@ -62,16 +62,16 @@ export class FileStore {
   }
 
   async has(key: string): Promise<boolean> {
-    return isKey(key) && (await this.shelf.has(key));
+    return isFileKey(key) && (await this.backend.has(key));
   }
 
   async remove(key: string): Promise<void> {
-    if (isKey(key)) await this.shelf.remove(key);
+    if (isFileKey(key)) await this.backend.remove(key);
   }
 
   async keys(): Promise<Set<string>> {
     const keys = new Set<string>();
-    for await (const name of this.shelf.names()) if (isKey(name)) keys.add(name);
+    for await (const name of this.backend.names()) if (isFileKey(name)) keys.add(name);
     return keys;
   }
 }
@@ -79,11 +79,11 @@ export class FileStore {
 /** Uses the S3 bucket that the environment names, or the folder if there is none. */
 export async function openFileStore(folder: string, env = process.env): Promise<FileStore> {
   const bucket = bucketSettings(env);
-  return new FileStore(await (bucket ? openBucketShelf(bucket) : openFolderShelf(folder)));
+  return new FileStore(await (bucket ? openBucketBackend(bucket) : openFolderBackend(folder)));
 }
 
 /** Returns an error message if the field does not accept this type of file. */
-export function faultInFile(key: string, { documents }: Pick<Field, 'documents'>): string | undefined {
-  if (isPicture(key) || (documents && key.endsWith('.pdf'))) return undefined;
+export function checkFileType(key: string, { documents }: Pick<Field, 'documents'>): string | undefined {
+  if (isImage(key) || (documents && key.endsWith('.pdf'))) return undefined;
   return documents ? '只能上传 PNG、JPEG 图片或 PDF 文件' : '只能上传 PNG 或 JPEG 图片';
 }

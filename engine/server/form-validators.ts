@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto';
 import { compileSchemaValidatorsCode } from '@rjsf/validator-ajv8/compileSchemaValidators';
 import { sql } from 'kysely';
 import type { JsonObject } from '../schema/json.ts';
-import { rowsOf, type Sql } from './database/database.ts';
+import { queryRows, type Sql } from './database/database.ts';
 
 /** Compiled modules by the hash of their schema. The number of forms bounds the cache. */
 const modules = new Map<string, string>();
@@ -22,7 +22,7 @@ export async function publishValidator(db: Sql, schema: JsonObject): Promise<str
 
 export async function validatorModule(db: Sql, name: string): Promise<string | undefined> {
   if (modules.has(name) || !/^[\da-f]{32}\.js$/.test(name)) return modules.get(name);
-  const [stored] = await rowsOf<{ schema: string }>(
+  const [stored] = await queryRows<{ schema: string }>(
     db,
     sql`select schema from form_schema where name = ${name}`,
   );

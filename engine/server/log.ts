@@ -9,7 +9,7 @@ export const LOG_LEVELS = ['error', 'warn', 'info'];
 const BAD_VALUE = /^22[\dA-Z]{3}$/;
 
 /** Only these parts of an error are logged: the others may hold a row's values, or a request with its headers. */
-function describe(error: unknown): unknown {
+function serializeError(error: unknown): unknown {
   if (!(error instanceof Error)) return String(error);
   const { name, code, message, stack = '', cause } = error as Error & { code?: string };
   return {
@@ -17,7 +17,7 @@ function describe(error: unknown): unknown {
     code,
     message: BAD_VALUE.test(code ?? '') ? message.replace(/["“].*["”]/s, '"..."') : message,
     stack: stack.replace(message, '').match(/(?<=^ +at ).*/gm) ?? undefined,
-    cause: cause === undefined ? undefined : describe(cause),
+    cause: cause === undefined ? undefined : serializeError(cause),
   };
 }
 
@@ -30,14 +30,14 @@ export function startLog(level: string): Logger {
       level,
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (name) => ({ level: name }) },
-      serializers: { err: describe },
+      serializers: { err: serializeError },
     },
     stream,
   );
   for (const method of ['error', 'warn'] as const)
     console[method] = (...parts: unknown[]) => {
-      const [[err], words] = partition(parts, (part) => part instanceof Error);
-      log[method]({ err }, words.length > 0 ? format(...words) : 'failed');
+      const [[err], messageParts] = partition(parts, (part) => part instanceof Error);
+      log[method]({ err }, messageParts.length > 0 ? format(...messageParts) : 'failed');
     };
   return log;
 }

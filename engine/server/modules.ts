@@ -5,7 +5,7 @@ import { parseManifest } from '../schema/load/manifest.ts';
 import { describeProblem, suggest } from '../schema/load/problem.ts';
 import { packagePath } from './package-path.ts';
 import { readSchemaFile } from './read-schemas.ts';
-import { SetupError } from './refusal.ts';
+import { SetupError } from './errors.ts';
 
 const MANIFEST = 'module.json';
 const BUILT_IN = packagePath('schemas');

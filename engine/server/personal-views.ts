@@ -5,26 +5,26 @@
 import { find } from 'lodash-es';
 import { arrange, arrangementOf } from '../schema/arrangement.ts';
 import { PUBLIC } from '../schema/caller.ts';
-import { storable } from '../schema/field-types/text.ts';
+import { stripUnstorable } from '../schema/field-types/text.ts';
 import type { Values } from '../schema/json.ts';
 import type { Page } from '../schema/model.ts';
-import { phrase } from '../schema/phrase.ts';
+import { msg } from '../schema/messages.ts';
 import { sortedByName } from '../schema/text-order.ts';
 import { pageView } from '../schema/view/page-view.ts';
 import type { PageView, SavedView } from '../schema/view/views.ts';
-import { atomically, log } from './audit-log.ts';
-import { orNothing } from './configuration.ts';
-import { takeTurn } from './database/database.ts';
+import { runInTransaction, writeAuditLog } from './audit-log.ts';
+import { emptyOnSqlError } from './configuration.ts';
+import { acquireAdvisoryLock } from './database/database.ts';
 import { replaceRecords, selectRecords } from './database/records.ts';
 import { saveReply } from './idempotency/record.ts';
-import { type Context, withTerms } from './platform.ts';
-import { Refusal } from './refusal.ts';
-import { validatorOf } from './write/admit.ts';
+import { type Context, withQueryOptions } from './runtime.ts';
+import { RequestError } from './errors.ts';
+import { createValidator } from './write/validate.ts';
 
 const TABLE = 'personal_view';
-const MOST_VIEWS = 30;
+const MAX_VIEWS = 30;
 
-const check = validatorOf({
+const validateView = createValidator({
   type: 'object',
   additionalProperties: false,
   properties: {
@@ -46,10 +46,12 @@ const check = validatorOf({
   },
 });
 
-async function viewsOf(context: Context, page: Page): Promise<SavedView[]> {
+async function readViews(context: Context, page: Page): Promise<SavedView[]> {
   // A report's export must see the columns that were saved a moment ago, which a replica may not have yet.
-  const { db, caller } = context.db.isTransaction ? context : withTerms(context, { isReport: false });
-  const views = await orNothing(selectRecords<SavedView>(db, TABLE, { login: caller.login, page: page.id }));
+  const { db, caller } = context.db.isTransaction ? context : withQueryOptions(context, { isReport: false });
+  const views = await emptyOnSqlError(
+    selectRecords<SavedView>(db, TABLE, { login: caller.login, page: page.id }),
+  );
   return sortedByName(views).map(({ name, query, columns }) => ({ name, query, columns }));
 }
 
@@ -57,7 +59,7 @@ async function viewsOf(context: Context, page: Page): Promise<SavedView[]> {
 export async function personalPageView(context: Context, page: Page, name = ''): Promise<PageView> {
   const view = pageView(page, context);
   if (context.caller.kind === PUBLIC) return view;
-  const views = await viewsOf(context, page);
+  const views = await readViews(context, page);
   const chosen = find(views, { name }) ?? find(views, { name: '' });
   return {
     ...view,
@@ -66,19 +68,19 @@ export async function personalPageView(context: Context, page: Page, name = ''):
   };
 }
 
-function store(context: Context, page: Page, name: string, view?: SavedView): Promise<void> {
-  return atomically(context, async (writing) => {
+function storeView(context: Context, page: Page, name: string, view?: SavedView): Promise<void> {
+  return runInTransaction(context, async (writing) => {
     const key = { login: context.caller.login, page: page.id, name };
-    await takeTurn(writing.db, `${TABLE} ${key.login}`);
-    const others = (await viewsOf(writing, page)).filter((each) => ![name, ''].includes(each.name));
-    if (view && name && others.length >= MOST_VIEWS)
-      throw new Refusal(
+    await acquireAdvisoryLock(writing.db, `${TABLE} ${key.login}`);
+    const others = (await readViews(writing, page)).filter((each) => ![name, ''].includes(each.name));
+    if (view && name && others.length >= MAX_VIEWS)
+      throw new RequestError(
         'tooManyRows',
-        phrase('每个页面最多保存 {limit} 个视图，请先删除不用的', { limit: MOST_VIEWS }),
+        msg('每个页面最多保存 {limit} 个视图，请先删除不用的', { limit: MAX_VIEWS }),
       );
     await replaceRecords(writing.db, TABLE, key, view ? [view] : []);
     const deed = view ? '保存个人视图' : '删除个人视图';
-    await log(writing, [
+    await writeAuditLog(writing, [
       { action: `${page.id}/view`, place: page.title, deed, label: name, after: view as Values | undefined },
     ]);
     await saveReply({}, writing);
@@ -86,17 +88,17 @@ function store(context: Context, page: Page, name: string, view?: SavedView): Pr
 }
 
 export async function saveView(context: Context, page: Page, body: unknown): Promise<void> {
-  const [problem] = check(body as Values);
+  const [problem] = validateView(body as Values);
   if (problem)
-    throw new Refusal(
+    throw new RequestError(
       'invalid',
-      phrase('{title}：{message}', { title: problem.field || 'JSON', message: problem.message }),
+      msg('{title}：{message}', { title: problem.field || 'JSON', message: problem.message }),
     );
   const { name = '', query = '', columns = {} } = body as Partial<SavedView>;
-  const view = { name: storable(name).trim(), query: storable(query), columns };
-  await store(context, page, view.name, view);
+  const view = { name: stripUnstorable(name).trim(), query: stripUnstorable(query), columns };
+  await storeView(context, page, view.name, view);
 }
 
 export function deleteView(context: Context, page: Page, name: string): Promise<void> {
-  return store(context, page, storable(name));
+  return storeView(context, page, stripUnstorable(name));
 }

@@ -1,39 +1,39 @@
 import { compact, map } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
 import type { Row, Values } from '../schema/json.ts';
-import type { Catalog, PartNames } from '../schema/model.ts';
-import type { Phrase } from '../schema/phrase.ts';
-import { firstRepeated } from '../schema/repeated.ts';
+import type { Catalog, RegistryNames } from '../schema/model.ts';
+import type { Message } from '../schema/messages.ts';
+import { firstDuplicate } from '../schema/first-duplicate.ts';
 import type { Secret } from '../schema/view/views.ts';
 import type { Fragment, Sql } from './database/database.ts';
-import type { Route } from './http/call.ts';
-import type { ImportOutcome } from './import/import-file.ts';
-import type { Context, Platform } from './platform.ts';
-import { SetupError } from './refusal.ts';
+import type { Route } from './http/request-context.ts';
+import type { ImportResult } from './import/import-file.ts';
+import type { Context, Runtime } from './runtime.ts';
+import { SetupError } from './errors.ts';
 import type { RowStore } from './row-store.ts';
 import type { SecretColumn } from './secrets/stored-secrets.ts';
-import type { Draft, Writing } from './write/draft.ts';
+import type { Draft, WriteContext } from './write/draft.ts';
 
 /**
  * Validates and completes rows before they are stored. It receives a whole import at once, so that it can batch its
  * look-ups.
  */
-export type SaveRule = (drafts: Draft[], writing: Writing) => Promise<void>;
+export type SaveRule = (drafts: Draft[], context: WriteContext) => Promise<void>;
 
 /** Generates one unused value for each row. */
-export type Issuer = (rows: Values[], writing: Writing) => Promise<string[]>;
+export type Issuer = (rows: Values[], context: WriteContext) => Promise<string[]>;
 
 /**
  * Runs after an action has written its rows, in the same transaction. Throwing rolls everything back. Returned secrets
  * are shown to the user once.
  */
-export type Effect = (rows: Row[], writing: Writing, drafts: Draft[]) => Promise<Secret[] | void>;
+export type Effect = (rows: Row[], context: WriteContext, drafts: Draft[]) => Promise<Secret[] | void>;
 
 /** Normalizes an entered value. A `problem` rejects it, and a `warning` only flags it. */
 export type ValueCheck = (
   text: string,
   catalog: Catalog,
-) => { value: string; problem?: Phrase; warning?: Phrase };
+) => { value: string; problem?: Message; warning?: Message };
 
 /**
  * Loads what it needs for these rows, and returns a function that lists the fields that identify a row. Undefined means
@@ -41,11 +41,11 @@ export type ValueCheck = (
  */
 export type IdentityRule = (
   rows: Values[],
-  writing: Writing,
+  context: WriteContext,
 ) => Promise<(row: Values) => string[] | undefined>;
 
 /** Runs after each imported file, in the same transaction, even if every row was rejected. */
-export type ImportHook = (outcome: ImportOutcome, writing: Writing) => Promise<void>;
+export type ImportHook = (outcome: ImportResult, context: WriteContext) => Promise<void>;
 
 /** A scheduled job. It must be safe to repeat, since it is retried after a failure and can be started by hand. */
 export interface Job {
@@ -57,18 +57,18 @@ export interface Job {
    * Returns a summary of what it did. Once the signal is aborted, it should throw at the next point from which it can
    * resume.
    */
-  run(context: Context, signal?: AbortSignal): Promise<Phrase>;
+  run(context: Context, signal?: AbortSignal): Promise<Message>;
 }
 
 /** Returns the caller that a bearer token belongs to, or undefined. */
 export type Authenticate = (
   token: string,
-  platform: Platform,
+  runtime: Runtime,
   use: { isPolling: boolean; path?: string },
 ) => Promise<Caller | undefined>;
 
 /** Returns an account's current caller, or undefined if the account may no longer sign in. */
-export type FindCaller = (platform: Platform, login: string) => Promise<Caller | undefined>;
+export type FindCaller = (runtime: Runtime, login: string) => Promise<Caller | undefined>;
 
 /** Keeps a restore from reviving credentials that were revoked after the backup was made. */
 export interface RestoreHook {
@@ -82,14 +82,14 @@ export interface RestoreHook {
 }
 
 /** A plugin that was loaded with --plugin. */
-export interface Outside {
+export interface ExternalPlugin {
   name: string;
   webFolder?: string;
 }
 
 /** The server side of a plugin. Schemas refer to what it registers by name. */
 export interface ServerPlugin {
-  callerKinds?: PartNames['callerKinds'];
+  callerKinds?: RegistryNames['callerKinds'];
   authenticate?: Authenticate;
   /** Like `authenticate`, but it needs no database, so it is tried before every plugin's `authenticate`. */
   recognize?: Authenticate;
@@ -109,16 +109,16 @@ export interface ServerPlugin {
   screens?: string[];
   /** The names of the cell renderers that its web side provides. */
   cells?: string[];
-  routePages?: PartNames['routePages'];
-  outside?: Outside;
+  routePages?: RegistryNames['routePages'];
+  external?: ExternalPlugin;
   /** Tables that `Configuration` caches for it. Each needs the trigger that increments the revision. */
   configurationTables?: string[];
   /** Columns that it encrypts with the keyring, in tables that are no entity's. */
   secretColumns?: SecretColumn[];
 }
 
-export interface Parts {
-  names: PartNames;
+export interface PluginRegistry {
+  names: RegistryNames;
   authenticators: Authenticate[];
   findCaller?: FindCaller;
   routes: Route[];
@@ -133,7 +133,7 @@ export interface Parts {
   jobs: Map<string, Job>;
   configurationTables: string[];
   secretColumns: SecretColumn[];
-  outside: Outside[];
+  external: ExternalPlugin[];
 }
 
 type NamedKind =
@@ -141,25 +141,25 @@ type NamedKind =
 type PartOf<K extends NamedKind> = NonNullable<ServerPlugin[K]>[string];
 
 /** Schemas refer to a registration by name alone, so a duplicate would silently replace the first. */
-function expectDistinct(kind: string, names: string[]): string[] {
-  const repeated = firstRepeated(names);
+function assertDistinct(kind: string, names: string[]): string[] {
+  const repeated = firstDuplicate(names);
   if (repeated === undefined) return names;
   throw new SetupError(`Two plugins have "${repeated}" among their ${kind}. Rename one.`);
 }
 
-export function collectParts(plugins: ServerPlugin[]): Parts {
+export function createRegistry(plugins: ServerPlugin[]): PluginRegistry {
   const collect = <K extends NamedKind>(kind: K): Map<string, PartOf<K>> => {
     const parts = plugins.flatMap((plugin) => Object.entries(plugin[kind] ?? {}) as [string, PartOf<K>][]);
-    expectDistinct(kind, map(parts, 0));
+    assertDistinct(kind, map(parts, 0));
     return new Map(parts);
   };
   const namesOf = (kind: 'screens' | 'cells'): string[] =>
-    expectDistinct(
+    assertDistinct(
       kind,
       plugins.flatMap((plugin) => plugin[kind] ?? []),
     );
-  const [findCaller, rival] = compact(map(plugins, 'findCaller'));
-  if (rival) throw new SetupError('Two plugins give findCaller. Keep one.');
+  const [findCaller, second] = compact(map(plugins, 'findCaller'));
+  if (second) throw new SetupError('Two plugins give findCaller. Keep one.');
   const routes = plugins.flatMap((plugin) => plugin.routes ?? []);
   const saveRules = collect('saveRules');
   const issuers = collect('issuers');
@@ -196,11 +196,11 @@ export function collectParts(plugins: ServerPlugin[]): Parts {
     jobs: collect('jobs'),
     configurationTables: plugins.flatMap((plugin) => plugin.configurationTables ?? []),
     secretColumns: plugins.flatMap((plugin) => plugin.secretColumns ?? []),
-    outside: plugins.flatMap((plugin) => plugin.outside ?? []),
+    external: plugins.flatMap((plugin) => plugin.external ?? []),
   };
 }
 
 /** Builds a save rule from a synchronous check of one draft. */
-export function eachDraft(check: (draft: Draft, writing: Writing) => void): SaveRule {
-  return (drafts, writing) => Promise.resolve(drafts.forEach((draft) => check(draft, writing)));
+export function eachDraft(check: (draft: Draft, context: WriteContext) => void): SaveRule {
+  return (drafts, context) => Promise.resolve(drafts.forEach((draft) => check(draft, context)));
 }

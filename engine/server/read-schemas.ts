@@ -11,11 +11,11 @@ interface SchemaFolder {
 
 export function readSchemaFile({ name, folder }: SchemaFolder, place: string): SchemaFile {
   const path = join(folder, place);
-  const near = relative('.', path);
+  const relativePath = relative('.', path);
   return {
     module: name,
     place,
-    file: near.startsWith('..') ? path : near,
+    file: relativePath.startsWith('..') ? path : relativePath,
     text: new TextDecoder().decode(readFileSync(path)),
   };
 }

@@ -1,17 +1,17 @@
 import { createHash } from 'node:crypto';
 import { sql } from 'kysely';
-import { named, storedFields } from '../schema/fields.ts';
+import { getOrThrow, storedFields } from '../schema/fields.ts';
 import type { Row, Scalar } from '../schema/json.ts';
 import type { Condition, Entity, Field } from '../schema/model.ts';
 import type { FormView } from '../schema/view/views.ts';
 import type { Fragment } from './database/database.ts';
-import { apart } from './database/shards.ts';
-import { type Context, isSharded } from './platform.ts';
-import type { Draft, Writing } from './write/draft.ts';
-import { rowSet } from './write/store.ts';
+import { materialized } from './database/shards.ts';
+import { type Context, isSharded } from './runtime.ts';
+import type { Draft, WriteContext } from './write/draft.ts';
+import { rowSet } from './write/statements.ts';
 
 /** Returns the values to which a query restricts a field, or an empty list if it does not restrict it. */
-export type Asked = (field: string) => Scalar[];
+export type RequiredValues = (field: string) => Scalar[];
 
 /**
  * Provides the rows of an entity that has no table, such as roles, which come from files and edits together. The rows
@@ -19,10 +19,10 @@ export type Asked = (field: string) => Scalar[];
  */
 export interface RowStore {
   /** It may use `requiredValues` to skip rows that the query would filter out anyway. */
-  rows(context: Context, asked: Asked): Row[];
+  rows(context: Context, requiredValues: RequiredValues): Row[];
   /** Stores a validated draft and returns the row's id. */
-  save?(draft: Draft, writing: Writing): Promise<number>;
-  remove?(row: Row, writing: Writing): Promise<void>;
+  save?(draft: Draft, context: WriteContext): Promise<number>;
+  remove?(row: Row, context: WriteContext): Promise<void>;
   /** A prefix for the row's label in the audit log, where the label alone is ambiguous. */
   labelPrefix?(row: Row, context: Context): string;
   /** Overrides a form's input with what the schema cannot declare. `row` is undefined for a new row. */
@@ -33,8 +33,8 @@ export interface RowStore {
   ): Partial<FormView['inputs'][number]> | undefined;
 }
 
-export function storeOf({ store }: Entity, { platform }: Context): RowStore | undefined {
-  return store === undefined ? undefined : named(platform.parts.stores, store);
+export function storeOf({ store }: Entity, { runtime }: Context): RowStore | undefined {
+  return store === undefined ? undefined : getOrThrow(runtime.registry.stores, store);
 }
 
 /** A stable hash of at most nine digits. */
@@ -42,9 +42,9 @@ export function fingerprintOf(text: string): number {
   return (createHash('sha256').update(text).digest().readUInt32BE() % 999_999_999) + 1;
 }
 
-export function askedBy(where: Condition): Asked {
+export function requiredValuesOf(where: Condition): RequiredValues {
   return (field) => {
-    if (where.kind === 'all') return where.of.flatMap((each) => askedBy(each)(field));
+    if (where.kind === 'all') return where.of.flatMap((each) => requiredValuesOf(each)(field));
     return where.kind === 'in' && where.path.length === 1 && where.path[0]?.name === field
       ? (where.values as Scalar[])
       : [];
@@ -54,12 +54,16 @@ export function askedBy(where: Condition): Asked {
 const VERSION: Field = { name: 'version', title: 'version', type: 'integer', origin: { kind: 'column' } };
 
 /** The entity's table, or its store's rows. The version of a store's row is a hash of its content. */
-export function relationOf(entity: Entity, context: Context, asked: Asked = () => []): Fragment {
-  const rows = storeOf(entity, context)?.rows(context, asked);
-  const ids = isSharded(entity, context) ? asked('id') : [];
+export function relationOf(
+  entity: Entity,
+  context: Context,
+  requiredValues: RequiredValues = () => [],
+): Fragment {
+  const rows = storeOf(entity, context)?.rows(context, requiredValues);
+  const ids = isSharded(entity, context) ? requiredValues('id') : [];
   // Fetch the few rows to the coordinator. Otherwise Citus would copy every joined table to the workers.
   if (ids.length > 0)
-    return apart(sql`select * from ${sql.id(entity.table)} where id = any (${ids}::bigint[])`);
+    return materialized(sql`select * from ${sql.id(entity.table)} where id = any (${ids}::bigint[])`);
   if (!rows) return sql.id(entity.table);
   return rowSet(
     [entity.id, VERSION, ...storedFields(entity)],

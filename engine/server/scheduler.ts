@@ -4,34 +4,34 @@
  */
 import { CompiledQuery, type QueryResult, sql } from 'kysely';
 import type PgBoss from 'pg-boss';
-import { type Sql, takeTurn } from './database/database.ts';
+import { type Sql, acquireAdvisoryLock } from './database/database.ts';
 import { removeAbandonedUploads } from './files/pending-uploads.ts';
 import { removeExpiredKeys } from './idempotency/record.ts';
-import { pause } from './jobs/attend.ts';
-import { deskOf } from './jobs/desk.ts';
-import { REQUESTS, runRequested, takeRequested } from './jobs/queue.ts';
-import { askedAgain, runIfDue, type Shift } from './jobs/scheduled.ts';
-import { recoverLost, removeExpired } from './jobs/sweep.ts';
-import type { Platform } from './platform.ts';
+import { pause } from './jobs/heartbeat.ts';
+import { runningJobsOf } from './jobs/running-jobs.ts';
+import { REQUEST_QUEUE, runRequestedJob, claimNextJob } from './jobs/queue.ts';
+import { findRerunRequests, runIfDue, type SchedulerOptions } from './jobs/scheduled.ts';
+import { recoverLostJobs, removeExpiredJobs } from './jobs/clean-up.ts';
+import type { Runtime } from './runtime.ts';
 
 export { runJob } from './jobs/scheduled.ts';
 
 const TIME_ZONE = 'Asia/Shanghai';
 const RESTART_SECONDS = 10;
 /** At most one run is active and one waits. */
-const QUEUE = {
+const SCHEDULED_QUEUE_OPTIONS = {
   policy: 'stately',
-  expireInSeconds: REQUESTS.expireInSeconds,
+  expireInSeconds: REQUEST_QUEUE.expireInSeconds,
   retryLimit: 2,
   retryDelay: 60,
 } as const;
-const REQUESTS_AT_ONCE = 2;
+const MAX_CONCURRENT_REQUESTS = 2;
 const SWEEP_SECONDS = 5;
 
 /** Making a queue writes to their table and then locks it, so two that are made at once would deadlock. */
 function makeQueue(db: Sql, statement: CompiledQuery): Promise<QueryResult<unknown>> {
   return db.transaction().execute(async (transaction) => {
-    await takeTurn(transaction, 'queues');
+    await acquireAdvisoryLock(transaction, 'queues');
     return transaction.executeQuery(statement);
   });
 }
@@ -41,7 +41,7 @@ const isInstalledMeanwhile = (error: unknown): boolean =>
   (error as { constraint?: string }).constraint === 'pg_namespace_nspname_index';
 
 /** Lends pg-boss our connections, of which the embedded database has only one. */
-function lend(db: Sql): PgBoss.Db {
+function toBossDatabase(db: Sql): PgBoss.Db {
   return {
     executeSql: (text, values: unknown[] = []) =>
       db.connection().execute(async (connection) => {
@@ -66,9 +66,9 @@ function lend(db: Sql): PgBoss.Db {
 async function repeat(
   signal: AbortSignal,
   step: () => Promise<void>,
-  rest: () => Promise<void>,
+  wait: () => Promise<void>,
 ): Promise<void> {
-  for (let isFailing = false; !signal.aborted; await rest()) {
+  for (let isFailing = false; !signal.aborted; await wait()) {
     try {
       await step();
       isFailing = false;
@@ -79,69 +79,77 @@ async function repeat(
   }
 }
 
-function followClock(boss: PgBoss, { database, parts }: Platform, shift: Required<Shift>): Promise<void> {
+function runScheduledJobs(
+  boss: PgBoss,
+  { database, registry: parts }: Runtime,
+  options: Required<SchedulerOptions>,
+): Promise<void> {
   let seconds = 0;
   const step = async (): Promise<void> => {
-    const [asked, isTime] = [await askedAgain(database.sql), seconds++ % shift.pollSeconds === 0];
+    const [reruns, isTime] = [await findRerunRequests(database.sql), seconds++ % options.pollSeconds === 0];
     for (const [name, job] of parts.jobs) {
-      if (asked.includes(name)) await boss.send(name, {});
-      if ((isTime || asked.includes(name)) && !shift.signal.aborted) await runIfDue(boss, name, job, shift);
+      if (reruns.includes(name)) await boss.send(name, {});
+      if ((isTime || reruns.includes(name)) && !options.signal.aborted)
+        await runIfDue(boss, name, job, options);
     }
   };
-  return repeat(shift.signal, step, () => pause(1, shift.signal));
+  return repeat(options.signal, step, () => pause(1, options.signal));
 }
 
 /** A job that was queued through this process starts at once. One from another process is found within a second. */
-async function followRequests(boss: PgBoss, platform: Platform, signal: AbortSignal): Promise<void> {
+async function runRequestedJobs(boss: PgBoss, runtime: Runtime, signal: AbortSignal): Promise<void> {
   const running = new Set<Promise<unknown>>();
-  let bell = new AbortController();
-  const wake = (deskOf(platform).wake = () => bell.abort());
+  let wakeUp = new AbortController();
+  const wake = (runningJobsOf(runtime).wake = () => wakeUp.abort());
   const step = async (): Promise<void> => {
-    bell = new AbortController();
-    while (running.size < REQUESTS_AT_ONCE && !signal.aborted) {
-      const job = await takeRequested(boss, platform.database.sql);
+    wakeUp = new AbortController();
+    while (running.size < MAX_CONCURRENT_REQUESTS && !signal.aborted) {
+      const job = await claimNextJob(boss, runtime.database.sql);
       if (!job) return;
-      const run: Promise<unknown> = runRequested(boss, platform, job, signal)
+      const run: Promise<unknown> = runRequestedJob(boss, runtime, job, signal)
         .catch(({ message }: Error) => console.error(`The job ${job.id} was cut off: ${message}`))
         .finally(() => (running.delete(run), wake()));
       running.add(run);
     }
   };
   signal.addEventListener('abort', wake);
-  await repeat(signal, step, () => pause(1, bell.signal));
+  await repeat(signal, step, () => pause(1, wakeUp.signal));
   await Promise.all(running);
 }
 
-async function work(platform: Platform, { signal, contextOf, pollSeconds = 15 }: Shift): Promise<void> {
+async function runScheduler(
+  runtime: Runtime,
+  { signal, contextOf, pollSeconds = 15 }: SchedulerOptions,
+): Promise<void> {
   const { default: Boss } = await import('pg-boss');
   const boss = new Boss({
-    db: lend(platform.database.sql),
+    db: toBossDatabase(runtime.database.sql),
     cronMonitorIntervalSeconds: pollSeconds,
     cronWorkerIntervalSeconds: pollSeconds,
   });
   boss.on('error', ({ message }) => signal.aborted || console.error(`The scheduler: ${message}`));
   await boss.start();
   try {
-    await boss.createQueue(REQUESTS.name, REQUESTS);
-    for (const [name, { schedule }] of platform.parts.jobs) {
-      await boss.createQueue(name, { name, ...QUEUE });
+    await boss.createQueue(REQUEST_QUEUE.name, REQUEST_QUEUE);
+    for (const [name, { schedule }] of runtime.registry.jobs) {
+      await boss.createQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
       // createQueue does not change the options of an existing queue.
-      await boss.updateQueue(name, { name, ...QUEUE });
+      await boss.updateQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
       await boss.schedule(name, schedule, {}, { tz: TIME_ZONE });
     }
     const sweep = async (): Promise<void> => {
       // This is how an idle process notices that another one has migrated the database.
-      await platform.configuration.refresh(platform.database.sql);
-      await recoverLost(boss, platform);
-      await removeExpired(platform);
-      await removeAbandonedUploads(platform);
+      await runtime.configuration.refresh(runtime.database.sql);
+      await recoverLostJobs(boss, runtime);
+      await removeExpiredJobs(runtime);
+      await removeAbandonedUploads(runtime);
     };
     await Promise.all([
-      followRequests(boss, platform, signal),
-      followClock(boss, platform, { signal, contextOf, pollSeconds }),
+      runRequestedJobs(boss, runtime, signal),
+      runScheduledJobs(boss, runtime, { signal, contextOf, pollSeconds }),
       repeat(
         signal,
-        () => removeExpiredKeys(platform.database.sql),
+        () => removeExpiredKeys(runtime.database.sql),
         () => pause(60, signal),
       ),
       repeat(signal, sweep, () => pause(SWEEP_SECONDS, signal)),
@@ -155,11 +163,11 @@ async function work(platform: Platform, { signal, contextOf, pollSeconds = 15 }:
  * Resolves once the signal is aborted and the running jobs have stopped. It restarts after any failure, so that the
  * server keeps serving.
  */
-export async function runSchedule(platform: Platform, shift: Shift): Promise<void> {
-  while (!shift.signal.aborted) {
-    await work(platform, shift).catch((error: Error) =>
+export async function runSchedule(runtime: Runtime, options: SchedulerOptions): Promise<void> {
+  while (!options.signal.aborted) {
+    await runScheduler(runtime, options).catch((error: Error) =>
       console.error(`The scheduler stopped, and starts again in ${RESTART_SECONDS} s: ${error.message}`),
     );
-    await pause(RESTART_SECONDS, shift.signal);
+    await pause(RESTART_SECONDS, options.signal);
   }
 }

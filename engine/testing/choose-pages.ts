@@ -1,6 +1,6 @@
 import { map, uniq } from 'lodash-es';
 import { suggest } from '../schema/load/problem.ts';
-import { SetupError } from '../server/refusal.ts';
+import { SetupError } from '../server/errors.ts';
 import type { ListedPage } from './subject.ts';
 
 const groupOf = ({ id }: ListedPage): string => id.replace(/\/.*/, '');

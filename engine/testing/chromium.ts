@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core';
-import { SetupError } from '../server/refusal.ts';
+import { SetupError } from '../server/errors.ts';
 
 /** The headless shell is the same engine without the browser around it, and a quarter faster. */
 const COMMANDS = [

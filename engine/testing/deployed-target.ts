@@ -1,8 +1,8 @@
 /** Somebody's running server, of which only an address and one token are known. */
-import { isWebAddress } from '../schema/configure/hosts.ts';
+import { isHttpUrl } from '../schema/configure/hosts.ts';
 import { lineageOf } from '../schema/division.ts';
 import type { PageSummary, SiteView } from '../schema/view/views.ts';
-import { SetupError } from '../server/refusal.ts';
+import { SetupError } from '../server/errors.ts';
 import { politeCalls } from './polite-calls.ts';
 import type { ListedPage, Target } from './subject.ts';
 
@@ -33,7 +33,7 @@ async function askSite(
 
 /** With a `region`, it makes sure that what is tested is that region's. */
 export async function reachTarget(url: string, token: string, region?: string): Promise<Target> {
-  if (!isWebAddress(url))
+  if (!isHttpUrl(url))
     throw new SetupError(`--url takes an address that starts with http:// or https://, not "${url}".`);
   if (!/^[!-~]+$/.test(token))
     throw new SetupError('The token has spaces or other characters that no token has. Copy it again.');

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { compact } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
-import { named } from '../schema/fields.ts';
-import { grantsOn } from '../schema/link/role.ts';
+import { getOrThrow } from '../schema/fields.ts';
+import { grantableOn } from '../schema/link/role.ts';
 import type { CallerKind } from '../schema/model.ts';
 import { LOG_TABLE } from '../server/audit-log.ts';
 import { createServer } from '../server/http/server.ts';
-import { catalogIn, type Platform } from '../server/platform.ts';
+import { catalogFor, type Runtime } from '../server/runtime.ts';
 import type { Authenticate } from '../server/plugin.ts';
 import { bearing, type Target } from './subject.ts';
 import { tableChecks } from './table-checks.ts';
@@ -24,13 +24,13 @@ export function emptyReach(kind: CallerKind): Caller['reach'] {
  * so that any page can be tested, granted to a role or not, without adding an account to the database.
  */
 export async function startTarget(
-  platform: Platform,
+  runtime: Runtime,
   webRoot: string,
   manager: string,
 ): Promise<Target & { close: () => Promise<void> }> {
-  const { parts } = platform;
-  const { pages, disabled, region } = catalogIn(platform);
-  const grants = new Map([...pages.values()].map((page) => [page.id, new Set(grantsOn(page))]));
+  const { registry: parts } = runtime;
+  const { pages, disabled, region } = catalogFor(runtime);
+  const grants = new Map([...pages.values()].map((page) => [page.id, new Set(grantableOn(page))]));
 
   const standIns = new Map<string, Caller>();
   const tokenOf = (caller: Pick<Caller, 'kind' | 'grants' | 'reach' | 'features'>): string => {
@@ -40,7 +40,7 @@ export async function startTarget(
   };
   // Looking the manager's session up for every call would be a fifth of the database's work.
   for (const authenticate of parts.authenticators) {
-    const caller = await authenticate(manager, platform, { isPolling: false });
+    const caller = await authenticate(manager, runtime, { isPolling: false });
     if (caller) standIns.set(manager, caller);
   }
   // The configuration is read anew when a page is opened, and holds for that page's other calls.
@@ -52,7 +52,7 @@ export async function startTarget(
   const authenticators = [standIn, ...parts.authenticators];
   const unlimited = { calls: Number.MAX_SAFE_INTEGER, exports: Number.MAX_SAFE_INTEGER };
   const server = await createServer(
-    { ...platform, parts: { ...parts, authenticators } },
+    { ...runtime, registry: { ...parts, authenticators } },
     { webRoot, publicLimits: unlimited },
   );
   const kinds = Object.entries(parts.names.callerKinds);
@@ -70,7 +70,7 @@ export async function startTarget(
     standIns: {
       stranger: tokenOf({ kind: kinds[0]?.[0] ?? '' }),
       outsidersOf(id) {
-        const { hasSource, list, report, needs } = named(pages, id);
+        const { hasSource, list, report, needs } = getOrThrow(pages, id);
         const entities = (report?.sides ?? [list]).map(({ entity }) => entity);
         const limited = kinds.filter(
           ([kind]) => hasSource && entities.every(({ scope }) => scope.get(kind) !== 'all'),
@@ -83,7 +83,7 @@ export async function startTarget(
         );
       },
     },
-    tableChecks: (subject) => tableChecks(platform, named(pages, subject.page.id), subject),
+    tableChecks: (subject) => tableChecks(runtime, getOrThrow(pages, subject.page.id), subject),
     fetch: (url, token) => fetch(origin + url, { headers: bearing(token) }),
     close: () => server.close(),
   };

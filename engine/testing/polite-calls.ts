@@ -1,6 +1,6 @@
 /** How a server in use is called: only with GET, and within the allowance of callers without a token. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PUBLIC_LIMITS } from '../server/http/gate.ts';
+import { PUBLIC_LIMITS } from '../server/http/authorize.ts';
 import { bearing, type Target } from './subject.ts';
 
 const MINUTE = 60_000;

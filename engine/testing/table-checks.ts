@@ -3,14 +3,14 @@ import assert from 'node:assert/strict';
 import { sql } from 'kysely';
 import { isObject, keyBy, map, uniqBy } from 'lodash-es';
 import { mask } from '../schema/access.ts';
-import { conjunctsOf, spellOut } from '../schema/conditions.ts';
+import { conjunctsOf, expandPath } from '../schema/conditions.ts';
 import { isDate } from '../schema/field-types/index.ts';
 import type { Json } from '../schema/json.ts';
 import type { Field, List, Page, Path } from '../schema/model.ts';
-import { type Fragment, rowsOf } from '../server/database/database.ts';
-import { apart } from '../server/database/shards.ts';
+import { type Fragment, queryRows } from '../server/database/database.ts';
+import { materialized } from '../server/database/shards.ts';
 import { columnOf } from '../server/database/tables.ts';
-import type { Platform } from '../server/platform.ts';
+import type { Runtime } from '../server/runtime.ts';
 import { decode } from '../server/query/read.ts';
 import type { Check, Subject } from './subject.ts';
 
@@ -24,15 +24,17 @@ interface Claim {
 }
 
 const isStored = (path: Path): boolean =>
-  spellOut(path).every(({ origin, target }) => origin.kind === 'column' && !target?.store);
+  expandPath(path).every(({ origin, target }) => origin.kind === 'column' && !target?.store);
 
 /** Written apart from the engine's joins: each ref is looked up by itself. */
-function lookUp(path: Path, { shardedTables }: Platform): Fragment {
-  const [first, ...rest] = spellOut(path) as [Field, ...Field[]];
+function lookUp(path: Path, { shardedTables }: Runtime): Fragment {
+  const [first, ...rest] = expandPath(path) as [Field, ...Field[]];
   let [value, ref]: [Fragment, Field] = [sql.id('listed', columnOf(first)), first];
   for (const field of rest) {
     const [column, table] = [sql.id(columnOf(field)), ref.target?.table ?? ''];
-    const rows = shardedTables.includes(table) ? apart(sql`select * from ${sql.id(table)}`) : sql.id(table);
+    const rows = shardedTables.includes(table)
+      ? materialized(sql`select * from ${sql.id(table)}`)
+      : sql.id(table);
     value = sql`(select ${column} from ${rows} target where id = ${value})`;
     ref = field;
   }
@@ -66,15 +68,15 @@ function conditionClaims({ where }: List): Claim[] {
   });
 }
 
-async function checkClaims(platform: Platform, list: List, subject: Subject): Promise<void> {
+async function checkClaims(runtime: Runtime, list: List, subject: Subject): Promise<void> {
   const claims = [...columnClaims(list), ...conditionClaims(list)].filter(({ path }) => isStored(path));
   const rows = uniqBy([...subject.rows.slice(0, MOST_ROWS), ...subject.rows.slice(-MOST_ROWS)], 'id');
-  const values = claims.map(({ path }, place) => sql`${lookUp(path, platform)} as ${sql.id(String(place))}`);
-  const listed = apart(
+  const values = claims.map(({ path }, place) => sql`${lookUp(path, runtime)} as ${sql.id(String(place))}`);
+  const listed = materialized(
     sql`select * from ${sql.id(list.entity.table)} where id = any (${map(rows, 'id')}::bigint[])`,
   );
-  const found = await rowsOf(
-    platform.database.sql,
+  const found = await queryRows(
+    runtime.database.sql,
     sql`select ${sql.join([sql`id`, ...values])} from ${listed} listed`,
   );
   const byId = keyBy(found, 'id');
@@ -85,12 +87,12 @@ async function checkClaims(platform: Platform, list: List, subject: Subject): Pr
 }
 
 export function tableChecks(
-  platform: Platform,
+  runtime: Runtime,
   { list, report, hasSource, publicRoute }: Page,
   subject: Subject,
 ): Check[] {
   const isComparable = hasSource && !report && !list.entity.store && !publicRoute;
   return isComparable
-    ? [{ name: 'rows are as their tables have them', run: () => checkClaims(platform, list, subject) }]
+    ? [{ name: 'rows are as their tables have them', run: () => checkClaims(runtime, list, subject) }]
     : [];
 }

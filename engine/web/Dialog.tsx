@@ -5,14 +5,14 @@ import { t } from './language.ts';
 
 /** A dialog that can fill the screen. It is open for as long as it is rendered. */
 export function Dialog({ title, width = 950, ...props }: ModalProps): ReactNode {
-  const [isFull, setFull] = useState(false);
+  const [isFullScreen, setFullScreen] = useState(false);
   const toggle = (
     <Button
       className="dialog-toggle"
       type="text"
-      aria-label={isFull ? t('退出全屏') : t('全屏')}
-      icon={isFull ? <FullscreenExitOutlined /> : <FullscreenOutlined />}
-      onClick={() => setFull(!isFull)}
+      aria-label={isFullScreen ? t('退出全屏') : t('全屏')}
+      icon={isFullScreen ? <FullscreenExitOutlined /> : <FullscreenOutlined />}
+      onClick={() => setFullScreen(!isFullScreen)}
     />
   );
   return (
@@ -21,8 +21,8 @@ export function Dialog({ title, width = 950, ...props }: ModalProps): ReactNode 
       maskClosable={false}
       {...props}
       title={title}
-      width={isFull ? '100vw' : width}
-      className={isFull ? 'dialog dialog-full' : 'dialog'}
+      width={isFullScreen ? '100vw' : width}
+      className={isFullScreen ? 'dialog dialog-full' : 'dialog'}
     >
       {props.children}
       {toggle}

@@ -19,12 +19,12 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import { t } from './language.ts';
 import './sortable.css';
 
-interface Named {
+interface SortableItem {
   name: string;
   title: string;
 }
 
-function Line({ name, title, children }: Named & { children: ReactNode }): ReactNode {
+function SortableRow({ name, title, children }: SortableItem & { children: ReactNode }): ReactNode {
   const { attributes, listeners, setNodeRef, transform, isDragging } = useSortable({ id: name });
   return (
     <li
@@ -47,7 +47,7 @@ function Line({ name, title, children }: Named & { children: ReactNode }): React
 }
 
 /** A list that the user reorders by dragging a handle, or with the space bar and the arrow keys. */
-export function SortableList<T extends Named>({
+export function SortableList<T extends SortableItem>({
   items,
   onChange,
   children,
@@ -61,7 +61,7 @@ export function SortableList<T extends Named>({
     useSensor(KeyboardSensor, { coordinateGetter: sortableKeyboardCoordinates }),
   );
   const names = items.map(({ name }) => name);
-  const drop = ({ active, over }: DragEndEvent): void => {
+  const onDragEnd = ({ active, over }: DragEndEvent): void => {
     if (over && over.id !== active.id)
       onChange(arrayMove(items, names.indexOf(String(active.id)), names.indexOf(String(over.id))));
   };
@@ -80,14 +80,14 @@ export function SortableList<T extends Named>({
       sensors={sensors}
       collisionDetection={closestCenter}
       accessibility={accessibility}
-      onDragEnd={drop}
+      onDragEnd={onDragEnd}
     >
       <SortableContext items={names} strategy={verticalListSortingStrategy}>
         <ul className="sortable" onKeyDown={cancelDrag}>
           {items.map((item) => (
-            <Line key={item.name} name={item.name} title={item.title}>
+            <SortableRow key={item.name} name={item.name} title={item.title}>
               {children(item)}
-            </Line>
+            </SortableRow>
           ))}
         </ul>
       </SortableContext>

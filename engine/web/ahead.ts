@@ -1,5 +1,5 @@
 /** Answers that were read before the user asked for them. They are brief, belong to one token, and end at any change. */
-import { type Api, RECONFIGURED, SENDING, signedInApi, storedToken, WRITTEN } from './api.ts';
+import { type Api, CONFIG_CHANGED, WRITE_ACTIVITY, signedInApi, storedToken, ROWS_CHANGED } from './api.ts';
 
 /** In milliseconds from the answer's arrival. What lives longer than a moment is read again as soon as it is shown. */
 const LIFE = { opening: 3000, nextPage: 15_000, schema: 300_000 };
@@ -29,13 +29,13 @@ function forgetAll(): void {
 }
 
 // Other tabs hear of a write through localStorage, since Safari has BroadcastChannel only from 15.4.
-window.addEventListener('storage', ({ key }) => key === WRITTEN && forgetAll());
-for (const change of [SENDING, WRITTEN, RECONFIGURED])
+window.addEventListener('storage', ({ key }) => key === ROWS_CHANGED && forgetAll());
+for (const change of [WRITE_ACTIVITY, ROWS_CHANGED, CONFIG_CHANGED])
   window.addEventListener(change, () => {
     forgetAll();
-    if (change === RECONFIGURED) return;
-    localStorage.setItem(WRITTEN, change);
-    localStorage.removeItem(WRITTEN);
+    if (change === CONFIG_CHANGED) return;
+    localStorage.setItem(ROWS_CHANGED, change);
+    localStorage.removeItem(ROWS_CHANGED);
   });
 
 function alive(url: string): Entry | undefined {

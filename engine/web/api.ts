@@ -11,7 +11,7 @@ import { ApiError } from './api-error.ts';
 import { IdempotencyKey } from './idempotency-key.ts';
 import { language, t } from './language.ts';
 
-const [TOKEN, WAITING] = ['token', 'waitingToken'];
+const [TOKEN, MANAGER_TOKEN] = ['token', 'waitingToken'];
 
 /**
  * The session's token. While a manager impersonates a user, the manager's own token is kept under a second key, and is
@@ -20,19 +20,19 @@ const [TOKEN, WAITING] = ['token', 'waitingToken'];
 export const storedToken = {
   get: (): string | null => localStorage.getItem(TOKEN),
   set(token: string): void {
-    localStorage.removeItem(WAITING);
+    localStorage.removeItem(MANAGER_TOKEN);
     localStorage.setItem(TOKEN, token);
   },
-  clear: (): void => [WAITING, TOKEN].forEach((key) => localStorage.removeItem(key)),
+  clear: (): void => [MANAGER_TOKEN, TOKEN].forEach((key) => localStorage.removeItem(key)),
   push(token: string): void {
-    localStorage.setItem(WAITING, storedToken.get() ?? '');
+    localStorage.setItem(MANAGER_TOKEN, storedToken.get() ?? '');
     localStorage.setItem(TOKEN, token);
   },
   /** Restores the manager's own token, and returns whether there was one. */
   pop(): boolean {
-    const waiting = localStorage.getItem(WAITING);
-    if (waiting) storedToken.set(waiting);
-    return Boolean(waiting);
+    const managerToken = localStorage.getItem(MANAGER_TOKEN);
+    if (managerToken) storedToken.set(managerToken);
+    return Boolean(managerToken);
   },
 };
 
@@ -42,38 +42,38 @@ export { ApiError };
 export const SIGNED_OUT = 'qiping:signed-out';
 
 /** Fired on the window when a reply shows that an administrator has changed the configuration. */
-export const RECONFIGURED = 'qiping:reconfigured';
+export const CONFIG_CHANGED = 'qiping:reconfigured';
 
 /** Fired on the window when the user has changed rows. */
-export const WRITTEN = 'qiping:written';
+export const ROWS_CHANGED = 'qiping:written';
 
 /** Fired on the window when a call other than a GET is sent, and again when it succeeds or fails. */
-export const SENDING = 'qiping:sending';
+export const WRITE_ACTIVITY = 'qiping:sending';
 
 /** Fired on the window when a reply says how many seconds the session has left if it stays idle. */
 export const SESSION_SECONDS = 'qiping:session-seconds';
 
-let useTime = 0;
+let lastActivityTime = 0;
 
 /** The time of the last call that kept the session alive. */
-export const lastUseTime = (): number => useTime;
+export const getLastActivityTime = (): number => lastActivityTime;
 
-let waitingReads: (() => void)[] | undefined;
+let pausedReads: (() => void)[] | undefined;
 
 /**
  * While the sign-in overlay covers a page, that page sends nothing, because the stored token may be another user's. Its
  * reads wait. Its writes fail, so that the user reviews them before sending them again.
  */
 export const pausedCalls = {
-  isOn: (): boolean => waitingReads !== undefined,
-  start: (): void => void (waitingReads ??= []),
+  isOn: (): boolean => pausedReads !== undefined,
+  start: (): void => void (pausedReads ??= []),
   end(): void {
-    for (const proceed of waitingReads ?? []) proceed();
-    waitingReads = undefined;
+    for (const proceed of pausedReads ?? []) proceed();
+    pausedReads = undefined;
   },
 };
 
-function notSent(): ApiError {
+function notSentError(): ApiError {
   return new ApiError(401, {
     code: 'unauthorized',
     Message: t('登录曾经过期，这次操作没有执行，请再提交一次'),
@@ -82,23 +82,23 @@ function notSent(): ApiError {
 
 let revision: number | undefined;
 
-function noteRevision({ headers }: Response): void {
+function trackRevision({ headers }: Response): void {
   const latest = Number(headers.get(REVISION_HEADER));
   if (!latest || latest <= (revision ?? 0)) return;
-  if (revision !== undefined) window.dispatchEvent(new Event(RECONFIGURED));
+  if (revision !== undefined) window.dispatchEvent(new Event(CONFIG_CHANGED));
   revision = latest;
 }
 
-export function unreachable(): ApiError {
+export function unreachableError(): ApiError {
   return new ApiError(0, { code: 'unreachable', Message: t('无法连接服务器，请检查网络后重试') });
 }
 
-function orUnreachable<T>(reading: Promise<T>): Promise<T> {
-  return reading.catch(() => Promise.reject(unreachable()));
+function mapNetworkError<T>(reading: Promise<T>): Promise<T> {
+  return reading.catch(() => Promise.reject(unreachableError()));
 }
 
-export function jsonOf<T>(response: Response): Promise<T> {
-  return orUnreachable(response.json() as Promise<T>);
+export function readJson<T>(response: Response): Promise<T> {
+  return mapNetworkError(response.json() as Promise<T>);
 }
 
 export interface CallOptions extends RequestOptionsInit {
@@ -124,14 +124,14 @@ export class Api {
       } catch (error) {
         if (!isPaused() || (error as ApiError).status !== 401) throw error;
       }
-    if ((options.method ?? 'GET') !== 'GET' || POLLING_HEADER in this.headers) throw notSent();
-    await new Promise<void>((proceed) => waitingReads?.push(proceed) ?? proceed());
+    if ((options.method ?? 'GET') !== 'GET' || POLLING_HEADER in this.headers) throw notSentError();
+    await new Promise<void>((proceed) => pausedReads?.push(proceed) ?? proceed());
     return this.response(url, options);
   }
 
   private async send(url: string, { idempotencyKey, ...options }: CallOptions): Promise<Response> {
     const token = this.sendsToken ? storedToken.get() : null;
-    if (token && !(POLLING_HEADER in this.headers)) useTime = Date.now();
+    if (token && !(POLLING_HEADER in this.headers)) lastActivityTime = Date.now();
     const headers = {
       domain: location.hostname,
       'accept-language': language,
@@ -139,19 +139,19 @@ export class Api {
       ...(idempotencyKey && { [IDEMPOTENCY_HEADER]: idempotencyKey }),
       ...this.headers,
     };
-    const announce = (): unknown =>
-      (options.method ?? 'GET') === 'GET' || window.dispatchEvent(new Event(SENDING));
-    announce();
-    const response = await orUnreachable(
+    const notifyWrite = (): unknown =>
+      (options.method ?? 'GET') === 'GET' || window.dispatchEvent(new Event(WRITE_ACTIVITY));
+    notifyWrite();
+    const response = await mapNetworkError(
       request<Response>(url, { ...options, headers, parseResponse: false }),
-    ).finally(announce);
-    noteRevision(response);
+    ).finally(notifyWrite);
+    trackRevision(response);
     const seconds = response.headers.get(SESSION_SECONDS_HEADER);
     if (seconds) window.dispatchEvent(new CustomEvent(SESSION_SECONDS, { detail: Number(seconds) }));
     if (response.ok) return response;
     // A proxy's error page is not our JSON, so it is reported as an unreachable server.
     const reply = await (response.json() as Promise<ErrorReply | null>).catch(() => null);
-    const error = new ApiError(response.status, reply?.Message ? reply : unreachable().reply);
+    const error = new ApiError(response.status, reply?.Message ? reply : unreachableError().reply);
     // A late 401 for an earlier token must not end the session that has replaced it.
     if (error.status === 401 && this.sendsToken && token === (storedToken.get() ?? token))
       window.dispatchEvent(new CustomEvent(SIGNED_OUT, { detail: error.message }));
@@ -161,7 +161,7 @@ export class Api {
   /** Any call but a GET carries an idempotency key. */
   async call<T>(url: string, options: CallOptions = {}): Promise<T> {
     if ((options.method ?? 'GET') !== 'GET' && !options.idempotencyKey) return this.write(url, options);
-    return jsonOf(await this.response(url, options));
+    return readJson(await this.response(url, options));
   }
 
   /** Sends a call with an idempotency key whatever its method, because a GET can start a job. */
@@ -180,7 +180,7 @@ export class Api {
   }
 
   async blob(url: string, options?: RequestOptionsInit): Promise<Blob> {
-    return orUnreachable((await this.response(url, options)).blob());
+    return mapNetworkError((await this.response(url, options)).blob());
   }
 }
 

@@ -2,10 +2,10 @@ import { ApiError } from './api-error.ts';
 import { t } from './language.ts';
 
 /** The reply was lost, or the server says that an earlier try was saved or may have been. */
-const MAYBE_SAVED = ['unreachable', 'outcomeUnknown', 'alreadySaved'];
+const MAYBE_SAVED_CODES = ['unreachable', 'outcomeUnknown', 'alreadySaved'];
 
 /** The server sends these statuses before it looks the key up, so they say nothing about an earlier attempt. */
-const TURNED_AWAY = [401, 429];
+const REJECTED_BEFORE_LOOKUP = [401, 429];
 
 /** `crypto.randomUUID` needs HTTPS. */
 const randomKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
@@ -24,7 +24,7 @@ export class IdempotencyKey {
       return reply;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      if (this.hasLostReply && TURNED_AWAY.includes(error.status)) {
+      if (this.hasLostReply && REJECTED_BEFORE_LOOKUP.includes(error.status)) {
         const Message = t('上一次提交的结果仍然未知，可能已经生效。这一次：{cause}', {
           cause: error.message,
         });
@@ -42,5 +42,5 @@ export class IdempotencyKey {
 
 /** Whether a write that failed with this error may have been saved anyway. */
 export function mayHaveSaved({ status, reply }: ApiError): boolean {
-  return status >= 500 || MAYBE_SAVED.includes(reply.code);
+  return status >= 500 || MAYBE_SAVED_CODES.includes(reply.code);
 }

@@ -12,17 +12,17 @@ interface HistoryEntry {
 /** For each form with unsaved input, the entry of the browser's history that shows it. */
 const unsaved = new Set<HistoryEntry>();
 
-const mayLeave = (): boolean => confirm(t('填写的内容还没有保存，确定离开？'));
+const confirmLeave = (): boolean => confirm(t('填写的内容还没有保存，确定离开？'));
 
 /** The router follows no link whose click has been prevented. */
 function askBeforeFollowingLink(event: MouseEvent): void {
   const link = (event.target as Element).closest('a[href]:not([target]):not([download])');
-  if (link && unsaved.size > 0 && !event.ctrlKey && !event.metaKey && !mayLeave()) event.preventDefault();
+  if (link && unsaved.size > 0 && !event.ctrlKey && !event.metaKey && !confirmLeave()) event.preventDefault();
 }
 
 function askBeforeGoingBack(event: PopStateEvent): void {
   const [entry] = unsaved;
-  if (!entry || mayLeave()) return;
+  if (!entry || confirmLeave()) return;
   // The browser has moved already, and the router must not follow it.
   event.stopImmediatePropagation();
   history.pushState(entry.state, '', entry.url);

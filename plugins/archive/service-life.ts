@@ -1,6 +1,6 @@
 /** When a cylinder must be inspected and when it must be scrapped. All dates are months: YYYY-MM. */
 import { shiftMonth } from '../../engine/schema/calendar.ts';
-import { type Phrase, phrase } from '../../engine/schema/phrase.ts';
+import { type Message, msg } from '../../engine/schema/messages.ts';
 
 export interface ServiceRule {
   inspectionYears: number;
@@ -8,7 +8,7 @@ export interface ServiceRule {
   assessedYears: number | null;
 }
 
-export interface Dates {
+export interface CylinderDates {
   makeDate: string;
   lastInspectionDate: string | null;
   nextInspectionDate: string | null;
@@ -22,7 +22,7 @@ export interface Dates {
  * `endOfUse` that equals the ordinary service life is ignored, so that a safety assessment can still extend it.
  */
 export function endOfLife(
-  { makeDate, isAssessed, endOfUse }: Pick<Dates, 'makeDate' | 'isAssessed' | 'endOfUse'>,
+  { makeDate, isAssessed, endOfUse }: Pick<CylinderDates, 'makeDate' | 'isAssessed' | 'endOfUse'>,
   rule: ServiceRule,
 ): string {
   const ordinary = shiftMonth(makeDate, 12 * rule.serviceYears);
@@ -31,7 +31,10 @@ export function endOfLife(
 }
 
 /** The last month that the next inspection may be in. */
-export function latestNextInspection(dates: Omit<Dates, 'nextInspectionDate'>, rule: ServiceRule): string {
+export function latestNextInspection(
+  dates: Omit<CylinderDates, 'nextInspectionDate'>,
+  rule: ServiceRule,
+): string {
   const due = shiftMonth(dates.lastInspectionDate ?? dates.makeDate, 12 * rule.inspectionYears);
   const end = endOfLife(dates, rule);
   return due < end ? due : end;
@@ -39,7 +42,7 @@ export function latestNextInspection(dates: Omit<Dates, 'nextInspectionDate'>, r
 
 /** Returns the given month, or the latest month that the rule allows if that is earlier or none is given. */
 export function nextInspection(
-  dates: Omit<Dates, 'nextInspectionDate'>,
+  dates: Omit<CylinderDates, 'nextInspectionDate'>,
   given: string | null,
   rule: ServiceRule,
 ): string {
@@ -48,14 +51,14 @@ export function nextInspection(
 }
 
 /** Returns the first problem with these dates. */
-export function faultInDates(
-  dates: Dates,
+export function validateCylinderDates(
+  dates: CylinderDates,
   rule: ServiceRule,
   thisMonth: string,
-): { field: keyof Dates; message: Phrase } | undefined {
+): { field: keyof CylinderDates; message: Message } | undefined {
   const { makeDate: made, lastInspectionDate: last, nextInspectionDate: next, endOfUse } = dates;
-  const inFuture = (date: string): Phrase => phrase('{date} 晚于当前月份', { date });
-  const beforeMade = (date: string): Phrase => phrase('{date} 早于制造年月 {made}', { date, made });
+  const inFuture = (date: string): Message => msg('{date} 晚于当前月份', { date });
+  const beforeMade = (date: string): Message => msg('{date} 早于制造年月 {made}', { date, made });
   if (made > thisMonth) return { field: 'makeDate', message: inFuture(made) };
   if (last && last > thisMonth) return { field: 'lastInspectionDate', message: inFuture(last) };
   if (last && last < made) return { field: 'lastInspectionDate', message: beforeMade(last) };
@@ -66,11 +69,11 @@ export function faultInDates(
   const field = 'nextInspectionDate';
   if (next < made) return { field, message: beforeMade(next) };
   if (last && next < last && next !== latest)
-    return { field, message: phrase('{date} 早于上次检验日期 {last}', { date: next, last }) };
+    return { field, message: msg('{date} 早于上次检验日期 {last}', { date: next, last }) };
   if (next > latest)
     return {
       field,
-      message: phrase('{date} 晚于按检验周期和使用年限算出的最迟月份 {latest}', { date: next, latest }),
+      message: msg('{date} 晚于按检验周期和使用年限算出的最迟月份 {latest}', { date: next, latest }),
     };
   return undefined;
 }

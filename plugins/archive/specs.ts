@@ -1,7 +1,7 @@
 /** Matches a cylinder to a listed spec, which gives its fill limit and its tare range. */
 import { compact } from 'lodash-es';
-import { fold } from '../../engine/schema/field-types/field-type.ts';
-import { type Phrase, phrase } from '../../engine/schema/phrase.ts';
+import { normalizeName } from '../../engine/schema/field-types/field-type.ts';
+import { type Message, msg } from '../../engine/schema/messages.ts';
 
 /** What an empty cylinder can weigh, in kg. Null means that there is no bound. */
 export interface TareRange {
@@ -20,7 +20,7 @@ export interface Spec extends TareRange {
   workingPressure: number;
 }
 
-export interface Build {
+export interface CylinderBuild {
   typeId: number;
   mediumId: number;
   spec: string | null;
@@ -28,9 +28,9 @@ export interface Build {
   nominalWorkingPressure: number | null;
 }
 
-export interface Rating extends Pick<Build, 'spec' | 'volume' | 'nominalWorkingPressure'> {
+export interface SpecRating extends Pick<CylinderBuild, 'spec' | 'volume' | 'nominalWorkingPressure'> {
   fillLimit: number | null;
-  warning?: Phrase;
+  warning?: Message;
 }
 
 /** A stamped volume is a measured one, so it differs a little from the nominal volume. */
@@ -38,54 +38,57 @@ const VOLUME_TOLERANCE = 0.05;
 
 /** Normalizes a spec's name. Ledgers also write YSP35.5 as ysp-35.5, YSP_35.5 or YSP—35.5型. */
 export function specKey(name: string): string {
-  return fold(name).replace(/[\p{Pd}_−]|型$/gu, '');
+  return normalizeName(name).replace(/[\p{Pd}_−]|型$/gu, '');
 }
 
-export function namesOf({ name, otherNames }: Pick<Spec, 'name' | 'otherNames'>): string[] {
+export function listSpecNames({ name, otherNames }: Pick<Spec, 'name' | 'otherNames'>): string[] {
   return compact([name, ...(otherNames ?? '').split(/[,，、]/)].map((each) => each.trim()));
 }
 
 /** Maps the `specKey` of each name to its spec. */
 export function indexSpecs(specs: Spec[]): Map<string, Spec> {
-  return new Map(specs.flatMap((spec) => namesOf(spec).map((name) => [specKey(name), spec] as const)));
+  return new Map(specs.flatMap((spec) => listSpecNames(spec).map((name) => [specKey(name), spec] as const)));
 }
 
 /**
  * Manufacturers' own model names are not listed, so they are matched by volume. If name and volume disagree, there is
  * no match.
  */
-function matchSpec(build: Build, specs: Map<string, Spec>): { named?: Spec; spec?: Spec; warning?: Phrase } {
+function matchSpec(
+  build: CylinderBuild,
+  specs: Map<string, Spec>,
+): { named?: Spec; spec?: Spec; warning?: Message } {
   const { spec: name, volume } = build;
   const fits = ({ typeId, mediumId }: Spec): boolean =>
     typeId === build.typeId && mediumId === build.mediumId;
-  const named = name === null ? undefined : specs.get(specKey(name));
-  if (!named)
+  const byName = name === null ? undefined : specs.get(specKey(name));
+  if (!byName)
     return {
       spec: [...specs.values()].find((each) => fits(each) && volume !== null && each.volume === volume),
     };
-  if (!fits(named))
+  if (!fits(byName))
     return {
-      named,
-      warning: phrase('{spec} 不适用于这个品种和介质，因此没有最大充装量', { spec: named.name }),
+      named: byName,
+      warning: msg('{spec} 不适用于这个品种和介质，因此没有最大充装量', { spec: byName.name }),
     };
-  if (named.volume && volume && Math.abs(volume / named.volume - 1) > VOLUME_TOLERANCE) {
-    const values = { spec: named.name, nominal: named.volume, volume };
+  if (byName.volume && volume && Math.abs(volume / byName.volume - 1) > VOLUME_TOLERANCE) {
+    const values = { spec: byName.name, nominal: byName.volume, volume };
     return {
-      named,
-      warning: phrase('{spec} 的容积应为 {nominal} L，档案却是 {volume} L，因此没有最大充装量', values),
+      named: byName,
+      warning: msg('{spec} 的容积应为 {nominal} L，档案却是 {volume} L，因此没有最大充装量', values),
     };
   }
-  return { named, spec: named };
+  return { named: byName, spec: byName };
 }
 
 /**
  * The matching spec supplies the fill limit and any values that the archive leaves out. `specs` comes from
  * `indexSpecs`.
  */
-export function rate(build: Build, specs: Map<string, Spec>): Rating {
-  const { named, spec, warning } = matchSpec(build, specs);
+export function rateBySpec(build: CylinderBuild, specs: Map<string, Spec>): SpecRating {
+  const { named: byName, spec, warning } = matchSpec(build, specs);
   return {
-    spec: named?.name ?? build.spec,
+    spec: byName?.name ?? build.spec,
     volume: build.volume ?? spec?.volume ?? null,
     nominalWorkingPressure: build.nominalWorkingPressure ?? spec?.workingPressure ?? null,
     fillLimit: spec?.fillLimit ?? null,
@@ -97,10 +100,14 @@ export function isPlausibleTare(tare: number, range: TareRange | undefined): boo
   return tare >= (range?.minTare ?? 0) && tare <= (range?.maxTare ?? Infinity);
 }
 
-export function faultInTare(build: Build, tare: number | null, specs: Map<string, Spec>): Phrase | undefined {
+export function validateTare(
+  build: CylinderBuild,
+  tare: number | null,
+  specs: Map<string, Spec>,
+): Message | undefined {
   const { spec } = matchSpec(build, specs);
   if (!spec || !tare || isPlausibleTare(tare, spec)) return undefined;
-  return phrase('{spec} 的空瓶重量应在 {min} 至 {max} kg 之间，不会是 {tare} kg，请核对钢印和小数点', {
+  return msg('{spec} 的空瓶重量应在 {min} 至 {max} kg 之间，不会是 {tare} kg，请核对钢印和小数点', {
     spec: spec.name,
     min: spec.minTare ?? 0,
     max: spec.maxTare ?? '∞',
@@ -109,17 +116,17 @@ export function faultInTare(build: Build, tare: number | null, specs: Map<string
 }
 
 /** Returns a warning if a limit is missing, because such a cylinder gets no permit. */
-export function missingLimit(
-  { spec, fillLimit, nominalWorkingPressure, warning }: Rating,
+export function findMissingLimit(
+  { spec, fillLimit, nominalWorkingPressure, warning }: SpecRating,
   byPressure: boolean,
-): { field: keyof Build; message: Phrase } | undefined {
+): { field: keyof CylinderBuild; message: Message } | undefined {
   if (byPressure)
     return nominalWorkingPressure
       ? undefined
-      : { field: 'nominalWorkingPressure', message: phrase('没有填写，补上之前这只气瓶不能充装') };
+      : { field: 'nominalWorkingPressure', message: msg('没有填写，补上之前这只气瓶不能充装') };
   if (fillLimit || warning) return undefined;
   const message = spec
-    ? phrase('气瓶规格表中查不到“{spec}”的最大充装量，改正或由管理员添加之前，这只气瓶不能充装', { spec })
-    : phrase('没有填写，因此没有最大充装量，补上之前这只气瓶不能充装');
+    ? msg('气瓶规格表中查不到“{spec}”的最大充装量，改正或由管理员添加之前，这只气瓶不能充装', { spec })
+    : msg('没有填写，因此没有最大充装量，补上之前这只气瓶不能充装');
   return { field: 'spec', message };
 }

@@ -4,7 +4,7 @@ export const CERTIFICATE_PAGE = '/VcApprovalQrcode';
 export const CERTIFICATE_DETAIL = '/swagger/CertApplication/Detail';
 
 /** This many fit on the certificate's second sheet. */
-export const MOST_CYLINDERS = 20;
+export const MAX_CYLINDERS = 20;
 
 type Texts<Key extends string> = Record<Key, string | null>;
 

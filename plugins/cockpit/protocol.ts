@@ -65,12 +65,12 @@ export interface Selection {
   DivisionCode?: string;
 }
 
-export function yearUpTo(today: string): [string, string] {
+export function yearToDate(today: string): [string, string] {
   return [`${today.slice(0, 4)}-01-01`, today];
 }
 
 /** Builds the URL of the report that explains a figure. `today` is a day in the project's time zone. */
-export function linkTo(
+export function buildFigureLink(
   name: FigureName,
   { CylinderCategory, DivisionCode }: Selection,
   today: string,
@@ -81,6 +81,6 @@ export function linkTo(
     tabName,
     DivisionCode,
     [report === USAGE ? 'Category' : 'StationType']: CylinderCategory,
-    dateRange: isOfThisYear ? yearUpTo(today).join(',') : undefined,
+    dateRange: isOfThisYear ? yearToDate(today).join(',') : undefined,
   });
 }

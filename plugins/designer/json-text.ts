@@ -12,8 +12,8 @@ export function inlineJson(json: Json): string {
 
 const widthOf = (text: string): number => text.replace(/[\u2e80-\uffef]/g, '  ').length;
 
-function printed(json: Json, indent: string, lead: string): string {
-  const line = indent + lead + inlineJson(json);
+function printJson(json: Json, indent: string, prefix: string): string {
+  const line = indent + prefix + inlineJson(json);
   if (json === null || typeof json !== 'object') return line;
   const values = Object.values(json);
   // Entries stand on a line each, so that a diff shows which has changed.
@@ -21,14 +21,14 @@ function printed(json: Json, indent: string, lead: string): string {
   if (values.length === 0 || (!isSpread && widthOf(line) < WIDTH)) return line;
   const isList = Array.isArray(json);
   const lines = Object.entries(json).map(([key, value]) =>
-    printed(value, `${indent}  `, isList ? '' : `${JSON.stringify(key)}: `),
+    printJson(value, `${indent}  `, isList ? '' : `${JSON.stringify(key)}: `),
   );
-  return `${indent}${lead}${isList ? '[' : '{'}\n${lines.join(',\n')}\n${indent}${isList ? ']' : '}'}`;
+  return `${indent}${prefix}${isList ? '[' : '{'}\n${lines.join(',\n')}\n${indent}${isList ? ']' : '}'}`;
 }
 
 /** JSON laid out as the schema files are. */
 export function jsonText(json: Json | undefined): string {
-  return json === undefined ? '' : `${printed(json, '', '')}\n`;
+  return json === undefined ? '' : `${printJson(json, '', '')}\n`;
 }
 
 /** Counted without recursion, before anything that recurses reads the text. */

@@ -2,13 +2,13 @@
 import { difference, isEmpty, isEqual, maxBy, omit, sumBy } from 'lodash-es';
 import { isObject, type Json, type JsonObject } from '../../engine/schema/json.ts';
 import { mergePatch } from '../../engine/schema/load/merge-patch.ts';
-import { Site } from '../../engine/schema/load/site.ts';
+import { SourceLocation } from '../../engine/schema/load/source-location.ts';
 
 /** The parts whose entries are shown in order, and may say `after`. */
 const ORDERED = ['filters', 'columns', 'actions', 'rowActions'];
 
-const anchorOf = (entry: Json | undefined): Json | undefined => (isObject(entry) ? entry.after : undefined);
-const unanchored = (entry: Json): Json => (isObject(entry) ? omit(entry, 'after') : entry);
+const afterOf = (entry: Json | undefined): Json | undefined => (isObject(entry) ? entry.after : undefined);
+const withoutAfter = (entry: Json): Json => (isObject(entry) ? omit(entry, 'after') : entry);
 
 function mapOrdered(page: JsonObject, change: (entries: JsonObject, part: string) => JsonObject): JsonObject {
   const parts = Object.entries(page).map(([part, value]): [string, Json] => [
@@ -19,9 +19,9 @@ function mapOrdered(page: JsonObject, change: (entries: JsonObject, part: string
 }
 
 /** The page with its entries where their `after` puts them, and without that key. */
-export function inDisplayOrder(page: JsonObject, site = new Site([], [])): JsonObject {
+export function inDisplayOrder(page: JsonObject, site = new SourceLocation([], [])): JsonObject {
   return mapOrdered(page, (entries, part) =>
-    Object.fromEntries(site.at(part).each(entries, (entry, name) => [name, unanchored(entry)] as const)),
+    Object.fromEntries(site.at(part).each(entries, (entry, name) => [name, withoutAfter(entry)] as const)),
   );
 }
 
@@ -40,18 +40,18 @@ function differenceBetween(before: JsonObject, after: JsonObject): JsonObject {
 }
 
 /** The most names, from the first on, that already stand in this order. A new entry is in the patch anyway, and moves first. */
-function longestInPlace(names: string[], written: string[], beneath: JsonObject): string[] {
-  const worthOf = (run: string[]): number => sumBy(run, (name) => (name in beneath ? names.length : 1));
+function longestInPlace(names: string[], written: string[], base: JsonObject): string[] {
+  const weightOf = (run: string[]): number => sumBy(run, (name) => (name in base ? names.length : 1));
   const runs: string[][] = [names.slice(0, 1)];
   for (const name of names.slice(1)) {
     const earlier = runs.filter((run) => written.indexOf(run.at(-1) ?? '') < written.indexOf(name));
-    if (earlier.length > 0) runs.push([...(maxBy(earlier, worthOf) ?? []), name]);
+    if (earlier.length > 0) runs.push([...(maxBy(earlier, weightOf) ?? []), name]);
   }
-  return maxBy(runs, worthOf) ?? [];
+  return maxBy(runs, weightOf) ?? [];
 }
 
 /** A patch cannot reorder keys, so the entries that have moved say which one they follow. */
-function anchored(entries: JsonObject, beneath: JsonObject): JsonObject {
+function addAfterKeys(entries: JsonObject, base: JsonObject): JsonObject {
   const names = Object.keys(entries);
   const following = (anchorFor: (name: string, index: number) => Json | undefined): JsonObject =>
     Object.fromEntries(
@@ -60,22 +60,22 @@ function anchored(entries: JsonObject, beneath: JsonObject): JsonObject {
         return [name, after && isObject(entry) ? { ...entry, after } : entry];
       }),
     );
-  const asInherited = following((name) => anchorOf(beneath[name]));
-  const merged = mergePatch(beneath, differenceBetween(beneath, asInherited)) as JsonObject;
+  const asInherited = following((name) => afterOf(base[name]));
+  const merged = mergePatch(base, differenceBetween(base, asInherited)) as JsonObject;
   if (isEqual(Object.keys(inDisplayOrder({ columns: merged }).columns ?? {}), names)) return asInherited;
-  const loose = names.filter((name, index) => index === 0 || anchorOf(beneath[name]) !== names[index - 1]);
-  const staying = longestInPlace(loose, Object.keys(merged), beneath);
+  const movable = names.filter((name, index) => index === 0 || afterOf(base[name]) !== names[index - 1]);
+  const staying = longestInPlace(movable, Object.keys(merged), base);
   return following((name, index) => (staying.includes(name) ? undefined : names[index - 1]));
 }
 
 /** The least that turns `beneath`, as its files merge, into `page`, which is in display order. */
-export function patchBetween(beneath: JsonObject, page: JsonObject): JsonObject {
+export function patchBetween(base: JsonObject, page: JsonObject): JsonObject {
   return differenceBetween(
-    beneath,
-    mapOrdered(page, (entries, part) => anchored(entries, isObject(beneath[part]) ? beneath[part] : {})),
+    base,
+    mapOrdered(page, (entries, part) => addAfterKeys(entries, isObject(base[part]) ? base[part] : {})),
   );
 }
 
-export function patched(beneath: JsonObject | undefined, patch: JsonObject): JsonObject {
-  return inDisplayOrder(mergePatch(beneath, patch) as JsonObject);
+export function applyPatch(base: JsonObject | undefined, patch: JsonObject): JsonObject {
+  return inDisplayOrder(mergePatch(base, patch) as JsonObject);
 }

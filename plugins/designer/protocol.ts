@@ -12,12 +12,12 @@ export const PREVIEW_ROWS = `${DESIGNER}/rows`;
 export const DRAFT_LIMITS = { characters: 50_000, depth: 12, note: 200 };
 
 /** A page in a division: what one design is about. */
-export interface Place {
+export interface PageLocation {
   divisionCode: string;
   page: string;
 }
 
-export interface Fault {
+export interface DraftProblem {
   /** A JSON pointer into the page. */
   pointer: string;
   message: string;
@@ -35,7 +35,7 @@ export interface Overview {
   groups: (Choice & { pages: Choice[] })[];
   entities: Choice[];
   /** Published edits that no longer pass `check`, in all divisions that the caller reaches. */
-  passedBy: (Place & { divisionName: string; message: string })[];
+  passedBy: (PageLocation & { divisionName: string; message: string })[];
 }
 
 export interface FieldChoice extends Choice {
@@ -53,7 +53,7 @@ export interface Version {
   note: string | null;
 }
 
-export interface Design extends Place {
+export interface Design extends PageLocation {
   divisionName: string;
   /** Changes with the page, here or above. A publication that names an older one is refused. */
   basis: string;
@@ -73,18 +73,18 @@ export interface Design extends Place {
 }
 
 /** An action that the author may put on the page. */
-export interface Offer {
+export interface AvailableAction {
   place: 'actions' | 'rowActions';
   name: string;
   title: string;
   spec: Json;
 }
 
-export interface Trial {
-  faults: Fault[];
+export interface DraftPreview {
+  faults: DraftProblem[];
   /** Absent while any fault is an error. */
   view?: PageView;
-  offers?: Offer[];
+  offers?: AvailableAction[];
 }
 
 /** The page before and after one publication. */

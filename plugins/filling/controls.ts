@@ -3,20 +3,20 @@ import { filter, maxBy } from 'lodash-es';
 import { levelOf } from '../../engine/schema/division.ts';
 import type { Verdict } from './verdicts.ts';
 
-export type Sanction = 'warn' | 'refuse' | 'lock';
+export type VerdictResponse = 'warn' | 'refuse' | 'lock';
 
 /** A rule applies to one station or, without one, to all stations in a division and below it. */
-interface Placed {
+interface RuleScope {
   divisionCode: string;
   stationId: number | null;
 }
 
-export interface LockRule extends Placed {
+export interface LockRule extends RuleScope {
   verdict: Verdict;
-  response: Sanction;
+  response: VerdictResponse;
 }
 
-export interface FillingLimit extends Placed {
+export interface FillingLimit extends RuleScope {
   category: number | null;
   timesADay: number;
 }
@@ -36,26 +36,26 @@ export interface LockChange extends Pick<Lock, 'deviceNumber' | 'isLocked'> {
   time: number;
 }
 
-const TIMES_A_DAY = 2;
+const DEFAULT_DAILY_LIMIT = 2;
 const STATION_LEVEL = 4;
 
-const narrownessOf = ({ stationId, divisionCode }: Placed): number =>
+const specificityOf = ({ stationId, divisionCode }: RuleScope): number =>
   stationId ? STATION_LEVEL : levelOf(divisionCode);
 
 /** `rules` are those that apply to the station. The most specific one decides. */
-export function responseTo(verdict: Verdict, rules: LockRule[]): Sanction {
+export function findVerdictResponse(verdict: Verdict, rules: LockRule[]): VerdictResponse {
   return (
-    maxBy(filter(rules, { verdict }), narrownessOf)?.response ??
+    maxBy(filter(rules, { verdict }), specificityOf)?.response ??
     (verdict === 'noBeforeCheck' ? 'warn' : 'refuse')
   );
 }
 
 /** If two limits have the same scope, the one that names the category decides. */
-export function dailyLimitFor(category: number, limits: FillingLimit[]): number {
+export function findDailyLimit(category: number, limits: FillingLimit[]): number {
   const applying = limits.filter((limit) => (limit.category ?? category) === category);
   return (
-    maxBy(applying, (limit) => narrownessOf(limit) * 2 + Number(limit.category !== null))?.timesADay ??
-    TIMES_A_DAY
+    maxBy(applying, (limit) => specificityOf(limit) * 2 + Number(limit.category !== null))?.timesADay ??
+    DEFAULT_DAILY_LIMIT
   );
 }
 
@@ -63,10 +63,12 @@ export function dailyLimitFor(category: number, limits: FillingLimit[]): number 
  * Finds the lock that stops a device. A device registered after another was locked is stopped too, since it could be
  * that device under a new number.
  */
-export function lockOn(deviceNumber: string | undefined, locks: Lock[]): Lock | undefined {
+export function findBlockingLock(deviceNumber: string | undefined, locks: Lock[]): Lock | undefined {
   const own = locks.find((lock) => lock.deviceNumber === deviceNumber);
-  const couldBe = ({ time }: Lock): boolean => (own?.since ?? Infinity) > (time ?? 0);
-  return locks.find((lock) => lock.isLocked && (lock === own || lock.deviceNumber === null || couldBe(lock)));
+  const couldBeRenumbered = ({ time }: Lock): boolean => (own?.since ?? Infinity) > (time ?? 0);
+  return locks.find(
+    (lock) => lock.isLocked && (lock === own || lock.deviceNumber === null || couldBeRenumbered(lock)),
+  );
 }
 
 /** Whether the station or the device was locked at that time. `changes` are the station's, oldest first. */

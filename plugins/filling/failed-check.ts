@@ -22,13 +22,13 @@ export interface PassedInspection {
   since: number;
 }
 
-export const clearsAFilling = ({ stage, passed }: Check): boolean => stage === 'before' && passed;
+export const isPassedBeforeCheck = ({ stage, passed }: Check): boolean => stage === 'before' && passed;
 
 /**
  * Only checks from the desk have a known order within a second. Otherwise a check after filling counts as the later,
  * and then a failed one.
  */
-function lastOf(checks: Check[]): Check | undefined {
+function findLastInSameSecond(checks: Check[]): Check | undefined {
   return checks.every(({ deskOrder }) => deskOrder)
     ? maxBy(checks, 'deskOrder')
     : sortBy(
@@ -51,7 +51,7 @@ function isOverruled({ passed, time, received = time }: Check, checks: Check[]):
 }
 
 /** The latest check before a filling that begins at `begin`, if it failed and no inspection has passed since. */
-export function failedCheckAt(
+export function findFailedCheck(
   begin: number,
   checks: Check[],
   inspections: PassedInspection[],
@@ -60,7 +60,7 @@ export function failedCheckAt(
   // A check after filling with the same second as the filling belongs to that filling, so it is not an earlier one.
   const earlier = checks.filter(({ time, stage }) => time < begin || (time === begin && stage === 'before'));
   const counted = earlier.filter((check) => !isOverruled(check, earlier));
-  const latest = lastOf(filter(counted, { time: max(map(counted, 'time')) }));
+  const latest = findLastInSameSecond(filter(counted, { time: max(map(counted, 'time')) }));
   if (!latest || latest.passed) return undefined;
   return inspections.some(({ madeBy, since }) => madeBy > latest.time && since <= begin) ? undefined : latest;
 }

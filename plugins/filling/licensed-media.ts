@@ -1,6 +1,6 @@
 /** Parses the media that a licence lists. A medium is represented as an array of its name and its other names. */
 import { compact } from 'lodash-es';
-import { fold } from '../../engine/schema/field-types/field-type.ts';
+import { normalizeName } from '../../engine/schema/field-types/field-type.ts';
 import { splitList } from '../../engine/schema/field-types/text.ts';
 
 export interface ListedMedium {
@@ -18,31 +18,33 @@ const OTHER_SEPARATORS = /[,，;；/\s和及与]+/;
  */
 const GAS_SUFFIX = /气体/g;
 /** A shorter part, such as 液化 or O2, also occurs in the names of unrelated media. */
-const SHORTEST_PART = 3;
+const MIN_PART_LENGTH = 3;
 
 /** 天然气 covers 压缩天然气 and 液化天然气, and 高纯氮气 covers 氮气. */
 function resembles(entry: string, names: string[]): boolean {
-  const [name = '', ...others] = names.map(fold);
+  const [name = '', ...others] = names.map(normalizeName);
   return (
-    [name, ...others.filter((other) => other.length >= SHORTEST_PART)].some((each) => entry.includes(each)) ||
-    (entry.length >= SHORTEST_PART && name.includes(entry))
+    [name, ...others.filter((other) => other.length >= MIN_PART_LENGTH)].some((each) =>
+      entry.includes(each),
+    ) ||
+    (entry.length >= MIN_PART_LENGTH && name.includes(entry))
   );
 }
 
-export function readLicensedMedia(list: string, known: string[][]): ListedMedium[] {
-  const namedBy = (entry: string): string[][] =>
-    known.filter((names) => names.map(fold).includes(fold(entry)));
+export function parseLicensedMedia(list: string, known: string[][]): ListedMedium[] {
+  const findByName = (entry: string): string[][] =>
+    known.filter((names) => names.map(normalizeName).includes(normalizeName(entry)));
   return splitList(list)
-    .flatMap((entry) => (namedBy(entry).length > 0 ? entry : compact(entry.split(OTHER_SEPARATORS))))
+    .flatMap((entry) => (findByName(entry).length > 0 ? entry : compact(entry.split(OTHER_SEPARATORS))))
     .map((entry) => {
-      const exact = namedBy(entry);
+      const exact = findByName(entry);
       const isExact = exact.length > 0;
       return {
         entry,
         isExact,
         media: isExact
           ? exact
-          : known.filter((names) => resembles(fold(entry).replace(GAS_SUFFIX, ''), names)),
+          : known.filter((names) => resembles(normalizeName(entry).replace(GAS_SUFFIX, ''), names)),
       };
     });
 }
@@ -51,9 +53,9 @@ export function readLicensedMedia(list: string, known: string[][]): ListedMedium
  * Lists every name of the licensed media, normalized. Returns undefined if the list names no known medium, and so sets
  * no limit.
  */
-export function licensedNames(list: string | null | undefined, known: string[][]): string[] | undefined {
-  const listed = readLicensedMedia(list ?? '', known);
+export function listLicensedNames(list: string | null | undefined, known: string[][]): string[] | undefined {
+  const listed = parseLicensedMedia(list ?? '', known);
   return listed.some(({ media }) => media.length > 0)
-    ? listed.flatMap(({ entry, media }) => [entry, ...media.flat()]).map(fold)
+    ? listed.flatMap(({ entry, media }) => [entry, ...media.flat()]).map(normalizeName)
     : undefined;
 }

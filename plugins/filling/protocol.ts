@@ -1,6 +1,6 @@
 /** The device API's paths and types, shared by the server, the desk and the simulator. */
-import type { Sanction } from './controls.ts';
-import type { Archived, Verdict } from './verdicts.ts';
+import type { VerdictResponse } from './controls.ts';
+import type { ArchivedCylinder, Verdict } from './verdicts.ts';
 
 export const DEVICE = '/api/device';
 /** The same calls for a clerk at the desk, who has a session instead of a station's token. */
@@ -22,11 +22,14 @@ export interface Permit {
   maxWeight: number | null;
   maxPressure: number | null;
   /** Each reason with its message and its response. */
-  findings: { reason: Reason; response: Sanction; Message: string }[];
+  findings: { reason: Reason; response: VerdictResponse; Message: string }[];
   /** When the cylinder failed its latest check, at any station; null if it has had none, or has passed since. */
   failedCheckTime: string | null;
   cylinder:
-    | (Pick<Archived, 'spec' | 'tare' | 'byPressure' | 'nextInspectionDate' | 'scrapDate' | 'plateNum'> & {
+    | (Pick<
+        ArchivedCylinder,
+        'spec' | 'tare' | 'byPressure' | 'nextInspectionDate' | 'scrapDate' | 'plateNum'
+      > & {
         mediumName: string;
       })
     | null;

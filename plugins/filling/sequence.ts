@@ -6,7 +6,7 @@ import { max, min, sortBy } from 'lodash-es';
 import { type Verdict, VERDICTS } from './verdicts.ts';
 
 /** One filling of a cylinder. Times are in milliseconds. */
-export interface Link {
+export interface SequenceFilling {
   stationId: number;
   guid: string;
   begin: number;
@@ -19,12 +19,12 @@ export interface Link {
 }
 
 /** A passed check of the same cylinder before filling. */
-export interface Clearance {
+export interface PassedCheck {
   stationId: number;
   time: number;
 }
 
-export interface Standing<L extends Link> {
+export interface SequenceResult<L extends SequenceFilling> {
   link: L;
   verdicts: Verdict[];
   /** The filling that this one tops up, if it is a top-up. */
@@ -49,42 +49,47 @@ export function startOfDay(time: number): number {
  * Records at these times can change the verdicts of the fillings from `from` up to `until`. Judging those fillings
  * needs the records from `since` onward.
  */
-export function reachOf(times: number[]): { since: number; from: number; until: number } {
+export function affectedRange(times: number[]): { since: number; from: number; until: number } {
   const from = startOfDay(min(times) ?? 0);
   return { since: from - DAY, from, until: startOfDay(max(times) ?? 0) + 2 * DAY };
 }
 
-function topsUp({ begin }: Link, last: Link): boolean {
+function isTopUpOf({ begin }: SequenceFilling, last: SequenceFilling): boolean {
   return begin - Math.min(last.end ?? last.begin, last.begin + LONGEST_FILLING) < TOP_UP_WINDOW;
 }
 
 /** A record that was voided and entered again with other readings is one filling. */
-function isReplaced({ isVoidedByStation, stationId, begin }: Link, links: Link[]): boolean {
+function isReplaced(
+  { isVoidedByStation, stationId, begin }: SequenceFilling,
+  fillings: SequenceFilling[],
+): boolean {
   return (
     Boolean(isVoidedByStation) &&
-    links.some((other) => !other.isVoidedByStation && other.stationId === stationId && other.begin === begin)
+    fillings.some(
+      (other) => !other.isVoidedByStation && other.stationId === stationId && other.begin === begin,
+    )
   );
 }
 
 /**
  * Judges one cylinder's fillings in time order. Ties are broken by station and guid, so the result is deterministic.
  */
-export function judgeInSequence<L extends Link>(
-  links: L[],
-  clearances: Clearance[],
+export function judgeInSequence<L extends SequenceFilling>(
+  fillings: L[],
+  passedChecks: PassedCheck[],
   hasFailedAt: (begin: number) => boolean = () => false,
-): Standing<L>[] {
-  const counted = links.filter((link) => !isReplaced(link, links));
+): SequenceResult<L>[] {
+  const counted = fillings.filter((link) => !isReplaced(link, fillings));
   const ordered = counted.length > 1 ? sortBy(counted, 'begin', 'stationId', 'guid') : counted;
   let count = 0;
   return ordered.map((link, index) => {
     const { begin, stationId, dailyLimit } = link;
     const last = ordered[index - 1];
     if (!last || startOfDay(last.begin) !== startOfDay(begin)) count = 0;
-    const follows = last && topsUp(link, last) ? last : undefined;
+    const follows = last && isTopUpOf(link, last) ? last : undefined;
     const dayCount = follows ? null : ++count;
     const found = {
-      noBeforeCheck: !clearances.some(
+      noBeforeCheck: !passedChecks.some(
         (each) => each.stationId === stationId && each.time <= begin && each.time >= begin - CHECK_WINDOW,
       ),
       failedCheck: !link.verdicts.includes('noArchive') && hasFailedAt(begin),

@@ -1,9 +1,15 @@
 /** The rules that judge one filling by itself. The permit applies the same rules, before anything is weighed. */
 import { compact } from 'lodash-es';
-import { fold } from '../../engine/schema/field-types/field-type.ts';
+import { normalizeName } from '../../engine/schema/field-types/field-type.ts';
 import { STATUS, VEHICLE } from '../archive/codes.ts';
 import { isPlausibleTare, specKey, type TareRange } from '../archive/specs.ts';
-import { greatestLoadOf, isImpossible, netWeightOf, type Readings, thousandths } from './readings.ts';
+import {
+  greatestNetWeightOf,
+  hasImpossibleWeights,
+  netWeightOf,
+  type Readings,
+  thousandths,
+} from './readings.ts';
 
 /** Verdicts are always reported in this order. */
 export const VERDICTS = [
@@ -31,7 +37,7 @@ export type { Readings };
 export type Verdict = (typeof VERDICTS)[number];
 
 /** An approved cylinder, as the archive had it at some moment. */
-export interface Archived {
+export interface ArchivedCylinder {
   id: number;
   stationId: number;
   divisionCode: string;
@@ -60,7 +66,7 @@ export interface Archived {
 export interface Circumstances {
   /** The day in the project's time zone. */
   day: string;
-  cylinder?: Archived;
+  cylinder?: ArchivedCylinder;
   /** The filling station and the others in its unions. */
   mayFillFor: number[];
   licenceExpiry: string | null;
@@ -88,12 +94,12 @@ function excessOver(limit: number | null | undefined, amount: number | null | un
   return excess > 0 ? excess / 1000 : null;
 }
 
-export function inOrder(found: Partial<Record<Verdict, unknown>>): Verdict[] {
+export function sortVerdicts(found: Partial<Record<Verdict, unknown>>): Verdict[] {
   return VERDICTS.filter((verdict) => found[verdict]);
 }
 
-function conditionOf(
-  { status, scrapDate, nextInspectionDate }: Archived,
+function cylinderStateOf(
+  { status, scrapDate, nextInspectionDate }: ArchivedCylinder,
   month: string,
 ): Judgement['cylinderState'] {
   if (status === SCRAPPED) return 'scrapped';
@@ -102,7 +108,7 @@ function conditionOf(
 }
 
 function differsFrom(
-  { spec, specNames, mediumNames }: Archived,
+  { spec, specNames, mediumNames }: ArchivedCylinder,
   { cylinderSpec, mediumName }: Readings,
 ): boolean {
   const otherSpec =
@@ -111,20 +117,22 @@ function differsFrom(
     spec !== cylinderSpec &&
     !(specNames ?? [spec]).map(specKey).includes(specKey(cylinderSpec));
   const otherMedium =
-    mediumName && mediumName !== mediumNames[0] && !mediumNames.map(fold).includes(fold(mediumName));
+    mediumName &&
+    mediumName !== mediumNames[0] &&
+    !mediumNames.map(normalizeName).includes(normalizeName(mediumName));
   return Boolean(otherSpec || otherMedium);
 }
 
 /** Both the archive's medium and the record's must be licensed, because either may be what was filled. */
 function isUnlicensed({ cylinder, licensedMedia }: Circumstances, { mediumName }: Readings): boolean {
   const media = compact([cylinder?.mediumNames[0], mediumName]);
-  return licensedMedia !== undefined && media.some((name) => !licensedMedia.includes(fold(name)));
+  return licensedMedia !== undefined && media.some((name) => !licensedMedia.includes(normalizeName(name)));
 }
 
 function shortfallOf(netWeight: number | null, { presetWeight }: Readings): number | null {
   if (netWeight === null || !presetWeight) return null;
-  const lack = thousandths(presetWeight) - thousandths(netWeight);
-  return lack * 100 > thousandths(presetWeight) * TOLERATED_SHORTFALL_PERCENT ? lack / 1000 : null;
+  const missing = thousandths(presetWeight) - thousandths(netWeight);
+  return missing * 100 > thousandths(presetWeight) * TOLERATED_SHORTFALL_PERCENT ? missing / 1000 : null;
 }
 
 export function judgeAlone(circumstances: Circumstances, record: Readings): Judgement {
@@ -137,11 +145,11 @@ export function judgeAlone(circumstances: Circumstances, record: Readings): Judg
   const leastTare = cylinder?.tare || readings.selfWeight || cylinder?.tareRange?.minTare;
   const byPressure = cylinder?.byPressure ?? false;
   const netWeight = byPressure ? null : netWeightOf(cylinder?.tare, readings);
-  const excessWeight = excessOver(cylinder?.fillLimit, greatestLoadOf(tare, readings));
+  const excessWeight = excessOver(cylinder?.fillLimit, greatestNetWeightOf(tare, readings));
   const excessPressure = excessOver(cylinder?.workingPressure, readings.fillingPressure);
   const shortfall = shortfallOf(netWeight, readings);
-  const cylinderState = cylinder ? conditionOf(cylinder, day.slice(0, 7)) : null;
-  const verdicts = inOrder({
+  const cylinderState = cylinder ? cylinderStateOf(cylinder, day.slice(0, 7)) : null;
+  const verdicts = sortVerdicts({
     noArchive: !cylinder,
     scrapped: cylinderState === 'scrapped' || cylinderState === 'overdueUnscrapped',
     expired: cylinderState === 'overdueUninspected',
@@ -156,7 +164,7 @@ export function judgeAlone(circumstances: Circumstances, record: Readings): Judg
     noCertificate: cylinder?.category === VEHICLE && !cylinder.issuedNo && !hasVehiclePass,
     licenceExpired: licenceExpiry !== null && day > licenceExpiry,
     unlicensedMedium: isUnlicensed(circumstances, readings),
-    badReading: isImpossible(byPressure ? null : leastTare, readings),
+    badReading: hasImpossibleWeights(byPressure ? null : leastTare, readings),
   });
   return { verdicts, cylinderState, netWeight, excessWeight, shortfall, excessPressure };
 }

@@ -1,15 +1,15 @@
 /** What inspections do to a cylinder's dates. All dates are months. */
 import { compact, max, min, some, sortBy, without } from 'lodash-es';
-import { type Phrase, phrase } from '../../engine/schema/phrase.ts';
+import { type Message, msg } from '../../engine/schema/messages.ts';
 import {
-  type Dates,
+  type CylinderDates,
   endOfLife,
-  faultInDates,
+  validateCylinderDates,
   latestNextInspection,
   type ServiceRule,
 } from '../archive/service-life.ts';
 
-export interface Pass {
+export interface InspectionPass {
   month: string;
   /** The next inspection that the report gives, if any. */
   next: string | null;
@@ -17,8 +17,8 @@ export interface Pass {
 }
 
 /** A passed inspection that has taken effect, with the cylinder's dates from before it. */
-export interface Applied extends Pass {
-  prior: Pick<Dates, 'lastInspectionDate' | 'nextInspectionDate'>;
+export interface AppliedPass extends InspectionPass {
+  prior: Pick<CylinderDates, 'lastInspectionDate' | 'nextInspectionDate'>;
 }
 
 const earliest = (...months: (string | null)[]): string => min(compact(months)) as string;
@@ -27,36 +27,40 @@ const earliest = (...months: (string | null)[]): string => min(compact(months)) 
  * The order of arrival does not matter: a pass older than the cylinder's last inspection changes no date, and of two in
  * one month the stricter applies.
  */
-export function afterPass(dates: Dates, { month, next, isAssessment }: Pass, rule: ServiceRule): Dates {
+export function applyPass(
+  dates: CylinderDates,
+  { month, next, isAssessment }: InspectionPass,
+  rule: ServiceRule,
+): CylinderDates {
   const isAssessed = dates.isAssessed || isAssessment;
   if (month < (dates.lastInspectionDate ?? '')) return { ...dates, isAssessed };
   const moved = { ...dates, isAssessed, lastInspectionDate: month };
-  const rival =
+  const sameMonthNext =
     month === dates.lastInspectionDate && isAssessed === dates.isAssessed ? dates.nextInspectionDate : null;
-  return { ...moved, nextInspectionDate: earliest(next, rival, latestNextInspection(moved, rule)) };
+  return { ...moved, nextInspectionDate: earliest(next, sameMonthNext, latestNextInspection(moved, rule)) };
 }
 
 /** Returns the dates from before a pass. If those came from a pass that has been voided too, it goes back further. */
-function priorOf(pass: Applied, voided: Applied[]): Applied['prior'] {
+function findPriorDates(pass: AppliedPass, voided: AppliedPass[]): AppliedPass['prior'] {
   const earlier = voided.find(({ month }) => month === pass.prior.lastInspectionDate);
-  return earlier ? priorOf(earlier, without(voided, earlier)) : pass.prior;
+  return earlier ? findPriorDates(earlier, without(voided, earlier)) : pass.prior;
 }
 
 /** The dates as they would be had `undone` never been recorded. `standing` are the passes that still count. */
-export function withoutPass(
-  dates: Dates,
-  undone: Applied,
-  { standing, voided }: { standing: Pass[]; voided: Applied[] },
+export function revertPass(
+  dates: CylinderDates,
+  undone: AppliedPass,
+  { standing, voided }: { standing: InspectionPass[]; voided: AppliedPass[] },
   rule: ServiceRule,
-): Dates {
+): CylinderDates {
   const isAssessed = undone.isAssessment ? some(standing, 'isAssessment') : dates.isAssessed;
   const start = {
     ...dates,
     isAssessed,
-    ...(dates.lastInspectionDate === undone.month && priorOf(undone, voided)),
+    ...(dates.lastInspectionDate === undone.month && findPriorDates(undone, voided)),
   };
   const later = standing.filter(({ month }) => month > (start.lastInspectionDate ?? ''));
-  const redone = sortBy(later, 'month').reduce((sofar, pass) => afterPass(sofar, pass, rule), start);
+  const redone = sortBy(later, 'month').reduce((current, pass) => applyPass(current, pass, rule), start);
   return {
     ...redone,
     nextInspectionDate: earliest(redone.nextInspectionDate, latestNextInspection(redone, rule)),
@@ -64,11 +68,11 @@ export function withoutPass(
 }
 
 /** Returns the first problem with this pass. */
-export function faultInPass(
-  dates: Dates,
-  { month, next, isAssessment }: Pass,
+export function validatePass(
+  dates: CylinderDates,
+  { month, next, isAssessment }: InspectionPass,
   rule: ServiceRule,
-): { field: string; message: Phrase } | undefined {
+): { field: string; message: Message } | undefined {
   const moved = {
     ...dates,
     isAssessed: dates.isAssessed || isAssessment,
@@ -77,9 +81,11 @@ export function faultInPass(
   };
   const end = endOfLife(moved, rule);
   if (isAssessment && !rule.assessedYears)
-    return { field: 'inspectionType', message: phrase('这个品种不能以安全评估延长使用年限') };
+    return { field: 'inspectionType', message: msg('这个品种不能以安全评估延长使用年限') };
   if (month > end)
-    return { field: 'result', message: phrase('气瓶的使用年限已于 {end} 届满，不能判为合格', { end }) };
-  const fault = faultInDates(moved, rule, max([month, dates.makeDate]));
-  return fault && { ...fault, field: fault.field === 'nextInspectionDate' ? fault.field : 'inspectionDay' };
+    return { field: 'result', message: msg('气瓶的使用年限已于 {end} 届满，不能判为合格', { end }) };
+  const problem = validateCylinderDates(moved, rule, max([month, dates.makeDate]));
+  return (
+    problem && { ...problem, field: problem.field === 'nextInspectionDate' ? problem.field : 'inspectionDay' }
+  );
 }

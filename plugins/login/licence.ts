@@ -1,13 +1,13 @@
 import { shiftMonth } from '../../engine/schema/calendar.ts';
-import { type Phrase, phrase } from '../../engine/schema/phrase.ts';
+import { type Message, msg } from '../../engine/schema/messages.ts';
 
 /** What a filling station is told of its licence when it signs in. The warning starts so many months ahead, to the month's end. */
-export function licenceWarning(expiry: string | null, today: string, months: number): Phrase | undefined {
-  if (expiry === null) return phrase('未填写充装许可证有效期，请尽快处理。');
-  if (expiry < today) return phrase('充装许可证已经到期，请尽快处理。');
+export function licenceWarning(expiry: string | null, today: string, months: number): Message | undefined {
+  if (expiry === null) return msg('未填写充装许可证有效期，请尽快处理。');
+  if (expiry < today) return msg('充装许可证已经到期，请尽快处理。');
   if (expiry.slice(0, 7) > shiftMonth(today, months)) return undefined;
   const days = (Date.parse(expiry) - Date.parse(today)) / 86_400_000;
   return days === 0
-    ? phrase('充装许可证今天到期，请尽快处理。')
-    : phrase('充装许可证将在{days}天后到期，请尽快处理。', { days });
+    ? msg('充装许可证今天到期，请尽快处理。')
+    : msg('充装许可证将在{days}天后到期，请尽快处理。', { days });
 }

@@ -43,7 +43,7 @@ export interface Enrolment {
   uri: string;
 }
 
-export interface DenialReply extends ErrorReply {
+export interface SignInErrorReply extends ErrorReply {
   succeded: false;
   errorMessage: string;
   code: 'loginFailed' | 'locked' | 'invalid' | 'passwordExpired' | 'passwordWeak' | 'secondFactor';

@@ -18,11 +18,11 @@ export interface Part {
 }
 
 /** Fewer cases than this are a small sample. */
-export const SAMPLE = 20;
+export const MIN_SAMPLE_SIZE = 20;
 
 export const PARTS: Record<PartName, Part> = {
-  abnormal: { base: 'fillings', weight: 30, ceiling: 0.2, padding: SAMPLE },
-  overdue: { base: 'cylinders', weight: 25, ceiling: 0.3, padding: SAMPLE },
+  abnormal: { base: 'fillings', weight: 30, ceiling: 0.2, padding: MIN_SAMPLE_SIZE },
+  overdue: { base: 'cylinders', weight: 25, ceiling: 0.3, padding: MIN_SAMPLE_SIZE },
   licence: { base: 'stations', weight: 15, ceiling: 1, padding: 0 },
   warnings: { base: 'stations', weight: 15, ceiling: 2, padding: 0 },
   problems: { base: 'stations', weight: 15, ceiling: 3, padding: 0 },
@@ -31,7 +31,7 @@ export const PARTS: Record<PartName, Part> = {
 /** The lowest score of each level. */
 export const THRESHOLDS = { high: 40, medium: 20 };
 
-export interface Rating {
+export interface RiskRating {
   counts: Counts;
   points: Record<PartName, number>;
   /** The sum of the points as they are shown. */
@@ -50,16 +50,16 @@ export function isSmallSample({ base, padding }: Part, counts: Counts): boolean 
 }
 
 /** A small sample can give a high or medium level, but never a low one. */
-function levelOf(score: number, counts: Counts): Level {
+function riskLevelOf(score: number, counts: Counts): Level {
   if (score >= THRESHOLDS.high) return 'high';
   if (score >= THRESHOLDS.medium) return 'medium';
   return Object.values(PARTS).some((part) => isSmallSample(part, counts)) ? 'unrated' : 'low';
 }
 
-export function rate(counts: Counts): Rating {
+export function calculateRating(counts: Counts): RiskRating {
   const points = mapValues(PARTS, ({ weight, ceiling }, name) =>
     round(weight * Math.min(1, rateOf(name as PartName, counts) / ceiling), 1),
   );
   const score = round(sum(Object.values(points)), 1);
-  return { counts, points, score, level: levelOf(score, counts) };
+  return { counts, points, score, level: riskLevelOf(score, counts) };
 }

@@ -1,6 +1,6 @@
 import type { ListReply } from '../../engine/schema/view/views.ts';
 import type { Position } from '../maps/protocol.ts';
-import type { Rating } from './formula.ts';
+import type { RiskRating } from './formula.ts';
 
 export const RISK_SCREEN = 'riskMap';
 export const RISK_PAGE = 'Regulatory/RiskMap';
@@ -9,7 +9,7 @@ export const FACTORS = 'Regulatory/RiskFactors';
 /** A blank page whose content security policy lets AMap run. */
 export const BASE_MAP_FRAME = '/api/risk/base-map';
 
-export interface Rated extends Rating {
+export interface Rated extends RiskRating {
   name: string;
   /** With these filters, the summary of the factors report equals these counts. */
   filters: { DivisionCode?: string; StationId?: number };

@@ -1,5 +1,5 @@
 export const LABELS = '/api/labels';
-export const MOST_LABELS = 2100;
+export const MAX_LABELS = 2100;
 
 export interface Label {
   id: number;

@@ -12,7 +12,7 @@ export interface Camera {
 }
 
 /** An option of a dictionary, in the reader's language. */
-export interface Mark {
+export interface OptionLabel {
   title: string;
   color?: string;
 }
@@ -23,7 +23,7 @@ export interface Filling {
   cylinderBarcode: string;
   fillingWeight: number | null;
   fillingPressure: number | null;
-  verdicts: Mark[];
+  verdicts: OptionLabel[];
 }
 
 export interface Check {

@@ -2,7 +2,7 @@
 import { compact, filter, map, some, xor } from 'lodash-es';
 import { lineageOf } from '../../engine/schema/division.ts';
 import type { Values } from '../../engine/schema/json.ts';
-import { type Phrase, phrase } from '../../engine/schema/phrase.ts';
+import { type Message, msg } from '../../engine/schema/messages.ts';
 
 export type Item = { name: string; value?: string };
 
@@ -11,38 +11,38 @@ export const [CONFORMS, FAILS, NOT_APPLICABLE] = ['符合', '不符合', '不适
 const ANSWERS: unknown[] = [CONFORMS, FAILS, NOT_APPLICABLE];
 
 /** The limits of a field of type `tree`. */
-const MOST = { items: 50, letters: 200 };
+const LIMITS = { items: 50, letters: 200 };
 
-export function itemsIn(lines: string): Item[] {
+export function parseItems(lines: string): Item[] {
   return compact(lines.split(/[\r\n]/).map((line) => line.trim())).map((name) => ({ name }));
 }
 
-export function faultInItems(items: Item[]): Phrase | undefined {
-  if (items.length > MOST.items) return phrase('最多 {limit} 项', { limit: MOST.items });
-  const long = items.findIndex(({ name }) => [...name].length > MOST.letters);
-  if (long >= 0) return phrase('第 {place} 项超过了 {limit} 个字', { place: long + 1, limit: MOST.letters });
+export function validateItems(items: Item[]): Message | undefined {
+  if (items.length > LIMITS.items) return msg('最多 {limit} 项', { limit: LIMITS.items });
+  const long = items.findIndex(({ name }) => [...name].length > LIMITS.letters);
+  if (long >= 0) return msg('第 {place} 项超过了 {limit} 个字', { place: long + 1, limit: LIMITS.letters });
   const repeated = items.find(({ name }, index) => some(items.slice(0, index), { name }));
-  return repeated && phrase('“{name}”重复了', { name: repeated.name });
+  return repeated && msg('“{name}”重复了', { name: repeated.name });
 }
 
 /** Whoever answers may not add an item, drop one or reword one. */
-export function faultInAnswers(asked: Item[], given: Item[]): Phrase | undefined {
-  const [odd] = xor(map(asked, 'name'), map(given, 'name'));
-  if (odd !== undefined) return phrase('“{name}”与开始检查时的检查表不一致', { name: odd });
-  const unknown = given.find(({ value }) => value && !ANSWERS.includes(value));
+export function validateAnswers(questions: Item[], answered: Item[]): Message | undefined {
+  const [mismatch] = xor(map(questions, 'name'), map(answered, 'name'));
+  if (mismatch !== undefined) return msg('“{name}”与开始检查时的检查表不一致', { name: mismatch });
+  const unknown = answered.find(({ value }) => value && !ANSWERS.includes(value));
   return (
-    faultInItems(given) ??
-    (unknown && phrase('“{name}”的结果应是符合、不符合或不适用', { name: unknown.name }))
+    validateItems(answered) ??
+    (unknown && msg('“{name}”的结果应是符合、不符合或不适用', { name: unknown.name }))
   );
 }
 
 /** Returns the items with their answers in the checklist's order, and counts the open and the failed ones. */
-export function tally(
-  asked: Item[],
-  given: Item[],
+export function summarizeAnswers(
+  questions: Item[],
+  answered: Item[],
 ): { items: Item[]; openCount: number; failedCount: number; failedItems: string | null } {
-  const answers = new Map(given.map(({ name, value }) => [name, value]));
-  const items = asked.map(({ name }): Item =>
+  const answers = new Map(answered.map(({ name, value }) => [name, value]));
+  const items = questions.map(({ name }): Item =>
     answers.get(name) ? { name, value: answers.get(name) } : { name },
   );
   const failed = map(filter(items, { value: FAILS }), 'name');

@@ -1,11 +1,11 @@
 /** The detectors' inputs and results. Times are in milliseconds. */
-import { dayOf, spanOf } from '../../engine/schema/calendar.ts';
+import { dayOf, timeRangeOf } from '../../engine/schema/calendar.ts';
 import { DAY } from '../filling/sequence.ts';
 
 export const WEEK = 7 * DAY;
 export const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 
-export type Kind = 'clonedTag' | 'tooFast' | 'uniformWeights' | 'bulkChecks' | 'offBaseline';
+export type WarningKind = 'clonedTag' | 'tooFast' | 'uniformWeights' | 'bulkChecks' | 'offBaseline';
 
 export interface Filling {
   id: number;
@@ -42,7 +42,7 @@ export interface Ground {
  * warning.
  */
 export interface Finding {
-  kind: Kind;
+  kind: WarningKind;
   stationId: number;
   /** The week's Monday. */
   week: string;
@@ -54,12 +54,12 @@ export interface Finding {
   checkIds?: number[];
 }
 
-export const ground = (name: string, value: string | number | null): Ground => ({
+export const createGround = (name: string, value: string | number | null): Ground => ({
   name,
   value: String(value || (value ?? '-')),
 });
 
-export const startOf = (day: string): number => Date.parse(spanOf(day).from);
+export const startOf = (day: string): number => Date.parse(timeRangeOf(day).from);
 
 const SOME_MONDAY = startOf('2001-01-01');
 

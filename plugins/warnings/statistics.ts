@@ -13,7 +13,11 @@ export function robustSpread(values: number[]): number {
 }
 
 /** Returns the items that lie in any window of `size` consecutive items that passes the test. */
-export function inRuns<T>(items: T[], size: number, test: (run: T[], first: T, last: T) => boolean): T[] {
+export function findItemsInRuns<T>(
+  items: T[],
+  size: number,
+  test: (run: T[], first: T, last: T) => boolean,
+): T[] {
   const found: T[] = [];
   for (let end = size, taken = 0; end <= items.length; end++) {
     const run = items.slice(end - size, end);
@@ -25,7 +29,7 @@ export function inRuns<T>(items: T[], size: number, test: (run: T[], first: T, l
 }
 
 /** Groups the items by key, and sorts each group by time. */
-export function seriesBy<T extends { id: number }>(
+export function groupIntoSeries<T extends { id: number }>(
   items: T[],
   keyOf: (item: T) => unknown[],
   timeOf: (item: T) => number,

@@ -4,15 +4,15 @@ import { sql } from 'kysely';
 import { map } from 'lodash-es';
 import type { Row } from '../../engine/schema/json.ts';
 import type { WriteReply } from '../../engine/schema/view/views.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
 import { type Finding, interleave, spell } from './measure.ts';
 import type { Stage } from './stage.ts';
 
 const [FEW, MANY, TARGET] = [500, 5000, 12];
 
-export async function benchApprovals({ platform, call }: Stage): Promise<Finding[]> {
-  const db = platform.database.sql;
-  const rows = await rowsOf<Row>(db, sql`select id from cylinder order by id limit ${MANY}`);
+export async function benchApprovals({ runtime, call }: Stage): Promise<Finding[]> {
+  const db = runtime.database.sql;
+  const rows = await queryRows<Row>(db, sql`select id from cylinder order by id limit ${MANY}`);
   const ids = map(rows, 'id');
   const prepare = async (): Promise<void> => {
     await sql`update cylinder set approval_status = 1, approved_time = null where id = any (${ids}::bigint[]) and approval_status = 3`.execute(

@@ -1,17 +1,17 @@
 /** The cockpit's figures over HTTP, against counting the rows themselves. */
 import assert from 'node:assert/strict';
 import { sql } from 'kysely';
-import { dayOf, monthOf, spanOf } from '../../engine/schema/calendar.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
-import { type Figures, SUMMARY, yearUpTo } from '../../plugins/cockpit/protocol.ts';
+import { dayOf, monthOf, timeRangeOf } from '../../engine/schema/calendar.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
+import { type Figures, SUMMARY, yearToDate } from '../../plugins/cockpit/protocol.ts';
 import { type Finding, interleave, spell } from './measure.ts';
 import type { Stage } from './stage.ts';
 
 const TARGET = 20;
 
-export async function benchCockpit({ platform, call }: Stage): Promise<Finding[]> {
+export async function benchCockpit({ runtime, call }: Stage): Promise<Finding[]> {
   const now = new Date();
-  const [first, today] = yearUpTo(dayOf(now));
+  const [first, today] = yearToDate(dayOf(now));
   const inCity = sql`division_code like '1101%'`;
   const counting = sql`
     select * from
@@ -20,14 +20,14 @@ export async function benchCockpit({ platform, call }: Stage): Promise<Finding[]
         count(*) filter (where cylinder_status = 2) as "scrappedCylinderCount"
         from cylinder where approval_status = 3 and ${inCity}) cylinders,
       (select count(*) as "fillingCount" from filling
-        where state <> 'voided' and begin_time >= ${spanOf(first).from} and begin_time < ${spanOf(today).until} and ${inCity}) fillings,
+        where state <> 'voided' and begin_time >= ${timeRangeOf(first).from} and begin_time < ${timeRangeOf(today).until} and ${inCity}) fillings,
       (select count(*) as "inspectionCount" from inspection
         where state = 'effective' and inspection_day between ${first} and ${today} and ${inCity}) inspections,
       (select count(*) as "fillingStationCount" from station where is_valid and ${inCity}) stations,
       (select count(*) as "inspectionStationCount" from institution where is_valid and ${inCity}) institutions`;
   const contenders = {
     ours: () => call<Figures>('city', `${SUMMARY}/Summary`),
-    raw: async () => (await rowsOf<Figures>(platform.database.sql, counting))[0],
+    raw: async () => (await queryRows<Figures>(runtime.database.sql, counting))[0],
   };
   assert.deepEqual(await contenders.ours(), await contenders.raw());
   const { ours, raw } = await interleave(15, contenders, { warmUps: 3 });

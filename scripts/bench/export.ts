@@ -10,17 +10,17 @@ import XLSX from 'xlsx';
 import { requireAccount } from '../../app/commands/command.ts';
 import { operatorContext } from '../../app/install.ts';
 import { exportedColumns, exportedRow, exportedTitles } from '../../engine/schema/export-sheet.ts';
-import { named } from '../../engine/schema/fields.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { Values } from '../../engine/schema/json.ts';
 import { ALWAYS } from '../../engine/schema/model.ts';
-import { isOpen, type JobView } from '../../engine/schema/view/job-view.ts';
+import { isJobActive, type JobView } from '../../engine/schema/view/job-view.ts';
 import { pageView } from '../../engine/schema/view/page-view.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
-import type { Platform } from '../../engine/server/platform.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
+import type { Runtime } from '../../engine/server/runtime.ts';
 import { selectOf } from '../../engine/server/query/list-query.ts';
 import { Params } from '../../engine/server/query/params.ts';
 import { selectSql } from '../../engine/server/query/query.ts';
-import { present } from '../../engine/server/query/read.ts';
+import { formatRows } from '../../engine/server/query/read.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { start } from './command-line.ts';
 import { type Finding, interleave, type Timing } from './measure.ts';
@@ -33,15 +33,15 @@ const ROUNDS = 3;
 /** The archive's pages each have one category. This has the same columns, and every cylinder. */
 const PAGE = { extends: 'cylinder-list', title: 'All', endpoint: { path: '/api/bench/all' } };
 
-async function peerCells(platform: Platform): Promise<(string | number)[][]> {
-  const context = operatorContext(platform);
-  const page = named(context.catalog.pages, 'GasCylinder/CylinderList');
+async function peerCells(runtime: Runtime): Promise<(string | number)[][]> {
+  const context = operatorContext(runtime);
+  const page = getOrThrow(context.catalog.pages, 'GasCylinder/CylinderList');
   const query = { ...page.list, where: ALWAYS, select: selectOf(page.list.columns, [], new Params({})) };
-  const raw = await rowsOf<Values>(context.db, sql`${selectSql(query, context)} limit ${PEER_ROWS}`);
+  const raw = await queryRows<Values>(context.db, sql`${selectSql(query, context)} limit ${PEER_ROWS}`);
   const columns = exportedColumns(pageView(page, context));
   return [
     exportedTitles(columns),
-    ...present(raw, query, 0, context).map((row) => exportedRow(row, columns)),
+    ...formatRows(raw, query, 0, context).map((row) => exportedRow(row, columns)),
   ];
 }
 
@@ -60,7 +60,7 @@ async function exportAll(origin: string, token: string): Promise<number> {
     fetch(origin + url, { headers: { authorization: `Bearer ${token}`, connection: 'close' } });
   const jobAt = async (url: string): Promise<JobView> => (await get(url)).json() as Promise<JobView>;
   let job = await jobAt(`${PAGE.endpoint.path}?isExport=true&isBackground=true`);
-  while (isOpen(job)) job = await sleep(200).then(() => jobAt(`/api/jobs/${job.id}`));
+  while (isJobActive(job)) job = await sleep(200).then(() => jobAt(`/api/jobs/${job.id}`));
   assert.ok(job.resultUrl, job.Message);
   await (
     await get(job.resultUrl)
@@ -80,16 +80,16 @@ function spellRate(rows: number, { median, least, most }: Timing): string {
   return `${usual} rows/s (${slow} to ${fast})`;
 }
 
-export async function benchExport({ platform, databaseUrl }: Stage): Promise<Finding[]> {
+export async function benchExport({ runtime, databaseUrl }: Stage): Promise<Finding[]> {
   const scratch = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
   mkdirSync(join(scratch, 'schemas/pages/Bench'), { recursive: true });
   writeFileSync(join(scratch, 'schemas/pages/Bench/All.json'), JSON.stringify(PAGE));
   const token = await openSession(
-    platform.database.sql,
-    (await requireAccount(platform, 'admin')).id,
+    runtime.database.sql,
+    (await requireAccount(runtime, 'admin')).id,
     'browser',
   );
-  const cells = await peerCells(platform);
+  const cells = await peerCells(runtime);
   const server = await start(
     ['--data', join(scratch, 'data'), '--schemas', join(scratch, 'schemas')],
     databaseUrl,

@@ -4,11 +4,11 @@ import { randomUUID } from 'node:crypto';
 import { fastify } from 'fastify';
 import { CompiledQuery, sql } from 'kysely';
 import { chunk, countBy, find, map, pick, round, snakeCase, without } from 'lodash-es';
-import { dayOf, formatInstant, shiftDay, spanOf } from '../../engine/schema/calendar.ts';
+import { dayOf, formatInstant, shiftDay, timeRangeOf } from '../../engine/schema/calendar.ts';
 import type { Values } from '../../engine/schema/json.ts';
 import { withParams } from '../../engine/schema/url.ts';
 import type { ListReply } from '../../engine/schema/view/views.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
 import { DEVICE, type Permit, type UploadReply } from '../../plugins/filling/protocol.ts';
 import { VERDICTS } from '../../plugins/filling/verdicts.ts';
 import { type Finding, interleave, spell } from './measure.ts';
@@ -17,8 +17,8 @@ import type { Stage } from './stage.ts';
 const BATCH = 1000;
 const COUNTED = { expired: 'expiredCount', scrapped: 'scappedCount' } as Record<string, string>;
 
-const run = async ({ platform }: Stage, text: string, values: unknown[] = []): Promise<Values[]> =>
-  (await platform.database.sql.executeQuery<Values>(CompiledQuery.raw(text, values))).rows;
+const run = async ({ runtime }: Stage, text: string, values: unknown[] = []): Promise<Values[]> =>
+  (await runtime.database.sql.executeQuery<Values>(CompiledQuery.raw(text, values))).rows;
 
 function lastYear(): [string, string] {
   const today = dayOf(new Date());
@@ -39,7 +39,7 @@ export function rawSummary(stage: Stage, more = ''): Promise<Values[]> {
         count(*) filter (where verdicts = '{}') as "normalCount", count(*) filter (where is_top_up) as "appendCount", ${counts.join(', ')} ${more}
       from filling where state <> 'voided' and category = 1 and (division_code like $1 or owner_division_code like $1)
         and begin_time >= $2 and begin_time < $3 group by station_id order by station_id`,
-    ['1101%', spanOf(first).from, spanOf(today).until],
+    ['1101%', timeRangeOf(first).from, timeRangeOf(today).until],
   );
 }
 
@@ -125,8 +125,8 @@ export function checksBefore(records: Values[]): Values[] {
   }));
 }
 
-function pastTriggers({ platform }: Stage, text: string, values: unknown[]): Promise<void> {
-  return platform.database.sql.transaction().execute(async (db) => {
+function pastTriggers({ runtime }: Stage, text: string, values: unknown[]): Promise<void> {
+  return runtime.database.sql.transaction().execute(async (db) => {
     await sql`set local session_replication_role = replica`.execute(db);
     await db.executeQuery(CompiledQuery.raw(text, values));
   });
@@ -182,11 +182,11 @@ async function benchUpload(stage: Stage, cylinders: Values[]): Promise<Finding> 
 }
 
 async function benchPermits(stage: Stage, cylinders: Values[]): Promise<Finding[]> {
-  const { sql: db } = stage.platform.database;
+  const { sql: db } = stage.runtime.database;
   const bare = fastify().get(
     '/lookup',
     async ({ query }) =>
-      (await rowsOf(db, sql`select * from cylinder where barcode = ${(query as Values).barcode}`))[0],
+      (await queryRows(db, sql`select * from cylinder where barcode = ${(query as Values).barcode}`))[0],
   );
   const origin = await bare.listen({ port: 0, host: '127.0.0.1' });
   let turn = 0;

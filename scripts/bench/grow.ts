@@ -1,11 +1,11 @@
 /** Makes a large city of a small one by copying its cylinders, each with its inspections, and with its fillings and checks on other days of the year. */
 import { sql } from 'kysely';
-import { named, storedFields } from '../../engine/schema/fields.ts';
+import { getOrThrow, storedFields } from '../../engine/schema/fields.ts';
 import type { Entity } from '../../engine/schema/model.ts';
-import { rowsOf, type Sql } from '../../engine/server/database/database.ts';
+import { queryRows, type Sql } from '../../engine/server/database/database.ts';
 import { createRollup } from '../../engine/server/database/rollup-tables.ts';
 import { columnOf } from '../../engine/server/database/tables.ts';
-import { catalogIn, type Platform } from '../../engine/server/platform.ts';
+import { catalogFor, type Runtime } from '../../engine/server/runtime.ts';
 
 /** SQL by column, in which `copy` numbers the copy. */
 type Changes = Record<string, string>;
@@ -26,7 +26,7 @@ function moved(times: number, anchor: string, ...others: string[]): Changes {
 async function copyRows(db: Sql, entity: Entity, times: number, changes: Changes): Promise<void> {
   const { table, partition } = entity;
   const columns = [...('id' in changes ? ['id'] : []), ...storedFields(entity).map(columnOf)];
-  const indexes = await rowsOf<{ name: string; definition: string }>(
+  const indexes = await queryRows<{ name: string; definition: string }>(
     db,
     sql`select indexrelid::regclass::text as name, replace(pg_get_indexdef(indexrelid), ' ON ONLY ', ' ON ') as definition
       from pg_index where indrelid = ${table}::regclass and not indisprimary`,
@@ -42,10 +42,10 @@ async function copyRows(db: Sql, entity: Entity, times: number, changes: Changes
     await sql.raw(statement).execute(db);
 }
 
-export async function grow(platform: Platform, times: number): Promise<void> {
-  await platform.database.sql.transaction().execute(async (db) => {
+export async function grow(runtime: Runtime, times: number): Promise<void> {
+  await runtime.database.sql.transaction().execute(async (db) => {
     await sql`set local session_replication_role = replica; set local work_mem = '1GB'`.execute(db);
-    const [{ last } = { last: 0 }] = await rowsOf<{ last: number }>(
+    const [{ last } = { last: 0 }] = await queryRows<{ last: number }>(
       db,
       sql`select max(id) as last from cylinder`,
     );
@@ -65,11 +65,11 @@ export async function grow(platform: Platform, times: number): Promise<void> {
       },
     };
     for (const [name, changes] of Object.entries(copies))
-      await copyRows(db, named(catalogIn(platform).entities, name), times, changes);
+      await copyRows(db, getOrThrow(catalogFor(runtime).entities, name), times, changes);
     await sql`select setval(pg_get_serial_sequence('cylinder', 'id'), ${times * last})`.execute(db);
     // A running city has scanned its past. Otherwise the next scan would read the whole year, during whatever is being timed.
     await sql`update warning_scan set last_filling_id = (select max(id) from filling),
       last_check_id = (select max(id) from filling_check)`.execute(db);
   });
-  await sql`vacuum analyze`.execute(platform.database.sql);
+  await sql`vacuum analyze`.execute(runtime.database.sql);
 }

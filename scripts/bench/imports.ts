@@ -49,8 +49,8 @@ const FORMATS: Record<string, { write: (cells: Cells) => Buffer; read: (file: Bu
   csv: { write: (cells) => Buffer.from(cells.join('\n')), read: (file) => parse(file) },
 };
 
-export async function benchImports({ platform, call }: Stage): Promise<Finding[]> {
-  const db = platform.database.sql;
+export async function benchImports({ runtime, call }: Stage): Promise<Finding[]> {
+  const db = runtime.database.sql;
   const insertPlainly = (cells: Cells): Promise<unknown> =>
     sql`
     insert into cylinder (barcode, serial_number, make_date, spec, nominal_working_pressure, volume, self_weight,

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { difference, intersection } from 'lodash-es';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { benchApprovals } from './approvals.ts';
 import { benchBundles } from './bundles.ts';
@@ -66,10 +66,10 @@ if (difference(asked, known).length > 0) throw new Error(`The parts are ${known.
 
 if (small.length > 0) {
   const data = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
-  await withPlatform({ data, databaseUrl }, (platform) => {
-    if (platform.installation.region)
+  await withRuntime({ data, databaseUrl }, (runtime) => {
+    if (runtime.installation.region)
       throw new Error('The benchmark adds and deletes rows, so it needs an empty database.');
-    return fillDemo(platform, { cylinders: CYLINDERS, fillings: 0, years: 1 });
+    return fillDemo(runtime, { cylinders: CYLINDERS, fillings: 0, years: 1 });
   })
     .then(() =>
       withStage({ data, databaseUrl }, (stage) =>

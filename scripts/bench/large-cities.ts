@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { grow } from './grow.ts';
 
@@ -21,7 +21,7 @@ export async function largeCities(databaseUrl: string): Promise<Record<keyof typ
   async function make(
     suffix: string,
     template: string,
-    fill: Parameters<typeof withPlatform>[1],
+    fill: Parameters<typeof withRuntime>[1],
   ): Promise<void> {
     const { rowCount } = await server.query('select from pg_database where datname = $1', [nameOf(suffix)]);
     if (rowCount) return;
@@ -29,14 +29,14 @@ export async function largeCities(databaseUrl: string): Promise<Record<keyof typ
     const draft = pg.escapeIdentifier(nameOf('draft'));
     await server.query(`drop database if exists ${draft}`);
     await server.query(`create database ${draft} template ${pg.escapeIdentifier(template)}`);
-    await withPlatform({ data, databaseUrl: urlOf('draft') }, fill);
+    await withRuntime({ data, databaseUrl: urlOf('draft') }, fill);
     await server.query(`alter database ${draft} rename to ${pg.escapeIdentifier(nameOf(suffix))}`);
   }
   await server.connect();
   try {
-    await make('seed', 'template0', (platform) => fillDemo(platform, SEED));
+    await make('seed', 'template0', (runtime) => fillDemo(runtime, SEED));
     for (const [suffix, times] of Object.entries(GROWTH))
-      await make(suffix, nameOf('seed'), (platform) => grow(platform, times));
+      await make(suffix, nameOf('seed'), (runtime) => grow(runtime, times));
   } finally {
     await server.end();
     rmSync(data, { recursive: true });

@@ -58,11 +58,11 @@ const CASES = [
   },
 ];
 
-export async function benchLists({ platform, call }: Stage): Promise<Finding[]> {
+export async function benchLists({ runtime, call }: Stage): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const { name, login, query, where, values, order = 'c.id desc', paging = 'limit 20' } of CASES) {
     const run = async (text: string): Promise<Row[]> =>
-      (await platform.database.sql.executeQuery<Row>(CompiledQuery.raw(text, values))).rows;
+      (await runtime.database.sql.executeQuery<Row>(CompiledQuery.raw(text, values))).rows;
     const contenders = {
       ours: () => call<ListReply>(login, `/api/samr/Cylinder/list?${query}`),
       byHand: async () => ({

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chunk, compact, map, range, uniq } from 'lodash-es';
 import { Dice } from '../../app/demo/dice.ts';
 import type { Values } from '../../engine/schema/json.ts';
-import { isOpen, type JobView } from '../../engine/schema/view/job-view.ts';
+import { isJobActive, type JobView } from '../../engine/schema/view/job-view.ts';
 import { DEVICE, type UploadReply } from '../../plugins/filling/protocol.ts';
 import { start } from './command-line.ts';
 import { checksBefore, recordsOf, soundCylinders } from './fillings.ts';
@@ -60,7 +60,7 @@ async function exportArchive(call: Call): Promise<void> {
     'city',
     '/api/samr/Cylinder/list?CylinderCategory=1&isExport=true&isBackground=true',
   );
-  while (isOpen(job)) job = await sleep(1000).then(() => call<JobView>('city', `/api/jobs/${job.id}`));
+  while (isJobActive(job)) job = await sleep(1000).then(() => call<JobView>('city', `/api/jobs/${job.id}`));
   assert.ok(job.resultUrl, job.Message);
 }
 

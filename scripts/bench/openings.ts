@@ -3,7 +3,7 @@ import { map } from 'lodash-es';
 import { withParams } from '../../engine/schema/url.ts';
 import type { PageSummary, PageView } from '../../engine/schema/view/views.ts';
 import { initialQuery } from '../../engine/web/list/list-query.ts';
-import { opened } from '../../engine/web/report/opening.ts';
+import { applyTabAndFocus } from '../../engine/web/report/tab-and-focus.ts';
 import type { Stage } from './stage.ts';
 
 export interface Opening {
@@ -16,8 +16,8 @@ export interface Opening {
 export async function openingsOf(stage: Stage, login: string): Promise<Opening[]> {
   const openings: Opening[] = [];
   for (const { id } of await stage.call<PageSummary[]>(login, '/api/pages')) {
-    const page = opened(await stage.call<PageView>(login, `/api/pages/${id}`), {});
-    const { filters, isAsked, pageSize } = initialQuery(page);
+    const page = applyTabAndFocus(await stage.call<PageView>(login, `/api/pages/${id}`), {});
+    const { filters, shouldLoad: isAsked, pageSize } = initialQuery(page);
     const hidden = page.columns.filter(({ name, display }) => !display && page.report?.measures[name]);
     const Without = map(hidden, 'name').join(',');
     if (isAsked && page.hasSource)

@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { sql } from 'kysely';
 import { find, map, sortBy } from 'lodash-es';
-import { named } from '../../engine/schema/fields.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
 import { withParams } from '../../engine/schema/url.ts';
 import type { ListReply } from '../../engine/schema/view/views.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
-import { catalogIn } from '../../engine/server/platform.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
+import { catalogFor } from '../../engine/server/runtime.ts';
 import { rawSummary } from './fillings.ts';
 import { type Finding, interleave, spell, type Timing, timingOf } from './measure.ts';
 import { type Opening, openingsOf } from './openings.ts';
@@ -35,8 +35,8 @@ const LISTS = [
 type List = (typeof LISTS)[number] & { url: string };
 
 /** The tables that grow are those that have roll-ups. */
-function readsGrownTable({ platform }: Stage, id: string): boolean {
-  const { report, list } = named(catalogIn(platform).pages, id);
+function readsGrownTable({ runtime }: Stage, id: string): boolean {
+  const { report, list } = getOrThrow(catalogFor(runtime).pages, id);
   return (report?.sides ?? [list]).some(({ entity }) => entity.rollups.length > 0);
 }
 
@@ -92,8 +92,8 @@ async function benchOpenings(large: Stage, tenth: Stage, openings: Opening[]): P
 
 /** The baseline only counts, and is kept off the indexes by asking about a value that none of them has. */
 async function benchSearch(stage: Stage, { table, barcode, counts, url }: List): Promise<Finding> {
-  const db = stage.platform.database.sql;
-  const samples = await rowsOf<{ part: string }>(
+  const db = stage.runtime.database.sql;
+  const samples = await queryRows<{ part: string }>(
     db,
     sql`select right(barcode, 8) as part from cylinder where category = 1 and id % 997 = 0 order by md5(barcode) limit 9`,
   );
@@ -106,7 +106,7 @@ async function benchSearch(stage: Stage, { table, barcode, counts, url }: List):
       async scan() {
         const counting = sql`select count(*) from ${sql.id(table)} where ${sql.id(barcode)} || '' ilike ${`%${part}%`}
           and category + 0 = 1 and ${sql.raw(counts)}`;
-        found.push(...map(await rowsOf<{ count: number }>(db, counting), 'count'));
+        found.push(...map(await queryRows<{ count: number }>(db, counting), 'count'));
       },
     });
     assert.equal(found[0], found[1]);

@@ -1,13 +1,13 @@
-import { type OpenPlatform, type Setup, WEB_ROOT } from '../../app/assemble.ts';
-import { requireAccount, requireStation, withPlatform } from '../../app/commands/command.ts';
+import { type OpenRuntime, type Setup, WEB_ROOT } from '../../app/assemble.ts';
+import { requireAccount, requireStation, withRuntime } from '../../app/commands/command.ts';
 import { operatorContext } from '../../app/install.ts';
 import { createServer } from '../../engine/server/http/server.ts';
-import { openStationToken } from '../../plugins/filling/server/station-tokens.ts';
+import { createStationToken } from '../../plugins/filling/server/station-tokens.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 
 /** A running server, and a way to call it as one of the demo's accounts. */
 export interface Stage {
-  platform: OpenPlatform;
+  runtime: OpenRuntime;
   databaseUrl?: string;
   origin: string;
   tokens: Record<string, string>;
@@ -29,29 +29,29 @@ export function callerOf(origin: string, tokens: Stage['tokens']): Stage['call']
   };
 }
 
-export async function stageOn(platform: OpenPlatform): Promise<Stage> {
-  const server = await createServer(platform, { webRoot: WEB_ROOT });
+export async function stageOn(runtime: OpenRuntime): Promise<Stage> {
+  const server = await createServer(runtime, { webRoot: WEB_ROOT });
   const origin = await server.listen({ port: 0, host: '127.0.0.1' });
   const tokens: Stage['tokens'] = {
-    device: await openStationToken(
-      operatorContext(platform),
-      (await requireStation(platform, 'S0001')).id,
+    device: await createStationToken(
+      operatorContext(runtime),
+      (await requireStation(runtime, 'S0001')).id,
       'bench',
     ),
   };
   for (const login of ['city', 'district', 'station']) {
     tokens[login] = await openSession(
-      platform.database.sql,
-      (await requireAccount(platform, login)).id,
+      runtime.database.sql,
+      (await requireAccount(runtime, login)).id,
       'browser',
     );
   }
-  return { platform, origin, tokens, call: callerOf(origin, tokens), close: () => server.close() };
+  return { runtime, origin, tokens, call: callerOf(origin, tokens), close: () => server.close() };
 }
 
 export function withStage<T>(setup: Setup, work: (stage: Stage) => Promise<T>): Promise<T> {
-  return withPlatform(setup, async (platform) => {
-    const stage = await stageOn(platform);
+  return withRuntime(setup, async (runtime) => {
+    const stage = await stageOn(runtime);
     return work({ ...stage, databaseUrl: setup.databaseUrl }).finally(stage.close);
   });
 }

@@ -44,7 +44,7 @@ test('with a station elsewhere, every way in is refused, and a higher administra
   expect((await changePassword('checker', await reset(id, 'cityAdmin'), NEW_PASSWORD)).succeded).toBe(true);
   await city.sql(
     'update account set totp_secret = $1 where id = $2',
-    await city.platform.keyring.encrypt('A'),
+    await city.runtime.keyring.encrypt('A'),
     id,
   );
   expect((await city.act('districtAdmin', 'Setting/User', 'resetPassword', { id })).body.Message).toContain(

@@ -251,7 +251,7 @@ describe('a role', () => {
 });
 
 test('a call spends one query on who is asking and what they may do', async () => {
-  const executor = city.platform.database.sql.getExecutor();
+  const executor = city.runtime.database.sql.getExecutor();
   const queriesOf = async (login, url) => {
     await city.get(login, url);
     await city.sql(`update session set use_time = now() - interval '5 minutes'`);
@@ -262,7 +262,7 @@ test('a call spends one query on who is asking and what they may do', async () =
     return length;
   };
   // A list needs two of its own: its rows and their count. On a cluster its ids come first.
-  const ofList = city.platform.shardedTables.length > 0 ? 4 : 3;
+  const ofList = city.runtime.shardedTables.length > 0 ? 4 : 3;
   expect([
     await queriesOf('district', '/api/pages'),
     await queriesOf('district', LIST),

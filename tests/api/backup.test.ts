@@ -11,7 +11,7 @@ import { writeArchive } from '../../engine/server/backup/archive.ts';
 import { backUp } from '../../engine/server/backup/back-up.ts';
 import { openBackup, restoreFrom } from '../../engine/server/backup/restore.ts';
 import { migrate } from '../../engine/server/database/migrate.ts';
-import { readScripts } from '../../engine/server/database/migration-scripts.ts';
+import { readMigrations } from '../../engine/server/database/migration-scripts.ts';
 import { useAccounts } from '../support/accounts.ts';
 import { scratchFolder, useCity, useCopy, writeSchemas } from '../support/city.ts';
 import { qiping } from '../support/command.ts';
@@ -98,7 +98,7 @@ describe('the demo city, with a folder of its own', () => {
 
   test('comes back with every row, sequence, key, trigger and file', async () => {
     expect([stored.tables.filling.length, stored.tables.noted.length]).toEqual([2400, 1203]);
-    expect(await contentsOf(city.platform)).toEqual(stored);
+    expect(await contentsOf(city.runtime)).toEqual(stored);
   });
 
   test.runIf(isPostgres)('comes back in the embedded database too', async () => {
@@ -151,7 +151,7 @@ describe('a small package that gets new releases', () => {
   let storage;
   let count = 0;
   const fresh = () => join(scratch, String(count++));
-  const scripts = (release) => readScripts(writeSchemas(fresh(), release));
+  const scripts = (release) => readMigrations(writeSchemas(fresh(), release));
 
   async function start(rows = 'select') {
     await run(storage, 'drop schema public cascade; create schema public');

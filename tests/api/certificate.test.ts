@@ -3,7 +3,7 @@ import { map, omit } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import { shiftDay } from '../../engine/schema/calendar.ts';
 import { withParams } from '../../engine/schema/url.ts';
-import { expiryOf } from '../../plugins/insurance/premium.ts';
+import { lastDayOfCover } from '../../plugins/insurance/premium.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { sha256 } from '../../plugins/login/server/sha256.ts';
 import { LIST, useCity } from '../support/city.ts';
@@ -213,7 +213,7 @@ describe('the second client', () => {
   const withToken = (token, url, init) =>
     city.call(null, url, { ...init, headers: { authorization: `Bearer ${token}` } });
   const fresh = async (holder = 'browser') =>
-    openSession(city.platform.database.sql, await city.idOf('account', 'login_code', 'district'), holder);
+    openSession(city.runtime.database.sql, await city.idOf('account', 'login_code', 'district'), holder);
   const exchange = (token, json = {}) => withToken(token, '/swagger/Auth/Login', { json });
   const idle = (token, minutes) =>
     city.sql(
@@ -319,7 +319,7 @@ describe('insurance', () => {
       cylinderCount: 5,
       coverAmount: 200_000,
       validity: 'valid',
-      expiry: expiryOf(day(), 12),
+      expiry: lastDayOfCover(day(), 12),
     });
     expect([
       await isUninsured(cylinders[0]),
@@ -343,7 +343,7 @@ describe('insurance', () => {
       expect.stringMatching(/^200/),
       expect.stringMatching(/^400.*待承保的申请 TB/),
     ]);
-    expect(await attempt({ startDate: shiftDay(expiryOf(day(), 12), { days: 1 }) })).toMatch(/^200/);
+    expect(await attempt({ startDate: shiftDay(lastDayOfCover(day(), 12), { days: 1 }) })).toMatch(/^200/);
   });
 
   test('is quoted without being stored, and is not underwritten for a cylinder that has left use since', async () => {

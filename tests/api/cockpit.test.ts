@@ -4,10 +4,10 @@ import { find, map, mapValues, pick, sumBy } from 'lodash-es';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
 import { withParams } from '../../engine/schema/url.ts';
-import { fromAddress } from '../../engine/web/list/list-query.ts';
-import { focusOf } from '../../engine/web/report/opening.ts';
-import { FIGURES, linkTo, SUMMARY, USAGE } from '../../plugins/cockpit/protocol.ts';
-import { districtRows, totalOf } from '../../plugins/cockpit/server/figures.ts';
+import { fromSearchParams } from '../../engine/web/list/list-query.ts';
+import { findFocusedColumn } from '../../engine/web/report/tab-and-focus.ts';
+import { FIGURES, buildFigureLink, SUMMARY, USAGE } from '../../plugins/cockpit/protocol.ts';
+import { readDistrictFigures, sumFigures } from '../../plugins/cockpit/server/figures.ts';
 import { survey } from '../../plugins/risk/server/survey.ts';
 import { useCity } from '../support/city.ts';
 import { day, month, useOffice } from '../support/office.ts';
@@ -51,10 +51,10 @@ async function byHand({ DivisionCode, CylinderCategory = null }) {
 
 /** The column and the filters that the browser takes from a card's link. */
 function opening(views, name, selection) {
-  const { pathname, searchParams } = new URL(linkTo(name, selection, day()), city.origin);
+  const { pathname, searchParams } = new URL(buildFigureLink(name, selection, day()), city.origin);
   const page = find(views, { id: pathname.slice(1) });
-  const query = fromAddress(page, searchParams);
-  return { url: withParams(page.url, query.filters), column: focusOf(page, query).name };
+  const query = fromSearchParams(page, searchParams);
+  return { url: withParams(page.url, query.filters), column: findFocusedColumn(page, query).name };
 }
 
 test.each([undefined, 1, 2, 3])(
@@ -196,11 +196,13 @@ test.each([
 
 test('a region’s patch of a report changes no figure and no score, or else there is none', async () => {
   const [plain, withoutColumns, withoutFilter] = ['110100', '110108', '110106'].map((region) =>
-    operatorContext(city.platform, region),
+    operatorContext(city.runtime, region),
   );
-  expect(totalOf(await districtRows(withoutColumns, {}))).toEqual(await figures('admin'));
+  expect(sumFigures(await readDistrictFigures(withoutColumns, {}))).toEqual(await figures('admin'));
   expect(await survey(withoutColumns, '110100')).toEqual(await survey(plain, '110100'));
-  await expect(districtRows(withoutFilter, { CylinderCategory: 1 })).rejects.toMatchObject({ status: 400 });
+  await expect(readDistrictFigures(withoutFilter, { CylinderCategory: 1 })).rejects.toMatchObject({
+    status: 400,
+  });
 });
 
 test('the year before the calendar’s first is empty', async () => {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openPlatform } from '../../app/assemble.ts';
+import { openRuntime } from '../../app/assemble.ts';
 import { DEMO_PASSWORD } from '../../app/demo/accounts.ts';
-import { credentialWith, passwordDigest } from '../../plugins/login/server/passwords.ts';
+import { verifyPassword, passwordDigest } from '../../plugins/login/server/passwords.ts';
 import { LIST, sample, scratchFolder, useCopy, writeSchemas } from '../support/city.ts';
 import { qiping, serving } from '../support/command.ts';
 import { LARGE_CYLINDERS } from '../support/schemas.ts';
@@ -132,10 +132,10 @@ test("a printed station's token drives the simulator, whose fillings outlast a k
 
 test('reset prints a one-time password that replaces the old one', async () => {
   const password = qiping(copy, 'reset', 'admin').stdout.trim();
-  const platform = await openPlatform(copy);
+  const runtime = await openRuntime(copy);
   const found = await Promise.all(
-    [password, DEMO_PASSWORD].map((each) => credentialWith(platform.database.sql, 1, passwordDigest(each))),
+    [password, DEMO_PASSWORD].map((each) => verifyPassword(runtime.database.sql, 1, passwordDigest(each))),
   );
-  await platform.close();
+  await runtime.close();
   expect(found).toMatchObject([{ isOneTime: true }, undefined]);
 });

@@ -2,17 +2,22 @@ import { difference, map } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { entitiesOf, MIGRATIONS } from '../../app/assemble.ts';
 import { migrate } from '../../engine/server/database/migrate.ts';
-import { driftOf } from '../../engine/server/database/tables.ts';
+import { findDrift } from '../../engine/server/database/tables.ts';
 import { VERDICTS } from '../../plugins/filling/verdicts.ts';
 import { useCity } from '../support/city.ts';
 import { schemasWith } from '../support/schemas.ts';
 
 // Its tests change the tables by hand.
 const city = useCity({ staysWhole: true });
-const drift = (files) => driftOf(city.platform.database.sql, entitiesOf(schemasWith(files)));
+const drift = (files) => findDrift(city.runtime.database.sql, entitiesOf(schemasWith(files)));
 
 test('the migrated database equals the entities', async () => {
-  expect(await drift({})).toEqual({ statements: [], surplus: [], loosenings: [], optionalIndexes: [] });
+  expect(await drift({})).toEqual({
+    statements: [],
+    undeclaredColumns: [],
+    dropNotNullStatements: [],
+    optionalIndexes: [],
+  });
 });
 
 test("a drafted migration adds a new entity and a region's field, and drops nothing", async () => {
@@ -29,7 +34,7 @@ test("a drafted migration adds a new entity and a region's field, and drops noth
     'regions/440900/entities/vendor.json': { fields: { sealCode: { title: 'Seal', type: 'code' } } },
     'entities/station.json': { fields: { address: null, legalPersion: { required: true } } },
   };
-  const { statements, surplus } = await drift(files);
+  const { statements, undeclaredColumns: surplus } = await drift(files);
   expect(surplus).toEqual(['station.address']);
   expect(statements).toContain('alter table "vendor" add column "seal_code" text collate "C";');
   for (const statement of statements) await city.sql(statement);
@@ -96,7 +101,7 @@ test('a roll-up is drafted anew when it turns from totals to last times, to thos
 });
 
 test('migrating again does nothing, and a database from a later release is refused', async () => {
-  await migrate(city.platform.database.sql, MIGRATIONS);
+  await migrate(city.runtime.database.sql, MIGRATIONS);
   await city.sql(`insert into migration (name) values ('9999-future.sql')`);
-  await expect(migrate(city.platform.database.sql, MIGRATIONS)).rejects.toThrow('later release');
+  await expect(migrate(city.runtime.database.sql, MIGRATIONS)).rejects.toThrow('later release');
 });

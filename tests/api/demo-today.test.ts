@@ -1,17 +1,17 @@
 import { expect, test, vi } from 'vitest';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
-import { dayOf, spanOf } from '../../engine/schema/calendar.ts';
+import { dayOf, timeRangeOf } from '../../engine/schema/calendar.ts';
 import { SUMMARY } from '../../plugins/cockpit/protocol.ts';
 import { useCity } from '../support/city.ts';
 
-const midnight = new Date(spanOf(dayOf(new Date())).from);
+const midnight = new Date(timeRangeOf(dayOf(new Date())).from);
 const filledAt = new Date(midnight.getTime() + 2000);
 
 const city = useCity({
   async fill(copy) {
     vi.useFakeTimers({ toFake: ['Date'], now: filledAt });
-    await withPlatform(copy, (platform) => fillDemo(platform, { cylinders: 200, fillings: 200 }));
+    await withRuntime(copy, (runtime) => fillDemo(runtime, { cylinders: 200, fillings: 200 }));
     vi.useRealTimers();
   },
 });

@@ -2,10 +2,10 @@ import { cloneDeep, find, map, set } from 'lodash-es';
 import { afterEach, describe, expect, test } from 'vitest';
 import { withParams } from '../../engine/schema/url.ts';
 import { Configuration } from '../../engine/server/configuration.ts';
-import { contextFor } from '../../engine/server/platform.ts';
+import { createContext } from '../../engine/server/runtime.ts';
 import { Params } from '../../engine/server/query/params.ts';
-import { judge } from '../../plugins/designer/server/judge.ts';
-import { designablePages, subjectOf } from '../../plugins/designer/server/subject.ts';
+import { validateDraft } from '../../plugins/designer/server/validate-draft.ts';
+import { designablePages, resolveTarget } from '../../plugins/designer/server/design-target.ts';
 import { useCity } from '../support/city.ts';
 import { schemasWith } from '../support/schemas.ts';
 
@@ -68,15 +68,15 @@ afterEach(async () => {
 });
 
 test('every page that can be designed opens as a draft that is sound and changes nothing', () => {
-  const context = contextFor(city.platform, {
+  const context = createContext(city.runtime, {
     kind: 'regulator',
     role: 'administrator',
     reach: { startsWith: '1101' },
   });
   const pages = designablePages(context);
   const odd = pages.flatMap(({ id }) => {
-    const subject = subjectOf(context, new Params({ DivisionCode: CITY, Page: id }));
-    const { faults, accepted } = judge(subject, JSON.stringify(subject.current));
+    const subject = resolveTarget(context, new Params({ DivisionCode: CITY, Page: id }));
+    const { faults, accepted } = validateDraft(subject, JSON.stringify(subject.current));
     return JSON.stringify(accepted?.patch) === '{}' ? [] : { id, faults, patch: accepted?.patch };
   });
   expect(pages.length).toBeGreaterThan(150);
@@ -375,7 +375,7 @@ test("a page that would break a district's file is refused, and one that outdate
   expect((await rollBack('admin', id, 0)).body.warnings).toEqual([expect.stringContaining(id)]);
   expect(await columnsOf('station', id)).not.toContain('extra');
 
-  const { configuration, schemas } = city.platform;
+  const { configuration, schemas } = city.runtime;
   configuration.rebase(
     schemasWith({
       ...FILES,
@@ -436,8 +436,8 @@ test.each(['pages', `regions/${DISTRICT}/pages`])(
     await publish('bank', id, { title: 'Made' }, CITY, { entity: 'filling', kind: 'list' });
     const role = await city.row('admin', 'Setting/Role', { role: 'wall' });
     await city.act('admin', 'Setting/Role', 'grant', { id: role.id, pages: { [id]: [] } });
-    const other = new Configuration(city.platform.schemas, []);
-    await other.refresh(city.platform.database.sql);
+    const other = new Configuration(city.runtime.schemas, []);
+    await other.refresh(city.runtime.database.sql);
     const holders = () =>
       ['bank', 'wall'].filter((name) => other.catalog(DISTRICT).roles.get(name).grants.has(id));
     expect(holders()).toEqual(['bank', 'wall']);
@@ -450,8 +450,8 @@ test.each(['pages', `regions/${DISTRICT}/pages`])(
 test('an edit that the files have outdated is passed by and shown, while the others hold in every process', async () => {
   await publish('admin', FILLS, { title: 'Kept' });
   await city.sql(`insert into page_edit values ($1, $2, 1, '{ "columns": { "gone": {} } }')`, CITY, SMALL);
-  const other = new Configuration(city.platform.schemas, []);
-  await other.refresh(city.platform.database.sql);
+  const other = new Configuration(city.runtime.schemas, []);
+  await other.refresh(city.runtime.database.sql);
   expect(other.catalog(DISTRICT).pages.get(FILLS).title).toBe('Kept');
   expect(await columnsOf('bank', SMALL)).toEqual(['barcode', 'volume']);
   expect((await city.get('bank', '/api/designer')).passedBy).toMatchObject([

@@ -3,7 +3,7 @@ import { chunk, countBy, groupBy, map, mapValues, noop, round, sortBy, times, un
 import { describe, expect, test, vi } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
 import { formatInstant, monthOf } from '../../engine/schema/calendar.ts';
-import { permitFor } from '../../plugins/filling/server/permit.ts';
+import { decidePermit } from '../../plugins/filling/server/permit.ts';
 import { Scale } from '../../plugins/filling/simulator/scale.ts';
 import { LIST, sample, useCity } from '../support/city.ts';
 import { csv, line } from '../support/ledger.ts';
@@ -97,8 +97,8 @@ describe('the permit', () => {
     const stationId = await city.idOf('station', 'station_code', 'S0001');
     const ask = async (time) =>
       (
-        await permitFor(
-          { ...operatorContext(city.platform), now: new Date(at(time)) },
+        await decidePermit(
+          { ...operatorContext(city.runtime), now: new Date(at(time)) },
           { stationId, barcode, isCheckNext: true },
         )
       ).reasons;

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { find, map, noop, sumBy } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { selectRecords } from '../../engine/server/database/records.ts';
 import { LIST, scratchFolder, useCity, useCopy } from '../support/city.ts';
 import { qiping } from '../support/command.ts';
@@ -108,7 +108,7 @@ describe('init', () => {
     expect(qiping(copy, 'init', '--region', '500100', '--divisions', file).stdout).toContain(
       'the region is 500000',
     );
-    const rows = await withPlatform(copy, ({ database }) => selectRecords(database.sql, 'division'));
+    const rows = await withRuntime(copy, ({ database }) => selectRecords(database.sql, 'division'));
     const { id } = find(rows, { divisionCode: '500000' });
     const names = map(
       rows.filter(({ parentId }) => parentId === id),

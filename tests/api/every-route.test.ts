@@ -7,7 +7,7 @@ import { withParams } from '../../engine/schema/url.ts';
 import { declaredRoutes } from '../../engine/server/http/declared-routes.ts';
 import { createServer, routesOf } from '../../engine/server/http/server.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
-import { accountByLogin } from '../../plugins/login/server/accounts.ts';
+import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { ENTRIES } from '../../plugins/partners/protocol.ts';
 import { smallDemo, useCity } from '../support/city.ts';
 
@@ -19,7 +19,7 @@ const signedIn = (role) => role !== undefined;
 const manager = (role) => role?.kind === 'manager';
 /** In the demo, only the institution has a feature that a page needs. */
 const isEquipped = (page, role) =>
-  !city.platform.schemas.catalog().pages.get(page).needs || role?.kind === 'inspection';
+  !city.runtime.schemas.catalog().pages.get(page).needs || role?.kind === 'inspection';
 const granted = (page, grant) => (role) =>
   manager(role) ||
   (page === 'Setting/Jobs' && signedIn(role) && grant !== 'reveal') ||
@@ -145,7 +145,7 @@ const SEGMENTS = {
   panel: 'CylinderOverview',
 };
 
-const codeRoutes = () => difference(routesOf(city.platform), declaredRoutes);
+const codeRoutes = () => difference(routesOf(city.runtime), declaredRoutes);
 
 function callsOf({ pages, readers, writers }) {
   const hasDetail = (entity) => (role) =>
@@ -211,10 +211,10 @@ test('every route of the code has its permission declared here', () => {
 
 test('a route that does not say who may call it keeps the server from starting', async () => {
   const parts = {
-    ...city.platform.parts,
+    ...city.runtime.registry,
     routes: [{ method: 'GET', path: '/api/open', handle: () => 'secret' }],
   };
-  await expect(createServer({ ...city.platform, parts }, { webRoot: WEB_ROOT })).rejects.toThrow(
+  await expect(createServer({ ...city.runtime, registry: parts }, { webRoot: WEB_ROOT })).rejects.toThrow(
     '/api/open does not say who may call it',
   );
 });
@@ -222,13 +222,13 @@ test('a route that does not say who may call it keeps the server from starting',
 test.each([null, ...DEMO_LOGINS])(
   '%s is refused exactly where no permission is declared for them',
   async (login) => {
-    const account = login ? await accountByLogin(city.platform, login) : undefined;
-    const calls = sortBy(callsOf(city.platform.schemas.catalog()), ([, url]) => url.endsWith('/logout'));
+    const account = login ? await findAccountByLogin(city.runtime, login) : undefined;
+    const calls = sortBy(callsOf(city.runtime.schemas.catalog()), ([, url]) => url.endsWith('/logout'));
     const surprises = [];
     // Signing in is tested elsewhere, and would take most of the time here.
-    const { authenticators } = city.platform.parts;
-    city.platform.parts.authenticators = authenticators.map((authenticate) => memoize(authenticate));
-    onTestFinished(() => void (city.platform.parts.authenticators = authenticators));
+    const { authenticators } = city.runtime.registry;
+    city.runtime.registry.authenticators = authenticators.map((authenticate) => memoize(authenticate));
+    onTestFinished(() => void (city.runtime.registry.authenticators = authenticators));
     for (const [method, url, permits] of calls) {
       const init = { method, redirect: 'manual', ...(['POST', 'PUT'].includes(method) && { json: {} }) };
       const { status } = await city.call(login, url, init);

@@ -1,7 +1,7 @@
 import { at, map } from 'lodash-es';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { withParams } from '../../engine/schema/url.ts';
-import { catalogIn } from '../../engine/server/platform.ts';
+import { catalogFor } from '../../engine/server/runtime.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
 import { useAccounts } from '../support/accounts.ts';
@@ -205,7 +205,7 @@ describe('the menu', () => {
       await statuses('city'),
     ]).toEqual([200, 409, [403]]);
     expect(map(await city.sql('select page from feature_switch order by 1'), 'page')).toEqual(
-      [...catalogIn(city.platform).pages.keys()].filter((id) => id.startsWith('GasCylinder/')).sort(),
+      [...catalogFor(city.runtime).pages.keys()].filter((id) => id.startsWith('GasCylinder/')).sort(),
     );
   });
 });

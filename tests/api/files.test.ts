@@ -12,10 +12,10 @@ import { MIGRATIONS } from '../../app/assemble.ts';
 import { readArchive, writeArchive } from '../../engine/server/backup/archive.ts';
 import { backUp } from '../../engine/server/backup/back-up.ts';
 import { openBackup, restoreFrom } from '../../engine/server/backup/restore.ts';
-import { readScripts } from '../../engine/server/database/migration-scripts.ts';
+import { readMigrations } from '../../engine/server/database/migration-scripts.ts';
 import { openFileStore } from '../../engine/server/file-store.ts';
 import { bucketSettings } from '../../engine/server/files/bucket-settings.ts';
-import { openBucketShelf } from '../../engine/server/files/bucket-shelf.ts';
+import { openBucketBackend } from '../../engine/server/files/bucket-backend.ts';
 import { envOf, hasWeed, useBuckets } from '../support/bucket.ts';
 import { scratchFolder, useCity, useCopy, writeSchemas } from '../support/city.ts';
 import { withStorage } from '../support/contents.ts';
@@ -32,7 +32,7 @@ afterEach(() => {
   vi.unstubAllEnvs();
 });
 
-const filesIn = (store) => vi.spyOn(city.platform, 'files', 'get').mockReturnValue(store);
+const filesIn = (store) => vi.spyOn(city.runtime, 'files', 'get').mockReturnValue(store);
 const apply = async (key) =>
   city.act('station', 'Register/StopApply', 'stop', {
     cylinderBarcode: (await office.cylinder()).barcode,
@@ -147,8 +147,8 @@ describe.runIf(hasWeed)('a bucket', () => {
   test('takes the files of a restore, and gives them to a backup', async () => {
     for (const [name, value] of Object.entries(await makeBucket('moved'))) vi.stubEnv(name, value);
     const stored = 'tests/samples/stored/0025';
-    const own = readScripts(`${stored}-schemas/migrations`);
-    const backup = await openBackup(`${stored}.backup`, readScripts(MIGRATIONS), own);
+    const own = readMigrations(`${stored}-schemas/migrations`);
+    const backup = await openBackup(`${stored}.backup`, readMigrations(MIGRATIONS), own);
     const again = join(scratch, 'again');
     await withStorage(empty, async ({ database, files }) => {
       await restoreFrom(backup, database.sql, files, false);
@@ -224,7 +224,7 @@ describe('storage that is down', () => {
   test('is not waited for without end, and a download that it cuts off is an error', async () => {
     vi.spyOn(console, 'warn').mockImplementation(noop);
     answer = noop;
-    const impatient = await openBucketShelf(bucketSettings(env), 0.1);
+    const impatient = await openBucketBackend(bucketSettings(env), 0.1);
     await expect(impatient.has('a.png')).rejects.toThrow('no answer in 0.1 s');
     answer = (_, reply) => reply.end();
     const store = await openFileStore(scratch, env);

@@ -7,9 +7,9 @@ import { entitiesOf } from '../../app/assemble.ts';
 import { MIGRATIONS } from '../../app/tables.ts';
 import { openEmbedded } from '../../engine/server/database/embedded.ts';
 import { migrate } from '../../engine/server/database/migrate.ts';
-import { readScripts } from '../../engine/server/database/migration-scripts.ts';
+import { readMigrations } from '../../engine/server/database/migration-scripts.ts';
 import { openPostgres } from '../../engine/server/database/postgres.ts';
-import { driftOf } from '../../engine/server/database/tables.ts';
+import { findDrift } from '../../engine/server/database/tables.ts';
 import { scratchFolder, writeSchemas } from '../support/city.ts';
 import { schemasWith } from '../support/schemas.ts';
 import { createDatabase } from '../support/scratch-database.ts';
@@ -121,7 +121,7 @@ test("a required field of a region or a folder leaves the shared table open to o
     'entities/vendor.json': { fields: { city: required(), grade: required({ default: "it's\\" }) } },
   };
   const apply = async (files, options) =>
-    run((await driftOf(database.sql, vendors(files), options)).statements.join('\n'));
+    run((await findDrift(database.sql, vendors(files), options)).statements.join('\n'));
   const add = (name) => run(`insert into vendor (vendor_name, needs_review) values ('${name}', false)`);
   await apply(regional);
   await add('before');
@@ -131,7 +131,7 @@ test("a required field of a region or a folder leaves the shared table open to o
     { permit: null, city: null, grade: "it's\\" },
     { permit: null, city: null, grade: null },
   ]);
-  expect((await driftOf(database.sql, vendors(everywhere), { tightens: false })).statements).toEqual([]);
+  expect((await findDrift(database.sql, vendors(everywhere), { tightens: false })).statements).toEqual([]);
 });
 
 test('a required field that is removed gets a draft that lets its column be empty', async () => {
@@ -143,11 +143,11 @@ test('a required field that is removed gets a draft that lets its column be empt
     { title: 'Model', type: 'text' },
     { title: 'Code', type: 'code', required: true },
   ];
-  await run((await driftOf(database.sql, pumps({ model, code }))).statements.join('\n'));
-  await run((await driftOf(database.sql, pumps({ model }))).loosenings.join('\n'));
+  await run((await findDrift(database.sql, pumps({ model, code }))).statements.join('\n'));
+  await run((await findDrift(database.sql, pumps({ model }))).dropNotNullStatements.join('\n'));
   expect(await run(`insert into pump (model) values ('A') returning code`)).toEqual([{ code: null }]);
 });
 
 test('no built-in migration takes a name that starts with local_', () => {
-  expect(readScripts(MIGRATIONS).filter(({ text }) => /\blocal_/i.test(text))).toEqual([]);
+  expect(readMigrations(MIGRATIONS).filter(({ text }) => /\blocal_/i.test(text))).toEqual([]);
 });

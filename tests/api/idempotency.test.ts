@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { countBy, map, times, uniqBy } from 'lodash-es';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { removeExpiredKeys } from '../../engine/server/idempotency/record.ts';
-import { adaptRoute } from '../../engine/server/outside/adapt-route.ts';
+import { adaptRoute } from '../../engine/server/plugin-loader/adapt-route.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { useCity } from '../support/city.ts';
 import { csv, lines } from '../support/ledger.ts';
@@ -104,7 +104,7 @@ describe('a refund with a key', () => {
     const [key, id] = [randomUUID(), await deposit()];
     const sweepAfter = async (days) => {
       await city.sql(`update idempotency_key set time = now() - $1 * interval '1 day'`, days);
-      await removeExpiredKeys(city.platform.database.sql);
+      await removeExpiredKeys(city.runtime.database.sql);
     };
     await refund(key, { id, refundAmount: 50 });
     await sweepAfter(6.9);
@@ -128,7 +128,7 @@ test('a one-time password is told again to the same session alone, and is not st
     expect(JSON.stringify([stored, decoded])).not.toContain(secret);
 
   const token = await openSession(
-    city.platform.database.sql,
+    city.runtime.database.sql,
     await city.idOf('account', 'login_code', 'admin'),
     'browser',
   );

@@ -3,18 +3,18 @@ import { map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import XLSX from 'xlsx';
 import { dayOf, monthOf, shiftMonth } from '../../engine/schema/calendar.ts';
-import { named } from '../../engine/schema/fields.ts';
-import { columnsOf, headerNames } from '../../engine/server/import/columns.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
+import { identifyColumns, headerNames } from '../../engine/server/import/columns.ts';
 import { importedFields } from '../../engine/server/import/layout.ts';
-import { contextFor } from '../../engine/server/platform.ts';
+import { createContext } from '../../engine/server/runtime.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
-import { accountByLogin } from '../../plugins/login/server/accounts.ts';
+import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { LIST, sample, useCity } from '../support/city.ts';
 import { csv, editedXlsx, grid, line, lines, xlsx } from '../support/ledger.ts';
 
 const city = useCity();
 const contextOf = async (login) =>
-  contextFor(city.platform, (await accountByLogin(city.platform, login)).caller);
+  createContext(city.runtime, (await findAccountByLogin(city.runtime, login)).caller);
 const ledger = (name) => sample(`ledgers/${name}`);
 const dryRun = async (content, params) =>
   (await city.upload('station', content, { dryRun: true, ...params })).body;
@@ -246,7 +246,7 @@ describe('text files', () => {
 describe('headers', () => {
   async function namesOf(name) {
     const context = await contextOf('admin');
-    const entity = named(context.catalog.entities, name);
+    const entity = getOrThrow(context.catalog.entities, name);
     return headerNames(context, entity, importedFields(entity, context));
   }
 
@@ -290,13 +290,13 @@ describe('headers', () => {
 
   test('a synonym gives way to a column that has the name itself', async () => {
     const names = await namesOf('cylinder');
-    const columns = columnsOf(['钢瓶编号', '气瓶条码'], 2, names, new Map());
+    const columns = identifyColumns(['钢瓶编号', '气瓶条码'], 2, names, new Map());
     expect(map(columns, 'field.name')).toEqual([undefined, 'barcode']);
   });
 
   test("a typed file keeps a column that a page's export would leave out", async () => {
     const names = await namesOf('inspection');
-    const columns = columnsOf(['序号', '气瓶条码', '报告编号', '送检单位'], 4, names, new Map());
+    const columns = identifyColumns(['序号', '气瓶条码', '报告编号', '送检单位'], 4, names, new Map());
     expect(columns[3].field.name).toBe('sendUnitId');
   });
 

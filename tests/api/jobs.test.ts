@@ -4,11 +4,11 @@ import { map, noop, omit, times } from 'lodash-es';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { DEMO_LOGINS } from '../../app/demo/accounts.ts';
 import { operatorContext } from '../../app/install.ts';
-import { phrase } from '../../engine/schema/phrase.ts';
+import { msg } from '../../engine/schema/messages.ts';
 import { withParams } from '../../engine/schema/url.ts';
-import { deskOf } from '../../engine/server/jobs/desk.ts';
+import { runningJobsOf } from '../../engine/server/jobs/running-jobs.ts';
 import { runIfDue } from '../../engine/server/jobs/scheduled.ts';
-import { removeExpired } from '../../engine/server/jobs/sweep.ts';
+import { removeExpiredJobs } from '../../engine/server/jobs/clean-up.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
 import { LIST, PUBLIC_LIST, sample, useCity } from '../support/city.ts';
 import { barrier, ended, startShift } from '../support/jobs.ts';
@@ -40,7 +40,7 @@ const take = (login, { id }, deed) => city.call(login, `/api/jobs/${id}/${deed}`
 const listed = async (login) => (await city.get(login, `/api/data/${PAGE}`)).list;
 const upload = async (file) => (await city.upload('station', file, { isBackground: true })).body;
 const stored = async (Barcode) => (await city.get('station', LIST, { Barcode })).totalCount;
-const hasFile = async (key) => city.platform.files.has(key);
+const hasFile = async (key) => city.runtime.files.has(key);
 const logged = (category) =>
   city.sql(
     `select login, address, action, deed, label, changes, after from audit_log
@@ -140,7 +140,7 @@ describe('an export', () => {
   });
 
   test('that is cancelled in the table alone, as by another process, stops and leaves no file', async () => {
-    const { files } = city.platform;
+    const { files } = city.runtime;
     const putFile = files.putFile.bind(files);
     const put = vi
       .spyOn(files, 'putFile')
@@ -150,9 +150,9 @@ describe('an export', () => {
     const job = await city.get('district', LIST, AS_JOB);
     await gate.reached();
     await expect.poll(() => listed('district')).toMatchObject([{ state: 'running', percent: 99 }]);
-    const { runs } = deskOf(city.platform);
+    const { runs } = runningJobsOf(city.runtime);
     await city.act('district', PAGE, 'cancel', { id: job.id });
-    await expect.poll(() => [...runs][0].withdrawal.signal.aborted).toBe(true);
+    await expect.poll(() => [...runs][0].cancellation.signal.aborted).toBe(true);
     gate.open();
     await expect.poll(() => runs.size).toBe(0);
     expect(await read('district', job)).toEqual(
@@ -167,7 +167,7 @@ describe('an export', () => {
       city.sql(
         "select 1 from pg_stat_activity where datname = current_database() and wait_event = 'relation'",
       );
-    const holder = await city.platform.database.sql.startTransaction().execute();
+    const holder = await city.runtime.database.sql.startTransaction().execute();
     try {
       await holder.executeQuery(CompiledQuery.raw('lock table cylinder'));
       const job = await city.get('district', LIST, AS_JOB);
@@ -192,7 +192,7 @@ describe('an export', () => {
       insert into background_job (kind, title, subject, login, state, time, end_time, expire_time, done)
       select 'export', '', '', 'city', 'failed', now(), now() - age * interval '1 minute', now() + interval '1 day', age
       from generate_series(1, 52) age`);
-    await removeExpired(city.platform);
+    await removeExpiredJobs(city.runtime);
     expect(await hasFile(result)).toBe(false);
     expect(await city.sql('select count(*), max(done) from background_job')).toEqual([
       { count: 50, max: 50 },
@@ -242,7 +242,7 @@ describe('an import', () => {
       .poll(() => read('station', job))
       .toMatchObject({ state: 'running', step: 'saving', done: 30 });
     const cancelled = take('station', job, 'cancel');
-    await expect.poll(() => [...deskOf(city.platform).runs][0].withdrawal.signal.aborted).toBe(true);
+    await expect.poll(() => [...runningJobsOf(city.runtime).runs][0].cancellation.signal.aborted).toBe(true);
     gate.open();
     expect([(await cancelled).body.state, await stored('JOBA')]).toEqual(['cancelled', 0]);
     await take('station', job, 'retry');
@@ -289,7 +289,7 @@ describe('an import', () => {
       await gate.reached();
       await city.sql("update background_job set ticket = 'of another process'");
       gate.open();
-      await expect.poll(() => deskOf(city.platform).runs.size).toBe(0);
+      await expect.poll(() => runningJobsOf(city.runtime).runs.size).toBe(0);
       expect(await stored('JOBC')).toBe(0);
     },
   );
@@ -320,13 +320,13 @@ test('a job that has its server stopped a third time is not started again', asyn
 });
 
 test('a scheduled run that is alive is not replaced, however long it takes', async () => {
-  const run = vi.fn().mockResolvedValue(phrase('已保存'));
+  const run = vi.fn().mockResolvedValue(msg('已保存'));
   await city.sql(
     `insert into background_job (kind, title, subject, state, ticket, time, beat_time)
      values ('scheduled', '', 'slow', 'running', 'first', now() - interval '2 days', now())`,
   );
   const boss = { fetch: () => [{ id: 'second' }], complete: vi.fn() };
-  const options = { contextOf: () => operatorContext(city.platform), signal: new AbortController().signal };
+  const options = { contextOf: () => operatorContext(city.runtime), signal: new AbortController().signal };
   await runIfDue(boss, 'slow', { run }, options);
   expect(await city.sql('select ticket, state from background_job')).toEqual([
     { ticket: 'first', state: 'running' },
@@ -343,7 +343,7 @@ test('a user has five unfinished jobs at most, retried ones included', async () 
   const ask = () => city.call('station', withParams(LIST, AS_JOB));
   const answers = await Promise.all(times(7, ask));
   expect(map(answers, 'status').sort()).toEqual([200, 200, 200, 200, 200, 429, 429]);
-  const put = vi.spyOn(city.platform.files, 'putFile');
+  const put = vi.spyOn(city.runtime.files, 'putFile');
   expect((await upload('a')).Message).toContain('5 个');
   expect(await hasFile(await put.mock.results[0].value)).toBe(false);
   const { body: job } = answers.find(({ status }) => status === 200);
@@ -357,7 +357,7 @@ test('every account has the page, and the system manager also sees, retries and 
     .fn()
     .mockRejectedValueOnce(new Error('secret'))
     .mockImplementationOnce((_, signal) => once(signal, 'abort').then(() => signal.throwIfAborted()))
-    .mockResolvedValue(phrase('已保存'));
+    .mockResolvedValue(msg('已保存'));
   await city.sql(
     "insert into background_job (kind, title, subject, state, time) values ('scheduled', '', 'tidy', 'waiting', now())",
   );

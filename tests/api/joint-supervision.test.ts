@@ -183,8 +183,8 @@ describe('a check', () => {
 
 test('self-inspections open once a period on the narrowest list, and one that is not handed in is missed', async () => {
   await checklist('district', { purpose: 'daily' });
-  const job = city.platform.parts.jobs.get('selfInspections');
-  const tomorrow = { ...operatorContext(city.platform), now: new Date(`${day(1)}T00:05:00+08:00`) };
+  const job = city.runtime.registry.jobs.get('selfInspections');
+  const tomorrow = { ...operatorContext(city.runtime), now: new Date(`${day(1)}T00:05:00+08:00`) };
   const opened = await Promise.all([job.run(tomorrow), job.run(tomorrow)]);
   expect(map(opened, 'values.count')).toContain(0);
   const next = async (login) =>

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
 import { allOf } from '../../engine/schema/conditions.ts';
 import { storedFields } from '../../engine/schema/fields.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
 import { columnOf } from '../../engine/server/database/tables.ts';
 import { countSql, idsSql } from '../../engine/server/query/query.ts';
 import { placeOf, seek } from '../../engine/server/query/seek.ts';
@@ -25,7 +25,7 @@ test.each(['district', 'station'])(
     );
     await city.sql(`update cylinder set black_list = not black_list, issued_no = null where id % 11 = 0`);
     await city.sql(`delete from filling where id % 13 = 0`);
-    const { pages } = operatorContext(city.platform).catalog;
+    const { pages } = operatorContext(city.runtime).catalog;
     const rolledUp = (await city.get(login, '/api/pages')).filter(({ id }) => {
       const { hasSource, requireFilter, report, list } = pages.get(id);
       return (
@@ -51,7 +51,7 @@ test('a roll-up tells whether a filled field has a value, and the rows tell whic
 });
 
 test.each(['asc', 'desc'])('a far row is found through its month and its day, in %s order', async (order) => {
-  const context = operatorContext(city.platform);
+  const context = operatorContext(city.runtime);
   const { entity, where } = context.catalog.pages.get('GasCylinder/FillingList').list;
   const time = entity.fields.get('beginTime');
   const since = { kind: 'compare', path: [time], op: 'gte', value: { days: -100 } };
@@ -59,7 +59,7 @@ test.each(['asc', 'desc'])('a far row is found through its month and its day, in
   await city.sql(`update filling set begin_time = date_trunc('day', begin_time, 'Asia/Shanghai')
     - id % 2 * interval '1 second' where id % 3 = 0`);
   const idsFrom = async ({ query, offset }) =>
-    map(await rowsOf(context.db, idsSql(query, context, sql`offset ${offset}`)), 'id');
+    map(await queryRows(context.db, idsSql(query, context, sql`offset ${offset}`)), 'id');
   for (const asked of [where, allOf(where, since)]) {
     const query = { entity, where: asked, select: {}, sort: { field: time, order } };
     const all = await idsFrom({ query, offset: 0 });
@@ -72,7 +72,7 @@ test.each(['asc', 'desc'])('a far row is found through its month and its day, in
 });
 
 test('a far page has the rows and the numbers that it has without roll-ups', async () => {
-  const { entity } = operatorContext(city.platform).catalog.pages.get('GasCylinder/FillingList').list;
+  const { entity } = operatorContext(city.runtime).catalog.pages.get('GasCylinder/FillingList').list;
   const columns = storedFields(entity).map(columnOf).join(', ');
   await city.sql(`insert into filling (${columns})
     select ${columns} from filling, generate_series(1, 1000) copy where category = 1 and state <> 'voided' order by copy limit 21000`);
@@ -86,7 +86,7 @@ test('a far page has the rows and the numbers that it has without roll-ups', asy
 });
 
 test('on the way to a far page, a look-up is skipped only while it leaves no row out', async () => {
-  const context = operatorContext(city.platform);
+  const context = operatorContext(city.runtime);
   const entity = context.catalog.entities.get('cylinder');
   const columns = storedFields(entity).map(columnOf).join(', ');
   await city.sql(`insert into cylinder (${columns})
@@ -96,7 +96,7 @@ test('on the way to a far page, a look-up is skipped only while it leaves no row
   const isSkipped = async () => {
     const where = allOf({ kind: 'under', path: [entity.fields.get('regulatorId')], values: [1] });
     const query = { entity, where, select: {} };
-    const [{ count }] = await rowsOf(context.db, countSql(query, context));
+    const [{ count }] = await queryRows(context.db, countSql(query, context));
     return 'passing' in (await placeOf(context, { query, offset: 20_000 }, count));
   };
   for (const [code, skips] of [
@@ -139,7 +139,7 @@ test('the rows that a `not` leaves out are taken off the totals, and a group wit
 });
 
 test('a time between two instants passes a test exactly when its rounded number does', async () => {
-  const context = operatorContext(city.platform);
+  const context = operatorContext(city.runtime);
   const entity = context.catalog.entities.get('filling');
   const [{ id }] = await city.sql('select min(id) as id from filling');
   const operand = fc.constantFrom(-1, 0, 1, 1.5, 60, 1440, 10_000, 10_001);
@@ -155,7 +155,7 @@ test('a time between two instants passes a test exactly when its rounded number 
           { kind: 'in', path: [entity.id], values: [id] },
           { kind: 'compare', path: [entity.fields.get('uploadMinutes')], op, value },
         );
-        const counted = await rowsOf(context.db, countSql({ entity, where, select: {} }, context));
+        const counted = await queryRows(context.db, countSql({ entity, where, select: {} }, context));
         expect(counted, op).toEqual([{ count: Number(holds) }]);
       }
     }),
@@ -165,7 +165,9 @@ test('a time between two instants passes a test exactly when its rounded number 
   const finest = { ...minutes, scale: 6, origin: { ...minutes.origin, seconds: 1 } };
   await city.sql(`update filling set insert_time = begin_time + interval '60 s'`);
   const where = { kind: 'compare', path: [finest], op: 'gt', value: 60 };
-  expect(await rowsOf(context.db, countSql({ entity, where, select: {} }, context))).toEqual([{ count: 0 }]);
+  expect(await queryRows(context.db, countSql({ entity, where, select: {} }, context))).toEqual([
+    { count: 0 },
+  ]);
 });
 
 test('a field cannot be both filled and kept', () => {
@@ -176,13 +178,13 @@ test('a field cannot be both filled and kept', () => {
 });
 
 test('a search index serves a search, and never a whole value, even where nothing else could', async () => {
-  const context = operatorContext(city.platform);
+  const context = operatorContext(city.runtime);
   const entity = context.catalog.entities.get('cylinder');
   const path = [entity.fields.get('barcode')];
   const db = await context.db.startTransaction().execute();
   const planOf = async (test) =>
     JSON.stringify(
-      await rowsOf(db, sql`explain ${countSql({ entity, where: allOf(test), select: {} }, context)}`),
+      await queryRows(db, sql`explain ${countSql({ entity, where: allOf(test), select: {} }, context)}`),
     );
   try {
     await sql`drop index cylinder_barcode_key, cylinder_barcode_upper; set local enable_seqscan = off`.execute(

@@ -54,7 +54,7 @@ beforeAll(async () => {
   ids = map(filled, 'id');
   await city.sql(`update cylinder set approved_time = '2001-01-01' where id = any ($1)`, ids);
   await city.sql('delete from filling where cylinder_id <> all ($1)', ids);
-  const filling = operatorContext(city.platform).catalog.entities.get('filling');
+  const filling = operatorContext(city.runtime).catalog.entities.get('filling');
   otherColumns = storedFields(filling)
     .map(columnOf)
     .filter((name) => !['begin_time', 'filling_guid'].includes(name))
@@ -143,7 +143,7 @@ test('after any changes, the reports of any period are what they are from the ro
 });
 
 test('rows without the key keep their group, even if the field has since become required', async () => {
-  const key = operatorContext(city.platform).catalog.entities.get('filling').fields.get('cylinderId');
+  const key = operatorContext(city.runtime).catalog.entities.get('filling').fields.get('cylinderId');
   key.required = true;
   onTestFinished(() => void (key.required = false));
   const read = () => city.get('admin', '/api/data/Test/Filled', { CountPerPage: 500 });

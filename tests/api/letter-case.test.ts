@@ -3,10 +3,10 @@ import { CompiledQuery, sql } from 'kysely';
 import { map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
-import { rowsOf } from '../../engine/server/database/database.ts';
+import { queryRows } from '../../engine/server/database/database.ts';
 import { countSql } from '../../engine/server/query/query.ts';
-import { factsSql } from '../../plugins/filling/server/facts-sql.ts';
-import { accountByLogin } from '../../plugins/login/server/accounts.ts';
+import { buildFactsSql } from '../../plugins/filling/server/facts-sql.ts';
+import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { useAccounts } from '../support/accounts.ts';
 import { LIST, PUBLIC_LIST, useCity } from '../support/city.ts';
 import { csv, line } from '../support/ledger.ts';
@@ -85,7 +85,7 @@ describe('letter case', () => {
   });
 
   test('a login finds its account, and cannot be taken again', async () => {
-    expect(await accountByLogin(city.platform, 'STATION')).toMatchObject({ login: 'station' });
+    expect(await findAccountByLogin(city.runtime, 'STATION')).toMatchObject({ login: 'station' });
     const account = { loginCode: 'City', userName: '重名', kind: 'manager', role: 'manager' };
     expect((await city.act('admin', 'Setting/User', 'add', account)).status).toBe(409);
   });
@@ -95,20 +95,20 @@ describe('letter case', () => {
     ['cylinder', 'serialNumber', 'cylinder_serial_number_upper'],
     ['filling', 'cylinderBarcode', 'upper'],
   ])('a look-up of %s.%s uses an index', async (name, field, index) => {
-    const context = operatorContext(city.platform);
+    const context = operatorContext(city.runtime);
     const entity = context.catalog.entities.get(name);
     const where = { kind: 'in' as const, path: [entity.fields.get(field)], values: ['lc100'] };
     const plan = await context.db.transaction().execute(async (db) => {
       await sql`set local enable_seqscan = off`.execute(db);
-      return rowsOf(db, sql`explain ${countSql({ entity, where, select: {} }, context)}`);
+      return queryRows(db, sql`explain ${countSql({ entity, where, select: {} }, context)}`);
     });
     expect(JSON.stringify(plan)).toMatch(new RegExp(`${index}.*Index Cond: \\(upper`));
   });
 });
 
 test("a permit's look-ups by barcode all use an index", async () => {
-  const query = factsSql(['cylinders', 'pastCylinders', 'links', 'checks', 'inspections'], true);
-  const plan = await city.platform.database.sql.transaction().execute(async (db) => {
+  const query = buildFactsSql(['cylinders', 'pastCylinders', 'links', 'checks', 'inspections'], true);
+  const plan = await city.runtime.database.sql.transaction().execute(async (db) => {
     await sql`set local enable_seqscan = off`.execute(db);
     return db.executeQuery(CompiledQuery.raw(`explain ${query}`, ['LC100', 0, Date.now(), 1]));
   });
@@ -155,7 +155,7 @@ describe('a label', () => {
 });
 
 test('every barcode field ignores case and takes a label, and every plate and serial number ignores case', () => {
-  const fields = [...city.platform.schemas.catalog().entities.values()].flatMap(({ name, fields: own }) =>
+  const fields = [...city.runtime.schemas.catalog().entities.values()].flatMap(({ name, fields: own }) =>
     [...own.values()]
       .filter(({ type }) => type === 'code')
       .map((field) => ({ ...field, path: `${name}.${field.name}` })),

@@ -1,8 +1,8 @@
 import { map, noop, uniq } from 'lodash-es';
 import { expect, test, vi } from 'vitest';
-import { phrase } from '../../engine/schema/phrase.ts';
+import { msg } from '../../engine/schema/messages.ts';
 import { withParams } from '../../engine/schema/url.ts';
-import { Refusal } from '../../engine/server/refusal.ts';
+import { RequestError } from '../../engine/server/errors.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
 import { useAccounts } from '../support/accounts.ts';
 import { useCity } from '../support/city.ts';
@@ -14,7 +14,7 @@ const city = useCity({
       rowActions: { note: { update: { set: { cylinderRemark: 'vetoed' }, effect: 'veto' } } },
     }),
   },
-  plugin: { effects: { veto: () => Promise.reject(new Refusal('conflict', phrase('no'))) } },
+  plugin: { effects: { veto: () => Promise.reject(new RequestError('conflict', msg('no'))) } },
 });
 const { addUser, signIn } = useAccounts(city);
 const STATIONS = '/api/samr/UnitManage/QueryFillStation';

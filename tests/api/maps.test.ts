@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { find, map, pick, sumBy } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import { withParams } from '../../engine/schema/url.ts';
-import { rate } from '../../plugins/risk/formula.ts';
+import { calculateRating } from '../../plugins/risk/formula.ts';
 import { useCity } from '../support/city.ts';
 
 const city = useCity();
@@ -120,7 +120,7 @@ describe('the risk map', () => {
     const { survey, list } = await risk('city');
     for (const { filters, counts, ...rating } of [survey.whole, ...survey.regions, ...survey.stations]) {
       expect((await city.get('city', FACTORS, filters)).summary).toEqual(counts);
-      expect(rating).toMatchObject(pick(rate(counts), 'points', 'score', 'level'));
+      expect(rating).toMatchObject(pick(calculateRating(counts), 'points', 'score', 'level'));
     }
     const worst = find(survey.stations, { id: list[0].id });
     for (const { filters, counts } of [

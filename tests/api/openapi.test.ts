@@ -3,7 +3,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import { difference, find, map, memoize, uniq } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
-import { openStationToken } from '../../plugins/filling/server/station-tokens.ts';
+import { createStationToken } from '../../plugins/filling/server/station-tokens.ts';
 import { OLD_PAGES, useBackEnd, VALVES } from '../support/back-end.ts';
 import { LIST, PUBLIC_LIST, sample, useCity } from '../support/city.ts';
 import { readAll } from '../support/conformance.ts';
@@ -79,7 +79,7 @@ test('pages that share a path are one operation, which says what selects each', 
 test('every route of the code is listed', async () => {
   const { paths } = await apiOf('admin');
   const listed = ({ method, path }) => paths[path.replace(/:(\w+)/g, '{$1}')]?.[method.toLowerCase()];
-  expect(city.platform.parts.routes.filter((route) => !route.permits && !listed(route))).toEqual([]);
+  expect(city.runtime.registry.routes.filter((route) => !route.permits && !listed(route))).toEqual([]);
   expect(paths['/q/{city}/{barcode}'].get.parameters).toMatchObject([{ in: 'path' }, { in: 'path' }]);
 });
 
@@ -130,7 +130,7 @@ test("the device API's bodies and answers conform", async () => {
   const [{ barcode, stationId }] = await city.sql(
     'select barcode, station_id as "stationId" from cylinder limit 1',
   );
-  const authorization = `Bearer ${await openStationToken(operatorContext(city.platform), stationId, 'test')}`;
+  const authorization = `Bearer ${await createStationToken(operatorContext(city.runtime), stationId, 'test')}`;
   const time = new Date().toISOString();
   const calls = [
     [`permit?barcode=${barcode}`],

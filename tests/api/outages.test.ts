@@ -45,7 +45,7 @@ describe.runIf(hasClusters)('a PostgreSQL server and its replica', () => {
 
   const listed = async () => (await city.sql('select count(*) from cylinder'))[0].count;
   const counted = async () => (await city.get('admin', REPORT)).summary.total;
-  const usesReplica = () => city.platform.database.load().usesReplica;
+  const usesReplica = () => city.runtime.database.poolStats().usesReplica;
   const add = async (prefix) =>
     expect((await city.upload('station', csv(lines(prefix, 3)))).body.accepted).toBe(3);
   const onReplica = async ({ sql: db }) =>
@@ -92,7 +92,7 @@ describe.runIf(hasClusters)('a PostgreSQL server and its replica', () => {
 
   test('a replica that lags is passed by until it has caught up', async () => {
     const database = await openPostgres(primary.url, { replicaUrl: replica.url, replicaLag: 2 });
-    const isOnReplica = () => onReplica(database.under({ isReport: true }));
+    const isOnReplica = () => onReplica(database.withOptions({ isReport: true }));
     try {
       await expect.poll(isOnReplica).toBe(true);
       await whilePaused(async () => {
@@ -108,7 +108,7 @@ describe.runIf(hasClusters)('a PostgreSQL server and its replica', () => {
 
   test('a server that is no standby is never used as one', async () => {
     const database = await openPostgres(primary.url, { replicaUrl: primary.url });
-    expect([database.load().usesReplica, said.mock.lastCall[0]]).toEqual([
+    expect([database.poolStats().usesReplica, said.mock.lastCall[0]]).toEqual([
       false,
       expect.stringContaining('not a standby'),
     ]);
@@ -117,7 +117,7 @@ describe.runIf(hasClusters)('a PostgreSQL server and its replica', () => {
 
   test('no report fails when the replica stops, not even a running one, and they return with it', async () => {
     const running = sql`select pg_sleep(100 * pg_is_in_recovery()::int), 1 as one`.execute(
-      city.platform.database.under({ isReport: true }).sql,
+      city.runtime.database.withOptions({ isReport: true }).sql,
     );
     await expect
       .poll(() => replica.sql("select count(*) from pg_stat_activity where wait_event = 'PgSleep'"))
@@ -136,7 +136,7 @@ describe.runIf(hasClusters)('a PostgreSQL server and its replica', () => {
     'a stop of the primary (%s) gives 503s, and then all goes on',
     async (mode) => {
       const before = await listed();
-      const locking = await city.platform.database.sql.startTransaction().execute();
+      const locking = await city.runtime.database.sql.startTransaction().execute();
       await sql`lock table cylinder`.execute(locking);
       const inFlight = [city.call('admin', LIST), city.upload('station', csv(lines(`CUT${mode}`, 3)))];
       await expect
@@ -161,7 +161,7 @@ describe.runIf(hasClusters)('a PostgreSQL server and its replica', () => {
       expect((await city.call(null, '/healthz')).status).toBe(200);
       await add(`CUT${mode}`);
       expect(await listed()).toBe(before + 3);
-      await expect.poll(city.platform.database.load).toMatchObject({ busy: 0, waiting: 0 });
+      await expect.poll(city.runtime.database.poolStats).toMatchObject({ busy: 0, waiting: 0 });
     },
   );
 });

@@ -64,7 +64,7 @@ const MODES = [
 
 test('every entry is in the dictionary that administrators pick from, and is tried here', () => {
   const offered = map(
-    city.platform.schemas.catalog().entities.get('partner').fields.get('entry').options,
+    city.runtime.schemas.catalog().entities.get('partner').fields.get('entry').options,
     'value',
   );
   expect([offered.sort(), uniq(map(MODES, 0)).sort()]).toEqual(times(2, () => Object.keys(ENTRIES).sort()));

@@ -6,7 +6,7 @@ import { DEMO_PASSWORD } from '../../app/demo/accounts.ts';
 import { JOBS } from '../../engine/schema/protocol.ts';
 import { withParams } from '../../engine/schema/url.ts';
 import { migrationNames } from '../../engine/server/database/migration-scripts.ts';
-import { PUBLIC_LIMITS } from '../../engine/server/http/gate.ts';
+import { PUBLIC_LIMITS } from '../../engine/server/http/authorize.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
 import { passwordDigest } from '../../plugins/login/server/passwords.ts';

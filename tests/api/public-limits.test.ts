@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PUBLIC_LIMITS } from '../../engine/server/http/gate.ts';
+import { PUBLIC_LIMITS } from '../../engine/server/http/authorize.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
 import { LIST, PUBLIC_LIST, useCity } from '../support/city.ts';
 import { csv, lines } from '../support/ledger.ts';

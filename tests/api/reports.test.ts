@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { filter, map, sumBy, times } from 'lodash-es';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { formatInstant, spanOf } from '../../engine/schema/calendar.ts';
+import { formatInstant, timeRangeOf } from '../../engine/schema/calendar.ts';
 import { withParams } from '../../engine/schema/url.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
 import { LIST, useCity } from '../support/city.ts';
@@ -299,7 +299,9 @@ describe('time', () => {
     await fc.assert(
       fc.asyncProperty(
         fc.array(arrival, { minLength: 4, maxLength: 8 }),
-        fc.tuple(edge, edge).map(([a, b]) => (a && b && spanOf(a).from >= spanOf(b).until ? [b, a] : [a, b])),
+        fc
+          .tuple(edge, edge)
+          .map(([a, b]) => (a && b && timeRangeOf(a).from >= timeRangeOf(b).until ? [b, a] : [a, b])),
         fc.constantFrom('city', 'district'),
         async (arrivals, [start, end], login) => {
           for (const [barcode, time, endWeight, code] of arrivals)
@@ -322,8 +324,8 @@ describe('time', () => {
              count(*) filter (where 'noBeforeCheck' = any (verdicts)) as "noBeforeCheckCount", count(*) filter (where 'tooFrequent' = any (verdicts)) as "tooFrequentCount"
            from filling where state <> 'voided' and category = 1 and (division_code like $3 or owner_division_code like $3)
              and begin_time >= $1::text::timestamptz and begin_time < $2::text::timestamptz group by 1 order by 1`,
-            start ? spanOf(start).from : '-infinity',
-            end ? spanOf(end).until : 'infinity',
+            start ? timeRangeOf(start).from : '-infinity',
+            end ? timeRangeOf(end).until : 'infinity',
             login === 'city' ? '1101%' : '110105',
           );
           expect(filter(list, 'fillingCount')).toMatchObject(

@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { mapValues } from 'lodash-es';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { operatorContext } from '../../app/install.ts';
 import { writeArchive } from '../../engine/server/backup/archive.ts';
 import { backUp } from '../../engine/server/backup/back-up.ts';
-import { openStationToken } from '../../plugins/filling/server/station-tokens.ts';
+import { createStationToken } from '../../plugins/filling/server/station-tokens.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
-import { accountByLogin } from '../../plugins/login/server/accounts.ts';
+import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { passwordDigest, setPassword } from '../../plugins/login/server/passwords.ts';
 import { closeSession, openSession } from '../../plugins/login/server/sessions.ts';
 import { NEW_PASSWORD, useAccounts } from '../support/accounts.ts';
@@ -23,9 +23,9 @@ const KEY = 'k'.repeat(64);
 const held = {};
 
 /** Gives out credentials, makes the backup, and then ends one of each kind. */
-async function backUpThenEnd(platform) {
-  const db = platform.database.sql;
-  const addScale = (name) => openStationToken(operatorContext(platform), 1, name);
+async function backUpThenEnd(runtime) {
+  const db = runtime.database.sql;
+  const addScale = (name) => createStationToken(operatorContext(runtime), 1, name);
   Object.assign(held, {
     browser: await openSession(db, 1, 'browser'),
     script: await openSession(db, 1, 'script'),
@@ -35,11 +35,11 @@ async function backUpThenEnd(platform) {
   });
   await sql`
     insert into partner (division_code, code, title, entry, is_quick_link, is_valid, key, key_time, key_role)
-    select '110100', code, code, 'FreeLogin', false, true, ${await platform.keyring.encrypt(KEY)}, now(), 'manager'
+    select '110100', code, code, 'FreeLogin', false, true, ${await runtime.keyring.encrypt(KEY)}, now(), 'manager'
     from unnest('{kept,replaced}'::text[]) code`.execute(db);
-  await writeArchive(file, (add) => backUp(db, platform.files, add));
+  await writeArchive(file, (add) => backUp(db, runtime.files, add));
   await sql`update account set is_valid = false where login_code = 'bank'`.execute(db);
-  await setPassword(db, (await accountByLogin(platform, 'insurer')).id, NEW_PASSWORD);
+  await setPassword(db, (await findAccountByLogin(runtime, 'insurer')).id, NEW_PASSWORD);
   await closeSession(db, held.browser);
   await closeSession(db, held.endedScript);
   await sql`update station_token set state = 'revoked' where name = 'revoked'`.execute(db);
@@ -49,7 +49,7 @@ async function backUpThenEnd(platform) {
 const source = useCopy();
 let earlierTicket;
 beforeAll(async () => {
-  await withPlatform(source, backUpThenEnd);
+  await withRuntime(source, backUpThenEnd);
   earlierTicket = ticketOf(KEY, 'kept', 'city', { exp: Math.floor(Date.now() / 1000) + 300 });
 });
 

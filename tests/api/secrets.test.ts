@@ -41,8 +41,8 @@ describe('the stored secrets', () => {
   const { addUser, changePassword, signIn } = useAccounts(city);
   const held = { amap: 'amap-security-code', wechat: WECHAT_APP.wechatSecret };
 
-  const columns = () => secretColumnsIn(city.platform.schemas, city.platform.parts);
-  const lost = (keyring = city.platform.keyring) =>
+  const columns = () => secretColumnsIn(city.runtime.schemas, city.runtime.registry);
+  const lost = (keyring = city.runtime.keyring) =>
     describeLostSecrets(city.platform.database.sql, keyring, columns());
   const enter = async (key) =>
     (await city.call(null, `${AUTH}/ProviceLogin`, { json: { token: ticketOf(key, 'province', 'city') } }))
@@ -64,10 +64,10 @@ describe('the stored secrets', () => {
     await city.act('admin', 'Setting/Hosts', 'add', host);
 
     const visible = JSON.stringify([
-      (await contentsOf(city.platform)).tables,
+      (await contentsOf(city.runtime)).tables,
       await city.get(null, '/api/site'),
     ]);
-    const key = readFileSync(city.platform.keyring.file, 'utf8').trim();
+    const key = readFileSync(city.runtime.keyring.file, 'utf8').trim();
     expect([...Object.values(held), key].filter((secret) => visible.includes(secret))).toEqual([]);
     expect([await enter(held.partner), await isWechatOffered(), await amapCode(), await lost()]).toEqual([
       true,
@@ -78,7 +78,7 @@ describe('the stored secrets', () => {
   });
 
   test('move to a new key that is put first', async () => {
-    const { database, keyring } = city.platform;
+    const { database, keyring } = city.runtime;
     const newKey = 'n'.repeat(32);
     await encryptStoredSecrets(database.sql, new Keyring(keyring.file, newKey), columns());
     expect(await lost(new Keyring(join(scratch, 'none'), newKey))).toBeUndefined();
@@ -88,7 +88,7 @@ describe('the stored secrets', () => {
   });
 
   test('are all that is lost with the key: each is named, lets nobody in, and can be set again', async () => {
-    const { database, keyring } = city.platform;
+    const { database, keyring } = city.runtime;
     renameSync(keyring.file, join(scratch, 'lost.key'));
     await encryptStoredSecrets(database.sql, keyring, columns());
     expect(await lost()).toMatch(

@@ -4,9 +4,9 @@ import { request } from 'node:http';
 import { sql } from 'kysely';
 import { find, noop } from 'lodash-es';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { tuningOf } from '../../app/commands/serve-options.ts';
-import { accountByLogin } from '../../plugins/login/server/accounts.ts';
+import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { LIST, PUBLIC_LIST, useCopy } from '../support/city.ts';
 
@@ -25,9 +25,9 @@ const FAULTS = sql`
   create trigger spoil before insert on personal_view for each row execute function spoil()`;
 
 beforeAll(async () => {
-  token = await withPlatform(copy, async (platform) => {
-    await FAULTS.execute(platform.database.sql);
-    return openSession(platform.database.sql, (await accountByLogin(platform, 'district')).id, 'browser');
+  token = await withRuntime(copy, async (runtime) => {
+    await FAULTS.execute(runtime.database.sql);
+    return openSession(runtime.database.sql, (await findAccountByLogin(runtime, 'district')).id, 'browser');
   });
   const flags = '--port 0 --metrics-port 0 --log-level info --trust-proxy 127.0.0.1 --drain-timeout 3';
   child = spawn(process.execPath, ['dist/server/cli.js', 'serve', '--data', copy.data, ...flags.split(' ')], {

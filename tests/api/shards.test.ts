@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import { filter, map, noop } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { operatorContext } from '../../app/install.ts';
-import { failing } from '../../engine/server/write/admit.ts';
+import { findNotMatching } from '../../engine/server/write/validate.ts';
 import { formCluster } from '../support/citus.ts';
 import { LIST, scratchFolder, useCity, useCopy, writeSchemas } from '../support/city.ts';
 import { qiping } from '../support/command.ts';
@@ -26,14 +26,14 @@ describe('a sharded table is asked in other words', () => {
   const [plain, spread] = [useCity({ schemas, staysWhole: true }), useCity({ schemas })];
 
   async function expectTheSame(read) {
-    if (!isCitus) spread.platform.shardedTables = ['filling', 'filling_check'];
+    if (!isCitus) spread.runtime.shardedTables = ['filling', 'filling_check'];
     const answers = await read(plain);
     expect(await read(spread)).toEqual(answers);
     return answers;
   }
 
   test.each(['district', 'station'])('and every page of %s answers the same', async (login) => {
-    const { pages } = operatorContext(plain.platform).catalog;
+    const { pages } = operatorContext(plain.runtime).catalog;
     const opened = filter(await plain.get(login, '/api/pages'), ({ id }) => {
       const { hasSource, requireFilter } = pages.get(id);
       return hasSource && !requireFilter;
@@ -58,7 +58,7 @@ describe('a sharded table is asked in other words', () => {
 
   test('and a draft that is the first to refer to a filling is judged by that filling', async () => {
     const failed = await expectTheSame(async (city) => {
-      const context = operatorContext(city.platform);
+      const context = operatorContext(city.runtime);
       const entity = context.catalog.entities.get('warningEvidence');
       const path = [
         entity.fields.get('fillingId'),
@@ -70,7 +70,7 @@ describe('a sharded table is asked in other words', () => {
           'select min(id) as id from filling where station_id < 3 group by station_id order by station_id',
         )
       ).map(({ id }) => ({ values: { fillingId: id } }));
-      const others = await failing({ ...context, entity }, { kind: 'in', path, values: [1] }, drafts);
+      const others = await findNotMatching({ ...context, entity }, { kind: 'in', path, values: [1] }, drafts);
       return drafts.map((draft) => others.includes(draft));
     });
     expect(failed).toEqual([false, true]);
@@ -122,7 +122,7 @@ describe('qiping distribute', () => {
         'entities/fillingCheck.json': { rollups: { sources: { by: ['source'] } } },
       });
       expect(qiping(copy, 'migration', '--write', '--schemas', schemas).status).toBe(0);
-      await expect(withPlatform({ ...copy, schemas }, noop)).rejects.toThrow('needs stationId in its "by"');
+      await expect(withRuntime({ ...copy, schemas }, noop)).rejects.toThrow('needs stationId in its "by"');
       expect(await queryAt(copy.databaseUrl, 'select name from folder_migration')).toEqual([]);
     });
 
@@ -131,7 +131,7 @@ describe('qiping distribute', () => {
         'entities/fillingCheck.json': { rollups: { sources: { by: ['stationId', 'source'] } } },
       });
       expect(qiping(copy, 'migration', '--write', '--schemas', schemas).status).toBe(0);
-      await withPlatform({ ...copy, schemas }, ({ shardedTables }) =>
+      await withRuntime({ ...copy, schemas }, ({ shardedTables }) =>
         expect(shardedTables).toContain('filling_check_rollup_sources'),
       );
       const ask = (statement) => queryAt(copy.databaseUrl, statement);
@@ -139,7 +139,7 @@ describe('qiping distribute', () => {
       expect(await ask('select sum(row_count) as n from filling_check_rollup_sources')).toEqual(
         await ask('select count(*) as n from filling_check'),
       );
-      await withPlatform(copy, noop);
+      await withRuntime(copy, noop);
     });
 
     test('a drafted migration adds fields and an index to a sharded table, and rebuilds its roll-up', async () => {
@@ -147,7 +147,7 @@ describe('qiping distribute', () => {
       expect(qiping(extended, 'distribute').status).toBe(0);
       const schemas = writeSchemas(scratchFolder(), { 'entities/filling.json': SEALED });
       expect(qiping(extended, 'migration', '--write', '--schemas', schemas).status).toBe(0);
-      await withPlatform({ ...extended, schemas }, noop);
+      await withRuntime({ ...extended, schemas }, noop);
       const ask = (statement) => queryAt(extended.databaseUrl, statement);
       await ask(`update filling set seal_no = 'A' where id % 7 = 0`);
       expect(await ask(`select sum(row_count) as n from filling_rollup_recency where seal_no = 'A'`)).toEqual(

@@ -1,8 +1,8 @@
 /** What the generated tests say of a sound engine. tests/long/faults.test.ts breaks it. */
 import { flatMap, map } from 'lodash-es';
 import { expect, test, vi } from 'vitest';
-import { phrase } from '../../engine/schema/phrase.ts';
-import { Refusal } from '../../engine/server/refusal.ts';
+import { msg } from '../../engine/schema/messages.ts';
+import { RequestError } from '../../engine/server/errors.ts';
 import { listPage } from '../support/schemas.ts';
 import { unsound, useSmoke } from '../support/smoke.ts';
 
@@ -21,7 +21,7 @@ const { city, reads, writes } = useSmoke({
   plugin: {
     effects: {
       async onlyH1([{ code }]) {
-        if (code !== 'H1') throw new Refusal('conflict', phrase('Only H1 will do'));
+        if (code !== 'H1') throw new RequestError('conflict', msg('Only H1 will do'));
       },
       crash: (_, { db }) => db.selectFrom('nowhere').selectAll().execute(),
     },
@@ -71,7 +71,7 @@ test('the writes leave the rows, the log and the configuration as they were', as
   const state = async () => [
     await city.sql('select (select count(*) from hoist) as hoists, count(*) as entries from audit_log'),
     await city.get('admin', '/javaApi/newSamr/GetParameter'),
-    city.platform.configuration.revision,
+    city.runtime.configuration.revision,
   ];
   const before = await state();
   expect(unsound(flatMap(await writes('Test/Hoists', 'Setting/Parameter'), 'results'))).toEqual([]);

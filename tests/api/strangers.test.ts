@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { sql } from 'kysely';
 import { map, min, range, times } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
-import { PUBLIC_ROWS } from '../../engine/schema/protocol.ts';
+import { MAX_PUBLIC_ROWS } from '../../engine/schema/protocol.ts';
 import { PENDING_LIMITS, removeAbandonedUploads } from '../../engine/server/files/pending-uploads.ts';
 import { PublicQueue } from '../../engine/server/http/public-queue.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
@@ -98,7 +98,7 @@ describe('the public', () => {
   test('pages through the first 10,000 rows, and a signed-in user through all', async () => {
     const page = (login, url, index) =>
       city.call(login, `${url}?Barcode=9&CountPerPage=50&PageIndex=${index}`);
-    const last = PUBLIC_ROWS / 50;
+    const last = MAX_PUBLIC_ROWS / 50;
     const replies = [
       await page(null, PUBLIC_LIST, last),
       await page(null, PUBLIC_LIST, last + 1),
@@ -123,7 +123,7 @@ describe('the public', () => {
   });
 
   test.runIf(process.env.DATABASE_URL)('gets one connection, for three seconds', async () => {
-    await city.platform.database.sql.transaction().execute(async (db) => {
+    await city.runtime.database.sql.transaction().execute(async (db) => {
       await sql`lock table cylinder`.execute(db);
       const leave = new AbortController();
       const searches = range(20).map(() =>
@@ -154,9 +154,9 @@ describe('an upload that is never submitted', () => {
     });
   async function sweepAfter(hours) {
     await city.sql(`update pending_upload set time = time - $1 * interval '1 hour'`, hours);
-    await removeAbandonedUploads(city.platform);
+    await removeAbandonedUploads(city.runtime);
   }
-  const areStored = (...keys) => Promise.all(keys.map((key) => city.platform.files.has(key)));
+  const areStored = (...keys) => Promise.all(keys.map((key) => city.runtime.files.has(key)));
 
   test('is removed after a day, unless any row names the same content', async () => {
     const shared = picture();
@@ -182,10 +182,10 @@ describe('an upload that is never submitted', () => {
     const { key } = (await upload('station')).body;
     const room = PENDING_LIMITS.megabytes * 2 ** 20 - 2 * picture().length;
     await city.sql('update pending_upload set bytes = $1 where key = $2', room, key);
-    const before = (await city.platform.files.keys()).size;
+    const before = (await city.runtime.files.keys()).size;
     const replies = await Promise.all(times(5, () => upload('station')));
     expect(map(replies, 'status').sort()).toEqual([200, 200, 429, 429, 429]);
-    expect((await city.platform.files.keys()).size).toBe(before + 2);
+    expect((await city.runtime.files.keys()).size).toBe(before + 2);
     expect((await upload('station2')).status).toBe(200);
     await submit(key);
     expect((await upload('station')).status).toBe(200);

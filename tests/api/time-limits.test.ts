@@ -2,10 +2,10 @@ import { sql } from 'kysely';
 import { noop, times } from 'lodash-es';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { WEB_ROOT } from '../../app/assemble.ts';
-import { atomically } from '../../engine/server/audit-log.ts';
+import { runInTransaction } from '../../engine/server/audit-log.ts';
 import { kindOf } from '../../engine/server/database/statement-kind.ts';
 import { createServer } from '../../engine/server/http/server.ts';
-import { forReport } from '../../engine/server/platform.ts';
+import { forReport } from '../../engine/server/runtime.ts';
 import { LIST, useCity } from '../support/city.ts';
 
 const isPostgres = Boolean(process.env.DATABASE_URL);
@@ -45,7 +45,7 @@ const city = useCity({
       route('GET', 'steps', steps),
       route('POST', 'write', async (call) => {
         await readCylinders(call);
-        await atomically(call, steps);
+        await runInTransaction(call, steps);
       }),
     ],
   },
@@ -55,7 +55,7 @@ let hasty;
 beforeAll(async () => {
   await city.sql('create table note (text text)');
   await city.token('city');
-  hasty = await createServer(city.platform, { webRoot: WEB_ROOT, querySeconds: 0.3 });
+  hasty = await createServer(city.runtime, { webRoot: WEB_ROOT, querySeconds: 0.3 });
   await hasty.listen({ port: 0, host: '127.0.0.1' });
 });
 afterAll(() => hasty.close());
@@ -69,7 +69,7 @@ const callHasty = async (url, init = {}) =>
 /** Runs `meanwhile` while no statement can read the cylinders. */
 async function whileLocked(meanwhile) {
   arrived.length = ended.length = 0;
-  await city.platform.database.sql.transaction().execute(async (db) => {
+  await city.runtime.database.sql.transaction().execute(async (db) => {
     await sql`lock table cylinder`.execute(db);
     await meanwhile();
   });
@@ -97,7 +97,7 @@ test.each([
 
 test('an aborted signal drops waiting statements and rolls a transaction back', async () => {
   const controller = new AbortController();
-  const { sql: db } = city.platform.database.under({ signal: controller.signal });
+  const { sql: db } = city.runtime.database.withOptions({ signal: controller.signal });
   let waiting;
   const work = db.transaction().execute(async (transaction) => {
     await note({ db: transaction }, 'inside');
@@ -154,7 +154,7 @@ describe.runIf(isPostgres)('on PostgreSQL', () => {
   });
 
   test("a cursor has no limit, and a session's settings include no JIT", async () => {
-    const rows = await city.platform.database.under({ seconds: 0.05 }).inSession(async (db) => {
+    const rows = await city.runtime.database.withOptions({ statementTimeout: 0.05 }).inSession(async (db) => {
       await sql`declare slow cursor with hold for select pg_sleep(0.2), current_setting('jit') as jit`.execute(
         db,
       );
@@ -179,16 +179,18 @@ describe.runIf(isPostgres)('on PostgreSQL', () => {
       leave.abort();
       await expect.poll(() => ended).toEqual(times(50, () => 'ClientLeft'));
     });
-    await expect.poll(city.platform.database.load).toMatchObject({ busy: 0, waiting: 0 });
+    await expect.poll(city.runtime.database.poolStats).toMatchObject({ busy: 0, waiting: 0 });
   });
 
   test('one who waits too long in a lane is told that the server is busy', () =>
     whileLocked(async () => {
       const leave = new AbortController();
-      const reports = city.platform.database.under({ isReport: true, signal: leave.signal });
+      const reports = city.runtime.database.withOptions({ isReport: true, signal: leave.signal });
       const slow = times(4, () => readCylinders({ db: reports.sql }).catch(noop));
       await expect.poll(blocked).toBe(4);
-      await expect(sql`select 1`.execute(reports.under({ patience: 0.05 }).sql)).rejects.toMatchObject({
+      await expect(
+        sql`select 1`.execute(reports.withOptions({ acquireTimeout: 0.05 }).sql),
+      ).rejects.toMatchObject({
         kind: 'busy',
       });
       leave.abort();

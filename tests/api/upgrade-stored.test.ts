@@ -8,9 +8,9 @@ import { readFileSync } from 'node:fs';
 import { brotliDecompressSync } from 'node:zlib';
 import { map, mapValues, omit, pickBy } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
-import { accountByLogin } from '../../plugins/login/server/accounts.ts';
+import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { codeOf, useAccounts } from '../support/accounts.ts';
 import { LIST, scratchFolder, useCity } from '../support/city.ts';
 import { qiping } from '../support/command.ts';
@@ -49,8 +49,8 @@ test('the folder opens with every row and file, and holds what its backup gives'
   });
   const before = await withStorage({ data }, contentsOf);
   const [opened, restored] = [
-    await withPlatform({ data, schemas }, contentsOf),
-    await contentsOf(city.platform),
+    await withRuntime({ data, schemas }, contentsOf),
+    await contentsOf(city.runtime),
   ];
   const counts = ({ tables }) => mapValues(tables, 'length');
   expect(counts(before)).toMatchObject({ cylinder: 60, filling: 85, local_lift: 5 });
@@ -127,7 +127,7 @@ test('rows that differ in letter case alone are listed, err on the safe side, an
   const issues = await city.sql(`select record_label from data_issue where problem like '%大小写%'`);
   expect(map(issues, 'record_label')).toEqual(expect.arrayContaining(['BJ101', 'bj101', 'Zhang', 'zhang']));
   const logins = await Promise.all(
-    ['Zhang', 'zhang', 'ZHANG'].map((name) => accountByLogin(city.platform, name)),
+    ['Zhang', 'zhang', 'ZHANG'].map((name) => findAccountByLogin(city.runtime, name)),
   );
   expect(map(logins, 'login')).toEqual(['Zhang', 'zhang', undefined]);
 

@@ -180,8 +180,8 @@ test('a back end that is dead, is this server, or is not given is a 502', async 
   backEnd.upstream.url = city.origin;
   expect(await failure()).toMatch(/^502 .*HTTP 502/);
 
-  city.platform.upstream = undefined;
-  onTestFinished(() => void (city.platform.upstream = backEnd.upstream));
+  city.runtime.upstream = undefined;
+  onTestFinished(() => void (city.runtime.upstream = backEnd.upstream));
   expect(await failure()).toMatch(/^502 .*without --upstream/);
 });
 

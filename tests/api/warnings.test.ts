@@ -4,7 +4,7 @@ import { map, sortBy, times, uniq } from 'lodash-es';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
 import { formatInstant } from '../../engine/schema/calendar.ts';
-import { phrase } from '../../engine/schema/phrase.ts';
+import { msg } from '../../engine/schema/messages.ts';
 import { runJob } from '../../engine/server/jobs/scheduled.ts';
 import { runSchedule } from '../../engine/server/scheduler.ts';
 import { shiftWeek, startOf, weekOf } from '../../plugins/warnings/finding.ts';
@@ -19,7 +19,7 @@ const city = useCity();
 const scales = useScales(city);
 const office = useOffice(city);
 
-const scan = async () => (await scanJob.run(operatorContext(city.platform))).values.count;
+const scan = async () => (await scanJob.run(operatorContext(city.runtime))).values.count;
 const warnings = async (login, params = {}) => (await city.get(login, `/api/data/${WARNINGS}`, params)).list;
 const evidence = async (login, { id }, tab = 'fillings') =>
   (await city.get(login, `/api/detail/warning/${tab}`, { Id: id, CountPerPage: 500 })).list;
@@ -81,7 +81,7 @@ describe('the scan', () => {
 
   test('reads no week again in which nothing has arrived, and one that is stopped loses nothing', async () => {
     await hurry('SEEN', 20);
-    await expect(scanJob.run(operatorContext(city.platform), AbortSignal.abort())).rejects.toThrow();
+    await expect(scanJob.run(operatorContext(city.runtime), AbortSignal.abort())).rejects.toThrow();
     expect(await scan()).toBe(1);
     await city.sql(`update warning set fingerprint = 'forgotten' where fingerprint like '%SEEN'`);
     expect(await scan()).toBe(0);
@@ -203,12 +203,12 @@ describe('a problem', () => {
 describe('jobs', () => {
   function startShifts(jobs, count) {
     const stop = new AbortController();
-    const platform = {
-      ...city.platform,
-      parts: { ...city.platform.parts, jobs: new Map(Object.entries(jobs)) },
+    const runtime = {
+      ...city.runtime,
+      registry: { ...city.runtime.registry, jobs: new Map(Object.entries(jobs)) },
     };
-    const shift = { contextOf: () => operatorContext(platform), signal: stop.signal, pollSeconds: 1 };
-    const ended = Promise.all(times(count, () => runSchedule(platform, shift)));
+    const shift = { contextOf: () => operatorContext(runtime), signal: stop.signal, pollSeconds: 1 };
+    const ended = Promise.all(times(count, () => runSchedule(runtime, shift)));
     return () => (stop.abort(), ended);
   }
   function watchErrors() {
@@ -223,7 +223,7 @@ describe('jobs', () => {
     const errors = watchErrors();
     // Due now, and not again in this test.
     const schedule = `${new Date(Date.now() + 15_000).getUTCMinutes()} * * * *`;
-    const counted = vi.fn(async () => phrase('已保存'));
+    const counted = vi.fn(async () => msg('已保存'));
     const failing = () => Promise.reject(new Error('broken'));
     const endless = async (_, signal) => {
       await once(signal, 'abort');
@@ -251,7 +251,7 @@ describe('jobs', () => {
 
   test('do not start once the server is stopping', async () => {
     const run = vi.fn();
-    const starting = runJob({ run }, () => operatorContext(city.platform), AbortSignal.abort());
+    const starting = runJob({ run }, () => operatorContext(city.runtime), AbortSignal.abort());
     await expect(starting).rejects.toThrow('aborted');
     expect(run).not.toHaveBeenCalled();
   });
@@ -260,7 +260,7 @@ describe('jobs', () => {
   test('get their tables and queues from schedulers that start together', { repeats: 4 }, async () => {
     await city.sql('drop schema if exists pgboss cascade');
     const errors = watchErrors();
-    const job = { schedule: '0 0 29 2 *', run: async () => phrase('已保存') };
+    const job = { schedule: '0 0 29 2 *', run: async () => msg('已保存') };
     const stops = times(6, (index) => startShifts({ [`own${index}a`]: job, [`own${index}b`]: job }, 1));
     try {
       await expect

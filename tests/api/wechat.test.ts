@@ -4,7 +4,7 @@ import { map, times } from 'lodash-es';
 import { expect, test, vi } from 'vitest';
 import { withParams } from '../../engine/schema/url.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
-import { idsBehind } from '../../plugins/wechat/server/oauth.ts';
+import { fetchUserIds } from '../../plugins/wechat/server/oauth.ts';
 import { useAccounts } from '../support/accounts.ts';
 import { useCity } from '../support/city.ts';
 import { startWechat, WECHAT_APP } from '../support/wechat.ts';
@@ -114,7 +114,7 @@ test('a WeChat that cannot be reached is logged with the cause, and without the 
   await once(closed.listen(0, '127.0.0.1'), 'listening');
   const tokenUrl = `http://127.0.0.1:${closed.address().port}/token`;
   await once(closed.close(), 'close');
-  const { reason } = await idsBehind({ appId: 'wx', secret: 'hush', tokenUrl }, 'code').catch(
+  const { reason } = await fetchUserIds({ appId: 'wx', secret: 'hush', tokenUrl }, 'code').catch(
     (error) => error,
   );
   expect([reason.includes('ECONNREFUSED'), reason.includes('hush')]).toEqual([true, false]);

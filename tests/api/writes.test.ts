@@ -1,12 +1,12 @@
 import { map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
-import { phrase } from '../../engine/schema/phrase.ts';
-import { Refusal } from '../../engine/server/refusal.ts';
+import { msg } from '../../engine/schema/messages.ts';
+import { RequestError } from '../../engine/server/errors.ts';
 import { LIST, useCity } from '../support/city.ts';
 import { listPage } from '../support/schemas.ts';
 
 const effects = {
-  veto: (rows) => Promise.reject(new Refusal('conflict', phrase(`vetoed ${rows[0].barcode}`))),
+  veto: (rows) => Promise.reject(new RequestError('conflict', msg(`vetoed ${rows[0].barcode}`))),
 };
 const city = useCity({
   plugin: { effects },

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { deskOf } from '../../engine/server/jobs/desk.ts';
+import { runningJobsOf } from '../../engine/server/jobs/running-jobs.ts';
 import {
   arrives,
   button,
@@ -24,7 +24,7 @@ afterAll(() => (gate.open(), stop()));
 
 test('a large export shows its progress, saves its workbook, and can be downloaded again from the list of jobs', async () => {
   const { totalCount } = await city.get('district', LIST);
-  const { files } = city.platform;
+  const { files } = city.runtime;
   const putFile = files.putFile.bind(files);
   vi.spyOn(files, 'putFile').mockImplementationOnce((...given) => gate.pass().then(() => putFile(...given)));
   const page = await open('district', '/Setting/Jobs');
@@ -62,7 +62,7 @@ test('a large import can be cancelled in its dialog, or left to finish', async (
   await sees(page, '正在保存 5000 / 5000 行');
   await button(page, '取消任务').click();
   await expect
-    .poll(() => [...deskOf(city.platform).runs].every((run) => run.withdrawal.signal.aborted))
+    .poll(() => [...runningJobsOf(city.runtime).runs].every((run) => run.cancellation.signal.aborted))
     .toBe(true);
   gate.open();
   await sees(page, '已取消，没有导入任何记录');

@@ -3,7 +3,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { map } from 'lodash-es';
 import { beforeAll, expect, test } from 'vitest';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { addSamples } from '../../app/demo/samples.ts';
 import { prepareTables } from '../../app/tables.ts';
 import { entitiesOf } from '../../app/assemble.ts';
@@ -37,7 +37,7 @@ beforeAll(() => {
 const city = useCity({ folder });
 const copy = useCopy();
 const { open } = useBrowser(city);
-beforeAll(() => addSamples(city.platform));
+beforeAll(() => addSamples(city.runtime));
 
 const codes = async (login, url) => map((await city.get(login, url)).list, 'code').sort();
 
@@ -54,7 +54,7 @@ test("its migration follows the example's, and makes only its own table", () => 
 });
 
 test('the generated tests of all four pages pass on the sample rows', async () => {
-  await withPlatform({ ...copy, schemas: folder }, addSamples);
+  await withRuntime({ ...copy, schemas: folder }, addSamples);
   const pages = ['Lifts/LiftList', 'Lifts/FaultList', 'Lifts/FaultSummary', 'Boiler/BoilerList'];
   const { status, stdout } = qiping(copy, 'smoke', ...pages, '--schemas', folder);
   expect(stdout.match(/^Lifts\/\w+ +\d\d passed, 0 failed, 0 skipped/gm), stdout).toHaveLength(3);
@@ -152,7 +152,7 @@ test("a lift's fault goes through its lifecycle, and no step can be skipped", as
 test('samples that are wrong name their row and add nothing; a demo in use keeps its own rows', async () => {
   const add = (files, options) =>
     addSamples(
-      { ...city.platform, schemaFolder: writeSchemas(join(folder, '..', Object.keys(files)[0]), files) },
+      { ...city.runtime, schemaFolder: writeSchemas(join(folder, '..', Object.keys(files)[0]), files) },
       options,
     );
   const lifts = { 'samples/lift.csv': 'code,building,divisionCode\nL-9,Mill,110105\nL-10,,110105\n' };
@@ -166,7 +166,7 @@ test('a field without its migration is refused with the command that drafts it',
   const entities = entitiesOf(
     schemasWith({ 'entities/vendor.json': { fields: { city: { title: 'City', type: 'text' } } } }),
   );
-  await expect(prepareTables(city.platform.database.sql, entities, folder)).rejects.toThrow(
+  await expect(prepareTables(city.runtime.database.sql, entities, folder)).rejects.toThrow(
     `add column "city" text collate "C";\nDraft the migration with: qiping migration --write --schemas ${folder}`,
   );
 });

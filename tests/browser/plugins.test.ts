@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { find, map, sumBy } from 'lodash-es';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { partsWith, WEB_ROOT } from '../../app/assemble.ts';
+import { loadRegistry, WEB_ROOT } from '../../app/assemble.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 import { browserChecks } from '../../engine/testing/browser-checks.ts';
 import { launchChromium } from '../../engine/testing/chromium.ts';
@@ -95,7 +95,7 @@ const city = useCity({
     mkdirSync(join(project, 'node_modules/@types'));
     symlinkSync(resolve('node_modules/@types/react'), join(project, 'node_modules/@types/react'));
     compile(project);
-    return partsWith([due, probe]);
+    return loadRegistry([due, probe]);
   },
 });
 const { open } = useBrowser(city);
@@ -246,7 +246,7 @@ test('a cell or a screen that throws spoils only itself', async () => {
 
 test('smoke fails a page whose cell or screen throws, and lets the others draw what they like', async () => {
   const browser = await launchChromium();
-  const target = await startTarget(city.platform, WEB_ROOT, await city.token('admin'));
+  const target = await startTarget(city.runtime, WEB_ROOT, await city.token('admin'));
   onTestFinished(() => Promise.all([browser.close(), target.close()]));
   const outcomes = {};
   for (const id of [BOARD, 'Probe/Report', 'Probe/Sends', 'Probe/Cells', 'Probe/Throws']) {

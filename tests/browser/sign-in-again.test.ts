@@ -47,7 +47,7 @@ test('an idle user is warned, and typing keeps the session', async () => {
 
 test("a script's token, which lasts for months, is not asked about without end", async () => {
   const page = await browser.open(null, '/Login');
-  const token = await openSession(city.platform.database.sql, 1, 'script');
+  const token = await openSession(city.runtime.database.sql, 1, 'script');
   await page.evaluate(`localStorage.token = '${token}'`);
   await page.goto(`${city.origin}/Setting/User`);
   await rows(page).first().waitFor();

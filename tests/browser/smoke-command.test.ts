@@ -8,7 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { find, map, pickBy, times, uniq } from 'lodash-es';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { smoke } from '../../app/commands/smoke.ts';
-import { PUBLIC_LIMITS } from '../../engine/server/http/gate.ts';
+import { PUBLIC_LIMITS } from '../../engine/server/http/authorize.ts';
 import { choosePages } from '../../engine/testing/choose-pages.ts';
 import { launchChromium } from '../../engine/testing/chromium.ts';
 import { reachTarget } from '../../engine/testing/deployed-target.ts';

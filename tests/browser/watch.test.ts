@@ -53,7 +53,7 @@ test('a field that the database lacks waits for its migration', async () => {
   const page = await browser.open(null, '/PublicSearch');
   save({ 'entities/cylinder.json': { fields: { paint: { title: 'Paint', type: 'text' } } } });
   await sees(errors(page), 'alter table "cylinder" add column "paint"');
-  expect(city.platform.schemas.catalog().entities.get('cylinder').fields.has('paint')).toBe(false);
+  expect(city.runtime.schemas.catalog().entities.get('cylinder').fields.has('paint')).toBe(false);
   rmSync(join(city.folder, 'entities'), { recursive: true });
   await errors(page).waitFor({ state: 'detached' });
 });

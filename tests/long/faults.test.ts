@@ -13,7 +13,7 @@ import * as reportReading from '../../engine/server/report/read-report.ts';
 import * as reporting from '../../engine/server/report/report-query.ts';
 import * as rowStore from '../../engine/server/row-store.ts';
 import * as forms from '../../engine/server/write/form.ts';
-import * as performing from '../../engine/server/write/perform.ts';
+import * as performing from '../../engine/server/write/run-action.ts';
 import * as saving from '../../engine/server/write/save.ts';
 import { unsound, useSmoke } from '../support/smoke.ts';
 

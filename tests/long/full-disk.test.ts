@@ -50,7 +50,7 @@ describe.runIf(process.getuid?.() === 0)('a full disk', () => {
       city.call('station', '/api/forms/Register/Scrap/add?Field=documents', { method: 'POST', body });
     await whileFull(async () => expect(await send()).toMatchObject(FULL));
     const { key } = (await send()).body;
-    expect((await city.platform.files.get(key)).content.equals(content)).toBe(true);
+    expect((await city.runtime.files.get(key)).content.equals(content)).toBe(true);
   });
 
   test('refuses an import whole, and takes it once there is room', async () => {

@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { range } from 'lodash-es';
 import { expect, test, vi } from 'vitest';
-import { withPlatform } from '../../app/commands/command.ts';
-import { accountByLogin } from '../../plugins/login/server/accounts.ts';
+import { withRuntime } from '../../app/commands/command.ts';
+import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { useCopy } from '../support/city.ts';
 import { serving } from '../support/command.ts';
@@ -11,8 +11,8 @@ import { serving } from '../support/command.ts';
 const copy = useCopy();
 
 test('each refund is booked once, whichever process gets its retry and wherever the kill fell', async () => {
-  const token = await withPlatform(copy, async (platform) =>
-    openSession(platform.database.sql, (await accountByLogin(platform, 'station')).id, 'script'),
+  const token = await withRuntime(copy, async (runtime) =>
+    openSession(runtime.database.sql, (await findAccountByLogin(runtime, 'station')).id, 'script'),
   );
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
   const post = ({ origin }, action, key, json) =>

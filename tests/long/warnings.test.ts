@@ -1,7 +1,7 @@
 /** The measurements of docs/warnings.md. */
 import { chunk, map, range, sortBy, uniq } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { operatorContext } from '../../app/install.ts';
 import { shiftWeek, WEEK, weekOf } from '../../plugins/warnings/finding.ts';
@@ -10,7 +10,7 @@ import { useCity } from '../support/city.ts';
 import { findingsIn, generateCity, measure } from '../support/suspects.ts';
 
 const city = useCity({
-  fill: (copy) => withPlatform(copy, (platform) => fillDemo(platform, { cylinders: 12, fillings: 0 })),
+  fill: (copy) => withRuntime(copy, (runtime) => fillDemo(runtime, { cylinders: 12, fillings: 0 })),
 });
 
 test.each([
@@ -81,7 +81,7 @@ test('the job raises from the database what the detectors find in memory', async
   );
   for (const weeks of [12, 13]) {
     console.time(`the scan after ${weeks} weeks`);
-    await scanJob.run({ ...operatorContext(city.platform), now: new Date(generated.start + weeks * WEEK) });
+    await scanJob.run({ ...operatorContext(city.runtime), now: new Date(generated.start + weeks * WEEK) });
     console.timeEnd(`the scan after ${weeks} weeks`);
   }
   const keysOf = (findings) =>

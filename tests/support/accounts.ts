@@ -66,7 +66,7 @@ export function useAccounts(city) {
         regulatorId,
         ...values,
       });
-      await setPassword(city.platform.database.sql, id, DEMO_PASSWORD);
+      await setPassword(city.runtime.database.sql, id, DEMO_PASSWORD);
       return id;
     },
 

@@ -1,5 +1,5 @@
 import { entitiesOf } from '../../app/assemble.ts';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { distributeTables } from '../../engine/server/database/shards.ts';
 import { citusNodes, queryAt, urlWith } from './scratch-database.ts';
 
@@ -16,7 +16,7 @@ export async function formCluster(databaseUrl) {
 export async function distributeIfCitus(setup, parts) {
   if ((await citusNodes()).length === 0) return;
   await formCluster(setup.databaseUrl);
-  await withPlatform({ ...setup, parts: await parts() }, ({ database, schemas }) =>
+  await withRuntime({ ...setup, registry: await parts() }, ({ database, schemas }) =>
     distributeTables(database.sql, entitiesOf(schemas), 4),
   );
 }

@@ -4,14 +4,14 @@ import { dirname, join } from 'node:path';
 import { CompiledQuery } from 'kysely';
 import { find, noop } from 'lodash-es';
 import { afterAll, beforeAll, inject } from 'vitest';
-import { openPlatform, plugins, WEB_ROOT } from '../../app/assemble.ts';
-import { withPlatform } from '../../app/commands/command.ts';
+import { openRuntime, plugins, WEB_ROOT } from '../../app/assemble.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { watchSchemas } from '../../app/watch.ts';
 import { withParams } from '../../engine/schema/url.ts';
 import { createServer } from '../../engine/server/http/server.ts';
-import { collectParts } from '../../engine/server/plugin.ts';
-import { accountByLogin } from '../../plugins/login/server/accounts.ts';
+import { createRegistry } from '../../engine/server/plugin.ts';
+import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { distributeIfCitus } from './citus.ts';
 import { createDatabase } from './scratch-database.ts';
@@ -54,14 +54,14 @@ export function useCopy(fill = undefined) {
 
 /** A `fill` for a test that needs the demo's accounts, and hardly any rows. */
 export const smallDemo = (copy) =>
-  withPlatform(copy, (platform) => fillDemo(platform, { cylinders: 12, fillings: 12 }));
+  withRuntime(copy, (runtime) => fillDemo(runtime, { cylinders: 12, fillings: 12 }));
 
 /** A running server on this file's own copy of the demo city, with `schemas` as its --schemas folder. On Citus it is distributed, unless it `staysWhole`. */
 export function useCity({
   schemas = {},
   folder = writeSchemas(scratchFolder(), schemas),
   plugin = {},
-  parts = async () => collectParts([...plugins, plugin]),
+  parts = async () => createRegistry([...plugins, plugin]),
   fill = undefined,
   upstream = undefined,
   isWatched = false,
@@ -73,16 +73,16 @@ export function useCity({
   let server;
 
   const city = {
-    platform: undefined,
+    runtime: undefined,
     origin: '',
     folder,
     async sql(text, ...parameters) {
-      return (await city.platform.database.sql.executeQuery(CompiledQuery.raw(text, parameters))).rows;
+      return (await city.runtime.database.sql.executeQuery(CompiledQuery.raw(text, parameters))).rows;
     },
     async token(login) {
       if (!tokens.has(login)) {
-        const { id } = await accountByLogin(city.platform, login);
-        tokens.set(login, await openSession(city.platform.database.sql, id, 'browser'));
+        const { id } = await findAccountByLogin(city.runtime, login);
+        tokens.set(login, await openSession(city.runtime.database.sql, id, 'browser'));
       }
       return tokens.get(login);
     },
@@ -122,7 +122,7 @@ export function useCity({
 
     /** Runs a page's action as the browser does, whether or not it is granted. */
     act(login, page, name, json) {
-      const { actions, rowActions } = city.platform.schemas.catalog().pages.get(page);
+      const { actions, rowActions } = city.runtime.schemas.catalog().pages.get(page);
       const { path, params, method } = find([...actions, ...rowActions], { name });
       return city.call(login, withParams(path, { ...params, Page: page }), { json, method });
     },
@@ -139,19 +139,19 @@ export function useCity({
 
   beforeAll(async () => {
     if (!staysWhole) await distributeIfCitus({ ...copy, schemas: folder, upstream }, parts);
-    city.platform = await openPlatform({
+    city.runtime = await openRuntime({
       ...copy,
       schemas: folder,
       upstream,
-      parts: await parts(),
+      registry: await parts(),
     });
-    server = await createServer(city.platform, { webRoot: WEB_ROOT, publicLimits });
-    if (isWatched) await watchSchemas(city.platform, server, noop);
+    server = await createServer(city.runtime, { webRoot: WEB_ROOT, publicLimits });
+    if (isWatched) await watchSchemas(city.runtime, server, noop);
     city.origin = await server.listen({ port: 0, host: '127.0.0.1' });
   });
   afterAll(async () => {
     await server?.close();
-    await city.platform?.close();
+    await city.runtime?.close();
   });
   return city;
 }

@@ -5,11 +5,11 @@ import { runSchedule } from '../../engine/server/scheduler.ts';
 /** Runs the city's jobs as `serve` does, with these in place of the plugins' own. Gives the function that stops it. */
 export function startShift(city, jobs = {}) {
   const stop = new AbortController();
-  const platform = {
-    ...city.platform,
-    parts: { ...city.platform.parts, jobs: new Map(Object.entries(jobs)) },
+  const runtime = {
+    ...city.runtime,
+    registry: { ...city.runtime.registry, jobs: new Map(Object.entries(jobs)) },
   };
-  const ended = runSchedule(platform, { contextOf: () => operatorContext(platform), signal: stop.signal });
+  const ended = runSchedule(runtime, { contextOf: () => operatorContext(runtime), signal: stop.signal });
   return () => (stop.abort(), ended);
 }
 

@@ -2,7 +2,7 @@ import { castArray, memoize, without } from 'lodash-es';
 import { operatorContext } from '../../app/install.ts';
 import { formatInstant } from '../../engine/schema/calendar.ts';
 import { withParams } from '../../engine/schema/url.ts';
-import { openStationToken } from '../../plugins/filling/server/station-tokens.ts';
+import { createStationToken } from '../../plugins/filling/server/station-tokens.ts';
 import { csv, line } from './ledger.ts';
 
 let serial = 0;
@@ -37,8 +37,8 @@ export const checked = (cylinderBarcode, time, more = {}) => ({
 /** The device API of the city's stations. A call is S0001's unless it names another. */
 export function useScales(city) {
   const tokenOf = memoize(async (code) =>
-    openStationToken(
-      operatorContext(city.platform),
+    createStationToken(
+      operatorContext(city.runtime),
       await city.idOf('station', 'station_code', code),
       'test',
     ),

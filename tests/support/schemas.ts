@@ -2,7 +2,7 @@ import { filter, once, tap } from 'lodash-es';
 import { plugins } from '../../app/assemble.ts';
 import { modulesOf } from '../../app/project.ts';
 import { Schemas } from '../../engine/schema/schemas.ts';
-import { collectParts } from '../../engine/server/plugin.ts';
+import { createRegistry } from '../../engine/server/plugin.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 
 const builtIn = readSchemaFiles(modulesOf({}));
@@ -17,7 +17,7 @@ function filesWith(files) {
 }
 
 /** The built-in schemas with these files, by place, in a --schemas folder called custom. */
-export function schemasWith(files, parts = collectParts(plugins)) {
+export function schemasWith(files, parts = createRegistry(plugins)) {
   return new Schemas(filesWith(files), parts.names);
 }
 

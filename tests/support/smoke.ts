@@ -1,7 +1,7 @@
 import { afterAll, beforeAll } from 'vitest';
 import { WEB_ROOT } from '../../app/assemble.ts';
 import { demoCallers } from '../../app/demo/accounts.ts';
-import { catalogIn } from '../../engine/server/platform.ts';
+import { catalogFor } from '../../engine/server/runtime.ts';
 import { startTarget } from '../../engine/testing/local-target.ts';
 import { smokeTest } from '../../engine/testing/smoke.ts';
 import { smokeWrites } from '../../engine/testing/writes/smoke-writes.ts';
@@ -115,15 +115,13 @@ export function useSmoke({ schemas = {}, ...more } = {}) {
     ...more,
   });
   let target;
-  beforeAll(
-    async () => void (target = await startTarget(city.platform, WEB_ROOT, await city.token('admin'))),
-  );
+  beforeAll(async () => void (target = await startTarget(city.runtime, WEB_ROOT, await city.token('admin'))));
   afterAll(() => target.close());
-  const pageOf = (id) => catalogIn(city.platform).pages.get(id);
+  const pageOf = (id) => catalogFor(city.runtime).pages.get(id);
   return {
     city,
     reads: (id) => smokeTest(target, pageOf(id)),
     writes: async (...ids) =>
-      smokeWrites(city.platform, WEB_ROOT, await demoCallers(city.platform), ids.map(pageOf)),
+      smokeWrites(city.runtime, WEB_ROOT, await demoCallers(city.runtime), ids.map(pageOf)),
   };
 }

@@ -4,12 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CompiledQuery } from 'kysely';
 import { countBy, filter, keyBy, map, omit, some, times } from 'lodash-es';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { withPlatform } from '../../app/commands/command.ts';
+import { withRuntime } from '../../app/commands/command.ts';
 import { Dice } from '../../app/demo/dice.ts';
 import { operatorContext } from '../../app/install.ts';
 import { JOBS_PAGE } from '../../engine/schema/protocol.ts';
-import { openStationToken } from '../../plugins/filling/server/station-tokens.ts';
-import { accountByLogin } from '../../plugins/login/server/accounts.ts';
+import { createStationToken } from '../../plugins/filling/server/station-tokens.ts';
+import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { useCopy } from './city.ts';
 import { serving } from './command.ts';
@@ -28,14 +28,14 @@ const PAUSES_MS = { upload: 5, import: 5, approval: 20, file: 60, job: 1500 };
 const rowsIn = async (db, text) => (await db.executeQuery(CompiledQuery.raw(text))).rows;
 
 function signIn(copy) {
-  return withPlatform(copy, async (platform) => {
-    const db = platform.database.sql;
-    const tokenOf = async (login) => openSession(db, (await accountByLogin(platform, login)).id, 'script');
+  return withRuntime(copy, async (runtime) => {
+    const db = runtime.database.sql;
+    const tokenOf = async (login) => openSession(db, (await findAccountByLogin(runtime, login)).id, 'script');
     await rowsIn(
       db,
-      `insert into parameter_value values ('${platform.installation.region}', 'auditRegistration', 'true')`,
+      `insert into parameter_value values ('${runtime.installation.region}', 'auditRegistration', 'true')`,
     );
-    const scale = await openStationToken(operatorContext(platform), 1, 'test');
+    const scale = await createStationToken(operatorContext(runtime), 1, 'test');
     return { scale, station: await tokenOf('station'), district: await tokenOf('district') };
   });
 }

@@ -1,11 +1,11 @@
 /** Generates a city of honest stations, plants one case in some of them, and scores the detectors on it. */
 import { filter, groupBy, map, mapValues, range, round, sortBy, sumBy, times, uniq } from 'lodash-es';
 import { DAY } from '../../plugins/filling/sequence.ts';
-import { bulkChecks } from '../../plugins/warnings/detectors/bulk-checks.ts';
-import { clonedTags, kilometresBetween } from '../../plugins/warnings/detectors/cloned-tags.ts';
-import { BASELINE_WEEKS, offBaseline } from '../../plugins/warnings/detectors/off-baseline.ts';
-import { tooFast } from '../../plugins/warnings/detectors/too-fast.ts';
-import { uniformWeights } from '../../plugins/warnings/detectors/uniform-weights.ts';
+import { detectBulkChecks } from '../../plugins/warnings/detectors/bulk-checks.ts';
+import { detectClonedTags, kilometresBetween } from '../../plugins/warnings/detectors/cloned-tags.ts';
+import { BASELINE_WEEKS, detectOffBaseline } from '../../plugins/warnings/detectors/off-baseline.ts';
+import { detectTooFast } from '../../plugins/warnings/detectors/too-fast.ts';
+import { detectUniformWeights } from '../../plugins/warnings/detectors/uniform-weights.ts';
 import { HOUR, MINUTE, SECOND, shiftWeek, startOf, WEEK, weekOf } from '../../plugins/warnings/finding.ts';
 import { Chance, makeStation, onClock, onScale, planWeeks, workWeeks } from './trade.ts';
 
@@ -133,9 +133,9 @@ export function findingsIn({ start, stations, pairs }) {
   const monday = (week) => weekOf(start + week * WEEK);
   const inRecords = stations.flatMap(({ weeks }) =>
     JUDGED.flatMap((week) => [
-      ...tooFast(weeks[week].fillings, monday(week)),
-      ...uniformWeights(weeks[week].fillings, monday(week)),
-      ...bulkChecks(weeks[week].checks, monday(week)),
+      ...detectTooFast(weeks[week].fillings, monday(week)),
+      ...detectUniformWeights(weeks[week].fillings, monday(week)),
+      ...detectBulkChecks(weeks[week].checks, monday(week)),
     ]),
   );
   const mondays = times(WEEKS, monday);
@@ -150,10 +150,10 @@ export function findingsIn({ start, stations, pairs }) {
         return { stationId: id, stationType, weeks: Object.fromEntries(tallies) };
       });
       const ended = JUDGED.filter((week) => start + (week + 1) * WEEK <= now);
-      return ended.flatMap((week) => offBaseline(histories, mondays[week], now));
+      return ended.flatMap((week) => detectOffBaseline(histories, mondays[week], now));
     },
   );
-  return [...clonedTags(pairs), ...inRecords, ...inTotals];
+  return [...detectClonedTags(pairs), ...inRecords, ...inTotals];
 }
 
 /** A case is found by a warning of its kind, station and week. Any warning at all flags a clean station. */

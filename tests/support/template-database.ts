@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openPlatform } from '../../app/assemble.ts';
+import { openRuntime } from '../../app/assemble.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { createDatabase } from './scratch-database.ts';
 
@@ -9,9 +9,9 @@ import { createDatabase } from './scratch-database.ts';
 export default async function setup(project) {
   const data = mkdtempSync(join(tmpdir(), 'qiping-template-'));
   const database = await createDatabase();
-  const platform = await openPlatform({ data, databaseUrl: database?.url });
-  await fillDemo(platform, { cylinders: 600 });
-  await platform.close();
+  const runtime = await openRuntime({ data, databaseUrl: database?.url });
+  await fillDemo(runtime, { cylinders: 600 });
+  await runtime.close();
   project.provide('template', { data, database: database?.name });
   return async () => {
     await database?.drop();

@@ -18,7 +18,7 @@ import { vi } from 'vitest';
 import { entitiesOf } from '../../app/assemble.ts';
 import { Schemas } from '../../engine/schema/schemas.ts';
 import { withParams } from '../../engine/schema/url.ts';
-import { driftOf } from '../../engine/server/database/tables.ts';
+import { findDrift } from '../../engine/server/database/tables.ts';
 
 const FEW = 12;
 const MARK = 'drop table';
@@ -115,9 +115,9 @@ async function use(id, call) {
 
 /** Uses the pages that a file bears on. Gives the calls that crashed or put its text into SQL. */
 async function faultsFrom(city, schemas, { place }) {
-  const { platform } = city;
-  platform.schemas = schemas;
-  platform.configuration.rebase(schemas);
+  const { runtime } = city;
+  runtime.schemas = schemas;
+  runtime.configuration.rebase(schemas);
   const compiled = vi.spyOn(DefaultQueryCompiler.prototype, 'compileQuery');
   const faults = [];
   const call = async (url) => {
@@ -145,9 +145,9 @@ async function faultsFrom(city, schemas, { place }) {
 export async function tryWrongSchemas(city, { seed, pageRounds, otherRounds }) {
   const {
     database,
-    parts,
+    registry: parts,
     schemas: { files: sound },
-  } = city.platform;
+  } = city.runtime;
   const [pages, others] = partition(sound, ({ place }) => place.startsWith('pages/'));
   const byKey = valuesByKey(sound);
   const number = fc.noBias(fc.nat());
@@ -165,7 +165,7 @@ export async function tryWrongSchemas(city, { seed, pageRounds, otherRounds }) {
       parts.names,
     );
     const errors = filter(schemas.check(), { severity: 'error' });
-    return { schemas, errors, ...(await driftOf(database.sql, entitiesOf(schemas))) };
+    return { schemas, errors, ...(await findDrift(database.sql, entitiesOf(schemas))) };
   };
 
   const faults = [];
@@ -186,6 +186,6 @@ export async function tryWrongSchemas(city, { seed, pageRounds, otherRounds }) {
       faults.push(...found.map((fault) => `${file.note}: ${fault}`));
     }
   }
-  city.platform.schemas = new Schemas(sound, parts.names);
+  city.runtime.schemas = new Schemas(sound, parts.names);
   return { faults, used };
 }

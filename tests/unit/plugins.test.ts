@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { partsWith } from '../../app/assemble.ts';
+import { loadRegistry } from '../../app/assemble.ts';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
-import { SetupError } from '../../engine/server/refusal.ts';
+import { SetupError } from '../../engine/server/errors.ts';
 import { scratchFolder, writeSchemas } from '../support/city.ts';
 import { listPage, schemasWith } from '../support/schemas.ts';
 
@@ -54,14 +54,14 @@ test.each(
     ],
   ].map(([message, ...files]) => ({ message, files })),
 )('a plugin is refused: $message', async ({ message, files }) => {
-  const loading = partsWith(files);
+  const loading = loadRegistry(files);
   await expect(loading).rejects.toThrow(SetupError);
   await expect(loading).rejects.toThrow(`--plugin ${files.at(-1)}: `);
   await expect(loading).rejects.toThrow(message);
 });
 
 test("`check` holds schemas to the plugins' names and paths", async () => {
-  const parts = await partsWith([
+  const parts = await loadRegistry([
     withCell('export default 1'),
     routed(`access: { page: 'Mine/Cell' }`, 'other'),
   ]);

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { expectSupported } from '../../engine/server/database/postgres.ts';
+import { assertSupported } from '../../engine/server/database/postgres.ts';
 
 test('a PostgreSQL that is too old, or not in UTF-8, is refused by name', () => {
   const check =
     (version, encoding = 'UTF8') =>
     () =>
-      expectSupported({ version, encoding });
+      assertSupported({ version, encoding });
   expect(check('14.12 (Debian 14.12-1)')).toThrow(/PostgreSQL 14\.12.*needs PostgreSQL 15 or later/);
   expect(check('9.6.24')).toThrow('PostgreSQL 9.6.24');
   expect(check('16.1', 'SQL_ASCII')).toThrow('SQL_ASCII');

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { modulesOf } from '../../app/project.ts';
-import { mergedMetas } from '../../engine/schema/load/meta.ts';
+import { mergedMetaSchemas } from '../../engine/schema/load/meta.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 import { SPEC_TYPES_FILE, specTypes } from '../../scripts/spec-types.ts';
 import { schemasWith } from '../support/schemas.ts';
@@ -32,7 +32,7 @@ test('the engine names nothing of the domain, and no code names a division', () 
 
 test('an editor that is given the meta-schemas accepts every built-in file, patches included', () => {
   const ajv = new Ajv({ strict: false });
-  for (const name of Object.keys(mergedMetas))
+  for (const name of Object.keys(mergedMetaSchemas))
     ajv.addSchema(JSON.parse(read(`schemas/meta/${name}.json`)), `${name}.json`);
   const associations = JSON.parse(read('.vscode/settings.json'))['json.schemas'];
   const patternOf = (glob) => new RegExp(`${glob.replace('**/', '').replaceAll('*', '[^/]+')}$`);

@@ -1,7 +1,13 @@
 /** The city's checklists, and the checks, self-inspections and yearly returns that follow from them. */
 import { find, map, range, uniqBy } from 'lodash-es';
 import type { Row, Values } from '../../../engine/schema/json.ts';
-import { CONFORMS, FAILS, type Item, itemsIn, tally } from '../../../plugins/supervision/checklist.ts';
+import {
+  CONFORMS,
+  FAILS,
+  type Item,
+  parseItems,
+  summarizeAnswers,
+} from '../../../plugins/supervision/checklist.ts';
 import { FREQUENCIES, type Frequency, periodOf } from '../../../plugins/supervision/period.ts';
 import { openSelfInspections } from '../../../plugins/supervision/server/self-inspections.ts';
 import { actorAt } from '../actors.ts';
@@ -45,7 +51,7 @@ function outcomeOf(
   if (dice.chance(laxity)) return {};
   const fails = dice.chance(0.05) ? dice.between(0, items.length - 1) : undefined;
   return {
-    ...tally(items, answered(items, fails)),
+    ...summarizeAnswers(items, answered(items, fails)),
     state: 'done',
     remedy: fails === undefined ? null : '已当场处理并复查',
     userName: dice.pick(operators),
@@ -80,7 +86,12 @@ async function addSelfInspections(
   const time = instantAgo(workshop, 0);
   Object.assign(excused ?? {}, { state: 'excused', excuse: '停业检修', userName: '市局监管员', time });
   const items = (late?.items ?? []) as Item[];
-  Object.assign(late ?? {}, { ...tally(items, answered(items)), state: 'done', userName: '档案员', time });
+  Object.assign(late ?? {}, {
+    ...summarizeAnswers(items, answered(items)),
+    state: 'done',
+    userName: '档案员',
+    time,
+  });
   await workshop.add('selfInspection', rows);
   await openSelfInspections(workshop.context);
 }
@@ -92,7 +103,7 @@ export async function addChecks(workshop: Workshop, { regulators, stations }: Un
     CHECKLISTS.map(({ items, ...checklist }) => ({
       ...checklist,
       lines: items.join('\n'),
-      items: itemsIn(items.join('\n')),
+      items: parseItems(items.join('\n')),
       itemCount: items.length,
       divisionCode: city.divisionCode,
       publishUnit: city.name,

@@ -33,7 +33,7 @@ export function configureColumns(columns: Column[], config: Change[]): Column[] 
   });
 }
 
-export function configOf(columns: Column[]): ColumnConfig[] {
+export function toColumnConfig(columns: Column[]): ColumnConfig[] {
   return columns.map(({ name, title, display = true, sortable = false, field }, index) => ({
     columnCode: name,
     columnName: title,
@@ -45,8 +45,8 @@ export function configOf(columns: Column[]): ColumnConfig[] {
 }
 
 /** The part of a submitted configuration that is stored: its order, and its differences from the inherited columns. */
-export function changesIn(submitted: Partial<ColumnConfig>[], inherited: Column[]): Change[] {
-  const defaults = new Map(configOf(inherited).map((column) => [column.columnCode, column]));
+export function diffColumnConfig(submitted: Partial<ColumnConfig>[], inherited: Column[]): Change[] {
+  const defaults = new Map(toColumnConfig(inherited).map((column) => [column.columnCode, column]));
   return uniqBy(sortBy(submitted, 'displayOrder'), 'columnCode').flatMap((column, index) => {
     const base = defaults.get(column.columnCode ?? '');
     if (!base) return [];

@@ -5,18 +5,18 @@
 import { groupBy } from 'lodash-es';
 import { inForce } from '../division.ts';
 import type { Catalog, Page } from '../model.ts';
-import { outlineOf } from '../outline.ts';
+import { buildMenuTree } from '../menu-tree.ts';
 import { configureColumns } from './columns.ts';
-import type { ColumnEdit, Edits, MenuEdit, Switch } from './edits.ts';
+import type { ColumnEdit, Edits, MenuEdit, PageSwitch } from './edits.ts';
 import { configureParameters } from './parameters.ts';
 import { configureRoles } from './roles.ts';
-import { configureSwitches, withoutClosedDivisions } from './switches.ts';
+import { configureSwitches, withoutDisabledRegions } from './switches.ts';
 
 function configurePages(
   { pages }: Catalog,
   columns: ColumnEdit[],
   menu: MenuEdit[],
-  switches: Switch[],
+  switches: PageSwitch[],
 ): Catalog['pages'] {
   const configured = new Map(pages);
   const change = (id: string, changed: (page: Page) => Partial<Page>): void => {
@@ -31,9 +31,9 @@ function configurePages(
     }));
   }
   for (const { node, title } of menu) if (title) change(node, () => ({ title }));
-  for (const [id, thrown] of Object.entries(groupBy(switches, 'page')))
+  for (const [id, pageSwitches] of Object.entries(groupBy(switches, 'page')))
     change(id, ({ publicRoute, list }) =>
-      publicRoute ? { list: withoutClosedDivisions(list, thrown) } : {},
+      publicRoute ? { list: withoutDisabledRegions(list, pageSwitches) } : {},
     );
   return configured;
 }
@@ -49,6 +49,6 @@ export function configure(catalog: Catalog, edits: Edits, division: string | und
     pages,
     disabled: configureSwitches(catalog, inForce(edits.switches, division)),
     roles: configureRoles(catalog, edits.roles, division),
-    outline: outlineOf(catalog.menu, pages, menu),
+    menuTree: buildMenuTree(catalog.menu, pages, menu),
   };
 }

@@ -4,7 +4,7 @@ interface Regional {
   divisionCode: string;
 }
 
-export interface Switch extends Regional {
+export interface PageSwitch extends Regional {
   page: string;
   enabled: boolean;
   /** The region of the user who set the switch. It is empty for the system manager. */
@@ -65,7 +65,7 @@ export interface Host extends Regional {
 }
 
 export interface Edits {
-  switches: Switch[];
+  switches: PageSwitch[];
   columns: ColumnEdit[];
   menu: MenuEdit[];
   parameters: ParameterEdit[];

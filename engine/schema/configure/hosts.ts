@@ -1,6 +1,6 @@
 import { pick, pickBy } from 'lodash-es';
 import type { Catalog } from '../model.ts';
-import { type Phrase, phrase } from '../phrase.ts';
+import { type Message, msg } from '../messages.ts';
 import type { Host } from './edits.ts';
 
 function linesOf(text: string): string[] {
@@ -10,14 +10,14 @@ function linesOf(text: string): string[] {
     .filter(Boolean);
 }
 
-export function isWebAddress(text: string): boolean {
+export function isHttpUrl(text: string): boolean {
   return /^https?:\/\/\S+$/i.test(text) && URL.canParse(text);
 }
 
-export const notAWebAddress = (): Phrase => phrase('应是以 http:// 或 https:// 开头的网址');
+export const notAnHttpUrl = (): Message => msg('应是以 http:// 或 https:// 开头的网址');
 
 /** Parses lines that each have a label and a URL. The URL is undefined for a line in any other form. */
-export function linksIn(text: string): [label: string, address: string | undefined][] {
+export function parseLinks(text: string): [label: string, address: string | undefined][] {
   return linesOf(text).map((line) => {
     const [, label = line, address] = /^(.+?)[\s=:：,，]+((?:https?:\/)?\/\S*)$/i.exec(line) ?? [];
     return [label, address];
@@ -25,11 +25,11 @@ export function linksIn(text: string): [label: string, address: string | undefin
 }
 
 /** Applies a host's branding to the region's. A setting that the host leaves empty keeps the region's value. */
-export function onHost(region: Catalog['region'], host: Host): Catalog['region'] {
+export function applyHostSettings(region: Catalog['region'], host: Host): Catalog['region'] {
   const { footerLinks, recordNumbers } = host;
   const own = {
     ...pick(host, 'title', 'applicationName', 'temstyle', 'enterpriseUrl', 'amapKey'),
-    footerLinks: footerLinks && Object.fromEntries(linksIn(footerLinks)),
+    footerLinks: footerLinks && Object.fromEntries(parseLinks(footerLinks)),
     recordNumbers: recordNumbers && linesOf(recordNumbers),
   };
   return { ...region, ...pickBy(own) };

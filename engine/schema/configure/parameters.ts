@@ -1,17 +1,18 @@
 import { attempt, isError } from 'lodash-es';
-import { BadValue } from '../field-types/field-type.ts';
+import { InvalidValueError } from '../field-types/field-type.ts';
 import { typeOf } from '../field-types/index.ts';
 import type { Scalar } from '../json.ts';
 import type { Catalog, Parameter } from '../model.ts';
 import type { ParameterEdit } from './edits.ts';
 
 /** Parses a typed value of a parameter. Throws an InvalidValueError if it is not valid. */
-export function readParameter(text: string, parameter: Parameter): Scalar {
+export function parseParameter(text: string, parameter: Parameter): Scalar {
   const value = typeOf(parameter).fromCell?.(text, parameter) ?? text;
   const { min = -Infinity, max = Infinity } = parameter;
-  if (Number(value) < min) throw new BadValue('不能小于 {limit}', { limit: min });
-  if (Number(value) > max) throw new BadValue('不能大于 {limit}', { limit: max });
-  if (!new RegExp(parameter.pattern ?? '', 'u').test(String(value))) throw new BadValue('格式不正确');
+  if (Number(value) < min) throw new InvalidValueError('不能小于 {limit}', { limit: min });
+  if (Number(value) > max) throw new InvalidValueError('不能大于 {limit}', { limit: max });
+  if (!new RegExp(parameter.pattern ?? '', 'u').test(String(value)))
+    throw new InvalidValueError('格式不正确');
   return value;
 }
 
@@ -25,7 +26,7 @@ export function configureParameters({ parameters }: Catalog, edits: ParameterEdi
   const set = new Map<string, Parameter>();
   for (const { name, value: text } of edits) {
     const parameter = parameters.get(name);
-    const value = parameter && attempt(() => readParameter(text, parameter));
+    const value = parameter && attempt(() => parseParameter(text, parameter));
     if (!parameter || value === undefined || isError(value)) continue;
     const above = set.get(name);
     if (!above || !isLooser(value, above)) set.set(name, { ...parameter, value });

@@ -20,10 +20,10 @@ export interface PageEdit {
 
 export interface Published {
   schemas: Schemas;
-  passedBy: { edit: PageEdit; problems: Problem[] }[];
+  skipped: { edit: PageEdit; problems: Problem[] }[];
 }
 
-export function layerOf({ divisionCode: region, page: name, number, patch: json }: PageEdit): Layer {
+export function pageEditLayer({ divisionCode: region, page: name, number, patch: json }: PageEdit): Layer {
   return {
     file: `regions/${region}/pages/${name}.json (version ${number})`,
     kind: 'page',
@@ -38,16 +38,16 @@ export function layerOf({ divisionCode: region, page: name, number, patch: json 
  * Only an edit that creates a page names its entity. If a file has since declared that page, merging the edit would
  * take it over.
  */
-function clashesOf(schemas: Schemas, edit: Layer): Problem[] {
+function findNameConflicts(schemas: Schemas, edit: Layer): Problem[] {
   if (!has(edit.json, 'source.entity')) return [];
   const first = schemas.layersOf(edit.region).find(({ kind, name }) => kind === 'page' && name === edit.name);
   const message = `${edit.name} has since been declared by ${first?.file}.`;
   return first === edit ? [] : [{ severity: 'error', file: edit.file, pointer: '', message }];
 }
 
-export function errorsIn(schemas: Schemas): Problem[] {
+export function findSchemaErrors(schemas: Schemas): Problem[] {
   const found = attempt(() => [
-    ...schemas.edits.flatMap((edit) => clashesOf(schemas, edit)),
+    ...schemas.edits.flatMap((edit) => findNameConflicts(schemas, edit)),
     ...schemas.check(),
   ]);
   return isError(found)
@@ -56,21 +56,21 @@ export function errorsIn(schemas: Schemas): Problem[] {
 }
 
 /** `base` supplies the files. Its own edits are replaced, and the regions that it has already linked are reused. */
-export function withPublished(over: Schemas, edits: PageEdit[]): Published {
-  const passedBy: Published['passedBy'] = [];
-  let admitted: Schemas | undefined;
+export function withPublished(base: Schemas, edits: PageEdit[]): Published {
+  const skipped: Published['skipped'] = [];
+  let accepted: Schemas | undefined;
   // The edits are tried together. A batch that fails is halved until the faulty edits are found.
-  const admit = (some: PageEdit[]): void => {
-    const tried = (admitted ?? over).withEdits([...(admitted?.edits ?? []), ...some.map(layerOf)]);
-    const problems = errorsIn(tried);
-    if (problems.length === 0) admitted = tried;
-    else if (some.length === 1) passedBy.push({ edit: some[0] as PageEdit, problems });
-    else chunk(some, Math.ceil(some.length / 2)).forEach(admit);
+  const tryEdits = (batch: PageEdit[]): void => {
+    const candidate = (accepted ?? base).withEdits([...(accepted?.edits ?? []), ...batch.map(pageEditLayer)]);
+    const problems = findSchemaErrors(candidate);
+    if (problems.length === 0) accepted = candidate;
+    else if (batch.length === 1) skipped.push({ edit: batch[0] as PageEdit, problems });
+    else chunk(batch, Math.ceil(batch.length / 2)).forEach(tryEdits);
   };
   // Wider regions go first so that they win a conflict, and a new list goes before a report that may drill down to it.
   if (edits.length > 0)
-    admit(
+    tryEdits(
       sortBy(edits, [(edit) => levelOf(edit.divisionCode), (edit) => edit.patch.kind !== 'list', 'page']),
     );
-  return { schemas: admitted ?? over.withEdits([]), passedBy };
+  return { schemas: accepted ?? base.withEdits([]), skipped };
 }

@@ -2,16 +2,16 @@ import { intersection } from 'lodash-es';
 import { MANAGER } from '../caller.ts';
 import { lineageOf } from '../division.ts';
 import { isWrite } from '../link/action.ts';
-import { addGrants, grantsOn } from '../link/role.ts';
+import { addGrants, grantableOn } from '../link/role.ts';
 import type { Catalog, Grants, Role } from '../model.ts';
 import type { RoleEdit } from './edits.ts';
 
-function grantsEdited({ pages }: Catalog, grants: Grants, edit: RoleEdit | undefined): Grants {
+function applyGrantEdits({ pages }: Catalog, grants: Grants, edit: RoleEdit | undefined): Grants {
   const edited = new Map(grants);
   for (const [id, names] of Object.entries(edit?.pages ?? {})) {
     const page = pages.get(id);
     if (page && page.isDesigned !== edit?.designedPages.includes(id)) continue;
-    if (page && names) edited.set(id, new Set(intersection(grantsOn(page), names)));
+    if (page && names) edited.set(id, new Set(intersection(grantableOn(page), names)));
     else edited.delete(id);
   }
   return edited;
@@ -21,7 +21,7 @@ function grantsEdited({ pages }: Catalog, grants: Grants, edit: RoleEdit | undef
  * The roles of the files and the added roles, with their edits. This includes disabled roles and those of other
  * regions.
  */
-export function editedRoles(catalog: Catalog, edits: RoleEdit[]): Role[] {
+export function applyRoleEdits(catalog: Catalog, edits: RoleEdit[]): Role[] {
   const editOf = new Map(edits.map((edit) => [edit.name, edit]));
   const added = edits.flatMap(({ name, kind }): Role | [] =>
     kind ? { name, title: name, kind, grants: new Map() } : [],
@@ -31,14 +31,14 @@ export function editedRoles(catalog: Catalog, edits: RoleEdit[]): Role[] {
     // Grants that were added to a role also go to the roles that include it.
     const grants = new Map(role.grants);
     for (const name of role.includes ?? []) {
-      for (const [id, names] of grantsEdited(catalog, new Map(), editOf.get(name)))
+      for (const [id, names] of applyGrantEdits(catalog, new Map(), editOf.get(name)))
         addGrants(grants, id, names);
     }
     return {
       ...role,
       title: edit?.title ?? role.title,
       landing: (edit?.landing ?? role.landing) || undefined,
-      grants: grantsEdited(catalog, grants, edit),
+      grants: applyGrantEdits(catalog, grants, edit),
     };
   });
 }
@@ -49,10 +49,12 @@ export function configureRoles(
   edits: RoleEdit[],
   division: string | undefined,
 ): Catalog['roles'] {
-  const barred = edits.filter(
+  const unavailable = edits.filter(
     ({ isValid, divisionCode }) => !isValid || (divisionCode && !lineageOf(division).includes(divisionCode)),
   );
-  const roles = editedRoles(catalog, edits).filter((role) => !barred.some(({ name }) => name === role.name));
+  const roles = applyRoleEdits(catalog, edits).filter(
+    (role) => !unavailable.some(({ name }) => name === role.name),
+  );
   return new Map(roles.map((role) => [role.name, role]));
 }
 

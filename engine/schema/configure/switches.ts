@@ -1,10 +1,10 @@
 import { reject } from 'lodash-es';
 import { isBelow, prefixOf } from '../division.ts';
 import type { Catalog, Condition, List } from '../model.ts';
-import type { Switch } from './edits.ts';
+import type { PageSwitch } from './edits.ts';
 
 /** The switch of the most specific region wins. */
-export function configureSwitches({ disabled, pages }: Catalog, switches: Switch[]): Catalog['disabled'] {
+export function configureSwitches({ disabled, pages }: Catalog, switches: PageSwitch[]): Catalog['disabled'] {
   const off = new Set(disabled);
   for (const { page, enabled } of switches) {
     if (enabled || pages.get(page)?.isEssential) off.delete(page);
@@ -17,9 +17,9 @@ export function configureSwitches({ disabled, pages }: Catalog, switches: Switch
  * The public gets its region from the domain, but sees the rows of all regions. So when a region switches a public page
  * off, its rows are removed from that page everywhere. Otherwise another domain would still show them.
  */
-export function withoutClosedDivisions(list: List, switches: Switch[]): List {
+export function withoutDisabledRegions(list: List, switches: PageSwitch[]): List {
   const paths = [...list.entity.scope.values()].flatMap((scope) => (scope === 'all' ? [] : scope));
-  const isIn = (divisions: Switch[]): Condition => ({
+  const isIn = (divisions: PageSwitch[]): Condition => ({
     kind: 'any',
     of: divisions.flatMap(({ divisionCode }) =>
       paths
@@ -32,7 +32,7 @@ export function withoutClosedDivisions(list: List, switches: Switch[]): List {
         })),
     ),
   });
-  const closed = reject(switches, 'enabled').map((off): Condition => {
+  const disabledRegions = reject(switches, 'enabled').map((off): Condition => {
     const exceptions = switches.filter(
       ({ enabled, divisionCode }) => enabled && isBelow(divisionCode, off.divisionCode),
     );
@@ -40,6 +40,6 @@ export function withoutClosedDivisions(list: List, switches: Switch[]): List {
   });
   return {
     ...list,
-    where: { kind: 'all', of: [list.where, { kind: 'not', of: { kind: 'any', of: closed } }] },
+    where: { kind: 'all', of: [list.where, { kind: 'not', of: { kind: 'any', of: disabledRegions } }] },
   };
 }

@@ -1,36 +1,43 @@
 import type { Scalar } from '../json.ts';
-import { phrase } from '../phrase.ts';
-import { BadValue, cellText, type FieldType, fold, type Option, type ValueKind } from './field-type.ts';
+import { msg } from '../messages.ts';
+import {
+  InvalidValueError,
+  cellText,
+  type FieldType,
+  normalizeName,
+  type Option,
+  type ValueKind,
+} from './field-type.ts';
 
 export const BOOLEAN_OPTIONS: Option[] = [
   { value: 'true', title: '是', aliases: ['1', 'yes', 'y', '有'] },
   { value: 'false', title: '否', aliases: ['0', 'no', 'n', '无'] },
 ];
 
-export function optionOf(value: unknown, { options = [] }: ValueKind): Option | undefined {
+export function findOption(value: unknown, { options = [] }: ValueKind): Option | undefined {
   return options.find((option) => String(option.value) === String(value));
 }
 
-function refuse(value: string, names: string[]): never {
-  throw new BadValue('“{value}”不是可选的值，可选：{options}', {
+function throwUnknownOption(value: string, names: string[]): never {
+  throw new InvalidValueError('“{value}”不是可选的值，可选：{options}', {
     value,
-    options: names.map((name) => phrase(name)),
+    options: names.map((name) => msg(name)),
   });
 }
 
-function byValue(input: Scalar, kind: ValueKind): string | number {
+function parseByValue(input: Scalar, kind: ValueKind): string | number {
   const values = kind.options?.map(({ value }) => String(value)) ?? [];
-  return optionOf(input, kind)?.value ?? refuse(String(input), values);
+  return findOption(input, kind)?.value ?? throwUnknownOption(String(input), values);
 }
 
 /** Finds an option by its label, one of its aliases, or its value. */
-function byName(name: string, { options = [] }: ValueKind): string | number {
+function parseByName(name: string, { options = [] }: ValueKind): string | number {
   const found = options.find(({ title, aliases = [], value }) =>
-    [title, ...aliases, String(value)].map(fold).includes(fold(name)),
+    [title, ...aliases, String(value)].map(normalizeName).includes(normalizeName(name)),
   );
   return (
     found?.value ??
-    refuse(
+    throwUnknownOption(
       name,
       options.map(({ title }) => title),
     )
@@ -42,9 +49,9 @@ export const enumeration: FieldType = {
   operators: ['eq', 'in'],
   width: 96,
   jsonSchema: ({ options = [] }) => ({ enum: options.map(({ value }) => value) }),
-  parse: byValue,
-  fromCell: (cell, kind) => byName(cellText(cell), kind),
-  show: (value, kind) => optionOf(value, kind)?.title ?? String(value),
+  parse: parseByValue,
+  fromCell: (cell, kind) => parseByName(cellText(cell), kind),
+  display: (value, kind) => findOption(value, kind)?.title ?? String(value),
 };
 
 export const boolean: FieldType = {
@@ -53,8 +60,8 @@ export const boolean: FieldType = {
   operators: ['eq'],
   width: 80,
   jsonSchema: () => ({ type: 'boolean' }),
-  parse: (input, kind) => byName(String(input), kind) === 'true',
-  fromCell: (cell, kind) => byName(cellText(cell), kind) === 'true',
+  parse: (input, kind) => parseByName(String(input), kind) === 'true',
+  fromCell: (cell, kind) => parseByName(cellText(cell), kind) === 'true',
 };
 
 const joinFlags = (flags: (string | number)[]): string => [...new Set(flags)].sort().join('');
@@ -65,13 +72,14 @@ export const flags: FieldType = {
   operators: ['contains'],
   width: 200,
   jsonSchema: () => ({ type: 'string', minLength: 1 }),
-  parse: (input, kind) => joinFlags([...String(input)].map((flag) => byValue(flag, kind))),
+  parse: (input, kind) => joinFlags([...String(input)].map((flag) => parseByValue(flag, kind))),
   fromCell(cell, kind) {
     const text = cellText(cell);
     const names = /^\d+$/.test(text) ? [...text] : text.split(/[,;，；、]/);
-    return joinFlags(names.map((name) => byName(name, kind)));
+    return joinFlags(names.map((name) => parseByName(name, kind)));
   },
-  show: (value, kind) => [...String(value)].map((flag) => optionOf(flag, kind)?.title ?? flag).join(', '),
+  display: (value, kind) =>
+    [...String(value)].map((flag) => findOption(flag, kind)?.title ?? flag).join(', '),
 };
 
 /** A list of options. A condition with one option matches if the list contains it. */
@@ -80,9 +88,9 @@ export const tags: FieldType = {
   sqlType: () => 'text[]',
   width: 200,
   toDatabase: (value) => `{${(value as string[]).map((each) => JSON.stringify(each)).join(',')}}`,
-  show: (value, kind) =>
+  display: (value, kind) =>
     [value]
       .flat()
-      .map((each) => optionOf(each, kind)?.title ?? String(each))
+      .map((each) => findOption(each, kind)?.title ?? String(each))
       .join(', '),
 };

@@ -1,12 +1,12 @@
 import { isNaN } from 'lodash-es';
 import { formatInstant, isDay, isMonth, ZONE } from '../calendar.ts';
 import type { Json, Scalar } from '../json.ts';
-import { BadValue, type FieldType, type ValueKind } from './field-type.ts';
-import { readTypedDate, timeAlone } from './typed-date.ts';
+import { InvalidValueError, type FieldType, type ValueKind } from './field-type.ts';
+import { parseTypedDate, parseTimeOnly } from './typed-date.ts';
 
 const INSTANT = /^(\d{4}-\d\d-\d\d)[T ]((?:[01]\d|2[0-3]):[0-5]\d)(:[0-5]\d)?(?:\.\d+)?(Z|[+-]\d\d:\d\d)?$/;
 
-function cut(value: Json, { format }: ValueKind): string {
+function formatDate(value: Json, { format }: ValueKind): string {
   return String(value)
     .slice(0, { month: 7, day: 10, all: 19 }[format ?? 'all'])
     .replace('T', ' ');
@@ -15,13 +15,13 @@ function cut(value: Json, { format }: ValueKind): string {
 function parseMonth(input: Scalar): string {
   const value = String(input);
   if (isMonth(value) || isDay(value)) return value.slice(0, 7);
-  throw new BadValue('“{value}”不是有效的年月，应写作 2024-03', { value });
+  throw new InvalidValueError('“{value}”不是有效的年月，应写作 2024-03', { value });
 }
 
 function parseDay(input: Scalar): string {
   const value = String(input);
   if (isDay(value)) return value;
-  throw new BadValue('“{value}”不是有效的日期，应写作 2024-03-15', { value });
+  throw new InvalidValueError('“{value}”不是有效的日期，应写作 2024-03-15', { value });
 }
 
 function parseInstant(input: Scalar): string {
@@ -29,7 +29,7 @@ function parseInstant(input: Scalar): string {
   const [, day = '', minute, second = ':00', zone = ZONE] = INSTANT.exec(value) ?? [];
   const time = Date.parse(`${day}T${minute}${second}${zone}`);
   if (isDay(day) && !isNaN(time)) return formatInstant(new Date(time));
-  throw new BadValue('“{value}”不是有效的时间，应写作 2024-03-15 08:30:00', { value });
+  throw new InvalidValueError('“{value}”不是有效的时间，应写作 2024-03-15 08:30:00', { value });
 }
 
 export const month: FieldType = {
@@ -38,7 +38,7 @@ export const month: FieldType = {
   width: 96,
   jsonSchema: () => ({ type: 'string', pattern: '^\\d{4}-\\d\\d$' }),
   parse: parseMonth,
-  fromCell: (cell) => readTypedDate(cell).slice(0, 7),
+  fromCell: (cell) => parseTypedDate(cell).slice(0, 7),
   toDatabase: (value) => `${String(value)}-01`,
   fromDatabase: (value) => String(value).slice(0, 7),
 };
@@ -49,8 +49,8 @@ export const day: FieldType = {
   width: 108,
   jsonSchema: () => ({ type: 'string', pattern: '^\\d{4}-\\d\\d-\\d\\d$' }),
   parse: parseDay,
-  fromCell: (cell) => parseDay(readTypedDate(cell).slice(0, 10)),
-  show: cut,
+  fromCell: (cell) => parseDay(parseTypedDate(cell).slice(0, 10)),
+  display: formatDate,
 };
 
 export const instant: FieldType = {
@@ -60,10 +60,12 @@ export const instant: FieldType = {
   jsonSchema: () => ({ type: 'string' }),
   parse: parseInstant,
   fromCell(cell) {
-    if (timeAlone(cell))
-      throw new BadValue('“{value}”只有时刻，请加上日期，或另加一列日期', { value: timeAlone(cell) ?? '' });
-    return parseInstant(readTypedDate(cell));
+    if (parseTimeOnly(cell))
+      throw new InvalidValueError('“{value}”只有时刻，请加上日期，或另加一列日期', {
+        value: parseTimeOnly(cell) ?? '',
+      });
+    return parseInstant(parseTypedDate(cell));
   },
   fromDatabase: (value) => formatInstant(new Date(value as Date | string)),
-  show: cut,
+  display: formatDate,
 };

@@ -1,5 +1,5 @@
 import type { Json, JsonObject, Scalar } from '../json.ts';
-import { type Phrase, type PhraseValues, phrase } from '../phrase.ts';
+import { type Message, type MessageValues, msg } from '../messages.ts';
 import type { ColorSpec, FieldTypeSpec, FilterSpec } from '../spec.generated.ts';
 
 export interface Option {
@@ -46,21 +46,21 @@ export interface FieldType {
   toDatabase?(value: Json): Json;
   fromDatabase?(value: unknown): Json;
   /** Formats the value for the screen and for exports. By default it is shown unchanged. */
-  show?(value: Json, kind: ValueKind): string | number;
+  display?(value: Json, kind: ValueKind): string | number;
 }
 
 /** Says why a value cannot be parsed. The message does not name the field. */
-export class BadValue extends Error {
-  readonly phrase: Phrase;
+export class InvalidValueError extends Error {
+  readonly phrase: Message;
 
-  constructor(text: string, values?: PhraseValues) {
+  constructor(text: string, values?: MessageValues) {
     super(text);
-    this.phrase = phrase(text, values);
+    this.phrase = msg(text, values);
   }
 }
 
 /** Normalizes a name for comparison, by ignoring case, spaces and full-width forms. */
-export function fold(text: string): string {
+export function normalizeName(text: string): string {
   return text
     .normalize('NFKC')
     .replace(/[\s\p{Cf}]/gu, '')
@@ -68,7 +68,7 @@ export function fold(text: string): string {
 }
 
 /** Removes full-width forms and invisible characters from a typed number or date. */
-export function plainText(text: string): string {
+export function normalizeTypedText(text: string): string {
   return text
     .normalize('NFKC')
     .replace(/\p{Cf}/gu, '')

@@ -65,7 +65,7 @@ export function parseOperand(input: Scalar, kind: ValueKind): Scalar {
 }
 
 /** Formats a value for the screen and for both kinds of export. */
-export function showValue(value: Json | undefined, kind: ValueKind): string | number {
+export function displayValue(value: Json | undefined, kind: ValueKind): string | number {
   if (isEmpty(value)) return '';
-  return typeOf(kind).show?.(value, kind) ?? String(value);
+  return typeOf(kind).display?.(value, kind) ?? String(value);
 }

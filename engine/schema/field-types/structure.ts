@@ -1,7 +1,7 @@
 import { isString, mapValues, uniq } from 'lodash-es';
 import { isObject, type Json, type JsonObject } from '../json.ts';
-import { MOST_FILES } from '../protocol.ts';
-import { BadValue, type FieldType } from './field-type.ts';
+import { MAX_FILES } from '../protocol.ts';
+import { InvalidValueError, type FieldType } from './field-type.ts';
 import { text } from './text.ts';
 
 const opaque: FieldType = {
@@ -10,7 +10,7 @@ const opaque: FieldType = {
   width: 200,
   jsonSchema: () => ({}),
   parse() {
-    throw new BadValue('不能直接填写');
+    throw new InvalidValueError('不能直接填写');
   },
 };
 
@@ -23,23 +23,27 @@ export const file: FieldType = {
   width: 80,
   jsonSchema: () => ({ type: 'string', pattern: '^[0-9a-f]{64}\\.[a-z]+$' }),
   parse: String,
-  show: () => '✓',
+  display: () => '✓',
 };
 
 /** The keys of several files. */
 export const files: FieldType = {
   ...file,
   sqlType: () => 'text[]',
-  jsonSchema: (kind) => ({ type: 'array', maxItems: MOST_FILES, items: file.jsonSchema(kind) }),
+  jsonSchema: (kind) => ({ type: 'array', maxItems: MAX_FILES, items: file.jsonSchema(kind) }),
   parse: (input, kind) => opaque.parse(input, kind),
   parseStructure: (input) => uniq(input as string[]),
   toDatabase: (value) => `{${(value as string[]).join(',')}}`,
-  show: (value) => [value].flat().length,
+  display: (value) => [value].flat().length,
 };
 
 function nodesSchema(depth: number): JsonObject {
-  const words = { type: 'string', maxLength: 200 };
-  const properties = { name: words, value: words, ...(depth > 1 && { children: nodesSchema(depth - 1) }) };
+  const shortText = { type: 'string', maxLength: 200 };
+  const properties = {
+    name: shortText,
+    value: shortText,
+    ...(depth > 1 && { children: nodesSchema(depth - 1) }),
+  };
   return {
     type: 'array',
     maxItems: 50,
@@ -53,10 +57,10 @@ function parseNodes(nodes: Json): Json {
   );
 }
 
-function showNodes(nodes: Json | undefined): string {
+function formatNodes(nodes: Json | undefined): string {
   if (!Array.isArray(nodes)) return '';
   const show = nodes.filter(isObject).map(({ name, value, children }) => {
-    const inner = showNodes(children);
+    const inner = formatNodes(children);
     return [name, value, inner && `(${inner})`].filter(Boolean).map(String).join(' ');
   });
   return show.join('; ');
@@ -68,31 +72,35 @@ export const tree: FieldType = {
   sqlType: () => 'json',
   jsonSchema: () => nodesSchema(3),
   parseStructure: parseNodes,
-  show: showNodes,
+  display: formatNodes,
 };
 
 /** Any JSON, shown as it is. */
-export const json: FieldType = { ...opaque, sqlType: () => 'json', show: (value) => JSON.stringify(value) };
+export const json: FieldType = {
+  ...opaque,
+  sqlType: () => 'json',
+  display: (value) => JSON.stringify(value),
+};
 
 /** Maps a page's id to the names of its grants. Forms show it as a tree of checkboxes. */
 export const grants: FieldType = {
   ...json,
   jsonSchema: () => ({ type: 'object' }),
-  show: (value) =>
+  display: (value) =>
     Object.entries(value as Record<string, string[]>)
       .map(([page, names]) => `${page} (${names.join(', ')})`)
       .join('; '),
   parseStructure(input) {
     const isNames = (names: Json): boolean => Array.isArray(names) && names.every(isString);
     if (Object.values(input as JsonObject).every(isNames)) return input;
-    throw new BadValue('每个页面的权限应是名称的列表');
+    throw new InvalidValueError('每个页面的权限应是名称的列表');
   },
 };
 
 /** A page's column configuration. Forms show it as a list that is sorted by dragging. */
 export const columns: FieldType = {
   ...json,
-  show: (value) =>
+  display: (value) =>
     (value as JsonObject[])
       .map(
         ({ displayOrder = '', columnCode, columnName, isDisplay, sortable }) =>

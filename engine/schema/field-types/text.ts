@@ -1,14 +1,14 @@
 import { compact, uniq } from 'lodash-es';
 import type { Scalar } from '../json.ts';
 import { codeInAddress, MAX_ADDRESS_LENGTH } from '../label-address.ts';
-import { BadValue, cellText, type FieldType } from './field-type.ts';
+import { InvalidValueError, cellText, type FieldType } from './field-type.ts';
 
 /** A double holds no more digits than this, so a longer number cell has lost some. */
 const EXACT_DIGITS = 15;
 
 function parseText(input: Scalar): string {
   const text = String(input).normalize('NFC').trim();
-  if (/\0|\p{Surrogate}/u.test(text)) throw new BadValue('含有无法保存的控制字符');
+  if (/\0|\p{Surrogate}/u.test(text)) throw new InvalidValueError('含有无法保存的控制字符');
   return text;
 }
 
@@ -47,23 +47,27 @@ export const code: FieldType = {
   parse(input, { maxLength = CODE_LENGTH, labelPatterns }) {
     const typed = parseCode(input);
     if (!labelPatterns) return typed;
-    const value = parseCode(storable(codeInAddress(typed, labelPatterns) ?? '')) || typed;
-    if ([...value].length > maxLength) throw new BadValue('不能超过 {limit} 个字符', { limit: maxLength });
+    const value = parseCode(stripUnstorable(codeInAddress(typed, labelPatterns) ?? '')) || typed;
+    if ([...value].length > maxLength)
+      throw new InvalidValueError('不能超过 {limit} 个字符', { limit: maxLength });
     return value;
   },
   fromCell(cell, kind) {
     // '0071 and ="0071" are how text files keep a spreadsheet from reading a number.
     const value = String(code.parse(cellText(cell).replace(/^'([\w-]+)$|^="(.*)"$/, '$1$2'), kind));
     if (typeof cell === 'object') {
-      throw new BadValue('被表格软件改成了日期“{value}”，请把该列设为文本后重新填写', { value });
+      throw new InvalidValueError('被表格软件改成了日期“{value}”，请把该列设为文本后重新填写', { value });
     }
     if ((typeof cell === 'number' && cell >= 10 ** EXACT_DIGITS) || /^\d([.,]\d+)?e\+\d+$/i.test(value)) {
-      throw new BadValue('“{value}”被表格软件当作数字，末尾几位已经丢失，请把该列设为文本后重新填写', {
-        value,
-      });
+      throw new InvalidValueError(
+        '“{value}”被表格软件当作数字，末尾几位已经丢失，请把该列设为文本后重新填写',
+        {
+          value,
+        },
+      );
     }
     if (/^\d{5,}\.0+$|^\d{1,3}([,. ])\d{3}(\1\d{3})+$/.test(value)) {
-      throw new BadValue('“{value}”被写成了数字格式，请把该列设为文本后重新填写', { value });
+      throw new InvalidValueError('“{value}”被写成了数字格式，请把该列设为文本后重新填写', { value });
     }
     return value;
   },
@@ -90,6 +94,6 @@ export const list: FieldType = {
 };
 
 /** Removes the characters that PostgreSQL cannot store. This is for names that are only logged or looked up. */
-export function storable(name: string): string {
+export function stripUnstorable(name: string): string {
   return name.replace(/\0|\p{Surrogate}/gu, '');
 }

@@ -1,16 +1,16 @@
 import { compact } from 'lodash-es';
 import { formatInstant, isDay, isMonth } from '../calendar.ts';
-import { BadValue, type Cell, cellText, plainText } from './field-type.ts';
+import { InvalidValueError, type Cell, cellText, normalizeTypedText } from './field-type.ts';
 
 const MONTH_NAMES = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 
 /** A smaller year is a number that was typed into a date-formatted cell. */
-const EARLIEST = '1950';
+const MIN_YEAR = '1950';
 
 /** No real date is longer, and the patterns below would be slow on a very long text. */
-const LONGEST = 80;
+const MAX_LENGTH = 80;
 
-const SPELLINGS = [
+const DATE_FORMATS = [
   /^(?<year>\d{4})[-/.年](?<month>\d\d?)(?:月份?|[-/.月](?<day>\d\d?)[日号]?)?\.?$/,
   /^(?<year>\d{4})-?(?<month>[a-z]{3})[a-z]*(?:-?(?<day>\d\d?))?$/,
   /^(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)?$/,
@@ -19,22 +19,22 @@ const SPELLINGS = [
   /^(?<month>[a-z]{3})[a-z]*\.?(?<day>\d\d?),?(?<year>\d{4})$/,
 ];
 
-type Parts = Partial<Record<'year' | 'month' | 'day', string>>;
+type DateParts = Partial<Record<'year' | 'month' | 'day', string>>;
 
-function partsOf(text: string, value: string): Parts | undefined {
+function parseDateParts(text: string, value: string): DateParts | undefined {
   if (/^\d{4}\.1$/.test(text)) {
-    throw new BadValue('“{value}”可能是 1 月，也可能是 10 月，请写作 {year}-01 或 {year}-10', {
+    throw new InvalidValueError('“{value}”可能是 1 月，也可能是 10 月，请写作 {year}-01 或 {year}-10', {
       value,
       year: text.slice(0, 4),
     });
   }
   if (/^[3-5]\d{4}(\.\d+)?$/.test(text))
-    throw new BadValue('“{value}”像是丢了日期格式的日期序号，请把该列设为日期格式', { value });
+    throw new InvalidValueError('“{value}”像是丢了日期格式的日期序号，请把该列设为日期格式', { value });
   const [, first, second, year] = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4})$/.exec(text) ?? [];
-  if (!year) return SPELLINGS.find((spelling) => spelling.test(text))?.exec(text)?.groups;
+  if (!year) return DATE_FORMATS.find((format) => format.test(text))?.exec(text)?.groups;
   if (Number(first) > 12) return { year, month: second, day: first };
   if (Number(second) > 12 || Number(first) === Number(second)) return { year, month: first, day: second };
-  throw new BadValue('“{value}”分不清哪个是月、哪个是日，请按年-月-日填写', { value });
+  throw new InvalidValueError('“{value}”分不清哪个是月、哪个是日，请按年-月-日填写', { value });
 }
 
 const WEEKDAY =
@@ -44,12 +44,12 @@ const CLOCK =
   /(?:^|[T\s]+|[日号])(?<before>[上下]午)?\s*(?<hour>\d\d?)[:时点](?<minute>\d\d?)(?:[:分](?<second>\d\d?)(?:[.,:]\d+)?秒?|分)?\s*(?<after>[ap]m)?/;
 const OFFSET = /\s*(?<utc>Z|UTC|GMT)?\s*(?:(?<offsetHours>[+-]\d\d?):?(?<offsetMinutes>\d\d)?)?/;
 /** Java prints the year last, and JavaScript the zone's name. */
-const ENDING = /(?:CST)?(?<year> \d{4})?(?: \(.*\))?$/;
-const TIME = new RegExp(CLOCK.source + OFFSET.source + ENDING.source, 'i');
+const SUFFIX = /(?:CST)?(?<year> \d{4})?(?: \(.*\))?$/;
+const TIME = new RegExp(CLOCK.source + OFFSET.source + SUFFIX.source, 'i');
 
 const CHINESE_DIGITS = ['〇', '一', '二', '三', '四', '五', '六', '七', '八', '九'];
 
-function inArabicDigits(text: string): string {
+function toArabicDigits(text: string): string {
   return text
     .replace(/[零○]/g, '0')
     .replace(/[〇一二三四五六七八九]/g, (digit) => String(CHINESE_DIGITS.indexOf(digit)))
@@ -57,11 +57,11 @@ function inArabicDigits(text: string): string {
 }
 
 /** Rewrites forms such as 二〇二一年十二月 and 20210301083000 in the usual way, and removes a weekday. */
-function usualSpelling(text: string): string {
-  return plainText(text)
+function normalizeDateText(text: string): string {
+  return normalizeTypedText(text)
     .replace(WEEKDAY, ' ')
     .replace(/[‐-―−]/g, '-')
-    .replace(/^[^\d]+年[^\d]+$/, inArabicDigits)
+    .replace(/^[^\d]+年[^\d]+$/, toArabicDigits)
     .replace(/^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)(Z?)$/, '$1 $2:$3:$4$5')
     .trim();
 }
@@ -71,8 +71,8 @@ const TIME_SPAN = /(^|\s)\d\d?:\d\d\s*-\d\d?:\d\d$/;
 
 /** Splits a text into its date, its time on the 24-hour clock, and its offset from UTC if it has one. */
 function splitTime(text: string): { date: string; time?: string; offset?: string } {
-  if (text.length > LONGEST) return { date: '?' };
-  const typed = usualSpelling(text);
+  if (text.length > MAX_LENGTH) return { date: '?' };
+  const typed = normalizeDateText(text);
   const found = TIME.exec(typed);
   if (!found?.groups || TIME_SPAN.test(typed)) return { date: typed };
   const { hour = '', minute = '', second, before, after = before, year = '' } = found.groups;
@@ -92,23 +92,23 @@ function splitTime(text: string): { date: string; time?: string; offset?: string
  * Parses a date as people type it or programs print it. The result is YYYY-MM, YYYY-MM-DD, or the latter with a time.
  * An ambiguous date is an error, and a time with an offset is converted to the application's time zone.
  */
-export function readTypedDate(cell: Cell): string {
+export function parseTypedDate(cell: Cell): string {
   const value = cellText(cell);
-  if (value >= EARLIEST && (isMonth(value) || isDay(value))) return value;
+  if (value >= MIN_YEAR && (isMonth(value) || isDay(value))) return value;
   const { date, time, offset } = splitTime(value);
-  const { year, month = '', day } = partsOf(date.replace(/\s/g, '').toLowerCase(), value) ?? {};
+  const { year, month = '', day } = parseDateParts(date.replace(/\s/g, '').toLowerCase(), value) ?? {};
   const monthNumber = String(MONTH_NAMES.indexOf(month) + 1 || month);
-  const spelled = [year, monthNumber.padStart(2, '0'), day?.padStart(2, '0')].filter(Boolean).join('-');
-  const instant = offset === undefined ? 0 : Date.parse(`${spelled}T${time}${offset}`);
-  if (!(isMonth(spelled) || isDay(spelled)) || spelled < EARLIEST || isNaN(instant)) {
-    throw new BadValue('“{value}”不是有效的日期，应写作 2024-03 或 2024-03-15', { value });
+  const isoDate = [year, monthNumber.padStart(2, '0'), day?.padStart(2, '0')].filter(Boolean).join('-');
+  const instant = offset === undefined ? 0 : Date.parse(`${isoDate}T${time}${offset}`);
+  if (!(isMonth(isoDate) || isDay(isoDate)) || isoDate < MIN_YEAR || isNaN(instant)) {
+    throw new InvalidValueError('“{value}”不是有效的日期，应写作 2024-03 或 2024-03-15', { value });
   }
   if (offset) return formatInstant(new Date(instant)).slice(0, 19).replace('T', ' ');
-  return day && time ? `${spelled} ${time}` : spelled;
+  return day && time ? `${isoDate} ${time}` : isoDate;
 }
 
 /** The time of day in a cell that has no date. Spreadsheets store such a time on their day zero. */
-export function timeAlone(cell: Cell): string | undefined {
+export function parseTimeOnly(cell: Cell): string | undefined {
   const { date, time, offset = '' } = splitTime(cellText(cell));
   if (typeof cell === 'object' && /^(1899-12-3[01]|1904-01-01)$/.test(date)) return time ?? '00:00';
   return date === '' && time ? time + offset : undefined;

@@ -1,6 +1,6 @@
-import { fold } from './field-type.ts';
+import { normalizeName } from './field-type.ts';
 
-const SPELLINGS = [
+const UNIT_ALIASES = [
   ['kg', '公斤', '千克'],
   ['t', '吨'],
   ['l', '升'],
@@ -21,15 +21,17 @@ const OTHER_UNITS = [
   ['°f'],
 ];
 
-const KNOWN_UNITS = new Set([...SPELLINGS, ...OTHER_UNITS].flat());
+const KNOWN_UNITS = new Set([...UNIT_ALIASES, ...OTHER_UNITS].flat());
 
 /** Whether the text is any known unit of measure. This separates units from other words in a header. */
 export function isKnownUnit(text: string): boolean {
-  return KNOWN_UNITS.has(fold(text));
+  return KNOWN_UNITS.has(normalizeName(text));
 }
 
 /** Whether the text is this unit under any of its names. Other units are never converted. */
 export function isUnit(text: string, unit: string): boolean {
-  const names = SPELLINGS.find((spellings) => spellings.includes(fold(unit))) ?? [fold(unit)];
-  return names.includes(fold(text));
+  const names = UNIT_ALIASES.find((aliases) => aliases.includes(normalizeName(unit))) ?? [
+    normalizeName(unit),
+  ];
+  return names.includes(normalizeName(text));
 }

@@ -1,14 +1,14 @@
 import { compact, map, union } from 'lodash-es';
 import { allOf } from '../conditions.ts';
 import { isFile } from '../field-types/index.ts';
-import type { Site } from '../load/site.ts';
-import type { Action, Deed, List, Write } from '../model.ts';
+import type { SourceLocation } from '../load/source-location.ts';
+import type { Action, ActionBehavior, List, WriteAction } from '../model.ts';
 import { placeholdersOf } from '../protocol.ts';
 import type { ActionSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
 import { linkColumnNames } from './list.ts';
 import { linkWhere } from './where.ts';
-import { linkEdit, linkMove } from './write.ts';
+import { linkEdit, linkTransitionAction } from './write.ts';
 
 /** The page that an action belongs to, and the settings that its link may use. */
 export interface ActionContext {
@@ -20,18 +20,23 @@ export interface ActionContext {
   shows?: string[];
 }
 
-type Place = 'actions' | 'rowActions';
-type Kind = Deed['kind'] | 'transition';
+type ActionPlacement = 'actions' | 'rowActions';
+type Kind = ActionBehavior['kind'] | 'transition';
 
 interface ActionKind<K extends Kind> {
   title: string;
-  place: Place;
-  link(spec: NonNullable<ActionSpec[K]>, context: ActionContext, site: Site, name: string): Deed;
+  place: ActionPlacement;
+  link(
+    spec: NonNullable<ActionSpec[K]>,
+    context: ActionContext,
+    location: SourceLocation,
+    name: string,
+  ): ActionBehavior;
 }
 
-function expectOwnEntity(name: string, { linker, list }: ActionContext, site: Site): void {
-  if (linker.entity(name, site) !== list.entity)
-    site.fail(`The page's rows are of "${list.entity.name}". Name that.`);
+function expectOwnEntity(name: string, { linker, list }: ActionContext, location: SourceLocation): void {
+  if (linker.entity(name, location) !== list.entity)
+    location.fail(`The page's rows are of "${list.entity.name}". Name that.`);
 }
 
 const kinds: { [K in Kind]: ActionKind<K> } = {
@@ -41,46 +46,47 @@ const kinds: { [K in Kind]: ActionKind<K> } = {
   import: {
     title: '导入',
     place: 'actions',
-    link(name, context, site) {
-      expectOwnEntity(name, context, site);
+    link(name, context, location) {
+      expectOwnEntity(name, context, location);
       if (context.list.entity.appendOnly || context.list.entity.store)
-        site.fail(`Nothing can be imported into ${name}.`);
+        location.fail(`Nothing can be imported into ${name}.`);
       return { kind: 'import' };
     },
   },
   detail: {
     title: '查看',
     place: 'rowActions',
-    link(name, context, site) {
-      expectOwnEntity(name, context, site);
-      if (!context.list.entity.detail) site.fail(`The entity ${name} declares no "detail". Add one there.`);
+    link(name, context, location) {
+      expectOwnEntity(name, context, location);
+      if (!context.list.entity.detail)
+        location.fail(`The entity ${name} declares no "detail". Add one there.`);
       return { kind: 'detail' };
     },
   },
   link: {
     title: '打开',
     place: 'rowActions',
-    link(address, { list, settings }, site) {
+    link(address, { list, settings }, location) {
       const known = ['id', ...list.columns.map(({ name }) => name), ...settings];
-      for (const name of placeholdersOf(address)) site.expect(name, known, 'column or setting');
+      for (const name of placeholdersOf(address)) location.expect(name, known, 'column or setting');
       if (!/^(\/|https?:\/\/)/.test(address) && !settings.some((name) => address.startsWith(`{${name}}`))) {
-        site.fail('A link starts with /, http://, https:// or a {setting}.');
+        location.fail('A link starts with /, http://, https:// or a {setting}.');
       }
       return { kind: 'link', address };
     },
   },
   remove: { title: '删除', place: 'rowActions', link: (...rest) => linkEdit('remove', ...rest) },
-  transition: { title: '编辑', place: 'rowActions', link: linkMove },
+  transition: { title: '编辑', place: 'rowActions', link: linkTransitionAction },
 };
 
-function linkDeed<K extends Kind>(
+function linkBehavior<K extends Kind>(
   kind: K,
   spec: ActionSpec,
   context: ActionContext,
-  site: Site,
+  location: SourceLocation,
   name: string,
-): Deed {
-  return kinds[kind].link(spec[kind] as NonNullable<ActionSpec[K]>, context, site.at(kind), name);
+): ActionBehavior {
+  return kinds[kind].link(spec[kind] as NonNullable<ActionSpec[K]>, context, location.at(kind), name);
 }
 
 /**
@@ -97,34 +103,36 @@ function shownWithTransition(
 
 export function linkActions(
   context: ActionContext,
-  place: Place,
+  place: ActionPlacement,
   specs: Record<string, ActionSpec> | undefined,
-  site: Site,
+  location: SourceLocation,
 ): Action[] {
   const { linker, list } = context;
   const all = Object.keys(kinds) as Kind[];
-  return site.at(place).each(specs, (spec, name, at) => {
+  return location.at(place).each(specs, (spec, name, at) => {
     // A create with `carry` starts from a row, so it is a row action.
-    const fitting = all.filter(
+    const allowed = all.filter(
       (kind) => (kind === 'create' && spec.create?.carry ? 'rowActions' : kinds[kind].place) === place,
     );
     const [kind, second] = all.filter((each) => spec[each] !== undefined);
-    if (!kind || second || !fitting.includes(kind))
-      return at.fail(`Give exactly one of: ${fitting.join(', ')}.`);
+    if (!kind || second || !allowed.includes(kind))
+      return at.fail(`Give exactly one of: ${allowed.join(', ')}.`);
     if (spec.bulk && (kind === 'detail' || place === 'actions'))
       at.at('bulk').fail('Only a row action that writes, or a link, can run in bulk.');
-    linker.audience(spec.for, at.at('for'));
+    linker.checkAudience(spec.for, at.at('for'));
 
     const [when, shownWhen] = (['when', 'shownWhen'] as const).map((key) => {
       if (spec[key] && place === 'actions') at.at(key).fail(`Only a row action has "${key}".`);
       return (
         spec[key] &&
-        linker.shared(spec[key], list.entity, () => linkWhere(linker, list.entity, spec[key], at.at(key)))
+        linker.linkOncePerEntity(spec[key], list.entity, () =>
+          linkWhere(linker, list.entity, spec[key], at.at(key)),
+        )
       );
     });
-    const deed = linkDeed(kind, spec, context, at, name);
-    const transition = deed.kind === 'update' ? deed.transition : undefined;
-    const own = linkColumnNames(spec.shows, list, site, at.at('shows'));
+    const behavior = linkBehavior(kind, spec, context, at, name);
+    const transition = behavior.kind === 'update' ? behavior.transition : undefined;
+    const own = linkColumnNames(spec.shows, list, location, at.at('shows'));
     const shown = compact([when, shownWhen, transition?.from, transition?.guard.when]);
     return {
       name,
@@ -139,11 +147,11 @@ export function linkActions(
       hidden: spec.hidden,
       danger: spec.danger ?? transition?.danger ?? kind === 'remove',
       // The spread goes last, because V8 is several times slower at adding keys after a spread.
-      ...deed,
+      ...behavior,
     };
   });
 }
 
-export function isWrite(action: Action): action is Action & Write {
+export function isWrite(action: Action): action is Action & WriteAction {
   return 'method' in action;
 }

@@ -2,40 +2,40 @@ import { map, uniq } from 'lodash-es';
 import { Documents } from '../load/documents.ts';
 import type { DocumentKind, Layer } from '../load/layers.ts';
 import type { Problem } from '../load/problem.ts';
-import type { Site } from '../load/site.ts';
-import type { Catalog, PartNames } from '../model.ts';
-import { outlineOf } from '../outline.ts';
+import type { SourceLocation } from '../load/source-location.ts';
+import type { Catalog, RegistryNames } from '../model.ts';
+import { buildMenuTree } from '../menu-tree.ts';
 import { placeholdersOf } from '../protocol.ts';
-import { type Body, linkAll, linkBody } from './body.ts';
+import { type SharedLink, linkAll, linkShared } from './shared.ts';
 import { linkDashboard } from './dashboard.ts';
 import { Linker } from './linker.ts';
 import { linkMenu, linkParameters, linkRegion } from './region.ts';
-import { linkRole, withIncluded } from './role.ts';
+import { linkRole, addIncludedGrants } from './role.ts';
 
 /** A missing translation is only a warning. The source text is shown instead, so that a new page opens at once. */
 function checkTranslations(
   documents: Documents,
-  texts: Map<string, Site>,
+  texts: Map<string, SourceLocation>,
   problems: Problem[],
 ): Catalog['locales'] {
   const english = documents.find('locale', 'en');
   const en = english?.spec ?? {};
-  for (const [text, site] of texts) {
+  for (const [text, location] of texts) {
     if (!/\p{Script=Han}/u.test(text) || Object.hasOwn(en, text)) continue;
     problems.push({
       severity: 'warning',
-      ...site.place,
+      ...location.position,
       message: `"${text}" has no translation. Add it to locales/en.json.`,
     });
   }
   for (const [text, translation] of Object.entries(en)) {
-    const lost = placeholdersOf(text).find((name) => !translation.includes(`{${name}}`));
-    if (lost) english?.site.at(text).report(`The translation lacks {${lost}}. Add it.`);
+    const missing = placeholdersOf(text).find((name) => !translation.includes(`{${name}}`));
+    if (missing) english?.location.at(text).report(`The translation lacks {${missing}}. Add it.`);
   }
   return { zh: documents.find('locale', 'zh')?.spec ?? {}, en };
 }
 
-const BODY_KINDS: DocumentKind[] = ['dictionary', 'trait', 'entity', 'template', 'page'];
+const SHARED_KINDS: DocumentKind[] = ['dictionary', 'trait', 'entity', 'template', 'page'];
 
 /**
  * Merges and links one region's layers. The catalog may be served only if no problem is an error. Regions that differ
@@ -44,10 +44,10 @@ const BODY_KINDS: DocumentKind[] = ['dictionary', 'trait', 'entity', 'template',
  */
 export function linkCatalog(
   layers: Layer[],
-  parts: PartNames,
-  bodies: Map<string, Body>,
-  earlier?: Map<string, Body>,
-): { catalog: Catalog; problems: Problem[]; context: Body['context'] } {
+  parts: RegistryNames,
+  sharedLinks: Map<string, SharedLink>,
+  previous?: Map<string, SharedLink>,
+): { catalog: Catalog; problems: Problem[]; context: SharedLink['context'] } {
   const problems: Problem[] = [];
   const documents = new Documents(layers, problems);
   const linker = new Linker(documents, parts);
@@ -56,7 +56,7 @@ export function linkCatalog(
     sections: Object.keys(menu.sections),
     settings: uniq(['cityCode', ...Object.keys(region.settings ?? {})]),
   };
-  const own = layers.filter(({ region: code, kind }) => code && BODY_KINDS.includes(kind));
+  const own = layers.filter(({ region: code, kind }) => code && SHARED_KINDS.includes(kind));
   const parameterTypes = [linker.parametersOf('integer'), linker.parametersOf('boolean')];
   const key = JSON.stringify([
     map(own, 'file'),
@@ -65,11 +65,11 @@ export function linkCatalog(
     documents.names('role'),
     linker.labelPatterns,
   ]);
-  const body = bodies.get(key) ?? linkBody(layers, parts, names, earlier?.get(key));
-  bodies.set(key, body);
+  const shared = sharedLinks.get(key) ?? linkShared(layers, parts, names, previous?.get(key));
+  sharedLinks.set(key, shared);
 
-  const { pages } = body.linked;
-  const roles = withIncluded(
+  const { pages } = shared.linked;
+  const roles = addIncludedGrants(
     linker,
     linkAll(documents.all('role'), (document) => linkRole(linker, pages, document)),
   );
@@ -78,13 +78,13 @@ export function linkCatalog(
   );
   const locales = checkTranslations(
     documents,
-    new Map([...linker.texts, ...body.context.linker.texts]),
+    new Map([...linker.texts, ...shared.context.linker.texts]),
     problems,
   );
-  const outline = outlineOf(menu, pages);
+  const outline = buildMenuTree(menu, pages);
   return {
-    catalog: { ...body.linked, region, parameters, roles, dashboards, menu, outline, locales },
-    problems: [...body.problems, ...problems],
-    context: body.context,
+    catalog: { ...shared.linked, region, parameters, roles, dashboards, menu, menuTree: outline, locales },
+    problems: [...shared.problems, ...problems],
+    context: shared.context,
   };
 }

@@ -2,7 +2,7 @@
 import { castArray, intersection, some } from 'lodash-es';
 import { fieldsIn } from '../conditions.ts';
 import { isObject } from '../json.ts';
-import type { Site } from '../load/site.ts';
+import type { SourceLocation } from '../load/source-location.ts';
 import type { Condition, Entity, Field, Filter } from '../model.ts';
 import type { EntitySpec, PageSpec } from '../spec.generated.ts';
 import { linkStoredField } from './field.ts';
@@ -13,22 +13,22 @@ export function linkClosed(
   linker: Linker,
   entity: Entity,
   { closed }: EntitySpec,
-  site: Site,
+  location: SourceLocation,
 ): Entity['closed'] {
   if (!closed) return undefined;
-  const field = linkStoredField(linker, entity, closed.field, site.at('field'));
+  const field = linkStoredField(linker, entity, closed.field, location.at('field'));
   return {
     field,
-    values: closed.values.map((value, index) => linkValue(value, field, site.at('values', index))),
+    values: closed.values.map((value, index) => linkValue(value, field, location.at('values', index))),
   };
 }
 
 /** Whether the condition tests the field, directly or through a computed field. */
-function tests(condition: Condition, field: Field): boolean {
+function testsField(condition: Condition, field: Field): boolean {
   return fieldsIn(condition).some(
     (each) =>
       each === field ||
-      (each.origin.kind === 'cases' && each.origin.cases.some(({ when }) => tests(when, field))),
+      (each.origin.kind === 'cases' && each.origin.cases.some(({ when }) => testsField(when, field))),
   );
 }
 
@@ -43,11 +43,11 @@ export function withoutClosed(
   const { field, values } = closed;
   const countsClosed = (measured: unknown): boolean =>
     isObject(measured) && intersection(castArray(measured[field.name]), values).length > 0;
-  const asks =
+  const includesClosed =
     Boolean(source.retired) ||
-    tests(where, field) ||
+    testsField(where, field) ||
     filters.some((filter) => filter.field === field) ||
     source.groupBy?.includes(field.name) ||
     some(source.measures, (measure) => countsClosed(measure?.where));
-  return asks ? undefined : { kind: 'not', of: { kind: 'in', path: [field], values } };
+  return includesClosed ? undefined : { kind: 'not', of: { kind: 'in', path: [field], values } };
 }

@@ -2,40 +2,59 @@ import { filter, keys, map, omit, size } from 'lodash-es';
 import type { Dashboard, Panel } from '../dashboard-model.ts';
 import { periodFilterOf } from '../fields.ts';
 import type { Document } from '../load/documents.ts';
-import { Broken, type Site } from '../load/site.ts';
+import { LinkAborted, type SourceLocation } from '../load/source-location.ts';
 import type { Page } from '../model.ts';
 import type { DashboardSpec, PanelSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
 import { linkOperand } from './literal.ts';
 
-function pageNamed({ documents }: Linker, pages: Map<string, Page>, id: string, site: Site): Page {
-  const page = pages.get(site.expect(id, documents.names('page'), 'page'));
-  if (!page) throw new Broken();
+function getPage(
+  { documents }: Linker,
+  pages: Map<string, Page>,
+  id: string,
+  location: SourceLocation,
+): Page {
+  const page = pages.get(location.expect(id, documents.names('page'), 'page'));
+  if (!page) throw new LinkAborted();
   return page;
 }
 
-function checkAbilities({ id, hasSource, list, report }: Page, spec: PanelSpec, site: Site): void {
-  if (!hasSource) site.at('page').fail(`${id} has no "source". Name a page that has.`);
-  if (spec.chart && !report?.chart) site.at('chart').fail(`${id} has no "chart". Give it one.`);
+function checkPageSupportsPanel(
+  { id, hasSource, list, report }: Page,
+  spec: PanelSpec,
+  location: SourceLocation,
+): void {
+  if (!hasSource) location.at('page').fail(`${id} has no "source". Name a page that has.`);
+  if (spec.chart && !report?.chart) location.at('chart').fail(`${id} has no "chart". Give it one.`);
   if (spec.period && !periodFilterOf(list))
-    site.at('period').fail(`${id} has no range of dates among its filters.`);
+    location.at('period').fail(`${id} has no range of dates among its filters.`);
 }
 
 /** A column that a patch has removed from the page is dropped from the panel without an error. */
-function checkNames(linker: Linker, { id, list, report }: Page, spec: PanelSpec, site: Site): void {
-  const owner = linker.documents.get('page', id, site).site;
-  const expectColumn = (name: string, among: typeof list.columns, what: string, at: Site): unknown =>
+function checkNames(
+  linker: Linker,
+  { id, list, report }: Page,
+  spec: PanelSpec,
+  location: SourceLocation,
+): void {
+  const owner = linker.documents.get('page', id, location).location;
+  const expectColumn = (
+    name: string,
+    among: typeof list.columns,
+    what: string,
+    at: SourceLocation,
+  ): unknown =>
     owner.at('columns', name).isRemoved || at.expect(name, map(among, 'name'), `${what} of ${id}`);
   const measured = list.columns.filter(({ field }) => report?.measures.has(field.name));
-  site.at('cards').each(spec.cards, (_, name, at) => expectColumn(name, measured, 'measure', at));
+  location.at('cards').each(spec.cards, (_, name, at) => expectColumn(name, measured, 'measure', at));
   spec.columns?.forEach((name, index) =>
-    expectColumn(name, list.columns, 'column', site.at('columns', index)),
+    expectColumn(name, list.columns, 'column', location.at('columns', index)),
   );
   if (spec.sort)
-    expectColumn(spec.sort.field, filter(list.columns, 'sortable'), 'sortable column', site.at('sort'));
-  site.at('filters').each(spec.filters, (value, param, at) => {
-    const taking = list.filters.find(({ params }) => params.includes(param));
-    if (taking) linkOperand(value, taking.field, at);
+    expectColumn(spec.sort.field, filter(list.columns, 'sortable'), 'sortable column', location.at('sort'));
+  location.at('filters').each(spec.filters, (value, param, at) => {
+    const matchingFilter = list.filters.find(({ params }) => params.includes(param));
+    if (matchingFilter) linkOperand(value, matchingFilter.field, at);
     else at.expect(param, map(list.filters, 'params').flat(), `parameter of ${id}`);
   });
 }
@@ -45,42 +64,45 @@ function linkPanel(
   pages: Map<string, Page>,
   spec: PanelSpec,
   name: string,
-  site: Site,
+  location: SourceLocation,
 ): Panel | undefined {
-  linker.text(spec.title, site.at('title'));
+  linker.text(spec.title, location.at('title'));
   const panel = { ...omit(spec, 'after'), name };
   if (spec.waiting) {
-    const [stray] = keys(omit(panel, 'name', 'title', 'width', 'waiting'));
-    return stray ? site.at(stray).fail(`A panel of waiting work has no "${stray}". Remove it.`) : panel;
+    const [unexpected] = keys(omit(panel, 'name', 'title', 'width', 'waiting'));
+    return unexpected
+      ? location.at(unexpected).fail(`A panel of waiting work has no "${unexpected}". Remove it.`)
+      : panel;
   }
-  const id = spec.page ?? site.fail('A panel needs a "page", or "waiting": true.');
-  const page = pageNamed(linker, pages, id, site.at('page'));
+  const id = spec.page ?? location.fail('A panel needs a "page", or "waiting": true.');
+  const page = getPage(linker, pages, id, location.at('page'));
   if (size(spec.cards) === 0 && !spec.chart && !spec.columns?.length)
-    site.fail('Say what the panel shows: "cards", "chart" or "columns".');
-  for (const [card, title] of Object.entries(spec.cards ?? {})) linker.text(title, site.at('cards', card));
-  const fitted = (at: Site): Panel => {
-    checkAbilities(page, spec, at);
+    location.fail('Say what the panel shows: "cards", "chart" or "columns".');
+  for (const [card, title] of Object.entries(spec.cards ?? {}))
+    linker.text(title, location.at('cards', card));
+  const validate = (at: SourceLocation): Panel => {
+    checkPageSupportsPanel(page, spec, at);
     checkNames(linker, page, spec, at);
     return panel;
   };
-  return linker.documents.isPatched('page', id) ? site.dispensable(fitted) : fitted(site);
+  return linker.documents.isPatched('page', id) ? location.optional(validate) : validate(location);
 }
 
 export function linkDashboard(
   linker: Linker,
   pages: Map<string, Page>,
-  { spec, site }: Document<DashboardSpec>,
+  { spec, location }: Document<DashboardSpec>,
 ): Dashboard {
   return {
-    title: linker.text(spec.title, site.at('title')),
+    title: linker.text(spec.title, location.at('title')),
     refresh: spec.refresh,
-    links: site.at('links').each(spec.links, (link, _, at) => {
+    links: location.at('links').each(spec.links, (link, _, at) => {
       linker.text(link.title, at.at('title'));
-      linker.audience(link.for, at.at('for'));
-      if (link.page) pageNamed(linker, pages, link.page, at.at('page'));
+      linker.checkAudience(link.for, at.at('for'));
+      if (link.page) getPage(linker, pages, link.page, at.at('page'));
       return link;
     }),
-    panels: site
+    panels: location
       .at('panels')
       .each(spec.panels, (panel, name, at) => linkPanel(linker, pages, panel, name, at)),
   };

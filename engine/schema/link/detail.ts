@@ -1,8 +1,8 @@
 import { uniqBy } from 'lodash-es';
 import { allOf } from '../conditions.ts';
 import { isFile } from '../field-types/index.ts';
-import { isSingle } from '../fields.ts';
-import type { Site } from '../load/site.ts';
+import { isSingleValued } from '../fields.ts';
+import type { SourceLocation } from '../load/source-location.ts';
 import {
   ALWAYS,
   type Detail,
@@ -24,21 +24,32 @@ export function keyFilter(name: string, field: Field): Filter {
 }
 
 /** The entity that a field of type many lists, and its ref back. */
-function linkMany(linker: Linker, entity: Entity, name: string, site: Site): { target: Entity; by: Field } {
-  const { origin, target } = linker.field(entity, name, site);
-  if (origin.kind !== 'many' || !target) return site.fail(`"${name}" is not of type many.`);
-  return { target, by: linker.field(target, origin.by, site) };
+function linkMany(
+  linker: Linker,
+  entity: Entity,
+  name: string,
+  location: SourceLocation,
+): { target: Entity; by: Field } {
+  const { origin, target } = linker.field(entity, name, location);
+  if (origin.kind !== 'many' || !target) return location.fail(`"${name}" is not of type many.`);
+  return { target, by: linker.field(target, origin.by, location) };
 }
 
-function linkEvent(linker: Linker, owner: Entity, spec: EventSpec, name: string, site: Site): EventKind {
+function linkEvent(
+  linker: Linker,
+  owner: Entity,
+  spec: EventSpec,
+  name: string,
+  location: SourceLocation,
+): EventKind {
   const { target, by } = spec.list
-    ? linkMany(linker, owner, spec.list, site.at('list'))
+    ? linkMany(linker, owner, spec.list, location.at('list'))
     : { target: owner, by: owner.id };
-  const { entity, where, columns } = linkList(linker, target, spec, site, '');
-  const time = linker.field(entity, spec.time, site.at('time'));
-  if (!isSingle(time) || (time.type !== 'instant' && time.type !== 'day'))
-    site.at('time').fail('An event is placed by an instant or a day.');
-  const title = linker.text(spec.title, site.at('title'));
+  const { entity, where, columns } = linkList(linker, target, spec, location, '');
+  const time = linker.field(entity, spec.time, location.at('time'));
+  if (!isSingleValued(time) || (time.type !== 'instant' && time.type !== 'day'))
+    location.at('time').fail('An event is placed by an instant or a day.');
+  const title = linker.text(spec.title, location.at('title'));
   return {
     name,
     title,
@@ -47,17 +58,23 @@ function linkEvent(linker: Linker, owner: Entity, spec: EventSpec, name: string,
     columns,
     time,
     by,
-    where: allOf(spec.list ? where : linkWhere(linker, owner, spec.where, site.at('where')), {
+    where: allOf(spec.list ? where : linkWhere(linker, owner, spec.where, location.at('where')), {
       kind: 'not',
       of: { kind: 'isNull', path: [time] },
     }),
   };
 }
 
-function linkRows(linker: Linker, entity: Entity, spec: TabSpec, name: string, site: Site): TabRows {
-  const { target, by } = linkMany(linker, entity, spec.list ?? '', site.at('list'));
-  const list = linkList(linker, target, spec, site, `/api/detail/${entity.name}/${name}`);
-  const keys = site.at('keys').each(spec.keys, (fieldName, param, at) => {
+function linkRows(
+  linker: Linker,
+  entity: Entity,
+  spec: TabSpec,
+  name: string,
+  location: SourceLocation,
+): TabRows {
+  const { target, by } = linkMany(linker, entity, spec.list ?? '', location.at('list'));
+  const list = linkList(linker, target, spec, location, `/api/detail/${entity.name}/${name}`);
+  const keys = location.at('keys').each(spec.keys, (fieldName, param, at) => {
     const field = linker.field(entity, fieldName, at);
     if (field !== entity.id && !field.unique)
       at.fail(`"${fieldName}" is not unique, so it cannot name a row.`);
@@ -65,7 +82,7 @@ function linkRows(linker: Linker, entity: Entity, spec: TabSpec, name: string, s
   });
   const layout = spec.layout ?? 'table';
   if (layout === 'images' && !list.columns.some(({ field }) => isFile(field))) {
-    site.at('columns').fail('A tab of images needs a column of type file.');
+    location.at('columns').fail('A tab of images needs a column of type file.');
   }
   return {
     list,
@@ -80,9 +97,9 @@ export function linkDetail(
   endpoints: Endpoints,
   entity: Entity,
   spec: DetailSpec,
-  site: Site,
+  location: SourceLocation,
 ): Detail {
-  const tabs = site.at('tabs').each(spec.tabs, (tab, name, at): Tab => {
+  const tabs = location.at('tabs').each(spec.tabs, (tab, name, at): Tab => {
     const title = linker.text(tab.title, at.at('title'));
     if (tab.timeline) {
       const timeline = {
@@ -109,12 +126,12 @@ export function linkDetail(
   });
   const label = { name: entity.label.name, title: entity.label.title, field: entity.label };
   const record = {
-    ...linkList(linker, entity, { endpoint: spec.endpoint }, site, `/api/detail/${entity.name}`),
+    ...linkList(linker, entity, { endpoint: spec.endpoint }, location, `/api/detail/${entity.name}`),
     // The page that offers the detail decides which rows it can show, and they may be retired.
     where: ALWAYS,
     columns: uniqBy([label, ...tabs.flatMap((tab) => (tab.rows ? [] : tab.columns))], 'name'),
     filters: [keyFilter('Id', entity.id)],
   };
-  endpoints.addReader(record.address, { kind: 'record', record }, site);
-  return { title: linker.text(spec.title, site.at('title')), record, tabs };
+  endpoints.addReader(record.address, { kind: 'record', record }, location);
+  return { title: linker.text(spec.title, location.at('title')), record, tabs };
 }

@@ -1,6 +1,6 @@
 import { isEqual, mapKeys } from 'lodash-es';
-import type { Site } from '../load/site.ts';
-import type { Address, Catalog, Reader, Write, Writer } from '../model.ts';
+import type { SourceLocation } from '../load/source-location.ts';
+import type { Address, Catalog, ReadEndpoint, WriteAction, WriteEndpoint } from '../model.ts';
 
 export function writerKey(method: string, path: string): string {
   return `${method} ${path.toLowerCase()}`;
@@ -10,14 +10,14 @@ export function writerKey(method: string, path: string): string {
  * Finds a parameter that the address fixes and the other endpoint uses as a filter. A search there would be routed
  * here.
  */
-function filterFixedBy({ params }: Address, reader: Reader): string | undefined {
+function filterFixedBy({ params }: Address, reader: ReadEndpoint): string | undefined {
   const filters = reader.kind === 'page' ? reader.page.list.filters : [];
   const taken = filters.flatMap((filter) => filter.params.map((param) => param.toLowerCase()));
   return Object.keys(params).find((param) => taken.includes(param.toLowerCase()));
 }
 
 /** Whether the fixed parameters of two writes differ, so that no request can match both. */
-function areApart(one: Write, other: Write): boolean {
+function haveDistinctParams(one: WriteAction, other: WriteAction): boolean {
   return Object.entries(one.params).some(([name, value]) => (other.params[name] ?? value) !== value);
 }
 
@@ -41,64 +41,66 @@ export class Endpoints {
     return copy;
   }
 
-  addReader(address: Address, reader: Reader, owner: Site): void {
+  addReader(address: Address, reader: ReadEndpoint, owner: SourceLocation): void {
     for (const path of address.also) this.addReader({ ...address, path, also: [] }, reader, owner);
-    const site = owner.at('endpoint');
+    const location = owner.at('endpoint');
     const key = address.path.toLowerCase();
     const others = this.readers.get(key) ?? [];
     const paramsOf = ({ params }: Address): object => mapKeys(params, (_, name) => name.toLowerCase());
-    this.checkFree(address.path, site.at('path'));
-    for (const { address: other, reader: rival } of others) {
-      const stolen = filterFixedBy(address, rival) ?? filterFixedBy(other, reader);
+    this.checkNotReserved(address.path, location.at('path'));
+    for (const { address: other, reader: otherReader } of others) {
+      const conflictingParam = filterFixedBy(address, otherReader) ?? filterFixedBy(other, reader);
       const clash = `${address.path} is also read by ${this.files.get(other)}`;
       if (isEqual(paramsOf(other), paramsOf(address))) {
-        site.at('path').report(`${clash}. Use another path, or tell them apart with "params".`);
-      } else if (stolen) {
-        site
+        location.at('path').report(`${clash}. Use another path, or tell them apart with "params".`);
+      } else if (conflictingParam) {
+        location
           .at('params')
-          .report(`${clash}, and ${stolen} is a filter of one and fixed in the other. Use another path.`);
+          .report(
+            `${clash}, and ${conflictingParam} is a filter of one and fixed in the other. Use another path.`,
+          );
       } else if (other.isDefault && address.isDefault) {
-        site.at('default').report(`${clash}, which is its default too. Keep one "default".`);
+        location.at('default').report(`${clash}, which is its default too. Keep one "default".`);
       }
     }
-    this.files.set(address, site.place.file);
+    this.files.set(address, location.position.file);
     this.readers.set(key, [...others, { address, reader }]);
   }
 
   /** Several pages may share a write, as long as it does the same kind of thing to the same entity. */
-  addWriter(path: string, writer: Writer, site: Site): void {
+  addWriter(path: string, writer: WriteEndpoint, location: SourceLocation): void {
     const { action } = writer;
     const key = writerKey(action.method, path);
     const others = this.writers.get(key) ?? [];
-    const differs = (other: Writer): boolean =>
+    const differs = (other: WriteEndpoint): boolean =>
       other.action.entity !== action.entity ||
       other.action.kind !== action.kind ||
       other.action.transition !== action.transition ||
       !isEqual(other.action.set, action.set);
     // The earlier writes agree with the first or have been reported, so one comparison is enough.
-    const other = others.find((each) => !areApart(each.action, action));
-    this.checkFree(path, site);
+    const other = others.find((each) => !haveDistinctParams(each.action, action));
+    this.checkNotReserved(path, location);
     if (other && differs(other))
-      site.report(`${key} does something else on ${other.page.id}. Use another path.`);
+      location.report(`${key} does something else on ${other.page.id}. Use another path.`);
     others.push(writer);
     this.writers.set(key, others);
   }
 
-  addPublicRoute(route: string, site: Site): void {
+  addPublicRoute(route: string, location: SourceLocation): void {
     const other = this.publicRoutes.get(route.toLowerCase());
-    if (other) site.report(`${route} also opens ${other}. Use another address.`);
-    this.publicRoutes.set(route.toLowerCase(), site.place.file);
+    if (other) location.report(`${route} also opens ${other}. Use another address.`);
+    this.publicRoutes.set(route.toLowerCase(), location.position.file);
   }
 
-  isAnsweredByCode(path: string): boolean {
+  isHandledByCode(path: string): boolean {
     const lower = path.toLowerCase();
     return this.codePaths.some((each) =>
       each.endsWith('/') ? lower.startsWith(each) : lower === each.toLowerCase(),
     );
   }
 
-  private checkFree(path: string, site: Site): void {
-    if (this.isAnsweredByCode(path))
-      site.report(`${path} is answered by the server's own code, or by a plugin. Use another path.`);
+  private checkNotReserved(path: string, location: SourceLocation): void {
+    if (this.isHandledByCode(path))
+      location.report(`${path} is answered by the server's own code, or by a plugin. Use another path.`);
   }
 }

@@ -1,6 +1,6 @@
 import { compact } from 'lodash-es';
 import type { Document } from '../load/documents.ts';
-import { attempt, type Site } from '../load/site.ts';
+import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import { ALWAYS, type Entity, type Field } from '../model.ts';
 import type { EntitySpec } from '../spec.generated.ts';
 import { linkClosed } from './closed.ts';
@@ -16,45 +16,47 @@ import { linkScope, linkWithin } from './scope.ts';
 import { linkWhere } from './where.ts';
 
 /** Links the entity's keys that concern writing: identity, hooks, lifecycles, roll-ups and locks. */
-function linkWriting(linker: Linker, entity: Entity, spec: EntitySpec, site: Site): void {
-  const stored = (names: string[] | undefined, at: Site): Field[] =>
+function linkWriteRules(linker: Linker, entity: Entity, spec: EntitySpec, location: SourceLocation): void {
+  const stored = (names: string[] | undefined, at: SourceLocation): Field[] =>
     (names ?? []).flatMap(
-      (name, index) => attempt(() => linkStoredField(linker, entity, name, at.at(index))) ?? [],
+      (name, index) => tryLink(() => linkStoredField(linker, entity, name, at.at(index))) ?? [],
     );
   const { identity, partition, onSave, afterSave } = spec;
-  site.at('forms').each(spec.forms, (form, _, at) => linkInputs(linker, entity, form, at));
-  entity.given = stored(spec.import?.given, site.at('import', 'given'));
+  location.at('forms').each(spec.forms, (form, _, at) => linkInputs(linker, entity, form, at));
+  entity.importGivenFields = stored(spec.import?.given, location.at('import', 'given'));
   entity.headerWords = spec.import;
-  entity.onSave = attempt(
-    () => onSave && site.at('onSave').expect(onSave, linker.parts.saveRules, 'save rule'),
+  entity.onSave = tryLink(
+    () => onSave && location.at('onSave').expect(onSave, linker.parts.saveRules, 'save rule'),
   );
-  entity.afterSave = attempt(() =>
+  entity.afterSave = tryLink(() =>
     afterSave
-      ? [afterSave].flat().map((name) => site.at('afterSave').expect(name, linker.parts.effects, 'effect'))
+      ? [afterSave]
+          .flat()
+          .map((name) => location.at('afterSave').expect(name, linker.parts.effects, 'effect'))
       : undefined,
   );
-  entity.lifecycles = linkLifecycles(linker, entity, spec, site);
-  entity.rollups = linkRollups(linker, entity, spec, site);
-  entity.identity = attempt(
+  entity.lifecycles = linkLifecycles(linker, entity, spec, location);
+  entity.rollups = linkRollups(linker, entity, spec, location);
+  entity.identity = tryLink(
     () =>
       identity && {
-        fields: stored(identity.fields, site.at('identity', 'fields')),
-        where: linkWhere(linker, entity, identity.where, site.at('identity', 'where')),
-        otherwise: linker.text(identity.otherwise, site.at('identity', 'otherwise')),
+        fields: stored(identity.fields, location.at('identity', 'fields')),
+        where: linkWhere(linker, entity, identity.where, location.at('identity', 'where')),
+        otherwise: linker.text(identity.otherwise, location.at('identity', 'otherwise')),
         rule:
           identity.rule &&
-          site.at('identity', 'rule').expect(identity.rule, linker.parts.identityRules, 'identity rule'),
+          location.at('identity', 'rule').expect(identity.rule, linker.parts.identityRules, 'identity rule'),
       },
   );
-  entity.partition = attempt(
+  entity.partition = tryLink(
     () =>
       partition && {
-        by: linkStoredField(linker, entity, partition.by, site.at('partition', 'by')),
-        shard: linkStoredField(linker, entity, partition.shard, site.at('partition', 'shard')),
+        by: linkStoredField(linker, entity, partition.by, location.at('partition', 'by')),
+        shard: linkStoredField(linker, entity, partition.shard, location.at('partition', 'shard')),
       },
   );
-  entity.locks = site.at('locks').each(spec.locks, (lock, _, at) => {
-    linker.audience(lock.for, at.at('for'));
+  entity.locks = location.at('locks').each(spec.locks, (lock, _, at) => {
+    linker.checkAudience(lock.for, at.at('for'));
     return {
       audience: lock.for,
       when: linkWhere(linker, entity, lock.when, at.at('when')),
@@ -66,7 +68,7 @@ function linkWriting(linker: Linker, entity: Entity, spec: EntitySpec, site: Sit
     const { name, fixed } = field;
     const when =
       typeof fixed === 'string'
-        ? attempt(() => linker.rule(entity, fixed, site.at('fields', name, 'fixed')))
+        ? tryLink(() => linker.rule(entity, fixed, location.at('fields', name, 'fixed')))
         : fixed && ALWAYS;
     if (when) entity.locks.unshift({ when, fields: [field], reason: '' });
   }
@@ -75,37 +77,37 @@ function linkWriting(linker: Linker, entity: Entity, spec: EntitySpec, site: Sit
 export function linkEntity(
   linker: Linker,
   endpoints: Endpoints,
-  { name, spec, site }: Document<EntitySpec>,
+  { name, spec, location }: Document<EntitySpec>,
 ): Entity {
-  const entity = linker.entity(name, site);
+  const entity = linker.entity(name, location);
   const field = (key: 'label' | 'otherNames' | 'parent', fallback?: string): Field | undefined => {
     const fieldName = spec[key] ?? fallback;
-    return fieldName ? attempt(() => linker.field(entity, fieldName, site.at(key))) : undefined;
+    return fieldName ? tryLink(() => linker.field(entity, fieldName, location.at(key))) : undefined;
   };
-  linker.text(spec.title, site.at('title'));
-  if (!spec.table === !spec.store) site.report('Give "table" or "store", and not both.');
-  attempt(() => spec.store && site.at('store').expect(spec.store, linker.parts.stores, 'store'));
-  site.at('fields').each(spec.fields, (_, key, at) => {
+  linker.text(spec.title, location.at('title'));
+  if (!spec.table === !spec.store) location.report('Give "table" or "store", and not both.');
+  tryLink(() => spec.store && location.at('store').expect(spec.store, linker.parts.stores, 'store'));
+  location.at('fields').each(spec.fields, (_, key, at) => {
     if (entity.fields.has(key)) at.fail(`Every entity has "${key}" already. Remove it.`);
     entity.fields.set(key, linker.field(entity, key, at));
   });
-  site.at('rules').each(spec.rules, (_, key, at) => linker.rule(entity, key, at));
+  location.at('rules').each(spec.rules, (_, key, at) => linker.rule(entity, key, at));
   entity.label = field('label', Object.keys(spec.fields)[0]) ?? entity.id;
   entity.otherNames = field('otherNames');
   entity.parent = field('parent');
   if (entity.parent && entity.parent.target !== entity)
-    site.at('parent').report(`It must be a ref to ${name}.`);
-  entity.retired = attempt(() => linker.retired(entity));
-  entity.closed = attempt(() => linkClosed(linker, entity, spec, site.at('closed')));
-  entity.scope = linkScope(linker, entity, spec.scope, site.at('scope'));
-  entity.withheld = site.at('withheld').each(spec.withheld, ({ when, fields, outside }, _, at) => ({
+    location.at('parent').report(`It must be a ref to ${name}.`);
+  entity.retired = tryLink(() => linker.retired(entity));
+  entity.closed = tryLink(() => linkClosed(linker, entity, spec, location.at('closed')));
+  entity.scope = linkScope(linker, entity, spec.scope, location.at('scope'));
+  entity.withheld = location.at('withheld').each(spec.withheld, ({ when, fields, outside }, _, at) => ({
     when: linkWhere(linker, entity, when, at.at('when')),
     outside: outside && linkWithin(linker, entity, outside, at.at('outside')),
     fields: fields?.map((each, index) => linker.field(entity, each, at.at('fields', index))),
   }));
-  linkWriting(linker, entity, spec, site);
+  linkWriteRules(linker, entity, spec, location);
 
-  site.at('dropdowns').each(spec.dropdowns, (dropdownSpec, key, at) => {
+  location.at('dropdowns').each(spec.dropdowns, (dropdownSpec, key, at) => {
     const sort = dropdownSpec.sort ?? { field: 'id' };
     const value = dropdownSpec.value ? linker.field(entity, dropdownSpec.value, at.at('value')) : undefined;
     const dropdown = {
@@ -116,7 +118,7 @@ export function linkEntity(
         at.at('notes').expect(note, Object.keys(dropdownSpec.columns ?? {}), 'column'),
       ),
     };
-    linker.audience(dropdownSpec.grant, at.at('grant'));
+    linker.checkAudience(dropdownSpec.grant, at.at('grant'));
     const shown = compact([entity.label, entity.parent, value]);
     dropdown.columns = [
       ...shown.map((each) => ({ name: each.name, title: each.title, field: each })),
@@ -125,6 +127,6 @@ export function linkEntity(
     entity.dropdowns.set(key, dropdown);
     endpoints.addReader(dropdown.address, { kind: 'dropdown', dropdown }, at);
   });
-  entity.detail = spec.detail && linkDetail(linker, endpoints, entity, spec.detail, site.at('detail'));
+  entity.detail = spec.detail && linkDetail(linker, endpoints, entity, spec.detail, location.at('detail'));
   return entity;
 }

@@ -1,8 +1,8 @@
 import { map, max, omit, pick, snakeCase } from 'lodash-es';
 import { BOOLEAN_OPTIONS } from '../field-types/choice.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
-import { isSingle } from '../fields.ts';
-import { attempt, type Site } from '../load/site.ts';
+import { isSingleValued } from '../fields.ts';
+import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field } from '../model.ts';
 import type { EntitySpec, FieldSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
@@ -28,7 +28,7 @@ const INHERITED = [
   'labelPatterns',
 ] as const;
 
-export function blankEntity(
+export function emptyEntity(
   name: string,
   { title, table = '', store, appendOnly }: Pick<EntitySpec, 'title' | 'table' | 'store' | 'appendOnly'>,
 ): Entity {
@@ -63,59 +63,64 @@ export function blankEntity(
     withheld: [],
     lifecycles: [],
     rollups: [],
-    given: [],
+    importGivenFields: [],
     dropdowns: new Map(),
   };
 }
 
-export function linkKind(
+export function linkValueKind(
   linker: Linker,
   spec: Pick<FieldSpec, 'type' | 'dictionary' | 'scale' | 'money'>,
-  site: Site,
+  location: SourceLocation,
 ): ValueKind {
-  const type = spec.type ?? site.fail('"type" is missing. Add it, or read the value with "from".');
+  const type = spec.type ?? location.fail('"type" is missing. Add it, or read the value with "from".');
   if (type === 'boolean') return { type, options: BOOLEAN_OPTIONS };
   if (type === 'decimal') return { type, scale: spec.scale ?? 2, ...(spec.money && { figure: 'fixed' }) };
   if (type !== 'enum' && type !== 'flags' && type !== 'tags') return { type };
-  const dictionary = spec.dictionary ?? site.fail(`A field of type ${type} needs a "dictionary".`);
-  const options = linker.options(dictionary, site.at('dictionary'));
+  const dictionary = spec.dictionary ?? location.fail(`A field of type ${type} needs a "dictionary".`);
+  const options = linker.options(dictionary, location.at('dictionary'));
   if (type === 'flags' && options.some(({ value }) => String(value).length !== 1)) {
-    site.at('dictionary').fail('The values of flags must be single characters.');
+    location.at('dictionary').fail('The values of flags must be single characters.');
   }
   if (type === 'tags' && options.some(({ value }) => typeof value !== 'string'))
-    site.at('dictionary').fail('The values of tags must be text.');
+    location.at('dictionary').fail('The values of tags must be text.');
   return { type, options };
 }
 
-type Essence = ValueKind & Pick<Field, 'origin' | 'target' | 'several'>;
+type ResolvedFieldType = ValueKind & Pick<Field, 'origin' | 'target' | 'isMultiValued'>;
 
-function linkFrom(linker: Linker, entity: Entity, from: string, site: Site): Essence {
-  const path = linker.path(entity, from, site);
+function linkFrom(linker: Linker, entity: Entity, from: string, location: SourceLocation): ResolvedFieldType {
+  const path = linker.path(entity, from, location);
   const end = path.at(-1) as Field;
-  if (end.origin.kind === 'many') site.fail(`"${end.name}" is a many. Go on to one of its fields.`);
-  const several = path.some((step) => step.several || step.origin.kind === 'many');
+  if (end.origin.kind === 'many') location.fail(`"${end.name}" is a many. Go on to one of its fields.`);
+  const several = path.some((step) => step.isMultiValued || step.origin.kind === 'many');
   return {
     ...pick(end, INHERITED),
     ...restrictionsOf(linker, [path]),
     origin: { kind: 'from', path },
-    several,
+    isMultiValued: several,
   };
 }
 
-function linkFirst(linker: Linker, entity: Entity, froms: string[], site: Site): Essence {
-  const paths = froms.map((from, index) => linker.path(entity, from, site.at(index)));
-  const first = linkFrom(linker, entity, froms[0] ?? '', site);
-  const odd = paths.findIndex(
+function linkFirst(
+  linker: Linker,
+  entity: Entity,
+  froms: string[],
+  location: SourceLocation,
+): ResolvedFieldType {
+  const paths = froms.map((from, index) => linker.path(entity, from, location.at(index)));
+  const first = linkFrom(linker, entity, froms[0] ?? '', location);
+  const mismatch = paths.findIndex(
     (path) =>
       path.at(-1)?.type !== first.type ||
-      path.some(({ origin, several }) => several || origin.kind === 'many'),
+      path.some(({ origin, isMultiValued: several }) => several || origin.kind === 'many'),
   );
-  if (odd >= 0) site.at(odd).fail(`Each path must lead to one value of type ${first.type}.`);
+  if (mismatch >= 0) location.at(mismatch).fail(`Each path must lead to one value of type ${first.type}.`);
   const ends = paths.map((path) => path.at(-1) as Field);
   for (const [index, end] of ends.entries()) {
     const differing = (['options', 'target', 'unit'] as const).find((key) => end[key] !== ends[0]?.[key]);
     if (differing)
-      site
+      location
         .at(index)
         .report(
           `"${end.name}" would be shown with the ${differing} of "${ends[0]?.name}". Name fields of one kind.`,
@@ -131,74 +136,90 @@ function linkFirst(linker: Linker, entity: Entity, froms: string[], site: Site):
   };
 }
 
-function linkCount(linker: Linker, entity: Entity, dotted: string, site: Site): Essence {
-  const path = linker.path(entity, dotted, site);
-  if (path.at(-1)?.origin.kind !== 'many' || !path.slice(0, -1).every(isSingle))
-    site.fail(`"count" takes a field of type many; "${dotted}" is not.`);
+function linkCount(
+  linker: Linker,
+  entity: Entity,
+  dotted: string,
+  location: SourceLocation,
+): ResolvedFieldType {
+  const path = linker.path(entity, dotted, location);
+  if (path.at(-1)?.origin.kind !== 'many' || !path.slice(0, -1).every(isSingleValued))
+    location.fail(`"count" takes a field of type many; "${dotted}" is not.`);
   return { type: 'integer', ...restrictionsOf(linker, [path]), origin: { kind: 'count', path } };
 }
 
-function linkRelation(linker: Linker, entity: Entity, spec: FieldSpec, site: Site): Essence {
-  const name = spec.entity ?? site.fail(`A field of type ${spec.type} needs an "entity".`);
-  const target = linker.entity(name, site.at('entity'));
+function linkRelation(
+  linker: Linker,
+  entity: Entity,
+  spec: FieldSpec,
+  location: SourceLocation,
+): ResolvedFieldType {
+  const name = spec.entity ?? location.fail(`A field of type ${spec.type} needs an "entity".`);
+  const target = linker.entity(name, location.at('entity'));
   if (spec.type === 'many') {
-    const by = spec.by ?? site.fail(`A field of type many needs "by": the ref of ${name} to ${entity.name}.`);
-    const back = linker.field(target, by, site.at('by'));
+    const by =
+      spec.by ?? location.fail(`A field of type many needs "by": the ref of ${name} to ${entity.name}.`);
+    const back = linker.field(target, by, location.at('by'));
     if (back.target !== entity || back.origin.kind !== 'column') {
-      site.at('by').fail(`${name}.${by} is not a stored ref to ${entity.name}.`);
+      location.at('by').fail(`${name}.${by} is not a stored ref to ${entity.name}.`);
     }
     return { type: 'many', target, origin: { kind: 'many', by } };
   }
   if (!spec.match) return { type: 'ref', target, origin: { kind: 'column' } };
-  const at = site.at('match');
+  const at = location.at('match');
   const { match: on, by = on } = spec;
   if (linker.field(entity, on, at).origin.kind !== 'column' || !linker.field(target, by, at).unique)
     at.fail(`"${on}" must be stored in ${entity.name}, and "${by}" unique in ${name}.`);
   return { type: 'ref', target, origin: { kind: 'match', on, by } };
 }
 
-function linkEssence(linker: Linker, entity: Entity, spec: FieldSpec, site: Site): Essence {
-  if (Array.isArray(spec.from)) return linkFirst(linker, entity, spec.from, site.at('from'));
-  if (spec.from) return linkFrom(linker, entity, spec.from, site.at('from'));
-  if (spec.count) return linkCount(linker, entity, spec.count, site.at('count'));
-  if (spec.latest) return linkLatest(linker, entity, spec.latest, site.at('latest'));
-  if (spec.between) return linkElapsed(linker, entity, spec, site);
-  if (spec.type === 'ref' || spec.type === 'many') return linkRelation(linker, entity, spec, site);
-  return { ...linkKind(linker, spec, site), origin: { kind: 'column' } };
+function resolveFieldType(
+  linker: Linker,
+  entity: Entity,
+  spec: FieldSpec,
+  location: SourceLocation,
+): ResolvedFieldType {
+  if (Array.isArray(spec.from)) return linkFirst(linker, entity, spec.from, location.at('from'));
+  if (spec.from) return linkFrom(linker, entity, spec.from, location.at('from'));
+  if (spec.count) return linkCount(linker, entity, spec.count, location.at('count'));
+  if (spec.latest) return linkLatest(linker, entity, spec.latest, location.at('latest'));
+  if (spec.between) return linkElapsed(linker, entity, spec, location);
+  if (spec.type === 'ref' || spec.type === 'many') return linkRelation(linker, entity, spec, location);
+  return { ...linkValueKind(linker, spec, location), origin: { kind: 'column' } };
 }
 
-function checkNames(
+function checkFieldSpec(
   linker: Linker,
   entity: Entity,
   { name, target, type }: Field,
   spec: FieldSpec,
-  site: Site,
+  location: SourceLocation,
 ): void {
-  linker.text(spec.title, site.at('title'));
-  linker.text(spec.help, site.at('help'));
-  linker.audience(spec.visibleTo, site.at('visibleTo'));
-  site.at('own').each(spec.own, (_, kind, at) => at.expect(kind, linker.callerKinds, 'kind of caller'));
-  if (spec.issue) site.at('issue').expect(spec.issue, linker.parts.issuers, 'issuer');
-  if (spec.check) site.at('check').expect(spec.check, linker.parts.checks, 'check');
+  linker.text(spec.title, location.at('title'));
+  linker.text(spec.help, location.at('help'));
+  linker.checkAudience(spec.visibleTo, location.at('visibleTo'));
+  location.at('own').each(spec.own, (_, kind, at) => at.expect(kind, linker.callerKinds, 'kind of caller'));
+  if (spec.issue) location.at('issue').expect(spec.issue, linker.parts.issuers, 'issuer');
+  if (spec.check) location.at('check').expect(spec.check, linker.parts.checks, 'check');
   if (spec.ignoreCase && type !== 'text' && type !== 'code')
-    site.at('ignoreCase').fail('Only text and codes have a letter case.');
-  if (spec.scanned && type !== 'code') site.at('scanned').fail('Only a code can be scanned.');
-  if (spec.shownAs) linkStoredField(linker, entity, spec.shownAs, site.at('shownAs'));
+    location.at('ignoreCase').fail('Only text and codes have a letter case.');
+  if (spec.scanned && type !== 'code') location.at('scanned').fail('Only a code can be scanned.');
+  if (spec.shownAs) linkStoredField(linker, entity, spec.shownAs, location.at('shownAs'));
   if (spec.combinations) {
-    const at = site.at('combinations');
+    const at = location.at('combinations');
     if (!target || linker.field(linker.entity(spec.combinations, at), name, at).target !== target)
       at.fail(`"${name}" must be the same ref here and in ${spec.combinations}.`);
   }
   const isStoredText =
     ['code', 'text'].includes(spec.type ?? '') && !spec.from && !spec.cases && entity.table;
   if (spec.encrypted && (!isStoredText || spec.personal !== 'secret' || spec.unique))
-    site
+    location
       .at('encrypted')
       .fail(
         'An encrypted field is a code or a text in a table, is not unique, and has "personal": "secret".',
       );
   if (!spec.addMissing) return;
-  const at = site.at('addMissing');
+  const at = location.at('addMissing');
   if (!target) return at.fail('Only a ref can add missing rows.');
   at.at('set').each(spec.addMissing.set, (value, name, here) =>
     linkValue(value, linker.field(target, name, here), here),
@@ -208,41 +229,54 @@ function checkNames(
   }
 }
 
-export function linkField(linker: Linker, entity: Entity, name: string, spec: FieldSpec, site: Site): Field {
+export function linkField(
+  linker: Linker,
+  entity: Entity,
+  name: string,
+  spec: FieldSpec,
+  location: SourceLocation,
+): Field {
   if (RESERVED.includes(name) || !/^[a-z]\w*$/i.test(name)) {
-    site.fail(`"${name}" cannot name a field. Use letters and digits, and none of ${RESERVED.join(', ')}.`);
+    location.fail(
+      `"${name}" cannot name a field. Use letters and digits, and none of ${RESERVED.join(', ')}.`,
+    );
   }
-  if (snakeCase(name).length > 63) site.fail('The database would cut this name off. Shorten it.');
-  const essence = linkEssence(linker, entity, spec, site);
-  const field: Field = { name, ...essence, ...omit(spec, 'type', 'entity', 'from', 'cases') };
-  if (spec.required && site.at('required').isSetAfter('table')) field.isRequiredByPatch = true;
+  if (snakeCase(name).length > 63) location.fail('The database would cut this name off. Shorten it.');
+  const resolvedType = resolveFieldType(linker, entity, spec, location);
+  const field: Field = { name, ...resolvedType, ...omit(spec, 'type', 'entity', 'from', 'cases') };
+  if (spec.required && location.at('required').isSetAfter('table')) field.isRequiredByPatch = true;
   if (spec.scanned) field.labelPatterns = linker.labelPatterns;
   if (spec.cases) {
-    const cases = site.at('cases').each(spec.cases, ({ when, value }, _, at) => ({
+    const cases = location.at('cases').each(spec.cases, ({ when, value }, _, at) => ({
       when: linkWhere(linker, entity, when, at.at('when')),
       value: linkValue(value, field, at.at('value')),
     }));
-    if (cases.length === 0) site.at('cases').fail('There is no usable case. Add one.');
+    if (cases.length === 0) location.at('cases').fail('There is no usable case. Add one.');
     field.origin = { kind: 'cases', cases };
   }
-  if (spec.default !== undefined) field.default = linkValue(spec.default, field, site.at('default'));
+  if (spec.default !== undefined) field.default = linkValue(spec.default, field, location.at('default'));
   const { target } = field;
   const dropdown = spec.dropdown ?? (target && linker.documentOf(target)?.spec.dropdowns && target.name);
-  if (dropdown) field.dropdown = linker.dropdownName(dropdown, field, site.at('dropdown'));
+  if (dropdown) field.dropdown = linker.dropdownName(dropdown, field, location.at('dropdown'));
   // The field stays usable whatever this check finds, so that one mistake is reported only once.
-  attempt(() => checkNames(linker, entity, field, spec, site));
+  tryLink(() => checkFieldSpec(linker, entity, field, spec, location));
   return field;
 }
 
 /** A ref in a form or a filter needs a dropdown to pick its value from. */
-export function expectDropdown({ target, dropdown }: Field, site: Site): void {
+export function expectDropdown({ target, dropdown }: Field, location: SourceLocation): void {
   if (target && !dropdown)
-    site.fail(`There is no dropdown to pick a ${target.name} from. Add one to that entity.`);
+    location.fail(`There is no dropdown to pick a ${target.name} from. Add one to that entity.`);
 }
 
-export function linkStoredField(linker: Linker, entity: Entity, name: string, site: Site): Field {
-  const field = linker.field(entity, name, site);
+export function linkStoredField(
+  linker: Linker,
+  entity: Entity,
+  name: string,
+  location: SourceLocation,
+): Field {
+  const field = linker.field(entity, name, location);
   if (field.origin.kind !== 'column' || field === entity.id)
-    site.fail(`"${name}" is computed; name a stored field.`);
+    location.fail(`"${name}" is computed; name a stored field.`);
   return field;
 }

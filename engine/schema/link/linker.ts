@@ -3,23 +3,23 @@ import { MANAGER, PUBLIC } from '../caller.ts';
 import type { Option } from '../field-types/field-type.ts';
 import { labelPattern } from '../label-address.ts';
 import type { Document, Documents } from '../load/documents.ts';
-import { attempt, Broken, type Site } from '../load/site.ts';
-import type { Condition, Entity, Field, PartNames, Path } from '../model.ts';
+import { tryLink, LinkAborted, type SourceLocation } from '../load/source-location.ts';
+import type { Condition, Entity, Field, RegistryNames, Path } from '../model.ts';
 import type { EntitySpec } from '../spec.generated.ts';
 import { linkDictionary } from './dictionary.ts';
-import { blankEntity, linkField } from './field.ts';
+import { emptyEntity, linkField } from './field.ts';
 import { linkWhere } from './where.ts';
 
 /** Resolves the names in one region's documents, each once and on demand, so that files may refer to each other. */
 export class Linker {
   /** Every text that users will read, with one location where it is used. */
-  readonly texts = new Map<string, Site>();
+  readonly texts = new Map<string, SourceLocation>();
   private readonly byIdentity = new WeakMap<object, { entity: Entity; linked: unknown }>();
-  private readonly trail: string[] = [];
+  private readonly resolving: string[] = [];
 
   constructor(
     readonly documents: Documents,
-    readonly parts: PartNames,
+    readonly parts: RegistryNames,
     private readonly entities = new Map<string, Entity>(),
     private readonly linked = new Map<string, unknown>(),
   ) {}
@@ -27,19 +27,19 @@ export class Linker {
   /**
    * A linker for documents that differ from this one's only in pages. It reuses the linked entities and dictionaries.
    */
-  over(documents: Documents): Linker {
+  withDocuments(documents: Documents): Linker {
     return new Linker(documents, this.parts, new Map(this.entities), new Map(this.linked));
   }
 
-  text<T extends string | undefined>(text: T, site: Site): T {
-    if (text !== undefined && !this.texts.has(text)) this.texts.set(text, site);
+  text<T extends string | undefined>(text: T, location: SourceLocation): T {
+    if (text !== undefined && !this.texts.has(text)) this.texts.set(text, location);
     return text;
   }
 
   /** The entity, which is empty until `linkEntity` fills it. */
-  entity(name: string, site: Site): Entity {
-    const { spec } = this.documents.get('entity', name, site);
-    const entity = this.entities.get(name) ?? blankEntity(name, spec);
+  entity(name: string, location: SourceLocation): Entity {
+    const { spec } = this.documents.get('entity', name, location);
+    const entity = this.entities.get(name) ?? emptyEntity(name, spec);
     this.entities.set(name, entity);
     return entity;
   }
@@ -54,73 +54,73 @@ export class Linker {
     ];
   }
 
-  field(entity: Entity, name: string, site: Site): Field {
+  field(entity: Entity, name: string, location: SourceLocation): Field {
     const document = this.documentOf(entity);
     const ready = entity.fields.get(name);
     if (ready) return ready;
-    site.expect(name, this.fieldNames(entity), `field of ${entity.name}`);
+    location.expect(name, this.fieldNames(entity), `field of ${entity.name}`);
     const spec = document?.spec.fields[name];
-    if (!spec) throw new Broken();
-    const link = (): Field => linkField(this, entity, name, spec, document.site.at('fields', name));
-    return this.once(`${entity.name}.${name}`, site, link);
+    if (!spec) throw new LinkAborted();
+    const link = (): Field => linkField(this, entity, name, spec, document.location.at('fields', name));
+    return this.memoized(`${entity.name}.${name}`, location, link);
   }
 
   /**
    * Skips a column, filter or input whose field a patch has removed. This is only a warning. Otherwise a valid patch
    * would stop the server as soon as a later release added a page that uses the field.
    */
-  expectKept(entity: Entity, name: string, site: Site): void {
-    if (!this.documentOf(entity)?.site.at('fields', name).isRemoved) return;
-    site.report(
+  skipIfRemoved(entity: Entity, name: string, location: SourceLocation): void {
+    if (!this.documentOf(entity)?.location.at('fields', name).isRemoved) return;
+    location.report(
       `The field "${name}" has been removed from ${entity.name}, so this is left out. Remove it too.`,
       'warning',
     );
-    throw new Broken();
+    throw new LinkAborted();
   }
 
   /** Follows a path such as ownerId.name. */
-  path(entity: Entity, dotted: string, site: Site): Path {
+  path(entity: Entity, dotted: string, location: SourceLocation): Path {
     const [name = '', ...rest] = dotted.split('.');
-    const field = this.field(entity, name, site);
+    const field = this.field(entity, name, location);
     if (rest.length === 0) return [field];
     if (!field.target)
-      site.fail(`"${name}" is of type ${field.type}; a path goes through refs and manys only.`);
-    return [field, ...this.path(field.target, rest.join('.'), site)];
+      location.fail(`"${name}" is of type ${field.type}; a path goes through refs and manys only.`);
+    return [field, ...this.path(field.target, rest.join('.'), location)];
   }
 
-  rule(entity: Entity, name: string, site: Site): Condition {
+  rule(entity: Entity, name: string, location: SourceLocation): Condition {
     const document = this.documentOf(entity);
     const rules = document?.spec.rules ?? {};
-    site.expect(name, Object.keys(rules), `rule of ${entity.name}`);
+    location.expect(name, Object.keys(rules), `rule of ${entity.name}`);
     const link = (): Condition =>
-      linkWhere(this, entity, rules[name], document?.site.at('rules', name) ?? site);
-    return this.once(`rule ${entity.name}.${name}`, site, link);
+      linkWhere(this, entity, rules[name], document?.location.at('rules', name) ?? location);
+    return this.memoized(`rule ${entity.name}.${name}`, location, link);
   }
 
   /** A tab may list an entity that is linked later than its own, so this too is resolved on demand. */
   retired(entity: Entity): Condition | undefined {
     const document = this.documentOf(entity);
     if (!document?.spec.retired) return undefined;
-    const site = document.site.at('retired');
-    return this.once(`retired ${entity.name}`, site, () =>
-      linkWhere(this, entity, document.spec.retired, site),
+    const location = document.location.at('retired');
+    return this.memoized(`retired ${entity.name}`, location, () =>
+      linkWhere(this, entity, document.spec.retired, location),
     );
   }
 
-  options(dictionary: string, site: Site): Option[] {
-    const document = this.documents.get('dictionary', dictionary, site);
-    return this.once(`dictionary ${dictionary}`, site, () => linkDictionary(this, document));
+  options(dictionary: string, location: SourceLocation): Option[] {
+    const document = this.documents.get('dictionary', dictionary, location);
+    return this.memoized(`dictionary ${dictionary}`, location, () => linkDictionary(this, document));
   }
 
   /** Expands a reference of the form `entity` or `entity/dropdown` to the full form. */
-  dropdownName(reference: string, { target }: Field, site: Site): string {
+  dropdownName(reference: string, { target }: Field, location: SourceLocation): string {
     const [entity = '', name] = reference.split('/');
-    const names = Object.keys(this.documents.get('entity', entity, site).spec.dropdowns ?? {});
+    const names = Object.keys(this.documents.get('entity', entity, location).spec.dropdowns ?? {});
     if (target && target.name !== entity)
-      site.fail(`The field refers to ${target.name}. Name a dropdown of that entity.`);
+      location.fail(`The field refers to ${target.name}. Name a dropdown of that entity.`);
     if (!names[0])
-      site.fail(`The entity ${entity} has no dropdown to pick from. Add one under its "dropdowns".`);
-    return `${entity}/${site.expect(name ?? names[0], names, `dropdown of ${entity}`)}`;
+      location.fail(`The entity ${entity} has no dropdown to pick from. Add one under its "dropdowns".`);
+    return `${entity}/${location.expect(name ?? names[0], names, `dropdown of ${entity}`)}`;
   }
 
   get callerKinds(): string[] {
@@ -139,13 +139,13 @@ export class Linker {
   }
 
   /** Checks a list of kinds of caller and roles. */
-  audience(names: string[] | undefined, site: Site): void {
+  checkAudience(names: string[] | undefined, location: SourceLocation): void {
     const known = [...this.callerKinds, ...this.documents.names('role')];
-    names?.forEach((name, index) => site.at(index).expect(name, known, 'kind of caller or role'));
+    names?.forEach((name, index) => location.at(index).expect(name, known, 'kind of caller or role'));
   }
 
   /** Links a shared object, such as a template's filters, only once for an entity. */
-  shared<T>(spec: object | undefined, entity: Entity, link: () => T): T {
+  linkOncePerEntity<T>(spec: object | undefined, entity: Entity, link: () => T): T {
     const known = spec && this.byIdentity.get(spec);
     if (known?.entity === entity) return known.linked as T;
     const linked = link();
@@ -153,18 +153,18 @@ export class Linker {
     return linked;
   }
 
-  private once<T>(key: string, site: Site, link: () => T): T {
-    if (this.trail.includes(key)) {
-      const cycle = [...this.trail.slice(this.trail.indexOf(key)), key];
-      site.fail(`A cycle: ${cycle.join(' > ')}. Define one of them without the others.`);
+  private memoized<T>(key: string, location: SourceLocation, link: () => T): T {
+    if (this.resolving.includes(key)) {
+      const cycle = [...this.resolving.slice(this.resolving.indexOf(key)), key];
+      location.fail(`A cycle: ${cycle.join(' > ')}. Define one of them without the others.`);
     }
     if (!this.linked.has(key)) {
-      this.trail.push(key);
-      this.linked.set(key, attempt(link));
-      this.trail.pop();
+      this.resolving.push(key);
+      this.linked.set(key, tryLink(link));
+      this.resolving.pop();
     }
     const linked = this.linked.get(key);
-    if (linked === undefined) throw new Broken();
+    if (linked === undefined) throw new LinkAborted();
     return linked as T;
   }
 }

@@ -1,7 +1,7 @@
 import { lowerFirst, map, mapValues, omit, omitBy, pick, some } from 'lodash-es';
-import { allOf, inService } from '../conditions.ts';
+import { allOf, notRetired } from '../conditions.ts';
 import { isDate, typeOf } from '../field-types/index.ts';
-import { attempt, type Site } from '../load/site.ts';
+import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import {
   type Address,
   ALWAYS,
@@ -30,7 +30,7 @@ export function linkAddress(spec: EndpointSpec | undefined, fallback: string): A
 }
 
 /** A masked field cannot be sorted or searched, because either would reveal its value. */
-export function canSort({ origin, several, personal, type }: Field): boolean {
+export function canSort({ origin, isMultiValued: several, personal, type }: Field): boolean {
   return (
     origin.kind !== 'ordinal' &&
     !several &&
@@ -49,14 +49,14 @@ export function linkColumns(
   linker: Linker,
   entity: Entity,
   specs: Record<string, ColumnSpec> | undefined,
-  site: Site,
+  location: SourceLocation,
 ): Column[] {
-  return site.each(specs, (spec, name, at) => {
+  return location.each(specs, (spec, name, at) => {
     if (!isColumnName(name))
       at.fail('A column needs a name of up to 63 letters and digits. Rename it, and give it a "title".');
-    linker.expectKept(entity, spec.field ?? name, at);
+    linker.skipIfRemoved(entity, spec.field ?? name, at);
     const field = linker.field(entity, spec.field ?? name, spec.field ? at.at('field') : at);
-    if (field.several || field.origin.kind === 'many')
+    if (field.isMultiValued || field.origin.kind === 'many')
       at.fail(`"${field.name}" has several values; a column shows one.`);
     if (name === 'rowActions' || (name === 'id' && field !== entity.id))
       at.fail(`Rows use the key "${name}" already. Rename the column.`);
@@ -85,43 +85,51 @@ export function linkColumns(
   });
 }
 
-function linkFilter(linker: Linker, entity: Entity, spec: FilterSpec, name: string, site: Site): Filter {
-  linker.expectKept(entity, spec.field ?? lowerFirst(name), site);
-  const field = linker.field(entity, spec.field ?? lowerFirst(name), site.at('field'));
+function linkFilter(
+  linker: Linker,
+  entity: Entity,
+  spec: FilterSpec,
+  name: string,
+  location: SourceLocation,
+): Filter {
+  linker.skipIfRemoved(entity, spec.field ?? lowerFirst(name), location);
+  const field = linker.field(entity, spec.field ?? lowerFirst(name), location.at('field'));
   const op = spec.op ?? 'eq';
   const dropdown = spec.dropdown
-    ? linker.dropdownName(spec.dropdown, field, site.at('dropdown'))
+    ? linker.dropdownName(spec.dropdown, field, location.at('dropdown'))
     : field.dropdown;
   const picked = field.target?.name ?? dropdown?.split('/')[0];
   const isTree = picked && linker.documents.find('entity', picked)?.spec.parent;
-  const fitting = typeOf(field).operators.filter((each) => each !== 'under' || isTree);
-  if (field.personal || field.origin.kind === 'ordinal' || fitting.length === 0) {
-    site.at('field').fail(`"${field.name}" cannot be filtered. Remove this filter.`);
+  const allowed = typeOf(field).operators.filter((each) => each !== 'under' || isTree);
+  if (field.personal || field.origin.kind === 'ordinal' || allowed.length === 0) {
+    location.at('field').fail(`"${field.name}" cannot be filtered. Remove this filter.`);
   }
-  if (!fitting.includes(op)) {
-    site
+  if (!allowed.includes(op)) {
+    location
       .at('op')
       .fail(
-        `"${op}" does not fit "${field.name}", which is of type ${field.type}. Use one of: ${fitting.join(', ')}.`,
+        `"${op}" does not fit "${field.name}", which is of type ${field.type}. Use one of: ${allowed.join(', ')}.`,
       );
   }
   for (const key of ['params', 'pair'] as const)
-    if (spec[key] && op !== 'range') site.at(key).fail(`Only a range has "${key}". Add "op": "range".`);
-  if (spec.default !== undefined && op === 'range') site.at('default').fail('A range takes no "default".');
+    if (spec[key] && op !== 'range') location.at(key).fail(`Only a range has "${key}". Add "op": "range".`);
+  if (spec.default !== undefined && op === 'range')
+    location.at('default').fail('A range takes no "default".');
   if (spec.since && (op !== 'range' || !isDate(field)))
-    site.at('since').fail('Only a range of dates has "since".');
-  if (!spec.hidden && !spec.dropdown) expectDropdown(field, site);
-  linker.audience(spec.shownTo, site.at('shownTo'));
-  linker.text(spec.placeholder, site.at('placeholder'));
-  site.at('own').each(spec.own, (_, kind, at) => at.expect(kind, linker.callerKinds, 'kind of caller'));
+    location.at('since').fail('Only a range of dates has "since".');
+  if (!spec.hidden && !spec.dropdown) expectDropdown(field, location);
+  linker.checkAudience(spec.shownTo, location.at('shownTo'));
+  linker.text(spec.placeholder, location.at('placeholder'));
+  location.at('own').each(spec.own, (_, kind, at) => at.expect(kind, linker.callerKinds, 'kind of caller'));
   return {
     ...spec,
     name,
     field,
     op,
-    title: linker.text(spec.title, site.at('title')) ?? field.title,
+    title: linker.text(spec.title, location.at('title')) ?? field.title,
     params: op === 'range' ? (spec.params ?? [`${name}Start`, `${name}End`]) : [name],
-    default: spec.default === undefined ? undefined : linkOperand(spec.default, field, site.at('default')),
+    default:
+      spec.default === undefined ? undefined : linkOperand(spec.default, field, location.at('default')),
     dropdown,
   };
 }
@@ -132,13 +140,13 @@ function checkFilters(
   filters: Filter[],
   names: string[],
   address: Address,
-  site: Site,
+  location: SourceLocation,
 ): void {
   const taken = new Set([...LIST_PARAMS, ...Object.keys(address.params)].map((param) => param.toLowerCase()));
   for (const filter of filters) {
-    const at = site.at(filter.name);
-    const sibling = (name: string, here: Site): unknown =>
-      site.at(name).isRemoved || attempt(() => here.expect(name, names, 'filter'));
+    const at = location.at(filter.name);
+    const sibling = (name: string, here: SourceLocation): unknown =>
+      location.at(name).isRemoved || tryLink(() => here.expect(name, names, 'filter'));
     for (const param of filter.params) {
       if (taken.has(param.toLowerCase()))
         at.report(`The parameter ${param} is already in use. Rename the filter.`);
@@ -154,9 +162,9 @@ function checkFilters(
   }
 }
 
-export function linkSort(linker: Linker, entity: Entity, spec: SortSpec, site: Site): Sort {
-  const field = linker.field(entity, spec.field, site.at('field'));
-  if (!canSort(field)) site.at('field').fail(`"${field.name}" cannot be sorted. Name another field.`);
+export function linkSort(linker: Linker, entity: Entity, spec: SortSpec, location: SourceLocation): Sort {
+  const field = linker.field(entity, spec.field, location.at('field'));
+  if (!canSort(field)) location.at('field').fail(`"${field.name}" cannot be sorted. Name another field.`);
   return { field, order: spec.order ?? 'asc' };
 }
 
@@ -165,31 +173,31 @@ export function linkList(
   linker: Linker,
   entity: Entity,
   spec: DropdownSpec,
-  site: Site,
+  location: SourceLocation,
   fallbackPath: string,
 ): List {
   const address = linkAddress(spec.endpoint, fallbackPath);
-  const filters = linker.shared(spec.filters, entity, () =>
-    site
+  const filters = linker.linkOncePerEntity(spec.filters, entity, () =>
+    location
       .at('filters')
       .each(spec.filters, (filter, name, at) =>
-        linker.shared(filter, entity, () => linkFilter(linker, entity, filter, name, at)),
+        linker.linkOncePerEntity(filter, entity, () => linkFilter(linker, entity, filter, name, at)),
       ),
   );
-  checkFilters(linker, filters, Object.keys(spec.filters ?? {}), address, site.at('filters'));
-  const sort = attempt(() => spec.sort && linkSort(linker, entity, spec.sort, site.at('sort')));
+  checkFilters(linker, filters, Object.keys(spec.filters ?? {}), address, location.at('filters'));
+  const sort = tryLink(() => spec.sort && linkSort(linker, entity, spec.sort, location.at('sort')));
   return {
     address,
     entity,
     where:
-      attempt(() =>
+      tryLink(() =>
         allOf(
-          inService({ retired: linker.retired(entity) }),
-          linkWhere(linker, entity, spec.where, site.at('where')),
+          notRetired({ retired: linker.retired(entity) }),
+          linkWhere(linker, entity, spec.where, location.at('where')),
         ),
       ) ?? ALWAYS,
-    columns: linker.shared(spec.columns, entity, () =>
-      linkColumns(linker, entity, spec.columns, site.at('columns')),
+    columns: linker.linkOncePerEntity(spec.columns, entity, () =>
+      linkColumns(linker, entity, spec.columns, location.at('columns')),
     ),
     filters,
     sort: sort ?? { field: entity.id, order: 'desc' },
@@ -203,12 +211,12 @@ export function linkList(
 export function linkColumnNames(
   names: string[] | undefined,
   { columns }: List,
-  page: Site,
-  site: Site,
+  page: SourceLocation,
+  location: SourceLocation,
 ): string[] | undefined {
   return names?.filter(
     (name) =>
       some(columns, { name }) ||
-      (!page.at('columns', name).isDeclared && site.expect(name, map(columns, 'name'), 'column')),
+      (!page.at('columns', name).isDeclared && location.expect(name, map(columns, 'name'), 'column')),
   );
 }

@@ -1,7 +1,7 @@
-import { BadValue } from '../field-types/field-type.ts';
+import { InvalidValueError } from '../field-types/field-type.ts';
 import { parseOperand, typeOf } from '../field-types/index.ts';
 import type { Scalar } from '../json.ts';
-import type { Site } from '../load/site.ts';
+import type { SourceLocation } from '../load/source-location.ts';
 import type { Field } from '../model.ts';
 
 const EXAMPLES: Partial<Record<Field['type'], string>> = {
@@ -11,30 +11,30 @@ const EXAMPLES: Partial<Record<Field['type'], string>> = {
   decimal: '12.5',
 };
 
-function checked(field: Field, site: Site, read: () => Scalar): Scalar {
+function parseOrFail(field: Field, location: SourceLocation, read: () => Scalar): Scalar {
   try {
     return read();
   } catch (error) {
-    if (!(error instanceof BadValue)) throw error;
+    if (!(error instanceof InvalidValueError)) throw error;
     const values = field.options?.map(({ value }) => value).join(', ');
     const fix = values ? `Use one of: ${values}.` : `Write it like ${EXAMPLES[field.type] ?? 12}.`;
-    return site.fail(`The value does not fit "${field.name}", which is of type ${field.type}. ${fix}`);
+    return location.fail(`The value does not fit "${field.name}", which is of type ${field.type}. ${fix}`);
   }
 }
 
 /** A value in a schema that will be stored in the field. */
-export function linkValue(value: Scalar, field: Field, site: Site): Scalar {
-  const parsed = checked(field, site, () => typeOf(field).parse(value, field));
+export function linkValue(value: Scalar, field: Field, location: SourceLocation): Scalar {
+  const parsed = parseOrFail(field, location, () => typeOf(field).parse(value, field));
   const { minimum = -Infinity, maximum = Infinity } = typeOf(field).jsonSchema(field) as Record<
     string,
     number
   >;
   if (Number(parsed) < minimum || Number(parsed) > maximum)
-    site.fail(`"${field.name}" takes values from ${minimum} to ${maximum}.`);
+    location.fail(`"${field.name}" takes values from ${minimum} to ${maximum}.`);
   return parsed;
 }
 
 /** A value in a schema that the field will be compared with. */
-export function linkOperand(value: Scalar, field: Field, site: Site): Scalar {
-  return checked(field, site, () => parseOperand(value, field));
+export function linkOperand(value: Scalar, field: Field, location: SourceLocation): Scalar {
+  return parseOrFail(field, location, () => parseOperand(value, field));
 }

@@ -2,10 +2,10 @@ import { castArray, compact, intersection, pick } from 'lodash-es';
 import { allOf, fieldsIn } from '../conditions.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
 import { isDate, isNumber, typeOf } from '../field-types/index.ts';
-import { isSingle } from '../fields.ts';
-import { Broken, type Site } from '../load/site.ts';
-import type { Aggregate, Condition, Entity, Field, Measure, Side, Tally } from '../model.ts';
-import { addsUp, isTally } from '../report.ts';
+import { isSingleValued } from '../fields.ts';
+import { LinkAborted, type SourceLocation } from '../load/source-location.ts';
+import type { Aggregate, Condition, Entity, Field, Measure, ReportSide, AggregateMeasure } from '../model.ts';
+import { isAdditive, isAggregateMeasure } from '../report.ts';
 import type { MeasureSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
 import { linkWhere } from './where.ts';
@@ -14,45 +14,53 @@ export interface MeasureContext {
   linker: Linker;
   pageId: string;
   /** Gets the side of this name, or the source, with the default `drill` of its measures. */
-  sideNamed(name: string | undefined, site: Site): { side: Side; drill?: string };
+  getSide(name: string | undefined, location: SourceLocation): { side: ReportSide; drill?: string };
   /** Gets the source shifted back one year on the date field of this name. */
-  yearBefore(name: string, site: Site): Side;
+  yearBefore(name: string, location: SourceLocation): ReportSide;
   /** The measures that are declared earlier. The value is undefined for one that has an error. */
   earlier: Map<string, Measure | undefined>;
 }
 
 interface AggregateKind {
-  fits(input: Field): boolean;
+  accepts(input: Field): boolean;
   /** What the input has to be, in words. */
-  needs: string;
-  shownAs(input: Field): ValueKind;
+  expected: string;
+  resultKind(input: Field): ValueKind;
 }
 
-const counted: AggregateKind = { fits: () => true, needs: 'any field', shownAs: () => ({ type: 'integer' }) };
-const extreme: AggregateKind = {
-  fits: (input) => isNumber(input) || isDate(input),
-  needs: 'a number or a date',
-  shownAs: (input) => pick(input, 'type', 'unit', 'scale'),
+const countKind: AggregateKind = {
+  accepts: () => true,
+  expected: 'any field',
+  resultKind: () => ({ type: 'integer' }),
+};
+const minMaxKind: AggregateKind = {
+  accepts: (input) => isNumber(input) || isDate(input),
+  expected: 'a number or a date',
+  resultKind: (input) => pick(input, 'type', 'unit', 'scale'),
 };
 
 const AGGREGATES: Record<Aggregate, AggregateKind> = {
-  count: counted,
-  distinct: { ...counted, fits: (input) => typeOf(input).operators.length > 0, needs: 'a plain value' },
-  sum: {
-    fits: isNumber,
-    needs: 'a number',
-    shownAs: ({ unit, scale = 0 }) => ({ type: 'decimal', unit, scale, figure: 'fixed' }),
+  count: countKind,
+  distinct: {
+    ...countKind,
+    accepts: (input) => typeOf(input).operators.length > 0,
+    expected: 'a plain value',
   },
-  min: extreme,
-  max: extreme,
-  daysSince: { ...counted, fits: isDate, needs: 'a date' },
+  sum: {
+    accepts: isNumber,
+    expected: 'a number',
+    resultKind: ({ unit, scale = 0 }) => ({ type: 'decimal', unit, scale, figure: 'fixed' }),
+  },
+  min: minMaxKind,
+  max: minMaxKind,
+  daysSince: { ...countKind, accepts: isDate, expected: 'a date' },
 };
 
 const PERCENTAGES = ['ratio', 'change', 'share'] as const;
 const KINDS = [...(Object.keys(AGGREGATES) as Aggregate[]), 'average' as const, ...PERCENTAGES];
 
 /** The properties that every measure's column has. */
-type Shown = Omit<Field, 'type'>;
+type MeasureColumn = Omit<Field, 'type'>;
 
 /** Resolves `drill` to the id of a list of that entity. A name without a group is in the report's own group. */
 export function linkDrill(
@@ -60,36 +68,36 @@ export function linkDrill(
   pageId: string,
   name: string,
   entity: Entity,
-  site: Site,
+  location: SourceLocation,
 ): string | undefined {
   const id = name.includes('/') ? name : pageId.replace(/[^/]+$/, name);
-  const { kind, source } = linker.documents.get('page', id, site).spec;
-  const fitted = (at: Site): string =>
+  const { kind, source } = linker.documents.get('page', id, location).spec;
+  const validate = (at: SourceLocation): string =>
     kind !== 'report' && source?.entity === entity.name
       ? id
       : at.fail(`${id} is not a list of ${entity.name}. Name one that is.`);
-  return linker.documents.isPatched('page', id) ? site.dispensable(fitted) : fitted(site);
+  return linker.documents.isPatched('page', id) ? location.optional(validate) : validate(location);
 }
 
 function linkPercentage(
   { earlier }: MeasureContext,
   kind: (typeof PERCENTAGES)[number],
-  shown: Shown,
+  shown: MeasureColumn,
   spec: MeasureSpec,
-  site: Site,
+  location: SourceLocation,
 ): Measure {
   if (spec.of ?? spec.where ?? spec.drill ?? spec.yearBefore)
-    site.fail(
+    location.fail(
       `A ${kind} takes its rows from earlier measures. Remove "of", "where", "drill" and "yearBefore".`,
     );
   const [part, whole = part] = castArray(spec[kind] ?? []).map((name, index) => {
-    const at = kind === 'share' ? site.at(kind) : site.at(kind, index);
+    const at = kind === 'share' ? location.at(kind) : location.at(kind, index);
     const measure = earlier.get(at.expect(name, earlier.keys(), 'earlier measure'));
-    if (!measure) throw new Broken();
-    return isTally(measure) && (kind === 'share' ? addsUp(measure) : isNumber(measure.field))
+    if (!measure) throw new LinkAborted();
+    return isAggregateMeasure(measure) && (kind === 'share' ? isAdditive(measure) : isNumber(measure.field))
       ? measure
       : at.fail(`"${name}" is no count or sum.`);
-  }) as [Tally, Tally?];
+  }) as [AggregateMeasure, AggregateMeasure?];
   const audiences = compact([part.field.visibleTo, whole.field.visibleTo]);
   const visibleTo = audiences.length > 0 ? intersection(...audiences) : undefined;
   return {
@@ -100,39 +108,44 @@ function linkPercentage(
 }
 
 /** Only the period of the request is shifted back, so no fixed condition may use the same date field. */
-function linkYearBefore(context: MeasureContext, spec: MeasureSpec, fixed: Condition, site: Site): Side {
-  if (spec.of) site.fail('Only a measure of the source has "yearBefore". Remove "of".');
-  const side = context.yearBefore(spec.yearBefore ?? '', site);
+function linkYearBefore(
+  context: MeasureContext,
+  spec: MeasureSpec,
+  fixed: Condition,
+  location: SourceLocation,
+): ReportSide {
+  if (spec.of) location.fail('Only a measure of the source has "yearBefore". Remove "of".');
+  const side = context.yearBefore(spec.yearBefore ?? '', location);
   if (fieldsIn(fixed).some((field) => field === side.yearBefore))
-    site.fail(`A "where" names "${spec.yearBefore}". Give the period with a filter instead.`);
+    location.fail(`A "where" names "${spec.yearBefore}". Give the period with a filter instead.`);
   return side;
 }
 
-function linkTally(
+function linkAggregate(
   context: MeasureContext,
   key: Aggregate | 'average',
-  shown: Shown,
+  shown: MeasureColumn,
   spec: MeasureSpec,
-  site: Site,
-): Tally {
+  location: SourceLocation,
+): AggregateMeasure {
   const { linker, pageId } = context;
   const kind = key === 'average' ? 'sum' : key;
-  const { side, drill } = context.sideNamed(spec.of, site.at('of'));
+  const { side, drill } = context.getSide(spec.of, location.at('of'));
   const { entity } = side;
-  const at = site.at(key);
+  const at = location.at(key);
   const read = linker.field(entity, spec.count === '*' ? 'id' : (spec[key] ?? ''), at);
-  if (!isSingle(read) || read.personal) at.fail(`"${read.name}" cannot be measured.`);
-  if (!AGGREGATES[kind].fits(read))
-    at.fail(`"${key}" takes ${AGGREGATES[kind].needs}; "${read.name}" is of type ${read.type}.`);
+  if (!isSingleValued(read) || read.personal) at.fail(`"${read.name}" cannot be measured.`);
+  if (!AGGREGATES[kind].accepts(read))
+    at.fail(`"${key}" takes ${AGGREGATES[kind].expected}; "${read.name}" is of type ${read.type}.`);
   const hasValue: Condition = { kind: 'not', of: { kind: 'isNull', path: [read] } };
-  const where = linkWhere(linker, entity, spec.where, site.at('where'));
+  const where = linkWhere(linker, entity, spec.where, location.at('where'));
   return {
     kind,
     side: spec.yearBefore
-      ? linkYearBefore(context, spec, allOf(side.where, where), site.at('yearBefore'))
+      ? linkYearBefore(context, spec, allOf(side.where, where), location.at('yearBefore'))
       : side,
     field: {
-      ...AGGREGATES[kind].shownAs(read),
+      ...AGGREGATES[kind].resultKind(read),
       ...shown,
       visibleTo: read.visibleTo,
       ...(kind === 'count' && { width: 72 }),
@@ -141,22 +154,29 @@ function linkTally(
     where: allOf(where, (key === 'count' || key === 'average') && read !== entity.id ? hasValue : undefined),
     divisor: spec.divideBy ?? 1,
     evidence: (spec.evidence ?? []).map((each) => {
-      const field = linker.field(entity, each, site.at('evidence'));
-      return isSingle(field)
+      const field = linker.field(entity, each, location.at('evidence'));
+      return isSingleValued(field)
         ? field
-        : site.at('evidence').fail(`"${each}" has several values; a column shows one.`);
+        : location.at('evidence').fail(`"${each}" has several values; a column shows one.`);
     }),
-    drill: spec.drill ? linkDrill(linker, pageId, spec.drill, entity, site.at('drill')) : drill,
+    drill: spec.drill ? linkDrill(linker, pageId, spec.drill, entity, location.at('drill')) : drill,
   };
 }
 
-export function linkMeasure(context: MeasureContext, spec: MeasureSpec, name: string, site: Site): Measure {
+export function linkMeasure(
+  context: MeasureContext,
+  spec: MeasureSpec,
+  name: string,
+  location: SourceLocation,
+): Measure {
   const [kind, second] = KINDS.filter((each) => spec[each] !== undefined);
-  if (!kind || second) return site.fail(`Give exactly one of: ${KINDS.join(', ')}.`);
+  if (!kind || second) return location.fail(`Give exactly one of: ${KINDS.join(', ')}.`);
   if (!/^[a-z]\w{0,59}$/i.test(name) || ['key', 'id', 'ordinalNum'].includes(name))
-    site.fail(`"${name}" cannot name a measure. Use letters and digits, and none of key, id, ordinalNum.`);
-  if (spec.divideBy && kind !== 'sum') site.at('divideBy').fail('Only a sum has "divideBy".');
-  const title = context.linker.text(spec.title, site.at('title'));
+    location.fail(
+      `"${name}" cannot name a measure. Use letters and digits, and none of key, id, ordinalNum.`,
+    );
+  if (spec.divideBy && kind !== 'sum') location.at('divideBy').fail('Only a sum has "divideBy".');
+  const title = context.linker.text(spec.title, location.at('title'));
   const shown = {
     ...pick(spec, 'unit', 'scale'),
     name,
@@ -165,10 +185,10 @@ export function linkMeasure(context: MeasureContext, spec: MeasureSpec, name: st
     sortable: true,
   };
   if (kind === 'ratio' || kind === 'change' || kind === 'share')
-    return linkPercentage(context, kind, shown, spec, site);
-  const tally = linkTally(context, kind, shown, spec, site);
-  if (kind !== 'average') return tally;
+    return linkPercentage(context, kind, shown, spec, location);
+  const aggregate = linkAggregate(context, kind, shown, spec, location);
+  if (kind !== 'average') return aggregate;
   // An average is stored as a sum and a count, so that the summary averages the rows and not the groups.
-  const count: Tally = { ...tally, kind: 'count', input: undefined };
-  return { kind, of: [tally, count], field: { ...tally.field, scale: spec.scale ?? 2 } };
+  const count: AggregateMeasure = { ...aggregate, kind: 'count', input: undefined };
+  return { kind, of: [aggregate, count], field: { ...aggregate.field, scale: spec.scale ?? 2 } };
 }

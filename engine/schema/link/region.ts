@@ -1,14 +1,14 @@
 import { omit, pick } from 'lodash-es';
-import { attempt } from '../load/site.ts';
+import { tryLink } from '../load/source-location.ts';
 import type { Catalog } from '../model.ts';
-import { linkKind } from './field.ts';
+import { linkValueKind } from './field.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
 
 export function linkMenu(linker: Linker): Catalog['menu'] {
   const document = linker.documents.find('menu', 'menu');
   const ordered = (key: 'groups' | 'sections'): Catalog['menu']['groups'] => {
-    const entries = document?.site.at(key).each(document.spec[key], (entry, name, at) => {
+    const entries = document?.location.at(key).each(document.spec[key], (entry, name, at) => {
       linker.text(entry.title, at.at('title'));
       return [name, entry] as const;
     });
@@ -20,12 +20,12 @@ export function linkMenu(linker: Linker): Catalog['menu'] {
 export function linkRegion(linker: Linker): Catalog['region'] {
   const document = linker.documents.find('region', 'region');
   if (!document) return { title: '' };
-  const { spec, site } = document;
-  linker.text(spec.title, site.at('title'));
+  const { spec, location } = document;
+  linker.text(spec.title, location.at('title'));
   // A partner's code may be all digits, and partners have no order, so these do not go through `each`.
   for (const [code, { title, entry, tile }] of Object.entries(spec.partners ?? {}))
-    attempt(() => {
-      const at = site.at('partners', code);
+    tryLink(() => {
+      const at = location.at('partners', code);
       linker.text(title, at.at('title'));
       if (entry)
         at.at('entry').expect(
@@ -34,7 +34,7 @@ export function linkRegion(linker: Linker): Catalog['region'] {
           'entry',
         );
       const menu = linker.documents.find('menu', 'menu');
-      if (tile && !menu?.site.at('groups', tile).isRemoved)
+      if (tile && !menu?.location.at('groups', tile).isRemoved)
         at.at('tile').expect(tile, Object.keys(menu?.spec.groups ?? {}), 'group');
     });
   return omit(spec, 'parameters');
@@ -43,9 +43,9 @@ export function linkRegion(linker: Linker): Catalog['region'] {
 export function linkParameters(linker: Linker): Catalog['parameters'] {
   const document = linker.documents.find('region', 'region');
   return new Map(
-    document?.site.at('parameters').each(document.spec.parameters, (spec, name, at) => {
+    document?.location.at('parameters').each(document.spec.parameters, (spec, name, at) => {
       const title = linker.text(spec.title, at.at('title'));
-      const kind = { ...linkKind(linker, spec, at), min: spec.min, max: spec.max };
+      const kind = { ...linkValueKind(linker, spec, at), min: spec.min, max: spec.max };
       const value = linkValue(
         spec.value,
         { ...kind, name, title, origin: { kind: 'column' } },

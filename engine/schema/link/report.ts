@@ -1,18 +1,18 @@
 import { compact, find, intersectionBy, isEmpty, map, pick, size, some, toLower, uniq } from 'lodash-es';
-import { allOf, spellOut } from '../conditions.ts';
+import { allOf, expandPath } from '../conditions.ts';
 import { isDate } from '../field-types/index.ts';
 import type { Document } from '../load/documents.ts';
-import { attempt, Broken, type Site } from '../load/site.ts';
-import type { Condition, Entity, Field, List, Report, Side } from '../model.ts';
+import { tryLink, LinkAborted, type SourceLocation } from '../load/source-location.ts';
+import type { Condition, Entity, Field, List, Report, ReportSide } from '../model.ts';
 import { REPORT_PARAMS } from '../protocol.ts';
-import { fieldBehind } from '../report.ts';
+import { underlyingField } from '../report.ts';
 import type { PageSpec } from '../spec.generated.ts';
 import { linkChart } from './chart.ts';
 import type { Linker } from './linker.ts';
 import { canSort, linkColumns, linkSort } from './list.ts';
 import { linkDrill, linkMeasure, type MeasureContext } from './measure.ts';
 import { linkWithin } from './scope.ts';
-import { linkSide } from './side.ts';
+import { linkSide } from './report-side.ts';
 import { linkWhere } from './where.ts';
 
 type SourceSpec = NonNullable<PageSpec['source']>;
@@ -23,12 +23,13 @@ function linkGroups(
   linker: Linker,
   entity: Entity,
   { groupBy = [], buckets = {} }: SourceSpec,
-  site: Site,
+  location: SourceLocation,
 ): Field[] {
-  if (groupBy.length === 0) site.fail('A report needs "groupBy": the fields whose values make a row.');
-  for (const name of Object.keys(buckets)) site.at('buckets', name).expect(name, groupBy, 'field of groupBy');
+  if (groupBy.length === 0) location.fail('A report needs "groupBy": the fields whose values make a row.');
+  for (const name of Object.keys(buckets))
+    location.at('buckets', name).expect(name, groupBy, 'field of groupBy');
   return uniq(groupBy).map((name) => {
-    const at = site.at('groupBy');
+    const at = location.at('groupBy');
     const field = linker.field(entity, name, at);
     // The grouped values are part of a row's key, which every caller gets.
     if (!canSort(field) || field.visibleTo) at.fail(`A report cannot be grouped by "${name}".`);
@@ -42,7 +43,7 @@ function linkGroups(
       (field.type === 'month' && size === 'day') ||
       (field.type !== 'instant' && size === 'hour')
     )
-      site.at('buckets', name).fail(`"${name}" cannot be cut by ${size}.`);
+      location.at('buckets', name).fail(`"${name}" cannot be cut by ${size}.`);
     return {
       name,
       title: field.title,
@@ -54,15 +55,20 @@ function linkGroups(
 }
 
 /** Whether the field has one value in each group, because it is read through a grouped field. */
-function followsFrom(groups: Field[], field: Field): boolean {
-  const [first] = spellOut([field]) as [Field];
+function isDeterminedByGroups(groups: Field[], field: Field): boolean {
+  const [first] = expandPath([field]) as [Field];
   const name = first.origin.kind === 'match' ? first.origin.on : first.name;
   return groups.some((group) => group.origin.kind === 'column' && group.name === name);
 }
 
 /** The side that holds the source's rows from a year ago or earlier, by a date that the report groups or filters by. */
-function sideYearBefore(source: Side, dates: Field[], name: string, site: Site): Side {
-  site.expect(name, map(dates, 'name'), 'date that the report groups or filters by');
+function sideYearBefore(
+  source: ReportSide,
+  dates: Field[],
+  name: string,
+  location: SourceLocation,
+): ReportSide {
+  location.expect(name, map(dates, 'name'), 'date that the report groups or filters by');
   const date = find(dates, { name }) as Field;
   // Later rows have no counterpart this year yet, and would make the current month look worse than it is.
   const upToToday: Condition = { kind: 'compare', path: [date], op: 'lte', value: { years: -1 } };
@@ -71,17 +77,17 @@ function sideYearBefore(source: Side, dates: Field[], name: string, site: Site):
 
 function linkMeasures(
   linker: Linker,
-  { name: pageId, spec, site }: Document<PageSpec>,
+  { name: pageId, spec, location }: Document<PageSpec>,
   list: List,
   groups: Field[],
 ): Pick<Report, 'sides' | 'measures'> {
   const source = spec.source as SourceSpec;
-  const at = site.at('source');
+  const at = location.at('source');
   const withDrill = (
-    side: Side,
+    side: ReportSide,
     drill: string | undefined,
-    owner: Site,
-  ): ReturnType<MeasureContext['sideNamed']> => ({
+    owner: SourceLocation,
+  ): ReturnType<MeasureContext['getSide']> => ({
     side,
     drill: drill && linkDrill(linker, pageId, drill, side.entity, owner.at('drill')),
   });
@@ -91,7 +97,7 @@ function linkMeasures(
       within: linkWithin(linker, list.entity, source.within, at.at('within')),
     },
     spec.drill,
-    site,
+    location,
   );
   const shared = {
     where: linkWhere(linker, list.entity, source.where, at.at('where')),
@@ -107,16 +113,16 @@ function linkMeasures(
           [name, withDrill(linkSide(linker, shared, side, here), side.drill, here)] as const,
       ),
   );
-  const sideNamed: MeasureContext['sideNamed'] = (name, here) => {
+  const getSide: MeasureContext['getSide'] = (name, here) => {
     const found =
       name === undefined
         ? main
         : beside.get(here.expect(name, Object.keys(source.beside ?? {}), 'entry of beside'));
-    if (!found) throw new Broken();
+    if (!found) throw new LinkAborted();
     return found;
   };
-  const dates = [...groups.map(fieldBehind), ...map(list.filters, 'field')].filter(isDate);
-  const years = new Map<string, Side>();
+  const dates = [...groups.map(underlyingField), ...map(list.filters, 'field')].filter(isDate);
+  const years = new Map<string, ReportSide>();
   const yearBefore: MeasureContext['yearBefore'] = (name, here) => {
     const side = years.get(name) ?? sideYearBefore(main.side, dates, name, here);
     years.set(name, side);
@@ -125,14 +131,14 @@ function linkMeasures(
   const earlier: MeasureContext['earlier'] = new Map();
   const linked = at.at('measures').each(source.measures, (measure, name, here) => {
     if (some(groups, { name })) here.fail(`The report is grouped by "${name}". Rename the measure.`);
-    const made = attempt(() =>
-      linkMeasure({ linker, pageId, sideNamed, yearBefore, earlier }, measure, name, here),
+    const linkedMeasure = tryLink(() =>
+      linkMeasure({ linker, pageId, getSide, yearBefore, earlier }, measure, name, here),
     );
-    earlier.set(name, made);
-    return made && ([name, made] as const);
+    earlier.set(name, linkedMeasure);
+    return linkedMeasure && ([name, linkedMeasure] as const);
   });
   if (size(source.measures) === 0) at.fail('A report needs "measures".');
-  if (linked.length < size(source.measures)) throw new Broken();
+  if (linked.length < size(source.measures)) throw new LinkAborted();
   return {
     sides: [...map([main, ...beside.values()], 'side'), ...years.values()],
     measures: new Map(compact(linked)),
@@ -145,41 +151,43 @@ export function linkReport(
   document: Document<PageSpec>,
   rows: List,
 ): { list: List; report: Report } {
-  const { spec, site } = document;
-  const source = spec.source ?? site.fail('A report needs a "source". Add one.');
+  const { spec, location } = document;
+  const source = spec.source ?? location.fail('A report needs a "source". Add one.');
   for (const key of ['public', 'tree', 'rowColor', 'actions', 'rowActions'] as const)
-    if (!isEmpty(spec[key]) || spec[key] === true) site.at(key).fail(`A report has no "${key}". Remove it.`);
+    if (!isEmpty(spec[key]) || spec[key] === true)
+      location.at(key).fail(`A report has no "${key}". Remove it.`);
   if (spec.export?.mode === 'client')
-    site.at('export', 'mode').fail('The server exports a report. Remove "mode".');
+    location.at('export', 'mode').fail('The server exports a report. Remove "mode".');
   for (const { name, params } of rows.filters)
     if (intersectionBy(params, REPORT_PARAMS, toLower).length > 0)
-      site.at('filters', name).fail('A report uses this parameter itself. Rename the filter.');
+      location.at('filters', name).fail('A report uses this parameter itself. Rename the filter.');
 
-  const groups = linkGroups(linker, rows.entity, source, site.at('source'));
+  const groups = linkGroups(linker, rows.entity, source, location.at('source'));
   const { sides, measures } = linkMeasures(linker, document, rows, groups);
   const own = [...groups, ...map([...measures.values()], 'field')];
   const shown = {
     ...rows.entity,
     fields: new Map([...rows.entity.fields, ...own.map((field) => [field.name, field] as const)]),
   };
-  const expectOwn = (field: Field, at: Site): void => {
-    if (!own.includes(field) && field.origin.kind !== 'ordinal' && !followsFrom(groups, field))
+  const expectOwn = (field: Field, at: SourceLocation): void => {
+    if (!own.includes(field) && field.origin.kind !== 'ordinal' && !isDeterminedByGroups(groups, field))
       at.fail(`"${field.name}" is no measure, and the report is not grouped by it. Add it to "groupBy".`);
   };
-  const columns = linkColumns(linker, shown, spec.columns, site.at('columns'));
+  const columns = linkColumns(linker, shown, spec.columns, location.at('columns'));
   for (const { name, field } of columns) {
-    if (name === 'key') site.at('columns', name).fail('Rows use the key "key" already. Rename the column.');
-    expectOwn(field, site.at('columns', name));
+    if (name === 'key')
+      location.at('columns', name).fail('Rows use the key "key" already. Rename the column.');
+    expectOwn(field, location.at('columns', name));
   }
-  const sort = linkSort(linker, shown, spec.sort ?? { field: groups[0]?.name ?? '' }, site.at('sort'));
-  expectOwn(sort.field, site.at('sort'));
+  const sort = linkSort(linker, shown, spec.sort ?? { field: groups[0]?.name ?? '' }, location.at('sort'));
+  expectOwn(sort.field, location.at('sort'));
   return {
     list: { ...rows, columns, sort },
     report: {
       groups,
       sides,
       measures,
-      chart: spec.chart && linkChart(spec.chart, columns, measures, site.at('chart')),
+      chart: spec.chart && linkChart(spec.chart, columns, measures, location.at('chart')),
     },
   };
 }

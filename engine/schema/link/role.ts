@@ -1,14 +1,14 @@
 import { compact, map } from 'lodash-es';
 import { canBeRevealed } from '../access.ts';
 import type { Document } from '../load/documents.ts';
-import { attempt } from '../load/site.ts';
+import { tryLink } from '../load/source-location.ts';
 import type { Grants, Page, Role } from '../model.ts';
 import { EXPORT, REVEAL } from '../protocol.ts';
 import type { RoleSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
 
 /** Everything on a page that a role can be granted. */
-export function grantsOn(page: Page): string[] {
+export function grantableOn(page: Page): string[] {
   const { list, actions, rowActions } = page;
   const tabs = rowActions.some(({ kind }) => kind === 'detail') ? (list.entity.detail?.tabs ?? []) : [];
   const hasPersonal = [list, ...tabs].some(({ columns }) =>
@@ -31,18 +31,18 @@ function idsMatching(pattern: string, ids: string[]): string[] {
 export function linkRole(
   linker: Linker,
   pages: Map<string, Page>,
-  { name, spec, site }: Document<RoleSpec>,
+  { name, spec, location }: Document<RoleSpec>,
 ): Role {
   const ids = linker.documents.names('page');
   const grants: Role['grants'] = new Map();
-  site.at('pages').each(spec.pages, (wanted, pattern, at) => {
+  location.at('pages').each(spec.pages, (wanted, pattern, at) => {
     const matched = idsMatching(pattern, ids);
     if (matched.length === 0) at.expect(pattern, ids, 'page');
     const matching = compact(matched.map((id) => pages.get(id))).filter(
       ({ id, isGuarded }) => wanted && (!isGuarded || pattern === id),
     );
     for (const page of matching) {
-      const given = grantsOn(page).filter((grant) => !Array.isArray(wanted) || wanted.includes(grant));
+      const given = grantableOn(page).filter((grant) => !Array.isArray(wanted) || wanted.includes(grant));
       addGrants(grants, page.id, given);
     }
     if (!Array.isArray(wanted)) return;
@@ -52,8 +52,8 @@ export function linkRole(
   });
   return {
     name,
-    title: linker.text(spec.title, site.at('title')),
-    kind: site.at('kind').expect(spec.kind, linker.callerKinds, 'kind of caller'),
+    title: linker.text(spec.title, location.at('title')),
+    kind: location.at('kind').expect(spec.kind, linker.callerKinds, 'kind of caller'),
     landing: spec.landing,
     staysSignedIn: spec.staysSignedIn,
     grants,
@@ -61,18 +61,18 @@ export function linkRole(
 }
 
 /** Adds to each role the grants of the roles that it includes, directly or indirectly. */
-export function withIncluded({ documents }: Linker, roles: Map<string, Role>): Map<string, Role> {
+export function addIncludedGrants({ documents }: Linker, roles: Map<string, Role>): Map<string, Role> {
   for (const role of roles.values()) {
-    const reached = new Set([role.name]);
-    for (const name of reached) {
+    const visited = new Set([role.name]);
+    for (const name of visited) {
       const document = documents.find('role', name);
       for (const included of document?.spec.includes ?? []) {
-        attempt(() => document?.site.at('includes').expect(included, documents.names('role'), 'role'));
-        reached.add(included);
+        tryLink(() => document?.location.at('includes').expect(included, documents.names('role'), 'role'));
+        visited.add(included);
       }
       for (const [id, names] of roles.get(name)?.grants ?? []) addGrants(role.grants, id, names);
     }
-    role.includes = [...reached].slice(1);
+    role.includes = [...visited].slice(1);
   }
   return roles;
 }

@@ -1,6 +1,6 @@
 import { compact, intersection, union } from 'lodash-es';
 import { isNumber, typeOf } from '../field-types/index.ts';
-import { attempt, type Site } from '../load/site.ts';
+import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field, Rollup } from '../model.ts';
 import type { EntitySpec } from '../spec.generated.ts';
 import { linkStoredField } from './field.ts';
@@ -10,30 +10,32 @@ function linkRollup(
   linker: Linker,
   entity: Entity,
   spec: NonNullable<EntitySpec['rollup']>,
-  site: Site,
+  location: SourceLocation,
   suffix: string,
 ): Rollup {
-  const fields = (key: 'by' | 'filled' | 'sums', fits: (field: Field) => boolean): Field[] =>
+  const fields = (key: 'by' | 'filled' | 'sums', accepts: (field: Field) => boolean): Field[] =>
     (spec[key] ?? []).flatMap(
       (name, index) =>
-        attempt(() => {
-          const at = site.at(key, index);
-          linker.expectKept(entity, name, at);
+        tryLink(() => {
+          const at = location.at(key, index);
+          linker.skipIfRemoved(entity, name, at);
           const field = linkStoredField(linker, entity, name, at);
-          return fits(field) ? field : at.fail(`A field of type ${field.type} cannot stand under "${key}".`);
+          return accepts(field)
+            ? field
+            : at.fail(`A field of type ${field.type} cannot stand under "${key}".`);
         }) ?? [],
     );
-  const time = spec.time ? linkStoredField(linker, entity, spec.time, site.at('time')) : undefined;
+  const time = spec.time ? linkStoredField(linker, entity, spec.time, location.at('time')) : undefined;
   if (time && !(['instant', 'day'].includes(time.type) && time.required))
-    site.at('time').fail('The time of a roll-up is a required instant or day.');
+    location.at('time').fail('The time of a roll-up is a required instant or day.');
   const by = fields('by', (field) => field.type !== 'instant' && typeOf(field).operators.length > 0);
   const filled = fields('filled', ({ type }) => type !== 'tags' && type !== 'boolean');
   const sums = fields('sums', isNumber);
-  const [twice] = intersection(filled, compact([time, ...by, ...sums]));
-  if (twice) site.at('filled').fail(`"${twice.name}" is kept already. Remove it here.`);
+  const [duplicate] = intersection(filled, compact([time, ...by, ...sums]));
+  if (duplicate) location.at('filled').fail(`"${duplicate.name}" is kept already. Remove it here.`);
   if (!spec.lastOf) return { suffix, time, by, filled, sums };
-  const at = site.at('lastOf');
-  linker.expectKept(entity, spec.lastOf, at);
+  const at = location.at('lastOf');
+  linker.skipIfRemoved(entity, spec.lastOf, at);
   const lastOf = linkStoredField(linker, entity, spec.lastOf, at);
   if (!['ref', 'code'].includes(lastOf.type))
     at.fail(`"lastOf" takes a ref or a code; "${lastOf.name}" is not.`);
@@ -47,10 +49,10 @@ export function linkRollups(
   linker: Linker,
   entity: Entity,
   { rollup, rollups }: EntitySpec,
-  site: Site,
+  location: SourceLocation,
 ): Rollup[] {
-  const first = attempt(() => rollup && linkRollup(linker, entity, rollup, site.at('rollup'), ''));
-  const more = site
+  const first = tryLink(() => rollup && linkRollup(linker, entity, rollup, location.at('rollup'), ''));
+  const more = location
     .at('rollups')
     .each(rollups, (spec, name, at) => linkRollup(linker, entity, spec, at, `_${name}`));
   return compact([first, ...more]);

@@ -1,7 +1,7 @@
 import { castArray } from 'lodash-es';
-import { leadsToMaker } from '../access.ts';
+import { endsInCreator } from '../access.ts';
 import { PUBLIC } from '../caller.ts';
-import type { Site } from '../load/site.ts';
+import type { SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field, Path } from '../model.ts';
 import type { EntitySpec, WithinSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
@@ -14,17 +14,17 @@ export function linkScopePath(
   entity: Entity,
   kind: string,
   dotted: string,
-  site: Site,
+  location: SourceLocation,
 ): Path {
-  const path = linker.path(entity, dotted, site);
-  if (kind !== PUBLIC && leadsToMaker(path)) return path;
+  const path = linker.path(entity, dotted, location);
+  if (kind !== PUBLIC && endsInCreator(path)) return path;
   const wanted =
     linker.parts.callerKinds[kind] ??
-    site.fail(`"${kind}" has no unit to match. Give it "all", or leave it out.`);
+    location.fail(`"${kind}" has no unit to match. Give it "all", or leave it out.`);
   const { name, type, target } = path.at(-1) as Field;
   const reached = name === 'id' ? (path.at(-2)?.target ?? entity) : target;
   if ('unit' in wanted ? type !== 'ref' || reached?.name !== wanted.unit : type !== 'code') {
-    site.fail(
+    location.fail(
       `For ${kind} the path must end in ${'unit' in wanted ? `a ref to ${wanted.unit}` : 'a division code'}.`,
     );
   }
@@ -35,9 +35,9 @@ export function linkScope(
   linker: Linker,
   entity: Entity,
   spec: EntitySpec['scope'],
-  site: Site,
+  location: SourceLocation,
 ): Entity['scope'] {
-  const entries = site.each(spec, (reach, kind, at): [string, 'all' | Path[]] => [
+  const entries = location.each(spec, (reach, kind, at): [string, 'all' | Path[]] => [
     at.expect(kind, [...linker.callerKinds, SIGNED_IN], 'kind of caller'),
     reach === 'all' ? reach : castArray(reach).map((path) => linkScopePath(linker, entity, kind, path, at)),
   ]);
@@ -52,9 +52,12 @@ export function linkWithin(
   linker: Linker,
   entity: Entity,
   spec: WithinSpec | undefined,
-  site: Site,
+  location: SourceLocation,
 ): Map<string, Path> {
   return new Map(
-    site.each(spec, (dotted, kind, at) => [kind, linkScopePath(linker, entity, kind, dotted, at)] as const),
+    location.each(
+      spec,
+      (dotted, kind, at) => [kind, linkScopePath(linker, entity, kind, dotted, at)] as const,
+    ),
   );
 }

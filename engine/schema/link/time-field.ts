@@ -1,33 +1,43 @@
 /** Fields that are computed from dates. */
 import { compact, last } from 'lodash-es';
 import { isDate } from '../field-types/index.ts';
-import { isSingle } from '../fields.ts';
-import type { Site } from '../load/site.ts';
+import { isSingleValued } from '../fields.ts';
+import type { SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field, Path } from '../model.ts';
 import type { FieldSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
 import { restrictionsOf } from './restrictions.ts';
 
-type Essence = Pick<Field, 'type' | 'scale' | 'visibleTo' | 'origin'>;
+type TimeFieldType = Pick<Field, 'type' | 'scale' | 'visibleTo' | 'origin'>;
 
 const SECONDS: Record<string, number> = { s: 1, min: 60, h: 3600, d: 86_400 };
 
-export function linkLatest(linker: Linker, entity: Entity, dotted: string, site: Site): Essence {
-  const path = linker.path(entity, dotted, site);
+export function linkLatest(
+  linker: Linker,
+  entity: Entity,
+  dotted: string,
+  location: SourceLocation,
+): TimeFieldType {
+  const path = linker.path(entity, dotted, location);
   const end = path.at(-1) as Field;
-  const several = path.filter((step) => !isSingle(step));
+  const several = path.filter((step) => !isSingleValued(step));
   if (several.length !== 1 || several[0]?.origin.kind !== 'many' || !isDate(end) || end.personal)
-    site.fail(`"latest" takes a path through one field of type many to a date; "${dotted}" is not.`);
+    location.fail(`"latest" takes a path through one field of type many to a date; "${dotted}" is not.`);
   return { type: end.type, ...restrictionsOf(linker, [path]), origin: { kind: 'latest', path } };
 }
 
-export function linkElapsed(linker: Linker, entity: Entity, spec: FieldSpec, site: Site): Essence {
+export function linkElapsed(
+  linker: Linker,
+  entity: Entity,
+  spec: FieldSpec,
+  location: SourceLocation,
+): TimeFieldType {
   const [from, to] = (spec.between ?? []).map((dotted, index) => {
     if (index === 1 && dotted === 'today') return undefined;
-    const at = site.at('between', index);
+    const at = location.at('between', index);
     const path = linker.path(entity, dotted, at);
     const { type, personal } = path.at(-1) as Field;
-    if (!path.every(isSingle) || !['day', 'instant'].includes(type) || personal)
+    if (!path.every(isSingleValued) || !['day', 'instant'].includes(type) || personal)
       at.fail(`"between" takes fields with one day or instant; "${dotted}" is not.`);
     return path;
   }) as [Path, Path?];
@@ -36,7 +46,7 @@ export function linkElapsed(linker: Linker, entity: Entity, spec: FieldSpec, sit
   const units = isExact ? Object.keys(SECONDS) : ['d'];
   const { unit = '', scale = 2 } = spec;
   if (!units.includes(unit))
-    site.at('unit').fail(`The time between these needs a "unit" out of: ${units.join(', ')}.`);
+    location.at('unit').fail(`The time between these needs a "unit" out of: ${units.join(', ')}.`);
   return {
     ...(isExact ? { type: 'decimal', scale } : { type: 'integer' }),
     ...restrictionsOf(linker, compact([from, to])),

@@ -1,8 +1,8 @@
 /** The actions that create, update, transition or remove rows. */
 import { mapValues, some } from 'lodash-es';
-import { editableFields, needsValue } from '../fields.ts';
-import { Broken, type Site } from '../load/site.ts';
-import type { Entity, Field, Input, Write } from '../model.ts';
+import { editableFields, isRequiredWithoutDefault } from '../fields.ts';
+import { LinkAborted, type SourceLocation } from '../load/source-location.ts';
+import type { Entity, Field, Input, WriteAction } from '../model.ts';
 import type { LifecycleSpec, TransitionSpec, WriteSpec } from '../spec.generated.ts';
 import type { ActionContext } from './action.ts';
 import { linkExamples } from './example.ts';
@@ -12,61 +12,61 @@ import { lifecycleSpecsOf } from './lifecycle.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
 
-function linkName(linker: Linker, entity: Entity, name: string, site: Site): Field {
-  const field = linkStoredField(linker, entity, name, site);
+function linkNamedBy(linker: Linker, entity: Entity, name: string, location: SourceLocation): Field {
+  const field = linkStoredField(linker, entity, name, location);
   return field.type === 'code' && !field.personal && !field.visibleTo
     ? field
-    : site.fail('Rows are named by a code that every caller may see.');
+    : location.fail('Rows are named by a code that every caller may see.');
 }
 
 /**
  * Links the keys that only a create has: `carry`, which pre-fills inputs from a row, and `each`, which creates several
  * rows.
  */
-function linkSeeds(
+function linkCarryAndEach(
   { list }: ActionContext,
   spec: WriteSpec,
   inputs: Input[],
-  site: Site,
-): Pick<Write, 'carry' | 'each'> {
+  location: SourceLocation,
+): Pick<WriteAction, 'carry' | 'each'> {
   const names = inputs.map(({ field }) => field.name);
-  site.at('carry').each(spec.carry, (column, name, at) => {
+  location.at('carry').each(spec.carry, (column, name, at) => {
     at.expect(name, names, 'input');
     if (!some(list.columns, { name: column }))
       at.report(`The page has no column "${column}" to carry.`, 'warning');
   });
   const each = spec.each
-    ? inputs[names.indexOf(site.at('each').expect(spec.each, names, 'input'))]
+    ? inputs[names.indexOf(location.at('each').expect(spec.each, names, 'input'))]
     : undefined;
-  if (each && each.field.type !== 'code') site.at('each').fail('Only a code can be given once a line.');
+  if (each && each.field.type !== 'code') location.at('each').fail('Only a code can be given once a line.');
   return { carry: spec.carry, each };
 }
 
 /** Links the part of a write that is the same on every page. */
 function linkChange(
-  kind: Write['kind'],
+  kind: WriteAction['kind'],
   spec: WriteSpec,
   { linker, list }: ActionContext,
-  site: Site,
-): Omit<Write, 'path' | 'carry' | 'each'> {
+  location: SourceLocation,
+): Omit<WriteAction, 'path' | 'carry' | 'each'> {
   if (kind !== 'create' && (spec.entity ?? spec.carry ?? spec.each))
-    site.fail('Only a create has "entity", "carry" and "each".');
-  const entity = spec.entity ? linker.entity(spec.entity, site.at('entity')) : list.entity;
-  if (entity.appendOnly) site.fail(`Only the server writes ${entity.name}. Remove this action.`);
+    location.fail('Only a create has "entity", "carry" and "each".');
+  const entity = spec.entity ? linker.entity(spec.entity, location.at('entity')) : list.entity;
+  if (entity.appendOnly) location.fail(`Only the server writes ${entity.name}. Remove this action.`);
   if (kind === 'remove' && (spec.form ?? spec.fields ?? spec.set ?? spec.clear))
-    site.fail('A removal has no form and sets nothing.');
-  const inputs = kind === 'remove' ? [] : linkActionForm(linker, entity, spec, site);
-  const set = site.at('set').each(spec.set, (value, key, at) => {
+    location.fail('A removal has no form and sets nothing.');
+  const inputs = kind === 'remove' ? [] : linkActionForm(linker, entity, spec, location);
+  const set = location.at('set').each(spec.set, (value, key, at) => {
     return [key, linkValue(value, linkStoredField(linker, entity, key, at), at)] as const;
   });
   const cleared = (spec.clear ?? []).map(
-    (key, index) => [linkStoredField(linker, entity, key, site.at('clear', index)).name, null] as const,
+    (key, index) => [linkStoredField(linker, entity, key, location.at('clear', index)).name, null] as const,
   );
   const given = [...inputs.map(({ field }) => field.name), ...Object.keys(spec.set ?? {})];
-  const lacking =
+  const missing =
     kind === 'create' &&
-    editableFields(entity).find((field) => needsValue(field) && !given.includes(field.name));
-  if (lacking) site.report(`A new row needs "${lacking.name}". Add it to the form, or to "set".`);
+    editableFields(entity).find((field) => isRequiredWithoutDefault(field) && !given.includes(field.name));
+  if (missing) location.report(`A new row needs "${missing.name}". Add it to the form, or to "set".`);
   return {
     kind,
     entity,
@@ -75,40 +75,40 @@ function linkChange(
     params: mapValues(spec.params, String),
     inputs,
     set: Object.fromEntries([...set, ...cleared]),
-    examples: linkExamples(linker, entity, inputs, spec, site),
-    effect: spec.effect && site.at('effect').expect(spec.effect, linker.parts.effects, 'effect'),
-    namedBy: spec.namedBy ? linkName(linker, entity, spec.namedBy, site.at('namedBy')) : undefined,
+    examples: linkExamples(linker, entity, inputs, spec, location),
+    effect: spec.effect && location.at('effect').expect(spec.effect, linker.parts.effects, 'effect'),
+    namedBy: spec.namedBy ? linkNamedBy(linker, entity, spec.namedBy, location.at('namedBy')) : undefined,
   };
 }
 
 function linkWrite(
-  kind: Write['kind'],
+  kind: WriteAction['kind'],
   spec: WriteSpec,
   context: ActionContext,
-  site: Site,
+  location: SourceLocation,
   name: string,
   more: Pick<WriteSpec, 'set'> = {},
-): Write {
+): WriteAction {
   const { linker, pageId, list } = context;
-  const change = linker.shared(spec, list.entity, () =>
-    linkChange(kind, { ...spec, ...more }, context, site),
+  const change = linker.linkOncePerEntity(spec, list.entity, () =>
+    linkChange(kind, { ...spec, ...more }, context, location),
   );
-  const { carry, each } = linkSeeds(context, spec, change.inputs, site);
+  const { carry, each } = linkCarryAndEach(context, spec, change.inputs, location);
   return { path: spec.path ?? `/api/actions/${pageId}/${name}`, carry, each, ...change };
 }
 
 /** Links a write that is not a transition, and so may not change a lifecycle's state. */
 export function linkEdit(
-  kind: Write['kind'],
+  kind: WriteAction['kind'],
   spec: WriteSpec,
   context: ActionContext,
-  site: Site,
+  location: SourceLocation,
   name: string,
-): Write {
-  const write = linkWrite(kind, spec, context, site, name);
+): WriteAction {
+  const write = linkWrite(kind, spec, context, location, name);
   for (const { field, isAlsoEditable } of write.entity.lifecycles) {
     if (!isAlsoEditable && (field.name in write.set || write.inputs.some((input) => input.field === field)))
-      site.fail(`Only a transition changes "${field.name}". Name one with "transition".`);
+      location.fail(`Only a transition changes "${field.name}". Name one with "transition".`);
   }
   return write;
 }
@@ -117,24 +117,29 @@ export function linkEdit(
  * Links an action that runs a transition. Its inputs and effects are declared in the entity, so problems are reported
  * there.
  */
-export function linkMove(wanted: string, context: ActionContext, site: Site, name: string): Write {
+export function linkTransitionAction(
+  wanted: string,
+  context: ActionContext,
+  location: SourceLocation,
+  name: string,
+): WriteAction {
   const { entity } = context.list;
   const document = context.linker.documentOf(entity);
-  const declared = document ? lifecycleSpecsOf(document.spec, document.site) : [];
-  site.expect(
+  const declared = document ? lifecycleSpecsOf(document.spec, document.location) : [];
+  location.expect(
     wanted,
     declared.flatMap(([{ transitions }]) => Object.keys(transitions)),
     `transition of ${entity.name}`,
   );
   const [lifecycle, at] = declared.find(([{ transitions }]) => wanted in transitions) as [
     LifecycleSpec,
-    Site,
+    SourceLocation,
   ];
   const spec = lifecycle.transitions[wanted] as TransitionSpec;
   const transition = entity.lifecycles
     .find(({ transitions }) => transitions.has(wanted))
     ?.transitions.get(wanted);
-  if (!transition) throw new Broken();
+  if (!transition) throw new LinkAborted();
   const set = { [lifecycle.field]: spec.to };
   return { transition, ...linkWrite('update', spec, context, at.at('transitions', wanted), name, { set }) };
 }

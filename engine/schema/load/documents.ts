@@ -3,9 +3,9 @@ import type { Json, JsonObject } from '../json.ts';
 import type * as specs from '../spec.generated.ts';
 import type { DocumentKind, Layer } from './layers.ts';
 import { mergePatch } from './merge-patch.ts';
-import { conforming } from './meta.ts';
+import { validateDocument } from './meta.ts';
 import type { Problem } from './problem.ts';
-import { attempt, Broken, Site } from './site.ts';
+import { tryLink, LinkAborted, SourceLocation } from './source-location.ts';
 
 interface Specs {
   entity: specs.EntitySpec;
@@ -22,23 +22,23 @@ interface Specs {
 export interface Document<Spec> {
   name: string;
   spec: Spec;
-  site: Site;
+  location: SourceLocation;
 }
 
 /** What each kind of document may extend. */
 const BASES: Partial<Record<DocumentKind, DocumentKind>> = { page: 'template', entity: 'trait' };
 
 /** A cached merge of some layers. `over` caches the result of merging each further layer on top of it. */
-interface Merged {
+interface MergeCacheNode {
   json: Json;
-  over: WeakMap<Layer, Merged>;
+  over: WeakMap<Layer, MergeCacheNode>;
 }
 
 /**
  * The cache is shared by all regions and reloads, and an entry lives as long as its layer. Its objects must never be
  * mutated.
  */
-const NOTHING: Merged = { json: {}, over: new WeakMap() };
+const MERGE_CACHE_ROOT: MergeCacheNode = { json: {}, over: new WeakMap() };
 
 /** One region's files, merged into documents that fit their meta-schemas. */
 export class Documents {
@@ -56,7 +56,7 @@ export class Documents {
     }
     // A template is checked as part of each page that uses it; a cycle is reported even if none does.
     for (const name of this.names('template'))
-      attempt(() => this.withTemplates('template', this.layersOf('template', name), [name]));
+      tryLink(() => this.withTemplates('template', this.layersOf('template', name), [name]));
   }
 
   names(kind: DocumentKind): string[] {
@@ -68,9 +68,9 @@ export class Documents {
   }
 
   /** Gets the document that another document refers to, and reports a problem at the reference if there is none. */
-  get<Kind extends keyof Specs>(kind: Kind, name: string, site: Site): Document<Specs[Kind]> {
-    const document = this.find(kind, site.expect(name, this.names(kind), kind));
-    if (!document) throw new Broken();
+  get<Kind extends keyof Specs>(kind: Kind, name: string, location: SourceLocation): Document<Specs[Kind]> {
+    const document = this.find(kind, location.expect(name, this.names(kind), kind));
+    if (!document) throw new LinkAborted();
     return document;
   }
 
@@ -79,14 +79,14 @@ export class Documents {
     if (!this.merged.has(key))
       this.merged.set(
         key,
-        attempt(() => this.assemble(kind, name)),
+        tryLink(() => this.assemble(kind, name)),
       );
     return this.merged.get(key) as Document<Specs[Kind]> | undefined;
   }
 
   /** Merges a page's layers and templates, even if the result is not a complete page. */
   mergedPage(name: string): JsonObject {
-    return this.merge(this.withTemplates('page', this.lastPageIn(this.layersOf('page', name)), []));
+    return this.merge(this.withTemplates('page', this.layersOfLastPage(this.layersOf('page', name)), []));
   }
 
   /**
@@ -112,11 +112,12 @@ export class Documents {
   );
 
   private assemble(kind: keyof Specs, name: string): Document<unknown> | undefined {
-    const own = kind === 'page' ? this.lastPageIn(this.layersOf(kind, name)) : this.layersOf(kind, name);
+    const own =
+      kind === 'page' ? this.layersOfLastPage(this.layersOf(kind, name)) : this.layersOf(kind, name);
     const layers = kind in BASES ? this.withTemplates(kind, own, []) : own;
-    const site = new Site(this.problems, layers);
-    const spec = layers.length > 0 && conforming(this.merge(layers), kind, site);
-    return spec ? { name, spec, site } : undefined;
+    const location = new SourceLocation(this.problems, layers);
+    const spec = layers.length > 0 && validateDocument(this.merge(layers), kind, location);
+    return spec ? { name, spec, location } : undefined;
   }
 
   private layersOf(kind: DocumentKind, name: string): Layer[] {
@@ -127,22 +128,22 @@ export class Documents {
    * A file that declares a complete page of another entity replaces the earlier layers, because they share only its
    * name.
    */
-  private lastPageIn(layers: Layer[]): Layer[] {
+  private layersOfLastPage(layers: Layer[]): Layer[] {
     const pageOf = (some: Layer[]): JsonObject => this.merge(this.withTemplates('page', some, []));
-    const startsAfresh = (layer: Layer, index: number): boolean => {
+    const replacesPage = (layer: Layer, index: number): boolean => {
       if (index === 0) return true;
-      const [page, beneath] = [pageOf([layer]), pageOf(layers.slice(0, index))];
-      const isWhole = ['kind', 'source.entity', 'columns'].every((path) => has(page, path));
-      return isWhole && get(page, 'source.entity') !== get(beneath, 'source.entity');
+      const [page, earlierPage] = [pageOf([layer]), pageOf(layers.slice(0, index))];
+      const isComplete = ['kind', 'source.entity', 'columns'].every((path) => has(page, path));
+      return isComplete && get(page, 'source.entity') !== get(earlierPage, 'source.entity');
     };
-    return layers.slice(layers.findLastIndex(startsAfresh));
+    return layers.slice(layers.findLastIndex(replacesPage));
   }
 
   /**
    * A template is merged once. Its pages share the objects that they do not change, so those are also linked only once.
    */
   private merge(layers: Layer[]): JsonObject {
-    const over = (below: Merged, layer: Layer): Merged => {
+    const over = (below: MergeCacheNode, layer: Layer): MergeCacheNode => {
       const merged = below.over.get(layer) ?? {
         json: mergePatch(below.json, layer.json),
         over: new WeakMap(),
@@ -150,20 +151,20 @@ export class Documents {
       below.over.set(layer, merged);
       return merged;
     };
-    return layers.reduce(over, NOTHING).json as JsonObject;
+    return layers.reduce(over, MERGE_CACHE_ROOT).json as JsonObject;
   }
 
   /** Each template becomes a layer, so that a null in any later file can remove what it declares. */
-  private withTemplates(kind: DocumentKind, own: Layer[], trail: string[]): Layer[] {
+  private withTemplates(kind: DocumentKind, own: Layer[], ancestors: string[]): Layer[] {
     const base = BASES[kind] ?? kind;
-    const site = new Site(this.problems, own).at('extends');
+    const location = new SourceLocation(this.problems, own).at('extends');
     const inherited = castArray(own.findLast(({ json }) => 'extends' in json)?.json.extends ?? []).flatMap(
       (each) => {
-        const template = site.expect(String(each), this.names(base), base);
-        const longer = [...trail, template];
-        if (trail.includes(template))
-          site.fail(`A cycle of templates: ${longer.join(' > ')}. Remove one "extends".`);
-        return this.withTemplates(base, this.layersOf(base, template), longer);
+        const template = location.expect(String(each), this.names(base), base);
+        const chain = [...ancestors, template];
+        if (ancestors.includes(template))
+          location.fail(`A cycle of templates: ${chain.join(' > ')}. Remove one "extends".`);
+        return this.withTemplates(base, this.layersOf(base, template), chain);
       },
     );
     return uniq([...inherited, ...own]);

@@ -27,7 +27,7 @@ const LAYOUT = {
   region: /^(region)\.json$/,
   module: /^(module)\.json$/,
 };
-const PLACES = [
+const EXPECTED_PATHS = [
   'entities/<name>.json',
   'traits/<name>.json',
   'dictionaries/<name>.json',
@@ -59,7 +59,7 @@ function parseLayer({ file, place, text, module }: SchemaFile): Layer | Problem 
   const [, region, inner = place] = /^regions\/(\d{6})\/(.*)$/.exec(place) ?? [];
   const kind = (Object.keys(LAYOUT) as DocumentKind[]).find((each) => LAYOUT[each].test(inner));
   if (!kind) {
-    const message = `No schema belongs at ${place}. ${suggest(inner, PLACES)}`;
+    const message = `No schema belongs at ${place}. ${suggest(inner, EXPECTED_PATHS)}`;
     return { severity: 'error', file, pointer: '', message };
   }
   const parsed = parseJson(text);
@@ -69,10 +69,10 @@ function parseLayer({ file, place, text, module }: SchemaFile): Layer | Problem 
 }
 
 /** An unchanged file gives the same layer object again, so that cached merges of it are reused. */
-const layerOf = Object.assign(memoize(parseLayer), { cache: new WeakMap() });
+const parseLayerCached = Object.assign(memoize(parseLayer), { cache: new WeakMap() });
 
 export function parseLayers(files: SchemaFile[]): { layers: Layer[]; problems: Problem[] } {
-  const parsed = files.map((file) => layerOf(file));
+  const parsed = files.map((file) => parseLayerCached(file));
   return {
     layers: parsed.filter((each) => 'json' in each),
     problems: parsed.filter((each) => 'message' in each),
@@ -82,6 +82,6 @@ export function parseLayers(files: SchemaFile[]): { layers: Layer[]; problems: P
 /** The layers that apply to a region, lowest priority first. Within a level they keep the order of their folders. */
 export function layersFor(layers: Layer[], region: string | undefined): Layer[] {
   const levels = [undefined, ...lineageOf(region)];
-  const applying = layers.filter((layer) => levels.includes(layer.region));
-  return sortBy(applying, (layer) => levels.indexOf(layer.region));
+  const applicable = layers.filter((layer) => levels.includes(layer.region));
+  return sortBy(applicable, (layer) => levels.indexOf(layer.region));
 }

@@ -12,22 +12,25 @@ import region from '../../../schemas/meta/region.json';
 import role from '../../../schemas/meta/role.json';
 import { isObject, type Json, type JsonObject } from '../json.ts';
 import { suggest } from './problem.ts';
-import type { Site } from './site.ts';
+import type { SourceLocation } from './source-location.ts';
 
 /**
  * The files in meta/ describe patches, because those are what people edit: entries may be null and nothing is required.
  * This converts such a schema into the schema of a merged document.
  */
-function onceMerged(schema: unknown): Json {
-  if (Array.isArray(schema)) return schema.filter((each) => String(each) !== 'null').map(onceMerged);
+function toMergedSchema(schema: unknown): Json {
+  if (Array.isArray(schema)) return schema.filter((each) => String(each) !== 'null').map(toMergedSchema);
   if (!isObject(schema)) return schema as Json;
-  return mapKeys(mapValues(schema, onceMerged), (_, key) =>
+  return mapKeys(mapValues(schema, toMergedSchema), (_, key) =>
     key === 'requiredOnceMerged' ? 'required' : key,
   );
 }
 
-const metas = { common, dashboard, dictionary, entity, locale, menu, module, page, region, role };
-export const mergedMetas = mapValues(metas, onceMerged) as Record<keyof typeof metas, JsonObject>;
+const metaSchemas = { common, dashboard, dictionary, entity, locale, menu, module, page, region, role };
+export const mergedMetaSchemas = mapValues(metaSchemas, toMergedSchema) as Record<
+  keyof typeof metaSchemas,
+  JsonObject
+>;
 
 const metaValidator = once((): Ajv => {
   const ajv = new Ajv({
@@ -37,31 +40,31 @@ const metaValidator = once((): Ajv => {
     inlineRefs: false,
     code: { optimize: false },
   });
-  for (const [name, meta] of Object.entries(mergedMetas)) ajv.addSchema(meta, `${name}.json`);
+  for (const [name, meta] of Object.entries(mergedMetaSchemas)) ajv.addSchema(meta, `${name}.json`);
   return ajv;
 });
 
-function explain({ keyword, params, data, message = 'is not valid' }: ErrorObject): string {
+function describeAjvError({ keyword, params, data, message = 'is not valid' }: ErrorObject): string {
   if (keyword === 'required') return `"${String(params.missingProperty)}" is missing. Add it.`;
   if (keyword !== 'enum') return `${JSON.stringify(data).slice(0, 40)} ${message}.`;
   const allowed = (params.allowedValues as Json[]).map(String);
   return `Unknown value ${JSON.stringify(data)}. ${suggest(String(data), allowed)}`;
 }
 
-const faultless = new WeakSet<JsonObject>();
+const validDocuments = new WeakSet<JsonObject>();
 
 /**
  * Validates a document against its meta-schema and reports the errors. Returns the document if it can still be linked.
  * Unknown keys are removed from a copy, so that linking can go on and find other mistakes.
  */
-export function conforming(
+export function validateDocument(
   document: JsonObject,
-  meta: keyof typeof metas,
-  site: Site,
+  meta: keyof typeof metaSchemas,
+  location: SourceLocation,
 ): JsonObject | undefined {
   const ajv = metaValidator();
-  if (faultless.has(document) || ajv.validate(`${meta}.json`, document)) {
-    faultless.add(document);
+  if (validDocuments.has(document) || ajv.validate(`${meta}.json`, document)) {
+    validDocuments.add(document);
     return document;
   }
   const copy = structuredClone(document);
@@ -74,10 +77,10 @@ export function conforming(
     if (error.keyword === 'additionalProperties') {
       const key = String(error.params.additionalProperty);
       const known = Object.keys(error.parentSchema?.properties as object);
-      site.at(...keys, key).report(`Unknown key "${key}". ${suggest(key, known)}`);
+      location.at(...keys, key).report(`Unknown key "${key}". ${suggest(key, known)}`);
       unset(copy, [...keys, key]);
     } else {
-      site.at(...keys).report(explain(error));
+      location.at(...keys).report(describeAjvError(error));
       usable = false;
     }
   }

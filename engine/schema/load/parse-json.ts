@@ -5,7 +5,7 @@ import { pointerTo, type Problem } from './problem.ts';
 
 export const SCHEMA_LIMITS = { characters: 1_000_000, depth: 32 };
 
-type Mistake = Pick<Problem, 'pointer' | 'message'>;
+type SyntaxProblem = Pick<Problem, 'pointer' | 'message'>;
 
 const FIXES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   PropertyNameExpected: 'Put a key in double quotes here, or remove the comma before it.',
@@ -34,13 +34,13 @@ function fixFor(code: ParseErrorCode, token: string): string {
   return FIXES[name] ?? `${token.slice(0, 20)} is no JSON value. A text goes in double quotes.`;
 }
 
-function placeOf(text: string, offset: number): string {
+function formatPosition(text: string, offset: number): string {
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
 /** Thrown to stop the parser at the first error. It would otherwise follow any depth until the stack overflows. */
-class Found extends Error {
+class JsonSyntaxError extends Error {
   constructor(
     message: string,
     readonly pointer = '',
@@ -49,16 +49,19 @@ class Found extends Error {
   }
 }
 
-function expectSound(text: string): void {
+function assertValidJson(text: string): void {
   if (text.length > SCHEMA_LIMITS.characters)
-    throw new Found(`A schema has at most ${SCHEMA_LIMITS.characters} characters.`);
+    throw new JsonSyntaxError(`A schema has at most ${SCHEMA_LIMITS.characters} characters.`);
   const garbled = text.search(/[\uFFFD\0]/);
-  if (garbled >= 0) throw new Found(`Not UTF-8 at ${placeOf(text, garbled)}. Save the file as UTF-8.`);
+  if (garbled >= 0)
+    throw new JsonSyntaxError(`Not UTF-8 at ${formatPosition(text, garbled)}. Save the file as UTF-8.`);
 
   const open: Set<string>[] = [];
   const enter = (offset: number): void => {
     if (open.push(new Set()) > SCHEMA_LIMITS.depth)
-      throw new Found(`Nested more than ${SCHEMA_LIMITS.depth} deep at ${placeOf(text, offset)}.`);
+      throw new JsonSyntaxError(
+        `Nested more than ${SCHEMA_LIMITS.depth} deep at ${formatPosition(text, offset)}.`,
+      );
   };
   const leave = (): void => void open.pop();
   visit(
@@ -69,35 +72,37 @@ function expectSound(text: string): void {
       onObjectEnd: leave,
       onArrayEnd: leave,
       onObjectProperty(key, offset, _length, _line, _column, pathOf) {
-        const refuse = (message: string): never => {
-          throw new Found(message, pointerTo([...pathOf().map(String), key]));
+        const fail = (message: string): never => {
+          throw new JsonSyntaxError(message, pointerTo([...pathOf().map(String), key]));
         };
-        if (RESERVED.includes(key)) refuse(`"${key}" has a meaning in JavaScript. Name it otherwise.`);
+        if (RESERVED.includes(key)) fail(`"${key}" has a meaning in JavaScript. Name it otherwise.`);
         // JSON.parse would keep the second and say nothing.
         if (open.at(-1)?.has(key))
-          refuse(
-            `"${key}" stands twice, again at ${placeOf(text, offset)}, and the first would be lost. Join them.`,
+          fail(
+            `"${key}" stands twice, again at ${formatPosition(text, offset)}, and the first would be lost. Join them.`,
           );
         open.at(-1)?.add(key);
       },
       onLiteralValue(value, offset) {
         if (String(value).includes('\0'))
-          throw new Found(`The database cannot hold the \\u0000 in the text at ${placeOf(text, offset)}.`);
+          throw new JsonSyntaxError(
+            `The database cannot hold the \\u0000 in the text at ${formatPosition(text, offset)}.`,
+          );
       },
       onError(code, offset, length) {
         const fix = fixFor(code, text.slice(offset, offset + length));
-        throw new Found(`Not JSON at ${placeOf(text, offset)}. ${fix}`);
+        throw new JsonSyntaxError(`Not JSON at ${formatPosition(text, offset)}. ${fix}`);
       },
     },
     { disallowComments: true },
   );
 }
 
-export function parseJson(text: string): { json: JsonObject } | Mistake {
+export function parseJson(text: string): { json: JsonObject } | SyntaxProblem {
   try {
-    expectSound(text);
+    assertValidJson(text);
   } catch (error) {
-    if (error instanceof Found) return { pointer: error.pointer, message: error.message };
+    if (error instanceof JsonSyntaxError) return { pointer: error.pointer, message: error.message };
     throw error;
   }
   const json: unknown = JSON.parse(text);

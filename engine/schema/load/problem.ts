@@ -19,10 +19,10 @@ export function describeProblem({ severity, file, pointer, message }: Problem): 
 }
 
 /** A longer text is not a misspelt name, and comparing it with every name would be slow. */
-const LONGEST_NAME = 100;
+const MAX_NAME_LENGTH = 100;
 
 export function closestName(wrong: string, names: Iterable<string>): string | undefined {
-  if (wrong.length > LONGEST_NAME) return undefined;
+  if (wrong.length > MAX_NAME_LENGTH) return undefined;
   const lower = wrong.toLowerCase();
   const cost = (name: string): number => {
     const other = name.toLowerCase();

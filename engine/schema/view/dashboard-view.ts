@@ -1,12 +1,12 @@
 import { compact, find, pick, some } from 'lodash-es';
 import { isGranted } from '../access.ts';
 import { dayOf } from '../calendar.ts';
-import { isAmong } from '../caller.ts';
+import { isInAudience } from '../caller.ts';
 import type { Dashboard, Panel } from '../dashboard-model.ts';
 import { periodFilterOf } from '../fields.ts';
 import type { Page } from '../model.ts';
 import { pageView } from './page-view.ts';
-import type { Viewer } from './value-view.ts';
+import type { ViewContext } from './value-view.ts';
 import type { ColumnView, PageView } from './views.ts';
 
 export interface PanelView {
@@ -54,19 +54,19 @@ function paramsOf(panel: Panel, page: Page, view: PageView, now: Date): Record<s
   };
 }
 
-function grantedPage({ catalog, caller }: Viewer, id: string | undefined): Page | undefined {
+function grantedPage({ catalog, caller }: ViewContext, id: string | undefined): Page | undefined {
   const page = catalog.pages.get(id ?? '');
   return page && isGranted(catalog, caller, page) ? page : undefined;
 }
 
 /** Returns undefined if the caller may not open the panel's page. */
-export function panelView(panel: Panel, viewer: Viewer, now: Date): PanelView | undefined {
+export function panelView(panel: Panel, context: ViewContext, now: Date): PanelView | undefined {
   const { name, width = 6, cards = {}, columns = [], rows = 6 } = panel;
-  const { t } = viewer;
+  const { t } = context;
   if (panel.waiting) return { name, width, title: t(panel.title ?? '待我办理') };
-  const page = grantedPage(viewer, panel.page);
+  const page = grantedPage(context, panel.page);
   if (!page) return undefined;
-  const view = pageView(page, viewer);
+  const view = pageView(page, context);
   const columnOf = (column: string): ColumnView | undefined => find(view.columns, { name: column });
   return {
     name,
@@ -86,17 +86,17 @@ export function panelView(panel: Panel, viewer: Viewer, now: Date): PanelView | 
   };
 }
 
-export function dashboardView(dashboard: Dashboard, viewer: Viewer, now: Date): DashboardView {
-  const { caller, t } = viewer;
+export function dashboardView(dashboard: Dashboard, context: ViewContext, now: Date): DashboardView {
+  const { caller, t } = context;
   return {
     ...pick(dashboard, 'refresh'),
     title: t(dashboard.title),
     links: dashboard.links
       .filter(
         ({ page, for: audience }) =>
-          !(page ?? audience) || grantedPage(viewer, page) || isAmong(caller, audience ?? []),
+          !(page ?? audience) || grantedPage(context, page) || isInAudience(caller, audience ?? []),
       )
       .map(({ title, to }) => ({ title: t(title), to })),
-    panels: compact(dashboard.panels.map((panel) => panelView(panel, viewer, now))),
+    panels: compact(dashboard.panels.map((panel) => panelView(panel, context, now))),
   };
 }

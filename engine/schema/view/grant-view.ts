@@ -1,10 +1,10 @@
-import { holds } from '../access.ts';
-import { named } from '../fields.ts';
-import { grantsOn } from '../link/role.ts';
+import { holdsGrant } from '../access.ts';
+import { getOrThrow } from '../fields.ts';
+import { grantableOn } from '../link/role.ts';
 import type { MenuEntry, Page } from '../model.ts';
-import { prune } from '../outline.ts';
+import { filterMenu } from '../menu-tree.ts';
 import { EXPORT, REVEAL } from '../protocol.ts';
-import type { Viewer } from './value-view.ts';
+import type { ViewContext } from './value-view.ts';
 import type { MenuNode } from './views.ts';
 
 /** Maps the name of each grant on a page to its title. */
@@ -14,15 +14,18 @@ function grantTitles(page: Page): Map<string, string> {
 }
 
 /** The part of the menu that the caller may grant. A fourth level lists their grants on each page. */
-export function grantableBy({ catalog, caller, t }: Viewer): MenuNode[] {
-  const heldOn = (page: Page): MenuNode[] =>
-    grantsOn(page)
-      .filter((grant) => holds(catalog, caller, page, grant))
-      .map((name) => ({ name, title: t(named(grantTitles(page), name)), children: [] }));
+export function grantableTree({ catalog, caller, t }: ViewContext): MenuNode[] {
+  const heldGrants = (page: Page): MenuNode[] =>
+    grantableOn(page)
+      .filter((grant) => holdsGrant(catalog, caller, page, grant))
+      .map((name) => ({ name, title: t(getOrThrow(grantTitles(page), name)), children: [] }));
   const nodeOf = ({ node, title, page, children }: MenuEntry): MenuNode => ({
     name: node,
     title: t(title),
-    children: page ? heldOn(page) : children.map(nodeOf),
+    children: page ? heldGrants(page) : children.map(nodeOf),
   });
-  return prune(catalog.outline, (page) => !page.isForEverybody && holds(catalog, caller, page)).map(nodeOf);
+  return filterMenu(
+    catalog.menuTree,
+    (page) => !page.isForEverybody && holdsGrant(catalog, caller, page),
+  ).map(nodeOf);
 }

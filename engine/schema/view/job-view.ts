@@ -16,11 +16,11 @@ export interface JobView extends Partial<ImportProgress> {
   reply?: ImportReply;
 }
 
-export const isOpen = ({ state }: Pick<JobView, 'state'>): boolean =>
+export const isJobActive = ({ state }: Pick<JobView, 'state'>): boolean =>
   state === 'waiting' || state === 'running';
 
 /** Stays below 100, which is kept for a job that has finished. */
-export function percentOf({ step, done = 0, total = 0 }: Partial<ImportProgress>): number {
+export function progressPercent({ step, done = 0, total = 0 }: Partial<ImportProgress>): number {
   const [from, to] = step
     ? ({ reading: [10, 10], checking: [30, 60], saving: [60, 99] } as const)[step]
     : [0, 99];

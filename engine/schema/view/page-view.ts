@@ -1,15 +1,23 @@
-import { canBeRevealed, canSee, isGranted, isMeantFor, narrow, offeredTo, partiesOf } from '../access.ts';
+import {
+  canBeRevealed,
+  canSee,
+  isGranted,
+  isInActionAudience,
+  withoutHiddenFields,
+  actionShownCondition,
+  matchingParties,
+} from '../access.ts';
 import { dayOf, shiftDay } from '../calendar.ts';
-import { isAmong, PUBLIC } from '../caller.ts';
+import { isInAudience, PUBLIC } from '../caller.ts';
 import { allOf } from '../conditions.ts';
 import type { Action, Condition, Detail, Filter, List, Page, Tab, Timeline } from '../model.ts';
 import { EXPORT, fillPlaceholders, REVEAL } from '../protocol.ts';
 import { reportView } from './report-view.ts';
-import { columnView, inputView, kindView, ownValue, urlOf, type Viewer } from './value-view.ts';
+import { columnView, inputView, kindView, ownValue, urlOf, type ViewContext } from './value-view.ts';
 import type {
   ActionView,
   ColumnView,
-  DeedView,
+  ActionBehaviorView,
   DetailView,
   FilterView,
   PageSummary,
@@ -21,12 +29,13 @@ function firstDayOf({ since, format, field }: Filter): string | undefined {
   return since && shiftDay(dayOf(new Date()), since).slice(0, (format ?? field.type) === 'month' ? 7 : 10);
 }
 
-function filterView(filter: Filter, page: Page, viewer: Viewer): FilterView {
-  const { caller, t } = viewer;
+function filterView(filter: Filter, page: Page, context: ViewContext): FilterView {
+  const { caller, t } = context;
   const { name, field, op, params, format, dependsOn = [], disabledBy = [] } = filter;
-  const input = inputView(field, page, viewer, filter);
+  const input = inputView(field, page, context, filter);
   const hasNoOptions = field.target !== undefined && !input.dropdown && !input.locked;
-  const isOffered = !filter.hidden && !hasNoOptions && (!filter.shownTo || isAmong(caller, filter.shownTo));
+  const isOffered =
+    !filter.hidden && !hasNoOptions && (!filter.shownTo || isInAudience(caller, filter.shownTo));
   return {
     ...input,
     name,
@@ -43,7 +52,7 @@ function filterView(filter: Filter, page: Page, viewer: Viewer): FilterView {
     place: !isOffered ? 'nowhere' : filter.advanced ? 'advanced' : 'bar',
     default:
       filter.own?.[caller.kind] === 'default'
-        ? ownValue(field, viewer)
+        ? ownValue(field, context)
         : (filter.default ?? firstDayOf(filter)),
     variants: Object.values(filter.variants ?? {}).map(({ when, title }) => ({ when, title: t(title) })),
   };
@@ -52,7 +61,7 @@ function filterView(filter: Filter, page: Page, viewer: Viewer): FilterView {
 function columnViews(
   { columns }: Pick<List, 'columns'>,
   page: Page,
-  { catalog, caller, t }: Viewer,
+  { catalog, caller, t }: ViewContext,
 ): ColumnView[] {
   const mayReveal = page.hasSource && isGranted(catalog, caller, page, REVEAL);
   return columns
@@ -66,13 +75,13 @@ function columnViews(
 function timelineView(
   { name, title }: Tab,
   { address, events }: Timeline,
-  { caller, t }: Viewer,
+  { caller, t }: ViewContext,
 ): TabView | [] {
-  const views = events.map(({ name: event, title: words, color, columns }) => {
+  const views = events.map(({ name: event, title: eventTitle, color, columns }) => {
     const visible = columns
       .filter(({ field }) => canSee(field, caller))
       .map((column) => columnView(column, t));
-    return [event, { title: t(words), color, columns: visible }] as const;
+    return [event, { title: t(eventTitle), color, columns: visible }] as const;
   });
   return caller.kind === PUBLIC
     ? []
@@ -85,34 +94,34 @@ function timelineView(
       };
 }
 
-function detailView({ title, record, tabs }: Detail, page: Page, viewer: Viewer): DetailView {
+function detailView({ title, record, tabs }: Detail, page: Page, context: ViewContext): DetailView {
   const views = tabs.flatMap((tab): TabView | [] =>
     tab.timeline
-      ? timelineView(tab, tab.timeline, viewer)
+      ? timelineView(tab, tab.timeline, context)
       : {
           name: tab.name,
-          title: viewer.t(tab.title),
-          columns: columnViews(tab, page, viewer),
+          title: context.t(tab.title),
+          columns: columnViews(tab, page, context),
           shownWith: tab.shownWith,
           rows: tab.rows && { url: urlOf(tab.rows.list.address), layout: tab.rows.layout },
         },
   );
   const visible = views.filter(({ columns, events }) => columns.length > 0 || events);
   return {
-    title: viewer.t(title),
+    title: context.t(title),
     url: urlOf(record.address),
     label: record.entity.label.name,
     tabs: visible,
   };
 }
 
-function deedView(page: Page, action: Action, viewer: Viewer): DeedView {
+function behaviorView(page: Page, action: Action, context: ViewContext): ActionBehaviorView {
   const { entity } = page.list;
   switch (action.kind) {
     case 'detail':
-      return { kind: 'detail', detail: detailView(entity.detail as Detail, page, viewer) };
+      return { kind: 'detail', detail: detailView(entity.detail as Detail, page, context) };
     case 'link': {
-      const { settings = {} } = viewer.catalog.region;
+      const { settings = {} } = context.catalog.region;
       return { kind: 'link', address: fillPlaceholders(action.address, (name) => settings[name]) };
     }
     case 'import': {
@@ -122,7 +131,7 @@ function deedView(page: Page, action: Action, viewer: Viewer): DeedView {
         kind: 'import',
         url,
         templateUrl,
-        given: entity.given.map((field) => inputView(field, page, viewer, field)),
+        given: entity.importGivenFields.map((field) => inputView(field, page, context, field)),
       };
     }
     default:
@@ -136,36 +145,36 @@ function deedView(page: Page, action: Action, viewer: Viewer): DeedView {
   }
 }
 
-export function grantedActions(page: Page, actions: Action[], { catalog, caller }: Viewer): Action[] {
+export function grantedActions(page: Page, actions: Action[], { catalog, caller }: ViewContext): Action[] {
   return actions.filter(
     (action) =>
       !action.hidden &&
-      isMeantFor(action, caller) &&
+      isInActionAudience(action, caller) &&
       isGranted(catalog, caller, page, action.name) &&
-      partiesOf(action, caller)?.length !== 0,
+      matchingParties(action, caller)?.length !== 0,
   );
 }
 
 /** The page's rows that wait for the caller's action, or undefined if there can be none. */
-export function waitingOn(page: Page, viewer: Viewer): Condition | undefined {
+export function waitingCondition(page: Page, context: ViewContext): Condition | undefined {
   const of = page.waiting
-    .filter(({ action }) => grantedActions(page, [action], viewer).length > 0)
-    .map(({ action, when }) => allOf(when, offeredTo(action, viewer.caller)));
+    .filter(({ action }) => grantedActions(page, [action], context).length > 0)
+    .map(({ action, when }) => allOf(when, actionShownCondition(action, context.caller)));
   return of.length > 0 ? { kind: 'any', of } : undefined;
 }
 
-export function pageSummary({ id, title, kind, list }: Page, { t }: Viewer): PageSummary {
+export function pageSummary({ id, title, kind, list }: Page, { t }: ViewContext): PageSummary {
   return { id, title: t(title), kind, url: urlOf(list.address) };
 }
 
-export function pageView(page: Page, viewer: Viewer): PageView {
-  const { catalog, caller, t } = viewer;
+export function pageView(page: Page, context: ViewContext): PageView {
+  const { catalog, caller, t } = context;
   const { description, requireFilter, pageSize, pageSizes, rowColor, screen, refresh, report } = page;
   const actionViews = (actions: Action[]): ActionView[] =>
-    grantedActions(page, actions, viewer).map((action) => {
+    grantedActions(page, actions, context).map((action) => {
       const { name, title, bulk, danger, shownWhen, warning, shows } = action;
       return {
-        ...deedView(page, action, viewer),
+        ...behaviorView(page, action, context),
         name,
         title: t(title),
         bulk: bulk !== false,
@@ -177,7 +186,7 @@ export function pageView(page: Page, viewer: Viewer): PageView {
       };
     });
   return {
-    ...pageSummary(page, viewer),
+    ...pageSummary(page, context),
     description: description && t(description),
     hasSource: page.hasSource,
     requireFilter,
@@ -187,11 +196,13 @@ export function pageView(page: Page, viewer: Viewer): PageView {
     refresh,
     tabs: page.tabs?.map(({ name, title }) => ({ name, title: t(title) })),
     rowLabel: page.rowLabel,
-    hasWaiting: waitingOn(page, viewer) && true,
-    report: report && reportView(page, report, viewer),
-    columns: columnViews(page.list, page, viewer),
+    hasWaiting: waitingCondition(page, context) && true,
+    report: report && reportView(page, report, context),
+    columns: columnViews(page.list, page, context),
     parent: page.isTree ? page.list.entity.parent?.name : undefined,
-    filters: narrow(page.list, caller).filters.map((filter) => filterView(filter, page, viewer)),
+    filters: withoutHiddenFields(page.list, caller).filters.map((filter) =>
+      filterView(filter, page, context),
+    ),
     rowColor:
       rowColor && canSee(rowColor, caller) ? { ...kindView(rowColor, t), name: rowColor.name } : undefined,
     export: isGranted(catalog, caller, page, EXPORT) ? page.export : undefined,

@@ -1,18 +1,18 @@
 import { mapKeys, omit } from 'lodash-es';
-import { isGranted, pagesOf } from '../access.ts';
+import { isGranted, grantedPages } from '../access.ts';
 import { publicCaller } from '../caller.ts';
 import type { Catalog, MenuEntry } from '../model.ts';
-import { prune } from '../outline.ts';
-import type { Viewer } from './value-view.ts';
+import { filterMenu } from '../menu-tree.ts';
+import type { ViewContext } from './value-view.ts';
 import type { SiteView } from './views.ts';
 
 /** The menu with only the caller's pages. */
-export function menuOf({ catalog, caller }: Viewer): MenuEntry[] {
-  return prune(catalog.outline, (page) => isGranted(catalog, caller, page));
+export function menuOf({ catalog, caller }: ViewContext): MenuEntry[] {
+  return filterMenu(catalog.menuTree, (page) => isGranted(catalog, caller, page));
 }
 
-export function siteView({ catalog, t }: Viewer, region: Catalog['region'], demo: boolean): SiteView {
-  const { menu, outline } = catalog;
+export function siteView({ catalog, t }: ViewContext, region: Catalog['region'], demo: boolean): SiteView {
+  const { menu, menuTree: outline } = catalog;
   return {
     ...omit(region, 'settings', 'domains', 'partners', 'wechat', 'amapSecurityJsCode'),
     title: t(region.title),
@@ -22,7 +22,7 @@ export function siteView({ catalog, t }: Viewer, region: Catalog['region'], demo
       const icon = menu.groups[group]?.tile;
       return icon ? { group, title: t(title), icon } : [];
     }),
-    publicPages: pagesOf(catalog, publicCaller).map(({ id, title, publicRoute = '' }) => ({
+    publicPages: grantedPages(catalog, publicCaller).map(({ id, title, publicRoute = '' }) => ({
       id,
       title: t(title),
       route: publicRoute,

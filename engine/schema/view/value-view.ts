@@ -1,9 +1,9 @@
 import { pick } from 'lodash-es';
-import { canSee, narrow, pickerOf, scopeOf } from '../access.ts';
+import { canSee, withoutHiddenFields, dropdownCaller, scopeOf } from '../access.ts';
 import type { Caller } from '../caller.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
 import { typeOf } from '../field-types/index.ts';
-import { named } from '../fields.ts';
+import { getOrThrow } from '../fields.ts';
 import type { Scalar } from '../json.ts';
 import {
   type Address,
@@ -14,15 +14,15 @@ import {
   NEVER,
   type Page,
 } from '../model.ts';
-import type { Translate } from '../phrase.ts';
+import type { Translate } from '../messages.ts';
 import type { OwnSpec } from '../spec.generated.ts';
 import { withParams } from '../url.ts';
-import { grantableBy } from './grant-view.ts';
+import { grantableTree } from './grant-view.ts';
 import type { ColumnView, DropdownView, InputView } from './views.ts';
-import { roomFor } from './width.ts';
+import { estimateTextWidth } from './text-width.ts';
 
 /** What a view depends on: the region's catalog, the caller, and their language. */
-export interface Viewer {
+export interface ViewContext {
   catalog: Catalog;
   caller: Caller;
   t: Translate;
@@ -51,13 +51,14 @@ export function columnView(column: Column, t: Translate): ColumnView {
   const kind = kindView(field, t);
   const title = titleWithUnit(column.title, column.unit, t);
   const width = column.width ?? typeOf(format ? { type: format } : field).width;
-  const labels = kind.options?.map((option) => roomFor(option.title) + (option.color ? 16 : 0)) ?? [];
+  const labels =
+    kind.options?.map((option) => estimateTextWidth(option.title) + (option.color ? 16 : 0)) ?? [];
   return {
     ...kind,
     name,
     title,
     // The column is wide enough for its header and its labels in any language.
-    width: Math.max(width, roomFor(title) + (column.sortable ? 18 : 0), ...labels),
+    width: Math.max(width, estimateTextWidth(title) + (column.sortable ? 18 : 0), ...labels),
     display: column.display ?? true,
     sortable: column.sortable ?? false,
     format,
@@ -72,18 +73,22 @@ export function columnView(column: Column, t: Translate): ColumnView {
 }
 
 /** `reference` has the form entity/dropdown. */
-export function dropdownNamed({ entities }: Catalog, reference: string): Dropdown {
+export function getDropdown({ entities }: Catalog, reference: string): Dropdown {
   const [entity = '', name = ''] = reference.split('/');
-  return named(named(entities, entity).dropdowns, name);
+  return getOrThrow(getOrThrow(entities, entity).dropdowns, name);
 }
 
 /** The page's fixed parameters narrow a dropdown that has filters of the same names. */
-function dropdownView(reference: string, page: Page, { catalog, caller }: Viewer): DropdownView | undefined {
-  const dropdown = dropdownNamed(catalog, reference);
+function dropdownView(
+  reference: string,
+  page: Page,
+  { catalog, caller }: ViewContext,
+): DropdownView | undefined {
+  const dropdown = getDropdown(catalog, reference);
   const { entity, value, notes } = dropdown;
-  if (scopeOf(entity, pickerOf(dropdown, caller)) === NEVER || !canSee(entity.label, caller))
+  if (scopeOf(entity, dropdownCaller(dropdown, caller)) === NEVER || !canSee(entity.label, caller))
     return undefined;
-  const { address, filters } = narrow(dropdown, caller);
+  const { address, filters } = withoutHiddenFields(dropdown, caller);
   const params = filters.flatMap((filter) => filter.params);
   const url = urlOf({
     path: address.path,
@@ -102,24 +107,24 @@ function dropdownView(reference: string, page: Page, { catalog, caller }: Viewer
 export function inputView(
   field: Field,
   page: Page,
-  viewer: Viewer,
-  look: { title: string; dropdown?: string; own?: OwnSpec },
+  context: ViewContext,
+  spec: { title: string; dropdown?: string; own?: OwnSpec },
 ): InputView {
-  const { caller, t } = viewer;
+  const { caller, t } = context;
   return {
     ...kindView(field, t),
     name: field.name,
-    title: titleWithUnit(look.title, field.unit, t),
-    dropdown: look.dropdown ? dropdownView(look.dropdown, page, viewer) : undefined,
-    locked: look.own?.[caller.kind] === 'locked' ? caller.unit?.name : undefined,
+    title: titleWithUnit(spec.title, field.unit, t),
+    dropdown: spec.dropdown ? dropdownView(spec.dropdown, page, context) : undefined,
+    locked: spec.own?.[caller.kind] === 'locked' ? caller.unit?.name : undefined,
     ...pick(field, 'multiline', 'suggests', 'outline', 'answers', 'documents'),
     isPersonal: field.personal !== undefined || undefined,
     isSecret: field.personal === 'secret' || undefined,
-    grantable: field.type === 'grants' ? grantableBy(viewer) : undefined,
+    grantable: field.type === 'grants' ? grantableTree(context) : undefined,
   };
 }
 
 /** The caller's unit for a ref, and their division for a code. */
-export function ownValue({ type }: Field, { caller, catalog }: Viewer): Scalar | undefined {
+export function ownValue({ type }: Field, { caller, catalog }: ViewContext): Scalar | undefined {
   return type === 'code' ? catalog.region.code : caller.unit?.id;
 }

@@ -2,7 +2,17 @@
 import type { Arrangement } from '../arrangement.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
 import type { JsonObject, Row, Scalar, Values } from '../json.ts';
-import type { Catalog, EventKind, FilterOp, Input, Measure, Page, Report, TabRows, Write } from '../model.ts';
+import type {
+  Catalog,
+  EventKind,
+  FilterOp,
+  Input,
+  Measure,
+  Page,
+  Report,
+  TabRows,
+  WriteAction,
+} from '../model.ts';
 
 export interface ColumnView extends ValueKind {
   name: string;
@@ -108,7 +118,7 @@ export interface DetailView {
   tabs: TabView[];
 }
 
-export type DeedView =
+export type ActionBehaviorView =
   | { kind: 'detail'; detail: DetailView }
   | { kind: 'link'; address: string }
   | { kind: 'import'; url: string; templateUrl: string; given: InputView[] }
@@ -117,10 +127,10 @@ export type DeedView =
       method: string;
       url: string;
       formUrl?: string;
-      carry?: Write['carry'];
+      carry?: WriteAction['carry'];
     };
 
-export type ActionView = DeedView & {
+export type ActionView = ActionBehaviorView & {
   name: string;
   title: string;
   bulk: boolean;

@@ -6,21 +6,21 @@ import { finished, pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { noop } from 'lodash-es';
 import tar from 'tar-stream';
-import type { Content } from '../files/shelf.ts';
-import { writeWhole } from '../files/write-whole.ts';
-import { SetupError } from '../refusal.ts';
+import type { FileContent } from '../files/storage-backend.ts';
+import { writeFileAtomically } from '../files/atomic-write.ts';
+import { SetupError } from '../errors.ts';
 
-export interface Entry extends Content {
+export interface ArchiveEntry extends FileContent {
   name: string;
 }
 
-export type Add = (name: string, content: Content | string) => Promise<void>;
+export type AddEntry = (name: string, content: FileContent | string) => Promise<void>;
 
 const CHECKSUM = 'checksum';
-const PRIVATE = 0o600;
+const OWNER_ONLY_MODE = 0o600;
 const GZIP = { level: 3, chunkSize: 2 ** 18 };
 
-function contentOf(text: string): Content {
+function contentOf(text: string): FileContent {
   const bytes = Buffer.from(text);
   return { size: bytes.length, stream: Readable.from(bytes) };
 }
@@ -28,12 +28,12 @@ function contentOf(text: string): Content {
 /** Leaves no file behind if `fill` fails or is aborted. */
 export async function writeArchive<T>(
   path: string,
-  fill: (add: Add) => Promise<T>,
+  fill: (add: AddEntry) => Promise<T>,
   signal?: AbortSignal,
 ): Promise<T> {
   const [pack, hash] = [tar.pack(), createHash('sha256')];
-  const put = (name: string, { size, stream }: Content): Promise<void> =>
-    pipeline(stream, pack.entry({ name, size, mode: PRIVATE }));
+  const put = (name: string, { size, stream }: FileContent): Promise<void> =>
+    pipeline(stream, pack.entry({ name, size, mode: OWNER_ONLY_MODE }));
   async function* hashed(name: string, stream: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
     hash.update(`${name}\n`);
     for await (const chunk of stream) {
@@ -42,7 +42,7 @@ export async function writeArchive<T>(
       yield chunk;
     }
   }
-  const add: Add = (name, given) => {
+  const add: AddEntry = (name, given) => {
     const { size, stream } = typeof given === 'string' ? contentOf(given) : given;
     return put(name, { size, stream: Readable.from(hashed(name, stream)) });
   };
@@ -63,44 +63,46 @@ export async function writeArchive<T>(
   async function* bytes(): AsyncIterable<Buffer> {
     yield* packed.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>;
   }
-  const draft = `${path}.${randomUUID().slice(0, 8)}.partial`;
+  const temporaryPath = `${path}.${randomUUID().slice(0, 8)}.partial`;
   const [, result] = await Promise.all([
-    writeWhole(path, draft, bytes(), PRIVATE).catch(stop),
+    writeFileAtomically(path, temporaryPath, bytes(), OWNER_ONLY_MODE).catch(stop),
     fillAll().catch(stop),
   ]);
   if (errors[0]) throw errors[0];
   return result as T;
 }
 
-export const damaged = (path: string, reason: string): SetupError =>
+export const damagedBackup = (path: string, reason: string): SetupError =>
   new SetupError(`${path} is damaged, cut short or not a backup (${reason}). Nothing was changed.`);
 
 /**
  * Yields the entries in order. The checksum is verified last, so trust them only if the iteration ends without an
  * error.
  */
-export async function* readArchive(path: string): AsyncGenerator<Entry> {
+export async function* readArchive(path: string): AsyncGenerator<ArchiveEntry> {
   const [extract, hash] = [tar.extract(), createHash('sha256')];
   connect(createReadStream(path), createGunzip({ chunkSize: GZIP.chunkSize }), extract, noop);
-  async function* explained<T>(source: AsyncIterable<T>): AsyncGenerator<T> {
+  async function* withReadableErrors<T>(source: AsyncIterable<T>): AsyncGenerator<T> {
     try {
       yield* source;
     } catch (error) {
-      throw error instanceof Error && 'syscall' in error ? error : damaged(path, (error as Error).message);
+      throw error instanceof Error && 'syscall' in error
+        ? error
+        : damagedBackup(path, (error as Error).message);
     }
   }
   async function* hashed(source: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-    for await (const chunk of explained(source)) {
+    for await (const chunk of withReadableErrors(source)) {
       hash.update(chunk);
       yield chunk;
     }
   }
 
   let checksum = '';
-  for await (const entry of explained(extract)) {
+  for await (const entry of withReadableErrors(extract)) {
     const { name, size = 0 } = entry.header;
     if (name === CHECKSUM && size === 64) {
-      for await (const chunk of explained<Buffer>(entry)) checksum += chunk.toString();
+      for await (const chunk of withReadableErrors<Buffer>(entry)) checksum += chunk.toString();
       continue;
     }
     hash.update(`${name}\n`);
@@ -108,5 +110,5 @@ export async function* readArchive(path: string): AsyncGenerator<Entry> {
     yield { name, size, stream };
     await finished(stream.resume());
   }
-  if (checksum !== hash.digest('hex')) throw damaged(path, 'its checksum is wrong');
+  if (checksum !== hash.digest('hex')) throw damagedBackup(path, 'its checksum is wrong');
 }

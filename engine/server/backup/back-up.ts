@@ -1,21 +1,21 @@
 import { sql } from 'kysely';
 import { map, some } from 'lodash-es';
-import { rowsOf, type Sql } from '../database/database.ts';
+import { queryRows, type Sql } from '../database/database.ts';
 import { selectRecords } from '../database/records.ts';
-import { shardedTablesOf } from '../database/shards.ts';
+import { listShardedTables } from '../database/shards.ts';
 import type { FileStore } from '../file-store.ts';
-import { SetupError } from '../refusal.ts';
-import type { Add } from './archive.ts';
-import { sequencesOf, SETTINGS, type Table, tablesOf } from './catalog.ts';
-import { expectAlone } from './clear.ts';
-import { FILES, folderOf, FORMAT, MANIFEST, type Manifest, type Tally } from './manifest.ts';
+import { SetupError } from '../errors.ts';
+import type { AddEntry } from './archive.ts';
+import { listSequences, SESSION_SETTINGS, type Table, listTables } from './catalog.ts';
+import { assertNoOtherServers } from './clear.ts';
+import { FILES, folderOf, FORMAT, MANIFEST, type Manifest, type BackupCounts } from './manifest.ts';
 
-const ROWS_A_FETCH = 1000;
+const ROWS_PER_FETCH = 1000;
 const ENTRY_CHARACTERS = 2 ** 21;
 const CONTENT_KEY = /\b[0-9a-f]{64}\.[a-z]+/g;
 
-async function manifestOf(db: Sql): Promise<Manifest> {
-  const tables = await tablesOf(db);
+async function buildManifest(db: Sql): Promise<Manifest> {
+  const tables = await listTables(db);
   const records = async (name: string): Promise<Manifest['folderMigrations']> =>
     some(tables, { name }) ? selectRecords(db, name) : [];
   return {
@@ -24,12 +24,12 @@ async function manifestOf(db: Sql): Promise<Manifest> {
     migrations: map(await records('migration'), 'name').sort(),
     folderMigrations: map(await records('folder_migration'), ({ name, hash }) => ({ name, hash })),
     tables,
-    sequences: await sequencesOf(db),
+    sequences: await listSequences(db),
   };
 }
 
 /** Yields the rows as JSON arrays of text, in batches that each fill one archive entry. */
-async function* batchesOf(db: Sql, { name, columns, isPartitioned }: Table): AsyncIterable<string[]> {
+async function* readBatches(db: Sql, { name, columns, isPartitioned }: Table): AsyncIterable<string[]> {
   const cells = sql.join(columns.map((column) => sql`${sql.id(column.name)}::text`));
   await sql`
     declare backup no scroll cursor for
@@ -38,14 +38,14 @@ async function* batchesOf(db: Sql, { name, columns, isPartitioned }: Table): Asy
   );
   let [batch, size] = [[] as string[], 0];
   for (;;) {
-    const rows = await rowsOf<{ line: string }>(db, sql`fetch ${sql.lit(ROWS_A_FETCH)} from backup`);
+    const rows = await queryRows<{ line: string }>(db, sql`fetch ${sql.lit(ROWS_PER_FETCH)} from backup`);
     for (const { line } of rows) {
       batch.push(line);
       if ((size += line.length) < ENTRY_CHARACTERS) continue;
       yield batch;
       [batch, size] = [[], 0];
     }
-    if (rows.length < ROWS_A_FETCH) break;
+    if (rows.length < ROWS_PER_FETCH) break;
   }
   if (batch.length > 0) yield batch;
   await sql`close backup`.execute(db);
@@ -54,23 +54,23 @@ async function* batchesOf(db: Sql, { name, columns, isPartitioned }: Table): Asy
 /**
  * Adds a consistent snapshot of the database. Returns the number of rows, and the keys of the files that they refer to.
  */
-async function addDatabase(db: Sql, add: Add): Promise<{ rows: number; named: Set<string> }> {
-  const tables = map(await tablesOf(db), 'name');
+async function addDatabase(db: Sql, add: AddEntry): Promise<{ rows: number; named: Set<string> }> {
+  const tables = map(await listTables(db), 'name');
   if (!tables.includes('migration')) throw new SetupError('the database has no tables of qiping');
   // Citus has no snapshot across its machines, so nobody else may be writing.
-  if ((await shardedTablesOf(db)).length > 0) await expectAlone(db);
+  if ((await listShardedTables(db)).length > 0) await assertNoOtherServers(db);
   const transaction = db.transaction().setIsolationLevel('repeatable read').setAccessMode('read only');
   return transaction.execute(async (snapshot) => {
-    await SETTINGS.execute(snapshot);
+    await SESSION_SETTINGS.execute(snapshot);
     // A table that is truncated or rewritten looks empty to an older snapshot, so lock the tables before the first
     // read.
     await sql`lock ${sql.join(tables.map((name) => sql.id(name)))} in access share mode`.execute(snapshot);
-    const manifest = await manifestOf(snapshot);
+    const manifest = await buildManifest(snapshot);
     await add(MANIFEST, JSON.stringify(manifest));
     const found = { rows: 0, named: new Set<string>() };
     for (const table of manifest.tables) {
       let number = 0;
-      for await (const batch of batchesOf(snapshot, table)) {
+      for await (const batch of readBatches(snapshot, table)) {
         const json = `[\n${batch.join(',\n')}\n]\n`;
         await add(`${folderOf(table)}/${String(++number).padStart(6, '0')}.json`, json);
         found.rows += batch.length;
@@ -83,7 +83,7 @@ async function addDatabase(db: Sql, add: Add): Promise<{ rows: number; named: Se
 }
 
 async function warnOfOtherSchemas(db: Sql): Promise<void> {
-  const others = await rowsOf<{ name: string }>(
+  const others = await queryRows<{ name: string }>(
     db,
     sql`
     select distinct schemaname as name from pg_tables
@@ -97,21 +97,21 @@ async function warnOfOtherSchemas(db: Sql): Promise<void> {
  * Files are copied after the rows. A file is stored before any row refers to it, so none that the snapshot needs can be
  * missed.
  */
-export async function backUp(db: Sql, files: FileStore, add: Add): Promise<Tally> {
-  const { rows, named } = await addDatabase(db, add);
+export async function backUp(db: Sql, files: FileStore, add: AddEntry): Promise<BackupCounts> {
+  const { rows, named: referencedFiles } = await addDatabase(db, add);
   await warnOfOtherSchemas(db);
-  const tally = { rows, files: 0 };
+  const counts = { rows, files: 0 };
   for (const key of await files.keys()) {
-    const content = await files.shelf.read(key);
+    const content = await files.backend.read(key);
     if (!content) continue;
     await add(FILES + key, content);
-    named.delete(key);
-    tally.files++;
+    referencedFiles.delete(key);
+    counts.files++;
   }
-  const [lost] = named;
-  if (lost)
+  const [missing] = referencedFiles;
+  if (missing)
     console.warn(
-      `warning: Rows name files that are not in ${files.shelf.place}: ${named.size}, such as ${lost}. Are --data and the QIPING_S3_ settings the server's?`,
+      `warning: Rows name files that are not in ${files.backend.location}: ${referencedFiles.size}, such as ${missing}. Are --data and the QIPING_S3_ settings the server's?`,
     );
-  return tally;
+  return counts;
 }

@@ -1,7 +1,7 @@
 /** Reads the tables and sequences from PostgreSQL's catalog, so that a new table needs no backup code. */
 import { sql } from 'kysely';
 import { groupBy, map, pick } from 'lodash-es';
-import { rowsOf, type Sql } from '../database/database.ts';
+import { queryRows, type Sql } from '../database/database.ts';
 
 export interface Column {
   name: string;
@@ -22,7 +22,7 @@ export interface Sequence {
 }
 
 /** The tables, views and sequences of the current schema, except those that belong to an extension. */
-export const OWN = sql`(
+export const OWN_RELATIONS = sql`(
   select oid, relname, relkind, relispartition from pg_class
   where relnamespace = (select oid from pg_namespace where nspname = current_schema())
     and oid not in (select objid from pg_depend where classid = 'pg_class'::regclass and deptype = 'e')) own`;
@@ -31,18 +31,18 @@ export const OWN = sql`(
  * Values travel as text, so their format must not depend on the server's settings. The server's timeouts must not apply
  * either.
  */
-export const SETTINGS = sql`
+export const SESSION_SETTINGS = sql`
   set local statement_timeout = 0; set local lock_timeout = 0; set local idle_in_transaction_session_timeout = 0;
   set local timezone = 'UTC'; set local datestyle = 'ISO, YMD'; set local intervalstyle = postgres;
   set local extra_float_digits = 3; set local bytea_output = hex; set local row_security = off`;
 
 /** Partitions are not listed: their rows are read through the parent table. */
-export async function tablesOf(db: Sql): Promise<Table[]> {
-  const columns = await rowsOf<Column & { table: string; isPartitioned: boolean }>(
+export async function listTables(db: Sql): Promise<Table[]> {
+  const columns = await queryRows<Column & { table: string; isPartitioned: boolean }>(
     db,
     sql`
     select relname as table, relkind = 'p' as "isPartitioned", attname as name, format_type(atttypid, atttypmod) as type
-    from ${OWN} join pg_attribute on attrelid = own.oid
+    from ${OWN_RELATIONS} join pg_attribute on attrelid = own.oid
     where relkind in ('r', 'p') and not relispartition and attnum > 0 and not attisdropped and attgenerated = ''
     order by relname, attnum`,
   );
@@ -53,16 +53,16 @@ export async function tablesOf(db: Sql): Promise<Table[]> {
   }));
 }
 
-export async function namesOf(db: Sql, kind: 'S' | 'm'): Promise<string[]> {
-  const query = sql`select relname as name from ${OWN} where relkind = ${sql.lit(kind)} order by oid`;
-  return map(await rowsOf<{ name: string }>(db, query), 'name');
+export async function listRelationNames(db: Sql, kind: 'S' | 'm'): Promise<string[]> {
+  const query = sql`select relname as name from ${OWN_RELATIONS} where relkind = ${sql.lit(kind)} order by oid`;
+  return map(await queryRows<{ name: string }>(db, query), 'name');
 }
 
-export async function sequencesOf(db: Sql): Promise<Sequence[]> {
+export async function listSequences(db: Sql): Promise<Sequence[]> {
   const sequences: Sequence[] = [];
-  for (const name of await namesOf(db, 'S')) {
+  for (const name of await listRelationNames(db, 'S')) {
     const query = sql`select ${name}::text as name, last_value::text as value, is_called as "isCalled" from ${sql.id(name)}`;
-    sequences.push(...(await rowsOf<Sequence>(db, query)));
+    sequences.push(...(await queryRows<Sequence>(db, query)));
   }
   return sequences;
 }

@@ -1,13 +1,13 @@
 /** Empties the database for a restore, inside the restore's transaction. */
 import { sql } from 'kysely';
 import { map } from 'lodash-es';
-import { rowsOf, type Sql } from '../database/database.ts';
-import { SetupError } from '../refusal.ts';
-import { tablesOf } from './catalog.ts';
+import { queryRows, type Sql } from '../database/database.ts';
+import { SetupError } from '../errors.ts';
+import { listTables } from './catalog.ts';
 
 /** A running server caches the installation and the configuration, and would keep using the old ones. */
-export async function expectAlone(db: Sql): Promise<void> {
-  const others = await rowsOf(
+export async function assertNoOtherServers(db: Sql): Promise<void> {
+  const others = await queryRows(
     db,
     sql`
     select pid from pg_stat_activity
@@ -21,18 +21,18 @@ export async function expectAlone(db: Sql): Promise<void> {
 }
 
 export async function tablesWithRows(db: Sql): Promise<string[]> {
-  const held = [];
-  for (const { name } of await tablesOf(db))
-    if ((await rowsOf(db, sql`select 1 from ${sql.id(name)} limit 1`)).length > 0) held.push(name);
-  return held;
+  const nonEmpty = [];
+  for (const { name } of await listTables(db))
+    if ((await queryRows(db, sql`select 1 from ${sql.id(name)} limit 1`)).length > 0) nonEmpty.push(name);
+  return nonEmpty;
 }
 
 /**
  * Lists the objects of the current schema. Extensions are left out: like the schema itself, they may belong to another
  * user.
  */
-export function objectsOf(db: Sql): Promise<{ type: string; identity: string }[]> {
-  return rowsOf(
+export function listSchemaObjects(db: Sql): Promise<{ type: string; identity: string }[]> {
+  return queryRows(
     db,
     sql`
     select type, identity
@@ -48,8 +48,8 @@ export function objectsOf(db: Sql): Promise<{ type: string; identity: string }[]
 }
 
 /** Views and foreign keys in other schemas would be dropped with our tables, and the backup could not restore them. */
-async function expectNoDependants(db: Sql): Promise<void> {
-  const dependants = await rowsOf<{ name: string }>(
+async function assertNoDependentObjects(db: Sql): Promise<void> {
+  const dependants = await queryRows<{ name: string }>(
     db,
     sql`
     select distinct theirs.oid::regclass::text as name
@@ -68,8 +68,8 @@ async function expectNoDependants(db: Sql): Promise<void> {
     );
 }
 
-export async function clear(db: Sql): Promise<void> {
-  await expectNoDependants(db);
-  for (const { type, identity } of await objectsOf(db))
+export async function dropSchemaObjects(db: Sql): Promise<void> {
+  await assertNoDependentObjects(db);
+  for (const { type, identity } of await listSchemaObjects(db))
     await sql.raw(`drop ${type} if exists ${identity} cascade`).execute(db);
 }

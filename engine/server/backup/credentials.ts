@@ -5,9 +5,9 @@
 import { sql } from 'kysely';
 import { compact, find } from 'lodash-es';
 import { LOG_TABLE } from '../audit-log.ts';
-import { rowsOf, type Sql } from '../database/database.ts';
+import { queryRows, type Sql } from '../database/database.ts';
 import type { RestoreHook } from '../plugin.ts';
-import { sequencesOf } from './catalog.ts';
+import { listSequences } from './catalog.ts';
 import type { Manifest } from './manifest.ts';
 
 /** The rows of each hook's query, as JSON. */
@@ -27,18 +27,18 @@ export async function readCredentials(
   manifest: Manifest,
   hooks: RestoreHook[],
 ): Promise<Credentials | undefined> {
-  if (logPosition({ sequences: await sequencesOf(db) }) < Math.max(logPosition(manifest), 1))
+  if (logPosition({ sequences: await listSequences(db) }) < Math.max(logPosition(manifest), 1))
     return undefined;
   const credentials: Credentials = new Map();
   for (const hook of hooks) {
     const query = sql`select json_agg(found)::text as json from (${hook.current}) found`;
-    credentials.set(hook, (await rowsOf<{ json: string | null }>(db, query))[0]?.json ?? '[]');
+    credentials.set(hook, (await queryRows<{ json: string | null }>(db, query))[0]?.json ?? '[]');
   }
   return credentials;
 }
 
 /** Returns the hooks' messages for the operator. */
-export async function endStaleCredentials(
+export async function revokeStaleCredentials(
   db: Sql,
   hooks: RestoreHook[],
   current: Credentials | undefined,

@@ -1,9 +1,9 @@
 /** Puts a backup's rows and sequences into tables that the migrations have made. */
 import { sql } from 'kysely';
 import { differenceBy, find, map } from 'lodash-es';
-import { type Fragment, rowsOf, type Sql } from '../database/database.ts';
-import { SetupError } from '../refusal.ts';
-import { type Column, namesOf, type Table, tablesOf } from './catalog.ts';
+import { type Fragment, queryRows, type Sql } from '../database/database.ts';
+import { SetupError } from '../errors.ts';
+import { type Column, listRelationNames, type Table, listTables } from './catalog.ts';
 import type { Manifest } from './manifest.ts';
 
 const TYPE = /^([\w .]|"[^"]+")+(\(\d+(,-?\d+)?\))?[a-z ]*(\[\])?$/;
@@ -18,17 +18,17 @@ function typeOf({ type }: Column): Fragment {
  * Creates the tables and columns that were added by hand rather than by a migration, so that at least their values
  * survive.
  */
-async function addStrays(db: Sql, { tables }: Manifest): Promise<void> {
-  const made = await tablesOf(db);
+async function addUnmigratedColumns(db: Sql, { tables }: Manifest): Promise<void> {
+  const existing = await listTables(db);
   for (const { name, columns } of tables) {
-    const known = find(made, { name });
-    const strays = differenceBy(columns, known?.columns ?? [], 'name');
-    if (strays.length === 0) continue;
+    const known = find(existing, { name });
+    const unmigrated = differenceBy(columns, known?.columns ?? [], 'name');
+    if (unmigrated.length === 0) continue;
     if (!known) await sql`create table ${sql.id(name)} ()`.execute(db);
-    for (const column of strays)
+    for (const column of unmigrated)
       await sql`alter table ${sql.id(name)} add ${sql.id(column.name)} ${typeOf(column)}`.execute(db);
     console.warn(
-      `warning: No migration makes ${name} (${map(strays, 'name').join(', ')}). Its values are restored, but no key, default or index.`,
+      `warning: No migration makes ${name} (${map(unmigrated, 'name').join(', ')}). Its values are restored, but no key, default or index.`,
     );
   }
 }
@@ -37,15 +37,15 @@ async function addStrays(db: Sql, { tables }: Manifest): Promise<void> {
  * Leaves every table of the backup existing and empty. Rows that migrations insert are removed too, since the backup
  * has their current state.
  */
-export async function prepareFor(db: Sql, manifest: Manifest): Promise<void> {
-  await sql`truncate ${sql.join((await tablesOf(db)).map(({ name }) => sql.id(name)))}`.execute(db);
-  await addStrays(db, manifest);
+export async function prepareTables(db: Sql, manifest: Manifest): Promise<void> {
+  await sql`truncate ${sql.join((await listTables(db)).map(({ name }) => sql.id(name)))}`.execute(db);
+  await addUnmigratedColumns(db, manifest);
 }
 
 /** Returns the number of inserted rows. */
 export async function loadRows(db: Sql, { name, columns }: Table, json: string): Promise<number> {
   const cells = columns.map((column, index) => sql`(cells ->> ${sql.lit(index)})::${typeOf(column)}`);
-  const [loaded] = await rowsOf<{ count: number }>(
+  const [loaded] = await queryRows<{ count: number }>(
     db,
     sql`
     with loaded as (
@@ -57,12 +57,13 @@ export async function loadRows(db: Sql, { name, columns }: Table, json: string):
 }
 
 /** Restores the sequences, and rebuilds the planner's statistics and the materialized views. */
-export async function settle(db: Sql, { tables, sequences }: Manifest): Promise<void> {
+export async function finishLoad(db: Sql, { tables, sequences }: Manifest): Promise<void> {
   await sql`
     select setval(to_regclass(quote_ident(name)), value, "isCalled")
     from json_to_recordset(${JSON.stringify(sequences)}::json) as given (name text, value bigint, "isCalled" boolean)`.execute(
     db,
   );
   await sql`analyze ${sql.join(tables.map(({ name }) => sql.id(name)))}`.execute(db);
-  for (const view of await namesOf(db, 'm')) await sql`refresh materialized view ${sql.id(view)}`.execute(db);
+  for (const view of await listRelationNames(db, 'm'))
+    await sql`refresh materialized view ${sql.id(view)}`.execute(db);
 }

@@ -5,16 +5,16 @@ export type Sql = Kysely<Record<string, Record<string, unknown>>>;
 export type Fragment = RawBuilder<unknown>;
 
 /** Limits and routing for the statements of one operation. */
-export interface Terms {
+export interface QueryOptions {
   /**
    * Aborting it cancels the running statement and fails later ones with its reason, so a transaction rolls back. The
    * embedded database cannot cancel, and finishes the running statement.
    */
   signal?: AbortSignal;
   /** In seconds, on PostgreSQL only. It does not apply to cursors or read-only transactions. */
-  seconds?: number;
+  statementTimeout?: number;
   /** How many seconds to wait for a slot in a quota of PostgreSQL's pool. */
-  patience?: number;
+  acquireTimeout?: number;
   /** What `signal` and `seconds` leave alone: everything, or everything from the first write on. */
   spares?: 'all' | 'writes';
   /** Its reads wait in the lane of reports, and go to the replica if there is one. */
@@ -22,7 +22,7 @@ export interface Terms {
 }
 
 /** The numbers of busy and idle connections, and of operations that wait for one. */
-export interface Load {
+export interface PoolStats {
   busy: number;
   idle: number;
   waiting: number;
@@ -37,17 +37,17 @@ export interface Database {
   /** Runs statements that must share a session but need no transaction, such as those on a held cursor. */
   inSession<T>(work: (db: Sql) => Promise<T>): Promise<T>;
   /** The same database, with these options added to its own. */
-  under(terms: Terms): Database;
-  load?: () => Load;
+  withOptions(options: QueryOptions): Database;
+  poolStats?: () => PoolStats;
   close(): Promise<void>;
 }
 
-export async function rowsOf<T = Record<string, unknown>>(db: Sql, query: Fragment): Promise<T[]> {
+export async function queryRows<T = Record<string, unknown>>(db: Sql, query: Fragment): Promise<T[]> {
   return (await query.execute(db)).rows as T[];
 }
 
 /** Waits for the advisory lock of this name, and holds it until the transaction ends. */
-export async function takeTurn(db: Sql, name: string): Promise<void> {
+export async function acquireAdvisoryLock(db: Sql, name: string): Promise<void> {
   await sql`select pg_advisory_xact_lock(hashtext(${name}))`.execute(db);
 }
 
@@ -57,6 +57,6 @@ export const PREPARED = '/* prepared */';
  * Runs a prepared statement, which each connection plans once. Use it for a frequent query that takes longer to plan
  * than to run.
  */
-export async function preparedRows<T>(db: Sql, text: string, values: unknown[]): Promise<T[]> {
+export async function queryPrepared<T>(db: Sql, text: string, values: unknown[]): Promise<T[]> {
   return (await db.executeQuery<T>(CompiledQuery.raw(PREPARED + text, values))).rows;
 }

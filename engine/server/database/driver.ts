@@ -5,15 +5,15 @@ import { PREPARED } from './database.ts';
 
 const { INT8, NUMERIC, DATE } = pg.types.builtins;
 
-export const TYPES = new pg.TypeOverrides();
-TYPES.setTypeParser(INT8, Number);
-TYPES.setTypeParser(NUMERIC, Number);
+export const TYPE_PARSERS = new pg.TypeOverrides();
+TYPE_PARSERS.setTypeParser(INT8, Number);
+TYPE_PARSERS.setTypeParser(NUMERIC, Number);
 // Keep a date as text. As a Date at local midnight it could print as the day before.
-TYPES.setTypeParser(DATE, String);
+TYPE_PARSERS.setTypeParser(DATE, String);
 
-const nameOf = memoize<(text: string) => string>(() => uniqueId('statement'));
+const statementNameOf = memoize<(text: string) => string>(() => uniqueId('statement'));
 
 /** Kysely has no prepared statements, so `queryPrepared` marks its text. pg prepares any statement that has a name. */
-export function queryOf(text: string, values: unknown[]): pg.QueryConfig {
-  return { text, values, name: text.startsWith(PREPARED) ? nameOf(text) : undefined };
+export function toQueryConfig(text: string, values: unknown[]): pg.QueryConfig {
+  return { text, values, name: text.startsWith(PREPARED) ? statementNameOf(text) : undefined };
 }

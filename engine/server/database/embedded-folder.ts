@@ -19,10 +19,10 @@ export function prepareFolder(folder: string): boolean {
     rmSync(join(folder, 'postmaster.pid'), { force: true });
     return false;
   }
-  const aside = `${folder}.unfinished-${Date.now()}`;
-  renameSync(folder, aside);
+  const movedTo = `${folder}.unfinished-${Date.now()}`;
+  renameSync(folder, movedTo);
   console.warn(
-    `warning: A first start left a database with no tables. It is made anew; the old one is ${aside}.`,
+    `warning: A first start left a database with no tables. It is made anew; the old one is ${movedTo}.`,
   );
   return true;
 }

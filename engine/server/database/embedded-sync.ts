@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { type Extension, PGlite } from '@electric-sql/pglite';
 
 /** Selects fsync, because PGlite's fdatasync does nothing and cannot be replaced. */
-export const SYNCING_PARAMS = [
+export const FSYNC_START_PARAMS = [
   ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
   ...['-c', 'wal_sync_method=fsync'],
 ];
@@ -28,7 +28,7 @@ function addFsync({ NODEFS }: Emscripten): void {
   };
 }
 
-export const syncing: Extension = {
+export const fsyncExtension: Extension = {
   name: 'syncing',
   setup: (_, options: { preRun?: unknown[] }) =>
     Promise.resolve({ emscriptenOpts: { ...options, preRun: [...(options.preRun ?? []), addFsync] } }),

@@ -3,12 +3,12 @@ import { Worker } from 'node:worker_threads';
 import { map, noop } from 'lodash-es';
 import pg from 'pg';
 import { packagePath } from '../package-path.ts';
-import { Outage } from '../refusal.ts';
-import { queryOf, TYPES } from './driver.ts';
-import type { Answer, Order, Place } from './embedded-worker.ts';
+import { DatabaseUnavailableError } from '../errors.ts';
+import { toQueryConfig, TYPE_PARSERS } from './driver.ts';
+import type { WorkerResponse, WorkerRequest, EmbeddedOptions } from './embedded-worker.ts';
 
 /** Without these, pg would read the PG environment variables, which are meant for another server. */
-const OWN_SETTINGS = {
+const CLIENT_SETTINGS = {
   user: 'postgres',
   ssl: false,
   sslnegotiation: 'postgres',
@@ -18,11 +18,11 @@ const OWN_SETTINGS = {
 /**
  * A socket for pg that leads to the worker. Sending protocol bytes between threads is much cheaper than sending rows.
  */
-class Socket extends Duplex {
+class WorkerSocket extends Duplex {
   setNoDelay = noop;
   override _read = noop;
 
-  constructor(private readonly send: (order: Order) => void) {
+  constructor(private readonly send: (request: WorkerRequest) => void) {
     super();
   }
 
@@ -37,29 +37,29 @@ class Socket extends Duplex {
 }
 
 /** One run of the embedded database in a worker thread. A restart creates a new instance. */
-export class Thread {
+export class EmbeddedThread {
   /** Why and when the worker stopped. */
-  end?: { error: Outage; time: number };
+  failure?: { error: DatabaseUnavailableError; time: number };
   private readonly worker: Worker;
-  private readonly socket = new Socket((order) => this.worker.postMessage(order));
+  private readonly socket = new WorkerSocket((request) => this.worker.postMessage(request));
   private readonly client = new pg.Client({
     stream: () => this.socket,
-    types: TYPES,
-    ...OWN_SETTINGS,
+    types: TYPE_PARSERS,
+    ...CLIENT_SETTINGS,
   });
   private readonly started: Promise<unknown>;
   private readonly exited: Promise<unknown>;
 
-  constructor(place: Place) {
+  constructor(options: EmbeddedOptions) {
     this.worker = new Worker(packagePath('dist/server/embedded-worker.js'), {
-      workerData: place,
+      workerData: options,
       execArgv: [],
     })
-      .on('message', (answer: Answer) =>
-        'last' in answer ? this.mourn(answer.last) : this.socket.push(answer),
+      .on('message', (response: WorkerResponse) =>
+        'last' in response ? this.handleExit(response.last) : this.socket.push(response),
       )
-      .on('error', ({ message }) => this.mourn(message))
-      .on('exit', () => this.mourn('its thread has ended'));
+      .on('error', ({ message }) => this.handleExit(message))
+      .on('exit', () => this.handleExit('its thread has ended'));
     this.exited = new Promise((resolve) => this.worker.on('exit', resolve));
     // A failure is reported by `query`, so it is ignored here.
     this.started = this.client.on('error', noop).connect().catch(noop);
@@ -68,9 +68,9 @@ export class Thread {
   async query(text: string, values: unknown[]): Promise<unknown> {
     await this.started;
     // pg would wait for ever on a connection that was never established.
-    if (this.end) throw this.end.error;
-    const result = await this.client.query(queryOf(text, values)).catch((error: Error) => {
-      throw this.end?.error ?? error;
+    if (this.failure) throw this.failure.error;
+    const result = await this.client.query(toQueryConfig(text, values)).catch((error: Error) => {
+      throw this.failure?.error ?? error;
     });
     // A script of several statements returns the rows of the last.
     return [result].flat().at(-1);
@@ -78,16 +78,16 @@ export class Thread {
 
   async close(): Promise<void> {
     await this.started;
-    const isRunning = !this.end;
-    this.worker.postMessage('close' satisfies Order);
+    const isRunning = !this.failure;
+    this.worker.postMessage('close' satisfies WorkerRequest);
     if ((await this.exited) !== 0 && isRunning)
-      console.warn(`${this.end?.error.message}. The next start recovers it from its log.`);
+      console.warn(`${this.failure?.error.message}. The next start recovers it from its log.`);
   }
 
-  private mourn(cause: string): void {
-    const error = new Outage('down', `The embedded database has stopped: ${cause}`);
+  private handleExit(cause: string): void {
+    const error = new DatabaseUnavailableError('down', `The embedded database has stopped: ${cause}`);
     if (/No space left on device|Quota exceeded/i.test(cause)) Object.assign(error, { code: 'ENOSPC' });
-    this.end ??= { error, time: performance.now() };
+    this.failure ??= { error, time: performance.now() };
     this.socket.destroy();
   }
 }

@@ -1,36 +1,36 @@
 import { sql } from 'kysely';
 import pLimit from 'p-limit';
 import type { Database } from './database.ts';
-import { Thread } from './embedded-thread.ts';
-import type { Place } from './embedded-worker.ts';
-import { placeIn } from './lanes.ts';
-import { lendFrom, type Source } from './lending.ts';
+import { EmbeddedThread } from './embedded-thread.ts';
+import type { EmbeddedOptions } from './embedded-worker.ts';
+import { acquireSlot } from './pool-quotas.ts';
+import { createDatabase, type ConnectionPool } from './connection-lease.ts';
 
 const RESTART_MS = 3000;
 
 /** PGlite has neither autovacuum nor a checkpointer, without which its log would grow until it is closed. */
-const CHORES = [
+const MAINTENANCE = [
   { statement: sql`vacuum analyze`, minutes: 60 },
   { statement: sql`checkpoint`, minutes: 5 },
 ];
 
 /** A pool of PGlite's single connection. It restarts the database if that has stopped. */
-function sourceAt(place: Place): Source {
-  const turns = pLimit(1);
-  let thread = new Thread(place);
+function openEmbeddedPool(options: EmbeddedOptions): ConnectionPool {
+  const queue = pLimit(1);
+  let thread = new EmbeddedThread(options);
   // An in-memory database would come back empty.
-  let mayRestart = place.folder !== undefined;
+  let mayRestart = options.folder !== undefined;
   return {
     isEmbedded: true,
     async connect({ signal }) {
-      const release = await placeIn(turns, { signal });
-      if (mayRestart && thread.end && performance.now() > thread.end.time + RESTART_MS)
-        thread = new Thread(place);
+      const release = await acquireSlot(queue, { signal });
+      if (mayRestart && thread.failure && performance.now() > thread.failure.time + RESTART_MS)
+        thread = new EmbeddedThread(options);
       return { query: (text, values) => thread.query(text, values), release };
     },
-    load: () => ({ busy: turns.activeCount, idle: 1 - turns.activeCount, waiting: turns.pendingCount }),
+    poolStats: () => ({ busy: queue.activeCount, idle: 1 - queue.activeCount, waiting: queue.pendingCount }),
     async close() {
-      const release = await placeIn(turns, {});
+      const release = await acquireSlot(queue, {});
       mayRestart = false;
       await thread.close().finally(release);
     },
@@ -40,8 +40,8 @@ function sourceAt(place: Place): Source {
 /** PostgreSQL inside this process, in `folder` or, without one, in memory. The caller holds the folder's lock. */
 export function openEmbedded(folder?: string): Database {
   const syncs = folder !== undefined && process.env.QIPING_FSYNC !== 'off';
-  const database = lendFrom(sourceAt({ folder, syncs }));
-  const timers = CHORES.map(({ statement, minutes }) =>
+  const database = createDatabase(openEmbeddedPool({ folder, syncs }));
+  const timers = MAINTENANCE.map(({ statement, minutes }) =>
     setInterval(() => void statement.execute(database.sql).catch(console.error), minutes * 60_000),
   );
   return {

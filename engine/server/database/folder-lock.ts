@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { SetupError } from '../refusal.ts';
+import { SetupError } from '../errors.ts';
 
 const { tryLock } = createRequire(import.meta.url)('fs-native-extensions') as {
   tryLock: (fd: number) => boolean;

@@ -1,17 +1,17 @@
 /** Runs migrations. The built-in ones and those of a --schemas folder have separate numbers and history tables. */
 import { sql } from 'kysely';
 import { differenceBy, find, map, sortBy } from 'lodash-es';
-import { SetupError } from '../refusal.ts';
-import { rowsOf, type Sql, takeTurn } from './database.ts';
-import { afterLine, readScripts, type Script } from './migration-scripts.ts';
+import { SetupError } from '../errors.ts';
+import { queryRows, type Sql, acquireAdvisoryLock } from './database.ts';
+import { afterLine, readMigrations, type MigrationScript } from './migration-scripts.ts';
 import { ALLOW_TRIGGERS } from './shards.ts';
 
-type Applied = Pick<Script, 'name' | 'hash'>;
+type AppliedMigration = Pick<MigrationScript, 'name' | 'hash'>;
 
 /** PostgreSQL's codes for a table, a column, a constraint and a function that exist already. */
 const NAME_TAKEN = ['42P07', '42701', '42710', '42723'];
 
-const RECORDS = sql`
+const CREATE_HISTORY_TABLES = sql`
   create table if not exists migration (name text primary key, time timestamptz not null default now());
   create table if not exists folder_migration (
     name text primary key, hash text not null, time timestamptz not null default now())`;
@@ -22,21 +22,25 @@ const RAISE_REVISION = sql`
 
 export async function countMigrations(db: Sql): Promise<number | undefined> {
   const count = sql`select (select count(*) from migration) + (select count(*) from folder_migration) as count`;
-  return (await rowsOf<{ count: number }>(db, count))[0]?.count;
+  return (await queryRows<{ count: number }>(db, count))[0]?.count;
 }
 
 /** The folder's migrations that have not run yet. Throws if the folder's history differs from the database's. */
-function pendingOf(own: Script[], applied: Applied[], builtIn: Script[]): Script[] {
+function findPending(
+  own: MigrationScript[],
+  applied: AppliedMigration[],
+  builtIn: MigrationScript[],
+): MigrationScript[] {
   const edited = own.find(({ name, hash }) => (find(applied, { name })?.hash ?? hash) !== hash);
   if (edited)
     throw new SetupError(
       `${edited.path} has been edited since this database ran it. Restore it, and put the change in a new migration.`,
     );
   const pending = differenceBy(own, applied, 'name');
-  const [lost] = differenceBy(applied, own, 'name');
-  if (lost && pending[0])
+  const [missing] = differenceBy(applied, own, 'name');
+  if (missing && pending[0])
     throw new SetupError(
-      `This database has run ${lost.name}, which is not beside ${pending[0].path}. Put it back, or use another database for this folder.`,
+      `This database has run ${missing.name}, which is not beside ${pending[0].path}. Put it back, or use another database for this folder.`,
     );
   const early = pending.find(({ after }) => after && !find(builtIn, { name: after }));
   if (early)
@@ -50,18 +54,18 @@ function pendingOf(own: Script[], applied: Applied[], builtIn: Script[]): Script
  * Places each of the folder's migrations after the built-in one that it was drafted against, so that it finds the
  * tables that it was written for. A migration without an `-- after:` line comes last.
  */
-function inOrder(builtIn: Script[], own: Script[]): Script[] {
-  const places = new Map(builtIn.map((script) => [script, script.name]));
+function sortMigrations(builtIn: MigrationScript[], own: MigrationScript[]): MigrationScript[] {
+  const positions = new Map(builtIn.map((script) => [script, script.name]));
   let reached = '';
   for (const script of own) {
     const { after = builtIn.at(-1)?.name ?? '' } = script;
     if (after > reached) reached = after;
-    places.set(script, reached);
+    positions.set(script, reached);
   }
-  return sortBy([...places.keys()], (script) => places.get(script));
+  return sortBy([...positions.keys()], (script) => positions.get(script));
 }
 
-function adviceOnClash(previous: Script | undefined): string {
+function adviceOnClash(previous: MigrationScript | undefined): string {
   return [
     "If the name is your --schemas folder's, rename it in the entity, and in a new migration of the folder that starts with:",
     afterLine(previous?.name),
@@ -69,16 +73,26 @@ function adviceOnClash(previous: Script | undefined): string {
 }
 
 /** Applies the pending migrations. Returns the names of a folder's applied migrations that are missing from `own`. */
-export async function runScripts(transaction: Sql, builtIn: Script[], own: Script[]): Promise<string[]> {
-  await takeTurn(transaction, 'migration');
+export async function runMigrations(
+  transaction: Sql,
+  builtIn: MigrationScript[],
+  own: MigrationScript[],
+): Promise<string[]> {
+  await acquireAdvisoryLock(transaction, 'migration');
   await ALLOW_TRIGGERS.execute(transaction);
-  await RECORDS.execute(transaction);
-  const applied = await rowsOf<{ name: string }>(transaction, sql`select name from migration`);
+  await CREATE_HISTORY_TABLES.execute(transaction);
+  const applied = await queryRows<{ name: string }>(transaction, sql`select name from migration`);
   const [unknown] = differenceBy(applied, builtIn, 'name');
   if (unknown)
     throw new SetupError(`The database is from a later release (it has ${unknown.name}). Upgrade qiping.`);
-  const ownApplied = await rowsOf<Applied>(transaction, sql`select * from folder_migration order by name`);
-  const pending = inOrder(differenceBy(builtIn, applied, 'name'), pendingOf(own, ownApplied, builtIn));
+  const ownApplied = await queryRows<AppliedMigration>(
+    transaction,
+    sql`select * from folder_migration order by name`,
+  );
+  const pending = sortMigrations(
+    differenceBy(builtIn, applied, 'name'),
+    findPending(own, ownApplied, builtIn),
+  );
 
   for (const script of pending) {
     const { name, path, text, hash } = script;
@@ -102,7 +116,7 @@ export async function runScripts(transaction: Sql, builtIn: Script[], own: Scrip
 
 /** Runs the migrations of both folders in one transaction. */
 export async function migrate(db: Sql, folder: string, ownFolder?: string): Promise<string[]> {
-  const builtIn = readScripts(folder);
-  const own = ownFolder ? readScripts(ownFolder) : [];
-  return db.transaction().execute((transaction) => runScripts(transaction, builtIn, own));
+  const builtIn = readMigrations(folder);
+  const own = ownFolder ? readMigrations(ownFolder) : [];
+  return db.transaction().execute((transaction) => runMigrations(transaction, builtIn, own));
 }

@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SetupError } from '../refusal.ts';
+import { SetupError } from '../errors.ts';
 
-export interface Script {
+export interface MigrationScript {
   name: string;
   path: string;
   text: string;
@@ -15,12 +15,13 @@ export interface Script {
 
 export function migrationNames(folder: string): string[] {
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^[^.].*\.sql$/i.test(name)) : [];
-  const stray = names.find((name) => !/^\d{4}-.*\.sql$/.test(name));
-  if (stray) throw new SetupError(`${join(folder, stray)} would never run. Name it like 0001-lifts.sql.`);
+  const misnamed = names.find((name) => !/^\d{4}-.*\.sql$/.test(name));
+  if (misnamed)
+    throw new SetupError(`${join(folder, misnamed)} would never run. Name it like 0001-lifts.sql.`);
   return names.sort();
 }
 
-export function readScripts(folder: string): Script[] {
+export function readMigrations(folder: string): MigrationScript[] {
   return migrationNames(folder).map((name) => {
     const path = join(folder, name);
     // Windows line endings must not change the hash.
@@ -36,7 +37,7 @@ export function afterLine(builtIn: string | undefined): string {
   return `-- after: ${builtIn}`;
 }
 
-export function nextScriptName(folder: string, subject: string): string {
+export function nextMigrationName(folder: string, subject: string): string {
   const last = parseInt(migrationNames(folder).at(-1) ?? '0', 10);
   return `${String(last + 1).padStart(4, '0')}-${subject}.sql`;
 }

@@ -1,27 +1,27 @@
 /** The connections to one PostgreSQL server. */
 import { noop } from 'lodash-es';
 import pg from 'pg';
-import { Outage } from '../refusal.ts';
-import { cancel } from './cancel.ts';
-import { queryOf, TYPES } from './driver.ts';
-import { Lanes } from './lanes.ts';
-import type { Connection, Source } from './lending.ts';
+import { DatabaseUnavailableError } from '../errors.ts';
+import { cancelStatement } from './cancel.ts';
+import { toQueryConfig, TYPE_PARSERS } from './driver.ts';
+import { PoolQuotas } from './pool-quotas.ts';
+import type { Connection, ConnectionPool } from './connection-lease.ts';
 
 /** The server is shutting down, has crashed or is starting; or the socket has failed. */
-const LOST = /^(57P0\d|080(0\d)|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH)$/;
+const CONNECTION_LOST = /^(57P0\d|080(0\d)|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH)$/;
 
-function isLost({ code, message }: Error & { code?: string }): boolean {
-  return code ? LOST.test(code) : /^Connection terminated|not queryable$/.test(message);
+function isConnectionLost({ code, message }: Error & { code?: string }): boolean {
+  return code ? CONNECTION_LOST.test(code) : /^Connection terminated|not queryable$/.test(message);
 }
 
 /** For a host name with several addresses, the error has a code but no message. */
-const down = ({ message, code }: Error & { code?: string }): Outage =>
-  new Outage('down', `Cannot reach the database: ${message || code}`);
+const unreachable = ({ message, code }: Error & { code?: string }): DatabaseUnavailableError =>
+  new DatabaseUnavailableError('down', `Cannot reach the database: ${message || code}`);
 
 function newPool(url: string, size: number, connectSeconds: number): pg.Pool {
   const pool = new pg.Pool({
     connectionString: url,
-    types: TYPES,
+    types: TYPE_PARSERS,
     max: size,
     fallback_application_name: 'qiping',
     connectionTimeoutMillis: connectSeconds * 1000,
@@ -40,34 +40,34 @@ function newPool(url: string, size: number, connectSeconds: number): pg.Pool {
   return pool.on('error', ({ message }) => console.warn(`An idle database connection was lost: ${message}`));
 }
 
-export function openPool(url: string, size: number, connectSeconds = 30): Source {
+export function openPool(url: string, size: number, connectSeconds = 30): ConnectionPool {
   const pool = newPool(url, size, connectSeconds);
-  const lanes = new Lanes(size);
+  const quotas = new PoolQuotas(size);
   return {
-    async connect(need): Promise<Connection> {
-      const leave = need.lane ? await lanes.enter(need.lane, need) : noop;
+    async connect(options): Promise<Connection> {
+      const releaseQuota = options.quota ? await quotas.acquire(options.quota, options) : noop;
       const client = await pool.connect().catch((error: Error) => {
-        leave();
-        throw down(error);
+        releaseQuota();
+        throw unreachable(error);
       });
       let isBroken = false;
       return {
         query: (text, values) =>
-          client.query(queryOf(text, values)).catch((error: Error) => {
-            isBroken ||= isLost(error);
-            throw isBroken ? down(error) : error;
+          client.query(toQueryConfig(text, values)).catch((error: Error) => {
+            isBroken ||= isConnectionLost(error);
+            throw isBroken ? unreachable(error) : error;
           }),
-        cancel: (running) => cancel(client, running),
-        release(isSpoilt) {
-          client.release(isSpoilt || isBroken);
-          leave();
+        cancel: (running) => cancelStatement(client, running),
+        release(mustDiscard) {
+          client.release(mustDiscard || isBroken);
+          releaseQuota();
         },
       };
     },
-    load: () => ({
+    poolStats: () => ({
       busy: pool.totalCount - pool.idleCount,
       idle: pool.idleCount,
-      waiting: pool.waitingCount + lanes.waiting,
+      waiting: pool.waitingCount + quotas.waiting,
     }),
     close: () => pool.end(),
   };

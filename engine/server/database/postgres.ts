@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { SetupError } from '../refusal.ts';
-import { type Database, rowsOf } from './database.ts';
-import { POOL_SIZES } from './lanes.ts';
-import { lendFrom } from './lending.ts';
+import { SetupError } from '../errors.ts';
+import { type Database, queryRows } from './database.ts';
+import { POOL_SIZES } from './pool-quotas.ts';
+import { createDatabase } from './connection-lease.ts';
 import { openPool } from './postgres-pool.ts';
 import { LAG_SECONDS, withReplica } from './replica.ts';
 
@@ -25,7 +25,7 @@ interface Server {
 
 const SERVER = sql`select current_setting('server_version') as version, current_setting('server_encoding') as encoding`;
 
-export function expectSupported({ version, encoding }: Server): void {
+export function assertSupported({ version, encoding }: Server): void {
   if (parseInt(version, 10) < OLDEST_VERSION)
     throw new SetupError(
       `Cannot use the database: it is PostgreSQL ${version}, and Qiping needs PostgreSQL ${OLDEST_VERSION} or later.`,
@@ -42,13 +42,13 @@ export async function openPostgres(
 ): Promise<Database> {
   const primary = openPool(url, poolSize);
   try {
-    const [server] = await rowsOf<Server>(lendFrom(primary).sql, SERVER);
-    expectSupported(server as Server);
+    const [server] = await queryRows<Server>(createDatabase(primary).sql, SERVER);
+    assertSupported(server as Server);
   } catch (error) {
     await primary.close();
     throw new SetupError((error as Error).message.replace(':', ' in DATABASE_URL:'));
   }
-  if (!replicaUrl) return lendFrom(primary);
+  if (!replicaUrl) return createDatabase(primary);
   const replica = openPool(replicaUrl, poolSize, REPLICA_CONNECT_SECONDS);
-  return lendFrom(await withReplica(primary, replica, replicaLag));
+  return createDatabase(await withReplica(primary, replica, replicaLag));
 }

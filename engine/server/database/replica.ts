@@ -2,31 +2,36 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { findLast, noop } from 'lodash-es';
-import { Outage } from '../refusal.ts';
-import { type Database, rowsOf, type Sql } from './database.ts';
-import { type Connection, lendFrom, type Need, type Source } from './lending.ts';
+import { DatabaseUnavailableError } from '../errors.ts';
+import { type Database, queryRows, type Sql } from './database.ts';
+import {
+  type Connection,
+  createDatabase,
+  type ConnectOptions,
+  type ConnectionPool,
+} from './connection-lease.ts';
 
 export const LAG_SECONDS = 10;
-const LOOK_MS = 1000;
-const ANSWER_MS = 3000;
+const CHECK_INTERVAL_MS = 1000;
+const CHECK_TIMEOUT_MS = 3000;
 
 /** The codes with which a standby cancels a statement, or ends its connection, that conflicts with recovery. */
-const IN_THE_WAY = ['40001', '40P01'];
+const RECOVERY_CONFLICT = ['40001', '40P01'];
 
-interface Position {
+interface WalPosition {
   identity: string;
   /** The position in the write-ahead log. Null if the replica is not a standby. */
   bytes: number | null;
 }
 
-async function positionOf(db: Sql, ofLog: string): Promise<Position> {
-  const [position] = await rowsOf<Position>(
+async function readWalPosition(db: Sql, lsnSql: string): Promise<WalPosition> {
+  const [position] = await queryRows<WalPosition>(
     db,
     sql`
-    select system_identifier || current_database() as identity, ${sql.raw(ofLog)} - '0/0' as bytes
+    select system_identifier || current_database() as identity, ${sql.raw(lsnSql)} - '0/0' as bytes
     from pg_control_system()`,
   );
-  return position as Position;
+  return position as WalPosition;
 }
 
 /**
@@ -34,10 +39,10 @@ async function positionOf(db: Sql, ofLog: string): Promise<Position> {
  * replayed. The replica's own statistics would not do: they show no lag when it is disconnected, and a growing lag when
  * the primary is idle.
  */
-class Lookout {
-  private marks: { time: number; bytes: number }[] = [];
+class ReplicaMonitor {
+  private samples: { time: number; bytes: number }[] = [];
   private freshTime = -Infinity;
-  private news = '';
+  private lastWarning = '';
 
   constructor(
     private readonly primary: Sql,
@@ -53,85 +58,90 @@ class Lookout {
     return performance.now() - this.lagSeconds * 1000;
   }
 
-  async look(): Promise<void> {
-    const fault = await this.fault().catch(({ message }: Error) => {
-      this.distrust();
+  async check(): Promise<void> {
+    const fault = await this.findProblem().catch(({ message }: Error) => {
+      this.markUnusable();
       return message;
     });
     const news = fault ? `Reports read from the primary, not the replica. ${fault}` : '';
-    if (news !== this.news) console.warn(news || 'Reports read from the replica again.');
-    this.news = news;
+    if (news !== this.lastWarning) console.warn(news || 'Reports read from the replica again.');
+    this.lastWarning = news;
   }
 
-  distrust(): void {
+  markUnusable(): void {
     this.freshTime = -Infinity;
   }
 
-  private async fault(): Promise<string | undefined> {
+  private async findProblem(): Promise<string | undefined> {
     const time = performance.now();
-    const written = await positionOf(this.primary, 'pg_current_wal_flush_lsn()');
-    const { identity, bytes } = await positionOf(
-      this.replica.under({ signal: AbortSignal.timeout(ANSWER_MS) }).sql,
+    const written = await readWalPosition(this.primary, 'pg_current_wal_flush_lsn()');
+    const { identity, bytes } = await readWalPosition(
+      this.replica.withOptions({ signal: AbortSignal.timeout(CHECK_TIMEOUT_MS) }).sql,
       'case when pg_is_in_recovery() then pg_last_wal_replay_lsn() end',
     );
     if (bytes === null || identity !== written.identity)
       throw new Error('DATABASE_REPLICA_URL is not a standby of the database in DATABASE_URL.');
-    this.marks = [...this.marks, { time, bytes: Number(written.bytes) }].filter(
-      (mark) => mark.time >= this.oldestTime,
+    this.samples = [...this.samples, { time, bytes: Number(written.bytes) }].filter(
+      (sample) => sample.time >= this.oldestTime,
     );
-    this.freshTime = findLast(this.marks, (mark) => mark.bytes <= bytes)?.time ?? -Infinity;
+    this.freshTime = findLast(this.samples, (sample) => sample.bytes <= bytes)?.time ?? -Infinity;
     return this.isUsable ? undefined : 'It is behind.';
   }
 }
 
-export async function withReplica(primary: Source, replica: Source, lagSeconds: number): Promise<Source> {
-  const lookout = new Lookout(lendFrom(primary).sql, lendFrom(replica), lagSeconds);
+export async function withReplica(
+  primary: ConnectionPool,
+  replica: ConnectionPool,
+  lagSeconds: number,
+): Promise<ConnectionPool> {
+  const monitor = new ReplicaMonitor(createDatabase(primary).sql, createDatabase(replica), lagSeconds);
   const stop = new AbortController();
-  await lookout.look();
+  await monitor.check();
   const watching = (async () => {
-    while (await sleep(LOOK_MS, true, stop).catch(noop)) await lookout.look();
+    while (await sleep(CHECK_INTERVAL_MS, true, stop).catch(noop)) await monitor.check();
   })();
 
   const rethrowUnlessFailed = (error: Error & { code?: string }): void => {
-    if (error instanceof Outage && error.kind === 'down') lookout.distrust();
-    else if (!IN_THE_WAY.includes(error.code ?? '')) throw error;
+    if (error instanceof DatabaseUnavailableError && error.kind === 'down') monitor.markUnusable();
+    else if (!RECOVERY_CONFLICT.includes(error.code ?? '')) throw error;
   };
 
   /**
    * If the first statement fails on the replica, it is retried on the primary. Later ones are not, since they may
    * depend on the session.
    */
-  async function tryReplica(need: Need): Promise<Connection> {
-    let held = await replica.connect(need).catch(rethrowUnlessFailed);
-    if (!held) return primary.connect(need);
-    let mayMove = true;
+  async function tryReplica(options: ConnectOptions): Promise<Connection> {
+    let connection = await replica.connect(options).catch(rethrowUnlessFailed);
+    if (!connection) return primary.connect(options);
+    let mayFailOver = true;
     return {
       async query(text, values) {
         try {
-          return await held?.query(text, values);
+          return await connection?.query(text, values);
         } catch (error) {
-          if (!mayMove) throw error;
+          if (!mayFailOver) throw error;
           rethrowUnlessFailed(error as Error);
-          held?.release(true);
-          held = undefined;
-          held = await primary.connect(need);
-          if (mayMove) return await held.query(text, values);
+          connection?.release(true);
+          connection = undefined;
+          connection = await primary.connect(options);
+          if (mayFailOver) return await connection.query(text, values);
           throw error;
         } finally {
-          mayMove = false;
+          mayFailOver = false;
         }
       },
       async cancel(running) {
-        mayMove = false;
-        await held?.cancel?.(running);
+        mayFailOver = false;
+        await connection?.cancel?.(running);
       },
-      release: (isSpoilt) => held?.release(isSpoilt),
+      release: (isBroken) => connection?.release(isBroken),
     };
   }
 
   return {
-    connect: (need) => (need.mayLag && lookout.isUsable ? tryReplica(need) : primary.connect(need)),
-    load: () => ({ ...primary.load(), usesReplica: lookout.isUsable }),
+    connect: (options) =>
+      options.mayUseReplica && monitor.isUsable ? tryReplica(options) : primary.connect(options),
+    poolStats: () => ({ ...primary.poolStats(), usesReplica: monitor.isUsable }),
     async close() {
       stop.abort();
       await watching;

@@ -2,18 +2,18 @@
 import { compact } from 'lodash-es';
 import { ZONE } from '../../schema/calendar.ts';
 import type { Field, Rollup } from '../../schema/model.ts';
-import { columnOf, definitionOf } from './tables.ts';
+import { columnOf, columnDefinitionOf } from './tables.ts';
 
 export type Sign = '' | '-';
 
-interface Layout {
+interface RollupLayout {
   create: (name: string) => string[];
   /** Adds or subtracts `rows`. It writes in key order, so that concurrent merges cannot deadlock. */
   merge: (into: string, rows: string, sign: Sign) => string;
 }
 
 const quoted = (field: Field): string => `"${columnOf(field)}"`;
-const optional = (field: Field): string => definitionOf({ ...field, required: false });
+const optional = (field: Field): string => columnDefinitionOf({ ...field, required: false });
 
 function createTable(name: string, columns: string[], keys: string[], storage: string): string {
   const lines = [...columns, `unique nulls not distinct (${keys.join(', ')})`];
@@ -21,8 +21,8 @@ function createTable(name: string, columns: string[], keys: string[], storage: s
 }
 
 function byKeys(keys: string[]): string {
-  const places = keys.map((_, index) => index + 1).join(', ');
-  return `group by ${places} order by ${places}
+  const positions = keys.map((_, index) => index + 1).join(', ');
+  return `group by ${positions} order by ${positions}
       on conflict (${keys.join(', ')})`;
 }
 
@@ -33,7 +33,7 @@ function startOfSpan(time: Field): string {
     : `date_trunc(span, ${quoted(time)} ${zone}) ${zone}`;
 }
 
-function totals({ time, by, filled, sums }: Rollup): Layout {
+function totalsLayout({ time, by, filled, sums }: Rollup): RollupLayout {
   const keys = [...(time ? ['span', quoted(time)] : []), ...[...by, ...filled].map(quoted)];
   const columns = [
     ...(time ? ['span text collate "C" not null'] : []),
@@ -43,7 +43,7 @@ function totals({ time, by, filled, sums }: Rollup): Layout {
     'row_count integer not null',
     ...sums.map((field) => `${quoted(field)} numeric not null`),
   ];
-  const marks = filled.map((field) => `nullif(${quoted(field)} is not null, false)`);
+  const presenceFlags = filled.map((field) => `nullif(${quoted(field)} is not null, false)`);
   const amounts = ['count(*)', ...sums.map((field) => `coalesce(sum(${quoted(field)}), 0)`)];
   const changes = ['row_count', ...sums.map(quoted)].map(
     (name) => `${name} = total.${name} + excluded.${name}`,
@@ -52,7 +52,7 @@ function totals({ time, by, filled, sums }: Rollup): Layout {
     // Starting parallel workers takes longer than reading this small table.
     create: (name) => [createTable(name, columns, keys, 'parallel_workers = 0')],
     merge: (into, rows, sign) => `insert into ${into} as total
-      select ${[...(time ? ['span', startOfSpan(time)] : []), ...by.map(quoted), ...marks].join(', ')},
+      select ${[...(time ? ['span', startOfSpan(time)] : []), ...by.map(quoted), ...presenceFlags].join(', ')},
         ${amounts.map((amount) => sign + amount).join(', ')}
       from ${rows}${time ? ", (values ('day'), ('month')) spans (span)" : ''}
       ${byKeys(keys)}
@@ -65,10 +65,10 @@ function totals({ time, by, filled, sums }: Rollup): Layout {
  * uncommitted. The stored time then stays as an upper bound, marked as not exact, until a row at or after it is
  * inserted.
  */
-function lastTimes(by: Field[], lastOf: Field, time: Field): Layout {
+function lastTimesLayout(by: Field[], lastOf: Field, time: Field): RollupLayout {
   const [keys, last] = [by.map(quoted), quoted(time)];
   const columns = [
-    ...[...by, time].map((field) => definitionOf({ ...field, required: field === lastOf })),
+    ...[...by, time].map((field) => columnDefinitionOf({ ...field, required: field === lastOf })),
     'row_count integer not null',
     'is_exact boolean not null',
   ];
@@ -89,7 +89,7 @@ function lastTimes(by: Field[], lastOf: Field, time: Field): Layout {
   };
 }
 
-export function layoutOf(rollup: Rollup): Layout {
+export function layoutOf(rollup: Rollup): RollupLayout {
   const { by, lastOf, time } = rollup;
-  return lastOf && time ? lastTimes(by, lastOf, time) : totals(rollup);
+  return lastOf && time ? lastTimesLayout(by, lastOf, time) : totalsLayout(rollup);
 }

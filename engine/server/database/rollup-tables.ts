@@ -2,14 +2,14 @@
 import { compact, some } from 'lodash-es';
 import type { Entity, Field, Rollup } from '../../schema/model.ts';
 import { layoutOf, type Sign } from './rollup-layouts.ts';
-import { alone, columnOf } from './tables.ts';
+import { isolateForCitus, columnOf } from './tables.ts';
 
 export function rollupTableOf({ table }: Entity, { suffix }: Rollup): string {
   return `${table}_rollup${suffix}`;
 }
 
 /** Whether a table with these columns matches the roll-up's declaration. */
-export function isKeptBy(
+export function matchesRollup(
   { time, lastOf, by, filled, sums }: Rollup,
   columns: { name: string; type: string; required: boolean }[],
 ): boolean {
@@ -59,7 +59,7 @@ begin
 end $$;`,
     // Triggers fire in the order of their names, so every kind of write locks an entity's roll-ups in the same order.
     ...Object.entries(TRANSITIONS).map(([event, tables]) =>
-      alone(
+      isolateForCitus(
         entity,
         `create or replace trigger rollup_${event}${rollup.suffix} after ${event} on "${entity.table}" referencing ${tables}\n  for each statement execute function ${name}();`,
       ),

@@ -5,10 +5,10 @@
 import { sql } from 'kysely';
 import { difference, map } from 'lodash-es';
 import type { Entity } from '../../schema/model.ts';
-import { SetupError } from '../refusal.ts';
-import { type Fragment, rowsOf, type Sql, takeTurn } from './database.ts';
+import { SetupError } from '../errors.ts';
+import { type Fragment, queryRows, type Sql, acquireAdvisoryLock } from './database.ts';
 import { createTriggers, rollupTableOf } from './rollup-tables.ts';
-import { byTable, columnOf } from './tables.ts';
+import { entitiesByTable, columnOf } from './tables.ts';
 
 export const SHARDS = 8;
 
@@ -19,37 +19,37 @@ export const SHARDS = 8;
 export const ALLOW_TRIGGERS = sql`set local citus.enable_unsafe_triggers = on; set local citus.multi_shard_modify_mode = sequential`;
 
 /** Makes Citus run a subquery separately, so that its result can be joined to any table. */
-export function apart(query: Fragment): Fragment {
+export function materialized(query: Fragment): Fragment {
   return sql`(with apart as materialized (${query}) select * from apart)`;
 }
 
 async function hasCitus(db: Sql): Promise<boolean> {
-  return (await rowsOf(db, sql`select from pg_extension where extname = 'citus'`)).length > 0;
+  return (await queryRows(db, sql`select from pg_extension where extname = 'citus'`)).length > 0;
 }
 
-export async function shardedTablesOf(db: Sql): Promise<string[]> {
+export async function listShardedTables(db: Sql): Promise<string[]> {
   if (!(await hasCitus(db))) return [];
   const query = sql`select relname as name from pg_dist_partition join pg_class on oid = logicalrelid where partmethod = 'h' and not relispartition order by 1`;
-  return map(await rowsOf<{ name: string }>(db, query), 'name');
+  return map(await queryRows<{ name: string }>(db, query), 'name');
 }
 
-async function expectWorkers(db: Sql): Promise<void> {
+async function assertHasWorkers(db: Sql): Promise<void> {
   if (!(await hasCitus(db)))
     throw new SetupError(
       'This database has no citus extension. Name the coordinator of a Citus cluster in DATABASE_URL.',
     );
-  if ((await rowsOf(db, sql`select from citus_get_active_worker_nodes()`)).length === 0)
+  if ((await queryRows(db, sql`select from citus_get_active_worker_nodes()`)).length === 0)
     throw new SetupError('This cluster has no workers. Add them with citus_add_node.');
 }
 
-function expectShardable({ name, partition, rollups }: Entity): void {
+function assertShardable({ name, partition, rollups }: Entity): void {
   if (partition && !rollups.every(({ by }) => by.includes(partition.shard)))
     throw new SetupError(`On a cluster, every roll-up of ${name} needs ${partition.shard.name} in its "by".`);
 }
 
 /** A trigger on a worker cannot reach a roll-up on the coordinator, so every write to the table would fail. */
-async function expectNoRollupLeft(db: Sql, sharded: string[]): Promise<void> {
-  const [left] = await rowsOf<{ name: string }>(
+async function assertNoUndistributedRollup(db: Sql, sharded: string[]): Promise<void> {
+  const [left] = await queryRows<{ name: string }>(
     db,
     sql`
     select proname as name from pg_trigger join pg_proc on pg_proc.oid = tgfoid join pg_class on pg_class.oid = tgrelid
@@ -62,10 +62,10 @@ async function expectNoRollupLeft(db: Sql, sharded: string[]): Promise<void> {
 }
 
 /** The statements that distribute those of the entity's tables that are still on the coordinator. */
-function spreading(entity: Entity, sharded: string[], shards: number): string[] {
+function distributionStatements(entity: Entity, sharded: string[], shards: number): string[] {
   const { table, partition } = entity;
   if (!partition) return [];
-  expectShardable(entity);
+  assertShardable(entity);
   const rollups = entity.rollups.filter((rollup) => !sharded.includes(rollupTableOf(entity, rollup)));
   const move = (moved: string, where: string): string[] => [
     `select create_distributed_table('"${moved}"', '${columnOf(partition.shard)}', ${where})`,
@@ -85,15 +85,15 @@ function spreading(entity: Entity, sharded: string[], shards: number): string[] 
 /** Distributes in one transaction, and returns the names of the newly distributed tables. */
 export function distributeTables(db: Sql, entities: Entity[], shards = SHARDS): Promise<string[]> {
   return db.transaction().execute(async (transaction) => {
-    await expectWorkers(transaction);
-    await takeTurn(transaction, 'migration');
+    await assertHasWorkers(transaction);
+    await acquireAdvisoryLock(transaction, 'migration');
     await ALLOW_TRIGGERS.execute(transaction);
-    const sharded = await shardedTablesOf(transaction);
-    for (const entity of byTable(entities).values())
-      for (const statement of spreading(entity, sharded, shards))
+    const sharded = await listShardedTables(transaction);
+    for (const entity of entitiesByTable(entities).values())
+      for (const statement of distributionStatements(entity, sharded, shards))
         await sql.raw(statement).execute(transaction);
-    const now = await shardedTablesOf(transaction);
-    await expectNoRollupLeft(transaction, now);
+    const now = await listShardedTables(transaction);
+    await assertNoUndistributedRollup(transaction, now);
     return difference(now, sharded);
   });
 }
@@ -102,14 +102,14 @@ export function distributeTables(db: Sql, entities: Entity[], shards = SHARDS): 
  * A migration creates a roll-up on the coordinator. This checks beforehand that a sharded table's roll-ups can be
  * distributed, and distributes them afterwards.
  */
-export async function followingShards(
+export async function migrateWithShards(
   db: Sql,
   entities: Entity[],
   migrate: () => Promise<void>,
 ): Promise<void> {
-  const sharded = await shardedTablesOf(db);
-  const spread = entities.filter(({ table }) => sharded.includes(table));
-  spread.forEach(expectShardable);
+  const sharded = await listShardedTables(db);
+  const distributed = entities.filter(({ table }) => sharded.includes(table));
+  distributed.forEach(assertShardable);
   await migrate();
-  if (spread.length > 0) await distributeTables(db, spread);
+  if (distributed.length > 0) await distributeTables(db, distributed);
 }

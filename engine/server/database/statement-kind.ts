@@ -1,6 +1,6 @@
 /** What a statement is, by its first words. Users' text is never part of one. */
-import { PREPARED, type Terms } from './database.ts';
-import type { Lane } from './lanes.ts';
+import { PREPARED, type QueryOptions } from './database.ts';
+import type { PoolQuota } from './pool-quotas.ts';
 
 /** `short` and `long` are reads as well. An `ending` gives something back, and so must always run. */
 export type Kind = 'short' | 'read' | 'long' | 'write' | 'transaction' | 'ending';
@@ -21,7 +21,7 @@ export function kindOf(text: string): Kind {
 }
 
 /** A lone write and a short read wait in no lane. */
-export function laneOf(kind: Kind, { isReport }: Terms): Lane | undefined {
+export function laneOf(kind: Kind, { isReport }: QueryOptions): PoolQuota | undefined {
   if (kind === 'read') return isReport ? 'report' : 'list';
   if (kind === 'long') return 'export';
   return kind === 'transaction' ? 'write' : undefined;

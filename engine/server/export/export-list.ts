@@ -17,14 +17,14 @@ import {
 import type { Values } from '../../schema/json.ts';
 import type { Entity, Page } from '../../schema/model.ts';
 import type { ColumnView, Progress } from '../../schema/view/views.ts';
-import { type Change, log } from '../audit-log.ts';
+import { type Change, writeAuditLog } from '../audit-log.ts';
 import type { Fragment } from '../database/database.ts';
 import { personalPageView } from '../personal-views.ts';
-import type { Context } from '../platform.ts';
+import type { Context } from '../runtime.ts';
 import { type Query, selectSql } from '../query/query.ts';
 import { type Batches, readInBatches } from '../query/batches.ts';
-import { countRows, present } from '../query/read.ts';
-import { Refusal } from '../refusal.ts';
+import { countRows, formatRows } from '../query/read.ts';
+import { RequestError } from '../errors.ts';
 import { reportRows, summaryIn } from '../report/read-report.ts';
 import type { ReportQuery } from '../report/report-query.ts';
 import { reportSql, ROW_COUNT } from '../report/report-sql.ts';
@@ -34,7 +34,7 @@ import { type SheetRow, writeWorkbook } from './workbook.ts';
 /** Enough to fill the heap. */
 const MANY_ROWS = 10_000;
 
-export interface ExportOrder {
+export interface ExportOptions {
   /** The name of the caller's saved view whose columns are exported. */
   view?: string;
   /** For the audit log. */
@@ -43,7 +43,7 @@ export interface ExportOrder {
   onProgress?: (progress: Progress) => void;
 }
 
-interface Content {
+interface ExportContent {
   entity: Entity;
   columns: ColumnView[];
   statement: Fragment;
@@ -56,7 +56,7 @@ interface Content {
 }
 
 function checkCount(count: number, limit: number): void {
-  if (count > limit) throw new Refusal('tooManyRows', tooManyToExport(count, limit));
+  if (count > limit) throw new RequestError('tooManyRows', tooManyToExport(count, limit));
 }
 
 /** A report's figure is written unrounded, with a number format that shows it as the screen does. */
@@ -74,10 +74,10 @@ export async function logExport(
   page: Page,
   entity: Entity,
   count: number,
-  { filters }: ExportOrder,
+  { filters }: ExportOptions,
 ): Promise<void> {
   const changes = [{ name: '条数', value: String(count) }, ...filters];
-  await log(context, [
+  await writeAuditLog(context, [
     {
       action: `${page.id}/export`,
       category: 'export',
@@ -97,9 +97,9 @@ export async function logExport(
 async function exportContent(
   context: Context,
   page: Page,
-  content: Content,
+  content: ExportContent,
   limit: number,
-  order: ExportOrder,
+  options: ExportOptions,
 ): Promise<ReadStream> {
   const { columns, entity } = content;
   let count = 0;
@@ -111,7 +111,7 @@ async function exportContent(
       const total = content.totalIn(raw[0]);
       const rows = content.rowsIn(raw, offset);
       checkCount(Math.max((count += rows.length), total), limit);
-      order.onProgress?.({ done: count, total: Math.max(count, total) });
+      options.onProgress?.({ done: count, total: Math.max(count, total) });
       yield rows.map((row) => sheetRow(row, columns));
     }
     if (footer) yield [footer];
@@ -129,7 +129,7 @@ async function exportContent(
       ]);
       return pipeline(workbook, createWriteStream(file, { flags: 'wx', mode: 0o600 }));
     });
-    await logExport(context, page, entity, count, order);
+    await logExport(context, page, entity, count, options);
   } catch (error) {
     await remove();
     throw error;
@@ -143,20 +143,22 @@ export async function exportList(
   page: Page,
   query: Query,
   limit: number,
-  asked: ExportOrder = { filters: [] },
-  lent?: ColumnView[],
+  options: ExportOptions = { filters: [] },
+  drillColumns?: ColumnView[],
 ): Promise<ReadStream> {
   const total = await countRows(context, query);
   checkCount(total, limit);
-  asked.onProgress?.({ done: 0, total });
-  const content: Content = {
+  options.onProgress?.({ done: 0, total });
+  const content: ExportContent = {
     entity: query.entity,
-    columns: exportedColumns(lent ? { columns: lent } : await personalPageView(context, page, asked.view)),
+    columns: exportedColumns(
+      drillColumns ? { columns: drillColumns } : await personalPageView(context, page, options.view),
+    ),
     statement: selectSql(query, context),
     totalIn: () => total,
-    rowsIn: (raw, offset) => present(raw, query, offset, context),
+    rowsIn: (raw, offset) => formatRows(raw, query, offset, context),
   };
-  const write = (): Promise<ReadStream> => exportContent(context, page, content, limit, asked);
+  const write = (): Promise<ReadStream> => exportContent(context, page, content, limit, options);
   return total >= MANY_ROWS ? inTightHeap(write) : write();
 }
 
@@ -166,14 +168,14 @@ export async function exportReport(
   page: Page,
   fullQuery: ReportQuery,
   limit: number,
-  asked: ExportOrder,
+  options: ExportOptions,
 ): Promise<ReadStream> {
-  const shown = await personalPageView(context, page, asked.view);
+  const shown = await personalPageView(context, page, options.view);
   const view = { ...shown, columns: exportedColumns(shown).filter(({ name }) => name in fullQuery.select) };
   const { columns } = view;
   const query = { ...fullQuery, select: pick(fullQuery.select, map(columns, 'name')) };
   const caption = captionColumnOf(view);
-  const content: Content = {
+  const content: ExportContent = {
     entity: page.list.entity,
     columns,
     statement: reportSql(query, context),
@@ -185,5 +187,5 @@ export async function exportReport(
       );
     },
   };
-  return exportContent(context, page, content, limit, asked);
+  return exportContent(context, page, content, limit, options);
 }

@@ -27,7 +27,7 @@ const SHEET_ROWS = 1_048_576;
 /**
  * A longer string would be allocated outside the young generation, and stay in memory until a full garbage collection.
  */
-const PIECE_LENGTH = 50_000;
+const CHUNK_LENGTH = 50_000;
 const COMPRESSION = 3;
 const SHEET_END = '</sheetData></worksheet>';
 const PIXELS_PER_CHARACTER = 7;
@@ -96,10 +96,10 @@ function cellXml(cell: Cell | Figure, style: number): string {
 const cellStart = memoize((index: number) => `<c r="${columnName(index)}`);
 
 function rowXml(cells: SheetRow, number: number, style: number): string {
-  const place = `${number}"`;
-  let xml = `<row r="${place}>`;
+  const rowReference = `${number}"`;
+  let xml = `<row r="${rowReference}>`;
   cells.forEach((cell, index) => {
-    if (cell !== '') xml += cellStart(index) + place + cellXml(cell, style);
+    if (cell !== '') xml += cellStart(index) + rowReference + cellXml(cell, style);
   });
   return `${xml}</row>`;
 }
@@ -114,7 +114,7 @@ function headXml(columns: SheetToWrite['columns']): string {
 }
 
 /** Yields the sheets' XML in chunks. The first chunk of each sheet carries the sheet's name. */
-async function* piecesOf(
+async function* sheetChunks(
   sheets: SheetToWrite[],
   sheetRows: number,
 ): AsyncIterable<{ xml: string; starts?: string }> {
@@ -130,7 +130,7 @@ async function* piecesOf(
           [xml, number] = ['', 1];
         }
         xml += rowXml(cells, ++number, STYLE.text);
-        if (xml.length < PIECE_LENGTH) continue;
+        if (xml.length < CHUNK_LENGTH) continue;
         yield { xml };
         xml = '';
       }
@@ -140,7 +140,7 @@ async function* piecesOf(
   }
 }
 
-function packaging(names: string[]): Record<string, string> {
+function packageParts(names: string[]): Record<string, string> {
   const each = (xml: (number: number, name: string) => string): string =>
     names.map((name, index) => xml(index + 1, name)).join('');
   const part = (name: string, type: string): string =>
@@ -167,10 +167,14 @@ ${part('workbook', 'sheet.main')}${part('styles', 'styles')}${each((number) => p
 }
 
 /** The parts that list the sheets are written last, when the number of sheets is known. */
-async function fill(zip: ZipFile, pieces: ReturnType<typeof piecesOf>, signal: AbortSignal): Promise<void> {
+async function writeZip(
+  zip: ZipFile,
+  chunks: ReturnType<typeof sheetChunks>,
+  signal: AbortSignal,
+): Promise<void> {
   const names: string[] = [];
   let sheet = new PassThrough();
-  for await (const { xml, starts } of pieces) {
+  for await (const { xml, starts } of chunks) {
     if (starts !== undefined) {
       sheet.end();
       sheet = new PassThrough();
@@ -181,7 +185,7 @@ async function fill(zip: ZipFile, pieces: ReturnType<typeof piecesOf>, signal: A
     if (!sheet.write(xml)) await once(sheet, 'drain', { signal });
   }
   sheet.end();
-  for (const [name, xml] of Object.entries(packaging(names)))
+  for (const [name, xml] of Object.entries(packageParts(names)))
     zip.addBuffer(Buffer.from(DECLARATION + xml), name);
   zip.end();
 }
@@ -190,6 +194,6 @@ async function fill(zip: ZipFile, pieces: ReturnType<typeof piecesOf>, signal: A
 export function writeWorkbook(sheets: SheetToWrite[], sheetRows = SHEET_ROWS): Readable {
   const [zip, closed] = [new ZipFile(), new AbortController()];
   const output = (zip.outputStream as Readable).on('close', () => closed.abort());
-  fill(zip, piecesOf(sheets, sheetRows), closed.signal).catch((error: Error) => output.destroy(error));
+  writeZip(zip, sheetChunks(sheets, sheetRows), closed.signal).catch((error: Error) => output.destroy(error));
   return output;
 }

@@ -1,28 +1,28 @@
 /** The `fetch` that the S3 client uses, with an idle timeout and clear errors for wrong settings. */
 
 /** The storage is reachable but rejects requests, for a reason that the operator must fix. */
-export class WrongBucketSettings extends Error {}
+export class BucketSettingsError extends Error {}
 
 /** S3 rejects a signature if the clocks differ by more than this. */
 const SKEW_MINUTES = 15;
-const REFUSALS = [301, 307, 400, 403];
+const REJECTED_STATUSES = [301, 307, 400, 403];
 
 /** The response to a HEAD has no body, so the headers are checked too. */
-async function expectRightSettings(response: Response, region?: string): Promise<void> {
-  if (!REFUSALS.includes(response.status)) return;
+async function assertValidSettings(response: Response, region?: string): Promise<void> {
+  if (!REJECTED_STATUSES.includes(response.status)) return;
   const [{ headers }, body] = [response, await response.clone().text()];
   const expected = headers.get('x-amz-bucket-region') ?? /<Region>([\w-]+)</.exec(body)?.[1];
   if (expected && expected !== region)
-    throw new WrongBucketSettings(
+    throw new BucketSettingsError(
       `the bucket is in the region ${expected}, not ${region}. Set QIPING_S3_REGION=${expected}.`,
     );
   if (/<Code>(AuthorizationHeaderMalformed|InvalidRegion|PermanentRedirect)</.test(body))
-    throw new WrongBucketSettings(
+    throw new BucketSettingsError(
       `the bucket is not in the region ${region}. Check QIPING_S3_REGION and QIPING_S3_URL.`,
     );
   const skew = Math.abs(Date.parse(headers.get('date') ?? '') - Date.now()) / 60_000;
   if (skew > SKEW_MINUTES || body.includes('<Code>RequestTimeTooSkewed<'))
-    throw new WrongBucketSettings(
+    throw new BucketSettingsError(
       `its clock and this machine's are too far apart. This machine's says ${new Date().toISOString()}.`,
     );
 }
@@ -59,7 +59,7 @@ export function bucketFetch(seconds: number, region?: string): typeof fetch {
     } as const;
     try {
       const response = await fetch(url, request);
-      await expectRightSettings(response, region);
+      await assertValidSettings(response, region);
       return response;
     } finally {
       clearTimeout(timer);

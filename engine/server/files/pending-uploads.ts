@@ -1,26 +1,26 @@
 /** Files that were uploaded for a form but that no saved row refers to yet. They count against a quota, and expire. */
 import { sql } from 'kysely';
-import { phrase } from '../../schema/phrase.ts';
-import { rowsOf, type Sql, takeTurn } from '../database/database.ts';
-import { contentKeyOf, isKey } from '../file-store.ts';
-import type { Context, Platform } from '../platform.ts';
-import { Refusal } from '../refusal.ts';
+import { msg } from '../../schema/messages.ts';
+import { queryRows, type Sql, acquireAdvisoryLock } from '../database/database.ts';
+import { contentKeyOf, isFileKey } from '../file-store.ts';
+import type { Context, Runtime } from '../runtime.ts';
+import { RequestError } from '../errors.ts';
 
 /** For one account. */
 export const PENDING_LIMITS = { megabytes: 200, files: 500, hours: 24 };
 
-const REMOVED_AT_ONCE = 100;
+const REMOVAL_BATCH_SIZE = 100;
 
-async function expectWithinQuota(db: Sql, login: string): Promise<void> {
-  const [excess] = await rowsOf(
+async function assertWithinQuota(db: Sql, login: string): Promise<void> {
+  const [excess] = await queryRows(
     db,
     sql`select from pending_upload where login = ${login}
       having count(*) > ${PENDING_LIMITS.files} or sum(bytes) > ${PENDING_LIMITS.megabytes * 2 ** 20}`,
   );
   if (excess)
-    throw new Refusal(
+    throw new RequestError(
       'tooManyRequests',
-      phrase(
+      msg(
         '已上传但未提交的文件最多 {files} 个、{megabytes} MB。请先提交表单；未提交的文件 {hours} 小时后清除',
         PENDING_LIMITS,
       ),
@@ -29,15 +29,15 @@ async function expectWithinQuota(db: Sql, login: string): Promise<void> {
 
 /** Stores a file as pending until a form is saved with it, and returns its key. */
 export async function storePending(
-  { db, platform: { files }, caller: { login = '' } }: Context,
+  { db, runtime: { files }, caller: { login = '' } }: Context,
   content: Buffer,
   extension: string,
 ): Promise<string> {
   const key = contentKeyOf(content, extension);
   await db.transaction().execute(async (transaction) => {
-    await takeTurn(transaction, `pending uploads of ${login}`);
-    await takeTurn(transaction, `upload of ${key}`);
-    const [renewed] = await rowsOf(
+    await acquireAdvisoryLock(transaction, `pending uploads of ${login}`);
+    await acquireAdvisoryLock(transaction, `upload of ${key}`);
+    const [renewed] = await queryRows(
       transaction,
       sql`update pending_upload set time = now() where key = ${key} returning key`,
     );
@@ -46,7 +46,7 @@ export async function storePending(
     await sql`insert into pending_upload (key, login, bytes) values (${key}, ${login}, ${content.length})`.execute(
       transaction,
     );
-    await expectWithinQuota(transaction, login);
+    await assertWithinQuota(transaction, login);
   });
   return files.put(content, extension);
 }
@@ -60,20 +60,20 @@ const keptBy = new WeakMap<Context, Set<string>>();
  */
 export async function keepUploads(context: Context, keys: string[]): Promise<void> {
   const kept = keptBy.get(context) ?? new Set();
-  const fresh = keys.filter((key) => isKey(key) && !kept.has(key));
+  const fresh = keys.filter((key) => isFileKey(key) && !kept.has(key));
   if (fresh.length === 0 || !context.db.isTransaction) return;
   await sql`delete from pending_upload where key = any (${fresh}::text[])`.execute(context.db);
   for (const key of fresh) kept.add(key);
   keptBy.set(context, kept);
 }
 
-export async function removeAbandonedUploads({ database, files }: Platform): Promise<void> {
+export async function removeAbandonedUploads({ database, files }: Runtime): Promise<void> {
   const expired = sql`
     select key from pending_upload where time < now() - ${sql.lit(PENDING_LIMITS.hours)} * interval '1 hour'
-    limit ${sql.lit(REMOVED_AT_ONCE)}`;
-  if ((await rowsOf(database.sql, expired)).length === 0) return;
+    limit ${sql.lit(REMOVAL_BATCH_SIZE)}`;
+  if ((await queryRows(database.sql, expired)).length === 0) return;
   await database.sql.transaction().execute(async (transaction) => {
-    const removed = await rowsOf<{ key: string }>(
+    const removed = await queryRows<{ key: string }>(
       transaction,
       sql`delete from pending_upload where key in (${expired} for update skip locked) returning key`,
     );

@@ -1,13 +1,13 @@
 /** Limits on the shape of a JSON body, checked in one pass before anything else reads it. */
-import { phrase } from '../../schema/phrase.ts';
-import { Refusal } from '../refusal.ts';
+import { msg } from '../../schema/messages.ts';
+import { RequestError } from '../errors.ts';
 
 export const BODY_LIMITS = { depth: 32, keys: 10_000, keyLength: 200 };
 
-const tooLarge = (): Refusal =>
-  new Refusal(
+const tooLarge = (): RequestError =>
+  new RequestError(
     'badRequest',
-    phrase('请求体最多嵌套 {depth} 层，每个对象最多 {keys} 个键，每个键最多 {keyLength} 个字符', BODY_LIMITS),
+    msg('请求体最多嵌套 {depth} 层，每个对象最多 {keys} 个键，每个键最多 {keyLength} 个字符', BODY_LIMITS),
   );
 
 export function checkBodyLimits(value: unknown, depth = 1): void {

@@ -4,15 +4,15 @@
  */
 import { maxBy, uniq } from 'lodash-es';
 import { writerKey } from '../../schema/link/endpoints.ts';
-import type { Address, Reader, Writer } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
-import { Refusal } from '../refusal.ts';
-import { type Call, notFound, paramsWithBody, pathOf, type Route } from './call.ts';
-import { asReading } from './call-terms.ts';
-import { answer } from './readers.ts';
-import { write } from './writers.ts';
+import type { Address, ReadEndpoint, WriteEndpoint } from '../../schema/model.ts';
+import { msg } from '../../schema/messages.ts';
+import { RequestError } from '../errors.ts';
+import { type RequestContext, notFound, paramsWithBody, pathOf, type Route } from './request-context.ts';
+import { asReading } from './request-limits.ts';
+import { handleRead } from './readers.ts';
+import { handleWrite } from './writers.ts';
 
-function readersAt({ catalog, request }: Call): { address: Address; reader: Reader }[] {
+function readersAt({ catalog, request }: RequestContext): { address: Address; reader: ReadEndpoint }[] {
   return catalog.readers.get(pathOf(request).toLowerCase()) ?? [];
 }
 
@@ -20,11 +20,11 @@ function readersAt({ catalog, request }: Call): { address: Address; reader: Read
  * Several readers may share a path. The one with the most matching fixed parameters wins, and otherwise the default
  * one.
  */
-function readerOf(call: Call): Reader | undefined {
-  const all = readersAt(call);
+function readerOf(context: RequestContext): ReadEndpoint | undefined {
+  const all = readersAt(context);
   const fixed = (address: Address): (boolean | undefined)[] =>
     Object.entries(address.params).map(([name, value]) => {
-      const given = call.params.one(name);
+      const given = context.params.one(name);
       return given === undefined ? undefined : given.toLowerCase() === value.toLowerCase();
     });
   const exact = maxBy(
@@ -37,23 +37,23 @@ function readerOf(call: Call): Reader | undefined {
   return (exact ?? fallback)?.reader;
 }
 
-function read(call: Call): unknown {
-  const reader = readerOf(call);
-  if (reader) return answer(call, reader);
-  const choices = readersAt(call).map(({ address }) => new URLSearchParams(address.params).toString());
-  if (choices.length === 0) throw notFound(call);
-  throw new Refusal(
+function read(context: RequestContext): unknown {
+  const reader = readerOf(context);
+  if (reader) return handleRead(context, reader);
+  const choices = readersAt(context).map(({ address }) => new URLSearchParams(address.params).toString());
+  if (choices.length === 0) throw notFound(context);
+  throw new RequestError(
     'badRequest',
-    phrase('此地址需要以下参数之一：{choices}', { choices: uniq(choices).join(', ') }),
+    msg('此地址需要以下参数之一：{choices}', { choices: uniq(choices).join(', ') }),
   );
 }
 
 /** A POST to a list carries its parameters in the body. */
-function asRead(call: Call): Call {
-  return call.request.method === 'POST' ? { ...call, params: paramsWithBody(call) } : call;
+function withBodyParams(context: RequestContext): RequestContext {
+  return context.request.method === 'POST' ? { ...context, params: paramsWithBody(context) } : context;
 }
 
-function writersAt({ catalog, request }: Call): Writer[] | undefined {
+function writersAt({ catalog, request }: RequestContext): WriteEndpoint[] | undefined {
   return catalog.writers.get(writerKey(request.method, pathOf(request)));
 }
 
@@ -61,14 +61,14 @@ const route: Pick<Route, 'access' | 'idempotency' | 'handle'> = {
   idempotency: 'byHandler',
   access(asPublic) {
     const reader =
-      readersAt(asPublic).length > 0 && !writersAt(asPublic) ? readerOf(asRead(asPublic)) : undefined;
+      readersAt(asPublic).length > 0 && !writersAt(asPublic) ? readerOf(withBodyParams(asPublic)) : undefined;
     return reader?.kind === 'page' && reader.page.publicRoute ? 'public' : 'either';
   },
-  handle(call) {
-    const writers = writersAt(call);
-    if (writers) return write(call, writers);
-    if (call.request.method === 'PUT' || call.request.method === 'DELETE') throw notFound(call);
-    return read(asRead(call.request.method === 'POST' ? asReading(call) : call));
+  handle(context) {
+    const writers = writersAt(context);
+    if (writers) return handleWrite(context, writers);
+    if (context.request.method === 'PUT' || context.request.method === 'DELETE') throw notFound(context);
+    return read(withBodyParams(context.request.method === 'POST' ? asReading(context) : context));
   },
 };
 

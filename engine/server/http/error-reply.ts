@@ -1,29 +1,32 @@
 import type { FastifyError } from 'fastify';
 import { map } from 'lodash-es';
-import type { Translate } from '../../schema/phrase.ts';
+import type { Translate } from '../../schema/messages.ts';
 import type { ErrorReply } from '../../schema/view/views.ts';
-import { StorageDown } from '../files/shelf.ts';
-import { Outage, Refusal, STATUSES } from '../refusal.ts';
-import { ClientLeft } from './call-terms.ts';
+import { StorageUnavailableError } from '../files/storage-backend.ts';
+import { DatabaseUnavailableError, RequestError, ERROR_STATUSES } from '../errors.ts';
+import { ClientDisconnectedError } from './request-limits.ts';
 
 /** The status that nginx logs for a client that has disconnected. It is never sent. */
-export const CLIENT_LEFT = 499;
+export const CLIENT_CLOSED_REQUEST = 499;
 
 /** PostgreSQL's code and the operating system's codes. */
 const DISK_FULL = ['53100', 'ENOSPC', 'EDQUOT'];
 
 /** The error and its causes. */
-const chainOf = (error: unknown): (Error & { code?: string })[] =>
-  error instanceof Error ? [error, ...chainOf(error.cause)] : [];
+const causeChainOf = (error: unknown): (Error & { code?: string })[] =>
+  error instanceof Error ? [error, ...causeChainOf(error.cause)] : [];
 
 /** The reply for a failure of the disk, the file storage or the database. */
-function lackOf(error: Error, t: Translate): (ErrorReply & { code: keyof typeof STATUSES }) | undefined {
-  const chain = chainOf(error);
+function unavailableReplyOf(
+  error: Error,
+  t: Translate,
+): (ErrorReply & { code: keyof typeof ERROR_STATUSES }) | undefined {
+  const chain = causeChainOf(error);
   if (chain.some(({ code = '' }) => DISK_FULL.includes(code)))
     return { code: 'diskFull', Message: t('服务器的磁盘已满，此次操作没有完成。请联系管理员腾出空间后再试') };
-  if (chain.some((each) => each instanceof StorageDown))
+  if (chain.some((each) => each instanceof StorageUnavailableError))
     return { code: 'unavailable', Message: t('文件存储暂时不可用，请稍后再试；如果一直如此，请联系管理员') };
-  const outage = chain.find((each) => each instanceof Outage);
+  const outage = chain.find((each) => each instanceof DatabaseUnavailableError);
   if (outage?.kind === 'busy') return { code: 'unavailable', Message: t('服务器正忙，请稍后再试') };
   return (
     outage && {
@@ -41,17 +44,17 @@ export function errorReplyOf(
   t: Translate,
   log: (failure: Error | string) => void = console.error,
 ): { status: number; body: ErrorReply } {
-  if (error instanceof Refusal)
+  if (error instanceof RequestError)
     return { status: error.status, body: { code: error.code, Message: t(error.phrase), ...error.details } };
-  if (chainOf(error).some((each) => each instanceof ClientLeft))
-    return { status: CLIENT_LEFT, body: { code: 'clientLeft', Message: '' } };
+  if (causeChainOf(error).some((each) => each instanceof ClientDisconnectedError))
+    return { status: CLIENT_CLOSED_REQUEST, body: { code: 'clientLeft', Message: '' } };
   const { statusCode: status = 500, message: cause } = error as FastifyError;
   if (status < 500)
     return { status, body: { code: 'badRequest', Message: t('无法读取请求：{cause}', { cause }) } };
-  const lack = lackOf(error, t);
-  if (lack) {
-    log(map(chainOf(error), 'message').join(' '));
-    return { status: STATUSES[lack.code], body: lack };
+  const unavailable = unavailableReplyOf(error, t);
+  if (unavailable) {
+    log(map(causeChainOf(error), 'message').join(' '));
+    return { status: ERROR_STATUSES[unavailable.code], body: unavailable };
   }
   log(error);
   return {

@@ -1,19 +1,19 @@
 import type { Entity } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
+import { msg } from '../../schema/messages.ts';
 import { BACKGROUND, UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import type { ImportProgress, ImportReply } from '../../schema/view/views.ts';
 import { idempotent } from '../idempotency/idempotent.ts';
 import { saveReply } from '../idempotency/record.ts';
-import { importChoices } from '../import/choices.ts';
-import { givenValues, importableRows, importFile, type ImportOrder } from '../import/import-file.ts';
-import { importReply, refusedRowsWorkbook } from '../import/report.ts';
+import { parseImportParams } from '../import/import-params.ts';
+import { givenValues, importableRows, importFile, type ImportOptions } from '../import/import-file.ts';
+import { buildImportReply, buildRejectedRowsWorkbook } from '../import/import-reply.ts';
 import { tooManyBytes } from '../import/sheet.ts';
-import { templateWorkbook } from '../import/template.ts';
-import { askForImport } from '../jobs/ask.ts';
-import { Refusal } from '../refusal.ts';
-import { type Call, notFound, type Route, sendWorkbook } from './call.ts';
+import { buildTemplateWorkbook } from '../import/template.ts';
+import { enqueueImport } from '../jobs/enqueue.ts';
+import { RequestError } from '../errors.ts';
+import { type RequestContext, notFound, type Route, sendWorkbook } from './request-context.ts';
 import { withProgress } from './progress.ts';
-import { uploadOf } from './uploads.ts';
+import { readUpload } from './uploads.ts';
 
 const OPTIONS = [
   'dryRun',
@@ -27,47 +27,53 @@ const OPTIONS = [
   BACKGROUND,
 ];
 
-function importedEntity(call: Call): Entity {
-  const entity = call.catalog.entities.get(call.segments.entity ?? '');
-  if (!entity) throw notFound(call);
-  importableRows(call, entity);
+function importedEntity(context: RequestContext): Entity {
+  const entity = context.catalog.entities.get(context.segments.entity ?? '');
+  if (!entity) throw notFound(context);
+  importableRows(context, entity);
   return entity;
 }
 
-async function receive(call: Call): Promise<unknown> {
-  const { params, t } = call;
-  const entity = importedEntity(call);
-  const givenNames = entity.given.map(({ name }) => name);
-  params.refuseOthersThan([...OPTIONS, ...givenNames]);
+async function handleImport(context: RequestContext): Promise<unknown> {
+  const { params, t } = context;
+  const entity = importedEntity(context);
+  const givenNames = entity.importGivenFields.map(({ name }) => name);
+  params.rejectUnknown([...OPTIONS, ...givenNames]);
   const wantsRefused = params.flag('refusedRows');
   const dryRun = params.flag('dryRun') || wantsRefused;
   const previewRows = dryRun ? (params.count('previewRows') ?? Infinity) : undefined;
-  const choices = importChoices(call, entity);
+  const choices = parseImportParams(context, entity);
   const isBackground = params.flag(BACKGROUND);
   if (isBackground && (dryRun || params.flag('progress')))
-    throw new Refusal(
+    throw new RequestError(
       'badRequest',
-      phrase('{name} 不能与 dryRun、refusedRows 或 progress 同用', { name: BACKGROUND }),
+      msg('{name} 不能与 dryRun、refusedRows 或 progress 同用', { name: BACKGROUND }),
     );
-  const file = await uploadOf(call, UPLOAD_LIMITS.megabytes, tooManyBytes);
+  const file = await readUpload(context, UPLOAD_LIMITS.megabytes, tooManyBytes);
   if (isBackground) {
-    await givenValues(call, entity, choices.given);
-    return idempotent(call, (keyed) => askForImport(keyed, entity, file), { file: file.bytes });
+    await givenValues(context, entity, choices.given);
+    return idempotent(context, (keyedContext) => enqueueImport(keyedContext, entity, file), {
+      file: file.bytes,
+    });
   }
   const order = { ...choices, dryRun, file };
   if (wantsRefused)
     return sendWorkbook(
-      call,
+      context,
       t('未导入的行'),
-      refusedRowsWorkbook(await importFile(call, entity, order), call),
+      buildRejectedRowsWorkbook(await importFile(context, entity, order), context),
     );
-  const conclude: ImportOrder['conclude'] = async (outcome, writing) => {
-    if (writing.idempotency) await saveReply(importReply(outcome, call), writing);
+  const conclude: ImportOptions['beforeCommit'] = async (outcome, writing) => {
+    if (writing.idempotency) await saveReply(buildImportReply(outcome, context), writing);
   };
-  return withProgress<ImportReply, ImportProgress>(call, (onProgress) => {
-    const run = async (keyed: Call): Promise<ImportReply> =>
-      importReply(await importFile(keyed, entity, { ...order, onProgress, conclude }), call, previewRows);
-    return dryRun ? run(call) : idempotent(call, run, { file: file.bytes });
+  return withProgress<ImportReply, ImportProgress>(context, (onProgress) => {
+    const run = async (keyedContext: RequestContext): Promise<ImportReply> =>
+      buildImportReply(
+        await importFile(keyedContext, entity, { ...order, onProgress, beforeCommit: conclude }),
+        context,
+        previewRows,
+      );
+    return dryRun ? run(context) : idempotent(context, run, { file: file.bytes });
   });
 }
 
@@ -77,20 +83,24 @@ export const importRoutes: Route[] = [
     path: '/api/import/:entity',
     access: 'signedIn',
     idempotency: 'byHandler',
-    handle: receive,
+    handle: handleImport,
   },
   {
     method: 'GET',
     path: '/api/import/:entity/template',
     access: 'signedIn',
-    async handle(call) {
-      const entity = importedEntity(call);
-      const workbook = await templateWorkbook(
-        call,
+    async handle(context) {
+      const entity = importedEntity(context);
+      const workbook = await buildTemplateWorkbook(
+        context,
         entity,
-        call.catalog.pages.get(call.params.one('Page') ?? ''),
+        context.catalog.pages.get(context.params.one('Page') ?? ''),
       );
-      return sendWorkbook(call, call.t('{title}导入模板', { title: call.t(entity.title) }), workbook);
+      return sendWorkbook(
+        context,
+        context.t('{title}导入模板', { title: context.t(entity.title) }),
+        workbook,
+      );
     },
   },
 ];

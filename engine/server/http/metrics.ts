@@ -2,9 +2,12 @@
 import fastify, { type FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Database } from '../database/database.ts';
-import type { CallListener } from './call-log.ts';
+import type { RequestListener } from './request-log.ts';
 
-export function createMetrics({ load }: Database): { onCall: CallListener; server: FastifyInstance } {
+export function createMetrics({ poolStats }: Database): {
+  onRequest: RequestListener;
+  server: FastifyInstance;
+} {
   const register = new Registry();
   const registers = [register];
   collectDefaultMetrics({ register });
@@ -27,14 +30,14 @@ export function createMetrics({ load }: Database): { onCall: CallListener; serve
     registers,
   });
   const server = fastify({ forceCloseConnections: true }).get('/metrics', (_, reply) => {
-    const { usesReplica = false, ...states } = load?.() ?? {};
+    const { usesReplica = false, ...states } = poolStats?.() ?? {};
     for (const [state, count] of Object.entries<number>(states)) connections.set({ state }, count);
     replica.set(Number(usesReplica));
     reply.type(register.contentType);
     return register.metrics();
   });
   return {
-    onCall: ({ method, route, status, ms }) => calls.observe({ method, route, status }, ms / 1000),
+    onRequest: ({ method, route, status, ms }) => calls.observe({ method, route, status }, ms / 1000),
     server,
   };
 }

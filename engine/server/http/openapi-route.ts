@@ -1,6 +1,6 @@
 import { OPENAPI } from '../../schema/protocol.ts';
-import { openApiOf } from '../openapi/document.ts';
-import type { Route } from './call.ts';
+import { buildOpenApi } from '../openapi/document.ts';
+import type { Route } from './request-context.ts';
 
 /** Describes the endpoints that schemas declare, and those of `routes` that the caller is permitted to use. */
 export function openApiRoute(routes: Route[]): Route {
@@ -8,10 +8,10 @@ export function openApiRoute(routes: Route[]): Route {
     method: 'GET',
     path: OPENAPI,
     access: 'either',
-    handle: (call) =>
-      openApiOf(
-        call,
-        routes.filter((route) => route.permits?.(call) !== false),
+    handle: (context) =>
+      buildOpenApi(
+        context,
+        routes.filter((route) => route.permits?.(context) !== false),
       ),
   };
 }

@@ -1,10 +1,10 @@
 /** Builds a page's query from the request's parameters. Lists, exports and background jobs all start here. */
 import { without } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
-import { NEVER, type Page, type Tally } from '../../schema/model.ts';
+import { NEVER, type Page, type AggregateMeasure } from '../../schema/model.ts';
 import { LIST_PARAMS, REPORT_PARAMS, WAITING } from '../../schema/protocol.ts';
-import { waitingOn } from '../../schema/view/page-view.ts';
-import type { Context } from '../platform.ts';
+import { waitingCondition } from '../../schema/view/page-view.ts';
+import type { Context } from '../runtime.ts';
 import { listQuery } from '../query/list-query.ts';
 import type { Params } from '../query/params.ts';
 import type { Query } from '../query/query.ts';
@@ -12,32 +12,32 @@ import { drilledMeasure, drillQuery, type ReportQuery, reportQuery } from '../re
 import { FILE_INDEX, openList } from './rows-reply.ts';
 
 /** A request's context, or one that a background job has rebuilt from the stored parameters. */
-export type Asking = Context & { params: Params };
+export type ParamsContext = Context & { params: Params };
 
 type PageQuery =
   | { kind: 'list'; query: Query }
-  | { kind: 'drill'; query: Query; tally: Tally }
+  | { kind: 'drill'; query: Query; tally: AggregateMeasure }
   | { kind: 'report'; query: ReportQuery };
 
 /** The list parameters for a page whose rows have no id, such as a report. */
-export const WITHOUT_ROWS = without(LIST_PARAMS, 'RevealRow', 'FileRow', 'FileColumn');
+export const PARAMS_WITHOUT_ROW_ID = without(LIST_PARAMS, 'RevealRow', 'FileRow', 'FileColumn');
 
 /** Rejects any parameter that is neither the page's nor in `others`. */
-export function pageQuery(asking: Asking, page: Page, others: string[] = []): PageQuery {
-  const { params } = asking;
+export function pageQuery(context: ParamsContext, page: Page, others: string[] = []): PageQuery {
+  const { params } = context;
   const { report } = page;
   if (report) {
-    const list = openList(asking, page.list, [...WITHOUT_ROWS, ...REPORT_PARAMS, ...others]);
+    const list = openList(context, page.list, [...PARAMS_WITHOUT_ROW_ID, ...REPORT_PARAMS, ...others]);
     const tally = drilledMeasure(report, list, params);
     return tally
-      ? { kind: 'drill', query: drillQuery(asking, page, tally, params), tally }
+      ? { kind: 'drill', query: drillQuery(context, page, tally, params), tally }
       : { kind: 'report', query: reportQuery(report, list, params) };
   }
   const hasWaiting = page.waiting.length > 0;
   const known = [...LIST_PARAMS, FILE_INDEX, ...(hasWaiting ? [WAITING] : []), ...others];
-  const query = listQuery(openList(asking, page.list, known), params);
+  const query = listQuery(openList(context, page.list, known), params);
   if (hasWaiting && params.one(WAITING)) {
-    const waiting = waitingOn(page, asking) ?? NEVER;
+    const waiting = waitingCondition(page, context) ?? NEVER;
     query.where = allOf(query.where, params.flag(WAITING) ? waiting : { kind: 'not', of: waiting });
   }
   return { kind: 'list', query };

@@ -1,36 +1,43 @@
 /** The routes from which the browser gets the site, pages, personal views, forms and translations. */
 import { map } from 'lodash-es';
-import { isMeantFor, pagesOf } from '../../schema/access.ts';
+import { isInActionAudience, grantedPages } from '../../schema/access.ts';
 import { allOf } from '../../schema/conditions.ts';
 import { isFile } from '../../schema/field-types/index.ts';
-import type { MenuEntry, Page, Writer } from '../../schema/model.ts';
-import { pageSummary, waitingOn } from '../../schema/view/page-view.ts';
+import type { MenuEntry, Page, WriteEndpoint } from '../../schema/model.ts';
+import { pageSummary, waitingCondition } from '../../schema/view/page-view.ts';
 import { menuOf, siteView } from '../../schema/view/site-view.ts';
 import type { WaitingCount } from '../../schema/view/views.ts';
 import { validatorModule } from '../form-validators.ts';
 import { deleteView, personalPageView, saveView } from '../personal-views.ts';
 import { countRows } from '../query/read.ts';
-import { formView } from '../write/form.ts';
-import { type Call, expectGranted, notAllowed, notFound, presentationOf, type Route } from './call.ts';
+import { buildFormView } from '../write/form.ts';
+import {
+  type RequestContext,
+  assertGranted,
+  notAllowed,
+  notFound,
+  brandingOf,
+  type Route,
+} from './request-context.ts';
 import { dashboardRoute } from './dashboards.ts';
 import { receiveFile } from './uploads.ts';
 
-function findPage({ catalog, segments }: Call): Page | undefined {
+function findPage({ catalog, segments }: RequestContext): Page | undefined {
   return catalog.pages.get(`${segments.group}/${segments.page}`);
 }
 
-function grantedPage(call: Call, grant?: string): Page {
-  const page = findPage(call);
-  if (!page) throw notFound(call);
-  expectGranted(call, page, grant);
+function grantedPage(context: RequestContext, grant?: string): Page {
+  const page = findPage(context);
+  if (!page) throw notFound(context);
+  assertGranted(context, page, grant);
   return page;
 }
 
-function grantedForm(call: Call): Writer {
-  const page = grantedPage(call, call.segments.action);
-  const action = [...page.actions, ...page.rowActions].find(({ name }) => name === call.segments.action);
-  if (action?.kind !== 'create' && action?.kind !== 'update') throw notFound(call);
-  if (!isMeantFor(action, call.caller)) throw notAllowed(call);
+function grantedForm(context: RequestContext): WriteEndpoint {
+  const page = grantedPage(context, context.segments.action);
+  const action = [...page.actions, ...page.rowActions].find(({ name }) => name === context.segments.action);
+  if (action?.kind !== 'create' && action?.kind !== 'update') throw notFound(context);
+  if (!isInActionAudience(action, context.caller)) throw notAllowed(context);
   return { page, action };
 }
 
@@ -38,13 +45,13 @@ const pagesIn = (entries: MenuEntry[]): Page[] =>
   entries.flatMap(({ page, children }) => page ?? pagesIn(children));
 
 /** Counts the rows that wait for the caller's action, page by page in menu order. */
-async function countWaiting(call: Call): Promise<WaitingCount[]> {
+async function countWaiting(context: RequestContext): Promise<WaitingCount[]> {
   const counts: WaitingCount[] = [];
-  for (const page of pagesIn(menuOf(call))) {
+  for (const page of pagesIn(menuOf(context))) {
     const { entity, where } = page.list;
-    const waiting = waitingOn(page, call);
-    const count = waiting && (await countRows(call, { entity, where: allOf(where, waiting), select: {} }));
-    if (count) counts.push({ id: page.id, title: call.t(page.title), count });
+    const waiting = waitingCondition(page, context);
+    const count = waiting && (await countRows(context, { entity, where: allOf(where, waiting), select: {} }));
+    if (count) counts.push({ id: page.id, title: context.t(page.title), count });
   }
   return counts;
 }
@@ -56,9 +63,9 @@ export const pageRoutes: Route[] = [
     method: 'GET',
     path: '/api/site',
     access: 'either',
-    handle: (call) => ({
-      ...siteView(call, presentationOf(call), call.platform.installation.demo),
-      isWatched: call.platform.isWatched,
+    handle: (context) => ({
+      ...siteView(context, brandingOf(context), context.runtime.installation.demo),
+      isWatched: context.runtime.isWatched,
     }),
   },
   { method: 'GET', path: '/api/locales/en', access: 'either', handle: ({ catalog }) => catalog.locales.en },
@@ -66,48 +73,50 @@ export const pageRoutes: Route[] = [
     method: 'GET',
     path: '/api/pages',
     access: 'signedIn',
-    handle: (call) => pagesOf(call.catalog, call.caller).map((page) => pageSummary(page, call)),
+    handle: (context) =>
+      grantedPages(context.catalog, context.caller).map((page) => pageSummary(page, context)),
   },
   {
     method: 'GET',
     path: '/api/pages/:group/:page',
     access: (asPublic) => (findPage(asPublic)?.publicRoute ? 'public' : 'signedIn'),
-    handle: (call) => personalPageView(call, grantedPage(call)),
+    handle: (context) => personalPageView(context, grantedPage(context)),
   },
   {
     method: 'PUT',
     path: '/api/views/:group/:page',
     access: 'signedIn',
-    handle: (call) => saveView(call, grantedPage(call), call.request.body).then(() => ({})),
+    handle: (context) => saveView(context, grantedPage(context), context.request.body).then(() => ({})),
   },
   {
     method: 'DELETE',
     path: '/api/views/:group/:page',
     access: 'signedIn',
-    handle: (call) => deleteView(call, grantedPage(call), call.params.one('Name') ?? '').then(() => ({})),
+    handle: (context) =>
+      deleteView(context, grantedPage(context), context.params.one('Name') ?? '').then(() => ({})),
   },
   {
     method: 'GET',
     path: '/api/forms/:group/:page/:action',
     access: 'signedIn',
-    handle(call) {
-      const writer = grantedForm(call);
+    handle(context) {
+      const writer = grantedForm(context);
       return writer.action.kind === 'update'
-        ? formView(call, writer, call.params.id('Id'))
-        : formView(call, writer, undefined, call.params);
+        ? buildFormView(context, writer, context.params.id('Id'))
+        : buildFormView(context, writer, undefined, context.params);
     },
   },
   {
     method: 'POST',
     path: '/api/forms/:group/:page/:action',
     access: 'signedIn',
-    handle(call) {
-      const asked = call.params.one('Field');
-      const fields = map(grantedForm(call).action.inputs, 'field').filter(
-        (field) => isFile(field) && field.name === (asked ?? field.name),
+    handle(context) {
+      const fieldName = context.params.one('Field');
+      const fields = map(grantedForm(context).action.inputs, 'field').filter(
+        (field) => isFile(field) && field.name === (fieldName ?? field.name),
       );
-      if (fields.length === 0) throw notFound(call);
-      return receiveFile(call, fields);
+      if (fields.length === 0) throw notFound(context);
+      return receiveFile(context, fields);
     },
   },
   {
@@ -115,10 +124,10 @@ export const pageRoutes: Route[] = [
     path: '/api/validators/:name',
     // A module import cannot send a token, and the module contains only validation rules.
     access: 'public',
-    async handle(call) {
-      const code = await validatorModule(call.db, call.segments.name ?? '');
-      if (!code) throw notFound(call);
-      call.reply.type('text/javascript').header('cache-control', 'public, max-age=31536000, immutable');
+    async handle(context) {
+      const code = await validatorModule(context.db, context.segments.name ?? '');
+      if (!code) throw notFound(context);
+      context.reply.type('text/javascript').header('cache-control', 'public, max-age=31536000, immutable');
       return code;
     },
   },

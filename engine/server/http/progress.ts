@@ -1,6 +1,6 @@
 import { PassThrough, type Readable } from 'node:stream';
 import type { Progress, StreamEvent } from '../../schema/view/views.ts';
-import type { Call } from './call.ts';
+import type { RequestContext } from './request-context.ts';
 import { errorReplyOf } from './error-reply.ts';
 
 export type Work<Reply, P = Progress> = (onProgress?: (progress: P) => void) => Promise<Reply>;
@@ -10,7 +10,7 @@ export type Work<Reply, P = Progress> = (onProgress?: (progress: P) => void) => 
  * would not work, because a second request could not even authenticate while the work holds the embedded database.
  */
 export function withProgress<Reply, P>(
-  { params, request, reply, t }: Call,
+  { params, request, reply, t }: RequestContext,
   work: Work<Reply, P>,
 ): Readable | Promise<Reply> {
   if (!params.flag('progress')) return work();

@@ -1,11 +1,11 @@
 /** Counts each address's calls in the database, so that all server processes allow it one ration between them. */
 import { normalizeIP } from '@fastify/rate-limit';
 import { sql } from 'kysely';
-import { phrase } from '../../schema/phrase.ts';
+import { msg } from '../../schema/messages.ts';
 import { REVISION } from '../configuration.ts';
-import { rowsOf, type Sql } from '../database/database.ts';
-import { Refusal } from '../refusal.ts';
-import type { Call } from './call.ts';
+import { queryRows, type Sql } from '../database/database.ts';
+import { RequestError } from '../errors.ts';
+import type { RequestContext } from './request-context.ts';
 
 const MINUTE_MS = 60_000;
 
@@ -28,7 +28,7 @@ export class Ration {
   ) {}
 
   /** Gives the configuration's revision, which the same statement reads. */
-  async take({ request, reply }: Pick<Call, 'request' | 'reply'>): Promise<number> {
+  async take({ request, reply }: Pick<RequestContext, 'request' | 'reply'>): Promise<number> {
     // An IPv6 network counts as one address. A private server, as that of smoke, has other limits and so its own count.
     const subject = `${this.name} ${this.max} ${normalizeIP(request.ip ?? '').slice(0, 64)}`;
     let seconds = ((this.refused.get(subject) ?? 0) - performance.now()) / 1000;
@@ -40,14 +40,14 @@ export class Ration {
     }
     seconds = Math.ceil(seconds);
     reply.header('retry-after', seconds);
-    throw new Refusal(
+    throw new RequestError(
       'tooManyRequests',
-      phrase('请求过于频繁（每分钟最多 {max} 次），请 {seconds} 秒后再试', { max: this.max, seconds }),
+      msg('请求过于频繁（每分钟最多 {max} 次），请 {seconds} 秒后再试', { max: this.max, seconds }),
     );
   }
 
   private async count(subject: string): Promise<Count> {
-    const [count] = await rowsOf<Count>(
+    const [count] = await queryRows<Count>(
       this.db,
       sql`
       insert into call_count as old (subject, calls, reset_time) values (${subject}, 1, now() + interval '1 minute')

@@ -1,47 +1,47 @@
 /** Helpers that the readers of pages and of details share. */
-import { narrow } from '../../schema/access.ts';
+import { withoutHiddenFields } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
 import { isFile } from '../../schema/field-types/index.ts';
 import type { Field, List } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
-import { MAX_PAGE_SIZE, PUBLIC_ROWS } from '../../schema/protocol.ts';
-import { expectRangesInOrder, paramsOf } from '../query/list-query.ts';
+import { msg } from '../../schema/messages.ts';
+import { MAX_PAGE_SIZE, MAX_PUBLIC_ROWS } from '../../schema/protocol.ts';
+import { assertRangesInOrder, paramsOf } from '../query/list-query.ts';
 import { type Query, withIds } from '../query/query.ts';
 import { type Paging, readPage, readRows } from '../query/read.ts';
-import { noSuchRow, Refusal } from '../refusal.ts';
-import type { Call } from './call.ts';
+import { rowNotFound, RequestError } from '../errors.ts';
+import type { RequestContext } from './request-context.ts';
 
 /** Selects one of a field's files, counting from 1. */
 export const FILE_INDEX = 'FileIndex';
 
 /** A file is read through the list that shows it, so that list's permission and scope apply. */
-export async function sendFile(call: Call, query: Query, id: number): Promise<Buffer> {
+export async function sendFile(context: RequestContext, query: Query, id: number): Promise<Buffer> {
   const names = Object.keys(query.select).filter((name) => isFile(query.select[name] as Field));
-  const column = call.params.choice('FileColumn', names) ?? names[0] ?? '';
-  const [row] = await readRows(call, { ...query, where: withIds(query.entity, [id], query.where) });
-  const key = [row?.[column]].flat()[(call.params.count(FILE_INDEX) ?? 1) - 1];
-  if (typeof key !== 'string') throw noSuchRow();
-  const { content, mediaType } = await call.platform.files.get(key);
-  call.reply.type(mediaType).header('content-disposition', 'attachment');
+  const column = context.params.choice('FileColumn', names) ?? names[0] ?? '';
+  const [row] = await readRows(context, { ...query, where: withIds(query.entity, [id], query.where) });
+  const key = [row?.[column]].flat()[(context.params.count(FILE_INDEX) ?? 1) - 1];
+  if (typeof key !== 'string') throw rowNotFound();
+  const { content, mediaType } = await context.runtime.files.get(key);
+  context.reply.type(mediaType).header('content-disposition', 'attachment');
   return content;
 }
 
-export function pagingOf({ params, caller }: Call, defaultSize: number): Paging {
+export function pagingOf({ params, caller }: RequestContext, defaultSize: number): Paging {
   const index = params.count('PageIndex') ?? 1;
   const size = params.count('CountPerPage', MAX_PAGE_SIZE) ?? defaultSize;
-  if (caller.kind === PUBLIC && (index - 1) * size >= PUBLIC_ROWS)
-    throw new Refusal(
+  if (caller.kind === PUBLIC && (index - 1) * size >= MAX_PUBLIC_ROWS)
+    throw new RequestError(
       'tooManyRows',
-      phrase('未登录时只能查看前 {limit} 条结果，请增加查询条件', { limit: PUBLIC_ROWS }),
+      msg('未登录时只能查看前 {limit} 条结果，请增加查询条件', { limit: MAX_PUBLIC_ROWS }),
     );
   return { index, size };
 }
 
-export function answerRows(call: Call, query: Query, defaultSize: number): Promise<unknown> {
-  const { params } = call;
+export function replyWithRows(context: RequestContext, query: Query, defaultSize: number): Promise<unknown> {
+  const { params } = context;
   const fileRow = params.count('FileRow');
-  if (fileRow) return sendFile(call, query, fileRow);
-  return readPage(call, query, pagingOf(call, defaultSize));
+  if (fileRow) return sendFile(context, query, fileRow);
+  return readPage(context, query, pagingOf(context, defaultSize));
 }
 
 /**
@@ -49,12 +49,12 @@ export function answerRows(call: Call, query: Query, defaultSize: number): Promi
  * in `others`.
  */
 export function openList(
-  { caller, params }: Pick<Call, 'caller' | 'params'>,
+  { caller, params }: Pick<RequestContext, 'caller' | 'params'>,
   list: List,
   others: string[] = [],
 ): List {
-  const narrowed = narrow(list, caller);
-  params.refuseOthersThan([...paramsOf(list.address, narrowed.filters), ...others]);
-  expectRangesInOrder(narrowed.filters, params);
+  const narrowed = withoutHiddenFields(list, caller);
+  params.rejectUnknown([...paramsOf(list.address, narrowed.filters), ...others]);
+  assertRangesInOrder(narrowed.filters, params);
   return narrowed;
 }

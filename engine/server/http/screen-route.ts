@@ -1,9 +1,9 @@
 /** The content security policy, and how a plugin widens it for one of its screens. */
 import { map, mergeWith, union } from 'lodash-es';
-import type { Call, Route } from './call.ts';
+import type { RequestContext, Route } from './request-context.ts';
 
 /** antd needs inline styles. */
-export const POLICY = {
+export const CONTENT_SECURITY_POLICY = {
   'default-src': ["'self'"],
   'script-src': ["'self'"],
   'style-src': ["'self'", "'unsafe-inline'"],
@@ -15,17 +15,20 @@ export const POLICY = {
 };
 
 /** The additional sources that a screen may load from, by directive. */
-export type Sources = Partial<
+export type PolicySources = Partial<
   Record<`${'connect' | 'font' | 'img' | 'media' | 'script' | 'style' | 'worker'}-src`, string[]>
 >;
 
-export function policyWith(more: Sources): string {
-  const stray = Object.values(more)
+export function policyWith(more: PolicySources): string {
+  const invalid = Object.values(more)
     .flat()
     .find((source) => !/^[\w'*.:/-]+$/.test(source));
-  if (stray !== undefined) throw new Error(`"${stray}" is not one source of a content security policy.`);
-  const policy = mergeWith({ ...POLICY }, more, (own: string[] | undefined, added: string[] | undefined) =>
-    union(own ?? POLICY['default-src'], added),
+  if (invalid !== undefined) throw new Error(`"${invalid}" is not one source of a content security policy.`);
+  const policy = mergeWith(
+    { ...CONTENT_SECURITY_POLICY },
+    more,
+    (own: string[] | undefined, added: string[] | undefined) =>
+      union(own ?? CONTENT_SECURITY_POLICY['default-src'], added),
   );
   return map(policy, (sources: string[], name) => [name, ...sources].join(' ')).join(';');
 }
@@ -35,14 +38,17 @@ export function policyWith(more: Sources): string {
  * screen must be entered by a page load rather than by the router. A page load sends no token, so the context is
  * anonymous.
  */
-export function screenRoute(path: string, sourcesFor: (call: Call) => Sources | Promise<Sources>): Route {
+export function screenRoute(
+  path: string,
+  sourcesFor: (context: RequestContext) => PolicySources | Promise<PolicySources>,
+): Route {
   return {
     method: 'GET',
     path,
     access: 'public',
-    async handle(call) {
-      call.reply.header('content-security-policy', policyWith(await sourcesFor(call))).callNotFound();
-      return call.reply;
+    async handle(context) {
+      context.reply.header('content-security-policy', policyWith(await sourcesFor(context))).callNotFound();
+      return context.reply;
     },
   };
 }

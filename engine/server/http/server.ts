@@ -9,21 +9,21 @@ import { compact, partition } from 'lodash-es';
 import type { Logger } from 'pino';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import { handleIdempotently } from '../idempotency/idempotent.ts';
-import { serveWebFolders } from '../outside/serve-web-folders.ts';
-import type { Platform } from '../platform.ts';
-import { SetupError, STATUSES } from '../refusal.ts';
+import { serveWebFolders } from '../plugin-loader/serve-web-folders.ts';
+import type { Runtime } from '../runtime.ts';
+import { SetupError, ERROR_STATUSES } from '../errors.ts';
 import { checkBodyLimits } from './body-limits.ts';
-import { notFound, type Route } from './call.ts';
-import { type CallListener, logTo, noteAdmitted, recordCalls, requestIdOf } from './call-log.ts';
-import { limited, QUERY_SECONDS } from './call-terms.ts';
+import { notFound, type Route } from './request-context.ts';
+import { type RequestListener, logTo, rememberContext, recordRequests, requestIdOf } from './request-log.ts';
+import { withRequestLimits, QUERY_SECONDS } from './request-limits.ts';
 import { declaredRoutes } from './declared-routes.ts';
-import { Flights } from './drain.ts';
+import { InFlightRequests } from './in-flight-requests.ts';
 import { errorReplyOf } from './error-reply.ts';
-import { contextOf, gate, PUBLIC_LIMITS, type PublicLimits } from './gate.ts';
+import { contextOfRequest, createAuthorizer, PUBLIC_LIMITS, type PublicLimits } from './authorize.ts';
 import { importRoutes } from './import-routes.ts';
 import { openApiRoute } from './openapi-route.ts';
 import { pageRoutes } from './page-routes.ts';
-import { POLICY } from './screen-route.ts';
+import { CONTENT_SECURITY_POLICY } from './screen-route.ts';
 
 export interface ServerOptions {
   /** The folder of the built web app. */
@@ -35,19 +35,19 @@ export interface ServerOptions {
   querySeconds?: number;
   /** Without it, failures are printed and requests are not logged. */
   log?: Logger;
-  onCall?: CallListener;
+  onRequest?: RequestListener;
 }
 
 declare module 'fastify' {
   interface FastifyInstance {
-    drain: Flights['drain'];
+    drain: InFlightRequests['drain'];
     /** Makes `drain` wait for work that outlasts its handler. */
-    keep: Flights['keep'];
+    keep: InFlightRequests['track'];
   }
 }
 
 const RETRY_SECONDS = 5;
-const USUAL_BODY_BYTES = 2 ** 20;
+const DEFAULT_BODY_BYTES = 2 ** 20;
 const FORM = 'application/x-www-form-urlencoded';
 
 /** Intranets often use plain HTTP, so the headers that need HTTPS are off. */
@@ -55,19 +55,19 @@ const SECURITY_HEADERS = {
   strictTransportSecurity: false,
   crossOriginOpenerPolicy: false,
   originAgentCluster: false,
-  contentSecurityPolicy: { useDefaults: false, directives: POLICY },
+  contentSecurityPolicy: { useDefaults: false, directives: CONTENT_SECURITY_POLICY },
 };
 
-function answerError(
-  platform: Platform,
+function sendError(
+  runtime: Runtime,
   log: Logger | undefined,
   error: Error,
   request: FastifyRequest,
   reply: FastifyReply,
 ): void {
   const report = log && ((err: unknown) => log.error({ requestId: request.id, err }, 'failed'));
-  const { status, body } = errorReplyOf(error, contextOf(platform, request).t, report);
-  if (status === STATUSES.unavailable) reply.header('retry-after', RETRY_SECONDS);
+  const { status, body } = errorReplyOf(error, contextOfRequest(runtime, request).t, report);
+  if (status === ERROR_STATUSES.unavailable) reply.header('retry-after', RETRY_SECONDS);
   reply.status(status).type('application/json').send(body);
 }
 
@@ -88,23 +88,23 @@ async function serveWebApp(app: FastifyInstance, webRoot: string): Promise<void>
   });
 }
 
-export function routesOf({ parts }: Platform): Route[] {
+export function routesOf({ registry: parts }: Runtime): Route[] {
   const listed = [...pageRoutes, ...parts.routes];
   return [...listed, openApiRoute(listed), ...importRoutes, ...declaredRoutes];
 }
 
 export async function createServer(
-  platform: Platform,
+  runtime: Runtime,
   {
     webRoot,
     trustProxy,
     publicLimits = PUBLIC_LIMITS,
     querySeconds = QUERY_SECONDS,
     log,
-    onCall,
+    onRequest: onCall,
   }: ServerOptions,
 ): Promise<FastifyInstance> {
-  const onError = answerError.bind(undefined, platform, log);
+  const onError = sendError.bind(undefined, runtime, log);
   const app = fastify({
     trustProxy,
     genReqId: requestIdOf,
@@ -113,27 +113,31 @@ export async function createServer(
     forceCloseConnections: true,
   });
   app.setErrorHandler(onError);
-  const flights = new Flights(app);
-  app.decorate('drain', () => flights.drain());
-  app.decorate('keep', flights.keep.bind(flights));
-  recordCalls(app, compact([log && logTo(log), onCall]));
+  const inFlight = new InFlightRequests(app);
+  app.decorate('drain', () => inFlight.drain());
+  app.decorate('keep', inFlight.track.bind(inFlight));
+  recordRequests(app, compact([log && logTo(log), onCall]));
   await app.register(helmet, SECURITY_HEADERS);
   await app.register(cookie);
   await app.register(multipart, {
     limits: { files: 1, fields: 10, fileSize: UPLOAD_LIMITS.megabytes * 2 ** 20 },
   });
   await serveWebApp(app, webRoot);
-  await serveWebFolders(app, webRoot, platform.parts.outside);
+  await serveWebFolders(app, webRoot, runtime.registry.external);
 
   app.get('/healthz', () =>
-    platform.configuration.refresh(platform.database.sql).then(() => ({ status: 'ok' })),
+    runtime.configuration.refresh(runtime.database.sql).then(() => ({ status: 'ok' })),
   );
-  const admit = gate(platform, publicLimits);
-  const answer = async (route: Route, request: FastifyRequest, reply: FastifyReply): Promise<unknown> => {
+  const authorize = createAuthorizer(runtime, publicLimits);
+  const handleRequest = async (
+    route: Route,
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<unknown> => {
     checkBodyLimits(request.body);
-    const call = await admit(route, request, reply.header('cache-control', 'no-store'));
-    noteAdmitted(call);
-    return handleIdempotently(route, limited(call, querySeconds));
+    const context = await authorize(route, request, reply.header('cache-control', 'no-store'));
+    rememberContext(context);
+    return handleIdempotently(route, withRequestLimits(context, querySeconds));
   };
   const add = (scope: FastifyInstance, route: Route): void => {
     if (!route.access)
@@ -141,18 +145,18 @@ export async function createServer(
     scope.route({
       method: route.method,
       url: route.path,
-      bodyLimit: route.bodyLimit ?? USUAL_BODY_BYTES,
+      bodyLimit: route.bodyLimit ?? DEFAULT_BODY_BYTES,
       // Parsing a large body blocks the process, so the caller is authorized before it is read.
-      ...((route.bodyLimit ?? 0) > USUAL_BODY_BYTES && {
+      ...((route.bodyLimit ?? 0) > DEFAULT_BODY_BYTES && {
         async onRequest(request, reply) {
-          if (!(Number(request.headers['content-length']) <= USUAL_BODY_BYTES))
-            await admit(route, request, reply);
+          if (!(Number(request.headers['content-length']) <= DEFAULT_BODY_BYTES))
+            await authorize(route, request, reply);
         },
       }),
-      handler: (request, reply) => flights.keep(answer(route, request, reply)),
+      handler: (request, reply) => inFlight.track(handleRequest(route, request, reply)),
     });
   };
-  const [ofForms, others] = partition(routesOf(platform), 'takesForm');
+  const [formRoutes, others] = partition(routesOf(runtime), 'takesForm');
   for (const route of others) add(app, route);
   // Any site can make a browser post a form, so only routes with `takesForm` get the parser.
   await app.register((forms, _, done) => {
@@ -160,7 +164,7 @@ export async function createServer(
     forms.addContentTypeParser<string>(FORM, { parseAs: 'string' }, (_request, body, parsed) =>
       parsed(null, Object.fromEntries(new URLSearchParams(body))),
     );
-    for (const route of ofForms) add(forms, route);
+    for (const route of formRoutes) add(forms, route);
     done();
   });
   return app;

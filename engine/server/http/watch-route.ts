@@ -8,15 +8,15 @@ import type { WatchState } from '../../schema/view/views.ts';
 export function addWatchRoute(app: FastifyInstance, first: WatchState): (state: WatchState) => void {
   const browsers = new Set<PassThrough>();
   let latest = first;
-  const tell = (browser: PassThrough): unknown => browser.write(`data: ${JSON.stringify(latest)}\n\n`);
+  const notify = (browser: PassThrough): unknown => browser.write(`data: ${JSON.stringify(latest)}\n\n`);
   app.get(WATCH_PATH, (_, reply) => {
     const browser = new PassThrough();
     browsers.add(browser.on('close', () => browsers.delete(browser)));
-    tell(browser);
+    notify(browser);
     return reply.type('text/event-stream').header('x-accel-buffering', 'no').send(browser);
   });
   return (state) => {
     latest = state;
-    browsers.forEach(tell);
+    browsers.forEach(notify);
   };
 }

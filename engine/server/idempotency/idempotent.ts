@@ -5,13 +5,13 @@ import { normalizeIP } from '@fastify/rate-limit';
 import { isObjectLike, isPlainObject, mapKeys, noop, omit, sortBy } from 'lodash-es';
 import { PUBLIC } from '../../schema/caller.ts';
 import { isObject } from '../../schema/json.ts';
-import { phrase } from '../../schema/phrase.ts';
+import { msg } from '../../schema/messages.ts';
 import { IDEMPOTENCY_HEADER } from '../../schema/protocol.ts';
-import { atomically } from '../audit-log.ts';
-import { type Call, pathOf, type Route } from '../http/call.ts';
-import { bearerTokenOf } from '../http/gate.ts';
-import { Outage, Refusal, unlessOutage } from '../refusal.ts';
-import { findRecord, IdempotencyAttempt, type KeyedRequest, KeyTaken, saveReply } from './record.ts';
+import { runInTransaction } from '../audit-log.ts';
+import { type RequestContext, pathOf, type Route } from '../http/request-context.ts';
+import { bearerTokenOf } from '../http/authorize.ts';
+import { DatabaseUnavailableError, RequestError, ignoreDatabaseUnavailable } from '../errors.ts';
+import { findRecord, IdempotencyAttempt, type KeyedRequest, KeyTakenError, saveReply } from './record.ts';
 import { decryptReply, hmac } from './stored-reply.ts';
 
 const VALID_KEY = /^[\x20-\x7e]{1,255}$/;
@@ -28,7 +28,7 @@ interface Options {
   file?: Buffer;
 }
 
-function keyOf({ request }: Call): string | undefined {
+function keyOf({ request }: RequestContext): string | undefined {
   const key = request.headers[IDEMPOTENCY_HEADER.toLowerCase()];
   return key ? String(key) : undefined;
 }
@@ -40,11 +40,15 @@ function canonicalJson(value: unknown): string {
   );
 }
 
-function keyedRequest(call: Call, key: string, { content = call.request.body, file }: Options): KeyedRequest {
+function keyedRequest(
+  context: RequestContext,
+  key: string,
+  { content = context.request.body, file }: Options,
+): KeyedRequest {
   if (!VALID_KEY.test(key))
-    throw new Refusal('badRequest', phrase('Idempotency-Key 应是不超过 255 个 ASCII 字符的文字'));
-  const { caller, request, address } = call;
-  const who =
+    throw new RequestError('badRequest', msg('Idempotency-Key 应是不超过 255 个 ASCII 字符的文字'));
+  const { caller, request, address } = context;
+  const identity =
     caller.kind === PUBLIC
       ? [PUBLIC, normalizeIP(address)]
       : [caller.kind, caller.login, caller.unit?.id, caller.operator?.login];
@@ -54,12 +58,18 @@ function keyedRequest(call: Call, key: string, { content = call.request.body, fi
     'progress',
   );
   const fileHash = file && createHash('sha256').update(file).digest('hex');
-  const asked = canonicalJson([request.method, pathOf(request).toLowerCase(), query, content, fileHash]);
+  const requestJson = canonicalJson([
+    request.method,
+    pathOf(request).toLowerCase(),
+    query,
+    content,
+    fileHash,
+  ]);
   return {
     idempotencyKey: key,
     token: bearerTokenOf(request) ?? '',
-    id: hmac(key, 'id', who).toString('base64'),
-    fingerprint: hmac(key, 'fingerprint', asked).toString('base64'),
+    id: hmac(key, 'id', identity).toString('base64'),
+    fingerprint: hmac(key, 'fingerprint', requestJson).toString('base64'),
   };
 }
 
@@ -67,22 +77,22 @@ function keyedRequest(call: Call, key: string, { content = call.request.body, fi
 const isJson = (reply: unknown): boolean =>
   !isObjectLike(reply) || isPlainObject(reply) || Array.isArray(reply);
 
-/** Throws `KeyTaken` if another request has got there first. */
-async function runAttempt<C extends Call, T>(
-  call: C,
+/** Throws `KeyTakenError` if another request has got there first. */
+async function runAttempt<C extends RequestContext, T>(
+  context: C,
   attempt: IdempotencyAttempt,
-  work: (call: C) => Promise<T>,
+  work: (context: C) => Promise<T>,
 ): Promise<T> {
-  const keyed = { ...call, idempotency: attempt };
+  const keyed = { ...context, idempotency: attempt };
   const reply = await work(keyed).catch(async (error: unknown) => {
-    if (error instanceof Refusal) await attempt.release(call.db);
-    else if (!(error instanceof Outage)) await attempt.fail(call.db).catch(noop);
+    if (error instanceof RequestError) await attempt.release(context.db);
+    else if (!(error instanceof DatabaseUnavailableError)) await attempt.fail(context.db).catch(noop);
     throw error;
   });
-  if (call.reply.statusCode >= 400) await attempt.release(call.db);
+  if (context.reply.statusCode >= 400) await attempt.release(context.db);
   // A bulk action that was interrupted saves no reply, so that a retry takes it up again.
   else if (isJson(reply) && !attempt.hasProgress && attempt.savedReply !== JSON.stringify(reply))
-    await atomically(keyed, (saving) => saveReply(reply, saving)).catch(unlessOutage);
+    await runInTransaction(keyed, (saving) => saveReply(reply, saving)).catch(ignoreDatabaseUnavailable);
   return reply;
 }
 
@@ -90,44 +100,44 @@ async function runAttempt<C extends Call, T>(
  * Every transaction that `work` opens with `atomically` records the key. `saveReply` puts the reply into that same
  * transaction; without it the reply is saved just afterwards.
  */
-export async function idempotent<C extends Call, T>(
-  call: C,
-  work: (call: C) => Promise<T>,
+export async function idempotent<C extends RequestContext, T>(
+  context: C,
+  work: (context: C) => Promise<T>,
   options: Options = {},
 ): Promise<T> {
-  const key = keyOf(call) ?? options.defaultKey;
-  if (!key) return work(call);
-  const request = keyedRequest(call, key, options);
-  for (let record = await findRecord(call.db, request); ;) {
+  const key = keyOf(context) ?? options.defaultKey;
+  if (!key) return work(context);
+  const request = keyedRequest(context, key, options);
+  for (let record = await findRecord(context.db, request); ;) {
     const stored = record?.reply ?? undefined;
     if (record?.state === 'started' || record?.state === 'failed') {
       if (record.state === 'failed' || record.ageSeconds > WAIT_SECONDS)
-        throw new Refusal(
+        throw new RequestError(
           'outcomeUnknown',
-          phrase('上一次提交还没有结果，可能已经保存。这一次没有再执行，请先核对记录'),
+          msg('上一次提交还没有结果，可能已经保存。这一次没有再执行，请先核对记录'),
         );
       await sleep(POLL_MS);
     } else if (record && record.fingerprint !== request.fingerprint) {
-      throw new Refusal(
+      throw new RequestError(
         'alreadySaved',
-        phrase('上一次提交已经保存，而这一次的内容与它不同，改动没有生效。请先核对记录，再作更正'),
+        msg('上一次提交已经保存，而这一次的内容与它不同，改动没有生效。请先核对记录，再作更正'),
       );
     } else if (stored && record?.state === 'answered') {
-      if (!call.reply.raw.headersSent) call.reply.header('idempotent-replayed', 'true');
-      return decryptReply(stored, request, call.t) as T;
+      if (!context.reply.raw.headersSent) context.reply.header('idempotent-replayed', 'true');
+      return decryptReply(stored, request, context.t) as T;
     } else {
-      const resumed = stored ? { stored, progress: decryptReply(stored, request, call.t) } : undefined;
+      const resumed = stored ? { stored, progress: decryptReply(stored, request, context.t) } : undefined;
       try {
-        return await runAttempt(call, new IdempotencyAttempt(request, resumed), work);
+        return await runAttempt(context, new IdempotencyAttempt(request, resumed), work);
       } catch (error) {
         // What refused this request may be the work of its duplicate.
-        const isOvertaken =
-          error instanceof KeyTaken ||
-          (error instanceof Refusal && !record && (await findRecord(call.db, request)));
-        if (!isOvertaken) throw error;
+        const isDuplicate =
+          error instanceof KeyTakenError ||
+          (error instanceof RequestError && !record && (await findRecord(context.db, request)));
+        if (!isDuplicate) throw error;
       }
     }
-    record = await findRecord(call.db, request);
+    record = await findRecord(context.db, request);
   }
 }
 
@@ -136,8 +146,8 @@ export function takesIdempotencyKey({ method, idempotency }: Route): boolean {
 }
 
 /** A route takes the key unless it says otherwise. An upload's handler must do it, since only it reads the file. */
-export function handleIdempotently(route: Route, call: Call): unknown {
+export function handleIdempotently(route: Route, context: RequestContext): unknown {
   const isWrapped =
-    keyOf(call) && takesIdempotencyKey(route) && !route.idempotency && !call.request.isMultipart();
-  return isWrapped ? idempotent(call, async (keyed) => await route.handle(keyed)) : route.handle(call);
+    keyOf(context) && takesIdempotencyKey(route) && !route.idempotency && !context.request.isMultipart();
+  return isWrapped ? idempotent(context, async (keyed) => await route.handle(keyed)) : route.handle(context);
 }

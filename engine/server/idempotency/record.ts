@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { IDEMPOTENCY_DAYS } from '../../schema/protocol.ts';
-import { preparedRows, rowsOf, type Sql } from '../database/database.ts';
-import type { Context } from '../platform.ts';
+import { queryPrepared, queryRows, type Sql } from '../database/database.ts';
+import type { Context } from '../runtime.ts';
 import { encryptReply, type ReplyKeys } from './stored-reply.ts';
 
 export interface KeyedRequest extends ReplyKeys {
@@ -25,10 +25,10 @@ export interface StoredRecord {
 }
 
 /** Another request with the same key has committed since this one looked. */
-export class KeyTaken extends Error {}
+export class KeyTakenError extends Error {}
 
 export async function findRecord(db: Sql, { id }: KeyedRequest): Promise<StoredRecord | undefined> {
-  const [record] = await preparedRows<StoredRecord>(
+  const [record] = await queryPrepared<StoredRecord>(
     db,
     'select fingerprint, state, reply, extract(epoch from now() - time) as "ageSeconds" from idempotency_key where id = $1',
     [id],
@@ -63,7 +63,7 @@ export class IdempotencyAttempt {
    */
   async lock(db: Sql): Promise<void> {
     const { id, fingerprint } = this.request;
-    const held = await rowsOf(
+    const locked = await queryRows(
       db,
       sql`
       insert into idempotency_key as old (id, fingerprint, owner) values (${id}, ${fingerprint}, ${this.owner})
@@ -71,7 +71,7 @@ export class IdempotencyAttempt {
       where old.owner = excluded.owner or old.reply = ${this.resumed?.stored ?? null}
       returning 1`,
     );
-    if (held.length === 0) throw new KeyTaken();
+    if (locked.length === 0) throw new KeyTakenError();
   }
 
   async save(db: Sql, state: 'partial' | 'answered', reply: unknown): Promise<void> {

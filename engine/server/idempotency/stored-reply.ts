@@ -1,7 +1,7 @@
 /** Encrypts a reply under what only its caller holds, so that neither the database nor a backup gives it away. */
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
 import { isObject } from '../../schema/json.ts';
-import type { Translate } from '../../schema/phrase.ts';
+import type { Translate } from '../../schema/messages.ts';
 import type { WriteReply } from '../../schema/view/views.ts';
 
 const CIPHER = 'aes-256-gcm';

@@ -1,14 +1,14 @@
 /** What each column of a table is: by the user's word, by the page that exported it, or by its header. */
 import { groupBy, times, uniqBy } from 'lodash-es';
-import { fold } from '../../schema/field-types/field-type.ts';
+import { normalizeName } from '../../schema/field-types/field-type.ts';
 import type { Entity, Field } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
-import type { Context } from '../platform.ts';
-import { Refusal } from '../refusal.ts';
-import { type ExportTitles, exportTitles, sourcePage } from './export-titles.ts';
-import { headerReader, type Meaning, type ReadHeader } from './headers.ts';
+import { msg } from '../../schema/messages.ts';
+import type { Context } from '../runtime.ts';
+import { RequestError } from '../errors.ts';
+import { type ExportTitles, exportTitles, findSourcePage } from './export-titles.ts';
+import { createHeaderReader, type HeaderMatch, type ReadHeader } from './headers.ts';
 
-export interface TableColumn extends Omit<Meaning, 'otherUnit'> {
+export interface TableColumn extends Omit<HeaderMatch, 'otherUnit'> {
   index: number;
   /** A column that has data and no header goes by its letter. */
   header: string;
@@ -42,7 +42,7 @@ export function headerNames(context: Context, entity: Entity, fields: Field[]): 
     .map((uses) => uniqBy(uses, ([, field]) => field.name))
     .flatMap((uses) => (uses.length === 1 ? uses : []))
     .filter(([, field]) => fields.includes(field));
-  return { fields, pages, read: headerReader(context.catalog, entity, fields, titles) };
+  return { fields, pages, read: createHeaderReader(context.catalog, entity, fields, titles) };
 }
 
 /** A column that only numbers the rows. Forms come with it filled in beyond their last entry. */
@@ -50,19 +50,24 @@ export function isOrdinal({ field, header }: TableColumn): boolean {
   return !field && /^(序\s*号|no\.?|#)$/i.test(header);
 }
 
-function columnOf(header: string, index: number, meaning: Meaning, mapping: Mapping): TableColumn {
-  const { otherUnit: unit, ...meant } = meaning;
-  if (mapping.has(index) && mapping.get(index) !== meant.field)
+function toTableColumn(
+  header: string,
+  index: number,
+  headerMatch: HeaderMatch,
+  mapping: Mapping,
+): TableColumn {
+  const { otherUnit: unit, ...match } = headerMatch;
+  if (mapping.has(index) && mapping.get(index) !== match.field)
     return { index, header, field: mapping.get(index) };
   // A number in another unit would be read as a wrong number.
-  if (unit && meant.field?.unit) {
-    const values = { header, unit, wanted: meant.field.unit };
-    throw new Refusal(
+  if (unit && match.field?.unit) {
+    const values = { header, unit, wanted: match.field.unit };
+    throw new RequestError(
       'badRequest',
-      phrase('“{header}”列的单位是 {unit}，请换算成 {wanted} 后再导入', values),
+      msg('“{header}”列的单位是 {unit}，请换算成 {wanted} 后再导入', values),
     );
   }
-  return { index, header, ...meant, isLoose: meant.isLoose && !mapping.has(index) };
+  return { index, header, ...match, isInexact: match.isInexact && !mapping.has(index) };
 }
 
 function makePart(column: TableColumn, whole: TableColumn): number {
@@ -86,17 +91,17 @@ const OTHER_DATE = /上次|下次|制造|生产|出厂|检验|到期|有效|报�
 /** Ledgers often have the date in one column and the times in others. */
 function joinDaysAndTimes(columns: TableColumn[], mapping: Mapping): void {
   const instants = columns.filter(({ field }) => field?.type === 'instant');
-  const hasRival = (column: TableColumn): boolean =>
+  const sharesField = (column: TableColumn): boolean =>
     instants.some((other) => other !== column && other.field === column.field);
   const days = columns.filter(
     (column) =>
-      (column.restOfDate || /(日期|date)\)?$/.test(fold(column.header))) &&
+      (column.restOfDate || /(日期|date)\)?$/.test(normalizeName(column.header))) &&
       (column.field
-        ? hasRival(column)
+        ? sharesField(column)
         : !mapping.has(column.index) && !column.exported && !OTHER_DATE.test(column.header)),
   );
-  const clocks = instants.filter((column) => !days.includes(column));
-  const pairs = clocks.map((time) => ({
+  const timeColumns = instants.filter((column) => !days.includes(column));
+  const pairs = timeColumns.map((time) => ({
     time,
     day: days.find(({ field }) => field === time.field) ?? (days.length === 1 ? days[0] : undefined),
   }));
@@ -108,30 +113,34 @@ function joinDaysAndTimes(columns: TableColumn[], mapping: Mapping): void {
 
 function preferOwnNames(columns: TableColumn[]): void {
   for (const column of columns) {
-    if (column.isLoose && columns.some(({ field, isLoose }) => field === column.field && !isLoose))
+    if (
+      column.isInexact &&
+      columns.some(({ field, isInexact: isLoose }) => field === column.field && !isLoose)
+    )
       column.field = undefined;
   }
 }
 
 /** A file that somebody has typed may use a page's titles too, but hardly so many of columns that nobody enters. */
-const MARKS_OF_AN_EXPORT = 3;
+const MIN_EXPORT_ONLY_HEADERS = 3;
 
-export function columnsOf(
+export function identifyColumns(
   titles: string[],
   width: number,
   { fields, read, pages }: HeaderNames,
   mapping: Mapping,
 ): TableColumn[] {
-  const page = sourcePage(pages, titles, titles.filter((title) => read(title).field).length);
+  const page = findSourcePage(pages, titles, titles.filter((title) => read(title).field).length);
   const isExport =
-    titles.filter((title) => page?.has(fold(title)) && !read(title).field).length >= MARKS_OF_AN_EXPORT;
+    titles.filter((title) => page?.has(normalizeName(title)) && !read(title).field).length >=
+    MIN_EXPORT_ONLY_HEADERS;
   const columns = times(width, (index): TableColumn => {
     const header = titles[index] ?? '';
-    const [shown, meaning] = [page?.get(fold(header)), read(header)];
-    if (shown && fields.includes(shown)) return columnOf(header, index, { field: shown }, mapping);
-    if (shown && (isExport || !meaning.field) && !mapping.has(index))
+    const [shown, headerMatch] = [page?.get(normalizeName(header)), read(header)];
+    if (shown && fields.includes(shown)) return toTableColumn(header, index, { field: shown }, mapping);
+    if (shown && (isExport || !headerMatch.field) && !mapping.has(index))
       return { index, header, exported: shown };
-    return columnOf(header, index, meaning, mapping);
+    return toTableColumn(header, index, headerMatch, mapping);
   });
   joinDateParts(columns);
   joinDaysAndTimes(columns, mapping);

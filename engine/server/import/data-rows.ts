@@ -1,10 +1,10 @@
 /** Tells the rows that hold data from repeated headers, spare rows, totals and signatures. */
-import { type Cell, cellText, fold } from '../../schema/field-types/field-type.ts';
-import { mustBeGiven } from '../../schema/fields.ts';
-import { phrase } from '../../schema/phrase.ts';
-import { Refusal } from '../refusal.ts';
+import { type Cell, cellText, normalizeName } from '../../schema/field-types/field-type.ts';
+import { isRequiredInput } from '../../schema/fields.ts';
+import { msg } from '../../schema/messages.ts';
+import { RequestError } from '../errors.ts';
 import { isOrdinal, type TableColumn } from './columns.ts';
-import { countKnown, ENOUGH_KNOWN, type Header } from './find-header.ts';
+import { countKnown, MIN_KNOWN_HEADERS, type Header } from './find-header.ts';
 import type { ReadHeader } from './headers.ts';
 import { FORMULA_ERROR, type SheetLine } from './sheet.ts';
 
@@ -22,7 +22,7 @@ function isEmptyResult(cell: Cell): boolean {
 }
 
 /** Official forms number their columns in a row under the header. */
-function numbersColumns({ cells }: SheetLine): boolean {
+function isColumnNumberRow({ cells }: SheetLine): boolean {
   return (
     cells.length > 2 &&
     cells.every((cell, index) => /^[(（]?(\d+)[)）]?$/.exec(cellText(cell))?.[1] === String(index + 1))
@@ -31,23 +31,23 @@ function numbersColumns({ cells }: SheetLine): boolean {
 
 const textOf = ({ cells }: SheetLine): string => cells.map(cellText).join('\t').trimEnd();
 
-export function dataRows(
+export function findDataRows(
   { top, titles, below }: Header,
   columns: TableColumn[],
   read: ReadHeader,
 ): SheetLine[] {
-  const required = columns.filter(({ field }) => field && mustBeGiven(field)).map(({ index }) => index);
+  const required = columns.filter(({ field }) => field && isRequiredInput(field)).map(({ index }) => index);
   const ordinals = columns.filter(isOrdinal).map(({ index }) => index);
   const repeated = new Set(top.map(textOf));
 
-  function isHeaderAgain(line: SheetLine): boolean {
+  function isRepeatedHeader(line: SheetLine): boolean {
     if (repeated.has(textOf(line))) return true;
-    if (countKnown(line.cells, read) < ENOUGH_KNOWN) return false;
+    if (countKnown(line.cells, read) < MIN_KNOWN_HEADERS) return false;
     if (line.cells.every((cell, index) => read(cellText(cell)).field === read(titles[index] ?? '').field))
       return true;
-    throw new Refusal(
+    throw new RequestError(
       'badRequest',
-      phrase('第 {row} 行是另一个表头，列与上面的表不同，请把每个表放在单独的工作表里', { row: line.number }),
+      msg('第 {row} 行是另一个表头，列与上面的表不同，请把每个表放在单独的工作表里', { row: line.number }),
     );
   }
 
@@ -56,14 +56,14 @@ export function dataRows(
     const given = required
       .map((index) => cells[index] ?? '')
       .filter((cell) => cell !== '' && !isEmptyResult(cell));
-    const hasFigures = (required.length > 0 ? given : cells).some((cell) => /\d/.test(cellText(cell)));
-    if (hasFigures ? line === below[0] && numbersColumns(line) : isHeaderAgain(line)) return false;
+    const hasDigits = (required.length > 0 ? given : cells).some((cell) => /\d/.test(cellText(cell)));
+    if (hasDigits ? line === below[0] && isColumnNumberRow(line) : isRepeatedHeader(line)) return false;
     // A row that is mostly filled in is data, even if its remark starts like a footer.
     if (given.length * 2 > required.length) return true;
-    const isSpare = (cell: Cell, index: number): boolean =>
+    const isUnused = (cell: Cell, index: number): boolean =>
       cell === '' || ordinals.includes(index) || formulas.includes(index) || isEmptyResult(cell);
-    if (cells.every(isSpare) && required.length > 0) return false;
+    if (cells.every(isUnused) && required.length > 0) return false;
     if (cells.every((cell, index) => cell === '' || ordinals.includes(index))) return false;
-    return !repeated.has(textOf(line)) && !cells.some((cell) => FOOTER.test(fold(cellText(cell))));
+    return !repeated.has(textOf(line)) && !cells.some((cell) => FOOTER.test(normalizeName(cellText(cell))));
   });
 }

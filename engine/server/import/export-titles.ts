@@ -1,10 +1,10 @@
 /** The headers that an entity's pages give their exports, so that an exported file can be imported again. */
 import { map, maxBy, uniq } from 'lodash-es';
-import { fold } from '../../schema/field-types/field-type.ts';
+import { normalizeName } from '../../schema/field-types/field-type.ts';
 import type { Catalog, Column, Entity, Field } from '../../schema/model.ts';
-import { type Translate, translator } from '../../schema/phrase.ts';
+import { type Translate, createTranslator } from '../../schema/messages.ts';
 import { titleWithUnit } from '../../schema/view/value-view.ts';
-import { catalogIn, type Context } from '../platform.ts';
+import { catalogFor, type Context } from '../runtime.ts';
 
 /** One page in one language: by folded title, the field that its column is read as, or else the one that it shows. */
 export type ExportTitles = Map<string, Field>;
@@ -21,7 +21,7 @@ function titlesOf(columns: Column[], fields: Field[], t: Translate): ExportTitle
   for (const column of columns) {
     const title = titleWithUnit(column.title, column.unit, t);
     const field = importedAs(column, fields);
-    for (const key of uniq([title, t(column.group ?? '') + title].map(fold))) {
+    for (const key of uniq([title, t(column.group ?? '') + title].map(normalizeName))) {
       if (titles.has(key) && titles.get(key) !== field) shared.add(key);
       titles.set(key, field);
     }
@@ -31,12 +31,8 @@ function titlesOf(columns: Column[], fields: Field[], t: Translate): ExportTitle
 }
 
 /** The caller's own titles come first. A file may also be from another division, or from before a column was renamed. */
-export function exportTitles(
-  { platform, catalog }: Context,
-  entity: Entity,
-  fields: Field[],
-): ExportTitles[] {
-  const { edits, published } = platform.configuration;
+export function exportTitles({ runtime, catalog }: Context, entity: Entity, fields: Field[]): ExportTitles[] {
+  const { edits, published } = runtime.configuration;
   const pagesIn = ({ pages }: Catalog): Column[][] =>
     [...pages.values()]
       .filter((page) => page.export && !page.report && page.list.entity.name === entity.name)
@@ -47,21 +43,21 @@ export function exportTitles(
   const catalogs = [
     catalog,
     published.schemas.catalog(catalog.region.code),
-    ...uniq(map(renamed, 'divisionCode')).map((division) => catalogIn(platform, division)),
+    ...uniq(map(renamed, 'divisionCode')).map((division) => catalogFor(runtime, division)),
   ];
-  const languages = Object.values(catalog.locales).map((locale) => translator(locale));
+  const languages = Object.values(catalog.locales).map((locale) => createTranslator(locale));
   return uniq(catalogs.flatMap(pagesIn)).flatMap((columns) =>
     languages.map((t) => titlesOf(columns, fields, t)),
   );
 }
 
 /** The page that these headers come from: it has them all, or more of them than the `known` that are fields' names. */
-export function sourcePage(
+export function findSourcePage(
   pages: ExportTitles[],
   headers: string[],
   known: number,
 ): ExportTitles | undefined {
-  const keys = headers.filter(Boolean).map(fold);
+  const keys = headers.filter(Boolean).map(normalizeName);
   const matches = (titles: ExportTitles | undefined): number => keys.filter((key) => titles?.has(key)).length;
   const best = maxBy(pages, matches);
   return matches(best) > known || matches(best) === keys.length ? best : undefined;

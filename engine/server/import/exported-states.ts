@@ -1,29 +1,29 @@
 /** An export also lists rows that no longer count, such as voided ones. Importing it must not bring them back. */
 import { cellText } from '../../schema/field-types/field-type.ts';
-import { phrase } from '../../schema/phrase.ts';
-import { failing } from '../write/admit.ts';
-import { isSound, type Writing } from '../write/draft.ts';
+import { msg } from '../../schema/messages.ts';
+import { findNotMatching } from '../write/validate.ts';
+import { isValidDraft, type WriteContext } from '../write/draft.ts';
 import type { LineDraft } from './line-draft.ts';
 import type { Table } from './table.ts';
 
-export async function refuseWithdrawnRows(
-  writing: Writing,
+export async function rejectWithdrawnRows(
+  context: WriteContext,
   { columns }: Table,
   drafts: LineDraft[],
 ): Promise<void> {
-  const { entity, catalog } = writing;
+  const { entity, catalog } = context;
   const where = entity.identity?.where;
   for (const { index, exported: field } of columns) {
     if (!where || !field || !entity.lifecycles.some((lifecycle) => lifecycle.field.name === field.name))
       continue;
-    const asExported = drafts.filter(isSound).flatMap((draft) => {
+    const asExported = drafts.filter(isValidDraft).flatMap((draft) => {
       const state = cellText(draft.line.cells[index] ?? '');
       const option = field.options?.find(
         ({ title }) => state === title || state === catalog.locales.en[title],
       );
       return option ? { ...draft, state, values: { ...draft.values, [field.name]: option.value } } : [];
     });
-    for (const { problems, state } of await failing(writing, where, asExported))
-      problems.push({ message: phrase('这一行导出时的状态是“{state}”，不再导入', { state }) });
+    for (const { problems, state } of await findNotMatching(context, where, asExported))
+      problems.push({ message: msg('这一行导出时的状态是“{state}”，不再导入', { state }) });
   }
 }

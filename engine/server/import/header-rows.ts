@@ -3,13 +3,13 @@ import { compact, times, uniq } from 'lodash-es';
 import { cellText } from '../../schema/field-types/field-type.ts';
 import { isDate } from '../../schema/field-types/index.ts';
 import { isKnownUnit } from '../../schema/field-types/units.ts';
-import { mustBeGiven } from '../../schema/fields.ts';
+import { isRequiredInput } from '../../schema/fields.ts';
 import type { Field } from '../../schema/model.ts';
 import type { ReadHeader } from './headers.ts';
 import type { SheetLine } from './sheet.ts';
 
 /** How many rows the header may have above the row of titles, and how many below. */
-const MORE_ROWS = 2;
+const MAX_EXTRA_ROWS = 2;
 
 function textAt(line: SheetLine | undefined, index: number): string {
   const text = cellText(line?.cells[index] ?? '');
@@ -42,20 +42,20 @@ export function titlesOf(rows: SheetLine[]): string[] {
 const fieldsOf = (rows: SheetLine[], read: ReadHeader): (Field | undefined)[] =>
   titlesOf(rows).map((title) => read(title).field);
 
-const isRequired = (field: Field | undefined): boolean => field !== undefined && mustBeGiven(field);
+const isRequired = (field: Field | undefined): boolean => field !== undefined && isRequiredInput(field);
 
 /** A row of units or subtitles has no value of its own: no figure, and no text under a required column. */
 function continuesBelow(rows: SheetLine[], next: SheetLine, read: ReadHeader): boolean {
   const [before, after] = [fieldsOf(rows, read), fieldsOf([...rows, next], read)];
   const filled = times(next.cells.length).filter((index) => textAt(next, index));
-  const isUnderstood = (index: number): boolean =>
+  const isRecognized = (index: number): boolean =>
     after[index] !== undefined ||
     isKnownUnit(textAt(next, index)) ||
     textAt(next, index) === textAt(rows.at(-1), index);
   return (
-    (before.some(isRequired) || filled.some(isUnderstood)) &&
+    (before.some(isRequired) || filled.some(isRecognized)) &&
     filled.every(
-      (index) => isUnderstood(index) || (!/\d/.test(textAt(next, index)) && !isRequired(before[index])),
+      (index) => isRecognized(index) || (!/\d/.test(textAt(next, index)) && !isRequired(before[index])),
     )
   );
 }
@@ -90,14 +90,14 @@ function groupsIn(rows: SheetLine[], above: SheetLine, read: ReadHeader): SheetL
 }
 
 /** The header's rows, given the one among the lines that has most of its titles. */
-export function headerRows(lines: SheetLine[], titles: SheetLine, read: ReadHeader): SheetLine[] {
+export function findHeaderRows(lines: SheetLine[], titles: SheetLine, read: ReadHeader): SheetLine[] {
   const position = lines.indexOf(titles);
   const rows = [titles];
-  for (const next of lines.slice(position + 1, position + 1 + MORE_ROWS)) {
+  for (const next of lines.slice(position + 1, position + 1 + MAX_EXTRA_ROWS)) {
     if (!continuesBelow(rows, next, read)) break;
     rows.push(next);
   }
-  for (const above of lines.slice(Math.max(0, position - MORE_ROWS), position).reverse()) {
+  for (const above of lines.slice(Math.max(0, position - MAX_EXTRA_ROWS), position).reverse()) {
     const groups = above.number + 1 === rows[0]?.number && groupsIn(rows, above, read);
     if (!groups) break;
     rows.unshift(groups);

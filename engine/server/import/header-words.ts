@@ -1,6 +1,6 @@
 /** The words of column headers that mean the same for every entity. An entity's `import` adds those of its domain. */
 import { escapeRegExp, sortBy } from 'lodash-es';
-import { fold } from '../../schema/field-types/field-type.ts';
+import { normalizeName } from '../../schema/field-types/field-type.ts';
 import type { Entity } from '../../schema/model.ts';
 
 /** What forms put in a header's brackets that does not change its meaning. */
@@ -75,11 +75,13 @@ function anyOf(words: string[]): RegExp {
 export function headerWordsOf({ headerWords }: Entity): HeaderWords {
   const synonyms = [...Object.entries(SYNONYMS), ...Object.entries(headerWords?.synonyms ?? {})];
   const standard = new Map(
-    synonyms.flatMap(([word, others]) => [word, ...others].map((each) => [fold(each), fold(word)] as const)),
+    synonyms.flatMap(([word, others]) =>
+      [word, ...others].map((each) => [normalizeName(each), normalizeName(word)] as const),
+    ),
   );
   standard.delete('');
   const anySynonym = anyOf([...standard.keys()]);
-  const anyNeutral = anyOf([...NEUTRAL_WORDS, ...(headerWords?.neutralWords ?? []).map(fold)]);
+  const anyNeutral = anyOf([...NEUTRAL_WORDS, ...(headerWords?.neutralWords ?? []).map(normalizeName)]);
   return {
     standardize: (name) => name.replace(anySynonym, (word) => standard.get(word) ?? word),
     withoutNeutralWords: (group) => group.replace(anyNeutral, ''),

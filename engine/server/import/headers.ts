@@ -1,6 +1,6 @@
 /** Which field a column's header means. A header under a group is written as `group(header)`. */
 import { compact, findLast, memoize, partition, range, uniq } from 'lodash-es';
-import { fold } from '../../schema/field-types/field-type.ts';
+import { normalizeName } from '../../schema/field-types/field-type.ts';
 import { isDate } from '../../schema/field-types/index.ts';
 import { isKnownUnit, isUnit } from '../../schema/field-types/units.ts';
 import { labelFieldOf } from '../../schema/fields.ts';
@@ -9,22 +9,22 @@ import { headerWordsOf, HINT } from './header-words.ts';
 
 export type DatePart = 'year' | 'month' | 'day';
 
-export interface Meaning {
+export interface HeaderMatch {
   field?: Field;
   /** What the header gives as the unit, if that is not the field's. */
   otherUnit?: string;
   /** The header names only this part of the field's date. */
   datePart?: DatePart;
   /** Known only through a synonym or a page's title, so a column with one of the field's own names comes first. */
-  isLoose?: boolean;
+  isInexact?: boolean;
 }
 
-export type ReadHeader = (header: string) => Meaning;
+export type ReadHeader = (header: string) => HeaderMatch;
 
-const LONGEST_HEADER = 120;
+const MAX_HEADER_LENGTH = 120;
 const BRACKETS = /[()[\]【】〔〕]/;
 /** A header of several rows that has been flattened into one has these between its parts. */
-const JOINTS = /[/\-—|>]/;
+const SEPARATORS = /[/\-—|>]/;
 
 const DATE_PARTS: [DatePart, RegExp][] = [
   ['year', /(年份?|year)$/],
@@ -33,9 +33,9 @@ const DATE_PARTS: [DatePart, RegExp][] = [
 ];
 
 /** A header's parts, without asterisks, spaces and letter case. */
-function partsOf(header: string): string[] {
+function splitHeader(header: string): string[] {
   return compact(
-    fold(header)
+    normalizeName(header)
       .replace(/[*★※_]|[:.]$/g, '')
       .split(BRACKETS),
   );
@@ -44,13 +44,13 @@ function partsOf(header: string): string[] {
 const withoutHints = (parts: string[]): string[] => parts.filter((part, index) => !index || !HINT.test(part));
 
 /** Joins 下次检验 and 检验日期 into 下次检验日期. */
-function overlap(first: string, second: string): string {
+function joinOverlapping(first: string, second: string): string {
   const shared = findLast(range(second.length + 1), (length) => first.endsWith(second.slice(0, length)));
   return first + second.slice(shared);
 }
 
 /** Gives the function that reads a header, by every name that the fields go by in any language, and by `pageTitles`. */
-export function headerReader(
+export function createHeaderReader(
   catalog: Catalog,
   entity: Entity,
   fields: Field[],
@@ -58,8 +58,8 @@ export function headerReader(
 ): ReadHeader {
   const { standardize, withoutNeutralWords } = headerWordsOf(entity);
   const spellings = (title: string, field: Field): [string, Field][] => {
-    const name = withoutHints(partsOf(title)).join('');
-    return uniq([name, name + fold(field.unit ?? '')]).map((spelling) => [spelling, field]);
+    const name = withoutHints(splitHeader(title)).join('');
+    return uniq([name, name + normalizeName(field.unit ?? '')]).map((spelling) => [spelling, field]);
   };
   const own = fields.flatMap((field) =>
     [field, labelFieldOf(entity, field)]
@@ -82,21 +82,21 @@ export function headerReader(
       !bySynonym.has(standard) || bySynonym.get(standard) === field ? field : undefined,
     );
   }
-  const ownUnits = new Set(fields.map(({ unit = '' }) => fold(unit)));
+  const ownUnits = new Set(fields.map(({ unit = '' }) => normalizeName(unit)));
   const standardNames = memoize((field: Field) =>
     own.filter(([, each]) => each === field).map(([name]) => standardize(name)),
   );
 
-  const subject = standardize(fold(entity.title)).slice(0, 2);
+  const subject = standardize(normalizeName(entity.title)).slice(0, 2);
   /** The word that the entity's title starts with may stand before any name, as 电梯 may before 型号 in 电梯档案. */
   const bySynonymOf = (name: string): Field | undefined =>
     bySynonym.get(name) ?? (name.startsWith(subject) ? bySynonym.get(name.slice(subject.length)) : undefined);
 
-  function lookUp(names: string[]): Meaning | undefined {
+  function lookUp(names: string[]): HeaderMatch | undefined {
     const [field] = compact(names.map((name) => byName.get(name)));
     if (field) return { field };
     const [loose] = compact(names.map((name) => bySynonymOf(standardize(name)) ?? byTitle.get(name)));
-    return loose && { field: loose, isLoose: true };
+    return loose && { field: loose, isInexact: true };
   }
 
   const repeatsName = (word: string, field: Field): boolean =>
@@ -104,16 +104,16 @@ export function headerReader(
 
   function isNeutral(group: string, field: Field): boolean {
     const rest = withoutNeutralWords(group);
-    return repeatsName(rest, field) || standardize(fold(entity.title)).includes(standardize(rest));
+    return repeatsName(rest, field) || standardize(normalizeName(entity.title)).includes(standardize(rest));
   }
 
   /** A group or a qualifier may make it another field altogether, as "next" does a date. None is ever just dropped. */
-  function fieldOf(words: string[]): Meaning | undefined {
+  function fieldOf(words: string[]): HeaderMatch | undefined {
     if (words.length === 1) return lookUp(words);
-    const telling = withoutHints(words);
-    const reduced = compact([...telling.slice(0, -1).map(withoutNeutralWords), telling.at(-1)]);
-    const joined = [telling, reduced].flatMap((each) => [each, [...each].reverse()]);
-    const whole = lookUp(joined.flatMap((each) => [each.join(''), each.reduce(overlap, '')]));
+    const significant = withoutHints(words);
+    const reduced = compact([...significant.slice(0, -1).map(withoutNeutralWords), significant.at(-1)]);
+    const joined = [significant, reduced].flatMap((each) => [each, [...each].reverse()]);
+    const whole = lookUp(joined.flatMap((each) => [each.join(''), each.reduce(joinOverlapping, '')]));
     if (whole) return whole;
     for (const index of range(words.length).reverse()) {
       const meaning = lookUp([words[index] ?? '']);
@@ -128,7 +128,7 @@ export function headerReader(
     return undefined;
   }
 
-  function datePartOf(words: string[]): Meaning | undefined {
+  function datePartOf(words: string[]): HeaderMatch | undefined {
     const last = words.at(-1) ?? '';
     const [datePart, ending] = DATE_PARTS.find(([, pattern]) => pattern.test(last)) ?? [];
     const stem = last.replace(ending ?? '', '');
@@ -139,7 +139,7 @@ export function headerReader(
     return meaning?.field && isDate(meaning.field) ? { ...meaning, datePart } : undefined;
   }
 
-  function meaningOf(parts: string[]): Meaning | undefined {
+  function matchHeader(parts: string[]): HeaderMatch | undefined {
     const exact = byName.get(parts.join(''));
     if (exact) return { field: exact };
     const [units, words] = partition(parts, (part) => isKnownUnit(part) || ownUnits.has(part));
@@ -148,13 +148,13 @@ export function headerReader(
     if (!unit) return units.every((each) => HINT.test(each)) ? meaning : undefined;
     const otherUnit = units.find((each) => !isUnit(each, unit));
     // A synonym in another unit is some other quantity, as 容量(kg) is no volume.
-    return otherUnit && meaning?.isLoose ? undefined : { ...meaning, otherUnit };
+    return otherUnit && meaning?.isInexact ? undefined : { ...meaning, otherUnit };
   }
 
   return memoize((header: string) => {
-    if (header.length > LONGEST_HEADER) return {};
-    const parts = partsOf(header);
-    const finer = compact(parts.flatMap((part) => part.split(JOINTS)));
-    return meaningOf(parts) ?? (finer.length > parts.length ? meaningOf(finer) : undefined) ?? {};
+    if (header.length > MAX_HEADER_LENGTH) return {};
+    const parts = splitHeader(header);
+    const finer = compact(parts.flatMap((part) => part.split(SEPARATORS)));
+    return matchHeader(parts) ?? (finer.length > parts.length ? matchHeader(finer) : undefined) ?? {};
   });
 }

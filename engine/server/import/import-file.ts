@@ -2,36 +2,36 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { chunk } from 'lodash-es';
-import { rowsOpenTo } from '../../schema/access.ts';
+import { rowsAllowingAction } from '../../schema/access.ts';
 import { isTypeable } from '../../schema/field-types/index.ts';
-import { named, storedFields } from '../../schema/fields.ts';
+import { getOrThrow, storedFields } from '../../schema/fields.ts';
 import { isEmpty, type Values } from '../../schema/json.ts';
 import { ALWAYS, type Condition, type Entity, type Field } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
+import { msg } from '../../schema/messages.ts';
 import type { ImportProgress } from '../../schema/view/views.ts';
-import { log } from '../audit-log.ts';
-import type { Context } from '../platform.ts';
-import { Refusal } from '../refusal.ts';
+import { writeAuditLog } from '../audit-log.ts';
+import type { Context } from '../runtime.ts';
+import { RequestError } from '../errors.ts';
 import { encryptDrafts } from '../secrets/encrypt-drafts.ts';
-import { complete, outside } from '../write/admit.ts';
-import { checkDependentChoices, inputsBesideImport } from '../write/dependent-choices.ts';
-import { inTransaction, isSound, type Writing } from '../write/draft.ts';
-import { ownOf } from '../write/form.ts';
-import { addMissingRows, expectInScope, RefNames } from '../write/refs.ts';
-import { afterSave } from '../write/save.ts';
-import { defaultsOf, insertRows, stampsOf } from '../write/store.ts';
-import { findRepeats, keyTitles } from '../write/twins.ts';
+import { applySaveRules, findOutOfScope } from '../write/validate.ts';
+import { checkDependentChoices, createInputsForImport } from '../write/dependent-choices.ts';
+import { inWriteTransaction, isValidDraft, type WriteContext } from '../write/draft.ts';
+import { ownUnitValue } from '../write/form.ts';
+import { addMissingRows, assertRefInScope, RefLookup } from '../write/refs.ts';
+import { runAfterSave } from '../write/save.ts';
+import { defaultsOf, insertRows, stampsOf } from '../write/statements.ts';
+import { findBatchDuplicates, keyTitles } from '../write/duplicates.ts';
 import { headerNames } from './columns.ts';
-import { narrowersOf } from './combinations.ts';
-import { refuseWithdrawnRows } from './exported-states.ts';
+import { createDisambiguators } from './combinations.ts';
+import { rejectWithdrawnRows } from './exported-states.ts';
 import { checkColumns, importedFields } from './layout.ts';
-import { type LineDraft, lineReader } from './line-draft.ts';
-import { resolveOffered } from './offered.ts';
+import { type LineDraft, createLineReader } from './line-draft.ts';
+import { resolveDropdownValues } from './dropdown-values.ts';
 import { readSheets } from './read-sheets.ts';
-import { type Choices, findTable, type Table } from './table.ts';
+import { type TableOptions, findTable, type Table } from './table.ts';
 import { findUnchanged } from './unchanged.ts';
 
-export interface ImportOrder extends Partial<Choices> {
+export interface ImportOptions extends Partial<TableOptions> {
   file: { name: string; bytes: Buffer };
   /** Ids for the entity's `import.given`, by field name. */
   given: Record<string, number | undefined>;
@@ -45,15 +45,15 @@ export interface ImportOrder extends Partial<Choices> {
   /** Stops the reading of the file. */
   signal?: AbortSignal;
   /** Runs last in the import's transaction, and stands or falls with it. */
-  conclude?: (outcome: ImportOutcome, writing: Writing) => Promise<void>;
+  beforeCommit?: (outcome: ImportResult, context: WriteContext) => Promise<void>;
 }
 
-export interface ImportOutcome {
+export interface ImportResult {
   entity: Entity;
   table: Table;
   drafts: LineDraft[];
   unchanged: Set<LineDraft>;
-  refs: RefNames[];
+  refs: RefLookup[];
   fileName: string;
   /** What the call gave for all its rows. */
   given: Values;
@@ -66,36 +66,36 @@ const TO_BE_ISSUED = '…';
 
 /** The rows that the caller may import. Refuses a caller who may import none. */
 export function importableRows(context: Context, entity: Entity): Condition {
-  const where = rowsOpenTo(context.catalog, context.caller, entity, 'import');
+  const where = rowsAllowingAction(context.catalog, context.caller, entity, 'import');
   if (!where)
-    throw new Refusal('forbidden', phrase('您没有导入{title}的权限', { title: phrase(entity.title) }));
+    throw new RequestError('forbidden', msg('您没有导入{title}的权限', { title: msg(entity.title) }));
   return where;
 }
 
 export async function givenValues(
   context: Context,
   entity: Entity,
-  given: ImportOrder['given'],
+  given: ImportOptions['given'],
 ): Promise<Values> {
   const values: Values = {};
-  for (const field of entity.given) {
-    const id = given[field.name] ?? (ownOf(field, context) as number | undefined);
+  for (const field of entity.importGivenFields) {
+    const id = given[field.name] ?? (ownUnitValue(field, context) as number | undefined);
     if (id === undefined)
-      throw new Refusal(
+      throw new RequestError(
         'badRequest',
-        phrase('请指定{title}（{name}）', { title: phrase(field.title), name: field.name }),
+        msg('请指定{title}（{name}）', { title: msg(field.title), name: field.name }),
       );
-    await expectInScope(context, field, id);
+    await assertRefInScope(context, field, id);
     values[field.name] = id;
   }
   return values;
 }
 
 /** The rows that the file may bring, the fields that it may give, and the values that all its rows have. */
-async function termsOf(
+async function resolveImportScope(
   context: Context,
   entity: Entity,
-  { isSeed, given }: ImportOrder,
+  { isSeed, given }: ImportOptions,
 ): Promise<{ where: Condition; fields: Field[]; given: Values }> {
   if (isSeed) return { where: ALWAYS, fields: storedFields(entity).filter(isTypeable), given: {} };
   return {
@@ -107,8 +107,8 @@ async function termsOf(
 
 async function readDrafts(
   table: Table,
-  read: ReturnType<typeof lineReader>,
-  { onProgress }: ImportOrder,
+  read: ReturnType<typeof createLineReader>,
+  { onProgress }: ImportOptions,
 ): Promise<LineDraft[]> {
   const drafts: LineDraft[] = [];
   for (const lines of chunk(table.lines, 2000)) {
@@ -119,21 +119,23 @@ async function readDrafts(
   return drafts;
 }
 
-async function issueValues(writing: Writing, field: Field, drafts: LineDraft[]): Promise<void> {
-  const lacking = drafts.filter(({ stated }) => isEmpty(stated[field.name])).map(({ values }) => values);
-  const issued = await named(writing.platform.parts.issuers, field.issue ?? '')(lacking, writing);
-  lacking.forEach((values, index) => (values[field.name] = issued[index]));
+async function issueValues(context: WriteContext, field: Field, drafts: LineDraft[]): Promise<void> {
+  const missing = drafts
+    .filter(({ cellValues: stated }) => isEmpty(stated[field.name]))
+    .map(({ values }) => values);
+  const issued = await getOrThrow(context.runtime.registry.issuers, field.issue ?? '')(missing, context);
+  missing.forEach((values, index) => (values[field.name] = issued[index]));
 }
 
-async function store(
-  writing: Writing,
+async function saveImportedRows(
+  context: WriteContext,
   drafts: LineDraft[],
-  { file, onProgress }: ImportOrder,
+  { file, onProgress }: ImportOptions,
 ): Promise<void> {
-  const { db, entity } = writing;
-  await addMissingRows(writing, drafts);
+  const { db, entity } = context;
+  await addMissingRows(context, drafts);
   const report = (done: number): void => onProgress?.({ step: 'saving', done, total: drafts.length });
-  await encryptDrafts(writing, drafts);
+  await encryptDrafts(context, drafts);
   const ids = await insertRows(
     db,
     entity,
@@ -141,14 +143,14 @@ async function store(
     report,
   );
   drafts.forEach(({ values }, index) => (values.id = ids[index]));
-  await afterSave(writing, drafts);
+  await runAfterSave(context, drafts);
   const after = {
     file: file.name,
     rows: ids.length,
     firstId: ids[0],
     lastId: ids.at(-1),
   };
-  await log(writing, [
+  await writeAuditLog(context, [
     {
       action: 'import',
       place: entity.title,
@@ -165,54 +167,62 @@ async function store(
 export async function importFile(
   context: Context,
   entity: Entity,
-  order: ImportOrder,
-): Promise<ImportOutcome> {
-  const { sheet, mapping = new Map<number, Field>(), issue = false, skipHidden } = order;
-  const { where, fields, given } = await termsOf(context, entity, order);
+  options: ImportOptions,
+): Promise<ImportResult> {
+  const { sheet, mapping = new Map<number, Field>(), issue = false, skipHidden } = options;
+  const { where, fields, given } = await resolveImportScope(context, entity, options);
   const base = { ...defaultsOf(entity), ...stampsOf(entity, context, 'create'), ...given };
   const table = findTable(
-    await readSheets(order.file.bytes, order.signal),
+    await readSheets(options.file.bytes, options.signal),
     headerNames(context, entity, fields),
     { sheet, mapping, skipHidden },
   );
   checkColumns(table, entity, context, issue);
   const issued = fields.filter((field) => issue && field.issue);
 
-  const work = async (writing: Writing): Promise<ImportOutcome> => {
-    const refs: RefNames[] = [];
-    for (const { field } of table.columns) if (field?.target) refs.push(await RefNames.load(writing, field));
-    const narrowers = await narrowersOf(writing, refs);
-    const read = lineReader(table, { catalog: writing.catalog, refs, narrowers, base, issuing: issue });
-    const drafts = await readDrafts(table, read, order);
-    for (const { field } of table.columns) if (field) await resolveOffered(writing, field, drafts);
-    await refuseWithdrawnRows(writing, table, drafts);
+  const work = async (writing: WriteContext): Promise<ImportResult> => {
+    const refs: RefLookup[] = [];
+    for (const { field } of table.columns) if (field?.target) refs.push(await RefLookup.load(writing, field));
+    const disambiguators = await createDisambiguators(writing, refs);
+    const read = createLineReader(table, {
+      catalog: writing.catalog,
+      refs,
+      disambiguators,
+      base,
+      issuing: issue,
+    });
+    const drafts = await readDrafts(table, read, options);
+    for (const { field } of table.columns) if (field) await resolveDropdownValues(writing, field, drafts);
+    await rejectWithdrawnRows(writing, table, drafts);
     const unchanged = await findUnchanged(writing, drafts, refs);
-    const fresh = (): LineDraft[] => drafts.filter((draft) => isSound(draft) && !unchanged.has(draft));
+    const newDrafts = (): LineDraft[] =>
+      drafts.filter((draft) => isValidDraft(draft) && !unchanged.has(draft));
 
-    await complete(writing, fresh(), issued);
-    await checkDependentChoices(writing, inputsBesideImport(writing.catalog, entity), fresh());
-    for (const draft of await outside(writing, where, fresh())) {
-      draft.problems.push({ message: phrase('这一行不属于您可以导入的范围') });
+    await applySaveRules(writing, newDrafts(), issued);
+    await checkDependentChoices(writing, createInputsForImport(writing.catalog, entity), newDrafts());
+    for (const draft of await findOutOfScope(writing, where, newDrafts())) {
+      draft.problems.push({ message: msg('这一行不属于您可以导入的范围') });
     }
-    for (const { draft, first, key } of await findRepeats(writing, drafts.filter(isSound))) {
-      const message = phrase('与第 {row} 行的{titles}重复', {
+    for (const { draft, first, key } of await findBatchDuplicates(writing, drafts.filter(isValidDraft))) {
+      const message = msg('与第 {row} 行的{titles}重复', {
         row: first.line.number,
         titles: keyTitles(key),
       });
       draft.problems.push({ field: key.fields[0]?.name, message });
     }
 
-    const accepted = fresh();
+    const accepted = newDrafts();
     for (const field of issued) {
-      if (order.dryRun) for (const { values } of accepted) values[field.name] ??= TO_BE_ISSUED;
+      if (options.dryRun) for (const { values } of accepted) values[field.name] ??= TO_BE_ISSUED;
       else await issueValues(writing, field, accepted);
     }
-    if (!order.dryRun && accepted.length > 0) await store(writing, accepted, order);
-    const outcome = { entity, table, drafts, unchanged, refs, given, fileName: order.file.name };
-    for (const hook of order.dryRun ? [] : context.platform.parts.importHooks) await hook(outcome, writing);
-    await order.conclude?.(outcome, writing);
+    if (!options.dryRun && accepted.length > 0) await saveImportedRows(writing, accepted, options);
+    const outcome = { entity, table, drafts, unchanged, refs, given, fileName: options.file.name };
+    for (const hook of options.dryRun ? [] : context.runtime.registry.importHooks)
+      await hook(outcome, writing);
+    await options.beforeCommit?.(outcome, writing);
     return outcome;
   };
   // A dry run writes nothing, so it need not keep anybody waiting.
-  return order.dryRun ? work({ ...context, entity }) : inTransaction(context, entity, work);
+  return options.dryRun ? work({ ...context, entity }) : inWriteTransaction(context, entity, work);
 }

@@ -1,52 +1,52 @@
-import { BadValue } from '../../schema/field-types/field-type.ts';
-import { needsValue } from '../../schema/fields.ts';
+import { InvalidValueError } from '../../schema/field-types/field-type.ts';
+import { isRequiredWithoutDefault } from '../../schema/fields.ts';
 import { formSchema } from '../../schema/form-schema.ts';
 import type { Values } from '../../schema/json.ts';
 import type { Catalog } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
-import { validatorOf } from '../write/admit.ts';
-import type { Draft, Remark } from '../write/draft.ts';
-import type { RefNames } from '../write/refs.ts';
-import type { Narrow } from './combinations.ts';
-import { columnReader } from './read-cell.ts';
+import { msg } from '../../schema/messages.ts';
+import { createValidator } from '../write/validate.ts';
+import type { Draft, FieldProblem } from '../write/draft.ts';
+import type { RefLookup } from '../write/refs.ts';
+import type { Disambiguator } from './combinations.ts';
+import { createColumnReader } from './read-cell.ts';
 import type { SheetLine } from './sheet.ts';
 import { isShifted, type Table } from './table.ts';
 
 export interface LineDraft extends Draft {
   line: SheetLine;
   /** What the row itself states, before defaults and rules. */
-  stated: Values;
+  cellValues: Values;
 }
 
-interface Reading {
+interface LineReaderOptions {
   catalog: Catalog;
-  refs: RefNames[];
-  narrowers: Narrow[];
+  refs: RefLookup[];
+  disambiguators: Disambiguator[];
   /** The values that every row starts from. */
   base: Values;
   issuing: boolean;
 }
 
 /** Gives the function that reads one of the table's rows. */
-export function lineReader(
+export function createLineReader(
   table: Table,
-  { catalog, refs, narrowers, base, issuing }: Reading,
+  { catalog, refs, disambiguators: narrowers, base, issuing }: LineReaderOptions,
 ): (line: SheetLine) => LineDraft {
   const columns = table.columns.flatMap((column) =>
-    column.field ? { field: column.field, read: columnReader(column, column.field, catalog) } : [],
+    column.field ? { field: column.field, read: createColumnReader(column, column.field, catalog) } : [],
   );
   const inputs = columns.map(({ field }) => ({
     field,
-    required: needsValue(field) && !(issuing && field.issue),
+    required: isRequiredWithoutDefault(field) && !(issuing && field.issue),
   }));
-  const validate = validatorOf(formSchema(inputs));
+  const validate = createValidator(formSchema(inputs));
 
   return (line) => {
     const stated: Values = {};
-    const problems: Remark[] = [];
-    const draft: LineDraft = { line, stated, values: stated, problems, warnings: [] };
+    const problems: FieldProblem[] = [];
+    const draft: LineDraft = { line, cellValues: stated, values: stated, problems, warnings: [] };
     if (isShifted(line, table)) {
-      problems.push({ message: phrase('这一行比表头多出几列，可能有含分隔符的内容没有加引号') });
+      problems.push({ message: msg('这一行比表头多出几列，可能有含分隔符的内容没有加引号') });
       return draft;
     }
     for (const { field, read } of columns) {
@@ -54,11 +54,11 @@ export function lineReader(
         const value = read(line.cells);
         if (value !== undefined) stated[field.name] = value;
       } catch (error) {
-        if (!(error instanceof BadValue)) throw error;
+        if (!(error instanceof InvalidValueError)) throw error;
         problems.push({ field: field.name, message: error.phrase });
       }
     }
-    for (const narrow of narrowers) narrow(draft);
+    for (const disambiguate of narrowers) disambiguate(draft);
     // A new name is validated as text, before it becomes an id; any other name, after.
     for (const names of refs) if (!names.field.addMissing) names.resolve(draft);
     problems.push(

@@ -2,7 +2,7 @@
 import chardet from 'chardet';
 import { fileTypeFromBuffer } from 'file-type';
 import iconv from 'iconv-lite';
-import { Refusal } from '../refusal.ts';
+import { RequestError } from '../errors.ts';
 import { parseText } from './parse-text.ts';
 import { notASpreadsheet, savedAsWebPage, type Sheet } from './sheet.ts';
 
@@ -22,7 +22,7 @@ const WEB_ARCHIVE = /^content-type: *multipart\/related/im;
 async function parseContent(bytes: Buffer): Promise<Sheet[]> {
   const { ext = '' } = (await fileTypeFromBuffer(bytes)) ?? {};
   if (ZIPPED.includes(ext) || ext === EXCEL_97) {
-    const parts = ext === EXCEL_97 ? undefined : await (await import('./unzip.ts')).xmlPartsOf(bytes);
+    const parts = ext === EXCEL_97 ? undefined : await (await import('./unzip.ts')).unzipXmlParts(bytes);
     return (await import('./parse-workbook.ts')).parseWorkbook(bytes, parts);
   }
   const encoding = chardet.analyse(bytes.subarray(0, SAMPLE_BYTES)).find(({ name }) => ENCODINGS.test(name));
@@ -36,6 +36,6 @@ async function parseContent(bytes: Buffer): Promise<Sheet[]> {
 
 export function parseSheets(bytes: Buffer): Promise<Sheet[]> {
   return parseContent(bytes).catch((error: unknown) => {
-    throw error instanceof Refusal ? error : notASpreadsheet();
+    throw error instanceof RequestError ? error : notASpreadsheet();
   });
 }

@@ -1,49 +1,50 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import Papa from 'papaparse';
-import { phrase } from '../../schema/phrase.ts';
-import { Refusal } from '../refusal.ts';
+import { msg } from '../../schema/messages.ts';
+import { RequestError } from '../errors.ts';
 import { addLine, cleanText, MAX_COLUMNS, type Sheet, type SheetLine } from './sheet.ts';
 
 /** A line inside a cell with this many fields is a row that two stray quotes have swallowed. */
-const FIELDS_OF_A_ROW = 5;
+const MIN_FIELDS_IN_ROW = 5;
 
 /**
  * Papa Parse compares the widths of the first ten rows, which title rows would upset, so it gets them as one.
  * It does not get the tabs that guard a value beside a separator.
  */
-function delimiterOf(text: string): string {
+function detectDelimiter(text: string): string {
   const rows = text.slice(0, 8192).split(/[\r\n]/);
   const sample = rows.map((row) => row.trim().replace(/\t?("?[,;]"?)\t?/g, '$1')).join(' ');
   return Papa.parse(sample, { delimitersToGuess: [',', ';', '\t', '|'] }).meta.delimiter;
 }
 
 /** ="0071" keeps a spreadsheet from reading a number. So does a tab after the closing quote, which then stays in the cell. */
-const GUARDED = /^\s*="([^"]*)"\s*$|^"(.*)"[ \t]+$/s;
+const TEXT_ESCAPE = /^\s*="([^"]*)"\s*$|^"(.*)"[ \t]+$/s;
 
-const cellOf = (text: string): string => cleanText(text.includes('"') ? text.replace(GUARDED, '$1$2') : text);
+const cellOf = (text: string): string =>
+  cleanText(text.includes('"') ? text.replace(TEXT_ESCAPE, '$1$2') : text);
 
 export function parseText(text: string): Sheet {
-  const delimiter = delimiterOf(text);
+  const delimiter = detectDelimiter(text);
   const lines: SheetLine[] = [];
   let number = 0;
-  const strayQuote = (): Refusal =>
-    new Refusal(
+  const strayQuote = (): RequestError =>
+    new RequestError(
       'unreadableFile',
-      phrase('文件不是可以读取的表格：第 {row} 行的引号没有成对', { row: number + 1 }),
+      msg('文件不是可以读取的表格：第 {row} 行的引号没有成对', { row: number + 1 }),
     );
-  const holdsRow = (cell: string): boolean =>
+  const containsRow = (cell: string): boolean =>
     /[\r\n]/.test(cell) &&
     cell
       .split(/[\r\n]/)
       .slice(1)
-      .some((line) => line.split(delimiter).length >= FIELDS_OF_A_ROW);
-  const take = (cells: string[]): undefined => {
-    if (cells.some(holdsRow)) throw strayQuote();
+      .some((line) => line.split(delimiter).length >= MIN_FIELDS_IN_ROW);
+  const addRecord = (cells: string[]): undefined => {
+    if (cells.some(containsRow)) throw strayQuote();
     addLine(lines, { number: ++number, cells: cells.slice(0, MAX_COLUMNS).map(cellOf) });
   };
   try {
     const lenient = { relax_column_count: true, relax_quotes: true, ltrim: delimiter !== '\t' };
-    parse(text, { ...lenient, delimiter, record_delimiter: ['\r\n', '\n', '\r'], on_record: take });
+    parse(text, { ...lenient, delimiter, record_delimiter: ['\r\n', '\n', '\r'], on_record: addRecord });
   } catch (error) {
     throw error instanceof CsvError && lines.length > 0 ? strayQuote() : error;
   }

@@ -2,7 +2,7 @@ import { range } from 'lodash-es';
 import XLSX, { type CellObject, type WorkSheet } from 'xlsx';
 import type { Cell } from '../../schema/field-types/field-type.ts';
 import { addLine, cleanText, MAX_COLUMNS, type Sheet, type SheetLine, UNCALCULATED } from './sheet.ts';
-import { type SheetDetails, xlsxDetails } from './xlsx-details.ts';
+import { type SheetDetails, readXlsxDetails } from './xlsx-details.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -20,7 +20,7 @@ function isDate({ z: format, w: shown = '' }: CellObject): boolean {
 }
 
 /** Formats such as 000000 or "BJ"0000 are how a spreadsheet keeps a code's zeros and letters around a number. */
-function spellsCode(format: string): boolean {
+function isCodeFormat(format: string): boolean {
   return /^[^.,%e/0]*0[^.,%e/]*$/i.test(format.replace(/"[^"]*"|\\./g, ''));
 }
 
@@ -33,7 +33,7 @@ function numberOf(value: number, cell: CellObject, epoch: number): Cell {
   }
   const shown = cell.w?.trim() ?? String(value);
   if (shown.endsWith('%') && parseFloat(shown) !== value) return `${Number((value * 100).toPrecision(14))}%`;
-  if (Number.isInteger(value)) return spellsCode(String(cell.z)) && value < 1e15 ? shown : value;
+  if (Number.isInteger(value)) return isCodeFormat(String(cell.z)) && value < 1e15 ? shown : value;
   const digits = shown.replaceAll(',', '');
   return /^\d+\.\d*0$/.test(digits) && Number(digits) === value ? digits : value;
 }
@@ -90,7 +90,7 @@ function linesOf(sheet: WorkSheet, details: SheetDetails | undefined, epoch: num
 
 /** An .xlsx with its `parts`, an .xls, or the text of the XML workbook that older systems save under that name. */
 export function parseWorkbook(content: Buffer | string, parts?: Map<string, Buffer>): Sheet[] {
-  const details = parts && xlsxDetails(parts);
+  const details = parts && readXlsxDetails(parts);
   const book = XLSX.read(content, {
     type: typeof content === 'string' ? 'string' : 'buffer',
     dense: true,

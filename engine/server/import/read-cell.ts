@@ -1,8 +1,13 @@
 /** From a row's cells to the value of one column. */
 import { memoize } from 'lodash-es';
-import { BadValue, type Cell, cellText, plainText } from '../../schema/field-types/field-type.ts';
+import {
+  InvalidValueError,
+  type Cell,
+  cellText,
+  normalizeTypedText,
+} from '../../schema/field-types/field-type.ts';
 import { isDate, typeOf } from '../../schema/field-types/index.ts';
-import { readTypedDate, timeAlone } from '../../schema/field-types/typed-date.ts';
+import { parseTypedDate, parseTimeOnly } from '../../schema/field-types/typed-date.ts';
 import type { Scalar } from '../../schema/json.ts';
 import type { Catalog, Field } from '../../schema/model.ts';
 import type { TableColumn } from './columns.ts';
@@ -23,35 +28,35 @@ function isBlank(cell: Cell, { type, options }: Field): boolean {
   return type !== 'text' && (DASH.test(cell) || (cell === '无' && type !== 'enum' && type !== 'boolean'));
 }
 
-function expectValue(cell: Cell, field: Field): void {
+function assertReadable(cell: Cell, field: Field): void {
   const value = cellText(cell);
   const isError = typeof cell === 'object' && 'error' in cell;
   if (isError && cell.isUncalculated)
-    throw new BadValue('是没有计算过的公式，请用 Excel 或 WPS 打开文件，保存后再导入');
+    throw new InvalidValueError('是没有计算过的公式，请用 Excel 或 WPS 打开文件，保存后再导入');
   // Saved as text, a formula's error is only its name.
-  if (isError || FORMULA_ERROR.test(value)) throw new BadValue('是公式错误 {value}', { value });
+  if (isError || FORMULA_ERROR.test(value)) throw new InvalidValueError('是公式错误 {value}', { value });
   if (value.includes('\ufffd'))
-    throw new BadValue('“{value}”含有乱码，请把文件另存为 .xlsx 后再导入', { value });
+    throw new InvalidValueError('“{value}”含有乱码，请把文件另存为 .xlsx 后再导入', { value });
   if (field.type !== 'text' && DITTO.test(value))
-    throw new BadValue('请写出具体的值，不要写“{value}”', { value });
+    throw new InvalidValueError('请写出具体的值，不要写“{value}”', { value });
 }
 
 /** A leading apostrophe or backtick keeps a spreadsheet from converting a number or a date. */
-function unguarded(cell: Cell, { type }: Field): Cell {
+function stripTextPrefix(cell: Cell, { type }: Field): Cell {
   return typeof cell === 'string' && type !== 'text' && /^['`]\d/.test(cell) ? cell.slice(1) : cell;
 }
 
 function readCell(cell: Cell, field: Field): Scalar | undefined {
   if (isBlank(cell, field)) return undefined;
-  expectValue(cell, field);
+  assertReadable(cell, field);
   const type = typeOf(field.target ? { type: 'text' } : field);
-  const given = unguarded(cell, field) as Exclude<Cell, { error: string }>;
+  const given = stripTextPrefix(cell, field) as Exclude<Cell, { error: string }>;
   return type.fromCell?.(given, field) ?? type.parse(cellText(given), field);
 }
 
 function joinedDate(parts: Cell[], field: Field): Cell {
-  for (const part of parts) expectValue(part, field);
-  const texts = parts.map((part) => (isBlank(part, field) ? '' : plainText(cellText(part))));
+  for (const part of parts) assertReadable(part, field);
+  const texts = parts.map((part) => (isBlank(part, field) ? '' : normalizeTypedText(cellText(part))));
   if (field.type === 'month' && texts[2] === '') texts.pop();
   return texts.some(Boolean) ? texts.map((text) => text.replace(/[年月日]$/, '')).join('-') : '';
 }
@@ -60,11 +65,11 @@ function joinedDate(parts: Cell[], field: Field): Cell {
 function cellIn(cells: Cell[], { index, restOfDate, day }: TableColumn, field: Field): Cell {
   const at = (column: number): Cell => cells[column] ?? '';
   if (restOfDate) return joinedDate([index, ...restOfDate].map(at), field);
-  const time = day && timeAlone(at(index));
+  const time = day && parseTimeOnly(at(index));
   const date = time ? cellIn(cells, day, field) : '';
   if (isBlank(date, field)) return at(index);
-  expectValue(date, field);
-  return `${readTypedDate(unguarded(date, field)).slice(0, 10)} ${time}`;
+  assertReadable(date, field);
+  return `${parseTypedDate(stripTextPrefix(date, field)).slice(0, 10)} ${time}`;
 }
 
 /** An export in English shows a choice by its translated title. */
@@ -77,7 +82,7 @@ function withEnglishOptions(field: Field, { locales }: Catalog): Field {
 }
 
 /** Gives the function that reads the column in a row: undefined where it is empty. It throws a BadValue. */
-export function columnReader(
+export function createColumnReader(
   column: TableColumn,
   imported: Field,
   catalog: Catalog,

@@ -1,44 +1,46 @@
 import { fork } from 'node:child_process';
 import pLimit from 'p-limit';
-import { phrase } from '../../schema/phrase.ts';
+import { msg } from '../../schema/messages.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import { packagePath } from '../package-path.ts';
-import { Refusal } from '../refusal.ts';
-import type { Outcome } from './sheet-process.ts';
+import { RequestError } from '../errors.ts';
+import type { SheetProcessResult } from './sheet-process.ts';
 import { type Sheet, tooManyBytes } from './sheet.ts';
 
-const CAPS = { seconds: 90, megabytes: 2048, atOnce: 2, waiting: 20 };
+const LIMITS = { seconds: 90, megabytes: 2048, atOnce: 2, waiting: 20 };
 
-const takeTurns = pLimit(CAPS.atOnce);
+const limitConcurrency = pLimit(LIMITS.atOnce);
 
-function readInProcess(bytes: Buffer, signal?: AbortSignal): Promise<Outcome> {
+function readInProcess(bytes: Buffer, signal?: AbortSignal): Promise<SheetProcessResult> {
   signal?.throwIfAborted();
   const child = fork(packagePath('dist/server/sheet-process.js'), {
-    execArgv: [`--max-old-space-size=${CAPS.megabytes}`],
+    execArgv: [`--max-old-space-size=${LIMITS.megabytes}`],
     // It reads strangers' files with a library that has advisories, so it is told no password or key.
     // That library works out dates in the local zone, which must not be the server's.
     env: { TZ: 'UTC' },
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    timeout: CAPS.seconds * 1000,
+    timeout: LIMITS.seconds * 1000,
     killSignal: 'SIGKILL',
     signal,
   });
-  return new Promise<Outcome>((resolve, reject) => {
-    child.once('message', (json: string) => resolve(JSON.parse(json) as Outcome)).on('error', reject);
+  return new Promise<SheetProcessResult>((resolve, reject) => {
+    child
+      .once('message', (json: string) => resolve(JSON.parse(json) as SheetProcessResult))
+      .on('error', reject);
     child.once('exit', () =>
-      resolve({ code: 'tooLarge', phrase: phrase('读取文件超出了时间或内存上限，请拆分后分批导入') }),
+      resolve({ code: 'tooLarge', phrase: msg('读取文件超出了时间或内存上限，请拆分后分批导入') }),
     );
     child.send(bytes);
   }).finally(() => child.kill('SIGKILL'));
 }
 
 export async function readSheets(bytes: Buffer, signal?: AbortSignal): Promise<Sheet[]> {
-  if (bytes.length === 0) throw new Refusal('unreadableFile', phrase('文件是空的，请重新保存后上传'));
+  if (bytes.length === 0) throw new RequestError('unreadableFile', msg('文件是空的，请重新保存后上传'));
   if (bytes.length > UPLOAD_LIMITS.megabytes * 2 ** 20) throw tooManyBytes();
-  if (takeTurns.pendingCount >= CAPS.waiting)
-    throw new Refusal('tooManyRequests', phrase('正在导入的文件太多，请稍后再试'));
-  const outcome = await takeTurns(() => readInProcess(bytes, signal));
+  if (limitConcurrency.pendingCount >= LIMITS.waiting)
+    throw new RequestError('tooManyRequests', msg('正在导入的文件太多，请稍后再试'));
+  const outcome = await limitConcurrency(() => readInProcess(bytes, signal));
   if ('sheets' in outcome) return outcome.sheets;
-  throw new Refusal(outcome.code, outcome.phrase);
+  throw new RequestError(outcome.code, outcome.phrase);
 }

@@ -1,7 +1,7 @@
 import type { Cell } from '../../schema/field-types/field-type.ts';
-import { phrase } from '../../schema/phrase.ts';
+import { msg } from '../../schema/messages.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
-import { Refusal } from '../refusal.ts';
+import { RequestError } from '../errors.ts';
 
 /** A row that has something in it. An empty cell is an empty string. */
 export interface SheetLine {
@@ -49,30 +49,30 @@ export function addLine(lines: SheetLine[], line: SheetLine): void {
   if (lines.length > MAX_LINES) throw tooManyRows();
 }
 
-export function tooManyRows(): Refusal {
-  return new Refusal(
+export function tooManyRows(): RequestError {
+  return new RequestError(
     'tooLarge',
-    phrase('文件超过 {limit} 行，请拆分后分批导入', { limit: UPLOAD_LIMITS.rows }),
+    msg('文件超过 {limit} 行，请拆分后分批导入', { limit: UPLOAD_LIMITS.rows }),
   );
 }
 
-export function tooManyBytes(): Refusal {
-  return new Refusal(
+export function tooManyBytes(): RequestError {
+  return new RequestError(
     'tooLarge',
-    phrase('文件超过 {limit} MB，请拆分后分批导入', { limit: UPLOAD_LIMITS.megabytes }),
+    msg('文件超过 {limit} MB，请拆分后分批导入', { limit: UPLOAD_LIMITS.megabytes }),
   );
 }
 
-export function notASpreadsheet(): Refusal {
-  return new Refusal(
+export function notASpreadsheet(): RequestError {
+  return new RequestError(
     'unreadableFile',
-    phrase('文件不是可以读取的表格，请上传未加密的 .xlsx、.xls 或 .csv 文件'),
+    msg('文件不是可以读取的表格，请上传未加密的 .xlsx、.xls 或 .csv 文件'),
   );
 }
 
-export function savedAsWebPage(): Refusal {
-  return new Refusal(
+export function savedAsWebPage(): RequestError {
+  return new RequestError(
     'unreadableFile',
-    phrase('文件是网页（MHT 或多页网页），不是可以读取的表格，请用 Excel 或 WPS 打开，另存为 .xlsx 后再上传'),
+    msg('文件是网页（MHT 或多页网页），不是可以读取的表格，请用 Excel 或 WPS 打开，另存为 .xlsx 后再上传'),
   );
 }

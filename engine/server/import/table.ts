@@ -1,11 +1,11 @@
 /** The table in a file: what each column is, and the rows that hold data. */
 import { map } from 'lodash-es';
-import { phrase } from '../../schema/phrase.ts';
+import { msg } from '../../schema/messages.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import { columnName } from '../export/workbook.ts';
-import { Refusal } from '../refusal.ts';
-import { columnsOf, type HeaderNames, type Mapping, type TableColumn } from './columns.ts';
-import { dataRows } from './data-rows.ts';
+import { RequestError } from '../errors.ts';
+import { identifyColumns, type HeaderNames, type Mapping, type TableColumn } from './columns.ts';
+import { findDataRows } from './data-rows.ts';
 import { findHeader, type Header } from './find-header.ts';
 import { type Sheet, type SheetLine, tooManyRows } from './sheet.ts';
 
@@ -19,7 +19,7 @@ export interface Table extends Pick<Header, 'continues' | 'otherSheets'> {
   hidden: { rows: number[]; areSkipped: boolean };
 }
 
-export interface Choices {
+export interface TableOptions {
   sheet?: string;
   mapping: Mapping;
   skipHidden?: boolean;
@@ -30,18 +30,18 @@ export function isShifted({ cells }: SheetLine, { width }: Table): boolean {
   return width !== undefined && cells.slice(width).some((cell) => cell !== '');
 }
 
-export function findTable(sheets: Sheet[], names: HeaderNames, choices: Choices): Table {
-  const { mapping, skipHidden = false } = choices;
-  const header = findHeader(sheets, names.read, choices.sheet);
+export function findTable(sheets: Sheet[], names: HeaderNames, options: TableOptions): Table {
+  const { mapping, skipHidden = false } = options;
+  const header = findHeader(sheets, names.read, options.sheet);
   const { sheet, titles, below, continues, otherSheets } = header;
   const width = sheet.isText && titles.length > 0 ? titles.length : undefined;
   const widest = width ?? below.reduce((most, { cells }) => Math.max(most, cells.length), titles.length);
-  const all = columnsOf(titles, widest, names, mapping);
-  const data = dataRows(header, all, names.read);
+  const all = identifyColumns(titles, widest, names, mapping);
+  const data = findDataRows(header, all, names.read);
   if (data.length > UPLOAD_LIMITS.rows) throw tooManyRows();
   const absent = [...mapping.keys()].find((index) => index >= all.length);
   if (absent !== undefined)
-    throw new Refusal('badRequest', phrase('参数 map 中的第 {index} 列不存在', { index: absent }));
+    throw new RequestError('badRequest', msg('参数 map 中的第 {index} 列不存在', { index: absent }));
   const columns = all
     .filter(({ header, index }) => header || data.some(({ cells }) => (cells[index] ?? '') !== ''))
     .map((column) => ({ ...column, header: column.header || `[${columnName(column.index)}]` }));

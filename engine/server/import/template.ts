@@ -1,10 +1,10 @@
 import type { Readable } from 'node:stream';
 import { isNumber } from '../../schema/field-types/index.ts';
-import { needsValue } from '../../schema/fields.ts';
+import { isRequiredWithoutDefault } from '../../schema/fields.ts';
 import { ALWAYS, type Entity, type Field, type Page } from '../../schema/model.ts';
 import { titleWithUnit } from '../../schema/view/value-view.ts';
 import { writeWorkbook } from '../export/workbook.ts';
-import type { Context } from '../platform.ts';
+import type { Context } from '../runtime.ts';
 import { readRows } from '../query/read.ts';
 import { importedFields } from './layout.ts';
 
@@ -32,15 +32,19 @@ async function choicesOf(context: Context, { target, options, addMissing, type }
 }
 
 /** An empty table and a sheet of notes. For a page, the columns are those of its form for a new row. */
-export async function templateWorkbook(context: Context, entity: Entity, page?: Page): Promise<Readable> {
+export async function buildTemplateWorkbook(
+  context: Context,
+  entity: Entity,
+  page?: Page,
+): Promise<Readable> {
   const { t } = context;
   const all = importedFields(entity, context);
-  const asked = page?.actions.flatMap((action) =>
+  const formFields = page?.actions.flatMap((action) =>
     action.kind === 'create' ? action.inputs.map(({ field }) => field) : [],
   );
-  const fields = asked?.length ? asked.filter((field) => all.includes(field)) : all;
+  const fields = formFields?.length ? formFields.filter((field) => all.includes(field)) : all;
   const headerOf = (field: Field): string =>
-    titleWithUnit(field.title, field.unit, t) + (needsValue(field) ? '*' : '');
+    titleWithUnit(field.title, field.unit, t) + (isRequiredWithoutDefault(field) ? '*' : '');
   const notes = [];
   for (const field of fields)
     notes.push([headerOf(field), await choicesOf(context, field), t(field.help ?? '')]);

@@ -2,9 +2,9 @@ import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import yauzl, { type Entry, type Options, type ZipFile } from 'yauzl';
-import { phrase } from '../../schema/phrase.ts';
+import { msg } from '../../schema/messages.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
-import { Refusal } from '../refusal.ts';
+import { RequestError } from '../errors.ts';
 import { MAX_LINES, tooManyRows } from './sheet.ts';
 
 const openZip = promisify<Buffer, Options, ZipFile>(yauzl.fromBuffer);
@@ -26,12 +26,12 @@ function checkRowCount(xml: string): void {
  * The XML parts of a zipped workbook by their paths. Refuses one that unpacks to too much, before the reader builds
  * it all in memory. Unpacking every entry also makes yauzl hold it to the size that it declares.
  */
-export async function xmlPartsOf(bytes: Buffer): Promise<Map<string, Buffer>> {
+export async function unzipXmlParts(bytes: Buffer): Promise<Map<string, Buffer>> {
   const zip = await openZip(bytes, {});
   const entries = await entriesOf(zip);
   const limit = UPLOAD_LIMITS.unpackedMegabytes;
   if (entries.reduce((sum, entry) => sum + entry.uncompressedSize, 0) > limit * 2 ** 20) {
-    throw new Refusal('tooLarge', phrase('文件解压后超过 {limit} MB，请拆分后分批导入', { limit }));
+    throw new RequestError('tooLarge', msg('文件解压后超过 {limit} MB，请拆分后分批导入', { limit }));
   }
   const open = promisify<Entry, Readable>(zip.openReadStream.bind(zip));
   const parts = new Map<string, Buffer>();

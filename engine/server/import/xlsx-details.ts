@@ -53,7 +53,7 @@ function elementsIn(xml: Buffer | undefined, wanted: string): Attributes[] {
 }
 
 /** A program that cannot calculate writes no value, or writes 0 and asks for the workbook to be calculated on loading. */
-function lacksValue(value: string | undefined, type: string | undefined, isStale: boolean): boolean {
+function isUncalculated(value: string | undefined, type: string | undefined, isStale: boolean): boolean {
   if (type === 'inlineStr') return false;
   return value === undefined || (value === '' && type !== 'str') || (isStale && value === '0');
 }
@@ -84,7 +84,7 @@ function detailsIn(xml: Buffer, isStale: boolean): SheetDetails {
       if (name !== 'c') return;
       const { type, value, isFormula } = cell;
       if (isFormula) (details().formulas ??= []).push(column);
-      if (isFormula && lacksValue(value, type, isStale)) (details().cells ??= [])[column] = UNCALCULATED;
+      if (isFormula && isUncalculated(value, type, isStale)) (details().cells ??= [])[column] = UNCALCULATED;
       else if (type === 'd' && value) (details().cells ??= [])[column] = isoDateCell(value);
     },
   });
@@ -92,7 +92,7 @@ function detailsIn(xml: Buffer, isStale: boolean): SheetDetails {
 }
 
 /** By the name of each worksheet; charts and macro sheets are left out. Undefined for another kind of workbook. */
-export function xlsxDetails(parts: Map<string, Buffer>): Map<string, SheetDetails> | undefined {
+export function readXlsxDetails(parts: Map<string, Buffer>): Map<string, SheetDetails> | undefined {
   const workbook = parts.get('xl/workbook.xml');
   if (!workbook) return undefined;
   const links = elementsIn(parts.get('xl/_rels/workbook.xml.rels'), 'Relationship');

@@ -4,15 +4,15 @@
 import { sql } from 'kysely';
 import { isNil, isObject, omitBy, snakeCase } from 'lodash-es';
 import type { Caller } from '../../schema/caller.ts';
-import { storable } from '../../schema/field-types/text.ts';
-import { type Language, phrase, type Translate } from '../../schema/phrase.ts';
+import { stripUnstorable } from '../../schema/field-types/text.ts';
+import { type Language, msg, type Translate } from '../../schema/messages.ts';
 import { JOB_LIMITS, JOBS } from '../../schema/protocol.ts';
 import type { JobView } from '../../schema/view/job-view.ts';
-import { type Fragment, rowsOf, type Sql } from '../database/database.ts';
+import { type Fragment, queryRows, type Sql } from '../database/database.ts';
 
 export const JOB_TABLE = sql.id('background_job');
 /** A running job without a heartbeat for 30 seconds has lost its process. */
-export const IS_SILENT = sql`${JOB_TABLE}.beat_time < now() - interval '30 seconds'`;
+export const HEARTBEAT_EXPIRED = sql`${JOB_TABLE}.beat_time < now() - interval '30 seconds'`;
 export const EXPIRY = sql`now() + ${sql.lit(JOB_LIMITS.days)} * interval '1 day'`;
 
 /** The parts of the HTTP request that are stored with a job. */
@@ -23,11 +23,11 @@ export interface JobRequest extends Pick<Caller, 'operator'> {
 }
 
 /** A job that a process has claimed. `ticket` is the id of its run in pg-boss, and is new for each attempt. */
-export interface Taken extends Pick<JobView, 'id' | 'kind'> {
+export interface ClaimedJob extends Pick<JobView, 'id' | 'kind'> {
   ticket: string;
 }
 
-export interface Requested extends Taken {
+export interface RequestedJob extends ClaimedJob {
   /** The page to export, or the entity to import into. */
   subject: string;
   /** Null once the account has been deleted. */
@@ -38,24 +38,24 @@ export interface Requested extends Taken {
   losses: number | null;
 }
 
-export type Changes = Record<string, Fragment | object | string | number | null | undefined>;
+export type JobChanges = Record<string, Fragment | object | string | number | null | undefined>;
 
-function valueSql(value: Changes[string]): unknown {
-  if (!isObject(value)) return typeof value === 'string' ? storable(value) : (value ?? null);
+function valueSql(value: JobChanges[string]): unknown {
+  if (!isObject(value)) return typeof value === 'string' ? stripUnstorable(value) : (value ?? null);
   return 'isRawBuilder' in value ? value : sql`${JSON.stringify(value)}::text::json`;
 }
 
-export function assignments(changes: Changes): Fragment {
+export function assignments(changes: JobChanges): Fragment {
   return sql.join(
     Object.entries(changes).map(([name, value]) => sql`${sql.id(snakeCase(name))} = ${valueSql(value)}`),
   );
 }
 
-export function ending(state: JobView['state'], outcome?: string): Changes {
+export function endChanges(state: JobView['state'], outcome?: string): JobChanges {
   return { state, outcome, step: null, endTime: sql`clock_timestamp()`, expireTime: EXPIRY };
 }
 
-const WAITING_AGAIN: Changes = {
+const WAITING_AGAIN: JobChanges = {
   state: 'waiting',
   ticket: null,
   step: null,
@@ -64,15 +64,18 @@ const WAITING_AGAIN: Changes = {
   percent: null,
 };
 
-export const INTERRUPTED = phrase('服务器在任务完成前停止了');
+export const INTERRUPTED = msg('服务器在任务完成前停止了');
 /** A job that crashes its server, for example by using too much memory, must not be retried for ever. */
-const MOST_LOSSES = 3;
+const MAX_INTERRUPTIONS = 3;
 
 /** The changes for a job whose process has stopped. `losses` counts its earlier interruptions. */
-export function interruption({ kind, losses }: Pick<Requested, 'kind' | 'losses'>, t: Translate): Changes {
+export function interruptionChanges(
+  { kind, losses }: Pick<RequestedJob, 'kind' | 'losses'>,
+  t: Translate,
+): JobChanges {
   const lost = (losses ?? 0) + 1;
-  return kind === 'scheduled' || lost >= MOST_LOSSES
-    ? ending('failed', t(INTERRUPTED))
+  return kind === 'scheduled' || lost >= MAX_INTERRUPTIONS
+    ? endChanges('failed', t(INTERRUPTED))
     : { ...WAITING_AGAIN, losses: lost };
 }
 
@@ -80,8 +83,8 @@ export function interruption({ kind, losses }: Pick<Requested, 'kind' | 'losses'
  * Updates the job's row if this run still owns it, and returns whether it did. The job may have been cancelled or
  * reassigned.
  */
-export async function changeRun(db: Sql, { id, ticket }: Taken, changes: Changes): Promise<boolean> {
-  const changed = await rowsOf(
+export async function updateRun(db: Sql, { id, ticket }: ClaimedJob, changes: JobChanges): Promise<boolean> {
+  const changed = await queryRows(
     db,
     sql`update ${JOB_TABLE} set ${assignments(changes)}
       where id = ${id} and ticket = ${ticket} and state = 'running' returning id`,
@@ -91,7 +94,7 @@ export async function changeRun(db: Sql, { id, ticket }: Taken, changes: Changes
 
 /** Returns the job only if it belongs to this caller. */
 export async function readJob(db: Sql, id: number, { login }: Caller): Promise<JobView | undefined> {
-  const [row] = await rowsOf(
+  const [row] = await queryRows(
     db,
     sql`select id, kind, state, step, done, total, outcome as "Message", reply,
         case when result is not null then ${`${JOBS}/${id}/result`}::text end as "resultUrl"

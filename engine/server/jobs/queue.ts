@@ -2,32 +2,32 @@
 import { CompiledQuery, sql } from 'kysely';
 import type PgBoss from 'pg-boss';
 import { publicCaller } from '../../schema/caller.ts';
-import { rowsOf, type Sql, takeTurn } from '../database/database.ts';
+import { queryRows, type Sql, acquireAdvisoryLock } from '../database/database.ts';
 import { errorReplyOf } from '../http/error-reply.ts';
-import { contextFor, type Platform } from '../platform.ts';
-import { Outage } from '../refusal.ts';
-import { attend } from './attend.ts';
-import { carryOut } from './carry-out.ts';
-import { changeRun, ending, interruption, JOB_TABLE, type Requested } from './job-table.ts';
+import { createContext, type Runtime } from '../runtime.ts';
+import { DatabaseUnavailableError } from '../errors.ts';
+import { runWithHeartbeat } from './heartbeat.ts';
+import { executeJob } from './execute.ts';
+import { updateRun, endChanges, interruptionChanges, JOB_TABLE, type RequestedJob } from './job-table.ts';
 
 /** pg-boss neither retries nor expires these runs in practice. The job's own row decides both. */
-export const REQUESTS = { name: 'qiping-requests', retryLimit: 0, expireInSeconds: 23 * 3600 };
+export const REQUEST_QUEUE = { name: 'qiping-requests', retryLimit: 0, expireInSeconds: 23 * 3600 };
 
-const WAITS = sql`state = 'waiting' and kind <> 'scheduled'`;
+const IS_WAITING = sql`state = 'waiting' and kind <> 'scheduled'`;
 
 /**
  * Inserting a ticket twice has no effect, so every waiting job is inserted again. That recovers jobs that pg-boss has
  * lost, as after a restore.
  */
-async function claim(boss: PgBoss, transaction: Sql): Promise<Requested | undefined> {
-  const { name } = REQUESTS;
+async function claim(boss: PgBoss, transaction: Sql): Promise<RequestedJob | undefined> {
+  const { name } = REQUEST_QUEUE;
   const db: PgBoss.Db = {
     executeSql: (text, values: unknown[]) => transaction.executeQuery(CompiledQuery.raw(text, values)),
   };
-  await takeTurn(transaction, name);
-  const waiting = await rowsOf<Requested>(
+  await acquireAdvisoryLock(transaction, name);
+  const waiting = await queryRows<RequestedJob>(
     transaction,
-    sql`update ${JOB_TABLE} set ticket = coalesce(ticket, gen_random_uuid()::text) where ${WAITS} returning id, ticket`,
+    sql`update ${JOB_TABLE} set ticket = coalesce(ticket, gen_random_uuid()::text) where ${IS_WAITING} returning id, ticket`,
   );
   await boss.insert(
     waiting.map(({ id, ticket }) => ({ id: ticket, name, priority: -id })),
@@ -37,9 +37,9 @@ async function claim(boss: PgBoss, transaction: Sql): Promise<Requested | undefi
     // Jobs that this transaction inserted start at its own timestamp, which pg-boss would not yet count as past.
     const [next] = await boss.fetch(name, { db, ignoreStartAfter: true });
     if (!next) return undefined;
-    const [job] = await rowsOf<Requested>(
+    const [job] = await queryRows<RequestedJob>(
       transaction,
-      sql`update ${JOB_TABLE} set state = 'running', percent = 0, beat_time = now() where ${WAITS} and ticket = ${next.id}
+      sql`update ${JOB_TABLE} set state = 'running', percent = 0, beat_time = now() where ${IS_WAITING} and ticket = ${next.id}
         returning id, kind, ticket, subject, login, request, file_name as "fileName", upload, losses`,
     );
     if (job) return job;
@@ -48,30 +48,34 @@ async function claim(boss: PgBoss, transaction: Sql): Promise<Requested | undefi
 }
 
 /** Claims the job that has waited longest. */
-export async function takeRequested(boss: PgBoss, db: Sql): Promise<Requested | undefined> {
-  const [any] = await rowsOf(db, sql`select id from ${JOB_TABLE} where ${WAITS} limit 1`);
+export async function claimNextJob(boss: PgBoss, db: Sql): Promise<RequestedJob | undefined> {
+  const [any] = await queryRows(db, sql`select id from ${JOB_TABLE} where ${IS_WAITING} limit 1`);
   return any && db.transaction().execute((transaction) => claim(boss, transaction));
 }
 
-export function runRequested(
+export function runRequestedJob(
   boss: PgBoss,
-  platform: Platform,
-  job: Requested,
+  runtime: Runtime,
+  job: RequestedJob,
   stopping: AbortSignal,
 ): Promise<void> {
-  const db = platform.database.sql;
-  return attend(platform, job, stopping, async (run, signal) => {
+  const db = runtime.database.sql;
+  return runWithHeartbeat(runtime, job, stopping, async (run, signal) => {
     try {
-      await carryOut(platform, job, run, signal);
+      await executeJob(runtime, job, run, signal);
     } catch (error) {
-      if (run.withdrawal.signal.aborted) return void (await boss.cancel(REQUESTS.name, job.ticket));
+      if (run.cancellation.signal.aborted) return void (await boss.cancel(REQUEST_QUEUE.name, job.ticket));
       // The heartbeat stops here, so the job is recovered like one whose process was killed.
-      if (error instanceof Outage) throw error;
-      const { t } = contextFor(platform, publicCaller, job.request.language);
+      if (error instanceof DatabaseUnavailableError) throw error;
+      const { t } = createContext(runtime, publicCaller, job.request.language);
       const failure = stopping.aborted ? undefined : errorReplyOf(error as Error, t).body.Message;
-      await changeRun(db, run, failure === undefined ? interruption(job, t) : ending('failed', failure));
-      return void (await boss.fail(REQUESTS.name, job.ticket));
+      await updateRun(
+        db,
+        run,
+        failure === undefined ? interruptionChanges(job, t) : endChanges('failed', failure),
+      );
+      return void (await boss.fail(REQUEST_QUEUE.name, job.ticket));
     }
-    await boss.complete(REQUESTS.name, job.ticket);
+    await boss.complete(REQUEST_QUEUE.name, job.ticket);
   });
 }

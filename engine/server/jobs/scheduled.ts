@@ -2,15 +2,22 @@
 import { sql } from 'kysely';
 import { map } from 'lodash-es';
 import type PgBoss from 'pg-boss';
-import { phrase } from '../../schema/phrase.ts';
-import { rowsOf, type Sql } from '../database/database.ts';
-import { type Context, withTerms } from '../platform.ts';
+import { msg } from '../../schema/messages.ts';
+import { queryRows, type Sql } from '../database/database.ts';
+import { type Context, withQueryOptions } from '../runtime.ts';
 import type { Job } from '../plugin.ts';
-import { Refusal } from '../refusal.ts';
-import { attend } from './attend.ts';
-import { changeRun, ending, INTERRUPTED, IS_SILENT, JOB_TABLE, type Taken } from './job-table.ts';
+import { RequestError } from '../errors.ts';
+import { runWithHeartbeat } from './heartbeat.ts';
+import {
+  updateRun,
+  endChanges,
+  INTERRUPTED,
+  HEARTBEAT_EXPIRED,
+  JOB_TABLE,
+  type ClaimedJob,
+} from './job-table.ts';
 
-export interface Shift {
+export interface SchedulerOptions {
   /**
    * Creates the context that a job runs in. Each run needs a new one, since a context holds the time and the
    * configuration.
@@ -22,17 +29,17 @@ export interface Shift {
 }
 
 export async function runJob(job: Job, contextOf: () => Context, signal?: AbortSignal): Promise<string> {
-  const { platform, db } = contextOf();
-  await platform.configuration.refresh(db);
+  const { runtime, db } = contextOf();
+  await runtime.configuration.refresh(db);
   // A job that listens for the abort event would miss one that has already fired.
   signal?.throwIfAborted();
-  const context = withTerms(contextOf(), { signal });
+  const context = withQueryOptions(contextOf(), { signal });
   return context.t(await job.run(context, signal));
 }
 
 /** The names of the jobs that the system manager has asked to run again. */
-export async function askedAgain(db: Sql): Promise<string[]> {
-  const rows = await rowsOf<{ subject: string }>(
+export async function findRerunRequests(db: Sql): Promise<string[]> {
+  const rows = await queryRows<{ subject: string }>(
     db,
     sql`select subject from ${JOB_TABLE} where state = 'waiting' and kind = 'scheduled'`,
   );
@@ -40,20 +47,20 @@ export async function askedAgain(db: Sql): Promise<string[]> {
 }
 
 /** Returns undefined while an earlier run still has a heartbeat, even if pg-boss has expired that run. */
-async function begin(
+async function claimScheduledJob(
   db: Sql,
   name: string,
   { title = name }: Job,
   ticket: string,
-): Promise<Taken | undefined> {
-  const [row] = await rowsOf<Taken>(
+): Promise<ClaimedJob | undefined> {
+  const [row] = await queryRows<ClaimedJob>(
     db,
     sql`insert into ${JOB_TABLE} (kind, subject, title, ticket, state, time, beat_time)
       values ('scheduled', ${name}, ${title}, ${ticket}, 'running', now(), now())
       on conflict (subject) where kind = 'scheduled' do update
       set title = excluded.title, ticket = excluded.ticket, state = 'running', time = now(), beat_time = now(),
         percent = null, outcome = null, end_time = null, expire_time = null
-      where ${JOB_TABLE}.state <> 'running' or ${IS_SILENT}
+      where ${JOB_TABLE}.state <> 'running' or ${HEARTBEAT_EXPIRED}
       returning id, kind, ticket`,
   );
   return row;
@@ -62,22 +69,27 @@ async function begin(
 /**
  * pg-boss's own `work` does not await the completion of a run, so losing the database there would crash the process.
  */
-export async function runIfDue(boss: PgBoss, name: string, job: Job, shift: Shift): Promise<void> {
+export async function runIfDue(
+  boss: PgBoss,
+  name: string,
+  job: Job,
+  options: SchedulerOptions,
+): Promise<void> {
   const [due] = await boss.fetch(name);
   if (!due) return;
-  const { platform, db, t } = shift.contextOf();
-  const taken = await begin(db, name, job, due.id);
-  if (!taken) return void (await boss.complete(name, due.id));
-  await attend(platform, taken, shift.signal, async (run, signal) => {
+  const { runtime, db, t } = options.contextOf();
+  const claimed = await claimScheduledJob(db, name, job, due.id);
+  if (!claimed) return void (await boss.complete(name, due.id));
+  await runWithHeartbeat(runtime, claimed, options.signal, async (run, signal) => {
     try {
-      const outcome = await runJob(job, shift.contextOf, signal);
-      await changeRun(db, run, { ...ending('done', outcome), percent: 100 });
+      const outcome = await runJob(job, options.contextOf, signal);
+      await updateRun(db, run, { ...endChanges('done', outcome), percent: 100 });
       await boss.complete(name, due.id, { outcome });
     } catch (error) {
-      if (run.withdrawal.signal.aborted) return void (await boss.cancel(name, due.id));
+      if (run.cancellation.signal.aborted) return void (await boss.cancel(name, due.id));
       if (!signal.aborted) console.error(`The job "${name}" failed:`, error);
-      const cause = error instanceof Refusal ? error.phrase : phrase('运行出错，原因见服务器的日志');
-      await changeRun(db, run, ending('failed', t(signal.aborted ? INTERRUPTED : cause)));
+      const cause = error instanceof RequestError ? error.phrase : msg('运行出错，原因见服务器的日志');
+      await updateRun(db, run, endChanges('failed', t(signal.aborted ? INTERRUPTED : cause)));
       await boss.fail(name, due.id, { message: String(error) });
     }
   });

@@ -1,6 +1,6 @@
 import { mapValues } from 'lodash-es';
 import type {
-  Answer,
+  OpenApiResponse,
   Content,
   OpenApi,
   Operation,
@@ -23,7 +23,7 @@ export class Components {
     };
   }
 
-  answer({ description, content }: Answer): Answer {
+  answer({ description, content }: OpenApiResponse): OpenApiResponse {
     return { description, content: content && this.content(content) };
   }
 

@@ -1,10 +1,10 @@
 import type { Page } from '../../schema/model.ts';
 import type { Schema } from '../../schema/openapi.ts';
-import type { Viewer } from '../../schema/view/value-view.ts';
-import type { Route } from '../http/call.ts';
+import type { ViewContext } from '../../schema/view/value-view.ts';
+import type { Route } from '../http/request-context.ts';
 
 /** What the API's document says of a call. Its texts are in the reader's language. */
-export interface Description {
+export interface RouteDescription {
   /** The heading that it stands under. */
   tag: string;
   summary?: string;
@@ -23,7 +23,7 @@ export interface Description {
 }
 
 /** One thing that an address does. Where pages share an address, it has several. */
-export interface Use extends Description, Pick<Route, 'method' | 'path'> {
+export interface OperationVariant extends RouteDescription, Pick<Route, 'method' | 'path'> {
   token: 'needed' | 'optional' | 'ignored' | 'own';
   page?: Page;
   takesIdempotencyKey?: boolean;
@@ -34,7 +34,7 @@ export interface Use extends Description, Pick<Route, 'method' | 'path'> {
 export const WORKBOOK = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet';
 
 /** A page's calls stand under the title of its group. */
-export function tagOf({ id }: Page, { catalog, t }: Viewer): string {
+export function tagOf({ id }: Page, { catalog, t }: ViewContext): string {
   const [group = ''] = id.split('/');
-  return t(catalog.outline.find(({ node }) => node === group)?.title ?? group);
+  return t(catalog.menuTree.find(({ node }) => node === group)?.title ?? group);
 }

@@ -3,26 +3,26 @@ import { readFileSync } from 'node:fs';
 import { differenceBy, groupBy, mapKeys, mapValues, sortBy, uniq } from 'lodash-es';
 import { PUBLIC } from '../../schema/caller.ts';
 import type { OpenApi } from '../../schema/openapi.ts';
-import type { Viewer } from '../../schema/view/value-view.ts';
-import type { Route } from '../http/call.ts';
+import type { ViewContext } from '../../schema/view/value-view.ts';
+import type { Route } from '../http/request-context.ts';
 import { takesIdempotencyKey } from '../idempotency/idempotent.ts';
 import { packagePath } from '../package-path.ts';
 import { Components } from './components.ts';
-import type { Use } from './description.ts';
-import { importUses } from './imports.ts';
-import { operationOf } from './operation.ts';
-import { readUses } from './reads.ts';
-import { errorAnswers } from './replies.ts';
-import { writeUses } from './writes.ts';
+import type { OperationVariant } from './description.ts';
+import { describeImports } from './imports.ts';
+import { buildOperation } from './operation.ts';
+import { describeReads } from './reads.ts';
+import { errorResponses } from './replies.ts';
+import { describeWrites } from './writes.ts';
 
 const TOKENS = { signedIn: 'needed', either: 'optional', public: 'ignored' } as const;
 
 /** A route that does not describe itself is listed all the same. */
-function routeUse(route: Route, viewer: Viewer): Use {
+function describeRoute(route: Route, context: ViewContext): OperationVariant {
   const { method, path, access, authenticate } = route;
   return {
-    tag: viewer.t('其他接口'),
-    ...route.describe?.(viewer),
+    tag: context.t('其他接口'),
+    ...route.describe?.(context),
     method,
     path: path.replace(/:(\w+)/g, '{$1}').replace('*', '{rest}'),
     takesIdempotencyKey: takesIdempotencyKey(route),
@@ -30,31 +30,31 @@ function routeUse(route: Route, viewer: Viewer): Use {
   };
 }
 
-function usesOf(viewer: Viewer, routes: Route[]): Use[] {
-  const { catalog, caller } = viewer;
+function listVariants(context: ViewContext, routes: Route[]): OperationVariant[] {
+  const { catalog, caller } = context;
   const ofPages = [...catalog.pages.values()].map(({ list }) => ({ method: 'GET', path: list.address.path }));
   const ofCode = differenceBy(routes, ofPages, ({ method, path }) => method + path.toLowerCase())
-    .map((route) => routeUse(route, viewer))
+    .map((route) => describeRoute(route, context))
     .filter(({ token }) => caller.kind !== PUBLIC || token !== 'needed');
-  return [...readUses(viewer), ...writeUses(viewer), ...importUses(viewer), ...ofCode];
+  return [...describeReads(context), ...describeWrites(context), ...describeImports(context), ...ofCode];
 }
 
 /** `routes` are those of the code. One that answers a page is described as that page. */
-export function openApiOf(viewer: Viewer, routes: Route[]): OpenApi {
-  const { catalog, t } = viewer;
-  const uses = usesOf(viewer, routes);
+export function buildOpenApi(context: ViewContext, routes: Route[]): OpenApi {
+  const { catalog, t } = context;
+  const variants = listVariants(context, routes);
   const components = new Components();
   const byPath = mapKeys(
-    groupBy(uses, ({ path }) => path.toLowerCase()),
+    groupBy(variants, ({ path }) => path.toLowerCase()),
     ([first]) => first?.path,
   );
   const paths = mapValues(byPath, (sharing) =>
     mapValues(
       groupBy(sharing, ({ method }) => method.toLowerCase()),
-      (same) => components.operation(operationOf(same as [Use, ...Use[]], t)),
+      (same) => components.operation(buildOperation(same as [OperationVariant, ...OperationVariant[]], t)),
     ),
   );
-  const responses = mapValues(errorAnswers(), (answer) => components.answer(answer));
+  const responses = mapValues(errorResponses(), (answer) => components.answer(answer));
   const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string };
   const bearer = { type: 'http', scheme: 'bearer' } as const;
   return {
@@ -67,7 +67,7 @@ export function openApiOf(viewer: Viewer, routes: Route[]): OpenApi {
       ),
     },
     security: [{ user: [] }],
-    tags: uniq(sortBy(uses, ({ page }) => !page).map(({ tag }) => tag)).map((name) => ({ name })),
+    tags: uniq(sortBy(variants, ({ page }) => !page).map(({ tag }) => tag)).map((name) => ({ name })),
     paths,
     components: {
       ...components,

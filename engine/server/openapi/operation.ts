@@ -7,15 +7,15 @@ import {
   type Parameter,
   type Schema,
 } from '../../schema/openapi.ts';
-import type { Translate } from '../../schema/phrase.ts';
+import type { Translate } from '../../schema/messages.ts';
 import { BACKGROUND, IDEMPOTENCY_DAYS, IDEMPOTENCY_HEADER, placeholdersOf } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
-import type { Use } from './description.ts';
-import { TEXT } from './shapes.ts';
+import type { OperationVariant } from './description.ts';
+import { TEXT } from './json-schemas.ts';
 
-const ANY_CALLS_ERRORS = [400, 401, 403, 404, 429, 500];
+const COMMON_ERRORS = [400, 401, 403, 404, 429, 500];
 
-const SECURITY: Record<Use['token'], Operation['security']> = {
+const SECURITY: Record<OperationVariant['token'], Operation['security']> = {
   needed: undefined,
   optional: [{}, { user: [] }],
   ignored: [],
@@ -31,38 +31,40 @@ function anyOf(schemas: Schema[]): Schema | undefined {
 }
 
 /** Choices among values become one choice among them all. */
-function joined(schemas: Schema[]): Schema {
+function mergeSchemas(schemas: Schema[]): Schema {
   const all = distinct(schemas);
   const [first = {}] = all;
   if (all.length === 1) return first;
-  if (all.every(({ items }) => items)) return { ...first, items: joined(compact(map(all, 'items'))) };
+  if (all.every(({ items }) => items)) return { ...first, items: mergeSchemas(compact(map(all, 'items'))) };
   if (all.every((each) => each.enum && each.type === first.type))
     return { ...first, enum: uniq(all.flatMap((each) => each.enum ?? [])) };
   return { title: first.title, anyOf: all };
 }
 
-function queryParameters(uses: Use[], t: Translate): Parameter[] {
-  const given = uses.flatMap((use) =>
-    map(use.query?.properties, (schema, name) => ({
-      use,
+function queryParameters(variants: OperationVariant[], t: Translate): Parameter[] {
+  const given = variants.flatMap((variant) =>
+    map(variant.query?.properties, (schema, name) => ({
+      use: variant,
       name,
       schema,
-      isNeeded: use.query?.required?.includes(name),
+      isNeeded: variant.query?.required?.includes(name),
     })),
   );
   return Object.values(groupBy(given, ({ name }) => name.toLowerCase())).map((same) => {
-    const { title, description, ...schema } = joined(map(same, 'schema'));
-    const takers = uniq(compact(same.map(({ use }) => use.page?.id)));
-    const isPartial = takers.length < uniq(compact(uses.map(({ page }) => page?.id))).length;
+    const { title, description, ...schema } = mergeSchemas(map(same, 'schema'));
+    const pageIds = uniq(compact(same.map(({ use: variant }) => variant.page?.id)));
+    const isPartial = pageIds.length < uniq(compact(variants.map(({ page }) => page?.id))).length;
     const notes = compact([
       title,
       description,
-      isPartial && t('仅用于 {pages}', { pages: takers.join(', ') }),
+      isPartial && t('仅用于 {pages}', { pages: pageIds.join(', ') }),
     ]);
     return {
       name: same[0]?.name ?? '',
       in: 'query',
-      required: (same.length === uses.length && same.every(({ isNeeded }) => isNeeded)) || undefined,
+      required:
+        (same.length === variants.length && same.every(({ isNeeded: isRequired }) => isRequired)) ||
+        undefined,
       description: notes.join('; ') || undefined,
       schema: isPartial ? omit(schema, '$id') : schema,
     };
@@ -81,40 +83,42 @@ function idempotencyKey(t: Translate): Parameter {
   };
 }
 
-function answerContent(uses: Use[]): Content | undefined {
-  const schema = anyOf(uses.flatMap(({ replies = [] }) => replies));
-  const files = uses.flatMap(({ files: types = [] }) => types.map((type) => [type, {}] as const));
+function responseContent(variants: OperationVariant[]): Content | undefined {
+  const schema = anyOf(variants.flatMap(({ replies = [] }) => replies));
+  const files = variants.flatMap(({ files: types = [] }) => types.map((type) => [type, {}] as const));
   return schema || files.length > 0
     ? { ...(schema && { [JSON_TYPE]: { schema } }), ...Object.fromEntries(files) }
     : undefined;
 }
 
-export function operationOf(uses: [Use, ...Use[]], t: Translate): Operation {
-  const [{ method, path, tag, summary, token, isUpload }] = uses;
-  const pages = uses.flatMap(({ page, summary: title = '', fixed: params = {} }) =>
+export function buildOperation(variants: [OperationVariant, ...OperationVariant[]], t: Translate): Operation {
+  const [{ method, path, tag, summary, token, isUpload }] = variants;
+  const pages = variants.flatMap(({ page, summary: title = '', fixed: params = {} }) =>
     page ? { id: page.id, title, params } : [],
   );
   const choices = pages.map(({ id, title, params }) => `- ${title} (${id}): \`${withParams(path, params)}\``);
   const notes = [
-    ...uniq(compact(map(uses, 'description'))),
+    ...uniq(compact(map(variants, 'description'))),
     ...(pages.length > 1 ? [choices.join('\n')] : []),
   ];
-  const body = anyOf(compact(map(uses, 'body')));
-  const takesKey = uses.some((use) => use.takesIdempotencyKey ?? use.query?.properties?.[BACKGROUND]);
+  const body = anyOf(compact(map(variants, 'body')));
+  const takesKey = variants.some(
+    (variant) => variant.takesIdempotencyKey ?? variant.query?.properties?.[BACKGROUND],
+  );
   const errors = [
-    ...ANY_CALLS_ERRORS,
+    ...COMMON_ERRORS,
     ...(takesKey ? [409] : []),
-    ...uses.flatMap((use) => use.errors ?? []),
+    ...variants.flatMap((variant) => variant.errors ?? []),
   ];
   return {
     operationId: method.toLowerCase() + path.replace(/\W/g, '_'),
-    tags: uniq([tag, ...map(uses, 'tag')]),
+    tags: uniq([tag, ...map(variants, 'tag')]),
     summary,
     description: notes.join('\n\n') || undefined,
-    security: SECURITY[uses.every((use) => use.token === token) ? token : 'optional'],
+    security: SECURITY[variants.every((variant) => variant.token === token) ? token : 'optional'],
     parameters: [
       ...placeholdersOf(path).map((name): Parameter => ({ name, in: 'path', required: true, schema: TEXT })),
-      ...queryParameters(uses, t),
+      ...queryParameters(variants, t),
       ...(takesKey ? [idempotencyKey(t)] : []),
     ],
     requestBody: body && {
@@ -122,7 +126,7 @@ export function operationOf(uses: [Use, ...Use[]], t: Translate): Operation {
       content: { [isUpload ? 'multipart/form-data' : JSON_TYPE]: { schema: body } },
     },
     responses: {
-      200: { description: t('成功'), content: answerContent(uses) },
+      200: { description: t('成功'), content: responseContent(variants) },
       ...Object.fromEntries(errors.map((status) => [status, { $ref: `#/components/responses/${status}` }])),
     },
     'x-pages': isEmpty(pages) ? undefined : pages,

@@ -1,36 +1,36 @@
 /** Describes the addresses that schemas declare for reading: one function for each kind of reader. */
 import { findKey, omit } from 'lodash-es';
-import { isGranted, narrow, scopeOf } from '../../schema/access.ts';
+import { isGranted, withoutHiddenFields, scopeOf } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
-import { named } from '../../schema/fields.ts';
-import { type Address, type Dropdown, NEVER, type Page, type Reader } from '../../schema/model.ts';
+import { getOrThrow } from '../../schema/fields.ts';
+import { type Address, type Dropdown, NEVER, type Page, type ReadEndpoint } from '../../schema/model.ts';
 import type { Properties } from '../../schema/openapi.ts';
-import type { Viewer } from '../../schema/view/value-view.ts';
-import { tagOf, type Use } from './description.ts';
-import { recordRead, tabRead, timelineRead } from './detail-reads.ts';
-import { fixedParams, type Read } from './list-parts.ts';
-import { pageAbilities } from './page-reads.ts';
-import { viewerOf } from './page-shapes.ts';
-import { filterProperties, listOf, objectOf, oneOf, rowSchema, TEXT } from './shapes.ts';
+import type { ViewContext } from '../../schema/view/value-view.ts';
+import { tagOf, type OperationVariant } from './description.ts';
+import { describeRecord, describeTab, describeTimeline } from './detail-reads.ts';
+import { fixedParams, type ReadDescription } from './list-features.ts';
+import { pageFeatures } from './page-reads.ts';
+import { contextForPage } from './page-schemas.ts';
+import { filterProperties, listOf, objectOf, oneOf, rowSchema, TEXT } from './json-schemas.ts';
 
-function pageRead(page: Page, given: Viewer): Read | undefined {
-  const viewer = viewerOf(page, given);
-  const { catalog, caller, t } = viewer;
+function describePage(page: Page, given: ViewContext): ReadDescription | undefined {
+  const context = contextForPage(page, given);
+  const { catalog, caller, t } = context;
   if (!isGranted(catalog, caller, page)) return undefined;
   return {
     page,
-    tag: tagOf(page, viewer),
+    tag: tagOf(page, context),
     summary: t(page.title),
     description: page.description && t(page.description),
     token: page.publicRoute ? 'ignored' : 'needed',
     errors: page.upstream && [502, 504],
-    abilities: pageAbilities(page, viewer),
+    features: pageFeatures(page, context),
   };
 }
 
-function dropdownRead(dropdown: Dropdown, viewer: Viewer): Read | undefined {
-  const { caller, t } = viewer;
-  const list = narrow(dropdown, caller);
+function describeDropdown(dropdown: Dropdown, context: ViewContext): ReadDescription | undefined {
+  const { caller, t } = context;
+  const list = withoutHiddenFields(dropdown, caller);
   const { entity } = list;
   if (caller.kind === PUBLIC && scopeOf(entity, caller) === NEVER) return undefined;
   const name = findKey(Object.fromEntries(entity.dropdowns), (each) => each === dropdown);
@@ -39,59 +39,68 @@ function dropdownRead(dropdown: Dropdown, viewer: Viewer): Read | undefined {
   const branches: Properties = entity.parent
     ? { children: listOf({ $ref: `#/components/schemas/${$id}` }) }
     : {};
-  const option = { $id, ...rowSchema({ entity, columns, filters: [] }, viewer, branches) };
+  const option = { $id, ...rowSchema({ entity, columns, filters: [] }, context, branches) };
   const abilities = [{ params: filterProperties(list.filters, t), replies: [listOf(option)] }];
-  return { tag: t('下拉选项'), summary: `${t(entity.title)} · ${name}`, abilities };
+  return { tag: t('下拉选项'), summary: `${t(entity.title)} · ${name}`, features: abilities };
 }
 
-function readOf(reader: Reader, viewer: Viewer): Read | undefined {
+function describeReader(reader: ReadEndpoint, context: ViewContext): ReadDescription | undefined {
   switch (reader.kind) {
     case 'page':
-      return pageRead(named(viewer.catalog.pages, reader.page.id), viewer);
+      return describePage(getOrThrow(context.catalog.pages, reader.page.id), context);
     case 'record':
-      return recordRead(reader.record, viewer);
+      return describeRecord(reader.record, context);
     case 'tab':
-      return tabRead(reader.owner, reader.rows, viewer);
+      return describeTab(reader.owner, reader.rows, context);
     case 'timeline':
-      return timelineRead(reader.owner, reader.timeline, viewer);
+      return describeTimeline(reader.owner, reader.timeline, context);
     case 'dropdown':
-      return dropdownRead(reader.dropdown, viewer);
+      return describeDropdown(reader.dropdown, context);
     case 'dictionary': {
       const option = objectOf({ id: oneOf(reader.options.map(({ value }) => value)), name: TEXT });
-      return { tag: viewer.t('下拉选项'), token: 'optional', abilities: [{ replies: [listOf(option)] }] };
+      return { tag: context.t('下拉选项'), token: 'optional', features: [{ replies: [listOf(option)] }] };
     }
   }
 }
 
-function useOf(address: Address, isAlone: boolean, read: Read, { caller, t }: Viewer): Use {
-  const { needs, abilities, token = caller.kind === PUBLIC ? 'optional' : 'needed' } = read;
+function toVariant(
+  address: Address,
+  isAlone: boolean,
+  read: ReadDescription,
+  { caller, t }: ViewContext,
+): OperationVariant {
+  const {
+    requiredParams: needs,
+    features: abilities,
+    token = caller.kind === PUBLIC ? 'optional' : 'needed',
+  } = read;
   const fixed = fixedParams(address.params, t('选择页面'));
-  const idle = address.accepts.map((name) => [name, { title: t('不起作用'), ...TEXT }] as const);
+  const ignored = address.accepts.map((name) => [name, { title: t('不起作用'), ...TEXT }] as const);
   const offered = abilities.flatMap(({ params = {} }) => Object.entries(params));
   return {
-    ...omit(read, 'needs', 'abilities'),
+    ...omit(read, 'requiredParams', 'features'),
     method: 'GET',
     path: address.path,
     fixed: address.params,
     token,
     query: objectOf(
       { ...(!isAlone && !address.isDefault && fixed), ...needs },
-      { ...fixed, ...Object.fromEntries([...offered, ...idle]) },
+      { ...fixed, ...Object.fromEntries([...offered, ...ignored]) },
     ),
     replies: abilities.flatMap(({ replies = [] }) => replies),
     files: abilities.flatMap(({ files = [] }) => files),
   };
 }
 
-export function readUses(viewer: Viewer): Use[] {
-  const { readers, pages } = viewer.catalog;
+export function describeReads(context: ViewContext): OperationVariant[] {
+  const { readers, pages } = context.catalog;
   const ofPlugins = [...pages.values()]
     .filter(({ hasSource, upstream }) => !hasSource && !upstream)
     .map((page) => [{ address: page.list.address, reader: { kind: 'page', page } as const }]);
   return [...readers.values(), ...ofPlugins].flatMap((sharing) =>
     sharing.flatMap(({ address, reader }) => {
-      const read = readOf(reader, viewer);
-      return read ? useOf(address, sharing.length === 1, read, viewer) : [];
+      const read = describeReader(reader, context);
+      return read ? toVariant(address, sharing.length === 1, read, context) : [];
     }),
   );
 }

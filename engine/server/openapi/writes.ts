@@ -1,26 +1,26 @@
 /** Describes the actions that add, change, move or remove rows. */
 import { compact, partition } from 'lodash-es';
-import { isGranted, isMeantFor, partiesOf } from '../../schema/access.ts';
+import { isGranted, isInActionAudience, matchingParties } from '../../schema/access.ts';
 import { isFile } from '../../schema/field-types/index.ts';
 import { formSchema } from '../../schema/form-schema.ts';
 import { isWrite } from '../../schema/link/action.ts';
-import type { Input, Writer } from '../../schema/model.ts';
+import type { Input, WriteEndpoint } from '../../schema/model.ts';
 import type { Properties, Schema } from '../../schema/openapi.ts';
-import type { Translate } from '../../schema/phrase.ts';
+import type { Translate } from '../../schema/messages.ts';
 import { BULK_LIMITS } from '../../schema/protocol.ts';
-import { titleWithUnit, type Viewer } from '../../schema/view/value-view.ts';
-import { formValues, inputsOf, lineByLine } from '../write/form.ts';
-import { tagOf, type Use } from './description.ts';
-import { fixedParams } from './list-parts.ts';
+import { titleWithUnit, type ViewContext } from '../../schema/view/value-view.ts';
+import { initialFormValues, visibleInputs, asMultilineInput } from '../write/form.ts';
+import { tagOf, type OperationVariant } from './description.ts';
+import { fixedParams } from './list-features.ts';
 import { WRITE_REPLY } from './replies.ts';
-import { FLAG, legendOf, listOf, objectOf, oneOf, orNull, TEXT, WHOLE } from './shapes.ts';
+import { BOOLEAN, describeOptions, listOf, objectOf, oneOf, orNull, TEXT, INTEGER } from './json-schemas.ts';
 
 export const JSON_LINES = 'application/x-ndjson';
 
-export function trialParams(t: Translate): Properties {
+export function dryRunParams(t: Translate): Properties {
   return {
-    dryRun: { $id: 'dryRun', title: t('只检查，不保存'), ...FLAG },
-    progress: { $id: 'progress', title: t('改为逐行返回 JSON：先是进度，最后是结果或错误'), ...FLAG },
+    dryRun: { $id: 'dryRun', title: t('只检查，不保存'), ...BOOLEAN },
+    progress: { $id: 'progress', title: t('改为逐行返回 JSON：先是进度，最后是结果或错误'), ...BOOLEAN },
   };
 }
 
@@ -30,7 +30,7 @@ export function inputProperties(inputs: Input[], t: Translate): Properties {
   const entries = inputs.map(({ field, title, required, when }) => {
     const notes = compact([
       field.help && t(field.help),
-      legendOf(field, t),
+      describeOptions(field, t),
       field.target && t('{title}的 id', { title: t(field.target.title) }),
       isFile(field) && t('把文件上传到此操作的表单地址后得到的 key'),
     ]);
@@ -43,52 +43,60 @@ export function inputProperties(inputs: Input[], t: Translate): Properties {
 }
 
 /** How a call names its rows. If there is one way only, it is required. */
-function naming({ action: { kind, bulk, namedBy } }: Writer, t: Translate): [Properties, Properties] {
+function rowIdProperties(
+  { action: { kind, bulk, namedBy } }: WriteEndpoint,
+  t: Translate,
+): [Properties, Properties] {
   if (kind === 'create') return [{}, {}];
-  const version = { title: t('读到的版本；记录此后被改过则拒绝'), ...WHOLE };
-  if (!bulk && !namedBy) return [{ id: WHOLE }, { version }];
-  const ids = { title: t('代替 id，指定多条记录'), ...listOf(WHOLE), maxItems: BULK_LIMITS.each };
+  const version = { title: t('读到的版本；记录此后被改过则拒绝'), ...INTEGER };
+  if (!bulk && !namedBy) return [{ id: INTEGER }, { version }];
+  const ids = { title: t('代替 id，指定多条记录'), ...listOf(INTEGER), maxItems: BULK_LIMITS.each };
   const code = { title: t('代替 id，按编号指定记录'), ...(bulk ? { anyOf: [TEXT, listOf(TEXT)] } : TEXT) };
-  return [{}, { id: WHOLE, ...(bulk && { ids }), ...(namedBy && { [namedBy.name]: code }), version }];
+  return [{}, { id: INTEGER, ...(bulk && { ids }), ...(namedBy && { [namedBy.name]: code }), version }];
 }
 
-function bodyOf(writer: Writer, viewer: Viewer): [Properties, Properties] {
+function bodyOf(writer: WriteEndpoint, context: ViewContext): [Properties, Properties] {
   const { action } = writer;
-  const { caller, t } = viewer;
-  const inputs = inputsOf(action, caller).map((input) => (input === action.each ? lineByLine(input) : input));
+  const { caller, t } = context;
+  const inputs = visibleInputs(action, caller).map((input) =>
+    input === action.each ? asMultilineInput(input) : input,
+  );
   // An update keeps what the call leaves out; a new row, and most transitions, start from the form's defaults.
   const startsBlank = action.kind === 'create' || (action.transition && !action.transition.prefilled);
-  const defaults = formValues(inputs, viewer);
+  const defaults = initialFormValues(inputs, context);
   const [needed, others] = partition(
     inputs,
     ({ field, required, when }) => startsBlank && required && !when && defaults[field.name] === undefined,
   );
-  const [always, sometimes] = naming(writer, t);
+  const [requiredProperties, optionalProperties] = rowIdProperties(writer, t);
   return [
-    { ...always, ...inputProperties(needed, t) },
-    { ...sometimes, ...inputProperties(others, t) },
+    { ...requiredProperties, ...inputProperties(needed, t) },
+    { ...optionalProperties, ...inputProperties(others, t) },
   ];
 }
 
-function usesOf(writer: Writer, viewer: Viewer): Use[] {
+function describeAction(writer: WriteEndpoint, context: ViewContext): OperationVariant[] {
   const { page, action } = writer;
-  const { t } = viewer;
+  const { t } = context;
   const summary = `${t(page.title)} · ${t(action.title)}`;
-  const [always, sometimes] = bodyOf(writer, viewer);
+  const [requiredProperties, optionalProperties] = bodyOf(writer, context);
   const fixed = fixedParams(action.params, t('选择操作'));
   const options = {
     Page: { title: t('由哪个页面执行；默认是第一个能执行的'), ...oneOf([page.id]) },
     Action: { title: t('选择操作'), ...oneOf([action.name]) },
     ...(action.bulk === true && {
-      Each: { $id: 'Each', title: t('逐条执行并报告，而不是全部成功或全部不做'), ...FLAG },
+      Each: { $id: 'Each', title: t('逐条执行并报告，而不是全部成功或全部不做'), ...BOOLEAN },
     }),
-    ...trialParams(t),
+    ...dryRunParams(t),
   };
   // Clients seldom send a body with DELETE, so there the address names the rows.
   const given =
     action.method === 'DELETE'
-      ? { query: objectOf({ ...fixed, ...always }, { ...sometimes, ...options }) }
-      : { query: objectOf(fixed, options), body: { title: summary, ...objectOf(always, sometimes) } };
+      ? { query: objectOf({ ...fixed, ...requiredProperties }, { ...optionalProperties, ...options }) }
+      : {
+          query: objectOf(fixed, options),
+          body: { title: summary, ...objectOf(requiredProperties, optionalProperties) },
+        };
   return [action.path, ...action.also].map((path) => ({
     ...given,
     method: action.method,
@@ -96,7 +104,7 @@ function usesOf(writer: Writer, viewer: Viewer): Use[] {
     page,
     summary,
     fixed: { ...action.params, Page: page.id, Action: action.name },
-    tag: tagOf(page, viewer),
+    tag: tagOf(page, context),
     description: action.warning && t(action.warning),
     token: 'needed',
     takesIdempotencyKey: true,
@@ -106,8 +114,8 @@ function usesOf(writer: Writer, viewer: Viewer): Use[] {
   }));
 }
 
-export function writeUses(viewer: Viewer): Use[] {
-  const { catalog, caller } = viewer;
+export function describeWrites(context: ViewContext): OperationVariant[] {
+  const { catalog, caller } = context;
   const writers = [...catalog.pages.values()].flatMap((page) =>
     [...page.actions, ...page.rowActions].filter(isWrite).map((action) => ({ page, action })),
   );
@@ -115,8 +123,8 @@ export function writeUses(viewer: Viewer): Use[] {
     .filter(
       ({ page, action }) =>
         isGranted(catalog, caller, page, action.name) &&
-        isMeantFor(action, caller) &&
-        partiesOf(action, caller)?.length !== 0,
+        isInActionAudience(action, caller) &&
+        matchingParties(action, caller)?.length !== 0,
     )
-    .flatMap((writer) => usesOf(writer, viewer));
+    .flatMap((writer) => describeAction(writer, context));
 }

@@ -3,13 +3,13 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type { Values } from '../../schema/json.ts';
-import { type Fragment, rowsOf } from '../database/database.ts';
-import type { Context } from '../platform.ts';
+import { type Fragment, queryRows } from '../database/database.ts';
+import type { Context } from '../runtime.ts';
 
 /** Small enough that a batch is garbage-collected while young, and that other requests hardly wait for it. */
 const BATCH_SIZE = 100;
 /** After this many rows, a read pauses between batches whenever this process has other work in PostgreSQL. */
-const [HURRIED_ROWS, REST_MS] = [20_000, 25];
+const [UNTHROTTLED_ROWS, THROTTLE_MS] = [20_000, 25];
 
 export type Batches = AsyncIterable<{ rows: Values[]; offset: number }>;
 
@@ -17,7 +17,7 @@ let readers = 0;
 
 /** Passes all rows of a statement to `consume`. A held cursor gives one snapshot without keeping a transaction open. */
 export function readInBatches<T>(
-  { platform: { database } }: Context,
+  { runtime: { database } }: Context,
   statement: Fragment,
   consume: (batches: Batches) => Promise<T>,
 ): Promise<T> {
@@ -25,8 +25,9 @@ export function readInBatches<T>(
   return database.inSession(async (db) => {
     async function* batches(): Batches {
       for (let offset = 0; ; offset += BATCH_SIZE) {
-        if (offset > HURRIED_ROWS && (database.load?.().busy ?? 0) > readers) await sleep(REST_MS);
-        const rows = await rowsOf<Values>(db, sql`fetch ${sql.lit(BATCH_SIZE)} from ${cursor}`);
+        if (offset > UNTHROTTLED_ROWS && (database.poolStats?.().busy ?? 0) > readers)
+          await sleep(THROTTLE_MS);
+        const rows = await queryRows<Values>(db, sql`fetch ${sql.lit(BATCH_SIZE)} from ${cursor}`);
         yield { rows, offset };
         if (rows.length < BATCH_SIZE) return;
       }

@@ -1,9 +1,9 @@
 /** The SQL of one test on one value. Every operand is a bound parameter. */
 import { sql } from 'kysely';
 import { mapValues } from 'lodash-es';
-import { dayOf, formatInstant, shiftDay, spanOf, ZONE } from '../../schema/calendar.ts';
+import { dayOf, formatInstant, shiftDay, timeRangeOf, ZONE } from '../../schema/calendar.ts';
 import { isDate, isNumber, typeOf } from '../../schema/field-types/index.ts';
-import { named, targetOf } from '../../schema/fields.ts';
+import { getOrThrow, targetOf } from '../../schema/fields.ts';
 import { caseKey } from '../../schema/letter-case.ts';
 import {
   type Bucket,
@@ -15,9 +15,9 @@ import {
   type Relation,
 } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
-import { apart } from '../database/shards.ts';
-import { columnOf, SEARCHED } from '../database/tables.ts';
-import { type Context, isOnCluster } from '../platform.ts';
+import { materialized } from '../database/shards.ts';
+import { columnOf, SEARCH_INDEX_PREDICATE } from '../database/tables.ts';
+import { type Context, isOnCluster } from '../runtime.ts';
 
 export function anyTrue(tests: Fragment[]): Fragment {
   return tests.length > 0 ? sql`(${sql.join(tests, sql` or `)})` : sql`false`;
@@ -27,7 +27,7 @@ export function allTrue(tests: Fragment[]): Fragment {
   return tests.length > 0 ? sql`(${sql.join(tests, sql` and `)})` : sql`true`;
 }
 
-export function bound(value: unknown, field: Field): Fragment {
+export function typedParameter(value: unknown, field: Field): Fragment {
   // Casting to the column's own precision would round the operand.
   return sql`${value}::${sql.raw(isNumber(field) ? 'numeric' : typeOf(field).sqlType(field))}`;
 }
@@ -48,7 +48,7 @@ export function comparableOperand<T>(operand: T, { ignoreCase }: Pick<Field, 'ig
 function dateOf(operand: Operand, { now, catalog }: Context): string {
   if (typeof operand !== 'object') return operand === NOW ? formatInstant(now) : String(operand);
   const setting = (name: string): number =>
-    name.startsWith('-') ? -setting(name.slice(1)) : Number(named(catalog.parameters, name).value);
+    name.startsWith('-') ? -setting(name.slice(1)) : Number(getOrThrow(catalog.parameters, name).value);
   const { minutes, ...offset } = mapValues(operand, (count) =>
     typeof count === 'string' ? setting(count) : Number(count),
   );
@@ -60,12 +60,12 @@ function dateOf(operand: Operand, { now, catalog }: Context): string {
 /** A date denotes a time span, so that "up to March" includes all of March. */
 export function spanFor(operand: Operand, field: Field, context: Context): { from: string; until: string } {
   const date = dateOf(operand, context);
-  return spanOf(field.type === 'month' ? date.slice(0, 7) : date);
+  return timeRangeOf(field.type === 'month' ? date.slice(0, 7) : date);
 }
 
 function spanBounds(operand: Operand, field: Field, context: Context): { from: Fragment; until: Fragment } {
   return mapValues(spanFor(operand, field, context), (instant) =>
-    bound(field.type === 'instant' ? instant : instant.slice(0, 10), field),
+    typedParameter(field.type === 'instant' ? instant : instant.slice(0, 10), field),
   );
 }
 
@@ -107,10 +107,12 @@ function compare(
     if (op === 'startsWith')
       return sql`${comparable(value, field)} like ${`${comparableOperand(literal, field)}%`}`;
     const test = sql`${value} ilike ${`%${literal}%`}`;
-    return field.index === 'search' ? allTrue([test, sql`${value} ${sql.raw(SEARCHED)}`]) : test;
+    return field.index === 'search'
+      ? allTrue([test, sql`${value} ${sql.raw(SEARCH_INDEX_PREDICATE)}`])
+      : test;
   }
   if (!isDate(field))
-    return sql`${comparable(value, field)} ${OPERATORS[op]} ${bound(comparableOperand(operand, field), field)}`;
+    return sql`${comparable(value, field)} ${OPERATORS[op]} ${typedParameter(comparableOperand(operand, field), field)}`;
   const { from, until } = spanBounds(operand, field, context);
   return sql`${value} ${sql.raw(op.startsWith('g') ? '>=' : '<')} ${op === 'gte' || op === 'lt' ? from : until}`;
 }
@@ -121,23 +123,23 @@ function isIn(value: Fragment, operands: Operand[], field: Field, context: Conte
   if (field.type === 'tags') return sql`${value} && array[${sql.join(operands)}]::text[]`;
   // A statement takes 65,535 parameters at most. And two equalities could be plainly false, which Citus may refuse.
   if ((operands.length > MANY_OPERANDS || isOnCluster(context)) && !isDate(field))
-    return sql`${value} = any (${bound(operands, field)}[])`;
+    return sql`${value} = any (${typedParameter(operands, field)}[])`;
   if (operands.length > 0 && !isDate(field))
-    return sql`${value} in (${sql.join(operands.map((each) => bound(each, field)))})`;
+    return sql`${value} in (${sql.join(operands.map((each) => typedParameter(each, field)))})`;
   const spans = operands.map((operand) => spanBounds(operand, field, context));
   return anyTrue(spans.map(({ from, until }) => sql`(${value} >= ${from} and ${value} < ${until})`));
 }
 
 function isUnder(value: Fragment, operands: Operand[], field: Field, context: Context): Fragment {
   const { table, parent } = targetOf(field);
-  const below = sql`select subtree(${table}, ${columnOf(parent as Field)}, ${bound(operands, field)}[])`;
+  const below = sql`select subtree(${table}, ${columnOf(parent as Field)}, ${typedParameter(operands, field)}[])`;
   // On a cluster, only the coordinator has the tree's table. Elsewhere, materializing it would prevent a parallel scan.
-  return sql`${value} in ${isOnCluster(context) ? apart(below) : sql`(${below})`}`;
+  return sql`${value} in ${isOnCluster(context) ? materialized(below) : sql`(${below})`}`;
 }
 
-export type Test = Extract<Condition, { kind: 'isNull' | 'isCaller' | 'in' | 'under' | 'compare' }>;
+export type ValueTest = Extract<Condition, { kind: 'isNull' | 'isCaller' | 'in' | 'under' | 'compare' }>;
 
-export function testSql(test: Test, value: Fragment, field: Field, context: Context): Fragment {
+export function valueTestSql(test: ValueTest, value: Fragment, field: Field, context: Context): Fragment {
   if (test.kind === 'isNull')
     return field.type === 'tags' ? sql`coalesce(${value}, '{}') = '{}'` : sql`${value} is null`;
   if (test.kind === 'isCaller') return sql`${value} = ${context.caller.login}`;

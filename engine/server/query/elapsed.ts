@@ -1,22 +1,22 @@
 /** The SQL of a field with `between`. */
 import { sql } from 'kysely';
 import { dayOf } from '../../schema/calendar.ts';
-import type { Elapsed, Field, Path } from '../../schema/model.ts';
+import type { ElapsedOrigin, Field, Path } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
-import { daySql, type Test } from './comparison.ts';
-import type { Source } from './source.ts';
+import { daySql, type ValueTest } from './comparison.ts';
+import type { FromClause } from './from-clause.ts';
 
 /** Within these limits, a threshold is a whole number of microseconds, so the comparison is exact. */
-const [LONGEST, FINEST] = [10_000, 5];
+const [MAX_UNITS, MAX_SCALE] = [10_000, 5];
 
-function intervalSql(source: Source, refs: Path, from: Path, to: Path): Fragment {
+function intervalSql(source: FromClause, refs: Path, from: Path, to: Path): Fragment {
   return sql`(${source.value([...refs, ...to])} - ${source.value([...refs, ...from])})`;
 }
 
 export function elapsedSql(
-  source: Source,
+  source: FromClause,
   refs: Path,
-  { from, to, seconds }: Elapsed,
+  { from, to, seconds }: ElapsedOrigin,
   { scale = 0 }: Field,
 ): Fragment {
   const day = (path: Path): Fragment => daySql(source.value([...refs, ...path]), path.at(-1) as Field);
@@ -26,16 +26,16 @@ export function elapsedSql(
 }
 
 /** Compares the interval between two instants directly, because computing its rounded number for every row is slow. */
-export function elapsedTestSql(source: Source, path: Path, test: Test): Fragment | undefined {
+export function elapsedTestSql(source: FromClause, path: Path, test: ValueTest): Fragment | undefined {
   const { origin, scale = 0 } = path.at(-1) as Field;
   if (origin.kind !== 'elapsed' || !origin.to || !origin.seconds) return undefined;
   const interval = intervalSql(source, path.slice(0, -1), origin.from, origin.to);
   if (test.kind === 'isNull') return sql`${interval} is null`;
   if (test.kind !== 'compare') return undefined;
   const units = Number(test.value);
-  if (!Number.isInteger(units) || units < 1 || units > LONGEST || scale > FINEST) return undefined;
+  if (!Number.isInteger(units) || units < 1 || units > MAX_UNITS || scale > MAX_SCALE) return undefined;
   // An interval rounds to the operand from half a step below it to half a step above it.
   const half = (test.op === 'gt' || test.op === 'lte' ? 0.5 : -0.5) / 10 ** scale;
-  const edge = sql`make_interval(secs => ${(units + half) * origin.seconds})`;
-  return sql`${interval} ${test.op.startsWith('g') ? sql`>=` : sql`<`} ${edge}`;
+  const threshold = sql`make_interval(secs => ${(units + half) * origin.seconds})`;
+  return sql`${interval} ${test.op.startsWith('g') ? sql`>=` : sql`<`} ${threshold}`;
 }

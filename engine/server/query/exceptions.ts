@@ -5,7 +5,7 @@ import { allOf, conjunctsOf } from '../../schema/conditions.ts';
 import type { Condition, Entity, Field } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
-import { type Context, isOnCluster } from '../platform.ts';
+import { type Context, isOnCluster } from '../runtime.ts';
 import { type Query, scoped } from './query.ts';
 import { type Reading, rollupFor, sourceReading } from './rollup.ts';
 

@@ -6,9 +6,9 @@ import type { Condition, Entity, Field, Path, Rollup } from '../../schema/model.
 import type { Fragment } from '../database/database.ts';
 import { rollupTableOf } from '../database/rollup-tables.ts';
 import { columnOf } from '../database/tables.ts';
-import { type Context, isSharded } from '../platform.ts';
+import { type Context, isSharded } from '../runtime.ts';
 import { spanFor } from './comparison.ts';
-import { Source } from './source.ts';
+import { FromClause } from './from-clause.ts';
 
 type Edge = Extract<Condition, { kind: 'compare' }>;
 
@@ -37,7 +37,7 @@ function lastRowsIn(
   const [starts, ends] = partition(edges, ({ op }) => op.startsWith('g'));
   if (ends.some(({ value }) => new Date(spanFor(value, time, context).until) <= context.now))
     return undefined;
-  const reading = new Source(entity, context);
+  const reading = new FromClause(entity, context);
   reading.condition(allOf(...tests));
   // A search finds its few rows sooner in the table's index.
   if ([...reading.touched].some(({ index }) => index === 'search')) return undefined;
@@ -46,7 +46,7 @@ function lastRowsIn(
 
   const [kept, table] = [sql.id(rollupTableOf(entity, rollup)), sql.id(entity.table)];
   const keysIn = (rows: Fragment, held: Condition): Fragment => {
-    const source = new Source(entity, context);
+    const source = new FromClause(entity, context);
     return sql`select ${source.value([key])} from ${source.from(rows)} where ${source.condition(held)}`;
   };
   const unsure = [

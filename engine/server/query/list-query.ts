@@ -2,32 +2,32 @@
 import { compact, without } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
 import { isDivision, notADivision, prefixOf } from '../../schema/division.ts';
-import { BadValue } from '../../schema/field-types/field-type.ts';
+import { InvalidValueError } from '../../schema/field-types/field-type.ts';
 import { parseOperand } from '../../schema/field-types/index.ts';
-import { takesList } from '../../schema/fields.ts';
+import { acceptsManyValues } from '../../schema/fields.ts';
 import type { Scalar } from '../../schema/json.ts';
 import type { Address, Column, Condition, Filter, List, Path, Sort } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
-import { Refusal } from '../refusal.ts';
+import { msg } from '../../schema/messages.ts';
+import { RequestError } from '../errors.ts';
 import type { Params } from './params.ts';
 import type { Query } from './query.ts';
-import { refuseReversedRange } from './reversed-range.ts';
+import { assertRangeInOrder } from './reversed-range.ts';
 
 function operand(text: string, { field, title, ignores = '' }: Filter, name: string): Scalar {
   try {
     return parseOperand(without([...text], ...ignores).join(''), field);
   } catch (error) {
-    if (!(error instanceof BadValue)) throw error;
-    throw new Refusal(
+    if (!(error instanceof InvalidValueError)) throw error;
+    throw new RequestError(
       'badRequest',
-      phrase('查询条件{title}（{name}）：{cause}', { title: phrase(title), name, cause: error.phrase }),
+      msg('查询条件{title}（{name}）：{cause}', { title: msg(title), name, cause: error.phrase }),
     );
   }
 }
 
 function inDivisions(path: Path, codes: string[]): Condition {
   const wrong = codes.find((code) => !isDivision(code));
-  if (wrong) throw new Refusal('badRequest', notADivision(wrong));
+  if (wrong) throw new RequestError('badRequest', notADivision(wrong));
   return {
     kind: 'any',
     of: codes.map((code) => ({ kind: 'compare', path, op: 'startsWith', value: prefixOf(code) })),
@@ -36,15 +36,15 @@ function inDivisions(path: Path, codes: string[]): Condition {
 
 /** Parses the values of one of a filter's parameters. */
 export function operandsOf(filter: Filter, name: string, params: Params): Scalar[] {
-  const texts = takesList(filter)
+  const texts = acceptsManyValues(filter)
     ? params.list(name, filter.field.type !== 'text')
     : compact([params.one(name)]);
   return texts.map((text) => operand(text, filter, name));
 }
 
-export function expectRangesInOrder(filters: Filter[], params: Params): void {
+export function assertRangesInOrder(filters: Filter[], params: Params): void {
   for (const filter of filters.filter(({ op }) => op === 'range'))
-    refuseReversedRange(filter, ...filter.params.map((name) => operandsOf(filter, name, params)[0]));
+    assertRangeInOrder(filter, ...filter.params.map((name) => operandsOf(filter, name, params)[0]));
 }
 
 function conditionsOf(filter: Filter, params: Params): Condition[] {
@@ -92,9 +92,9 @@ export function selectOf(columns: Column[], filters: Filter[], params: Params): 
   const extra = params.list('ExtraFields').map((name) => {
     const filter = filters.find(({ field }) => field.name === name);
     if (filter) return { name, field: filter.field };
-    throw new Refusal(
+    throw new RequestError(
       'badRequest',
-      phrase('ExtraFields 只能列出查询条件所用的字段，不能是“{name}”', { name }),
+      msg('ExtraFields 只能列出查询条件所用的字段，不能是“{name}”', { name }),
     );
   });
   return Object.fromEntries([...columns, ...extra].map(({ name, field }) => [name, field]));

@@ -1,24 +1,24 @@
 /** The SQL of `not`, in whichever form the planner can make most of. */
 import { sql } from 'kysely';
 import { dropWhile } from 'lodash-es';
-import { allOf, conjunctsOf, inService, mapPaths, spellOut } from '../../schema/conditions.ts';
-import { named, targetOf } from '../../schema/fields.ts';
+import { allOf, conjunctsOf, notRetired, mapPaths, expandPath } from '../../schema/conditions.ts';
+import { getOrThrow, targetOf } from '../../schema/fields.ts';
 import type { Condition, Path } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
-import { isOnCluster } from '../platform.ts';
+import { isOnCluster } from '../runtime.ts';
 import { allTrue } from './comparison.ts';
 import { lastRowsFor } from './last-rows.ts';
-import type { Source } from './source.ts';
+import type { FromClause } from './from-clause.ts';
 
 /** That a many has no such row, if a roll-up of last times can tell. */
-function noneLately(source: Source, steps: Path, where: Condition): Fragment | undefined {
+function notExistsViaRollup(source: FromClause, steps: Path, where: Condition): Fragment | undefined {
   const [many, ...beyond] = dropWhile(steps, ({ origin }) => origin.kind !== 'many');
   if (many?.origin.kind !== 'many' || beyond.length > 0) return undefined;
   const entity = targetOf(many);
-  const key = named(entity.fields, many.origin.by);
-  const sets = lastRowsFor({ entity, key, where: allOf(inService(entity), where) }, source.context);
+  const key = getOrThrow(entity.fields, many.origin.by);
+  const sets = lastRowsFor({ entity, key, where: allOf(notRetired(entity), where) }, source.context);
   const lacks = (rows: Fragment): Fragment =>
-    sql`not ${source.across(steps, (inner) => inner.condition(where), rows)}`;
+    sql`not ${source.throughMany(steps, (inner) => inner.condition(where), rows)}`;
   return sets && allTrue(sets.map(lacks));
 }
 
@@ -28,10 +28,10 @@ function needsValue(test: Condition): boolean {
 }
 
 /** That a ref leads to no row that passes these tests. Only the few that do are then joined, unless all are already. */
-function refersToNone(source: Source, tests: Condition[], base: Path): Fragment | undefined {
+function refersToNone(source: FromClause, tests: Condition[], base: Path): Fragment | undefined {
   const paths: Path[] = [];
   const ofTarget = mapPaths(allOf(...tests), (path) => {
-    const steps = spellOut([...base, ...path]);
+    const steps = expandPath([...base, ...path]);
     paths.push(steps);
     return steps.slice(1);
   });
@@ -46,13 +46,14 @@ function refersToNone(source: Source, tests: Condition[], base: Path): Fragment 
   return sql`not exists (select from ${target.from()} where ${isReferred} and ${held})`;
 }
 
-export function negationSql(source: Source, condition: Condition, base: Path): Fragment {
+export function negationSql(source: FromClause, condition: Condition, base: Path): Fragment {
   const parts = conjunctsOf(condition);
   const only = parts.length === 1 ? parts[0] : undefined;
   // Only a plain test finds its index.
   if (only?.kind === 'not') return source.condition(only.of, base);
   const joined =
-    (only?.kind === 'exists' && noneLately(source, spellOut([...base, ...only.path]), only.where)) ||
+    (only?.kind === 'exists' &&
+      notExistsViaRollup(source, expandPath([...base, ...only.path]), only.where)) ||
     refersToNone(source, parts, base);
   if (joined) return joined;
   const test = source.condition(condition, base);

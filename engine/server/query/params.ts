@@ -1,8 +1,8 @@
 import { castArray, sumBy } from 'lodash-es';
 import { isEmpty } from '../../schema/json.ts';
 import { closestName } from '../../schema/load/problem.ts';
-import { phrase } from '../../schema/phrase.ts';
-import { Refusal } from '../refusal.ts';
+import { msg } from '../../schema/messages.ts';
+import { RequestError } from '../errors.ts';
 
 const MAX_VALUES = 500;
 const MAX_LENGTH = 4000;
@@ -11,7 +11,7 @@ const TOTALS = { names: 2000, values: 20_000 };
 
 /** A request's parameters. Names are case-insensitive, and an empty value counts as absent. */
 export class Params {
-  private readonly given = new Map<string, { name: string; values: string[] }>();
+  private readonly byName = new Map<string, { name: string; values: string[] }>();
 
   constructor(source: object) {
     const entries = Object.entries(source) as [string, unknown][];
@@ -19,56 +19,56 @@ export class Params {
       entries.length > TOTALS.names ||
       sumBy(entries, ([, value]) => castArray(value).length) > TOTALS.values
     )
-      throw new Refusal('badRequest', phrase('一次请求最多只能有 {names} 个参数、{values} 个值', TOTALS));
+      throw new RequestError('badRequest', msg('一次请求最多只能有 {names} 个参数、{values} 个值', TOTALS));
     for (const [written, value] of entries) {
       const name = written.replace(/\[\d*\]$/, '');
       const values = castArray(value).filter((each) => !isEmpty(each));
       if (values.some((each) => typeof each === 'object' || String(each).length > MAX_LENGTH)) {
-        throw new Refusal(
+        throw new RequestError(
           'badRequest',
-          phrase('参数 {name} 应是不超过 {limit} 个字符的文字或数字', { name, limit: MAX_LENGTH }),
+          msg('参数 {name} 应是不超过 {limit} 个字符的文字或数字', { name, limit: MAX_LENGTH }),
         );
       }
       const texts = values.map((each) => String(each).trim()).filter(Boolean);
       if (texts.length === 0) continue;
       const all = this.all(name);
       for (const text of texts) all.push(text);
-      this.given.set(name.toLowerCase(), { name, values: all });
+      this.byName.set(name.toLowerCase(), { name, values: all });
     }
   }
 
   all(name: string): string[] {
-    return this.given.get(name.toLowerCase())?.values ?? [];
+    return this.byName.get(name.toLowerCase())?.values ?? [];
   }
 
   /** An object from which the constructor rebuilds the same parameters. */
   asObject(): object {
-    return Object.fromEntries([...this.given.values()].map(({ name, values }) => [name, values]));
+    return Object.fromEntries([...this.byName.values()].map(({ name, values }) => [name, values]));
   }
 
   /** A list, written by repeating the parameter or with commas. */
   list(name: string, splitsAtCommas = true): string[] {
     const values = this.all(name).flatMap((value) => (splitsAtCommas ? value.split(',') : value));
     if (values.length <= MAX_VALUES) return values.map((value) => value.trim()).filter(Boolean);
-    throw new Refusal(
+    throw new RequestError(
       'badRequest',
-      phrase('参数 {name} 最多只能有 {limit} 个值', { name, limit: MAX_VALUES }),
+      msg('参数 {name} 最多只能有 {limit} 个值', { name, limit: MAX_VALUES }),
     );
   }
 
   one(name: string): string | undefined {
     const [value, ...others] = this.all(name);
     if (others.every((other) => other === value)) return value;
-    throw new Refusal('badRequest', phrase('参数 {name} 最多只能有 {limit} 个值', { name, limit: 1 }));
+    throw new RequestError('badRequest', msg('参数 {name} 最多只能有 {limit} 个值', { name, limit: 1 }));
   }
 
   choice<T extends string>(name: string, options: readonly T[]): T | undefined {
     const value = this.one(name);
     const chosen = options.find((option) => option.toLowerCase() === value?.toLowerCase());
     if (value === undefined || chosen) return chosen;
-    throw new Refusal(
+    throw new RequestError(
       'badRequest',
-      phrase('参数 {name} 不能是“{value}”，可选：{options}', { name, value, options: options.join(', ') }),
+      msg('参数 {name} 不能是“{value}”，可选：{options}', { name, value, options: options.join(', ') }),
     );
   }
 
@@ -81,9 +81,9 @@ export class Params {
     const value = this.one(name);
     if (value === undefined) return undefined;
     if (/^\d+$/.test(value) && Number(value) >= 1 && Number(value) <= max) return Number(value);
-    throw new Refusal(
+    throw new RequestError(
       'badRequest',
-      phrase('参数 {name} 应是 1 到 {max} 的整数，不能是“{value}”', { name, max, value }),
+      msg('参数 {name} 应是 1 到 {max} 的整数，不能是“{value}”', { name, max, value }),
     );
   }
 
@@ -93,7 +93,7 @@ export class Params {
 
   required(name: string): string {
     const value = this.one(name);
-    if (value === undefined) throw new Refusal('badRequest', phrase('缺少参数 {name}', { name }));
+    if (value === undefined) throw new RequestError('badRequest', msg('缺少参数 {name}', { name }));
     return value;
   }
 
@@ -102,16 +102,16 @@ export class Params {
   }
 
   /** Ignoring a misspelt filter would return rows that the caller did not ask for. */
-  refuseOthersThan(known: string[]): void {
+  rejectUnknown(known: string[]): void {
     const lower = new Set(known.map((name) => name.toLowerCase()));
-    const name = [...this.given].find(([key]) => !lower.has(key))?.[1].name;
+    const name = [...this.byName].find(([key]) => !lower.has(key))?.[1].name;
     if (name === undefined) return;
     const closest = closestName(name, known);
-    throw new Refusal(
+    throw new RequestError(
       'badRequest',
       closest
-        ? phrase('没有参数 {name}，是否应为 {closest}？', { name, closest })
-        : phrase('没有参数 {name}', { name }),
+        ? msg('没有参数 {name}，是否应为 {closest}？', { name, closest })
+        : msg('没有参数 {name}', { name }),
     );
   }
 }

@@ -1,15 +1,15 @@
 /** The query tree and its SQL. Lists, totals, exports, dropdowns and details all use it, so they cannot disagree. */
 import { sql } from 'kysely';
-import { scopeBeyond } from '../../schema/access.ts';
+import { remainingScope } from '../../schema/access.ts';
 import { allOf } from '../../schema/conditions.ts';
 import type { Condition, Entity, Field, Sort } from '../../schema/model.ts';
 import { sortsAsText, TEXT_COLLATION } from '../../schema/text-order.ts';
-import { blankedOn, disclosedTo } from '../../schema/withheld.ts';
+import { withheldWhere, searchableWhere } from '../../schema/withheld.ts';
 import type { Fragment } from '../database/database.ts';
-import type { Context } from '../platform.ts';
-import { askedBy } from '../row-store.ts';
+import type { Context } from '../runtime.ts';
+import { requiredValuesOf } from '../row-store.ts';
 import { rollupFor } from './rollup.ts';
-import { Source } from './source.ts';
+import { FromClause } from './from-clause.ts';
 
 export interface Query {
   entity: Entity;
@@ -30,20 +30,20 @@ export function withinScope(
   { entity, where }: Pick<Query, 'entity' | 'where'>,
   { caller }: Context,
 ): Condition {
-  return allOf(scopeBeyond(where, entity, caller), disclosedTo(caller, entity, where), where);
+  return allOf(remainingScope(where, entity, caller), searchableWhere(caller, entity, where), where);
 }
 
 export function scoped(
   query: Pick<Query, 'entity' | 'where'>,
   context: Context,
-): { source: Source; where: Fragment } {
-  const source = new Source(query.entity, context, askedBy(query.where));
+): { source: FromClause; where: Fragment } {
+  const source = new FromClause(query.entity, context, requiredValuesOf(query.where));
   return { source, where: source.condition(withinScope(query, context)) };
 }
 
 /** A withheld value becomes null in SQL, so that sorting cannot leak it either. */
-function shownSql(field: Field, entity: Entity, source: Source, { caller }: Context): Fragment {
-  const [value, blanked] = [source.value([field]), blankedOn(entity, caller, field)];
+function shownSql(field: Field, entity: Entity, source: FromClause, { caller }: Context): Fragment {
+  const [value, blanked] = [source.value([field]), withheldWhere(entity, caller, field)];
   return blanked ? sql`(case when ${source.condition(blanked)} then null else ${value} end)` : value;
 }
 
@@ -53,7 +53,7 @@ export function sortKey(value: Fragment, field: Field): Fragment {
 
 function orderBy(
   { entity, sort = { field: entity.id, order: 'asc' } }: Query,
-  source: Source,
+  source: FromClause,
   context: Context,
 ): Fragment {
   const direction = sql.raw(sort.order);
@@ -66,7 +66,7 @@ function orderBy(
 
 /** A source, to which joins may still be added, and then the FROM and WHERE clauses. */
 interface Rows {
-  source: Source;
+  source: FromClause;
   clauses: () => Fragment;
 }
 
@@ -81,7 +81,7 @@ function rowsFor(query: Query, context: Context): Rows {
   const firsts = sql`(
       select distinct on (1) ${value} as "@value", ${sql.raw(source.alias)}.* from ${source.from()}
       where ${where} and ${value} is not null order by 1, ${order})`;
-  const outer = new Source(entity, context);
+  const outer = new FromClause(entity, context);
   return { source: outer, clauses: () => sql`from ${outer.from(firsts)}` };
 }
 
@@ -89,10 +89,11 @@ function selectFrom({ source, clauses }: Rows, query: Query, context: Context): 
   const values = Object.entries({ id: query.entity.id, ...query.select })
     .filter(([, field]) => field.origin.kind !== 'ordinal')
     .map(([key, field]) => sql`${shownSql(field, query.entity, source, context)} as ${sql.id(key)}`);
-  const offers = Object.entries(query.offers ?? {}).map(
+  const rowActions = Object.entries(query.offers ?? {}).map(
     ([name, when]) => sql`case when ${source.condition(when)} then ${name}::text end`,
   );
-  if (offers.length > 0) values.push(sql`array_remove(array[${sql.join(offers)}], null) as "rowActions"`);
+  if (rowActions.length > 0)
+    values.push(sql`array_remove(array[${sql.join(rowActions)}], null) as "rowActions"`);
   const order = orderBy(query, source, context);
   return sql`select ${sql.join(values)} ${clauses()} order by ${order}`;
 }
@@ -112,7 +113,7 @@ export function pageSql(query: Query, context: Context, window: Fragment): Fragm
   const { entity, onePer } = query;
   if (onePer || !entity.table) return sql`${selectSql(query, context)} ${window}`;
   const ids = idsSql(query, context, window);
-  const source = new Source(entity, context);
+  const source = new FromClause(entity, context);
   const clauses = (): Fragment =>
     sql`from ${source.from()} where ${source.value([entity.id])} = any (array(${ids}))`;
   return selectFrom({ source, clauses }, query, context);

@@ -4,10 +4,10 @@ import { mask } from '../../schema/access.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
 import { isObject, type Json, type Row, type Values } from '../../schema/json.ts';
 import type { Field } from '../../schema/model.ts';
-import type { Translate } from '../../schema/phrase.ts';
+import type { Translate } from '../../schema/messages.ts';
 import type { ListReply } from '../../schema/view/views.ts';
-import { rowsOf } from '../database/database.ts';
-import { type Context, isOnCluster } from '../platform.ts';
+import { queryRows } from '../database/database.ts';
+import { type Context, isOnCluster } from '../runtime.ts';
 import { countSql, idsSql, pageSql, type Query, selectSql, withIds } from './query.ts';
 import { type Place, placeOf } from './seek.ts';
 
@@ -20,7 +20,7 @@ export interface Paging {
 /** Converts a database value to its form in the HTTP API. */
 export function decode(value: unknown, field: Field): Json {
   if (value === null) return null;
-  if (field.several && Array.isArray(value)) return value.map((each) => decode(each, field));
+  if (field.isMultiValued && Array.isArray(value)) return value.map((each) => decode(each, field));
   return typeOf(field).fromDatabase?.(value) ?? (value as Json);
 }
 
@@ -32,7 +32,7 @@ function translate(value: Json, t: Translate): Json {
 }
 
 /** Prepares rows for a response: decodes them, numbers them from `offset`, and masks personal fields. */
-export function present<R extends Values>(
+export function formatRows<R extends Values>(
   rows: R[],
   { select, unmasked }: Pick<Query, 'select' | 'unmasked'>,
   offset: number,
@@ -52,11 +52,11 @@ export function present<R extends Values>(
 }
 
 export async function readRows(context: Context, query: Query): Promise<Row[]> {
-  return present(await rowsOf<Row>(context.db, selectSql(query, context)), query, 0, context);
+  return formatRows(await queryRows<Row>(context.db, selectSql(query, context)), query, 0, context);
 }
 
 export async function countRows(context: Context, query: Query): Promise<number> {
-  const [total] = await rowsOf<{ count: number }>(context.db, countSql(query, context));
+  const [total] = await queryRows<{ count: number }>(context.db, countSql(query, context));
   return total?.count ?? 0;
 }
 
@@ -68,13 +68,13 @@ async function readFrom(context: Context, { query, offset, passing }: Place, lim
   const window = sql`limit ${limit} offset ${offset}`;
   const { entity, where, onePer } = query;
   if (!passing && (!isOnCluster(context) || onePer || !entity.table))
-    return rowsOf(context.db, pageSql(query, context, window));
+    return queryRows(context.db, pageSql(query, context, window));
   const ids = map(
-    await rowsOf<Row>(context.db, idsSql({ ...query, where: passing ?? where }, context, window)),
+    await queryRows<Row>(context.db, idsSql({ ...query, where: passing ?? where }, context, window)),
     'id',
   );
   if (ids.length === 0) return [];
-  return rowsOf(context.db, selectSql({ ...query, where: withIds(entity, ids, where) }, context));
+  return queryRows(context.db, selectSql({ ...query, where: withIds(entity, ids, where) }, context));
 }
 
 /** Counts first, because a LIMIT that exceeds the number of matching rows would scan the table to its end. */
@@ -84,5 +84,5 @@ export async function readPage(context: Context, query: Query, { index, size }: 
   const limit = Math.min(size, totalCount - offset);
   if (limit <= 0) return { totalCount, list: [] };
   const rows = await readFrom(context, await placeOf(context, { query, offset }, totalCount), limit);
-  return { totalCount, list: present(rows, query, offset, context) };
+  return { totalCount, list: formatRows(rows, query, offset, context) };
 }

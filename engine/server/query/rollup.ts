@@ -1,16 +1,16 @@
 /** Answers counts and sums from an entity's roll-up, where that gives the same result as its rows. */
 import { sql } from 'kysely';
 import { compact, difference, map, max, min, partition, reject, uniq } from 'lodash-es';
-import { spanOf, ZONE } from '../../schema/calendar.ts';
+import { timeRangeOf, ZONE } from '../../schema/calendar.ts';
 import { allOf, conjunctsOf } from '../../schema/conditions.ts';
 import type { Condition, Entity, Field, Path, Rollup } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
 import { rollupTableOf } from '../database/rollup-tables.ts';
 import { columnOf } from '../database/tables.ts';
-import type { Context } from '../platform.ts';
-import { bound, spanFor } from './comparison.ts';
+import type { Context } from '../runtime.ts';
+import { typedParameter, spanFor } from './comparison.ts';
 import { type Query, scoped } from './query.ts';
-import { Source } from './source.ts';
+import { FromClause } from './from-clause.ts';
 
 /** What a query reads besides its conditions. */
 export interface Reading {
@@ -24,8 +24,8 @@ export function sourceReading(
   entity: Entity,
   context: Context,
   { conditions = [], values = [] }: Reading,
-): Source {
-  const source = new Source(entity, context);
+): FromClause {
+  const source = new FromClause(entity, context);
   source.condition(allOf(...conditions));
   for (const path of values) source.value(path);
   return source;
@@ -54,8 +54,8 @@ function isPeriodOf({ time }: Rollup, [first]: Path): boolean {
 
 /** The whole months between two midnights, as the first instants in and after them. */
 function monthsWithin(from: string | undefined, until: string | undefined): [string, string] | undefined {
-  const first = from && spanOf(from.slice(0, 7))[from.slice(8, 10) === '01' ? 'from' : 'until'];
-  const after = until && spanOf(until.slice(0, 7)).from;
+  const first = from && timeRangeOf(from.slice(0, 7))[from.slice(8, 10) === '01' ? 'from' : 'until'];
+  const after = until && timeRangeOf(until.slice(0, 7)).from;
   return first && after && first >= after
     ? undefined
     : [first ?? '1000-01-01T00:00:00Z', after ?? '9999-01-01T00:00:00Z'];
@@ -64,7 +64,7 @@ function monthsWithin(from: string | undefined, until: string | undefined): [str
 /** Whole months are read from the monthly totals, and the days at either end from the daily ones. */
 function periodsOf(time: Field, months: [string, string] | undefined): Fragment {
   const column = sql.id(columnOf(time));
-  const [first, after] = (months ?? []).map((edge) => bound(edge, time));
+  const [first, after] = (months ?? []).map((edge) => typedParameter(edge, time));
   return months
     ? sql`span = 'day' and ${column} < ${first} or span = 'day' and ${column} >= ${after}
         or span = 'month' and ${column} >= ${first} and ${column} < ${after}`
@@ -84,7 +84,7 @@ function totalsIn(
   const narrowing = scoped({ entity, where: allOf(...map(reject(parts, 'edge'), 'part')) }, context).source;
   const [periods, others] = partition(values, (path) => isPeriodOf(rollup, path));
   const reading = sourceReading(entity, context, { conditions, values: others });
-  const isKept = ({ touched, valued }: Source): boolean =>
+  const isKept = ({ touched, valued }: FromClause): boolean =>
     [...touched].every(
       (field) => rollup.by.includes(field) || (rollup.filled.includes(field) && !valued.has(field)),
     );

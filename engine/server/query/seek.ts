@@ -2,12 +2,12 @@
 import { sql } from 'kysely';
 import { allOf, conjunctsOf, fieldsIn } from '../../schema/conditions.ts';
 import type { Condition, Field } from '../../schema/model.ts';
-import { blankedOn } from '../../schema/withheld.ts';
-import { rowsOf } from '../database/database.ts';
-import type { Context } from '../platform.ts';
+import { withheldWhere } from '../../schema/withheld.ts';
+import { queryRows } from '../database/database.ts';
+import type { Context } from '../runtime.ts';
 import { countSql, type Query } from './query.ts';
 import { rollupFor } from './rollup.ts';
-import { Source } from './source.ts';
+import { FromClause } from './from-clause.ts';
 
 /** Fewer rows are passed sooner than a roll-up is asked. */
 const FAR = 20_000;
@@ -23,7 +23,7 @@ export interface Place {
 /** In a list by date, a roll-up tells the month and then the day of the row, and all rows before that day are left out. */
 export async function seek(context: Context, place: Place): Promise<Place> {
   const { entity, sort, onePer } = place.query;
-  if (!sort || onePer || blankedOn(entity, context.caller, sort.field)) return place;
+  if (!sort || onePer || withheldWhere(entity, context.caller, sort.field)) return place;
   if (!entity.rollups.some(({ time }) => time === sort.field)) return place;
   let { query, offset } = place;
   let within: Condition | undefined;
@@ -32,8 +32,8 @@ export async function seek(context: Context, place: Place): Promise<Place> {
     const period: Field = { ...sort.field, type: size, origin: { kind: 'bucket', of: sort.field, size } };
     const totals = rollupFor({ entity, where: allOf(query.where, within) }, context, { values: [[period]] });
     if (!totals) break;
-    const source = new Source(entity, context);
-    const [found] = await rowsOf<{ start: string; before: number }>(
+    const source = new FromClause(entity, context);
+    const [found] = await queryRows<{ start: string; before: number }>(
       context.db,
       sql`
       select start, through - count as before from (
@@ -59,7 +59,7 @@ async function lighten(context: Context, place: Place, total: number): Promise<P
   const own = parts.filter((part) => fieldsIn(part).every(({ origin }) => origin.kind === 'column'));
   const lighter = { ...query, where: allOf(...own) };
   if (query.onePer || own.length === parts.length || !rollupFor(lighter, context)) return place;
-  const [found] = await rowsOf<{ count: number }>(context.db, countSql(lighter, context));
+  const [found] = await queryRows<{ count: number }>(context.db, countSql(lighter, context));
   return found?.count === total ? { ...place, passing: lighter.where } : place;
 }
 

@@ -2,12 +2,12 @@
 import { sql } from 'kysely';
 import { dayOf } from '../../schema/calendar.ts';
 import { isNumber } from '../../schema/field-types/index.ts';
-import type { Aggregate, Field, Measure, Tally } from '../../schema/model.ts';
-import { isTally } from '../../schema/report.ts';
+import type { Aggregate, Field, Measure, AggregateMeasure } from '../../schema/model.ts';
+import { isAggregateMeasure } from '../../schema/report.ts';
 import type { Fragment } from '../database/database.ts';
-import type { Context } from '../platform.ts';
+import type { Context } from '../runtime.ts';
 import { daySql } from '../query/comparison.ts';
-import type { Source } from '../query/source.ts';
+import type { FromClause } from '../query/from-clause.ts';
 
 interface AggregateSql {
   /** Aggregates the rows of one side. */
@@ -30,7 +30,12 @@ export const AGGREGATES: Record<Aggregate, AggregateSql> = {
 };
 
 /** A measure over the source's rows, which may be the totals of a roll-up. */
-export function tallySql(tally: Tally, source: Source, { now }: Context, isRolledUp = false): Fragment {
+export function tallySql(
+  tally: AggregateMeasure,
+  source: FromClause,
+  { now }: Context,
+  isRolledUp = false,
+): Fragment {
   const { kind, input, where, divisor, field } = tally;
   const plain = AGGREGATES[kind].over(input ? source.value([input]) : sql`*`, input ?? field);
   const aggregate = isRolledUp && kind === 'count' ? sql`sum(${sql.id(source.alias, 'row_count')})` : plain;
@@ -40,14 +45,14 @@ export function tallySql(tally: Tally, source: Source, { now }: Context, isRolle
 }
 
 /** Gives the SQL of a tally's value in the current row, and in the summary. */
-interface Tallied {
-  here: (tally: Tally) => Fragment;
-  inAll: (tally: Tally) => Fragment;
+interface MeasureInputs {
+  inRow: (tally: AggregateMeasure) => Fragment;
+  inSummary: (tally: AggregateMeasure) => Fragment;
 }
 
 /** A ratio or an average over no rows is null, not zero. */
-export function measureSql(measure: Measure, { here, inAll }: Tallied): Fragment {
-  if (isTally(measure)) return here(measure);
+export function measureSql(measure: Measure, { inRow: here, inSummary: inAll }: MeasureInputs): Fragment {
+  if (isAggregateMeasure(measure)) return here(measure);
   const { kind, field, of } = measure;
   const [part, whole] = [here(of[0]), kind === 'share' ? inAll(of[1]) : here(of[1])];
   const dividend = {

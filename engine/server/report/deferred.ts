@@ -1,39 +1,47 @@
 /** A report may have a group for each of a million keys. Counts and sums that it is not sorted by are then made for one page alone. */
 import { sql } from 'kysely';
 import { difference } from 'lodash-es';
-import type { Side, Tally } from '../../schema/model.ts';
-import { addsUp, talliesOf } from '../../schema/report.ts';
+import type { ReportSide, AggregateMeasure } from '../../schema/model.ts';
+import { isAdditive, aggregatesOf } from '../../schema/report.ts';
 import type { Fragment } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
-import type { Context } from '../platform.ts';
+import type { Context } from '../runtime.ts';
 import { comparable } from '../query/comparison.ts';
 import { scoped } from '../query/query.ts';
-import { Source } from '../query/source.ts';
+import { FromClause } from '../query/from-clause.ts';
 import { tallySql } from './aggregates.ts';
 import { type ReportQuery, rowsOfSide } from './report-query.ts';
 import { keyOf, rowsForLatest, totalsFor } from './short-cuts.ts';
 
 export interface Deferred {
-  tallies: Tally[];
+  tallies: AggregateMeasure[];
   /** Adds them to the page's rows. */
-  addTo: (page: Fragment, columnFor: (tally: Tally) => Fragment) => Fragment;
+  addTo: (page: Fragment, columnFor: (tally: AggregateMeasure) => Fragment) => Fragment;
   /** Selects them for the summary. */
-  summary: (columnFor: (tally: Tally) => Fragment) => Fragment;
+  summary: (columnFor: (tally: AggregateMeasure) => Fragment) => Fragment;
 }
 
 /** Undefined unless roll-ups give both the groups without those measures, and the measures without the groups. */
-export function deferredOf(query: ReportQuery, all: Tally[], context: Context): Deferred | undefined {
+export function deferredOf(
+  query: ReportQuery,
+  all: AggregateMeasure[],
+  context: Context,
+): Deferred | undefined {
   const { report, filters, sort } = query;
-  const side = report.sides[0] as Side;
+  const side = report.sides[0] as ReportSide;
   const sorted = report.measures.get(sort.field.name);
-  const tallies = difference(all.filter(addsUp), sorted ? talliesOf(sorted) : []);
+  const tallies = difference(all.filter(isAdditive), sorted ? aggregatesOf(sorted) : []);
   const key = keyOf(query, side);
   if (!key || report.sides.length > 1 || tallies.length === 0) return undefined;
   if (!rowsForLatest(query, side, difference(all, tallies), context)) return undefined;
   const totals = totalsFor({ ...query, report: { ...report, groups: [] } }, side, tallies, context);
   if (!totals) return undefined;
 
-  const cells = (source: Source, columnFor: (tally: Tally) => Fragment, isRolledUp: boolean): Fragment =>
+  const cells = (
+    source: FromClause,
+    columnFor: (tally: AggregateMeasure) => Fragment,
+    isRolledUp: boolean,
+  ): Fragment =>
     sql.join(
       tallies.map(
         (tally) => sql`coalesce(${tallySql(tally, source, context, isRolledUp)}, 0) as ${columnFor(tally)}`,
@@ -52,7 +60,7 @@ export function deferredOf(query: ReportQuery, all: Tally[], context: Context): 
       return sql`(select * from ${page} page, lateral (${own}) own)`;
     },
     summary(columnFor) {
-      const source = new Source(side.entity, context);
+      const source = new FromClause(side.entity, context);
       return sql`select ${cells(source, columnFor, true)} from ${source.from(totals)}`;
     },
   };

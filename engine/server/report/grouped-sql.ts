@@ -2,13 +2,13 @@
 import { sql } from 'kysely';
 import { compact, filter, reject } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
-import type { Tally } from '../../schema/model.ts';
-import { addsUp, talliesOf } from '../../schema/report.ts';
+import type { AggregateMeasure } from '../../schema/model.ts';
+import { isAdditive, aggregatesOf } from '../../schema/report.ts';
 import type { Fragment } from '../database/database.ts';
-import { apart } from '../database/shards.ts';
+import { materialized } from '../database/shards.ts';
 import { columnOf } from '../database/tables.ts';
-import type { Context } from '../platform.ts';
-import { bound, comparable } from '../query/comparison.ts';
+import type { Context } from '../runtime.ts';
+import { typedParameter, comparable } from '../query/comparison.ts';
 import { scoped } from '../query/query.ts';
 import { AGGREGATES } from './aggregates.ts';
 import { type ReportQuery, rowsOfSide } from './report-query.ts';
@@ -18,7 +18,7 @@ import { keysOn, type Part, partsOfSide, positions } from './side-parts.ts';
 export const tallyColumn = (index: number): Fragment => sql.id(`@tally${index}`);
 
 /** A distinct count as "@count": for each group, and in one more row for "@all", where a value of two groups counts once. */
-export function distinctSql(query: ReportQuery, tally: Tally, context: Context): Fragment {
+export function distinctSql(query: ReportQuery, tally: AggregateMeasure, context: Context): Fragment {
   const { side, where: own, input } = tally;
   const { groups } = query.report;
   const { entity, where: all } = rowsOfSide(side, query.filters, context.caller);
@@ -35,7 +35,7 @@ export function distinctSql(query: ReportQuery, tally: Tally, context: Context):
         sql`(select ${found})`,
         sql`(select count(distinct one) from (select unnest(array_agg("@value")) as one) gathered)`,
       ]
-    : [apart(sql`select distinct ${found}`), sql`count(distinct "@value")`];
+    : [materialized(sql`select distinct ${found}`), sql`count(distinct "@value")`];
   const keys = sql.join(groups.map((group) => sql.id(columnOf(group))));
   return sql`select ${keys}, ${count} as "@count", grouping(${keys}) > 0 as "@all" from ${pairs} pairs group by rollup ((${keys}))`;
 }
@@ -43,15 +43,15 @@ export function distinctSql(query: ReportQuery, tally: Tally, context: Context):
 /** One row for each group, with a column for each measure. `countsOf` names the result of `distinctSql`. */
 export function groupedSql(
   query: ReportQuery,
-  tallies: Tally[],
-  countsOf: (tally: Tally) => Fragment,
+  tallies: AggregateMeasure[],
+  countsOf: (tally: AggregateMeasure) => Fragment,
   context: Context,
 ): Fragment {
   const { sides, measures, groups } = query.report;
   const keys = groups.map((group) => sql.id(columnOf(group)));
-  const declared = [...measures.values()].flatMap(talliesOf);
+  const declared = [...measures.values()].flatMap(aggregatesOf);
   const ofSides = sides.flatMap((side, index) => {
-    const isOfSide = (tally: Tally): boolean => tally.side === side;
+    const isOfSide = (tally: AggregateMeasure): boolean => tally.side === side;
     const isLeftOut = index > 0 && declared.some(isOfSide) && !tallies.some(isOfSide);
     return isLeftOut
       ? []
@@ -62,17 +62,17 @@ export function groupedSql(
     select: (amounts) =>
       sql`select ${sql.join([...keys, ...amounts(() => sql`"@count"`)])} from ${countsOf(tally)} where not "@all"`,
   }));
-  const cellsOf = (value: (tally: Tally) => Fragment): Fragment[] =>
+  const cellsOf = (value: (tally: AggregateMeasure) => Fragment): Fragment[] =>
     tallies.map((tally, index) => sql`${value(tally)} as ${tallyColumn(index)}`);
   const [first, ...others] = [...ofSides, ...ofDistinct];
   // A report may have as many groups as rows, and then merging one part with nothing takes as long as making it.
   if (first && others.length === 0)
     return first.select((own) =>
-      cellsOf((tally) => (addsUp(tally) ? sql`coalesce(${own(tally)}, 0)` : own(tally))),
+      cellsOf((tally) => (isAdditive(tally) ? sql`coalesce(${own(tally)}, 0)` : own(tally))),
     );
   const parts = [...ofSides, ...ofDistinct].map((part) =>
     part.select((own) =>
-      cellsOf((tally) => (part.tallies.includes(tally) ? own(tally) : bound(null, tally.field))),
+      cellsOf((tally) => (part.tallies.includes(tally) ? own(tally) : typedParameter(null, tally.field))),
     ),
   );
   const merged = tallies.map(

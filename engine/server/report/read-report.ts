@@ -2,20 +2,27 @@
 import { sql } from 'kysely';
 import { pick } from 'lodash-es';
 import type { Values } from '../../schema/json.ts';
-import { rowsOf } from '../database/database.ts';
-import type { Context } from '../platform.ts';
-import { decode, type Paging, present } from '../query/read.ts';
+import { queryRows } from '../database/database.ts';
+import type { Context } from '../runtime.ts';
+import { decode, type Paging, formatRows } from '../query/read.ts';
 import type { ReportQuery } from './report-query.ts';
-import { keyColumn, PLACE, reportSql, ROW_COUNT, selectedMeasures, summaryColumn } from './report-sql.ts';
+import {
+  keyColumn,
+  ROW_POSITION,
+  reportSql,
+  ROW_COUNT,
+  selectedMeasures,
+  summaryColumn,
+} from './report-sql.ts';
 
 export function reportRows(raw: Values[], query: ReportQuery, offset: number, context: Context): Values[] {
   const rows = raw
-    .filter((row) => row[PLACE] !== null)
+    .filter((row) => row[ROW_POSITION] !== null)
     .map((row) => ({
       key: JSON.stringify(query.report.groups.map((group, index) => decode(row[keyColumn(index)], group))),
       ...pick(row, Object.keys(query.select)),
     }));
-  return present(rows, query, offset, context);
+  return formatRows(rows, query, offset, context);
 }
 
 export function summaryIn(raw: Values, query: ReportQuery): Values {
@@ -30,7 +37,7 @@ export async function readReport(
   { index, size }: Paging,
 ): Promise<object> {
   const offset = (index - 1) * size;
-  const raw = await rowsOf<Values>(
+  const raw = await queryRows<Values>(
     context.db,
     reportSql(query, context, sql`limit ${size} offset ${offset}`),
   );

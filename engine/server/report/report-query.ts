@@ -1,19 +1,28 @@
 /** Builds the query for a report's rows, or for the rows behind one cell, from a request's parameters. */
 
 import { attempt, isObjectLike, map } from 'lodash-es';
-import { canSee, narrow, withinReach } from '../../schema/access.ts';
+import { canSee, withoutHiddenFields, matchScopePaths } from '../../schema/access.ts';
 import type { Caller } from '../../schema/caller.ts';
 import { allOf } from '../../schema/conditions.ts';
 import { parseOperand } from '../../schema/field-types/index.ts';
 import type { Scalar } from '../../schema/json.ts';
-import type { Condition, Field, List, Page, Report, Side, Sort, Tally } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
-import { carriedTo, drillListOf, fieldBehind, isTally } from '../../schema/report.ts';
-import type { Context } from '../platform.ts';
+import type {
+  Condition,
+  Field,
+  List,
+  Page,
+  Report,
+  ReportSide,
+  Sort,
+  AggregateMeasure,
+} from '../../schema/model.ts';
+import { msg } from '../../schema/messages.ts';
+import { conditionOnSide, drillListOf, underlyingField, isAggregateMeasure } from '../../schema/report.ts';
+import type { Context } from '../runtime.ts';
 import { filterConditions, selectOf, sortOf } from '../query/list-query.ts';
 import { Params } from '../query/params.ts';
 import type { Query } from '../query/query.ts';
-import { Refusal } from '../refusal.ts';
+import { RequestError } from '../errors.ts';
 
 export interface ReportQuery {
   report: Report;
@@ -26,23 +35,29 @@ export interface ReportQuery {
 /**
  * The rows of one side that the report includes. Cells and their drill-downs both start here, so they cannot disagree.
  */
-export function rowsOfSide(side: Side, filters: Condition, caller: Caller): Pick<Query, 'entity' | 'where'> {
+export function rowsOfSide(
+  side: ReportSide,
+  filters: Condition,
+  caller: Caller,
+): Pick<Query, 'entity' | 'where'> {
   const path = side.within?.get(caller.kind);
   return {
     entity: side.entity,
-    where: allOf(side.where, carriedTo(side, filters), path && withinReach([path], caller)),
+    where: allOf(side.where, conditionOnSide(side, filters), path && matchScopePaths([path], caller)),
   };
 }
 
 /** `list` must already be narrowed to what the caller may see. */
 export function reportQuery(report: Report, list: List, params: Params): ReportQuery {
   const names = map(list.columns, 'name');
-  const left = params.list('Without').map((name) => new Params({ Without: name }).choice('Without', names));
+  const omitted = params
+    .list('Without')
+    .map((name) => new Params({ Without: name }).choice('Without', names));
   return {
     report,
     filters: allOf(...filterConditions(list.filters, params)),
     select: Object.fromEntries(
-      list.columns.flatMap(({ name, field }) => (left.includes(name) ? [] : [[name, field]])),
+      list.columns.flatMap(({ name, field }) => (omitted.includes(name) ? [] : [[name, field]])),
     ),
     sort: sortOf(list, params),
   };
@@ -50,7 +65,7 @@ export function reportQuery(report: Report, list: List, params: Params): ReportQ
 
 /** Matches the source rows that have this value of a group. */
 function inGroup(group: Field, given: Scalar | null): Condition {
-  const field = fieldBehind(group);
+  const field = underlyingField(group);
   const path = [field];
   if (given === null) return { kind: 'isNull', path };
   if (group.origin.kind === 'bucket' && group.origin.size === 'hour')
@@ -78,17 +93,21 @@ function inRow(key: string, groups: Field[]): Condition {
     return fits && groups.map((group, index) => inGroup(group, values[index] as Scalar | null));
   });
   if (Array.isArray(conditions)) return allOf(...conditions);
-  throw new Refusal(
+  throw new RequestError(
     'badRequest',
-    phrase('参数 DrillRow 应是报表中某一行的 key，不能是“{value}”', { value: key }),
+    msg('参数 DrillRow 应是报表中某一行的 key，不能是“{value}”', { value: key }),
   );
 }
 
 /** The measure that the request drills into, if any. */
-export function drilledMeasure(report: Report, { columns }: List, params: Params): Tally | undefined {
+export function drilledMeasure(
+  report: Report,
+  { columns }: List,
+  params: Params,
+): AggregateMeasure | undefined {
   const tallies = columns.flatMap(({ name, field }) => {
     const measure = report.measures.get(field.name);
-    return measure && isTally(measure) ? { name, measure } : [];
+    return measure && isAggregateMeasure(measure) ? { name, measure } : [];
   });
   if (params.one('DrillRow')) params.required('DrillColumn');
   const name = params.choice('DrillColumn', map(tallies, 'name'));
@@ -96,9 +115,14 @@ export function drilledMeasure(report: Report, { columns }: List, params: Params
 }
 
 /** The query for the rows behind a cell. Without DrillRow, the cell is the summary's. */
-export function drillQuery({ catalog, caller }: Context, page: Page, tally: Tally, params: Params): Query {
+export function drillQuery(
+  { catalog, caller }: Context,
+  page: Page,
+  tally: AggregateMeasure,
+  params: Params,
+): Query {
   const { side, kind, input } = tally;
-  const { filters } = narrow(page.list, caller);
+  const { filters } = withoutHiddenFields(page.list, caller);
   const groups = page.report?.groups ?? [];
   const key = params.one('DrillRow');
 
@@ -107,13 +131,13 @@ export function drillQuery({ catalog, caller }: Context, page: Page, tally: Tall
     allOf(...filterConditions(filters, params), key ? inRow(key, groups) : undefined),
     caller,
   );
-  const lent = drillListOf(catalog, page, tally);
-  const columns = lent.columns.filter(({ field }) => canSee(field, caller));
+  const drillList = drillListOf(catalog, page, tally);
+  const columns = drillList.columns.filter(({ field }) => canSee(field, caller));
   return {
     entity,
     where: allOf(where, tally.where),
     select: selectOf(columns, side.paths ? [] : filters, params),
-    sort: sortOf({ ...lent, columns }, params),
-    onePer: kind === 'distinct' && input ? { field: input, firstBy: lent.sort } : undefined,
+    sort: sortOf({ ...drillList, columns }, params),
+    onePer: kind === 'distinct' && input ? { field: input, firstBy: drillList.sort } : undefined,
   };
 }

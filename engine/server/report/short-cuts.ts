@@ -2,27 +2,27 @@
 import { sql } from 'kysely';
 import { compact, map, uniq } from 'lodash-es';
 import { allOf, conjunctsOf } from '../../schema/conditions.ts';
-import type { Condition, Field, Path, Side, Tally } from '../../schema/model.ts';
-import { addsUp, pathOn } from '../../schema/report.ts';
+import type { Condition, Field, Path, ReportSide, AggregateMeasure } from '../../schema/model.ts';
+import { isAdditive, pathOnSide } from '../../schema/report.ts';
 import type { Fragment } from '../database/database.ts';
-import type { Context } from '../platform.ts';
+import type { Context } from '../runtime.ts';
 import { rollupLessExceptions } from '../query/exceptions.ts';
 import { lastRowsFor } from '../query/last-rows.ts';
 import { withinScope } from '../query/query.ts';
 import { rollupFor } from '../query/rollup.ts';
 import { type ReportQuery, rowsOfSide } from './report-query.ts';
 
-const groupsOn = (side: Side, { report }: ReportQuery): Path[] =>
-  report.groups.map((group) => pathOn(side, [group]));
+const groupsOn = (side: ReportSide, { report }: ReportQuery): Path[] =>
+  report.groups.map((group) => pathOnSide(side, [group]));
 
 /** The side's totals, if they can give its groups and these measures. */
 export function totalsFor(
   query: ReportQuery,
-  side: Side,
-  tallies: Tally[],
+  side: ReportSide,
+  tallies: AggregateMeasure[],
   context: Context,
 ): Fragment | undefined {
-  if (!tallies.every(addsUp)) return undefined;
+  if (!tallies.every(isAdditive)) return undefined;
   const rows = rowsOfSide(side, query.filters, context.caller);
   const reading = {
     conditions: map(tallies, 'where'),
@@ -34,7 +34,7 @@ export function totalsFor(
 
 function lastRowsOf(
   query: ReportQuery,
-  side: Side,
+  side: ReportSide,
   { own, ...asked }: { key: Field; own?: Condition; latest?: Field },
   context: Context,
 ): Fragment | undefined {
@@ -47,14 +47,14 @@ function lastRowsOf(
 /** Rows among which each group has the same values for this distinct count. */
 export function rowsForDistinct(
   query: ReportQuery,
-  { side, input, where }: Tally,
+  { side, input, where }: AggregateMeasure,
   context: Context,
 ): Fragment | undefined {
   return input && lastRowsOf(query, side, { key: input, own: where }, context);
 }
 
 /** The group of which a roll-up keeps the last times, if the side leaves out rows without it. Old rows may lack even a required field. */
-export function keyOf(query: ReportQuery, side: Side): Field | undefined {
+export function keyOf(query: ReportQuery, side: ReportSide): Field | undefined {
   const isDemanded = (key: Field): boolean =>
     conjunctsOf(side.where).some(
       (each) =>
@@ -71,13 +71,14 @@ export function keyOf(query: ReportQuery, side: Side): Field | undefined {
 /** Rows that give the same groups, if the measures ask no more than each one's last time. */
 export function rowsForLatest(
   query: ReportQuery,
-  side: Side,
-  tallies: Tally[],
+  side: ReportSide,
+  tallies: AggregateMeasure[],
   context: Context,
 ): Fragment | undefined {
   const key = keyOf(query, side);
   const [latest, ...others] = uniq(map(tallies, 'input'));
-  const isPlainMax = ({ kind, where }: Tally): boolean => kind === 'max' && conjunctsOf(where).length === 0;
+  const isPlainMax = ({ kind, where }: AggregateMeasure): boolean =>
+    kind === 'max' && conjunctsOf(where).length === 0;
   return key && others.length === 0 && tallies.every(isPlainMax)
     ? lastRowsOf(query, side, { key, latest }, context)
     : undefined;

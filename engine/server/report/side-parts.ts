@@ -3,14 +3,20 @@ import { sql } from 'kysely';
 import { compact, difference, map, partition, range, union } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
 import { isDate } from '../../schema/field-types/index.ts';
-import { ALWAYS, type Condition, type Field, type Side, type Tally } from '../../schema/model.ts';
-import { fieldBehind, pathOn } from '../../schema/report.ts';
+import {
+  ALWAYS,
+  type Condition,
+  type Field,
+  type ReportSide,
+  type AggregateMeasure,
+} from '../../schema/model.ts';
+import { underlyingField, pathOnSide } from '../../schema/report.ts';
 import type { Fragment } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
-import type { Context } from '../platform.ts';
+import type { Context } from '../runtime.ts';
 import { comparable } from '../query/comparison.ts';
 import { scoped } from '../query/query.ts';
-import { Source } from '../query/source.ts';
+import { FromClause } from '../query/from-clause.ts';
 import { tallySql } from './aggregates.ts';
 import { type ReportQuery, rowsOfSide } from './report-query.ts';
 import { keyOf, rowsForLatest, totalsFor } from './short-cuts.ts';
@@ -25,32 +31,32 @@ function aYearLater(value: Fragment, group: Field): Fragment {
     : value;
 }
 
-export function keysOn(source: Source, side: Side, groups: Field[]): Fragment[] {
+export function keysOn(source: FromClause, side: ReportSide, groups: Field[]): Fragment[] {
   return groups.map((group) => {
-    const value = comparable(source.value(pathOn(side, [group])), group);
-    const key = fieldBehind(group) === side.yearBefore ? aYearLater(value, group) : value;
+    const value = comparable(source.value(pathOnSide(side, [group])), group);
+    const key = underlyingField(group) === side.yearBefore ? aYearLater(value, group) : value;
     return sql`${key} as ${sql.id(columnOf(group))}`;
   });
 }
 
 /** Some measures of each group. */
 export interface Part {
-  tallies: Tally[];
+  tallies: AggregateMeasure[];
   /** Selects the groups, and then `amounts`. */
-  select(amounts: (own: (tally: Tally) => Fragment) => Fragment[]): Fragment;
+  select(amounts: (own: (tally: AggregateMeasure) => Fragment) => Fragment[]): Fragment;
 }
 
 /** Unless it is given `totals`, it reads the table, and of that `only` these rows. */
 function partOf(
   query: ReportQuery,
-  side: Side,
-  tallies: Tally[],
+  side: ReportSide,
+  tallies: AggregateMeasure[],
   context: Context,
   { totals, only }: { totals?: Fragment; only?: Condition } = {},
 ): Part {
   const { entity, where: all } = rowsOfSide(side, query.filters, context.caller);
   const { source, where } = totals
-    ? { source: new Source(entity, context), where: sql`true` }
+    ? { source: new FromClause(entity, context), where: sql`true` }
     : scoped({ entity, where: allOf(all, only) }, context);
   const keys = keysOn(source, side, query.report.groups);
   return {
@@ -63,7 +69,7 @@ function partOf(
 }
 
 /** One measure from totals of only the rows that it takes in, and so for only some of the groups. */
-function narrowedPart(query: ReportQuery, tally: Tally, context: Context): Part | undefined {
+function narrowedPart(query: ReportQuery, tally: AggregateMeasure, context: Context): Part | undefined {
   const side = { ...tally.side, where: allOf(tally.side.where, tally.where) };
   const plain = { ...tally, where: ALWAYS };
   const totals = totalsFor(query, side, [plain], context);
@@ -72,13 +78,18 @@ function narrowedPart(query: ReportQuery, tally: Tally, context: Context): Part 
 }
 
 /** Nearly each of these rows is a group of its own, so they are sorted by the key sooner than they are hashed. */
-function latestPart(query: ReportQuery, side: Side, tallies: Tally[], context: Context): Part | undefined {
+function latestPart(
+  query: ReportQuery,
+  side: ReportSide,
+  tallies: AggregateMeasure[],
+  context: Context,
+): Part | undefined {
   const [key, rows] = [keyOf(query, side), rowsForLatest(query, side, tallies, context)];
   if (!key || !rows) return undefined;
   const { groups } = query.report;
   const { source, where } = scoped(rowsOfSide(side, query.filters, context.caller), context);
   const kind = union([key], groups).map((group) => sql.lit(groups.indexOf(group) + 1));
-  const timeOf = ({ input }: Tally): Fragment => source.value(compact([input]));
+  const timeOf = ({ input }: AggregateMeasure): Fragment => source.value(compact([input]));
   const order = [...kind, ...tallies.map((tally) => sql`${timeOf(tally)} desc`)];
   return {
     tallies,
@@ -89,14 +100,19 @@ function latestPart(query: ReportQuery, side: Side, tallies: Tally[], context: C
 }
 
 /** A side is read once for each roll-up that gives some of its measures, and once more for those that none gives. */
-export function partsOfSide(query: ReportQuery, side: Side, tallies: Tally[], context: Context): Part[] {
-  const totalsOf = (some: Tally[]): Fragment | undefined => totalsFor(query, side, some, context);
+export function partsOfSide(
+  query: ReportQuery,
+  side: ReportSide,
+  tallies: AggregateMeasure[],
+  context: Context,
+): Part[] {
+  const totalsOf = (some: AggregateMeasure[]): Fragment | undefined => totalsFor(query, side, some, context);
   const totals = totalsOf(tallies);
   if (totals) return [partOf(query, side, tallies, context, { totals })];
   const [quick, others] = partition(tallies, (tally) => totalsOf([tally]));
   if (quick.length === 0)
     return [latestPart(query, side, tallies, context) ?? partOf(query, side, tallies, context)];
-  const packs: Tally[][] = [];
+  const packs: AggregateMeasure[][] = [];
   for (const tally of quick) {
     const pack = packs.find((packed) => totalsOf([...packed, tally]));
     if (pack) pack.push(tally);

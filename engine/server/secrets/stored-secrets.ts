@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { map, uniqBy } from 'lodash-es';
 import { storedFields } from '../../schema/fields.ts';
 import type { Entity } from '../../schema/model.ts';
-import { rowsOf, type Sql } from '../database/database.ts';
+import { queryRows, type Sql } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
 import { isEncrypted, KEY_VARIABLE, type Keyring } from './keyring.ts';
 
@@ -26,13 +26,13 @@ export function secretColumnsOf(entities: Entity[]): SecretColumn[] {
 }
 
 /** The values that are in the clear, or under another key than the first. */
-function outdatedValues(
+function findOutdatedValues(
   db: Sql,
   keyring: Keyring,
   { table, column, namedBy = [] }: SecretColumn,
 ): Promise<{ stored: string; name: string }[]> {
   const name = sql.join([sql`' '`, sql`null`, ...namedBy.map((each) => sql.id(each))]);
-  return rowsOf(
+  return queryRows(
     db,
     sql`
     select ${sql.id(column)} as stored, concat_ws(${name}) as name from ${sql.id(table)}
@@ -49,7 +49,7 @@ export async function encryptStoredSecrets(
 ): Promise<void> {
   for (const secretColumn of columns) {
     const [table, column] = [sql.id(secretColumn.table), sql.id(secretColumn.column)];
-    const values = map(await outdatedValues(db, keyring, secretColumn), 'stored');
+    const values = map(await findOutdatedValues(db, keyring, secretColumn), 'stored');
     for (const stored of values) {
       const secret = isEncrypted(stored) ? keyring.decrypt(stored) : stored;
       if (secret === undefined) continue;
@@ -62,7 +62,7 @@ export async function encryptStoredSecrets(
   }
 }
 
-const MOST_NAMES = 50;
+const MAX_NAMES = 50;
 
 /** What the operator is told of the secrets that no key opens; undefined if there are none. */
 export async function describeLostSecrets(
@@ -72,11 +72,11 @@ export async function describeLostSecrets(
 ): Promise<string | undefined> {
   const lines: string[] = [];
   for (const column of columns.filter(({ namedBy }) => namedBy)) {
-    const values = await outdatedValues(db, keyring, column);
+    const values = await findOutdatedValues(db, keyring, column);
     const names = values.flatMap(({ stored, name }) => (keyring.decrypt(stored) === undefined ? name : []));
-    const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '';
+    const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '';
     if (names.length > 0)
-      lines.push(`  ${column.table}.${column.column}: ${names.slice(0, MOST_NAMES).join(', ')}${more}`);
+      lines.push(`  ${column.table}.${column.column}: ${names.slice(0, MAX_NAMES).join(', ')}${more}`);
   }
   if (lines.length === 0) return undefined;
   return [

@@ -5,29 +5,29 @@ import { mask } from '../../schema/access.ts';
 import { exportedColumns, exportedTitles, sheetNameOf, tooManyToExport } from '../../schema/export-sheet.ts';
 import { type Cell, cellText } from '../../schema/field-types/field-type.ts';
 import type { Column, Field, List, Page } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
+import { msg } from '../../schema/messages.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
-import { type ExportOrder, logExport } from '../export/export-list.ts';
+import { type ExportOptions, logExport } from '../export/export-list.ts';
 import { writeWorkbook } from '../export/workbook.ts';
-import type { Call } from '../http/call.ts';
-import { headerReader } from '../import/headers.ts';
+import type { RequestContext } from '../http/request-context.ts';
+import { createHeaderReader } from '../import/headers.ts';
 import { readSheets } from '../import/read-sheets.ts';
 import { type Sheet, TITLE_ROWS } from '../import/sheet.ts';
 import { personalPageView } from '../personal-views.ts';
-import { Refusal } from '../refusal.ts';
-import { questionOf } from './question.ts';
-import { upstreamFault } from './reply.ts';
-import { askUpstream } from './upstream.ts';
+import { RequestError } from '../errors.ts';
+import { buildUpstreamQuery } from './upstream-query.ts';
+import { upstreamError } from './reply.ts';
+import { fetchUpstream } from './upstream.ts';
 
-async function sheetsIn(body: Buffer): Promise<Sheet[]> {
+async function parseSheets(body: Buffer): Promise<Sheet[]> {
   const sheets = await readSheets(body).catch((error: unknown) => {
-    if (error instanceof Refusal && error.code === 'unreadableFile') return [];
-    throw error instanceof Refusal && error.code === 'tooLarge'
-      ? upstreamFault(phrase('导出的表格太大'))
+    if (error instanceof RequestError && error.code === 'unreadableFile') return [];
+    throw error instanceof RequestError && error.code === 'tooLarge'
+      ? upstreamError(msg('导出的表格太大'))
       : error;
   });
   const filled = sheets.filter(({ lines, isText }) => lines.length > 0 && !isText);
-  if (filled.length === 0) throw upstreamFault(phrase('导出的不是可以读取的表格'));
+  if (filled.length === 0) throw upstreamError(msg('导出的不是可以读取的表格'));
   return filled;
 }
 
@@ -35,45 +35,47 @@ async function sheetsIn(body: Buffer): Promise<Sheet[]> {
 function cellsIn({ lines }: Sheet, fields: Field[], fieldAt: (header: Cell) => Field | undefined): Cell[][] {
   const candidates = lines
     .slice(0, TITLE_ROWS)
-    .map(({ cells }, place) => ({ place, found: cells.map(fieldAt) }));
-  const { place = 0, found = [] } =
+    .map(({ cells }, position) => ({ place: position, found: cells.map(fieldAt) }));
+  const { place: position = 0, found = [] } =
     maxBy(candidates, (each) => sumBy(each.found, (field) => (field ? 1 : 0))) ?? {};
   const missing = fields.find((field) => field.origin.kind !== 'ordinal' && !found.includes(field));
-  if (missing) throw upstreamFault(phrase('导出的表格中没有“{title}”一列', { title: missing.title }));
-  return lines.slice(place + 1).map(({ cells }) => fields.map((field) => cells[found.indexOf(field)] ?? ''));
+  if (missing) throw upstreamError(msg('导出的表格中没有“{title}”一列', { title: missing.title }));
+  return lines
+    .slice(position + 1)
+    .map(({ cells }) => fields.map((field) => cells[found.indexOf(field)] ?? ''));
 }
 
-function shown(cell: Cell, { origin, personal }: Field, place: number): Cell {
-  if (origin.kind === 'ordinal') return place + 1;
+function formatCell(cell: Cell, { origin, personal }: Field, position: number): Cell {
+  if (origin.kind === 'ordinal') return position + 1;
   return personal && cell !== '' ? mask(cellText(cell), personal) : cell;
 }
 
 /** `list` has been narrowed to what the caller may see. */
 export async function exportUpstream(
-  call: Call,
+  context: RequestContext,
   page: Page,
   list: List,
   limit: number,
-  order: ExportOrder,
+  order: ExportOptions,
 ): Promise<Readable> {
-  const columns = exportedColumns(await personalPageView(call, page, order.view));
+  const columns = exportedColumns(await personalPageView(context, page, order.view));
   const fields = columns.map(({ name }) => (find(list.columns, { name }) as Column).field);
-  const question = { ...questionOf(call, list), isExport: true };
-  const sheets = await sheetsIn(await askUpstream(call, page, question, UPLOAD_LIMITS.megabytes));
+  const query = { ...buildUpstreamQuery(context, list), isExport: true };
+  const sheets = await parseSheets(await fetchUpstream(context, page, query, UPLOAD_LIMITS.megabytes));
   // It knows the columns that are left out too, so that none of them is taken for one that is wanted.
-  const read = headerReader(call.catalog, list.entity, map(page.list.columns, 'field'));
+  const read = createHeaderReader(context.catalog, list.entity, map(page.list.columns, 'field'));
   const fieldAt = (header: Cell): Field | undefined => {
     const { field, otherUnit } = read(cellText(header));
     return otherUnit ? undefined : field;
   };
   const rows = sheets
     .flatMap((sheet) => cellsIn(sheet, fields, fieldAt))
-    .map((cells, place) => cells.map((cell, index) => shown(cell, fields[index] as Field, place)));
-  if (rows.length > limit) throw new Refusal('tooManyRows', tooManyToExport(rows.length, limit));
-  await logExport(call, page, list.entity, rows.length, order);
+    .map((cells, position) => cells.map((cell, index) => formatCell(cell, fields[index] as Field, position)));
+  if (rows.length > limit) throw new RequestError('tooManyRows', tooManyToExport(rows.length, limit));
+  await logExport(context, page, list.entity, rows.length, order);
   const headers = exportedTitles(columns).map((title, index) => ({
     title,
     width: columns[index]?.width ?? 0,
   }));
-  return writeWorkbook([{ name: sheetNameOf(call.t(page.title)), columns: headers, batches: [rows] }]);
+  return writeWorkbook([{ name: sheetNameOf(context.t(page.title)), columns: headers, batches: [rows] }]);
 }

@@ -1,23 +1,23 @@
 /** A page of the back end's rows, made like any other: only the declared columns, in their types, and masked. */
 import { attempt, isError, map, some, uniq } from 'lodash-es';
 import { formatInstant } from '../../schema/calendar.ts';
-import { optionOf } from '../../schema/field-types/choice.ts';
+import { findOption } from '../../schema/field-types/choice.ts';
 import { isDate, typeOf } from '../../schema/field-types/index.ts';
 import { isEmpty, type Json, type JsonObject, type Row, type Scalar } from '../../schema/json.ts';
 import type { Field, List, Page } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
+import { msg } from '../../schema/messages.ts';
 import type { ListReply } from '../../schema/view/views.ts';
-import type { Call } from '../http/call.ts';
+import type { RequestContext } from '../http/request-context.ts';
 import { selectOf } from '../query/list-query.ts';
-import { type Paging, present } from '../query/read.ts';
-import { questionOf } from './question.ts';
-import { keysOf, type Listing, listingIn, upstreamFault } from './reply.ts';
-import { askUpstream } from './upstream.ts';
+import { type Paging, formatRows } from '../query/read.ts';
+import { buildUpstreamQuery } from './upstream-query.ts';
+import { caseInsensitiveReader, type UpstreamList, parseUpstreamList, upstreamError } from './reply.ts';
+import { fetchUpstream } from './upstream.ts';
 
-const MEGABYTES = 10;
+const MAX_REPLY_MEGABYTES = 10;
 
 /** Java sends a time as milliseconds or with an offset like +0800, and .NET a day as its midnight and no date as the year 1. */
-function dateOf(value: Scalar, { type }: Field): Scalar | null {
+function parseDate(value: Scalar, { type }: Field): Scalar | null {
   const text =
     typeof value === 'number'
       ? formatInstant(new Date(value))
@@ -31,26 +31,26 @@ function dateOf(value: Scalar, { type }: Field): Scalar | null {
 function parse(value: Json | undefined, field: Field): Scalar | null {
   if (isEmpty(value)) return null;
   if (typeof value === 'object') throw new TypeError('A column holds one value');
-  if (isDate(field)) return dateOf(value, field);
+  if (isDate(field)) return parseDate(value, field);
   if (field.type === 'code' && typeof value === 'number' && !Number.isSafeInteger(value))
     throw new TypeError('The code has lost digits');
   // As with a stored value, one that is not in the dictionary is shown as it is.
-  if (field.type === 'enum') return optionOf(value, field)?.value ?? value;
+  if (field.type === 'enum') return findOption(value, field)?.value ?? value;
   return typeOf(field).parse(value, { type: field.type, options: field.options });
 }
 
 /** The message leaves the value out, since it may be a personal one. */
-function rowOf(given: JsonObject, select: Record<string, Field>, id: number): Row {
-  const valueOf = keysOf(given);
+function parseRow(given: JsonObject, select: Record<string, Field>, id: number): Row {
+  const valueOf = caseInsensitiveReader(given);
   const fields = Object.entries(select).filter(
     ([key, { origin }]) => key !== 'id' && origin.kind === 'column',
   );
   if (fields.length > 0 && fields.every(([, { name }]) => valueOf(name) === undefined))
-    throw upstreamFault(phrase('记录中没有页面声明的任何一列'));
+    throw upstreamError(msg('记录中没有页面声明的任何一列'));
   const values = fields.map(([key, field]) => {
     const value = attempt(() => parse(valueOf(field.name), field));
     if (!isError(value)) return [key, value] as const;
-    throw upstreamFault(phrase('有记录的 {name} 不是 {type} 类型', { name: field.name, type: field.type }));
+    throw upstreamError(msg('有记录的 {name} 不是 {type} 类型', { name: field.name, type: field.type }));
   });
   return { id, ...Object.fromEntries(values) };
 }
@@ -58,36 +58,39 @@ function rowOf(given: JsonObject, select: Record<string, Field>, id: number): Ro
 /** A screen tells rows apart by whole numbers. Where the back end has none, a row's place serves, unless it would be shown. */
 function idsOf({ list, rowActions }: Page, rows: JsonObject[], offset: number): number[] {
   const ids = rows.map((row) =>
-    attempt(() => typeOf({ type: 'id' }).parse(keysOf(row)('id') as Scalar, { type: 'id' })),
+    attempt(() => typeOf({ type: 'id' }).parse(caseInsensitiveReader(row)('id') as Scalar, { type: 'id' })),
   );
   const areUsable = !ids.some(isError) && uniq(ids).length === ids.length;
   if (areUsable) return map(ids, Number);
   const isLinked = rowActions.some((action) => action.kind === 'link' && action.address.includes('{id}'));
   if (isLinked || some(list.columns, { field: { name: 'id' } }))
-    throw upstreamFault(phrase('页面用到了 id，但记录的 id 不是互不相同的整数'));
+    throw upstreamError(msg('页面用到了 id，但记录的 id 不是互不相同的整数'));
   return rows.map((_, index) => offset + index + 1);
 }
 
 /** Some back ends ignore paging, and answer with all rows. */
-function paged({ total, rows }: Listing, offset: number, size: number): JsonObject[] {
+function slicePage({ total, rows }: UpstreamList, offset: number, size: number): JsonObject[] {
   if (rows.length === total) return rows.slice(offset, offset + size);
   if (rows.length <= Math.min(size, total)) return rows;
-  throw upstreamFault(phrase('记录的条数与总数、每页条数不符'));
+  throw upstreamError(msg('记录的条数与总数、每页条数不符'));
 }
 
 /** `list` has been narrowed to what the caller may see. */
 export async function readUpstream(
-  call: Call,
+  context: RequestContext,
   page: Page,
   list: List,
   { index, size }: Paging,
 ): Promise<ListReply> {
-  const select = selectOf(list.columns, list.filters, call.params);
-  const question = { ...questionOf(call, list), PageIndex: index, CountPerPage: size };
-  const listing = listingIn(await askUpstream(call, page, question, MEGABYTES), list.address.path);
+  const select = selectOf(list.columns, list.filters, context.params);
+  const query = { ...buildUpstreamQuery(context, list), PageIndex: index, CountPerPage: size };
+  const reply = parseUpstreamList(
+    await fetchUpstream(context, page, query, MAX_REPLY_MEGABYTES),
+    list.address.path,
+  );
   const offset = (index - 1) * size;
-  const given = paged(listing, offset, size);
+  const given = slicePage(reply, offset, size);
   const ids = idsOf(page, given, offset);
-  const rows = given.map((row, place) => rowOf(row, select, ids[place] as number));
-  return { totalCount: listing.total, list: present(rows, { select }, offset, call) };
+  const rows = given.map((row, position) => parseRow(row, select, ids[position] as number));
+  return { totalCount: reply.total, list: formatRows(rows, { select }, offset, context) };
 }

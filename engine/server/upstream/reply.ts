@@ -1,10 +1,10 @@
 /** Finds the rows and their total in a back end's reply. */
 import { attempt, isError, isString, truncate } from 'lodash-es';
 import { isObject, type Json, type JsonObject } from '../../schema/json.ts';
-import { type Phrase, phrase } from '../../schema/phrase.ts';
-import { Refusal } from '../refusal.ts';
+import { type Message, msg } from '../../schema/messages.ts';
+import { RequestError } from '../errors.ts';
 
-export interface Listing {
+export interface UpstreamList {
   total: number;
   rows: JsonObject[];
 }
@@ -13,8 +13,8 @@ const SUCCESS_CODES: Json[] = [0, '0', 200, '200'];
 
 const textOf = (value: Json | undefined): string => (typeof value === 'object' ? '' : String(value));
 
-export function upstreamFault(cause: Phrase | string): Refusal {
-  return new Refusal('badGateway', phrase('原有系统未能提供此页面的数据：{cause}', { cause }));
+export function upstreamError(cause: Message | string): RequestError {
+  return new RequestError('badGateway', msg('原有系统未能提供此页面的数据：{cause}', { cause }));
 }
 
 export function isJavaApi(path: string): boolean {
@@ -22,45 +22,45 @@ export function isJavaApi(path: string): boolean {
 }
 
 /** Undefined if the body is not JSON. */
-export function jsonIn(body: Buffer): Json | undefined {
+export function parseJson(body: Buffer): Json | undefined {
   const json = attempt(() => JSON.parse(new TextDecoder().decode(body)) as Json);
   return isError(json) ? undefined : json;
 }
 
 /** Gives the function that reads an object's keys without regard to case, by the first name that it has. */
-export function keysOf(json: Json | undefined): (...names: string[]) => Json | undefined {
+export function caseInsensitiveReader(json: Json | undefined): (...names: string[]) => Json | undefined {
   const entries = Object.entries(isObject(json) ? json : {});
   const values = new Map(entries.map(([key, value]) => [key.toLowerCase(), value]));
   return (...names) => names.map((name) => values.get(name.toLowerCase())).find((each) => each !== undefined);
 }
 
 /** What a reply says went wrong. */
-export function complaintIn(json: Json | undefined): string | undefined {
-  const message = keysOf(json)('message', 'msg');
+export function errorMessageIn(json: Json | undefined): string | undefined {
+  const message = caseInsensitiveReader(json)('message', 'msg');
   return isString(message) ? truncate(message, { length: 200 }) : undefined;
 }
 
 /** A Java back end answers 200 whatever has happened, says the rest in an envelope, and has its own names for a page's parts. */
-function normalised(json: Json): JsonObject {
-  const envelope = keysOf(json);
+function unwrapEnvelope(json: Json): JsonObject {
+  const envelope = caseInsensitiveReader(json);
   const code = envelope('code') ?? 0;
   if (envelope('success') === false || !SUCCESS_CODES.includes(code))
-    throw upstreamFault(complaintIn(json) ?? `code ${truncate(textOf(code))}`);
+    throw upstreamError(errorMessageIn(json) ?? `code ${truncate(textOf(code))}`);
   const data = envelope('data', 'result') ?? json;
   if (Array.isArray(data)) return { list: data, totalCount: envelope('totalCount', 'total') ?? data.length };
-  const paged = keysOf(data);
+  const paged = caseInsensitiveReader(data);
   return {
     list: paged('list', 'records', 'rows', 'content') ?? null,
     totalCount: paged('totalCount', 'total', 'totalElements') ?? null,
   };
 }
 
-export function listingIn(body: Buffer, path: string): Listing {
-  const json = jsonIn(body);
-  if (json === undefined) throw upstreamFault(phrase('应答不是 JSON'));
-  const reply = keysOf(isJavaApi(path) ? normalised(json) : json);
+export function parseUpstreamList(body: Buffer, path: string): UpstreamList {
+  const json = parseJson(body);
+  if (json === undefined) throw upstreamError(msg('应答不是 JSON'));
+  const reply = caseInsensitiveReader(isJavaApi(path) ? unwrapEnvelope(json) : json);
   const total = /^\d{1,15}$/.exec(textOf(reply('totalCount')))?.[0];
   const rows = reply('list') ?? (total === '0' ? [] : undefined);
   if (total && Array.isArray(rows) && rows.every(isObject)) return { total: Number(total), rows };
-  throw upstreamFault(phrase('应答中没有记录列表和总数'));
+  throw upstreamError(msg('应答中没有记录列表和总数'));
 }

@@ -2,20 +2,20 @@
 import { find, uniqBy } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
 import { isEmpty, type Json, type Scalar } from '../../schema/json.ts';
-import { hasWholeMask, MASKED_TEXT } from '../../schema/masks.ts';
-import type { Condition, Field, Input, Writer } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
+import { containsFullMask, MASKED_TEXT } from '../../schema/masks.ts';
+import type { Condition, Field, Input, WriteEndpoint } from '../../schema/model.ts';
+import { msg } from '../../schema/messages.ts';
 import { countRows } from '../query/read.ts';
-import type { Draft, Remark, Writing } from './draft.ts';
-import { codesIn } from './submission.ts';
+import type { Draft, FieldProblem, WriteContext } from './draft.ts';
+import { splitCodes } from './submission.ts';
 
-interface Carried {
+interface CarriedInput {
   input: Input;
   /** The field of the page's row that it starts with. */
   source: Field;
 }
 
-function carriedBy({ page, action }: Writer): Carried[] {
+function carriedInputs({ page, action }: WriteEndpoint): CarriedInput[] {
   return action.inputs.flatMap((input) => {
     const source = find(page.list.columns, { name: action.carry?.[input.field.name] ?? '' })?.field;
     return source ? { input, source } : [];
@@ -23,62 +23,63 @@ function carriedBy({ page, action }: Writer): Carried[] {
 }
 
 /** Those that say which row is meant. The others, such as a description, are only a start for the user. */
-function identifying(writer: Writer): Carried[] {
+function identifyingInputs(writer: WriteEndpoint): CarriedInput[] {
   const { id, label } = writer.page.list.entity;
-  const carried = carriedBy(writer).filter(({ source }) => !source.personal);
+  const carried = carriedInputs(writer).filter(({ source }) => !source.personal);
   const unique = carried.filter(({ source }) => source === id || source.unique);
   const keys = carried.filter(({ source }) => source === label || ['ref', 'code'].includes(source.type));
   return [unique, keys].find((some) => some.length > 0) ?? carried;
 }
 
 /** One condition for each value: in bulk, an input may hold a code a line. */
-function matching({ input, source }: Carried, value: Json | undefined): Condition[] {
+function matchConditions({ input, source }: CarriedInput, value: Json | undefined): Condition[] {
   const path = [source];
-  const hadNone: Condition = { kind: 'isNull', path };
-  if (isEmpty(value)) return [hadNone];
+  const wasEmpty: Condition = { kind: 'isNull', path };
+  if (isEmpty(value)) return [wasEmpty];
   // A number may be carried into an input that takes any text.
-  if (source.type === 'integer' && !/^-?(0|[1-9]\d{0,8})$/.test(String(value))) return [hadNone];
-  const values = input.field.multiline && source.type === 'code' ? codesIn(value) : [value as Scalar];
-  return values.map((each) => ({ kind: 'any', of: [{ kind: 'in', path, values: [each] }, hadNone] }));
+  if (source.type === 'integer' && !/^-?(0|[1-9]\d{0,8})$/.test(String(value))) return [wasEmpty];
+  const values = input.field.multiline && source.type === 'code' ? splitCodes(value) : [value as Scalar];
+  return values.map((each) => ({ kind: 'any', of: [{ kind: 'in', path, values: [each] }, wasEmpty] }));
 }
 
 /** What refuses the drafts whose carried inputs name no row of the page that meets the action's `when`. */
-export async function faultsInCarriedRows(
-  writing: Writing,
-  writer: Writer,
+export async function checkCarriedRows(
+  context: WriteContext,
+  writer: WriteEndpoint,
   drafts: Draft[],
-): Promise<Remark[]> {
+): Promise<FieldProblem[]> {
   const { page, action } = writer;
   if (action.kind !== 'create' || !action.when) return [];
-  const keys = identifying(writer);
+  const keys = identifyingInputs(writer);
   const namesOf = ({ values }: Draft): (Json | undefined)[] =>
     keys.map(({ input }) => values[input.field.name]);
-  const faults: Remark[] = [];
+  const problems: FieldProblem[] = [];
   for (const draft of uniqBy(drafts, (each) => JSON.stringify(namesOf(each)))) {
-    const valueOf = ({ input }: Carried): Json | undefined => draft.values[input.field.name];
+    const valueOf = ({ input }: CarriedInput): Json | undefined => draft.values[input.field.name];
     // An input that is left empty names no row, where another one does.
     const given = keys.filter((key) => !isEmpty(valueOf(key)));
     const rows = (given.length > 0 ? given : keys).reduce<Condition[]>(
-      (found, key) => found.flatMap((row) => matching(key, valueOf(key)).map((test) => allOf(row, test))),
+      (found, key) =>
+        found.flatMap((row) => matchConditions(key, valueOf(key)).map((test) => allOf(row, test))),
       [allOf(page.list.where, action.when)],
     );
     for (const where of rows) {
-      if ((await countRows(writing, { entity: page.list.entity, where, select: {} })) > 0) continue;
-      faults.push({
+      if ((await countRows(context, { entity: page.list.entity, where, select: {} })) > 0) continue;
+      problems.push({
         field: keys[0]?.input.field.name,
-        message: phrase('所选的记录现在不能{action}，或不在本页面中', { action: phrase(action.title) }),
+        message: msg('所选的记录现在不能{action}，或不在本页面中', { action: msg(action.title) }),
       });
       break;
     }
   }
-  return faults;
+  return problems;
 }
 
 /** A personal column is carried as it is shown. */
-export function refuseCarriedMasks(writer: Writer, drafts: Draft[]): void {
-  for (const { input } of carriedBy(writer).filter(({ source }) => source.personal)) {
+export function rejectCarriedMasks(writer: WriteEndpoint, drafts: Draft[]): void {
+  for (const { input } of carriedInputs(writer).filter(({ source }) => source.personal)) {
     const field = input.field.name;
     for (const { values, problems } of drafts)
-      if (hasWholeMask(values[field])) problems.push({ field, message: MASKED_TEXT });
+      if (containsFullMask(values[field])) problems.push({ field, message: MASKED_TEXT });
   }
 }

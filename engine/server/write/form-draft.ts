@@ -1,80 +1,81 @@
 import { isEqual, memoize } from 'lodash-es';
-import { BadValue } from '../../schema/field-types/field-type.ts';
+import { InvalidValueError } from '../../schema/field-types/field-type.ts';
 import { isFile, typeOf } from '../../schema/field-types/index.ts';
-import { formSchema, isShown } from '../../schema/form-schema.ts';
+import { formSchema, isInputShown } from '../../schema/form-schema.ts';
 import { isEmpty, type Json, type Values } from '../../schema/json.ts';
 import type { Field, Input } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
-import { faultInFile } from '../file-store.ts';
+import { msg } from '../../schema/messages.ts';
+import { checkFileType } from '../file-store.ts';
 import { keepUploads } from '../files/pending-uploads.ts';
-import { validatorOf } from './admit.ts';
-import { type Draft, draftOf, hasChanged, type Writing } from './draft.ts';
-import { editedBy, formValues } from './form.ts';
-import { defaultsOf } from './store.ts';
+import { createValidator } from './validate.ts';
+import { type Draft, createDraft, hasChanged, type WriteContext } from './draft.ts';
+import { prefillRow, initialFormValues } from './form.ts';
+import { defaultsOf } from './statements.ts';
 import type { StoredRow } from './stored-rows.ts';
 
-function parse(value: Json, field: Field): Json {
+function parseInput(value: Json, field: Field): Json {
   if (typeof value === 'object') return typeOf(field).parseStructure?.(value) ?? null;
   const isNewName = field.addMissing && typeof value === 'string';
-  if (isNewName && /^\d+$/.test(value)) throw new BadValue('编号应是数字而不是文字“{value}”', { value });
+  if (isNewName && /^\d+$/.test(value))
+    throw new InvalidValueError('编号应是数字而不是文字“{value}”', { value });
   return typeOf(isNewName ? { type: 'text' } : field).parse(value, field);
 }
 
 /** A bulk write names the same files for each of its rows, and the store may be across a network. */
-const lookUps = new WeakMap<Writing, (key: string) => Promise<boolean>>();
+const fileLookups = new WeakMap<WriteContext, (key: string) => Promise<boolean>>();
 
-async function checkFiles(writing: Writing, field: Field, keys: string[]): Promise<void> {
-  const isStored = lookUps.get(writing) ?? memoize((key: string) => writing.platform.files.has(key));
-  lookUps.set(writing, isStored);
+async function checkFiles(context: WriteContext, field: Field, keys: string[]): Promise<void> {
+  const isStored = fileLookups.get(context) ?? memoize((key: string) => context.runtime.files.has(key));
+  fileLookups.set(context, isStored);
   for (const key of keys) {
-    const fault = (await isStored(key)) ? faultInFile(key, field) : '文件不存在，请重新上传';
-    if (fault) throw new BadValue(fault);
+    const problem = (await isStored(key)) ? checkFileType(key, field) : '文件不存在，请重新上传';
+    if (problem) throw new InvalidValueError(problem);
   }
 }
 
 /** A submitted form over the stored row, or over a new one, checked against the form's schema and the entity's locks. */
 export async function draftFromForm(
-  writing: Writing,
+  context: WriteContext,
   inputs: Input[],
   submitted: Values,
   stored?: StoredRow,
 ): Promise<Draft> {
-  const draft = draftOf({ ...(stored?.row ?? defaultsOf(writing.entity)) }, stored?.row);
-  const edited = editedBy(writing.action, stored);
-  const shown = formValues(inputs, writing, edited);
+  const draft = createDraft({ ...(stored?.row ?? defaultsOf(context.entity)) }, stored?.row);
+  const edited = prefillRow(context.action, stored);
+  const shown = initialFormValues(inputs, context, edited);
   const trimmed = Object.entries({ ...shown, ...submitted }).map(
     ([name, value]) => [name, typeof value === 'string' ? value.trim() : value] as const,
   );
   const isAttached = (name: string): boolean =>
-    ['files', 'tree'].includes(writing.entity.fields.get(name)?.type ?? '');
+    ['files', 'tree'].includes(context.entity.fields.get(name)?.type ?? '');
   const form: Values = Object.fromEntries(
     trimmed.filter(([name, value]) => !isEmpty(value) && !(isEqual(value, []) && isAttached(name))),
   );
   // A masked value that comes back as it was shown has not been touched, and need not fit its field.
   const isUntouched = ({ name }: Field): boolean => edited !== undefined && isEqual(form[name], shown[name]);
-  const asked = inputs
+  const checkedInputs = inputs
     .filter(({ field }) => !(field.personal && field.name in form && isUntouched(field)))
-    .map((input) => ({ ...input, required: input.required && isShown(input, form) }));
-  draft.problems.push(...validatorOf(formSchema(asked))(form));
+    .map((input) => ({ ...input, required: input.required && isInputShown(input, form) }));
+  draft.problems.push(...createValidator(formSchema(checkedInputs))(form));
 
   // Unchanged files too: one that the store had lost may have been uploaded again.
   await keepUploads(
-    writing,
-    asked.flatMap(({ field }) => (isFile(field) ? (form[field.name] ?? []) : [])).map(String),
+    context,
+    checkedInputs.flatMap(({ field }) => (isFile(field) ? (form[field.name] ?? []) : [])).map(String),
   );
 
-  for (const input of asked) {
+  for (const input of checkedInputs) {
     const { field } = input;
     const { name } = field;
     const value = form[name];
     if (isUntouched(field) || draft.problems.some((problem) => problem.field === name)) continue;
     // A field that no row may lack keeps its default or its stored value while its input is hidden.
-    if (value === undefined && field.required && !isShown(input, form)) continue;
+    if (value === undefined && field.required && !isInputShown(input, form)) continue;
     try {
-      if (isFile(field) && value) await checkFiles(writing, field, [value].flat().map(String));
-      draft.values[name] = value === undefined ? null : parse(value, field);
+      if (isFile(field) && value) await checkFiles(context, field, [value].flat().map(String));
+      draft.values[name] = value === undefined ? null : parseInput(value, field);
     } catch (error) {
-      if (!(error instanceof BadValue)) throw error;
+      if (!(error instanceof InvalidValueError)) throw error;
       draft.problems.push({ field: name, message: error.phrase });
     }
   }
@@ -82,12 +83,12 @@ export async function draftFromForm(
 }
 
 /** Call it before the entity's rule runs: what the rule derives is not the user's change. */
-export function refuseFrozen(draft: Draft, { frozen }: StoredRow): void {
+export function rejectLockedChanges(draft: Draft, { lockedFields: frozen }: StoredRow): void {
   for (const [field, reason] of frozen) {
     if (hasChanged(draft, field))
       draft.problems.push({
         field: field.name,
-        message: reason ? phrase(reason) : phrase('保存后不能再修改'),
+        message: reason ? msg(reason) : msg('保存后不能再修改'),
       });
   }
 }

@@ -1,30 +1,30 @@
 /** The refs that a form starts with. Their rows may be missing from its dropdowns, as a disabled station is. */
 import type { Values } from '../../schema/json.ts';
 import type { Input } from '../../schema/model.ts';
-import { type Phrase, phrase } from '../../schema/phrase.ts';
+import { type Message, msg } from '../../schema/messages.ts';
 import type { InputView } from '../../schema/view/views.ts';
-import type { Context } from '../platform.ts';
+import type { Context } from '../runtime.ts';
 import type { Params } from '../query/params.ts';
-import { wordsFor } from './describe.ts';
-import type { Writing } from './draft.ts';
-import { isInScope } from './refs.ts';
+import { createValueFormatter } from './log-entries.ts';
+import type { WriteContext } from './draft.ts';
+import { isRefInScope } from './refs.ts';
 
 /** The ids that parameters give for ref inputs. One that the write would refuse is left out, with a note. */
 export async function presetRefs(
   context: Context,
   inputs: Input[],
   params: Params | undefined,
-): Promise<{ values: Values; notes: Phrase[] }> {
+): Promise<{ values: Values; notes: Message[] }> {
   const values: Values = {};
-  const notes: Phrase[] = [];
+  const notes: Message[] = [];
   for (const { field, title } of inputs) {
     const id = field.target && params?.id(field.name);
     if (!id) continue;
-    if (await isInScope(context, field, id)) values[field.name] = id;
+    if (await isRefInScope(context, field, id)) values[field.name] = id;
     else
       notes.push(
-        phrase('这条记录的{title}不在您的权限范围内，请另选，或交给有权限的单位办理', {
-          title: phrase(title),
+        msg('这条记录的{title}不在您的权限范围内，请另选，或交给有权限的单位办理', {
+          title: msg(title),
         }),
       );
   }
@@ -33,13 +33,13 @@ export async function presetRefs(
 
 /** By ref input: the row that it starts with, and that row's name. */
 export async function currentChoices(
-  writing: Writing,
+  context: WriteContext,
   values: Values,
 ): Promise<Record<string, InputView['current']>> {
-  const show = await wordsFor(writing, [values]);
+  const show = await createValueFormatter(context, [values]);
   return Object.fromEntries(
     Object.entries(values).flatMap(([name, value]) => {
-      const field = writing.entity.fields.get(name);
+      const field = context.entity.fields.get(name);
       return field?.target && typeof value === 'number'
         ? [[name, { value: String(value), label: show(field, value) }]]
         : [];

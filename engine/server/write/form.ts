@@ -4,37 +4,40 @@ import type { Caller } from '../../schema/caller.ts';
 import { isFile } from '../../schema/field-types/index.ts';
 import { formSchema } from '../../schema/form-schema.ts';
 import { isEmpty, type Json, type Row, type Scalar, type Values } from '../../schema/json.ts';
-import type { Field, Input, Write, Writer } from '../../schema/model.ts';
+import type { Field, Input, WriteAction, WriteEndpoint } from '../../schema/model.ts';
 import { BULK_LIMITS } from '../../schema/protocol.ts';
-import { inputView, ownValue, type Viewer } from '../../schema/view/value-view.ts';
+import { inputView, ownValue, type ViewContext } from '../../schema/view/value-view.ts';
 import type { FormView } from '../../schema/view/views.ts';
 import { publishValidator } from '../form-validators.ts';
-import type { Context } from '../platform.ts';
+import type { Context } from '../runtime.ts';
 import type { Params } from '../query/params.ts';
 import { storeOf } from '../row-store.ts';
 import { currentChoices, presetRefs } from './form-refs.ts';
-import { rowsToUpdate, type StoredRow } from './stored-rows.ts';
+import { lockActionRows, type StoredRow } from './stored-rows.ts';
 
-export function inputsOf({ inputs }: Write, caller: Caller): Input[] {
+export function visibleInputs({ inputs }: WriteAction, caller: Caller): Input[] {
   return inputs.filter(({ field }) => canSee(field, caller));
 }
 
 /** The caller's own unit or division, if the field starts with it or is locked to it. */
-export function ownOf(field: Field, viewer: Viewer): Scalar | undefined {
-  return field.own?.[viewer.caller.kind] && ownValue(field, viewer);
+export function ownUnitValue(field: Field, context: ViewContext): Scalar | undefined {
+  return field.own?.[context.caller.kind] && ownValue(field, context);
 }
 
 /** The row whose values a form edits. A transition's seldom does: the reason for the last move is none for this one. */
-export function editedBy(action: Write | undefined, stored: StoredRow | undefined): StoredRow | undefined {
+export function prefillRow(
+  action: WriteAction | undefined,
+  stored: StoredRow | undefined,
+): StoredRow | undefined {
   return action?.transition && !action.transition.prefilled ? undefined : stored;
 }
 
 /** What a form starts with. */
-export function formValues(inputs: Input[], viewer: Viewer, edited?: StoredRow): Values {
+export function initialFormValues(inputs: Input[], context: ViewContext, edited?: StoredRow): Values {
   return Object.fromEntries(
     inputs.map(({ field, default: preset }) => [
       field.name,
-      edited ? shownValue(edited.row, field) : (ownOf(field, viewer) ?? preset),
+      edited ? shownValue(edited.row, field) : (ownUnitValue(field, context) ?? preset),
     ]),
   );
 }
@@ -46,7 +49,7 @@ export function shownValue(row: Row, { name, personal }: Field): Json | undefine
 }
 
 /** The input of a code, widened to take one a line. */
-export function lineByLine(input: Input): Input {
+export function asMultilineInput(input: Input): Input {
   const maxLength = BULK_LIMITS.together * 100;
   return {
     ...input,
@@ -55,21 +58,24 @@ export function lineByLine(input: Input): Input {
 }
 
 /** An action's form: for the row `id`, or blank for a new row or for several at once. `params` may preset its refs. */
-export async function formView(
+export async function buildFormView(
   context: Context,
-  writer: Writer,
+  writer: WriteEndpoint,
   id: number | undefined,
   params?: Params,
 ): Promise<FormView> {
   const { caller, t } = context;
-  const inputs = inputsOf(writer.action, caller).map((input) =>
-    input === writer.action.each ? lineByLine(input) : input,
+  const inputs = visibleInputs(writer.action, caller).map((input) =>
+    input === writer.action.each ? asMultilineInput(input) : input,
   );
   const schema = formSchema(inputs);
-  const [stored] = id === undefined ? [] : await rowsToUpdate(context, writer, [id]);
-  const reasons = inputs.flatMap(({ field }) => stored?.frozen.get(field) || []);
+  const [stored] = id === undefined ? [] : await lockActionRows(context, writer, [id]);
+  const reasons = inputs.flatMap(({ field }) => stored?.lockedFields.get(field) || []);
   const presets = await presetRefs(context, inputs, params);
-  const values = { ...formValues(inputs, context, editedBy(writer.action, stored)), ...presets.values };
+  const values = {
+    ...initialFormValues(inputs, context, prefillRow(writer.action, stored)),
+    ...presets.values,
+  };
   const current = await currentChoices({ ...context, entity: writer.action.entity }, values);
   return {
     schema,
@@ -84,7 +90,7 @@ export async function formView(
       current: current[field.name],
       addsMissing: field.addMissing !== undefined,
       help: field.help && t(field.help),
-      disabled: stored?.frozen.has(field) ?? false,
+      disabled: stored?.lockedFields.has(field) ?? false,
       ...storeOf(writer.action.entity, context)?.hint?.(stored?.row, field, context),
     })),
     values,

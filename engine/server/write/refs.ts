@@ -1,58 +1,58 @@
 /** Turns what users give for a ref, an id or a name, into the id of a row within their scope. */
 import { pick, uniq, uniqBy } from 'lodash-es';
-import { pickerOf } from '../../schema/access.ts';
+import { dropdownCaller } from '../../schema/access.ts';
 import { MANAGER } from '../../schema/caller.ts';
-import { fold } from '../../schema/field-types/field-type.ts';
+import { normalizeName } from '../../schema/field-types/field-type.ts';
 import { storedFields, targetOf } from '../../schema/fields.ts';
 import { isEmpty, type Scalar, type Values } from '../../schema/json.ts';
-import { hasWholeMask, MASKED_TEXT } from '../../schema/masks.ts';
+import { containsFullMask, MASKED_TEXT } from '../../schema/masks.ts';
 import { ALWAYS, type Condition, type Field, type Input } from '../../schema/model.ts';
-import { type Phrase, phrase } from '../../schema/phrase.ts';
-import { dropdownNamed } from '../../schema/view/value-view.ts';
-import type { Context } from '../platform.ts';
+import { type Message, msg } from '../../schema/messages.ts';
+import { getDropdown } from '../../schema/view/value-view.ts';
+import type { Context } from '../runtime.ts';
 import { selectAll, withIds } from '../query/query.ts';
 import { countRows, readRows } from '../query/read.ts';
-import { Refusal } from '../refusal.ts';
-import { logWritten } from './describe.ts';
-import type { Draft, Writing } from './draft.ts';
-import { defaultsOf, insertRows, stampsOf } from './store.ts';
+import { RequestError } from '../errors.ts';
+import { logWrittenRows } from './log-entries.ts';
+import type { Draft, WriteContext } from './draft.ts';
+import { defaultsOf, insertRows, stampsOf } from './statements.ts';
 
-function noSuchChoice({ title }: Field, id: number | string): Refusal {
-  return new Refusal(
+function noSuchChoice({ title }: Field, id: number | string): RequestError {
+  return new RequestError(
     'notFound',
-    phrase('{title} {id} 不存在，或不在您的权限范围内', { title: phrase(title), id }),
+    msg('{title} {id} 不存在，或不在您的权限范围内', { title: msg(title), id }),
   );
 }
 
-export function unknownName(name: string, labels: string[]): Phrase {
-  const known = labels.slice(0, 12).map((label) => phrase(label));
-  return phrase('“{name}”不在已知的名称中，例如：{known}', { name, known });
+export function unknownName(name: string, labels: string[]): Message {
+  const known = labels.slice(0, 12).map((label) => msg(label));
+  return msg('“{name}”不在已知的名称中，例如：{known}', { name, known });
 }
 
-export function ambiguousName(name: string): Phrase {
-  return phrase('有多条记录都叫“{name}”，无法确定是哪一条', { name });
+export function ambiguousName(name: string): Message {
+  return msg('有多条记录都叫“{name}”，无法确定是哪一条', { name });
 }
 
-export async function isInScope(context: Context, field: Field, id: number): Promise<boolean> {
+export async function isRefInScope(context: Context, field: Field, id: number): Promise<boolean> {
   const entity = targetOf(field);
-  const dropdown = field.dropdown ? dropdownNamed(context.catalog, field.dropdown) : undefined;
-  const caller = dropdown ? pickerOf(dropdown, context.caller) : context.caller;
+  const dropdown = field.dropdown ? getDropdown(context.catalog, field.dropdown) : undefined;
+  const caller = dropdown ? dropdownCaller(dropdown, context.caller) : context.caller;
   const where = withIds(entity, [id], dropdown && caller !== context.caller ? dropdown.where : ALWAYS);
   const [row] = await readRows({ ...context, caller }, { entity, where, select: {} });
   return row !== undefined;
 }
 
-export async function expectInScope(context: Context, field: Field, id: number): Promise<void> {
-  if (!(await isInScope(context, field, id))) throw noSuchChoice(field, id);
+export async function assertRefInScope(context: Context, field: Field, id: number): Promise<void> {
+  if (!(await isRefInScope(context, field, id))) throw noSuchChoice(field, id);
 }
 
 /** A field whose dropdown offers values, rather than suggestions, takes no other. */
-export async function expectOffered(
+export async function assertInDropdown(
   context: Context,
   { field, dependsOn = [] }: Input,
   values: Values,
 ): Promise<void> {
-  const dropdown = dropdownNamed(context.catalog, field.dropdown ?? '');
+  const dropdown = getDropdown(context.catalog, field.dropdown ?? '');
   const { entity, where, filters, value } = dropdown;
   if (!value || isEmpty(values[field.name])) return;
   const narrowing = filters.filter(({ name }) => dependsOn.includes(name) && !isEmpty(values[name]));
@@ -63,7 +63,7 @@ export async function expectOffered(
       values: [values[name] as Scalar],
     }),
   );
-  const picker = { ...context, caller: pickerOf(dropdown, context.caller) };
+  const picker = { ...context, caller: dropdownCaller(dropdown, context.caller) };
   if ((await countRows(picker, { entity, where: { kind: 'all', of: [where, ...tests] }, select: {} })) === 0)
     throw noSuchChoice(field, String(values[field.name]));
 }
@@ -72,31 +72,31 @@ export async function expectOffered(
 const NOT_YET_MATCHED = -1;
 
 /** The names of the rows that one ref can point at. A row still to be added has a negative id meanwhile. */
-export class RefNames {
+export class RefLookup {
   private readonly ids = new Map<string, number[]>();
   private readonly labels = new Map<number, string>();
   private readonly typed = new Map<string, number[]>();
 
   private constructor(readonly field: Field) {}
 
-  static async load(context: Context, field: Field): Promise<RefNames> {
+  static async load(context: Context, field: Field): Promise<RefLookup> {
     const entity = targetOf(field);
     const { label, otherNames } = entity;
-    const names = new RefNames(field);
+    const names = new RefLookup(field);
     const select = selectAll(otherNames ? [label, otherNames] : [label]);
     const reader = field.addMissing?.matchAll
       ? { ...context, caller: { ...context.caller, kind: MANAGER } }
       : context;
     for (const row of await readRows(reader, { entity, where: ALWAYS, select })) {
       const others = otherNames ? String(row[otherNames.name] ?? '').split(/[,，]/) : [];
-      names.learn(row.id, String(row[label.name]), others);
+      names.add(row.id, String(row[label.name]), others);
     }
     return names;
   }
 
   /** The rows that go by this name. */
   idsOf(name: string): number[] {
-    return this.typed.get(name) ?? this.ids.get(fold(name)) ?? [];
+    return this.typed.get(name) ?? this.ids.get(normalizeName(name)) ?? [];
   }
 
   labelOf(id: number): string | undefined {
@@ -108,7 +108,7 @@ export class RefNames {
     const { name: field, addMissing } = this.field;
     const name = draft.values[field];
     if (typeof name !== 'string') return;
-    if (addMissing && hasWholeMask(name)) {
+    if (addMissing && containsFullMask(name)) {
       draft.values[field] = undefined;
       return void draft.problems.push({ field, message: MASKED_TEXT });
     }
@@ -118,8 +118,8 @@ export class RefNames {
       return;
     }
     if (!this.typed.has(name)) {
-      if (addMissing && !this.ids.has(fold(name))) this.learn(-this.labels.size - 1, name, []);
-      this.typed.set(name, this.ids.get(fold(name)) ?? []);
+      if (addMissing && !this.ids.has(normalizeName(name))) this.add(-this.labels.size - 1, name, []);
+      this.typed.set(name, this.ids.get(normalizeName(name)) ?? []);
     }
     const [id, second] = this.typed.get(name) ?? [];
     draft.values[field] = id;
@@ -128,36 +128,36 @@ export class RefNames {
     else if (second !== undefined) draft.problems.push({ field, message: ambiguousName(name) });
   }
 
-  private learn(id: number, label: string, otherNames: string[]): void {
+  private add(id: number, label: string, otherNames: string[]): void {
     this.labels.set(id, label);
-    for (const name of uniq([label, ...otherNames].map(fold)).filter((each) => !isEmpty(each))) {
+    for (const name of uniq([label, ...otherNames].map(normalizeName)).filter((each) => !isEmpty(each))) {
       this.ids.set(name, [...(this.ids.get(name) ?? []), id]);
     }
   }
 }
 
 /** Adds a row for each negative id that the drafts have in a ref with `addMissing`, and points the drafts at it. */
-export async function addMissingRows(writing: Writing, drafts: Draft[]): Promise<void> {
-  for (const field of storedFields(writing.entity).filter(({ addMissing }) => addMissing)) {
+export async function addMissingRows(context: WriteContext, drafts: Draft[]): Promise<void> {
+  for (const field of storedFields(context.entity).filter(({ addMissing }) => addMissing)) {
     const { name, addMissing: { set, copy = [] } = {} } = field;
     const target = targetOf(field);
-    const needy = drafts.filter(({ values }) => Number(values[name]) < 0);
-    const examples = uniqBy(needy, ({ values }) => values[name]);
+    const pending = drafts.filter(({ values }) => Number(values[name]) < 0);
+    const examples = uniqBy(pending, ({ values }) => values[name]);
     if (examples.length === 0) continue;
-    const base = { ...defaultsOf(target), ...stampsOf(target, writing, 'create'), ...set };
+    const base = { ...defaultsOf(target), ...stampsOf(target, context, 'create'), ...set };
     const rows = examples.map(({ values, typedNames }) => ({
       ...base,
       ...pick(values, copy),
       [target.label.name]: typedNames?.[name],
     }));
-    const ids = await insertRows(writing.db, target, rows);
+    const ids = await insertRows(context.db, target, rows);
     const written = rows.map((values, index) => ({ row: { ...values, id: ids[index] ?? 0 }, after: values }));
-    await logWritten({ ...writing, entity: target }, written, {
+    await logWrittenRows({ ...context, entity: target }, written, {
       action: 'addMissing',
       place: target.title,
       deed: '新增',
     });
     const added = new Map(examples.map(({ values }, index) => [values[name], ids[index]]));
-    for (const { values } of needy) values[name] = added.get(values[name]);
+    for (const { values } of pending) values[name] = added.get(values[name]);
   }
 }

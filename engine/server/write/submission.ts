@@ -1,13 +1,13 @@
 /** Reads the body of a write call. */
 import { compact, mapKeys, uniq } from 'lodash-es';
 import { isObject, type Json, type JsonObject, type Values } from '../../schema/json.ts';
-import type { Action, Write } from '../../schema/model.ts';
-import { phrase } from '../../schema/phrase.ts';
+import type { Action, WriteAction } from '../../schema/model.ts';
+import { msg } from '../../schema/messages.ts';
 import { BULK_LIMITS } from '../../schema/protocol.ts';
 import { Params } from '../query/params.ts';
-import { Refusal, tooManyAtOnce } from '../refusal.ts';
+import { RequestError, tooManyRows } from '../errors.ts';
 
-const ENVELOPE = ['id', 'ids', 'version'];
+const ROW_PARAMS = ['id', 'ids', 'version'];
 
 export interface Submission {
   ids: number[];
@@ -20,49 +20,49 @@ export interface Submission {
 }
 
 /** The body with each input under its own name, where the call has used one of its others. */
-function withOwnNames(body: JsonObject, { inputs }: Write): JsonObject {
-  const ownNames = new Map(
+function resolveAliases(body: JsonObject, { inputs }: WriteAction): JsonObject {
+  const fieldByAlias = new Map(
     inputs.flatMap(({ field, also = [] }) => also.map((name) => [name.toLowerCase(), field.name] as const)),
   );
-  return mapKeys(body, (_, key) => ownNames.get(key.toLowerCase()) ?? key);
+  return mapKeys(body, (_, key) => fieldByAlias.get(key.toLowerCase()) ?? key);
 }
 
-export function readSubmission(
+export function parseSubmission(
   sentBody: unknown,
-  action: Action & Write,
+  action: Action & WriteAction,
   fieldNames: string[],
-  most = BULK_LIMITS.together,
+  maxRows = BULK_LIMITS.together,
 ): Submission {
-  if (!isObject(sentBody)) throw new Refusal('badRequest', phrase('请求体应是一个 JSON 对象'));
-  const body = withOwnNames(sentBody, action);
+  if (!isObject(sentBody)) throw new RequestError('badRequest', msg('请求体应是一个 JSON 对象'));
+  const body = resolveAliases(sentBody, action);
   const known = [
     ...fieldNames,
-    ...(action.kind === 'create' ? [] : [...ENVELOPE, ...compact([action.namedBy?.name])]),
+    ...(action.kind === 'create' ? [] : [...ROW_PARAMS, ...compact([action.namedBy?.name])]),
   ];
-  new Params(Object.fromEntries(Object.keys(body).map((key) => [key, true]))).refuseOthersThan(known);
+  new Params(Object.fromEntries(Object.keys(body).map((key) => [key, true]))).rejectUnknown(known);
   const given = new Map(Object.entries(body).map(([key, value]) => [key.toLowerCase(), value]));
   const sent = fieldNames.filter((name) => given.has(name.toLowerCase()));
   const values = Object.fromEntries(sent.map((name) => [name, given.get(name.toLowerCase())]));
   if (action.kind === 'create') return { ids: [], names: [], values };
 
-  const countOf = (name: string, value: Json | undefined): number | undefined =>
+  const parseId = (name: string, value: Json | undefined): number | undefined =>
     new Params({ [name]: value }).id(name);
   const named = [given.get('id'), given.get('ids')].flat();
-  const limit = action.bulk ? most : 1;
-  const ids = uniq(named.flatMap((id) => countOf('id', id) ?? []));
+  const limit = action.bulk ? maxRows : 1;
+  const ids = uniq(named.flatMap((id) => parseId('id', id) ?? []));
   const key = action.namedBy?.name;
   const names =
     key && !fieldNames.includes(key)
       ? uniq(new Params({ [key]: given.get(key.toLowerCase()) }).all(key))
       : [];
   if (ids.length + names.length === 0)
-    throw new Refusal('badRequest', phrase('缺少参数 {name}', { name: 'id' }));
-  if (ids.length + names.length > limit) throw tooManyAtOnce(limit);
-  return { ids, names, version: countOf('version', given.get('version')), values };
+    throw new RequestError('badRequest', msg('缺少参数 {name}', { name: 'id' }));
+  if (ids.length + names.length > limit) throw tooManyRows(limit);
+  return { ids, names, version: parseId('version', given.get('version')), values };
 }
 
 /** The distinct codes in a text, however they were typed, scanned or pasted apart. */
-export function codesIn(text: Json | undefined): string[] {
+export function splitCodes(text: Json | undefined): string[] {
   return uniq(
     compact(
       [text ?? '']

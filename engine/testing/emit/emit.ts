@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { SetupError } from '../../server/refusal.ts';
+import { SetupError } from '../../server/errors.ts';
 import { type ListedPage, Subject, type Target } from '../subject.ts';
 import config from './given/playwright.config.ts?raw';
 import fixtures from './given/qiping.ts?raw';

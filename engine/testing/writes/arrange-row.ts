@@ -1,10 +1,10 @@
 /** For an action whose condition no write of the schemas brings about. */
 import { compact, map, uniq } from 'lodash-es';
-import { offeredTo } from '../../schema/access.ts';
+import { actionShownCondition } from '../../schema/access.ts';
 import { allOf, conjunctsOf } from '../../schema/conditions.ts';
 import type { Json, Row } from '../../schema/json.ts';
 import type { Condition, Field } from '../../schema/model.ts';
-import { updateRows } from '../../server/write/store.ts';
+import { updateRows } from '../../server/write/statements.ts';
 import { madeUp } from './made-up.ts';
 import type { Stage } from './stage.ts';
 import type { Opening } from './submission.ts';
@@ -29,7 +29,7 @@ export async function arrangeRow(
   { page, action, caller }: Opening,
 ): Promise<number | undefined> {
   const { entity, where } = page.list;
-  const tests = conjunctsOf(offeredTo(action, caller));
+  const tests = conjunctsOf(actionShownCondition(action, caller));
   const changes = compact(tests.map(meeting));
   if (entity.store || changes.length === 0) return undefined;
   const kept = allOf(where, ...tests.filter((test) => !meeting(test)));
@@ -38,6 +38,6 @@ export async function arrangeRow(
   const row = (await firstWith(action.transition?.from)) ?? (await firstWith());
   if (!row) return undefined;
   const values = Object.fromEntries(changes.map(({ field, value }) => [field.name, value]));
-  await updateRows(stage.platform.database.sql, entity, uniq(map(changes, 'field')), [{ ...values, ...row }]);
+  await updateRows(stage.runtime.database.sql, entity, uniq(map(changes, 'field')), [{ ...values, ...row }]);
   return row.id;
 }

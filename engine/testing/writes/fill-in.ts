@@ -4,7 +4,7 @@ import type { Json, Row, Values } from '../../schema/json.ts';
 import { ALWAYS, type Entity, type Input } from '../../schema/model.ts';
 import { withParams } from '../../schema/url.ts';
 import type { FormView, WriteReply } from '../../schema/view/views.ts';
-import { keysOf } from '../../server/write/twins.ts';
+import { uniqueKeysOf } from '../../server/write/duplicates.ts';
 import { type Blank, candidatesFor, type Filling, isChoice } from './candidates.ts';
 import type { Answer, Stage } from './stage.ts';
 import { type Opening, readBack, send, type Submission, wholeRows } from './submission.ts';
@@ -53,7 +53,7 @@ function submit(stage: Stage, submission: Submission): Promise<Accepted | (Refus
 
 /** The fields that a refusal names. Of a key that clashes it names only the first. */
 function blamedBy({ status, body }: Partial<Answer>, entity: Entity): string[] {
-  const keys = status === 409 ? keysOf(entity).map(({ fields }) => map(fields, 'name')) : [];
+  const keys = status === 409 ? uniqueKeysOf(entity).map(({ fields }) => map(fields, 'name')) : [];
   return compact(map(body?.problems, 'field')).flatMap(
     (name) => keys.find(([first]) => first === name) ?? name,
   );

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { isEqual, isMatch, isObject, map, omit, omitBy, some } from 'lodash-es';
 import { storedFields } from '../../schema/fields.ts';
 import { isEmpty, type Json, type Row, type Values } from '../../schema/json.ts';
-import { setBy } from '../../schema/link/lifecycle.ts';
+import { valuesSetBy } from '../../schema/link/lifecycle.ts';
 import type { Transition } from '../../schema/model.ts';
 import type { Accepted } from './fill-in.ts';
 
@@ -71,7 +71,7 @@ export function checkOutcome(accepted: Accepted): void {
   // A rule may fill in what was left empty.
   expectValues(after, omitBy(values, isEmpty), 'afterwards');
   if (hasMovedOn(accepted, after)) return;
-  expectValues(after, setBy(action, row), 'afterwards');
+  expectValues(after, valuesSetBy(action, row), 'afterwards');
   checkStamps(accepted, after);
   checkTheRest(accepted, after);
 }

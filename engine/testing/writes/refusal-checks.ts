@@ -1,11 +1,11 @@
 /** A submission that is known to be accepted must be refused when one thing about it is wrong. */
 import assert from 'node:assert/strict';
 import { compact, difference, map, pick, uniqBy } from 'lodash-es';
-import { partiesOf } from '../../schema/access.ts';
+import { matchingParties } from '../../schema/access.ts';
 import { type Caller, MANAGER } from '../../schema/caller.ts';
 import type { Row } from '../../schema/json.ts';
-import { inputsOf } from '../../server/write/form.ts';
-import { updateRows } from '../../server/write/store.ts';
+import { visibleInputs } from '../../server/write/form.ts';
+import { updateRows } from '../../server/write/statements.ts';
 import { emptyReach, STAND_IN } from '../local-target.ts';
 import type { Check } from '../subject.ts';
 import type { Answer, Stage } from './stage.ts';
@@ -26,7 +26,7 @@ function sentBy(other: Caller, sound: Submission): Submission {
   return {
     ...sound,
     caller: { ...other, login: STAND_IN, grants, features: compact([page.needs]) },
-    values: pick(values, map(inputsOf(action, other), 'field.name')),
+    values: pick(values, map(visibleInputs(action, other), 'field.name')),
   };
 }
 
@@ -64,7 +64,7 @@ const wrongState: Checks = (stage, sound) => {
   const [state] = difference([transition.to, ...map(path[0]?.options, 'value')], right);
   const run = async (): Promise<void> => {
     const moved = { id: sound.row?.id, [path[0]?.name ?? '']: state } as Row;
-    await updateRows(stage.platform.database.sql, entity, path, [moved], { keepsVersion: true });
+    await updateRows(stage.runtime.database.sql, entity, path, [moved], { keepsVersion: true });
     await expectRefusal(stage, sound, 409);
   };
   return state === undefined ? [] : [{ name: 'is a 409 from a wrong state', run }];
@@ -72,7 +72,7 @@ const wrongState: Checks = (stage, sound) => {
 
 const outsiders: Checks = (stage, sound) => {
   const { page, action, caller, row } = sound;
-  const kinds = Object.entries(stage.platform.parts.names.callerKinds);
+  const kinds = Object.entries(stage.runtime.registry.names.callerKinds);
   const own = caller.kind === MANAGER ? kinds : kinds.filter(([kind]) => kind === caller.kind);
   const limited = own.find(([kind]) => action.entity.scope.get(kind) !== 'all');
   const stranger = { ...caller, kind: own[0]?.[0] ?? '', grants: new Map([[page.id, new Set<string>()]]) };
@@ -91,7 +91,7 @@ const wrongHands: Checks = (stage, sound) => {
   if (!transition || !row) return [];
   const [login] = compact(transition.notBy.map(({ name }) => row[name])).map(String);
   const others = stage.cast.filter(
-    (each) => partiesOf(action, each)?.length === 0 && entity.scope.has(each.kind),
+    (each) => matchingParties(action, each)?.length === 0 && entity.scope.has(each.kind),
   );
   const asOthers = async (): Promise<void> => {
     for (const other of uniqBy(others, 'kind')) await expectRefusal(stage, sentBy(other, sound), 403, 404);

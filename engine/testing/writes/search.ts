@@ -1,10 +1,10 @@
 /** Finds a caller, a row and values with which a write is accepted. */
 import { find, mapValues, partition } from 'lodash-es';
-import { isGranted, isMeantFor, offeredTo, partiesOf } from '../../schema/access.ts';
+import { isGranted, isInActionAudience, actionShownCondition, matchingParties } from '../../schema/access.ts';
 import { type Caller, MANAGER } from '../../schema/caller.ts';
 import { allOf } from '../../schema/conditions.ts';
-import type { Field, Writer } from '../../schema/model.ts';
-import { catalogIn } from '../../server/platform.ts';
+import type { Field, WriteEndpoint } from '../../schema/model.ts';
+import { catalogFor } from '../../server/runtime.ts';
 import { withIds } from '../../server/query/query.ts';
 import { arrangeRow } from './arrange-row.ts';
 import { fillIn, isAccepted, type Trial } from './fill-in.ts';
@@ -31,12 +31,12 @@ async function firstOf(attempts: Attempt[]): Promise<Trial | undefined> {
   return refused;
 }
 
-function mayTake({ platform }: Stage, writer: Writer, caller: Caller): boolean {
-  const [{ page, action }, catalog] = [writer, catalogIn(platform, caller.region)];
+function mayTake({ runtime }: Stage, writer: WriteEndpoint, caller: Caller): boolean {
+  const [{ page, action }, catalog] = [writer, catalogFor(runtime, caller.region)];
   return (
     isGranted(catalog, caller, page, action.name) &&
-    isMeantFor(action, caller) &&
-    partiesOf(action, caller)?.length !== 0 &&
+    isInActionAudience(action, caller) &&
+    matchingParties(action, caller)?.length !== 0 &&
     isKnownTo(catalog, writer)
   );
 }
@@ -46,7 +46,7 @@ async function onRows(stage: Stage, opening: Opening, id?: number): Promise<Open
   const { entity, columns } = page.list;
   const { kind, carry } = action;
   if (kind === 'create' && !carry) return [opening];
-  const offered = allOf(page.list.where, offeredTo(action, caller));
+  const offered = allOf(page.list.where, actionShownCondition(action, caller));
   const where = id ? withIds(entity, [id], offered) : offered;
   if (!carry) return (await wholeRows(stage, opening, where, MOST_ROWS)).map((row) => ({ ...opening, row }));
   const select = mapValues(carry, (name): Field => find(columns, { name })?.field ?? entity.id);

@@ -1,12 +1,12 @@
 import { compact, groupBy, some } from 'lodash-es';
 import { fieldsIn } from '../../schema/conditions.ts';
 import { isWrite } from '../../schema/link/action.ts';
-import { ALWAYS, type Catalog, type Page, type Writer } from '../../schema/model.ts';
+import { ALWAYS, type Catalog, type Page, type WriteEndpoint } from '../../schema/model.ts';
 
 /** One write, on each of the pages that share it. */
-export type Shared = [Writer, ...Writer[]];
+export type Shared = [WriteEndpoint, ...WriteEndpoint[]];
 
-function signatureOf({ action }: Writer): string {
+function signatureOf({ action }: WriteEndpoint): string {
   const { entity, kind, transition, inputs, set, effect, carry, each } = action;
   const form = inputs.map(({ field, required }) => [field.name, required]);
   return JSON.stringify([entity.name, kind, transition?.name, form, set, effect, carry, each?.field.name]);
@@ -20,7 +20,7 @@ export function writesOn(pages: Page[]): Shared[] {
 }
 
 /** A caller's region may lack the page, or have changed the write. */
-export function isKnownTo({ pages }: Catalog, writer: Writer): boolean {
+export function isKnownTo({ pages }: Catalog, writer: WriteEndpoint): boolean {
   const own = writesOn(compact([pages.get(writer.page.id)])).flat();
   return own.some(
     (each) => each.action.name === writer.action.name && signatureOf(each) === signatureOf(writer),

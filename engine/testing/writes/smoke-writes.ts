@@ -1,7 +1,7 @@
 /** Generates the tests of forms and transitions from the schemas, and runs them. Each starts from the same rows. */
 import { type Caller, MANAGER, publicCaller } from '../../schema/caller.ts';
-import { ALWAYS, type Page, type Writer } from '../../schema/model.ts';
-import { catalogIn, type Platform } from '../../server/platform.ts';
+import { ALWAYS, type Page, type WriteEndpoint } from '../../schema/model.ts';
+import { catalogFor, type Runtime } from '../../server/runtime.ts';
 import { type Result, resultOf } from '../smoke.ts';
 import { type Accepted, isAccepted } from './fill-in.ts';
 import { checkOutcome } from './outcome-checks.ts';
@@ -11,7 +11,7 @@ import { type Shared, writesOn } from './shared.ts';
 import { Stage } from './stage.ts';
 import { send } from './submission.ts';
 
-export interface Tested extends Writer {
+export interface Tested extends WriteEndpoint {
   /** Who it was taken by, if by anybody. */
   caller?: Caller;
   /** The first says whether it was accepted. */
@@ -58,15 +58,15 @@ async function testWrite(stage: Stage, write: Shared, all: Shared[]): Promise<Te
 
 /** Tests each write of these pages once, as one of the `cast`. Only uploaded files and drawn ids remain of it. */
 export async function smokeWrites(
-  platform: Platform,
+  runtime: Runtime,
   webRoot: string,
   cast: Caller[],
   pages: Page[],
 ): Promise<Tested[]> {
   const chosen = writesOn(pages);
   if (chosen.length === 0) return [];
-  const all = writesOn([...catalogIn(platform).pages.values()]);
-  const stage = await Stage.open(platform, webRoot, cast);
+  const all = writesOn([...catalogFor(runtime).pages.values()]);
+  const stage = await Stage.open(runtime, webRoot, cast);
   try {
     await populate(
       stage,

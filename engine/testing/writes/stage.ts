@@ -7,11 +7,11 @@ import type { Caller } from '../../schema/caller.ts';
 import type { Row, Values } from '../../schema/json.ts';
 import type { Sort } from '../../schema/model.ts';
 import type { ErrorReply, WriteReply } from '../../schema/view/views.ts';
-import { rowsOf } from '../../server/database/database.ts';
+import { queryRows } from '../../server/database/database.ts';
 import { createServer } from '../../server/http/server.ts';
-import { contextFor, type Platform } from '../../server/platform.ts';
+import { createContext, type Runtime } from '../../server/runtime.ts';
 import { type Query, selectSql } from '../../server/query/query.ts';
-import { present } from '../../server/query/read.ts';
+import { formatRows } from '../../server/query/read.ts';
 import { openSandbox } from './sandbox.ts';
 
 export interface Answer<T = WriteReply> {
@@ -21,26 +21,26 @@ export interface Answer<T = WriteReply> {
 
 export class Stage {
   private constructor(
-    readonly platform: Platform,
+    readonly runtime: Runtime,
     /** Those who have accounts. */
     readonly cast: Caller[],
     private readonly server: FastifyInstance,
     private readonly tokens: Map<string, Caller>,
   ) {}
 
-  static async open(real: Platform, webRoot: string, cast: Caller[]): Promise<Stage> {
+  static async open(real: Runtime, webRoot: string, cast: Caller[]): Promise<Stage> {
     const tokens = new Map<string, Caller>();
     const authenticators = [(token: string) => Promise.resolve(tokens.get(token))];
     const database = await openSandbox(real.database);
-    const platform = { ...real, database, parts: { ...real.parts, authenticators } };
-    const server = await createServer(platform, { webRoot });
+    const runtime = { ...real, database, parts: { ...real.registry, authenticators } };
+    const server = await createServer(runtime, { webRoot });
     await server.listen({ port: 0, host: '127.0.0.1' });
-    return new Stage(platform, cast, server, tokens);
+    return new Stage(runtime, cast, server, tokens);
   }
 
   async close(): Promise<void> {
     await this.server.close();
-    await this.platform.database.close();
+    await this.runtime.database.close();
   }
 
   async call<T>(caller: Caller, method: string, url: string, sent?: Values | FormData): Promise<Answer<T>> {
@@ -71,20 +71,20 @@ export class Stage {
 
   /** Rows in the caller's scope, unmasked and decrypted. No page shows every field, so they come from the database. */
   async rows(caller: Caller, wanted: Query, limit: number, order: Sort['order'] = 'desc'): Promise<Row[]> {
-    const { configuration, database } = this.platform;
+    const { configuration, database } = this.runtime;
     if (wanted.entity.store) await configuration.refresh(database.sql);
-    const context = contextFor(this.platform, caller);
+    const context = createContext(this.runtime, caller);
     const query: Query = { ...wanted, unmasked: true, sort: { field: wanted.entity.id, order } };
-    const rows = await rowsOf<Row>(database.sql, sql`${selectSql(query, context)} limit ${limit}`);
+    const rows = await queryRows<Row>(database.sql, sql`${selectSql(query, context)} limit ${limit}`);
     for (const [key, { encrypted }] of Object.entries(query.select))
       for (const row of encrypted ? rows : [])
-        row[key] = this.platform.keyring.decrypt(row[key] as string | null) ?? row[key];
-    return present(rows, query, 0, context);
+        row[key] = this.runtime.keyring.decrypt(row[key] as string | null) ?? row[key];
+    return formatRows(rows, query, 0, context);
   }
 
   /** Runs the work and undoes what it wrote, unless its outcome is worth keeping. */
   async undoing<T>(work: () => Promise<T>, isKept: (outcome: T) => boolean = () => false): Promise<T> {
-    const { configuration, database } = this.platform;
+    const { configuration, database } = this.runtime;
     const { revision } = configuration;
     await sql`savepoint trial`.execute(database.sql);
     let keeps = false;

@@ -3,14 +3,14 @@ import { compact } from 'lodash-es';
 import { type Caller, MANAGER } from '../../schema/caller.ts';
 import { storedFields } from '../../schema/fields.ts';
 import type { Row, Values } from '../../schema/json.ts';
-import { ALWAYS, type Condition, type Writer } from '../../schema/model.ts';
+import { ALWAYS, type Condition, type WriteEndpoint } from '../../schema/model.ts';
 import { withParams } from '../../schema/url.ts';
 import type { FormView } from '../../schema/view/views.ts';
 import { selectAll, withIds } from '../../server/query/query.ts';
 import type { Answer, Stage } from './stage.ts';
 
 /** Who is about to write, on which page. */
-export interface Opening extends Writer {
+export interface Opening extends WriteEndpoint {
   caller: Caller;
   /** The row to change or remove. */
   row?: Row;

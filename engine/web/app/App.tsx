@@ -4,18 +4,18 @@ import english from 'antd/es/locale/en_US';
 import chinese from 'antd/es/locale/zh_CN';
 import { Fragment, lazy, type ReactNode, useEffect, useMemo } from 'react';
 import { BrowserRouter } from 'react-router-dom';
-import { Deferred } from '../Deferred.tsx';
-import { Failure } from '../Failure.tsx';
+import { LazyBoundary } from '../LazyBoundary.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { language } from '../language.ts';
 import { Routes } from './Routes.tsx';
-import { SignInCover } from './SignInCover.tsx';
+import { SignInOverlay } from './SignInOverlay.tsx';
 import { styleCache } from './style-cache.ts';
-import { useKnown } from './useKnown.ts';
-import { type Assembly, WorldContext } from './world.ts';
+import { useBootstrap } from './useBootstrap.ts';
+import { type AppConfig, AppContext } from './app-state.ts';
 import './app.css';
 import 'dayjs/locale/zh-cn';
 
-const Watched = lazy(() => import('../watch/Watched.tsx'));
+const Watched = lazy(() => import('../watch/SchemaWatcher.tsx'));
 
 /** Animations are off, because a quick click on a dialog that is still growing would land on its mask. */
 const THEME = {
@@ -34,24 +34,24 @@ const THEME = {
 /** Chromium 86 does not support logical properties such as `inset` and `padding-inline`. */
 const TRANSFORMERS = [legacyLogicalPropertiesTransformer];
 
-function Inhabited({ assembly }: { assembly: Assembly }): ReactNode {
-  const { known, cover, enter, error, retry } = useKnown(assembly.identity);
-  const world = useMemo(() => known && { ...assembly, ...known, enter }, [assembly, known, enter]);
-  if (!world) return <Failure error={error} retry={retry} />;
-  const Frame = world.site.isWatched ? Watched : Fragment;
+function BootstrappedApp({ assembly }: { assembly: AppConfig }): ReactNode {
+  const { known, cover, enter, error, retry } = useBootstrap(assembly.auth);
+  const app = useMemo(() => known && { ...assembly, ...known, enter }, [assembly, known, enter]);
+  if (!app) return <ErrorAlert error={error} retry={retry} />;
+  const Frame = app.site.isWatched ? Watched : Fragment;
   return (
-    <WorldContext.Provider value={world}>
-      <Deferred fallback={<Spin className="waiting" delay={200} />}>
+    <AppContext.Provider value={app}>
+      <LazyBoundary fallback={<Spin className="waiting" delay={200} />}>
         <Frame>
           <Routes />
         </Frame>
-      </Deferred>
-      {cover && <SignInCover {...cover} />}
-    </WorldContext.Provider>
+      </LazyBoundary>
+      {cover && <SignInOverlay {...cover} />}
+    </AppContext.Provider>
   );
 }
 
-export function App({ assembly }: { assembly: Assembly }): ReactNode {
+export function App({ assembly }: { assembly: AppConfig }): ReactNode {
   useEffect(() => {
     document.documentElement.lang = language === 'en' ? 'en' : 'zh-CN';
   }, []);
@@ -64,7 +64,7 @@ export function App({ assembly }: { assembly: Assembly }): ReactNode {
       >
         <Notices>
           <BrowserRouter>
-            <Inhabited assembly={assembly} />
+            <BootstrappedApp assembly={assembly} />
           </BrowserRouter>
         </Notices>
       </ConfigProvider>

@@ -2,17 +2,17 @@ import { lazy, type ReactNode, useContext } from 'react';
 import { Navigate, Outlet, Route, Routes as Switch, useLocation } from 'react-router-dom';
 import { withParams } from '../../schema/url.ts';
 import { t } from '../language.ts';
-import { SavesContext } from '../watch/saves.ts';
-import { loadShell } from './head-start.ts';
+import { SchemaReloadsContext } from '../watch/schema-reloads.ts';
+import { loadShell } from './preload.ts';
 import { useTitle } from './useTitle.ts';
-import { type Screen, useWorld } from './world.ts';
+import { type Screen, useAppState } from './app-state.ts';
 
 const Shell = lazy(loadShell);
 const PublicPage = lazy(() => import('../shell/PublicPage.tsx'));
 
 /** Sends whoever is not signed in to the login, remembering where they wanted to go. */
-function Guard(): ReactNode {
-  const { session, loginPath } = useWorld();
+function RequireSession(): ReactNode {
+  const { session, loginPath } = useAppState();
   const { pathname, search } = useLocation();
   if (session) return <Outlet />;
   return (
@@ -23,24 +23,24 @@ function Guard(): ReactNode {
   );
 }
 
-function Titled({ title, Component }: Screen): ReactNode {
+function TitledScreen({ title, Component }: Screen): ReactNode {
   useTitle(t(title));
-  return <Component key={useContext(SavesContext)} />;
+  return <Component key={useContext(SchemaReloadsContext)} />;
 }
 
 export function Routes(): ReactNode {
-  const { screens, site, homePath } = useWorld();
-  const routeOf = (screen: Screen): ReactNode => (
-    <Route key={screen.path} path={screen.path} element={<Titled {...screen} />} />
+  const { screens, site, homePath } = useAppState();
+  const renderRoute = (screen: Screen): ReactNode => (
+    <Route key={screen.path} path={screen.path} element={<TitledScreen {...screen} />} />
   );
   return (
     <Switch>
-      {screens.filter(({ isOpen }) => isOpen).map(routeOf)}
+      {screens.filter(({ isPublic: isOpen }) => isOpen).map(renderRoute)}
       {site.publicPages.map(({ id, route }) => (
         <Route key={id} path={route} element={<PublicPage id={id} />} />
       ))}
-      <Route element={<Guard />}>
-        {screens.filter(({ isOpen }) => !isOpen).map(routeOf)}
+      <Route element={<RequireSession />}>
+        {screens.filter(({ isPublic: isOpen }) => !isOpen).map(renderRoute)}
         <Route path="/:group/:page?" element={<Shell />} />
         <Route path="*" element={<Navigate replace to={homePath} />} />
       </Route>

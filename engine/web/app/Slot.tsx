@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { Deferred } from '../Deferred.tsx';
-import { useWorld } from './world.ts';
+import { LazyBoundary } from '../LazyBoundary.tsx';
+import { useAppState } from './app-state.ts';
 
 /** Renders the components that plugins have added to the slot with this name. */
 export function Slot({ name }: { name: string }): ReactNode {
-  return useWorld().slots?.[name]?.map((Part, index) => (
-    <Deferred key={index}>
+  return useAppState().slots?.[name]?.map((Part, index) => (
+    <LazyBoundary key={index}>
       <Part />
-    </Deferred>
+    </LazyBoundary>
   ));
 }

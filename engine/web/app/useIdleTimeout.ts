@@ -4,10 +4,10 @@
 import { App, Button } from 'antd';
 import { noop } from 'lodash-es';
 import { createElement, useEffect } from 'react';
-import { type Api, lastUseTime, pollingApi, SESSION_SECONDS, signedInApi } from '../api.ts';
+import { type Api, getLastActivityTime, pollingApi, SESSION_SECONDS, signedInApi } from '../api.ts';
 import { t } from '../language.ts';
 
-const ACTIVITY = ['keydown', 'input', 'pointerdown'];
+const ACTIVITY_EVENTS = ['keydown', 'input', 'pointerdown'];
 const REPORT_INTERVAL_MS = 20_000;
 const WARNING_SECONDS = 300;
 
@@ -21,45 +21,45 @@ const ping = (api: Api): void => void api.call('/api/site').catch(noop);
  * that stops watching.
  */
 function watchSession(warn: (seconds?: number) => void): () => void {
-  let [longest, isWarned] = [0, false];
-  let check: number | undefined;
-  let report: number | undefined;
+  let [timeoutSeconds, isWarned] = [0, false];
+  let checkTimer: number | undefined;
+  let reportTimer: number | undefined;
   let activityTime = 0;
 
   const onReply = (event: Event): void => {
     const seconds = (event as CustomEvent<number>).detail;
-    longest = Math.max(longest, seconds);
+    timeoutSeconds = Math.max(timeoutSeconds, seconds);
     // With a short timeout, the warning waits until half of it has passed.
-    const lead = Math.min(WARNING_SECONDS, longest / 2);
-    isWarned = seconds <= lead;
+    const warningSeconds = Math.min(WARNING_SECONDS, timeoutSeconds / 2);
+    isWarned = seconds <= warningSeconds;
     warn(isWarned ? seconds : undefined);
     // Another tab may have kept the session alive, so ask the server before warning and before signing out.
-    clearTimeout(check);
-    const wait = (isWarned ? seconds + 1 : seconds - lead + 1) * 1000;
+    clearTimeout(checkTimer);
+    const wait = (isWarned ? seconds + 1 : seconds - warningSeconds + 1) * 1000;
     // Longer waits are left to the poll, because a timer of more than 24 days overflows and fires at once.
-    if (wait <= POLL_MS) check = window.setTimeout(ping, wait, pollingApi);
+    if (wait <= POLL_MS) checkTimer = window.setTimeout(ping, wait, pollingApi);
   };
   const sendReport = (): void => {
-    report = undefined;
-    if (lastUseTime() < activityTime) ping(signedInApi);
+    reportTimer = undefined;
+    if (getLastActivityTime() < activityTime) ping(signedInApi);
   };
   const onActivity = (): void => {
     activityTime = Date.now();
-    if (isWarned) clearTimeout(report);
-    else if (report !== undefined) return;
-    const wait = isWarned ? 0 : Math.min(lastUseTime() - activityTime, 0) + REPORT_INTERVAL_MS;
-    report = window.setTimeout(sendReport, wait);
+    if (isWarned) clearTimeout(reportTimer);
+    else if (reportTimer !== undefined) return;
+    const wait = isWarned ? 0 : Math.min(getLastActivityTime() - activityTime, 0) + REPORT_INTERVAL_MS;
+    reportTimer = window.setTimeout(sendReport, wait);
     isWarned = false;
   };
 
   const poll = window.setInterval(ping, POLL_MS, pollingApi);
   window.addEventListener(SESSION_SECONDS, onReply);
-  for (const name of ACTIVITY) window.addEventListener(name, onActivity, true);
+  for (const name of ACTIVITY_EVENTS) window.addEventListener(name, onActivity, true);
   return () => {
     clearInterval(poll);
-    [check, report].forEach((timer) => clearTimeout(timer));
+    [checkTimer, reportTimer].forEach((timer) => clearTimeout(timer));
     window.removeEventListener(SESSION_SECONDS, onReply);
-    for (const name of ACTIVITY) window.removeEventListener(name, onActivity, true);
+    for (const name of ACTIVITY_EVENTS) window.removeEventListener(name, onActivity, true);
     warn(undefined);
   };
 }

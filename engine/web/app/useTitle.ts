@@ -1,8 +1,8 @@
 import { useEffect } from 'react';
-import { useWorld } from './world.ts';
+import { useAppState } from './app-state.ts';
 
 export function useTitle(title: string | undefined): void {
-  const { site } = useWorld();
+  const { site } = useAppState();
   useEffect(() => {
     document.title = title ? `${title} - ${site.title}` : site.title;
   }, [title, site.title]);

@@ -4,27 +4,27 @@ import { useNavigate } from 'react-router-dom';
 import { DASHBOARD } from '../../schema/protocol.ts';
 import type { DashboardView } from '../../schema/view/dashboard-view.ts';
 import { useTitle } from '../app/useTitle.ts';
-import { Failure } from '../Failure.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { GroupBar } from '../shell/GroupBar.tsx';
-import { useWaiting } from '../shell/Waiting.tsx';
-import { useLive } from '../useLive.ts';
+import { useWaitingCounts } from '../shell/Waiting.tsx';
+import { usePolledGet } from '../usePolledGet.ts';
 import { PagePanel } from './PagePanel.tsx';
 import { WaitingPanel } from './WaitingPanel.tsx';
 import './dashboard.css';
 
 /** The layout is refreshed too, because a period that ends today changes at midnight. */
-const GRID_SECONDS = 300;
+const LAYOUT_REFRESH_SECONDS = 300;
 
 export default function Dashboard(): ReactNode {
   const navigate = useNavigate();
-  const waiting = useWaiting();
-  const { data: dashboard, error, reload } = useLive<DashboardView>(DASHBOARD, GRID_SECONDS);
+  const waiting = useWaitingCounts();
+  const { data: dashboard, error, reload } = usePolledGet<DashboardView>(DASHBOARD, LAYOUT_REFRESH_SECONDS);
   useTitle(dashboard?.title);
   return (
     <>
       <GroupBar waiting={waiting} />
       <main className="dashboard">
-        <Failure error={error} retry={reload} />
+        <ErrorAlert error={error} retry={reload} />
         {!dashboard && !error && <Spin className="waiting" delay={200} />}
         {dashboard && (
           <header>

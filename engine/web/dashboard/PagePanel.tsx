@@ -1,31 +1,31 @@
 import { difference, map } from 'lodash-es';
 import { lazy, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { isNumber, showValue } from '../../schema/field-types/index.ts';
+import { isNumber, displayValue } from '../../schema/field-types/index.ts';
 import type { Row, Values } from '../../schema/json.ts';
 import { FOCUS, MAX_PAGE_SIZE } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
 import type { PanelView } from '../../schema/view/dashboard-view.ts';
 import type { ColumnView, ListReply } from '../../schema/view/views.ts';
-import { Deferred } from '../Deferred.tsx';
-import { Failure } from '../Failure.tsx';
+import { LazyBoundary } from '../LazyBoundary.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
-import { useLive } from '../useLive.ts';
+import { usePolledGet } from '../usePolledGet.ts';
 import { Value } from '../values/Value.tsx';
 
-const Canvas = lazy(() => import('../report/Canvas.tsx'));
+const Canvas = lazy(() => import('../report/ChartCanvas.tsx'));
 
-type Source = NonNullable<PanelView['source']>;
+type PanelSource = NonNullable<PanelView['source']>;
 
 /** One call loads the cards, the chart and the rows. It skips the measures that none of them shows. */
-function callOf({ page, params, cards, hasChart, columns, rows }: Source): string {
+function buildPanelUrl({ page, params, cards, hasChart, columns, rows }: PanelSource): string {
   const { measures = {}, chart } = page.report ?? {};
   const shown = [...map([...cards, ...columns], 'name'), ...Object.keys((hasChart && chart?.series) || {})];
   const Without = difference(Object.keys(measures), shown).join(',');
   return withParams(page.url, { ...params, Without, CountPerPage: hasChart ? MAX_PAGE_SIZE : rows });
 }
 
-function Card({
+function FigureCard({
   column,
   summary,
   address,
@@ -34,7 +34,7 @@ function Card({
   summary?: Values;
   address: string;
 }): ReactNode {
-  const value = showValue(summary?.[column.name], column);
+  const value = displayValue(summary?.[column.name], column);
   return (
     <Link className="figure" to={withParams(address, { [FOCUS]: column.key ?? column.name })}>
       <span>{column.title}</span>
@@ -43,7 +43,7 @@ function Card({
   );
 }
 
-function Rows({ columns, rows }: { columns: ColumnView[]; rows: Row[] }): ReactNode {
+function PanelTable({ columns, rows }: { columns: ColumnView[]; rows: Row[] }): ReactNode {
   const classOf = (column: ColumnView): string | undefined => (isNumber(column) ? 'number' : undefined);
   return (
     <table>
@@ -77,11 +77,11 @@ export function PagePanel({
   refresh,
 }: {
   title: string;
-  source: Source;
+  source: PanelSource;
   refresh?: number;
 }): ReactNode {
   const { page, params, cards, hasChart, columns, rows } = source;
-  const { data, error, reload } = useLive<ListReply>(callOf(source), refresh);
+  const { data, error, reload } = usePolledGet<ListReply>(buildPanelUrl(source), refresh);
   const address = withParams(`/${page.id}`, params);
   const chart = hasChart && page.report?.chart;
   return (
@@ -92,11 +92,11 @@ export function PagePanel({
           {t('详情')}
         </Link>
       </h2>
-      <Failure error={error} retry={reload} />
+      <ErrorAlert error={error} retry={reload} />
       {cards.length > 0 && (
         <div className="figures">
           {cards.map((column) => (
-            <Card key={column.name} column={column} summary={data?.summary} address={address} />
+            <FigureCard key={column.name} column={column} summary={data?.summary} address={address} />
           ))}
         </div>
       )}
@@ -106,10 +106,10 @@ export function PagePanel({
         <>
           {chart && (
             <div className="drawing">
-              <Deferred>{data && <Canvas page={page} chart={chart} rows={data.list} />}</Deferred>
+              <LazyBoundary>{data && <Canvas page={page} chart={chart} rows={data.list} />}</LazyBoundary>
             </div>
           )}
-          {columns.length > 0 && <Rows columns={columns} rows={data?.list.slice(0, rows) ?? []} />}
+          {columns.length > 0 && <PanelTable columns={columns} rows={data?.list.slice(0, rows) ?? []} />}
         </>
       )}
     </>

@@ -4,11 +4,11 @@ import type { Row } from '../../schema/json.ts';
 import { withParams } from '../../schema/url.ts';
 import type { DetailView } from '../../schema/view/views.ts';
 import { Dialog } from '../Dialog.tsx';
-import { Failure } from '../Failure.tsx';
-import { useGet } from '../useAnswer.ts';
-import { RowsUrl } from '../values/Revealable.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
+import { useGet } from '../useRequest.ts';
+import { RowsUrlContext } from '../values/MaskedValue.tsx';
 import { History } from './History.tsx';
-import { Record } from './Record.tsx';
+import { RecordDetails } from './RecordDetails.tsx';
 import { RowsTab } from './RowsTab.tsx';
 import './detail.css';
 
@@ -23,7 +23,7 @@ export default function DetailDialog({
 }): ReactNode {
   const url = withParams(detail.url, { Id: id });
   const { data: row, error, reload } = useGet<Row>(url);
-  const waiting = error ? <Failure error={error} retry={reload} /> : <Spin className="waiting" />;
+  const waiting = error ? <ErrorAlert error={error} retry={reload} /> : <Spin className="waiting" />;
   const tabs = detail.tabs.filter(({ shownWith }) => !shownWith || row?.[shownWith]);
   const items = tabs.map(({ name, title, columns, rows, events }) => ({
     key: name,
@@ -34,9 +34,9 @@ export default function DetailDialog({
       ) : rows ? (
         <RowsTab url={rows.url} layout={rows.layout} columns={columns} id={id} />
       ) : row ? (
-        <RowsUrl.Provider value={url}>
-          <Record row={row} columns={columns} />
-        </RowsUrl.Provider>
+        <RowsUrlContext.Provider value={url}>
+          <RecordDetails row={row} columns={columns} />
+        </RowsUrlContext.Provider>
       ) : (
         waiting
       ),

@@ -10,7 +10,7 @@ import {
 import { Button } from 'antd';
 import { type PointerEvent, type ReactNode, useState } from 'react';
 import { t } from '../language.ts';
-import { transformOf, turned, UPRIGHT, ZOOM, zoomed } from './image-pose.ts';
+import { toCssTransform, rotateBy, INITIAL_TRANSFORM, ZOOM, zoomBy } from './image-transform.ts';
 
 export interface Picture {
   name: string;
@@ -18,7 +18,7 @@ export interface Picture {
   source: string;
 }
 
-function Tool({
+function ToolButton({
   title,
   icon,
   ...props
@@ -35,15 +35,15 @@ function Tool({
 
 export function ImageViewer({ pictures }: { pictures: Picture[] }): ReactNode {
   const [index, setIndex] = useState(0);
-  const [pose, setPose] = useState(UPRIGHT);
+  const [transform, setTransform] = useState(INITIAL_TRANSFORM);
   const picture = pictures[index];
   const show = (next: number): void => {
     setIndex((next + pictures.length) % pictures.length);
-    setPose(UPRIGHT);
+    setTransform(INITIAL_TRANSFORM);
   };
   const drag = ({ currentTarget, pointerId, movementX, movementY }: PointerEvent): void => {
     if (currentTarget.hasPointerCapture(pointerId))
-      setPose((now) => ({ ...now, x: now.x + movementX, y: now.y + movementY }));
+      setTransform((now) => ({ ...now, x: now.x + movementX, y: now.y + movementY }));
   };
   if (!picture) return null;
   return (
@@ -57,29 +57,37 @@ export function ImageViewer({ pictures }: { pictures: Picture[] }): ReactNode {
           src={picture.source}
           alt={picture.name}
           draggable={false}
-          style={{ transform: transformOf(pose) }}
+          style={{ transform: toCssTransform(transform) }}
         />
       </div>
       <div className="tools">
-        <Tool title={t('上一张')} icon={<LeftOutlined />} onClick={() => show(index - 1)} />
+        <ToolButton title={t('上一张')} icon={<LeftOutlined />} onClick={() => show(index - 1)} />
         <span>{`${picture.name} ${index + 1} / ${pictures.length}`}</span>
-        <Tool title={t('下一张')} icon={<RightOutlined />} onClick={() => show(index + 1)} />
-        <Tool
+        <ToolButton title={t('下一张')} icon={<RightOutlined />} onClick={() => show(index + 1)} />
+        <ToolButton
           title={t('缩小')}
           icon={<ZoomOutOutlined />}
-          disabled={pose.zoom <= ZOOM.least}
-          onClick={() => setPose(zoomed(pose, -1))}
+          disabled={transform.zoom <= ZOOM.least}
+          onClick={() => setTransform(zoomBy(transform, -1))}
         />
-        <span>{`${pose.zoom * 100}%`}</span>
-        <Tool
+        <span>{`${transform.zoom * 100}%`}</span>
+        <ToolButton
           title={t('放大')}
           icon={<ZoomInOutlined />}
-          disabled={pose.zoom >= ZOOM.most}
-          onClick={() => setPose(zoomed(pose, 1))}
+          disabled={transform.zoom >= ZOOM.most}
+          onClick={() => setTransform(zoomBy(transform, 1))}
         />
-        <Tool title={t('向左旋转')} icon={<RotateLeftOutlined />} onClick={() => setPose(turned(pose, -1))} />
-        <Tool title={t('向右旋转')} icon={<RotateRightOutlined />} onClick={() => setPose(turned(pose, 1))} />
-        <Tool
+        <ToolButton
+          title={t('向左旋转')}
+          icon={<RotateLeftOutlined />}
+          onClick={() => setTransform(rotateBy(transform, -1))}
+        />
+        <ToolButton
+          title={t('向右旋转')}
+          icon={<RotateRightOutlined />}
+          onClick={() => setTransform(rotateBy(transform, 1))}
+        />
+        <ToolButton
           title={t('下载')}
           icon={<DownloadOutlined />}
           href={picture.source}

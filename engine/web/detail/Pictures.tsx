@@ -4,12 +4,12 @@ import { partition } from 'lodash-es';
 import { type ReactNode, useCallback } from 'react';
 import { isFile } from '../../schema/field-types/index.ts';
 import type { Row } from '../../schema/json.ts';
-import { isPicture } from '../../schema/protocol.ts';
+import { isImage } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
 import { useApi } from '../api.ts';
-import { Failure } from '../Failure.tsx';
-import { useAnswer } from '../useAnswer.ts';
+import { ErrorAlert } from '../ErrorAlert.tsx';
+import { useRequest } from '../useRequest.ts';
 import { ImageViewer, type Picture } from './ImageViewer.tsx';
 import './pictures.css';
 
@@ -47,10 +47,10 @@ export function Pictures({
     },
     [api, url, rows, file, caption, title],
   );
-  const { data, error, loading, reload } = useAnswer(load);
+  const { data, error, loading, reload } = useRequest(load);
   if (loading) return <Spin className="waiting" />;
-  if (!data) return <Failure error={error} retry={reload} />;
-  const [pictures, documents] = partition(data, ({ fileName }) => isPicture(fileName));
+  if (!data) return <ErrorAlert error={error} retry={reload} />;
+  const [pictures, documents] = partition(data, ({ fileName }) => isImage(fileName));
   return (
     <>
       <div className="buttons documents">

@@ -5,21 +5,21 @@ import type { Row } from '../../schema/json.ts';
 import type { TabRows } from '../../schema/model.ts';
 import { withParams } from '../../schema/url.ts';
 import type { ColumnView, ListReply } from '../../schema/view/views.ts';
-import { Failure } from '../Failure.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
-import { useGet } from '../useAnswer.ts';
+import { useGet } from '../useRequest.ts';
 import { Pager } from '../values/Pager.tsx';
-import { RowsUrl } from '../values/Revealable.tsx';
+import { RowsUrlContext } from '../values/MaskedValue.tsx';
 import { type TableColumn, tableColumn, totalWidth } from '../values/tableColumn.tsx';
 import { Pictures } from './Pictures.tsx';
-import { Record, Tree } from './Record.tsx';
+import { RecordDetails, TreeValue } from './RecordDetails.tsx';
 
 type LayoutName = TabRows['layout'];
 
 interface Layout {
   pageSize: number;
   pageSizes?: number[];
-  draw: (rows: Row[], columns: ColumnView[], url: string) => ReactNode;
+  render: (rows: Row[], columns: ColumnView[], url: string) => ReactNode;
 }
 
 /** A list cuts a tree value short, so the detail shows all of it, one item a line. */
@@ -30,7 +30,7 @@ function tabColumn(column: ColumnView): TableColumn {
     ...plain,
     className: 'tree-cell',
     onCell: undefined,
-    render: (_, row) => <Tree nodes={row[column.name]} />,
+    render: (_, row) => <TreeValue nodes={row[column.name]} />,
   };
 }
 
@@ -38,7 +38,7 @@ const LAYOUTS: Record<LayoutName, Layout> = {
   table: {
     pageSize: 20,
     pageSizes: [10, 20, 30, 50],
-    draw(rows, columns) {
+    render(rows, columns) {
       const shown = exportedColumns({ columns }).map(tabColumn);
       return (
         <Table
@@ -55,11 +55,11 @@ const LAYOUTS: Record<LayoutName, Layout> = {
   },
   record: {
     pageSize: 1,
-    draw: (rows, columns) => rows.map((row) => <Record key={row.id} row={row} columns={columns} />),
+    render: (rows, columns) => rows.map((row) => <RecordDetails key={row.id} row={row} columns={columns} />),
   },
   images: {
     pageSize: 20,
-    draw: (rows, columns, url) => <Pictures url={url} rows={rows} columns={columns} />,
+    render: (rows, columns, url) => <Pictures url={url} rows={rows} columns={columns} />,
   },
 };
 
@@ -75,24 +75,26 @@ export function RowsTab({
   id: number;
 }): ReactNode {
   const layout = LAYOUTS[rows.layout];
-  const [{ index, size }, turn] = useState({ index: 1, size: layout.pageSize });
+  const [{ index, size }, setPaging] = useState({ index: 1, size: layout.pageSize });
   const url = withParams(rows.url, { Id: id });
   const { data, error, loading, reload } = useGet<ListReply>(
     withParams(url, { PageIndex: index, CountPerPage: size }),
   );
-  if (!data) return error ? <Failure error={error} retry={reload} /> : <Spin className="waiting" />;
+  if (!data) return error ? <ErrorAlert error={error} retry={reload} /> : <Spin className="waiting" />;
   if (data.totalCount === 0)
     return <Empty className="empty-tab" image={Empty.PRESENTED_IMAGE_SIMPLE} description={t('暂无数据')} />;
   return (
     <Spin spinning={loading}>
-      <RowsUrl.Provider value={url}>{layout.draw(data.list, columns, url)}</RowsUrl.Provider>
+      <RowsUrlContext.Provider value={url}>{layout.render(data.list, columns, url)}</RowsUrlContext.Provider>
       <Pager
         current={index}
         pageSize={size}
         pageSizeOptions={layout.pageSizes}
         total={data.totalCount}
         hideOnSinglePage={rows.layout === 'images'}
-        onChange={(nextIndex, nextSize) => turn({ index: nextSize === size ? nextIndex : 1, size: nextSize })}
+        onChange={(nextIndex, nextSize) =>
+          setPaging({ index: nextSize === size ? nextIndex : 1, size: nextSize })
+        }
       />
     </Spin>
   );

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Progress, RowResult } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
 
-const MOST_LISTED = 200;
+const MAX_LISTED_ROWS = 200;
 
 export function BulkProgress({ done, total }: Progress): ReactNode {
   return (
@@ -17,11 +17,11 @@ export function BulkProgress({ done, total }: Progress): ReactNode {
 export function RefusedRows({ refused }: { refused: Exclude<RowResult, { status: 'done' }>[] }): ReactNode {
   return (
     <ul className="refused-rows">
-      {refused.slice(0, MOST_LISTED).map(({ id, Message }) => (
+      {refused.slice(0, MAX_LISTED_ROWS).map(({ id, Message }) => (
         <li key={id}>{Message}</li>
       ))}
-      {refused.length > MOST_LISTED && (
-        <li>{t('另有 {count} 条未列出', { count: refused.length - MOST_LISTED })}</li>
+      {refused.length > MAX_LISTED_ROWS && (
+        <li>{t('另有 {count} 条未列出', { count: refused.length - MAX_LISTED_ROWS })}</li>
       )}
     </ul>
   );

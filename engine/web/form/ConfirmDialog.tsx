@@ -1,9 +1,9 @@
 import { Alert, Modal } from 'antd';
 import type { ReactNode } from 'react';
-import { Failure } from '../Failure.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
 import { BulkProgress } from './Bulk.tsx';
-import { RowFacts } from './RowFacts.tsx';
+import { RowSummary } from './RowSummary.tsx';
 import { useWrite, type WriteProps } from './useWrite.ts';
 
 /** The dialog for an action that has no inputs and only needs confirming. */
@@ -19,10 +19,10 @@ export default function ConfirmDialog(props: WriteProps): ReactNode {
       onOk={() => submit({})}
       onCancel={onClose}
     >
-      <Failure error={error} />
+      <ErrorAlert error={error} />
       {progress && <BulkProgress {...progress} />}
       {action.warning && <Alert className="notice" type="warning" showIcon message={action.warning} />}
-      {!isRowOutdated && <RowFacts {...props} />}
+      {!isRowOutdated && <RowSummary {...props} />}
       {t('确认{action}？', { action: action.title })}
     </Modal>
   );

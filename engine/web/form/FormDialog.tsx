@@ -6,15 +6,15 @@ import { withParams } from '../../schema/url.ts';
 import type { FormView } from '../../schema/view/views.ts';
 import { useApi } from '../api.ts';
 import { Dialog } from '../Dialog.tsx';
-import { Failure } from '../Failure.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { UploadsContext } from '../inputs/FileInput.tsx';
 import { t } from '../language.ts';
 import { useConfirmedClose } from '../unsaved-input.ts';
-import { useAnswer } from '../useAnswer.ts';
+import { useRequest } from '../useRequest.ts';
 import { BulkProgress } from './Bulk.tsx';
-import { isLong, isWide } from './form-inputs.ts';
+import { isLongForm, isWideInput } from './form-inputs.ts';
 import { loadValidator } from './load-validator.ts';
-import { RowFacts } from './RowFacts.tsx';
+import { RowSummary } from './RowSummary.tsx';
 import { SchemaForm } from './SchemaForm.tsx';
 import { useWrite, type WriteProps } from './useWrite.ts';
 import './form.css';
@@ -23,9 +23,9 @@ const FORM_ID = 'action-form';
 const NO_PRESET: Record<string, string> = {};
 
 /** A long form uses the dialog's default width. */
-function widthOf(form: FormView | undefined): number | undefined {
-  if (form && isLong(form)) return undefined;
-  return form?.inputs.some(isWide) ? 720 : 520;
+function dialogWidth(form: FormView | undefined): number | undefined {
+  if (form && isLongForm(form)) return undefined;
+  return form?.inputs.some(isWideInput) ? 720 : 520;
 }
 
 export default function FormDialog(props: WriteProps): ReactNode {
@@ -42,20 +42,30 @@ export default function FormDialog(props: WriteProps): ReactNode {
     }
     return { form, validator: await loadValidator(form) };
   }, [api, url, preset]);
-  const { data, error: loadError, reload } = useAnswer(load);
-  const { title, submit, tryOut, remarks, isBusy, progress, error, isRowOutdated, forgive } = useWrite(props);
+  const { data, error: loadError, reload } = useRequest(load);
+  const {
+    title,
+    submit,
+    dryRun: tryOut,
+    dryRunWarnings: remarks,
+    isBusy,
+    progress,
+    error,
+    isRowOutdated,
+    clearFieldError: forgive,
+  } = useWrite(props);
   const [uploads, countUploads] = useState(0);
   const [isChanged, setChanged] = useState(false);
   const cancel = useConfirmedClose(isChanged || uploads > 0, onClose);
-  const isTrying = useRef(false);
+  const isDryRun = useRef(false);
   const failure = useRef<HTMLDivElement>(null);
   // The submit button of a long form is at the bottom and the error is at the top, so scroll to the error.
   useEffect(() => {
     if (!isBusy && failure.current?.hasChildNodes()) failure.current.scrollIntoView({ block: 'nearest' });
   }, [isBusy]);
   const isReady = data !== undefined && uploads === 0;
-  const trial = action.trial && (
-    <Button htmlType="submit" form={FORM_ID} disabled={!isReady} onClick={() => (isTrying.current = true)}>
+  const dryRunButton = action.trial && (
+    <Button htmlType="submit" form={FORM_ID} disabled={!isReady} onClick={() => (isDryRun.current = true)}>
       {action.trial}
     </Button>
   );
@@ -63,30 +73,30 @@ export default function FormDialog(props: WriteProps): ReactNode {
     <Dialog
       footer={(buttons) => (
         <>
-          {trial}
+          {dryRunButton}
           {buttons}
         </>
       )}
       title={title}
-      width={widthOf(data?.form)}
+      width={dialogWidth(data?.form)}
       okText={t('提交')}
       okButtonProps={{
         htmlType: 'submit',
         form: FORM_ID,
         danger: action.danger,
         disabled: !isReady,
-        onClickCapture: () => (isTrying.current = false),
+        onClickCapture: () => (isDryRun.current = false),
       }}
       confirmLoading={isBusy}
       onCancel={cancel}
     >
-      <Failure error={loadError} retry={reload} />
+      <ErrorAlert error={loadError} retry={reload} />
       <div ref={failure}>
-        <Failure error={error} />
+        <ErrorAlert error={error} />
       </div>
       {progress && <BulkProgress {...progress} />}
       {action.warning && <Alert className="notice" type="warning" showIcon message={action.warning} />}
-      {!isRowOutdated && <RowFacts {...props} />}
+      {!isRowOutdated && <RowSummary {...props} />}
       {data?.form.notes.map((note) => (
         <Alert key={note} className="notice" type="info" showIcon message={note} />
       ))}
@@ -99,7 +109,7 @@ export default function FormDialog(props: WriteProps): ReactNode {
             onEdit={forgive}
             onChanged={setChanged}
             onSubmit={(values) =>
-              (isTrying.current ? tryOut : submit)({ ...values, version: data.form.version })
+              (isDryRun.current ? tryOut : submit)({ ...values, version: data.form.version })
             }
           />
         </UploadsContext.Provider>

@@ -9,18 +9,25 @@ import type {
 } from '@rjsf/utils';
 import { isEqual, map } from 'lodash-es';
 import { type ComponentType, type ReactNode, useMemo, useState } from 'react';
-import { complaint, isShown } from '../../schema/form-schema.ts';
+import { validationMessage, isInputShown } from '../../schema/form-schema.ts';
 import type { Json, Values } from '../../schema/json.ts';
 import type { FieldMessage, FormView, InputView } from '../../schema/view/views.ts';
 import { ChecklistInput } from '../inputs/ChecklistInput.tsx';
 import { ColumnsInput } from '../inputs/ColumnsInput.tsx';
 import { FileInput } from '../inputs/FileInput.tsx';
 import { GrantsInput } from '../inputs/GrantsInput.tsx';
-import type { InputValue, StructureProps } from '../inputs/input.ts';
+import type { InputValue, StructuredInputProps } from '../inputs/input.ts';
 import { OutlineInput } from '../inputs/OutlineInput.tsx';
 import { ValueInput } from '../inputs/ValueInput.tsx';
 import { t } from '../language.ts';
-import { type FormInput, isLong, isStillMasked, isWide, narrowed, withoutStale } from './form-inputs.ts';
+import {
+  type FormInput,
+  isLongForm,
+  isStillMasked,
+  isWideInput,
+  applyDependencies,
+  clearStaleValues,
+} from './form-inputs.ts';
 
 interface Props {
   id: string;
@@ -34,7 +41,7 @@ interface Props {
   onSubmit: (values: Values) => void;
 }
 
-const STRUCTURES: Partial<Record<InputView['type'], ComponentType<StructureProps>>> = {
+const STRUCTURED_INPUTS: Partial<Record<InputView['type'], ComponentType<StructuredInputProps>>> = {
   grants: GrantsInput,
   columns: ColumnsInput,
   file: FileInput,
@@ -46,9 +53,9 @@ const STRUCTURES: Partial<Record<InputView['type'], ComponentType<StructureProps
 function ValueField({ uiSchema, fieldPathId, formData, onChange }: FieldProps): ReactNode {
   const input = uiSchema?.['ui:options']?.input as FormInput;
   const change = (value: unknown): void => onChange(value, fieldPathId.path);
-  const Structure = input.answers ? ChecklistInput : STRUCTURES[input.type];
-  if (Structure)
-    return <Structure id={fieldPathId.$id} input={input} value={formData as Json} onChange={change} />;
+  const StructuredInput = input.answers ? ChecklistInput : STRUCTURED_INPUTS[input.type];
+  if (StructuredInput)
+    return <StructuredInput id={fieldPathId.$id} input={input} value={formData as Json} onChange={change} />;
   return (
     <div className="value-input">
       <ValueInput
@@ -72,16 +79,16 @@ function LabelledField(props: FieldTemplateProps): ReactNode {
 const FIELDS = { value: ValueField, wide: ValueField };
 const TEMPLATES = { FieldTemplate: LabelledField };
 
-function uiSchemaOf(inputs: FormInput[], values: Values): UiSchema {
+function buildUiSchema(inputs: FormInput[], values: Values): UiSchema {
   const fields = inputs.map((input): [string, UiSchema] => [
     input.name,
     {
-      'ui:field': isWide(input) ? 'wide' : 'value',
-      ...(!isShown(input, values) && { 'ui:widget': 'hidden' }),
+      'ui:field': isWideInput(input) ? 'wide' : 'value',
+      ...(!isInputShown(input, values) && { 'ui:widget': 'hidden' }),
 
       'ui:title': input.title,
       'ui:description': input.disabled ? undefined : input.help,
-      'ui:options': { input: narrowed(input, values) },
+      'ui:options': { input: applyDependencies(input, values) },
     },
   ]);
   return { ...Object.fromEntries(fields), 'ui:submitButtonOptions': { norender: true } };
@@ -89,9 +96,9 @@ function uiSchemaOf(inputs: FormInput[], values: Values): UiSchema {
 
 export function SchemaForm({ id, form, validator, problems, onEdit, onChanged, onSubmit }: Props): ReactNode {
   const [values, setValues] = useState(form.values);
-  const uiSchema = useMemo(() => uiSchemaOf(form.inputs, values), [form, values]);
+  const uiSchema = useMemo(() => buildUiSchema(form.inputs, values), [form, values]);
   const layout = useMemo(
-    () => ({ colSpan: { value: isLong(form) ? 8 : 24, wide: 24 }, rowGutter: 16 }),
+    () => ({ colSpan: { value: isLongForm(form) ? 8 : 24, wide: 24 }, rowGutter: 16 }),
     [form],
   );
   const extraErrors = useMemo(
@@ -103,11 +110,11 @@ export function SchemaForm({ id, form, validator, problems, onEdit, onChanged, o
   );
   // Shows each error under its input, even an error about a nested value. Hidden inputs and values that are still
   // masked do not block submitting.
-  const translate = (errors: RJSFValidationError[]): RJSFValidationError[] =>
+  const transformErrors = (errors: RJSFValidationError[]): RJSFValidationError[] =>
     errors.flatMap((error) => {
       const input = form.inputs.find(({ name }) => name === error.property?.split('.').find(Boolean));
-      if (!input || !isShown(input, values) || isStillMasked(input, values, form.values)) return [];
-      const message = complaint(error.name, error.params as object);
+      if (!input || !isInputShown(input, values) || isStillMasked(input, values, form.values)) return [];
+      const message = validationMessage(error.name, error.params as object);
       return {
         ...error,
         property: input.name,
@@ -118,7 +125,7 @@ export function SchemaForm({ id, form, validator, problems, onEdit, onChanged, o
     const changed = map(form.inputs, 'name').filter((name) => !isEqual(data[name], values[name]));
     changed.forEach(onEdit);
     onChanged?.(form.inputs.some(({ name }) => !isEqual(data[name] ?? null, form.values[name] ?? null)));
-    setValues(withoutStale(form.inputs, data, changed));
+    setValues(clearStaleValues(form.inputs, data, changed));
   };
   // An empty input is sent as null: left out, it would take its default or keep its old value.
   const submit = (data: Values): void =>
@@ -140,7 +147,7 @@ export function SchemaForm({ id, form, validator, problems, onEdit, onChanged, o
       validator={validator}
       formData={values}
       extraErrors={extraErrors}
-      transformErrors={translate}
+      transformErrors={transformErrors}
       experimental_defaultFormStateBehavior={{ emptyObjectFields: 'skipDefaults' }}
       showErrorList={false}
       noHtml5Validate

@@ -1,28 +1,28 @@
 /** The layout of a form's inputs, and how they depend on each other's values. */
 import { intersection, map, omit, pick } from 'lodash-es';
-import { isShown } from '../../schema/form-schema.ts';
+import { isInputShown } from '../../schema/form-schema.ts';
 import { isEmpty, type Values } from '../../schema/json.ts';
-import { hasWholeMask } from '../../schema/masks.ts';
+import { containsFullMask } from '../../schema/masks.ts';
 import { type UrlParams, withParams } from '../../schema/url.ts';
 import type { FormView } from '../../schema/view/views.ts';
 
 export type FormInput = FormView['inputs'][number];
 
 export function isStillMasked({ name, isPersonal }: FormInput, values: Values, initial: Values): boolean {
-  return isPersonal === true && hasWholeMask(values[name]) && values[name] === initial[name];
+  return isPersonal === true && containsFullMask(values[name]) && values[name] === initial[name];
 }
 
-export function isWide({ type, multiline }: FormInput): boolean {
+export function isWideInput({ type, multiline }: FormInput): boolean {
   return ['grants', 'columns', 'tree', 'files'].includes(type) || multiline === true;
 }
 
 /** A long form has three inputs to a line. */
-export function isLong({ inputs }: FormView): boolean {
+export function isLongForm({ inputs }: FormView): boolean {
   return inputs.length > 5 || inputs.some(({ type }) => type === 'grants');
 }
 
 /** Filters an input's dropdown by the inputs that it depends on, and disables it until they have values. */
-export function narrowed(input: FormInput, values: Values): FormInput {
+export function applyDependencies(input: FormInput, values: Values): FormInput {
   const { dropdown, dependsOn = [] } = input;
   const disabled = input.disabled || dependsOn.some((name) => isEmpty(values[name]));
   return dropdown
@@ -35,9 +35,9 @@ export function narrowed(input: FormInput, values: Values): FormInput {
 }
 
 /** Clears the inputs that a change hides, and those whose options depend on a changed input. */
-export function withoutStale(inputs: FormInput[], values: Values, changed: string[]): Values {
+export function clearStaleValues(inputs: FormInput[], values: Values, changed: string[]): Values {
   const stale = inputs.filter(
-    (input) => !isShown(input, values) || intersection(input.dependsOn, changed).length > 0,
+    (input) => !isInputShown(input, values) || intersection(input.dependsOn, changed).length > 0,
   );
   return omit(values, map(stale, 'name'));
 }

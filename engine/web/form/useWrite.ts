@@ -4,28 +4,29 @@ import type { Values } from '../../schema/json.ts';
 import { withParams } from '../../schema/url.ts';
 import type { ActionView, FieldMessage, Progress, WriteReply } from '../../schema/view/views.ts';
 import { ApiError, useApi } from '../api.ts';
-import { follow } from '../follow.ts';
+import { readProgressStream } from '../progress-stream.ts';
 import { IdempotencyKey, mayHaveSaved } from '../idempotency-key.ts';
 import { t } from '../language.ts';
-import type { DialogProps, Started } from '../list/ActionDialog.tsx';
-import { useOnceAtATime } from '../useOnceAtATime.ts';
+import type { DialogProps, StartedAction } from '../list/ActionDialog.tsx';
+import { useAsyncAction } from '../useAsyncAction.ts';
 import { RefusedRows } from './Bulk.tsx';
-import { cutOff, interruption } from './bulk-failure.ts';
+import { connectionLostError, interruptedError } from './bulk-errors.ts';
 import { Secrets } from './Secrets.tsx';
 
-export interface WriteProps extends DialogProps, Pick<Started, 'label' | 'labels' | 'preset' | 'facts'> {
+export interface WriteProps
+  extends DialogProps, Pick<StartedAction, 'label' | 'labels' | 'preset' | 'facts'> {
   action: Extract<ActionView, { method: string }>;
   ids: number[];
   isBulk: boolean;
 }
 
-export interface Write {
+export interface WriteState {
   title: string;
   submit: (values: Values) => void;
   /** Has the server check these values without saving them. */
-  tryOut: (values: Values) => void;
+  dryRun: (values: Values) => void;
   /** The warnings of the last dry run. */
-  remarks: FieldMessage[];
+  dryRunWarnings: FieldMessage[];
   isBusy: boolean;
   /** How far a bulk action has got. */
   progress?: Progress;
@@ -36,13 +37,13 @@ export interface Write {
    */
   isRowOutdated: boolean;
   /** Removes the server's error for a field that the user has since changed. */
-  forgive: (field: string) => void;
+  clearFieldError: (field: string) => void;
 }
 
 /**
  * Sends an action's call once, however often it is clicked. After an error the dialog stays open and keeps its input.
  */
-export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: WriteProps): Write {
+export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: WriteProps): WriteState {
   const api = useApi();
   const { message, modal } = App.useApp();
   const [error, setError] = useState<ApiError>();
@@ -50,7 +51,7 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
   const [isRowOutdated, setRowOutdated] = useState(false);
   const [key] = useState(() => new IdempotencyKey());
   /** The highest number of processed rows that a bulk action has reported. */
-  const reached = useRef(0);
+  const maxDone = useRef(0);
   const send = async (values: Values, idempotencyKey: string): Promise<WriteReply> => {
     const { url, method } = action;
     if (!isBulk) return api.call(url, { method, idempotencyKey, data: { ...values, id: ids[0] } });
@@ -59,21 +60,23 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
       idempotencyKey,
       data: { ...values, ids },
     });
-    const reply = await follow<WriteReply, Progress>(response, (latest) => {
-      reached.current = Math.max(reached.current, latest.done);
+    const reply = await readProgressStream<WriteReply, Progress>(response, (latest) => {
+      maxDone.current = Math.max(maxDone.current, latest.done);
       setProgress(latest);
     }).finally(() => setProgress(undefined));
     // The dialog and its idempotency key stay, so that submitting again processes the remaining rows.
-    if (reply.interrupted) throw interruption(reply);
+    if (reply.interrupted) throw interruptedError(reply);
     return reply;
   };
   const fail = (failure: ApiError): void => {
-    const isCutOff = reached.current > 0 && failure.reply.code === 'unreachable';
-    setError(isCutOff ? cutOff(failure, { done: reached.current, total: ids.length }) : failure);
+    const isConnectionLost = maxDone.current > 0 && failure.reply.code === 'unreachable';
+    setError(
+      isConnectionLost ? connectionLostError(failure, { done: maxDone.current, total: ids.length }) : failure,
+    );
     if (mayHaveSaved(failure)) setRowOutdated(true);
     if (mayHaveSaved(failure) || ([404, 409].includes(failure.status) && !isBulk)) onChanged();
   };
-  const [submit, isBusy] = useOnceAtATime(async (values: Values) => {
+  const [submit, isBusy] = useAsyncAction(async (values: Values) => {
     try {
       const { changed, warnings, secrets, results = [] } = await key.send((each) => send(values, each));
       const refused = results.filter((result) => result.status !== 'done');
@@ -108,23 +111,23 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
       fail(refusal as ApiError);
     }
   });
-  const [remarks, setRemarks] = useState<FieldMessage[]>([]);
-  const tryOut = (values: Values): void => {
+  const [dryRunWarnings, setDryRunWarnings] = useState<FieldMessage[]>([]);
+  const dryRun = (values: Values): void => {
     setError(undefined);
     api
       .call<WriteReply>(withParams(action.url, { dryRun: true }), {
         method: action.method,
         data: { ...values, id: ids[0] },
       })
-      .then(({ warnings = [] }) => setRemarks(warnings), setError);
+      .then(({ warnings = [] }) => setDryRunWarnings(warnings), setError);
   };
   const title = isBulk
     ? t('{action}所选的 {count} 条记录', { action: action.title, count: ids.length })
     : label
       ? t('{title}：{message}', { title: action.title, message: label })
       : action.title;
-  const forgive = (field: string): void => {
-    setRemarks([]);
+  const clearFieldError = (field: string): void => {
+    setDryRunWarnings([]);
     const { problems = [], code = '' } = error?.reply ?? {};
     const rest = problems.filter((problem) => problem.field !== field);
     if (!error || rest.length === problems.length) return;
@@ -134,5 +137,5 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
         : undefined,
     );
   };
-  return { title, submit, tryOut, remarks, isBusy, progress, error, isRowOutdated, forgive };
+  return { title, submit, dryRun, dryRunWarnings, isBusy, progress, error, isRowOutdated, clearFieldError };
 }

@@ -2,7 +2,7 @@ import { Checkbox, Select } from 'antd';
 import { type ReactNode, useState } from 'react';
 import type { ImportLayout } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
-import type { Import } from './useImport.ts';
+import type { ImportState } from './useImport.ts';
 
 /** Lets the user say what the columns that were not recognised are, or correct any of them. */
 export function ColumnMapping({
@@ -10,7 +10,7 @@ export function ColumnMapping({
   order,
   change,
   showsAll,
-}: { layout: ImportLayout; showsAll: boolean } & Pick<Import, 'order' | 'change'>): ReactNode {
+}: { layout: ImportLayout; showsAll: boolean } & Pick<ImportState, 'order' | 'change'>): ReactNode {
   const [wantsAll, setWantsAll] = useState(false);
   const options = [
     { value: '', label: t('不导入') },

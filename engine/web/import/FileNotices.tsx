@@ -2,13 +2,13 @@ import { Alert, Checkbox, Radio } from 'antd';
 import type { ReactNode } from 'react';
 import type { ImportReply } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
-import type { Import } from './useImport.ts';
+import type { ImportState } from './useImport.ts';
 
 export function SheetChoice({
   names,
   chosen,
   change,
-}: { names: string[]; chosen?: string } & Pick<Import, 'change'>): ReactNode {
+}: { names: string[]; chosen?: string } & Pick<ImportState, 'change'>): ReactNode {
   return (
     <div className="buttons import-line">
       {t('要导入的工作表')}
@@ -30,7 +30,7 @@ export function FileNotices({
   isDone,
   order,
   change,
-}: { reply: ImportReply; isDone: boolean } & Pick<Import, 'order' | 'change'>): ReactNode {
+}: { reply: ImportReply; isDone: boolean } & Pick<ImportState, 'order' | 'change'>): ReactNode {
   if (!notices) return null;
   return (
     <>

@@ -1,9 +1,9 @@
 import { Alert, Button, Progress } from 'antd';
 import type { ReactNode } from 'react';
-import { type JobView, percentOf } from '../../schema/view/job-view.ts';
+import { type JobView, progressPercent } from '../../schema/view/job-view.ts';
 import type { ImportReply } from '../../schema/view/views.ts';
 import { Dialog } from '../Dialog.tsx';
-import { Failure } from '../Failure.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { JobNotice } from '../jobs/JobNotice.tsx';
 import { t } from '../language.ts';
 import type { DialogProps } from '../list/ActionDialog.tsx';
@@ -12,10 +12,10 @@ import { ColumnMapping } from './ColumnMapping.tsx';
 import { FileNotices, SheetChoice } from './FileNotices.tsx';
 import { ImportRows } from './ImportRows.tsx';
 import { ImportSource } from './ImportSource.tsx';
-import { type Import, type ImportAction, useImport } from './useImport.ts';
+import { type ImportState, type ImportAction, useImport } from './useImport.ts';
 import './import.css';
 
-function Working({ state, step = 'reading', done = 0, total = 0 }: Partial<JobView>): ReactNode {
+function ImportProgressBar({ state, step = 'reading', done = 0, total = 0 }: Partial<JobView>): ReactNode {
   const label = {
     reading: t('正在读取文件'),
     checking: t('正在检查 {done} / {total} 行', { done, total }),
@@ -24,16 +24,16 @@ function Working({ state, step = 'reading', done = 0, total = 0 }: Partial<JobVi
   return (
     <div className="import-line" role="status">
       {state === 'waiting' ? t('排队中') : label}
-      <Progress status="active" showInfo={false} percent={percentOf({ step, done, total })} />
+      <Progress status="active" showInfo={false} percent={progressPercent({ step, done, total })} />
     </div>
   );
 }
 
-function Tally({
+function ImportSummary({
   reply,
   isDone,
   downloadRefused,
-}: { reply: ImportReply; isDone: boolean } & Pick<Import, 'downloadRefused'>): ReactNode {
+}: { reply: ImportReply; isDone: boolean } & Pick<ImportState, 'downloadRefused'>): ReactNode {
   const counts = { accepted: reply.accepted, unchanged: reply.unchanged, rejected: reply.rejected.length };
   const message = isDone
     ? t('已导入 {accepted} 行，{unchanged} 行已存在，{rejected} 行未导入', counts)
@@ -53,12 +53,12 @@ function Tally({
   );
 }
 
-function Preview(state: Import): ReactNode {
+function Preview(state: ImportState): ReactNode {
   const { preview, order, change } = state;
   const { layout = preview.data?.layout, sheets, code } = preview.error?.reply ?? {};
   return (
     <>
-      <Failure error={preview.error} />
+      <ErrorAlert error={preview.error} />
       {sheets && <SheetChoice names={sheets} chosen={order.sheet} change={change} />}
       {layout && (
         <ColumnMapping layout={layout} order={order} change={change} showsAll={code === 'badRequest'} />
@@ -99,14 +99,16 @@ export default function ImportDialog({
       onCancel={cancel}
     >
       <ImportSource action={action} {...state} />
-      <Failure error={state.error} />
+      <ErrorAlert error={state.error} />
       {!result && !isCommitting && <Preview {...state} />}
-      {isWorking && <Working {...(job ?? state.progress)} />}
+      {isWorking && <ImportProgressBar {...(job ?? state.progress)} />}
       {job && <JobNotice cancel={state.cancel} />}
       {reply && (
         <FileNotices reply={reply} isDone={reply === result} order={state.order} change={state.change} />
       )}
-      {reply && <Tally reply={reply} isDone={reply === result} downloadRefused={state.downloadRefused} />}
+      {reply && (
+        <ImportSummary reply={reply} isDone={reply === result} downloadRefused={state.downloadRefused} />
+      )}
       {reply && <ImportRows reply={reply} />}
     </Dialog>
   );

@@ -24,7 +24,7 @@ export function ImportRows({
   reply: ImportReply;
 }): ReactNode {
   const columns = (layout?.fields ?? []).filter(({ name }) => name in (rows[0] ?? {})).map(tableColumn);
-  const good = rows.map((row, id): Row => ({ ...row, id }));
+  const acceptedRows = rows.map((row, id): Row => ({ ...row, id }));
   const tabs = [
     {
       key: 'rejected',
@@ -40,9 +40,9 @@ export function ImportRows({
     },
     {
       key: 'rows',
-      count: good.length,
+      count: acceptedRows.length,
       label:
-        good.length < PREVIEW_ROWS
+        acceptedRows.length < PREVIEW_ROWS
           ? t('读到的内容')
           : t('读到的内容（前 {count} 行）', { count: PREVIEW_ROWS }),
       children: (
@@ -52,7 +52,7 @@ export function ImportRows({
           tableLayout="fixed"
           pagination={PAGING}
           columns={columns}
-          dataSource={good}
+          dataSource={acceptedRows}
           scroll={{ x: totalWidth(columns) }}
         />
       ),

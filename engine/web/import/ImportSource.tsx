@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import { ValueInput } from '../inputs/ValueInput.tsx';
 import { t } from '../language.ts';
-import type { Import, ImportAction } from './useImport.ts';
+import type { ImportState, ImportAction } from './useImport.ts';
 
 /** The file picker, and the inputs whose values apply to every imported row. */
 export function ImportSource({
@@ -13,7 +13,7 @@ export function ImportSource({
   change,
   downloadTemplate,
   isCommitting,
-}: { action: ImportAction } & Import): ReactNode {
+}: { action: ImportAction } & ImportState): ReactNode {
   const { message } = App.useApp();
   const { megabytes, rows } = UPLOAD_LIMITS;
   const choose = (file: File): false => {

@@ -4,20 +4,20 @@ import { BACKGROUND } from '../../schema/protocol.ts';
 import { type UrlParams, withParams } from '../../schema/url.ts';
 import type { JobView } from '../../schema/view/job-view.ts';
 import type { ActionView, ImportProgress, ImportReply } from '../../schema/view/views.ts';
-import { type Api, ApiError, type CallOptions, jsonOf, useApi } from '../api.ts';
-import { follow } from '../follow.ts';
+import { type Api, ApiError, type CallOptions, readJson, useApi } from '../api.ts';
+import { readProgressStream } from '../progress-stream.ts';
 import { IdempotencyKey } from '../idempotency-key.ts';
 import type { InputValue } from '../inputs/input.ts';
-import { type Following, useJob } from '../jobs/useJob.ts';
+import { type JobTracker, useJob } from '../jobs/useJob.ts';
 import { t } from '../language.ts';
 import { saveFile } from '../save-file.ts';
-import { type Answer, useAnswer } from '../useAnswer.ts';
-import { useOnceAtATime } from '../useOnceAtATime.ts';
+import { type RequestState, useRequest } from '../useRequest.ts';
+import { useAsyncAction } from '../useAsyncAction.ts';
 
 export type ImportAction = Extract<ActionView, { kind: 'import' }>;
 
 /** What the user has decided so far. */
-export interface Order {
+export interface ImportSettings {
   file?: File;
   given: Record<string, InputValue>;
   sheet?: string;
@@ -27,11 +27,11 @@ export interface Order {
   issue: boolean;
 }
 
-export interface Import extends Pick<Following, 'job' | 'cancel'> {
-  order: Order;
-  change: (changes: Partial<Order>) => void;
+export interface ImportState extends Pick<JobTracker, 'job' | 'cancel'> {
+  order: ImportSettings;
+  change: (changes: Partial<ImportSettings>) => void;
   /** A dry run with the current settings. */
-  preview: Answer<ImportReply>;
+  preview: RequestState<ImportReply>;
   progress?: ImportProgress;
   commit: () => void;
   isCommitting: boolean;
@@ -43,16 +43,16 @@ export interface Import extends Pick<Following, 'job' | 'cancel'> {
 
 export const PREVIEW_ROWS = 100;
 /** From this many new rows on, the server imports them as a job. */
-const LONG_IMPORT = 5000;
+const BACKGROUND_IMPORT_ROWS = 5000;
 
 function post(
   api: Api,
   { url }: ImportAction,
-  order: Order,
+  settings: ImportSettings,
   params: UrlParams,
   options?: CallOptions,
 ): Promise<Response> {
-  const { file, given, sheet, skipHidden, mapping, issue } = order;
+  const { file, given, sheet, skipHidden, mapping, issue } = settings;
   const map = Object.entries(mapping).map((pair) => pair.join(':'));
   const data = new FormData();
   data.set('file', file as File);
@@ -66,43 +66,46 @@ function post(
   );
 }
 
-export function useImport(action: ImportAction, onImported: () => void): Import {
+export function useImport(action: ImportAction, onImported: () => void): ImportState {
   const api = useApi();
-  const [order, setOrder] = useState<Order>({ given: {}, mapping: {}, issue: false });
+  const [settings, setSettings] = useState<ImportSettings>({ given: {}, mapping: {}, issue: false });
   const [progress, setProgress] = useState<ImportProgress>();
-  const [outcome, setOutcome] = useState<Pick<Import, 'result' | 'error'>>({});
+  const [outcome, setOutcome] = useState<Pick<ImportState, 'result' | 'error'>>({});
 
   const [key, setKey] = useState(() => new IdempotencyKey());
 
   const send = useCallback(
     (params: UrlParams, options: CallOptions) =>
-      post(api, action, order, { ...params, progress: true }, options)
-        .then((response) => follow<ImportReply, ImportProgress>(response, setProgress))
+      post(api, action, settings, { ...params, progress: true }, options)
+        .then((response) => readProgressStream<ImportReply, ImportProgress>(response, setProgress))
         .finally(() => setProgress(undefined)),
-    [api, action, order],
+    [api, action, settings],
   );
 
   const isComplete =
-    order.file && action.given.every(({ name, locked }) => locked || order.given[name] !== undefined);
+    settings.file && action.given.every(({ name, locked }) => locked || settings.given[name] !== undefined);
   const dryRun = useCallback(
     (signal: AbortSignal) => send({ dryRun: true, previewRows: PREVIEW_ROWS }, { signal }),
     [send],
   );
-  const preview = useAnswer(isComplete ? dryRun : undefined);
+  const preview = useRequest(isComplete ? dryRun : undefined);
   const fail = (error: ApiError): void => setOutcome((now) => ({ ...now, error }));
   const { job, follow: followJob, cancel } = useJob();
   const sendAsJob = async (): Promise<ImportReply | undefined> => {
-    const asked = await key.send(async (idempotencyKey) =>
-      jsonOf<JobView>(await post(api, action, order, { [BACKGROUND]: true }, { idempotencyKey })),
+    const queuedJob = await key.send(async (idempotencyKey) =>
+      readJson<JobView>(await post(api, action, settings, { [BACKGROUND]: true }, { idempotencyKey })),
     );
-    const ended = await followJob(asked);
-    if (!ended || ended.reply) return ended?.reply;
-    throw new ApiError(0, { code: ended.state, Message: ended.Message ?? t('已取消，没有导入任何记录') });
+    const finishedJob = await followJob(queuedJob);
+    if (!finishedJob || finishedJob.reply) return finishedJob?.reply;
+    throw new ApiError(0, {
+      code: finishedJob.state,
+      Message: finishedJob.Message ?? t('已取消，没有导入任何记录'),
+    });
   };
-  const [commit, isCommitting] = useOnceAtATime(() => {
+  const [commit, isCommitting] = useAsyncAction(() => {
     setOutcome({});
     return (
-      (preview.data?.accepted ?? 0) >= LONG_IMPORT
+      (preview.data?.accepted ?? 0) >= BACKGROUND_IMPORT_ROWS
         ? sendAsJob()
         : key.send((idempotencyKey) => send({}, { idempotencyKey }))
     ).then((result) => {
@@ -115,7 +118,7 @@ export function useImport(action: ImportAction, onImported: () => void): Import 
 
   return {
     ...outcome,
-    order,
+    order: settings,
     preview,
     progress,
     job,
@@ -126,12 +129,12 @@ export function useImport(action: ImportAction, onImported: () => void): Import 
       setOutcome({});
       // A new file needs a new idempotency key. Changing how the same file is read does not.
       if (changes.file) setKey(new IdempotencyKey());
-      setOrder({ ...order, ...changes });
+      setSettings({ ...settings, ...changes });
     },
     downloadTemplate: () => download(api.blob(action.templateUrl), t('导入模板')),
     downloadRefused: () =>
       download(
-        post(api, action, order, { refusedRows: true }).then((response) => response.blob()),
+        post(api, action, settings, { refusedRows: true }).then((response) => response.blob()),
         t('未导入的行'),
       ),
   };

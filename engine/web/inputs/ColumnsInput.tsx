@@ -4,12 +4,12 @@ import type { ReactNode } from 'react';
 import type { ColumnConfig } from '../../schema/configure/columns.ts';
 import { t } from '../language.ts';
 import { SortableList } from '../SortableList.tsx';
-import type { StructureProps } from './input.ts';
+import type { StructuredInputProps } from './input.ts';
 
 /** Edits a column config: order by dragging, then name, display and sorting. */
-export function ColumnsInput({ value, onChange }: StructureProps): ReactNode {
+export function ColumnsInput({ value, onChange }: StructuredInputProps): ReactNode {
   const columns = (value ?? []) as unknown as ColumnConfig[];
-  const report = (changed: ColumnConfig[]): void =>
+  const emitChange = (changed: ColumnConfig[]): void =>
     onChange(
       changed.map((column, index) => ({
         ...pick(column, 'columnCode', 'columnName', 'isDisplay', 'sortable', 'canSort'),
@@ -20,10 +20,10 @@ export function ColumnsInput({ value, onChange }: StructureProps): ReactNode {
   return (
     <div className="columns-input">
       <p className="muted">{t('拖动左侧的手柄调整顺序；列名留空则用默认名称')}</p>
-      <SortableList items={items} onChange={report}>
+      <SortableList items={items} onChange={emitChange}>
         {({ columnCode, columnName, isDisplay, sortable, canSort }) => {
           const change = (changes: Partial<ColumnConfig>): void =>
-            report(
+            emitChange(
               columns.map((column) =>
                 column.columnCode === columnCode ? { ...column, ...changes } : column,
               ),

@@ -1,8 +1,8 @@
 import { DatePicker } from 'antd';
 import dayjs from 'dayjs';
 import { type ReactNode, useState } from 'react';
-import { type InputProps, textsOf } from './input.ts';
-import { TypedInput } from './TypedInput.tsx';
+import { type InputProps, toStrings } from './input.ts';
+import { ParsedTextInput } from './ParsedTextInput.tsx';
 
 const FORMATS: Record<string, string> = {
   month: 'YYYY-MM',
@@ -15,7 +15,7 @@ export function DateInput(props: InputProps): ReactNode {
   const { input, value, onChange, disabled } = props;
   const [isOpen, setOpen] = useState(false);
   const precision = input.format ?? input.type;
-  const date = dayjs(textsOf(value)[0]?.slice(0, 19) ?? null);
+  const date = dayjs(toStrings(value)[0]?.slice(0, 19) ?? null);
   const calendar = (
     // Escape closes the calendar and not the dialog around it, and a click in it must not move the focus to the text.
     <span
@@ -40,7 +40,7 @@ export function DateInput(props: InputProps): ReactNode {
     </span>
   );
   return (
-    <TypedInput
+    <ParsedTextInput
       {...props}
       input={{ ...input, placeholder: input.placeholder ?? FORMATS[precision] }}
       suffix={calendar}

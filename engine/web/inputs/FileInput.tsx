@@ -4,22 +4,23 @@ import { noop, truncate, uniq, without } from 'lodash-es';
 import { createContext, type ReactNode, useContext, useEffect, useRef, useState } from 'react';
 import { useApi } from '../api.ts';
 import { t } from '../language.ts';
-import { useOnceAtATime } from '../useOnceAtATime.ts';
-import type { StructureProps } from './input.ts';
+import { useAsyncAction } from '../useAsyncAction.ts';
+import type { StructuredInputProps } from './input.ts';
 
 /** Counts the uploads in progress, so that a form is not submitted without their files. */
 export const UploadsContext = createContext<(change: (count: number) => number) => void>(noop);
 
 /** Uploads each file as soon as it is chosen. The form's value is the uploaded file's key. */
-export function FileInput({ id, input, value, onChange }: StructureProps): ReactNode {
+export function FileInput({ id, input, value, onChange }: StructuredInputProps): ReactNode {
   const api = useApi();
   const { message } = App.useApp();
   const picker = useRef<HTMLInputElement>(null);
   const [names, setNames] = useState<Record<string, string>>({});
-  const isSeveral = input.type === 'files';
+  const isMultiple = input.type === 'files';
   const keys = [value ?? []].flat().map(String);
-  const hold = (held: string[]): void => onChange(isSeveral && held.length > 0 ? uniq(held) : held.at(-1));
-  const [upload, isBusy] = useOnceAtATime(async (files: File[]) => {
+  const setKeys = (nextKeys: string[]): void =>
+    onChange(isMultiple && nextKeys.length > 0 ? uniq(nextKeys) : nextKeys.at(-1));
+  const [upload, isBusy] = useAsyncAction(async (files: File[]) => {
     const added: Record<string, string> = {};
     for (const file of files) {
       const data = new FormData();
@@ -32,7 +33,7 @@ export function FileInput({ id, input, value, onChange }: StructureProps): React
       }
     }
     setNames({ ...names, ...added });
-    hold([...keys, ...Object.keys(added)]);
+    setKeys([...keys, ...Object.keys(added)]);
   });
   const countUploads = useContext(UploadsContext);
   useEffect(() => {
@@ -48,17 +49,17 @@ export function FileInput({ id, input, value, onChange }: StructureProps): React
         id={id}
         hidden
         type="file"
-        multiple={isSeveral}
+        multiple={isMultiple}
         accept={`image/png,image/jpeg${input.documents ? ',application/pdf' : ''}`}
         value=""
         onChange={({ target }) => upload([...(target.files ?? [])])}
       />
       <Button icon={<UploadOutlined aria-hidden />} loading={isBusy} onClick={() => picker.current?.click()}>
-        {value && !isSeveral ? again : first}
+        {value && !isMultiple ? again : first}
       </Button>
       {keys.map((key, index) => (
-        <Tag key={key} color="green" closable onClose={() => hold(without(keys, key))}>
-          {isSeveral ? truncate(names[key] ?? `${t('已上传')} ${index + 1}`) : t('已上传')}
+        <Tag key={key} color="green" closable onClose={() => setKeys(without(keys, key))}>
+          {isMultiple ? truncate(names[key] ?? `${t('已上传')} ${index + 1}`) : t('已上传')}
         </Tag>
       ))}
     </div>

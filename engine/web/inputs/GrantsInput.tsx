@@ -2,12 +2,12 @@ import { Checkbox } from 'antd';
 import { map, omit } from 'lodash-es';
 import type { ReactNode } from 'react';
 import type { MenuNode } from '../../schema/view/views.ts';
-import type { StructureProps } from './input.ts';
+import type { StructuredInputProps } from './input.ts';
 
 type Granted = Record<string, string[]>;
 
 /** One checkbox for opening a page, and one for each of its actions. */
-function PageLine({
+function PageGrants({
   page,
   granted,
   onChange,
@@ -35,7 +35,7 @@ function PageLine({
 }
 
 /** Picks pages, and within them actions, from those that the user may grant. */
-export function GrantsInput({ input, value, onChange }: StructureProps): ReactNode {
+export function GrantsInput({ input, value, onChange }: StructuredInputProps): ReactNode {
   const granted = (value ?? {}) as Granted;
   const change = (pages: MenuNode[], namesOn: (page: MenuNode) => string[] | undefined): void => {
     const given = pages.flatMap((page) =>
@@ -47,21 +47,21 @@ export function GrantsInput({ input, value, onChange }: StructureProps): ReactNo
     <div className="grants-input">
       {input.grantable?.map(({ name, title, children: sections }) => {
         const pages = sections.flatMap(({ children }) => children);
-        const isWhole = pages.every((page) => granted[page.name]?.length === page.children.length);
+        const isAllGranted = pages.every((page) => granted[page.name]?.length === page.children.length);
         return (
           <div key={name} role="group" aria-label={title}>
             <Checkbox
               className="group"
-              checked={isWhole}
-              indeterminate={!isWhole && pages.some((page) => granted[page.name])}
+              checked={isAllGranted}
+              indeterminate={!isAllGranted && pages.some((page) => granted[page.name])}
               onChange={() =>
-                change(pages, (page) => (isWhole ? undefined : map(page.children, 'name').sort()))
+                change(pages, (page) => (isAllGranted ? undefined : map(page.children, 'name').sort()))
               }
             >
               {title}
             </Checkbox>
             {pages.map((page) => (
-              <PageLine
+              <PageGrants
                 key={page.name}
                 page={page}
                 granted={granted[page.name]}

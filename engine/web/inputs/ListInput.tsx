@@ -2,7 +2,7 @@ import { Select } from 'antd';
 import { map, uniq } from 'lodash-es';
 import type { ReactNode } from 'react';
 import { joinList, splitList } from '../../schema/field-types/text.ts';
-import { type InputProps, textsOf } from './input.ts';
+import { type InputProps, toStrings } from './input.ts';
 import { useChoices } from './useChoices.ts';
 
 /** Several names, each picked from the suggestions or typed. */
@@ -16,7 +16,7 @@ export function ListInput({ id, input, value, onChange, disabled }: InputProps):
       placeholder={input.placeholder}
       disabled={disabled}
       options={names.map((name) => ({ value: name }))}
-      value={textsOf(value).flatMap(splitList)}
+      value={toStrings(value).flatMap(splitList)}
       onChange={(picked) => onChange(joinList(picked) || undefined)}
     />
   );

@@ -2,14 +2,14 @@ import { Input } from 'antd';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { MASK } from '../../schema/masks.ts';
 import { t } from '../language.ts';
-import { type InputProps, textsOf } from './input.ts';
+import { type InputProps, toStrings } from './input.ts';
 
 /**
  * An input for personal data, which arrives masked. The user can keep it, replace all of it or clear it. While the
  * input has the focus, the mask is only a placeholder, so that it cannot be edited.
  */
 export function PersonalInput({ id, input, value, onChange, disabled }: InputProps): ReactNode {
-  const [text = ''] = textsOf(value);
+  const [text = ''] = toStrings(value);
   const [mask] = useState(text.includes(MASK) ? text : undefined);
   const [hasFocus, setFocus] = useState(false);
   const isMasked = text === mask;

@@ -2,18 +2,18 @@ import { Cascader } from 'antd';
 import { last } from 'lodash-es';
 import type { ReactNode } from 'react';
 import type { Scalar } from '../../schema/json.ts';
-import { type InputProps, textsOf } from './input.ts';
-import { missingChoice, trailTo, useChoices } from './useChoices.ts';
+import { type InputProps, toStrings } from './input.ts';
+import { fallbackChoice, findChoicePath, useChoices } from './useChoices.ts';
 
 /** Picks a node of a tree, at any level. */
 export function TreeInput({ id, input, value, onChange, disabled }: InputProps): ReactNode {
   const { choices, loading } = useChoices(input);
-  const trails = textsOf(loading ? undefined : value).map((each) => {
-    const trail = trailTo(each, choices).map((choice) => choice.value);
-    return trail.length > 0 ? trail : [each];
+  const paths = toStrings(loading ? undefined : value).map((each) => {
+    const path = findChoicePath(each, choices).map((choice) => choice.value);
+    return path.length > 0 ? path : [each];
   });
-  const nodeOf = (trail: string[] | undefined): Scalar | undefined =>
-    trail && (input.dropdown?.value ? trail.at(-1) : Number(trail.at(-1)));
+  const valueAtPath = (path: string[] | undefined): Scalar | undefined =>
+    path && (input.dropdown?.value ? path.at(-1) : Number(path.at(-1)));
   const shared = {
     id,
     disabled,
@@ -24,17 +24,17 @@ export function TreeInput({ id, input, value, onChange, disabled }: InputProps):
     expandTrigger: 'hover' as const,
     // A value that is not in the tree has no option, and its label is the raw value.
     displayRender: (labels: string[], nodes: unknown[] = []) =>
-      last(nodes) ? last(labels) : labels.length > 0 && missingChoice(String(last(labels)), input).label,
+      last(nodes) ? last(labels) : labels.length > 0 && fallbackChoice(String(last(labels)), input).label,
   };
   return input.multiple ? (
     <Cascader
       {...shared}
       multiple
       maxTagCount="responsive"
-      value={trails}
-      onChange={(picked) => onChange(picked.flatMap((trail) => nodeOf(trail) ?? []))}
+      value={paths}
+      onChange={(picked) => onChange(picked.flatMap((path) => valueAtPath(path) ?? []))}
     />
   ) : (
-    <Cascader {...shared} value={trails[0]} onChange={(picked) => onChange(nodeOf(picked))} />
+    <Cascader {...shared} value={paths[0]} onChange={(picked) => onChange(valueAtPath(picked))} />
   );
 }

@@ -4,11 +4,11 @@ import type { ComponentType, ReactNode } from 'react';
 import type { InputView } from '../../schema/view/views.ts';
 import { ChoiceInput } from './ChoiceInput.tsx';
 import { DateInput } from './DateInput.tsx';
-import { type InputProps, textsOf } from './input.ts';
+import { type InputProps, toStrings } from './input.ts';
 import { ListInput } from './ListInput.tsx';
 import { PersonalInput } from './PersonalInput.tsx';
 import { TreeInput } from './TreeInput.tsx';
-import { TypedInput } from './TypedInput.tsx';
+import { ParsedTextInput } from './ParsedTextInput.tsx';
 import { useChoices } from './useChoices.ts';
 import './inputs.css';
 
@@ -17,7 +17,7 @@ function TextInput({ id, input, value, onChange, disabled }: InputProps): ReactN
     id,
     disabled,
     placeholder: input.placeholder,
-    value: textsOf(value)[0],
+    value: toStrings(value)[0],
     onChange: ({ target }: { target: { value: string } }) => onChange(target.value || undefined),
   };
   if (input.multiline) return <Input.TextArea {...shared} autoSize={{ minRows: 2 }} />;
@@ -37,7 +37,7 @@ function SuggestingInput({ id, input, value, onChange, disabled }: InputProps): 
       }
       options={options}
       disabled={disabled}
-      value={textsOf(value)[0]}
+      value={toStrings(value)[0]}
       onChange={(text?: string) => onChange(text || undefined)}
     />
   );
@@ -54,7 +54,7 @@ function TagsInput({ id, value, onChange, disabled }: InputProps): ReactNode {
       suffixIcon={null}
       tokenSeparators={['\n']}
       disabled={disabled}
-      value={textsOf(value)}
+      value={toStrings(value)}
       onChange={onChange}
     />
   );
@@ -66,15 +66,15 @@ function FlagsInput({ input, value, onChange, disabled }: InputProps): ReactNode
     <Checkbox.Group
       options={options}
       disabled={disabled}
-      value={[...textsOf(value).join('')]}
+      value={[...toStrings(value).join('')]}
       onChange={(flags) => onChange(flags.join('') || undefined)}
     />
   );
 }
 
 const BY_TYPE: Partial<Record<InputView['type'], ComponentType<InputProps>>> = {
-  integer: TypedInput,
-  decimal: TypedInput,
+  integer: ParsedTextInput,
+  decimal: ParsedTextInput,
   month: DateInput,
   day: DateInput,
   instant: DateInput,

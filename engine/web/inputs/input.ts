@@ -14,7 +14,7 @@ export interface InputProps {
   ariaLabel?: string;
 }
 
-export function textsOf(value: InputValue): string[] {
+export function toStrings(value: InputValue): string[] {
   return [value ?? []]
     .flat()
     .map(String)
@@ -22,7 +22,7 @@ export function textsOf(value: InputValue): string[] {
 }
 
 /** For an input whose value is a list, an object or a file. Only forms have those. */
-export interface StructureProps {
+export interface StructuredInputProps {
   id: string;
   input: InputView;
   value: Json | undefined;

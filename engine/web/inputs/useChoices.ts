@@ -2,7 +2,7 @@ import { compact } from 'lodash-es';
 import type { Row } from '../../schema/json.ts';
 import type { DropdownView, InputView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
-import { useGet } from '../useAnswer.ts';
+import { useGet } from '../useRequest.ts';
 
 export interface Choice {
   value: string;
@@ -13,15 +13,15 @@ export interface Choice {
 
 export const NOTE_SEPARATOR = ' · ';
 
-function labelOf(row: Row, { label, notes = [] }: DropdownView): string {
+function formatChoiceLabel(row: Row, { label, notes = [] }: DropdownView): string {
   return [row[label], ...compact(notes.map((note) => row[note]))].map(String).join(NOTE_SEPARATOR);
 }
 
-function choicesOf(rows: Row[], dropdown: DropdownView): Choice[] {
+function buildChoices(rows: Row[], dropdown: DropdownView): Choice[] {
   return rows.map((row) => ({
     value: String(row[dropdown.value ?? 'id']),
-    label: labelOf(row, dropdown),
-    children: Array.isArray(row.children) ? choicesOf(row.children as Row[], dropdown) : undefined,
+    label: formatChoiceLabel(row, dropdown),
+    children: Array.isArray(row.children) ? buildChoices(row.children as Row[], dropdown) : undefined,
   }));
 }
 
@@ -36,19 +36,22 @@ export function useChoices({ options, dropdown }: Pick<InputView, 'options' | 'd
     label: title,
     isOffered: offered,
   }));
-  return { choices: choices ?? (dropdown ? choicesOf(data, dropdown) : []), loading };
+  return { choices: choices ?? (dropdown ? buildChoices(data, dropdown) : []), loading };
 }
 
 /** The choice shown for a value that is not among the options. A raw id would mean nothing to the user. */
-export function missingChoice(value: string, { type, current }: Pick<InputView, 'type' | 'current'>): Choice {
+export function fallbackChoice(
+  value: string,
+  { type, current }: Pick<InputView, 'type' | 'current'>,
+): Choice {
   if (current?.value === value) return current;
   return { value, label: type === 'ref' ? t('（不在可选范围内）') : value };
 }
 
 /** The choices from a root down to the one with this value; empty if there is none. */
-export function trailTo(value: string, choices: Choice[]): Choice[] {
+export function findChoicePath(value: string, choices: Choice[]): Choice[] {
   for (const choice of choices) {
-    const below = choice.value === value ? [] : trailTo(value, choice.children ?? []);
+    const below = choice.value === value ? [] : findChoicePath(value, choice.children ?? []);
     if (choice.value === value || below.length > 0) return [choice, ...below];
   }
   return [];

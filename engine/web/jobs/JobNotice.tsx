@@ -3,10 +3,10 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { JOBS_PAGE } from '../../schema/protocol.ts';
 import { t } from '../language.ts';
-import type { Following } from './useJob.ts';
+import type { JobTracker } from './useJob.ts';
 
 /** Tells the user that a job continues in the background, links to the jobs page, and offers to cancel it. */
-export function JobNotice({ cancel }: Pick<Following, 'cancel'>): ReactNode {
+export function JobNotice({ cancel }: Pick<JobTracker, 'cancel'>): ReactNode {
   return (
     <Alert
       showIcon

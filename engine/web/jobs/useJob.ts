@@ -1,12 +1,12 @@
 import { noop } from 'lodash-es';
 import { useEffect, useRef, useState } from 'react';
 import { JOBS } from '../../schema/protocol.ts';
-import { isOpen, type JobView } from '../../schema/view/job-view.ts';
+import { isJobActive, type JobView } from '../../schema/view/job-view.ts';
 import { type ApiError, pollingApi, signedInApi } from '../api.ts';
 
 const POLL_MS = 700;
 
-export interface Following {
+export interface JobTracker {
   /** The job as last seen. */
   job?: JobView;
   /**
@@ -18,31 +18,32 @@ export interface Following {
 }
 
 /** A job survives a restart of the server, so polling continues through network and 5xx errors. */
-function unlessPassing(error: ApiError): undefined {
+function ignoreTransientError(error: ApiError): undefined {
   if (error.status > 0 && error.status < 500) throw error;
   return undefined;
 }
 
-export function useJob(): Following {
+export function useJob(): JobTracker {
   const [job, setJob] = useState<JobView>();
-  const isShown = useRef(true);
+  const isMounted = useRef(true);
   useEffect(() => {
-    isShown.current = true;
-    return () => void (isShown.current = false);
+    isMounted.current = true;
+    return () => void (isMounted.current = false);
   }, []);
 
-  async function follow(asked: JobView): Promise<JobView | undefined> {
-    let latest = asked;
+  async function follow(queuedJob: JobView): Promise<JobView | undefined> {
+    let latest = queuedJob;
     try {
-      while (isOpen(latest) && isShown.current) {
+      while (isJobActive(latest) && isMounted.current) {
         setJob(latest);
         await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-        latest = (await pollingApi.call<JobView>(`${JOBS}/${asked.id}`).catch(unlessPassing)) ?? latest;
+        latest =
+          (await pollingApi.call<JobView>(`${JOBS}/${queuedJob.id}`).catch(ignoreTransientError)) ?? latest;
       }
     } finally {
       setJob(undefined);
     }
-    return isShown.current ? latest : undefined;
+    return isMounted.current ? latest : undefined;
   }
 
   // Cancelling fails if the job has just ended. The next poll shows that, so the error is ignored.

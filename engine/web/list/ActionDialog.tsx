@@ -1,7 +1,7 @@
 import { lazy, type ReactNode } from 'react';
 import type { Row } from '../../schema/json.ts';
 import type { ActionView, ColumnView } from '../../schema/view/views.ts';
-import { Deferred } from '../Deferred.tsx';
+import { LazyBoundary } from '../LazyBoundary.tsx';
 
 const DetailDialog = lazy(() => import('../detail/DetailDialog.tsx'));
 const FormDialog = lazy(() => import('../form/FormDialog.tsx'));
@@ -9,7 +9,7 @@ const ConfirmDialog = lazy(() => import('../form/ConfirmDialog.tsx'));
 const ImportDialog = lazy(() => import('../import/ImportDialog.tsx'));
 
 /** An action that the user has started, with the rows that it is for. */
-export interface Started {
+export interface StartedAction {
   action: ActionView;
   ids: number[];
   isBulk?: boolean;
@@ -29,7 +29,10 @@ export interface DialogProps {
   onChanged: () => void;
 }
 
-function dialogOf({ action, ids, isBulk = false, ...about }: Started, props: DialogProps): ReactNode {
+function renderDialog(
+  { action, ids, isBulk = false, ...details }: StartedAction,
+  props: DialogProps,
+): ReactNode {
   switch (action.kind) {
     case 'detail':
       return <DetailDialog detail={action.detail} id={ids[0] ?? 0} onClose={props.onClose} />;
@@ -39,11 +42,11 @@ function dialogOf({ action, ids, isBulk = false, ...about }: Started, props: Dia
       return null;
     default: {
       const Write = action.formUrl ? FormDialog : ConfirmDialog;
-      return <Write action={action} ids={ids} isBulk={isBulk} {...about} {...props} />;
+      return <Write action={action} ids={ids} isBulk={isBulk} {...details} {...props} />;
     }
   }
 }
 
-export function ActionDialog({ started, ...props }: { started: Started } & DialogProps): ReactNode {
-  return <Deferred>{dialogOf(started, props)}</Deferred>;
+export function ActionDialog({ started, ...props }: { started: StartedAction } & DialogProps): ReactNode {
+  return <LazyBoundary>{renderDialog(started, props)}</LazyBoundary>;
 }

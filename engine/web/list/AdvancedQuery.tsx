@@ -6,7 +6,7 @@ import { Dialog } from '../Dialog.tsx';
 import { t } from '../language.ts';
 import { useConfirmedClose } from '../unsaved-input.ts';
 import { FilterField } from './FilterField.tsx';
-import { defaultsIn, type FilterValues } from './list-query.ts';
+import { defaultFilterValues, type FilterValues } from './list-query.ts';
 import { SearchForm } from './SearchForm.tsx';
 
 interface Props {
@@ -19,11 +19,11 @@ interface Props {
 /** A dialog with all the filters. It starts from their defaults, unless an advanced filter is already applied. */
 export function AdvancedQuery({ filters, current, onSearch, onClose }: Props): ReactNode {
   const id = useId();
-  const defaults = defaultsIn(filters, 'advanced');
-  const isInForce = filters.some(
+  const defaults = defaultFilterValues(filters, 'advanced');
+  const isApplied = filters.some(
     ({ place, params }) => place === 'advanced' && params.some((param) => param in current),
   );
-  const initial = isInForce ? current : { ...defaults, ...current };
+  const initial = isApplied ? current : { ...defaults, ...current };
   const [values, setValues] = useState(initial);
   const cancel = useConfirmedClose(!isEqual(values, initial), onClose);
   // Every filter is visible here, so a default that the user has cleared must not restrict another filter's options.
@@ -31,7 +31,7 @@ export function AdvancedQuery({ filters, current, onSearch, onClose }: Props): R
     .filter(({ place }) => place !== 'nowhere')
     .map((filter): FilterView => ({ ...filter, place: 'advanced' }));
   const footer = [
-    <Button key="reset" onClick={() => setValues({ ...defaultsIn(filters, 'bar'), ...defaults })}>
+    <Button key="reset" onClick={() => setValues({ ...defaultFilterValues(filters, 'bar'), ...defaults })}>
       {t('重置')}
     </Button>,
     <Button key="search" type="primary" htmlType="submit" form={id}>

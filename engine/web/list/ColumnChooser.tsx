@@ -3,9 +3,9 @@ import { filter } from 'lodash-es';
 import type { ReactNode } from 'react';
 import { t } from '../language.ts';
 import { SortableList } from '../SortableList.tsx';
-import type { ListParts } from './Toolbar.tsx';
+import type { ListProps } from './Toolbar.tsx';
 
-export default function ColumnChooser({ views }: Pick<ListParts, 'views'>): ReactNode {
+export default function ColumnChooser({ views }: Pick<ListProps, 'views'>): ReactNode {
   const { columns } = views.page;
   const isOne = filter(columns, 'display').length === 1;
   return (

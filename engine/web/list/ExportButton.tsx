@@ -7,40 +7,40 @@ import type { JobView } from '../../schema/view/job-view.ts';
 import type { PageView } from '../../schema/view/views.ts';
 import { withParams } from '../../schema/url.ts';
 import { useApi } from '../api.ts';
-import { Deferred } from '../Deferred.tsx';
+import { LazyBoundary } from '../LazyBoundary.tsx';
 import { t } from '../language.ts';
 import { saveFile } from '../save-file.ts';
-import { useOnceAtATime } from '../useOnceAtATime.ts';
-import type { List } from './useList.ts';
+import { useAsyncAction } from '../useAsyncAction.ts';
+import type { ListState } from './useList.ts';
 
 const ExportDialog = lazy(() => import('../jobs/ExportDialog.tsx'));
 
 /** Above this many rows the user is told that it will take a while, and the server does it as a job. */
-const LONG_EXPORT = { server: 50_000, client: 10_000 };
+const LARGE_EXPORT_ROWS = { server: 50_000, client: 10_000 };
 
 export function ExportButton({
   page,
   list,
   mode,
   limit,
-}: { page: PageView; list: List } & NonNullable<PageView['export']>): ReactNode {
+}: { page: PageView; list: ListState } & NonNullable<PageView['export']>): ReactNode {
   const api = useApi();
   const { message, modal } = App.useApp();
   const count = list.rows.data?.totalCount ?? 0;
   const [job, setJob] = useState<JobView>();
   const url = withParams(list.url, { isExport: true, SavedView: list.query.view });
-  const isJob = mode === 'server' && page.hasSource && count > LONG_EXPORT.server;
+  const isJob = mode === 'server' && page.hasSource && count > LARGE_EXPORT_ROWS.server;
 
-  const workbook = async (): Promise<Blob> =>
+  const fetchWorkbook = async (): Promise<Blob> =>
     mode === 'server'
       ? api.blob(url)
       : (await import('./client-export.ts')).buildWorkbook(api, page, list.url);
 
-  const [run, isBusy] = useOnceAtATime(async () => {
+  const [run, isBusy] = useAsyncAction(async () => {
     const closeNotice = message.loading(t('正在导出，请稍候'), 0);
     try {
       if (isJob) setJob(await api.write<JobView>(withParams(url, { [BACKGROUND]: true })));
-      else saveFile(await workbook(), workbookNameOf(page.title, new Date()));
+      else saveFile(await fetchWorkbook(), workbookNameOf(page.title, new Date()));
     } catch (error) {
       void message.error(t('导出错误：{cause}', { cause: (error as Error).message }));
     } finally {
@@ -48,10 +48,10 @@ export function ExportButton({
     }
   });
 
-  const ask = (): void => {
+  const confirmExport = (): void => {
     if (count === 0) return void message.info(t('暂无数据'));
     if (count > limit) return void message.error(t(tooManyToExport(count, limit)));
-    const threshold = LONG_EXPORT[mode];
+    const threshold = LARGE_EXPORT_ROWS[mode];
     const title =
       count > threshold
         ? t('数据超过 {threshold} 条，导出时间较长，确认导出？', { threshold })
@@ -65,14 +65,14 @@ export function ExportButton({
         icon={<DownloadOutlined aria-hidden />}
         loading={isBusy}
         disabled={list.rows.loading}
-        onClick={ask}
+        onClick={confirmExport}
       >
         {t('导出')}
       </Button>
       {job && (
-        <Deferred>
+        <LazyBoundary>
           <ExportDialog asked={job} onClose={() => setJob(undefined)} />
-        </Deferred>
+        </LazyBoundary>
       )}
     </>
   );

@@ -6,18 +6,18 @@ import { t } from '../language.ts';
 import { AdvancedQuery } from './AdvancedQuery.tsx';
 import { FilterField } from './FilterField.tsx';
 import { FilterTags } from './FilterTags.tsx';
-import { filled, type FilterValues, initialQuery } from './list-query.ts';
+import { omitEmptyFilters, type FilterValues, initialQuery } from './list-query.ts';
 import { SearchForm } from './SearchForm.tsx';
-import type { List } from './useList.ts';
+import type { ListState } from './useList.ts';
 
 interface Props {
   page: PageView;
   filters: FilterValues;
-  dispatch: List['dispatch'];
+  dispatch: ListState['dispatch'];
 }
 
-interface Draft {
-  inForce: string;
+interface FilterDraft {
+  appliedKey: string;
   values: FilterValues;
   /** The last submitted values. By the time they are applied, a scanner may already be typing the next code. */
   searched?: FilterValues;
@@ -32,14 +32,14 @@ function Bar({ page, filters: applied, dispatch }: Props): ReactNode {
   const { message } = App.useApp();
   const [isAdvancedOpen, setAdvancedOpen] = useState(false);
   // Typed values are kept until the applied filters change, for example on Back.
-  const inForce = JSON.stringify(applied);
-  const [draft, setDraft] = useState<Draft>({ inForce, values: applied });
-  if (draft.inForce !== inForce)
-    setDraft({ inForce, values: isEqual(applied, draft.searched) ? draft.values : applied });
+  const appliedKey = JSON.stringify(applied);
+  const [draft, setDraft] = useState<FilterDraft>({ appliedKey, values: applied });
+  if (draft.appliedKey !== appliedKey)
+    setDraft({ appliedKey, values: isEqual(applied, draft.searched) ? draft.values : applied });
   const setValues = (values: FilterValues): void => setDraft({ ...draft, values });
 
   const search = (values: FilterValues): void => {
-    setDraft({ inForce, values, searched: filled(values) });
+    setDraft({ appliedKey, values, searched: omitEmptyFilters(values) });
     setAdvancedOpen(false);
     dispatch({ type: 'search', filters: values });
   };
@@ -47,14 +47,14 @@ function Bar({ page, filters: applied, dispatch }: Props): ReactNode {
     if (!page.requireFilter) return search(draft.values);
     // On a page that requires a filter, the bar searches on its own. Filters left by the advanced dialog could hide the
     // row that the user is looking up.
-    const own = filled(
+    const barValues = omitEmptyFilters(
       pick(
         draft.values,
         inBar.flatMap(({ params }) => params),
       ),
     );
-    if (isEmpty(own)) void message.error(t('请至少输入一个查询条件'));
-    else search(own);
+    if (isEmpty(barValues)) void message.error(t('请至少输入一个查询条件'));
+    else search(barValues);
   };
   const reset = (): void => {
     setValues(initialQuery(page).filters);

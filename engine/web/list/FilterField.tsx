@@ -1,7 +1,7 @@
 import { type ReactNode, useId } from 'react';
 import type { FilterView } from '../../schema/view/views.ts';
 import { withParams } from '../../schema/url.ts';
-import { textsOf } from '../inputs/input.ts';
+import { toStrings } from '../inputs/input.ts';
 import { ValueInput } from '../inputs/ValueInput.tsx';
 import { t } from '../language.ts';
 import { changeFilter, type FilterValues } from './list-query.ts';
@@ -15,19 +15,19 @@ interface Props {
 }
 
 /** Resolves a filter's title and options, which can depend on the values of other filters. */
-function inContext({ filter, filters, values }: Props): FilterView {
+function resolveFilter({ filter, filters, values }: Props): FilterView {
   // An advanced filter is not shown in the bar, but its default still restricts the bar's options.
   const valueOf = (name: string): string[] => {
     const other = filters.find((each) => each.name === name);
     return (
-      values[name] ?? (other?.place === 'advanced' && filter.place === 'bar' ? textsOf(other.default) : [])
+      values[name] ?? (other?.place === 'advanced' && filter.place === 'bar' ? toStrings(other.default) : [])
     );
   };
   const variant = filter.variants.find(({ when }) =>
     Object.entries(when).every(([name, value]) => valueOf(name)[0] === String(value)),
   );
   const { dropdown } = filter;
-  const narrowing = filter.dependsOn
+  const dropdownParams = filter.dependsOn
     .filter((name) => dropdown?.params.includes(name))
     .map((name) => [name, valueOf(name)] as const);
   return {
@@ -35,7 +35,7 @@ function inContext({ filter, filters, values }: Props): FilterView {
     title: variant?.title ?? filter.title,
     dropdown:
       dropdown && !variant
-        ? { ...dropdown, url: withParams(dropdown.url, Object.fromEntries(narrowing)) }
+        ? { ...dropdown, url: withParams(dropdown.url, Object.fromEntries(dropdownParams)) }
         : undefined,
     // People filter timestamps by whole days.
     format: filter.format ?? (filter.type === 'instant' ? 'day' : undefined),
@@ -44,7 +44,7 @@ function inContext({ filter, filters, values }: Props): FilterView {
 
 export function FilterField(props: Props): ReactNode {
   const { filters, values, onChange } = props;
-  const filter = inContext(props);
+  const filter = resolveFilter(props);
   const id = useId();
   const isRange = filter.op === 'range';
   const ends = [t('{title}（起）', { title: filter.title }), t('{title}（止）', { title: filter.title })];
@@ -59,7 +59,7 @@ export function FilterField(props: Props): ReactNode {
             input={filter}
             disabled={filter.disabledBy.some((name) => name in values)}
             value={values[param]}
-            onChange={(value) => onChange(changeFilter(filters, values, param, textsOf(value)))}
+            onChange={(value) => onChange(changeFilter(filters, values, param, toStrings(value)))}
           />
         </div>
       ))}

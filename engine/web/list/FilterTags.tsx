@@ -2,7 +2,7 @@ import { Tag } from 'antd';
 import { omit } from 'lodash-es';
 import type { ReactNode } from 'react';
 import type { FilterView } from '../../schema/view/views.ts';
-import { missingChoice, trailTo, useChoices } from '../inputs/useChoices.ts';
+import { fallbackChoice, findChoicePath, useChoices } from '../inputs/useChoices.ts';
 import { t } from '../language.ts';
 import type { FilterValues } from './list-query.ts';
 
@@ -17,7 +17,7 @@ function FilterTag({ filter, values, onChange }: Props & { filter: FilterView })
     filter.type === 'ref' || filter.dropdown?.value ? filter : { ...filter, dropdown: undefined },
   );
   const labelOf = (value: string): string =>
-    loading ? '…' : (trailTo(value, choices).pop() ?? missingChoice(value, filter)).label;
+    loading ? '…' : (findChoicePath(value, choices).pop() ?? fallbackChoice(value, filter)).label;
   const message = filter.params.map((param) => values[param]?.map(labelOf).join(', ') ?? '…').join(' ~ ');
   return (
     <Tag closable={onChange !== undefined} onClose={() => onChange?.(omit(values, filter.params))}>
@@ -28,14 +28,14 @@ function FilterTag({ filter, values, onChange }: Props & { filter: FilterView })
 
 /** Shows the applied filters that are not in the bar, so that the user can see everything that restricts the rows. */
 export function FilterTags({ filters, ...props }: Props & { filters: FilterView[] }): ReactNode {
-  const unseen = filters.filter(
+  const hiddenFilters = filters.filter(
     ({ place, locked, params }) =>
       (place !== 'bar' || locked) && params.some((param) => param in props.values),
   );
   return (
-    unseen.length > 0 && (
+    hiddenFilters.length > 0 && (
       <div className="filter-tags">
-        {unseen.map((filter) => (
+        {hiddenFilters.map((filter) => (
           <FilterTag key={filter.name} filter={filter} {...props} />
         ))}
       </div>

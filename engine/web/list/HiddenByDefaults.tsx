@@ -4,18 +4,18 @@ import { type ReactNode, useCallback } from 'react';
 import type { ListReply, PageView } from '../../schema/view/views.ts';
 import { pollingApi, signedInApi, useApi } from '../api.ts';
 import { t } from '../language.ts';
-import { useAnswer } from '../useAnswer.ts';
-import { type WiderSearch, widerSearch } from './hidden-by-defaults.ts';
-import type { List } from './useList.ts';
+import { useRequest } from '../useRequest.ts';
+import { type WiderSearch, buildWiderSearch } from './hidden-by-defaults.ts';
+import type { ListState } from './useList.ts';
 
-function Notice({ wider, total, list }: { wider: WiderSearch; total: number; list: List }): ReactNode {
+function Notice({ wider, total, list }: { wider: WiderSearch; total: number; list: ListState }): ReactNode {
   const api = useApi();
   const { countUrl, defaults, filters } = wider;
   const count = useCallback(
     (signal: AbortSignal) => (api === signedInApi ? pollingApi : api).call<ListReply>(countUrl, { signal }),
     [api, countUrl],
   );
-  const { data, error, loading } = useAnswer(count);
+  const { data, error, loading } = useRequest(count);
   const hidden = (data?.totalCount ?? total) - total;
   if (loading || (hidden <= 0 && !error)) return null;
   const titles = map(defaults, 'title').join(t('、'));
@@ -42,9 +42,9 @@ function Notice({ wider, total, list }: { wider: WiderSearch; total: number; lis
  * Tells the user when default filters hide matching rows. It counts them after the list has loaded, so that it never
  * delays the list.
  */
-export function HiddenByDefaults({ page, list }: { page: PageView; list: List }): ReactNode {
+export function HiddenByDefaults({ page, list }: { page: PageView; list: ListState }): ReactNode {
   const total = list.rows.data?.totalCount;
   if (total === undefined) return null;
-  const wider = widerSearch(page, list.query.filters, total);
+  const wider = buildWiderSearch(page, list.query.filters, total);
   return wider && !list.rows.loading && <Notice key={total} wider={wider} total={total} list={list} />;
 }

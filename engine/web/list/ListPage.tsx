@@ -2,22 +2,25 @@ import { identity } from 'lodash-es';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import type { PageView } from '../../schema/view/views.ts';
-import { WRITTEN } from '../api.ts';
-import { Failure } from '../Failure.tsx';
+import { ROWS_CHANGED } from '../api.ts';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { Pager } from '../values/Pager.tsx';
-import { RowsUrl } from '../values/Revealable.tsx';
-import { ActionDialog, type Started } from './ActionDialog.tsx';
+import { RowsUrlContext } from '../values/MaskedValue.tsx';
+import { ActionDialog, type StartedAction } from './ActionDialog.tsx';
 import { FilterBar } from './FilterBar.tsx';
 import { HiddenByDefaults } from './HiddenByDefaults.tsx';
-import { fromAddress } from './list-query.ts';
-import { type CellOf, ListTable } from './ListTable.tsx';
-import { type List, useList } from './useList.ts';
+import { fromSearchParams } from './list-query.ts';
+import { type CellRenderer, ListTable } from './ListTable.tsx';
+import { type ListState, useList } from './useList.ts';
 import { usePersonalViews } from './usePersonalViews.ts';
-import { withWaiting } from './with-waiting.ts';
+import { addWaitingFilter } from './waiting-filter.ts';
 import './list.css';
 
 /** A link with Open=<action> shows that detail at once, if its filters leave a single row. */
-function useOpenedByLink(page: PageView, { rows }: List): [Started | undefined, dismiss: () => void] {
+function useOpenedByLink(
+  page: PageView,
+  { rows }: ListState,
+): [StartedAction | undefined, dismiss: () => void] {
   const [address] = useSearchParams();
   const [isDismissed, setDismissed] = useState(false);
   const action = page.rowActions.find(({ name, kind }) => kind === 'detail' && name === address.get('Open'));
@@ -28,20 +31,25 @@ function useOpenedByLink(page: PageView, { rows }: List): [Started | undefined, 
 export interface ListPageProps {
   page: PageView;
   /** Drawn between the filters and the table. */
-  above?: (list: List, shown: PageView) => ReactNode;
+  renderAbove?: (list: ListState, shown: PageView) => ReactNode;
   /** Changes what is shown, after the user's own choice of columns. It must be memoised. */
-  shape?: (page: PageView) => PageView;
+  transformPage?: (page: PageView) => PageView;
   /** Draws a cell, where its value alone is not enough. It must be memoised. */
-  cell?: CellOf;
+  renderCell?: CellRenderer;
 }
 
-export function ListPage({ page: given, above, shape = identity, cell }: ListPageProps): ReactNode {
+export function ListPage({
+  page: given,
+  renderAbove: above,
+  transformPage: shape = identity,
+  renderCell: cell,
+}: ListPageProps): ReactNode {
   const [address] = useSearchParams();
-  const views = usePersonalViews(given, fromAddress(given, address).view);
-  const page = useMemo(() => shape(withWaiting(views.page)), [shape, views.page]);
+  const views = usePersonalViews(given, fromSearchParams(given, address).view);
+  const page = useMemo(() => shape(addWaitingFilter(views.page)), [shape, views.page]);
   const list = useList(page);
   const { query, dispatch, rows } = list;
-  const [clicked, start] = useState<Started>();
+  const [clicked, start] = useState<StartedAction>();
   const [linked, dismiss] = useOpenedByLink(page, list);
   const started = clicked ?? linked;
   const close = (): void => {
@@ -49,13 +57,13 @@ export function ListPage({ page: given, above, shape = identity, cell }: ListPag
     dismiss();
   };
   const refresh = (): void => {
-    list.tick(
+    list.selectRows(
       started?.isBulk || (started?.action.bulk === true && started.action.kind === 'create')
         ? []
-        : list.ticked.filter(({ id }) => !started?.ids.includes(id)),
+        : list.selectedRows.filter(({ id }) => !started?.ids.includes(id)),
     );
     rows.reload();
-    window.dispatchEvent(new Event(WRITTEN));
+    window.dispatchEvent(new Event(ROWS_CHANGED));
   };
   return (
     <>
@@ -63,20 +71,20 @@ export function ListPage({ page: given, above, shape = identity, cell }: ListPag
         <FilterBar page={page} filters={query.filters} dispatch={dispatch} />
       )}
       {started && (
-        <RowsUrl.Provider value={list.url}>
+        <RowsUrlContext.Provider value={list.url}>
           <ActionDialog key={started.action.name} started={started} onClose={close} onChanged={refresh} />
-        </RowsUrl.Provider>
+        </RowsUrlContext.Provider>
       )}
-      <Failure error={rows.error} retry={rows.reload} />
+      <ErrorAlert error={rows.error} retry={rows.reload} />
       <HiddenByDefaults page={page} list={list} />
       {above?.(list, page)}
       <section
         className="panel list"
-        onPointerOver={({ target }) => (target as Element).closest('.pager') && list.readAhead()}
+        onPointerOver={({ target }) => (target as Element).closest('.pager') && list.prefetchNextPage()}
       >
-        <RowsUrl.Provider value={list.url}>
+        <RowsUrlContext.Provider value={list.url}>
           <ListTable page={page} list={list} views={views} start={start} cell={cell} />
-        </RowsUrl.Provider>
+        </RowsUrlContext.Provider>
         <Pager
           current={query.pageIndex}
           pageSize={query.pageSize}

@@ -3,21 +3,21 @@ import { Empty, type TableProps } from 'antd';
 import { compact, differenceBy, keyBy, map, takeWhile, unionBy } from 'lodash-es';
 import { type ComponentProps, type ReactElement, type ReactNode, useMemo } from 'react';
 import { exportedColumns } from '../../schema/export-sheet.ts';
-import { optionOf } from '../../schema/field-types/choice.ts';
+import { findOption } from '../../schema/field-types/choice.ts';
 import type { Row } from '../../schema/json.ts';
 import type { ColumnView, PageView } from '../../schema/view/views.ts';
-import { roomFor } from '../../schema/view/width.ts';
+import { estimateTextWidth } from '../../schema/view/text-width.ts';
 import { t } from '../language.ts';
 import { tableColumn, totalWidth } from '../values/tableColumn.tsx';
 import { BodyRow } from './BodyRow.tsx';
-import { isOffered, labelOf, placeActions, RowActions } from './RowActions.tsx';
+import { isActionAvailable, formatRowLabel, splitActions, RowActions } from './RowActions.tsx';
 import { SortedTable } from './SortedTable.tsx';
 import { summaryRow } from './summaryRow.tsx';
 import { TableBody } from './TableBody.tsx';
-import { Toggle } from './Toggle.tsx';
-import { Heading, type ListParts, Toolbar } from './Toolbar.tsx';
+import { ToggleCell } from './ToggleCell.tsx';
+import { Heading, type ListProps, Toolbar } from './Toolbar.tsx';
 import { useFirstRows } from './useFirstRows.ts';
-import type { List } from './useList.ts';
+import type { ListState } from './useList.ts';
 import { useTree } from './useTree.ts';
 
 /** The header sticks under the top bar, and the scroll bar above the pager. */
@@ -29,25 +29,31 @@ const READ_ONLY = { valueType: null as never };
 
 type Column = ProColumns<Row> & { width: number; group?: string };
 
-export type CellOf = (row: Row, column: ColumnView) => ReactNode;
+export type CellRenderer = (row: Row, column: ColumnView) => ReactNode;
 
-function valueColumn(page: PageView, column: ColumnView, onChanged: () => void, cell?: CellOf): Column {
+function valueColumn(page: PageView, column: ColumnView, onChanged: () => void, cell?: CellRenderer): Column {
   if (cell) return { ...tableColumn(column), render: (_, row) => cell(row, column) };
   const action = page.rowActions.find(({ name }) => name === column.toggle);
   if (action?.kind !== 'update') return tableColumn(column);
   return {
     ...tableColumn(column),
     render: (_, row) => (
-      <Toggle row={row} column={column} action={action} label={labelOf(page, row)} onChanged={onChanged} />
+      <ToggleCell
+        row={row}
+        column={column}
+        action={action}
+        label={formatRowLabel(page, row)}
+        onChanged={onChanged}
+      />
     ),
   };
 }
 
 function columnsOf(
   page: PageView,
-  start: ListParts['start'],
+  start: ListProps['start'],
   onChanged: () => void,
-  cell?: CellOf,
+  cell?: CellRenderer,
 ): Column[] {
   const shown = exportedColumns(page);
   // In a wide report, what names a row stays in sight while its figures scroll.
@@ -61,12 +67,12 @@ function columnsOf(
     group: column.group,
     fixed: fixed.includes(column) ? 'left' : undefined,
   }));
-  const { inLine, inMenu } = placeActions(page);
+  const { inLine, inMenu } = splitActions(page);
   if (inLine.length === 0) return columns;
   const titles = [...map(inLine, 'title'), ...(inMenu.length > 0 ? [t('更多')] : [])];
   const width = Math.max(
-    roomFor(t('操作')),
-    titles.reduce((sum, title) => sum + roomFor(title) - 10, 24),
+    estimateTextWidth(t('操作')),
+    titles.reduce((sum, title) => sum + estimateTextWidth(title) - 10, 24),
   );
   const render = (_: unknown, row: Row): ReactNode => <RowActions page={page} row={row} start={start} />;
   return [
@@ -98,11 +104,14 @@ function grouped(columns: Column[]): ProColumns<Row>[] {
   });
 }
 
-function selectionOf(page: PageView, { ticked, tick, rows }: List): TableProps<Row>['rowSelection'] {
+function selectionOf(
+  page: PageView,
+  { selectedRows: ticked, selectRows: tick, rows }: ListState,
+): TableProps<Row>['rowSelection'] {
   const bulk = page.rowActions.filter((action) => action.bulk);
   if (bulk.length === 0) return undefined;
   const onPage = rows.data?.list ?? [];
-  const mayTick = (row: Row): boolean => bulk.some((action) => isOffered(action, row));
+  const mayTick = (row: Row): boolean => bulk.some((action) => isActionAvailable(action, row));
   return {
     columnWidth: TICK_WIDTH,
     preserveSelectedRowKeys: true,
@@ -125,14 +134,14 @@ function selectionOf(page: PageView, { ticked, tick, rows }: List): TableProps<R
   };
 }
 
-function emptyText({ query, rows }: List): string {
-  if (!query.isAsked) return t('请输入查询条件后查询');
+function emptyText({ query, rows }: ListState): string {
+  if (!query.shouldLoad) return t('请输入查询条件后查询');
   if (rows.loading || rows.error) return ' ';
   return Object.keys(query.filters).length > 0 ? t('没有符合条件的记录，请调整查询条件') : t('暂无数据');
 }
 
 /** ProTable only draws: it is given its rows, its order and its selection, and keeps none of them. */
-export function ListTable(props: ListParts & { cell?: CellOf }): ReactNode {
+export function ListTable(props: ListProps & { cell?: CellRenderer }): ReactNode {
   const { page, list, start, cell } = props;
   const { rows } = list;
   const { rowColor } = page;
@@ -164,7 +173,7 @@ export function ListTable(props: ListParts & { cell?: CellOf }): ReactNode {
       loading={rows.loading}
       rowSelection={selection}
       rowClassName={(row) => {
-        const color = rowColor && optionOf(row[rowColor.name], rowColor)?.color;
+        const color = rowColor && findOption(row[rowColor.name], rowColor)?.color;
         return color ? `tint-${color}` : '';
       }}
       sticky={STICKY}

@@ -1,9 +1,9 @@
 import { StarOutlined, TableOutlined } from '@ant-design/icons';
 import { Button, Popover } from 'antd';
 import { lazy, type ReactNode, useId, useState } from 'react';
-import { Deferred } from '../Deferred.tsx';
+import { LazyBoundary } from '../LazyBoundary.tsx';
 import { t } from '../language.ts';
-import type { ListParts } from './Toolbar.tsx';
+import type { ListProps } from './Toolbar.tsx';
 
 const ColumnChooser = lazy(() => import('./ColumnChooser.tsx'));
 const ViewChooser = lazy(() => import('./ViewChooser.tsx'));
@@ -33,7 +33,7 @@ function PanelButton({
         open={isOpen}
         onOpenChange={setOpen}
         getPopupContainer={({ parentElement }) => parentElement as HTMLElement}
-        content={<Deferred fallback={<div className="chooser" />}>{children(close)}</Deferred>}
+        content={<LazyBoundary fallback={<div className="chooser" />}>{children(close)}</LazyBoundary>}
       >
         <Button id={id} icon={icon} aria-expanded={isOpen}>
           <span className="name">{title}</span>
@@ -43,7 +43,7 @@ function PanelButton({
   );
 }
 
-export function PersonalButtons(props: ListParts): ReactNode {
+export function PersonalButtons(props: ListProps): ReactNode {
   return (
     <>
       <PanelButton icon={<StarOutlined aria-hidden />} title={props.views.open?.name ?? t('视图')}>

@@ -1,7 +1,7 @@
 import { type FormEvent, type KeyboardEvent, type ReactNode, useRef } from 'react';
 
 /** The key code of a key that an input method has handled. Safari gives no other sign of it. */
-const TAKEN_BY_INPUT_METHOD = 229;
+const IME_KEY_CODE = 229;
 
 /** A scanner types where the caret is. With the last code selected, the next one replaces it. */
 function selectText(element: EventTarget | null): void {
@@ -19,9 +19,9 @@ export function SearchForm({
   children: ReactNode;
 }): ReactNode {
   const isComposing = useRef(false);
-  const guard = (event: KeyboardEvent): void => {
+  const ignoreComposingEnter = (event: KeyboardEvent): void => {
     const { key, keyCode } = event;
-    if (key === 'Enter' && (isComposing.current || keyCode === TAKEN_BY_INPUT_METHOD)) event.preventDefault();
+    if (key === 'Enter' && (isComposing.current || keyCode === IME_KEY_CODE)) event.preventDefault();
   };
   const submit = (event: FormEvent): void => {
     event.preventDefault();
@@ -35,7 +35,7 @@ export function SearchForm({
       onCompositionStart={() => (isComposing.current = true)}
       onCompositionEnd={() => (isComposing.current = false)}
       onFocus={({ target }) => selectText(target)}
-      onKeyDown={guard}
+      onKeyDown={ignoreComposingEnter}
       onSubmit={submit}
     />
   );

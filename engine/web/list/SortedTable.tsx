@@ -1,14 +1,14 @@
 import { Table, type TableColumnsType, type TableProps } from 'antd';
 import type { ReactNode } from 'react';
 import type { Row } from '../../schema/json.ts';
-import type { ListParts } from './Toolbar.tsx';
+import type { ListProps } from './Toolbar.tsx';
 
 /** ProTable overwrites a column's order with one of its own, which Back and Reset would not reach. So it is added afterwards. */
 export function SortedTable({
   table,
   page,
   list,
-}: { table: TableProps<Row> } & Pick<ListParts, 'page' | 'list'>): ReactNode {
+}: { table: TableProps<Row> } & Pick<ListProps, 'page' | 'list'>): ReactNode {
   const { sort } = list.query;
   const sorted = (column: TableColumnsType<Row>[number]): TableColumnsType<Row>[number] => {
     if ('children' in column && column.children) return { ...column, children: column.children.map(sorted) };

@@ -2,21 +2,21 @@ import { PlusOutlined, UploadOutlined } from '@ant-design/icons';
 import { Button } from 'antd';
 import type { ReactNode } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
-import type { Started } from './ActionDialog.tsx';
+import type { StartedAction } from './ActionDialog.tsx';
 import { ExportButton } from './ExportButton.tsx';
 import { PersonalButtons } from './PersonalButtons.tsx';
-import { Selection } from './Selection.tsx';
-import type { List } from './useList.ts';
-import type { Views } from './usePersonalViews.ts';
+import { BulkActions } from './BulkActions.tsx';
+import type { ListState } from './useList.ts';
+import type { PersonalViews } from './usePersonalViews.ts';
 
-export interface ListParts {
+export interface ListProps {
   page: PageView;
-  list: List;
-  views: Views;
-  start: (started: Started) => void;
+  list: ListState;
+  views: PersonalViews;
+  start: (started: StartedAction) => void;
 }
 
-export function Heading({ page }: Pick<ListParts, 'page'>): ReactNode {
+export function Heading({ page }: Pick<ListProps, 'page'>): ReactNode {
   const legend = page.rowColor?.options?.filter(({ color }) => color);
   return (
     <div className="heading">
@@ -31,7 +31,7 @@ export function Heading({ page }: Pick<ListParts, 'page'>): ReactNode {
   );
 }
 
-export function Toolbar(props: ListParts): ReactNode {
+export function Toolbar(props: ListProps): ReactNode {
   const { page, list, start } = props;
   const preset = Object.fromEntries(
     page.filters.flatMap(
@@ -41,7 +41,7 @@ export function Toolbar(props: ListParts): ReactNode {
   );
   return (
     <div className="buttons">
-      {list.ticked.length > 0 && <Selection {...props} />}
+      {list.selectedRows.length > 0 && <BulkActions {...props} />}
       {page.actions.map((action) => (
         <Button
           key={action.name}

@@ -3,17 +3,17 @@ import { App, Button, Input } from 'antd';
 import { type ReactNode, useState } from 'react';
 import type { SavedView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
-import { useOnceAtATime } from '../useOnceAtATime.ts';
-import { toAddress } from './list-query.ts';
+import { useAsyncAction } from '../useAsyncAction.ts';
+import { toSearchParams } from './list-query.ts';
 import { SearchForm } from './SearchForm.tsx';
-import type { ListParts } from './Toolbar.tsx';
+import type { ListProps } from './Toolbar.tsx';
 
 export default function ViewChooser({
   page,
   list,
   views,
   onDone,
-}: ListParts & { onDone: () => void }): ReactNode {
+}: ListProps & { onDone: () => void }): ReactNode {
   const { modal } = App.useApp();
   const [name, setName] = useState(views.open?.name ?? '');
   const open = (view?: Pick<SavedView, 'name' | 'query'>): void => {
@@ -28,19 +28,19 @@ export default function ViewChooser({
         if (view === views.open) open();
       },
     });
-  const mayTake = async (wanted: string): Promise<boolean> =>
+  const confirmName = async (wanted: string): Promise<boolean> =>
     !(await views.isNameTaken(wanted)) ||
     modal.confirm({
       title: t('已有名为“{name}”的视图，是否覆盖？', { name: wanted }),
       okText: t('覆盖'),
       autoFocusButton: 'cancel',
     });
-  const [save, isBusy] = useOnceAtATime(async () => {
+  const [save, isBusy] = useAsyncAction(async () => {
     const view = {
       name: name.trim(),
-      query: toAddress(page, { ...list.query, view: undefined, pageIndex: 1 }).toString(),
+      query: toSearchParams(page, { ...list.query, view: undefined, pageIndex: 1 }).toString(),
     };
-    if (view.name && (await mayTake(view.name)) && (await views.save(view.name, view.query))) open(view);
+    if (view.name && (await confirmName(view.name)) && (await views.save(view.name, view.query))) open(view);
   });
   return (
     <div className="chooser">

@@ -28,18 +28,23 @@ function isAtDefault({ default: preset, params, place, locked }: FilterView, val
  * Returns undefined unless the user's own filters are combined with a default. `total` is the number of rows that the
  * search found.
  */
-export function widerSearch(page: PageView, values: FilterValues, total: number): WiderSearch | undefined {
+export function buildWiderSearch(
+  page: PageView,
+  values: FilterValues,
+  total: number,
+): WiderSearch | undefined {
   const defaults = page.filters.filter((filter) => isAtDefault(filter, values));
   const filters = omit(
     values,
     defaults.flatMap(({ params }) => params),
   );
-  const own = page.filters.filter(({ params }) => params.some((param) => param in filters));
-  if (defaults.length === 0 || own.length === 0) return undefined;
+  const userFilters = page.filters.filter(({ params }) => params.some((param) => param in filters));
+  if (defaults.length === 0 || userFilters.length === 0) return undefined;
   // Adding up a report over all time is slow. So its default period is lifted only when nothing was found, or for a
   // search by name or code.
-  const isOfPeriod = page.report && defaults.every(({ op }) => op === 'range');
-  if (isOfPeriod && total > 0 && !own.some(({ op }) => op === 'contains')) return undefined;
+  const hasOnlyPeriodDefaults = page.report && defaults.every(({ op }) => op === 'range');
+  if (hasOnlyPeriodDefaults && total > 0 && !userFilters.some(({ op }) => op === 'contains'))
+    return undefined;
   const Without = page.columns.filter(({ name }) => page.report?.measures[name]).map(({ name }) => name);
   return {
     defaults,

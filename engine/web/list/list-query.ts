@@ -13,7 +13,7 @@ export interface ListQuery {
   pageIndex: number;
   pageSize: number;
   /** False on a page that waits for its first search. */
-  isAsked: boolean;
+  shouldLoad: boolean;
   /** The saved view whose columns are shown. */
   view?: string;
   /** In a report: the tab that was picked, and the column that a link is about. */
@@ -31,11 +31,11 @@ export type ListEvent =
 
 type Page = Pick<PageView, 'filters' | 'columns' | 'pageSize' | 'requireFilter'>;
 
-export function filled(filters: FilterValues): FilterValues {
+export function omitEmptyFilters(filters: FilterValues): FilterValues {
   return pickBy(filters, (values) => values.some((value) => value.trim() !== ''));
 }
 
-export function defaultsIn(filters: FilterView[], place: FilterView['place']): FilterValues {
+export function defaultFilterValues(filters: FilterView[], place: FilterView['place']): FilterValues {
   const starting = filters.filter((filter) => filter.place === place && filter.default !== undefined);
   return Object.fromEntries(
     starting.map((filter) => [filter.params[0] ?? filter.name, [String(filter.default)]]),
@@ -44,18 +44,18 @@ export function defaultsIn(filters: FilterView[], place: FilterView['place']): F
 
 export function initialQuery(page: Page): ListQuery {
   return {
-    filters: defaultsIn(page.filters, 'bar'),
+    filters: defaultFilterValues(page.filters, 'bar'),
     pageIndex: 1,
     pageSize: page.pageSize,
-    isAsked: !page.requireFilter,
+    shouldLoad: !page.requireFilter,
   };
 }
 
 /** Whatever changes the rows or their order goes back to the first page. */
-export function reduce(page: Page, query: ListQuery, event: ListEvent): ListQuery {
+export function reduceListQuery(page: Page, query: ListQuery, event: ListEvent): ListQuery {
   switch (event.type) {
     case 'search':
-      return { ...query, filters: filled(event.filters), pageIndex: 1, isAsked: true };
+      return { ...query, filters: omitEmptyFilters(event.filters), pageIndex: 1, shouldLoad: true };
     case 'sort':
       return { ...query, sort: event.sort, pageIndex: 1 };
     case 'turn':
@@ -65,7 +65,7 @@ export function reduce(page: Page, query: ListQuery, event: ListEvent): ListQuer
         pageIndex: event.pageSize === query.pageSize ? event.pageIndex : 1,
       };
     case 'open':
-      return { ...fromAddress(page, new URLSearchParams(event.view?.query)), view: event.view?.name };
+      return { ...fromSearchParams(page, new URLSearchParams(event.view?.query)), view: event.view?.name };
     case 'tab':
       return { ...query, tab: event.tab, focus: undefined, sort: undefined, pageIndex: 1 };
     case 'reset':
@@ -74,24 +74,24 @@ export function reduce(page: Page, query: ListQuery, event: ListEvent): ListQuer
 }
 
 /** The URL holds only what differs from the initial query. A cleared default is written as an empty value. */
-export function toAddress(page: Page, query: ListQuery): URLSearchParams {
+export function toSearchParams(page: Page, query: ListQuery): URLSearchParams {
   const initial = initialQuery(page);
-  const address = new URLSearchParams();
+  const searchParams = new URLSearchParams();
   for (const name of page.filters.flatMap(({ params }) => params)) {
     if (isEqual(query.filters[name], initial.filters[name])) continue;
-    for (const value of query.filters[name] ?? ['']) address.append(name, value);
+    for (const value of query.filters[name] ?? ['']) searchParams.append(name, value);
   }
-  if (query.pageIndex > 1 || (query.isAsked && !initial.isAsked && address.toString() === ''))
-    address.set('PageIndex', String(query.pageIndex));
-  if (query.pageSize !== initial.pageSize) address.set('CountPerPage', String(query.pageSize));
+  if (query.pageIndex > 1 || (query.shouldLoad && !initial.shouldLoad && searchParams.toString() === ''))
+    searchParams.set('PageIndex', String(query.pageIndex));
+  if (query.pageSize !== initial.pageSize) searchParams.set('CountPerPage', String(query.pageSize));
   if (query.sort) {
-    address.set('SortField', query.sort.field);
-    address.set('SortOrder', query.sort.order);
+    searchParams.set('SortField', query.sort.field);
+    searchParams.set('SortOrder', query.sort.order);
   }
-  if (query.view) address.set('SavedView', query.view);
-  if (query.tab) address.set(TAB, query.tab);
-  if (query.focus) address.set(FOCUS, query.focus);
-  return address;
+  if (query.view) searchParams.set('SavedView', query.view);
+  if (query.tab) searchParams.set(TAB, query.tab);
+  if (query.focus) searchParams.set(FOCUS, query.focus);
+  return searchParams;
 }
 
 /** The URL of all matching rows, sorted and not paged. Hidden measures are not computed. */
@@ -107,7 +107,7 @@ export function pagedUrl(page: PageView, query: ListQuery): string {
   return withParams(rowsUrl(page, query), { PageIndex: query.pageIndex, CountPerPage: query.pageSize });
 }
 
-function valuesOf(entries: Iterable<string[]>, name: string): string[] {
+function findParamValues(entries: Iterable<string[]>, name: string): string[] {
   return [...entries]
     .filter(([key]) => key?.toLowerCase() === name.toLowerCase())
     .map(([, value = '']) => value);
@@ -117,16 +117,19 @@ function valuesOf(entries: Iterable<string[]>, name: string): string[] {
  * A link can give a range as one parameter, with a comma or repeated. This maps its values to the range's two
  * parameters.
  */
-function endsIn(address: URLSearchParams, { pair, params }: FilterView): string[][] {
-  const ends = pair ? valuesOf(address, pair).flatMap((value) => value.split(',')) : [];
+function parseRangePair(searchParams: URLSearchParams, { pair, params }: FilterView): string[][] {
+  const ends = pair ? findParamValues(searchParams, pair).flatMap((value) => value.split(',')) : [];
   return ends.length > 0 ? params.map((name, end) => [name, ends[end] ?? '']) : [];
 }
 
 /** Unknown parameters are ignored, because a link may be older than the page's schema. */
-export function fromAddress(page: Page, address: URLSearchParams): ListQuery {
+export function fromSearchParams(page: Page, searchParams: URLSearchParams): ListQuery {
   const initial = initialQuery(page);
-  const entries = [...address, ...page.filters.flatMap((filter) => endsIn(address, filter))];
-  const all = (name: string): string[] => valuesOf(entries, name);
+  const entries = [
+    ...searchParams,
+    ...page.filters.flatMap((filter) => parseRangePair(searchParams, filter)),
+  ];
+  const all = (name: string): string[] => findParamValues(entries, name);
   const count = (name: string, max: number): number | undefined => {
     const value = Number(all(name)[0]);
     return Number.isInteger(value) && value >= 1 && value <= max ? value : undefined;
@@ -134,11 +137,14 @@ export function fromAddress(page: Page, address: URLSearchParams): ListQuery {
   const given = page.filters.flatMap(({ params }) => params).filter((name) => all(name).length > 0);
   const field = page.columns.find(({ name, sortable }) => sortable && name === all('SortField')[0])?.name;
   return {
-    filters: filled({ ...initial.filters, ...Object.fromEntries(given.map((name) => [name, all(name)])) }),
+    filters: omitEmptyFilters({
+      ...initial.filters,
+      ...Object.fromEntries(given.map((name) => [name, all(name)])),
+    }),
     sort: field ? { field, order: all('SortOrder')[0] === 'desc' ? 'desc' : 'asc' } : undefined,
     pageIndex: count('PageIndex', 1e9) ?? 1,
     pageSize: count('CountPerPage', MAX_PAGE_SIZE) ?? initial.pageSize,
-    isAsked: initial.isAsked || given.length > 0 || all('PageIndex').length > 0,
+    shouldLoad: initial.shouldLoad || given.length > 0 || all('PageIndex').length > 0,
     view: all('SavedView')[0] || undefined,
     tab: all(TAB)[0] || undefined,
     focus: all(FOCUS)[0] || undefined,

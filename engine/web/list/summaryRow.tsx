@@ -6,10 +6,10 @@ import type { Row, Values } from '../../schema/json.ts';
 import type { PageView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
 import { tableColumn } from '../values/tableColumn.tsx';
-import type { CellOf } from './ListTable.tsx';
+import type { CellRenderer } from './ListTable.tsx';
 
 /** It stays in sight under the header. The table looks for this very element, so it is no component. */
-export function summaryRow(page: PageView, summary: Values, cell: CellOf | undefined): ReactNode {
+export function summaryRow(page: PageView, summary: Values, cell: CellRenderer | undefined): ReactNode {
   const caption = captionColumnOf(page);
   return (
     <Table.Summary fixed="top">

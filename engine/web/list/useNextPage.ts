@@ -2,9 +2,9 @@ import { useEffect, useRef } from 'react';
 import type { ListReply, PageView } from '../../schema/view/views.ts';
 import { readRowsAhead } from '../ahead.ts';
 import { pollingApi, signedInApi, useApi } from '../api.ts';
-import { mayReadAhead } from '../shell/prepare-page.ts';
-import type { Answer } from '../useAnswer.ts';
-import { useLatest } from '../useLatest.ts';
+import { canPrefetchRows } from '../shell/prefetch-page.ts';
+import type { RequestState } from '../useRequest.ts';
+import { useStableCallback } from '../useStableCallback.ts';
 import { type ListQuery, pagedUrl } from './list-query.ts';
 
 /** The present page is painted, and confirmed if it was read ahead, before the next is asked for. */
@@ -12,7 +12,7 @@ const PAUSE_MS = 150;
 const SLOW_MS = 1000;
 
 /** Reads the page after the one that is shown. The public's calls are rationed, so it gets none. */
-export function useNextPage(page: PageView, query: ListQuery, rows: Answer<ListReply>): () => void {
+export function useNextPage(page: PageView, query: ListQuery, rows: RequestState<ListReply>): () => void {
   const api = useApi();
   const { pageIndex, pageSize } = query;
   const { data, loading } = rows;
@@ -20,9 +20,9 @@ export function useNextPage(page: PageView, query: ListQuery, rows: Answer<ListR
   const url =
     hasNext &&
     api === signedInApi &&
-    mayReadAhead(page) &&
+    canPrefetchRows(page) &&
     pagedUrl(page, { ...query, pageIndex: pageIndex + 1 });
-  const readAhead = useLatest(() => url && readRowsAhead(pollingApi, url, 'nextPage'));
+  const readAhead = useStableCallback(() => url && readRowsAhead(pollingApi, url, 'nextPage'));
   const askedAt = useRef<number>();
   useEffect(() => {
     if (loading) {

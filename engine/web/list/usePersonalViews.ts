@@ -2,7 +2,7 @@ import { App } from 'antd';
 import { reject, some, stubTrue } from 'lodash-es';
 import { useMemo, useRef, useState } from 'react';
 import type { RequestOptionsInit } from 'umi-request';
-import { arrange, type Arrangement, arrangementOf, differenceOf } from '../../schema/arrangement.ts';
+import { arrange, type Arrangement, arrangementOf, diffArrangement } from '../../schema/arrangement.ts';
 import { sortedByName } from '../../schema/text-order.ts';
 import { withParams } from '../../schema/url.ts';
 import type { ColumnView, PageView, SavedView } from '../../schema/view/views.ts';
@@ -10,7 +10,7 @@ import { type ApiError, useApi } from '../api.ts';
 import { mayHaveSaved } from '../idempotency-key.ts';
 import { t } from '../language.ts';
 
-export interface Views {
+export interface PersonalViews {
   /** The page with the columns of the open view, or else the user's own. */
   page: PageView;
   saved: SavedView[];
@@ -27,11 +27,11 @@ export interface Views {
 }
 
 /** The user's columns and named views. A change shows at once, and is stored on the server in the order that it was made. */
-export function usePersonalViews(given: PageView, openName: string | undefined): Views {
+export function usePersonalViews(given: PageView, openName: string | undefined): PersonalViews {
   const api = useApi();
   const { message } = App.useApp();
   const [changed, setChanged] = useState<{ own?: Arrangement; saved?: SavedView[] }>({});
-  const storing = useRef<Promise<unknown>>(Promise.resolve());
+  const saveQueue = useRef<Promise<unknown>>(Promise.resolve());
   const defaults = given.personal?.defaults ?? arrangementOf(given.columns);
   const saved = changed.saved ?? given.personal?.saved ?? [];
   const open = saved.find(({ name }) => name === openName);
@@ -46,7 +46,7 @@ export function usePersonalViews(given: PageView, openName: string | undefined):
 
   const url = `/api/views/${given.id}`;
   const store = (address: string, options: RequestOptionsInit): Promise<boolean> => {
-    const stored = storing.current
+    const stored = saveQueue.current
       .then(() => api.call(address, options))
       .then(stubTrue, (error: ApiError) => {
         void message.error(
@@ -54,10 +54,10 @@ export function usePersonalViews(given: PageView, openName: string | undefined):
         );
         return false;
       });
-    storing.current = stored;
+    saveQueue.current = stored;
     return stored;
   };
-  const keep = (view: SavedView): void =>
+  const putView = (view: SavedView): void =>
     setChanged((last) => ({ ...last, saved: sortedByName([...reject(saved, { name: view.name }), view]) }));
 
   return {
@@ -69,9 +69,9 @@ export function usePersonalViews(given: PageView, openName: string | undefined):
         name: '',
         query: '',
         ...open,
-        columns: wanted ? differenceOf(defaults, arrangementOf(wanted)) : {},
+        columns: wanted ? diffArrangement(defaults, arrangementOf(wanted)) : {},
       };
-      if (open) keep(view);
+      if (open) putView(view);
       else setChanged({ ...changed, own: view.columns });
       void store(url, { method: 'PUT', data: view });
     },
@@ -83,9 +83,9 @@ export function usePersonalViews(given: PageView, openName: string | undefined):
       return some(known, { name });
     },
     async save(name, query) {
-      const view = { name, query, columns: differenceOf(defaults, arrangementOf(page.columns)) };
+      const view = { name, query, columns: diffArrangement(defaults, arrangementOf(page.columns)) };
       const isStored = await store(url, { method: 'PUT', data: view });
-      if (isStored) keep(view);
+      if (isStored) putView(view);
       return isStored;
     },
     remove(name) {

@@ -2,7 +2,7 @@ import type { TableProps } from 'antd';
 import { difference, map, without } from 'lodash-es';
 import { useMemo, useState } from 'react';
 import type { Json, Row } from '../../schema/json.ts';
-import { nest } from '../../schema/nest.ts';
+import { buildTree } from '../../schema/build-tree.ts';
 
 const NO_ROWS: Row[] = [];
 
@@ -12,7 +12,7 @@ export function useTree(rows = NO_ROWS, parent?: string): Pick<TableProps<Row>, 
   const dataSource = useMemo(
     () =>
       parent
-        ? nest<Row>(rows, parent, (row, children) =>
+        ? buildTree<Row>(rows, parent, (row, children) =>
             children.length > 0 ? { ...row, children: children as Json } : row,
           )
         : rows,

@@ -5,12 +5,12 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { JSON_TYPE, type OpenApi } from '../../schema/openapi.ts';
 import { OPENAPI } from '../../schema/protocol.ts';
-import { Failure } from '../Failure.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
 import { saveFile } from '../save-file.ts';
 import { TopBar } from '../shell/TopBar.tsx';
-import { UserBox } from '../shell/UserBox.tsx';
-import { useGet } from '../useAnswer.ts';
+import { UserMenu } from '../shell/UserMenu.tsx';
+import { useGet } from '../useRequest.ts';
 import { Method, OperationView } from './OperationView.tsx';
 import { type Entry, entriesOf, matches } from './reading.ts';
 import './openapi.css';
@@ -93,8 +93,8 @@ export default function ApiBrowser(): ReactNode {
   const open = find(entries, { operationId: address.get('operation') ?? '' });
   return (
     <>
-      <TopBar end={<UserBox />} />
-      <Failure error={error} retry={reload} />
+      <TopBar end={<UserMenu />} />
+      <ErrorAlert error={error} retry={reload} />
       {loading && <Spin className="waiting" />}
       {api && (
         <div className="api-browser">

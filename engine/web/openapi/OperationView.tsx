@@ -1,7 +1,7 @@
 import { Tag } from 'antd';
 import { map, omit, some } from 'lodash-es';
 import type { ReactNode } from 'react';
-import { type Answer, JSON_TYPE, type OpenApi, type Parameter } from '../../schema/openapi.ts';
+import { type OpenApiResponse, JSON_TYPE, type OpenApi, type Parameter } from '../../schema/openapi.ts';
 import { t } from '../language.ts';
 import { Fields, Lines } from './Fields.tsx';
 import { type Entry, lineOf, resolve } from './reading.ts';
@@ -27,7 +27,7 @@ export function OperationView({ api, entry }: { api: OpenApi; entry: Entry }): R
     ...lineOf(api, name, { ...schema, description: title }),
     isRequired: required,
   }));
-  const { content } = resolve<Answer>(api, responses[200] ?? { description: '' });
+  const { content } = resolve<OpenApiResponse>(api, responses[200] ?? { description: '' });
   // A 401 for a token that the call does not take would sign the user out.
   const canBeTried =
     method === 'GET' && content?.[JSON_TYPE] && !some(security, 'own') && !path.includes('{');
@@ -56,7 +56,7 @@ export function OperationView({ api, entry }: { api: OpenApi; entry: Entry }): R
       </h2>
       {map(omit(responses, 200), (answer, status) => (
         <div key={status}>
-          <code>{status}</code> {resolve<Answer>(api, answer).description}
+          <code>{status}</code> {resolve<OpenApiResponse>(api, answer).description}
         </div>
       ))}
     </article>

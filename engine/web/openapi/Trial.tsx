@@ -2,9 +2,9 @@ import { Input } from 'antd';
 import { type ReactNode, useCallback, useState } from 'react';
 import { JSON_TYPE } from '../../schema/openapi.ts';
 import { signedInApi } from '../api.ts';
-import { Failure } from '../Failure.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
-import { useAnswer } from '../useAnswer.ts';
+import { useRequest } from '../useRequest.ts';
 
 async function textAt(url: string, signal: AbortSignal): Promise<string> {
   const response = await signedInApi.response(url, { signal });
@@ -16,7 +16,7 @@ async function textAt(url: string, signal: AbortSignal): Promise<string> {
 export function Trial({ path, query }: { path: string; query: string }): ReactNode {
   const [sent, send] = useState<{ query: string }>();
   const ask = useCallback((signal: AbortSignal) => textAt(`${path}?${sent?.query}`, signal), [path, sent]);
-  const { data, error, loading } = useAnswer(sent && ask);
+  const { data, error, loading } = useRequest(sent && ask);
   return (
     <>
       <Input.Search
@@ -27,7 +27,7 @@ export function Trial({ path, query }: { path: string; query: string }): ReactNo
         loading={loading}
         onSearch={(typed) => send({ query: typed })}
       />
-      <Failure error={error} />
+      <ErrorAlert error={error} />
       {data && <pre tabIndex={0}>{data}</pre>}
     </>
   );

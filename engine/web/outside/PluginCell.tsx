@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { CellProps } from '../../public/web.d.ts';
 import { t } from '../language.ts';
-import { PluginPart } from './PluginPart.tsx';
+import { PluginComponent } from './PluginComponent.tsx';
 
 /** The plain value is shown while the plugin's cell is loading, and if it fails. */
 export function PluginCell({ name, ...given }: CellProps & { name: string }): ReactNode {
@@ -11,13 +11,13 @@ export function PluginCell({ name, ...given }: CellProps & { name: string }): Re
     </span>
   );
   return (
-    <PluginPart
+    <PluginComponent
       kind="cells"
       name={name}
-      given={given}
-      subject={given.row}
-      waiting={given.children}
-      failed={failed}
+      componentProps={given}
+      resetKey={given.row}
+      loadingFallback={given.children}
+      errorFallback={failed}
     />
   );
 }

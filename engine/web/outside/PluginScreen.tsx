@@ -5,31 +5,31 @@ import { useSearchParams } from 'react-router-dom';
 import type { ScreenProps } from '../../public/web.d.ts';
 import { withParams } from '../../schema/url.ts';
 import type { PageView } from '../../schema/view/views.ts';
-import { Failure } from '../Failure.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
-import { fromAddress } from '../list/list-query.ts';
+import { fromSearchParams } from '../list/list-query.ts';
 import { ListPage } from '../list/ListPage.tsx';
-import { PluginPart } from './PluginPart.tsx';
+import { PluginComponent } from './PluginComponent.tsx';
 
 /** If the screen fails, the page's plain list still lets the user work. */
 export default function PluginScreen({ page }: { page: PageView }): ReactNode {
   const [address] = useSearchParams();
   const name = page.screen ?? '';
-  const query = withParams('', fromAddress(page, address).filters).slice(1);
+  const query = withParams('', fromSearchParams(page, address).filters).slice(1);
   const list = <ListPage page={page} />;
   const given: ScreenProps = { page: pick(page, 'id', 'title', 'url'), query, children: list };
   const failure = new Error(t('插件 {name} 出错了，请联系管理员', { name }));
   return (
     <div data-page={page.id}>
-      <PluginPart
+      <PluginComponent
         kind="screens"
         name={name}
-        given={given}
-        subject={query}
-        waiting={<Spin className="waiting" delay={200} />}
-        failed={
+        componentProps={given}
+        resetKey={query}
+        loadingFallback={<Spin className="waiting" delay={200} />}
+        errorFallback={
           <>
-            <Failure error={failure} retry={() => location.reload()} />
+            <ErrorAlert error={failure} retry={() => location.reload()} />
             {list}
           </>
         }

@@ -3,12 +3,12 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { MAX_PAGE_SIZE } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
 import type { ListReply, PageView } from '../../schema/view/views.ts';
-import { Failure } from '../Failure.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
-import type { List } from '../list/useList.ts';
-import { useGet } from '../useAnswer.ts';
-import Canvas from './Canvas.tsx';
-import { type ChartView, rowsDrawn } from './chart-option.ts';
+import type { ListState } from '../list/useList.ts';
+import { useGet } from '../useRequest.ts';
+import ChartCanvas from './ChartCanvas.tsx';
+import { type ChartView, visibleChartRows } from './chart-option.ts';
 
 /** The chart shows the report's rows whichever page the table is on, so it loads them itself. */
 export default function Chart({
@@ -18,9 +18,9 @@ export default function Chart({
 }: {
   page: PageView;
   chart: ChartView;
-  list: List;
+  list: ListState;
 }): ReactNode {
-  const { filters, sort, isAsked } = list.query;
+  const { filters, sort, shouldLoad: isAsked } = list.query;
   const Without = difference(Object.keys(page.report?.measures ?? {}), Object.keys(chart.series)).join(',');
   const url = withParams(page.url, {
     ...filters,
@@ -41,12 +41,12 @@ export default function Chart({
     drawn.current = { url, summary };
   }, [url, summary, list.rows.loading, reload]);
 
-  if (error) return <Failure error={error} retry={reload} />;
+  if (error) return <ErrorAlert error={error} retry={reload} />;
   if (!data) return null;
-  const [count, total] = [rowsDrawn(chart, data.list).length, data.totalCount];
+  const [count, total] = [visibleChartRows(chart, data.list).length, data.totalCount];
   return (
     <>
-      <Canvas page={page} chart={chart} rows={data.list} />
+      <ChartCanvas page={page} chart={chart} rows={data.list} />
       {count < total && (
         <span className="muted">{t('图中只有 {count} 行，全部 {total} 行见下表', { count, total })}</span>
       )}

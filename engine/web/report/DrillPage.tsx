@@ -5,19 +5,19 @@ import { useLocation, useNavigate } from 'react-router-dom';
 import type { PageView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
 import { FilterTags } from '../list/FilterTags.tsx';
-import { initialQuery, toAddress } from '../list/list-query.ts';
+import { initialQuery, toSearchParams } from '../list/list-query.ts';
 import { ListPage } from '../list/ListPage.tsx';
-import type { List } from '../list/useList.ts';
-import { type DrillOrigin, drillPageOf } from './drill.ts';
+import type { ListState } from '../list/useList.ts';
+import { type DrillOrigin, buildDrillPage } from './drill.ts';
 
 /** The rows behind one count, under the filters that the report had. */
 export function DrillPage({ report, measure }: { report: PageView; measure: string }): ReactNode {
   const navigate = useNavigate();
   // Paging adds a history entry without this state, so the first value is kept.
   const [origin] = useState(useLocation().state as DrillOrigin | null);
-  const page = useMemo(() => drillPageOf(report, measure, origin?.rowLabel), [report, measure, origin]);
-  const above = ({ query: { filters } }: List): ReactNode => {
-    const same = toAddress(report, { ...initialQuery(report), filters });
+  const page = useMemo(() => buildDrillPage(report, measure, origin?.rowLabel), [report, measure, origin]);
+  const above = ({ query: { filters } }: ListState): ReactNode => {
+    const same = toSearchParams(report, { ...initialQuery(report), filters });
     return (
       <section className="panel drill-bar">
         <Button
@@ -33,5 +33,5 @@ export function DrillPage({ report, measure }: { report: PageView; measure: stri
       </section>
     );
   };
-  return page && <ListPage page={page} above={above} />;
+  return page && <ListPage page={page} renderAbove={above} />;
 }

@@ -3,23 +3,23 @@ import { isEmpty } from 'lodash-es';
 import { lazy, type ReactNode, useCallback, useEffect } from 'react';
 import { Link, useSearchParams } from 'react-router-dom';
 import type { PageView } from '../../schema/view/views.ts';
-import { Deferred } from '../Deferred.tsx';
-import { fromAddress } from '../list/list-query.ts';
+import { LazyBoundary } from '../LazyBoundary.tsx';
+import { fromSearchParams } from '../list/list-query.ts';
 import { ListPage } from '../list/ListPage.tsx';
-import type { CellOf } from '../list/ListTable.tsx';
-import type { List } from '../list/useList.ts';
+import type { CellRenderer } from '../list/ListTable.tsx';
+import type { ListState } from '../list/useList.ts';
 import { CellValue } from '../values/Value.tsx';
-import { CheckedLink } from './CheckedLink.tsx';
-import { drillAddress, type DrillOrigin, drillPageOf, rowLabelOf } from './drill.ts';
+import { ReportLinkGuard } from './ReportLinkGuard.tsx';
+import { buildDrillSearch, type DrillOrigin, buildDrillPage, formatReportRowLabel } from './drill.ts';
 import { DrillPage } from './DrillPage.tsx';
-import { opened, tabOf } from './opening.ts';
+import { applyTabAndFocus, findActiveTab } from './tab-and-focus.ts';
 import './opening.css';
 import './report.css';
 
 const Chart = lazy(() => import('./Chart.tsx'));
 
 /** Scrolls the table sideways to the column that a link is about, once it has rows. */
-function ToFocus(): null {
+function ScrollToFocusedColumn(): null {
   useEffect(() => {
     const cell = document.querySelector<HTMLElement>('tbody .focus');
     const body = cell?.closest('.ant-table-body');
@@ -31,15 +31,15 @@ function ToFocus(): null {
 function Report({ page }: { page: PageView }): ReactNode {
   const [address] = useSearchParams();
   const { report } = page;
-  const cell = useCallback<CellOf>(
+  const cell = useCallback<CellRenderer>(
     (row, column) => {
       const value = <CellValue row={row} column={column} />;
       if (report?.measures[column.name]?.drill === undefined) return value;
       if (!row[column.name]) return <span className="zero">{value}</span>;
-      const origin: DrillOrigin = { search: address.toString(), rowLabel: rowLabelOf(page, row) };
+      const origin: DrillOrigin = { search: address.toString(), rowLabel: formatReportRowLabel(page, row) };
       return (
         <Link
-          to={{ search: drillAddress(fromAddress(page, address).filters, row, column.name) }}
+          to={{ search: buildDrillSearch(fromSearchParams(page, address).filters, row, column.name) }}
           state={origin}
         >
           {value}
@@ -48,40 +48,40 @@ function Report({ page }: { page: PageView }): ReactNode {
     },
     [page, report, address],
   );
-  const { tab, focus } = fromAddress(page, address);
-  const shape = useCallback((shown: PageView) => opened(shown, { tab, focus }), [tab, focus]);
+  const { tab, focus } = fromSearchParams(page, address);
+  const shape = useCallback((shown: PageView) => applyTabAndFocus(shown, { tab, focus }), [tab, focus]);
 
-  const above = (list: List, shown: PageView): ReactNode => (
+  const above = (list: ListState, shown: PageView): ReactNode => (
     <>
-      {focus && list.rows.data && <ToFocus key={focus} />}
+      {focus && list.rows.data && <ScrollToFocusedColumn key={focus} />}
       {page.tabs && (
         <Tabs
           className="report-tabs"
-          activeKey={tabOf(page, list.query)}
+          activeKey={findActiveTab(page, list.query)}
           items={page.tabs.map(({ name, title }) => ({ key: name, label: title }))}
           onChange={(picked) => list.dispatch({ type: 'tab', tab: picked })}
         />
       )}
       {!list.rows.error && shown.report?.chart && !isEmpty(shown.report.chart.series) && (
         <section className="panel chart">
-          <Deferred>
+          <LazyBoundary>
             <Chart page={page} chart={shown.report.chart} list={list} />
-          </Deferred>
+          </LazyBoundary>
         </section>
       )}
     </>
   );
-  return <ListPage page={page} cell={cell} above={above} shape={shape} />;
+  return <ListPage page={page} renderCell={cell} renderAbove={above} transformPage={shape} />;
 }
 
 export default function ReportPage({ page }: { page: PageView }): ReactNode {
   const [address] = useSearchParams();
   const measure = address.get('DrillColumn');
-  if (measure && drillPageOf(page, measure, undefined))
+  if (measure && buildDrillPage(page, measure, undefined))
     return <DrillPage key={`${measure} ${address.get('DrillRow')}`} report={page} measure={measure} />;
   return (
-    <CheckedLink page={page}>
+    <ReportLinkGuard page={page}>
       <Report page={page} />
-    </CheckedLink>
+    </ReportLinkGuard>
   );
 }

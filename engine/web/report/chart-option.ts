@@ -2,12 +2,12 @@
 import type { EChartsCoreOption } from 'echarts/core';
 import { find, map, uniq } from 'lodash-es';
 import type { Values } from '../../schema/json.ts';
-import { type Translate, translator } from '../../schema/phrase.ts';
+import { type Translate, createTranslator } from '../../schema/messages.ts';
 import type { ColumnView, PageView, ReportView } from '../../schema/view/views.ts';
-import { axesOption } from './charts/axes.ts';
-import type { Drawing } from './charts/drawing.ts';
-import { heatOption } from './charts/heat.ts';
-import { ringOption } from './charts/ring.ts';
+import { buildAxesOption } from './charts/axes.ts';
+import type { ChartData } from './charts/chart-data.ts';
+import { buildHeatmapOption } from './charts/heatmap.ts';
+import { buildRingOption } from './charts/ring.ts';
 
 export type ChartView = NonNullable<ReportView['chart']>;
 
@@ -28,7 +28,7 @@ const HEIGHTS = { line: 19, margins: 64, most: 260 };
 const isRing = ({ series }: ChartView): boolean => Object.values(series).includes('ring');
 
 /** The rows that fit in the chart. A ring needs all of them, because its slices must add up to the total. */
-export function rowsDrawn(chart: ChartView, rows: Values[]): Values[] {
+export function visibleChartRows(chart: ChartView, rows: Values[]): Values[] {
   const { label, across, top } = chart;
   if (!top || isRing(chart)) return rows;
   if (!across) return rows.slice(0, top);
@@ -37,36 +37,36 @@ export function rowsDrawn(chart: ChartView, rows: Values[]): Values[] {
 }
 
 /** The height in pixels, or undefined for a chart that fits any height. */
-export function heightFor(chart: ChartView, rows: Values[]): number | undefined {
+export function chartHeight(chart: ChartView, rows: Values[]): number | undefined {
   const { label, across, horizontal } = chart;
   if (isRing(chart)) return HEIGHTS.most;
   if (!horizontal && !across) return undefined;
-  const drawn = rowsDrawn(chart, rows);
+  const drawn = visibleChartRows(chart, rows);
   const lines = (across ? uniq(map(drawn, label)) : drawn).length;
   return Math.min(HEIGHTS.margins + HEIGHTS.line * lines, HEIGHTS.most);
 }
 
-function optionOf(drawing: Drawing, across: ColumnView | undefined): EChartsCoreOption {
+function buildOptionByKind(data: ChartData, across: ColumnView | undefined): EChartsCoreOption {
   // If the user may not see the measure, there is no series and the chart is empty.
-  const [first] = drawing.figures;
-  if (first && across) return heatOption(drawing, first, across);
-  return first && isRing(drawing.chart) ? ringOption(drawing, first) : axesOption(drawing);
+  const [first] = data.seriesColumns;
+  if (first && across) return buildHeatmapOption(data, first, across);
+  return first && isRing(data.chart) ? buildRingOption(data, first) : buildAxesOption(data);
 }
 
-export function chartOption(
+export function buildChartOption(
   { columns, report }: Pick<PageView, 'columns' | 'report'>,
   chart: ChartView,
   rows: Values[],
-  t: Translate = translator(),
+  t: Translate = createTranslator(),
 ): EChartsCoreOption {
-  const drawing = {
+  const data = {
     chart,
-    naming: find(columns, { name: chart.label }) as ColumnView,
-    figures: columns.filter(({ name }) => chart.series[name]),
+    labelColumn: find(columns, { name: chart.label }) as ColumnView,
+    seriesColumns: columns.filter(({ name }) => chart.series[name]),
     measures: report?.measures ?? {},
-    rows: rowsDrawn(chart, rows),
+    rows: visibleChartRows(chart, rows),
     t,
   };
   const across = columns.find(({ name }) => name === chart.across);
-  return { color: COLORS, animation: false, ...optionOf(drawing, across) };
+  return { color: COLORS, animation: false, ...buildOptionByKind(data, across) };
 }

@@ -1,7 +1,7 @@
 /** A drill-down is a list at the report's own URL, so that Back, a reload and a shared link all work. */
 import { compact, omit } from 'lodash-es';
 import { exportedColumns } from '../../schema/export-sheet.ts';
-import { showValue } from '../../schema/field-types/index.ts';
+import { displayValue } from '../../schema/field-types/index.ts';
 import type { Values } from '../../schema/json.ts';
 import { withParams } from '../../schema/url.ts';
 import type { PageView } from '../../schema/view/views.ts';
@@ -20,20 +20,20 @@ const DRILL_PARAMS = ['DrillRow', 'DrillColumn'];
  * Every applied filter is written out, so that a default such as "the last 30 days" does not change what the link shows
  * later.
  */
-export function drillAddress(filters: FilterValues, row: Values, column: string): string {
+export function buildDrillSearch(filters: FilterValues, row: Values, column: string): string {
   return withParams('', { ...filters, DrillRow: row.key as string | undefined, DrillColumn: column });
 }
 
 /** The label of a report's row, made of its grouping columns. */
-export function rowLabelOf(page: PageView, row: Values): string {
-  const naming = exportedColumns(page).filter(
+export function formatReportRowLabel(page: PageView, row: Values): string {
+  const labelColumns = exportedColumns(page).filter(
     ({ name }) => name !== 'ordinalNum' && !page.report?.measures[name],
   );
-  return compact(naming.map((column) => showValue(row[column.name], column))).join(' ');
+  return compact(labelColumns.map((column) => displayValue(row[column.name], column))).join(' ');
 }
 
 /** Builds the list page for a drill-down. Returns undefined if `measure` is not one that the report can drill into. */
-export function drillPageOf(
+export function buildDrillPage(
   page: PageView,
   measure: string | null,
   rowLabel: string | undefined,

@@ -1,18 +1,18 @@
 import { Menu } from 'antd';
 import { memo, type ReactNode } from 'react';
 import type { MenuNode, WaitingCount } from '../../schema/view/views.ts';
-import { pagesUnder, useWorld } from '../app/world.ts';
+import { listMenuPages, useAppState } from '../app/app-state.ts';
 import { PageLink } from './PageLink.tsx';
 import { TopBar } from './TopBar.tsx';
-import { UserBox } from './UserBox.tsx';
-import { WaitingBox } from './Waiting.tsx';
+import { UserMenu } from './UserMenu.tsx';
+import { WaitingMenu } from './Waiting.tsx';
 
-function entryOf(group: MenuNode): { key: string; label: ReactNode } {
+function toMenuItem(group: MenuNode): { key: string; label: ReactNode } {
   const { name, title } = group;
   return {
     key: name,
     label: (
-      <PageLink page={pagesUnder([group])[0]?.name ?? name} title={title}>
+      <PageLink page={listMenuPages([group])[0]?.name ?? name} title={title}>
         {title}
       </PageLink>
     ),
@@ -27,17 +27,17 @@ export const GroupBar = memo(function GroupBar({
   group?: string;
   waiting: WaitingCount[];
 }): ReactNode {
-  const groups = useWorld().session?.menu ?? [];
+  const groups = useAppState().session?.menu ?? [];
   return (
     <TopBar
       end={
         <>
-          <WaitingBox waiting={waiting} />
-          <UserBox />
+          <WaitingMenu waiting={waiting} />
+          <UserMenu />
         </>
       }
     >
-      <Menu mode="horizontal" theme="dark" selectedKeys={[group]} items={groups.map(entryOf)} />
+      <Menu mode="horizontal" theme="dark" selectedKeys={[group]} items={groups.map(toMenuItem)} />
     </TopBar>
   );
 });

@@ -1,14 +1,14 @@
 import { Button } from 'antd';
 import type { ReactNode } from 'react';
 import { ApiContext, publicApi } from '../api.ts';
-import { useWorld } from '../app/world.ts';
+import { useAppState } from '../app/app-state.ts';
 import { t } from '../language.ts';
 import { SchemaPage } from './SchemaPage.tsx';
 import { TopBar } from './TopBar.tsx';
 import './shell.css';
 
 export default function PublicPage({ id }: { id: string }): ReactNode {
-  const { session, loginPath, homePath } = useWorld();
+  const { session, loginPath, homePath } = useAppState();
   return (
     <ApiContext.Provider value={publicApi}>
       <TopBar

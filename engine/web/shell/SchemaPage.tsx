@@ -2,24 +2,24 @@ import { Result, Spin } from 'antd';
 import { lazy, memo, type ReactNode, useCallback, useContext, useMemo, useRef, useState } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
 import { earlyAnswer, readAndKeep } from '../ahead.ts';
-import { pollingApi, RECONFIGURED, signedInApi, useApi } from '../api.ts';
+import { pollingApi, CONFIG_CHANGED, signedInApi, useApi } from '../api.ts';
 import { useTitle } from '../app/useTitle.ts';
-import { useWorld } from '../app/world.ts';
-import { Deferred } from '../Deferred.tsx';
-import { Failure } from '../Failure.tsx';
+import { useAppState } from '../app/app-state.ts';
+import { LazyBoundary } from '../LazyBoundary.tsx';
+import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
 import { ListPage } from '../list/ListPage.tsx';
-import { useAnswer } from '../useAnswer.ts';
+import { useRequest } from '../useRequest.ts';
 import { useWindowEvent } from '../useWindowEvent.ts';
-import { SavesContext } from '../watch/saves.ts';
-import { schemaUrl } from './prepare-page.ts';
+import { SchemaReloadsContext } from '../watch/schema-reloads.ts';
+import { schemaUrl } from './prefetch-page.ts';
 
 const ReportPage = lazy(() => import('../report/ReportPage.tsx'));
 const PluginScreen = lazy(() => import('../outside/PluginScreen.tsx'));
 
 function OpenedPage({ id }: { id: string }): ReactNode {
   const api = useApi();
-  const { pageScreens } = useWorld();
+  const { pageScreens } = useAppState();
   const isOpened = useRef(false);
   const ask = useCallback(
     async (signal: AbortSignal) => {
@@ -31,7 +31,7 @@ function OpenedPage({ id }: { id: string }): ReactNode {
     },
     [api, id],
   );
-  const { data, error, reload } = useAnswer(
+  const { data, error, reload } = useRequest(
     ask,
     useMemo(() => earlyAnswer<PageView>(api, schemaUrl(id)), [api, id]),
   );
@@ -39,23 +39,23 @@ function OpenedPage({ id }: { id: string }): ReactNode {
   const [page, setPage] = useState(data);
   if (data && data !== page) setPage(data);
   useTitle(page?.title);
-  useWindowEvent(RECONFIGURED, reload);
+  useWindowEvent(CONFIG_CHANGED, reload);
   if (error?.reply.code === 'switchedOff') return <Result status="warning" title={error.message} />;
   if (error?.status === 403) return <Result status="warning" title={t('对不起，您没有权限访问该菜单')} />;
   if (error?.status === 404) return <Result status="warning" title={t('没有这个页面，请从菜单中选择')} />;
-  if (error && !page) return <Failure error={error} retry={reload} />;
+  if (error && !page) return <ErrorAlert error={error} retry={reload} />;
   const waiting = <Spin className="waiting" delay={200} />;
   if (!page) return waiting;
   const Named = page.screen && (pageScreens?.[page.screen] ?? PluginScreen);
   const Screen = page.report ? ReportPage : Named || ListPage;
   return (
-    <Deferred fallback={waiting}>
+    <LazyBoundary fallback={waiting}>
       <Screen page={page} />
-    </Deferred>
+    </LazyBoundary>
   );
 }
 
 /** Pages are not in the bundle: the server resolves one for its caller when it is opened. */
 export const SchemaPage = memo(function SchemaPage({ id }: { id: string }): ReactNode {
-  return <OpenedPage key={useContext(SavesContext)} id={id} />;
+  return <OpenedPage key={useContext(SchemaReloadsContext)} id={id} />;
 });

@@ -1,27 +1,27 @@
 import { ProConfigProvider } from '@ant-design/pro-components';
 import type { ReactNode } from 'react';
 import { Navigate, useParams } from 'react-router-dom';
-import { pagesUnder, useWorld } from '../app/world.ts';
+import { listMenuPages, useAppState } from '../app/app-state.ts';
 import { GroupBar } from './GroupBar.tsx';
 import { SchemaPage } from './SchemaPage.tsx';
 import { SideMenu } from './SideMenu.tsx';
-import { useWaiting } from './Waiting.tsx';
+import { useWaitingCounts } from './Waiting.tsx';
 import './shell.css';
 
 /** Groups along the top, the open group's sections and pages down the side. */
 function Frame({ pageId }: { pageId?: string }): ReactNode {
-  const { session, homePath } = useWorld();
+  const { session, homePath } = useAppState();
   const { group: folder = '', page } = useParams();
   const id = pageId ?? (page && `${folder}/${page}`);
-  const waiting = useWaiting();
+  const waiting = useWaitingCounts();
   const groups = session?.menu ?? [];
   // A page may have been moved out of its folder's group.
   const { name: group = '', children: sections = [] } =
-    groups.find((each) => pagesUnder([each]).some(({ name }) => name === id)) ??
+    groups.find((each) => listMenuPages([each]).some(({ name }) => name === id)) ??
     groups.find(({ name }) => name === folder) ??
     {};
   if (!id) {
-    const [first] = pagesUnder(sections);
+    const [first] = listMenuPages(sections);
     return <Navigate replace to={first ? `/${first.name}` : homePath} />;
   }
   return (

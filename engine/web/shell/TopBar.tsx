@@ -2,15 +2,18 @@ import { GlobalOutlined } from '@ant-design/icons';
 import { Button, Tag } from 'antd';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { type Session, useWorld } from '../app/world.ts';
+import { type Session, useAppState } from '../app/app-state.ts';
 import { language, switchLanguage, t } from '../language.ts';
 
-function OperatorBanner({ operatorName = '', userName }: Session): ReactNode {
-  const { identity, loginPath } = useWorld();
+function ImpersonationBanner({ operatorName = '', userName }: Session): ReactNode {
+  const { auth: identity, loginPath } = useAppState();
   return (
     <div className="operator-banner" role="status">
       {t('{operatorName}正在以“{userName}”的身份操作，日志会同时记录两人', { operatorName, userName })}
-      <Button size="small" onClick={() => void identity.leave?.().then(() => location.assign(loginPath))}>
+      <Button
+        size="small"
+        onClick={() => void identity.endImpersonation?.().then(() => location.assign(loginPath))}
+      >
         {t('返回管理员身份')}
       </Button>
     </div>
@@ -19,10 +22,10 @@ function OperatorBanner({ operatorName = '', userName }: Session): ReactNode {
 
 /** The bar on every screen, with the site's title, the demo tag and the language switch. */
 export function TopBar({ children, end }: { children?: ReactNode; end?: ReactNode }): ReactNode {
-  const { site, session, homePath } = useWorld();
+  const { site, session, homePath } = useAppState();
   return (
     <>
-      {session?.operatorName && <OperatorBanner {...session} />}
+      {session?.operatorName && <ImpersonationBanner {...session} />}
       <header className={session?.operatorName ? 'top-bar entered' : 'top-bar'}>
         <Link className="site-title" to={session ? homePath : {}}>
           {site.title}

@@ -6,9 +6,9 @@ import { useNavigate } from 'react-router-dom';
 import { WAITING } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
 import type { WaitingCount } from '../../schema/view/views.ts';
-import { pollingApi, RECONFIGURED, WRITTEN } from '../api.ts';
+import { pollingApi, CONFIG_CHANGED, ROWS_CHANGED } from '../api.ts';
 import { t } from '../language.ts';
-import { useAnswer } from '../useAnswer.ts';
+import { useRequest } from '../useRequest.ts';
 import { useWindowEvent } from '../useWindowEvent.ts';
 
 const POLL_MS = 60_000;
@@ -16,12 +16,12 @@ const POLL_MS = 60_000;
 export const UNKNOWN_COUNTS: WaitingCount[] = [];
 
 /** How many rows wait for the user, by page. Asking does not keep an idle session alive. */
-export function useWaiting(): WaitingCount[] {
-  const { data = UNKNOWN_COUNTS, reload } = useAnswer(
+export function useWaitingCounts(): WaitingCount[] {
+  const { data = UNKNOWN_COUNTS, reload } = useRequest(
     useCallback((signal: AbortSignal) => pollingApi.call<WaitingCount[]>('/api/waiting', { signal }), []),
   );
-  useWindowEvent(WRITTEN, reload);
-  useWindowEvent(RECONFIGURED, reload);
+  useWindowEvent(ROWS_CHANGED, reload);
+  useWindowEvent(CONFIG_CHANGED, reload);
   useEffect(() => {
     const timer = setInterval(() => document.hidden || reload(), POLL_MS);
     return () => clearInterval(timer);
@@ -29,7 +29,7 @@ export function useWaiting(): WaitingCount[] {
   return data;
 }
 
-export function WaitingBox({ waiting }: { waiting: WaitingCount[] }): ReactNode {
+export function WaitingMenu({ waiting }: { waiting: WaitingCount[] }): ReactNode {
   const navigate = useNavigate();
   const items = waiting.map(({ id, title, count }) => ({
     key: id,

@@ -1,14 +1,14 @@
 import { FileOutlined, PictureOutlined } from '@ant-design/icons';
 import { Button } from 'antd';
 import { lazy, type ReactNode, useContext, useState } from 'react';
-import { showValue } from '../../schema/field-types/index.ts';
+import { displayValue } from '../../schema/field-types/index.ts';
 import type { Row } from '../../schema/json.ts';
-import { isPicture } from '../../schema/protocol.ts';
+import { isImage } from '../../schema/protocol.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
-import { Deferred } from '../Deferred.tsx';
+import { LazyBoundary } from '../LazyBoundary.tsx';
 import { Dialog } from '../Dialog.tsx';
 import { t } from '../language.ts';
-import { RowsUrl } from './Revealable.tsx';
+import { RowsUrlContext } from './MaskedValue.tsx';
 
 const Pictures = lazy(() =>
   import('../detail/Pictures.tsx').then((module) => ({ default: module.Pictures })),
@@ -16,7 +16,7 @@ const Pictures = lazy(() =>
 
 /** A button that opens a cell's files in a dialog. */
 export function FileButton({ row, column }: { row: Row; column: ColumnView }): ReactNode {
-  const url = useContext(RowsUrl);
+  const url = useContext(RowsUrlContext);
   const [shown, show] = useState<Row[]>();
   return (
     <>
@@ -25,7 +25,7 @@ export function FileButton({ row, column }: { row: Row; column: ColumnView }): R
         type="link"
         size="small"
         icon={
-          [row[column.name]].flat().map(String).some(isPicture) ? (
+          [row[column.name]].flat().map(String).some(isImage) ? (
             <PictureOutlined aria-hidden />
           ) : (
             <FileOutlined aria-hidden />
@@ -34,13 +34,13 @@ export function FileButton({ row, column }: { row: Row; column: ColumnView }): R
         aria-label={t('查看{title}', { title: column.title })}
         onClick={() => show([row])}
       >
-        {showValue(row[column.name], column)}
+        {displayValue(row[column.name], column)}
       </Button>
       {shown && (
         <Dialog title={column.title} footer={null} maskClosable onCancel={() => show(undefined)}>
-          <Deferred>
+          <LazyBoundary>
             <Pictures url={url} rows={shown} columns={[column]} title={column.title} />
-          </Deferred>
+          </LazyBoundary>
         </Dialog>
       )}
     </>

@@ -1,16 +1,16 @@
 import { Tag } from 'antd';
 import type { ReactNode } from 'react';
-import { optionOf } from '../../schema/field-types/choice.ts';
+import { findOption } from '../../schema/field-types/choice.ts';
 import type { ValueKind } from '../../schema/field-types/field-type.ts';
-import { isFile, showValue } from '../../schema/field-types/index.ts';
+import { isFile, displayValue } from '../../schema/field-types/index.ts';
 import { isEmpty, type Json, type Row } from '../../schema/json.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
 import { PluginCell } from '../outside/PluginCell.tsx';
 import { FileButton } from './FileButton.tsx';
-import { Revealable } from './Revealable.tsx';
+import { MaskedValue } from './MaskedValue.tsx';
 
 /** Whether the column's cells are plain text, which renders faster without a component. */
-export function isPlain(column: ColumnView): boolean {
+export function isPlainText(column: ColumnView): boolean {
   const { cell, revealable, type, options } = column;
   return !(cell || revealable || isFile(column) || type === 'tags' || options?.some(({ color }) => color));
 }
@@ -24,7 +24,7 @@ export function CellValue({ row, column }: { row: Row; column: ColumnView }): Re
     );
   if (isFile(column)) return row[column.name] ? <FileButton row={row} column={column} /> : null;
   return column.revealable && !isEmpty(row[column.name]) ? (
-    <Revealable row={row} column={column} />
+    <MaskedValue row={row} column={column} />
   ) : (
     <Value value={row[column.name]} kind={column} />
   );
@@ -39,8 +39,8 @@ export function Value({ value, kind }: { value: Json | undefined; kind: ValueKin
         <Value value={each} kind={kind} />
       </span>
     ));
-  const text = showValue(value, kind);
-  const color = optionOf(value, kind)?.color;
+  const text = displayValue(value, kind);
+  const color = findOption(value, kind)?.color;
   return color ? (
     <Tag className="value-tag" color={color === 'gray' ? 'default' : color}>
       {text}

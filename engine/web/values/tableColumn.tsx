@@ -1,9 +1,9 @@
 import type { TableColumnType } from 'antd';
 import type { ReactNode } from 'react';
-import { isNumber, showValue } from '../../schema/field-types/index.ts';
+import { isNumber, displayValue } from '../../schema/field-types/index.ts';
 import type { Row } from '../../schema/json.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
-import { CellValue, isPlain } from './Value.tsx';
+import { CellValue, isPlainText } from './Value.tsx';
 import './values.css';
 
 export type TableColumn = Pick<TableColumnType<Row>, 'align' | 'className' | 'onCell'> & {
@@ -22,9 +22,9 @@ export function tableColumn(column: ColumnView): TableColumn {
     width,
     align: isNumber(column) ? 'right' : 'left',
     className: column.isFocus ? 'value-cell focus' : 'value-cell',
-    onCell: (row) => (mayOverflow ? { title: String(showValue(row[name], column)) } : {}),
-    render: isPlain(column)
-      ? (_, row) => showValue(row[name], column)
+    onCell: (row) => (mayOverflow ? { title: String(displayValue(row[name], column)) } : {}),
+    render: isPlainText(column)
+      ? (_, row) => displayValue(row[name], column)
       : (_, row) => <CellValue row={row} column={column} />,
   };
 }

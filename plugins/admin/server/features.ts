@@ -1,38 +1,38 @@
 /** The rows of MenuCompare: every page, with its state in one division beside that in another or in the files. */
 import { map, uniqBy } from 'lodash-es';
-import { isGranted, reaches } from '../../../engine/schema/access.ts';
+import { isGranted, canManageRegion } from '../../../engine/schema/access.ts';
 import { isDivision, notADivision } from '../../../engine/schema/division.ts';
-import { named } from '../../../engine/schema/fields.ts';
-import type { Catalog, Writer } from '../../../engine/schema/model.ts';
-import { walk } from '../../../engine/schema/outline.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { paramsWithBody, type Route } from '../../../engine/server/http/call.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
+import type { Catalog, WriteEndpoint } from '../../../engine/schema/model.ts';
+import { flattenMenu } from '../../../engine/schema/menu-tree.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { paramsWithBody, type Route } from '../../../engine/server/http/request-context.ts';
 import { saveReply } from '../../../engine/server/idempotency/record.ts';
-import { catalogIn, type Context } from '../../../engine/server/platform.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
+import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
 import type { RowStore } from '../../../engine/server/row-store.ts';
-import { perform } from '../../../engine/server/write/perform.ts';
-import { divisionNameOf, placeOf, regionalId, regionalRows } from './regional.ts';
-import { isClosedAbove, lowerSwitches, throwSwitches } from './switches.ts';
+import { runAction } from '../../../engine/server/write/run-action.ts';
+import { divisionNameOf, regionOfDraft, regionalId, regionalRows } from './regional.ts';
+import { isDisabledAbove, overriddenSwitches, setSwitches } from './switches.ts';
 
-function isOn({ pages, disabled }: Catalog, id: string): boolean {
+function isEnabled({ pages, disabled }: Catalog, id: string): boolean {
   return pages.has(id) && !disabled.has(id);
 }
 
 export const features: RowStore = {
   ...regionalRows('page', (catalog, context, asked) => {
-    const { platform, caller, t } = context;
+    const { runtime, caller, t } = context;
     const versusCode = asked('versusCode')
       .map(String)
-      .find((code) => isDivision(code) && reaches(caller, code));
-    const versus = versusCode ? catalogIn(platform, versusCode) : platform.schemas.catalog();
+      .find((code) => isDivision(code) && canManageRegion(caller, code));
+    const versus = versusCode ? catalogFor(runtime, versusCode) : runtime.schemas.catalog();
     const versusName = versusCode ? divisionNameOf(context, versusCode) : t('标准版本');
-    const excepted = map(lowerSwitches(context, catalog), 'page');
+    const overriddenPages = map(overriddenSwitches(context, catalog), 'page');
     const rows = [catalog, versus]
-      .flatMap(({ outline }) => walk(outline))
+      .flatMap(({ menuTree: outline }) => flattenMenu(outline))
       .flatMap(({ entry: { page, code }, above: [group, section] }) => {
         if (!page) return [];
-        const [enabled, versusEnabled] = [isOn(catalog, page.id), isOn(versus, page.id)];
+        const [enabled, versusEnabled] = [isEnabled(catalog, page.id), isEnabled(versus, page.id)];
         return {
           page: page.id,
           menuCode: code,
@@ -42,8 +42,8 @@ export const features: RowStore = {
           description: page.description,
           isPresent: catalog.pages.has(page.id),
           isEssential: page.isEssential,
-          isClosedAbove: isClosedAbove(context, catalog.region.code, page.id),
-          hasExceptions: excepted.includes(page.id),
+          isClosedAbove: isDisabledAbove(context, catalog.region.code, page.id),
+          hasExceptions: overriddenPages.includes(page.id),
           enabled,
           versusCode,
           versusName,
@@ -54,19 +54,19 @@ export const features: RowStore = {
     return uniqBy(rows, 'page');
   }),
 
-  async save(draft, writing) {
-    const { divisionCode, catalog } = placeOf(draft, writing);
-    await throwSwitches(
-      writing,
+  async save(draft, context) {
+    const { divisionCode, catalog } = regionOfDraft(draft, context);
+    await setSwitches(
+      context,
       divisionCode,
-      [named(catalog.pages, String(draft.values.page))],
+      [getOrThrow(catalog.pages, String(draft.values.page))],
       draft.values.enabled === true,
     );
     return Number(draft.values.id);
   },
 };
 
-function switchboardOf({ catalog, caller }: Context): Writer | undefined {
+function findSwitchAction({ catalog, caller }: Context): WriteEndpoint | undefined {
   return [...catalog.writers.values()]
     .flat()
     .find(
@@ -80,19 +80,23 @@ export const featuresRoute: Route = {
   method: 'POST',
   path: '/api/features',
   access: 'signedIn',
-  permits: (context) => switchboardOf(context) !== undefined,
-  handle(call) {
-    const params = paramsWithBody(call);
-    params.refuseOthersThan(['page', 'enabled', 'region']);
-    const [page, region = call.catalog.region.code ?? ''] = [params.required('page'), params.one('region')];
+  permits: (context) => findSwitchAction(context) !== undefined,
+  handle(context) {
+    const params = paramsWithBody(context);
+    params.rejectUnknown(['page', 'enabled', 'region']);
+    const [page, region = context.catalog.region.code ?? ''] = [
+      params.required('page'),
+      params.one('region'),
+    ];
     params.required('enabled');
-    if (!isDivision(region)) throw new Refusal('badRequest', notADivision(region));
-    if (!reaches(call.caller, region)) throw new Refusal('forbidden', phrase('只能设置本地区及其下级地区'));
-    if (!catalogIn(call.platform, region).pages.has(page))
-      throw new Refusal('notFound', phrase('没有页面 {page}', { page }));
-    return perform(
-      call,
-      switchboardOf(call) as Writer,
+    if (!isDivision(region)) throw new RequestError('badRequest', notADivision(region));
+    if (!canManageRegion(context.caller, region))
+      throw new RequestError('forbidden', msg('只能设置本地区及其下级地区'));
+    if (!catalogFor(context.runtime, region).pages.has(page))
+      throw new RequestError('notFound', msg('没有页面 {page}', { page }));
+    return runAction(
+      context,
+      findSwitchAction(context) as WriteEndpoint,
       {
         id: regionalId(region, page),
         enabled: params.flag('enabled'),

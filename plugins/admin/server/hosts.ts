@@ -1,8 +1,8 @@
 import { pick } from 'lodash-es';
-import { isWebAddress, linksIn, notAWebAddress } from '../../../engine/schema/configure/hosts.ts';
+import { isHttpUrl, parseLinks, notAnHttpUrl } from '../../../engine/schema/configure/hosts.ts';
 import type { Values } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { type Call, presentationOf, type Route } from '../../../engine/server/http/call.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { type RequestContext, brandingOf, type Route } from '../../../engine/server/http/request-context.ts';
 import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
 
 export const hostRule: SaveRule = eachDraft(({ values, problems }) => {
@@ -10,20 +10,20 @@ export const hostRule: SaveRule = eachDraft(({ values, problems }) => {
   const typed = String(values.domain).replace(/^https?:\/\//i, '');
   const domain = URL.parse(`http://${typed}`)?.hostname;
   if (domain) values.domain = domain;
-  else problems.push({ field: 'domain', message: phrase('应是域名或 IP 地址，如 qiping.example') });
+  else problems.push({ field: 'domain', message: msg('应是域名或 IP 地址，如 qiping.example') });
 
-  if (values.enterpriseUrl && !isWebAddress(String(values.enterpriseUrl)))
-    problems.push({ field: 'enterpriseUrl', message: notAWebAddress() });
-  const [line] = linksIn(String(values.footerLinks ?? '')).find(([, address]) => !address) ?? [];
-  if (line) problems.push({ field: 'footerLinks', message: phrase('“{line}”应写作：名称 地址', { line }) });
+  if (values.enterpriseUrl && !isHttpUrl(String(values.enterpriseUrl)))
+    problems.push({ field: 'enterpriseUrl', message: notAnHttpUrl() });
+  const [line] = parseLinks(String(values.footerLinks ?? '')).find(([, address]) => !address) ?? [];
+  if (line) problems.push({ field: 'footerLinks', message: msg('“{line}”应写作：名称 地址', { line }) });
   if (!values.wechatAppId !== !values.wechatSecret)
     problems.push({
       field: values.wechatAppId ? 'wechatSecret' : 'wechatAppId',
-      message: phrase('AppID 和 AppSecret 要一起填写'),
+      message: msg('AppID 和 AppSecret 要一起填写'),
     });
 });
 
-function hostConfig(call: Call): Values {
+function hostConfig(context: RequestContext): Values {
   const {
     code = null,
     title,
@@ -31,11 +31,11 @@ function hostConfig(call: Call): Values {
     temstyle = null,
     enterpriseUrl = null,
     amapKey = null,
-  } = presentationOf(call);
+  } = brandingOf(context);
   return {
     code,
-    title: call.t(title),
-    applicationName: call.t(applicationName),
+    title: context.t(title),
+    applicationName: context.t(applicationName),
     temstyle,
     enterpriseUrl,
     amapKey,
@@ -48,6 +48,6 @@ export const hostRoutes: Route[] = [
     method: 'GET',
     path: '/api/samr/Front/GetApplicationName',
     access: 'either',
-    handle: (call) => pick(hostConfig(call), 'applicationName'),
+    handle: (context) => pick(hostConfig(context), 'applicationName'),
   },
 ];

@@ -2,29 +2,29 @@
 import { randomBytes } from 'node:crypto';
 import { filter, some } from 'lodash-es';
 import type { MenuEdit } from '../../../engine/schema/configure/edits.ts';
-import { complaint } from '../../../engine/schema/form-schema.ts';
+import { validationMessage } from '../../../engine/schema/form-schema.ts';
 import { isEmpty, type Json, type Values } from '../../../engine/schema/json.ts';
 import type { Catalog, MenuEntry, Page } from '../../../engine/schema/model.ts';
-import { menuNameOf, walk } from '../../../engine/schema/outline.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
+import { menuNameOf, flattenMenu } from '../../../engine/schema/menu-tree.ts';
+import { msg } from '../../../engine/schema/messages.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
 import { replaceRecords, selectRecords } from '../../../engine/server/database/records.ts';
 import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
 import type { RowStore } from '../../../engine/server/row-store.ts';
-import { changesOf, touches, type Writing } from '../../../engine/server/write/draft.ts';
-import { placeOf, regionalId, regionalRows } from './regional.ts';
-import { throwSwitches } from './switches.ts';
+import { changedValues, changesAny, type WriteContext } from '../../../engine/server/write/draft.ts';
+import { regionOfDraft, regionalId, regionalRows } from './regional.ts';
+import { setSwitches } from './switches.ts';
 
 function pagesIn(entry: MenuEntry): Page[] {
-  return walk([entry]).flatMap(({ entry: { page } }) => page ?? []);
+  return flattenMenu([entry]).flatMap(({ entry: { page } }) => page ?? []);
 }
 
-function entryAt({ outline }: Catalog, node: Json | undefined): MenuEntry | undefined {
-  return walk(outline).find(({ entry }) => entry.node === node)?.entry;
+function findMenuEntry({ menuTree: outline }: Catalog, node: Json | undefined): MenuEntry | undefined {
+  return flattenMenu(outline).find(({ entry }) => entry.node === node)?.entry;
 }
 
-async function edit(
-  { db }: Writing,
+async function saveMenuEdit(
+  { db }: WriteContext,
   key: Pick<MenuEdit, 'divisionCode' | 'node'>,
   changes: Values,
 ): Promise<void> {
@@ -33,10 +33,10 @@ async function edit(
 }
 
 export const menu: RowStore = {
-  ...regionalRows('node', (catalog, { platform, t }) => {
+  ...regionalRows('node', (catalog, { runtime, t }) => {
     const divisionCode = catalog.region.code ?? '';
-    const added = filter(platform.configuration.edits.menu, { divisionCode, isAdded: true });
-    return walk(catalog.outline).map(({ entry, above }) => {
+    const added = filter(runtime.configuration.edits.menu, { divisionCode, isAdded: true });
+    return flattenMenu(catalog.menuTree).map(({ entry, above }) => {
       const { node, title, code, position, children } = entry;
       const [parent, pages] = [above.at(-1)?.node, pagesIn(entry)];
       return {
@@ -58,15 +58,18 @@ export const menu: RowStore = {
     });
   }),
 
-  async save(draft, writing) {
+  async save(draft, context) {
     const { values, before } = draft;
-    const { divisionCode, catalog } = placeOf(draft, writing);
+    const { divisionCode, catalog } = regionOfDraft(draft, context);
     const node = before ? String(before.node) : `Menu${randomBytes(4).toString('hex')}`;
-    const entry = entryAt(catalog, node);
-    if (entry && touches(draft, 'isValid'))
-      await throwSwitches(writing, divisionCode, pagesIn(entry), values.isValid === true);
-    const changes = { ...changesOf(draft, 'title', 'parent', 'position'), ...(!before && { isAdded: true }) };
-    if (Object.keys(changes).length > 0) await edit(writing, { divisionCode, node }, changes);
+    const entry = findMenuEntry(catalog, node);
+    if (entry && changesAny(draft, 'isValid'))
+      await setSwitches(context, divisionCode, pagesIn(entry), values.isValid === true);
+    const changes = {
+      ...changedValues(draft, 'title', 'parent', 'position'),
+      ...(!before && { isAdded: true }),
+    };
+    if (Object.keys(changes).length > 0) await saveMenuEdit(context, { divisionCode, node }, changes);
     return regionalId(divisionCode, node);
   },
 
@@ -74,16 +77,16 @@ export const menu: RowStore = {
     replaceRecords(db, EDIT_TABLES.menu, { divisionCode, node }, []),
 };
 
-export const menuRule: SaveRule = eachDraft((draft, writing) => {
+export const menuRule: SaveRule = eachDraft((draft, context) => {
   const { values, before, problems } = draft;
   if (!before && values.level === 3)
     problems.push({
       field: 'level',
-      message: phrase('三级菜单是页面，由页面文件提供；请把已有的页面移动过来'),
+      message: msg('三级菜单是页面，由页面文件提供；请把已有的页面移动过来'),
     });
   if (values.level !== 1 && isEmpty(values.parent))
-    problems.push({ field: 'parent', message: complaint('required') });
-  const { catalog } = placeOf(draft, writing);
+    problems.push({ field: 'parent', message: validationMessage('required') });
+  const { catalog } = regionOfDraft(draft, context);
   values.position ??=
-    ((entryAt(catalog, values.parent)?.children ?? catalog.outline).at(-1)?.position ?? 0) + 10;
+    ((findMenuEntry(catalog, values.parent)?.children ?? catalog.menuTree).at(-1)?.position ?? 0) + 10;
 });

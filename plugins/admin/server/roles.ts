@@ -2,51 +2,56 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { difference, find, isEqual, omit, reject } from 'lodash-es';
-import { holdsAllOf, reaches } from '../../../engine/schema/access.ts';
+import { holdsAllGrants, canManageRegion } from '../../../engine/schema/access.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import type { RoleEdit } from '../../../engine/schema/configure/edits.ts';
 import { lineageOf } from '../../../engine/schema/division.ts';
 import type { Json, Row } from '../../../engine/schema/json.ts';
-import { grantsOn } from '../../../engine/schema/link/role.ts';
+import { grantableOn } from '../../../engine/schema/link/role.ts';
 import type { Grants } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { grantableBy } from '../../../engine/schema/view/grant-view.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { grantableTree } from '../../../engine/schema/view/grant-view.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
 import { replaceRecords, selectRecords } from '../../../engine/server/database/records.ts';
-import type { Route } from '../../../engine/server/http/call.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import type { Route } from '../../../engine/server/http/request-context.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
-import { listedRow, listsRowsOf } from '../../../engine/server/query/listed-row.ts';
-import { moreThanHeld } from '../../../engine/server/refusal.ts';
-import { type Asked, fingerprintOf, type RowStore } from '../../../engine/server/row-store.ts';
-import { changesOf, isSound, touches, type Writing } from '../../../engine/server/write/draft.ts';
+import { readListedRow, canListEntity } from '../../../engine/server/query/listed-row.ts';
+import { exceedsOwnPermissions } from '../../../engine/server/errors.ts';
+import { type RequiredValues, fingerprintOf, type RowStore } from '../../../engine/server/row-store.ts';
+import {
+  changedValues,
+  isValidDraft,
+  changesAny,
+  type WriteContext,
+} from '../../../engine/server/write/draft.ts';
 import { stillInUse } from '../../../engine/server/write/save.ts';
 import { AUTH } from '../../login/protocol.ts';
-import { reachedCatalog } from './reached-catalog.ts';
+import { manageableCatalog } from './manageable-catalog.ts';
 
 type GrantLists = Record<string, string[]>;
 
-function listsOf(grants: Grants): GrantLists {
+function toGrantLists(grants: Grants): GrantLists {
   return Object.fromEntries([...grants].map(([id, names]) => [id, [...names].sort()]));
 }
 
-function grantsOf(lists: Json | undefined): Grants {
+function fromGrantLists(lists: Json | undefined): Grants {
   return new Map(Object.entries((lists ?? {}) as GrantLists).map(([id, names]) => [id, new Set(names)]));
 }
 
-function rows(context: Context, asked: Asked): Row[] {
-  const { platform, caller } = context;
-  const catalog = reachedCatalog(context);
-  const edits = platform.configuration.edits.roles;
+function rows(context: Context, asked: RequiredValues): Row[] {
+  const { runtime, caller } = context;
+  const catalog = manageableCatalog(context);
+  const edits = runtime.configuration.edits.roles;
   return [...catalog.roles.values()].flatMap((role, position) => {
     const {
       divisionCode = null,
       isValid = true,
       kind: addedAs = null,
     } = find(edits, { name: role.name }) ?? {};
-    const isOwn = reaches(caller, divisionCode ?? '');
+    const isOwn = canManageRegion(caller, divisionCode ?? '');
     if (!isOwn && divisionCode && !lineageOf(catalog.region.code).includes(divisionCode)) return [];
-    const isHeld = holdsAllOf(catalog, caller, role);
+    const isHeld = holdsAllGrants(catalog, caller, role);
     return {
       id: fingerprintOf(role.name),
       role: role.name,
@@ -61,7 +66,7 @@ function rows(context: Context, asked: Asked): Row[] {
       isAssignable: isValid && isHeld,
       isEditable: isOwn && isHeld && role.kind !== MANAGER && role.name !== caller.role,
       pageCount: role.kind === MANAGER ? catalog.pages.size : role.grants.size,
-      pages: asked('id').length > 0 ? listsOf(role.grants) : null,
+      pages: asked('id').length > 0 ? toGrantLists(role.grants) : null,
     };
   });
 }
@@ -70,14 +75,14 @@ function rows(context: Context, asked: Asked): Row[] {
  * The differences between `wanted` and the role's unedited grants. Edits to pages outside the caller's regions are
  * kept.
  */
-function editedPages(
-  writing: Writing,
+function diffRolePages(
+  context: WriteContext,
   name: string,
   wanted: GrantLists,
 ): Pick<RoleEdit, 'pages' | 'designedPages'> {
-  const edits = writing.platform.configuration.edits.roles;
-  const { roles: others, pages } = reachedCatalog(writing, reject(edits, { name }));
-  const unedited = listsOf(others.get(name)?.grants ?? grantsOf({}));
+  const edits = context.runtime.configuration.edits.roles;
+  const { roles: others, pages } = manageableCatalog(context, reject(edits, { name }));
+  const unedited = toGrantLists(others.get(name)?.grants ?? fromGrantLists({}));
   const here = [...pages.keys()];
   const differing = here.filter((id) => !isEqual(wanted[id], unedited[id]));
   const stored = find(edits, { name });
@@ -98,18 +103,18 @@ export const roles: RowStore = {
 
   hint: (_, { type }, context) =>
     type === 'grants'
-      ? { grantable: grantableBy({ ...context, catalog: reachedCatalog(context) }) }
+      ? { grantable: grantableTree({ ...context, catalog: manageableCatalog(context) }) }
       : undefined,
 
-  async save(draft, writing) {
+  async save(draft, context) {
     const { before } = draft;
     const name = before ? String(before.role) : `role_${randomBytes(4).toString('hex')}`;
-    const stored = find(writing.platform.configuration.edits.roles, { name });
+    const stored = find(context.runtime.configuration.edits.roles, { name });
     const {
       roleName: title,
       pages,
       ...changes
-    } = changesOf(draft, 'roleName', 'kind', 'divisionCode', 'landing', 'isValid', 'pages');
+    } = changedValues(draft, 'roleName', 'kind', 'divisionCode', 'landing', 'isValid', 'pages');
     const edit = {
       isValid: true,
       pages: {},
@@ -118,12 +123,12 @@ export const roles: RowStore = {
       ...(title && { title }),
       // A null would mean the file's landing page.
       ...(changes.landing === null && { landing: '' }),
-      ...(pages !== undefined && editedPages(writing, name, listsOf(grantsOf(pages)))),
+      ...(pages !== undefined && diffRolePages(context, name, toGrantLists(fromGrantLists(pages)))),
     };
-    await replaceRecords(writing.db, EDIT_TABLES.roles, { name }, [edit]);
+    await replaceRecords(context.db, EDIT_TABLES.roles, { name }, [edit]);
     if (!edit.isValid)
       await sql`delete from session using account where id = account_id and role = ${name}`.execute(
-        writing.db,
+        context.db,
       );
     return fingerprintOf(name);
   },
@@ -135,39 +140,41 @@ export const roles: RowStore = {
   },
 };
 
-export const roleRule: SaveRule = eachDraft((draft, writing) => {
-  const [{ caller }, catalog] = [writing, reachedCatalog(writing)];
+export const roleRule: SaveRule = eachDraft((draft, context) => {
+  const [{ caller }, catalog] = [context, manageableCatalog(context)];
   const { values, before, problems } = draft;
   if (!before && caller.kind !== MANAGER) values.divisionCode ??= caller.region;
   if (values.kind === MANAGER)
-    problems.push({ field: 'kind', message: phrase('系统管理员拥有全部权限，不需要另设角色') });
+    problems.push({ field: 'kind', message: msg('系统管理员拥有全部权限，不需要另设角色') });
   const landing = String(values.landing ?? '/Main');
   if (
-    touches(draft, 'landing') &&
+    changesAny(draft, 'landing') &&
     !/^\/\w+$/.test(landing) &&
     !(landing.startsWith('/') && catalog.pages.has(landing.slice(1)))
   )
-    problems.push({ field: 'landing', message: phrase('应是本站的地址，如 /Main') });
+    problems.push({ field: 'landing', message: msg('应是本站的地址，如 /Main') });
 
-  const grants = grantsOf(values.pages);
-  for (const [id, names] of touches(draft, 'pages') ? grants : []) {
+  const grants = fromGrantLists(values.pages);
+  for (const [id, names] of changesAny(draft, 'pages') ? grants : []) {
     const page = catalog.pages.get(id);
-    const [unknown] = page ? difference([...names], grantsOn(page)).map((name) => `${id}/${name}`) : [id];
-    if (unknown)
-      problems.push({ field: 'pages', message: phrase('没有页面或操作 {name}', { name: unknown }) });
+    const [unknown] = page ? difference([...names], grantableOn(page)).map((name) => `${id}/${name}`) : [id];
+    if (unknown) problems.push({ field: 'pages', message: msg('没有页面或操作 {name}', { name: unknown }) });
   }
-  const isOwn = reaches(caller, String(values.divisionCode ?? '')) && before?.isEditable !== false;
-  if (isSound(draft) && !(isOwn && holdsAllOf(catalog, caller, { kind: String(values.kind), grants })))
-    throw moreThanHeld();
+  const isOwn = canManageRegion(caller, String(values.divisionCode ?? '')) && before?.isEditable !== false;
+  if (
+    isValidDraft(draft) &&
+    !(isOwn && holdsAllGrants(catalog, caller, { kind: String(values.kind), grants }))
+  )
+    throw exceedsOwnPermissions();
 });
 
 export const rolePermissionRoute: Route = {
   method: 'GET',
   path: `${AUTH}/GetRolePermission`,
   access: 'signedIn',
-  permits: (context) => listsRowsOf(context, 'role'),
-  async handle(call) {
-    const { pages } = await listedRow(call, 'role', call.params.requiredId('RoleId'), ['pages']);
+  permits: (context) => canListEntity(context, 'role'),
+  async handle(context) {
+    const { pages } = await readListedRow(context, 'role', context.params.requiredId('RoleId'), ['pages']);
     return { pages };
   },
 };

@@ -4,42 +4,45 @@ import { filter, map, memoize, pickBy } from 'lodash-es';
 import { formatInstant, monthOf } from '../../../engine/schema/calendar.ts';
 import { inForce } from '../../../engine/schema/division.ts';
 import type { Values } from '../../../engine/schema/json.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
 import type { Effect } from '../../../engine/server/plugin.ts';
-import type { Writing } from '../../../engine/server/write/draft.ts';
-import { revise, storedWith, turnTo } from '../../../engine/server/write/revise.ts';
+import type { WriteContext } from '../../../engine/server/write/draft.ts';
+import { applyUpdates, findUnscoped, switchEntity } from '../../../engine/server/write/related-rows.ts';
 import { APPROVAL } from '../codes.ts';
-import { AUTOMATIC, parameterIn } from './lookup.ts';
-import { rejectedBefore } from './rejections.ts';
+import { AUTOMATIC_AUDITOR, getDivisionParameter } from './lookup.ts';
+import { loadPastRejections } from './rejections.ts';
 import { loadRuleBook, type RuleBook } from './rule-book.ts';
 
 /** Returns a function that approves or holds one of these applications, by the settings of its cylinder's division. */
-export async function automaticAudit(
-  writing: Writing,
-  book: RuleBook,
+export async function createAutomaticAudit(
+  context: WriteContext,
+  ruleBook: RuleBook,
   applications: Values[],
 ): Promise<(values: Values) => Values> {
-  const doubtful = new Set(map(await storedWith(writing, 'vendor', 'needsReview', [true]), 'id'));
-  const regulators = await rowsOf<{ divisionCode: string; name: string }>(
-    writing.db,
+  const unreviewedVendorIds = new Set(
+    map(await findUnscoped(context, 'vendor', 'needsReview', [true]), 'id'),
+  );
+  const regulators = await queryRows<{ divisionCode: string; name: string }>(
+    context.db,
     sql`select division_code as "divisionCode", regulator_name as name from regulator`,
   );
-  const wasRejected = await rejectedBefore(writing.db, applications);
-  const byPressure = new Set<unknown>(map(filter(book.kinds, 'byPressure'), 'mediumId'));
-  const [thisMonth, auditTime] = [monthOf(writing.now), formatInstant(writing.now)];
+  const wasRejected = await loadPastRejections(context.db, applications);
+  const byPressure = new Set<unknown>(map(filter(ruleBook.kinds, 'byPressure'), 'mediumId'));
+  const [thisMonth, auditTime] = [monthOf(context.now), formatInstant(context.now)];
   const settingsIn = memoize((division: string) => ({
-    isOn: memoize((name: string) => parameterIn(writing, division, name) === true),
+    isOn: memoize((name: string) => getDivisionParameter(context, division, name) === true),
     approval: {
       approvalStatus: APPROVAL.approved,
       autoAudit: 'approved',
       holds: null,
       auditRegulatorName: inForce(regulators, division).at(-1)?.name,
-      auditPersonName: AUTOMATIC,
+      auditPersonName: AUTOMATIC_AUDITOR,
       auditTime,
     },
   }));
   // A cylinder that a regulator enters needs no approval.
-  const isOfficial = writing.caller.kind === 'regulator' && writing.action?.transition === undefined;
+  const isEnteredByRegulator =
+    context.caller.kind === 'regulator' && context.action?.transition === undefined;
 
   return (values) => {
     const { divisionCode, vendorId, mediumId } = values;
@@ -51,21 +54,22 @@ export async function automaticAudit(
         reviewed: values.auditNotice || wasRejected(values),
         overdue: isOn('holdOverdue') && String(values.nextInspectionDate) < thisMonth,
         // A manufacturer that is added by the same write has a temporary negative id.
-        unknownVendor: isOn('holdUnknownVendor') && (Number(vendorId) < 0 || doubtful.has(Number(vendorId))),
+        unknownVendor:
+          isOn('holdUnknownVendor') && (Number(vendorId) < 0 || unreviewedVendorIds.has(Number(vendorId))),
         noLimit:
           isOn('holdNoLimit') &&
           !(byPressure.has(mediumId) ? values.nominalWorkingPressure : values.fillLimit),
         noDocuments: isOn('holdNoDocuments') && !values.documents,
       }),
     );
-    return holds.length === 0 || isOfficial ? approval : { autoAudit: 'held', holds };
+    return holds.length === 0 || isEnteredByRegulator ? approval : { autoAudit: 'held', holds };
   };
 }
 
-export const auditAutomatically: Effect = async (rows, writing) => {
-  const decide = await automaticAudit(writing, await loadRuleBook(writing.db), rows);
-  await revise(
-    turnTo(writing, 'cylinder', AUTOMATIC),
+export const auditAutomatically: Effect = async (rows, context) => {
+  const decide = await createAutomaticAudit(context, await loadRuleBook(context.db), rows);
+  await applyUpdates(
+    switchEntity(context, 'cylinder', AUTOMATIC_AUDITOR),
     rows.map((row) => ({ ...decide(row), id: row.id })),
   );
 };

@@ -1,18 +1,23 @@
 /** Records a cylinder's history, with one row for each changed field. */
-import { optionOf } from '../../../engine/schema/field-types/choice.ts';
-import { named, storedFields } from '../../../engine/schema/fields.ts';
+import { findOption } from '../../../engine/schema/field-types/choice.ts';
+import { getOrThrow, storedFields } from '../../../engine/schema/fields.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import type { Field } from '../../../engine/schema/model.ts';
 import type { Effect } from '../../../engine/server/plugin.ts';
-import { wordsFor } from '../../../engine/server/write/describe.ts';
-import { changesOf, type Draft, hasChanged, type Writing } from '../../../engine/server/write/draft.ts';
-import { addRows, revise, turnTo } from '../../../engine/server/write/revise.ts';
+import { createValueFormatter } from '../../../engine/server/write/log-entries.ts';
+import {
+  changedValues,
+  type Draft,
+  hasChanged,
+  type WriteContext,
+} from '../../../engine/server/write/draft.ts';
+import { insertUnchecked, applyUpdates, switchEntity } from '../../../engine/server/write/related-rows.ts';
 import { keepPartyCodes } from '../../units/server/user-units.ts';
 
 /**
  * These fields say who changed a state and why. Every history row already says that, so they get no rows of their own.
  */
-const ABOUT_A_STATE = [
+const STATE_METADATA_FIELDS = [
   'statusReason',
   'statusUser',
   'statusTime',
@@ -26,51 +31,55 @@ const ABOUT_A_STATE = [
   'autoAudit',
 ];
 
-interface Difference {
+interface FieldChange {
   field: Field;
   was: string;
   is: string;
 }
 
 /** Returns a function that lists a draft's changed fields, with the old and new values formatted as text. */
-export async function differences(
-  writing: Writing,
+export async function createChangeDescriber(
+  context: WriteContext,
   drafts: Draft[],
-): Promise<(draft: Draft) => Difference[]> {
-  const fields = storedFields(writing.entity).filter(
+): Promise<(draft: Draft) => FieldChange[]> {
+  const fields = storedFields(context.entity).filter(
     ({ name, stamp }) =>
-      !stamp && !['holds', 'givenNextDate'].includes(name) && !ABOUT_A_STATE.includes(name),
+      !stamp && !['holds', 'givenNextDate'].includes(name) && !STATE_METADATA_FIELDS.includes(name),
   );
-  const show = await wordsFor(
-    writing,
+  const show = await createValueFormatter(
+    context,
     drafts.flatMap(({ before, values }) => [before, values]),
   );
   // Restricted fields are masked, because more callers can read the history than can read those fields.
-  const words = (field: Field, row: Values = {}): string =>
+  const formatField = (field: Field, row: Values = {}): string =>
     field.personal || field.visibleTo ? '****' : show(field, row[field.name]);
   return (draft) =>
     fields
       .filter((field) => hasChanged(draft, field))
-      .map((field) => ({ field, was: words(field, draft.before), is: words(field, draft.values) }));
+      .map((field) => ({
+        field,
+        was: formatField(field, draft.before),
+        is: formatField(field, draft.values),
+      }));
 }
 
-export const recordChanges: Effect = async (saved, writing, drafts) => {
-  await keepPartyCodes(saved, writing, drafts);
+export const recordChanges: Effect = async (saved, context, drafts) => {
+  await keepPartyCodes(saved, context, drafts);
   const edited = drafts.filter(({ before }) => before);
-  const differencesIn = await differences(writing, edited);
-  const { action, deed = action?.title } = writing;
-  const operations = named(named(writing.catalog.entities, 'cylinderChange').fields, 'operation');
+  const describeChanges = await createChangeDescriber(context, edited);
+  const { action, auditAction: deed = action?.title } = context;
+  const operations = getOrThrow(getOrThrow(context.catalog.entities, 'cylinderChange').fields, 'operation');
   const rows = edited.flatMap((draft) => {
     const { id, statusReason } = draft.values;
-    const about: Record<string, Values> = {
+    const metadata: Record<string, Values> = {
       cylinderStatus: {
         reason: statusReason,
-        operation: optionOf(action?.transition?.name, operations)?.value,
+        operation: findOption(action?.transition?.name, operations)?.value,
       },
-      approvalStatus: { reason: changesOf(draft, 'auditNotice').auditNotice },
+      approvalStatus: { reason: changedValues(draft, 'auditNotice').auditNotice },
     };
-    return differencesIn(draft).map(({ field, was, is }) => ({
-      ...about[field.name],
+    return describeChanges(draft).map(({ field, was, is }) => ({
+      ...metadata[field.name],
       cylinderId: id,
       fieldTitle: field.title,
       before: was,
@@ -78,10 +87,10 @@ export const recordChanges: Effect = async (saved, writing, drafts) => {
       deed,
     }));
   });
-  await addRows(writing, 'cylinderChange', rows);
+  await insertUnchecked(context, 'cylinderChange', rows);
 };
 
 /** Updates cylinder fields that are derived from another entity's rows. The change is recorded in the history. */
-export function amendCylinders(writing: Writing, changes: Row[]): Promise<void> {
-  return revise(turnTo(writing, 'cylinder', writing.action?.title), changes);
+export function updateDerivedCylinderFields(context: WriteContext, changes: Row[]): Promise<void> {
+  return applyUpdates(switchEntity(context, 'cylinder', context.action?.title), changes);
 }

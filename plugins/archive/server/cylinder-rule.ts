@@ -4,28 +4,28 @@ import { compact, map, omit, reject } from 'lodash-es';
 import { formatInstant, monthOf } from '../../../engine/schema/calendar.ts';
 import type { Json, Values } from '../../../engine/schema/json.ts';
 import { caseKey, equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, touches, type Writing } from '../../../engine/server/write/draft.ts';
-import { storedWith } from '../../../engine/server/write/revise.ts';
+import { type Draft, changesAny, type WriteContext } from '../../../engine/server/write/draft.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 import { identifyUserUnits } from '../../units/server/user-units.ts';
 import { APPROVAL, STATUS, VEHICLE } from '../codes.ts';
-import { type Dates, endOfLife, faultInDates, nextInspection } from '../service-life.ts';
-import { type Build, faultInTare, missingLimit, rate } from '../specs.ts';
-import { automaticAudit } from './automatic-audit.ts';
-import { type Kind, kindOf, loadRuleBook, type RuleBook } from './rule-book.ts';
+import { type CylinderDates, endOfLife, validateCylinderDates, nextInspection } from '../service-life.ts';
+import { type CylinderBuild, validateTare, findMissingLimit, rateBySpec } from '../specs.ts';
+import { createAutomaticAudit } from './automatic-audit.ts';
+import { type CylinderKind, findCylinderKind, loadRuleBook, type RuleBook } from './rule-book.ts';
 
 const DATE_INPUTS = ['typeId', 'mediumId', 'makeDate', 'lastInspectionDate', 'isAssessed', 'endOfUse'];
 const SPEC_INPUTS = ['typeId', 'mediumId', 'spec', 'volume'];
 
-async function divisionsOf(
-  writing: Writing,
+async function readDivisionCodes(
+  context: WriteContext,
   name: 'station' | 'department',
   drafts: Draft[],
 ): Promise<Map<unknown, Json | undefined>> {
-  const units = await storedWith(
-    writing,
+  const units = await findUnscoped(
+    context,
     name,
     'id',
     drafts.map(({ values }) => values[`${name}Id`]),
@@ -33,25 +33,29 @@ async function divisionsOf(
   return new Map(units.map(({ id, divisionCode }) => [id, divisionCode]));
 }
 
-function settleDates(draft: Draft, kind: Kind, thisMonth: string): void {
+function deriveAndValidateDates(draft: Draft, kind: CylinderKind, thisMonth: string): void {
   const { values, problems } = draft;
-  const dates = values as unknown as Dates;
-  if (touches(draft, 'nextInspectionDate')) values.givenNextDate = values.nextInspectionDate ?? null;
-  else if (touches(draft, 'givenNextDate')) values.nextInspectionDate = values.givenNextDate;
+  const dates = values as unknown as CylinderDates;
+  if (changesAny(draft, 'nextInspectionDate')) values.givenNextDate = values.nextInspectionDate ?? null;
+  else if (changesAny(draft, 'givenNextDate')) values.nextInspectionDate = values.givenNextDate;
   // When only the other dates change, a derived month is recalculated. A month that a user entered can only move
   // earlier.
   else values.nextInspectionDate = nextInspection(dates, values.givenNextDate as string | null, kind);
-  const fault = faultInDates(dates, kind, thisMonth);
-  if (fault) problems.push(fault);
+  const problem = validateCylinderDates(dates, kind, thisMonth);
+  if (problem) problems.push(problem);
   values.scrapDate = endOfLife(dates, kind);
   values.nextInspectionDate ??= nextInspection(dates, null, kind);
 }
 
-function settleRating({ values, warnings }: Draft, { byPressure }: Kind, { specs }: RuleBook): void {
-  const rating = rate(values as unknown as Build, specs);
+function applySpecRating(
+  { values, warnings }: Draft,
+  { byPressure }: CylinderKind,
+  { specs }: RuleBook,
+): void {
+  const rating = rateBySpec(values as unknown as CylinderBuild, specs);
   Object.assign(values, omit(rating, 'warning'));
   if (rating.warning) warnings.push({ field: 'spec', message: rating.warning });
-  warnings.push(...compact([missingLimit(rating, byPressure)]));
+  warnings.push(...compact([findMissingLimit(rating, byPressure)]));
 }
 
 /**
@@ -59,51 +63,51 @@ function settleRating({ values, warnings }: Draft, { byPressure }: Kind, { specs
  */
 function checkTare(draft: Draft, { specs }: RuleBook): void {
   const { values, problems } = draft;
-  const isBeingApproved = touches(draft, 'approvalStatus') && values.approvalStatus === APPROVAL.approved;
-  if (!isBeingApproved && !touches(draft, ...SPEC_INPUTS, 'selfWeight')) return;
-  const message = faultInTare(values as unknown as Build, values.selfWeight as number | null, specs);
+  const isBeingApproved = changesAny(draft, 'approvalStatus') && values.approvalStatus === APPROVAL.approved;
+  if (!isBeingApproved && !changesAny(draft, ...SPEC_INPUTS, 'selfWeight')) return;
+  const message = validateTare(values as unknown as CylinderBuild, values.selfWeight as number | null, specs);
   if (message) problems.push({ field: 'selfWeight', message });
 }
 
 /** A stored row is validated only where it changes, so that a corrected rule does not block an edit of its remark. */
-function settleKind(draft: Draft, book: RuleBook, thisMonth: string): void {
+function applyKindRules(draft: Draft, ruleBook: RuleBook, thisMonth: string): void {
   const { values, problems } = draft;
-  const kind = kindOf(values, book);
+  const kind = findCylinderKind(values, ruleBook);
   if (!kind) {
-    const media = book.kinds
+    const media = ruleBook.kinds
       .filter(({ typeId }) => typeId === values.typeId)
-      .map(({ mediumName }) => phrase(mediumName));
-    if (touches(draft, 'typeId', 'mediumId'))
-      problems.push({ field: 'mediumId', message: phrase('这个品种只能充装：{media}', { media }) });
+      .map(({ mediumName }) => msg(mediumName));
+    if (changesAny(draft, 'typeId', 'mediumId'))
+      problems.push({ field: 'mediumId', message: msg('这个品种只能充装：{media}', { media }) });
     return;
   }
   values.category = kind.category;
 
-  if (touches(draft, ...DATE_INPUTS, 'nextInspectionDate', 'givenNextDate'))
-    settleDates(draft, kind, thisMonth);
-  if (touches(draft, ...SPEC_INPUTS, 'nominalWorkingPressure')) settleRating(draft, kind, book);
-  checkTare(draft, book);
+  if (changesAny(draft, ...DATE_INPUTS, 'nextInspectionDate', 'givenNextDate'))
+    deriveAndValidateDates(draft, kind, thisMonth);
+  if (changesAny(draft, ...SPEC_INPUTS, 'nominalWorkingPressure')) applySpecRating(draft, kind, ruleBook);
+  checkTare(draft, ruleBook);
 }
 
-function checkNewcomer({ values, problems, warnings }: Draft): void {
+function checkNewCylinder({ values, problems, warnings }: Draft): void {
   if (values.cylinderStatus === STATUS.deleted)
-    problems.push({ field: 'cylinderStatus', message: phrase('不能登记已删除的气瓶') });
-  const lacking =
+    problems.push({ field: 'cylinderStatus', message: msg('不能登记已删除的气瓶') });
+  const missingFields =
     values.category === VEHICLE ? ['departmentId', 'plateNum'].filter((field) => !values[field]) : [];
-  for (const field of lacking) warnings.push({ field, message: phrase('车用气瓶应填写，请尽快补上') });
+  for (const field of missingFields) warnings.push({ field, message: msg('车用气瓶应填写，请尽快补上') });
 }
 
-function settleStates(draft: Draft, user: string, time: string): void {
+function recordStateChanges(draft: Draft, user: string, time: string): void {
   const { values, before } = draft;
-  if (before ? touches(draft, 'cylinderStatus') : values.cylinderStatus !== STATUS.normal) {
+  if (before ? changesAny(draft, 'cylinderStatus') : values.cylinderStatus !== STATUS.normal) {
     Object.assign(values, { statusUser: user, statusTime: time });
-    if (!touches(draft, 'isSelfStopped')) values.isSelfStopped = null;
+    if (!changesAny(draft, 'isSelfStopped')) values.isSelfStopped = null;
   }
   // A cancelled application releases its barcode, because it never became a cylinder.
-  if (values.approvalStatus === APPROVAL.cancelled && touches(draft, 'approvalStatus'))
+  if (values.approvalStatus === APPROVAL.cancelled && changesAny(draft, 'approvalStatus'))
     values.barcode = `${String(values.barcode)}#${String(values.id)}`;
   if (
-    touches(draft, 'approvalStatus') &&
+    changesAny(draft, 'approvalStatus') &&
     [values, before].some((row) => row?.approvalStatus === APPROVAL.approved)
   )
     values.approvedTime ??= before?.approvalStatus === APPROVAL.approved ? (before.auditTime ?? time) : time;
@@ -113,53 +117,54 @@ const wasEverApproved = ({ approvalStatus, approvedTime }: Values): boolean =>
   approvalStatus === APPROVAL.approved || Boolean(approvedTime);
 
 /** A barcode belongs to one cylinder for ever, also after its tag has been replaced. */
-async function refuseFormerBarcodes(drafts: Draft[], db: Sql): Promise<void> {
-  const taking = drafts.filter((draft) => draft.values.barcode && touches(draft, 'barcode'));
-  if (taking.length === 0) return;
-  const keys = taking.map(({ values }) => caseKey(String(values.barcode)));
-  const former = await rowsOf<{ barcode: string }>(
+async function rejectFormerBarcodes(drafts: Draft[], db: Sql): Promise<void> {
+  const withNewBarcode = drafts.filter((draft) => draft.values.barcode && changesAny(draft, 'barcode'));
+  if (withNewBarcode.length === 0) return;
+  const keys = withNewBarcode.map(({ values }) => caseKey(String(values.barcode)));
+  const former = await queryRows<{ barcode: string }>(
     db,
     sql`
     select distinct upper(past.barcode) as barcode from cylinder_past past join cylinder on cylinder.id = cylinder_id
     where upper(past.barcode) = any (${keys}::text[]) and past.barcode <> cylinder.barcode`,
   );
   const barcodes = new Set<unknown>(map(former, 'barcode'));
-  for (const { values, before, problems } of taking) {
+  for (const { values, before, problems } of withNewBarcode) {
     if (barcodes.has(caseKey(String(values.barcode))))
-      problems.push({ field: 'barcode', message: phrase('是一张已更换的旧标签，不能再用') });
+      problems.push({ field: 'barcode', message: msg('是一张已更换的旧标签，不能再用') });
     else if (before && wasEverApproved(before) && equalsIgnoringCase(before.barcode, values.barcode))
-      problems.push({ field: 'barcode', message: phrase('与原条码只是大小写不同，仍是同一个条码') });
+      problems.push({ field: 'barcode', message: msg('与原条码只是大小写不同，仍是同一个条码') });
   }
 }
 
-export const cylinderRule: SaveRule = async (drafts, writing) => {
-  const { db, now, caller } = writing;
-  const book = await loadRuleBook(db);
-  await identifyUserUnits(drafts, writing);
+export const cylinderRule: SaveRule = async (drafts, context) => {
+  const { db, now, caller } = context;
+  const ruleBook = await loadRuleBook(db);
+  await identifyUserUnits(drafts, context);
   const [stations, departments] = [
-    await divisionsOf(writing, 'station', drafts),
-    await divisionsOf(writing, 'department', drafts),
+    await readDivisionCodes(context, 'station', drafts),
+    await readDivisionCodes(context, 'department', drafts),
   ];
   const applications = map(reject(drafts, 'before'), 'values');
-  const decide = applications.length > 0 ? await automaticAudit(writing, book, applications) : undefined;
+  const decide =
+    applications.length > 0 ? await createAutomaticAudit(context, ruleBook, applications) : undefined;
   const [thisMonth, time] = [monthOf(now), formatInstant(now)];
-  await refuseFormerBarcodes(drafts, db);
+  await rejectFormerBarcodes(drafts, db);
   for (const draft of drafts) {
     const { values, before, warnings } = draft;
-    if (before?.issuedNo && touches(draft, 'plateNum', 'departmentId'))
+    if (before?.issuedNo && changesAny(draft, 'plateNum', 'departmentId'))
       draft.problems.push({
         field: 'plateNum',
-        message: phrase('已发使用登记证的气瓶不能改车牌和使用单位，请先注销登记证'),
+        message: msg('已发使用登记证的气瓶不能改车牌和使用单位，请先注销登记证'),
       });
-    settleKind(draft, book, thisMonth);
+    applyKindRules(draft, ruleBook, thisMonth);
     // A vehicle's cylinder belongs to the division of its user unit. A new user unit takes the station's division.
     values.divisionCode =
       (values.category === VEHICLE && departments.get(values.departmentId)) || stations.get(values.stationId);
     if (!before) {
-      checkNewcomer(draft);
+      checkNewCylinder(draft);
       Object.assign(values, decide?.(values));
-      if (values.holds) warnings.push({ message: phrase('已提交申请，审批通过后才列入档案、才能充装') });
+      if (values.holds) warnings.push({ message: msg('已提交申请，审批通过后才列入档案、才能充装') });
     }
-    settleStates(draft, caller.name, time);
+    recordStateChanges(draft, caller.name, time);
   }
 };

@@ -1,24 +1,24 @@
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { barcodeIn } from '../label.ts';
-import { lineUpValves, markBlacklisted, ofCylinder, valveRule } from './attachments.ts';
+import { parseBarcode } from '../label.ts';
+import { lineUpValves, markBlacklisted, ofCylinder, valveRule } from './blacklist-and-valves.ts';
 import { auditAutomatically } from './automatic-audit.ts';
 import { recordChanges } from './changes.ts';
 import { cylinderRule } from './cylinder-rule.ts';
 import { issueBarcodes } from './issue-barcodes.ts';
-import { narrowedReads } from './narrowed-reads.ts';
-import { queryModes } from './query-modes.ts';
-import { repeatRule, repeatRuleRule } from './repeat-rule.ts';
-import { redateCylinders, rerateCylinders, serviceRuleRule, specRule } from './rule-book-changes.ts';
+import { cylinderLookupRoutes } from './lookup-routes.ts';
+import { queryModesRoute } from './query-modes.ts';
+import { repeatRule, validateRepeatRule } from './repeat-rule.ts';
+import { redateCylinders, rerateCylinders, validateServiceRule, specRule } from './rule-book-changes.ts';
 
 export const archive: ServerPlugin = {
-  routes: [...narrowedReads, queryModes],
+  routes: [...cylinderLookupRoutes, queryModesRoute],
   saveRules: {
     cylinder: cylinderRule,
-    serviceRule: serviceRuleRule,
+    serviceRule: validateServiceRule,
     spec: specRule,
     ofCylinder,
     valve: valveRule,
-    repeatRule: repeatRuleRule,
+    repeatRule: validateRepeatRule,
   },
   effects: {
     redateCylinders,
@@ -28,7 +28,7 @@ export const archive: ServerPlugin = {
     lineUpValves,
     auditAutomatically,
   },
-  checks: { barcode: (text, catalog) => ({ value: barcodeIn(text, catalog) }) },
+  checks: { barcode: (text, catalog) => ({ value: parseBarcode(text, catalog) }) },
   identityRules: { repeatRule },
   issuers: { barcode: issueBarcodes },
 };

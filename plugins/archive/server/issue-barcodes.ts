@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { rowsOf } from '../../../engine/server/database/database.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
 import type { Issuer } from '../../../engine/server/plugin.ts';
 
 /**
@@ -10,7 +10,7 @@ export const issueBarcodes: Issuer = async (rows, { db }) => {
   const serials: string[] = [];
   const divisions = JSON.stringify([...new Set(rows.map(({ divisionCode }) => divisionCode))]);
   while (serials.length < rows.length) {
-    const free = await rowsOf<{ serial: string }>(
+    const free = await queryRows<{ serial: string }>(
       db,
       sql`
       with drawn as materialized (

@@ -1,24 +1,24 @@
 import { find } from 'lodash-es';
-import type { Route } from '../../../engine/server/http/call.ts';
+import type { Route } from '../../../engine/server/http/request-context.ts';
 
-const ARCHIVE = 'GasCylinder/CylinderList';
+const CYLINDER_LIST_PAGE = 'GasCylinder/CylinderList';
 
 /** Other clients expect a static file here. It is built from the regions' pages, so that the two cannot disagree. */
-export const queryModes: Route = {
+export const queryModesRoute: Route = {
   method: 'GET',
   path: '/gzdp_config.json',
   access: 'public',
-  handle({ platform }) {
-    const { schemas } = platform.configuration.published;
-    const offers = (region: string, name: string): boolean => {
-      const filter = find(schemas.catalog(region).pages.get(ARCHIVE)?.list.filters, { name });
+  handle({ runtime }) {
+    const { schemas } = runtime.configuration.published;
+    const hasFilter = (region: string, name: string): boolean => {
+      const filter = find(schemas.catalog(region).pages.get(CYLINDER_LIST_PAGE)?.list.filters, { name });
       return filter !== undefined && !filter.hidden;
     };
     return {
       select_multiple: schemas.regions.filter(
-        (region) => offers(region, 'RegulatorIds') || offers(region, 'StationIds'),
+        (region) => hasFilter(region, 'RegulatorIds') || hasFilter(region, 'StationIds'),
       ),
-      station_type: schemas.regions.filter((region) => !offers(region, 'StationType')),
+      station_type: schemas.regions.filter((region) => !hasFilter(region, 'StationType')),
     };
   },
 };

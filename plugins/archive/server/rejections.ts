@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import type { Values } from '../../../engine/schema/json.ts';
 import { caseKey, groupIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
 
 interface Rejection {
   barcode: string;
@@ -15,9 +15,12 @@ interface Rejection {
  * Returns a function that tells whether a person has rejected or rolled back one of these cylinders before. It matches
  * by barcode, or by serial number with the same manufacturer or station. A database trigger records each such decision.
  */
-export async function rejectedBefore(db: Sql, applications: Values[]): Promise<(values: Values) => boolean> {
+export async function loadPastRejections(
+  db: Sql,
+  applications: Values[],
+): Promise<(values: Values) => boolean> {
   const keys = (name: string): string[] => applications.map((values) => caseKey(String(values[name] ?? '')));
-  const rejections = await rowsOf<Rejection>(
+  const rejections = await queryRows<Rejection>(
     db,
     sql`
     select barcode, serial_number as "serialNumber", vendor_id as "vendorId", station_id as "stationId"

@@ -1,30 +1,30 @@
 /** When an administrator corrects a legal figure, the affected cylinders are recalculated in the same transaction. */
 import { sql } from 'kysely';
 import { isMatch, pick, some, without } from 'lodash-es';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { Field } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { log } from '../../../engine/server/audit-log.ts';
-import { type Fragment, rowsOf, takeTurn } from '../../../engine/server/database/database.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { writeAuditLog } from '../../../engine/server/audit-log.ts';
+import { type Fragment, queryRows, acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
 import { columnOf } from '../../../engine/server/database/tables.ts';
 import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
 import { decode } from '../../../engine/server/query/read.ts';
-import type { Writing } from '../../../engine/server/write/draft.ts';
-import { updateRows } from '../../../engine/server/write/store.ts';
-import { type Dates, endOfLife, nextInspection, type ServiceRule } from '../service-life.ts';
-import { type Build, namesOf, rate, type Spec, specKey } from '../specs.ts';
+import type { WriteContext } from '../../../engine/server/write/draft.ts';
+import { updateRows } from '../../../engine/server/write/statements.ts';
+import { type CylinderDates, endOfLife, nextInspection, type ServiceRule } from '../service-life.ts';
+import { type CylinderBuild, listSpecNames, rateBySpec, type Spec, specKey } from '../specs.ts';
 import { loadRuleBook } from './rule-book.ts';
 
 /** No bottled gas is this dense, so a higher value means a misplaced decimal point. */
-const MOST_KG_PER_LITRE = 2;
+const MAX_KG_PER_LITRE = 2;
 
-export const serviceRuleRule: SaveRule = eachDraft(({ values, problems }) => {
+export const validateServiceRule: SaveRule = eachDraft(({ values, problems }) => {
   const { inspectionYears, serviceYears, assessedYears } = values as unknown as ServiceRule;
   if (inspectionYears > serviceYears)
-    problems.push({ field: 'inspectionYears', message: phrase('不能大于 {limit}', { limit: serviceYears }) });
+    problems.push({ field: 'inspectionYears', message: msg('不能大于 {limit}', { limit: serviceYears }) });
   if (assessedYears && assessedYears < serviceYears)
-    problems.push({ field: 'assessedYears', message: phrase('不能小于 {limit}', { limit: serviceYears }) });
+    problems.push({ field: 'assessedYears', message: msg('不能小于 {limit}', { limit: serviceYears }) });
 });
 
 export const specRule: SaveRule = async (drafts, { db }) => {
@@ -32,57 +32,57 @@ export const specRule: SaveRule = async (drafts, { db }) => {
   for (const { values, before, problems } of drafts) {
     const spec = values as unknown as Spec;
     const { typeId, mediumId, volume, fillLimit, minTare, maxTare } = spec;
-    for (const name of namesOf(spec)) {
-      const namesake = specs.get(specKey(name));
-      if (namesake && namesake.name !== before?.name)
+    for (const name of listSpecNames(spec)) {
+      const sameName = specs.get(specKey(name));
+      if (sameName && sameName.name !== before?.name)
         problems.push({
           field: name === spec.name ? 'name' : 'otherNames',
-          message: phrase('与已有的 {name} 只是写法不同', { name: namesake.name }),
+          message: msg('与已有的 {name} 只是写法不同', { name: sameName.name }),
         });
     }
     if (minTare && maxTare && maxTare < minTare)
-      problems.push({ field: 'maxTare', message: phrase('不能小于 {limit}', { limit: minTare }) });
+      problems.push({ field: 'maxTare', message: msg('不能小于 {limit}', { limit: minTare }) });
     if (!some(kinds, { typeId, mediumId }))
       problems.push({
         field: 'mediumId',
-        message: phrase('这个品种没有该介质的检验周期，请先在气瓶品种中添加'),
+        message: msg('这个品种没有该介质的检验周期，请先在气瓶品种中添加'),
       });
-    if (volume && fillLimit && fillLimit > volume * MOST_KG_PER_LITRE)
+    if (volume && fillLimit && fillLimit > volume * MAX_KG_PER_LITRE)
       problems.push({
         field: 'fillLimit',
-        message: phrase('{volume} L 的气瓶装不下这么多，请检查小数点', { volume }),
+        message: msg('{volume} L 的气瓶装不下这么多，请检查小数点', { volume }),
       });
   }
 };
 
 /** Recalculates cylinders once for each group with equal `groupFields`, and logs how many rows changed. */
-async function rewrite(
-  writing: Writing,
-  by: string[],
+async function recalculateCylinders(
+  context: WriteContext,
+  groupFields: string[],
   where: Fragment,
-  revise: (group: Values) => Values,
+  recalculate: (group: Values) => Values,
 ): Promise<void> {
-  const { db, catalog } = writing;
-  const entity = named(catalog.entities, 'cylinder');
+  const { db, catalog } = context;
+  const entity = getOrThrow(catalog.entities, 'cylinder');
   // With this lock, a concurrent save either finishes first and is recalculated here, or waits and sees the new figure.
-  await takeTurn(db, entity.table);
-  const fieldsOf = (names: string[]): Field[] => names.map((name) => named(entity.fields, name));
-  const columns = sql.join(fieldsOf(by).map((field) => sql.id(columnOf(field))));
-  const groups = await rowsOf<Record<string, unknown> & { ids: number[] }>(
+  await acquireAdvisoryLock(db, entity.table);
+  const fieldsOf = (names: string[]): Field[] => names.map((name) => getOrThrow(entity.fields, name));
+  const columns = sql.join(fieldsOf(groupFields).map((field) => sql.id(columnOf(field))));
+  const groups = await queryRows<Record<string, unknown> & { ids: number[] }>(
     db,
     sql`select ${columns}, json_agg(id) as ids from cylinder where ${where} group by ${columns}`,
   );
   const changed = groups.flatMap((raw) => {
     const group = Object.fromEntries(
-      fieldsOf(by).map((field) => [field.name, decode(raw[columnOf(field)], field)]),
+      fieldsOf(groupFields).map((field) => [field.name, decode(raw[columnOf(field)], field)]),
     );
-    const revised = revise(group);
-    return isMatch(group, revised) ? [] : raw.ids.map((id) => ({ ...revised, id }));
+    const recalculated = recalculate(group);
+    return isMatch(group, recalculated) ? [] : raw.ids.map((id) => ({ ...recalculated, id }));
   });
   if (!changed[0]) return;
   await updateRows(db, entity, fieldsOf(without(Object.keys(changed[0]), 'id')), changed);
   const changes = [{ name: '条数', value: String(changed.length) }];
-  await log(writing, [
+  await writeAuditLog(context, [
     {
       action: 'ruleBook',
       place: entity.title,
@@ -98,10 +98,10 @@ async function rewrite(
  * A derived next inspection follows the new rule. One that a user entered is kept, unless the rule requires an earlier
  * one.
  */
-export const redateCylinders: Effect = async (rows, writing) => {
+export const redateCylinders: Effect = async (rows, context) => {
   for (const values of rows) {
     const rule = values as unknown as ServiceRule;
-    const by = [
+    const groupFields = [
       'makeDate',
       'lastInspectionDate',
       'nextInspectionDate',
@@ -110,12 +110,12 @@ export const redateCylinders: Effect = async (rows, writing) => {
       'endOfUse',
       'scrapDate',
     ];
-    await rewrite(
-      writing,
-      by,
+    await recalculateCylinders(
+      context,
+      groupFields,
       sql`type_id = ${values.typeId} and medium_id = ${values.mediumId}`,
       (group) => {
-        const dates = group as unknown as Dates;
+        const dates = group as unknown as CylinderDates;
         return {
           scrapDate: endOfLife(dates, rule),
           nextInspectionDate: nextInspection(dates, group.givenNextDate as string | null, rule),
@@ -125,10 +125,10 @@ export const redateCylinders: Effect = async (rows, writing) => {
   }
 };
 
-export const rerateCylinders: Effect = async (_, writing) => {
-  const { specs } = await loadRuleBook(writing.db);
-  const by = ['typeId', 'mediumId', 'spec', 'volume', 'nominalWorkingPressure', 'fillLimit'];
-  await rewrite(writing, by, sql`true`, (group) =>
-    pick(rate(group as unknown as Build, specs), 'fillLimit', 'nominalWorkingPressure'),
+export const rerateCylinders: Effect = async (_, context) => {
+  const { specs } = await loadRuleBook(context.db);
+  const groupFields = ['typeId', 'mediumId', 'spec', 'volume', 'nominalWorkingPressure', 'fillLimit'];
+  await recalculateCylinders(context, groupFields, sql`true`, (group) =>
+    pick(rateBySpec(group as unknown as CylinderBuild, specs), 'fillLimit', 'nominalWorkingPressure'),
   );
 };

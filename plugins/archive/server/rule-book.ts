@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
 import type { Values } from '../../../engine/schema/json.ts';
-import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
 import type { ServiceRule } from '../service-life.ts';
 import { indexSpecs, type Spec } from '../specs.ts';
 
 /** A type of cylinder with a medium that it may hold. */
-export interface Kind extends ServiceRule {
+export interface CylinderKind extends ServiceRule {
   typeId: number;
   mediumId: number;
   typeName: string;
@@ -16,7 +16,7 @@ export interface Kind extends ServiceRule {
 
 /** The legal figures. They are data, so that an administrator can correct them. */
 export interface RuleBook {
-  kinds: Kind[];
+  kinds: CylinderKind[];
   specs: Map<string, Spec>;
 }
 
@@ -26,7 +26,7 @@ export const SPECS_SQL = `
   from spec order by id`;
 
 export async function loadRuleBook(db: Sql): Promise<RuleBook> {
-  const kinds = await rowsOf<Kind>(
+  const kinds = await queryRows<CylinderKind>(
     db,
     sql`
     select type_id as "typeId", medium_id as "mediumId", name as "typeName", medium_name as "mediumName", category,
@@ -35,9 +35,12 @@ export async function loadRuleBook(db: Sql): Promise<RuleBook> {
     from service_rule join cylinder_type on cylinder_type.id = type_id join medium on medium.id = medium_id
     order by service_rule.id`,
   );
-  return { kinds, specs: indexSpecs(await rowsOf<Spec>(db, sql.raw(SPECS_SQL))) };
+  return { kinds, specs: indexSpecs(await queryRows<Spec>(db, sql.raw(SPECS_SQL))) };
 }
 
-export function kindOf({ typeId, mediumId }: Values, { kinds }: RuleBook): Kind | undefined {
+export function findCylinderKind(
+  { typeId, mediumId }: Values,
+  { kinds }: RuleBook,
+): CylinderKind | undefined {
   return kinds.find((kind) => kind.typeId === typeId && kind.mediumId === mediumId);
 }

@@ -1,36 +1,36 @@
 /** Serves a certificate to anybody who has its register id. The id is 128 random bits and is the only credential. */
 import { map, mapKeys, mapValues, omit, pick, upperFirst } from 'lodash-es';
-import { mask, rowsOpenTo } from '../../../engine/schema/access.ts';
+import { mask, rowsAllowingAction } from '../../../engine/schema/access.ts';
 import { monthOf } from '../../../engine/schema/calendar.ts';
 import { PUBLIC } from '../../../engine/schema/caller.ts';
-import { storable } from '../../../engine/schema/field-types/text.ts';
-import { named, storedFields } from '../../../engine/schema/fields.ts';
+import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
+import { getOrThrow, storedFields } from '../../../engine/schema/fields.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { type Entity, NEVER } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
+import { msg } from '../../../engine/schema/messages.ts';
 import { REVEAL } from '../../../engine/schema/protocol.ts';
 import { withParams } from '../../../engine/schema/url.ts';
-import { type Call, notAllowed } from '../../../engine/server/http/call.ts';
+import { type RequestContext, notAllowed } from '../../../engine/server/http/request-context.ts';
 import { reveal } from '../../../engine/server/http/reveal.ts';
-import { type Context, publicAddress } from '../../../engine/server/platform.ts';
+import { type Context, publicUrl } from '../../../engine/server/runtime.ts';
 import { type Query, selectAll, withIds } from '../../../engine/server/query/query.ts';
 import { countRows } from '../../../engine/server/query/read.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
-import { storedWith } from '../../../engine/server/write/revise.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 import { APPROVAL } from '../../archive/codes.ts';
 import { isIdentityCard } from '../../units/identifiers.ts';
 import { CERTIFICATE_PAGE, type CertificateDetail } from '../protocol.ts';
-import { isFit } from './mounted.ts';
+import { isFit } from './mounted-cylinders.ts';
 
-function offeredToReveal({ catalog, caller }: Context, entity: Entity, id: number): Query {
+function buildRevealQuery({ catalog, caller }: Context, entity: Entity, id: number): Query {
   return {
     entity,
-    where: withIds(entity, [id], rowsOpenTo(catalog, caller, entity, 'detail', REVEAL) ?? NEVER),
+    where: withIds(entity, [id], rowsAllowingAction(catalog, caller, entity, 'detail', REVEAL) ?? NEVER),
     select: selectAll(storedFields(entity)),
   };
 }
 
-function masked(entity: Entity, row: Row): Values {
+function maskCertificate(entity: Entity, row: Row): Values {
   const values = mapValues(row as Values, (value, name) => {
     const personal = entity.fields.get(name)?.personal;
     return personal && value ? mask(String(value), personal) : value;
@@ -41,23 +41,23 @@ function masked(entity: Entity, row: Row): Values {
     : values;
 }
 
-export async function certificateDetail(call: Call): Promise<CertificateDetail> {
-  const { params, catalog, caller } = call;
-  const entity = named(catalog.entities, 'certificate');
-  const registerId = storable(params.required('RegisterId'));
-  const [row] = await storedWith(call, entity.name, 'registerId', [registerId]);
-  if (!row) throw new Refusal('notFound', phrase('查不到这张使用登记证，请核对二维码或链接'));
+export async function readCertificateDetail(context: RequestContext): Promise<CertificateDetail> {
+  const { params, catalog, caller } = context;
+  const entity = getOrThrow(catalog.entities, 'certificate');
+  const registerId = stripUnstorable(params.required('RegisterId'));
+  const [row] = await findUnscoped(context, entity.name, 'registerId', [registerId]);
+  if (!row) throw new RequestError('notFound', msg('查不到这张使用登记证，请核对二维码或链接'));
 
-  const query = offeredToReveal(call, entity, row.id);
-  const mayReveal = caller.kind !== PUBLIC && (await countRows(call, query)) > 0;
+  const query = buildRevealQuery(context, entity, row.id);
+  const mayReveal = caller.kind !== PUBLIC && (await countRows(context, query)) > 0;
   const isMasked = !params.flag('Reveal');
-  if (!isMasked && !mayReveal) throw notAllowed(call);
-  if (!isMasked) await reveal(call, query, row.id, entity.title);
+  if (!isMasked && !mayReveal) throw notAllowed(context);
+  if (!isMasked) await reveal(context, query, row.id, entity.title);
 
-  const shown = (isMasked ? masked(entity, row) : row) as Record<string, string | null>;
-  const entries = await storedWith(call, 'certifiedCylinder', 'certificateId', [row.id]);
-  const cylinders = await storedWith(call, 'cylinder', 'id', map(entries, 'cylinderId'));
-  const same = mapKeys(
+  const shown = (isMasked ? maskCertificate(entity, row) : row) as Record<string, string | null>;
+  const entries = await findUnscoped(context, 'certifiedCylinder', 'certificateId', [row.id]);
+  const cylinders = await findUnscoped(context, 'cylinder', 'id', map(entries, 'cylinderId'));
+  const unrenamedFields = mapKeys(
     pick(
       shown,
       'certificateNo',
@@ -79,7 +79,7 @@ export async function certificateDetail(call: Call): Promise<CertificateDetail> 
   );
   return {
     CertApplication: {
-      ...same,
+      ...unrenamedFields,
       UseCompanyAddress: shown.address,
       UseCompanyIdentityCard: shown.partyCode,
       PlateNumber: shown.plateNum,
@@ -93,8 +93,8 @@ export async function certificateDetail(call: Call): Promise<CertificateDetail> 
     Cylinders: entries.map((entry) =>
       mapKeys(omit(entry, 'id', 'version', 'cylinderId', 'certificateId'), (_, key) => upperFirst(key)),
     ),
-    UnfitCount: cylinders.filter((cylinder) => !isFit(cylinder, monthOf(call.now))).length,
-    Address: publicAddress(call, withParams(CERTIFICATE_PAGE, { k: registerId })),
+    UnfitCount: cylinders.filter((cylinder) => !isFit(cylinder, monthOf(context.now))).length,
+    Address: publicUrl(context, withParams(CERTIFICATE_PAGE, { k: registerId })),
     IsMasked: isMasked,
     MayReveal: mayReveal,
   } as CertificateDetail;

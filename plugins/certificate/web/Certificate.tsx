@@ -5,15 +5,15 @@ import { type ReactNode, useCallback, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { withParams } from '../../../engine/schema/url.ts';
 import { publicApi, signedInApi } from '../../../engine/web/api.ts';
-import { useWorld } from '../../../engine/web/app/world.ts';
+import { useAppState } from '../../../engine/web/app/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
-import { AddressCode, Fitted, Paper, Ruled } from '../../../engine/web/print/Paper.tsx';
-import { useAnswer } from '../../../engine/web/useAnswer.ts';
+import { UrlQrCode, ShrinkToFit, PrintLayout, RuledTable } from '../../../engine/web/print/PrintLayout.tsx';
+import { useRequest } from '../../../engine/web/useRequest.ts';
 import { CERTIFICATE_DETAIL, type CertificateDetail } from '../protocol.ts';
 import './certificate.css';
 
 function Marks({ CertApplication: { IsCancelled } }: CertificateDetail): ReactNode {
-  const { site } = useWorld();
+  const { site } = useAppState();
   return (
     <>
       {IsCancelled && <div className="watermark">{t('已注销')}</div>}
@@ -49,7 +49,7 @@ function Face(detail: CertificateDetail): ReactNode {
         <p className="preamble">
           {t('按照《中华人民共和国特种设备安全法》的规定，依据特种设备安全技术规范的要求，予以使用登记。')}
         </p>
-        <Fitted>
+        <ShrinkToFit>
           <dl>
             {Object.entries(lines).map(([title, value]) => (
               <div key={title}>
@@ -58,10 +58,10 @@ function Face(detail: CertificateDetail): ReactNode {
               </div>
             ))}
           </dl>
-        </Fitted>
+        </ShrinkToFit>
         <div className="issue">
           <figure>
-            <AddressCode address={Address} />
+            <UrlQrCode address={Address} />
             <figcaption>{t('扫码查验')}</figcaption>
           </figure>
           <div>
@@ -87,9 +87,9 @@ function Schedule(detail: CertificateDetail): ReactNode {
       <Marks {...detail} />
       <h2>{t('车用气瓶使用登记表')}</h2>
       <p className="number">{t('编号：{number}', { number: it.CertificateNo ?? '' })}</p>
-      <Fitted>
+      <ShrinkToFit>
         <h3>{t('设备基本情况')}</h3>
-        <Ruled
+        <RuledTable
           lines={[
             { [t('设备品种')]: t(it.CylinderType ?? ''), [t('产品名称')]: kinds('ProductName') },
             { [t('气瓶数量')]: Cylinders.length, [t('充装介质')]: kinds('Medium') },
@@ -119,7 +119,7 @@ function Schedule(detail: CertificateDetail): ReactNode {
           </tbody>
         </table>
         <h3>{t('使用单位情况')}</h3>
-        <Ruled
+        <RuledTable
           lines={[
             { [t('使用单位名称')]: it.UseCompanyName },
             { [t('使用单位地址')]: it.UseCompanyAddress },
@@ -129,7 +129,7 @@ function Schedule(detail: CertificateDetail): ReactNode {
             { [t('安全管理员')]: it.SecurityAdmin, [t('手机号')]: it.MobilePhone },
           ]}
         />
-      </Fitted>
+      </ShrinkToFit>
     </section>
   );
 }
@@ -155,13 +155,13 @@ function standingOf({ CertApplication: it, UnfitCount }: CertificateDetail): {
 /** Anybody who has the link sees the masked copy. Whoever may reveal its personal details can ask for the full one. */
 export default function Certificate(): ReactNode {
   const [address] = useSearchParams();
-  const api = useWorld().session ? signedInApi : publicApi;
+  const api = useAppState().session ? signedInApi : publicApi;
   const [isFull, setFull] = useState(false);
   const url = withParams(CERTIFICATE_DETAIL, {
     RegisterId: address.get('k') || '-',
     Reveal: isFull || undefined,
   });
-  const answer = useAnswer(
+  const answer = useRequest(
     useCallback((signal: AbortSignal) => api.call<CertificateDetail>(url, { signal }), [api, url]),
   );
   const { data } = answer;
@@ -172,7 +172,7 @@ export default function Certificate(): ReactNode {
   );
 
   return (
-    <Paper answer={answer} tools={tools}>
+    <PrintLayout answer={answer} tools={tools}>
       {data && (
         <>
           <Alert className="notice" showIcon {...standingOf(data)} />
@@ -180,6 +180,6 @@ export default function Certificate(): ReactNode {
           <Schedule {...data} />
         </>
       )}
-    </Paper>
+    </PrintLayout>
   );
 }

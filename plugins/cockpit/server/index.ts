@@ -1,12 +1,12 @@
 import { partition } from 'lodash-es';
 import { isGranted } from '../../../engine/schema/access.ts';
 import { isBelow, prefixOf } from '../../../engine/schema/division.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import type { Call, Route } from '../../../engine/server/http/call.ts';
-import { answerPanel } from '../../../engine/server/http/dashboards.ts';
-import { type Context, forReport } from '../../../engine/server/platform.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import type { RequestContext, Route } from '../../../engine/server/http/request-context.ts';
+import { readPanel } from '../../../engine/server/http/dashboards.ts';
+import { type Context, forReport } from '../../../engine/server/runtime.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { selectAll } from '../../../engine/server/query/query.ts';
 import { readRows } from '../../../engine/server/query/read.ts';
@@ -18,42 +18,42 @@ import {
   SUMMARY,
   USAGE,
 } from '../protocol.ts';
-import { districtRows, totalOf } from './figures.ts';
-import { samplesOf } from './samples.ts';
+import { readDistrictFigures, sumFigures } from './figures.ts';
+import { readSamples } from './samples.ts';
 
-function hasReports({ catalog, caller }: Context): boolean {
-  return [USAGE, ENTERPRISES].every((id) => isGranted(catalog, caller, named(catalog.pages, id)));
+function mayReadReports({ catalog, caller }: Context): boolean {
+  return [USAGE, ENTERPRISES].every((id) => isGranted(catalog, caller, getOrThrow(catalog.pages, id)));
 }
 
-function hasTotals(context: Context): boolean {
+function mayReadTotals(context: Context): boolean {
   const { catalog, caller } = context;
   const isOn = ![USAGE, ENTERPRISES].some((id) => catalog.disabled.has(id));
-  return caller.kind === 'insurer' ? isOn : hasReports(context);
+  return caller.kind === 'insurer' ? isOn : mayReadReports(context);
 }
 
 /**
  * An insurer may see totals, so they are counted with the scope of its region's regulator. This context never reads
  * single rows.
  */
-function counting(call: Call): Context {
-  const { caller, catalog } = call;
-  if (caller.kind !== 'insurer') return call;
+function totalsContext(context: RequestContext): Context {
+  const { caller, catalog } = context;
+  if (caller.kind !== 'insurer') return context;
   const { code } = catalog.region;
   return {
-    ...call,
+    ...context,
     caller: { ...caller, kind: 'regulator', reach: code ? { startsWith: prefixOf(code) } : undefined },
   };
 }
 
-function selectionOf({ params }: Call): Selection {
-  params.refuseOthersThan(['CylinderCategory', 'DivisionCode']);
+function parseSelection({ params }: RequestContext): Selection {
+  params.rejectUnknown(['CylinderCategory', 'DivisionCode']);
   return { CylinderCategory: params.one('CylinderCategory'), DivisionCode: params.one('DivisionCode') };
 }
 
-async function summary(call: Call): Promise<Figures | undefined> {
-  const figures = totalOf(await districtRows(counting(call), selectionOf(call)));
+async function readSummary(context: RequestContext): Promise<Figures | undefined> {
+  const figures = sumFigures(await readDistrictFigures(totalsContext(context), parseSelection(context)));
   if (Object.values(figures).some(Boolean)) return figures;
-  call.reply.status(204);
+  context.reply.status(204);
   return undefined;
 }
 
@@ -62,12 +62,12 @@ async function summary(call: Call): Promise<Figures | undefined> {
  * come last, under the selected division's own code, so that the parts add up to the whole. A district has only that
  * last row.
  */
-async function byDivision(call: Call): Promise<DivisionFigures[]> {
-  const [context, selection] = [counting(call), selectionOf(call)];
-  const rows = await districtRows(context, selection);
+async function readFiguresByDivision(call: RequestContext): Promise<DivisionFigures[]> {
+  const [context, selection] = [totalsContext(call), parseSelection(call)];
+  const rows = await readDistrictFigures(context, selection);
   const top = selection.DivisionCode ?? call.catalog.region.code ?? '';
-  const entity = named(call.catalog.entities, 'division');
-  const [code, name] = [named(entity.fields, 'divisionCode'), named(entity.fields, 'divisionName')];
+  const entity = getOrThrow(call.catalog.entities, 'division');
+  const [code, name] = [getOrThrow(entity.fields, 'divisionCode'), getOrThrow(entity.fields, 'divisionName')];
   const below = await readRows(context, {
     entity,
     where: { kind: 'compare', path: [code], op: 'startsWith', value: prefixOf(top) },
@@ -86,36 +86,38 @@ async function byDivision(call: Call): Promise<DivisionFigures[]> {
     String(row.divisionCode).startsWith(prefixOf(division));
   const figures = children.map((child) => ({
     ...child,
-    ...totalOf(rows.filter((row) => isIn(row, child.divisionCode))),
+    ...sumFigures(rows.filter((row) => isIn(row, child.divisionCode))),
   }));
-  const rest = totalOf(
+  const rest = sumFigures(
     rows.filter((row) => isIn(row, top) && !children.some(({ divisionCode }) => isIn(row, divisionCode))),
   );
   if (own && children.length === 0) return [{ ...own, ...rest }];
   if (!own || !Object.values(rest).some(Boolean)) return figures;
-  const divisionName = call.t(phrase('{name}本级', { name: own.divisionName }));
+  const divisionName = call.t(msg('{name}本级', { name: own.divisionName }));
   return [...figures, { ...own, divisionName, ...rest }];
 }
 
-const read = (path: string, permits: Route['permits'], handle: Route['handle']): Route => ({
+const reportRoute = (path: string, permits: Route['permits'], handle: Route['handle']): Route => ({
   method: 'GET',
   path,
   access: 'signedIn',
   permits,
-  handle: (call) => handle(forReport(call)),
+  handle: (context) => handle(forReport(context)),
 });
 
 export const cockpit: ServerPlugin = {
   routes: [
-    read(`${SUMMARY}/Summary`, hasTotals, summary),
+    reportRoute(`${SUMMARY}/Summary`, mayReadTotals, readSummary),
     ...['jsc_QueryByDivision', 'NewFrontQueryByDivision'].map((name) =>
-      read(`${SUMMARY}/${name}`, hasTotals, byDivision),
+      reportRoute(`${SUMMARY}/${name}`, mayReadTotals, readFiguresByDivision),
     ),
     ...['random', 'QR_Random'].map((name) =>
-      read(`${SUMMARY}/${name}`, hasReports, (call) => samplesOf(call, selectionOf(call))),
+      reportRoute(`${SUMMARY}/${name}`, mayReadReports, (context) =>
+        readSamples(context, parseSelection(context)),
+      ),
     ),
-    read('/api/samr/DashboardWuhan/:panel', undefined, (call) =>
-      answerPanel(call, 'wuhan', call.segments.panel ?? ''),
+    reportRoute('/api/samr/DashboardWuhan/:panel', undefined, (context) =>
+      readPanel(context, 'wuhan', context.segments.panel ?? ''),
     ),
   ],
 };

@@ -2,9 +2,9 @@ import { maxBy } from 'lodash-es';
 import { type CSSProperties, memo, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { dayOf } from '../../../engine/schema/calendar.ts';
-import { canOpen, useWorld } from '../../../engine/web/app/world.ts';
+import { canOpen, useAppState } from '../../../engine/web/app/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
-import { type FigureName, FIGURES, linkTo } from '../protocol.ts';
+import { type FigureName, FIGURES, buildFigureLink } from '../protocol.ts';
 import { type CardSpec, spellCount } from './cards.tsx';
 import type { Reading } from './reading.ts';
 
@@ -63,7 +63,7 @@ function Sample({ name, value }: { name: CardSpec['sample']; value?: string }): 
 }
 
 export const Card = memo(function Card({ spec, reading }: { spec: CardSpec; reading?: Reading }): ReactNode {
-  const world = useWorld();
+  const world = useAppState();
   const { figure, title, counted, icon, sample } = spec;
   const count = reading ? spellCount(reading.figures[figure]) : '–';
   const seesRows = reading?.onlooker.seesRows;
@@ -82,7 +82,7 @@ export const Card = memo(function Card({ spec, reading }: { spec: CardSpec; read
     </>
   );
   return seesRows && canOpen(world, `/${FIGURES[figure].report}`) ? (
-    <Link className="card" to={linkTo(figure, reading.counted, dayOf(reading.time))}>
+    <Link className="card" to={buildFigureLink(figure, reading.counted, dayOf(reading.time))}>
       {content}
     </Link>
   ) : (

@@ -4,7 +4,7 @@ import { useSearchParams } from 'react-router-dom';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { t } from '../../../engine/web/language.ts';
 import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
-import { UserBox } from '../../../engine/web/shell/UserBox.tsx';
+import { UserMenu } from '../../../engine/web/shell/UserMenu.tsx';
 import { useRootClass } from '../../../engine/web/useRootClass.ts';
 import type { Selection } from '../protocol.ts';
 import { Card } from './Card.tsx';
@@ -18,7 +18,7 @@ import './cockpit.css';
 
 // Made once, these are not drawn again at each step of the cycle.
 const BAR = (
-  <TopBar end={<UserBox />}>
+  <TopBar end={<UserMenu />}>
     <Clock />
   </TopBar>
 );

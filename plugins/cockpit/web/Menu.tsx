@@ -1,7 +1,7 @@
 import { AppstoreOutlined, BuildOutlined, CarOutlined, FireOutlined, HomeOutlined } from '@ant-design/icons';
 import { memo, type ReactNode } from 'react';
 import { Link, useSearchParams } from 'react-router-dom';
-import { useWorld } from '../../../engine/web/app/world.ts';
+import { useAppState } from '../../../engine/web/app/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
 import type { Cockpit } from './useCockpit.ts';
 
@@ -20,7 +20,7 @@ export const Menu = memo(function Menu({
   open,
   select,
 }: { open: unknown } & Pick<Cockpit, 'select'>): ReactNode {
-  const { homePath } = useWorld();
+  const { homePath } = useAppState();
   const [, setAddress] = useSearchParams();
   const openTab = (CylinderCategory: string | undefined): void => {
     select({ CylinderCategory });

@@ -1,7 +1,7 @@
 /** Everything that the wall shows at one time. It is read as a whole, so that no figure stands under another's heading. */
 import { mapValues } from 'lodash-es';
 import { withParams } from '../../../engine/schema/url.ts';
-import { type Api, unreachable } from '../../../engine/web/api.ts';
+import { type Api, unreachableError } from '../../../engine/web/api.ts';
 import { AUTH, type Profile } from '../../login/protocol.ts';
 import { mapAreaOf } from '../../maps/protocol.ts';
 import { type Atlas, loadAtlas } from '../../maps/web/atlas.ts';
@@ -57,7 +57,7 @@ export async function read(
   async function ask<T>(call: string, params: Selection, nothing: T): Promise<T> {
     const response = await api.response(withParams(`${SUMMARY}/${call}`, { ...params }), { signal });
     if (response.status === NO_CONTENT) return nothing;
-    return (response.json() as Promise<T>).catch(() => Promise.reject(unreachable()));
+    return (response.json() as Promise<T>).catch(() => Promise.reject(unreachableError()));
   }
   const onlooker = last?.onlooker ?? onlookerOf(await api.call<Profile>(`${AUTH}/GetProfile`, { signal }));
   const { areaCode, district, seesRows } = onlooker;

@@ -2,7 +2,7 @@
 import { App } from 'antd';
 import { findIndex } from 'lodash-es';
 import { useCallback, useEffect, useRef, useState } from 'react';
-import { pollingApi, signedInApi, unreachable } from '../../../engine/web/api.ts';
+import { pollingApi, signedInApi, unreachableError } from '../../../engine/web/api.ts';
 import type { Selection } from '../protocol.ts';
 import { read, type Reading } from './reading.ts';
 
@@ -62,7 +62,7 @@ export function useCockpit(first: Selection, isCycling: boolean): Cockpit {
       last.current = fresh ?? last.current;
       setOutcome({ answered: wish, reading: last.current, error: failure });
     };
-    const deadline = setTimeout(() => settle(undefined, unreachable()), PATIENCE_MS);
+    const deadline = setTimeout(() => settle(undefined, unreachableError()), PATIENCE_MS);
     read(wish.isAsked ? signedInApi : pollingApi, wish.selection, controller.signal, last.current).then(
       (fresh) => settle(fresh),
       (failure: Error) => settle(undefined, failure),

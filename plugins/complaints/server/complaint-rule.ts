@@ -1,37 +1,37 @@
 import { dayOf } from '../../../engine/schema/calendar.ts';
 import { lineageOf } from '../../../engine/schema/division.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { catalogIn } from '../../../engine/server/platform.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { catalogFor } from '../../../engine/server/runtime.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, touches, type Writing } from '../../../engine/server/write/draft.ts';
-import { storedWith } from '../../../engine/server/write/revise.ts';
+import { type Draft, changesAny, type WriteContext } from '../../../engine/server/write/draft.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 import { COMPLAINTS_PAGE } from '../protocol.ts';
 
 /** An assigned complaint needs a handler, and a due day that has not passed. */
-function checkAssignment({ now }: Writing, { values, problems }: Draft): void {
+function checkAssignment({ now }: WriteContext, { values, problems }: Draft): void {
   values.handlerId ??= values.stationId;
   if (!values.handlerId)
-    problems.push({ field: 'handlerId', message: phrase('这只气瓶没有档案，请选择承办单位') });
-  if (String(values.dueDay) < dayOf(now)) problems.push({ field: 'dueDay', message: phrase('不能早于今天') });
+    problems.push({ field: 'handlerId', message: msg('这只气瓶没有档案，请选择承办单位') });
+  if (String(values.dueDay) < dayOf(now)) problems.push({ field: 'dueDay', message: msg('不能早于今天') });
 }
 
 /** A complaint can be forwarded only to a division where a regulator will read it: its own, or one above it. */
-async function checkReceiver(writing: Writing, { values, problems }: Draft): Promise<void> {
-  const bureaus = await storedWith(
-    writing,
+async function checkReceiver(context: WriteContext, { values, problems }: Draft): Promise<void> {
+  const bureaus = await findUnscoped(
+    context,
     'regulator',
     'divisionCode',
     lineageOf(String(values.divisionCode)),
   );
-  const isRead = bureaus.some(
-    ({ divisionCode }) => !catalogIn(writing.platform, String(divisionCode)).disabled.has(COMPLAINTS_PAGE),
+  const hasReader = bureaus.some(
+    ({ divisionCode }) => !catalogFor(context.runtime, String(divisionCode)).disabled.has(COMPLAINTS_PAGE),
   );
-  if (!isRead) problems.push({ field: 'divisionCode', message: phrase('该地区没有办理投诉的监管单位') });
+  if (!hasReader) problems.push({ field: 'divisionCode', message: msg('该地区没有办理投诉的监管单位') });
 }
 
-export const complaintRule: SaveRule = async (drafts, writing) => {
+export const complaintRule: SaveRule = async (drafts, context) => {
   for (const draft of drafts) {
-    if (draft.values.state === 'assigned') checkAssignment(writing, draft);
-    if (draft.before && touches(draft, 'divisionCode')) await checkReceiver(writing, draft);
+    if (draft.values.state === 'assigned') checkAssignment(context, draft);
+    if (draft.before && changesAny(draft, 'divisionCode')) await checkReceiver(context, draft);
   }
 };

@@ -3,32 +3,32 @@ import { normalizeIP } from '@fastify/rate-limit';
 import { sql } from 'kysely';
 import { compact, pick } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { caseKey } from '../../../engine/schema/letter-case.ts';
 import type { Entity, Input } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
 import { saveReply } from '../../../engine/server/idempotency/record.ts';
-import { catalogIn, type Context } from '../../../engine/server/platform.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
-import { refuse } from '../../../engine/server/write/admit-form.ts';
-import { complete } from '../../../engine/server/write/admit.ts';
-import { logWritten } from '../../../engine/server/write/describe.ts';
-import { inTransaction } from '../../../engine/server/write/draft.ts';
+import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { throwIfProblems } from '../../../engine/server/write/validate-form.ts';
+import { applySaveRules } from '../../../engine/server/write/validate.ts';
+import { logWrittenRows } from '../../../engine/server/write/log-entries.ts';
+import { inWriteTransaction } from '../../../engine/server/write/draft.ts';
 import { draftFromForm } from '../../../engine/server/write/form-draft.ts';
-import { storedWith } from '../../../engine/server/write/revise.ts';
-import { saveAll } from '../../../engine/server/write/save.ts';
-import { drawSerials } from '../../units/server/serials.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import { saveDrafts } from '../../../engine/server/write/save.ts';
+import { allocateSerials } from '../../units/server/serials.ts';
 import { COMPLAINTS_PAGE } from '../protocol.ts';
-import { hashOf, receiptFor } from './receipts.ts';
+import { hashReceipt, buildReceipt } from './receipts.ts';
 
-export const MOST_AN_HOUR = 5;
+export const MAX_PER_HOUR = 5;
 
-const ASKED = ['cylinderBarcode', 'kind', 'content', 'phone'];
+const FORM_FIELDS = ['cylinderBarcode', 'kind', 'content', 'phone'];
 
-function inputsOf(entity: Entity): Input[] {
-  return ASKED.map((name) => named(entity.fields, name)).map((field) => ({
+function buildFormInputs(entity: Entity): Input[] {
+  return FORM_FIELDS.map((name) => getOrThrow(entity.fields, name)).map((field) => ({
     field,
     title: field.title,
     required: field.required ?? false,
@@ -36,21 +36,21 @@ function inputsOf(entity: Entity): Input[] {
 }
 
 /** Nobody would read a complaint in a division that has switched the page off. */
-function expectHeard({ platform }: Context, division: string | undefined): void {
-  if (catalogIn(platform, division).disabled.has(COMPLAINTS_PAGE))
-    throw new Refusal('switchedOff', phrase('本地区没有开通网上投诉，请拨打 12315'));
+function assertComplaintsEnabled({ runtime }: Context, division: string | undefined): void {
+  if (catalogFor(runtime, division).disabled.has(COMPLAINTS_PAGE))
+    throw new RequestError('switchedOff', msg('本地区没有开通网上投诉，请拨打 12315'));
 }
 
 /** Only stored complaints count toward the limit, so that a user can correct a rejected form freely. */
-async function expectRoom({ db, now }: Context, network: string): Promise<void> {
-  const recent = await rowsOf(
+async function assertUnderRateLimit({ db, now }: Context, network: string): Promise<void> {
+  const recent = await queryRows(
     db,
     sql`select from complaint where network = ${network} and time > ${now.toISOString()}::timestamptz - interval '1 hour'`,
   );
-  if (recent.length >= MOST_AN_HOUR)
-    throw new Refusal(
+  if (recent.length >= MAX_PER_HOUR)
+    throw new RequestError(
       'tooManyRequests',
-      phrase('同一网络每小时最多提交 {limit} 次，请稍后再试，或拨打 12315', { limit: MOST_AN_HOUR }),
+      msg('同一网络每小时最多提交 {limit} 次，请稍后再试，或拨打 12315', { limit: MAX_PER_HOUR }),
     );
 }
 
@@ -58,8 +58,8 @@ async function expectRoom({ db, now }: Context, network: string): Promise<void> 
  * Finds the cylinder that has or had the barcode, and its station. A complaint about an unknown barcode goes to the
  * whole region.
  */
-async function subjectOf({ db, catalog }: Context, barcode: string): Promise<Values> {
-  const [subject] = await rowsOf<Values>(
+async function findComplaintSubject({ db, catalog }: Context, barcode: string): Promise<Values> {
+  const [subject] = await queryRows<Values>(
     db,
     sql`
     select id as "cylinderId", station_id as "stationId", division_code as "divisionCode" from cylinder
@@ -72,27 +72,27 @@ async function subjectOf({ db, catalog }: Context, barcode: string): Promise<Val
 
 /** Stores the complaint and returns its receipt code. */
 export function fileComplaint(context: Context, form: Partial<Record<string, string>>): Promise<string> {
-  const entity = named(context.catalog.entities, 'complaint');
-  const asked = pick(form, ASKED);
-  const receipt = receiptFor(form.nonce, asked);
-  const [receiptHash, network] = [hashOf(receipt), normalizeIP(context.address)];
+  const entity = getOrThrow(context.catalog.entities, 'complaint');
+  const submitted = pick(form, FORM_FIELDS);
+  const receipt = buildReceipt(form.nonce, submitted);
+  const [receiptHash, network] = [hashReceipt(receipt), normalizeIP(context.address)];
 
-  return inTransaction(context, entity, async (writing) => {
-    if ((await storedWith(writing, entity.name, 'receiptHash', [receiptHash])).length > 0) return receipt;
-    await expectRoom(writing, network);
-    const draft = await draftFromForm(writing, inputsOf(entity), asked);
+  return inWriteTransaction(context, entity, async (writing) => {
+    if ((await findUnscoped(writing, entity.name, 'receiptHash', [receiptHash])).length > 0) return receipt;
+    await assertUnderRateLimit(writing, network);
+    const draft = await draftFromForm(writing, buildFormInputs(entity), submitted);
     const { values } = draft;
     const cylinderBarcode = String(values.cylinderBarcode ?? '');
-    const subject = await subjectOf(writing, cylinderBarcode);
-    expectHeard(writing, subject.divisionCode as string | undefined);
+    const subject = await findComplaintSubject(writing, cylinderBarcode);
+    assertComplaintsEnabled(writing, subject.divisionCode as string | undefined);
 
     const series = `TS${dayOf(writing.now).slice(0, 4)}`;
-    const [serial] = await drawSerials(writing.db, series, 1);
+    const [serial] = await allocateSerials(writing.db, series, 1);
     const complaintNo = series + String(serial).padStart(6, '0');
     Object.assign(values, subject, { cylinderBarcode, complaintNo, receiptHash, network });
-    await complete(writing, [draft]);
-    refuse(writing, 'invalid', draft.problems);
-    await logWritten(writing, compact(await saveAll(writing, [draft])), {
+    await applySaveRules(writing, [draft]);
+    throwIfProblems(writing, 'invalid', draft.problems);
+    await logWrittenRows(writing, compact(await saveDrafts(writing, [draft])), {
       action: 'complaint',
       place: entity.title,
       deed: '提交',

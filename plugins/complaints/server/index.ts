@@ -1,61 +1,65 @@
 import { mapValues, omit } from 'lodash-es';
-import type { Route } from '../../../engine/server/http/call.ts';
+import type { Route } from '../../../engine/server/http/request-context.ts';
 import { idempotent } from '../../../engine/server/idempotency/idempotent.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
-import { storedWith } from '../../../engine/server/write/revise.ts';
-import { addressOn, onPhone } from '../../scan/server/phone-page.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import { buildPhoneUrl, toPhoneContext } from '../../scan/server/phone-page.ts';
 import { COMPLAINT_FORM, COMPLAINT_RECEIPT } from '../protocol.ts';
 import { complaintRule } from './complaint-rule.ts';
 import { fileComplaint } from './file-complaint.ts';
 import { type Form, sendForm, sendLookup, sendProgress } from './pages.ts';
-import { hashOf, isNonce } from './receipts.ts';
+import { hashReceipt, isNonce } from './receipts.ts';
 
-const blankForm: Route = {
+const formRoute: Route = {
   method: 'GET',
   path: COMPLAINT_FORM,
   access: 'public',
-  handle: (call) => sendForm(onPhone(call), { cylinderBarcode: call.params.one('barcode') }),
+  handle: (context) => sendForm(toPhoneContext(context), { cylinderBarcode: context.params.one('barcode') }),
 };
 
-const submission: Route = {
+const submitRoute: Route = {
   method: 'POST',
   path: COMPLAINT_FORM,
   access: 'public',
   takesForm: true,
   idempotency: 'byHandler',
   bodyLimit: 16 * 1024,
-  async handle(asked) {
-    const call = onPhone(asked);
+  async handle(original) {
+    const context = toPhoneContext(original);
     // A browser counts a line break as one character for `maxlength`, but sends two.
-    const form = mapValues(call.request.body as Form | undefined, (text) => text?.replaceAll('\r\n', '\n'));
+    const form = mapValues(context.request.body as Form | undefined, (text) =>
+      text?.replaceAll('\r\n', '\n'),
+    );
     try {
-      const code = await idempotent(call, (keyed) => fileComplaint(keyed, form), {
+      const code = await idempotent(context, (idempotentContext) => fileComplaint(idempotentContext, form), {
         defaultKey: isNonce(form.nonce) ? form.nonce : undefined,
         content: omit(form, 'nonce'),
       });
-      return call.reply.redirect(addressOn(call, COMPLAINT_RECEIPT, { code }), 303);
+      return context.reply.redirect(buildPhoneUrl(context, COMPLAINT_RECEIPT, { code }), 303);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return sendForm(call, form, error);
+      if (!(error instanceof RequestError)) throw error;
+      return sendForm(context, form, error);
     }
   },
 };
 
-const progress: Route = {
+const progressRoute: Route = {
   method: 'GET',
   path: COMPLAINT_RECEIPT,
   access: 'public',
-  async handle(asked) {
-    const call = onPhone(asked);
-    const code = call.params.one('code');
-    const [complaint] = code ? await storedWith(call, 'complaint', 'receiptHash', [hashOf(code)]) : [];
-    call.reply.header('x-robots-tag', 'noindex');
-    return code && complaint ? sendProgress(call, code, complaint) : sendLookup(call, code);
+  async handle(original) {
+    const context = toPhoneContext(original);
+    const code = context.params.one('code');
+    const [complaint] = code
+      ? await findUnscoped(context, 'complaint', 'receiptHash', [hashReceipt(code)])
+      : [];
+    context.reply.header('x-robots-tag', 'noindex');
+    return code && complaint ? sendProgress(context, code, complaint) : sendLookup(context, code);
   },
 };
 
 export const complaints: ServerPlugin = {
-  routes: [blankForm, submission, progress],
+  routes: [formRoute, submitRoute, progressRoute],
   saveRules: { complaint: complaintRule },
 };

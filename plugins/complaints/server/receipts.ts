@@ -5,13 +5,13 @@ import type { Values } from '../../../engine/schema/json.ts';
 import { sha256 } from '../../login/server/sha256.ts';
 
 /** Each blank form carries a nonce. */
-export const newNonce = (): string => randomBytes(16).toString('hex');
+export const createNonce = (): string => randomBytes(16).toString('hex');
 
 export const isNonce = (text = ''): boolean => /^[\da-f]{32}$/.test(text);
 
 /** A form that is sent twice, as happens on a slow connection, gets the same receipt code and is filed once. */
-export function receiptFor(nonce: string | undefined, form: Values): string {
-  const secret = isNonce(nonce) ? nonce : newNonce();
+export function buildReceipt(nonce: string | undefined, form: Values): string {
+  const secret = isNonce(nonce) ? nonce : createNonce();
   const digits = sha256(JSON.stringify([secret, form])).slice(0, 24);
   return chunk(digits.toUpperCase(), 4)
     .map((group) => group.join(''))
@@ -19,6 +19,6 @@ export function receiptFor(nonce: string | undefined, form: Values): string {
 }
 
 /** People copy a receipt code by hand, with or without its hyphens. */
-export function hashOf(receipt: string): string {
+export function hashReceipt(receipt: string): string {
   return sha256(receipt.normalize('NFKC').replace(/[\s-]/g, '').toUpperCase());
 }

@@ -1,40 +1,40 @@
 /** What the screen needs to offer pages, and to open one. */
 import { get, map, sortBy, uniq } from 'lodash-es';
-import { reaches } from '../../../engine/schema/access.ts';
+import { canManageRegion } from '../../../engine/schema/access.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { typeOf } from '../../../engine/schema/field-types/index.ts';
 import type { JsonObject } from '../../../engine/schema/json.ts';
 import type { Problem } from '../../../engine/schema/load/problem.ts';
 import type { Entity, Page } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import type { Params } from '../../../engine/server/query/params.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
 import { divisionNameOf } from '../../admin/server/regional.ts';
-import { patched } from '../page-patch.ts';
+import { applyPatch } from '../page-patch.ts';
 import type { Choice, Design, FieldChoice, Overview, Version } from '../protocol.ts';
 import { canGroup, firstDraft, shownFields } from './first-draft.ts';
-import { historyOf, pageAt } from './history.ts';
+import { readHistory, readPageVersion } from './history.ts';
 import { metaForms } from './meta-forms.ts';
-import { basisOf, contextIn, designablePages, type Subject } from './subject.ts';
+import { basisOf, contextIn, designablePages, type DesignTarget } from './design-target.ts';
 
-const causeOf = ([first]: Problem[]): string => `${first?.pointer ?? ''} ${first?.message ?? ''}`.trim();
+const describeFirstProblem = ([first]: Problem[]): string =>
+  `${first?.pointer ?? ''} ${first?.message ?? ''}`.trim();
 
-function choicesOf({ t }: Context, things: Record<string, { title: string } | null>): Choice[] {
-  return Object.entries(things).map(([value, thing]) => ({ value, label: t(thing?.title ?? value) }));
+function choicesOf({ t }: Context, items: Record<string, { title: string } | null>): Choice[] {
+  return Object.entries(items).map(([value, thing]) => ({ value, label: t(thing?.title ?? value) }));
 }
 
 const pageChoices = ({ t }: Context, pages: Page[]): Choice[] =>
   pages.map(({ id, title }) => ({ value: id, label: t(title) }));
 
-export function overviewOf(caller: Context, params: Params): Overview {
+export function buildOverview(caller: Context, params: Params): Overview {
   const divisionCode = params.one('DivisionCode') ?? caller.catalog.region.code ?? '';
   const context = contextIn(caller, divisionCode);
-  const { catalog, platform, t } = context;
-  const isReached = (each: { divisionCode: string }): boolean => reaches(context.caller, each.divisionCode);
-  const divisions = platform.configuration.records<{ divisionCode: string; divisionName: string }>(
-    'division',
-  );
+  const { catalog, runtime, t } = context;
+  const isReached = (each: { divisionCode: string }): boolean =>
+    canManageRegion(context.caller, each.divisionCode);
+  const divisions = runtime.configuration.records<{ divisionCode: string; divisionName: string }>('division');
   const pages = designablePages(context);
   const entities =
     context.caller.kind === MANAGER
@@ -54,13 +54,13 @@ export function overviewOf(caller: Context, params: Params): Overview {
       ),
     })),
     entities: entities.map(({ name, title }) => ({ value: name, label: t(title) })),
-    passedBy: platform.configuration.published.passedBy
+    passedBy: runtime.configuration.published.skipped
       .filter(({ edit }) => isReached(edit))
       .map(({ edit, problems }) => ({
         divisionCode: edit.divisionCode,
         divisionName: divisionNameOf(context, edit.divisionCode),
         page: edit.page,
-        message: causeOf(problems),
+        message: describeFirstProblem(problems),
       })),
   };
 }
@@ -79,26 +79,26 @@ function fieldChoices(context: Context, entity: Entity): FieldChoice[] {
 }
 
 /** An edit that is passed by opens as it was meant, to be mended. So does a page that was withdrawn. */
-async function draftOf(subject: Subject, params: Params, [latest]: Version[]): Promise<JsonObject> {
-  const { stored, beneath, current, place } = subject;
+async function loadDraft(target: DesignTarget, params: Params, [latest]: Version[]): Promise<JsonObject> {
+  const { stored, base: beneath, current, location: place } = target;
   const entity = params.one('Entity');
   if (entity && (current ?? stored))
-    throw new Refusal('conflict', phrase('页面编号 {id} 已被使用，请换一个', { id: place.page }));
-  if (entity) return firstDraft(subject, entity, params.choice('Kind', ['list', 'report']) ?? 'list');
+    throw new RequestError('conflict', msg('页面编号 {id} 已被使用，请换一个', { id: place.page }));
+  if (entity) return firstDraft(target, entity, params.choice('Kind', ['list', 'report']) ?? 'list');
   const draft = stored
-    ? patched(beneath, stored.patch)
-    : (current ?? (latest && (await pageAt(subject, latest.number - 1))));
-  if (!draft) throw new Refusal('notFound', phrase('没有这个页面，请从菜单中选择'));
+    ? applyPatch(beneath, stored.patch)
+    : (current ?? (latest && (await readPageVersion(target, latest.number - 1))));
+  if (!draft) throw new RequestError('notFound', msg('没有这个页面，请从菜单中选择'));
   return draft;
 }
 
-export async function designOf(subject: Subject, params: Params): Promise<Design> {
-  const { context, place, current, stored } = subject;
-  const { catalog, platform } = context;
-  const history = await historyOf(subject);
-  const draft = await draftOf(subject, params, history);
+export async function loadDesign(target: DesignTarget, params: Params): Promise<Design> {
+  const { context, location: place, current, stored } = target;
+  const { catalog, runtime } = context;
+  const history = await readHistory(target);
+  const draft = await loadDraft(target, params, history);
   const entity = catalog.entities.get(String(get(draft, 'source.entity')));
-  const passedBy = platform.configuration.published.passedBy.find(
+  const passedBy = runtime.configuration.published.skipped.find(
     ({ edit }) => edit.page === stored?.page && edit.divisionCode === stored.divisionCode,
   );
   const lists = designablePages(context).filter(
@@ -107,10 +107,10 @@ export async function designOf(subject: Subject, params: Params): Promise<Design
   return {
     ...place,
     divisionName: divisionNameOf(context, place.divisionCode),
-    basis: basisOf(subject, map(history, 'number')[0] ?? 0),
+    basis: basisOf(target, map(history, 'number')[0] ?? 0),
     current,
     draft,
-    passedBy: passedBy && causeOf(passedBy.problems),
+    passedBy: passedBy && describeFirstProblem(passedBy.problems),
     history,
     fields: entity ? fieldChoices(context, entity) : [],
     sections: choicesOf(context, catalog.menu.sections),

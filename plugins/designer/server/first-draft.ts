@@ -3,16 +3,16 @@ import { map, pick, size, sortBy, uniq, upperFirst } from 'lodash-es';
 import { canSee } from '../../../engine/schema/access.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { typeOf } from '../../../engine/schema/field-types/index.ts';
-import { isSingle } from '../../../engine/schema/fields.ts';
+import { isSingleValued } from '../../../engine/schema/fields.ts';
 import type { JsonObject } from '../../../engine/schema/json.ts';
 import { canSort } from '../../../engine/schema/link/list.ts';
 import type { Entity, Field } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
+import { msg } from '../../../engine/schema/messages.ts';
 import type { PageSpec } from '../../../engine/schema/spec.generated.ts';
-import type { Context } from '../../../engine/server/platform.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
-import { heldPages, testsIn } from './lenders.ts';
-import type { Subject } from './subject.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { grantedPages, testsIn } from './source-pages.ts';
+import type { DesignTarget } from './design-target.ts';
 
 const FIRST_COLUMNS = 6;
 
@@ -22,27 +22,27 @@ export const canGroup = (field: Field): boolean => canSort(field) && !field.visi
 export function shownFields({ caller }: Context, entity: Entity): Field[] {
   return [...entity.fields.values()].filter(
     (field) =>
-      (isSingle(field) || field.origin.kind === 'ordinal') &&
+      (isSingleValued(field) || field.origin.kind === 'ordinal') &&
       field.personal !== 'secret' &&
       canSee(field, caller),
   );
 }
 
-export function firstDraft(subject: Subject, name: string, kind: 'list' | 'report'): JsonObject {
-  const { context } = subject;
+export function firstDraft(target: DesignTarget, name: string, kind: 'list' | 'report'): JsonObject {
+  const { context } = target;
   const entity = context.catalog.entities.get(name);
-  const [widest] = sortBy(map(heldPages(subject, name), 'spec.source') as PageSpec['source'][], [
+  const [widest] = sortBy(map(grantedPages(target, name), 'spec.source') as PageSpec['source'][], [
     (source) => source?.retired === true,
     (source) => testsIn(source?.where).length + size(source?.within),
   ]);
   const isManager = context.caller.kind === MANAGER;
   if (!entity || !(widest || isManager))
-    throw new Refusal('forbidden', phrase('没有实体“{name}”，或您没有它的任何页面', { name }));
+    throw new RequestError('forbidden', msg('没有实体“{name}”，或您没有它的任何页面', { name }));
 
-  const held: object = isManager
+  const inherited: object = isManager
     ? {}
     : pick(widest, 'where', 'within', widest?.retired === true ? 'retired' : []);
-  const page = { kind, title: entity.title, guarded: true, source: { entity: name, ...held } };
+  const page = { kind, title: entity.title, guarded: true, source: { entity: name, ...inherited } };
   const plain = shownFields(context, entity).filter((field) => canSort(field) && !field.target);
   const fields = uniq([...plain.filter((field) => field === entity.label), ...plain]).slice(0, FIRST_COLUMNS);
   const filters = fields

@@ -3,22 +3,22 @@ import { compact, differenceWith, isEqual, map, some } from 'lodash-es';
 import { canBeRevealed, canSee } from '../../../engine/schema/access.ts';
 import { isObject, type Json } from '../../../engine/schema/json.ts';
 import type { Entity, Field, Page, Path } from '../../../engine/schema/model.ts';
-import { phrase, type PhraseValues } from '../../../engine/schema/phrase.ts';
+import { msg, type MessageValues } from '../../../engine/schema/messages.ts';
 import { REVEAL } from '../../../engine/schema/protocol.ts';
-import { isTally, talliesOf } from '../../../engine/schema/report.ts';
-import type { Hearing } from './guard.ts';
-import { testsIn } from './lenders.ts';
-import type { Linked } from './link-draft.ts';
+import { isAggregateMeasure, aggregatesOf } from '../../../engine/schema/report.ts';
+import type { GuardContext } from './guard.ts';
+import { testsIn } from './source-pages.ts';
+import type { LinkedDraft } from './link-draft.ts';
 
-interface Use {
+interface FieldUse {
   keys: string[];
   field: Field;
 }
 
-const about = ({ title }: Field): PhraseValues => ({ title: phrase(title) });
+const titleValues = ({ title }: Field): MessageValues => ({ title: msg(title) });
 
-function usesOn({ list, rowColor, report }: Page): Use[] {
-  const tallies = [...(report?.measures.values() ?? [])].filter(isTally);
+function fieldUsesOn({ list, rowColor, report }: Page): FieldUse[] {
+  const tallies = [...(report?.measures.values() ?? [])].filter(isAggregateMeasure);
   return [
     ...list.columns.map(({ name, field }) => ({ keys: ['columns', name], field })),
     ...list.filters.map(({ name, field }) => ({ keys: ['filters', name], field })),
@@ -30,24 +30,24 @@ function usesOn({ list, rowColor, report }: Page): Use[] {
   ];
 }
 
-export function guardFields({ subject, page, own, refuse }: Hearing): void {
+export function guardFields({ target: subject, page, own, report: refuse }: GuardContext): void {
   const { caller, catalog } = subject.context;
-  const isSame = (one: Use, other: Use): boolean =>
+  const isSame = (one: FieldUse, other: FieldUse): boolean =>
     isEqual(one.keys, other.keys) && one.field.name === other.field.name;
-  const standing = own.flatMap((each) => usesOn(each.page));
-  for (const { keys, field } of differenceWith(usesOn(page), standing, isSame))
-    if (!canSee(field, caller)) refuse(keys, phrase('您无权查看字段“{title}”', about(field)));
+  const existing = own.flatMap((each) => fieldUsesOn(each.page));
+  for (const { keys, field } of differenceWith(fieldUsesOn(page), existing, isSame))
+    if (!canSee(field, caller)) refuse(keys, msg('您无权查看字段“{title}”', titleValues(field)));
 
   for (const { name, field, dropdown } of page.list.filters) {
     const [entity = '', picker = ''] = dropdown?.split('/') ?? [];
     const isNew =
       dropdown !== field.dropdown && !own.some((each) => some(each.page.list.filters, { dropdown }));
     if (isNew && catalog.entities.get(entity)?.dropdowns.get(picker)?.grant)
-      refuse(['filters', name, 'dropdown'], phrase('这个下拉列表超出数据范围，只能在文件中选用'));
+      refuse(['filters', name, 'dropdown'], msg('这个下拉列表超出数据范围，只能在文件中选用'));
   }
 }
 
-function revealableOn({ list, rowActions }: Page): Use[] {
+function revealableOn({ list, rowActions }: Page): FieldUse[] {
   const details = rowActions.filter(({ kind }) => kind === 'detail');
   const inDetail = list.entity.detail?.tabs.flatMap(({ columns }) => map(columns, 'field')) ?? [];
   return [
@@ -57,10 +57,13 @@ function revealableOn({ list, rowActions }: Page): Use[] {
 }
 
 /** A role that has all of a page may unmask whatever personal detail comes onto it. */
-export function guardReveals({ page, isManager, covering, refuse }: Hearing): void {
-  const lent = covering.flatMap((each) => (each.lends(REVEAL) ? map(revealableOn(each.page), 'field') : []));
+export function guardReveals({ page, isManager, covering, report: refuse }: GuardContext): void {
+  const revealable = covering.flatMap((each) =>
+    each.grants(REVEAL) ? map(revealableOn(each.page), 'field') : [],
+  );
   for (const { keys, field } of isManager ? [] : revealableOn(page))
-    if (!lent.includes(field)) refuse(keys, phrase('“{title}”是个人信息，您无权查看它的原文', about(field)));
+    if (!revealable.includes(field))
+      refuse(keys, msg('“{title}”是个人信息，您无权查看它的原文', titleValues(field)));
 }
 
 function pathIn(entity: Entity | undefined, dotted: string): Path {
@@ -93,9 +96,9 @@ function pathsIn(entity: Entity | undefined, where: Json): Path[] {
 function conditionsOn({
   spec: { source },
   page: { list, report },
-}: Linked): { keys: string[]; entity: Entity; where: unknown }[] {
+}: LinkedDraft): { keys: string[]; entity: Entity; where: unknown }[] {
   const measured = [...(report?.measures ?? [])].flatMap(([name, measure]) =>
-    talliesOf(measure).map(({ side }) => ({
+    aggregatesOf(measure).map(({ side }) => ({
       keys: ['source', 'measures', name, 'where'],
       entity: side.entity,
       where: source?.measures?.[name]?.where,
@@ -105,15 +108,22 @@ function conditionsOn({
 }
 
 /** Whether rows come back answers a question about any value that a condition reads, and no scope applies along a path. */
-export function guardConditions({ subject, page, spec, isManager, lenders, refuse }: Hearing): void {
+export function guardConditions({
+  target: subject,
+  page,
+  spec,
+  isManager,
+  sourcePages: lenders,
+  report: refuse,
+}: GuardContext): void {
   const written = lenders.flatMap(conditionsOn);
   for (const { keys, entity, where } of conditionsOn({ spec, page })) {
     const known = written.flatMap((each) => (each.entity === entity ? testsIn(each.where) : []));
     for (const path of pathsIn(entity, differenceWith(testsIn(where), known, isEqual))) {
       const hidden = path.find((field) => field.personal || !canSee(field, subject.context.caller));
-      if (hidden) refuse(keys, phrase('条件中不能使用“{title}”，它的值不对您公开', about(hidden)));
+      if (hidden) refuse(keys, msg('条件中不能使用“{title}”，它的值不对您公开', titleValues(hidden)));
       else if (!isManager && (path.length > 1 || path[0]?.origin.kind === 'many'))
-        refuse(keys, phrase('条件中只能使用本实体的字段和规则'));
+        refuse(keys, msg('条件中只能使用本实体的字段和规则'));
     }
   }
 }

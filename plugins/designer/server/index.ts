@@ -1,16 +1,16 @@
 import { omit } from 'lodash-es';
 import { isGranted } from '../../../engine/schema/access.ts';
 import { isObject } from '../../../engine/schema/json.ts';
-import type { Call, Route } from '../../../engine/server/http/call.ts';
+import type { RequestContext, Route } from '../../../engine/server/http/request-context.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { Params } from '../../../engine/server/query/params.ts';
 import { DESIGNER, DESIGNER_PAGE, DESIGNER_SCREEN, DRAFT_LIMITS } from '../protocol.ts';
-import { designOf, overviewOf } from './design.ts';
-import { changeAt } from './history.ts';
-import { patchFileOf } from './patch-file.ts';
-import { previewRows, tryDraft } from './preview.ts';
+import { loadDesign, buildOverview } from './design.ts';
+import { readVersionChange } from './history.ts';
+import { buildPatchFile } from './patch-file.ts';
+import { previewRows, previewDraft } from './preview.ts';
 import { publish, rollBack } from './publish.ts';
-import { subjectOf } from './subject.ts';
+import { resolveTarget } from './design-target.ts';
 
 const forDesigners: Pick<Route, 'access' | 'permits'> = {
   access: 'signedIn',
@@ -20,44 +20,52 @@ const forDesigners: Pick<Route, 'access' | 'permits'> = {
   },
 };
 
-function reading(path: string, handle: (call: Call, params: Params) => unknown): Route {
+function getRoute(path: string, handle: (context: RequestContext, params: Params) => unknown): Route {
   return {
     ...forDesigners,
     method: 'GET',
     path: DESIGNER + path,
-    handle: (call) => handle(call, call.params),
+    handle: (context) => handle(context, context.params),
   };
 }
 
 /** The body names the page, and has the draft as `text`. The address is left to the parameters of a preview's list. */
-function posting(path: string, handle: (call: Call, params: Params, text: unknown) => unknown): Route {
+function postRoute(
+  path: string,
+  handle: (context: RequestContext, params: Params, text: unknown) => unknown,
+): Route {
   return {
     ...forDesigners,
     method: 'POST',
     path: DESIGNER + path,
     // Escaped, a character takes up to six bytes.
     bodyLimit: DRAFT_LIMITS.characters * 8,
-    handle(call) {
-      const body = isObject(call.request.body) ? call.request.body : {};
-      return handle(call, new Params(omit(body, 'text')), body.text);
+    handle(context) {
+      const body = isObject(context.request.body) ? context.request.body : {};
+      return handle(context, new Params(omit(body, 'text')), body.text);
     },
   };
 }
 
 export const designer: ServerPlugin = {
   routes: [
-    reading('', overviewOf),
-    reading('/design', (call, params) => designOf(subjectOf(call, params), params)),
-    reading('/change', (call, params) =>
-      changeAt(subjectOf(call, params), params.count('Number', 1e9) ?? params.requiredId('Number')),
+    getRoute('', buildOverview),
+    getRoute('/design', (context, params) => loadDesign(resolveTarget(context, params), params)),
+    getRoute('/change', (context, params) =>
+      readVersionChange(
+        resolveTarget(context, params),
+        params.count('Number', 1e9) ?? params.requiredId('Number'),
+      ),
     ),
     ...[
-      posting('/trial', (call, params, text) => tryDraft(subjectOf(call, params), text)),
-      posting('/rows', (call, params, text) => previewRows(call, subjectOf(call, params), text)),
-      posting('/file', (call, params, text) => patchFileOf(subjectOf(call, params), text)),
+      postRoute('/trial', (context, params, text) => previewDraft(resolveTarget(context, params), text)),
+      postRoute('/rows', (context, params, text) =>
+        previewRows(context, resolveTarget(context, params), text),
+      ),
+      postRoute('/file', (context, params, text) => buildPatchFile(resolveTarget(context, params), text)),
     ].map((route): Route => ({ ...route, idempotency: 'ignored' })),
-    posting('/publish', publish),
-    posting('/rollback', rollBack),
+    postRoute('/publish', publish),
+    postRoute('/rollback', rollBack),
   ],
   screens: [DESIGNER_SCREEN],
 };

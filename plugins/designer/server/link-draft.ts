@@ -5,26 +5,26 @@ import { linkPage } from '../../../engine/schema/link/page.ts';
 import { Documents } from '../../../engine/schema/load/documents.ts';
 import type { Layer } from '../../../engine/schema/load/layers.ts';
 import type { Problem } from '../../../engine/schema/load/problem.ts';
-import { attempt } from '../../../engine/schema/load/site.ts';
+import { tryLink } from '../../../engine/schema/load/source-location.ts';
 import type { Page } from '../../../engine/schema/model.ts';
 import type { PageSpec } from '../../../engine/schema/spec.generated.ts';
-import type { Subject } from './subject.ts';
+import type { DesignTarget } from './design-target.ts';
 
-export interface Linked {
+export interface LinkedDraft {
   page: Page;
   spec: PageSpec;
 }
 
 export function linkDraft(
-  { schemas, place }: Subject,
+  { schemas, location: place }: DesignTarget,
   layers: Layer[],
   problems: Problem[],
-): Linked | undefined {
+): LinkedDraft | undefined {
   const context = schemas.pageContext(place.divisionCode);
   // The region's linker outlives the draft, and must not collect its texts.
   const linker = Object.assign(Object.create(context.linker) as Linker, { texts: new Map() });
   const document = new Documents(layers, problems).find('page', place.page);
   const page =
-    document && attempt(() => linkPage({ ...context, linker, endpoints: new Endpoints([]) }, document));
+    document && tryLink(() => linkPage({ ...context, linker, endpoints: new Endpoints([]) }, document));
   return page && { page, spec: document.spec };
 }

@@ -1,7 +1,7 @@
 /** The designer's forms, cut from the meta-schema of a page. */
 import { castArray, mapValues, omit, once } from 'lodash-es';
 import type { JsonObject } from '../../../engine/schema/json.ts';
-import { mergedMetas } from '../../../engine/schema/load/meta.ts';
+import { mergedMetaSchemas } from '../../../engine/schema/load/meta.ts';
 import type { Sql } from '../../../engine/server/database/database.ts';
 import { publishValidator } from '../../../engine/server/form-validators.ts';
 import { FORMS, inputNameOf } from '../forms.ts';
@@ -11,7 +11,7 @@ const partOf = (schema: JsonObject, ...keys: string[]): JsonObject =>
   keys.reduce((above, key) => (above[key] ?? {}) as JsonObject, schema);
 
 function definitionOf(name: string): JsonObject {
-  const { page, common } = mergedMetas;
+  const { page, common } = mergedMetaSchemas;
   return { ...partOf(common, 'definitions', name), ...partOf(page, 'definitions', name) };
 }
 
@@ -28,7 +28,7 @@ function propertyAt(owner: JsonObject, path: string): JsonObject {
 
 const schemas = once(() =>
   mapValues(FORMS, (labels, name) => {
-    const owner = name === 'page' ? mergedMetas.page : definitionOf(name);
+    const owner = name === 'page' ? mergedMetaSchemas.page : definitionOf(name);
     const properties = Object.keys(labels).map(
       (path) => [inputNameOf(path), propertyAt(owner, path)] as const,
     );

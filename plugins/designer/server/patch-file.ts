@@ -4,13 +4,13 @@ import { Documents } from '../../../engine/schema/load/documents.ts';
 import { jsonText } from '../json-text.ts';
 import { patchBetween } from '../page-patch.ts';
 import type { PatchFile } from '../protocol.ts';
-import { accept } from './judge.ts';
-import { mergedPage, type Subject } from './subject.ts';
+import { requireValidDraft } from './validate-draft.ts';
+import { mergedPage, type DesignTarget } from './design-target.ts';
 
 /** The file that gives the draft. If the division has a file for the page, this one takes its place. */
-export function patchFileOf(subject: Subject, text: unknown): PatchFile {
-  const { layers, place } = subject;
-  const { draft } = accept(subject, text);
+export function buildPatchFile(target: DesignTarget, text: unknown): PatchFile {
+  const { layers, location: place } = target;
+  const { draft } = requireValidDraft(target, text);
   const replaced = findLast(layers, { kind: 'page', name: place.page, region: place.divisionCode });
   const kept = pick(replaced?.json, 'extends') as JsonObject;
   const rest = layers.map((layer) => (layer === replaced ? { ...layer, json: kept } : layer));

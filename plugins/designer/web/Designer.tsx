@@ -4,10 +4,10 @@ import { lazy, type ReactNode, useCallback, useEffect, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { withParams } from '../../../engine/schema/url.ts';
 import type { PageView } from '../../../engine/schema/view/views.ts';
-import { Deferred } from '../../../engine/web/Deferred.tsx';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useAnswer.ts';
+import { useGet } from '../../../engine/web/useRequest.ts';
 import { type Design, DESIGNER } from '../protocol.ts';
 import { Start } from './Start.tsx';
 import { keptWork, type Work } from './work.ts';
@@ -23,12 +23,12 @@ function Opened({ work, setWork }: { work: Work; setWork: (work?: Work) => void 
   if (error)
     return (
       <>
-        <Failure error={error} retry={reload} />
+        <ErrorAlert error={error} retry={reload} />
         <Button onClick={() => setWork(undefined)}>{t('返回')}</Button>
       </>
     );
   return (
-    <Deferred fallback={waiting}>
+    <LazyBoundary fallback={waiting}>
       {data ? (
         <Spin spinning={loading}>
           <Workbench design={data} reload={reload} work={work} setWork={setWork} />
@@ -36,7 +36,7 @@ function Opened({ work, setWork }: { work: Work; setWork: (work?: Work) => void 
       ) : (
         waiting
       )}
-    </Deferred>
+    </LazyBoundary>
   );
 }
 

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { Fault } from '../protocol.ts';
+import type { DraftProblem } from '../protocol.ts';
 
-export function faultsUnder(faults: Fault[], ...pointers: string[]): Fault[] {
+export function faultsUnder(faults: DraftProblem[], ...pointers: string[]): DraftProblem[] {
   return faults.filter(({ pointer }) => pointers.some((each) => `${pointer}/`.startsWith(`${each}/`)));
 }
 
-export function Faults({ faults }: { faults: Fault[] }): ReactNode {
+export function Faults({ faults }: { faults: DraftProblem[] }): ReactNode {
   return faults.map(({ pointer, message, isWarning }) => (
     <p key={pointer + message} role="alert" className={isWarning ? 'design-fault warning' : 'design-fault'}>
       {pointer && <code>{pointer}</code>} {message}

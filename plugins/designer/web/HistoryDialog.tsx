@@ -1,11 +1,11 @@
 import { Button, Menu, Popconfirm, Spin } from 'antd';
 import { type ReactNode, useState } from 'react';
-import { showValue } from '../../../engine/schema/field-types/index.ts';
+import { displayValue } from '../../../engine/schema/field-types/index.ts';
 import { withParams } from '../../../engine/schema/url.ts';
 import { Dialog } from '../../../engine/web/Dialog.tsx';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useAnswer.ts';
+import { useGet } from '../../../engine/web/useRequest.ts';
 import { DESIGNER, type Version, type VersionChange } from '../protocol.ts';
 import { Diff } from './Diff.tsx';
 import { type CommitProps, useCommit } from './useCommit.ts';
@@ -15,7 +15,7 @@ function VersionLabel({ number, deed, userName, time, note }: Version): ReactNod
     <>
       <b>{t('第 {number} 版', { number })}</b> {deed} {note}
       <small>
-        {showValue(time, { type: 'instant' })} {userName}
+        {displayValue(time, { type: 'instant' })} {userName}
       </small>
     </>
   );
@@ -42,7 +42,7 @@ export function HistoryDialog({ isChanged, ...props }: CommitProps & { isChanged
   );
   return (
     <Dialog title={t('历史版本')} width={1100} footer={footer} onCancel={props.onClose}>
-      <Failure error={error ?? change.error} />
+      <ErrorAlert error={error ?? change.error} />
       <div className="design-history">
         <Menu
           selectedKeys={[String(number)]}

@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { attempt, groupBy, isError } from 'lodash-es';
 import { type ReactNode, useMemo } from 'react';
-import { DRAFT_LIMITS, type Fault } from '../protocol.ts';
+import { DRAFT_LIMITS, type DraftProblem } from '../protocol.ts';
 import type { Draft } from './useDraft.ts';
 
 /** The offset of the deepest part of the pointer that the text has. */
@@ -12,11 +12,11 @@ function offsetOf(tree: Node | undefined, pointer: string): number {
   return node?.offset ?? 0;
 }
 
-function faultsByLine(text: string, faults: Fault[]): Partial<Record<number, Fault[]>> {
+function faultsByLine(text: string, faults: DraftProblem[]): Partial<Record<number, DraftProblem[]>> {
   const errors: ParseError[] = [];
   // The parser recurses, and a text may nest without end.
   const tree = attempt(() => parseTree(text, errors, { disallowComments: true }));
-  const offset = ({ pointer }: Fault): number =>
+  const offset = ({ pointer }: DraftProblem): number =>
     errors[0]?.offset ?? offsetOf(isError(tree) ? undefined : tree, pointer);
   return groupBy(faults, (fault) => text.slice(0, offset(fault)).split('\n').length - 1);
 }

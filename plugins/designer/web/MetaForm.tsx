@@ -2,15 +2,15 @@ import Form, { Templates } from '@rjsf/antd';
 import type { FieldTemplateProps, RJSFSchema, UiSchema } from '@rjsf/utils';
 import { get, map, memoize } from 'lodash-es';
 import { type ComponentType, type ReactNode, useCallback } from 'react';
-import { complaint } from '../../../engine/schema/form-schema.ts';
+import { validationMessage } from '../../../engine/schema/form-schema.ts';
 import type { Json, JsonObject, Values } from '../../../engine/schema/json.ts';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { loadValidator } from '../../../engine/web/form/load-validator.ts';
 import { t } from '../../../engine/web/language.ts';
-import { useAnswer } from '../../../engine/web/useAnswer.ts';
-import { useLatest } from '../../../engine/web/useLatest.ts';
+import { useRequest } from '../../../engine/web/useRequest.ts';
+import { useStableCallback } from '../../../engine/web/useStableCallback.ts';
 import { type FormName, FORMS, inputNameOf, VALUE_TITLES } from '../forms.ts';
-import type { Choice, Design, Fault } from '../protocol.ts';
+import type { Choice, Design, DraftProblem } from '../protocol.ts';
 import { Faults, faultsUnder } from './Faults.tsx';
 import { type Binding, META_FIELDS } from './MetaFields.tsx';
 
@@ -20,7 +20,7 @@ interface Props {
   value: JsonObject;
   /** Where the value is in the page, and the faults there. */
   pointer: string;
-  faults: Fault[];
+  faults: DraftProblem[];
   /** By path: what may be picked, or false to leave the input out. */
   choices: Partial<Record<string, Choice[] | false>>;
   onChange: (path: string, value: Json | undefined) => void;
@@ -70,9 +70,9 @@ function inputOf(name: string, { type, enum: values }: RJSFSchema, given: Choice
 export function MetaForm({ design, name, value, pointer, faults, choices, onChange }: Props): ReactNode {
   const form = design.forms[name];
   // RJSF does not draw a field again for a new function, so a box would write to an earlier draft.
-  const change = useLatest(onChange);
-  const { data: validator, error, reload } = useAnswer(useCallback(() => validatorOf(form), [form]));
-  if (!validator) return <Failure error={error} retry={reload} />;
+  const change = useStableCallback(onChange);
+  const { data: validator, error, reload } = useRequest(useCallback(() => validatorOf(form), [form]));
+  if (!validator) return <ErrorAlert error={error} retry={reload} />;
   const inputs = Object.entries(FORMS[name]).map(([path, title]) => {
     const key = inputNameOf(path);
     const given = choices[path];
@@ -110,7 +110,7 @@ export function MetaForm({ design, name, value, pointer, faults, choices, onChan
         validator={validator}
         formData={byKey((input) => input.value)}
         transformErrors={(errors) =>
-          errors.map((each) => ({ ...each, message: t(complaint(each.name, each.params as object)) }))
+          errors.map((each) => ({ ...each, message: t(validationMessage(each.name, each.params as object)) }))
         }
         experimental_defaultFormStateBehavior={{
           emptyObjectFields: 'skipDefaults',

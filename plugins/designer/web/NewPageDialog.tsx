@@ -2,10 +2,10 @@ import { Form, Input, Modal, Radio } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { withParams } from '../../../engine/schema/url.ts';
 import { useApi } from '../../../engine/web/api.ts';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { useConfirmedClose } from '../../../engine/web/unsaved-input.ts';
-import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
 import { DESIGNER, type Overview } from '../protocol.ts';
 import { Picker } from './Picker.tsx';
 import type { Opening } from './work.ts';
@@ -29,7 +29,7 @@ export function NewPageDialog({
   const [hasInput, setHasInput] = useState(false);
   const cancel = useConfirmedClose(hasInput, onClose);
   // The server is asked first, so that a name that is taken leaves the dialog open.
-  const [begin, isBusy] = useOnceAtATime(({ group, name, ...source }: Answers) => {
+  const [begin, isBusy] = useAsyncAction(({ group, name, ...source }: Answers) => {
     const opening = { divisionCode, page: `${group}/${name.trim()}`, ...source };
     return api.call(withParams(`${DESIGNER}/design`, opening)).then(() => open(opening), setError);
   });
@@ -42,7 +42,7 @@ export function NewPageDialog({
       onOk={form.submit}
       onCancel={cancel}
     >
-      <Failure error={error} />
+      <ErrorAlert error={error} />
       <Form
         form={form}
         onValuesChange={() => setHasInput(true)}

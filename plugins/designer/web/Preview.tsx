@@ -2,17 +2,17 @@ import { Empty, Spin } from 'antd';
 import { lazy, memo, type ReactNode, useMemo } from 'react';
 import type { RequestOptionsInit } from 'umi-request';
 import { Api, ApiContext, ApiError } from '../../../engine/web/api.ts';
-import { Deferred } from '../../../engine/web/Deferred.tsx';
+import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { ListPage } from '../../../engine/web/list/ListPage.tsx';
-import { type Place, PREVIEW_ROWS } from '../protocol.ts';
+import { type PageLocation, PREVIEW_ROWS } from '../protocol.ts';
 import type { Draft } from './useDraft.ts';
 
 const ReportPage = lazy(() => import('../../../engine/web/report/ReportPage.tsx'));
 
 /** Sends the draft with each read of its rows, so that any server process can answer. Nothing is written through it. */
 class PreviewApi extends Api {
-  constructor(private readonly draft: Place & { text: string }) {
+  constructor(private readonly draft: PageLocation & { text: string }) {
     super(true);
   }
 
@@ -33,7 +33,7 @@ export const Preview = memo(function Preview({
   page,
   shown,
   isTrying,
-}: Place & Pick<Draft, 'shown' | 'isTrying'>): ReactNode {
+}: PageLocation & Pick<Draft, 'shown' | 'isTrying'>): ReactNode {
   const text = shown?.text ?? '';
   const api = useMemo(() => new PreviewApi({ divisionCode, page, text }), [divisionCode, page, text]);
   const waiting = <Spin className="waiting" delay={200} />;
@@ -41,9 +41,9 @@ export const Preview = memo(function Preview({
   const Screen = shown.view.report ? ReportPage : ListPage;
   return (
     <ApiContext.Provider value={api}>
-      <Deferred fallback={waiting}>
+      <LazyBoundary fallback={waiting}>
         <Screen page={shown.view} />
-      </Deferred>
+      </LazyBoundary>
     </ApiContext.Provider>
   );
 });

@@ -1,7 +1,7 @@
 import { Input } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { Dialog } from '../../../engine/web/Dialog.tsx';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { useConfirmedClose } from '../../../engine/web/unsaved-input.ts';
 import { DRAFT_LIMITS } from '../protocol.ts';
@@ -24,7 +24,7 @@ export function PublishDialog({ draft, ...props }: CommitProps & { draft: Draft 
       onOk={publish}
       onCancel={cancel}
     >
-      <Failure error={error} />
+      <ErrorAlert error={error} />
       <Diff before={design.current} after={draft.page} />
       <Input
         aria-label={t('说明')}

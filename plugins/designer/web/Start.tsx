@@ -3,11 +3,11 @@ import { Alert, Button, Select } from 'antd';
 import { type ReactNode, useCallback, useState } from 'react';
 import { withParams } from '../../../engine/schema/url.ts';
 import type { PageView } from '../../../engine/schema/view/views.ts';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { ListPage } from '../../../engine/web/list/ListPage.tsx';
-import type { CellOf } from '../../../engine/web/list/ListTable.tsx';
-import { useGet } from '../../../engine/web/useAnswer.ts';
+import type { CellRenderer } from '../../../engine/web/list/ListTable.tsx';
+import { useGet } from '../../../engine/web/useRequest.ts';
 import { CellValue } from '../../../engine/web/values/Value.tsx';
 import { DESIGNER, type Overview } from '../protocol.ts';
 import { NewPageDialog } from './NewPageDialog.tsx';
@@ -20,7 +20,7 @@ export function Start({ page, open }: { page: PageView; open: (opening: Opening)
   const [isAdding, setAdding] = useState(false);
   const { data, error, loading, reload } = useGet<Overview>(withParams(DESIGNER, { DivisionCode: picked }));
   const divisionCode = picked ?? data?.divisionCode ?? '';
-  const cell = useCallback<CellOf>(
+  const cell = useCallback<CellRenderer>(
     (row, column) =>
       column.name === 'title' ? (
         <Button
@@ -64,7 +64,7 @@ export function Start({ page, open }: { page: PageView; open: (opening: Opening)
         </Button>
         <span className="muted">{t('发布后在所选地区及其下级地区生效')}</span>
       </section>
-      <Failure error={error} retry={reload} />
+      <ErrorAlert error={error} retry={reload} />
       {data?.passedBy.map(({ divisionName, message, ...place }) => (
         <Alert
           key={`${place.divisionCode} ${place.page}`}
@@ -80,7 +80,7 @@ export function Start({ page, open }: { page: PageView; open: (opening: Opening)
         />
       ))}
       {isAdding && data && <NewPageDialog overview={data} open={open} onClose={() => setAdding(false)} />}
-      <ListPage page={page} cell={cell} />
+      <ListPage page={page} renderCell={cell} />
     </>
   );
 }

@@ -3,7 +3,7 @@ import { Alert, App, Button, Tag } from 'antd';
 import { pick, reject } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
 import { useApi } from '../../../engine/web/api.ts';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { saveFile } from '../../../engine/web/save-file.ts';
 import { useRootClass } from '../../../engine/web/useRootClass.ts';
@@ -97,7 +97,7 @@ export default function Workbench({ design, reload, work, setWork }: Props): Rea
       </header>
       <Editor design={design} draft={draft} />
       <section className="design-preview" aria-label={t('预览')}>
-        <Failure error={draft.error} />
+        <ErrorAlert error={draft.error} />
         {isBehind && (
           <Alert
             className="notice"

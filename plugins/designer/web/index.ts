@@ -1,7 +1,7 @@
 import { lazy } from 'react';
-import type { Assembly } from '../../../engine/web/app/world.ts';
+import type { AppConfig } from '../../../engine/web/app/app-state.ts';
 import { DESIGNER_SCREEN } from '../protocol.ts';
 
-export const designerScreens: Assembly['pageScreens'] = {
+export const designerScreens: AppConfig['pageScreens'] = {
   [DESIGNER_SCREEN]: lazy(() => import('./Designer.tsx')),
 };

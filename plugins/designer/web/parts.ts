@@ -2,7 +2,7 @@
 import { filter, find, lowerFirst } from 'lodash-es';
 import { t } from '../../../engine/web/language.ts';
 import { VALUE_TITLES } from '../forms.ts';
-import type { Choice, FieldChoice, Offer } from '../protocol.ts';
+import type { Choice, FieldChoice, AvailableAction } from '../protocol.ts';
 import type { Part, PartProps } from './Entries.tsx';
 import {
   changedMeasure,
@@ -128,7 +128,7 @@ export function measuresPart(props: PartProps): Part {
   };
 }
 
-export function actionsPart({ draft, page }: PartProps, place: Offer['place']): Part {
+export function actionsPart({ draft, page }: PartProps, place: AvailableAction['place']): Part {
   const offers = filter(draft.offers, { place });
   const unused = offers.filter(({ name }) => !(name in objectAt(page, place)));
   const link = place === 'rowActions' ? [{ value: '/', label: t('本站链接') }] : [];

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { type ApiError, useApi } from '../../../engine/web/api.ts';
 import { IdempotencyKey } from '../../../engine/web/idempotency-key.ts';
-import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
 import { type Design, DESIGNER, type PublishReply } from '../protocol.ts';
 
 export interface CommitProps {
@@ -19,7 +19,7 @@ export function useCommit(
   const api = useApi();
   const [error, setError] = useState<ApiError>();
   const [key] = useState(() => new IdempotencyKey());
-  const [commit, isBusy] = useOnceAtATime((more: object) =>
+  const [commit, isBusy] = useAsyncAction((more: object) =>
     key
       .send((idempotencyKey) =>
         api.call<PublishReply>(`${DESIGNER}/${kind}`, {

@@ -3,17 +3,17 @@ import { attempt } from 'lodash-es';
 import { useCallback, useEffect, useMemo, useState } from 'react';
 import { isObject, type JsonObject } from '../../../engine/schema/json.ts';
 import { type ApiError, useApi } from '../../../engine/web/api.ts';
-import { type Answer, useAnswer } from '../../../engine/web/useAnswer.ts';
+import { type RequestState, useRequest } from '../../../engine/web/useRequest.ts';
 import { depthOf, jsonText } from '../json-text.ts';
-import { patchBetween, patched } from '../page-patch.ts';
+import { patchBetween, applyPatch } from '../page-patch.ts';
 import {
   type Design,
   DESIGNER,
   DRAFT_LIMITS,
-  type Fault,
-  type Offer,
-  type Place,
-  type Trial,
+  type DraftProblem,
+  type AvailableAction,
+  type PageLocation,
+  type DraftPreview,
 } from '../protocol.ts';
 import type { Work } from './work.ts';
 
@@ -23,10 +23,10 @@ export interface Draft {
   /** Absent while the text is no JSON object. */
   page?: JsonObject;
   setPage: (page: JsonObject) => void;
-  faults: Fault[];
-  offers: Offer[];
+  faults: DraftProblem[];
+  offers: AvailableAction[];
   /** The last text that could be shown, and its view. */
-  shown?: Required<Pick<Trial, 'view'>> & { text: string };
+  shown?: Required<Pick<DraftPreview, 'view'>> & { text: string };
   /** The server has accepted this very text. */
   isSound: boolean;
   isTrying: boolean;
@@ -49,23 +49,23 @@ function useSettled(text: string): string {
 }
 
 function useTrial(
-  { divisionCode, page }: Place,
+  { divisionCode, page }: PageLocation,
   text: string,
   basis: string,
-): Answer<Trial & { text: string }> {
+): RequestState<DraftPreview & { text: string }> {
   const api = useApi();
   const settled = useSettled(text);
   const ask = useCallback(
     async (signal: AbortSignal) => {
       const data = { divisionCode, page, basis, text: settled };
       return {
-        ...(await api.call<Trial>(`${DESIGNER}/trial`, { method: 'POST', data, signal })),
+        ...(await api.call<DraftPreview>(`${DESIGNER}/trial`, { method: 'POST', data, signal })),
         text: settled,
       };
     },
     [api, divisionCode, page, basis, settled],
   );
-  return useAnswer(ask);
+  return useRequest(ask);
 }
 
 export function useDraft(design: Design, work: Work, setWork: (work: Work) => void): Draft {
@@ -77,7 +77,9 @@ export function useDraft(design: Design, work: Work, setWork: (work: Work) => vo
   }, [text]);
   const { data: trial, error, loading } = useTrial(design, text, design.basis);
 
-  const [last, setLast] = useState<Pick<Draft, 'shown' | 'offers'> & { trial?: Trial }>({ offers: [] });
+  const [last, setLast] = useState<Pick<Draft, 'shown' | 'offers'> & { trial?: DraftPreview }>({
+    offers: [],
+  });
   if (trial && trial !== last.trial)
     setLast({
       trial,
@@ -100,7 +102,7 @@ export function useDraft(design: Design, work: Work, setWork: (work: Work) => vo
     error,
     basis,
     catchUp() {
-      const merged = page && patched(design.current, patchBetween(current ?? {}, page));
+      const merged = page && applyPatch(design.current, patchBetween(current ?? {}, page));
       setWork({
         ...work,
         unsaved: { text: jsonText(merged) || text, basis: design.basis, current: design.current },

@@ -1,7 +1,7 @@
 /** What is open in the designer. The address belongs to the preview's list, so the tab keeps this across a reload. */
-import type { Design, Place } from '../protocol.ts';
+import type { Design, PageLocation } from '../protocol.ts';
 
-export interface Opening extends Place {
+export interface Opening extends PageLocation {
   /** For a new page: what it starts from. */
   entity?: string;
   kind?: 'list' | 'report';

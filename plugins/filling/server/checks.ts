@@ -1,24 +1,25 @@
 /** Checks before and after a filling. */
 import { map, uniq } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
+import { msg } from '../../../engine/schema/messages.ts';
 import type { Sql } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { insertRows } from '../../../engine/server/write/store.ts';
+import { insertRows } from '../../../engine/server/write/statements.ts';
 import { Facts } from './facts.ts';
-import { correctAround, type Correction, takeFillingTurn } from './judge.ts';
-import { admitTyped, CHECK } from './records.ts';
+import { correctNearbyFillings, type Correction, acquireFillingLock } from './judge.ts';
+import { validateEnteredRecords, CHECK } from './records.ts';
 
-const ITEMS = ['appearance', 'marking', 'valve', 'tightness'];
+const CHECK_ITEMS = ['appearance', 'marking', 'valve', 'tightness'];
 
-export const isFaultless = (values: Values): boolean => ITEMS.every((item) => values[item] !== false);
+export const allItemsPassed = (values: Values): boolean =>
+  CHECK_ITEMS.every((item) => values[item] !== false);
 
 async function completeChecks(db: Sql, checks: Values[]): Promise<void> {
   if (checks.length === 0) return;
-  const stretches = uniq(map(checks, 'cylinderBarcode')).map((barcode) => ({
+  const ranges = uniq(map(checks, 'cylinderBarcode')).map((barcode) => ({
     barcode: String(barcode),
     since: 0,
     until: 0,
@@ -26,13 +27,13 @@ async function completeChecks(db: Sql, checks: Values[]): Promise<void> {
   const facts = await Facts.read(
     db,
     ['stations', 'cylinders', 'media'],
-    stretches,
+    ranges,
     uniq(checks.map(({ stationId }) => Number(stationId))),
   );
   for (const values of checks) {
     const { divisionCode, stationType } = facts.station(Number(values.stationId));
     const cylinder = facts.cylinderAt(String(values.cylinderBarcode), Infinity);
-    const passed = values.passed && isFaultless(values);
+    const passed = values.passed && allItemsPassed(values);
     Object.assign(values, {
       divisionCode,
       passed,
@@ -46,23 +47,23 @@ async function completeChecks(db: Sql, checks: Values[]): Promise<void> {
 
 /** Stores checks that are known to be new, and corrects the fillings that were uploaded ahead of them. */
 export async function storeChecks(context: Context, checks: Values[]): Promise<Correction[]> {
-  await takeFillingTurn(context.db);
+  await acquireFillingLock(context.db);
   await completeChecks(context.db, checks);
-  await insertRows(context.db, named(context.catalog.entities, CHECK.entity), checks);
-  return correctAround(context, checks);
+  await insertRows(context.db, getOrThrow(context.catalog.entities, CHECK.entity), checks);
+  return correctNearbyFillings(context, checks);
 }
 
-export const checkRule: SaveRule = async (drafts, writing) => {
+export const checkRule: SaveRule = async (drafts, context) => {
   for (const { values, problems } of drafts) {
-    values.time ??= formatInstant(writing.now);
-    if (values.passed && !isFaultless(values))
-      problems.push({ field: 'passed', message: phrase('有一项不合格即为不合格') });
+    values.time ??= formatInstant(context.now);
+    if (values.passed && !allItemsPassed(values))
+      problems.push({ field: 'passed', message: msg('有一项不合格即为不合格') });
   }
   // To avoid deadlocks, every writer takes this lock before it updates any roll-up.
-  if (writing.db.isTransaction) await takeFillingTurn(writing.db);
-  await completeChecks(writing.db, map(await admitTyped(writing, CHECK, drafts), 'values'));
+  if (context.db.isTransaction) await acquireFillingLock(context.db);
+  await completeChecks(context.db, map(await validateEnteredRecords(context, CHECK, drafts), 'values'));
 };
 
-export const settleChecks: Effect = async (rows, writing) => {
-  await correctAround(writing, rows);
+export const settleChecks: Effect = async (rows, context) => {
+  await correctNearbyFillings(context, rows);
 };

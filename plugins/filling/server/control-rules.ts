@@ -1,11 +1,11 @@
 /** Save rules for what regulators set: lock rules, frequency limits and unions. */
 import { sql } from 'kysely';
 import { compact, reject } from 'lodash-es';
-import { reaches } from '../../../engine/schema/access.ts';
+import { canManageRegion } from '../../../engine/schema/access.ts';
 import { lineageOf } from '../../../engine/schema/division.ts';
 import type { Values } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';
 
@@ -16,9 +16,9 @@ export const placedRule: SaveRule = async (drafts, { db }) => {
       ? await selectRecords<Values>(db, 'station', { id: values.stationId })
       : [];
     if (station && !lineageOf(String(station.divisionCode)).includes(String(values.divisionCode)))
-      problems.push({ field: 'stationId', message: phrase('不在所选的地区内') });
+      problems.push({ field: 'stationId', message: msg('不在所选的地区内') });
     if (values.verdict === 'locked')
-      problems.push({ field: 'verdict', message: phrase('锁定总是拒绝充装，不能设置规则') });
+      problems.push({ field: 'verdict', message: msg('锁定总是拒绝充装，不能设置规则') });
     values.divisionCode = station?.divisionCode ?? values.divisionCode;
     values.subject = compact([
       station ? `station ${String(station.id)}` : values.divisionCode,
@@ -30,16 +30,16 @@ export const placedRule: SaveRule = async (drafts, { db }) => {
 /** A new member may fill the other members' cylinders, so the regulator who adds it must have all of them in scope. */
 export const unionMemberRule: SaveRule = async (drafts, { db, caller }) => {
   for (const { values, problems } of reject(drafts, 'before')) {
-    const members = await rowsOf<{ division: string }>(
+    const members = await queryRows<{ division: string }>(
       db,
       sql`
       select division_code as division from union_member join station on station.id = station_id
       where union_name = ${values.unionName} and state = 'active'`,
     );
-    if (!members.every(({ division }) => reaches(caller, division)))
+    if (!members.every(({ division }) => canManageRegion(caller, division)))
       problems.push({
         field: 'unionName',
-        message: phrase('这个联盟有其他地区的成员，须由上级监管单位添加'),
+        message: msg('这个联盟有其他地区的成员，须由上级监管单位添加'),
       });
   }
 };

@@ -2,10 +2,17 @@
 import { omit, partition } from 'lodash-es';
 import type { Field } from '../../../engine/schema/model.ts';
 import type { Properties, Schema } from '../../../engine/schema/openapi.ts';
-import type { Translate } from '../../../engine/schema/phrase.ts';
-import type { Viewer } from '../../../engine/schema/view/value-view.ts';
-import type { Description } from '../../../engine/server/openapi/description.ts';
-import { FLAG, listOf, objectOf, oneOf, orNull, TEXT } from '../../../engine/server/openapi/shapes.ts';
+import type { Translate } from '../../../engine/schema/messages.ts';
+import type { ViewContext } from '../../../engine/schema/view/value-view.ts';
+import type { RouteDescription } from '../../../engine/server/openapi/description.ts';
+import {
+  BOOLEAN,
+  listOf,
+  objectOf,
+  oneOf,
+  orNull,
+  TEXT,
+} from '../../../engine/server/openapi/json-schemas.ts';
 import { inputProperties } from '../../../engine/server/openapi/writes.ts';
 import { UPLOAD } from '../protocol.ts';
 import { VERDICTS } from '../verdicts.ts';
@@ -15,26 +22,26 @@ const NUMBER_OR_NULL = orNull({ type: 'number' });
 const VERDICT: Schema = { $id: 'Verdict', ...oneOf(VERDICTS) };
 const REASON: Schema = { $id: 'Reason', ...oneOf([...VERDICTS, 'locked']) };
 
-export const LOCK_STATE: Properties = { locked: FLAG, reason: orNull(TEXT) };
+export const LOCK_STATE: Properties = { locked: BOOLEAN, reason: orNull(TEXT) };
 
 const CYLINDER = objectOf({
   spec: orNull(TEXT),
   mediumName: orNull(TEXT),
   tare: NUMBER_OR_NULL,
-  byPressure: FLAG,
+  byPressure: BOOLEAN,
   nextInspectionDate: orNull(TEXT),
   scrapDate: orNull(TEXT),
   plateNum: orNull(TEXT),
 });
 
-const tagOf = (t: Translate): string => t('充装设备接口');
+const deviceApiTag = (t: Translate): string => t('充装设备接口');
 
 const deviceParam = (t: Translate): Properties => ({ balance: { title: t('设备编号'), ...TEXT } });
 
-export function describePermit({ t }: Viewer): Description {
+export function describePermit({ t }: ViewContext): RouteDescription {
   const finding = objectOf({ reason: REASON, response: oneOf(['warn', 'refuse', 'lock']), Message: TEXT });
   const permit = {
-    allowed: { title: t('是否可以充装'), ...FLAG },
+    allowed: { title: t('是否可以充装'), ...BOOLEAN },
     reasons: { title: t('发现的所有问题，包括只作提醒的'), ...listOf(REASON) },
     findings: listOf(finding),
     maxWeight: { title: t('最大净充装量（kg）'), ...NUMBER_OR_NULL },
@@ -47,7 +54,7 @@ export function describePermit({ t }: Viewer): Description {
     mediumName: { title: t('充装介质'), ...TEXT },
   };
   return {
-    tag: tagOf(t),
+    tag: deviceApiTag(t),
     summary: t('申请充装许可'),
     description: t('拒绝会记入日志，还可能锁定设备，所以每只气瓶只问一次。'),
     query: objectOf({ barcode: { title: t('气瓶条码'), ...TEXT } }, { ...deviceParam(t), ...settings }),
@@ -60,9 +67,9 @@ export function describePermit({ t }: Viewer): Description {
   };
 }
 
-export function describeLock({ t }: Viewer): Description {
+export function describeLock({ t }: ViewContext): RouteDescription {
   return {
-    tag: tagOf(t),
+    tag: deviceApiTag(t),
     summary: t('设备是否被锁定'),
     query: objectOf({}, deviceParam(t)),
     replies: [objectOf(LOCK_STATE)],
@@ -74,23 +81,30 @@ export function describeUpload(
   title: string,
   { fields, required }: RecordForm,
   t: Translate,
-  more: Properties = {},
-): Description {
-  const [needed, others] = partition(fields, ({ name }) => required.includes(name));
+  extraProperties: Properties = {},
+): RouteDescription {
+  const [requiredFields, others] = partition(fields, ({ name }) => required.includes(name));
   // A field's help text is written for its form, and would mislead here.
-  const propertiesOf = (some: Field[]): Properties =>
+  const propertiesOf = (subset: Field[]): Properties =>
     inputProperties(
-      some.map((field) => ({ field: omit(field, 'help'), title: field.title, required: some === needed })),
+      subset.map((field) => ({
+        field: omit(field, 'help'),
+        title: field.title,
+        required: subset === requiredFields,
+      })),
       t,
     );
-  const record = { ...objectOf(propertiesOf(needed), propertiesOf(others)), additionalProperties: true };
+  const record = {
+    ...objectOf(propertiesOf(requiredFields), propertiesOf(others)),
+    additionalProperties: true,
+  };
   const status = oneOf(['stored', 'duplicate', 'refused']);
   const result = objectOf(
     { status, verdicts: listOf(VERDICT) },
-    { Message: TEXT, changed: { title: t('与已存记录不同的字段'), ...listOf(TEXT) }, ...more },
+    { Message: TEXT, changed: { title: t('与已存记录不同的字段'), ...listOf(TEXT) }, ...extraProperties },
   );
   return {
-    tag: tagOf(t),
+    tag: deviceApiTag(t),
     summary: t(title),
     description: t('结果与记录的顺序相同。没有得到结果的记录请重发，不会重复保存。'),
     body: objectOf({ records: { ...listOf(record), maxItems: UPLOAD.records } }),

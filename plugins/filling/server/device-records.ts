@@ -1,17 +1,17 @@
 /** Parses the records of an upload. Devices run other vendors' software, so any unambiguous spelling is accepted. */
 import { round, some } from 'lodash-es';
-import { BadValue } from '../../../engine/schema/field-types/field-type.ts';
+import { InvalidValueError } from '../../../engine/schema/field-types/field-type.ts';
 import { typeOf } from '../../../engine/schema/field-types/index.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import { formSchema } from '../../../engine/schema/form-schema.ts';
 import { isEmpty, isObject, type Json, type Scalar } from '../../../engine/schema/json.ts';
-import { holdsMask } from '../../../engine/schema/masks.ts';
+import { looksMasked } from '../../../engine/schema/masks.ts';
 import type { Entity, Field } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import type { Context } from '../../../engine/server/platform.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
-import { validatorOf } from '../../../engine/server/write/admit.ts';
-import { type Draft, draftOf } from '../../../engine/server/write/draft.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { createValidator } from '../../../engine/server/write/validate.ts';
+import { type Draft, createDraft } from '../../../engine/server/write/draft.ts';
 import { type RecordResult, UPLOAD } from '../protocol.ts';
 
 /** The fields that a record may have, and the names of those that it must. */
@@ -20,50 +20,50 @@ export interface RecordForm {
   required: string[];
 }
 
-export function recordsIn(body: unknown): unknown[] {
+export function parseRecordList(body: unknown): unknown[] {
   const records = isObject(body)
     ? Object.entries(body).find(([key]) => key.toLowerCase() === 'records')?.[1]
     : undefined;
   if (!Array.isArray(records))
-    throw new Refusal('badRequest', phrase('请求体应是一个 JSON 对象，其中 records 是记录的列表'));
+    throw new RequestError('badRequest', msg('请求体应是一个 JSON 对象，其中 records 是记录的列表'));
   if (records.length > UPLOAD.records)
-    throw new Refusal('tooLarge', phrase('一次最多处理 {limit} 条记录', { limit: UPLOAD.records }));
+    throw new RequestError('tooLarge', msg('一次最多处理 {limit} 条记录', { limit: UPLOAD.records }));
   return records;
 }
 
-function readValue(given: Json, field: Field): Scalar | undefined {
-  if (typeof given === 'object') throw new BadValue('格式不正确');
+function parseRecordValue(given: Json, field: Field): Scalar | undefined {
+  if (typeof given === 'object') throw new InvalidValueError('格式不正确');
   if (typeof given === 'string' && given.trim() === '') return undefined;
   // A personal detail that the device has masked is dropped, because refusing the record would lose the evidence.
-  if (field.personal && holdsMask(given, field)) return undefined;
+  if (field.personal && looksMasked(given, field)) return undefined;
   // A floating-point value such as 31.399999618 is rounded, because refusing the record would lose the evidence.
   if (field.type === 'decimal')
     return round(Number(typeOf(field).parse(given, { type: 'decimal' })), field.scale);
   if (field.type === 'code' && typeof given === 'number' && !Number.isSafeInteger(given))
-    throw new BadValue('应是文字：写成数字会丢失末尾几位');
+    throw new InvalidValueError('应是文字：写成数字会丢失末尾几位');
   return typeOf(field).parse(given, field);
 }
 
 /** Returns a function that parses one record. Keys match in any letter case, and unknown keys are ignored. */
-export function recordReader({ fields, required }: RecordForm): (record: unknown) => Draft {
+export function createRecordParser({ fields, required }: RecordForm): (record: unknown) => Draft {
   const byKey = new Map(
     fields.flatMap((field) => [[field.name, field] as const, [field.name.toLowerCase(), field] as const]),
   );
-  const validate = validatorOf(
+  const validate = createValidator(
     formSchema(fields.map((field) => ({ field, required: required.includes(field.name) }))),
   );
   return (record) => {
-    const draft = draftOf({});
+    const draft = createDraft({});
     const { values, problems } = draft;
-    if (!isObject(record)) return { ...draft, problems: [{ message: phrase('每条记录应是一个 JSON 对象') }] };
+    if (!isObject(record)) return { ...draft, problems: [{ message: msg('每条记录应是一个 JSON 对象') }] };
     for (const key in record) {
       const [field, given] = [byKey.get(key) ?? byKey.get(key.toLowerCase()), record[key]];
       if (!field || isEmpty(given)) continue;
       try {
-        const value = readValue(given, field);
+        const value = parseRecordValue(given, field);
         if (value !== undefined) values[field.name] = value;
       } catch (error) {
-        if (!(error instanceof BadValue)) throw error;
+        if (!(error instanceof InvalidValueError)) throw error;
         problems.push({ field: field.name, message: error.phrase });
       }
     }
@@ -73,10 +73,14 @@ export function recordReader({ fields, required }: RecordForm): (record: unknown
 }
 
 /** The message includes each field's key, because that is how a device's vendor knows the field. */
-export function refusalOf({ problems }: Draft, { fields }: Entity, { t }: Context): RecordResult {
+export function buildRefusedResult({ problems }: Draft, { fields }: Entity, { t }: Context): RecordResult {
   const messages = problems.map(({ field, message }) =>
     field
-      ? t('{title}（{name}）：{message}', { title: phrase(named(fields, field).title), name: field, message })
+      ? t('{title}（{name}）：{message}', {
+          title: msg(getOrThrow(fields, field).title),
+          name: field,
+          message,
+        })
       : t(message),
   );
   return { status: 'refused', verdicts: [], Message: messages.join(t('；')) };

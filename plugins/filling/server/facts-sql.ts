@@ -8,16 +8,16 @@ import { SPECS_SQL } from '../../archive/server/rule-book.ts';
 import type { Spec } from '../../archive/specs.ts';
 import type { FillingLimit, Lock, LockChange, LockRule } from '../controls.ts';
 import type { Check, PassedInspection } from '../failed-check.ts';
-import type { Link } from '../sequence.ts';
-import type { Archived, Verdict } from '../verdicts.ts';
+import type { SequenceFilling } from '../sequence.ts';
+import type { ArchivedCylinder, Verdict } from '../verdicts.ts';
 
 /** `until` is when this state was replaced, in milliseconds. It is null for the current state. */
-export interface Past {
+export interface PastState {
   until: number | null;
 }
 
 /** The period in which a white list entry was valid. */
-export interface Term {
+export interface ValidityPeriod {
   since: number;
   until: number;
 }
@@ -28,14 +28,14 @@ export interface StationFacts {
   stationType: number;
   licenceExpiry: string | null;
   media: string | null;
-  pastLicences: (Past & { expiry: string | null; media: string | null })[];
+  pastLicences: (PastState & { expiry: string | null; media: string | null })[];
   /** The other members of its unions, each with the period in which both were members. */
-  allies: (Past & { id: number; since: number })[];
+  allies: (PastState & { id: number; since: number })[];
   limits: FillingLimit[];
   rules: LockRule[];
 }
 
-export interface StoredLink extends Link {
+export interface StoredFilling extends SequenceFilling {
   id: number;
   /** `barcode` is the cylinder's current barcode, and `tag` is the one in the record. */
   barcode: string;
@@ -52,30 +52,30 @@ export interface StoredLink extends Link {
 }
 
 /** Selects one cylinder's records in a time range. */
-export interface Stretch {
+export interface BarcodeRange {
   barcode: string;
   since: number;
   until: number;
 }
 
-export type CylinderState = Past &
-  Omit<Archived, 'mediumNames' | 'byPressure'> & {
+export type CylinderState = PastState &
+  Omit<ArchivedCylinder, 'mediumNames' | 'byPressure'> & {
     barcode: string;
     isApproved: boolean;
     mediumId: number;
-    passes: (Term & { divisionCode: string })[] | null;
+    passes: (ValidityPeriod & { divisionCode: string })[] | null;
   };
 
-export interface Found {
+export interface FactRows {
   stations: StationFacts[];
   cylinders: CylinderState[];
   pastCylinders: CylinderState[];
   media: { id: number; name: string; otherNames: string | null; byPressure: boolean }[];
   specs: Spec[];
-  links: StoredLink[];
+  links: StoredFilling[];
   checks: (Check & { barcode: string })[];
   inspections: (PassedInspection & { barcode: string })[];
-  exemptions: (Term & { barcode: string; verdict: Verdict })[];
+  exemptions: (ValidityPeriod & { barcode: string; verdict: Verdict })[];
   locks: Lock[];
   lockChanges: (LockChange & { stationId: number })[];
 }
@@ -86,42 +86,42 @@ const instant = (column: string): string => `to_timestamp(${column} / 1000)`;
  * The subquery is materialized because Citus would otherwise build the JSON on its workers and silently lose the column
  * names.
  */
-const listOf = (rows: string): string =>
+const jsonArrayOf = (rows: string): string =>
   `(with found as materialized (${rows}) select coalesce(json_agg(found), '[]') from found)`;
 
-const PLACED_HERE = `
+const APPLIES_TO_STATION = `
   (placed.station_id = station.id or placed.station_id is null and placed.division_code in (
     station.division_code, left(station.division_code, 4) || '00', left(station.division_code, 2) || '0000'))`;
 
 const stations = `
   select id, division_code as "divisionCode", station_type as "stationType", licence_expiry as "licenceExpiry", medium as media,
-    ${listOf(`select ${ms('until')} as until, licence_expiry as expiry, medium as media from station_past where station_id = station.id order by until, id`)} as "pastLicences",
-    ${listOf(`
+    ${jsonArrayOf(`select ${ms('until')} as until, licence_expiry as expiry, medium as media from station_past where station_id = station.id order by until, id`)} as "pastLicences",
+    ${jsonArrayOf(`
       select ally.station_id as id, ${ms('greatest(own.join_time, ally.join_time)')} as since, ${ms('least(own.leave_time, ally.leave_time)')} as until
       from union_member own join union_member ally using (union_name) where own.station_id = station.id`)} as allies,
-    ${listOf(`
+    ${jsonArrayOf(`
       select division_code as "divisionCode", station_id as "stationId", category, times_a_day as "timesADay"
-      from filling_limit placed where ${PLACED_HERE}`)} as limits,
-    ${listOf(`
+      from filling_limit placed where ${APPLIES_TO_STATION}`)} as limits,
+    ${jsonArrayOf(`
       select division_code as "divisionCode", station_id as "stationId", verdict, response
-      from lock_rule placed where ${PLACED_HERE}`)} as rules
+      from lock_rule placed where ${APPLIES_TO_STATION}`)} as rules
   from asked_station join station using (id)`;
 
 /** An entry is valid from its approval to the end of its last day, unless it was ended sooner. */
-const TERM = `${ms('entry.audit_time')} as since, ${ms(`least(entry.end_time, (entry.expiry + 1)::timestamp at time zone interval '${ZONE}')`)} as until`;
+const VALIDITY_COLUMNS = `${ms('entry.audit_time')} as since, ${ms(`least(entry.end_time, (entry.expiry + 1)::timestamp at time zone interval '${ZONE}')`)} as until`;
 const ONCE_APPROVED = `entry.state in (${APPROVAL.approved}, ${APPROVAL.cancelled})`;
 
-const ARCHIVED = `
+const ARCHIVE_COLUMNS = `
   approval_status = 3 as "isApproved", state.station_id as "stationId", state.division_code as "divisionCode", state.category,
   state.cylinder_status as status, state.black_list as "isBlacklisted", to_char(state.next_inspection_date, 'YYYY-MM') as "nextInspectionDate",
   to_char(state.scrap_date, 'YYYY-MM') as "scrapDate", state.spec, state.medium_id as "mediumId", state.self_weight as tare,
   state.fill_limit as "fillLimit", state.nominal_working_pressure as "workingPressure", state.plate_num as "plateNum",
-  state.issued_no as "issuedNo", case when state.plate_num is not null and state.issued_no is null then ${listOf(`
-    select entry.division_code as "divisionCode", ${TERM} from vehicle_pass entry
+  state.issued_no as "issuedNo", case when state.plate_num is not null and state.issued_no is null then ${jsonArrayOf(`
+    select entry.division_code as "divisionCode", ${VALIDITY_COLUMNS} from vehicle_pass entry
     where entry.plate_num = state.plate_num and ${ONCE_APPROVED}`)} end as passes`;
 
 const cylinders = `
-  select state.id, state.barcode, null as until, ${ARCHIVED} from asked join cylinder state on upper(state.barcode) = asked.barcode order by state.id`;
+  select state.id, state.barcode, null as until, ${ARCHIVE_COLUMNS} from asked join cylinder state on upper(state.barcode) = asked.barcode order by state.id`;
 
 /**
  * Each requested barcode together with the cylinder's former barcodes, since replacing a tag does not change the
@@ -137,12 +137,12 @@ const tags = `
  * state.
  */
 const pastCylinders = `
-  select cylinder_id as id, state.barcode, ${ms('state.until')} as until, ${ARCHIVED}
+  select cylinder_id as id, state.barcode, ${ms('state.until')} as until, ${ARCHIVE_COLUMNS}
   from tags join cylinder_past state on upper(state.barcode) = tag
   where state.until > ${instant('tags.since')} order by state.until, state.id`;
 
 const exemptions = `
-  select cylinder_barcode as barcode, verdict, ${TERM}
+  select cylinder_barcode as barcode, verdict, ${VALIDITY_COLUMNS}
   from tags join exemption entry on upper(cylinder_barcode) = tag where ${ONCE_APPROVED}`;
 
 const links = `
@@ -197,21 +197,21 @@ const LISTS = {
   lockChanges,
 };
 
-const BY_TAG: (keyof Found)[] = ['pastCylinders', 'exemptions', 'links', 'checks'];
+const BY_TAG: (keyof FactRows)[] = ['pastCylinders', 'exemptions', 'links', 'checks'];
 
 /**
  * The statement's parameters are the barcodes in upper case, the starts and the ends of their ranges, and the station
- * ids. With `isSingle` each is one value, and otherwise an array. `inspections` can be requested only together with
+ * ids. With `isSingleValued` each is one value, and otherwise an array. `inspections` can be requested only together with
  * `checks`.
  */
-export function factsSql(wanted: (keyof Found)[], isOne: boolean): string {
+export function buildFactsSql(wanted: (keyof FactRows)[], isSingle: boolean): string {
   const [barcode, since, until, id] = ['text', 'float8', 'float8', 'bigint'].map((type, index) =>
-    isOne ? `$${index + 1}::${type}` : `unnest($${index + 1}::${type}[])`,
+    isSingle ? `$${index + 1}::${type}` : `unnest($${index + 1}::${type}[])`,
   );
   return `
     with asked (barcode, since, until) as not materialized (select ${barcode}, ${since}, ${until}),
       asked_station (id) as not materialized (select ${id})
       ${wanted.some((name) => BY_TAG.includes(name)) ? `, tags as materialized (${tags})` : ''}
       ${wanted.includes('checks') ? `, failures as materialized (${failures})` : ''}
-    select ${wanted.map((name) => `${listOf(LISTS[name])} as "${name}"`).join(', ')}`;
+    select ${wanted.map((name) => `${jsonArrayOf(LISTS[name])} as "${name}"`).join(', ')}`;
 }

@@ -4,25 +4,25 @@ import { compact, filter, find, map, memoize, min, uniq } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
 import { lineageOf } from '../../../engine/schema/division.ts';
 import { caseKey, groupIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { preparedRows, type Sql } from '../../../engine/server/database/database.ts';
+import { queryPrepared, type Sql } from '../../../engine/server/database/database.ts';
 import { STATUS } from '../../archive/codes.ts';
-import { indexSpecs, isPlausibleTare, namesOf, type Spec, specKey } from '../../archive/specs.ts';
+import { indexSpecs, isPlausibleTare, listSpecNames, type Spec, specKey } from '../../archive/specs.ts';
 import type { Lock, LockChange } from '../controls.ts';
-import { type Check, clearsAFilling, failedCheckAt, type PassedInspection } from '../failed-check.ts';
-import { licensedNames } from '../licensed-media.ts';
-import type { Clearance } from '../sequence.ts';
-import type { Archived, Circumstances, Verdict } from '../verdicts.ts';
+import { type Check, isPassedBeforeCheck, findFailedCheck, type PassedInspection } from '../failed-check.ts';
+import { listLicensedNames } from '../licensed-media.ts';
+import type { PassedCheck } from '../sequence.ts';
+import type { ArchivedCylinder, Circumstances, Verdict } from '../verdicts.ts';
 import {
   type CylinderState,
-  factsSql,
-  type Found,
-  type Past,
+  buildFactsSql,
+  type FactRows,
+  type PastState,
   type StationFacts,
-  type StoredLink,
-  type Stretch,
-  type Term,
+  type StoredFilling,
+  type BarcodeRange,
+  type ValidityPeriod,
 } from './facts-sql.ts';
-import { mediumNamesOf } from './licensed-media-rule.ts';
+import { listMediumNames } from './licensed-media-rule.ts';
 
 /** Uses a map and not an object, because a barcode can be any text, including `constructor`. */
 function byBarcode<T extends { barcode: string }>(rows: T[] | undefined): (barcode: string) => T[] {
@@ -30,70 +30,70 @@ function byBarcode<T extends { barcode: string }>(rows: T[] | undefined): (barco
   return (barcode) => groups.get(barcode) ?? [];
 }
 
-const holdsAt = (time: number, { since, until }: Term): boolean => since <= time && time < until;
+const isValidAt = (time: number, { since, until }: ValidityPeriod): boolean => since <= time && time < until;
 
 export class Facts {
-  readonly linksOf: (barcode: string) => StoredLink[];
+  readonly fillingsOf: (barcode: string) => StoredFilling[];
   readonly checksOf: (barcode: string) => Check[];
   readonly locks: Lock[];
   private readonly inspectionsOf: (barcode: string) => PassedInspection[];
-  private readonly licensedBy = memoize((list: string | undefined) =>
-    licensedNames(list, map([...this.media.values()], 'mediumNames')),
+  private readonly licensedNamesOf = memoize((list: string | undefined) =>
+    listLicensedNames(list, map([...this.media.values()], 'mediumNames')),
   );
-  private readonly exemptionsOf: (barcode: string) => Found['exemptions'];
+  private readonly exemptionsOf: (barcode: string) => FactRows['exemptions'];
   private readonly statesOf: (barcode: string) => CylinderState[];
-  private readonly media: Map<number, Pick<Archived, 'mediumNames' | 'byPressure'>>;
-  private readonly specNamed: (name: string) => Spec | undefined;
+  private readonly media: Map<number, Pick<ArchivedCylinder, 'mediumNames' | 'byPressure'>>;
+  private readonly findSpec: (name: string) => Spec | undefined;
 
-  private constructor(private readonly found: Partial<Found>) {
-    this.linksOf = byBarcode(found.links);
+  private constructor(private readonly found: Partial<FactRows>) {
+    this.fillingsOf = byBarcode(found.links);
     this.checksOf = byBarcode(found.checks);
     this.inspectionsOf = byBarcode(found.inspections);
     this.statesOf = byBarcode([...(found.pastCylinders ?? []), ...(found.cylinders ?? [])]);
     this.exemptionsOf = byBarcode(found.exemptions);
     this.locks = found.locks ?? [];
     const specs = indexSpecs(found.specs ?? []);
-    this.specNamed = memoize((name: string) => specs.get(specKey(name)));
+    this.findSpec = memoize((name: string) => specs.get(specKey(name)));
     this.media = new Map(
       found.media?.map((medium) => [
         medium.id,
-        { mediumNames: mediumNamesOf(medium), byPressure: medium.byPressure },
+        { mediumNames: listMediumNames(medium), byPressure: medium.byPressure },
       ]),
     );
   }
 
   static async read(
     db: Sql,
-    wanted: (keyof Found)[],
-    stretches: Stretch[],
+    wanted: (keyof FactRows)[],
+    ranges: BarcodeRange[],
     stationIds: number[] = [],
   ): Promise<Facts> {
     const lists = [
-      map(stretches, 'barcode').map(caseKey),
-      map(stretches, 'since'),
-      map(stretches, 'until'),
+      map(ranges, 'barcode').map(caseKey),
+      map(ranges, 'since'),
+      map(ranges, 'until'),
       stationIds,
     ];
-    const isOne = stretches.length <= 1 && stationIds.length <= 1;
-    const text = factsSql(wanted.includes('cylinders') ? [...wanted, 'specs'] : wanted, isOne);
+    const isSingle = ranges.length <= 1 && stationIds.length <= 1;
+    const text = buildFactsSql(wanted.includes('cylinders') ? [...wanted, 'specs'] : wanted, isSingle);
     // A batch does not use a prepared statement, because its best plan depends on its size.
-    const [found = {}] = isOne
-      ? await preparedRows<Partial<Found>>(
+    const [found = {}] = isSingle
+      ? await queryPrepared<Partial<FactRows>>(
           db,
           text,
           lists.map(([value = null]) => value),
         )
-      : (await db.executeQuery<Partial<Found>>(CompiledQuery.raw(text, lists))).rows;
+      : (await db.executeQuery<Partial<FactRows>>(CompiledQuery.raw(text, lists))).rows;
     return new Facts(found);
   }
 
-  clearancesOf(barcode: string): Clearance[] {
-    return this.checksOf(barcode).filter(clearsAFilling);
+  passedChecksOf(barcode: string): PassedCheck[] {
+    return this.checksOf(barcode).filter(isPassedBeforeCheck);
   }
 
   /** Returns the failed check that blocks a filling that begins at this time, if there is one. */
   failedCheckAt(barcode: string, time: number): Check | undefined {
-    return failedCheckAt(time, this.checksOf(barcode), this.inspectionsOf(barcode));
+    return findFailedCheck(time, this.checksOf(barcode), this.inspectionsOf(barcode));
   }
 
   /**
@@ -105,7 +105,7 @@ export class Facts {
       (verdict === 'failedCheck' && this.failedCheckAt(barcode, begin)?.received) || 0;
     return verdicts.filter((verdict) =>
       this.exemptionsOf(barcode).some(
-        (entry) => entry.verdict === verdict && holdsAt(time, entry) && knownSince(verdict) <= entry.since,
+        (entry) => entry.verdict === verdict && isValidAt(time, entry) && knownSince(verdict) <= entry.since,
       ),
     );
   }
@@ -131,7 +131,7 @@ export class Facts {
    * The barcodes of other cylinders that differ from this one only in letter case. A scan could have come from any of
    * them.
    */
-  lookalikesOf(barcode: string): string[] {
+  caseVariantsOf(barcode: string): string[] {
     return this.spellingsOf(barcode)
       .slice(1)
       .filter((spelling) => {
@@ -141,30 +141,30 @@ export class Facts {
   }
 
   /** Returns the cylinder as it was at that time. For a time before its registration, that is its oldest state. */
-  cylinderAt(barcode: string, time: number): (Archived & CylinderState) | undefined {
+  cylinderAt(barcode: string, time: number): (ArchivedCylinder & CylinderState) | undefined {
     const [spelling] = this.spellingsOf(barcode);
     const state = this.statesOf(barcode).find(
       ({ until, barcode: own }) => own === spelling && (until === null || until > time),
     );
     const medium = state?.isApproved ? this.media.get(state.mediumId) : undefined;
-    return state && medium && { ...state, ...medium, ...this.bySpec(state) };
+    return state && medium && { ...state, ...medium, ...this.applySpec(state) };
   }
 
   /**
    * A tare outside the spec's range is treated as missing, so that it is not sent to a scale and cannot hide an
    * overfill.
    */
-  private bySpec({
+  private applySpec({
     spec,
     mediumId,
     fillLimit,
     tare,
-  }: CylinderState): Pick<Archived, 'specNames' | 'tareRange' | 'tare'> {
-    const named = this.specNamed(spec ?? '');
+  }: CylinderState): Pick<ArchivedCylinder, 'specNames' | 'tareRange' | 'tare'> {
+    const named = this.findSpec(spec ?? '');
     // A manufacturer's own model name was matched to a spec by volume, so that spec is found again by its fill limit.
     const tareRange = named ?? (fillLimit ? find(this.found.specs, { mediumId, fillLimit }) : undefined);
     return {
-      specNames: named && namesOf(named),
+      specNames: named && listSpecNames(named),
       tareRange,
       tare: tare && isPlausibleTare(tare, tareRange) ? tare : null,
     };
@@ -173,25 +173,27 @@ export class Facts {
   circumstancesOf(stationId: number, barcode: string, time: number): Circumstances {
     const { allies, licenceExpiry, media, pastLicences, divisionCode } = this.station(stationId);
     const cylinder = this.cylinderAt(barcode, time);
-    const holds = ({ until }: Past): boolean => until === null || until > time;
+    const isCurrent = ({ until }: PastState): boolean => until === null || until > time;
     return {
       day: dayOf(new Date(time)),
       cylinder,
       hasVehiclePass: cylinder?.passes?.some(
-        (pass) => lineageOf(divisionCode).includes(pass.divisionCode) && holdsAt(time, pass),
+        (pass) => lineageOf(divisionCode).includes(pass.divisionCode) && isValidAt(time, pass),
       ),
       mayFillFor: [
         stationId,
         ...map(
-          allies.filter((ally) => ally.since <= time && holds(ally)),
+          allies.filter((ally) => ally.since <= time && isCurrent(ally)),
           'id',
         ),
       ],
       // The earlier expiry applies: a renewal does not cover the lapse before it, and a date that was moved earlier was
       // wrong all along.
-      licenceExpiry: min(compact([licenceExpiry, pastLicences.find(holds)?.expiry])) ?? null,
+      licenceExpiry: min(compact([licenceExpiry, pastLicences.find(isCurrent)?.expiry])) ?? null,
       // For a time before the licence listed any media, its first list applies.
-      licensedMedia: this.licensedBy(compact([...map(pastLicences.filter(holds), 'media'), media])[0]),
+      licensedMedia: this.licensedNamesOf(
+        compact([...map(pastLicences.filter(isCurrent), 'media'), media])[0],
+      ),
     };
   }
 }

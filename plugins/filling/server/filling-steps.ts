@@ -1,6 +1,6 @@
 /** A filling holds only its latest explanation and decision. Every round is also kept as an append-only step. */
-import type { Draft, Writing } from '../../../engine/server/write/draft.ts';
-import { addRows } from '../../../engine/server/write/revise.ts';
+import type { Draft, WriteContext } from '../../../engine/server/write/draft.ts';
+import { insertUnchecked } from '../../../engine/server/write/related-rows.ts';
 
 /** Maps the state that a filling enters to the step's name and the field that holds its text. */
 const STEPS: Record<string, [step: string, field: string]> = {
@@ -12,10 +12,10 @@ const STEPS: Record<string, [step: string, field: string]> = {
 };
 
 /** `moved` are fillings whose state has just changed. */
-export async function addFillingSteps(writing: Writing, moved: Draft[]): Promise<void> {
-  const isReopening = writing.action?.transition?.name === 'reopen';
-  await addRows(
-    writing,
+export async function addFillingSteps(context: WriteContext, moved: Draft[]): Promise<void> {
+  const isReopening = context.action?.transition?.name === 'reopen';
+  await insertUnchecked(
+    context,
     'fillingStep',
     moved.map(({ values }) => {
       const [step, field = ''] = isReopening

@@ -1,34 +1,40 @@
 import { compact, difference, filter, keyBy, map, reject, uniq } from 'lodash-es';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
 import {
   type Draft,
   entersState,
-  isSound,
-  touches,
-  type Writing,
+  isValidDraft,
+  changesAny,
+  type WriteContext,
 } from '../../../engine/server/write/draft.ts';
-import { insertRows } from '../../../engine/server/write/store.ts';
+import { insertRows } from '../../../engine/server/write/statements.ts';
 import { Facts } from './facts.ts';
 import { addFillingSteps } from './filling-steps.ts';
 import {
   applyCorrections,
-  correctAround,
+  correctNearbyFillings,
   type Correction,
-  correctionsAround,
+  findCorrections,
   judgeFillings,
 } from './judge.ts';
 import { enforceLocks } from './locks.ts';
-import { admitTyped, faultInTimes, faultInWeights, FILLING, warnOfVerdicts } from './records.ts';
+import {
+  validateEnteredRecords,
+  validateRecordTimes,
+  validateWeights,
+  FILLING,
+  warnOfVerdicts,
+} from './records.ts';
 
 /** Stores fillings that are known to be new, with their verdicts. The caller must hold the filling lock. */
 export async function storeFillings(context: Context, fillings: Values[]): Promise<Correction[]> {
   const { corrections, facts } = await judgeFillings(context.db, fillings);
-  await insertRows(context.db, named(context.catalog.entities, FILLING.entity), fillings);
+  await insertRows(context.db, getOrThrow(context.catalog.entities, FILLING.entity), fillings);
   await applyCorrections(context, corrections);
   if (facts) await enforceLocks(context, fillings, facts);
   return corrections;
@@ -38,27 +44,27 @@ export async function storeFillings(context: Context, fillings: Values[]): Promi
  * Rejects fillings from the desk whose weights are impossible. Such a record from a scale is stored with a verdict
  * instead.
  */
-export async function refuseImpossible({ db }: Context, drafts: Draft[]): Promise<void> {
+export async function rejectImpossibleWeights({ db }: Context, drafts: Draft[]): Promise<void> {
   const judged = drafts.map(({ values }) => ({ ...values }));
   await judgeFillings(db, judged);
-  judged.forEach((values, index) => drafts[index]?.problems.push(...compact([faultInWeights(values)])));
+  judged.forEach((values, index) => drafts[index]?.problems.push(...compact([validateWeights(values)])));
 }
 
-export const fillingRule: SaveRule = async (drafts, writing) => {
+export const fillingRule: SaveRule = async (drafts, context) => {
   for (const { values, problems } of drafts.filter(
-    (draft) => draft.values.deliveryTime && touches(draft, 'deliveryTime'),
+    (draft) => draft.values.deliveryTime && changesAny(draft, 'deliveryTime'),
   ))
-    problems.push(...compact([faultInTimes(values, ['beginTime', 'deliveryTime'], writing.now)]));
-  for (const { values } of drafts.filter((draft) => draft.before && touches(draft, 'state')))
-    values.isVoidedByStation = values.state === 'voided' ? writing.caller.kind === 'station' : null;
+    problems.push(...compact([validateRecordTimes(values, ['beginTime', 'deliveryTime'], context.now)]));
+  for (const { values } of drafts.filter((draft) => draft.before && changesAny(draft, 'state')))
+    values.isVoidedByStation = values.state === 'voided' ? context.caller.kind === 'station' : null;
   for (const { values, problems } of reject(drafts, 'before'))
     if (!values.endWeight && !values.fillingWeight && !values.fillingPressure)
-      problems.push({ field: 'endWeight', message: phrase('充后重量、充装量和充装压力至少要有一项') });
-  const admitted = await admitTyped(writing, FILLING, drafts.filter(isSound));
-  await judgeFillings(writing.db, map(admitted, 'values'));
-  for (const draft of admitted) {
-    draft.problems.push(...compact([faultInWeights(draft.values)]));
-    warnOfVerdicts(writing, draft);
+      problems.push({ field: 'endWeight', message: msg('充后重量、充装量和充装压力至少要有一项') });
+  const valid = await validateEnteredRecords(context, FILLING, drafts.filter(isValidDraft));
+  await judgeFillings(context.db, map(valid, 'values'));
+  for (const draft of valid) {
+    draft.problems.push(...compact([validateWeights(draft.values)]));
+    warnOfVerdicts(context, draft);
   }
 };
 
@@ -66,14 +72,14 @@ export const fillingRule: SaveRule = async (drafts, writing) => {
  * A filling that a station voids still counts. If another filling's verdict depends on it, only a regulator may void
  * it.
  */
-async function refuseSelfClearing({ db }: Writing, voided: Values[]): Promise<void> {
-  const cleared = (await correctionsAround(db, voided, map(voided, 'id'))).find(
+async function rejectSelfClearing({ db }: WriteContext, voided: Values[]): Promise<void> {
+  const cleared = (await findCorrections(db, voided, map(voided, 'id'))).find(
     ({ before, values }) => difference(before.verdicts, values.verdicts).length > 0,
   );
   if (cleared)
-    throw new Refusal(
+    throw new RequestError(
       'forbidden',
-      phrase('作废它会消除 {barcode} 另一次充装的异常，只能由监管单位作废', { barcode: cleared.before.tag }),
+      msg('作废它会消除 {barcode} 另一次充装的异常，只能由监管单位作废', { barcode: cleared.before.tag }),
     );
 }
 
@@ -81,27 +87,27 @@ async function refuseSelfClearing({ db }: Writing, voided: Values[]): Promise<vo
  * Runs after an import or a transition. Imported rows are judged again, because other rows in their batch may have been
  * rejected.
  */
-export const settleFillings: Effect = async (_, writing, drafts) => {
-  const fresh = map(reject(drafts, 'before'), 'values');
-  const moved = drafts.filter((draft) => draft.before && touches(draft, 'state'));
+export const settleFillings: Effect = async (_, context, drafts) => {
+  const created = map(reject(drafts, 'before'), 'values');
+  const moved = drafts.filter((draft) => draft.before && changesAny(draft, 'state'));
   const recounted = map(
     moved.filter((draft) => entersState(draft, 'voided') || draft.before?.state === 'voided'),
     'values',
   );
-  await addFillingSteps(writing, moved);
-  await refuseSelfClearing(writing, filter(recounted, { isVoidedByStation: true }));
-  const corrections = await correctAround(writing, [...fresh, ...recounted]);
-  if (fresh.length === 0) return;
+  await addFillingSteps(context, moved);
+  await rejectSelfClearing(context, filter(recounted, { isVoidedByStation: true }));
+  const corrections = await correctNearbyFillings(context, [...created, ...recounted]);
+  if (created.length === 0) return;
   const corrected = keyBy(map(corrections, 'values'), 'id');
   const facts = await Facts.read(
-    writing.db,
+    context.db,
     ['stations', 'lockChanges'],
     [],
-    uniq(fresh.map(({ stationId }) => Number(stationId))),
+    uniq(created.map(({ stationId }) => Number(stationId))),
   );
   await enforceLocks(
-    writing,
-    fresh.map((values) => ({ ...values, ...corrected[Number(values.id)] })),
+    context,
+    created.map((values) => ({ ...values, ...corrected[Number(values.id)] })),
     facts,
   );
 };

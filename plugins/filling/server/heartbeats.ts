@@ -5,33 +5,33 @@
 import { sql } from 'kysely';
 import { omit, partition } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import type { Catalog } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { atomically } from '../../../engine/server/audit-log.ts';
-import { rowsOf, takeTurn } from '../../../engine/server/database/database.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { runInTransaction } from '../../../engine/server/audit-log.ts';
+import { queryRows, acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
-import type { Context } from '../../../engine/server/platform.ts';
-import { type Draft, isSound } from '../../../engine/server/write/draft.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import { type Draft, isValidDraft } from '../../../engine/server/write/draft.ts';
 import {
   defaultsOf,
   insertRows,
   stampsOf,
-  storedRow,
+  decodeStoredRow,
   updateRows,
-} from '../../../engine/server/write/store.ts';
+} from '../../../engine/server/write/statements.ts';
 import type { UploadReply } from '../protocol.ts';
-import { type RecordForm, recordReader, refusalOf } from './device-records.ts';
-import { lockStateOf } from './locks.ts';
+import { type RecordForm, createRecordParser, buildRefusedResult } from './device-records.ts';
+import { loadLockStates } from './locks.ts';
 
-const MOST_DEVICES = 200;
+const MAX_DEVICES = 200;
 const VEHICLE_STATION = 3;
-const TOLD = ['deviceNumber', 'deviceguid', 'kind', 'model', 'reading', 'readingUnit', 'isAlarm'];
+const HEARTBEAT_FIELDS = ['deviceNumber', 'deviceguid', 'kind', 'model', 'reading', 'readingUnit', 'isAlarm'];
 
 export function heartbeatForm({ entities }: Catalog): RecordForm {
-  const { fields } = named(entities, 'device');
-  return { fields: TOLD.map((name) => named(fields, name)), required: ['deviceNumber'] };
+  const { fields } = getOrThrow(entities, 'device');
+  return { fields: HEARTBEAT_FIELDS.map((name) => getOrThrow(fields, name)), required: ['deviceNumber'] };
 }
 
 export function receiveHeartbeats(
@@ -39,53 +39,53 @@ export function receiveHeartbeats(
   stationId: number,
   records: unknown[],
 ): Promise<UploadReply> {
-  const entity = named(context.catalog.entities, 'device');
+  const entity = getOrThrow(context.catalog.entities, 'device');
   const form = heartbeatForm(context.catalog);
-  const drafts = records.map(recordReader(form));
+  const drafts = records.map(createRecordParser(form));
   const numberOf = ({ values }: Draft): string => String(values.deviceNumber);
-  return atomically(context, async (writing) => {
+  return runInTransaction(context, async (writing) => {
     const { db, now } = writing;
-    await takeTurn(db, entity.table);
+    await acquireAdvisoryLock(db, entity.table);
     const [station] = await selectRecords<Values>(db, 'station', { id: stationId });
-    const stored = await rowsOf(db, sql`select * from device where station_id = ${stationId}`);
+    const stored = await queryRows(db, sql`select * from device where station_id = ${stationId}`);
     const devices = new Map<string, Values>(
-      stored.map((raw) => [String(raw.device_number), storedRow(entity, raw)]),
+      stored.map((raw) => [String(raw.device_number), decodeStoredRow(entity, raw)]),
     );
-    const blank = {
+    const newDeviceValues = {
       ...defaultsOf(entity),
       ...stampsOf(entity, context, 'create'),
       stationId,
       ...(station?.stationType === VEHICLE_STATION && { kind: 'dispenser' }),
     };
-    const heard = new Set<Values>();
-    for (const draft of drafts.filter(isSound)) {
-      if (!devices.has(numberOf(draft)) && devices.size >= MOST_DEVICES) {
+    const reported = new Set<Values>();
+    for (const draft of drafts.filter(isValidDraft)) {
+      if (!devices.has(numberOf(draft)) && devices.size >= MAX_DEVICES) {
         draft.problems.push({
           field: 'deviceNumber',
-          message: phrase('一个单位最多登记 {limit} 台设备', { limit: MOST_DEVICES }),
+          message: msg('一个单位最多登记 {limit} 台设备', { limit: MAX_DEVICES }),
         });
         continue;
       }
-      const device = devices.get(numberOf(draft)) ?? { ...blank };
+      const device = devices.get(numberOf(draft)) ?? { ...newDeviceValues };
       devices.set(numberOf(draft), device);
       // A known device keeps its kind. Otherwise a locked scale could drop off the lists by reporting another kind.
-      heard.add(
+      reported.add(
         Object.assign(device, omit(draft.values, device.id ? ['kind'] : []), {
           uploadTime: formatInstant(now),
         }),
       );
     }
-    const [known, fresh] = partition([...heard], 'id');
-    await insertRows(db, entity, fresh);
-    const columns = [...form.fields, named(entity.fields, 'uploadTime')];
+    const [known, created] = partition([...reported], 'id');
+    await insertRows(db, entity, created);
+    const columns = [...form.fields, getOrThrow(entity.fields, 'uploadTime')];
     // The row's version is not increased, so that a heartbeat does not conflict with an edit that somebody has open.
     await updateRows(db, entity, columns, known as Row[], { keepsVersion: true });
-    const stateOf = await lockStateOf(writing, stationId);
+    const stateOf = await loadLockStates(writing, stationId);
     return {
       results: drafts.map((draft) =>
-        isSound(draft)
+        isValidDraft(draft)
           ? { status: 'stored', verdicts: [], ...stateOf(numberOf(draft)) }
-          : refusalOf(draft, entity, context),
+          : buildRefusedResult(draft, entity, context),
       ),
     };
   });

@@ -1,36 +1,37 @@
 /** Gives new fillings their verdicts, and corrects the verdicts of stored fillings when nearby records arrive. */
 import { difference, isEqual, map, round, union, uniq } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
-import { type Sql, takeTurn } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/platform.ts';
-import { updateRows } from '../../../engine/server/write/store.ts';
-import { dailyLimitFor } from '../controls.ts';
-import { DAY, judgeInSequence, type Link, type Standing } from '../sequence.ts';
+import { type Sql, acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import { updateRows } from '../../../engine/server/write/statements.ts';
+import { findDailyLimit } from '../controls.ts';
+import { DAY, judgeInSequence, type SequenceFilling, type SequenceResult } from '../sequence.ts';
 import { judgeAlone, type Readings, type Verdict } from '../verdicts.ts';
-import type { StoredLink } from './facts-sql.ts';
+import type { StoredFilling } from './facts-sql.ts';
 import { Facts } from './facts.ts';
-import { type Reach, reachesOf, timeOf } from './reaches.ts';
+import { type AffectedRange, findAffectedRanges, recordTimeOf } from './affected-ranges.ts';
 
 /**
  * Only one writer at a time may read and correct the records around a filling. The engine takes the same lock to write
  * a filling.
  */
-export function takeFillingTurn(db: Sql): Promise<void> {
-  return takeTurn(db, 'filling');
+export function acquireFillingLock(db: Sql): Promise<void> {
+  return acquireAdvisoryLock(db, 'filling');
 }
 
 /** A stored filling whose verdicts or place in the sequence have changed. */
 export interface Correction {
-  before: StoredLink;
+  before: StoredFilling;
   values: Row & { verdicts: Verdict[] };
 }
 
-type AnyLink =
-  StoredLink | (Link & Pick<StoredLink, 'tag' | 'fillingWeight' | 'endWeight'> & { values: Values });
+type NewOrStoredFilling =
+  | StoredFilling
+  | (SequenceFilling & Pick<StoredFilling, 'tag' | 'fillingWeight' | 'endWeight'> & { values: Values });
 
-const CORRECTED = [
+const CORRECTED_FIELDS = [
   'verdicts',
   'clearedVerdicts',
   'exemptVerdicts',
@@ -42,8 +43,8 @@ const CORRECTED = [
   'state',
 ];
 
-function valuesOf(
-  { verdicts, follows, dayCount }: Standing<AnyLink>,
+function buildSequenceValues(
+  { verdicts, follows, dayCount }: SequenceResult<NewOrStoredFilling>,
   exempt: Verdict[],
 ): Values & { verdicts: Verdict[] } {
   return {
@@ -57,12 +58,16 @@ function valuesOf(
   };
 }
 
-function correctionOf(before: StoredLink, standing: Standing<AnyLink>, exempt: Verdict[]): Correction | [] {
+function buildCorrection(
+  before: StoredFilling,
+  result: SequenceResult<NewOrStoredFilling>,
+  exempt: Verdict[],
+): Correction | [] {
   // A filling that was stored before verdicts existed is left alone: it was never judged, and could not record its
   // check.
   if (before.dayCount === null && !before.isTopUp) return [];
-  const { verdicts, dayCount, follows } = standing;
-  const is = [
+  const { verdicts, dayCount, follows } = result;
+  const current = [
     verdicts,
     dayCount,
     follows?.begin ?? null,
@@ -70,7 +75,7 @@ function correctionOf(before: StoredLink, standing: Standing<AnyLink>, exempt: V
     follows?.endWeight ?? null,
   ];
   if (
-    isEqual(is, [
+    isEqual(current, [
       before.verdicts,
       before.dayCount,
       before.previousBegin,
@@ -85,7 +90,7 @@ function correctionOf(before: StoredLink, standing: Standing<AnyLink>, exempt: V
   return {
     before,
     values: {
-      ...valuesOf(standing, exempt),
+      ...buildSequenceValues(result, exempt),
       clearedVerdicts,
       id: before.id,
       state: isReopened ? 'recorded' : before.state,
@@ -97,20 +102,24 @@ function correctionOf(before: StoredLink, standing: Standing<AnyLink>, exempt: V
  * Judges one cylinder's fillings together. It fills in the values of the new ones, and returns corrections for the
  * stored ones.
  */
-function settle(facts: Facts, { barcode, from }: Reach, links: AnyLink[]): Correction[] {
+function judgeCylinderFillings(
+  facts: Facts,
+  { barcode, from }: AffectedRange,
+  fillings: NewOrStoredFilling[],
+): Correction[] {
   const hasFailedAt = (begin: number): boolean => facts.failedCheckAt(barcode, begin) !== undefined;
-  return judgeInSequence(links, facts.clearancesOf(barcode), hasFailedAt).flatMap((standing) => {
-    const { link, verdicts } = standing;
+  return judgeInSequence(fillings, facts.passedChecksOf(barcode), hasFailedAt).flatMap((result) => {
+    const { link, verdicts } = result;
     const exempt = facts.exemptAmong(verdicts, link.tag, link.begin);
     if (!('values' in link))
-      return link.begin >= from && !link.isVoidedByStation ? correctionOf(link, standing, exempt) : [];
-    Object.assign(link.values, valuesOf(standing, exempt));
+      return link.begin >= from && !link.isVoidedByStation ? buildCorrection(link, result, exempt) : [];
+    Object.assign(link.values, buildSequenceValues(result, exempt));
     return [];
   });
 }
 
 /** Derives the fields that a record may leave out. */
-function derive(values: Values, begin: number, end: number | null): void {
+function deriveFillingFields(values: Values, begin: number, end: number | null): void {
   const { beginWeight, endWeight } = values as Readings;
   if (beginWeight && endWeight && endWeight >= beginWeight)
     values.fillingWeight ||= round(endWeight - beginWeight, 3);
@@ -118,18 +127,18 @@ function derive(values: Values, begin: number, end: number | null): void {
   values.operationTime = values.endTime ?? values.beginTime;
 }
 
-function judgeOne(values: Values, facts: Facts): AnyLink {
-  const [barcode, begin] = [String(values.cylinderBarcode), timeOf(values)];
+function judgeOne(values: Values, facts: Facts): NewOrStoredFilling {
+  const [barcode, begin] = [String(values.cylinderBarcode), recordTimeOf(values)];
   const station = facts.station(Number(values.stationId));
   const end = values.endTime ? Date.parse(String(values.endTime)) : null;
   const circumstances = facts.circumstancesOf(station.id, barcode, begin);
   const { cylinder } = circumstances;
-  derive(values, begin, end);
+  deriveFillingFields(values, begin, end);
   const readings = values as Readings;
   const judgement = judgeAlone(circumstances, readings);
   // Without a weight before filling, the cylinder is assumed to have been empty.
   if (!readings.beginWeight && Number(judgement.netWeight) > 0) values.fillingWeight ||= judgement.netWeight;
-  const dailyLimit = cylinder ? dailyLimitFor(cylinder.category, station.limits) : null;
+  const dailyLimit = cylinder ? findDailyLimit(cylinder.category, station.limits) : null;
   Object.assign(values, judgement, {
     dailyLimit,
     divisionCode: station.divisionCode,
@@ -168,7 +177,7 @@ export async function judgeFillings(
   fillings: Values[],
 ): Promise<{ corrections: Correction[]; facts?: Facts }> {
   if (fillings.length === 0) return { corrections: [] };
-  const reaches = await reachesOf(db, fillings);
+  const ranges = await findAffectedRanges(db, fillings);
   const stationIds = uniq(fillings.map(({ stationId }) => Number(stationId)));
   const facts = await Facts.read(
     db,
@@ -183,50 +192,50 @@ export async function judgeFillings(
       'exemptions',
       'lockChanges',
     ],
-    reaches,
+    ranges,
     stationIds,
   );
-  const corrections = reaches.flatMap((reach) =>
-    settle(facts, reach, [
-      ...facts.linksOf(reach.barcode),
-      ...reach.records.map((values) => judgeOne(values, facts)),
+  const corrections = ranges.flatMap((range) =>
+    judgeCylinderFillings(facts, range, [
+      ...facts.fillingsOf(range.barcode),
+      ...range.records.map((values) => judgeOne(values, facts)),
     ]),
   );
   return { corrections, facts };
 }
 
 export async function applyCorrections({ db, catalog }: Context, corrections: Correction[]): Promise<void> {
-  const entity = named(catalog.entities, 'filling');
+  const entity = getOrThrow(catalog.entities, 'filling');
   await updateRows(
     db,
     entity,
-    CORRECTED.map((name) => named(entity.fields, name)),
+    CORRECTED_FIELDS.map((name) => getOrThrow(entity.fields, name)),
     map(corrections, 'values'),
   );
 }
 
 /** Finds the corrections needed around these stored records, ignoring the fillings whose ids are in `omitted`. */
-export async function correctionsAround(
+export async function findCorrections(
   db: Sql,
   records: Values[],
   omitted: unknown[] = [],
 ): Promise<Correction[]> {
   if (records.length === 0) return [];
-  await takeFillingTurn(db);
-  const reaches = await reachesOf(db, records);
-  const facts = await Facts.read(db, ['links', 'checks', 'inspections', 'exemptions'], reaches);
-  return reaches.flatMap((reach) =>
-    settle(
+  await acquireFillingLock(db);
+  const ranges = await findAffectedRanges(db, records);
+  const facts = await Facts.read(db, ['links', 'checks', 'inspections', 'exemptions'], ranges);
+  return ranges.flatMap((range) =>
+    judgeCylinderFillings(
       facts,
-      reach,
-      facts.linksOf(reach.barcode).filter(({ id }) => !omitted.includes(id)),
+      range,
+      facts.fillingsOf(range.barcode).filter(({ id }) => !omitted.includes(id)),
     ),
   );
 }
 
 /** Corrects the stored fillings around records that have just been stored, voided or restored. */
-export async function correctAround(context: Context, records: Values[]): Promise<Correction[]> {
-  const corrections = await correctionsAround(context.db, records);
+export async function correctNearbyFillings(context: Context, records: Values[]): Promise<Correction[]> {
+  const corrections = await findCorrections(context.db, records);
   await applyCorrections(context, corrections);
   return corrections;
 }

@@ -2,36 +2,35 @@
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
 import { joinList } from '../../../engine/schema/field-types/text.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';
-import { touches } from '../../../engine/server/write/draft.ts';
-import { readLicensedMedia } from '../licensed-media.ts';
-import { type Found, MEDIA_SQL } from './facts-sql.ts';
+import { changesAny } from '../../../engine/server/write/draft.ts';
+import { parseLicensedMedia } from '../licensed-media.ts';
+import { type FactRows, MEDIA_SQL } from './facts-sql.ts';
 
-export function mediumNamesOf({ name, otherNames }: Found['media'][number]): string[] {
+export function listMediumNames({ name, otherNames }: FactRows['media'][number]): string[] {
   return compact([name, ...(otherNames?.split(/[,，]/) ?? [])]);
 }
 
 export async function loadMediumNames(db: Sql): Promise<string[][]> {
-  return (await rowsOf<Found['media'][number]>(db, sql.raw(MEDIA_SQL))).map(mediumNamesOf);
+  return (await queryRows<FactRows['media'][number]>(db, sql.raw(MEDIA_SQL))).map(listMediumNames);
 }
 
 /** Stores each medium under its standard name. A misspelt one is rejected, since it would stop the station's scales. */
 export const licensedMediaRule: SaveRule = async (drafts, { db }) => {
-  const changed = drafts.filter((draft) => draft.values.medium && touches(draft, 'medium'));
+  const changed = drafts.filter((draft) => draft.values.medium && changesAny(draft, 'medium'));
   if (changed.length === 0) return;
   const known = await loadMediumNames(db);
   for (const { values, problems, warnings } of changed) {
-    const listed = readLicensedMedia(String(values.medium), known);
+    const listed = parseLicensedMedia(String(values.medium), known);
     for (const { entry, media } of listed.filter(({ isExact }) => !isExact)) {
       const names = joinList(map(media, ([name = '']) => name));
-      if (names)
-        warnings.push({ field: 'medium', message: phrase('“{entry}”视为{names}', { entry, names }) });
+      if (names) warnings.push({ field: 'medium', message: msg('“{entry}”视为{names}', { entry, names }) });
       else
         problems.push({
           field: 'medium',
-          message: phrase('“{entry}”不是已登记的充装介质，请从列表中选择', { entry }),
+          message: msg('“{entry}”不是已登记的充装介质，请从列表中选择', { entry }),
         });
     }
     values.medium =

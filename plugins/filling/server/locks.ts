@@ -2,13 +2,13 @@
 import { sql } from 'kysely';
 import { difference, map, memoize, pick, uniqBy } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import type { Effect } from '../../../engine/server/plugin.ts';
-import { insertRows, stampsOf } from '../../../engine/server/write/store.ts';
-import { lockOn, responseTo, wasLocked } from '../controls.ts';
+import { insertRows, stampsOf } from '../../../engine/server/write/statements.ts';
+import { findBlockingLock, findVerdictResponse, wasLocked } from '../controls.ts';
 import type { LockState, Reason } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';
 import { Facts } from './facts.ts';
@@ -20,10 +20,10 @@ export interface Incident {
   verdicts: Reason[];
 }
 
-const BY_RULE = '按锁秤规则自动锁定';
+const LOCKED_BY_RULE = '按锁秤规则自动锁定';
 
 export async function logLockEvents(context: Context, events: Values[]): Promise<void> {
-  const entity = named(context.catalog.entities, 'lockEvent');
+  const entity = getOrThrow(context.catalog.entities, 'lockEvent');
   await insertRows(
     context.db,
     entity,
@@ -34,10 +34,10 @@ export async function logLockEvents(context: Context, events: Values[]): Promise
 /** Locks the device, or the whole station if the device is not known. An existing lock keeps its reason. */
 export async function lockByRule(context: Context, incident: Incident): Promise<void> {
   const { stationId, deviceNumber = null, verdicts } = incident;
-  const [locked] = await rowsOf<{ deviceId: number | null }>(
+  const [locked] = await queryRows<{ deviceId: number | null }>(
     context.db,
     sql`
-    update device_lock set version = version + 1, state = 'locked', reason = ${BY_RULE}, verdicts = ${verdicts}::text[],
+    update device_lock set version = version + 1, state = 'locked', reason = ${LOCKED_BY_RULE}, verdicts = ${verdicts}::text[],
       user_name = null, time = ${formatInstant(context.now)}::timestamptz
     where station_id = ${stationId} and state = 'open' and device_id is not distinct from (
       select id from device where station_id = ${stationId} and device_number = ${deviceNumber})
@@ -45,7 +45,7 @@ export async function lockByRule(context: Context, incident: Incident): Promise<
   );
   if (locked)
     await logLockEvents(context, [
-      { ...incident, event: 'locked', reason: BY_RULE, deviceNumber: locked.deviceId && deviceNumber },
+      { ...incident, event: 'locked', reason: LOCKED_BY_RULE, deviceNumber: locked.deviceId && deviceNumber },
     ]);
 }
 
@@ -74,7 +74,7 @@ export async function enforceLocks(context: Context, fillings: Values[], facts: 
     if (wasLocked(incident.deviceNumber, Date.parse(String(beginTime)), changesAt(stationId)))
       ignored.push({ ...incident, event: 'ignored', time: beginTime });
     const locking = difference(verdicts, (exemptVerdicts ?? []) as Verdict[]).filter(
-      (verdict) => responseTo(verdict, facts.station(stationId).rules) === 'lock',
+      (verdict) => findVerdictResponse(verdict, facts.station(stationId).rules) === 'lock',
     );
     if (locking.length > 0) breaches.push({ ...incident, verdicts: locking });
   }
@@ -83,13 +83,13 @@ export async function enforceLocks(context: Context, fillings: Values[], facts: 
     await lockByRule(context, breach);
 }
 
-export const logLockChange: Effect = async (rows, writing) => {
-  const devices = await rowsOf<{ id: number; deviceNumber: string }>(
-    writing.db,
+export const logLockChange: Effect = async (rows, context) => {
+  const devices = await queryRows<{ id: number; deviceNumber: string }>(
+    context.db,
     sql`select id, device_number as "deviceNumber" from device where id in (${sql.join(map(rows, 'deviceId'))})`,
   );
   await logLockEvents(
-    writing,
+    context,
     rows.map((row) => ({
       ...pick(row, 'stationId', 'reason', 'userName'),
       event: row.state,
@@ -98,13 +98,13 @@ export const logLockChange: Effect = async (rows, writing) => {
   );
 };
 
-export async function lockStateOf(
+export async function loadLockStates(
   { db, t }: Context,
   stationId: number,
 ): Promise<(deviceNumber: string | undefined) => LockState> {
   const { locks } = await Facts.read(db, ['locks'], [], [stationId]);
   return (deviceNumber) => {
-    const lock = lockOn(deviceNumber, locks);
+    const lock = findBlockingLock(deviceNumber, locks);
     return { locked: lock !== undefined, reason: lock?.reason ? t(lock.reason) : null };
   };
 }

@@ -4,14 +4,14 @@
  */
 import { difference, filter, keyBy, map, min, pick } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { showValue } from '../../../engine/schema/field-types/index.ts';
-import { named } from '../../../engine/schema/fields.ts';
-import { atomically } from '../../../engine/server/audit-log.ts';
-import type { Context } from '../../../engine/server/platform.ts';
-import { dailyLimitFor, lockOn, responseTo, type Sanction } from '../controls.ts';
+import { displayValue } from '../../../engine/schema/field-types/index.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
+import { runInTransaction } from '../../../engine/server/audit-log.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import { findDailyLimit, findBlockingLock, findVerdictResponse, type VerdictResponse } from '../controls.ts';
 import { type Permit, type Reason, UPLOAD } from '../protocol.ts';
-import { judgeInSequence, type Link, reachOf } from '../sequence.ts';
-import { type Circumstances, inOrder, judgeAlone, type Readings, type Verdict } from '../verdicts.ts';
+import { judgeInSequence, type SequenceFilling, affectedRange } from '../sequence.ts';
+import { type Circumstances, sortVerdicts, judgeAlone, type Readings, type Verdict } from '../verdicts.ts';
 import { Facts } from './facts.ts';
 import { lockByRule, logLockEvents } from './locks.ts';
 
@@ -25,10 +25,12 @@ export interface PermitRequest extends Pick<Readings, 'cylinderSpec' | 'mediumNa
 
 /** A device's clock may run a little ahead, so the next filling is placed after every record that has been reported. */
 function nextBegin(facts: Facts, barcode: string, now: number): number {
-  return Math.max(now, ...map(facts.linksOf(barcode), 'begin'), ...map(facts.checksOf(barcode), 'time')) + 1;
+  return (
+    Math.max(now, ...map(facts.fillingsOf(barcode), 'begin'), ...map(facts.checksOf(barcode), 'time')) + 1
+  );
 }
 
-function verdictsFor(
+function predictVerdicts(
   request: PermitRequest,
   facts: Facts,
   circumstances: Circumstances,
@@ -36,26 +38,32 @@ function verdictsFor(
 ): Verdict[] {
   const { stationId, barcode, isCheckNext } = request;
   const { cylinder } = circumstances;
-  const next: Link = {
+  const next: SequenceFilling = {
     stationId,
     guid: '',
     begin,
     end: null,
-    dailyLimit: cylinder ? dailyLimitFor(cylinder.category, facts.station(stationId).limits) : null,
+    dailyLimit: cylinder ? findDailyLimit(cylinder.category, facts.station(stationId).limits) : null,
     verdicts: judgeAlone(circumstances, request).verdicts,
   };
-  const clearances = isCheckNext ? [{ stationId, time: begin }] : facts.clearancesOf(barcode);
+  const passedChecks = isCheckNext ? [{ stationId, time: begin }] : facts.passedChecksOf(barcode);
   const hasFailedAt = (time: number): boolean => facts.failedCheckAt(barcode, time) !== undefined;
-  return judgeInSequence([...facts.linksOf(barcode), next], clearances, hasFailedAt).at(-1)?.verdicts ?? [];
+  return (
+    judgeInSequence([...facts.fillingsOf(barcode), next], passedChecks, hasFailedAt).at(-1)?.verdicts ?? []
+  );
 }
 
-function responseFor(reason: Verdict, { stationId, isCheckNext }: PermitRequest, facts: Facts): Sanction {
-  const response = responseTo(reason, facts.station(stationId).rules);
+function findPermitResponse(
+  reason: Verdict,
+  { stationId, isCheckNext }: PermitRequest,
+  facts: Facts,
+): VerdictResponse {
+  const response = findVerdictResponse(reason, facts.station(stationId).rules);
   // The desk has to scan a cylinder in order to check it again, and that must not lock the station.
   return isCheckNext && reason === 'failedCheck' && response === 'lock' ? 'refuse' : response;
 }
 
-async function enforce(
+async function recordRefusal(
   context: Context,
   { stationId, barcode, deviceNumber }: PermitRequest,
   { findings, reasons }: Permit,
@@ -64,41 +72,43 @@ async function enforce(
   const refusal = { ...incident, event: 'refused', verdicts: reasons };
   const verdicts = map(filter(findings, { response: 'lock' }), 'reason');
   if (verdicts.length === 0) return logLockEvents(context, [refusal]);
-  await atomically(context, async (writing) => {
+  await runInTransaction(context, async (writing) => {
     await logLockEvents(writing, [refusal]);
     await lockByRule(writing, { ...incident, verdicts });
   });
 }
 
-export async function permitFor(context: Context, request: PermitRequest): Promise<Permit> {
+export async function decidePermit(context: Context, request: PermitRequest): Promise<Permit> {
   const { db, catalog, t } = context;
   const { stationId, barcode } = request;
   const now = context.now.getTime();
-  const stretch = { barcode, since: reachOf([now]).since, until: now + UPLOAD.minutesAhead * 60_000 };
+  const range = { barcode, since: affectedRange([now]).since, until: now + UPLOAD.minutesAhead * 60_000 };
   const facts = await Facts.read(
     db,
     ['stations', 'cylinders', 'media', 'links', 'checks', 'inspections', 'exemptions', 'locks'],
-    [stretch],
+    [range],
     [stationId],
   );
   const circumstances = facts.circumstancesOf(stationId, barcode, now);
   const { cylinder } = circumstances;
-  const lock = lockOn(request.deviceNumber, facts.locks);
-  const titles = named(named(catalog.entities, 'filling').fields, 'verdicts');
-  const titleOf = (reason: Reason): string => t(String(showValue(reason, titles)));
+  const lock = findBlockingLock(request.deviceNumber, facts.locks);
+  const titles = getOrThrow(getOrThrow(catalog.entities, 'filling').fields, 'verdicts');
+  const titleOf = (reason: Reason): string => t(String(displayValue(reason, titles)));
   // A scan cannot tell two cylinders apart whose barcodes differ in letter case alone, so both must be fit to fill.
   const candidates = [
     circumstances,
-    ...facts.lookalikesOf(barcode).map((other) => facts.circumstancesOf(stationId, other, now)),
+    ...facts.caseVariantsOf(barcode).map((other) => facts.circumstancesOf(stationId, other, now)),
   ];
   const lowest = (limit: 'fillLimit' | 'workingPressure'): number | null =>
     min(candidates.map((each) => each.cylinder?.[limit])) ?? null;
   const begin = nextBegin(facts, barcode, now);
-  const verdicts = inOrder(keyBy(candidates.flatMap((each) => verdictsFor(request, facts, each, begin))));
+  const verdicts = sortVerdicts(
+    keyBy(candidates.flatMap((each) => predictVerdicts(request, facts, each, begin))),
+  );
   const exempt = facts.exemptAmong(verdicts, barcode, now, begin);
   const findings: Permit['findings'] = difference(verdicts, exempt).map((reason) => ({
     reason,
-    response: responseFor(reason, request, facts),
+    response: findPermitResponse(reason, request, facts),
     Message: titleOf(reason),
   }));
   if (lock)
@@ -123,6 +133,6 @@ export async function permitFor(context: Context, request: PermitRequest): Promi
         }
       : null,
   };
-  if (!permit.allowed) await enforce(context, request, permit);
+  if (!permit.allowed) await recordRefusal(context, request, permit);
   return permit;
 }

@@ -2,17 +2,22 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { compact, groupBy, partition, reject } from 'lodash-es';
-import { showValue } from '../../../engine/schema/field-types/index.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { displayValue } from '../../../engine/schema/field-types/index.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { NEVER } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
 import { columnOf } from '../../../engine/server/database/tables.ts';
-import type { Context } from '../../../engine/server/platform.ts';
-import { type Draft, isSound, type Remark, type Writing } from '../../../engine/server/write/draft.ts';
-import { storedRow } from '../../../engine/server/write/store.ts';
-import { findTwins } from '../../../engine/server/write/twins.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import {
+  type Draft,
+  isValidDraft,
+  type FieldProblem,
+  type WriteContext,
+} from '../../../engine/server/write/draft.ts';
+import { decodeStoredRow } from '../../../engine/server/write/statements.ts';
+import { findStoredDuplicates } from '../../../engine/server/write/duplicates.ts';
 import { UPLOAD } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';
 
@@ -50,20 +55,20 @@ export const CHECK: RecordKind = {
   completed: [],
 };
 
-export function agreeIn(readings: string[], one: Values, other: Values): boolean {
+export function haveSameReadings(readings: string[], one: Values, other: Values): boolean {
   return readings.every((name) => (one[name] || 0) === (other[name] || 0));
 }
 
-export function faultInTimes(values: Values, times: string[], now: Date): Remark | undefined {
+export function validateRecordTimes(values: Values, times: string[], now: Date): FieldProblem | undefined {
   const latest = now.getTime() + UPLOAD.minutesAhead * 60_000;
   let earliest = -Infinity;
   for (const field of times.filter((name) => values[name])) {
     const time = Date.parse(String(values[field]));
-    if (time < earliest) return { field, message: phrase('早于开始时间') };
+    if (time < earliest) return { field, message: msg('早于开始时间') };
     if (time > latest)
       return {
         field,
-        message: phrase('比现在晚了 {minutes} 分钟以上，请校对时间', { minutes: UPLOAD.minutesAhead }),
+        message: msg('比现在晚了 {minutes} 分钟以上，请校对时间', { minutes: UPLOAD.minutesAhead }),
       };
     earliest = time;
   }
@@ -71,74 +76,82 @@ export function faultInTimes(values: Values, times: string[], now: Date): Remark
 }
 
 /** The station's records that have one of these guids, voided ones included, by guid. */
-export async function storedByGuid(
+export async function findRecordsByGuid(
   { db, catalog }: Context,
   kind: RecordKind,
   stationId: number,
   guids: string[],
 ): Promise<Map<string, Values>> {
-  const entity = named(catalog.entities, kind.entity);
-  const column = sql.id(columnOf(named(entity.fields, kind.guid)));
-  const rows = await rowsOf(
+  const entity = getOrThrow(catalog.entities, kind.entity);
+  const column = sql.id(columnOf(getOrThrow(entity.fields, kind.guid)));
+  const rows = await queryRows(
     db,
     sql`select * from ${sql.id(entity.table)} where station_id = ${stationId} and ${column} = any (${guids}::text[])`,
   );
-  return new Map(rows.map((raw) => storedRow(entity, raw)).map((row) => [String(row[kind.guid]), row]));
+  return new Map(rows.map((raw) => decodeStoredRow(entity, raw)).map((row) => [String(row[kind.guid]), row]));
 }
 
 /**
  * Importing a file again does not bring back a voided record. A row with different readings is a correction, and is
  * accepted.
  */
-export async function refuseVoided(writing: Writing, readings: string[], drafts: Draft[]): Promise<void> {
-  const { identity, retired = NEVER } = writing.entity;
-  const entity = { ...writing.entity, identity: identity && { ...identity, where: retired } };
-  for (const [{ values, problems }, { row, key }] of await findTwins(
-    { ...writing, entity },
+export async function rejectVoidedRecords(
+  context: WriteContext,
+  readings: string[],
+  drafts: Draft[],
+): Promise<void> {
+  const { identity, retired = NEVER } = context.entity;
+  const entity = { ...context.entity, identity: identity && { ...identity, where: retired } };
+  for (const [{ values, problems }, { row, key }] of await findStoredDuplicates(
+    { ...context, entity },
     reject(drafts, 'before'),
   ))
-    if (row && agreeIn(readings, row, values))
-      problems.push({ field: key.fields[0]?.name, message: phrase('这条记录已经作废') });
+    if (row && haveSameReadings(readings, row, values))
+      problems.push({ field: key.fields[0]?.name, message: msg('这条记录已经作废') });
 }
 
 /**
  * A person who types impossible weights can read the scale again. An overfill is stored anyway, because it is the
  * evidence.
  */
-export function faultInWeights({ verdicts }: Values): Remark | undefined {
+export function validateWeights({ verdicts }: Values): FieldProblem | undefined {
   const has = (verdict: Verdict): boolean => (verdicts as Verdict[]).includes(verdict);
   return has('badReading') && !has('overWeight') && !has('overPressure')
-    ? { field: 'endWeight', message: phrase('应是总重，不能小于皮重、充前重量或充装量') }
+    ? { field: 'endWeight', message: msg('应是总重，不能小于皮重、充前重量或充装量') }
     : undefined;
 }
 
 /** The preview shows the verdicts, since a station cannot void a record that has one. */
-export function warnOfVerdicts({ entity }: Writing, { values, warnings }: Draft): void {
-  const kind = named(entity.fields, 'verdicts');
-  const verdicts = (values.verdicts as Verdict[]).map((verdict) => phrase(String(showValue(verdict, kind))));
-  if (verdicts.length > 0) warnings.push({ field: 'verdicts', message: phrase('{verdicts}', { verdicts }) });
+export function warnOfVerdicts({ entity }: WriteContext, { values, warnings }: Draft): void {
+  const kind = getOrThrow(entity.fields, 'verdicts');
+  const verdicts = (values.verdicts as Verdict[]).map((verdict) => msg(String(displayValue(verdict, kind))));
+  if (verdicts.length > 0) warnings.push({ field: 'verdicts', message: msg('{verdicts}', { verdicts }) });
 }
 
 /**
  * Validates the times and guids of new records from a form or a file, and returns the valid ones. A missing guid is
  * generated.
  */
-export async function admitTyped(writing: Writing, kind: RecordKind, drafts: Draft[]): Promise<Draft[]> {
-  await refuseVoided(writing, kind.readings, drafts);
-  const fresh = drafts.filter((draft) => !draft.before && isSound(draft));
-  const [given, nameless] = partition(fresh, ({ values }) => values[kind.guid]);
+export async function validateEnteredRecords(
+  context: WriteContext,
+  kind: RecordKind,
+  drafts: Draft[],
+): Promise<Draft[]> {
+  await rejectVoidedRecords(context, kind.readings, drafts);
+  const created = drafts.filter((draft) => !draft.before && isValidDraft(draft));
+  const [given, withoutGuid] = partition(created, ({ values }) => values[kind.guid]);
   for (const [stationId, own] of Object.entries(groupBy(given, 'values.stationId'))) {
     const guids = own.map(({ values }) => String(values[kind.guid]));
-    const used = await storedByGuid(writing, kind, Number(stationId), guids);
+    const used = await findRecordsByGuid(context, kind, Number(stationId), guids);
     own.forEach(({ problems }, index) => {
       const guid = guids[index] ?? '';
       if (used.has(guid))
-        problems.push({ field: kind.guid, message: phrase('已被另一条记录使用，或这条记录已经作废') });
+        problems.push({ field: kind.guid, message: msg('已被另一条记录使用，或这条记录已经作废') });
       used.set(guid, {});
     });
   }
-  for (const { values } of nameless) values[kind.guid] = randomUUID();
-  for (const { values, problems } of fresh)
-    problems.push(...compact([faultInTimes(values, kind.times, writing.now)]));
-  return fresh.filter(isSound);
+  for (const { values } of withoutGuid) values[kind.guid] = randomUUID();
+  for (const { values, problems } of created)
+    problems.push(...compact([validateRecordTimes(values, kind.times, context.now)]));
+  return created.filter(isValidDraft);
 }

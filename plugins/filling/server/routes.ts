@@ -1,60 +1,67 @@
 /** The device API, and the same calls for the desk. */
 import { omitBy, some, zipObject } from 'lodash-es';
-import { pagesOf } from '../../../engine/schema/access.ts';
+import { grantedPages } from '../../../engine/schema/access.ts';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { parseOperand } from '../../../engine/schema/field-types/index.ts';
-import { storable } from '../../../engine/schema/field-types/text.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import { isObject, type JsonObject } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { atomically, log } from '../../../engine/server/audit-log.ts';
-import type { Call, Route } from '../../../engine/server/http/call.ts';
-import type { Context } from '../../../engine/server/platform.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { runInTransaction, writeAuditLog } from '../../../engine/server/audit-log.ts';
+import type { RequestContext, Route } from '../../../engine/server/http/request-context.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
 import { DESK, DESK_SCREEN, DEVICE, type Permit, UPLOAD, type UploadReply } from '../protocol.ts';
 import { describeLock, describePermit, describeUpload, LOCK_STATE } from './device-descriptions.ts';
-import { recordsIn } from './device-records.ts';
+import { parseRecordList } from './device-records.ts';
 import { heartbeatForm, receiveHeartbeats } from './heartbeats.ts';
-import { lockStateOf } from './locks.ts';
-import { permitFor } from './permit.ts';
+import { loadLockStates } from './locks.ts';
+import { decidePermit } from './permit.ts';
 import { FILLING } from './records.ts';
 import { authenticateStation } from './station-tokens.ts';
-import { recordForm, upload, type Upload, UPLOADS } from './upload.ts';
+import { buildRecordForm, uploadRecords, type UploadType, UPLOAD_TYPES } from './upload.ts';
 
-const stationOf = ({ caller }: Context): number => Number(caller.unit?.id);
+const callerStationId = ({ caller }: Context): number => Number(caller.unit?.id);
 
 /** Reads a parameter, normalized in the same way as the record's field `fieldName`. */
-function codeIn({ params, catalog }: Call, name: string, fieldName: string): string | undefined {
+function readCodeParam(
+  { params, catalog }: RequestContext,
+  name: string,
+  fieldName: string,
+): string | undefined {
   const given = params.one(name);
   if (given === undefined) return undefined;
   const value = String(
-    parseOperand(storable(given), named(named(catalog.entities, FILLING.entity).fields, fieldName)),
+    parseOperand(
+      stripUnstorable(given),
+      getOrThrow(getOrThrow(catalog.entities, FILLING.entity).fields, fieldName),
+    ),
   );
   if (value !== '' && value.length <= 64) return value;
-  throw new Refusal(
+  throw new RequestError(
     'badRequest',
-    phrase('参数 {name} 应是不超过 {limit} 个字符的文字或数字', { name, limit: 64 }),
+    msg('参数 {name} 应是不超过 {limit} 个字符的文字或数字', { name, limit: 64 }),
   );
 }
 
-const deviceIn = (call: Call): string | undefined =>
-  codeIn(call, 'balance', 'balance') ?? codeIn(call, 'deviceNumber', 'balance');
+const readDeviceNumber = (context: RequestContext): string | undefined =>
+  readCodeParam(context, 'balance', 'balance') ?? readCodeParam(context, 'deviceNumber', 'balance');
 
-function askPermit(call: Call, isCheckNext: boolean): Promise<Permit> {
+function handlePermitRequest(context: RequestContext, isCheckNext: boolean): Promise<Permit> {
   // Unknown parameters are rejected: a misspelt device parameter would let a locked scale get a permit, and a misspelt
   // spec would go unchecked.
-  call.params.refuseOthersThan(['barcode', 'balance', 'deviceNumber', 'cylinderSpec', 'mediumName']);
-  return permitFor(call, {
-    stationId: stationOf(call),
-    barcode: codeIn(call, 'barcode', 'cylinderBarcode') ?? call.params.required('barcode'),
-    deviceNumber: deviceIn(call),
-    cylinderSpec: codeIn(call, 'cylinderSpec', 'cylinderSpec'),
-    mediumName: codeIn(call, 'mediumName', 'mediumName'),
+  context.params.rejectUnknown(['barcode', 'balance', 'deviceNumber', 'cylinderSpec', 'mediumName']);
+  return decidePermit(context, {
+    stationId: callerStationId(context),
+    barcode: readCodeParam(context, 'barcode', 'cylinderBarcode') ?? context.params.required('barcode'),
+    deviceNumber: readDeviceNumber(context),
+    cylinderSpec: readCodeParam(context, 'cylinderSpec', 'cylinderSpec'),
+    mediumName: readCodeParam(context, 'mediumName', 'mediumName'),
     isCheckNext,
   });
 }
 
-const asDevice = {
+const DEVICE_ROUTE = {
   access: 'signedIn',
   authenticate: authenticateStation,
   bodyLimit: UPLOAD.megabytes * 2 ** 20,
@@ -62,57 +69,70 @@ const asDevice = {
 
 export const deviceRoutes: Route[] = [
   {
-    ...asDevice,
+    ...DEVICE_ROUTE,
     method: 'GET',
     path: `${DEVICE}/permit`,
     describe: describePermit,
-    handle: (call) => askPermit(call, false),
+    handle: (context) => handlePermitRequest(context, false),
   },
   {
-    ...asDevice,
+    ...DEVICE_ROUTE,
     method: 'GET',
     path: `${DEVICE}/lock`,
     describe: describeLock,
-    handle: async (call) => (await lockStateOf(call, stationOf(call)))(deviceIn(call)),
+    handle: async (context) =>
+      (await loadLockStates(context, callerStationId(context)))(readDeviceNumber(context)),
   },
   {
-    ...asDevice,
+    ...DEVICE_ROUTE,
     method: 'POST',
     path: `${DEVICE}/heartbeats`,
     describe: ({ catalog, t }) => describeUpload('设备心跳', heartbeatForm(catalog), t, LOCK_STATE),
-    handle: (call) => receiveHeartbeats(call, stationOf(call), recordsIn(call.request.body)),
+    handle: (context) =>
+      receiveHeartbeats(context, callerStationId(context), parseRecordList(context.request.body)),
   },
-  ...Object.entries(UPLOADS).map(([name, what]): Route => ({
-    ...asDevice,
+  ...Object.entries(UPLOAD_TYPES).map(([name, uploadType]): Route => ({
+    ...DEVICE_ROUTE,
     method: 'POST',
     path: `${DEVICE}/${name}`,
     describe: ({ catalog, t }) =>
-      describeUpload(named(catalog.entities, what.kind.entity).title, recordForm(catalog, what.kind), t),
-    handle: (call) => upload(call, what, stationOf(call), 'device', recordsIn(call.request.body)),
+      describeUpload(
+        getOrThrow(catalog.entities, uploadType.kind.entity).title,
+        buildRecordForm(catalog, uploadType.kind),
+        t,
+      ),
+    handle: (context) =>
+      uploadRecords(
+        context,
+        uploadType,
+        callerStationId(context),
+        'device',
+        parseRecordList(context.request.body),
+      ),
   })),
 ];
 
 /** Records from the desk get the server's current time, and each is logged under the clerk's name. */
-function recordAtDesk(call: Call, what: Upload): Promise<UploadReply> {
-  const { kind } = what;
-  const records = recordsIn(call.request.body);
+function recordAtDesk(context: RequestContext, uploadType: UploadType): Promise<UploadReply> {
+  const { kind } = uploadType;
+  const records = parseRecordList(context.request.body);
   const times = zipObject(
     kind.times,
-    kind.times.map(() => formatInstant(call.now)),
+    kind.times.map(() => formatInstant(context.now)),
   );
-  return atomically(call, async (writing) => {
-    const reply = await upload(
+  return runInTransaction(context, async (writing) => {
+    const reply = await uploadRecords(
       writing,
-      what,
-      stationOf(call),
+      uploadType,
+      callerStationId(context),
       'desk',
       records.map((record) =>
         isObject(record) ? { ...omitBy(record, (_, key) => /time$/i.test(key)), ...times } : record,
       ),
     );
     const stored = records.filter((_, index) => reply.results[index]?.status === 'stored') as JsonObject[];
-    const { title } = named(call.catalog.entities, kind.entity);
-    await log(
+    const { title } = getOrThrow(context.catalog.entities, kind.entity);
+    await writeAuditLog(
       writing,
       stored.map(({ cylinderBarcode }) => ({
         action: 'desk',
@@ -126,18 +146,23 @@ function recordAtDesk(call: Call, what: Upload): Promise<UploadReply> {
   });
 }
 
-const atDesk = {
+const DESK_ROUTE = {
   access: 'signedIn',
   permits: ({ catalog, caller }: Context): boolean =>
-    caller.kind === 'station' && some(pagesOf(catalog, caller), { screen: DESK_SCREEN }),
+    caller.kind === 'station' && some(grantedPages(catalog, caller), { screen: DESK_SCREEN }),
 } as const;
 
 export const deskRoutes: Route[] = [
-  { ...atDesk, method: 'GET', path: `${DESK}/permit`, handle: (call) => askPermit(call, true) },
-  ...Object.entries(UPLOADS).map(([name, what]): Route => ({
-    ...atDesk,
+  {
+    ...DESK_ROUTE,
+    method: 'GET',
+    path: `${DESK}/permit`,
+    handle: (context) => handlePermitRequest(context, true),
+  },
+  ...Object.entries(UPLOAD_TYPES).map(([name, uploadType]): Route => ({
+    ...DESK_ROUTE,
     method: 'POST',
     path: `${DESK}/${name}`,
-    handle: (call) => recordAtDesk(call, what),
+    handle: (context) => recordAtDesk(context, uploadType),
   })),
 ];

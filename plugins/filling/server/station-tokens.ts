@@ -2,23 +2,23 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { compact } from 'lodash-es';
-import { named } from '../../../engine/schema/fields.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { atomically, log } from '../../../engine/server/audit-log.ts';
-import { preparedRows, rowsOf, type Sql } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { runInTransaction, writeAuditLog } from '../../../engine/server/audit-log.ts';
+import { queryPrepared, queryRows, type Sql } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import type { Authenticate, Effect, RestoreHook } from '../../../engine/server/plugin.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
-import { entriesFor } from '../../../engine/server/write/describe.ts';
-import { draftOf } from '../../../engine/server/write/draft.ts';
-import { saveAll } from '../../../engine/server/write/save.ts';
-import { defaultsOf } from '../../../engine/server/write/store.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { buildLogEntries } from '../../../engine/server/write/log-entries.ts';
+import { createDraft } from '../../../engine/server/write/draft.ts';
+import { saveDrafts } from '../../../engine/server/write/save.ts';
+import { defaultsOf } from '../../../engine/server/write/statements.ts';
 import { sha256 } from '../../login/server/sha256.ts';
 
 /** A token's last use is recorded at most this often, so that most permits need no write. */
-const TOUCH_SECONDS = 60;
+const USE_TIME_INTERVAL_SECONDS = 60;
 
-async function mint(db: Sql, id: number): Promise<string> {
+async function generateToken(db: Sql, id: number): Promise<string> {
   const token = randomBytes(32).toString('hex');
   await sql`update station_token set token_hash = ${sha256(token)}, ending = ${token.slice(-4)} where id = ${id}`.execute(
     db,
@@ -27,21 +27,21 @@ async function mint(db: Sql, id: number): Promise<string> {
 }
 
 export const issueStationToken: Effect = async ([row], { db, t }) => [
-  { title: t('接入凭证'), value: await mint(db, Number(row?.id)) },
+  { title: t('接入凭证'), value: await generateToken(db, Number(row?.id)) },
 ];
 
 /** Creates a token for the command line, where there is no page action to do it. */
-export function openStationToken(context: Context, stationId: number, name: string): Promise<string> {
-  const entity = named(context.catalog.entities, 'stationToken');
-  return atomically(context, async (opened) => {
+export function createStationToken(context: Context, stationId: number, name: string): Promise<string> {
+  const entity = getOrThrow(context.catalog.entities, 'stationToken');
+  return runInTransaction(context, async (opened) => {
     const writing = { ...opened, entity };
-    const draft = draftOf({ ...defaultsOf(entity), stationId, name });
-    const entries = await entriesFor(writing, compact(await saveAll(writing, [draft])));
-    await log(
+    const draft = createDraft({ ...defaultsOf(entity), stationId, name });
+    const entries = await buildLogEntries(writing, compact(await saveDrafts(writing, [draft])));
+    await writeAuditLog(
       writing,
       entries.map((entry) => ({ ...entry, action: 'stationToken', place: entity.title, deed: '签发' })),
     );
-    return mint(writing.db, Number(draft.values.id));
+    return generateToken(writing.db, Number(draft.values.id));
   });
 }
 
@@ -59,13 +59,13 @@ export const reviewRestoredTokens: RestoreHook = {
         as latest (token_hash text, state text, revoke_user text, revoke_time timestamptz) using (token_hash)
       where restored.id = token.id and token.token_hash is not null
         and token.state <> 'revoked' and token.state <> coalesce(latest.state, 'suspended')`.execute(db);
-    const { length } = await rowsOf(db, sql`select from station_token where state = 'suspended'`);
+    const { length } = await queryRows(db, sql`select from station_token where state = 'suspended'`);
     if (length === 0) return undefined;
     return `Stations' tokens that are suspended: ${length}. Their devices get no permit until you resume them on the page /Setting/StationTokens. Revoke those that were revoked after the backup.`;
   },
 };
 
-interface Holder {
+interface TokenRow {
   id: number;
   stationId: number;
   name: string;
@@ -76,18 +76,18 @@ interface Holder {
   revision: number;
 }
 
-const HOLDER = `
+const TOKEN_SQL = `
   select token.id, station_id as "stationId", station.name, station_code as code, division_code as region, state,
-    use_time > now() - interval '${TOUCH_SECONDS} seconds' as "isFresh", (select number from revision) as revision
+    use_time > now() - interval '${USE_TIME_INTERVAL_SECONDS} seconds' as "isFresh", (select number from revision) as revision
   from station_token token join station on station.id = station_id
   where token_hash = $1 and state <> 'revoked' and is_valid`;
 
 export const authenticateStation: Authenticate = async (token, { database: { sql: db } }) => {
-  const [found] = await preparedRows<Holder>(db, HOLDER, [sha256(token)]);
+  const [found] = await queryPrepared<TokenRow>(db, TOKEN_SQL, [sha256(token)]);
   if (!found)
-    throw new Refusal('unauthorized', phrase('这不是有效的接入凭证：它可能已被吊销，或其单位已停用'));
+    throw new RequestError('unauthorized', msg('这不是有效的接入凭证：它可能已被吊销，或其单位已停用'));
   if (found.state !== 'active')
-    throw new Refusal('unauthorized', phrase('系统已从备份恢复，这个接入凭证须经管理员确认后才能继续使用'));
+    throw new RequestError('unauthorized', msg('系统已从备份恢复，这个接入凭证须经管理员确认后才能继续使用'));
   const { id, stationId, name, code, region, revision } = found;
   if (!found.isFresh) await sql`update station_token set use_time = now() where id = ${id}`.execute(db);
   return {

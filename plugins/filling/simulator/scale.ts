@@ -7,7 +7,7 @@ import { withParams } from '../../../engine/schema/url.ts';
 import { DEVICE, type Permit, type RecordResult, type UploadReply } from '../protocol.ts';
 import type { Readings } from '../verdicts.ts';
 
-export interface ScaleSetting {
+export interface ScaleOptions {
   origin: string;
   token: string;
   /** The scale's number at the station. */
@@ -17,18 +17,18 @@ export interface ScaleSetting {
 }
 
 /** The scale sometimes misbehaves, so that a regulator has something to see. */
-const ODDS = { skipsCheck: 0.05, ignoresRefusal: 0.2, overfills: 0.05 };
+const PROBABILITIES = { skipsCheck: 0.05, ignoresRefusal: 0.2, overfills: 0.05 };
 
 export class Scale {
-  constructor(private readonly setting: ScaleSetting) {}
+  constructor(private readonly setting: ScaleOptions) {}
 
   /** Fills one cylinder, and returns a line that describes the outcome. */
   async fill(barcode: string): Promise<string> {
     const { balance, random } = this.setting;
     await this.send('heartbeats', { deviceNumber: balance });
-    if (random() >= ODDS.skipsCheck) await this.check(barcode, 'before');
+    if (random() >= PROBABILITIES.skipsCheck) await this.check(barcode, 'before');
     const permit = await this.call<Permit>(withParams('permit', { barcode, balance }));
-    if (permit.reasons.includes('locked') || (!permit.allowed && random() >= ODDS.ignoresRefusal))
+    if (permit.reasons.includes('locked') || (!permit.allowed && random() >= PROBABILITIES.ignoresRefusal))
       return `refused: ${permit.reasons.join(', ')}`;
     const time = formatInstant(new Date());
     const record = {
@@ -45,7 +45,7 @@ export class Scale {
   }
 
   /** Fills random barcodes until it is aborted, or has done so `count` times. */
-  async run(barcodes: string[], { seconds, count = Infinity, signal, report }: Run): Promise<void> {
+  async run(barcodes: string[], { seconds, count = Infinity, signal, report }: RunOptions): Promise<void> {
     for (let done = 1; !signal.aborted; done++) {
       const barcode = barcodes[Math.floor(this.setting.random() * barcodes.length)] ?? '';
       report(`${barcode} ${await this.fill(barcode)}`);
@@ -56,7 +56,7 @@ export class Scale {
 
   private readingsFor({ cylinder, maxWeight, maxPressure }: Permit): Readings {
     const { random } = this.setting;
-    const share = random() < ODDS.overfills ? 1.04 : 0.96 + random() * 0.03;
+    const share = random() < PROBABILITIES.overfills ? 1.04 : 0.96 + random() * 0.03;
     const named = { cylinderSpec: cylinder?.spec, mediumName: cylinder?.mediumName };
     if (cylinder?.byPressure) return { ...named, fillingPressure: round((maxPressure ?? 0) * share, 1) };
     const [tare, limit] = [cylinder?.tare ?? 16.5, maxWeight ?? 14.9];
@@ -105,7 +105,7 @@ export class Scale {
   }
 }
 
-export interface Run {
+export interface RunOptions {
   seconds: number;
   count?: number;
   signal: AbortSignal;

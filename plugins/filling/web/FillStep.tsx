@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useId, useState } from 'react';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { InputView } from '../../../engine/schema/view/views.ts';
 import type { InputValue } from '../../../engine/web/inputs/input.ts';
-import { TypedInput } from '../../../engine/web/inputs/TypedInput.tsx';
+import { ParsedTextInput } from '../../../engine/web/inputs/ParsedTextInput.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { SearchForm } from '../../../engine/web/list/SearchForm.tsx';
 import type { Permit } from '../protocol.ts';
@@ -70,7 +70,7 @@ export function FillStep({ desk, permit }: { desk: Desk; permit: Permit }): Reac
         {inputs.map((input) => (
           <label key={input.name}>
             {t('{title}({unit})', { title: t(input.title), unit: input.unit ?? '' })}
-            <TypedInput
+            <ParsedTextInput
               id={id + input.name}
               input={input}
               value={values[input.name] as InputValue}

@@ -1,7 +1,7 @@
 import { map, pickBy, round } from 'lodash-es';
 import type { ReactNode } from 'react';
 import type { ValueKind } from '../../../engine/schema/field-types/field-type.ts';
-import { showValue } from '../../../engine/schema/field-types/index.ts';
+import { displayValue } from '../../../engine/schema/field-types/index.ts';
 import { t } from '../../../engine/web/language.ts';
 import { type Desk, needsRecheck } from './useDesk.ts';
 
@@ -44,7 +44,7 @@ export function PermitCard({
   const kg = (weight: number | null | undefined): string | undefined =>
     weight ? `${round(weight, 3)} kg` : undefined;
   const facts = cylinder && {
-    [t('白名单豁免')]: permit.exempt && showValue(permit.exempt, verdictKind),
+    [t('白名单豁免')]: permit.exempt && displayValue(permit.exempt, verdictKind),
     [t('气瓶规格')]: cylinder.spec,
     [t('充装介质')]: cylinder.mediumName,
     [t('车牌号')]: cylinder.plateNum,
@@ -59,7 +59,7 @@ export function PermitCard({
       <h2>
         {text} <small>{barcode}</small>
       </h2>
-      <p className="reasons">{verdicts ? showValue(verdicts, verdictKind) : findings}</p>
+      <p className="reasons">{verdicts ? displayValue(verdicts, verdictKind) : findings}</p>
       <dl>
         {Object.entries(pickBy(facts)).map(([title, value]) => (
           <div key={title}>

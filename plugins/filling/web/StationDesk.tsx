@@ -3,12 +3,12 @@ import { Alert, Input, Steps } from 'antd';
 import { find } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
 import type { PageView } from '../../../engine/schema/view/views.ts';
-import { useWorld } from '../../../engine/web/app/world.ts';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { ListPage } from '../../../engine/web/list/ListPage.tsx';
 import { SearchForm } from '../../../engine/web/list/SearchForm.tsx';
-import type { List } from '../../../engine/web/list/useList.ts';
+import type { ListState } from '../../../engine/web/list/useList.ts';
 import { CheckStep } from './CheckStep.tsx';
 import { ConflictStep } from './ConflictStep.tsx';
 import { FillStep } from './FillStep.tsx';
@@ -50,7 +50,7 @@ function ScanStep({ desk }: { desk: Desk }): ReactNode {
 }
 
 function Counter({ page, onFilled }: { page: PageView; onFilled: () => void }): ReactNode {
-  const [operatorName, setOperatorName] = useState(useWorld().session?.userName ?? '');
+  const [operatorName, setOperatorName] = useState(useAppState().session?.userName ?? '');
   const desk = useDesk(operatorName, onFilled);
   const { step, visit, notice, error } = desk;
   useScanner(desk.scan);
@@ -67,7 +67,7 @@ function Counter({ page, onFilled }: { page: PageView; onFilled: () => void }): 
         {step === 'fill' && visit && <FillStep desk={desk} permit={visit.permit} />}
         {step === 'conflict' && <ConflictStep desk={desk} />}
         {notice && <Alert className="notice" type="warning" showIcon message={notice} />}
-        <Failure error={error} />
+        <ErrorAlert error={error} />
         <footer>
           <label>
             {t('充装人员')}
@@ -88,12 +88,12 @@ function Counter({ page, onFilled }: { page: PageView; onFilled: () => void }): 
 
 /** For a clerk with a barcode gun and no connected scale. The page's own list stands below. */
 export default function StationDesk({ page }: { page: PageView }): ReactNode {
-  const { session } = useWorld();
-  const above = (list: List): ReactNode =>
+  const { session } = useAppState();
+  const above = (list: ListState): ReactNode =>
     session?.isManager ? (
       <Alert className="notice" type="info" showIcon message={t('只有充装单位的用户才能在工作台记录充装')} />
     ) : (
       <Counter page={page} onFilled={list.rows.reload} />
     );
-  return <ListPage page={page} above={above} />;
+  return <ListPage page={page} renderAbove={above} />;
 }

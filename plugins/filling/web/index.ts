@@ -1,7 +1,7 @@
 import { lazy } from 'react';
-import type { Assembly } from '../../../engine/web/app/world.ts';
+import type { AppConfig } from '../../../engine/web/app/app-state.ts';
 import { DESK_SCREEN } from '../protocol.ts';
 
-export const fillingScreens: Assembly['pageScreens'] = {
+export const fillingScreens: AppConfig['pageScreens'] = {
   [DESK_SCREEN]: lazy(() => import('./StationDesk.tsx')),
 };

@@ -4,7 +4,7 @@ import type { Values } from '../../../engine/schema/json.ts';
 import { withParams } from '../../../engine/schema/url.ts';
 import { useApi } from '../../../engine/web/api.ts';
 import { t } from '../../../engine/web/language.ts';
-import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
 import { DESK, type Permit, type RecordResult, type UploadReply } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';
 
@@ -79,7 +79,7 @@ export function useDesk(operatorName: string, onFilled: () => void): Desk {
   const turnAway = (barcode: string): void =>
     amend({ notice: t('请先完成这只气瓶的检查和充装，再重新扫描 {barcode}', { barcode }) });
 
-  const [save, isSaving] = useOnceAtATime(async (work: (visit: Visit) => Promise<State>) => {
+  const [save, isSaving] = useAsyncAction(async (work: (visit: Visit) => Promise<State>) => {
     if (!visit) return;
     const own = turn.current;
     amend({ error: undefined, notice: undefined });

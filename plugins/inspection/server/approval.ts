@@ -2,37 +2,36 @@
 import { find } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
 import type { Values } from '../../../engine/schema/json.ts';
-import { type Phrase, phrase } from '../../../engine/schema/phrase.ts';
-import type { Context } from '../../../engine/server/platform.ts';
-import type { Remark } from '../../../engine/server/write/draft.ts';
-import { storedWith } from '../../../engine/server/write/revise.ts';
+import { type Message, msg } from '../../../engine/schema/messages.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import type { FieldProblem } from '../../../engine/server/write/draft.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 
 /** The code for vessels in an approval's scope, next to the codes of the cylinder categories. */
 export const VESSELS = 4;
 
-function faultIn(
+function validateApproval(
   { name, isValid, approvalExpiry, approvalScope }: Values,
   subject: number,
   today: string,
-): Phrase | undefined {
+): Message | undefined {
   const values = { name: String(name), day: String(approvalExpiry) };
-  if (!isValid) return phrase('{name}已停用，不能录入检验', values);
-  if (approvalExpiry && values.day < today)
-    return phrase('{name}的核准已于 {day} 到期，不能录入检验', values);
+  if (!isValid) return msg('{name}已停用，不能录入检验', values);
+  if (approvalExpiry && values.day < today) return msg('{name}的核准已于 {day} 到期，不能录入检验', values);
   if (approvalScope && !String(approvalScope).includes(String(subject)))
-    return phrase('{name}的核准范围不包括这类设备', values);
+    return msg('{name}的核准范围不包括这类设备', values);
   return undefined;
 }
 
 /** Reads these institutions once, and returns a function that says why one of them may not inspect a category today. */
-export async function approvalsOf(
+export async function loadApprovalValidator(
   context: Context,
   institutionIds: unknown[],
-): Promise<(institutionId: unknown, subject: unknown) => Remark | undefined> {
-  const institutions = await storedWith(context, 'institution', 'id', institutionIds);
+): Promise<(institutionId: unknown, subject: unknown) => FieldProblem | undefined> {
+  const institutions = await findUnscoped(context, 'institution', 'id', institutionIds);
   return (institutionId, subject) => {
     const institution = find(institutions, { id: Number(institutionId) });
-    const message = institution && faultIn(institution, Number(subject), dayOf(context.now));
+    const message = institution && validateApproval(institution, Number(subject), dayOf(context.now));
     return message && { message, isConflict: true };
   };
 }

@@ -1,33 +1,41 @@
 import { pick } from 'lodash-es';
 import { monthOf } from '../../../engine/schema/calendar.ts';
 import { CodeIndex } from '../../../engine/schema/letter-case.ts';
-import type { Route } from '../../../engine/server/http/call.ts';
-import { listsRowsOf } from '../../../engine/server/query/listed-row.ts';
-import { barcodeIn } from '../../archive/label.ts';
-import { faultInStanding, notInArchive, ownCylinders } from '../../archive/server/lookup.ts';
-import { approvalsOf } from './approval.ts';
-import { INSPECTABLE } from './inspection-rule.ts';
+import type { Route } from '../../../engine/server/http/request-context.ts';
+import { canListEntity } from '../../../engine/server/query/listed-row.ts';
+import { parseBarcode } from '../../archive/label.ts';
+import {
+  validateCylinderStatus,
+  notInArchiveMessage,
+  findCylindersInScope,
+} from '../../archive/server/lookup.ts';
+import { loadApprovalValidator } from './approval.ts';
+import { INSPECTABLE_STATUSES } from './inspection-rule.ts';
 
 /** Lets an institution's own software ask in advance whether it could record an inspection of this barcode. */
-export const cylinderValid: Route = {
+export const cylinderValidRoute: Route = {
   method: 'GET',
   path: '/api/samr/CylinderInspection/CylinderValid',
   access: 'signedIn',
-  permits: (context) => listsRowsOf(context, 'inspection'),
-  async handle(call) {
-    const barcode = barcodeIn(call.params.required('Barcode'), call.catalog);
-    const cylinder = new CodeIndex(await ownCylinders(call, 'barcode', [barcode]), (row) => row.barcode).get(
-      barcode,
-    );
-    const own = call.caller.kind === 'inspection' ? call.caller.unit?.id : undefined;
-    const faultInApproval = await approvalsOf(call, [own]);
-    const fault = cylinder
-      ? (faultInStanding(call, cylinder, INSPECTABLE) ?? faultInApproval(own, cylinder.category))?.message
-      : notInArchive(barcode);
-    const needsAssessment = cylinder && String(cylinder.scrapDate) < monthOf(call.now);
+  permits: (context) => canListEntity(context, 'inspection'),
+  async handle(context) {
+    const barcode = parseBarcode(context.params.required('Barcode'), context.catalog);
+    const cylinder = new CodeIndex(
+      await findCylindersInScope(context, 'barcode', [barcode]),
+      (row) => row.barcode,
+    ).get(barcode);
+    const own = context.caller.kind === 'inspection' ? context.caller.unit?.id : undefined;
+    const validateApproval = await loadApprovalValidator(context, [own]);
+    const problem = cylinder
+      ? (
+          validateCylinderStatus(context, cylinder, INSPECTABLE_STATUSES) ??
+          validateApproval(own, cylinder.category)
+        )?.message
+      : notInArchiveMessage(barcode);
+    const needsAssessment = cylinder && String(cylinder.scrapDate) < monthOf(context.now);
     return {
-      valid: !fault,
-      Message: fault && call.t(fault),
+      valid: !problem,
+      Message: problem && context.t(problem),
       needsAssessment,
       cylinder:
         cylinder &&

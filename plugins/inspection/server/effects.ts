@@ -15,32 +15,37 @@ import {
 } from 'lodash-es';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import type { Effect } from '../../../engine/server/plugin.ts';
-import type { Writing } from '../../../engine/server/write/draft.ts';
-import { holdRows, revise, storedWith, turnTo } from '../../../engine/server/write/revise.ts';
+import type { WriteContext } from '../../../engine/server/write/draft.ts';
+import {
+  lockRows,
+  applyUpdates,
+  findUnscoped,
+  switchEntity,
+} from '../../../engine/server/write/related-rows.ts';
 import { CONDEMNED, STATUS } from '../../archive/codes.ts';
-import { type Kind, kindOf, loadRuleBook } from '../../archive/server/rule-book.ts';
-import { type Dates, latestNextInspection } from '../../archive/service-life.ts';
-import { afterPass, type Applied, withoutPass } from '../outcome.ts';
-import { datesOf, passOf } from './inspection-rule.ts';
-import { fileUnderReports } from './papers.ts';
+import { type CylinderKind, findCylinderKind, loadRuleBook } from '../../archive/server/rule-book.ts';
+import { type CylinderDates, latestNextInspection } from '../../archive/service-life.ts';
+import { applyPass, type AppliedPass, revertPass } from '../outcome.ts';
+import { pickCylinderDates, toInspectionPass } from './inspection-rule.ts';
+import { fileUnderReports } from './signatures-and-reports.ts';
 
 /** Updates each inspected cylinder once, with the values that `change` derives from its inspections. */
-async function settle(
-  writing: Writing,
+async function updateInspectedCylinders(
+  context: WriteContext,
   deed: string,
   rows: Values[],
-  change: (cylinder: Row, own: Values[], kind: Kind) => Values,
+  change: (cylinder: Row, own: Values[], kind: CylinderKind) => Values,
 ): Promise<void> {
-  const cylinders = await holdRows(writing, 'cylinder', map(rows, 'cylinderId'));
-  const book = await loadRuleBook(writing.db);
+  const cylinders = await lockRows(context, 'cylinder', map(rows, 'cylinderId'));
+  const ruleBook = await loadRuleBook(context.db);
   const changes = Object.values(groupBy(rows, 'cylinderId')).map((own) => {
     const cylinder = cylinders.get(own[0]?.cylinderId) as Row;
     return {
-      ...change(cylinder, sortBy(own, 'inspectionDay'), kindOf(cylinder, book) as Kind),
+      ...change(cylinder, sortBy(own, 'inspectionDay'), findCylinderKind(cylinder, ruleBook) as CylinderKind),
       id: cylinder.id,
     };
   });
-  await revise(turnTo(writing, 'cylinder', deed), changes);
+  await applyUpdates(switchEntity(context, 'cylinder', deed), changes);
 }
 
 const isPass = ({ result }: Values): boolean => result !== CONDEMNED;
@@ -50,7 +55,12 @@ const isPass = ({ result }: Values): boolean => result !== CONDEMNED;
  * only an explicit one: a month earlier than the rule's, or one stated by the archive or by a pass in the last
  * inspection's month.
  */
-function changeTo(dates: Dates, cylinder: Values, passes: Values[], kind: Kind): Values {
+function buildDateChange(
+  dates: CylinderDates,
+  cylinder: Values,
+  passes: Values[],
+  kind: CylinderKind,
+): Values {
   const next = String(dates.nextInspectionDate);
   const isGiven =
     next < latestNextInspection(dates, kind) ||
@@ -61,14 +71,14 @@ function changeTo(dates: Dates, cylinder: Values, passes: Values[], kind: Kind):
   return { ...omit(dates, 'nextInspectionDate'), givenNextDate: isGiven ? next : null };
 }
 
-export const applyInspections: Effect = (rows, writing) =>
-  settle(writing, '检验', rows, (cylinder, own, kind) => {
+export const applyInspections: Effect = (rows, context) =>
+  updateInspectedCylinders(context, '检验', rows, (cylinder, own, kind) => {
     const dates = own
       .filter(isPass)
-      .reduce((sofar, row) => afterPass(sofar, passOf(row), kind), datesOf(cylinder));
+      .reduce((current, row) => applyPass(current, toInspectionPass(row), kind), pickCylinderDates(cylinder));
     const [latest, condemning] = [own.at(-1), own.find((row) => !isPass(row))];
     return {
-      ...changeTo(dates, cylinder, own.filter(isPass), kind),
+      ...buildDateChange(dates, cylinder, own.filter(isPass), kind),
       ...(String(latest?.lastInspectionDate) >= (dates.lastInspectionDate ?? '') && {
         inspectionStationId: latest?.institutionId,
       }),
@@ -77,24 +87,24 @@ export const applyInspections: Effect = (rows, writing) =>
   });
 
 /** Applies the inspections that take effect as soon as they are recorded. */
-export const applyRecorded: Effect = async (rows, writing, drafts) => {
+export const applyRecorded: Effect = async (rows, context, drafts) => {
   const effective = drafts.filter(({ before, values }) => !before && values.state === 'effective');
-  if (effective.length > 0) await applyInspections(map(effective, 'values') as Row[], writing, effective);
-  await fileUnderReports(rows, writing, drafts);
+  if (effective.length > 0) await applyInspections(map(effective, 'values') as Row[], context, effective);
+  await fileUnderReports(rows, context, drafts);
 };
 
-function appliedOf(row: Values): Applied {
+function toAppliedPass(row: Values): AppliedPass {
   return {
-    ...passOf(row),
+    ...toInspectionPass(row),
     prior: {
       lastInspectionDate: row.priorInspectionDate,
       nextInspectionDate: row.priorNextDate,
-    } as Applied['prior'],
+    } as AppliedPass['prior'],
   };
 }
 
 /** A cylinder that has been destroyed, or that another inspection has condemned too, stays scrapped. */
-function statusWithout(condemning: Values, cylinder: Row, all: Row[]): Values {
+function revertCondemnation(condemning: Values, cylinder: Row, all: Row[]): Values {
   const condemnations = reject(all, isPass);
   if (
     cylinder.cylinderStatus !== STATUS.scrapped ||
@@ -112,36 +122,46 @@ function statusWithout(condemning: Values, cylinder: Row, all: Row[]): Values {
  * Recalculates a cylinder after an inspection is voided or corrected. Neither extends a next inspection date that
  * somebody has set since.
  */
-export const redoInspections: Effect = async (rows, writing, drafts) => {
+export const redoInspections: Effect = async (rows, context, drafts) => {
   const stored = groupBy(
-    await storedWith(writing, 'inspection', 'cylinderId', map(rows, 'cylinderId')),
+    await findUnscoped(context, 'inspection', 'cylinderId', map(rows, 'cylinderId')),
     'cylinderId',
   );
-  const olds = new Map<Values, Values>(drafts.map(({ values, before = values }) => [values, before]));
-  await settle(writing, writing.action?.transition ? '作废检验' : '更正检验', rows, (cylinder, own, kind) => {
-    const all = stored[cylinder.id] ?? [];
-    const standing = filter(all, { state: 'effective' }).filter(isPass);
-    const voided = filter(all, { state: 'voided' })
-      .filter((row) => isPass(row) && row.priorNextDate)
-      .map(appliedOf);
-    const others = { standing: standing.map(passOf), voided };
-    const change: Values = {
-      ...datesOf(cylinder),
-      inspectionStationId: maxBy(standing, 'inspectionDay')?.institutionId ?? null,
-    };
-    for (const row of own) {
-      const old = appliedOf(olds.get(row) ?? row);
-      const isVoided = row.state === 'voided';
-      if (!isPass(row)) Object.assign(change, isVoided && statusWithout(row, cylinder, all));
-      if (!isPass(row) || (!isVoided && isEqual(passOf(row), omit(old, 'prior')))) continue;
-      const was = datesOf(change);
-      const undone = withoutPass(was, old, others, kind);
-      const redone = isVoided ? undone : afterPass(undone, passOf(row), kind);
-      const isGivenElsewhere =
-        cylinder.givenNextDate && was.nextInspectionDate !== olds.get(row)?.nextInspectionDate;
-      const cap = isVoided || isGivenElsewhere ? was.nextInspectionDate : null;
-      Object.assign(change, redone, { nextInspectionDate: min(compact([redone.nextInspectionDate, cap])) });
-    }
-    return { ...omit(change, 'nextInspectionDate'), ...changeTo(datesOf(change), cylinder, standing, kind) };
-  });
+  const previousValues = new Map<Values, Values>(
+    drafts.map(({ values, before = values }) => [values, before]),
+  );
+  await updateInspectedCylinders(
+    context,
+    context.action?.transition ? '作废检验' : '更正检验',
+    rows,
+    (cylinder, own, kind) => {
+      const all = stored[cylinder.id] ?? [];
+      const standing = filter(all, { state: 'effective' }).filter(isPass);
+      const voided = filter(all, { state: 'voided' })
+        .filter((row) => isPass(row) && row.priorNextDate)
+        .map(toAppliedPass);
+      const others = { standing: standing.map(toInspectionPass), voided };
+      const change: Values = {
+        ...pickCylinderDates(cylinder),
+        inspectionStationId: maxBy(standing, 'inspectionDay')?.institutionId ?? null,
+      };
+      for (const row of own) {
+        const old = toAppliedPass(previousValues.get(row) ?? row);
+        const isVoided = row.state === 'voided';
+        if (!isPass(row)) Object.assign(change, isVoided && revertCondemnation(row, cylinder, all));
+        if (!isPass(row) || (!isVoided && isEqual(toInspectionPass(row), omit(old, 'prior')))) continue;
+        const was = pickCylinderDates(change);
+        const undone = revertPass(was, old, others, kind);
+        const redone = isVoided ? undone : applyPass(undone, toInspectionPass(row), kind);
+        const isGivenElsewhere =
+          cylinder.givenNextDate && was.nextInspectionDate !== previousValues.get(row)?.nextInspectionDate;
+        const cap = isVoided || isGivenElsewhere ? was.nextInspectionDate : null;
+        Object.assign(change, redone, { nextInspectionDate: min(compact([redone.nextInspectionDate, cap])) });
+      }
+      return {
+        ...omit(change, 'nextInspectionDate'),
+        ...buildDateChange(pickCylinderDates(change), cylinder, standing, kind),
+      };
+    },
+  );
 };

@@ -1,11 +1,11 @@
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { cylinderValid } from './cylinder-valid.ts';
+import { cylinderValidRoute } from './cylinder-valid.ts';
 import { applyInspections, applyRecorded, redoInspections } from './effects.ts';
 import { inspectionRule } from './inspection-rule.ts';
-import { fileUnderReports, reportRule, signatureRule } from './papers.ts';
+import { fileUnderReports, reportRule, signatureRule } from './signatures-and-reports.ts';
 
 export const inspection: ServerPlugin = {
   saveRules: { inspection: inspectionRule, inspectionReport: reportRule, signature: signatureRule },
   effects: { applyInspections, applyRecorded, redoInspections, fileUnderReports },
-  routes: [cylinderValid],
+  routes: [cylinderValidRoute],
 };

@@ -3,13 +3,13 @@
  * alter it.
  */
 import { keyBy, map, mapValues } from 'lodash-es';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Row } from '../../../engine/schema/json.ts';
 import { ALWAYS } from '../../../engine/schema/model.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import { withIds } from '../../../engine/server/query/query.ts';
 import { readRows } from '../../../engine/server/query/read.ts';
-import { type Draft, entersState, type Writing } from '../../../engine/server/write/draft.ts';
+import { type Draft, entersState, type WriteContext } from '../../../engine/server/write/draft.ts';
 
 /** Maps each stored copy to its source field. The source returns the current value until a copy is stored. */
 const SOURCES = {
@@ -29,10 +29,10 @@ const SOURCES = {
 const LEFT_EMPTY = '-';
 
 /** What these stored reports would state if they were signed at this moment. */
-export async function valuesToSign(context: Context, ids: number[]): Promise<Row[]> {
+export async function readValuesToSign(context: Context, ids: number[]): Promise<Row[]> {
   if (ids.length === 0) return [];
-  const entity = named(context.catalog.entities, 'inspection');
-  const select = mapValues(SOURCES, (source) => named(entity.fields, source));
+  const entity = getOrThrow(context.catalog.entities, 'inspection');
+  const select = mapValues(SOURCES, (source) => getOrThrow(entity.fields, source));
   const rows = await readRows(context, { entity, where: withIds(entity, ids, ALWAYS), select });
   return rows.map((row) => ({
     ...row,
@@ -41,13 +41,13 @@ export async function valuesToSign(context: Context, ids: number[]): Promise<Row
   }));
 }
 
-export async function keepSignedValues(drafts: Draft[], writing: Writing): Promise<void> {
+export async function snapshotSignedValues(drafts: Draft[], context: WriteContext): Promise<void> {
   for (const { values } of drafts.filter((draft) => entersState(draft, 'returned')))
     Object.assign(
       values,
       mapValues(SOURCES, () => null),
     );
   const submitted = drafts.filter((draft) => draft.before && entersState(draft, 'submitted'));
-  const present = keyBy(await valuesToSign(writing, map(submitted, 'values.id') as number[]), 'id');
-  for (const { values } of submitted) Object.assign(values, present[Number(values.id)]);
+  const current = keyBy(await readValuesToSign(context, map(submitted, 'values.id') as number[]), 'id');
+  for (const { values } of submitted) Object.assign(values, current[Number(values.id)]);
 }

@@ -5,8 +5,8 @@ import { isEmpty, type Row } from '../../../engine/schema/json.ts';
 import { withParams } from '../../../engine/schema/url.ts';
 import { type Api, useApi } from '../../../engine/web/api.ts';
 import { t } from '../../../engine/web/language.ts';
-import { Paper, Ruled } from '../../../engine/web/print/Paper.tsx';
-import { useAnswer } from '../../../engine/web/useAnswer.ts';
+import { PrintLayout, RuledTable } from '../../../engine/web/print/PrintLayout.tsx';
+import { useRequest } from '../../../engine/web/useRequest.ts';
 import { CONDEMNED } from '../../archive/codes.ts';
 import './report.css';
 
@@ -41,7 +41,7 @@ function Sheet({ row, pictures }: Signed): ReactNode {
       <h2>{text('stationName')}</h2>
       <h1>{t('车用气瓶定期检验报告')}</h1>
       <p className="number">{t('编号：{number}', { number: text('reportCode') })}</p>
-      <Ruled
+      <RuledTable
         lines={[
           { [t('使用单位')]: text('departmentName'), [t('车牌号')]: text('plateNum') },
           { [t('气瓶条码')]: text('cylinderBarcode'), [t('出厂编号')]: text('serialNumber') },
@@ -50,7 +50,7 @@ function Sheet({ row, pictures }: Signed): ReactNode {
         ]}
       />
       <h3>{t('检验项目')}</h3>
-      <Ruled
+      <RuledTable
         lines={[
           { [t('缠绕层检查')]: text('windingLayer'), [t('金属部分检查')]: text('metal') },
           { [t('瓶口螺纹检查')]: text('thread'), [t('无损检测')]: text('nondestructive') },
@@ -68,7 +68,7 @@ function Sheet({ row, pictures }: Signed): ReactNode {
         ]}
       />
       <h3>{t('检验结论')}</h3>
-      <Ruled
+      <RuledTable
         lines={[
           {
             [t('检验结论')]: <strong>{row.result === CONDEMNED ? t('判废') : t('合格')}</strong>,
@@ -98,6 +98,6 @@ function Sheet({ row, pictures }: Signed): ReactNode {
 export default function Report(): ReactNode {
   const api = useApi();
   const id = useSearchParams()[0].get('Id') ?? '';
-  const answer = useAnswer(useCallback((signal: AbortSignal) => load(api, id, signal), [api, id]));
-  return <Paper answer={answer}>{answer.data && <Sheet {...answer.data} />}</Paper>;
+  const answer = useRequest(useCallback((signal: AbortSignal) => load(api, id, signal), [api, id]));
+  return <PrintLayout answer={answer}>{answer.data && <Sheet {...answer.data} />}</PrintLayout>;
 }

@@ -3,7 +3,7 @@ import type { Sql } from '../../../engine/server/database/database.ts';
 import { APPROVAL } from '../../archive/codes.ts';
 
 /** Lets the present owners of these cylinders see the issued policies that cover them. */
-export async function handOverCover(db: Sql, cylinderIds: number[]): Promise<void> {
+export async function transferCover(db: Sql, cylinderIds: number[]): Promise<void> {
   await sql`
     update coverage set holder_id = cylinder.station_id from cylinder, policy
     where cylinder.id = any (${cylinderIds}::bigint[]) and cylinder.id = cylinder_id and policy.id = policy_id

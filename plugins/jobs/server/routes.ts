@@ -2,38 +2,42 @@
 import type { Readable } from 'node:stream';
 import { sql } from 'kysely';
 import { find } from 'lodash-es';
-import { named } from '../../../engine/schema/fields.ts';
-import type { Writer } from '../../../engine/schema/model.ts';
-import { type Phrase, phrase } from '../../../engine/schema/phrase.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
+import type { WriteEndpoint } from '../../../engine/schema/model.ts';
+import { type Message, msg } from '../../../engine/schema/messages.ts';
 import { JOBS, JOBS_PAGE } from '../../../engine/schema/protocol.ts';
 import type { JobView } from '../../../engine/schema/view/job-view.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
-import { type Call, type Route, sendWorkbook } from '../../../engine/server/http/call.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
+import {
+  type RequestContext,
+  type Route,
+  sendWorkbook,
+} from '../../../engine/server/http/request-context.ts';
 import { idempotent } from '../../../engine/server/idempotency/idempotent.ts';
-import { noteAsker } from '../../../engine/server/jobs/ask.ts';
-import { deskOf, type Run } from '../../../engine/server/jobs/desk.ts';
+import { rememberRequester } from '../../../engine/server/jobs/enqueue.ts';
+import { runningJobsOf, type JobRun } from '../../../engine/server/jobs/running-jobs.ts';
 import { JOB_TABLE, readJob } from '../../../engine/server/jobs/job-table.ts';
-import { type Description, WORKBOOK } from '../../../engine/server/openapi/description.ts';
+import { type RouteDescription, WORKBOOK } from '../../../engine/server/openapi/description.ts';
 import { JOB_REPLY } from '../../../engine/server/openapi/replies.ts';
 import type { Authenticate } from '../../../engine/server/plugin.ts';
 import { Params } from '../../../engine/server/query/params.ts';
-import { noSuchRow, Refusal } from '../../../engine/server/refusal.ts';
-import { perform } from '../../../engine/server/write/perform.ts';
+import { rowNotFound, RequestError } from '../../../engine/server/errors.ts';
+import { runAction } from '../../../engine/server/write/run-action.ts';
 
 const [STATUS, CANCEL] = [`${JOBS}/:id`, `${JOBS}/:id/cancel`];
 
-const idOf = ({ segments }: Call): number => new Params(segments).requiredId('id');
+const idOf = ({ segments }: RequestContext): number => new Params(segments).requiredId('id');
 
-function runOf(call: Call): Run | undefined {
-  return find([...deskOf(call.platform).runs], { id: idOf(call), login: call.caller.login });
+function findRun(context: RequestContext): JobRun | undefined {
+  return find([...runningJobsOf(context.runtime).runs], { id: idOf(context), login: context.caller.login });
 }
 
 /**
  * An import holds the embedded database's one connection, so that no session can be looked up. Its owner can still
  * follow and cancel it, with the token that they last used for that.
  */
-export const knownToImport: Authenticate = (token, platform, { path }) => {
-  const { askers, runs } = deskOf(platform);
+export const authenticateDuringImport: Authenticate = (token, runtime, { path }) => {
+  const { requesters: askers, runs } = runningJobsOf(runtime);
   const { caller } = find([...askers.values()], { token }) ?? {};
   const isKnown =
     caller &&
@@ -42,54 +46,56 @@ export const knownToImport: Authenticate = (token, platform, { path }) => {
   return Promise.resolve(isKnown ? caller : undefined);
 };
 
-async function stored(call: Call): Promise<JobView> {
-  const job = await readJob(call.db, idOf(call), call.caller);
-  if (!job) throw noSuchRow();
-  noteAsker(call);
+async function readOwnJob(context: RequestContext): Promise<JobView> {
+  const job = await readJob(context.db, idOf(context), context.caller);
+  if (!job) throw rowNotFound();
+  rememberRequester(context);
   return job;
 }
 
-function status(call: Call): JobView | Promise<JobView> {
-  const run = call.platform.database.isEmbedded && runOf(call);
-  return run ? { id: run.id, kind: run.kind, state: 'running', ...run.progress } : stored(call);
+function status(context: RequestContext): JobView | Promise<JobView> {
+  const run = context.runtime.database.isEmbedded && findRun(context);
+  return run ? { id: run.id, kind: run.kind, state: 'running', ...run.progress } : readOwnJob(context);
 }
 
 /** Takes the page's action of that name, with its checks and its entry in the log. */
-async function take(call: Call, name: string): Promise<JobView> {
-  await stored(call);
-  const page = named(call.catalog.pages, JOBS_PAGE);
-  await perform(call, { page, action: find(page.rowActions, { name }) } as Writer, { id: idOf(call) });
-  const job = await stored(call);
-  deskOf(call.platform).wake?.();
+async function runJobAction(context: RequestContext, name: string): Promise<JobView> {
+  await readOwnJob(context);
+  const page = getOrThrow(context.catalog.pages, JOBS_PAGE);
+  await runAction(context, { page, action: find(page.rowActions, { name }) } as WriteEndpoint, {
+    id: idOf(context),
+  });
+  const job = await readOwnJob(context);
+  runningJobsOf(context.runtime).wake?.();
   return job;
 }
 
 /** A run that is stopped while its row says otherwise is taken up again. Only on the embedded database must it go first, to free the connection. */
-async function cancel(call: Call): Promise<JobView> {
-  if (call.platform.database.isEmbedded) runOf(call)?.withdrawal.abort();
-  const job = await idempotent(call, (keyed) => take(keyed, 'cancel'));
-  runOf(call)?.withdrawal.abort();
+async function cancel(context: RequestContext): Promise<JobView> {
+  if (context.runtime.database.isEmbedded) findRun(context)?.cancellation.abort();
+  const job = await idempotent(context, (keyed) => runJobAction(keyed, 'cancel'));
+  findRun(context)?.cancellation.abort();
   return job;
 }
 
-async function download(call: Call): Promise<Readable> {
-  const { db, caller, platform, t } = call;
-  const [job] = await rowsOf<{ kind: string; title: string; result: string }>(
+async function download(context: RequestContext): Promise<Readable> {
+  const { db, caller, runtime, t } = context;
+  const [job] = await queryRows<{ kind: string; title: string; result: string }>(
     db,
     sql`select kind, title, result from ${JOB_TABLE}
-      where id = ${idOf(call)} and login = ${caller.login} and result is not null and expire_time > now()`,
+      where id = ${idOf(context)} and login = ${caller.login} and result is not null and expire_time > now()`,
   );
-  if (!job) throw new Refusal('notFound', phrase('没有可下载的结果：任务不存在、尚未完成，或已过保留期'));
-  const workbook = await platform.files.stream(job.result);
-  return sendWorkbook(call, t(job.kind === 'import' ? '未导入的行' : job.title), workbook);
+  if (!job) throw new RequestError('notFound', msg('没有可下载的结果：任务不存在、尚未完成，或已过保留期'));
+  const workbook = await runtime.files.stream(job.result);
+  return sendWorkbook(context, t(job.kind === 'import' ? '未导入的行' : job.title), workbook);
 }
 
 function route(
   method: Route['method'],
   path: string,
-  summary: Phrase,
+  summary: Message,
   handle: Route['handle'],
-  answer: Partial<Description> = { replies: [JOB_REPLY] },
+  answer: Partial<RouteDescription> = { replies: [JOB_REPLY] },
 ): Route {
   const describe: Route['describe'] = ({ t }) => ({
     tag: t('后台任务'),
@@ -100,11 +106,17 @@ function route(
   return { method, path, access: 'signedIn', describe, handle };
 }
 
-const MOVE = { replies: [JOB_REPLY], errors: [404, 409] };
+const TRANSITION_REPLY = { replies: [JOB_REPLY], errors: [404, 409] };
 
 export const jobRoutes: Route[] = [
-  route('GET', STATUS, phrase('任务的状态和进度'), status),
-  route('GET', `${JOBS}/:id/result`, phrase('下载任务的结果'), download, { files: [WORKBOOK] }),
-  { ...route('POST', CANCEL, phrase('取消任务'), cancel, MOVE), idempotency: 'byHandler' },
-  route('POST', `${JOBS}/:id/retry`, phrase('重试'), (call) => take(call, 'retry'), MOVE),
+  route('GET', STATUS, msg('任务的状态和进度'), status),
+  route('GET', `${JOBS}/:id/result`, msg('下载任务的结果'), download, { files: [WORKBOOK] }),
+  { ...route('POST', CANCEL, msg('取消任务'), cancel, TRANSITION_REPLY), idempotency: 'byHandler' },
+  route(
+    'POST',
+    `${JOBS}/:id/retry`,
+    msg('重试'),
+    (context) => runJobAction(context, 'retry'),
+    TRANSITION_REPLY,
+  ),
 ];

@@ -2,16 +2,16 @@
 import { sql } from 'kysely';
 import { camelCase, pick, pickBy } from 'lodash-es';
 import type { Caller } from '../../../engine/schema/caller.ts';
-import { editedRoles } from '../../../engine/schema/configure/roles.ts';
-import { storable } from '../../../engine/schema/field-types/text.ts';
+import { applyRoleEdits } from '../../../engine/schema/configure/roles.ts';
+import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
 import { caseKey } from '../../../engine/schema/letter-case.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { Catalog, Role } from '../../../engine/schema/model.ts';
 import { REVISION } from '../../../engine/server/configuration.ts';
-import { type Fragment, rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { type Fragment, queryRows, type Sql } from '../../../engine/server/database/database.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
-import { notAllowed } from '../../../engine/server/http/call.ts';
-import { catalogIn, type Context, type Platform } from '../../../engine/server/platform.ts';
+import { notAllowed } from '../../../engine/server/http/request-context.ts';
+import { catalogFor, type Context, type Runtime } from '../../../engine/server/runtime.ts';
 
 /** Each kind of caller, with its belongToType and the entity, and table, of the units that it works for. */
 export const KINDS: Record<string, { belongToType: number; unit: string }> = {
@@ -82,10 +82,10 @@ function callerOf(
 }
 
 /** The account, if its unit is enabled, and its role too in its region. */
-export async function accountOf(platform: Platform, row: AccountRow): Promise<Account | undefined> {
-  await platform.configuration.refresh(platform.database.sql, row.revision);
-  const catalog = catalogIn(
-    platform,
+export async function toAccount(runtime: Runtime, row: AccountRow): Promise<Account | undefined> {
+  await runtime.configuration.refresh(runtime.database.sql, row.revision);
+  const catalog = catalogFor(
+    runtime,
     Object.values(row.units).find((unit) => unit?.division_code)?.division_code,
   );
   const role = catalog.roles.get(row.role);
@@ -112,40 +112,40 @@ async function divisionOf(db: Sql, values: Values): Promise<string | undefined> 
 
 /** The catalog of the account's own region, and its role there, enabled or not. */
 export async function roleOf(
-  { db, platform }: Context,
+  { db, runtime }: Context,
   values: Values,
 ): Promise<{ catalog: Catalog; role?: Role }> {
-  const catalog = catalogIn(platform, await divisionOf(db, values));
-  const known = editedRoles(
-    platform.configuration.published.schemas.catalog(catalog.region.code),
-    platform.configuration.edits.roles,
+  const catalog = catalogFor(runtime, await divisionOf(db, values));
+  const known = applyRoleEdits(
+    runtime.configuration.published.schemas.catalog(catalog.region.code),
+    runtime.configuration.edits.roles,
   );
   return { catalog, role: known.find(({ name }) => name === values.role) };
 }
 
 /** Who an account with this role and unit is, or would be, to the engine. The unit may be disabled. */
-export async function callerWith(db: Sql, role: Role, values: Values): Promise<Caller> {
+export async function buildCaller(db: Sql, role: Role, values: Values): Promise<Caller> {
   const table = KINDS[role.kind]?.unit;
   const [unit] = table
-    ? await rowsOf<Unit>(db, sql`select * from ${sql.id(table)} where id = ${values[`${table}Id`]}`)
+    ? await queryRows<Unit>(db, sql`select * from ${sql.id(table)} where id = ${values[`${table}Id`]}`)
     : [];
   return callerOf({ login: String(values.loginCode), name: String(values.userName) }, role, unit);
 }
 
 /** The enabled account that meets `condition`. */
-export async function findAccount(platform: Platform, condition: Fragment): Promise<Account | undefined> {
-  const [row] = await rowsOf<AccountRow>(
-    platform.database.sql,
+export async function findAccount(runtime: Runtime, condition: Fragment): Promise<Account | undefined> {
+  const [row] = await queryRows<AccountRow>(
+    runtime.database.sql,
     sql`select ${ACCOUNT_ROW} from account where is_valid and ${condition}`,
   );
-  return row && accountOf(platform, row);
+  return row && toAccount(runtime, row);
 }
 
 /** Older accounts may differ in letter case alone. Each of those, enabled or not, answers only to its exact spelling. */
-export function accountByLogin(platform: Platform, login: string): Promise<Account | undefined> {
-  const typed = storable(login);
+export function findAccountByLogin(runtime: Runtime, login: string): Promise<Account | undefined> {
+  const typed = stripUnstorable(login);
   return findAccount(
-    platform,
+    runtime,
     sql`login_code = coalesce(
       (select login_code from account where login_code = ${typed}),
       (select min(login_code) from account where upper(login_code) = ${caseKey(typed)} having count(*) = 1))`,
@@ -153,7 +153,7 @@ export function accountByLogin(platform: Platform, login: string): Promise<Accou
 }
 
 export async function currentAccount(context: Context): Promise<Account> {
-  const account = await accountByLogin(context.platform, context.caller.login);
+  const account = await findAccountByLogin(context.runtime, context.caller.login);
   if (!account) throw notAllowed(context);
   return account;
 }
@@ -164,6 +164,6 @@ export function actingAs<C extends Context>(context: C, { caller, catalog }: Acc
 }
 
 /** A manager who has entered as a user may not leave a way back in, or sign in elsewhere in their name. */
-export function isInPerson({ caller }: Context): boolean {
+export function isNotImpersonated({ caller }: Context): boolean {
   return caller.operator === undefined;
 }

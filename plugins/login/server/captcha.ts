@@ -1,8 +1,8 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import svgCaptcha from 'svg-captcha';
-import { rowsOf } from '../../../engine/server/database/database.ts';
-import type { Call } from '../../../engine/server/http/call.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
+import type { RequestContext } from '../../../engine/server/http/request-context.ts';
 import { AUTH } from '../protocol.ts';
 
 /** The login call has no field for it, so a cookie says which picture is being answered. */
@@ -11,7 +11,7 @@ const LETTERS = '23456789abcdefhkmnprstuvwxyz';
 
 const draw = svgCaptcha as unknown as (text: string, options: object) => string;
 
-export async function sendCaptcha({ db, reply }: Call): Promise<string> {
+export async function sendCaptcha({ db, reply }: RequestContext): Promise<string> {
   const id = randomUUID();
   const answer = Array.from({ length: 4 }, () => LETTERS[randomInt(LETTERS.length)]).join('');
   await sql`
@@ -24,9 +24,9 @@ export async function sendCaptcha({ db, reply }: Call): Promise<string> {
 }
 
 /** A picture takes one answer, right or wrong. */
-export async function solvesCaptcha({ db, request }: Call, given: string): Promise<boolean> {
+export async function verifyCaptcha({ db, request }: RequestContext, given: string): Promise<boolean> {
   const id = request.cookies[COOKIE]?.replace(/[^\w-]/g, '') ?? '';
-  const [captcha] = await rowsOf<{ answer: string }>(
+  const [captcha] = await queryRows<{ answer: string }>(
     db,
     sql`delete from captcha where id = ${id} and expire_time > now() returning answer`,
   );

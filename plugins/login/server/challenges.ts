@@ -1,7 +1,7 @@
 /** Random handles that carry a sign-in from one call to the next. Each serves one purpose, once, for a few minutes. */
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
-import { type Fragment, rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { type Fragment, queryRows, type Sql } from '../../../engine/server/database/database.ts';
 import { sha256 } from './sha256.ts';
 
 export interface Challenge {
@@ -39,17 +39,17 @@ export async function findChallenge(
   handle: string,
 ): Promise<Challenge | undefined> {
   return (
-    await rowsOf<Challenge>(db, sql`select ${FIELDS} from challenge where ${isLive(purpose, handle)}`)
+    await queryRows<Challenge>(db, sql`select ${FIELDS} from challenge where ${isLive(purpose, handle)}`)
   )[0];
 }
 
-export async function spendChallenge(
+export async function consumeChallenge(
   db: Sql,
   purpose: string,
   handle: string,
 ): Promise<Challenge | undefined> {
   return (
-    await rowsOf<Challenge>(
+    await queryRows<Challenge>(
       db,
       sql`delete from challenge where ${isLive(purpose, handle)} returning ${FIELDS}`,
     )

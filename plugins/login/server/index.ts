@@ -1,53 +1,55 @@
 import { mapValues, pick } from 'lodash-es';
 import type { Values } from '../../../engine/schema/json.ts';
-import { atomically } from '../../../engine/server/audit-log.ts';
+import { runInTransaction } from '../../../engine/server/audit-log.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
-import { type Call, paramsWithBody } from '../../../engine/server/http/call.ts';
-import { bearerTokenOf } from '../../../engine/server/http/gate.ts';
+import { type RequestContext, paramsWithBody } from '../../../engine/server/http/request-context.ts';
+import { bearerTokenOf } from '../../../engine/server/http/authorize.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { listedRow, listsRowsOf } from '../../../engine/server/query/listed-row.ts';
+import { readListedRow, canListEntity } from '../../../engine/server/query/listed-row.ts';
 import type { Params } from '../../../engine/server/query/params.ts';
 import { AUTH, type KeyInfo, type LoginReply } from '../protocol.ts';
 import { accountRule, oneTimePassword, resetPromotedPassword, signOutDisabled } from './account-rule.ts';
 import { currentAccount, KINDS } from './accounts.ts';
-import { admitVouched, admitWithSecondFactor } from './admit.ts';
+import { signInWithHandle, signInWithSecondFactor } from './sign-in.ts';
 import { sendCaptcha } from './captcha.ts';
-import { denying } from './denial.ts';
-import { admitWithPassword, changePassword } from './password-login.ts';
+import { withSignInErrors } from './sign-in-error.ts';
+import { signInWithPassword, changePassword } from './password-login.ts';
 import { policyOf } from './policy.ts';
-import { menuItemsOf, profileOf } from './profile.ts';
-import { endRestoredSessions, keepAccountsClosed, keepLaterPasswords } from './restore.ts';
+import { menuItemsOf, readProfile } from './profile.ts';
+import { endRestoredSessions, keepAccountsDisabled, keepLaterPasswords } from './restore.ts';
 import { secondClientLogin } from './second-client.ts';
 import { secondFactorRoutes } from './second-factor.ts';
 import { authenticate, closeSession } from './sessions.ts';
 import { logSignIn } from './sign-in-log.ts';
-import { enterAs, isManager, selectUsers } from './superuser.ts';
+import { impersonate, isManager, searchUsers } from './impersonation.ts';
 
-const entersAsAnother = (call: Call): boolean => paramsWithBody(call).flag('isSystemManeger');
+const isImpersonation = (context: RequestContext): boolean => paramsWithBody(context).flag('isSystemManeger');
 
 /** The specification has one call for every way in; what it is given says which. */
-function signIn(call: Call, given: Params): Promise<LoginReply> {
+function signIn(context: RequestContext, given: Params): Promise<LoginReply> {
   const [challenge, unionId] = [given.one('challenge'), given.one('unionId')];
-  if (entersAsAnother(call)) return enterAs(call, given.required('code'));
-  if (challenge) return admitWithSecondFactor(call, challenge, given.one('secondFactor'));
-  return unionId ? admitVouched(call, unionId) : admitWithPassword(call, given);
+  if (isImpersonation(context)) return impersonate(context, given.required('code'));
+  if (challenge) return signInWithSecondFactor(context, challenge, given.one('secondFactor'));
+  return unionId ? signInWithHandle(context, unionId) : signInWithPassword(context, given);
 }
 
-function signOut(call: Call): Promise<object> {
-  return atomically(call, async (writing) => {
-    await closeSession(writing.db, bearerTokenOf(call.request) ?? '');
+function signOut(context: RequestContext): Promise<object> {
+  return runInTransaction(context, async (writing) => {
+    await closeSession(writing.db, bearerTokenOf(context.request) ?? '');
     await logSignIn(writing, 'logout');
     return {};
   });
 }
 
-function keyInfo({ catalog }: Call): KeyInfo {
+function keyInfo({ catalog }: RequestContext): KeyInfo {
   return { passwordDigest: 'sha256(sha256(password))', strictPassword: policyOf(catalog).strictPassword };
 }
 
-async function userRegulator(call: Call): Promise<object> {
-  const { divisionCode } = await listedRow(call, 'account', call.params.requiredId('Id'), ['divisionCode']);
-  const [regulator] = await selectRecords<Values>(call.db, 'regulator', { divisionCode });
+async function userRegulator(context: RequestContext): Promise<object> {
+  const { divisionCode } = await readListedRow(context, 'account', context.params.requiredId('Id'), [
+    'divisionCode',
+  ]);
+  const [regulator] = await selectRecords<Values>(context.db, 'regulator', { divisionCode });
   return pick(regulator, 'id', 'regulatorName', 'divisionCode', 'level');
 }
 
@@ -56,7 +58,7 @@ export const login: ServerPlugin = {
     kind === 'regulator' ? { isPrefix: true as const } : { unit },
   ),
   authenticate,
-  restoreHooks: [endRestoredSessions, keepAccountsClosed, keepLaterPasswords],
+  restoreHooks: [endRestoredSessions, keepAccountsDisabled, keepLaterPasswords],
   secretColumns: [{ table: 'challenge', column: 'secret' }],
   saveRules: { account: accountRule },
   effects: { oneTimePassword, resetPromotedPassword, signOutDisabled },
@@ -66,17 +68,22 @@ export const login: ServerPlugin = {
     {
       method: 'POST',
       path: `${AUTH}/login`,
-      access: (call) => (entersAsAnother(call) ? 'signedIn' : 'public'),
+      access: (context) => (isImpersonation(context) ? 'signedIn' : 'public'),
       idempotency: 'ignored',
-      handle: denying(signIn),
+      handle: withSignInErrors(signIn),
     },
-    { method: 'POST', path: `${AUTH}/UpdateUserPassword`, access: 'public', handle: denying(changePassword) },
+    {
+      method: 'POST',
+      path: `${AUTH}/UpdateUserPassword`,
+      access: 'public',
+      handle: withSignInErrors(changePassword),
+    },
     { method: 'POST', path: `${AUTH}/logout`, access: 'signedIn', handle: signOut },
     {
       method: 'GET',
       path: `${AUTH}/GetProfile`,
       access: 'signedIn',
-      handle: async (call) => profileOf(call, await currentAccount(call)),
+      handle: async (context) => readProfile(context, await currentAccount(context)),
     },
     { method: 'GET', path: `${AUTH}/GetUserPermission`, access: 'signedIn', handle: menuItemsOf },
     {
@@ -84,13 +91,13 @@ export const login: ServerPlugin = {
       path: `${AUTH}/SuperAdminSelectUser`,
       access: 'signedIn',
       permits: isManager,
-      handle: selectUsers,
+      handle: searchUsers,
     },
     {
       method: 'GET',
       path: `${AUTH}/GetUserRegulator`,
       access: 'signedIn',
-      permits: (context) => listsRowsOf(context, 'account'),
+      permits: (context) => canListEntity(context, 'account'),
       handle: userRegulator,
     },
     ...secondFactorRoutes,

@@ -3,12 +3,12 @@ import { sql } from 'kysely';
 import { times } from 'lodash-es';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { PUBLIC } from '../../../engine/schema/caller.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { type Fragment, rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { type Fragment, queryRows, type Sql } from '../../../engine/server/database/database.ts';
 import { replaceRecords } from '../../../engine/server/database/records.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import { fingerprintOf } from '../../../engine/server/row-store.ts';
-import { Denial } from './denial.ts';
+import { SignInError } from './sign-in-error.ts';
 import { logSignIn } from './sign-in-log.ts';
 
 const LOCK_MINUTES = 15;
@@ -34,13 +34,13 @@ function subjectOf(context: Context, type: SubjectType): Fragment {
 }
 
 /** Whose administrator may lift the lock: the account's division's, and for an address the site's. Only a manager unlocks a manager. */
-function divisionOf({ caller, catalog, platform }: Context, type: SubjectType): string | undefined {
-  if (type === 'address') return platform.installation.region;
+function divisionOf({ caller, catalog, runtime }: Context, type: SubjectType): string | undefined {
+  if (type === 'address') return runtime.installation.region;
   return caller.kind === PUBLIC ? catalog.region.code : caller.region;
 }
 
 /** Counts a failure, unless the subject is locked already. */
-async function charge(context: Context, type: SubjectType): Promise<boolean> {
+async function recordFailure(context: Context, type: SubjectType): Promise<boolean> {
   const { failures, minutes } = LIMITS[type];
   const { db } = context;
   await sql`
@@ -48,7 +48,7 @@ async function charge(context: Context, type: SubjectType): Promise<boolean> {
       and coalesce(locked_until, first_time + ${minutes}::integer * interval '1 minute') <= now())`.execute(
     db,
   );
-  const charged = await rowsOf(
+  const recorded = await queryRows(
     db,
     sql`
     insert into lockout (subject_type, subject, division_code, failures, first_time, last_time)
@@ -57,55 +57,55 @@ async function charge(context: Context, type: SubjectType): Promise<boolean> {
       locked_until = case when lockout.failures + 1 >= ${failures} then now() + ${LOCK_MINUTES}::integer * interval '1 minute' end
     where lockout.locked_until is null returning id`,
   );
-  return charged.length > 0;
+  return recorded.length > 0;
 }
 
-async function refund(context: Context, type: SubjectType): Promise<void> {
+async function undoFailure(context: Context, type: SubjectType): Promise<void> {
   await sql`update lockout set failures = failures - 1, locked_until = null where ${subjectOf(context, type)}`.execute(
     context.db,
   );
   await sql`delete from lockout where ${subjectOf(context, type)} and failures <= 0`.execute(context.db);
 }
 
-async function lockedOut(context: Context): Promise<Denial> {
+async function lockedOut(context: Context): Promise<SignInError> {
   await logSignIn(context, 'loginLocked');
-  return new Denial(
-    phrase('失败次数过多，已锁定 {minutes} 分钟；请稍后再试，或联系管理员解锁', { minutes: LOCK_MINUTES }),
+  return new SignInError(
+    msg('失败次数过多，已锁定 {minutes} 分钟；请稍后再试，或联系管理员解锁', { minutes: LOCK_MINUTES }),
     'locked',
   );
 }
 
 /** Guesses at one login take turns in a process, so that right ones that arrive together do not add up to a lock. */
-const LANES = times(4, () => pLimit(1));
+const QUEUES = times(4, () => pLimit(1));
 
 /**
  * Lets the context's caller make one guess. It is counted as a failure before it is judged, and taken back if it
  * was right: guesses spread over several processes then get no more tries than those that wait their turn.
  */
-export function guess<T>(
+export function limitAttempts<T>(
   context: Context,
-  means: string,
-  judge: () => Promise<T | undefined>,
+  method: string,
+  verify: () => Promise<T | undefined>,
 ): Promise<T | undefined> {
-  const inTurn = LANES[fingerprintOf(subjectName(context, 'account')) % LANES.length] as LimitFunction;
-  return inTurn(async () => {
-    if (!(await charge(context, 'address')) || !(await charge(context, 'account')))
+  const enqueue = QUEUES[fingerprintOf(subjectName(context, 'account')) % QUEUES.length] as LimitFunction;
+  return enqueue(async () => {
+    if (!(await recordFailure(context, 'address')) || !(await recordFailure(context, 'account')))
       throw await lockedOut(context);
-    const outcome = await judge();
-    if (outcome) for (const type of ['address', 'account'] as const) await refund(context, type);
-    else await logSignIn(context, 'loginFailed', means);
+    const outcome = await verify();
+    if (outcome) for (const type of ['address', 'account'] as const) await undoFailure(context, type);
+    else await logSignIn(context, 'loginFailed', method);
     return outcome;
   });
 }
 
-export async function expectUnlocked(context: Context): Promise<void> {
-  const locks = await rowsOf(
+export async function assertNotLocked(context: Context): Promise<void> {
+  const locks = await queryRows(
     context.db,
     sql`select from lockout where ${subjectOf(context, 'account')} and locked_until > now()`,
   );
   if (locks.length > 0) throw await lockedOut(context);
 }
 
-export async function forgetFailures(db: Sql, login: string): Promise<void> {
+export async function clearFailures(db: Sql, login: string): Promise<void> {
   await replaceRecords(db, 'lockout', { subjectType: 'account', subject: login }, []);
 }

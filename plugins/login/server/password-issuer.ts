@@ -1,16 +1,16 @@
 /** A password must not take the administrator who issued it further than their own account does. */
-import { holdsAllOf } from '../../../engine/schema/access.ts';
+import { holdsAllGrants } from '../../../engine/schema/access.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { allOf } from '../../../engine/schema/conditions.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Row } from '../../../engine/schema/json.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import { withIds } from '../../../engine/server/query/query.ts';
 import { countRows } from '../../../engine/server/query/read.ts';
-import { callerWith, roleOf } from './accounts.ts';
+import { buildCaller, roleOf } from './accounts.ts';
 import type { Credential } from './passwords.ts';
-import { rowsBeyondScope } from './scope-comparison.ts';
+import { findEntityBeyondScope } from './scope-comparison.ts';
 
 /** Whether the account has pages or rows that the issuer of its password lacks. The command line's passwords have no issuer. */
 export async function exceedsIssuer(context: Context, accountId: number): Promise<boolean> {
@@ -25,12 +25,12 @@ export async function exceedsIssuer(context: Context, accountId: number): Promis
   if (!role || !issuerRole) return true;
   if (issuerRole.kind === MANAGER) return false;
 
-  const caller = await callerWith(db, issuerRole, issuer);
-  const entity = named(catalog.entities, 'account');
+  const caller = await buildCaller(db, issuerRole, issuer);
+  const entity = getOrThrow(catalog.entities, 'account');
   const ownRow = { entity, where: withIds(entity, [accountId], allOf()), select: {} };
   return (
-    !holdsAllOf(catalog, caller, role) ||
+    !holdsAllGrants(catalog, caller, role) ||
     (await countRows({ ...context, caller, catalog }, ownRow)) === 0 ||
-    (await rowsBeyondScope(context, await callerWith(db, role, account), caller)) !== undefined
+    (await findEntityBeyondScope(context, await buildCaller(db, role, account), caller)) !== undefined
   );
 }

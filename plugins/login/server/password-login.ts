@@ -3,98 +3,98 @@ import { find } from 'lodash-es';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { isObject } from '../../../engine/schema/json.ts';
 import type { Catalog } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { atomically } from '../../../engine/server/audit-log.ts';
-import type { Call } from '../../../engine/server/http/call.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { runInTransaction } from '../../../engine/server/audit-log.ts';
+import type { RequestContext } from '../../../engine/server/http/request-context.ts';
 import type { Params } from '../../../engine/server/query/params.ts';
-import { faultInConfirmation, faultInPassword, isStrongEnough } from '../password-policy.ts';
+import { validateConfirmation, validatePassword, isStrongEnough } from '../password-policy.ts';
 import type { LoginReply } from '../protocol.ts';
-import { type Account, accountByLogin, actingAs } from './accounts.ts';
-import { admit } from './admit.ts';
-import { solvesCaptcha } from './captcha.ts';
-import { Denial, wrongPassword } from './denial.ts';
-import { forgetFailures, guess } from './lockout.ts';
+import { type Account, findAccountByLogin, actingAs } from './accounts.ts';
+import { completeSignIn } from './sign-in.ts';
+import { verifyCaptcha } from './captcha.ts';
+import { SignInError, wrongPassword } from './sign-in-error.ts';
+import { clearFailures, limitAttempts } from './lockout.ts';
 import { exceedsIssuer } from './password-issuer.ts';
-import { type Credential, credentialWith, passwordDigest, setPassword } from './passwords.ts';
+import { type Credential, verifyPassword, passwordDigest, setPassword } from './passwords.ts';
 import { policyOf } from './policy.ts';
-import { expectCode } from './second-factor.ts';
-import { claiming, logSignIn } from './sign-in-log.ts';
+import { verifyCode } from './second-factor.ts';
+import { asClaimedLogin, logSignIn } from './sign-in-log.ts';
 
 /** The account and its credential; undefined if either the login or the password is wrong. */
-async function prove(
-  call: Call,
+async function verifyCredentials(
+  context: RequestContext,
   given: Params,
   digest: string | undefined,
 ): Promise<{ account: Account; credential: Credential } | undefined> {
   const [login, verifyCode] = [given.one('Code'), given.one('verifyCode')];
-  if (!login) throw new Denial('请输入用户名');
-  if (!digest) throw new Denial('请输入登录密码');
-  if (!verifyCode) throw new Denial('请输入验证码');
-  if (!(await solvesCaptcha(call, verifyCode))) throw new Denial('验证码错误或已过期，请重新输入');
-  const account = await accountByLogin(call.platform, login);
-  const credential = await guess(claiming(call, login, account), '密码', () =>
-    credentialWith(call.db, account?.id, digest),
+  if (!login) throw new SignInError('请输入用户名');
+  if (!digest) throw new SignInError('请输入登录密码');
+  if (!verifyCode) throw new SignInError('请输入验证码');
+  if (!(await verifyCaptcha(context, verifyCode))) throw new SignInError('验证码错误或已过期，请重新输入');
+  const account = await findAccountByLogin(context.runtime, login);
+  const credential = await limitAttempts(asClaimedLogin(context, login, account), '密码', () =>
+    verifyPassword(context.db, account?.id, digest),
   );
   if (!account || !credential) return undefined;
-  if (credential.isOneTime && (await exceedsIssuer(call, account.id)))
-    throw new Denial('账号的权限已超出发放此一次性密码的管理员，密码已失效。请联系上级管理员重置密码');
+  if (credential.isOneTime && (await exceedsIssuer(context, account.id)))
+    throw new SignInError('账号的权限已超出发放此一次性密码的管理员，密码已失效。请联系上级管理员重置密码');
   return { account, credential };
 }
 
 /** Why the password must be changed before it opens a session. */
-function holdOn(
+function passwordChangeRequired(
   { role, catalog }: Account,
   { isOneTime, strength, updateTime }: Credential,
   now: Date,
-): Denial | undefined {
+): SignInError | undefined {
   const { passwordDays: days, strictPassword } = policyOf(catalog);
   if (isOneTime)
-    return new Denial('首次登录或密码已重置，请先修改密码', 'passwordExpired', { strictPassword });
+    return new SignInError('首次登录或密码已重置，请先修改密码', 'passwordExpired', { strictPassword });
   if (!isStrongEnough(strength, strictPassword))
-    return new Denial('您的密码强度过低，请先修改密码', 'passwordWeak', { strictPassword });
+    return new SignInError('您的密码强度过低，请先修改密码', 'passwordWeak', { strictPassword });
   if (role.kind === MANAGER || now.getTime() - updateTime.getTime() <= days * 86_400_000) return undefined;
-  return new Denial(phrase('您的密码已超过{days}天未修改，请先修改密码', { days }), 'passwordExpired', {
+  return new SignInError(msg('您的密码已超过{days}天未修改，请先修改密码', { days }), 'passwordExpired', {
     strictPassword,
   });
 }
 
-export async function admitWithPassword(call: Call, given: Params): Promise<LoginReply> {
-  const proved = await prove(call, given, given.one('password'));
-  if (!proved) throw wrongPassword();
-  const hold = holdOn(proved.account, proved.credential, call.now);
-  if (!hold) return admit(call, proved.account, '密码');
-  await logSignIn(actingAs(call, proved.account), 'loginHeld');
-  throw hold;
+export async function signInWithPassword(context: RequestContext, given: Params): Promise<LoginReply> {
+  const verified = await verifyCredentials(context, given, given.one('password'));
+  if (!verified) throw wrongPassword();
+  const changeRequired = passwordChangeRequired(verified.account, verified.credential, context.now);
+  if (!changeRequired) return completeSignIn(context, verified.account, '密码');
+  await logSignIn(actingAs(context, verified.account), 'loginHeld');
+  throw changeRequired;
 }
 
 /** A new password is taken exactly as it was typed, where parameters are trimmed. */
-function asTyped({ request: { body } }: Call, name: string): string | undefined {
+function asTyped({ request: { body } }: RequestContext, name: string): string | undefined {
   const value = isObject(body) ? find(body, (_, key) => key.toLowerCase() === name.toLowerCase()) : undefined;
   return typeof value === 'string' ? value : undefined;
 }
 
-export async function changePassword(call: Call, given: Params): Promise<object> {
-  const password = asTyped(call, 'newPassword') ?? asTyped(call, 'password') ?? '';
-  const expectFit = (catalog: Catalog): void => {
+export async function changePassword(context: RequestContext, given: Params): Promise<object> {
+  const password = asTyped(context, 'newPassword') ?? asTyped(context, 'password') ?? '';
+  const assertMeetsPolicy = (catalog: Catalog): void => {
     const { strictPassword } = policyOf(catalog);
-    const fault =
-      faultInPassword(password, strictPassword) ??
-      faultInConfirmation(password, asTyped(call, 'confirmPassword') ?? '');
-    if (fault) throw new Denial(fault, 'invalid', { strictPassword });
+    const problem =
+      validatePassword(password, strictPassword) ??
+      validateConfirmation(password, asTyped(context, 'confirmPassword') ?? '');
+    if (problem) throw new SignInError(problem, 'invalid', { strictPassword });
   };
   // The account's own policy would give the account away, so until the old password is proved the site's applies.
-  expectFit(call.catalog);
+  assertMeetsPolicy(context.catalog);
   const old = given.one('oldPassword');
   const digest = old && (/^[\da-f]{64}$/i.test(old) ? old.toLowerCase() : passwordDigest(old));
-  const { account, credential } = (await prove(call, given, digest)) ?? {};
-  if (!account) throw new Denial('修改密码失败，请确认原密码是否输入正确');
-  expectFit(account.catalog);
-  if (passwordDigest(password) === digest) throw new Denial('新密码不能与原密码相同', 'invalid');
-  if (account.totpSecret) await expectCode(call, account, account.totpSecret, given.one('secondFactor'));
+  const { account, credential } = (await verifyCredentials(context, given, digest)) ?? {};
+  if (!account) throw new SignInError('修改密码失败，请确认原密码是否输入正确');
+  assertMeetsPolicy(account.catalog);
+  if (passwordDigest(password) === digest) throw new SignInError('新密码不能与原密码相同', 'invalid');
+  if (account.totpSecret) await verifyCode(context, account, account.totpSecret, given.one('secondFactor'));
 
-  await atomically(actingAs(call, account), async (writing) => {
+  await runInTransaction(actingAs(context, account), async (writing) => {
     await setPassword(writing.db, account.id, password, { issuerLogin: credential?.issuerLogin });
-    await forgetFailures(writing.db, account.login);
+    await clearFailures(writing.db, account.login);
     await logSignIn(writing, 'changePassword');
   });
   return { succeded: true, errorMessage: null };

@@ -52,14 +52,14 @@ export interface Credential {
   updateTime: Date;
 }
 
-const decoy = once(() => hash('nobody'));
+const dummyHash = once(() => hash('nobody'));
 
 /** The credential, if this is its password. It takes as long for an account that does not exist, so that the time tells nothing. */
-export async function credentialWith(
+export async function verifyPassword(
   db: Sql,
   accountId: number | undefined,
   digest: string,
 ): Promise<Credential | undefined> {
   const [stored] = await selectRecords<Credential>(db, 'credential', { accountId: accountId ?? 0 });
-  return (await verify(stored?.hash ?? (await decoy()), digest.toLowerCase())) ? stored : undefined;
+  return (await verify(stored?.hash ?? (await dummyHash()), digest.toLowerCase())) ? stored : undefined;
 }

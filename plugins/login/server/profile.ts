@@ -2,20 +2,20 @@ import { sql } from 'kysely';
 import { compact } from 'lodash-es';
 import { dayOf, formatInstant } from '../../../engine/schema/calendar.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
-import { menuNameOf, walk } from '../../../engine/schema/outline.ts';
+import { menuNameOf, flattenMenu } from '../../../engine/schema/menu-tree.ts';
 import { menuOf } from '../../../engine/schema/view/site-view.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import { licenceWarning } from '../licence.ts';
 import type { MenuItem, Profile } from '../protocol.ts';
 import { type Account, KINDS } from './accounts.ts';
 import { policyOf } from './policy.ts';
 
 /** Who an account is to the browser. */
-export async function profileOf({ db, t, caller }: Context, account: Account): Promise<Profile> {
+export async function readProfile({ db, t, caller }: Context, account: Account): Promise<Profile> {
   const { id, login, name, role, unit, catalog } = account;
   const areaCode = catalog.region.code ?? null;
-  const [more] = await rowsOf<{ time: Date | null; id: number | null; name: string | null }>(
+  const [more] = await queryRows<{ time: Date | null; id: number | null; name: string | null }>(
     db,
     sql`
     select (select update_time from credential where account_id = ${id}) as time, regulator.id, regulator_name as name
@@ -55,7 +55,7 @@ export function warningsFor({ now, t }: Context, { role, unit, catalog }: Accoun
 
 /** The menu as a flat list, parents first. A page is found by its group's folder, unless it was moved out of that. */
 export function menuItemsOf(context: Context): MenuItem[] {
-  return walk(menuOf(context)).map(({ entry, above: [group] }) => ({
+  return flattenMenu(menuOf(context)).map(({ entry, above: [group] }) => ({
     menuName: menuNameOf(entry, context.t),
     menuCode: entry.code,
     ...(entry.page && !entry.node.startsWith(`${group?.node}/`) && { pageId: entry.node }),

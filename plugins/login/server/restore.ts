@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { filter, map } from 'lodash-es';
 import { MANAGER } from '../../../engine/schema/caller.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
 import type { RestoreHook } from '../../../engine/server/plugin.ts';
 import { IDLE_SECONDS } from './sessions.ts';
 
@@ -13,7 +13,7 @@ export const endRestoredSessions: RestoreHook = {
   current: sql`select token_hash from session where ${IS_SCRIPT}`,
   async apply(db, current = '[]') {
     await sql`delete from challenge; delete from captcha`.execute(db);
-    const ended = await rowsOf<{ isScript: boolean }>(
+    const ended = await queryRows<{ isScript: boolean }>(
       db,
       sql`
       delete from session
@@ -27,7 +27,7 @@ export const endRestoredSessions: RestoreHook = {
 };
 
 /** An account that was disabled stays so, unless that leaves no manager, and a WeChat that was unbound stays unbound. */
-export const keepAccountsClosed: RestoreHook = {
+export const keepAccountsDisabled: RestoreHook = {
   current: sql`select login_code, is_valid, wechat_id from account`,
   async apply(db, current = '[]') {
     const latest = sql`json_to_recordset(${current}::json) as latest (login_code text, is_valid boolean, wechat_id text)`;
@@ -36,7 +36,7 @@ export const keepAccountsClosed: RestoreHook = {
       where latest.login_code = account.login_code and account.wechat_id <> coalesce(latest.wechat_id, '')`.execute(
       db,
     );
-    const disabled = await rowsOf<{ login: string }>(
+    const disabled = await queryRows<{ login: string }>(
       db,
       sql`
       with closed as (select login_code from ${latest} where not is_valid)

@@ -1,12 +1,12 @@
 /** Roles say which pages an account has. Which rows it has depends on the data, such as the stations bound to its unit. */
 import { sql } from 'kysely';
 import { filter, uniq } from 'lodash-es';
-import { leadsToMaker, scopeOf } from '../../../engine/schema/access.ts';
+import { endsInCreator, scopeOf } from '../../../engine/schema/access.ts';
 import { type Caller, MANAGER } from '../../../engine/schema/caller.ts';
-import { allOf, inService } from '../../../engine/schema/conditions.ts';
+import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
 import type { Catalog, Entity } from '../../../engine/schema/model.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
-import { catalogIn, type Context } from '../../../engine/server/platform.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
+import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
 import { scoped } from '../../../engine/server/query/query.ts';
 
 function isNested({ kind, reach }: Caller, outer: Caller): boolean {
@@ -22,24 +22,24 @@ function entitiesListedFor({ roles, pages }: Catalog, kind: string): Entity[] {
   return uniq(ids.flatMap((id) => pages.get(id)?.list.entity ?? []));
 }
 
-function isSharedOutByUnit({ scope }: Entity, { kind }: Caller): boolean {
+function isScopedByUnit({ scope }: Entity, { kind }: Caller): boolean {
   const paths = scope.get(kind);
-  return Array.isArray(paths) && !paths.every(leadsToMaker);
+  return Array.isArray(paths) && !paths.every(endsInCreator);
 }
 
 /** An entity of which `account` sees a row that is outside the scope of `other`; undefined if there is none. */
-export async function rowsBeyondScope(
+export async function findEntityBeyondScope(
   context: Context,
   account: Caller,
   other: Caller,
 ): Promise<Entity | undefined> {
   if (other.kind === MANAGER || isNested(account, other)) return undefined;
-  const catalog = catalogIn(context.platform, account.region);
+  const catalog = catalogFor(context.runtime, account.region);
   for (const entity of entitiesListedFor(catalog, account.kind)) {
-    if (!entity.table || ![account, other].every((each) => isSharedOutByUnit(entity, each))) continue;
-    const outside = allOf(inService(entity), { kind: 'not', of: scopeOf(entity, other) });
+    if (!entity.table || ![account, other].every((each) => isScopedByUnit(entity, each))) continue;
+    const outside = allOf(notRetired(entity), { kind: 'not', of: scopeOf(entity, other) });
     const { source, where } = scoped({ entity, where: outside }, { ...context, caller: account, catalog });
-    const found = await rowsOf(context.db, sql`select 1 from ${source.from()} where ${where} limit 1`);
+    const found = await queryRows(context.db, sql`select 1 from ${source.from()} where ${where} limit 1`);
     if (found.length > 0) return entity;
   }
   return undefined;

@@ -1,10 +1,10 @@
 /** The second client, under /swagger, has this server's accounts. Its login exchanges a live session for one of its own. */
 import { equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { atomically } from '../../../engine/server/audit-log.ts';
-import { paramsWithBody, type Route } from '../../../engine/server/http/call.ts';
-import { bearerTokenOf } from '../../../engine/server/http/gate.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { runInTransaction } from '../../../engine/server/audit-log.ts';
+import { paramsWithBody, type Route } from '../../../engine/server/http/request-context.ts';
+import { bearerTokenOf } from '../../../engine/server/http/authorize.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
 import { currentAccount } from './accounts.ts';
 import { policyOf } from './policy.ts';
 import { exchangeSession, SECOND_CLIENT } from './sessions.ts';
@@ -15,17 +15,17 @@ export const secondClientLogin: Route = {
   path: `${SECOND_CLIENT.path}Auth/Login`,
   access: 'signedIn',
   idempotency: 'ignored',
-  async handle(call) {
+  async handle(context) {
     // Its type, unit and name are the account's, whatever the call says of them.
-    const [account, uid] = [await currentAccount(call), paramsWithBody(call).one('uid')];
+    const [account, uid] = [await currentAccount(context), paramsWithBody(context).one('uid')];
     if (uid !== undefined && uid !== String(account.id) && !equalsIgnoringCase(uid, account.login))
-      throw new Refusal('forbidden', phrase('uid 不是当前登录的用户'));
-    const idleSeconds = Math.min(SECOND_CLIENT.idleSeconds, policyOf(call.catalog).idleMinutes * 60);
-    return atomically(call, async (writing) => {
+      throw new RequestError('forbidden', msg('uid 不是当前登录的用户'));
+    const idleSeconds = Math.min(SECOND_CLIENT.idleSeconds, policyOf(context.catalog).idleMinutes * 60);
+    return runInTransaction(context, async (writing) => {
       await logSignIn(writing, 'login', '车用气瓶系统');
       return {
         ResultInfo: {
-          Token: await exchangeSession(writing.db, bearerTokenOf(call.request) ?? '', idleSeconds),
+          Token: await exchangeSession(writing.db, bearerTokenOf(context.request) ?? '', idleSeconds),
           IdleSeconds: idleSeconds,
         },
       };

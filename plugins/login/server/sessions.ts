@@ -3,12 +3,12 @@ import { sql } from 'kysely';
 import { pick } from 'lodash-es';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { isReadOnly } from '../../../engine/schema/configure/roles.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
-import { catalogIn } from '../../../engine/server/platform.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
+import { catalogFor } from '../../../engine/server/runtime.ts';
 import type { Authenticate } from '../../../engine/server/plugin.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
-import { ACCOUNT_ROW, accountOf, type AccountRow } from './accounts.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { ACCOUNT_ROW, toAccount, type AccountRow } from './accounts.ts';
 import { sha256 } from './sha256.ts';
 
 /** How long a token lives after its last use, unless the region says otherwise. */
@@ -28,23 +28,25 @@ export async function openSession(
   db: Sql,
   accountId: number,
   holder: keyof typeof IDLE_SECONDS,
-  { idleSeconds = IDLE_SECONDS[holder], within }: { idleSeconds?: number; within?: string } = {},
+  { idleSeconds = IDLE_SECONDS[holder], within: parentToken }: { idleSeconds?: number; within?: string } = {},
 ): Promise<string> {
   const token = randomBytes(32).toString('hex');
   await sql`
     with expired as (delete from session where use_time + idle_seconds * interval '1 second' < now() - interval '7 days')
     insert into session (token_hash, account_id, idle_seconds, parent_hash)
-    values (${sha256(token)}, ${accountId}, ${idleSeconds}, ${within && sha256(within)})`.execute(db);
+    values (${sha256(token)}, ${accountId}, ${idleSeconds}, ${parentToken && sha256(parentToken)})`.execute(
+    db,
+  );
   return token;
 }
 
 /** A second token for the holder of this one, which ends when this one is signed out. */
-export async function exchangeSession(db: Sql, held: string, idleSeconds: number): Promise<string> {
+export async function exchangeSession(db: Sql, currentToken: string, idleSeconds: number): Promise<string> {
   const token = randomBytes(32).toString('hex');
   await sql`
     insert into session (token_hash, account_id, idle_seconds, parent_hash, origin_hash)
     select ${sha256(token)}, account_id, ${idleSeconds}, parent_hash, coalesce(origin_hash, token_hash)
-    from session where token_hash = ${sha256(held)}`.execute(db);
+    from session where token_hash = ${sha256(currentToken)}`.execute(db);
   return token;
 }
 
@@ -67,25 +69,27 @@ interface SessionRow extends AccountRow {
   operator: { login: string; name: string; role: string } | null;
 }
 
-function idleTooLong(seconds: number): Refusal {
-  return new Refusal(
+function idleTooLong(seconds: number): RequestError {
+  return new RequestError(
     'unauthorized',
     seconds % 3600 === 0
-      ? phrase('您已经超过{hours}小时未操作，请重新登录！', { hours: seconds / 3600 })
-      : phrase('您已经超过{minutes}分钟未操作，请重新登录！', { minutes: seconds / 60 }),
+      ? msg('您已经超过{hours}小时未操作，请重新登录！', { hours: seconds / 3600 })
+      : msg('您已经超过{minutes}分钟未操作，请重新登录！', { minutes: seconds / 60 }),
   );
 }
 
 /** One statement finds the session, records its use, and reads the account and the configuration's revision. */
-export const authenticate: Authenticate = async (token, platform, { isPolling, path }) => {
-  const db = platform.database.sql;
-  const most = path?.startsWith(SECOND_CLIENT.path) ? SECOND_CLIENT.idleSeconds : IDLE_SECONDS.script;
-  const [row] = await rowsOf<SessionRow>(
+export const authenticate: Authenticate = async (token, runtime, { isPolling, path }) => {
+  const db = runtime.database.sql;
+  const maxIdleSeconds = path?.startsWith(SECOND_CLIENT.path)
+    ? SECOND_CLIENT.idleSeconds
+    : IDLE_SECONDS.script;
+  const [row] = await queryRows<SessionRow>(
     db,
     sql`
     with found as (
       select *, extract(epoch from now() - use_time) as idle,
-        case when idle_seconds < ${sql.lit(IDLE_SECONDS.script)} then least(idle_seconds, ${most}) else idle_seconds end as allowed, (
+        case when idle_seconds < ${sql.lit(IDLE_SECONDS.script)} then least(idle_seconds, ${maxIdleSeconds}) else idle_seconds end as allowed, (
         select json_build_object('login', login_code, 'name', user_name, 'role', role)
         from session parent join account on id = parent.account_id
         where parent.token_hash = own.parent_hash and is_valid
@@ -100,7 +104,7 @@ export const authenticate: Authenticate = async (token, platform, { isPolling, p
     select ${ACCOUNT_ROW}, idle, allowed, idle_seconds as "idleSeconds", parent_hash is not null as "isEntered", operator
     from found join account on id = account_id where is_valid`,
   );
-  const account = row && (await accountOf(platform, row));
+  const account = row && (await toAccount(runtime, row));
   if (!account) return undefined;
 
   const { role, catalog } = account;
@@ -117,6 +121,6 @@ export const authenticate: Authenticate = async (token, platform, { isPolling, p
   }
   if (!row.isEntered) return caller;
   const { operator } = row;
-  const isManager = operator && catalogIn(platform).roles.get(operator.role)?.kind === MANAGER;
+  const isManager = operator && catalogFor(runtime).roles.get(operator.role)?.kind === MANAGER;
   return isManager ? { ...caller, operator: pick(operator, 'login', 'name') } : undefined;
 };

@@ -1,6 +1,6 @@
-import { storable } from '../../../engine/schema/field-types/text.ts';
-import { log } from '../../../engine/server/audit-log.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
+import { writeAuditLog } from '../../../engine/server/audit-log.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import { type Account, actingAs } from './accounts.ts';
 
 const EVENTS = {
@@ -24,14 +24,18 @@ export type SignInEvent = keyof typeof EVENTS;
 
 /** `note` says by what means, or why not. */
 export function logSignIn(context: Context, event: SignInEvent, note?: string): Promise<void> {
-  return log(context, [{ action: event, category: 'signIn', deed: EVENTS[event], place: note }]);
+  return writeAuditLog(context, [{ action: event, category: 'signIn', deed: EVENTS[event], place: note }]);
 }
 
-const MOST_NAME_LENGTH = 64;
+const MAX_NAME_LENGTH = 64;
 
 /** The call as made by whoever claims this login. A name that no account has is logged as it was typed. */
-export function claiming<C extends Context>(context: C, login: string, account: Account | undefined): C {
-  const name = storable(login.slice(0, MOST_NAME_LENGTH));
+export function asClaimedLogin<C extends Context>(
+  context: C,
+  login: string,
+  account: Account | undefined,
+): C {
+  const name = stripUnstorable(login.slice(0, MAX_NAME_LENGTH));
   return account
     ? actingAs(context, account)
     : { ...context, caller: { ...context.caller, login: name, name: '' } };

@@ -3,17 +3,17 @@ import { type ReactNode, useState } from 'react';
 import { Navigate } from 'react-router-dom';
 import { signedInApi } from '../../../engine/web/api.ts';
 import { Slot } from '../../../engine/web/app/Slot.tsx';
-import { useWorld } from '../../../engine/web/app/world.ts';
-import { Deferred } from '../../../engine/web/Deferred.tsx';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useAnswer.ts';
+import { useGet } from '../../../engine/web/useRequest.ts';
 import { AUTH, type Enrolment, type KeyInfo, type Profile } from '../protocol.ts';
 import { PasswordDialog, SecondFactorDialog } from './dialogs.ts';
 import { Setting, Sheet } from './Sheet.tsx';
 
 function PasswordSetting({ loginCode, updatePasswordTime }: Profile): ReactNode {
-  const { enter } = useWorld();
+  const { enter } = useAppState();
   const [isOpen, setOpen] = useState(false);
   const isStrict = useGet<KeyInfo>(`${AUTH}/GetKeyInfo`).data?.strictPassword ?? false;
   return (
@@ -24,7 +24,7 @@ function PasswordSetting({ loginCode, updatePasswordTime }: Profile): ReactNode 
       })}
     >
       <Button onClick={() => setOpen(true)}>{t('修改密码')}</Button>
-      <Deferred>
+      <LazyBoundary>
         {isOpen && (
           <PasswordDialog
             login={loginCode}
@@ -33,7 +33,7 @@ function PasswordSetting({ loginCode, updatePasswordTime }: Profile): ReactNode 
             onClose={() => setOpen(false)}
           />
         )}
-      </Deferred>
+      </LazyBoundary>
     </Setting>
   );
 }
@@ -63,7 +63,7 @@ function SecondFactorSetting({ isOn, onChanged }: { isOn: boolean; onChanged: ()
       <Button onClick={isOn ? () => setAsking({}) : begin}>
         {isOn ? t('解除动态口令') : t('绑定动态口令')}
       </Button>
-      <Deferred>
+      <LazyBoundary>
         {asking && (
           <SecondFactorDialog
             enrolment={asking.enrolment}
@@ -71,18 +71,18 @@ function SecondFactorSetting({ isOn, onChanged }: { isOn: boolean; onChanged: ()
             onClose={() => setAsking(undefined)}
           />
         )}
-      </Deferred>
+      </LazyBoundary>
     </Setting>
   );
 }
 
 export default function Account(): ReactNode {
   const { data: profile, error, reload } = useGet<Profile>(`${AUTH}/GetProfile`);
-  const { session, homePath } = useWorld();
+  const { session, homePath } = useAppState();
   if (session?.operatorName) return <Navigate replace to={homePath} />;
   return (
     <Sheet title={t('账号安全')}>
-      <Failure error={error} retry={reload} />
+      <ErrorAlert error={error} retry={reload} />
       {profile && (
         <>
           <PasswordSetting {...profile} />

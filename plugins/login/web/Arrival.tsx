@@ -1,8 +1,8 @@
 import { App, Spin } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { Navigate, useNavigate, useSearchParams } from 'react-router-dom';
-import { useWorld, type World } from '../../../engine/web/app/world.ts';
-import { useOnce } from '../../../engine/web/useOnce.ts';
+import { useAppState, type AppState } from '../../../engine/web/app/app-state.ts';
+import { useOnMount } from '../../../engine/web/useOnMount.ts';
 import type { LoginReply } from '../protocol.ts';
 import { landingOf } from './landing.ts';
 import { useSignIn } from './useSignIn.tsx';
@@ -17,11 +17,11 @@ export function Arrival({
   redirect: string | null;
   onReply?: () => unknown;
 }): ReactNode {
-  const world = useWorld();
+  const world = useAppState();
   const navigate = useNavigate();
   const { message } = App.useApp();
   const [address] = useSearchParams();
-  const [arrived, setArrived] = useState<{ before: World['session']; landing: string | null }>();
+  const [arrived, setArrived] = useState<{ before: AppState['session']; landing: string | null }>();
   const leave = (): void => void world.enter().then(() => navigate(world.loginPath, { replace: true }));
   const { follow, dialog } = useSignIn({
     onReply({ landing }) {
@@ -31,7 +31,7 @@ export function Arrival({
     onCancel: leave,
   });
 
-  useOnce(() => {
+  useOnMount(() => {
     // The secret in the address is good once. It should not linger in the history, nor be sent again by a reload.
     history.replaceState(history.state, '', location.pathname);
     follow(signIn(Object.fromEntries(address))).catch((error: Error) => {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, Navigate, useSearchParams } from 'react-router-dom';
 import { Slot } from '../../../engine/web/app/Slot.tsx';
-import { useWorld } from '../../../engine/web/app/world.ts';
+import { useAppState } from '../../../engine/web/app/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
 import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
 import { landingOf } from './landing.ts';
@@ -9,7 +9,7 @@ import { LoginForm } from './LoginForm.tsx';
 import './login.css';
 
 export default function Login(): ReactNode {
-  const world = useWorld();
+  const world = useAppState();
   const [address] = useSearchParams();
   if (world.session) return <Navigate replace to={landingOf(world, address.get('redirect'))} />;
   const { title, publicPages, enterpriseUrl, footerLinks = {}, recordNumbers = [] } = world.site;

@@ -3,13 +3,13 @@ import { App, Button, Checkbox, Form, Input } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
 import { publicApi } from '../../../engine/web/api.ts';
-import { preloadShell } from '../../../engine/web/app/head-start.ts';
-import { useWorld } from '../../../engine/web/app/world.ts';
-import { Deferred } from '../../../engine/web/Deferred.tsx';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { preloadShell } from '../../../engine/web/app/preload.ts';
+import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useAnswer.ts';
-import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import { useGet } from '../../../engine/web/useRequest.ts';
+import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
 import { isStrongEnough, strengthOf } from '../password-policy.ts';
 import { AUTH, type KeyInfo } from '../protocol.ts';
 import { Captcha, required, usePicture } from './Captcha.tsx';
@@ -33,7 +33,7 @@ interface Props {
 }
 
 export function LoginForm({ again }: Props): ReactNode {
-  const { afterSignIn } = useWorld();
+  const { afterSignIn } = useAppState();
   const { message } = App.useApp();
   const [form] = Form.useForm<Entries>();
   const [remembered] = useState(() => localStorage.getItem(REMEMBERED));
@@ -60,7 +60,7 @@ export function LoginForm({ again }: Props): ReactNode {
     newPicture();
   };
 
-  const [signIn, isBusy] = useOnceAtATime(async ({ login: typed, password, verifyCode }: Entries) => {
+  const [signIn, isBusy] = useAsyncAction(async ({ login: typed, password, verifyCode }: Entries) => {
     const login = typed.trim();
     setError(undefined);
     if (again && !equalsIgnoringCase(login, again.login))
@@ -98,7 +98,7 @@ export function LoginForm({ again }: Props): ReactNode {
         onValuesChange={preloadShell}
         onFinish={signIn}
       >
-        <Failure error={error} />
+        <ErrorAlert error={error} />
         <Form.Item name="login" rules={required(t('请输入用户名'))}>
           <Input
             prefix={<UserOutlined aria-hidden />}
@@ -129,9 +129,9 @@ export function LoginForm({ again }: Props): ReactNode {
       </Form>
       {dialog}
       {change && (
-        <Deferred>
+        <LazyBoundary>
           <PasswordDialog {...change} onChanged={endChange} onClose={endChange} />
-        </Deferred>
+        </LazyBoundary>
       )}
     </>
   );

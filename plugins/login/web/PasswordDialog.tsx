@@ -1,12 +1,12 @@
 import { Alert, App, Form, type FormRule, Input, Modal } from 'antd';
 import { type ReactNode, useState } from 'react';
-import type { Phrase } from '../../../engine/schema/phrase.ts';
+import type { Message } from '../../../engine/schema/messages.ts';
 import { publicApi } from '../../../engine/web/api.ts';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { useConfirmedClose } from '../../../engine/web/unsaved-input.ts';
-import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
-import { faultInConfirmation, faultInPassword, formatOf } from '../password-policy.ts';
+import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
+import { validateConfirmation, validatePassword, describePasswordPolicy } from '../password-policy.ts';
 import { AUTH } from '../protocol.ts';
 import { Captcha, required, usePicture } from './Captcha.tsx';
 import { digestOf } from './digest.ts';
@@ -27,7 +27,7 @@ interface Entries {
   verifyCode: string;
 }
 
-function ruleOf(faultIn: (value: string) => Phrase | undefined): FormRule[] {
+function ruleOf(faultIn: (value: string) => Message | undefined): FormRule[] {
   const validator = (_: unknown, value = ''): Promise<void> => {
     const fault = faultIn(value);
     return fault ? Promise.reject(new Error(t(fault))) : Promise.resolve();
@@ -51,7 +51,7 @@ export default function PasswordDialog({
   const [hasInput, setHasInput] = useState(false);
   const cancel = useConfirmedClose(hasInput, onClose);
 
-  const [change, isBusy] = useOnceAtATime(async (entries: Entries) => {
+  const [change, isBusy] = useAsyncAction(async (entries: Entries) => {
     try {
       const data = { ...entries, code: login, oldPassword: digestOf(entries.oldPassword) };
       await publicApi.call(`${AUTH}/UpdateUserPassword`, { method: 'POST', data });
@@ -79,7 +79,7 @@ export default function PasswordDialog({
       onCancel={cancel}
     >
       {reason && <Alert className="notice" type="warning" showIcon message={reason} />}
-      <Failure error={error} />
+      <ErrorAlert error={error} />
       <Form
         name="change"
         className="sign-in-form"
@@ -99,18 +99,18 @@ export default function PasswordDialog({
         <Form.Item
           name="newPassword"
           label={t('新密码')}
-          rules={ruleOf((password) => faultInPassword(password, isStrict))}
+          rules={ruleOf((password) => validatePassword(password, isStrict))}
         >
           <Input.Password
             autoComplete="new-password"
-            placeholder={t(formatOf(isStrict)).replace(/^.*?[：:] ?/, '')}
+            placeholder={t(describePasswordPolicy(isStrict)).replace(/^.*?[：:] ?/, '')}
           />
         </Form.Item>
         <Form.Item
           name="confirmPassword"
           label={t('确认新密码')}
           dependencies={['newPassword']}
-          rules={ruleOf((again) => faultInConfirmation(form.getFieldValue('newPassword') as string, again))}
+          rules={ruleOf((again) => validateConfirmation(form.getFieldValue('newPassword') as string, again))}
         >
           <Input.Password autoComplete="new-password" />
         </Form.Item>

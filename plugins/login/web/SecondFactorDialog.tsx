@@ -1,8 +1,8 @@
 import { Form, Input, Modal, QRCode } from 'antd';
 import { type ReactNode, useState } from 'react';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
-import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
 import type { Enrolment } from '../protocol.ts';
 import { required } from './Captcha.tsx';
 
@@ -18,7 +18,7 @@ export default function SecondFactorDialog({
 }): ReactNode {
   const [form] = Form.useForm<{ code: string }>();
   const [error, setError] = useState<Error>();
-  const [submit, isBusy] = useOnceAtATime(({ code }: { code: string }) =>
+  const [submit, isBusy] = useAsyncAction(({ code }: { code: string }) =>
     onSubmit(code).catch((refusal: Error) => {
       setError(refusal);
       form.setFieldValue('code', '');
@@ -34,7 +34,7 @@ export default function SecondFactorDialog({
       confirmLoading={isBusy}
       onCancel={onClose}
     >
-      <Failure error={error} />
+      <ErrorAlert error={error} />
       {enrolment && (
         <div className="enrolment">
           <p>{t('用手机上的身份验证器应用扫描二维码，或输入下面的密钥，再填写它显示的 6 位数字。')}</p>

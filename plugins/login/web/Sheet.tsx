@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { useWorld } from '../../../engine/web/app/world.ts';
+import { useAppState } from '../../../engine/web/app/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
 import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
-import { UserBox } from '../../../engine/web/shell/UserBox.tsx';
+import { UserMenu } from '../../../engine/web/shell/UserMenu.tsx';
 import './account.css';
 
 /** A screen of its own under the top bar. */
 export function Sheet({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  const { homePath } = useWorld();
+  const { homePath } = useAppState();
   return (
     <>
-      <TopBar end={<UserBox />} />
+      <TopBar end={<UserMenu />} />
       <main className="sheet">
         <header>
           <h1>{title}</h1>

@@ -1,14 +1,14 @@
 import { Alert, App, Button } from 'antd';
 import type { ReactNode } from 'react';
 import { storedToken } from '../../../engine/web/api.ts';
-import { type SignInAgainProps, useWorld } from '../../../engine/web/app/world.ts';
+import { type SignInAgainProps, useAppState } from '../../../engine/web/app/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
 import { enterAs } from './identity.ts';
 import { LoginForm } from './LoginForm.tsx';
 import './login.css';
 
 export default function SignInAgain({ reason, resume }: SignInAgainProps): ReactNode {
-  const { session, loginPath } = useWorld();
+  const { session, loginPath } = useAppState();
   const { message } = App.useApp();
   const { login = '', operatorLogin } = session ?? {};
   // A manager who had entered as the user signs in as themselves, and enters again.

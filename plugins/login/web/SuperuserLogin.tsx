@@ -4,11 +4,11 @@ import { Navigate } from 'react-router-dom';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import type { Row } from '../../../engine/schema/json.ts';
 import { withParams } from '../../../engine/schema/url.ts';
-import { useWorld } from '../../../engine/web/app/world.ts';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useAnswer.ts';
-import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import { useGet } from '../../../engine/web/useRequest.ts';
+import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
 import { AUTH, type UserSearchReply } from '../protocol.ts';
 import { enterAs } from './identity.ts';
 import { Sheet } from './Sheet.tsx';
@@ -19,13 +19,13 @@ interface Search {
 }
 
 export default function SuperuserLogin(): ReactNode {
-  const { session, homePath, loginPath } = useWorld();
+  const { session, homePath, loginPath } = useAppState();
   const { message } = App.useApp();
   const [search, setSearch] = useState<Search>();
   const { data, error, loading, reload } = useGet<UserSearchReply>(
     search && withParams(`${AUTH}/SuperAdminSelectUser`, { ...search }),
   );
-  const [enter] = useOnceAtATime(({ loginCode }: Row) =>
+  const [enter] = useAsyncAction(({ loginCode }: Row) =>
     enterAs(String(loginCode)).then(
       // The login sends whoever is signed in to their landing page.
       () => location.assign(loginPath),
@@ -67,7 +67,7 @@ export default function SuperuserLogin(): ReactNode {
           {t('查询')}
         </Button>
       </Form>
-      <Failure error={error} retry={reload} />
+      <ErrorAlert error={error} retry={reload} />
       {data?.messeage && (
         <Alert className="notice" type={data.result ? 'info' : 'error'} showIcon message={data.messeage} />
       )}

@@ -2,7 +2,7 @@ import { groupBy, noop } from 'lodash-es';
 import { lazy } from 'react';
 import type { MenuNode } from '../../../engine/schema/view/views.ts';
 import { Api, sessionApi, storedToken } from '../../../engine/web/api.ts';
-import type { Identity } from '../../../engine/web/app/world.ts';
+import type { AuthProvider } from '../../../engine/web/app/app-state.ts';
 import { AUTH, type LoginReply, type MenuItem, type Profile } from '../protocol.ts';
 
 const CODE_LENGTH = { level: 3, page: 9 };
@@ -41,7 +41,7 @@ async function stepBack(): Promise<boolean> {
   return isBack;
 }
 
-export const identity: Identity = {
+export const identity: AuthProvider = {
   async restore(api) {
     const [profile, items] = await Promise.all([
       api.call<Profile>(`${AUTH}/GetProfile`),
@@ -62,6 +62,6 @@ export const identity: Identity = {
     };
   },
   signOut: async () => (await stepBack()) && logOut(),
-  leave: stepBack,
+  endImpersonation: stepBack,
   SignInAgain: lazy(() => import('./SignInAgain.tsx')),
 };

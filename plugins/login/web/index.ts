@@ -1,12 +1,12 @@
 import { lazy } from 'react';
-import type { Screen } from '../../../engine/web/app/world.ts';
+import type { Screen } from '../../../engine/web/app/app-state.ts';
 
 export { identity } from './identity.ts';
 
 export const loginScreen: Screen = {
   path: '/Login',
   title: '登录',
-  isOpen: true,
+  isPublic: true,
   Component: lazy(() => import('./Login.tsx')),
 };
 

@@ -1,4 +1,4 @@
-import { canOpen, type World } from '../../../engine/web/app/world.ts';
+import { canOpen, type AppState } from '../../../engine/web/app/app-state.ts';
 
 /** Whether the browser would take this for an address on this site. */
 function isLocal(address: string): boolean {
@@ -7,7 +7,7 @@ function isLocal(address: string): boolean {
 
 /** Where a user goes after login: the link that they came by, else their landing page if they have it, else home. */
 export function landingOf(
-  world: World,
+  world: AppState,
   redirect: string | null,
   landing = world.session?.landing ?? null,
 ): string {

@@ -1,13 +1,13 @@
 import { App } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { ApiError, publicApi, storedToken } from '../../../engine/web/api.ts';
-import { useWorld } from '../../../engine/web/app/world.ts';
-import { Deferred } from '../../../engine/web/Deferred.tsx';
-import { AUTH, type DenialReply, type LoginReply } from '../protocol.ts';
+import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
+import { AUTH, type SignInErrorReply, type LoginReply } from '../protocol.ts';
 import { SecondFactorDialog } from './dialogs.ts';
 
-export function denialOf(error: unknown): Partial<DenialReply> {
-  return error instanceof ApiError ? (error.reply as Partial<DenialReply>) : {};
+export function denialOf(error: unknown): Partial<SignInErrorReply> {
+  return error instanceof ApiError ? (error.reply as Partial<SignInErrorReply>) : {};
 }
 
 export interface SignIn {
@@ -27,9 +27,9 @@ export function useSignIn({
   onSignedIn?: () => Promise<void>;
   onCancel: () => void;
 }): SignIn {
-  const { enter } = useWorld();
+  const { enter } = useAppState();
   const { notification } = App.useApp();
-  const [asked, setAsked] = useState<Partial<DenialReply>>();
+  const [asked, setAsked] = useState<Partial<SignInErrorReply>>();
 
   const finish = async (reply: LoginReply): Promise<void> => {
     storedToken.set(reply.accessToken);
@@ -57,9 +57,9 @@ export function useSignIn({
         setAsked(denialOf(error));
       }),
     dialog: asked && (
-      <Deferred>
+      <LazyBoundary>
         <SecondFactorDialog enrolment={asked.enrolment} onSubmit={answer} onClose={cancel} />
-      </Deferred>
+      </LazyBoundary>
     ),
   };
 }

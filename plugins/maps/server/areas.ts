@@ -1,17 +1,17 @@
 import { sql } from 'kysely';
 import { isDivision } from '../../../engine/schema/division.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
 import type { Area } from './geojson.ts';
 
 /**
  * Reads a division with those one level below it. Their names are public, so no scope applies. Where districts lie
  * directly under their province, the province is returned for the city code that the districts' codes imply.
  */
-export async function areaOf(db: Sql, code: string): Promise<Area> {
+export async function readMapArea(db: Sql, code: string): Promise<Area> {
   const known = isDivision(code) ? code : null;
-  const [area] = await rowsOf<Area>(
+  const [area] = await queryRows<Area>(
     db,
     sql`
     select division_code as code, division_name as name, (
@@ -22,5 +22,5 @@ export async function areaOf(db: Sql, code: string): Promise<Area> {
     order by level desc limit 1`,
   );
   if (area) return area;
-  throw new Refusal('notFound', phrase('本平台没有代码为“{code}”的行政区划', { code }));
+  throw new RequestError('notFound', msg('本平台没有代码为“{code}”的行政区划', { code }));
 }

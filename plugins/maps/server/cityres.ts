@@ -1,15 +1,15 @@
 /** Serves the boundaries and the settings under `cityres/{areaCode}/`. */
 import type { Row } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { type Call, notFound } from '../../../engine/server/http/call.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
-import { storedWith } from '../../../engine/server/write/revise.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { type RequestContext, notFound } from '../../../engine/server/http/request-context.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 import { INITIAL_ZOOM, type MapSetting, type Position } from '../protocol.ts';
-import { areaOf } from './areas.ts';
+import { readMapArea } from './areas.ts';
 import type { Area } from './geojson.ts';
-import { bubblesIn } from './settings.ts';
+import { parseBubbles } from './settings.ts';
 
-function settingOf({ name, divisions }: Area, row: Row | undefined): MapSetting {
+function buildMapSetting({ name, divisions }: Area, row: Row | undefined): MapSetting {
   const {
     bubbles,
     centerLongitude = null,
@@ -19,7 +19,7 @@ function settingOf({ name, divisions }: Area, row: Row | undefined): MapSetting 
     content,
   } = row ?? ({} as Row);
   return {
-    bubbleData: bubblesIn(bubbles),
+    bubbleData: parseBubbles(bubbles),
     dashboardMapCenter:
       centerLongitude === null ? null : ([centerLongitude, centerLatitude].map(Number) as Position),
     mapZoom: Number(mapZoom ?? INITIAL_ZOOM),
@@ -30,15 +30,15 @@ function settingOf({ name, divisions }: Area, row: Row | undefined): MapSetting 
   };
 }
 
-export async function answerCityres(call: Call): Promise<MapSetting | Buffer> {
-  const { areaCode = '', file = '' } = call.segments;
+export async function handleCityres(context: RequestContext): Promise<MapSetting | Buffer> {
+  const { areaCode = '', file = '' } = context.segments;
   const isSetting = file.toLowerCase() === 'setting.json';
-  if (!isSetting && file.toLowerCase() !== `${areaCode}.json`) throw notFound(call);
-  const area = await areaOf(call.db, areaCode);
-  const [row] = await storedWith(call, 'boundary', 'divisionCode', [area.code]);
-  if (isSetting) return settingOf(area, row);
-  if (!row) throw new Refusal('notFound', phrase('{area}还没有上传地图边界', { area: area.name }));
-  const { content } = await call.platform.files.get(String(row.content));
-  call.reply.type('application/json; charset=utf-8');
+  if (!isSetting && file.toLowerCase() !== `${areaCode}.json`) throw notFound(context);
+  const area = await readMapArea(context.db, areaCode);
+  const [row] = await findUnscoped(context, 'boundary', 'divisionCode', [area.code]);
+  if (isSetting) return buildMapSetting(area, row);
+  if (!row) throw new RequestError('notFound', msg('{area}还没有上传地图边界', { area: area.name }));
+  const { content } = await context.runtime.files.get(String(row.content));
+  context.reply.type('application/json; charset=utf-8');
   return content;
 }

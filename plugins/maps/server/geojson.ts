@@ -14,8 +14,8 @@ import {
 } from 'lodash-es';
 import { isBelow, lineageOf } from '../../../engine/schema/division.ts';
 import { isObject, type Json, type JsonObject } from '../../../engine/schema/json.ts';
-import { type Phrase, phrase, type PhraseValues } from '../../../engine/schema/phrase.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
+import { type Message, msg, type MessageValues } from '../../../engine/schema/messages.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
 import {
   type Boundaries,
   BOUNDARY_LIMITS,
@@ -40,8 +40,8 @@ const UTF16_MARKS = ['fffe', 'feff'];
 /** Six decimals of a degree are about a tenth of a metre. */
 const DECIMALS = 6;
 
-const fault = (text: string, values?: PhraseValues): Refusal =>
-  new Refusal('unreadableFile', phrase(text, values));
+const unreadable = (text: string, values?: MessageValues): RequestError =>
+  new RequestError('unreadableFile', msg(text, values));
 
 function decode(bytes: Buffer): string {
   if (UTF16_MARKS.includes(bytes.toString('hex', 0, 2))) return iconv.decode(bytes, 'utf16');
@@ -50,57 +50,57 @@ function decode(bytes: Buffer): string {
 }
 
 function parse(text: string): Json {
-  if (text.trim() === '') throw fault('文件是空的');
-  if (!/^\s*[{[]/.test(text)) throw fault('文件不是 GeoJSON；Shapefile、KML 等格式请先转换');
+  if (text.trim() === '') throw unreadable('文件是空的');
+  if (!/^\s*[{[]/.test(text)) throw unreadable('文件不是 GeoJSON；Shapefile、KML 等格式请先转换');
   try {
     return JSON.parse(text) as Json;
   } catch (error) {
     const offset = Number(/position (\d+)/.exec((error as Error).message)?.[1] ?? NaN);
-    if (isNaN(offset)) throw fault('文件不是完整、有效的 JSON');
+    if (isNaN(offset)) throw unreadable('文件不是完整、有效的 JSON');
     const before = text.slice(0, offset);
     const [line, column] = [before.split('\n').length, offset - before.lastIndexOf('\n')];
-    throw fault('文件不是有效的 JSON：第 {line} 行第 {column} 个字符处有误', { line, column });
+    throw unreadable('文件不是有效的 JSON：第 {line} 行第 {column} 个字符处有误', { line, column });
   }
 }
 
-function featuresIn(json: Json): Json[] {
+function parseFeatures(json: Json): Json[] {
   const { type, features, UTF8Encoding } = isObject(json) ? json : ({} as JsonObject);
-  if (type === 'Topology') throw fault('这是 TopoJSON，请转换为 GeoJSON');
-  if (UTF8Encoding) throw fault('这是 ECharts 压缩过的地图，请上传未压缩的 GeoJSON');
+  if (type === 'Topology') throw unreadable('这是 TopoJSON，请转换为 GeoJSON');
+  if (UTF8Encoding) throw unreadable('这是 ECharts 压缩过的地图，请上传未压缩的 GeoJSON');
   if (type === 'Feature') return [json];
   if (!Array.isArray(features))
-    throw fault('文件应是 GeoJSON 的 FeatureCollection，但其中没有 features 列表');
+    throw unreadable('文件应是 GeoJSON 的 FeatureCollection，但其中没有 features 列表');
   if (features.length <= BOUNDARY_LIMITS.features) return features;
-  throw new Refusal(
+  throw new RequestError(
     'tooLarge',
-    phrase('文件有 {count} 个要素，最多只能有 {limit} 个', {
+    msg('文件有 {count} 个要素，最多只能有 {limit} 个', {
       count: features.length,
       limit: BOUNDARY_LIMITS.features,
     }),
   );
 }
 
-function listOf(value: Json | undefined, label: Phrase): Json[] {
+function expectArray(value: Json | undefined, label: Message): Json[] {
   if (Array.isArray(value)) return value;
-  throw fault('{label}的 coordinates 与其几何类型不符', { label });
+  throw unreadable('{label}的 coordinates 与其几何类型不符', { label });
 }
 
-function positionOf(value: Json, label: Phrase): Position {
-  const [longitude, latitude] = listOf(value, label);
+function parsePosition(value: Json, label: Message): Position {
+  const [longitude, latitude] = expectArray(value, label);
   if (typeof longitude !== 'number' || typeof latitude !== 'number')
-    throw fault('{label}有不是两个数字的坐标', { label });
+    throw unreadable('{label}有不是两个数字的坐标', { label });
   if (Math.abs(longitude) <= 180 && Math.abs(latitude) <= 90)
     return [round(longitude, DECIMALS), round(latitude, DECIMALS)];
   const values = { label, longitude, latitude };
   throw Math.abs(longitude) <= 90 && Math.abs(latitude) <= 180
-    ? fault('{label}的坐标 [{longitude}, {latitude}] 应是经度在前、纬度在后', values)
-    : fault('{label}的坐标 [{longitude}, {latitude}] 不是经纬度，请不要使用投影坐标', values);
+    ? unreadable('{label}的坐标 [{longitude}, {latitude}] 应是经度在前、纬度在后', values)
+    : unreadable('{label}的坐标 [{longitude}, {latitude}] 不是经纬度，请不要使用投影坐标', values);
 }
 
 /** An open ring is closed. A ring with no area, as simplification leaves of a small island, is dropped. */
-function polygonOf(rings: Json | undefined, label: Phrase): Polygon {
-  const closed = listOf(rings, label).map((ring) => {
-    const points = listOf(ring, label).map((point) => positionOf(point, label));
+function parsePolygon(rings: Json | undefined, label: Message): Polygon {
+  const closed = expectArray(rings, label).map((ring) => {
+    const points = expectArray(ring, label).map((point) => parsePosition(point, label));
     return isEqual(points[0], points.at(-1)) ? points : [...points, ...points.slice(0, 1)];
   });
   const encloses = (ring: Position[] = []): boolean => ring.length > 3;
@@ -108,20 +108,20 @@ function polygonOf(rings: Json | undefined, label: Phrase): Polygon {
 }
 
 /** Undefined for a feature that is no area, such as a border line or a seat of government. */
-function polygonsOf(geometry: Json | undefined, label: Phrase): Polygon[] | undefined {
+function parsePolygons(geometry: Json | undefined, label: Message): Polygon[] | undefined {
   if (!isObject(geometry)) return undefined;
-  const parts = geometry.type === 'GeometryCollection' ? listOf(geometry.geometries, label) : [geometry];
+  const parts = geometry.type === 'GeometryCollection' ? expectArray(geometry.geometries, label) : [geometry];
   const given = parts.filter(isObject).flatMap(({ type, coordinates }) => {
     if (type === 'Polygon') return [coordinates];
-    return type === 'MultiPolygon' ? listOf(coordinates, label) : [];
+    return type === 'MultiPolygon' ? expectArray(coordinates, label) : [];
   });
   if (given.length === 0) return undefined;
-  const polygons = given.map((rings) => polygonOf(rings, label)).filter((rings) => rings.length > 0);
-  if (polygons.length === 0) throw fault('{label}的边界不足三个点', { label });
+  const polygons = given.map((rings) => parsePolygon(rings, label)).filter((rings) => rings.length > 0);
+  if (polygons.length === 0) throw unreadable('{label}的边界不足三个点', { label });
   return polygons;
 }
 
-function textsUnder(keys: string[], { id, properties }: JsonObject): string[] {
+function readProperties(keys: string[], { id, properties }: JsonObject): string[] {
   const entries = Object.entries({ id, ...(isObject(properties) && properties) });
   return keys
     .flatMap((key) => entries.filter(([name]) => name.toLowerCase() === key))
@@ -134,19 +134,24 @@ function textsUnder(keys: string[], { id, properties }: JsonObject): string[] {
  * A feature without a code is matched by name. Returns undefined for a feature that is not an area, or is the whole
  * area.
  */
-function partOf(feature: Json, index: number, area: Area): (Division & { polygons: Polygon[] }) | undefined {
-  if (!isObject(feature)) throw fault('第 {place} 个要素不是 GeoJSON 的 Feature', { place: index + 1 });
-  const name = truncate(textsUnder(NAME_KEYS, feature)[0], { length: 40 });
-  const label = phrase(name ? '第 {place} 个要素“{name}”' : '第 {place} 个要素', { place: index + 1, name });
-  const polygons = polygonsOf(feature.geometry, label);
+function parseDivisionFeature(
+  feature: Json,
+  index: number,
+  area: Area,
+): (Division & { polygons: Polygon[] }) | undefined {
+  if (!isObject(feature)) throw unreadable('第 {place} 个要素不是 GeoJSON 的 Feature', { place: index + 1 });
+  const name = truncate(readProperties(NAME_KEYS, feature)[0], { length: 40 });
+  const label = msg(name ? '第 {place} 个要素“{name}”' : '第 {place} 个要素', { place: index + 1, name });
+  const polygons = parsePolygons(feature.geometry, label);
   if (!polygons) return undefined;
   const code =
-    textsUnder(CODE_KEYS, feature).flatMap((text) => CODE.exec(text)?.[1] ?? [])[0] ??
+    readProperties(CODE_KEYS, feature).flatMap((text) => CODE.exec(text)?.[1] ?? [])[0] ??
     find([...area.divisions, area], { name })?.code;
-  if (!code) throw fault('{label}没有六位的 adcode，名称也不是{area}的下级区划', { label, area: area.name });
+  if (!code)
+    throw unreadable('{label}没有六位的 adcode，名称也不是{area}的下级区划', { label, area: area.name });
   if (code === area.code) return undefined;
   if (!isBelow(code, area.code))
-    throw fault('{label}（{code}）不属于{area}', { label, code, area: area.name });
+    throw unreadable('{label}（{code}）不属于{area}', { label, code, area: area.name });
   // A province's map may be drawn in districts, so each is merged into the division above it that the area lists.
   const division = area.divisions.find((each) => lineageOf(code).includes(each.code));
   return { code: division?.code ?? code, name: division?.name ?? (name || code), polygons };
@@ -154,11 +159,11 @@ function partOf(feature: Json, index: number, area: Area): (Division & { polygon
 
 export const pointsOf = ({ geometry }: Shape): Position[] => geometry.coordinates.flat(2);
 
-export function readBoundaries(bytes: Buffer, area: Area): { boundaries: Boundaries; warnings: Phrase[] } {
-  const given = featuresIn(parse(decode(bytes)));
-  const parts = given.flatMap((feature, index) => partOf(feature, index, area) ?? []);
+export function parseBoundaries(bytes: Buffer, area: Area): { boundaries: Boundaries; warnings: Message[] } {
+  const given = parseFeatures(parse(decode(bytes)));
+  const parts = given.flatMap((feature, index) => parseDivisionFeature(feature, index, area) ?? []);
   if (parts.length === 0)
-    throw fault('文件里没有{area}下级区划的边界（Polygon 或 MultiPolygon）', { area: area.name });
+    throw unreadable('文件里没有{area}下级区划的边界（Polygon 或 MultiPolygon）', { area: area.name });
   // An exclave often comes as a feature of its own.
   const features = Object.entries(groupBy(parts, 'code')).map(([adcode, same]): Shape => ({
     type: 'Feature',
@@ -167,15 +172,15 @@ export function readBoundaries(bytes: Buffer, area: Area): { boundaries: Boundar
   }));
   const [count, limit] = [sumBy(features, (shape) => pointsOf(shape).length), BOUNDARY_LIMITS.points];
   if (count > limit)
-    throw new Refusal(
+    throw new RequestError(
       'tooLarge',
-      phrase('边界共有 {count} 个点，最多只能有 {limit} 个，请先简化', { count, limit }),
+      msg('边界共有 {count} 个点，最多只能有 {limit} 个，请先简化', { count, limit }),
     );
 
-  const warnings: Phrase[] = [];
+  const warnings: Message[] = [];
   if (parts.length < given.length)
-    warnings.push(phrase('略过了 {count} 个不是下级区划边界的要素', { count: given.length - parts.length }));
-  const names = map(differenceBy(area.divisions, parts, 'code'), 'name').map((name) => phrase(name));
-  if (names.length > 0) warnings.push(phrase('文件里没有{names}，它们只列在地图下方', { names }));
+    warnings.push(msg('略过了 {count} 个不是下级区划边界的要素', { count: given.length - parts.length }));
+  const names = map(differenceBy(area.divisions, parts, 'code'), 'name').map((name) => msg(name));
+  if (names.length > 0) warnings.push(msg('文件里没有{names}，它们只列在地图下方', { names }));
   return { boundaries: { type: 'FeatureCollection', features }, warnings };
 }

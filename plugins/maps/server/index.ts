@@ -1,12 +1,12 @@
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { BOUNDARIES_SCREEN, BOUNDARIES_UPLOAD } from '../protocol.ts';
-import { answerCityres } from './cityres.ts';
+import { handleCityres } from './cityres.ts';
 import { boundaryRule } from './settings.ts';
 import { uploadBoundaries } from './upload.ts';
 
 export const maps: ServerPlugin = {
   routes: [
-    { method: 'GET', path: '/cityres/:areaCode/:file', access: 'either', handle: answerCityres },
+    { method: 'GET', path: '/cityres/:areaCode/:file', access: 'either', handle: handleCityres },
     { method: 'POST', path: BOUNDARIES_UPLOAD, access: 'signedIn', handle: uploadBoundaries },
   ],
   saveRules: { boundary: boundaryRule },

@@ -1,15 +1,15 @@
 /** A map's settings: its centre, and the places that it marks. */
 import { compact, max, min, unzip } from 'lodash-es';
 import { isEmpty } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
+import { msg } from '../../../engine/schema/messages.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';
-import { touches } from '../../../engine/server/write/draft.ts';
+import { changesAny } from '../../../engine/server/write/draft.ts';
 import type { Boundaries, Bubble, Position } from '../protocol.ts';
 import { pointsOf } from './geojson.ts';
 
 const DEGREES = /^-?\d{1,3}(\.\d+)?$/;
 
-const linesOf = (text: unknown): string[] =>
+const splitLines = (text: unknown): string[] =>
   compact(
     String(text ?? '')
       .split('\n')
@@ -17,17 +17,17 @@ const linesOf = (text: unknown): string[] =>
   );
 
 /** A line is a name, a longitude and a latitude, with spaces or commas between. */
-function bubbleOn(line: string): Bubble | undefined {
+function parseBubble(line: string): Bubble | undefined {
   const words = compact(line.split(/[\s,，]+/));
   const degrees = words.splice(-2);
   if (words.length === 0 || !degrees.every((word) => DEGREES.test(word))) return undefined;
   return { name: words.join(' '), value: degrees.map(Number) as Position };
 }
 
-export const bubblesIn = (text: unknown): Bubble[] => compact(linesOf(text).map(bubbleOn));
+export const parseBubbles = (text: unknown): Bubble[] => compact(splitLines(text).map(parseBubble));
 
 /** Returns a function that tests whether a position lies in the boundaries' bounding box. */
-function frameOf({ features }: Boundaries): (position: Position) => boolean {
+function createBoundingBoxTest({ features }: Boundaries): (position: Position) => boolean {
   const edges = unzip(features.flatMap(pointsOf)).map(
     (values) => [min(values), max(values)] as [number, number],
   );
@@ -38,21 +38,21 @@ function frameOf({ features }: Boundaries): (position: Position) => boolean {
 /**
  * A centre or a place outside the map, as when longitude and latitude are swapped, would leave the wall display blank.
  */
-export const boundaryRule: SaveRule = async (drafts, { platform }) => {
+export const boundaryRule: SaveRule = async (drafts, { runtime }) => {
   for (const draft of drafts) {
-    if (!touches(draft, 'centerLongitude', 'centerLatitude', 'bubbles')) continue;
+    if (!changesAny(draft, 'centerLongitude', 'centerLatitude', 'bubbles')) continue;
     const { values, problems } = draft;
-    const { content } = await platform.files.get(String(values.content));
-    const isOnMap = frameOf(JSON.parse(String(content)) as Boundaries);
+    const { content } = await runtime.files.get(String(values.content));
+    const isOnMap = createBoundingBoxTest(JSON.parse(String(content)) as Boundaries);
     const center = [values.centerLongitude, values.centerLatitude].filter((value) => !isEmpty(value));
     if (center.length === 1)
-      problems.push({ field: 'centerLongitude', message: phrase('经度和纬度要一起填写') });
+      problems.push({ field: 'centerLongitude', message: msg('经度和纬度要一起填写') });
     else if (center.length === 2 && !isOnMap(center.map(Number) as Position))
-      problems.push({ field: 'centerLongitude', message: phrase('中心点不在地图范围内') });
-    for (const line of linesOf(values.bubbles)) {
-      const bubble = bubbleOn(line);
+      problems.push({ field: 'centerLongitude', message: msg('中心点不在地图范围内') });
+    for (const line of splitLines(values.bubbles)) {
+      const bubble = parseBubble(line);
       if (bubble && isOnMap(bubble.value)) continue;
-      const message = phrase(bubble ? '“{line}”不在地图范围内' : '“{line}”应写作：名称 经度 纬度', { line });
+      const message = msg(bubble ? '“{line}”不在地图范围内' : '“{line}”应写作：名称 经度 纬度', { line });
       problems.push({ field: 'bubbles', message });
     }
   }

@@ -5,12 +5,12 @@ import { type ReactNode, useCallback, useRef, useState } from 'react';
 import { withParams } from '../../../engine/schema/url.ts';
 import type { PageView } from '../../../engine/schema/view/views.ts';
 import { useApi } from '../../../engine/web/api.ts';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { ListPage } from '../../../engine/web/list/ListPage.tsx';
-import type { List } from '../../../engine/web/list/useList.ts';
-import { useAnswer } from '../../../engine/web/useAnswer.ts';
-import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import type { ListState } from '../../../engine/web/list/useList.ts';
+import { useRequest } from '../../../engine/web/useRequest.ts';
+import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
 import { BOUNDARIES_UPLOAD, BOUNDARY_LIMITS, mapAreaOf, type UploadReply } from '../protocol.ts';
 import { loadAtlas } from './atlas.ts';
 import { RegionMap } from './RegionMap.tsx';
@@ -22,7 +22,7 @@ function Upload({ code, onStored }: { code: string; onStored: () => void }): Rea
   const api = useApi();
   const picker = useRef<HTMLInputElement>(null);
   const [outcome, setOutcome] = useState<{ reply?: UploadReply; error?: Error }>({});
-  const [upload, isBusy] = useOnceAtATime(async (file: File) => {
+  const [upload, isBusy] = useAsyncAction(async (file: File) => {
     const data = new FormData();
     data.set('file', file);
     setOutcome({});
@@ -61,7 +61,7 @@ function Upload({ code, onStored }: { code: string; onStored: () => void }): Rea
           BOUNDARY_LIMITS,
         )}
       </p>
-      <Failure error={error} />
+      <ErrorAlert error={error} />
       {reply && (
         <Alert
           className="notice"
@@ -78,20 +78,20 @@ function Upload({ code, onStored }: { code: string; onStored: () => void }): Rea
 }
 
 /** The map as the wall will show it. It is read again whenever the rows are, as after an edit. */
-function Preview({ code, rows: { data: rows } }: { code: string; rows: List['rows'] }): ReactNode {
+function Preview({ code, rows: { data: rows } }: { code: string; rows: ListState['rows'] }): ReactNode {
   const api = useApi();
   const ask = useCallback(
     async (signal: AbortSignal) => rows && loadAtlas(api, mapAreaOf(code), signal),
     [api, code, rows],
   );
-  const { data: atlas, error, reload } = useAnswer(ask);
-  if (!atlas) return <Failure error={error} retry={reload} />;
+  const { data: atlas, error, reload } = useRequest(ask);
+  if (!atlas) return <ErrorAlert error={error} retry={reload} />;
   const marks = Object.fromEntries(atlas.setting.divisions.map((division) => [division.code, PREVIEW_MARK]));
   return <RegionMap atlas={atlas} tone="light" marks={marks} />;
 }
 
 export default function Boundaries({ page }: { page: PageView }): ReactNode {
-  const above = ({ query, rows }: List): ReactNode => {
+  const above = ({ query, rows }: ListState): ReactNode => {
     const code = query.filters.DivisionCode?.[0];
     if (!code) return <Alert className="notice" showIcon message={t('请选择地区，以查看或上传它的地图')} />;
     return (
@@ -101,5 +101,5 @@ export default function Boundaries({ page }: { page: PageView }): ReactNode {
       </section>
     );
   };
-  return <ListPage page={page} above={above} />;
+  return <ListPage page={page} renderAbove={above} />;
 }

@@ -1,5 +1,5 @@
 import { type ComponentType, type CSSProperties, lazy, memo, type ReactNode } from 'react';
-import { Deferred } from '../../../engine/web/Deferred.tsx';
+import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
 import { t } from '../../../engine/web/language.ts';
 import type { Drawing } from './drawing.ts';
 import './region-map.css';
@@ -23,7 +23,7 @@ export const RegionMap = memo(function RegionMap({ Canvas, legend, ...drawing }:
   return (
     <div className={`region-map ${tone} ${Drawn ? 'drawn' : 'grid'}`}>
       <div className="map-frame">
-        <Deferred>{Drawn && <Drawn {...drawing} />}</Deferred>
+        <LazyBoundary>{Drawn && <Drawn {...drawing} />}</LazyBoundary>
         <div className="map-legend">{legend}</div>
         {atlas.boundaries && (
           <small className="review-number">

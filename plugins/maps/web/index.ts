@@ -1,7 +1,7 @@
 import { lazy } from 'react';
-import type { Assembly } from '../../../engine/web/app/world.ts';
+import type { AppConfig } from '../../../engine/web/app/app-state.ts';
 import { BOUNDARIES_SCREEN } from '../protocol.ts';
 
-export const mapsScreens: Assembly['pageScreens'] = {
+export const mapsScreens: AppConfig['pageScreens'] = {
   [BOUNDARIES_SCREEN]: lazy(() => import('./Boundaries.tsx')),
 };

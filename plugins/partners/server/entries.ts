@@ -1,45 +1,47 @@
 /** Signing in with a partner's ticket. Every entry is this one function. */
 import { find } from 'lodash-es';
-import { holdsAllOf } from '../../../engine/schema/access.ts';
+import { holdsAllGrants } from '../../../engine/schema/access.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
 import { prefixOf } from '../../../engine/schema/division.ts';
-import type { Call, Route } from '../../../engine/server/http/call.ts';
+import type { RequestContext, Route } from '../../../engine/server/http/request-context.ts';
 import type { Params } from '../../../engine/server/query/params.ts';
 import { AUTH, type LoginReply } from '../../login/protocol.ts';
-import { type Account, accountByLogin, actingAs } from '../../login/server/accounts.ts';
-import { admit } from '../../login/server/admit.ts';
-import { denying, wrongPassword } from '../../login/server/denial.ts';
-import { rowsBeyondScope } from '../../login/server/scope-comparison.ts';
-import { claiming, logSignIn } from '../../login/server/sign-in-log.ts';
+import { type Account, findAccountByLogin, actingAs } from '../../login/server/accounts.ts';
+import { completeSignIn } from '../../login/server/sign-in.ts';
+import { withSignInErrors, wrongPassword } from '../../login/server/sign-in-error.ts';
+import { findEntityBeyondScope } from '../../login/server/scope-comparison.ts';
+import { asClaimedLogin, logSignIn } from '../../login/server/sign-in-log.ts';
 import { ENTRIES, type Entry } from '../protocol.ts';
 import { type Partner, partnersIn } from './partners.ts';
-import { claimOf, spendTicket } from './tickets.ts';
+import { decodeClaim, consumeTicket } from './tickets.ts';
 
 /** The specification's links have their secret under these names. */
 const TICKET_PARAMS = ['ticket', 'token', 'password', 'code'];
 
 /** A link names its partner with `sc`, or else by the call that it makes. */
-function isEntryOf({ code, entry }: Partner, call: Entry, sc: string | undefined): boolean {
+function isEntryOf({ code, entry }: Partner, context: Entry, sc: string | undefined): boolean {
   return (
-    Boolean(entry) && (sc ?? code) === code && (entry === call || (call === 'FreeLogin' && sc !== undefined))
+    Boolean(entry) &&
+    (sc ?? code) === code &&
+    (entry === context || (context === 'FreeLogin' && sc !== undefined))
   );
 }
 
 async function maySignIn(
-  { platform }: Call,
+  { runtime }: RequestContext,
   { login, keyRole }: Partner,
   { id, role, catalog, caller }: Account,
 ): Promise<boolean> {
   const issuer = catalog.roles.get(keyRole ?? '');
   if (!issuer || role.kind === MANAGER) return false;
-  if (login && (await accountByLogin(platform, login))?.id !== id) return false;
-  return holdsAllOf(catalog, { ...caller, kind: issuer.kind, role: issuer.name }, role);
+  if (login && (await findAccountByLogin(runtime, login))?.id !== id) return false;
+  return holdsAllGrants(catalog, { ...caller, kind: issuer.kind, role: issuer.name }, role);
 }
 
 /** Whoever holds a key can sign in as its accounts, so a division's key must show nothing of another division. */
-async function seesBeyond(
-  call: Call,
+async function seesOutsideDivision(
+  context: RequestContext,
   { keyRole, divisionCode = '' }: Partner,
   account: Account,
 ): Promise<boolean> {
@@ -47,35 +49,37 @@ async function seesBeyond(
   if (issuer?.kind === MANAGER) return false;
   const reach = { startsWith: prefixOf(divisionCode) };
   const holder = { kind: 'regulator', role: keyRole ?? '', login: '', name: '', reach };
-  return (await rowsBeyondScope(actingAs(call, account), account.caller, holder)) !== undefined;
+  return (await findEntityBeyondScope(actingAs(context, account), account.caller, holder)) !== undefined;
 }
 
-async function enter(entry: Entry, call: Call, given: Params): Promise<LoginReply> {
-  const ticket = TICKET_PARAMS.flatMap((name) => given.all(name)).find(claimOf) ?? '';
-  const { login = '', partner: code } = claimOf(ticket) ?? {};
-  const account = await accountByLogin(call.platform, login);
+async function signInWithTicket(entry: Entry, context: RequestContext, given: Params): Promise<LoginReply> {
+  const ticket = TICKET_PARAMS.flatMap((name) => given.all(name)).find(decodeClaim) ?? '';
+  const { login = '', partner: code } = decodeClaim(ticket) ?? {};
+  const account = await findAccountByLogin(context.runtime, login);
   // The log has the cause. The caller, who may be anybody, learns nothing of accounts or partners.
-  const refuse = async (cause: string): Promise<never> => {
-    await logSignIn(claiming(call, login, account), 'loginFailed', cause);
+  const fail = async (cause: string): Promise<never> => {
+    await logSignIn(asClaimedLogin(context, login, account), 'loginFailed', cause);
     throw wrongPassword();
   };
 
-  if (!code) return refuse('链接中没有票据');
+  if (!code) return fail('链接中没有票据');
   // A partner is looked up from the account's division, so its tickets reach no account above or beside its own.
-  const partner = account && find(partnersIn(call.platform, account.catalog), { code });
-  if (!partner?.key || !partner.isValid) return refuse('账号不存在，或其所在地区未启用该对接系统');
-  if (!account || !isEntryOf(partner, entry, given.one('sc'))) return refuse('票据不属于这个入口');
+  const partner = account && find(partnersIn(context.runtime, account.catalog), { code });
+  if (!partner?.key || !partner.isValid) return fail('账号不存在，或其所在地区未启用该对接系统');
+  if (!account || !isEntryOf(partner, entry, given.one('sc'))) return fail('票据不属于这个入口');
   const namesAnother = ['login', 'code']
     .flatMap((name) => given.all(name))
     .some((each) => each !== ticket && !equalsIgnoringCase(each, login));
-  if (namesAnother || !(await maySignIn(call, partner, account))) return refuse('该对接系统不能登录这个账号');
-  const key = call.platform.keyring.decrypt(partner.key);
-  if (!key) return refuse('服务器缺少密钥，无法读取该对接系统的密钥，请重新生成');
-  const fault = await spendTicket(call, ticket, key);
-  if (fault) return refuse(fault);
-  if (await seesBeyond(call, partner, account)) return refuse('该账号能看到对接系统所在地区之外的记录');
+  if (namesAnother || !(await maySignIn(context, partner, account)))
+    return fail('该对接系统不能登录这个账号');
+  const key = context.runtime.keyring.decrypt(partner.key);
+  if (!key) return fail('服务器缺少密钥，无法读取该对接系统的密钥，请重新生成');
+  const problem = await consumeTicket(context, ticket, key);
+  if (problem) return fail(problem);
+  if (await seesOutsideDivision(context, partner, account))
+    return fail('该账号能看到对接系统所在地区之外的记录');
 
-  const reply = await admit(call, account, partner.title);
+  const reply = await completeSignIn(context, account, partner.title);
   const menus = new Map(Object.entries(partner.menus ?? {}));
   return { ...reply, landing: menus.get(given.one('menu') ?? '') ?? partner.landing ?? reply.landing };
 }
@@ -85,5 +89,5 @@ export const entryRoutes = Object.entries(ENTRIES).map(([entry, method]): Route 
   path: `${AUTH}/${entry}`,
   access: 'public',
   idempotency: 'ignored',
-  handle: denying((call, given) => enter(entry as Entry, call, given)),
+  handle: withSignInErrors((context, given) => signInWithTicket(entry as Entry, context, given)),
 }));

@@ -1,22 +1,22 @@
 /** Sending a signed-in user on to a partner, with a ticket that says who they are. */
 import { find, isMatch, omit, pick } from 'lodash-es';
 import { withParams } from '../../../engine/schema/url.ts';
-import type { Call, Route } from '../../../engine/server/http/call.ts';
-import type { Context } from '../../../engine/server/platform.ts';
-import { noSuchRow } from '../../../engine/server/refusal.ts';
+import type { RequestContext, Route } from '../../../engine/server/http/request-context.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import { rowNotFound } from '../../../engine/server/errors.ts';
 import { fingerprintOf } from '../../../engine/server/row-store.ts';
 import { AUTH, type Profile } from '../../login/protocol.ts';
-import { currentAccount, isInPerson } from '../../login/server/accounts.ts';
-import { profileOf } from '../../login/server/profile.ts';
+import { currentAccount, isNotImpersonated } from '../../login/server/accounts.ts';
+import { readProfile } from '../../login/server/profile.ts';
 import { logSignIn } from '../../login/server/sign-in-log.ts';
 import type { Redirect, SignReply } from '../protocol.ts';
 import { partnersIn } from './partners.ts';
 import { issueTicket } from './tickets.ts';
 
-function redirectsFor({ platform, catalog, t }: Context, profile: Profile): (Redirect & { key: string })[] {
-  return partnersIn(platform, catalog).flatMap((partner) => {
+function redirectsFor({ runtime, catalog, t }: Context, profile: Profile): (Redirect & { key: string })[] {
+  return partnersIn(runtime, catalog).flatMap((partner) => {
     const { code, url, isValid, quickLinkFor = {}, tile = null } = partner;
-    const key = platform.keyring.decrypt(partner.key);
+    const key = runtime.keyring.decrypt(partner.key);
     const isQuickLink = partner.isQuickLink === true && isMatch(profile, quickLinkFor);
     const takesOver = partner.takesOver !== undefined && isMatch(profile, partner.takesOver);
     if (!url || !key || !isValid || !(isQuickLink || takesOver || tile)) return [];
@@ -33,18 +33,18 @@ function redirectsFor({ platform, catalog, t }: Context, profile: Profile): (Red
   });
 }
 
-async function redirectList(call: Call): Promise<Redirect[]> {
-  const redirects = isInPerson(call)
-    ? redirectsFor(call, await profileOf(call, await currentAccount(call)))
+async function redirectList(context: RequestContext): Promise<Redirect[]> {
+  const redirects = isNotImpersonated(context)
+    ? redirectsFor(context, await readProfile(context, await currentAccount(context)))
     : [];
   return redirects.map((redirect) => omit(redirect, 'key'));
 }
 
-async function sign(call: Call): Promise<SignReply> {
-  const profile = await profileOf(call, await currentAccount(call));
-  const redirect = find(redirectsFor(call, profile), { id: call.params.requiredId('id') });
-  if (!redirect) throw noSuchRow();
-  const time = Math.floor(call.now.getTime() / 1000);
+async function sign(context: RequestContext): Promise<SignReply> {
+  const profile = await readProfile(context, await currentAccount(context));
+  const redirect = find(redirectsFor(context, profile), { id: context.params.requiredId('id') });
+  if (!redirect) throw rowNotFound();
+  const time = Math.floor(context.now.getTime() / 1000);
   const about = pick(profile, 'id', 'userName', 'belongToType', 'level', 'regulatorCode', 'stationCode');
   const ticket = await issueTicket(
     { partner: redirect.bindSystemCode, login: profile.loginCode },
@@ -53,11 +53,11 @@ async function sign(call: Call): Promise<SignReply> {
     about,
   );
   const signed = { originalUserId: profile.id, targetId: redirect.id, time, sign: ticket };
-  await logSignIn(call, 'redirect', redirect.title);
+  await logSignIn(context, 'redirect', redirect.title);
   return { ...signed, url: withParams(redirect.bindSystemUrl, signed) };
 }
 
 export const redirectRoutes: Route[] = [
   { method: 'GET', path: `${AUTH}/GetRedirectList`, access: 'signedIn', handle: redirectList },
-  { method: 'GET', path: `${AUTH}/GetSign`, access: 'signedIn', permits: isInPerson, handle: sign },
+  { method: 'GET', path: `${AUTH}/GetSign`, access: 'signedIn', permits: isNotImpersonated, handle: sign },
 ];

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { map } from 'lodash-es';
-import { rowsOf } from '../../../engine/server/database/database.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
 import type { RestoreHook } from '../../../engine/server/plugin.ts';
 import { ALL_EARLIER } from './tickets.ts';
 
@@ -21,7 +21,7 @@ export const endRestoredTickets: RestoreHook = {
         where (latest.division_code, latest.code) = (partner.division_code, partner.code)
           and latest.key_time is not distinct from partner.key_time and (latest.is_valid or not partner.is_valid))`;
     const codes = map(
-      await rowsOf<{ code: string }>(db, sql`select code from partner where ${ended}`),
+      await queryRows<{ code: string }>(db, sql`select code from partner where ${ended}`),
       'code',
     );
     if (codes.length === 0) return undefined;

@@ -5,14 +5,14 @@ import { decodeJwt, errors, jwtVerify, SignJWT } from 'jose';
 import { sql } from 'kysely';
 import { attempt, isError, isString } from 'lodash-es';
 import type { Values } from '../../../engine/schema/json.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import { sha256 } from '../../login/server/sha256.ts';
 
 /** This platform, as the audience of incoming tickets and the issuer of outgoing ones. So neither passes for the other. */
-const US = 'qiping';
+const OWN_AUDIENCE = 'qiping';
 
-const LIFE_SECONDS = 300;
+const LIFETIME_SECONDS = 300;
 const CLOCK_TOLERANCE_SECONDS = 30;
 
 /** In place of a hash in spent_ticket: every ticket that was issued before that row's time counts as used. */
@@ -24,14 +24,14 @@ export interface Claim {
 }
 
 /** Who a ticket says it is from and for. Nothing of it is to be believed yet. */
-export function claimOf(ticket: string): Claim | undefined {
+export function decodeClaim(ticket: string): Claim | undefined {
   const claims = attempt(() => decodeJwt(ticket));
   if (isError(claims) || !isString(claims.iss) || !isString(claims.sub)) return undefined;
   return { partner: claims.iss, login: claims.sub };
 }
 
 /** Why the ticket is no good; undefined if it was good, which it then never is again. */
-export async function spendTicket(
+export async function consumeTicket(
   { db, now }: Context,
   ticket: string,
   key: string,
@@ -39,13 +39,13 @@ export async function spendTicket(
   try {
     const { payload } = await jwtVerify(ticket, Buffer.from(key), {
       algorithms: ['HS256'],
-      audience: US,
+      audience: OWN_AUDIENCE,
       requiredClaims: ['exp', 'jti'],
-      maxTokenAge: LIFE_SECONDS,
+      maxTokenAge: LIFETIME_SECONDS,
       clockTolerance: CLOCK_TOLERANCE_SECONDS,
       currentDate: now,
     });
-    const fresh = await rowsOf(
+    const fresh = await queryRows(
       db,
       sql`
       with expired as (delete from spent_ticket where time < now() - interval '1 day')
@@ -71,11 +71,11 @@ export function issueTicket(
 ): Promise<string> {
   return new SignJWT({
     ...about,
-    iss: US,
+    iss: OWN_AUDIENCE,
     aud: partner,
     sub: login,
     iat: time,
-    exp: time + LIFE_SECONDS,
+    exp: time + LIFETIME_SECONDS,
     jti: randomUUID(),
   })
     .setProtectedHeader({ alg: 'HS256', typ: 'JWT' })

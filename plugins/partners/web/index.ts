@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import type { Screen } from '../../../engine/web/app/world.ts';
+import type { Screen } from '../../../engine/web/app/app-state.ts';
 import type { Entry } from '../protocol.ts';
 
 /** The screens that a partner's link may open, each with the call that it makes. */
@@ -15,6 +15,6 @@ const SCREENS: Record<string, Entry> = {
 export const entryScreens = Object.entries(SCREENS).map(([path, entry]): Screen => ({
   path,
   title: '登录',
-  isOpen: true,
+  isPublic: true,
   Component: lazy(async () => ({ default: (await import('./entryScreen.tsx')).entryScreen(entry) })),
 }));

@@ -12,13 +12,13 @@ import {
 import { App, Button } from 'antd';
 import { type ReactNode, useEffect } from 'react';
 import { Link, useNavigate } from 'react-router-dom';
-import { preloadShell } from '../../../engine/web/app/head-start.ts';
-import { canOpen, useWorld } from '../../../engine/web/app/world.ts';
+import { preloadShell } from '../../../engine/web/app/preload.ts';
+import { canOpen, useAppState } from '../../../engine/web/app/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
 import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
-import { UserBox } from '../../../engine/web/shell/UserBox.tsx';
-import { useWaiting, WaitingBox } from '../../../engine/web/shell/Waiting.tsx';
-import { useGet } from '../../../engine/web/useAnswer.ts';
+import { UserMenu } from '../../../engine/web/shell/UserMenu.tsx';
+import { useWaitingCounts, WaitingMenu } from '../../../engine/web/shell/Waiting.tsx';
+import { useGet } from '../../../engine/web/useRequest.ts';
 import type { Redirect } from '../../partners/protocol.ts';
 import { REDIRECTS, visit } from '../../partners/web/redirects.ts';
 import './main.css';
@@ -34,11 +34,11 @@ const ICONS: Record<string, ReactNode> = {
 };
 
 export default function Main(): ReactNode {
-  const world = useWorld();
+  const world = useAppState();
   const { site, session } = world;
   const { message } = App.useApp();
   const navigate = useNavigate();
-  const waiting = useWaiting();
+  const waiting = useWaitingCounts();
   useEffect(preloadShell, []);
   const redirects = useGet<Redirect[]>(REDIRECTS).data ?? [];
   const go = (redirect: Redirect): void =>
@@ -51,8 +51,8 @@ export default function Main(): ReactNode {
       <TopBar
         end={
           <>
-            <WaitingBox waiting={waiting} />
-            <UserBox />
+            <WaitingMenu waiting={waiting} />
+            <UserMenu />
           </>
         }
       />

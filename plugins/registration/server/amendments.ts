@@ -1,32 +1,38 @@
 /** A station's applications to change an approved cylinder: its data, its tag or its status. */
 import { compact, groupBy, isEqual, isNil, map, omitBy, pick } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { showValue } from '../../../engine/schema/field-types/index.ts';
-import { named } from '../../../engine/schema/fields.ts';
-import { complaint } from '../../../engine/schema/form-schema.ts';
+import { displayValue } from '../../../engine/schema/field-types/index.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
+import { validationMessage } from '../../../engine/schema/form-schema.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
+import { msg } from '../../../engine/schema/messages.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
 import {
   type Draft,
   entersState,
-  faultInDay,
-  isSound,
-  type Remark,
-  touches,
-  type Writing,
+  checkNotInFuture,
+  isValidDraft,
+  type FieldProblem,
+  changesAny,
+  type WriteContext,
 } from '../../../engine/server/write/draft.ts';
-import { holdRows, rehearse, revise, storedWith, turnTo } from '../../../engine/server/write/revise.ts';
-import { APPROVAL, STATUS } from '../../archive/codes.ts';
-import { differences } from '../../archive/server/changes.ts';
 import {
-  AUTOMATIC,
-  cylindersOf,
-  faultInStanding,
-  inTheWay,
-  parameterIn,
+  lockRows,
+  validateUpdates,
+  applyUpdates,
+  findUnscoped,
+  switchEntity,
+} from '../../../engine/server/write/related-rows.ts';
+import { APPROVAL, STATUS } from '../../archive/codes.ts';
+import { createChangeDescriber } from '../../archive/server/changes.ts';
+import {
+  AUTOMATIC_AUDITOR,
+  resolveDraftCylinders,
+  validateCylinderStatus,
+  cylinderConflict,
+  getDivisionParameter,
 } from '../../archive/server/lookup.ts';
-import { userUnitFor } from '../../units/server/user-units.ts';
+import { resolveUserUnit } from '../../units/server/user-units.ts';
 
 const { normal, stopped, returned, lost, scrapped } = STATUS;
 const IN_ARCHIVE = [normal, stopped, returned, lost];
@@ -50,7 +56,7 @@ const UPDATABLE = [
 
 const CORRECTABLE = [...UPDATABLE, 'newBarcode', 'destroyMethod', 'destroyDate'];
 
-interface Kind {
+interface AmendmentKind {
   /** The statuses that the cylinder may have. */
   from: number[];
   change(application: Values): Values;
@@ -58,134 +64,145 @@ interface Kind {
   audit?: string;
 }
 
-const becoming =
-  (cylinderStatus: number, more: Values = {}): Kind['change'] =>
+const changeStatusTo =
+  (cylinderStatus: number, more: Values = {}): AmendmentKind['change'] =>
   ({ reason }) => ({ ...more, cylinderStatus, statusReason: reason });
 
-const KINDS: Record<string, Kind> = {
+const KINDS: Record<string, AmendmentKind> = {
   update: { from: IN_ARCHIVE, change: (application) => omitBy(pick(application, UPDATABLE), isNil) },
   retag: { from: IN_ARCHIVE, change: ({ newBarcode }) => ({ barcode: newBarcode }) },
-  stop: { from: [normal], change: becoming(stopped, { isSelfStopped: true }), audit: 'auditStop' },
-  resume: { from: [stopped, returned, lost], change: becoming(normal), audit: 'auditStop' },
-  cancel: { from: [...IN_ARCHIVE, scrapped], change: becoming(STATUS.cancelled), audit: 'auditCancel' },
-  leave: { from: [normal, stopped], change: becoming(STATUS.transferredOut), audit: 'auditCancel' },
+  stop: { from: [normal], change: changeStatusTo(stopped, { isSelfStopped: true }), audit: 'auditStop' },
+  resume: { from: [stopped, returned, lost], change: changeStatusTo(normal), audit: 'auditStop' },
+  cancel: { from: [...IN_ARCHIVE, scrapped], change: changeStatusTo(STATUS.cancelled), audit: 'auditCancel' },
+  leave: { from: [normal, stopped], change: changeStatusTo(STATUS.transferredOut), audit: 'auditCancel' },
   scrap: {
     from: [...IN_ARCHIVE, scrapped],
-    change: becoming(scrapped, { isDestroyed: true }),
+    change: changeStatusTo(scrapped, { isDestroyed: true }),
     audit: 'auditScrap',
   },
 };
 
-const kindOf = ({ kind }: Values): Kind => KINDS[String(kind)] as Kind;
+const getAmendmentKind = ({ kind }: Values): AmendmentKind => KINDS[String(kind)] as AmendmentKind;
 
 /** A next inspection in the application counts as explicitly given, even if the archive already has that month. */
-function changeOf(application: Values, cylinder: Row): Row {
-  const change = kindOf(application).change(application);
+function buildCylinderChange(application: Values, cylinder: Row): Row {
+  const change = getAmendmentKind(application).change(application);
   return { ...change, givenNextDate: change.nextInspectionDate ?? cylinder.givenNextDate, id: cylinder.id };
 }
 
-function faultIn(writing: Writing, values: Values, cylinder: Row, transfers: Row[]): Remark | undefined {
-  const standing = faultInStanding(writing, cylinder, kindOf(values).from, values.stationId);
-  if (standing) return standing;
+function validateAmendment(
+  context: WriteContext,
+  values: Values,
+  cylinder: Row,
+  transfers: Row[],
+): FieldProblem | undefined {
+  const statusProblem = validateCylinderStatus(
+    context,
+    cylinder,
+    getAmendmentKind(values).from,
+    values.stationId,
+  );
+  if (statusProblem) return statusProblem;
   if (transfers.some(({ state }) => state === 'offered' || state === 'received'))
-    return inTheWay(cylinder, '{barcode} 正在过户，请先办完或撤回');
+    return cylinderConflict(cylinder, '{barcode} 正在过户，请先办完或撤回');
   if (values.kind === 'retag' && !values.newBarcode)
-    return { field: 'newBarcode', message: complaint('required') };
+    return { field: 'newBarcode', message: validationMessage('required') };
   if (values.kind === 'scrap' && !values.documents)
-    return { field: 'documents', message: complaint('required') };
-  return faultInDay(writing, values, 'destroyDate');
+    return { field: 'documents', message: validationMessage('required') };
+  return checkNotInFuture(context, values, 'destroyDate');
 }
 
 /** A station cannot resume a cylinder without an audit if somebody else stopped it. */
-function needsAudit(writing: Writing, application: Values, cylinder: Row): boolean {
-  const { audit } = kindOf(application);
+function needsAudit(context: WriteContext, application: Values, cylinder: Row): boolean {
+  const { audit } = getAmendmentKind(application);
   return (
     !audit ||
-    parameterIn(writing, cylinder.divisionCode, audit) === true ||
+    getDivisionParameter(context, cylinder.divisionCode, audit) === true ||
     (application.kind === 'resume' && !cylinder.isSelfStopped)
   );
 }
 
 /** The user unit is resolved when the application is made, so that the regulator knows which one is being approved. */
-async function settleUserUnit(draft: Draft, cylinder: Row, writing: Writing): Promise<void> {
+async function resolveAmendmentUserUnit(draft: Draft, cylinder: Row, context: WriteContext): Promise<void> {
   const { state, departmentId, partyCode } = draft.values;
   if (state === APPROVAL.approved || !(departmentId ?? partyCode)) return;
-  const claim = {
+  const userIdentity = {
     stationId: cylinder.stationId,
     departmentId: departmentId ?? cylinder.departmentId,
     partyCode,
   };
-  draft.values.departmentId = (await userUnitFor(draft, claim, writing, { isAdding: true })) || null;
+  draft.values.departmentId =
+    (await resolveUserUnit(draft, userIdentity, context, { isAdding: true })) || null;
 }
 
 /**
  * Validates each application against its cylinder when it is made, corrected and approved, and records what would
  * change.
  */
-export const amendmentRule: SaveRule = async (drafts, writing) => {
-  const live = drafts.filter(
-    (draft) => entersState(draft, APPROVAL.pending, APPROVAL.approved) || touches(draft, ...CORRECTABLE),
+export const amendmentRule: SaveRule = async (drafts, context) => {
+  const active = drafts.filter(
+    (draft) => entersState(draft, APPROVAL.pending, APPROVAL.approved) || changesAny(draft, ...CORRECTABLE),
   );
-  const cylinders = await cylindersOf(live, writing);
+  const cylinders = await resolveDraftCylinders(active, context);
   const transfers = groupBy(
-    await storedWith(writing, 'transfer', 'cylinderId', map(live, 'values.cylinderId')),
+    await findUnscoped(context, 'transfer', 'cylinderId', map(active, 'values.cylinderId')),
     'cylinderId',
   );
   for (const [{ values, problems }, cylinder] of cylinders)
-    problems.push(...compact([faultIn(writing, values, cylinder, transfers[cylinder.id] ?? [])]));
+    problems.push(...compact([validateAmendment(context, values, cylinder, transfers[cylinder.id] ?? [])]));
   for (const [draft, cylinder] of cylinders)
-    if (isSound(draft)) await settleUserUnit(draft, cylinder, writing);
-  const sound = [...cylinders].filter(([draft]) => isSound(draft));
-  const onCylinder = turnTo(writing, 'cylinder', undefined);
-  const trials = await rehearse(
-    onCylinder,
-    sound.map(([{ values }, cylinder]) => changeOf(values, cylinder)),
+    if (isValidDraft(draft)) await resolveAmendmentUserUnit(draft, cylinder, context);
+  const valid = [...cylinders].filter(([draft]) => isValidDraft(draft));
+  const cylinderContext = switchEntity(context, 'cylinder', undefined);
+  const previews = await validateUpdates(
+    cylinderContext,
+    valid.map(([{ values }, cylinder]) => buildCylinderChange(values, cylinder)),
   );
-  const differencesIn = await differences(onCylinder, trials);
+  const describeChanges = await createChangeDescriber(cylinderContext, previews);
 
-  sound.forEach(([{ values, before, problems, warnings }, cylinder], index) => {
-    const trial = trials[index] as Draft;
-    const own = ({ field, message }: Remark): Remark => ({
+  valid.forEach(([{ values, before, problems, warnings }, cylinder], index) => {
+    const preview = previews[index] as Draft;
+    const toAmendmentField = ({ field, message }: FieldProblem): FieldProblem => ({
       field: field === 'barcode' ? 'newBarcode' : field,
       message,
     });
-    const changes = differencesIn(trial).map(({ field, was, is }) => ({
+    const changes = describeChanges(preview).map(({ field, was, is }) => ({
       name: field.title,
       value: `${was || '-'} → ${is || '-'} ${field.unit ?? ''}`.trim(),
     }));
     const barcode = String(cylinder.barcode);
-    problems.push(...trial.problems.map(own));
-    warnings.push(...trial.warnings.map(own));
+    problems.push(...preview.problems.map(toAmendmentField));
+    warnings.push(...preview.warnings.map(toAmendmentField));
     if (problems.length > 0) return;
     if (changes.length === 0)
-      problems.push({ message: phrase('{barcode} 的档案已经是这样，没有要改的', { barcode }) });
+      problems.push({ message: msg('{barcode} 的档案已经是这样，没有要改的', { barcode }) });
     else if (values.state === APPROVAL.approved && !isEqual(changes, values.changes))
       problems.push({
-        message: phrase('{barcode} 的档案在申请之后又有变化，请驳回，由申请单位重新提交', { barcode }),
+        message: msg('{barcode} 的档案在申请之后又有变化，请驳回，由申请单位重新提交', { barcode }),
       });
     Object.assign(values, { changes, stationId: cylinder.stationId });
-    if (!before && !needsAudit(writing, values, cylinder))
+    if (!before && !needsAudit(context, values, cylinder))
       Object.assign(values, {
         state: APPROVAL.approved,
-        auditUser: AUTOMATIC,
-        auditTime: formatInstant(writing.now),
+        auditUser: AUTOMATIC_AUDITOR,
+        auditTime: formatInstant(context.now),
       });
   });
 };
 
-export const applyAmendments: Effect = async (rows, writing) => {
-  const cylinders = await holdRows(writing, 'cylinder', map(rows, 'cylinderId'));
-  for (const [kind, alike] of Object.entries(groupBy(rows, 'kind'))) {
-    const deed = String(showValue(kind, named(writing.entity.fields, 'kind')));
-    await revise(
-      turnTo(writing, 'cylinder', deed),
-      alike.map((row) => changeOf(row, cylinders.get(row.cylinderId) as Row)),
+export const applyAmendments: Effect = async (rows, context) => {
+  const cylinders = await lockRows(context, 'cylinder', map(rows, 'cylinderId'));
+  for (const [kind, ofKind] of Object.entries(groupBy(rows, 'kind'))) {
+    const deed = String(displayValue(kind, getOrThrow(context.entity.fields, 'kind')));
+    await applyUpdates(
+      switchEntity(context, 'cylinder', deed),
+      ofKind.map((row) => buildCylinderChange(row, cylinders.get(row.cylinderId) as Row)),
     );
   }
 };
 
 /** Applies the applications that were approved automatically when they were made. */
-export const applyUnaudited: Effect = async (_, writing, drafts) => {
+export const applyUnaudited: Effect = async (_, context, drafts) => {
   const approved = drafts.filter(({ before, values }) => !before && values.state === APPROVAL.approved);
-  if (approved.length > 0) await applyAmendments(map(approved, 'values') as Row[], writing, approved);
+  if (approved.length > 0) await applyAmendments(map(approved, 'values') as Row[], context, approved);
 };

@@ -1,6 +1,6 @@
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
-import { touches } from '../../../engine/server/write/draft.ts';
+import { changesAny } from '../../../engine/server/write/draft.ts';
 
 /** By kind of party: the field that says when it saw that the binding had ended. */
 const SEEN_TIME: Record<string, string> = { station: 'endSeenTime', inspection: 'institutionSeenTime' };
@@ -8,5 +8,5 @@ const SEEN_TIME: Record<string, string> = { station: 'endSeenTime', inspection: 
 /** The party that ends a binding needs no notice of it. */
 export const bindingRule: SaveRule = eachDraft((draft, { caller, now }) => {
   const field = SEEN_TIME[caller.kind];
-  if (field && draft.values.endTime && touches(draft, 'endTime')) draft.values[field] = formatInstant(now);
+  if (field && draft.values.endTime && changesAny(draft, 'endTime')) draft.values[field] = formatInstant(now);
 });

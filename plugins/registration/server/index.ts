@@ -1,5 +1,5 @@
-import { named } from '../../../engine/schema/fields.ts';
-import type { Route } from '../../../engine/server/http/call.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
+import type { Route } from '../../../engine/server/http/request-context.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { amendmentRule, applyAmendments, applyUnaudited } from './amendments.ts';
 import { bindingRule } from './bindings.ts';
@@ -13,7 +13,7 @@ const stopNeedsAudit: Route = {
   method: 'GET',
   path: '/api/samr/Parameter/GetStopNeedAuditParam',
   access: 'signedIn',
-  handle: ({ catalog }) => ({ stopNeedAudit: named(catalog.parameters, 'auditStop').value }),
+  handle: ({ catalog }) => ({ stopNeedAudit: getOrThrow(catalog.parameters, 'auditStop').value }),
 };
 
 export const registration: ServerPlugin = {

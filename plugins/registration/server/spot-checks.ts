@@ -1,25 +1,25 @@
 import { sql } from 'kysely';
-import { allOf, inService } from '../../../engine/schema/conditions.ts';
+import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
 import { prefixOf } from '../../../engine/schema/division.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { Path } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { rowsOf, takeTurn } from '../../../engine/server/database/database.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { queryRows, acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
 import type { Effect } from '../../../engine/server/plugin.ts';
 import { selectAll, selectSql } from '../../../engine/server/query/query.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
-import { addRows } from '../../../engine/server/write/revise.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { insertUnchecked } from '../../../engine/server/write/related-rows.ts';
 import { STATUS } from '../../archive/codes.ts';
 
 /** Picks cylinders at random from those in the caller's scope that have no open spot check. */
-export const drawSample: Effect = async (draws, writing) => {
-  const entity = named(writing.catalog.entities, 'cylinder');
-  const path = (name: string): Path => [named(entity.fields, name)];
-  await takeTurn(writing.db, 'spot_check');
+export const drawSample: Effect = async (draws, context) => {
+  const entity = getOrThrow(context.catalog.entities, 'cylinder');
+  const path = (name: string): Path => [getOrThrow(entity.fields, name)];
+  await acquireAdvisoryLock(context.db, 'spot_check');
   for (const { id: drawId, divisionCode, stationId, since, sampleSize } of draws) {
     const where = allOf(
-      inService(entity),
+      notRetired(entity),
       { kind: 'in', path: path('cylinderStatus'), values: [STATUS.normal] },
       {
         kind: 'compare',
@@ -30,19 +30,19 @@ export const drawSample: Effect = async (draws, writing) => {
       stationId ? { kind: 'in', path: path('stationId'), values: [Number(stationId)] } : undefined,
       since ? { kind: 'compare', path: path('auditTime'), op: 'gte', value: String(since) } : undefined,
     );
-    const drawn = await rowsOf<Values>(
-      writing.db,
+    const sample = await queryRows<Values>(
+      context.db,
       sql`
       select id as "cylinderId", barcode as "cylinderBarcode"
-      from (${selectSql({ entity, where, select: selectAll(path('barcode')) }, writing)}) candidate
+      from (${selectSql({ entity, where, select: selectAll(path('barcode')) }, context)}) candidate
       where not exists (select from spot_check where cylinder_id = candidate.id and state in (0, 2))
       order by random() limit ${sampleSize}`,
     );
-    if (drawn.length === 0) throw new Refusal('conflict', phrase('这个范围内没有可以抽查的气瓶'));
-    await addRows(
-      writing,
+    if (sample.length === 0) throw new RequestError('conflict', msg('这个范围内没有可以抽查的气瓶'));
+    await insertUnchecked(
+      context,
       'spotCheck',
-      drawn.map((row) => ({ ...row, drawId })),
+      sample.map((row) => ({ ...row, drawId })),
     );
   }
 };

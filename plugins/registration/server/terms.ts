@@ -2,48 +2,62 @@
 import { compact, find, map, without } from 'lodash-es';
 import { dayOf, shiftDay } from '../../../engine/schema/calendar.ts';
 import type { Json } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
+import { msg } from '../../../engine/schema/messages.ts';
 import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, entersState, faultInDay, type Writing } from '../../../engine/server/write/draft.ts';
-import { storedWith } from '../../../engine/server/write/revise.ts';
+import {
+  type Draft,
+  entersState,
+  checkNotInFuture,
+  type WriteContext,
+} from '../../../engine/server/write/draft.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 import { APPROVAL, STATUS } from '../../archive/codes.ts';
-import { cylindersOf, faultInStanding, parameterIn } from '../../archive/server/lookup.ts';
+import {
+  resolveDraftCylinders,
+  validateCylinderStatus,
+  getDivisionParameter,
+} from '../../archive/server/lookup.ts';
 
-function checkExpiry(writing: Writing, { values, problems }: Draft, division: Json | undefined): void {
-  const [today, days] = [dayOf(writing.now), Number(parameterIn(writing, division, 'whiteListDays'))];
+function checkExpiry(context: WriteContext, { values, problems }: Draft, division: Json | undefined): void {
+  const [today, days] = [
+    dayOf(context.now),
+    Number(getDivisionParameter(context, division, 'whiteListDays')),
+  ];
   const latest = shiftDay(today, { days });
-  if (String(values.expiry) < today) problems.push({ field: 'expiry', message: phrase('不能早于今天') });
+  if (String(values.expiry) < today) problems.push({ field: 'expiry', message: msg('不能早于今天') });
   if (String(values.expiry) > latest)
     problems.push({
       field: 'expiry',
-      message: phrase('最长 {days} 天，即不能晚于 {latest}', { days, latest }),
+      message: msg('最长 {days} 天，即不能晚于 {latest}', { days, latest }),
     });
 }
 
-const liveAmong = (drafts: Draft[]): Draft[] =>
+const filterActive = (drafts: Draft[]): Draft[] =>
   drafts.filter((draft) => entersState(draft, APPROVAL.pending, APPROVAL.approved));
 
-export const exemptionRule: SaveRule = async (drafts, writing) => {
-  for (const [draft, cylinder] of await cylindersOf(liveAmong(drafts), writing)) {
-    checkExpiry(writing, draft, cylinder.divisionCode);
+export const exemptionRule: SaveRule = async (drafts, context) => {
+  for (const [draft, cylinder] of await resolveDraftCylinders(filterActive(drafts), context)) {
+    checkExpiry(context, draft, cylinder.divisionCode);
     // The rule `scrapped` can be lifted for a service life that has run out, never for a cylinder that was condemned.
     draft.problems.push(
-      ...compact([faultInStanding(writing, cylinder, without(Object.values(STATUS), STATUS.scrapped))]),
+      ...compact([
+        validateCylinderStatus(context, cylinder, without(Object.values(STATUS), STATUS.scrapped)),
+      ]),
     );
   }
 };
 
-export const vehiclePassRule: SaveRule = async (drafts, writing) => {
-  const stations = await storedWith(writing, 'station', 'id', map(drafts, 'values.stationId'));
-  for (const draft of liveAmong(drafts)) {
+export const vehiclePassRule: SaveRule = async (drafts, context) => {
+  const stations = await findUnscoped(context, 'station', 'id', map(drafts, 'values.stationId'));
+  for (const draft of filterActive(drafts)) {
     const { values } = draft;
     values.divisionCode = find(stations, { id: Number(values.stationId) })?.divisionCode;
-    checkExpiry(writing, draft, values.divisionCode);
+    checkExpiry(context, draft, values.divisionCode);
   }
 };
 
-export const termRule: SaveRule = eachDraft(({ values, problems }, writing) => {
-  problems.push(...compact([faultInDay(writing, values, 'signDate')]));
+export const termRule: SaveRule = eachDraft(({ values, problems }, context) => {
+  problems.push(...compact([checkNotInFuture(context, values, 'signDate')]));
   if (String(values.expiry) < String(values.signDate))
-    problems.push({ field: 'expiry', message: phrase('不能早于 {day}', { day: String(values.signDate) }) });
+    problems.push({ field: 'expiry', message: msg('不能早于 {day}', { day: String(values.signDate) }) });
 });

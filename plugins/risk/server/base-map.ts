@@ -1,11 +1,11 @@
-import { type Call, hostOf, type Route } from '../../../engine/server/http/call.ts';
+import { type RequestContext, hostOf, type Route } from '../../../engine/server/http/request-context.ts';
 import { policyWith } from '../../../engine/server/http/screen-route.ts';
 import { BASE_MAP_FRAME } from '../protocol.ts';
 
 const HOSTS = ['https://*.amap.com', 'https://*.autonavi.com'];
 
 /** AMap compiles code and starts workers. Only this frame allows that, so the app's own policy stays as it is. */
-export const baseMapFrame: Route = {
+export const baseMapFrameRoute: Route = {
   method: 'GET',
   path: BASE_MAP_FRAME,
   // A frame's request carries no token, and the page contains no data.
@@ -27,8 +27,8 @@ export const baseMapFrame: Route = {
 };
 
 /** A security code belongs to one key, so a host with its own key does not inherit the region's code. */
-export function securityJsCodeOf(call: Call): string | undefined {
-  const host = hostOf(call);
-  const inherited = host?.amapKey ? undefined : call.catalog.region.amapSecurityJsCode;
-  return call.platform.keyring.decrypt(host?.amapSecurityJsCode) ?? inherited;
+export function getSecurityJsCode(context: RequestContext): string | undefined {
+  const host = hostOf(context);
+  const inherited = host?.amapKey ? undefined : context.catalog.region.amapSecurityJsCode;
+  return context.runtime.keyring.decrypt(host?.amapSecurityJsCode) ?? inherited;
 }

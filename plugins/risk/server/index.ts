@@ -1,8 +1,8 @@
-import { forReport } from '../../../engine/server/platform.ts';
+import { forReport } from '../../../engine/server/runtime.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { RISK_SCREEN } from '../protocol.ts';
-import { baseMapFrame } from './base-map.ts';
-import { answerRiskMap } from './stations.ts';
+import { baseMapFrameRoute } from './base-map.ts';
+import { handleRiskMap } from './stations.ts';
 
 export const risk: ServerPlugin = {
   routes: [
@@ -10,9 +10,9 @@ export const risk: ServerPlugin = {
       method: 'GET',
       path: '/api/risk/stations',
       access: 'signedIn',
-      handle: (call) => answerRiskMap(forReport(call)),
+      handle: (context) => handleRiskMap(forReport(context)),
     },
-    baseMapFrame,
+    baseMapFrameRoute,
   ],
   screens: [RISK_SCREEN],
 };

@@ -1,31 +1,31 @@
 /** The data of the risk map's page: the list of stations, and everything that the map draws. */
 import { map, orderBy } from 'lodash-es';
 import { isDivision, notADivision } from '../../../engine/schema/division.ts';
-import { named } from '../../../engine/schema/fields.ts';
-import { type Call, expectGranted } from '../../../engine/server/http/call.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
+import { type RequestContext, assertGranted } from '../../../engine/server/http/request-context.ts';
 import { openList, pagingOf } from '../../../engine/server/http/rows-reply.ts';
 import { sortOf } from '../../../engine/server/query/list-query.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
 import { mapAreaOf } from '../../maps/protocol.ts';
 import { RISK_PAGE, type RiskReply } from '../protocol.ts';
-import { securityJsCodeOf } from './base-map.ts';
-import { isIn, survey } from './survey.ts';
+import { getSecurityJsCode } from './base-map.ts';
+import { isInDivision, survey } from './survey.ts';
 
-export async function answerRiskMap(call: Call): Promise<RiskReply> {
-  const { catalog, params } = call;
-  const page = named(catalog.pages, RISK_PAGE);
-  expectGranted(call, page);
-  const list = openList(call, page.list, ['PageIndex', 'CountPerPage', 'SortField', 'SortOrder']);
-  const [{ field, order }, { index, size }] = [sortOf(list, params), pagingOf(call, page.pageSize)];
+export async function handleRiskMap(context: RequestContext): Promise<RiskReply> {
+  const { catalog, params } = context;
+  const page = getOrThrow(catalog.pages, RISK_PAGE);
+  assertGranted(context, page);
+  const list = openList(context, page.list, ['PageIndex', 'CountPerPage', 'SortField', 'SortOrder']);
+  const [{ field, order }, { index, size }] = [sortOf(list, params), pagingOf(context, page.pageSize)];
   const levels = map(list.entity.fields.get('level')?.options, ({ value }) => String(value));
   const [level, text = ''] = [params.choice('Level', levels), params.one('Name')?.toLowerCase()];
-  const asked = params.one('DivisionCode');
-  if (asked && !isDivision(asked)) throw new Refusal('badRequest', notADivision(asked));
+  const requested = params.one('DivisionCode');
+  if (requested && !isDivision(requested)) throw new RequestError('badRequest', notADivision(requested));
 
-  const code = asked ?? String(catalog.region.code);
-  const surveyed = await survey(call, mapAreaOf(code));
+  const code = requested ?? String(catalog.region.code);
+  const surveyed = await survey(context, mapAreaOf(code));
   const stations = surveyed.stations
-    .filter(isIn(code))
+    .filter(isInDivision(code))
     .filter(
       (station) => station.name.toLowerCase().includes(text) && station.level === (level ?? station.level),
     );
@@ -41,6 +41,6 @@ export async function answerRiskMap(call: Call): Promise<RiskReply> {
   return {
     totalCount: rows.length,
     list: orderBy(rows, [field.name, 'id'], [order, 'asc']).slice((index - 1) * size, index * size),
-    survey: { ...surveyed, stations, securityJsCode: securityJsCodeOf(call) },
+    survey: { ...surveyed, stations, securityJsCode: getSecurityJsCode(context) },
   };
 }

@@ -1,13 +1,13 @@
 import { Alert } from 'antd';
 import { sortBy } from 'lodash-es';
 import { type CSSProperties, type ReactNode, useCallback, useState } from 'react';
-import { showValue } from '../../../engine/schema/field-types/index.ts';
+import { displayValue } from '../../../engine/schema/field-types/index.ts';
 import type { ValueKind } from '../../../engine/schema/field-types/field-type.ts';
 import { useApi } from '../../../engine/web/api.ts';
-import { useWorld } from '../../../engine/web/app/world.ts';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
-import { useAnswer } from '../../../engine/web/useAnswer.ts';
+import { useRequest } from '../../../engine/web/useRequest.ts';
 import { loadAtlas } from '../../maps/web/atlas.ts';
 import type { Drawing } from '../../maps/web/drawing.ts';
 import { RegionMap } from '../../maps/web/RegionMap.tsx';
@@ -38,7 +38,7 @@ function Legend({ levels, unplaced }: { levels: ValueKind; unplaced: number }): 
     <ul className="risk-legend">
       {Object.entries(COLORS).map(([level, { region, station }]) => (
         <li key={level} style={{ '--region': region, '--station': station } as CSSProperties}>
-          {showValue(level, levels)}{' '}
+          {displayValue(level, levels)}{' '}
           {level in THRESHOLDS && `≥ ${THRESHOLDS[level as keyof typeof THRESHOLDS]}`}
         </li>
       ))}
@@ -58,8 +58,8 @@ export function Overview({
 }: OverviewProps): ReactNode {
   const { areaCode, whole, regions, stations, securityJsCode } = survey;
   const api = useApi();
-  const { amapKey } = useWorld().site;
-  const atlas = useAnswer(
+  const { amapKey } = useAppState().site;
+  const atlas = useRequest(
     useCallback((signal: AbortSignal) => loadAtlas(api, areaCode, signal), [api, areaCode]),
   );
   const [hasFailed, setFailed] = useState(false);
@@ -71,7 +71,7 @@ export function Overview({
     [amapKey, securityJsCode, fail],
   );
 
-  const noteOf = ({ score, level }: Rated): string => `${score.toFixed(1)} ${showValue(level, levels)}`;
+  const noteOf = ({ score, level }: Rated): string => `${score.toFixed(1)} ${displayValue(level, levels)}`;
   const marks = Object.fromEntries(
     regions.map((each) => [each.code, { color: COLORS[each.level].region, note: noteOf(each) }]),
   );
@@ -91,7 +91,7 @@ export function Overview({
       {hasFailed && (
         <Alert className="notice" type="warning" showIcon closable message={t('地图API加载失败')} />
       )}
-      <Failure error={atlas.error} retry={atlas.reload} />
+      <ErrorAlert error={atlas.error} retry={atlas.reload} />
       <section className="panel risk">
         {atlas.data && (
           <RegionMap

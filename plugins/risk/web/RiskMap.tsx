@@ -4,8 +4,8 @@ import { type ReactNode, useCallback } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import type { PageView } from '../../../engine/schema/view/views.ts';
 import { ListPage } from '../../../engine/web/list/ListPage.tsx';
-import type { CellOf } from '../../../engine/web/list/ListTable.tsx';
-import type { List } from '../../../engine/web/list/useList.ts';
+import type { CellRenderer } from '../../../engine/web/list/ListTable.tsx';
+import type { ListState } from '../../../engine/web/list/useList.ts';
 import { CellValue } from '../../../engine/web/values/Value.tsx';
 import type { RiskReply } from '../protocol.ts';
 import { Overview } from './Overview.tsx';
@@ -27,7 +27,7 @@ export default function RiskMap({ page }: { page: PageView }): ReactNode {
     },
     [address, setAddress],
   );
-  const cell = useCallback<CellOf>(
+  const cell = useCallback<CellRenderer>(
     (row, column) =>
       column.name === 'name' ? (
         <Button className="row-action" type="link" size="small" onClick={() => selectStation(row.id)}>
@@ -38,7 +38,7 @@ export default function RiskMap({ page }: { page: PageView }): ReactNode {
       ),
     [selectStation],
   );
-  const above = ({ rows, query: { filters }, dispatch }: List): ReactNode => {
+  const above = ({ rows, query: { filters }, dispatch }: ListState): ReactNode => {
     const { survey } = (rows.data ?? {}) as Partial<RiskReply>;
     const region = filters.DivisionCode?.[0];
     return (
@@ -56,5 +56,5 @@ export default function RiskMap({ page }: { page: PageView }): ReactNode {
       )
     );
   };
-  return <ListPage page={page} above={above} cell={cell} />;
+  return <ListPage page={page} renderAbove={above} renderCell={cell} />;
 }

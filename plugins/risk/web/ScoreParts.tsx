@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import type { ValueKind } from '../../../engine/schema/field-types/field-type.ts';
 import { withParams } from '../../../engine/schema/url.ts';
-import { canOpen, useWorld } from '../../../engine/web/app/world.ts';
+import { canOpen, useAppState } from '../../../engine/web/app/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
 import { Value } from '../../../engine/web/values/Value.tsx';
 import {
@@ -14,7 +14,7 @@ import {
   type PartName,
   PARTS,
   rateOf,
-  SAMPLE,
+  MIN_SAMPLE_SIZE,
 } from '../formula.ts';
 import { FACTORS, type Rated } from '../protocol.ts';
 
@@ -45,7 +45,7 @@ function spellRates(name: PartName, counts: Counts): string {
 /** How a score comes about, with a link from each count to its rows. */
 export function ScoreParts({ rated, levels }: { rated: Rated; levels: ValueKind }): ReactNode {
   const { name, score, level, points, counts, filters } = rated;
-  const isLinked = canOpen(useWorld(), `/${FACTORS}`);
+  const isLinked = canOpen(useAppState(), `/${FACTORS}`);
   const count = (measure: keyof Counts, title: string): ReactNode =>
     isLinked && counts[measure] > 0 ? (
       <Link
@@ -93,7 +93,7 @@ export function ScoreParts({ rated, levels }: { rated: Rated; levels: ValueKind 
       <p className="muted">
         {t(
           '总分是各项之和。充装和气瓶的比率在分母上加 {sample}，以免少数几例就得高分；其中一项不足 {sample} 例的，不评为低风险。',
-          { sample: SAMPLE },
+          { sample: MIN_SAMPLE_SIZE },
         )}
       </p>
     </section>

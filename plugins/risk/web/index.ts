@@ -1,7 +1,7 @@
 import { lazy } from 'react';
-import type { Assembly } from '../../../engine/web/app/world.ts';
+import type { AppConfig } from '../../../engine/web/app/app-state.ts';
 import { RISK_SCREEN } from '../protocol.ts';
 
-export const riskScreens: Assembly['pageScreens'] = {
+export const riskScreens: AppConfig['pageScreens'] = {
   [RISK_SCREEN]: lazy(() => import('./RiskMap.tsx')),
 };

@@ -1,55 +1,63 @@
 import { keyBy, uniq } from 'lodash-es';
-import { paramsWithBody, type Route } from '../../../engine/server/http/call.ts';
-import { publicAddress } from '../../../engine/server/platform.ts';
+import { paramsWithBody, type Route } from '../../../engine/server/http/request-context.ts';
+import { publicUrl } from '../../../engine/server/runtime.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { listedRows, listsRowsOf } from '../../../engine/server/query/listed-row.ts';
+import { readListedRows, canListEntity } from '../../../engine/server/query/listed-row.ts';
 import { Params } from '../../../engine/server/query/params.ts';
-import { noSuchRow, tooManyAtOnce } from '../../../engine/server/refusal.ts';
-import { barcodeIn, scanPathOf } from '../../archive/label.ts';
-import { LABELS, MOST_LABELS } from '../protocol.ts';
-import { sendStory } from './page.ts';
-import { addressOn, onPhone } from './phone-page.ts';
-import { storyOf } from './story.ts';
+import { rowNotFound, tooManyRows } from '../../../engine/server/errors.ts';
+import { parseBarcode, buildScanPath } from '../../archive/label.ts';
+import { LABELS, MAX_LABELS } from '../protocol.ts';
+import { sendScanResult } from './page.ts';
+import { buildPhoneUrl, toPhoneContext } from './phone-page.ts';
+import { buildScanResult } from './scan-result.ts';
 
-const scanPage: Route = {
+const scanPageRoute: Route = {
   method: 'GET',
   path: '/q/:barcode',
   access: 'public',
-  async handle(asked) {
-    const call = onPhone(asked);
-    const barcode = barcodeIn(call.segments.barcode ?? '', call.catalog);
-    return sendStory(call, barcode, await storyOf(call, barcode));
+  async handle(original) {
+    const context = toPhoneContext(original);
+    const barcode = parseBarcode(context.segments.barcode ?? '', context.catalog);
+    return sendScanResult(context, barcode, await buildScanResult(context, barcode));
   },
 };
 
 /** The publicity link leads here unless a region sets `publicitySite` to a site of its own. */
-const publicity: Route = {
+const publicityRoute: Route = {
   method: 'GET',
   path: '/q/:city/:barcode',
   access: 'public',
-  handle: (call) => call.reply.redirect(addressOn(onPhone(call), scanPathOf(call.segments.barcode ?? ''))),
+  handle: (context) =>
+    context.reply.redirect(
+      buildPhoneUrl(toPhoneContext(context), buildScanPath(context.segments.barcode ?? '')),
+    ),
 };
 
-const labels: Route = {
+const labelsRoute: Route = {
   method: 'POST',
   idempotency: 'ignored',
   path: LABELS,
   access: 'signedIn',
-  permits: (context) => listsRowsOf(context, 'cylinder'),
-  async handle(call) {
-    const given = paramsWithBody(call).all('ids');
-    if (given.length > MOST_LABELS) throw tooManyAtOnce(MOST_LABELS);
+  permits: (context) => canListEntity(context, 'cylinder'),
+  async handle(context) {
+    const given = paramsWithBody(context).all('ids');
+    if (given.length > MAX_LABELS) throw tooManyRows(MAX_LABELS);
     const ids = uniq(given.map((id) => new Params({ ids: id }).requiredId('ids')));
     const rows = keyBy(
-      await listedRows(call, 'cylinder', ids, ['barcode', 'stationName', 'mediumName', 'serialNumber']),
+      await readListedRows(context, 'cylinder', ids, [
+        'barcode',
+        'stationName',
+        'mediumName',
+        'serialNumber',
+      ]),
       'id',
     );
     return ids.map((id) => {
       const row = rows[id];
-      if (!row) throw noSuchRow();
-      return { ...row, address: publicAddress(call, scanPathOf(String(row.barcode))) };
+      if (!row) throw rowNotFound();
+      return { ...row, address: publicUrl(context, buildScanPath(String(row.barcode))) };
     });
   },
 };
 
-export const scan: ServerPlugin = { routes: [scanPage, publicity, labels] };
+export const scan: ServerPlugin = { routes: [scanPageRoute, publicityRoute, labelsRoute] };

@@ -1,9 +1,9 @@
 /** A phone page is one small document with no script, so that it opens on any phone over any connection. */
 import { escape } from 'lodash-es';
-import type { Language, Translate } from '../../../engine/schema/phrase.ts';
+import type { Language, Translate } from '../../../engine/schema/messages.ts';
 import { type UrlParams, withParams } from '../../../engine/schema/url.ts';
-import { type Call, presentationOf } from '../../../engine/server/http/call.ts';
-import { contextFor } from '../../../engine/server/platform.ts';
+import { type RequestContext, brandingOf } from '../../../engine/server/http/request-context.ts';
+import { createContext } from '../../../engine/server/runtime.ts';
 
 const STYLE = `
 body { max-width: 34rem; margin: 0 auto; font: 17px/1.5 system-ui, sans-serif; color: #1c2430; background: #f2f4f7; }
@@ -18,39 +18,43 @@ dl { display: grid; grid-template-columns: 6em 1fr; gap: 4px 12px; margin: 0; fo
 dt, section p, footer { margin: 0; color: #5b6573; } dd { margin: 0; overflow-wrap: anywhere; white-space: pre-line; }
 footer { padding: 8px 20px 28px; font-size: 14px; } a { color: #1458b8; }`;
 
-export interface PhoneCall extends Call {
+export interface PhoneContext extends RequestContext {
   language: Language;
 }
 
 export interface Section {
   title: string;
   facts: [title: string, text: string][];
-  otherwise?: string;
+  emptyText?: string;
 }
 
 /** A Chinese reader's phone may be set to English, so the page is in Chinese unless `lang` asks otherwise. */
-export function onPhone(call: Call): PhoneCall {
-  const language = call.params.one('lang') === 'en' ? 'en' : 'zh';
-  return { ...call, ...contextFor(call.platform, call.caller, language, call.address), language };
+export function toPhoneContext(context: RequestContext): PhoneContext {
+  const language = context.params.one('lang') === 'en' ? 'en' : 'zh';
+  return {
+    ...context,
+    ...createContext(context.runtime, context.caller, language, context.address),
+    language,
+  };
 }
 
 /** The address of another phone page, in the same language. */
-export function addressOn({ language }: PhoneCall, path: string, params: UrlParams = {}): string {
+export function buildPhoneUrl({ language }: PhoneContext, path: string, params: UrlParams = {}): string {
   return withParams(path, { ...params, lang: language === 'en' ? language : undefined });
 }
 
-export const tag = (name: string, text: string): string => `<${name}>${escape(text)}</${name}>`;
-export const link = (address: string, text: string): string =>
+export const renderTag = (name: string, text: string): string => `<${name}>${escape(text)}</${name}>`;
+export const renderLink = (address: string, text: string): string =>
   `<a href="${escape(address)}">${escape(text)}</a>`;
 
-export function section({ title, facts, otherwise = '' }: Section): string {
-  const lines = facts.map(([name, text]) => tag('dt', name) + tag('dd', text)).join('');
-  return `<section>${tag('h2', title)}${lines ? `<dl>${lines}</dl>` : tag('p', otherwise)}</section>`;
+export function renderSection({ title, facts, emptyText = '' }: Section): string {
+  const lines = facts.map(([name, text]) => renderTag('dt', name) + renderTag('dd', text)).join('');
+  return `<section>${renderTag('h2', title)}${lines ? `<dl>${lines}</dl>` : renderTag('p', emptyText)}</section>`;
 }
 
-function otherLanguage(language: Language, t: Translate, params: UrlParams): string {
+function renderLanguageLink(language: Language, t: Translate, params: UrlParams): string {
   const [lang, name] = language === 'en' ? ['zh', t('中文')] : ['en', 'English'];
-  return link(withParams('', { ...params, lang }), name);
+  return renderLink(withParams('', { ...params, lang }), name);
 }
 
 interface PhonePage {
@@ -64,17 +68,17 @@ interface PhonePage {
 }
 
 export function sendPhonePage(
-  call: PhoneCall,
+  context: PhoneContext,
   status: number,
   { title, body, footnote = '', style = '', params = {} }: PhonePage,
 ): string {
-  const { language, t, platform, reply } = call;
-  const demo = platform.installation.demo ? ` · ${t('演示数据')}` : '';
+  const { language, t, runtime, reply } = context;
+  const demo = runtime.installation.demo ? ` · ${t('演示数据')}` : '';
   reply.status(status).type('text/html; charset=utf-8');
   return `<!doctype html>
 <html lang="${language === 'en' ? 'en' : 'zh-CN'}"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
-${tag('title', title)}<style>${STYLE}${style}</style>
+${renderTag('title', title)}<style>${STYLE}${style}</style>
 ${body}
-<footer>${footnote}${escape(t(presentationOf(call).title))}${demo} · ${otherLanguage(language, t, params)}</footer></html>`;
+<footer>${footnote}${escape(t(brandingOf(context).title))}${demo} · ${renderLanguageLink(language, t, params)}</footer></html>`;
 }

@@ -3,8 +3,8 @@ import { type ReactNode, useCallback } from 'react';
 import { useLocation } from 'react-router-dom';
 import { useApi } from '../../../engine/web/api.ts';
 import { t } from '../../../engine/web/language.ts';
-import { AddressCode, Paper } from '../../../engine/web/print/Paper.tsx';
-import { useAnswer } from '../../../engine/web/useAnswer.ts';
+import { UrlQrCode, PrintLayout } from '../../../engine/web/print/PrintLayout.tsx';
+import { useRequest } from '../../../engine/web/useRequest.ts';
 import { type Label, LABELS } from '../protocol.ts';
 import './labels.css';
 
@@ -15,7 +15,7 @@ const ON_A_SHEET = 21;
 export default function Labels(): ReactNode {
   const api = useApi();
   const { hash } = useLocation();
-  const answer = useAnswer(
+  const answer = useRequest(
     useCallback(
       (signal: AbortSignal) =>
         api.call<Label[]>(LABELS, { method: 'POST', data: { ids: hash.slice(1).split(',') }, signal }),
@@ -28,12 +28,12 @@ export default function Labels(): ReactNode {
     </span>
   );
   return (
-    <Paper answer={answer} tools={tools}>
+    <PrintLayout answer={answer} tools={tools}>
       {chunk(answer.data, ON_A_SHEET).map((labels, index) => (
         <section key={index} className="sheet labels">
           {labels.map(({ id, barcode, address, stationName, mediumName, serialNumber }) => (
             <div key={id} className="label">
-              <AddressCode address={address} />
+              <UrlQrCode address={address} />
               <div>
                 <strong>{t('扫码查看气瓶是否安全')}</strong>
                 <span>{stationName}</span>
@@ -47,6 +47,6 @@ export default function Labels(): ReactNode {
           ))}
         </section>
       ))}
-    </Paper>
+    </PrintLayout>
   );
 }

@@ -6,33 +6,33 @@
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
 import { withParams } from '../../../engine/schema/url.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
-import type { Route } from '../../../engine/server/http/call.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
+import type { Route } from '../../../engine/server/http/request-context.ts';
 import { screenRoute } from '../../../engine/server/http/screen-route.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import { sha256 } from '../../login/server/sha256.ts';
 import { type Camera, SCREEN } from '../protocol.ts';
 
 /** This ignores the caller's scope. */
-export function camerasOf({ db }: Context, stationId: number): Promise<Camera[]> {
-  return rowsOf(
+export function readCameras({ db }: Context, stationId: number): Promise<Camera[]> {
+  return queryRows(
     db,
     sql`select id, name, stream_url as "streamUrl" from monitor where station_id = ${stationId} and is_valid order by id`,
   );
 }
 
-const streamsOf = (cameras: Camera[]): string[] => compact(map(cameras, 'streamUrl'));
+const listStreamUrls = (cameras: Camera[]): string[] => compact(map(cameras, 'streamUrl'));
 
 export function playableAt(stationId: number, cameras: Camera[]): string | null {
-  const streams = streamsOf(cameras);
+  const streams = listStreamUrls(cameras);
   const key = sha256(streams.join(' ')).slice(0, 16);
   return streams.length > 0 ? withParams(SCREEN, { StationId: stationId, key }) : null;
 }
 
-export const screen: Route = screenRoute(SCREEN, async (call) => {
-  const stationId = Number(/[?&]StationId=(\d{1,15})&key=/.exec(call.request.url)?.[1] ?? 0);
-  const cameras = stationId ? await camerasOf(call, stationId) : [];
-  if (call.request.url !== playableAt(stationId, cameras)) return {};
+export const sunshineScreenRoute: Route = screenRoute(SCREEN, async (context) => {
+  const stationId = Number(/[?&]StationId=(\d{1,15})&key=/.exec(context.request.url)?.[1] ?? 0);
+  const cameras = stationId ? await readCameras(context, stationId) : [];
+  if (context.request.url !== playableAt(stationId, cameras)) return {};
   // hls.js fetches the segments itself, and hands them to the video element as a blob.
-  return { 'connect-src': streamsOf(cameras).map((url) => new URL(url).origin), 'media-src': ['blob:'] };
+  return { 'connect-src': listStreamUrls(cameras).map((url) => new URL(url).origin), 'media-src': ['blob:'] };
 });

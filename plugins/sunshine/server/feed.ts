@@ -1,34 +1,42 @@
 import { sql } from 'kysely';
 import { isGranted } from '../../../engine/schema/access.ts';
 import { dayOf, formatInstant } from '../../../engine/schema/calendar.ts';
-import { allOf, inService } from '../../../engine/schema/conditions.ts';
-import { optionOf } from '../../../engine/schema/field-types/choice.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
+import { findOption } from '../../../engine/schema/field-types/choice.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Row, Scalar } from '../../../engine/schema/json.ts';
 import type { Condition, Entity, Field } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
-import type { Route } from '../../../engine/server/http/call.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
+import type { Route } from '../../../engine/server/http/request-context.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import { type Query, selectAll, selectSql } from '../../../engine/server/query/query.ts';
-import { countRows, present } from '../../../engine/server/query/read.ts';
-import { noSuchRow, Refusal } from '../../../engine/server/refusal.ts';
-import { type Check, type Feed, FEED, type Filling, type Mark, MONITORS_PAGE, WATCH } from '../protocol.ts';
-import { camerasOf, playableAt } from './cameras.ts';
+import { countRows, formatRows } from '../../../engine/server/query/read.ts';
+import { rowNotFound, RequestError } from '../../../engine/server/errors.ts';
+import {
+  type Check,
+  type Feed,
+  FEED,
+  type Filling,
+  type OptionLabel,
+  MONITORS_PAGE,
+  WATCH,
+} from '../protocol.ts';
+import { readCameras, playableAt } from './cameras.ts';
 
 /** As many as the screen has room for. */
 const LATEST = { fillings: 10, checks: 6 };
 
-const pathIn = (entity: Entity, name: string): Field[] => [named(entity.fields, name)];
-const having = (entity: Entity, name: string, value: Scalar): Condition => ({
+const fieldPath = (entity: Entity, name: string): Field[] => [getOrThrow(entity.fields, name)];
+const fieldEquals = (entity: Entity, name: string, value: Scalar): Condition => ({
   kind: 'in',
-  path: pathIn(entity, name),
+  path: fieldPath(entity, name),
   values: [value],
 });
 
-async function firstRows(context: Context, query: Query, limit: number): Promise<Row[]> {
-  return present(
-    await rowsOf<Row>(context.db, sql`${selectSql(query, context)} limit ${limit}`),
+async function readFirstRows(context: Context, query: Query, limit: number): Promise<Row[]> {
+  return formatRows(
+    await queryRows<Row>(context.db, sql`${selectSql(query, context)} limit ${limit}`),
     query,
     0,
     context,
@@ -36,34 +44,34 @@ async function firstRows(context: Context, query: Query, limit: number): Promise
 }
 
 /** Finds the requested station or, without an id, the first one in the caller's scope that has a camera. */
-async function stationFor(context: Context, id: number | undefined): Promise<Row> {
-  const entity = named(context.catalog.entities, 'station');
-  const select = selectAll(['name', 'divisionName'].flatMap((name) => pathIn(entity, name)));
-  const enabled = having(entity, 'isValid', true);
-  const filmed: Condition = {
+async function findStation(context: Context, id: number | undefined): Promise<Row> {
+  const entity = getOrThrow(context.catalog.entities, 'station');
+  const select = selectAll(['name', 'divisionName'].flatMap((name) => fieldPath(entity, name)));
+  const enabled = fieldEquals(entity, 'isValid', true);
+  const hasCamera: Condition = {
     kind: 'exists',
-    path: pathIn(entity, 'monitors'),
-    where: having(named(context.catalog.entities, 'monitor'), 'isValid', true),
+    path: fieldPath(entity, 'monitors'),
+    where: fieldEquals(getOrThrow(context.catalog.entities, 'monitor'), 'isValid', true),
   };
-  for (const where of id ? [having(entity, 'id', id)] : [allOf(enabled, filmed), enabled]) {
-    const [station] = await firstRows(context, { entity, where, select }, 1);
+  for (const where of id ? [fieldEquals(entity, 'id', id)] : [allOf(enabled, hasCamera), enabled]) {
+    const [station] = await readFirstRows(context, { entity, where, select }, 1);
     if (station) return station;
   }
-  throw id ? noSuchRow() : new Refusal('notFound', phrase('辖区内还没有充装单位'));
+  throw id ? rowNotFound() : new RequestError('notFound', msg('辖区内还没有充装单位'));
 }
 
-interface Records {
+interface StationRecords {
   entity: Entity;
   latest(limit: number, ...names: string[]): Promise<Row[]>;
   countToday(also?: Condition): Promise<number>;
-  markOf(name: string, value: unknown): Mark;
+  labelOf(name: string, value: unknown): OptionLabel;
 }
 
 /** Reads one station's rows of an entity, with the same scope as its lists. `time` is the field that dates them. */
-function recordsOf(context: Context, name: string, stationId: number, time: string): Records {
-  const entity = named(context.catalog.entities, name);
-  const field = named(entity.fields, time);
-  const where = allOf(inService(entity), having(entity, 'stationId', stationId));
+function createRecordReader(context: Context, name: string, stationId: number, time: string): StationRecords {
+  const entity = getOrThrow(context.catalog.entities, name);
+  const field = getOrThrow(entity.fields, time);
+  const where = allOf(notRetired(entity), fieldEquals(entity, 'stationId', stationId));
   const today = (['gte', 'lte'] as const).map((op): Condition => ({
     kind: 'compare',
     path: [field],
@@ -73,22 +81,22 @@ function recordsOf(context: Context, name: string, stationId: number, time: stri
   return {
     entity,
     latest(limit, ...names) {
-      const select = selectAll([time, ...names].flatMap((each) => pathIn(entity, each)));
-      return firstRows(context, { entity, where, select, sort: { field, order: 'desc' } }, limit);
+      const select = selectAll([time, ...names].flatMap((each) => fieldPath(entity, each)));
+      return readFirstRows(context, { entity, where, select, sort: { field, order: 'desc' } }, limit);
     },
     countToday: (also) => countRows(context, { entity, where: allOf(where, ...today, also), select: {} }),
-    markOf(each, value) {
-      const option = optionOf(value, named(entity.fields, each));
+    labelOf(each, value) {
+      const option = findOption(value, getOrThrow(entity.fields, each));
       return { title: context.t(option?.title ?? String(value)), color: option?.color };
     },
   };
 }
 
-async function feedOf(context: Context, stationId: number | undefined): Promise<Feed> {
-  const station = await stationFor(context, stationId);
-  const cameras = await camerasOf(context, station.id);
-  const fillings = recordsOf(context, 'filling', station.id, 'beginTime');
-  const checks = recordsOf(context, 'fillingCheck', station.id, 'time');
+async function readFeed(context: Context, stationId: number | undefined): Promise<Feed> {
+  const station = await findStation(context, stationId);
+  const cameras = await readCameras(context, station.id);
+  const fillings = createRecordReader(context, 'filling', station.id, 'beginTime');
+  const checks = createRecordReader(context, 'fillingCheck', station.id, 'time');
   const filled = await fillings.latest(
     LATEST.fillings,
     'cylinderBarcode',
@@ -106,23 +114,23 @@ async function feedOf(context: Context, stationId: number | undefined): Promise<
       fillings: await fillings.countToday(),
       abnormal: await fillings.countToday({
         kind: 'not',
-        of: { kind: 'isNull', path: pathIn(fillings.entity, 'verdicts') },
+        of: { kind: 'isNull', path: fieldPath(fillings.entity, 'verdicts') },
       }),
       checks: await checks.countToday(),
-      failed: await checks.countToday(having(checks.entity, 'passed', false)),
+      failed: await checks.countToday(fieldEquals(checks.entity, 'passed', false)),
     },
     fillings: filled.map((row) => ({
       ...(row as Row & Omit<Filling, 'verdicts'>),
-      verdicts: (row.verdicts as string[]).map((verdict) => fillings.markOf('verdicts', verdict)),
+      verdicts: (row.verdicts as string[]).map((verdict) => fillings.labelOf('verdicts', verdict)),
     })),
     checks: checked.map((row) => ({
       ...(row as Row & Check),
-      stage: checks.markOf('stage', row.stage).title,
+      stage: checks.labelOf('stage', row.stage).title,
     })),
   };
 }
 
-export const feed: Route = {
+export const feedRoute: Route = {
   method: 'GET',
   path: FEED,
   access: 'signedIn',
@@ -130,8 +138,8 @@ export const feed: Route = {
     const page = catalog.pages.get(MONITORS_PAGE);
     return page !== undefined && isGranted(catalog, caller, page, WATCH);
   },
-  handle(call) {
-    call.params.refuseOthersThan(['StationId']);
-    return feedOf(call, call.params.id('StationId'));
+  handle(context) {
+    context.params.rejectUnknown(['StationId']);
+    return readFeed(context, context.params.id('StationId'));
   },
 };

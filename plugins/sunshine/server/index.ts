@@ -1,6 +1,6 @@
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { streamAddress } from '../stream-address.ts';
-import { screen } from './cameras.ts';
-import { feed } from './feed.ts';
+import { sunshineScreenRoute } from './cameras.ts';
+import { feedRoute } from './feed.ts';
 
-export const sunshine: ServerPlugin = { routes: [screen, feed], checks: { streamAddress } };
+export const sunshine: ServerPlugin = { routes: [sunshineScreenRoute, feedRoute], checks: { streamAddress } };

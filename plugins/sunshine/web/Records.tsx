@@ -1,14 +1,14 @@
 import { map } from 'lodash-es';
 import type { ReactNode } from 'react';
 import { t } from '../../../engine/web/language.ts';
-import type { Feed, Filling, Mark } from '../protocol.ts';
+import type { Feed, Filling, OptionLabel } from '../protocol.ts';
 
 interface Line {
   id: number;
   time: string;
   barcode: string;
   detail: string;
-  marks: Mark[];
+  marks: OptionLabel[];
 }
 
 /** An instant of today is its time alone, so that an old record cannot pass for a new one. */

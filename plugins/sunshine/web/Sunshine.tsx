@@ -3,8 +3,8 @@ import { type ReactNode, useEffect } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { t } from '../../../engine/web/language.ts';
 import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
-import { UserBox } from '../../../engine/web/shell/UserBox.tsx';
-import { useLive } from '../../../engine/web/useLive.ts';
+import { UserMenu } from '../../../engine/web/shell/UserMenu.tsx';
+import { usePolledGet } from '../../../engine/web/usePolledGet.ts';
 import { useRootClass } from '../../../engine/web/useRootClass.ts';
 import { Cameras } from './Cameras.tsx';
 import { LOADED_AT } from './index.ts';
@@ -16,7 +16,7 @@ const STATIONS = '/api/samr/DropDown/fillingstation';
 const STATIONS_SECONDS = 600;
 
 function StationPicker({ id, onPick }: { id?: number; onPick: (id: number) => void }): ReactNode {
-  const stations = useLive<{ id: number; name: string }[]>(STATIONS, STATIONS_SECONDS).data ?? [];
+  const stations = usePolledGet<{ id: number; name: string }[]>(STATIONS, STATIONS_SECONDS).data ?? [];
   const others = stations.filter((station) => station.id !== id);
   return (
     others.length > 0 && (
@@ -45,7 +45,7 @@ export default function Sunshine(): ReactNode {
   const time = feed?.time.slice(0, 19).replace('T', ' ');
   return (
     <div className={feed && error ? 'sunshine stale' : 'sunshine'}>
-      <TopBar end={<UserBox />} />
+      <TopBar end={<UserMenu />} />
       <header className="heading">
         <h1>
           <span className="sun">{t('阳光充装')}</span>

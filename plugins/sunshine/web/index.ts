@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import { pagesUnder, type Screen } from '../../../engine/web/app/world.ts';
+import { listMenuPages, type Screen } from '../../../engine/web/app/app-state.ts';
 import { MONITORS_PAGE, SCREEN } from '../protocol.ts';
 
 /** A document keeps the content security policy of the address that it was loaded at, wherever the router goes later. */
@@ -9,7 +9,7 @@ export const sunshineScreens: Screen[] = [
   {
     path: SCREEN,
     title: '阳光充装',
-    isListedFor: ({ menu }) => pagesUnder(menu).some(({ name }) => name === MONITORS_PAGE),
+    isListedFor: ({ menu }) => listMenuPages(menu).some(({ name }) => name === MONITORS_PAGE),
     Component: lazy(() => import('./Sunshine.tsx')),
   },
 ];

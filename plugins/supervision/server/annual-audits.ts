@@ -1,33 +1,33 @@
 /** A station's annual report, which is stored with the platform's own counts for that year. */
 import { some } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
-import { allOf, inService } from '../../../engine/schema/conditions.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { Condition, Path } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
+import { msg } from '../../../engine/schema/messages.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';
 import { countRows } from '../../../engine/server/query/read.ts';
-import { entersState, type Writing } from '../../../engine/server/write/draft.ts';
-import { storedWith } from '../../../engine/server/write/revise.ts';
+import { entersState, type WriteContext } from '../../../engine/server/write/draft.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 import { APPROVAL } from '../../archive/codes.ts';
-import { CHECK } from './checks.ts';
+import { CHECK_STATE } from './checks.ts';
 
-type Narrowing = (pathTo: (field: string) => Path) => Condition;
+type ExtraCondition = (pathTo: (field: string) => Path) => Condition;
 
 /** Uses the same conditions as the lists, so that each figure equals its list's total for that station and year. */
-async function recordOf(writing: Writing, { stationId, year }: Values): Promise<Values> {
-  const count = (name: string, time: string, narrowing?: Narrowing): Promise<number> => {
-    const entity = named(writing.catalog.entities, name);
-    const pathTo = (field: string): Path => [named(entity.fields, field)];
+async function countYearRecords(context: WriteContext, { stationId, year }: Values): Promise<Values> {
+  const count = (name: string, time: string, extraCondition?: ExtraCondition): Promise<number> => {
+    const entity = getOrThrow(context.catalog.entities, name);
+    const pathTo = (field: string): Path => [getOrThrow(entity.fields, field)];
     const where = allOf(
-      inService(entity),
+      notRetired(entity),
       { kind: 'in', path: pathTo('stationId'), values: [Number(stationId)] },
       { kind: 'compare', path: pathTo(time), op: 'gte', value: `${Number(year)}-01-01` },
       { kind: 'compare', path: pathTo(time), op: 'lte', value: `${Number(year)}-12-31` },
-      narrowing?.(pathTo),
+      extraCondition?.(pathTo),
     );
-    return countRows(writing, { entity, where, select: {} });
+    return countRows(context, { entity, where, select: {} });
   };
   return {
     fillingCount: await count('filling', 'beginTime'),
@@ -44,17 +44,17 @@ async function recordOf(writing: Writing, { stationId, year }: Values): Promise<
   };
 }
 
-export const annualAuditRule: SaveRule = async (drafts, writing) => {
+export const annualAuditRule: SaveRule = async (drafts, context) => {
   for (const draft of drafts) {
     const { values, problems } = draft;
-    if (Number(values.year) > Number(dayOf(writing.now).slice(0, 4)))
-      problems.push({ field: 'year', message: phrase('不能晚于今年') });
+    if (Number(values.year) > Number(dayOf(context.now).slice(0, 4)))
+      problems.push({ field: 'year', message: msg('不能晚于今年') });
     if (Number(values.certifiedCount) > Number(values.staffCount))
-      problems.push({ field: 'certifiedCount', message: phrase('不能多于作业人员数') });
-    if (entersState(draft, APPROVAL.pending)) Object.assign(values, await recordOf(writing, values));
+      problems.push({ field: 'certifiedCount', message: msg('不能多于作业人员数') });
+    if (entersState(draft, APPROVAL.pending)) Object.assign(values, await countYearRecords(context, values));
     if (!entersState(draft, APPROVAL.approved)) continue;
-    const checks = await storedWith(writing, 'supervisionCheck', 'stationId', [values.stationId]);
-    if (some(checks, { state: CHECK.rectifying, recordState: 'recorded' }))
-      problems.push({ message: phrase('该单位还有整改没有通过验收，年报不能通过') });
+    const checks = await findUnscoped(context, 'supervisionCheck', 'stationId', [values.stationId]);
+    if (some(checks, { state: CHECK_STATE.rectifying, recordState: 'recorded' }))
+      problems.push({ message: msg('该单位还有整改没有通过验收，年报不能通过') });
   }
 };

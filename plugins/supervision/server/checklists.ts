@@ -1,11 +1,11 @@
 import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, touches } from '../../../engine/server/write/draft.ts';
-import { faultInAnswers, faultInItems, type Item, itemsIn, tally } from '../checklist.ts';
+import { type Draft, changesAny } from '../../../engine/server/write/draft.ts';
+import { validateAnswers, validateItems, type Item, parseItems, summarizeAnswers } from '../checklist.ts';
 
 export const checklistRule: SaveRule = eachDraft((draft) => {
-  if (!touches(draft, 'lines')) return;
-  const items = itemsIn(String(draft.values.lines));
-  const message = faultInItems(items);
+  if (!changesAny(draft, 'lines')) return;
+  const items = parseItems(String(draft.values.lines));
+  const message = validateItems(items);
   if (message) draft.problems.push({ field: 'lines', message });
   Object.assign(draft.values, { items, itemCount: items.length });
 });
@@ -14,11 +14,11 @@ export const checklistRule: SaveRule = eachDraft((draft) => {
  * Validates the answers against the row's own copy of its checklist, and stores their summary. Returns the number of
  * unanswered items.
  */
-export function takeAnswers({ values, before, problems }: Draft): number {
-  const [asked, given] = [before?.items, values.items] as [Item[], Item[]];
-  const message = faultInAnswers(asked, given);
+export function applyAnswers({ values, before, problems }: Draft): number {
+  const [questions, answered] = [before?.items, values.items] as [Item[], Item[]];
+  const message = validateAnswers(questions, answered);
   if (message) problems.push({ field: 'items', message });
-  const { openCount, ...results } = tally(asked, given);
+  const { openCount, ...results } = summarizeAnswers(questions, answered);
   Object.assign(values, results);
   return openCount;
 }

@@ -1,24 +1,29 @@
 import { compact, find, last, without } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
 import type { Json } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
+import { msg } from '../../../engine/schema/messages.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, entersState, faultInDay, type Writing } from '../../../engine/server/write/draft.ts';
-import { addRows, storedWith } from '../../../engine/server/write/revise.ts';
-import { afterRefund, difference, type Entry, standingRefunds } from '../deposit.ts';
+import {
+  type Draft,
+  entersState,
+  checkNotInFuture,
+  type WriteContext,
+} from '../../../engine/server/write/draft.ts';
+import { insertUnchecked, findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import { applyRefund, subtractYuan, type RefundEntry, listUnreversedRefunds } from '../deposit.ts';
 
-const yuan = (amount: Json | undefined): string => Number(amount).toFixed(2);
+const formatYuan = (amount: Json | undefined): string => Number(amount).toFixed(2);
 
 /** Entries are append-only, so an entry's position serves as its number. */
-const entriesOf = async (writing: Writing, depositId: unknown): Promise<Entry[]> =>
-  (await storedWith(writing, 'depositRefund', 'depositId', [depositId])) as unknown as Entry[];
+const readRefundEntries = async (context: WriteContext, depositId: unknown): Promise<RefundEntry[]> =>
+  (await findUnscoped(context, 'depositRefund', 'depositId', [depositId])) as unknown as RefundEntry[];
 
 /** Finds the refund that the draft reverses, and gives its amount. */
-async function takeBack(writing: Writing, { values, problems }: Draft): Promise<number> {
-  const refunds = standingRefunds(await entriesOf(writing, values.id));
+async function resolveReversedRefund(context: WriteContext, { values, problems }: Draft): Promise<number> {
+  const refunds = listUnreversedRefunds(await readRefundEntries(context, values.id));
   const refund = values.refundNo ? find(refunds, { no: Number(values.refundNo) }) : last(refunds);
   if (!refund) {
-    problems.push({ field: 'refundNo', message: phrase('没有这笔退款，或它已经冲正') });
+    problems.push({ field: 'refundNo', message: msg('没有这笔退款，或它已经冲正') });
     return 0;
   }
   values.refundNo = refund.no;
@@ -30,44 +35,45 @@ async function takeBack(writing: Writing, { values, problems }: Draft): Promise<
  * A refund is a transition of the deposit's row. It runs under that row's lock, so the second of two concurrent refunds
  * sees the first.
  */
-export const depositRule: SaveRule = async (drafts, writing) => {
-  const move = writing.action?.transition?.name;
+export const depositRule: SaveRule = async (drafts, context) => {
+  const transition = context.action?.transition?.name;
   for (const draft of drafts) {
-    if (move === 'reverseRefund') settle(writing, draft, -(await takeBack(writing, draft)));
-    else settle(writing, draft, move === 'refund' ? Number(draft.values.refundAmount) : 0);
+    if (transition === 'reverseRefund')
+      updateBalance(context, draft, -(await resolveReversedRefund(context, draft)));
+    else updateBalance(context, draft, transition === 'refund' ? Number(draft.values.refundAmount) : 0);
   }
 };
 
-function settle(writing: Writing, draft: Draft, refund: number): void {
+function updateBalance(context: WriteContext, draft: Draft, refund: number): void {
   const { values, before, problems } = draft;
   // A correction may leave the amount out and only add an explanation.
   values.amount ??= before?.amount;
-  const account = afterRefund(Number(values.amount), Number(values.refunded), refund);
+  const account = applyRefund(Number(values.amount), Number(values.refunded), refund);
   Object.assign(values, account);
-  values.receivedDate ??= dayOf(writing.now);
-  problems.push(...compact([faultInDay(writing, values, 'receivedDate')]));
+  values.receivedDate ??= dayOf(context.now);
+  problems.push(...compact([checkNotInFuture(context, values, 'receivedDate')]));
   if (account.balance < 0)
     problems.push(
       refund
         ? {
             field: 'refundAmount',
-            message: phrase('不能超过押金余额 {amount} 元', { amount: yuan(before?.balance) }),
+            message: msg('不能超过押金余额 {amount} 元', { amount: formatYuan(before?.balance) }),
           }
         : {
             field: 'amount',
-            message: phrase('不能少于已退的 {amount} 元', { amount: yuan(account.refunded) }),
+            message: msg('不能少于已退的 {amount} 元', { amount: formatYuan(account.refunded) }),
           },
     );
   if (entersState(draft, 'matched') && values.bankBalance !== account.balance)
     problems.push({
       field: 'bankBalance',
-      message: phrase('与押金余额 {amount} 元不一致', { amount: yuan(account.balance) }),
+      message: msg('与押金余额 {amount} 元不一致', { amount: formatYuan(account.balance) }),
     });
 }
 
-export const keepRefund: Effect = async (deposits, writing) => {
-  await addRows(
-    writing,
+export const keepRefund: Effect = async (deposits, context) => {
+  await insertUnchecked(
+    context,
     'depositRefund',
     deposits.map(({ id, refundAmount, refundReason, balance }) => ({
       depositId: id,
@@ -78,13 +84,13 @@ export const keepRefund: Effect = async (deposits, writing) => {
   );
 };
 
-export const keepReversal: Effect = async (_, writing, drafts) => {
-  await addRows(
-    writing,
+export const keepReversal: Effect = async (_, context, drafts) => {
+  await insertUnchecked(
+    context,
     'depositRefund',
     drafts.map(({ values, before }) => ({
       depositId: values.id,
-      amount: difference(Number(values.refunded), Number(before?.refunded)),
+      amount: subtractYuan(Number(values.refunded), Number(before?.refunded)),
       reversedNo: values.refundNo,
       reason: values.stepReason,
       balance: values.balance,

@@ -1,26 +1,26 @@
 /** Feedback needs no role: any signed-in user can send it and read the answers to their own. */
 import { find } from 'lodash-es';
 import { MANAGER } from '../../../engine/schema/caller.ts';
-import { allOf, inService } from '../../../engine/schema/conditions.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import { isWrite } from '../../../engine/schema/link/action.ts';
 import type { Condition, Entity } from '../../../engine/schema/model.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { takeTurn } from '../../../engine/server/database/database.ts';
-import type { Route } from '../../../engine/server/http/call.ts';
-import { answerRows } from '../../../engine/server/http/rows-reply.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
+import type { Route } from '../../../engine/server/http/request-context.ts';
+import { replyWithRows } from '../../../engine/server/http/rows-reply.ts';
 import { saveReply } from '../../../engine/server/idempotency/record.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';
 import { selectAll } from '../../../engine/server/query/query.ts';
 import { countRows } from '../../../engine/server/query/read.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
-import { perform } from '../../../engine/server/write/perform.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { runAction } from '../../../engine/server/write/run-action.ts';
 import { OWN_FEEDBACK, type OwnFeedback, SEND_FEEDBACK } from '../protocol.ts';
 
 const PAGE = 'Regulatory/Feedback';
-const MOST_A_DAY = 10;
-const SHOWN: (keyof OwnFeedback)[] = ['content', 'time', 'answer', 'answerTime'];
+const MAX_PER_DAY = 10;
+const SHOWN_FIELDS: (keyof OwnFeedback)[] = ['content', 'time', 'answer', 'answerTime'];
 
 /** The entity's scope is the staff's. A sender goes past it, only to add a row and to read their own. */
 const asSender = <C extends Context>(context: C): C => ({
@@ -28,19 +28,25 @@ const asSender = <C extends Context>(context: C): C => ({
   caller: { ...context.caller, kind: MANAGER },
 });
 
-const ownIn = ({ fields }: Entity): Condition => ({ kind: 'isCaller', path: [named(fields, 'login')] });
+const sentByCaller = ({ fields }: Entity): Condition => ({
+  kind: 'isCaller',
+  path: [getOrThrow(fields, 'login')],
+});
 
-export const feedbackRule: SaveRule = async (drafts, writing) => {
-  const { entity, caller, catalog, db } = writing;
+export const feedbackRule: SaveRule = async (drafts, context) => {
+  const { entity, caller, catalog, db } = context;
   for (const { values } of drafts.filter(({ before }) => !before)) {
     values.divisionCode = caller.region ?? catalog.region.code;
-    await takeTurn(db, entity.table);
-    const today: Condition = { kind: 'in', path: [named(entity.fields, 'time')], values: [{}] };
+    await acquireAdvisoryLock(db, entity.table);
+    const today: Condition = { kind: 'in', path: [getOrThrow(entity.fields, 'time')], values: [{}] };
     if (
-      (await countRows(asSender(writing), { entity, where: allOf(ownIn(entity), today), select: {} })) >=
-      MOST_A_DAY
+      (await countRows(asSender(context), {
+        entity,
+        where: allOf(sentByCaller(entity), today),
+        select: {},
+      })) >= MAX_PER_DAY
     )
-      throw new Refusal('tooManyRequests', phrase('每天最多发送 {limit} 条反馈', { limit: MOST_A_DAY }));
+      throw new RequestError('tooManyRequests', msg('每天最多发送 {limit} 条反馈', { limit: MAX_PER_DAY }));
   }
 };
 
@@ -49,27 +55,27 @@ export const feedbackRoutes: Route[] = [
     method: 'POST',
     path: SEND_FEEDBACK,
     access: 'signedIn',
-    handle(call) {
-      const page = call.catalog.pages.get(PAGE);
+    handle(context) {
+      const page = context.catalog.pages.get(PAGE);
       const action = find(page?.actions, { name: 'send' });
-      if (!page || !action || !isWrite(action) || call.catalog.disabled.has(PAGE))
-        throw new Refusal('switchedOff', phrase('此功能已在本地区停用'));
-      return perform(asSender(call), { page, action }, call.request.body, saveReply);
+      if (!page || !action || !isWrite(action) || context.catalog.disabled.has(PAGE))
+        throw new RequestError('switchedOff', msg('此功能已在本地区停用'));
+      return runAction(asSender(context), { page, action }, context.request.body, saveReply);
     },
   },
   {
     method: 'GET',
     path: OWN_FEEDBACK,
     access: 'signedIn',
-    handle(call) {
-      call.params.refuseOthersThan(['PageIndex', 'CountPerPage']);
-      const entity = named(call.catalog.entities, 'feedback');
-      return answerRows(
-        asSender(call),
+    handle(context) {
+      context.params.rejectUnknown(['PageIndex', 'CountPerPage']);
+      const entity = getOrThrow(context.catalog.entities, 'feedback');
+      return replyWithRows(
+        asSender(context),
         {
           entity,
-          where: allOf(inService(entity), ownIn(entity)),
-          select: selectAll(SHOWN.map((name) => named(entity.fields, name))),
+          where: allOf(notRetired(entity), sentByCaller(entity)),
+          select: selectAll(SHOWN_FIELDS.map((name) => getOrThrow(entity.fields, name))),
           sort: { field: entity.id, order: 'desc' },
         },
         20,

@@ -1,4 +1,4 @@
-import { phrase } from '../../../engine/schema/phrase.ts';
+import { msg } from '../../../engine/schema/messages.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { annualAuditRule } from './annual-audits.ts';
 import { checklistRule } from './checklists.ts';
@@ -28,14 +28,14 @@ export const supervision: ServerPlugin = {
     keepRefund,
     keepReversal,
     assignToStations,
-    openSelfInspections: async (_, writing) => void (await openSelfInspections(writing)),
+    openSelfInspections: async (_, context) => void (await openSelfInspections(context)),
   },
   jobs: {
     // Not only at midnight: the server may have been down then, and stations are added at any time.
     selfInspections: {
       title: '开启本期自查',
       schedule: '*/10 * * * *',
-      run: async (context) => phrase('新开了 {count} 项自查', { count: await openSelfInspections(context) }),
+      run: async (context) => msg('新开了 {count} 项自查', { count: await openSelfInspections(context) }),
     },
   },
 };

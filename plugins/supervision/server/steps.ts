@@ -1,54 +1,56 @@
 /** A row holds only its latest round. Its steps keep what was entered in every form, for both sides to read. */
 import { compact, difference, filter, groupBy, map, partition, uniqBy } from 'lodash-es';
 import { isFile } from '../../../engine/schema/field-types/index.ts';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import { isEmpty, type Json, type Row, type Values } from '../../../engine/schema/json.ts';
-import type { Entity, Field, Write } from '../../../engine/schema/model.ts';
-import { dropdownNamed } from '../../../engine/schema/view/value-view.ts';
+import type { Entity, Field, WriteAction } from '../../../engine/schema/model.ts';
+import { getDropdown } from '../../../engine/schema/view/value-view.ts';
 import type { Effect } from '../../../engine/server/plugin.ts';
-import { wordsFor } from '../../../engine/server/write/describe.ts';
-import { hasChanged, type Writing } from '../../../engine/server/write/draft.ts';
-import { addRows, storedWith } from '../../../engine/server/write/revise.ts';
+import { createValueFormatter } from '../../../engine/server/write/log-entries.ts';
+import { hasChanged, type WriteContext } from '../../../engine/server/write/draft.ts';
+import { insertUnchecked, findUnscoped } from '../../../engine/server/write/related-rows.ts';
 
 const STEP = 'supervisionStep';
 
 type Line = { name: string; value: string };
 
 /** Anybody who can read the row can read its steps, so steps must not contain restricted fields. */
-const isForAll = ({ personal, visibleTo }: Field): boolean => !personal && !visibleTo;
+const isUnrestricted = ({ personal, visibleTo }: Field): boolean => !personal && !visibleTo;
 
 /** The form's fields, with the form's titles. A checklist's answers are represented by the failed items alone. */
-function enteredFields(entity: Entity, { inputs }: Write): Field[] {
+function enteredFields(entity: Entity, { inputs }: WriteAction): Field[] {
   return inputs
-    .map(({ field, title }) => (field.answers ? named(entity.fields, 'failedItems') : { ...field, title }))
-    .filter((field) => isForAll(field) && !(field.target && field.fixed));
+    .map(({ field, title }) =>
+      field.answers ? getOrThrow(entity.fields, 'failedItems') : { ...field, title },
+    )
+    .filter((field) => isUnrestricted(field) && !(field.target && field.fixed));
 }
 
 /**
  * The fields that the action overwrites or clears. The state and times are left out, since the steps already show them.
  */
-function overwrittenFields(entity: Entity, action: Write): Field[] {
+function overwrittenFields(entity: Entity, action: WriteAction): Field[] {
   const cleared = Object.keys(action.set).filter((name) => action.set[name] === null);
   return [...map(enteredFields(entity, action), 'name'), ...cleared]
-    .map((name) => named(entity.fields, name))
-    .filter((field) => isForAll(field) && field.type !== 'instant');
+    .map((name) => getOrThrow(entity.fields, name))
+    .filter((field) => isUnrestricted(field) && field.type !== 'instant');
 }
 
 /**
  * Returns a function that formats a row's fields as text. A ref, or a code picked from a dropdown, is shown by its
  * name.
  */
-async function linesFor(
-  writing: Writing,
+async function createLineFormatter(
+  context: WriteContext,
   fields: Field[],
   rows: Values[],
 ): Promise<(row: Values, shown: Field[]) => Line[]> {
-  const show = await wordsFor(writing, rows);
+  const show = await createValueFormatter(context, rows);
   const names = new Map<string, Json | undefined>();
   for (const { name, dropdown } of uniqBy(fields, 'name')) {
-    const { entity, value } = dropdown ? dropdownNamed(writing.catalog, dropdown) : {};
+    const { entity, value } = dropdown ? getDropdown(context.catalog, dropdown) : {};
     if (!entity || !value) continue;
-    for (const option of await storedWith(writing, entity.name, value.name, map(rows, name)))
+    for (const option of await findUnscoped(context, entity.name, value.name, map(rows, name)))
       names.set(`${name} ${String(option[value.name])}`, option[entity.label.name]);
   }
   return (row, shown) =>
@@ -57,16 +59,17 @@ async function linesFor(
       .map(({ name, title }) => ({
         name: title,
         value: String(
-          names.get(`${name} ${String(row[name])}`) ?? show(named(writing.entity.fields, name), row[name]),
+          names.get(`${name} ${String(row[name])}`) ??
+            show(getOrThrow(context.entity.fields, name), row[name]),
         ),
       }));
 }
 
-const filesIn = (row: Values, fields: Field[]): string[] =>
+const listFiles = (row: Values, fields: Field[]): string[] =>
   fields.flatMap(({ name }) => row[name] ?? []).map(String);
 
 /** Every text and file key that these steps hold. */
-function heldIn(steps: Row[] = []): string[] {
+function listRecordedValues(steps: Row[] = []): string[] {
   return steps.flatMap(({ details, replaced, documents, replacedDocuments, userName }) => [
     ...map(compact([details, replaced].flat()) as Line[], 'value'),
     ...compact([documents, replacedDocuments, userName].flat()).map(String),
@@ -76,7 +79,7 @@ function heldIn(steps: Row[] = []): string[] {
 /**
  * The station that can see the row now. Only that station can read the step, even after the row has moved to another.
  */
-function stationOf({ scope }: Entity, row: Values): Json | undefined {
+function findOwningStation({ scope }: Entity, row: Values): Json | undefined {
   const paths = scope.get('station');
   const [field] = (Array.isArray(paths) && paths.find(({ length }) => length === 1)) || [];
   return field && row[field.name];
@@ -85,41 +88,44 @@ function stationOf({ scope }: Entity, row: Values): Json | undefined {
 const orNull = <T>(list: T[]): T[] | null => (list.length > 0 ? list : null);
 
 /** Adds a step with the entered values, and with any replaced values that no earlier step has recorded. */
-export const keepStep: Effect = async (rows, writing, drafts) => {
-  const { entity, action } = writing;
+export const keepStep: Effect = async (rows, context, drafts) => {
+  const { entity, action } = context;
   if (!action) return;
   const owner = `${entity.name}Id`;
   const [entered, overwritten] = [enteredFields(entity, action), overwrittenFields(entity, action)];
   const [files, texts] = partition(entered, isFile);
-  const linesOf = await linesFor(writing, entered, [...rows, ...compact(map(drafts, 'before'))]);
-  const earlier = groupBy(await storedWith(writing, STEP, owner, map(rows, 'id')), owner);
-  await addRows(
-    writing,
+  const formatLines = await createLineFormatter(context, entered, [
+    ...rows,
+    ...compact(map(drafts, 'before')),
+  ]);
+  const earlier = groupBy(await findUnscoped(context, STEP, owner, map(rows, 'id')), owner);
+  await insertUnchecked(
+    context,
     STEP,
     drafts.map((draft) => {
       const [row, before = {}] = [draft.values as Row, draft.before];
-      const held = heldIn(earlier[row.id]);
+      const recorded = listRecordedValues(earlier[row.id]);
       const [oldFiles, oldTexts] = partition(
         overwritten.filter((field) => hasChanged(draft, field)),
         isFile,
       );
-      const documents = filesIn(row, files);
+      const documents = listFiles(row, files);
       return {
         [owner]: row.id,
-        stationId: stationOf(entity, row),
+        stationId: findOwningStation(entity, row),
         deed: action.title,
-        details: linesOf(row, texts),
+        details: formatLines(row, texts),
         documents: orNull(documents),
-        replaced: orNull(linesOf(before, oldTexts).filter(({ value }) => !held.includes(value))),
-        replacedDocuments: orNull(difference(filesIn(before, oldFiles), documents, held)),
+        replaced: orNull(formatLines(before, oldTexts).filter(({ value }) => !recorded.includes(value))),
+        replacedDocuments: orNull(difference(listFiles(before, oldFiles), documents, recorded)),
       };
     }),
   );
 };
 
 /** Runs after every write of an entity that has steps, so that no action can skip one. Creating a row needs no step. */
-export const keepEveryStep: Effect = async (_, writing, drafts) => {
+export const keepEveryStep: Effect = async (_, context, drafts) => {
   const changed = filter(drafts, 'before');
-  if (changed.length > 0 && writing.action?.effect !== 'keepStep')
-    await keepStep(map(changed, 'values') as Row[], writing, changed);
+  if (changed.length > 0 && context.action?.effect !== 'keepStep')
+    await keepStep(map(changed, 'values') as Row[], context, changed);
 };

@@ -1,13 +1,13 @@
 import { App, Button, Form, Input, Pagination, Tag } from 'antd';
 import { type ReactNode, useState } from 'react';
-import { showValue } from '../../../engine/schema/field-types/index.ts';
+import { displayValue } from '../../../engine/schema/field-types/index.ts';
 import { withParams } from '../../../engine/schema/url.ts';
 import { type ApiError, signedInApi } from '../../../engine/web/api.ts';
-import { Failure } from '../../../engine/web/Failure.tsx';
+import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { useUnsavedInput } from '../../../engine/web/unsaved-input.ts';
-import { useGet } from '../../../engine/web/useAnswer.ts';
-import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import { useGet } from '../../../engine/web/useRequest.ts';
+import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
 import { Sheet } from '../../login/web/Sheet.tsx';
 import { OWN_FEEDBACK, type OwnFeedback, SEND_FEEDBACK } from '../protocol.ts';
 import './feedback.css';
@@ -19,7 +19,7 @@ function Sender({ onSent }: { onSent: () => void }): ReactNode {
   useUnsavedInput(Boolean(Form.useWatch('content', form)));
   const { message } = App.useApp();
   const [error, setError] = useState<ApiError>();
-  const [send, isBusy] = useOnceAtATime(async (data: object) => {
+  const [send, isBusy] = useAsyncAction(async (data: object) => {
     setError(undefined);
     await signedInApi.call(SEND_FEEDBACK, { method: 'POST', data }).then(() => {
       void message.success(t('已发送，答复会显示在下面'));
@@ -29,7 +29,7 @@ function Sender({ onSent }: { onSent: () => void }): ReactNode {
   });
   return (
     <Form form={form} layout="vertical" className="feedback-form" onFinish={send}>
-      <Failure error={error} />
+      <ErrorAlert error={error} />
       <Form.Item
         name="content"
         label={t('反馈内容')}
@@ -51,13 +51,13 @@ function Exchange({ content, time, answer, answerTime }: OwnFeedback): ReactNode
   return (
     <article className="feedback">
       <header className="muted">
-        {showValue(time, { type: 'instant' })}
+        {displayValue(time, { type: 'instant' })}
         <Tag color={answer ? 'green' : 'blue'}>{answer ? t('已答复') : t('待答复')}</Tag>
       </header>
       <p>{content}</p>
       {answer && (
         <blockquote>
-          <header className="muted">{showValue(answerTime, { type: 'instant' })}</header>
+          <header className="muted">{displayValue(answerTime, { type: 'instant' })}</header>
           <p>{answer}</p>
         </blockquote>
       )}
@@ -73,7 +73,7 @@ export default function MyFeedback(): ReactNode {
   return (
     <Sheet title={t('我的反馈')}>
       <Sender onSent={pageIndex === 1 ? reload : () => turn(1)} />
-      <Failure error={error} retry={reload} />
+      <ErrorAlert error={error} retry={reload} />
       {data?.list.map((feedback) => (
         <Exchange key={feedback.id} {...feedback} />
       ))}

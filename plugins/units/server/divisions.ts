@@ -5,7 +5,7 @@ import { sql } from 'kysely';
 import { difference, intersection, map } from 'lodash-es';
 import { isBelow, isDivision, levelOf, lineageOf, notADivision } from '../../../engine/schema/division.ts';
 import type { Row } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
+import { msg } from '../../../engine/schema/messages.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
 import type { Sql } from '../../../engine/server/database/database.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
@@ -36,14 +36,14 @@ export async function linkParents(db: Sql, table: 'division' | 'regulator'): Pro
       order by above.level desc limit 1)`.execute(db);
 }
 
-async function storedCodes(db: Sql): Promise<string[]> {
+async function readStoredCodes(db: Sql): Promise<string[]> {
   return map(await selectRecords<{ divisionCode: string }>(db, 'division'), 'divisionCode');
 }
 
 /** Adds what is missing of these divisions, of those above them and of those below. */
 export async function addDivisions(db: Sql, codes: string[], names = LISTED_NAMES): Promise<void> {
   const above = codes.flatMap(lineageOf);
-  const stored = await storedCodes(db);
+  const stored = await readStoredCodes(db);
   // A level that other stored divisions do without has been taken out on purpose.
   const isLeftOut = (code: string): boolean =>
     isPartOfProvince(code) || difference(stored, codes).some((other) => isBelow(other, code));
@@ -72,7 +72,7 @@ export const divisionRule: SaveRule = eachDraft(({ values, problems }) => {
   values.level = levelOf(code);
   values.divisionName ??= listedName(code);
   if (!values.divisionName)
-    problems.push({ field: 'divisionName', message: phrase('内置的区划表中没有这个代码，请填写名称') });
+    problems.push({ field: 'divisionName', message: msg('内置的区划表中没有这个代码，请填写名称') });
 });
 
 export const addRelatedDivisions: Effect = (rows, { db }) =>
@@ -89,7 +89,7 @@ export const renameRegulatorsDivision: Effect = async (rows, { db }) => {
 };
 
 /** Other tables name a division by its code, so no foreign key guards it. */
-async function refuseUsed(rows: Row[], db: Sql): Promise<void> {
+async function assertUnused(rows: Row[], db: Sql): Promise<void> {
   for (const { divisionCode, divisionName } of rows) {
     for (const table of [
       'regulator',
@@ -108,14 +108,14 @@ async function refuseUsed(rows: Row[], db: Sql): Promise<void> {
 }
 
 export const keepUsedDivisions: Effect = async (rows, { db }) => {
-  await refuseUsed(rows, db);
-  const stored = await storedCodes(db);
+  await assertUnused(rows, db);
+  const stored = await readStoredCodes(db);
   for (const { divisionCode, divisionName } of rows)
     if (stored.some((code) => isBelow(code, String(divisionCode)))) throw stillInUse(String(divisionName));
 };
 
 /** After a level that is no real division has been deleted, those below it move up. */
 export const dissolveDivisions: Effect = async (rows, { db }) => {
-  await refuseUsed(rows, db);
+  await assertUnused(rows, db);
   await linkParents(db, 'division');
 };

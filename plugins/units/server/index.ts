@@ -2,7 +2,7 @@ import { levelOf } from '../../../engine/schema/division.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
 import type { SaveRule, ServerPlugin } from '../../../engine/server/plugin.ts';
-import { touches } from '../../../engine/server/write/draft.ts';
+import { changesAny } from '../../../engine/server/write/draft.ts';
 import { creditCode, partyCode, phone, plate, vin, zipCode } from '../identifiers.ts';
 import {
   addRelatedDivisions,
@@ -17,7 +17,7 @@ import { keepPartyCodes, moveWithUserUnit } from './user-units.ts';
 
 /** A regulator's level and its place in the tree follow from its division. */
 const regulatorRule: SaveRule = async (drafts, { db }) => {
-  for (const draft of drafts.filter((each) => touches(each, 'divisionCode'))) {
+  for (const draft of drafts.filter((each) => changesAny(each, 'divisionCode'))) {
     const { values } = draft;
     const divisionCode = String(values.divisionCode);
     const [division] = await selectRecords<Values>(db, 'division', { divisionCode });

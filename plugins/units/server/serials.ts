@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
 import { range } from 'lodash-es';
-import { rowsOf, type Sql } from '../../../engine/server/database/database.ts';
+import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
 
 /** Returns the next numbers of a series, starting at 1. A number is reused only if its transaction rolls back. */
-export async function drawSerials(db: Sql, series: string, count: number): Promise<number[]> {
-  const [{ last } = { last: 0 }] = await rowsOf<{ last: number }>(
+export async function allocateSerials(db: Sql, series: string, count: number): Promise<number[]> {
+  const [{ last } = { last: 0 }] = await queryRows<{ last: number }>(
     db,
     sql`
     insert into serial_counter as counter values (${series}, ${count})

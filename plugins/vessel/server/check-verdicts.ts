@@ -1,65 +1,65 @@
 /** The verdicts of a loading that depend on its vessel's checks. */
 import { filter, groupBy, map } from 'lodash-es';
-import { spanOf } from '../../../engine/schema/calendar.ts';
+import { timeRangeOf } from '../../../engine/schema/calendar.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { groupIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import type { Context } from '../../../engine/server/platform.ts';
-import { storedWith } from '../../../engine/server/write/revise.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 import { CONDEMNED } from '../../archive/codes.ts';
 import {
   type Check,
-  clearsAFilling,
-  failedCheckAt,
+  isPassedBeforeCheck,
+  findFailedCheck,
   type PassedInspection,
 } from '../../filling/failed-check.ts';
 import { judgeInSequence } from '../../filling/sequence.ts';
-import { timeOf } from '../../filling/server/reaches.ts';
+import { recordTimeOf } from '../../filling/server/affected-ranges.ts';
 import type { Verdict } from '../../filling/verdicts.ts';
 
-function checkOf(row: Row): Check {
+function toCheck(row: Row): Check {
   return {
     stationId: Number(row.stationId),
-    time: timeOf(row),
+    time: recordTimeOf(row),
     stage: String(row.stage),
     passed: row.passed === true,
   };
 }
 
 /** An inspection with no time of entry counts from the start of its day. */
-function passOf({ inspectionDay, recordTime }: Row): PassedInspection {
-  const { from, until } = spanOf(String(inspectionDay));
+function toPassedInspection({ inspectionDay, recordTime }: Row): PassedInspection {
+  const { from, until } = timeRangeOf(String(inspectionDay));
   const since = Date.parse(String(recordTime ?? from));
   return { since, madeBy: Math.min(since, Date.parse(until)) };
 }
 
 /** Returns a function that recalculates `noBeforeCheck` and `failedCheck` among a loading's verdicts. */
-export async function checkVerdictsFor(
+export async function loadCheckVerdicts(
   context: Context,
   loadings: Values[],
 ): Promise<(loading: Values) => Verdict[]> {
-  const standing = async (entity: string, field: string): Promise<Row[]> =>
-    filter(await storedWith(context, entity, field, map(loadings, field)), { state: 'recorded' });
+  const readRecorded = async (entity: string, field: string): Promise<Row[]> =>
+    filter(await findUnscoped(context, entity, field, map(loadings, field)), { state: 'recorded' });
   const checks = groupIgnoringCase(
-    await standing('vesselCheck', 'vesselCode'),
+    await readRecorded('vesselCheck', 'vesselCode'),
     ({ vesselCode }) => vesselCode,
   );
   const passes = groupBy(
-    (await standing('vesselInspection', 'vesselId')).filter(({ result }) => result !== CONDEMNED),
+    (await readRecorded('vesselInspection', 'vesselId')).filter(({ result }) => result !== CONDEMNED),
     'vesselId',
   );
   return (loading) => {
-    const own = (checks.get(String(loading.vesselCode)) ?? []).map(checkOf);
-    const inspections = (passes[Number(loading.vesselId)] ?? []).map(passOf);
-    const link = {
+    const own = (checks.get(String(loading.vesselCode)) ?? []).map(toCheck);
+    const inspections = (passes[Number(loading.vesselId)] ?? []).map(toPassedInspection);
+    const filling = {
       stationId: Number(loading.stationId),
       guid: '',
-      begin: timeOf(loading),
+      begin: recordTimeOf(loading),
       end: null,
       dailyLimit: null,
       verdicts: loading.verdicts as Verdict[],
     };
-    const hasFailedAt = (begin: number): boolean => failedCheckAt(begin, own, inspections) !== undefined;
-    return judgeInSequence([link], own.filter(clearsAFilling), hasFailedAt).flatMap(
+    const hasFailedAt = (begin: number): boolean => findFailedCheck(begin, own, inspections) !== undefined;
+    return judgeInSequence([filling], own.filter(isPassedBeforeCheck), hasFailedAt).flatMap(
       ({ verdicts }) => verdicts,
     );
   };

@@ -2,28 +2,33 @@
 import { sql } from 'kysely';
 import { compact, filter, groupBy, isEqual, keyBy, map, min, reject, round } from 'lodash-es';
 import type { Row, Values } from '../../../engine/schema/json.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { rowsOf, takeTurn } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { queryRows, acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { isSound, type Remark } from '../../../engine/server/write/draft.ts';
-import { revise, storedWith, turnTo } from '../../../engine/server/write/revise.ts';
-import { licensedNames } from '../../filling/licensed-media.ts';
-import { isImpossible } from '../../filling/readings.ts';
-import type { Past } from '../../filling/server/facts-sql.ts';
+import { isValidDraft, type FieldProblem } from '../../../engine/server/write/draft.ts';
+import { applyUpdates, findUnscoped, switchEntity } from '../../../engine/server/write/related-rows.ts';
+import { listLicensedNames } from '../../filling/licensed-media.ts';
+import { hasImpossibleWeights } from '../../filling/readings.ts';
+import type { PastState } from '../../filling/server/facts-sql.ts';
 import { licensedMediaRule, loadMediumNames } from '../../filling/server/licensed-media-rule.ts';
-import { timeOf } from '../../filling/server/reaches.ts';
-import { faultInTimes, faultInWeights, refuseVoided, warnOfVerdicts } from '../../filling/server/records.ts';
-import { type Archived, inOrder, judgeAlone, type Readings } from '../../filling/verdicts.ts';
+import { recordTimeOf } from '../../filling/server/affected-ranges.ts';
+import {
+  validateRecordTimes,
+  validateWeights,
+  rejectVoidedRecords,
+  warnOfVerdicts,
+} from '../../filling/server/records.ts';
+import { type ArchivedCylinder, sortVerdicts, judgeAlone, type Readings } from '../../filling/verdicts.ts';
 import { termRule } from '../../registration/server/terms.ts';
-import { checkVerdictsFor } from './check-verdicts.ts';
-import { vesselsOf } from './vessels.ts';
+import { loadCheckVerdicts } from './check-verdicts.ts';
+import { findVessels } from './vessels.ts';
 
 interface VesselState
   extends
-    Past,
+    PastState,
     Pick<
-      Archived,
+      ArchivedCylinder,
       | 'id'
       | 'status'
       | 'nextInspectionDate'
@@ -36,9 +41,9 @@ interface VesselState
     > {}
 
 /** Reads each vessel's states, oldest first. Like a permit, it ignores the caller's scope. */
-function statesOf({ db }: Context, ids: number[]): Promise<VesselState[]> {
+function readVesselStates({ db }: Context, ids: number[]): Promise<VesselState[]> {
   const columns = sql`status, next_annual_date, next_periodic_date, scrap_date, self_weight, fill_limit, working_pressure, medium_id`;
-  return rowsOf(
+  return queryRows(
     db,
     sql`
     select state.id, date_part('epoch', until) * 1000 as until, status,
@@ -58,14 +63,14 @@ function statesOf({ db }: Context, ids: number[]): Promise<VesselState[]> {
  * The media that any of the station's valid licences allows. Undefined if it has no licence, or one that lists no
  * media.
  */
-function mediaOf(licences: Row[], known: string[][]): string[] | undefined {
-  const lists = licences.map(({ medium }) => licensedNames(medium as string | null, known));
+function listLicensedMedia(licences: Row[], known: string[][]): string[] | undefined {
+  const lists = licences.map(({ medium }) => listLicensedNames(medium as string | null, known));
   return lists.length > 0 && lists.every(Boolean) ? compact(lists).flat() : undefined;
 }
 
-function judge(values: Values, states: VesselState[], licences: Row[], known: string[][]): Values {
+function judgeLoading(values: Values, states: VesselState[], licences: Row[], known: string[][]): Values {
   const [stationId, day] = [Number(values.stationId), String(values.beginTime).slice(0, 10)];
-  const state = states.find(({ until }) => until === null || until > timeOf(values));
+  const state = states.find(({ until }) => until === null || until > recordTimeOf(values));
   const cylinder = state && {
     ...state,
     stationId,
@@ -79,15 +84,21 @@ function judge(values: Values, states: VesselState[], licences: Row[], known: st
     ({ signDate, expiry }) => String(signDate) <= day && day <= String(expiry),
   );
   const { verdicts, excessWeight, netWeight } = judgeAlone(
-    { day, cylinder, mayFillFor: [stationId], licenceExpiry: null, licensedMedia: mediaOf(valid, known) },
+    {
+      day,
+      cylinder,
+      mayFillFor: [stationId],
+      licenceExpiry: null,
+      licensedMedia: listLicensedMedia(valid, known),
+    },
     values,
   );
   const { beginWeight, endWeight } = values as Readings;
   return {
-    verdicts: inOrder({
+    verdicts: sortVerdicts({
       ...keyBy(verdicts),
       licenceExpired: valid.length === 0,
-      badReading: isImpossible(state?.tare, values),
+      badReading: hasImpossibleWeights(state?.tare, values),
     }),
     excessWeight,
     fillLimit: state?.fillLimit,
@@ -96,69 +107,73 @@ function judge(values: Values, states: VesselState[], licences: Row[], known: st
   };
 }
 
-function faultInReadings({
+function validateReadings({
   beginWeight,
   endWeight,
   fillingWeight,
   fillingPressure,
-}: Readings): Remark | undefined {
+}: Readings): FieldProblem | undefined {
   if (!endWeight && !fillingWeight && !fillingPressure)
-    return { field: 'endWeight', message: phrase('充后重量、充装量和充装压力至少要有一项') };
+    return { field: 'endWeight', message: msg('充后重量、充装量和充装压力至少要有一项') };
   return endWeight && Number(beginWeight) > endWeight
-    ? { field: 'endWeight', message: phrase('不能小于 {limit}', { limit: Number(beginWeight) }) }
+    ? { field: 'endWeight', message: msg('不能小于 {limit}', { limit: Number(beginWeight) }) }
     : undefined;
 }
 
 /** Without this lock, a check and a loading that arrive together could miss each other. */
-const takeLoadingTurn = ({ db }: Context): Promise<void> => takeTurn(db, 'vessel_filling');
+const acquireLoadingLock = ({ db }: Context): Promise<void> => acquireAdvisoryLock(db, 'vessel_filling');
 
-export const loadingRule: SaveRule = async (drafts, writing) => {
-  const fresh = reject(drafts, 'before');
-  if (fresh.length === 0) return;
-  const loadings = map(fresh, 'values');
-  const vessels = await vesselsOf(writing, loadings);
-  const states = groupBy(await statesOf(writing, map([...vessels.values()], 'id')), 'id');
-  const licences = await storedWith(writing, 'vesselLicence', 'stationId', map(loadings, 'stationId'));
-  const known = await loadMediumNames(writing.db);
+export const loadingRule: SaveRule = async (drafts, context) => {
+  const created = reject(drafts, 'before');
+  if (created.length === 0) return;
+  const loadings = map(created, 'values');
+  const vessels = await findVessels(context, loadings);
+  const states = groupBy(await readVesselStates(context, map([...vessels.values()], 'id')), 'id');
+  const licences = await findUnscoped(context, 'vesselLicence', 'stationId', map(loadings, 'stationId'));
+  const known = await loadMediumNames(context.db);
   for (const values of loadings) values.vesselId = vessels.get(values.vesselCode)?.id;
-  const withCheckVerdicts = await checkVerdictsFor(writing, loadings);
-  for (const draft of fresh) {
+  const withCheckVerdicts = await loadCheckVerdicts(context, loadings);
+  for (const draft of created) {
     const { values, problems } = draft;
-    const fault = faultInTimes(values, ['beginTime'], writing.now) ?? faultInReadings(values);
-    Object.assign(values, judge(values, states[Number(values.vesselId)] ?? [], licences, known));
+    const problem = validateRecordTimes(values, ['beginTime'], context.now) ?? validateReadings(values);
+    Object.assign(values, judgeLoading(values, states[Number(values.vesselId)] ?? [], licences, known));
     values.verdicts = withCheckVerdicts(values);
-    problems.push(...compact([fault ?? faultInWeights(values)]));
-    warnOfVerdicts(writing, draft);
+    problems.push(...compact([problem ?? validateWeights(values)]));
+    warnOfVerdicts(context, draft);
   }
-  await refuseVoided(writing, ['endWeight', 'fillingWeight', 'fillingPressure'], fresh.filter(isSound));
+  await rejectVoidedRecords(
+    context,
+    ['endWeight', 'fillingWeight', 'fillingPressure'],
+    created.filter(isValidDraft),
+  );
 };
 
-export const vesselLicenceRule: SaveRule = async (drafts, writing) => {
-  await termRule(drafts, writing);
-  await licensedMediaRule(drafts, writing);
+export const vesselLicenceRule: SaveRule = async (drafts, context) => {
+  await termRule(drafts, context);
+  await licensedMediaRule(drafts, context);
 };
 
-export const vesselCheckRule: SaveRule = async (drafts, writing) => {
-  const vessels = await vesselsOf(writing, map(drafts, 'values'));
+export const vesselCheckRule: SaveRule = async (drafts, context) => {
+  const vessels = await findVessels(context, map(drafts, 'values'));
   for (const { values, problems } of drafts) {
     values.vesselId = vessels.get(values.vesselCode)?.id;
-    problems.push(...compact([faultInTimes(values, ['time'], writing.now)]));
+    problems.push(...compact([validateRecordTimes(values, ['time'], context.now)]));
     if (values.passed && [values.papers, values.fittings, values.tightness].includes(false))
-      problems.push({ field: 'passed', message: phrase('有一项不合格即为不合格') });
+      problems.push({ field: 'passed', message: msg('有一项不合格即为不合格') });
   }
-  await refuseVoided(writing, ['passed'], drafts);
+  await rejectVoidedRecords(context, ['passed'], drafts);
 };
 
 /** A check that arrives late, or is voided, corrects the loadings after it. */
-export const correctLoadings: Effect = async (checks, writing) => {
-  await takeLoadingTurn(writing);
-  const since = min(checks.map(timeOf)) ?? Infinity;
+export const correctLoadings: Effect = async (checks, context) => {
+  await acquireLoadingLock(context);
+  const since = min(checks.map(recordTimeOf)) ?? Infinity;
   const loadings = (
-    await storedWith(writing, 'vesselFilling', 'vesselCode', map(checks, 'vesselCode'))
-  ).filter((loading) => timeOf(loading) >= since);
-  const withCheckVerdicts = await checkVerdictsFor(writing, loadings);
-  await revise(
-    turnTo(writing, 'vesselFilling', '按检查记录更正判定'),
+    await findUnscoped(context, 'vesselFilling', 'vesselCode', map(checks, 'vesselCode'))
+  ).filter((loading) => recordTimeOf(loading) >= since);
+  const withCheckVerdicts = await loadCheckVerdicts(context, loadings);
+  await applyUpdates(
+    switchEntity(context, 'vesselFilling', '按检查记录更正判定'),
     loadings.flatMap((loading) => {
       const verdicts = withCheckVerdicts(loading);
       return isEqual(verdicts, loading.verdicts) ? [] : { id: loading.id, verdicts };

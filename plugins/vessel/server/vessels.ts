@@ -3,34 +3,44 @@ import { compact, filter, findLast, keyBy, map, max, reject, uniqBy } from 'loda
 import { monthOf } from '../../../engine/schema/calendar.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { CodeIndex } from '../../../engine/schema/letter-case.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, faultInDay, type Remark } from '../../../engine/server/write/draft.ts';
-import { holdRows, revise, storedWith, turnTo } from '../../../engine/server/write/revise.ts';
+import { type Draft, checkNotInFuture, type FieldProblem } from '../../../engine/server/write/draft.ts';
+import {
+  lockRows,
+  applyUpdates,
+  findUnscoped,
+  switchEntity,
+} from '../../../engine/server/write/related-rows.ts';
 import { CONDEMNED, STATUS } from '../../archive/codes.ts';
-import { notInArchive } from '../../archive/server/lookup.ts';
-import { type Dates, endOfLife, faultInDates, latestNextInspection } from '../../archive/service-life.ts';
-import { approvalsOf, VESSELS } from '../../inspection/server/approval.ts';
+import { notInArchiveMessage } from '../../archive/server/lookup.ts';
+import {
+  type CylinderDates,
+  endOfLife,
+  validateCylinderDates,
+  latestNextInspection,
+} from '../../archive/service-life.ts';
+import { loadApprovalValidator, VESSELS } from '../../inspection/server/approval.ts';
 import { identifyUserUnits } from '../../units/server/user-units.ts';
 
-function settleDates({ values, problems }: Draft, thisMonth: string): void {
+function deriveAndValidateDates({ values, problems }: Draft, thisMonth: string): void {
   const [annual, periodic] = [values.lastAnnualDate, values.lastPeriodicDate] as (string | null)[];
   const life = { serviceYears: Number(values.serviceYears), assessedYears: null };
-  const since = (last: string | null | undefined): Dates => ({
+  const since = (last: string | null | undefined): CylinderDates => ({
     makeDate: String(values.makeDate),
     lastInspectionDate: last ?? null,
     nextInspectionDate: null,
     isAssessed: false,
   });
   const yearly = { ...life, inspectionYears: 1 };
-  const faults = Object.entries({ lastAnnualDate: annual, lastPeriodicDate: periodic }).flatMap(
+  const dateProblems = Object.entries({ lastAnnualDate: annual, lastPeriodicDate: periodic }).flatMap(
     ([name, last]) => {
-      const fault = faultInDates(since(last), yearly, thisMonth);
-      return fault ? { ...fault, field: fault.field === 'makeDate' ? fault.field : name } : [];
+      const problem = validateCylinderDates(since(last), yearly, thisMonth);
+      return problem ? { ...problem, field: problem.field === 'makeDate' ? problem.field : name } : [];
     },
   );
-  problems.push(...uniqBy(faults, 'field'));
+  problems.push(...uniqBy(dateProblems, 'field'));
   // A periodic inspection also counts as that year's annual one.
   values.nextAnnualDate = latestNextInspection(since(max(compact([annual, periodic]))), yearly);
   values.nextPeriodicDate = latestNextInspection(since(periodic), {
@@ -40,23 +50,23 @@ function settleDates({ values, problems }: Draft, thisMonth: string): void {
   values.scrapDate = endOfLife(since(null), yearly);
 }
 
-export const vesselRule: SaveRule = async (drafts, writing) => {
-  await identifyUserUnits(drafts, writing);
+export const vesselRule: SaveRule = async (drafts, context) => {
+  await identifyUserUnits(drafts, context);
   const departments = keyBy(
-    await storedWith(writing, 'department', 'id', map(drafts, 'values.departmentId')),
+    await findUnscoped(context, 'department', 'id', map(drafts, 'values.departmentId')),
     'id',
   );
   for (const draft of drafts) {
     const { values } = draft;
-    settleDates(draft, monthOf(writing.now));
+    deriveAndValidateDates(draft, monthOf(context.now));
     // A new user unit takes the division of the caller who enters it.
     values.divisionCode =
-      departments[Number(values.departmentId)]?.divisionCode ?? writing.catalog.region.code;
+      departments[Number(values.departmentId)]?.divisionCode ?? context.catalog.region.code;
   }
 };
 
-export async function vesselsOf(context: Context, records: Values[]): Promise<CodeIndex<Row>> {
-  const vessels = await storedWith(context, 'vessel', 'vesselCode', map(records, 'vesselCode'));
+export async function findVessels(context: Context, records: Values[]): Promise<CodeIndex<Row>> {
+  const vessels = await findUnscoped(context, 'vessel', 'vesselCode', map(records, 'vesselCode'));
   return new CodeIndex(vessels, (row) => row.vesselCode);
 }
 
@@ -64,40 +74,40 @@ const lastDateField = ({ inspectionType }: Values): string =>
   inspectionType === 'annual' ? 'lastAnnualDate' : 'lastPeriodicDate';
 const monthOfInspection = ({ inspectionDay }: Values): string => String(inspectionDay).slice(0, 7);
 
-function faultInInspection(values: Values, vessel: Row | undefined): Remark | undefined {
+function validateInspection(values: Values, vessel: Row | undefined): FieldProblem | undefined {
   const [barcode, date] = [String(values.vesselCode), monthOfInspection(values)];
   if (!vessel || vessel.institutionId !== values.institutionId)
-    return { field: 'vesselCode', message: notInArchive(barcode) };
+    return { field: 'vesselCode', message: notInArchiveMessage(barcode) };
   if (date < String(vessel.makeDate))
     return {
       field: 'inspectionDay',
-      message: phrase('{date} 早于制造年月 {made}', { date, made: String(vessel.makeDate) }),
+      message: msg('{date} 早于制造年月 {made}', { date, made: String(vessel.makeDate) }),
     };
   const isOver = vessel.status === STATUS.scrapped || date > String(vessel.scrapDate);
   return isOver && values.result !== CONDEMNED
-    ? { field: 'result', message: phrase('{barcode} 已报废或超过使用年限，不能判为合格', { barcode }) }
+    ? { field: 'result', message: msg('{barcode} 已报废或超过使用年限，不能判为合格', { barcode }) }
     : undefined;
 }
 
-export const vesselInspectionRule: SaveRule = async (drafts, writing) => {
-  const fresh = reject(drafts, 'before');
-  const vessels = await vesselsOf(writing, map(fresh, 'values'));
-  const faultInApproval = await approvalsOf(writing, map(fresh, 'values.institutionId'));
-  for (const { values, problems } of fresh) {
+export const vesselInspectionRule: SaveRule = async (drafts, context) => {
+  const created = reject(drafts, 'before');
+  const vessels = await findVessels(context, map(created, 'values'));
+  const validateApproval = await loadApprovalValidator(context, map(created, 'values.institutionId'));
+  for (const { values, problems } of created) {
     const vessel = vessels.get(values.vesselCode);
     values.vesselId = vessel?.id;
     values.priorStatus = vessel?.status;
     values.priorDate = vessel?.[lastDateField(values)];
     problems.push(
       ...compact([
-        faultInInspection(values, vessel) ?? faultInDay(writing, values, 'inspectionDay'),
-        faultInApproval(values.institutionId, VESSELS),
+        validateInspection(values, vessel) ?? checkNotInFuture(context, values, 'inspectionDay'),
+        validateApproval(values.institutionId, VESSELS),
       ]),
     );
   }
 };
 
-function withInspection(vessel: Row, inspection: Row): Values {
+function applyInspection(vessel: Row, inspection: Row): Values {
   if (inspection.result === CONDEMNED) return { status: STATUS.scrapped, statusReason: inspection.remark };
   const last = lastDateField(inspection);
   return { [last]: max(compact([vessel[last], monthOfInspection(inspection)])) };
@@ -107,7 +117,7 @@ function withInspection(vessel: Row, inspection: Row): Values {
  * Restores the status from before the condemnation, unless another condemnation is in effect or the vessel was already
  * scrapped.
  */
-function withoutCondemnation(vessel: Row, voided: Row, all: Row[]): Values {
+function revertCondemnation(vessel: Row, voided: Row, all: Row[]): Values {
   const condemnations = filter(all, { result: CONDEMNED });
   if (vessel.status !== STATUS.scrapped || condemnations.some(({ state }) => state === 'recorded')) return {};
   const first = findLast(condemnations, ({ priorStatus }) => priorStatus !== STATUS.scrapped);
@@ -115,7 +125,7 @@ function withoutCondemnation(vessel: Row, voided: Row, all: Row[]): Values {
 }
 
 /** Restores the latest month from the other passes, or from the archive before them. The date never moves later. */
-function withoutPass(vessel: Row, voided: Row, all: Row[]): Values {
+function revertPass(vessel: Row, voided: Row, all: Row[]): Values {
   const last = lastDateField(voided);
   if (vessel[last] !== monthOfInspection(voided)) return {};
   const passes = reject(filter(all, { inspectionType: voided.inspectionType }), { result: CONDEMNED });
@@ -135,19 +145,21 @@ function withoutPass(vessel: Row, voided: Row, all: Row[]): Values {
 }
 
 /** Applies new inspections to their vessels, and reverts voided ones. */
-export const applyVesselInspections: Effect = async (rows, writing) => {
-  const vessels = await holdRows(writing, 'vessel', map(rows, 'vesselId'));
+export const applyVesselInspections: Effect = async (rows, context) => {
+  const vessels = await lockRows(context, 'vessel', map(rows, 'vesselId'));
   const voided = filter(rows, { state: 'voided' });
-  const stored = await storedWith(writing, 'vesselInspection', 'vesselId', map(voided, 'vesselId'));
+  const stored = await findUnscoped(context, 'vesselInspection', 'vesselId', map(voided, 'vesselId'));
   for (const row of rows) {
     const vessel = vessels.get(row.vesselId) as Row;
-    const without = row.result === CONDEMNED ? withoutCondemnation : withoutPass;
+    const revert = row.result === CONDEMNED ? revertCondemnation : revertPass;
     Object.assign(
       vessel,
       row.state === 'voided'
-        ? without(vessel, row, filter(stored, { vesselId: vessel.id }))
-        : withInspection(vessel, row),
+        ? revert(vessel, row, filter(stored, { vesselId: vessel.id }))
+        : applyInspection(vessel, row),
     );
   }
-  await revise(turnTo(writing, 'vessel', voided.length > 0 ? '作废检验' : '检验'), [...vessels.values()]);
+  await applyUpdates(switchEntity(context, 'vessel', voided.length > 0 ? '作废检验' : '检验'), [
+    ...vessels.values(),
+  ]);
 };

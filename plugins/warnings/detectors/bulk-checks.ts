@@ -1,16 +1,16 @@
 /** Detects one person recording checks of more cylinders in a short time than anybody could inspect. */
 import { map, round, uniqBy } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { type Check, type Finding, ground, hasTimeOfDay, isWholeMinute, SECOND } from '../finding.ts';
-import { inRuns, median, seriesBy } from '../statistics.ts';
+import { type Check, type Finding, createGround, hasTimeOfDay, isWholeMinute, SECOND } from '../finding.ts';
+import { findItemsInRuns, median, groupIntoSeries } from '../statistics.ts';
 
 /** Both limits allow two seconds a cylinder. `BY_MINUTE` is for a clock that records no seconds. */
 const BY_SECOND = { cylinders: 15, seconds: 30 };
 const BY_MINUTE = { cylinders: 30, seconds: 60 };
 
 /** Takes one week's checks. */
-export function bulkChecks(checks: Check[], week: string): Finding[] {
-  const people = seriesBy(
+export function detectBulkChecks(checks: Check[], week: string): Finding[] {
+  const people = groupIntoSeries(
     checks.filter(({ time }) => hasTimeOfDay(time)),
     ({ stationId, operatorName, stage }) => [stationId, operatorName, stage],
     ({ time }) => time,
@@ -18,7 +18,7 @@ export function bulkChecks(checks: Check[], week: string): Finding[] {
   return people.flatMap((series): Finding | [] => {
     // A person may use two devices, so each run is judged by its own clock.
     const [fine, coarse] = [BY_SECOND, BY_MINUTE].map((limit) =>
-      inRuns(
+      findItemsInRuns(
         series,
         limit.cylinders,
         (run, first, last) =>
@@ -41,11 +41,11 @@ export function bulkChecks(checks: Check[], week: string): Finding[] {
       reason:
         '同一人在很短的时间内记录了大量气瓶的检查，来不及逐只查看。可能是未检先记或事后补录，也可能是多人共用一个姓名。',
       grounds: [
-        ground('检查人员', first.operatorName),
-        ground('成批的次数', `${found.length} / ${series.length}`),
-        ground('间隔中位数', `${round(median(gaps), 1)} s`),
-        ground('开始时间', formatInstant(new Date(first.time)).slice(0, 19).replace('T', ' ')),
-        ground('预警界限', `${cylinders} / ${seconds} s`),
+        createGround('检查人员', first.operatorName),
+        createGround('成批的次数', `${found.length} / ${series.length}`),
+        createGround('间隔中位数', `${round(median(gaps), 1)} s`),
+        createGround('开始时间', formatInstant(new Date(first.time)).slice(0, 19).replace('T', ' ')),
+        createGround('预警界限', `${cylinders} / ${seconds} s`),
       ],
       checkIds: map(found, 'id'),
     };

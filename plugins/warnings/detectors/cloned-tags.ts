@@ -1,24 +1,24 @@
 /** Detects one barcode at two stations with too little time in between to carry a cylinder from one to the other. */
 import { round } from 'lodash-es';
-import { type Finding, ground, hasTimeOfDay, HOUR, MINUTE, SECOND, weekOf } from '../finding.ts';
+import { type Finding, createGround, hasTimeOfDay, HOUR, MINUTE, SECOND, weekOf } from '../finding.ts';
 
 /** This is a straight-line speed, so it is generous for any road. */
 const TOP_SPEED_KMH = 80;
 /** By how much two stations' clocks may disagree. */
 const CLOCK_ERROR = 5 * MINUTE;
 /** Below this distance, a small error in a station's position would decide the result. */
-const LEAST_KM = 5;
+const MIN_DISTANCE_KM = 5;
 const EARTH_RADIUS_KM = 6371;
 
 /** Fillings further apart than this are not compared. */
-export const REACH_HOURS = 12;
+export const MAX_GAP_HOURS = 12;
 
-export interface Place {
+export interface Coordinates {
   longitude: number;
   latitude: number;
 }
 
-export interface Sighting extends Place {
+export interface LocatedFilling extends Coordinates {
   id: number;
   stationId: number;
   begin: number;
@@ -26,28 +26,28 @@ export interface Sighting extends Place {
 }
 
 /** Two fillings of one barcode, the earlier first. */
-export interface Pair {
+export interface FillingPair {
   barcode: string;
   ownerId: number | null;
-  first: Sighting;
-  second: Sighting;
+  first: LocatedFilling;
+  second: LocatedFilling;
 }
 
-export function kilometresBetween(a: Place, b: Place): number {
+export function kilometresBetween(a: Coordinates, b: Coordinates): number {
   const radians = (degrees: number): number => (degrees * Math.PI) / 180;
   const haversine = (degrees: number): number => Math.sin(radians(degrees) / 2) ** 2;
-  const narrowing = Math.cos(radians(a.latitude)) * Math.cos(radians(b.latitude));
-  const chord = haversine(a.latitude - b.latitude) + narrowing * haversine(a.longitude - b.longitude);
+  const latitudeFactor = Math.cos(radians(a.latitude)) * Math.cos(radians(b.latitude));
+  const chord = haversine(a.latitude - b.latitude) + latitudeFactor * haversine(a.longitude - b.longitude);
   return 2 * EARTH_RADIUS_KM * Math.asin(Math.min(1, Math.sqrt(chord)));
 }
 
-export function clonedTags(pairs: Pair[]): Finding[] {
+export function detectClonedTags(pairs: FillingPair[]): Finding[] {
   return pairs.flatMap(({ barcode, ownerId, first, second }): Finding | [] => {
     const distance = kilometresBetween(first, second);
     const between = Math.max(0, second.begin - first.begin - (first.seconds ?? 0) * SECOND);
     const needed = (distance / TOP_SPEED_KMH) * HOUR;
     const isTimed = hasTimeOfDay(first.begin) && hasTimeOfDay(second.begin);
-    if (!isTimed || distance < LEAST_KM || between + CLOCK_ERROR >= needed) return [];
+    if (!isTimed || distance < MIN_DISTANCE_KM || between + CLOCK_ERROR >= needed) return [];
     // The records cannot show which tag is the copy, but the owner is less likely to have it.
     const suspect = second.stationId === ownerId ? first : second;
     return {
@@ -58,10 +58,10 @@ export function clonedTags(pairs: Pair[]): Finding[] {
       reason:
         '同一条码在两个单位充装，间隔的时间不够把气瓶运过去。可能是标签被复制，也可能是设备时间或单位坐标有误。',
       grounds: [
-        ground('两站相距', `${round(distance, 1)} km`),
-        ground('充装间隔', `${round(between / MINUTE)} min`),
-        ground('路上至少需要', `${round(needed / MINUTE)} min`),
-        ground('气瓶条码', barcode),
+        createGround('两站相距', `${round(distance, 1)} km`),
+        createGround('充装间隔', `${round(between / MINUTE)} min`),
+        createGround('路上至少需要', `${round(needed / MINUTE)} min`),
+        createGround('气瓶条码', barcode),
       ],
       fillingIds: [first.id, second.id],
     };

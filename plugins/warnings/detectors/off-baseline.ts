@@ -1,6 +1,6 @@
 /** Detects a week that differs greatly from the station's previous weeks, after adjusting for the season. */
 import { clamp, compact, groupBy, map, mapValues, range, round, sumBy } from 'lodash-es';
-import { type Finding, ground, shiftWeek, startOf, WEEK } from '../finding.ts';
+import { type Finding, createGround, shiftWeek, startOf, WEEK } from '../finding.ts';
 import { median, robustSpread } from '../statistics.ts';
 
 /** The weeks that make a baseline, and in how many of them the station must have worked. */
@@ -16,7 +16,7 @@ const BREACHES = { score: 5, factor: 2, points: 0.08, fillings: 10 };
 
 export const BREACH_SHARE = 'breaches';
 
-export interface Tally {
+export interface WeekTotals {
   fillings: number;
   breaches: number;
   /** The number of days with at least one filling. */
@@ -27,25 +27,25 @@ export interface History {
   stationId: number;
   stationType: number;
   /** By Monday. A week that is absent had no fillings. */
-  weeks: Record<string, Tally>;
+  weeks: Record<string, WeekTotals>;
 }
 
 interface Comparison extends Omit<History, 'weeks'> {
-  current: Tally;
-  before: Tally[];
-  next: Tally;
+  current: WeekTotals;
+  before: WeekTotals[];
+  next: WeekTotals;
   usual: number;
 }
 
 type Deviation = Pick<Finding, 'subject' | 'reason' | 'grounds'>;
 
-const NOTHING: Tally = { fillings: 0, breaches: 0, days: 0 };
+const EMPTY_WEEK: WeekTotals = { fillings: 0, breaches: 0, days: 0 };
 const percent = (share: number): string => `${round(share * 100, 1)}%`;
 
-function seasonOf(peers: Comparison[]): number {
-  const telling = peers.filter(({ usual }) => usual >= PEERS.fillings);
-  if (telling.length < PEERS.stations) return 1;
-  return median(telling.map(({ current, usual }) => current.fillings / usual));
+function seasonalFactorOf(peers: Comparison[]): number {
+  const largeEnough = peers.filter(({ usual }) => usual >= PEERS.fillings);
+  if (largeEnough.length < PEERS.stations) return 1;
+  return median(largeEnough.map(({ current, usual }) => current.fillings / usual));
 }
 
 /**
@@ -56,7 +56,11 @@ function openShareOf({ current, next, before }: Comparison): number {
   return Math.min(1, current.days / median(map(before, 'days')));
 }
 
-function volumeOf(comparison: Comparison, season: number, isComplete: boolean): Deviation | undefined {
+function findVolumeDeviation(
+  comparison: Comparison,
+  season: number,
+  isComplete: boolean,
+): Deviation | undefined {
   const { current, before, usual } = comparison;
   const [count, wholeWeek] = [current.fillings, usual * season];
   // The business of the closed days may be lost, or made up on the other days.
@@ -77,17 +81,17 @@ function volumeOf(comparison: Comparison, season: number, isComplete: boolean): 
         ? '一周的充装次数远多于本单位的常态，已扣除同类单位的涨落。可能是代充或虚报，也可能是新增了客户。'
         : '一周的充装次数远少于本单位的常态，已扣除同类单位的涨落。可能是瞒报，也可能是停产或设备故障。',
     grounds: [
-      ground('当周充装次数', count),
-      ground('当周有充装的天数', current.days),
-      ground('预计次数', round(expected)),
-      ground('偏离程度', `${round(score, 1)} σ`),
-      ground('此前各周', map(before, 'fillings').join(', ')),
-      ground('同类单位的涨落', `× ${round(season, 2)}`),
+      createGround('当周充装次数', count),
+      createGround('当周有充装的天数', current.days),
+      createGround('预计次数', round(expected)),
+      createGround('偏离程度', `${round(score, 1)} σ`),
+      createGround('此前各周', map(before, 'fillings').join(', ')),
+      createGround('同类单位的涨落', `× ${round(season, 2)}`),
     ],
   };
 }
 
-function breachesOf({ current: { fillings, breaches }, before }: Comparison): Deviation | undefined {
+function findBreachDeviation({ current: { fillings, breaches }, before }: Comparison): Deviation | undefined {
   if (breaches < BREACHES.fillings) return undefined;
   const [all, faulty] = [sumBy(before, 'fillings'), sumBy(before, 'breaches')];
   const [share, usual] = [breaches / fillings, faulty / all];
@@ -101,28 +105,29 @@ function breachesOf({ current: { fillings, breaches }, before }: Comparison): De
     subject: BREACH_SHARE,
     reason: '一周的异常充装比例远高于本单位的常态。可能是管理松懈，也可能是气瓶档案没有及时更新。',
     grounds: [
-      ground('当周异常比例', `${percent(share)} (${breaches} / ${fillings})`),
-      ground('此前的比例', `${percent(usual)} (${faulty} / ${all})`),
-      ground('偏离程度', `${round(score, 1)} σ`),
+      createGround('当周异常比例', `${percent(share)} (${breaches} / ${fillings})`),
+      createGround('此前的比例', `${percent(usual)} (${faulty} / ${all})`),
+      createGround('偏离程度', `${round(score, 1)} σ`),
     ],
   };
 }
 
 /** Judges a week that has ended. Records can arrive days late, so a shortfall is reported only after one more week. */
-export function offBaseline(histories: History[], week: string, now: number): Finding[] {
+export function detectOffBaseline(histories: History[], week: string, now: number): Finding[] {
   const earlier = range(-BASELINE_WEEKS, 0).map((back) => shiftWeek(week, back));
   const comparisons = histories
     .map(({ weeks, ...station }): Comparison => {
-      const before = earlier.map((each) => weeks[each] ?? NOTHING);
-      const [current = NOTHING, next = NOTHING] = [weeks[week], weeks[shiftWeek(week, 1)]];
+      const before = earlier.map((each) => weeks[each] ?? EMPTY_WEEK);
+      const [current = EMPTY_WEEK, next = EMPTY_WEEK] = [weeks[week], weeks[shiftWeek(week, 1)]];
       return { ...station, before, current, next, usual: median(map(before, 'fillings')) };
     })
     .filter(({ before }) => before.filter(({ fillings }) => fillings > 0).length >= WORKING_WEEKS);
-  const seasons = mapValues(groupBy(comparisons, 'stationType'), seasonOf);
+  const seasons = mapValues(groupBy(comparisons, 'stationType'), seasonalFactorOf);
   const isComplete = now >= startOf(week) + 2 * WEEK;
   return comparisons.flatMap((each) =>
-    compact([volumeOf(each, seasons[each.stationType] ?? 1, isComplete), breachesOf(each)]).map(
-      (deviation): Finding => ({ ...deviation, kind: 'offBaseline', stationId: each.stationId, week }),
-    ),
+    compact([
+      findVolumeDeviation(each, seasons[each.stationType] ?? 1, isComplete),
+      findBreachDeviation(each),
+    ]).map((deviation): Finding => ({ ...deviation, kind: 'offBaseline', stationId: each.stationId, week })),
   );
 }

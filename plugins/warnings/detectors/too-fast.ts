@@ -1,19 +1,19 @@
 /** Detects more gas passing through one scale than its pump and hose can deliver in the time. */
 import { countBy, map, round } from 'lodash-es';
-import { type Filling, type Finding, ground, isWholeMinute, SECOND } from '../finding.ts';
-import { inRuns, median, seriesBy } from '../statistics.ts';
+import { type Filling, type Finding, createGround, isWholeMinute, SECOND } from '../finding.ts';
+import { findItemsInRuns, median, groupIntoSeries } from '../statistics.ts';
 
 /** In kg/s, by category from 1. */
-const TOP_FLOW = [0.8, 1.5, 4];
+const MAX_FLOW = [0.8, 1.5, 4];
 /** A clock adjustment or a truncated record can make one filling look fast, but not five out of ten. */
-const [LEAST, AMONG] = [5, 10];
+const [MIN_FAST_FILLINGS, WINDOW_SIZE] = [5, 10];
 
 /**
  * The longest that a filling can have taken: its recorded duration, or the time until the next cylinder began.
  * `together` is the number of fillings that began on the same clock tick. All but the last of them had to fit within
  * that tick.
  */
-function secondsOf(
+function maxDurationOf(
   { begin, seconds, balance, barcode }: Filling,
   next: Filling | undefined,
   together: number,
@@ -28,23 +28,27 @@ function secondsOf(
 /**
  * Takes one week's fillings by weight. Only records from devices are used, because typed times are not measurements.
  */
-export function tooFast(fillings: Filling[], week: string): Finding[] {
-  const scales = seriesBy(
+export function detectTooFast(fillings: Filling[], week: string): Finding[] {
+  const scales = groupIntoSeries(
     fillings.filter(({ isFromDevice }) => isFromDevice),
     ({ stationId, balance }) => [stationId, balance],
     ({ begin }) => begin,
   );
   return scales.flatMap((series): Finding | [] => {
     const together = countBy(series, 'begin');
-    const hasty = series
+    const fastFillings = series
       .map((filling, place) => ({
         id: filling.id,
         place,
-        flow: filling.weight / secondsOf(filling, series[place + 1], together[filling.begin] ?? 1),
-        limit: TOP_FLOW[filling.category - 1] ?? Infinity,
+        flow: filling.weight / maxDurationOf(filling, series[place + 1], together[filling.begin] ?? 1),
+        limit: MAX_FLOW[filling.category - 1] ?? Infinity,
       }))
       .filter(({ flow, limit }) => flow > limit);
-    const found = inRuns(hasty, LEAST, (_, first, last) => last.place - first.place < AMONG);
+    const found = findItemsInRuns(
+      fastFillings,
+      MIN_FAST_FILLINGS,
+      (_, first, last) => last.place - first.place < WINDOW_SIZE,
+    );
     if (found.length === 0) return [];
     const [{ stationId, balance }] = series;
     return {
@@ -55,10 +59,10 @@ export function tooFast(fillings: Filling[], week: string): Finding[] {
       reason:
         '同一台秤接连出现用时过短的充装，流速超过设备的能力。可能是记录造假，也可能是几台秤共用一个秤号。',
       grounds: [
-        ground('秤号', balance),
-        ground('过快的次数', `${found.length} / ${series.length}`),
-        ground('流速中位数', `${round(median(map(found, 'flow')), 2)} kg/s`),
-        ground('流速上限', `${Math.max(...new Set(map(found, 'limit')))} kg/s`),
+        createGround('秤号', balance),
+        createGround('过快的次数', `${found.length} / ${series.length}`),
+        createGround('流速中位数', `${round(median(map(found, 'flow')), 2)} kg/s`),
+        createGround('流速上限', `${Math.max(...new Set(map(found, 'limit')))} kg/s`),
       ],
       fillingIds: map(found, 'id'),
     };

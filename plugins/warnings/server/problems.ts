@@ -1,40 +1,50 @@
 import { keyBy, map, max, reject } from 'lodash-es';
 import { dayOf, shiftDay } from '../../../engine/schema/calendar.ts';
-import { showValue } from '../../../engine/schema/field-types/index.ts';
-import { named } from '../../../engine/schema/fields.ts';
-import { complaint } from '../../../engine/schema/form-schema.ts';
+import { displayValue } from '../../../engine/schema/field-types/index.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
+import { validationMessage } from '../../../engine/schema/form-schema.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { caseKey } from '../../../engine/schema/letter-case.ts';
-import { phrase } from '../../../engine/schema/phrase.ts';
-import { takeTurn } from '../../../engine/server/database/database.ts';
-import { catalogIn, type Context } from '../../../engine/server/platform.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import { acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
+import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { logWritten } from '../../../engine/server/write/describe.ts';
-import { type Draft, isSound, touches, type Writing } from '../../../engine/server/write/draft.ts';
-import { addRows, revise, storedWith, turnTo } from '../../../engine/server/write/revise.ts';
+import { logWrittenRows } from '../../../engine/server/write/log-entries.ts';
+import {
+  type Draft,
+  isValidDraft,
+  changesAny,
+  type WriteContext,
+} from '../../../engine/server/write/draft.ts';
+import {
+  insertUnchecked,
+  applyUpdates,
+  findUnscoped,
+  switchEntity,
+} from '../../../engine/server/write/related-rows.ts';
 import { APPROVAL } from '../../archive/codes.ts';
-import { asksForDeadline, checkNewDeadline } from '../../supervision/server/deadlines.ts';
+import { hasDeadlineInput, checkNewDeadline } from '../../supervision/server/deadlines.ts';
 
 const FROM_WARNING = 'warning';
 
-function usualDeadline({ platform, now }: Context, { divisionCode }: Values): string {
-  const { value } = named(catalogIn(platform, String(divisionCode)).parameters, 'rectificationDays');
+function defaultDeadline({ runtime, now }: Context, { divisionCode }: Values): string {
+  const { value } = getOrThrow(catalogFor(runtime, String(divisionCode)).parameters, 'rectificationDays');
   return shiftDay(dayOf(now), { days: Number(value) });
 }
 
 /**
  * An annual report has no number, so it is identified by its year. A call that gives none means the station's latest.
  */
-async function latestReturn(writing: Writing, stationId: unknown): Promise<string | undefined> {
-  const returns = await storedWith(writing, 'annualAudit', 'stationId', [stationId]);
-  return max(map(reject(returns, { state: APPROVAL.withdrawn }), 'year'))?.toString();
+async function findLatestAuditYear(context: WriteContext, stationId: unknown): Promise<string | undefined> {
+  const audits = await findUnscoped(context, 'annualAudit', 'stationId', [stationId]);
+  return max(map(reject(audits, { state: APPROVAL.withdrawn }), 'year'))?.toString();
 }
 
 /**
  * A source record can have one problem for each station, until that is cancelled. Without a source, the same text is a
  * duplicate while the problem is open.
  */
-function isRepeatOf(values: Values, stored: Row): boolean {
+function isDuplicateOf(values: Values, stored: Row): boolean {
   if (stored.source !== values.source || stored.state === 'cancelled') return false;
   const same = (name: string): boolean =>
     caseKey(String(stored[name] ?? '')) === caseKey(String(values[name] ?? ''));
@@ -43,41 +53,43 @@ function isRepeatOf(values: Values, stored: Row): boolean {
 }
 
 /** This is not declared as the entity's `identity`, because duplicates that are already stored must remain editable. */
-async function expectFirst(writing: Writing, { values, problems }: Draft): Promise<void> {
+async function rejectDuplicate(context: WriteContext, { values, problems }: Draft): Promise<void> {
   // Filing a warning adds its problem without this rule while holding the warnings' lock, so that lock is used for it.
-  await takeTurn(writing.db, values.source === FROM_WARNING ? 'warning' : 'problem');
-  const stored = await storedWith(writing, 'problem', 'stationId', [values.stationId]);
-  const first = stored.find((problem) => isRepeatOf(values, problem));
+  await acquireAdvisoryLock(context.db, values.source === FROM_WARNING ? 'warning' : 'problem');
+  const stored = await findUnscoped(context, 'problem', 'stationId', [values.stationId]);
+  const first = stored.find((problem) => isDuplicateOf(values, problem));
   if (first)
     problems.push({
-      message: phrase('已登记过问题“{title}”，请在问题台账中办理', { title: String(first.title) }),
+      message: msg('已登记过问题“{title}”，请在问题台账中办理', { title: String(first.title) }),
       isConflict: true,
     });
 }
 
-export const problemRule: SaveRule = async (drafts, writing) => {
-  const stations = keyBy(await storedWith(writing, 'station', 'id', map(drafts, 'values.stationId')), 'id');
+export const problemRule: SaveRule = async (drafts, context) => {
+  const stations = keyBy(await findUnscoped(context, 'station', 'id', map(drafts, 'values.stationId')), 'id');
   for (const draft of drafts) {
     const { values, before, problems } = draft;
     if (!before) {
       values.divisionCode = stations[Number(values.stationId)]?.divisionCode;
-      values.deadline ??= usualDeadline(writing, values);
+      values.deadline ??= defaultDeadline(context, values);
       if (values.source === FROM_WARNING)
-        problems.push({ field: 'source', message: phrase('请在智能预警中把预警转为问题') });
-      if (writing.action?.carry) {
-        if (values.source === 'audit') values.sourceNo ??= await latestReturn(writing, values.stationId);
-        if (!values.sourceNo) problems.push({ field: 'sourceNo', message: complaint('required') });
+        problems.push({ field: 'source', message: msg('请在智能预警中把预警转为问题') });
+      if (context.action?.carry) {
+        if (values.source === 'audit')
+          values.sourceNo ??= await findLatestAuditYear(context, values.stationId);
+        if (!values.sourceNo) problems.push({ field: 'sourceNo', message: validationMessage('required') });
       }
     }
-    if (asksForDeadline(writing) || touches(draft, 'deadline')) checkNewDeadline(writing, draft);
-    if (isSound(draft) && (!before || before.state === 'cancelled')) await expectFirst(writing, draft);
+    if (hasDeadlineInput(context) || changesAny(draft, 'deadline')) checkNewDeadline(context, draft);
+    if (isValidDraft(draft) && (!before || before.state === 'cancelled'))
+      await rejectDuplicate(context, draft);
   }
 };
 
 /** The station can read the problem but not the warning, so the problem repeats everything that was found. */
-export const fileProblems: Effect = async (warnings, writing) => {
+export const fileProblems: Effect = async (warnings, context) => {
   const shown = (warning: Values, name: string): string =>
-    String(showValue(warning[name], named(writing.entity.fields, name)));
+    String(displayValue(warning[name], getOrThrow(context.entity.fields, name)));
   const problems = warnings.map((warning): Values => ({
     stationId: warning.stationId,
     divisionCode: warning.divisionCode,
@@ -85,18 +97,18 @@ export const fileProblems: Effect = async (warnings, writing) => {
     description: [warning.reason, ...shown(warning, 'grounds').split('; ')].join('\n'),
     source: FROM_WARNING,
     sourceNo: warning.warningNo,
-    deadline: usualDeadline(writing, warning),
+    deadline: defaultDeadline(context, warning),
   }));
-  const ids = await addRows(writing, 'problem', problems);
-  const deed = writing.action?.title;
-  const ledger = turnTo(writing, 'problem', deed);
-  await logWritten(
-    ledger,
+  const ids = await insertUnchecked(context, 'problem', problems);
+  const deed = context.action?.title;
+  const problemContext = switchEntity(context, 'problem', deed);
+  await logWrittenRows(
+    problemContext,
     problems.map((after, index) => ({ row: { ...after, id: ids[index] ?? 0 }, after })),
-    { action: 'effect', place: ledger.entity.title, deed },
+    { action: 'effect', place: problemContext.entity.title, deed },
   );
-  await revise(
-    turnTo(writing, 'warning', deed),
+  await applyUpdates(
+    switchEntity(context, 'warning', deed),
     warnings.map(({ id }, index) => ({ id, problemId: ids[index] })),
   );
 };

@@ -5,19 +5,19 @@
 import { sql } from 'kysely';
 import { groupBy, keyBy, mapValues } from 'lodash-es';
 import { ZONE } from '../../../engine/schema/calendar.ts';
-import { type Fragment, rowsOf, type Sql } from '../../../engine/server/database/database.ts';
-import { type Pair, REACH_HOURS } from '../detectors/cloned-tags.ts';
-import { BREACH_SHARE, type History, type Tally } from '../detectors/off-baseline.ts';
+import { type Fragment, queryRows, type Sql } from '../../../engine/server/database/database.ts';
+import { type FillingPair, MAX_GAP_HOURS } from '../detectors/cloned-tags.ts';
+import { BREACH_SHARE, type History, type WeekTotals } from '../detectors/off-baseline.ts';
 import { type Check, type Filling, type Finding, shiftWeek, startOf } from '../finding.ts';
 
 /** The highest ids at some moment. Records are written under a lock, so no smaller id can be committed later. */
-export interface Mark {
+export interface ScanCursor {
   lastFillingId: number;
   lastCheckId: number;
 }
 
 /** The records that no scan has seen: those after a cursor or, for the first scan, those from a given week on. */
-export type Unseen = { after: Mark } | { from: string };
+export type UnscannedRange = { after: ScanCursor } | { from: string };
 
 /** Some stations' records of one week. */
 export interface Batch {
@@ -37,39 +37,39 @@ const millis = (column: string): Fragment => sql`(extract(epoch from ${sql.ref(c
 const mondayOf = (column: string): Fragment =>
   sql`date_trunc('week', ${sql.ref(column)} at time zone interval ${sql.lit(ZONE)})::date`;
 
-function within({ week, stationIds }: Batch, time: string): Fragment {
+function isInBatch({ week, stationIds }: Batch, time: string): Fragment {
   return sql`station_id = any (${stationIds}::bigint[])
     and ${sql.ref(time)} >= ${instantOf(week)} and ${sql.ref(time)} < ${instantOf(shiftWeek(week, 1))}`;
 }
 
-function among(unseen: Unseen, last: keyof Mark, time: string): Fragment {
-  return 'after' in unseen
-    ? sql`id > ${unseen.after[last]}`
-    : sql`${sql.ref(time)} >= ${instantOf(unseen.from)}`;
+function isUnscanned(unscanned: UnscannedRange, last: keyof ScanCursor, time: string): Fragment {
+  return 'after' in unscanned
+    ? sql`id > ${unscanned.after[last]}`
+    : sql`${sql.ref(time)} >= ${instantOf(unscanned.from)}`;
 }
 
-export async function currentMark(db: Sql): Promise<Mark> {
-  const [mark] = await rowsOf<Mark>(
+export async function readCurrentCursor(db: Sql): Promise<ScanCursor> {
+  const [cursor] = await queryRows<ScanCursor>(
     db,
     sql`
     select (select coalesce(max(id), 0) from filling) as "lastFillingId",
       (select coalesce(max(id), 0) from filling_check) as "lastCheckId"`,
   );
-  return mark as Mark;
+  return cursor as ScanCursor;
 }
 
 /** Batches every station's week that has unscanned records, however late they arrived. */
-export async function batchesOf(db: Sql, unseen: Unseen): Promise<Batch[]> {
+export async function planBatches(db: Sql, unscanned: UnscannedRange): Promise<Batch[]> {
   const daysIn = (rollup: string, time: string): Fragment => sql`
     select week, station_id, row_count from weeks join ${sql.id(rollup)} using (station_id)
     where span = 'day' and ${sql.ref(time)} >= monday and ${sql.ref(time)} < monday + interval '168 hours'`;
-  const touched = await rowsOf<{ week: string; stationId: number; size: number }>(
+  const touched = await queryRows<{ week: string; stationId: number; size: number }>(
     db,
     sql`
     with weeks as materialized (
       select *, week::timestamp at time zone interval ${sql.lit(ZONE)} as monday from (
-        select ${mondayOf('begin_time')} as week, station_id from filling where ${among(unseen, 'lastFillingId', 'begin_time')} group by 1, 2
-        union select ${mondayOf('time')}, station_id from filling_check where ${among(unseen, 'lastCheckId', 'time')} group by 1, 2
+        select ${mondayOf('begin_time')} as week, station_id from filling where ${isUnscanned(unscanned, 'lastFillingId', 'begin_time')} group by 1, 2
+        union select ${mondayOf('time')}, station_id from filling_check where ${isUnscanned(unscanned, 'lastCheckId', 'time')} group by 1, 2
       ) touched)
     select week, station_id as "stationId", sum(row_count) as size
     from (${daysIn('filling_rollup', 'begin_time')} union all ${daysIn('filling_check_rollup', 'time')}) days
@@ -86,22 +86,22 @@ export async function batchesOf(db: Sql, unseen: Unseen): Promise<Batch[]> {
   return batches;
 }
 
-export function weighedIn(db: Sql, batch: Batch): Promise<Filling[]> {
-  return rowsOf(
+export function readWeighedFillings(db: Sql, batch: Batch): Promise<Filling[]> {
+  return queryRows(
     db,
     sql`
     select id, station_id as "stationId", cylinder_barcode as barcode, category, source = 'device' as "isFromDevice", balance,
       cylinder_spec as spec, ${millis('begin_time')} as begin, filling_seconds as seconds, filling_weight as weight, end_weight as "endWeight"
-    from filling where ${within(batch, 'begin_time')} and ${COUNTED} and not by_pressure and filling_weight > 0`,
+    from filling where ${isInBatch(batch, 'begin_time')} and ${COUNTED} and not by_pressure and filling_weight > 0`,
   );
 }
 
-export function checksIn(db: Sql, batch: Batch): Promise<Check[]> {
-  return rowsOf(
+export function readChecks(db: Sql, batch: Batch): Promise<Check[]> {
+  return queryRows(
     db,
     sql`
     select id, station_id as "stationId", cylinder_barcode as barcode, stage, operator_name as "operatorName", ${millis('time')} as time
-    from filling_check where ${within(batch, 'time')}`,
+    from filling_check where ${isInBatch(batch, 'time')}`,
   );
 }
 
@@ -109,27 +109,33 @@ export function checksIn(db: Sql, batch: Batch): Promise<Check[]> {
  * Pairs each unscanned filling of a registered cylinder with the nearest fillings before and after it at other
  * stations.
  */
-export async function pairsIn(db: Sql, batch: Batch, unseen: Unseen): Promise<Pair[]> {
-  const sighting = (filling: string): Fragment => sql`(
+export async function readFillingPairs(
+  db: Sql,
+  batch: Batch,
+  unscanned: UnscannedRange,
+): Promise<FillingPair[]> {
+  const locatedFilling = (filling: string): Fragment => sql`(
     select json_build_object('id', ${sql.id(filling, 'id')}, 'stationId', station.id, 'begin', ${millis(`${filling}.begin_time`)},
       'seconds', ${sql.id(filling, 'filling_seconds')}, 'longitude', longitude, 'latitude', latitude)
     from station where station.id = ${sql.id(filling, 'station_id')} and longitude <> 0 and latitude <> 0)`;
-  const reach = sql`${sql.lit(REACH_HOURS)} * interval '1 hour'`;
+  const maxGap = sql`${sql.lit(MAX_GAP_HOURS)} * interval '1 hour'`;
   const nearest = (from: Fragment, until: Fragment, order: 'asc' | 'desc'): Fragment => sql`(
     select distinct on (own.id) own.id as own_id, near.id, near.station_id, near.begin_time, near.filling_seconds
     from own join filling near on upper(near.cylinder_barcode) = upper(own.cylinder_barcode)
     where near.begin_time between ${from} and ${until} and near.station_id <> own.station_id and ${COUNTED}
     order by own.id, near.begin_time ${sql.raw(order)})`;
-  const before = nearest(sql`own.begin_time - ${reach}`, sql`own.begin_time`, 'desc');
-  const after = nearest(sql`own.begin_time`, sql`own.begin_time + ${reach}`, 'asc');
-  const rows = await rowsOf<Omit<Pair, 'first' | 'second'> & { both: (Pair['first'] | null)[] }>(
+  const before = nearest(sql`own.begin_time - ${maxGap}`, sql`own.begin_time`, 'desc');
+  const after = nearest(sql`own.begin_time`, sql`own.begin_time + ${maxGap}`, 'asc');
+  const rows = await queryRows<
+    Omit<FillingPair, 'first' | 'second'> & { both: (FillingPair['first'] | null)[] }
+  >(
     db,
     sql`
     with own as materialized (
       select id, station_id, begin_time, filling_seconds, cylinder_barcode, owner_id from filling
-      where ${within(batch, 'begin_time')} and ${among(unseen, 'lastFillingId', 'begin_time')} and ${COUNTED} and cylinder_id is not null
+      where ${isInBatch(batch, 'begin_time')} and ${isUnscanned(unscanned, 'lastFillingId', 'begin_time')} and ${COUNTED} and cylinder_id is not null
     ), other as materialized (${before} union all ${after})
-    select cylinder_barcode as barcode, owner_id as "ownerId", json_build_array(${sighting('own')}, ${sighting('other')}) as both
+    select cylinder_barcode as barcode, owner_id as "ownerId", json_build_array(${locatedFilling('own')}, ${locatedFilling('other')}) as both
     from own join other on own_id = own.id`,
   );
   return rows.flatMap(({ both: [one, other], ...tag }) => {
@@ -140,8 +146,8 @@ export async function pairsIn(db: Sql, batch: Batch, unseen: Unseen): Promise<Pa
 }
 
 /** The enabled stations' weekly totals, from the roll-up. */
-export async function historiesSince(db: Sql, week: string): Promise<History[]> {
-  const rows = await rowsOf<Omit<History, 'weeks'> & Tally & { week: string }>(
+export async function readHistories(db: Sql, week: string): Promise<History[]> {
+  const rows = await queryRows<Omit<History, 'weeks'> & WeekTotals & { week: string }>(
     db,
     sql`
     select station_id as "stationId", station_type as "stationType", ${mondayOf('begin_time')} as week,
@@ -163,17 +169,17 @@ export async function historiesSince(db: Sql, week: string): Promise<History[]> 
 }
 
 /** Reads the ids of the earliest fillings that a finding from weekly totals has counted. */
-export async function fillingsBehind(
+export async function readEvidenceIds(
   db: Sql,
   { week, stationId, subject }: Finding,
-  most: number,
+  limit: number,
 ): Promise<number[]> {
-  const rows = await rowsOf<{ id: number }>(
+  const rows = await queryRows<{ id: number }>(
     db,
     sql`
-    select id from filling where ${within({ week, stationIds: [stationId] }, 'begin_time')} and ${COUNTED}
+    select id from filling where ${isInBatch({ week, stationIds: [stationId] }, 'begin_time')} and ${COUNTED}
       and ${subject === BREACH_SHARE ? IS_BREACH : sql`true`}
-    order by begin_time, id limit ${most}`,
+    order by begin_time, id limit ${limit}`,
   );
   return rows.map(({ id }) => id);
 }

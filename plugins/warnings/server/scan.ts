@@ -1,86 +1,86 @@
 /** Runs the detectors over what has arrived since the last scan. */
 import { sql } from 'kysely';
 import { range } from 'lodash-es';
-import { named } from '../../../engine/schema/fields.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
 import { ALWAYS } from '../../../engine/schema/model.ts';
-import { type Phrase, phrase } from '../../../engine/schema/phrase.ts';
-import { rowsOf } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/platform.ts';
+import { type Message, msg } from '../../../engine/schema/messages.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import type { Effect, Job } from '../../../engine/server/plugin.ts';
 import { countRows } from '../../../engine/server/query/read.ts';
-import { addRows } from '../../../engine/server/write/revise.ts';
-import { bulkChecks } from '../detectors/bulk-checks.ts';
-import { clonedTags } from '../detectors/cloned-tags.ts';
-import { BASELINE_WEEKS, offBaseline } from '../detectors/off-baseline.ts';
-import { tooFast } from '../detectors/too-fast.ts';
-import { uniformWeights } from '../detectors/uniform-weights.ts';
+import { insertUnchecked } from '../../../engine/server/write/related-rows.ts';
+import { detectBulkChecks } from '../detectors/bulk-checks.ts';
+import { detectClonedTags } from '../detectors/cloned-tags.ts';
+import { BASELINE_WEEKS, detectOffBaseline } from '../detectors/off-baseline.ts';
+import { detectTooFast } from '../detectors/too-fast.ts';
+import { detectUniformWeights } from '../detectors/uniform-weights.ts';
 import { type Finding, shiftWeek, weekOf } from '../finding.ts';
-import { MOST_EVIDENCE, raise } from './raise.ts';
+import { MAX_EVIDENCE, raiseWarnings } from './raise-warnings.ts';
 import {
   type Batch,
-  batchesOf,
-  checksIn,
-  currentMark,
-  fillingsBehind,
-  historiesSince,
-  type Mark,
-  pairsIn,
-  type Unseen,
-  weighedIn,
+  planBatches,
+  readChecks,
+  readCurrentCursor,
+  readEvidenceIds,
+  readHistories,
+  type ScanCursor,
+  readFillingPairs,
+  type UnscannedRange,
+  readWeighedFillings,
 } from './records.ts';
 
 /** The ended weeks that every scan compares with their baselines, and that the first scan reads. */
 const RECENT_WEEKS = 4;
 
-const outcomeOf = (count: number): Phrase => phrase('分析完成，新增预警 {count} 条', { count });
+const outcomeMessage = (count: number): Message => msg('分析完成，新增预警 {count} 条', { count });
 
-async function findInRecords({ db }: Context, batch: Batch, unseen: Unseen): Promise<Finding[]> {
-  const fillings = await weighedIn(db, batch);
+async function findInRecords({ db }: Context, batch: Batch, unscanned: UnscannedRange): Promise<Finding[]> {
+  const fillings = await readWeighedFillings(db, batch);
   return [
-    ...clonedTags(await pairsIn(db, batch, unseen)),
-    ...tooFast(fillings, batch.week),
-    ...uniformWeights(fillings, batch.week),
-    ...bulkChecks(await checksIn(db, batch), batch.week),
+    ...detectClonedTags(await readFillingPairs(db, batch, unscanned)),
+    ...detectTooFast(fillings, batch.week),
+    ...detectUniformWeights(fillings, batch.week),
+    ...detectBulkChecks(await readChecks(db, batch), batch.week),
   ];
 }
 
 async function findInTotals({ db, now }: Context, from: string): Promise<Finding[]> {
-  const histories = await historiesSince(db, shiftWeek(from, -BASELINE_WEEKS));
+  const histories = await readHistories(db, shiftWeek(from, -BASELINE_WEEKS));
   const findings = range(RECENT_WEEKS).flatMap((index) =>
-    offBaseline(histories, shiftWeek(from, index), now.getTime()),
+    detectOffBaseline(histories, shiftWeek(from, index), now.getTime()),
   );
-  for (const finding of findings) finding.fillingIds = await fillingsBehind(db, finding, MOST_EVIDENCE);
+  for (const finding of findings) finding.fillingIds = await readEvidenceIds(db, finding, MAX_EVIDENCE);
   return findings;
 }
 
 /** A scan can safely be stopped, repeated or run twice at once, because the cursor is saved only after it ends. */
-async function scan(context: Context, signal?: AbortSignal): Promise<Mark & { count: number }> {
+async function scan(context: Context, signal?: AbortSignal): Promise<ScanCursor & { count: number }> {
   const { db, now } = context;
-  const [after] = await rowsOf<Mark>(
+  const [after] = await queryRows<ScanCursor>(
     db,
     sql`
     select last_filling_id as "lastFillingId", last_check_id as "lastCheckId" from warning_scan
     where last_filling_id is not null order by id desc limit 1`,
   );
   const from = shiftWeek(weekOf(now.getTime()), -RECENT_WEEKS);
-  const unseen = after ? { after } : { from };
-  const mark = await currentMark(db);
+  const unscanned = after ? { after } : { from };
+  const cursor = await readCurrentCursor(db);
   let count = 0;
-  for (const batch of await batchesOf(db, unseen)) {
+  for (const batch of await planBatches(db, unscanned)) {
     signal?.throwIfAborted();
-    count += await raise(context, await findInRecords(context, batch, unseen));
+    count += await raiseWarnings(context, await findInRecords(context, batch, unscanned));
   }
-  count += await raise(context, await findInTotals(context, from));
-  return { ...mark, count };
+  count += await raiseWarnings(context, await findInTotals(context, from));
+  return { ...cursor, count };
 }
 
 export const scanJob: Job = {
   title: '预警扫描',
   schedule: '20 */4 * * *',
   async run(context, signal) {
-    const { count, ...mark } = await scan(context, signal);
-    await addRows(context, 'warningScan', [mark]);
-    return outcomeOf(count);
+    const { count, ...cursor } = await scan(context, signal);
+    await insertUnchecked(context, 'warningScan', [cursor]);
+    return outcomeMessage(count);
   },
 };
 
@@ -88,13 +88,13 @@ export const scanJob: Job = {
  * The action behind the button. It scans the whole installation, but reports only the new warnings that the caller may
  * see.
  */
-export const scanNow: Effect = async ([row], writing, [draft]) => {
-  const entity = named(writing.catalog.entities, 'warning');
-  const visible = (): Promise<number> => countRows(writing, { entity, where: ALWAYS, select: {} });
+export const scanNow: Effect = async ([row], context, [draft]) => {
+  const entity = getOrThrow(context.catalog.entities, 'warning');
+  const visible = (): Promise<number> => countRows(context, { entity, where: ALWAYS, select: {} });
   const before = await visible();
-  const { lastFillingId, lastCheckId } = await scan(writing);
+  const { lastFillingId, lastCheckId } = await scan(context);
   await sql`update warning_scan set last_filling_id = ${lastFillingId}, last_check_id = ${lastCheckId} where id = ${row?.id}`.execute(
-    writing.db,
+    context.db,
   );
-  draft?.warnings.push({ message: outcomeOf((await visible()) - before) });
+  draft?.warnings.push({ message: outcomeMessage((await visible()) - before) });
 };

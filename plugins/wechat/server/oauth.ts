@@ -1,8 +1,8 @@
 /** WeChat's login for websites: an OAuth 2.0 code flow with the scope snsapi_login. */
 import { attempt, compact, isError } from 'lodash-es';
-import { type Phrase, phrase } from '../../../engine/schema/phrase.ts';
+import { type Message, msg } from '../../../engine/schema/messages.ts';
 import { withParams } from '../../../engine/schema/url.ts';
-import { Denial } from '../../login/server/denial.ts';
+import { SignInError } from '../../login/server/sign-in-error.ts';
 
 export interface WechatApp {
   appId: string;
@@ -36,12 +36,12 @@ interface TokenReply {
 }
 
 const UNREACHABLE = '无法连接微信，请稍后再试';
-const MOST_REASON_LENGTH = 300;
+const MAX_REASON_LENGTH = 300;
 
 /** The user gets the message, and the logs get the reason. */
-export class WechatFailure extends Denial {
+export class WechatError extends SignInError {
   constructor(
-    message: string | Phrase,
+    message: string | Message,
     readonly reason: string,
   ) {
     super(message);
@@ -57,11 +57,11 @@ function describeNetworkError(error: Error): string {
 }
 
 /** The ids of whoever scanned, the most lasting first. WeChat reports a failure with status 200 and an `errcode`. */
-export async function idsBehind({ appId, secret, tokenUrl }: WechatApp, code: string): Promise<string[]> {
+export async function fetchUserIds({ appId, secret, tokenUrl }: WechatApp, code: string): Promise<string[]> {
   // An error or a proxy may quote the address, which holds the secret.
-  const failure = (message: string | Phrase, reason: string): WechatFailure => {
+  const failure = (message: string | Message, reason: string): WechatError => {
     const safe = reason.replace(/\?\S*/g, '').replaceAll(secret, '****');
-    return new WechatFailure(message, safe.replace(/\p{Cc}/gu, ' ').slice(0, MOST_REASON_LENGTH));
+    return new WechatError(message, safe.replace(/\p{Cc}/gu, ' ').slice(0, MAX_REASON_LENGTH));
   };
   const address = withParams(tokenUrl, { appid: appId, secret, code, grant_type: 'authorization_code' });
   const { status, text } = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS) })
@@ -72,7 +72,7 @@ export async function idsBehind({ appId, secret, tokenUrl }: WechatApp, code: st
   const { openid, unionid, errcode, errmsg = '' } = reply;
   if (errcode || !openid)
     throw failure(
-      phrase('微信授权失败（{errcode}），请重新扫码', { errcode: errcode ?? '?' }),
+      msg('微信授权失败（{errcode}），请重新扫码', { errcode: errcode ?? '?' }),
       errcode ? `errcode ${errcode} ${errmsg}` : `HTTP ${status}, and the answer has no openid`,
     );
   // An openid means something only within its app.

@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { useNavigate, useSearchParams } from 'react-router-dom';
 import { withParams } from '../../../engine/schema/url.ts';
 import { publicApi, signedInApi } from '../../../engine/web/api.ts';
-import { useWorld } from '../../../engine/web/app/world.ts';
+import { useAppState } from '../../../engine/web/app/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
-import { useOnce } from '../../../engine/web/useOnce.ts';
+import { useOnMount } from '../../../engine/web/useOnMount.ts';
 import { AUTH, type LoginReply } from '../../login/protocol.ts';
 import { Arrival } from '../../login/web/Arrival.tsx';
 import type { Purpose } from '../protocol.ts';
@@ -22,7 +22,7 @@ function Binding(): ReactNode {
   const { message } = App.useApp();
   const [address] = useSearchParams();
   const navigate = useNavigate();
-  useOnce(() => {
+  useOnMount(() => {
     void signedInApi
       .call(`${AUTH}/WeChatBinding`, { method: 'POST', data: Object.fromEntries(address) })
       .then(
@@ -35,7 +35,7 @@ function Binding(): ReactNode {
 }
 
 export default function Callback(): ReactNode {
-  const { afterSignIn } = useWorld();
+  const { afterSignIn } = useAppState();
   const [address] = useSearchParams();
   if (address.get('state')?.startsWith('bind' satisfies Purpose)) return <Binding />;
   return <Arrival signIn={signIn} redirect={sessionStorage.getItem(WANTED)} onReply={afterSignIn} />;

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { publicApi } from '../../../engine/web/api.ts';
 import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useAnswer.ts';
+import { useGet } from '../../../engine/web/useRequest.ts';
 import type { WechatOffer } from '../protocol.ts';
 import { leaveForWechat, OFFER, WANTED } from './flow.ts';
 

@@ -2,8 +2,8 @@ import { App, Button } from 'antd';
 import type { ReactNode } from 'react';
 import { signedInApi } from '../../../engine/web/api.ts';
 import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useAnswer.ts';
-import { useOnceAtATime } from '../../../engine/web/useOnceAtATime.ts';
+import { useGet } from '../../../engine/web/useRequest.ts';
+import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
 import { AUTH } from '../../login/protocol.ts';
 import { Setting } from '../../login/web/Sheet.tsx';
 import type { WechatOffer } from '../protocol.ts';
@@ -14,7 +14,7 @@ export default function WechatSetting(): ReactNode {
   const { data: { isOffered, isBound } = {}, reload } = useGet<WechatOffer>(OFFER);
   const unbind = (): Promise<void> =>
     signedInApi.call(`${AUTH}/WeChatUnBinding`, { method: 'POST' }).then(reload);
-  const [change, isBusy] = useOnceAtATime(() =>
+  const [change, isBusy] = useAsyncAction(() =>
     (isBound ? unbind() : leaveForWechat(signedInApi)).catch(
       (error: Error) => void message.error(error.message),
     ),

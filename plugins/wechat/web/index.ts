@@ -1,11 +1,11 @@
 import { lazy } from 'react';
-import type { Screen } from '../../../engine/web/app/world.ts';
+import type { Screen } from '../../../engine/web/app/app-state.ts';
 import { CALLBACK } from '../protocol.ts';
 
 export const wechatScreen: Screen = {
   path: CALLBACK,
   title: '微信登录',
-  isOpen: true,
+  isPublic: true,
   Component: lazy(() => import('./Callback.tsx')),
 };
 

@@ -84,8 +84,8 @@ async function built(peer: Peer, site: Site): Promise<string> {
 }
 
 /** Qiping's own server on the peer's files, so that assets and rows reach all three in the same way. */
-export async function servePeer({ platform }: Stage, peer: Peer, site: Site): Promise<FastifyInstance> {
-  const server = await createServer(platform, { webRoot: await built(peer, site) });
+export async function servePeer({ runtime }: Stage, peer: Peer, site: Site): Promise<FastifyInstance> {
+  const server = await createServer(runtime, { webRoot: await built(peer, site) });
   // amis compiles its templates in the browser.
   server.addHook('onRequest', async (_, reply) => reply.raw.removeHeader('content-security-policy'));
   await server.listen({ port: 0, host: '127.0.0.1' });

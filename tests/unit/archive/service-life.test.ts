@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { shiftMonth } from '../../../engine/schema/calendar.ts';
-import { endOfLife, faultInDates, latestNextInspection } from '../../../plugins/archive/service-life.ts';
+import {
+  endOfLife,
+  validateCylinderDates,
+  latestNextInspection,
+} from '../../../plugins/archive/service-life.ts';
 
 const LPG = { inspectionYears: 4, serviceYears: 8, assessedYears: 12 };
 const dates = (makeDate, lastInspectionDate = null, nextInspectionDate = null, isAssessed = false) => ({
@@ -39,7 +43,7 @@ test.each([
   ['due early', dates('2024-03', null, '2027-01'), undefined],
   ['made this month', dates('2026-06'), undefined],
 ])('a cylinder %s', (_, given, field) => {
-  expect(faultInDates(given, LPG, '2026-06')?.field).toBe(field);
+  expect(validateCylinderDates(given, LPG, '2026-06')?.field).toBe(field);
 });
 
 test('the derived date is always allowed, within the service life, and the last that is allowed', () => {
@@ -54,9 +58,9 @@ test('the derived date is always allowed, within the service life, and the last 
       const given = dates(made, inspectedAt === null ? null : shiftMonth(made, Math.min(inspectedAt, age)));
       const next = latestNextInspection(given, rule);
       expect(next <= endOfLife(given, rule)).toBe(true);
-      expect(faultInDates({ ...given, nextInspectionDate: next }, rule, '2026-06')).toBeUndefined();
+      expect(validateCylinderDates({ ...given, nextInspectionDate: next }, rule, '2026-06')).toBeUndefined();
       expect(
-        faultInDates({ ...given, nextInspectionDate: shiftMonth(next, 1) }, rule, '2026-06'),
+        validateCylinderDates({ ...given, nextInspectionDate: shiftMonth(next, 1) }, rule, '2026-06'),
       ).toBeDefined();
     }),
     { seed: 1, numRuns: 500 },

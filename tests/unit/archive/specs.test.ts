@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { indexSpecs, rate } from '../../../plugins/archive/specs.ts';
+import { indexSpecs, rateBySpec } from '../../../plugins/archive/specs.ts';
 
 const listed = [
   { name: 'YSP35.5', typeId: 1, mediumId: 1, volume: 35.5, fillLimit: 14.9, workingPressure: 2.1 },
@@ -7,7 +7,10 @@ const listed = [
 ];
 const specs = indexSpecs(listed.map((spec) => ({ ...spec, otherNames: null, minTare: null, maxTare: null })));
 const rated = (build) =>
-  rate({ typeId: 1, mediumId: 1, spec: null, volume: null, nominalWorkingPressure: null, ...build }, specs);
+  rateBySpec(
+    { typeId: 1, mediumId: 1, spec: null, volume: null, nominalWorkingPressure: null, ...build },
+    specs,
+  );
 
 test('a listed spec, however it is spelled, gives the limit and fills in the rest', () => {
   expect(rated({ spec: 'ysp-35.5' })).toEqual({

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonText } from '../../../plugins/designer/json-text.ts';
-import { inDisplayOrder, patchBetween, patched } from '../../../plugins/designer/page-patch.ts';
+import { inDisplayOrder, patchBetween, applyPatch } from '../../../plugins/designer/page-patch.ts';
 
 const columnsOf = (names) => ({ columns: Object.fromEntries([...names].map((name) => [name, {}])) });
 const SEEDED = { seed: 1, numRuns: 500 };
@@ -29,13 +29,13 @@ test('any columns in any order come back from their patch, whatever anchors the 
   const names = fc.shuffledSubarray([...'abcdefg']);
   fc.assert(
     fc.property(names, names, names, (written, anchored, wanted) => {
-      const beneath = patched(undefined, columnsOf(written));
+      const beneath = applyPatch(undefined, columnsOf(written));
       const files = { columns: { ...beneath.columns } };
       anchored
         .filter((name) => written.includes(name))
         .forEach((name, index, all) => index % 2 && (files.columns[name] = { after: all[index - 1] }));
       expect(patchBetween(files, inDisplayOrder(files))).toEqual({});
-      expect(JSON.stringify(patched(files, patchBetween(files, columnsOf(wanted))))).toBe(
+      expect(JSON.stringify(applyPatch(files, patchBetween(files, columnsOf(wanted))))).toBe(
         JSON.stringify(columnsOf(wanted)),
       );
     }),

@@ -2,10 +2,15 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { map, reject } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
-import { dailyLimitFor, lockOn, responseTo, wasLocked } from '../../../plugins/filling/controls.ts';
-import { failedCheckAt } from '../../../plugins/filling/failed-check.ts';
-import { licensedNames } from '../../../plugins/filling/licensed-media.ts';
-import { judgeInSequence, reachOf } from '../../../plugins/filling/sequence.ts';
+import {
+  findDailyLimit,
+  findBlockingLock,
+  findVerdictResponse,
+  wasLocked,
+} from '../../../plugins/filling/controls.ts';
+import { findFailedCheck } from '../../../plugins/filling/failed-check.ts';
+import { listLicensedNames } from '../../../plugins/filling/licensed-media.ts';
+import { judgeInSequence, affectedRange } from '../../../plugins/filling/sequence.ts';
 import { judgeAlone, VERDICTS } from '../../../plugins/filling/verdicts.ts';
 
 const LPG = {
@@ -244,7 +249,7 @@ describe('a filling among the records around it', () => {
           end: begin + length * 60_000,
         }));
         const checks = times.map((each) => ({ stationId: 1, time: each }));
-        const { since, from, until } = reachOf([fresh.begin]);
+        const { since, from, until } = affectedRange([fresh.begin]);
         const isInside = ({ link: { begin } }) => begin >= from && begin < until;
         const whole = judgeInSequence([fresh, ...stored], checks);
         const near = judgeInSequence(
@@ -269,7 +274,7 @@ test('a failed check stands whatever the order of the records, also against a pa
     fc.property(fc.array(check), fc.integer({ min: 0, max: 5 }), (checks, begin) => {
       const latest = Math.max(...map(checks, 'time').filter((time) => time <= begin));
       const stands = checks.some(({ time, passed }) => time === latest && !passed);
-      expect(failedCheckAt(begin, checks, [])?.time).toBe(stands ? latest : undefined);
+      expect(findFailedCheck(begin, checks, [])?.time).toBe(stands ? latest : undefined);
     }),
     { seed: 13 },
   );
@@ -292,7 +297,7 @@ test.each([
     ['压缩天然气'],
     ['液化天然气'],
   ];
-  const names = licensedNames(list, known);
+  const names = listLicensedNames(list, known);
   expect(names && map(known, 0).filter((name) => names.includes(name))).toEqual(covered);
 });
 
@@ -309,12 +314,12 @@ describe('controls', () => {
       { ...city, response: 'lock' },
       { ...district, response: 'refuse' },
     ].map((rule) => ({ ...rule, verdict: 'expired' }));
-    expect([rules, rules.slice(1), rules.slice(1, 2)].map((some) => responseTo('expired', some))).toEqual([
-      'warn',
-      'refuse',
-      'lock',
+    expect(
+      [rules, rules.slice(1), rules.slice(1, 2)].map((some) => findVerdictResponse('expired', some)),
+    ).toEqual(['warn', 'refuse', 'lock']);
+    expect(VERDICTS.filter((verdict) => findVerdictResponse(verdict, []) === 'warn')).toEqual([
+      'noBeforeCheck',
     ]);
-    expect(VERDICTS.filter((verdict) => responseTo(verdict, []) === 'warn')).toEqual(['noBeforeCheck']);
   });
 
   test('the narrowest limit decides, and for one place the one that names the category', () => {
@@ -323,7 +328,7 @@ describe('controls', () => {
       { ...city, category: 3, timesADay: 6 },
       { ...station, category: 1, timesADay: 1 },
     ];
-    expect([[1, 2, 3].map((category) => dailyLimitFor(category, limits)), dailyLimitFor(1, [])]).toEqual([
+    expect([[1, 2, 3].map((category) => findDailyLimit(category, limits)), findDailyLimit(1, [])]).toEqual([
       [1, 3, 6],
       2,
     ]);
@@ -338,7 +343,9 @@ describe('controls', () => {
       { deviceNumber: 'gauge', since: null },
     ];
     expect(
-      ['locked', 'old', 'new', 'gauge', 'other', undefined].filter((number) => !lockOn(number, locks)),
+      ['locked', 'old', 'new', 'gauge', 'other', undefined].filter(
+        (number) => !findBlockingLock(number, locks),
+      ),
     ).toEqual(['old']);
   });
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { map, pick, sortBy } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { shiftMonth } from '../../../engine/schema/calendar.ts';
-import { afterPass, faultInPass, withoutPass } from '../../../plugins/inspection/outcome.ts';
+import { applyPass, validatePass, revertPass } from '../../../plugins/inspection/outcome.ts';
 
 const seeded = { seed: 20_261_225, numRuns: 300 };
 const LPG = { inspectionYears: 4, serviceYears: 8, assessedYears: 12 };
@@ -13,7 +13,7 @@ const NEW = {
   isAssessed: false,
 };
 const pass = (month, more = {}) => ({ month, next: null, isAssessment: false, ...more });
-const after = (passes) => passes.reduce((dates, each) => afterPass(dates, each, LPG), NEW);
+const after = (passes) => passes.reduce((dates, each) => applyPass(dates, each, LPG), NEW);
 const passes = fc
   .uniqueArray(fc.integer({ min: 1, max: 95 }), { minLength: 1, maxLength: 5 })
   .map((ages) => ages.map((age) => pass(shiftMonth(NEW.makeDate, age))));
@@ -34,7 +34,7 @@ test.each([
   [pass('2030-06', { isAssessment: true }), 'result'],
   [pass('2018-04'), 'inspectionDay'],
   [pass('2021-03', { next: '2025-04' }), 'nextInspectionDate'],
-])('%j is at fault in %s', (each, field) => expect(faultInPass(NEW, each, LPG)?.field).toBe(field));
+])('%j is at fault in %s', (each, field) => expect(validatePass(NEW, each, LPG)?.field).toBe(field));
 
 test('of two passes in one month the stricter holds, whichever comes first', () => {
   const both = [pass('2021-03', { next: '2021-06' }), pass('2021-03')];
@@ -59,7 +59,7 @@ test('voiding passes, in any order, leaves the dates that the others alone give'
       let dates = after(all);
       for (const picked of picks.slice(0, all.length)) {
         voided.push(...standing.splice(picked % standing.length, 1));
-        dates = withoutPass(dates, voided.at(-1), { standing, voided }, LPG);
+        dates = revertPass(dates, voided.at(-1), { standing, voided }, LPG);
         expect(dates).toEqual(after(standing));
       }
     }),

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { expiryOf, premiumFor, rateKeyOf, totalOf } from '../../../plugins/insurance/premium.ts';
+import { lastDayOfCover, findPremium, rateKeyOf, sumPremiums } from '../../../plugins/insurance/premium.ts';
 
 test('a total is exact to the fen', () => {
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 9_999_900 }), fc.integer({ min: 1, max: 2000 }), (fen, count) => {
       const digits = String(BigInt(fen) * BigInt(count)).padStart(3, '0');
-      expect(totalOf(Array(count).fill(fen / 100)).toFixed(2)).toBe(
+      expect(sumPremiums(Array(count).fill(fen / 100)).toFixed(2)).toBe(
         `${digits.slice(0, -2)}.${digits.slice(-2)}`,
       );
     }),
@@ -20,10 +20,10 @@ test("a spec's own rate, however it is spelt, comes before the general one", () 
     { specKey: rateKeyOf('YSP35.5'), premium: 3.35 },
   ];
   expect([
-    premiumFor('ysp-35.5', rates),
-    premiumFor('YSP118', rates),
-    premiumFor(null, rates),
-    premiumFor('YSP118', rates.slice(1)),
+    findPremium('ysp-35.5', rates),
+    findPremium('YSP118', rates),
+    findPremium(null, rates),
+    findPremium('YSP118', rates.slice(1)),
   ]).toEqual([3.35, 6, 6, undefined]);
 });
 
@@ -33,5 +33,5 @@ test.each([
   ['2026-01-31', 1, '2026-02-28'],
   ['2028-02-29', 12, '2029-02-28'],
 ])('cover from %s for %i months ends on %s', (start, months, end) =>
-  expect(expiryOf(start, months)).toBe(end),
+  expect(lastDayOfCover(start, months)).toBe(end),
 );

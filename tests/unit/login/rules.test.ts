@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { translator } from '../../../engine/schema/phrase.ts';
+import { createTranslator } from '../../../engine/schema/messages.ts';
 import { licenceWarning } from '../../../plugins/login/licence.ts';
-import { faultInPassword } from '../../../plugins/login/password-policy.ts';
+import { validatePassword } from '../../../plugins/login/password-policy.ts';
 
 test('a password passes exactly when it is long enough, printable ASCII, and mixes what its policy asks', () => {
   const kinds = ['0189', 'az', 'AZ', '!/:@[`{~', ' ，密\t'];
@@ -14,7 +14,7 @@ test('a password passes exactly when it is long enough, printable ASCII, and mix
       );
       const isGood =
         letters.length >= 8 && !foreign && digit && symbol && (isStrict ? lower && upper : lower || upper);
-      expect(faultInPassword(letters.join(''), isStrict) === undefined).toBe(isGood);
+      expect(validatePassword(letters.join(''), isStrict) === undefined).toBe(isGood);
     }),
     { seed: 3, numRuns: 2000 },
   );
@@ -28,5 +28,5 @@ test.each([
   ['2026-05-01', undefined],
 ])('on 31 January, with three months of warning, a licence until %s gives %s', (expiry, text) => {
   const warning = licenceWarning(expiry, '2026-01-31', 3);
-  expect(warning && translator()(warning)).toBe(text);
+  expect(warning && createTranslator()(warning)).toBe(text);
 });

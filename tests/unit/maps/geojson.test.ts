@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { times } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { translator } from '../../../engine/schema/phrase.ts';
-import { Refusal } from '../../../engine/server/refusal.ts';
-import { readBoundaries } from '../../../plugins/maps/server/geojson.ts';
+import { createTranslator } from '../../../engine/schema/messages.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { parseBoundaries } from '../../../plugins/maps/server/geojson.ts';
 
-const t = translator();
+const t = createTranslator();
 const AREA = { code: '110100', name: '北京市', divisions: [{ code: '110105', name: '朝阳区' }] };
 const RING = [
   [116, 39],
@@ -21,14 +21,14 @@ const feature = (properties = { adcode: '110105' }, coordinates = [RING], type =
   geometry: { type, coordinates },
 });
 const file = (...features) => JSON.stringify({ type: 'FeatureCollection', features });
-const read = (content) => readBoundaries(Buffer.from(content), AREA);
+const read = (content) => parseBoundaries(Buffer.from(content), AREA);
 const shaped = (coordinates, type) => file(feature({ adcode: '110105', name: '朝阳区' }, coordinates, type));
 
 function causeOf(content) {
   try {
     read(content);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof RequestError)) throw error;
     return t(error.phrase);
   }
 }
@@ -58,7 +58,7 @@ test.each([
 test('a province’s counties join the division that they are counted under', () => {
   const hainan = { code: '460000', name: '海南省', divisions: [{ code: '469000', name: '省直辖县' }] };
   const content = Buffer.from(file(feature({ adcode: 469001 }), feature({ adcode: 469002 })));
-  expect(readBoundaries(content, hainan)).toMatchObject({
+  expect(parseBoundaries(content, hainan)).toMatchObject({
     boundaries: {
       features: [{ properties: { adcode: '469000' }, geometry: { coordinates: [[RING], [RING]] } }],
     },

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { sum } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { PARTS, rate } from '../../../plugins/risk/formula.ts';
+import { PARTS, calculateRating } from '../../../plugins/risk/formula.ts';
 
 const NONE = {
   fillings: 0,
@@ -25,7 +25,7 @@ test("the manual's example scores 37.5", () => {
     warnings: 1,
     problems: 1,
   };
-  expect(rate(counts)).toMatchObject({
+  expect(calculateRating(counts)).toMatchObject({
     points: { abnormal: 15, overdue: 10, licence: 0, warnings: 7.5, problems: 5 },
     score: 37.5,
     level: 'medium',
@@ -33,27 +33,33 @@ test("the manual's example scores 37.5", () => {
 });
 
 test('a large station is not worse for being large', () => {
-  const large = rate({ ...NONE, fillings: 50_000, abnormal: 500 });
-  expect(large.score).toBeLessThan(rate({ ...NONE, fillings: 500, abnormal: 50 }).score);
+  const large = calculateRating({ ...NONE, fillings: 50_000, abnormal: 500 });
+  expect(large.score).toBeLessThan(calculateRating({ ...NONE, fillings: 500, abnormal: 50 }).score);
 });
 
 test('one bad filling of two is no high risk, and two good ones are no low risk', () => {
-  expect(rate({ ...NONE, fillings: 2, abnormal: 1, cylinders: 100 })).toMatchObject({
+  expect(calculateRating({ ...NONE, fillings: 2, abnormal: 1, cylinders: 100 })).toMatchObject({
     score: 6.8,
     level: 'unrated',
   });
-  expect(rate({ ...NONE, fillings: 2, cylinders: 100 })).toMatchObject({ score: 0, level: 'unrated' });
-  expect(rate({ ...NONE, fillings: 20, cylinders: 20 }).level).toBe('low');
-  expect(rate({ ...NONE, fillings: 5, abnormal: 5, licence: 1 })).toMatchObject({ score: 45, level: 'high' });
+  expect(calculateRating({ ...NONE, fillings: 2, cylinders: 100 })).toMatchObject({
+    score: 0,
+    level: 'unrated',
+  });
+  expect(calculateRating({ ...NONE, fillings: 20, cylinders: 20 }).level).toBe('low');
+  expect(calculateRating({ ...NONE, fillings: 5, abnormal: 5, licence: 1 })).toMatchObject({
+    score: 45,
+    level: 'high',
+  });
 });
 
 test('a score is the sum of its parts, from 0 to 100, and one more bad case never lowers it', () => {
   fc.assert(
     fc.property(anyCounts, fc.constantFrom(...Object.keys(PARTS)), (counts, part) => {
-      const { score, points } = rate(counts);
+      const { score, points } = calculateRating(counts);
       expect(score).toBeCloseTo(sum(Object.values(points)));
       expect(score >= 0 && score <= 100).toBe(true);
-      expect(rate({ ...counts, [part]: counts[part] + 1 }).score).toBeGreaterThanOrEqual(score);
+      expect(calculateRating({ ...counts, [part]: counts[part] + 1 }).score).toBeGreaterThanOrEqual(score);
     }),
     { seed: 1 },
   );

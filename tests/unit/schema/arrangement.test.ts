@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { intersection, map } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { arrange, arrangementOf, differenceOf, reorder } from '../../../engine/schema/arrangement.ts';
+import { arrange, arrangementOf, diffArrangement, reorder } from '../../../engine/schema/arrangement.ts';
 
 const NAMES = [...'abcdefgh'];
 const some = fc.shuffledSubarray(NAMES);
@@ -30,7 +30,7 @@ test('the difference from the defaults gives back what the user arranged', () =>
       (order, shown) => {
         const wanted = order.map((name) => ({ name, display: shown.includes(name) }));
         expect(
-          arrange(named(NAMES), differenceOf(arrangementOf(named(NAMES)), arrangementOf(wanted))),
+          arrange(named(NAMES), diffArrangement(arrangementOf(named(NAMES)), arrangementOf(wanted))),
         ).toEqual(wanted);
       },
     ),

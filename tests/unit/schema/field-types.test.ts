@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { mask } from '../../../engine/schema/access.ts';
-import { dayOf, shiftDay, shiftMonth, spanOf } from '../../../engine/schema/calendar.ts';
-import { BadValue } from '../../../engine/schema/field-types/field-type.ts';
+import { dayOf, shiftDay, shiftMonth, timeRangeOf } from '../../../engine/schema/calendar.ts';
+import { InvalidValueError } from '../../../engine/schema/field-types/field-type.ts';
 import { typeOf } from '../../../engine/schema/field-types/index.ts';
-import { translator } from '../../../engine/schema/phrase.ts';
+import { createTranslator } from '../../../engine/schema/messages.ts';
 
 const MONTH = { type: 'month' };
 const CODE = { type: 'code' };
@@ -15,8 +15,8 @@ function causeOf(kind, cell) {
   try {
     return `read as ${read(kind, cell)}`;
   } catch (error) {
-    if (!(error instanceof BadValue)) throw error;
-    return translator()(error.phrase);
+    if (!(error instanceof InvalidValueError)) throw error;
+    return createTranslator()(error.phrase);
   }
 }
 
@@ -193,11 +193,11 @@ describe('the calendar', () => {
   });
 
   test('spans a month and a day up to the start of the next', () => {
-    expect(spanOf('2026-12')).toEqual({
+    expect(timeRangeOf('2026-12')).toEqual({
       from: '2026-12-01T00:00:00+08:00',
       until: '2027-01-01T00:00:00+08:00',
     });
-    expect(spanOf('2024-02-28').until).toBe('2024-02-29T00:00:00+08:00');
+    expect(timeRangeOf('2024-02-28').until).toBe('2024-02-29T00:00:00+08:00');
   });
 
   test('shifts by months without spilling into the next', () => {

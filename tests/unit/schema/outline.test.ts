@@ -1,11 +1,11 @@
 import { map, times, uniqBy } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { outlineOf, walk } from '../../../engine/schema/outline.ts';
+import { buildMenuTree, flattenMenu } from '../../../engine/schema/menu-tree.ts';
 import { listPage, schemasWith } from '../../support/schemas.ts';
 
 const outlineWith = (files, edits = []) => {
   const { menu, pages } = schemasWith(files).catalog();
-  return map(walk(outlineOf(menu, pages, edits)), 'entry');
+  return map(flattenMenu(buildMenuTree(menu, pages, edits)), 'entry');
 };
 
 test('codes have 3, 6 and 9 digits and are distinct, also with 1,000 pages in one section', () => {

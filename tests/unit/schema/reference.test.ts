@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { mergedMetas } from '../../../engine/schema/load/meta.ts';
+import { mergedMetaSchemas } from '../../../engine/schema/load/meta.ts';
 import { SCHEMA_REFERENCE_FILE, schemaReference } from '../../../scripts/schema-reference.ts';
 import { listPage, schemasWith } from '../../support/schemas.ts';
 
@@ -18,7 +18,7 @@ test('the schema reference is that of the meta-schemas (run `npm run generate`)'
 
 test('the reference has one row, with a sentence, for every key', () => {
   const rows = [...reference.matchAll(/^\| `(\w+)`[^|]*\|.*\| \S.*\. *\|$/gm)].map(([, key]) => key);
-  const keys = keysIn(mergedMetas).filter((key) => key !== '$schema');
+  const keys = keysIn(mergedMetaSchemas).filter((key) => key !== '$schema');
   expect(rows.sort()).toEqual(keys.sort());
 });
 

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { mask } from '../../../engine/schema/access.ts';
 import { publicCaller } from '../../../engine/schema/caller.ts';
-import { holdsMask } from '../../../engine/schema/masks.ts';
-import { blankedOn } from '../../../engine/schema/withheld.ts';
-import { collectParts } from '../../../engine/server/plugin.ts';
-import { collectPageScreens, collectScreens } from '../../../engine/web/app/plugin-parts.ts';
+import { looksMasked } from '../../../engine/schema/masks.ts';
+import { withheldWhere } from '../../../engine/schema/withheld.ts';
+import { createRegistry } from '../../../engine/server/plugin.ts';
+import { collectPageScreens, collectScreens } from '../../../engine/web/app/collect-screens.ts';
 import { schemasWith } from '../../support/schemas.ts';
 
 const text = (more = {}) => ({ title: 'Text', type: 'text', ...more });
@@ -51,7 +51,7 @@ test.each([
 });
 
 test('a field that is read from a withheld one is withheld', () => {
-  const isWithheld = (name) => blankedOn(note, publicCaller, note.fields.get(name)) !== undefined;
+  const isWithheld = (name) => withheldWhere(note, publicCaller, note.fields.get(name)) !== undefined;
   expect(['withHidden', 'owner', 'throughRef'].map(isWithheld)).toEqual([true, true, false]);
 });
 
@@ -59,7 +59,7 @@ test('a mask is recognised with any text typed around it', () => {
   const kinds = fc.constantFrom('name', 'phone', 'identity', 'address', 'secret');
   fc.assert(
     fc.property(kinds, fc.string(), fc.string(), fc.string(), (personal, value, before, after) =>
-      holdsMask(before + mask(value, personal) + after, { type: 'text', personal }),
+      looksMasked(before + mask(value, personal) + after, { type: 'text', personal }),
     ),
     { seed: 1 },
   );
@@ -76,10 +76,10 @@ test('two plugins cannot have a part of one name', () => {
     'stores',
     'jobs',
   ])
-    expect(() => collectParts([{ [kind]: { same: {} } }, { [kind]: { same: {} } }])).toThrow(
+    expect(() => createRegistry([{ [kind]: { same: {} } }, { [kind]: { same: {} } }])).toThrow(
       `"same" among their ${kind}`,
     );
-  expect(() => collectParts([{ screens: ['same'] }, { screens: ['same'] }])).toThrow('"same"');
+  expect(() => createRegistry([{ screens: ['same'] }, { screens: ['same'] }])).toThrow('"same"');
   expect(() => collectPageScreens({ same: 1 }, { same: 2 })).toThrow('"same"');
   expect(() => collectScreens([{ path: '/Same' }, { path: '/same' }])).toThrow('"/same"');
 });

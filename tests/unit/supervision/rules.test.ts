@@ -6,13 +6,13 @@ import {
   appliesTo,
   CONFORMS,
   FAILS,
-  faultInAnswers,
-  faultInItems,
-  itemsIn,
+  validateAnswers,
+  validateItems,
+  parseItems,
   NOT_APPLICABLE,
-  tally,
+  summarizeAnswers,
 } from '../../../plugins/supervision/checklist.ts';
-import { afterRefund } from '../../../plugins/supervision/deposit.ts';
+import { applyRefund } from '../../../plugins/supervision/deposit.ts';
 import { FREQUENCIES, periodOf } from '../../../plugins/supervision/period.ts';
 
 const SEEDED = { seed: 20_261_226, numRuns: 200 };
@@ -26,11 +26,11 @@ test('any refunds that add up to a deposit leave exactly nothing, and one fen mo
         const amount = Number(spelt(sum(fens)));
         let refunded = 0;
         for (const [index, fen] of fens.entries()) {
-          const account = afterRefund(amount, refunded, Number(spelt(fen)));
+          const account = applyRefund(amount, refunded, Number(spelt(fen)));
           expect(account.balance).toBe(Number(spelt(sum(fens.slice(index + 1)))));
           refunded = account.refunded;
         }
-        expect([refunded, afterRefund(amount, refunded, 0.01).balance]).toEqual([amount, -0.01]);
+        expect([refunded, applyRefund(amount, refunded, 0.01).balance]).toEqual([amount, -0.01]);
       },
     ),
     SEEDED,
@@ -60,16 +60,16 @@ test('answers count the same in any order', () => {
   const answer = fc.constantFrom(CONFORMS, FAILS, NOT_APPLICABLE, undefined);
   fc.assert(
     fc.property(fc.array(answer, { minLength: 1, maxLength: 50 }), (answers) => {
-      const asked = itemsIn(answers.map((_, index) => ` item ${index} `).join('\r\n\n'));
+      const asked = parseItems(answers.map((_, index) => ` item ${index} `).join('\r\n\n'));
       const given = asked.map(({ name }, index) => ({ name, value: answers[index] })).reverse();
-      const { items, openCount, failedCount } = tally(asked, given);
-      expect(faultInAnswers(asked, given)).toBeUndefined();
+      const { items, openCount, failedCount } = summarizeAnswers(asked, given);
+      expect(validateAnswers(asked, given)).toBeUndefined();
       expect(map(items, 'value')).toEqual(answers);
       expect([openCount, failedCount]).toEqual(
         [undefined, FAILS].map((value) => answers.filter((each) => each === value).length),
       );
-      expect(faultInAnswers(asked, given.slice(1))).toBeDefined();
-      expect(faultInAnswers(asked, [...given, given[0]])).toBeDefined();
+      expect(validateAnswers(asked, given.slice(1))).toBeDefined();
+      expect(validateAnswers(asked, [...given, given[0]])).toBeDefined();
     }),
     SEEDED,
   );
@@ -80,7 +80,7 @@ test.each([
   [`a\n${'长'.repeat(201)}`, { place: 2, limit: 200 }],
   [Array.from({ length: 51 }, (_, index) => index).join('\n'), { limit: 50 }],
 ])('a faulty checklist is told where (%#)', (lines, values) =>
-  expect(faultInItems(itemsIn(lines)).values).toEqual(values),
+  expect(validateItems(parseItems(lines)).values).toEqual(values),
 );
 
 test('a checklist applies in its division and below, to its type of station', () => {

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { translator } from '../../../engine/schema/phrase.ts';
+import { createTranslator } from '../../../engine/schema/messages.ts';
 import { creditCheckDigit, creditCode, partyCode, plate, vin } from '../../../plugins/units/identifiers.ts';
 
 const seeded = { seed: 20_261_225, numRuns: 300 };
 const ALPHABET = [...'0123456789ABCDEFGHJKLMNPQRTUWXY'];
-const causeOf = ({ problem }) => problem && translator()(problem);
+const causeOf = ({ problem }) => problem && createTranslator()(problem);
 
 describe('a credit code', () => {
   test.each([

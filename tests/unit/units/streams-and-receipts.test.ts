@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { translator } from '../../../engine/schema/phrase.ts';
+import { createTranslator } from '../../../engine/schema/messages.ts';
 import { policyWith } from '../../../engine/server/http/screen-route.ts';
-import { hashOf, newNonce, receiptFor } from '../../../plugins/complaints/server/receipts.ts';
+import { hashReceipt, createNonce, buildReceipt } from '../../../plugins/complaints/server/receipts.ts';
 import { streamAddress } from '../../../plugins/sunshine/stream-address.ts';
 
 const seeded = { seed: 20_261_226, numRuns: 500 };
@@ -17,7 +17,7 @@ test.each([
   ['http://localhost/a.flv?x=.m3u8', '.m3u8 结尾'],
 ])('the stream address %s: %s', (text, cause) => {
   const { problem } = streamAddress(text);
-  expect(problem && translator()(problem)).toEqual(cause && expect.stringContaining(cause));
+  expect(problem && createTranslator()(problem)).toEqual(cause && expect.stringContaining(cause));
 });
 
 test('an address that is taken adds exactly its own origin to a policy', () => {
@@ -43,11 +43,13 @@ test('a policy keeps what a directive had, and takes nothing that is more than o
 test('a receipt is the same only for the same form with the same nonce, however it is copied', () => {
   fc.assert(
     fc.property(fc.string(), (content) => {
-      const nonce = newNonce();
-      const receipt = receiptFor(nonce, { content });
-      expect(hashOf(receipt.toLowerCase().replaceAll('-', ' '))).toBe(hashOf(receiptFor(nonce, { content })));
-      expect(receiptFor(nonce, { content: `${content}.` })).not.toBe(receipt);
-      expect(receiptFor('weak', { content })).not.toBe(receiptFor('weak', { content }));
+      const nonce = createNonce();
+      const receipt = buildReceipt(nonce, { content });
+      expect(hashReceipt(receipt.toLowerCase().replaceAll('-', ' '))).toBe(
+        hashReceipt(buildReceipt(nonce, { content })),
+      );
+      expect(buildReceipt(nonce, { content: `${content}.` })).not.toBe(receipt);
+      expect(buildReceipt('weak', { content })).not.toBe(buildReceipt('weak', { content }));
     }),
     { ...seeded, numRuns: 50 },
   );

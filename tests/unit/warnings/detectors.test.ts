@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { map, range, times } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
-import { bulkChecks } from '../../../plugins/warnings/detectors/bulk-checks.ts';
-import { clonedTags, kilometresBetween } from '../../../plugins/warnings/detectors/cloned-tags.ts';
-import { offBaseline } from '../../../plugins/warnings/detectors/off-baseline.ts';
-import { tooFast } from '../../../plugins/warnings/detectors/too-fast.ts';
-import { uniformWeights } from '../../../plugins/warnings/detectors/uniform-weights.ts';
+import { detectBulkChecks } from '../../../plugins/warnings/detectors/bulk-checks.ts';
+import { detectClonedTags, kilometresBetween } from '../../../plugins/warnings/detectors/cloned-tags.ts';
+import { detectOffBaseline } from '../../../plugins/warnings/detectors/off-baseline.ts';
+import { detectTooFast } from '../../../plugins/warnings/detectors/too-fast.ts';
+import { detectUniformWeights } from '../../../plugins/warnings/detectors/uniform-weights.ts';
 import { HOUR, MINUTE, SECOND, shiftWeek, startOf, WEEK, weekOf } from '../../../plugins/warnings/finding.ts';
-import { inRuns } from '../../../plugins/warnings/statistics.ts';
+import { findItemsInRuns } from '../../../plugins/warnings/statistics.ts';
 import { measure } from '../../support/suspects.ts';
 
 const MONDAY = '2026-03-09';
@@ -46,7 +46,7 @@ test('an item is given once if any run that it lies in passes', () => {
     fc.property(fc.array(fc.boolean(), { maxLength: 30 }), fc.integer({ min: 1, max: 5 }), (passes, size) => {
       const items = range(passes.length);
       const starts = items.filter((start) => passes[start] && start + size <= items.length);
-      expect(inRuns(items, size, (_, first) => passes[first])).toEqual(
+      expect(findItemsInRuns(items, size, (_, first) => passes[first])).toEqual(
         items.filter((item) => starts.some((start) => start <= item && item < start + size)),
       );
     }),
@@ -64,7 +64,7 @@ describe('a cloned tag', () => {
       latitude: 40 + north,
       begin: begin + (minutes + 1) * MINUTE,
     };
-    return clonedTags([{ barcode: 'B', ownerId, first, second }]);
+    return detectClonedTags([{ barcode: 'B', ownerId, first, second }]);
   };
 
   test('is measured along the globe', () => {
@@ -87,7 +87,7 @@ describe('a cloned tag', () => {
 });
 
 describe('filling too fast', () => {
-  const found = (count, vary) => tooFast(fillings(count, vary), MONDAY);
+  const found = (count, vary) => detectTooFast(fillings(count, vary), MONDAY);
 
   test('takes five among ten, and names only those', () => {
     expect(found(40, (id) => id < 10 && id % 2 === 0 && { seconds: 9 })[0].fillingIds).toEqual([
@@ -118,7 +118,7 @@ describe('filling too fast', () => {
 
 test('uniform weights take a longer run on a coarser scale, and are not judged on the coarsest', () => {
   const found = (count, division) =>
-    uniformWeights(
+    detectUniformWeights(
       fillings(count, (id) => ({ weight: 14, endWeight: 30 + (id % 9) * division })),
       MONDAY,
     ).length;
@@ -128,7 +128,7 @@ test('uniform weights take a longer run on a coarser scale, and are not judged o
 
 test('checks are in bulk when one person passes different cylinders at two seconds each', () => {
   const found = (count, vary) =>
-    bulkChecks(
+    detectBulkChecks(
       times(count, (id) => ({
         id,
         stationId: 1,
@@ -163,7 +163,7 @@ describe("a station's baseline", () => {
       stationType: 1,
       weeks: { ...Object.fromEntries(before), [MONDAY]: { fillings: count, breaches, days }, ...after },
     }));
-    return offBaseline(histories, MONDAY, startOf(MONDAY) + weeksSince * WEEK);
+    return detectOffBaseline(histories, MONDAY, startOf(MONDAY) + weeksSince * WEEK);
   };
 
   test('moves with its peers', () => {

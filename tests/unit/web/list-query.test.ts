@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   changeFilter,
-  fromAddress,
+  fromSearchParams,
   initialQuery,
-  reduce,
-  toAddress,
+  reduceListQuery,
+  toSearchParams,
 } from '../../../engine/web/list/list-query.ts';
 
 const filter = (name, more) => ({ name, params: [name], place: 'bar', dependsOn: [], ...more });
@@ -23,18 +23,18 @@ test.each([
   { type: 'turn', pageIndex: 5, pageSize: 50 },
   { type: 'reset' },
 ])('a $type that changes the rows goes back to the first page', (event) => {
-  expect(reduce(page, onPageFive, event).pageIndex).toBe(1);
+  expect(reduceListQuery(page, onPageFive, event).pageIndex).toBe(1);
 });
 
 test('a fresh page has an empty address, and a cleared default stays cleared', () => {
-  expect(toAddress(page, initialQuery(page)).toString()).toBe('');
-  const cleared = toAddress(page, reduce(page, onPageFive, { type: 'search', filters: {} }));
-  expect([cleared.toString(), fromAddress(page, cleared).filters]).toEqual(['Status=', {}]);
+  expect(toSearchParams(page, initialQuery(page)).toString()).toBe('');
+  const cleared = toSearchParams(page, reduceListQuery(page, onPageFive, { type: 'search', filters: {} }));
+  expect([cleared.toString(), fromSearchParams(page, cleared).filters]).toEqual(['Status=', {}]);
 });
 
 test('what the page does not know is dropped from an address', () => {
   expect(
-    fromAddress(page, new URLSearchParams('Gone=1&SortField=note&PageIndex=-3&CountPerPage=9999')),
+    fromSearchParams(page, new URLSearchParams('Gone=1&SortField=note&PageIndex=-3&CountPerPage=9999')),
   ).toEqual(initialQuery(page));
 });
 
@@ -65,8 +65,10 @@ test('any query that events can reach survives the address', () => {
   );
   fc.assert(
     fc.property(fc.array(event), (events) => {
-      const query = events.reduce((last, next) => reduce(page, last, next), initialQuery(page));
-      expect(fromAddress(page, new URLSearchParams(toAddress(page, query).toString()))).toEqual(query);
+      const query = events.reduce((last, next) => reduceListQuery(page, last, next), initialQuery(page));
+      expect(fromSearchParams(page, new URLSearchParams(toSearchParams(page, query).toString()))).toEqual(
+        query,
+      );
     }),
     { seed: 1 },
   );

@@ -3,7 +3,7 @@ import { useCallback } from 'react';
 import type * as declared from '../../../public/web.d.ts';
 import { useApi } from '../../api.ts';
 import { t as translate } from '../../language.ts';
-import { useGet as useAnswerTo } from '../../useAnswer.ts';
+import { useGet as useAnswerTo } from '../../useRequest.ts';
 
 export const t: typeof declared.t = translate;
 

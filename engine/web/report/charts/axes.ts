@@ -5,7 +5,7 @@ import { shiftDay, shiftMonth } from '../../../schema/calendar.ts';
 import { exportedTitles } from '../../../schema/export-sheet.ts';
 import type { Values } from '../../../schema/json.ts';
 import type { ColumnView } from '../../../schema/view/views.ts';
-import { type Drawing, figureText, nameIn, TOOLTIP } from './drawing.ts';
+import { type ChartData, formatFigure, formatCategory, TOOLTIP } from './chart-data.ts';
 
 const HOURS = range(24).map((hour) => `${String(hour).padStart(2, '0')}:00`);
 const NEXT: Record<string, (date: string) => string> = {
@@ -17,7 +17,7 @@ const NEXT: Record<string, (date: string) => string> = {
 /**
  * Lists every hour, or every day, month or year from the first date to the last. Returns undefined for any other unit.
  */
-function calendarOf(dates: string[], unit: string): string[] | undefined {
+function listPeriods(dates: string[], unit: string): string[] | undefined {
   if (unit === 'hour') return HOURS;
   const next = NEXT[unit];
   if (!next) return undefined;
@@ -28,37 +28,37 @@ function calendarOf(dates: string[], unit: string): string[] | undefined {
 }
 
 /** The rows, with a blank one for each date that has none, so that it shows as a gap. */
-function pointsOf({ chart: { label, bucket }, naming, rows }: Drawing): Values[] {
+function fillDateGaps({ chart: { label, bucket }, labelColumn: naming, rows }: ChartData): Values[] {
   const byDate = keyBy(
     rows.filter((row) => row[label]),
     label,
   );
-  const calendar = size(byDate) === rows.length && calendarOf(Object.keys(byDate), bucket ?? naming.type);
+  const calendar = size(byDate) === rows.length && listPeriods(Object.keys(byDate), bucket ?? naming.type);
   return calendar ? calendar.map((date) => byDate[date] ?? { [label]: date }) : rows;
 }
 
 const unitOf = ({ unit, figure }: ColumnView): string => (figure === 'percent' ? '%' : (unit ?? ''));
 
-export function axesOption(drawing: Drawing): EChartsCoreOption {
-  const { chart, naming, figures, measures, t } = drawing;
+export function buildAxesOption(chartData: ChartData): EChartsCoreOption {
+  const { chart, labelColumn: naming, seriesColumns: figures, measures, t } = chartData;
   const { series, horizontal } = chart;
-  const points = pointsOf(drawing);
+  const points = fillDateGaps(chartData);
   const units = uniq(figures.map(unitOf));
   const titles = exportedTitles(figures);
-  const names = {
+  const categoryAxis = {
     type: 'category',
     inverse: horizontal,
-    data: points.map((row) => nameIn(row, naming, t)),
+    data: points.map((row) => formatCategory(row, naming, t)),
     axisLabel: { width: horizontal ? 220 : 110, overflow: 'truncate' },
   };
-  const scales = units.map((unit, index) => ({
+  const valueAxes = units.map((unit, index) => ({
     type: 'value',
     name: horizontal ? undefined : unit,
     minInterval: unit ? 0 : 1,
     splitLine: { show: index === 0 },
   }));
   // A period with no rows has a count or sum of zero, but no rate or average.
-  const blankOf = ({ name, figure }: ColumnView): 0 | null =>
+  const emptyValue = ({ name, figure }: ColumnView): 0 | null =>
     figure === 'percent' || ['average', 'min', 'max', 'daysSince'].includes(measures[name]?.kind ?? '')
       ? null
       : 0;
@@ -66,8 +66,8 @@ export function axesOption(drawing: Drawing): EChartsCoreOption {
     grid: { left: 8, right: horizontal ? 56 : 8, top: 36, bottom: 4 },
     legend: { top: 0 },
     tooltip: { ...TOOLTIP, trigger: 'axis' },
-    xAxis: horizontal ? scales : names,
-    yAxis: horizontal ? names : scales,
+    xAxis: horizontal ? valueAxes : categoryAxis,
+    yAxis: horizontal ? categoryAxis : valueAxes,
     series: figures.map((column, index) => ({
       name: titles[index],
       type: series[column.name] === 'line' ? 'line' : 'bar',
@@ -77,10 +77,10 @@ export function axesOption(drawing: Drawing): EChartsCoreOption {
       label: {
         show: horizontal === true && series[column.name] === 'bar',
         position: 'right',
-        formatter: ({ value }: { value: unknown }) => figureText(value, column),
+        formatter: ({ value }: { value: unknown }) => formatFigure(value, column),
       },
-      tooltip: { valueFormatter: (value: unknown) => figureText(value, column) },
-      data: points.map((row) => row[column.name] ?? blankOf(column)),
+      tooltip: { valueFormatter: (value: unknown) => formatFigure(value, column) },
+      data: points.map((row) => row[column.name] ?? emptyValue(column)),
     })),
   };
 }

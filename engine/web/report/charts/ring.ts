@@ -2,28 +2,31 @@
 import type { EChartsCoreOption } from 'echarts/core';
 import { groupBy, map, orderBy, round, sumBy } from 'lodash-es';
 import type { ColumnView } from '../../../schema/view/views.ts';
-import { type Drawing, figureText, nameIn, TOOLTIP } from './drawing.ts';
+import { type ChartData, formatFigure, formatCategory, TOOLTIP } from './chart-data.ts';
 
 /** More parts than this cannot be told apart. */
-const MOST_PARTS = 8;
+const MAX_SLICES = 8;
 
-export function ringOption({ chart, naming, rows, t }: Drawing, column: ColumnView): EChartsCoreOption {
-  const { top = MOST_PARTS } = chart;
+export function buildRingOption(
+  { chart, labelColumn: naming, rows, t }: ChartData,
+  column: ColumnView,
+): EChartsCoreOption {
+  const { top = MAX_SLICES } = chart;
   const named = map(
-    groupBy(rows, (row) => nameIn(row, naming, t)),
+    groupBy(rows, (row) => formatCategory(row, naming, t)),
     (alike, name) => ({ name, value: sumBy(alike, (row) => Number(row[column.name])) }),
   );
-  const parts = orderBy(
+  const slices = orderBy(
     named.filter(({ value }) => value > 0),
     'value',
     'desc',
   );
-  const rest = parts.splice(top);
+  const rest = slices.splice(top);
   if (rest.length > 0)
-    parts.push({ name: t('其余 {count} 项', { count: rest.length }), value: sumBy(rest, 'value') });
-  const whole = sumBy(parts, 'value');
+    slices.push({ name: t('其余 {count} 项', { count: rest.length }), value: sumBy(rest, 'value') });
+  const total = sumBy(slices, 'value');
   return {
-    tooltip: { ...TOOLTIP, valueFormatter: (value: unknown) => figureText(value, column) },
+    tooltip: { ...TOOLTIP, valueFormatter: (value: unknown) => formatFigure(value, column) },
     series: [
       {
         name: column.title,
@@ -33,9 +36,9 @@ export function ringOption({ chart, naming, rows, t }: Drawing, column: ColumnVi
         label: {
           // The library's own percentages are adjusted to add up, and would differ from the table's.
           formatter: ({ name, value }: { name: string; value: number }) =>
-            `${name} (${round((100 * value) / whole, 2)}%)`,
+            `${name} (${round((100 * value) / total, 2)}%)`,
         },
-        data: parts,
+        data: slices,
       },
     ],
   };

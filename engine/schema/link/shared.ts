@@ -1,0 +1,105 @@
+/**
+ * Links entities and pages, the large part of a catalog that regions can share. After a save, only the changed pages
+ * are linked again.
+ */
+import { isEqual, map, xor } from 'lodash-es';
+import { Documents } from '../load/documents.ts';
+import type { Layer } from '../load/layers.ts';
+import type { Problem } from '../load/problem.ts';
+import { tryLink } from '../load/source-location.ts';
+import type { Catalog, Page, RegistryNames } from '../model.ts';
+import { ENGINE_PATHS } from '../protocol.ts';
+import { Endpoints } from './endpoints.ts';
+import { linkEntity } from './entity.ts';
+import { Linker } from './linker.ts';
+import { linkAddress } from './list.ts';
+import { linkPage, type PageContext, registerEndpoints } from './page.ts';
+
+/** The dictionaries and the entities. They do not depend on pages. */
+interface LinkedEntities extends Pick<Catalog, 'entities'> {
+  linker: Linker;
+  endpoints: Endpoints;
+}
+
+export interface SharedLink {
+  linked: Pick<Catalog, 'entities' | 'pages' | 'disabled' | 'readers' | 'writers'>;
+  /** Its linker has only the texts of what was newly linked, not those of reused pages. */
+  context: Omit<PageContext, 'endpoints'>;
+  problems: Problem[];
+  layers: Layer[];
+  base: LinkedEntities;
+}
+
+export function linkAll<D extends { name: string }, T>(all: D[], link: (document: D) => T): Map<string, T> {
+  const linked = all.map((document) => [document.name, tryLink(() => link(document))] as const);
+  return new Map(linked.filter((entry): entry is [string, T] => entry[1] !== undefined));
+}
+
+function linkEntities(documents: Documents, parts: RegistryNames): LinkedEntities {
+  const linker = new Linker(documents, parts);
+  const endpoints = new Endpoints([...ENGINE_PATHS, ...parts.paths]);
+  linkAll(documents.all('dictionary'), ({ name, spec, location }) => {
+    const options = linker.options(name, location);
+    if (spec.endpoint)
+      endpoints.addReader(
+        linkAddress(spec.endpoint, `/api/dictionaries/${name}`),
+        { kind: 'dictionary', options },
+        location,
+      );
+  });
+  const entities = linkAll(documents.all('entity'), (document) => linkEntity(linker, endpoints, document));
+  return { linker, endpoints, entities };
+}
+
+/**
+ * What can be reused from the previous link. Problems are only found while linking, so nothing is reused if there were
+ * any.
+ */
+function findReusable(
+  before: SharedLink,
+  layers: Layer[],
+  documents: Documents,
+): { ground: LinkedEntities; pages: Map<string, Page> } | undefined {
+  const changed = xor(before.layers, layers);
+  if (before.problems.length > 0 || changed.some(({ kind }) => kind !== 'page')) return undefined;
+  // A report depends only on the kind and the entity of its drill-down page.
+  const kindAndEntity = (among: Documents, id: string): unknown[] => {
+    const spec = among.find('page', id)?.spec;
+    return [spec?.kind, spec?.source?.entity];
+  };
+  const pages = new Map(before.linked.pages);
+  for (const id of map(changed, 'name')) {
+    if (
+      pages.delete(id) &&
+      !isEqual(kindAndEntity(before.context.linker.documents, id), kindAndEntity(documents, id))
+    )
+      return undefined;
+  }
+  return { ground: before.base, pages };
+}
+
+export function linkShared(
+  layers: Layer[],
+  parts: RegistryNames,
+  names: Pick<PageContext, 'sections' | 'settings'>,
+  before?: SharedLink,
+): SharedLink {
+  const problems: Problem[] = [];
+  const documents = new Documents(layers, problems);
+  const reusable = before && findReusable(before, layers, documents);
+  const base = reusable?.ground ?? linkEntities(documents, parts);
+  const context = { linker: reusable ? base.linker.withDocuments(documents) : base.linker, ...names };
+  const endpoints = base.endpoints.copy();
+  const pageDocuments = documents.all('page');
+  const pages = linkAll(pageDocuments, (document) => {
+    const page = reusable?.pages.get(document.name);
+    if (page) registerEndpoints(endpoints, page, document.location);
+    return page ?? linkPage({ ...context, endpoints }, document);
+  });
+  const disabled = new Set(
+    pageDocuments.filter(({ spec }) => spec.enabled === false).map(({ name }) => name),
+  );
+  const { readers, writers } = endpoints;
+  const linked = { entities: base.entities, pages, disabled, readers, writers };
+  return { linked, context, problems, layers, base };
+}

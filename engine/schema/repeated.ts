@@ -1,3 +1,0 @@
-export function firstRepeated(names: string[]): string | undefined {
-  return names.find((name, index) => names.indexOf(name) < index);
-}

@@ -1,0 +1,70 @@
+import { compact, map, uniqBy } from 'lodash-es';
+import { canSee, withoutHiddenFields } from '../../schema/access.ts';
+import { publicCaller } from '../../schema/caller.ts';
+import type { Field, Page, Report } from '../../schema/model.ts';
+import type { Properties, Schema } from '../../schema/openapi.ts';
+import { isCount } from '../../schema/report.ts';
+import { grantedActions } from '../../schema/view/page-view.ts';
+import type { ViewContext } from '../../schema/view/value-view.ts';
+import {
+  filterProperties,
+  listOf,
+  memberOf,
+  objectOf,
+  oneOf,
+  propertiesOf,
+  rowSchema,
+  TEXT,
+} from './json-schemas.ts';
+
+/** What a page takes and gives, for one caller. */
+export interface PageSchemas {
+  filters: Properties;
+  row: Schema;
+  summary?: Schema;
+}
+
+function reportSchemas(
+  page: Page,
+  { measures }: Report,
+  { caller, t }: ViewContext,
+): Omit<PageSchemas, 'filters'> {
+  const { columns } = withoutHiddenFields(page.list, caller);
+  const measureOf = (field: Field): ReturnType<typeof measures.get> =>
+    field.origin.kind === 'measure' ? measures.get(field.name) : undefined;
+  const isCounted = (field: Field): boolean => isCount(measureOf(field) ?? { kind: 'sum' });
+  const measured = columns.filter(({ field }) => measureOf(field));
+  return {
+    row: objectOf({ key: { ...TEXT, title: t('用作 DrillRow') }, ...propertiesOf(columns, t, isCounted) }),
+    summary: objectOf(propertiesOf(measured, t, isCounted)),
+  };
+}
+
+function listRow(page: Page, context: ViewContext): Schema {
+  const { caller, t } = context;
+  const list = withoutHiddenFields(page.list, caller);
+  if (!page.hasSource) return rowSchema(list, context);
+  const unshown = compact([
+    page.isTree && list.entity.parent,
+    page.rowColor && canSee(page.rowColor, caller) && page.rowColor,
+  ]);
+  const columns = uniqBy([...list.columns, ...unshown.map(memberOf)], 'name');
+  const offers = map(
+    grantedActions(page, page.rowActions, context).filter(({ shownWhen }) => shownWhen),
+    'name',
+  );
+  const rowActions = { title: t('此行可用的操作'), ...listOf(oneOf(offers)) };
+  return rowSchema({ ...list, columns }, context, offers.length > 0 ? { rowActions } : {});
+}
+
+/** A public page answers everybody as it answers the public. */
+export function contextForPage({ publicRoute }: Page, context: ViewContext): ViewContext {
+  return publicRoute ? { ...context, caller: publicCaller } : context;
+}
+
+export function pageSchemas(page: Page, context: ViewContext): PageSchemas {
+  return {
+    filters: filterProperties(withoutHiddenFields(page.list, context.caller).filters, context.t),
+    ...(page.report ? reportSchemas(page, page.report, context) : { row: listRow(page, context) }),
+  };
+}

@@ -1,0 +1,95 @@
+import { memoize, trimEnd } from 'lodash-es';
+import type { Caller } from '../schema/caller.ts';
+import type { Catalog, Entity } from '../schema/model.ts';
+import { type Language, createTranslator } from '../schema/messages.ts';
+import type { Schemas } from '../schema/schemas.ts';
+import type { ViewContext } from '../schema/view/value-view.ts';
+import type { Configuration } from './configuration.ts';
+import type { Database, Sql, QueryOptions } from './database/database.ts';
+import type { FileStore } from './file-store.ts';
+import type { IdempotencyAttempt } from './idempotency/record.ts';
+import type { Module } from './modules.ts';
+import type { PluginRegistry } from './plugin.ts';
+import type { Keyring } from './secrets/keyring.ts';
+import type { Upstream } from './upstream/upstream.ts';
+
+export interface Installation {
+  /** Absent while the database is empty. */
+  region?: string;
+  demo: boolean;
+}
+
+/** The services and state of a running server or command. */
+export interface Runtime {
+  database: Database;
+  files: FileStore;
+  keyring: Keyring;
+  /** The schema files without administrators' edits. Requests use the catalogs of `configuration`. */
+  schemas: Schemas;
+  /** The project's modules, weakest first. */
+  modules: Module[];
+  /** The folder that is merged over the built-in one. */
+  schemaFolder?: string;
+  configuration: Configuration;
+  registry: PluginRegistry;
+  installation: Installation;
+  /** The tables that were distributed over a Citus cluster when the process started. */
+  shardedTables: string[];
+  upstream?: Upstream;
+  /** Whether the schemas are reloaded when a file is saved. */
+  isWatched?: true;
+}
+
+/** Everything that one caller's operation needs, whether it came over HTTP or from the command line. */
+export interface Context extends ViewContext {
+  runtime: Runtime;
+  /** The database, or the current transaction. */
+  db: Sql;
+  now: Date;
+  /** The client's IP address, for the audit log. */
+  address: string;
+  /** Present in a write that came with an idempotency key. */
+  idempotency?: IdempotencyAttempt;
+}
+
+const translatorOf = memoize(createTranslator);
+
+/** The catalog of a division, by default of the installation's region. */
+export function catalogFor({ configuration, installation }: Runtime, division?: string | null): Catalog {
+  return configuration.catalog(division ?? installation.region);
+}
+
+export function createContext(
+  runtime: Runtime,
+  caller: Caller,
+  language: Language = 'zh',
+  address = 'local',
+): Context {
+  const catalog = catalogFor(runtime, caller.region);
+  const t = translatorOf(catalog.locales[language]);
+  return { runtime, db: runtime.database.sql, now: new Date(), address, caller, catalog, t };
+}
+
+export function isOnCluster({ runtime }: Context): boolean {
+  return runtime.shardedTables.length > 0;
+}
+
+export function isSharded({ table }: Entity, { runtime }: Context): boolean {
+  return runtime.shardedTables.includes(table);
+}
+
+/** A copy of the context whose statements run with these options. Call it before a transaction starts. */
+export function withQueryOptions<C extends Context>(context: C, options: QueryOptions): C {
+  const database = context.runtime.database.withOptions(options);
+  return { ...context, runtime: { ...context.runtime, database }, db: database.sql };
+}
+
+/** Use it for a report, its drill-downs and their exports, so that all of them read from the same server. */
+export function forReport<C extends Context>(context: C): C {
+  return context.db.isTransaction ? context : withQueryOptions(context, { isReport: true });
+}
+
+/** A URL to give to the public, as in a QR code. Staff may use a host name that the public cannot reach. */
+export function publicUrl({ catalog }: Context, path: string): string {
+  return trimEnd(String(catalog.region.settings?.publicOrigin ?? ''), '/') + path;
+}

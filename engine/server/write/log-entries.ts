@@ -1,0 +1,109 @@
+/** Turns written rows into log entries that an auditor can read. Personal details stay masked there too. */
+import { compact, differenceWith, isEqual, map, mapValues, pick, pickBy, uniq } from 'lodash-es';
+import { mask } from '../../schema/access.ts';
+import { MANAGER } from '../../schema/caller.ts';
+import { displayValue } from '../../schema/field-types/index.ts';
+import { storedFields } from '../../schema/fields.ts';
+import { isEmpty, isObject, type Json, type Row, type Values } from '../../schema/json.ts';
+import { ALWAYS, type Entity, type Field } from '../../schema/model.ts';
+import { type Change, writeAuditLog, type LogEntry } from '../audit-log.ts';
+import { withIds } from '../query/query.ts';
+import { readRows } from '../query/read.ts';
+import { storeOf } from '../row-store.ts';
+import type { WriteContext } from './draft.ts';
+
+export interface WrittenRow {
+  /** The row as it is now, or as it was if it has been removed. */
+  row: Row;
+  before?: Values;
+  after?: Values;
+}
+
+function maskValues(entity: Entity, values: Values): Values {
+  return mapValues(values, (value, name) => {
+    const { personal } = entity.fields.get(name) ?? {};
+    return personal && !isEmpty(value) ? mask(String(value), personal) : value;
+  });
+}
+
+/** The labels of the rows that a ref has pointed at, by id. */
+async function readRefLabels(
+  context: WriteContext,
+  field: Field,
+  values: unknown[],
+): Promise<Map<unknown, Json | undefined>> {
+  const ids = uniq(values).filter((value) => typeof value === 'number');
+  if (!field.target || ids.length === 0) return new Map();
+  const entity = field.target;
+  // The row points there, so its history may say where, also when a transfer takes it out of the writer's scope.
+  const rows = await readRows(
+    { ...context, caller: { ...context.caller, kind: MANAGER } },
+    {
+      entity,
+      where: withIds(entity, ids, ALWAYS),
+      select: { label: entity.label },
+    },
+  );
+  return new Map(rows.map(({ id, label }) => [id, label]));
+}
+
+/** For a list or an object: only the entries that the other side lacks. */
+function changedPart(value: Json | undefined, other: Json | undefined): Json | undefined {
+  if (Array.isArray(value) && Array.isArray(other)) return differenceWith(value, other, isEqual);
+  return isObject(value) && isObject(other)
+    ? pickBy(value, (each, key) => !isEqual(each, other[key]))
+    : value;
+}
+
+/** Gives the function that puts a value of these rows into words, a ref by the label of its row. */
+export async function createValueFormatter(
+  context: WriteContext,
+  rows: (Values | undefined)[],
+): Promise<(field: Field, value: Json | undefined) => string> {
+  const labels = new Map<Field, Map<unknown, Json | undefined>>();
+  for (const field of storedFields(context.entity))
+    labels.set(field, await readRefLabels(context, field, map(rows, field.name)));
+  return (field, value) => String(labels.get(field)?.get(value) ?? displayValue(value, field));
+}
+
+export async function buildLogEntries(
+  context: WriteContext,
+  written: WrittenRow[],
+): Promise<Omit<LogEntry, 'action'>[]> {
+  const { entity } = context;
+  const fields = storedFields(entity).filter(({ stamp }) => !stamp);
+  const format = await createValueFormatter(
+    context,
+    written.flatMap(({ row, before, after }) => [before, after, pick(row, entity.label.name)]),
+  );
+
+  return written.map(({ row, ...sides }) => {
+    const [before, after] = [sides.before, sides.after].map((values) => values && maskValues(entity, values));
+    const changes = fields.flatMap((field): Change | [] => {
+      const [was, is] = [before?.[field.name], after?.[field.name]];
+      if (isEmpty(was) && isEmpty(is)) return [];
+      const texts = [
+        before && format(field, changedPart(was, is)),
+        after && format(field, changedPart(is, was)),
+      ];
+      return {
+        name: field.title,
+        value: texts.flatMap((text) => (text === undefined ? [] : text || '-')).join(' → '),
+      };
+    });
+    const own = format(entity.label, maskValues(entity, row)[entity.label.name]);
+    const label = compact([storeOf(entity, context)?.labelPrefix?.(row, context), own]).join(' · ');
+    return { entity: entity.name, rowId: row.id, label, changes, before, after };
+  });
+}
+
+export async function logWrittenRows(
+  context: WriteContext,
+  written: WrittenRow[],
+  what: Pick<LogEntry, 'action' | 'place' | 'deed'>,
+): Promise<void> {
+  await writeAuditLog(
+    context,
+    (await buildLogEntries(context, written)).map((entry) => ({ ...entry, ...what })),
+  );
+}

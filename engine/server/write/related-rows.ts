@@ -1,0 +1,111 @@
+/** For rules and effects: reads and changes the rows of another entity, in the transaction of the write that leads to it. */
+import { sql } from 'kysely';
+import { compact, map, uniq } from 'lodash-es';
+import { getOrThrow } from '../../schema/fields.ts';
+import { isEmpty, type Row, type Values } from '../../schema/json.ts';
+import { msg } from '../../schema/messages.ts';
+import { queryRows, acquireAdvisoryLock } from '../database/database.ts';
+import { columnOf } from '../database/tables.ts';
+import type { Context } from '../runtime.ts';
+import { typedParameter, comparable, comparableOperand } from '../query/comparison.ts';
+import { applySaveRules } from './validate.ts';
+import { logWrittenRows } from './log-entries.ts';
+import {
+  type Draft,
+  createDraft,
+  isValidDraft,
+  lockingClause,
+  formatProblem,
+  type WriteContext,
+} from './draft.ts';
+import { throwIfProblems } from './validate-form.ts';
+import { runAfterSave, saveDrafts } from './save.ts';
+import { defaultsOf, insertRows, stampsOf, decodeStoredRow } from './statements.ts';
+import { findDuplicates } from './duplicates.ts';
+
+/** The same transaction, writing to another entity for a reason that its history and the log will give. */
+export function switchEntity(
+  context: WriteContext,
+  name: string,
+  auditAction: string | undefined,
+): WriteContext {
+  return { ...context, entity: getOrThrow(context.catalog.entities, name), action: undefined, auditAction };
+}
+
+/** The rows that have one of these values, retired or not, unmasked and whatever the caller's scope. */
+export async function findUnscoped(
+  context: Context,
+  name: string,
+  fieldName: string,
+  values: unknown[],
+  { isLocking = false } = {},
+): Promise<Row[]> {
+  const entity = getOrThrow(context.catalog.entities, name);
+  const field = getOrThrow(entity.fields, fieldName);
+  const wanted = uniq(values.map((value) => comparableOperand(value, field))).filter(
+    (value) => !isEmpty(value),
+  );
+  if (wanted.length === 0) return [];
+  const rows = await queryRows(
+    context.db,
+    sql`
+    select * from ${sql.id(entity.table)} where ${comparable(sql.id(columnOf(field)), field)} = any (${typedParameter(wanted, field)}[])
+    order by id ${isLocking ? await lockingClause(context, entity) : sql``}`,
+  );
+  return rows.map((raw) => decodeStoredRow(entity, raw));
+}
+
+/** The stored rows of these ids, by id. In a transaction they stay as they are until it ends, and the entity's turn is held. */
+export async function lockRows(context: Context, name: string, ids: unknown[]): Promise<Map<unknown, Row>> {
+  const isLocking = context.db.isTransaction && ids.length > 0;
+  if (isLocking) await acquireAdvisoryLock(context.db, getOrThrow(context.catalog.entities, name).table);
+  return new Map((await findUnscoped(context, name, 'id', ids, { isLocking })).map((row) => [row.id, row]));
+}
+
+/** The changes as drafts that have been through the entity's checks. Nothing is written. */
+export async function validateUpdates(context: WriteContext, changes: Row[]): Promise<Draft[]> {
+  const stored = await lockRows(context, context.entity.name, map(changes, 'id'));
+  const drafts = changes.map((change) =>
+    createDraft({ ...stored.get(change.id), ...change }, stored.get(change.id)),
+  );
+  await applySaveRules(context, drafts);
+  for (const [draft, problem] of await findDuplicates(context, drafts.filter(isValidDraft)))
+    draft.problems.push(problem);
+  return drafts;
+}
+
+/** Changes rows as an edit would: checked, logged, and followed by the entity's own effect. A fault in any refuses all. */
+export async function applyUpdates(context: WriteContext, changes: Row[]): Promise<void> {
+  if (changes.length === 0) return;
+  const { entity, auditAction } = context;
+  const drafts = await validateUpdates(context, changes);
+  throwIfProblems(
+    context,
+    'conflict',
+    drafts.flatMap(({ values, problems }) =>
+      problems.map((problem) => ({
+        message: msg('{title}：{message}', {
+          title: String(values[entity.label.name]),
+          message: formatProblem(problem, entity),
+        }),
+      })),
+    ),
+  );
+  await logWrittenRows(context, compact(await saveDrafts(context, drafts)), {
+    action: 'effect',
+    place: entity.title,
+    deed: auditAction,
+  });
+  await runAfterSave(context, drafts);
+}
+
+/** Adds rows that follow from a write, over the entity's defaults and stamps. They are not checked. */
+export function insertUnchecked(context: Context, name: string, rows: Values[]): Promise<number[]> {
+  const entity = getOrThrow(context.catalog.entities, name);
+  const base = { ...defaultsOf(entity), ...stampsOf(entity, context, 'create') };
+  return insertRows(
+    context.db,
+    entity,
+    rows.map((row) => ({ ...base, ...row })),
+  );
+}

@@ -1,0 +1,159 @@
+/** Carries out a page's create, update or remove action: all of its rows, or none. */
+import { mapValues, union, uniqBy } from 'lodash-es';
+import { getOrThrow } from '../../schema/fields.ts';
+import type { Row, Values } from '../../schema/json.ts';
+import { valuesSetBy } from '../../schema/link/lifecycle.ts';
+import type { Input, WriteAction, WriteEndpoint } from '../../schema/model.ts';
+import { msg } from '../../schema/messages.ts';
+import { BULK_LIMITS } from '../../schema/protocol.ts';
+import type { FieldMessage, WriteReply } from '../../schema/view/views.ts';
+import type { Context } from '../runtime.ts';
+import { RequestError, tooManyRows } from '../errors.ts';
+import { validateFormDrafts } from './validate-form.ts';
+import { logWrittenRows, type WrittenRow } from './log-entries.ts';
+import { type Draft, inWriteTransaction, formatProblem, type WriteContext } from './draft.ts';
+import { draftFromForm, rejectLockedChanges } from './form-draft.ts';
+import { visibleInputs } from './form.ts';
+import { runAfterSave, deleteRow, saveDrafts } from './save.ts';
+import { stampValuesOf } from './statements.ts';
+import { requireIdsByCode, lockActionRows } from './stored-rows.ts';
+import { splitCodes, parseSubmission, type Submission } from './submission.ts';
+
+/** One form for each row that a create adds. */
+function splitForms({ each }: WriteAction, values: Values): Values[] {
+  const name = each?.field.name ?? '';
+  const codes = each ? splitCodes(values[name]) : [];
+  if (codes.length > BULK_LIMITS.together) throw tooManyRows(BULK_LIMITS.together);
+  return codes.length > 0 ? codes.map((code) => ({ ...values, [name]: code })) : [values];
+}
+
+async function buildDrafts(
+  context: WriteContext,
+  writer: WriteEndpoint,
+  inputs: Input[],
+  { ids, names, version, values }: Submission,
+): Promise<Draft[]> {
+  const { kind, set, namedBy, transition } = writer.action;
+  const all = union(ids, namedBy ? await requireIdsByCode(context, namedBy, names) : []);
+  const stored = kind === 'create' ? [] : await lockActionRows(context, writer, all);
+  if (kind === 'create')
+    return Promise.all(
+      splitForms(writer.action, values).map(async (form) => {
+        const draft = await draftFromForm(context, inputs, form);
+        Object.assign(draft.values, set);
+        return draft;
+      }),
+    );
+  const stampValues = stampValuesOf(context);
+  const stamps = mapValues(transition?.stamps, (mark) => stampValues[mark]);
+  return Promise.all(
+    stored.map(async (each) => {
+      if (version !== undefined && version !== each.row.version) {
+        throw new RequestError('conflict', msg('这条记录刚被他人修改过，您的修改没有保存，请重新打开后再改'));
+      }
+      const draft = await draftFromForm(context, inputs, values, each);
+      Object.assign(draft.values, valuesSetBy(writer.action, each.row), stamps);
+      rejectLockedChanges(draft, each);
+      return draft;
+    }),
+  );
+}
+
+export function parseActionBody(
+  { caller }: Context,
+  { action }: WriteEndpoint,
+  body: unknown,
+  maxRows?: number,
+): Submission {
+  return parseSubmission(
+    body,
+    action,
+    visibleInputs(action, caller).map(({ field }) => field.name),
+    maxRows,
+  );
+}
+
+/** Runs last in the write's transaction, and stands or falls with it. */
+type BeforeCommit = (reply: WriteReply, context: Context) => Promise<unknown>;
+
+export function runAction(
+  context: Context,
+  writer: WriteEndpoint,
+  body: unknown,
+  beforeCommit?: BeforeCommit,
+): Promise<WriteReply> {
+  return runSubmission(context, writer, parseActionBody(context, writer, body), beforeCommit);
+}
+
+function formatWarnings({ t, entity }: WriteContext, drafts: Draft[]): FieldMessage[] {
+  const warnings = drafts
+    .flatMap((draft) => draft.warnings)
+    .map((warning) => ({ field: warning.field, Message: t(formatProblem(warning, entity)) }));
+  return uniqBy(warnings, 'Message');
+}
+
+/** Gives the refusal or the warnings that the write would get. Whatever its rules wrote on the way is undone. */
+export async function dryRunAction(
+  context: Context,
+  writer: WriteEndpoint,
+  body: unknown,
+): Promise<WriteReply> {
+  const { action } = writer;
+  const [submission, inputs] = [
+    parseActionBody(context, writer, body),
+    visibleInputs(action, context.caller),
+  ];
+  const db = await context.db.startTransaction().execute();
+  try {
+    const writing = { ...context, db, entity: action.entity, action };
+    const drafts = await buildDrafts(writing, writer, inputs, submission);
+    await validateFormDrafts(writing, writer, inputs, drafts);
+    return { changed: 0, warnings: formatWarnings(writing, drafts) };
+  } finally {
+    await db.rollback().execute();
+  }
+}
+
+async function removeAll(context: WriteContext, rows: Row[]): Promise<WrittenRow[]> {
+  const removed = [];
+  for (const row of rows) removed.push(await deleteRow(context, row));
+  return removed;
+}
+
+export function runSubmission(
+  context: Context,
+  writer: WriteEndpoint,
+  submission: Submission,
+  beforeCommit?: BeforeCommit,
+): Promise<WriteReply> {
+  const { page, action } = writer;
+  const { entity } = action;
+  const inputs = visibleInputs(action, context.caller);
+  return inWriteTransaction(context, entity, async (opened) => {
+    const writing = { ...opened, action };
+    const drafts = await buildDrafts(writing, writer, inputs, submission);
+    const rows = drafts.map(({ values }) => values as Row);
+    if (action.kind !== 'remove') await validateFormDrafts(writing, writer, inputs, drafts);
+    const changes = await (action.kind === 'remove' ? removeAll(writing, rows) : saveDrafts(writing, drafts));
+    // An effect does something even to a row that stays as it is.
+    const written = rows.flatMap((row, index) => changes[index] ?? (action.effect ? { row } : []));
+    await logWrittenRows(writing, written, {
+      action: `${page.id}/${action.name}`,
+      place: page.title,
+      deed: action.title,
+    });
+    if (action.kind !== 'remove') await runAfterSave(writing, drafts);
+    const secrets =
+      action.effect &&
+      (await getOrThrow(context.runtime.registry.effects, action.effect)(rows, writing, drafts));
+    const warnings = formatWarnings(writing, drafts);
+    const reply = {
+      id: rows.length === 1 ? rows[0]?.id : undefined,
+      changed: written.length,
+      ...(warnings.length > 0 && { warnings }),
+      ...(secrets && { secrets }),
+    };
+    await beforeCommit?.(reply, writing);
+    return reply;
+  });
+}

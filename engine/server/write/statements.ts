@@ -1,0 +1,110 @@
+/** The statements that write rows. Whoever calls them has checked the rows. */
+import { sql } from 'kysely';
+import { chunk, map, sortBy } from 'lodash-es';
+import { formatInstant } from '../../schema/calendar.ts';
+import { typeOf } from '../../schema/field-types/index.ts';
+import { storedFields } from '../../schema/fields.ts';
+import { isEmpty, type Json, type Row, type Values } from '../../schema/json.ts';
+import type { Entity, Field } from '../../schema/model.ts';
+import { type Fragment, queryRows, type Sql } from '../database/database.ts';
+import { materialized } from '../database/shards.ts';
+import { columnOf } from '../database/tables.ts';
+import type { Context } from '../runtime.ts';
+import { decode } from '../query/read.ts';
+
+const ROWS_PER_STATEMENT = 5000;
+
+/** Rows as a table that SQL can select from, sent as one parameter. Its column `@position` counts from 1. */
+export function rowSet(fields: Field[], rows: Values[]): Fragment {
+  const types = fields.map(typeOf);
+  const encode = (value: Json | undefined, index: number): Json =>
+    isEmpty(value) ? null : (types[index]?.toDatabase?.(value) ?? value);
+  const json = JSON.stringify(
+    rows.map((row) => fields.map((field, index) => encode(row[field.name], index))),
+  );
+  const columns = fields.map((field, index) => {
+    const type = typeOf(field).sqlType(field);
+    return sql`(cells ->> ${sql.lit(index)})::${sql.raw(type)} as ${sql.id(columnOf(field))}`;
+  });
+  return sql`(select ${sql.join([sql`"@position"`, ...columns])}
+    from jsonb_array_elements(${json}::jsonb) with ordinality as given(cells, "@position"))`;
+}
+
+/** Inserts the rows in order and gives their ids. */
+export async function insertRows(
+  db: Sql,
+  entity: Entity,
+  rows: Values[],
+  onProgress?: (done: number) => void,
+): Promise<number[]> {
+  const fields = storedFields(entity).filter((field) => rows.some((row) => !isEmpty(row[field.name])));
+  const columns = sql.join([sql`version`, ...fields.map((field) => sql.id(columnOf(field)))]);
+  const ids: number[] = [];
+  for (const batch of chunk(rows, ROWS_PER_STATEMENT)) {
+    const inserted = await queryRows<Row>(
+      db,
+      sql`
+      insert into ${sql.id(entity.table)} (${columns})
+      select ${columns} from (select 1 as version, * from ${rowSet(fields, batch)} batch) batch returning id`,
+    );
+    // They are drawn in order, but a cluster returns them shard by shard.
+    ids.push(...sortBy(map(inserted, 'id')));
+    onProgress?.(ids.length);
+  }
+  return ids;
+}
+
+export async function updateRows(
+  db: Sql,
+  entity: Entity,
+  fields: Field[],
+  rows: Row[],
+  { keepsVersion = false } = {},
+): Promise<void> {
+  const changes = fields.map(
+    (field) => sql`${sql.id(columnOf(field))} = ${sql.id('changed', columnOf(field))}`,
+  );
+  for (const batch of chunk(rows, ROWS_PER_STATEMENT)) {
+    await sql`
+      update ${sql.id(entity.table)} stored set ${sql.join([sql`version = stored.version + ${sql.lit(keepsVersion ? 0 : 1)}`, ...changes])}
+      from ${materialized(rowSet([entity.id, ...fields], batch))} changed where stored.id = changed.id`.execute(
+      db,
+    );
+  }
+}
+
+/** A row of `select *`, by field name and unmasked. */
+export function decodeStoredRow(entity: Entity, raw: Record<string, unknown>): Row {
+  const values = storedFields(entity).map((field): [string, Json] => [
+    field.name,
+    decode(raw[columnOf(field)], field),
+  ]);
+  return { ...Object.fromEntries(values), id: raw.id as number, version: raw.version as number };
+}
+
+/** What a stamp can record. */
+export function stampValuesOf({ caller, catalog, now }: Context): Record<string, string | undefined> {
+  return {
+    time: formatInstant(now),
+    user: caller.name,
+    login: caller.login,
+    unit: caller.unit?.name ?? caller.name,
+    division: caller.region ?? catalog.region.code,
+  };
+}
+
+/** Who writes and when, for the fields that record it. */
+export function stampsOf(entity: Entity, context: Context, moment: 'create' | 'write'): Values {
+  const stampValues = stampValuesOf(context);
+  const stamped = storedFields(entity).filter(
+    ({ stamp }) => stamp && (moment === 'create' || stamp.startsWith('write')),
+  );
+  return Object.fromEntries(
+    stamped.map(({ name, stamp = '' }) => [name, stampValues[stamp.replace(/^[a-z]+/, '').toLowerCase()]]),
+  );
+}
+
+/** What a new row holds before anything is given. */
+export function defaultsOf(entity: Entity): Values {
+  return Object.fromEntries(storedFields(entity).map((field) => [field.name, field.default ?? null]));
+}

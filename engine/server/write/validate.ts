@@ -1,0 +1,120 @@
+/** The checks that every row passes, whether it comes from a form or from a spreadsheet. */
+import { Ajv, type ValidateFunction } from 'ajv';
+import { sql } from 'kysely';
+import { filter, groupBy, memoize } from 'lodash-es';
+import { scopeOf } from '../../schema/access.ts';
+import { allOf } from '../../schema/conditions.ts';
+import { getOrThrow, storedFields } from '../../schema/fields.ts';
+import { validationMessage } from '../../schema/form-schema.ts';
+import { isEmpty, type JsonObject, type Values } from '../../schema/json.ts';
+import { looksMasked, MASKED_TEXT } from '../../schema/masks.ts';
+import type { Condition, Field } from '../../schema/model.ts';
+import { queryRows } from '../database/database.ts';
+import { FromClause } from '../query/from-clause.ts';
+import { requiredValuesOf } from '../row-store.ts';
+import {
+  type Draft,
+  hasChanged,
+  isValidDraft,
+  type FieldProblem,
+  changesAny,
+  type WriteContext,
+} from './draft.ts';
+import { rowSet } from './statements.ts';
+
+const ajv = new Ajv({ allErrors: true, allowUnionTypes: true });
+const compile = memoize((schema: string): ValidateFunction => ajv.compile(JSON.parse(schema) as JsonObject));
+
+/** Validates values against a form's schema. An empty value must be absent, not null. */
+export function createValidator(schema: JsonObject): (values: Values) => FieldProblem[] {
+  const validate = compile(JSON.stringify(schema));
+  return (values) =>
+    validate(values)
+      ? []
+      : (validate.errors ?? []).map(({ keyword, params, instancePath }) => ({
+          field: instancePath.split('/')[1] ?? (params.missingProperty as string | undefined),
+          message: validationMessage(keyword, params),
+        }));
+}
+
+function runValueChecks({ entity, runtime, catalog }: WriteContext, drafts: Draft[]): void {
+  for (const { name: field, check } of filter(storedFields(entity), 'check')) {
+    for (const draft of drafts.filter((each) => each.values[field] && changesAny(each, field))) {
+      const { value, problem, warning } = getOrThrow(runtime.registry.checks, check ?? '')(
+        String(draft.values[field]),
+        catalog,
+      );
+      draft.values[field] = value;
+      if (problem) draft.problems.push({ field, message: problem });
+      if (warning) draft.warnings.push({ field, message: warning });
+    }
+  }
+}
+
+/** Only changed fields count by default, so that a stored row that holds a mask can still be edited. */
+export function rejectMaskedValues(
+  { entity }: WriteContext,
+  drafts: Draft[],
+  { alsoUnchanged = false } = {},
+): void {
+  for (const field of storedFields(entity))
+    for (const draft of drafts)
+      if (looksMasked(draft.values[field.name], field, entity) && (alsoUnchanged || hasChanged(draft, field)))
+        draft.problems.push({ field: field.name, message: MASKED_TEXT });
+}
+
+/** Lets the entity's rule check and complete the drafts, after which only `pending` required fields may be empty. */
+export async function applySaveRules(
+  context: WriteContext,
+  drafts: Draft[],
+  pending: Field[] = [],
+): Promise<void> {
+  const { entity, runtime } = context;
+  rejectMaskedValues(context, drafts.filter(isValidDraft));
+  runValueChecks(context, drafts.filter(isValidDraft));
+  if (entity.onSave)
+    await getOrThrow(runtime.registry.saveRules, entity.onSave)(drafts.filter(isValidDraft), context);
+  const required = storedFields(entity).filter(
+    (field) => field.required && !field.stamp && !pending.includes(field),
+  );
+  for (const { values, problems } of drafts.filter(isValidDraft)) {
+    for (const { name } of required) {
+      if (isEmpty(values[name])) problems.push({ field: name, message: validationMessage('required') });
+    }
+  }
+}
+
+/** The drafts that, once stored, would be outside the caller's scope or outside `where`. */
+export function findOutOfScope<D extends Draft>(
+  context: WriteContext,
+  where: Condition,
+  drafts: D[],
+): Promise<D[]> {
+  return findNotMatching(context, allOf(scopeOf(context.entity, context.caller), where), drafts);
+}
+
+/** The drafts that, once stored, would not meet the condition. */
+export async function findNotMatching<D extends Draft>(
+  context: WriteContext,
+  condition: Condition,
+  drafts: D[],
+): Promise<D[]> {
+  if (drafts.length === 0) return [];
+  const source = new FromClause(context.entity, context, requiredValuesOf(condition));
+  const test = source.condition(condition);
+  const fields = [...source.touched];
+  // A file's rows mostly agree in the few fields that the condition reads, so each combination is asked once.
+  const groups = Object.values(
+    groupBy(drafts, ({ values }) => JSON.stringify(fields.map(({ name }) => values[name]))),
+  );
+  const examples = rowSet(
+    fields,
+    groups.map(([draft]) => draft?.values ?? {}),
+  );
+  const failed = await queryRows<{ position: number }>(
+    context.db,
+    sql`
+    select "@position" as position from ${source.from(examples)} where ${test} is not true`,
+  );
+  return failed.flatMap(({ position }) => groups[position - 1] ?? []);
+}

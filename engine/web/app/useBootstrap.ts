@@ -1,0 +1,136 @@
+/** Loads the site's settings and the session, and keeps both up to date. */
+import { App } from 'antd';
+import { noop } from 'lodash-es';
+import { useCallback, useState } from 'react';
+import type { SiteView } from '../../schema/view/views.ts';
+import {
+  type Api,
+  type ApiError,
+  pausedCalls,
+  pollingApi,
+  publicApi,
+  CONFIG_CHANGED,
+  sessionApi,
+  SIGNED_OUT,
+  storedToken,
+} from '../api.ts';
+import { language, setLocale, t } from '../language.ts';
+import { useRequest } from '../useRequest.ts';
+import { useWindowEvent } from '../useWindowEvent.ts';
+import { pageHasInput } from './page-input.ts';
+import { useIdleTimeout } from './useIdleTimeout.ts';
+import type { AuthProvider, Session, SignInAgainProps, AppState } from './app-state.ts';
+
+type Bootstrap = Pick<AppState, 'site' | 'session'>;
+
+async function loadSignedIn(identity: AuthProvider, api: Api): Promise<Bootstrap> {
+  const [site, session] = await Promise.all([api.call<SiteView>('/api/site'), identity.restore(api)]);
+  return { site, session };
+}
+
+/**
+ * These statuses mean that the call was cut off, or that the server or database is down or overloaded. The session may
+ * still be valid.
+ */
+const OUTAGE_STATUSES = [0, 502, 503, 504, 507];
+
+function endSession(error: ApiError): undefined {
+  if (OUTAGE_STATUSES.includes(error.status)) throw error;
+  storedToken.clear();
+}
+
+/** A session whose menu cannot be loaded is ended. */
+async function loadBootstrap(identity: AuthProvider): Promise<Bootstrap> {
+  const locale =
+    language === 'en' ? publicApi.call<Record<string, string>>('/api/locales/en').then(setLocale) : undefined;
+  const restored = storedToken.get() ? loadSignedIn(identity, sessionApi).catch(endSession) : undefined;
+  const [known] = await Promise.all([restored, locale]);
+  return known ?? { site: await publicApi.call<SiteView>('/api/site') };
+}
+
+const isSameUser = (one?: Session, other?: Session): boolean =>
+  one?.login === other?.login && one?.operatorLogin === other?.operatorLogin;
+
+/** When the session ends, a page with input stays under the sign-in overlay. Any other page redirects to the login. */
+const mustKeepPage = (): boolean => pausedCalls.isOn() || pageHasInput();
+
+export function useBootstrap(identity: AuthProvider): Pick<AppState, 'enter'> & {
+  known?: Bootstrap;
+  cover?: SignInAgainProps;
+  error?: Error;
+  retry: () => void;
+} {
+  const { message } = App.useApp();
+  const initial = useRequest(useCallback(() => loadBootstrap(identity), [identity]));
+  const [updated, setUpdated] = useState<Bootstrap>();
+  const [reason, setReason] = useState<string>();
+  const known = updated ?? initial.data;
+  const session = known?.session;
+
+  const cover = useCallback((why: string): void => {
+    pausedCalls.start();
+    setReason((earlier) => earlier ?? why);
+  }, []);
+  const hideOverlay = useCallback((): void => {
+    pausedCalls.end();
+    setReason(undefined);
+  }, []);
+  const resume = useCallback(async (): Promise<void> => {
+    const token = storedToken.get();
+    const fresh = await loadSignedIn(identity, sessionApi);
+    if (token !== storedToken.get() || !isSameUser(fresh.session, session))
+      throw new Error(t('请用原来的账号登录；要换账号，请先退出'));
+    setUpdated(fresh);
+    hideOverlay();
+  }, [identity, session, hideOverlay]);
+  const enter = useCallback(
+    async (token?: string): Promise<void> => {
+      if (token) storedToken.set(token);
+      else storedToken.clear();
+      setUpdated(await loadBootstrap(identity));
+      hideOverlay();
+    },
+    [identity, hideOverlay],
+  );
+  const onSignedOut = useCallback(
+    ({ detail }: CustomEvent<string>): void => {
+      if (session && mustKeepPage()) {
+        storedToken.clear();
+        return cover(detail);
+      }
+      void message.warning({ key: SIGNED_OUT, content: detail, duration: 10 });
+      void enter();
+    },
+    [cover, enter, message, session],
+  );
+  const refreshSession = useCallback((): void => {
+    const token = storedToken.get();
+    if (session)
+      loadSignedIn(identity, pollingApi).then(
+        (fresh) => token === storedToken.get() && setUpdated(fresh),
+        noop,
+      );
+  }, [identity, session]);
+  // All tabs share the token, so a tab that kept showing the previous user would act as the new one.
+  const onTokenChanged = useCallback(
+    ({ key, newValue }: StorageEvent): void => {
+      if (key !== 'token') return;
+      if (!session || !mustKeepPage()) return location.reload();
+      cover(t('登录已失效，请重新登录'));
+      if (newValue) resume().catch(noop);
+    },
+    [cover, resume, session],
+  );
+
+  useWindowEvent(SIGNED_OUT, onSignedOut);
+  useWindowEvent(CONFIG_CHANGED, refreshSession);
+  useWindowEvent('storage', onTokenChanged);
+  useIdleTimeout(session !== undefined && reason === undefined);
+  return {
+    known,
+    cover: reason === undefined ? undefined : { reason, resume },
+    enter,
+    error: initial.error,
+    retry: initial.reload,
+  };
+}

@@ -1,4 +1,0 @@
-import { createContext } from 'react';
-
-/** Counts the times that `serve --watch` has reloaded its schemas. Screens use it as a key, so that they remount. */
-export const SavesContext = createContext(0);

@@ -1,0 +1,56 @@
+/** Rules for rows that users attach to a cylinder by its barcode: blacklist entries and valves. */
+import { sql } from 'kysely';
+import { compact, filter, map, uniq } from 'lodash-es';
+import { queryRows } from '../../../engine/server/database/database.ts';
+import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
+import { checkNotInFuture } from '../../../engine/server/write/draft.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import { updateDerivedCylinderFields } from './changes.ts';
+import { resolveDraftCylinders } from './lookup.ts';
+
+const [NO_RETAINING_VALVE, RETAINING_VALVE] = [0, 1];
+
+/** Links each row to the cylinder with its barcode, which must be in the caller's scope. */
+export const ofCylinder: SaveRule = async (drafts, context) =>
+  void (await resolveDraftCylinders(drafts, context));
+
+/** A cylinder can have an entry under each barcode that it has had. It is blacklisted while any entry is active. */
+export const markBlacklisted: Effect = async (rows, context) => {
+  const ids = uniq(map(rows, 'cylinderId'));
+  const entries = await findUnscoped(context, 'blacklisting', 'cylinderId', ids);
+  const listed = new Set(map(filter(entries, { state: 'active' }), 'cylinderId'));
+  await updateDerivedCylinderFields(
+    context,
+    ids.map((id) => ({ id: Number(id), blackList: listed.has(id) })),
+  );
+};
+
+export const valveRule: SaveRule = async (drafts, context) => {
+  await ofCylinder(drafts, context);
+  for (const { values, problems } of drafts)
+    problems.push(...compact([checkNotInFuture(context, values, 'fitDate')]));
+};
+
+/**
+ * Sets each valve's replacement date to the day that the next one was fitted, and copies the current valve's type to
+ * the cylinder.
+ */
+export const lineUpValves: Effect = async (rows, context) => {
+  const fitted = await queryRows<{ id: number; isRetaining: boolean }>(
+    context.db,
+    sql`
+    with lined as (
+      update valve set replace_date = next_date from (
+        select id, lead(fit_date) over (partition by cylinder_id order by fit_date, id) as next_date
+        from valve where cylinder_id in (${sql.join(map(rows, 'cylinderId'))})) later
+      where later.id = valve.id returning valve.*)
+    select cylinder_id as id, is_retaining as "isRetaining" from lined where replace_date is null`,
+  );
+  await updateDerivedCylinderFields(
+    context,
+    fitted.map(({ id, isRetaining }) => ({
+      id,
+      isInstalledPressureRetainingValue: isRetaining ? RETAINING_VALVE : NO_RETAINING_VALVE,
+    })),
+  );
+};

@@ -1,0 +1,124 @@
+/** The page that a call is about: whether the caller may design it, and what it is with and without their division's edit. */
+import { createHash } from 'node:crypto';
+import { find, has, isEqual, omit, some } from 'lodash-es';
+import { isGranted, canManageRegion } from '../../../engine/schema/access.ts';
+import { MANAGER } from '../../../engine/schema/caller.ts';
+import type { PageEdit } from '../../../engine/schema/configure/published.ts';
+import { isDivision, notADivision } from '../../../engine/schema/division.ts';
+import type { JsonObject } from '../../../engine/schema/json.ts';
+import { Documents } from '../../../engine/schema/load/documents.ts';
+import type { Layer } from '../../../engine/schema/load/layers.ts';
+import type { Page } from '../../../engine/schema/model.ts';
+import { msg } from '../../../engine/schema/messages.ts';
+import type { Schemas } from '../../../engine/schema/schemas.ts';
+import { assertGranted, notAllowed } from '../../../engine/server/http/request-context.ts';
+import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
+import type { Params } from '../../../engine/server/query/params.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import { ENTERPRISES, USAGE } from '../../cockpit/protocol.ts';
+import { FACTORS } from '../../risk/protocol.ts';
+import { inDisplayOrder } from '../page-patch.ts';
+import type { PageLocation } from '../protocol.ts';
+
+export interface DesignTarget {
+  location: PageLocation;
+  /** The caller's, with the division's catalog. */
+  context: Context;
+  schemas: Schemas;
+  /** Whether or not it is in force. */
+  stored?: PageEdit;
+  /** The division's layers without that edit, and the page as they merge. */
+  layers: Layer[];
+  base?: JsonObject;
+  /** The page in force, in display order. */
+  current?: JsonObject;
+}
+
+/** The cockpit and the risk map read these reports' measures and filters by name. */
+const READ_BY_CODE: string[] = [USAGE, ENTERPRISES, FACTORS];
+
+export function isDesignable({ id, kind, hasSource, isEssential, publicRoute }: Page): boolean {
+  return kind !== 'plugin' && hasSource && !isEssential && !publicRoute && !READ_BY_CODE.includes(id);
+}
+
+export function designablePages({ catalog, caller }: Context): Page[] {
+  return [...catalog.pages.values()].filter((page) => isDesignable(page) && isGranted(catalog, caller, page));
+}
+
+/** A page with its templates merged in; undefined if it has no layer. */
+export function mergedPage(documents: Documents, id: string): JsonObject | undefined {
+  return documents.names('page').includes(id) ? omit(documents.mergedPage(id), 'extends') : undefined;
+}
+
+export function contextIn(context: Context, divisionCode: string): Context {
+  const { runtime, caller } = context;
+  if (!isDivision(divisionCode)) throw new RequestError('badRequest', notADivision(divisionCode));
+  if (
+    !canManageRegion(caller, divisionCode) ||
+    !some(runtime.configuration.records('division'), { divisionCode })
+  )
+    throw new RequestError('forbidden', msg('地区 {code} 不在您的辖区内', { code: divisionCode }));
+  return { ...context, catalog: catalogFor(runtime, divisionCode) };
+}
+
+/** Roles grant a page by its name in every region, so a new page cannot have one that any region uses. */
+function assertPageIdUnused({ catalog, runtime: { configuration } }: Context, location: PageLocation): void {
+  const { page: id } = location;
+  const [, group = ''] = /^(\w+)\/[A-Za-z]\w{0,39}$/.exec(id) ?? [];
+  if (!Object.hasOwn(catalog.menu.groups, group))
+    throw new RequestError(
+      'badRequest',
+      msg('页面编号应是“分组/名称”，名称以字母开头，只含字母和数字，最多 40 个'),
+    );
+  const { schemas } = configuration.published;
+  const others = [
+    ...[undefined, ...schemas.regions].flatMap((region) => [...schemas.catalog(region).pages.keys()]),
+    ...configuration.pageEdits.flatMap(({ divisionCode, page, patch }) =>
+      has(patch, 'source.entity') && !isEqual({ divisionCode, page }, location) ? page : [],
+    ),
+  ];
+  if (others.some((other) => other.toLowerCase() === id.toLowerCase()))
+    throw new RequestError('conflict', msg('页面编号 {id} 已被使用，请换一个', { id }));
+}
+
+/** A page that is passed by is in no catalog, but the roles' edits still name it. */
+function wasGranted({ caller, runtime }: Context, { page }: PageLocation): boolean {
+  return (
+    caller.kind === MANAGER ||
+    Boolean(find(runtime.configuration.edits.roles, { name: caller.role })?.pages[page])
+  );
+}
+
+export function resolveTarget(caller: Context, params: Params): DesignTarget {
+  const location = { divisionCode: params.required('DivisionCode'), page: params.required('Page') };
+  const context = contextIn(caller, location.divisionCode);
+  const { configuration } = context.runtime;
+  const { schemas } = configuration.published;
+  const stored = find<PageEdit>(configuration.pageEdits, location);
+  const page = context.catalog.pages.get(location.page);
+  if (page && !isDesignable(page))
+    throw new RequestError('forbidden', msg('公开页面、必备页面和程序所依赖的页面只能在文件中修改'));
+  if (page) assertGranted(context, page);
+  else if (!stored) assertPageIdUnused(context, location);
+  else if (has(stored.patch, 'source.entity') && !wasGranted(context, location)) throw notAllowed(context);
+
+  const own = find(schemas.edits, { region: location.divisionCode, name: location.page });
+  const layers = schemas.layersOf(location.divisionCode).filter((layer) => layer !== own);
+  const current = mergedPage(schemas.pageContext(location.divisionCode).linker.documents, location.page);
+  return {
+    location,
+    context,
+    schemas,
+    stored,
+    layers,
+    base: own ? mergedPage(new Documents(layers, []), location.page) : current,
+    current: current && inDisplayOrder(current),
+  };
+}
+
+export function basisOf({ current }: DesignTarget, latest: number): string {
+  return createHash('sha256')
+    .update(JSON.stringify([latest, current]))
+    .digest('hex')
+    .slice(0, 16);
+}

@@ -1,0 +1,48 @@
+/**
+ * A division below lays its own changes over the page. Two edits that are each allowed may merge there into one that
+ * is not, as when each relies on a condition that the other takes away. So what they merge into is judged too.
+ */
+import { isBelow } from '../../../engine/schema/division.ts';
+import type { Layer } from '../../../engine/schema/load/layers.ts';
+import type { Problem } from '../../../engine/schema/load/problem.ts';
+import type { Schemas } from '../../../engine/schema/schemas.ts';
+import { catalogFor } from '../../../engine/server/runtime.ts';
+import { divisionNameOf } from '../../admin/server/regional.ts';
+import type { DraftProblem } from '../protocol.ts';
+import { checkPrivileges } from './guard.ts';
+import { findSourcePages } from './source-pages.ts';
+import { linkDraft } from './link-draft.ts';
+import type { DesignTarget } from './design-target.ts';
+
+function problemsIn(target: DesignTarget, divisionCode: string, layers: Layer[]): DraftProblem[] {
+  const { context, schemas, location: place } = target;
+  const targetThere: DesignTarget = {
+    ...target,
+    location: { ...place, divisionCode },
+    context: { ...context, catalog: catalogFor(context.runtime, divisionCode) },
+    layers: schemas.layersOf(divisionCode),
+  };
+  const problems: Problem[] = [];
+  const linked = linkDraft(targetThere, layers, problems);
+  // What fails `check` is never served.
+  if (!linked || problems.some(({ severity }) => severity === 'error')) return [];
+  return checkPrivileges(targetThere, linked, findSourcePages(targetThere, linked.page.list.entity.name)).map(
+    ({ pointer, message }) => ({
+      pointer: '',
+      message: `${divisionNameOf(context, divisionCode)} ${pointer}: ${message}`,
+    }),
+  );
+}
+
+/** `next` has the edits as they would be. One of a division below may come to be passed by, so it is judged both ways. */
+export function guardSubdivisions(target: DesignTarget, next: Schemas): DraftProblem[] {
+  const { divisionCode, page } = target.location;
+  const affectsPage = ({ region = '', kind, name }: Layer): boolean =>
+    isBelow(region, divisionCode) && (kind === 'template' || (kind === 'page' && name === page));
+  return next.regions.flatMap((code) => {
+    const layers = next.layersOf(code);
+    if (!layers.some(affectsPage)) return [];
+    const ofFiles = layers.filter((layer) => !affectsPage(layer) || !next.edits.includes(layer));
+    return [layers, ofFiles].flatMap((each) => problemsIn(target, code, each));
+  });
+}

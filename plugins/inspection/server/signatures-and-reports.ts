@@ -1,0 +1,44 @@
+/** Signatures on inspection reports, and the link from an inspection to its batch report. */
+import { sql } from 'kysely';
+import { compact, filter, find, map, uniq } from 'lodash-es';
+import { acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
+import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
+import { type Draft, checkNotInFuture, type WriteContext } from '../../../engine/server/write/draft.ts';
+import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+
+const SIGNERS = ['inspector', 'auditor', 'approver'];
+
+/** A report keeps the signature image that its signer had at the moment of signing. */
+export async function addSignatures(drafts: Draft[], context: WriteContext): Promise<void> {
+  const own = context.action?.transition
+    ? await findUnscoped(context, 'signature', 'login', [context.caller.login])
+    : [];
+  for (const draft of filter(drafts, 'before')) {
+    const { values } = draft;
+    const picture = find(own, { institutionId: values.institutionId })?.picture ?? null;
+    for (const signer of SIGNERS) {
+      const isSigning = context.action?.transition?.stamps?.[`${signer}Time`] !== undefined;
+      if (isSigning || !values[`${signer}Time`]) values[`${signer}Signature`] = isSigning ? picture : null;
+    }
+  }
+}
+
+/** The login is set here because duplicate detection runs before the row is stamped with it. */
+export const signatureRule: SaveRule = eachDraft(({ values }, { caller }) => {
+  values.login ??= caller.login;
+});
+
+export const reportRule: SaveRule = eachDraft(({ values, problems }, context) => {
+  problems.push(...compact([checkNotInFuture(context, values, 'reportDate')]));
+});
+
+/** Links each inspection to its institution's report with the same number, whichever was entered first. */
+export const fileUnderReports: Effect = async (rows, { db }) => {
+  await acquireAdvisoryLock(db, 'inspection');
+  await sql`
+    with filed as (
+      select inspection.id, report.id as report_id
+      from inspection left join inspection_report report using (institution_id, report_code)
+      where report_code = any (${uniq(map(rows, 'reportCode'))}::text[]) and inspection.report_id is distinct from report.id)
+    update inspection set report_id = filed.report_id from filed where filed.id = inspection.id`.execute(db);
+};

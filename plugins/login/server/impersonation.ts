@@ -1,0 +1,62 @@
+/** A system manager enters as another user. The new session hangs on the manager's, and the log names both. */
+import { pick } from 'lodash-es';
+import { MANAGER } from '../../../engine/schema/caller.ts';
+import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
+import type { Condition, Field } from '../../../engine/schema/model.ts';
+import { type RequestContext, notAllowed } from '../../../engine/server/http/request-context.ts';
+import { bearerTokenOf } from '../../../engine/server/http/authorize.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import { type Query, selectAll } from '../../../engine/server/query/query.ts';
+import { readPage } from '../../../engine/server/query/read.ts';
+import type { LoginReply, UserSearchReply } from '../protocol.ts';
+import { findAccountByLogin, actingAs } from './accounts.ts';
+import { startSession } from './sign-in.ts';
+import { SignInError } from './sign-in-error.ts';
+
+const MAX_USERS = 100;
+
+export function isManager({ caller }: Context): boolean {
+  return caller.kind === MANAGER;
+}
+
+export async function searchUsers(context: RequestContext): Promise<UserSearchReply> {
+  const { params, catalog, t } = context;
+  const entity = getOrThrow(catalog.entities, 'account');
+  const field = (name: string): Field => getOrThrow(entity.fields, name);
+  const searched = ['loginCode', 'userName'].flatMap((name): Condition | [] => {
+    const value = params.one(name);
+    return value
+      ? { kind: 'compare', path: [field(name)], op: 'contains', value: stripUnstorable(value) }
+      : [];
+  });
+  if (searched.length === 0) return { result: false, messeage: t('请输入账号或用户名'), list: [] };
+  const enabled: Condition = { kind: 'in', path: [field('isValid')], values: [true] };
+  const query: Query = {
+    entity,
+    where: { kind: 'all', of: [enabled, ...searched] },
+    select: selectAll(['userName', 'roleName', 'loginCode', 'unitName', 'kind'].map(field)),
+    sort: { field: field('loginCode'), order: 'asc' },
+  };
+  const { totalCount, list } = await readPage(context, query, { index: 1, size: MAX_USERS });
+  const messeage =
+    totalCount > MAX_USERS
+      ? t('共 {total} 条，只列出前 {limit} 条', { total: totalCount, limit: MAX_USERS })
+      : '';
+  return { result: true, messeage, list };
+}
+
+export async function impersonate(context: RequestContext, login: string): Promise<LoginReply> {
+  if (!isManager(context)) throw notAllowed(context);
+  const account = await findAccountByLogin(context.runtime, login);
+  if (!account) throw new SignInError('该账号不存在或已停用');
+  if (account.role.kind === MANAGER) throw new SignInError('不能以系统管理员的身份进入');
+  const caller = { ...account.caller, operator: pick(context.caller, 'login', 'name') };
+  return startSession(
+    { ...actingAs(context, account), caller },
+    account,
+    'enterAs',
+    undefined,
+    bearerTokenOf(context.request),
+  );
+}

@@ -1,0 +1,70 @@
+/** Finds the reasons not to use a cylinder now, from its archive, its last filling and its last check. */
+import { sql } from 'kysely';
+import { intersection, map, takeWhile, uniq } from 'lodash-es';
+import { dayOf } from '../../../engine/schema/calendar.ts';
+import { getOrThrow } from '../../../engine/schema/fields.ts';
+import { caseKey } from '../../../engine/schema/letter-case.ts';
+import { queryRows } from '../../../engine/server/database/database.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import { decodeStoredRow } from '../../../engine/server/write/statements.ts';
+import { UPLOAD } from '../../filling/protocol.ts';
+import { Facts } from '../../filling/server/facts.ts';
+import { type ArchivedCylinder, judgeAlone, type Readings, type Verdict } from '../../filling/verdicts.ts';
+
+/** The verdicts about the gas in the cylinder, which last until the next filling. All others are judged again now. */
+const CONTENT_VERDICTS: Verdict[] = [
+  'overWeight',
+  'overPressure',
+  'specDiffer',
+  'thirdParty',
+  'licenceExpired',
+  'unlicensedMedium',
+  'badReading',
+];
+
+/** At most this many consecutive top-ups are traced back. */
+const MAX_TOP_UPS = 50;
+
+/** A new tag changes nothing in the cylinder, so the records of every barcode that it has had count. */
+export async function findCurrentVerdicts(
+  { db, catalog, now }: Context,
+  cylinder: ArchivedCylinder & { barcode: string },
+): Promise<{ barcodes: string[]; found: Verdict[] }> {
+  const past = await queryRows<{ barcode: string }>(
+    db,
+    sql`select distinct barcode from cylinder_past where cylinder_id = ${cylinder.id}`,
+  );
+  const barcodes = uniq(map([cylinder, ...past], 'barcode'));
+  const matchesBarcodes = sql`upper(cylinder_barcode) = any (${barcodes.map(caseKey)}::text[])`;
+  const { barcode } = cylinder;
+  // A device's clock may run a little ahead.
+  const soon = now.getTime() + UPLOAD.minutesAhead * 60_000;
+  const facts = await Facts.read(
+    db,
+    ['checks', 'inspections'],
+    [{ barcode, since: now.getTime(), until: soon }],
+  );
+  const raw = await queryRows(
+    db,
+    sql`select * from filling where ${matchesBarcodes} and state <> 'voided' order by begin_time desc limit ${MAX_TOP_UPS}`,
+  );
+  const latest = raw.map((each) => decodeStoredRow(getOrThrow(catalog.entities, 'filling'), each));
+  const judge = (readings: Readings): Verdict[] =>
+    judgeAlone({ day: dayOf(now), cylinder, mayFillFor: [cylinder.stationId], licenceExpiry: null }, readings)
+      .verdicts;
+
+  // A top-up adds to the filling before it. A filling with `noArchive` was never checked against this cylinder's
+  // limits, so it is judged now.
+  const contents = latest.slice(0, takeWhile(latest, 'isTopUp').length + 1).flatMap((filling) => {
+    const verdicts = filling.verdicts as Verdict[];
+    return verdicts.includes('noArchive') ? judge(filling as Readings) : verdicts;
+  });
+  return {
+    barcodes,
+    found: [
+      ...judge({}),
+      ...intersection(contents, CONTENT_VERDICTS),
+      ...(facts.failedCheckAt(barcode, soon) ? ['failedCheck' as const] : []),
+    ],
+  };
+}
