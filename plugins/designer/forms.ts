@@ -51,7 +51,7 @@ export const FORMS = {
 
 export type FormName = keyof typeof FORMS;
 
-/** A form is flat, and RJSF would read a dot as a step down. */
+/** The forms are flat, and RJSF would read a dot as a nested path. */
 export const inputNameOf = (path: string): string => path.replace('.', '_');
 
 /** What the values of the meta-schema's enums are called. */

@@ -31,7 +31,7 @@ export function jsonText(json: Json | undefined): string {
   return json === undefined ? '' : `${printJson(json, '', '')}\n`;
 }
 
-/** Counted without recursion, before anything that recurses reads the text. */
+/** Counts the nesting depth without recursion, so that it is safe to run before any recursive parser. */
 export function depthOf(text: string): number {
   const scanner = createScanner(text, true);
   let [depth, deepest] = [0, 0];

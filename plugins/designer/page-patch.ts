@@ -39,7 +39,10 @@ function differenceBetween(before: JsonObject, after: JsonObject): JsonObject {
   return Object.fromEntries([...changed, ...removed]);
 }
 
-/** The most names, from the first on, that already stand in this order. A new entry is in the patch anyway, and moves first. */
+/**
+ * The longest run of names, starting with the first, that is already in the written order. New entries are moved in
+ * preference, since they are in the patch anyway.
+ */
 function longestInPlace(names: string[], written: string[], base: JsonObject): string[] {
   const weightOf = (run: string[]): number => sumBy(run, (name) => (name in base ? names.length : 1));
   const runs: string[][] = [names.slice(0, 1)];
@@ -68,7 +71,7 @@ function addAfterKeys(entries: JsonObject, base: JsonObject): JsonObject {
   return following((name, index) => (staying.includes(name) ? undefined : names[index - 1]));
 }
 
-/** The least that turns `beneath`, as its files merge, into `page`, which is in display order. */
+/** The smallest merge patch that turns `base` into `page`, which is in display order. */
 export function patchBetween(base: JsonObject, page: JsonObject): JsonObject {
   return differenceBetween(
     base,

@@ -1,4 +1,4 @@
-/** What the designer's server and its screen say to each other. */
+/** The types that the designer's server and its screen exchange. */
 import type { Json, JsonObject } from '../../engine/schema/json.ts';
 import type { FormView, PageView } from '../../engine/schema/view/views.ts';
 import type { FormName } from './forms.ts';
@@ -11,7 +11,7 @@ export const PREVIEW_ROWS = `${DESIGNER}/rows`;
 
 export const DRAFT_LIMITS = { characters: 50_000, depth: 12, note: 200 };
 
-/** A page in a division: what one design is about. */
+/** The page and the division that one design applies to. */
 export interface PageLocation {
   divisionCode: string;
   page: string;
@@ -55,7 +55,7 @@ export interface Version {
 
 export interface Design extends PageLocation {
   divisionName: string;
-  /** Changes with the page, here or above. A publication that names an older one is refused. */
+  /** A hash that changes with the page, in this division or above. Publishing with an outdated one is rejected. */
   basis: string;
   /** The page in force, with its templates merged in. A new page has none. */
   current?: JsonObject;
@@ -99,7 +99,7 @@ export interface PublishReply {
 }
 
 export interface PatchFile {
-  /** Its place in a folder of schemas. */
+  /** Its path within a folder of schemas. */
   place: string;
   text: string;
 }

@@ -1,7 +1,10 @@
 import { shiftMonth } from '../../engine/schema/calendar.ts';
 import { type Message, msg } from '../../engine/schema/messages.ts';
 
-/** What a filling station is told of its licence when it signs in. The warning starts so many months ahead, to the month's end. */
+/**
+ * The licence warning that a filling station gets at sign-in. It covers licences that expire up to the end of the month
+ * that is `months` ahead.
+ */
 export function licenceWarning(expiry: string | null, today: string, months: number): Message | undefined {
   if (expiry === null) return msg('未填写充装许可证有效期，请尽快处理。');
   if (expiry < today) return msg('充装许可证已经到期，请尽快处理。');

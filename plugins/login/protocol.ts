@@ -23,7 +23,7 @@ export interface Profile {
   areaCode: string | null;
   /** The address that the role opens after login. */
   landing: string | null;
-  /** The manager who has entered as this user. */
+  /** The manager who is impersonating this user. */
   operatorName: string | null;
   operatorLogin: string | null;
   hasSecondFactor: boolean;

@@ -15,12 +15,12 @@ import { findRecord, IdempotencyAttempt, type KeyedRequest, KeyTakenError, saveR
 import { decryptReply, hmac } from './stored-reply.ts';
 
 const VALID_KEY = /^[\x20-\x7e]{1,255}$/;
-/** How long after its start a first request is waited for, if its reply is not in its transaction. */
+/** How long a retry waits for the first request, counted from its start, if that saves its reply after its commit. */
 const WAIT_SECONDS = 15;
 const POLL_MS = 100;
 
 interface Options {
-  /** Stands in for an absent header. A plain HTML form can send none. */
+  /** Used when the header is absent. A plain HTML form cannot send headers. */
   defaultKey?: string;
   /** What is compared, if not the request's body. */
   content?: unknown;
@@ -33,7 +33,7 @@ function keyOf({ request }: RequestContext): string | undefined {
   return key ? String(key) : undefined;
 }
 
-/** The order of an object's members is no difference of content. */
+/** Sorts keys, so that their order does not change the fingerprint. */
 function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_, member: unknown) =>
     isObject(member) ? Object.fromEntries(sortBy(Object.entries(member), 0)) : member,
@@ -77,7 +77,7 @@ function keyedRequest(
 const isJson = (reply: unknown): boolean =>
   !isObjectLike(reply) || isPlainObject(reply) || Array.isArray(reply);
 
-/** Throws `KeyTakenError` if another request has got there first. */
+/** Throws `KeyTakenError` if another request with the same key has committed first. */
 async function runAttempt<C extends RequestContext, T>(
   context: C,
   attempt: IdempotencyAttempt,
@@ -90,7 +90,7 @@ async function runAttempt<C extends RequestContext, T>(
     throw error;
   });
   if (context.reply.statusCode >= 400) await attempt.release(context.db);
-  // A bulk action that was interrupted saves no reply, so that a retry takes it up again.
+  // An interrupted bulk action saves no reply, so that a retry resumes it.
   else if (isJson(reply) && !attempt.hasProgress && attempt.savedReply !== JSON.stringify(reply))
     await runInTransaction(keyed, (saving) => saveReply(reply, saving)).catch(ignoreDatabaseUnavailable);
   return reply;
@@ -130,7 +130,7 @@ export async function idempotent<C extends RequestContext, T>(
       try {
         return await runAttempt(context, new IdempotencyAttempt(request, resumed), work);
       } catch (error) {
-        // What refused this request may be the work of its duplicate.
+        // This request may have been rejected only because its duplicate has just done the work.
         const isDuplicate =
           error instanceof KeyTakenError ||
           (error instanceof RequestError && !record && (await findRecord(context.db, request)));
@@ -145,7 +145,10 @@ export function takesIdempotencyKey({ method, idempotency }: Route): boolean {
   return method !== 'GET' && idempotency !== 'ignored';
 }
 
-/** A route takes the key unless it says otherwise. An upload's handler must do it, since only it reads the file. */
+/**
+ * Applies the idempotency key to a route, unless the route opts out. An upload's handler must do it itself, since only
+ * it reads the file.
+ */
 export function handleIdempotently(route: Route, context: RequestContext): unknown {
   const isWrapped =
     keyOf(context) && takesIdempotencyKey(route) && !route.idempotency && !context.request.isMultipart();

@@ -1,4 +1,4 @@
-/** The stored record of one idempotency key, and one attempt's hold on it. */
+/** The stored record of an idempotency key, and the attempt that holds its lock. */
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { IDEMPOTENCY_DAYS } from '../../schema/protocol.ts';
@@ -7,9 +7,9 @@ import type { Context } from '../runtime.ts';
 import { encryptReply, type ReplyKeys } from './stored-reply.ts';
 
 export interface KeyedRequest extends ReplyKeys {
-  /** Stands for the caller and the key. */
+  /** A hash of the caller and the key. */
   id: string;
-  /** Stands for the address and the content. */
+  /** A hash of the address and the content. */
   fingerprint: string;
 }
 
@@ -49,7 +49,7 @@ export class IdempotencyAttempt {
   savedReply?: string;
   hasProgress: boolean;
 
-  /** `resumed` is the progress of a bulk action that was cut off, as stored and as read. */
+  /** `resumed` is the progress of an interrupted bulk action, both encrypted and decrypted. */
   constructor(
     private readonly request: KeyedRequest,
     readonly resumed?: { stored: string; progress: unknown },
@@ -89,7 +89,7 @@ export class IdempotencyAttempt {
       where id = ${this.request.id} and owner = ${this.owner} and state = 'started'`.execute(db);
   }
 
-  /** Spares a retry the wait for a reply. */
+  /** Marks the attempt as failed, so that a retry does not wait for a reply. */
   async fail(db: Sql): Promise<void> {
     await sql`
       update idempotency_key set state = 'failed'
@@ -97,7 +97,7 @@ export class IdempotencyAttempt {
   }
 }
 
-/** Call it last in a write's transaction, so that not even a kill can part the write from its reply. */
+/** Call it last in a write's transaction, so that the write and its reply are committed together. */
 export async function saveReply<T>(reply: T, { db, idempotency }: Context): Promise<T> {
   await idempotency?.save(db, 'answered', reply);
   return reply;

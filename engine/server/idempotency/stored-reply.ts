@@ -1,4 +1,6 @@
-/** Encrypts a reply under what only its caller holds, so that neither the database nor a backup gives it away. */
+/**
+ * Encrypts a stored reply with a key that only its caller has, so that neither the database nor a backup reveals it.
+ */
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
 import { isObject } from '../../schema/json.ts';
 import type { Translate } from '../../schema/messages.ts';

@@ -1,4 +1,6 @@
-/** What each column of a table is: by the user's word, by the page that exported it, or by its header. */
+/**
+ * Decides which field each column holds: by the user's mapping, by the page that exported the file, or by its header.
+ */
 import { groupBy, times, uniqBy } from 'lodash-es';
 import { normalizeName } from '../../schema/field-types/field-type.ts';
 import type { Entity, Field } from '../../schema/model.ts';
@@ -10,19 +12,19 @@ import { createHeaderReader, type HeaderMatch, type ReadHeader } from './headers
 
 export interface TableColumn extends Omit<HeaderMatch, 'otherUnit'> {
   index: number;
-  /** A column that has data and no header goes by its letter. */
+  /** A column that has data and no header is named by its letter. */
   header: string;
-  /** It holds the year, and these columns the month and perhaps the day. */
+  /** Set if this column holds a year: the indexes of the columns that hold the month and perhaps the day. */
   restOfDate?: number[];
-  /** The column that gives the day of those of its cells that have only a time. */
+  /** The column that supplies the date for cells of this column that hold only a time. */
   day?: TableColumn;
-  /** It is read with a column of this field. */
+  /** Set if this column is read together with another column, which holds this field. */
   partOf?: Field;
   /** In a page's export: the field that it shows, which is not imported. */
   exported?: Field;
 }
 
-/** The user's word on a column, by its index from 0: a field, or undefined to leave it out. */
+/** The user's choice for each column, by its index from 0: a field, or undefined to skip the column. */
 export type Mapping = Map<number, Field | undefined>;
 
 export interface HeaderNames {
@@ -37,7 +39,7 @@ export function headerNames(context: Context, entity: Entity, fields: Field[]): 
     pages.flatMap((page) => [...page]),
     ([title]) => title,
   );
-  // A title that means different things on different pages counts only in a file that is known to be from one of them.
+  // A title that means different fields on different pages is used only once the file's source page is known.
   const titles = Object.values(byTitle)
     .map((uses) => uniqBy(uses, ([, field]) => field.name))
     .flatMap((uses) => (uses.length === 1 ? uses : []))
@@ -45,7 +47,7 @@ export function headerNames(context: Context, entity: Entity, fields: Field[]): 
   return { fields, pages, read: createHeaderReader(context.catalog, entity, fields, titles) };
 }
 
-/** A column that only numbers the rows. Forms come with it filled in beyond their last entry. */
+/** Whether the column only numbers the rows. Templates often have it filled in beyond their last entry. */
 export function isOrdinal({ field, header }: TableColumn): boolean {
   return !field && /^(序\s*号|no\.?|#)$/i.test(header);
 }
@@ -85,7 +87,7 @@ function joinDateParts(columns: TableColumn[]): void {
   }
 }
 
-/** Such a date is not the day on which the row's event took place. */
+/** A date column with one of these words is not the day on which the row's event took place. */
 const OTHER_DATE = /上次|下次|制造|生产|出厂|检验|到期|有效|报废/;
 
 /** Ledgers often have the date in one column and the times in others. */
@@ -121,7 +123,10 @@ function preferOwnNames(columns: TableColumn[]): void {
   }
 }
 
-/** A file that somebody has typed may use a page's titles too, but hardly so many of columns that nobody enters. */
+/**
+ * A hand-made file may use a page's titles too. With this many titles of columns that cannot be entered, it is taken
+ * for an export.
+ */
 const MIN_EXPORT_ONLY_HEADERS = 3;
 
 export function identifyColumns(

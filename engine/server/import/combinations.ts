@@ -1,4 +1,4 @@
-/** A name that fits several rows, such as that of a whole class of types, is settled by the row's other refs. */
+/** When a name matches several rows, the other refs of the same line decide which one is meant. */
 import { getOrThrow } from '../../schema/fields.ts';
 import { ALWAYS } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
@@ -8,7 +8,9 @@ import { readRows } from '../query/read.ts';
 import type { Draft } from '../write/draft.ts';
 import type { RefLookup } from '../write/refs.ts';
 
-/** Gives a draft's ref the one row that its name and the other refs allow, or else a problem that lists the choices. */
+/**
+ * Sets a draft's ref to the one row that its name and the other refs allow, or adds a problem that lists the choices.
+ */
 export type Disambiguator = (draft: Draft) => void;
 
 async function createDisambiguator(

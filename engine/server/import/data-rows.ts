@@ -1,4 +1,4 @@
-/** Tells the rows that hold data from repeated headers, spare rows, totals and signatures. */
+/** Separates the rows that hold data from repeated headers, unused rows, totals and signatures. */
 import { type Cell, cellText, normalizeName } from '../../schema/field-types/field-type.ts';
 import { isRequiredInput } from '../../schema/fields.ts';
 import { msg } from '../../schema/messages.ts';
@@ -12,10 +12,10 @@ import { FORMULA_ERROR, type SheetLine } from './sheet.ts';
 const FOOTER =
   /^((合计|总计|小计|共计|总数|totals?|sum)(?![a-z\d-])|(填表|填报|制表|审核|负责|联系|经办|打印|导出)\p{L}{0,3}:|(注|备注|说明):|[共第]\d*[页条]|以下空白|```)/u;
 
-/** What a formula gives in an empty row: an error, 0, or a date counted from the spreadsheet's day zero. */
+/** Whether the cell is what a formula gives in an empty row: an error, 0, or a date near the spreadsheet's day zero. */
 function isEmptyResult(cell: Cell): boolean {
   const text = cellText(cell);
-  // This error stands where a value has been lost.
+  // #REF! means that a value has been lost, which must be reported.
   if (text === '#REF!') return false;
   if (typeof cell === 'object' && 'error' in cell) return !cell.isUncalculated;
   return FORMULA_ERROR.test(text) || /^(0(\.0+)?$|(1899|19[0-3]\d)[-/.年])/.test(text);

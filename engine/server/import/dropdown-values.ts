@@ -1,4 +1,6 @@
-/** As in a form, a field whose dropdown offers values takes no other. A file may give one by its name. */
+/**
+ * As in a form, a field whose dropdown lists its allowed values accepts no other. A file may give a value by its label.
+ */
 import { groupBy, map, uniq } from 'lodash-es';
 import { dropdownCaller } from '../../schema/access.ts';
 import { normalizeName } from '../../schema/field-types/field-type.ts';

@@ -6,7 +6,10 @@ import { type Translate, createTranslator } from '../../schema/messages.ts';
 import { titleWithUnit } from '../../schema/view/value-view.ts';
 import { catalogFor, type Context } from '../runtime.ts';
 
-/** One page in one language: by folded title, the field that its column is read as, or else the one that it shows. */
+/**
+ * The export titles of one page in one language. Each normalized title maps to the field that it is imported as, or
+ * else to the field that it shows.
+ */
 export type ExportTitles = Map<string, Field>;
 
 function importedAs({ field: shown }: Column, fields: Field[]): Field {
@@ -51,7 +54,10 @@ export function exportTitles({ runtime, catalog }: Context, entity: Entity, fiel
   );
 }
 
-/** The page that these headers come from: it has them all, or more of them than the `known` that are fields' names. */
+/**
+ * Finds the page that exported these headers. It must have them all, or more of them than the `known` count that match
+ * field names.
+ */
 export function findSourcePage(
   pages: ExportTitles[],
   headers: string[],

@@ -1,4 +1,4 @@
-/** An export also lists rows that no longer count, such as voided ones. Importing it must not bring them back. */
+/** An export also lists withdrawn rows, such as voided ones. Importing it must not bring them back. */
 import { cellText } from '../../schema/field-types/field-type.ts';
 import { msg } from '../../schema/messages.ts';
 import { findNotMatching } from '../write/validate.ts';

@@ -12,10 +12,10 @@ export interface Header {
   sheet: Sheet;
   /** By column. */
   titles: string[];
-  /** The header's own rows and all above them, which a printed form repeats on every page. */
+  /** The header's rows and all rows above them, which a printed form repeats on every page. */
   top: SheetLine[];
   below: SheetLine[];
-  /** For a sheet that only continues another: the name of that one, whose header it is read by. */
+  /** Set if the sheet has no header and continues another sheet: the name of that sheet. */
   continues?: string;
   otherSheets: UnreadSheet[];
 }
@@ -24,7 +24,7 @@ interface Candidate extends Pick<Header, 'sheet' | 'titles' | 'top' | 'below'> {
   known: number;
 }
 
-/** So many known headers in one row make a table. */
+/** A row with this many recognized headers starts a table. */
 export const MIN_KNOWN_HEADERS = 3;
 
 export function countKnown(headers: Cell[], read: ReadHeader): number {
@@ -37,7 +37,7 @@ const countFilled = ({ cells }: SheetLine): number => cells.filter((cell) => cel
 
 function candidateOf(sheet: Sheet, read: ReadHeader): Candidate | [] {
   const { lines } = sheet;
-  // With no known header at all, the first of the fullest rows is offered for mapping.
+  // If no header is recognized, the first row with the most filled cells is offered for mapping.
   const line = maxBy(
     lines.slice(0, TITLE_ROWS),
     (each) => countKnown(each.cells, read) * 1000 + countFilled(each),
@@ -52,7 +52,7 @@ function candidateOf(sheet: Sheet, read: ReadHeader): Candidate | [] {
   return { sheet, known, titles, top: lines.slice(0, end), below: lines.slice(end) };
 }
 
-/** Its fullest row holds figures, and so is data, even if a value in it happens to be a field's name. */
+/** A sheet has no header if its fullest row holds numbers, even if a value in that row happens to be a field's name. */
 function startsWithData(lines: SheetLine[]): boolean {
   const fullest = maxBy(lines.slice(0, TITLE_ROWS), countFilled);
   return fullest !== undefined && countFilled(fullest) > 1 && fullest.cells.some(isNumeric);

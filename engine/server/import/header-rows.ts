@@ -16,7 +16,10 @@ function textAt(line: SheetLine | undefined, index: number): string {
   return /^[-/—]$/.test(text) ? '' : text;
 }
 
-/** One row's text over each column. A file that does not record merges has a group only in the first of its columns. */
+/**
+ * Returns the text that one header row has over each column. A file that does not record merged cells has a group's
+ * text only in its first column.
+ */
 function textsOver(rows: SheetLine[], level: number, width: number): string[] {
   const { spans } = rows[level] ?? {};
   const [upper, lower] = [rows.slice(0, level + 1), rows.slice(level + 1)];
@@ -29,7 +32,7 @@ function textsOver(rows: SheetLine[], level: number, width: number): string[] {
   return times(width, (index) => (continuesGroup(index) ? group : (group = textAt(rows[level], index))));
 }
 
-/** By column. What a lower row says stands in brackets after what the rows above it do. */
+/** Joins the header rows into one title for each column. The text of a lower row follows in brackets. */
 export function titlesOf(rows: SheetLine[]): string[] {
   const width = Math.max(0, ...rows.map(({ cells }) => cells.length));
   const levels = rows.map((_, level) => textsOver(rows, level, width));
@@ -44,7 +47,10 @@ const fieldsOf = (rows: SheetLine[], read: ReadHeader): (Field | undefined)[] =>
 
 const isRequired = (field: Field | undefined): boolean => field !== undefined && isRequiredInput(field);
 
-/** A row of units or subtitles has no value of its own: no figure, and no text under a required column. */
+/**
+ * Whether the next row belongs to the header. A row of units or subtitles has no numbers, and no text under a required
+ * column.
+ */
 function continuesBelow(rows: SheetLine[], next: SheetLine, read: ReadHeader): boolean {
   const [before, after] = [fieldsOf(rows, read), fieldsOf([...rows, next], read)];
   const filled = times(next.cells.length).filter((index) => textAt(next, index));
@@ -60,7 +66,10 @@ function continuesBelow(rows: SheetLine[], next: SheetLine, read: ReadHeader): b
   );
 }
 
-/** Of groups that are not understood, those over an optional date. They may say which date it is, so it is not read without them. */
+/**
+ * Of unrecognized groups, keeps those over an optional date. The group may say which date it is, so the column must not
+ * be matched without it.
+ */
 function groupsOverDates(
   rows: SheetLine[],
   above: SheetLine,
@@ -75,7 +84,10 @@ function groupsOverDates(
   return cells.some(Boolean) ? { ...above, cells, spans: [] } : undefined;
 }
 
-/** The row as a row of groups. A title or a line such as 填报单位：… is none: its words belong to no column. */
+/**
+ * Returns the row above if it holds column groups. A title or a caption such as 填报单位：… does not, since it belongs to no
+ * column.
+ */
 function groupsIn(rows: SheetLine[], above: SheetLine, read: ReadHeader): SheetLine | undefined {
   const [before, after] = [fieldsOf(rows, read), fieldsOf([above, ...rows], read)];
   const filled = times(above.cells.length).filter((index) => textAt(above, index));
@@ -89,7 +101,7 @@ function groupsIn(rows: SheetLine[], above: SheetLine, read: ReadHeader): SheetL
   return keepsRequired ? above : groupsOverDates(rows, above, before);
 }
 
-/** The header's rows, given the one among the lines that has most of its titles. */
+/** Returns all rows of the header, given the row that has most of its titles. */
 export function findHeaderRows(lines: SheetLine[], titles: SheetLine, read: ReadHeader): SheetLine[] {
   const position = lines.indexOf(titles);
   const rows = [titles];

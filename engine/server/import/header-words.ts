@@ -3,7 +3,7 @@ import { escapeRegExp, sortBy } from 'lodash-es';
 import { normalizeName } from '../../schema/field-types/field-type.ts';
 import type { Entity } from '../../schema/model.ts';
 
-/** What forms put in a header's brackets that does not change its meaning. */
+/** Hints that forms put in a header's brackets, and that do not change its meaning. */
 export const HINT =
   /^((必填|选填|可选)项?|required|optional|全称|名称|\d+位|(格式|如|例如?):?[\d年月日ymd\-/.]+|[年月日ymd\-/.—]*)$/;
 

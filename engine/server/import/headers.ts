@@ -15,7 +15,9 @@ export interface HeaderMatch {
   otherUnit?: string;
   /** The header names only this part of the field's date. */
   datePart?: DatePart;
-  /** Known only through a synonym or a page's title, so a column with one of the field's own names comes first. */
+  /**
+   * The header matched only a synonym or a page's title. A column with one of the field's own names takes precedence.
+   */
   isInexact?: boolean;
 }
 
@@ -49,7 +51,7 @@ function joinOverlapping(first: string, second: string): string {
   return first + second.slice(shared);
 }
 
-/** Gives the function that reads a header, by every name that the fields go by in any language, and by `pageTitles`. */
+/** Returns a function that matches a header to a field, by the fields' names in any language and by `pageTitles`. */
 export function createHeaderReader(
   catalog: Catalog,
   entity: Entity,
@@ -88,7 +90,7 @@ export function createHeaderReader(
   );
 
   const subject = standardize(normalizeName(entity.title)).slice(0, 2);
-  /** The word that the entity's title starts with may stand before any name, as 电梯 may before 型号 in 电梯档案. */
+  /** The first word of the entity's title may precede any name. In 电梯档案, for example, 电梯型号 matches 型号. */
   const bySynonymOf = (name: string): Field | undefined =>
     bySynonym.get(name) ?? (name.startsWith(subject) ? bySynonym.get(name.slice(subject.length)) : undefined);
 
@@ -107,7 +109,7 @@ export function createHeaderReader(
     return repeatsName(rest, field) || standardize(normalizeName(entity.title)).includes(standardize(rest));
   }
 
-  /** A group or a qualifier may make it another field altogether, as "next" does a date. None is ever just dropped. */
+  /** A group or a qualifier can change which field is meant, as "next" does for a date, so none is ignored. */
   function fieldOf(words: string[]): HeaderMatch | undefined {
     if (words.length === 1) return lookUp(words);
     const significant = withoutHints(words);
@@ -147,7 +149,7 @@ export function createHeaderReader(
     const unit = meaning?.field?.unit;
     if (!unit) return units.every((each) => HINT.test(each)) ? meaning : undefined;
     const otherUnit = units.find((each) => !isUnit(each, unit));
-    // A synonym in another unit is some other quantity, as 容量(kg) is no volume.
+    // A synonym with another unit is a different quantity: 容量(kg) is not a volume.
     return otherUnit && meaning?.isInexact ? undefined : { ...meaning, otherUnit };
   }
 

@@ -1,4 +1,4 @@
-/** Takes a file's good rows, in one transaction, and tells of the others. */
+/** Imports a file's valid rows in one transaction, and reports the rejected ones. */
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { chunk } from 'lodash-es';
@@ -38,13 +38,13 @@ export interface ImportOptions extends Partial<TableOptions> {
   dryRun: boolean;
   /** Lets an issuer fill the rows that lack its field. */
   issue?: boolean;
-  /** Sample rows: no page need offer their import, and they may give what users cannot, such as a state. */
+  /** The rows are samples. They need no import action, and may set fields that users cannot, such as a state. */
   isSeed?: boolean;
-  /** What it throws ends the import. */
+  /** Throwing from it aborts the import. */
   onProgress?: (progress: ImportProgress) => void;
   /** Stops the reading of the file. */
   signal?: AbortSignal;
-  /** Runs last in the import's transaction, and stands or falls with it. */
+  /** Runs last in the import's transaction, and is committed or rolled back with it. */
   beforeCommit?: (outcome: ImportResult, context: WriteContext) => Promise<void>;
 }
 
@@ -55,13 +55,13 @@ export interface ImportResult {
   unchanged: Set<LineDraft>;
   refs: RefLookup[];
   fileName: string;
-  /** What the call gave for all its rows. */
+  /** The values that the request gave for all rows. */
   given: Values;
 }
 
-/** Enough new rows to mislead the planner, which the embedded database never corrects by itself. */
+/** This many new rows can mislead the query planner, and the embedded database never runs ANALYZE by itself. */
 const ANALYZE_FROM_ROWS = 5000;
-/** Stands in for an issued value until the row is really stored. */
+/** A dry run shows this in place of a value that would be issued. */
 const TO_BE_ISSUED = '…';
 
 /** The rows that the caller may import. Refuses a caller who may import none. */
@@ -91,7 +91,7 @@ export async function givenValues(
   return values;
 }
 
-/** The rows that the file may bring, the fields that it may give, and the values that all its rows have. */
+/** Resolves which rows the file may add, which fields it may set, and the values that all its rows share. */
 async function resolveImportScope(
   context: Context,
   entity: Entity,
@@ -223,6 +223,6 @@ export async function importFile(
     await options.beforeCommit?.(outcome, writing);
     return outcome;
   };
-  // A dry run writes nothing, so it need not keep anybody waiting.
+  // A dry run writes nothing, so it takes no transaction and no lock.
   return options.dryRun ? work({ ...context, entity }) : inWriteTransaction(context, entity, work);
 }

@@ -1,4 +1,4 @@
-/** What a call's parameters say about reading its file. */
+/** Parses the request parameters that say how a file is read. */
 import type { Entity } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';

@@ -1,4 +1,4 @@
-/** An import's outcome, as JSON and as a workbook of the refused rows. */
+/** Presents an import's result as JSON, and as a workbook of the rejected rows. */
 import type { Readable } from 'node:stream';
 import { some } from 'lodash-es';
 import { cellText } from '../../schema/field-types/field-type.ts';
@@ -15,7 +15,7 @@ import type { LineDraft } from './line-draft.ts';
 import { buildNotices } from './notices.ts';
 import { isShifted } from './table.ts';
 
-/** One message for a row, at the column of its first remark. */
+/** Joins a row's problems into one message, placed at the column of the first. */
 function messageOf(
   { line }: LineDraft,
   problems: FieldProblem[],
@@ -80,7 +80,10 @@ export function buildImportReply(
   };
 }
 
-/** The refused rows under their own headers, so that the workbook can be corrected and imported as it is. A copy that others may read has no personal details. */
+/**
+ * The rejected rows under their original headers, so that the workbook can be corrected and imported again. With
+ * `isShared`, personal details are left out.
+ */
 export function buildRejectedRowsWorkbook(
   outcome: ImportResult,
   context: ViewContext,
@@ -100,7 +103,8 @@ export function buildRejectedRowsWorkbook(
     .map((draft) => {
       const { row, Message } = messageOf(draft, draft.problems, outcome, context);
       const { line } = draft;
-      // Each cell keeps its type, and a shifted row stands whole in its first, so that a row left as it is stays refused.
+      // Each cell keeps its type, and a shifted row is put whole into its first cell, so that an uncorrected row is
+      // rejected again.
       const given = isShifted(line, outcome.table)
         ? [isShared ? '' : line.cells.map(cellText).join(',')]
         : line.cells;

@@ -1,4 +1,4 @@
-/** What an import asks of a file's columns. */
+/** The columns that an import accepts and requires. */
 import { canSee } from '../../schema/access.ts';
 import { editableFields, labelFieldOf, isRequiredWithoutDefault } from '../../schema/fields.ts';
 import type { Entity, Field } from '../../schema/model.ts';
@@ -37,7 +37,10 @@ export function buildLayout({ columns }: Table, entity: Entity, context: ViewCon
   };
 }
 
-/** Refuses a table that lacks a column, or has one twice. The refusal carries the layout and the sheets, so that the user can map it or choose another. */
+/**
+ * Throws if a required column is missing or a field has two columns. The error carries the layout and the sheets, so
+ * that the user can map the columns or choose another sheet.
+ */
 export function checkColumns(table: Table, entity: Entity, context: ViewContext, issuing: boolean): void {
   const found = table.columns.filter(({ field }) => field);
   const { sheetName, otherSheets } = table;

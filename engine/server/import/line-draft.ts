@@ -14,7 +14,7 @@ import { isShifted, type Table } from './table.ts';
 
 export interface LineDraft extends Draft {
   line: SheetLine;
-  /** What the row itself states, before defaults and rules. */
+  /** The values in the row's cells, before defaults and rules are applied. */
   cellValues: Values;
 }
 
@@ -27,7 +27,6 @@ interface LineReaderOptions {
   issuing: boolean;
 }
 
-/** Gives the function that reads one of the table's rows. */
 export function createLineReader(
   table: Table,
   { catalog, refs, disambiguators: narrowers, base, issuing }: LineReaderOptions,
@@ -59,7 +58,7 @@ export function createLineReader(
       }
     }
     for (const disambiguate of narrowers) disambiguate(draft);
-    // A new name is validated as text, before it becomes an id; any other name, after.
+    // A name that may be new is validated as text, before it becomes an id. Other names are resolved first.
     for (const names of refs) if (!names.field.addMissing) names.resolve(draft);
     problems.push(
       ...validate(stated).filter(({ field }) => !problems.some((problem) => problem.field === field)),

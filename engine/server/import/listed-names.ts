@@ -1,4 +1,7 @@
-/** An entity's rule may store a typed name as its dropdown lists it. The same file must not differ the second time. */
+/**
+ * A save rule may replace a typed name by its spelling in the dropdown. Importing the same file again must still report
+ * its rows as unchanged.
+ */
 import { map } from 'lodash-es';
 import { storedFields } from '../../schema/fields.ts';
 import { isEmpty, type Row } from '../../schema/json.ts';
@@ -6,7 +9,7 @@ import { applySaveRules } from '../write/validate.ts';
 import { createDraft, type WriteContext } from '../write/draft.ts';
 import type { LineDraft } from './line-draft.ts';
 
-/** Where the rule would turn a line's text into what its stored row has, the line is taken to state that. */
+/** If the rule would turn a cell's text into the stored row's value, the cell is treated as holding that value. */
 export async function normalizeListedNames(
   context: WriteContext,
   duplicates: Map<LineDraft, { row?: Row }>,

@@ -1,4 +1,4 @@
-/** What the user must be told about a file as a whole, so that no row is taken or left out unsaid. */
+/** Notices about a file as a whole, so that no row is imported or skipped without the user being told. */
 import { type Message, msg } from '../../schema/messages.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';
 import type { ImportReply } from '../../schema/view/views.ts';

@@ -10,7 +10,7 @@ import {
   type SheetLine,
 } from './sheet.ts';
 
-/** An HTML parser takes time by the square of the depth, and no table is nested like this. */
+/** Parsing time grows with the square of the nesting depth, and no real table is nested this deeply. */
 const MAX_DEPTH = 256;
 
 /** A table inside a cell gives rows of its own. */
@@ -59,7 +59,7 @@ function spanOf(cell: Tree.Element, name: 'colspan' | 'rowspan'): number {
   return Math.max(1, parseInt(attribute(cell, name) ?? '') || 1);
 }
 
-/** By column: a cell of an earlier row that reaches down to `lastRow`. */
+/** For each column, the cell of an earlier row that spans down to `lastRow`. */
 type RowSpans = ({ text: string; lastRow: number } | undefined)[];
 
 function lineOf(row: Tree.Element, number: number, rowSpans: RowSpans): SheetLine {

@@ -1,4 +1,4 @@
-/** From a file's bytes to cells. Runs only in the throwaway process of sheet-process.ts. */
+/** Parses a file's bytes into cells. It runs only in the child process of sheet-process.ts. */
 import chardet from 'chardet';
 import { fileTypeFromBuffer } from 'file-type';
 import iconv from 'iconv-lite';
@@ -18,7 +18,7 @@ const MARKUP = /^<[!?a-z]/i;
 const XML_WORKBOOK = /<((\w+:)?Workbook|office:document)[\s>]/;
 const WEB_ARCHIVE = /^content-type: *multipart\/related/im;
 
-/** Each reader is loaded when it is needed, since that takes longer than reading most text files. */
+/** Each parser is loaded on demand, since loading them all takes longer than parsing most text files. */
 async function parseContent(bytes: Buffer): Promise<Sheet[]> {
   const { ext = '' } = (await fileTypeFromBuffer(bytes)) ?? {};
   if (ZIPPED.includes(ext) || ext === EXCEL_97) {

@@ -4,12 +4,12 @@ import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
 import { addLine, cleanText, MAX_COLUMNS, type Sheet, type SheetLine } from './sheet.ts';
 
-/** A line inside a cell with this many fields is a row that two stray quotes have swallowed. */
+/** A line inside a cell that has this many fields is really a row, enclosed by two stray quotes. */
 const MIN_FIELDS_IN_ROW = 5;
 
 /**
- * Papa Parse compares the widths of the first ten rows, which title rows would upset, so it gets them as one.
- * It does not get the tabs that guard a value beside a separator.
+ * Papa Parse guesses by comparing the widths of the first ten rows. Title rows would mislead it, so it gets the rows
+ * joined into one. Tabs next to a separator are removed, since they only mark a value as text.
  */
 function detectDelimiter(text: string): string {
   const rows = text.slice(0, 8192).split(/[\r\n]/);
@@ -17,7 +17,7 @@ function detectDelimiter(text: string): string {
   return Papa.parse(sample, { delimitersToGuess: [',', ';', '\t', '|'] }).meta.delimiter;
 }
 
-/** ="0071" keeps a spreadsheet from reading a number. So does a tab after the closing quote, which then stays in the cell. */
+/** Exports write ="0071", or a tab after the closing quote, to keep a spreadsheet from reading a value as a number. */
 const TEXT_ESCAPE = /^\s*="([^"]*)"\s*$|^"(.*)"[ \t]+$/s;
 
 const cellOf = (text: string): string =>

@@ -38,7 +38,10 @@ function numberOf(value: number, cell: CellObject, epoch: number): Cell {
   return /^\d+\.\d*0$/.test(digits) && Number(digits) === value ? digits : value;
 }
 
-/** An .xls has a value for every formula, so a program that cannot calculate writes empty text, which these never give. */
+/**
+ * An .xls stores a value for every formula, so a program that cannot calculate writes empty text. These formulas never
+ * really give empty text.
+ */
 const GIVES_NUMBER = /^(DATE|EDATE|EOMONTH|TODAY|NOW|SUM|ROUND|VALUE)\(|^[$A-Z\d.]+[-+*/]/;
 
 function cellOf(cell: CellObject | undefined, epoch: number): Cell {
@@ -47,7 +50,7 @@ function cellOf(cell: CellObject | undefined, epoch: number): Cell {
   return typeof cell?.v === 'number' ? numberOf(cell.v, cell, epoch) : cleanText(String(cell?.v ?? ''));
 }
 
-/** A cell that is merged downwards speaks for every filled row that it covers. */
+/** Copies a vertically merged cell into every non-empty row that it covers. */
 function applyMerges(lines: SheetLine[], merges: WorkSheet['!merges'] = []): void {
   const byRow = new Map(lines.map((line) => [line.number - 1, line]));
   for (const { s: first, e: last } of merges) {

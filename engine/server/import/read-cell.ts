@@ -19,7 +19,7 @@ const NULL_WORD =
 const DASH = /^[-/\\—–－／]+$/;
 const DITTO = /^(同上|〃)$/;
 
-/** What people and programs put where they have no value. In text, and in a choice, it may be the value. */
+/** Whether the cell is a placeholder for no value. In a text or a choice, some placeholders are real values. */
 function isBlank(cell: Cell, { type, options }: Field): boolean {
   if (typeof cell !== 'string') return false;
   if (cell === '') return true;
@@ -81,7 +81,10 @@ function withEnglishOptions(field: Field, { locales }: Catalog): Field {
   return { ...field, options };
 }
 
-/** Gives the function that reads the column in a row: undefined where it is empty. It throws a BadValue. */
+/**
+ * Returns a function that reads the column's value from a row, or undefined if it is empty. That function throws
+ * BadValue.
+ */
 export function createColumnReader(
   column: TableColumn,
   imported: Field,

@@ -15,8 +15,8 @@ function readInProcess(bytes: Buffer, signal?: AbortSignal): Promise<SheetProces
   signal?.throwIfAborted();
   const child = fork(packagePath('dist/server/sheet-process.js'), {
     execArgv: [`--max-old-space-size=${LIMITS.megabytes}`],
-    // It reads strangers' files with a library that has advisories, so it is told no password or key.
-    // That library works out dates in the local zone, which must not be the server's.
+    // The child parses untrusted files with a library that has security advisories, so it inherits no password or key.
+    // That library computes dates in the local time zone, so the zone is fixed.
     env: { TZ: 'UTC' },
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

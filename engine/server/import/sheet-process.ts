@@ -1,4 +1,7 @@
-/** Reads one file and ends. The workbook reader has known flaws; here they can harm nothing but this process. */
+/**
+ * A child process that parses one file and exits. The workbook library has known vulnerabilities, which are contained
+ * here.
+ */
 import type { RequestError } from '../errors.ts';
 import { parseSheets } from './parse-sheets.ts';
 import type { Sheet } from './sheet.ts';

@@ -8,7 +8,7 @@ export interface SheetLine {
   /** As the spreadsheet numbers it. */
   number: number;
   cells: Cell[];
-  /** By a filter or by hand. */
+  /** The row is hidden, by a filter or by hand. */
   isHidden?: true;
   /** The columns whose cells are formulas. */
   formulas?: number[];
@@ -27,14 +27,14 @@ export interface Sheet {
 /** How many rows may stand above the header. */
 export const TITLE_ROWS = 30;
 
-/** Past this a sheet is too long wherever its header and its totals are, and is not read on. */
+/** Parsing stops after this many rows, since the sheet is too long even without its header and totals. */
 export const MAX_LINES = UPLOAD_LIMITS.rows + 2 * TITLE_ROWS;
 
 export const MAX_COLUMNS = 256;
 
 export const FORMULA_ERROR = /^#(N\/A|(REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC)!|NAME\?|#+)$/;
 
-/** In a workbook of refused rows it is written as this error, and so stays refused. */
+/** The workbook of rejected rows shows it as this error, so that the row is rejected again. */
 export const UNCALCULATED: Cell = { error: '#N/A', isUncalculated: true };
 
 /** Zero-width spaces, soft hyphens and direction marks, which come with text that is pasted from a page or a chat. */

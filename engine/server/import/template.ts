@@ -31,7 +31,7 @@ async function choicesOf(context: Context, { target, options, addMissing, type }
     .join('、');
 }
 
-/** An empty table and a sheet of notes. For a page, the columns are those of its form for a new row. */
+/** Builds an empty table and a sheet of notes. For a page, the columns are those of its create form. */
 export async function buildTemplateWorkbook(
   context: Context,
   entity: Entity,

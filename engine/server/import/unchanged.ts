@@ -1,4 +1,4 @@
-/** Rows of a file that the database has already. */
+/** Finds the rows of a file that are already stored. */
 import { mask } from '../../schema/access.ts';
 import { normalizeName } from '../../schema/field-types/field-type.ts';
 import { displayValue } from '../../schema/field-types/index.ts';
@@ -25,7 +25,7 @@ function differs(
   if (field.personal && stored && stated === mask(String(stored), field.personal)) return false;
   const check = runtime.registry.checks.get(field.check ?? '');
   if (check) return check(String(stated), catalog).value !== check(String(stored ?? ''), catalog).value;
-  // Rules tidy the spelling of text, which must not make the same file differ the second time.
+  // Rules normalize the spelling of text, which must not count as a change when the same file is imported again.
   return field.type !== 'text' || normalizeName(String(stated)) !== normalizeName(String(stored ?? ''));
 }
 
@@ -34,7 +34,10 @@ function storedText(row: Row, field: Field, refs: RefLookup[]): string {
   return label ?? String(displayValue(shownValue(row, field), field));
 }
 
-/** Gives the drafts that are stored as they are stated. An empty cell states nothing. Those that differ get a problem. */
+/**
+ * Returns the drafts that equal a stored row, ignoring empty cells. A draft that has a stored row's key but other
+ * values gets a problem.
+ */
 export async function findUnchanged(
   context: WriteContext,
   drafts: LineDraft[],

@@ -26,7 +26,7 @@ interface XmlHandlers {
   close?(name: string, text: string): void;
 }
 
-/** Most sheets have none of this, and are not parsed a second time. */
+/** Most sheets match none of this, and so are not parsed a second time. */
 const HAS_DETAILS = /hidden=["'](1|true)|\sht=["']0["'.]|\st=["']d["']|<(\w+:)?f[\s/>]/;
 
 const isTrue = (value: string | undefined): boolean => value === '1' || value === 'true';

@@ -9,7 +9,7 @@ import type {
   Schema,
 } from '../../schema/openapi.ts';
 
-/** Takes out of operations whatever has an `$id`, so that it stands in the document once, under a name. */
+/** Moves every schema with an `$id` out of the operations into `components`, so that the document has it once. */
 export class Components {
   readonly schemas: OpenApi['components']['schemas'] = {};
   readonly parameters: OpenApi['components']['parameters'] = {};

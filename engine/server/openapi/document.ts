@@ -39,7 +39,7 @@ function listVariants(context: ViewContext, routes: Route[]): OperationVariant[]
   return [...describeReads(context), ...describeWrites(context), ...describeImports(context), ...ofCode];
 }
 
-/** `routes` are those of the code. One that answers a page is described as that page. */
+/** `routes` are the routes written in code. One that serves a page's rows is described as that page. */
 export function buildOpenApi(context: ViewContext, routes: Route[]): OpenApi {
   const { catalog, t } = context;
   const variants = listVariants(context, routes);

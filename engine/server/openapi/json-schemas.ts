@@ -18,7 +18,6 @@ export function oneOf(values: readonly (string | number)[]): Schema {
   return { type: typeof values[0] === 'number' ? 'integer' : 'string', enum: [...values] };
 }
 
-/** An object that always has the first properties, may have the second, and has no others. */
 export function objectOf(required: Properties, optional: Properties = {}): Schema {
   return {
     type: 'object',
@@ -37,7 +36,10 @@ export function orNull(schema: Schema): Schema {
   };
 }
 
-/** A form's limits do not bind what is read: a sum passes them, and so may a row that is older than they are. */
+/**
+ * A form's limits do not apply to what is read. A sum can exceed them, and so can a row that was saved before they were
+ * set.
+ */
 function withoutLimits({ items, properties, ...schema }: Schema): Schema {
   return {
     ...pick(schema, 'type', 'pattern', 'required'),
@@ -52,7 +54,6 @@ function plainSchema(field: Field): Schema {
   return field.type === 'list' ? TEXT : withoutLimits(typeOf(field).jsonSchema(field));
 }
 
-/** What the values of a dictionary mean. */
 export function describeOptions({ type, options }: Field, t: Translate): string | undefined {
   return type === 'boolean'
     ? undefined
@@ -73,7 +74,7 @@ export type Member = Pick<Field, 'name' | 'title' | 'unit'> & { field: Field };
 
 export const memberOf = (field: Field): Member => ({ ...pick(field, 'name', 'title', 'unit'), field });
 
-/** Any value may be null, unless `isSure` vouches for its field. */
+/** Every value is nullable, unless `isNeverNull` is true for its field. */
 export function propertiesOf(
   members: Member[],
   t: Translate,
@@ -86,7 +87,7 @@ export function propertiesOf(
   return Object.fromEntries(entries);
 }
 
-/** Whether the entity's table refuses a null, and the caller is shown what it holds. */
+/** Whether the column is NOT NULL and its value is not hidden from the caller. */
 export function isAlwaysPresent(field: Field, entity: Entity, { caller }: ViewContext): boolean {
   const isRequired = field.origin.kind === 'column' && field.required === true && !field.isRequiredByPatch;
   return field === entity.id || (isRequired && entity.table !== '' && !withheldWhere(entity, caller, field));
@@ -115,7 +116,7 @@ function describeOperator({ op }: Filter, end: number, t: Translate): string | u
   return { eq: undefined, in: t('是其中之一'), contains: t('包含此值'), under: t('此节点及其下级') }[op];
 }
 
-/** By parameter. A date has no pattern here, since a month or a day may stand for all that it holds. */
+/** The schema of each filter parameter. A date has no pattern here, since a filter also takes a whole month or day. */
 export function filterProperties(filters: Filter[], t: Translate): Properties {
   const entries = filters.flatMap((filter) => {
     const { field, params, title } = filter;

@@ -9,10 +9,10 @@ import { MAX_PAGE_SIZE } from '../../schema/protocol.ts';
 import type { RouteDescription, OperationVariant } from './description.ts';
 import { listOf, objectOf, oneOf, orNull, TEXT, INTEGER } from './json-schemas.ts';
 
-/** Something that a call can do besides its plain answer. */
+/** An optional feature of a read, such as sorting, with the parameters and replies that it adds. */
 export type ListFeature = Pick<RouteDescription, 'replies' | 'files'> & { params?: Properties };
 
-/** What a reader is, whichever of its addresses is called. */
+/** The description of a reader, shared by all of its addresses. */
 export interface ReadDescription extends Pick<
   OperationVariant,
   'tag' | 'summary' | 'description' | 'page' | 'errors'
@@ -33,7 +33,7 @@ export function listReply($id: string, title: string, row: Schema, more: Propert
   };
 }
 
-/** A parameter that picks among names, unless there are none. */
+/** A parameter that takes one of the names. It is left out if there are none. */
 export function choiceParam(name: string, title: string, names: string[], several = false): Properties {
   const one = oneOf(uniq(names));
   return names.length > 0 ? { [name]: { title, ...(several ? listOf(one) : one) } } : {};

@@ -1,4 +1,4 @@
-/** OpenAPI has one operation for a method and a path, so the uses that share one are joined here. */
+/** OpenAPI has one operation for each method and path, so the variants that share one are merged here. */
 import { compact, groupBy, isEmpty, map, omit, uniq, uniqBy } from 'lodash-es';
 import {
   type Content,
@@ -30,7 +30,7 @@ function anyOf(schemas: Schema[]): Schema | undefined {
   return all.length > 1 ? { anyOf: all } : all[0];
 }
 
-/** Choices among values become one choice among them all. */
+/** Enums are merged into one enum, and other schemas into an `anyOf`. */
 function mergeSchemas(schemas: Schema[]): Schema {
   const all = distinct(schemas);
   const [first = {}] = all;

@@ -1,4 +1,4 @@
-/** What a page's address does: its rows and, as far as the caller may, the rows behind its counts and its export. */
+/** Describes a page's address: its rows and, if the caller is allowed them, its drill-down and its export. */
 import { compact, groupBy, map } from 'lodash-es';
 import { canSee, isGranted, withoutHiddenFields } from '../../schema/access.ts';
 import type { List, Page, Report } from '../../schema/model.ts';

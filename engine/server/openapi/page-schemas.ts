@@ -17,7 +17,7 @@ import {
   TEXT,
 } from './json-schemas.ts';
 
-/** What a page takes and gives, for one caller. */
+/** The JSON Schemas of a page's filters and rows, for one caller. */
 export interface PageSchemas {
   filters: Properties;
   row: Schema;
@@ -57,7 +57,7 @@ function listRow(page: Page, context: ViewContext): Schema {
   return rowSchema({ ...list, columns }, context, offers.length > 0 ? { rowActions } : {});
 }
 
-/** A public page answers everybody as it answers the public. */
+/** A public page treats every caller as the public. */
 export function contextForPage({ publicRoute }: Page, context: ViewContext): ViewContext {
   return publicRoute ? { ...context, caller: publicCaller } : context;
 }

@@ -1,4 +1,4 @@
-/** The pages' rows and filters as TypeScript, printed from the schemas that the API's document has. */
+/** Prints TypeScript types for the pages' rows and filters, from the schemas of the OpenAPI document. */
 import { compact, map, without } from 'lodash-es';
 import type { Page } from '../../schema/model.ts';
 import type { Schema } from '../../schema/openapi.ts';
@@ -14,7 +14,7 @@ export type Filters<Id extends PageId> = Pages[Id]['filters'];
 export type Reply<Id extends PageId> = { totalCount: number; list: Row<Id>[] } & Omit<Pages[Id], 'row' | 'filters'>;
 `;
 
-/** A title is anybody's text, and must not end the comment. */
+/** A title is user text, so it is escaped to keep it from closing the comment. */
 function printComment({ title, description }: Schema): string | undefined {
   const text = compact([title, description]).join(': ').replace(/\s+/g, ' ').replaceAll('*/', '* /');
   return text && `/** ${text} */`;
@@ -44,13 +44,13 @@ function printType(schema: Schema, indent: string): string {
   return typeNames.join(' | ');
 }
 
-/** Code may run for any caller, so what only some of them get is optional. */
+/** Code may run for any caller, so a column that only some callers get is optional. */
 function forAnyCaller(row: Schema, { list }: Page): Schema {
   const restricted = list.columns.filter(({ field }) => field.visibleTo);
   return { ...row, required: without(row.required, 'rowActions', ...map(restricted, 'name')) };
 }
 
-/** `viewer` is a manager, who sees every field. */
+/** The context's caller should be a manager, who sees every field. */
 export function printPageTypes(context: ViewContext): string {
   const pages = [...context.catalog.pages.values()].map((page) => {
     const { filters, row, summary } = pageSchemas(page, contextForPage(page, context));

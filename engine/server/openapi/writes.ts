@@ -24,7 +24,9 @@ export function dryRunParams(t: Translate): Properties {
   };
 }
 
-/** The schemas that the server checks the inputs against, with their words. One that is not required may be null. */
+/**
+ * The schemas that the server validates the inputs against, with their titles and help. An optional input may be null.
+ */
 export function inputProperties(inputs: Input[], t: Translate): Properties {
   const { properties = {} } = formSchema(inputs) as Schema;
   const entries = inputs.map(({ field, title, required, when }) => {
@@ -42,7 +44,7 @@ export function inputProperties(inputs: Input[], t: Translate): Properties {
   return Object.fromEntries(entries);
 }
 
-/** How a call names its rows. If there is one way only, it is required. */
+/** The required and the optional properties that identify the rows. `id` is required if there is no other way. */
 function rowIdProperties(
   { action: { kind, bulk, namedBy } }: WriteEndpoint,
   t: Translate,
@@ -89,7 +91,7 @@ function describeAction(writer: WriteEndpoint, context: ViewContext): OperationV
     }),
     ...dryRunParams(t),
   };
-  // Clients seldom send a body with DELETE, so there the address names the rows.
+  // Clients seldom send a body with DELETE, so its rows are named in the query string.
   const given =
     action.method === 'DELETE'
       ? { query: objectOf({ ...fixed, ...requiredProperties }, { ...optionalProperties, ...options }) }

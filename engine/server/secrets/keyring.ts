@@ -85,7 +85,7 @@ export class Keyring {
     return isError(secret) ? undefined : secret.toString();
   }
 
-  /** How a value starts that is under the first key. */
+  /** The prefix of the values that are encrypted with the first key. */
   currentPrefix(): string | undefined {
     const [key] = this.keys();
     return key && `${CIPHER}:${key.id}:`;

@@ -1,4 +1,4 @@
-/** The columns that hold encrypted secrets, and the work on them when a database is opened. */
+/** The columns that hold encrypted secrets, and their re-encryption when a database is opened. */
 import { sql } from 'kysely';
 import { map, uniqBy } from 'lodash-es';
 import { storedFields } from '../../schema/fields.ts';
@@ -25,7 +25,7 @@ export function secretColumnsOf(entities: Entity[]): SecretColumn[] {
   return uniqBy(columns, ({ table, column }) => `${table}.${column}`);
 }
 
-/** The values that are in the clear, or under another key than the first. */
+/** Finds the values that are not encrypted, or are encrypted with another key than the first. */
 function findOutdatedValues(
   db: Sql,
   keyring: Keyring,
@@ -41,7 +41,10 @@ function findOutdatedValues(
   );
 }
 
-/** Puts every secret that can be read under the first key. One whose key is missing stays, since the key may turn up. */
+/**
+ * Re-encrypts every readable secret with the first key. One whose key is missing is kept, since the key may be
+ * restored.
+ */
 export async function encryptStoredSecrets(
   db: Sql,
   keyring: Keyring,
@@ -64,7 +67,7 @@ export async function encryptStoredSecrets(
 
 const MAX_NAMES = 50;
 
-/** What the operator is told of the secrets that no key opens; undefined if there are none. */
+/** A warning that lists the secrets that no key can decrypt, or undefined if there are none. */
 export async function describeLostSecrets(
   db: Sql,
   keyring: Keyring,

@@ -1,4 +1,4 @@
-/** A page of the back end's rows, made like any other: only the declared columns, in their types, and masked. */
+/** Reads a page of the back end's rows. As on any page, only the declared columns are returned, typed and masked. */
 import { attempt, isError, map, some, uniq } from 'lodash-es';
 import { formatInstant } from '../../schema/calendar.ts';
 import { findOption } from '../../schema/field-types/choice.ts';
@@ -16,7 +16,10 @@ import { fetchUpstream } from './upstream.ts';
 
 const MAX_REPLY_MEGABYTES = 10;
 
-/** Java sends a time as milliseconds or with an offset like +0800, and .NET a day as its midnight and no date as the year 1. */
+/**
+ * Java sends a time as milliseconds or with an offset such as +0800. .NET sends a day as its midnight, and a missing
+ * date as the year 1.
+ */
 function parseDate(value: Scalar, { type }: Field): Scalar | null {
   const text =
     typeof value === 'number'
@@ -55,7 +58,10 @@ function parseRow(given: JsonObject, select: Record<string, Field>, id: number):
   return { id, ...Object.fromEntries(values) };
 }
 
-/** A screen tells rows apart by whole numbers. Where the back end has none, a row's place serves, unless it would be shown. */
+/**
+ * The browser needs a distinct integer id for each row. If the back end has none, the row's position is used, unless
+ * the page shows or links the id.
+ */
 function idsOf({ list, rowActions }: Page, rows: JsonObject[], offset: number): number[] {
   const ids = rows.map((row) =>
     attempt(() => typeOf({ type: 'id' }).parse(caseInsensitiveReader(row)('id') as Scalar, { type: 'id' })),

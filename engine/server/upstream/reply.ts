@@ -27,20 +27,22 @@ export function parseJson(body: Buffer): Json | undefined {
   return isError(json) ? undefined : json;
 }
 
-/** Gives the function that reads an object's keys without regard to case, by the first name that it has. */
+/** Returns a function that reads an object's value by the first of the given keys that it has, ignoring case. */
 export function caseInsensitiveReader(json: Json | undefined): (...names: string[]) => Json | undefined {
   const entries = Object.entries(isObject(json) ? json : {});
   const values = new Map(entries.map(([key, value]) => [key.toLowerCase(), value]));
   return (...names) => names.map((name) => values.get(name.toLowerCase())).find((each) => each !== undefined);
 }
 
-/** What a reply says went wrong. */
 export function errorMessageIn(json: Json | undefined): string | undefined {
   const message = caseInsensitiveReader(json)('message', 'msg');
   return isString(message) ? truncate(message, { length: 200 }) : undefined;
 }
 
-/** A Java back end answers 200 whatever has happened, says the rest in an envelope, and has its own names for a page's parts. */
+/**
+ * A Java back end always answers 200, puts the real status in an envelope, and has its own names for the rows and the
+ * total.
+ */
 function unwrapEnvelope(json: Json): JsonObject {
   const envelope = caseInsensitiveReader(json);
   const code = envelope('code') ?? 0;

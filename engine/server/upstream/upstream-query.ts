@@ -1,4 +1,6 @@
-/** What the back end is asked: the page's own parameters, checked, and spelt as the page spells them. */
+/**
+ * Builds the query for the back end from the page's own parameters, validated and spelled as the page declares them.
+ */
 import { map, toLower } from 'lodash-es';
 import { acceptsManyValues } from '../../schema/fields.ts';
 import type { List } from '../../schema/model.ts';

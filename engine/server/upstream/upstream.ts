@@ -15,7 +15,7 @@ export interface Upstream {
   url: string;
   /** For a whole answer, its body included. */
   seconds: number;
-  /** The lists that it takes with commas under /javaApi. Any other repeats its name. */
+  /** The list parameters that it takes comma-separated under /javaApi. Other lists repeat the parameter. */
   commaLists: string[];
 }
 
@@ -23,7 +23,7 @@ export type UpstreamQuery = Record<string, Scalar | Scalar[]>;
 
 const VIA = '1.1 qiping';
 
-/** The caller's own token says who asks. Cookies and all other headers stay here. */
+/** The caller's token is forwarded. Cookies and all other headers are not. */
 function headersOf({ request, caller, address }: RequestContext): Record<string, string> {
   const { authorization, 'accept-language': language, [POLLING_HEADER]: polling } = request.headers;
   return pickBy({
@@ -44,14 +44,14 @@ function send(
 ): Promise<Response> {
   const address = url + page.list.address.path;
   const headers = headersOf(context);
-  // A redirect would take the token to an address that nobody has named.
+  // Following a redirect would send the token to an address that nobody has configured.
   const init = { headers, redirect: 'manual', signal: AbortSignal.timeout(seconds * 1000) } as const;
   if (page.upstream?.method === 'GET') return fetch(withParams(address, query), init);
   headers['content-type'] = 'application/json';
   return fetch(address, { ...init, method: 'POST', body: JSON.stringify(query) });
 }
 
-/** Counts what has been unpacked, since a few compressed bytes can be very many. */
+/** The limit counts decompressed bytes, since a small compressed body can be huge. */
 async function readBody({ body }: Response, megabytes: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -71,7 +71,7 @@ function describeStatus(status: number, body: Buffer): Message | string {
   return errorMessage ? `${errorMessage} (HTTP ${status})` : `HTTP ${status}`;
 }
 
-/** The body of the back end's answer, of at most so many megabytes. */
+/** Fetches the body of the back end's reply, up to the given size. */
 export async function fetchUpstream(
   context: RequestContext,
   page: Page,

@@ -1,4 +1,7 @@
-/** A create that stands on a row gets no id of that row, only what the form has carried, which the user can change. */
+/**
+ * A create action that is started from a row receives no id of that row. It only gets the values that `carry` copied
+ * into the form, and the user can change those, so they are checked here.
+ */
 import { find, uniqBy } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
 import { isEmpty, type Json, type Scalar } from '../../schema/json.ts';
@@ -11,7 +14,7 @@ import { splitCodes } from './submission.ts';
 
 interface CarriedInput {
   input: Input;
-  /** The field of the page's row that it starts with. */
+  /** The field of the page's row that the input's value was copied from. */
   source: Field;
 }
 
@@ -22,7 +25,7 @@ function carriedInputs({ page, action }: WriteEndpoint): CarriedInput[] {
   });
 }
 
-/** Those that say which row is meant. The others, such as a description, are only a start for the user. */
+/** The carried inputs that identify the row. The others, such as a description, are only initial values. */
 function identifyingInputs(writer: WriteEndpoint): CarriedInput[] {
   const { id, label } = writer.page.list.entity;
   const carried = carriedInputs(writer).filter(({ source }) => !source.personal);
@@ -31,7 +34,7 @@ function identifyingInputs(writer: WriteEndpoint): CarriedInput[] {
   return [unique, keys].find((some) => some.length > 0) ?? carried;
 }
 
-/** One condition for each value: in bulk, an input may hold a code a line. */
+/** Returns one condition for each value, since a multiline input may hold one code on each line. */
 function matchConditions({ input, source }: CarriedInput, value: Json | undefined): Condition[] {
   const path = [source];
   const wasEmpty: Condition = { kind: 'isNull', path };
@@ -42,7 +45,7 @@ function matchConditions({ input, source }: CarriedInput, value: Json | undefine
   return values.map((each) => ({ kind: 'any', of: [{ kind: 'in', path, values: [each] }, wasEmpty] }));
 }
 
-/** What refuses the drafts whose carried inputs name no row of the page that meets the action's `when`. */
+/** Returns a problem for each draft whose carried inputs match no row of the page that meets the action's `when`. */
 export async function checkCarriedRows(
   context: WriteContext,
   writer: WriteEndpoint,
@@ -56,7 +59,7 @@ export async function checkCarriedRows(
   const problems: FieldProblem[] = [];
   for (const draft of uniqBy(drafts, (each) => JSON.stringify(namesOf(each)))) {
     const valueOf = ({ input }: CarriedInput): Json | undefined => draft.values[input.field.name];
-    // An input that is left empty names no row, where another one does.
+    // An empty input is ignored if another one identifies the row.
     const given = keys.filter((key) => !isEmpty(valueOf(key)));
     const rows = (given.length > 0 ? given : keys).reduce<Condition[]>(
       (found, key) =>
@@ -75,7 +78,7 @@ export async function checkCarriedRows(
   return problems;
 }
 
-/** A personal column is carried as it is shown. */
+/** A personal column is copied into the form masked, and the mask must not be saved. */
 export function rejectCarriedMasks(writer: WriteEndpoint, drafts: Draft[]): void {
   for (const { input } of carriedInputs(writer).filter(({ source }) => source.personal)) {
     const field = input.field.name;

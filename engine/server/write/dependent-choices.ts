@@ -1,4 +1,4 @@
-/** `dependsOn` narrows a picker in the browser. This holds every call and every file to the same choices. */
+/** `dependsOn` filters a dropdown in the browser. This file enforces the same filter on API calls and imports. */
 import { groupBy, map, pick, uniq } from 'lodash-es';
 import { dropdownCaller } from '../../schema/access.ts';
 import { allOf } from '../../schema/conditions.ts';
@@ -12,7 +12,7 @@ import { Params } from '../query/params.ts';
 import { readRows } from '../query/read.ts';
 import { type Draft, isValidDraft, changesAny, type WriteContext } from './draft.ts';
 
-/** The drafts agree in the inputs that this one depends on. */
+/** Checks drafts that have the same values in the inputs that this input depends on. */
 async function checkGroup(
   context: WriteContext,
   { field, dependsOn = [] }: Input,
@@ -41,7 +41,7 @@ async function checkGroup(
     if (!offered.has(draft.values[field.name])) draft.problems.push({ field: field.name, message });
 }
 
-/** Gives a problem to each draft with a choice that its picker would not have offered. Rows that stay as they are pass. */
+/** Adds a problem to each draft with a choice that its dropdown would not have offered. Unchanged values pass. */
 export async function checkDependentChoices(
   context: WriteContext,
   inputs: Input[],
@@ -63,7 +63,7 @@ export async function checkDependentChoices(
   }
 }
 
-/** The inputs of the forms that add the same rows as a file does, on the pages that import it. */
+/** The inputs of the create forms on the pages that import this entity. */
 export function createInputsForImport({ pages }: Catalog, entity: Entity): Input[] {
   const actions = [...pages.values()]
     .filter((page) => page.list.entity === entity && page.actions.some(({ kind }) => kind === 'import'))

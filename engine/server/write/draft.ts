@@ -12,30 +12,30 @@ export interface FieldProblem {
   /** The name of the field that it is about. */
   field?: string;
   message: Message;
-  /** Nothing is wrong with what was typed: the state of some row is in the way. */
+  /** The input is valid, but the state of some row prevents the write. The caller gets a 409. */
   isConflict?: boolean;
 }
 
-/** A row on its way to the table. */
+/** A new or changed row that has not been saved yet. */
 export interface Draft {
   /** Every stored field, as it will be. */
   values: Values;
   /** The row as it is stored now, in an update. */
   before?: Row;
-  /** By ref: the name that was given for it, where `addMissing` lets that be a new one. */
+  /** The name that the user typed for each ref with `addMissing`, which may be the name of a new row. */
   typedNames?: Record<string, string>;
-  /** Any of these refuses the row. */
+  /** A draft with any problem is not saved. */
   problems: FieldProblem[];
-  /** The user is told of these, and the row is stored. */
+  /** These are shown to the user, and the row is saved anyway. */
   warnings: FieldProblem[];
 }
 
-/** A context inside the transaction that writes to an entity. */
+/** The context of a write to one entity, inside its transaction. */
 export interface WriteContext extends Context {
   entity: Entity;
   /** The action that writes; absent in an import. */
   action?: Action & WriteAction;
-  /** What the write is called, where it follows from a write to another entity. */
+  /** What the log calls this write, when it follows from a write to another entity. */
   auditAction?: string;
 }
 
@@ -49,15 +49,15 @@ export function hasChanged({ values, before }: Draft, field: Pick<Field, 'name'>
   return !before || JSON.stringify(values[field.name] ?? null) !== JSON.stringify(before[field.name] ?? null);
 }
 
-/** A remark with its field's title before it. */
+/** Prefixes the message with the title of its field. */
 export function formatProblem({ field, message }: FieldProblem, entity: Entity): Message {
   const title = field && entity.fields.get(field)?.title;
   return title ? msg('{title}：{message}', { title: msg(title), message }) : message;
 }
 
 /**
- * Runs a write as one transaction. Writes to an entity with keys take turns, because an identity is data
- * that no index can enforce: two at once could each find the other's row absent.
+ * Runs a write as one transaction. Writes to an entity with unique keys are serialized by an advisory lock. No index
+ * can enforce an identity, so two concurrent writes could each miss the other's row.
  */
 export function inWriteTransaction<T>(
   context: Context,
@@ -69,14 +69,17 @@ export function inWriteTransaction<T>(
       await acquireAdvisoryLock(db, entity.table);
     }
     if (!entity.store) return work({ ...context, db, entity });
-    // A store reads the configuration in memory, so its writers take turns, and each starts from the last one's.
+    // A store reads the configuration in memory, so its writes are serialized and each reloads the configuration first.
     await sql`select from revision for update`.execute(db);
     await context.runtime.configuration.refresh(db);
     return work({ ...context, db, entity, catalog: catalogFor(context.runtime, context.caller.region) });
   });
 }
 
-/** What makes a SELECT hold its rows. A cluster cannot lock rows across shards, so there the entity's turn does it. */
+/**
+ * The clause that makes a SELECT lock its rows. A cluster cannot lock rows across shards, so there the table's advisory
+ * lock is taken instead.
+ */
 export async function lockingClause(context: Context, entity: Entity): Promise<Fragment> {
   if (!isSharded(entity, context)) return sql`for no key update`;
   if (context.db.isTransaction) await acquireAdvisoryLock(context.db, entity.table);
@@ -87,7 +90,7 @@ export function changesAny(draft: Draft, ...names: string[]): boolean {
   return names.some((name) => hasChanged(draft, { name }));
 }
 
-/** Those of these fields that the draft changes. */
+/** Returns the new values of those named fields that the draft changes. */
 export function changedValues(draft: Draft, ...names: string[]): Values {
   return pick(
     draft.values,
@@ -100,7 +103,7 @@ export function entersState(draft: Draft, ...states: Scalar[]): boolean {
   return changesAny(draft, 'state') && states.includes(draft.values.state as Scalar);
 }
 
-/** For a day on which something has happened. */
+/** Returns a problem if the field, which records a past event, is later than today. */
 export function checkNotInFuture({ now }: Context, values: Values, field: string): FieldProblem | undefined {
   return String(values[field] ?? '') > dayOf(now) ? { field, message: msg('不能晚于今天') } : undefined;
 }

@@ -1,4 +1,4 @@
-/** Finds rows that are the same as a draft: by a unique field, or by the entity's identity. */
+/** Finds the rows that a draft duplicates, by a unique field or by the entity's identity. */
 import { sql } from 'kysely';
 import { difference, groupBy, map, partition } from 'lodash-es';
 import { scopeOf } from '../../schema/access.ts';
@@ -53,7 +53,7 @@ export function duplicateProblem({ key, row }: StoredDuplicate): FieldProblem {
   return { field: key.fields[0]?.name, message: key.otherwise ? msg(key.otherwise) : message };
 }
 
-/** The drafts in groups, each with the entity as the identity rule defines it for them. */
+/** Groups the drafts by the identity that the identity rule chooses for them. */
 async function groupByIdentity<D extends Draft>(
   context: WriteContext,
   drafts: D[],
@@ -77,7 +77,7 @@ interface BatchDuplicate<D> {
   key: UniqueKey;
 }
 
-/** The drafts that share a key with an earlier one of them. Each is judged by its own identity, as if it came alone. */
+/** Finds the drafts that share a key with an earlier draft. Each is compared by its own identity. */
 export async function findBatchDuplicates<D extends Draft>(
   context: WriteContext,
   drafts: D[],
@@ -109,7 +109,10 @@ function duplicatesByKeys<D extends Draft>(entity: Entity, drafts: D[]): BatchDu
   });
 }
 
-/** The stored rows that the key did not hold for, and now does. Two that both counted before must stay correctable. */
+/**
+ * Returns the drafts whose change brings them under the key's condition. Rows that were both under it before are left
+ * out, so that existing duplicates can still be corrected.
+ */
 async function findNewlyKeyed<D extends Draft>(
   context: WriteContext,
   { where }: UniqueKey,
@@ -121,7 +124,7 @@ async function findNewlyKeyed<D extends Draft>(
   return map(await findNotMatching(context, where, asStored), 'draft');
 }
 
-/** The stored row that each draft is the same as, by the identity that holds for that draft. */
+/** Finds the stored row that each draft duplicates, by the identity that applies to that draft. */
 export async function findStoredDuplicates<D extends Draft>(
   context: WriteContext,
   drafts: D[],
@@ -133,7 +136,7 @@ export async function findStoredDuplicates<D extends Draft>(
   return duplicates;
 }
 
-/** Keys hold across all callers, so this one look-up goes past the scope. */
+/** Keys are unique across all callers, so this query ignores the scope. */
 async function queryDuplicates<D extends Draft>(
   context: WriteContext,
   drafts: D[],
@@ -143,14 +146,14 @@ async function queryDuplicates<D extends Draft>(
   for (const key of uniqueKeysOf(entity)) {
     const keyed = drafts.filter((draft) => !duplicates.has(draft) && hasKey(draft.values, key));
     const [rekeyed, others] = partition(keyed, (draft) => changesAny(draft, ...map(key.fields, 'name')));
-    // A row that comes to count again, as when it is resubmitted, may meet one that has taken its place.
+    // A row that comes under the key again, as when it is resubmitted, may collide with one that was added meanwhile.
     const candidates = [...rekeyed, ...(await findNewlyKeyed(context, key, others))];
     if (candidates.length === 0) continue;
     const source = new FromClause(entity, context);
     const equal = (field: Field, how: Pick<Field, 'ignoreCase'>): Fragment =>
       sql`${comparable(source.value([field]), how)} = ${comparable(sql.id('asked', columnOf(field)), how)}`;
     const same = key.fields.map((field) => equal(field, field));
-    // Of older rows that differ in letter case alone, the one that is spelt alike comes last, and is the twin.
+    // Older rows may differ only in letter case. The exact match is sorted last, so that it wins.
     const hasSameCase = allTrue(key.fields.map((field) => equal(field, { ignoreCase: false })));
     const [visible, counts] = [source.condition(scopeOf(entity, caller)), source.condition(key.where)];
     const current = source.condition(entity.identity?.where ?? ALWAYS);
@@ -177,7 +180,7 @@ async function queryDuplicates<D extends Draft>(
   return duplicates;
 }
 
-/** Gives each draft that is the same as a stored row, or as an earlier draft, a remark that says so. */
+/** Returns a problem for each draft that duplicates a stored row or an earlier draft. */
 export async function findDuplicates(
   context: WriteContext,
   drafts: Draft[],

@@ -21,7 +21,7 @@ function parseInput(value: Json, field: Field): Json {
   return typeOf(isNewName ? { type: 'text' } : field).parse(value, field);
 }
 
-/** A bulk write names the same files for each of its rows, and the store may be across a network. */
+/** Caches file look-ups for one write. A bulk write names the same files for each row, and the store may be remote. */
 const fileLookups = new WeakMap<WriteContext, (key: string) => Promise<boolean>>();
 
 async function checkFiles(context: WriteContext, field: Field, keys: string[]): Promise<void> {
@@ -33,7 +33,7 @@ async function checkFiles(context: WriteContext, field: Field, keys: string[]): 
   }
 }
 
-/** A submitted form over the stored row, or over a new one, checked against the form's schema and the entity's locks. */
+/** Applies a submitted form to the stored row, or to a new one, and validates it against the form's JSON Schema. */
 export async function draftFromForm(
   context: WriteContext,
   inputs: Input[],
@@ -51,14 +51,14 @@ export async function draftFromForm(
   const form: Values = Object.fromEntries(
     trimmed.filter(([name, value]) => !isEmpty(value) && !(isEqual(value, []) && isAttached(name))),
   );
-  // A masked value that comes back as it was shown has not been touched, and need not fit its field.
+  // A masked value that comes back as it was shown is unchanged, so it is not validated.
   const isUntouched = ({ name }: Field): boolean => edited !== undefined && isEqual(form[name], shown[name]);
   const checkedInputs = inputs
     .filter(({ field }) => !(field.personal && field.name in form && isUntouched(field)))
     .map((input) => ({ ...input, required: input.required && isInputShown(input, form) }));
   draft.problems.push(...createValidator(formSchema(checkedInputs))(form));
 
-  // Unchanged files too: one that the store had lost may have been uploaded again.
+  // Unchanged files are kept too, since one that the store had lost may have been uploaded again.
   await keepUploads(
     context,
     checkedInputs.flatMap(({ field }) => (isFile(field) ? (form[field.name] ?? []) : [])).map(String),
@@ -69,7 +69,7 @@ export async function draftFromForm(
     const { name } = field;
     const value = form[name];
     if (isUntouched(field) || draft.problems.some((problem) => problem.field === name)) continue;
-    // A field that no row may lack keeps its default or its stored value while its input is hidden.
+    // A required field keeps its default or its stored value while its input is hidden.
     if (value === undefined && field.required && !isInputShown(input, form)) continue;
     try {
       if (isFile(field) && value) await checkFiles(context, field, [value].flat().map(String));
@@ -82,7 +82,7 @@ export async function draftFromForm(
   return draft;
 }
 
-/** Call it before the entity's rule runs: what the rule derives is not the user's change. */
+/** Rejects changes to locked fields. Call it before the save rules run, since they may change those fields. */
 export function rejectLockedChanges(draft: Draft, { lockedFields: frozen }: StoredRow): void {
   for (const [field, reason] of frozen) {
     if (hasChanged(draft, field))

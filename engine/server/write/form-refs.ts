@@ -1,4 +1,4 @@
-/** The refs that a form starts with. Their rows may be missing from its dropdowns, as a disabled station is. */
+/** The initial values of a form's refs. Their rows may be missing from the dropdowns, as a disabled row is. */
 import type { Values } from '../../schema/json.ts';
 import type { Input } from '../../schema/model.ts';
 import { type Message, msg } from '../../schema/messages.ts';
@@ -9,7 +9,7 @@ import { createValueFormatter } from './log-entries.ts';
 import type { WriteContext } from './draft.ts';
 import { isRefInScope } from './refs.ts';
 
-/** The ids that parameters give for ref inputs. One that the write would refuse is left out, with a note. */
+/** Reads the ids that the URL gives for ref inputs. An id outside the caller's scope is left out, with a note. */
 export async function presetRefs(
   context: Context,
   inputs: Input[],
@@ -31,7 +31,7 @@ export async function presetRefs(
   return { values, notes };
 }
 
-/** By ref input: the row that it starts with, and that row's name. */
+/** Returns the id and the label of each ref input's initial row. */
 export async function currentChoices(
   context: WriteContext,
   values: Values,

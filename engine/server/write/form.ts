@@ -19,12 +19,15 @@ export function visibleInputs({ inputs }: WriteAction, caller: Caller): Input[] 
   return inputs.filter(({ field }) => canSee(field, caller));
 }
 
-/** The caller's own unit or division, if the field starts with it or is locked to it. */
+/** The caller's own unit or division, if the field defaults to it or is locked to it. */
 export function ownUnitValue(field: Field, context: ViewContext): Scalar | undefined {
   return field.own?.[context.caller.kind] && ownValue(field, context);
 }
 
-/** The row whose values a form edits. A transition's seldom does: the reason for the last move is none for this one. */
+/**
+ * The row whose values fill the form. A transition's form starts empty unless it is `prefilled`, since the reason given
+ * for the last transition does not apply to this one.
+ */
 export function prefillRow(
   action: WriteAction | undefined,
   stored: StoredRow | undefined,
@@ -32,7 +35,6 @@ export function prefillRow(
   return action?.transition && !action.transition.prefilled ? undefined : stored;
 }
 
-/** What a form starts with. */
 export function initialFormValues(inputs: Input[], context: ViewContext, edited?: StoredRow): Values {
   return Object.fromEntries(
     inputs.map(({ field, default: preset }) => [
@@ -48,7 +50,7 @@ export function shownValue(row: Row, { name, personal }: Field): Json | undefine
   return isEmpty(value) ? undefined : personal ? mask(String(value), personal) : value;
 }
 
-/** The input of a code, widened to take one a line. */
+/** Turns a code input into one that takes several codes, one on each line. */
 export function asMultilineInput(input: Input): Input {
   const maxLength = BULK_LIMITS.together * 100;
   return {
@@ -57,7 +59,10 @@ export function asMultilineInput(input: Input): Input {
   };
 }
 
-/** An action's form: for the row `id`, or blank for a new row or for several at once. `params` may preset its refs. */
+/**
+ * Builds an action's form for the row `id`. It is blank for a new row or for several rows. `params` may preset its
+ * refs.
+ */
 export async function buildFormView(
   context: Context,
   writer: WriteEndpoint,

@@ -35,7 +35,7 @@ async function readRefLabels(
   const ids = uniq(values).filter((value) => typeof value === 'number');
   if (!field.target || ids.length === 0) return new Map();
   const entity = field.target;
-  // The row points there, so its history may say where, also when a transfer takes it out of the writer's scope.
+  // The log names the referenced row even when a transfer has taken it out of the caller's scope.
   const rows = await readRows(
     { ...context, caller: { ...context.caller, kind: MANAGER } },
     {
@@ -47,7 +47,7 @@ async function readRefLabels(
   return new Map(rows.map(({ id, label }) => [id, label]));
 }
 
-/** For a list or an object: only the entries that the other side lacks. */
+/** For a list or an object, returns only the entries that `other` does not have. */
 function changedPart(value: Json | undefined, other: Json | undefined): Json | undefined {
   if (Array.isArray(value) && Array.isArray(other)) return differenceWith(value, other, isEqual);
   return isObject(value) && isObject(other)
@@ -55,7 +55,7 @@ function changedPart(value: Json | undefined, other: Json | undefined): Json | u
     : value;
 }
 
-/** Gives the function that puts a value of these rows into words, a ref by the label of its row. */
+/** Returns a function that formats a value of these rows as text. A ref is shown as the label of its row. */
 export async function createValueFormatter(
   context: WriteContext,
   rows: (Values | undefined)[],

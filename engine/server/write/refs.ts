@@ -46,7 +46,7 @@ export async function assertRefInScope(context: Context, field: Field, id: numbe
   if (!(await isRefInScope(context, field, id))) throw noSuchChoice(field, id);
 }
 
-/** A field whose dropdown offers values, rather than suggestions, takes no other. */
+/** A field whose dropdown lists its allowed values accepts no other value. */
 export async function assertInDropdown(
   context: Context,
   { field, dependsOn = [] }: Input,
@@ -68,10 +68,12 @@ export async function assertInDropdown(
     throw noSuchChoice(field, String(values[field.name]));
 }
 
-/** Stands for a name until the entity's rule has matched it. */
+/** A placeholder id, used until the entity's save rule has matched the name. */
 const NOT_YET_MATCHED = -1;
 
-/** The names of the rows that one ref can point at. A row still to be added has a negative id meanwhile. */
+/**
+ * Looks up the rows that one ref can point at, by name. A row that is still to be added has a temporary negative id.
+ */
 export class RefLookup {
   private readonly ids = new Map<string, number[]>();
   private readonly labels = new Map<number, string>();
@@ -94,7 +96,7 @@ export class RefLookup {
     return names;
   }
 
-  /** The rows that go by this name. */
+  /** The ids of the rows that have this name. */
   idsOf(name: string): number[] {
     return this.typed.get(name) ?? this.ids.get(normalizeName(name)) ?? [];
   }

@@ -1,4 +1,4 @@
-/** For rules and effects: reads and changes the rows of another entity, in the transaction of the write that leads to it. */
+/** Lets rules and effects read and change the rows of another entity, in the transaction of the current write. */
 import { sql } from 'kysely';
 import { compact, map, uniq } from 'lodash-es';
 import { getOrThrow } from '../../schema/fields.ts';
@@ -23,7 +23,9 @@ import { runAfterSave, saveDrafts } from './save.ts';
 import { defaultsOf, insertRows, stampsOf, decodeStoredRow } from './statements.ts';
 import { findDuplicates } from './duplicates.ts';
 
-/** The same transaction, writing to another entity for a reason that its history and the log will give. */
+/**
+ * Returns a context for writing to another entity in the same transaction. The log shows `auditAction` as the action.
+ */
 export function switchEntity(
   context: WriteContext,
   name: string,
@@ -55,14 +57,14 @@ export async function findUnscoped(
   return rows.map((raw) => decodeStoredRow(entity, raw));
 }
 
-/** The stored rows of these ids, by id. In a transaction they stay as they are until it ends, and the entity's turn is held. */
+/** Returns the stored rows by id. In a transaction it locks them, and takes the table's advisory lock first. */
 export async function lockRows(context: Context, name: string, ids: unknown[]): Promise<Map<unknown, Row>> {
   const isLocking = context.db.isTransaction && ids.length > 0;
   if (isLocking) await acquireAdvisoryLock(context.db, getOrThrow(context.catalog.entities, name).table);
   return new Map((await findUnscoped(context, name, 'id', ids, { isLocking })).map((row) => [row.id, row]));
 }
 
-/** The changes as drafts that have been through the entity's checks. Nothing is written. */
+/** Validates the changes and returns them as drafts. Nothing is written. */
 export async function validateUpdates(context: WriteContext, changes: Row[]): Promise<Draft[]> {
   const stored = await lockRows(context, context.entity.name, map(changes, 'id'));
   const drafts = changes.map((change) =>
@@ -74,7 +76,10 @@ export async function validateUpdates(context: WriteContext, changes: Row[]): Pr
   return drafts;
 }
 
-/** Changes rows as an edit would: checked, logged, and followed by the entity's own effect. A fault in any refuses all. */
+/**
+ * Changes rows as an edit would: validated, logged, and followed by the entity's `afterSave`. A problem in any row
+ * rejects all.
+ */
 export async function applyUpdates(context: WriteContext, changes: Row[]): Promise<void> {
   if (changes.length === 0) return;
   const { entity, auditAction } = context;
@@ -99,7 +104,7 @@ export async function applyUpdates(context: WriteContext, changes: Row[]): Promi
   await runAfterSave(context, drafts);
 }
 
-/** Adds rows that follow from a write, over the entity's defaults and stamps. They are not checked. */
+/** Inserts rows with the entity's defaults and stamps. They are neither validated nor logged. */
 export function insertUnchecked(context: Context, name: string, rows: Values[]): Promise<number[]> {
   const entity = getOrThrow(context.catalog.entities, name);
   const base = { ...defaultsOf(entity), ...stampsOf(entity, context, 'create') };

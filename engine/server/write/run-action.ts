@@ -1,4 +1,4 @@
-/** Carries out a page's create, update or remove action: all of its rows, or none. */
+/** Runs a page's create, update or remove action. It writes all of its rows or none. */
 import { mapValues, union, uniqBy } from 'lodash-es';
 import { getOrThrow } from '../../schema/fields.ts';
 import type { Row, Values } from '../../schema/json.ts';
@@ -19,7 +19,7 @@ import { stampValuesOf } from './statements.ts';
 import { requireIdsByCode, lockActionRows } from './stored-rows.ts';
 import { splitCodes, parseSubmission, type Submission } from './submission.ts';
 
-/** One form for each row that a create adds. */
+/** Returns one set of form values for each row that a create adds. */
 function splitForms({ each }: WriteAction, values: Values): Values[] {
   const name = each?.field.name ?? '';
   const codes = each ? splitCodes(values[name]) : [];
@@ -73,7 +73,7 @@ export function parseActionBody(
   );
 }
 
-/** Runs last in the write's transaction, and stands or falls with it. */
+/** Runs last in the write's transaction, and is committed or rolled back with it. */
 type BeforeCommit = (reply: WriteReply, context: Context) => Promise<unknown>;
 
 export function runAction(
@@ -92,7 +92,7 @@ function formatWarnings({ t, entity }: WriteContext, drafts: Draft[]): FieldMess
   return uniqBy(warnings, 'Message');
 }
 
-/** Gives the refusal or the warnings that the write would get. Whatever its rules wrote on the way is undone. */
+/** Validates the write and returns its warnings, or throws its error. Whatever its rules wrote is rolled back. */
 export async function dryRunAction(
   context: Context,
   writer: WriteEndpoint,
@@ -135,7 +135,7 @@ export function runSubmission(
     const rows = drafts.map(({ values }) => values as Row);
     if (action.kind !== 'remove') await validateFormDrafts(writing, writer, inputs, drafts);
     const changes = await (action.kind === 'remove' ? removeAll(writing, rows) : saveDrafts(writing, drafts));
-    // An effect does something even to a row that stays as it is.
+    // An action with an effect is logged even for a row that it does not change.
     const written = rows.flatMap((row, index) => changes[index] ?? (action.effect ? { row } : []));
     await logWrittenRows(writing, written, {
       action: `${page.id}/${action.name}`,

@@ -1,4 +1,4 @@
-/** Carries out a bulk action on the rows that can take it, and says of each row what became of it. */
+/** Runs a bulk action on the rows that allow it, and reports the result of each row. */
 import { chunk, difference, union, unionBy } from 'lodash-es';
 import type { WriteEndpoint } from '../../schema/model.ts';
 import type { Translate } from '../../schema/messages.ts';
@@ -16,7 +16,7 @@ import { runSubmission, parseActionBody } from './run-action.ts';
 import { findIdsByCode, loadActionRows } from './stored-rows.ts';
 import type { Submission } from './submission.ts';
 
-/** Each batch is a transaction, so that others get their turn and progress can be told. */
+/** Each batch is a transaction, so that other writes are not blocked for long and progress can be reported. */
 const BATCH_SIZE = 500;
 
 /** What the batches so far have committed. With an idempotency key, each batch stores it, and a retry starts from it. */
@@ -38,7 +38,7 @@ function addBatch(tally: BulkProgress, ids: number[], reply: WriteReply): BulkPr
 class BulkRun {
   progress: BulkProgress;
   readonly errors = new Map<number, RequestError>();
-  /** The rows whose transaction has been asked to commit, and has not answered. */
+  /** The ids of the batch whose commit has been sent but not confirmed. */
   committing: number[] = [];
 
   constructor(
@@ -51,7 +51,7 @@ class BulkRun {
     };
   }
 
-  /** Gives the rows that the page does not have. */
+  /** Runs the action through one page, and returns the ids that the page does not list. */
   async runOnPage(writer: WriteEndpoint, ids: number[]): Promise<number[]> {
     const { errors: refusals } = this;
     const loaded = await loadActionRows(this.context, writer, ids);
@@ -68,7 +68,7 @@ class BulkRun {
     return missing;
   }
 
-  /** A rule or an effect refuses a whole batch, so the row to blame is found by halving. */
+  /** A rule or an effect rejects a whole batch, so the failing row is found by splitting the batch in half. */
   private async runBatch(writer: WriteEndpoint, ids: number[]): Promise<void> {
     if (ids[0] === undefined) return;
     const beforeCommit = async (reply: WriteReply, { db, idempotency }: Context): Promise<void> => {
@@ -110,7 +110,7 @@ function createResultReader(
   };
 }
 
-/** The writers are one action on several pages. Each row is carried out by the first page that has it. */
+/** The writers are the same action on several pages. Each row is written through the first page that lists it. */
 export async function runBulkAction(
   context: Context,
   writers: [WriteEndpoint, ...WriteEndpoint[]],
@@ -120,7 +120,7 @@ export async function runBulkAction(
   const submission = parseActionBody(context, writers[0], body, BULK_LIMITS.each);
   const [{ action }] = writers;
   const writing = { ...context, entity: action.entity, action };
-  // What is wrong with a transition's form is wrong for every row.
+  // A problem in a transition's form applies to every row, so it fails the whole call.
   if (action.transition)
     throwIfProblems(
       writing,
@@ -142,7 +142,7 @@ export async function runBulkAction(
         if (remaining.length > 0) remaining = await run.runOnPage(writer, remaining);
     }
   } catch (error) {
-    // Once rows are committed, an error alone would say that nothing was done.
+    // Once rows are committed, a plain error reply would wrongly suggest that nothing was saved.
     if (error instanceof KeyTakenError || run.progress.done.length === 0) throw error;
     failure = error as Error;
   }

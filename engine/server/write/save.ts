@@ -1,4 +1,4 @@
-/** Puts checked drafts into their table, or hands them to their store. */
+/** Saves validated drafts to their table, or passes them to their row store. */
 import { sql } from 'kysely';
 import { groupBy, map, partition, pick } from 'lodash-es';
 import { getOrThrow, storedFields } from '../../schema/fields.ts';
@@ -37,7 +37,7 @@ async function writeDrafts(context: WriteContext, drafts: Draft[]): Promise<void
     await updateRows(db, entity, changedFields(entity, group[0] as Draft), map(group, 'values') as Row[]);
 }
 
-/** Writes the drafts, and says for each what changed; nothing, if nothing did. */
+/** Saves the drafts and returns what changed in each, or undefined for a draft that changed nothing. */
 export async function saveDrafts(
   context: WriteContext,
   drafts: Draft[],
@@ -80,7 +80,7 @@ export function stillInUse(label: string): RequestError {
   return new RequestError('conflict', msg('{label} 仍被其他记录使用，不能删除', { label }));
 }
 
-/** Runs what the entity does after any write. The drafts have been stored, and have their ids. */
+/** Runs the entity's `afterSave` effect. The drafts have been saved and have their ids. */
 export async function runAfterSave(context: WriteContext, drafts: Draft[]): Promise<void> {
   const { entity, runtime } = context;
   for (const name of entity.afterSave ?? [])

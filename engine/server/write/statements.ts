@@ -1,4 +1,4 @@
-/** The statements that write rows. Whoever calls them has checked the rows. */
+/** The SQL statements that write rows. The caller must have validated the rows. */
 import { sql } from 'kysely';
 import { chunk, map, sortBy } from 'lodash-es';
 import { formatInstant } from '../../schema/calendar.ts';
@@ -47,7 +47,7 @@ export async function insertRows(
       insert into ${sql.id(entity.table)} (${columns})
       select ${columns} from (select 1 as version, * from ${rowSet(fields, batch)} batch) batch returning id`,
     );
-    // They are drawn in order, but a cluster returns them shard by shard.
+    // Ids are assigned in order, but a cluster returns them shard by shard.
     ids.push(...sortBy(map(inserted, 'id')));
     onProgress?.(ids.length);
   }
@@ -73,7 +73,7 @@ export async function updateRows(
   }
 }
 
-/** A row of `select *`, by field name and unmasked. */
+/** Converts a row of `select *` to unmasked values by field name. */
 export function decodeStoredRow(entity: Entity, raw: Record<string, unknown>): Row {
   const values = storedFields(entity).map((field): [string, Json] => [
     field.name,
@@ -82,7 +82,7 @@ export function decodeStoredRow(entity: Entity, raw: Record<string, unknown>): R
   return { ...Object.fromEntries(values), id: raw.id as number, version: raw.version as number };
 }
 
-/** What a stamp can record. */
+/** The values that a stamp field can record. */
 export function stampValuesOf({ caller, catalog, now }: Context): Record<string, string | undefined> {
   return {
     time: formatInstant(now),
@@ -104,7 +104,7 @@ export function stampsOf(entity: Entity, context: Context, moment: 'create' | 'w
   );
 }
 
-/** What a new row holds before anything is given. */
+/** The default values of a new row. */
 export function defaultsOf(entity: Entity): Values {
   return Object.fromEntries(storedFields(entity).map((field) => [field.name, field.default ?? null]));
 }

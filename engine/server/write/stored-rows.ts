@@ -25,7 +25,9 @@ export interface StoredRow {
 const rowNotFound = (): RequestError =>
   new RequestError('notFound', msg('记录不存在、已被他人处理，或不在您的权限范围内'));
 
-/** By code: the id of the row in the caller's scope that has it, or why there is none. */
+/**
+ * Maps each code to the id of the row in the caller's scope that has it, or to the error that says why there is none.
+ */
 export async function findIdsByCode(
   context: WriteContext,
   field: Field,
@@ -56,14 +58,14 @@ export async function requireIdsByCode(
   return throwFirstError([...(await findIdsByCode(context, field, names)).values()]);
 }
 
-/** A row that is not there is told of before one that is not ready. */
+/** A missing row is reported before a row that is in the wrong state. */
 function throwFirstError<T>(found: (T | RequestError)[]): T[] {
   const errors = found.filter((each) => each instanceof RequestError);
   if (errors[0]) throw find(errors, { code: 'notFound' }) ?? errors[0];
   return found as T[];
 }
 
-/** What a row must meet for the action, each with its refusal, in the order in which they are worth telling. */
+/** The conditions that a row must meet for the action, each with its error. The first that fails is reported. */
 function preconditionsOf(
   { caller }: Context,
   { page, action }: WriteEndpoint,
@@ -87,7 +89,7 @@ function preconditionsOf(
     matchingParties(action, caller)?.find(({ otherwise }) => otherwise)?.otherwise ??
     '您无权{action}这条记录';
   return [
-    // A row that has just moved on has often left the page as well.
+    // The state comes first, because a row whose state has just changed has often left the page as well.
     { when: from, refusal: wrongState },
     ...onPage,
     {
@@ -102,7 +104,7 @@ function preconditionsOf(
   ];
 }
 
-/** For each id: its row, unmasked, or why the action cannot have it. */
+/** Returns for each id its unmasked row, or the error that says why the action cannot be applied to it. */
 export async function loadActionRows(
   context: Context,
   writer: WriteEndpoint,
@@ -110,7 +112,7 @@ export async function loadActionRows(
 ): Promise<(StoredRow | RequestError)[]> {
   const { entity } = writer.page.list;
   const locks = entity.locks.filter(({ audience }) => !audience || isInAudience(context.caller, audience));
-  // A store is told what the page asks for, since it may compute no other rows.
+  // A row store gets the page's condition, since it may compute only the rows that the page asks for.
   const { source, where } = scoped(
     { entity, where: withIds(entity, ids, entity.store ? writer.page.list.where : ALWAYS) },
     context,
@@ -141,8 +143,8 @@ export async function loadActionRows(
 }
 
 /**
- * The rows that an update is about, locked until the transaction ends.
- * Refuses unless each is in the caller's scope, on the action's page, and open to the action.
+ * Returns the rows of an update, locked until the transaction ends. Throws unless each is in the caller's scope, is on
+ * the action's page, and meets the action's conditions.
  */
 export async function lockActionRows(
   context: Context,
@@ -150,7 +152,7 @@ export async function lockActionRows(
   ids: number[],
 ): Promise<StoredRow[]> {
   const { entity } = writer.page.list;
-  // Locking first and reading after sees what a writer that we waited for has done. Others may still refer to the rows.
+  // The rows are read after they are locked, so that the changes of a concurrent write are seen.
   if (entity.table) {
     const locking = await lockingClause(context, entity);
     await sql`select from ${sql.id(entity.table)} where id = any (${ids}::bigint[]) order by id ${locking}`.execute(

@@ -11,7 +11,7 @@ const ROW_PARAMS = ['id', 'ids', 'version'];
 
 export interface Submission {
   ids: number[];
-  /** Values of the field that the action names rows by, for rows whose ids are not given. */
+  /** Values of the action's `namedBy` field, which identify rows in place of ids. */
   names: string[];
   /** The version of the row that the user was looking at. */
   version?: number;
@@ -19,7 +19,7 @@ export interface Submission {
   values: Values;
 }
 
-/** The body with each input under its own name, where the call has used one of its others. */
+/** Renames each key that is an alias of an input to the input's own name. */
 function resolveAliases(body: JsonObject, { inputs }: WriteAction): JsonObject {
   const fieldByAlias = new Map(
     inputs.flatMap(({ field, also = [] }) => also.map((name) => [name.toLowerCase(), field.name] as const)),
@@ -61,7 +61,7 @@ export function parseSubmission(
   return { ids, names, version: parseId('version', given.get('version')), values };
 }
 
-/** The distinct codes in a text, however they were typed, scanned or pasted apart. */
+/** Splits typed, scanned or pasted text into distinct codes. */
 export function splitCodes(text: Json | undefined): string[] {
   return uniq(
     compact(

@@ -1,4 +1,4 @@
-/** Everything that can refuse the rows of a form. */
+/** Validates the drafts that a form has submitted. */
 import { every, uniqBy } from 'lodash-es';
 import { ALWAYS, type Input, type WriteEndpoint } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
@@ -41,7 +41,7 @@ async function resolveRefs(context: WriteContext, inputs: Input[], drafts: Draft
   }
 }
 
-/** An input that is locked to the caller's own unit stays so, also where the scope would allow another. */
+/** An input that is locked to the caller's own unit takes no other unit, even one that the scope allows. */
 function checkOwnUnitInputs(context: WriteContext, inputs: Input[], drafts: Draft[]): void {
   for (const { field } of inputs.filter((input) => input.field.own?.[context.caller.kind] === 'locked')) {
     const own = ownUnitValue(field, context);
@@ -52,7 +52,10 @@ function checkOwnUnitInputs(context: WriteContext, inputs: Input[], drafts: Draf
   }
 }
 
-/** Everything that can refuse new or changed rows. It leaves the drafts complete. */
+/**
+ * Runs every check on new or changed rows, and throws at the first step that fails. Afterwards the drafts are ready to
+ * save.
+ */
 export async function validateFormDrafts(
   context: WriteContext,
   writer: WriteEndpoint,
@@ -63,18 +66,20 @@ export async function validateFormDrafts(
   rejectMaskedValues(context, drafts);
   rejectCarriedMasks(writer, drafts.filter(isValidDraft));
   await resolveRefs(context, inputs, drafts);
-  // Asked before the rule rewrites the inputs, and told after it, since a rule can say more exactly what is wrong.
+  // This check runs before the save rules change the inputs. Its result is reported after theirs, which is more
+  // specific.
   const carriedProblems = await checkCarriedRows(context, writer, drafts.filter(isValidDraft));
   const isFormValid = drafts.every(isValidDraft);
   await applySaveRules(context, drafts);
   const problems = drafts.flatMap((draft) => draft.problems);
-  // A transition's form holds little, so that what a rule finds against it lies in the rows.
+  // A transition's form has few inputs. If they are valid, a rule's objection is about the stored rows, so it is a
+  // conflict.
   throwIfProblems(
     context,
     (action.transition && isFormValid) || every(problems, 'isConflict') ? 'conflict' : 'invalid',
     problems,
   );
-  // An action that sets values, such as an approval, may well take its rows off the page.
+  // An action that sets values, such as an approval, may move its rows off the page.
   const mayLeave =
     action.kind === 'update' ? Object.keys(action.set).length > 0 : action.entity !== page.list.entity;
   const pageCondition = action.kind === 'update' ? page.list.where : page.insertableWhere;

@@ -51,7 +51,10 @@ function runValueChecks({ entity, runtime, catalog }: WriteContext, drafts: Draf
   }
 }
 
-/** Only changed fields count by default, so that a stored row that holds a mask can still be edited. */
+/**
+ * Rejects masked text, such as 138****0000. By default only changed fields are checked, so that a stored row that
+ * contains a mask can still be edited.
+ */
 export function rejectMaskedValues(
   { entity }: WriteContext,
   drafts: Draft[],
@@ -63,7 +66,10 @@ export function rejectMaskedValues(
         draft.problems.push({ field: field.name, message: MASKED_TEXT });
 }
 
-/** Lets the entity's rule check and complete the drafts, after which only `pending` required fields may be empty. */
+/**
+ * Runs the value checks and the save rules, which may fill in values. Afterwards every required field must have a
+ * value, except those in `pending`.
+ */
 export async function applySaveRules(
   context: WriteContext,
   drafts: Draft[],
@@ -103,7 +109,7 @@ export async function findNotMatching<D extends Draft>(
   const source = new FromClause(context.entity, context, requiredValuesOf(condition));
   const test = source.condition(condition);
   const fields = [...source.touched];
-  // A file's rows mostly agree in the few fields that the condition reads, so each combination is asked once.
+  // The rows of a file mostly agree in the few fields that the condition reads, so each combination is tested once.
   const groups = Object.values(
     groupBy(drafts, ({ values }) => JSON.stringify(fields.map(({ name }) => values[name]))),
   );

@@ -1,4 +1,7 @@
-/** The page that a call is about: whether the caller may design it, and what it is with and without their division's edit. */
+/**
+ * Resolves the page that a request designs: whether the caller may, and its content with and without the division's
+ * edit.
+ */
 import { createHash } from 'node:crypto';
 import { find, has, isEqual, omit, some } from 'lodash-es';
 import { isGranted, canManageRegion } from '../../../engine/schema/access.ts';
@@ -22,12 +25,12 @@ import type { PageLocation } from '../protocol.ts';
 
 export interface DesignTarget {
   location: PageLocation;
-  /** The caller's, with the division's catalog. */
+  /** The caller's context, with the division's catalog. */
   context: Context;
   schemas: Schemas;
-  /** Whether or not it is in force. */
+  /** The division's stored edit, whether or not it is in force. */
   stored?: PageEdit;
-  /** The division's layers without that edit, and the page as they merge. */
+  /** The division's layers without that edit. `base` is the page that they merge into. */
   layers: Layer[];
   base?: JsonObject;
   /** The page in force, in display order. */
@@ -81,7 +84,7 @@ function assertPageIdUnused({ catalog, runtime: { configuration } }: Context, lo
     throw new RequestError('conflict', msg('页面编号 {id} 已被使用，请换一个', { id }));
 }
 
-/** A page that is passed by is in no catalog, but the roles' edits still name it. */
+/** A page whose edit fails `check` is in no catalog, but the roles' edits still name it. */
 function wasGranted({ caller, runtime }: Context, { page }: PageLocation): boolean {
   return (
     caller.kind === MANAGER ||

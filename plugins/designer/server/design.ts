@@ -78,7 +78,7 @@ function fieldChoices(context: Context, entity: Entity): FieldChoice[] {
   }));
 }
 
-/** An edit that is passed by opens as it was meant, to be mended. So does a page that was withdrawn. */
+/** An edit that fails `check` opens as it was written, so that it can be fixed. So does a page that was withdrawn. */
 async function loadDraft(target: DesignTarget, params: Params, [latest]: Version[]): Promise<JsonObject> {
   const { stored, base: beneath, current, location: place } = target;
   const entity = params.one('Entity');

@@ -5,7 +5,7 @@ import type { GuardContext } from './guard.ts';
 import { allowedActions, actionsOf, ACTION_LISTS } from './source-pages.ts';
 import type { DesignTarget } from './design-target.ts';
 
-/** What an action does, for whom and on which rows, apart from how it looks. */
+/** The keys that say what an action does, for whom and on which rows, without those that say how it looks. */
 const behaviourOf = (spec: unknown): object =>
   omit(spec as object, 'title', 'danger', 'warning', 'shows', 'after');
 
@@ -19,7 +19,10 @@ function wasDeclared({ layers, location: { page } }: DesignTarget, action: strin
   );
 }
 
-/** An action is borrowed whole and under its name, by which roles grant it. Only a link within the site can be made up. */
+/**
+ * An action must be copied unchanged from a source page, with its name, since roles grant it by name. Only a link
+ * within the site may be new.
+ */
 export function guardActions({
   target: subject,
   page,
@@ -36,7 +39,7 @@ export function guardActions({
       const isSame = (other: unknown): boolean => isEqual(behaviourOf(other), behaviour);
       const sameName = own.filter((each) => some(actionsOf(each.page), { name }));
       const at = [place, name];
-      // Roles, and code that asks for the grant, still know the name of an action that a file has removed.
+      // Roles and code may still refer to the name of an action that a file has removed.
       const reusesRemovedName = action.kind === 'link' && sameName.length === 0 && wasDeclared(subject, name);
       if (name === REVEAL || reusesRemovedName) {
         refuse(at, msg('“{name}”是一项权限的名称，请给操作换一个名称', { name }));

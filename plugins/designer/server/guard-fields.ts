@@ -79,7 +79,7 @@ function othersIn(test: Json): string[] {
   );
 }
 
-/** What a linked condition reads, as it is written. A named rule is the entity's, and so is trusted. */
+/** The field paths that a condition reads. A named rule belongs to the entity, and so is trusted. */
 function pathsIn(entity: Entity | undefined, where: Json): Path[] {
   if (Array.isArray(where)) return where.flatMap((each) => pathsIn(entity, each));
   return Object.entries(isObject(where) ? where : {}).flatMap(([key, value]) => {
@@ -107,7 +107,7 @@ function conditionsOn({
   return [{ keys: ['source', 'where'], entity: list.entity, where: source?.where }, ...measured];
 }
 
-/** Whether rows come back answers a question about any value that a condition reads, and no scope applies along a path. */
+/** The rows that a condition returns reveal the values that it reads, and no scope applies along a path. */
 export function guardConditions({
   target: subject,
   page,

@@ -1,6 +1,6 @@
 /**
- * A division below lays its own changes over the page. Two edits that are each allowed may merge there into one that
- * is not, as when each relies on a condition that the other takes away. So what they merge into is judged too.
+ * A subdivision applies its own changes on top of the page. Two edits that are each allowed can merge there into one
+ * that is not, as when each relies on a condition that the other removes. So the merged page is checked too.
  */
 import { isBelow } from '../../../engine/schema/division.ts';
 import type { Layer } from '../../../engine/schema/load/layers.ts';
@@ -34,7 +34,10 @@ function problemsIn(target: DesignTarget, divisionCode: string, layers: Layer[])
   );
 }
 
-/** `next` has the edits as they would be. One of a division below may come to be passed by, so it is judged both ways. */
+/**
+ * `next` has the edits as they would be. A subdivision's edit may later fail `check` and be skipped, so the page is
+ * checked with and without it.
+ */
 export function guardSubdivisions(target: DesignTarget, next: Schemas): DraftProblem[] {
   const { divisionCode, page } = target.location;
   const affectsPage = ({ region = '', kind, name }: Layer): boolean =>

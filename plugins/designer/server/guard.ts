@@ -1,4 +1,4 @@
-/** What a sound page may still not do when it comes from the designer: give its author, or anybody, more than the author has. */
+/** Prevents privilege escalation: a designed page must not give anybody more than its author has. */
 import { get, isEqual, omit, union, without } from 'lodash-es';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { pointerTo } from '../../../engine/schema/load/problem.ts';
@@ -17,13 +17,13 @@ export interface GuardContext extends LinkedDraft {
   target: DesignTarget;
   isManager: boolean;
   sourcePages: SourcePage[];
-  /** The lenders that have all the draft's rows. */
+  /** The source pages that include all of the draft's rows. */
   covering: SourcePage[];
   own: SourcePage[];
   report: (keys: string[], why: Message) => void;
 }
 
-/** Every other key stays as the files have it, also one that the vocabulary gains later. */
+/** Every other key must stay as the files have it, including keys that are added to the schema later. */
 const EDITABLE_KEYS = [
   ...['title', 'description', 'section', 'order', 'mayBeEmpty', 'tree', 'refresh', 'requireFilter'],
   ...['filters', 'columns', 'sort', 'pageSize', 'pageSizes', 'rowLabel', 'shows', 'rowColor', 'export'],
@@ -32,7 +32,7 @@ const EDITABLE_KEYS = [
 const EDITABLE_SOURCE_KEYS = ['where', 'retired', 'closed', 'groupBy', 'buckets', 'measures'];
 
 function guardKeys({ spec, own, report: refuse }: GuardContext): void {
-  // A role's star must not give a new page to those whom nobody chose.
+  // A new page is `guarded`, so that a role's wildcard does not grant it.
   const fresh = { kind: spec.kind === 'report' ? 'report' : 'list', guarded: true };
   const fixed = own.at(-1)?.spec ?? { ...fresh, source: { entity: spec.source?.entity } };
   const keysOf = (mine: object = {}, theirs: object = {}): string[] =>
@@ -57,7 +57,7 @@ function guardRows({ page, isManager, covering, report: refuse }: GuardContext):
     refuse(['export'], msg('您没有导出这些数据的权限'));
 }
 
-/** The rows behind a figure can be opened, so a new one needs a page that opens them already. */
+/** A measure's rows can be opened by drill-down, so a new measure needs a source page that already shows them. */
 function guardMeasures({ page, spec, isManager, covering, report: refuse }: GuardContext): void {
   const tallyOf = ({ source }: PageSpec, name: string): object =>
     omit(source?.measures?.[name], 'title', 'unit', 'scale');
@@ -94,7 +94,7 @@ export function checkPrivileges(
     own: sourcePages.filter(({ isOwn }) => isOwn),
     report: (keys, why) => void problems.push({ pointer: pointerTo(keys), message: t(why) }),
   };
-  // Whatever follows a refused entity or refused rows would only repeat that.
+  // Later steps are skipped after a problem, since they would only repeat it.
   for (const rules of STEPS) if (problems.length === 0) for (const rule of rules) rule(guardContext);
   return problems;
 }

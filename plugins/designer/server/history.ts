@@ -23,7 +23,7 @@ export async function readHistory({ context: { db, t }, location: place }: Desig
   return versions.map((each) => ({ ...each, deed: t(each.deed), time: formatInstant(new Date(each.time)) }));
 }
 
-/** The page as that version's patch makes it today. Version 0 is the page with no edit. */
+/** Applies that version's patch to today's base page. Version 0 is the page with no edit. */
 export async function readPageVersion(target: DesignTarget, number: number): Promise<JsonObject | undefined> {
   const { context, location: place, base: beneath } = target;
   const [version] = await selectRecords<{ patch: JsonObject | null }>(context.db, VERSIONS, {

@@ -21,7 +21,7 @@ export function linkDraft(
   problems: Problem[],
 ): LinkedDraft | undefined {
   const context = schemas.pageContext(place.divisionCode);
-  // The region's linker outlives the draft, and must not collect its texts.
+  // The region's linker outlives the draft, so it must not collect the draft's texts.
   const linker = Object.assign(Object.create(context.linker) as Linker, { texts: new Map() });
   const document = new Documents(layers, problems).find('page', place.page);
   const page =

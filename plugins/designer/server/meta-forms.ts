@@ -1,4 +1,4 @@
-/** The designer's forms, cut from the meta-schema of a page. */
+/** The designer's forms, derived from the meta-schema of a page. */
 import { castArray, mapValues, omit, once } from 'lodash-es';
 import type { JsonObject } from '../../../engine/schema/json.ts';
 import { mergedMetaSchemas } from '../../../engine/schema/load/meta.ts';

@@ -1,4 +1,4 @@
-/** A draft is shown and read by the engine's own code, as its author, in a catalog that has it. */
+/** Previews a draft with the engine's ordinary code, as its author, in a temporary catalog that contains it. */
 import { map } from 'lodash-es';
 import { holdsGrant } from '../../../engine/schema/access.ts';
 import { configure } from '../../../engine/schema/configure/configure.ts';

@@ -26,7 +26,9 @@ import { basisOf, type DesignTarget, resolveTarget } from './design-target.ts';
 
 const AUDIT_ACTIONS = { publish: '发布', rollback: '回滚' };
 
-/** The whole of `check`, which sees what the page does to others. An edit below cannot hold up one from above. */
+/**
+ * Runs the whole of `check`, which also finds effects on other pages. A subdivision's edit cannot block one from above.
+ */
 function assertPassesCheck(target: DesignTarget, edit: PageEdit | undefined): void {
   const { schemas, location: place, context } = target;
   const { divisionCode, page } = place;
@@ -59,7 +61,7 @@ async function revokeAll({ context: { db, runtime }, location: place }: DesignTa
     ]);
 }
 
-/** A page that is made here starts with no holders but its author's role, which holds all that it borrows. */
+/** A new page is granted only to its author's role, which already has everything that the page gives. */
 async function grantToAuthor({ context }: DesignTarget, { page }: ValidDraft): Promise<void> {
   const { db, caller, runtime } = context;
   const { roles } = runtime.configuration.edits;
@@ -99,7 +101,7 @@ async function saveVersion(
     );
 
   const number = (latest?.number ?? 0) + 1;
-  // Going back to before a page was made leaves no page to judge.
+  // Rolling back to before the page was created leaves no page to validate.
   const accepted = kind === 'rollback' && text === '' ? undefined : requireValidDraft(target, text);
   const patch = isEmpty(accepted?.patch) ? undefined : accepted?.patch;
   if (JSON.stringify(patch) === JSON.stringify(stored?.patch))
@@ -144,7 +146,7 @@ async function commit(
   const { configuration } = caller.runtime;
   const before = configuration.published.skipped;
   const number = await runInTransaction(caller, async (context) => {
-    // Whoever changes the configuration waits for this row, so the draft is judged against what stands when it is stored.
+    // Every change of the configuration locks this row, so the draft is validated against the current state.
     await sql`select from revision for update`.execute(context.db);
     await configuration.refresh(context.db);
     const target = resolveTarget(context, params);

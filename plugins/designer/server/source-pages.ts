@@ -1,6 +1,6 @@
 /**
- * A page gives its holders rows, and things to do with them. A draft has none of its own: it borrows each from a page
- * that the author holds, and that has at least the draft's rows.
+ * A page grants rows and actions to those who have it. A draft may only grant what it takes from a source page: one
+ * that the author has, and that includes all of the draft's rows.
  */
 import { compact, differenceWith, isEqual, omit, some, uniqBy } from 'lodash-es';
 import { isGranted, isInActionAudience } from '../../../engine/schema/access.ts';
@@ -13,14 +13,14 @@ import { type LinkedDraft, linkDraft } from './link-draft.ts';
 import type { DesignTarget } from './design-target.ts';
 
 export interface SourcePage extends LinkedDraft {
-  /** The page itself, as it stands or as it is inherited. What it has may stay, whoever holds it. */
+  /** This is the designed page itself, as published or as inherited. Whatever it already has may stay. */
   isOwn: boolean;
   grants(grant: string): boolean;
 }
 
 export const ACTION_LISTS = ['actions', 'rowActions'] as const;
 
-/** The tests that must each hold, with one key each. */
+/** Splits a condition into the tests that must all hold, each with one key. */
 export function testsIn(where: unknown): JsonObject[] {
   return Object.entries(isObject(where) ? where : {}).flatMap(([key, value]): JsonObject[] =>
     key === 'all' && Array.isArray(value) ? value.flatMap(testsIn) : [{ [key]: value }],
@@ -36,7 +36,7 @@ export function covers({ source: wide }: PageSpec, { source: narrow }: PageSpec)
   );
 }
 
-/** Of a report, only a count of them all is sure to open every row, or every row of an entity beside them. */
+/** A report shows all rows of an entity only if it has an unconditional count of them. */
 export function showsRows({ kind, source }: PageSpec, side?: string): boolean {
   return (
     kind !== 'report' ||

@@ -1,4 +1,4 @@
-/** The steps that a draft takes before it is previewed, downloaded or published. */
+/** Validates a draft before it is previewed, downloaded or published. */
 import { isEqual, reject, uniqWith } from 'lodash-es';
 import { pageEditLayer } from '../../../engine/schema/configure/published.ts';
 import type { JsonObject } from '../../../engine/schema/json.ts';
@@ -22,7 +22,7 @@ export interface ValidDraft {
 
 export interface DraftResult {
   faults: DraftProblem[];
-  /** It is sound, but asks for more than its author has. */
+  /** The draft is valid, but would give more than its author has. */
   isForbidden?: boolean;
   offers?: AvailableAction[];
   accepted?: ValidDraft;

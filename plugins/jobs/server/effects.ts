@@ -5,13 +5,13 @@ import { assignments, EXPIRY, JOB_TABLE } from '../../../engine/server/jobs/job-
 import type { Effect } from '../../../engine/server/plugin.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
 
-/** The process that runs a cancelled job finds out at its next beat. */
+/** The process that runs a cancelled job notices at its next heartbeat. */
 export const keepJob: Effect = async (rows, { db }) => {
   for (const { id } of rows)
     await sql`update ${JOB_TABLE} set expire_time = ${EXPIRY} where id = ${id}`.execute(db);
 };
 
-/** The log will name whoever has asked again, and from where. */
+/** Records who has retried the job and from where, for the log. */
 export const queueJob: Effect = async (_, context, drafts) => {
   const { db, caller, address } = context;
   for (const { values, before } of drafts.filter((draft) => draft.values.kind !== 'scheduled')) {

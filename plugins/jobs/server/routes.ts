@@ -1,4 +1,4 @@
-/** The calls about one's own job. */
+/** The routes for following, cancelling and retrying one's own job. */
 import type { Readable } from 'node:stream';
 import { sql } from 'kysely';
 import { find } from 'lodash-es';
@@ -58,7 +58,7 @@ function status(context: RequestContext): JobView | Promise<JobView> {
   return run ? { id: run.id, kind: run.kind, state: 'running', ...run.progress } : readOwnJob(context);
 }
 
-/** Takes the page's action of that name, with its checks and its entry in the log. */
+/** Runs the page's action of that name, with its checks and its log entry. */
 async function runJobAction(context: RequestContext, name: string): Promise<JobView> {
   await readOwnJob(context);
   const page = getOrThrow(context.catalog.pages, JOBS_PAGE);
@@ -70,7 +70,10 @@ async function runJobAction(context: RequestContext, name: string): Promise<JobV
   return job;
 }
 
-/** A run that is stopped while its row says otherwise is taken up again. Only on the embedded database must it go first, to free the connection. */
+/**
+ * A run that is stopped while its row still says "running" would be restarted, so the row is changed first. On the
+ * embedded database the run must stop first, to free the one connection.
+ */
 async function cancel(context: RequestContext): Promise<JobView> {
   if (context.runtime.database.isEmbedded) findRun(context)?.cancellation.abort();
   const job = await idempotent(context, (keyed) => runJobAction(keyed, 'cancel'));

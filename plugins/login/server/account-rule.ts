@@ -1,4 +1,4 @@
-/** Who may make and change which account. The entity's scope has already kept to the caller's division. */
+/** Decides who may create and change which account. The entity's scope has already limited the rows to the caller's. */
 import { sql } from 'kysely';
 import { compact, map, reject, some, without } from 'lodash-es';
 import { holdsAllGrants } from '../../../engine/schema/access.ts';
@@ -25,7 +25,7 @@ import { closeSessionsOf } from './sessions.ts';
 
 const UNIT_FIELDS = Object.values(KINDS).map(({ unit }) => `${unit}Id`);
 
-/** The caller must hold all that the account's role grants. */
+/** Finds the account's role. Throws unless the caller holds all that it grants. */
 async function findGrantableRole(
   context: WriteContext,
   values: Values,
@@ -35,7 +35,7 @@ async function findGrantableRole(
   return { role, isUsable: catalog.roles.has(String(values.role)) };
 }
 
-/** Leaves the account with one unit, of its role's kind. */
+/** Sets the account's kind from its role, and clears the units of other kinds. */
 async function applyRole(draft: Draft, context: WriteContext): Promise<void> {
   const { values, problems } = draft;
   const { kind } = (await findGrantableRole(context, values)).role ?? {};
@@ -50,19 +50,22 @@ async function applyRole(draft: Draft, context: WriteContext): Promise<void> {
     problems.push({ field: 'role', message: msg('不存在、已停用，或不适用于该单位所在的地区') });
 }
 
-/** Writes to accounts take turns, and the last one may have been against the caller. */
+/** Writes to accounts are serialized, and the previous one may have disabled the caller or changed their role. */
 async function assertCallerUnchanged({ db, caller: { login, role } }: WriteContext): Promise<void> {
   const [own] = await selectRecords<Row>(db, 'account', { loginCode: login });
   if (own && (!own.isValid || own.role !== role)) throw exceedsOwnPermissions();
 }
 
-/** With that, this keeps the last manager from being disabled. */
+/** Together with the check above, this keeps the last manager from being disabled. */
 function assertNotOwnAccount(rows: Values[], { caller }: WriteContext): void {
   if (some(rows, { loginCode: caller.login }))
     throw new RequestError('forbidden', msg('不能对自己的账号执行此操作，请联系其他管理员'));
 }
 
-/** Whoever sets an account's password, or removes what guards it, can sign in as it and see all that it sees. */
+/**
+ * Whoever sets an account's password or removes its second factor can sign in as it, so they must already see all that
+ * it sees.
+ */
 async function assertWithinCallerScope(values: Values, context: WriteContext): Promise<void> {
   const { role } = await findGrantableRole(context, values);
   const entity =

@@ -1,4 +1,4 @@
-/** Who an account is to the engine. */
+/** Reads accounts and turns them into callers. */
 import { sql } from 'kysely';
 import { camelCase, pick, pickBy } from 'lodash-es';
 import type { Caller } from '../../../engine/schema/caller.ts';
@@ -51,7 +51,7 @@ export interface Account extends Omit<AccountRow, 'role' | 'units' | 'revision'>
   role: Role;
   unit?: Unit;
   caller: Caller;
-  /** That of the account's own region. */
+  /** The catalog of the account's own region. */
   catalog: Catalog;
 }
 
@@ -123,7 +123,7 @@ export async function roleOf(
   return { catalog, role: known.find(({ name }) => name === values.role) };
 }
 
-/** Who an account with this role and unit is, or would be, to the engine. The unit may be disabled. */
+/** Builds the caller that an account with this role and unit would be. The unit may be disabled. */
 export async function buildCaller(db: Sql, role: Role, values: Values): Promise<Caller> {
   const table = KINDS[role.kind]?.unit;
   const [unit] = table
@@ -141,7 +141,7 @@ export async function findAccount(runtime: Runtime, condition: Fragment): Promis
   return row && toAccount(runtime, row);
 }
 
-/** Older accounts may differ in letter case alone. Each of those, enabled or not, answers only to its exact spelling. */
+/** Older logins may differ only in letter case. Each of those, enabled or not, matches only its exact spelling. */
 export function findAccountByLogin(runtime: Runtime, login: string): Promise<Account | undefined> {
   const typed = stripUnstorable(login);
   return findAccount(
@@ -158,12 +158,12 @@ export async function currentAccount(context: Context): Promise<Account> {
   return account;
 }
 
-/** The same call, made by the account: for what happens before there is a session. */
+/** Returns the context with the account as its caller, for the steps of a sign-in that come before the session. */
 export function actingAs<C extends Context>(context: C, { caller, catalog }: Account): C {
   return { ...context, caller, catalog };
 }
 
-/** A manager who has entered as a user may not leave a way back in, or sign in elsewhere in their name. */
+/** A manager who impersonates a user may not add a way to sign in as them, or sign in elsewhere in their name. */
 export function isNotImpersonated({ caller }: Context): boolean {
   return caller.operator === undefined;
 }

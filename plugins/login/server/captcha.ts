@@ -5,7 +5,7 @@ import { queryRows } from '../../../engine/server/database/database.ts';
 import type { RequestContext } from '../../../engine/server/http/request-context.ts';
 import { AUTH } from '../protocol.ts';
 
-/** The login call has no field for it, so a cookie says which picture is being answered. */
+/** The login call has no field for the captcha's id, so a cookie carries it. */
 const COOKIE = 'captcha';
 const LETTERS = '23456789abcdefhkmnprstuvwxyz';
 
@@ -23,7 +23,7 @@ export async function sendCaptcha({ db, reply }: RequestContext): Promise<string
   return draw(answer, { width: 120, height: 40, fontSize: 44, noise: 2 });
 }
 
-/** A picture takes one answer, right or wrong. */
+/** A captcha can be answered once, whether rightly or wrongly. */
 export async function verifyCaptcha({ db, request }: RequestContext, given: string): Promise<boolean> {
   const id = request.cookies[COOKIE]?.replace(/[^\w-]/g, '') ?? '';
   const [captcha] = await queryRows<{ answer: string }>(

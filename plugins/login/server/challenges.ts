@@ -6,7 +6,7 @@ import { sha256 } from './sha256.ts';
 
 export interface Challenge {
   accountId: number | null;
-  /** How the user has proved who they are so far. */
+  /** How the user has been authenticated so far. */
   means: string | null;
   /** A second factor that is being set up, encrypted. */
   secret: string | null;

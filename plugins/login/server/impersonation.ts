@@ -1,4 +1,4 @@
-/** A system manager enters as another user. The new session hangs on the manager's, and the log names both. */
+/** Lets a system manager impersonate another user. The new session depends on the manager's, and the log names both. */
 import { pick } from 'lodash-es';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';

@@ -25,7 +25,7 @@ import { impersonate, isManager, searchUsers } from './impersonation.ts';
 
 const isImpersonation = (context: RequestContext): boolean => paramsWithBody(context).flag('isSystemManeger');
 
-/** The specification has one call for every way in; what it is given says which. */
+/** The specification has one call for all ways to sign in, and its parameters select the way. */
 function signIn(context: RequestContext, given: Params): Promise<LoginReply> {
   const [challenge, unionId] = [given.one('challenge'), given.one('unionId')];
   if (isImpersonation(context)) return impersonate(context, given.required('code'));

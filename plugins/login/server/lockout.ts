@@ -1,4 +1,7 @@
-/** Counts failures by login and by address. A login that no account has is counted alike, so that a lock tells nothing. */
+/**
+ * Counts failed sign-ins by login and by address. An unknown login is counted too, so that a lock does not reveal which
+ * accounts exist.
+ */
 import { sql } from 'kysely';
 import { times } from 'lodash-es';
 import pLimit, { type LimitFunction } from 'p-limit';
@@ -13,7 +16,9 @@ import { logSignIn } from './sign-in-log.ts';
 
 const LOCK_MINUTES = 15;
 
-/** So many failures within so many minutes of the first. A whole bureau may share one address. */
+/**
+ * The failures allowed within the given minutes of the first. An address gets more, since a whole office may share one.
+ */
 const LIMITS = {
   address: { failures: 50, minutes: 15 },
   account: { failures: 5, minutes: 24 * 60 },
@@ -21,7 +26,7 @@ const LIMITS = {
 
 type SubjectType = keyof typeof LIMITS;
 
-/** An account's failures add up in any letter case, so those of a name that no account has must too. */
+/** An account's failures add up in any letter case, so those of an unknown login must too. */
 function subjectName({ address, caller }: Context, type: SubjectType): string {
   if (type === 'address') return address;
   return caller.kind === PUBLIC
@@ -33,7 +38,10 @@ function subjectOf(context: Context, type: SubjectType): Fragment {
   return sql`subject_type = ${type} and subject = ${subjectName(context, type)}`;
 }
 
-/** Whose administrator may lift the lock: the account's division's, and for an address the site's. Only a manager unlocks a manager. */
+/**
+ * The division whose administrator may unlock it: the account's, or the installation's for an address. Only a manager
+ * unlocks a manager.
+ */
 function divisionOf({ caller, catalog, runtime }: Context, type: SubjectType): string | undefined {
   if (type === 'address') return runtime.installation.region;
   return caller.kind === PUBLIC ? catalog.region.code : caller.region;
@@ -75,12 +83,12 @@ async function lockedOut(context: Context): Promise<SignInError> {
   );
 }
 
-/** Guesses at one login take turns in a process, so that right ones that arrive together do not add up to a lock. */
+/** Attempts for one login are serialized within a process, so that concurrent correct ones do not add up to a lock. */
 const QUEUES = times(4, () => pLimit(1));
 
 /**
- * Lets the context's caller make one guess. It is counted as a failure before it is judged, and taken back if it
- * was right: guesses spread over several processes then get no more tries than those that wait their turn.
+ * Runs one sign-in attempt. It is counted as a failure before it is verified, and the count is undone if it succeeds.
+ * Concurrent attempts on several processes therefore get no more tries than sequential ones.
  */
 export function limitAttempts<T>(
   context: Context,

@@ -1,4 +1,4 @@
-/** Signing in with a password, and changing it. Both start with the same proof. */
+/** Signing in with a password, and changing it. Both verify the current password first. */
 import { find } from 'lodash-es';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { isObject } from '../../../engine/schema/json.ts';
@@ -41,7 +41,7 @@ async function verifyCredentials(
   return { account, credential };
 }
 
-/** Why the password must be changed before it opens a session. */
+/** Returns an error if the password must be changed before a session is opened. */
 function passwordChangeRequired(
   { role, catalog }: Account,
   { isOneTime, strength, updateTime }: Credential,
@@ -67,7 +67,7 @@ export async function signInWithPassword(context: RequestContext, given: Params)
   throw changeRequired;
 }
 
-/** A new password is taken exactly as it was typed, where parameters are trimmed. */
+/** Parameters are trimmed, but a new password must be taken exactly as it was typed. */
 function asTyped({ request: { body } }: RequestContext, name: string): string | undefined {
   const value = isObject(body) ? find(body, (_, key) => key.toLowerCase() === name.toLowerCase()) : undefined;
   return typeof value === 'string' ? value : undefined;
@@ -82,7 +82,8 @@ export async function changePassword(context: RequestContext, given: Params): Pr
       validateConfirmation(password, asTyped(context, 'confirmPassword') ?? '');
     if (problem) throw new SignInError(problem, 'invalid', { strictPassword });
   };
-  // The account's own policy would give the account away, so until the old password is proved the site's applies.
+  // The account's own policy would reveal that the account exists, so the site's applies until the old password is
+  // verified.
   assertMeetsPolicy(context.catalog);
   const old = given.one('oldPassword');
   const digest = old && (/^[\da-f]{64}$/i.test(old) ? old.toLowerCase() : passwordDigest(old));

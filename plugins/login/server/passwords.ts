@@ -12,7 +12,7 @@ export function passwordDigest(password: string): string {
   return sha256(sha256(password));
 }
 
-/** Ends the account's sessions, and whatever sign-in it is halfway through. */
+/** Also ends the account's sessions and any sign-in that is in progress. */
 export async function setPassword(
   db: Sql,
   accountId: number,
@@ -34,7 +34,7 @@ export async function setPassword(
 /** Letters and digits that are not mistaken for each other when read out or copied by hand. */
 const ALPHABETS = ['ABCDEFGHJKMNPQRSTUVWXYZ', 'abcdefghjkmnpqrstuvwxyz', '23456789'];
 
-/** Gives the account a password that is good for one thing: choosing another. */
+/** Gives the account a one-time password, which can only be used to choose another. */
 export async function issuePassword(db: Sql, accountId: number, issuerLogin?: string): Promise<string> {
   const password = ALPHABETS.map((letters) =>
     times(4, () => letters[randomInt(letters.length)]).join(''),
@@ -54,7 +54,10 @@ export interface Credential {
 
 const dummyHash = once(() => hash('nobody'));
 
-/** The credential, if this is its password. It takes as long for an account that does not exist, so that the time tells nothing. */
+/**
+ * Returns the credential if the password is right. It takes as long for an unknown account, so that timing reveals
+ * nothing.
+ */
 export async function verifyPassword(
   db: Sql,
   accountId: number | undefined,

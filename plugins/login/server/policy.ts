@@ -1,7 +1,7 @@
 import { mapValues } from 'lodash-es';
 import type { Catalog } from '../../../engine/schema/model.ts';
 
-/** The parameters of sign-in. A schema that removes one gets the value that stands here. */
+/** The sign-in parameters. These defaults apply if a schema removes one. */
 const DEFAULTS = {
   passwordDays: 180,
   strictPassword: false,

@@ -11,7 +11,7 @@ import type { MenuItem, Profile } from '../protocol.ts';
 import { type Account, KINDS } from './accounts.ts';
 import { policyOf } from './policy.ts';
 
-/** Who an account is to the browser. */
+/** The account as the browser gets it. */
 export async function readProfile({ db, t, caller }: Context, account: Account): Promise<Profile> {
   const { id, login, name, role, unit, catalog } = account;
   const areaCode = catalog.region.code ?? null;

@@ -1,4 +1,4 @@
-/** What a restore must not bring back of the ways to sign in. */
+/** Keeps a restore from bringing back sessions, accounts and passwords that were revoked after the backup. */
 import { sql } from 'kysely';
 import { filter, map } from 'lodash-es';
 import { MANAGER } from '../../../engine/schema/caller.ts';

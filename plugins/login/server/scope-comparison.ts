@@ -27,7 +27,7 @@ function isScopedByUnit({ scope }: Entity, { kind }: Caller): boolean {
   return Array.isArray(paths) && !paths.every(endsInCreator);
 }
 
-/** An entity of which `account` sees a row that is outside the scope of `other`; undefined if there is none. */
+/** Finds an entity in which `account` sees a row that `other` does not. */
 export async function findEntityBeyondScope(
   context: Context,
   account: Caller,

@@ -28,7 +28,7 @@ export function newEnrolment({ login, catalog }: Account): Enrolment {
   };
 }
 
-/** The code of this half minute or of one beside it, and later than any that has been used. */
+/** Accepts the code of this 30-second step or a neighbouring one, if it is later than every code used before. */
 async function consumeCode({ db, now }: Context, secret: string, code: string): Promise<boolean> {
   const totp = new TOTP({ secret });
   const timestamp = now.getTime();
@@ -43,7 +43,7 @@ async function consumeCode({ db, now }: Context, secret: string, code: string): 
   return consumed.length > 0;
 }
 
-/** A second factor whose key is lost still bars the way: no code can be right. */
+/** A second factor whose encryption key is lost still blocks the sign-in, since no code can be verified. */
 export async function readSecondFactor(context: Context, encrypted: string): Promise<string> {
   const secret = context.runtime.keyring.decrypt(encrypted);
   if (secret) return secret;

@@ -14,15 +14,15 @@ import { sha256 } from './sha256.ts';
 /** How long a token lives after its last use, unless the region says otherwise. */
 export const IDLE_SECONDS = { browser: 2 * 3600, script: 90 * 86_400 };
 
-/** A browser's session that has been idle for this long opens nothing under this path, however long it may rest elsewhere. */
+/** Under this path a browser's session expires after this idle time, even if it is allowed longer elsewhere. */
 export const SECOND_CLIENT = { path: '/swagger/', idleSeconds: 30 * 60 };
 
-/** Use is recorded no more often than this, so that reading does not mean writing. */
+/** A session's last use is recorded at most this often, so that most reads cause no write. */
 const TOUCH_SECONDS = 60;
 
 /**
- * Only the token's hash is stored, so that a copy of the database signs nobody in.
- * A session that is opened `within` a manager's token ends with that one.
+ * Only the token's hash is stored, so that a copy of the database signs nobody in. A session with a `parentToken` ends
+ * when that manager's session does.
  */
 export async function openSession(
   db: Sql,
@@ -116,7 +116,7 @@ export const authenticate: Authenticate = async (token, runtime, { isPolling, pa
   };
   if (row.idle > row.allowed) {
     if (timesOut) throw idleTooLong(row.allowed);
-    // A display only ever polls. This keeps its session from being swept up as long expired.
+    // A wall display only polls. This keeps its session from being deleted as expired.
     await sql`update session set use_time = now() where token_hash = ${sha256(token)}`.execute(db);
   }
   if (!row.isEntered) return caller;

@@ -22,14 +22,14 @@ const EVENTS = {
 
 export type SignInEvent = keyof typeof EVENTS;
 
-/** `note` says by what means, or why not. */
+/** `note` gives the sign-in method, or the cause of a failure. */
 export function logSignIn(context: Context, event: SignInEvent, note?: string): Promise<void> {
   return writeAuditLog(context, [{ action: event, category: 'signIn', deed: EVENTS[event], place: note }]);
 }
 
 const MAX_NAME_LENGTH = 64;
 
-/** The call as made by whoever claims this login. A name that no account has is logged as it was typed. */
+/** Returns a context for logging an attempt to sign in with this login. An unknown login is logged as it was typed. */
 export function asClaimedLogin<C extends Context>(
   context: C,
   login: string,

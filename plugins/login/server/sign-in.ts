@@ -1,4 +1,4 @@
-/** The last steps of every sign-in, whatever the user has proved themselves with. */
+/** The last steps of every sign-in, however the user was authenticated. */
 import { sql } from 'kysely';
 import { runInTransaction } from '../../../engine/server/audit-log.ts';
 import type { RequestContext } from '../../../engine/server/http/request-context.ts';
@@ -45,7 +45,9 @@ export function startSession(
   });
 }
 
-/** Opens a session, unless a second factor must come first. One that is required and missing is set up on the way. */
+/**
+ * Opens a session, unless a second factor is needed first. If one is required and missing, the user is asked to enrol.
+ */
 export async function completeSignIn(
   call: RequestContext,
   account: Account,
@@ -95,7 +97,7 @@ export async function signInWithSecondFactor(
 
 const LOGIN_HANDLE = 'vouched';
 
-/** For a plugin that has recognised a user: gives what the login call takes as `unionId`. */
+/** For a plugin that has authenticated a user: returns a one-time handle that the login call accepts as `unionId`. */
 export function issueLoginHandle({ db }: Context, { id }: Account, method: string): Promise<string> {
   return issueChallenge(db, LOGIN_HANDLE, { accountId: id, means: method });
 }

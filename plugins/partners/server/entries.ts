@@ -1,4 +1,4 @@
-/** Signing in with a partner's ticket. Every entry is this one function. */
+/** Signs a user in with a partner's ticket. All entry routes share one handler. */
 import { find } from 'lodash-es';
 import { holdsAllGrants } from '../../../engine/schema/access.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
@@ -63,7 +63,7 @@ async function signInWithTicket(entry: Entry, context: RequestContext, given: Pa
   };
 
   if (!code) return fail('链接中没有票据');
-  // A partner is looked up from the account's division, so its tickets reach no account above or beside its own.
+  // The partner is looked up in the account's division, so its tickets work only for accounts in or below its own.
   const partner = account && find(partnersIn(context.runtime, account.catalog), { code });
   if (!partner?.key || !partner.isValid) return fail('账号不存在，或其所在地区未启用该对接系统');
   if (!account || !isEntryOf(partner, entry, given.one('sc'))) return fail('票据不属于这个入口');

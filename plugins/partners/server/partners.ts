@@ -32,14 +32,16 @@ interface StoredPartner {
   /** Encrypted. */
   key: string | null;
   keyTime: Date | null;
-  /** The role of whoever made the key. Its tickets sign in nobody who holds more. */
+  /** The role of whoever generated the key. Its tickets cannot sign in an account with more rights. */
   keyRole: string | null;
 }
 
 export type Partner = Partial<StoredPartner> &
   Omit<NonNullable<PartnerSpec>, 'entry' | 'login'> & { code: string };
 
-/** The partners of a division. The nearest stored row counts, whole: a key is never lent to a row set further down. */
+/**
+ * The partners of a division. The nearest stored row applies as a whole, so a subdivision's row never inherits a key.
+ */
 export function partnersIn({ configuration }: Runtime, { region }: Catalog): Partner[] {
   const partners = new Map<string, Partner>();
   for (const [code, spec] of Object.entries(region.partners ?? {}))
@@ -49,7 +51,7 @@ export function partnersIn({ configuration }: Runtime, { region }: Catalog): Par
   return [...partners.values()];
 }
 
-/** Whether the change could let the key do more, and the caller holds less than whoever made it. */
+/** The key is revoked if the change could let it do more and the caller has fewer rights than whoever generated it. */
 function revokesKey(draft: Draft, context: WriteContext): boolean {
   const { values } = draft;
   const { catalog } = regionOfDraft(draft, context);

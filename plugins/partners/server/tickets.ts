@@ -9,7 +9,10 @@ import { queryRows } from '../../../engine/server/database/database.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
 import { sha256 } from '../../login/server/sha256.ts';
 
-/** This platform, as the audience of incoming tickets and the issuer of outgoing ones. So neither passes for the other. */
+/**
+ * This server's name, as the audience of incoming tickets and the issuer of outgoing ones. Neither kind is then
+ * accepted as the other.
+ */
 const OWN_AUDIENCE = 'qiping';
 
 const LIFETIME_SECONDS = 300;
@@ -23,14 +26,14 @@ export interface Claim {
   login: string;
 }
 
-/** Who a ticket says it is from and for. Nothing of it is to be believed yet. */
+/** Decodes who a ticket claims to be from and for, without verifying it. */
 export function decodeClaim(ticket: string): Claim | undefined {
   const claims = attempt(() => decodeJwt(ticket));
   if (isError(claims) || !isString(claims.iss) || !isString(claims.sub)) return undefined;
   return { partner: claims.iss, login: claims.sub };
 }
 
-/** Why the ticket is no good; undefined if it was good, which it then never is again. */
+/** Verifies the ticket and marks it as used. Returns why it is invalid, or undefined if it was valid. */
 export async function consumeTicket(
   { db, now }: Context,
   ticket: string,

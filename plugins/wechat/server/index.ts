@@ -78,7 +78,7 @@ async function finish(
   });
 }
 
-/** What it gives as `unionId` is a handle for one login. The real one never changes, so it would be a password. */
+/** Returns a one-time handle as `unionId`. The real union id never changes, so it would work as a password. */
 async function identifyUser(context: RequestContext, given: Params): Promise<object> {
   const ids = await finish(context, given, 'login', null);
   const account = await findAccount(context.runtime, sql`wechat_id in (${sql.join(ids)})`);

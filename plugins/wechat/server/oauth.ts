@@ -56,7 +56,10 @@ function describeNetworkError(error: Error): string {
     : compact([code, message]).join(' ');
 }
 
-/** The ids of whoever scanned, the most lasting first. WeChat reports a failure with status 200 and an `errcode`. */
+/**
+ * Fetches the ids of the user who scanned, the most stable first. WeChat reports a failure with status 200 and an
+ * `errcode`.
+ */
 export async function fetchUserIds({ appId, secret, tokenUrl }: WechatApp, code: string): Promise<string[]> {
   // An error or a proxy may quote the address, which holds the secret.
   const failure = (message: string | Message, reason: string): WechatError => {
