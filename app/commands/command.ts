@@ -1,4 +1,4 @@
-import { isDivision } from '../../engine/schema/division.ts';
+import { isDivision } from '../../engine/schema/region-code.ts';
 import { selectRecords } from '../../engine/server/database/records.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { type Account, findAccountByLogin } from '../../plugins/login/server/accounts.ts';

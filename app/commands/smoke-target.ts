@@ -2,7 +2,7 @@
 import { areaList } from '@vant/area-data';
 import { sql } from 'kysely';
 import { MANAGER } from '../../engine/schema/caller.ts';
-import { isDivision, prefixOf } from '../../engine/schema/division.ts';
+import { isDivision, prefixOf } from '../../engine/schema/region-code.ts';
 import { catalogFor, type Runtime } from '../../engine/server/runtime.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { choosePages } from '../../engine/testing/choose-pages.ts';

@@ -1,7 +1,7 @@
 /** The demo's paperwork goes through the pages' own actions, so that it is what the real rules make of it. */
 import { sql } from 'kysely';
 import { find, map } from 'lodash-es';
-import { prefixOf } from '../../engine/schema/division.ts';
+import { prefixOf } from '../../engine/schema/region-code.ts';
 import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { Values } from '../../engine/schema/json.ts';
 import type { Action, WriteAction } from '../../engine/schema/model.ts';

@@ -1,6 +1,6 @@
 /** `qiping new page` and `qiping new report`. */
 import { filter, sortBy, startCase, upperFirst } from 'lodash-es';
-import { lineageOf } from '../../engine/schema/division.ts';
+import { lineageOf } from '../../engine/schema/region-code.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import type { Entity, Field, Page } from '../../engine/schema/model.ts';
 import { SetupError } from '../../engine/server/errors.ts';

@@ -1,5 +1,5 @@
 /** `qiping new region`, from the national list of divisions. */
-import { isDivision, lineageOf } from '../../engine/schema/division.ts';
+import { isDivision, lineageOf } from '../../engine/schema/region-code.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { LISTED_NAMES, listedName } from '../../plugins/units/server/divisions.ts';
 import { commaList, inRegion, type Kind } from './scaffold.ts';

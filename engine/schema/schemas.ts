@@ -1,5 +1,5 @@
 import { isEqual, sortBy, uniq, uniqBy } from 'lodash-es';
-import { lineageOf } from './division.ts';
+import { lineageOf } from './region-code.ts';
 import type { SharedLink } from './link/shared.ts';
 import { linkCatalog } from './link/catalog.ts';
 import { checkRoutePages } from './link/route-pages.ts';

@@ -1,6 +1,6 @@
 /** Somebody's running server, of which only an address and one token are known. */
 import { isHttpUrl } from '../schema/configure/hosts.ts';
-import { lineageOf } from '../schema/division.ts';
+import { lineageOf } from '../schema/region-code.ts';
 import type { PageSummary, SiteView } from '../schema/view/views.ts';
 import { SetupError } from '../server/errors.ts';
 import { politeCalls } from './polite-calls.ts';

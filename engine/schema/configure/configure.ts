@@ -3,7 +3,7 @@
  * removed is skipped, so stored edits can never stop a server from starting.
  */
 import { groupBy } from 'lodash-es';
-import { inForce } from '../division.ts';
+import { inForce } from '../region-code.ts';
 import type { Catalog, Page } from '../model.ts';
 import { buildMenuTree } from '../menu-tree.ts';
 import { configureColumns } from './columns.ts';

@@ -3,7 +3,7 @@
  * stored edits can never stop a server from starting.
  */
 import { attempt, chunk, has, isError, sortBy } from 'lodash-es';
-import { levelOf } from '../division.ts';
+import { levelOf } from '../region-code.ts';
 import type { JsonObject } from '../json.ts';
 import type { Layer } from '../load/layers.ts';
 import type { Problem } from '../load/problem.ts';

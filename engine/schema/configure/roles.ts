@@ -1,6 +1,6 @@
 import { intersection } from 'lodash-es';
 import { MANAGER } from '../caller.ts';
-import { lineageOf } from '../division.ts';
+import { lineageOf } from '../region-code.ts';
 import { isWrite } from '../link/action.ts';
 import { addGrants, grantableOn } from '../link/role.ts';
 import type { Catalog, Grants, Role } from '../model.ts';

@@ -1,5 +1,5 @@
 import { reject } from 'lodash-es';
-import { isBelow, prefixOf } from '../division.ts';
+import { isBelow, prefixOf } from '../region-code.ts';
 import type { Catalog, Condition, List } from '../model.ts';
 import type { PageSwitch } from './edits.ts';
 

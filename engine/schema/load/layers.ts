@@ -1,5 +1,5 @@
 import { memoize, omit, sortBy } from 'lodash-es';
-import { lineageOf } from '../division.ts';
+import { lineageOf } from '../region-code.ts';
 import type { JsonObject } from '../json.ts';
 import { parseJson } from './parse-json.ts';
 import { type Problem, suggest } from './problem.ts';

@@ -4,7 +4,7 @@ import { holdsGrant, isGranted } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
 import type { Host } from '../../schema/configure/edits.ts';
 import { applyHostSettings } from '../../schema/configure/hosts.ts';
-import { lineageOf } from '../../schema/division.ts';
+import { lineageOf } from '../../schema/region-code.ts';
 import { workbookNameOf } from '../../schema/export-sheet.ts';
 import { isObject } from '../../schema/json.ts';
 import type { Catalog, Page } from '../../schema/model.ts';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { allOf, notRetired, expandPath } from '../../schema/conditions.ts';
-import { DIVISION_CODE } from '../../schema/division.ts';
+import { REGION_FIELD } from '../../schema/region-code.ts';
 import { getOrThrow, targetOf } from '../../schema/fields.ts';
 import type { Condition, Entity, Field, Path } from '../../schema/model.ts';
 import type { Fragment } from '../database/database.ts';
@@ -148,7 +148,7 @@ export class FromClause {
     const predicate = valueTestSql(test, target.value([targetOf(ref).id]), ref, this.context);
     const key = comparable(target.value([far]), far);
     // A division that has no row of its own in the tree is still under those above it.
-    const keys = test.kind === 'under' && far.name === DIVISION_CODE ? codesWithinSql(key) : key;
+    const keys = test.kind === 'under' && far.name === REGION_FIELD ? codesWithinSql(key) : key;
     const value = this.column(refs.slice(0, -1), near);
     const isMatched = sql`((${comparable(value, far)} in (select ${keys} from ${target.from()} where ${predicate})) is true)`;
     // Only when it is told so does the planner test a joined row before it joins it.

@@ -1,7 +1,7 @@
 /** Builds a query from a list and a request's parameters. */
 import { compact, without } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
-import { isDivision, notADivision, prefixOf } from '../../schema/division.ts';
+import { isDivision, notADivision, prefixOf } from '../../schema/region-code.ts';
 import { InvalidValueError } from '../../schema/field-types/field-type.ts';
 import { parseOperand } from '../../schema/field-types/index.ts';
 import { acceptsManyValues } from '../../schema/fields.ts';

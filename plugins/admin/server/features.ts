@@ -1,7 +1,7 @@
 /** The rows of MenuCompare: every page, with its state in one division beside that in another or in the files. */
 import { map, uniqBy } from 'lodash-es';
 import { isGranted, canManageRegion } from '../../../engine/schema/access.ts';
-import { isDivision, notADivision } from '../../../engine/schema/division.ts';
+import { isDivision, notADivision } from '../../../engine/schema/region-code.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Catalog, WriteEndpoint } from '../../../engine/schema/model.ts';
 import { flattenMenu } from '../../../engine/schema/menu-tree.ts';

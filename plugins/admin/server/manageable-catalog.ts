@@ -1,7 +1,7 @@
 import { some } from 'lodash-es';
 import { canManageRegion } from '../../../engine/schema/access.ts';
 import { applyRoleEdits } from '../../../engine/schema/configure/roles.ts';
-import { inForce } from '../../../engine/schema/division.ts';
+import { inForce } from '../../../engine/schema/region-code.ts';
 import type { Catalog } from '../../../engine/schema/model.ts';
 import { buildMenuTree } from '../../../engine/schema/menu-tree.ts';
 import type { Context } from '../../../engine/server/runtime.ts';

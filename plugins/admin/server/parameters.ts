@@ -2,7 +2,7 @@
 import { compact, filter } from 'lodash-es';
 import { canManageRegion } from '../../../engine/schema/access.ts';
 import { isLooser, parseParameter } from '../../../engine/schema/configure/parameters.ts';
-import { inForce, lineageOf } from '../../../engine/schema/division.ts';
+import { inForce, lineageOf } from '../../../engine/schema/region-code.ts';
 import { InvalidValueError } from '../../../engine/schema/field-types/field-type.ts';
 import { displayValue } from '../../../engine/schema/field-types/index.ts';
 import type { Values } from '../../../engine/schema/json.ts';

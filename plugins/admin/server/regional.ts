@@ -1,7 +1,7 @@
 /** Rows that exist once for each division, such as the state of a page there. */
 import { find, uniq } from 'lodash-es';
 import { canManageRegion } from '../../../engine/schema/access.ts';
-import { inForce, isDivision } from '../../../engine/schema/division.ts';
+import { inForce, isDivision } from '../../../engine/schema/region-code.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { Catalog } from '../../../engine/schema/model.ts';
 import { catalogFor, type Context } from '../../../engine/server/runtime.ts';

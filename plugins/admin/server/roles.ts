@@ -5,7 +5,7 @@ import { difference, find, isEqual, omit, reject } from 'lodash-es';
 import { holdsAllGrants, canManageRegion } from '../../../engine/schema/access.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import type { RoleEdit } from '../../../engine/schema/configure/edits.ts';
-import { lineageOf } from '../../../engine/schema/division.ts';
+import { lineageOf } from '../../../engine/schema/region-code.ts';
 import type { Json, Row } from '../../../engine/schema/json.ts';
 import { grantableOn } from '../../../engine/schema/link/role.ts';
 import type { Grants } from '../../../engine/schema/model.ts';

@@ -3,7 +3,7 @@ import { filter } from 'lodash-es';
 import { canManageRegion } from '../../../engine/schema/access.ts';
 import { type Caller, MANAGER } from '../../../engine/schema/caller.ts';
 import type { PageSwitch } from '../../../engine/schema/configure/edits.ts';
-import { inForce, isBelow } from '../../../engine/schema/division.ts';
+import { inForce, isBelow } from '../../../engine/schema/region-code.ts';
 import type { Catalog, Page } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';

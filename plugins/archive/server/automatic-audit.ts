@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { filter, map, memoize, pickBy } from 'lodash-es';
 import { formatInstant, monthOf } from '../../../engine/schema/calendar.ts';
-import { inForce } from '../../../engine/schema/division.ts';
+import { inForce } from '../../../engine/schema/region-code.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { queryRows } from '../../../engine/server/database/database.ts';
 import type { Effect } from '../../../engine/server/plugin.ts';

@@ -1,6 +1,6 @@
 /** Each region can choose the fields that identify a cylinder when duplicates are detected. */
 import { flatMap, intersection, map, maxBy } from 'lodash-es';
-import { lineageOf } from '../../../engine/schema/division.ts';
+import { lineageOf } from '../../../engine/schema/region-code.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { eachDraft, type IdentityRule, type SaveRule } from '../../../engine/server/plugin.ts';

@@ -1,6 +1,6 @@
 import { partition } from 'lodash-es';
 import { isGranted } from '../../../engine/schema/access.ts';
-import { isBelow, prefixOf } from '../../../engine/schema/division.ts';
+import { isBelow, prefixOf } from '../../../engine/schema/region-code.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';

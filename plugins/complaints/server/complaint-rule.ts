@@ -1,5 +1,5 @@
 import { dayOf } from '../../../engine/schema/calendar.ts';
-import { lineageOf } from '../../../engine/schema/division.ts';
+import { lineageOf } from '../../../engine/schema/region-code.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { catalogFor } from '../../../engine/server/runtime.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';

@@ -7,7 +7,7 @@ import { find, has, isEqual, omit, some } from 'lodash-es';
 import { isGranted, canManageRegion } from '../../../engine/schema/access.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import type { PageEdit } from '../../../engine/schema/configure/published.ts';
-import { isDivision, notADivision } from '../../../engine/schema/division.ts';
+import { isDivision, notADivision } from '../../../engine/schema/region-code.ts';
 import type { JsonObject } from '../../../engine/schema/json.ts';
 import { Documents } from '../../../engine/schema/load/documents.ts';
 import type { Layer } from '../../../engine/schema/load/layers.ts';

@@ -6,7 +6,7 @@ import {
   pageEditLayer,
   type PageEdit,
 } from '../../../engine/schema/configure/published.ts';
-import { isBelow } from '../../../engine/schema/division.ts';
+import { isBelow } from '../../../engine/schema/region-code.ts';
 import { grantableOn } from '../../../engine/schema/link/role.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { runInTransaction, writeAuditLog } from '../../../engine/server/audit-log.ts';

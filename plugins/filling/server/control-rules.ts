@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { compact, reject } from 'lodash-es';
 import { canManageRegion } from '../../../engine/schema/access.ts';
-import { lineageOf } from '../../../engine/schema/division.ts';
+import { lineageOf } from '../../../engine/schema/region-code.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { queryRows } from '../../../engine/server/database/database.ts';

@@ -2,7 +2,7 @@
 import { CompiledQuery } from 'kysely';
 import { compact, filter, find, map, memoize, min, uniq } from 'lodash-es';
 import { dayOf } from '../../../engine/schema/calendar.ts';
-import { lineageOf } from '../../../engine/schema/division.ts';
+import { lineageOf } from '../../../engine/schema/region-code.ts';
 import { caseKey, groupIgnoringCase } from '../../../engine/schema/letter-case.ts';
 import { queryPrepared, type Sql } from '../../../engine/server/database/database.ts';
 import { STATUS } from '../../archive/codes.ts';

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { isDivision } from '../../../engine/schema/division.ts';
+import { isDivision } from '../../../engine/schema/region-code.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
 import { RequestError } from '../../../engine/server/errors.ts';

@@ -12,7 +12,7 @@ import {
   sumBy,
   truncate,
 } from 'lodash-es';
-import { isBelow, lineageOf } from '../../../engine/schema/division.ts';
+import { isBelow, lineageOf } from '../../../engine/schema/region-code.ts';
 import { isObject, type Json, type JsonObject } from '../../../engine/schema/json.ts';
 import { type Message, msg, type MessageValues } from '../../../engine/schema/messages.ts';
 import { RequestError } from '../../../engine/server/errors.ts';

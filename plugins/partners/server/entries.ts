@@ -3,7 +3,7 @@ import { find } from 'lodash-es';
 import { holdsAllGrants } from '../../../engine/schema/access.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { prefixOf } from '../../../engine/schema/division.ts';
+import { prefixOf } from '../../../engine/schema/region-code.ts';
 import type { RequestContext, Route } from '../../../engine/server/http/request-context.ts';
 import type { Params } from '../../../engine/server/query/params.ts';
 import { AUTH, type LoginReply } from '../../login/protocol.ts';

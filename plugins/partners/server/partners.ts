@@ -5,7 +5,7 @@ import { holdsAllGrants } from '../../../engine/schema/access.ts';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import { isHttpUrl, notAnHttpUrl } from '../../../engine/schema/configure/hosts.ts';
-import { inForce } from '../../../engine/schema/division.ts';
+import { inForce } from '../../../engine/schema/region-code.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { Catalog } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
-import { prefixOf } from '../../../engine/schema/division.ts';
+import { prefixOf } from '../../../engine/schema/region-code.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { Path } from '../../../engine/schema/model.ts';

@@ -1,6 +1,6 @@
 /** The data of the risk map's page: the list of stations, and everything that the map draws. */
 import { map, orderBy } from 'lodash-es';
-import { isDivision, notADivision } from '../../../engine/schema/division.ts';
+import { isDivision, notADivision } from '../../../engine/schema/region-code.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import { type RequestContext, assertGranted } from '../../../engine/server/http/request-context.ts';
 import { openList, pagingOf } from '../../../engine/server/http/rows-reply.ts';

@@ -1,7 +1,7 @@
 /** Rates an area, its divisions and its stations. All counts come from the rows of a report. */
 import { groupBy, sumBy } from 'lodash-es';
 import { withoutHiddenFields, canManageRegion } from '../../../engine/schema/access.ts';
-import { prefixOf } from '../../../engine/schema/division.ts';
+import { prefixOf } from '../../../engine/schema/region-code.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Row } from '../../../engine/schema/json.ts';
 import { ALWAYS, type Report } from '../../../engine/schema/model.ts';

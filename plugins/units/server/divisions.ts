@@ -3,7 +3,7 @@
 import { areaList } from '@vant/area-data';
 import { sql } from 'kysely';
 import { difference, intersection, map } from 'lodash-es';
-import { isBelow, isDivision, levelOf, lineageOf, notADivision } from '../../../engine/schema/division.ts';
+import { isBelow, isDivision, levelOf, lineageOf, notADivision } from '../../../engine/schema/region-code.ts';
 import type { Row } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';

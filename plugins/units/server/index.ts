@@ -1,4 +1,4 @@
-import { levelOf } from '../../../engine/schema/division.ts';
+import { levelOf } from '../../../engine/schema/region-code.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
 import type { SaveRule, ServerPlugin } from '../../../engine/server/plugin.ts';

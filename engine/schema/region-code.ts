@@ -2,7 +2,7 @@
 import { type Message, msg } from './messages.ts';
 
 /** The name of the field that holds a row's division. */
-export const DIVISION_CODE = 'divisionCode';
+export const REGION_FIELD = 'divisionCode';
 
 export function isDivision(code: string): boolean {
   return /^[1-9]\d{5}$/.test(code) && !/^\d\d00(?!00)/.test(code);
