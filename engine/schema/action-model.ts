@@ -61,6 +61,8 @@ export interface WriteAction {
   inputs: Input[];
   /** Maps an input's name to the column of the page's row that pre-fills it. */
   carry?: Record<string, string>;
+  /** The carried inputs that the form shows as read-only. */
+  locks?: string[];
   /** An input that takes several values. One row is created for each. */
   each?: Input;
   set: Record<string, Scalar | null>;

@@ -105,3 +105,6 @@ export function placeholdersOf(text: string): string[] {
 export function fillPlaceholders(text: string, valueOf: (name: string) => Scalar | undefined): string {
   return text.replace(/\{(\w+)\}/g, (placeholder, name: string) => String(valueOf(name) ?? placeholder));
 }
+
+/** The parameter that makes a write with warnings save nothing, so that the user sees them first. */
+export const STOP_AT_WARNINGS = 'stopAtWarnings';

@@ -1568,6 +1568,10 @@ export interface WriteSpec {
     [k: string]: string;
   };
   /**
+   * Carried inputs, other than refs, that the form shows as read-only.
+   */
+  locks?: string[];
+  /**
    * For a create: an input that takes several values, one a line, and adds a row for each.
    */
   each?: string;

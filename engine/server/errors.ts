@@ -11,6 +11,7 @@ export const ERROR_STATUSES = {
   switchedOff: 403,
   notFound: 404,
   conflict: 409,
+  unconfirmed: 409,
   alreadySaved: 409,
   outcomeUnknown: 409,
   tooLarge: 413,

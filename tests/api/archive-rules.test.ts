@@ -196,6 +196,8 @@ describe('what is told', () => {
     const page = await phonePage(cylinder);
     expect(page).toContain('判废');
     for (const text of ['<dd>合格', month(48), month(84)]) expect(page).not.toContain(text);
+    const detail = await city.get(null, '/api/samr/Cylinder/queryBaseInfoById', { Id: cylinder.id });
+    expect(detail).toMatchObject({ cylinderStatus: 2, nextInspectionDate: null, scrapDate: null });
   });
 
   test('scrapped and deleted cylinders are neither overdue nor in date', async () => {

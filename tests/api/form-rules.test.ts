@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { MIGRATIONS } from '../../app/assemble.ts';
 import { migrationNames } from '../../engine/server/database/migration-scripts.ts';
 import { useCity } from '../support/city.ts';
+import { csv, line } from '../support/ledger.ts';
 import { PARTICULARS, useOffice } from '../support/office.ts';
 import { fromNow, useScales } from '../support/scale.ts';
 import { listPage } from '../support/schemas.ts';
@@ -15,7 +16,10 @@ const city = useCity({
   schemas: {
     ...SHOP,
     'pages/Shop/Cylinders.json': listPage({
-      rowActions: { mark: { update: { fields: { selfCode: {} } }, bulk: true } },
+      rowActions: {
+        mark: { update: { fields: { selfCode: {} } }, bulk: true },
+        respec: { update: { fields: { spec: {}, volume: {} } } },
+      },
     }),
   },
 });
@@ -129,4 +133,51 @@ test('each row of a batch is checked by the duplicate rule of its own district',
     { ids: [elsewhere[0], first, second], selfCode: 'C' },
   ])
     expect(await refused('city', 'Shop/Cylinders', 'mark', json)).toMatch(/^409.*相同的记录/);
+});
+
+describe('a ref that its picker would not offer', () => {
+  const [PROBLEMS, LIST] = ['Regulatory/ProblemRecord', 'GasCylinder/CylinderList'];
+  const problem = { title: '通道堵塞', source: 'other', severity: 'general' };
+
+  test('is refused where it is set, and passes where it stays or is carried', async () => {
+    const [{ id: stationId, complaint_no: sourceNo }] = await city.sql(
+      `update complaint set state = 'accepted', station_id = 2, handler_id = 2, complaint_no = 'TS-DISABLED'
+       where id = (select min(id) from complaint) returning station_id as id, complaint_no`,
+    );
+    const cylinder = await office.cylinder({}, 'station2');
+    await city.sql('update station set is_valid = false where id = 2');
+    try {
+      expect(await refused('admin', PROBLEMS, 'add', { ...problem, stationId })).toMatch(
+        /^400 .*不在可选之列/,
+      );
+      const form = await city.get('admin', `/api/forms/${PROBLEMS}/add`, { stationId });
+      expect([form.values.stationId, form.notes]).toEqual([
+        undefined,
+        [expect.stringMatching('不在可选之列')],
+      ]);
+      expect((await city.upload('admin', csv([line('DISABLED1')]), { stationId })).body.Message).toMatch(
+        '不在可选之列',
+      );
+      await done('admin', LIST, 'edit', { id: cylinder.id, stationId, selfCode: 'KEPT' });
+      await done('admin', 'Regulatory/Complaints', 'file', {
+        stationId,
+        sourceNo,
+        title: '停用后仍充装',
+        severity: 'general',
+      });
+    } finally {
+      await city.sql('update station set is_valid = true where id = 2');
+    }
+  });
+});
+
+test('a write that is asked to stop at warnings stores nothing until it is sent without that', async () => {
+  const { id } = await office.cylinder();
+  const url = '/api/actions/Shop/Cylinders/respec';
+  const send = (params, spec) => city.call('city', `${url}?${params}`, { json: { id, spec, volume: null } });
+  const stopped = await send('stopAtWarnings=true', 'YSP-ODD');
+  expect(stopped).toMatchObject({ status: 409, body: { code: 'unconfirmed' } });
+  expect((await stored('cylinder', id)).spec).not.toBe('YSP-ODD');
+  expect((await send('', 'YSP-ODD')).body).toMatchObject({ changed: 1, warnings: stopped.body.warnings });
+  expect((await send('stopAtWarnings=true', 'YSP35.5')).body).toMatchObject({ changed: 1 });
 });

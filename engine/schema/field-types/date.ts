@@ -56,7 +56,7 @@ export const day: FieldType = {
 export const instant: FieldType = {
   sqlType: () => 'timestamp with time zone',
   operators: ['eq', 'range'],
-  width: 164,
+  width: 176,
   jsonSchema: () => ({ type: 'string' }),
   parse: parseInstant,
   fromCell(cell) {

@@ -28,7 +28,7 @@ function linkCarryAndEach(
   spec: WriteSpec,
   inputs: Input[],
   location: SourceLocation,
-): Pick<WriteAction, 'carry' | 'each'> {
+): Pick<WriteAction, 'carry' | 'locks' | 'each'> {
   const names = inputs.map(({ field }) => field.name);
   location.at('carry').each(spec.carry, (column, name, at) => {
     at.expect(name, names, 'input');
@@ -39,7 +39,10 @@ function linkCarryAndEach(
     ? inputs[names.indexOf(location.at('each').expect(spec.each, names, 'input'))]
     : undefined;
   if (each && each.field.type !== 'code') location.at('each').fail('Only a code can be given once a line.');
-  return { carry: spec.carry, each };
+  const locks = spec.locks?.map((name) =>
+    location.at('locks').expect(name, Object.keys(spec.carry ?? {}), 'carried input'),
+  );
+  return { carry: spec.carry, locks, each };
 }
 
 /** Links the part of a write that is the same on every page. */
@@ -48,7 +51,7 @@ function linkChange(
   spec: WriteSpec,
   { linker, list }: ActionContext,
   location: SourceLocation,
-): Omit<WriteAction, 'path' | 'carry' | 'each'> {
+): Omit<WriteAction, 'path' | 'carry' | 'locks' | 'each'> {
   if (kind !== 'create' && (spec.entity ?? spec.carry ?? spec.each))
     location.fail('Only a create has "entity", "carry" and "each".');
   const entity = spec.entity ? linker.entity(spec.entity, location.at('entity')) : list.entity;
@@ -93,8 +96,8 @@ function linkWrite(
   const change = linker.linkOncePerEntity(spec, list.entity, () =>
     linkChange(kind, { ...spec, ...more }, context, location),
   );
-  const { carry, each } = linkCarryAndEach(context, spec, change.inputs, location);
-  return { path: spec.path ?? `/api/actions/${pageId}/${name}`, carry, each, ...change };
+  const seeds = linkCarryAndEach(context, spec, change.inputs, location);
+  return { path: spec.path ?? `/api/actions/${pageId}/${name}`, ...seeds, ...change };
 }
 
 /** Links a write that is not a transition, and so may not change a lifecycle's state. */

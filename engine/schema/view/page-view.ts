@@ -140,6 +140,8 @@ function behaviorView(page: Page, action: Action, context: ViewContext): ActionB
         method: action.method,
         url: urlOf({ path: action.path, params: { ...action.params, Page: page.id, Action: action.name } }),
         carry: action.carry,
+        locks: action.locks,
+        subject: action.transition && context.t(page.title),
         formUrl: action.inputs.length > 0 ? `/api/forms/${page.id}/${action.name}` : undefined,
       };
   }

@@ -128,6 +128,10 @@ export type ActionBehaviorView =
       url: string;
       formUrl?: string;
       carry?: WriteAction['carry'];
+      /** The carried inputs that the user cannot change. */
+      locks?: string[];
+      /** What a transition is about, since its own title, such as 通过, does not say. */
+      subject?: string;
     };
 
 export type ActionView = ActionBehaviorView & {
@@ -302,6 +306,8 @@ export interface ErrorReply {
   code: string;
   Message: string;
   problems?: FieldMessage[];
+  /** What an `unconfirmed` write stopped at. */
+  warnings?: FieldMessage[];
   layout?: ImportLayout;
   /** The sheets to choose from. */
   sheets?: string[];

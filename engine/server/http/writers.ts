@@ -3,6 +3,7 @@ import { compact, maxBy, omit, omitBy, toLower, uniq } from 'lodash-es';
 import { isGranted, isInActionAudience } from '../../schema/access.ts';
 import { isObject, type JsonObject } from '../../schema/json.ts';
 import type { WriteEndpoint } from '../../schema/model.ts';
+import { STOP_AT_WARNINGS } from '../../schema/protocol.ts';
 import type { Progress, WriteReply } from '../../schema/view/views.ts';
 import { idempotent } from '../idempotency/idempotent.ts';
 import { saveReply } from '../idempotency/record.ts';
@@ -13,10 +14,17 @@ import { runAction, dryRunAction } from '../write/run-action.ts';
 import { type RequestContext, notAllowed } from './request-context.ts';
 import { withProgress } from './progress.ts';
 
-const OPTIONS = ['Page', 'Action', 'Each', 'progress', 'dryRun'];
+const OPTIONS = ['Page', 'Action', 'Each', 'progress', 'dryRun', STOP_AT_WARNINGS];
 
 /** When several pages reject a write, the error of the one that got furthest is the most useful. Later codes win. */
-const ERROR_PRIORITY: RequestError['code'][] = ['notFound', 'badRequest', 'forbidden', 'invalid', 'conflict'];
+const ERROR_PRIORITY: RequestError['code'][] = [
+  'notFound',
+  'badRequest',
+  'forbidden',
+  'invalid',
+  'conflict',
+  'unconfirmed',
+];
 
 function omitIgnoringCase(given: object, names: string[]): JsonObject {
   return omitBy(given as JsonObject, (_, key) =>
@@ -68,7 +76,9 @@ async function writeWithFirstMatch(
       if (context.params.flag('dryRun')) return await dryRunAction(context, writer, body);
       return await (isRowByRow(context, writer, body)
         ? runBulkAction(context, [writer, ...othersLike(writer, candidates)], body, onProgress)
-        : runAction(context, writer, body, saveReply));
+        : runAction(context, writer, body, saveReply, {
+            stopsAtWarnings: context.params.flag(STOP_AT_WARNINGS),
+          }));
     } catch (error) {
       if (!(error instanceof RequestError)) throw error;
       errors.push(error);

@@ -6,7 +6,7 @@ import { isObjectLike, isPlainObject, mapKeys, noop, omit, sortBy } from 'lodash
 import { PUBLIC } from '../../schema/caller.ts';
 import { isObject } from '../../schema/json.ts';
 import { msg } from '../../schema/messages.ts';
-import { IDEMPOTENCY_HEADER } from '../../schema/protocol.ts';
+import { IDEMPOTENCY_HEADER, STOP_AT_WARNINGS } from '../../schema/protocol.ts';
 import { runInTransaction } from '../audit-log.ts';
 import { type RequestContext, pathOf, type Route } from '../http/request-context.ts';
 import { bearerTokenOf } from '../http/authorize.ts';
@@ -52,10 +52,11 @@ function keyedRequest(
     caller.kind === PUBLIC
       ? [PUBLIC, normalizeIP(address)]
       : [caller.kind, caller.login, caller.unit?.id, caller.operator?.login];
-  // `progress` changes only how the reply is sent.
+  // Neither of these changes what is saved.
   const query = omit(
     mapKeys(request.query as object, (_, name) => name.toLowerCase()),
     'progress',
+    STOP_AT_WARNINGS.toLowerCase(),
   );
   const fileHash = file && createHash('sha256').update(file).digest('hex');
   const requestJson = canonicalJson([

@@ -15,8 +15,9 @@ import { RequestError } from '../errors.ts';
 import { encryptDrafts } from '../secrets/encrypt-drafts.ts';
 import { applySaveRules, findOutOfScope } from '../write/validate.ts';
 import { checkDependentChoices, createInputsForImport } from '../write/dependent-choices.ts';
-import { inWriteTransaction, isValidDraft, type WriteContext } from '../write/draft.ts';
+import { inWriteTransaction, isValidDraft, formatProblem, type WriteContext } from '../write/draft.ts';
 import { ownUnitValue } from '../write/form.ts';
+import { isOffered, notOffered } from '../write/offered-refs.ts';
 import { addMissingRows, assertRefInScope, RefLookup } from '../write/refs.ts';
 import { runAfterSave } from '../write/save.ts';
 import { defaultsOf, insertRows, stampsOf } from '../write/statements.ts';
@@ -86,6 +87,8 @@ export async function givenValues(
         msg('请指定{title}（{name}）', { title: msg(field.title), name: field.name }),
       );
     await assertRefInScope(context, field, id);
+    if (!(await isOffered(context, field, id)))
+      throw new RequestError('invalid', formatProblem(notOffered(field), entity));
     values[field.name] = id;
   }
   return values;

@@ -14,7 +14,7 @@ const ERROR: Schema = {
   $id: 'Error',
   ...objectOf(
     { code: TEXT, Message: TEXT },
-    { problems: FIELD_MESSAGES, layout: ANY_OBJECT, sheets: listOf(TEXT) },
+    { problems: FIELD_MESSAGES, warnings: FIELD_MESSAGES, layout: ANY_OBJECT, sheets: listOf(TEXT) },
   ),
   additionalProperties: true,
 };

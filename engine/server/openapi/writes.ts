@@ -7,7 +7,7 @@ import { isWrite } from '../../schema/link/action.ts';
 import type { Input, WriteEndpoint } from '../../schema/model.ts';
 import type { Properties, Schema } from '../../schema/openapi.ts';
 import type { Translate } from '../../schema/messages.ts';
-import { BULK_LIMITS } from '../../schema/protocol.ts';
+import { BULK_LIMITS, STOP_AT_WARNINGS } from '../../schema/protocol.ts';
 import { titleWithUnit, type ViewContext } from '../../schema/view/value-view.ts';
 import { initialFormValues, visibleInputs, asMultilineInput } from '../write/form.ts';
 import { tagOf, type OperationVariant } from './description.ts';
@@ -89,6 +89,11 @@ function describeAction(writer: WriteEndpoint, context: ViewContext): OperationV
     ...(action.bulk === true && {
       Each: { $id: 'Each', title: t('逐条执行并报告，而不是全部成功或全部不做'), ...BOOLEAN },
     }),
+    [STOP_AT_WARNINGS]: {
+      $id: STOP_AT_WARNINGS,
+      title: t('有警告时不保存，返回 409 unconfirmed'),
+      ...BOOLEAN,
+    },
     ...dryRunParams(t),
   };
   // Clients seldom send a body with DELETE, so its rows are named in the query string.

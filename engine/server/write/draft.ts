@@ -14,6 +14,8 @@ export interface FieldProblem {
   message: Message;
   /** The input is valid, but the state of some row prevents the write. The caller gets a 409. */
   isConflict?: boolean;
+  /** A warning that only tells what the write did, and so is nothing to confirm beforehand. */
+  isOutcome?: boolean;
 }
 
 /** A new or changed row that has not been saved yet. */

@@ -1,17 +1,19 @@
 /** The initial values of a form's refs. Their rows may be missing from the dropdowns, as a disabled row is. */
 import type { Values } from '../../schema/json.ts';
-import type { Input } from '../../schema/model.ts';
+import type { Input, WriteEndpoint } from '../../schema/model.ts';
 import { type Message, msg } from '../../schema/messages.ts';
 import type { InputView } from '../../schema/view/views.ts';
 import type { Context } from '../runtime.ts';
 import type { Params } from '../query/params.ts';
 import { createValueFormatter } from './log-entries.ts';
-import type { WriteContext } from './draft.ts';
+import { formatProblem, type WriteContext } from './draft.ts';
+import { isOfferedInForm, notOffered } from './offered-refs.ts';
 import { isRefInScope } from './refs.ts';
 
 /** Reads the ids that the URL gives for ref inputs. An id outside the caller's scope is left out, with a note. */
 export async function presetRefs(
   context: Context,
+  writer: WriteEndpoint,
   inputs: Input[],
   params: Params | undefined,
 ): Promise<{ values: Values; notes: Message[] }> {
@@ -20,13 +22,14 @@ export async function presetRefs(
   for (const { field, title } of inputs) {
     const id = field.target && params?.id(field.name);
     if (!id) continue;
-    if (await isRefInScope(context, field, id)) values[field.name] = id;
-    else
+    if (!(await isRefInScope(context, field, id)))
       notes.push(
         msg('这条记录的{title}不在您的权限范围内，请另选，或交给有权限的单位办理', {
           title: msg(title),
         }),
       );
+    else if (await isOfferedInForm(context, writer, field, id)) values[field.name] = id;
+    else notes.push(formatProblem(notOffered(field), writer.action.entity));
   }
   return { values, notes };
 }

@@ -76,7 +76,7 @@ export async function buildFormView(
   const schema = formSchema(inputs);
   const [stored] = id === undefined ? [] : await lockActionRows(context, writer, [id]);
   const reasons = inputs.flatMap(({ field }) => stored?.lockedFields.get(field) || []);
-  const presets = await presetRefs(context, inputs, params);
+  const presets = await presetRefs(context, writer, inputs, params);
   const values = {
     ...initialFormValues(inputs, context, prefillRow(writer.action, stored)),
     ...presets.values,

@@ -81,15 +81,31 @@ export function runAction(
   writer: WriteEndpoint,
   body: unknown,
   beforeCommit?: BeforeCommit,
+  { stopsAtWarnings = false } = {},
 ): Promise<WriteReply> {
-  return runSubmission(context, writer, parseActionBody(context, writer, body), beforeCommit);
+  return runSubmission(context, writer, parseActionBody(context, writer, body), beforeCommit, {
+    stopsAtWarnings,
+  });
 }
 
-function formatWarnings({ t, entity }: WriteContext, drafts: Draft[]): FieldMessage[] {
+function formatWarnings(
+  { t, entity }: WriteContext,
+  drafts: Draft[],
+  { withOutcomes = true } = {},
+): FieldMessage[] {
   const warnings = drafts
     .flatMap((draft) => draft.warnings)
+    .filter(({ isOutcome }) => withOutcomes || !isOutcome)
     .map((warning) => ({ field: warning.field, Message: t(formatProblem(warning, entity)) }));
   return uniqBy(warnings, 'Message');
+}
+
+function rejectWarnings(context: WriteContext, drafts: Draft[]): void {
+  const warnings = formatWarnings(context, drafts, { withOutcomes: false });
+  if (warnings.length > 0)
+    throw new RequestError('unconfirmed', msg('尚未保存，请核对以下提示。可以修改，也可以仍然提交'), {
+      warnings,
+    });
 }
 
 /** Validates the write and returns its warnings, or throws its error. Whatever its rules wrote is rolled back. */
@@ -125,6 +141,7 @@ export function runSubmission(
   writer: WriteEndpoint,
   submission: Submission,
   beforeCommit?: BeforeCommit,
+  { stopsAtWarnings = false } = {},
 ): Promise<WriteReply> {
   const { page, action } = writer;
   const { entity } = action;
@@ -134,6 +151,7 @@ export function runSubmission(
     const drafts = await buildDrafts(writing, writer, inputs, submission);
     const rows = drafts.map(({ values }) => values as Row);
     if (action.kind !== 'remove') await validateFormDrafts(writing, writer, inputs, drafts);
+    if (stopsAtWarnings) rejectWarnings(writing, drafts);
     const changes = await (action.kind === 'remove' ? removeAll(writing, rows) : saveDrafts(writing, drafts));
     // An action with an effect is logged even for a row that it does not change.
     const written = rows.flatMap((row, index) => changes[index] ?? (action.effect ? { row } : []));

@@ -15,6 +15,7 @@ import {
   type WriteContext,
 } from './draft.ts';
 import { ownUnitValue } from './form.ts';
+import { checkChosenRefs } from './offered-refs.ts';
 import { addMissingRows, assertRefInScope, assertInDropdown, RefLookup } from './refs.ts';
 import { findDuplicates } from './duplicates.ts';
 
@@ -69,6 +70,7 @@ export async function validateFormDrafts(
   // This check runs before the save rules change the inputs. Its result is reported after theirs, which is more
   // specific.
   const carriedProblems = await checkCarriedRows(context, writer, drafts.filter(isValidDraft));
+  const refProblems = await checkChosenRefs(context, writer, inputs, drafts.filter(isValidDraft));
   const isFormValid = drafts.every(isValidDraft);
   await applySaveRules(context, drafts);
   const problems = drafts.flatMap((draft) => draft.problems);
@@ -93,6 +95,7 @@ export async function validateFormDrafts(
   }
   throwIfProblems(context, 'conflict', carriedProblems);
   checkOwnUnitInputs(context, inputs, drafts);
+  throwIfProblems(context, 'invalid', refProblems);
   await checkDependentChoices(context, inputs, drafts);
   throwIfProblems(
     context,

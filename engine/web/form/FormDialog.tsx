@@ -38,16 +38,19 @@ export default function FormDialog(props: WriteProps): ReactNode {
     const form = await api.call<FormView>(url);
     for (const input of form.inputs) {
       const text = preset[input.name];
-      if (text && input.type !== 'ref') form.values[input.name] = parseOperand(text, input);
+      if (!text || input.type === 'ref') continue;
+      form.values[input.name] = parseOperand(text, input);
+      if (action.locks?.includes(input.name)) Object.assign(input, { locked: text, help: undefined });
     }
     return { form, validator: await loadValidator(form) };
-  }, [api, url, preset]);
+  }, [api, url, preset, action.locks]);
   const { data, error: loadError, reload } = useRequest(load);
   const {
     title,
     submit,
     dryRun: tryOut,
     dryRunWarnings: remarks,
+    unconfirmed,
     isBusy,
     progress,
     error,
@@ -79,13 +82,17 @@ export default function FormDialog(props: WriteProps): ReactNode {
       )}
       title={title}
       width={dialogWidth(data?.form)}
-      okText={t('提交')}
+      okText={unconfirmed.length > 0 ? t('仍然提交') : t('提交')}
       okButtonProps={{
         htmlType: 'submit',
         form: FORM_ID,
         danger: action.danger,
         disabled: !isReady,
-        onClickCapture: () => (isDryRun.current = false),
+        onClickCapture: (event) => {
+          isDryRun.current = false;
+          // The second half of a double click must not accept warnings that nobody has read.
+          if (event.detail > 1 && unconfirmed.length > 0) event.preventDefault();
+        },
       }}
       confirmLoading={isBusy}
       onCancel={cancel}
@@ -93,6 +100,17 @@ export default function FormDialog(props: WriteProps): ReactNode {
       <ErrorAlert error={loadError} retry={reload} />
       <div ref={failure}>
         <ErrorAlert error={error} />
+        {unconfirmed.length > 0 && (
+          <Alert
+            className="notice"
+            type="warning"
+            showIcon
+            message={t('尚未保存，请核对以下提示。可以修改，也可以仍然提交')}
+            description={unconfirmed.map(({ Message }) => (
+              <div key={Message}>{Message}</div>
+            ))}
+          />
+        )}
       </div>
       {progress && <BulkProgress {...progress} />}
       {action.warning && <Alert className="notice" type="warning" showIcon message={action.warning} />}

@@ -1,6 +1,8 @@
 import { App } from 'antd';
+import { differenceBy } from 'lodash-es';
 import { createElement, useRef, useState } from 'react';
 import type { Values } from '../../schema/json.ts';
+import { STOP_AT_WARNINGS } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
 import type { ActionView, FieldMessage, Progress, WriteReply } from '../../schema/view/views.ts';
 import { ApiError, useApi } from '../api.ts';
@@ -27,6 +29,8 @@ export interface WriteState {
   dryRun: (values: Values) => void;
   /** The warnings of the last dry run. */
   dryRunWarnings: FieldMessage[];
+  /** The warnings that the last submission stopped at. Submitting the same values again goes past them. */
+  unconfirmed: FieldMessage[];
   isBusy: boolean;
   /** How far a bulk action has got. */
   progress?: Progress;
@@ -52,9 +56,19 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
   const [key] = useState(() => new IdempotencyKey());
   /** The highest number of processed rows that a bulk action has reported. */
   const maxDone = useRef(0);
+  const [unconfirmed, setUnconfirmed] = useState<FieldMessage[]>([]);
   const send = async (values: Values, idempotencyKey: string): Promise<WriteReply> => {
     const { url, method } = action;
-    if (!isBulk) return api.call(url, { method, idempotencyKey, data: { ...values, id: ids[0] } });
+    if (!isBulk) {
+      // Only a form has anything to correct.
+      const stops = action.formUrl !== undefined && unconfirmed.length === 0;
+      const data = { ...values, id: ids[0] };
+      return api.call(withParams(url, { [STOP_AT_WARNINGS]: stops || undefined }), {
+        method,
+        idempotencyKey,
+        data,
+      });
+    }
     const response = await api.response(withParams(url, { Each: true, progress: true }), {
       method,
       idempotencyKey,
@@ -69,6 +83,10 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
     return reply;
   };
   const fail = (failure: ApiError): void => {
+    if (failure.reply.code === 'unconfirmed') {
+      setError(undefined);
+      return setUnconfirmed(failure.reply.warnings ?? []);
+    }
     const isConnectionLost = maxDone.current > 0 && failure.reply.code === 'unreachable';
     setError(
       isConnectionLost ? connectionLostError(failure, { done: maxDone.current, total: ids.length }) : failure,
@@ -93,10 +111,11 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
         void message.success(
           isBulk || changed > 1 ? t('已处理 {count} 条', { count: changed }) : t('已保存'),
         );
-      if (warnings)
+      const unseen = differenceBy(warnings, unconfirmed, 'Message');
+      if (unseen.length > 0)
         modal.warning({
           title: t('已保存，请注意'),
-          content: warnings.map(({ Message }) => Message).join(t('；')),
+          content: unseen.map(({ Message }) => Message).join(t('；')),
         });
       if (secrets)
         modal.success({
@@ -121,13 +140,15 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
       })
       .then(({ warnings = [] }) => setDryRunWarnings(warnings), setError);
   };
-  const title = isBulk
+  const heading = isBulk
     ? t('{action}所选的 {count} 条记录', { action: action.title, count: ids.length })
     : label
       ? t('{title}：{message}', { title: action.title, message: label })
       : action.title;
+  const title = action.subject ? `${action.subject} · ${heading}` : heading;
   const clearFieldError = (field: string): void => {
     setDryRunWarnings([]);
+    setUnconfirmed([]);
     const { problems = [], code = '' } = error?.reply ?? {};
     const rest = problems.filter((problem) => problem.field !== field);
     if (!error || rest.length === problems.length) return;
@@ -137,5 +158,16 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
         : undefined,
     );
   };
-  return { title, submit, dryRun, dryRunWarnings, isBusy, progress, error, isRowOutdated, clearFieldError };
+  return {
+    title,
+    submit,
+    dryRun,
+    dryRunWarnings,
+    unconfirmed,
+    isBusy,
+    progress,
+    error,
+    isRowOutdated,
+    clearFieldError,
+  };
 }

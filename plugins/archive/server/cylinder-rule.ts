@@ -163,7 +163,8 @@ export const cylinderRule: SaveRule = async (drafts, context) => {
     if (!before) {
       checkNewCylinder(draft);
       Object.assign(values, decide?.(values));
-      if (values.holds) warnings.push({ message: msg('已提交申请，审批通过后才列入档案、才能充装') });
+      if (values.holds)
+        warnings.push({ message: msg('已提交申请，审批通过后才列入档案、才能充装'), isOutcome: true });
     }
     recordStateChanges(draft, caller.name, time);
   }

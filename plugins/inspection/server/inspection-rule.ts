@@ -159,6 +159,7 @@ function initializeInspection(
     warnings.push({
       field: 'cylinderBarcode',
       message: msg('车用气瓶的检验存为草稿，请到“车用气瓶检验录入”填好七项检验并提交'),
+      isOutcome: true,
     });
 }
 

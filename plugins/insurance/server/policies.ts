@@ -136,6 +136,7 @@ async function priceApplication(context: WriteContext, { values, problems, warni
       count: covered.length,
       premium: premium.toFixed(2),
     }),
+    isOutcome: true,
   });
   const lastMonth = String(values.expiry).slice(0, 7);
   const ending = covered.filter(({ cylinder }) => String(cylinder.scrapDate) < lastMonth).length;

@@ -120,7 +120,10 @@ export const partnerRule: SaveRule = eachDraft((draft, context) => {
       message: msg('本地区从此单独设置，不再使用上级的密钥；如需使用，请生成本地区的密钥'),
     });
   else if (revokesKey(draft, context))
-    warnings.push({ message: msg('原密钥是权限更高的管理员生成的，已随这次修改失效，请重新生成') });
+    warnings.push({
+      message: msg('原密钥是权限更高的管理员生成的，已随这次修改失效，请重新生成'),
+      isOutcome: true,
+    });
 });
 
 export const partnerKey: Effect = async (rows, context) => {

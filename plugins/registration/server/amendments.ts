@@ -162,9 +162,10 @@ export const amendmentRule: SaveRule = async (drafts, context) => {
 
   valid.forEach(([{ values, before, problems, warnings }, cylinder], index) => {
     const preview = previews[index] as Draft;
-    const toAmendmentField = ({ field, message }: FieldProblem): FieldProblem => ({
+    const toAmendmentField = ({ field, message, isOutcome }: FieldProblem): FieldProblem => ({
       field: field === 'barcode' ? 'newBarcode' : field,
       message,
+      isOutcome,
     });
     const changes = describeChanges(preview).map(({ field, was, is }) => ({
       name: field.title,

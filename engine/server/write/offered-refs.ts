@@ -1,0 +1,55 @@
+/** A dropdown's `where` narrows a picker in the browser. This holds every call to the same rows. */
+import { find } from 'lodash-es';
+import { dropdownCaller } from '../../schema/access.ts';
+import { allOf, conjunctsOf } from '../../schema/conditions.ts';
+import type { Field, Input, WriteEndpoint } from '../../schema/model.ts';
+import { msg } from '../../schema/messages.ts';
+import { getDropdown } from '../../schema/view/value-view.ts';
+import type { Context } from '../runtime.ts';
+import { withIds } from '../query/query.ts';
+import { countRows } from '../query/read.ts';
+import { type Draft, hasChanged, type FieldProblem } from './draft.ts';
+
+/** Whether the ref's picker offers this row, which is known to be in the caller's scope. */
+export async function isOffered(context: Context, field: Field, id: number): Promise<boolean> {
+  if (!field.dropdown) return true;
+  const dropdown = getDropdown(context.catalog, field.dropdown);
+  const { entity, where } = dropdown;
+  if (conjunctsOf(where).length === 0) return true;
+  const picker = { ...context, caller: dropdownCaller(dropdown, context.caller) };
+  return (await countRows(picker, { entity, where: withIds(entity, [id], where), select: {} })) > 0;
+}
+
+/** A form also offers what it carries from a row of its page, as a complaint's station that has since been disabled. */
+export async function isOfferedInForm(
+  context: Context,
+  { page, action }: WriteEndpoint,
+  field: Field,
+  id: number,
+): Promise<boolean> {
+  if (await isOffered(context, field, id)) return true;
+  const source = find(page.list.columns, { name: action.carry?.[field.name] ?? '' })?.field;
+  if (!source) return false;
+  const where = allOf(page.list.where, action.when, { kind: 'in', path: [source], values: [id] });
+  return (await countRows(context, { entity: page.list.entity, where, select: {} })) > 0;
+}
+
+export function notOffered({ name }: Field): FieldProblem {
+  return { field: name, message: msg('已不在可选之列，请重新选择') };
+}
+
+/** What refuses the refs that the form sets or changes. A stored value that stays as it is passes. */
+export async function checkChosenRefs(
+  context: Context,
+  writer: WriteEndpoint,
+  inputs: Input[],
+  drafts: Draft[],
+): Promise<FieldProblem[]> {
+  const problems: FieldProblem[] = [];
+  for (const { field } of inputs.filter((input) => input.field.target)) {
+    // The drafts of one form agree. A row that `addMissing` is about to add has a negative id.
+    const id = Number(drafts.find((draft) => hasChanged(draft, field))?.values[field.name]);
+    if (id > 0 && !(await isOfferedInForm(context, writer, field, id))) problems.push(notOffered(field));
+  }
+  return problems;
+}
