@@ -13,7 +13,7 @@ export interface Connection {
   release(isBroken?: boolean): void;
 }
 
-export interface ConnectOptions extends Pick<QueryOptions, 'signal' | 'acquireTimeout'> {
+export interface ConnectOptions extends Pick<QueryOptions, 'signal' | 'acquireTimeout' | 'isPublic'> {
   quota?: PoolQuota;
   mayUseReplica?: boolean;
 }
@@ -70,6 +70,7 @@ function withOptions(pool: ConnectionPool, options: QueryOptions, work: { hasWri
       connection ??= await pool.connect({
         signal,
         acquireTimeout: options.acquireTimeout,
+        isPublic: options.isPublic,
         quota: laneOf(isSession ? 'long' : kind, options),
         mayUseReplica: options.isReport && (kind === 'read' || kind === 'long'),
       });

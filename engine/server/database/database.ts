@@ -19,6 +19,8 @@ export interface QueryOptions {
   spares?: 'all' | 'writes';
   /** Its reads wait in the lane of reports, and go to the replica if there is one. */
   isReport?: boolean;
+  /** On the embedded database, all such work together gets at most half of the time. */
+  isPublic?: boolean;
 }
 
 /** The numbers of busy and idle connections, and of operations that wait for one. */

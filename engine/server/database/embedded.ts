@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import type { Database } from './database.ts';
 import { EmbeddedThread } from './embedded-thread.ts';
 import type { EmbeddedOptions } from './embedded-worker.ts';
-import { acquireSlot } from './pool-quotas.ts';
+import { acquireBothSlots, acquireSlot, withCooldown } from './pool-quotas.ts';
 import { createDatabase, type ConnectionPool } from './connection-lease.ts';
 
 const RESTART_MS = 3000;
@@ -17,18 +17,26 @@ const MAINTENANCE = [
 /** A pool of PGlite's single connection. It restarts the database if that has stopped. */
 function openEmbeddedPool(options: EmbeddedOptions): ConnectionPool {
   const queue = pLimit(1);
+  // A statement cannot be interrupted (PGlite ignores statement_timeout), so only one of the public's is ever ahead of a user's.
+  const publicQueue = pLimit(1);
   let thread = new EmbeddedThread(options);
   // An in-memory database would come back empty.
   let mayRestart = options.folder !== undefined;
   return {
     isEmbedded: true,
-    async connect({ signal }) {
-      const release = await acquireSlot(queue, { signal });
+    async connect({ signal, isPublic }) {
+      const release = await (isPublic
+        ? acquireBothSlots(publicQueue, queue, { signal }, withCooldown)
+        : acquireSlot(queue, { signal }));
       if (mayRestart && thread.failure && performance.now() > thread.failure.time + RESTART_MS)
         thread = new EmbeddedThread(options);
       return { query: (text, values) => thread.query(text, values), release };
     },
-    poolStats: () => ({ busy: queue.activeCount, idle: 1 - queue.activeCount, waiting: queue.pendingCount }),
+    poolStats: () => ({
+      busy: queue.activeCount,
+      idle: 1 - queue.activeCount,
+      waiting: queue.pendingCount + publicQueue.pendingCount,
+    }),
     async close() {
       const release = await acquireSlot(queue, {});
       mayRestart = false;

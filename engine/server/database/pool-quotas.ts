@@ -14,7 +14,7 @@ const TOTAL_SHARE = 4;
 export const POOL_SIZES = { least: 5, usual: 20 };
 
 export type PoolQuota = keyof typeof SHARES;
-type WaitOptions = Pick<QueryOptions, 'signal' | 'acquireTimeout'>;
+export type WaitOptions = Pick<QueryOptions, 'signal' | 'acquireTimeout'>;
 
 /**
  * Waits for a slot and returns a function that releases it. After a timeout or an abort, the slot passes to the next in
@@ -52,6 +52,33 @@ export async function acquireSlot(
   });
 }
 
+/** Acquires a slot of the narrow limit and then of the common one. `delay` may postpone releasing the narrow one. */
+export async function acquireBothSlots(
+  narrow: LimitFunction,
+  common: LimitFunction,
+  waiting: WaitOptions,
+  delay = (release: () => void) => release,
+): Promise<() => void> {
+  const releaseNarrow = await acquireSlot(narrow, waiting);
+  try {
+    const releaseCommon = await acquireSlot(common, waiting);
+    const releaseLater = delay(releaseNarrow);
+    return () => {
+      releaseCommon();
+      releaseLater();
+    };
+  } catch (error) {
+    releaseNarrow();
+    throw error;
+  }
+}
+
+/** Keeps a slot for as long again as it was used, which leaves the database free for half of the time. */
+export function withCooldown(release: () => void): () => void {
+  const start = performance.now();
+  return () => void setTimeout(release, performance.now() - start);
+}
+
 export class PoolQuotas {
   private readonly quotas: Record<PoolQuota, LimitFunction>;
   private readonly all: LimitFunction;
@@ -66,17 +93,7 @@ export class PoolQuotas {
     return [this.all, ...Object.values(this.quotas)].reduce((sum, { pendingCount }) => sum + pendingCount, 0);
   }
 
-  async acquire(quota: PoolQuota, waiting: WaitOptions): Promise<() => void> {
-    const releaseQuota = await acquireSlot(this.quotas[quota], waiting);
-    try {
-      const releaseTotal = await acquireSlot(this.all, waiting);
-      return () => {
-        releaseTotal();
-        releaseQuota();
-      };
-    } catch (error) {
-      releaseQuota();
-      throw error;
-    }
+  acquire(quota: PoolQuota, waiting: WaitOptions): Promise<() => void> {
+    return acquireBothSlots(this.quotas[quota], this.all, waiting);
   }
 }

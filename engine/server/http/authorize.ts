@@ -9,6 +9,7 @@ import { RequestError } from '../errors.ts';
 import { type RequestContext, domainOf, notAllowed, type Route } from './request-context.ts';
 import { PublicQueue } from './public-queue.ts';
 import { Ration } from './rations.ts';
+import { TokenThrottle } from './token-throttle.ts';
 
 /** Requests a minute from one IP address without a token. An export counts against both limits. */
 export interface PublicLimits {
@@ -58,6 +59,7 @@ export function createAuthorizer(
   const [calls, exports] = [new Ration(db, 'calls', limits.calls), new Ration(db, 'exports', limits.exports)];
   const limitExports = async (context: RequestContext): Promise<void> => void (await exports.take(context));
   const queue = new PublicQueue();
+  const tokens = new TokenThrottle(limits.calls);
 
   return async (route, request, reply) => {
     const httpParts = {
@@ -71,7 +73,9 @@ export function createAuthorizer(
     const token = access === 'public' ? undefined : bearerTokenOf(request);
     if (!token && access === 'signedIn') throw notAllowed(asPublic);
 
-    const caller = token ? await authenticateToken(runtime, route, token, request) : undefined;
+    const caller = token
+      ? await tokens.check(httpParts, token, () => authenticateToken(runtime, route, token, request))
+      : undefined;
     await runtime.configuration.refresh(db, caller ? caller.revision : await calls.take(asPublic));
     reply.header(REVISION_HEADER, runtime.configuration.revision);
     if (caller?.sessionSeconds !== undefined) reply.header(SESSION_SECONDS_HEADER, caller.sessionSeconds);

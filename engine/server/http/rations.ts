@@ -1,10 +1,10 @@
 /** Counts each address's calls in the database, so that all server processes allow it one ration between them. */
-import { normalizeIP } from '@fastify/rate-limit';
 import { sql } from 'kysely';
 import { msg } from '../../schema/messages.ts';
 import { REVISION } from '../configuration.ts';
 import { queryRows, type Sql } from '../database/database.ts';
 import { RequestError } from '../errors.ts';
+import { addressOf, AddressQueue } from './address-queue.ts';
 import type { RequestContext } from './request-context.ts';
 
 const MINUTE_MS = 60_000;
@@ -20,6 +20,8 @@ export class Ration {
   /** When each address that has used its ration up may call again. A flood is refused from here, without a statement. */
   private readonly refused = new Map<string, number>();
   private sweepTime = 0;
+  /** Without it, every call of a burst would be counted before the first is refused. */
+  private readonly queue = new AddressQueue();
 
   constructor(
     private readonly db: Sql,
@@ -28,9 +30,13 @@ export class Ration {
   ) {}
 
   /** Gives the configuration's revision, which the same statement reads. */
-  async take({ request, reply }: Pick<RequestContext, 'request' | 'reply'>): Promise<number> {
-    // An IPv6 network counts as one address. A private server, as that of smoke, has other limits and so its own count.
-    const subject = `${this.name} ${this.max} ${normalizeIP(request.ip ?? '').slice(0, 64)}`;
+  take({ request, reply }: Pick<RequestContext, 'request' | 'reply'>): Promise<number> {
+    // A private server, as that of smoke, has other limits and so its own count.
+    const subject = `${this.name} ${this.max} ${addressOf(request)}`;
+    return this.queue.run(subject, {}, () => this.takeFor(subject, reply));
+  }
+
+  private async takeFor(subject: string, reply: RequestContext['reply']): Promise<number> {
     let seconds = ((this.refused.get(subject) ?? 0) - performance.now()) / 1000;
     if (seconds <= 0) {
       const count = await this.count(subject);

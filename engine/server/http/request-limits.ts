@@ -21,10 +21,11 @@ export function disconnectSignal(response: ServerResponse): AbortSignal {
 
 /** A call that is made to write always runs to its end. One that is made to read does from its first write on. */
 export function withRequestLimits(context: RequestContext, seconds: number): RequestContext {
+  const isPublic = context.caller.kind === PUBLIC;
   return withQueryOptions(context, {
+    isPublic,
     signal: disconnectSignal(context.reply.raw),
-    statementTimeout:
-      context.caller.kind === PUBLIC ? Math.min(seconds || Infinity, PUBLIC_QUERY_SECONDS) : seconds,
+    statementTimeout: isPublic ? Math.min(seconds || Infinity, PUBLIC_QUERY_SECONDS) : seconds,
     acquireTimeout: ACQUIRE_TIMEOUT_SECONDS,
     spares: ['GET', 'HEAD'].includes(context.request.method) ? 'writes' : 'all',
   });

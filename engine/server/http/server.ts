@@ -20,6 +20,7 @@ import { declaredRoutes } from './declared-routes.ts';
 import { InFlightRequests } from './in-flight-requests.ts';
 import { errorReplyOf } from './error-reply.ts';
 import { contextOfRequest, createAuthorizer, PUBLIC_LIMITS, type PublicLimits } from './authorize.ts';
+import { healthCheck } from './health.ts';
 import { importRoutes } from './import-routes.ts';
 import { openApiRoute } from './openapi-route.ts';
 import { pageRoutes } from './page-routes.ts';
@@ -125,9 +126,7 @@ export async function createServer(
   await serveWebApp(app, webRoot);
   await serveWebFolders(app, webRoot, runtime.registry.external);
 
-  app.get('/healthz', () =>
-    runtime.configuration.refresh(runtime.database.sql).then(() => ({ status: 'ok' })),
-  );
+  app.get('/healthz', healthCheck(runtime));
   const authorize = createAuthorizer(runtime, publicLimits);
   const handleRequest = async (
     route: Route,
