@@ -1,12 +1,11 @@
 /**
  * Encrypts a stored reply with a key that only its caller has, so that neither the database nor a backup reveals it.
  */
-import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { isObject } from '../../schema/json.ts';
 import type { Translate } from '../../schema/messages.ts';
 import type { WriteReply } from '../../schema/view/views.ts';
-
-const CIPHER = 'aes-256-gcm';
+import { decryptText, encryptText } from '../secrets/aes-gcm.ts';
 
 export interface ReplyKeys {
   idempotencyKey: string;
@@ -18,22 +17,8 @@ export function hmac(key: string, ...parts: unknown[]): Buffer {
   return createHmac('sha256', key).update(JSON.stringify(parts)).digest();
 }
 
-function encrypt(value: unknown, key: Buffer): string {
-  const iv = randomBytes(12);
-  const cipher = createCipheriv(CIPHER, key, iv);
-  const content = Buffer.concat([cipher.update(JSON.stringify(value)), cipher.final()]);
-  return [iv, cipher.getAuthTag(), content].map((part) => part.toString('base64')).join('.');
-}
-
-function decrypt(text: string, key: Buffer): unknown {
-  const [iv, tag, content] = text.split('.').map((part) => Buffer.from(part, 'base64')) as [
-    Buffer,
-    Buffer,
-    Buffer,
-  ];
-  const decipher = createDecipheriv(CIPHER, key, iv).setAuthTag(tag);
-  return JSON.parse(Buffer.concat([decipher.update(content), decipher.final()]).toString());
-}
+const encrypt = (value: unknown, key: Buffer): string => encryptText(JSON.stringify(value), key);
+const decrypt = (text: string, key: Buffer): unknown => JSON.parse(decryptText(text, key));
 
 export function encryptReply(reply: unknown, { idempotencyKey, token }: ReplyKeys): string {
   const stored =

@@ -1,16 +1,15 @@
 /** Encrypts the secrets that the server must be able to read back. Its keys are never in the database or in a backup. */
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { hkdfSync, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { attempt, compact, find, isError } from 'lodash-es';
 import { makeFolder, syncFolder } from '../files/atomic-write.ts';
 import { SetupError } from '../errors.ts';
+import { CIPHER, decryptText, encryptText } from './aes-gcm.ts';
 
 export const KEY_VARIABLE = 'QIPING_SECRET_KEY';
 
-const CIPHER = 'aes-256-gcm';
-const [IV_BYTES, TAG_BYTES] = [12, 16];
 const MIN_KEY_LENGTH = 32;
 
 /** The cipher, the key's id, and the IV, tag and ciphertext. */
@@ -63,10 +62,7 @@ export class Keyring {
 
   async encrypt(secret: string): Promise<string> {
     const { id, bytes } = this.keys()[0] ?? (await this.createKey());
-    const iv = randomBytes(IV_BYTES);
-    const cipher = createCipheriv(CIPHER, bytes, iv);
-    const body = Buffer.concat([cipher.update(secret), cipher.final()]);
-    return `${CIPHER}:${id}:${Buffer.concat([iv, cipher.getAuthTag(), body]).toString('base64url')}`;
+    return `${CIPHER}:${id}:${encryptText(secret, bytes)}`;
   }
 
   /** Undefined if there is no value, if its key is missing, or if it is damaged. */
@@ -74,15 +70,8 @@ export class Keyring {
     const [, id, encoded] = ENCRYPTED.exec(stored ?? '') ?? [];
     const key = encoded ? find(this.keys(), { id }) : undefined;
     if (!key || !encoded) return undefined;
-    const data = Buffer.from(encoded, 'base64url');
-    const secret = attempt(() => {
-      const decipher = createDecipheriv(CIPHER, key.bytes, data.subarray(0, IV_BYTES), {
-        authTagLength: TAG_BYTES,
-      });
-      decipher.setAuthTag(data.subarray(IV_BYTES, IV_BYTES + TAG_BYTES));
-      return Buffer.concat([decipher.update(data.subarray(IV_BYTES + TAG_BYTES)), decipher.final()]);
-    });
-    return isError(secret) ? undefined : secret.toString();
+    const secret = attempt(() => decryptText(encoded, key.bytes));
+    return isError(secret) ? undefined : secret;
   }
 
   /** The prefix of the values that are encrypted with the first key. */
