@@ -17,8 +17,10 @@ export function hmac(key: string, ...parts: unknown[]): Buffer {
   return createHmac('sha256', key).update(JSON.stringify(parts)).digest();
 }
 
-const encrypt = (value: unknown, key: Buffer): string => encryptText(JSON.stringify(value), key);
-const decrypt = (text: string, key: Buffer): unknown => JSON.parse(decryptText(text, key));
+const encrypt = (value: unknown, key: Buffer): string =>
+  encryptText(JSON.stringify(value), key).toString('base64');
+const decrypt = (text: string, key: Buffer): unknown =>
+  JSON.parse(decryptText(Buffer.from(text, 'base64'), key));
 
 export function encryptReply(reply: unknown, { idempotencyKey, token }: ReplyKeys): string {
   const stored =

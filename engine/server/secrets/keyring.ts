@@ -62,7 +62,7 @@ export class Keyring {
 
   async encrypt(secret: string): Promise<string> {
     const { id, bytes } = this.keys()[0] ?? (await this.createKey());
-    return `${CIPHER}:${id}:${encryptText(secret, bytes)}`;
+    return `${CIPHER}:${id}:${encryptText(secret, bytes).toString('base64url')}`;
   }
 
   /** Undefined if there is no value, if its key is missing, or if it is damaged. */
@@ -70,7 +70,7 @@ export class Keyring {
     const [, id, encoded] = ENCRYPTED.exec(stored ?? '') ?? [];
     const key = encoded ? find(this.keys(), { id }) : undefined;
     if (!key || !encoded) return undefined;
-    const secret = attempt(() => decryptText(encoded, key.bytes));
+    const secret = attempt(() => decryptText(Buffer.from(encoded, 'base64url'), key.bytes));
     return isError(secret) ? undefined : secret;
   }
 
