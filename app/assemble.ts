@@ -47,7 +47,7 @@ import { risk } from '../plugins/risk/server/index.ts';
 import { scan } from '../plugins/scan/server/index.ts';
 import { sunshine } from '../plugins/sunshine/server/index.ts';
 import { supervision } from '../plugins/supervision/server/index.ts';
-import { units } from '../plugins/units/server/index.ts';
+import { china } from '../plugins/china/server/index.ts';
 import { vessel } from '../plugins/vessel/server/index.ts';
 import { warnings } from '../plugins/warnings/server/index.ts';
 import { wechat } from '../plugins/wechat/server/index.ts';
@@ -62,7 +62,7 @@ const BUILT_IN_PLUGINS: Record<string, ServerPlugin> = {
   wechat,
   admin,
   designer,
-  units,
+  china,
   archive,
   filling,
   registration,

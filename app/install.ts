@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { MANAGER } from '../engine/schema/caller.ts';
 import type { Sql } from '../engine/server/database/database.ts';
 import { type Context, createContext, type Installation, type Runtime } from '../engine/server/runtime.ts';
-import { addDivisions } from '../plugins/units/server/divisions.ts';
+import { addDivisions } from '../plugins/china/server/divisions.ts';
 
 /** Makes an empty database an installation. It starts with its own divisions and those of every region that has files. */
 export async function install(

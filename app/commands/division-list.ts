@@ -4,7 +4,7 @@ import { isDivision } from '../../engine/schema/region-code.ts';
 import { cellText } from '../../engine/schema/field-types/field-type.ts';
 import { readSheets } from '../../engine/server/import/read-sheets.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import { LISTED_NAMES } from '../../plugins/units/server/divisions.ts';
+import { LISTED_NAMES } from '../../plugins/china/server/divisions.ts';
 
 /** The built-in names by code, corrected by a spreadsheet of codes and names. A code without a name is left out. */
 export async function correctedDivisions(file: string): Promise<Record<string, string>> {

@@ -6,7 +6,7 @@ import { runInTransaction, writeAuditLog } from '../../engine/server/audit-log.t
 import { SetupError } from '../../engine/server/errors.ts';
 import { defaultsOf, insertRows } from '../../engine/server/write/statements.ts';
 import { issuePassword } from '../../plugins/login/server/passwords.ts';
-import { isPartOfProvince, LISTED_NAMES } from '../../plugins/units/server/divisions.ts';
+import { isPartOfProvince, LISTED_NAMES } from '../../plugins/china/server/divisions.ts';
 import { install, operatorContext } from '../install.ts';
 import { type Command, expectEmpty, withRuntime } from './command.ts';
 import { correctedDivisions } from './division-list.ts';

@@ -5,7 +5,7 @@ import { describeProblem } from '../../engine/schema/load/problem.ts';
 import type { Schemas } from '../../engine/schema/schemas.ts';
 import type { Drift } from '../../engine/server/database/tables.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import { listedName } from '../../plugins/units/server/divisions.ts';
+import { listedName } from '../../plugins/china/server/divisions.ts';
 import { entitiesOf } from '../assemble.ts';
 import { commandLine } from '../command-line.ts';
 import { entity } from '../scaffold/entity.ts';

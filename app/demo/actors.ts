@@ -8,7 +8,7 @@ import type { Action, WriteAction } from '../../engine/schema/model.ts';
 import type { WriteReply } from '../../engine/schema/view/views.ts';
 import { queryRows } from '../../engine/server/database/database.ts';
 import { runAction } from '../../engine/server/write/run-action.ts';
-import { creditCheckDigit } from '../../plugins/units/identifiers.ts';
+import { creditCheckDigit } from '../../plugins/china/identifiers.ts';
 import type { Dice } from './dice.ts';
 import type { Station, Unit } from './units.ts';
 import type { Workshop } from './workshop.ts';

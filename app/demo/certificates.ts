@@ -7,7 +7,7 @@ import type { Values } from '../../engine/schema/json.ts';
 import { queryRows } from '../../engine/server/database/database.ts';
 import { APPROVAL } from '../../plugins/archive/codes.ts';
 import { insertCertificateEntries } from '../../plugins/certificate/server/mounted-cylinders.ts';
-import { vinCheckDigit } from '../../plugins/units/identifiers.ts';
+import { vinCheckDigit } from '../../plugins/china/identifiers.ts';
 import { actorAt } from './actors.ts';
 import type { DemoCylinder } from './cylinders.ts';
 import { Dice } from './dice.ts';

@@ -5,7 +5,7 @@ import type { Values } from '../../engine/schema/json.ts';
 import type { CylinderKind } from '../../plugins/archive/server/rule-book.ts';
 import { endOfLife, latestNextInspection } from '../../plugins/archive/service-life.ts';
 import { rateBySpec } from '../../plugins/archive/specs.ts';
-import { getProvinceAbbreviation } from '../../plugins/certificate/number.ts';
+import { getProvinceAbbreviation } from '../../plugins/china/provinces.ts';
 import type { Station, Units } from './units.ts';
 import type { Workshop } from './workshop.ts';
 

@@ -10,7 +10,7 @@ import { importFile } from '../../engine/server/import/import-file.ts';
 import { buildImportReply } from '../../engine/server/import/import-reply.ts';
 import { type Context, createContext, type Runtime } from '../../engine/server/runtime.ts';
 import { RequestError, SetupError } from '../../engine/server/errors.ts';
-import { addDivisions } from '../../plugins/units/server/divisions.ts';
+import { addDivisions } from '../../plugins/china/server/divisions.ts';
 import { operatorContext } from '../install.ts';
 import city from './city.json';
 

@@ -1,7 +1,7 @@
 /** `qiping new region`, from the national list of divisions. */
 import { isDivision, lineageOf } from '../../engine/schema/region-code.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import { LISTED_NAMES, listedName } from '../../plugins/units/server/divisions.ts';
+import { LISTED_NAMES, listedName } from '../../plugins/china/server/divisions.ts';
 import { commaList, inRegion, type Kind } from './scaffold.ts';
 
 const MOST_SUGGESTED = 20;

@@ -1,10 +1,7 @@
 import { fillPlaceholders } from '../../engine/schema/protocol.ts';
-import provinces from './provinces.json' with { type: 'json' };
+import { getProvinceAbbreviation } from '../china/provinces.ts';
 
 export const SERIAL_PLACEHOLDER = '{serial}';
-
-export const getProvinceAbbreviation = (division: string): string =>
-  (provinces as Record<string, string>)[division.slice(0, 2)] ?? '';
 
 /** Fills in every placeholder of the template except the serial. Each resulting series is numbered from 1. */
 export function buildCertificateSeries(template: string, division: string, day: string): string {

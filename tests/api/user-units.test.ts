@@ -1,7 +1,7 @@
 /** Two people are not one because they share a name, and a document keeps what it was signed with. */
 import { map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
-import { isIdentityCard } from '../../plugins/units/identifiers.ts';
+import { isIdentityCard } from '../../plugins/china/identifiers.ts';
 import { useCity } from '../support/city.ts';
 import { csv, line } from '../support/ledger.ts';
 import { day, month, PARTICULARS, SEVEN, useOffice } from '../support/office.ts';

@@ -12,7 +12,7 @@ import {
   type WriteContext,
 } from '../../../engine/server/write/draft.ts';
 import { insertUnchecked, applyUpdates, switchEntity } from '../../../engine/server/write/related-rows.ts';
-import { keepPartyCodes } from '../../units/server/user-units.ts';
+import { keepPartyCodes } from './user-units.ts';
 
 /**
  * These fields say who changed a state and why. Every history row already says that, so they get no rows of their own.

@@ -9,7 +9,7 @@ import { queryRows, type Sql } from '../../../engine/server/database/database.ts
 import type { SaveRule } from '../../../engine/server/plugin.ts';
 import { type Draft, changesAny, type WriteContext } from '../../../engine/server/write/draft.ts';
 import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
-import { identifyUserUnits } from '../../units/server/user-units.ts';
+import { identifyUserUnits } from './user-units.ts';
 import { APPROVAL, STATUS, VEHICLE } from '../codes.ts';
 import { type CylinderDates, endOfLife, validateCylinderDates, nextInspection } from '../service-life.ts';
 import { type CylinderBuild, validateTare, findMissingLimit, rateBySpec } from '../specs.ts';

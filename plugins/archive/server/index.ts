@@ -1,14 +1,18 @@
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { parseBarcode } from '../label.ts';
-import { lineUpValves, markBlacklisted, ofCylinder, valveRule } from './blacklist-and-valves.ts';
 import { auditAutomatically } from './automatic-audit.ts';
+import { markBlacklisted, ofCylinder } from './blacklist.ts';
 import { recordChanges } from './changes.ts';
 import { cylinderRule } from './cylinder-rule.ts';
 import { issueBarcodes } from './issue-barcodes.ts';
 import { cylinderLookupRoutes } from './lookup-routes.ts';
+import { moveWithStation } from './move-station.ts';
 import { queryModesRoute } from './query-modes.ts';
+import { linkRegulators, regulatorRule, renameRegulatorsDivision } from './regulators.ts';
 import { repeatRule, validateRepeatRule } from './repeat-rule.ts';
-import { redateCylinders, rerateCylinders, validateServiceRule, specRule } from './rule-book-changes.ts';
+import { redateCylinders, rerateCylinders, specRule, validateServiceRule } from './rule-book-changes.ts';
+import { keepEveryStep, keepStep } from './steps.ts';
+import { keepPartyCodes, moveWithUserUnit } from './user-units.ts';
 
 export const archive: ServerPlugin = {
   routes: [...cylinderLookupRoutes, queryModesRoute],
@@ -17,7 +21,7 @@ export const archive: ServerPlugin = {
     serviceRule: validateServiceRule,
     spec: specRule,
     ofCylinder,
-    valve: valveRule,
+    regulator: regulatorRule,
     repeatRule: validateRepeatRule,
   },
   effects: {
@@ -25,7 +29,13 @@ export const archive: ServerPlugin = {
     rerateCylinders,
     recordChanges,
     markBlacklisted,
-    lineUpValves,
+    keepPartyCodes,
+    keepStep,
+    keepEveryStep,
+    linkRegulators,
+    renameRegulatorsDivision,
+    moveWithStation,
+    moveWithUserUnit,
     auditAutomatically,
   },
   checks: { barcode: (text, catalog) => ({ value: parseBarcode(text, catalog) }) },

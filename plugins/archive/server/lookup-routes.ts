@@ -2,32 +2,21 @@
  * Routes that each return part of a declared list or detail. They read through that declaration, so its permission and
  * scope apply.
  */
-import { find } from 'lodash-es';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import { keyFilter } from '../../../engine/schema/link/detail.ts';
 import type { Filter } from '../../../engine/schema/model.ts';
+import { readRecord } from '../../../engine/server/http/detail-readers.ts';
 import {
-  type RequestContext,
   assertGranted,
   notFound,
+  type RequestContext,
   type Route,
 } from '../../../engine/server/http/request-context.ts';
-import { readRecord, readTab } from '../../../engine/server/http/detail-readers.ts';
-import { replyWithRows, openList } from '../../../engine/server/http/rows-reply.ts';
+import { openList, replyWithRows } from '../../../engine/server/http/rows-reply.ts';
 import { listQuery } from '../../../engine/server/query/list-query.ts';
-import { Params } from '../../../engine/server/query/params.ts';
 
 const OWNERSHIP_FIELDS = ['barcode', 'stationId', 'stationName', 'belongType', 'departmentName'];
 const CATEGORY_GROUPS = ['GasCylinder', 'IndustryCylinder', 'VehicleCylinder'];
-
-function readLastFilling(context: RequestContext): Promise<unknown> {
-  const cylinder = getOrThrow(context.catalog.entities, 'cylinder');
-  const rows = find(cylinder.detail?.tabs, { name: 'fillings' })?.rows;
-  if (!rows) throw notFound(context);
-  context.params.rejectUnknown(rows.keys.map(({ name }) => name));
-  const params = new Params({ ...(context.request.query as object), CountPerPage: 1 });
-  return readTab({ ...context, params }, cylinder, rows);
-}
 
 function readOwnership(context: RequestContext): Promise<unknown> {
   const { detail, fields } = getOrThrow(context.catalog.entities, 'cylinder');
@@ -46,7 +35,8 @@ function readOwnership(context: RequestContext): Promise<unknown> {
 /** The list of abnormal cylinders (异常气瓶明细), with exact matching in place of substring matching. */
 function listAbnormalByExactCode(context: RequestContext): Promise<unknown> {
   const category = context.params.count('CylinderCategory', CATEGORY_GROUPS.length) ?? 1;
-  const page = getOrThrow(context.catalog.pages, `${CATEGORY_GROUPS[category - 1]}/AbnormalCylinderList`);
+  const page = context.catalog.pages.get(`${CATEGORY_GROUPS[category - 1]}/AbnormalCylinderList`);
+  if (!page) throw notFound(context);
   assertGranted(context, page);
   const filters = page.list.filters.map((each): Filter =>
     each.op === 'contains' ? { ...each, op: 'eq' } : each,
@@ -56,7 +46,6 @@ function listAbnormalByExactCode(context: RequestContext): Promise<unknown> {
 }
 
 export const cylinderLookupRoutes = Object.entries({
-  CylinderLastFilling: readLastFilling,
   belongTo: readOwnership,
   AbnormalCylinderAccurateList: listAbnormalByExactCode,
 }).map(([name, handle]): Route => ({

@@ -18,7 +18,7 @@ import { countRows } from '../../../engine/server/query/read.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
 import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 import { APPROVAL } from '../../archive/codes.ts';
-import { isIdentityCard } from '../../units/identifiers.ts';
+import { isIdentityCard } from '../../china/identifiers.ts';
 import { CERTIFICATE_PAGE, type CertificateDetail } from '../protocol.ts';
 import { isFit } from './mounted-cylinders.ts';
 

@@ -5,7 +5,7 @@ import { msg } from '../../../engine/schema/messages.ts';
 import { type Draft, isValidDraft, type WriteContext } from '../../../engine/server/write/draft.ts';
 import { applyUpdates, findUnscoped, switchEntity } from '../../../engine/server/write/related-rows.ts';
 import { APPROVAL } from '../../archive/codes.ts';
-import { resolveUserUnit } from '../../units/server/user-units.ts';
+import { resolveUserUnit } from '../../archive/server/user-units.ts';
 
 const userUnitContext = (context: WriteContext): WriteContext =>
   switchEntity(context, 'department', '使用登记申请');

@@ -19,7 +19,7 @@ import { inWriteTransaction } from '../../../engine/server/write/draft.ts';
 import { draftFromForm } from '../../../engine/server/write/form-draft.ts';
 import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 import { saveDrafts } from '../../../engine/server/write/save.ts';
-import { allocateSerials } from '../../units/server/serials.ts';
+import { allocateSerials } from '../../archive/server/serials.ts';
 import { COMPLAINTS_PAGE } from '../protocol.ts';
 import { hashReceipt, buildReceipt } from './receipts.ts';
 

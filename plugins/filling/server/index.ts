@@ -3,13 +3,14 @@ import { DESK_SCREEN } from '../protocol.ts';
 import { checkRule, settleChecks } from './checks.ts';
 import { placedRule, unionMemberRule } from './control-rules.ts';
 import { fillingRule, settleFillings } from './fillings.ts';
+import { lastFillingRoute } from './last-filling.ts';
 import { licensedMediaRule } from './licensed-media-rule.ts';
 import { logLockChange } from './locks.ts';
 import { deskRoutes, deviceRoutes } from './routes.ts';
 import { issueStationToken, reviewRestoredTokens } from './station-tokens.ts';
 
 export const filling: ServerPlugin = {
-  routes: [...deviceRoutes, ...deskRoutes],
+  routes: [...deviceRoutes, ...deskRoutes, lastFillingRoute],
   saveRules: {
     filling: fillingRule,
     fillingCheck: checkRule,

@@ -7,9 +7,6 @@ import type { Context } from '../../../engine/server/runtime.ts';
 import type { FieldProblem } from '../../../engine/server/write/draft.ts';
 import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 
-/** The code for vessels in an approval's scope, next to the codes of the cylinder categories. */
-export const VESSELS = 4;
-
 function validateApproval(
   { name, isValid, approvalExpiry, approvalScope }: Values,
   subject: number,

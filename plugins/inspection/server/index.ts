@@ -3,9 +3,15 @@ import { cylinderValidRoute } from './cylinder-valid.ts';
 import { applyInspections, applyRecorded, redoInspections } from './effects.ts';
 import { inspectionRule } from './inspection-rule.ts';
 import { fileUnderReports, reportRule, signatureRule } from './signatures-and-reports.ts';
+import { lineUpValves, valveRule } from './valves.ts';
 
 export const inspection: ServerPlugin = {
-  saveRules: { inspection: inspectionRule, inspectionReport: reportRule, signature: signatureRule },
-  effects: { applyInspections, applyRecorded, redoInspections, fileUnderReports },
+  saveRules: {
+    inspection: inspectionRule,
+    inspectionReport: reportRule,
+    signature: signatureRule,
+    valve: valveRule,
+  },
+  effects: { applyInspections, applyRecorded, redoInspections, fileUnderReports, lineUpValves },
   routes: [cylinderValidRoute],
 };

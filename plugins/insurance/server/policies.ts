@@ -26,7 +26,7 @@ import {
   notInArchiveMessage,
   findCylindersInScope,
 } from '../../archive/server/lookup.ts';
-import { allocateSerials } from '../../units/server/serials.ts';
+import { allocateSerials } from '../../archive/server/serials.ts';
 import { lastDayOfCover, findPremium, type Rate, sumPremiums } from '../premium.ts';
 
 const MAX_CYLINDERS = 10_000;

@@ -32,7 +32,7 @@ import {
   cylinderConflict,
   getDivisionParameter,
 } from '../../archive/server/lookup.ts';
-import { resolveUserUnit } from '../../units/server/user-units.ts';
+import { resolveUserUnit } from '../../archive/server/user-units.ts';
 
 const { normal, stopped, returned, lost, scrapped } = STATUS;
 const IN_ARCHIVE = [normal, stopped, returned, lost];

@@ -10,7 +10,7 @@ import {
   type WriteContext,
 } from '../../../engine/server/write/draft.ts';
 import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
-import { allocateSerials } from '../../units/server/serials.ts';
+import { allocateSerials } from '../../archive/server/serials.ts';
 import { appliesTo } from '../checklist.ts';
 import { applyAnswers } from './checklists.ts';
 import { hasDeadlineInput, checkNewDeadline } from './deadlines.ts';

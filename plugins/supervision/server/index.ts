@@ -5,9 +5,8 @@ import { checklistRule } from './checklists.ts';
 import { checkRule } from './checks.ts';
 import { depositRule, keepRefund, keepReversal } from './deposits.ts';
 import { feedbackRoutes, feedbackRule } from './feedback.ts';
-import { assignToStations, keepEveryStepAndCountTasks, projectRule, taskRule } from './projects.ts';
+import { assignToStations, countTasks, projectRule, taskRule } from './projects.ts';
 import { openSelfInspections, selfInspectionRule } from './self-inspections.ts';
-import { keepEveryStep, keepStep } from './steps.ts';
 
 export const supervision: ServerPlugin = {
   routes: feedbackRoutes,
@@ -22,9 +21,7 @@ export const supervision: ServerPlugin = {
     feedback: feedbackRule,
   },
   effects: {
-    keepStep,
-    keepEveryStep,
-    keepEveryStepAndCountTasks,
+    countTasks,
     keepRefund,
     keepReversal,
     assignToStations,

@@ -4,23 +4,22 @@
  */
 import { filter, map, max } from 'lodash-es';
 import { canManageRegion } from '../../../engine/schema/access.ts';
-import { isBelow, lineageOf } from '../../../engine/schema/region-code.ts';
 import { validationMessage } from '../../../engine/schema/form-schema.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
+import { isBelow, lineageOf } from '../../../engine/schema/region-code.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
-import { throwIfProblems } from '../../../engine/server/write/validate-form.ts';
-import { type Draft, changesAny, type WriteContext } from '../../../engine/server/write/draft.ts';
+import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
+import { changesAny, type Draft, type WriteContext } from '../../../engine/server/write/draft.ts';
 import {
-  insertUnchecked,
-  lockRows,
   applyUpdates,
   findUnscoped,
+  insertUnchecked,
+  lockRows,
   switchEntity,
 } from '../../../engine/server/write/related-rows.ts';
-import { hasDeadlineInput, checkNewDeadline, checkDeadlineNotPast } from './deadlines.ts';
-import { keepEveryStep } from './steps.ts';
+import { throwIfProblems } from '../../../engine/server/write/validate-form.ts';
+import { checkDeadlineNotPast, checkNewDeadline, hasDeadlineInput } from './deadlines.ts';
 
 /** Maps each kind of unit to the task's ref field and the entity that it refers to. */
 const UNITS = {
@@ -110,10 +109,7 @@ async function updateProjectProgress(context: WriteContext, projectIds: unknown[
   await applyUpdates(switchEntity(context, 'superviseProject', context.action?.title), changes);
 }
 
-export const keepEveryStepAndCountTasks: Effect = async (tasks, context, drafts) => {
-  await keepEveryStep(tasks, context, drafts);
-  await updateProjectProgress(context, map(tasks, 'projectId'));
-};
+export const countTasks: Effect = (tasks, context) => updateProjectProgress(context, map(tasks, 'projectId'));
 
 export const assignToStations: Effect = async (projects, context, drafts) => {
   for (const draft of drafts) checkDeadlineNotPast(context, draft);

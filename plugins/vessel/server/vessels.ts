@@ -4,25 +4,28 @@ import { monthOf } from '../../../engine/schema/calendar.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { CodeIndex } from '../../../engine/schema/letter-case.ts';
 import { msg } from '../../../engine/schema/messages.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, checkNotInFuture, type FieldProblem } from '../../../engine/server/write/draft.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
+import { checkNotInFuture, type Draft, type FieldProblem } from '../../../engine/server/write/draft.ts';
 import {
-  lockRows,
   applyUpdates,
   findUnscoped,
+  lockRows,
   switchEntity,
 } from '../../../engine/server/write/related-rows.ts';
 import { CONDEMNED, STATUS } from '../../archive/codes.ts';
 import { notInArchiveMessage } from '../../archive/server/lookup.ts';
+import { identifyUserUnits } from '../../archive/server/user-units.ts';
 import {
   type CylinderDates,
   endOfLife,
-  validateCylinderDates,
   latestNextInspection,
+  validateCylinderDates,
 } from '../../archive/service-life.ts';
-import { loadApprovalValidator, VESSELS } from '../../inspection/server/approval.ts';
-import { identifyUserUnits } from '../../units/server/user-units.ts';
+import { loadApprovalValidator } from '../../inspection/server/approval.ts';
+
+/** The code for vessels in an approval's scope, next to the codes of the cylinder categories. */
+const VESSELS = 4;
 
 function deriveAndValidateDates({ values, problems }: Draft, thisMonth: string): void {
   const [annual, periodic] = [values.lastAnnualDate, values.lastPeriodicDate] as (string | null)[];

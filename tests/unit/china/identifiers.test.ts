@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createTranslator } from '../../../engine/schema/messages.ts';
-import { creditCheckDigit, creditCode, partyCode, plate, vin } from '../../../plugins/units/identifiers.ts';
+import { creditCheckDigit, creditCode, partyCode, plate, vin } from '../../../plugins/china/identifiers.ts';
 
 const seeded = { seed: 20_261_225, numRuns: 300 };
 const ALPHABET = [...'0123456789ABCDEFGHJKLMNPQRTUWXY'];

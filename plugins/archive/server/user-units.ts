@@ -21,7 +21,7 @@ import {
 } from '../../../engine/server/write/draft.ts';
 import { addMissingRows } from '../../../engine/server/write/refs.ts';
 import { applyUpdates, findUnscoped, switchEntity } from '../../../engine/server/write/related-rows.ts';
-import { isIdentityCard } from '../identifiers.ts';
+import { isIdentityCard } from '../../china/identifiers.ts';
 
 interface UserUnit {
   /** Negative until a new unit is stored. */
@@ -41,8 +41,14 @@ interface UserReference {
 
 const UNIT = sql`id, name, party_code as "partyCode"`;
 
-/** A station has entered the units that it added, and those that it referred to by number. */
-function readUnitsEnteredBy({ db, catalog }: WriteContext, stationId: number | null): Promise<UserUnit[]> {
+/**
+ * A station has entered the units that it added, and those that it referred to by number. Where the entity's rows
+ * have no station, the region's regulator has entered the units without one, and those that such rows refer to.
+ */
+function readUnitsEnteredBy(
+  { db, catalog, entity }: WriteContext,
+  stationId: number | null,
+): Promise<UserUnit[]> {
   return queryRows(
     db,
     stationId
@@ -51,7 +57,7 @@ function readUnitsEnteredBy({ db, catalog }: WriteContext, stationId: number | n
           select department_id from cylinder where station_id = ${stationId} and party_code is not null)`
       : sql`
         select ${UNIT} from department where division_code = ${catalog.region.code}
-          and (station_id is null or id in (select department_id from vessel))`,
+          and (station_id is null or id in (select department_id from ${sql.table(entity.table)}))`,
   );
 }
 
@@ -162,8 +168,8 @@ export async function identifyUserUnits(drafts: Draft[], context: WriteContext):
   for (const own of Object.values(groupBy(references, 'draft.values.stationId'))) {
     const stationId = Number(own[0]?.draft.values.stationId) || null;
     // A regulator who picks a unit that no station entered may give it its number.
-    const pickedForVessels = stationId ? [] : (reject(picked, 'stationId') as (Row & UserUnit)[]);
-    const entered = [...(await readUnitsEnteredBy(context, stationId)), ...pickedForVessels];
+    const pickedByRegulator = stationId ? [] : (reject(picked, 'stationId') as (Row & UserUnit)[]);
+    const entered = [...(await readUnitsEnteredBy(context, stationId)), ...pickedByRegulator];
     new UserUnitMatcher(entered, byCode, () => --lastId).match(own);
   }
 }

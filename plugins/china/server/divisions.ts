@@ -2,14 +2,18 @@
 
 import { areaList } from '@vant/area-data';
 import { sql } from 'kysely';
-import { difference, intersection, map } from 'lodash-es';
-import { isBelow, isDivision, levelOf, lineageOf, notADivision } from '../../../engine/schema/region-code.ts';
+import { difference, filter, intersection, map } from 'lodash-es';
+import { storedFields } from '../../../engine/schema/fields.ts';
 import type { Row } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
+import type { Catalog } from '../../../engine/schema/model.ts';
+import { isBelow, isDivision, levelOf, lineageOf, notADivision } from '../../../engine/schema/region-code.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
-import type { Sql } from '../../../engine/server/database/database.ts';
+import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
 import { selectRecords } from '../../../engine/server/database/records.ts';
+import { columnOf } from '../../../engine/server/database/tables.ts';
 import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
+import type { Context } from '../../../engine/server/runtime.ts';
 import { stillInUse } from '../../../engine/server/write/save.ts';
 import corrections from '../division-corrections.json';
 
@@ -28,7 +32,7 @@ export function listedName(code: string): string | undefined {
 }
 
 /** Points each row of a table that has one row a division at the nearest row above it. */
-export async function linkParents(db: Sql, table: 'division' | 'regulator'): Promise<void> {
+export async function linkParents(db: Sql, table: string): Promise<void> {
   await sql`
     update ${sql.id(table)} child set parent_id = (
       select id from ${sql.id(table)} above
@@ -81,41 +85,39 @@ export const addRelatedDivisions: Effect = (rows, { db }) =>
     rows.map(({ divisionCode }) => String(divisionCode)),
   );
 
-export const renameRegulatorsDivision: Effect = async (rows, { db }) => {
-  for (const { divisionCode, divisionName } of rows)
-    await sql`update regulator set division_name = ${divisionName} where division_code = ${divisionCode}`.execute(
-      db,
-    );
-};
+/** The columns in which users pick a division. They hold its code, so no foreign key guards it. */
+function listDivisionColumns({ entities }: Catalog): { table: string; column: string }[] {
+  const picked = filter([...entities.values()], 'table').flatMap((entity) =>
+    filter(storedFields(entity), { dropdown: 'division' }).map((field) => ({
+      table: entity.table,
+      column: columnOf(field),
+    })),
+  );
+  const configuration = ['partner', ...Object.values(EDIT_TABLES)];
+  return [...picked, ...configuration.map((table) => ({ table, column: 'division_code' }))];
+}
 
-/** Other tables name a division by its code, so no foreign key guards it. */
-async function assertUnused(rows: Row[], db: Sql): Promise<void> {
+async function assertUnused(rows: Row[], { db, catalog }: Context): Promise<void> {
   for (const { divisionCode, divisionName } of rows) {
-    for (const table of [
-      'regulator',
-      'station',
-      'institution',
-      'department',
-      'partner',
-      'lock_rule',
-      'filling_limit',
-      'boundary',
-      ...Object.values(EDIT_TABLES),
-    ])
-      if ((await selectRecords(db, table, { divisionCode })).length > 0)
-        throw stillInUse(String(divisionName));
+    for (const { table, column } of listDivisionColumns(catalog)) {
+      const [user] = await queryRows(
+        db,
+        sql`select from ${sql.table(table)} where ${sql.id(column)} = ${divisionCode} limit 1`,
+      );
+      if (user) throw stillInUse(String(divisionName));
+    }
   }
 }
 
-export const keepUsedDivisions: Effect = async (rows, { db }) => {
-  await assertUnused(rows, db);
-  const stored = await readStoredCodes(db);
+export const keepUsedDivisions: Effect = async (rows, context) => {
+  await assertUnused(rows, context);
+  const stored = await readStoredCodes(context.db);
   for (const { divisionCode, divisionName } of rows)
     if (stored.some((code) => isBelow(code, String(divisionCode)))) throw stillInUse(String(divisionName));
 };
 
 /** After a level that is no real division has been deleted, those below it move up. */
-export const dissolveDivisions: Effect = async (rows, { db }) => {
-  await assertUnused(rows, db);
-  await linkParents(db, 'division');
+export const dissolveDivisions: Effect = async (rows, context) => {
+  await assertUnused(rows, context);
+  await linkParents(context.db, 'division');
 };

@@ -1,29 +1,12 @@
-/** Rules for rows that users attach to a cylinder by its barcode: blacklist entries and valves. */
 import { sql } from 'kysely';
-import { compact, filter, map, uniq } from 'lodash-es';
+import { compact, map } from 'lodash-es';
 import { queryRows } from '../../../engine/server/database/database.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
 import { checkNotInFuture } from '../../../engine/server/write/draft.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
-import { updateDerivedCylinderFields } from './changes.ts';
-import { resolveDraftCylinders } from './lookup.ts';
+import { ofCylinder } from '../../archive/server/blacklist.ts';
+import { updateDerivedCylinderFields } from '../../archive/server/changes.ts';
 
 const [NO_RETAINING_VALVE, RETAINING_VALVE] = [0, 1];
-
-/** Links each row to the cylinder with its barcode, which must be in the caller's scope. */
-export const ofCylinder: SaveRule = async (drafts, context) =>
-  void (await resolveDraftCylinders(drafts, context));
-
-/** A cylinder can have an entry under each barcode that it has had. It is blacklisted while any entry is active. */
-export const markBlacklisted: Effect = async (rows, context) => {
-  const ids = uniq(map(rows, 'cylinderId'));
-  const entries = await findUnscoped(context, 'blacklisting', 'cylinderId', ids);
-  const listed = new Set(map(filter(entries, { state: 'active' }), 'cylinderId'));
-  await updateDerivedCylinderFields(
-    context,
-    ids.map((id) => ({ id: Number(id), blackList: listed.has(id) })),
-  );
-};
 
 export const valveRule: SaveRule = async (drafts, context) => {
   await ofCylinder(drafts, context);

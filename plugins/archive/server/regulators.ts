@@ -1,0 +1,27 @@
+import { sql } from 'kysely';
+import type { Values } from '../../../engine/schema/json.ts';
+import { levelOf } from '../../../engine/schema/region-code.ts';
+import { selectRecords } from '../../../engine/server/database/records.ts';
+import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
+import { changesAny } from '../../../engine/server/write/draft.ts';
+import { linkParents } from '../../china/server/divisions.ts';
+
+/** A regulator's level and its place in the tree follow from its division. */
+export const regulatorRule: SaveRule = async (drafts, { db }) => {
+  for (const draft of drafts.filter((each) => changesAny(each, 'divisionCode'))) {
+    const { values } = draft;
+    const divisionCode = String(values.divisionCode);
+    const [division] = await selectRecords<Values>(db, 'division', { divisionCode });
+    values.level = levelOf(divisionCode);
+    values.divisionName = division?.divisionName ?? values.divisionName ?? divisionCode;
+  }
+};
+
+export const renameRegulatorsDivision: Effect = async (rows, { db }) => {
+  for (const { divisionCode, divisionName } of rows)
+    await sql`update regulator set division_name = ${divisionName} where division_code = ${divisionCode}`.execute(
+      db,
+    );
+};
+
+export const linkRegulators: Effect = (_, { db }) => linkParents(db, 'regulator');
