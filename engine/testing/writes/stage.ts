@@ -32,7 +32,7 @@ export class Stage {
     const tokens = new Map<string, Caller>();
     const authenticators = [(token: string) => Promise.resolve(tokens.get(token))];
     const database = await openSandbox(real.database);
-    const runtime = { ...real, database, parts: { ...real.registry, authenticators } };
+    const runtime = { ...real, database, registry: { ...real.registry, authenticators } };
     const server = await createServer(runtime, { webRoot });
     await server.listen({ port: 0, host: '127.0.0.1' });
     return new Stage(runtime, cast, server, tokens);
