@@ -15,7 +15,7 @@ export const demo: Command = {
     return withRuntime(invocation.setup, async (runtime) => {
       expectEmpty(runtime);
       await fillDemo(runtime, size);
-      console.log(describeAccounts());
+      console.log(describeAccounts(runtime));
     });
   },
 };

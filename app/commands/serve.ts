@@ -10,7 +10,7 @@ import { describeLostSecrets } from '../../engine/server/secrets/stored-secrets.
 import { readInstallation, secretColumnsIn, WEB_ROOT } from '../assemble.ts';
 import { describeAccounts } from '../demo/accounts.ts';
 import { fillDemo } from '../demo/index.ts';
-import { runDemoScales } from '../demo/live.ts';
+import { runDemoScales } from '../demo/filling/simulated-scales.ts';
 import { addSamples } from '../demo/samples.ts';
 import { operatorContext } from '../install.ts';
 import { watchSchemas } from '../watch.ts';
@@ -83,7 +83,7 @@ export const serve: Command = {
         const origin = await server.listen({ port, host: value('host') ?? '127.0.0.1' });
         console.log(`Qiping is serving ${origin}`);
         if (metricsOrigin) console.log(`Its metrics are at ${metricsOrigin}/metrics`);
-        if (runtime.installation.demo) console.log(describeAccounts());
+        if (runtime.installation.demo) console.log(describeAccounts(runtime));
         if (!runtime.installation.region)
           console.log('The database is empty. Run `qiping init --region CODE`, or start with --demo.');
         const stop = new AbortController();

@@ -1,11 +1,11 @@
 import { compact, find, findKey, map } from 'lodash-es';
 import { type Caller, MANAGER } from '../../engine/schema/caller.ts';
-import type { Sql } from '../../engine/server/database/database.ts';
+import type { Catalog } from '../../engine/schema/model.ts';
 import type { Runtime } from '../../engine/server/runtime.ts';
 import { findAccountByLogin, KINDS } from '../../plugins/login/server/accounts.ts';
 import { setPassword } from '../../plugins/login/server/passwords.ts';
-import type { Units } from './units.ts';
-import type { Workshop } from './workshop.ts';
+import type { Units } from './archive/units.ts';
+import type { DemoContext } from './context.ts';
 
 export const DEMO_PASSWORD = 'Qiping@demo1';
 
@@ -106,20 +106,27 @@ export interface DemoLogin {
   region?: string;
 }
 
-export async function addAccounts({ add }: Workshop, db: Sql, units: Units): Promise<DemoLogin[]> {
-  const rows = Object.entries(ACCOUNTS).map(([loginCode, { userName, role, unit }], index) => {
-    const own = unit?.(units) ?? {};
+/** The accounts whose role one of the project's modules declares. Units exist only with the archive module. */
+function listAccounts({ roles, entities }: Catalog): [login: string, account: DemoAccount][] {
+  return Object.entries(ACCOUNTS).filter(
+    ([, { role, unit }]) => roles.has(role) && (!unit || entities.has('regulator')),
+  );
+}
+
+export async function addAccounts({ add, context }: DemoContext, units?: Units): Promise<DemoLogin[]> {
+  const rows = listAccounts(context.catalog).map(([loginCode, { userName, role, unit }], index) => {
+    const own = (units && unit?.(units)) ?? {};
     const kind = findKey(KINDS, (each) => `${each.unit}Id` in own) ?? MANAGER;
     const region = (
-      find(units.regulators, { id: own.regulatorId }) ?? find(units.stations, { id: own.stationId })
+      find(units?.regulators, { id: own.regulatorId }) ?? find(units?.stations, { id: own.stationId })
     )?.divisionCode;
     return { loginCode, userName, role, kind, region, phone: `100000000${10 + index}`, ...own };
   });
-  for (const { id } of await add('account', rows)) await setPassword(db, id, DEMO_PASSWORD);
+  for (const { id } of await add('account', rows)) await setPassword(context.db, id, DEMO_PASSWORD);
   return rows;
 }
 
-export function describeAccounts(): string {
-  const lines = Object.entries(ACCOUNTS).map(([login, { about }]) => `  ${login.padEnd(14)} ${about}`);
+export function describeAccounts({ schemas }: Runtime): string {
+  const lines = listAccounts(schemas.catalog()).map(([login, { about }]) => `  ${login.padEnd(14)} ${about}`);
   return [`Demo accounts, all with the password ${DEMO_PASSWORD}`, ...lines].join('\n');
 }

@@ -1,15 +1,15 @@
 /** The rows that a --schemas folder brings to the demo, as samples/<entity>.csv. */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
-import { map, uniq } from 'lodash-es';
+import { map, some, uniq } from 'lodash-es';
 import { storedFields } from '../../engine/schema/fields.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
 import type { Entity } from '../../engine/schema/model.ts';
 import type { Sql } from '../../engine/server/database/database.ts';
+import { RequestError, SetupError } from '../../engine/server/errors.ts';
 import { importFile } from '../../engine/server/import/import-file.ts';
 import { buildImportReply } from '../../engine/server/import/import-reply.ts';
 import { type Context, createContext, type Runtime } from '../../engine/server/runtime.ts';
-import { RequestError, SetupError } from '../../engine/server/errors.ts';
 import { addDivisions } from '../../plugins/china/server/divisions.ts';
 import { operatorContext } from '../install.ts';
 import city from './city.json';
@@ -21,7 +21,7 @@ interface Sample {
 }
 
 /** An entity that only another region has is imported in that region. */
-function sampleAt(runtime: Runtime, path: string): Sample {
+function resolveSample(runtime: Runtime, path: string): Sample {
   const { name } = parse(path);
   const known = new Set<string>();
   for (const region of [runtime.installation.region, ...runtime.schemas.regions]) {
@@ -33,8 +33,8 @@ function sampleAt(runtime: Runtime, path: string): Sample {
   throw new SetupError(`${path}: No entity with a table is called "${name}". ${suggest(name, known)}`);
 }
 
-/** Each sample after those that its refs name. */
-function inOrder(samples: Sample[]): Sample[] {
+/** Sorts each sample after those that its refs point to. */
+function sortByReferences(samples: Sample[]): Sample[] {
   const withTargets = (sample: Sample, trail: Sample[]): Sample[] => {
     if (trail.includes(sample)) return [];
     const targets = map(storedFields(sample.entity), ({ target }) => target?.name);
@@ -44,7 +44,7 @@ function inOrder(samples: Sample[]): Sample[] {
   return uniq(samples.flatMap((sample) => withTargets(sample, [])));
 }
 
-async function faultsOnImport({ path, entity, context }: Sample, db: Sql): Promise<string[]> {
+async function importSample({ path, entity, context }: Sample, db: Sql): Promise<string[]> {
   const file = { name: basename(path), bytes: readFileSync(path) };
   try {
     const outcome = await importFile({ ...context, db }, entity, {
@@ -73,13 +73,13 @@ export async function addSamples(runtime: Runtime, { isInUse = false } = {}): Pr
   const folder = runtime.schemaFolder && join(runtime.schemaFolder, 'samples');
   if (!folder || !existsSync(folder)) return;
   const names = readdirSync(folder).filter((name) => /^\w+\.(csv|xlsx?)$/i.test(name));
-  const samples = inOrder(names.sort().map((name) => sampleAt(runtime, join(folder, name))));
+  const samples = sortByReferences(names.sort().map((name) => resolveSample(runtime, join(folder, name))));
   await runtime.database.sql.transaction().execute(async (db) => {
     // Samples are written for the usual demo, and must not stop that of another city.
-    await addDivisions(db, [city.region]);
+    if (some(runtime.modules, { name: 'china' })) await addDivisions(db, [city.region]);
     for (const sample of samples) {
       if (isInUse && (await hasRows(db, sample.entity))) continue;
-      const faults = await faultsOnImport(sample, db);
+      const faults = await importSample(sample, db);
       if (faults.length > 0)
         throw new SetupError(faults.map((fault) => `${sample.path}: ${fault}`).join('\n'));
     }

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chunk, compact, map, range, uniq } from 'lodash-es';
-import { Dice } from '../../app/demo/dice.ts';
+import { SeededRandom } from '../../app/demo/random.ts';
 import type { Values } from '../../engine/schema/json.ts';
 import { isJobActive, type JobView } from '../../engine/schema/view/job-view.ts';
 import { DEVICE, type UploadReply } from '../../plugins/filling/protocol.ts';
@@ -72,19 +72,19 @@ export async function benchLoad(stage: Stage): Promise<Finding[]> {
   const data = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
   const server = await start(['--data', data], stage.databaseUrl);
   const call = callerOf(server.origin, stage.tokens);
-  const dice = new Dice(USERS);
+  const random = new SeededRandom(USERS);
   const permits = (seconds: number): Promise<Tally> =>
     repeat(
       seconds,
       () => PERMIT_PAUSE,
-      () => call('device', `${DEVICE}/permit?balance=01&barcode=${String(dice.pick(asked).barcode)}`),
+      () => call('device', `${DEVICE}/permit?balance=01&barcode=${String(random.pick(asked).barcode)}`),
     );
   const user = (pages: Opening[]): Promise<Tally> =>
     repeat(
       BUSY_SECONDS,
-      () => dice.between(...READING),
+      () => random.between(...READING),
       () => {
-        const { login, url } = dice.pick(pages);
+        const { login, url } = random.pick(pages);
         return call(login, url);
       },
     );

@@ -5,7 +5,7 @@ import { CompiledQuery } from 'kysely';
 import { countBy, filter, keyBy, map, omit, some, times } from 'lodash-es';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { withRuntime } from '../../app/commands/command.ts';
-import { Dice } from '../../app/demo/dice.ts';
+import { SeededRandom } from '../../app/demo/random.ts';
 import { operatorContext } from '../../app/install.ts';
 import { JOBS_PAGE } from '../../engine/schema/protocol.ts';
 import { createStationToken } from '../../plugins/filling/server/station-tokens.ts';
@@ -54,7 +54,7 @@ function ledger(name) {
 }
 
 /** Each gives its next write: who sends what where, what must be in the answer, and the codes of its rows. */
-function writers(dice) {
+function writers(random) {
   const [waiting, known] = [[], ['NOBODY']];
   let minutes = 0;
   return {
@@ -62,7 +62,7 @@ function writers(dice) {
       const codes = times(SIZES.upload, (index) => `${name}-${index}`);
       // They arrive newest first, so that each batch corrects the verdicts of those before it.
       const records = codes.map((fillingGuid) =>
-        filled(dice.pick(known.slice(-200)), fromNow(-(minutes += 3)), { fillingGuid }),
+        filled(random.pick(known.slice(-200)), fromNow(-(minutes += 3)), { fillingGuid }),
       );
       const reply = { results: codes.map(() => ({ status: 'stored' })) };
       return { as: 'scale', url: '/api/device/fillings', body: { records }, reply, codes };
@@ -79,12 +79,12 @@ function writers(dice) {
       ...ledger(name),
     }),
     approval() {
-      const codes = waiting.splice(0, dice.pick([1, 1, SIZES.approval]));
+      const codes = waiting.splice(0, random.pick([1, 1, SIZES.approval]));
       const reply = { changed: codes.length };
       return codes[0] && { as: 'district', url: APPROVE, body: { barcode: codes }, reply, codes };
     },
     file() {
-      const content = Buffer.concat([PDF, randomBytes(dice.between(1, 500_000))]);
+      const content = Buffer.concat([PDF, randomBytes(random.between(1, 500_000))]);
       const key = `${createHash('sha256').update(content).digest('hex')}.pdf`;
       return { as: 'station', url: ATTACH, body: form(content, 'a.pdf'), reply: { key }, codes: [key] };
     },
@@ -227,13 +227,13 @@ const TRACES = {
 
 /** With `jobs` there are background imports too, which take half a minute more to be missed and run again. */
 export function surviveKills(rounds, seed, { jobs = false } = {}) {
-  const makers = omit(writers(new Dice(seed)), jobs ? [] : 'job');
+  const makers = omit(writers(new SeededRandom(seed)), jobs ? [] : 'job');
   describe(`after ${rounds} kills`, () => {
     const copy = useCopy();
     const writes = [];
     let found;
     beforeAll(async () => {
-      const [tokens, moments] = [await signIn(copy), new Dice(seed + 1)];
+      const [tokens, moments] = [await signIn(copy), new SeededRandom(seed + 1)];
       for (let round = 0; round < rounds; round++) await live(copy, tokens, moments, makers, writes);
       if (jobs) await finishJobs(copy, tokens);
       found = await withStorage(copy, findings);

@@ -1,10 +1,10 @@
 /** Generates an honest station's weeks, with all that makes real ones look odd. */
 import { inRange, range, round, sum, times } from 'lodash-es';
-import { Dice } from '../../app/demo/dice.ts';
+import { SeededRandom } from '../../app/demo/random.ts';
 import { DAY } from '../../plugins/filling/sequence.ts';
 import { HOUR, MINUTE, SECOND } from '../../plugins/warnings/finding.ts';
 
-export class Chance extends Dice {
+export class Chance extends SeededRandom {
   within = (least, most) => least + this.next() * (most - least);
   /** As often from 1 to 10 as from 10 to 100. */
   scaled = (least, most) => least * (most / least) ** this.next();
