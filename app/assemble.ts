@@ -7,28 +7,27 @@ import { partition, uniq } from 'lodash-es';
 import type { SchemaFile } from '../engine/schema/load/layers.ts';
 import { describeProblem, suggest } from '../engine/schema/load/problem.ts';
 import type { Entity } from '../engine/schema/model.ts';
-import { Schemas } from '../engine/schema/schemas.ts';
+import { Schemas } from '../engine/schema/link/schemas.ts';
 import { Configuration } from '../engine/server/configuration.ts';
 import { queryRows, type Sql } from '../engine/server/database/database.ts';
 import { openEmbedded } from '../engine/server/database/embedded.ts';
 import { lockFolder } from '../engine/server/database/folder-lock.ts';
 import { openPostgres, type PostgresOptions } from '../engine/server/database/postgres.ts';
 import { migrateWithShards, listShardedTables } from '../engine/server/database/shards.ts';
-import { openFileStore } from '../engine/server/file-store.ts';
 import { isPath } from '../engine/server/modules.ts';
 import { loadPlugins } from '../engine/server/plugin-loader/load-plugins.ts';
 import { packagePath } from '../engine/server/package-path.ts';
-import type { Installation, Runtime } from '../engine/server/runtime.ts';
-import { createRegistry, type PluginRegistry, type ServerPlugin } from '../engine/server/plugin.ts';
+import type { Installation, Runtime, Upstream } from '../engine/server/runtime.ts';
+import {
+  createRegistry,
+  type PluginRegistry,
+  type ServerPlugin,
+  type SecretColumn,
+} from '../engine/server/plugin.ts';
 import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { SetupError } from '../engine/server/errors.ts';
-import { KEY_VARIABLE, Keyring } from '../engine/server/secrets/keyring.ts';
-import {
-  encryptStoredSecrets,
-  type SecretColumn,
-  secretColumnsOf,
-} from '../engine/server/secrets/stored-secrets.ts';
-import type { Upstream } from '../engine/server/upstream/upstream.ts';
+import { KEY_VARIABLE, Keyring } from '../engine/server/keyring.ts';
+import { encryptStoredSecrets, secretColumnsOf } from '../engine/server/database/stored-secrets.ts';
 import { admin } from '../plugins/admin/server/index.ts';
 import { archive } from '../plugins/archive/server/index.ts';
 import { certificate } from '../plugins/certificate/server/index.ts';
@@ -53,6 +52,7 @@ import { warnings } from '../plugins/warnings/server/index.ts';
 import { wechat } from '../plugins/wechat/server/index.ts';
 import { modulesOf, type Project } from './project.ts';
 import { prepareTables } from './tables.ts';
+import { openFileStore } from '../engine/server/files/open-file-store.ts';
 
 export { MIGRATIONS } from './tables.ts';
 

@@ -1,5 +1,5 @@
 import { isDivision } from '../../engine/schema/region-code.ts';
-import { selectRecords } from '../../engine/server/database/records.ts';
+import { selectRecords } from '../../engine/server/records.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { type Account, findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { type OpenRuntime, openRuntime, type Setup } from '../assemble.ts';

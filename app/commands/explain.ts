@@ -1,4 +1,4 @@
-import { explainPage } from '../../engine/schema/explain.ts';
+import { explainPage } from '../../engine/schema/load/explain.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { loadValidSchemas } from '../assemble.ts';

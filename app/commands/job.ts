@@ -1,7 +1,7 @@
 import { suggest } from '../../engine/schema/load/problem.ts';
 import { createRegistry } from '../../engine/server/plugin.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import { runJob } from '../../engine/server/scheduler.ts';
+import { runJob } from '../../engine/server/jobs/scheduler.ts';
 import { plugins } from '../assemble.ts';
 import { operatorContext } from '../install.ts';
 import { type Command, withRuntime } from './command.ts';

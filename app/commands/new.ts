@@ -2,7 +2,7 @@ import { differenceBy, uniq } from 'lodash-es';
 import { isDivision } from '../../engine/schema/region-code.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
-import type { Schemas } from '../../engine/schema/schemas.ts';
+import type { Schemas } from '../../engine/schema/link/schemas.ts';
 import type { Drift } from '../../engine/server/database/tables.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { listedName } from '../../plugins/china/server/divisions.ts';

@@ -1,7 +1,7 @@
 import { trimEnd } from 'lodash-es';
 import { SetupError } from '../../engine/server/errors.ts';
-import type { Upstream } from '../../engine/server/upstream/upstream.ts';
 import { type Invocation, wholeNumber } from './command.ts';
+import type { Upstream } from '../../engine/server/runtime.ts';
 
 export const UPSTREAM_OPTIONS = ['upstream', 'upstream-timeout'];
 

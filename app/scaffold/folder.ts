@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { merge, pickBy } from 'lodash-es';
 import { isObject, type JsonObject } from '../../engine/schema/json.ts';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
-import type { Schemas } from '../../engine/schema/schemas.ts';
+import type { Schemas } from '../../engine/schema/link/schemas.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { loadSchemas, type Setup } from '../assemble.ts';
 import type { Files } from './scaffold.ts';

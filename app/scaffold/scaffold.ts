@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../engine/schema/json.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
 import type { Catalog } from '../../engine/schema/model.ts';
-import type { Schemas } from '../../engine/schema/schemas.ts';
+import type { Schemas } from '../../engine/schema/link/schemas.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import type { Invocation } from '../commands/command.ts';
 

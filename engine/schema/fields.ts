@@ -1,5 +1,4 @@
-import { isDate, isTypeable } from './field-types/index.ts';
-import type { Entity, Field, Filter, List } from './model.ts';
+import type { Entity, Field, Filter } from './model.ts';
 
 /** Looks up a name that must exist, because `check` has verified it or code depends on it. */
 export function getOrThrow<T>(map: Map<string, T>, name: string): T {
@@ -16,11 +15,6 @@ export function targetOf(field: Field): Entity {
 /** The fields that have a database column, except the id. */
 export function storedFields(entity: Entity): Field[] {
   return [...entity.fields.values()].filter((field) => field.origin.kind === 'column' && field !== entity.id);
-}
-
-/** The fields that users fill in, in default forms and in imports. */
-export function editableFields(entity: Entity): Field[] {
-  return storedFields(entity).filter((field) => !field.readOnly && !field.stamp && isTypeable(field));
 }
 
 export function isRequiredInput({ required, derived }: Field): boolean {
@@ -46,9 +40,4 @@ export function isSingleValued({ origin, isMultiValued: several }: Field): boole
 
 export function acceptsManyValues({ op }: Filter): boolean {
   return op === 'in' || op === 'under';
-}
-
-/** The filter that selects a list's date range. */
-export function periodFilterOf({ filters }: List): Filter | undefined {
-  return filters.find(({ op, field }) => op === 'range' && isDate(field));
 }

@@ -1,6 +1,5 @@
 /** Builds a region's full menu, which has three levels: groups, sections and pages. */
 import { chunk, filter, groupBy, sortBy, uniq } from 'lodash-es';
-import type { MenuEdit } from './configure/edits.ts';
 import type { MenuEntry, Page } from './model.ts';
 import type { Translate } from './messages.ts';
 import type { MenuSpec } from './spec.generated.ts';
@@ -110,4 +109,13 @@ export function filterMenu(entries: MenuEntry[], predicate: (page: Page) => bool
 /** The menu name that the HTTP API gives, in the form path/title. The path is the last part of the entry's name. */
 export function menuNameOf({ node, title }: MenuEntry, t: Translate): string {
   return `${node.split(/[/:]/).at(-1)}/${t(title)}`;
+}
+
+export interface MenuEdit {
+  divisionCode: string;
+  node: string;
+  isAdded: boolean;
+  title: string | null;
+  parent: string | null;
+  position: number | null;
 }

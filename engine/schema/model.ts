@@ -1,7 +1,6 @@
 /** The schemas after merging and linking. Every name has been replaced by the object that it refers to. */
 import type { Dashboard } from './dashboard-model.ts';
 import type { Action, Lifecycle, WriteAction } from './action-model.ts';
-import type { Option, ValueKind } from './field-types/field-type.ts';
 import type { Scalar } from './json.ts';
 import type { Language } from './messages.ts';
 import type { Report } from './report-model.ts';
@@ -16,6 +15,7 @@ import type {
   RegionSpec,
   TabSpec,
 } from './spec.generated.ts';
+import type { Option, ValueKind } from './value-kind.ts';
 
 export type * from './action-model.ts';
 export type * from './report-model.ts';

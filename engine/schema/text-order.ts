@@ -2,8 +2,8 @@
  * The sort order of human-readable text. It is the alphabetical order of the schemas' language, which for Chinese is by
  * pinyin.
  */
-import type { ValueKind } from './field-types/field-type.ts';
 import type { Language } from './messages.ts';
+import type { ValueKind } from './value-kind.ts';
 
 const LANGUAGE: Language = 'zh';
 

@@ -4,11 +4,10 @@ import { configure } from '../schema/configure/configure.ts';
 import type { Edits, Host } from '../schema/configure/edits.ts';
 import { type PageEdit, type Published, withPublished } from '../schema/configure/published.ts';
 import type { Catalog } from '../schema/model.ts';
-import type { Schemas } from '../schema/schemas.ts';
-import { queryRows, type Sql } from './database/database.ts';
-import { countMigrations } from './database/migrate.ts';
-import { selectRecords } from './database/records.ts';
+import type { Schemas } from '../schema/link/schemas.ts';
+import { selectRecords } from './records.ts';
 import { DatabaseUnavailableError } from './errors.ts';
+import type { Sql } from './database-types.ts';
 
 export const EDIT_TABLES = {
   switches: 'feature_switch',
@@ -55,7 +54,7 @@ export class Configuration {
     this.outdated.signal.throwIfAborted();
     const revision =
       knownRevision ??
-      (await queryRows<{ number: number }>(db, sql`select ${REVISION} as number`))[0]?.number ??
+      (await sql<{ number: number }>`select ${REVISION} as number`.execute(db)).rows[0]?.number ??
       0;
     if (revision <= this.revision) return;
     await this.assertSameMigrations(db);
@@ -132,4 +131,11 @@ export function emptyOnSqlError<T>(pendingRecords: Promise<T[]>): Promise<T[]> {
     console.error(error);
     return [];
   });
+}
+
+async function countMigrations(db: Sql): Promise<number | undefined> {
+  const count = sql<{
+    count: number;
+  }>`select (select count(*) from migration) + (select count(*) from folder_migration) as count`;
+  return (await count.execute(db)).rows[0]?.count;
 }

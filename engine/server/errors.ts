@@ -67,3 +67,9 @@ export const exceedsOwnPermissions = (): RequestError =>
 
 export const tooManyRows = (limit: number): RequestError =>
   new RequestError('tooManyRows', msg('一次最多处理 {limit} 条记录', { limit }));
+
+/** This is not a RequestError, because neither the request nor any row is at fault. */
+export class StorageUnavailableError extends SetupError {}
+
+/** The error with which a request's statements fail after its client has disconnected. */
+export class ClientDisconnectedError extends Error {}

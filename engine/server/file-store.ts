@@ -5,10 +5,6 @@ import { Readable } from 'node:stream';
 import type { Field } from '../schema/model.ts';
 import { msg } from '../schema/messages.ts';
 import { isImage } from '../schema/protocol.ts';
-import { bucketSettings } from './files/bucket-settings.ts';
-import { openBucketBackend } from './files/bucket-backend.ts';
-import { openFolderBackend } from './files/folder-backend.ts';
-import type { FileContent, StorageBackend } from './files/storage-backend.ts';
 import { RequestError } from './errors.ts';
 
 /** Any other file is served as octet-stream, so that a browser never executes a stored file. */
@@ -76,14 +72,25 @@ export class FileStore {
   }
 }
 
-/** Uses the S3 bucket that the environment names, or the folder if there is none. */
-export async function openFileStore(folder: string, env = process.env): Promise<FileStore> {
-  const bucket = bucketSettings(env);
-  return new FileStore(await (bucket ? openBucketBackend(bucket) : openFolderBackend(folder)));
-}
-
 /** Returns an error message if the field does not accept this type of file. */
 export function checkFileType(key: string, { documents }: Pick<Field, 'documents'>): string | undefined {
   if (isImage(key) || (documents && key.endsWith('.pdf'))) return undefined;
   return documents ? '只能上传 PNG、JPEG 图片或 PDF 文件' : '只能上传 PNG 或 JPEG 图片';
+}
+
+export interface FileContent {
+  size: number;
+  stream: Readable;
+}
+
+/** A folder or a bucket. A write is atomic, and is durable once it has resolved. */
+export interface StorageBackend {
+  /** The folder or URL, for messages to the operator. It contains no secret. */
+  location: string;
+  write(key: string, content: FileContent): Promise<void>;
+  read(key: string): Promise<FileContent | undefined>;
+  has(key: string): Promise<boolean>;
+  remove(key: string): Promise<void>;
+  /** Lists every name, including files that we did not store. */
+  names(): AsyncIterable<string>;
 }

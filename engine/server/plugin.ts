@@ -1,18 +1,17 @@
+import type { Readable } from 'node:stream';
 import { compact, map } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
 import type { Row, Values } from '../schema/json.ts';
-import type { Catalog, RegistryNames } from '../schema/model.ts';
+import type { Entity, Catalog, RegistryNames } from '../schema/model.ts';
 import type { Message } from '../schema/messages.ts';
 import { firstDuplicate } from '../schema/first-duplicate.ts';
 import type { Secret } from '../schema/view/views.ts';
-import type { Fragment, Sql } from './database/database.ts';
-import type { Route } from './http/request-context.ts';
-import type { ImportResult } from './import/import-file.ts';
+import type { Route } from './request-context.ts';
 import type { Context, Runtime } from './runtime.ts';
 import { SetupError } from './errors.ts';
 import type { RowStore } from './row-store.ts';
-import type { SecretColumn } from './secrets/stored-secrets.ts';
-import type { Draft, WriteContext } from './write/draft.ts';
+import type { Fragment, Sql } from './database-types.ts';
+import type { Draft, WriteContext } from './write-types.ts';
 
 /**
  * Validates and completes rows before they are stored. It receives a whole import at once, so that it can batch its
@@ -44,8 +43,21 @@ export type IdentityRule = (
   context: WriteContext,
 ) => Promise<(row: Values) => string[] | undefined>;
 
+export interface ImportedFile {
+  entity: Entity;
+  fileName: string;
+  /** One for each row of the file, including the rejected ones. */
+  drafts: Draft[];
+  /** The drafts that were already stored exactly as they are. */
+  unchanged: Set<Draft>;
+  /** The values that the request gave for all rows. */
+  given: Values;
+  /** The rejected rows with their reasons, as a workbook that may be shown to other users. */
+  rejectedRowsWorkbook(): Readable;
+}
+
 /** Runs after each imported file, in the same transaction, even if every row was rejected. */
-export type ImportHook = (outcome: ImportResult, context: WriteContext) => Promise<void>;
+export type ImportHook = (outcome: ImportedFile, context: WriteContext) => Promise<void>;
 
 /** A scheduled job. It must be safe to repeat, since it is retried after a failure and can be started by hand. */
 export interface Job {
@@ -203,4 +215,11 @@ export function createRegistry(plugins: ServerPlugin[]): PluginRegistry {
 /** Builds a save rule from a synchronous check of one draft. */
 export function eachDraft(check: (draft: Draft, context: WriteContext) => void): SaveRule {
   return (drafts, context) => Promise.resolve(drafts.forEach((draft) => check(draft, context)));
+}
+
+export interface SecretColumn {
+  table: string;
+  column: string;
+  /** The columns that tell the operator which row has lost its secret. Without them, a loss is not worth reporting. */
+  namedBy?: string[];
 }

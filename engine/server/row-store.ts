@@ -1,14 +1,10 @@
 import { createHash } from 'node:crypto';
-import { sql } from 'kysely';
-import { getOrThrow, storedFields } from '../schema/fields.ts';
+import { getOrThrow } from '../schema/fields.ts';
 import type { Row, Scalar } from '../schema/json.ts';
 import type { Condition, Entity, Field } from '../schema/model.ts';
 import type { FormView } from '../schema/view/views.ts';
-import type { Fragment } from './database/database.ts';
-import { materialized } from './database/shards.ts';
-import { type Context, isSharded } from './runtime.ts';
-import type { Draft, WriteContext } from './write/draft.ts';
-import { rowSet } from './write/statements.ts';
+import type { Context } from './runtime.ts';
+import type { Draft, WriteContext } from './write-types.ts';
 
 /** Returns the values to which a query restricts a field, or an empty list if it does not restrict it. */
 export type RequiredValues = (field: string) => Scalar[];
@@ -49,24 +45,4 @@ export function requiredValuesOf(where: Condition): RequiredValues {
       ? (where.values as Scalar[])
       : [];
   };
-}
-
-const VERSION: Field = { name: 'version', title: 'version', type: 'integer', origin: { kind: 'column' } };
-
-/** The entity's table, or its store's rows. The version of a store's row is a hash of its content. */
-export function relationOf(
-  entity: Entity,
-  context: Context,
-  requiredValues: RequiredValues = () => [],
-): Fragment {
-  const rows = storeOf(entity, context)?.rows(context, requiredValues);
-  const ids = isSharded(entity, context) ? requiredValues('id') : [];
-  // Fetch the few rows to the coordinator. Otherwise Citus would copy every joined table to the workers.
-  if (ids.length > 0)
-    return materialized(sql`select * from ${sql.id(entity.table)} where id = any (${ids}::bigint[])`);
-  if (!rows) return sql.id(entity.table);
-  return rowSet(
-    [entity.id, VERSION, ...storedFields(entity)],
-    rows.map((row) => ({ ...row, version: fingerprintOf(JSON.stringify(row)) })),
-  );
 }

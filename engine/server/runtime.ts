@@ -2,16 +2,14 @@ import { memoize, trimEnd } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
 import type { Catalog, Entity } from '../schema/model.ts';
 import { type Language, createTranslator } from '../schema/messages.ts';
-import type { Schemas } from '../schema/schemas.ts';
+import type { Schemas } from '../schema/link/schemas.ts';
 import type { ViewContext } from '../schema/view/value-view.ts';
 import type { Configuration } from './configuration.ts';
-import type { Database, Sql, QueryOptions } from './database/database.ts';
 import type { FileStore } from './file-store.ts';
-import type { IdempotencyAttempt } from './idempotency/record.ts';
 import type { Module } from './modules.ts';
 import type { PluginRegistry } from './plugin.ts';
-import type { Keyring } from './secrets/keyring.ts';
-import type { Upstream } from './upstream/upstream.ts';
+import type { Keyring } from './keyring.ts';
+import type { Database, Sql, QueryOptions } from './database-types.ts';
 
 export interface Installation {
   /** Absent while the database is empty. */
@@ -49,7 +47,15 @@ export interface Context extends ViewContext {
   /** The client's IP address, for the audit log. */
   address: string;
   /** Present in a write that came with an idempotency key. */
-  idempotency?: IdempotencyAttempt;
+  idempotency?: Idempotency;
+}
+
+/** A write's hold on its idempotency key. */
+export interface Idempotency {
+  /** The progress of a bulk action that an earlier request with this key began. */
+  resumed?: { progress: unknown };
+  lock(db: Sql): Promise<void>;
+  save(db: Sql, state: 'partial' | 'answered', reply: unknown): Promise<void>;
 }
 
 const translatorOf = memoize(createTranslator);
@@ -92,4 +98,13 @@ export function forReport<C extends Context>(context: C): C {
 /** A URL to give to the public, as in a QR code. Staff may use a host name that the public cannot reach. */
 export function publicUrl({ catalog }: Context, path: string): string {
   return trimEnd(String(catalog.region.settings?.publicOrigin ?? ''), '/') + path;
+}
+
+export interface Upstream {
+  /** What a page's path is appended to. */
+  url: string;
+  /** For a whole answer, its body included. */
+  seconds: number;
+  /** The list parameters that it takes comma-separated under /javaApi. Other lists repeat the parameter. */
+  commaLists: string[];
 }

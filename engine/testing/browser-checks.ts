@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { memoize, noop, sortBy } from 'lodash-es';
 import type { Browser, Page as Tab } from 'playwright-core';
-import { captionColumnOf, exportedColumns, exportedRow } from '../schema/export-sheet.ts';
+import { captionColumnOf, exportedColumns, exportedRow } from '../schema/view/export-sheet.ts';
 import type { ListReply, PageView } from '../schema/view/views.ts';
 import { storageWith } from './chromium.ts';
 import type { Check, Subject, Target } from './subject.ts';

@@ -1,7 +1,12 @@
 import assert from 'node:assert/strict';
 import { some } from 'lodash-es';
 import XLSX from 'xlsx';
-import { captionColumnOf, exportedColumns, exportedRow, exportedTitles } from '../schema/export-sheet.ts';
+import {
+  captionColumnOf,
+  exportedColumns,
+  exportedRow,
+  exportedTitles,
+} from '../schema/view/export-sheet.ts';
 import type { Values } from '../schema/json.ts';
 import { withParams } from '../schema/url.ts';
 import type { Check, Subject } from './subject.ts';

@@ -3,7 +3,7 @@ import { afterEach, describe, expect, test } from 'vitest';
 import { withParams } from '../../engine/schema/url.ts';
 import { Configuration } from '../../engine/server/configuration.ts';
 import { createContext } from '../../engine/server/runtime.ts';
-import { Params } from '../../engine/server/query/params.ts';
+import { Params } from '../../engine/server/params.ts';
 import { validateDraft } from '../../plugins/designer/server/validate-draft.ts';
 import { designablePages, resolveTarget } from '../../plugins/designer/server/design-target.ts';
 import { useCity } from '../support/city.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { find, map, noop, sumBy } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import { withRuntime } from '../../app/commands/command.ts';
-import { selectRecords } from '../../engine/server/database/records.ts';
+import { selectRecords } from '../../engine/server/records.ts';
 import { LIST, scratchFolder, useCity, useCopy } from '../support/city.ts';
 import { qiping } from '../support/command.ts';
 import { useOffice } from '../support/office.ts';

@@ -13,13 +13,13 @@ import { readArchive, writeArchive } from '../../engine/server/backup/archive.ts
 import { backUp } from '../../engine/server/backup/back-up.ts';
 import { openBackup, restoreFrom } from '../../engine/server/backup/restore.ts';
 import { readMigrations } from '../../engine/server/database/migration-scripts.ts';
-import { openFileStore } from '../../engine/server/file-store.ts';
 import { bucketSettings } from '../../engine/server/files/bucket-settings.ts';
 import { openBucketBackend } from '../../engine/server/files/bucket-backend.ts';
 import { envOf, hasWeed, useBuckets } from '../support/bucket.ts';
 import { scratchFolder, useCity, useCopy, writeSchemas } from '../support/city.ts';
 import { withStorage } from '../support/contents.ts';
 import { PDF, useOffice } from '../support/office.ts';
+import { openFileStore } from '../../engine/server/files/open-file-store.ts';
 
 const scratch = scratchFolder();
 const makeBucket = hasWeed && useBuckets();

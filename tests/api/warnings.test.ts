@@ -6,7 +6,7 @@ import { operatorContext } from '../../app/install.ts';
 import { formatInstant } from '../../engine/schema/calendar.ts';
 import { msg } from '../../engine/schema/messages.ts';
 import { runJob } from '../../engine/server/jobs/scheduled.ts';
-import { runSchedule } from '../../engine/server/scheduler.ts';
+import { runSchedule } from '../../engine/server/jobs/scheduler.ts';
 import { shiftWeek, startOf, weekOf } from '../../plugins/warnings/finding.ts';
 import { scanJob } from '../../plugins/warnings/server/scan.ts';
 import { useCity } from '../support/city.ts';

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { mapValues } from 'lodash-es';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { exportedColumns, exportedRow, exportedTitles } from '../../engine/schema/export-sheet.ts';
+import { exportedColumns, exportedRow, exportedTitles } from '../../engine/schema/view/export-sheet.ts';
 import { LIST, useCity } from '../support/city.ts';
 import { ended, startShift } from '../support/jobs.ts';
 import { csv, line } from '../support/ledger.ts';

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { operatorContext } from '../../app/install.ts';
-import { runSchedule } from '../../engine/server/scheduler.ts';
+import { runSchedule } from '../../engine/server/jobs/scheduler.ts';
 
 /** Runs the city's jobs as `serve` does, with these in place of the plugins' own. Gives the function that stops it. */
 export function startShift(city, jobs = {}) {

@@ -1,7 +1,7 @@
 import { filter, once, tap } from 'lodash-es';
 import { plugins } from '../../app/assemble.ts';
 import { modulesOf } from '../../app/project.ts';
-import { Schemas } from '../../engine/schema/schemas.ts';
+import { Schemas } from '../../engine/schema/link/schemas.ts';
 import { createRegistry } from '../../engine/server/plugin.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 

@@ -16,7 +16,7 @@ import {
 } from 'lodash-es';
 import { vi } from 'vitest';
 import { entitiesOf } from '../../app/assemble.ts';
-import { Schemas } from '../../engine/schema/schemas.ts';
+import { Schemas } from '../../engine/schema/link/schemas.ts';
 import { withParams } from '../../engine/schema/url.ts';
 import { findDrift } from '../../engine/server/database/tables.ts';
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { replaceRecords } from '../../../engine/server/database/records.ts';
 import { PARTNERS, partnersIn } from '../../../plugins/partners/server/partners.ts';
 import type { DemoContext } from '../context.ts';
+import { replaceRecords } from '../../../engine/server/records.ts';
 
 /** The hosts here are those reserved for examples. */
 export async function addHostsAndPartners({ add, now, context }: DemoContext): Promise<void> {

@@ -5,9 +5,9 @@
 import { groupBy } from 'lodash-es';
 import { inForce } from '../region-code.ts';
 import type { Catalog, Page } from '../model.ts';
-import { buildMenuTree } from '../menu-tree.ts';
+import { buildMenuTree, type MenuEdit } from '../menu-tree.ts';
 import { configureColumns } from './columns.ts';
-import type { ColumnEdit, Edits, MenuEdit, PageSwitch } from './edits.ts';
+import type { ColumnEdit, Edits, PageSwitch } from './edits.ts';
 import { configureParameters } from './parameters.ts';
 import { configureRoles } from './roles.ts';
 import { configureSwitches, withoutDisabledRegions } from './switches.ts';

@@ -1,4 +1,5 @@
 /** The changes that administrators make in the browser. Each edit applies to its region and the regions below it. */
+import type { MenuEdit } from '../menu-tree.ts';
 
 interface Regional {
   divisionCode: string;
@@ -19,14 +20,6 @@ export interface ColumnEdit extends Regional {
   isDisplay: boolean | null;
   displayOrder: number;
   sortable: boolean | null;
-}
-
-export interface MenuEdit extends Regional {
-  node: string;
-  isAdded: boolean;
-  title: string | null;
-  parent: string | null;
-  position: number | null;
 }
 
 export interface ParameterEdit extends Regional {

@@ -7,7 +7,7 @@ import { levelOf } from '../region-code.ts';
 import type { JsonObject } from '../json.ts';
 import type { Layer } from '../load/layers.ts';
 import type { Problem } from '../load/problem.ts';
-import type { Schemas } from '../schemas.ts';
+import type { Schemas } from '../link/schemas.ts';
 
 /** A published patch of a page. It is the page's last layer at its region's level. */
 export interface PageEdit {

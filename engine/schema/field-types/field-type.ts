@@ -1,31 +1,9 @@
 import type { Json, JsonObject, Scalar } from '../json.ts';
 import { type Message, type MessageValues, msg } from '../messages.ts';
-import type { ColorSpec, FieldTypeSpec, FilterSpec } from '../spec.generated.ts';
+import type { FilterSpec } from '../spec.generated.ts';
+import type { ValueKind } from '../value-kind.ts';
 
-export interface Option {
-  value: string | number;
-  title: string;
-  color?: ColorSpec;
-  aliases?: string[];
-  offered?: boolean;
-}
-
-/** The settings needed to parse, validate and display a value. Fields, columns and filters all have them. */
-export interface ValueKind {
-  type: FieldTypeSpec;
-  options?: Option[];
-  unit?: string;
-  scale?: number;
-  min?: number;
-  max?: number;
-  maxLength?: number;
-  /** For a scanned code: the patterns of the label URLs from which the code is extracted. */
-  labelPatterns?: string[];
-  format?: 'month' | 'day';
-  blankZero?: boolean;
-  /** How money or a report's number is displayed: with all the decimals of its scale, or as a percentage. */
-  figure?: 'fixed' | 'percent';
-}
+export type { Option, ValueKind } from '../value-kind.ts';
 
 /** A spreadsheet cell: text, a number, a number formatted as a date, or an error such as #N/A. */
 export type Cell = string | number | { date: string } | { error: string; isUncalculated?: true };

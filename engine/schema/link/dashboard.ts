@@ -1,12 +1,12 @@
 import { filter, keys, map, omit, size } from 'lodash-es';
 import type { Dashboard, Panel } from '../dashboard-model.ts';
-import { periodFilterOf } from '../fields.ts';
 import type { Document } from '../load/documents.ts';
 import { LinkAborted, type SourceLocation } from '../load/source-location.ts';
 import type { Page } from '../model.ts';
 import type { DashboardSpec, PanelSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
 import { linkOperand } from './literal.ts';
+import { periodFilterOf } from '../field-types/period-filter.ts';
 
 function getPage(
   { documents }: Linker,

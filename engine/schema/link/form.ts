@@ -1,12 +1,13 @@
 import { differenceBy, toLower } from 'lodash-es';
 import { isFile, isTypeable } from '../field-types/index.ts';
-import { editableFields, isRequiredInput, isRequiredWithoutDefault } from '../fields.ts';
+import { isRequiredInput, isRequiredWithoutDefault } from '../fields.ts';
 import type { SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field, Input } from '../model.ts';
 import type { InputsSpec, WriteSpec } from '../spec.generated.ts';
 import { expectDropdown, linkStoredField } from './field.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
+import { editableFields } from '../field-types/editable-fields.ts';
 
 /** Warns about a name in `dependsOn` that is not a filter of the dropdown, because it would have no effect. */
 function checkDependsOn(

@@ -1,6 +1,6 @@
 /** The actions that create, update, transition or remove rows. */
 import { mapValues, some } from 'lodash-es';
-import { editableFields, isRequiredWithoutDefault } from '../fields.ts';
+import { isRequiredWithoutDefault } from '../fields.ts';
 import { LinkAborted, type SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field, Input, WriteAction } from '../model.ts';
 import type { LifecycleSpec, TransitionSpec, WriteSpec } from '../spec.generated.ts';
@@ -11,6 +11,7 @@ import { linkActionForm } from './form.ts';
 import { lifecycleSpecsOf } from './lifecycle.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
+import { editableFields } from '../field-types/editable-fields.ts';
 
 function linkNamedBy(linker: Linker, entity: Entity, name: string, location: SourceLocation): Field {
   const field = linkStoredField(linker, entity, name, location);

@@ -3,11 +3,11 @@ import { isGranted } from '../access.ts';
 import { dayOf } from '../calendar.ts';
 import { isInAudience } from '../caller.ts';
 import type { Dashboard, Panel } from '../dashboard-model.ts';
-import { periodFilterOf } from '../fields.ts';
 import type { Page } from '../model.ts';
 import { pageView } from './page-view.ts';
 import type { ViewContext } from './value-view.ts';
 import type { ColumnView, PageView } from './views.ts';
+import { periodFilterOf } from '../field-types/period-filter.ts';
 
 export interface PanelView {
   name: string;

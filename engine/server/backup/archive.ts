@@ -6,9 +6,9 @@ import { finished, pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { noop } from 'lodash-es';
 import tar from 'tar-stream';
-import type { FileContent } from '../files/storage-backend.ts';
-import { writeFileAtomically } from '../files/atomic-write.ts';
+import { writeFileAtomically } from '../atomic-write.ts';
 import { SetupError } from '../errors.ts';
+import type { FileContent } from '../file-store.ts';
 
 export interface ArchiveEntry extends FileContent {
   name: string;

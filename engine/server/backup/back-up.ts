@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { map, some } from 'lodash-es';
 import { queryRows, type Sql } from '../database/database.ts';
-import { selectRecords } from '../database/records.ts';
+import { selectRecords } from '../records.ts';
 import { listShardedTables } from '../database/shards.ts';
 import type { FileStore } from '../file-store.ts';
 import { SetupError } from '../errors.ts';

@@ -1,48 +1,7 @@
-import { CompiledQuery, type Kysely, type RawBuilder, sql } from 'kysely';
+import { CompiledQuery, sql } from 'kysely';
+import type { Sql, Fragment } from '../database-types.ts';
 
-/** Tables come from schemas at run time, so Kysely composes the SQL but cannot type it. */
-export type Sql = Kysely<Record<string, Record<string, unknown>>>;
-export type Fragment = RawBuilder<unknown>;
-
-/** Limits and routing for the statements of one operation. */
-export interface QueryOptions {
-  /**
-   * Aborting it cancels the running statement and fails later ones with its reason, so a transaction rolls back. The
-   * embedded database cannot cancel, and finishes the running statement.
-   */
-  signal?: AbortSignal;
-  /** In seconds, on PostgreSQL only. It does not apply to cursors or read-only transactions. */
-  statementTimeout?: number;
-  /** How many seconds to wait for a slot in a quota of PostgreSQL's pool. */
-  acquireTimeout?: number;
-  /** What `signal` and `seconds` leave alone: everything, or everything from the first write on. */
-  spares?: 'all' | 'writes';
-  /** Its reads wait in the lane of reports, and go to the replica if there is one. */
-  isReport?: boolean;
-  /** On the embedded database, all such work together gets at most half of the time. */
-  isPublic?: boolean;
-}
-
-/** The numbers of busy and idle connections, and of operations that wait for one. */
-export interface PoolStats {
-  busy: number;
-  idle: number;
-  waiting: number;
-  usesReplica?: boolean;
-}
-
-/** The common interface of the embedded database and a PostgreSQL server. */
-export interface Database {
-  sql: Sql;
-  /** The embedded database has a single connection, which all operations share. */
-  isEmbedded?: boolean;
-  /** Runs statements that must share a session but need no transaction, such as those on a held cursor. */
-  inSession<T>(work: (db: Sql) => Promise<T>): Promise<T>;
-  /** The same database, with these options added to its own. */
-  withOptions(options: QueryOptions): Database;
-  poolStats?: () => PoolStats;
-  close(): Promise<void>;
-}
+export type { Sql, Fragment, QueryOptions, PoolStats, Database } from '../database-types.ts';
 
 export async function queryRows<T = Record<string, unknown>>(db: Sql, query: Fragment): Promise<T[]> {
   return (await query.execute(db)).rows as T[];

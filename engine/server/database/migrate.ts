@@ -20,11 +20,6 @@ const CREATE_HISTORY_TABLES = sql`
 const RAISE_REVISION = sql`
   do $$ begin if to_regclass('revision') is not null then update revision set number = number + 1; end if; end $$`;
 
-export async function countMigrations(db: Sql): Promise<number | undefined> {
-  const count = sql`select (select count(*) from migration) + (select count(*) from folder_migration) as count`;
-  return (await queryRows<{ count: number }>(db, count))[0]?.count;
-}
-
 /** The folder's migrations that have not run yet. Throws if the folder's history differs from the database's. */
 function findPending(
   own: MigrationScript[],

@@ -13,13 +13,13 @@ import {
   exportedTitles,
   sheetNameOf,
   tooManyToExport,
-} from '../../schema/export-sheet.ts';
+} from '../../schema/view/export-sheet.ts';
 import type { Values } from '../../schema/json.ts';
 import type { Entity, Page } from '../../schema/model.ts';
 import type { ColumnView, Progress } from '../../schema/view/views.ts';
 import { type Change, writeAuditLog } from '../audit-log.ts';
 import type { Fragment } from '../database/database.ts';
-import { personalPageView } from '../personal-views.ts';
+import { personalPageView } from '../write/personal-views.ts';
 import type { Context } from '../runtime.ts';
 import { type Query, selectSql } from '../query/query.ts';
 import { type Batches, readInBatches } from '../query/batches.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { PassThrough, type Readable } from 'node:stream';
 import { map, memoize, range, round } from 'lodash-es';
 import { ZipFile } from 'yazl';
-import { sheetNameOf } from '../../schema/export-sheet.ts';
+import { sheetNameOf } from '../../schema/view/export-sheet.ts';
 import type { Cell } from '../../schema/field-types/field-type.ts';
 
 /** A number with a display format. */

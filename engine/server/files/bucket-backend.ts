@@ -4,10 +4,10 @@ import { ReadableStream as WebStream } from 'node:stream/web';
 import { map } from 'lodash-es';
 import pRetry from 'p-retry';
 import { type S3Config, S3mini, S3ServiceError } from 's3mini';
-import { SetupError } from '../errors.ts';
+import { SetupError, StorageUnavailableError } from '../errors.ts';
 import { bucketFetch, BucketSettingsError } from './bucket-fetch.ts';
-import { type StorageBackend, StorageUnavailableError } from './storage-backend.ts';
 import { withTemporaryFile } from './temporary-file.ts';
+import type { StorageBackend } from '../file-store.ts';
 
 const TIMEOUT_SECONDS = 15;
 const KEYS_PER_REQUEST = 1000;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { open, opendir, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { StorageBackend } from './storage-backend.ts';
-import { makeFolder, writeFileAtomically } from './atomic-write.ts';
+import { makeFolder, writeFileAtomically } from '../atomic-write.ts';
+import type { StorageBackend } from '../file-store.ts';
 
 /** A newer temporary file may still be in use by another process. */
 const ABANDONED_MS = 24 * 3_600_000;

@@ -4,9 +4,9 @@ import { type Caller, publicCaller } from '../../schema/caller.ts';
 import { msg } from '../../schema/messages.ts';
 import { POLLING_HEADER, REVISION_HEADER, SESSION_SECONDS_HEADER } from '../../schema/protocol.ts';
 import { type Context, createContext, type Runtime } from '../runtime.ts';
-import { Params } from '../query/params.ts';
+import { Params } from '../params.ts';
 import { RequestError } from '../errors.ts';
-import { type RequestContext, domainOf, notAllowed, type Route } from './request-context.ts';
+import { type RequestContext, domainOf, notAllowed, type Route, bearerTokenOf } from '../request-context.ts';
 import { PublicQueue } from './public-queue.ts';
 import { Ration } from './rations.ts';
 import { TokenThrottle } from './token-throttle.ts';
@@ -18,10 +18,6 @@ export interface PublicLimits {
 }
 
 export const PUBLIC_LIMITS: PublicLimits = { calls: 120, exports: 5 };
-
-export function bearerTokenOf({ headers }: FastifyRequest): string | undefined {
-  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
-}
 
 /** Without a caller, the context is anonymous and its region comes from the host name. */
 export function contextOfRequest(runtime: Runtime, request: FastifyRequest, caller?: Caller): Context {

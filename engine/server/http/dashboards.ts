@@ -2,8 +2,8 @@
 import { getOrThrow } from '../../schema/fields.ts';
 import { DASHBOARD, MAX_PAGE_SIZE } from '../../schema/protocol.ts';
 import { dashboardView, panelView } from '../../schema/view/dashboard-view.ts';
-import { Params } from '../query/params.ts';
-import { type RequestContext, notAllowed, notFound, brandingOf, type Route } from './request-context.ts';
+import { Params } from '../params.ts';
+import { type RequestContext, notAllowed, notFound, brandingOf, type Route } from '../request-context.ts';
 import { handleRead } from './readers.ts';
 
 export const dashboardRoute: Route = {

@@ -7,7 +7,7 @@ import { writerKey } from '../../schema/link/endpoints.ts';
 import type { Address, ReadEndpoint, WriteEndpoint } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
-import { type RequestContext, notFound, paramsWithBody, pathOf, type Route } from './request-context.ts';
+import { type RequestContext, notFound, paramsWithBody, pathOf, type Route } from '../request-context.ts';
 import { asReading } from './request-limits.ts';
 import { handleRead } from './readers.ts';
 import { handleWrite } from './writers.ts';

@@ -13,9 +13,10 @@ import type { Query } from '../query/query.ts';
 import { readRows } from '../query/read.ts';
 import { readTimeline } from '../query/timeline.ts';
 import { rowNotFound, RequestError } from '../errors.ts';
-import { type RequestContext, notAllowed } from './request-context.ts';
+import { type RequestContext, notAllowed } from '../request-context.ts';
 import { reveal } from './reveal.ts';
-import { replyWithRows, FILE_INDEX, openList, pagingOf, sendFile } from './rows-reply.ts';
+import { replyWithRows, pagingOf, sendFile } from './rows-reply.ts';
+import { FILE_INDEX, openList } from '../report/page-query.ts';
 
 /**
  * Finds the row that the request identifies by `keys`. One of the caller's pages must offer its detail, and the reveal

@@ -11,7 +11,7 @@ import { tooManyBytes } from '../import/sheet.ts';
 import { buildTemplateWorkbook } from '../import/template.ts';
 import { enqueueImport } from '../jobs/enqueue.ts';
 import { RequestError } from '../errors.ts';
-import { type RequestContext, notFound, type Route, sendWorkbook } from './request-context.ts';
+import { type RequestContext, notFound, type Route, sendWorkbook } from '../request-context.ts';
 import { withProgress } from './progress.ts';
 import { readUpload } from './uploads.ts';
 

@@ -1,6 +1,6 @@
 import { OPENAPI } from '../../schema/protocol.ts';
 import { buildOpenApi } from '../openapi/document.ts';
-import type { Route } from './request-context.ts';
+import type { Route } from '../request-context.ts';
 
 /** Describes the endpoints that schemas declare, and those of `routes` that the caller is permitted to use. */
 export function openApiRoute(routes: Route[]): Route {

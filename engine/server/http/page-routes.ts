@@ -7,8 +7,8 @@ import type { MenuEntry, Page, WriteEndpoint } from '../../schema/model.ts';
 import { pageSummary, waitingCondition } from '../../schema/view/page-view.ts';
 import { menuOf, siteView } from '../../schema/view/site-view.ts';
 import type { WaitingCount } from '../../schema/view/views.ts';
-import { validatorModule } from '../form-validators.ts';
-import { deleteView, personalPageView, saveView } from '../personal-views.ts';
+import { validatorModule } from '../write/form-validators.ts';
+import { deleteView, personalPageView, saveView } from '../write/personal-views.ts';
 import { countRows } from '../query/read.ts';
 import { buildFormView } from '../write/form.ts';
 import {
@@ -18,7 +18,7 @@ import {
   notFound,
   brandingOf,
   type Route,
-} from './request-context.ts';
+} from '../request-context.ts';
 import { dashboardRoute } from './dashboards.ts';
 import { receiveFile } from './uploads.ts';
 

@@ -1,7 +1,7 @@
 import { PassThrough, type Readable } from 'node:stream';
 import type { Progress, StreamEvent } from '../../schema/view/views.ts';
-import type { RequestContext } from './request-context.ts';
-import { errorReplyOf } from './error-reply.ts';
+import type { RequestContext } from '../request-context.ts';
+import { errorReplyOf } from '../error-reply.ts';
 
 export type Work<Reply, P = Progress> = (onProgress?: (progress: P) => void) => Promise<Reply>;
 

@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import { acquireSlot, withCooldown } from '../database/pool-quotas.ts';
 import { addressOf, AddressQueue } from './address-queue.ts';
-import type { RequestContext } from './request-context.ts';
+import type { RequestContext } from '../request-context.ts';
 import { disconnectSignal } from './request-limits.ts';
 
 const WAIT_SECONDS = 10;

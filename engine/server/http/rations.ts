@@ -5,7 +5,7 @@ import { REVISION } from '../configuration.ts';
 import { queryRows, type Sql } from '../database/database.ts';
 import { RequestError } from '../errors.ts';
 import { addressOf, AddressQueue } from './address-queue.ts';
-import type { RequestContext } from './request-context.ts';
+import type { RequestContext } from '../request-context.ts';
 
 const MINUTE_MS = 60_000;
 

@@ -16,11 +16,11 @@ import { readRows } from '../query/read.ts';
 import { readReport } from '../report/read-report.ts';
 import { exportUpstream } from '../upstream/export-upstream.ts';
 import { readUpstream } from '../upstream/read-upstream.ts';
-import { type RequestContext, assertGranted, notAllowed, sendWorkbook } from './request-context.ts';
+import { type RequestContext, assertGranted, notAllowed, sendWorkbook } from '../request-context.ts';
 import { readRecord, readTab, readDetailTimeline } from './detail-readers.ts';
-import { pageQuery, PARAMS_WITHOUT_ROW_ID } from './page-query.ts';
+import { pageQuery, PARAMS_WITHOUT_ROW_ID, openList } from '../report/page-query.ts';
 import { reveal } from './reveal.ts';
-import { replyWithRows, openList, pagingOf } from './rows-reply.ts';
+import { replyWithRows, pagingOf } from './rows-reply.ts';
 
 async function exportPage(context: RequestContext, page: Page): Promise<unknown> {
   const write = page.upstream ? upstreamExport(context, page) : prepareExport(context, page);

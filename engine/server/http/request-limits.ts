@@ -2,14 +2,12 @@
 import type { ServerResponse } from 'node:http';
 import { PUBLIC } from '../../schema/caller.ts';
 import { withQueryOptions } from '../runtime.ts';
-import type { RequestContext } from './request-context.ts';
+import type { RequestContext } from '../request-context.ts';
+import { ClientDisconnectedError } from '../errors.ts';
 
 export const QUERY_SECONDS = 30;
 const PUBLIC_QUERY_SECONDS = 3;
 const ACQUIRE_TIMEOUT_SECONDS = 30;
-
-/** The error with which a request's statements fail after its client has disconnected. */
-export class ClientDisconnectedError extends Error {}
 
 export function disconnectSignal(response: ServerResponse): AbortSignal {
   const controller = new AbortController();

@@ -7,8 +7,8 @@ import type { IncomingMessage } from 'node:http';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
 import { writerKey } from '../../schema/link/endpoints.ts';
-import { type RequestContext, pathOf } from './request-context.ts';
-import { CLIENT_CLOSED_REQUEST } from './error-reply.ts';
+import { type RequestContext, pathOf } from '../request-context.ts';
+import { CLIENT_CLOSED_REQUEST } from '../error-reply.ts';
 
 const ID_HEADER = 'x-request-id';
 const SLOW_MS = 5000;

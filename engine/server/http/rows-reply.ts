@@ -1,18 +1,14 @@
 /** Helpers that the readers of pages and of details share. */
-import { withoutHiddenFields } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
 import { isFile } from '../../schema/field-types/index.ts';
-import type { Field, List } from '../../schema/model.ts';
+import type { Field } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { MAX_PAGE_SIZE, MAX_PUBLIC_ROWS } from '../../schema/protocol.ts';
-import { assertRangesInOrder, paramsOf } from '../query/list-query.ts';
 import { type Query, withIds } from '../query/query.ts';
 import { type Paging, readPage, readRows } from '../query/read.ts';
 import { rowNotFound, RequestError } from '../errors.ts';
-import type { RequestContext } from './request-context.ts';
-
-/** Selects one of a field's files, counting from 1. */
-export const FILE_INDEX = 'FileIndex';
+import type { RequestContext } from '../request-context.ts';
+import { FILE_INDEX } from '../report/page-query.ts';
 
 /** A file is read through the list that shows it, so that list's permission and scope apply. */
 export async function sendFile(context: RequestContext, query: Query, id: number): Promise<Buffer> {
@@ -42,19 +38,4 @@ export function replyWithRows(context: RequestContext, query: Query, defaultSize
   const fileRow = params.count('FileRow');
   if (fileRow) return sendFile(context, query, fileRow);
   return readPage(context, query, pagingOf(context, defaultSize));
-}
-
-/**
- * Narrows the list to what the caller may see. Rejects reversed ranges, and parameters that are neither the list's nor
- * in `others`.
- */
-export function openList(
-  { caller, params }: Pick<RequestContext, 'caller' | 'params'>,
-  list: List,
-  others: string[] = [],
-): List {
-  const narrowed = withoutHiddenFields(list, caller);
-  params.rejectUnknown([...paramsOf(list.address, narrowed.filters), ...others]);
-  assertRangesInOrder(narrowed.filters, params);
-  return narrowed;
 }

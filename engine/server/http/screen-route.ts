@@ -1,6 +1,6 @@
 /** The content security policy, and how a plugin widens it for one of its screens. */
 import { map, mergeWith, union } from 'lodash-es';
-import type { RequestContext, Route } from './request-context.ts';
+import type { RequestContext, Route } from '../request-context.ts';
 
 /** antd needs inline styles. */
 export const CONTENT_SECURITY_POLICY = {

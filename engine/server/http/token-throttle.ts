@@ -8,7 +8,7 @@ import type { Caller } from '../../schema/caller.ts';
 import { msg } from '../../schema/messages.ts';
 import { DatabaseUnavailableError, RequestError } from '../errors.ts';
 import { addressOf, AddressQueue } from './address-queue.ts';
-import type { RequestContext } from './request-context.ts';
+import type { RequestContext } from '../request-context.ts';
 import { disconnectSignal } from './request-limits.ts';
 
 const MINUTE_MS = 60_000;

@@ -7,7 +7,7 @@ import { checkFileType } from '../file-store.ts';
 import { storePending } from '../files/pending-uploads.ts';
 import { idempotent } from '../idempotency/idempotent.ts';
 import { RequestError } from '../errors.ts';
-import type { RequestContext } from './request-context.ts';
+import type { RequestContext } from '../request-context.ts';
 
 export async function readUpload(
   { request }: RequestContext,

@@ -7,11 +7,11 @@ import { STOP_AT_WARNINGS } from '../../schema/protocol.ts';
 import type { Progress, WriteReply } from '../../schema/view/views.ts';
 import { idempotent } from '../idempotency/idempotent.ts';
 import { saveReply } from '../idempotency/record.ts';
-import { Params } from '../query/params.ts';
+import { Params } from '../params.ts';
 import { RequestError } from '../errors.ts';
 import { runBulkAction } from '../write/run-bulk-action.ts';
 import { runAction, dryRunAction } from '../write/run-action.ts';
-import { type RequestContext, notAllowed } from './request-context.ts';
+import { type RequestContext, notAllowed } from '../request-context.ts';
 import { withProgress } from './progress.ts';
 
 const OPTIONS = ['Page', 'Action', 'Each', 'progress', 'dryRun', STOP_AT_WARNINGS];

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { IDEMPOTENCY_DAYS } from '../../schema/protocol.ts';
 import { queryPrepared, queryRows, type Sql } from '../database/database.ts';
-import type { Context } from '../runtime.ts';
+import type { Idempotency, Context } from '../runtime.ts';
 import { encryptReply, type ReplyKeys } from './stored-reply.ts';
 
 export interface KeyedRequest extends ReplyKeys {
@@ -43,7 +43,7 @@ export async function removeExpiredKeys(db: Sql): Promise<void> {
       limit 10000 for update skip locked)`.execute(db);
 }
 
-export class IdempotencyAttempt {
+export class IdempotencyAttempt implements Idempotency {
   private readonly owner = randomUUID();
   /** The reply that this attempt has saved, as JSON. */
   savedReply?: string;

@@ -5,7 +5,7 @@ import { createHmac } from 'node:crypto';
 import { isObject } from '../../schema/json.ts';
 import type { Translate } from '../../schema/messages.ts';
 import type { WriteReply } from '../../schema/view/views.ts';
-import { decryptText, encryptText } from '../secrets/aes-gcm.ts';
+import { decryptText, encryptText } from '../aes-gcm.ts';
 
 export interface ReplyKeys {
   idempotencyKey: string;

@@ -1,4 +1,5 @@
 /** Imports a file's valid rows in one transaction, and reports the rejected ones. */
+import type { Readable } from 'node:stream';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { chunk } from 'lodash-es';
@@ -12,7 +13,7 @@ import type { ImportProgress } from '../../schema/view/views.ts';
 import { writeAuditLog } from '../audit-log.ts';
 import type { Context } from '../runtime.ts';
 import { RequestError } from '../errors.ts';
-import { encryptDrafts } from '../secrets/encrypt-drafts.ts';
+import { encryptDrafts } from '../write/encrypt-drafts.ts';
 import { applySaveRules, findOutOfScope } from '../write/validate.ts';
 import { checkDependentChoices, createInputsForImport } from '../write/dependent-choices.ts';
 import { inWriteTransaction, isValidDraft, formatProblem, type WriteContext } from '../write/draft.ts';
@@ -31,6 +32,7 @@ import { resolveDropdownValues } from './dropdown-values.ts';
 import { readSheets } from './read-sheets.ts';
 import { type TableOptions, findTable, type Table } from './table.ts';
 import { findUnchanged } from './unchanged.ts';
+import { buildRejectedRowsWorkbook } from './import-reply.ts';
 
 export interface ImportOptions extends Partial<TableOptions> {
   file: { name: string; bytes: Buffer };
@@ -221,8 +223,10 @@ export async function importFile(
     }
     if (!options.dryRun && accepted.length > 0) await saveImportedRows(writing, accepted, options);
     const outcome = { entity, table, drafts, unchanged, refs, given, fileName: options.file.name };
+    const rejectedRowsWorkbook = (): Readable =>
+      buildRejectedRowsWorkbook(outcome, writing, { isShared: true });
     for (const hook of options.dryRun ? [] : context.runtime.registry.importHooks)
-      await hook(outcome, writing);
+      await hook({ ...outcome, rejectedRowsWorkbook }, writing);
     await options.beforeCommit?.(outcome, writing);
     return outcome;
   };

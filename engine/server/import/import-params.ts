@@ -2,10 +2,10 @@
 import type { Entity } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';
-import type { ParamsContext } from '../http/page-query.ts';
 import { RequestError } from '../errors.ts';
 import type { ImportOptions } from './import-file.ts';
 import { importedFields } from './layout.ts';
+import type { ParamsContext } from '../request-context.ts';
 
 /** `map=3:barcode,5:` reads the fourth column as the barcode and leaves the sixth out. */
 export function parseMapping(

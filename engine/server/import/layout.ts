@@ -1,6 +1,6 @@
 /** The columns that an import accepts and requires. */
 import { canSee } from '../../schema/access.ts';
-import { editableFields, labelFieldOf, isRequiredWithoutDefault } from '../../schema/fields.ts';
+import { labelFieldOf, isRequiredWithoutDefault } from '../../schema/fields.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { columnView, type ViewContext } from '../../schema/view/value-view.ts';
@@ -9,6 +9,7 @@ import { RequestError } from '../errors.ts';
 import { isOrdinal } from './columns.ts';
 import { notASpreadsheet } from './sheet.ts';
 import type { Table } from './table.ts';
+import { editableFields } from '../../schema/field-types/editable-fields.ts';
 
 export function importedFields(entity: Entity, { caller }: ViewContext): Field[] {
   return editableFields(entity).filter(

@@ -1,6 +1,6 @@
 import { InvalidValueError } from '../../schema/field-types/field-type.ts';
 import { isRequiredWithoutDefault } from '../../schema/fields.ts';
-import { formSchema } from '../../schema/form-schema.ts';
+import { formSchema } from '../../schema/field-types/form-schema.ts';
 import type { Values } from '../../schema/json.ts';
 import type { Catalog } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';

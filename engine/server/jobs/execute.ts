@@ -1,13 +1,12 @@
 /** Runs a background export or import with its owner's current permissions, and records the result in the job's row. */
 import { msg } from '../../schema/messages.ts';
 import { prepareExport } from '../export/page-export.ts';
-import { notAllowed } from '../http/request-context.ts';
-import type { ParamsContext } from '../http/page-query.ts';
+import { notAllowed, type ParamsContext } from '../request-context.ts';
 import { parseImportParams } from '../import/import-params.ts';
 import { importFile, type ImportResult } from '../import/import-file.ts';
 import { buildImportReply, buildRejectedRowsWorkbook } from '../import/import-reply.ts';
 import { type Context, createContext, type Runtime, withQueryOptions } from '../runtime.ts';
-import { Params } from '../query/params.ts';
+import { Params } from '../params.ts';
 import { DatabaseUnavailableError, RequestError } from '../errors.ts';
 import type { JobRun } from './running-jobs.ts';
 import { updateRun, type JobChanges, endChanges, type RequestedJob } from './job-table.ts';

@@ -3,7 +3,7 @@ import { CompiledQuery, sql } from 'kysely';
 import type PgBoss from 'pg-boss';
 import { publicCaller } from '../../schema/caller.ts';
 import { queryRows, type Sql, acquireAdvisoryLock } from '../database/database.ts';
-import { errorReplyOf } from '../http/error-reply.ts';
+import { errorReplyOf } from '../error-reply.ts';
 import { createContext, type Runtime } from '../runtime.ts';
 import { DatabaseUnavailableError } from '../errors.ts';
 import { runWithHeartbeat } from './heartbeat.ts';

@@ -4,7 +4,7 @@ import { differenceBy, groupBy, mapKeys, mapValues, sortBy, uniq } from 'lodash-
 import { PUBLIC } from '../../schema/caller.ts';
 import type { OpenApi } from '../../schema/openapi.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';
-import type { Route } from '../http/request-context.ts';
+import type { Route } from '../request-context.ts';
 import { takesIdempotencyKey } from '../idempotency/idempotent.ts';
 import { packagePath } from '../package-path.ts';
 import { Components } from './components.ts';

@@ -6,10 +6,11 @@ import { BACKGROUND } from '../../schema/protocol.ts';
 import { titleWithUnit, type ViewContext } from '../../schema/view/value-view.ts';
 import { importedFields } from '../import/layout.ts';
 import { ownUnitValue } from '../write/form.ts';
-import { type OperationVariant, WORKBOOK } from './description.ts';
+import type { OperationVariant } from './description.ts';
 import { IMPORT_REPLY, JOB_REPLY } from './replies.ts';
 import { BOOLEAN, objectOf, TEXT, INTEGER } from './json-schemas.ts';
 import { JSON_LINES, dryRunParams } from './writes.ts';
+import { WORKBOOK } from '../request-context.ts';
 
 function describeImport(entity: Entity, context: ViewContext): OperationVariant[] {
   const { t } = context;

@@ -6,8 +6,9 @@ import type { Address, Column, List } from '../../schema/model.ts';
 import type { Properties, Schema } from '../../schema/openapi.ts';
 import type { Translate } from '../../schema/messages.ts';
 import { MAX_PAGE_SIZE } from '../../schema/protocol.ts';
-import type { RouteDescription, OperationVariant } from './description.ts';
+import type { OperationVariant } from './description.ts';
 import { listOf, objectOf, oneOf, orNull, TEXT, INTEGER } from './json-schemas.ts';
+import type { RouteDescription } from '../request-context.ts';
 
 /** An optional feature of a read, such as sorting, with the parameters and replies that it adds. */
 export type ListFeature = Pick<RouteDescription, 'replies' | 'files'> & { params?: Properties };

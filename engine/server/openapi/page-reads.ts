@@ -5,7 +5,6 @@ import type { List, Page, Report } from '../../schema/model.ts';
 import { BACKGROUND, EXPORT, REVEAL, WAITING } from '../../schema/protocol.ts';
 import { drillListOf, isAggregateMeasure } from '../../schema/report.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';
-import { WORKBOOK } from './description.ts';
 import {
   type ListFeature,
   choiceParam,
@@ -19,6 +18,7 @@ import {
 import { pageSchemas } from './page-schemas.ts';
 import { JOB_REPLY } from './replies.ts';
 import { BOOLEAN, rowSchema, TEXT } from './json-schemas.ts';
+import { WORKBOOK } from '../request-context.ts';
 
 function exportFeature({ t }: ViewContext): ListFeature {
   const params = {

@@ -2,7 +2,7 @@
 import { compact, partition } from 'lodash-es';
 import { isGranted, isInActionAudience, matchingParties } from '../../schema/access.ts';
 import { isFile } from '../../schema/field-types/index.ts';
-import { formSchema } from '../../schema/form-schema.ts';
+import { formSchema } from '../../schema/field-types/form-schema.ts';
 import { isWrite } from '../../schema/link/action.ts';
 import type { Input, WriteEndpoint } from '../../schema/model.ts';
 import type { Properties, Schema } from '../../schema/openapi.ts';

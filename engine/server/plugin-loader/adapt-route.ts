@@ -5,11 +5,11 @@ import { publicCaller } from '../../schema/caller.ts';
 import { suggest } from '../../schema/load/problem.ts';
 import type { Page } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
-import { type RequestContext, assertGranted, notAllowed, type Route } from '../http/request-context.ts';
+import { type RequestContext, assertGranted, notAllowed, type Route } from '../request-context.ts';
 import { handleRead } from '../http/readers.ts';
 import { idempotent } from '../idempotency/idempotent.ts';
 import { paramsOf } from '../query/list-query.ts';
-import { Params } from '../query/params.ts';
+import { Params } from '../params.ts';
 import { RequestError } from '../errors.ts';
 
 /** A page's other parameters ask for a workbook, a file or an unmasked value. */

@@ -1,7 +1,7 @@
 import { escapeRegExp } from 'lodash-es';
 import { Endpoints } from '../../schema/link/endpoints.ts';
 import { ENGINE_PATHS } from '../../schema/protocol.ts';
-import type { Route } from '../http/request-context.ts';
+import type { Route } from '../request-context.ts';
 import { SetupError } from '../errors.ts';
 
 type Endpoint = Pick<Route, 'method' | 'path'>;

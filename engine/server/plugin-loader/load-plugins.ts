@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Plugin } from '../../public/plugin.d.ts';
-import type { Route } from '../http/request-context.ts';
+import type { Route } from '../request-context.ts';
 import type { ServerPlugin } from '../plugin.ts';
 import { SetupError } from '../errors.ts';
 import { adaptRoute } from './adapt-route.ts';

@@ -7,7 +7,7 @@ import type { Fragment } from '../database/database.ts';
 import { materialized } from '../database/shards.ts';
 import { columnOf } from '../database/tables.ts';
 import { type Context, isOnCluster, isSharded } from '../runtime.ts';
-import { type RequiredValues, relationOf } from '../row-store.ts';
+import type { RequiredValues } from '../row-store.ts';
 import {
   allTrue,
   anyTrue,
@@ -20,6 +20,7 @@ import {
 } from './comparison.ts';
 import { elapsedSql, elapsedTestSql } from './elapsed.ts';
 import { negationSql } from './negation.ts';
+import { relationOf } from './relation.ts';
 
 const isMany = ({ origin }: Field): boolean => origin.kind === 'many';
 

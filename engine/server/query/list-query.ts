@@ -9,7 +9,7 @@ import type { Scalar } from '../../schema/json.ts';
 import type { Address, Column, Condition, Filter, List, Path, Sort } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
-import type { Params } from './params.ts';
+import type { Params } from '../params.ts';
 import type { Query } from './query.ts';
 import { assertRangeInOrder } from './reversed-range.ts';
 

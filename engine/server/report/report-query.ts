@@ -20,7 +20,7 @@ import { msg } from '../../schema/messages.ts';
 import { conditionOnSide, drillListOf, underlyingField, isAggregateMeasure } from '../../schema/report.ts';
 import type { Context } from '../runtime.ts';
 import { filterConditions, selectOf, sortOf } from '../query/list-query.ts';
-import { Params } from '../query/params.ts';
+import { Params } from '../params.ts';
 import type { Query } from '../query/query.ts';
 import { RequestError } from '../errors.ts';
 

@@ -2,18 +2,23 @@
 import type { Readable } from 'node:stream';
 import { find, map, maxBy, sumBy } from 'lodash-es';
 import { mask } from '../../schema/access.ts';
-import { exportedColumns, exportedTitles, sheetNameOf, tooManyToExport } from '../../schema/export-sheet.ts';
+import {
+  exportedColumns,
+  exportedTitles,
+  sheetNameOf,
+  tooManyToExport,
+} from '../../schema/view/export-sheet.ts';
 import { type Cell, cellText } from '../../schema/field-types/field-type.ts';
 import type { Column, Field, List, Page } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import { type ExportOptions, logExport } from '../export/export-list.ts';
 import { writeWorkbook } from '../export/workbook.ts';
-import type { RequestContext } from '../http/request-context.ts';
+import type { RequestContext } from '../request-context.ts';
 import { createHeaderReader } from '../import/headers.ts';
 import { readSheets } from '../import/read-sheets.ts';
 import { type Sheet, TITLE_ROWS } from '../import/sheet.ts';
-import { personalPageView } from '../personal-views.ts';
+import { personalPageView } from '../write/personal-views.ts';
 import { RequestError } from '../errors.ts';
 import { buildUpstreamQuery } from './upstream-query.ts';
 import { upstreamError } from './reply.ts';

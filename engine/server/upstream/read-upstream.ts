@@ -7,7 +7,7 @@ import { isEmpty, type Json, type JsonObject, type Row, type Scalar } from '../.
 import type { Field, List, Page } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import type { ListReply } from '../../schema/view/views.ts';
-import type { RequestContext } from '../http/request-context.ts';
+import type { RequestContext } from '../request-context.ts';
 import { selectOf } from '../query/list-query.ts';
 import { type Paging, formatRows } from '../query/read.ts';
 import { buildUpstreamQuery } from './upstream-query.ts';

@@ -4,7 +4,7 @@
 import { map, toLower } from 'lodash-es';
 import { acceptsManyValues } from '../../schema/fields.ts';
 import type { List } from '../../schema/model.ts';
-import type { RequestContext } from '../http/request-context.ts';
+import type { RequestContext } from '../request-context.ts';
 import { operandsOf, sortOf } from '../query/list-query.ts';
 import { isJavaApi } from './reply.ts';
 import type { UpstreamQuery } from './upstream.ts';

@@ -6,18 +6,10 @@ import type { Page } from '../../schema/model.ts';
 import { type Message, msg } from '../../schema/messages.ts';
 import { POLLING_HEADER } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
-import { type RequestContext, domainOf } from '../http/request-context.ts';
+import { type RequestContext, domainOf } from '../request-context.ts';
 import { RequestError } from '../errors.ts';
 import { errorMessageIn, parseJson, upstreamError } from './reply.ts';
-
-export interface Upstream {
-  /** What a page's path is appended to. */
-  url: string;
-  /** For a whole answer, its body included. */
-  seconds: number;
-  /** The list parameters that it takes comma-separated under /javaApi. Other lists repeat the parameter. */
-  commaLists: string[];
-}
+import type { Upstream } from '../runtime.ts';
 
 export type UpstreamQuery = Record<string, Scalar | Scalar[]>;
 

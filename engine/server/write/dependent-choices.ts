@@ -8,7 +8,7 @@ import type { Catalog, Condition, Entity, Input } from '../../schema/model.ts';
 import { type Message, msg } from '../../schema/messages.ts';
 import { getDropdown } from '../../schema/view/value-view.ts';
 import { filterConditions } from '../query/list-query.ts';
-import { Params } from '../query/params.ts';
+import { Params } from '../params.ts';
 import { readRows } from '../query/read.ts';
 import { type Draft, isValidDraft, changesAny, type WriteContext } from './draft.ts';
 

@@ -2,44 +2,14 @@ import { sql } from 'kysely';
 import { pick } from 'lodash-es';
 import { dayOf } from '../../schema/calendar.ts';
 import type { Row, Scalar, Values } from '../../schema/json.ts';
-import type { Action, Entity, Field, WriteAction } from '../../schema/model.ts';
+import type { Entity, Field } from '../../schema/model.ts';
 import { type Message, msg } from '../../schema/messages.ts';
 import { runInTransaction } from '../audit-log.ts';
 import { type Fragment, acquireAdvisoryLock } from '../database/database.ts';
 import { catalogFor, type Context, isSharded } from '../runtime.ts';
+import type { FieldProblem, Draft, WriteContext } from '../write-types.ts';
 
-export interface FieldProblem {
-  /** The name of the field that it is about. */
-  field?: string;
-  message: Message;
-  /** The input is valid, but the state of some row prevents the write. The caller gets a 409. */
-  isConflict?: boolean;
-  /** A warning that only tells what the write did, and so is nothing to confirm beforehand. */
-  isOutcome?: boolean;
-}
-
-/** A new or changed row that has not been saved yet. */
-export interface Draft {
-  /** Every stored field, as it will be. */
-  values: Values;
-  /** The row as it is stored now, in an update. */
-  before?: Row;
-  /** The name that the user typed for each ref with `addMissing`, which may be the name of a new row. */
-  typedNames?: Record<string, string>;
-  /** A draft with any problem is not saved. */
-  problems: FieldProblem[];
-  /** These are shown to the user, and the row is saved anyway. */
-  warnings: FieldProblem[];
-}
-
-/** The context of a write to one entity, inside its transaction. */
-export interface WriteContext extends Context {
-  entity: Entity;
-  /** The action that writes; absent in an import. */
-  action?: Action & WriteAction;
-  /** What the log calls this write, when it follows from a write to another entity. */
-  auditAction?: string;
-}
+export type { FieldProblem, Draft, WriteContext } from '../write-types.ts';
 
 export function createDraft(values: Values, before?: Row): Draft {
   return { values, before, problems: [], warnings: [] };

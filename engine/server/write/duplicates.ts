@@ -13,7 +13,8 @@ import { allTrue, comparable, comparableOperand } from '../query/comparison.ts';
 import { FromClause } from '../query/from-clause.ts';
 import { findNotMatching } from './validate.ts';
 import { type Draft, type FieldProblem, changesAny, type WriteContext } from './draft.ts';
-import { rowSet, decodeStoredRow } from './statements.ts';
+import { decodeStoredRow } from './statements.ts';
+import { rowSet } from '../database/row-set.ts';
 
 export interface UniqueKey {
   fields: Field[];

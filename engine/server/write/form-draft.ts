@@ -1,7 +1,7 @@
 import { isEqual, memoize } from 'lodash-es';
 import { InvalidValueError } from '../../schema/field-types/field-type.ts';
 import { isFile, typeOf } from '../../schema/field-types/index.ts';
-import { formSchema, isInputShown } from '../../schema/form-schema.ts';
+import { formSchema, isInputShown } from '../../schema/field-types/form-schema.ts';
 import { isEmpty, type Json, type Values } from '../../schema/json.ts';
 import type { Field, Input } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';

@@ -4,7 +4,7 @@ import type { Input, WriteEndpoint } from '../../schema/model.ts';
 import { type Message, msg } from '../../schema/messages.ts';
 import type { InputView } from '../../schema/view/views.ts';
 import type { Context } from '../runtime.ts';
-import type { Params } from '../query/params.ts';
+import type { Params } from '../params.ts';
 import { createValueFormatter } from './log-entries.ts';
 import { formatProblem, type WriteContext } from './draft.ts';
 import { isOfferedInForm, notOffered } from './offered-refs.ts';

@@ -5,7 +5,7 @@ import type { Translate } from '../../schema/messages.ts';
 import { BULK_LIMITS } from '../../schema/protocol.ts';
 import type { Progress, RowResult, WriteReply } from '../../schema/view/views.ts';
 import { runInTransaction } from '../audit-log.ts';
-import { errorReplyOf } from '../http/error-reply.ts';
+import { errorReplyOf } from '../error-reply.ts';
 import { KeyTakenError, saveReply } from '../idempotency/record.ts';
 import type { Context } from '../runtime.ts';
 import { DatabaseUnavailableError, RequestError, ignoreDatabaseUnavailable } from '../errors.ts';

@@ -7,7 +7,7 @@ import type { Entity, Field } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
 import { storeOf } from '../row-store.ts';
-import { encryptDrafts } from '../secrets/encrypt-drafts.ts';
+import { encryptDrafts } from './encrypt-drafts.ts';
 import type { WrittenRow } from './log-entries.ts';
 import { type Draft, hasChanged, type WriteContext } from './draft.ts';
 import { insertRows, stampsOf, updateRows } from './statements.ts';

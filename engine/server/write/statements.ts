@@ -2,33 +2,17 @@
 import { sql } from 'kysely';
 import { chunk, map, sortBy } from 'lodash-es';
 import { formatInstant } from '../../schema/calendar.ts';
-import { typeOf } from '../../schema/field-types/index.ts';
 import { storedFields } from '../../schema/fields.ts';
 import { isEmpty, type Json, type Row, type Values } from '../../schema/json.ts';
 import type { Entity, Field } from '../../schema/model.ts';
-import { type Fragment, queryRows, type Sql } from '../database/database.ts';
+import { queryRows, type Sql } from '../database/database.ts';
 import { materialized } from '../database/shards.ts';
 import { columnOf } from '../database/tables.ts';
 import type { Context } from '../runtime.ts';
 import { decode } from '../query/read.ts';
+import { rowSet } from '../database/row-set.ts';
 
 const ROWS_PER_STATEMENT = 5000;
-
-/** Rows as a table that SQL can select from, sent as one parameter. Its column `@position` counts from 1. */
-export function rowSet(fields: Field[], rows: Values[]): Fragment {
-  const types = fields.map(typeOf);
-  const encode = (value: Json | undefined, index: number): Json =>
-    isEmpty(value) ? null : (types[index]?.toDatabase?.(value) ?? value);
-  const json = JSON.stringify(
-    rows.map((row) => fields.map((field, index) => encode(row[field.name], index))),
-  );
-  const columns = fields.map((field, index) => {
-    const type = typeOf(field).sqlType(field);
-    return sql`(cells ->> ${sql.lit(index)})::${sql.raw(type)} as ${sql.id(columnOf(field))}`;
-  });
-  return sql`(select ${sql.join([sql`"@position"`, ...columns])}
-    from jsonb_array_elements(${json}::jsonb) with ordinality as given(cells, "@position"))`;
-}
 
 /** Inserts the rows in order and gives their ids. */
 export async function insertRows(

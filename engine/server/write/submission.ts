@@ -4,7 +4,7 @@ import { isObject, type Json, type JsonObject, type Values } from '../../schema/
 import type { Action, WriteAction } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { BULK_LIMITS } from '../../schema/protocol.ts';
-import { Params } from '../query/params.ts';
+import { Params } from '../params.ts';
 import { RequestError, tooManyRows } from '../errors.ts';
 
 const ROW_PARAMS = ['id', 'ids', 'version'];

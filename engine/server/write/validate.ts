@@ -5,7 +5,7 @@ import { filter, groupBy, memoize } from 'lodash-es';
 import { scopeOf } from '../../schema/access.ts';
 import { allOf } from '../../schema/conditions.ts';
 import { getOrThrow, storedFields } from '../../schema/fields.ts';
-import { validationMessage } from '../../schema/form-schema.ts';
+import { validationMessage } from '../../schema/field-types/form-schema.ts';
 import { isEmpty, type JsonObject, type Values } from '../../schema/json.ts';
 import { looksMasked, MASKED_TEXT } from '../../schema/masks.ts';
 import type { Condition, Field } from '../../schema/model.ts';
@@ -20,7 +20,7 @@ import {
   changesAny,
   type WriteContext,
 } from './draft.ts';
-import { rowSet } from './statements.ts';
+import { rowSet } from '../database/row-set.ts';
 
 const ajv = new Ajv({ allErrors: true, allowUnionTypes: true });
 const compile = memoize((schema: string): ValidateFunction => ajv.compile(JSON.parse(schema) as JsonObject));

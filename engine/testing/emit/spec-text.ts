@@ -1,7 +1,7 @@
 /** A page's Playwright spec. It takes its values from the screen, so it runs on any server that has the page. */
 import { inspect } from 'node:util';
 import { compact, filter, find, map } from 'lodash-es';
-import { exportedColumns } from '../../schema/export-sheet.ts';
+import { exportedColumns } from '../../schema/view/export-sheet.ts';
 import type { ColumnView, FilterView, PageView } from '../../schema/view/views.ts';
 import type { Subject } from '../subject.ts';
 

@@ -1,6 +1,6 @@
 import { Empty, Spin, Table } from 'antd';
 import { type ReactNode, useState } from 'react';
-import { exportedColumns } from '../../schema/export-sheet.ts';
+import { exportedColumns } from '../../schema/view/export-sheet.ts';
 import type { Row } from '../../schema/json.ts';
 import type { TabRows } from '../../schema/model.ts';
 import { withParams } from '../../schema/url.ts';

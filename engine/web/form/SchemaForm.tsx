@@ -9,7 +9,7 @@ import type {
 } from '@rjsf/utils';
 import { isEqual, map } from 'lodash-es';
 import { type ComponentType, type ReactNode, useMemo, useState } from 'react';
-import { validationMessage, isInputShown } from '../../schema/form-schema.ts';
+import { validationMessage, isInputShown } from '../../schema/field-types/form-schema.ts';
 import type { Json, Values } from '../../schema/json.ts';
 import type { FieldMessage, FormView, InputView } from '../../schema/view/views.ts';
 import { ChecklistInput } from '../inputs/ChecklistInput.tsx';

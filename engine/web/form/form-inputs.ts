@@ -1,6 +1,6 @@
 /** The layout of a form's inputs, and how they depend on each other's values. */
 import { intersection, map, omit, pick } from 'lodash-es';
-import { isInputShown } from '../../schema/form-schema.ts';
+import { isInputShown } from '../../schema/field-types/form-schema.ts';
 import { isEmpty, type Values } from '../../schema/json.ts';
 import { containsFullMask } from '../../schema/masks.ts';
 import { type UrlParams, withParams } from '../../schema/url.ts';

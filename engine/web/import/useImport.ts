@@ -1,5 +1,5 @@
 import { useCallback, useState } from 'react';
-import { workbookNameOf } from '../../schema/export-sheet.ts';
+import { workbookNameOf } from '../../schema/view/export-sheet.ts';
 import { BACKGROUND } from '../../schema/protocol.ts';
 import { type UrlParams, withParams } from '../../schema/url.ts';
 import type { JobView } from '../../schema/view/job-view.ts';

@@ -1,7 +1,7 @@
 import { DownloadOutlined } from '@ant-design/icons';
 import { App, Button } from 'antd';
 import { lazy, type ReactNode, useState } from 'react';
-import { tooManyToExport, workbookNameOf } from '../../schema/export-sheet.ts';
+import { tooManyToExport, workbookNameOf } from '../../schema/view/export-sheet.ts';
 import { BACKGROUND } from '../../schema/protocol.ts';
 import type { JobView } from '../../schema/view/job-view.ts';
 import type { PageView } from '../../schema/view/views.ts';

@@ -2,7 +2,7 @@ import { type ProColumns, ProTable } from '@ant-design/pro-components';
 import { Empty, type TableProps } from 'antd';
 import { compact, differenceBy, keyBy, map, takeWhile, unionBy } from 'lodash-es';
 import { type ComponentProps, type ReactElement, type ReactNode, useMemo } from 'react';
-import { exportedColumns } from '../../schema/export-sheet.ts';
+import { exportedColumns } from '../../schema/view/export-sheet.ts';
 import { findOption } from '../../schema/field-types/choice.ts';
 import type { Row } from '../../schema/json.ts';
 import type { ColumnView, PageView } from '../../schema/view/views.ts';

@@ -1,5 +1,5 @@
 import { utils, writeXLSX } from 'xlsx';
-import { exportedColumns, exportedRow, exportedTitles, sheetNameOf } from '../../schema/export-sheet.ts';
+import { exportedColumns, exportedRow, exportedTitles, sheetNameOf } from '../../schema/view/export-sheet.ts';
 import type { PageView } from '../../schema/view/views.ts';
 import type { Api } from '../api.ts';
 import { fetchAllRows } from './fetch-all-rows.ts';

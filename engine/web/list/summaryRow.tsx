@@ -1,6 +1,6 @@
 import { Table } from 'antd';
 import type { ReactNode } from 'react';
-import { captionColumnOf, exportedColumns } from '../../schema/export-sheet.ts';
+import { captionColumnOf, exportedColumns } from '../../schema/view/export-sheet.ts';
 import { isNumber } from '../../schema/field-types/index.ts';
 import type { Row, Values } from '../../schema/json.ts';
 import type { PageView } from '../../schema/view/views.ts';

@@ -1,6 +1,6 @@
 /** A drill-down is a list at the report's own URL, so that Back, a reload and a shared link all work. */
 import { compact, omit } from 'lodash-es';
-import { exportedColumns } from '../../schema/export-sheet.ts';
+import { exportedColumns } from '../../schema/view/export-sheet.ts';
 import { displayValue } from '../../schema/field-types/index.ts';
 import type { Values } from '../../schema/json.ts';
 import { withParams } from '../../schema/url.ts';

@@ -12,7 +12,7 @@ import type { Page } from '../../../engine/schema/model.ts';
 import { flattenMenu } from '../../../engine/schema/menu-tree.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
-import { replaceRecords } from '../../../engine/server/database/records.ts';
+import { replaceRecords } from '../../../engine/server/records.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
 import type { RowStore } from '../../../engine/server/row-store.ts';

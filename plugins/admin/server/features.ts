@@ -6,7 +6,7 @@ import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Catalog, WriteEndpoint } from '../../../engine/schema/model.ts';
 import { flattenMenu } from '../../../engine/schema/menu-tree.ts';
 import { msg } from '../../../engine/schema/messages.ts';
-import { paramsWithBody, type Route } from '../../../engine/server/http/request-context.ts';
+import { paramsWithBody, type Route } from '../../../engine/server/request-context.ts';
 import { saveReply } from '../../../engine/server/idempotency/record.ts';
 import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
 import { RequestError } from '../../../engine/server/errors.ts';

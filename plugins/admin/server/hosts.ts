@@ -2,7 +2,7 @@ import { pick } from 'lodash-es';
 import { isHttpUrl, parseLinks, notAnHttpUrl } from '../../../engine/schema/configure/hosts.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
-import { type RequestContext, brandingOf, type Route } from '../../../engine/server/http/request-context.ts';
+import { type RequestContext, brandingOf, type Route } from '../../../engine/server/request-context.ts';
 import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
 
 export const hostRule: SaveRule = eachDraft(({ values, problems }) => {

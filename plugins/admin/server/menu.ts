@@ -1,14 +1,13 @@
 /** The menu as rows. Pages come from files; groups and sections can be added too. */
 import { randomBytes } from 'node:crypto';
 import { filter, some } from 'lodash-es';
-import type { MenuEdit } from '../../../engine/schema/configure/edits.ts';
-import { validationMessage } from '../../../engine/schema/form-schema.ts';
+import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
 import { isEmpty, type Json, type Values } from '../../../engine/schema/json.ts';
 import type { Catalog, MenuEntry, Page } from '../../../engine/schema/model.ts';
-import { menuNameOf, flattenMenu } from '../../../engine/schema/menu-tree.ts';
+import { type MenuEdit, menuNameOf, flattenMenu } from '../../../engine/schema/menu-tree.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
-import { replaceRecords, selectRecords } from '../../../engine/server/database/records.ts';
+import { replaceRecords, selectRecords } from '../../../engine/server/records.ts';
 import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
 import type { RowStore } from '../../../engine/server/row-store.ts';
 import { changedValues, changesAny, type WriteContext } from '../../../engine/server/write/draft.ts';

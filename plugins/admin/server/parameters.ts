@@ -9,7 +9,7 @@ import type { Values } from '../../../engine/schema/json.ts';
 import type { Parameter } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
-import { replaceRecords } from '../../../engine/server/database/records.ts';
+import { replaceRecords } from '../../../engine/server/records.ts';
 import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
 import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
 import type { RowStore } from '../../../engine/server/row-store.ts';

@@ -7,7 +7,7 @@ import { inForce, isBelow } from '../../../engine/schema/region-code.ts';
 import type { Catalog, Page } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
-import { replaceRecords } from '../../../engine/server/database/records.ts';
+import { replaceRecords } from '../../../engine/server/records.ts';
 import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
 import type { WriteContext } from '../../../engine/server/write/draft.ts';

@@ -11,9 +11,10 @@ import {
   notFound,
   type RequestContext,
   type Route,
-} from '../../../engine/server/http/request-context.ts';
-import { openList, replyWithRows } from '../../../engine/server/http/rows-reply.ts';
+} from '../../../engine/server/request-context.ts';
+import { replyWithRows } from '../../../engine/server/http/rows-reply.ts';
 import { listQuery } from '../../../engine/server/query/list-query.ts';
+import { openList } from '../../../engine/server/report/page-query.ts';
 
 const OWNERSHIP_FIELDS = ['barcode', 'stationId', 'stationName', 'belongType', 'departmentName'];
 const CATEGORY_GROUPS = ['GasCylinder', 'IndustryCylinder', 'VehicleCylinder'];

@@ -1,5 +1,5 @@
 import { find } from 'lodash-es';
-import type { Route } from '../../../engine/server/http/request-context.ts';
+import type { Route } from '../../../engine/server/request-context.ts';
 
 const CYLINDER_LIST_PAGE = 'GasCylinder/CylinderList';
 

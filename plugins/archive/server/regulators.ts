@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Values } from '../../../engine/schema/json.ts';
 import { levelOf } from '../../../engine/schema/region-code.ts';
-import { selectRecords } from '../../../engine/server/database/records.ts';
+import { selectRecords } from '../../../engine/server/records.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
 import { changesAny } from '../../../engine/server/write/draft.ts';
 import { linkParents } from '../../china/server/divisions.ts';

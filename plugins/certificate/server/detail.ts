@@ -10,7 +10,7 @@ import { type Entity, NEVER } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { REVEAL } from '../../../engine/schema/protocol.ts';
 import { withParams } from '../../../engine/schema/url.ts';
-import { type RequestContext, notAllowed } from '../../../engine/server/http/request-context.ts';
+import { type RequestContext, notAllowed } from '../../../engine/server/request-context.ts';
 import { reveal } from '../../../engine/server/http/reveal.ts';
 import { type Context, publicUrl } from '../../../engine/server/runtime.ts';
 import { type Query, selectAll, withIds } from '../../../engine/server/query/query.ts';

@@ -10,7 +10,7 @@ import type { Catalog } from '../../../engine/schema/model.ts';
 import { isBelow, isDivision, levelOf, lineageOf, notADivision } from '../../../engine/schema/region-code.ts';
 import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
 import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
-import { selectRecords } from '../../../engine/server/database/records.ts';
+import { selectRecords } from '../../../engine/server/records.ts';
 import { columnOf } from '../../../engine/server/database/tables.ts';
 import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
 import type { Context } from '../../../engine/server/runtime.ts';

@@ -6,7 +6,7 @@ import type { Values } from '../../../engine/schema/json.ts';
 import type { Page, Report, AggregateMeasure } from '../../../engine/schema/model.ts';
 import type { ListReply } from '../../../engine/schema/view/views.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
-import { Params } from '../../../engine/server/query/params.ts';
+import { Params } from '../../../engine/server/params.ts';
 import { findCountMeasure } from '../../../engine/server/report/named-count.ts';
 import { readReport } from '../../../engine/server/report/read-report.ts';
 import { reportQuery } from '../../../engine/server/report/report-query.ts';

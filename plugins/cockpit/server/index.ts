@@ -4,7 +4,7 @@ import { isBelow, prefixOf } from '../../../engine/schema/region-code.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
-import type { RequestContext, Route } from '../../../engine/server/http/request-context.ts';
+import type { RequestContext, Route } from '../../../engine/server/request-context.ts';
 import { readPanel } from '../../../engine/server/http/dashboards.ts';
 import { type Context, forReport } from '../../../engine/server/runtime.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';

@@ -1,5 +1,5 @@
 import { mapValues, omit } from 'lodash-es';
-import type { Route } from '../../../engine/server/http/request-context.ts';
+import type { Route } from '../../../engine/server/request-context.ts';
 import { idempotent } from '../../../engine/server/idempotency/idempotent.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { RequestError } from '../../../engine/server/errors.ts';

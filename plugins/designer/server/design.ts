@@ -8,7 +8,7 @@ import type { Problem } from '../../../engine/schema/load/problem.ts';
 import type { Entity, Page } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
-import type { Params } from '../../../engine/server/query/params.ts';
+import type { Params } from '../../../engine/server/params.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
 import { divisionNameOf } from '../../admin/server/regional.ts';
 import { applyPatch } from '../page-patch.ts';

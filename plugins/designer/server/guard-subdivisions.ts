@@ -5,7 +5,7 @@
 import { isBelow } from '../../../engine/schema/region-code.ts';
 import type { Layer } from '../../../engine/schema/load/layers.ts';
 import type { Problem } from '../../../engine/schema/load/problem.ts';
-import type { Schemas } from '../../../engine/schema/schemas.ts';
+import type { Schemas } from '../../../engine/schema/link/schemas.ts';
 import { catalogFor } from '../../../engine/server/runtime.ts';
 import { divisionNameOf } from '../../admin/server/regional.ts';
 import type { DraftProblem } from '../protocol.ts';

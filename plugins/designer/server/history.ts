@@ -3,7 +3,7 @@ import { formatInstant } from '../../../engine/schema/calendar.ts';
 import type { JsonObject } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { queryRows } from '../../../engine/server/database/database.ts';
-import { selectRecords } from '../../../engine/server/database/records.ts';
+import { selectRecords } from '../../../engine/server/records.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
 import { inDisplayOrder, applyPatch } from '../page-patch.ts';
 import type { Version, VersionChange } from '../protocol.ts';

@@ -1,9 +1,9 @@
 import { omit } from 'lodash-es';
 import { isGranted } from '../../../engine/schema/access.ts';
 import { isObject } from '../../../engine/schema/json.ts';
-import type { RequestContext, Route } from '../../../engine/server/http/request-context.ts';
+import type { RequestContext, Route } from '../../../engine/server/request-context.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { Params } from '../../../engine/server/query/params.ts';
+import { Params } from '../../../engine/server/params.ts';
 import { DESIGNER, DESIGNER_PAGE, DESIGNER_SCREEN, DRAFT_LIMITS } from '../protocol.ts';
 import { loadDesign, buildOverview } from './design.ts';
 import { readVersionChange } from './history.ts';

@@ -3,7 +3,7 @@ import { castArray, mapValues, omit, once } from 'lodash-es';
 import type { JsonObject } from '../../../engine/schema/json.ts';
 import { mergedMetaSchemas } from '../../../engine/schema/load/meta.ts';
 import type { Sql } from '../../../engine/server/database/database.ts';
-import { publishValidator } from '../../../engine/server/form-validators.ts';
+import { publishValidator } from '../../../engine/server/write/form-validators.ts';
 import { FORMS, inputNameOf } from '../forms.ts';
 import type { Design } from '../protocol.ts';
 

@@ -8,7 +8,7 @@ import type { Page } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { REVEAL } from '../../../engine/schema/protocol.ts';
 import { pageView } from '../../../engine/schema/view/page-view.ts';
-import type { RequestContext } from '../../../engine/server/http/request-context.ts';
+import type { RequestContext } from '../../../engine/server/request-context.ts';
 import { handleRead } from '../../../engine/server/http/readers.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
 import { RequestError } from '../../../engine/server/errors.ts';

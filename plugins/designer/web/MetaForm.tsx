@@ -2,7 +2,7 @@ import Form, { Templates } from '@rjsf/antd';
 import type { FieldTemplateProps, RJSFSchema, UiSchema } from '@rjsf/utils';
 import { get, map, memoize } from 'lodash-es';
 import { type ComponentType, type ReactNode, useCallback } from 'react';
-import { validationMessage } from '../../../engine/schema/form-schema.ts';
+import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
 import type { Json, JsonObject, Values } from '../../../engine/schema/json.ts';
 import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { loadValidator } from '../../../engine/web/form/load-validator.ts';

@@ -6,7 +6,7 @@ import { lineageOf } from '../../../engine/schema/region-code.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { queryRows } from '../../../engine/server/database/database.ts';
-import { selectRecords } from '../../../engine/server/database/records.ts';
+import { selectRecords } from '../../../engine/server/records.ts';
 import type { SaveRule } from '../../../engine/server/plugin.ts';
 
 /** A rule for one station is stored under that station's division. `subject` is the key that keeps rules unique. */

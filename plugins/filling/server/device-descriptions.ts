@@ -4,7 +4,6 @@ import type { Field } from '../../../engine/schema/model.ts';
 import type { Properties, Schema } from '../../../engine/schema/openapi.ts';
 import type { Translate } from '../../../engine/schema/messages.ts';
 import type { ViewContext } from '../../../engine/schema/view/value-view.ts';
-import type { RouteDescription } from '../../../engine/server/openapi/description.ts';
 import {
   BOOLEAN,
   listOf,
@@ -17,6 +16,7 @@ import { inputProperties } from '../../../engine/server/openapi/writes.ts';
 import { UPLOAD } from '../protocol.ts';
 import { VERDICTS } from '../verdicts.ts';
 import type { RecordForm } from './device-records.ts';
+import type { RouteDescription } from '../../../engine/server/request-context.ts';
 
 const NUMBER_OR_NULL = orNull({ type: 'number' });
 const VERDICT: Schema = { $id: 'Verdict', ...oneOf(VERDICTS) };

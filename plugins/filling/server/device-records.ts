@@ -3,7 +3,7 @@ import { round, some } from 'lodash-es';
 import { InvalidValueError } from '../../../engine/schema/field-types/field-type.ts';
 import { typeOf } from '../../../engine/schema/field-types/index.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { formSchema } from '../../../engine/schema/form-schema.ts';
+import { formSchema } from '../../../engine/schema/field-types/form-schema.ts';
 import { isEmpty, isObject, type Json, type Scalar } from '../../../engine/schema/json.ts';
 import { looksMasked } from '../../../engine/schema/masks.ts';
 import type { Entity, Field } from '../../../engine/schema/model.ts';

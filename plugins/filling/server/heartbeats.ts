@@ -11,7 +11,7 @@ import type { Catalog } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { runInTransaction } from '../../../engine/server/audit-log.ts';
 import { queryRows, acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import { selectRecords } from '../../../engine/server/database/records.ts';
+import { selectRecords } from '../../../engine/server/records.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
 import { type Draft, isValidDraft } from '../../../engine/server/write/draft.ts';
 import {

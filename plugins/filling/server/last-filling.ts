@@ -1,8 +1,8 @@
 import { find } from 'lodash-es';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import { readTab } from '../../../engine/server/http/detail-readers.ts';
-import { notFound, type Route } from '../../../engine/server/http/request-context.ts';
-import { Params } from '../../../engine/server/query/params.ts';
+import { notFound, type Route } from '../../../engine/server/request-context.ts';
+import { Params } from '../../../engine/server/params.ts';
 
 /** The first row of a cylinder's tab of fillings. It reads through that tab, so the tab's permission and scope apply. */
 export const lastFillingRoute: Route = {

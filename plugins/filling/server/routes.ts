@@ -8,7 +8,7 @@ import { getOrThrow } from '../../../engine/schema/fields.ts';
 import { isObject, type JsonObject } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { runInTransaction, writeAuditLog } from '../../../engine/server/audit-log.ts';
-import type { RequestContext, Route } from '../../../engine/server/http/request-context.ts';
+import type { RequestContext, Route } from '../../../engine/server/request-context.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
 import { DESK, DESK_SCREEN, DEVICE, type Permit, UPLOAD, type UploadReply } from '../protocol.ts';

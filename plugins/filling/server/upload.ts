@@ -1,7 +1,7 @@
 /** Stores a batch of fillings or checks in one transaction, and replies only after the commit. */
 import { difference, isNull, map, omitBy, uniqBy } from 'lodash-es';
 import pLimit from 'p-limit';
-import { editableFields, getOrThrow, isRequiredWithoutDefault } from '../../../engine/schema/fields.ts';
+import { getOrThrow, isRequiredWithoutDefault } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import type { Catalog } from '../../../engine/schema/model.ts';
 import { runInTransaction } from '../../../engine/server/audit-log.ts';
@@ -27,6 +27,7 @@ import {
   findRecordsByGuid,
 } from './records.ts';
 import { findResentChanges } from './resent-records.ts';
+import { editableFields } from '../../../engine/schema/field-types/editable-fields.ts';
 
 export interface UploadType {
   kind: RecordKind;

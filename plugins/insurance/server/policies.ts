@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { compact, filter, map, uniq, uniqBy } from 'lodash-es';
 import { dayOf, monthOf, shiftDay } from '../../../engine/schema/calendar.ts';
-import { validationMessage } from '../../../engine/schema/form-schema.ts';
+import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { CodeIndex } from '../../../engine/schema/letter-case.ts';
 import { type Message, msg } from '../../../engine/schema/messages.ts';

@@ -12,15 +12,16 @@ import {
   type RequestContext,
   type Route,
   sendWorkbook,
-} from '../../../engine/server/http/request-context.ts';
+  type RouteDescription,
+  WORKBOOK,
+} from '../../../engine/server/request-context.ts';
 import { idempotent } from '../../../engine/server/idempotency/idempotent.ts';
 import { rememberRequester } from '../../../engine/server/jobs/enqueue.ts';
 import { runningJobsOf, type JobRun } from '../../../engine/server/jobs/running-jobs.ts';
 import { JOB_TABLE, readJob } from '../../../engine/server/jobs/job-table.ts';
-import { type RouteDescription, WORKBOOK } from '../../../engine/server/openapi/description.ts';
 import { JOB_REPLY } from '../../../engine/server/openapi/replies.ts';
 import type { Authenticate } from '../../../engine/server/plugin.ts';
-import { Params } from '../../../engine/server/query/params.ts';
+import { Params } from '../../../engine/server/params.ts';
 import { rowNotFound, RequestError } from '../../../engine/server/errors.ts';
 import { runAction } from '../../../engine/server/write/run-action.ts';
 

@@ -2,12 +2,12 @@
 import { sql } from 'kysely';
 import { compact, map, reject, some, without } from 'lodash-es';
 import { holdsAllGrants } from '../../../engine/schema/access.ts';
-import { validationMessage } from '../../../engine/schema/form-schema.ts';
+import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import type { Role } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import type { Secret } from '../../../engine/schema/view/views.ts';
-import { selectRecords } from '../../../engine/server/database/records.ts';
+import { selectRecords } from '../../../engine/server/records.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
 import { exceedsOwnPermissions, RequestError } from '../../../engine/server/errors.ts';
 import {

@@ -9,8 +9,8 @@ import type { Values } from '../../../engine/schema/json.ts';
 import type { Catalog, Role } from '../../../engine/schema/model.ts';
 import { REVISION } from '../../../engine/server/configuration.ts';
 import { type Fragment, queryRows, type Sql } from '../../../engine/server/database/database.ts';
-import { selectRecords } from '../../../engine/server/database/records.ts';
-import { notAllowed } from '../../../engine/server/http/request-context.ts';
+import { selectRecords } from '../../../engine/server/records.ts';
+import { notAllowed } from '../../../engine/server/request-context.ts';
 import { catalogFor, type Context, type Runtime } from '../../../engine/server/runtime.ts';
 
 /** Each kind of caller, with its belongToType and the entity, and table, of the units that it works for. */

@@ -2,7 +2,7 @@ import { randomInt, randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import svgCaptcha from 'svg-captcha';
 import { queryRows } from '../../../engine/server/database/database.ts';
-import type { RequestContext } from '../../../engine/server/http/request-context.ts';
+import type { RequestContext } from '../../../engine/server/request-context.ts';
 import { AUTH } from '../protocol.ts';
 
 /** The login call has no field for the captcha's id, so a cookie carries it. */

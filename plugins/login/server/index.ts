@@ -1,12 +1,15 @@
 import { mapValues, pick } from 'lodash-es';
 import type { Values } from '../../../engine/schema/json.ts';
 import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import { selectRecords } from '../../../engine/server/database/records.ts';
-import { type RequestContext, paramsWithBody } from '../../../engine/server/http/request-context.ts';
-import { bearerTokenOf } from '../../../engine/server/http/authorize.ts';
+import { selectRecords } from '../../../engine/server/records.ts';
+import {
+  type RequestContext,
+  paramsWithBody,
+  bearerTokenOf,
+} from '../../../engine/server/request-context.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { readListedRow, canListEntity } from '../../../engine/server/query/listed-row.ts';
-import type { Params } from '../../../engine/server/query/params.ts';
+import type { Params } from '../../../engine/server/params.ts';
 import { AUTH, type KeyInfo, type LoginReply } from '../protocol.ts';
 import { accountRule, oneTimePassword, resetPromotedPassword, signOutDisabled } from './account-rule.ts';
 import { currentAccount, KINDS } from './accounts.ts';

@@ -8,7 +8,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { PUBLIC } from '../../../engine/schema/caller.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { type Fragment, queryRows, type Sql } from '../../../engine/server/database/database.ts';
-import { replaceRecords } from '../../../engine/server/database/records.ts';
+import { replaceRecords } from '../../../engine/server/records.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
 import { fingerprintOf } from '../../../engine/server/row-store.ts';
 import { SignInError } from './sign-in-error.ts';

@@ -4,7 +4,7 @@ import { MANAGER } from '../../../engine/schema/caller.ts';
 import { allOf } from '../../../engine/schema/conditions.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Row } from '../../../engine/schema/json.ts';
-import { selectRecords } from '../../../engine/server/database/records.ts';
+import { selectRecords } from '../../../engine/server/records.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
 import { withIds } from '../../../engine/server/query/query.ts';
 import { countRows } from '../../../engine/server/query/read.ts';

@@ -2,8 +2,7 @@
 import { equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import { paramsWithBody, type Route } from '../../../engine/server/http/request-context.ts';
-import { bearerTokenOf } from '../../../engine/server/http/authorize.ts';
+import { paramsWithBody, type Route, bearerTokenOf } from '../../../engine/server/request-context.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
 import { currentAccount } from './accounts.ts';
 import { policyOf } from './policy.ts';

@@ -1,10 +1,6 @@
 import { type Message, msg } from '../../../engine/schema/messages.ts';
-import {
-  type RequestContext,
-  paramsWithBody,
-  type Route,
-} from '../../../engine/server/http/request-context.ts';
-import type { Params } from '../../../engine/server/query/params.ts';
+import { type RequestContext, paramsWithBody, type Route } from '../../../engine/server/request-context.ts';
+import type { Params } from '../../../engine/server/params.ts';
 import type { SignInErrorReply } from '../protocol.ts';
 
 /** A sign-in that does not go on. The specification's clients read `succeded` and `errorMessage`. */

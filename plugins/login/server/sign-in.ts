@@ -1,7 +1,7 @@
 /** The last steps of every sign-in, however the user was authenticated. */
 import { sql } from 'kysely';
 import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import type { RequestContext } from '../../../engine/server/http/request-context.ts';
+import type { RequestContext } from '../../../engine/server/request-context.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
 import type { LoginReply } from '../protocol.ts';
 import { type Account, actingAs, findAccount } from './accounts.ts';

@@ -1,7 +1,7 @@
 /** Serves the boundaries and the settings under `cityres/{areaCode}/`. */
 import type { Row } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
-import { type RequestContext, notFound } from '../../../engine/server/http/request-context.ts';
+import { type RequestContext, notFound } from '../../../engine/server/request-context.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
 import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
 import { INITIAL_ZOOM, type MapSetting, type Position } from '../protocol.ts';

@@ -2,7 +2,7 @@ import { compact } from 'lodash-es';
 import { canManageRegion } from '../../../engine/schema/access.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import { msg } from '../../../engine/schema/messages.ts';
-import { type RequestContext, assertGranted } from '../../../engine/server/http/request-context.ts';
+import { type RequestContext, assertGranted } from '../../../engine/server/request-context.ts';
 import { readUpload } from '../../../engine/server/http/uploads.ts';
 import { idempotent } from '../../../engine/server/idempotency/idempotent.ts';
 import { saveReply } from '../../../engine/server/idempotency/record.ts';

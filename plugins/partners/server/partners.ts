@@ -11,7 +11,7 @@ import type { Catalog } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import type { PartnerSpec } from '../../../engine/schema/spec.generated.ts';
 import type { Secret } from '../../../engine/schema/view/views.ts';
-import { replaceRecords, selectRecords } from '../../../engine/server/database/records.ts';
+import { replaceRecords, selectRecords } from '../../../engine/server/records.ts';
 import type { Runtime } from '../../../engine/server/runtime.ts';
 import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
 import type { RowStore } from '../../../engine/server/row-store.ts';

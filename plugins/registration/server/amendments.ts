@@ -3,7 +3,7 @@ import { compact, groupBy, isEqual, isNil, map, omitBy, pick } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
 import { displayValue } from '../../../engine/schema/field-types/index.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { validationMessage } from '../../../engine/schema/form-schema.ts';
+import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';

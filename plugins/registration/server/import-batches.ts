@@ -1,7 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { pick, reject } from 'lodash-es';
 import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
-import { buildRejectedRowsWorkbook } from '../../../engine/server/import/import-reply.ts';
 import type { ImportHook } from '../../../engine/server/plugin.ts';
 import { isValidDraft } from '../../../engine/server/write/draft.ts';
 import { insertUnchecked, findUnscoped } from '../../../engine/server/write/related-rows.ts';
@@ -11,8 +10,7 @@ export const recordImport: ImportHook = async (outcome, context) => {
   const { entity, drafts, unchanged, given, fileName } = outcome;
   const rejected = reject(drafts, isValidDraft).length;
   const [station] = await findUnscoped(context, 'station', 'id', [given.stationId]);
-  const workbook =
-    rejected > 0 ? await buffer(buildRejectedRowsWorkbook(outcome, context, { isShared: true })) : undefined;
+  const workbook = rejected > 0 ? await buffer(outcome.rejectedRowsWorkbook()) : undefined;
   await insertUnchecked(context, 'importBatch', [
     {
       ...pick(given, 'stationId', 'institutionId'),

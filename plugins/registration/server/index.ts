@@ -1,5 +1,5 @@
 import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Route } from '../../../engine/server/http/request-context.ts';
+import type { Route } from '../../../engine/server/request-context.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { amendmentRule, applyAmendments, applyUnaudited } from './amendments.ts';
 import { bindingRule } from './bindings.ts';

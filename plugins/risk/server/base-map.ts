@@ -1,4 +1,4 @@
-import { type RequestContext, hostOf, type Route } from '../../../engine/server/http/request-context.ts';
+import { type RequestContext, hostOf, type Route } from '../../../engine/server/request-context.ts';
 import { policyWith } from '../../../engine/server/http/screen-route.ts';
 import { BASE_MAP_FRAME } from '../protocol.ts';
 

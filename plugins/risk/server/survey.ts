@@ -8,7 +8,7 @@ import { ALWAYS, type Report } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import type { ListReply } from '../../../engine/schema/view/views.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
-import { Params } from '../../../engine/server/query/params.ts';
+import { Params } from '../../../engine/server/params.ts';
 import { selectAll } from '../../../engine/server/query/query.ts';
 import { readRows } from '../../../engine/server/query/read.ts';
 import { findCountMeasure } from '../../../engine/server/report/named-count.ts';

@@ -1,9 +1,9 @@
 import { keyBy, uniq } from 'lodash-es';
-import { paramsWithBody, type Route } from '../../../engine/server/http/request-context.ts';
+import { paramsWithBody, type Route } from '../../../engine/server/request-context.ts';
 import { publicUrl } from '../../../engine/server/runtime.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { readListedRows, canListEntity } from '../../../engine/server/query/listed-row.ts';
-import { Params } from '../../../engine/server/query/params.ts';
+import { Params } from '../../../engine/server/params.ts';
 import { rowNotFound, tooManyRows } from '../../../engine/server/errors.ts';
 import { parseBarcode, buildScanPath } from '../../archive/label.ts';
 import { LABELS, MAX_LABELS } from '../protocol.ts';

@@ -2,7 +2,7 @@
 import { escape } from 'lodash-es';
 import type { Language, Translate } from '../../../engine/schema/messages.ts';
 import { type UrlParams, withParams } from '../../../engine/schema/url.ts';
-import { type RequestContext, brandingOf } from '../../../engine/server/http/request-context.ts';
+import { type RequestContext, brandingOf } from '../../../engine/server/request-context.ts';
 import { createContext } from '../../../engine/server/runtime.ts';
 
 const STYLE = `

@@ -8,7 +8,7 @@ import type { Row, Scalar } from '../../../engine/schema/json.ts';
 import type { Condition, Entity, Field } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Route } from '../../../engine/server/http/request-context.ts';
+import type { Route } from '../../../engine/server/request-context.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
 import { type Query, selectAll, selectSql } from '../../../engine/server/query/query.ts';
 import { countRows, formatRows } from '../../../engine/server/query/read.ts';

@@ -7,7 +7,7 @@ import { isWrite } from '../../../engine/schema/link/action.ts';
 import type { Condition, Entity } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import type { Route } from '../../../engine/server/http/request-context.ts';
+import type { Route } from '../../../engine/server/request-context.ts';
 import { replyWithRows } from '../../../engine/server/http/rows-reply.ts';
 import { saveReply } from '../../../engine/server/idempotency/record.ts';
 import type { Context } from '../../../engine/server/runtime.ts';

@@ -4,7 +4,7 @@
  */
 import { filter, map, max } from 'lodash-es';
 import { canManageRegion } from '../../../engine/schema/access.ts';
-import { validationMessage } from '../../../engine/schema/form-schema.ts';
+import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import { isBelow, lineageOf } from '../../../engine/schema/region-code.ts';

@@ -2,7 +2,7 @@ import { keyBy, map, max, reject } from 'lodash-es';
 import { dayOf, shiftDay } from '../../../engine/schema/calendar.ts';
 import { displayValue } from '../../../engine/schema/field-types/index.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { validationMessage } from '../../../engine/schema/form-schema.ts';
+import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { caseKey } from '../../../engine/schema/letter-case.ts';
 import { msg } from '../../../engine/schema/messages.ts';

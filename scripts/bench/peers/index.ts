@@ -1,7 +1,7 @@
 /** The same lists in Qiping, react-admin and amis, from the same endpoints, timed in Chromium. */
 import { range } from 'lodash-es';
 import type { Browser, Locator, Page } from 'playwright-core';
-import { exportedRow } from '../../../engine/schema/export-sheet.ts';
+import { exportedRow } from '../../../engine/schema/view/export-sheet.ts';
 import { MAX_PAGE_SIZE } from '../../../engine/schema/protocol.ts';
 import { withParams } from '../../../engine/schema/url.ts';
 import type { ListReply } from '../../../engine/schema/view/views.ts';

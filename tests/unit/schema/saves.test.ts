@@ -1,7 +1,7 @@
 /** After a save, only some of the pages are linked again. That must give what linking all of them gives. */
 import { mapValues } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { Schemas } from '../../../engine/schema/schemas.ts';
+import { Schemas } from '../../../engine/schema/link/schemas.ts';
 import { listPage, schemasWith } from '../../support/schemas.ts';
 
 const [LIST, REPORT, OTHER] = ['List', 'Report', 'Other'].map((name) => `pages/Mine/${name}.json`);

@@ -2,7 +2,7 @@
 import type { EChartsCoreOption } from 'echarts/core';
 import { keyBy, max, min, range, size, uniq } from 'lodash-es';
 import { shiftDay, shiftMonth } from '../../../schema/calendar.ts';
-import { exportedTitles } from '../../../schema/export-sheet.ts';
+import { exportedTitles } from '../../../schema/view/export-sheet.ts';
 import type { Values } from '../../../schema/json.ts';
 import type { ColumnView } from '../../../schema/view/views.ts';
 import { type ChartData, formatFigure, formatCategory, TOOLTIP } from './chart-data.ts';

@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { attempt, compact, find, isError } from 'lodash-es';
-import { makeFolder, syncFolder } from '../files/atomic-write.ts';
-import { SetupError } from '../errors.ts';
+import { makeFolder, syncFolder } from './atomic-write.ts';
+import { SetupError } from './errors.ts';
 import { CIPHER, decryptText, encryptText } from './aes-gcm.ts';
 
 export const KEY_VARIABLE = 'QIPING_SECRET_KEY';

@@ -1,8 +1,8 @@
 import { castArray, sumBy } from 'lodash-es';
-import { isEmpty } from '../../schema/json.ts';
-import { closestName } from '../../schema/load/problem.ts';
-import { msg } from '../../schema/messages.ts';
-import { RequestError } from '../errors.ts';
+import { isEmpty } from '../schema/json.ts';
+import { closestName } from '../schema/load/problem.ts';
+import { msg } from '../schema/messages.ts';
+import { RequestError } from './errors.ts';
 
 const MAX_VALUES = 500;
 const MAX_LENGTH = 4000;

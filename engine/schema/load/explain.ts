@@ -1,12 +1,12 @@
 /** Lists each value of a region's merged page, with the file that set it. */
 import { has } from 'lodash-es';
-import { isObject, type Json, type JsonObject } from './json.ts';
-import { type Document, Documents } from './load/documents.ts';
-import type { Layer } from './load/layers.ts';
-import { pointerTo } from './load/problem.ts';
-import type { SourceLocation } from './load/source-location.ts';
-import type { Column, Filter, Page } from './model.ts';
-import type { PageSpec } from './spec.generated.ts';
+import { isObject, type Json, type JsonObject } from '../json.ts';
+import { type Document, Documents } from './documents.ts';
+import type { Layer } from './layers.ts';
+import { pointerTo } from './problem.ts';
+import type { SourceLocation } from './source-location.ts';
+import type { Column, Filter, Page } from '../model.ts';
+import type { PageSpec } from '../spec.generated.ts';
 
 export interface ExplainedValue {
   pointer: string;

@@ -4,8 +4,9 @@
 import { createHash } from 'node:crypto';
 import { compileSchemaValidatorsCode } from '@rjsf/validator-ajv8/compileSchemaValidators';
 import { sql } from 'kysely';
-import type { JsonObject } from '../schema/json.ts';
-import { queryRows, type Sql } from './database/database.ts';
+import type { JsonObject } from '../../schema/json.ts';
+import { queryRows } from '../database/database.ts';
+import type { Sql } from '../database-types.ts';
 
 /** Compiled modules by the hash of their schema. The number of forms bounds the cache. */
 const modules = new Map<string, string>();

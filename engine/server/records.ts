@@ -1,6 +1,6 @@
 /** Plain reads and writes of the server's own tables, with keys as TypeScript spells them. */
 import { camelCase, isPlainObject, mapKeys, mapValues, snakeCase } from 'lodash-es';
-import type { Sql } from './database.ts';
+import type { Sql } from './database-types.ts';
 
 const asColumns = (record: object): Record<string, unknown> =>
   mapValues(

@@ -1,10 +1,10 @@
 /** The content of an export. The server and the browser share this code, so that their files agree. */
 import { countBy } from 'lodash-es';
-import { dayOf } from './calendar.ts';
-import { displayValue } from './field-types/index.ts';
-import type { Values } from './json.ts';
-import { type Message, msg } from './messages.ts';
-import type { ColumnView, PageView } from './view/views.ts';
+import { dayOf } from '../calendar.ts';
+import { displayValue } from '../field-types/index.ts';
+import type { Values } from '../json.ts';
+import { type Message, msg } from '../messages.ts';
+import type { ColumnView, PageView } from './views.ts';
 
 export function exportedColumns({ columns }: Pick<PageView, 'columns'>): ColumnView[] {
   return columns.filter(({ display }) => display);

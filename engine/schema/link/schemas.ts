@@ -1,11 +1,11 @@
 import { isEqual, sortBy, uniq, uniqBy } from 'lodash-es';
-import { lineageOf } from './region-code.ts';
-import type { SharedLink } from './link/shared.ts';
-import { linkCatalog } from './link/catalog.ts';
-import { checkRoutePages } from './link/route-pages.ts';
-import { type Layer, layersFor, parseLayers, type SchemaFile } from './load/layers.ts';
-import { describeProblem, type Problem } from './load/problem.ts';
-import type { Catalog, RegistryNames } from './model.ts';
+import { lineageOf } from '../region-code.ts';
+import type { SharedLink } from './shared.ts';
+import { linkCatalog } from './catalog.ts';
+import { checkRoutePages } from './route-pages.ts';
+import { type Layer, layersFor, parseLayers, type SchemaFile } from '../load/layers.ts';
+import { describeProblem, type Problem } from '../load/problem.ts';
+import type { Catalog, RegistryNames } from '../model.ts';
 
 /** All schema files, with the catalog that they give each region. */
 export class Schemas {

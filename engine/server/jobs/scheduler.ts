@@ -4,17 +4,18 @@
  */
 import { CompiledQuery, type QueryResult, sql } from 'kysely';
 import type PgBoss from 'pg-boss';
-import { type Sql, acquireAdvisoryLock } from './database/database.ts';
-import { removeAbandonedUploads } from './files/pending-uploads.ts';
-import { removeExpiredKeys } from './idempotency/record.ts';
-import { pause } from './jobs/heartbeat.ts';
-import { runningJobsOf } from './jobs/running-jobs.ts';
-import { REQUEST_QUEUE, runRequestedJob, claimNextJob } from './jobs/queue.ts';
-import { findRerunRequests, runIfDue, type SchedulerOptions } from './jobs/scheduled.ts';
-import { recoverLostJobs, removeExpiredJobs } from './jobs/clean-up.ts';
-import type { Runtime } from './runtime.ts';
+import { acquireAdvisoryLock } from '../database/database.ts';
+import { removeAbandonedUploads } from '../files/pending-uploads.ts';
+import { removeExpiredKeys } from '../idempotency/record.ts';
+import { pause } from './heartbeat.ts';
+import { runningJobsOf } from './running-jobs.ts';
+import { REQUEST_QUEUE, runRequestedJob, claimNextJob } from './queue.ts';
+import { findRerunRequests, runIfDue, type SchedulerOptions } from './scheduled.ts';
+import { recoverLostJobs, removeExpiredJobs } from './clean-up.ts';
+import type { Runtime } from '../runtime.ts';
+import type { Sql } from '../database-types.ts';
 
-export { runJob } from './jobs/scheduled.ts';
+export { runJob } from './scheduled.ts';
 
 const TIME_ZONE = 'Asia/Shanghai';
 const RESTART_SECONDS = 10;

@@ -1,8 +1,8 @@
 import { isMatch } from 'lodash-es';
-import { typeOf } from './field-types/index.ts';
-import type { JsonObject, Values } from './json.ts';
-import type { Field, Input } from './model.ts';
-import { type Message, msg } from './messages.ts';
+import { typeOf } from './index.ts';
+import type { JsonObject, Values } from '../json.ts';
+import type { Field, Input } from '../model.ts';
+import { type Message, msg } from '../messages.ts';
 
 function propertyOf(field: Field): JsonObject {
   // A ref with `addMissing` takes the id of an existing row or the name of a new one.

@@ -1,5 +1,5 @@
 import { storedFields } from '../../schema/fields.ts';
-import { type Draft, hasChanged, type WriteContext } from '../write/draft.ts';
+import { type Draft, hasChanged, type WriteContext } from './draft.ts';
 
 /** Runs after the checks and rules, which need a secret as it was typed. */
 export async function encryptDrafts({ entity, runtime }: WriteContext, drafts: Draft[]): Promise<void> {

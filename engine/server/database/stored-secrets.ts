@@ -3,16 +3,10 @@ import { sql } from 'kysely';
 import { map, uniqBy } from 'lodash-es';
 import { storedFields } from '../../schema/fields.ts';
 import type { Entity } from '../../schema/model.ts';
-import { queryRows, type Sql } from '../database/database.ts';
-import { columnOf } from '../database/tables.ts';
-import { isEncrypted, KEY_VARIABLE, type Keyring } from './keyring.ts';
-
-export interface SecretColumn {
-  table: string;
-  column: string;
-  /** The columns that tell the operator which row has lost its secret. Without them, a loss is not worth reporting. */
-  namedBy?: string[];
-}
+import { queryRows, type Sql } from './database.ts';
+import { columnOf } from './tables.ts';
+import { isEncrypted, KEY_VARIABLE, type Keyring } from '../keyring.ts';
+import type { SecretColumn } from '../plugin.ts';
 
 export function secretColumnsOf(entities: Entity[]): SecretColumn[] {
   const columns = entities.flatMap((entity) => {

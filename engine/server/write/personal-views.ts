@@ -3,23 +3,23 @@
  * name.
  */
 import { find } from 'lodash-es';
-import { arrange, arrangementOf } from '../schema/arrangement.ts';
-import { PUBLIC } from '../schema/caller.ts';
-import { stripUnstorable } from '../schema/field-types/text.ts';
-import type { Values } from '../schema/json.ts';
-import type { Page } from '../schema/model.ts';
-import { msg } from '../schema/messages.ts';
-import { sortedByName } from '../schema/text-order.ts';
-import { pageView } from '../schema/view/page-view.ts';
-import type { PageView, SavedView } from '../schema/view/views.ts';
-import { runInTransaction, writeAuditLog } from './audit-log.ts';
-import { emptyOnSqlError } from './configuration.ts';
-import { acquireAdvisoryLock } from './database/database.ts';
-import { replaceRecords, selectRecords } from './database/records.ts';
-import { saveReply } from './idempotency/record.ts';
-import { type Context, withQueryOptions } from './runtime.ts';
-import { RequestError } from './errors.ts';
-import { createValidator } from './write/validate.ts';
+import { arrange, arrangementOf } from '../../schema/arrangement.ts';
+import { PUBLIC } from '../../schema/caller.ts';
+import { stripUnstorable } from '../../schema/field-types/text.ts';
+import type { Values } from '../../schema/json.ts';
+import type { Page } from '../../schema/model.ts';
+import { msg } from '../../schema/messages.ts';
+import { sortedByName } from '../../schema/text-order.ts';
+import { pageView } from '../../schema/view/page-view.ts';
+import type { PageView, SavedView } from '../../schema/view/views.ts';
+import { runInTransaction, writeAuditLog } from '../audit-log.ts';
+import { emptyOnSqlError } from '../configuration.ts';
+import { acquireAdvisoryLock } from '../database/database.ts';
+import { replaceRecords, selectRecords } from '../records.ts';
+import { saveReply } from '../idempotency/record.ts';
+import { type Context, withQueryOptions } from '../runtime.ts';
+import { RequestError } from '../errors.ts';
+import { createValidator } from './validate.ts';
 
 const TABLE = 'personal_view';
 const MAX_VIEWS = 30;

@@ -1,18 +1,14 @@
 /** Builds a page's query from the request's parameters. Lists, exports and background jobs all start here. */
 import { without } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
-import { NEVER, type Page, type AggregateMeasure } from '../../schema/model.ts';
+import { NEVER, type Page, type AggregateMeasure, type List } from '../../schema/model.ts';
 import { LIST_PARAMS, REPORT_PARAMS, WAITING } from '../../schema/protocol.ts';
 import { waitingCondition } from '../../schema/view/page-view.ts';
-import type { Context } from '../runtime.ts';
-import { listQuery } from '../query/list-query.ts';
-import type { Params } from '../query/params.ts';
+import { listQuery, assertRangesInOrder, paramsOf } from '../query/list-query.ts';
 import type { Query } from '../query/query.ts';
-import { drilledMeasure, drillQuery, type ReportQuery, reportQuery } from '../report/report-query.ts';
-import { FILE_INDEX, openList } from './rows-reply.ts';
-
-/** A request's context, or one that a background job has rebuilt from the stored parameters. */
-export type ParamsContext = Context & { params: Params };
+import { drilledMeasure, drillQuery, type ReportQuery, reportQuery } from './report-query.ts';
+import type { ParamsContext, RequestContext } from '../request-context.ts';
+import { withoutHiddenFields } from '../../schema/access.ts';
 
 type PageQuery =
   | { kind: 'list'; query: Query }
@@ -41,4 +37,22 @@ export function pageQuery(context: ParamsContext, page: Page, others: string[] =
     query.where = allOf(query.where, params.flag(WAITING) ? waiting : { kind: 'not', of: waiting });
   }
   return { kind: 'list', query };
+}
+
+/** Selects one of a field's files, counting from 1. */
+export const FILE_INDEX = 'FileIndex';
+
+/**
+ * Narrows the list to what the caller may see. Rejects reversed ranges, and parameters that are neither the list's nor
+ * in `others`.
+ */
+export function openList(
+  { caller, params }: Pick<RequestContext, 'caller' | 'params'>,
+  list: List,
+  others: string[] = [],
+): List {
+  const narrowed = withoutHiddenFields(list, caller);
+  params.rejectUnknown([...paramsOf(list.address, narrowed.filters), ...others]);
+  assertRangesInOrder(narrowed.filters, params);
+  return narrowed;
 }

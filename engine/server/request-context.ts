@@ -1,21 +1,20 @@
 import type { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { holdsGrant, isGranted } from '../../schema/access.ts';
-import { PUBLIC } from '../../schema/caller.ts';
-import type { Host } from '../../schema/configure/edits.ts';
-import { applyHostSettings } from '../../schema/configure/hosts.ts';
-import { lineageOf } from '../../schema/region-code.ts';
-import { workbookNameOf } from '../../schema/export-sheet.ts';
-import { isObject } from '../../schema/json.ts';
-import type { Catalog, Page } from '../../schema/model.ts';
-import { msg } from '../../schema/messages.ts';
-import type { ViewContext } from '../../schema/view/value-view.ts';
-import { type RouteDescription, WORKBOOK } from '../openapi/description.ts';
-import type { Context } from '../runtime.ts';
-import type { Authenticate } from '../plugin.ts';
-import { Params } from '../query/params.ts';
-import { RequestError } from '../errors.ts';
-import type { PublicQueue } from './public-queue.ts';
+import { holdsGrant, isGranted } from '../schema/access.ts';
+import { PUBLIC } from '../schema/caller.ts';
+import type { Host } from '../schema/configure/edits.ts';
+import { applyHostSettings } from '../schema/configure/hosts.ts';
+import { lineageOf } from '../schema/region-code.ts';
+import { workbookNameOf } from '../schema/view/export-sheet.ts';
+import { isObject } from '../schema/json.ts';
+import type { Catalog, Page } from '../schema/model.ts';
+import { msg } from '../schema/messages.ts';
+import type { ViewContext } from '../schema/view/value-view.ts';
+import type { Context } from './runtime.ts';
+import type { Authenticate } from './plugin.ts';
+import { Params } from './params.ts';
+import { RequestError } from './errors.ts';
+import type { Schema } from '../schema/openapi.ts';
 
 /** The context of an HTTP request. */
 export interface RequestContext extends Context {
@@ -27,7 +26,7 @@ export interface RequestContext extends Context {
   /** Present when the caller's exports are rate-limited. */
   limitExports?: (context: RequestContext) => Promise<void>;
   /** Present when the caller's reads must wait in a queue. */
-  queue?: PublicQueue;
+  queue?: { run(context: RequestContext, read: () => unknown): Promise<unknown> };
 }
 
 export interface Route {
@@ -116,3 +115,30 @@ export function brandingOf(context: RequestContext): Catalog['region'] {
   const host = hostOf(context);
   return host ? applyHostSettings(context.catalog.region, host) : context.catalog.region;
 }
+
+/** How the OpenAPI document describes a route. The texts are in the reader's language. */
+export interface RouteDescription {
+  /** The heading that the route is listed under. */
+  tag: string;
+  summary?: string;
+  description?: string;
+  query?: Schema;
+  body?: Schema;
+  /** The body is a multipart form. */
+  isUpload?: boolean;
+  /** The schema of each JSON reply that it may send. */
+  replies?: Schema[];
+  /** The media types of its other replies. */
+  files?: string[];
+  /** Statuses beyond those that any call may get. */
+  errors?: number[];
+}
+
+export const WORKBOOK = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet';
+
+export function bearerTokenOf({ headers }: FastifyRequest): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+}
+
+/** A request's context, or one that a background job has rebuilt from the stored parameters. */
+export type ParamsContext = Context & { params: Params };

@@ -1,10 +1,14 @@
 import type { FastifyError } from 'fastify';
 import { map } from 'lodash-es';
-import type { Translate } from '../../schema/messages.ts';
-import type { ErrorReply } from '../../schema/view/views.ts';
-import { StorageUnavailableError } from '../files/storage-backend.ts';
-import { DatabaseUnavailableError, RequestError, ERROR_STATUSES } from '../errors.ts';
-import { ClientDisconnectedError } from './request-limits.ts';
+import type { Translate } from '../schema/messages.ts';
+import type { ErrorReply } from '../schema/view/views.ts';
+import {
+  StorageUnavailableError,
+  DatabaseUnavailableError,
+  RequestError,
+  ERROR_STATUSES,
+  ClientDisconnectedError,
+} from './errors.ts';
 
 /** The status that nginx logs for a client that has disconnected. It is never sent. */
 export const CLIENT_CLOSED_REQUEST = 499;

@@ -1,0 +1,8 @@
+import { isTypeable } from './index.ts';
+import type { Entity, Field } from '../model.ts';
+import { storedFields } from '../fields.ts';
+
+/** The fields that users fill in, in default forms and in imports. */
+export function editableFields(entity: Entity): Field[] {
+  return storedFields(entity).filter((field) => !field.readOnly && !field.stamp && isTypeable(field));
+}

@@ -1,0 +1,28 @@
+import { sql } from 'kysely';
+import { storedFields } from '../../schema/fields.ts';
+import type { Entity, Field } from '../../schema/model.ts';
+import type { Fragment } from '../database/database.ts';
+import { materialized } from '../database/shards.ts';
+import { type Context, isSharded } from '../runtime.ts';
+import { rowSet } from '../database/row-set.ts';
+import { type RequiredValues, storeOf, fingerprintOf } from '../row-store.ts';
+
+const VERSION: Field = { name: 'version', title: 'version', type: 'integer', origin: { kind: 'column' } };
+
+/** The entity's table, or its store's rows. The version of a store's row is a hash of its content. */
+export function relationOf(
+  entity: Entity,
+  context: Context,
+  requiredValues: RequiredValues = () => [],
+): Fragment {
+  const rows = storeOf(entity, context)?.rows(context, requiredValues);
+  const ids = isSharded(entity, context) ? requiredValues('id') : [];
+  // Fetch the few rows to the coordinator. Otherwise Citus would copy every joined table to the workers.
+  if (ids.length > 0)
+    return materialized(sql`select * from ${sql.id(entity.table)} where id = any (${ids}::bigint[])`);
+  if (!rows) return sql.id(entity.table);
+  return rowSet(
+    [entity.id, VERSION, ...storedFields(entity)],
+    rows.map((row) => ({ ...row, version: fingerprintOf(JSON.stringify(row)) })),
+  );
+}
