@@ -1,0 +1,96 @@
+/** The import rules that `npm run lint` enforces. Imports of types count like any other. */
+
+/** The subfolders of engine/server from the top down. Each imports only those on later lines. */
+const SERVER_LAYERS = [
+  ['plugin-loader'],
+  ['http'],
+  ['jobs', 'openapi', 'upstream', 'backup'],
+  ['import'],
+  ['export'],
+  ['write'],
+  ['report'],
+  ['query'],
+  ['files', 'idempotency'],
+  ['database'],
+];
+
+const SCHEMA_LAYERS = [['configure', 'view'], ['link'], ['load', 'field-types']];
+
+const BROWSER_CODE = '^(engine/(web|schema)|plugins/[^/]+/web|app/web)/';
+const WEB_CODE = '^(engine/web|plugins/[^/]+/web|app/web)/';
+
+const forbid = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to });
+
+/**
+ * The files directly in `folder` are its bottom layer, and import no subfolder. A subfolder that is not listed cannot
+ * be imported by a listed one, so a new one has to be given its place.
+ */
+function layerRules(folder, layers) {
+  const subfolders = (names) => `^${folder}/(${names.join('|')})/`;
+  const anySubfolder = `^${folder}/[^/]+/`;
+  return [
+    forbid(
+      'layers',
+      `The files directly in ${folder} are shared by its subfolders, so they import none of them.`,
+      { path: `^${folder}/[^/]+$` },
+      { path: anySubfolder },
+    ),
+    ...layers.flatMap((layer, index) =>
+      layer.map((name) =>
+        forbid(
+          'layers',
+          `Imports in ${folder} run ${layers.map((names) => names.join(', ')).join(' -> ')}.`,
+          { path: subfolders([name]) },
+          { path: anySubfolder, pathNot: subfolders([name, ...layers.slice(index + 1).flat()]) },
+        ),
+      ),
+    ),
+  ];
+}
+
+export default {
+  forbidden: [
+    {
+      ...forbid('no-folder-cycle', 'Move what both folders need into a third.', {}, { circular: true }),
+      scope: 'folder',
+    },
+    forbid(
+      'engine-stands-alone',
+      'Imports run app -> plugins -> engine.',
+      { path: '^engine/' },
+      { path: '^(plugins|app)/' },
+    ),
+    forbid(
+      'plugins-below-app',
+      'Imports run app -> plugins -> engine.',
+      { path: '^plugins/' },
+      { path: '^app/' },
+    ),
+    forbid(
+      'no-server-code-in-browser',
+      'This code runs in the browser.',
+      { path: BROWSER_CODE },
+      { path: '^(engine/(server|testing)|plugins/[^/]+/server)/' },
+    ),
+    forbid(
+      'no-node-in-browser',
+      'This code runs in the browser.',
+      { path: BROWSER_CODE },
+      { dependencyTypes: ['core'] },
+    ),
+    forbid(
+      'no-web-code-on-server',
+      'This code runs on the server.',
+      { path: '^(engine|plugins)/', pathNot: [WEB_CODE, '^engine/public/web'] },
+      { path: WEB_CODE },
+    ),
+    ...layerRules('engine/server', SERVER_LAYERS),
+    ...layerRules('engine/schema', SCHEMA_LAYERS),
+  ],
+  options: {
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    exclude: 'node_modules',
+    skipAnalysisNotInRules: true,
+  },
+};
