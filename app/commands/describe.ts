@@ -1,15 +1,16 @@
 /** The commands that describe the schemas' calls to other programs. Neither needs a database. */
 import { writeFile } from 'node:fs/promises';
-import { type Caller, MANAGER, publicCaller, PUBLIC } from '../../engine/schema/caller.ts';
+import { type Caller, MANAGER, PUBLIC, publicCaller } from '../../engine/schema/caller.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
-import type { Catalog } from '../../engine/schema/model.ts';
 import { createTranslator } from '../../engine/schema/messages.ts';
+import type { Catalog } from '../../engine/schema/model.ts';
 import type { ViewContext } from '../../engine/schema/view/value-view.ts';
-import { pageRoutes } from '../../engine/server/http/page-routes.ts';
-import { printPageTypes } from '../../engine/server/openapi/page-types.ts';
-import { buildOpenApi } from '../../engine/server/openapi/document.ts';
-import { createRegistry } from '../../engine/server/plugin.ts';
 import { SetupError } from '../../engine/server/errors.ts';
+import { pageRoutes } from '../../engine/server/http/page-routes.ts';
+import { buildOpenApi } from '../../engine/server/openapi/document.ts';
+import { printEntityTypes } from '../../engine/server/openapi/entity-types.ts';
+import { printPageTypes } from '../../engine/server/openapi/page-types.ts';
+import { createRegistry } from '../../engine/server/plugin.ts';
 import { loadValidSchemas, plugins } from '../assemble.ts';
 import { type Command, type Invocation, regionOf } from './command.ts';
 
@@ -48,7 +49,8 @@ export const openapi: Command = {
 
 export const types: Command = {
   usage: 'FILE.d.ts [--region CODE] [--language en|zh]',
-  summary: "Writes the TypeScript types of every page's rows and filters. It needs no database.",
+  summary:
+    "Writes the TypeScript types of every entity's rows, and every page's rows and filters. It needs no database.",
   words: [1, 1],
   values: ['region', 'language'],
   async run(invocation) {
@@ -56,7 +58,7 @@ export const types: Command = {
     if (!file.endsWith('.d.ts'))
       throw new SetupError(`The file is overwritten, so its name must end in .d.ts; "${file}" does not.`);
     const viewer = viewerOf(invocation);
-    await writeFile(file, printPageTypes(viewer));
+    await writeFile(file, `${printPageTypes(viewer)}\n${printEntityTypes(viewer.catalog, viewer.t)}`);
     console.log(`Wrote the types of ${viewer.catalog.pages.size} pages to ${file}`);
   },
 };

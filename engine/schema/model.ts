@@ -242,6 +242,7 @@ export interface Page {
   order?: number;
   isEssential: boolean;
   isGuarded: boolean;
+  isDesignable: boolean;
   /** It was made in the designer, and no file declares it. */
   isDesigned: boolean;
   /** Every role has it, whatever its grants say. */

@@ -1242,6 +1242,10 @@ export interface PageSpec {
    */
   essential?: boolean;
   /**
+   * False keeps the page out of the designer, as for a report whose measures a plugin reads by name.
+   */
+  designable?: boolean;
+  /**
    * Having no rows is normal, so that smoke skips it then instead of failing.
    */
   mayBeEmpty?: boolean;

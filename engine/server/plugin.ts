@@ -1,16 +1,17 @@
 import type { Readable } from 'node:stream';
 import { compact, map } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
-import type { Row, Values } from '../schema/json.ts';
-import type { Entity, Catalog, RegistryNames } from '../schema/model.ts';
-import type { Message } from '../schema/messages.ts';
 import { firstDuplicate } from '../schema/first-duplicate.ts';
+import type { Row, Values } from '../schema/json.ts';
+import type { Message } from '../schema/messages.ts';
+import type { Catalog, Entity, RegistryNames } from '../schema/model.ts';
 import type { Secret } from '../schema/view/views.ts';
-import type { Route } from './request-context.ts';
-import type { Context, Runtime } from './runtime.ts';
-import { SetupError } from './errors.ts';
-import type { RowStore } from './row-store.ts';
 import type { Fragment, Sql } from './database-types.ts';
+import { SetupError } from './errors.ts';
+import type { Extension } from './extension-point.ts';
+import type { Route } from './request-context.ts';
+import type { RowStore } from './row-store.ts';
+import type { Context, Runtime } from './runtime.ts';
 import type { Draft, WriteContext } from './write-types.ts';
 
 /**
@@ -115,6 +116,8 @@ export interface ServerPlugin {
   identityRules?: Record<string, IdentityRule>;
   afterImport?: ImportHook;
   restoreHooks?: RestoreHook[];
+  /** Its additions to the extension points of the plugins that it requires. */
+  extensions?: Extension[];
   stores?: Record<string, RowStore>;
   jobs?: Record<string, Job>;
   /** The names of the screens that its web side provides. */
@@ -141,6 +144,7 @@ export interface PluginRegistry {
   identityRules: Map<string, IdentityRule>;
   importHooks: ImportHook[];
   restoreHooks: RestoreHook[];
+  extensions: Extension[];
   stores: Map<string, RowStore>;
   jobs: Map<string, Job>;
   configurationTables: string[];
@@ -204,6 +208,7 @@ export function createRegistry(plugins: ServerPlugin[]): PluginRegistry {
     identityRules,
     importHooks: plugins.flatMap((plugin) => plugin.afterImport ?? []),
     restoreHooks: plugins.flatMap((plugin) => plugin.restoreHooks ?? []),
+    extensions: plugins.flatMap((plugin) => plugin.extensions ?? []),
     stores,
     jobs: collect('jobs'),
     configurationTables: plugins.flatMap((plugin) => plugin.configurationTables ?? []),

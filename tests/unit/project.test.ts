@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { modulesOf } from '../../app/project.ts';
 import { mergedMetaSchemas } from '../../engine/schema/load/meta.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
+import { ENTITY_TYPES_FILE, entityTypes } from '../../scripts/entity-types.ts';
 import { SPEC_TYPES_FILE, specTypes } from '../../scripts/spec-types.ts';
 import { schemasWith } from '../support/schemas.ts';
 import { sourceFiles, sourceTexts } from '../support/source-texts.ts';
@@ -12,6 +13,10 @@ const read = (path) => readFileSync(path, 'utf8');
 
 test('the generated types are those of the meta-schemas', async () => {
   expect(read(SPEC_TYPES_FILE)).toBe(await specTypes());
+});
+
+test('the generated row types are those of the entities', async () => {
+  expect(read(ENTITY_TYPES_FILE)).toBe(await entityTypes());
 });
 
 test('every text in the code has an English translation', () => {

@@ -208,6 +208,7 @@ export function linkPage(context: PageContext, document: Document<PageSpec>): Pa
       tryLink(() => linkSection(context, section, location.at('section'))) ?? context.sections.at(-1) ?? '',
     order: spec.order,
     isEssential: spec.essential ?? false,
+    isDesignable: spec.designable ?? true,
     isGuarded: spec.guarded ?? false,
     isDesigned: linker.documents.isDesigned(id),
     isForEverybody: spec.everybody ?? false,

@@ -49,7 +49,7 @@ function withoutLimits({ items, properties, ...schema }: Schema): Schema {
   };
 }
 
-function plainSchema(field: Field): Schema {
+export function plainSchema(field: Field): Schema {
   // A list is taken as an array too, but always sent as text.
   return field.type === 'list' ? TEXT : withoutLimits(typeOf(field).jsonSchema(field));
 }

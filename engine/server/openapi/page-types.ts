@@ -1,10 +1,11 @@
 /** Prints TypeScript types for the pages' rows and filters, from the schemas of the OpenAPI document. */
-import { compact, map, without } from 'lodash-es';
+import { map, without } from 'lodash-es';
 import type { Page } from '../../schema/model.ts';
 import type { Schema } from '../../schema/openapi.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';
-import { pageSchemas, contextForPage } from './page-schemas.ts';
 import { objectOf } from './json-schemas.ts';
+import { contextForPage, pageSchemas } from './page-schemas.ts';
+import { printMembers } from './typescript.ts';
 
 const HELPERS = `export type PageId = keyof Pages;
 export type Row<Id extends PageId> = Pages[Id]['row'];
@@ -13,36 +14,6 @@ export type Filters<Id extends PageId> = Pages[Id]['filters'];
 /** What a page's address answers with. A report has a summary. */
 export type Reply<Id extends PageId> = { totalCount: number; list: Row<Id>[] } & Omit<Pages[Id], 'row' | 'filters'>;
 `;
-
-/** A title is user text, so it is escaped to keep it from closing the comment. */
-function printComment({ title, description }: Schema): string | undefined {
-  const text = compact([title, description]).join(': ').replace(/\s+/g, ' ').replaceAll('*/', '* /');
-  return text && `/** ${text} */`;
-}
-
-function printMembers({ properties, required = [] }: Schema, indent: string): string {
-  const inner = `${indent}  `;
-  const lines = map(properties, (schema: Schema, name: string) => {
-    const key = /^[a-z_]\w*$/i.test(name) ? name : JSON.stringify(name);
-    return compact([
-      printComment(schema),
-      `${key}${required.includes(name) ? '' : '?'}: ${printType(schema, inner)};`,
-    ]);
-  }).flat();
-  if (lines.length === 0) return `Record<string, ${properties ? 'never' : 'unknown'}>`;
-  return `{\n${lines.map((line) => `${inner}${line}\n`).join('')}${indent}}`;
-}
-
-function printType(schema: Schema, indent: string): string {
-  const { type = 'unknown', enum: values, items = {} } = schema;
-  if (values) return values.map((value) => JSON.stringify(value)).join(' | ');
-  const typeNames = [type].flat().map((name) => {
-    if (name === 'array') return `Array<${printType(items, indent)}>`;
-    if (name === 'object') return printMembers(schema, indent);
-    return name === 'integer' ? 'number' : name;
-  });
-  return typeNames.join(' | ');
-}
 
 /** Code may run for any caller, so a column that only some callers get is optional. */
 function forAnyCaller(row: Schema, { list }: Page): Schema {

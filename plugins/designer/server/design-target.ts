@@ -4,22 +4,20 @@
  */
 import { createHash } from 'node:crypto';
 import { find, has, isEqual, omit, some } from 'lodash-es';
-import { isGranted, canManageRegion } from '../../../engine/schema/access.ts';
+import { canManageRegion, isGranted } from '../../../engine/schema/access.ts';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import type { PageEdit } from '../../../engine/schema/configure/published.ts';
-import { isDivision, notADivision } from '../../../engine/schema/region-code.ts';
 import type { JsonObject } from '../../../engine/schema/json.ts';
+import type { Schemas } from '../../../engine/schema/link/schemas.ts';
 import { Documents } from '../../../engine/schema/load/documents.ts';
 import type { Layer } from '../../../engine/schema/load/layers.ts';
-import type { Page } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
-import type { Schemas } from '../../../engine/schema/link/schemas.ts';
+import type { Page } from '../../../engine/schema/model.ts';
+import { isDivision, notADivision } from '../../../engine/schema/region-code.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
+import type { Params } from '../../../engine/server/params.ts';
 import { assertGranted, notAllowed } from '../../../engine/server/request-context.ts';
 import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
-import type { Params } from '../../../engine/server/params.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import { ENTERPRISES, USAGE } from '../../cockpit/protocol.ts';
-import { FACTORS } from '../../risk/protocol.ts';
 import { inDisplayOrder } from '../page-patch.ts';
 import type { PageLocation } from '../protocol.ts';
 
@@ -37,11 +35,9 @@ export interface DesignTarget {
   current?: JsonObject;
 }
 
-/** The cockpit and the risk map read these reports' measures and filters by name. */
-const READ_BY_CODE: string[] = [USAGE, ENTERPRISES, FACTORS];
-
-export function isDesignable({ id, kind, hasSource, isEssential, publicRoute }: Page): boolean {
-  return kind !== 'plugin' && hasSource && !isEssential && !publicRoute && !READ_BY_CODE.includes(id);
+export function isDesignable(page: Page): boolean {
+  const { kind, hasSource, isEssential, publicRoute } = page;
+  return kind !== 'plugin' && hasSource && !isEssential && !publicRoute && page.isDesignable;
 }
 
 export function designablePages({ catalog, caller }: Context): Page[] {
