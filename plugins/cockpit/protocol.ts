@@ -2,6 +2,7 @@
 import { withParams } from '../../engine/schema/url.ts';
 
 export const SUMMARY = '/api/samr/Summary';
+export const COCKPIT_USER = '/api/cockpit/user';
 export const USAGE = 'DataAnalysis/UsageSummary';
 export const ENTERPRISES = 'DataAnalysis/Enterprise';
 
@@ -58,6 +59,13 @@ export type Samples = Partial<
     string
   >
 >;
+
+/** The reply of `COCKPIT_USER`. */
+export interface CockpitUser {
+  divisionCode: string;
+  /** False for a user who gets the totals, and no way to the rows behind them. */
+  seesRows: boolean;
+}
 
 /** The parameters of the cockpit's calls. */
 export interface Selection {

@@ -1,49 +1,25 @@
 import { partition } from 'lodash-es';
-import { isGranted } from '../../../engine/schema/access.ts';
-import { isBelow, prefixOf } from '../../../engine/schema/region-code.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { msg } from '../../../engine/schema/messages.ts';
-import type { RequestContext, Route } from '../../../engine/server/request-context.ts';
+import { isBelow, prefixOf } from '../../../engine/schema/region-code.ts';
 import { readPanel } from '../../../engine/server/http/dashboards.ts';
-import { type Context, forReport } from '../../../engine/server/runtime.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
 import { selectAll } from '../../../engine/server/query/query.ts';
 import { readRows } from '../../../engine/server/query/read.ts';
+import type { RequestContext, Route } from '../../../engine/server/request-context.ts';
+import { forReport } from '../../../engine/server/runtime.ts';
 import {
+  COCKPIT_USER,
+  type CockpitUser,
   type DivisionFigures,
-  ENTERPRISES,
   type Figures,
   type Selection,
   SUMMARY,
-  USAGE,
 } from '../protocol.ts';
+import { mayReadReports, mayReadTotals, seesOnlyTotals, totalsContext } from './access.ts';
 import { readDistrictFigures, sumFigures } from './figures.ts';
 import { readSamples } from './samples.ts';
-
-function mayReadReports({ catalog, caller }: Context): boolean {
-  return [USAGE, ENTERPRISES].every((id) => isGranted(catalog, caller, getOrThrow(catalog.pages, id)));
-}
-
-function mayReadTotals(context: Context): boolean {
-  const { catalog, caller } = context;
-  const isOn = ![USAGE, ENTERPRISES].some((id) => catalog.disabled.has(id));
-  return caller.kind === 'insurer' ? isOn : mayReadReports(context);
-}
-
-/**
- * An insurer may see totals, so they are counted with the scope of its region's regulator. This context never reads
- * single rows.
- */
-function totalsContext(context: RequestContext): Context {
-  const { caller, catalog } = context;
-  if (caller.kind !== 'insurer') return context;
-  const { code } = catalog.region;
-  return {
-    ...context,
-    caller: { ...caller, kind: 'regulator', reach: code ? { startsWith: prefixOf(code) } : undefined },
-  };
-}
 
 function parseSelection({ params }: RequestContext): Selection {
   params.rejectUnknown(['CylinderCategory', 'DivisionCode']);
@@ -62,13 +38,13 @@ async function readSummary(context: RequestContext): Promise<Figures | undefined
  * come last, under the selected division's own code, so that the parts add up to the whole. A district has only that
  * last row.
  */
-async function readFiguresByDivision(call: RequestContext): Promise<DivisionFigures[]> {
-  const [context, selection] = [totalsContext(call), parseSelection(call)];
-  const rows = await readDistrictFigures(context, selection);
-  const top = selection.DivisionCode ?? call.catalog.region.code ?? '';
-  const entity = getOrThrow(call.catalog.entities, 'division');
+async function readFiguresByDivision(context: RequestContext): Promise<DivisionFigures[]> {
+  const [countingContext, selection] = [totalsContext(context), parseSelection(context)];
+  const rows = await readDistrictFigures(countingContext, selection);
+  const top = selection.DivisionCode ?? context.catalog.region.code ?? '';
+  const entity = getOrThrow(context.catalog.entities, 'division');
   const [code, name] = [getOrThrow(entity.fields, 'divisionCode'), getOrThrow(entity.fields, 'divisionName')];
-  const below = await readRows(context, {
+  const below = await readRows(countingContext, {
     entity,
     where: { kind: 'compare', path: [code], op: 'startsWith', value: prefixOf(top) },
     select: selectAll([code, name]),
@@ -93,7 +69,7 @@ async function readFiguresByDivision(call: RequestContext): Promise<DivisionFigu
   );
   if (own && children.length === 0) return [{ ...own, ...rest }];
   if (!own || !Object.values(rest).some(Boolean)) return figures;
-  const divisionName = call.t(msg('{name}本级', { name: own.divisionName }));
+  const divisionName = context.t(msg('{name}本级', { name: own.divisionName }));
   return [...figures, { ...own, divisionName, ...rest }];
 }
 
@@ -107,6 +83,10 @@ const reportRoute = (path: string, permits: Route['permits'], handle: Route['han
 
 export const cockpit: ServerPlugin = {
   routes: [
+    reportRoute(COCKPIT_USER, mayReadTotals, (context): CockpitUser => ({
+      divisionCode: context.catalog.region.code ?? '',
+      seesRows: !seesOnlyTotals(context),
+    })),
     reportRoute(`${SUMMARY}/Summary`, mayReadTotals, readSummary),
     ...['jsc_QueryByDivision', 'NewFrontQueryByDivision'].map((name) =>
       reportRoute(`${SUMMARY}/${name}`, mayReadTotals, readFiguresByDivision),

@@ -2,10 +2,11 @@
 import { mapValues } from 'lodash-es';
 import { withParams } from '../../../engine/schema/url.ts';
 import { type Api, unreachableError } from '../../../engine/web/api.ts';
-import { AUTH, type Profile } from '../../login/protocol.ts';
 import { mapAreaOf } from '../../maps/protocol.ts';
 import { type Atlas, loadAtlas } from '../../maps/web/atlas.ts';
 import {
+  COCKPIT_USER,
+  type CockpitUser,
   type DivisionFigures,
   FIGURES,
   type Figures,
@@ -14,7 +15,6 @@ import {
   SUMMARY,
 } from '../protocol.ts';
 
-const INSURER = 30;
 const NO_CONTENT = 204;
 const ZEROS: Figures = mapValues(FIGURES, () => 0);
 
@@ -22,7 +22,6 @@ export interface Onlooker {
   areaCode: string;
   /** The district that a level-3 user is held to. */
   district?: string;
-  /** An insurer gets totals, and no way to the rows behind them. */
   seesRows: boolean;
 }
 
@@ -41,10 +40,9 @@ export interface Reading {
   atlas: Atlas;
 }
 
-function onlookerOf({ areaCode, belongToType }: Profile): Onlooker {
-  const own = areaCode ?? '';
+function onlookerOf({ divisionCode: own, seesRows }: CockpitUser): Onlooker {
   const area = mapAreaOf(own);
-  return { areaCode: area, district: own === area ? undefined : own, seesRows: belongToType !== INSURER };
+  return { areaCode: area, district: own === area ? undefined : own, seesRows };
 }
 
 /** What does not change from one reading to the next is taken from the `last`. */
@@ -59,7 +57,7 @@ export async function read(
     if (response.status === NO_CONTENT) return nothing;
     return (response.json() as Promise<T>).catch(() => Promise.reject(unreachableError()));
   }
-  const onlooker = last?.onlooker ?? onlookerOf(await api.call<Profile>(`${AUTH}/GetProfile`, { signal }));
+  const onlooker = last?.onlooker ?? onlookerOf(await api.call<CockpitUser>(COCKPIT_USER, { signal }));
   const { areaCode, district, seesRows } = onlooker;
   const selection = { ...wanted, DivisionCode: district ?? wanted.DivisionCode };
   // The system manager's scope is wider than the map.

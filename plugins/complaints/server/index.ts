@@ -1,14 +1,15 @@
 import { mapValues, omit } from 'lodash-es';
-import type { Route } from '../../../engine/server/request-context.ts';
+import { RequestError } from '../../../engine/server/errors.ts';
 import { idempotent } from '../../../engine/server/idempotency/idempotent.ts';
 import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import type { Route } from '../../../engine/server/request-context.ts';
 import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import { scanLinks } from '../../scan/server/extension-points.ts';
 import { buildPhoneUrl, toPhoneContext } from '../../scan/server/phone-page.ts';
 import { COMPLAINT_FORM, COMPLAINT_RECEIPT } from '../protocol.ts';
 import { complaintRule } from './complaint-rule.ts';
 import { fileComplaint } from './file-complaint.ts';
-import { type Form, sendForm, sendLookup, sendProgress } from './pages.ts';
+import { complaintLinks, type Form, sendForm, sendLookup, sendProgress } from './pages.ts';
 import { hashReceipt, isNonce } from './receipts.ts';
 
 const formRoute: Route = {
@@ -62,4 +63,5 @@ const progressRoute: Route = {
 export const complaints: ServerPlugin = {
   routes: [formRoute, submitRoute, progressRoute],
   saveRules: { complaint: complaintRule },
+  extensions: [scanLinks.extend(complaintLinks)],
 };

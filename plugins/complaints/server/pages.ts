@@ -6,15 +6,17 @@ import type { Row } from '../../../engine/schema/json.ts';
 import type { Field } from '../../../engine/schema/model.ts';
 import { kindView } from '../../../engine/schema/view/value-view.ts';
 import type { RequestError } from '../../../engine/server/errors.ts';
+import type { ScanLinks } from '../../scan/server/extension-points.ts';
 import {
   buildPhoneUrl,
   type PhoneContext,
-  type Section,
+  renderLink,
   renderSection,
-  sendPhonePage,
   renderTag,
+  type Section,
+  sendPhonePage,
 } from '../../scan/server/phone-page.ts';
-import { COMPLAINT_FORM, COMPLAINT_RECEIPT } from '../protocol.ts';
+import { COMPLAINT_FORM, COMPLAINT_RECEIPT, COMPLAINTS_PAGE } from '../protocol.ts';
 import { createNonce } from './receipts.ts';
 
 const STYLE = `
@@ -119,3 +121,12 @@ export function sendProgress(context: PhoneContext, code: string, complaint: Row
 ${sections.map(renderSection).join('')}</main>`,
   });
 }
+
+export const complaintLinks: ScanLinks = (context, barcode) => {
+  const { t, catalog } = context;
+  if (catalog.disabled.has(COMPLAINTS_PAGE)) return [];
+  return [
+    renderLink(buildPhoneUrl(context, COMPLAINT_FORM, { barcode }), t('投诉举报')),
+    renderLink(buildPhoneUrl(context, COMPLAINT_RECEIPT), t('查询答复')),
+  ];
+};

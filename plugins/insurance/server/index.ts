@@ -1,6 +1,9 @@
 import { eachDraft, type SaveRule, type ServerPlugin } from '../../../engine/server/plugin.ts';
+import { totalsOnlyKinds } from '../../cockpit/server/access.ts';
+import { scanSections } from '../../scan/server/extension-points.ts';
 import { rateKeyOf } from '../premium.ts';
 import { listCovered, policyRule } from './policies.ts';
+import { coverSection } from './scan-section.ts';
 
 const rateRule: SaveRule = eachDraft(({ values }) => {
   values.specKey = rateKeyOf(values.spec as string | null);
@@ -9,4 +12,5 @@ const rateRule: SaveRule = eachDraft(({ values }) => {
 export const insurance: ServerPlugin = {
   saveRules: { insuranceRate: rateRule, policy: policyRule },
   effects: { listCovered },
+  extensions: [scanSections.extend(coverSection), totalsOnlyKinds.extend('insurer')],
 };

@@ -1,22 +1,13 @@
 import { escape } from 'lodash-es';
-import { COMPLAINT_FORM, COMPLAINT_RECEIPT, COMPLAINTS_PAGE } from '../../complaints/protocol.ts';
-import {
-  buildPhoneUrl,
-  renderLink,
-  type PhoneContext,
-  renderSection,
-  sendPhonePage,
-  renderTag,
-} from './phone-page.ts';
+import { scanLinks } from './extension-points.ts';
+import { type PhoneContext, renderSection, renderTag, sendPhonePage } from './phone-page.ts';
 import type { ScanResult } from './scan-result.ts';
 
 const TONE_ICONS = { safe: '✓', heed: '!', unsafe: '✕' };
 
-function renderComplaintLinks(context: PhoneContext, barcode: string): string {
-  const { t, catalog } = context;
-  if (catalog.disabled.has(COMPLAINTS_PAGE)) return '';
-  const form = renderLink(buildPhoneUrl(context, COMPLAINT_FORM, { barcode }), t('投诉举报'));
-  return `<section>${form} · ${renderLink(buildPhoneUrl(context, COMPLAINT_RECEIPT), t('查询答复'))}</section>`;
+function renderLinks(context: PhoneContext, barcode: string): string {
+  const links = scanLinks.list(context).flatMap((render) => render(context, barcode));
+  return links.length > 0 ? `<section>${links.join(' · ')}</section>` : '';
 }
 
 export function sendScanResult(
@@ -30,7 +21,7 @@ export function sendScanResult(
     title: `${headline} ${barcode}`,
     body: `<header class="${tone}"><h1><span aria-hidden="true">${TONE_ICONS[tone]} </span>${escape(headline)}</h1>
 ${[...reasons, ...advice].map((text) => renderTag('p', text)).join('')}${renderTag('small', `${t('气瓶条码')} ${barcode}`)}</header>
-<main>${sections.map(renderSection).join('')}${renderComplaintLinks(context, barcode)}</main>`,
+<main>${sections.map(renderSection).join('')}${renderLinks(context, barcode)}</main>`,
     footnote: renderTag('p', t('以上依据登记档案。闻到气味或看到瓶体损伤时，不论结果如何都请停止使用。')),
   });
 }

@@ -1,25 +1,21 @@
 /** Builds what the public is told about a cylinder that they have scanned. */
 import { sql } from 'kysely';
 import { compact, pick } from 'lodash-es';
-import { canSee, rowsAllowingAction } from '../../../engine/schema/access.ts';
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
+import { rowsAllowingAction } from '../../../engine/schema/access.ts';
+import { allOf } from '../../../engine/schema/conditions.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Row, Scalar } from '../../../engine/schema/json.ts';
 import { caseKey } from '../../../engine/schema/letter-case.ts';
-import { type Comparison, type Condition, type Entity, NEVER } from '../../../engine/schema/model.ts';
-import { kindView } from '../../../engine/schema/view/value-view.ts';
+import { type Entity, NEVER } from '../../../engine/schema/model.ts';
 import { queryRows } from '../../../engine/server/database/database.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
-import { type Query, selectAll, selectSql } from '../../../engine/server/query/query.ts';
-import { formatRows } from '../../../engine/server/query/read.ts';
 import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
-import { APPROVAL, CONDEMNED, STATUS } from '../../archive/codes.ts';
+import { CONDEMNED, STATUS } from '../../archive/codes.ts';
 import { Facts } from '../../filling/server/facts.ts';
 import type { Verdict } from '../../filling/verdicts.ts';
 import { findCurrentVerdicts } from './current-verdicts.ts';
+import { scanSections } from './extension-points.ts';
 import type { Section } from './phone-page.ts';
+import { emptySectionText, fieldCondition, type PublicRow, readNewestPublicRow } from './public-rows.ts';
 
 export interface ScanResult {
   tone: 'safe' | 'heed' | 'unsafe';
@@ -48,47 +44,6 @@ const CAUTIONS: Partial<Record<Verdict, string>> = {
   badReading: '最近一次充装的重量记录不可信',
 };
 
-interface PublicRow {
-  row?: Row;
-  facts: Section['facts'];
-}
-
-/** Reads the newest row that the public may see, and formats these of its fields. */
-async function readNewestPublicRow(
-  context: Context,
-  entity: Entity,
-  where: Condition,
-  names: string[],
-  by = 'id',
-): Promise<PublicRow> {
-  const { t, caller } = context;
-  const fields = compact(names.map((name) => entity.fields.get(name)));
-  const query: Query = {
-    entity,
-    where: allOf(notRetired(entity), where),
-    select: selectAll(fields),
-    sort: { field: getOrThrow(entity.fields, by), order: 'desc' },
-  };
-  const [row] = formatRows(
-    await queryRows<Row>(context.db, sql`${selectSql(query, context)} limit 1`),
-    query,
-    0,
-    context,
-  );
-  const facts = fields
-    .filter((field) => canSee(field, caller))
-    .flatMap((field): PublicRow['facts'] => {
-      const text = displayValue(row?.[field.name], { ...kindView(field, t), blankZero: true });
-      return text === '' ? [] : [[t(field.title), `${text} ${field.unit ?? ''}`.trim()]];
-    });
-  return { row, facts };
-}
-
-function fieldCondition(entity: Entity, name: string, value: Scalar, op?: Comparison): Condition {
-  const path = [getOrThrow(entity.fields, name)];
-  return op ? { kind: 'compare', path, op, value } : { kind: 'in', path, values: [value] };
-}
-
 /** Builds the result for a barcode that is unknown, replaced or not public. */
 async function buildNotFoundResult(
   context: Context,
@@ -114,10 +69,10 @@ async function buildNotFoundResult(
 
 /** The page uses the permissions of the public query, so it shows nothing where that is switched off. */
 export async function buildScanResult(context: Context, barcode: string): Promise<ScanResult> {
-  const { catalog, caller, t, now } = context;
-  const [cylinders, fillings, inspections, coverages] = ['cylinder', 'filling', 'inspection', 'coverage'].map(
-    (name) => getOrThrow(catalog.entities, name),
-  ) as [Entity, Entity, Entity, Entity];
+  const { catalog, caller, t } = context;
+  const [cylinders, fillings, inspections] = ['cylinder', 'filling', 'inspection'].map((name) =>
+    getOrThrow(catalog.entities, name),
+  ) as [Entity, Entity, Entity];
   const facts = await Facts.read(context.db, ['cylinders', 'media'], [{ barcode, since: 0, until: 0 }]);
   const cylinder = facts.cylinderAt(barcode, Infinity);
   const open = allOf(
@@ -143,12 +98,10 @@ export async function buildScanResult(context: Context, barcode: string): Promis
       cylinder !== undefined && cylinder.status !== STATUS.deleted,
     );
 
-  const day = dayOf(now);
   const { barcodes, found } = await findCurrentVerdicts(context, cylinder);
   // The scan may have come from another cylinder, whose barcode differs in letter case alone.
   for (const other of compact(facts.caseVariantsOf(barcode).map((each) => facts.cylinderAt(each, Infinity))))
     found.push(...(await findCurrentVerdicts(context, other)).found);
-  const own = (entity: Entity): Condition => fieldCondition(entity, 'cylinderId', cylinder.id);
   const filling = await readNewestPublicRow(
     context,
     fillings,
@@ -161,21 +114,17 @@ export async function buildScanResult(context: Context, barcode: string): Promis
   const inspection = await readNewestPublicRow(
     context,
     inspections,
-    allOf(own(inspections), isScrapped ? fieldCondition(inspections, 'result', CONDEMNED) : undefined),
+    allOf(
+      fieldCondition(inspections, 'cylinderId', cylinder.id),
+      isScrapped ? fieldCondition(inspections, 'result', CONDEMNED) : undefined,
+    ),
     isScrapped ? ['inspectionDay', 'stationName', 'result'] : ['stationName', 'result'],
     'inspectionDay',
   );
-  const inForce = allOf(
-    own(coverages),
-    fieldCondition(coverages, 'state', APPROVAL.approved),
-    fieldCondition(coverages, 'startDate', day, 'lte'),
-    fieldCondition(coverages, 'expiry', day, 'gte'),
-  );
-  const cover = await readNewestPublicRow(context, coverages, inForce, ['insurerName', 'expiry'], 'expiry');
-
-  // A section that the station's tracing settings withhold must not look like a missing record.
   const [station] = await findUnscoped(context, 'station', 'id', [cylinder.stationId]);
-  const emptyText = (isShown: unknown, text: string): string => (isShown ? text : t('此项未公示'));
+  const addedSections = await Promise.all(
+    scanSections.list(context).map((build) => build(context, cylinder.id, station)),
+  );
 
   const [dangers, cautions] = [DANGERS, CAUTIONS].map((texts) =>
     Object.values<string>(pick(texts, found)).map((text) => t(text)),
@@ -190,7 +139,7 @@ export async function buildScanResult(context: Context, barcode: string): Promis
       {
         title: t('最近一次充装'),
         facts: filling.facts,
-        emptyText: emptyText(station?.showsFillings, t('没有充装记录')),
+        emptyText: emptySectionText(context, station?.showsFillings, t('没有充装记录')),
       },
       {
         title: t('检验'),
@@ -204,11 +153,7 @@ export async function buildScanResult(context: Context, barcode: string): Promis
         title: t('使用年限'),
         facts: (await read('makeDate', ...(isScrapped ? [] : ['scrapDate']), 'vendorName')).facts,
       },
-      {
-        title: t('保险'),
-        facts: cover.facts,
-        emptyText: emptyText(station?.showsInsurance, t('现在没有有效的保单')),
-      },
+      ...addedSections,
     ],
   };
 }
