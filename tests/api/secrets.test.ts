@@ -43,7 +43,7 @@ describe('the stored secrets', () => {
 
   const columns = () => secretColumnsIn(city.runtime.schemas, city.runtime.registry);
   const lost = (keyring = city.runtime.keyring) =>
-    describeLostSecrets(city.platform.database.sql, keyring, columns());
+    describeLostSecrets(city.runtime.database.sql, keyring, columns());
   const enter = async (key) =>
     (await city.call(null, `${AUTH}/ProviceLogin`, { json: { token: ticketOf(key, 'province', 'city') } }))
       .body.succeded;
