@@ -16,12 +16,15 @@ const shared = /** @type {const} */ ({ configFile: false, logLevel: 'warn' });
 async function buildServer() {
   const input = {
     cli: 'app/cli.ts',
+    // It shares its chunks with the command line, so a plugin gets the running server's classes and state.
+    plugin: 'engine/public/plugin.ts',
     'embedded-worker': 'engine/server/database/embedded-worker.ts',
     'sheet-process': 'engine/server/import/sheet-process.ts',
   };
   await build({
     ...shared,
     root,
+    resolve: { alias: { 'qiping/plugin': join(root, input.plugin) } },
     // These are hundreds of modules, which would be loaded one by one at every start.
     ssr: { noExternal: ['lodash-es', 'kysely'] },
     build: { ssr: true, target: 'node20', outDir: 'dist/server', rolldownOptions: { input } },
@@ -41,6 +44,8 @@ async function buildWeb() {
   await build({
     ...shared,
     root: join(root, 'app/web'),
+    // A plugin's shared file that imports a server-only name therefore fails the build.
+    resolve: { alias: { 'qiping/plugin': join(root, 'engine/public/shared.ts') } },
     plugins: [leanProTable, checkBrowserSupport],
     build: {
       target: BUILD_TARGETS,

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 // No test cuts the power.
@@ -9,6 +10,7 @@ const LONG_ON_POSTGRES = process.env.DATABASE_URL
   : [];
 
 export default defineConfig(({ mode }) => ({
+  resolve: { alias: { 'qiping/plugin': resolve('engine/public/plugin.ts') } },
   test: {
     include:
       mode === 'long'

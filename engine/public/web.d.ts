@@ -3,7 +3,7 @@
  * Later releases add to this file and change nothing in it.
  */
 import type { ReactNode } from 'react';
-import type { Row, Translate, Value } from './plugin.js';
+import type { Row, Translate, Value } from './call.js';
 
 export interface CellProps<V = Value, R = Row> {
   /** As the page's call gives it, and null if it is empty. */

@@ -1,6 +1,6 @@
 /** A plugin's route sees none of the engine's own types, which are then free to change. */
 import { cloneDeep, pick } from 'lodash-es';
-import type * as api from '../../public/plugin.d.ts';
+import type * as api from '../../public/call.ts';
 import { publicCaller } from '../../schema/caller.ts';
 import { suggest } from '../../schema/load/problem.ts';
 import type { Page } from '../../schema/model.ts';

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Plugin } from '../../public/plugin.d.ts';
+import type { Plugin } from '../../public/call.ts';
 import type { Route } from '../request-context.ts';
 import type { ServerPlugin } from '../plugin.ts';
 import { SetupError } from '../errors.ts';

@@ -2,7 +2,7 @@
 import { inspect } from 'node:util';
 import { isFunction, isString } from 'lodash-es';
 import common from '../../../schemas/meta/common.json';
-import type { Plugin, Route } from '../../public/plugin.d.ts';
+import type { Plugin, Route } from '../../public/call.ts';
 import { isObject } from '../../schema/json.ts';
 import { suggest } from '../../schema/load/problem.ts';
 import { SetupError } from '../errors.ts';
