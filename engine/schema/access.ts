@@ -102,8 +102,23 @@ export function rowsAllowingAction(
   return of.length > 0 ? { kind: 'any', of } : undefined;
 }
 
+/** A context that `withoutScope` has made. */
+export type Unscoped<C> = C & { caller: { unscopedReason: string } };
+
+/**
+ * The one way past the caller's scope. With the returned context every row is in scope, and every field is visible.
+ * The caller stays who they are, for the log, for permissions on pages and for masks.
+ *
+ * @example
+ * countRows(withoutScope(context, 'the limit counts loans at all branches'), 'loan', { where: { memberId } })
+ */
+export function withoutScope<C extends { caller: Caller }>(context: C, reason: string): Unscoped<C> {
+  if (!reason) throw new Error('withoutScope needs a reason.');
+  return { ...context, caller: { ...context.caller, unscopedReason: reason } };
+}
+
 export function scopeOf(entity: Entity, caller: Caller): Condition {
-  const paths = caller.kind === MANAGER ? 'all' : entity.scope.get(caller.kind);
+  const paths = caller.kind === MANAGER || caller.unscopedReason ? 'all' : entity.scope.get(caller.kind);
   return paths === 'all' ? ALWAYS : matchScopePaths(paths, caller);
 }
 
@@ -152,9 +167,11 @@ export function actionShownCondition(action: Action, caller: Caller): Condition 
   return allOf(action.shownWhen, partyCondition(action, caller), notByCondition(action, caller));
 }
 
-/** The caller whose scope applies to a dropdown. Only the dropdown's `grant` widens it to all rows. */
-export function dropdownCaller({ grant = [] }: Dropdown, caller: Caller): Caller {
-  return isInAudience(caller, grant) ? { ...caller, kind: MANAGER } : caller;
+/** The context in which a dropdown is read. Only the dropdown's `grant` widens it to all rows. */
+export function dropdownContext<C extends { caller: Caller }>({ grant = [] }: Dropdown, context: C): C {
+  return isInAudience(context.caller, grant)
+    ? withoutScope(context, 'the dropdown grants all its rows')
+    : context;
 }
 
 /** Whether a scope path ends in the creator's login. It then gives callers the rows that they created, in any unit. */
@@ -174,6 +191,7 @@ export function matchScopePaths(paths: Path[] | undefined, { reach }: Caller): C
 }
 
 export function canSee(field: Field, caller: Caller): boolean {
+  if (caller.unscopedReason) return true;
   if (caller.kind === PUBLIC) return field.public === true && !field.personal;
   return caller.kind === MANAGER || !field.visibleTo || isInAudience(caller, field.visibleTo);
 }

@@ -19,6 +19,8 @@ export interface Caller {
   features?: string[];
   /** If present, these are used instead of the role's grants. */
   grants?: Grants;
+  /** Set only by `withoutScope`: why this caller's scope does not apply. */
+  unscopedReason?: string;
   /** The manager who is impersonating this user. */
   operator?: { login: string; name: string };
   /** The configuration's revision, if authentication has already read it. This saves the request a query. */

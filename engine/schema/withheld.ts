@@ -12,6 +12,7 @@ function sourcesOf({ origin }: Field): Path[] {
 
 /** The entries that apply to this caller. An entry without `outside` applies to the public. */
 function entriesFor({ withheld }: Entity, caller: Caller): Entity['withheld'] {
+  if (caller.unscopedReason) return [];
   return withheld.flatMap((entry) => {
     if (!entry.outside) return caller.kind === PUBLIC ? entry : [];
     const path = entry.outside.get(caller.kind);

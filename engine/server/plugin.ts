@@ -13,6 +13,7 @@ import type { Route } from './request-context.ts';
 import type { RowStore } from './row-store.ts';
 import type { Context, Runtime } from './runtime.ts';
 import type { Draft, WriteContext } from './write-types.ts';
+import type { AttachedHooks, EntityHooks, Hooks } from './hooks.ts';
 
 /**
  * Validates and completes rows before they are stored. It receives a whole import at once, so that it can batch its
@@ -109,6 +110,7 @@ export interface ServerPlugin {
   /** Finds the caller that a background job runs as. */
   findCaller?: FindCaller;
   routes?: Route[];
+  hooks?: Hooks;
   saveRules?: Record<string, SaveRule>;
   issuers?: Record<string, Issuer>;
   effects?: Record<string, Effect>;
@@ -137,6 +139,7 @@ export interface PluginRegistry {
   authenticators: Authenticate[];
   findCaller?: FindCaller;
   routes: Route[];
+  hooks: AttachedHooks[];
   saveRules: Map<string, SaveRule>;
   issuers: Map<string, Issuer>;
   effects: Map<string, Effect>;
@@ -201,6 +204,9 @@ export function createRegistry(plugins: ServerPlugin[]): PluginRegistry {
     authenticators: compact([...map(plugins, 'recognize'), ...map(plugins, 'authenticate')]),
     findCaller,
     routes,
+    hooks: plugins.flatMap(({ hooks = {} }) =>
+      map(hooks, (each: EntityHooks, entity: string) => ({ plugin: '', entity, hooks: each })),
+    ),
     saveRules,
     issuers,
     effects,

@@ -48,6 +48,8 @@ export interface Context extends ViewContext {
   address: string;
   /** Present in a write that came with an idempotency key. */
   idempotency?: Idempotency;
+  /** Present inside a plugin's hook. `depth` counts the hooks that have led to this one. */
+  hook?: { depth: number; isReadOnly: boolean };
 }
 
 /** A write's hold on its idempotency key. */
@@ -56,6 +58,8 @@ export interface Idempotency {
   resumed?: { progress: unknown };
   lock(db: Sql): Promise<void>;
   save(db: Sql, state: 'partial' | 'answered', reply: unknown): Promise<void>;
+  /** Present inside a plugin's hook. `depth` counts the hooks that have led to this one. */
+  hook?: { depth: number; isReadOnly: boolean };
 }
 
 const translatorOf = memoize(createTranslator);

@@ -8,7 +8,10 @@ export interface FieldProblem {
   /** The name of the field that it is about. */
   field?: string;
   message: Message;
-  /** The input is valid, but the state of some row prevents the write. The caller gets a 409. */
+  /**
+   * True if the input is valid, but the state of some row prevents the write. The caller then gets a 409. False asks
+   * for a 400, also in a transition.
+   */
   isConflict?: boolean;
   /** A warning that only tells what the write did, and so is nothing to confirm beforehand. */
   isOutcome?: boolean;

@@ -11,10 +11,9 @@ import {
 } from '../../../engine/schema/calendar.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
-import { createDraft } from '../../../engine/server/write/draft.ts';
+import { createDraft, throwIfProblems } from '../../../engine/server/write/draft.ts';
 import { runAfterSave, saveDrafts } from '../../../engine/server/write/save.ts';
 import { defaultsOf } from '../../../engine/server/write/statements.ts';
-import { throwIfProblems } from '../../../engine/server/write/validate-form.ts';
 import { applySaveRules } from '../../../engine/server/write/validate.ts';
 import { STATUS } from '../../../plugins/archive/codes.ts';
 import { getProvinceAbbreviation } from '../../../plugins/china/provinces.ts';

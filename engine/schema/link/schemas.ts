@@ -50,7 +50,7 @@ export class Schemas {
   }
 
   /** The context in which the region's pages were linked. The designer links a draft page in it. */
-  pageContext(region: string): SharedLink['context'] {
+  pageContext(region?: string): SharedLink['context'] {
     return this.linkedFor(region).context;
   }
 

@@ -1,5 +1,5 @@
 import { pick } from 'lodash-es';
-import { canSee, withoutHiddenFields, dropdownCaller, scopeOf } from '../access.ts';
+import { canSee, withoutHiddenFields, dropdownContext, scopeOf } from '../access.ts';
 import type { Caller } from '../caller.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
 import { typeOf } from '../field-types/index.ts';
@@ -86,7 +86,10 @@ function dropdownView(
 ): DropdownView | undefined {
   const dropdown = getDropdown(catalog, reference);
   const { entity, value, notes } = dropdown;
-  if (scopeOf(entity, dropdownCaller(dropdown, caller)) === NEVER || !canSee(entity.label, caller))
+  if (
+    scopeOf(entity, dropdownContext(dropdown, { caller }).caller) === NEVER ||
+    !canSee(entity.label, caller)
+  )
     return undefined;
   const { address, filters } = withoutHiddenFields(dropdown, caller);
   const params = filters.flatMap((filter) => filter.params);

@@ -1,7 +1,7 @@
 /** Serves the read endpoints that schemas declare, with one function for each kind of reader. */
 import type { Readable } from 'node:stream';
 import { omit } from 'lodash-es';
-import { canSee, actionShownCondition, dropdownCaller, scopeOf } from '../../schema/access.ts';
+import { canSee, actionShownCondition, dropdownContext, scopeOf } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
 import { getOrThrow } from '../../schema/fields.ts';
 import { type Dropdown, NEVER, type Page, type ReadEndpoint } from '../../schema/model.ts';
@@ -70,7 +70,7 @@ async function readDropdown(context: RequestContext, dropdown: Dropdown): Promis
   const { entity } = dropdown;
   if (context.caller.kind === PUBLIC && scopeOf(entity, context.caller) === NEVER) throw notAllowed(context);
   const rows = await readRows(
-    { ...context, caller: dropdownCaller(dropdown, context.caller) },
+    dropdownContext(dropdown, context),
     listQuery(openList(context, dropdown), context.params),
   );
   const parent = entity.parent?.name;

@@ -2,7 +2,7 @@
  * As in a form, a field whose dropdown lists its allowed values accepts no other. A file may give a value by its label.
  */
 import { groupBy, map, uniq } from 'lodash-es';
-import { dropdownCaller } from '../../schema/access.ts';
+import { dropdownContext } from '../../schema/access.ts';
 import { normalizeName } from '../../schema/field-types/field-type.ts';
 import { isEmpty } from '../../schema/json.ts';
 import type { Field } from '../../schema/model.ts';
@@ -21,7 +21,7 @@ export async function resolveDropdownValues(
   const dropdown = field.dropdown && !field.target ? getDropdown(context.catalog, field.dropdown) : undefined;
   if (!dropdown?.value) return;
   const { entity, where, value } = dropdown;
-  const picker = { ...context, caller: dropdownCaller(dropdown, context.caller) };
+  const picker = dropdownContext(dropdown, context);
   const rows = await readRows(picker, { entity, where, select: selectAll([entity.label, value]) });
   const by = ({ name }: Field): Map<string, typeof rows> =>
     new Map(Object.entries(groupBy(rows, (row) => normalizeName(String(row[name])))));

@@ -22,7 +22,12 @@ import { isOffered, notOffered } from '../write/offered-refs.ts';
 import { addMissingRows, assertRefInScope, RefLookup } from '../write/refs.ts';
 import { runAfterSave } from '../write/save.ts';
 import { defaultsOf, insertRows, stampsOf } from '../write/statements.ts';
-import { findBatchDuplicates, keyTitles } from '../write/duplicates.ts';
+import {
+  duplicateProblem,
+  findBatchDuplicates,
+  findStoredDuplicates,
+  keyTitles,
+} from '../write/duplicates.ts';
 import { headerNames } from './columns.ts';
 import { createDisambiguators } from './combinations.ts';
 import { rejectWithdrawnRows } from './exported-states.ts';
@@ -33,6 +38,7 @@ import { readSheets } from './read-sheets.ts';
 import { type TableOptions, findTable, type Table } from './table.ts';
 import { findUnchanged } from './unchanged.ts';
 import { buildRejectedRowsWorkbook } from './import-reply.ts';
+import { hooksOf } from '../write/run-hooks.ts';
 
 export interface ImportOptions extends Partial<TableOptions> {
   file: { name: string; bytes: Buffer };
@@ -204,6 +210,10 @@ export async function importFile(
       drafts.filter((draft) => isValidDraft(draft) && !unchanged.has(draft));
 
     await applySaveRules(writing, newDrafts(), issued);
+    // A hook may have changed a key since the rows were compared with the stored ones.
+    if (hooksOf(writing, 'beforeSave').length > 0)
+      for (const [draft, duplicate] of await findStoredDuplicates(writing, newDrafts()))
+        draft.problems.push(duplicateProblem(duplicate));
     await checkDependentChoices(writing, createInputsForImport(writing.catalog, entity), newDrafts());
     for (const draft of await findOutOfScope(writing, where, newDrafts())) {
       draft.problems.push({ message: msg('这一行不属于您可以导入的范围') });

@@ -4,13 +4,13 @@ import { formSchema } from '../../schema/field-types/form-schema.ts';
 import type { Values } from '../../schema/json.ts';
 import type { Catalog } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
-import { createValidator } from '../write/validate.ts';
 import type { Draft, FieldProblem } from '../write/draft.ts';
 import type { RefLookup } from '../write/refs.ts';
 import type { Disambiguator } from './combinations.ts';
 import { createColumnReader } from './read-cell.ts';
 import type { SheetLine } from './sheet.ts';
 import { isShifted, type Table } from './table.ts';
+import { createValidator } from '../write/input-values.ts';
 
 export interface LineDraft extends Draft {
   line: SheetLine;

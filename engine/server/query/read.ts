@@ -51,8 +51,10 @@ export function formatRows<R extends Values>(
   return rows;
 }
 
-export async function readRows(context: Context, query: Query): Promise<Row[]> {
-  return formatRows(await queryRows<Row>(context.db, selectSql(query, context)), query, 0, context);
+export async function readRows(context: Context, query: Query, limit?: number): Promise<Row[]> {
+  const statement =
+    limit === undefined ? selectSql(query, context) : pageSql(query, context, sql`limit ${limit}`);
+  return formatRows(await queryRows<Row>(context.db, statement), query, 0, context);
 }
 
 export async function countRows(context: Context, query: Query): Promise<number> {

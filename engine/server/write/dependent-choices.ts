@@ -1,6 +1,6 @@
 /** `dependsOn` filters a dropdown in the browser. This file enforces the same filter on API calls and imports. */
 import { groupBy, map, pick, uniq } from 'lodash-es';
-import { dropdownCaller } from '../../schema/access.ts';
+import { dropdownContext } from '../../schema/access.ts';
 import { allOf } from '../../schema/conditions.ts';
 import { getOrThrow } from '../../schema/fields.ts';
 import { isEmpty, type Scalar } from '../../schema/json.ts';
@@ -28,10 +28,11 @@ async function checkGroup(
   const values = uniq(drafts.map((draft) => draft.values[field.name] as Scalar));
   const isChosen: Condition = { kind: 'in', path: [chosen], values };
   const where = allOf(isChosen, ...filterConditions(dropdown.filters, new Params(given)));
-  const rows = await readRows(
-    { ...context, caller: dropdownCaller(dropdown, context.caller) },
-    { entity: dropdown.entity, where, select: { chosen } },
-  );
+  const rows = await readRows(dropdownContext(dropdown, context), {
+    entity: dropdown.entity,
+    where,
+    select: { chosen },
+  });
   const offered = new Set(missing.length > 0 ? [] : map(rows, 'chosen'));
   const message =
     missing.length > 0

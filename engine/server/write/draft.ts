@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { pick } from 'lodash-es';
+import { pick, uniqBy } from 'lodash-es';
 import { dayOf } from '../../schema/calendar.ts';
 import type { Row, Scalar, Values } from '../../schema/json.ts';
 import type { Entity, Field } from '../../schema/model.ts';
@@ -8,6 +8,7 @@ import { runInTransaction } from '../audit-log.ts';
 import { type Fragment, acquireAdvisoryLock } from '../database/database.ts';
 import { catalogFor, type Context, isSharded } from '../runtime.ts';
 import type { FieldProblem, Draft, WriteContext } from '../write-types.ts';
+import { RequestError } from '../errors.ts';
 
 export type { FieldProblem, Draft, WriteContext } from '../write-types.ts';
 
@@ -36,6 +37,8 @@ export function inWriteTransaction<T>(
   entity: Entity,
   work: (writing: WriteContext) => Promise<T>,
 ): Promise<T> {
+  if (context.hook?.isReadOnly)
+    throw new Error('A beforeSave hook cannot write, since its row may never be saved. Write in afterSave.');
   return runInTransaction(context, async ({ db }) => {
     if (entity.identity || [...entity.fields.values()].some(({ unique }) => unique)) {
       await acquireAdvisoryLock(db, entity.table);
@@ -78,4 +81,16 @@ export function entersState(draft: Draft, ...states: Scalar[]): boolean {
 /** Returns a problem if the field, which records a past event, is later than today. */
 export function checkNotInFuture({ now }: Context, values: Values, field: string): FieldProblem | undefined {
   return String(values[field] ?? '') > dayOf(now) ? { field, message: msg('不能晚于今天') } : undefined;
+}
+
+export function throwIfProblems(
+  { entity, t }: WriteContext,
+  code: RequestError['code'],
+  problems: FieldProblem[],
+): void {
+  if (problems.length === 0) return;
+  const distinct = uniqBy(problems, (problem) => t(formatProblem(problem, entity)));
+  const message = distinct.map((problem) => t(formatProblem(problem, entity))).join(t('；'));
+  const details = distinct.map(({ field, message: text }) => ({ field, Message: t(text) }));
+  throw new RequestError(code, msg('{message}', { message }), { problems: details });
 }

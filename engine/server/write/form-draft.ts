@@ -1,25 +1,17 @@
 import { isEqual, memoize } from 'lodash-es';
 import { InvalidValueError } from '../../schema/field-types/field-type.ts';
-import { isFile, typeOf } from '../../schema/field-types/index.ts';
+import { isFile } from '../../schema/field-types/index.ts';
 import { formSchema, isInputShown } from '../../schema/field-types/form-schema.ts';
-import { isEmpty, type Json, type Values } from '../../schema/json.ts';
+import { isEmpty, type Values } from '../../schema/json.ts';
 import type { Field, Input } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { checkFileType } from '../file-store.ts';
 import { keepUploads } from '../files/pending-uploads.ts';
-import { createValidator } from './validate.ts';
 import { type Draft, createDraft, hasChanged, type WriteContext } from './draft.ts';
 import { prefillRow, initialFormValues } from './form.ts';
 import { defaultsOf } from './statements.ts';
 import type { StoredRow } from './stored-rows.ts';
-
-function parseInput(value: Json, field: Field): Json {
-  if (typeof value === 'object') return typeOf(field).parseStructure?.(value) ?? null;
-  const isNewName = field.addMissing && typeof value === 'string';
-  if (isNewName && /^\d+$/.test(value))
-    throw new InvalidValueError('编号应是数字而不是文字“{value}”', { value });
-  return typeOf(isNewName ? { type: 'text' } : field).parse(value, field);
-}
+import { createValidator, parseInput } from './input-values.ts';
 
 /** Caches file look-ups for one write. A bulk write names the same files for each row, and the store may be remote. */
 const fileLookups = new WeakMap<WriteContext, (key: string) => Promise<boolean>>();

@@ -1,7 +1,6 @@
 /** Turns written rows into log entries that an auditor can read. Personal details stay masked there too. */
 import { compact, differenceWith, isEqual, map, mapValues, pick, pickBy, uniq } from 'lodash-es';
-import { mask } from '../../schema/access.ts';
-import { MANAGER } from '../../schema/caller.ts';
+import { mask, withoutScope } from '../../schema/access.ts';
 import { displayValue } from '../../schema/field-types/index.ts';
 import { storedFields } from '../../schema/fields.ts';
 import { isEmpty, isObject, type Json, type Row, type Values } from '../../schema/json.ts';
@@ -35,9 +34,8 @@ async function readRefLabels(
   const ids = uniq(values).filter((value) => typeof value === 'number');
   if (!field.target || ids.length === 0) return new Map();
   const entity = field.target;
-  // The log names the referenced row even when a transfer has taken it out of the caller's scope.
   const rows = await readRows(
-    { ...context, caller: { ...context.caller, kind: MANAGER } },
+    withoutScope(context, 'the log names a referenced row even after a transfer has taken it out of scope'),
     {
       entity,
       where: withIds(entity, ids, ALWAYS),

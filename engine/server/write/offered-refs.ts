@@ -1,6 +1,6 @@
 /** A dropdown's `where` narrows a picker in the browser. This holds every call to the same rows. */
 import { find } from 'lodash-es';
-import { dropdownCaller } from '../../schema/access.ts';
+import { dropdownContext } from '../../schema/access.ts';
 import { allOf, conjunctsOf } from '../../schema/conditions.ts';
 import type { Field, Input, WriteEndpoint } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
@@ -16,18 +16,20 @@ export async function isOffered(context: Context, field: Field, id: number): Pro
   const dropdown = getDropdown(context.catalog, field.dropdown);
   const { entity, where } = dropdown;
   if (conjunctsOf(where).length === 0) return true;
-  const picker = { ...context, caller: dropdownCaller(dropdown, context.caller) };
+  const picker = dropdownContext(dropdown, context);
   return (await countRows(picker, { entity, where: withIds(entity, [id], where), select: {} })) > 0;
 }
 
 /** A form also offers what it carries from a row of its page, as a complaint's station that has since been disabled. */
 export async function isOfferedInForm(
   context: Context,
-  { page, action }: WriteEndpoint,
+  writer: WriteEndpoint | undefined,
   field: Field,
   id: number,
 ): Promise<boolean> {
   if (await isOffered(context, field, id)) return true;
+  if (!writer) return false;
+  const { page, action } = writer;
   const source = find(page.list.columns, { name: action.carry?.[field.name] ?? '' })?.field;
   if (!source) return false;
   const where = allOf(page.list.where, action.when, { kind: 'in', path: [source], values: [id] });
@@ -41,7 +43,7 @@ export function notOffered({ name }: Field): FieldProblem {
 /** What refuses the refs that the form sets or changes. A stored value that stays as it is passes. */
 export async function checkChosenRefs(
   context: Context,
-  writer: WriteEndpoint,
+  writer: WriteEndpoint | undefined,
   inputs: Input[],
   drafts: Draft[],
 ): Promise<FieldProblem[]> {

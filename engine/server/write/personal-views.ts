@@ -19,7 +19,7 @@ import { replaceRecords, selectRecords } from '../records.ts';
 import { saveReply } from '../idempotency/record.ts';
 import { type Context, withQueryOptions } from '../runtime.ts';
 import { RequestError } from '../errors.ts';
-import { createValidator } from './validate.ts';
+import { createValidator } from './input-values.ts';
 
 const TABLE = 'personal_view';
 const MAX_VIEWS = 30;

@@ -1,7 +1,6 @@
 /** Turns what users give for a ref, an id or a name, into the id of a row within their scope. */
 import { pick, uniq, uniqBy } from 'lodash-es';
-import { dropdownCaller } from '../../schema/access.ts';
-import { MANAGER } from '../../schema/caller.ts';
+import { dropdownContext, withoutScope } from '../../schema/access.ts';
 import { normalizeName } from '../../schema/field-types/field-type.ts';
 import { storedFields, targetOf } from '../../schema/fields.ts';
 import { isEmpty, type Scalar, type Values } from '../../schema/json.ts';
@@ -36,9 +35,9 @@ export function ambiguousName(name: string): Message {
 export async function isRefInScope(context: Context, field: Field, id: number): Promise<boolean> {
   const entity = targetOf(field);
   const dropdown = field.dropdown ? getDropdown(context.catalog, field.dropdown) : undefined;
-  const caller = dropdown ? dropdownCaller(dropdown, context.caller) : context.caller;
-  const where = withIds(entity, [id], dropdown && caller !== context.caller ? dropdown.where : ALWAYS);
-  const [row] = await readRows({ ...context, caller }, { entity, where, select: {} });
+  const picker = dropdown ? dropdownContext(dropdown, context) : context;
+  const where = withIds(entity, [id], dropdown && picker !== context ? dropdown.where : ALWAYS);
+  const [row] = await readRows(picker, { entity, where, select: {} });
   return row !== undefined;
 }
 
@@ -63,7 +62,7 @@ export async function assertInDropdown(
       values: [values[name] as Scalar],
     }),
   );
-  const picker = { ...context, caller: dropdownCaller(dropdown, context.caller) };
+  const picker = dropdownContext(dropdown, context);
   if ((await countRows(picker, { entity, where: { kind: 'all', of: [where, ...tests] }, select: {} })) === 0)
     throw noSuchChoice(field, String(values[field.name]));
 }
@@ -87,7 +86,7 @@ export class RefLookup {
     const names = new RefLookup(field);
     const select = selectAll(otherNames ? [label, otherNames] : [label]);
     const reader = field.addMissing?.matchAll
-      ? { ...context, caller: { ...context.caller, kind: MANAGER } }
+      ? withoutScope(context, 'with matchAll, a name matches the rows of every unit')
       : context;
     for (const row of await readRows(reader, { entity, where: ALWAYS, select })) {
       const others = otherNames ? String(row[otherNames.name] ?? '').split(/[,，]/) : [];

@@ -1,6 +1,6 @@
 /** Lets rules and effects read and change the rows of another entity, in the transaction of the current write. */
 import { sql } from 'kysely';
-import { compact, map, uniq } from 'lodash-es';
+import { map, uniq } from 'lodash-es';
 import { getOrThrow } from '../../schema/fields.ts';
 import { isEmpty, type Row, type Values } from '../../schema/json.ts';
 import { msg } from '../../schema/messages.ts';
@@ -9,17 +9,16 @@ import { columnOf } from '../database/tables.ts';
 import type { Context } from '../runtime.ts';
 import { typedParameter, comparable, comparableOperand } from '../query/comparison.ts';
 import { applySaveRules } from './validate.ts';
-import { logWrittenRows } from './log-entries.ts';
 import {
-  type Draft,
   createDraft,
+  type Draft,
+  formatProblem,
   isValidDraft,
   lockingClause,
-  formatProblem,
+  throwIfProblems,
   type WriteContext,
 } from './draft.ts';
-import { throwIfProblems } from './validate-form.ts';
-import { runAfterSave, saveDrafts } from './save.ts';
+import { saveAndLog } from './save.ts';
 import { defaultsOf, insertRows, stampsOf, decodeStoredRow } from './statements.ts';
 import { findDuplicates } from './duplicates.ts';
 
@@ -96,12 +95,7 @@ export async function applyUpdates(context: WriteContext, changes: Row[]): Promi
       })),
     ),
   );
-  await logWrittenRows(context, compact(await saveDrafts(context, drafts)), {
-    action: 'effect',
-    place: entity.title,
-    deed: auditAction,
-  });
-  await runAfterSave(context, drafts);
+  await saveAndLog(context, drafts, { action: 'effect', place: entity.title, deed: auditAction });
 }
 
 /** Inserts rows with the entity's defaults and stamps. They are neither validated nor logged. */

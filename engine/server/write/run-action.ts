@@ -14,7 +14,7 @@ import { logWrittenRows, type WrittenRow } from './log-entries.ts';
 import { type Draft, inWriteTransaction, formatProblem, type WriteContext } from './draft.ts';
 import { draftFromForm, rejectLockedChanges } from './form-draft.ts';
 import { visibleInputs } from './form.ts';
-import { runAfterSave, deleteRow, saveDrafts } from './save.ts';
+import { runAfterSave, removeRow, saveDrafts } from './save.ts';
 import { stampValuesOf } from './statements.ts';
 import { requireIdsByCode, lockActionRows } from './stored-rows.ts';
 import { splitCodes, parseSubmission, type Submission } from './submission.ts';
@@ -132,7 +132,7 @@ export async function dryRunAction(
 
 async function removeAll(context: WriteContext, rows: Row[]): Promise<WrittenRow[]> {
   const removed = [];
-  for (const row of rows) removed.push(await deleteRow(context, row));
+  for (const row of rows) removed.push(await removeRow(context, row));
   return removed;
 }
 

@@ -11,10 +11,10 @@ import type { Context } from '../runtime.ts';
 import { DatabaseUnavailableError, RequestError, ignoreDatabaseUnavailable } from '../errors.ts';
 import { draftFromForm } from './form-draft.ts';
 import { visibleInputs } from './form.ts';
-import { throwIfProblems } from './validate-form.ts';
 import { runSubmission, parseActionBody } from './run-action.ts';
 import { findIdsByCode, loadActionRows } from './stored-rows.ts';
 import type { Submission } from './submission.ts';
+import { throwIfProblems } from './draft.ts';
 
 /** Each batch is a transaction, so that other writes are not blocked for long and progress can be reported. */
 const BATCH_SIZE = 500;

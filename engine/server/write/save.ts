@@ -1,6 +1,6 @@
 /** Saves validated drafts to their table, or passes them to their row store. */
 import { sql } from 'kysely';
-import { groupBy, map, partition, pick } from 'lodash-es';
+import { compact, groupBy, map, partition, pick } from 'lodash-es';
 import { getOrThrow, storedFields } from '../../schema/fields.ts';
 import type { Row } from '../../schema/json.ts';
 import type { Entity, Field } from '../../schema/model.ts';
@@ -8,9 +8,11 @@ import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
 import { storeOf } from '../row-store.ts';
 import { encryptDrafts } from './encrypt-drafts.ts';
-import type { WrittenRow } from './log-entries.ts';
+import { logWrittenRows, type WrittenRow } from './log-entries.ts';
 import { type Draft, hasChanged, type WriteContext } from './draft.ts';
 import { insertRows, stampsOf, updateRows } from './statements.ts';
+import type { LogEntry } from '../audit-log.ts';
+import { runAfterSaveHooks, runDeleteHooks } from './run-hooks.ts';
 
 const FOREIGN_KEY_VIOLATION = '23503';
 
@@ -61,9 +63,10 @@ export async function saveDrafts(
   return written;
 }
 
-export async function deleteRow(context: WriteContext, row: Row): Promise<WrittenRow> {
+export async function removeRow(context: WriteContext, row: Row): Promise<WrittenRow> {
   const { db, entity } = context;
   const store = storeOf(entity, context);
+  await runDeleteHooks(context, 'beforeDelete', row);
   if (store) await (store.remove?.(row, context) ?? Promise.reject(cannotWrite()));
   else
     await sql`delete from ${sql.id(entity.table)} where id = ${row.id}`
@@ -73,6 +76,7 @@ export async function deleteRow(context: WriteContext, row: Row): Promise<Writte
           ? stillInUse(String(row[entity.label.name] ?? row.id))
           : (error as Error);
       });
+  await runDeleteHooks(context, 'afterDelete', row);
   return { row, before: row };
 }
 
@@ -80,7 +84,7 @@ export function stillInUse(label: string): RequestError {
   return new RequestError('conflict', msg('{label} 仍被其他记录使用，不能删除', { label }));
 }
 
-/** Runs the entity's `afterSave` effect. The drafts have been saved and have their ids. */
+/** Runs the entity's `afterSave` effects, then the hooks. The drafts have been saved and have their ids. */
 export async function runAfterSave(context: WriteContext, drafts: Draft[]): Promise<void> {
   const { entity, runtime } = context;
   for (const name of entity.afterSave ?? [])
@@ -89,4 +93,15 @@ export async function runAfterSave(context: WriteContext, drafts: Draft[]): Prom
       context,
       drafts,
     );
+  await runAfterSaveHooks(context, drafts);
+}
+
+/** The last steps of a write, once its drafts are valid: saves them, logs the changes, and runs what follows a save. */
+export async function saveAndLog(
+  context: WriteContext,
+  drafts: Draft[],
+  entry: Pick<LogEntry, 'action' | 'place' | 'deed'>,
+): Promise<void> {
+  await logWrittenRows(context, compact(await saveDrafts(context, drafts)), entry);
+  await runAfterSave(context, drafts);
 }

@@ -6,20 +6,26 @@ import { parseOperand } from '../../schema/field-types/index.ts';
 import { stripUnstorable } from '../../schema/field-types/text.ts';
 import type { Row } from '../../schema/json.ts';
 import { CodeIndex } from '../../schema/letter-case.ts';
-import { ALWAYS, type Condition, type Field, type WriteEndpoint } from '../../schema/model.ts';
+import { ALWAYS, type Condition, type Entity, type Field, type WriteEndpoint } from '../../schema/model.ts';
 import { msg, type Message } from '../../schema/messages.ts';
 import { queryRows } from '../database/database.ts';
 import type { Context } from '../runtime.ts';
-import { scoped, withIds } from '../query/query.ts';
+import { type Query, scoped, withIds } from '../query/query.ts';
 import { readRows } from '../query/read.ts';
 import { RequestError } from '../errors.ts';
 import { lockingClause, type WriteContext } from './draft.ts';
 import { decodeStoredRow } from './statements.ts';
+import { Params } from '../params.ts';
 
 export interface StoredRow {
   row: Row;
   /** The fields that this caller may not change on this row, each with the reason. */
   lockedFields: Map<Field, string>;
+}
+
+interface Precondition {
+  when: Condition;
+  refusal: (label: string) => RequestError;
 }
 
 const rowNotFound = (): RequestError =>
@@ -66,10 +72,7 @@ function throwFirstError<T>(found: (T | RequestError)[]): T[] {
 }
 
 /** The conditions that a row must meet for the action, each with its error. The first that fails is reported. */
-function preconditionsOf(
-  { caller }: Context,
-  { page, action }: WriteEndpoint,
-): { when: Condition; refusal: (label: string) => RequestError }[] {
+function preconditionsOf({ caller }: Context, { page, action }: WriteEndpoint): Precondition[] {
   const { transition } = action;
   const actionTitle = msg(action.title);
   const wrongState = (label: string): RequestError =>
@@ -104,27 +107,26 @@ function preconditionsOf(
   ];
 }
 
-/** Returns for each id its unmasked row, or the error that says why the action cannot be applied to it. */
-export async function loadActionRows(
+/** Returns for each id its unmasked row, or the error of the first precondition that it fails. */
+async function loadRows(
   context: Context,
-  writer: WriteEndpoint,
+  { entity, where: listed }: Pick<Query, 'entity' | 'where'>,
+  preconditions: Precondition[],
   ids: number[],
 ): Promise<(StoredRow | RequestError)[]> {
-  const { entity } = writer.page.list;
   const locks = entity.locks.filter(({ audience }) => !audience || isInAudience(context.caller, audience));
   // A row store gets the page's condition, since it may compute only the rows that the page asks for.
   const { source, where } = scoped(
-    { entity, where: withIds(entity, ids, entity.store ? writer.page.list.where : ALWAYS) },
+    { entity, where: withIds(entity, ids, entity.store ? listed : ALWAYS) },
     context,
   );
-  const preconditions = preconditionsOf(context, writer);
   const tests = [...preconditions, ...locks].map(({ when }) => sql`${source.condition(when)} is true`);
   const label = source.value([entity.label]);
   const found = keyBy(
     await queryRows(
       context.db,
       sql`
-    select array[${sql.join(tests)}] as "@tests", ${label} as "@label", ${sql.raw(source.alias)}.*
+    select array[${sql.join(tests)}]::boolean[] as "@tests", ${label} as "@label", ${sql.raw(source.alias)}.*
     from ${source.from()} where ${where}`,
     ),
     'id',
@@ -142,6 +144,24 @@ export async function loadActionRows(
   });
 }
 
+/** Returns for each id its unmasked row, or the error that says why the action cannot be applied to it. */
+export function loadActionRows(
+  context: Context,
+  writer: WriteEndpoint,
+  ids: number[],
+): Promise<(StoredRow | RequestError)[]> {
+  return loadRows(context, writer.page.list, preconditionsOf(context, writer), ids);
+}
+
+/** Lock rows before reading them, so that the changes of a concurrent write are seen. */
+async function lockIds(context: Context, entity: Entity, ids: number[]): Promise<void> {
+  if (!entity.table) return;
+  const locking = await lockingClause(context, entity);
+  await sql`select from ${sql.id(entity.table)} where id = any (${ids}::bigint[]) order by id ${locking}`.execute(
+    context.db,
+  );
+}
+
 /**
  * Returns the rows of an update, locked until the transaction ends. Throws unless each is in the caller's scope, is on
  * the action's page, and meets the action's conditions.
@@ -151,13 +171,14 @@ export async function lockActionRows(
   writer: WriteEndpoint,
   ids: number[],
 ): Promise<StoredRow[]> {
-  const { entity } = writer.page.list;
-  // The rows are read after they are locked, so that the changes of a concurrent write are seen.
-  if (entity.table) {
-    const locking = await lockingClause(context, entity);
-    await sql`select from ${sql.id(entity.table)} where id = any (${ids}::bigint[]) order by id ${locking}`.execute(
-      context.db,
-    );
-  }
+  await lockIds(context, writer.page.list.entity, ids);
   return throwFirstError(await loadActionRows(context, writer, ids));
+}
+
+/** Returns a row of the context's entity, locked until the transaction ends. Throws unless it is in scope. */
+export async function lockRowInScope(context: WriteContext, id: unknown): Promise<StoredRow> {
+  const { entity } = context;
+  const ids = [new Params({ id }).requiredId('id')];
+  await lockIds(context, entity, ids);
+  return throwFirstError(await loadRows(context, { entity, where: ALWAYS }, [], ids))[0] as StoredRow;
 }

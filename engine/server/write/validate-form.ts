@@ -1,35 +1,15 @@
 /** Validates the drafts that a form has submitted. */
-import { every, uniqBy } from 'lodash-es';
-import { ALWAYS, type Input, type WriteEndpoint } from '../../schema/model.ts';
+import { ALWAYS, type Condition, type Input, type WriteEndpoint } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
 import { applySaveRules, findOutOfScope, rejectMaskedValues } from './validate.ts';
 import { checkCarriedRows, rejectCarriedMasks } from './carried-row.ts';
 import { checkDependentChoices } from './dependent-choices.ts';
-import {
-  type Draft,
-  hasChanged,
-  isValidDraft,
-  type FieldProblem,
-  formatProblem,
-  type WriteContext,
-} from './draft.ts';
+import { type Draft, hasChanged, isValidDraft, throwIfProblems, type WriteContext } from './draft.ts';
 import { ownUnitValue } from './form.ts';
 import { checkChosenRefs } from './offered-refs.ts';
 import { addMissingRows, assertRefInScope, assertInDropdown, RefLookup } from './refs.ts';
 import { findDuplicates } from './duplicates.ts';
-
-export function throwIfProblems(
-  { entity, t }: WriteContext,
-  code: RequestError['code'],
-  problems: FieldProblem[],
-): void {
-  if (problems.length === 0) return;
-  const distinct = uniqBy(problems, (problem) => t(formatProblem(problem, entity)));
-  const message = distinct.map((problem) => t(formatProblem(problem, entity))).join(t('；'));
-  const details = distinct.map(({ field, message: text }) => ({ field, Message: t(text) }));
-  throw new RequestError(code, msg('{message}', { message }), { problems: details });
-}
 
 /** Checks the ids and looks up the names that the form gives for refs. */
 async function resolveRefs(context: WriteContext, inputs: Input[], drafts: Draft[]): Promise<void> {
@@ -53,40 +33,42 @@ function checkOwnUnitInputs(context: WriteContext, inputs: Input[], drafts: Draf
   }
 }
 
+/** The condition that a saved row must meet to be on the action's page. */
+function pageConditionOf({ page, action }: WriteEndpoint): Condition {
+  // An action that sets values, such as an approval, may move its rows off the page.
+  if (action.kind === 'update') return Object.keys(action.set).length > 0 ? ALWAYS : page.list.where;
+  return action.entity === page.list.entity ? page.insertableWhere : ALWAYS;
+}
+
 /**
  * Runs every check on new or changed rows, and throws at the first step that fails. Afterwards the drafts are ready to
- * save.
+ * save. There is no `writer` when a plugin writes a row without a page.
  */
 export async function validateFormDrafts(
   context: WriteContext,
-  writer: WriteEndpoint,
+  writer: WriteEndpoint | undefined,
   inputs: Input[],
   drafts: Draft[],
 ): Promise<void> {
-  const { page, action } = writer;
+  const { transition, each } = writer?.action ?? {};
   rejectMaskedValues(context, drafts);
-  rejectCarriedMasks(writer, drafts.filter(isValidDraft));
+  if (writer) rejectCarriedMasks(writer, drafts.filter(isValidDraft));
   await resolveRefs(context, inputs, drafts);
   // This check runs before the save rules change the inputs. Its result is reported after theirs, which is more
   // specific.
-  const carriedProblems = await checkCarriedRows(context, writer, drafts.filter(isValidDraft));
+  const carriedProblems = writer ? await checkCarriedRows(context, writer, drafts.filter(isValidDraft)) : [];
   const refProblems = await checkChosenRefs(context, writer, inputs, drafts.filter(isValidDraft));
   const isFormValid = drafts.every(isValidDraft);
   await applySaveRules(context, drafts);
   const problems = drafts.flatMap((draft) => draft.problems);
   // A transition's form has few inputs. If they are valid, a rule's objection is about the stored rows, so it is a
   // conflict.
-  throwIfProblems(
-    context,
-    (action.transition && isFormValid) || every(problems, 'isConflict') ? 'conflict' : 'invalid',
-    problems,
-  );
-  // An action that sets values, such as an approval, may move its rows off the page.
-  const mayLeave =
-    action.kind === 'update' ? Object.keys(action.set).length > 0 : action.entity !== page.list.entity;
-  const pageCondition = action.kind === 'update' ? page.list.where : page.insertableWhere;
-  const mustStayInScope = action.transition?.leavesScope ? [] : drafts;
-  if ((await findOutOfScope(context, mayLeave ? ALWAYS : pageCondition, mustStayInScope)).length > 0) {
+  const isConflict = problems.every((problem) => problem.isConflict ?? (transition && isFormValid));
+  throwIfProblems(context, isConflict ? 'conflict' : 'invalid', problems);
+  const mustStayInScope = transition?.leavesScope ? [] : drafts;
+  if (
+    (await findOutOfScope(context, writer ? pageConditionOf(writer) : ALWAYS, mustStayInScope)).length > 0
+  ) {
     throw new RequestError('forbidden', msg('这样填写的记录不属于本页面，或不在您的权限范围内'));
   }
   for (const input of inputs.filter(({ field }) => field.dropdown && !field.target)) {
@@ -103,11 +85,11 @@ export async function validateFormDrafts(
     drafts.flatMap((draft) => draft.problems),
   );
   const duplicates = [...(await findDuplicates(context, drafts))].map(([{ values }, problem]) =>
-    action.each
+    each
       ? {
           ...problem,
           message: msg('{title}：{message}', {
-            title: String(values[action.each.field.name]),
+            title: String(values[each.field.name]),
             message: problem.message,
           }),
         }

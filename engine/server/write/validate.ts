@@ -1,41 +1,19 @@
 /** The checks that every row passes, whether it comes from a form or from a spreadsheet. */
-import { Ajv, type ValidateFunction } from 'ajv';
 import { sql } from 'kysely';
-import { filter, groupBy, memoize } from 'lodash-es';
+import { filter, groupBy } from 'lodash-es';
 import { scopeOf } from '../../schema/access.ts';
 import { allOf } from '../../schema/conditions.ts';
 import { getOrThrow, storedFields } from '../../schema/fields.ts';
 import { validationMessage } from '../../schema/field-types/form-schema.ts';
-import { isEmpty, type JsonObject, type Values } from '../../schema/json.ts';
+import { isEmpty } from '../../schema/json.ts';
 import { looksMasked, MASKED_TEXT } from '../../schema/masks.ts';
 import type { Condition, Field } from '../../schema/model.ts';
 import { queryRows } from '../database/database.ts';
 import { FromClause } from '../query/from-clause.ts';
 import { requiredValuesOf } from '../row-store.ts';
-import {
-  type Draft,
-  hasChanged,
-  isValidDraft,
-  type FieldProblem,
-  changesAny,
-  type WriteContext,
-} from './draft.ts';
+import { type Draft, hasChanged, isValidDraft, changesAny, type WriteContext } from './draft.ts';
 import { rowSet } from '../database/row-set.ts';
-
-const ajv = new Ajv({ allErrors: true, allowUnionTypes: true });
-const compile = memoize((schema: string): ValidateFunction => ajv.compile(JSON.parse(schema) as JsonObject));
-
-/** Validates values against a form's schema. An empty value must be absent, not null. */
-export function createValidator(schema: JsonObject): (values: Values) => FieldProblem[] {
-  const validate = compile(JSON.stringify(schema));
-  return (values) =>
-    validate(values)
-      ? []
-      : (validate.errors ?? []).map(({ keyword, params, instancePath }) => ({
-          field: instancePath.split('/')[1] ?? (params.missingProperty as string | undefined),
-          message: validationMessage(keyword, params),
-        }));
-}
+import { runBeforeSaveHooks } from './run-hooks.ts';
 
 function runValueChecks({ entity, runtime, catalog }: WriteContext, drafts: Draft[]): void {
   for (const { name: field, check } of filter(storedFields(entity), 'check')) {
@@ -67,8 +45,8 @@ export function rejectMaskedValues(
 }
 
 /**
- * Runs the value checks and the save rules, which may fill in values. Afterwards every required field must have a
- * value, except those in `pending`.
+ * Runs the `beforeSave` hooks, the value checks and the entity's rule, which may all fill in values. Hooks come first,
+ * so that what they set is checked too. Afterwards every required field must have a value, except those in `pending`.
  */
 export async function applySaveRules(
   context: WriteContext,
@@ -77,6 +55,7 @@ export async function applySaveRules(
 ): Promise<void> {
   const { entity, runtime } = context;
   rejectMaskedValues(context, drafts.filter(isValidDraft));
+  await runBeforeSaveHooks(context, drafts);
   runValueChecks(context, drafts.filter(isValidDraft));
   if (entity.onSave)
     await getOrThrow(runtime.registry.saveRules, entity.onSave)(drafts.filter(isValidDraft), context);

@@ -1,5 +1,5 @@
 /** Generates the tests of forms and transitions from the schemas, and runs them. Each starts from the same rows. */
-import { type Caller, MANAGER, publicCaller } from '../../schema/caller.ts';
+import { type Caller, publicCaller } from '../../schema/caller.ts';
 import { ALWAYS, type Page, type WriteEndpoint } from '../../schema/model.ts';
 import { catalogFor, type Runtime } from '../../server/runtime.ts';
 import { type Result, resultOf } from '../smoke.ts';
@@ -10,6 +10,7 @@ import { search } from './search.ts';
 import { type Shared, writesOn } from './shared.ts';
 import { Stage } from './stage.ts';
 import { send } from './submission.ts';
+import { withoutScope } from '../../schema/access.ts';
 
 export interface Tested extends WriteEndpoint {
   /** Who it was taken by, if by anybody. */
@@ -20,11 +21,11 @@ export interface Tested extends WriteEndpoint {
 
 /** Gives a row to each entity that has none. One may have to wait for those that it refers to. */
 async function populate(stage: Stage, creates: Shared[]): Promise<void> {
-  const manager = { ...publicCaller, kind: MANAGER };
+  const { caller } = withoutScope({ caller: publicCaller }, 'a row of any unit will do');
   const waiting = [];
   for (const write of creates) {
     const { entity } = write[0].action;
-    if ((await stage.rows(manager, { entity, where: ALWAYS, select: {} }, 1)).length > 0) continue;
+    if ((await stage.rows(caller, { entity, where: ALWAYS, select: {} }, 1)).length > 0) continue;
     // What goes wrong here is reported by the write's own test.
     const trial = await stage.undoing(() => search(stage, write, [], 0)).catch(() => undefined);
     if (isAccepted(trial)) await send(stage, trial);

@@ -1,6 +1,6 @@
 /** One call of a write, and the row that it leaves. */
 import { compact } from 'lodash-es';
-import { type Caller, MANAGER } from '../../schema/caller.ts';
+import type { Caller } from '../../schema/caller.ts';
 import { storedFields } from '../../schema/fields.ts';
 import type { Row, Values } from '../../schema/json.ts';
 import { ALWAYS, type Condition, type WriteEndpoint } from '../../schema/model.ts';
@@ -8,6 +8,7 @@ import { withParams } from '../../schema/url.ts';
 import type { FormView } from '../../schema/view/views.ts';
 import { selectAll, withIds } from '../../server/query/query.ts';
 import type { Answer, Stage } from './stage.ts';
+import { withoutScope } from '../../schema/access.ts';
 
 /** Who is about to write, on which page. */
 export interface Opening extends WriteEndpoint {
@@ -55,5 +56,6 @@ export async function readBack(
   // A store computes its rows for a caller, and may know no others than those that its page asks for.
   const where = withIds(entity, [id], entity.store ? page.list.where : ALWAYS);
   const query = { entity, where, select: selectAll(storedFields(entity)) };
-  return (await stage.rows(entity.store ? caller : { ...caller, kind: MANAGER }, query, 1))[0];
+  const unscoped = withoutScope({ caller }, 'a write may take its row out of scope').caller;
+  return (await stage.rows(entity.store ? caller : unscoped, query, 1))[0];
 }

@@ -10,9 +10,9 @@ import type { Entity, Field } from '../../../engine/schema/model.ts';
 import { msg } from '../../../engine/schema/messages.ts';
 import type { Context } from '../../../engine/server/runtime.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
-import { createValidator } from '../../../engine/server/write/validate.ts';
 import { type Draft, createDraft } from '../../../engine/server/write/draft.ts';
 import { type RecordResult, UPLOAD } from '../protocol.ts';
+import { createValidator } from '../../../engine/server/write/input-values.ts';
 
 /** The fields that a record may have, and the names of those that it must. */
 export interface RecordForm {

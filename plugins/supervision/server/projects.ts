@@ -10,7 +10,12 @@ import { msg } from '../../../engine/schema/messages.ts';
 import { isBelow, lineageOf } from '../../../engine/schema/region-code.ts';
 import { RequestError } from '../../../engine/server/errors.ts';
 import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { changesAny, type Draft, type WriteContext } from '../../../engine/server/write/draft.ts';
+import {
+  changesAny,
+  type Draft,
+  throwIfProblems,
+  type WriteContext,
+} from '../../../engine/server/write/draft.ts';
 import {
   applyUpdates,
   findUnscoped,
@@ -18,7 +23,6 @@ import {
   lockRows,
   switchEntity,
 } from '../../../engine/server/write/related-rows.ts';
-import { throwIfProblems } from '../../../engine/server/write/validate-form.ts';
 import { checkDeadlineNotPast, checkNewDeadline, hasDeadlineInput } from './deadlines.ts';
 
 /** Maps each kind of unit to the task's ref field and the entity that it refers to. */

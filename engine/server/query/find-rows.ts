@@ -1,0 +1,97 @@
+/** Reads an entity's rows by its name, for plugins. The caller's scope and masks apply, as on a page. */
+import { cloneDeepWith, isNil } from 'lodash-es';
+import { canSee } from '../../schema/access.ts';
+import { allOf, notRetired } from '../../schema/conditions.ts';
+import type { EntityName, EntityRow } from '../../schema/entity-rows.ts';
+import { getOrThrow, storedFields } from '../../schema/fields.ts';
+import { linkWhere } from '../../schema/link/where.ts';
+import type { Problem } from '../../schema/load/problem.ts';
+import { SourceLocation, tryLink } from '../../schema/load/source-location.ts';
+import { msg } from '../../schema/messages.ts';
+import type { Condition, Entity } from '../../schema/model.ts';
+import { RequestError } from '../errors.ts';
+import type { Context } from '../runtime.ts';
+import { type Query, selectAll } from './query.ts';
+import { countRows, readRows } from './read.ts';
+import { getEntity } from './names.ts';
+
+type FieldName<Name extends EntityName> = keyof EntityRow<Name> & string;
+
+export interface CountOptions {
+  /** A condition as schemas write it, such as `{ dueOn: { lt: 'today' } }`. Null and undefined match an empty field. */
+  where?: Record<string, unknown>;
+  /** Retired rows are left out by default. `true` selects only them, and `'too'` includes them. */
+  retired?: boolean | 'too';
+}
+
+export interface FindOptions<Name extends EntityName = string> extends CountOptions {
+  /** Derived fields to read besides the stored ones. */
+  include?: FieldName<Name>[];
+  /** By default, rows are sorted by id. */
+  sort?: { field: FieldName<Name>; order?: 'asc' | 'desc' };
+  limit?: number;
+}
+
+/** A condition often holds values from the request, so one that is invalid is a 400. */
+function parseWhere({ runtime, catalog }: Context, entity: Entity, where: CountOptions['where']): Condition {
+  const { linker } = runtime.configuration.published.schemas.pageContext(catalog.region.code);
+  const json: unknown = cloneDeepWith(where ?? {}, (value) => (isNil(value) ? { isNull: true } : undefined));
+  const problems: Problem[] = [];
+  const condition = tryLink(() => linkWhere(linker, entity, json, new SourceLocation(problems, [])));
+  if (condition && problems.length === 0) return condition;
+  throw new RequestError('badRequest', msg('{message}', { message: problems[0]?.message ?? '' }));
+}
+
+function buildQuery(context: Context, name: string, { where, retired }: CountOptions): Query {
+  const entity = getEntity(context.catalog, name);
+  const active = notRetired(entity);
+  const byRetirement: Condition | undefined = retired ? { kind: 'not', of: active } : active;
+  return {
+    entity,
+    where: allOf(parseWhere(context, entity, where), retired === 'too' ? undefined : byRetirement),
+    select: {},
+  };
+}
+
+/**
+ * The rows in the caller's scope that meet a condition, with the fields that the caller may see.
+ *
+ * @example
+ * const overdue = await findRows(context, 'loan', { where: { dueOn: { lt: 'today' } }, limit: 10 });
+ */
+export async function findRows<Name extends EntityName>(
+  context: Context,
+  entity: Name,
+  options: FindOptions<Name> = {},
+): Promise<EntityRow<Name>[]> {
+  const { include = [], sort, limit } = options;
+  const query = buildQuery(context, entity, options);
+  const { fields } = query.entity;
+  const selected = [...storedFields(query.entity), ...include.map((name) => getOrThrow(fields, name))];
+  query.select = selectAll(selected.filter((field) => canSee(field, context.caller)));
+  query.sort = sort && {
+    field: getOrThrow(fields, sort.field),
+    order: sort.order === 'desc' ? 'desc' : 'asc',
+  };
+  return (await readRows(context, query, limit)) as EntityRow<Name>[];
+}
+
+/** The row with this id, retired or not. It is undefined if there is none in the caller's scope. */
+export async function findRow<Name extends EntityName>(
+  context: Context,
+  entity: Name,
+  id: unknown,
+  { include }: Pick<FindOptions<Name>, 'include'> = {},
+): Promise<EntityRow<Name> | undefined> {
+  const where = { id: isNil(id) ? null : String(id) };
+  return (await findRows(context, entity, { where, retired: 'too', include }))[0];
+}
+
+/** How many rows in the caller's scope meet a condition. */
+export async function countEntityRows(
+  context: Context,
+  entity: EntityName,
+  options: CountOptions = {},
+): Promise<number> {
+  return countRows(context, buildQuery(context, entity, options));
+}

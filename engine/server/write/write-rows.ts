@@ -1,0 +1,94 @@
+/**
+ * Writes one row of an entity by its name, for plugins. It passes the same steps as a form: validation, hooks, the
+ * entity's rule, the scope, the duplicate check and the log. It joins the context's transaction, or opens its own.
+ */
+import { isUndefined, omitBy, union } from 'lodash-es';
+import type { EntityName, EntityRow } from '../../schema/entity-rows.ts';
+import { storedFields } from '../../schema/fields.ts';
+import type { Values } from '../../schema/json.ts';
+import type { Input } from '../../schema/model.ts';
+import { findRow } from '../query/find-rows.ts';
+import type { Context } from '../runtime.ts';
+import { inWriteTransaction, type WriteContext } from './draft.ts';
+import { draftFromForm, rejectLockedChanges } from './form-draft.ts';
+import { ownUnitValue } from './form.ts';
+import { logWrittenRows } from './log-entries.ts';
+import { removeRow, saveAndLog } from './save.ts';
+import { lockRowInScope, type StoredRow } from './stored-rows.ts';
+import { validateFormDrafts } from './validate-form.ts';
+import { getEntity, getStoredField } from '../query/names.ts';
+
+/** Null clears a field. A field that is left out keeps its stored value or its default. */
+export type RowValues<Name extends EntityName> = Partial<Omit<EntityRow<Name>, 'id' | 'version'>>;
+
+function inEntityTransaction<T>(
+  context: Context,
+  name: string,
+  work: (context: WriteContext) => Promise<T>,
+): Promise<T> {
+  // The context may be that of a write to another entity, whose action must not apply to this one.
+  return inWriteTransaction(context, getEntity(context.catalog, name), (opened) =>
+    work({ ...opened, action: undefined }),
+  );
+}
+
+function inputsFor(context: WriteContext, values: Values, isNew: boolean): Input[] {
+  const { entity } = context;
+  const own = storedFields(entity).filter((field) => isNew && ownUnitValue(field, context) !== undefined);
+  const given = Object.keys(values).map((name) => getStoredField(entity, name));
+  const state = entity.lifecycles.find(({ field }) => given.includes(field))?.field;
+  if (state) throw new Error(`Only a transition changes ${entity.name}.${state.name}. Use runAction.`);
+  return union(given, own).map((field) => ({ field, title: field.title, required: false }));
+}
+
+async function saveRow(context: WriteContext, given: object, stored?: StoredRow): Promise<unknown> {
+  const { entity } = context;
+  const values = omitBy(given, isUndefined) as Values;
+  const inputs = inputsFor(context, values, !stored);
+  const draft = await draftFromForm(context, inputs, values, stored);
+  if (stored) rejectLockedChanges(draft, stored);
+  await validateFormDrafts(context, undefined, inputs, [draft]);
+  await saveAndLog(context, [draft], {
+    action: stored ? 'update' : 'create',
+    place: entity.title,
+    deed: stored ? '编辑' : '新增',
+  });
+  return findRow(context, entity.name, draft.values.id);
+}
+
+/**
+ * Adds a row, and returns it as `findRow` would.
+ *
+ * @example
+ * const { id } = await createRow(context, 'reminder', { loanId: loan.id, text: 'Overdue' });
+ */
+export function createRow<Name extends EntityName>(
+  context: Context,
+  entity: Name,
+  values: RowValues<Name>,
+): Promise<EntityRow<Name>> {
+  return inEntityTransaction(context, entity, (opened) => saveRow(opened, values)) as Promise<
+    EntityRow<Name>
+  >;
+}
+
+/** Changes a row, and returns it as `findRow` would. A row outside the caller's scope is a 404. */
+export function updateRow<Name extends EntityName>(
+  context: Context,
+  entity: Name,
+  id: unknown,
+  changes: RowValues<Name>,
+): Promise<EntityRow<Name>> {
+  return inEntityTransaction(context, entity, async (opened) =>
+    saveRow(opened, changes, await lockRowInScope(opened, id)),
+  ) as Promise<EntityRow<Name>>;
+}
+
+/** Deletes a row for good. A row outside the caller's scope is a 404, and one that others refer to is a 409. */
+export function deleteRow(context: Context, entity: EntityName, id: unknown): Promise<void> {
+  return inEntityTransaction(context, entity, async (opened) => {
+    const { row } = await lockRowInScope(opened, id);
+    const removed = await removeRow(opened, row);
+    await logWrittenRows(opened, [removed], { action: 'delete', place: opened.entity.title, deed: '删除' });
+  });
+}
