@@ -3,9 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { sql } from 'kysely';
-import { partition, uniq } from 'lodash-es';
 import type { SchemaFile } from '../engine/schema/load/layers.ts';
-import { describeProblem, suggest } from '../engine/schema/load/problem.ts';
+import { describeProblem } from '../engine/schema/load/problem.ts';
 import type { Entity } from '../engine/schema/model.ts';
 import { Schemas } from '../engine/schema/link/schemas.ts';
 import { Configuration } from '../engine/server/configuration.ts';
@@ -14,73 +13,20 @@ import { openEmbedded } from '../engine/server/database/embedded.ts';
 import { lockFolder } from '../engine/server/database/folder-lock.ts';
 import { openPostgres, type PostgresOptions } from '../engine/server/database/postgres.ts';
 import { migrateWithShards, listShardedTables } from '../engine/server/database/shards.ts';
-import { isPath } from '../engine/server/modules.ts';
-import { loadPlugins } from '../engine/server/plugin-loader/load-plugins.ts';
 import { packagePath } from '../engine/server/package-path.ts';
 import type { Installation, Runtime, Upstream } from '../engine/server/runtime.ts';
-import {
-  createRegistry,
-  type PluginRegistry,
-  type ServerPlugin,
-  type SecretColumn,
-} from '../engine/server/plugin.ts';
+import type { PluginRegistry, SecretColumn } from '../engine/server/plugin.ts';
 import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { SetupError } from '../engine/server/errors.ts';
 import { KEY_VARIABLE, Keyring } from '../engine/server/keyring.ts';
 import { encryptStoredSecrets, secretColumnsOf } from '../engine/server/database/stored-secrets.ts';
-import { admin } from '../plugins/admin/server/index.ts';
-import { archive } from '../plugins/archive/server/index.ts';
-import { certificate } from '../plugins/certificate/server/index.ts';
-import { cockpit } from '../plugins/cockpit/server/index.ts';
-import { complaints } from '../plugins/complaints/server/index.ts';
-import { designer } from '../plugins/designer/server/index.ts';
-import { filling } from '../plugins/filling/server/index.ts';
-import { inspection } from '../plugins/inspection/server/index.ts';
-import { insurance } from '../plugins/insurance/server/index.ts';
-import { jobs } from '../plugins/jobs/server/index.ts';
-import { login } from '../plugins/login/server/index.ts';
-import { maps } from '../plugins/maps/server/index.ts';
-import { partners } from '../plugins/partners/server/index.ts';
-import { registration } from '../plugins/registration/server/index.ts';
-import { risk } from '../plugins/risk/server/index.ts';
-import { scan } from '../plugins/scan/server/index.ts';
-import { sunshine } from '../plugins/sunshine/server/index.ts';
-import { supervision } from '../plugins/supervision/server/index.ts';
-import { china } from '../plugins/china/server/index.ts';
-import { vessel } from '../plugins/vessel/server/index.ts';
-import { warnings } from '../plugins/warnings/server/index.ts';
-import { wechat } from '../plugins/wechat/server/index.ts';
 import { modulesOf, type Project } from './project.ts';
 import { prepareTables } from './tables.ts';
 import { openFileStore } from '../engine/server/files/open-file-store.ts';
+import { builtInRegistry, loadRegistry } from './plugins.ts';
 
 export { MIGRATIONS } from './tables.ts';
 
-const BUILT_IN_PLUGINS: Record<string, ServerPlugin> = {
-  login,
-  partners,
-  wechat,
-  admin,
-  designer,
-  china,
-  archive,
-  filling,
-  registration,
-  inspection,
-  certificate,
-  insurance,
-  vessel,
-  scan,
-  complaints,
-  supervision,
-  warnings,
-  sunshine,
-  maps,
-  risk,
-  cockpit,
-  jobs,
-};
-export const plugins = Object.values(BUILT_IN_PLUGINS);
 export const WEB_ROOT = packagePath('dist/web');
 
 export interface Setup extends PostgresOptions {
@@ -101,28 +47,8 @@ export interface OpenRuntime extends Runtime {
 
 export type Storage = Pick<OpenRuntime, 'database' | 'files' | 'keyring' | 'close'>;
 
-/** The names of the built-in plugins, and the paths of the others, that the project and its modules ask for. */
-function pluginsNamedBy(setup: Setup): { builtIn: ServerPlugin[]; paths: string[] } {
-  const named = [...modulesOf(setup), setup.project].flatMap((source) => source?.plugins ?? []);
-  const [paths, names] = partition(uniq(named), isPath);
-  const known = Object.keys(BUILT_IN_PLUGINS);
-  const unknown = names.find((name) => !known.includes(name));
-  if (unknown) throw new SetupError(`Unknown plugin "${unknown}". ${suggest(unknown, known)}`);
-  const builtIn = Object.entries(BUILT_IN_PLUGINS).filter(([name]) => names.includes(name));
-  return { builtIn: builtIn.map(([, plugin]) => plugin), paths };
-}
-
-/** Loads the project's plugins, and those in these further files. */
-export async function loadRegistry(files: string[], setup: Setup = {}): Promise<PluginRegistry> {
-  const { builtIn, paths } = pluginsNamedBy(setup);
-  return createRegistry([
-    ...builtIn,
-    ...(await loadPlugins([...paths, ...files], createRegistry(builtIn).routes)),
-  ]);
-}
-
 export function loadSchemas(setup: Setup, drafts: SchemaFile[] = []): Schemas {
-  const { upstream, registry = createRegistry(pluginsNamedBy(setup).builtIn) } = setup;
+  const { upstream, registry = builtInRegistry(setup) } = setup;
   const files = [...readSchemaFiles(modulesOf(setup)), ...drafts];
   return new Schemas(files, { ...registry.names, hasUpstream: upstream !== undefined });
 }

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { suggest } from '../engine/schema/load/problem.ts';
 import { SetupError } from '../engine/server/errors.ts';
-import { loadRegistry } from './assemble.ts';
 import { backup, restore } from './commands/backup.ts';
 import { check } from './commands/check.ts';
 import type { Command } from './commands/command.ts';
@@ -23,6 +22,7 @@ import { smoke } from './commands/smoke.ts';
 import { token } from './commands/token.ts';
 import { UPSTREAM_OPTIONS, upstreamOf } from './commands/upstream.ts';
 import { readProject } from './project.ts';
+import { loadRegistry } from './plugins.ts';
 
 const commands = new Map<string, Command>(
   Object.entries({

@@ -11,11 +11,12 @@ import type { Manifest, BackupCounts } from '../../engine/server/backup/manifest
 import { openBackup, restoreFrom } from '../../engine/server/backup/restore.ts';
 import type { Sql } from '../../engine/server/database/database.ts';
 import { readMigrations } from '../../engine/server/database/migration-scripts.ts';
-import { createRegistry, type RestoreHook } from '../../engine/server/plugin.ts';
+import type { RestoreHook } from '../../engine/server/plugin.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import { MIGRATIONS, openStorage, plugins, type Setup } from '../assemble.ts';
+import { MIGRATIONS, openStorage, type Setup } from '../assemble.ts';
 import { modulesOf } from '../project.ts';
 import type { Command } from './command.ts';
+import { builtInRegistry } from '../plugins.ts';
 
 const counted = ({ rows, files }: BackupCounts): string => `${rows} rows and ${files} files`;
 
@@ -87,7 +88,7 @@ export const restore: Command = {
     const own = folder ? readMigrations(join(folder, 'migrations')) : [];
     const source = await openBackup(path, readMigrations(MIGRATIONS), own);
     const storage = await openStorage(setup);
-    const hooks = (setup.registry ?? createRegistry(plugins)).restoreHooks;
+    const hooks = (setup.registry ?? builtInRegistry(setup)).restoreHooks;
     const known = await credentialsBefore(setup, storage.database.sql, source.manifest, hooks);
     let notes: string[] = [];
     const tally = await restoreFrom(

@@ -10,9 +10,10 @@ import { pageRoutes } from '../../engine/server/http/page-routes.ts';
 import { buildOpenApi } from '../../engine/server/openapi/document.ts';
 import { printEntityTypes } from '../../engine/server/openapi/entity-types.ts';
 import { printPageTypes } from '../../engine/server/openapi/page-types.ts';
-import { createRegistry } from '../../engine/server/plugin.ts';
-import { loadValidSchemas, plugins } from '../assemble.ts';
+import { loadValidSchemas } from '../assemble.ts';
 import { type Command, type Invocation, regionOf } from './command.ts';
+import { builtInRegistry } from '../plugins.ts';
+import { pluginRoutes } from '../../engine/server/http/plugin-routes.ts';
 
 function callerIn({ roles }: Catalog, role: string): Caller {
   if (role === PUBLIC) return publicCaller;
@@ -41,7 +42,7 @@ export const openapi: Command = {
     "Prints the API as OpenAPI 3.1: a region's calls, or those that one role may make. It needs no database.",
   values: ['region', 'role', 'language'],
   run(invocation) {
-    const { routes } = invocation.setup.registry ?? createRegistry(plugins);
+    const routes = pluginRoutes(invocation.setup.registry ?? builtInRegistry(invocation.setup));
     console.log(JSON.stringify(buildOpenApi(viewerOf(invocation), [...pageRoutes, ...routes]), null, 2));
     return 0;
   },

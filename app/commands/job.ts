@@ -1,17 +1,16 @@
 import { suggest } from '../../engine/schema/load/problem.ts';
-import { createRegistry } from '../../engine/server/plugin.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { runJob } from '../../engine/server/jobs/scheduler.ts';
-import { plugins } from '../assemble.ts';
 import { operatorContext } from '../install.ts';
 import { type Command, withRuntime } from './command.ts';
+import { builtInRegistry } from '../plugins.ts';
 
 export const job: Command = {
   usage: '[NAME]',
   summary: 'Runs a scheduled job now. Without a name, lists the jobs and their schedules.',
   words: [0, 1],
   async run({ setup, words: [name] }) {
-    const { jobs } = createRegistry(plugins);
+    const { jobs } = setup.registry ?? builtInRegistry(setup);
     if (!name) return jobs.forEach(({ schedule }, each) => console.log(`${each}  ${schedule}`));
     const wanted = jobs.get(name);
     if (!wanted) throw new SetupError(`Unknown job "${name}". ${suggest(name, jobs.keys())}`);

@@ -3,7 +3,10 @@
  * Later releases add to this file and change nothing in it.
  */
 import type { ReactNode } from 'react';
-import type { Row, Translate, Value } from './call.js';
+
+type Value = string | number | boolean | null | Value[] | { [key: string]: Value };
+type Row = Record<string, Value | undefined>;
+type Translate = (text: string, values?: Record<string, string | number>) => string;
 
 export interface CellProps<V = Value, R = Row> {
   /** As the page's call gives it, and null if it is empty. */

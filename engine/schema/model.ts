@@ -354,8 +354,8 @@ export interface RegistryNames {
   stores: string[];
   screens: string[];
   cells: string[];
-  /** The pages that plugins' routes name in `access`, each with where it is named. */
-  routePages: { page: string; file: string; pointer: string }[];
+  /** The pages and entities that plugins name in routes and hooks, each with where it is named. */
+  references: { kind: 'page' | 'entity'; name: string; file: string; pointer: string }[];
   /** Paths that are handled by code. A path that ends in a slash covers everything below it. */
   paths: string[];
   /** Whether an upstream back end serves the pages that have no other source. */

@@ -1,4 +1,4 @@
-import { type Message, msg } from '../schema/messages.ts';
+import { type Message, type MessageValues, msg } from '../schema/messages.ts';
 import type { ErrorReply } from '../schema/view/views.ts';
 
 export const ERROR_STATUSES = {
@@ -73,3 +73,13 @@ export class StorageUnavailableError extends SetupError {}
 
 /** The error with which a request's statements fail after its client has disconnected. */
 export class ClientDisconnectedError extends Error {}
+
+/**
+ * An error for a plugin to throw. The caller gets its status, and the message in their language.
+ *
+ * @example
+ * throw refusal('conflict', 'Only {count} copies are left', { count });
+ */
+export function refusal(code: RequestError['code'], message: string, values?: MessageValues): RequestError {
+  return new RequestError(code, msg(message, values));
+}

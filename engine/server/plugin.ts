@@ -9,11 +9,11 @@ import type { Secret } from '../schema/view/views.ts';
 import type { Fragment, Sql } from './database-types.ts';
 import { SetupError } from './errors.ts';
 import type { Extension } from './extension-point.ts';
-import type { Route } from './request-context.ts';
 import type { RowStore } from './row-store.ts';
 import type { Context, Runtime } from './runtime.ts';
 import type { Draft, WriteContext } from './write-types.ts';
 import type { AttachedHooks, EntityHooks, Hooks } from './hooks.ts';
+import type { PluginRoute } from './plugin-route.ts';
 
 /**
  * Validates and completes rows before they are stored. It receives a whole import at once, so that it can batch its
@@ -95,50 +95,81 @@ export interface RestoreHook {
   apply(db: Sql, current: string | undefined): Promise<string | undefined>;
 }
 
-/** A plugin that was loaded with --plugin. */
-export interface ExternalPlugin {
+/**
+ * The default export of a plugin's module. Schemas refer to its effects, checks and rules by their keys.
+ *
+ * @example
+ * export default {
+ *   name: 'lending',
+ *   hooks: {
+ *     loan: {
+ *       beforeSave({ row, reject }) {
+ *         if (row.dueOn < row.lentOn) reject('dueOn', 'Must not be before the loan');
+ *       },
+ *     },
+ *   },
+ * } satisfies Plugin;
+ */
+export interface Plugin {
+  /** Letters, digits and hyphens. */
   name: string;
-  webFolder?: string;
-}
-
-/** The server side of a plugin. Schemas refer to what it registers by name. */
-export interface ServerPlugin {
+  /** The plugins that must be loaded too. Their hooks run before this one's. */
+  requires?: string[];
+  routes?: PluginRoute[];
+  /** Hooks on any entity, by its name. They need no entry in the schemas. */
+  hooks?: Hooks;
+  /** What an action's `effect` or an entity's `afterSave` names. */
+  effects?: Record<string, Effect>;
+  jobs?: Record<string, Job>;
+  /** What a field's `check` names. */
+  checks?: Record<string, ValueCheck>;
+  /**
+   * The folder of its browser modules, relative to this module: `cells/<part>.js`, `screens/<part>.js` and whatever they
+   * import. Schemas call them `<name>/<part>`. Anybody can download everything in it.
+   */
+  web?: string;
+  /** The names of its screens, if they are built into the web app instead of lying in `web`. */
+  screens?: string[];
+  /** The names of its cells, likewise. */
+  cells?: string[];
+  /** What an entity's `onSave` names. */
+  saveRules?: Record<string, SaveRule>;
+  /** What a field's `issue` names. */
+  issuers?: Record<string, Issuer>;
+  /** What an identity's `rule` names. */
+  identityRules?: Record<string, IdentityRule>;
+  afterImport?: ImportHook;
+  /** What an entity's `store` names. */
+  stores?: Record<string, RowStore>;
   callerKinds?: RegistryNames['callerKinds'];
   authenticate?: Authenticate;
   /** Like `authenticate`, but it needs no database, so it is tried before every plugin's `authenticate`. */
   recognize?: Authenticate;
   /** Finds the caller that a background job runs as. */
   findCaller?: FindCaller;
-  routes?: Route[];
-  hooks?: Hooks;
-  saveRules?: Record<string, SaveRule>;
-  issuers?: Record<string, Issuer>;
-  effects?: Record<string, Effect>;
-  checks?: Record<string, ValueCheck>;
-  identityRules?: Record<string, IdentityRule>;
-  afterImport?: ImportHook;
   restoreHooks?: RestoreHook[];
   /** Its additions to the extension points of the plugins that it requires. */
   extensions?: Extension[];
-  stores?: Record<string, RowStore>;
-  jobs?: Record<string, Job>;
-  /** The names of the screens that its web side provides. */
-  screens?: string[];
-  /** The names of the cell renderers that its web side provides. */
-  cells?: string[];
-  routePages?: RegistryNames['routePages'];
-  external?: ExternalPlugin;
   /** Tables that `Configuration` caches for it. Each needs the trigger that increments the revision. */
   configurationTables?: string[];
   /** Columns that it encrypts with the keyring, in tables that are no entity's. */
   secretColumns?: SecretColumn[];
 }
 
+export interface LoadedPlugin extends Plugin {
+  /** The module that it was imported from. The package's own plugins have none. */
+  file?: string;
+  /** The absolute path of `web`. */
+  webFolder?: string;
+}
+
 export interface PluginRegistry {
+  /** Each comes after those that it requires. */
+  plugins: LoadedPlugin[];
   names: RegistryNames;
   authenticators: Authenticate[];
   findCaller?: FindCaller;
-  routes: Route[];
+  routes: (PluginRoute & { plugin: string })[];
   hooks: AttachedHooks[];
   saveRules: Map<string, SaveRule>;
   issuers: Map<string, Issuer>;
@@ -152,12 +183,11 @@ export interface PluginRegistry {
   jobs: Map<string, Job>;
   configurationTables: string[];
   secretColumns: SecretColumn[];
-  external: ExternalPlugin[];
 }
 
 type NamedKind =
   'callerKinds' | 'saveRules' | 'issuers' | 'effects' | 'checks' | 'identityRules' | 'stores' | 'jobs';
-type PartOf<K extends NamedKind> = NonNullable<ServerPlugin[K]>[string];
+type PartOf<K extends NamedKind> = NonNullable<Plugin[K]>[string];
 
 /** Schemas refer to a registration by name alone, so a duplicate would silently replace the first. */
 function assertDistinct(kind: string, names: string[]): string[] {
@@ -166,7 +196,23 @@ function assertDistinct(kind: string, names: string[]): string[] {
   throw new SetupError(`Two plugins have "${repeated}" among their ${kind}. Rename one.`);
 }
 
-export function createRegistry(plugins: ServerPlugin[]): PluginRegistry {
+function referencesOf({
+  name,
+  file = name,
+  routes = [],
+  hooks = {},
+}: LoadedPlugin): RegistryNames['references'] {
+  const pages = routes.flatMap(({ access }, index) =>
+    typeof access === 'object' ? { name: access.page, pointer: `/routes/${index}/access/page` } : [],
+  );
+  const entities = Object.keys(hooks).map((entity) => ({ name: entity, pointer: `/hooks/${entity}` }));
+  return [
+    ...pages.map((page) => ({ ...page, kind: 'page' as const, file })),
+    ...entities.map((entity) => ({ ...entity, kind: 'entity' as const, file })),
+  ];
+}
+
+export function createRegistry(plugins: LoadedPlugin[]): PluginRegistry {
   const collect = <K extends NamedKind>(kind: K): Map<string, PartOf<K>> => {
     const parts = plugins.flatMap((plugin) => Object.entries(plugin[kind] ?? {}) as [string, PartOf<K>][]);
     assertDistinct(kind, map(parts, 0));
@@ -179,7 +225,9 @@ export function createRegistry(plugins: ServerPlugin[]): PluginRegistry {
     );
   const [findCaller, second] = compact(map(plugins, 'findCaller'));
   if (second) throw new SetupError('Two plugins give findCaller. Keep one.');
-  const routes = plugins.flatMap((plugin) => plugin.routes ?? []);
+  const routes = plugins.flatMap(({ name, routes: own = [] }) =>
+    own.map((route) => ({ ...route, plugin: name })),
+  );
   const saveRules = collect('saveRules');
   const issuers = collect('issuers');
   const effects = collect('effects');
@@ -196,16 +244,21 @@ export function createRegistry(plugins: ServerPlugin[]): PluginRegistry {
     stores: [...stores.keys()],
     screens: namesOf('screens'),
     cells: namesOf('cells'),
-    routePages: plugins.flatMap((plugin) => plugin.routePages ?? []),
+    references: plugins.flatMap(referencesOf),
     paths: routes.map(({ path }) => path),
   };
   return {
+    plugins,
     names,
     authenticators: compact([...map(plugins, 'recognize'), ...map(plugins, 'authenticate')]),
     findCaller,
     routes,
-    hooks: plugins.flatMap(({ hooks = {} }) =>
-      map(hooks, (each: EntityHooks, entity: string) => ({ plugin: '', entity, hooks: each })),
+    hooks: plugins.flatMap(({ name, hooks = {} }) =>
+      Object.entries(hooks as Record<string, EntityHooks>).map(([entity, own]) => ({
+        plugin: name,
+        entity,
+        hooks: own,
+      })),
     ),
     saveRules,
     issuers,
@@ -219,7 +272,6 @@ export function createRegistry(plugins: ServerPlugin[]): PluginRegistry {
     jobs: collect('jobs'),
     configurationTables: plugins.flatMap((plugin) => plugin.configurationTables ?? []),
     secretColumns: plugins.flatMap((plugin) => plugin.secretColumns ?? []),
-    external: plugins.flatMap((plugin) => plugin.external ?? []),
   };
 }
 

@@ -1,9 +1,5 @@
 /** A label's QR code holds the URL of the cylinder's public page, so a scanner types that URL and not the barcode. */
-
-import { parseOperand } from '../../engine/schema/field-types/index.ts';
-import { stripUnstorable } from '../../engine/schema/field-types/text.ts';
-import { getOrThrow } from '../../engine/schema/fields.ts';
-import type { Catalog } from '../../engine/schema/model.ts';
+import { type Catalog, getOrThrow, parseOperand, stripUnstorable } from 'qiping/plugin';
 
 export const buildScanPath = (barcode: string): string => `/q/${encodeURIComponent(barcode)}`;
 

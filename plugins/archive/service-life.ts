@@ -1,6 +1,5 @@
 /** When a cylinder must be inspected and when it must be scrapped. All dates are months: YYYY-MM. */
-import { shiftMonth } from '../../engine/schema/calendar.ts';
-import { type Message, msg } from '../../engine/schema/messages.ts';
+import { type Message, msg, shiftMonth } from 'qiping/plugin';
 
 export interface ServiceRule {
   inspectionYears: number;

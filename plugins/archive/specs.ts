@@ -1,7 +1,6 @@
 /** Matches a cylinder to a listed spec, which gives its fill limit and its tare range. */
 import { compact } from 'lodash-es';
-import { normalizeName } from '../../engine/schema/field-types/field-type.ts';
-import { type Message, msg } from '../../engine/schema/messages.ts';
+import { type Message, msg, normalizeName } from 'qiping/plugin';
 
 /** What an empty cylinder can weigh, in kg. Null means that there is no bound. */
 export interface TareRange {

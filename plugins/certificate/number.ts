@@ -1,4 +1,4 @@
-import { fillPlaceholders } from '../../engine/schema/protocol.ts';
+import { fillPlaceholders } from 'qiping/plugin';
 import { getProvinceAbbreviation } from '../china/provinces.ts';
 
 export const SERIAL_PLACEHOLDER = '{serial}';

@@ -1,7 +1,6 @@
 /** Validators for identifiers, most of which have a check digit. Each returns the standard spelling and any problem. */
 import { sum } from 'lodash-es';
-import { isDay } from '../../engine/schema/calendar.ts';
-import { type Message, msg } from '../../engine/schema/messages.ts';
+import { isDay, type Message, msg } from 'qiping/plugin';
 
 interface Checked {
   value: string;

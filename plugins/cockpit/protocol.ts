@@ -1,5 +1,5 @@
 /** Types and constants that the cockpit's server and screen share. */
-import { withParams } from '../../engine/schema/url.ts';
+import { withParams } from 'qiping/plugin';
 
 export const SUMMARY = '/api/samr/Summary';
 export const COCKPIT_USER = '/api/cockpit/user';

@@ -1,5 +1,5 @@
 import { createScanner } from 'jsonc-parser';
-import { isObject, type Json } from '../../engine/schema/json.ts';
+import { isObject, type Json } from 'qiping/plugin';
 
 const WIDTH = 110;
 

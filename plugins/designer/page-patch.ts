@@ -1,8 +1,6 @@
 /** An author edits a whole page, in display order. What is stored is the merge patch that gives it. */
 import { difference, isEmpty, isEqual, maxBy, omit, sumBy } from 'lodash-es';
-import { isObject, type Json, type JsonObject } from '../../engine/schema/json.ts';
-import { mergePatch } from '../../engine/schema/load/merge-patch.ts';
-import { SourceLocation } from '../../engine/schema/load/source-location.ts';
+import { isObject, type Json, type JsonObject, mergePatch, SourceLocation } from 'qiping/plugin';
 
 /** The parts whose entries are shown in order, and may say `after`. */
 const ORDERED = ['filters', 'columns', 'actions', 'rowActions'];

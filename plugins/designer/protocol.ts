@@ -1,6 +1,5 @@
 /** The types that the designer's server and its screen exchange. */
-import type { Json, JsonObject } from '../../engine/schema/json.ts';
-import type { FormView, PageView } from '../../engine/schema/view/views.ts';
+import type { FormView, Json, JsonObject, PageView } from 'qiping/plugin';
 import type { FormName } from './forms.ts';
 
 export const DESIGNER_PAGE = 'Setting/Report';

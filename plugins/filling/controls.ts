@@ -1,6 +1,6 @@
 /** The rules that regulators set for a station: how often it may fill a cylinder, and the response to each verdict. */
 import { filter, maxBy } from 'lodash-es';
-import { levelOf } from '../../engine/schema/region-code.ts';
+import { levelOf } from 'qiping/plugin';
 import type { Verdict } from './verdicts.ts';
 
 export type VerdictResponse = 'warn' | 'refuse' | 'lock';

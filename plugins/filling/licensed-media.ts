@@ -1,7 +1,6 @@
 /** Parses the media that a licence lists. A medium is represented as an array of its name and its other names. */
 import { compact } from 'lodash-es';
-import { normalizeName } from '../../engine/schema/field-types/field-type.ts';
-import { splitList } from '../../engine/schema/field-types/text.ts';
+import { normalizeName, splitList } from 'qiping/plugin';
 
 export interface ListedMedium {
   /** The text as it appears in the licence. */

@@ -1,6 +1,6 @@
 /** The rules that judge one filling by itself. The permit applies the same rules, before anything is weighed. */
 import { compact } from 'lodash-es';
-import { normalizeName } from '../../engine/schema/field-types/field-type.ts';
+import { normalizeName } from 'qiping/plugin';
 import { STATUS, VEHICLE } from '../archive/codes.ts';
 import { isPlausibleTare, specKey, type TareRange } from '../archive/specs.ts';
 import {

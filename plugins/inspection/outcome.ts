@@ -1,6 +1,6 @@
 /** What inspections do to a cylinder's dates. All dates are months. */
 import { compact, max, min, some, sortBy, without } from 'lodash-es';
-import { type Message, msg } from '../../engine/schema/messages.ts';
+import { type Message, msg } from 'qiping/plugin';
 import {
   type CylinderDates,
   endOfLife,

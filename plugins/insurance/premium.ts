@@ -1,6 +1,6 @@
 /** Money is added up in whole fen, so that floating-point error never affects a premium. */
 import { find, sumBy } from 'lodash-es';
-import { shiftDay } from '../../engine/schema/calendar.ts';
+import { shiftDay } from 'qiping/plugin';
 import { specKey } from '../archive/specs.ts';
 
 export interface Rate {

@@ -1,5 +1,4 @@
-import { shiftMonth } from '../../engine/schema/calendar.ts';
-import { type Message, msg } from '../../engine/schema/messages.ts';
+import { type Message, msg, shiftMonth } from 'qiping/plugin';
 
 /**
  * The licence warning that a filling station gets at sign-in. It covers licences that expire up to the end of the month

@@ -1,5 +1,5 @@
 /** What a password must be. The browser checks it first, and the server again. */
-import { type Message, msg } from '../../engine/schema/messages.ts';
+import { type Message, msg } from 'qiping/plugin';
 
 /** How many kinds of character a password mixes, as the two policies count them. */
 const STRENGTH = { weak: 0, standard: 1, strict: 2 };

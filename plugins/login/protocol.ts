@@ -1,5 +1,4 @@
-import type { Row } from '../../engine/schema/json.ts';
-import type { ErrorReply } from '../../engine/schema/view/views.ts';
+import type { EntityRow, ErrorReply } from 'qiping/plugin';
 
 /** The sign-in calls, as the customer's specification spells them. */
 export const AUTH = '/api/samr/Auth';
@@ -62,7 +61,7 @@ export interface KeyInfo {
 export interface UserSearchReply {
   result: boolean;
   messeage: string;
-  list: Row[];
+  list: EntityRow[];
 }
 
 export interface MenuItem {

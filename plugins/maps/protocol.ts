@@ -1,5 +1,5 @@
 /** A region's boundaries and map settings, shared by the server and the browser. */
-import { lineageOf } from '../../engine/schema/region-code.ts';
+import { lineageOf } from 'qiping/plugin';
 
 export const BOUNDARIES_SCREEN = 'boundaries';
 export const BOUNDARIES_UPLOAD = '/api/maps/boundaries';

@@ -1,4 +1,4 @@
-import type { ListReply } from '../../engine/schema/view/views.ts';
+import type { ListReply } from 'qiping/plugin';
 import type { Position } from '../maps/protocol.ts';
 import type { RiskRating } from './formula.ts';
 

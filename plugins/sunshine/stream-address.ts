@@ -1,4 +1,4 @@
-import { type Message, msg } from '../../engine/schema/messages.ts';
+import { type Message, msg } from 'qiping/plugin';
 
 /** A URL's host may contain characters that would change a content security policy, such as a star or a semicolon. */
 const PLAIN_HOST = /^[a-z\d-]+(\.[a-z\d-]+)*$/;

@@ -1,8 +1,6 @@
 /** A checklist's items, and the answers to them. */
 import { compact, filter, map, some, xor } from 'lodash-es';
-import { lineageOf } from '../../engine/schema/region-code.ts';
-import type { Values } from '../../engine/schema/json.ts';
-import { type Message, msg } from '../../engine/schema/messages.ts';
+import { lineageOf, type Message, msg, type Values } from 'qiping/plugin';
 
 export type Item = { name: string; value?: string };
 

@@ -1,4 +1,4 @@
-import { shiftDay } from '../../engine/schema/calendar.ts';
+import { shiftDay } from 'qiping/plugin';
 
 export const FREQUENCIES = ['daily', 'weekly', 'monthly'] as const;
 export type Frequency = (typeof FREQUENCIES)[number];

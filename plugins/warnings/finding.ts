@@ -1,5 +1,5 @@
 /** The detectors' inputs and results. Times are in milliseconds. */
-import { dayOf, timeRangeOf } from '../../engine/schema/calendar.ts';
+import { dayOf, timeRangeOf } from 'qiping/plugin';
 import { DAY } from '../filling/sequence.ts';
 
 export const WEEK = 7 * DAY;

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { find, map, sumBy } from 'lodash-es';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { loadRegistry, WEB_ROOT } from '../../app/assemble.ts';
+import { WEB_ROOT } from '../../app/assemble.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 import { browserChecks } from '../../engine/testing/browser-checks.ts';
 import { launchChromium } from '../../engine/testing/chromium.ts';
@@ -15,6 +15,7 @@ import { PUBLIC_LIST, scratchFolder, useCity, writeSchemas } from '../support/ci
 import { qiping } from '../support/command.ts';
 import { compile } from '../support/plugins.ts';
 import { listPage } from '../support/schemas.ts';
+import { loadRegistry } from '../../app/plugins.ts';
 
 const EXAMPLE = 'docs/examples/plugin';
 const BOARD = 'GasCylinder/DueBoard';

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { CompiledQuery } from 'kysely';
 import { find, noop } from 'lodash-es';
 import { afterAll, beforeAll, inject } from 'vitest';
-import { openRuntime, plugins, WEB_ROOT } from '../../app/assemble.ts';
+import { openRuntime, WEB_ROOT } from '../../app/assemble.ts';
 import { withRuntime } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { watchSchemas } from '../../app/watch.ts';
@@ -15,6 +15,7 @@ import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { distributeIfCitus } from './citus.ts';
 import { createDatabase } from './scratch-database.ts';
+import { BUILT_IN_PLUGINS } from '../../app/plugins.ts';
 
 export const LIST = '/api/samr/Cylinder/list';
 export const PUBLIC_LIST = '/api/samr/PublicQuery/PublicQueryList';
@@ -61,7 +62,7 @@ export function useCity({
   schemas = {},
   folder = writeSchemas(scratchFolder(), schemas),
   plugin = {},
-  parts = async () => createRegistry([...plugins, plugin]),
+  parts = async () => createRegistry([...BUILT_IN_PLUGINS, { name: 'test', ...plugin }]),
   fill = undefined,
   upstream = undefined,
   isWatched = false,

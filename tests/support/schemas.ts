@@ -1,9 +1,8 @@
 import { filter, once, tap } from 'lodash-es';
-import { plugins } from '../../app/assemble.ts';
 import { modulesOf } from '../../app/project.ts';
 import { Schemas } from '../../engine/schema/link/schemas.ts';
-import { createRegistry } from '../../engine/server/plugin.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
+import { builtInRegistry } from '../../app/plugins.ts';
 
 const builtIn = readSchemaFiles(modulesOf({}));
 
@@ -17,7 +16,7 @@ function filesWith(files) {
 }
 
 /** The built-in schemas with these files, by place, in a --schemas folder called custom. */
-export function schemasWith(files, parts = createRegistry(plugins)) {
+export function schemasWith(files, parts = builtInRegistry()) {
   return new Schemas(filesWith(files), parts.names);
 }
 

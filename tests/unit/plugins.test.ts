@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadRegistry } from '../../app/assemble.ts';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { scratchFolder, writeSchemas } from '../support/city.ts';
 import { listPage, schemasWith } from '../support/schemas.ts';
+import { loadRegistry } from '../../app/plugins.ts';
 
 const scratch = scratchFolder();
 let written = 0;

@@ -4,13 +4,14 @@ import { dayOf, shiftDay } from '../../../engine/schema/calendar.ts';
 import { publicCaller } from '../../../engine/schema/caller.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { queryRows } from '../../../engine/server/database/database.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import { findStoredRows } from '../../../engine/server/write/related-rows.ts';
 import { COMPLAINTS_PAGE } from '../../../plugins/complaints/protocol.ts';
 import { fileComplaint } from '../../../plugins/complaints/server/file-complaint.ts';
 import { hashReceipt } from '../../../plugins/complaints/server/receipts.ts';
 import { actAs } from '../actions.ts';
 import type { Station, Unit, Units } from '../archive/units.ts';
 import { DAY, type DemoContext } from '../context.ts';
+import { withoutScope } from '../../../engine/schema/access.ts';
 
 interface Case {
   /** In days. */
@@ -87,9 +88,12 @@ export async function addComplaints(demo: DemoContext, { regulators, stations }:
         phone: `100${random.digits(8)}`,
       },
     );
-    const [{ id }] = (await findUnscoped(context, 'complaint', 'receiptHash', [hashReceipt(receipt)])) as [
-      Row,
-    ];
+    const [{ id }] = (await findStoredRows(
+      withoutScope(context, 'the demo files complaints as the public'),
+      'complaint',
+      'receiptHash',
+      [hashReceipt(receipt)],
+    )) as Row[] as [Row];
     const handler = stations[cylinder ? (station ?? 0) : 0] as Station;
     for (const [step, [action, form]] of Object.entries(steps).entries()) {
       const then = daysAgo(age - step - 1);

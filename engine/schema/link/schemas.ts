@@ -2,7 +2,7 @@ import { isEqual, sortBy, uniq, uniqBy } from 'lodash-es';
 import { lineageOf } from '../region-code.ts';
 import type { SharedLink } from './shared.ts';
 import { linkCatalog } from './catalog.ts';
-import { checkRoutePages } from './route-pages.ts';
+import { checkPluginReferences } from './plugin-references.ts';
 import { type Layer, layersFor, parseLayers, type SchemaFile } from '../load/layers.ts';
 import { describeProblem, type Problem } from '../load/problem.ts';
 import type { Catalog, RegistryNames } from '../model.ts';
@@ -63,7 +63,7 @@ export class Schemas {
   check(): Problem[] {
     const problems = [undefined, ...this.regions].flatMap((region) => this.link(region).problems);
     return uniqBy(
-      [...this.parseProblems, ...problems, ...checkRoutePages(this.parts, this.layers)],
+      [...this.parseProblems, ...problems, ...checkPluginReferences(this.parts, this.layers)],
       describeProblem,
     );
   }

@@ -5,7 +5,7 @@ import serveStatic from '@fastify/static';
 import { init, parse } from 'es-module-lexer';
 import type { FastifyInstance } from 'fastify';
 import { PLUGIN_ASSETS, SHARED_MODULES } from '../../schema/protocol.ts';
-import type { ExternalPlugin } from '../plugin.ts';
+import type { LoadedPlugin } from '../plugin.ts';
 
 const SHARED_ASSETS = '/assets/shared/';
 
@@ -23,7 +23,7 @@ function withSharedModules(code: string): string {
 export async function serveWebFolders(
   app: FastifyInstance,
   webRoot: string,
-  plugins: ExternalPlugin[],
+  plugins: LoadedPlugin[],
 ): Promise<void> {
   const options = { decorateReply: false, index: false, acceptRanges: false, dotfiles: 'ignore' } as const;
   await app.register(serveStatic, { ...options, root: join(webRoot, SHARED_ASSETS), prefix: SHARED_ASSETS });

@@ -25,6 +25,7 @@ import { importRoutes } from './import-routes.ts';
 import { openApiRoute } from './openapi-route.ts';
 import { pageRoutes } from './page-routes.ts';
 import { CONTENT_SECURITY_POLICY } from './screen-route.ts';
+import { pluginRoutes } from './plugin-routes.ts';
 
 export interface ServerOptions {
   /** The folder of the built web app. */
@@ -89,8 +90,8 @@ async function serveWebApp(app: FastifyInstance, webRoot: string): Promise<void>
   });
 }
 
-export function routesOf({ registry: parts }: Runtime): Route[] {
-  const listed = [...pageRoutes, ...parts.routes];
+export function routesOf({ registry }: Runtime): Route[] {
+  const listed = [...pageRoutes, ...pluginRoutes(registry)];
   return [...listed, openApiRoute(listed), ...importRoutes, ...declaredRoutes];
 }
 
@@ -124,7 +125,7 @@ export async function createServer(
     limits: { files: 1, fields: 10, fileSize: UPLOAD_LIMITS.megabytes * 2 ** 20 },
   });
   await serveWebApp(app, webRoot);
-  await serveWebFolders(app, webRoot, runtime.registry.external);
+  await serveWebFolders(app, webRoot, runtime.registry.plugins);
 
   app.get('/healthz', healthCheck(runtime));
   const authorize = createAuthorizer(runtime, publicLimits);

@@ -141,7 +141,7 @@ export async function idempotent<C extends RequestContext, T>(
   }
 }
 
-export function takesIdempotencyKey({ method, idempotency }: Route): boolean {
+export function takesIdempotencyKey({ method, idempotency }: Pick<Route, 'method' | 'idempotency'>): boolean {
   return method !== 'GET' && idempotency !== 'ignored';
 }
 
@@ -149,7 +149,10 @@ export function takesIdempotencyKey({ method, idempotency }: Route): boolean {
  * Applies the idempotency key to a route, unless the route opts out. An upload's handler must do it itself, since only
  * it reads the file.
  */
-export function handleIdempotently(route: Route, context: RequestContext): unknown {
+export function handleIdempotently(
+  route: Pick<Route, 'method' | 'idempotency' | 'handle'>,
+  context: RequestContext,
+): unknown {
   const isWrapped =
     keyOf(context) && takesIdempotencyKey(route) && !route.idempotency && !context.request.isMultipart();
   return isWrapped ? idempotent(context, async (keyed) => await route.handle(keyed)) : route.handle(context);

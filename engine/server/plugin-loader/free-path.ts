@@ -1,20 +1,34 @@
-import { escapeRegExp } from 'lodash-es';
+/** A plugin only adds routes. A path that a schema declares is not known yet, and is reported by `check`. */
 import { Endpoints } from '../../schema/link/endpoints.ts';
 import { ENGINE_PATHS } from '../../schema/protocol.ts';
-import type { Route } from '../request-context.ts';
 import { SetupError } from '../errors.ts';
+import type { LoadedPlugin } from '../plugin.ts';
 
-type Endpoint = Pick<Route, 'method' | 'path'>;
+const RESERVED = new Endpoints([...ENGINE_PATHS, '/assets/', '/healthz']);
 
-/** The router ignores case, and would prefer a plugin's fixed path to one with a :placeholder. */
-function matchesPath({ path: pattern }: Endpoint, path: string): boolean {
-  return new RegExp(`^${escapeRegExp(pattern).replace(/:\w+/g, '[^/]+')}$`, 'i').test(path);
+/** Whether one address could match both paths. The router ignores case. */
+function overlap(path: string, other: string): boolean {
+  const [ours = [], theirs = []] = [path, other].map((each) => each.toLowerCase().split('/'));
+  return (
+    ours.length === theirs.length &&
+    ours.every(
+      (part, index) => part === theirs[index] || part.startsWith(':') || theirs[index]?.startsWith(':'),
+    )
+  );
 }
 
-/** A plugin only adds. A path that a schema declares is not known yet, and is reported by `check`. */
-export function assertPathIsFree({ method, path }: Endpoint, builtIn: Endpoint[], added: Endpoint[]): void {
-  if (new Endpoints(ENGINE_PATHS).isHandledByCode(path) || builtIn.some((route) => matchesPath(route, path)))
-    throw new SetupError(`${path} is answered by Qiping itself. Use a path under /api/plugins/.`);
-  if (added.some((route) => route.method === method && matchesPath(route, path)))
-    throw new SetupError(`${method} ${path} is a plugin's route already. Use another path.`);
+export function assertPathsAreFree({ routes = [] }: LoadedPlugin, others: LoadedPlugin[]): void {
+  for (const [index, { method, path }] of routes.entries()) {
+    const owners = others.filter((other) =>
+      other.routes?.some((route) => overlap(route.path, path) && (!other.file || route.method === method)),
+    );
+    if (RESERVED.isHandledByCode(path) || owners.some(({ file }) => !file))
+      throw new SetupError(`${path} is answered by Qiping itself. Use a path under /api/plugins/.`);
+    // Within one plugin, a fixed path may stand beside a placeholder, and the router prefers it.
+    const isRepeated = routes
+      .slice(0, index)
+      .some((route) => route.method === method && route.path.toLowerCase() === path.toLowerCase());
+    if (isRepeated || owners.length > 0)
+      throw new SetupError(`${method} ${path} is a plugin's route already. Use another path.`);
+  }
 }

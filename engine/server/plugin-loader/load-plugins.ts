@@ -1,55 +1,67 @@
-/** Turns the modules that --plugin names into server plugins, or says what is wrong with one. */
-import { existsSync } from 'node:fs';
+/** Loads plugins, the package's own and a project's alike, or says what is wrong with one. */
 import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import type { Plugin } from '../../public/call.ts';
-import type { Route } from '../request-context.ts';
-import type { ServerPlugin } from '../plugin.ts';
+import { map, uniqBy } from 'lodash-es';
+import { suggest } from '../../schema/load/problem.ts';
 import { SetupError } from '../errors.ts';
-import { adaptRoute } from './adapt-route.ts';
-import { assertPathIsFree } from './free-path.ts';
+import type { LoadedPlugin } from '../plugin.ts';
+import { assertPathsAreFree } from './free-path.ts';
+import { importPlugin } from './import-plugin.ts';
 import { validatePlugin } from './validate-plugin.ts';
-import { readWebFolder } from './web-folder.ts';
 
-async function importPlugin(path: string): Promise<Plugin> {
-  if (!existsSync(path)) throw new SetupError('There is no such file.');
-  if (!/\.[cm]?js$/.test(path)) throw new SetupError('Name its JavaScript module, such as dist/plugin.mjs.');
-  const loaded = (await import(pathToFileURL(path).href).catch((error: unknown) => {
-    // Of a stack, only the plugin's own frames help its author.
-    const lines = String(error instanceof Error ? error.stack : error).split('\n');
-    const own = lines.filter((line) => !/^\s+at .*node:/.test(line) && !line.includes(import.meta.url));
-    throw new SetupError(`It failed to load. ${own.join('\n')}`);
-  })) as { default?: unknown };
-  return validatePlugin(loaded.default);
+/** Puts the plugin's file or name before the message of an error that is about it. */
+function blame({ file, name }: Partial<LoadedPlugin>, error: unknown): never {
+  const source = file ? `--plugin ${file}` : `The plugin ${name}`;
+  throw error instanceof SetupError ? new SetupError(`${source}: ${error.message}`) : error;
 }
 
-async function loadPlugin(file: string, builtIn: Route[], earlier: ServerPlugin[]): Promise<ServerPlugin> {
-  const path = resolve(file);
-  const { name, routes = [], web } = await importPlugin(path);
-  if (earlier.some(({ external: outside }) => outside?.name === name))
+/** Imports each file once, even if several manifests name it. */
+export async function importPlugins(files: string[]): Promise<LoadedPlugin[]> {
+  const plugins = [];
+  for (const file of uniqBy(files, (each) => resolve(each)))
+    plugins.push(await importPlugin(file).catch((error: unknown) => blame({ file }, error)));
+  return plugins;
+}
+
+function checkPlugin(plugin: LoadedPlugin, earlier: LoadedPlugin[], all: LoadedPlugin[]): void {
+  const { name, file, requires = [] } = plugin;
+  // A plugin from a file has been validated on import.
+  if (!file) validatePlugin(plugin);
+  // It may share its name with one of the package's, since a later release may add any name.
+  if (file && earlier.some((other) => other.file && other.name === name))
     throw new SetupError(`Another plugin is called "${name}" too. Give each once, or rename one.`);
-  const added = earlier.flatMap((plugin) => plugin.routes ?? []);
-  routes.forEach((route, index) => assertPathIsFree(route, builtIn, [...added, ...routes.slice(0, index)]));
-  const parts = web === undefined ? undefined : await readWebFolder(path, web);
-  return {
-    routes: routes.map((route) => adaptRoute(name, route)),
-    cells: parts?.cells.map((cell) => `${name}/${cell}`),
-    screens: parts?.screens.map((screen) => `${name}/${screen}`),
-    routePages: routes.flatMap(({ access }, index) =>
-      typeof access === 'object' ? { page: access.page, file, pointer: `/routes/${index}/access/page` } : [],
-    ),
-    external: { name, webFolder: parts?.folder },
-  };
+  const names = map(all, 'name');
+  const missing = requires.find((required) => !names.includes(required));
+  if (missing)
+    throw new SetupError(
+      `It requires the plugin "${missing}", which is not loaded. Add it, or the module that has it, to qiping.json. ${suggest(missing, names)}`,
+    );
+  assertPathsAreFree(plugin, earlier);
 }
 
-/** `builtIn` are the routes of the package's own plugins. */
-export async function loadPlugins(files: string[], builtIn: Route[]): Promise<ServerPlugin[]> {
-  const loaded: ServerPlugin[] = [];
-  for (const file of files) {
-    const plugin = await loadPlugin(file, builtIn, loaded).catch((error: unknown) => {
-      throw error instanceof SetupError ? new SetupError(`--plugin ${file}: ${error.message}`) : error;
-    });
-    loaded.push(plugin);
+/** The plugins as listed, but each after all that it requires. Hooks run in this order. */
+function sortByRequires(plugins: LoadedPlugin[]): LoadedPlugin[] {
+  const sorted = new Set<LoadedPlugin>();
+  const visit = (plugin: LoadedPlugin, requiredBy: LoadedPlugin[]): void => {
+    const trail = [...requiredBy, plugin];
+    if (requiredBy.includes(plugin))
+      throw new SetupError(`Plugins require each other: ${map(trail, 'name').join(' > ')}.`);
+    if (sorted.has(plugin)) return;
+    for (const other of plugins)
+      if (other !== plugin && plugin.requires?.includes(other.name)) visit(other, trail);
+    sorted.add(plugin);
+  };
+  for (const plugin of plugins) visit(plugin, []);
+  return [...sorted];
+}
+
+/** Checks that the plugins fit together, and returns them in their order. */
+export function resolvePlugins(plugins: LoadedPlugin[]): LoadedPlugin[] {
+  for (const [index, plugin] of plugins.entries()) {
+    try {
+      checkPlugin(plugin, plugins.slice(0, index), plugins);
+    } catch (error) {
+      blame(plugin, error);
+    }
   }
-  return loaded;
+  return sortByRequires(plugins);
 }

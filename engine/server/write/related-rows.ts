@@ -21,6 +21,8 @@ import {
 import { saveAndLog } from './save.ts';
 import { defaultsOf, insertRows, stampsOf, decodeStoredRow } from './statements.ts';
 import { findDuplicates } from './duplicates.ts';
+import { type Unscoped, withoutScope } from '../../schema/access.ts';
+import type { EntityName, EntityRow } from '../../schema/entity-rows.ts';
 
 /**
  * Returns a context for writing to another entity in the same transaction. The log shows `auditAction` as the action.
@@ -33,14 +35,21 @@ export function switchEntity(
   return { ...context, entity: getOrThrow(context.catalog.entities, name), action: undefined, auditAction };
 }
 
-/** The rows that have one of these values, retired or not, unmasked and whatever the caller's scope. */
-export async function findUnscoped(
-  context: Context,
-  name: string,
+/**
+ * The rows whose field has one of these values, as they are stored: retired or not, and unmasked. It applies no scope,
+ * so it takes only a context from `withoutScope`.
+ *
+ * @example
+ * findStoredRows(withoutScope(context, 'a code is unique across branches'), 'book', 'code', codes)
+ */
+export async function findStoredRows<Name extends EntityName>(
+  context: Unscoped<Context>,
+  name: Name,
   fieldName: string,
   values: unknown[],
   { isLocking = false } = {},
-): Promise<Row[]> {
+): Promise<EntityRow<Name>[]> {
+  if (!context.caller.unscopedReason) throw new Error('findStoredRows takes a context from withoutScope.');
   const entity = getOrThrow(context.catalog.entities, name);
   const field = getOrThrow(entity.fields, fieldName);
   const wanted = uniq(values.map((value) => comparableOperand(value, field))).filter(
@@ -53,19 +62,28 @@ export async function findUnscoped(
     select * from ${sql.id(entity.table)} where ${comparable(sql.id(columnOf(field)), field)} = any (${typedParameter(wanted, field)}[])
     order by id ${isLocking ? await lockingClause(context, entity) : sql``}`,
   );
-  return rows.map((raw) => decodeStoredRow(entity, raw));
+  return rows.map((raw) => decodeStoredRow(entity, raw) as EntityRow<Name>);
 }
 
 /** Returns the stored rows by id. In a transaction it locks them, and takes the table's advisory lock first. */
-export async function lockRows(context: Context, name: string, ids: unknown[]): Promise<Map<unknown, Row>> {
+export async function lockRows<Name extends EntityName>(
+  context: Unscoped<Context>,
+  name: Name,
+  ids: unknown[],
+): Promise<Map<unknown, EntityRow<Name>>> {
   const isLocking = context.db.isTransaction && ids.length > 0;
   if (isLocking) await acquireAdvisoryLock(context.db, getOrThrow(context.catalog.entities, name).table);
-  return new Map((await findUnscoped(context, name, 'id', ids, { isLocking })).map((row) => [row.id, row]));
+  const rows = await findStoredRows(context, name, 'id', ids, { isLocking });
+  return new Map(rows.map((row) => [(row as Row).id, row]));
 }
 
 /** Validates the changes and returns them as drafts. Nothing is written. */
 export async function validateUpdates(context: WriteContext, changes: Row[]): Promise<Draft[]> {
-  const stored = await lockRows(context, context.entity.name, map(changes, 'id'));
+  const stored = await lockRows(
+    withoutScope(context, 'the change follows from a write that the caller may make'),
+    context.entity.name,
+    map(changes, 'id'),
+  );
   const drafts = changes.map((change) =>
     createDraft({ ...stored.get(change.id), ...change }, stored.get(change.id)),
   );

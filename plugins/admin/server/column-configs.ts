@@ -1,21 +1,21 @@
 /** The rows of the column settings page: one for each page, with its column configuration in the region. */
 import { filter, groupBy, reject } from 'lodash-es';
-import { holdsGrant } from '../../../engine/schema/access.ts';
 import {
-  diffColumnConfig,
   type ColumnConfig,
+  type Context,
+  diffColumnConfig,
+  EDIT_TABLES,
+  flattenMenu,
+  getOrThrow,
+  holdsGrant,
+  type Json,
+  msg,
+  type Page,
+  replaceRecords,
+  RequestError,
+  type RowStore,
   toColumnConfig,
-} from '../../../engine/schema/configure/columns.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Json } from '../../../engine/schema/json.ts';
-import type { Page } from '../../../engine/schema/model.ts';
-import { flattenMenu } from '../../../engine/schema/menu-tree.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
-import { replaceRecords } from '../../../engine/server/records.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import type { RowStore } from '../../../engine/server/row-store.ts';
+} from 'qiping/plugin';
 import { editOrigin, regionOfDraft, regionalId, regionalRows } from './regional.ts';
 
 /** The page as a region inherits it from the files and from the regions above. */

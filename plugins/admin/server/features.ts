@@ -1,17 +1,24 @@
 /** The rows of MenuCompare: every page, with its state in one division beside that in another or in the files. */
 import { map, uniqBy } from 'lodash-es';
-import { isGranted, canManageRegion } from '../../../engine/schema/access.ts';
-import { isDivision, notADivision } from '../../../engine/schema/region-code.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Catalog, WriteEndpoint } from '../../../engine/schema/model.ts';
-import { flattenMenu } from '../../../engine/schema/menu-tree.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { paramsWithBody, type Route } from '../../../engine/server/request-context.ts';
-import { saveReply } from '../../../engine/server/idempotency/record.ts';
-import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import type { RowStore } from '../../../engine/server/row-store.ts';
-import { runAction } from '../../../engine/server/write/run-action.ts';
+import {
+  canManageRegion,
+  type Catalog,
+  catalogFor,
+  type Context,
+  flattenMenu,
+  getOrThrow,
+  isDivision,
+  isGranted,
+  msg,
+  notADivision,
+  paramsWithBody,
+  RequestError,
+  type Route,
+  type RowStore,
+  runAction,
+  saveReply,
+  type WriteEndpoint,
+} from 'qiping/plugin';
 import { divisionNameOf, regionOfDraft, regionalId, regionalRows } from './regional.ts';
 import { isDisabledAbove, overriddenSwitches, setSwitches } from './switches.ts';
 
@@ -79,6 +86,7 @@ function findSwitchAction({ catalog, caller }: Context): WriteEndpoint | undefin
 export const featuresRoute: Route = {
   method: 'POST',
   path: '/api/features',
+  idempotency: 'inTransaction',
   access: 'signedIn',
   permits: (context) => findSwitchAction(context) !== undefined,
   handle(context) {

@@ -1,9 +1,16 @@
 import { pick } from 'lodash-es';
-import { isHttpUrl, parseLinks, notAnHttpUrl } from '../../../engine/schema/configure/hosts.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { type RequestContext, brandingOf, type Route } from '../../../engine/server/request-context.ts';
-import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
+import {
+  brandingOf,
+  eachDraft,
+  isHttpUrl,
+  msg,
+  notAnHttpUrl,
+  parseLinks,
+  type RequestContext,
+  type Route,
+  type SaveRule,
+  type Values,
+} from 'qiping/plugin';
 
 export const hostRule: SaveRule = eachDraft(({ values, problems }) => {
   // People often paste a URL where a host name is expected.

@@ -1,10 +1,12 @@
 import { some } from 'lodash-es';
-import { canManageRegion } from '../../../engine/schema/access.ts';
-import { applyRoleEdits } from '../../../engine/schema/configure/roles.ts';
-import { inForce } from '../../../engine/schema/region-code.ts';
-import type { Catalog } from '../../../engine/schema/model.ts';
-import { buildMenuTree } from '../../../engine/schema/menu-tree.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
+import {
+  applyRoleEdits,
+  buildMenuTree,
+  canManageRegion,
+  type Catalog,
+  type Context,
+  inForce,
+} from 'qiping/plugin';
 
 /**
  * The catalog with the pages and roles of every region that the caller manages. Regions share roles, so a role's editor

@@ -1,16 +1,28 @@
 /** The menu as rows. Pages come from files; groups and sections can be added too. */
 import { randomBytes } from 'node:crypto';
 import { filter, some } from 'lodash-es';
-import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
-import { isEmpty, type Json, type Values } from '../../../engine/schema/json.ts';
-import type { Catalog, MenuEntry, Page } from '../../../engine/schema/model.ts';
-import { type MenuEdit, menuNameOf, flattenMenu } from '../../../engine/schema/menu-tree.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
-import { replaceRecords, selectRecords } from '../../../engine/server/records.ts';
-import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
-import type { RowStore } from '../../../engine/server/row-store.ts';
-import { changedValues, changesAny, type WriteContext } from '../../../engine/server/write/draft.ts';
+import {
+  type Catalog,
+  changedValues,
+  changesAny,
+  eachDraft,
+  EDIT_TABLES,
+  flattenMenu,
+  isEmpty,
+  type Json,
+  type MenuEdit,
+  type MenuEntry,
+  menuNameOf,
+  msg,
+  type Page,
+  replaceRecords,
+  type RowStore,
+  type SaveRule,
+  selectRecords,
+  validationMessage,
+  type Values,
+  type WriteContext,
+} from 'qiping/plugin';
 import { regionOfDraft, regionalId, regionalRows } from './regional.ts';
 import { setSwitches } from './switches.ts';
 

@@ -1,18 +1,24 @@
 /** A row for each parameter that region.json declares, with its value in the division. */
 import { compact, filter } from 'lodash-es';
-import { canManageRegion } from '../../../engine/schema/access.ts';
-import { isLooser, parseParameter } from '../../../engine/schema/configure/parameters.ts';
-import { inForce, lineageOf } from '../../../engine/schema/region-code.ts';
-import { InvalidValueError } from '../../../engine/schema/field-types/field-type.ts';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import type { Parameter } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
-import { replaceRecords } from '../../../engine/server/records.ts';
-import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
-import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
-import type { RowStore } from '../../../engine/server/row-store.ts';
+import {
+  canManageRegion,
+  catalogFor,
+  type Context,
+  displayValue,
+  eachDraft,
+  EDIT_TABLES,
+  inForce,
+  InvalidValueError,
+  isLooser,
+  lineageOf,
+  msg,
+  type Parameter,
+  parseParameter,
+  replaceRecords,
+  type RowStore,
+  type SaveRule,
+  type Values,
+} from 'qiping/plugin';
 import { editOrigin, regionOfDraft, regionalId, regionalRows } from './regional.ts';
 
 function findParameter(values: Values, context: Context): Parameter | undefined {

@@ -1,12 +1,18 @@
 /** Rows that exist once for each division, such as the state of a page there. */
 import { find, uniq } from 'lodash-es';
-import { canManageRegion } from '../../../engine/schema/access.ts';
-import { inForce, isDivision } from '../../../engine/schema/region-code.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import type { Catalog } from '../../../engine/schema/model.ts';
-import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
-import { type RequiredValues, fingerprintOf, type RowStore } from '../../../engine/server/row-store.ts';
-import type { Draft } from '../../../engine/server/write/draft.ts';
+import {
+  canManageRegion,
+  type Catalog,
+  catalogFor,
+  type Context,
+  type Draft,
+  fingerprintOf,
+  inForce,
+  isDivision,
+  type RequiredValues,
+  type RowStore,
+  type Values,
+} from 'qiping/plugin';
 
 /** A row's id is its region's code followed by nine digits, so that the region can be read from the id. */
 const REGION_ID_FACTOR = 1e9;

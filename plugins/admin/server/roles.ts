@@ -2,30 +2,37 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { difference, find, isEqual, omit, reject } from 'lodash-es';
-import { holdsAllGrants, canManageRegion } from '../../../engine/schema/access.ts';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import type { RoleEdit } from '../../../engine/schema/configure/edits.ts';
-import { lineageOf } from '../../../engine/schema/region-code.ts';
-import type { Json, Row } from '../../../engine/schema/json.ts';
-import { grantableOn } from '../../../engine/schema/link/role.ts';
-import type { Grants } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { grantableTree } from '../../../engine/schema/view/grant-view.ts';
-import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
-import { replaceRecords, selectRecords } from '../../../engine/server/records.ts';
-import type { Route } from '../../../engine/server/request-context.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
-import { readListedRow, canListEntity } from '../../../engine/server/query/listed-row.ts';
-import { exceedsOwnPermissions } from '../../../engine/server/errors.ts';
-import { type RequiredValues, fingerprintOf, type RowStore } from '../../../engine/server/row-store.ts';
 import {
+  canListEntity,
+  canManageRegion,
   changedValues,
-  isValidDraft,
   changesAny,
+  type Context,
+  eachDraft,
+  EDIT_TABLES,
+  type EntityRow,
+  exceedsOwnPermissions,
+  fingerprintOf,
+  grantableOn,
+  grantableTree,
+  type Grants,
+  holdsAllGrants,
+  isValidDraft,
+  type Json,
+  lineageOf,
+  MANAGER,
+  msg,
+  readListedRow,
+  replaceRecords,
+  type RequiredValues,
+  type RoleEdit,
+  type Route,
+  type RowStore,
+  type SaveRule,
+  selectRecords,
+  stillInUse,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import { stillInUse } from '../../../engine/server/write/save.ts';
+} from 'qiping/plugin';
 import { AUTH } from '../../login/protocol.ts';
 import { manageableCatalog } from './manageable-catalog.ts';
 
@@ -39,7 +46,7 @@ function fromGrantLists(lists: Json | undefined): Grants {
   return new Map(Object.entries((lists ?? {}) as GrantLists).map(([id, names]) => [id, new Set(names)]));
 }
 
-function rows(context: Context, asked: RequiredValues): Row[] {
+function rows(context: Context, asked: RequiredValues): EntityRow[] {
   const { runtime, caller } = context;
   const catalog = manageableCatalog(context);
   const edits = runtime.configuration.edits.roles;

@@ -1,16 +1,22 @@
 /** Switches pages on or off in a division and in all below it. */
 import { filter } from 'lodash-es';
-import { canManageRegion } from '../../../engine/schema/access.ts';
-import { type Caller, MANAGER } from '../../../engine/schema/caller.ts';
-import type { PageSwitch } from '../../../engine/schema/configure/edits.ts';
-import { inForce, isBelow } from '../../../engine/schema/region-code.ts';
-import type { Catalog, Page } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
-import { replaceRecords } from '../../../engine/server/records.ts';
-import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import type { WriteContext } from '../../../engine/server/write/draft.ts';
+import {
+  type Caller,
+  canManageRegion,
+  type Catalog,
+  catalogFor,
+  type Context,
+  EDIT_TABLES,
+  inForce,
+  isBelow,
+  MANAGER,
+  msg,
+  type Page,
+  type PageSwitch,
+  replaceRecords,
+  RequestError,
+  type WriteContext,
+} from 'qiping/plugin';
 
 /** A page that a higher authority has switched off can be switched on only by that authority. */
 function isLockedFor({ enabled, decidedBy }: PageSwitch, caller: Caller): boolean {

@@ -1,13 +1,19 @@
 /** Decides which applications for a new cylinder are approved automatically. */
 import { sql } from 'kysely';
 import { filter, map, memoize, pickBy } from 'lodash-es';
-import { formatInstant, monthOf } from '../../../engine/schema/calendar.ts';
-import { inForce } from '../../../engine/schema/region-code.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Effect } from '../../../engine/server/plugin.ts';
-import type { WriteContext } from '../../../engine/server/write/draft.ts';
-import { applyUpdates, findUnscoped, switchEntity } from '../../../engine/server/write/related-rows.ts';
+import {
+  applyUpdates,
+  type Effect,
+  findStoredRows,
+  formatInstant,
+  inForce,
+  monthOf,
+  queryRows,
+  switchEntity,
+  type Values,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { APPROVAL } from '../codes.ts';
 import { AUTOMATIC_AUDITOR, getDivisionParameter } from './lookup.ts';
 import { loadPastRejections } from './rejections.ts';
@@ -20,7 +26,15 @@ export async function createAutomaticAudit(
   applications: Values[],
 ): Promise<(values: Values) => Values> {
   const unreviewedVendorIds = new Set(
-    map(await findUnscoped(context, 'vendor', 'needsReview', [true]), 'id'),
+    map(
+      await findStoredRows(
+        withoutScope(context, 'a vendor under review blocks approval for every unit'),
+        'vendor',
+        'needsReview',
+        [true],
+      ),
+      'id',
+    ),
   );
   const regulators = await queryRows<{ divisionCode: string; name: string }>(
     context.db,

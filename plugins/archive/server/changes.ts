@@ -1,17 +1,21 @@
 /** Records a cylinder's history, with one row for each changed field. */
-import { findOption } from '../../../engine/schema/field-types/choice.ts';
-import { getOrThrow, storedFields } from '../../../engine/schema/fields.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import type { Field } from '../../../engine/schema/model.ts';
-import type { Effect } from '../../../engine/server/plugin.ts';
-import { createValueFormatter } from '../../../engine/server/write/log-entries.ts';
 import {
+  applyUpdates,
   changedValues,
+  createValueFormatter,
   type Draft,
+  type Effect,
+  type EntityRow,
+  type Field,
+  findOption,
+  getOrThrow,
   hasChanged,
+  insertUnchecked,
+  storedFields,
+  switchEntity,
+  type Values,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import { insertUnchecked, applyUpdates, switchEntity } from '../../../engine/server/write/related-rows.ts';
+} from 'qiping/plugin';
 import { keepPartyCodes } from './user-units.ts';
 
 /**
@@ -91,6 +95,6 @@ export const recordChanges: Effect = async (saved, context, drafts) => {
 };
 
 /** Updates cylinder fields that are derived from another entity's rows. The change is recorded in the history. */
-export function updateDerivedCylinderFields(context: WriteContext, changes: Row[]): Promise<void> {
+export function updateDerivedCylinderFields(context: WriteContext, changes: EntityRow[]): Promise<void> {
   return applyUpdates(switchEntity(context, 'cylinder', context.action?.title), changes);
 }

@@ -1,14 +1,23 @@
 /** The values that are derived, and the checks that are made, whenever a cylinder is added, changed or imported. */
 import { sql } from 'kysely';
 import { compact, map, omit, reject } from 'lodash-es';
-import { formatInstant, monthOf } from '../../../engine/schema/calendar.ts';
-import type { Json, Values } from '../../../engine/schema/json.ts';
-import { caseKey, equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
-import type { SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, changesAny, type WriteContext } from '../../../engine/server/write/draft.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  caseKey,
+  changesAny,
+  type Draft,
+  equalsIgnoringCase,
+  findStoredRows,
+  formatInstant,
+  type Json,
+  monthOf,
+  msg,
+  queryRows,
+  type SaveRule,
+  type Sql,
+  type Values,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { identifyUserUnits } from './user-units.ts';
 import { APPROVAL, STATUS, VEHICLE } from '../codes.ts';
 import { type CylinderDates, endOfLife, validateCylinderDates, nextInspection } from '../service-life.ts';
@@ -24,8 +33,8 @@ async function readDivisionCodes(
   name: 'station' | 'department',
   drafts: Draft[],
 ): Promise<Map<unknown, Json | undefined>> {
-  const units = await findUnscoped(
-    context,
+  const units = await findStoredRows(
+    withoutScope(context, "the cylinder takes its units' own settings"),
     name,
     'id',
     drafts.map(({ values }) => values[`${name}Id`]),

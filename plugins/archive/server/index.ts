@@ -1,4 +1,4 @@
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import type { Plugin } from 'qiping/plugin';
 import { parseBarcode } from '../label.ts';
 import { auditAutomatically } from './automatic-audit.ts';
 import { markBlacklisted, ofCylinder } from './blacklist.ts';
@@ -14,7 +14,8 @@ import { redateCylinders, rerateCylinders, specRule, validateServiceRule } from 
 import { keepEveryStep, keepStep } from './steps.ts';
 import { keepPartyCodes, moveWithUserUnit } from './user-units.ts';
 
-export const archive: ServerPlugin = {
+export default {
+  name: 'archive',
   routes: [...cylinderLookupRoutes, queryModesRoute],
   saveRules: {
     cylinder: cylinderRule,
@@ -41,4 +42,4 @@ export const archive: ServerPlugin = {
   checks: { barcode: (text, catalog) => ({ value: parseBarcode(text, catalog) }) },
   identityRules: { repeatRule },
   issuers: { barcode: issueBarcodes },
-};
+} satisfies Plugin;

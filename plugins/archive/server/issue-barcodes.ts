@@ -1,6 +1,5 @@
 import { sql } from 'kysely';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Issuer } from '../../../engine/server/plugin.ts';
+import { type Issuer, queryRows } from 'qiping/plugin';
 
 /**
  * A barcode is the division's six digits followed by twelve from a sequence. Numbers that are already in use are

@@ -2,19 +2,19 @@
  * Routes that each return part of a declared list or detail. They read through that declaration, so its permission and
  * scope apply.
  */
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { keyFilter } from '../../../engine/schema/link/detail.ts';
-import type { Filter } from '../../../engine/schema/model.ts';
-import { readRecord } from '../../../engine/server/http/detail-readers.ts';
 import {
   assertGranted,
+  type Filter,
+  getOrThrow,
+  keyFilter,
+  listQuery,
   notFound,
+  openList,
+  readRecord,
+  replyWithRows,
   type RequestContext,
   type Route,
-} from '../../../engine/server/request-context.ts';
-import { replyWithRows } from '../../../engine/server/http/rows-reply.ts';
-import { listQuery } from '../../../engine/server/query/list-query.ts';
-import { openList } from '../../../engine/server/report/page-query.ts';
+} from 'qiping/plugin';
 
 const OWNERSHIP_FIELDS = ['barcode', 'stationId', 'stationName', 'belongType', 'departmentName'];
 const CATEGORY_GROUPS = ['GasCylinder', 'IndustryCylinder', 'VehicleCylinder'];

@@ -1,15 +1,26 @@
 /** Lookups and checks of cylinders, for the save rules of other entities. */
 import { map, partition, uniq } from 'lodash-es';
-import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Json, Row, Scalar } from '../../../engine/schema/json.ts';
-import { CodeIndex } from '../../../engine/schema/letter-case.ts';
-import { type Message, msg, type MessageValues } from '../../../engine/schema/messages.ts';
-import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
-import { readRows } from '../../../engine/server/query/read.ts';
-import type { Draft, FieldProblem, WriteContext } from '../../../engine/server/write/draft.ts';
-import { lockRows } from '../../../engine/server/write/related-rows.ts';
+import {
+  allOf,
+  catalogFor,
+  CodeIndex,
+  type Context,
+  displayValue,
+  type Draft,
+  type EntityRow,
+  type FieldProblem,
+  getOrThrow,
+  type Json,
+  lockRows,
+  type Message,
+  type MessageValues,
+  msg,
+  notRetired,
+  readRows,
+  type Scalar,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { APPROVAL } from '../codes.ts';
 
 /**
@@ -20,7 +31,7 @@ export async function findCylindersInScope(
   context: Context,
   fieldName: string,
   values: Scalar[],
-): Promise<Row[]> {
+): Promise<EntityRow[]> {
   const entity = getOrThrow(context.catalog.entities, 'cylinder');
   const where = allOf(notRetired(entity), {
     kind: 'in',
@@ -29,7 +40,11 @@ export async function findCylindersInScope(
   });
   return [
     ...(
-      await lockRows(context, entity.name, map(await readRows(context, { entity, where, select: {} }), 'id'))
+      await lockRows(
+        withoutScope(context, 'the ids come from a scoped read'),
+        entity.name,
+        map(await readRows(context, { entity, where, select: {} }), 'id'),
+      )
     ).values(),
   ];
 }
@@ -44,7 +59,7 @@ export const notInArchiveMessage = (barcode: string): Message =>
 export async function resolveDraftCylinders(
   drafts: Draft[],
   context: WriteContext,
-): Promise<Map<Draft, Row>> {
+): Promise<Map<Draft, EntityRow>> {
   const [existing, created] = partition(drafts, 'before');
   const own = await findCylindersInScope(
     context,
@@ -52,8 +67,12 @@ export async function resolveDraftCylinders(
     created.map(({ values }) => String(values.cylinderBarcode)),
   );
   const byBarcode = new CodeIndex(own, (row) => row.barcode);
-  const byId = await lockRows(context, 'cylinder', map(existing, 'values.cylinderId'));
-  const found = new Map<Draft, Row>();
+  const byId = await lockRows(
+    withoutScope(context, 'an existing record keeps its cylinder after a transfer'),
+    'cylinder',
+    map(existing, 'values.cylinderId'),
+  );
+  const found = new Map<Draft, EntityRow>();
   for (const draft of drafts) {
     const { values, before, problems } = draft;
     const cylinder = before ? byId.get(values.cylinderId) : byBarcode.get(values.cylinderBarcode);
@@ -69,7 +88,11 @@ export async function resolveDraftCylinders(
   return found;
 }
 
-export function cylinderConflict({ barcode }: Row, text: string, values: MessageValues = {}): FieldProblem {
+export function cylinderConflict(
+  { barcode }: EntityRow,
+  text: string,
+  values: MessageValues = {},
+): FieldProblem {
   return {
     field: 'cylinderBarcode',
     message: msg(text, { ...values, barcode: String(barcode) }),
@@ -80,7 +103,7 @@ export function cylinderConflict({ barcode }: Row, text: string, values: Message
 /** Returns a problem unless the cylinder is approved, has one of these statuses, and still belongs to `owner`. */
 export function validateCylinderStatus(
   { catalog }: Context,
-  cylinder: Row,
+  cylinder: EntityRow,
   statuses: number[],
   owner?: Json,
 ): FieldProblem | undefined {

@@ -1,8 +1,6 @@
 import { sql } from 'kysely';
 import { chunk } from 'lodash-es';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Effect } from '../../../engine/server/plugin.ts';
-import { applyUpdates, switchEntity } from '../../../engine/server/write/related-rows.ts';
+import { applyUpdates, type Effect, queryRows, switchEntity } from 'qiping/plugin';
 
 const BATCH_SIZE = 2000;
 

@@ -1,5 +1,5 @@
 import { find } from 'lodash-es';
-import type { Route } from '../../../engine/server/request-context.ts';
+import type { Route } from 'qiping/plugin';
 
 const CYLINDER_LIST_PAGE = 'GasCylinder/CylinderList';
 

@@ -1,9 +1,5 @@
 import { sql } from 'kysely';
-import type { Values } from '../../../engine/schema/json.ts';
-import { levelOf } from '../../../engine/schema/region-code.ts';
-import { selectRecords } from '../../../engine/server/records.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { changesAny } from '../../../engine/server/write/draft.ts';
+import { changesAny, type Effect, levelOf, type SaveRule, selectRecords, type Values } from 'qiping/plugin';
 import { linkParents } from '../../china/server/divisions.ts';
 
 /** A regulator's level and its place in the tree follow from its division. */

@@ -1,8 +1,6 @@
 /** A rejection is remembered for the physical cylinder, even if the application's row is later changed or cancelled. */
 import { sql } from 'kysely';
-import type { Values } from '../../../engine/schema/json.ts';
-import { caseKey, groupIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
+import { caseKey, groupIgnoringCase, queryRows, type Sql, type Values } from 'qiping/plugin';
 
 interface Rejection {
   barcode: string;

@@ -1,10 +1,15 @@
 /** Each region can choose the fields that identify a cylinder when duplicates are detected. */
 import { flatMap, intersection, map, maxBy } from 'lodash-es';
-import { lineageOf } from '../../../engine/schema/region-code.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { eachDraft, type IdentityRule, type SaveRule } from '../../../engine/server/plugin.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  eachDraft,
+  findStoredRows,
+  type IdentityRule,
+  lineageOf,
+  msg,
+  type SaveRule,
+  type Values,
+  withoutScope,
+} from 'qiping/plugin';
 
 /** The order matches the dictionary's values, which start at 1. */
 const KEY_FIELDS = [
@@ -32,9 +37,19 @@ export const validateRepeatRule: SaveRule = eachDraft(({ values, problems }) => 
 
 /** Uses the rule of the most specific division that contains the cylinder's station. */
 export const repeatRule: IdentityRule = async (cylinders, context) => {
-  const stations = await findUnscoped(context, 'station', 'id', map(cylinders, 'stationId'));
+  const stations = await findStoredRows(
+    withoutScope(context, "the station's division selects the rule"),
+    'station',
+    'id',
+    map(cylinders, 'stationId'),
+  );
   const lineages = stations.map(({ id, divisionCode }) => ({ id, codes: lineageOf(String(divisionCode)) }));
-  const rules = await findUnscoped(context, 'repeatRule', 'divisionCode', flatMap(lineages, 'codes'));
+  const rules = await findStoredRows(
+    withoutScope(context, 'the rules of higher divisions apply too'),
+    'repeatRule',
+    'divisionCode',
+    flatMap(lineages, 'codes'),
+  );
   const byStation = new Map<unknown, string[] | undefined>(
     lineages.map(({ id, codes }) => {
       const applicable = rules.filter(({ divisionCode }) => codes.includes(String(divisionCode)));

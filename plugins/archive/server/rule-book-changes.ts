@@ -1,17 +1,23 @@
 /** When an administrator corrects a legal figure, the affected cylinders are recalculated in the same transaction. */
 import { sql } from 'kysely';
 import { isMatch, pick, some, without } from 'lodash-es';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import type { Field } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { writeAuditLog } from '../../../engine/server/audit-log.ts';
-import { type Fragment, queryRows, acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import { columnOf } from '../../../engine/server/database/tables.ts';
-import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
-import { decode } from '../../../engine/server/query/read.ts';
-import type { WriteContext } from '../../../engine/server/write/draft.ts';
-import { updateRows } from '../../../engine/server/write/statements.ts';
+import {
+  acquireAdvisoryLock,
+  columnOf,
+  decode,
+  eachDraft,
+  type Effect,
+  type Field,
+  type Fragment,
+  getOrThrow,
+  msg,
+  queryRows,
+  type SaveRule,
+  updateRows,
+  type Values,
+  writeAuditLog,
+  type WriteContext,
+} from 'qiping/plugin';
 import { type CylinderDates, endOfLife, nextInspection, type ServiceRule } from '../service-life.ts';
 import { type CylinderBuild, listSpecNames, rateBySpec, type Spec, specKey } from '../specs.ts';
 import { loadRuleBook } from './rule-book.ts';

@@ -1,6 +1,5 @@
 import { sql } from 'kysely';
-import type { Values } from '../../../engine/schema/json.ts';
-import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
+import { queryRows, type Sql, type Values } from 'qiping/plugin';
 import type { ServiceRule } from '../service-life.ts';
 import { indexSpecs, type Spec } from '../specs.ts';
 

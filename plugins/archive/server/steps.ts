@@ -1,14 +1,24 @@
 /** A row holds only its latest round. Its steps keep what was entered in every form, for both sides to read. */
 import { compact, difference, filter, groupBy, map, partition, uniqBy } from 'lodash-es';
-import { isFile } from '../../../engine/schema/field-types/index.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { isEmpty, type Json, type Row, type Values } from '../../../engine/schema/json.ts';
-import type { Entity, Field, WriteAction } from '../../../engine/schema/model.ts';
-import { getDropdown } from '../../../engine/schema/view/value-view.ts';
-import type { Effect } from '../../../engine/server/plugin.ts';
-import { createValueFormatter } from '../../../engine/server/write/log-entries.ts';
-import { hasChanged, type WriteContext } from '../../../engine/server/write/draft.ts';
-import { insertUnchecked, findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  createValueFormatter,
+  type Effect,
+  type Entity,
+  type EntityRow,
+  type Field,
+  findStoredRows,
+  getDropdown,
+  getOrThrow,
+  hasChanged,
+  insertUnchecked,
+  isEmpty,
+  isFile,
+  type Json,
+  type Values,
+  withoutScope,
+  type WriteAction,
+  type WriteContext,
+} from 'qiping/plugin';
 
 const STEP = 'supervisionStep';
 
@@ -50,7 +60,12 @@ async function createLineFormatter(
   for (const { name, dropdown } of uniqBy(fields, 'name')) {
     const { entity, value } = dropdown ? getDropdown(context.catalog, dropdown) : {};
     if (!entity || !value) continue;
-    for (const option of await findUnscoped(context, entity.name, value.name, map(rows, name)))
+    for (const option of await findStoredRows(
+      withoutScope(context, 'the history names options that are no longer offered'),
+      entity.name,
+      value.name,
+      map(rows, name),
+    ))
       names.set(`${name} ${String(option[value.name])}`, option[entity.label.name]);
   }
   return (row, shown) =>
@@ -69,7 +84,7 @@ const listFiles = (row: Values, fields: Field[]): string[] =>
   fields.flatMap(({ name }) => row[name] ?? []).map(String);
 
 /** Every text and file key that these steps hold. */
-function listRecordedValues(steps: Row[] = []): string[] {
+function listRecordedValues(steps: EntityRow[] = []): string[] {
   return steps.flatMap(({ details, replaced, documents, replacedDocuments, userName }) => [
     ...map(compact([details, replaced].flat()) as Line[], 'value'),
     ...compact([documents, replacedDocuments, userName].flat()).map(String),
@@ -98,12 +113,20 @@ export const keepStep: Effect = async (rows, context, drafts) => {
     ...rows,
     ...compact(map(drafts, 'before')),
   ]);
-  const earlier = groupBy(await findUnscoped(context, STEP, owner, map(rows, 'id')), owner);
+  const earlier = groupBy(
+    await findStoredRows(
+      withoutScope(context, 'steps are numbered across all parties'),
+      STEP,
+      owner,
+      map(rows, 'id'),
+    ),
+    owner,
+  );
   await insertUnchecked(
     context,
     STEP,
     drafts.map((draft) => {
-      const [row, before = {}] = [draft.values as Row, draft.before];
+      const [row, before = {}] = [draft.values as EntityRow, draft.before];
       const recorded = listRecordedValues(earlier[row.id]);
       const [oldFiles, oldTexts] = partition(
         overwritten.filter((field) => hasChanged(draft, field)),
@@ -127,5 +150,5 @@ export const keepStep: Effect = async (rows, context, drafts) => {
 export const keepEveryStep: Effect = async (_, context, drafts) => {
   const changed = filter(drafts, 'before');
   if (changed.length > 0 && context.action?.effect !== 'keepStep')
-    await keepStep(map(changed, 'values') as Row[], context, changed);
+    await keepStep(map(changed, 'values') as EntityRow[], context, changed);
 };

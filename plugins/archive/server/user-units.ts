@@ -5,22 +5,26 @@
  */
 import { sql } from 'kysely';
 import { filter, groupBy, keyBy, map, partition, reject, uniq, uniqBy } from 'lodash-es';
-import { canManageRegion } from '../../../engine/schema/access.ts';
-import { normalizeName } from '../../../engine/schema/field-types/field-type.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Effect } from '../../../engine/server/plugin.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
 import {
-  type Draft,
-  createDraft,
-  isValidDraft,
+  addMissingRows,
+  applyUpdates,
+  canManageRegion,
   changesAny,
+  createDraft,
+  type Draft,
+  type Effect,
+  type EntityRow,
+  findStoredRows,
+  isValidDraft,
+  msg,
+  normalizeName,
+  queryRows,
+  RequestError,
+  switchEntity,
+  type Values,
+  withoutScope,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import { addMissingRows } from '../../../engine/server/write/refs.ts';
-import { applyUpdates, findUnscoped, switchEntity } from '../../../engine/server/write/related-rows.ts';
+} from 'qiping/plugin';
 import { isIdentityCard } from '../../china/identifiers.ts';
 
 interface UserUnit {
@@ -36,7 +40,7 @@ interface UserReference {
   name: string;
   code: string | null;
   /** The unit that the draft refers to by id, if no name was typed. */
-  picked?: Row;
+  picked?: EntityRow;
 }
 
 const UNIT = sql`id, name, party_code as "partyCode"`;
@@ -143,7 +147,7 @@ class UserUnitMatcher {
   }
 }
 
-function toUserReference(draft: Draft, units: Record<string, Row>): UserReference | [] {
+function toUserReference(draft: Draft, units: Record<string, EntityRow>): UserReference | [] {
   const { values, typedNames, warnings } = draft;
   const code = values.partyCode ? String(values.partyCode) : null;
   if (typedNames?.departmentId) return { draft, name: typedNames.departmentId, code };
@@ -159,16 +163,28 @@ export async function identifyUserUnits(drafts: Draft[], context: WriteContext):
   const changed = drafts.filter((draft) => changesAny(draft, 'departmentId', 'partyCode'));
   // If the user changes and the number does not, the number is the former user's and is cleared.
   for (const draft of changed) if (!changesAny(draft, 'partyCode')) draft.values.partyCode = null;
-  const picked = await findUnscoped(context, 'department', 'id', map(changed, 'values.departmentId'));
+  const picked = await findStoredRows(
+    withoutScope(context, 'user units are shared by all stations'),
+    'department',
+    'id',
+    map(changed, 'values.departmentId'),
+  );
   const units = keyBy(picked, 'id');
   const references = changed.flatMap((draft) => toUserReference(draft, units));
-  const holders = await findUnscoped(context, 'department', 'partyCode', map(references, 'code'));
-  const byCode = new Map(holders.reverse().map((row) => [String(row.partyCode), row as Row & UserUnit]));
+  const holders = await findStoredRows(
+    withoutScope(context, 'user units are shared by all stations'),
+    'department',
+    'partyCode',
+    map(references, 'code'),
+  );
+  const byCode = new Map(
+    holders.reverse().map((row) => [String(row.partyCode), row as EntityRow & UserUnit]),
+  );
   let lastId = 0;
   for (const own of Object.values(groupBy(references, 'draft.values.stationId'))) {
     const stationId = Number(own[0]?.draft.values.stationId) || null;
     // A regulator who picks a unit that no station entered may give it its number.
-    const pickedByRegulator = stationId ? [] : (reject(picked, 'stationId') as (Row & UserUnit)[]);
+    const pickedByRegulator = stationId ? [] : (reject(picked, 'stationId') as (EntityRow & UserUnit)[]);
     const entered = [...(await readUnitsEnteredBy(context, stationId)), ...pickedByRegulator];
     new UserUnitMatcher(entered, byCode, () => --lastId).match(own);
   }
@@ -184,7 +200,12 @@ export async function resolveUserUnit(
   context: WriteContext,
   { isAdding }: { isAdding: boolean },
 ): Promise<number> {
-  const [station] = await findUnscoped(context, 'station', 'id', [reference.stationId]);
+  const [station] = await findStoredRows(
+    withoutScope(context, "a new unit takes its station's division"),
+    'station',
+    'id',
+    [reference.stationId],
+  );
   const { problems, warnings, typedNames } = application;
   const draft = {
     ...createDraft({ ...reference, divisionCode: station?.divisionCode }),
@@ -202,7 +223,12 @@ export async function resolveUserUnit(
 export const keepPartyCodes: Effect = async (_, context, drafts) => {
   const numbered = drafts.filter((draft) => draft.values.partyCode && changesAny(draft, 'partyCode'));
   const codes = new Map(numbered.map(({ values }) => [values.departmentId, values.partyCode]));
-  const units = await findUnscoped(context, 'department', 'id', [...codes.keys()]);
+  const units = await findStoredRows(
+    withoutScope(context, 'user units are shared by all stations'),
+    'department',
+    'id',
+    [...codes.keys()],
+  );
   await applyUpdates(
     switchEntity(context, 'department', '补填号码'),
     filter(units, { partyCode: null }).map(({ id }) => ({ id, partyCode: codes.get(id) })),
@@ -218,7 +244,12 @@ export const moveWithUserUnit: Effect = async (_, context, drafts) => {
     'values.id',
   );
   for (const entity of ['cylinder', 'vessel']) {
-    const rows = await findUnscoped(context, entity, 'departmentId', moved);
+    const rows = await findStoredRows(
+      withoutScope(context, "a changed code is copied to every station's rows"),
+      entity,
+      'departmentId',
+      moved,
+    );
     await applyUpdates(
       switchEntity(context, entity, '使用单位迁址'),
       rows.map(({ id }) => ({ id })),

@@ -2,22 +2,28 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { compact, filter, find, groupBy, isEqual, keyBy, map, omit, pick, uniqBy } from 'lodash-es';
-import { dayOf, monthOf } from '../../../engine/schema/calendar.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { placeholdersOf } from '../../../engine/schema/protocol.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import { rejectMaskedValues } from '../../../engine/server/write/validate.ts';
 import {
-  type Draft,
-  entersState,
-  checkNotInFuture,
-  isValidDraft,
+  applyUpdates,
   changesAny,
+  checkNotInFuture,
+  dayOf,
+  type Draft,
+  type Effect,
+  entersState,
+  type EntityRow,
+  findStoredRows,
+  isValidDraft,
+  monthOf,
+  msg,
+  placeholdersOf,
+  rejectMaskedValues,
+  RequestError,
+  type SaveRule,
+  switchEntity,
+  type Values,
+  withoutScope,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import { applyUpdates, findUnscoped, switchEntity } from '../../../engine/server/write/related-rows.ts';
+} from 'qiping/plugin';
 import { APPROVAL, VEHICLE } from '../../archive/codes.ts';
 import { findCylindersInScope, getDivisionParameter } from '../../archive/server/lookup.ts';
 import { SERIAL_PLACEHOLDER, buildCertificateSeries } from '../number.ts';
@@ -38,7 +44,12 @@ async function findOwners(drafts: Draft[], context: WriteContext): Promise<void>
     'plateNum',
     drafts.map(({ values }) => String(values.plateNum)),
   );
-  const departments = await findUnscoped(context, 'department', 'id', map(own, 'departmentId'));
+  const departments = await findStoredRows(
+    withoutScope(context, "the certificate states its holder's details"),
+    'department',
+    'id',
+    map(own, 'departmentId'),
+  );
   for (const { values, problems } of drafts) {
     const plate = String(values.plateNum);
     const [first, other] = uniqBy(
@@ -68,11 +79,16 @@ async function findOwners(drafts: Draft[], context: WriteContext): Promise<void>
 /** Blocks the approval if the vehicle's cylinders have changed since the application. */
 async function rejectChangedCylinders(
   drafts: Draft[],
-  mountedOn: (application: Values) => Row[],
+  mountedOn: (application: Values) => EntityRow[],
   context: WriteContext,
 ): Promise<void> {
   const listed = groupBy(
-    await findUnscoped(context, 'certifiedCylinder', 'certificateId', map(drafts, 'values.id')),
+    await findStoredRows(
+      withoutScope(context, 'a certificate always has all its cylinders'),
+      'certifiedCylinder',
+      'certificateId',
+      map(drafts, 'values.id'),
+    ),
     'certificateId',
   );
   const buildEntry = await createEntryBuilder(
@@ -155,7 +171,7 @@ export const listCertified: Effect = async (_, context, drafts) => {
   const rows = map(
     drafts.filter((draft) => entersState(draft, APPROVAL.pending)),
     'values',
-  ) as Row[];
+  ) as EntityRow[];
   if (rows.length === 0) return;
   const mountedOn = await loadMountedCylinders(context, rows);
   await sql`delete from certified_cylinder where certificate_id = any (${map(rows, 'id')}::bigint[])`.execute(
@@ -176,7 +192,12 @@ export const markCertified: Effect = async (rows, context, drafts) => {
   const certificates = keyBy(drafts, 'values.id');
   const isIssued = rows[0]?.state === APPROVAL.approved;
   if (isIssued) await saveContactDetails(context, rows);
-  const entries = await findUnscoped(context, 'certifiedCylinder', 'certificateId', map(rows, 'id'));
+  const entries = await findStoredRows(
+    withoutScope(context, 'a certificate always has all its cylinders'),
+    'certifiedCylinder',
+    'certificateId',
+    map(rows, 'id'),
+  );
   await applyUpdates(
     switchEntity(context, 'cylinder', isIssued ? '发证' : '注销登记证'),
     entries.map(({ cylinderId, certificateId }) => {

@@ -1,22 +1,33 @@
 /** Serves a certificate to anybody who has its register id. The id is 128 random bits and is the only credential. */
 import { map, mapKeys, mapValues, omit, pick, upperFirst } from 'lodash-es';
-import { mask, rowsAllowingAction } from '../../../engine/schema/access.ts';
-import { monthOf } from '../../../engine/schema/calendar.ts';
-import { PUBLIC } from '../../../engine/schema/caller.ts';
-import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
-import { getOrThrow, storedFields } from '../../../engine/schema/fields.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { type Entity, NEVER } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { REVEAL } from '../../../engine/schema/protocol.ts';
-import { withParams } from '../../../engine/schema/url.ts';
-import { type RequestContext, notAllowed } from '../../../engine/server/request-context.ts';
-import { reveal } from '../../../engine/server/http/reveal.ts';
-import { type Context, publicUrl } from '../../../engine/server/runtime.ts';
-import { type Query, selectAll, withIds } from '../../../engine/server/query/query.ts';
-import { countRows } from '../../../engine/server/query/read.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  type Context,
+  countRows,
+  type Entity,
+  type EntityRow,
+  findStoredRows,
+  getOrThrow,
+  mask,
+  monthOf,
+  msg,
+  NEVER,
+  notAllowed,
+  PUBLIC,
+  publicUrl,
+  type Query,
+  type RequestContext,
+  RequestError,
+  reveal,
+  REVEAL,
+  rowsAllowingAction,
+  selectAll,
+  storedFields,
+  stripUnstorable,
+  type Values,
+  withIds,
+  withoutScope,
+  withParams,
+} from 'qiping/plugin';
 import { APPROVAL } from '../../archive/codes.ts';
 import { isIdentityCard } from '../../china/identifiers.ts';
 import { CERTIFICATE_PAGE, type CertificateDetail } from '../protocol.ts';
@@ -30,7 +41,7 @@ function buildRevealQuery({ catalog, caller }: Context, entity: Entity, id: numb
   };
 }
 
-function maskCertificate(entity: Entity, row: Row): Values {
+function maskCertificate(entity: Entity, row: EntityRow): Values {
   const values = mapValues(row as Values, (value, name) => {
     const personal = entity.fields.get(name)?.personal;
     return personal && value ? mask(String(value), personal) : value;
@@ -45,7 +56,12 @@ export async function readCertificateDetail(context: RequestContext): Promise<Ce
   const { params, catalog, caller } = context;
   const entity = getOrThrow(catalog.entities, 'certificate');
   const registerId = stripUnstorable(params.required('RegisterId'));
-  const [row] = await findUnscoped(context, entity.name, 'registerId', [registerId]);
+  const [row] = await findStoredRows(
+    withoutScope(context, 'access to the certificate has been checked'),
+    entity.name,
+    'registerId',
+    [registerId],
+  );
   if (!row) throw new RequestError('notFound', msg('查不到这张使用登记证，请核对二维码或链接'));
 
   const query = buildRevealQuery(context, entity, row.id);
@@ -55,8 +71,18 @@ export async function readCertificateDetail(context: RequestContext): Promise<Ce
   if (!isMasked) await reveal(context, query, row.id, entity.title);
 
   const shown = (isMasked ? maskCertificate(entity, row) : row) as Record<string, string | null>;
-  const entries = await findUnscoped(context, 'certifiedCylinder', 'certificateId', [row.id]);
-  const cylinders = await findUnscoped(context, 'cylinder', 'id', map(entries, 'cylinderId'));
+  const entries = await findStoredRows(
+    withoutScope(context, 'a certificate shows all its cylinders'),
+    'certifiedCylinder',
+    'certificateId',
+    [row.id],
+  );
+  const cylinders = await findStoredRows(
+    withoutScope(context, 'a certificate shows all its cylinders'),
+    'cylinder',
+    'id',
+    map(entries, 'cylinderId'),
+  );
   const unrenamedFields = mapKeys(
     pick(
       shown,

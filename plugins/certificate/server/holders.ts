@@ -1,27 +1,51 @@
 /** Identifies a certificate's holder by the application's credit code or identity number, and never by the name. */
 import { keyBy, map, pick, some, uniqBy } from 'lodash-es';
-import type { Row } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { type Draft, isValidDraft, type WriteContext } from '../../../engine/server/write/draft.ts';
-import { applyUpdates, findUnscoped, switchEntity } from '../../../engine/server/write/related-rows.ts';
+import {
+  applyUpdates,
+  type Draft,
+  type EntityRow,
+  findStoredRows,
+  isValidDraft,
+  msg,
+  switchEntity,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { APPROVAL } from '../../archive/codes.ts';
 import { resolveUserUnit } from '../../archive/server/user-units.ts';
 
 const userUnitContext = (context: WriteContext): WriteContext =>
   switchEntity(context, 'department', '使用登记申请');
 
-async function readUserUnits(context: WriteContext, ids: unknown[]): Promise<Record<string, Row>> {
-  return keyBy(await findUnscoped(context, 'department', 'id', ids), 'id');
+async function readUserUnits(context: WriteContext, ids: unknown[]): Promise<Record<string, EntityRow>> {
+  return keyBy(
+    await findStoredRows(
+      withoutScope(context, 'a holder may be registered by another unit'),
+      'department',
+      'id',
+      ids,
+    ),
+    'id',
+  );
 }
 
 /** A user may correct their own number with a regulator's approval, but may never take another user's. */
 async function checkOwnCode(
   { values, problems, warnings }: Draft,
-  unit: Row,
+  unit: EntityRow,
   context: WriteContext,
 ): Promise<void> {
   const field = 'partyCode';
-  if ((await findUnscoped(context, 'department', field, [values.partyCode])).length > 0)
+  if (
+    (
+      await findStoredRows(
+        withoutScope(context, 'a holder may be registered by another unit'),
+        'department',
+        field,
+        [values.partyCode],
+      )
+    ).length > 0
+  )
     problems.push({ field, message: msg('这个号码已属于另一个使用单位') });
   else if (unit.partyCode) warnings.push({ field, message: msg('与已登记的号码不同，发证后以这个为准') });
 }
@@ -33,10 +57,15 @@ async function checkOwnCode(
 export async function identifyHolders(drafts: Draft[], context: WriteContext): Promise<void> {
   const units = await readUserUnits(context, map(drafts, 'values.departmentId'));
   const loginOf = ({ values }: Draft): string => String(values.applyLogin ?? context.caller.login);
-  const applicants = await findUnscoped(context, 'account', 'loginCode', drafts.map(loginOf));
+  const applicants = await findStoredRows(
+    withoutScope(context, "the applicant's account names the holder"),
+    'account',
+    'loginCode',
+    drafts.map(loginOf),
+  );
   for (const draft of drafts) {
     const { values } = draft;
-    const unit = units[Number(values.departmentId)] as Row;
+    const unit = units[Number(values.departmentId)] as EntityRow;
     if (unit.partyCode === values.partyCode) continue;
     const isIssuing = values.state === APPROVAL.approved;
     let { id } = unit;
@@ -57,7 +86,7 @@ export async function identifyHolders(drafts: Draft[], context: WriteContext): P
  * Copies contact details for the list of applicants. They go only to a unit that has the application's number, or no
  * number yet.
  */
-export async function saveContactDetails(context: WriteContext, rows: Row[]): Promise<void> {
+export async function saveContactDetails(context: WriteContext, rows: EntityRow[]): Promise<void> {
   const units = await readUserUnits(context, map(rows, 'departmentId'));
   const own = rows.filter(
     ({ departmentId, partyCode }) => (units[Number(departmentId)]?.partyCode ?? partyCode) === partyCode,

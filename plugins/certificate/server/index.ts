@@ -1,10 +1,11 @@
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import type { Plugin } from 'qiping/plugin';
 import { CERTIFICATE_DETAIL } from '../protocol.ts';
 import { certificateRule, listCertified, markCertified } from './certificates.ts';
 import { readCertificateDetail } from './detail.ts';
 
-export const certificate: ServerPlugin = {
+export default {
+  name: 'certificate',
   saveRules: { certificate: certificateRule },
   effects: { listCertified, markCertified },
   routes: [{ method: 'GET', path: CERTIFICATE_DETAIL, access: 'either', handle: readCertificateDetail }],
-};
+} satisfies Plugin;

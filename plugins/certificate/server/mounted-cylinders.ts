@@ -1,19 +1,25 @@
 /** The cylinders that are mounted on a vehicle, and their entries on a certificate. */
 import { filter, groupBy, keyBy, map } from 'lodash-es';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { type Message, msg } from '../../../engine/schema/messages.ts';
-import { acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { WriteContext } from '../../../engine/server/write/draft.ts';
-import { insertUnchecked, findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  acquireAdvisoryLock,
+  type Context,
+  type EntityRow,
+  findStoredRows,
+  insertUnchecked,
+  type Message,
+  msg,
+  type Values,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { APPROVAL, STATUS, VEHICLE } from '../../archive/codes.ts';
 import { findCylinderKind, loadRuleBook } from '../../archive/server/rule-book.ts';
 import { MAX_CYLINDERS } from '../protocol.ts';
 
-export const isInUse = ({ approvalStatus, cylinderStatus }: Row): boolean =>
+export const isInUse = ({ approvalStatus, cylinderStatus }: EntityRow): boolean =>
   approvalStatus === APPROVAL.approved && cylinderStatus === STATUS.normal;
 
-export function isFit(cylinder: Row, thisMonth: string): boolean {
+export function isFit(cylinder: EntityRow, thisMonth: string): boolean {
   return isInUse(cylinder) && !cylinder.blackList && String(cylinder.nextInspectionDate) >= thisMonth;
 }
 
@@ -24,17 +30,22 @@ export function isFit(cylinder: Row, thisMonth: string): boolean {
 export async function loadMountedCylinders(
   context: WriteContext,
   applications: Values[],
-): Promise<(application: Values) => Row[]> {
+): Promise<(application: Values) => EntityRow[]> {
   await acquireAdvisoryLock(context.db, 'cylinder');
   const keyOf = ({ plateNum, departmentId }: Values): string => JSON.stringify([plateNum, departmentId]);
-  const all = await findUnscoped(context, 'cylinder', 'plateNum', map(applications, 'plateNum'));
+  const all = await findStoredRows(
+    withoutScope(context, 'a vehicle may carry cylinders of several units'),
+    'cylinder',
+    'plateNum',
+    map(applications, 'plateNum'),
+  );
   const mounted = groupBy(filter(all, { category: VEHICLE }).filter(isInUse), keyOf);
   return (application) => mounted[keyOf(application)] ?? [];
 }
 
 export function validateMountedCylinders(
   plate: string,
-  mounted: Row[],
+  mounted: EntityRow[],
   thisMonth: string,
 ): Message | undefined {
   const unfit = mounted.find((cylinder) => !isFit(cylinder, thisMonth));
@@ -60,7 +71,15 @@ export async function createEntryBuilder(
   cylinders: Values[],
 ): Promise<(cylinder: Values) => Values> {
   const ruleBook = await loadRuleBook(context.db);
-  const vendors = keyBy(await findUnscoped(context, 'vendor', 'id', map(cylinders, 'vendorId')), 'id');
+  const vendors = keyBy(
+    await findStoredRows(
+      withoutScope(context, 'the certificate names each maker'),
+      'vendor',
+      'id',
+      map(cylinders, 'vendorId'),
+    ),
+    'id',
+  );
   return (cylinder) => ({
     cylinderId: cylinder.id,
     productName: findCylinderKind(cylinder, ruleBook)?.typeName ?? '-',

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { difference, map } from 'lodash-es';
-import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
+import { queryRows, type Sql } from 'qiping/plugin';
 import { allocateSerials } from '../../archive/server/serials.ts';
 import { formatCertificateNumber } from '../number.ts';
 

@@ -3,18 +3,27 @@
 import { areaList } from '@vant/area-data';
 import { sql } from 'kysely';
 import { difference, filter, intersection, map } from 'lodash-es';
-import { storedFields } from '../../../engine/schema/fields.ts';
-import type { Row } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Catalog } from '../../../engine/schema/model.ts';
-import { isBelow, isDivision, levelOf, lineageOf, notADivision } from '../../../engine/schema/region-code.ts';
-import { EDIT_TABLES } from '../../../engine/server/configuration.ts';
-import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
-import { selectRecords } from '../../../engine/server/records.ts';
-import { columnOf } from '../../../engine/server/database/tables.ts';
-import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { stillInUse } from '../../../engine/server/write/save.ts';
+import {
+  type Catalog,
+  columnOf,
+  type Context,
+  eachDraft,
+  EDIT_TABLES,
+  type Effect,
+  type EntityRow,
+  isBelow,
+  isDivision,
+  levelOf,
+  lineageOf,
+  msg,
+  notADivision,
+  queryRows,
+  type SaveRule,
+  selectRecords,
+  type Sql,
+  stillInUse,
+  storedFields,
+} from 'qiping/plugin';
 import corrections from '../division-corrections.json';
 
 export const LISTED_NAMES: Record<string, string> = {
@@ -97,7 +106,7 @@ function listDivisionColumns({ entities }: Catalog): { table: string; column: st
   return [...picked, ...configuration.map((table) => ({ table, column: 'division_code' }))];
 }
 
-async function assertUnused(rows: Row[], { db, catalog }: Context): Promise<void> {
+async function assertUnused(rows: EntityRow[], { db, catalog }: Context): Promise<void> {
   for (const { divisionCode, divisionName } of rows) {
     for (const { table, column } of listDivisionColumns(catalog)) {
       const [user] = await queryRows(

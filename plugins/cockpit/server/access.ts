@@ -1,10 +1,12 @@
 /** Who may see the figures, and who may also see the rows behind them. */
-import { isGranted } from '../../../engine/schema/access.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { prefixOf } from '../../../engine/schema/region-code.ts';
-import { createExtensionPoint } from '../../../engine/server/extension-point.ts';
-import type { RequestContext } from '../../../engine/server/request-context.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
+import {
+  type Context,
+  createExtensionPoint,
+  getOrThrow,
+  isGranted,
+  prefixOf,
+  type RequestContext,
+} from 'qiping/plugin';
 import { ENTERPRISES, USAGE } from '../protocol.ts';
 
 /** The kinds of caller that see their region's totals without having its reports. */

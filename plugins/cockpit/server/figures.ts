@@ -1,15 +1,19 @@
 /** The cockpit counts nothing itself. Each figure is a column of the report that its card opens. */
 import { mapValues, sumBy } from 'lodash-es';
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import type { Page, Report, AggregateMeasure } from '../../../engine/schema/model.ts';
-import type { ListReply } from '../../../engine/schema/view/views.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { Params } from '../../../engine/server/params.ts';
-import { findCountMeasure } from '../../../engine/server/report/named-count.ts';
-import { readReport } from '../../../engine/server/report/read-report.ts';
-import { reportQuery } from '../../../engine/server/report/report-query.ts';
+import {
+  type AggregateMeasure,
+  type Context,
+  dayOf,
+  findCountMeasure,
+  getOrThrow,
+  type ListReply,
+  type Page,
+  readReport,
+  type Report,
+  reportQuery,
+  RequestParams,
+  type Values,
+} from 'qiping/plugin';
 import {
   ENTERPRISES,
   type FigureName,
@@ -29,9 +33,9 @@ export function buildReportParams(
   { id, list }: Page,
   { CylinderCategory, DivisionCode }: Selection,
   now: Date,
-): Params {
+): RequestParams {
   const [DateStart, DateEnd] = yearToDate(dayOf(now));
-  const params = new Params(
+  const params = new RequestParams(
     id === USAGE
       ? { DivisionCode, Category: CylinderCategory, DateStart, DateEnd }
       : { DivisionCode, StationType: CylinderCategory },

@@ -1,14 +1,18 @@
 import { partition } from 'lodash-es';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { isBelow, prefixOf } from '../../../engine/schema/region-code.ts';
-import { readPanel } from '../../../engine/server/http/dashboards.ts';
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { selectAll } from '../../../engine/server/query/query.ts';
-import { readRows } from '../../../engine/server/query/read.ts';
-import type { RequestContext, Route } from '../../../engine/server/request-context.ts';
-import { forReport } from '../../../engine/server/runtime.ts';
+import {
+  forReport,
+  getOrThrow,
+  isBelow,
+  msg,
+  type Plugin,
+  prefixOf,
+  readPanel,
+  readRows,
+  type RequestContext,
+  type Route,
+  selectAll,
+  type Values,
+} from 'qiping/plugin';
 import {
   COCKPIT_USER,
   type CockpitUser,
@@ -81,7 +85,8 @@ const reportRoute = (path: string, permits: Route['permits'], handle: Route['han
   handle: (context) => handle(forReport(context)),
 });
 
-export const cockpit: ServerPlugin = {
+export default {
+  name: 'cockpit',
   routes: [
     reportRoute(COCKPIT_USER, mayReadTotals, (context): CockpitUser => ({
       divisionCode: context.catalog.region.code ?? '',
@@ -100,4 +105,4 @@ export const cockpit: ServerPlugin = {
       readPanel(context, 'wuhan', context.segments.panel ?? ''),
     ),
   ],
-};
+} satisfies Plugin;

@@ -1,11 +1,6 @@
 /** Under each figure the cockpit shows the label of the newest row that it counts. */
 import { sql } from 'kysely';
-import type { Values } from '../../../engine/schema/json.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { countRows } from '../../../engine/server/query/read.ts';
-import { selectSql } from '../../../engine/server/query/query.ts';
-import { drillQuery } from '../../../engine/server/report/report-query.ts';
+import { type Context, countRows, drillQuery, queryRows, selectSql, type Values } from 'qiping/plugin';
 import type { FigureName, Samples, Selection } from '../protocol.ts';
 import { getFigureDefinition, buildReportParams } from './figures.ts';
 

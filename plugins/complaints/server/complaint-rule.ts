@@ -1,10 +1,15 @@
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import { lineageOf } from '../../../engine/schema/region-code.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { catalogFor } from '../../../engine/server/runtime.ts';
-import type { SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, changesAny, type WriteContext } from '../../../engine/server/write/draft.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  catalogFor,
+  changesAny,
+  dayOf,
+  type Draft,
+  findStoredRows,
+  lineageOf,
+  msg,
+  type SaveRule,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { COMPLAINTS_PAGE } from '../protocol.ts';
 
 /** An assigned complaint needs a handler, and a due day that has not passed. */
@@ -17,8 +22,8 @@ function checkAssignment({ now }: WriteContext, { values, problems }: Draft): vo
 
 /** A complaint can be forwarded only to a division where a regulator will read it: its own, or one above it. */
 async function checkReceiver(context: WriteContext, { values, problems }: Draft): Promise<void> {
-  const bureaus = await findUnscoped(
-    context,
+  const bureaus = await findStoredRows(
+    withoutScope(context, 'a complaint is routed to any bureau'),
     'regulator',
     'divisionCode',
     lineageOf(String(values.divisionCode)),

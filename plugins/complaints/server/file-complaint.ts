@@ -2,22 +2,28 @@
 import { normalizeIP } from '@fastify/rate-limit';
 import { sql } from 'kysely';
 import { compact, pick } from 'lodash-es';
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { caseKey } from '../../../engine/schema/letter-case.ts';
-import type { Entity, Input } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import { saveReply } from '../../../engine/server/idempotency/record.ts';
-import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import { applySaveRules } from '../../../engine/server/write/validate.ts';
-import { logWrittenRows } from '../../../engine/server/write/log-entries.ts';
-import { inWriteTransaction, throwIfProblems } from '../../../engine/server/write/draft.ts';
-import { draftFromForm } from '../../../engine/server/write/form-draft.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
-import { saveDrafts } from '../../../engine/server/write/save.ts';
+import {
+  applySaveRules,
+  caseKey,
+  catalogFor,
+  type Context,
+  dayOf,
+  draftFromForm,
+  type Entity,
+  findStoredRows,
+  getOrThrow,
+  type Input,
+  inWriteTransaction,
+  logWrittenRows,
+  msg,
+  queryRows,
+  RequestError,
+  saveDrafts,
+  saveReply,
+  throwIfProblems,
+  type Values,
+  withoutScope,
+} from 'qiping/plugin';
 import { allocateSerials } from '../../archive/server/serials.ts';
 import { COMPLAINTS_PAGE } from '../protocol.ts';
 import { hashReceipt, buildReceipt } from './receipts.ts';
@@ -77,7 +83,17 @@ export function fileComplaint(context: Context, form: Partial<Record<string, str
   const [receiptHash, network] = [hashReceipt(receipt), normalizeIP(context.address)];
 
   return inWriteTransaction(context, entity, async (writing) => {
-    if ((await findUnscoped(writing, entity.name, 'receiptHash', [receiptHash])).length > 0) return receipt;
+    if (
+      (
+        await findStoredRows(
+          withoutScope(writing, 'a receipt is unique across all complaints'),
+          entity.name,
+          'receiptHash',
+          [receiptHash],
+        )
+      ).length > 0
+    )
+      return receipt;
     await assertUnderRateLimit(writing, network);
     const draft = await draftFromForm(writing, buildFormInputs(entity), submitted);
     const { values } = draft;

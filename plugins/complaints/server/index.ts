@@ -1,9 +1,12 @@
 import { mapValues, omit } from 'lodash-es';
-import { RequestError } from '../../../engine/server/errors.ts';
-import { idempotent } from '../../../engine/server/idempotency/idempotent.ts';
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import type { Route } from '../../../engine/server/request-context.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  findStoredRows,
+  idempotent,
+  type Plugin,
+  RequestError,
+  type Route,
+  withoutScope,
+} from 'qiping/plugin';
 import { scanLinks } from '../../scan/server/extension-points.ts';
 import { buildPhoneUrl, toPhoneContext } from '../../scan/server/phone-page.ts';
 import { COMPLAINT_FORM, COMPLAINT_RECEIPT } from '../protocol.ts';
@@ -53,15 +56,21 @@ const progressRoute: Route = {
     const context = toPhoneContext(original);
     const code = context.params.one('code');
     const [complaint] = code
-      ? await findUnscoped(context, 'complaint', 'receiptHash', [hashReceipt(code)])
+      ? await findStoredRows(
+          withoutScope(context, 'the receipt is the proof of access'),
+          'complaint',
+          'receiptHash',
+          [hashReceipt(code)],
+        )
       : [];
     context.reply.header('x-robots-tag', 'noindex');
     return code && complaint ? sendProgress(context, code, complaint) : sendLookup(context, code);
   },
 };
 
-export const complaints: ServerPlugin = {
+export default {
+  name: 'complaints',
   routes: [formRoute, submitRoute, progressRoute],
   saveRules: { complaint: complaintRule },
   extensions: [scanLinks.extend(complaintLinks)],
-};
+} satisfies Plugin;

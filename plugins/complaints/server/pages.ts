@@ -1,11 +1,13 @@
 /** The public pages for complaints: the form, the lookup and a complaint's progress. */
 import { escape } from 'lodash-es';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Row } from '../../../engine/schema/json.ts';
-import type { Field } from '../../../engine/schema/model.ts';
-import { kindView } from '../../../engine/schema/view/value-view.ts';
-import type { RequestError } from '../../../engine/server/errors.ts';
+import {
+  displayValue,
+  type EntityRow,
+  type Field,
+  getOrThrow,
+  kindView,
+  type RequestError,
+} from 'qiping/plugin';
 import type { ScanLinks } from '../../scan/server/extension-points.ts';
 import {
   buildPhoneUrl,
@@ -93,7 +95,7 @@ export function sendLookup(context: PhoneContext, unknown: string | undefined): 
 }
 
 /** The page leaves out the exchange between the regulator and the station, and the phone number. */
-export function sendProgress(context: PhoneContext, code: string, complaint: Row): string {
+export function sendProgress(context: PhoneContext, code: string, complaint: EntityRow): string {
   const { t } = context;
   const formatField = (name: string): string =>
     String(displayValue(complaint[name], kindView(getComplaintField(context, name), t)));

@@ -1,7 +1,7 @@
 /** A receipt code is a 96-bit secret that only the complainant has. The server stores its hash. */
 import { randomBytes } from 'node:crypto';
 import { chunk } from 'lodash-es';
-import type { Values } from '../../../engine/schema/json.ts';
+import type { Values } from 'qiping/plugin';
 import { sha256 } from '../../login/server/sha256.ts';
 
 /** Each blank form carries a nonce. */

@@ -4,20 +4,26 @@
  */
 import { createHash } from 'node:crypto';
 import { find, has, isEqual, omit, some } from 'lodash-es';
-import { canManageRegion, isGranted } from '../../../engine/schema/access.ts';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import type { PageEdit } from '../../../engine/schema/configure/published.ts';
-import type { JsonObject } from '../../../engine/schema/json.ts';
-import type { Schemas } from '../../../engine/schema/link/schemas.ts';
-import { Documents } from '../../../engine/schema/load/documents.ts';
-import type { Layer } from '../../../engine/schema/load/layers.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Page } from '../../../engine/schema/model.ts';
-import { isDivision, notADivision } from '../../../engine/schema/region-code.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import type { Params } from '../../../engine/server/params.ts';
-import { assertGranted, notAllowed } from '../../../engine/server/request-context.ts';
-import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
+import {
+  assertGranted,
+  canManageRegion,
+  catalogFor,
+  type Context,
+  Documents,
+  isDivision,
+  isGranted,
+  type JsonObject,
+  type Layer,
+  MANAGER,
+  msg,
+  notADivision,
+  notAllowed,
+  type Page,
+  type PageEdit,
+  RequestError,
+  type RequestParams,
+  type Schemas,
+} from 'qiping/plugin';
 import { inDisplayOrder } from '../page-patch.ts';
 import type { PageLocation } from '../protocol.ts';
 
@@ -88,7 +94,7 @@ function wasGranted({ caller, runtime }: Context, { page }: PageLocation): boole
   );
 }
 
-export function resolveTarget(caller: Context, params: Params): DesignTarget {
+export function resolveTarget(caller: Context, params: RequestParams): DesignTarget {
   const location = { divisionCode: params.required('DivisionCode'), page: params.required('Page') };
   const context = contextIn(caller, location.divisionCode);
   const { configuration } = context.runtime;

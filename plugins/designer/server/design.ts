@@ -1,15 +1,18 @@
 /** What the screen needs to offer pages, and to open one. */
 import { get, map, sortBy, uniq } from 'lodash-es';
-import { canManageRegion } from '../../../engine/schema/access.ts';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { typeOf } from '../../../engine/schema/field-types/index.ts';
-import type { JsonObject } from '../../../engine/schema/json.ts';
-import type { Problem } from '../../../engine/schema/load/problem.ts';
-import type { Entity, Page } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { Params } from '../../../engine/server/params.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import {
+  canManageRegion,
+  type Context,
+  type Entity,
+  type JsonObject,
+  MANAGER,
+  msg,
+  type Page,
+  type Problem,
+  RequestError,
+  type RequestParams,
+  typeOf,
+} from 'qiping/plugin';
 import { divisionNameOf } from '../../admin/server/regional.ts';
 import { applyPatch } from '../page-patch.ts';
 import type { Choice, Design, FieldChoice, Overview, Version } from '../protocol.ts';
@@ -28,7 +31,7 @@ function choicesOf({ t }: Context, items: Record<string, { title: string } | nul
 const pageChoices = ({ t }: Context, pages: Page[]): Choice[] =>
   pages.map(({ id, title }) => ({ value: id, label: t(title) }));
 
-export function buildOverview(caller: Context, params: Params): Overview {
+export function buildOverview(caller: Context, params: RequestParams): Overview {
   const divisionCode = params.one('DivisionCode') ?? caller.catalog.region.code ?? '';
   const context = contextIn(caller, divisionCode);
   const { catalog, runtime, t } = context;
@@ -79,7 +82,11 @@ function fieldChoices(context: Context, entity: Entity): FieldChoice[] {
 }
 
 /** An edit that fails `check` opens as it was written, so that it can be fixed. So does a page that was withdrawn. */
-async function loadDraft(target: DesignTarget, params: Params, [latest]: Version[]): Promise<JsonObject> {
+async function loadDraft(
+  target: DesignTarget,
+  params: RequestParams,
+  [latest]: Version[],
+): Promise<JsonObject> {
   const { stored, base: beneath, current, location: place } = target;
   const entity = params.one('Entity');
   if (entity && (current ?? stored))
@@ -92,7 +99,7 @@ async function loadDraft(target: DesignTarget, params: Params, [latest]: Version
   return draft;
 }
 
-export async function loadDesign(target: DesignTarget, params: Params): Promise<Design> {
+export async function loadDesign(target: DesignTarget, params: RequestParams): Promise<Design> {
   const { context, location: place, current, stored } = target;
   const { catalog, runtime } = context;
   const history = await readHistory(target);

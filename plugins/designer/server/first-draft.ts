@@ -1,16 +1,19 @@
 /** The page that a design from an entity starts with. */
 import { map, pick, size, sortBy, uniq, upperFirst } from 'lodash-es';
-import { canSee } from '../../../engine/schema/access.ts';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { typeOf } from '../../../engine/schema/field-types/index.ts';
-import { isSingleValued } from '../../../engine/schema/fields.ts';
-import type { JsonObject } from '../../../engine/schema/json.ts';
-import { canSort } from '../../../engine/schema/link/list.ts';
-import type { Entity, Field } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { PageSpec } from '../../../engine/schema/spec.generated.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import {
+  canSee,
+  canSort,
+  type Context,
+  type Entity,
+  type Field,
+  isSingleValued,
+  type JsonObject,
+  MANAGER,
+  msg,
+  type PageSpec,
+  RequestError,
+  typeOf,
+} from 'qiping/plugin';
 import { grantedPages, testsIn } from './source-pages.ts';
 import type { DesignTarget } from './design-target.ts';
 

@@ -1,6 +1,5 @@
 import { has, isEqual, omit, some, without } from 'lodash-es';
-import { msg } from '../../../engine/schema/messages.ts';
-import { placeholdersOf, REVEAL } from '../../../engine/schema/protocol.ts';
+import { msg, placeholdersOf, REVEAL } from 'qiping/plugin';
 import type { GuardContext } from './guard.ts';
 import { allowedActions, actionsOf, ACTION_LISTS } from './source-pages.ts';
 import type { DesignTarget } from './design-target.ts';

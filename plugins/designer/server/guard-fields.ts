@@ -1,11 +1,20 @@
 /** A draft shows, sorts by and tests only what its author may see. */
 import { compact, differenceWith, isEqual, map, some } from 'lodash-es';
-import { canBeRevealed, canSee } from '../../../engine/schema/access.ts';
-import { isObject, type Json } from '../../../engine/schema/json.ts';
-import type { Entity, Field, Page, Path } from '../../../engine/schema/model.ts';
-import { msg, type MessageValues } from '../../../engine/schema/messages.ts';
-import { REVEAL } from '../../../engine/schema/protocol.ts';
-import { isAggregateMeasure, aggregatesOf } from '../../../engine/schema/report.ts';
+import {
+  aggregatesOf,
+  canBeRevealed,
+  canSee,
+  type Entity,
+  type Field,
+  isAggregateMeasure,
+  isObject,
+  type Json,
+  type MessageValues,
+  msg,
+  type Page,
+  type Path,
+  REVEAL,
+} from 'qiping/plugin';
 import type { GuardContext } from './guard.ts';
 import { testsIn } from './source-pages.ts';
 import type { LinkedDraft } from './link-draft.ts';

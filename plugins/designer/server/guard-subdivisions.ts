@@ -2,11 +2,7 @@
  * A subdivision applies its own changes on top of the page. Two edits that are each allowed can merge there into one
  * that is not, as when each relies on a condition that the other removes. So the merged page is checked too.
  */
-import { isBelow } from '../../../engine/schema/region-code.ts';
-import type { Layer } from '../../../engine/schema/load/layers.ts';
-import type { Problem } from '../../../engine/schema/load/problem.ts';
-import type { Schemas } from '../../../engine/schema/link/schemas.ts';
-import { catalogFor } from '../../../engine/server/runtime.ts';
+import { catalogFor, isBelow, type Layer, type Problem, type Schemas } from 'qiping/plugin';
 import { divisionNameOf } from '../../admin/server/regional.ts';
 import type { DraftProblem } from '../protocol.ts';
 import { checkPrivileges } from './guard.ts';

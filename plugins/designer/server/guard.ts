@@ -1,11 +1,14 @@
 /** Prevents privilege escalation: a designed page must not give anybody more than its author has. */
 import { get, isEqual, omit, union, without } from 'lodash-es';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { pointerTo } from '../../../engine/schema/load/problem.ts';
-import { type Message, msg } from '../../../engine/schema/messages.ts';
-import { EXPORT } from '../../../engine/schema/protocol.ts';
-import { isAggregateMeasure } from '../../../engine/schema/report.ts';
-import type { PageSpec } from '../../../engine/schema/spec.generated.ts';
+import {
+  EXPORT,
+  isAggregateMeasure,
+  MANAGER,
+  type Message,
+  msg,
+  type PageSpec,
+  pointerTo,
+} from 'qiping/plugin';
 import type { DraftProblem } from '../protocol.ts';
 import { guardActions } from './guard-actions.ts';
 import { guardConditions, guardFields, guardReveals } from './guard-fields.ts';

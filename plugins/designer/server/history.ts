@@ -1,10 +1,5 @@
 import { sql } from 'kysely';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import type { JsonObject } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import { selectRecords } from '../../../engine/server/records.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import { formatInstant, type JsonObject, msg, queryRows, RequestError, selectRecords } from 'qiping/plugin';
 import { inDisplayOrder, applyPatch } from '../page-patch.ts';
 import type { Version, VersionChange } from '../protocol.ts';
 import type { DesignTarget } from './design-target.ts';

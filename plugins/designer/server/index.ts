@@ -1,9 +1,12 @@
 import { omit } from 'lodash-es';
-import { isGranted } from '../../../engine/schema/access.ts';
-import { isObject } from '../../../engine/schema/json.ts';
-import type { RequestContext, Route } from '../../../engine/server/request-context.ts';
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { Params } from '../../../engine/server/params.ts';
+import {
+  isGranted,
+  isObject,
+  type Plugin,
+  type RequestContext,
+  RequestParams,
+  type Route,
+} from 'qiping/plugin';
 import { DESIGNER, DESIGNER_PAGE, DESIGNER_SCREEN, DRAFT_LIMITS } from '../protocol.ts';
 import { loadDesign, buildOverview } from './design.ts';
 import { readVersionChange } from './history.ts';
@@ -20,7 +23,7 @@ const forDesigners: Pick<Route, 'access' | 'permits'> = {
   },
 };
 
-function getRoute(path: string, handle: (context: RequestContext, params: Params) => unknown): Route {
+function getRoute(path: string, handle: (context: RequestContext, params: RequestParams) => unknown): Route {
   return {
     ...forDesigners,
     method: 'GET',
@@ -32,22 +35,24 @@ function getRoute(path: string, handle: (context: RequestContext, params: Params
 /** The body names the page, and has the draft as `text`. The address is left to the parameters of a preview's list. */
 function postRoute(
   path: string,
-  handle: (context: RequestContext, params: Params, text: unknown) => unknown,
+  handle: (context: RequestContext, params: RequestParams, text: unknown) => unknown,
 ): Route {
   return {
     ...forDesigners,
     method: 'POST',
     path: DESIGNER + path,
+    idempotency: 'inTransaction',
     // Escaped, a character takes up to six bytes.
     bodyLimit: DRAFT_LIMITS.characters * 8,
     handle(context) {
       const body = isObject(context.request.body) ? context.request.body : {};
-      return handle(context, new Params(omit(body, 'text')), body.text);
+      return handle(context, new RequestParams(omit(body, 'text')), body.text);
     },
   };
 }
 
-export const designer: ServerPlugin = {
+export default {
+  name: 'designer',
   routes: [
     getRoute('', buildOverview),
     getRoute('/design', (context, params) => loadDesign(resolveTarget(context, params), params)),
@@ -68,4 +73,4 @@ export const designer: ServerPlugin = {
     postRoute('/rollback', rollBack),
   ],
   screens: [DESIGNER_SCREEN],
-};
+} satisfies Plugin;

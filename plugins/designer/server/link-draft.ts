@@ -1,13 +1,15 @@
 /** Links one page against its region's entities, which are linked already. That is quick enough for every keystroke. */
-import { Endpoints } from '../../../engine/schema/link/endpoints.ts';
-import type { Linker } from '../../../engine/schema/link/linker.ts';
-import { linkPage } from '../../../engine/schema/link/page.ts';
-import { Documents } from '../../../engine/schema/load/documents.ts';
-import type { Layer } from '../../../engine/schema/load/layers.ts';
-import type { Problem } from '../../../engine/schema/load/problem.ts';
-import { tryLink } from '../../../engine/schema/load/source-location.ts';
-import type { Page } from '../../../engine/schema/model.ts';
-import type { PageSpec } from '../../../engine/schema/spec.generated.ts';
+import {
+  Documents,
+  Endpoints,
+  type Layer,
+  type Linker,
+  linkPage,
+  type Page,
+  type PageSpec,
+  type Problem,
+  tryLink,
+} from 'qiping/plugin';
 import type { DesignTarget } from './design-target.ts';
 
 export interface LinkedDraft {

@@ -1,9 +1,6 @@
 /** The designer's forms, derived from the meta-schema of a page. */
 import { castArray, mapValues, omit, once } from 'lodash-es';
-import type { JsonObject } from '../../../engine/schema/json.ts';
-import { mergedMetaSchemas } from '../../../engine/schema/load/meta.ts';
-import type { Sql } from '../../../engine/server/database/database.ts';
-import { publishValidator } from '../../../engine/server/write/form-validators.ts';
+import { type JsonObject, mergedMetaSchemas, publishValidator, type Sql } from 'qiping/plugin';
 import { FORMS, inputNameOf } from '../forms.ts';
 import type { Design } from '../protocol.ts';
 

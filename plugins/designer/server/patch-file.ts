@@ -1,6 +1,5 @@
 import { findLast, pick } from 'lodash-es';
-import type { JsonObject } from '../../../engine/schema/json.ts';
-import { Documents } from '../../../engine/schema/load/documents.ts';
+import { Documents, type JsonObject } from 'qiping/plugin';
 import { jsonText } from '../json-text.ts';
 import { patchBetween } from '../page-patch.ts';
 import type { PatchFile } from '../protocol.ts';

@@ -1,17 +1,19 @@
 /** Previews a draft with the engine's ordinary code, as its author, in a temporary catalog that contains it. */
 import { map } from 'lodash-es';
-import { holdsGrant } from '../../../engine/schema/access.ts';
-import { configure } from '../../../engine/schema/configure/configure.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { grantableOn } from '../../../engine/schema/link/role.ts';
-import type { Page } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { REVEAL } from '../../../engine/schema/protocol.ts';
-import { pageView } from '../../../engine/schema/view/page-view.ts';
-import type { RequestContext } from '../../../engine/server/request-context.ts';
-import { handleRead } from '../../../engine/server/http/readers.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import {
+  configure,
+  type Context,
+  getOrThrow,
+  grantableOn,
+  handleRead,
+  holdsGrant,
+  msg,
+  type Page,
+  pageView,
+  type RequestContext,
+  RequestError,
+  REVEAL,
+} from 'qiping/plugin';
 import { PREVIEW_ROWS, type DraftPreview } from '../protocol.ts';
 import { requireValidDraft, validateDraft } from './validate-draft.ts';
 import type { DesignTarget } from './design-target.ts';

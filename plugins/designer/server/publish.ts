@@ -1,21 +1,23 @@
 import { sql } from 'kysely';
 import { differenceBy, find, has, isEmpty, omit, partition, union, without } from 'lodash-es';
-import { MANAGER } from '../../../engine/schema/caller.ts';
 import {
+  type Context,
+  EDIT_TABLES,
   findSchemaErrors,
-  pageEditLayer,
+  grantableOn,
+  isBelow,
+  MANAGER,
+  msg,
+  PAGE_EDITS,
   type PageEdit,
-} from '../../../engine/schema/configure/published.ts';
-import { isBelow } from '../../../engine/schema/region-code.ts';
-import { grantableOn } from '../../../engine/schema/link/role.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { runInTransaction, writeAuditLog } from '../../../engine/server/audit-log.ts';
-import { EDIT_TABLES, PAGE_EDITS } from '../../../engine/server/configuration.ts';
-import { replaceRecords } from '../../../engine/server/records.ts';
-import { saveReply } from '../../../engine/server/idempotency/record.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { Params } from '../../../engine/server/params.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+  pageEditLayer,
+  replaceRecords,
+  RequestError,
+  type RequestParams,
+  runInTransaction,
+  saveReply,
+  writeAuditLog,
+} from 'qiping/plugin';
 import { divisionNameOf } from '../../admin/server/regional.ts';
 import { jsonText } from '../json-text.ts';
 import { DESIGNER_PAGE, DRAFT_LIMITS, type PublishReply } from '../protocol.ts';
@@ -84,7 +86,7 @@ async function grantToAuthor({ context }: DesignTarget, { page }: ValidDraft): P
 
 async function saveVersion(
   target: DesignTarget,
-  params: Params,
+  params: RequestParams,
   kind: keyof typeof AUDIT_ACTIONS,
   text: unknown,
 ): Promise<number> {
@@ -139,7 +141,7 @@ async function saveVersion(
 
 async function commit(
   caller: Context,
-  params: Params,
+  params: RequestParams,
   kind: keyof typeof AUDIT_ACTIONS,
   textFor: (target: DesignTarget) => unknown,
 ): Promise<PublishReply> {
@@ -165,12 +167,12 @@ async function commit(
   return { number, warnings };
 }
 
-export function publish(context: Context, params: Params, text: unknown): Promise<PublishReply> {
+export function publish(context: Context, params: RequestParams, text: unknown): Promise<PublishReply> {
   return commit(context, params, 'publish', () => text);
 }
 
 /** Publishes an earlier version again, under the same checks, so that the history only grows. */
-export function rollBack(context: Context, params: Params): Promise<PublishReply> {
+export function rollBack(context: Context, params: RequestParams): Promise<PublishReply> {
   const number = params.required('Number') === '0' ? 0 : (params.count('Number', 1e9) ?? 0);
   return commit(context, params, 'rollback', async (target) =>
     jsonText(await readPageVersion(target, number)),

@@ -1,11 +1,15 @@
 /** From the text that an author has typed to a page in display order. */
-import type { Json, JsonObject } from '../../../engine/schema/json.ts';
-import { parseLayers } from '../../../engine/schema/load/layers.ts';
-import { mergePatch } from '../../../engine/schema/load/merge-patch.ts';
-import { pointerTo, type Problem } from '../../../engine/schema/load/problem.ts';
-import { SourceLocation } from '../../../engine/schema/load/source-location.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import {
+  type Json,
+  type JsonObject,
+  mergePatch,
+  msg,
+  parseLayers,
+  pointerTo,
+  type Problem,
+  RequestError,
+  SourceLocation,
+} from 'qiping/plugin';
 import { depthOf } from '../json-text.ts';
 import { inDisplayOrder } from '../page-patch.ts';
 import { DRAFT_LIMITS, type DraftProblem } from '../protocol.ts';

@@ -3,11 +3,16 @@
  * that the author has, and that includes all of the draft's rows.
  */
 import { compact, differenceWith, isEqual, omit, some, uniqBy } from 'lodash-es';
-import { isGranted, isInActionAudience } from '../../../engine/schema/access.ts';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { isObject, type JsonObject } from '../../../engine/schema/json.ts';
-import type { Action, Page } from '../../../engine/schema/model.ts';
-import type { PageSpec } from '../../../engine/schema/spec.generated.ts';
+import {
+  type Action,
+  isGranted,
+  isInActionAudience,
+  isObject,
+  type JsonObject,
+  MANAGER,
+  type Page,
+  type PageSpec,
+} from 'qiping/plugin';
 import type { AvailableAction } from '../protocol.ts';
 import { type LinkedDraft, linkDraft } from './link-draft.ts';
 import type { DesignTarget } from './design-target.ts';

@@ -1,11 +1,6 @@
 /** Validates a draft before it is previewed, downloaded or published. */
 import { isEqual, reject, uniqWith } from 'lodash-es';
-import { pageEditLayer } from '../../../engine/schema/configure/published.ts';
-import type { JsonObject } from '../../../engine/schema/json.ts';
-import type { Problem } from '../../../engine/schema/load/problem.ts';
-import type { Page } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import { type JsonObject, msg, type Page, pageEditLayer, type Problem, RequestError } from 'qiping/plugin';
 import { patchBetween } from '../page-patch.ts';
 import type { DraftProblem, AvailableAction } from '../protocol.ts';
 import { checkPrivileges } from './guard.ts';

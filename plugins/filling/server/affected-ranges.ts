@@ -1,9 +1,7 @@
 /** Finds the time range of each cylinder's records that must be read when some records arrive or are voided. */
 import { sql } from 'kysely';
 import { map, uniq } from 'lodash-es';
-import type { Values } from '../../../engine/schema/json.ts';
-import { CaseInsensitiveMap, groupIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
+import { CaseInsensitiveMap, groupIgnoringCase, queryRows, type Sql, type Values } from 'qiping/plugin';
 import { affectedRange } from '../sequence.ts';
 import type { BarcodeRange } from './facts-sql.ts';
 

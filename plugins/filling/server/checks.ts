@@ -1,13 +1,16 @@
 /** Checks before and after a filling. */
 import { map, uniq } from 'lodash-es';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Sql } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { insertRows } from '../../../engine/server/write/statements.ts';
+import {
+  type Context,
+  type Effect,
+  formatInstant,
+  getOrThrow,
+  insertRows,
+  msg,
+  type SaveRule,
+  type Sql,
+  type Values,
+} from 'qiping/plugin';
 import { Facts } from './facts.ts';
 import { correctNearbyFillings, type Correction, acquireFillingLock } from './judge.ts';
 import { validateEnteredRecords, CHECK } from './records.ts';

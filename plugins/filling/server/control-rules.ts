@@ -1,13 +1,15 @@
 /** Save rules for what regulators set: lock rules, frequency limits and unions. */
 import { sql } from 'kysely';
 import { compact, reject } from 'lodash-es';
-import { canManageRegion } from '../../../engine/schema/access.ts';
-import { lineageOf } from '../../../engine/schema/region-code.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import { selectRecords } from '../../../engine/server/records.ts';
-import type { SaveRule } from '../../../engine/server/plugin.ts';
+import {
+  canManageRegion,
+  lineageOf,
+  msg,
+  queryRows,
+  type SaveRule,
+  selectRecords,
+  type Values,
+} from 'qiping/plugin';
 
 /** A rule for one station is stored under that station's division. `subject` is the key that keeps rules unique. */
 export const placedRule: SaveRule = async (drafts, { db }) => {

@@ -1,22 +1,23 @@
 /** The OpenAPI description of the device API. A record's fields are the same ones that the upload parses. */
 import { omit, partition } from 'lodash-es';
-import type { Field } from '../../../engine/schema/model.ts';
-import type { Properties, Schema } from '../../../engine/schema/openapi.ts';
-import type { Translate } from '../../../engine/schema/messages.ts';
-import type { ViewContext } from '../../../engine/schema/view/value-view.ts';
 import {
   BOOLEAN,
+  type Field,
+  inputProperties,
   listOf,
   objectOf,
   oneOf,
   orNull,
+  type Properties,
+  type RouteDescription,
+  type Schema,
   TEXT,
-} from '../../../engine/server/openapi/json-schemas.ts';
-import { inputProperties } from '../../../engine/server/openapi/writes.ts';
+  type Translate,
+  type ViewContext,
+} from 'qiping/plugin';
 import { UPLOAD } from '../protocol.ts';
 import { VERDICTS } from '../verdicts.ts';
 import type { RecordForm } from './device-records.ts';
-import type { RouteDescription } from '../../../engine/server/request-context.ts';
 
 const NUMBER_OR_NULL = orNull({ type: 'number' });
 const VERDICT: Schema = { $id: 'Verdict', ...oneOf(VERDICTS) };

@@ -1,18 +1,25 @@
 /** Parses the records of an upload. Devices run other vendors' software, so any unambiguous spelling is accepted. */
 import { round, some } from 'lodash-es';
-import { InvalidValueError } from '../../../engine/schema/field-types/field-type.ts';
-import { typeOf } from '../../../engine/schema/field-types/index.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { formSchema } from '../../../engine/schema/field-types/form-schema.ts';
-import { isEmpty, isObject, type Json, type Scalar } from '../../../engine/schema/json.ts';
-import { looksMasked } from '../../../engine/schema/masks.ts';
-import type { Entity, Field } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import { type Draft, createDraft } from '../../../engine/server/write/draft.ts';
+import {
+  type Context,
+  createDraft,
+  createValidator,
+  type Draft,
+  type Entity,
+  type Field,
+  formSchema,
+  getOrThrow,
+  InvalidValueError,
+  isEmpty,
+  isObject,
+  type Json,
+  looksMasked,
+  msg,
+  RequestError,
+  type Scalar,
+  typeOf,
+} from 'qiping/plugin';
 import { type RecordResult, UPLOAD } from '../protocol.ts';
-import { createValidator } from '../../../engine/server/write/input-values.ts';
 
 /** The fields that a record may have, and the names of those that it must. */
 export interface RecordForm {

@@ -2,7 +2,7 @@
  * Reads everything that the filling rules need in one statement. It ignores the caller's scope, because a station must
  * learn that another station's cylinder is unsafe. Only verdicts and the archive's public fields leave the server.
  */
-import { ZONE } from '../../../engine/schema/calendar.ts';
+import { ZONE } from 'qiping/plugin';
 import { APPROVAL, CONDEMNED } from '../../archive/codes.ts';
 import { SPECS_SQL } from '../../archive/server/rule-book.ts';
 import type { Spec } from '../../archive/specs.ts';

@@ -1,10 +1,7 @@
 /** Answers the filling rules' questions from the rows that one statement has read. */
 import { CompiledQuery } from 'kysely';
 import { compact, filter, find, map, memoize, min, uniq } from 'lodash-es';
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import { lineageOf } from '../../../engine/schema/region-code.ts';
-import { caseKey, groupIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { queryPrepared, type Sql } from '../../../engine/server/database/database.ts';
+import { caseKey, dayOf, groupIgnoringCase, lineageOf, queryPrepared, type Sql } from 'qiping/plugin';
 import { STATUS } from '../../archive/codes.ts';
 import { indexSpecs, isPlausibleTare, listSpecNames, type Spec, specKey } from '../../archive/specs.ts';
 import type { Lock, LockChange } from '../controls.ts';

@@ -1,6 +1,5 @@
 /** A filling holds only its latest explanation and decision. Every round is also kept as an append-only step. */
-import type { Draft, WriteContext } from '../../../engine/server/write/draft.ts';
-import { insertUnchecked } from '../../../engine/server/write/related-rows.ts';
+import { type Draft, insertUnchecked, type WriteContext } from 'qiping/plugin';
 
 /** Maps the state that a filling enters to the step's name and the field that holds its text. */
 const STEPS: Record<string, [step: string, field: string]> = {

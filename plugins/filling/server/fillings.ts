@@ -1,18 +1,19 @@
 import { compact, difference, filter, keyBy, map, reject, uniq } from 'lodash-es';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
 import {
-  type Draft,
-  entersState,
-  isValidDraft,
   changesAny,
+  type Context,
+  type Draft,
+  type Effect,
+  entersState,
+  getOrThrow,
+  insertRows,
+  isValidDraft,
+  msg,
+  RequestError,
+  type SaveRule,
+  type Values,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import { insertRows } from '../../../engine/server/write/statements.ts';
+} from 'qiping/plugin';
 import { Facts } from './facts.ts';
 import { addFillingSteps } from './filling-steps.ts';
 import {

@@ -4,23 +4,26 @@
  */
 import { sql } from 'kysely';
 import { omit, partition } from 'lodash-es';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import type { Catalog } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import { queryRows, acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import { selectRecords } from '../../../engine/server/records.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { type Draft, isValidDraft } from '../../../engine/server/write/draft.ts';
 import {
-  defaultsOf,
-  insertRows,
-  stampsOf,
+  acquireAdvisoryLock,
+  type Catalog,
+  type Context,
   decodeStoredRow,
+  defaultsOf,
+  type Draft,
+  type EntityRow,
+  formatInstant,
+  getOrThrow,
+  insertRows,
+  isValidDraft,
+  msg,
+  queryRows,
+  runInTransaction,
+  selectRecords,
+  stampsOf,
   updateRows,
-} from '../../../engine/server/write/statements.ts';
+  type Values,
+} from 'qiping/plugin';
 import type { UploadReply } from '../protocol.ts';
 import { type RecordForm, createRecordParser, buildRefusedResult } from './device-records.ts';
 import { loadLockStates } from './locks.ts';
@@ -79,7 +82,7 @@ export function receiveHeartbeats(
     await insertRows(db, entity, created);
     const columns = [...form.fields, getOrThrow(entity.fields, 'uploadTime')];
     // The row's version is not increased, so that a heartbeat does not conflict with an edit that somebody has open.
-    await updateRows(db, entity, columns, known as Row[], { keepsVersion: true });
+    await updateRows(db, entity, columns, known as EntityRow[], { keepsVersion: true });
     const stateOf = await loadLockStates(writing, stationId);
     return {
       results: drafts.map((draft) =>

@@ -1,4 +1,4 @@
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import type { Plugin } from 'qiping/plugin';
 import { DESK_SCREEN } from '../protocol.ts';
 import { checkRule, settleChecks } from './checks.ts';
 import { placedRule, unionMemberRule } from './control-rules.ts';
@@ -9,7 +9,8 @@ import { logLockChange } from './locks.ts';
 import { deskRoutes, deviceRoutes } from './routes.ts';
 import { issueStationToken, reviewRestoredTokens } from './station-tokens.ts';
 
-export const filling: ServerPlugin = {
+export default {
+  name: 'filling',
   routes: [...deviceRoutes, ...deskRoutes, lastFillingRoute],
   saveRules: {
     filling: fillingRule,
@@ -21,4 +22,4 @@ export const filling: ServerPlugin = {
   effects: { settleFillings, settleChecks, logLockChange, issueStationToken },
   restoreHooks: [reviewRestoredTokens],
   screens: [DESK_SCREEN],
-};
+} satisfies Plugin;

@@ -1,11 +1,15 @@
 /** Gives new fillings their verdicts, and corrects the verdicts of stored fillings when nearby records arrive. */
 import { difference, isEqual, map, round, union, uniq } from 'lodash-es';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { type Sql, acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { updateRows } from '../../../engine/server/write/statements.ts';
+import {
+  acquireAdvisoryLock,
+  type Context,
+  type EntityRow,
+  formatInstant,
+  getOrThrow,
+  type Sql,
+  updateRows,
+  type Values,
+} from 'qiping/plugin';
 import { findDailyLimit } from '../controls.ts';
 import { DAY, judgeInSequence, type SequenceFilling, type SequenceResult } from '../sequence.ts';
 import { judgeAlone, type Readings, type Verdict } from '../verdicts.ts';
@@ -24,7 +28,7 @@ export function acquireFillingLock(db: Sql): Promise<void> {
 /** A stored filling whose verdicts or place in the sequence have changed. */
 export interface Correction {
   before: StoredFilling;
-  values: Row & { verdicts: Verdict[] };
+  values: EntityRow & { verdicts: Verdict[] };
 }
 
 type NewOrStoredFilling =

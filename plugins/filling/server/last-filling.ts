@@ -1,8 +1,5 @@
 import { find } from 'lodash-es';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { readTab } from '../../../engine/server/http/detail-readers.ts';
-import { notFound, type Route } from '../../../engine/server/request-context.ts';
-import { Params } from '../../../engine/server/params.ts';
+import { getOrThrow, notFound, readTab, RequestParams, type Route } from 'qiping/plugin';
 
 /** The first row of a cylinder's tab of fillings. It reads through that tab, so the tab's permission and scope apply. */
 export const lastFillingRoute: Route = {
@@ -14,7 +11,7 @@ export const lastFillingRoute: Route = {
     const rows = find(cylinder.detail?.tabs, { name: 'fillings' })?.rows;
     if (!rows) throw notFound(context);
     context.params.rejectUnknown(rows.keys.map(({ name }) => name));
-    const params = new Params({ ...(context.request.query as object), CountPerPage: 1 });
+    const params = new RequestParams({ ...(context.request.query as object), CountPerPage: 1 });
     return readTab({ ...context, params }, cylinder, rows);
   },
 };

@@ -1,11 +1,7 @@
 /** Validates the media on a station's licence, for cylinders or for vessels. */
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
-import { joinList } from '../../../engine/schema/field-types/text.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
-import type { SaveRule } from '../../../engine/server/plugin.ts';
-import { changesAny } from '../../../engine/server/write/draft.ts';
+import { changesAny, joinList, msg, queryRows, type SaveRule, type Sql } from 'qiping/plugin';
 import { parseLicensedMedia } from '../licensed-media.ts';
 import { type FactRows, MEDIA_SQL } from './facts-sql.ts';
 

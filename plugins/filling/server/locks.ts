@@ -1,13 +1,16 @@
 /** Locks on stations and their devices, and the record of every refusal, lock and unlock. */
 import { sql } from 'kysely';
 import { difference, map, memoize, pick, uniqBy } from 'lodash-es';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { Effect } from '../../../engine/server/plugin.ts';
-import { insertRows, stampsOf } from '../../../engine/server/write/statements.ts';
+import {
+  type Context,
+  type Effect,
+  formatInstant,
+  getOrThrow,
+  insertRows,
+  queryRows,
+  stampsOf,
+  type Values,
+} from 'qiping/plugin';
 import { findBlockingLock, findVerdictResponse, wasLocked } from '../controls.ts';
 import type { LockState, Reason } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';

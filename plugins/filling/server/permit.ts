@@ -3,11 +3,7 @@
  * record.
  */
 import { difference, filter, keyBy, map, min, pick } from 'lodash-es';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
+import { type Context, displayValue, formatInstant, getOrThrow, runInTransaction } from 'qiping/plugin';
 import { findDailyLimit, findBlockingLock, findVerdictResponse, type VerdictResponse } from '../controls.ts';
 import { type Permit, type Reason, UPLOAD } from '../protocol.ts';
 import { judgeInSequence, type SequenceFilling, affectedRange } from '../sequence.ts';

@@ -2,22 +2,22 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { compact, groupBy, partition, reject } from 'lodash-es';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { NEVER } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import { columnOf } from '../../../engine/server/database/tables.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
 import {
+  columnOf,
+  type Context,
+  decodeStoredRow,
+  displayValue,
   type Draft,
-  isValidDraft,
   type FieldProblem,
+  findStoredDuplicates,
+  getOrThrow,
+  isValidDraft,
+  msg,
+  NEVER,
+  queryRows,
+  type Values,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import { decodeStoredRow } from '../../../engine/server/write/statements.ts';
-import { findStoredDuplicates } from '../../../engine/server/write/duplicates.ts';
+} from 'qiping/plugin';
 import { UPLOAD } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';
 

@@ -1,11 +1,15 @@
 /** Distinguishes a plain retry from a record that is sent again with different content. */
 import { map } from 'lodash-es';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { isEmpty, type Json, type Values } from '../../../engine/schema/json.ts';
-import { equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import type { Field } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
+import {
+  type Context,
+  displayValue,
+  equalsIgnoringCase,
+  type Field,
+  isEmpty,
+  type Json,
+  msg,
+  type Values,
+} from 'qiping/plugin';
 import type { RecordResult } from '../protocol.ts';
 import { allItemsPassed } from './checks.ts';
 import type { RecordKind } from './records.ts';

@@ -1,16 +1,21 @@
 /** The device API, and the same calls for the desk. */
 import { omitBy, some, zipObject } from 'lodash-es';
-import { grantedPages } from '../../../engine/schema/access.ts';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { parseOperand } from '../../../engine/schema/field-types/index.ts';
-import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { isObject, type JsonObject } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { runInTransaction, writeAuditLog } from '../../../engine/server/audit-log.ts';
-import type { RequestContext, Route } from '../../../engine/server/request-context.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import {
+  type Context,
+  formatInstant,
+  getOrThrow,
+  grantedPages,
+  isObject,
+  type JsonObject,
+  msg,
+  parseOperand,
+  type RequestContext,
+  RequestError,
+  type Route,
+  runInTransaction,
+  stripUnstorable,
+  writeAuditLog,
+} from 'qiping/plugin';
 import { DESK, DESK_SCREEN, DEVICE, type Permit, UPLOAD, type UploadReply } from '../protocol.ts';
 import { describeLock, describePermit, describeUpload, LOCK_STATE } from './device-descriptions.ts';
 import { parseRecordList } from './device-records.ts';
@@ -87,6 +92,7 @@ export const deviceRoutes: Route[] = [
     ...DEVICE_ROUTE,
     method: 'POST',
     path: `${DEVICE}/heartbeats`,
+    idempotency: 'inTransaction',
     describe: ({ catalog, t }) => describeUpload('设备心跳', heartbeatForm(catalog), t, LOCK_STATE),
     handle: (context) =>
       receiveHeartbeats(context, callerStationId(context), parseRecordList(context.request.body)),
@@ -95,6 +101,7 @@ export const deviceRoutes: Route[] = [
     ...DEVICE_ROUTE,
     method: 'POST',
     path: `${DEVICE}/${name}`,
+    idempotency: 'inTransaction',
     describe: ({ catalog, t }) =>
       describeUpload(
         getOrThrow(catalog.entities, uploadType.kind.entity).title,
@@ -163,6 +170,7 @@ export const deskRoutes: Route[] = [
     ...DESK_ROUTE,
     method: 'POST',
     path: `${DESK}/${name}`,
+    idempotency: 'inTransaction',
     handle: (context) => recordAtDesk(context, uploadType),
   })),
 ];

@@ -2,17 +2,24 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { compact } from 'lodash-es';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { runInTransaction, writeAuditLog } from '../../../engine/server/audit-log.ts';
-import { queryPrepared, queryRows, type Sql } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { Authenticate, Effect, RestoreHook } from '../../../engine/server/plugin.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import { buildLogEntries } from '../../../engine/server/write/log-entries.ts';
-import { createDraft } from '../../../engine/server/write/draft.ts';
-import { saveDrafts } from '../../../engine/server/write/save.ts';
-import { defaultsOf } from '../../../engine/server/write/statements.ts';
+import {
+  type Authenticate,
+  buildLogEntries,
+  type Context,
+  createDraft,
+  defaultsOf,
+  type Effect,
+  getOrThrow,
+  msg,
+  queryPrepared,
+  queryRows,
+  RequestError,
+  type RestoreHook,
+  runInTransaction,
+  saveDrafts,
+  type Sql,
+  writeAuditLog,
+} from 'qiping/plugin';
 import { sha256 } from '../../login/server/sha256.ts';
 
 /** A token's last use is recorded at most this often, so that most permits need no write. */

@@ -1,17 +1,23 @@
 /** Stores a batch of fillings or checks in one transaction, and replies only after the commit. */
 import { difference, isNull, map, omitBy, uniqBy } from 'lodash-es';
 import pLimit from 'p-limit';
-import { getOrThrow, isRequiredWithoutDefault } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import type { Catalog } from '../../../engine/schema/model.ts';
-import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import { acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import { acquireSlot } from '../../../engine/server/database/pool-quotas.ts';
-import { saveReply } from '../../../engine/server/idempotency/record.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { type Draft, isValidDraft } from '../../../engine/server/write/draft.ts';
-import { defaultsOf, stampsOf } from '../../../engine/server/write/statements.ts';
-import { findStoredDuplicates } from '../../../engine/server/write/duplicates.ts';
+import {
+  acquireAdvisoryLock,
+  acquireSlot,
+  type Catalog,
+  type Context,
+  defaultsOf,
+  type Draft,
+  editableFields,
+  findStoredDuplicates,
+  getOrThrow,
+  isRequiredWithoutDefault,
+  isValidDraft,
+  runInTransaction,
+  saveReply,
+  stampsOf,
+  type Values,
+} from 'qiping/plugin';
 import type { RecordResult, UploadReply } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';
 import { storeChecks } from './checks.ts';
@@ -27,7 +33,6 @@ import {
   findRecordsByGuid,
 } from './records.ts';
 import { findResentChanges } from './resent-records.ts';
-import { editableFields } from '../../../engine/schema/field-types/editable-fields.ts';
 
 export interface UploadType {
   kind: RecordKind;

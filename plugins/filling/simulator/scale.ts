@@ -2,8 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
 import { noop, round } from 'lodash-es';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { withParams } from '../../../engine/schema/url.ts';
+import { formatInstant, withParams } from 'qiping/plugin';
 import { DEVICE, type Permit, type RecordResult, type UploadReply } from '../protocol.ts';
 import type { Readings } from '../verdicts.ts';
 

@@ -1,11 +1,15 @@
 /** Checks whether an institution is approved to inspect. A field that the regulator left empty sets no limit. */
 import { find } from 'lodash-es';
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { type Message, msg } from '../../../engine/schema/messages.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { FieldProblem } from '../../../engine/server/write/draft.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  type Context,
+  dayOf,
+  type FieldProblem,
+  findStoredRows,
+  type Message,
+  msg,
+  type Values,
+  withoutScope,
+} from 'qiping/plugin';
 
 function validateApproval(
   { name, isValid, approvalExpiry, approvalScope }: Values,
@@ -25,7 +29,12 @@ export async function loadApprovalValidator(
   context: Context,
   institutionIds: unknown[],
 ): Promise<(institutionId: unknown, subject: unknown) => FieldProblem | undefined> {
-  const institutions = await findUnscoped(context, 'institution', 'id', institutionIds);
+  const institutions = await findStoredRows(
+    withoutScope(context, "the rule needs the institution's approval"),
+    'institution',
+    'id',
+    institutionIds,
+  );
   return (institutionId, subject) => {
     const institution = find(institutions, { id: Number(institutionId) });
     const message = institution && validateApproval(institution, Number(subject), dayOf(context.now));

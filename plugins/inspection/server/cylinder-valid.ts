@@ -1,8 +1,5 @@
 import { pick } from 'lodash-es';
-import { monthOf } from '../../../engine/schema/calendar.ts';
-import { CodeIndex } from '../../../engine/schema/letter-case.ts';
-import type { Route } from '../../../engine/server/request-context.ts';
-import { canListEntity } from '../../../engine/server/query/listed-row.ts';
+import { canListEntity, CodeIndex, monthOf, type Route } from 'qiping/plugin';
 import { parseBarcode } from '../../archive/label.ts';
 import {
   validateCylinderStatus,

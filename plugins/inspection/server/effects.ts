@@ -13,15 +13,17 @@ import {
   some,
   sortBy,
 } from 'lodash-es';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import type { Effect } from '../../../engine/server/plugin.ts';
-import type { WriteContext } from '../../../engine/server/write/draft.ts';
 import {
-  lockRows,
   applyUpdates,
-  findUnscoped,
+  type Effect,
+  type EntityRow,
+  findStoredRows,
+  lockRows,
   switchEntity,
-} from '../../../engine/server/write/related-rows.ts';
+  type Values,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { CONDEMNED, STATUS } from '../../archive/codes.ts';
 import { type CylinderKind, findCylinderKind, loadRuleBook } from '../../archive/server/rule-book.ts';
 import { type CylinderDates, latestNextInspection } from '../../archive/service-life.ts';
@@ -34,12 +36,16 @@ async function updateInspectedCylinders(
   context: WriteContext,
   deed: string,
   rows: Values[],
-  change: (cylinder: Row, own: Values[], kind: CylinderKind) => Values,
+  change: (cylinder: EntityRow, own: Values[], kind: CylinderKind) => Values,
 ): Promise<void> {
-  const cylinders = await lockRows(context, 'cylinder', map(rows, 'cylinderId'));
+  const cylinders = await lockRows(
+    withoutScope(context, 'an institution inspects cylinders of any station'),
+    'cylinder',
+    map(rows, 'cylinderId'),
+  );
   const ruleBook = await loadRuleBook(context.db);
   const changes = Object.values(groupBy(rows, 'cylinderId')).map((own) => {
-    const cylinder = cylinders.get(own[0]?.cylinderId) as Row;
+    const cylinder = cylinders.get(own[0]?.cylinderId) as EntityRow;
     return {
       ...change(cylinder, sortBy(own, 'inspectionDay'), findCylinderKind(cylinder, ruleBook) as CylinderKind),
       id: cylinder.id,
@@ -89,7 +95,8 @@ export const applyInspections: Effect = (rows, context) =>
 /** Applies the inspections that take effect as soon as they are recorded. */
 export const applyRecorded: Effect = async (rows, context, drafts) => {
   const effective = drafts.filter(({ before, values }) => !before && values.state === 'effective');
-  if (effective.length > 0) await applyInspections(map(effective, 'values') as Row[], context, effective);
+  if (effective.length > 0)
+    await applyInspections(map(effective, 'values') as EntityRow[], context, effective);
   await fileUnderReports(rows, context, drafts);
 };
 
@@ -104,7 +111,7 @@ function toAppliedPass(row: Values): AppliedPass {
 }
 
 /** A cylinder that has been destroyed, or that another inspection has condemned too, stays scrapped. */
-function revertCondemnation(condemning: Values, cylinder: Row, all: Row[]): Values {
+function revertCondemnation(condemning: Values, cylinder: EntityRow, all: EntityRow[]): Values {
   const condemnations = reject(all, isPass);
   if (
     cylinder.cylinderStatus !== STATUS.scrapped ||
@@ -124,7 +131,12 @@ function revertCondemnation(condemning: Values, cylinder: Row, all: Row[]): Valu
  */
 export const redoInspections: Effect = async (rows, context, drafts) => {
   const stored = groupBy(
-    await findUnscoped(context, 'inspection', 'cylinderId', map(rows, 'cylinderId')),
+    await findStoredRows(
+      withoutScope(context, "every institution's inspections count"),
+      'inspection',
+      'cylinderId',
+      map(rows, 'cylinderId'),
+    ),
     'cylinderId',
   );
   const previousValues = new Map<Values, Values>(

@@ -1,11 +1,12 @@
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import type { Plugin } from 'qiping/plugin';
 import { cylinderValidRoute } from './cylinder-valid.ts';
 import { applyInspections, applyRecorded, redoInspections } from './effects.ts';
 import { inspectionRule } from './inspection-rule.ts';
 import { fileUnderReports, reportRule, signatureRule } from './signatures-and-reports.ts';
 import { lineUpValves, valveRule } from './valves.ts';
 
-export const inspection: ServerPlugin = {
+export default {
+  name: 'inspection',
   saveRules: {
     inspection: inspectionRule,
     inspectionReport: reportRule,
@@ -14,4 +15,4 @@ export const inspection: ServerPlugin = {
   },
   effects: { applyInspections, applyRecorded, redoInspections, fileUnderReports, lineUpValves },
   routes: [cylinderValidRoute],
-};
+} satisfies Plugin;

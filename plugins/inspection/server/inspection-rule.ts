@@ -1,20 +1,21 @@
 /** The values that are derived, and the checks that are made, when an inspection is recorded, signed or corrected. */
 import { compact, filter, map, pick, some, sortBy } from 'lodash-es';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { storedFields } from '../../../engine/schema/fields.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { SaveRule } from '../../../engine/server/plugin.ts';
 import {
+  changesAny,
+  checkNotInFuture,
+  displayValue,
   type Draft,
   entersState,
-  checkNotInFuture,
-  isValidDraft,
+  type EntityRow,
   type FieldProblem,
-  changesAny,
+  formatInstant,
+  isValidDraft,
+  msg,
+  type SaveRule,
+  storedFields,
+  type Values,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
+} from 'qiping/plugin';
 import { CONDEMNED, STATUS, VEHICLE } from '../../archive/codes.ts';
 import {
   resolveDraftCylinders,
@@ -79,7 +80,7 @@ function validateItems({ entity }: WriteContext, values: Values): FieldProblem |
 function validateInspection(
   context: WriteContext,
   { values, before }: Draft,
-  cylinder: Row,
+  cylinder: EntityRow,
   kind: CylinderKind | undefined,
 ): FieldProblem | undefined {
   const isCondemned = values.result === CONDEMNED;
@@ -117,7 +118,7 @@ function validateInspection(
 function deriveDates(
   draft: Draft,
   context: WriteContext,
-  cylinder: Row,
+  cylinder: EntityRow,
   kind: CylinderKind | undefined,
 ): void {
   const { values, before } = draft;
@@ -143,7 +144,7 @@ function deriveDates(
 
 function initializeInspection(
   { values, warnings }: Draft,
-  cylinder: Row,
+  cylinder: EntityRow,
   { caller, now, action }: WriteContext,
 ): void {
   // The division and category are copied, so that a later transfer does not change past statistics.

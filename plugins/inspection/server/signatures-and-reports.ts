@@ -1,21 +1,30 @@
 /** Signatures on inspection reports, and the link from an inspection to its batch report. */
 import { sql } from 'kysely';
-import { compact, filter, find, map, uniq } from 'lodash-es';
-import { acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, checkNotInFuture, type WriteContext } from '../../../engine/server/write/draft.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import { compact, filter, map, uniq } from 'lodash-es';
+import {
+  acquireAdvisoryLock,
+  checkNotInFuture,
+  type Draft,
+  eachDraft,
+  type Effect,
+  findStoredRows,
+  type SaveRule,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 
 const SIGNERS = ['inspector', 'auditor', 'approver'];
 
 /** A report keeps the signature image that its signer had at the moment of signing. */
 export async function addSignatures(drafts: Draft[], context: WriteContext): Promise<void> {
   const own = context.action?.transition
-    ? await findUnscoped(context, 'signature', 'login', [context.caller.login])
+    ? await findStoredRows(withoutScope(context, "the signature is the caller's own"), 'signature', 'login', [
+        context.caller.login,
+      ])
     : [];
   for (const draft of filter(drafts, 'before')) {
     const { values } = draft;
-    const picture = find(own, { institutionId: values.institutionId })?.picture ?? null;
+    const picture = own.find(({ institutionId }) => institutionId === values.institutionId)?.picture ?? null;
     for (const signer of SIGNERS) {
       const isSigning = context.action?.transition?.stamps?.[`${signer}Time`] !== undefined;
       if (isSigning || !values[`${signer}Time`]) values[`${signer}Signature`] = isSigning ? picture : null;

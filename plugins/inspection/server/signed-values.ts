@@ -3,13 +3,17 @@
  * alter it.
  */
 import { keyBy, map, mapValues } from 'lodash-es';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Row } from '../../../engine/schema/json.ts';
-import { ALWAYS } from '../../../engine/schema/model.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { withIds } from '../../../engine/server/query/query.ts';
-import { readRows } from '../../../engine/server/query/read.ts';
-import { type Draft, entersState, type WriteContext } from '../../../engine/server/write/draft.ts';
+import {
+  ALWAYS,
+  type Context,
+  type Draft,
+  entersState,
+  type EntityRow,
+  getOrThrow,
+  readRows,
+  withIds,
+  type WriteContext,
+} from 'qiping/plugin';
 
 /** Maps each stored copy to its source field. The source returns the current value until a copy is stored. */
 const SOURCES = {
@@ -29,7 +33,7 @@ const SOURCES = {
 const LEFT_EMPTY = '-';
 
 /** What these stored reports would state if they were signed at this moment. */
-export async function readValuesToSign(context: Context, ids: number[]): Promise<Row[]> {
+export async function readValuesToSign(context: Context, ids: number[]): Promise<EntityRow[]> {
   if (ids.length === 0) return [];
   const entity = getOrThrow(context.catalog.entities, 'inspection');
   const select = mapValues(SOURCES, (source) => getOrThrow(entity.fields, source));

@@ -1,8 +1,6 @@
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { checkNotInFuture } from '../../../engine/server/write/draft.ts';
+import { checkNotInFuture, type Effect, queryRows, type SaveRule } from 'qiping/plugin';
 import { ofCylinder } from '../../archive/server/blacklist.ts';
 import { updateDerivedCylinderFields } from '../../archive/server/changes.ts';
 

@@ -1,4 +1,4 @@
-import { eachDraft, type SaveRule, type ServerPlugin } from '../../../engine/server/plugin.ts';
+import { eachDraft, type Plugin, type SaveRule } from 'qiping/plugin';
 import { totalsOnlyKinds } from '../../cockpit/server/access.ts';
 import { scanSections } from '../../scan/server/extension-points.ts';
 import { rateKeyOf } from '../premium.ts';
@@ -9,8 +9,9 @@ const rateRule: SaveRule = eachDraft(({ values }) => {
   values.specKey = rateKeyOf(values.spec as string | null);
 });
 
-export const insurance: ServerPlugin = {
+export default {
+  name: 'insurance',
   saveRules: { insuranceRate: rateRule, policy: policyRule },
   effects: { listCovered },
   extensions: [scanSections.extend(coverSection), totalsOnlyKinds.extend('insurer')],
-};
+} satisfies Plugin;

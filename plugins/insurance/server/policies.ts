@@ -1,23 +1,31 @@
 /** A station's application to insure cylinders, which becomes a policy when the insurer accepts it. */
 import { sql } from 'kysely';
 import { compact, filter, map, uniq, uniqBy } from 'lodash-es';
-import { dayOf, monthOf, shiftDay } from '../../../engine/schema/calendar.ts';
-import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { CodeIndex } from '../../../engine/schema/letter-case.ts';
-import { type Message, msg } from '../../../engine/schema/messages.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { RequestError, tooManyRows } from '../../../engine/server/errors.ts';
 import {
-  type Draft,
-  entersState,
-  type FieldProblem,
   changesAny,
+  CodeIndex,
+  dayOf,
+  type Draft,
+  type Effect,
+  entersState,
+  type EntityRow,
+  type FieldProblem,
+  findStoredRows,
+  insertUnchecked,
+  type Message,
+  monthOf,
+  msg,
+  queryRows,
+  RequestError,
+  type SaveRule,
+  shiftDay,
+  splitCodes,
+  tooManyRows,
+  validationMessage,
+  type Values,
+  withoutScope,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import { insertUnchecked, findUnscoped } from '../../../engine/server/write/related-rows.ts';
-import { splitCodes } from '../../../engine/server/write/submission.ts';
+} from 'qiping/plugin';
 import { APPROVAL, STATUS } from '../../archive/codes.ts';
 import { parseBarcode } from '../../archive/label.ts';
 import {
@@ -38,7 +46,7 @@ const MAX_LISTED_PROBLEMS = 10;
 const ALREADY_COVERED = '{barcode} 在这段时间已有保单或待承保的申请 {number}';
 
 interface Quote {
-  covered: { cylinder: Row; premium: number }[];
+  covered: { cylinder: EntityRow; premium: number }[];
   faults: Message[];
 }
 
@@ -46,7 +54,7 @@ interface Quote {
 async function findOverlappingCover(
   { db }: WriteContext,
   { id = 0, stationId, startDate, expiry }: Values,
-  cylinders: Row[],
+  cylinders: EntityRow[],
 ): Promise<Map<number, string>> {
   const rows = await queryRows<{ id: number; number: string }>(
     db,
@@ -65,7 +73,7 @@ async function findOverlappingCover(
  */
 function validateInsurable(
   context: WriteContext,
-  cylinder: Row,
+  cylinder: EntityRow,
   { stationId, startDate }: Values,
 ): FieldProblem | undefined {
   const statusProblem = validateCylinderStatus(context, cylinder, [STATUS.normal], stationId);
@@ -82,9 +90,17 @@ async function buildQuote(context: WriteContext, values: Values): Promise<Quote>
     stationId: values.stationId,
   });
   const byBarcode = new CodeIndex(own, (row) => row.barcode);
-  const rates = filter(await findUnscoped(context, 'insuranceRate', 'productId', [values.productId]), {
-    months: values.months,
-  }) as unknown as Rate[];
+  const rates = filter(
+    await findStoredRows(
+      withoutScope(context, "the premium follows the insurer's rates"),
+      'insuranceRate',
+      'productId',
+      [values.productId],
+    ),
+    {
+      months: values.months,
+    },
+  ) as unknown as Rate[];
   const overlapping = await findOverlappingCover(context, values, own);
   const result: Quote = { covered: [], faults: barcodes.length > 0 ? [] : [validationMessage('required')] };
   for (const barcode of uniqBy(barcodes, (each) => byBarcode.get(each) ?? each)) {
@@ -112,7 +128,12 @@ async function buildQuote(context: WriteContext, values: Values): Promise<Quote>
 }
 
 async function priceApplication(context: WriteContext, { values, problems, warnings }: Draft): Promise<void> {
-  const [product] = await findUnscoped(context, 'insuranceProduct', 'id', [values.productId]);
+  const [product] = await findStoredRows(
+    withoutScope(context, 'a policy states the terms of its product'),
+    'insuranceProduct',
+    'id',
+    [values.productId],
+  );
   values.expiry = lastDayOfCover(String(values.startDate), Number(values.months));
   if (!product?.isValid) problems.push({ field: 'productId', message: msg('已经停售') });
   if (String(values.startDate) < dayOf(context.now))
@@ -153,11 +174,19 @@ async function validateCover(context: WriteContext, values: Values): Promise<Fie
   const { id, applicationNo, expiry } = values;
   if (String(expiry) < dayOf(context.now))
     return { message: msg('{number} 的保险期间已经过去', { number: String(applicationNo) }) };
-  const cylinders = await findUnscoped(
-    context,
+  const cylinders = await findStoredRows(
+    withoutScope(context, 'a policy lists all its cylinders'),
     'cylinder',
     'id',
-    map(await findUnscoped(context, 'coverage', 'policyId', [id]), 'cylinderId'),
+    map(
+      await findStoredRows(
+        withoutScope(context, 'a policy lists all its cylinders'),
+        'coverage',
+        'policyId',
+        [id],
+      ),
+      'cylinderId',
+    ),
   );
   const overlapping = await findOverlappingCover(context, values, cylinders);
   const faults = cylinders.map((cylinder) => {
@@ -172,9 +201,24 @@ async function validateCover(context: WriteContext, values: Values): Promise<Fie
 
 /** A policy keeps the names that it was issued with. */
 async function readIssuedNames(context: WriteContext, { stationId, productId }: Values): Promise<Values> {
-  const [station] = await findUnscoped(context, 'station', 'id', [stationId]);
-  const [product] = await findUnscoped(context, 'insuranceProduct', 'id', [productId]);
-  const [insurer] = await findUnscoped(context, 'insurer', 'id', [product?.insurerId]);
+  const [station] = await findStoredRows(
+    withoutScope(context, 'a policy names both parties'),
+    'station',
+    'id',
+    [stationId],
+  );
+  const [product] = await findStoredRows(
+    withoutScope(context, 'a policy states the terms of its product'),
+    'insuranceProduct',
+    'id',
+    [productId],
+  );
+  const [insurer] = await findStoredRows(
+    withoutScope(context, 'a policy names both parties'),
+    'insurer',
+    'id',
+    [product?.insurerId],
+  );
   return {
     issuedStationName: station?.name,
     issuedProductName: product?.name,

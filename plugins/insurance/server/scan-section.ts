@@ -1,6 +1,4 @@
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import { allOf } from '../../../engine/schema/conditions.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
+import { allOf, dayOf, getOrThrow } from 'qiping/plugin';
 import { APPROVAL } from '../../archive/codes.ts';
 import type { ScanSection } from '../../scan/server/extension-points.ts';
 import { emptySectionText, fieldCondition, readNewestPublicRow } from '../../scan/server/public-rows.ts';

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Sql } from '../../../engine/server/database/database.ts';
+import type { Sql } from 'qiping/plugin';
 import { APPROVAL } from '../../archive/codes.ts';
 
 /** Lets the present owners of these cylinders see the issued policies that cover them. */

@@ -1,9 +1,13 @@
 import { sql } from 'kysely';
-import { msg } from '../../../engine/schema/messages.ts';
-import { assertWithinJobLimit } from '../../../engine/server/jobs/enqueue.ts';
-import { assignments, EXPIRY, JOB_TABLE } from '../../../engine/server/jobs/job-table.ts';
-import type { Effect } from '../../../engine/server/plugin.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import {
+  assertWithinJobLimit,
+  assignments,
+  type Effect,
+  EXPIRY,
+  JOB_TABLE,
+  msg,
+  RequestError,
+} from 'qiping/plugin';
 
 /** The process that runs a cancelled job notices at its next heartbeat. */
 export const keepJob: Effect = async (rows, { db }) => {

@@ -2,32 +2,37 @@
 import type { Readable } from 'node:stream';
 import { sql } from 'kysely';
 import { find } from 'lodash-es';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { WriteEndpoint } from '../../../engine/schema/model.ts';
-import { type Message, msg } from '../../../engine/schema/messages.ts';
-import { JOBS, JOBS_PAGE } from '../../../engine/schema/protocol.ts';
-import type { JobView } from '../../../engine/schema/view/job-view.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
 import {
+  type Authenticate,
+  getOrThrow,
+  idempotent,
+  JOB_REPLY,
+  JOB_TABLE,
+  type JobRun,
+  JOBS,
+  JOBS_PAGE,
+  type JobView,
+  type Message,
+  msg,
+  queryRows,
+  readJob,
+  rememberRequester,
   type RequestContext,
+  RequestError,
+  RequestParams,
   type Route,
-  sendWorkbook,
   type RouteDescription,
+  rowNotFound,
+  runAction,
+  runningJobsOf,
+  sendWorkbook,
   WORKBOOK,
-} from '../../../engine/server/request-context.ts';
-import { idempotent } from '../../../engine/server/idempotency/idempotent.ts';
-import { rememberRequester } from '../../../engine/server/jobs/enqueue.ts';
-import { runningJobsOf, type JobRun } from '../../../engine/server/jobs/running-jobs.ts';
-import { JOB_TABLE, readJob } from '../../../engine/server/jobs/job-table.ts';
-import { JOB_REPLY } from '../../../engine/server/openapi/replies.ts';
-import type { Authenticate } from '../../../engine/server/plugin.ts';
-import { Params } from '../../../engine/server/params.ts';
-import { rowNotFound, RequestError } from '../../../engine/server/errors.ts';
-import { runAction } from '../../../engine/server/write/run-action.ts';
+  type WriteEndpoint,
+} from 'qiping/plugin';
 
 const [STATUS, CANCEL] = [`${JOBS}/:id`, `${JOBS}/:id/cancel`];
 
-const idOf = ({ segments }: RequestContext): number => new Params(segments).requiredId('id');
+const idOf = ({ segments }: RequestContext): number => new RequestParams(segments).requiredId('id');
 
 function findRun(context: RequestContext): JobRun | undefined {
   return find([...runningJobsOf(context.runtime).runs], { id: idOf(context), login: context.caller.login });
@@ -107,7 +112,7 @@ function route(
     errors: [404],
     ...answer,
   });
-  return { method, path, access: 'signedIn', describe, handle };
+  return { method, path, access: 'signedIn', idempotency: 'inTransaction', describe, handle };
 }
 
 const TRANSITION_REPLY = { replies: [JOB_REPLY], errors: [404, 409] };

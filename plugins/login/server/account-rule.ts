@@ -1,21 +1,24 @@
 /** Decides who may create and change which account. The entity's scope has already limited the rows to the caller's. */
 import { sql } from 'kysely';
 import { compact, map, reject, some, without } from 'lodash-es';
-import { holdsAllGrants } from '../../../engine/schema/access.ts';
-import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import type { Role } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Secret } from '../../../engine/schema/view/views.ts';
-import { selectRecords } from '../../../engine/server/records.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { exceedsOwnPermissions, RequestError } from '../../../engine/server/errors.ts';
 import {
-  type Draft,
-  isValidDraft,
   changesAny,
+  type Draft,
+  type Effect,
+  type EntityRow,
+  exceedsOwnPermissions,
+  holdsAllGrants,
+  isValidDraft,
+  msg,
+  RequestError,
+  type Role,
+  type SaveRule,
+  type Secret,
+  selectRecords,
+  validationMessage,
+  type Values,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
+} from 'qiping/plugin';
 import { buildCaller, KINDS, roleOf } from './accounts.ts';
 import { clearFailures } from './lockout.ts';
 import { exceedsIssuer } from './password-issuer.ts';
@@ -52,7 +55,7 @@ async function applyRole(draft: Draft, context: WriteContext): Promise<void> {
 
 /** Writes to accounts are serialized, and the previous one may have disabled the caller or changed their role. */
 async function assertCallerUnchanged({ db, caller: { login, role } }: WriteContext): Promise<void> {
-  const [own] = await selectRecords<Row>(db, 'account', { loginCode: login });
+  const [own] = await selectRecords<EntityRow>(db, 'account', { loginCode: login });
   if (own && (!own.isValid || own.role !== role)) throw exceedsOwnPermissions();
 }
 
@@ -99,7 +102,7 @@ export const accountRule: SaveRule = async (drafts, context) => {
   }
 };
 
-async function newPassword({ id, loginCode }: Row, { db, caller, t }: WriteContext): Promise<Secret> {
+async function newPassword({ id, loginCode }: EntityRow, { db, caller, t }: WriteContext): Promise<Secret> {
   const login = String(loginCode);
   await clearFailures(db, login);
   return {
@@ -121,7 +124,7 @@ export const oneTimePassword: Effect = async (rows, context, drafts) => {
 export const resetPromotedPassword: Effect = async (_rows, context, drafts) => {
   const secrets: Secret[] = [];
   for (const { values, before } of drafts) {
-    const row = values as Row;
+    const row = values as EntityRow;
     const isMoved = ['role', ...UNIT_FIELDS].some((name) => (row[name] ?? null) !== (before?.[name] ?? null));
     if (!isMoved || !(await exceedsIssuer(context, row.id))) continue;
     await sql`update account set wechat_id = null where id = ${row.id}`.execute(context.db);

@@ -1,17 +1,24 @@
 /** Reads accounts and turns them into callers. */
 import { sql } from 'kysely';
 import { camelCase, pick, pickBy } from 'lodash-es';
-import type { Caller } from '../../../engine/schema/caller.ts';
-import { applyRoleEdits } from '../../../engine/schema/configure/roles.ts';
-import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
-import { caseKey } from '../../../engine/schema/letter-case.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import type { Catalog, Role } from '../../../engine/schema/model.ts';
-import { REVISION } from '../../../engine/server/configuration.ts';
-import { type Fragment, queryRows, type Sql } from '../../../engine/server/database/database.ts';
-import { selectRecords } from '../../../engine/server/records.ts';
-import { notAllowed } from '../../../engine/server/request-context.ts';
-import { catalogFor, type Context, type Runtime } from '../../../engine/server/runtime.ts';
+import {
+  applyRoleEdits,
+  type Caller,
+  caseKey,
+  type Catalog,
+  catalogFor,
+  type Context,
+  type Fragment,
+  notAllowed,
+  queryRows,
+  REVISION,
+  type Role,
+  type Runtime,
+  selectRecords,
+  type Sql,
+  stripUnstorable,
+  type Values,
+} from 'qiping/plugin';
 
 /** Each kind of caller, with its belongToType and the entity, and table, of the units that it works for. */
 export const KINDS: Record<string, { belongToType: number; unit: string }> = {

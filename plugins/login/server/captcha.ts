@@ -1,8 +1,7 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import svgCaptcha from 'svg-captcha';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { RequestContext } from '../../../engine/server/request-context.ts';
+import { queryRows, type RequestContext } from 'qiping/plugin';
 import { AUTH } from '../protocol.ts';
 
 /** The login call has no field for the captcha's id, so a cookie carries it. */

@@ -1,13 +1,19 @@
 /** Lets a system manager impersonate another user. The new session depends on the manager's, and the log names both. */
 import { pick } from 'lodash-es';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Condition, Field } from '../../../engine/schema/model.ts';
-import { type RequestContext, notAllowed, bearerTokenOf } from '../../../engine/server/request-context.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { type Query, selectAll } from '../../../engine/server/query/query.ts';
-import { readPage } from '../../../engine/server/query/read.ts';
+import {
+  bearerTokenOf,
+  type Condition,
+  type Context,
+  type Field,
+  getOrThrow,
+  MANAGER,
+  notAllowed,
+  type Query,
+  readPage,
+  type RequestContext,
+  selectAll,
+  stripUnstorable,
+} from 'qiping/plugin';
 import type { LoginReply, UserSearchReply } from '../protocol.ts';
 import { findAccountByLogin, actingAs } from './accounts.ts';
 import { startSession } from './sign-in.ts';

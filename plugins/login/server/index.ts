@@ -1,15 +1,16 @@
 import { mapValues, pick } from 'lodash-es';
-import type { Values } from '../../../engine/schema/json.ts';
-import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import { selectRecords } from '../../../engine/server/records.ts';
 import {
-  type RequestContext,
-  paramsWithBody,
   bearerTokenOf,
-} from '../../../engine/server/request-context.ts';
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { readListedRow, canListEntity } from '../../../engine/server/query/listed-row.ts';
-import type { Params } from '../../../engine/server/params.ts';
+  canListEntity,
+  paramsWithBody,
+  type Plugin,
+  readListedRow,
+  type RequestContext,
+  type RequestParams,
+  runInTransaction,
+  selectRecords,
+  type Values,
+} from 'qiping/plugin';
 import { AUTH, type KeyInfo, type LoginReply } from '../protocol.ts';
 import { accountRule, oneTimePassword, resetPromotedPassword, signOutDisabled } from './account-rule.ts';
 import { currentAccount, KINDS } from './accounts.ts';
@@ -29,7 +30,7 @@ import { impersonate, isManager, searchUsers } from './impersonation.ts';
 const isImpersonation = (context: RequestContext): boolean => paramsWithBody(context).flag('isSystemManeger');
 
 /** The specification has one call for all ways to sign in, and its parameters select the way. */
-function signIn(context: RequestContext, given: Params): Promise<LoginReply> {
+function signIn(context: RequestContext, given: RequestParams): Promise<LoginReply> {
   const [challenge, unionId] = [given.one('challenge'), given.one('unionId')];
   if (isImpersonation(context)) return impersonate(context, given.required('code'));
   if (challenge) return signInWithSecondFactor(context, challenge, given.one('secondFactor'));
@@ -56,7 +57,8 @@ async function userRegulator(context: RequestContext): Promise<object> {
   return pick(regulator, 'id', 'regulatorName', 'divisionCode', 'level');
 }
 
-export const login: ServerPlugin = {
+export default {
+  name: 'login',
   callerKinds: mapValues(KINDS, ({ unit }, kind) =>
     kind === 'regulator' ? { isPrefix: true as const } : { unit },
   ),
@@ -78,10 +80,17 @@ export const login: ServerPlugin = {
     {
       method: 'POST',
       path: `${AUTH}/UpdateUserPassword`,
+      idempotency: 'inTransaction',
       access: 'public',
       handle: withSignInErrors(changePassword),
     },
-    { method: 'POST', path: `${AUTH}/logout`, access: 'signedIn', handle: signOut },
+    {
+      method: 'POST',
+      path: `${AUTH}/logout`,
+      idempotency: 'inTransaction',
+      access: 'signedIn',
+      handle: signOut,
+    },
     {
       method: 'GET',
       path: `${AUTH}/GetProfile`,
@@ -106,4 +115,4 @@ export const login: ServerPlugin = {
     ...secondFactorRoutes,
     secondClientLogin,
   ],
-};
+} satisfies Plugin;

@@ -5,12 +5,16 @@
 import { sql } from 'kysely';
 import { times } from 'lodash-es';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { PUBLIC } from '../../../engine/schema/caller.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { type Fragment, queryRows, type Sql } from '../../../engine/server/database/database.ts';
-import { replaceRecords } from '../../../engine/server/records.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { fingerprintOf } from '../../../engine/server/row-store.ts';
+import {
+  type Context,
+  fingerprintOf,
+  type Fragment,
+  msg,
+  PUBLIC,
+  queryRows,
+  replaceRecords,
+  type Sql,
+} from 'qiping/plugin';
 import { SignInError } from './sign-in-error.ts';
 import { logSignIn } from './sign-in-log.ts';
 

@@ -1,13 +1,15 @@
 /** A password must not take the administrator who issued it further than their own account does. */
-import { holdsAllGrants } from '../../../engine/schema/access.ts';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { allOf } from '../../../engine/schema/conditions.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Row } from '../../../engine/schema/json.ts';
-import { selectRecords } from '../../../engine/server/records.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { withIds } from '../../../engine/server/query/query.ts';
-import { countRows } from '../../../engine/server/query/read.ts';
+import {
+  allOf,
+  type Context,
+  countRows,
+  type EntityRow,
+  getOrThrow,
+  holdsAllGrants,
+  MANAGER,
+  selectRecords,
+  withIds,
+} from 'qiping/plugin';
 import { buildCaller, roleOf } from './accounts.ts';
 import type { Credential } from './passwords.ts';
 import { findEntityBeyondScope } from './scope-comparison.ts';
@@ -17,8 +19,8 @@ export async function exceedsIssuer(context: Context, accountId: number): Promis
   const { db } = context;
   const [credential] = await selectRecords<Credential>(db, 'credential', { accountId });
   if (!credential?.issuerLogin) return false;
-  const [account] = await selectRecords<Row>(db, 'account', { id: accountId });
-  const [issuer] = await selectRecords<Row>(db, 'account', { loginCode: credential.issuerLogin });
+  const [account] = await selectRecords<EntityRow>(db, 'account', { id: accountId });
+  const [issuer] = await selectRecords<EntityRow>(db, 'account', { loginCode: credential.issuerLogin });
   if (!account || !issuer) return true;
   const { catalog, role } = await roleOf(context, account);
   const { role: issuerRole } = await roleOf(context, issuer);

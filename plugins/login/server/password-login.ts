@@ -1,12 +1,14 @@
 /** Signing in with a password, and changing it. Both verify the current password first. */
 import { find } from 'lodash-es';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { isObject } from '../../../engine/schema/json.ts';
-import type { Catalog } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import type { RequestContext } from '../../../engine/server/request-context.ts';
-import type { Params } from '../../../engine/server/params.ts';
+import {
+  type Catalog,
+  isObject,
+  MANAGER,
+  msg,
+  type RequestContext,
+  type RequestParams,
+  runInTransaction,
+} from 'qiping/plugin';
 import { validateConfirmation, validatePassword, isStrongEnough } from '../password-policy.ts';
 import type { LoginReply } from '../protocol.ts';
 import { type Account, findAccountByLogin, actingAs } from './accounts.ts';
@@ -23,7 +25,7 @@ import { asClaimedLogin, logSignIn } from './sign-in-log.ts';
 /** The account and its credential; undefined if either the login or the password is wrong. */
 async function verifyCredentials(
   context: RequestContext,
-  given: Params,
+  given: RequestParams,
   digest: string | undefined,
 ): Promise<{ account: Account; credential: Credential } | undefined> {
   const [login, verifyCode] = [given.one('Code'), given.one('verifyCode')];
@@ -58,7 +60,7 @@ function passwordChangeRequired(
   });
 }
 
-export async function signInWithPassword(context: RequestContext, given: Params): Promise<LoginReply> {
+export async function signInWithPassword(context: RequestContext, given: RequestParams): Promise<LoginReply> {
   const verified = await verifyCredentials(context, given, given.one('password'));
   if (!verified) throw wrongPassword();
   const changeRequired = passwordChangeRequired(verified.account, verified.credential, context.now);
@@ -73,7 +75,7 @@ function asTyped({ request: { body } }: RequestContext, name: string): string | 
   return typeof value === 'string' ? value : undefined;
 }
 
-export async function changePassword(context: RequestContext, given: Params): Promise<object> {
+export async function changePassword(context: RequestContext, given: RequestParams): Promise<object> {
   const password = asTyped(context, 'newPassword') ?? asTyped(context, 'password') ?? '';
   const assertMeetsPolicy = (catalog: Catalog): void => {
     const { strictPassword } = policyOf(catalog);

@@ -1,8 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { hash, verify } from '@node-rs/argon2';
 import { once, times } from 'lodash-es';
-import type { Sql } from '../../../engine/server/database/database.ts';
-import { replaceRecords, selectRecords } from '../../../engine/server/records.ts';
+import { replaceRecords, selectRecords, type Sql } from 'qiping/plugin';
 import { strengthOf } from '../password-policy.ts';
 import { closeSessionsOf } from './sessions.ts';
 import { sha256 } from './sha256.ts';

@@ -1,5 +1,5 @@
 import { mapValues } from 'lodash-es';
-import type { Catalog } from '../../../engine/schema/model.ts';
+import type { Catalog } from 'qiping/plugin';
 
 /** The sign-in parameters. These defaults apply if a schema removes one. */
 const DEFAULTS = {

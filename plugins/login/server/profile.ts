@@ -1,11 +1,15 @@
 import { sql } from 'kysely';
 import { compact } from 'lodash-es';
-import { dayOf, formatInstant } from '../../../engine/schema/calendar.ts';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { menuNameOf, flattenMenu } from '../../../engine/schema/menu-tree.ts';
-import { menuOf } from '../../../engine/schema/view/site-view.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
+import {
+  type Context,
+  dayOf,
+  flattenMenu,
+  formatInstant,
+  MANAGER,
+  menuNameOf,
+  menuOf,
+  queryRows,
+} from 'qiping/plugin';
 import { licenceWarning } from '../licence.ts';
 import type { MenuItem, Profile } from '../protocol.ts';
 import { type Account, KINDS } from './accounts.ts';

@@ -1,13 +1,20 @@
 /** Roles say which pages an account has. Which rows it has depends on the data, such as the stations bound to its unit. */
 import { sql } from 'kysely';
 import { filter, uniq } from 'lodash-es';
-import { endsInCreator, scopeOf } from '../../../engine/schema/access.ts';
-import { type Caller, MANAGER } from '../../../engine/schema/caller.ts';
-import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
-import type { Catalog, Entity } from '../../../engine/schema/model.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
-import { scoped } from '../../../engine/server/query/query.ts';
+import {
+  allOf,
+  type Caller,
+  type Catalog,
+  catalogFor,
+  type Context,
+  endsInCreator,
+  type Entity,
+  MANAGER,
+  notRetired,
+  queryRows,
+  scoped,
+  scopeOf,
+} from 'qiping/plugin';
 
 function isNested({ kind, reach }: Caller, outer: Caller): boolean {
   if (kind !== outer.kind || !reach || !outer.reach) return false;

@@ -1,9 +1,13 @@
 /** The second client, under /swagger, has this server's accounts. Its login exchanges a live session for one of its own. */
-import { equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import { paramsWithBody, type Route, bearerTokenOf } from '../../../engine/server/request-context.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import {
+  bearerTokenOf,
+  equalsIgnoringCase,
+  msg,
+  paramsWithBody,
+  RequestError,
+  type Route,
+  runInTransaction,
+} from 'qiping/plugin';
 import { currentAccount } from './accounts.ts';
 import { policyOf } from './policy.ts';
 import { exchangeSession, SECOND_CLIENT } from './sessions.ts';

@@ -2,12 +2,15 @@
 
 import { sql } from 'kysely';
 import { Secret, TOTP } from 'otpauth';
-import { normalizeName } from '../../../engine/schema/field-types/field-type.ts';
-import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { RequestContext, Route } from '../../../engine/server/request-context.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { Params } from '../../../engine/server/params.ts';
+import {
+  type Context,
+  normalizeName,
+  queryRows,
+  type RequestContext,
+  type RequestParams,
+  type Route,
+  runInTransaction,
+} from 'qiping/plugin';
 import { AUTH, type Enrolment } from '../protocol.ts';
 import { type Account, actingAs, currentAccount, isNotImpersonated } from './accounts.ts';
 import { findChallenge, issueChallenge, consumeChallenge } from './challenges.ts';
@@ -88,7 +91,7 @@ async function begin(context: RequestContext): Promise<object> {
   };
 }
 
-async function confirm(context: RequestContext, given: Params): Promise<object> {
+async function confirm(context: RequestContext, given: RequestParams): Promise<object> {
   const [account, handle] = [await currentAccount(context), given.required('challenge')];
   const challenge = await findChallenge(context.db, ENROLLING, handle);
   if (challenge?.accountId !== account.id || account.totpSecret)
@@ -99,7 +102,7 @@ async function confirm(context: RequestContext, given: Params): Promise<object> 
   return { succeded: true };
 }
 
-async function end(context: RequestContext, given: Params): Promise<object> {
+async function end(context: RequestContext, given: RequestParams): Promise<object> {
   const account = await currentAccount(context);
   if (policyOf(account.catalog).requireSecondFactor)
     throw new SignInError('本地区要求使用动态口令；更换手机请联系管理员重置');
@@ -118,6 +121,6 @@ export const secondFactorRoutes = Object.entries({
   access: 'signedIn',
   permits: isNotImpersonated,
   // Beginning binds nothing, and its reply is the secret itself.
-  idempotency: handle === begin ? 'ignored' : undefined,
+  idempotency: handle === begin ? 'ignored' : 'inTransaction',
   handle: withSignInErrors(handle),
 }));

@@ -1,13 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { pick } from 'lodash-es';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { isReadOnly } from '../../../engine/schema/configure/roles.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
-import { catalogFor } from '../../../engine/server/runtime.ts';
-import type { Authenticate } from '../../../engine/server/plugin.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import {
+  type Authenticate,
+  catalogFor,
+  isReadOnly,
+  MANAGER,
+  msg,
+  queryRows,
+  RequestError,
+  type Sql,
+} from 'qiping/plugin';
 import { ACCOUNT_ROW, toAccount, type AccountRow } from './accounts.ts';
 import { sha256 } from './sha256.ts';
 

@@ -1,6 +1,11 @@
-import { type Message, msg } from '../../../engine/schema/messages.ts';
-import { type RequestContext, paramsWithBody, type Route } from '../../../engine/server/request-context.ts';
-import type { Params } from '../../../engine/server/params.ts';
+import {
+  type Message,
+  msg,
+  paramsWithBody,
+  type RequestContext,
+  type RequestParams,
+  type Route,
+} from 'qiping/plugin';
 import type { SignInErrorReply } from '../protocol.ts';
 
 /** A sign-in that does not go on. The specification's clients read `succeded` and `errorMessage`. */
@@ -20,7 +25,7 @@ export class SignInError extends Error {
 export const wrongPassword = (): SignInError => new SignInError('用户名或密码错误，请重新登录');
 
 export function withSignInErrors(
-  handle: (context: RequestContext, given: Params) => Promise<object>,
+  handle: (context: RequestContext, given: RequestParams) => Promise<object>,
 ): Route['handle'] {
   return async (context) => {
     try {

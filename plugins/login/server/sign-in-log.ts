@@ -1,6 +1,4 @@
-import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
-import { writeAuditLog } from '../../../engine/server/audit-log.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
+import { type Context, stripUnstorable, writeAuditLog } from 'qiping/plugin';
 import { type Account, actingAs } from './accounts.ts';
 
 const EVENTS = {

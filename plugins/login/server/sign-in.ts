@@ -1,8 +1,6 @@
 /** The last steps of every sign-in, however the user was authenticated. */
 import { sql } from 'kysely';
-import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import type { RequestContext } from '../../../engine/server/request-context.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
+import { type Context, type RequestContext, runInTransaction } from 'qiping/plugin';
 import type { LoginReply } from '../protocol.ts';
 import { type Account, actingAs, findAccount } from './accounts.ts';
 import { type Challenge, findChallenge, issueChallenge, consumeChallenge } from './challenges.ts';

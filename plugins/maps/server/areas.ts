@@ -1,8 +1,5 @@
 import { sql } from 'kysely';
-import { isDivision } from '../../../engine/schema/region-code.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows, type Sql } from '../../../engine/server/database/database.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import { isDivision, msg, queryRows, RequestError, type Sql } from 'qiping/plugin';
 import type { Area } from './geojson.ts';
 
 /**

@@ -1,15 +1,19 @@
 /** Serves the boundaries and the settings under `cityres/{areaCode}/`. */
-import type { Row } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { type RequestContext, notFound } from '../../../engine/server/request-context.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  type EntityRow,
+  findStoredRows,
+  msg,
+  notFound,
+  type RequestContext,
+  RequestError,
+  withoutScope,
+} from 'qiping/plugin';
 import { INITIAL_ZOOM, type MapSetting, type Position } from '../protocol.ts';
 import { readMapArea } from './areas.ts';
 import type { Area } from './geojson.ts';
 import { parseBubbles } from './settings.ts';
 
-function buildMapSetting({ name, divisions }: Area, row: Row | undefined): MapSetting {
+function buildMapSetting({ name, divisions }: Area, row: EntityRow | undefined): MapSetting {
   const {
     bubbles,
     centerLongitude = null,
@@ -17,7 +21,7 @@ function buildMapSetting({ name, divisions }: Area, row: Row | undefined): MapSe
     mapZoom,
     reviewNumber,
     content,
-  } = row ?? ({} as Row);
+  } = row ?? ({} as EntityRow);
   return {
     bubbleData: parseBubbles(bubbles),
     dashboardMapCenter:
@@ -35,7 +39,12 @@ export async function handleCityres(context: RequestContext): Promise<MapSetting
   const isSetting = file.toLowerCase() === 'setting.json';
   if (!isSetting && file.toLowerCase() !== `${areaCode}.json`) throw notFound(context);
   const area = await readMapArea(context.db, areaCode);
-  const [row] = await findUnscoped(context, 'boundary', 'divisionCode', [area.code]);
+  const [row] = await findStoredRows(
+    withoutScope(context, 'boundaries are public'),
+    'boundary',
+    'divisionCode',
+    [area.code],
+  );
   if (isSetting) return buildMapSetting(area, row);
   if (!row) throw new RequestError('notFound', msg('{area}还没有上传地图边界', { area: area.name }));
   const { content } = await context.runtime.files.get(String(row.content));

@@ -12,10 +12,17 @@ import {
   sumBy,
   truncate,
 } from 'lodash-es';
-import { isBelow, lineageOf } from '../../../engine/schema/region-code.ts';
-import { isObject, type Json, type JsonObject } from '../../../engine/schema/json.ts';
-import { type Message, msg, type MessageValues } from '../../../engine/schema/messages.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import {
+  isBelow,
+  isObject,
+  type Json,
+  type JsonObject,
+  lineageOf,
+  type Message,
+  type MessageValues,
+  msg,
+  RequestError,
+} from 'qiping/plugin';
 import {
   type Boundaries,
   BOUNDARY_LIMITS,

@@ -1,14 +1,21 @@
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import type { Plugin } from 'qiping/plugin';
 import { BOUNDARIES_SCREEN, BOUNDARIES_UPLOAD } from '../protocol.ts';
 import { handleCityres } from './cityres.ts';
 import { boundaryRule } from './settings.ts';
 import { uploadBoundaries } from './upload.ts';
 
-export const maps: ServerPlugin = {
+export default {
+  name: 'maps',
   routes: [
     { method: 'GET', path: '/cityres/:areaCode/:file', access: 'either', handle: handleCityres },
-    { method: 'POST', path: BOUNDARIES_UPLOAD, access: 'signedIn', handle: uploadBoundaries },
+    {
+      method: 'POST',
+      path: BOUNDARIES_UPLOAD,
+      access: 'signedIn',
+      idempotency: 'byHandler',
+      handle: uploadBoundaries,
+    },
   ],
   saveRules: { boundary: boundaryRule },
   screens: [BOUNDARIES_SCREEN],
-};
+} satisfies Plugin;

@@ -1,9 +1,6 @@
 /** A map's settings: its centre, and the places that it marks. */
 import { compact, max, min, unzip } from 'lodash-es';
-import { isEmpty } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { SaveRule } from '../../../engine/server/plugin.ts';
-import { changesAny } from '../../../engine/server/write/draft.ts';
+import { changesAny, isEmpty, msg, type SaveRule } from 'qiping/plugin';
 import type { Boundaries, Bubble, Position } from '../protocol.ts';
 import { pointsOf } from './geojson.ts';
 

@@ -1,18 +1,24 @@
 import { compact } from 'lodash-es';
-import { canManageRegion } from '../../../engine/schema/access.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { type RequestContext, assertGranted } from '../../../engine/server/request-context.ts';
-import { readUpload } from '../../../engine/server/http/uploads.ts';
-import { idempotent } from '../../../engine/server/idempotency/idempotent.ts';
-import { saveReply } from '../../../engine/server/idempotency/record.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { rowNotFound, RequestError } from '../../../engine/server/errors.ts';
-import { logWrittenRows } from '../../../engine/server/write/log-entries.ts';
-import { createDraft, inWriteTransaction } from '../../../engine/server/write/draft.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
-import { saveDrafts } from '../../../engine/server/write/save.ts';
-import { defaultsOf } from '../../../engine/server/write/statements.ts';
+import {
+  assertGranted,
+  canManageRegion,
+  type Context,
+  createDraft,
+  defaultsOf,
+  findStoredRows,
+  getOrThrow,
+  idempotent,
+  inWriteTransaction,
+  logWrittenRows,
+  msg,
+  readUpload,
+  type RequestContext,
+  RequestError,
+  rowNotFound,
+  saveDrafts,
+  saveReply,
+  withoutScope,
+} from 'qiping/plugin';
 import { BOUNDARY_LIMITS, mapAreaOf, type UploadReply } from '../protocol.ts';
 import { readMapArea } from './areas.ts';
 import { type Area, parseBoundaries } from './geojson.ts';
@@ -27,7 +33,12 @@ export async function storeBoundaries(context: Context, area: Area, bytes: Buffe
   const content = await runtime.files.put(JSON.stringify(boundaries), 'json');
   const entity = getOrThrow(catalog.entities, 'boundary');
   return inWriteTransaction(context, entity, async (writing) => {
-    const [before] = await findUnscoped(writing, entity.name, 'divisionCode', [area.code]);
+    const [before] = await findStoredRows(
+      withoutScope(writing, 'the right to this division has been checked'),
+      entity.name,
+      'divisionCode',
+      [area.code],
+    );
     const draft = createDraft(
       { ...(before ?? defaultsOf(entity)), divisionCode: area.code, content, shapeCount },
       before,

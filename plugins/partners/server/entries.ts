@@ -1,11 +1,14 @@
 /** Signs a user in with a partner's ticket. All entry routes share one handler. */
 import { find } from 'lodash-es';
-import { holdsAllGrants } from '../../../engine/schema/access.ts';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { prefixOf } from '../../../engine/schema/region-code.ts';
-import type { RequestContext, Route } from '../../../engine/server/request-context.ts';
-import type { Params } from '../../../engine/server/params.ts';
+import {
+  equalsIgnoringCase,
+  holdsAllGrants,
+  MANAGER,
+  prefixOf,
+  type RequestContext,
+  type RequestParams,
+  type Route,
+} from 'qiping/plugin';
 import { AUTH, type LoginReply } from '../../login/protocol.ts';
 import { type Account, findAccountByLogin, actingAs } from '../../login/server/accounts.ts';
 import { completeSignIn } from '../../login/server/sign-in.ts';
@@ -52,7 +55,11 @@ async function seesOutsideDivision(
   return (await findEntityBeyondScope(actingAs(context, account), account.caller, holder)) !== undefined;
 }
 
-async function signInWithTicket(entry: Entry, context: RequestContext, given: Params): Promise<LoginReply> {
+async function signInWithTicket(
+  entry: Entry,
+  context: RequestContext,
+  given: RequestParams,
+): Promise<LoginReply> {
   const ticket = TICKET_PARAMS.flatMap((name) => given.all(name)).find(decodeClaim) ?? '';
   const { login = '', partner: code } = decodeClaim(ticket) ?? {};
   const account = await findAccountByLogin(context.runtime, login);

@@ -1,10 +1,11 @@
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import type { Plugin } from 'qiping/plugin';
 import { entryRoutes } from './entries.ts';
 import { partnerKey, partnerRows, partnerRule, PARTNERS } from './partners.ts';
 import { redirectRoutes } from './redirects.ts';
 import { endRestoredTickets } from './restore.ts';
 
-export const partners: ServerPlugin = {
+export default {
+  name: 'partners',
   stores: { partners: partnerRows },
   saveRules: { partner: partnerRule },
   effects: { partnerKey },
@@ -12,4 +13,4 @@ export const partners: ServerPlugin = {
   configurationTables: [PARTNERS],
   restoreHooks: [endRestoredTickets],
   secretColumns: [{ table: PARTNERS, column: 'key', namedBy: ['division_code', 'code'] }],
-};
+} satisfies Plugin;

@@ -1,21 +1,29 @@
 /** Other systems. region.json says what each is for; an administrator gives it an address and a key. */
 import { randomBytes } from 'node:crypto';
 import { find, isEqual, pick, some } from 'lodash-es';
-import { holdsAllGrants } from '../../../engine/schema/access.ts';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { isHttpUrl, notAnHttpUrl } from '../../../engine/schema/configure/hosts.ts';
-import { inForce } from '../../../engine/schema/region-code.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import type { Catalog } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { PartnerSpec } from '../../../engine/schema/spec.generated.ts';
-import type { Secret } from '../../../engine/schema/view/views.ts';
-import { replaceRecords, selectRecords } from '../../../engine/server/records.ts';
-import type { Runtime } from '../../../engine/server/runtime.ts';
-import { eachDraft, type Effect, type SaveRule } from '../../../engine/server/plugin.ts';
-import type { RowStore } from '../../../engine/server/row-store.ts';
-import { type Draft, changesAny, type WriteContext } from '../../../engine/server/write/draft.ts';
+import {
+  type Catalog,
+  changesAny,
+  type Draft,
+  eachDraft,
+  type Effect,
+  formatInstant,
+  holdsAllGrants,
+  inForce,
+  isHttpUrl,
+  MANAGER,
+  msg,
+  notAnHttpUrl,
+  type PartnerSpec,
+  replaceRecords,
+  type RowStore,
+  type Runtime,
+  type SaveRule,
+  type Secret,
+  selectRecords,
+  type Values,
+  type WriteContext,
+} from 'qiping/plugin';
 import { editOrigin, regionOfDraft, regionalId, regionalRows } from '../../admin/server/regional.ts';
 
 export const PARTNERS = 'partner';
@@ -57,11 +65,15 @@ function revokesKey(draft: Draft, context: WriteContext): boolean {
   const { catalog } = regionOfDraft(draft, context);
   const { key, keyRole } =
     find(partnersIn(context.runtime, catalog), { code: String(values.bindSystemCode) }) ?? {};
-  const issuer = catalog.roles.get(keyRole ?? '') ?? { kind: MANAGER, grants: new Map() };
+  const issuer = catalog.roles.get(keyRole ?? '');
+  // If the issuer's role is gone, only a manager is sure to hold all that it did.
+  const holdsAsMuch = issuer
+    ? holdsAllGrants(catalog, context.caller, issuer)
+    : context.caller.kind === MANAGER;
   const widens =
     changesAny(draft, 'entry', 'login', 'bindSystemUrl') ||
     (values.isValid === true && changesAny(draft, 'isValid'));
-  return Boolean(draft.before && key) && widens && !holdsAllGrants(catalog, context.caller, issuer);
+  return Boolean(draft.before && key) && widens && !holdsAsMuch;
 }
 
 async function savePartner(

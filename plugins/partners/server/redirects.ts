@@ -1,10 +1,13 @@
 /** Sending a signed-in user on to a partner, with a ticket that says who they are. */
 import { find, isMatch, omit, pick } from 'lodash-es';
-import { withParams } from '../../../engine/schema/url.ts';
-import type { RequestContext, Route } from '../../../engine/server/request-context.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { rowNotFound } from '../../../engine/server/errors.ts';
-import { fingerprintOf } from '../../../engine/server/row-store.ts';
+import {
+  type Context,
+  fingerprintOf,
+  type RequestContext,
+  type Route,
+  rowNotFound,
+  withParams,
+} from 'qiping/plugin';
 import { AUTH, type Profile } from '../../login/protocol.ts';
 import { currentAccount, isNotImpersonated } from '../../login/server/accounts.ts';
 import { readProfile } from '../../login/server/profile.ts';

@@ -1,7 +1,6 @@
 import { sql } from 'kysely';
 import { map } from 'lodash-es';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { RestoreHook } from '../../../engine/server/plugin.ts';
+import { queryRows, type RestoreHook } from 'qiping/plugin';
 import { ALL_EARLIER } from './tickets.ts';
 
 /** A backup lacks the tickets that were used after it, and holds the keys that have been replaced or disabled since. */

@@ -4,9 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { decodeJwt, errors, jwtVerify, SignJWT } from 'jose';
 import { sql } from 'kysely';
 import { attempt, isError, isString } from 'lodash-es';
-import type { Values } from '../../../engine/schema/json.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
+import { type Context, queryRows, type Values } from 'qiping/plugin';
 import { sha256 } from '../../login/server/sha256.ts';
 
 /**

@@ -1,28 +1,29 @@
 /** A station's applications to change an approved cylinder: its data, its tag or its status. */
 import { compact, groupBy, isEqual, isNil, map, omitBy, pick } from 'lodash-es';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
 import {
-  type Draft,
-  entersState,
-  checkNotInFuture,
-  isValidDraft,
-  type FieldProblem,
-  changesAny,
-  type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import {
-  lockRows,
-  validateUpdates,
   applyUpdates,
-  findUnscoped,
+  changesAny,
+  checkNotInFuture,
+  displayValue,
+  type Draft,
+  type Effect,
+  entersState,
+  type EntityRow,
+  type FieldProblem,
+  findStoredRows,
+  formatInstant,
+  getOrThrow,
+  isValidDraft,
+  lockRows,
+  msg,
+  type SaveRule,
   switchEntity,
-} from '../../../engine/server/write/related-rows.ts';
+  validateUpdates,
+  validationMessage,
+  type Values,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { APPROVAL, STATUS } from '../../archive/codes.ts';
 import { createChangeDescriber } from '../../archive/server/changes.ts';
 import {
@@ -85,7 +86,7 @@ const KINDS: Record<string, AmendmentKind> = {
 const getAmendmentKind = ({ kind }: Values): AmendmentKind => KINDS[String(kind)] as AmendmentKind;
 
 /** A next inspection in the application counts as explicitly given, even if the archive already has that month. */
-function buildCylinderChange(application: Values, cylinder: Row): Row {
+function buildCylinderChange(application: Values, cylinder: EntityRow): EntityRow {
   const change = getAmendmentKind(application).change(application);
   return { ...change, givenNextDate: change.nextInspectionDate ?? cylinder.givenNextDate, id: cylinder.id };
 }
@@ -93,8 +94,8 @@ function buildCylinderChange(application: Values, cylinder: Row): Row {
 function validateAmendment(
   context: WriteContext,
   values: Values,
-  cylinder: Row,
-  transfers: Row[],
+  cylinder: EntityRow,
+  transfers: EntityRow[],
 ): FieldProblem | undefined {
   const statusProblem = validateCylinderStatus(
     context,
@@ -113,7 +114,7 @@ function validateAmendment(
 }
 
 /** A station cannot resume a cylinder without an audit if somebody else stopped it. */
-function needsAudit(context: WriteContext, application: Values, cylinder: Row): boolean {
+function needsAudit(context: WriteContext, application: Values, cylinder: EntityRow): boolean {
   const { audit } = getAmendmentKind(application);
   return (
     !audit ||
@@ -123,7 +124,11 @@ function needsAudit(context: WriteContext, application: Values, cylinder: Row): 
 }
 
 /** The user unit is resolved when the application is made, so that the regulator knows which one is being approved. */
-async function resolveAmendmentUserUnit(draft: Draft, cylinder: Row, context: WriteContext): Promise<void> {
+async function resolveAmendmentUserUnit(
+  draft: Draft,
+  cylinder: EntityRow,
+  context: WriteContext,
+): Promise<void> {
   const { state, departmentId, partyCode } = draft.values;
   if (state === APPROVAL.approved || !(departmentId ?? partyCode)) return;
   const userIdentity = {
@@ -145,7 +150,12 @@ export const amendmentRule: SaveRule = async (drafts, context) => {
   );
   const cylinders = await resolveDraftCylinders(active, context);
   const transfers = groupBy(
-    await findUnscoped(context, 'transfer', 'cylinderId', map(active, 'values.cylinderId')),
+    await findStoredRows(
+      withoutScope(context, "another party's transfer blocks an amendment"),
+      'transfer',
+      'cylinderId',
+      map(active, 'values.cylinderId'),
+    ),
     'cylinderId',
   );
   for (const [{ values, problems }, cylinder] of cylinders)
@@ -192,12 +202,16 @@ export const amendmentRule: SaveRule = async (drafts, context) => {
 };
 
 export const applyAmendments: Effect = async (rows, context) => {
-  const cylinders = await lockRows(context, 'cylinder', map(rows, 'cylinderId'));
+  const cylinders = await lockRows(
+    withoutScope(context, 'an approved amendment changes its cylinder'),
+    'cylinder',
+    map(rows, 'cylinderId'),
+  );
   for (const [kind, ofKind] of Object.entries(groupBy(rows, 'kind'))) {
     const deed = String(displayValue(kind, getOrThrow(context.entity.fields, 'kind')));
     await applyUpdates(
       switchEntity(context, 'cylinder', deed),
-      ofKind.map((row) => buildCylinderChange(row, cylinders.get(row.cylinderId) as Row)),
+      ofKind.map((row) => buildCylinderChange(row, cylinders.get(row.cylinderId) as EntityRow)),
     );
   }
 };
@@ -205,5 +219,5 @@ export const applyAmendments: Effect = async (rows, context) => {
 /** Applies the applications that were approved automatically when they were made. */
 export const applyUnaudited: Effect = async (_, context, drafts) => {
   const approved = drafts.filter(({ before, values }) => !before && values.state === APPROVAL.approved);
-  if (approved.length > 0) await applyAmendments(map(approved, 'values') as Row[], context, approved);
+  if (approved.length > 0) await applyAmendments(map(approved, 'values') as EntityRow[], context, approved);
 };

@@ -1,6 +1,4 @@
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
-import { changesAny } from '../../../engine/server/write/draft.ts';
+import { changesAny, eachDraft, formatInstant, type SaveRule } from 'qiping/plugin';
 
 /** By kind of party: the field that says when it saw that the binding had ended. */
 const SEEN_TIME: Record<string, string> = { station: 'endSeenTime', inspection: 'institutionSeenTime' };

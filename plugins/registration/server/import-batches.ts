@@ -1,15 +1,24 @@
 import { buffer } from 'node:stream/consumers';
 import { pick, reject } from 'lodash-es';
-import { stripUnstorable } from '../../../engine/schema/field-types/text.ts';
-import type { ImportHook } from '../../../engine/server/plugin.ts';
-import { isValidDraft } from '../../../engine/server/write/draft.ts';
-import { insertUnchecked, findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  findStoredRows,
+  type ImportHook,
+  insertUnchecked,
+  isValidDraft,
+  stripUnstorable,
+  withoutScope,
+} from 'qiping/plugin';
 
 /** Records the outcome of each imported file, with its rejected rows as a workbook. */
 export const recordImport: ImportHook = async (outcome, context) => {
   const { entity, drafts, unchanged, given, fileName } = outcome;
   const rejected = reject(drafts, isValidDraft).length;
-  const [station] = await findUnscoped(context, 'station', 'id', [given.stationId]);
+  const [station] = await findStoredRows(
+    withoutScope(context, "the batch takes its station's details"),
+    'station',
+    'id',
+    [given.stationId],
+  );
   const workbook = rejected > 0 ? await buffer(outcome.rejectedRowsWorkbook()) : undefined;
   await insertUnchecked(context, 'importBatch', [
     {

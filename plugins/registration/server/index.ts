@@ -1,6 +1,4 @@
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Route } from '../../../engine/server/request-context.ts';
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import { getOrThrow, type Plugin, type Route } from 'qiping/plugin';
 import { amendmentRule, applyAmendments, applyUnaudited } from './amendments.ts';
 import { bindingRule } from './bindings.ts';
 import { recordImport } from './import-batches.ts';
@@ -16,7 +14,8 @@ const stopNeedsAudit: Route = {
   handle: ({ catalog }) => ({ stopNeedAudit: getOrThrow(catalog.parameters, 'auditStop').value }),
 };
 
-export const registration: ServerPlugin = {
+export default {
+  name: 'registration',
   saveRules: {
     amendment: amendmentRule,
     transfer: transferRule,
@@ -28,4 +27,4 @@ export const registration: ServerPlugin = {
   effects: { applyAmendments, applyUnaudited, handOver, drawSample },
   afterImport: recordImport,
   routes: [stopNeedsAudit],
-};
+} satisfies Plugin;

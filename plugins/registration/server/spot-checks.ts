@@ -1,15 +1,20 @@
 import { sql } from 'kysely';
-import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
-import { prefixOf } from '../../../engine/schema/region-code.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import type { Path } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows, acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import type { Effect } from '../../../engine/server/plugin.ts';
-import { selectAll, selectSql } from '../../../engine/server/query/query.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import { insertUnchecked } from '../../../engine/server/write/related-rows.ts';
+import {
+  acquireAdvisoryLock,
+  allOf,
+  type Effect,
+  getOrThrow,
+  insertUnchecked,
+  msg,
+  notRetired,
+  type Path,
+  prefixOf,
+  queryRows,
+  RequestError,
+  selectAll,
+  selectSql,
+  type Values,
+} from 'qiping/plugin';
 import { STATUS } from '../../archive/codes.ts';
 
 /** Picks cylinders at random from those in the caller's scope that have no open spot check. */

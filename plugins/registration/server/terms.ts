@@ -1,16 +1,19 @@
 /** Rules for rows with an expiry day: white list entries, agreements and licences. */
 import { compact, find, map, without } from 'lodash-es';
-import { dayOf, shiftDay } from '../../../engine/schema/calendar.ts';
-import type { Json } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
 import {
-  type Draft,
-  entersState,
   checkNotInFuture,
+  dayOf,
+  type Draft,
+  eachDraft,
+  entersState,
+  findStoredRows,
+  type Json,
+  msg,
+  type SaveRule,
+  shiftDay,
+  withoutScope,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+} from 'qiping/plugin';
 import { APPROVAL, STATUS } from '../../archive/codes.ts';
 import {
   resolveDraftCylinders,
@@ -48,7 +51,12 @@ export const exemptionRule: SaveRule = async (drafts, context) => {
 };
 
 export const vehiclePassRule: SaveRule = async (drafts, context) => {
-  const stations = await findUnscoped(context, 'station', 'id', map(drafts, 'values.stationId'));
+  const stations = await findStoredRows(
+    withoutScope(context, "the station's division sets the term"),
+    'station',
+    'id',
+    map(drafts, 'values.stationId'),
+  );
   for (const draft of filterActive(drafts)) {
     const { values } = draft;
     values.divisionCode = find(stations, { id: Number(values.stationId) })?.divisionCode;

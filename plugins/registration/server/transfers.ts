@@ -1,11 +1,20 @@
 /** A cylinder changes its owner: one station offers it, the other receives it, and a regulator approves. */
 import { compact, filter, find, map } from 'lodash-es';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { entersState, type FieldProblem, type WriteContext } from '../../../engine/server/write/draft.ts';
-import { applyUpdates, findUnscoped, switchEntity } from '../../../engine/server/write/related-rows.ts';
+import {
+  applyUpdates,
+  type Effect,
+  entersState,
+  type EntityRow,
+  type FieldProblem,
+  findStoredRows,
+  formatInstant,
+  msg,
+  type SaveRule,
+  switchEntity,
+  type Values,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { APPROVAL, STATUS } from '../../archive/codes.ts';
 import {
   AUTOMATIC_AUDITOR,
@@ -19,8 +28,8 @@ import { transferCover } from '../../insurance/server/transferred-cover.ts';
 function validateTransfer(
   context: WriteContext,
   values: Values,
-  cylinder: Row,
-  receiver: Row | undefined,
+  cylinder: EntityRow,
+  receiver: EntityRow | undefined,
 ): FieldProblem | undefined {
   const barcode = String(cylinder.barcode);
   const statusProblem = validateCylinderStatus(
@@ -40,10 +49,20 @@ function validateTransfer(
 
 export const transferRule: SaveRule = async (drafts, context) => {
   const active = drafts.filter((draft) => entersState(draft, 'offered', 'received', 'approved'));
-  const receivers = await findUnscoped(context, 'station', 'id', map(active, 'values.receiverId'));
+  const receivers = await findStoredRows(
+    withoutScope(context, 'the receiver is another station'),
+    'station',
+    'id',
+    map(active, 'values.receiverId'),
+  );
   const time = formatInstant(context.now);
   const cylinders = await resolveDraftCylinders(active, context);
-  const amendments = await findUnscoped(context, 'amendment', 'cylinderId', map(active, 'values.cylinderId'));
+  const amendments = await findStoredRows(
+    withoutScope(context, 'any open amendment blocks a transfer'),
+    'amendment',
+    'cylinderId',
+    map(active, 'values.cylinderId'),
+  );
   const amended = new Set(map(filter(amendments, { state: APPROVAL.pending }), 'cylinderId'));
   for (const [{ values, problems }, cylinder] of cylinders) {
     values.stationId ??= cylinder.stationId;

@@ -1,5 +1,4 @@
-import { type RequestContext, hostOf, type Route } from '../../../engine/server/request-context.ts';
-import { policyWith } from '../../../engine/server/http/screen-route.ts';
+import { hostOf, policyWith, type RequestContext, type Route } from 'qiping/plugin';
 import { BASE_MAP_FRAME } from '../protocol.ts';
 
 const HOSTS = ['https://*.amap.com', 'https://*.autonavi.com'];

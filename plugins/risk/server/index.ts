@@ -1,10 +1,10 @@
-import { forReport } from '../../../engine/server/runtime.ts';
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import { forReport, type Plugin } from 'qiping/plugin';
 import { RISK_SCREEN } from '../protocol.ts';
 import { baseMapFrameRoute } from './base-map.ts';
 import { handleRiskMap } from './stations.ts';
 
-export const risk: ServerPlugin = {
+export default {
+  name: 'risk',
   routes: [
     {
       method: 'GET',
@@ -15,4 +15,4 @@ export const risk: ServerPlugin = {
     baseMapFrameRoute,
   ],
   screens: [RISK_SCREEN],
-};
+} satisfies Plugin;

@@ -1,16 +1,20 @@
 /** The data of the risk map's page: the list of stations, and everything that the map draws. */
 import { map, orderBy } from 'lodash-es';
-import { isDivision, notADivision } from '../../../engine/schema/region-code.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { type RequestContext, assertGranted } from '../../../engine/server/request-context.ts';
-import { pagingOf } from '../../../engine/server/http/rows-reply.ts';
-import { sortOf } from '../../../engine/server/query/list-query.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
+import {
+  assertGranted,
+  getOrThrow,
+  isDivision,
+  notADivision,
+  openList,
+  pagingOf,
+  type RequestContext,
+  RequestError,
+  sortOf,
+} from 'qiping/plugin';
 import { mapAreaOf } from '../../maps/protocol.ts';
 import { RISK_PAGE, type RiskReply } from '../protocol.ts';
 import { getSecurityJsCode } from './base-map.ts';
 import { isInDivision, survey } from './survey.ts';
-import { openList } from '../../../engine/server/report/page-query.ts';
 
 export async function handleRiskMap(context: RequestContext): Promise<RiskReply> {
   const { catalog, params } = context;

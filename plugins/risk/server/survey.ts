@@ -1,19 +1,23 @@
 /** Rates an area, its divisions and its stations. All counts come from the rows of a report. */
 import { groupBy, sumBy } from 'lodash-es';
-import { withoutHiddenFields, canManageRegion } from '../../../engine/schema/access.ts';
-import { prefixOf } from '../../../engine/schema/region-code.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Row } from '../../../engine/schema/json.ts';
-import { ALWAYS, type Report } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { ListReply } from '../../../engine/schema/view/views.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { Params } from '../../../engine/server/params.ts';
-import { selectAll } from '../../../engine/server/query/query.ts';
-import { readRows } from '../../../engine/server/query/read.ts';
-import { findCountMeasure } from '../../../engine/server/report/named-count.ts';
-import { readReport } from '../../../engine/server/report/read-report.ts';
-import { reportQuery } from '../../../engine/server/report/report-query.ts';
+import {
+  ALWAYS,
+  canManageRegion,
+  type Context,
+  type EntityRow,
+  findCountMeasure,
+  getOrThrow,
+  type ListReply,
+  msg,
+  prefixOf,
+  readReport,
+  readRows,
+  type Report,
+  reportQuery,
+  RequestParams,
+  selectAll,
+  withoutHiddenFields,
+} from 'qiping/plugin';
 import type { Division, Position } from '../../maps/protocol.ts';
 import { readMapArea } from '../../maps/server/areas.ts';
 import { type Counts, PARTS, calculateRating, type RiskRating } from '../formula.ts';
@@ -26,7 +30,7 @@ const ALL_ROWS = { index: 1, size: 1e9 };
 interface Factors {
   divisionCode: string;
   stationId: number;
-  row: Row;
+  row: EntityRow;
 }
 
 async function readFactors(context: Context): Promise<Factors[]> {
@@ -35,7 +39,7 @@ async function readFactors(context: Context): Promise<Factors[]> {
   const query = reportQuery(
     page.report as Report,
     withoutHiddenFields(page.list, context.caller),
-    new Params({}),
+    new RequestParams({}),
   );
   const reply = (await readReport(context, { ...query, select }, ALL_ROWS)) as ListReply;
   return reply.list.map((row) => {
@@ -44,7 +48,7 @@ async function readFactors(context: Context): Promise<Factors[]> {
   });
 }
 
-function readStations(context: Context): Promise<Row[]> {
+function readStations(context: Context): Promise<EntityRow[]> {
   const entity = getOrThrow(context.catalog.entities, 'station');
   const fields = ['name', 'divisionCode', 'divisionName', 'longitude', 'latitude'].map((name) =>
     getOrThrow(entity.fields, name),
@@ -76,7 +80,14 @@ export async function survey(context: Context, areaCode: string): Promise<Survey
     filters: { DivisionCode: code },
     ...rateFactors(counted),
   });
-  const station = ({ id, name, divisionCode, divisionName, longitude, latitude }: Row): RatedStation => ({
+  const station = ({
+    id,
+    name,
+    divisionCode,
+    divisionName,
+    longitude,
+    latitude,
+  }: EntityRow): RatedStation => ({
     id,
     name: String(name),
     divisionCode: String(divisionCode),

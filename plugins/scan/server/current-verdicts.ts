@@ -1,12 +1,7 @@
 /** Finds the reasons not to use a cylinder now, from its archive, its last filling and its last check. */
 import { sql } from 'kysely';
 import { intersection, map, takeWhile, uniq } from 'lodash-es';
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { caseKey } from '../../../engine/schema/letter-case.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { decodeStoredRow } from '../../../engine/server/write/statements.ts';
+import { caseKey, type Context, dayOf, decodeStoredRow, getOrThrow, queryRows } from 'qiping/plugin';
 import { UPLOAD } from '../../filling/protocol.ts';
 import { Facts } from '../../filling/server/facts.ts';
 import { type ArchivedCylinder, judgeAlone, type Readings, type Verdict } from '../../filling/verdicts.ts';

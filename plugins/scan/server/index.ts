@@ -1,10 +1,15 @@
 import { keyBy, uniq } from 'lodash-es';
-import { paramsWithBody, type Route } from '../../../engine/server/request-context.ts';
-import { publicUrl } from '../../../engine/server/runtime.ts';
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import { readListedRows, canListEntity } from '../../../engine/server/query/listed-row.ts';
-import { Params } from '../../../engine/server/params.ts';
-import { rowNotFound, tooManyRows } from '../../../engine/server/errors.ts';
+import {
+  canListEntity,
+  paramsWithBody,
+  type Plugin,
+  publicUrl,
+  readListedRows,
+  RequestParams,
+  type Route,
+  rowNotFound,
+  tooManyRows,
+} from 'qiping/plugin';
 import { parseBarcode, buildScanPath } from '../../archive/label.ts';
 import { LABELS, MAX_LABELS } from '../protocol.ts';
 import { sendScanResult } from './page.ts';
@@ -42,7 +47,7 @@ const labelsRoute: Route = {
   async handle(context) {
     const given = paramsWithBody(context).all('ids');
     if (given.length > MAX_LABELS) throw tooManyRows(MAX_LABELS);
-    const ids = uniq(given.map((id) => new Params({ ids: id }).requiredId('ids')));
+    const ids = uniq(given.map((id) => new RequestParams({ ids: id }).requiredId('ids')));
     const rows = keyBy(
       await readListedRows(context, 'cylinder', ids, [
         'barcode',
@@ -60,4 +65,7 @@ const labelsRoute: Route = {
   },
 };
 
-export const scan: ServerPlugin = { routes: [scanPageRoute, publicityRoute, labelsRoute] };
+export default {
+  name: 'scan',
+  routes: [scanPageRoute, publicityRoute, labelsRoute],
+} satisfies Plugin;

@@ -1,9 +1,14 @@
 /** A phone page is one small document with no script, so that it opens on any phone over any connection. */
 import { escape } from 'lodash-es';
-import type { Language, Translate } from '../../../engine/schema/messages.ts';
-import { type UrlParams, withParams } from '../../../engine/schema/url.ts';
-import { type RequestContext, brandingOf } from '../../../engine/server/request-context.ts';
-import { createContext } from '../../../engine/server/runtime.ts';
+import {
+  brandingOf,
+  createContext,
+  type Language,
+  type RequestContext,
+  type Translate,
+  type UrlParams,
+  withParams,
+} from 'qiping/plugin';
 
 const STYLE = `
 body { max-width: 34rem; margin: 0 auto; font: 17px/1.5 system-ui, sans-serif; color: #1c2430; background: #f2f4f7; }

@@ -1,20 +1,28 @@
 import { sql } from 'kysely';
 import { compact } from 'lodash-es';
-import { canSee } from '../../../engine/schema/access.ts';
-import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Row, Scalar } from '../../../engine/schema/json.ts';
-import type { Comparison, Condition, Entity } from '../../../engine/schema/model.ts';
-import { kindView } from '../../../engine/schema/view/value-view.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import { type Query, selectAll, selectSql } from '../../../engine/server/query/query.ts';
-import { formatRows } from '../../../engine/server/query/read.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
+import {
+  allOf,
+  canSee,
+  type Comparison,
+  type Condition,
+  type Context,
+  displayValue,
+  type Entity,
+  type EntityRow,
+  formatRows,
+  getOrThrow,
+  kindView,
+  notRetired,
+  type Query,
+  queryRows,
+  type Scalar,
+  selectAll,
+  selectSql,
+} from 'qiping/plugin';
 import type { Section } from './phone-page.ts';
 
 export interface PublicRow {
-  row?: Row;
+  row?: EntityRow;
   facts: Section['facts'];
 }
 
@@ -35,7 +43,7 @@ export async function readNewestPublicRow(
     sort: { field: getOrThrow(entity.fields, by), order: 'desc' },
   };
   const [row] = formatRows(
-    await queryRows<Row>(context.db, sql`${selectSql(query, context)} limit 1`),
+    await queryRows<EntityRow>(context.db, sql`${selectSql(query, context)} limit 1`),
     query,
     0,
     context,

@@ -1,14 +1,18 @@
 /** Builds what the public is told about a cylinder that they have scanned. */
 import { sql } from 'kysely';
 import { compact, pick } from 'lodash-es';
-import { rowsAllowingAction } from '../../../engine/schema/access.ts';
-import { allOf } from '../../../engine/schema/conditions.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { caseKey } from '../../../engine/schema/letter-case.ts';
-import { type Entity, NEVER } from '../../../engine/schema/model.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  allOf,
+  caseKey,
+  type Context,
+  type Entity,
+  findStoredRows,
+  getOrThrow,
+  NEVER,
+  queryRows,
+  rowsAllowingAction,
+  withoutScope,
+} from 'qiping/plugin';
 import { CONDEMNED, STATUS } from '../../archive/codes.ts';
 import { Facts } from '../../filling/server/facts.ts';
 import type { Verdict } from '../../filling/verdicts.ts';
@@ -121,7 +125,12 @@ export async function buildScanResult(context: Context, barcode: string): Promis
     isScrapped ? ['inspectionDay', 'stationName', 'result'] : ['stationName', 'result'],
     'inspectionDay',
   );
-  const [station] = await findUnscoped(context, 'station', 'id', [cylinder.stationId]);
+  const [station] = await findStoredRows(
+    withoutScope(context, 'a scan names the station that owns the cylinder'),
+    'station',
+    'id',
+    [cylinder.stationId],
+  );
   const addedSections = await Promise.all(
     scanSections.list(context).map((build) => build(context, cylinder.id, station)),
   );

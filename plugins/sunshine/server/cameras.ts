@@ -5,11 +5,7 @@
  */
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
-import { withParams } from '../../../engine/schema/url.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Route } from '../../../engine/server/request-context.ts';
-import { screenRoute } from '../../../engine/server/http/screen-route.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
+import { type Context, queryRows, type Route, screenRoute, withParams } from 'qiping/plugin';
 import { sha256 } from '../../login/server/sha256.ts';
 import { type Camera, SCREEN } from '../protocol.ts';
 

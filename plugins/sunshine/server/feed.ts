@@ -1,18 +1,29 @@
 import { sql } from 'kysely';
-import { isGranted } from '../../../engine/schema/access.ts';
-import { dayOf, formatInstant } from '../../../engine/schema/calendar.ts';
-import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
-import { findOption } from '../../../engine/schema/field-types/choice.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Row, Scalar } from '../../../engine/schema/json.ts';
-import type { Condition, Entity, Field } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Route } from '../../../engine/server/request-context.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { type Query, selectAll, selectSql } from '../../../engine/server/query/query.ts';
-import { countRows, formatRows } from '../../../engine/server/query/read.ts';
-import { rowNotFound, RequestError } from '../../../engine/server/errors.ts';
+import {
+  allOf,
+  type Condition,
+  type Context,
+  countRows,
+  dayOf,
+  type Entity,
+  type EntityRow,
+  type Field,
+  findOption,
+  formatInstant,
+  formatRows,
+  getOrThrow,
+  isGranted,
+  msg,
+  notRetired,
+  type Query,
+  queryRows,
+  RequestError,
+  type Route,
+  rowNotFound,
+  type Scalar,
+  selectAll,
+  selectSql,
+} from 'qiping/plugin';
 import {
   type Check,
   type Feed,
@@ -34,9 +45,9 @@ const fieldEquals = (entity: Entity, name: string, value: Scalar): Condition => 
   values: [value],
 });
 
-async function readFirstRows(context: Context, query: Query, limit: number): Promise<Row[]> {
+async function readFirstRows(context: Context, query: Query, limit: number): Promise<EntityRow[]> {
   return formatRows(
-    await queryRows<Row>(context.db, sql`${selectSql(query, context)} limit ${limit}`),
+    await queryRows<EntityRow>(context.db, sql`${selectSql(query, context)} limit ${limit}`),
     query,
     0,
     context,
@@ -44,7 +55,7 @@ async function readFirstRows(context: Context, query: Query, limit: number): Pro
 }
 
 /** Finds the requested station or, without an id, the first one in the caller's scope that has a camera. */
-async function findStation(context: Context, id: number | undefined): Promise<Row> {
+async function findStation(context: Context, id: number | undefined): Promise<EntityRow> {
   const entity = getOrThrow(context.catalog.entities, 'station');
   const select = selectAll(['name', 'divisionName'].flatMap((name) => fieldPath(entity, name)));
   const enabled = fieldEquals(entity, 'isValid', true);
@@ -62,7 +73,7 @@ async function findStation(context: Context, id: number | undefined): Promise<Ro
 
 interface StationRecords {
   entity: Entity;
-  latest(limit: number, ...names: string[]): Promise<Row[]>;
+  latest(limit: number, ...names: string[]): Promise<EntityRow[]>;
   countToday(also?: Condition): Promise<number>;
   labelOf(name: string, value: unknown): OptionLabel;
 }
@@ -107,7 +118,7 @@ async function readFeed(context: Context, stationId: number | undefined): Promis
   const checked = await checks.latest(LATEST.checks, 'cylinderBarcode', 'stage', 'passed');
   return {
     time: formatInstant(context.now),
-    station: station as Row & Feed['station'],
+    station: station as EntityRow & Feed['station'],
     cameras,
     playableAt: playableAt(station.id, cameras),
     today: {
@@ -120,11 +131,11 @@ async function readFeed(context: Context, stationId: number | undefined): Promis
       failed: await checks.countToday(fieldEquals(checks.entity, 'passed', false)),
     },
     fillings: filled.map((row) => ({
-      ...(row as Row & Omit<Filling, 'verdicts'>),
+      ...(row as EntityRow & Omit<Filling, 'verdicts'>),
       verdicts: (row.verdicts as string[]).map((verdict) => fillings.labelOf('verdicts', verdict)),
     })),
     checks: checked.map((row) => ({
-      ...(row as Row & Check),
+      ...(row as EntityRow & Check),
       stage: checks.labelOf('stage', row.stage).title,
     })),
   };

@@ -1,6 +1,10 @@
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import type { Plugin } from 'qiping/plugin';
 import { streamAddress } from '../stream-address.ts';
 import { sunshineScreenRoute } from './cameras.ts';
 import { feedRoute } from './feed.ts';
 
-export const sunshine: ServerPlugin = { routes: [sunshineScreenRoute, feedRoute], checks: { streamAddress } };
+export default {
+  name: 'sunshine',
+  routes: [sunshineScreenRoute, feedRoute],
+  checks: { streamAddress },
+} satisfies Plugin;

@@ -1,15 +1,21 @@
 /** A station's annual report, which is stored with the platform's own counts for that year. */
 import { some } from 'lodash-es';
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import type { Condition, Path } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { SaveRule } from '../../../engine/server/plugin.ts';
-import { countRows } from '../../../engine/server/query/read.ts';
-import { entersState, type WriteContext } from '../../../engine/server/write/draft.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  allOf,
+  type Condition,
+  countRows,
+  dayOf,
+  entersState,
+  findStoredRows,
+  getOrThrow,
+  msg,
+  notRetired,
+  type Path,
+  type SaveRule,
+  type Values,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { APPROVAL } from '../../archive/codes.ts';
 import { CHECK_STATE } from './checks.ts';
 
@@ -53,7 +59,12 @@ export const annualAuditRule: SaveRule = async (drafts, context) => {
       problems.push({ field: 'certifiedCount', message: msg('不能多于作业人员数') });
     if (entersState(draft, APPROVAL.pending)) Object.assign(values, await countYearRecords(context, values));
     if (!entersState(draft, APPROVAL.approved)) continue;
-    const checks = await findUnscoped(context, 'supervisionCheck', 'stationId', [values.stationId]);
+    const checks = await findStoredRows(
+      withoutScope(context, "every bureau's checks count"),
+      'supervisionCheck',
+      'stationId',
+      [values.stationId],
+    );
     if (some(checks, { state: CHECK_STATE.rectifying, recordState: 'recorded' }))
       problems.push({ message: msg('该单位还有整改没有通过验收，年报不能通过') });
   }

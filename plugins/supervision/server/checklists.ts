@@ -1,5 +1,4 @@
-import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
-import { type Draft, changesAny } from '../../../engine/server/write/draft.ts';
+import { changesAny, type Draft, eachDraft, type SaveRule } from 'qiping/plugin';
 import { validateAnswers, validateItems, type Item, parseItems, summarizeAnswers } from '../checklist.ts';
 
 export const checklistRule: SaveRule = eachDraft((draft) => {

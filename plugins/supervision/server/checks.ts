@@ -1,15 +1,16 @@
 /** A regulator's check of a station. */
 import { compact } from 'lodash-es';
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { SaveRule } from '../../../engine/server/plugin.ts';
 import {
-  type Draft,
-  checkNotInFuture,
   changesAny,
+  checkNotInFuture,
+  dayOf,
+  type Draft,
+  findStoredRows,
+  msg,
+  type SaveRule,
+  withoutScope,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+} from 'qiping/plugin';
 import { allocateSerials } from '../../archive/server/serials.ts';
 import { appliesTo } from '../checklist.ts';
 import { applyAnswers } from './checklists.ts';
@@ -19,8 +20,18 @@ export const CHECK_STATE = { checking: 0, checked: 1, rectifying: 2, rectified: 
 
 /** The check gets its own copy of the checklist, so that no later edit changes what was asked. */
 async function initializeCheck(context: WriteContext, { values, problems }: Draft): Promise<void> {
-  const [checklist] = await findUnscoped(context, 'checklist', 'id', [values.checklistId]);
-  const [station] = await findUnscoped(context, 'station', 'id', [values.stationId]);
+  const [checklist] = await findStoredRows(
+    withoutScope(context, 'a checklist may belong to a higher bureau'),
+    'checklist',
+    'id',
+    [values.checklistId],
+  );
+  const [station] = await findStoredRows(
+    withoutScope(context, "the check takes its station's details"),
+    'station',
+    'id',
+    [values.stationId],
+  );
   if (!checklist || !station) return;
   if (checklist.purpose !== 'supervision' || checklist.state !== 'enabled')
     problems.push({ field: 'checklistId', message: msg('不是启用中的监督检查表') });

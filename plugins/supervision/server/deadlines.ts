@@ -1,6 +1,4 @@
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Draft, WriteContext } from '../../../engine/server/write/draft.ts';
+import { dayOf, type Draft, msg, type WriteContext } from 'qiping/plugin';
 
 export function checkDeadlineNotPast({ now }: WriteContext, { values, problems }: Draft): void {
   if (String(values.deadline) < dayOf(now))

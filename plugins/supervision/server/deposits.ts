@@ -1,22 +1,30 @@
 import { compact, find, last, without } from 'lodash-es';
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import type { Json } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
 import {
-  type Draft,
-  entersState,
   checkNotInFuture,
+  dayOf,
+  type Draft,
+  type Effect,
+  entersState,
+  findStoredRows,
+  insertUnchecked,
+  type Json,
+  msg,
+  type SaveRule,
+  withoutScope,
   type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import { insertUnchecked, findUnscoped } from '../../../engine/server/write/related-rows.ts';
+} from 'qiping/plugin';
 import { applyRefund, subtractYuan, type RefundEntry, listUnreversedRefunds } from '../deposit.ts';
 
 const formatYuan = (amount: Json | undefined): string => Number(amount).toFixed(2);
 
 /** Entries are append-only, so an entry's position serves as its number. */
 const readRefundEntries = async (context: WriteContext, depositId: unknown): Promise<RefundEntry[]> =>
-  (await findUnscoped(context, 'depositRefund', 'depositId', [depositId])) as unknown as RefundEntry[];
+  (await findStoredRows(
+    withoutScope(context, 'all refunds count against a deposit'),
+    'depositRefund',
+    'depositId',
+    [depositId],
+  )) as unknown as RefundEntry[];
 
 /** Finds the refund that the draft reverses, and gives its amount. */
 async function resolveReversedRefund(context: WriteContext, { values, problems }: Draft): Promise<number> {

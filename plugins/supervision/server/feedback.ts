@@ -1,32 +1,34 @@
 /** Feedback needs no role: any signed-in user can send it and read the answers to their own. */
 import { find } from 'lodash-es';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import { allOf, notRetired } from '../../../engine/schema/conditions.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { isWrite } from '../../../engine/schema/link/action.ts';
-import type { Condition, Entity } from '../../../engine/schema/model.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import type { Route } from '../../../engine/server/request-context.ts';
-import { replyWithRows } from '../../../engine/server/http/rows-reply.ts';
-import { saveReply } from '../../../engine/server/idempotency/record.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { SaveRule } from '../../../engine/server/plugin.ts';
-import { selectAll } from '../../../engine/server/query/query.ts';
-import { countRows } from '../../../engine/server/query/read.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import { runAction } from '../../../engine/server/write/run-action.ts';
+import {
+  acquireAdvisoryLock,
+  allOf,
+  type Condition,
+  type Context,
+  countRows,
+  type Entity,
+  getOrThrow,
+  isWrite,
+  msg,
+  notRetired,
+  replyWithRows,
+  RequestError,
+  type Route,
+  runAction,
+  saveReply,
+  type SaveRule,
+  selectAll,
+  withoutScope,
+} from 'qiping/plugin';
 import { OWN_FEEDBACK, type OwnFeedback, SEND_FEEDBACK } from '../protocol.ts';
 
 const PAGE = 'Regulatory/Feedback';
 const MAX_PER_DAY = 10;
 const SHOWN_FIELDS: (keyof OwnFeedback)[] = ['content', 'time', 'answer', 'answerTime'];
 
-/** The entity's scope is the staff's. A sender goes past it, only to add a row and to read their own. */
-const asSender = <C extends Context>(context: C): C => ({
-  ...context,
-  caller: { ...context.caller, kind: MANAGER },
-});
+/** The entity's scope is for the staff who answer. */
+const asSender = <C extends Context>(context: C): C =>
+  withoutScope(context, 'a sender adds a row and reads only their own');
 
 const sentByCaller = ({ fields }: Entity): Condition => ({
   kind: 'isCaller',
@@ -54,6 +56,7 @@ export const feedbackRoutes: Route[] = [
   {
     method: 'POST',
     path: SEND_FEEDBACK,
+    idempotency: 'inTransaction',
     access: 'signedIn',
     handle(context) {
       const page = context.catalog.pages.get(PAGE);

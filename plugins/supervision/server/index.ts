@@ -1,5 +1,4 @@
-import { msg } from '../../../engine/schema/messages.ts';
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import { msg, type Plugin } from 'qiping/plugin';
 import { annualAuditRule } from './annual-audits.ts';
 import { checklistRule } from './checklists.ts';
 import { checkRule } from './checks.ts';
@@ -8,7 +7,8 @@ import { feedbackRoutes, feedbackRule } from './feedback.ts';
 import { assignToStations, countTasks, projectRule, taskRule } from './projects.ts';
 import { openSelfInspections, selfInspectionRule } from './self-inspections.ts';
 
-export const supervision: ServerPlugin = {
+export default {
+  name: 'supervision',
   routes: feedbackRoutes,
   saveRules: {
     checklist: checklistRule,
@@ -35,4 +35,4 @@ export const supervision: ServerPlugin = {
       run: async (context) => msg('新开了 {count} 项自查', { count: await openSelfInspections(context) }),
     },
   },
-};
+} satisfies Plugin;

@@ -3,26 +3,28 @@
  * This keeps the counts right and avoids deadlocks.
  */
 import { filter, map, max } from 'lodash-es';
-import { canManageRegion } from '../../../engine/schema/access.ts';
-import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { isBelow, lineageOf } from '../../../engine/schema/region-code.ts';
-import { RequestError } from '../../../engine/server/errors.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import {
-  changesAny,
-  type Draft,
-  throwIfProblems,
-  type WriteContext,
-} from '../../../engine/server/write/draft.ts';
 import {
   applyUpdates,
-  findUnscoped,
+  canManageRegion,
+  changesAny,
+  type Draft,
+  type Effect,
+  type EntityRow,
+  findStoredRows,
   insertUnchecked,
+  isBelow,
+  lineageOf,
   lockRows,
+  msg,
+  RequestError,
+  type SaveRule,
   switchEntity,
-} from '../../../engine/server/write/related-rows.ts';
+  throwIfProblems,
+  validationMessage,
+  type Values,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { checkDeadlineNotPast, checkNewDeadline, hasDeadlineInput } from './deadlines.ts';
 
 /** Maps each kind of unit to the task's ref field and the entity that it refers to. */
@@ -33,7 +35,7 @@ const UNITS = {
 };
 type UnitKind = keyof typeof UNITS;
 
-function buildAssigneeValues(unitKind: UnitKind, unit: Row): Values {
+function buildAssigneeValues(unitKind: UnitKind, unit: EntityRow): Values {
   return {
     ...Object.fromEntries(Object.values(UNITS).map(({ field }) => [field, null])),
     [UNITS[unitKind].field]: unit.id,
@@ -43,13 +45,18 @@ function buildAssigneeValues(unitKind: UnitKind, unit: Row): Values {
   };
 }
 
-function isWithin(project: Row, unitKind: UnitKind, unit: Row): boolean {
+function isWithin(project: EntityRow, unitKind: UnitKind, unit: EntityRow): boolean {
   const [code, above] = [String(unit.divisionCode), String(project.divisionCode)];
   return unitKind === 'bureau' ? isBelow(code, above) : lineageOf(code).includes(above);
 }
 
-async function readActiveTasks(context: WriteContext, projectId: unknown): Promise<Row[]> {
-  const tasks = await findUnscoped(context, 'superviseTask', 'projectId', [projectId]);
+async function readActiveTasks(context: WriteContext, projectId: unknown): Promise<EntityRow[]> {
+  const tasks = await findStoredRows(
+    withoutScope(context, "a project's progress counts all its tasks"),
+    'superviseTask',
+    'projectId',
+    [projectId],
+  );
   return tasks.filter(({ state }) => state !== 'cancelled');
 }
 
@@ -65,12 +72,21 @@ export const projectRule: SaveRule = async (drafts, context) => {
   }
 };
 
-async function assignTask(context: WriteContext, { values, problems }: Draft, project: Row): Promise<void> {
+async function assignTask(
+  context: WriteContext,
+  { values, problems }: Draft,
+  project: EntityRow,
+): Promise<void> {
   if (!canManageRegion(context.caller, String(project.bureauCode)))
     throw new RequestError('forbidden', msg('上级立项的项目只能由上级下达任务'));
   const kind = values.unitKind as UnitKind;
   const { field, entity } = UNITS[kind];
-  const [unit] = await findUnscoped(context, entity, 'id', [values[field]]);
+  const [unit] = await findStoredRows(
+    withoutScope(context, 'a task may go to any unit of the project'),
+    entity,
+    'id',
+    [values[field]],
+  );
   if (!unit) problems.push({ field, message: validationMessage('required') });
   else if (!isWithin(project, kind, unit))
     problems.push({ field, message: msg('不是项目所在地区下辖的单位') });
@@ -79,7 +95,7 @@ async function assignTask(context: WriteContext, { values, problems }: Draft, pr
   values.deadline ??= project.deadline;
 }
 
-function checkDeadlineWithinProject(context: WriteContext, draft: Draft, project: Row): void {
+function checkDeadlineWithinProject(context: WriteContext, draft: Draft, project: EntityRow): void {
   checkNewDeadline(context, draft);
   if (String(draft.values.deadline) > String(project.deadline))
     draft.problems.push({
@@ -89,7 +105,11 @@ function checkDeadlineWithinProject(context: WriteContext, draft: Draft, project
 }
 
 export const taskRule: SaveRule = async (drafts, context) => {
-  const projects = await lockRows(context, 'superviseProject', map(drafts, 'values.projectId'));
+  const projects = await lockRows(
+    withoutScope(context, 'a project may belong to a higher bureau'),
+    'superviseProject',
+    map(drafts, 'values.projectId'),
+  );
   for (const draft of drafts) {
     const project = projects.get(draft.values.projectId);
     if (project?.state !== 'open') {
@@ -122,7 +142,12 @@ export const assignToStations: Effect = async (projects, context, drafts) => {
     'conflict',
     drafts.flatMap(({ problems }) => problems),
   );
-  const stations = await findUnscoped(context, 'station', 'isValid', [true]);
+  const stations = await findStoredRows(
+    withoutScope(context, "the project's own terms select its stations"),
+    'station',
+    'isValid',
+    [true],
+  );
   for (const project of projects) {
     const assigned = new Set(map(await readActiveTasks(context, project.id), 'stationId'));
     await insertUnchecked(

@@ -1,13 +1,19 @@
 /** A self-inspection's row is created on the first day of its period, so that a missed one is visible. */
 import { compact, filter, map, sortBy } from 'lodash-es';
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import { acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { eachDraft, type SaveRule } from '../../../engine/server/plugin.ts';
-import { insertUnchecked, findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  acquireAdvisoryLock,
+  type Context,
+  dayOf,
+  eachDraft,
+  type EntityRow,
+  findStoredRows,
+  insertUnchecked,
+  msg,
+  runInTransaction,
+  type SaveRule,
+  type Values,
+  withoutScope,
+} from 'qiping/plugin';
 import { appliesTo } from '../checklist.ts';
 import { FREQUENCIES, type Frequency, periodOf } from '../period.ts';
 import { applyAnswers } from './checklists.ts';
@@ -15,7 +21,7 @@ import { applyAnswers } from './checklists.ts';
 /**
  * Among the checklists that apply, prefers the most specific division, then a matching station type, then the newest.
  */
-function selectChecklist(station: Row, checklists: Row[]): Row | undefined {
+function selectChecklist(station: EntityRow, checklists: EntityRow[]): EntityRow | undefined {
   return sortBy(
     checklists.filter((checklist) => appliesTo(checklist, station)),
     ['divisionCode', ({ stationType }) => stationType !== null, 'id'],
@@ -25,13 +31,26 @@ function selectChecklist(station: Row, checklists: Row[]): Row | undefined {
 async function buildMissingInspections(
   context: Context,
   frequency: Frequency,
-  stations: Row[],
+  stations: EntityRow[],
 ): Promise<Values[]> {
   const period = periodOf(frequency, dayOf(context.now));
-  const checklists = filter(await findUnscoped(context, 'checklist', 'purpose', [frequency]), {
-    state: 'enabled',
-  });
-  const existing = await findUnscoped(context, 'selfInspection', 'periodStart', [period.periodStart]);
+  const checklists = filter(
+    await findStoredRows(
+      withoutScope(context, 'a checklist may belong to a higher bureau'),
+      'checklist',
+      'purpose',
+      [frequency],
+    ),
+    {
+      state: 'enabled',
+    },
+  );
+  const existing = await findStoredRows(
+    withoutScope(context, 'the job covers every station'),
+    'selfInspection',
+    'periodStart',
+    [period.periodStart],
+  );
   const openedStationIds = new Set(map(filter(existing, { frequency }), 'stationId'));
   return compact(
     stations.map((station) => {
@@ -57,7 +76,12 @@ async function buildMissingInspections(
 export function openSelfInspections(outer: Context): Promise<number> {
   return runInTransaction(outer, async (context) => {
     await acquireAdvisoryLock(context.db, 'self_inspection');
-    const stations = await findUnscoped(context, 'station', 'isValid', [true]);
+    const stations = await findStoredRows(
+      withoutScope(context, 'the job covers every station'),
+      'station',
+      'isValid',
+      [true],
+    );
     const rows = [];
     for (const frequency of FREQUENCIES)
       rows.push(...(await buildMissingInspections(context, frequency, stations)));

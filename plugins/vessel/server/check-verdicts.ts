@@ -1,10 +1,14 @@
 /** The verdicts of a loading that depend on its vessel's checks. */
 import { filter, groupBy, map } from 'lodash-es';
-import { timeRangeOf } from '../../../engine/schema/calendar.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { groupIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { findUnscoped } from '../../../engine/server/write/related-rows.ts';
+import {
+  type Context,
+  type EntityRow,
+  findStoredRows,
+  groupIgnoringCase,
+  timeRangeOf,
+  type Values,
+  withoutScope,
+} from 'qiping/plugin';
 import { CONDEMNED } from '../../archive/codes.ts';
 import {
   type Check,
@@ -16,7 +20,7 @@ import { judgeInSequence } from '../../filling/sequence.ts';
 import { recordTimeOf } from '../../filling/server/affected-ranges.ts';
 import type { Verdict } from '../../filling/verdicts.ts';
 
-function toCheck(row: Row): Check {
+function toCheck(row: EntityRow): Check {
   return {
     stationId: Number(row.stationId),
     time: recordTimeOf(row),
@@ -26,7 +30,7 @@ function toCheck(row: Row): Check {
 }
 
 /** An inspection with no time of entry counts from the start of its day. */
-function toPassedInspection({ inspectionDay, recordTime }: Row): PassedInspection {
+function toPassedInspection({ inspectionDay, recordTime }: EntityRow): PassedInspection {
   const { from, until } = timeRangeOf(String(inspectionDay));
   const since = Date.parse(String(recordTime ?? from));
   return { since, madeBy: Math.min(since, Date.parse(until)) };
@@ -37,8 +41,16 @@ export async function loadCheckVerdicts(
   context: Context,
   loadings: Values[],
 ): Promise<(loading: Values) => Verdict[]> {
-  const readRecorded = async (entity: string, field: string): Promise<Row[]> =>
-    filter(await findUnscoped(context, entity, field, map(loadings, field)), { state: 'recorded' });
+  const readRecorded = async (entity: string, field: string): Promise<EntityRow[]> =>
+    filter(
+      await findStoredRows(
+        withoutScope(context, "every station's records of the vessel count"),
+        entity,
+        field,
+        map(loadings, field),
+      ),
+      { state: 'recorded' },
+    );
   const checks = groupIgnoringCase(
     await readRecorded('vesselCheck', 'vesselCode'),
     ({ vesselCode }) => vesselCode,

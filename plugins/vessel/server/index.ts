@@ -1,8 +1,9 @@
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import type { Plugin } from 'qiping/plugin';
 import { correctLoadings, loadingRule, vesselCheckRule, vesselLicenceRule } from './loadings.ts';
 import { applyVesselInspections, vesselInspectionRule, vesselRule } from './vessels.ts';
 
-export const vessel: ServerPlugin = {
+export default {
+  name: 'vessel',
   saveRules: {
     vessel: vesselRule,
     vesselInspection: vesselInspectionRule,
@@ -11,4 +12,4 @@ export const vessel: ServerPlugin = {
     vesselLicence: vesselLicenceRule,
   },
   effects: { applyVesselInspections, correctLoadings },
-};
+} satisfies Plugin;

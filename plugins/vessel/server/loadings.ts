@@ -1,13 +1,22 @@
 /** A loading is judged by the rules of a filling, against the vessel as it was when the loading began. */
 import { sql } from 'kysely';
 import { compact, filter, groupBy, isEqual, keyBy, map, min, reject, round } from 'lodash-es';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { queryRows, acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { isValidDraft, type FieldProblem } from '../../../engine/server/write/draft.ts';
-import { applyUpdates, findUnscoped, switchEntity } from '../../../engine/server/write/related-rows.ts';
+import {
+  acquireAdvisoryLock,
+  applyUpdates,
+  type Context,
+  type Effect,
+  type EntityRow,
+  type FieldProblem,
+  findStoredRows,
+  isValidDraft,
+  msg,
+  queryRows,
+  type SaveRule,
+  switchEntity,
+  type Values,
+  withoutScope,
+} from 'qiping/plugin';
 import { listLicensedNames } from '../../filling/licensed-media.ts';
 import { hasImpossibleWeights } from '../../filling/readings.ts';
 import type { PastState } from '../../filling/server/facts-sql.ts';
@@ -63,12 +72,17 @@ function readVesselStates({ db }: Context, ids: number[]): Promise<VesselState[]
  * The media that any of the station's valid licences allows. Undefined if it has no licence, or one that lists no
  * media.
  */
-function listLicensedMedia(licences: Row[], known: string[][]): string[] | undefined {
+function listLicensedMedia(licences: EntityRow[], known: string[][]): string[] | undefined {
   const lists = licences.map(({ medium }) => listLicensedNames(medium as string | null, known));
   return lists.length > 0 && lists.every(Boolean) ? compact(lists).flat() : undefined;
 }
 
-function judgeLoading(values: Values, states: VesselState[], licences: Row[], known: string[][]): Values {
+function judgeLoading(
+  values: Values,
+  states: VesselState[],
+  licences: EntityRow[],
+  known: string[][],
+): Values {
   const [stationId, day] = [Number(values.stationId), String(values.beginTime).slice(0, 10)];
   const state = states.find(({ until }) => until === null || until > recordTimeOf(values));
   const cylinder = state && {
@@ -129,7 +143,12 @@ export const loadingRule: SaveRule = async (drafts, context) => {
   const loadings = map(created, 'values');
   const vessels = await findVessels(context, loadings);
   const states = groupBy(await readVesselStates(context, map([...vessels.values()], 'id')), 'id');
-  const licences = await findUnscoped(context, 'vesselLicence', 'stationId', map(loadings, 'stationId'));
+  const licences = await findStoredRows(
+    withoutScope(context, "a loading is judged by its station's licence"),
+    'vesselLicence',
+    'stationId',
+    map(loadings, 'stationId'),
+  );
   const known = await loadMediumNames(context.db);
   for (const values of loadings) values.vesselId = vessels.get(values.vesselCode)?.id;
   const withCheckVerdicts = await loadCheckVerdicts(context, loadings);
@@ -169,7 +188,12 @@ export const correctLoadings: Effect = async (checks, context) => {
   await acquireLoadingLock(context);
   const since = min(checks.map(recordTimeOf)) ?? Infinity;
   const loadings = (
-    await findUnscoped(context, 'vesselFilling', 'vesselCode', map(checks, 'vesselCode'))
+    await findStoredRows(
+      withoutScope(context, "every station's loadings of the vessel count"),
+      'vesselFilling',
+      'vesselCode',
+      map(checks, 'vesselCode'),
+    )
   ).filter((loading) => recordTimeOf(loading) >= since);
   const withCheckVerdicts = await loadCheckVerdicts(context, loadings);
   await applyUpdates(

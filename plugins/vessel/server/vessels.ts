@@ -1,18 +1,23 @@
 /** A vessel's dates follow the rules of a cylinder's, twice: for the annual and for the periodic inspection. */
 import { compact, filter, findLast, keyBy, map, max, reject, uniqBy } from 'lodash-es';
-import { monthOf } from '../../../engine/schema/calendar.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { CodeIndex } from '../../../engine/schema/letter-case.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { checkNotInFuture, type Draft, type FieldProblem } from '../../../engine/server/write/draft.ts';
 import {
   applyUpdates,
-  findUnscoped,
+  checkNotInFuture,
+  CodeIndex,
+  type Context,
+  type Draft,
+  type Effect,
+  type EntityRow,
+  type FieldProblem,
+  findStoredRows,
   lockRows,
+  monthOf,
+  msg,
+  type SaveRule,
   switchEntity,
-} from '../../../engine/server/write/related-rows.ts';
+  type Values,
+  withoutScope,
+} from 'qiping/plugin';
 import { CONDEMNED, STATUS } from '../../archive/codes.ts';
 import { notInArchiveMessage } from '../../archive/server/lookup.ts';
 import { identifyUserUnits } from '../../archive/server/user-units.ts';
@@ -56,7 +61,12 @@ function deriveAndValidateDates({ values, problems }: Draft, thisMonth: string):
 export const vesselRule: SaveRule = async (drafts, context) => {
   await identifyUserUnits(drafts, context);
   const departments = keyBy(
-    await findUnscoped(context, 'department', 'id', map(drafts, 'values.departmentId')),
+    await findStoredRows(
+      withoutScope(context, 'user units are shared by all stations'),
+      'department',
+      'id',
+      map(drafts, 'values.departmentId'),
+    ),
     'id',
   );
   for (const draft of drafts) {
@@ -68,16 +78,21 @@ export const vesselRule: SaveRule = async (drafts, context) => {
   }
 };
 
-export async function findVessels(context: Context, records: Values[]): Promise<CodeIndex<Row>> {
-  const vessels = await findUnscoped(context, 'vessel', 'vesselCode', map(records, 'vesselCode'));
-  return new CodeIndex(vessels, (row) => row.vesselCode);
+export async function findVessels(context: Context, records: Values[]): Promise<CodeIndex<EntityRow>> {
+  const vessels = await findStoredRows(
+    withoutScope(context, 'a vessel is loaded and inspected by any unit'),
+    'vessel',
+    'vesselCode',
+    map(records, 'vesselCode'),
+  );
+  return new CodeIndex<EntityRow>(vessels, (row) => row.vesselCode);
 }
 
 const lastDateField = ({ inspectionType }: Values): string =>
   inspectionType === 'annual' ? 'lastAnnualDate' : 'lastPeriodicDate';
 const monthOfInspection = ({ inspectionDay }: Values): string => String(inspectionDay).slice(0, 7);
 
-function validateInspection(values: Values, vessel: Row | undefined): FieldProblem | undefined {
+function validateInspection(values: Values, vessel: EntityRow | undefined): FieldProblem | undefined {
   const [barcode, date] = [String(values.vesselCode), monthOfInspection(values)];
   if (!vessel || vessel.institutionId !== values.institutionId)
     return { field: 'vesselCode', message: notInArchiveMessage(barcode) };
@@ -110,7 +125,7 @@ export const vesselInspectionRule: SaveRule = async (drafts, context) => {
   }
 };
 
-function applyInspection(vessel: Row, inspection: Row): Values {
+function applyInspection(vessel: EntityRow, inspection: EntityRow): Values {
   if (inspection.result === CONDEMNED) return { status: STATUS.scrapped, statusReason: inspection.remark };
   const last = lastDateField(inspection);
   return { [last]: max(compact([vessel[last], monthOfInspection(inspection)])) };
@@ -120,7 +135,7 @@ function applyInspection(vessel: Row, inspection: Row): Values {
  * Restores the status from before the condemnation, unless another condemnation is in effect or the vessel was already
  * scrapped.
  */
-function revertCondemnation(vessel: Row, voided: Row, all: Row[]): Values {
+function revertCondemnation(vessel: EntityRow, voided: EntityRow, all: EntityRow[]): Values {
   const condemnations = filter(all, { result: CONDEMNED });
   if (vessel.status !== STATUS.scrapped || condemnations.some(({ state }) => state === 'recorded')) return {};
   const first = findLast(condemnations, ({ priorStatus }) => priorStatus !== STATUS.scrapped);
@@ -128,11 +143,11 @@ function revertCondemnation(vessel: Row, voided: Row, all: Row[]): Values {
 }
 
 /** Restores the latest month from the other passes, or from the archive before them. The date never moves later. */
-function revertPass(vessel: Row, voided: Row, all: Row[]): Values {
+function revertPass(vessel: EntityRow, voided: EntityRow, all: EntityRow[]): Values {
   const last = lastDateField(voided);
   if (vessel[last] !== monthOfInspection(voided)) return {};
   const passes = reject(filter(all, { inspectionType: voided.inspectionType }), { result: CONDEMNED });
-  const isFromVoided = ({ id, priorDate }: Row): boolean =>
+  const isFromVoided = ({ id, priorDate }: EntityRow): boolean =>
     passes.some(
       (other) =>
         other.id < id &&
@@ -149,11 +164,20 @@ function revertPass(vessel: Row, voided: Row, all: Row[]): Values {
 
 /** Applies new inspections to their vessels, and reverts voided ones. */
 export const applyVesselInspections: Effect = async (rows, context) => {
-  const vessels = await lockRows(context, 'vessel', map(rows, 'vesselId'));
+  const vessels = await lockRows(
+    withoutScope(context, 'a vessel is loaded and inspected by any unit'),
+    'vessel',
+    map(rows, 'vesselId'),
+  );
   const voided = filter(rows, { state: 'voided' });
-  const stored = await findUnscoped(context, 'vesselInspection', 'vesselId', map(voided, 'vesselId'));
+  const stored = await findStoredRows(
+    withoutScope(context, "every institution's inspections count"),
+    'vesselInspection',
+    'vesselId',
+    map(voided, 'vesselId'),
+  );
   for (const row of rows) {
-    const vessel = vessels.get(row.vesselId) as Row;
+    const vessel = vessels.get(row.vesselId) as EntityRow;
     const revert = row.result === CONDEMNED ? revertCondemnation : revertPass;
     Object.assign(
       vessel,

@@ -1,6 +1,6 @@
 /** Detects one person recording checks of more cylinders in a short time than anybody could inspect. */
 import { map, round, uniqBy } from 'lodash-es';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
+import { formatInstant } from 'qiping/plugin';
 import { type Check, type Finding, createGround, hasTimeOfDay, isWholeMinute, SECOND } from '../finding.ts';
 import { findItemsInRuns, median, groupIntoSeries } from '../statistics.ts';
 

@@ -1,9 +1,10 @@
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
+import type { Plugin } from 'qiping/plugin';
 import { fileProblems, problemRule } from './problems.ts';
 import { scanJob, scanNow } from './scan.ts';
 
-export const warnings: ServerPlugin = {
+export default {
+  name: 'warnings',
   saveRules: { problem: problemRule },
   effects: { fileProblems, scanNow },
   jobs: { warnings: scanJob },
-};
+} satisfies Plugin;

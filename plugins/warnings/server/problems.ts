@@ -1,27 +1,30 @@
 import { keyBy, map, max, reject } from 'lodash-es';
-import { dayOf, shiftDay } from '../../../engine/schema/calendar.ts';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
-import type { Row, Values } from '../../../engine/schema/json.ts';
-import { caseKey } from '../../../engine/schema/letter-case.ts';
-import { msg } from '../../../engine/schema/messages.ts';
-import { acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import { catalogFor, type Context } from '../../../engine/server/runtime.ts';
-import type { Effect, SaveRule } from '../../../engine/server/plugin.ts';
-import { logWrittenRows } from '../../../engine/server/write/log-entries.ts';
 import {
-  type Draft,
-  isValidDraft,
-  changesAny,
-  type WriteContext,
-} from '../../../engine/server/write/draft.ts';
-import {
-  insertUnchecked,
+  acquireAdvisoryLock,
   applyUpdates,
-  findUnscoped,
+  caseKey,
+  catalogFor,
+  changesAny,
+  type Context,
+  dayOf,
+  displayValue,
+  type Draft,
+  type Effect,
+  type EntityRow,
+  findStoredRows,
+  getOrThrow,
+  insertUnchecked,
+  isValidDraft,
+  logWrittenRows,
+  msg,
+  type SaveRule,
+  shiftDay,
   switchEntity,
-} from '../../../engine/server/write/related-rows.ts';
+  validationMessage,
+  type Values,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import { APPROVAL } from '../../archive/codes.ts';
 import { hasDeadlineInput, checkNewDeadline } from '../../supervision/server/deadlines.ts';
 
@@ -36,7 +39,12 @@ function defaultDeadline({ runtime, now }: Context, { divisionCode }: Values): s
  * An annual report has no number, so it is identified by its year. A call that gives none means the station's latest.
  */
 async function findLatestAuditYear(context: WriteContext, stationId: unknown): Promise<string | undefined> {
-  const audits = await findUnscoped(context, 'annualAudit', 'stationId', [stationId]);
+  const audits = await findStoredRows(
+    withoutScope(context, "every bureau's audits count"),
+    'annualAudit',
+    'stationId',
+    [stationId],
+  );
   return max(map(reject(audits, { state: APPROVAL.withdrawn }), 'year'))?.toString();
 }
 
@@ -44,7 +52,7 @@ async function findLatestAuditYear(context: WriteContext, stationId: unknown): P
  * A source record can have one problem for each station, until that is cancelled. Without a source, the same text is a
  * duplicate while the problem is open.
  */
-function isDuplicateOf(values: Values, stored: Row): boolean {
+function isDuplicateOf(values: Values, stored: EntityRow): boolean {
   if (stored.source !== values.source || stored.state === 'cancelled') return false;
   const same = (name: string): boolean =>
     caseKey(String(stored[name] ?? '')) === caseKey(String(values[name] ?? ''));
@@ -56,7 +64,12 @@ function isDuplicateOf(values: Values, stored: Row): boolean {
 async function rejectDuplicate(context: WriteContext, { values, problems }: Draft): Promise<void> {
   // Filing a warning adds its problem without this rule while holding the warnings' lock, so that lock is used for it.
   await acquireAdvisoryLock(context.db, values.source === FROM_WARNING ? 'warning' : 'problem');
-  const stored = await findUnscoped(context, 'problem', 'stationId', [values.stationId]);
+  const stored = await findStoredRows(
+    withoutScope(context, "every bureau's problems count"),
+    'problem',
+    'stationId',
+    [values.stationId],
+  );
   const first = stored.find((problem) => isDuplicateOf(values, problem));
   if (first)
     problems.push({
@@ -66,7 +79,15 @@ async function rejectDuplicate(context: WriteContext, { values, problems }: Draf
 }
 
 export const problemRule: SaveRule = async (drafts, context) => {
-  const stations = keyBy(await findUnscoped(context, 'station', 'id', map(drafts, 'values.stationId')), 'id');
+  const stations = keyBy(
+    await findStoredRows(
+      withoutScope(context, "the problem takes its station's details"),
+      'station',
+      'id',
+      map(drafts, 'values.stationId'),
+    ),
+    'id',
+  );
   for (const draft of drafts) {
     const { values, before, problems } = draft;
     if (!before) {

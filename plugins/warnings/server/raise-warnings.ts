@@ -1,13 +1,18 @@
 /** Stores findings as warnings, without duplicates. */
 import { sql } from 'kysely';
 import { groupBy, isEqual, keyBy, map, partition, uniq } from 'lodash-es';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import type { Values } from '../../../engine/schema/json.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import { inWriteTransaction, type WriteContext } from '../../../engine/server/write/draft.ts';
-import { insertUnchecked, findUnscoped } from '../../../engine/server/write/related-rows.ts';
-import { updateRows } from '../../../engine/server/write/statements.ts';
+import {
+  type Context,
+  findStoredRows,
+  getOrThrow,
+  insertUnchecked,
+  inWriteTransaction,
+  queryRows,
+  updateRows,
+  type Values,
+  withoutScope,
+  type WriteContext,
+} from 'qiping/plugin';
 import type { Finding } from '../finding.ts';
 
 /** At most this many records are attached for one finding. Its grounds still count all of them. */
@@ -22,7 +27,15 @@ const pickExplanation = ({ reason, grounds }: Finding): Values => ({
 });
 
 async function addWarnings(context: WriteContext, findings: Finding[]): Promise<number[]> {
-  const stations = keyBy(await findUnscoped(context, 'station', 'id', map(findings, 'stationId')), 'id');
+  const stations = keyBy(
+    await findStoredRows(
+      withoutScope(context, 'the detectors cover every station'),
+      'station',
+      'id',
+      map(findings, 'stationId'),
+    ),
+    'id',
+  );
   const [{ count }] = (await queryRows(context.db, sql`select count(*) from warning`)) as [{ count: number }];
   return insertUnchecked(
     context,
@@ -67,7 +80,12 @@ export async function raiseWarnings(context: Context, findings: Finding[]): Prom
   return inWriteTransaction(context, entity, async (writing) => {
     const byFingerprint = groupBy(findings, fingerprintOf);
     const stored = keyBy(
-      await findUnscoped(writing, 'warning', 'fingerprint', Object.keys(byFingerprint)),
+      await findStoredRows(
+        withoutScope(writing, 'the detectors cover every station'),
+        'warning',
+        'fingerprint',
+        Object.keys(byFingerprint),
+      ),
       'fingerprint',
     );
     const cases = Object.entries(byFingerprint).map(([fingerprint, own]) => ({

@@ -4,8 +4,7 @@
  */
 import { sql } from 'kysely';
 import { groupBy, keyBy, mapValues } from 'lodash-es';
-import { ZONE } from '../../../engine/schema/calendar.ts';
-import { type Fragment, queryRows, type Sql } from '../../../engine/server/database/database.ts';
+import { type Fragment, queryRows, type Sql, ZONE } from 'qiping/plugin';
 import { type FillingPair, MAX_GAP_HOURS } from '../detectors/cloned-tags.ts';
 import { BREACH_SHARE, type History, type WeekTotals } from '../detectors/off-baseline.ts';
 import { type Check, type Filling, type Finding, shiftWeek, startOf } from '../finding.ts';

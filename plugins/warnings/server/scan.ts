@@ -1,14 +1,18 @@
 /** Runs the detectors over what has arrived since the last scan. */
 import { sql } from 'kysely';
 import { range } from 'lodash-es';
-import { getOrThrow } from '../../../engine/schema/fields.ts';
-import { ALWAYS } from '../../../engine/schema/model.ts';
-import { type Message, msg } from '../../../engine/schema/messages.ts';
-import { queryRows } from '../../../engine/server/database/database.ts';
-import type { Context } from '../../../engine/server/runtime.ts';
-import type { Effect, Job } from '../../../engine/server/plugin.ts';
-import { countRows } from '../../../engine/server/query/read.ts';
-import { insertUnchecked } from '../../../engine/server/write/related-rows.ts';
+import {
+  ALWAYS,
+  type Context,
+  countRows,
+  type Effect,
+  getOrThrow,
+  insertUnchecked,
+  type Job,
+  type Message,
+  msg,
+  queryRows,
+} from 'qiping/plugin';
 import { detectBulkChecks } from '../detectors/bulk-checks.ts';
 import { detectClonedTags } from '../detectors/cloned-tags.ts';
 import { BASELINE_WEEKS, detectOffBaseline } from '../detectors/off-baseline.ts';

@@ -1,13 +1,17 @@
 import { sql } from 'kysely';
-import { PUBLIC } from '../../../engine/schema/caller.ts';
-import type { Host } from '../../../engine/schema/configure/edits.ts';
-import type { Row } from '../../../engine/schema/json.ts';
-import { runInTransaction } from '../../../engine/server/audit-log.ts';
-import { acquireAdvisoryLock } from '../../../engine/server/database/database.ts';
-import { selectRecords } from '../../../engine/server/records.ts';
-import { type RequestContext, domainOf, notAllowed } from '../../../engine/server/request-context.ts';
-import type { ServerPlugin } from '../../../engine/server/plugin.ts';
-import type { Params } from '../../../engine/server/params.ts';
+import {
+  acquireAdvisoryLock,
+  domainOf,
+  type EntityRow,
+  type Host,
+  notAllowed,
+  type Plugin,
+  PUBLIC,
+  type RequestContext,
+  type RequestParams,
+  runInTransaction,
+  selectRecords,
+} from 'qiping/plugin';
 import { AUTH } from '../../login/protocol.ts';
 import { currentAccount, findAccount, isNotImpersonated } from '../../login/server/accounts.ts';
 import { issueLoginHandle } from '../../login/server/sign-in.ts';
@@ -54,7 +58,7 @@ async function start(context: RequestContext): Promise<object> {
 
 async function finish(
   call: RequestContext,
-  given: Params,
+  given: RequestParams,
   purpose: Purpose,
   accountId: number | null,
 ): Promise<string[]> {
@@ -79,7 +83,7 @@ async function finish(
 }
 
 /** Returns a one-time handle as `unionId`. The real union id never changes, so it would work as a password. */
-async function identifyUser(context: RequestContext, given: Params): Promise<object> {
+async function identifyUser(context: RequestContext, given: RequestParams): Promise<object> {
   const ids = await finish(context, given, 'login', null);
   const account = await findAccount(context.runtime, sql`wechat_id in (${sql.join(ids)})`);
   if (account) return { unionId: await issueLoginHandle(context, account, '微信') };
@@ -91,7 +95,7 @@ function setBinding(context: RequestContext, accountId: number, ids: string[]): 
   return runInTransaction(context, async (writing) => {
     await acquireAdvisoryLock(writing.db, 'account');
     for (const wechatId of ids) {
-      const [holder] = await selectRecords<Row>(writing.db, 'account', { wechatId });
+      const [holder] = await selectRecords<EntityRow>(writing.db, 'account', { wechatId });
       if (holder && holder.id !== accountId) throw new SignInError('这个微信已绑定其他账号，请先在那里解除');
     }
     await sql`update account set wechat_id = ${ids[0]}, version = version + 1 where id = ${accountId}`.execute(
@@ -102,18 +106,19 @@ function setBinding(context: RequestContext, accountId: number, ids: string[]): 
   });
 }
 
-async function bind(context: RequestContext, given: Params): Promise<object> {
+async function bind(context: RequestContext, given: RequestParams): Promise<object> {
   const { id } = await currentAccount(context);
   return setBinding(context, id, await finish(context, given, 'bind', id));
 }
 
-async function unbind(context: RequestContext, given: Params): Promise<object> {
+async function unbind(context: RequestContext, given: RequestParams): Promise<object> {
   const { id } = await currentAccount(context);
   if ((given.id('id') ?? id) !== id) throw notAllowed(context);
   return setBinding(context, id, []);
 }
 
-export const wechat: ServerPlugin = {
+export default {
+  name: 'wechat',
   routes: [
     { method: 'GET', path: `${AUTH}/GetWeChatAuthAccount`, access: 'either', handle: readStatus },
     {
@@ -133,6 +138,7 @@ export const wechat: ServerPlugin = {
     {
       method: 'POST',
       path: `${AUTH}/WeChatBinding`,
+      idempotency: 'inTransaction',
       access: 'signedIn',
       permits: isNotImpersonated,
       handle: withSignInErrors(bind),
@@ -140,9 +146,10 @@ export const wechat: ServerPlugin = {
     {
       method: 'POST',
       path: `${AUTH}/WeChatUnBinding`,
+      idempotency: 'inTransaction',
       access: 'signedIn',
       permits: isNotImpersonated,
       handle: withSignInErrors(unbind),
     },
   ],
-};
+} satisfies Plugin;

@@ -1,7 +1,6 @@
 /** WeChat's login for websites: an OAuth 2.0 code flow with the scope snsapi_login. */
 import { attempt, compact, isError } from 'lodash-es';
-import { type Message, msg } from '../../../engine/schema/messages.ts';
-import { withParams } from '../../../engine/schema/url.ts';
+import { type Message, msg, withParams } from 'qiping/plugin';
 import { SignInError } from '../../login/server/sign-in-error.ts';
 
 export interface WechatApp {
