@@ -59,6 +59,8 @@ test('two fields with defaults, once cleared, stay empty and are saved empty', a
   expect(await values()).toEqual(['', '']);
   await button(page, '提交').click();
   await sees(page, '气瓶规格：没有填写，因此没有最大充装量');
+  expect(await stored('CLEAR')).toBeUndefined();
+  await button(page, '仍然提交').click();
   await expect.poll(() => column(page, '制造单位')).toEqual(['CLEAR新厂']);
   expect(await stored('CLEAR')).toMatchObject({
     self_code: null,
@@ -70,6 +72,7 @@ test('two fields with defaults, once cleared, stay empty and are saved empty', a
 test("the server's objection appears at its field, what was typed stays, and a double click then saves once", async () => {
   const page = await fillNewCylinder('TWICE');
   const next = input(dialog(page), '下次检验日期');
+  await input(dialog(page), '气瓶规格').fill('YSP35.5');
   await next.fill('2030-01');
   await input(dialog(page), '备注').click();
   await button(page, '提交').click();

@@ -38,6 +38,12 @@ async function submit(page, name = '提交') {
   await page.locator('.ant-modal:not(.ant-modal-confirm)').waitFor({ state: 'detached' });
 }
 
+async function submitDespite(page, warning) {
+  await button(dialog(page), '提交').click();
+  await sees(dialog(page), warning);
+  await submit(page, '仍然提交');
+}
+
 async function act(page, text, action, values) {
   await start(page, text, action);
   await fillIn(dialog(page), values ?? {});
@@ -235,13 +241,10 @@ describe('the certificate', () => {
     await button(dialog(driver), '提交').click();
     await sees(dialog(driver), '校验位不符');
     await fillIn(dialog(driver), { 统一社会信用代码或身份证号: partyCode });
-    await submit(driver);
-    await sees(driver, '与已登记的号码不同');
-    await button(driver, '知道了').click();
+    await submitDespite(driver, '与已登记的号码不同');
     const regulator = await browser.open('district', '/VehicleCylinder/VcReview');
-    await act(regulator, plateNum, '通过并发证', {});
-    await sees(regulator, '与已登记的号码不同');
-    await button(regulator, '知道了').click();
+    await start(regulator, plateNum, '通过并发证');
+    await submitDespite(regulator, '与已登记的号码不同');
     expect(await scales.refusal(vehicle.barcode, {}, 'S0005')).toEqual([]);
 
     await go(driver, `/VehicleCylinder/VcCertificates?PlateNum=${plateNum}`);
@@ -331,7 +334,7 @@ test("a vessel: registered by its regulator, inspected by its institution, and l
   const station = await browser.open('station', '/PressureVessel/VesselFillingList');
   await button(station, '录入').click();
   await fillIn(dialog(station), { 设备代码: 'TANK', 开始时间: fromNow(1), '充后重量(kg)': '44100' });
-  await submit(station);
+  await submitDespite(station, '超量');
   await go(regulator, '/PressureVessel/VesselAbnormalFilling?VesselCode=TANK');
   await expect.poll(() => column(regulator, '判定')).toEqual(['超量, 未做充前检查']);
 });
@@ -373,7 +376,7 @@ test('a decision’s dialog names its cylinder and shows its photo, and a bulk o
   const page = await browser.open('district', '/Register/Scrap');
   for (const action of ['通过', '驳回']) {
     await start(page, barcodes[0], action);
-    await sees(dialog(page), `${action}：${barcodes[0]}`);
+    await sees(dialog(page), ` · ${action}：${barcodes[0]}`);
     await sees(dialog(page), '瓶体腐蚀');
     const photo = dialog(page).getByRole('img', { name: '销毁证明' });
     await expect.poll(() => photo.evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
