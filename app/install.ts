@@ -4,15 +4,15 @@ import type { Sql } from '../engine/server/database/database.ts';
 import { type Context, createContext, type Installation, type Runtime } from '../engine/server/runtime.ts';
 import { addDivisions } from '../plugins/china/server/divisions.ts';
 
-/** Makes an empty database an installation. It starts with its own divisions and those of every region that has files. */
+/** Makes an empty database an installation. With a region, it starts with its own divisions and those of every region that has files. */
 export async function install(
   { schemas }: Runtime,
   db: Sql,
-  { region, demo }: Required<Installation>,
+  { region, demo }: Omit<Installation, 'isInstalled'>,
   divisionNames?: Record<string, string>,
 ): Promise<void> {
   await sql`insert into installation (region, is_demo) values (${region}, ${demo})`.execute(db);
-  await addDivisions(db, [region, ...schemas.regions], divisionNames);
+  if (region) await addDivisions(db, [region, ...schemas.regions], divisionNames);
 }
 
 /** For the log: whoever runs a command has no account. */

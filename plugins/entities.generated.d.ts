@@ -14,20 +14,20 @@ declare module 'qiping/plugin' {
       role: string;
       roleId?: number | null;
       roleName?: string | null;
-      regulatorId: number | null;
-      stationId: number | null;
-      institutionId: number | null;
-      insurerId: number | null;
-      departmentId: number | null;
-      unitName?: string | null;
-      divisionCode?: string | null;
       phone: string | null;
       isValid: boolean;
       isDeleted: boolean;
-      wechatId: string | null;
       totpSecret: string | null;
-      hasWechat?: 'bound' | 'none' | null;
       hasSecondFactor?: 'bound' | 'none' | null;
+      institutionId: number | null;
+      insurerId: number | null;
+      regulatorId: number | null;
+      stationId: number | null;
+      departmentId: number | null;
+      unitName?: string | null;
+      divisionCode?: string | null;
+      wechatId: string | null;
+      hasWechat?: 'bound' | 'none' | null;
       version: number;
     };
     agreement: {
@@ -622,18 +622,18 @@ declare module 'qiping/plugin' {
       description: string | null;
       page: string | null;
       menuCode: string | null;
-      divisionCode: string | null;
-      divisionName: string | null;
       enabled: boolean | null;
-      hasExceptions: boolean | null;
-      versusCode: string | null;
-      versusName: string | null;
       versusEnabled: boolean | null;
       differs?: 'different' | 'same' | null;
       isDifferent: boolean | null;
       isPresent: boolean | null;
-      isClosedAbove: boolean | null;
       isEssential: boolean | null;
+      divisionCode: string | null;
+      divisionName: string | null;
+      hasExceptions: boolean | null;
+      versusCode: string | null;
+      versusName: string | null;
+      isClosedAbove: boolean | null;
     };
     feedback: {
       id: number;
@@ -888,7 +888,7 @@ declare module 'qiping/plugin' {
     host: {
       id: number;
       domain: string;
-      divisionCode: string;
+      divisionCode: string | null;
       divisionId?: number | null;
       divisionName?: string | null;
       title: string | null;
@@ -1238,12 +1238,12 @@ declare module 'qiping/plugin' {
       id: number;
       subject: string;
       subjectType: 'account' | 'address';
-      divisionCode: string | null;
       failures: number;
       firstTime: string;
       lastTime: string;
       lockedUntil: string | null;
       state?: 'locked' | 'counting' | 'lapsed' | null;
+      divisionCode: string | null;
       version: number;
     };
     log: {
@@ -1253,7 +1253,6 @@ declare module 'qiping/plugin' {
       userName: string;
       operator: string | null;
       address: string;
-      divisionCode: string | null;
       category: 'write' | 'export' | 'reveal' | 'signIn';
       place: string | null;
       deed: string;
@@ -1265,6 +1264,7 @@ declare module 'qiping/plugin' {
       rowId: number | null;
       before: Json | null;
       after: Json | null;
+      divisionCode: string | null;
       version: number;
     };
     medium: {
@@ -1298,9 +1298,9 @@ declare module 'qiping/plugin' {
       node: string | null;
       menuName: string | null;
       menuCode: string | null;
-      divisionCode: string | null;
       parentId: number | null;
       childLevel: number | null;
+      divisionCode: string | null;
     };
     monitor: {
       id: number;
@@ -1320,7 +1320,7 @@ declare module 'qiping/plugin' {
     pageVersion: {
       id: number;
       time: string;
-      divisionCode: string;
+      divisionCode: string | null;
       divisionId?: number | null;
       divisionName?: string | null;
       page: string;

@@ -31,6 +31,7 @@ const PLACES: Record<Exclude<keyof typeof mergedMetaSchemas, 'common'>, string[]
   dictionary: ['dictionaries/*.json'],
   dashboard: ['dashboards/*.json'],
   role: ['roles/*.json'],
+  organisation: ['organisations/*.json'],
   menu: ['menu.json'],
   region: ['region.json'],
   module: ['module.json'],

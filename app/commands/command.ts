@@ -1,4 +1,4 @@
-import { isDivision } from '../../engine/schema/region-code.ts';
+import { isDivision } from '../../plugins/china/division-code.ts';
 import { selectRecords } from '../../engine/server/records.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { type Account, findAccountByLogin } from '../../plugins/login/server/accounts.ts';
@@ -67,5 +67,5 @@ export async function requireStation(
 }
 
 export function expectEmpty({ installation }: OpenRuntime): void {
-  if (installation.region) throw new SetupError('The database is not empty, so it was left as it is.');
+  if (installation.isInstalled) throw new SetupError('The database is not empty, so it was left as it is.');
 }

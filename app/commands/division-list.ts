@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { pickBy } from 'lodash-es';
-import { isDivision } from '../../engine/schema/region-code.ts';
+import { isDivision } from '../../plugins/china/division-code.ts';
 import { cellText } from '../../engine/schema/field-types/field-type.ts';
 import { readSheets } from '../../engine/server/import/read-sheets.ts';
 import { SetupError } from '../../engine/server/errors.ts';

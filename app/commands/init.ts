@@ -1,6 +1,7 @@
 import { find } from 'lodash-es';
 import { MANAGER } from '../../engine/schema/caller.ts';
-import { isDivision, lineageOf } from '../../engine/schema/region-code.ts';
+import { lineageOf } from '../../engine/schema/region-code.ts';
+import { isDivision } from '../../plugins/china/division-code.ts';
 import { getOrThrow } from '../../engine/schema/fields.ts';
 import { runInTransaction, writeAuditLog } from '../../engine/server/audit-log.ts';
 import { SetupError } from '../../engine/server/errors.ts';

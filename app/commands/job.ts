@@ -15,7 +15,7 @@ export const job: Command = {
     const wanted = jobs.get(name);
     if (!wanted) throw new SetupError(`Unknown job "${name}". ${suggest(name, jobs.keys())}`);
     await withRuntime(setup, async (runtime) => {
-      if (!runtime.installation.region)
+      if (!runtime.installation.isInstalled)
         throw new SetupError('The database is empty, so there is nothing to do.');
       console.log(await runJob(wanted, () => operatorContext(runtime)));
     });

@@ -1,5 +1,5 @@
 import { differenceBy, uniq } from 'lodash-es';
-import { isDivision } from '../../engine/schema/region-code.ts';
+import { isDivision } from '../../plugins/china/division-code.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
 import type { Schemas } from '../../engine/schema/link/schemas.ts';

@@ -18,7 +18,7 @@ import { type Command, type Invocation, wholeNumber, withRuntime } from './comma
 import { TUNING, tuningOf } from './serve-options.ts';
 
 async function prepareDemo(runtime: Runtime, { flag }: Invocation): Promise<void> {
-  if (flag('demo') && !runtime.installation.region) {
+  if (flag('demo') && !runtime.installation.isInstalled) {
     console.log('Filling the demo city...');
     await fillDemo(runtime);
   } else if (flag('demo') && runtime.installation.demo) await addSamples(runtime, { isInUse: true });
@@ -33,7 +33,7 @@ async function warnOfLostSecrets({ database, keyring, schemas, registry }: Runti
 
 /** An empty database may be filled by another process. Its jobs run from then on. */
 async function runJobs(runtime: Runtime, signal: AbortSignal): Promise<void> {
-  while (!runtime.installation.region && (await sleep(1000, true, { signal }).catch(noop)))
+  while (!runtime.installation.isInstalled && (await sleep(1000, true, { signal }).catch(noop)))
     runtime.installation = await readInstallation(runtime.database.sql).catch(() => runtime.installation);
   await runSchedule(runtime, { contextOf: () => operatorContext(runtime), signal });
 }
@@ -84,7 +84,7 @@ export const serve: Command = {
         console.log(`Qiping is serving ${origin}`);
         if (metricsOrigin) console.log(`Its metrics are at ${metricsOrigin}/metrics`);
         if (runtime.installation.demo) console.log(describeAccounts(runtime));
-        if (!runtime.installation.region)
+        if (!runtime.installation.isInstalled)
           console.log('The database is empty. Run `qiping init --region CODE`, or start with --demo.');
         const stop = new AbortController();
         const scales = flag('simulate') ? runDemoScales(runtime, origin, stop.signal) : undefined;

@@ -2,7 +2,8 @@
 import { areaList } from '@vant/area-data';
 import { sql } from 'kysely';
 import { MANAGER } from '../../engine/schema/caller.ts';
-import { isDivision, prefixOf } from '../../engine/schema/region-code.ts';
+import { prefixOf } from '../../engine/schema/region-code.ts';
+import { isDivision } from '../../plugins/china/division-code.ts';
 import { catalogFor, type Runtime } from '../../engine/server/runtime.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { choosePages } from '../../engine/testing/choose-pages.ts';
@@ -99,7 +100,7 @@ export async function onStage(invocation: Invocation, work: Work): Promise<numbe
 
   if (!flag('demo') && (value('data') ?? setup.databaseUrl)) {
     const code = await withRuntime(setup, async (runtime) =>
-      runtime.installation.region ? onPrivateServer(invocation, runtime, false, work) : undefined,
+      runtime.installation.isInstalled ? onPrivateServer(invocation, runtime, false, work) : undefined,
     );
     if (code !== undefined) return code;
     console.log('That database is empty, so a throwaway demo city is tested instead.');

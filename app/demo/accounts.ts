@@ -1,8 +1,9 @@
-import { compact, find, findKey, map } from 'lodash-es';
-import { type Caller, MANAGER } from '../../engine/schema/caller.ts';
+import { compact, find, map } from 'lodash-es';
+import type { Caller } from '../../engine/schema/caller.ts';
+import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { Catalog } from '../../engine/schema/model.ts';
 import type { Runtime } from '../../engine/server/runtime.ts';
-import { findAccountByLogin, KINDS } from '../../plugins/login/server/accounts.ts';
+import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { setPassword } from '../../plugins/login/server/passwords.ts';
 import type { Units } from './archive/units.ts';
 import type { DemoContext } from './context.ts';
@@ -116,7 +117,7 @@ function listAccounts({ roles, entities }: Catalog): [login: string, account: De
 export async function addAccounts({ add, context }: DemoContext, units?: Units): Promise<DemoLogin[]> {
   const rows = listAccounts(context.catalog).map(([loginCode, { userName, role, unit }], index) => {
     const own = (units && unit?.(units)) ?? {};
-    const kind = findKey(KINDS, (each) => `${each.unit}Id` in own) ?? MANAGER;
+    const { kind } = getOrThrow(context.catalog.roles, role);
     const region = (
       find(units?.regulators, { id: own.regulatorId }) ?? find(units?.stations, { id: own.stationId })
     )?.divisionCode;

@@ -55,7 +55,7 @@ export async function fillDemo(
     await addAdministration(demo, accounts);
   });
   await sql`analyze`.execute(runtime.database.sql);
-  runtime.installation = { region, demo: true };
+  runtime.installation = { isInstalled: true, region, demo: true };
   await runtime.configuration.refresh(runtime.database.sql);
   await addSamples(runtime);
 }

@@ -1,5 +1,6 @@
 /** `qiping new region`, from the national list of divisions. */
-import { isDivision, lineageOf } from '../../engine/schema/region-code.ts';
+import { lineageOf } from '../../engine/schema/region-code.ts';
+import { isDivision } from '../../plugins/china/division-code.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { LISTED_NAMES, listedName } from '../../plugins/china/server/divisions.ts';
 import { commaList, inRegion, type Kind } from './scaffold.ts';

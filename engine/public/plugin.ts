@@ -93,7 +93,7 @@ export {
 } from '../schema/model.ts';
 export type { Properties, Schema } from '../schema/openapi.ts';
 export { placeholdersOf, REVEAL, EXPORT, JOBS, JOBS_PAGE } from '../schema/protocol.ts';
-export { isDivision, notADivision, inForce, isBelow, prefixOf } from '../schema/region-code.ts';
+export { inForce, isBelow, prefixOf } from '../schema/region-code.ts';
 export { isAggregateMeasure, aggregatesOf } from '../schema/report.ts';
 export type { PageSpec, PartnerSpec } from '../schema/spec.generated.ts';
 export type { UrlParams } from '../schema/url.ts';
@@ -209,3 +209,7 @@ export { stillInUse, saveDrafts } from '../server/write/save.ts';
 export { updateRows, insertRows, defaultsOf, stampsOf, decodeStoredRow } from '../server/write/statements.ts';
 export { splitCodes } from '../server/write/submission.ts';
 export { rejectMaskedValues, applySaveRules } from '../server/write/validate.ts';
+export { ORDINARY } from '../schema/caller.ts';
+export { inRegionFolder } from '../schema/load/layers.ts';
+export type { Organisation } from '../schema/organisation.ts';
+export { invalidRegionCode, NO_REGION, REGION_FIELD } from '../schema/region-code.ts';

@@ -12,3 +12,4 @@ export { msg } from '../schema/messages.ts';
 export { fillPlaceholders } from '../schema/protocol.ts';
 export { lineageOf, levelOf } from '../schema/region-code.ts';
 export { withParams } from '../schema/url.ts';
+export { isRegionCode } from '../schema/region-code.ts';

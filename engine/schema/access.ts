@@ -1,6 +1,6 @@
 /** Access rules: who may open a page, run an action, and see a row or a field. Every read and write checks them. */
 import { compact, has, includes, isEqualWith } from 'lodash-es';
-import { type Caller, isInAudience, MANAGER, PUBLIC } from './caller.ts';
+import { type Caller, isInAudience, MANAGER, ORDINARY, PUBLIC } from './caller.ts';
 import { allOf, conjunctsOf } from './conditions.ts';
 import { MASK } from './masks.ts';
 import {
@@ -55,12 +55,13 @@ export function holdsAllGrants(
   });
 }
 
-/** Whether the caller administers this region, and therefore every region below it. */
-export function canManageRegion({ kind, reach }: Caller, division: string): boolean {
-  return (
-    kind === MANAGER ||
-    (reach !== undefined && 'startsWith' in reach && division.startsWith(reach.startsWith))
-  );
+/**
+ * Whether the caller may configure this region, and therefore every region below it, on the pages that they are granted.
+ * No organisation confines an ordinary user.
+ */
+export function canManageRegion({ kind, reach }: Caller, region: string): boolean {
+  if (kind === MANAGER || kind === ORDINARY) return true;
+  return reach !== undefined && 'startsWith' in reach && region.startsWith(reach.startsWith);
 }
 
 export function grantedPages(catalog: Catalog, caller: Caller): Page[] {
@@ -183,9 +184,8 @@ export function matchScopePaths(paths: Path[] | undefined, { reach }: Caller): C
   const of = (paths ?? []).flatMap((path): Condition | [] => {
     if (endsInCreator(path)) return { kind: 'isCaller', path };
     if (!reach) return [];
-    return 'equals' in reach
-      ? { kind: 'in', path, values: [reach.equals] }
-      : { kind: 'compare', path, op: 'startsWith', value: reach.startsWith };
+    if ('startsWith' in reach) return { kind: 'compare', path, op: 'startsWith', value: reach.startsWith };
+    return { kind: 'in', path, values: 'oneOf' in reach ? reach.oneOf : [reach.equals] };
   });
   return of.length > 0 ? { kind: 'any', of } : NEVER;
 }

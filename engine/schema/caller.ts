@@ -1,8 +1,13 @@
 import type { Grants } from './model.ts';
 
-/** The two kinds of caller that the engine knows. Plugins register the others. */
+/** The built-in kinds of caller. Each file under organisations/ declares one more. */
 export const MANAGER = 'manager';
 export const PUBLIC = 'public';
+/** A user who is no manager and has no organisation. */
+export const ORDINARY = 'ordinary';
+
+/** In a schema, stands for every kind of caller but the public. */
+export const SIGNED_IN = 'signedIn';
 
 export interface Caller {
   kind: string;
@@ -12,7 +17,7 @@ export interface Caller {
   /** The organisation that the caller works for. */
   unit?: { id: number; name: string };
   /** What a path in an entity's scope must match. A caller without one matches no path. */
-  reach?: { equals: number } | { startsWith: string };
+  reach?: { equals: number } | { oneOf: number[] } | { startsWith: string };
   /** Selects the regional layers of the schemas; the installation's region when absent. */
   region?: string;
   /** What has been switched on for the unit. A page may need one. */
@@ -33,5 +38,6 @@ export const publicCaller: Caller = { kind: PUBLIC, role: PUBLIC, login: PUBLIC,
 
 /** Whether a schema's list of kinds and roles includes this caller. */
 export function isInAudience(caller: Caller, audience: string[]): boolean {
-  return audience.includes(caller.kind) || audience.includes(caller.role);
+  const { kind, role } = caller;
+  return audience.some((name) => name === kind || name === role || (name === SIGNED_IN && kind !== PUBLIC));
 }

@@ -12,6 +12,7 @@ import type {
   MenuSpec,
   PageSpec,
   ParameterSpec,
+  RegionCodesSpec,
   RegionSpec,
   TabSpec,
 } from './spec.generated.ts';
@@ -76,7 +77,7 @@ export interface ElapsedOrigin {
   seconds?: number;
 }
 
-export interface Field extends Omit<FieldSpec, 'type' | 'entity' | 'from' | 'cases'>, ValueKind {
+export interface Field extends Omit<FieldSpec, 'type' | 'entity' | 'from' | 'cases' | 'after'>, ValueKind {
   name: string;
   origin: FieldOrigin;
   /** A later layer made the field required, so rows that were written without that layer may have no value. */
@@ -162,6 +163,8 @@ export interface Filter extends Omit<FilterSpec, 'field' | 'params' | 'after'> {
   op: FilterOp;
   /** One parameter, or the two ends of a range. */
   params: string[];
+  /** Present if it finds the rows of a region, and of those below it, by the region's code. */
+  regionCodes?: RegionCodesSpec;
 }
 
 export interface Sort {
@@ -340,12 +343,8 @@ export interface Catalog {
   writers: Map<string, WriteEndpoint[]>;
 }
 
-/** What a kind's paths in a scope must end in: the id of its unit, a row of this entity; or a code that its own starts. */
-export type CallerKind = { unit: string } | { isPrefix: true };
-
 /** The names that plugins register and schemas may use. */
 export interface RegistryNames {
-  callerKinds: Record<string, CallerKind>;
   saveRules: string[];
   issuers: string[];
   checks: string[];

@@ -1,33 +1,51 @@
-/** A division's code is two digits for its province, two for its city and two for its district. */
+/**
+ * Regions form a hierarchy, which their codes spell: two digits for each level, padded with zeros. A module declares
+ * the number of levels and the names under "codes" in region.json. Without that, a project has no regions.
+ */
+import { range, uniq } from 'lodash-es';
 import { type Message, msg } from './messages.ts';
+import type { RegionCodesSpec } from './spec.generated.ts';
 
-/** The name of the field that holds a row's division. */
+const DIGITS_PER_LEVEL = 2;
+
+/** The name of the field that holds a row's region. */
 export const REGION_FIELD = 'divisionCode';
 
-export function isDivision(code: string): boolean {
-  return /^[1-9]\d{5}$/.test(code) && !/^\d\d00(?!00)/.test(code);
+/** A project without regions stores its administrators' edits under this code. */
+export const NO_REGION = '';
+
+/** A code starts with a digit other than zero, and skips no level. */
+export function isRegionCode(codes: Pick<RegionCodesSpec, 'levels'> | undefined, code: string): boolean {
+  if (!codes) return code === NO_REGION;
+  return code.length === codes.levels * DIGITS_PER_LEVEL && /^[1-9]\d((?!00)\d\d)*(00)*$/.test(code);
 }
 
-/** A division's province, its city and itself. */
+export function invalidRegionCode(codes: RegionCodesSpec | undefined, code: string): Message {
+  return msg(codes?.message ?? '没有地区“{code}”', { code });
+}
+
+/** The codes of the regions above this one, widest first, and then its own. */
 export function lineageOf(code: string | undefined): string[] {
-  return code ? [...new Set([code.slice(0, 2).padEnd(6, '0'), code.slice(0, 4).padEnd(6, '0'), code])] : [];
+  if (!code) return [];
+  const ends = range(0, code.length, DIGITS_PER_LEVEL).map((start) => start + DIGITS_PER_LEVEL);
+  return uniq(ends.map((end) => code.slice(0, end).padEnd(code.length, '0')));
 }
 
-/** 1 for a province, 2 for a city, 3 for a district. */
+/** The widest regions have level 1. */
 export function levelOf(code: string): number {
   return lineageOf(code).length;
 }
 
-/** The rows that apply in a division, weakest first. */
-export function inForce<T extends { divisionCode: string }>(rows: T[], division: string | undefined): T[] {
-  return lineageOf(division).flatMap((code) => rows.filter(({ divisionCode }) => divisionCode === code));
+/** The rows that apply in a region, lowest priority first. */
+export function inForce<T extends { divisionCode: string }>(rows: T[], region: string | undefined): T[] {
+  return [NO_REGION, ...lineageOf(region)].flatMap((code) =>
+    rows.filter(({ divisionCode }) => divisionCode === code),
+  );
 }
 
-export const notADivision = (code: string): Message => msg('“{code}”不是六位的行政区划代码', { code });
-
-/** What the codes of a division, and of all below it, start with. */
+/** What the codes of a region, and of all below it, start with. */
 export function prefixOf(code: string): string {
-  return code.slice(0, levelOf(code) * 2);
+  return code.slice(0, levelOf(code) * DIGITS_PER_LEVEL);
 }
 
 export function isBelow(code: string, above: string): boolean {

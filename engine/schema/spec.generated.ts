@@ -129,7 +129,7 @@ export interface WhereSpec {
   [k: string]: unknown;
 }
 /**
- * By kind of caller: "default" starts with the caller's own unit, or for a code their division; "locked" allows no other.
+ * By kind of caller: "default" starts with the caller's own unit, or for a code their region; "locked" allows no other.
  */
 export interface OwnSpec {
   [k: string]: 'default' | 'locked';
@@ -881,6 +881,7 @@ export interface FieldSpec {
    * Shows zero as an empty cell.
    */
   blankZero?: boolean;
+  after?: AfterSpec;
 }
 /**
  * One value of a computed field, and when it applies.
@@ -1196,6 +1197,36 @@ export interface ModuleSpec {
    * The plugins that its schemas name: built-in ones by name, others by a path from this folder, such as ./plugin.mjs.
    */
   plugins?: string[];
+}
+/**
+ * A kind of organisation that users work for, such as a branch. The file's name is the kind of caller that scopes and roles name.
+ */
+export interface OrganisationSpec {
+  /**
+   * Where an editor finds this meta-schema.
+   */
+  $schema?: string;
+  /**
+   * The user type, as forms and lists show it.
+   */
+  title: string;
+  /**
+   * The entity whose rows are the organisations. Its label is their name.
+   */
+  entity: string;
+  /**
+   * A user also sees the rows of every organisation below their own, by the entity's parent.
+   */
+  tree?: boolean;
+  /**
+   * A user sees the rows of their organisation's region and of the regions below it. Scope paths then end in a region's code.
+   */
+  byRegion?: boolean;
+  /**
+   * The name of the account's ref to the organisation. By default, the kind followed by Id.
+   */
+  field?: string;
+  after?: AfterSpec;
 }
 /**
  * A page under pages/<Group>/, or a template under templates/.
@@ -1622,6 +1653,7 @@ export interface RegionSpec {
    * The securityJsCode of that key. Only those who may open the risk map get it.
    */
   amapSecurityJsCode?: string;
+  codes?: RegionCodesSpec;
   domains?: NamesSpec;
   /**
    * Adds the enterprise login link to the login page.
@@ -1683,6 +1715,29 @@ export interface RegionSpec {
   settings?: ValuesSpec;
 }
 /**
+ * Gives the project regions. A region's code has two digits for each level, padded with zeros.
+ */
+export interface RegionCodesSpec {
+  /**
+   * How many levels of region there are.
+   */
+  levels: number;
+  /**
+   * The entity that lists the regions. Its divisionCode is a region's code, and its label the name.
+   */
+  entity: string;
+  /**
+   * What users are told of a {code} that has the wrong form.
+   */
+  message?: string;
+  /**
+   * Settings whose value is the first so many digits of the region's code.
+   */
+  prefixes?: {
+    [k: string]: number;
+  };
+}
+/**
  * A value that rules and conditions read.
  */
 export interface ParameterSpec {
@@ -1719,7 +1774,7 @@ export interface ParameterSpec {
    */
   pattern?: string;
   /**
-   * Which way is stricter, yes being higher than no. A division then cannot loosen what was set above it.
+   * Which way is stricter, yes being higher than no. A region then cannot loosen what was set above it.
    */
   stricter?: 'higher' | 'lower';
   value: ScalarSpec;
@@ -1771,9 +1826,9 @@ export interface RoleSpec {
    */
   title: string;
   /**
-   * The kind of caller, which selects the scope. A manager has every page and row.
+   * The kind of caller, which selects the scope: a kind of organisation, manager, or by default ordinary, for users who have no organisation. A manager has every page and row.
    */
-  kind: string;
+  kind?: string;
   /**
    * The address opened after login, if it exists and is granted.
    */

@@ -1,9 +1,10 @@
 import { sql } from 'kysely';
-import { isEqual, mapValues, sortBy } from 'lodash-es';
+import { compact, isEqual, mapValues, sortBy } from 'lodash-es';
 import { configure } from '../schema/configure/configure.ts';
 import type { Edits, Host } from '../schema/configure/edits.ts';
 import { type PageEdit, type Published, withPublished } from '../schema/configure/published.ts';
-import type { Catalog } from '../schema/model.ts';
+import type { Catalog, Entity } from '../schema/model.ts';
+import { REGION_FIELD } from '../schema/region-code.ts';
 import type { Schemas } from '../schema/link/schemas.ts';
 import { selectRecords } from './records.ts';
 import { DatabaseUnavailableError } from './errors.ts';
@@ -24,7 +25,7 @@ export const PAGE_EDITS = 'page_edit';
 /** The revision number. A trigger on each configuration table increments it. */
 export const REVISION = sql`(select number from revision)`;
 
-/** Bounds the cache, which holds one catalog for each division that was requested. */
+/** Bounds the cache, which holds one catalog for each region that was requested. */
 const MAX_CATALOGS = 500;
 
 /**
@@ -59,7 +60,12 @@ export class Configuration {
     if (revision <= this.revision) return;
     await this.assertSameMigrations(db);
     const tables = new Map<string, unknown[]>();
-    for (const table of [...Object.values(EDIT_TABLES), PAGE_EDITS, ...this.pluginTables]) {
+    for (const table of [
+      ...Object.values(EDIT_TABLES),
+      PAGE_EDITS,
+      ...compact([this.regionEntity?.table]),
+      ...this.pluginTables,
+    ]) {
       const pendingRecords = selectRecords(db, table);
       // A page can fall back to its default columns. Without any other table, permissions would be wrong.
       tables.set(
@@ -98,20 +104,32 @@ export class Configuration {
     return (this.tables.get(table) ?? []) as T[];
   }
 
+  private get regionEntity(): Entity | undefined {
+    const { entities, region } = this.published.schemas.catalog();
+    return region.codes && entities.get(region.codes.entity);
+  }
+
+  /** The names of the regions that this installation serves, by code. */
+  get regionNames(): Map<string, string> {
+    const { table = '', label } = this.regionEntity ?? {};
+    const rows = this.records<Record<string, string>>(table);
+    return new Map(rows.map((row) => [String(row[REGION_FIELD]), String(row[label?.name ?? REGION_FIELD])]));
+  }
+
   get edits(): Edits {
     return mapValues(EDIT_TABLES, (table) => this.records<never>(table));
   }
 
-  catalog(division: string | undefined): Catalog {
-    const catalog = this.catalogs.get(division) ?? this.catalogWith(division, {});
+  catalog(region: string | undefined): Catalog {
+    const catalog = this.catalogs.get(region) ?? this.catalogWith(region, {});
     if (this.catalogs.size >= MAX_CATALOGS) this.catalogs.clear();
-    this.catalogs.set(division, catalog);
+    this.catalogs.set(region, catalog);
     return catalog;
   }
 
   /** The catalog as it would be with these edits in place of the stored ones. */
-  catalogWith(division: string | undefined, edits: Partial<Edits>): Catalog {
-    return configure(this.published.schemas.catalog(division), { ...this.edits, ...edits }, division);
+  catalogWith(region: string | undefined, edits: Partial<Edits>): Catalog {
+    return configure(this.published.schemas.catalog(region), { ...this.edits, ...edits }, region);
   }
 
   findHost<T extends Host>(domain: string): T | undefined {

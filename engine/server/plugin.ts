@@ -141,7 +141,6 @@ export interface Plugin {
   afterImport?: ImportHook;
   /** What an entity's `store` names. */
   stores?: Record<string, RowStore>;
-  callerKinds?: RegistryNames['callerKinds'];
   authenticate?: Authenticate;
   /** Like `authenticate`, but it needs no database, so it is tried before every plugin's `authenticate`. */
   recognize?: Authenticate;
@@ -185,8 +184,7 @@ export interface PluginRegistry {
   secretColumns: SecretColumn[];
 }
 
-type NamedKind =
-  'callerKinds' | 'saveRules' | 'issuers' | 'effects' | 'checks' | 'identityRules' | 'stores' | 'jobs';
+type NamedKind = 'saveRules' | 'issuers' | 'effects' | 'checks' | 'identityRules' | 'stores' | 'jobs';
 type PartOf<K extends NamedKind> = NonNullable<Plugin[K]>[string];
 
 /** Schemas refer to a registration by name alone, so a duplicate would silently replace the first. */
@@ -235,7 +233,6 @@ export function createRegistry(plugins: LoadedPlugin[]): PluginRegistry {
   const identityRules = collect('identityRules');
   const stores = collect('stores');
   const names = {
-    callerKinds: Object.fromEntries(collect('callerKinds')),
     saveRules: [...saveRules.keys()],
     issuers: [...issuers.keys()],
     effects: [...effects.keys()],

@@ -68,7 +68,7 @@ export function assertGranted(context: Context, page: Page, grant?: string): voi
   const { catalog, caller } = context;
   if (isGranted(catalog, caller, page, grant)) return;
   throw catalog.disabled.has(page.id) && holdsGrant(catalog, caller, page, grant)
-    ? new RequestError('switchedOff', msg('此功能已在本地区停用'))
+    ? new RequestError('switchedOff', catalog.region.code ? msg('此功能已在本地区停用') : msg('此功能已停用'))
     : notAllowed(context);
 }
 
@@ -107,7 +107,7 @@ export function domainOf({ headers, hostname }: FastifyRequest): string {
 /** The settings of the request's host name. A signed-in user does not get those of another region's host. */
 export function hostOf({ runtime, catalog: { region }, request }: RequestContext): Host | undefined {
   const host = runtime.configuration.findHost(domainOf(request));
-  return host && lineageOf(region.code).includes(host.divisionCode) ? host : undefined;
+  return !host?.divisionCode || lineageOf(region.code).includes(host.divisionCode) ? host : undefined;
 }
 
 /** The region's title, logo and other branding, with the host's overrides. */

@@ -12,7 +12,9 @@ import type { Keyring } from './keyring.ts';
 import type { Database, Sql, QueryOptions } from './database-types.ts';
 
 export interface Installation {
-  /** Absent while the database is empty. */
+  /** False while the database is empty. */
+  isInstalled: boolean;
+  /** Absent in a project that has no regions. */
   region?: string;
   demo: boolean;
 }
@@ -64,9 +66,9 @@ export interface Idempotency {
 
 const translatorOf = memoize(createTranslator);
 
-/** The catalog of a division, by default of the installation's region. */
-export function catalogFor({ configuration, installation }: Runtime, division?: string | null): Catalog {
-  return configuration.catalog(division ?? installation.region);
+/** The catalog of a region, by default of the installation's. */
+export function catalogFor({ configuration, installation }: Runtime, region?: string | null): Catalog {
+  return configuration.catalog(region || installation.region);
 }
 
 export function createContext(

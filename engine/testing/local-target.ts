@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { compact } from 'lodash-es';
-import type { Caller } from '../schema/caller.ts';
+import { type Caller, ORDINARY } from '../schema/caller.ts';
 import { getOrThrow } from '../schema/fields.ts';
 import { grantableOn } from '../schema/link/role.ts';
-import type { CallerKind } from '../schema/model.ts';
 import { LOG_TABLE } from '../server/audit-log.ts';
 import { createServer } from '../server/http/server.ts';
 import { catalogFor, type Runtime } from '../server/runtime.ts';
@@ -14,9 +13,13 @@ import { tableChecks } from './table-checks.ts';
 /** No account can have this name. */
 export const STAND_IN = '(smoke)';
 
-/** A reach that no row is within. */
-export function emptyReach(kind: CallerKind): Caller['reach'] {
-  return 'unit' in kind ? { equals: Number.MAX_SAFE_INTEGER } : { startsWith: randomUUID() };
+/** Each kind of user other than the manager, with a reach that no row is within. */
+export function outsiderKinds({ schemas }: Runtime): [kind: string, reach: Caller['reach']][] {
+  if (schemas.organisations.size === 0) return [[ORDINARY, undefined]];
+  return [...schemas.organisations.values()].map(({ kind, byRegion }) => [
+    kind,
+    byRegion ? { startsWith: randomUUID() } : { equals: Number.MAX_SAFE_INTEGER },
+  ]);
 }
 
 /**
@@ -55,7 +58,7 @@ export async function startTarget(
     { ...runtime, registry: { ...parts, authenticators } },
     { webRoot, publicLimits: unlimited },
   );
-  const kinds = Object.entries(parts.names.callerKinds);
+  const kinds = outsiderKinds(runtime);
   const origin = await server.listen({ port: 0, host: '127.0.0.1' });
   return {
     origin,
@@ -76,9 +79,9 @@ export async function startTarget(
           ([kind]) => hasSource && entities.every(({ scope }) => scope.get(kind) !== 'all'),
         );
         return Object.fromEntries(
-          limited.map(([kind, about]) => [
+          limited.map(([kind, reach]) => [
             kind,
-            tokenOf({ kind, grants, reach: emptyReach(about), features: compact([needs]) }),
+            tokenOf({ kind, grants, reach, features: compact([needs]) }),
           ]),
         );
       },

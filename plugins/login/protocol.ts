@@ -3,23 +3,18 @@ import type { EntityRow, ErrorReply } from 'qiping/plugin';
 /** The sign-in calls, as the customer's specification spells them. */
 export const AUTH = '/api/samr/Auth';
 
+/** Other plugins add their own keys through `SignInHooks`. */
 export interface Profile {
   id: number;
   userName: string;
   loginCode: string;
   roleName: string;
-  belongToType: number;
   belongTo: number | null;
   unitName: string | null;
-  level: number | null;
+  /** The rank of the user's unit, where a plugin gives one. The main page's `showLevel` is compared with it. */
+  level?: number | null;
   isSystemManeger: boolean;
   updatePasswordTime: string | null;
-  stationType: number | null;
-  stationCode: string | null;
-  regulatorCode: string | null;
-  regulatorName: string | null;
-  regulatorId: number | null;
-  areaCode: string | null;
   /** The address that the role opens after login. */
   landing: string | null;
   /** The manager who is impersonating this user. */

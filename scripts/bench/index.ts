@@ -67,7 +67,7 @@ if (difference(asked, known).length > 0) throw new Error(`The parts are ${known.
 if (small.length > 0) {
   const data = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
   await withRuntime({ data, databaseUrl }, (runtime) => {
-    if (runtime.installation.region)
+    if (runtime.installation.isInstalled)
       throw new Error('The benchmark adds and deletes rows, so it needs an empty database.');
     return fillDemo(runtime, { cylinders: CYLINDERS, fillings: 0, years: 1 });
   })

@@ -3,7 +3,7 @@ import { map, pick } from 'lodash-es';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { dayOf, shiftDay } from '../../engine/schema/calendar.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
-import { licenceWarning } from '../../plugins/login/licence.ts';
+import { licenceWarning } from '../../plugins/archive/licence.ts';
 import { LIST, PUBLIC_LIST, useCity } from '../support/city.ts';
 import { day, month, SEVEN, useOffice } from '../support/office.ts';
 import { checked, filled, fromNow, useScales } from '../support/scale.ts';

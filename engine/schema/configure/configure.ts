@@ -2,7 +2,7 @@
  * Applies administrators' edits to a region's linked schemas. An edit that refers to something that a later release has
  * removed is skipped, so stored edits can never stop a server from starting.
  */
-import { groupBy } from 'lodash-es';
+import { groupBy, mapValues } from 'lodash-es';
 import { inForce } from '../region-code.ts';
 import type { Catalog, Page } from '../model.ts';
 import { buildMenuTree, type MenuEdit } from '../menu-tree.ts';
@@ -38,17 +38,18 @@ function configurePages(
   return configured;
 }
 
-export function configure(catalog: Catalog, edits: Edits, division: string | undefined): Catalog {
-  const menu = inForce(edits.menu, division);
-  const pages = configurePages(catalog, inForce(edits.columns, division), menu, edits.switches);
-  const settings = { cityCode: division?.slice(0, 4) ?? '', ...catalog.region.settings };
+export function configure(catalog: Catalog, edits: Edits, region: string | undefined): Catalog {
+  const menu = inForce(edits.menu, region);
+  const pages = configurePages(catalog, inForce(edits.columns, region), menu, edits.switches);
+  const prefixes = mapValues(catalog.region.codes?.prefixes, (digits) => region?.slice(0, digits) ?? '');
+  const settings = { ...prefixes, ...catalog.region.settings };
   return {
     ...catalog,
-    region: { ...catalog.region, code: division, settings },
-    parameters: configureParameters(catalog, inForce(edits.parameters, division)),
+    region: { ...catalog.region, code: region || undefined, settings },
+    parameters: configureParameters(catalog, inForce(edits.parameters, region)),
     pages,
-    disabled: configureSwitches(catalog, inForce(edits.switches, division)),
-    roles: configureRoles(catalog, edits.roles, division),
+    disabled: configureSwitches(catalog, inForce(edits.switches, region)),
+    roles: configureRoles(catalog, edits.roles, region),
     menuTree: buildMenuTree(catalog.menu, pages, menu),
   };
 }

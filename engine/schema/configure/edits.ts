@@ -43,7 +43,8 @@ export interface RoleEdit {
   designedPages: string[];
 }
 
-export interface Host extends Regional {
+/** A host has a region only in a project that has regions. */
+export interface Host extends Partial<Regional> {
   domain: string;
   isValid: boolean;
   title: string | null;

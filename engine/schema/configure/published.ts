@@ -5,7 +5,7 @@
 import { attempt, chunk, has, isError, sortBy } from 'lodash-es';
 import { levelOf } from '../region-code.ts';
 import type { JsonObject } from '../json.ts';
-import type { Layer } from '../load/layers.ts';
+import { inRegionFolder, type Layer } from '../load/layers.ts';
 import type { Problem } from '../load/problem.ts';
 import type { Schemas } from '../link/schemas.ts';
 
@@ -23,9 +23,10 @@ export interface Published {
   skipped: { edit: PageEdit; problems: Problem[] }[];
 }
 
-export function pageEditLayer({ divisionCode: region, page: name, number, patch: json }: PageEdit): Layer {
+export function pageEditLayer({ divisionCode, page: name, number, patch: json }: PageEdit): Layer {
+  const region = divisionCode || undefined;
   return {
-    file: `regions/${region}/pages/${name}.json (version ${number})`,
+    file: `${inRegionFolder(region, `pages/${name}.json`)} (version ${number})`,
     kind: 'page',
     name,
     region,

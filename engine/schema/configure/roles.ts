@@ -47,10 +47,10 @@ export function applyRoleEdits(catalog: Catalog, edits: RoleEdit[]): Role[] {
 export function configureRoles(
   catalog: Catalog,
   edits: RoleEdit[],
-  division: string | undefined,
+  region: string | undefined,
 ): Catalog['roles'] {
   const unavailable = edits.filter(
-    ({ isValid, divisionCode }) => !isValid || (divisionCode && !lineageOf(division).includes(divisionCode)),
+    ({ isValid, divisionCode }) => !isValid || (divisionCode && !lineageOf(region).includes(divisionCode)),
   );
   const roles = applyRoleEdits(catalog, edits).filter(
     (role) => !unavailable.some(({ name }) => name === role.name),

@@ -1,4 +1,4 @@
-import { map, uniq } from 'lodash-es';
+import { map } from 'lodash-es';
 import { Documents } from '../load/documents.ts';
 import type { DocumentKind, Layer } from '../load/layers.ts';
 import type { Problem } from '../load/problem.ts';
@@ -54,7 +54,7 @@ export function linkCatalog(
   const [region, menu, parameters] = [linkRegion(linker), linkMenu(linker), linkParameters(linker)];
   const names = {
     sections: Object.keys(menu.sections),
-    settings: uniq(['cityCode', ...Object.keys(region.settings ?? {})]),
+    settings: Object.keys({ ...region.codes?.prefixes, ...region.settings }),
   };
   const own = layers.filter(({ region: code, kind }) => code && SHARED_KINDS.includes(kind));
   const parameterTypes = [linker.parametersOf('integer'), linker.parametersOf('boolean')];

@@ -102,6 +102,8 @@ function linkFrom(linker: Linker, entity: Entity, from: string, location: Source
   };
 }
 
+const textOrOwn = (type?: Field['type']): string | undefined => (type === 'code' ? 'text' : type);
+
 function linkFirst(
   linker: Linker,
   entity: Entity,
@@ -112,7 +114,7 @@ function linkFirst(
   const first = linkFrom(linker, entity, froms[0] ?? '', location);
   const mismatch = paths.findIndex(
     (path) =>
-      path.at(-1)?.type !== first.type ||
+      textOrOwn(path.at(-1)?.type) !== textOrOwn(first.type) ||
       path.some(({ origin, isMultiValued: several }) => several || origin.kind === 'many'),
   );
   if (mismatch >= 0) location.at(mismatch).fail(`Each path must lead to one value of type ${first.type}.`);
@@ -130,6 +132,7 @@ function linkFirst(
   const scale = max(map(ends, 'scale'));
   return {
     ...first,
+    ...(ends.some(({ type }) => type === 'text') && { type: 'text' }),
     ...(scale && { scale }),
     ...restrictionsOf(linker, paths),
     origin: { kind: 'first', paths },
@@ -243,7 +246,7 @@ export function linkField(
   }
   if (snakeCase(name).length > 63) location.fail('The database would cut this name off. Shorten it.');
   const resolvedType = resolveFieldType(linker, entity, spec, location);
-  const field: Field = { name, ...resolvedType, ...omit(spec, 'type', 'entity', 'from', 'cases') };
+  const field: Field = { name, ...resolvedType, ...omit(spec, 'type', 'entity', 'from', 'cases', 'after') };
   if (spec.required && location.at('required').isSetAfter('table')) field.isRequiredByPatch = true;
   if (spec.scanned) field.labelPatterns = linker.labelPatterns;
   if (spec.cases) {

@@ -1,11 +1,11 @@
 import { pickBy, uniq } from 'lodash-es';
-import { MANAGER, PUBLIC } from '../caller.ts';
+import { MANAGER, ORDINARY, PUBLIC, SIGNED_IN } from '../caller.ts';
 import type { Option } from '../field-types/field-type.ts';
 import { labelPattern } from '../label-address.ts';
 import type { Document, Documents } from '../load/documents.ts';
 import { tryLink, LinkAborted, type SourceLocation } from '../load/source-location.ts';
 import type { Condition, Entity, Field, RegistryNames, Path } from '../model.ts';
-import type { EntitySpec } from '../spec.generated.ts';
+import type { EntitySpec, RegionCodesSpec } from '../spec.generated.ts';
 import { linkDictionary } from './dictionary.ts';
 import { emptyEntity, linkField } from './field.ts';
 import { linkWhere } from './where.ts';
@@ -124,7 +124,11 @@ export class Linker {
   }
 
   get callerKinds(): string[] {
-    return [MANAGER, PUBLIC, ...Object.keys(this.parts.callerKinds)];
+    return [MANAGER, PUBLIC, ORDINARY, ...this.documents.names('organisation')];
+  }
+
+  get regionCodes(): RegionCodesSpec | undefined {
+    return this.documents.find('region', 'region')?.spec.codes;
   }
 
   /** The names of the region's parameters of one type. */
@@ -140,7 +144,7 @@ export class Linker {
 
   /** Checks a list of kinds of caller and roles. */
   checkAudience(names: string[] | undefined, location: SourceLocation): void {
-    const known = [...this.callerKinds, ...this.documents.names('role')];
+    const known = [...this.callerKinds, SIGNED_IN, ...this.documents.names('role')];
     names?.forEach((name, index) => location.at(index).expect(name, known, 'kind of caller or role'));
   }
 

@@ -100,7 +100,9 @@ function linkFilter(
     : field.dropdown;
   const picked = field.target?.name ?? dropdown?.split('/')[0];
   const isTree = picked && linker.documents.find('entity', picked)?.spec.parent;
-  const allowed = typeOf(field).operators.filter((each) => each !== 'under' || isTree);
+  const regionCodes = field.target ? undefined : linker.regionCodes;
+  const isNested = isTree && (field.target ?? regionCodes);
+  const allowed = typeOf(field).operators.filter((each) => each !== 'under' || isNested);
   if (field.personal || field.origin.kind === 'ordinal' || allowed.length === 0) {
     location.at('field').fail(`"${field.name}" cannot be filtered. Remove this filter.`);
   }
@@ -131,6 +133,7 @@ function linkFilter(
     default:
       spec.default === undefined ? undefined : linkOperand(spec.default, field, location.at('default')),
     dropdown,
+    regionCodes: op === 'under' ? regionCodes : undefined,
   };
 }
 

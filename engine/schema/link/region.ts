@@ -1,6 +1,8 @@
 import { omit, pick } from 'lodash-es';
-import { tryLink } from '../load/source-location.ts';
+import { type SourceLocation, tryLink } from '../load/source-location.ts';
 import type { Catalog } from '../model.ts';
+import { REGION_FIELD } from '../region-code.ts';
+import type { RegionCodesSpec } from '../spec.generated.ts';
 import { linkValueKind } from './field.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
@@ -17,11 +19,24 @@ export function linkMenu(linker: Linker): Catalog['menu'] {
   return { groups: ordered('groups'), sections: ordered('sections') };
 }
 
+function checkRegionCodes(
+  linker: Linker,
+  { entity, message }: RegionCodesSpec,
+  location: SourceLocation,
+): void {
+  linker.text(message, location.at('message'));
+  const { table, fields } = linker.documents.get('entity', entity, location.at('entity')).spec;
+  if (!table || fields[REGION_FIELD]?.type !== 'code')
+    location.at('entity').fail(`${entity} needs a "table" and a code named "${REGION_FIELD}". Add them.`);
+}
+
 export function linkRegion(linker: Linker): Catalog['region'] {
   const document = linker.documents.find('region', 'region');
   if (!document) return { title: '' };
   const { spec, location } = document;
   linker.text(spec.title, location.at('title'));
+  const { codes } = spec;
+  if (codes) tryLink(() => checkRegionCodes(linker, codes, location.at('codes')));
   // A partner's code may be all digits, and partners have no order, so these do not go through `each`.
   for (const [code, { title, entry, tile }] of Object.entries(spec.partners ?? {}))
     tryLink(() => {

@@ -1,5 +1,6 @@
 /** A field that is computed from other fields inherits all of their restrictions. */
 import { compact, map, uniq } from 'lodash-es';
+import { ORDINARY, SIGNED_IN } from '../caller.ts';
 import type { Field, Path } from '../model.ts';
 import type { Linker } from './linker.ts';
 
@@ -8,8 +9,9 @@ function visibleToAll(linker: Linker, paths: Path[]): Field['visibleTo'] {
   const audiences = compact(map(paths.flat(), 'visibleTo'));
   if (audiences.length === 0) return undefined;
   return uniq(audiences.flat()).filter((name) => {
-    const kind = linker.callerKinds.includes(name) ? name : linker.documents.find('role', name)?.spec.kind;
-    return audiences.every((audience) => audience.some((each) => each === name || each === kind));
+    const role = linker.callerKinds.includes(name) ? undefined : linker.documents.find('role', name);
+    const kind = role && (role.spec.kind ?? ORDINARY);
+    return audiences.every((audience) => audience.some((each) => [name, kind, SIGNED_IN].includes(each)));
   });
 }
 

@@ -1,7 +1,8 @@
 import { compact, map } from 'lodash-es';
 import { canBeRevealed } from '../access.ts';
+import { ORDINARY } from '../caller.ts';
 import type { Document } from '../load/documents.ts';
-import { tryLink } from '../load/source-location.ts';
+import { type SourceLocation, tryLink } from '../load/source-location.ts';
 import type { Grants, Page, Role } from '../model.ts';
 import { EXPORT, REVEAL } from '../protocol.ts';
 import type { RoleSpec } from '../spec.generated.ts';
@@ -26,6 +27,15 @@ function idsMatching(pattern: string, ids: string[]): string[] {
   const [group, page] = pattern.split('/');
   const [start, end] = [group === '*' ? '' : `${group}/`, page === '*' ? '' : `/${page}`];
   return ids.filter((id) => id.startsWith(start) && id.endsWith(end));
+}
+
+/** A module that removes `ordinary` from the user types requires every user to have an organisation. */
+function linkRoleKind(linker: Linker, { kind }: RoleSpec, location: SourceLocation): string {
+  const types = linker.documents.find('dictionary', 'callerKind');
+  const hasOrdinary = !types?.location.at('items', ORDINARY).isRemoved;
+  const kinds = linker.callerKinds.filter((each) => hasOrdinary || each !== ORDINARY);
+  if (!kind && !hasOrdinary) location.fail('"kind" is missing. Add it.');
+  return location.expect(kind ?? ORDINARY, kinds, 'kind of caller');
 }
 
 export function linkRole(
@@ -53,7 +63,7 @@ export function linkRole(
   return {
     name,
     title: linker.text(spec.title, location.at('title')),
-    kind: location.at('kind').expect(spec.kind, linker.callerKinds, 'kind of caller'),
+    kind: linkRoleKind(linker, spec, location.at('kind')),
     landing: spec.landing,
     staysSignedIn: spec.staysSignedIn,
     grants,

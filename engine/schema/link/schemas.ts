@@ -1,16 +1,21 @@
 import { isEqual, sortBy, uniq, uniqBy } from 'lodash-es';
-import { lineageOf } from '../region-code.ts';
+import { isRegionCode, lineageOf } from '../region-code.ts';
 import type { SharedLink } from './shared.ts';
 import { linkCatalog } from './catalog.ts';
 import { checkPluginReferences } from './plugin-references.ts';
 import { type Layer, layersFor, parseLayers, type SchemaFile } from '../load/layers.ts';
 import { describeProblem, type Problem } from '../load/problem.ts';
 import type { Catalog, RegistryNames } from '../model.ts';
+import { addOrganisationLayers } from '../load/organisation-layers.ts';
+import type { Organisation } from '../organisation.ts';
+import type { RegionCodesSpec } from '../spec.generated.ts';
 
 /** All schema files, with the catalog that they give each region. */
 export class Schemas {
   /** The codes of the regions that have layers of their own. */
   readonly regions: string[];
+  /** The kinds of organisation by name. They are the same in every region. */
+  readonly organisations: Map<string, Organisation>;
   private readonly layers: Layer[];
   private readonly parseProblems: Problem[];
   private readonly linked = new Map<string | undefined, ReturnType<typeof linkCatalog>>();
@@ -25,7 +30,9 @@ export class Schemas {
     readonly edits: Layer[] = [],
   ) {
     const { layers, problems } = parseLayers(files);
-    this.layers = [...layers, ...edits];
+    const derived = addOrganisationLayers(layers, problems);
+    this.layers = [...derived.layers, ...edits];
+    this.organisations = derived.organisations;
     this.parseProblems = problems;
     this.regions = sortBy(uniq(this.layers.flatMap(({ region }) => region ?? [])));
   }
@@ -43,6 +50,11 @@ export class Schemas {
     const next = new Schemas(files, this.parts);
     next.previousSharedLinks = this.sharedLinks;
     return next;
+  }
+
+  /** Undefined in a project that has no regions. */
+  get regionCodes(): RegionCodesSpec | undefined {
+    return this.catalog().region.codes;
   }
 
   catalog(region?: string): Catalog {
@@ -63,7 +75,12 @@ export class Schemas {
   check(): Problem[] {
     const problems = [undefined, ...this.regions].flatMap((region) => this.link(region).problems);
     return uniqBy(
-      [...this.parseProblems, ...problems, ...checkPluginReferences(this.parts, this.layers)],
+      [
+        ...this.parseProblems,
+        ...this.checkRegionFolders(),
+        ...problems,
+        ...checkPluginReferences(this.parts, this.layers),
+      ],
       describeProblem,
     );
   }
@@ -74,9 +91,24 @@ export class Schemas {
     return sortBy(owners, (code) => lineageOf(code).length)[0];
   }
 
-  /** A division shares the catalog of the narrowest region above it that has layers. */
-  private linkedFor(division: string | undefined): ReturnType<typeof linkCatalog> {
-    return this.link(lineageOf(division).findLast((code) => this.regions.includes(code)));
+  private checkRegionFolders(): Problem[] {
+    const codes = this.regionCodes;
+    const fix = codes
+      ? `Name the folder after a region's code, which has ${codes.levels * 2} digits.`
+      : 'This project has no regions. Move the file out of regions/.';
+    return this.layers
+      .filter(({ region }) => region && !isRegionCode(codes, region))
+      .map(({ file, region }) => ({
+        severity: 'error',
+        file,
+        pointer: '',
+        message: `There is no region ${region}. ${fix}`,
+      }));
+  }
+
+  /** A region shares the catalog of the narrowest region above it that has layers. */
+  private linkedFor(region: string | undefined): ReturnType<typeof linkCatalog> {
+    return this.link(lineageOf(region).findLast((code) => this.regions.includes(code)));
   }
 
   private link(region: string | undefined): ReturnType<typeof linkCatalog> {

@@ -1,13 +1,10 @@
-import { castArray } from 'lodash-es';
+import { castArray, without } from 'lodash-es';
 import { endsInCreator } from '../access.ts';
-import { PUBLIC } from '../caller.ts';
-import type { SourceLocation } from '../load/source-location.ts';
+import { MANAGER, PUBLIC, SIGNED_IN } from '../caller.ts';
+import { LinkAborted, type SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field, Path } from '../model.ts';
 import type { EntitySpec, WithinSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
-
-/** In a scope, stands for every kind of caller but the public. */
-const SIGNED_IN = 'signedIn';
 
 export function linkScopePath(
   linker: Linker,
@@ -18,16 +15,20 @@ export function linkScopePath(
 ): Path {
   const path = linker.path(entity, dotted, location);
   if (kind !== PUBLIC && endsInCreator(path)) return path;
-  const wanted =
-    linker.parts.callerKinds[kind] ??
+  const { documents } = linker;
+  if (!documents.names('organisation').includes(kind)) {
+    location.expect(kind, [...linker.callerKinds, SIGNED_IN], 'kind of caller');
     location.fail(`"${kind}" has no unit to match. Give it "all", or leave it out.`);
+  }
+  const wanted = documents.find('organisation', kind)?.spec;
+  // A mistake in the organisation's own file is reported there.
+  if (!wanted || !documents.find('entity', wanted.entity)) throw new LinkAborted();
   const { name, type, target } = path.at(-1) as Field;
   const reached = name === 'id' ? (path.at(-2)?.target ?? entity) : target;
-  if ('unit' in wanted ? type !== 'ref' || reached?.name !== wanted.unit : type !== 'code') {
+  if (wanted.byRegion ? type !== 'code' : type !== 'ref' || reached?.name !== wanted.entity)
     location.fail(
-      `For ${kind} the path must end in ${'unit' in wanted ? `a ref to ${wanted.unit}` : 'a division code'}.`,
+      `For ${kind} the path must end in ${wanted.byRegion ? "a region's code" : `a ref to ${wanted.entity}`}.`,
     );
-  }
   return path;
 }
 
@@ -43,9 +44,8 @@ export function linkScope(
   ]);
   const scope = new Map(entries);
   const shared = scope.get(SIGNED_IN);
-  return shared
-    ? new Map([...Object.keys(linker.parts.callerKinds).map((kind) => [kind, shared] as const), ...scope])
-    : scope;
+  const signedIn = without(linker.callerKinds, MANAGER, PUBLIC);
+  return shared ? new Map([...signedIn.map((kind) => [kind, shared] as const), ...scope]) : scope;
 }
 
 export function linkWithin(

@@ -13,6 +13,7 @@ interface Specs {
   page: specs.PageSpec;
   dashboard: specs.DashboardSpec;
   role: specs.RoleSpec;
+  organisation: specs.OrganisationSpec;
   locale: specs.LocaleSpec;
   menu: specs.MenuSpec;
   module: specs.ModuleSpec;
@@ -87,6 +88,11 @@ export class Documents {
   /** Merges a page's layers and templates, even if the result is not a complete page. */
   mergedPage(name: string): JsonObject {
     return this.merge(this.withTemplates('page', this.layersOfLastPage(this.layersOf('page', name)), []));
+  }
+
+  /** Merges an entity's own layers, even if the result is not a complete entity. */
+  mergedEntity(name: string): Partial<specs.EntitySpec> {
+    return this.merge(this.layersOf('entity', name));
   }
 
   /**

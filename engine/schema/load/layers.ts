@@ -22,6 +22,7 @@ const LAYOUT = {
   page: /^pages\/([A-Za-z]\w*\/[A-Za-z]\w*)\.json$/,
   dashboard: /^dashboards\/([A-Za-z][\w-]*)\.json$/,
   role: /^roles\/([A-Za-z]\w*)\.json$/,
+  organisation: /^organisations\/([A-Za-z]\w*)\.json$/,
   locale: /^locales\/(zh|en)\.json$/,
   menu: /^(menu)\.json$/,
   region: /^(region)\.json$/,
@@ -35,6 +36,7 @@ const EXPECTED_PATHS = [
   'pages/<Group>/<Page>.json',
   'dashboards/<name>.json',
   'roles/<name>.json',
+  'organisations/<name>.json',
   'locales/en.json',
   'menu.json',
   'region.json',
@@ -55,8 +57,13 @@ export interface Layer {
   isEdit?: true;
 }
 
+/** Where a region's version of a file lies in a folder of schemas. */
+export function inRegionFolder(region: string | undefined, place: string): string {
+  return region ? `regions/${region}/${place}` : place;
+}
+
 function parseLayer({ file, place, text, module }: SchemaFile): Layer | Problem {
-  const [, region, inner = place] = /^regions\/(\d{6})\/(.*)$/.exec(place) ?? [];
+  const [, region, inner = place] = /^regions\/(\d+)\/(.*)$/.exec(place) ?? [];
   const kind = (Object.keys(LAYOUT) as DocumentKind[]).find((each) => LAYOUT[each].test(inner));
   if (!kind) {
     const message = `No schema belongs at ${place}. ${suggest(inner, EXPECTED_PATHS)}`;

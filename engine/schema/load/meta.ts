@@ -7,6 +7,7 @@ import entity from '../../../schemas/meta/entity.json';
 import locale from '../../../schemas/meta/locale.json';
 import menu from '../../../schemas/meta/menu.json';
 import module from '../../../schemas/meta/module.json';
+import organisation from '../../../schemas/meta/organisation.json';
 import page from '../../../schemas/meta/page.json';
 import region from '../../../schemas/meta/region.json';
 import role from '../../../schemas/meta/role.json';
@@ -26,7 +27,19 @@ function toMergedSchema(schema: unknown): Json {
   );
 }
 
-const metaSchemas = { common, dashboard, dictionary, entity, locale, menu, module, page, region, role };
+const metaSchemas = {
+  common,
+  dashboard,
+  dictionary,
+  entity,
+  locale,
+  menu,
+  module,
+  organisation,
+  page,
+  region,
+  role,
+};
 export const mergedMetaSchemas = mapValues(metaSchemas, toMergedSchema) as Record<
   keyof typeof metaSchemas,
   JsonObject

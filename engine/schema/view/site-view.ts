@@ -14,7 +14,7 @@ export function menuOf({ catalog, caller }: ViewContext): MenuEntry[] {
 export function siteView({ catalog, t }: ViewContext, region: Catalog['region'], demo: boolean): SiteView {
   const { menu, menuTree: outline } = catalog;
   return {
-    ...omit(region, 'settings', 'domains', 'partners', 'wechat', 'amapSecurityJsCode'),
+    ...omit(region, 'codes', 'settings', 'domains', 'partners', 'wechat', 'amapSecurityJsCode'),
     title: t(region.title),
     footerLinks: mapKeys(region.footerLinks, (_, label) => t(label)),
     demo,

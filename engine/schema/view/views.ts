@@ -333,7 +333,7 @@ export interface WatchState {
 
 export interface SiteView extends Omit<
   Catalog['region'],
-  'settings' | 'domains' | 'partners' | 'wechat' | 'amapSecurityJsCode'
+  'codes' | 'settings' | 'domains' | 'partners' | 'wechat' | 'amapSecurityJsCode'
 > {
   demo: boolean;
   /** Present while the server watches its schema files. */

@@ -41,7 +41,6 @@ const PLUGIN: Record<keyof Plugin, Rule> = {
   identityRules: FUNCTIONS,
   afterImport: optional(FUNCTION),
   stores: OBJECTS,
-  callerKinds: OBJECTS,
   authenticate: optional(FUNCTION),
   recognize: optional(FUNCTION),
   findCaller: optional(FUNCTION),

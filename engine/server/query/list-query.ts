@@ -1,7 +1,7 @@
 /** Builds a query from a list and a request's parameters. */
 import { compact, without } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
-import { isDivision, notADivision, prefixOf } from '../../schema/region-code.ts';
+import { invalidRegionCode, isRegionCode, prefixOf } from '../../schema/region-code.ts';
 import { InvalidValueError } from '../../schema/field-types/field-type.ts';
 import { parseOperand } from '../../schema/field-types/index.ts';
 import { acceptsManyValues } from '../../schema/fields.ts';
@@ -25,9 +25,9 @@ function operand(text: string, { field, title, ignores = '' }: Filter, name: str
   }
 }
 
-function inDivisions(path: Path, codes: string[]): Condition {
-  const wrong = codes.find((code) => !isDivision(code));
-  if (wrong) throw new RequestError('badRequest', notADivision(wrong));
+function inRegions({ regionCodes }: Filter, path: Path, codes: string[]): Condition {
+  const wrong = codes.find((code) => !isRegionCode(regionCodes, code));
+  if (wrong) throw new RequestError('badRequest', invalidRegionCode(regionCodes, wrong));
   return {
     kind: 'any',
     of: codes.map((code) => ({ kind: 'compare', path, op: 'startsWith', value: prefixOf(code) })),
@@ -55,7 +55,7 @@ function conditionsOf(filter: Filter, params: Params): Condition[] {
     const values = operandsOf(filter, name, params);
     if (op === 'in' || op === 'under') {
       return op === 'under' && !field.target
-        ? inDivisions(path, values.map(String))
+        ? inRegions(filter, path, values.map(String))
         : { kind: op, path, values };
     }
     const [value = ''] = values;

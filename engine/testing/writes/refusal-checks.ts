@@ -6,7 +6,7 @@ import { type Caller, MANAGER } from '../../schema/caller.ts';
 import type { Row } from '../../schema/json.ts';
 import { visibleInputs } from '../../server/write/form.ts';
 import { updateRows } from '../../server/write/statements.ts';
-import { emptyReach, STAND_IN } from '../local-target.ts';
+import { outsiderKinds, STAND_IN } from '../local-target.ts';
 import type { Check } from '../subject.ts';
 import type { Answer, Stage } from './stage.ts';
 import { send, type Submission } from './submission.ts';
@@ -72,11 +72,11 @@ const wrongState: Checks = (stage, sound) => {
 
 const outsiders: Checks = (stage, sound) => {
   const { page, action, caller, row } = sound;
-  const kinds = Object.entries(stage.runtime.registry.names.callerKinds);
+  const kinds = outsiderKinds(stage.runtime);
   const own = caller.kind === MANAGER ? kinds : kinds.filter(([kind]) => kind === caller.kind);
   const limited = own.find(([kind]) => action.entity.scope.get(kind) !== 'all');
   const stranger = { ...caller, kind: own[0]?.[0] ?? '', grants: new Map([[page.id, new Set<string>()]]) };
-  const outsider = limited && sentBy({ ...caller, kind: limited[0], reach: emptyReach(limited[1]) }, sound);
+  const outsider = limited && sentBy({ ...caller, kind: limited[0], reach: limited[1] }, sound);
   // Of a new row, a plugin's rule may be the first to find that it is about something out of reach.
   const statuses = row ? [403, 404] : [400, 403, 404, 409];
   return compact([

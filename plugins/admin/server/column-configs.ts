@@ -16,7 +16,7 @@ import {
   type RowStore,
   toColumnConfig,
 } from 'qiping/plugin';
-import { editOrigin, regionOfDraft, regionalId, regionalRows } from './regional.ts';
+import { editOrigin, regionOfDraft, regionalId, regionalRows, regionOfRow } from './regional.ts';
 
 /** The page as a region inherits it from the files and from the regions above. */
 function inheritedPage({ runtime: { configuration } }: Context, divisionCode: string, id: string): Page {
@@ -57,6 +57,6 @@ export const columnConfigs: RowStore = {
     return regionalId(divisionCode, page);
   },
 
-  remove: ({ divisionCode, pageName: page }, { db }) =>
-    replaceRecords(db, EDIT_TABLES.columns, { divisionCode, page }, []),
+  remove: (row, { db }) =>
+    replaceRecords(db, EDIT_TABLES.columns, { divisionCode: regionOfRow(row), page: row.pageName }, []),
 };

@@ -1,4 +1,4 @@
-/** The rows of MenuCompare: every page, with its state in one division beside that in another or in the files. */
+/** The rows of MenuCompare: every page, with its state in one region beside that in another or in the files. */
 import { map, uniqBy } from 'lodash-es';
 import {
   canManageRegion,
@@ -7,10 +7,10 @@ import {
   type Context,
   flattenMenu,
   getOrThrow,
-  isDivision,
+  invalidRegionCode,
   isGranted,
+  isRegionCode,
   msg,
-  notADivision,
   paramsWithBody,
   RequestError,
   type Route,
@@ -19,7 +19,7 @@ import {
   saveReply,
   type WriteEndpoint,
 } from 'qiping/plugin';
-import { divisionNameOf, regionOfDraft, regionalId, regionalRows } from './regional.ts';
+import { regionNameOf, regionOfDraft, regionalId, regionalRows } from './regional.ts';
 import { isDisabledAbove, overriddenSwitches, setSwitches } from './switches.ts';
 
 function isEnabled({ pages, disabled }: Catalog, id: string): boolean {
@@ -31,9 +31,9 @@ export const features: RowStore = {
     const { runtime, caller, t } = context;
     const versusCode = asked('versusCode')
       .map(String)
-      .find((code) => isDivision(code) && canManageRegion(caller, code));
+      .find((code) => isRegionCode(catalog.region.codes, code) && canManageRegion(caller, code));
     const versus = versusCode ? catalogFor(runtime, versusCode) : runtime.schemas.catalog();
-    const versusName = versusCode ? divisionNameOf(context, versusCode) : t('标准版本');
+    const versusName = versusCode ? regionNameOf(context, versusCode) : t('标准版本');
     const overriddenPages = map(overriddenSwitches(context, catalog), 'page');
     const rows = [catalog, versus]
       .flatMap(({ menuTree: outline }) => flattenMenu(outline))
@@ -97,7 +97,8 @@ export const featuresRoute: Route = {
       params.one('region'),
     ];
     params.required('enabled');
-    if (!isDivision(region)) throw new RequestError('badRequest', notADivision(region));
+    const { codes } = context.catalog.region;
+    if (!isRegionCode(codes, region)) throw new RequestError('badRequest', invalidRegionCode(codes, region));
     if (!canManageRegion(context.caller, region))
       throw new RequestError('forbidden', msg('只能设置本地区及其下级地区'));
     if (!catalogFor(context.runtime, region).pages.has(page))

@@ -11,5 +11,4 @@ export default {
   stores: { features, menu, columnConfigs, parameters, roles },
   saveRules: { menu: menuRule, parameter: parameterRule, role: roleRule, host: hostRule },
   routes: [featuresRoute, rolePermissionRoute, ...hostRoutes],
-  configurationTables: ['division'],
 } satisfies Plugin;

@@ -23,7 +23,7 @@ import {
   type Values,
   type WriteContext,
 } from 'qiping/plugin';
-import { regionOfDraft, regionalId, regionalRows } from './regional.ts';
+import { regionOfDraft, regionalId, regionalRows, regionOfRow } from './regional.ts';
 import { setSwitches } from './switches.ts';
 
 function pagesIn(entry: MenuEntry): Page[] {
@@ -84,8 +84,8 @@ export const menu: RowStore = {
     return regionalId(divisionCode, node);
   },
 
-  remove: ({ divisionCode, node }, { db }) =>
-    replaceRecords(db, EDIT_TABLES.menu, { divisionCode, node }, []),
+  remove: (row, { db }) =>
+    replaceRecords(db, EDIT_TABLES.menu, { divisionCode: regionOfRow(row), node: row.node }, []),
 };
 
 export const menuRule: SaveRule = eachDraft((draft, context) => {

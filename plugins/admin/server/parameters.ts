@@ -1,4 +1,4 @@
-/** A row for each parameter that region.json declares, with its value in the division. */
+/** A row for each parameter that region.json declares, with its value in the region. */
 import { compact, filter } from 'lodash-es';
 import {
   canManageRegion,
@@ -19,7 +19,7 @@ import {
   type SaveRule,
   type Values,
 } from 'qiping/plugin';
-import { editOrigin, regionOfDraft, regionalId, regionalRows } from './regional.ts';
+import { editOrigin, regionOfDraft, regionalId, regionalRows, regionOfRow } from './regional.ts';
 
 function findParameter(values: Values, context: Context): Parameter | undefined {
   return regionOfDraft({ values }, context).catalog.parameters.get(String(values.name));
@@ -57,13 +57,14 @@ export const parameters: RowStore = {
     };
   },
 
-  async save({ values: { divisionCode, name, value } }, { db }) {
+  async save({ values }, { db }) {
+    const [divisionCode, { name, value }] = [regionOfRow(values), values];
     await replaceRecords(db, EDIT_TABLES.parameters, { divisionCode, name }, [{ value }]);
-    return regionalId(String(divisionCode), String(name));
+    return regionalId(divisionCode, String(name));
   },
 
-  remove: ({ divisionCode, name }, { db }) =>
-    replaceRecords(db, EDIT_TABLES.parameters, { divisionCode, name }, []),
+  remove: (row, { db }) =>
+    replaceRecords(db, EDIT_TABLES.parameters, { divisionCode: regionOfRow(row), name: row.name }, []),
 };
 
 /**
@@ -71,11 +72,12 @@ export const parameters: RowStore = {
  * the files of a region that the caller does not manage set it.
  */
 function findParentLimit(values: Values, { runtime, caller }: Context): Parameter | undefined {
-  const [name, above] = [String(values.name), lineageOf(String(values.divisionCode)).at(-2)];
-  const inherited = above ? catalogFor(runtime, above).parameters.get(name) : undefined;
+  const [name, above] = [String(values.name), lineageOf(regionOfRow(values)).at(-2)];
+  if (!above) return undefined;
+  const inherited = catalogFor(runtime, above).parameters.get(name);
   const isStored = inForce(filter(runtime.configuration.edits.parameters, { name }), above).length > 0;
   const isRegional = inherited?.value !== runtime.schemas.catalog().parameters.get(name)?.value;
-  return isStored || (isRegional && !canManageRegion(caller, above ?? '')) ? inherited : undefined;
+  return isStored || (isRegional && !canManageRegion(caller, above)) ? inherited : undefined;
 }
 
 export const parameterRule: SaveRule = eachDraft(({ values, problems }, context) => {

@@ -1,5 +1,5 @@
-/** Rows that exist once for each division, such as the state of a page there. */
-import { find, uniq } from 'lodash-es';
+/** Rows that exist once for each region, such as the state of a page there. Without regions, they exist once. */
+import { uniq } from 'lodash-es';
 import {
   canManageRegion,
   type Catalog,
@@ -8,7 +8,8 @@ import {
   type Draft,
   fingerprintOf,
   inForce,
-  isDivision,
+  isRegionCode,
+  NO_REGION,
   type RequiredValues,
   type RowStore,
   type Values,
@@ -17,13 +18,17 @@ import {
 /** A row's id is its region's code followed by nine digits, so that the region can be read from the id. */
 const REGION_ID_FACTOR = 1e9;
 
-export function regionalId(division: string, key: string): number {
-  return Number(division) * REGION_ID_FACTOR + fingerprintOf(key);
+export function regionalId(region: string, key: string): number {
+  return Number(region) * REGION_ID_FACTOR + fingerprintOf(key);
 }
 
-export function divisionNameOf({ runtime }: Context, code: string): string {
-  const divisions = runtime.configuration.records<{ divisionCode: string; divisionName: string }>('division');
-  return find(divisions, { divisionCode: code })?.divisionName ?? code;
+/** In a project that has no regions, the site's title stands for the one place that there is. */
+export function regionNameOf({ runtime, catalog, t }: Context, code: string): string {
+  return code === NO_REGION ? t(catalog.region.title) : (runtime.configuration.regionNames.get(code) ?? code);
+}
+
+export function regionOfRow({ divisionCode }: Values): string {
+  return String(divisionCode ?? NO_REGION);
 }
 
 /**
@@ -39,11 +44,12 @@ export function regionalRows(
       ...asked('id').map((id) => Math.floor(Number(id) / REGION_ID_FACTOR)),
       ...asked('divisionCode'),
     ];
-    const divisions = named.length > 0 ? uniq(named.map(String)) : [context.catalog.region.code ?? ''];
-    return divisions
-      .filter((division) => isDivision(division) && canManageRegion(context.caller, division))
+    const { codes, code = NO_REGION } = context.catalog.region;
+    const regions = codes && named.length > 0 ? uniq(named.map(String)) : [code];
+    return regions
+      .filter((region) => isRegionCode(codes, region) && canManageRegion(context.caller, region))
       .flatMap((divisionCode) => {
-        const regionColumns = { divisionCode, divisionName: divisionNameOf(context, divisionCode) };
+        const regionColumns = { divisionCode, divisionName: regionNameOf(context, divisionCode) };
         return rowsIn(catalogFor(context.runtime, divisionCode), context, asked).map((row) => ({
           ...row,
           ...regionColumns,
@@ -51,23 +57,26 @@ export function regionalRows(
         }));
       });
   };
-  return { rows, labelPrefix: ({ divisionCode }, context) => divisionNameOf(context, String(divisionCode)) };
+  return {
+    rows,
+    labelPrefix: ({ divisionCode: code }, context) => (code ? regionNameOf(context, String(code)) : ''),
+  };
 }
 
-/** The division that a draft is for, and its catalog. */
+/** The region that a draft is for, and its catalog. */
 export function regionOfDraft(
   { values }: Pick<Draft, 'values'>,
   { runtime }: Context,
 ): { divisionCode: string; catalog: Catalog } {
-  const divisionCode = String(values.divisionCode);
+  const divisionCode = regionOfRow(values);
   return { divisionCode, catalog: catalogFor(runtime, divisionCode) };
 }
 
-/** Where the value that holds in a division was set. */
+/** Where the value that holds in a region was set. */
 export function editOrigin(
   edits: { divisionCode: string }[],
   { region }: Catalog,
 ): 'default' | 'above' | 'here' {
   const last = inForce(edits, region.code).at(-1);
-  return !last ? 'default' : last.divisionCode === region.code ? 'here' : 'above';
+  return !last ? 'default' : last.divisionCode === (region.code ?? NO_REGION) ? 'here' : 'above';
 }

@@ -1,4 +1,4 @@
-/** Switches pages on or off in a division and in all below it. */
+/** Switches pages on or off in a region and in all below it. */
 import { filter } from 'lodash-es';
 import {
   type Caller,
@@ -25,10 +25,10 @@ function isLockedFor({ enabled, decidedBy }: PageSwitch, caller: Caller): boolea
 
 export function isDisabledAbove(
   { runtime, caller }: Context,
-  division: string | undefined,
+  region: string | undefined,
   page: string,
 ): boolean {
-  const deciding = inForce(filter(runtime.configuration.edits.switches, { page }), division).at(-1);
+  const deciding = inForce(filter(runtime.configuration.edits.switches, { page }), region).at(-1);
   return deciding !== undefined && isLockedFor(deciding, caller);
 }
 
@@ -55,28 +55,26 @@ export function overriddenSwitches(
 
 export async function setSwitches(
   context: WriteContext,
-  division: string,
+  region: string,
   pages: Page[],
   enabled: boolean,
 ): Promise<void> {
   const { db, runtime, caller } = context;
-  const { disabled } = catalogFor(runtime, division);
+  const { disabled } = catalogFor(runtime, region);
   for (const { id: page, title } of pages) {
     const switches = filter(runtime.configuration.edits.switches, { page });
-    const isLocked = isDisabledAbove(context, division, page);
+    const isLocked = isDisabledAbove(context, region, page);
     if (enabled && isLocked)
       throw new RequestError(
         'forbidden',
         msg('“{title}”是上级停用的，只有上级可以启用', { title: msg(title) }),
       );
     for (const { divisionCode } of switches.filter(
-      (each) => isBelow(each.divisionCode, division) && !isLockedFor(each, caller),
+      (each) => isBelow(each.divisionCode, region) && !isLockedFor(each, caller),
     ))
       await replaceRecords(db, EDIT_TABLES.switches, { divisionCode, page }, []);
     if (enabled ? !disabled.has(page) : isLocked) continue;
     const decidedBy = authorityOf(caller);
-    await replaceRecords(db, EDIT_TABLES.switches, { divisionCode: division, page }, [
-      { enabled, decidedBy },
-    ]);
+    await replaceRecords(db, EDIT_TABLES.switches, { divisionCode: region, page }, [{ enabled, decidedBy }]);
   }
 }

@@ -11,12 +11,14 @@ import { queryModesRoute } from './query-modes.ts';
 import { linkRegulators, regulatorRule, renameRegulatorsDivision } from './regulators.ts';
 import { repeatRule, validateRepeatRule } from './repeat-rule.ts';
 import { redateCylinders, rerateCylinders, specRule, validateServiceRule } from './rule-book-changes.ts';
+import { unitSignIn, userRegulatorRoute } from './sign-in.ts';
 import { keepEveryStep, keepStep } from './steps.ts';
 import { keepPartyCodes, moveWithUserUnit } from './user-units.ts';
 
 export default {
   name: 'archive',
-  routes: [...cylinderLookupRoutes, queryModesRoute],
+  extensions: [unitSignIn],
+  routes: [...cylinderLookupRoutes, queryModesRoute, userRegulatorRoute],
   saveRules: {
     cylinder: cylinderRule,
     serviceRule: validateServiceRule,

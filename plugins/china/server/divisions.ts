@@ -12,11 +12,9 @@ import {
   type Effect,
   type EntityRow,
   isBelow,
-  isDivision,
   levelOf,
   lineageOf,
   msg,
-  notADivision,
   queryRows,
   type SaveRule,
   selectRecords,
@@ -24,6 +22,7 @@ import {
   stillInUse,
   storedFields,
 } from 'qiping/plugin';
+import { isDivision, notADivision } from '../division-code.ts';
 import corrections from '../division-corrections.json';
 
 export const LISTED_NAMES: Record<string, string> = {

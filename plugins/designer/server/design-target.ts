@@ -3,20 +3,21 @@
  * edit.
  */
 import { createHash } from 'node:crypto';
-import { find, has, isEqual, omit, some } from 'lodash-es';
+import { find, has, isEqual, omit } from 'lodash-es';
 import {
   assertGranted,
   canManageRegion,
   catalogFor,
   type Context,
   Documents,
-  isDivision,
+  invalidRegionCode,
   isGranted,
+  isRegionCode,
   type JsonObject,
   type Layer,
   MANAGER,
   msg,
-  notADivision,
+  NO_REGION,
   notAllowed,
   type Page,
   type PageEdit,
@@ -57,10 +58,13 @@ export function mergedPage(documents: Documents, id: string): JsonObject | undef
 
 export function contextIn(context: Context, divisionCode: string): Context {
   const { runtime, caller } = context;
-  if (!isDivision(divisionCode)) throw new RequestError('badRequest', notADivision(divisionCode));
+  const { codes } = context.catalog.region;
+  if (!isRegionCode(codes, divisionCode))
+    throw new RequestError('badRequest', invalidRegionCode(codes, divisionCode));
+  if (!codes && !canManageRegion(caller, NO_REGION)) throw notAllowed(context);
   if (
     !canManageRegion(caller, divisionCode) ||
-    !some(runtime.configuration.records('division'), { divisionCode })
+    (codes && !runtime.configuration.regionNames.has(divisionCode))
   )
     throw new RequestError('forbidden', msg('地区 {code} 不在您的辖区内', { code: divisionCode }));
   return { ...context, catalog: catalogFor(runtime, divisionCode) };
@@ -95,7 +99,8 @@ function wasGranted({ caller, runtime }: Context, { page }: PageLocation): boole
 }
 
 export function resolveTarget(caller: Context, params: RequestParams): DesignTarget {
-  const location = { divisionCode: params.required('DivisionCode'), page: params.required('Page') };
+  const divisionCode = caller.catalog.region.codes ? params.required('DivisionCode') : NO_REGION;
+  const location = { divisionCode, page: params.required('Page') };
   const context = contextIn(caller, location.divisionCode);
   const { configuration } = context.runtime;
   const { schemas } = configuration.published;
@@ -107,7 +112,9 @@ export function resolveTarget(caller: Context, params: RequestParams): DesignTar
   else if (!stored) assertPageIdUnused(context, location);
   else if (has(stored.patch, 'source.entity') && !wasGranted(context, location)) throw notAllowed(context);
 
-  const own = find(schemas.edits, { region: location.divisionCode, name: location.page });
+  const own = schemas.edits.find(
+    ({ region = NO_REGION, name }) => region === divisionCode && name === location.page,
+  );
   const layers = schemas.layersOf(location.divisionCode).filter((layer) => layer !== own);
   const current = mergedPage(schemas.pageContext(location.divisionCode).linker.documents, location.page);
   return {

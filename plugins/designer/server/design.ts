@@ -13,7 +13,7 @@ import {
   type RequestParams,
   typeOf,
 } from 'qiping/plugin';
-import { divisionNameOf } from '../../admin/server/regional.ts';
+import { regionNameOf } from '../../admin/server/regional.ts';
 import { applyPatch } from '../page-patch.ts';
 import type { Choice, Design, FieldChoice, Overview, Version } from '../protocol.ts';
 import { canGroup, firstDraft, shownFields } from './first-draft.ts';
@@ -37,7 +37,7 @@ export function buildOverview(caller: Context, params: RequestParams): Overview 
   const { catalog, runtime, t } = context;
   const isReached = (each: { divisionCode: string }): boolean =>
     canManageRegion(context.caller, each.divisionCode);
-  const divisions = runtime.configuration.records<{ divisionCode: string; divisionName: string }>('division');
+  const regions = [...runtime.configuration.regionNames].map(([value, label]) => ({ value, label }));
   const pages = designablePages(context);
   const entities =
     context.caller.kind === MANAGER
@@ -45,10 +45,7 @@ export function buildOverview(caller: Context, params: RequestParams): Overview 
       : uniq(pages.map(({ list }) => list.entity));
   return {
     divisionCode,
-    divisions: sortBy(divisions.filter(isReached), 'divisionCode').map((each) => ({
-      value: each.divisionCode,
-      label: each.divisionName,
-    })),
+    divisions: sortBy(regions, 'value').filter(({ value }) => canManageRegion(context.caller, value)),
     groups: choicesOf(context, catalog.menu.groups).map((group) => ({
       ...group,
       pages: pageChoices(
@@ -61,7 +58,7 @@ export function buildOverview(caller: Context, params: RequestParams): Overview 
       .filter(({ edit }) => isReached(edit))
       .map(({ edit, problems }) => ({
         divisionCode: edit.divisionCode,
-        divisionName: divisionNameOf(context, edit.divisionCode),
+        divisionName: regionNameOf(context, edit.divisionCode),
         page: edit.page,
         message: describeFirstProblem(problems),
       })),
@@ -113,7 +110,7 @@ export async function loadDesign(target: DesignTarget, params: RequestParams): P
   );
   return {
     ...place,
-    divisionName: divisionNameOf(context, place.divisionCode),
+    divisionName: regionNameOf(context, place.divisionCode),
     basis: basisOf(target, map(history, 'number')[0] ?? 0),
     current,
     draft,

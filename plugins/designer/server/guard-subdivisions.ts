@@ -3,7 +3,7 @@
  * that is not, as when each relies on a condition that the other removes. So the merged page is checked too.
  */
 import { catalogFor, isBelow, type Layer, type Problem, type Schemas } from 'qiping/plugin';
-import { divisionNameOf } from '../../admin/server/regional.ts';
+import { regionNameOf } from '../../admin/server/regional.ts';
 import type { DraftProblem } from '../protocol.ts';
 import { checkPrivileges } from './guard.ts';
 import { findSourcePages } from './source-pages.ts';
@@ -25,7 +25,7 @@ function problemsIn(target: DesignTarget, divisionCode: string, layers: Layer[])
   return checkPrivileges(targetThere, linked, findSourcePages(targetThere, linked.page.list.entity.name)).map(
     ({ pointer, message }) => ({
       pointer: '',
-      message: `${divisionNameOf(context, divisionCode)} ${pointer}: ${message}`,
+      message: `${regionNameOf(context, divisionCode)} ${pointer}: ${message}`,
     }),
   );
 }

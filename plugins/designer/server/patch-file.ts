@@ -1,5 +1,5 @@
-import { findLast, pick } from 'lodash-es';
-import { Documents, type JsonObject } from 'qiping/plugin';
+import { pick } from 'lodash-es';
+import { Documents, inRegionFolder, type JsonObject, NO_REGION } from 'qiping/plugin';
 import { jsonText } from '../json-text.ts';
 import { patchBetween } from '../page-patch.ts';
 import type { PatchFile } from '../protocol.ts';
@@ -10,12 +10,15 @@ import { mergedPage, type DesignTarget } from './design-target.ts';
 export function buildPatchFile(target: DesignTarget, text: unknown): PatchFile {
   const { layers, location: place } = target;
   const { draft } = requireValidDraft(target, text);
-  const replaced = findLast(layers, { kind: 'page', name: place.page, region: place.divisionCode });
+  const replaced = layers.findLast(
+    ({ kind, name, region = NO_REGION }) =>
+      kind === 'page' && name === place.page && region === place.divisionCode,
+  );
   const kept = pick(replaced?.json, 'extends') as JsonObject;
   const rest = layers.map((layer) => (layer === replaced ? { ...layer, json: kept } : layer));
   const beneath = mergedPage(new Documents(rest, []), place.page) ?? {};
   return {
-    place: `regions/${place.divisionCode}/pages/${place.page}.json`,
+    place: inRegionFolder(place.divisionCode, `pages/${place.page}.json`),
     text: jsonText({ ...kept, ...patchBetween(beneath, draft) }),
   };
 }

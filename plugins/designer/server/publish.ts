@@ -10,6 +10,7 @@ import {
   msg,
   PAGE_EDITS,
   type PageEdit,
+  NO_REGION,
   pageEditLayer,
   replaceRecords,
   RequestError,
@@ -18,7 +19,7 @@ import {
   saveReply,
   writeAuditLog,
 } from 'qiping/plugin';
-import { divisionNameOf } from '../../admin/server/regional.ts';
+import { regionNameOf } from '../../admin/server/regional.ts';
 import { jsonText } from '../json-text.ts';
 import { DESIGNER_PAGE, DRAFT_LIMITS, type PublishReply } from '../protocol.ts';
 import { guardSubdivisions } from './guard-subdivisions.ts';
@@ -35,7 +36,7 @@ function assertPassesCheck(target: DesignTarget, edit: PageEdit | undefined): vo
   const { schemas, location: place, context } = target;
   const { divisionCode, page } = place;
   const [below, others] = partition(
-    schemas.edits.filter(({ region, name }) => region !== divisionCode || name !== page),
+    schemas.edits.filter(({ region = NO_REGION, name }) => region !== divisionCode || name !== page),
     ({ region = '' }) => isBelow(region, divisionCode),
   );
   const own = edit && pageEditLayer(edit);
@@ -130,7 +131,7 @@ async function saveVersion(
       action: `${DESIGNER_PAGE}/${kind}`,
       place: '报表设计',
       deed: AUDIT_ACTIONS[kind],
-      label: `${divisionNameOf(context, place.divisionCode)} ${title} (${place.page})`,
+      label: `${regionNameOf(context, place.divisionCode)} ${title} (${place.page})`,
       changes: [{ name: '版本', value: `${number} ${note}`.trim() }],
       before: stored?.patch,
       after: patch,
@@ -160,7 +161,7 @@ async function commit(
   const lost = differenceBy(configuration.published.skipped, before, ({ edit }) => pageEditLayer(edit).file);
   const warnings = lost.map(({ edit: { divisionCode, page } }) =>
     caller.t('{division}对 {page} 的修改与此版本不符，已不再生效', {
-      division: divisionNameOf(caller, divisionCode),
+      division: regionNameOf(caller, divisionCode),
       page,
     }),
   );

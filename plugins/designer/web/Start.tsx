@@ -20,6 +20,7 @@ export function Start({ page, open }: { page: PageView; open: (opening: Opening)
   const [isAdding, setAdding] = useState(false);
   const { data, error, loading, reload } = useGet<Overview>(withParams(DESIGNER, { DivisionCode: picked }));
   const divisionCode = picked ?? data?.divisionCode ?? '';
+  const hasRegions = divisionCode !== '';
   const cell = useCallback<CellRenderer>(
     (row, column) =>
       column.name === 'title' ? (
@@ -27,7 +28,7 @@ export function Start({ page, open }: { page: PageView; open: (opening: Opening)
           className="row-action"
           type="link"
           size="small"
-          onClick={() => open({ divisionCode: String(row.divisionCode), page: String(row.page) })}
+          onClick={() => open({ divisionCode: String(row.divisionCode ?? ''), page: String(row.page) })}
         >
           {String(row.title)}
         </Button>
@@ -39,15 +40,19 @@ export function Start({ page, open }: { page: PageView; open: (opening: Opening)
   return (
     <>
       <section className="panel design-start">
-        <label htmlFor="design-division">{t('地区')}</label>
-        <Select
-          id="design-division"
-          showSearch
-          optionFilterProp="label"
-          options={data?.divisions}
-          value={data && divisionCode}
-          onChange={pick}
-        />
+        {hasRegions && (
+          <>
+            <label htmlFor="design-division">{t('地区')}</label>
+            <Select
+              id="design-division"
+              showSearch
+              optionFilterProp="label"
+              options={data?.divisions}
+              value={data && divisionCode}
+              onChange={pick}
+            />
+          </>
+        )}
         <label htmlFor="design-page">{t('页面')}</label>
         <Picker
           id="design-page"
@@ -62,7 +67,7 @@ export function Start({ page, open }: { page: PageView; open: (opening: Opening)
         <Button icon={<PlusOutlined aria-hidden />} disabled={!data} onClick={() => setAdding(true)}>
           {t('从实体新建')}
         </Button>
-        <span className="muted">{t('发布后在所选地区及其下级地区生效')}</span>
+        {hasRegions && <span className="muted">{t('发布后在所选地区及其下级地区生效')}</span>}
       </section>
       <ErrorAlert error={error} retry={reload} />
       {data?.passedBy.map(({ divisionName, message, ...place }) => (

@@ -1,5 +1,4 @@
 /** Decides who may create and change which account. The entity's scope has already limited the rows to the caller's. */
-import { sql } from 'kysely';
 import { compact, map, reject, some, without } from 'lodash-es';
 import {
   changesAny,
@@ -19,14 +18,14 @@ import {
   type Values,
   type WriteContext,
 } from 'qiping/plugin';
-import { buildCaller, KINDS, roleOf } from './accounts.ts';
+import { buildCaller, roleOf } from './accounts.ts';
 import { clearFailures } from './lockout.ts';
 import { exceedsIssuer } from './password-issuer.ts';
 import { issuePassword } from './passwords.ts';
 import { findEntityBeyondScope } from './scope-comparison.ts';
 import { closeSessionsOf } from './sessions.ts';
-
-const UNIT_FIELDS = Object.values(KINDS).map(({ unit }) => `${unit}Id`);
+import { signInHooks } from './sign-in-hooks.ts';
+import { unitFieldsOf } from './units.ts';
 
 /** Finds the account's role. Throws unless the caller holds all that it grants. */
 async function findGrantableRole(
@@ -44,13 +43,17 @@ async function applyRole(draft: Draft, context: WriteContext): Promise<void> {
   const { kind } = (await findGrantableRole(context, values)).role ?? {};
   if (kind && changesAny(draft, 'kind') && (values.kind ?? kind) !== kind)
     return void problems.push({ field: 'role', message: msg('与用户类型不符') });
-  const unit = kind && KINDS[kind]?.unit;
+  const { field = '' } = context.runtime.schemas.organisations.get(kind ?? '') ?? {};
   values.kind = kind;
-  for (const name of without(UNIT_FIELDS, `${unit}Id`)) values[name] = null;
-  if (unit && !values[`${unit}Id`])
-    problems.push({ field: `${unit}Id`, message: validationMessage('required') });
+  for (const name of without(unitFieldsOf(context.runtime), field)) values[name] = null;
+  if (field && !values[field]) problems.push({ field, message: validationMessage('required') });
   else if (!(await findGrantableRole(context, values)).isUsable)
-    problems.push({ field: 'role', message: msg('不存在、已停用，或不适用于该单位所在的地区') });
+    problems.push({
+      field: 'role',
+      message: context.catalog.region.codes
+        ? msg('不存在、已停用，或不适用于该单位所在的地区')
+        : msg('不存在或已停用'),
+    });
 }
 
 /** Writes to accounts are serialized, and the previous one may have disabled the caller or changed their role. */
@@ -72,8 +75,7 @@ function assertNotOwnAccount(rows: Values[], { caller }: WriteContext): void {
 async function assertWithinCallerScope(values: Values, context: WriteContext): Promise<void> {
   const { role } = await findGrantableRole(context, values);
   const entity =
-    role &&
-    (await findEntityBeyondScope(context, await buildCaller(context.db, role, values), context.caller));
+    role && (await findEntityBeyondScope(context, await buildCaller(context, role, values), context.caller));
   if (entity)
     throw new RequestError(
       'forbidden',
@@ -87,7 +89,7 @@ async function assertWithinCallerScope(values: Values, context: WriteContext): P
 export const accountRule: SaveRule = async (drafts, context) => {
   await assertCallerUnchanged(context);
   for (const draft of drafts) {
-    const isReassigned = changesAny(draft, 'role', 'kind', ...UNIT_FIELDS);
+    const isReassigned = changesAny(draft, 'role', 'kind', ...unitFieldsOf(context.runtime));
     if (draft.before) {
       await findGrantableRole(context, draft.before);
       if (isReassigned || changesAny(draft, 'isValid', 'totpSecret'))
@@ -120,16 +122,18 @@ export const oneTimePassword: Effect = async (rows, context, drafts) => {
   return secrets;
 };
 
-/** The administrator who issued a password may have chosen the next one, and bound a WeChat, in the owner's place. */
+/** The administrator who issued a password may have chosen the next one, and added another way to sign in, in the owner's place. */
 export const resetPromotedPassword: Effect = async (_rows, context, drafts) => {
   const secrets: Secret[] = [];
   for (const { values, before } of drafts) {
     const row = values as EntityRow;
-    const isMoved = ['role', ...UNIT_FIELDS].some((name) => (row[name] ?? null) !== (before?.[name] ?? null));
+    const isMoved = ['role', ...unitFieldsOf(context.runtime)].some(
+      (name) => (row[name] ?? null) !== (before?.[name] ?? null),
+    );
     if (!isMoved || !(await exceedsIssuer(context, row.id))) continue;
-    await sql`update account set wechat_id = null where id = ${row.id}`.execute(context.db);
+    for (const hooks of signInHooks.list(context)) await hooks.revoke?.(row.id, context);
     const title = context.t(
-      '{login} 的权限已超出原发放密码的管理员，原密码和微信绑定已失效。请转交新的一次性密码',
+      '{login} 的权限已超出原发放密码的管理员，原密码和绑定的其他登录方式已失效。请转交新的一次性密码',
       {
         login: String(row.loginCode),
       },

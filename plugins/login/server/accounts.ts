@@ -1,6 +1,6 @@
 /** Reads accounts and turns them into callers. */
 import { sql } from 'kysely';
-import { camelCase, pick, pickBy } from 'lodash-es';
+import { pick } from 'lodash-es';
 import {
   applyRoleEdits,
   type Caller,
@@ -14,33 +14,10 @@ import {
   REVISION,
   type Role,
   type Runtime,
-  selectRecords,
-  type Sql,
   stripUnstorable,
   type Values,
 } from 'qiping/plugin';
-
-/** Each kind of caller, with its belongToType and the entity, and table, of the units that it works for. */
-export const KINDS: Record<string, { belongToType: number; unit: string }> = {
-  regulator: { belongToType: 10, unit: 'regulator' },
-  station: { belongToType: 1, unit: 'station' },
-  inspection: { belongToType: 20, unit: 'institution' },
-  insurer: { belongToType: 30, unit: 'insurer' },
-  vehicleUser: { belongToType: 40, unit: 'department' },
-};
-
-interface Unit {
-  id: number;
-  name?: string;
-  regulator_name?: string;
-  division_code?: string;
-  level?: number;
-  is_valid?: boolean;
-  station_type?: number;
-  station_code?: string;
-  licence_expiry?: string | null;
-  licence_warning_months?: number | null;
-}
+import { accountUnitSql, callerFieldsOf, decodeUnit, findUnit, type Unit } from './units.ts';
 
 export interface AccountRow {
   id: number;
@@ -49,12 +26,11 @@ export interface AccountRow {
   role: string;
   /** Encrypted. */
   totpSecret: string | null;
-  wechatId: string | null;
-  units: Record<string, Unit | null>;
+  unit: Unit | null;
   revision: number;
 }
 
-export interface Account extends Omit<AccountRow, 'role' | 'units' | 'revision'> {
+export interface Account extends Omit<AccountRow, 'role' | 'unit' | 'revision'> {
   role: Role;
   unit?: Unit;
   caller: Caller;
@@ -62,67 +38,40 @@ export interface Account extends Omit<AccountRow, 'role' | 'units' | 'revision'>
   catalog: Catalog;
 }
 
-const UNITS = sql.join(
-  Object.entries(KINDS).map(
-    ([kind, { unit: table }]) =>
-      sql`${sql.lit(kind)}, (select to_json(unit) from ${sql.id(table)} unit where unit.id = ${sql.id('account', `${table}_id`)})`,
-  ),
-);
-
 /** Selects an AccountRow from the table account. */
-export const ACCOUNT_ROW = sql`
-  account.id, account.login_code as login, account.user_name as name, account.role, account.totp_secret as "totpSecret",
-  account.wechat_id as "wechatId", json_build_object(${UNITS}) as units, ${REVISION} as revision`;
+export function accountRowSql(runtime: Runtime): Fragment {
+  return sql`
+    account.id, account.login_code as login, account.user_name as name, account.role, account.totp_secret as "totpSecret",
+    ${accountUnitSql(runtime)} as unit, ${REVISION} as revision`;
+}
 
+/** A unit of another kind than the role's gives nothing, so such a caller matches no scope path. */
 function callerOf(
+  runtime: Runtime,
   { login, name, revision }: Pick<Caller, 'login' | 'name' | 'revision'>,
   role: Role,
   unit: Unit | undefined,
 ): Caller {
   const caller = { kind: role.kind, role: role.name, login, name, revision };
-  if (!unit) return caller;
-  const { id, level, division_code: region } = unit;
-  // A division's code starts with those of its province (two digits) and its city (four).
-  const reach = level && region ? { startsWith: region.slice(0, level * 2) } : { equals: id };
-  const features = Object.keys(pickBy(unit, (value: unknown) => value === true)).map(camelCase);
-  return { ...caller, features, unit: { id, name: unit.name ?? unit.regulator_name ?? '' }, reach, region };
+  return unit?.kind === role.kind ? { ...caller, ...callerFieldsOf(unit, runtime) } : caller;
 }
 
 /** The account, if its unit is enabled, and its role too in its region. */
 export async function toAccount(runtime: Runtime, row: AccountRow): Promise<Account | undefined> {
   await runtime.configuration.refresh(runtime.database.sql, row.revision);
-  const catalog = catalogFor(
-    runtime,
-    Object.values(row.units).find((unit) => unit?.division_code)?.division_code,
-  );
+  const catalog = catalogFor(runtime, row.unit?.region);
   const role = catalog.roles.get(row.role);
-  const unit = row.units[role?.kind ?? ''] ?? undefined;
-  if (unit?.is_valid === false) return undefined;
-  return (
-    role && {
-      ...pick(row, 'id', 'login', 'name', 'totpSecret', 'wechatId'),
-      role,
-      unit,
-      catalog,
-      caller: callerOf(row, role, unit),
-    }
-  );
-}
-
-async function divisionOf(db: Sql, values: Values): Promise<string | undefined> {
-  const table = Object.values(KINDS).find(({ unit }) => values[`${unit}Id`])?.unit;
-  const [unit] = table
-    ? await selectRecords<{ divisionCode?: string }>(db, table, { id: values[`${table}Id`] })
-    : [];
-  return unit?.divisionCode;
+  if (!role) return undefined;
+  const unit = row.unit?.kind === role.kind ? decodeUnit(row.unit) : undefined;
+  if (unit?.values.isValid === false) return undefined;
+  const caller = callerOf(runtime, row, role, unit);
+  return { ...pick(row, 'id', 'login', 'name', 'totpSecret'), role, unit, catalog, caller };
 }
 
 /** The catalog of the account's own region, and its role there, enabled or not. */
-export async function roleOf(
-  { db, runtime }: Context,
-  values: Values,
-): Promise<{ catalog: Catalog; role?: Role }> {
-  const catalog = catalogFor(runtime, await divisionOf(db, values));
+export async function roleOf(context: Context, values: Values): Promise<{ catalog: Catalog; role?: Role }> {
+  const { runtime } = context;
+  const catalog = catalogFor(runtime, (await findUnit(context, values))?.region);
   const known = applyRoleEdits(
     runtime.configuration.published.schemas.catalog(catalog.region.code),
     runtime.configuration.edits.roles,
@@ -131,19 +80,16 @@ export async function roleOf(
 }
 
 /** Builds the caller that an account with this role and unit would be. The unit may be disabled. */
-export async function buildCaller(db: Sql, role: Role, values: Values): Promise<Caller> {
-  const table = KINDS[role.kind]?.unit;
-  const [unit] = table
-    ? await queryRows<Unit>(db, sql`select * from ${sql.id(table)} where id = ${values[`${table}Id`]}`)
-    : [];
-  return callerOf({ login: String(values.loginCode), name: String(values.userName) }, role, unit);
+export async function buildCaller(context: Context, role: Role, values: Values): Promise<Caller> {
+  const names = { login: String(values.loginCode), name: String(values.userName) };
+  return callerOf(context.runtime, names, role, await findUnit(context, values));
 }
 
 /** The enabled account that meets `condition`. */
 export async function findAccount(runtime: Runtime, condition: Fragment): Promise<Account | undefined> {
   const [row] = await queryRows<AccountRow>(
     runtime.database.sql,
-    sql`select ${ACCOUNT_ROW} from account where is_valid and ${condition}`,
+    sql`select ${accountRowSql(runtime)} from account where is_valid and ${condition}`,
   );
   return row && toAccount(runtime, row);
 }

@@ -40,7 +40,11 @@ export async function searchUsers(context: RequestContext): Promise<UserSearchRe
   const query: Query = {
     entity,
     where: { kind: 'all', of: [enabled, ...searched] },
-    select: selectAll(['userName', 'roleName', 'loginCode', 'unitName', 'kind'].map(field)),
+    select: selectAll(
+      ['userName', 'roleName', 'loginCode', 'unitName', 'kind'].flatMap(
+        (name) => entity.fields.get(name) ?? [],
+      ),
+    ),
     sort: { field: field('loginCode'), order: 'asc' },
   };
   const { totalCount, list } = await readPage(context, query, { index: 1, size: MAX_USERS });

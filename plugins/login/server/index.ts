@@ -1,19 +1,14 @@
-import { mapValues, pick } from 'lodash-es';
 import {
   bearerTokenOf,
-  canListEntity,
   paramsWithBody,
   type Plugin,
-  readListedRow,
   type RequestContext,
   type RequestParams,
   runInTransaction,
-  selectRecords,
-  type Values,
 } from 'qiping/plugin';
 import { AUTH, type KeyInfo, type LoginReply } from '../protocol.ts';
 import { accountRule, oneTimePassword, resetPromotedPassword, signOutDisabled } from './account-rule.ts';
-import { currentAccount, KINDS } from './accounts.ts';
+import { currentAccount } from './accounts.ts';
 import { signInWithHandle, signInWithSecondFactor } from './sign-in.ts';
 import { sendCaptcha } from './captcha.ts';
 import { withSignInErrors } from './sign-in-error.ts';
@@ -49,19 +44,8 @@ function keyInfo({ catalog }: RequestContext): KeyInfo {
   return { passwordDigest: 'sha256(sha256(password))', strictPassword: policyOf(catalog).strictPassword };
 }
 
-async function userRegulator(context: RequestContext): Promise<object> {
-  const { divisionCode } = await readListedRow(context, 'account', context.params.requiredId('Id'), [
-    'divisionCode',
-  ]);
-  const [regulator] = await selectRecords<Values>(context.db, 'regulator', { divisionCode });
-  return pick(regulator, 'id', 'regulatorName', 'divisionCode', 'level');
-}
-
 export default {
   name: 'login',
-  callerKinds: mapValues(KINDS, ({ unit }, kind) =>
-    kind === 'regulator' ? { isPrefix: true as const } : { unit },
-  ),
   authenticate,
   restoreHooks: [endRestoredSessions, keepAccountsDisabled, keepLaterPasswords],
   secretColumns: [{ table: 'challenge', column: 'secret' }],
@@ -104,13 +88,6 @@ export default {
       access: 'signedIn',
       permits: isManager,
       handle: searchUsers,
-    },
-    {
-      method: 'GET',
-      path: `${AUTH}/GetUserRegulator`,
-      access: 'signedIn',
-      permits: (context) => canListEntity(context, 'account'),
-      handle: userRegulator,
     },
     ...secondFactorRoutes,
     secondClientLogin,

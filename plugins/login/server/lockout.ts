@@ -46,7 +46,7 @@ function subjectOf(context: Context, type: SubjectType): Fragment {
  * The division whose administrator may unlock it: the account's, or the installation's for an address. Only a manager
  * unlocks a manager.
  */
-function divisionOf({ caller, catalog, runtime }: Context, type: SubjectType): string | undefined {
+function regionOf({ caller, catalog, runtime }: Context, type: SubjectType): string | undefined {
   if (type === 'address') return runtime.installation.region;
   return caller.kind === PUBLIC ? catalog.region.code : caller.region;
 }
@@ -64,7 +64,7 @@ async function recordFailure(context: Context, type: SubjectType): Promise<boole
     db,
     sql`
     insert into lockout (subject_type, subject, division_code, failures, first_time, last_time)
-    values (${type}, ${subjectName(context, type)}, ${divisionOf(context, type)}, 1, now(), now())
+    values (${type}, ${subjectName(context, type)}, ${regionOf(context, type)}, 1, now(), now())
     on conflict (subject_type, subject) do update set failures = lockout.failures + 1, last_time = now(),
       locked_until = case when lockout.failures + 1 >= ${failures} then now() + ${LOCK_MINUTES}::integer * interval '1 minute' end
     where lockout.locked_until is null returning id`,

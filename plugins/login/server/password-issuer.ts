@@ -27,12 +27,12 @@ export async function exceedsIssuer(context: Context, accountId: number): Promis
   if (!role || !issuerRole) return true;
   if (issuerRole.kind === MANAGER) return false;
 
-  const caller = await buildCaller(db, issuerRole, issuer);
+  const caller = await buildCaller(context, issuerRole, issuer);
   const entity = getOrThrow(catalog.entities, 'account');
   const ownRow = { entity, where: withIds(entity, [accountId], allOf()), select: {} };
   return (
     !holdsAllGrants(catalog, caller, role) ||
     (await countRows({ ...context, caller, catalog }, ownRow)) === 0 ||
-    (await findEntityBeyondScope(context, await buildCaller(db, role, account), caller)) !== undefined
+    (await findEntityBeyondScope(context, await buildCaller(context, role, account), caller)) !== undefined
   );
 }

@@ -7,7 +7,6 @@ const DEFAULTS = {
   strictPassword: false,
   requireSecondFactor: false,
   idleMinutes: 120,
-  licenceWarningMonths: 3,
 };
 
 export function policyOf({ parameters }: Catalog): typeof DEFAULTS {

@@ -1,60 +1,46 @@
-import { sql } from 'kysely';
-import { compact } from 'lodash-es';
 import {
   type Context,
-  dayOf,
   flattenMenu,
   formatInstant,
   MANAGER,
   menuNameOf,
   menuOf,
-  queryRows,
+  selectRecords,
 } from 'qiping/plugin';
-import { licenceWarning } from '../licence.ts';
 import type { MenuItem, Profile } from '../protocol.ts';
-import { type Account, KINDS } from './accounts.ts';
-import { policyOf } from './policy.ts';
+import type { Account } from './accounts.ts';
+import type { Credential } from './passwords.ts';
+import { signInHooks } from './sign-in-hooks.ts';
 
 /** The account as the browser gets it. */
-export async function readProfile({ db, t, caller }: Context, account: Account): Promise<Profile> {
-  const { id, login, name, role, unit, catalog } = account;
-  const areaCode = catalog.region.code ?? null;
-  const [more] = await queryRows<{ time: Date | null; id: number | null; name: string | null }>(
-    db,
-    sql`
-    select (select update_time from credential where account_id = ${id}) as time, regulator.id, regulator_name as name
-    from (select) one left join regulator on division_code = ${areaCode}`,
-  );
-  return {
+export async function readProfile(context: Context, account: Account): Promise<Profile> {
+  const { db, t, caller } = context;
+  const { id, login, name, role, unit } = account;
+  const [credential] = await selectRecords<Credential>(db, 'credential', { accountId: id });
+  const profile = {
     id,
     userName: name,
     loginCode: login,
     roleName: t(role.title),
-    belongToType: KINDS[role.kind]?.belongToType ?? 10,
     belongTo: unit?.id ?? null,
-    unitName: account.caller.unit?.name ?? null,
-    level: unit?.level ?? null,
+    unitName: unit?.name ?? null,
     isSystemManeger: role.kind === MANAGER,
-    updatePasswordTime: more?.time ? formatInstant(more.time) : null,
-    stationType: unit?.station_type ?? null,
-    stationCode: unit?.station_code ?? null,
-    regulatorCode: areaCode,
-    regulatorName: more?.name ?? null,
-    regulatorId: more?.id ?? null,
-    areaCode,
+    updatePasswordTime: credential ? formatInstant(credential.updateTime) : null,
     landing: role.landing ?? null,
     operatorName: caller.operator?.name ?? null,
     operatorLogin: caller.operator?.login ?? null,
     hasSecondFactor: account.totpSecret !== null,
   };
+  for (const hooks of signInHooks.list(context))
+    Object.assign(profile, await hooks.profile?.(account, context));
+  return profile;
 }
 
-export function warningsFor({ now, t }: Context, { role, unit, catalog }: Account): string[] {
-  if (role.kind !== 'station' || !unit) return [];
-  const months = unit.licence_warning_months ?? policyOf(catalog).licenceWarningMonths;
-  return compact([licenceWarning(unit.licence_expiry ?? null, dayOf(now), months)]).map((warning) =>
-    t(warning),
-  );
+export function warningsFor(context: Context, account: Account): string[] {
+  return signInHooks
+    .list(context)
+    .flatMap((hooks) => hooks.warnings?.(account, context) ?? [])
+    .map((warning) => context.t(warning));
 }
 
 /** The menu as a flat list, parents first. A page is found by its group's folder, unless it was moved out of that. */

@@ -24,16 +24,11 @@ export const endRestoredSessions: RestoreHook = {
   },
 };
 
-/** An account that was disabled stays so, unless that leaves no manager, and a WeChat that was unbound stays unbound. */
+/** An account that was disabled stays so, unless that leaves no manager. */
 export const keepAccountsDisabled: RestoreHook = {
-  current: sql`select login_code, is_valid, wechat_id from account`,
+  current: sql`select login_code, is_valid from account`,
   async apply(db, current = '[]') {
-    const latest = sql`json_to_recordset(${current}::json) as latest (login_code text, is_valid boolean, wechat_id text)`;
-    await sql`
-      update account set wechat_id = null from ${latest}
-      where latest.login_code = account.login_code and account.wechat_id <> coalesce(latest.wechat_id, '')`.execute(
-      db,
-    );
+    const latest = sql`json_to_recordset(${current}::json) as latest (login_code text, is_valid boolean)`;
     const disabled = await queryRows<{ login: string }>(
       db,
       sql`

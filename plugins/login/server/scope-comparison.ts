@@ -1,6 +1,6 @@
 /** Roles say which pages an account has. Which rows it has depends on the data, such as the stations bound to its unit. */
 import { sql } from 'kysely';
-import { filter, uniq } from 'lodash-es';
+import { difference, filter, uniq } from 'lodash-es';
 import {
   allOf,
   type Caller,
@@ -11,16 +11,22 @@ import {
   type Entity,
   MANAGER,
   notRetired,
+  ORDINARY,
   queryRows,
   scoped,
   scopeOf,
 } from 'qiping/plugin';
 
+function idsIn(reach: NonNullable<Caller['reach']>): number[] {
+  if ('oneOf' in reach) return reach.oneOf;
+  return 'equals' in reach ? [reach.equals] : [];
+}
+
 function isNested({ kind, reach }: Caller, outer: Caller): boolean {
   if (kind !== outer.kind || !reach || !outer.reach) return false;
-  return 'equals' in reach
-    ? 'equals' in outer.reach && reach.equals === outer.reach.equals
-    : 'startsWith' in outer.reach && reach.startsWith.startsWith(outer.reach.startsWith);
+  if ('startsWith' in reach)
+    return 'startsWith' in outer.reach && reach.startsWith.startsWith(outer.reach.startsWith);
+  return difference(idsIn(reach), idsIn(outer.reach)).length === 0;
 }
 
 /** Every role of the kind counts, since a role can gain pages later. */
@@ -34,6 +40,13 @@ function isScopedByUnit({ scope }: Entity, { kind }: Caller): boolean {
   return Array.isArray(paths) && !paths.every(endsInCreator);
 }
 
+/** An ordinary user has no unit to compare, so every entity counts of which they do not see all rows. */
+function isComparable(entity: Entity, account: Caller, other: Caller): boolean {
+  if (other.kind !== ORDINARY) return isScopedByUnit(entity, account) && isScopedByUnit(entity, other);
+  const seesOthersRows = entity.scope.get(account.kind) === 'all' || isScopedByUnit(entity, account);
+  return seesOthersRows && entity.scope.get(ORDINARY) !== 'all';
+}
+
 /** Finds an entity in which `account` sees a row that `other` does not. */
 export async function findEntityBeyondScope(
   context: Context,
@@ -43,7 +56,7 @@ export async function findEntityBeyondScope(
   if (other.kind === MANAGER || isNested(account, other)) return undefined;
   const catalog = catalogFor(context.runtime, account.region);
   for (const entity of entitiesListedFor(catalog, account.kind)) {
-    if (!entity.table || ![account, other].every((each) => isScopedByUnit(entity, each))) continue;
+    if (!entity.table || !isComparable(entity, account, other)) continue;
     const outside = allOf(notRetired(entity), { kind: 'not', of: scopeOf(entity, other) });
     const { source, where } = scoped({ entity, where: outside }, { ...context, caller: account, catalog });
     const found = await queryRows(context.db, sql`select 1 from ${source.from()} where ${where} limit 1`);

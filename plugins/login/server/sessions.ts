@@ -11,7 +11,7 @@ import {
   RequestError,
   type Sql,
 } from 'qiping/plugin';
-import { ACCOUNT_ROW, toAccount, type AccountRow } from './accounts.ts';
+import { accountRowSql, toAccount, type AccountRow } from './accounts.ts';
 import { sha256 } from './sha256.ts';
 
 /** How long a token lives after its last use, unless the region says otherwise. */
@@ -104,7 +104,7 @@ export const authenticate: Authenticate = async (token, runtime, { isPolling, pa
       where session.token_hash in (found.token_hash, found.parent_hash) and ${!isPolling}::boolean
         and idle between ${sql.lit(TOUCH_SECONDS)} and allowed and (found.parent_hash is null or operator is not null)
     )
-    select ${ACCOUNT_ROW}, idle, allowed, idle_seconds as "idleSeconds", parent_hash is not null as "isEntered", operator
+    select ${accountRowSql(runtime)}, idle, allowed, idle_seconds as "idleSeconds", parent_hash is not null as "isEntered", operator
     from found join account on id = account_id where is_valid`,
   );
   const account = row && (await toAccount(runtime, row));

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import { isDivision, msg, queryRows, RequestError, type Sql } from 'qiping/plugin';
+import { msg, queryRows, RequestError, type Sql } from 'qiping/plugin';
+import { isDivision } from '../../china/division-code.ts';
 import type { Area } from './geojson.ts';
 
 /**

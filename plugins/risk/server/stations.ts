@@ -3,14 +3,13 @@ import { map, orderBy } from 'lodash-es';
 import {
   assertGranted,
   getOrThrow,
-  isDivision,
-  notADivision,
   openList,
   pagingOf,
   type RequestContext,
   RequestError,
   sortOf,
 } from 'qiping/plugin';
+import { isDivision, notADivision } from '../../china/division-code.ts';
 import { mapAreaOf } from '../../maps/protocol.ts';
 import { RISK_PAGE, type RiskReply } from '../protocol.ts';
 import { getSecurityJsCode } from './base-map.ts';

@@ -19,6 +19,7 @@ import { issueChallenge, consumeChallenge } from '../../login/server/challenges.
 import { SignInError, withSignInErrors } from '../../login/server/sign-in-error.ts';
 import { asClaimedLogin, logSignIn } from '../../login/server/sign-in-log.ts';
 import { CALLBACK, type Purpose, type WechatOffer } from '../protocol.ts';
+import { keepUnbound, wechatSignIn } from './bindings.ts';
 import { authorizeAddress, fetchUserIds, type WechatApp, WechatError } from './oauth.ts';
 
 /** Ties a state to the browser that asked for it, so that nobody can finish their flow in somebody else's. */
@@ -41,7 +42,9 @@ function requireApp(context: RequestContext): WechatApp {
 }
 
 async function readStatus(context: RequestContext): Promise<WechatOffer> {
-  const isBound = context.caller.kind !== PUBLIC && (await currentAccount(context)).wechatId !== null;
+  const id = context.caller.kind === PUBLIC ? undefined : (await currentAccount(context)).id;
+  const [account] = id ? await selectRecords<EntityRow>(context.db, 'account', { id }) : [];
+  const isBound = Boolean(account?.wechatId);
   return { isOffered: appOf(context) !== undefined, isBound };
 }
 
@@ -119,6 +122,8 @@ async function unbind(context: RequestContext, given: RequestParams): Promise<ob
 
 export default {
   name: 'wechat',
+  extensions: [wechatSignIn],
+  restoreHooks: [keepUnbound],
   routes: [
     { method: 'GET', path: `${AUTH}/GetWeChatAuthAccount`, access: 'either', handle: readStatus },
     {

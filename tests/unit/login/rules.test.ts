@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createTranslator } from '../../../engine/schema/messages.ts';
-import { licenceWarning } from '../../../plugins/login/licence.ts';
+import { licenceWarning } from '../../../plugins/archive/licence.ts';
 import { validatePassword } from '../../../plugins/login/password-policy.ts';
 
 test('a password passes exactly when it is long enough, printable ASCII, and mixes what its policy asks', () => {

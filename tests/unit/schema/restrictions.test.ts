@@ -66,16 +66,7 @@ test('a mask is recognised with any text typed around it', () => {
 });
 
 test('two plugins cannot have a part of one name', () => {
-  for (const kind of [
-    'callerKinds',
-    'saveRules',
-    'issuers',
-    'effects',
-    'checks',
-    'identityRules',
-    'stores',
-    'jobs',
-  ])
+  for (const kind of ['saveRules', 'issuers', 'effects', 'checks', 'identityRules', 'stores', 'jobs'])
     expect(() => createRegistry([{ [kind]: { same: {} } }, { [kind]: { same: {} } }])).toThrow(
       `"same" among their ${kind}`,
     );
