@@ -71,12 +71,12 @@ export function secretColumnsIn(schemas: Schemas, registry: PluginRegistry): Sec
 }
 
 export async function readInstallation(db: Sql): Promise<Installation> {
-  const [installation] = await queryRows<{ region: string | null; demo: boolean }>(
+  const [installation] = await queryRows<{ region: string; demo: boolean }>(
     db,
     sql`select region, is_demo as demo from installation`,
   );
   const { region, demo = false } = installation ?? {};
-  return { isInstalled: installation !== undefined, region: region ?? undefined, demo };
+  return { isInstalled: installation !== undefined, region: region || undefined, demo };
 }
 
 /** The database and the files as they are, without migrating. */

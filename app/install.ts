@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { MANAGER } from '../engine/schema/caller.ts';
+import { NO_REGION } from '../engine/schema/region-code.ts';
 import type { Sql } from '../engine/server/database/database.ts';
 import { type Context, createContext, type Installation, type Runtime } from '../engine/server/runtime.ts';
 import { addDivisions } from '../plugins/china/server/divisions.ts';
@@ -11,7 +12,7 @@ export async function install(
   { region, demo }: Omit<Installation, 'isInstalled'>,
   divisionNames?: Record<string, string>,
 ): Promise<void> {
-  await sql`insert into installation (region, is_demo) values (${region}, ${demo})`.execute(db);
+  await sql`insert into installation (region, is_demo) values (${region ?? NO_REGION}, ${demo})`.execute(db);
   if (region) await addDivisions(db, [region, ...schemas.regions], divisionNames);
 }
 

@@ -1,4 +1,4 @@
-import { find } from 'lodash-es';
+import { find, some } from 'lodash-es';
 import { MANAGER } from '../../engine/schema/caller.ts';
 import { lineageOf } from '../../engine/schema/region-code.ts';
 import { isDivision } from '../../plugins/china/division-code.ts';
@@ -9,37 +9,62 @@ import { defaultsOf, insertRows } from '../../engine/server/write/statements.ts'
 import { issuePassword } from '../../plugins/login/server/passwords.ts';
 import { isPartOfProvince, LISTED_NAMES } from '../../plugins/china/server/divisions.ts';
 import { install, operatorContext } from '../install.ts';
-import { type Command, expectEmpty, withRuntime } from './command.ts';
+import { modulesOf } from '../project.ts';
+import { type Command, expectEmpty, type Invocation, withRuntime } from './command.ts';
 import { correctedDivisions } from './division-list.ts';
 
 const FIRST_LOGIN = 'admin';
+const REGION_OPTIONS = ['region', 'name', 'divisions'];
+
+interface HomeRegion {
+  code: string;
+  name: string;
+  /** The names of all divisions by code. */
+  names: Record<string, string>;
+}
+
+async function readHomeRegion({ value }: Invocation): Promise<HomeRegion> {
+  const [asked, file] = [value('region') ?? '', value('divisions')];
+  if (!isDivision(asked))
+    throw new SetupError(
+      `--region takes the six-digit code of a province, a city or a district; "${asked}" is not one.`,
+    );
+  const code = isPartOfProvince(asked) ? (lineageOf(asked)[0] ?? asked) : asked;
+  const names = file ? await correctedDivisions(file) : LISTED_NAMES;
+  const name = value('name')?.trim() || names[code];
+  if (!name)
+    throw new SetupError(
+      `The list of divisions has no ${code}. If the code is right, give the division's name with --name.`,
+    );
+  if (code !== asked) console.log(`${asked} holds only a part of ${name}, so the region is ${code}.`);
+  return { code, name, names: { ...names, [code]: name } };
+}
 
 export const init: Command = {
-  usage: '--region CODE [--name NAME] [--divisions FILE]',
+  usage: '[--region CODE [--name NAME] [--divisions FILE]]',
   summary: "Makes a real, empty installation, and prints its first manager's one-time password.",
-  values: ['region', 'name', 'divisions'],
-  async run({ setup, value }) {
-    const [asked, file] = [value('region') ?? '', value('divisions')];
-    if (!isDivision(asked))
-      throw new SetupError(
-        `--region takes the six-digit code of a province, a city or a district; "${asked}" is not one.`,
-      );
-    const region = isPartOfProvince(asked) ? (lineageOf(asked)[0] ?? asked) : asked;
-    const names = file ? await correctedDivisions(file) : LISTED_NAMES;
-    const name = value('name')?.trim() || names[region];
-    if (!name)
-      throw new SetupError(
-        `The list of divisions has no ${region}. If the code is right, give the division's name with --name.`,
-      );
-    if (region !== asked) console.log(`${asked} holds only a part of ${name}, so the region is ${region}.`);
+  values: REGION_OPTIONS,
+  async run(invocation) {
+    const { setup, value } = invocation;
+    const hasDivisions = some(modulesOf(setup), { name: 'china' });
+    const stray = hasDivisions ? undefined : REGION_OPTIONS.find((option) => value(option) !== undefined);
+    if (stray) throw new SetupError(`This project has no divisions, so init takes no --${stray}.`);
+    const home = hasDivisions ? await readHomeRegion(invocation) : undefined;
     return withRuntime(setup, async (runtime) => {
       expectEmpty(runtime);
-      const password = await runInTransaction(operatorContext(runtime, region), async (context) => {
-        const { db, catalog } = context;
+      const operator = operatorContext(runtime, home?.code);
+      const name = home?.name ?? operator.catalog.region.title;
+      const password = await runInTransaction(operator, async (context) => {
+        const { db, catalog, t } = context;
         const role = find([...catalog.roles.values()], { kind: MANAGER });
         const account = getOrThrow(catalog.entities, 'account');
-        const values = { loginCode: FIRST_LOGIN, userName: role?.title, role: role?.name, kind: MANAGER };
-        await install(runtime, db, { region, demo: false }, { ...names, [region]: name });
+        const values = {
+          loginCode: FIRST_LOGIN,
+          userName: t(role?.title ?? FIRST_LOGIN),
+          role: role?.name,
+          kind: MANAGER,
+        };
+        await install(runtime, db, { region: home?.code, demo: false }, home?.names);
         const [id = 0] = await insertRows(db, account, [{ ...defaultsOf(account), ...values }]);
         await writeAuditLog(context, [{ action: 'init', deed: '初始化', label: name }]);
         return issuePassword(db, id);

@@ -85,7 +85,9 @@ export const serve: Command = {
         if (metricsOrigin) console.log(`Its metrics are at ${metricsOrigin}/metrics`);
         if (runtime.installation.demo) console.log(describeAccounts(runtime));
         if (!runtime.installation.isInstalled)
-          console.log('The database is empty. Run `qiping init --region CODE`, or start with --demo.');
+          console.log(
+            `The database is empty. Run \`qiping init${runtime.schemas.regionCodes ? ' --region CODE' : ''}\`, or start with --demo.`,
+          );
         const stop = new AbortController();
         const scales = flag('simulate') ? runDemoScales(runtime, origin, stop.signal) : undefined;
         const jobs = runJobs(runtime, stop.signal);

@@ -17,7 +17,7 @@ import { reportScreen } from '../../plugins/inspection/web/index.ts';
 import { identity } from '../../plugins/login/web/identity.ts';
 import { accountScreens, loginScreen } from '../../plugins/login/web/index.ts';
 import { mapsScreens } from '../../plugins/maps/web/index.ts';
-import { entryScreens } from '../../plugins/partners/web/index.ts';
+import { entryScreens, partnerSlots } from '../../plugins/partners/web/index.ts';
 import { handOver } from '../../plugins/partners/web/redirects.ts';
 import { mainScreen } from '../../plugins/portal/web/index.ts';
 import { riskScreens } from '../../plugins/risk/web/index.ts';
@@ -44,7 +44,7 @@ const assembly: AppConfig = {
     apiScreen,
     ...entryScreens,
   ]),
-  slots: wechatSlots,
+  slots: { ...wechatSlots, ...partnerSlots },
   pageScreens: collectPageScreens(designerScreens, fillingScreens, mapsScreens, riskScreens),
   afterSignIn: handOver,
   loginPath: loginScreen.path,

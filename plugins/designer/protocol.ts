@@ -10,7 +10,7 @@ export const PREVIEW_ROWS = `${DESIGNER}/rows`;
 
 export const DRAFT_LIMITS = { characters: 50_000, depth: 12, note: 200 };
 
-/** The page and the division that one design applies to. */
+/** The page and the region that one design applies to. */
 export interface PageLocation {
   divisionCode: string;
   page: string;
@@ -33,7 +33,7 @@ export interface Overview {
   divisions: Choice[];
   groups: (Choice & { pages: Choice[] })[];
   entities: Choice[];
-  /** Published edits that no longer pass `check`, in all divisions that the caller reaches. */
+  /** Published edits that no longer pass `check`, in all regions that the caller reaches. */
   passedBy: (PageLocation & { divisionName: string; message: string })[];
 }
 
@@ -54,7 +54,7 @@ export interface Version {
 
 export interface Design extends PageLocation {
   divisionName: string;
-  /** A hash that changes with the page, in this division or above. Publishing with an outdated one is rejected. */
+  /** A hash that changes with the page, in this region or above. Publishing with an outdated one is rejected. */
   basis: string;
   /** The page in force, with its templates merged in. A new page has none. */
   current?: JsonObject;

@@ -1,7 +1,7 @@
 import type { Plugin } from 'qiping/plugin';
 import { columnConfigs } from './column-configs.ts';
 import { features, featuresRoute } from './features.ts';
-import { hostRoutes, hostRule } from './hosts.ts';
+import { hostRule } from './hosts.ts';
 import { menu, menuRule } from './menu.ts';
 import { parameterRule, parameters } from './parameters.ts';
 import { rolePermissionRoute, roleRule, roles } from './roles.ts';
@@ -10,5 +10,5 @@ export default {
   name: 'admin',
   stores: { features, menu, columnConfigs, parameters, roles },
   saveRules: { menu: menuRule, parameter: parameterRule, role: roleRule, host: hostRule },
-  routes: [featuresRoute, rolePermissionRoute, ...hostRoutes],
+  routes: [featuresRoute, rolePermissionRoute],
 } satisfies Plugin;

@@ -1,9 +1,12 @@
 import type { Plugin } from 'qiping/plugin';
 import { creditCode, partyCode, phone, plate, vin, zipCode } from '../identifiers.ts';
 import { addRelatedDivisions, dissolveDivisions, divisionRule, keepUsedDivisions } from './divisions.ts';
+import { hostHooks, hostRoutes } from './hosts.ts';
 
 export default {
   name: 'china',
+  routes: hostRoutes,
+  hooks: { host: hostHooks },
   saveRules: { division: divisionRule },
   checks: { creditCode, partyCode, phone, plate, vin, zipCode },
   effects: { addRelatedDivisions, dissolveDivisions, keepUsedDivisions },

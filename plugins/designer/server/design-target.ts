@@ -1,5 +1,5 @@
 /**
- * Resolves the page that a request designs: whether the caller may, and its content with and without the division's
+ * Resolves the page that a request designs: whether the caller may, and its content with and without the region's
  * edit.
  */
 import { createHash } from 'node:crypto';
@@ -30,12 +30,12 @@ import type { PageLocation } from '../protocol.ts';
 
 export interface DesignTarget {
   location: PageLocation;
-  /** The caller's context, with the division's catalog. */
+  /** The caller's context, with the region's catalog. */
   context: Context;
   schemas: Schemas;
-  /** The division's stored edit, whether or not it is in force. */
+  /** The region's stored edit, whether or not it is in force. */
   stored?: PageEdit;
-  /** The division's layers without that edit. `base` is the page that they merge into. */
+  /** The region's layers without that edit. `base` is the page that they merge into. */
   layers: Layer[];
   base?: JsonObject;
   /** The page in force, in display order. */

@@ -1,5 +1,5 @@
 /**
- * A subdivision applies its own changes on top of the page. Two edits that are each allowed can merge there into one
+ * A subregion applies its own changes on top of the page. Two edits that are each allowed can merge there into one
  * that is not, as when each relies on a condition that the other removes. So the merged page is checked too.
  */
 import { catalogFor, isBelow, type Layer, type Problem, type Schemas } from 'qiping/plugin';
@@ -31,7 +31,7 @@ function problemsIn(target: DesignTarget, divisionCode: string, layers: Layer[])
 }
 
 /**
- * `next` has the edits as they would be. A subdivision's edit may later fail `check` and be skipped, so the page is
+ * `next` has the edits as they would be. A subregion's edit may later fail `check` and be skipped, so the page is
  * checked with and without it.
  */
 export function guardSubdivisions(target: DesignTarget, next: Schemas): DraftProblem[] {

@@ -6,7 +6,7 @@ import type { PatchFile } from '../protocol.ts';
 import { requireValidDraft } from './validate-draft.ts';
 import { mergedPage, type DesignTarget } from './design-target.ts';
 
-/** The file that gives the draft. If the division has a file for the page, this one takes its place. */
+/** The file that gives the draft. If the region has a file for the page, this one takes its place. */
 export function buildPatchFile(target: DesignTarget, text: unknown): PatchFile {
   const { layers, location: place } = target;
   const { draft } = requireValidDraft(target, text);

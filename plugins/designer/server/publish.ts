@@ -30,7 +30,7 @@ import { basisOf, type DesignTarget, resolveTarget } from './design-target.ts';
 const AUDIT_ACTIONS = { publish: '发布', rollback: '回滚' };
 
 /**
- * Runs the whole of `check`, which also finds effects on other pages. A subdivision's edit cannot block one from above.
+ * Runs the whole of `check`, which also finds effects on other pages. A subregion's edit cannot block one from above.
  */
 function assertPassesCheck(target: DesignTarget, edit: PageEdit | undefined): void {
   const { schemas, location: place, context } = target;

@@ -53,7 +53,7 @@ export function HistoryDialog({ isChanged, ...props }: CommitProps & { isChanged
           onSelect={({ key }) => pick(Number(key))}
         />
         {number === 0 ? (
-          <p className="muted">{t('本地区不作修改，页面与文件和上级地区的一致。在这里新建的页面会被撤下')}</p>
+          <p className="muted">{t('这里不作修改，页面恢复原样。在这里新建的页面会被撤下')}</p>
         ) : (
           <Spin spinning={change.loading} delay={200}>
             {change.data && <Diff {...change.data} />}

@@ -43,7 +43,7 @@ function subjectOf(context: Context, type: SubjectType): Fragment {
 }
 
 /**
- * The division whose administrator may unlock it: the account's, or the installation's for an address. Only a manager
+ * The region whose administrator may unlock it: the account's, or the installation's for an address. Only a manager
  * unlocks a manager.
  */
 function regionOf({ caller, catalog, runtime }: Context, type: SubjectType): string | undefined {

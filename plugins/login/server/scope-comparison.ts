@@ -1,4 +1,4 @@
-/** Roles say which pages an account has. Which rows it has depends on the data, such as the stations bound to its unit. */
+/** Roles say which pages an account has. Which rows it has depends on the data, such as the other units that its own works with. */
 import { sql } from 'kysely';
 import { difference, filter, uniq } from 'lodash-es';
 import {

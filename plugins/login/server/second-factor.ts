@@ -105,7 +105,7 @@ async function confirm(context: RequestContext, given: RequestParams): Promise<o
 async function end(context: RequestContext, given: RequestParams): Promise<object> {
   const account = await currentAccount(context);
   if (policyOf(account.catalog).requireSecondFactor)
-    throw new SignInError('本地区要求使用动态口令；更换手机请联系管理员重置');
+    throw new SignInError('系统要求使用动态口令；更换手机请联系管理员重置');
   await verifyCode(context, account, account.totpSecret, given.one('secondFactor'));
   await setSecondFactor(context, account, null);
   return { succeded: true };

@@ -9,20 +9,18 @@ const EVENTS = {
   logout: '退出登录',
   enterAs: '以他人身份进入',
   token: '签发脚本令牌',
-  redirect: '跳转对接系统',
   changePassword: '修改密码',
   bindSecondFactor: '绑定动态口令',
   unbindSecondFactor: '解除动态口令',
-  bindWechat: '绑定微信',
-  bindWechatFailed: '绑定微信失败',
-  unbindWechat: '解绑微信',
 };
 
-export type SignInEvent = keyof typeof EVENTS;
+/** Another plugin gives the code and the title of an event of its own. */
+export type SignInEvent = keyof typeof EVENTS | { action: string; deed: string };
 
 /** `note` gives the sign-in method, or the cause of a failure. */
 export function logSignIn(context: Context, event: SignInEvent, note?: string): Promise<void> {
-  return writeAuditLog(context, [{ action: event, category: 'signIn', deed: EVENTS[event], place: note }]);
+  const entry = typeof event === 'string' ? { action: event, deed: EVENTS[event] } : event;
+  return writeAuditLog(context, [{ ...entry, category: 'signIn', place: note }]);
 }
 
 const MAX_NAME_LENGTH = 64;

@@ -34,7 +34,7 @@ export default function SignInAgain({ reason, resume }: SignInAgainProps): React
             description={t('您填写的内容还在，登录后可以继续。')}
           />
           <LoginForm again={{ login: operatorLogin ?? login, onSignedIn: carryOn }} />
-          <p className="muted">{t('用微信或其他系统登录的，请在新标签页登录同一账号，本页会自动继续。')}</p>
+          <p className="muted">{t('用其他方式登录的，请在新标签页登录同一账号，本页会自动继续。')}</p>
           <nav>
             <Button type="link" size="small" href={loginPath} target="_blank">
               {t('打开新标签页')}

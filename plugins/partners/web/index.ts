@@ -18,3 +18,5 @@ export const entryScreens = Object.entries(SCREENS).map(([path, entry]): Screen 
   isPublic: true,
   Component: lazy(async () => ({ default: (await import('./entryScreen.tsx')).entryScreen(entry) })),
 }));
+
+export const partnerSlots = { main: [lazy(() => import('./PartnerLinks.tsx'))] };

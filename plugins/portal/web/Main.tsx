@@ -3,24 +3,22 @@ import {
   CarOutlined,
   DashboardOutlined,
   ExperimentOutlined,
-  ExportOutlined,
   FireOutlined,
   FormOutlined,
   SafetyCertificateOutlined,
   TruckOutlined,
 } from '@ant-design/icons';
-import { App, Button } from 'antd';
-import { type ReactNode, useEffect } from 'react';
+import { App } from 'antd';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Link, useNavigate } from 'react-router-dom';
 import { preloadShell } from '../../../engine/web/app/preload.ts';
 import { canOpen, useAppState } from '../../../engine/web/app/app-state.ts';
+import { Slot } from '../../../engine/web/app/Slot.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
 import { UserMenu } from '../../../engine/web/shell/UserMenu.tsx';
 import { useWaitingCounts, WaitingMenu } from '../../../engine/web/shell/Waiting.tsx';
-import { useGet } from '../../../engine/web/useRequest.ts';
-import type { Redirect } from '../../partners/protocol.ts';
-import { REDIRECTS, visit } from '../../partners/web/redirects.ts';
+import { SetTileLinks, type TileLinks } from './tile-links.ts';
 import './main.css';
 
 const ICONS: Record<string, ReactNode> = {
@@ -40,9 +38,7 @@ export default function Main(): ReactNode {
   const navigate = useNavigate();
   const waiting = useWaitingCounts();
   useEffect(preloadShell, []);
-  const redirects = useGet<Redirect[]>(REDIRECTS).data ?? [];
-  const go = (redirect: Redirect): void =>
-    void visit(redirect).catch((error: Error) => message.error(error.message));
+  const [tileLinks, setTileLinks] = useState<TileLinks>({});
   const { hidden, showLevel } = site.dashboard ?? {};
   const showsDashboard = !hidden || (showLevel !== undefined && session?.level === showLevel);
   const withoutTile = session?.menu.filter(({ name }) => !site.tiles.some(({ group }) => group === name));
@@ -61,10 +57,10 @@ export default function Main(): ReactNode {
         <p className="muted">{[session?.unitName, session?.roleName].filter(Boolean).join(' · ')}</p>
         <div className="tiles">
           {site.tiles.map(({ group, title, icon }) => {
-            const partner = redirects.find(({ tile }) => tile === group);
-            const isOpen = partner !== undefined || canOpen(world, `/${group}`);
+            const openElsewhere = tileLinks[group];
+            const isOpen = openElsewhere !== undefined || canOpen(world, `/${group}`);
             const open = (): void => {
-              if (partner) go(partner);
+              if (openElsewhere) openElsewhere();
               else void (isOpen ? navigate(`/${group}`) : message.warning(t('对不起，您没有权限访问该菜单')));
             };
             return (
@@ -87,15 +83,9 @@ export default function Main(): ReactNode {
             </Link>
           ))}
         </nav>
-        <nav aria-label={t('快捷入口')}>
-          {redirects
-            .filter(({ isQuickLink }) => isQuickLink)
-            .map((redirect) => (
-              <Button key={redirect.id} icon={<ExportOutlined aria-hidden />} onClick={() => go(redirect)}>
-                {redirect.title}
-              </Button>
-            ))}
-        </nav>
+        <SetTileLinks.Provider value={setTileLinks}>
+          <Slot name="main" />
+        </SetTileLinks.Provider>
       </main>
     </div>
   );

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import {
   acquireAdvisoryLock,
   domainOf,
+  type EntityHooks,
   type EntityRow,
   type Host,
   notAllowed,
@@ -25,15 +26,29 @@ import { authorizeAddress, fetchUserIds, type WechatApp, WechatError } from './o
 /** Ties a state to the browser that asked for it, so that nobody can finish their flow in somebody else's. */
 const COOKIE = 'wechat';
 
+const BIND = { action: 'bindWechat', deed: '绑定微信' };
+const BIND_FAILED = { action: 'bindWechatFailed', deed: '绑定微信失败' };
+const UNBIND = { action: 'unbindWechat', deed: '解绑微信' };
+
+interface WechatHost {
+  wechatAppId: string | null;
+  wechatSecret: string | null;
+}
+
 function appOf({ runtime, request, catalog }: RequestContext): WechatApp | undefined {
-  const host = runtime.configuration.findHost<
-    Host & { wechatAppId: string | null; wechatSecret: string | null }
-  >(domainOf(request));
+  const host = runtime.configuration.findHost<Host & WechatHost>(domainOf(request));
   const { authorizeUrl, tokenUrl } = catalog.region.wechat ?? {};
   const secret = runtime.keyring.decrypt(host?.wechatSecret);
   if (!host?.wechatAppId || !secret || !authorizeUrl || !tokenUrl) return undefined;
   return { appId: host.wechatAppId, secret, authorizeUrl, tokenUrl };
 }
+
+const hostHooks: EntityHooks<WechatHost> = {
+  beforeSave({ row, reject }) {
+    if (!row.wechatAppId !== !row.wechatSecret)
+      reject(row.wechatAppId ? 'wechatSecret' : 'wechatAppId', 'AppID 和 AppSecret 要一起填写');
+  },
+};
 
 function requireApp(context: RequestContext): WechatApp {
   const app = appOf(context);
@@ -76,11 +91,7 @@ async function finish(
     if (!(error instanceof WechatError)) throw error;
     console.warn(`warning: WeChat failed for ${domainOf(call.request)}: ${error.reason}`);
     const context = purpose === 'login' ? asClaimedLogin(call, '', undefined) : call;
-    await logSignIn(
-      context,
-      purpose === 'login' ? 'loginFailed' : 'bindWechatFailed',
-      `WeChat: ${error.reason}`,
-    );
+    await logSignIn(context, purpose === 'login' ? 'loginFailed' : BIND_FAILED, `WeChat: ${error.reason}`);
     throw error;
   });
 }
@@ -104,7 +115,7 @@ function setBinding(context: RequestContext, accountId: number, ids: string[]): 
     await sql`update account set wechat_id = ${ids[0]}, version = version + 1 where id = ${accountId}`.execute(
       writing.db,
     );
-    await logSignIn(writing, ids[0] ? 'bindWechat' : 'unbindWechat');
+    await logSignIn(writing, ids[0] ? BIND : UNBIND);
     return { succeded: true };
   });
 }
@@ -123,6 +134,7 @@ async function unbind(context: RequestContext, given: RequestParams): Promise<ob
 export default {
   name: 'wechat',
   extensions: [wechatSignIn],
+  hooks: { host: hostHooks },
   restoreHooks: [keepUnbound],
   routes: [
     { method: 'GET', path: `${AUTH}/GetWeChatAuthAccount`, access: 'either', handle: readStatus },
