@@ -1,3 +1,4 @@
+import { memoize } from 'lodash-es';
 import type { Entity } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { BACKGROUND, UPLOAD_LIMITS } from '../../schema/protocol.ts';
@@ -5,7 +6,13 @@ import type { ImportProgress, ImportReply } from '../../schema/view/views.ts';
 import { idempotent } from '../idempotency/idempotent.ts';
 import { saveReply } from '../idempotency/record.ts';
 import { parseImportParams } from '../import/import-params.ts';
-import { givenValues, importableRows, importFile, type ImportOptions } from '../import/import-file.ts';
+import {
+  givenValues,
+  importableRows,
+  importFile,
+  type ImportOptions,
+  type ImportResult,
+} from '../import/import-file.ts';
 import { buildImportReply, buildRejectedRowsWorkbook } from '../import/import-reply.ts';
 import { tooManyBytes } from '../import/sheet.ts';
 import { buildTemplateWorkbook } from '../import/template.ts';
@@ -63,16 +70,13 @@ async function handleImport(context: RequestContext): Promise<unknown> {
       t('未导入的行'),
       buildRejectedRowsWorkbook(await importFile(context, entity, order), context),
     );
+  const replyTo = memoize((outcome: ImportResult) => buildImportReply(outcome, context, previewRows));
   const conclude: ImportOptions['beforeCommit'] = async (outcome, writing) => {
-    if (writing.idempotency) await saveReply(buildImportReply(outcome, context), writing);
+    if (writing.idempotency) await saveReply(replyTo(outcome), writing);
   };
   return withProgress<ImportReply, ImportProgress>(context, (onProgress) => {
     const run = async (keyedContext: RequestContext): Promise<ImportReply> =>
-      buildImportReply(
-        await importFile(keyedContext, entity, { ...order, onProgress, beforeCommit: conclude }),
-        context,
-        previewRows,
-      );
+      replyTo(await importFile(keyedContext, entity, { ...order, onProgress, beforeCommit: conclude }));
     return dryRun ? run(context) : idempotent(context, run, { file: file.bytes });
   });
 }
