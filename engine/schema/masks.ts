@@ -19,7 +19,12 @@ export const containsFullMask = (value: Json | undefined): boolean => hasAsteris
  * from a masked column. Free text is never treated as masked.
  */
 export function looksMasked(value: Json | undefined, field: Field, entity?: Entity): boolean {
-  const { personal, type, readOnly, multiline } = field;
+  const { personal } = field;
   if (personal) return hasAsterisks(value, personal === 'address' || personal === 'secret' ? 2 : 1);
-  return (type === 'code' || (field === entity?.label && !multiline)) && !readOnly && containsFullMask(value);
+  return mayHoldMask(field, entity) && containsFullMask(value);
+}
+
+export function mayHoldMask(field: Field, entity?: Entity): boolean {
+  const { personal, type, readOnly, multiline } = field;
+  return Boolean(personal) || ((type === 'code' || (field === entity?.label && !multiline)) && !readOnly);
 }

@@ -63,11 +63,11 @@ function joinedDate(parts: Cell[], field: Field): Cell {
 
 /** The column's cell in a row, or the date that its columns make together. */
 function cellIn(cells: Cell[], { index, restOfDate, day }: TableColumn, field: Field): Cell {
-  const at = (column: number): Cell => cells[column] ?? '';
-  if (restOfDate) return joinedDate([index, ...restOfDate].map(at), field);
-  const time = day && parseTimeOnly(at(index));
+  const cell = cells[index] ?? '';
+  if (restOfDate) return joinedDate([cell, ...restOfDate.map((column) => cells[column] ?? '')], field);
+  const time = day && parseTimeOnly(cell);
   const date = time ? cellIn(cells, day, field) : '';
-  if (isBlank(date, field)) return at(index);
+  if (isBlank(date, field)) return cell;
   assertReadable(date, field);
   return `${parseTypedDate(stripTextPrefix(date, field)).slice(0, 10)} ${time}`;
 }
@@ -92,10 +92,12 @@ export function createColumnReader(
 ): (cells: Cell[]) => Scalar | undefined {
   const field = withEnglishOptions(imported, catalog);
   const read = (cell: Cell): Scalar | undefined => readCell(cell, field);
-  // Choices and dates are the slowest to read, and a file repeats few of them.
-  const readOnce =
-    field.options || (isDate(field) && field.type !== 'instant')
-      ? memoize(read, (cell) => JSON.stringify(cell))
-      : read;
-  return (cells) => readOnce(cellIn(cells, column, field));
+  if (field.unique || field.type === 'code' || field.type === 'instant')
+    return (cells) => read(cellIn(cells, column, field));
+  // Other columns repeat a few values over and over, so each is read once.
+  const [readPlain, readTyped] = [memoize(read), memoize(read, (cell) => JSON.stringify(cell))];
+  return (cells) => {
+    const cell = cellIn(cells, column, field);
+    return typeof cell === 'object' ? readTyped(cell) : readPlain(cell);
+  };
 }

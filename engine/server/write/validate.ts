@@ -6,7 +6,7 @@ import { allOf } from '../../schema/conditions.ts';
 import { getOrThrow, storedFields } from '../../schema/fields.ts';
 import { validationMessage } from '../../schema/field-types/form-schema.ts';
 import { isEmpty } from '../../schema/json.ts';
-import { looksMasked, MASKED_TEXT } from '../../schema/masks.ts';
+import { looksMasked, MASKED_TEXT, mayHoldMask } from '../../schema/masks.ts';
 import type { Condition, Field } from '../../schema/model.ts';
 import { queryRows } from '../database/database.ts';
 import { FromClause } from '../query/from-clause.ts';
@@ -38,7 +38,7 @@ export function rejectMaskedValues(
   drafts: Draft[],
   { alsoUnchanged = false } = {},
 ): void {
-  for (const field of storedFields(entity))
+  for (const field of storedFields(entity).filter((each) => mayHoldMask(each, entity)))
     for (const draft of drafts)
       if (looksMasked(draft.values[field.name], field, entity) && (alsoUnchanged || hasChanged(draft, field)))
         draft.problems.push({ field: field.name, message: MASKED_TEXT });
