@@ -200,3 +200,11 @@ test('a search index serves a search, and never a whole value, even where nothin
     await db.rollback().execute();
   }
 });
+
+test('the pages of a search with few matches give each match once, in order', async () => {
+  const search = (params) => city.get('city', '/api/samr/Cylinder/list', { Barcode: '001', ...params });
+  const { list: all, totalCount } = await search({ CountPerPage: 500 });
+  expect(totalCount).toBeGreaterThan(10);
+  const pages = await Promise.all([1, 2].map((PageIndex) => search({ CountPerPage: 5, PageIndex })));
+  expect(pages.flatMap(({ list }) => map(list, 'id'))).toEqual(map(all, 'id').slice(0, 10));
+});

@@ -112,10 +112,22 @@ export function idsSql(query: Query, context: Context, window: Fragment): Fragme
 export function pageSql(query: Query, context: Context, window: Fragment): Fragment {
   const { entity, onePer } = query;
   if (onePer || !entity.table) return sql`${selectSql(query, context)} ${window}`;
-  const ids = idsSql(query, context, window);
-  const source = new FromClause(entity, context);
+  return rowsAmong(sql`array(${idsSql(query, context, window)})`, query, context);
+}
+
+/**
+ * The page is cut from all the matching ids. Given a limit, the planner may overestimate a text search's matches and
+ * read the table in order instead of the search index.
+ */
+export function searchPageSql(query: Query, context: Context, offset: number, limit: number): Fragment {
+  const ids = idsSql(query, context, sql``);
+  return rowsAmong(sql`(array(${ids}))[${sql.lit(offset + 1)}:${sql.lit(offset + limit)}]`, query, context);
+}
+
+function rowsAmong(ids: Fragment, query: Query, context: Context): Fragment {
+  const source = new FromClause(query.entity, context);
   const clauses = (): Fragment =>
-    sql`from ${source.from()} where ${source.value([entity.id])} = any (array(${ids}))`;
+    sql`from ${source.from()} where ${source.value([query.entity.id])} = any (${ids})`;
   return selectFrom({ source, clauses }, query, context);
 }
 

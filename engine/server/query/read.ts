@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { map } from 'lodash-es';
 import { mask } from '../../schema/access.ts';
+import { conjunctsOf } from '../../schema/conditions.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
 import { isObject, type Json, type Row, type Values } from '../../schema/json.ts';
 import type { Field } from '../../schema/model.ts';
@@ -8,8 +9,11 @@ import type { Translate } from '../../schema/messages.ts';
 import type { ListReply } from '../../schema/view/views.ts';
 import { queryRows } from '../database/database.ts';
 import { type Context, isOnCluster } from '../runtime.ts';
-import { countSql, idsSql, pageSql, type Query, selectSql, withIds } from './query.ts';
+import { countSql, idsSql, pageSql, type Query, searchPageSql, selectSql, withIds } from './query.ts';
 import { type Place, placeOf } from './seek.ts';
+
+/** So many matches are sorted in about a millisecond. */
+const FEW_MATCHES = 2000;
 
 export interface Paging {
   /** From 1. */
@@ -79,12 +83,22 @@ async function readFrom(context: Context, { query, offset, passing }: Place, lim
   return queryRows(context.db, selectSql({ ...query, where: withIds(entity, ids, where) }, context));
 }
 
+function usesSearchIndex({ entity, where, onePer }: Query): boolean {
+  if (onePer || !entity.table) return false;
+  return conjunctsOf(where).some(
+    (part) => part.kind === 'compare' && part.op === 'contains' && part.path.at(-1)?.index === 'search',
+  );
+}
+
 /** Counts first, because a LIMIT that exceeds the number of matching rows would scan the table to its end. */
 export async function readPage(context: Context, query: Query, { index, size }: Paging): Promise<ListReply> {
   const offset = (index - 1) * size;
   const totalCount = await countRows(context, query);
   const limit = Math.min(size, totalCount - offset);
   if (limit <= 0) return { totalCount, list: [] };
-  const rows = await readFrom(context, await placeOf(context, { query, offset }, totalCount), limit);
+  const rows =
+    totalCount <= FEW_MATCHES && usesSearchIndex(query) && !isOnCluster(context)
+      ? await rowsOf<Row>(context.db, searchPageSql(query, context, offset, limit))
+      : await readFrom(context, await placeOf(context, { query, offset }, totalCount), limit);
   return { totalCount, list: formatRows(rows, query, offset, context) };
 }
