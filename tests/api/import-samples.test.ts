@@ -315,16 +315,73 @@ describe('headers', () => {
     });
   });
 
-  test('leaves a date out, and lists it, where its group is not understood', async () => {
+  const titles = ['序号', ...header, '检验日期', '制造年月', '单位内编号'];
+  /** A file with these texts above the columns of these titles. With merges it is a workbook. */
+  const fileUnder = (texts, merges) => {
     const cells = [
-      [...blanks, '下次检验计划', ''],
-      [...header, '检验日期', '制造年月'],
-      [...row, '2025-03', '2021-03'],
+      titles.map((title) => texts[title] ?? ''),
+      titles,
+      [1, ...row, '2025-03', '2021-03', 'Z1'],
     ];
-    const reply = await dryRun(cells.join('\n'));
-    expect(reply.rows).toMatchObject([{ makeDate: '2021-03', selfWeight: 16.5 }]);
-    expect(reply.rows[0]).not.toHaveProperty('lastInspectionDate');
-    expect(JSON.stringify(reply)).toContain('下次检验计划(检验日期)');
+    return merges ? xlsx({ A: Object.assign(cells, { merges }) }) : cells.join('\n');
+  };
+
+  test.each([
+    ['检验日期', '2025年应检'],
+    ['检验日期', '下次检验计划'],
+    ['检验日期', '2025年'],
+    ['检验日期', '应检：2025年'],
+    ['检验日期', '计划：'],
+    ['检验日期', '2025年应检气瓶清单'],
+    ['制造单位', '瓶阀'],
+    ['制造年月', '2024年换阀'],
+  ])('refuses to guess what %s is under %s, whatever else is in that row', async (title, group) => {
+    for (const others of [{}, { 序号: '填报单位：示例燃气公司' }, { 气瓶条码: '身份' }])
+      expect((await dryRun(fileUnder({ ...others, [title]: group }))).Message).toContain(
+        `“${group}(${title})”列的表头带有“${group}”`,
+      );
+  });
+
+  test('the user says what a column under such a group is, or leaves it out', async () => {
+    const file = fileUnder({ 序号: '填报单位：', 检验日期: '2025年应检' }, ['A1:C1']);
+    const index = titles.indexOf('检验日期');
+    expect((await dryRun(file)).layout.columns).toContainEqual({ index, header: '2025年应检(检验日期)' });
+    expect((await dryRun(file, { map: `${index}:nextInspectionDate` })).rows).toMatchObject([
+      { makeDate: '2021-03', nextInspectionDate: '2025-03', selfCode: 'Z1' },
+    ]);
+    expect(await dryRun(file, { map: `${index}:` })).toMatchObject({ accepted: 1 });
+  });
+
+  test('a group counts beside a caption, and so does a unit', async () => {
+    expect(
+      (await dryRun(fileUnder({ 序号: '填报单位：示例燃气公司', 检验日期: '下次检验：' }))).rows,
+    ).toMatchObject([{ nextInspectionDate: '2025-03' }]);
+    expect(await dryRun(fileUnder({ 序号: '2025年台账', 检验日期: '瓶阀' }))).toMatchObject({
+      accepted: 1,
+      ignored: ['瓶阀(检验日期)'],
+    });
+    const cells = [[...blanks.slice(1), '单位：斤'], [...header.slice(0, -1), '空瓶重量'], row];
+    cells.forEach((each, index) => each.push(['', '制造年月', '2021-03'][index]));
+    expect((await dryRun(cells.join('\n'))).Message).toContain('单位是 斤');
+  });
+
+  test.each([
+    [{ 序号: '2025年应检气瓶' }],
+    [{ 序号: '2025年应检气瓶' }, ['A1:L1']],
+    [{ 气瓶条码: '2025年应检气瓶' }],
+    [{ 制造单位: '示例燃气2025年在用液化气钢瓶' }],
+    [{ 检验日期: '2025年气瓶台账（第一批）' }],
+    [{ 序号: '填报单位：示例燃气公司', 制造单位: '联系人：张三', 检验日期: '填报日期：2025年3月' }],
+    [{ 序号: '使用单位（盖章）：', 气瓶条码: '示例燃气', '空瓶重量(kg)': '日期：', 检验日期: '2025年3月' }],
+    [{ 序号: '附件1', 检验日期: '2025年3月1日', 单位内编号: '共1页' }],
+    [Object.fromEntries(titles.map((title, index) => [title, index + 1]))],
+    [Object.fromEntries(titles.map((title, index) => [title, `field_${index}`]))],
+  ])('captions such as %j change no column', async (texts, merges = undefined) => {
+    const { rows, ignored } = await dryRun(fileUnder(texts, merges));
+    expect({ rows, ignored }).toMatchObject({
+      rows: [{ lastInspectionDate: '2025-03', selfWeight: 16.5, selfCode: 'Z1' }],
+      ignored: undefined,
+    });
   });
 
   test.each([

@@ -8,7 +8,7 @@ import { msg } from '../../schema/messages.ts';
 import type { Context } from '../runtime.ts';
 import { RequestError } from '../errors.ts';
 import { type ExportTitles, exportTitles, findSourcePage } from './export-titles.ts';
-import { createHeaderReader, type HeaderMatch, type ReadHeader } from './headers.ts';
+import { createHeaderReader, LONGEST_HEADER, type HeaderMatch, type ReadHeader } from './headers.ts';
 
 export interface TableColumn extends Omit<HeaderMatch, 'otherUnit'> {
   index: number;
@@ -22,6 +22,8 @@ export interface TableColumn extends Omit<HeaderMatch, 'otherUnit'> {
   partOf?: Field;
   /** In a page's export: the field that it shows, which is not imported. */
   exported?: Field;
+  /** It stands under a group that is not understood, and would be this field without it. */
+  ungrouped?: { group: string; field: Field };
 }
 
 /** The user's choice for each column, by its index from 0: a field, or undefined to skip the column. */
@@ -70,6 +72,14 @@ function toTableColumn(
     );
   }
   return { index, header, ...match, isInexact: match.isInexact && !mapping.has(index) };
+}
+
+function ungrouped(header: string, read: ReadHeader): TableColumn['ungrouped'] {
+  const cuts = [...header.slice(0, LONGEST_HEADER).matchAll(/[(（]/g)].map(({ index }) => index);
+  return cuts.flatMap((cut) => {
+    const { field } = read(header.slice(cut));
+    return field ? { group: header.slice(0, cut), field } : [];
+  })[0];
 }
 
 function makePart(column: TableColumn, whole: TableColumn): number {
@@ -145,6 +155,7 @@ export function identifyColumns(
     if (shown && fields.includes(shown)) return toTableColumn(header, index, { field: shown }, mapping);
     if (shown && (isExport || !headerMatch.field) && !mapping.has(index))
       return { index, header, exported: shown };
+    if (!meaning.field && !mapping.has(index)) return { index, header, ungrouped: ungrouped(header, read) };
     return toTableColumn(header, index, headerMatch, mapping);
   });
   joinDateParts(columns);

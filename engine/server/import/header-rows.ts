@@ -1,10 +1,12 @@
 /** A header may take several rows: groups above the row of titles, and subtitles or units below it. */
-import { compact, times, uniq } from 'lodash-es';
-import { cellText } from '../../schema/field-types/field-type.ts';
+import { compact, range, times, uniq } from 'lodash-es';
+import { cellText, fold } from '../../schema/field-types/field-type.ts';
 import { isDate } from '../../schema/field-types/index.ts';
 import { isKnownUnit } from '../../schema/field-types/units.ts';
 import { isRequiredInput } from '../../schema/fields.ts';
 import type { Field } from '../../schema/model.ts';
+import { isCaption, unitIn } from './captions.ts';
+import { LATER_DATE } from './header-words.ts';
 import type { ReadHeader } from './headers.ts';
 import type { SheetLine } from './sheet.ts';
 
@@ -66,39 +68,56 @@ function continuesBelow(rows: SheetLine[], next: SheetLine, read: ReadHeader): b
   );
 }
 
-/**
- * Of unrecognized groups, keeps those over an optional date. The group may say which date it is, so the column must not
- * be matched without it.
- */
-function groupsOverDates(
-  rows: SheetLine[],
-  above: SheetLine,
-  fields: (Field | undefined)[],
-): SheetLine | undefined {
-  const texts = textsOver([{ ...above, spans: above.spans ?? [] }, ...rows], 0, fields.length);
-  const overRequired = texts.filter((_, index) => isRequired(fields[index]));
-  const cells = fields.map((field, index) => {
-    const text = texts[index] ?? '';
-    return field && isDate(field) && !overRequired.includes(text) ? text : '';
+/** The row without its captions: a title or a line such as 填报单位：… belongs to no column. */
+function withoutCaptions(rows: SheetLine[], above: SheetLine, read: ReadHeader): SheetLine {
+  const [before, after] = [fieldsOf(rows, read), fieldsOf([above, ...rows], read)];
+  const texts = times(before.length, (index) => textAt(above, index));
+  const count = uniq(compact(above.cells.map(cellText))).length;
+  // A row with a text for most columns explains them, or names them in another language.
+  const isNotes = count * 2 > before.length && before.some((field, index) => field?.unique && texts[index]);
+  const cells = texts.map((text, index) => {
+    if (!text || (after[index] && after[index] !== before[index])) return text;
+    const [, last = index] = above.spans?.find(([first]) => first === index) ?? [];
+    const fields = compact(before.slice(index, last + 1));
+    const unit = unitIn(text);
+    if (unit)
+      return fields.length === 1 && fields[0]?.unit && !/[(（]/.test(textAt(rows[0], index)) ? unit : '';
+    const isAlone = count === 1;
+    const isOverTable =
+      fields.some(({ unique }) => unique) ||
+      (isAlone && ((last + 1 - index) * 2 > before.length || (index === 0 && fields.length === 0)));
+    const isNote = isNotes && !(fields.some(isDate) && LATER_DATE.test(fold(text)));
+    const previous = texts[index - 1] ?? '';
+    return isOverTable || isNote || isCaption({ text, previous, isAlone, fields }) ? '' : text;
   });
-  return cells.some(Boolean) ? { ...above, cells, spans: [] } : undefined;
+  return { ...above, cells };
 }
 
-/**
- * Returns the row above if it holds column groups. A title or a caption such as 填报单位：… does not, since it belongs to no
- * column.
- */
+/** Where no merge says how far a group reaches, it ends at a caption, or at a required column that it would spoil. */
+function spansOf(
+  rows: SheetLine[],
+  groups: SheetLine,
+  above: SheetLine,
+  read: ReadHeader,
+): SheetLine['spans'] {
+  const [before, after] = [fieldsOf(rows, read), fieldsOf([groups, ...rows], read)];
+  const texts = textsOver([groups, ...rows], 0, before.length);
+  const endsGroup = (index: number): boolean =>
+    !texts[index] ||
+    textAt(above, index) !== '' ||
+    (isRequired(before[index]) && !after.includes(before[index]));
+  return times(before.length)
+    .filter((index) => textAt(groups, index))
+    .map((first) => [first, (range(first + 1, before.length).find(endsGroup) ?? before.length) - 1]);
+}
+
+/** Returns the column groups in the row above, if it has any. */
 function groupsIn(rows: SheetLine[], above: SheetLine, read: ReadHeader): SheetLine | undefined {
-  const [before, after] = [fieldsOf(rows, read), fieldsOf([above, ...rows], read)];
-  const filled = times(above.cells.length).filter((index) => textAt(above, index));
-  const isCaption = (index: number): boolean => /[:：]|\d\d/.test(textAt(above, index));
-  if (filled.some((index) => textAt(above, index) === textAt(rows[0], index))) return above;
-  if (after.some((field, index) => field && field !== before[index])) return above;
-  const covered = compact(textsOver([above, ...rows], 0, before.length)).length;
-  const isTitle = filled.length === 1 && covered * 2 > before.length;
-  if (isTitle || filled.some(isCaption)) return undefined;
-  const keepsRequired = before.every((field) => !isRequired(field) || after.includes(field));
-  return keepsRequired ? above : groupsOverDates(rows, above, before);
+  if (above.cells.some((_, index) => textAt(above, index) && textAt(above, index) === textAt(rows[0], index)))
+    return above;
+  const groups = withoutCaptions(rows, above, read);
+  if (!groups.cells.some(Boolean)) return undefined;
+  return { ...groups, spans: above.spans ?? spansOf(rows, groups, above, read) };
 }
 
 /** Returns all rows of the header, given the row that has most of its titles. */

@@ -7,6 +7,9 @@ import type { Entity } from '../../schema/model.ts';
 export const HINT =
   /^((必填|选填|可选)项?|required|optional|全称|名称|\d+位|(格式|如|例如?):?[\d年月日ymd\-/.]+|[年月日ymd\-/.—]*)$/;
 
+/** Words that may make a date one that is still to come. */
+export const LATER_DATE = /下次|下一|[应待拟需]检|计划|预计|到期|有效|截止|期限|next|due|plan|expir/;
+
 /** Each word, with others that headers use in its place. */
 const SYNONYMS: Record<string, string[]> = {
   日期: ['时间', '年月', '年月日', '月份'],

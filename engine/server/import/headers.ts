@@ -23,7 +23,7 @@ export interface HeaderMatch {
 
 export type ReadHeader = (header: string) => HeaderMatch;
 
-const MAX_HEADER_LENGTH = 120;
+export const MAX_HEADER_LENGTH = 120;
 const BRACKETS = /[()[\]【】〔〕]/;
 /** A header of several rows that has been flattened into one has these between its parts. */
 const SEPARATORS = /[/\-—|>]/;
@@ -38,7 +38,7 @@ const DATE_PARTS: [DatePart, RegExp][] = [
 function splitHeader(header: string): string[] {
   return compact(
     normalizeName(header)
-      .replace(/[*★※_]|[:.]$/g, '')
+      .replace(/[*★※_]|[:.]$|:(?=\()/g, '')
       .split(BRACKETS),
   );
 }

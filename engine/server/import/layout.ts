@@ -1,12 +1,15 @@
 /** The columns that an import accepts and requires. */
 import { canSee } from '../../schema/access.ts';
+import { fold } from '../../schema/field-types/field-type.ts';
+import { isDate } from '../../schema/field-types/index.ts';
 import { labelFieldOf, isRequiredWithoutDefault } from '../../schema/fields.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { columnView, type ViewContext } from '../../schema/view/value-view.ts';
 import type { ImportLayout } from '../../schema/view/views.ts';
 import { RequestError } from '../errors.ts';
-import { isOrdinal } from './columns.ts';
+import { isOrdinal, type TableColumn } from './columns.ts';
+import { LATER_DATE } from './header-words.ts';
 import { notASpreadsheet } from './sheet.ts';
 import type { Table } from './table.ts';
 import { editableFields } from '../../schema/field-types/editable-fields.ts';
@@ -38,9 +41,14 @@ export function buildLayout({ columns }: Table, entity: Entity, context: ViewCon
   };
 }
 
+/** To leave such a column out would put a derived date, perhaps a later one, in its place. */
+function mayBeDueDate({ group, field }: NonNullable<TableColumn['ungrouped']>): boolean {
+  return isDate(field) && (LATER_DATE.test(fold(group)) || /\d{4}/.test(group));
+}
+
 /**
- * Throws if a required column is missing or a field has two columns. The error carries the layout and the sheets, so
- * that the user can map the columns or choose another sheet.
+ * Throws if a required column is missing, a field has two columns or a column's meaning is in doubt. The error carries
+ * the layout and the sheets, so that the user can map the columns or choose another sheet.
  */
 export function checkColumns(table: Table, entity: Entity, context: ViewContext, issuing: boolean): void {
   const found = table.columns.filter(({ field }) => field);
@@ -65,6 +73,18 @@ export function checkColumns(table: Table, entity: Entity, context: ViewContext,
       !(issuing && field.issue) &&
       !found.some((column) => column.field === field),
   );
+  for (const { header, ungrouped, partOf } of table.columns) {
+    if (!ungrouped || partOf || !(missing.includes(ungrouped.field) || mayBeDueDate(ungrouped))) continue;
+    const values = { header, group: ungrouped.group, title: msg(ungrouped.field.title) };
+    throw new RequestError(
+      missing.length > 0 ? 'missingColumn' : 'badRequest',
+      msg(
+        '“{header}”列的表头带有“{group}”，无法确定它是不是{title}，请指定这一列是什么，或修改表头',
+        values,
+      ),
+      details,
+    );
+  }
   if (missing.length === 0) return;
   const titles = missing.map(({ title }) => msg(title));
   throw new RequestError('missingColumn', msg('表格中缺少必需的列：{titles}', { titles }), details);
