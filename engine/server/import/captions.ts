@@ -1,5 +1,5 @@
 /** Tells the texts above a header that belong to no column, such as a title, from those that may change a column's meaning. */
-import { fold } from '../../schema/field-types/field-type.ts';
+import { normalizeName } from '../../schema/field-types/field-type.ts';
 import { isDate } from '../../schema/field-types/index.ts';
 import { isKnownUnit } from '../../schema/field-types/units.ts';
 import { isRequiredInput } from '../../schema/fields.ts';
@@ -30,13 +30,13 @@ export interface TextAbove {
 
 /** The unit that a line such as 单位：kg gives. */
 export function unitIn(text: string): string | undefined {
-  const [, unit = ''] = /^\(?(?:单位|units?):([^()]+)\)?$/.exec(fold(text)) ?? [];
+  const [, unit = ''] = /^\(?(?:单位|units?):([^()]+)\)?$/.exec(normalizeName(text)) ?? [];
   return isKnownUnit(unit) ? unit : undefined;
 }
 
 /** Text that is not known to be a caption is a group: to drop one would read its column as something else. */
 export function isCaption({ text, previous, isAlone, fields }: TextAbove): boolean {
-  const folded = fold(text);
+  const folded = normalizeName(text);
   if (isValueOfLabel(previous) || [FORM_LABEL, DAY, HINT, COLUMN_NUMBER].some((kind) => kind.test(folded)))
     return true;
   // Most files have several dates, and a word or a year above one may be all that says which it is.
@@ -48,6 +48,6 @@ export function isCaption({ text, previous, isAlone, fields }: TextAbove): boole
 
 /** A label that has no value in its own cell has it in the next. */
 function isValueOfLabel(previous: string): boolean {
-  const label = fold(previous);
+  const label = normalizeName(previous);
   return FORM_LABEL.test(label) && !/:.|\d|^附/.test(label);
 }

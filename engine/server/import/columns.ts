@@ -8,7 +8,7 @@ import { msg } from '../../schema/messages.ts';
 import type { Context } from '../runtime.ts';
 import { RequestError } from '../errors.ts';
 import { type ExportTitles, exportTitles, findSourcePage } from './export-titles.ts';
-import { createHeaderReader, LONGEST_HEADER, type HeaderMatch, type ReadHeader } from './headers.ts';
+import { createHeaderReader, MAX_HEADER_LENGTH, type HeaderMatch, type ReadHeader } from './headers.ts';
 
 export interface TableColumn extends Omit<HeaderMatch, 'otherUnit'> {
   index: number;
@@ -75,7 +75,7 @@ function toTableColumn(
 }
 
 function ungrouped(header: string, read: ReadHeader): TableColumn['ungrouped'] {
-  const cuts = [...header.slice(0, LONGEST_HEADER).matchAll(/[(（]/g)].map(({ index }) => index);
+  const cuts = [...header.slice(0, MAX_HEADER_LENGTH).matchAll(/[(（]/g)].map(({ index }) => index);
   return cuts.flatMap((cut) => {
     const { field } = read(header.slice(cut));
     return field ? { group: header.slice(0, cut), field } : [];
@@ -155,7 +155,8 @@ export function identifyColumns(
     if (shown && fields.includes(shown)) return toTableColumn(header, index, { field: shown }, mapping);
     if (shown && (isExport || !headerMatch.field) && !mapping.has(index))
       return { index, header, exported: shown };
-    if (!meaning.field && !mapping.has(index)) return { index, header, ungrouped: ungrouped(header, read) };
+    if (!headerMatch.field && !mapping.has(index))
+      return { index, header, ungrouped: ungrouped(header, read) };
     return toTableColumn(header, index, headerMatch, mapping);
   });
   joinDateParts(columns);

@@ -1,6 +1,6 @@
 /** A header may take several rows: groups above the row of titles, and subtitles or units below it. */
 import { compact, range, times, uniq } from 'lodash-es';
-import { cellText, fold } from '../../schema/field-types/field-type.ts';
+import { cellText, normalizeName } from '../../schema/field-types/field-type.ts';
 import { isDate } from '../../schema/field-types/index.ts';
 import { isKnownUnit } from '../../schema/field-types/units.ts';
 import { isRequiredInput } from '../../schema/fields.ts';
@@ -86,7 +86,7 @@ function withoutCaptions(rows: SheetLine[], above: SheetLine, read: ReadHeader):
     const isOverTable =
       fields.some(({ unique }) => unique) ||
       (isAlone && ((last + 1 - index) * 2 > before.length || (index === 0 && fields.length === 0)));
-    const isNote = isNotes && !(fields.some(isDate) && LATER_DATE.test(fold(text)));
+    const isNote = isNotes && !(fields.some(isDate) && LATER_DATE.test(normalizeName(text)));
     const previous = texts[index - 1] ?? '';
     return isOverTable || isNote || isCaption({ text, previous, isAlone, fields }) ? '' : text;
   });

@@ -1,6 +1,6 @@
 /** The columns that an import accepts and requires. */
 import { canSee } from '../../schema/access.ts';
-import { fold } from '../../schema/field-types/field-type.ts';
+import { normalizeName } from '../../schema/field-types/field-type.ts';
 import { isDate } from '../../schema/field-types/index.ts';
 import { labelFieldOf, isRequiredWithoutDefault } from '../../schema/fields.ts';
 import type { Entity, Field } from '../../schema/model.ts';
@@ -43,7 +43,7 @@ export function buildLayout({ columns }: Table, entity: Entity, context: ViewCon
 
 /** To leave such a column out would put a derived date, perhaps a later one, in its place. */
 function mayBeDueDate({ group, field }: NonNullable<TableColumn['ungrouped']>): boolean {
-  return isDate(field) && (LATER_DATE.test(fold(group)) || /\d{4}/.test(group));
+  return isDate(field) && (LATER_DATE.test(normalizeName(group)) || /\d{4}/.test(group));
 }
 
 /**
@@ -78,10 +78,7 @@ export function checkColumns(table: Table, entity: Entity, context: ViewContext,
     const values = { header, group: ungrouped.group, title: msg(ungrouped.field.title) };
     throw new RequestError(
       missing.length > 0 ? 'missingColumn' : 'badRequest',
-      msg(
-        '“{header}”列的表头带有“{group}”，无法确定它是不是{title}，请指定这一列是什么，或修改表头',
-        values,
-      ),
+      msg('“{header}”列的表头带有“{group}”，无法确定它是不是{title}，请指定这一列是什么，或修改表头', values),
       details,
     );
   }

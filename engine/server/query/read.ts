@@ -98,7 +98,7 @@ export async function readPage(context: Context, query: Query, { index, size }: 
   if (limit <= 0) return { totalCount, list: [] };
   const rows =
     totalCount <= FEW_MATCHES && usesSearchIndex(query) && !isOnCluster(context)
-      ? await rowsOf<Row>(context.db, searchPageSql(query, context, offset, limit))
+      ? await queryRows<Row>(context.db, searchPageSql(query, context, offset, limit))
       : await readFrom(context, await placeOf(context, { query, offset }, totalCount), limit);
   return { totalCount, list: formatRows(rows, query, offset, context) };
 }
