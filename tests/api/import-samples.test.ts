@@ -360,7 +360,7 @@ describe('headers', () => {
       accepted: 1,
       ignored: ['瓶阀(检验日期)'],
     });
-    const cells = [[...blanks.slice(1), '单位：斤'], [...header.slice(0, -1), '空瓶重量'], row];
+    const cells = [[...blanks.slice(1), '单位：斤'], [...header.slice(0, -1), '空瓶重量'], [...row]];
     cells.forEach((each, index) => each.push(['', '制造年月', '2021-03'][index]));
     expect((await dryRun(cells.join('\n'))).Message).toContain('单位是 斤');
   });

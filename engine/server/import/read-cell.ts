@@ -6,7 +6,7 @@ import {
   cellText,
   normalizeTypedText,
 } from '../../schema/field-types/field-type.ts';
-import { isDate, typeOf } from '../../schema/field-types/index.ts';
+import { typeOf } from '../../schema/field-types/index.ts';
 import { parseTypedDate, parseTimeOnly } from '../../schema/field-types/typed-date.ts';
 import type { Scalar } from '../../schema/json.ts';
 import type { Catalog, Field } from '../../schema/model.ts';
