@@ -100,6 +100,7 @@ const PERMISSIONS = new Map([
     `GET /api/samr/Summary/${call}`,
     (role) => granted(USAGE)(role) || role?.kind === 'insurer',
   ]),
+  ['GET /api/cockpit/user', (role) => granted(USAGE)(role) || role?.kind === 'insurer'],
   ...['random', 'QR_Random'].map((call) => [`GET /api/samr/Summary/${call}`, granted(USAGE)]),
   ['GET /api/samr/DashboardWuhan/:panel', granted(USAGE)],
   ['GET /api/sunshine', granted('Regulatory/Monitors', 'watch')],

@@ -27,11 +27,7 @@ import type { EntityName, EntityRow } from '../../schema/entity-rows.ts';
 /**
  * Returns a context for writing to another entity in the same transaction. The log shows `auditAction` as the action.
  */
-export function switchEntity(
-  context: WriteContext,
-  name: string,
-  auditAction: string | undefined,
-): WriteContext {
+export function switchEntity(context: Context, name: string, auditAction: string | undefined): WriteContext {
   return { ...context, entity: getOrThrow(context.catalog.entities, name), action: undefined, auditAction };
 }
 

@@ -1,10 +1,12 @@
 import type { Plugin } from 'qiping/plugin';
 import { parseBarcode } from '../label.ts';
 import { auditAutomatically } from './automatic-audit.ts';
+import { bindingRule } from './bindings.ts';
 import { markBlacklisted, ofCylinder } from './blacklist.ts';
 import { recordChanges } from './changes.ts';
 import { cylinderRule } from './cylinder-rule.ts';
 import { issueBarcodes } from './issue-barcodes.ts';
+import { licensedMediaRule } from './licensed-media-rule.ts';
 import { cylinderLookupRoutes } from './lookup-routes.ts';
 import { moveWithStation } from './move-station.ts';
 import { queryModesRoute } from './query-modes.ts';
@@ -17,6 +19,7 @@ import { keepPartyCodes, moveWithUserUnit } from './user-units.ts';
 
 export default {
   name: 'archive',
+  requires: ['china', 'login'],
   extensions: [unitSignIn],
   routes: [...cylinderLookupRoutes, queryModesRoute, userRegulatorRoute],
   saveRules: {
@@ -25,6 +28,8 @@ export default {
     spec: specRule,
     ofCylinder,
     regulator: regulatorRule,
+    binding: bindingRule,
+    licensedMedia: licensedMediaRule,
     repeatRule: validateRepeatRule,
   },
   effects: {

@@ -1,21 +1,21 @@
 import { sql } from 'kysely';
 import { chunk } from 'lodash-es';
-import { applyUpdates, type Effect, queryRows, switchEntity } from 'qiping/plugin';
+import {
+  applyUpdates,
+  type Effect,
+  type EntityHooks,
+  type EntityRow,
+  queryRows,
+  switchEntity,
+} from 'qiping/plugin';
 
 const BATCH_SIZE = 2000;
 
-/**
- * When a station moves to another division, its cylinders and its own rules move with it. Past records stay where they
- * were made.
- */
+/** When a station moves to another division, its cylinders move with it. Past records stay where they were made. */
 export const moveWithStation: Effect = async (rows, context) => {
   const { db } = context;
-  for (const { id, divisionCode } of rows) {
-    for (const table of ['lock_rule', 'filling_limit', 'vehicle_pass'])
-      await sql`update ${sql.id(table)} set division_code = ${divisionCode} where station_id = ${id}`.execute(
-        db,
-      );
-    const cylinders = await queryRows<{ id: number }>(
+  for (const { id } of rows) {
+    const cylinders = await queryRows<Pick<EntityRow<'cylinder'>, 'id'>>(
       db,
       sql`select id from cylinder where station_id = ${id} order by id`,
     );
@@ -24,3 +24,16 @@ export const moveWithStation: Effect = async (rows, context) => {
       await applyUpdates(switchEntity(context, 'cylinder', '变更辖区'), batch);
   }
 };
+
+/** Builds hooks on `station` that keep these tables' rows for a station in the same division as the station. */
+export function followStationDivision(...tables: string[]): EntityHooks<EntityRow<'station'>> {
+  return {
+    async afterSave({ row, before, changed }, { db }) {
+      if (!before || !changed('divisionCode')) return;
+      for (const table of tables)
+        await sql`update ${sql.table(table)} set division_code = ${row.divisionCode} where station_id = ${row.id}`.execute(
+          db,
+        );
+    },
+  };
+}

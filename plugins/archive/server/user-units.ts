@@ -10,6 +10,7 @@ import {
   applyUpdates,
   canManageRegion,
   changesAny,
+  type Context,
   createDraft,
   type Draft,
   type Effect,
@@ -235,7 +236,25 @@ export const keepPartyCodes: Effect = async (_, context, drafts) => {
   );
 };
 
-/** Only a unit's own regulator may edit it. If it moves to another division, its cylinders and vessels move with it. */
+/** Saves the entity's rows of these user units again, so that its save rule derives their division anew. */
+export async function moveRowsOfUserUnits(
+  context: Context,
+  entity: string,
+  unitIds: unknown[],
+): Promise<void> {
+  const rows = await findStoredRows(
+    withoutScope(context, "a user unit's rows move with it, whoever registered them"),
+    entity,
+    'departmentId',
+    unitIds,
+  );
+  await applyUpdates(
+    switchEntity(context, entity, '使用单位迁址'),
+    rows.map(({ id }) => ({ id })),
+  );
+}
+
+/** Only a unit's own regulator may edit it. If it moves to another division, its cylinders move with it. */
 export const moveWithUserUnit: Effect = async (_, context, drafts) => {
   if (drafts.some(({ before }) => !canManageRegion(context.caller, String(before?.divisionCode))))
     throw new RequestError('forbidden', msg('只有使用单位所在地的监管单位才能修改它'));
@@ -243,16 +262,5 @@ export const moveWithUserUnit: Effect = async (_, context, drafts) => {
     drafts.filter((draft) => changesAny(draft, 'divisionCode')),
     'values.id',
   );
-  for (const entity of ['cylinder', 'vessel']) {
-    const rows = await findStoredRows(
-      withoutScope(context, "a changed code is copied to every station's rows"),
-      entity,
-      'departmentId',
-      moved,
-    );
-    await applyUpdates(
-      switchEntity(context, entity, '使用单位迁址'),
-      rows.map(({ id }) => ({ id })),
-    );
-  }
+  await moveRowsOfUserUnits(context, 'cylinder', moved);
 };

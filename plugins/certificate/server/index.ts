@@ -5,6 +5,7 @@ import { readCertificateDetail } from './detail.ts';
 
 export default {
   name: 'certificate',
+  requires: ['china', 'archive'],
   saveRules: { certificate: certificateRule },
   effects: { listCertified, markCertified },
   routes: [{ method: 'GET', path: CERTIFICATE_DETAIL, access: 'either', handle: readCertificateDetail }],

@@ -87,6 +87,7 @@ const reportRoute = (path: string, permits: Route['permits'], handle: Route['han
 
 export default {
   name: 'cockpit',
+  requires: ['maps'],
   routes: [
     reportRoute(COCKPIT_USER, mayReadTotals, (context): CockpitUser => ({
       divisionCode: context.catalog.region.code ?? '',

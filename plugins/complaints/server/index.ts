@@ -70,6 +70,7 @@ const progressRoute: Route = {
 
 export default {
   name: 'complaints',
+  requires: ['archive', 'scan'],
   routes: [formRoute, submitRoute, progressRoute],
   saveRules: { complaint: complaintRule },
   extensions: [scanLinks.extend(complaintLinks)],

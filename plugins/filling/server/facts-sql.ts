@@ -4,6 +4,7 @@
  */
 import { ZONE } from 'qiping/plugin';
 import { APPROVAL, CONDEMNED } from '../../archive/codes.ts';
+import { MEDIA_SQL, type Medium } from '../../archive/server/licensed-media-rule.ts';
 import { SPECS_SQL } from '../../archive/server/rule-book.ts';
 import type { Spec } from '../../archive/specs.ts';
 import type { FillingLimit, Lock, LockChange, LockRule } from '../controls.ts';
@@ -70,7 +71,7 @@ export interface FactRows {
   stations: StationFacts[];
   cylinders: CylinderState[];
   pastCylinders: CylinderState[];
-  media: { id: number; name: string; otherNames: string | null; byPressure: boolean }[];
+  media: Medium[];
   specs: Spec[];
   links: StoredFilling[];
   checks: (Check & { barcode: string })[];
@@ -170,8 +171,6 @@ const inspections = `
     ${ms(`least(operation_time, (inspection_day + 1)::timestamp at time zone interval '${ZONE}')`)} as "madeBy"
   from failures join cylinder on upper(cylinder.barcode) = failures.barcode join inspection on cylinder_id = cylinder.id
   where inspection.state = 'effective' and result <> ${CONDEMNED}`;
-
-export const MEDIA_SQL = `select id, medium_name as name, other_names as "otherNames", by_pressure as "byPressure" from medium`;
 
 const locks = `
   select device_number as "deviceNumber", state = 'locked' as "isLocked", reason, ${ms('time')} as time,

@@ -6,7 +6,7 @@ import { STATUS } from '../../archive/codes.ts';
 import { indexSpecs, isPlausibleTare, listSpecNames, type Spec, specKey } from '../../archive/specs.ts';
 import type { Lock, LockChange } from '../controls.ts';
 import { type Check, isPassedBeforeCheck, findFailedCheck, type PassedInspection } from '../failed-check.ts';
-import { listLicensedNames } from '../licensed-media.ts';
+import { listLicensedNames } from '../../archive/licensed-media.ts';
 import type { PassedCheck } from '../sequence.ts';
 import type { ArchivedCylinder, Circumstances, Verdict } from '../verdicts.ts';
 import {
@@ -19,7 +19,7 @@ import {
   type BarcodeRange,
   type ValidityPeriod,
 } from './facts-sql.ts';
-import { listMediumNames } from './licensed-media-rule.ts';
+import { listMediumNames } from '../../archive/server/licensed-media-rule.ts';
 
 /** Uses a map and not an object, because a barcode can be any text, including `constructor`. */
 function byBarcode<T extends { barcode: string }>(rows: T[] | undefined): (barcode: string) => T[] {

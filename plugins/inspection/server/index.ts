@@ -7,6 +7,7 @@ import { lineUpValves, valveRule } from './valves.ts';
 
 export default {
   name: 'inspection',
+  requires: ['archive'],
   saveRules: {
     inspection: inspectionRule,
     inspectionReport: reportRule,

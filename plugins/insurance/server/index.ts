@@ -4,6 +4,7 @@ import { scanSections } from '../../scan/server/extension-points.ts';
 import { rateKeyOf } from '../premium.ts';
 import { listCovered, policyRule } from './policies.ts';
 import { coverSection } from './scan-section.ts';
+import { transferCover } from './transferred-cover.ts';
 
 const rateRule: SaveRule = eachDraft(({ values }) => {
   values.specKey = rateKeyOf(values.spec as string | null);
@@ -11,6 +12,8 @@ const rateRule: SaveRule = eachDraft(({ values }) => {
 
 export default {
   name: 'insurance',
+  requires: ['archive', 'registration', 'scan', 'cockpit'],
+  hooks: { transfer: transferCover },
   saveRules: { insuranceRate: rateRule, policy: policyRule },
   effects: { listCovered },
   extensions: [scanSections.extend(coverSection), totalsOnlyKinds.extend('insurer')],

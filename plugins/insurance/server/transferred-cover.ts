@@ -1,11 +1,14 @@
 import { sql } from 'kysely';
-import type { Sql } from 'qiping/plugin';
+import type { EntityHooks, EntityRow } from 'qiping/plugin';
 import { APPROVAL } from '../../archive/codes.ts';
 
-/** Lets the present owners of these cylinders see the issued policies that cover them. */
-export async function transferCover(db: Sql, cylinderIds: number[]): Promise<void> {
-  await sql`
-    update coverage set holder_id = cylinder.station_id from cylinder, policy
-    where cylinder.id = any (${cylinderIds}::bigint[]) and cylinder.id = cylinder_id and policy.id = policy_id
-      and policy.state in (${APPROVAL.approved}, ${APPROVAL.cancelled})`.execute(db);
-}
+/** Lets a cylinder's new owner see the issued policies that cover it. */
+export const transferCover: EntityHooks<EntityRow<'transfer'>> = {
+  async afterSave({ row, changed }, { db }) {
+    if (row.state !== 'approved' || !changed('state')) return;
+    await sql`
+      update coverage set holder_id = ${row.receiverId} from policy
+      where cylinder_id = ${row.cylinderId} and policy.id = policy_id
+        and policy.state in (${APPROVAL.approved}, ${APPROVAL.cancelled})`.execute(db);
+  },
+};

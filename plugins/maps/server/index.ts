@@ -6,6 +6,7 @@ import { uploadBoundaries } from './upload.ts';
 
 export default {
   name: 'maps',
+  requires: ['china'],
   routes: [
     { method: 'GET', path: '/cityres/:areaCode/:file', access: 'either', handle: handleCityres },
     {

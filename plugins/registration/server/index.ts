@@ -1,6 +1,6 @@
 import { getOrThrow, type Plugin, type Route } from 'qiping/plugin';
+import { followStationDivision } from '../../archive/server/move-station.ts';
 import { amendmentRule, applyAmendments, applyUnaudited } from './amendments.ts';
-import { bindingRule } from './bindings.ts';
 import { recordImport } from './import-batches.ts';
 import { drawSample } from './spot-checks.ts';
 import { exemptionRule, termRule, vehiclePassRule } from './terms.ts';
@@ -16,10 +16,11 @@ const stopNeedsAudit: Route = {
 
 export default {
   name: 'registration',
+  requires: ['archive'],
+  hooks: { station: followStationDivision('vehicle_pass') },
   saveRules: {
     amendment: amendmentRule,
     transfer: transferRule,
-    binding: bindingRule,
     exemption: exemptionRule,
     vehiclePass: vehiclePassRule,
     term: termRule,

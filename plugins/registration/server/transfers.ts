@@ -18,12 +18,11 @@ import {
 import { APPROVAL, STATUS } from '../../archive/codes.ts';
 import {
   AUTOMATIC_AUDITOR,
-  resolveDraftCylinders,
-  validateCylinderStatus,
   cylinderConflict,
   getDivisionParameter,
+  resolveDraftCylinders,
+  validateCylinderStatus,
 } from '../../archive/server/lookup.ts';
-import { transferCover } from '../../insurance/server/transferred-cover.ts';
 
 function validateTransfer(
   context: WriteContext,
@@ -86,5 +85,4 @@ export const handOver: Effect = async (rows, context) => {
     stationId: receiverId,
   }));
   await applyUpdates(switchEntity(context, 'cylinder', '过户'), changes);
-  await transferCover(context.db, map(changes, 'id'));
 };

@@ -5,6 +5,7 @@ import { handleRiskMap } from './stations.ts';
 
 export default {
   name: 'risk',
+  requires: ['archive', 'maps'],
   routes: [
     {
       method: 'GET',

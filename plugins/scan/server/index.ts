@@ -67,5 +67,6 @@ const labelsRoute: Route = {
 
 export default {
   name: 'scan',
+  requires: ['archive', 'filling'],
   routes: [scanPageRoute, publicityRoute, labelsRoute],
 } satisfies Plugin;

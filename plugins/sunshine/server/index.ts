@@ -5,6 +5,7 @@ import { feedRoute } from './feed.ts';
 
 export default {
   name: 'sunshine',
+  requires: ['filling'],
   routes: [sunshineScreenRoute, feedRoute],
   checks: { streamAddress },
 } satisfies Plugin;

@@ -17,10 +17,10 @@ import {
   type Values,
   withoutScope,
 } from 'qiping/plugin';
-import { listLicensedNames } from '../../filling/licensed-media.ts';
+import { listLicensedNames } from '../../archive/licensed-media.ts';
 import { hasImpossibleWeights } from '../../filling/readings.ts';
 import type { PastState } from '../../filling/server/facts-sql.ts';
-import { licensedMediaRule, loadMediumNames } from '../../filling/server/licensed-media-rule.ts';
+import { licensedMediaRule, loadMediumNames } from '../../archive/server/licensed-media-rule.ts';
 import { recordTimeOf } from '../../filling/server/affected-ranges.ts';
 import {
   validateRecordTimes,

@@ -7,6 +7,7 @@ import {
   type Context,
   type Draft,
   type Effect,
+  type EntityHooks,
   type EntityRow,
   type FieldProblem,
   findStoredRows,
@@ -20,7 +21,7 @@ import {
 } from 'qiping/plugin';
 import { CONDEMNED, STATUS } from '../../archive/codes.ts';
 import { notInArchiveMessage } from '../../archive/server/lookup.ts';
-import { identifyUserUnits } from '../../archive/server/user-units.ts';
+import { identifyUserUnits, moveRowsOfUserUnits } from '../../archive/server/user-units.ts';
 import {
   type CylinderDates,
   endOfLife,
@@ -76,6 +77,13 @@ export const vesselRule: SaveRule = async (drafts, context) => {
     values.divisionCode =
       departments[Number(values.departmentId)]?.divisionCode ?? context.catalog.region.code;
   }
+};
+
+/** A vessel moves to another division with its user unit. */
+export const followUserUnitDivision: EntityHooks<EntityRow<'department'>> = {
+  async afterSave({ row, before, changed }, context) {
+    if (before && changed('divisionCode')) await moveRowsOfUserUnits(context, 'vessel', [row.id]);
+  },
 };
 
 export async function findVessels(context: Context, records: Values[]): Promise<CodeIndex<EntityRow>> {

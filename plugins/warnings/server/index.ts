@@ -4,6 +4,7 @@ import { scanJob, scanNow } from './scan.ts';
 
 export default {
   name: 'warnings',
+  requires: ['archive', 'filling', 'supervision'],
   saveRules: { problem: problemRule },
   effects: { fileProblems, scanNow },
   jobs: { warnings: scanJob },

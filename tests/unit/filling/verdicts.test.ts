@@ -9,7 +9,7 @@ import {
   wasLocked,
 } from '../../../plugins/filling/controls.ts';
 import { findFailedCheck } from '../../../plugins/filling/failed-check.ts';
-import { listLicensedNames } from '../../../plugins/filling/licensed-media.ts';
+import { listLicensedNames } from '../../../plugins/archive/licensed-media.ts';
 import { judgeInSequence, affectedRange } from '../../../plugins/filling/sequence.ts';
 import { judgeAlone, VERDICTS } from '../../../plugins/filling/verdicts.ts';
 

@@ -1,16 +1,19 @@
 /** Validates the media on a station's licence, for cylinders or for vessels. */
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
-import { changesAny, joinList, msg, queryRows, type SaveRule, type Sql } from 'qiping/plugin';
+import { changesAny, type EntityRow, joinList, msg, queryRows, type SaveRule, type Sql } from 'qiping/plugin';
 import { parseLicensedMedia } from '../licensed-media.ts';
-import { type FactRows, MEDIA_SQL } from './facts-sql.ts';
 
-export function listMediumNames({ name, otherNames }: FactRows['media'][number]): string[] {
-  return compact([name, ...(otherNames?.split(/[,，]/) ?? [])]);
+export type Medium = Pick<EntityRow<'medium'>, 'id' | 'mediumName' | 'otherNames' | 'byPressure'>;
+
+export const MEDIA_SQL = `select id, medium_name as "mediumName", other_names as "otherNames", by_pressure as "byPressure" from medium`;
+
+export function listMediumNames({ mediumName, otherNames }: Medium): string[] {
+  return compact([mediumName, ...(otherNames?.split(/[,，]/) ?? [])]);
 }
 
 export async function loadMediumNames(db: Sql): Promise<string[][]> {
-  return (await queryRows<FactRows['media'][number]>(db, sql.raw(MEDIA_SQL))).map(listMediumNames);
+  return (await queryRows<Medium>(db, sql.raw(MEDIA_SQL))).map(listMediumNames);
 }
 
 /** Stores each medium under its standard name. A misspelt one is rejected, since it would stop the station's scales. */
