@@ -16,10 +16,19 @@ import type { AttachedHooks, EntityHooks, Hooks } from './hooks.ts';
 import type { PluginRoute } from './plugin-route.ts';
 
 /**
+ * A function type that is declared as a method. TypeScript then lets a plugin register a rule for one entity's row type
+ * where any row is expected. The schemas decide which entity it is called for.
+ */
+type Callback<Args extends unknown[], Result> = { call(this: void, ...args: Args): Result }['call'];
+
+/**
  * Validates and completes rows before they are stored. It receives a whole import at once, so that it can batch its
  * look-ups.
  */
-export type SaveRule = (drafts: Draft[], context: WriteContext) => Promise<void>;
+export type SaveRule<R extends Values = Values> = Callback<
+  [drafts: Draft<R>[], context: WriteContext],
+  Promise<void>
+>;
 
 /** Generates one unused value for each row. */
 export type Issuer = (rows: Values[], context: WriteContext) => Promise<string[]>;
@@ -28,7 +37,10 @@ export type Issuer = (rows: Values[], context: WriteContext) => Promise<string[]
  * Runs after an action has written its rows, in the same transaction. Throwing rolls everything back. Returned secrets
  * are shown to the user once.
  */
-export type Effect = (rows: Row[], context: WriteContext, drafts: Draft[]) => Promise<Secret[] | void>;
+export type Effect<R extends Values = Values> = Callback<
+  [rows: (R & Row)[], context: WriteContext, drafts: Draft<R>[]],
+  Promise<Secret[] | void>
+>;
 
 /** Normalizes an entered value. A `problem` rejects it, and a `warning` only flags it. */
 export type ValueCheck = (
@@ -273,7 +285,9 @@ export function createRegistry(plugins: LoadedPlugin[]): PluginRegistry {
 }
 
 /** Builds a save rule from a synchronous check of one draft. */
-export function eachDraft(check: (draft: Draft, context: WriteContext) => void): SaveRule {
+export function eachDraft<R extends Values = Values>(
+  check: (draft: Draft<R>, context: WriteContext) => void,
+): SaveRule<R> {
   return (drafts, context) => Promise.resolve(drafts.forEach((draft) => check(draft, context)));
 }
 

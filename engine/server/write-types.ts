@@ -17,12 +17,12 @@ export interface FieldProblem {
   isOutcome?: boolean;
 }
 
-/** A new or changed row that has not been saved yet. */
-export interface Draft {
+/** A new or changed row that has not been saved yet. `R` is the entity's row type, such as `EntityRow<'book'>`. */
+export interface Draft<R extends Values = Values> {
   /** Every stored field, as it will be. */
-  values: Values;
+  values: R;
   /** The row as it is stored now, in an update. */
-  before?: Row;
+  before?: R & Row;
   /** The name that the user typed for each ref with `addMissing`, which may be the name of a new row. */
   typedNames?: Record<string, string>;
   /** A draft with any problem is not saved. */

@@ -1,19 +1,17 @@
 /** When a cylinder must be inspected and when it must be scrapped. All dates are months: YYYY-MM. */
-import { type Message, msg, shiftMonth } from 'qiping/plugin';
+import { type EntityRow, type Message, msg, shiftMonth } from 'qiping/plugin';
 
-export interface ServiceRule {
-  inspectionYears: number;
-  serviceYears: number;
-  assessedYears: number | null;
-}
+export type ServiceRule = Pick<
+  EntityRow<'serviceRule'>,
+  'inspectionYears' | 'serviceYears' | 'assessedYears'
+>;
 
-export interface CylinderDates {
-  makeDate: string;
-  lastInspectionDate: string | null;
+export interface CylinderDates
+  extends
+    Pick<EntityRow<'cylinder'>, 'makeDate' | 'lastInspectionDate' | 'isAssessed'>,
+    Partial<Pick<EntityRow<'cylinder'>, 'endOfUse'>> {
+  /** Null until it has been derived. */
   nextInspectionDate: string | null;
-  isAssessed: boolean;
-  /** A last month of use that the manufacturer or the owner has set. */
-  endOfUse?: string | null;
 }
 
 /**

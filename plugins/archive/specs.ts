@@ -1,34 +1,25 @@
 /** Matches a cylinder to a listed spec, which gives its fill limit and its tare range. */
 import { compact } from 'lodash-es';
-import { type Message, msg, normalizeName } from 'qiping/plugin';
+import { type EntityRow, type Message, msg, normalizeName } from 'qiping/plugin';
 
 /** What an empty cylinder can weigh, in kg. Null means that there is no bound. */
-export interface TareRange {
-  minTare: number | null;
-  maxTare: number | null;
-}
+export type TareRange = Pick<EntityRow<'spec'>, 'minTare' | 'maxTare'>;
 
-export interface Spec extends TareRange {
-  name: string;
-  /** Separated by commas. */
-  otherNames: string | null;
-  typeId: number;
-  mediumId: number;
-  volume: number | null;
-  fillLimit: number | null;
-  workingPressure: number;
-}
+export type Spec = TareRange &
+  Pick<
+    EntityRow<'spec'>,
+    'name' | 'otherNames' | 'typeId' | 'mediumId' | 'volume' | 'fillLimit' | 'workingPressure'
+  >;
 
-export interface CylinderBuild {
-  typeId: number;
-  mediumId: number;
-  spec: string | null;
-  volume: number | null;
-  nominalWorkingPressure: number | null;
-}
+export type CylinderBuild = Pick<
+  EntityRow<'cylinder'>,
+  'typeId' | 'mediumId' | 'spec' | 'volume' | 'nominalWorkingPressure'
+>;
 
-export interface SpecRating extends Pick<CylinderBuild, 'spec' | 'volume' | 'nominalWorkingPressure'> {
-  fillLimit: number | null;
+export interface SpecRating extends Pick<
+  EntityRow<'cylinder'>,
+  'spec' | 'volume' | 'nominalWorkingPressure' | 'fillLimit'
+> {
   warning?: Message;
 }
 

@@ -1,31 +1,21 @@
 /** The rules that regulators set for a station: how often it may fill a cylinder, and the response to each verdict. */
 import { filter, maxBy } from 'lodash-es';
-import { levelOf } from 'qiping/plugin';
+import { type EntityRow, levelOf } from 'qiping/plugin';
 import type { Verdict } from './verdicts.ts';
 
-export type VerdictResponse = 'warn' | 'refuse' | 'lock';
+export type VerdictResponse = EntityRow<'lockRule'>['response'];
 
 /** A rule applies to one station or, without one, to all stations in a division and below it. */
-interface RuleScope {
-  divisionCode: string;
-  stationId: number | null;
-}
+type RuleScope = Pick<EntityRow<'lockRule'>, 'divisionCode' | 'stationId'>;
 
-export interface LockRule extends RuleScope {
-  verdict: Verdict;
-  response: VerdictResponse;
-}
+export type LockRule = RuleScope & Pick<EntityRow<'lockRule'>, 'verdict' | 'response'>;
 
-export interface FillingLimit extends RuleScope {
-  category: number | null;
-  timesADay: number;
-}
+export type FillingLimit = RuleScope & Pick<EntityRow<'fillingLimit'>, 'category' | 'timesADay'>;
 
-export interface Lock {
+export interface Lock extends Pick<EntityRow<'lock'>, 'reason'> {
   /** Null for the whole station. */
   deviceNumber: string | null;
   isLocked: boolean;
-  reason: string | null;
   /** When it was last locked or unlocked. */
   time: number | null;
   /** When the device was registered. Null for a kind of device that does not fill. */

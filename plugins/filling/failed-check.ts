@@ -1,13 +1,11 @@
 /** Decides whether a failed check still blocks a cylinder or a vessel. Times are in milliseconds. */
 import { filter, map, max, maxBy, sortBy } from 'lodash-es';
+import type { EntityRow } from 'qiping/plugin';
 
-export interface Check {
-  stationId: number;
+export interface Check extends Pick<EntityRow<'fillingCheck'>, 'stationId' | 'stage' | 'passed'> {
   time: number;
   /** When the server received it. It is set when `time` may come from a device's clock. */
   received?: number;
-  stage: string;
-  passed: boolean;
   /** The order among checks made at the desk, which the server times itself. */
   deskOrder?: number | null;
 }

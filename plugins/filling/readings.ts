@@ -1,17 +1,21 @@
 /** Derives weights from a record's readings, and detects readings that are impossible. */
 import { compact, max } from 'lodash-es';
+import type { EntityRow } from 'qiping/plugin';
 
 /** The readings in a record. A scale sends zero for anything that it has not measured. */
-export interface Readings {
-  cylinderSpec?: string | null;
-  mediumName?: string | null;
-  selfWeight?: number | null;
-  beginWeight?: number | null;
-  endWeight?: number | null;
-  fillingWeight?: number | null;
-  presetWeight?: number | null;
-  fillingPressure?: number | null;
-}
+export type Readings = Partial<
+  Pick<
+    EntityRow<'filling'>,
+    | 'cylinderSpec'
+    | 'mediumName'
+    | 'selfWeight'
+    | 'beginWeight'
+    | 'endWeight'
+    | 'fillingWeight'
+    | 'presetWeight'
+    | 'fillingPressure'
+  >
+>;
 
 type Weight = number | null | undefined;
 

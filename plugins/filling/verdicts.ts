@@ -1,6 +1,6 @@
 /** The rules that judge one filling by itself. The permit applies the same rules, before anything is weighed. */
 import { compact } from 'lodash-es';
-import { normalizeName } from 'qiping/plugin';
+import { type EntityRow, normalizeName } from 'qiping/plugin';
 import { STATUS, VEHICLE } from '../archive/codes.ts';
 import { isPlausibleTare, specKey, type TareRange } from '../archive/specs.ts';
 import {
@@ -31,23 +31,19 @@ export const VERDICTS = [
   'licenceExpired',
   'unlicensedMedium',
   'badReading',
-] as const;
+] as const satisfies EntityRow<'filling'>['verdicts'];
 
 export type { Readings };
 export type Verdict = (typeof VERDICTS)[number];
 
 /** An approved cylinder, as the archive had it at some moment. */
-export interface ArchivedCylinder {
-  id: number;
-  stationId: number;
-  divisionCode: string;
+export interface ArchivedCylinder extends Pick<
+  EntityRow<'cylinder'>,
+  'id' | 'stationId' | 'divisionCode' | 'nextInspectionDate' | 'scrapDate' | 'spec' | 'fillLimit' | 'plateNum'
+> {
   category: number;
   status: number;
   isBlacklisted: boolean;
-  /** Months. The cylinder is good through their last day. */
-  nextInspectionDate: string;
-  scrapDate: string;
-  spec: string | null;
   /** Every name of that spec, if it is a listed one. */
   specNames?: string[];
   tareRange?: TareRange;
@@ -55,9 +51,7 @@ export interface ArchivedCylinder {
   mediumNames: string[];
   byPressure: boolean;
   tare: number | null;
-  fillLimit: number | null;
   workingPressure: number | null;
-  plateNum: string | null;
   /** The number of its use-registration certificate. */
   issuedNo?: string | null;
 }
@@ -77,13 +71,11 @@ export interface Circumstances {
 }
 
 /** The verdicts, and the figures that they are based on. */
-export interface Judgement {
+export interface Judgement extends Pick<
+  EntityRow<'filling'>,
+  'cylinderState' | 'netWeight' | 'excessWeight' | 'shortfall' | 'excessPressure'
+> {
   verdicts: Verdict[];
-  cylinderState: 'valid' | 'overdueUninspected' | 'overdueUnscrapped' | 'scrapped' | null;
-  netWeight: number | null;
-  excessWeight: number | null;
-  shortfall: number | null;
-  excessPressure: number | null;
 }
 
 const { normal: NORMAL, scrapped: SCRAPPED } = STATUS;

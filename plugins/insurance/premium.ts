@@ -1,14 +1,11 @@
 /** Money is added up in whole fen, so that floating-point error never affects a premium. */
 import { find, sumBy } from 'lodash-es';
-import { shiftDay } from 'qiping/plugin';
+import { type EntityRow, shiftDay } from 'qiping/plugin';
 import { specKey } from '../archive/specs.ts';
 
-export interface Rate {
-  /** `ANY_SPEC` for every spec that has no rate of its own. */
-  specKey: string;
-  premium: number;
-}
+export type Rate = Pick<EntityRow<'insuranceRate'>, 'specKey' | 'premium'>;
 
+/** The key of the rate for every spec that has no rate of its own. */
 export const ANY_SPEC = '*';
 
 export const rateKeyOf = (spec: string | null | undefined): string => (spec && specKey(spec)) || ANY_SPEC;

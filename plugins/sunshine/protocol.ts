@@ -1,3 +1,5 @@
+import type { EntityRow } from 'qiping/plugin';
+
 export const SCREEN = '/SunshineDashboard';
 export const FEED = '/api/sunshine';
 
@@ -5,11 +7,7 @@ export const FEED = '/api/sunshine';
 export const MONITORS_PAGE = 'Regulatory/Monitors';
 export const WATCH = 'watch';
 
-export interface Camera {
-  id: number;
-  name: string;
-  streamUrl: string | null;
-}
+export type Camera = Pick<EntityRow<'monitor'>, 'id' | 'name' | 'streamUrl'>;
 
 /** An option of a dictionary, in the reader's language. */
 export interface OptionLabel {
@@ -17,27 +15,21 @@ export interface OptionLabel {
   color?: string;
 }
 
-export interface Filling {
-  id: number;
-  beginTime: string;
-  cylinderBarcode: string;
-  fillingWeight: number | null;
-  fillingPressure: number | null;
+export interface Filling extends Pick<
+  EntityRow<'filling'>,
+  'id' | 'beginTime' | 'cylinderBarcode' | 'fillingWeight' | 'fillingPressure'
+> {
   verdicts: OptionLabel[];
 }
 
-export interface Check {
-  id: number;
-  time: string;
-  cylinderBarcode: string;
+export interface Check extends Pick<EntityRow<'fillingCheck'>, 'id' | 'time' | 'cylinderBarcode' | 'passed'> {
   stage: string;
-  passed: boolean;
 }
 
 /** All that the screen shows of one station. */
 export interface Feed {
   time: string;
-  station: { id: number; name: string; divisionName: string | null };
+  station: Pick<EntityRow<'station'>, 'id' | 'name' | 'divisionName'>;
   cameras: Camera[];
   /** The screen's URL whose content security policy allows these cameras. Null if there is nothing to play. */
   playableAt: string | null;

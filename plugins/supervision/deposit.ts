@@ -1,3 +1,5 @@
+import type { EntityRow } from 'qiping/plugin';
+
 /** A deposit's account. It is calculated in whole fen, so that floating-point error never affects a balance. */
 const toFen = (yuan: number): number => Math.round(yuan * 100);
 
@@ -18,10 +20,7 @@ export const subtractYuan = (yuan: number, deduction: number): number =>
   (toFen(yuan) - toFen(deduction)) / 100;
 
 /** A refund, or with a negative amount the reversal of the entry numbered `reversedNo`. */
-export interface RefundEntry {
-  amount: number;
-  reversedNo: number | null;
-}
+export type RefundEntry = Pick<EntityRow<'depositRefund'>, 'amount' | 'reversedNo'>;
 
 /** Lists the refunds that have not been reversed, oldest first, each with its position among the deposit's entries. */
 export function listUnreversedRefunds(entries: RefundEntry[]): { no: number; amount: number }[] {

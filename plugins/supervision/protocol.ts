@@ -1,10 +1,6 @@
+import type { EntityRow } from 'qiping/plugin';
+
 export const SEND_FEEDBACK = '/api/samr/App/AddFeedBack';
 export const OWN_FEEDBACK = '/api/samr/App/MyFeedBack';
 
-export interface OwnFeedback {
-  id: number;
-  content: string;
-  time: string;
-  answer: string | null;
-  answerTime: string | null;
-}
+export type OwnFeedback = Pick<EntityRow<'feedback'>, 'id' | 'content' | 'time' | 'answer' | 'answerTime'>;

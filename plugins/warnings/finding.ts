@@ -1,33 +1,30 @@
 /** The detectors' inputs and results. Times are in milliseconds. */
-import { dayOf, timeRangeOf } from 'qiping/plugin';
+import { dayOf, type EntityRow, timeRangeOf } from 'qiping/plugin';
 import { DAY } from '../filling/sequence.ts';
 
 export const WEEK = 7 * DAY;
 export const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 
-export type WarningKind = 'clonedTag' | 'tooFast' | 'uniformWeights' | 'bulkChecks' | 'offBaseline';
+export type WarningKind = EntityRow<'warning'>['kind'];
 
-export interface Filling {
-  id: number;
-  stationId: number;
+export interface Filling extends Pick<
+  EntityRow<'filling'>,
+  'id' | 'stationId' | 'category' | 'balance' | 'endWeight'
+> {
   barcode: string;
-  category: number;
   isFromDevice: boolean;
-  balance: string | null;
   spec: string | null;
   begin: number;
   seconds: number | null;
   /** The gas that went in, in kg. */
   weight: number;
-  endWeight: number | null;
 }
 
-export interface Check {
-  id: number;
-  stationId: number;
+export interface Check extends Pick<
+  EntityRow<'fillingCheck'>,
+  'id' | 'stationId' | 'stage' | 'operatorName'
+> {
   barcode: string;
-  stage: string;
-  operatorName: string | null;
   time: number;
 }
 

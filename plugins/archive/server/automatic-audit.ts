@@ -4,6 +4,7 @@ import { filter, map, memoize, pickBy } from 'lodash-es';
 import {
   applyUpdates,
   type Effect,
+  type EntityRow,
   findStoredRows,
   formatInstant,
   inForce,
@@ -36,9 +37,9 @@ export async function createAutomaticAudit(
       'id',
     ),
   );
-  const regulators = await queryRows<{ divisionCode: string; name: string }>(
+  const regulators = await queryRows<Pick<EntityRow<'regulator'>, 'divisionCode' | 'regulatorName'>>(
     context.db,
-    sql`select division_code as "divisionCode", regulator_name as name from regulator`,
+    sql`select division_code as "divisionCode", regulator_name as "regulatorName" from regulator`,
   );
   const wasRejected = await loadPastRejections(context.db, applications);
   const byPressure = new Set<unknown>(map(filter(ruleBook.kinds, 'byPressure'), 'mediumId'));
@@ -49,7 +50,7 @@ export async function createAutomaticAudit(
       approvalStatus: APPROVAL.approved,
       autoAudit: 'approved',
       holds: null,
-      auditRegulatorName: inForce(regulators, division).at(-1)?.name,
+      auditRegulatorName: inForce(regulators, division).at(-1)?.regulatorName,
       auditPersonName: AUTOMATIC_AUDITOR,
       auditTime,
     },

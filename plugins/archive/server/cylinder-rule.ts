@@ -5,10 +5,10 @@ import {
   caseKey,
   changesAny,
   type Draft,
+  type EntityRow,
   equalsIgnoringCase,
   findStoredRows,
   formatInstant,
-  type Json,
   monthOf,
   msg,
   queryRows,
@@ -18,12 +18,15 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { identifyUserUnits } from './user-units.ts';
 import { APPROVAL, STATUS, VEHICLE } from '../codes.ts';
-import { type CylinderDates, endOfLife, validateCylinderDates, nextInspection } from '../service-life.ts';
-import { type CylinderBuild, validateTare, findMissingLimit, rateBySpec } from '../specs.ts';
+import { endOfLife, nextInspection, validateCylinderDates } from '../service-life.ts';
+import { findMissingLimit, rateBySpec, validateTare } from '../specs.ts';
 import { createAutomaticAudit } from './automatic-audit.ts';
 import { type CylinderKind, findCylinderKind, loadRuleBook, type RuleBook } from './rule-book.ts';
+import { identifyUserUnits } from './user-units.ts';
+
+/** The next inspection is required, but a draft has none until this rule derives it. */
+type Cylinder = Omit<EntityRow<'cylinder'>, 'nextInspectionDate'> & { nextInspectionDate: string | null };
 
 const DATE_INPUTS = ['typeId', 'mediumId', 'makeDate', 'lastInspectionDate', 'isAssessed', 'endOfUse'];
 const SPEC_INPUTS = ['typeId', 'mediumId', 'spec', 'volume'];
@@ -31,8 +34,8 @@ const SPEC_INPUTS = ['typeId', 'mediumId', 'spec', 'volume'];
 async function readDivisionCodes(
   context: WriteContext,
   name: 'station' | 'department',
-  drafts: Draft[],
-): Promise<Map<unknown, Json | undefined>> {
+  drafts: Draft<Cylinder>[],
+): Promise<Map<unknown, string>> {
   const units = await findStoredRows(
     withoutScope(context, "the cylinder takes its units' own settings"),
     name,
@@ -42,26 +45,25 @@ async function readDivisionCodes(
   return new Map(units.map(({ id, divisionCode }) => [id, divisionCode]));
 }
 
-function deriveAndValidateDates(draft: Draft, kind: CylinderKind, thisMonth: string): void {
+function deriveAndValidateDates(draft: Draft<Cylinder>, kind: CylinderKind, thisMonth: string): void {
   const { values, problems } = draft;
-  const dates = values as unknown as CylinderDates;
   if (changesAny(draft, 'nextInspectionDate')) values.givenNextDate = values.nextInspectionDate ?? null;
   else if (changesAny(draft, 'givenNextDate')) values.nextInspectionDate = values.givenNextDate;
   // When only the other dates change, a derived month is recalculated. A month that a user entered can only move
   // earlier.
-  else values.nextInspectionDate = nextInspection(dates, values.givenNextDate as string | null, kind);
-  const problem = validateCylinderDates(dates, kind, thisMonth);
+  else values.nextInspectionDate = nextInspection(values, values.givenNextDate, kind);
+  const problem = validateCylinderDates(values, kind, thisMonth);
   if (problem) problems.push(problem);
-  values.scrapDate = endOfLife(dates, kind);
-  values.nextInspectionDate ??= nextInspection(dates, null, kind);
+  values.scrapDate = endOfLife(values, kind);
+  values.nextInspectionDate ??= nextInspection(values, null, kind);
 }
 
 function applySpecRating(
-  { values, warnings }: Draft,
+  { values, warnings }: Draft<Cylinder>,
   { byPressure }: CylinderKind,
   { specs }: RuleBook,
 ): void {
-  const rating = rateBySpec(values as unknown as CylinderBuild, specs);
+  const rating = rateBySpec(values, specs);
   Object.assign(values, omit(rating, 'warning'));
   if (rating.warning) warnings.push({ field: 'spec', message: rating.warning });
   warnings.push(...compact([findMissingLimit(rating, byPressure)]));
@@ -70,16 +72,16 @@ function applySpecRating(
 /**
  * The tare is checked again on approval, because the spec may have been given its range after the application was made.
  */
-function checkTare(draft: Draft, { specs }: RuleBook): void {
+function checkTare(draft: Draft<Cylinder>, { specs }: RuleBook): void {
   const { values, problems } = draft;
   const isBeingApproved = changesAny(draft, 'approvalStatus') && values.approvalStatus === APPROVAL.approved;
   if (!isBeingApproved && !changesAny(draft, ...SPEC_INPUTS, 'selfWeight')) return;
-  const message = validateTare(values as unknown as CylinderBuild, values.selfWeight as number | null, specs);
+  const message = validateTare(values, values.selfWeight, specs);
   if (message) problems.push({ field: 'selfWeight', message });
 }
 
 /** A stored row is validated only where it changes, so that a corrected rule does not block an edit of its remark. */
-function applyKindRules(draft: Draft, ruleBook: RuleBook, thisMonth: string): void {
+function applyKindRules(draft: Draft<Cylinder>, ruleBook: RuleBook, thisMonth: string): void {
   const { values, problems } = draft;
   const kind = findCylinderKind(values, ruleBook);
   if (!kind) {
@@ -98,15 +100,17 @@ function applyKindRules(draft: Draft, ruleBook: RuleBook, thisMonth: string): vo
   checkTare(draft, ruleBook);
 }
 
-function checkNewCylinder({ values, problems, warnings }: Draft): void {
+function checkNewCylinder({ values, problems, warnings }: Draft<Cylinder>): void {
   if (values.cylinderStatus === STATUS.deleted)
     problems.push({ field: 'cylinderStatus', message: msg('不能登记已删除的气瓶') });
   const missingFields =
-    values.category === VEHICLE ? ['departmentId', 'plateNum'].filter((field) => !values[field]) : [];
+    values.category === VEHICLE
+      ? (['departmentId', 'plateNum'] as const).filter((field) => !values[field])
+      : [];
   for (const field of missingFields) warnings.push({ field, message: msg('车用气瓶应填写，请尽快补上') });
 }
 
-function recordStateChanges(draft: Draft, user: string, time: string): void {
+function recordStateChanges(draft: Draft<Cylinder>, user: string, time: string): void {
   const { values, before } = draft;
   if (before ? changesAny(draft, 'cylinderStatus') : values.cylinderStatus !== STATUS.normal) {
     Object.assign(values, { statusUser: user, statusTime: time });
@@ -114,7 +118,7 @@ function recordStateChanges(draft: Draft, user: string, time: string): void {
   }
   // A cancelled application releases its barcode, because it never became a cylinder.
   if (values.approvalStatus === APPROVAL.cancelled && changesAny(draft, 'approvalStatus'))
-    values.barcode = `${String(values.barcode)}#${String(values.id)}`;
+    values.barcode = `${values.barcode}#${values.id}`;
   if (
     changesAny(draft, 'approvalStatus') &&
     [values, before].some((row) => row?.approvalStatus === APPROVAL.approved)
@@ -126,11 +130,11 @@ const wasEverApproved = ({ approvalStatus, approvedTime }: Values): boolean =>
   approvalStatus === APPROVAL.approved || Boolean(approvedTime);
 
 /** A barcode belongs to one cylinder for ever, also after its tag has been replaced. */
-async function rejectFormerBarcodes(drafts: Draft[], db: Sql): Promise<void> {
+async function rejectFormerBarcodes(drafts: Draft<Cylinder>[], db: Sql): Promise<void> {
   const withNewBarcode = drafts.filter((draft) => draft.values.barcode && changesAny(draft, 'barcode'));
   if (withNewBarcode.length === 0) return;
-  const keys = withNewBarcode.map(({ values }) => caseKey(String(values.barcode)));
-  const former = await queryRows<{ barcode: string }>(
+  const keys = withNewBarcode.map(({ values }) => caseKey(values.barcode));
+  const former = await queryRows<Pick<EntityRow<'cylinder'>, 'barcode'>>(
     db,
     sql`
     select distinct upper(past.barcode) as barcode from cylinder_past past join cylinder on cylinder.id = cylinder_id
@@ -138,14 +142,14 @@ async function rejectFormerBarcodes(drafts: Draft[], db: Sql): Promise<void> {
   );
   const barcodes = new Set<unknown>(map(former, 'barcode'));
   for (const { values, before, problems } of withNewBarcode) {
-    if (barcodes.has(caseKey(String(values.barcode))))
+    if (barcodes.has(caseKey(values.barcode)))
       problems.push({ field: 'barcode', message: msg('是一张已更换的旧标签，不能再用') });
     else if (before && wasEverApproved(before) && equalsIgnoringCase(before.barcode, values.barcode))
       problems.push({ field: 'barcode', message: msg('与原条码只是大小写不同，仍是同一个条码') });
   }
 }
 
-export const cylinderRule: SaveRule = async (drafts, context) => {
+export const cylinderRule: SaveRule<Cylinder> = async (drafts, context) => {
   const { db, now, caller } = context;
   const ruleBook = await loadRuleBook(db);
   await identifyUserUnits(drafts, context);
@@ -168,7 +172,8 @@ export const cylinderRule: SaveRule = async (drafts, context) => {
     applyKindRules(draft, ruleBook, thisMonth);
     // A vehicle's cylinder belongs to the division of its user unit. A new user unit takes the station's division.
     values.divisionCode =
-      (values.category === VEHICLE && departments.get(values.departmentId)) || stations.get(values.stationId);
+      (values.category === VEHICLE && departments.get(values.departmentId)) ||
+      (stations.get(values.stationId) as string);
     if (!before) {
       checkNewCylinder(draft);
       Object.assign(values, decide?.(values));

@@ -31,22 +31,16 @@ export async function findCylindersInScope(
   context: Context,
   fieldName: string,
   values: Scalar[],
-): Promise<EntityRow[]> {
+): Promise<EntityRow<'cylinder'>[]> {
   const entity = getOrThrow(context.catalog.entities, 'cylinder');
   const where = allOf(notRetired(entity), {
     kind: 'in',
     path: [getOrThrow(entity.fields, fieldName)],
     values: uniq(values),
   });
-  return [
-    ...(
-      await lockRows(
-        withoutScope(context, 'the ids come from a scoped read'),
-        entity.name,
-        map(await readRows(context, { entity, where, select: {} }), 'id'),
-      )
-    ).values(),
-  ];
+  const ids = map(await readRows(context, { entity, where, select: {} }), 'id');
+  const rows = await lockRows(withoutScope(context, 'the ids come from a scoped read'), 'cylinder', ids);
+  return [...rows.values()];
 }
 
 export const notInArchiveMessage = (barcode: string): Message =>
@@ -56,10 +50,10 @@ export const notInArchiveMessage = (barcode: string): Message =>
  * Finds each draft's cylinder. A new draft is matched by barcode within the caller's scope, and gets a problem if there
  * is no match.
  */
-export async function resolveDraftCylinders(
-  drafts: Draft[],
+export async function resolveDraftCylinders<D extends Draft>(
+  drafts: D[],
   context: WriteContext,
-): Promise<Map<Draft, EntityRow>> {
+): Promise<Map<D, EntityRow<'cylinder'>>> {
   const [existing, created] = partition(drafts, 'before');
   const own = await findCylindersInScope(
     context,
@@ -72,7 +66,7 @@ export async function resolveDraftCylinders(
     'cylinder',
     map(existing, 'values.cylinderId'),
   );
-  const found = new Map<Draft, EntityRow>();
+  const found = new Map<D, EntityRow<'cylinder'>>();
   for (const draft of drafts) {
     const { values, before, problems } = draft;
     const cylinder = before ? byId.get(values.cylinderId) : byBarcode.get(values.cylinderBarcode);

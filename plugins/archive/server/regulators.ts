@@ -1,5 +1,12 @@
 import { sql } from 'kysely';
-import { changesAny, type Effect, levelOf, type SaveRule, selectRecords, type Values } from 'qiping/plugin';
+import {
+  changesAny,
+  type Effect,
+  type EntityRow,
+  levelOf,
+  type SaveRule,
+  selectRecords,
+} from 'qiping/plugin';
 import { linkParents } from '../../china/server/divisions.ts';
 
 /** A regulator's level and its place in the tree follow from its division. */
@@ -7,7 +14,7 @@ export const regulatorRule: SaveRule = async (drafts, { db }) => {
   for (const draft of drafts.filter((each) => changesAny(each, 'divisionCode'))) {
     const { values } = draft;
     const divisionCode = String(values.divisionCode);
-    const [division] = await selectRecords<Values>(db, 'division', { divisionCode });
+    const [division] = await selectRecords<EntityRow<'division'>>(db, 'division', { divisionCode });
     values.level = levelOf(divisionCode);
     values.divisionName = division?.divisionName ?? values.divisionName ?? divisionCode;
   }

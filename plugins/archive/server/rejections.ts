@@ -1,13 +1,8 @@
 /** A rejection is remembered for the physical cylinder, even if the application's row is later changed or cancelled. */
 import { sql } from 'kysely';
-import { caseKey, groupIgnoringCase, queryRows, type Sql, type Values } from 'qiping/plugin';
+import { caseKey, type EntityRow, groupIgnoringCase, queryRows, type Sql, type Values } from 'qiping/plugin';
 
-interface Rejection {
-  barcode: string;
-  serialNumber: string;
-  vendorId: number;
-  stationId: number;
-}
+type Rejection = Pick<EntityRow<'cylinder'>, 'barcode' | 'serialNumber' | 'vendorId' | 'stationId'>;
 
 /**
  * Returns a function that tells whether a person has rejected or rolled back one of these cylinders before. It matches

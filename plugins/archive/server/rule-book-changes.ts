@@ -7,6 +7,7 @@ import {
   decode,
   eachDraft,
   type Effect,
+  type EntityRow,
   type Field,
   type Fragment,
   getOrThrow,
@@ -18,25 +19,24 @@ import {
   writeAuditLog,
   type WriteContext,
 } from 'qiping/plugin';
-import { type CylinderDates, endOfLife, nextInspection, type ServiceRule } from '../service-life.ts';
-import { type CylinderBuild, listSpecNames, rateBySpec, type Spec, specKey } from '../specs.ts';
+import { endOfLife, nextInspection } from '../service-life.ts';
+import { listSpecNames, rateBySpec, specKey } from '../specs.ts';
 import { loadRuleBook } from './rule-book.ts';
 
 /** No bottled gas is this dense, so a higher value means a misplaced decimal point. */
 const MAX_KG_PER_LITRE = 2;
 
-export const validateServiceRule: SaveRule = eachDraft(({ values, problems }) => {
-  const { inspectionYears, serviceYears, assessedYears } = values as unknown as ServiceRule;
+export const validateServiceRule: SaveRule<EntityRow<'serviceRule'>> = eachDraft(({ values, problems }) => {
+  const { inspectionYears, serviceYears, assessedYears } = values;
   if (inspectionYears > serviceYears)
     problems.push({ field: 'inspectionYears', message: msg('不能大于 {limit}', { limit: serviceYears }) });
   if (assessedYears && assessedYears < serviceYears)
     problems.push({ field: 'assessedYears', message: msg('不能小于 {limit}', { limit: serviceYears }) });
 });
 
-export const specRule: SaveRule = async (drafts, { db }) => {
+export const specRule: SaveRule<EntityRow<'spec'>> = async (drafts, { db }) => {
   const { kinds, specs } = await loadRuleBook(db);
-  for (const { values, before, problems } of drafts) {
-    const spec = values as unknown as Spec;
+  for (const { values: spec, before, problems } of drafts) {
     const { typeId, mediumId, volume, fillLimit, minTare, maxTare } = spec;
     for (const name of listSpecNames(spec)) {
       const sameName = specs.get(specKey(name));
@@ -62,17 +62,18 @@ export const specRule: SaveRule = async (drafts, { db }) => {
 };
 
 /** Recalculates cylinders once for each group with equal `groupFields`, and logs how many rows changed. */
-async function recalculateCylinders(
+async function recalculateCylinders<Name extends keyof EntityRow<'cylinder'>>(
   context: WriteContext,
-  groupFields: string[],
+  groupFields: readonly Name[],
   where: Fragment,
-  recalculate: (group: Values) => Values,
+  recalculate: (group: Pick<EntityRow<'cylinder'>, Name>) => Values,
 ): Promise<void> {
   const { db, catalog } = context;
   const entity = getOrThrow(catalog.entities, 'cylinder');
   // With this lock, a concurrent save either finishes first and is recalculated here, or waits and sees the new figure.
   await acquireAdvisoryLock(db, entity.table);
-  const fieldsOf = (names: string[]): Field[] => names.map((name) => getOrThrow(entity.fields, name));
+  const fieldsOf = (names: readonly string[]): Field[] =>
+    names.map((name) => getOrThrow(entity.fields, name));
   const columns = sql.join(fieldsOf(groupFields).map((field) => sql.id(columnOf(field))));
   const groups = await queryRows<Record<string, unknown> & { ids: number[] }>(
     db,
@@ -82,7 +83,7 @@ async function recalculateCylinders(
     const group = Object.fromEntries(
       fieldsOf(groupFields).map((field) => [field.name, decode(raw[columnOf(field)], field)]),
     );
-    const recalculated = recalculate(group);
+    const recalculated = recalculate(group as Pick<EntityRow<'cylinder'>, Name>);
     return isMatch(group, recalculated) ? [] : raw.ids.map((id) => ({ ...recalculated, id }));
   });
   if (!changed[0]) return;
@@ -104,9 +105,8 @@ async function recalculateCylinders(
  * A derived next inspection follows the new rule. One that a user entered is kept, unless the rule requires an earlier
  * one.
  */
-export const redateCylinders: Effect = async (rows, context) => {
-  for (const values of rows) {
-    const rule = values as unknown as ServiceRule;
+export const redateCylinders: Effect<EntityRow<'serviceRule'>> = async (rules, context) => {
+  for (const rule of rules) {
     const groupFields = [
       'makeDate',
       'lastInspectionDate',
@@ -115,26 +115,30 @@ export const redateCylinders: Effect = async (rows, context) => {
       'isAssessed',
       'endOfUse',
       'scrapDate',
-    ];
+    ] as const;
     await recalculateCylinders(
       context,
       groupFields,
-      sql`type_id = ${values.typeId} and medium_id = ${values.mediumId}`,
-      (group) => {
-        const dates = group as unknown as CylinderDates;
-        return {
-          scrapDate: endOfLife(dates, rule),
-          nextInspectionDate: nextInspection(dates, group.givenNextDate as string | null, rule),
-        };
-      },
+      sql`type_id = ${rule.typeId} and medium_id = ${rule.mediumId}`,
+      (dates) => ({
+        scrapDate: endOfLife(dates, rule),
+        nextInspectionDate: nextInspection(dates, dates.givenNextDate, rule),
+      }),
     );
   }
 };
 
 export const rerateCylinders: Effect = async (_, context) => {
   const { specs } = await loadRuleBook(context.db);
-  const groupFields = ['typeId', 'mediumId', 'spec', 'volume', 'nominalWorkingPressure', 'fillLimit'];
+  const groupFields = [
+    'typeId',
+    'mediumId',
+    'spec',
+    'volume',
+    'nominalWorkingPressure',
+    'fillLimit',
+  ] as const;
   await recalculateCylinders(context, groupFields, sql`true`, (group) =>
-    pick(rateBySpec(group as unknown as CylinderBuild, specs), 'fillLimit', 'nominalWorkingPressure'),
+    pick(rateBySpec(group, specs), 'fillLimit', 'nominalWorkingPressure'),
   );
 };

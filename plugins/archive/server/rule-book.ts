@@ -1,16 +1,16 @@
 import { sql } from 'kysely';
-import { queryRows, type Sql, type Values } from 'qiping/plugin';
+import { type EntityRow, queryRows, type Sql, type Values } from 'qiping/plugin';
 import type { ServiceRule } from '../service-life.ts';
 import { indexSpecs, type Spec } from '../specs.ts';
 
 /** A type of cylinder with a medium that it may hold. */
-export interface CylinderKind extends ServiceRule {
-  typeId: number;
-  mediumId: number;
+export interface CylinderKind
+  extends
+    ServiceRule,
+    Pick<EntityRow<'serviceRule'>, 'typeId' | 'mediumId'>,
+    Pick<EntityRow<'cylinderType'>, 'category'>,
+    Pick<EntityRow<'medium'>, 'mediumName' | 'byPressure'> {
   typeName: string;
-  mediumName: string;
-  category: number;
-  byPressure: boolean;
 }
 
 /** The legal figures. They are data, so that an administrator can correct them. */

@@ -28,12 +28,8 @@ import {
 } from 'qiping/plugin';
 import { isIdentityCard } from '../../china/identifiers.ts';
 
-interface UserUnit {
-  /** Negative until a new unit is stored. */
-  id: number;
-  name: string;
-  partyCode: string | null;
-}
+/** The id of a new unit is negative until it is stored. */
+type UserUnit = Pick<EntityRow<'department'>, 'id' | 'name' | 'partyCode'>;
 
 /** The name and number by which one draft refers to its user. */
 interface UserReference {
@@ -178,14 +174,12 @@ export async function identifyUserUnits(drafts: Draft[], context: WriteContext):
     'partyCode',
     map(references, 'code'),
   );
-  const byCode = new Map(
-    holders.reverse().map((row) => [String(row.partyCode), row as EntityRow & UserUnit]),
-  );
+  const byCode = new Map<string, UserUnit>(holders.reverse().map((row) => [String(row.partyCode), row]));
   let lastId = 0;
   for (const own of Object.values(groupBy(references, 'draft.values.stationId'))) {
     const stationId = Number(own[0]?.draft.values.stationId) || null;
     // A regulator who picks a unit that no station entered may give it its number.
-    const pickedByRegulator = stationId ? [] : (reject(picked, 'stationId') as (EntityRow & UserUnit)[]);
+    const pickedByRegulator = stationId ? [] : reject(picked, 'stationId');
     const entered = [...(await readUnitsEnteredBy(context, stationId)), ...pickedByRegulator];
     new UserUnitMatcher(entered, byCode, () => --lastId).match(own);
   }

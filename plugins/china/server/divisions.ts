@@ -49,7 +49,7 @@ export async function linkParents(db: Sql, table: string): Promise<void> {
 }
 
 async function readStoredCodes(db: Sql): Promise<string[]> {
-  return map(await selectRecords<{ divisionCode: string }>(db, 'division'), 'divisionCode');
+  return map(await selectRecords<EntityRow<'division'>>(db, 'division'), 'divisionCode');
 }
 
 /** Adds what is missing of these divisions, of those above them and of those below. */

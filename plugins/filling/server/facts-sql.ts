@@ -2,7 +2,7 @@
  * Reads everything that the filling rules need in one statement. It ignores the caller's scope, because a station must
  * learn that another station's cylinder is unsafe. Only verdicts and the archive's public fields leave the server.
  */
-import { ZONE } from 'qiping/plugin';
+import { type EntityRow, ZONE } from 'qiping/plugin';
 import { APPROVAL, CONDEMNED } from '../../archive/codes.ts';
 import { MEDIA_SQL, type Medium } from '../../archive/server/licensed-media-rule.ts';
 import { SPECS_SQL } from '../../archive/server/rule-book.ts';
@@ -23,11 +23,10 @@ export interface ValidityPeriod {
   until: number;
 }
 
-export interface StationFacts {
-  id: number;
-  divisionCode: string;
-  stationType: number;
-  licenceExpiry: string | null;
+export interface StationFacts extends Pick<
+  EntityRow<'station'>,
+  'id' | 'divisionCode' | 'stationType' | 'licenceExpiry'
+> {
   media: string | null;
   pastLicences: (PastState & { expiry: string | null; media: string | null })[];
   /** The other members of its unions, each with the period in which both were members. */
@@ -36,20 +35,25 @@ export interface StationFacts {
   rules: LockRule[];
 }
 
-export interface StoredFilling extends SequenceFilling {
-  id: number;
+export interface StoredFilling
+  extends
+    SequenceFilling,
+    Pick<
+      EntityRow<'filling'>,
+      | 'id'
+      | 'state'
+      | 'isTopUp'
+      | 'dayCount'
+      | 'previousWeight'
+      | 'previousEndWeight'
+      | 'fillingWeight'
+      | 'endWeight'
+    > {
   /** `barcode` is the cylinder's current barcode, and `tag` is the one in the record. */
   barcode: string;
   tag: string;
-  state: string;
   clearedVerdicts: Verdict[] | null;
-  isTopUp: boolean;
-  dayCount: number | null;
   previousBegin: number | null;
-  previousWeight: number | null;
-  previousEndWeight: number | null;
-  fillingWeight: number | null;
-  endWeight: number | null;
 }
 
 /** Selects one cylinder's records in a time range. */

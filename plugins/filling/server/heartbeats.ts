@@ -49,7 +49,7 @@ export function receiveHeartbeats(
   return runInTransaction(context, async (writing) => {
     const { db, now } = writing;
     await acquireAdvisoryLock(db, entity.table);
-    const [station] = await selectRecords<Values>(db, 'station', { id: stationId });
+    const [station] = await selectRecords<EntityRow<'station'>>(db, 'station', { id: stationId });
     const stored = await queryRows(db, sql`select * from device where station_id = ${stationId}`);
     const devices = new Map<string, Values>(
       stored.map((raw) => [String(raw.device_number), decodeStoredRow(entity, raw)]),

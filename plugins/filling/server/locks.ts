@@ -4,6 +4,7 @@ import { difference, map, memoize, pick, uniqBy } from 'lodash-es';
 import {
   type Context,
   type Effect,
+  type EntityRow,
   formatInstant,
   getOrThrow,
   insertRows,
@@ -37,7 +38,7 @@ export async function logLockEvents(context: Context, events: Values[]): Promise
 /** Locks the device, or the whole station if the device is not known. An existing lock keeps its reason. */
 export async function lockByRule(context: Context, incident: Incident): Promise<void> {
   const { stationId, deviceNumber = null, verdicts } = incident;
-  const [locked] = await queryRows<{ deviceId: number | null }>(
+  const [locked] = await queryRows<Pick<EntityRow<'lock'>, 'deviceId'>>(
     context.db,
     sql`
     update device_lock set version = version + 1, state = 'locked', reason = ${LOCKED_BY_RULE}, verdicts = ${verdicts}::text[],
@@ -87,7 +88,7 @@ export async function enforceLocks(context: Context, fillings: Values[], facts: 
 }
 
 export const logLockChange: Effect = async (rows, context) => {
-  const devices = await queryRows<{ id: number; deviceNumber: string }>(
+  const devices = await queryRows<Pick<EntityRow<'device'>, 'id' | 'deviceNumber'>>(
     context.db,
     sql`select id, device_number as "deviceNumber" from device where id in (${sql.join(map(rows, 'deviceId'))})`,
   );

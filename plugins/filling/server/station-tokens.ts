@@ -9,6 +9,7 @@ import {
   createDraft,
   defaultsOf,
   type Effect,
+  type EntityRow,
   getOrThrow,
   msg,
   queryPrepared,
@@ -72,13 +73,10 @@ export const reviewRestoredTokens: RestoreHook = {
   },
 };
 
-interface TokenRow {
-  id: number;
-  stationId: number;
+interface TokenRow extends Pick<EntityRow<'stationToken'>, 'id' | 'stationId' | 'state'> {
   name: string;
   code: string;
   region: string;
-  state: string;
   isFresh: boolean | null;
   revision: number;
 }

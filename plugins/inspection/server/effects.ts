@@ -27,16 +27,18 @@ import {
 import { CONDEMNED, STATUS } from '../../archive/codes.ts';
 import { type CylinderKind, findCylinderKind, loadRuleBook } from '../../archive/server/rule-book.ts';
 import { type CylinderDates, latestNextInspection } from '../../archive/service-life.ts';
-import { applyPass, type AppliedPass, revertPass } from '../outcome.ts';
-import { pickCylinderDates, toInspectionPass } from './inspection-rule.ts';
+import { type AppliedPass, applyPass, revertPass } from '../outcome.ts';
+import { type Inspection, pickCylinderDates, toInspectionPass } from './inspection-rule.ts';
 import { fileUnderReports } from './signatures-and-reports.ts';
+
+type Cylinder = EntityRow<'cylinder'>;
 
 /** Updates each inspected cylinder once, with the values that `change` derives from its inspections. */
 async function updateInspectedCylinders(
   context: WriteContext,
   deed: string,
-  rows: Values[],
-  change: (cylinder: EntityRow, own: Values[], kind: CylinderKind) => Values,
+  rows: Inspection[],
+  change: (cylinder: Cylinder, own: Inspection[], kind: CylinderKind) => Values,
 ): Promise<void> {
   const cylinders = await lockRows(
     withoutScope(context, 'an institution inspects cylinders of any station'),
@@ -45,7 +47,7 @@ async function updateInspectedCylinders(
   );
   const ruleBook = await loadRuleBook(context.db);
   const changes = Object.values(groupBy(rows, 'cylinderId')).map((own) => {
-    const cylinder = cylinders.get(own[0]?.cylinderId) as EntityRow;
+    const cylinder = cylinders.get(own[0]?.cylinderId) as Cylinder;
     return {
       ...change(cylinder, sortBy(own, 'inspectionDay'), findCylinderKind(cylinder, ruleBook) as CylinderKind),
       id: cylinder.id,
@@ -54,7 +56,7 @@ async function updateInspectedCylinders(
   await applyUpdates(switchEntity(context, 'cylinder', deed), changes);
 }
 
-const isPass = ({ result }: Values): boolean => result !== CONDEMNED;
+const isPass = ({ result }: Inspection): boolean => result !== CONDEMNED;
 
 /**
  * Builds the change that gives a cylinder these dates. The archive derives the next inspection itself, so it is sent
@@ -63,8 +65,8 @@ const isPass = ({ result }: Values): boolean => result !== CONDEMNED;
  */
 function buildDateChange(
   dates: CylinderDates,
-  cylinder: Values,
-  passes: Values[],
+  cylinder: Cylinder,
+  passes: Inspection[],
   kind: CylinderKind,
 ): Values {
   const next = String(dates.nextInspectionDate);
@@ -77,7 +79,7 @@ function buildDateChange(
   return { ...omit(dates, 'nextInspectionDate'), givenNextDate: isGiven ? next : null };
 }
 
-export const applyInspections: Effect = (rows, context) =>
+export const applyInspections: Effect<Inspection> = (rows, context) =>
   updateInspectedCylinders(context, '检验', rows, (cylinder, own, kind) => {
     const dates = own
       .filter(isPass)
@@ -93,25 +95,24 @@ export const applyInspections: Effect = (rows, context) =>
   });
 
 /** Applies the inspections that take effect as soon as they are recorded. */
-export const applyRecorded: Effect = async (rows, context, drafts) => {
+export const applyRecorded: Effect<Inspection> = async (rows, context, drafts) => {
   const effective = drafts.filter(({ before, values }) => !before && values.state === 'effective');
-  if (effective.length > 0)
-    await applyInspections(map(effective, 'values') as EntityRow[], context, effective);
+  if (effective.length > 0) await applyInspections(map(effective, 'values'), context, effective);
   await fileUnderReports(rows, context, drafts);
 };
 
-function toAppliedPass(row: Values): AppliedPass {
+function toAppliedPass(row: Inspection): AppliedPass {
   return {
     ...toInspectionPass(row),
     prior: {
       lastInspectionDate: row.priorInspectionDate,
       nextInspectionDate: row.priorNextDate,
-    } as AppliedPass['prior'],
+    },
   };
 }
 
 /** A cylinder that has been destroyed, or that another inspection has condemned too, stays scrapped. */
-function revertCondemnation(condemning: Values, cylinder: EntityRow, all: EntityRow[]): Values {
+function revertCondemnation(condemning: Inspection, cylinder: Cylinder, all: Inspection[]): Values {
   const condemnations = reject(all, isPass);
   if (
     cylinder.cylinderStatus !== STATUS.scrapped ||
@@ -129,7 +130,7 @@ function revertCondemnation(condemning: Values, cylinder: EntityRow, all: Entity
  * Recalculates a cylinder after an inspection is voided or corrected. Neither extends a next inspection date that
  * somebody has set since.
  */
-export const redoInspections: Effect = async (rows, context, drafts) => {
+export const redoInspections: Effect<Inspection> = async (rows, context, drafts) => {
   const stored = groupBy(
     await findStoredRows(
       withoutScope(context, "every institution's inspections count"),
@@ -139,9 +140,7 @@ export const redoInspections: Effect = async (rows, context, drafts) => {
     ),
     'cylinderId',
   );
-  const previousValues = new Map<Values, Values>(
-    drafts.map(({ values, before = values }) => [values, before]),
-  );
+  const previousValues = new Map(drafts.map(({ values, before = values }) => [values, before]));
   await updateInspectedCylinders(
     context,
     context.action?.transition ? '作废检验' : '更正检验',
@@ -153,7 +152,7 @@ export const redoInspections: Effect = async (rows, context, drafts) => {
         .filter((row) => isPass(row) && row.priorNextDate)
         .map(toAppliedPass);
       const others = { standing: standing.map(toInspectionPass), voided };
-      const change: Values = {
+      const change = {
         ...pickCylinderDates(cylinder),
         inspectionStationId: maxBy(standing, 'inspectionDay')?.institutionId ?? null,
       };

@@ -30,6 +30,9 @@ import { loadApprovalValidator } from './approval.ts';
 import { addSignatures } from './signatures-and-reports.ts';
 import { snapshotSignedValues } from './signed-values.ts';
 
+export type Inspection = EntityRow<'inspection'>;
+type Cylinder = EntityRow<'cylinder'>;
+
 export const INSPECTABLE_STATUSES = [STATUS.normal, STATUS.stopped, STATUS.returned, STATUS.lost];
 export const VEHICLE_INSPECTION_ITEMS = [
   'windingLayer',
@@ -39,30 +42,23 @@ export const VEHICLE_INSPECTION_ITEMS = [
   'hydrostatic',
   'bottleValve',
   'airTightness',
-];
+] as const;
 const FAILED = /不合格|不通过/;
 
 export function toInspectionPass({
   lastInspectionDate,
   givenNextDate,
   inspectionType,
-}: Values): InspectionPass {
+}: Inspection): InspectionPass {
   return {
-    month: String(lastInspectionDate),
-    next: (givenNextDate ?? null) as string | null,
+    month: lastInspectionDate,
+    next: givenNextDate ?? null,
     isAssessment: inspectionType === 'assessment',
   };
 }
 
-export function pickCylinderDates(cylinder: Values): CylinderDates {
-  return pick(
-    cylinder,
-    'makeDate',
-    'lastInspectionDate',
-    'nextInspectionDate',
-    'isAssessed',
-    'endOfUse',
-  ) as unknown as CylinderDates;
+export function pickCylinderDates(cylinder: CylinderDates): CylinderDates {
+  return pick(cylinder, 'makeDate', 'lastInspectionDate', 'nextInspectionDate', 'isAssessed', 'endOfUse');
 }
 
 /** A pass with an item that failed contradicts itself, and nobody can know which was meant. */
@@ -79,8 +75,8 @@ function validateItems({ entity }: WriteContext, values: Values): FieldProblem |
 
 function validateInspection(
   context: WriteContext,
-  { values, before }: Draft,
-  cylinder: EntityRow,
+  { values, before }: Draft<Inspection>,
+  cylinder: Cylinder,
   kind: CylinderKind | undefined,
 ): FieldProblem | undefined {
   const isCondemned = values.result === CONDEMNED;
@@ -109,24 +105,24 @@ function validateInspection(
     next: values.givenNextDate ? String(values.nextInspectionDate) : null,
   };
   if (problem || !isCondemned) return problem ?? validatePass(pickCylinderDates(cylinder), stated, kind);
-  const [date, made] = [String(values.lastInspectionDate), String(cylinder.makeDate)];
+  const [date, made] = [values.lastInspectionDate, cylinder.makeDate];
   return date < made
     ? { field: 'inspectionDay', message: msg('{date} 早于制造年月 {made}', { date, made }) }
     : undefined;
 }
 
 function deriveDates(
-  draft: Draft,
+  draft: Draft<Inspection>,
   context: WriteContext,
-  cylinder: EntityRow,
+  cylinder: Cylinder,
   kind: CylinderKind | undefined,
 ): void {
   const { values, before } = draft;
-  const day = String(values.inspectionDay);
+  const day = values.inspectionDay;
   values.lastInspectionDate = day.slice(0, 7);
   if (!before || (before.state !== 'effective' && changesAny(draft, 'inspectionDay')))
     values.operationTime = formatInstant(context.now);
-  values.delayDays = (Date.parse(String(values.operationTime).slice(0, 10)) - Date.parse(day)) / 86_400_000;
+  values.delayDays = (Date.parse(values.operationTime.slice(0, 10)) - Date.parse(day)) / 86_400_000;
   if (values.result === CONDEMNED) {
     Object.assign(values, { nextInspectionDate: null, givenNextDate: null });
     return;
@@ -143,8 +139,8 @@ function deriveDates(
 }
 
 function initializeInspection(
-  { values, warnings }: Draft,
-  cylinder: EntityRow,
+  { values, warnings }: Draft<Inspection>,
+  cylinder: Cylinder,
   { caller, now, action }: WriteContext,
 ): void {
   // The division and category are copied, so that a later transfer does not change past statistics.
@@ -164,7 +160,7 @@ function initializeInspection(
     });
 }
 
-export const inspectionRule: SaveRule = async (drafts, context) => {
+export const inspectionRule: SaveRule<Inspection> = async (drafts, context) => {
   await addSignatures(drafts, context);
   await snapshotSignedValues(drafts, context);
   const active = drafts.filter((draft) => !entersState(draft, 'voided', 'returned'));

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
-import { checkNotInFuture, type Effect, queryRows, type SaveRule } from 'qiping/plugin';
+import { checkNotInFuture, type Effect, type EntityRow, queryRows, type SaveRule } from 'qiping/plugin';
 import { ofCylinder } from '../../archive/server/blacklist.ts';
 import { updateDerivedCylinderFields } from '../../archive/server/changes.ts';
 
@@ -17,7 +17,7 @@ export const valveRule: SaveRule = async (drafts, context) => {
  * the cylinder.
  */
 export const lineUpValves: Effect = async (rows, context) => {
-  const fitted = await queryRows<{ id: number; isRetaining: boolean }>(
+  const fitted = await queryRows<Pick<EntityRow<'valve'>, 'cylinderId' | 'isRetaining'>>(
     context.db,
     sql`
     with lined as (
@@ -25,12 +25,12 @@ export const lineUpValves: Effect = async (rows, context) => {
         select id, lead(fit_date) over (partition by cylinder_id order by fit_date, id) as next_date
         from valve where cylinder_id in (${sql.join(map(rows, 'cylinderId'))})) later
       where later.id = valve.id returning valve.*)
-    select cylinder_id as id, is_retaining as "isRetaining" from lined where replace_date is null`,
+    select cylinder_id as "cylinderId", is_retaining as "isRetaining" from lined where replace_date is null`,
   );
   await updateDerivedCylinderFields(
     context,
-    fitted.map(({ id, isRetaining }) => ({
-      id,
+    fitted.map(({ cylinderId, isRetaining }) => ({
+      id: cylinderId,
       isInstalledPressureRetainingValue: isRetaining ? RETAINING_VALVE : NO_RETAINING_VALVE,
     })),
   );

@@ -1,4 +1,4 @@
-import { eachDraft, type Plugin, type SaveRule } from 'qiping/plugin';
+import { eachDraft, type EntityRow, type Plugin, type SaveRule } from 'qiping/plugin';
 import { totalsOnlyKinds } from '../../cockpit/server/access.ts';
 import { scanSections } from '../../scan/server/extension-points.ts';
 import { rateKeyOf } from '../premium.ts';
@@ -6,8 +6,8 @@ import { listCovered, policyRule } from './policies.ts';
 import { coverSection } from './scan-section.ts';
 import { transferCover } from './transferred-cover.ts';
 
-const rateRule: SaveRule = eachDraft(({ values }) => {
-  values.specKey = rateKeyOf(values.spec as string | null);
+const rateRule: SaveRule<EntityRow<'insuranceRate'>> = eachDraft(({ values }) => {
+  values.specKey = rateKeyOf(values.spec);
 });
 
 export default {

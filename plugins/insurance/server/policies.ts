@@ -29,13 +29,13 @@ import {
 import { APPROVAL, STATUS } from '../../archive/codes.ts';
 import { parseBarcode } from '../../archive/label.ts';
 import {
-  validateCylinderStatus,
   cylinderConflict,
-  notInArchiveMessage,
   findCylindersInScope,
+  notInArchiveMessage,
+  validateCylinderStatus,
 } from '../../archive/server/lookup.ts';
 import { allocateSerials } from '../../archive/server/serials.ts';
-import { lastDayOfCover, findPremium, type Rate, sumPremiums } from '../premium.ts';
+import { findPremium, lastDayOfCover, sumPremiums } from '../premium.ts';
 
 const MAX_CYLINDERS = 10_000;
 /** Enough to renew a year's policy on its first day. */
@@ -45,16 +45,19 @@ const MAX_LISTED_PROBLEMS = 10;
 
 const ALREADY_COVERED = '{barcode} 在这段时间已有保单或待承保的申请 {number}';
 
+type Cylinder = EntityRow<'cylinder'>;
+type Policy = EntityRow<'policy'>;
+
 interface Quote {
-  covered: { cylinder: EntityRow; premium: number }[];
+  covered: { cylinder: Cylinder; premium: number }[];
   faults: Message[];
 }
 
 /** Finds the cylinders that another policy, or their owner's pending application, covers on any of the same days. */
 async function findOverlappingCover(
   { db }: WriteContext,
-  { id = 0, stationId, startDate, expiry }: Values,
-  cylinders: EntityRow[],
+  { id = 0, stationId, startDate, expiry }: Policy,
+  cylinders: Cylinder[],
 ): Promise<Map<number, string>> {
   const rows = await queryRows<{ id: number; number: string }>(
     db,
@@ -73,17 +76,17 @@ async function findOverlappingCover(
  */
 function validateInsurable(
   context: WriteContext,
-  cylinder: EntityRow,
-  { stationId, startDate }: Values,
+  cylinder: Cylinder,
+  { stationId, startDate }: Policy,
 ): FieldProblem | undefined {
   const statusProblem = validateCylinderStatus(context, cylinder, [STATUS.normal], stationId);
-  const month = String(cylinder.scrapDate);
-  if (statusProblem || (month >= String(startDate).slice(0, 7) && month >= monthOf(context.now)))
+  const month = cylinder.scrapDate;
+  if (statusProblem || (month >= startDate.slice(0, 7) && month >= monthOf(context.now)))
     return statusProblem;
   return cylinderConflict(cylinder, '{barcode} 的使用年限到 {month} 为止，不能投保', { month });
 }
 
-async function buildQuote(context: WriteContext, values: Values): Promise<Quote> {
+async function buildQuote(context: WriteContext, values: Policy): Promise<Quote> {
   const barcodes = uniq(splitCodes(values.barcodes).map((text) => parseBarcode(text, context.catalog)));
   if (barcodes.length > MAX_CYLINDERS) return { covered: [], faults: [tooManyRows(MAX_CYLINDERS).phrase] };
   const own = filter(await findCylindersInScope(context, 'barcode', barcodes), {
@@ -97,16 +100,14 @@ async function buildQuote(context: WriteContext, values: Values): Promise<Quote>
       'productId',
       [values.productId],
     ),
-    {
-      months: values.months,
-    },
-  ) as unknown as Rate[];
+    { months: values.months },
+  );
   const overlapping = await findOverlappingCover(context, values, own);
   const result: Quote = { covered: [], faults: barcodes.length > 0 ? [] : [validationMessage('required')] };
   for (const barcode of uniqBy(barcodes, (each) => byBarcode.get(each) ?? each)) {
     const cylinder = byBarcode.get(barcode);
     const [premium, number] = [
-      findPremium((cylinder?.spec ?? null) as string | null, rates),
+      findPremium(cylinder?.spec ?? null, rates),
       overlapping.get(cylinder?.id ?? 0),
     ];
     const problem = cylinder
@@ -118,8 +119,8 @@ async function buildQuote(context: WriteContext, values: Values): Promise<Quote>
       result.faults.push(
         msg('{barcode} 的规格 {spec} 没有 {months} 个月的费率', {
           barcode,
-          spec: String(cylinder.spec ?? '-'),
-          months: Number(values.months),
+          spec: cylinder.spec ?? '-',
+          months: values.months,
         }),
       );
     else result.covered.push({ cylinder, premium });
@@ -127,19 +128,22 @@ async function buildQuote(context: WriteContext, values: Values): Promise<Quote>
   return result;
 }
 
-async function priceApplication(context: WriteContext, { values, problems, warnings }: Draft): Promise<void> {
+async function priceApplication(
+  context: WriteContext,
+  { values, problems, warnings }: Draft<Policy>,
+): Promise<void> {
   const [product] = await findStoredRows(
     withoutScope(context, 'a policy states the terms of its product'),
     'insuranceProduct',
     'id',
     [values.productId],
   );
-  values.expiry = lastDayOfCover(String(values.startDate), Number(values.months));
+  values.expiry = lastDayOfCover(values.startDate, values.months);
   if (!product?.isValid) problems.push({ field: 'productId', message: msg('已经停售') });
-  if (String(values.startDate) < dayOf(context.now))
+  if (values.startDate < dayOf(context.now))
     problems.push({ field: 'startDate', message: msg('不能早于今天') });
   const latest = shiftDay(dayOf(context.now), { days: MAX_DAYS_AHEAD });
-  if (String(values.startDate) > latest)
+  if (values.startDate > latest)
     problems.push({ field: 'startDate', message: msg('不能晚于 {day}', { day: latest }) });
   const { covered, faults } = await buildQuote(context, values);
   if (faults.length > 0)
@@ -159,21 +163,21 @@ async function priceApplication(context: WriteContext, { values, problems, warni
     }),
     isOutcome: true,
   });
-  const lastMonth = String(values.expiry).slice(0, 7);
-  const ending = covered.filter(({ cylinder }) => String(cylinder.scrapDate) < lastMonth).length;
+  const lastMonth = values.expiry.slice(0, 7);
+  const ending = covered.filter(({ cylinder }) => cylinder.scrapDate < lastMonth).length;
   if (ending > 0)
     warnings.push({ message: msg('其中 {count} 只在保险期间内达到使用年限', { count: ending }) });
 }
 
 /** An application is priced whenever it is submitted or edited, and keeps that price until it is decided. */
-const needsPricing = (draft: Draft): boolean =>
+const needsPricing = (draft: Draft<Policy>): boolean =>
   entersState(draft, APPROVAL.pending) || changesAny(draft, 'barcodes', 'productId', 'startDate', 'months');
 
 /** Checks again before approval, because the cylinders and other policies may have changed since the application. */
-async function validateCover(context: WriteContext, values: Values): Promise<FieldProblem | undefined> {
+async function validateCover(context: WriteContext, values: Policy): Promise<FieldProblem | undefined> {
   const { id, applicationNo, expiry } = values;
-  if (String(expiry) < dayOf(context.now))
-    return { message: msg('{number} 的保险期间已经过去', { number: String(applicationNo) }) };
+  if (expiry < dayOf(context.now))
+    return { message: msg('{number} 的保险期间已经过去', { number: applicationNo }) };
   const cylinders = await findStoredRows(
     withoutScope(context, 'a policy lists all its cylinders'),
     'cylinder',
@@ -200,7 +204,7 @@ async function validateCover(context: WriteContext, values: Values): Promise<Fie
 }
 
 /** A policy keeps the names that it was issued with. */
-async function readIssuedNames(context: WriteContext, { stationId, productId }: Values): Promise<Values> {
+async function readIssuedNames(context: WriteContext, { stationId, productId }: Policy): Promise<Values> {
   const [station] = await findStoredRows(
     withoutScope(context, 'a policy names both parties'),
     'station',
@@ -226,7 +230,7 @@ async function readIssuedNames(context: WriteContext, { stationId, productId }: 
   };
 }
 
-export const policyRule: SaveRule = async (drafts, context) => {
+export const policyRule: SaveRule<Policy> = async (drafts, context) => {
   const series = `TB${dayOf(context.now).slice(0, 4)}`;
   for (const draft of drafts) {
     const { values } = draft;
@@ -240,7 +244,7 @@ export const policyRule: SaveRule = async (drafts, context) => {
   }
 };
 
-export const listCovered: Effect = async (_, context, drafts) => {
+export const listCovered: Effect<Policy> = async (_, context, drafts) => {
   for (const { values } of drafts.filter(needsPricing)) {
     const { covered, faults } = await buildQuote(context, values);
     // Two applications that are resubmitted together can only be checked against each other at this point.

@@ -1,7 +1,15 @@
 /** Finds the reasons not to use a cylinder now, from its archive, its last filling and its last check. */
 import { sql } from 'kysely';
 import { intersection, map, takeWhile, uniq } from 'lodash-es';
-import { caseKey, type Context, dayOf, decodeStoredRow, getOrThrow, queryRows } from 'qiping/plugin';
+import {
+  caseKey,
+  type Context,
+  dayOf,
+  decodeStoredRow,
+  type EntityRow,
+  getOrThrow,
+  queryRows,
+} from 'qiping/plugin';
 import { UPLOAD } from '../../filling/protocol.ts';
 import { Facts } from '../../filling/server/facts.ts';
 import { type ArchivedCylinder, judgeAlone, type Readings, type Verdict } from '../../filling/verdicts.ts';
@@ -25,7 +33,7 @@ export async function findCurrentVerdicts(
   { db, catalog, now }: Context,
   cylinder: ArchivedCylinder & { barcode: string },
 ): Promise<{ barcodes: string[]; found: Verdict[] }> {
-  const past = await queryRows<{ barcode: string }>(
+  const past = await queryRows<Pick<EntityRow<'cylinder'>, 'barcode'>>(
     db,
     sql`select distinct barcode from cylinder_past where cylinder_id = ${cylinder.id}`,
   );

@@ -18,13 +18,10 @@ import { applyRefund, subtractYuan, type RefundEntry, listUnreversedRefunds } fr
 const formatYuan = (amount: Json | undefined): string => Number(amount).toFixed(2);
 
 /** Entries are append-only, so an entry's position serves as its number. */
-const readRefundEntries = async (context: WriteContext, depositId: unknown): Promise<RefundEntry[]> =>
-  (await findStoredRows(
-    withoutScope(context, 'all refunds count against a deposit'),
-    'depositRefund',
-    'depositId',
-    [depositId],
-  )) as unknown as RefundEntry[];
+const readRefundEntries = (context: WriteContext, depositId: unknown): Promise<RefundEntry[]> =>
+  findStoredRows(withoutScope(context, 'all refunds count against a deposit'), 'depositRefund', 'depositId', [
+    depositId,
+  ]);
 
 /** Finds the refund that the draft reverses, and gives its amount. */
 async function resolveReversedRefund(context: WriteContext, { values, problems }: Draft): Promise<number> {

@@ -1,5 +1,5 @@
 /** The verdicts of a loading that depend on its vessel's checks. */
-import { filter, groupBy, map } from 'lodash-es';
+import { filter, groupBy, map, pick } from 'lodash-es';
 import {
   type Context,
   type EntityRow,
@@ -12,27 +12,22 @@ import {
 import { CONDEMNED } from '../../archive/codes.ts';
 import {
   type Check,
-  isPassedBeforeCheck,
   findFailedCheck,
+  isPassedBeforeCheck,
   type PassedInspection,
 } from '../../filling/failed-check.ts';
 import { judgeInSequence } from '../../filling/sequence.ts';
 import { recordTimeOf } from '../../filling/server/affected-ranges.ts';
 import type { Verdict } from '../../filling/verdicts.ts';
 
-function toCheck(row: EntityRow): Check {
-  return {
-    stationId: Number(row.stationId),
-    time: recordTimeOf(row),
-    stage: String(row.stage),
-    passed: row.passed === true,
-  };
+function toCheck(row: EntityRow<'vesselCheck'>): Check {
+  return { ...pick(row, 'stationId', 'stage', 'passed'), time: recordTimeOf(row) };
 }
 
 /** An inspection with no time of entry counts from the start of its day. */
-function toPassedInspection({ inspectionDay, recordTime }: EntityRow): PassedInspection {
-  const { from, until } = timeRangeOf(String(inspectionDay));
-  const since = Date.parse(String(recordTime ?? from));
+function toPassedInspection({ inspectionDay, recordTime }: EntityRow<'vesselInspection'>): PassedInspection {
+  const { from, until } = timeRangeOf(inspectionDay);
+  const since = Date.parse(recordTime ?? from);
   return { since, madeBy: Math.min(since, Date.parse(until)) };
 }
 
@@ -41,22 +36,17 @@ export async function loadCheckVerdicts(
   context: Context,
   loadings: Values[],
 ): Promise<(loading: Values) => Verdict[]> {
-  const readRecorded = async (entity: string, field: string): Promise<EntityRow[]> =>
-    filter(
-      await findStoredRows(
-        withoutScope(context, "every station's records of the vessel count"),
-        entity,
-        field,
-        map(loadings, field),
-      ),
-      { state: 'recorded' },
-    );
-  const checks = groupIgnoringCase(
-    await readRecorded('vesselCheck', 'vesselCode'),
-    ({ vesselCode }) => vesselCode,
+  const unscoped = withoutScope(context, "every station's records of the vessel count");
+  const allChecks = await findStoredRows(unscoped, 'vesselCheck', 'vesselCode', map(loadings, 'vesselCode'));
+  const allInspections = await findStoredRows(
+    unscoped,
+    'vesselInspection',
+    'vesselId',
+    map(loadings, 'vesselId'),
   );
+  const checks = groupIgnoringCase(filter(allChecks, { state: 'recorded' }), ({ vesselCode }) => vesselCode);
   const passes = groupBy(
-    (await readRecorded('vesselInspection', 'vesselId')).filter(({ result }) => result !== CONDEMNED),
+    allInspections.filter(({ state, result }) => state === 'recorded' && result !== CONDEMNED),
     'vesselId',
   );
   return (loading) => {

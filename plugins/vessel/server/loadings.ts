@@ -72,15 +72,15 @@ function readVesselStates({ db }: Context, ids: number[]): Promise<VesselState[]
  * The media that any of the station's valid licences allows. Undefined if it has no licence, or one that lists no
  * media.
  */
-function listLicensedMedia(licences: EntityRow[], known: string[][]): string[] | undefined {
-  const lists = licences.map(({ medium }) => listLicensedNames(medium as string | null, known));
+function listLicensedMedia(licences: EntityRow<'vesselLicence'>[], known: string[][]): string[] | undefined {
+  const lists = licences.map(({ medium }) => listLicensedNames(medium, known));
   return lists.length > 0 && lists.every(Boolean) ? compact(lists).flat() : undefined;
 }
 
 function judgeLoading(
   values: Values,
   states: VesselState[],
-  licences: EntityRow[],
+  licences: EntityRow<'vesselLicence'>[],
   known: string[][],
 ): Values {
   const [stationId, day] = [Number(values.stationId), String(values.beginTime).slice(0, 10)];
@@ -95,7 +95,7 @@ function judgeLoading(
     plateNum: null,
   };
   const valid = filter(licences, { stationId }).filter(
-    ({ signDate, expiry }) => String(signDate) <= day && day <= String(expiry),
+    ({ signDate, expiry }) => signDate <= day && day <= expiry,
   );
   const { verdicts, excessWeight, netWeight } = judgeAlone(
     {

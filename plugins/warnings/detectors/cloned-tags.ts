@@ -1,6 +1,7 @@
 /** Detects one barcode at two stations with too little time in between to carry a cylinder from one to the other. */
 import { round } from 'lodash-es';
-import { type Finding, createGround, hasTimeOfDay, HOUR, MINUTE, SECOND, weekOf } from '../finding.ts';
+import type { EntityRow } from 'qiping/plugin';
+import { createGround, type Finding, hasTimeOfDay, HOUR, MINUTE, SECOND, weekOf } from '../finding.ts';
 
 /** This is a straight-line speed, so it is generous for any road. */
 const TOP_SPEED_KMH = 80;
@@ -18,17 +19,14 @@ export interface Coordinates {
   latitude: number;
 }
 
-export interface LocatedFilling extends Coordinates {
-  id: number;
-  stationId: number;
+export interface LocatedFilling extends Coordinates, Pick<EntityRow<'filling'>, 'id' | 'stationId'> {
   begin: number;
   seconds: number | null;
 }
 
 /** Two fillings of one barcode, the earlier first. */
-export interface FillingPair {
+export interface FillingPair extends Pick<EntityRow<'filling'>, 'ownerId'> {
   barcode: string;
-  ownerId: number | null;
   first: LocatedFilling;
   second: LocatedFilling;
 }

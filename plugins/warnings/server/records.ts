@@ -4,7 +4,7 @@
  */
 import { sql } from 'kysely';
 import { groupBy, keyBy, mapValues } from 'lodash-es';
-import { type Fragment, queryRows, type Sql, ZONE } from 'qiping/plugin';
+import { type EntityRow, type Fragment, queryRows, type Sql, ZONE } from 'qiping/plugin';
 import { type FillingPair, MAX_GAP_HOURS } from '../detectors/cloned-tags.ts';
 import { BREACH_SHARE, type History, type WeekTotals } from '../detectors/off-baseline.ts';
 import { type Check, type Filling, type Finding, shiftWeek, startOf } from '../finding.ts';
@@ -173,7 +173,7 @@ export async function readEvidenceIds(
   { week, stationId, subject }: Finding,
   limit: number,
 ): Promise<number[]> {
-  const rows = await queryRows<{ id: number }>(
+  const rows = await queryRows<Pick<EntityRow<'filling'>, 'id'>>(
     db,
     sql`
     select id from filling where ${isInBatch({ week, stationIds: [stationId] }, 'begin_time')} and ${COUNTED}
