@@ -61,6 +61,7 @@ export const smallDemo = (copy) =>
 export function useCity({
   schemas = {},
   folder = writeSchemas(scratchFolder(), schemas),
+  project = undefined,
   plugin = {},
   parts = async () => createRegistry([...BUILT_IN_PLUGINS, { name: 'test', ...plugin }]),
   fill = undefined,
@@ -142,6 +143,7 @@ export function useCity({
     if (!staysWhole) await distributeIfCitus({ ...copy, schemas: folder, upstream }, parts);
     city.runtime = await openRuntime({
       ...copy,
+      project,
       schemas: folder,
       upstream,
       registry: await parts(),

@@ -9,6 +9,7 @@ const envOf = ({ databaseUrl }) => ({ ...process.env, DATABASE_URL: databaseUrl 
 export function qiping(copy, ...args) {
   const data = copy.data ? ['--data', copy.data] : [];
   const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args, ...data], {
+    cwd: copy.cwd,
     env: envOf(copy),
     encoding: 'utf8',
   });
