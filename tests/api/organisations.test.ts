@@ -72,26 +72,28 @@ describe('a branch', () => {
       { name: 'north', children: [{ name: 'harbour' }] },
     ]);
     expect((await app.get('north', '/api/data/Setting/SystemLogs')).list).toEqual([]);
-    expect(map((await app.get('north', `${AUTH}/GetUser`)).list, 'unitName').sort()).toEqual(['harbour', 'north']);
+    expect(map((await app.get('north', `${AUTH}/GetUser`)).list, 'unitName').sort()).toEqual([
+      'harbour',
+      'north',
+    ]);
   });
 
   test("cannot write a sibling's rows, or hand its own to it", async () => {
     for (const action of ['edit', 'stop', 'delete'])
       expect(await statusOf('north', LIFTS, action, { id: lift.south }), action).toBe(404);
-    expect(await statusOf('north', LIFTS, 'add', { name: 'x', branchId: branch.south })).toBe(403);
-    expect(await statusOf('north', LIFTS, 'edit', { id: lift.north, branchId: branch.south })).toBe(403);
+    expect(await statusOf('north', LIFTS, 'add', { name: 'x', branchId: branch.south })).toBe(404);
+    expect(await statusOf('north', LIFTS, 'edit', { id: lift.north, branchId: branch.south })).toBe(404);
     expect(await lifts('south')).toEqual(['south']);
   });
 
   test('cannot widen its reach by moving a branch, or through an account', async () => {
     const adopt = { id: branch.south, parentId: branch.north };
     expect(await statusOf('north', 'Lifts/Branches', 'edit', adopt)).toBe(404);
-    for (const account of [
-      addUser('spy', 'clerk', 'branch', { branchId: branch.head }),
-      addUser('spy', 'support', 'ordinary'),
-      addUser('spy', 'manager', 'manager'),
-    ])
-      expect(await statusOf('north', USERS, 'add', account), account.role).toBe(403);
+    expect(
+      await statusOf('north', USERS, 'add', addUser('spy', 'clerk', 'branch', { branchId: branch.head })),
+    ).toBe(404);
+    expect(await statusOf('north', USERS, 'add', addUser('spy', 'support', 'ordinary'))).toBe(403);
+    expect(await statusOf('north', USERS, 'add', addUser('spy', 'manager', 'manager'))).toBe(403);
     expect(await statusOf('north', USERS, 'resetPassword', { id: user.south })).toBe(404);
     expect(await statusOf('support', USERS, 'resetPassword', { id: user.south })).toBe(403);
     const { status } = await app.call('north', '/api/features', { json: { page: LIFTS, enabled: false } });
@@ -106,6 +108,15 @@ describe('a branch', () => {
     expect(profile).not.toHaveProperty('belongToType');
     await done('south', 'Lifts/Branches', 'edit', { id: branchId, isValid: false });
     expect((await app.call('coast', `${AUTH}/GetProfile`)).status).toBe(401);
+  });
+
+  test('takes its rows along when it is moved, but never goes below itself', async () => {
+    const move = (name, parent) =>
+      statusOf('admin', 'Lifts/Branches', 'edit', { id: branch[name], parentId: branch[parent] });
+    expect([await move('head', 'harbour'), await move('north', 'north')]).toEqual([400, 400]);
+    expect(await move('harbour', 'south')).toBe(200);
+    expect([await lifts('north'), await lifts('south')]).toEqual([['north'], ['harbour', 'south']]);
+    expect(await move('harbour', 'north')).toBe(200);
   });
 
   test('takes the transitions that name its kind', async () => {
@@ -130,10 +141,18 @@ describe('without regions', () => {
 
   test('the API and the pages name no division and nothing of the platform', async () => {
     const pages = await app.get('admin', '/api/pages');
-    const urls = ['/api/openapi.json', '/api/site', '/api/dashboard', ...pages.map(({ id }) => `/api/pages/${id}`)];
+    const urls = [
+      '/api/openapi.json',
+      '/api/site',
+      '/api/dashboard',
+      ...pages.map(({ id }) => `/api/pages/${id}`),
+    ];
     for (const url of urls) {
       const text = JSON.stringify(await app.get('admin', url));
-      expect(text.match(/.{0,40}(division|regulator|station|cylinder|wechat|地区|区划|气瓶|微信).{0,40}/gi), url).toBeNull();
+      expect(
+        text.match(/.{0,40}(division|regulator|station|cylinder|wechat|地区|区划|气瓶|微信).{0,40}/gi),
+        url,
+      ).toBeNull();
     }
   });
 
@@ -156,7 +175,9 @@ describe('without regions', () => {
     await change('Setting/Menu', { menuName: 'Lifts/lift' }, 'edit', { title: 'Our lifts' });
     await done('admin', 'Setting/Menu', 'add', { level: 1, title: 'More' });
     await change('Setting/Menu', { title: 'More' }, 'delete');
-    await change('Setting/Column', { pageName: LIFTS }, 'edit', { columns: [{ columnCode: 'name', columnName: 'Tag' }] });
+    await change('Setting/Column', { pageName: LIFTS }, 'edit', {
+      columns: [{ columnCode: 'name', columnName: 'Tag' }],
+    });
     expect(await liftsPage()).toMatchObject({ title: 'Our lifts', columns: [{ title: 'Tag' }, {}] });
     await change('Setting/Column', { pageName: LIFTS }, 'reset');
     expect((await liftsPage()).columns[0].title).toBe('Name');
@@ -173,13 +194,19 @@ describe('without regions', () => {
   });
 
   test('the designer publishes a page for everybody, and rolls it back', async () => {
-    const open = () => app.get('admin', '/api/designer/page', { Page: LIFTS });
+    const open = () => app.get('admin', '/api/designer/design', { Page: LIFTS });
     const { basis, draft } = await open();
     const text = JSON.stringify({ ...draft, pageSize: 50 });
-    expect(await app.post('admin', '/api/designer/file', { page: LIFTS, text })).toMatchObject({ place: `pages/${LIFTS}.json` });
+    expect(await app.post('admin', '/api/designer/file', { page: LIFTS, text })).toMatchObject({
+      place: `pages/${LIFTS}.json`,
+    });
     await app.post('admin', '/api/designer/publish', { page: LIFTS, basis, text });
     expect((await liftsPage()).pageSize).toBe(50);
-    await app.post('admin', '/api/designer/rollback', { page: LIFTS, basis: (await open()).basis, number: 0 });
+    await app.post('admin', '/api/designer/rollback', {
+      page: LIFTS,
+      basis: (await open()).basis,
+      number: 0,
+    });
     expect((await liftsPage()).pageSize).toBe(20);
     expect((await app.get('admin', '/api/data/Setting/Report')).totalCount).toBe(2);
   });

@@ -42,7 +42,13 @@ export const BRANCHES = {
     scope: { branch: 'branchId', contractor: 'firmId' },
     fields: {
       name,
-      branchId: { title: 'Branch', type: 'ref', entity: 'branch', required: true, own: { branch: 'default' } },
+      branchId: {
+        title: 'Branch',
+        type: 'ref',
+        entity: 'branch',
+        required: true,
+        own: { branch: 'default' },
+      },
       firmId: { title: 'Firm', type: 'ref', entity: 'firm' },
       state: { title: 'State', type: 'enum', dictionary: 'liftState', default: 'running', readOnly: true },
     },
@@ -50,7 +56,9 @@ export const BRANCHES = {
     detail: { title: 'Lift', tabs: { basic: { title: 'Lift', columns: { name: {} } } } },
     lifecycle: {
       field: 'state',
-      transitions: { stop: { title: 'Stop', from: ['running'], to: 'stopped', by: { branch: {} }, fields: {} } },
+      transitions: {
+        stop: { title: 'Stop', from: ['running'], to: 'stopped', by: { branch: {} }, fields: {} },
+      },
     },
   },
   'dictionaries/liftState.json': { items: { running: { title: 'Running' }, stopped: { title: 'Stopped' } } },

@@ -63,7 +63,7 @@ export function buildOpenApi(context: ViewContext, routes: Route[]): OpenApi {
       title: t(catalog.region.title ?? 'Qiping'),
       version,
       description: t(
-        '地址和参数名不分大小写。读取列表也可以用 POST，把参数写成 JSON。没有凭证的调用由 domain 请求头决定地区。不带时区的时间是北京时间。',
+        '地址和参数名不分大小写。读取列表也可以用 POST，把参数写成 JSON。没有凭证的调用由 domain 请求头决定站点。不带时区的时间是北京时间。',
       ),
     },
     security: [{ user: [] }],

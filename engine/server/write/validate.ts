@@ -7,6 +7,7 @@ import { getOrThrow, storedFields } from '../../schema/fields.ts';
 import { validationMessage } from '../../schema/field-types/form-schema.ts';
 import { isEmpty } from '../../schema/json.ts';
 import { looksMasked, MASKED_TEXT, mayHoldMask } from '../../schema/masks.ts';
+import { msg } from '../../schema/messages.ts';
 import type { Condition, Field } from '../../schema/model.ts';
 import { queryRows } from '../database/database.ts';
 import { FromClause } from '../query/from-clause.ts';
@@ -44,6 +45,18 @@ export function rejectMaskedValues(
         draft.problems.push({ field: field.name, message: MASKED_TEXT });
 }
 
+/** A row that is moved below itself would drop out of its tree, together with all the rows below it. */
+async function rejectParentCycles(context: WriteContext, drafts: Draft[]): Promise<void> {
+  const { parent, table } = context.entity;
+  if (!table || parent?.origin.kind !== 'column') return;
+  for (const draft of drafts) {
+    if (!draft.before || !draft.values[parent.name] || !hasChanged(draft, parent)) continue;
+    const isBelow: Condition = { kind: 'under', path: [parent], values: [draft.before.id] };
+    if ((await findNotMatching(context, isBelow, [draft])).length === 0)
+      draft.problems.push({ field: parent.name, message: msg('不能是它自己或它的下级') });
+  }
+}
+
 /**
  * Runs the `beforeSave` hooks, the value checks and the entity's rule, which may all fill in values. Hooks come first,
  * so that what they set is checked too. Afterwards every required field must have a value, except those in `pending`.
@@ -59,6 +72,7 @@ export async function applySaveRules(
   runValueChecks(context, drafts.filter(isValidDraft));
   if (entity.onSave)
     await getOrThrow(runtime.registry.saveRules, entity.onSave)(drafts.filter(isValidDraft), context);
+  await rejectParentCycles(context, drafts.filter(isValidDraft));
   const required = storedFields(entity).filter(
     (field) => field.required && !field.stamp && !pending.includes(field),
   );

@@ -30,11 +30,31 @@ test.each([
   [{ [BRANCH]: { tree: null, byRegion: true } }, `${BRANCH}#/byRegion`, 'no regions'],
   [{ 'entities/branch.json': { parent: null } }, `${BRANCH}#/tree`, 'name that ref as its "parent"'],
   [{ 'entities/branch.json': { label: 'isValid' } }, `${BRANCH}#/entity`, 'Set "label" in branch'],
-  [{ 'organisations/shop.json': { title: 'S', entity: 'role' } }, 'organisations/shop.json#/entity', 'no "table"'],
-  [{ 'organisations/shop.json': { title: 'S', entity: 'firm', field: 'branchId' } }, 'organisations/shop.json#/field', 'uses the account'],
-  [{ 'organisations/manager.json': { title: 'M', entity: 'firm' } }, 'organisations/manager.json#', 'Rename this file'],
-  [{ 'entities/lift.json': { scope: { branch: 'firmId' } } }, 'entities/lift.json#/scope/branch', 'a ref to branch'],
-  [{ 'entities/lift.json': { scope: { ordinary: 'firmId' } } }, 'entities/lift.json#/scope/ordinary', 'Give it "all"'],
+  [
+    { 'organisations/shop.json': { title: 'S', entity: 'role' } },
+    'organisations/shop.json#/entity',
+    'no "table"',
+  ],
+  [
+    { 'organisations/shop.json': { title: 'S', entity: 'firm', field: 'branchId' } },
+    'organisations/shop.json#/field',
+    'uses the account',
+  ],
+  [
+    { 'organisations/manager.json': { title: 'M', entity: 'firm' } },
+    'organisations/manager.json#',
+    'Rename this file',
+  ],
+  [
+    { 'entities/lift.json': { scope: { branch: 'firmId' } } },
+    'entities/lift.json#/scope/branch',
+    'a ref to branch',
+  ],
+  [
+    { 'entities/lift.json': { scope: { ordinary: 'firmId' } } },
+    'entities/lift.json#/scope/ordinary',
+    'Give it "all"',
+  ],
   [{ 'roles/clerk.json': { kind: 'brunch' } }, 'roles/clerk.json#/kind', 'Did you mean "branch"?'],
   [{ 'regions/110000/region.json': { title: 'T' } }, 'regions/110000/region.json#', 'no regions'],
 ])('%j is reported first at %s', (patch, place, fix) => {
