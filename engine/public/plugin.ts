@@ -147,9 +147,8 @@ export {
 export { listQuery, sortOf } from '../server/query/list-query.ts';
 export { readListedRow, canListEntity, readListedRows } from '../server/query/listed-row.ts';
 export { type Query, selectAll, withIds, selectSql, scoped } from '../server/query/query.ts';
-export { readRows, decode, countRows, readPage, formatRows } from '../server/query/read.ts';
+export { readRows, decode, readPage, formatRows } from '../server/query/read.ts';
 export { replaceRecords, selectRecords } from '../server/records.ts';
-export { findCountMeasure } from '../server/report/named-count.ts';
 export { openList } from '../server/report/page-query.ts';
 export { readReport } from '../server/report/read-report.ts';
 export { reportQuery, drillQuery } from '../server/report/report-query.ts';
@@ -200,7 +199,6 @@ export {
   applyUpdates,
   findStoredRows,
   switchEntity,
-  insertUnchecked,
   lockRows,
   validateUpdates,
 } from '../server/write/related-rows.ts';
@@ -213,3 +211,10 @@ export { ORDINARY } from '../schema/caller.ts';
 export { inRegionFolder } from '../schema/load/layers.ts';
 export type { Organisation } from '../schema/organisation.ts';
 export { invalidRegionCode, NO_REGION, REGION_FIELD } from '../schema/region-code.ts';
+export { countEntityRows as countRows, selectRowsSql } from '../server/query/find-rows.ts';
+export { readNewestCounted, readReportCounts } from '../server/report/read-counts.ts';
+export { parseListRequest, replyWithList } from '../server/http/rows-reply.ts';
+export { canRevealRow, revealRow } from '../server/http/reveal.ts';
+export { insertUnchecked, newRowValues, queryEntityRows, updateUnchecked } from '../server/write/bulk.ts';
+export { runPageAction } from '../server/write/run-page-action.ts';
+export { saveAndLog } from '../server/write/save.ts';

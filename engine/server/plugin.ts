@@ -15,6 +15,8 @@ import type { Draft, WriteContext } from './write-types.ts';
 import type { AttachedHooks, EntityHooks, Hooks } from './hooks.ts';
 import type { PluginRoute } from './plugin-route.ts';
 
+type MaybePromise<T> = T | Promise<T>;
+
 /**
  * A function type that is declared as a method. TypeScript then lets a plugin register a rule for one entity's row type
  * where any row is expected. The schemas decide which entity it is called for.
@@ -39,7 +41,7 @@ export type Issuer = (rows: Values[], context: WriteContext) => Promise<string[]
  */
 export type Effect<R extends Values = Values> = Callback<
   [rows: (R & Row)[], context: WriteContext, drafts: Draft<R>[]],
-  Promise<Secret[] | void>
+  MaybePromise<Secret[] | void>
 >;
 
 /** Normalizes an entered value. A `problem` rejects it, and a `warning` only flags it. */
@@ -83,7 +85,7 @@ export interface Job {
    * Returns a summary of what it did. Once the signal is aborted, it should throw at the next point from which it can
    * resume.
    */
-  run(context: Context, signal?: AbortSignal): Promise<Message>;
+  run(context: Context, signal?: AbortSignal): MaybePromise<Message | string | void>;
 }
 
 /** Returns the caller that a bearer token belongs to, or undefined. */

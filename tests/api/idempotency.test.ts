@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { countBy, map, times, uniqBy } from 'lodash-es';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { removeExpiredKeys } from '../../engine/server/idempotency/record.ts';
-import { adaptRoute } from '../../engine/server/plugin-loader/adapt-route.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { useCity } from '../support/city.ts';
 import { csv, lines } from '../support/ledger.ts';
@@ -12,7 +11,7 @@ const orders: unknown[] = [];
 const city = useCity({
   plugin: {
     routes: [
-      adaptRoute('shop', {
+      {
         method: 'POST',
         path: '/api/shop/orders',
         access: 'signedIn',
@@ -23,7 +22,7 @@ const city = useCity({
           if (body.crash) throw new Error('Crashed');
           return { number: orders.length };
         },
-      }),
+      },
     ],
   },
 });

@@ -24,7 +24,10 @@ test.each(
     ['Name its JavaScript module', scratch],
     [/It failed to load\. Error: no\n.*plugin\.mjs:1/, plugin(`throw new Error('no')`)],
     ['It failed to load.', plugin('export default {')],
-    ['The default export must be { name, routes, web }, not undefined', plugin('export const name = 1')],
+    [
+      'The default export must be { name, requires, routes, hooks, ... }, not undefined',
+      plugin('export const name = 1'),
+    ],
     ['unknown key "route". Did you mean "routes"?', plugin(`export default { name: 'a', route: [] }`)],
     [`"name" a name of letters, digits and hyphens. It has 'a/b'`, plugin(`export default { name: 'a/b' }`)],
     ['"routes" a list', plugin(`export default { name: 'a', routes: {} }`)],
@@ -33,7 +36,20 @@ test.each(
     ['"access" who may call it', routed(`access: { page: 'A/B', role: 'c' }`)],
     ['"method" GET, POST, PUT or DELETE', routed(`method: 'get'`)],
     ['"handle" a function', routed('handle: 1')],
-    ['"path" a path under /api/', routed(`path: '/Login'`)],
+    ['"path" a path such as /api/', routed(`path: 'mine'`)],
+    ['/q/mine is answered by Qiping itself', routed(`path: '/q/mine'`)],
+    [
+      'hooks.loan has the unknown key "beforeSve". Did you mean "beforeSave"?',
+      plugin(`export default { name: 'a', hooks: { loan: { beforeSve() {} } } }`),
+    ],
+    [
+      'jobs.nightly needs as its "schedule" a cron',
+      plugin(`export default { name: 'a', jobs: { nightly: { run() {} } } }`),
+    ],
+    [
+      'It requires the plugin "achive", which is not loaded',
+      plugin(`export default { name: 'a', requires: ['achive'] }`),
+    ],
     ['with no placeholder', routed(`path: '/api/:any'`)],
     ['/api/pages/A/B is answered by Qiping itself', routed(`path: '/api/pages/A/B'`)],
     ['is answered by Qiping itself', routed(`path: '/api/FEATURES'`)],
@@ -79,5 +95,19 @@ test("`check` holds schemas to the plugins' names and paths", async () => {
     expect.stringMatching(/Path.json#\/endpoint\/path: .* or by a plugin/),
     expect.stringMatching(/Screen.json#\/screen: Unknown screen "mine\/bar"/),
     expect.stringMatching(/plugin.mjs#\/routes\/0\/access\/page: .* Did you mean "Mine\/Cells"/),
+  ]);
+});
+
+test('plugins are ordered by what they require, and a cycle is refused', async () => {
+  const requiring = (name, ...requires) => plugin(`export default ${JSON.stringify({ name, requires })}`);
+  const { plugins } = await loadRegistry([requiring('a', 'b', 'login'), requiring('c'), requiring('b')]);
+  expect(plugins.slice(-3).map(({ name }) => name)).toEqual(['b', 'a', 'c']);
+  await expect(loadRegistry([requiring('a', 'b'), requiring('b', 'a')])).rejects.toThrow('a > b > a');
+});
+
+test('`check` reports a hook on an unknown entity', async () => {
+  const registry = await loadRegistry([plugin(`export default { name: 'a', hooks: { cylindr: {} } }`)]);
+  expect(schemasWith({}, registry).check().map(describeProblem)).toEqual([
+    expect.stringMatching(/plugin.mjs#\/hooks\/cylindr: Unknown entity "cylindr". Did you mean "cylinder"/),
   ]);
 });

@@ -1,12 +1,17 @@
 import { pickBy } from 'lodash-es';
-import { canBeRevealed } from '../../schema/access.ts';
+import { canBeRevealed, rowsAllowingAction } from '../../schema/access.ts';
 import type { Row } from '../../schema/json.ts';
 import { REVEAL } from '../../schema/protocol.ts';
 import { runInTransaction, writeAuditLog } from '../audit-log.ts';
 import type { Context } from '../runtime.ts';
-import { type Query, withIds } from '../query/query.ts';
-import { readRows } from '../query/read.ts';
+import { type Query, selectAll, withIds } from '../query/query.ts';
+import { countRows, readRows } from '../query/read.ts';
 import { rowNotFound } from '../errors.ts';
+import { PUBLIC } from '../../schema/caller.ts';
+import type { EntityName } from '../../schema/entity-rows.ts';
+import { storedFields } from '../../schema/fields.ts';
+import { NEVER } from '../../schema/model.ts';
+import { getEntity } from '../query/names.ts';
 
 /** Returns one row's personal fields unmasked, but only once the audit log entry is committed. */
 export function reveal(context: Context, query: Query, id: number, place: string): Promise<Row> {
@@ -33,4 +38,22 @@ export function reveal(context: Context, query: Query, id: number, place: string
     ]);
     return row;
   });
+}
+
+/** The row's personal fields, if one of the caller's pages opens its detail and lets them reveal. */
+function detailQuery({ catalog, caller }: Context, name: string, id: number): Query {
+  const entity = getEntity(catalog, name);
+  const allowed = rowsAllowingAction(catalog, caller, entity, 'detail', REVEAL) ?? NEVER;
+  return { entity, where: withIds(entity, [id], allowed), select: selectAll(storedFields(entity)) };
+}
+
+/** Whether the caller may see a row's personal fields unmasked. */
+export async function canRevealRow(context: Context, entity: EntityName, id: number): Promise<boolean> {
+  return context.caller.kind !== PUBLIC && (await countRows(context, detailQuery(context, entity, id))) > 0;
+}
+
+/** Logs that the caller sees a row's personal fields, and returns them. It is a 404 unless `canRevealRow`. */
+export function revealRow(context: Context, entity: EntityName, id: number): Promise<Row> {
+  const query = detailQuery(context, entity, id);
+  return reveal(context, query, id, query.entity.title);
 }

@@ -1,14 +1,15 @@
 /** Helpers that the readers of pages and of details share. */
 import { PUBLIC } from '../../schema/caller.ts';
 import { isFile } from '../../schema/field-types/index.ts';
-import type { Field } from '../../schema/model.ts';
+import type { Field, List, Page, Sort } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { MAX_PAGE_SIZE, MAX_PUBLIC_ROWS } from '../../schema/protocol.ts';
 import { type Query, withIds } from '../query/query.ts';
 import { type Paging, readPage, readRows } from '../query/read.ts';
 import { rowNotFound, RequestError } from '../errors.ts';
-import type { RequestContext } from '../request-context.ts';
-import { FILE_INDEX } from '../report/page-query.ts';
+import { assertGranted, type RequestContext } from '../request-context.ts';
+import { FILE_INDEX, openList } from '../report/page-query.ts';
+import { listQuery, sortOf } from '../query/list-query.ts';
 
 /** A file is read through the list that shows it, so that list's permission and scope apply. */
 export async function sendFile(context: RequestContext, query: Query, id: number): Promise<Buffer> {
@@ -38,4 +39,17 @@ export function replyWithRows(context: RequestContext, query: Query, defaultSize
   const fileRow = params.count('FileRow');
   if (fileRow) return sendFile(context, query, fileRow);
   return readPage(context, query, pagingOf(context, defaultSize));
+}
+
+/** For a route that computes a page's rows itself: checks the page's grant and parameters, and parses its order and paging. */
+export function parseListRequest(context: RequestContext, page: Page): { sort: Sort; paging: Paging } {
+  assertGranted(context, page);
+  const list = openList(context, page.list, ['PageIndex', 'CountPerPage', 'SortField', 'SortOrder']);
+  return { sort: sortOf(list, context.params), paging: pagingOf(context, page.pageSize) };
+}
+
+/** Answers with one page of a list that a route has derived from a declared one. The route checks the grant. */
+export function replyWithList(context: RequestContext, list: List, pageSize: number): Promise<unknown> {
+  const opened = openList(context, list, ['PageIndex', 'CountPerPage']);
+  return replyWithRows(context, listQuery(opened, context.params), pageSize);
 }

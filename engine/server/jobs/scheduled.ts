@@ -34,7 +34,7 @@ export async function runJob(job: Job, contextOf: () => Context, signal?: AbortS
   // A job that listens for the abort event would miss one that has already fired.
   signal?.throwIfAborted();
   const context = withQueryOptions(contextOf(), { signal });
-  return context.t(await job.run(context, signal));
+  return context.t((await job.run(context, signal)) ?? '');
 }
 
 /** The names of the jobs that the system manager has asked to run again. */

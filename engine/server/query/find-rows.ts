@@ -3,7 +3,7 @@ import { cloneDeepWith, isNil } from 'lodash-es';
 import { canSee } from '../../schema/access.ts';
 import { allOf, notRetired } from '../../schema/conditions.ts';
 import type { EntityName, EntityRow } from '../../schema/entity-rows.ts';
-import { getOrThrow, storedFields } from '../../schema/fields.ts';
+import { storedFields } from '../../schema/fields.ts';
 import { linkWhere } from '../../schema/link/where.ts';
 import type { Problem } from '../../schema/load/problem.ts';
 import { SourceLocation, tryLink } from '../../schema/load/source-location.ts';
@@ -11,45 +11,60 @@ import { msg } from '../../schema/messages.ts';
 import type { Condition, Entity } from '../../schema/model.ts';
 import { RequestError } from '../errors.ts';
 import type { Context } from '../runtime.ts';
-import { type Query, selectAll } from './query.ts';
+import { type Query, selectAll, selectSql } from './query.ts';
 import { countRows, readRows } from './read.ts';
-import { getEntity } from './names.ts';
+import { getEntity, getField } from './names.ts';
+import type { Fragment } from '../database/database.ts';
 
 type FieldName<Name extends EntityName> = keyof EntityRow<Name> & string;
 
 export interface CountOptions {
   /** A condition as schemas write it, such as `{ dueOn: { lt: 'today' } }`. Null and undefined match an empty field. */
   where?: Record<string, unknown>;
+  /** A further condition in the catalog's linked form, such as the `where` of a page's list. */
+  matching?: Condition;
   /** Retired rows are left out by default. `true` selects only them, and `'too'` includes them. */
   retired?: boolean | 'too';
 }
 
 export interface FindOptions<Name extends EntityName = string> extends CountOptions {
-  /** Derived fields to read besides the stored ones. */
-  include?: FieldName<Name>[];
+  /** The fields to read besides the id, derived ones too. By default, all stored fields. */
+  fields?: FieldName<Name>[];
   /** By default, rows are sorted by id. */
   sort?: { field: FieldName<Name>; order?: 'asc' | 'desc' };
   limit?: number;
+  offset?: number;
 }
 
 /** A condition often holds values from the request, so one that is invalid is a 400. */
-function parseWhere({ runtime, catalog }: Context, entity: Entity, where: CountOptions['where']): Condition {
+function parseWhere({ runtime, catalog }: Context, entity: Entity, where: object): Condition {
   const { linker } = runtime.configuration.published.schemas.pageContext(catalog.region.code);
-  const json: unknown = cloneDeepWith(where ?? {}, (value) => (isNil(value) ? { isNull: true } : undefined));
+  const json: unknown = cloneDeepWith(where, (value) => (isNil(value) ? { isNull: true } : undefined));
   const problems: Problem[] = [];
   const condition = tryLink(() => linkWhere(linker, entity, json, new SourceLocation(problems, [])));
   if (condition && problems.length === 0) return condition;
   throw new RequestError('badRequest', msg('{message}', { message: problems[0]?.message ?? '' }));
 }
 
-function buildQuery(context: Context, name: string, { where, retired }: CountOptions): Query {
+function buildQuery<Name extends EntityName>(
+  context: Context,
+  name: Name,
+  options: FindOptions<Name>,
+): Query {
+  const { where, matching, retired, fields, sort } = options;
   const entity = getEntity(context.catalog, name);
   const active = notRetired(entity);
-  const byRetirement: Condition | undefined = retired ? { kind: 'not', of: active } : active;
+  const byRetirement: Condition = retired ? { kind: 'not', of: active } : active;
+  const selected = fields?.map((each) => getField(entity, each)) ?? storedFields(entity);
   return {
     entity,
-    where: allOf(parseWhere(context, entity, where), retired === 'too' ? undefined : byRetirement),
-    select: {},
+    where: allOf(
+      where && parseWhere(context, entity, where),
+      matching,
+      retired === 'too' ? undefined : byRetirement,
+    ),
+    select: selectAll(selected.filter((field) => canSee(field, context.caller))),
+    sort: sort && { field: getField(entity, sort.field), order: sort.order === 'desc' ? 'desc' : 'asc' },
   };
 }
 
@@ -64,16 +79,7 @@ export async function findRows<Name extends EntityName>(
   entity: Name,
   options: FindOptions<Name> = {},
 ): Promise<EntityRow<Name>[]> {
-  const { include = [], sort, limit } = options;
-  const query = buildQuery(context, entity, options);
-  const { fields } = query.entity;
-  const selected = [...storedFields(query.entity), ...include.map((name) => getOrThrow(fields, name))];
-  query.select = selectAll(selected.filter((field) => canSee(field, context.caller)));
-  query.sort = sort && {
-    field: getOrThrow(fields, sort.field),
-    order: sort.order === 'desc' ? 'desc' : 'asc',
-  };
-  return (await readRows(context, query, limit)) as EntityRow<Name>[];
+  return (await readRows(context, buildQuery(context, entity, options), options)) as EntityRow<Name>[];
 }
 
 /** The row with this id, retired or not. It is undefined if there is none in the caller's scope. */
@@ -81,10 +87,10 @@ export async function findRow<Name extends EntityName>(
   context: Context,
   entity: Name,
   id: unknown,
-  { include }: Pick<FindOptions<Name>, 'include'> = {},
+  { fields }: Pick<FindOptions<Name>, 'fields'> = {},
 ): Promise<EntityRow<Name> | undefined> {
   const where = { id: isNil(id) ? null : String(id) };
-  return (await findRows(context, entity, { where, retired: 'too', include }))[0];
+  return (await findRows(context, entity, { where, retired: 'too', fields }))[0];
 }
 
 /** How many rows in the caller's scope meet a condition. */
@@ -93,5 +99,14 @@ export async function countEntityRows(
   entity: EntityName,
   options: CountOptions = {},
 ): Promise<number> {
-  return countRows(context, buildQuery(context, entity, options));
+  return countRows(context, buildQuery(context, entity, { ...options, fields: [] }));
+}
+
+/** The SELECT of the same rows, for use as a subquery. Its columns are named as the fields, and are not masked. */
+export function selectRowsSql<Name extends EntityName>(
+  context: Context,
+  entity: Name,
+  options: Omit<FindOptions<Name>, 'limit' | 'offset'> = {},
+): Fragment {
+  return selectSql(buildQuery(context, entity, options), context);
 }

@@ -10,6 +10,12 @@ export function getEntity({ entities }: Catalog, name: string): Entity {
   return entity;
 }
 
+export function getField({ name: entity, fields }: Entity, name: string): Field {
+  const field = fields.get(name);
+  if (!field) throw new Error(`Unknown field of ${entity} "${name}". ${suggest(name, fields.keys())}`);
+  return field;
+}
+
 export function getStoredField(entity: Entity, name: string): Field {
   const fields = storedFields(entity);
   const field = fields.find((each) => each.name === name);

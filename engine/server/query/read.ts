@@ -55,10 +55,18 @@ export function formatRows<R extends Values>(
   return rows;
 }
 
-export async function readRows(context: Context, query: Query, limit?: number): Promise<Row[]> {
-  const statement =
-    limit === undefined ? selectSql(query, context) : pageSql(query, context, sql`limit ${limit}`);
-  return formatRows(await queryRows<Row>(context.db, statement), query, 0, context);
+export async function readRows(
+  context: Context,
+  query: Query,
+  { limit, offset = 0 }: { limit?: number; offset?: number } = {},
+): Promise<Row[]> {
+  const window = limit === undefined && offset === 0 ? sql`` : sql`limit ${limit ?? null} offset ${offset}`;
+  return formatRows(
+    await queryRows<Row>(context.db, sql`${selectSql(query, context)} ${window}`),
+    query,
+    offset,
+    context,
+  );
 }
 
 export async function countRows(context: Context, query: Query): Promise<number> {

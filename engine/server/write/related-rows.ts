@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { map, uniq } from 'lodash-es';
 import { getOrThrow } from '../../schema/fields.ts';
-import { isEmpty, type Row, type Values } from '../../schema/json.ts';
+import { isEmpty, type Row } from '../../schema/json.ts';
 import { msg } from '../../schema/messages.ts';
 import { queryRows, acquireAdvisoryLock } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
@@ -19,7 +19,7 @@ import {
   type WriteContext,
 } from './draft.ts';
 import { saveAndLog } from './save.ts';
-import { defaultsOf, insertRows, stampsOf, decodeStoredRow } from './statements.ts';
+import { decodeStoredRow } from './statements.ts';
 import { findDuplicates } from './duplicates.ts';
 import { type Unscoped, withoutScope } from '../../schema/access.ts';
 import type { EntityName, EntityRow } from '../../schema/entity-rows.ts';
@@ -110,15 +110,4 @@ export async function applyUpdates(context: WriteContext, changes: Row[]): Promi
     ),
   );
   await saveAndLog(context, drafts, { action: 'effect', place: entity.title, deed: auditAction });
-}
-
-/** Inserts rows with the entity's defaults and stamps. They are neither validated nor logged. */
-export function insertUnchecked(context: Context, name: string, rows: Values[]): Promise<number[]> {
-  const entity = getOrThrow(context.catalog.entities, name);
-  const base = { ...defaultsOf(entity), ...stampsOf(entity, context, 'create') };
-  return insertRows(
-    context.db,
-    entity,
-    rows.map((row) => ({ ...base, ...row })),
-  );
 }

@@ -169,7 +169,7 @@ export function runSubmission(
       id: rows.length === 1 ? rows[0]?.id : undefined,
       changed: written.length,
       ...(warnings.length > 0 && { warnings }),
-      ...(secrets && { secrets }),
+      ...(Array.isArray(secrets) && { secrets }),
     };
     await beforeCommit?.(reply, writing);
     return reply;

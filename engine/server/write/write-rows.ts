@@ -37,7 +37,7 @@ function inputsFor(context: WriteContext, values: Values, isNew: boolean): Input
   const own = storedFields(entity).filter((field) => isNew && ownUnitValue(field, context) !== undefined);
   const given = Object.keys(values).map((name) => getStoredField(entity, name));
   const state = entity.lifecycles.find(({ field }) => given.includes(field))?.field;
-  if (state) throw new Error(`Only a transition changes ${entity.name}.${state.name}. Use runAction.`);
+  if (state) throw new Error(`Only a transition changes ${entity.name}.${state.name}. Use runPageAction.`);
   return union(given, own).map((field) => ({ field, title: field.title, required: false }));
 }
 

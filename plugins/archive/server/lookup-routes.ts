@@ -7,11 +7,9 @@ import {
   type Filter,
   getOrThrow,
   keyFilter,
-  listQuery,
   notFound,
-  openList,
   readRecord,
-  replyWithRows,
+  replyWithList,
   type RequestContext,
   type Route,
 } from 'qiping/plugin';
@@ -42,8 +40,7 @@ function listAbnormalByExactCode(context: RequestContext): Promise<unknown> {
   const filters = page.list.filters.map((each): Filter =>
     each.op === 'contains' ? { ...each, op: 'eq' } : each,
   );
-  const list = openList(context, { ...page.list, filters }, ['PageIndex', 'CountPerPage']);
-  return replyWithRows(context, listQuery(list, context.params), page.pageSize);
+  return replyWithList(context, { ...page.list, filters }, page.pageSize);
 }
 
 export const cylinderLookupRoutes = Object.entries({

@@ -1,7 +1,6 @@
 /** Lookups and checks of cylinders, for the save rules of other entities. */
 import { map, partition, uniq } from 'lodash-es';
 import {
-  allOf,
   catalogFor,
   CodeIndex,
   type Context,
@@ -9,14 +8,13 @@ import {
   type Draft,
   type EntityRow,
   type FieldProblem,
+  findRows,
   getOrThrow,
   type Json,
   lockRows,
   type Message,
   type MessageValues,
   msg,
-  notRetired,
-  readRows,
   type Scalar,
   withoutScope,
   type WriteContext,
@@ -32,15 +30,17 @@ export async function findCylindersInScope(
   fieldName: string,
   values: Scalar[],
 ): Promise<EntityRow<'cylinder'>[]> {
-  const entity = getOrThrow(context.catalog.entities, 'cylinder');
-  const where = allOf(notRetired(entity), {
-    kind: 'in',
-    path: [getOrThrow(entity.fields, fieldName)],
-    values: uniq(values),
+  const path = [getOrThrow(getOrThrow(context.catalog.entities, 'cylinder').fields, fieldName)];
+  const found = await findRows(context, 'cylinder', {
+    matching: { kind: 'in', path, values: uniq(values) },
+    fields: [],
   });
-  const ids = map(await readRows(context, { entity, where, select: {} }), 'id');
-  const rows = await lockRows(withoutScope(context, 'the ids come from a scoped read'), 'cylinder', ids);
-  return [...rows.values()];
+  const locked = await lockRows(
+    withoutScope(context, 'the ids come from a scoped read'),
+    'cylinder',
+    map(found, 'id'),
+  );
+  return [...locked.values()];
 }
 
 export const notInArchiveMessage = (barcode: string): Message =>

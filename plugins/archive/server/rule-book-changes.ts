@@ -14,7 +14,7 @@ import {
   msg,
   queryRows,
   type SaveRule,
-  updateRows,
+  updateUnchecked,
   type Values,
   writeAuditLog,
   type WriteContext,
@@ -87,7 +87,7 @@ async function recalculateCylinders<Name extends keyof EntityRow<'cylinder'>>(
     return isMatch(group, recalculated) ? [] : raw.ids.map((id) => ({ ...recalculated, id }));
   });
   if (!changed[0]) return;
-  await updateRows(db, entity, fieldsOf(without(Object.keys(changed[0]), 'id')), changed);
+  await updateUnchecked(context, 'cylinder', without(Object.keys(changed[0]), 'id'), changed);
   const changes = [{ name: '条数', value: String(changed.length) }];
   await writeAuditLog(context, [
     {

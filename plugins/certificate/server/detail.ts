@@ -1,8 +1,7 @@
 /** Serves a certificate to anybody who has its register id. The id is 128 random bits and is the only credential. */
 import { map, mapKeys, mapValues, omit, pick, upperFirst } from 'lodash-es';
 import {
-  type Context,
-  countRows,
+  canRevealRow,
   type Entity,
   type EntityRow,
   findStoredRows,
@@ -10,21 +9,13 @@ import {
   mask,
   monthOf,
   msg,
-  NEVER,
   notAllowed,
-  PUBLIC,
   publicUrl,
-  type Query,
   type RequestContext,
   RequestError,
-  reveal,
-  REVEAL,
-  rowsAllowingAction,
-  selectAll,
-  storedFields,
+  revealRow,
   stripUnstorable,
   type Values,
-  withIds,
   withoutScope,
   withParams,
 } from 'qiping/plugin';
@@ -32,14 +23,6 @@ import { APPROVAL } from '../../archive/codes.ts';
 import { isIdentityCard } from '../../china/identifiers.ts';
 import { CERTIFICATE_PAGE, type CertificateDetail } from '../protocol.ts';
 import { isFit } from './mounted-cylinders.ts';
-
-function buildRevealQuery({ catalog, caller }: Context, entity: Entity, id: number): Query {
-  return {
-    entity,
-    where: withIds(entity, [id], rowsAllowingAction(catalog, caller, entity, 'detail', REVEAL) ?? NEVER),
-    select: selectAll(storedFields(entity)),
-  };
-}
 
 function maskCertificate(entity: Entity, row: EntityRow): Values {
   const values = mapValues(row as Values, (value, name) => {
@@ -53,22 +36,21 @@ function maskCertificate(entity: Entity, row: EntityRow): Values {
 }
 
 export async function readCertificateDetail(context: RequestContext): Promise<CertificateDetail> {
-  const { params, catalog, caller } = context;
+  const { params, catalog } = context;
   const entity = getOrThrow(catalog.entities, 'certificate');
   const registerId = stripUnstorable(params.required('RegisterId'));
   const [row] = await findStoredRows(
-    withoutScope(context, 'access to the certificate has been checked'),
+    withoutScope(context, 'a certificate opens to whoever has its QR code'),
     entity.name,
     'registerId',
     [registerId],
   );
   if (!row) throw new RequestError('notFound', msg('查不到这张使用登记证，请核对二维码或链接'));
 
-  const query = buildRevealQuery(context, entity, row.id);
-  const mayReveal = caller.kind !== PUBLIC && (await countRows(context, query)) > 0;
+  const mayReveal = await canRevealRow(context, 'certificate', row.id);
   const isMasked = !params.flag('Reveal');
   if (!isMasked && !mayReveal) throw notAllowed(context);
-  if (!isMasked) await reveal(context, query, row.id, entity.title);
+  if (!isMasked) await revealRow(context, 'certificate', row.id);
 
   const shown = (isMasked ? maskCertificate(entity, row) : row) as Record<string, string | null>;
   const entries = await findStoredRows(

@@ -1,16 +1,14 @@
 import { partition } from 'lodash-es';
 import {
+  findRows,
   forReport,
-  getOrThrow,
   isBelow,
   msg,
   type Plugin,
   prefixOf,
   readPanel,
-  readRows,
   type RequestContext,
   type Route,
-  selectAll,
   type Values,
 } from 'qiping/plugin';
 import {
@@ -46,14 +44,12 @@ async function readFiguresByDivision(context: RequestContext): Promise<DivisionF
   const [countingContext, selection] = [totalsContext(context), parseSelection(context)];
   const rows = await readDistrictFigures(countingContext, selection);
   const top = selection.DivisionCode ?? context.catalog.region.code ?? '';
-  const entity = getOrThrow(context.catalog.entities, 'division');
-  const [code, name] = [getOrThrow(entity.fields, 'divisionCode'), getOrThrow(entity.fields, 'divisionName')];
-  const below = await readRows(countingContext, {
-    entity,
-    where: { kind: 'compare', path: [code], op: 'startsWith', value: prefixOf(top) },
-    select: selectAll([code, name]),
-    sort: { field: code, order: 'asc' },
+  const divisions = await findRows(countingContext, 'division', {
+    fields: ['divisionCode', 'divisionName'],
+    sort: { field: 'divisionCode' },
+    retired: 'too',
   });
+  const below = divisions.filter(({ divisionCode }) => divisionCode.startsWith(prefixOf(top)));
   const listed = below.map((row) => ({
     divisionCode: String(row.divisionCode),
     divisionName: String(row.divisionName),

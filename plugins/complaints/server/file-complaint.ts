@@ -1,7 +1,7 @@
 /** Files a complaint from the public. This is the only write that needs no sign-in, so it has no page or action. */
 import { normalizeIP } from '@fastify/rate-limit';
 import { sql } from 'kysely';
-import { compact, pick } from 'lodash-es';
+import { pick } from 'lodash-es';
 import {
   applySaveRules,
   caseKey,
@@ -14,11 +14,10 @@ import {
   getOrThrow,
   type Input,
   inWriteTransaction,
-  logWrittenRows,
   msg,
   queryRows,
   RequestError,
-  saveDrafts,
+  saveAndLog,
   saveReply,
   throwIfProblems,
   type Values,
@@ -107,7 +106,7 @@ export function fileComplaint(context: Context, form: Partial<Record<string, str
     Object.assign(values, subject, { cylinderBarcode, complaintNo, receiptHash, network });
     await applySaveRules(writing, [draft]);
     throwIfProblems(writing, 'invalid', draft.problems);
-    await logWrittenRows(writing, compact(await saveDrafts(writing, [draft])), {
+    await saveAndLog(writing, [draft], {
       action: 'complaint',
       place: entity.title,
       deed: '提交',

@@ -4,8 +4,7 @@ import {
   type Context,
   type Effect,
   formatInstant,
-  getOrThrow,
-  insertRows,
+  insertUnchecked,
   msg,
   type SaveRule,
   type Sql,
@@ -52,7 +51,7 @@ async function completeChecks(db: Sql, checks: Values[]): Promise<void> {
 export async function storeChecks(context: Context, checks: Values[]): Promise<Correction[]> {
   await acquireFillingLock(context.db);
   await completeChecks(context.db, checks);
-  await insertRows(context.db, getOrThrow(context.catalog.entities, CHECK.entity), checks);
+  await insertUnchecked(context, CHECK.entity, checks);
   return correctNearbyFillings(context, checks);
 }
 

@@ -5,8 +5,7 @@ import {
   type Draft,
   type Effect,
   entersState,
-  getOrThrow,
-  insertRows,
+  insertUnchecked,
   isValidDraft,
   msg,
   RequestError,
@@ -35,7 +34,7 @@ import {
 /** Stores fillings that are known to be new, with their verdicts. The caller must hold the filling lock. */
 export async function storeFillings(context: Context, fillings: Values[]): Promise<Correction[]> {
   const { corrections, facts } = await judgeFillings(context.db, fillings);
-  await insertRows(context.db, getOrThrow(context.catalog.entities, FILLING.entity), fillings);
+  await insertUnchecked(context, FILLING.entity, fillings);
   await applyCorrections(context, corrections);
   if (facts) await enforceLocks(context, fillings, facts);
   return corrections;

@@ -8,20 +8,18 @@ import {
   acquireAdvisoryLock,
   type Catalog,
   type Context,
-  decodeStoredRow,
-  defaultsOf,
   type Draft,
   type EntityRow,
   formatInstant,
   getOrThrow,
-  insertRows,
+  insertUnchecked,
   isValidDraft,
   msg,
-  queryRows,
+  newRowValues,
+  queryEntityRows,
   runInTransaction,
   selectRecords,
-  stampsOf,
-  updateRows,
+  updateUnchecked,
   type Values,
 } from 'qiping/plugin';
 import type { UploadReply } from '../protocol.ts';
@@ -50,13 +48,14 @@ export function receiveHeartbeats(
     const { db, now } = writing;
     await acquireAdvisoryLock(db, entity.table);
     const [station] = await selectRecords<EntityRow<'station'>>(db, 'station', { id: stationId });
-    const stored = await queryRows(db, sql`select * from device where station_id = ${stationId}`);
-    const devices = new Map<string, Values>(
-      stored.map((raw) => [String(raw.device_number), decodeStoredRow(entity, raw)]),
+    const stored = await queryEntityRows(
+      writing,
+      'device',
+      sql`select * from device where station_id = ${stationId}`,
     );
+    const devices = new Map<string, Values>(stored.map((device) => [device.deviceNumber, device]));
     const newDeviceValues = {
-      ...defaultsOf(entity),
-      ...stampsOf(entity, context, 'create'),
+      ...newRowValues(context, 'device'),
       stationId,
       ...(station?.stationType === VEHICLE_STATION && { kind: 'dispenser' }),
     };
@@ -79,10 +78,10 @@ export function receiveHeartbeats(
       );
     }
     const [known, created] = partition([...reported], 'id');
-    await insertRows(db, entity, created);
-    const columns = [...form.fields, getOrThrow(entity.fields, 'uploadTime')];
+    await insertUnchecked(writing, 'device', created);
+    const columns = [...form.fields.map(({ name }) => name), 'uploadTime'];
     // The row's version is not increased, so that a heartbeat does not conflict with an edit that somebody has open.
-    await updateRows(db, entity, columns, known as EntityRow[], { keepsVersion: true });
+    await updateUnchecked(writing, 'device', columns, known as EntityRow[], { keepsVersion: true });
     const stateOf = await loadLockStates(writing, stationId);
     return {
       results: drafts.map((draft) =>

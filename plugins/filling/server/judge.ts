@@ -5,9 +5,8 @@ import {
   type Context,
   type EntityRow,
   formatInstant,
-  getOrThrow,
   type Sql,
-  updateRows,
+  updateUnchecked,
   type Values,
 } from 'qiping/plugin';
 import { findDailyLimit } from '../controls.ts';
@@ -208,14 +207,8 @@ export async function judgeFillings(
   return { corrections, facts };
 }
 
-export async function applyCorrections({ db, catalog }: Context, corrections: Correction[]): Promise<void> {
-  const entity = getOrThrow(catalog.entities, 'filling');
-  await updateRows(
-    db,
-    entity,
-    CORRECTED_FIELDS.map((name) => getOrThrow(entity.fields, name)),
-    map(corrections, 'values'),
-  );
+export async function applyCorrections(context: Context, corrections: Correction[]): Promise<void> {
+  await updateUnchecked(context, 'filling', CORRECTED_FIELDS, map(corrections, 'values'));
 }
 
 /** Finds the corrections needed around these stored records, ignoring the fillings whose ids are in `omitted`. */

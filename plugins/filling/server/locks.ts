@@ -6,10 +6,8 @@ import {
   type Effect,
   type EntityRow,
   formatInstant,
-  getOrThrow,
-  insertRows,
+  insertUnchecked,
   queryRows,
-  stampsOf,
   type Values,
 } from 'qiping/plugin';
 import { findBlockingLock, findVerdictResponse, wasLocked } from '../controls.ts';
@@ -27,12 +25,7 @@ export interface Incident {
 const LOCKED_BY_RULE = '按锁秤规则自动锁定';
 
 export async function logLockEvents(context: Context, events: Values[]): Promise<void> {
-  const entity = getOrThrow(context.catalog.entities, 'lockEvent');
-  await insertRows(
-    context.db,
-    entity,
-    events.map((event) => ({ ...stampsOf(entity, context, 'create'), ...event })),
-  );
+  await insertUnchecked(context, 'lockEvent', events);
 }
 
 /** Locks the device, or the whole station if the device is not known. An existing lock keeps its reason. */

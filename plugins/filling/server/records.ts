@@ -5,7 +5,6 @@ import { compact, groupBy, partition, reject } from 'lodash-es';
 import {
   columnOf,
   type Context,
-  decodeStoredRow,
   displayValue,
   type Draft,
   type FieldProblem,
@@ -14,7 +13,7 @@ import {
   isValidDraft,
   msg,
   NEVER,
-  queryRows,
+  queryEntityRows,
   type Values,
   type WriteContext,
 } from 'qiping/plugin';
@@ -77,18 +76,19 @@ export function validateRecordTimes(values: Values, times: string[], now: Date):
 
 /** The station's records that have one of these guids, voided ones included, by guid. */
 export async function findRecordsByGuid(
-  { db, catalog }: Context,
+  context: Context,
   kind: RecordKind,
   stationId: number,
   guids: string[],
 ): Promise<Map<string, Values>> {
-  const entity = getOrThrow(catalog.entities, kind.entity);
+  const entity = getOrThrow(context.catalog.entities, kind.entity);
   const column = sql.id(columnOf(getOrThrow(entity.fields, kind.guid)));
-  const rows = await queryRows(
-    db,
+  const rows = await queryEntityRows(
+    context,
+    entity.name,
     sql`select * from ${sql.id(entity.table)} where station_id = ${stationId} and ${column} = any (${guids}::text[])`,
   );
-  return new Map(rows.map((raw) => decodeStoredRow(entity, raw)).map((row) => [String(row[kind.guid]), row]));
+  return new Map(rows.map((row) => [String(row[kind.guid]), row]));
 }
 
 /**

@@ -1,25 +1,22 @@
 /** A station's token grants access to the device API for that station, and to nothing else. Only its hash is stored. */
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
-import { compact } from 'lodash-es';
 import {
   type Authenticate,
-  buildLogEntries,
   type Context,
   createDraft,
-  defaultsOf,
   type Effect,
   type EntityRow,
   getOrThrow,
   msg,
+  newRowValues,
   queryPrepared,
   queryRows,
   RequestError,
   type RestoreHook,
   runInTransaction,
-  saveDrafts,
+  saveAndLog,
   type Sql,
-  writeAuditLog,
 } from 'qiping/plugin';
 import { sha256 } from '../../login/server/sha256.ts';
 
@@ -43,12 +40,8 @@ export function createStationToken(context: Context, stationId: number, name: st
   const entity = getOrThrow(context.catalog.entities, 'stationToken');
   return runInTransaction(context, async (opened) => {
     const writing = { ...opened, entity };
-    const draft = createDraft({ ...defaultsOf(entity), stationId, name });
-    const entries = await buildLogEntries(writing, compact(await saveDrafts(writing, [draft])));
-    await writeAuditLog(
-      writing,
-      entries.map((entry) => ({ ...entry, action: 'stationToken', place: entity.title, deed: '签发' })),
-    );
+    const draft = createDraft({ ...newRowValues(context, entity.name), stationId, name });
+    await saveAndLog(writing, [draft], { action: 'stationToken', place: entity.title, deed: '签发' });
     return generateToken(writing.db, Number(draft.values.id));
   });
 }

@@ -1,21 +1,20 @@
 /** Stores a batch of fillings or checks in one transaction, and replies only after the commit. */
-import { difference, isNull, map, omitBy, uniqBy } from 'lodash-es';
+import { difference, map, uniqBy } from 'lodash-es';
 import pLimit from 'p-limit';
 import {
   acquireAdvisoryLock,
   acquireSlot,
   type Catalog,
   type Context,
-  defaultsOf,
   type Draft,
   editableFields,
   findStoredDuplicates,
   getOrThrow,
   isRequiredWithoutDefault,
   isValidDraft,
+  newRowValues,
   runInTransaction,
   saveReply,
-  stampsOf,
   type Values,
 } from 'qiping/plugin';
 import type { RecordResult, UploadReply } from '../protocol.ts';
@@ -81,8 +80,7 @@ export async function uploadRecords(
   const drafts = parseDrafts(context, kind, records);
   const guidOf = ({ values }: Draft): string => String(values[kind.guid]);
   const base = {
-    ...omitBy(defaultsOf(entity), isNull),
-    ...stampsOf(entity, context, 'create'),
+    ...newRowValues(context, kind.entity),
     stationId,
     source,
   };

@@ -4,14 +4,11 @@
  */
 import { keyBy, map, mapValues } from 'lodash-es';
 import {
-  ALWAYS,
   type Context,
   type Draft,
   entersState,
   type EntityRow,
-  getOrThrow,
-  readRows,
-  withIds,
+  findRows,
   type WriteContext,
 } from 'qiping/plugin';
 
@@ -27,7 +24,7 @@ const SOURCES = {
   signedInstitutionName: 'stationName',
   signedSendUnit: 'inspectionSendUnit',
   signedValveTypeName: 'valveTypeName',
-};
+} as const;
 
 /** Stored in place of an empty value, so that a value filled in later does not appear on the report. */
 const LEFT_EMPTY = '-';
@@ -35,9 +32,9 @@ const LEFT_EMPTY = '-';
 /** What these stored reports would state if they were signed at this moment. */
 export async function readValuesToSign(context: Context, ids: number[]): Promise<EntityRow[]> {
   if (ids.length === 0) return [];
-  const entity = getOrThrow(context.catalog.entities, 'inspection');
-  const select = mapValues(SOURCES, (source) => getOrThrow(entity.fields, source));
-  const rows = await readRows(context, { entity, where: withIds(entity, ids, ALWAYS), select });
+  const fields = Object.values(SOURCES);
+  const current = await findRows(context, 'inspection', { where: { id: ids }, retired: 'too', fields });
+  const rows = current.map((row) => ({ id: row.id, ...mapValues(SOURCES, (source) => row[source]) }));
   return rows.map((row) => ({
     ...row,
     signedDepartmentName: row.signedDepartmentName ?? LEFT_EMPTY,

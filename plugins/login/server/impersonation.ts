@@ -1,17 +1,17 @@
 /** Lets a system manager impersonate another user. The new session depends on the manager's, and the log names both. */
 import { pick } from 'lodash-es';
 import {
+  allOf,
   bearerTokenOf,
   type Condition,
   type Context,
+  countRows,
   type Field,
+  findRows,
   getOrThrow,
   MANAGER,
   notAllowed,
-  type Query,
-  readPage,
   type RequestContext,
-  selectAll,
   stripUnstorable,
 } from 'qiping/plugin';
 import type { LoginReply, UserSearchReply } from '../protocol.ts';
@@ -36,18 +36,16 @@ export async function searchUsers(context: RequestContext): Promise<UserSearchRe
       : [];
   });
   if (searched.length === 0) return { result: false, messeage: t('请输入账号或用户名'), list: [] };
-  const enabled: Condition = { kind: 'in', path: [field('isValid')], values: [true] };
-  const query: Query = {
-    entity,
-    where: { kind: 'all', of: [enabled, ...searched] },
-    select: selectAll(
-      ['userName', 'roleName', 'loginCode', 'unitName', 'kind'].flatMap(
-        (name) => entity.fields.get(name) ?? [],
-      ),
+  const options = { where: { isValid: true }, matching: allOf(...searched), retired: 'too' } as const;
+  const totalCount = await countRows(context, 'account', options);
+  const list = await findRows(context, entity.name, {
+    ...options,
+    fields: ['userName', 'roleName', 'loginCode', 'unitName', 'kind'].filter((name) =>
+      entity.fields.has(name),
     ),
-    sort: { field: field('loginCode'), order: 'asc' },
-  };
-  const { totalCount, list } = await readPage(context, query, { index: 1, size: MAX_USERS });
+    sort: { field: 'loginCode' },
+    limit: MAX_USERS,
+  });
   const messeage =
     totalCount > MAX_USERS
       ? t('共 {total} 条，只列出前 {limit} 条', { total: totalCount, limit: MAX_USERS })

@@ -1,15 +1,5 @@
 /** A password must not take the administrator who issued it further than their own account does. */
-import {
-  allOf,
-  type Context,
-  countRows,
-  type EntityRow,
-  getOrThrow,
-  holdsAllGrants,
-  MANAGER,
-  selectRecords,
-  withIds,
-} from 'qiping/plugin';
+import { type Context, type EntityRow, findRow, holdsAllGrants, MANAGER, selectRecords } from 'qiping/plugin';
 import { buildCaller, roleOf } from './accounts.ts';
 import type { Credential } from './passwords.ts';
 import { findEntityBeyondScope } from './scope-comparison.ts';
@@ -28,11 +18,9 @@ export async function exceedsIssuer(context: Context, accountId: number): Promis
   if (issuerRole.kind === MANAGER) return false;
 
   const caller = await buildCaller(context, issuerRole, issuer);
-  const entity = getOrThrow(catalog.entities, 'account');
-  const ownRow = { entity, where: withIds(entity, [accountId], allOf()), select: {} };
   return (
     !holdsAllGrants(catalog, caller, role) ||
-    (await countRows({ ...context, caller, catalog }, ownRow)) === 0 ||
+    !(await findRow({ ...context, caller, catalog }, 'account', accountId, { fields: [] })) ||
     (await findEntityBeyondScope(context, await buildCaller(context, role, account), caller)) !== undefined
   );
 }

@@ -1,21 +1,20 @@
-import { compact } from 'lodash-es';
 import {
   assertGranted,
   canManageRegion,
+  changesAny,
   type Context,
   createDraft,
-  defaultsOf,
   findStoredRows,
   getOrThrow,
   idempotent,
   inWriteTransaction,
-  logWrittenRows,
   msg,
+  newRowValues,
   readUpload,
   type RequestContext,
   RequestError,
   rowNotFound,
-  saveDrafts,
+  saveAndLog,
   saveReply,
   withoutScope,
 } from 'qiping/plugin';
@@ -40,17 +39,17 @@ export async function storeBoundaries(context: Context, area: Area, bytes: Buffe
       [area.code],
     );
     const draft = createDraft(
-      { ...(before ?? defaultsOf(entity)), divisionCode: area.code, content, shapeCount },
+      { ...(before ?? newRowValues(writing, entity.name)), divisionCode: area.code, content, shapeCount },
       before,
     );
-    const written = compact(await saveDrafts(writing, [draft]));
-    await logWrittenRows(writing, written, {
+    const isChanged = changesAny(draft, 'content');
+    await saveAndLog(writing, [draft], {
       action: `${PAGE}/upload`,
       place: entity.title,
       deed: '上传边界文件',
     });
     if (!before?.reviewNumber) warnings.push(msg('请在“编辑”中填写这份地图的审图号'));
-    else if (written.length > 0) warnings.push(msg('边界已更换，请核对审图号'));
+    else if (isChanged) warnings.push(msg('边界已更换，请核对审图号'));
     return saveReply({ shapeCount, warnings: warnings.map((warning) => t(warning)) }, writing);
   });
 }

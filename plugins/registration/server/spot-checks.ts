@@ -6,13 +6,11 @@ import {
   getOrThrow,
   insertUnchecked,
   msg,
-  notRetired,
   type Path,
   prefixOf,
   queryRows,
   RequestError,
-  selectAll,
-  selectSql,
+  selectRowsSql,
   type Values,
 } from 'qiping/plugin';
 import { STATUS } from '../../archive/codes.ts';
@@ -24,7 +22,6 @@ export const drawSample: Effect = async (draws, context) => {
   await acquireAdvisoryLock(context.db, 'spot_check');
   for (const { id: drawId, divisionCode, stationId, since, sampleSize } of draws) {
     const where = allOf(
-      notRetired(entity),
       { kind: 'in', path: path('cylinderStatus'), values: [STATUS.normal] },
       {
         kind: 'compare',
@@ -39,7 +36,7 @@ export const drawSample: Effect = async (draws, context) => {
       context.db,
       sql`
       select id as "cylinderId", barcode as "cylinderBarcode"
-      from (${selectSql({ entity, where, select: selectAll(path('barcode')) }, context)}) candidate
+      from (${selectRowsSql(context, 'cylinder', { matching: where, fields: ['barcode'] })}) candidate
       where not exists (select from spot_check where cylinder_id = candidate.id and state in (0, 2))
       order by random() limit ${sampleSize}`,
     );

@@ -1,14 +1,6 @@
 /** The data of the risk map's page: the list of stations, and everything that the map draws. */
 import { map, orderBy } from 'lodash-es';
-import {
-  assertGranted,
-  getOrThrow,
-  openList,
-  pagingOf,
-  type RequestContext,
-  RequestError,
-  sortOf,
-} from 'qiping/plugin';
+import { getOrThrow, parseListRequest, type RequestContext, RequestError } from 'qiping/plugin';
 import { isDivision, notADivision } from '../../china/division-code.ts';
 import { mapAreaOf } from '../../maps/protocol.ts';
 import { RISK_PAGE, type RiskReply } from '../protocol.ts';
@@ -18,10 +10,9 @@ import { isInDivision, survey } from './survey.ts';
 export async function handleRiskMap(context: RequestContext): Promise<RiskReply> {
   const { catalog, params } = context;
   const page = getOrThrow(catalog.pages, RISK_PAGE);
-  assertGranted(context, page);
-  const list = openList(context, page.list, ['PageIndex', 'CountPerPage', 'SortField', 'SortOrder']);
-  const [{ field, order }, { index, size }] = [sortOf(list, params), pagingOf(context, page.pageSize)];
-  const levels = map(list.entity.fields.get('level')?.options, ({ value }) => String(value));
+  const { sort, paging } = parseListRequest(context, page);
+  const [{ field, order }, { index, size }] = [sort, paging];
+  const levels = map(page.list.entity.fields.get('level')?.options, ({ value }) => String(value));
   const [level, text = ''] = [params.choice('Level', levels), params.one('Name')?.toLowerCase()];
   const requested = params.one('DivisionCode');
   if (requested && !isDivision(requested)) throw new RequestError('badRequest', notADivision(requested));

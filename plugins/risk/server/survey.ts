@@ -1,22 +1,13 @@
 /** Rates an area, its divisions and its stations. All counts come from the rows of a report. */
 import { groupBy, sumBy } from 'lodash-es';
 import {
-  ALWAYS,
   canManageRegion,
   type Context,
   type EntityRow,
-  findCountMeasure,
-  getOrThrow,
-  type ListReply,
+  findRows,
   msg,
   prefixOf,
-  readReport,
-  readRows,
-  type Report,
-  reportQuery,
-  RequestParams,
-  selectAll,
-  withoutHiddenFields,
+  readReportCounts,
 } from 'qiping/plugin';
 import type { Division, Position } from '../../maps/protocol.ts';
 import { readMapArea } from '../../maps/server/areas.ts';
@@ -24,7 +15,6 @@ import { type Counts, PARTS, calculateRating, type RiskRating } from '../formula
 import { FACTORS, type Rated, type RatedStation, type Survey } from '../protocol.ts';
 
 const MEASURES = Object.entries(PARTS).flatMap(([name, { base }]) => [name, base]);
-const ALL_ROWS = { index: 1, size: 1e9 };
 
 /** One station's counts in one division. A vehicle's cylinder may be in a different division from its station. */
 interface Factors {
@@ -34,26 +24,18 @@ interface Factors {
 }
 
 async function readFactors(context: Context): Promise<Factors[]> {
-  const page = getOrThrow(context.catalog.pages, FACTORS);
-  const select = Object.fromEntries(MEASURES.map((name) => [name, findCountMeasure(page, name).tally.field]));
-  const query = reportQuery(
-    page.report as Report,
-    withoutHiddenFields(page.list, context.caller),
-    new RequestParams({}),
-  );
-  const reply = (await readReport(context, { ...query, select }, ALL_ROWS)) as ListReply;
-  return reply.list.map((row) => {
+  const rows = await readReportCounts(context, FACTORS, { counts: MEASURES });
+  return rows.map((row) => {
     const [divisionCode, stationId] = JSON.parse(String(row.key)) as [string, number];
     return { divisionCode, stationId, row };
   });
 }
 
 function readStations(context: Context): Promise<EntityRow[]> {
-  const entity = getOrThrow(context.catalog.entities, 'station');
-  const fields = ['name', 'divisionCode', 'divisionName', 'longitude', 'latitude'].map((name) =>
-    getOrThrow(entity.fields, name),
-  );
-  return readRows(context, { entity, where: ALWAYS, select: selectAll(fields) });
+  return findRows(context, 'station', {
+    fields: ['name', 'divisionCode', 'divisionName', 'longitude', 'latitude'],
+    retired: 'too',
+  });
 }
 
 function rateFactors(factors: Factors[]): RiskRating {

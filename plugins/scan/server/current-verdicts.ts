@@ -1,15 +1,7 @@
 /** Finds the reasons not to use a cylinder now, from its archive, its last filling and its last check. */
 import { sql } from 'kysely';
 import { intersection, map, takeWhile, uniq } from 'lodash-es';
-import {
-  caseKey,
-  type Context,
-  dayOf,
-  decodeStoredRow,
-  type EntityRow,
-  getOrThrow,
-  queryRows,
-} from 'qiping/plugin';
+import { caseKey, type Context, dayOf, type EntityRow, queryEntityRows, queryRows } from 'qiping/plugin';
 import { UPLOAD } from '../../filling/protocol.ts';
 import { Facts } from '../../filling/server/facts.ts';
 import { type ArchivedCylinder, judgeAlone, type Readings, type Verdict } from '../../filling/verdicts.ts';
@@ -30,9 +22,10 @@ const MAX_TOP_UPS = 50;
 
 /** A new tag changes nothing in the cylinder, so the records of every barcode that it has had count. */
 export async function findCurrentVerdicts(
-  { db, catalog, now }: Context,
+  context: Context,
   cylinder: ArchivedCylinder & { barcode: string },
 ): Promise<{ barcodes: string[]; found: Verdict[] }> {
+  const { db, now } = context;
   const past = await queryRows<Pick<EntityRow<'cylinder'>, 'barcode'>>(
     db,
     sql`select distinct barcode from cylinder_past where cylinder_id = ${cylinder.id}`,
@@ -47,11 +40,11 @@ export async function findCurrentVerdicts(
     ['checks', 'inspections'],
     [{ barcode, since: now.getTime(), until: soon }],
   );
-  const raw = await queryRows(
-    db,
+  const latest = await queryEntityRows(
+    context,
+    'filling',
     sql`select * from filling where ${matchesBarcodes} and state <> 'voided' order by begin_time desc limit ${MAX_TOP_UPS}`,
   );
-  const latest = raw.map((each) => decodeStoredRow(getOrThrow(catalog.entities, 'filling'), each));
   const judge = (readings: Readings): Verdict[] =>
     judgeAlone({ day: dayOf(now), cylinder, mayFillFor: [cylinder.stationId], licenceExpiry: null }, readings)
       .verdicts;

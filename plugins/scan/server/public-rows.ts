@@ -1,7 +1,5 @@
-import { sql } from 'kysely';
-import { compact } from 'lodash-es';
+import { compact, map } from 'lodash-es';
 import {
-  allOf,
   canSee,
   type Comparison,
   type Condition,
@@ -9,15 +7,10 @@ import {
   displayValue,
   type Entity,
   type EntityRow,
-  formatRows,
+  findRows,
   getOrThrow,
   kindView,
-  notRetired,
-  type Query,
-  queryRows,
   type Scalar,
-  selectAll,
-  selectSql,
 } from 'qiping/plugin';
 import type { Section } from './phone-page.ts';
 
@@ -36,18 +29,12 @@ export async function readNewestPublicRow(
 ): Promise<PublicRow> {
   const { t, caller } = context;
   const fields = compact(names.map((name) => entity.fields.get(name)));
-  const query: Query = {
-    entity,
-    where: allOf(notRetired(entity), where),
-    select: selectAll(fields),
-    sort: { field: getOrThrow(entity.fields, by), order: 'desc' },
-  };
-  const [row] = formatRows(
-    await queryRows<EntityRow>(context.db, sql`${selectSql(query, context)} limit 1`),
-    query,
-    0,
-    context,
-  );
+  const [row] = await findRows(context, entity.name, {
+    matching: where,
+    fields: map(fields, 'name'),
+    sort: { field: by, order: 'desc' },
+    limit: 1,
+  });
   const facts = fields
     .filter((field) => canSee(field, caller))
     .flatMap((field): PublicRow['facts'] => {

@@ -1,16 +1,12 @@
 /** A station's annual report, which is stored with the platform's own counts for that year. */
 import { some } from 'lodash-es';
 import {
-  allOf,
-  type Condition,
   countRows,
   dayOf,
   entersState,
+  type EntityName,
   findStoredRows,
-  getOrThrow,
   msg,
-  notRetired,
-  type Path,
   type SaveRule,
   type Values,
   withoutScope,
@@ -19,34 +15,16 @@ import {
 import { APPROVAL } from '../../archive/codes.ts';
 import { CHECK_STATE } from './checks.ts';
 
-type ExtraCondition = (pathTo: (field: string) => Path) => Condition;
-
 /** Uses the same conditions as the lists, so that each figure equals its list's total for that station and year. */
 async function countYearRecords(context: WriteContext, { stationId, year }: Values): Promise<Values> {
-  const count = (name: string, time: string, extraCondition?: ExtraCondition): Promise<number> => {
-    const entity = getOrThrow(context.catalog.entities, name);
-    const pathTo = (field: string): Path => [getOrThrow(entity.fields, field)];
-    const where = allOf(
-      notRetired(entity),
-      { kind: 'in', path: pathTo('stationId'), values: [Number(stationId)] },
-      { kind: 'compare', path: pathTo(time), op: 'gte', value: `${Number(year)}-01-01` },
-      { kind: 'compare', path: pathTo(time), op: 'lte', value: `${Number(year)}-12-31` },
-      extraCondition?.(pathTo),
-    );
-    return countRows(context, { entity, where, select: {} });
-  };
+  const inYear = { gte: `${Number(year)}-01-01`, lte: `${Number(year)}-12-31` };
+  const count = (entity: EntityName, where: object): Promise<number> =>
+    countRows(context, entity, { where: { stationId, ...where } });
   return {
-    fillingCount: await count('filling', 'beginTime'),
-    abnormalCount: await count('filling', 'beginTime', (pathTo) => ({
-      kind: 'not',
-      of: { kind: 'isNull', path: pathTo('verdicts') },
-    })),
-    checkCount: await count('supervisionCheck', 'checkDate'),
-    missedCount: await count('selfInspection', 'periodStart', (pathTo) => ({
-      kind: 'in',
-      path: pathTo('standing'),
-      values: ['missed', 'late'],
-    })),
+    fillingCount: await count('filling', { beginTime: inYear }),
+    abnormalCount: await count('filling', { beginTime: inYear, verdicts: { isNull: false } }),
+    checkCount: await count('supervisionCheck', { checkDate: inYear }),
+    missedCount: await count('selfInspection', { periodStart: inYear, standing: ['missed', 'late'] }),
   };
 }
 

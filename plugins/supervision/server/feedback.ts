@@ -1,23 +1,17 @@
 /** Feedback needs no role: any signed-in user can send it and read the answers to their own. */
-import { find } from 'lodash-es';
 import {
   acquireAdvisoryLock,
-  allOf,
-  type Condition,
   type Context,
   countRows,
-  type Entity,
-  getOrThrow,
-  isWrite,
+  findRows,
   msg,
-  notRetired,
-  replyWithRows,
+  pagingOf,
   RequestError,
   type Route,
-  runAction,
+  runInTransaction,
+  runPageAction,
   saveReply,
   type SaveRule,
-  selectAll,
   withoutScope,
 } from 'qiping/plugin';
 import { OWN_FEEDBACK, type OwnFeedback, SEND_FEEDBACK } from '../protocol.ts';
@@ -30,24 +24,15 @@ const SHOWN_FIELDS: (keyof OwnFeedback)[] = ['content', 'time', 'answer', 'answe
 const asSender = <C extends Context>(context: C): C =>
   withoutScope(context, 'a sender adds a row and reads only their own');
 
-const sentByCaller = ({ fields }: Entity): Condition => ({
-  kind: 'isCaller',
-  path: [getOrThrow(fields, 'login')],
-});
+const SENT_BY_CALLER = { login: { isCaller: true } };
 
 export const feedbackRule: SaveRule = async (drafts, context) => {
   const { entity, caller, catalog, db } = context;
   for (const { values } of drafts.filter(({ before }) => !before)) {
     values.divisionCode = caller.region ?? catalog.region.code;
     await acquireAdvisoryLock(db, entity.table);
-    const today: Condition = { kind: 'in', path: [getOrThrow(entity.fields, 'time')], values: [{}] };
-    if (
-      (await countRows(asSender(context), {
-        entity,
-        where: allOf(sentByCaller(entity), today),
-        select: {},
-      })) >= MAX_PER_DAY
-    )
+    const where = { ...SENT_BY_CALLER, time: 'today' };
+    if ((await countRows(asSender(context), 'feedback', { where, retired: 'too' })) >= MAX_PER_DAY)
       throw new RequestError('tooManyRequests', msg('每天最多发送 {limit} 条反馈', { limit: MAX_PER_DAY }));
   }
 };
@@ -59,30 +44,33 @@ export const feedbackRoutes: Route[] = [
     idempotency: 'inTransaction',
     access: 'signedIn',
     handle(context) {
-      const page = context.catalog.pages.get(PAGE);
-      const action = find(page?.actions, { name: 'send' });
-      if (!page || !action || !isWrite(action) || context.catalog.disabled.has(PAGE))
+      if (!context.catalog.pages.has(PAGE) || context.catalog.disabled.has(PAGE))
         throw new RequestError('switchedOff', msg('此功能已在本地区停用'));
-      return runAction(asSender(context), { page, action }, context.request.body, saveReply);
+      return runInTransaction(asSender(context), async (sender) =>
+        saveReply(
+          await runPageAction(sender, PAGE, 'send', context.request.body, { forEverybody: true }),
+          sender,
+        ),
+      );
     },
   },
   {
     method: 'GET',
     path: OWN_FEEDBACK,
     access: 'signedIn',
-    handle(context) {
+    async handle(context) {
       context.params.rejectUnknown(['PageIndex', 'CountPerPage']);
-      const entity = getOrThrow(context.catalog.entities, 'feedback');
-      return replyWithRows(
-        asSender(context),
-        {
-          entity,
-          where: allOf(notRetired(entity), sentByCaller(entity)),
-          select: selectAll(SHOWN_FIELDS.map((name) => getOrThrow(entity.fields, name))),
-          sort: { field: entity.id, order: 'desc' },
-        },
-        20,
-      );
+      const [sender, { index, size }] = [asSender(context), pagingOf(context, 20)];
+      return {
+        totalCount: await countRows(sender, 'feedback', { where: SENT_BY_CALLER }),
+        list: await findRows(sender, 'feedback', {
+          where: SENT_BY_CALLER,
+          fields: SHOWN_FIELDS,
+          sort: { field: 'id', order: 'desc' },
+          limit: size,
+          offset: (index - 1) * size,
+        }),
+      };
     },
   },
 ];

@@ -8,7 +8,7 @@ import {
   insertUnchecked,
   inWriteTransaction,
   queryRows,
-  updateRows,
+  updateUnchecked,
   type Values,
   withoutScope,
   type WriteContext,
@@ -100,8 +100,12 @@ export async function raiseWarnings(context: Context, findings: Finding[]): Prom
       if (warning?.state !== 'open') continue;
       await attachEvidence(writing, warning.id, own);
       if (isEqual(warning.grounds, first.grounds)) continue;
-      const fields = ['reason', 'grounds'].map((name) => getOrThrow(entity.fields, name));
-      await updateRows(writing.db, entity, fields, [{ ...pickExplanation(first), id: warning.id }]);
+      await updateUnchecked(
+        writing,
+        'warning',
+        ['reason', 'grounds'],
+        [{ ...pickExplanation(first), id: warning.id }],
+      );
     }
     return created.length;
   });

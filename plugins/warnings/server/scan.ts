@@ -2,11 +2,9 @@
 import { sql } from 'kysely';
 import { range } from 'lodash-es';
 import {
-  ALWAYS,
   type Context,
   countRows,
   type Effect,
-  getOrThrow,
   insertUnchecked,
   type Job,
   type Message,
@@ -93,8 +91,7 @@ export const scanJob: Job = {
  * see.
  */
 export const scanNow: Effect = async ([row], context, [draft]) => {
-  const entity = getOrThrow(context.catalog.entities, 'warning');
-  const visible = (): Promise<number> => countRows(context, { entity, where: ALWAYS, select: {} });
+  const visible = (): Promise<number> => countRows(context, 'warning', { retired: 'too' });
   const before = await visible();
   const { lastFillingId, lastCheckId } = await scan(context);
   await sql`update warning_scan set last_filling_id = ${lastFillingId}, last_check_id = ${lastCheckId} where id = ${row?.id}`.execute(

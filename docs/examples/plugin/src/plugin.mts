@@ -1,4 +1,5 @@
 import type { Call, Plugin } from 'qiping/plugin';
+import { hooks, remind, remindOfDue } from './reminders.mjs';
 
 const PAGE = 'GasCylinder/DueBoard';
 const MOST_YEARS = 10;
@@ -29,6 +30,10 @@ function countByYear(call: Call): Promise<YearCount[]> {
 
 export default {
   name: 'due',
+  requires: ['archive'],
   web: './web',
+  hooks,
+  effects: { remind },
+  jobs: { remindOfDue },
   routes: [{ method: 'GET', path: '/api/plugins/due/years', access: { page: PAGE }, handle: countByYear }],
 } satisfies Plugin;
