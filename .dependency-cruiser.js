@@ -2,8 +2,8 @@
 
 /** The subfolders of engine/server from the top down. Each imports only those on later lines. */
 const SERVER_LAYERS = [
-  ['plugin-loader'],
-  ['http'],
+  ['plugin-loader', 'design'],
+  ['http', 'settings'],
   ['jobs', 'openapi', 'upstream', 'backup'],
   ['import'],
   ['export'],
@@ -14,7 +14,7 @@ const SERVER_LAYERS = [
   ['database'],
 ];
 
-const SCHEMA_LAYERS = [['configure', 'view'], ['link'], ['load', 'field-types']];
+const SCHEMA_LAYERS = [['design'], ['configure', 'view'], ['link'], ['load', 'field-types']];
 
 const BROWSER_CODE = '^(engine/(web|schema)|plugins/[^/]+/web|app/web)/';
 const WEB_CODE = '^(engine/web|plugins/[^/]+/web|app/web)/';

@@ -1,15 +1,63 @@
-/** The part of `qiping/plugin` that also runs in the browser. The web build resolves the module to this file. */
+/**
+ * Values, messages and dates. This is the part of `qiping/plugin` that also runs in the browser: the web build
+ * resolves the module to this file, for the files that a plugin's two sides share.
+ *
+ * @example
+ * const dueOn = shiftDay(dayOf(context.now), 14);
+ * const notice = context.t(msg('Due on {dueOn}', { dueOn }));
+ */
+
+// Rows and JSON.
 export type { Entities, EntityName, EntityRow } from '../schema/entity-rows.ts';
-export { formatInstant, shiftMonth, dayOf, isDay, shiftDay, timeRangeOf } from '../schema/calendar.ts';
+export {
+  type Values as Row,
+  type Values,
+  type Json as Value,
+  type Json,
+  type JsonObject,
+  type Scalar,
+  isEmpty,
+  isObject,
+} from '../schema/json.ts';
+export { getOrThrow } from '../schema/fields.ts';
+
+// Messages.
+export {
+  msg,
+  type Message,
+  type MessageValues,
+  type MessageValues as TextValues,
+  type Translate,
+  type Language,
+} from '../schema/messages.ts';
+
+// Dates, in the project's time zone.
+export {
+  dayOf,
+  monthOf,
+  formatInstant,
+  isDay,
+  shiftDay,
+  shiftMonth,
+  timeRangeOf,
+  ZONE,
+} from '../schema/calendar.ts';
+
+// Text and codes.
 export { normalizeName } from '../schema/field-types/field-type.ts';
 export { parseOperand } from '../schema/field-types/index.ts';
-export { stripUnstorable, splitList } from '../schema/field-types/text.ts';
-export { getOrThrow } from '../schema/fields.ts';
-export { isObject } from '../schema/json.ts';
-export { mergePatch } from '../schema/load/merge-patch.ts';
-export { SourceLocation } from '../schema/load/source-location.ts';
-export { msg } from '../schema/messages.ts';
-export { fillPlaceholders } from '../schema/protocol.ts';
-export { lineageOf, levelOf } from '../schema/region-code.ts';
-export { withParams } from '../schema/url.ts';
-export { isRegionCode } from '../schema/region-code.ts';
+export { stripUnstorable, splitList, joinList } from '../schema/field-types/text.ts';
+export {
+  caseKey,
+  equalsIgnoringCase,
+  groupIgnoringCase,
+  CodeIndex,
+  CaseInsensitiveMap,
+} from '../schema/letter-case.ts';
+
+// Addresses.
+export { withParams, type UrlParams } from '../schema/url.ts';
+export { fillPlaceholders, placeholdersOf } from '../schema/protocol.ts';
+
+// Codes of regions.
+export { isRegionCode, lineageOf, levelOf } from '../schema/region-code.ts';

@@ -1,4 +1,4 @@
-import type { ListReply } from 'qiping/plugin';
+import type { EntityRow, Rows } from 'qiping/plugin';
 import type { Position } from '../maps/protocol.ts';
 import type { RiskRating } from './formula.ts';
 
@@ -33,6 +33,6 @@ export interface Survey {
 }
 
 /** The map's data is sent with the rows, so that the two are consistent. */
-export interface RiskReply extends ListReply {
+export interface RiskReply extends Rows<EntityRow> {
   survey: Survey;
 }

@@ -4,8 +4,8 @@ import { withParams } from '../../engine/schema/url.ts';
 import { Configuration } from '../../engine/server/configuration.ts';
 import { createContext } from '../../engine/server/runtime.ts';
 import { Params } from '../../engine/server/params.ts';
-import { validateDraft } from '../../plugins/designer/server/validate-draft.ts';
-import { designablePages, resolveTarget } from '../../plugins/designer/server/design-target.ts';
+import { validateDraft } from '../../engine/server/design/validate-draft.ts';
+import { designablePages, resolveTarget } from '../../engine/server/design/design-target.ts';
 import { useCity } from '../support/city.ts';
 import { schemasWith } from '../support/schemas.ts';
 

@@ -1,6 +1,6 @@
 /** The example plugin, compiled in a project outside the package, beside one that misbehaves. */
-import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { find, map, sumBy } from 'lodash-es';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WEB_ROOT } from '../../app/assemble.ts';
@@ -11,11 +11,12 @@ import { startTarget } from '../../engine/testing/local-target.ts';
 import { resultOf } from '../../engine/testing/smoke.ts';
 import { Subject } from '../../engine/testing/subject.ts';
 import { button, column, exported, input, rows, sees, useBrowser } from '../support/browser.ts';
-import { PUBLIC_LIST, scratchFolder, useCity, writeSchemas } from '../support/city.ts';
-import { qiping } from '../support/command.ts';
-import { compile } from '../support/plugins.ts';
+import { PUBLIC_LIST, scratchFolder, useCity, useCopy, writeSchemas } from '../support/city.ts';
+import { qiping, serving } from '../support/command.ts';
+import { compile, installTypes } from '../support/plugins.ts';
 import { listPage } from '../support/schemas.ts';
 import { loadRegistry } from '../../app/plugins.ts';
+import { shiftMonth } from '../../engine/schema/calendar.ts';
 
 const EXAMPLE = 'docs/examples/plugin';
 const BOARD = 'GasCylinder/DueBoard';
@@ -89,16 +90,13 @@ const city = useCity({
     },
   },
   parts() {
-    // The project sees of the package only its manifest and its declarations, and has React's types but no React.
     cpSync(EXAMPLE, project, { recursive: true, filter: (path) => !path.endsWith('dist') });
-    for (const path of ['package.json', 'engine/public'])
-      cpSync(path, join(project, 'node_modules/qiping', path), { recursive: true });
-    mkdirSync(join(project, 'node_modules/@types'));
-    symlinkSync(resolve('node_modules/@types/react'), join(project, 'node_modules/@types/react'));
+    installTypes(project);
     compile(project);
     return loadRegistry([due, probe]);
   },
 });
+const copy = useCopy();
 const { open } = useBrowser(city);
 
 const read = (login, query, route = 'read') => city.call(login, `/api/plugins/probe/${route}?${query}`);
@@ -136,6 +134,45 @@ test("the example's route counts within the caller's scope, for those who have i
     status: 400,
     body: { code: 'badRequest', Message: 'Years must be a whole number from 1 to 10' },
   });
+});
+
+test("the example's job, effect and hooks run in the built server, which shares `qiping/plugin` with it", async () => {
+  const args = ['--plugin', due, '--schemas', join(project, 'schemas')];
+  const added = Number(/\d+/.exec(qiping(copy, 'job', 'remindOfDue', ...args).stdout)?.[0]);
+  expect(added).toBeGreaterThan(0);
+  const token = qiping(copy, 'token', 'admin', ...args).stdout.trim();
+  const server = await serving(copy, args);
+  onTestFinished(() => server.stop());
+  const call = async (path, json) => {
+    const response = await fetch(`${server.origin}/api/${path}`, {
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+      ...(json && { method: 'POST', body: JSON.stringify(json) }),
+    });
+    return { status: response.status, body: await response.json() };
+  };
+  const reminders = async () => (await call('data/GasCylinder/Reminders?CountPerPage=500')).body.list;
+  const earlier = map(await reminders(), 'barcode');
+  expect(earlier).toHaveLength(added);
+
+  const { list } = (await call(`data/${BOARD}`)).body;
+  const { id, barcode } = list.find((row) => !earlier.includes(row.barcode) && row.nextInspectionDate);
+  expect((await call(`actions/${BOARD}/remind`, { ids: [id] })).status).toBe(200);
+  const reminder = find(await reminders(), { barcode });
+  expect(
+    await call('actions/GasCylinder/Reminders/edit', { id: reminder.id, sendOn: '2099-01-01' }),
+  ).toMatchObject({
+    status: 400,
+    body: { problems: [{ field: 'sendOn' }] },
+  });
+
+  const moved = {
+    id,
+    nextInspectionDate: shiftMonth(list.find((row) => row.id === id).nextInspectionDate, -1),
+  };
+  const { body: page } = await call('pages/GasCylinder/CylinderList');
+  const { url, method } = find(page.rowActions, { name: 'edit' });
+  expect([method, (await call(url.replace('/api/', ''), moved)).status]).toEqual(['POST', 200]);
+  expect(map(await reminders(), 'barcode').sort()).toEqual(earlier.sort());
 });
 
 test.each([

@@ -26,7 +26,7 @@ type HookName = keyof EntityHooks;
 const MAX_DEPTH = 16;
 
 export function hooksOf({ runtime, entity }: WriteContext, name: HookName): AttachedHooks[] {
-  return filter(runtime.registry.hooks, { entity: entity.name }).filter(({ hooks }) => hooks[name]);
+  return filter(runtime.registry.hooks, { entity: entity.name }).filter(({ hooks }) => name in hooks);
 }
 
 function createEvent(draft: Draft, row: Values): SaveEvent {

@@ -1,14 +1,10 @@
-import type { Plugin } from 'qiping/plugin';
-import { columnConfigs } from './column-configs.ts';
-import { features, featuresRoute } from './features.ts';
+import { type Plugin, settings } from 'qiping/plugin';
 import { hostRule } from './hosts.ts';
-import { menu, menuRule } from './menu.ts';
-import { parameterRule, parameters } from './parameters.ts';
-import { rolePermissionRoute, roleRule, roles } from './roles.ts';
+import { featuresRoute, rolePermissionRoute } from './routes.ts';
 
 export default {
   name: 'admin',
-  stores: { features, menu, columnConfigs, parameters, roles },
-  saveRules: { menu: menuRule, parameter: parameterRule, role: roleRule, host: hostRule },
+  stores: settings.stores,
+  saveRules: { ...settings.saveRules, host: hostRule },
   routes: [featuresRoute, rolePermissionRoute],
 } satisfies Plugin;

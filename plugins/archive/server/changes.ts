@@ -2,6 +2,7 @@
 import {
   applyUpdates,
   changedValues,
+  changesAny,
   createValueFormatter,
   type Draft,
   type Effect,
@@ -9,7 +10,6 @@ import {
   type Field,
   findOption,
   getOrThrow,
-  hasChanged,
   insertUnchecked,
   storedFields,
   switchEntity,
@@ -59,7 +59,7 @@ export async function createChangeDescriber(
     field.personal || field.visibleTo ? '****' : show(field, row[field.name]);
   return (draft) =>
     fields
-      .filter((field) => hasChanged(draft, field))
+      .filter((field) => changesAny(draft, field.name))
       .map((field) => ({
         field,
         was: formatField(field, draft.before),

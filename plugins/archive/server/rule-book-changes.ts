@@ -4,7 +4,7 @@ import { isMatch, pick, some, without } from 'lodash-es';
 import {
   acquireAdvisoryLock,
   columnOf,
-  decode,
+  decodeValue,
   eachDraft,
   type Effect,
   type EntityRow,
@@ -81,7 +81,7 @@ async function recalculateCylinders<Name extends keyof EntityRow<'cylinder'>>(
   );
   const changed = groups.flatMap((raw) => {
     const group = Object.fromEntries(
-      fieldsOf(groupFields).map((field) => [field.name, decode(raw[columnOf(field)], field)]),
+      fieldsOf(groupFields).map((field) => [field.name, decodeValue(raw[columnOf(field)], field)]),
     );
     const recalculated = recalculate(group as Pick<EntityRow<'cylinder'>, Name>);
     return isMatch(group, recalculated) ? [] : raw.ids.map((id) => ({ ...recalculated, id }));

@@ -1,6 +1,7 @@
 /** A row holds only its latest round. Its steps keep what was entered in every form, for both sides to read. */
 import { compact, difference, filter, groupBy, map, partition, uniqBy } from 'lodash-es';
 import {
+  changesAny,
   createValueFormatter,
   type Effect,
   type Entity,
@@ -9,7 +10,6 @@ import {
   findStoredRows,
   getDropdown,
   getOrThrow,
-  hasChanged,
   insertUnchecked,
   isEmpty,
   isFile,
@@ -129,7 +129,7 @@ export const keepStep: Effect = async (rows, context, drafts) => {
       const [row, before = {}] = [draft.values as EntityRow, draft.before];
       const recorded = listRecordedValues(earlier[row.id]);
       const [oldFiles, oldTexts] = partition(
-        overwritten.filter((field) => hasChanged(draft, field)),
+        overwritten.filter((field) => changesAny(draft, field.name)),
         isFile,
       );
       const documents = listFiles(row, files);

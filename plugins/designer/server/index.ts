@@ -2,23 +2,17 @@ import { omit } from 'lodash-es';
 import {
   isGranted,
   isObject,
+  pageDesigner,
   type Plugin,
   type RequestContext,
   RequestParams,
   type Route,
 } from 'qiping/plugin';
-import { DESIGNER, DESIGNER_PAGE, DESIGNER_SCREEN, DRAFT_LIMITS } from '../protocol.ts';
-import { loadDesign, buildOverview } from './design.ts';
-import { readVersionChange } from './history.ts';
-import { buildPatchFile } from './patch-file.ts';
-import { previewRows, previewDraft } from './preview.ts';
-import { publish, rollBack } from './publish.ts';
-import { resolveTarget } from './design-target.ts';
 
 const forDesigners: Pick<Route, 'access' | 'permits'> = {
   access: 'signedIn',
   permits({ catalog, caller }) {
-    const page = catalog.pages.get(DESIGNER_PAGE);
+    const page = catalog.pages.get(pageDesigner.page);
     return page !== undefined && isGranted(catalog, caller, page);
   },
 };
@@ -27,7 +21,7 @@ function getRoute(path: string, handle: (context: RequestContext, params: Reques
   return {
     ...forDesigners,
     method: 'GET',
-    path: DESIGNER + path,
+    path: pageDesigner.path + path,
     handle: (context) => handle(context, context.params),
   };
 }
@@ -40,10 +34,10 @@ function postRoute(
   return {
     ...forDesigners,
     method: 'POST',
-    path: DESIGNER + path,
+    path: pageDesigner.path + path,
     idempotency: 'inTransaction',
     // Escaped, a character takes up to six bytes.
-    bodyLimit: DRAFT_LIMITS.characters * 8,
+    bodyLimit: pageDesigner.limits.characters * 8,
     handle(context) {
       const body = isObject(context.request.body) ? context.request.body : {};
       return handle(context, new RequestParams(omit(body, 'text')), body.text);
@@ -54,23 +48,16 @@ function postRoute(
 export default {
   name: 'designer',
   routes: [
-    getRoute('', buildOverview),
-    getRoute('/design', (context, params) => loadDesign(resolveTarget(context, params), params)),
-    getRoute('/change', (context, params) =>
-      readVersionChange(
-        resolveTarget(context, params),
-        params.count('Number', 1e9) ?? params.requiredId('Number'),
-      ),
-    ),
+    getRoute('', pageDesigner.overview),
+    getRoute('/design', pageDesigner.load),
+    getRoute('/change', pageDesigner.readChange),
     ...[
-      postRoute('/trial', (context, params, text) => previewDraft(resolveTarget(context, params), text)),
-      postRoute('/rows', (context, params, text) =>
-        previewRows(context, resolveTarget(context, params), text),
-      ),
-      postRoute('/file', (context, params, text) => buildPatchFile(resolveTarget(context, params), text)),
+      postRoute('/trial', pageDesigner.preview),
+      postRoute('/rows', pageDesigner.previewRows),
+      postRoute('/file', pageDesigner.buildPatchFile),
     ].map((route): Route => ({ ...route, idempotency: 'ignored' })),
-    postRoute('/publish', publish),
-    postRoute('/rollback', rollBack),
+    postRoute('/publish', pageDesigner.publish),
+    postRoute('/rollback', pageDesigner.rollBack),
   ],
-  screens: [DESIGNER_SCREEN],
+  screens: [pageDesigner.screen],
 } satisfies Plugin;

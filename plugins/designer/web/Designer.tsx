@@ -8,7 +8,7 @@ import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
 import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { useGet } from '../../../engine/web/useRequest.ts';
-import { type Design, DESIGNER } from '../protocol.ts';
+import { type Design, DESIGNER } from '../../../engine/schema/design/protocol.ts';
 import { Start } from './Start.tsx';
 import { keptWork, type Work } from './work.ts';
 import './designer.css';

@@ -1,8 +1,8 @@
 import { structuredPatch } from 'diff';
 import type { ReactNode } from 'react';
 import { t } from '../../../engine/web/language.ts';
-import { jsonText } from '../json-text.ts';
-import type { VersionChange } from '../protocol.ts';
+import { jsonText } from '../../../engine/schema/design/json-text.ts';
+import type { VersionChange } from '../../../engine/schema/design/protocol.ts';
 
 const MARKS: Partial<Record<string, 'ins' | 'del'>> = { '+': 'ins', '-': 'del' };
 

@@ -6,7 +6,7 @@ import { Dialog } from '../../../engine/web/Dialog.tsx';
 import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { useGet } from '../../../engine/web/useRequest.ts';
-import { DESIGNER, type Version, type VersionChange } from '../protocol.ts';
+import { DESIGNER, type Version, type VersionChange } from '../../../engine/schema/design/protocol.ts';
 import { Diff } from './Diff.tsx';
 import { type CommitProps, useCommit } from './useCommit.ts';
 

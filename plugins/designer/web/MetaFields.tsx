@@ -5,8 +5,8 @@ import { attempt, isEqual, isError } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
 import { isObject, type Json } from '../../../engine/schema/json.ts';
 import { t } from '../../../engine/web/language.ts';
-import { inlineJson } from '../json-text.ts';
-import type { Choice } from '../protocol.ts';
+import { inlineJson } from '../../../engine/schema/design/json-text.ts';
+import type { Choice } from '../../../engine/schema/design/protocol.ts';
 import { Picker } from './Picker.tsx';
 
 const EXAMPLES: Partial<Record<string, string>> = {

@@ -9,8 +9,8 @@ import { loadValidator } from '../../../engine/web/form/load-validator.ts';
 import { t } from '../../../engine/web/language.ts';
 import { useRequest } from '../../../engine/web/useRequest.ts';
 import { useStableCallback } from '../../../engine/web/useStableCallback.ts';
-import { type FormName, FORMS, inputNameOf, VALUE_TITLES } from '../forms.ts';
-import type { Choice, Design, DraftProblem } from '../protocol.ts';
+import { type FormName, FORMS, inputNameOf, VALUE_TITLES } from '../../../engine/schema/design/forms.ts';
+import type { Choice, Design, DraftProblem } from '../../../engine/schema/design/protocol.ts';
 import { Faults, faultsUnder } from './Faults.tsx';
 import { type Binding, META_FIELDS } from './MetaFields.tsx';
 

@@ -6,7 +6,7 @@ import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { useConfirmedClose } from '../../../engine/web/unsaved-input.ts';
 import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
-import { DESIGNER, type Overview } from '../protocol.ts';
+import { DESIGNER, type Overview } from '../../../engine/schema/design/protocol.ts';
 import { Picker } from './Picker.tsx';
 import type { Opening } from './work.ts';
 

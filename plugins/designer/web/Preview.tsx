@@ -5,7 +5,7 @@ import { Api, ApiContext, ApiError } from '../../../engine/web/api.ts';
 import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { ListPage } from '../../../engine/web/list/ListPage.tsx';
-import { type PageLocation, PREVIEW_ROWS } from '../protocol.ts';
+import { type PageLocation, PREVIEW_ROWS } from '../../../engine/schema/design/protocol.ts';
 import type { Draft } from './useDraft.ts';
 
 const ReportPage = lazy(() => import('../../../engine/web/report/ReportPage.tsx'));

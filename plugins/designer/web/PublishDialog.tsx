@@ -4,7 +4,7 @@ import { Dialog } from '../../../engine/web/Dialog.tsx';
 import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { useConfirmedClose } from '../../../engine/web/unsaved-input.ts';
-import { DRAFT_LIMITS } from '../protocol.ts';
+import { DRAFT_LIMITS } from '../../../engine/schema/design/protocol.ts';
 import { Diff } from './Diff.tsx';
 import { type CommitProps, useCommit } from './useCommit.ts';
 import type { Draft } from './useDraft.ts';

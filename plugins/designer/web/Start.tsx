@@ -9,7 +9,7 @@ import { ListPage } from '../../../engine/web/list/ListPage.tsx';
 import type { CellRenderer } from '../../../engine/web/list/ListTable.tsx';
 import { useGet } from '../../../engine/web/useRequest.ts';
 import { CellValue } from '../../../engine/web/values/Value.tsx';
-import { DESIGNER, type Overview } from '../protocol.ts';
+import { DESIGNER, type Overview } from '../../../engine/schema/design/protocol.ts';
 import { NewPageDialog } from './NewPageDialog.tsx';
 import { Picker } from './Picker.tsx';
 import type { Opening } from './work.ts';

@@ -7,8 +7,13 @@ import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { saveFile } from '../../../engine/web/save-file.ts';
 import { useRootClass } from '../../../engine/web/useRootClass.ts';
-import { jsonText } from '../json-text.ts';
-import { type Design, DESIGNER, type PatchFile, type PublishReply } from '../protocol.ts';
+import { jsonText } from '../../../engine/schema/design/json-text.ts';
+import {
+  type Design,
+  DESIGNER,
+  type PatchFile,
+  type PublishReply,
+} from '../../../engine/schema/design/protocol.ts';
 import { Editor } from './Editor.tsx';
 import { HistoryDialog } from './HistoryDialog.tsx';
 import { Preview } from './Preview.tsx';

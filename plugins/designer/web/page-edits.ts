@@ -12,7 +12,7 @@ import {
   upperFirst,
 } from 'lodash-es';
 import { isObject, type Json, type JsonObject } from '../../../engine/schema/json.ts';
-import type { FieldChoice } from '../protocol.ts';
+import type { FieldChoice } from '../../../engine/schema/design/protocol.ts';
 
 export const MEASURES = 'source.measures';
 const AGGREGATES = [

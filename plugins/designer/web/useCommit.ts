@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { type ApiError, useApi } from '../../../engine/web/api.ts';
 import { IdempotencyKey } from '../../../engine/web/idempotency-key.ts';
 import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
-import { type Design, DESIGNER, type PublishReply } from '../protocol.ts';
+import { type Design, DESIGNER, type PublishReply } from '../../../engine/schema/design/protocol.ts';
 
 export interface CommitProps {
   design: Design;

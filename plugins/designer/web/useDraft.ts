@@ -4,8 +4,8 @@ import { useCallback, useEffect, useMemo, useState } from 'react';
 import { isObject, type JsonObject } from '../../../engine/schema/json.ts';
 import { type ApiError, useApi } from '../../../engine/web/api.ts';
 import { type RequestState, useRequest } from '../../../engine/web/useRequest.ts';
-import { depthOf, jsonText } from '../json-text.ts';
-import { patchBetween, applyPatch } from '../page-patch.ts';
+import { depthOf, jsonText } from '../../../engine/schema/design/json-text.ts';
+import { patchBetween, applyPatch } from '../../../engine/schema/design/page-patch.ts';
 import {
   type Design,
   DESIGNER,
@@ -14,7 +14,7 @@ import {
   type AvailableAction,
   type PageLocation,
   type DraftPreview,
-} from '../protocol.ts';
+} from '../../../engine/schema/design/protocol.ts';
 import type { Work } from './work.ts';
 
 export interface Draft {

@@ -1,12 +1,11 @@
-import type { Plugin } from 'qiping/plugin';
+import { ownJobs, type Plugin } from 'qiping/plugin';
 import { findAccountByLogin } from '../../login/server/accounts.ts';
-import { keepJob, queueJob } from './effects.ts';
-import { jobRoutes, authenticateDuringImport } from './routes.ts';
+import { jobRoutes } from './routes.ts';
 
 export default {
   name: 'jobs',
-  recognize: authenticateDuringImport,
+  recognize: ownJobs.authenticateDuringImport,
   findCaller: async (runtime, login) => (await findAccountByLogin(runtime, login))?.caller,
-  effects: { keepJob, queueJob },
+  effects: ownJobs.effects,
   routes: jobRoutes,
 } satisfies Plugin;

@@ -6,6 +6,7 @@ import {
   type Effect,
   type EntityRow,
   exceedsOwnPermissions,
+  findEntityBeyondScope,
   holdsAllGrants,
   isValidDraft,
   msg,
@@ -22,7 +23,6 @@ import { buildCaller, roleOf } from './accounts.ts';
 import { clearFailures } from './lockout.ts';
 import { exceedsIssuer } from './password-issuer.ts';
 import { issuePassword } from './passwords.ts';
-import { findEntityBeyondScope } from './scope-comparison.ts';
 import { closeSessionsOf } from './sessions.ts';
 import { signInHooks } from './sign-in-hooks.ts';
 import { unitFieldsOf } from './units.ts';

@@ -1,8 +1,15 @@
 /** A password must not take the administrator who issued it further than their own account does. */
-import { type Context, type EntityRow, findRow, holdsAllGrants, MANAGER, selectRecords } from 'qiping/plugin';
+import {
+  type Context,
+  type EntityRow,
+  findEntityBeyondScope,
+  findRow,
+  holdsAllGrants,
+  MANAGER,
+  selectRecords,
+} from 'qiping/plugin';
 import { buildCaller, roleOf } from './accounts.ts';
 import type { Credential } from './passwords.ts';
-import { findEntityBeyondScope } from './scope-comparison.ts';
 
 /** Whether the account has pages or rows that the issuer of its password lacks. The command line's passwords have no issuer. */
 export async function exceedsIssuer(context: Context, accountId: number): Promise<boolean> {

@@ -2,6 +2,7 @@
 import { find } from 'lodash-es';
 import {
   equalsIgnoringCase,
+  findEntityBeyondScope,
   holdsAllGrants,
   MANAGER,
   prefixOf,
@@ -13,7 +14,6 @@ import { AUTH, type LoginReply } from '../../login/protocol.ts';
 import { type Account, findAccountByLogin, actingAs } from '../../login/server/accounts.ts';
 import { completeSignIn } from '../../login/server/sign-in.ts';
 import { withSignInErrors, wrongPassword } from '../../login/server/sign-in-error.ts';
-import { findEntityBeyondScope } from '../../login/server/scope-comparison.ts';
 import { asClaimedLogin, logSignIn } from '../../login/server/sign-in-log.ts';
 import { ENTRIES, type Entry } from '../protocol.ts';
 import { type Partner, partnersIn } from './partners.ts';

@@ -6,6 +6,7 @@ import {
   changesAny,
   type Draft,
   eachDraft,
+  editOrigin,
   type Effect,
   formatInstant,
   holdsAllGrants,
@@ -15,6 +16,9 @@ import {
   msg,
   notAnHttpUrl,
   type PartnerSpec,
+  regionalId,
+  regionalRows,
+  regionOfDraft,
   replaceRecords,
   type RowStore,
   type Runtime,
@@ -24,7 +28,6 @@ import {
   type Values,
   type WriteContext,
 } from 'qiping/plugin';
-import { editOrigin, regionOfDraft, regionalId, regionalRows } from '../../admin/server/regional.ts';
 
 export const PARTNERS = 'partner';
 

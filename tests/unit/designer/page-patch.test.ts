@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { jsonText } from '../../../plugins/designer/json-text.ts';
-import { inDisplayOrder, patchBetween, applyPatch } from '../../../plugins/designer/page-patch.ts';
+import { jsonText } from '../../../engine/schema/design/json-text.ts';
+import { inDisplayOrder, patchBetween, applyPatch } from '../../../engine/schema/design/page-patch.ts';
 
 const columnsOf = (names) => ({ columns: Object.fromEntries([...names].map((name) => [name, {}])) });
 const SEEDED = { seed: 1, numRuns: 500 };

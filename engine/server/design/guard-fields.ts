@@ -1,0 +1,129 @@
+/** A draft shows, sorts by and tests only what its author may see. */
+import { compact, differenceWith, isEqual, map, some } from 'lodash-es';
+import { canBeRevealed, canSee } from '../../schema/access.ts';
+import { isObject, type Json } from '../../schema/json.ts';
+import { type MessageValues, msg } from '../../schema/messages.ts';
+import type { Entity, Field, Page, Path } from '../../schema/model.ts';
+import { REVEAL } from '../../schema/protocol.ts';
+import { aggregatesOf, isAggregateMeasure } from '../../schema/report.ts';
+import type { GuardContext } from './guard.ts';
+import { testsIn } from './source-pages.ts';
+import type { LinkedDraft } from './link-draft.ts';
+
+interface FieldUse {
+  keys: string[];
+  field: Field;
+}
+
+const titleValues = ({ title }: Field): MessageValues => ({ title: msg(title) });
+
+function fieldUsesOn({ list, rowColor, report }: Page): FieldUse[] {
+  const tallies = [...(report?.measures.values() ?? [])].filter(isAggregateMeasure);
+  return [
+    ...list.columns.map(({ name, field }) => ({ keys: ['columns', name], field })),
+    ...list.filters.map(({ name, field }) => ({ keys: ['filters', name], field })),
+    { keys: ['sort'], field: list.sort.field },
+    ...compact([rowColor]).map((field) => ({ keys: ['rowColor'], field })),
+    ...tallies.flatMap(({ field: own, evidence }) =>
+      [own, ...evidence].map((field) => ({ keys: ['source', 'measures', own.name], field })),
+    ),
+  ];
+}
+
+export function guardFields({ target: subject, page, own, report: refuse }: GuardContext): void {
+  const { caller, catalog } = subject.context;
+  const isSame = (one: FieldUse, other: FieldUse): boolean =>
+    isEqual(one.keys, other.keys) && one.field.name === other.field.name;
+  const existing = own.flatMap((each) => fieldUsesOn(each.page));
+  for (const { keys, field } of differenceWith(fieldUsesOn(page), existing, isSame))
+    if (!canSee(field, caller)) refuse(keys, msg('您无权查看字段“{title}”', titleValues(field)));
+
+  for (const { name, field, dropdown } of page.list.filters) {
+    const [entity = '', picker = ''] = dropdown?.split('/') ?? [];
+    const isNew =
+      dropdown !== field.dropdown && !own.some((each) => some(each.page.list.filters, { dropdown }));
+    if (isNew && catalog.entities.get(entity)?.dropdowns.get(picker)?.grant)
+      refuse(['filters', name, 'dropdown'], msg('这个下拉列表超出数据范围，只能在文件中选用'));
+  }
+}
+
+function revealableOn({ list, rowActions }: Page): FieldUse[] {
+  const details = rowActions.filter(({ kind }) => kind === 'detail');
+  const inDetail = list.entity.detail?.tabs.flatMap(({ columns }) => map(columns, 'field')) ?? [];
+  return [
+    ...list.columns.map(({ name, field }) => ({ keys: ['columns', name], field })),
+    ...details.flatMap(({ name }) => inDetail.map((field) => ({ keys: ['rowActions', name], field }))),
+  ].filter(({ field }) => canBeRevealed(field));
+}
+
+/** A role that has all of a page may unmask whatever personal detail comes onto it. */
+export function guardReveals({ page, isManager, covering, report: refuse }: GuardContext): void {
+  const revealable = covering.flatMap((each) =>
+    each.grants(REVEAL) ? map(revealableOn(each.page), 'field') : [],
+  );
+  for (const { keys, field } of isManager ? [] : revealableOn(page))
+    if (!revealable.includes(field))
+      refuse(keys, msg('“{title}”是个人信息，您无权查看它的原文', titleValues(field)));
+}
+
+function pathIn(entity: Entity | undefined, dotted: string): Path {
+  const [name = '', ...rest] = dotted.split('.');
+  const field = entity?.fields.get(name);
+  return field ? [field, ...pathIn(field.target, rest.join('.'))] : [];
+}
+
+/** The other fields that a test compares with. */
+function othersIn(test: Json): string[] {
+  return Object.entries(isObject(test) ? test : {}).flatMap(([op, value]) =>
+    op === 'field' ? String(value) : othersIn(value),
+  );
+}
+
+/** The field paths that a condition reads. A named rule belongs to the entity, and so is trusted. */
+function pathsIn(entity: Entity | undefined, where: Json): Path[] {
+  if (Array.isArray(where)) return where.flatMap((each) => pathsIn(entity, each));
+  return Object.entries(isObject(where) ? where : {}).flatMap(([key, value]) => {
+    if (key === 'rule' || key === 'whenOn') return [];
+    if (key === 'not' || key === 'any' || key === 'all') return pathsIn(entity, value);
+    if (key !== 'exists') return [key, ...othersIn(value)].map((dotted) => pathIn(entity, dotted));
+    return Object.entries(isObject(value) ? value : {}).flatMap(([dotted, inner]) => {
+      const many = pathIn(entity, dotted);
+      return [many, ...pathsIn(many.at(-1)?.target, inner)];
+    });
+  });
+}
+
+function conditionsOn({
+  spec: { source },
+  page: { list, report },
+}: LinkedDraft): { keys: string[]; entity: Entity; where: unknown }[] {
+  const measured = [...(report?.measures ?? [])].flatMap(([name, measure]) =>
+    aggregatesOf(measure).map(({ side }) => ({
+      keys: ['source', 'measures', name, 'where'],
+      entity: side.entity,
+      where: source?.measures?.[name]?.where,
+    })),
+  );
+  return [{ keys: ['source', 'where'], entity: list.entity, where: source?.where }, ...measured];
+}
+
+/** The rows that a condition returns reveal the values that it reads, and no scope applies along a path. */
+export function guardConditions({
+  target: subject,
+  page,
+  spec,
+  isManager,
+  sourcePages: lenders,
+  report: refuse,
+}: GuardContext): void {
+  const written = lenders.flatMap(conditionsOn);
+  for (const { keys, entity, where } of conditionsOn({ spec, page })) {
+    const known = written.flatMap((each) => (each.entity === entity ? testsIn(each.where) : []));
+    for (const path of pathsIn(entity, differenceWith(testsIn(where), known, isEqual))) {
+      const hidden = path.find((field) => field.personal || !canSee(field, subject.context.caller));
+      if (hidden) refuse(keys, msg('条件中不能使用“{title}”，它的值不对您公开', titleValues(hidden)));
+      else if (!isManager && (path.length > 1 || path[0]?.origin.kind === 'many'))
+        refuse(keys, msg('条件中只能使用本实体的字段和规则'));
+    }
+  }
+}
