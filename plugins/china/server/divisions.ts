@@ -96,10 +96,12 @@ export const addRelatedDivisions: Effect = (rows, { db }) =>
 /** The columns in which users pick a division. They hold its code, so no foreign key guards it. */
 function listDivisionColumns({ entities }: Catalog): { table: string; column: string }[] {
   const picked = filter([...entities.values()], 'table').flatMap((entity) =>
-    filter(storedFields(entity), { dropdown: 'division' }).map((field) => ({
-      table: entity.table,
-      column: columnOf(field),
-    })),
+    storedFields(entity)
+      .filter(({ dropdown }) => dropdown?.startsWith('division/'))
+      .map((field) => ({
+        table: entity.table,
+        column: columnOf(field),
+      })),
   );
   const configuration = ['partner', ...Object.values(EDIT_TABLES)];
   return [...picked, ...configuration.map((table) => ({ table, column: 'division_code' }))];
