@@ -84,6 +84,12 @@ export default {
       { path: '^(engine|plugins)/', pathNot: [WEB_CODE, '^engine/public/web'] },
       { path: WEB_CODE },
     ),
+    forbid(
+      'plain-sql-builder',
+      'Roll-ups and Citus belong in engine/server/query/rewrite.',
+      { path: '^engine/server/(query/(sql|tree)/|report/(aggregates|grouped-sql)\\.ts)' },
+      { path: '^engine/server/(query/(rewrite/|[^/]+$)|database/(rollup|shards))' },
+    ),
     ...layerRules('engine/server', SERVER_LAYERS),
     ...layerRules('engine/schema', SCHEMA_LAYERS),
   ],

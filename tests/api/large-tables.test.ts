@@ -8,11 +8,14 @@ import { allOf } from '../../engine/schema/conditions.ts';
 import { storedFields } from '../../engine/schema/fields.ts';
 import { queryRows } from '../../engine/server/database/database.ts';
 import { columnOf } from '../../engine/server/database/tables.ts';
-import { countSql, idsSql } from '../../engine/server/query/query.ts';
-import { placeOf, seek } from '../../engine/server/query/seek.ts';
+import { countSql } from '../../engine/server/query/query.ts';
 import { LIST, useCity } from '../support/city.ts';
 import { withoutRollups } from '../support/rollups.ts';
 import { schemasWith } from '../support/schemas.ts';
+import { buildIds } from '../../engine/server/query/sql/select.ts';
+import { skipEarlierDays, rewritePage } from '../../engine/server/query/rewrite/paging.ts';
+import { countRows, readRows } from '../../engine/server/query/read.ts';
+import { createRollup } from '../../engine/server/database/rollup-tables.ts';
 
 const city = useCity({ staysWhole: true });
 
@@ -55,16 +58,17 @@ test.each(['asc', 'desc'])('a far row is found through its month and its day, in
   const { entity, where } = context.catalog.pages.get('GasCylinder/FillingList').list;
   const time = entity.fields.get('beginTime');
   const since = { kind: 'compare', path: [time], op: 'gte', value: { days: -100 } };
+  const sort = { field: time, order };
   // Rows on either side of midnight, and many at one instant.
   await city.sql(`update filling set begin_time = date_trunc('day', begin_time, 'Asia/Shanghai')
     - id % 2 * interval '1 second' where id % 3 = 0`);
-  const idsFrom = async ({ query, offset }) =>
-    map(await queryRows(context.db, idsSql(query, context, sql`offset ${offset}`)), 'id');
+  const idsFrom = async ({ scan, offset }) =>
+    map(await queryRows(context.db, buildIds(scan, { sort }, sql`offset ${offset}`, context)), 'id');
   for (const asked of [where, allOf(where, since)]) {
-    const query = { entity, where: asked, select: {}, sort: { field: time, order } };
-    const all = await idsFrom({ query, offset: 0 });
+    const scan = { entity, where: asked };
+    const all = await idsFrom({ scan, offset: 0 });
     for (const offset of [...range(0, all.length, 7), all.length - 1]) {
-      const place = await seek(context, { query, offset });
+      const place = await skipEarlierDays({ scan, offset }, sort, context);
       expect(await idsFrom(place)).toEqual(all.slice(offset));
       expect(place.offset).toBeLessThan(all.length / 4);
     }
@@ -97,7 +101,7 @@ test('on the way to a far page, a look-up is skipped only while it leaves no row
     const where = allOf({ kind: 'under', path: [entity.fields.get('regulatorId')], values: [1] });
     const query = { entity, where, select: {} };
     const [{ count }] = await queryRows(context.db, countSql(query, context));
-    return 'passing' in (await placeOf(context, { query, offset: 20_000 }, count));
+    return (await rewritePage({ scan: query, offset: 20_000 }, query, count, context)).readsIdsFirst;
   };
   for (const [code, skips] of [
     ['110105', true],
@@ -168,6 +172,84 @@ test('a time between two instants passes a test exactly when its rounded number 
   expect(await queryRows(context.db, countSql({ entity, where, select: {} }, context))).toEqual([
     { count: 0 },
   ]);
+});
+
+test('a condition is run in the same way however it is written', () => {
+  const context = operatorContext(city.runtime);
+  const entity = context.catalog.entities.get('filling');
+  const [cylinderId, time, state] = ['cylinderId', 'beginTime', 'state'].map((name) =>
+    entity.fields.get(name),
+  );
+  const status = cylinderId.target.fields.get('cylinderStatus');
+  const not = (of) => ({ kind: 'not', of });
+  const anyOf = (...of) => ({ kind: 'any', of });
+  const isIn = (path, ...values) => ({ kind: 'in', path, values });
+  const onDay = (op) => ({ kind: 'compare', path: [time], op, value: '2026-03-05' });
+  const voided = isIn([state], 'voided');
+  const spellings = [
+    allOf(onDay('gte'), onDay('lte'), not(voided), not(isIn([cylinderId, status], 5, 6))),
+    allOf(
+      isIn([time], '2026-03-05'),
+      not(anyOf(voided, { kind: 'exists', path: [cylinderId], where: isIn([status], 5, 6) })),
+    ),
+    not(
+      anyOf(
+        not(isIn([time], '2026-03-05')),
+        not(not(voided)),
+        anyOf(isIn([cylinderId, status], 5), isIn([cylinderId, status], 6)),
+      ),
+    ),
+  ];
+  const statements = spellings.map(
+    (where) => countSql({ entity, where, select: {} }, context).compile(context.db).sql,
+  );
+  expect(statements[0]).toContain('filling_rollup');
+  expect(statements).toEqual(spellings.map(() => statements[0]));
+});
+
+test('any nesting of conditions counts the rows that its tests, taken one by one, say', async () => {
+  const context = operatorContext(city.runtime);
+  const entity = context.catalog.entities.get('filling');
+  const field = (name) => entity.fields.get(name);
+  const ofCylinder = (name) => [field('cylinderId'), field('cylinderId').target.fields.get(name)];
+  await city.sql('delete from filling where id > (select min(id) + 600 from filling)');
+  // Earlier tests have tampered with the roll-ups.
+  for (const statement of entity.rollups.flatMap((rollup) => createRollup(entity, rollup)))
+    await city.sql(statement);
+  const tests = [
+    { kind: 'in', path: [field('stationId')], values: [1, 2] },
+    { kind: 'in', path: [field('stationId')], values: [3] },
+    { kind: 'isNull', path: [field('cylinderId')] },
+    { kind: 'isNull', path: [field('groupCode')] },
+    { kind: 'compare', path: [field('beginTime')], op: 'gte', value: { days: -45 } },
+    { kind: 'compare', path: [field('beginTime')], op: 'lt', value: { days: -3 } },
+    { kind: 'in', path: ofCylinder('cylinderStatus'), values: [0, 2] },
+    { kind: 'isNull', path: ofCylinder('issuedNo') },
+  ];
+  const offers = Object.fromEntries(tests.entries());
+  const rows = await readRows(context, { entity, where: allOf(), select: {}, offers });
+  const holds = (condition, row) => {
+    if (condition.kind === 'not') return !holds(condition.of, row);
+    if (condition.kind === 'all') return condition.of.every((each) => holds(each, row));
+    if (condition.kind === 'any') return condition.of.some((each) => holds(each, row));
+    return row.rowActions.includes(String(tests.indexOf(condition)));
+  };
+  const { condition } = fc.letrec((tie) => ({
+    condition: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(...tests),
+      tie('condition').map((of) => ({ kind: 'not', of })),
+      fc.record({ kind: fc.constantFrom('all', 'any'), of: fc.array(tie('condition'), { maxLength: 3 }) }),
+    ),
+  }));
+  await fc.assert(
+    fc.asyncProperty(condition, async (where) => {
+      expect(await countRows(context, { entity, where, select: {} })).toBe(
+        rows.filter((row) => holds(where, row)).length,
+      );
+    }),
+    { seed: 20_270_101, numRuns: 300 },
+  );
 });
 
 test('a field cannot be both filled and kept', () => {

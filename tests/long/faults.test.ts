@@ -11,7 +11,7 @@ import * as listing from '../../engine/server/query/list-query.ts';
 import * as reading from '../../engine/server/query/read.ts';
 import * as reportReading from '../../engine/server/report/read-report.ts';
 import * as reporting from '../../engine/server/report/report-query.ts';
-import * as rowStore from '../../engine/server/row-store.ts';
+import * as relations from '../../engine/server/query/sql/relation.ts';
 import * as forms from '../../engine/server/write/form.ts';
 import * as performing from '../../engine/server/write/run-action.ts';
 import * as saving from '../../engine/server/write/save.ts';
@@ -133,7 +133,7 @@ test.each([
   [
     'joins the wrong row',
     () =>
-      breakEngine(rowStore, 'relationOf', (original, entity, ...rest) =>
+      breakEngine(relations, 'relationOf', (original, entity, ...rest) =>
         entity.name === 'station' ? sql`(select id + 1 as id, name from station)` : original(entity, ...rest),
       ),
     'rows are as their tables have them',

@@ -21,3 +21,8 @@ export const PREPARED = '/* prepared */';
 export async function queryPrepared<T>(db: Sql, text: string, values: unknown[]): Promise<T[]> {
   return (await db.executeQuery<T>(CompiledQuery.raw(PREPARED + text, values))).rows;
 }
+
+/** Wraps a subquery so that it is run once and by itself. On Citus, its result can then be joined to any table. */
+export function materialized(query: Fragment): Fragment {
+  return sql`(with apart as materialized (${query}) select * from apart)`;
+}

@@ -6,7 +6,7 @@ import { sql } from 'kysely';
 import { difference, map } from 'lodash-es';
 import type { Entity } from '../../schema/model.ts';
 import { SetupError } from '../errors.ts';
-import { type Fragment, queryRows, type Sql, acquireAdvisoryLock } from './database.ts';
+import { queryRows, type Sql, acquireAdvisoryLock } from './database.ts';
 import { createTriggers, rollupTableOf } from './rollup-tables.ts';
 import { entitiesByTable, columnOf } from './tables.ts';
 
@@ -17,11 +17,6 @@ export const SHARDS = 8;
  * has no effect.
  */
 export const ALLOW_TRIGGERS = sql`set local citus.enable_unsafe_triggers = on; set local citus.multi_shard_modify_mode = sequential`;
-
-/** Makes Citus run a subquery separately, so that its result can be joined to any table. */
-export function materialized(query: Fragment): Fragment {
-  return sql`(with apart as materialized (${query}) select * from apart)`;
-}
 
 async function hasCitus(db: Sql): Promise<boolean> {
   return (await queryRows(db, sql`select from pg_extension where extname = 'citus'`)).length > 0;

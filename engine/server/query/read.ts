@@ -1,19 +1,15 @@
-import { sql } from 'kysely';
 import { map } from 'lodash-es';
 import { mask } from '../../schema/access.ts';
-import { conjunctsOf } from '../../schema/conditions.ts';
 import { typeOf } from '../../schema/field-types/index.ts';
 import { isObject, type Json, type Row, type Values } from '../../schema/json.ts';
 import type { Field } from '../../schema/model.ts';
 import type { Translate } from '../../schema/messages.ts';
 import type { ListReply } from '../../schema/view/views.ts';
 import { queryRows } from '../database/database.ts';
-import { type Context, isOnCluster } from '../runtime.ts';
-import { countSql, idsSql, pageSql, type Query, searchPageSql, selectSql, withIds } from './query.ts';
-import { type Place, placeOf } from './seek.ts';
-
-/** So many matches are sorted in about a millisecond. */
-const FEW_MATCHES = 2000;
+import type { Context } from '../runtime.ts';
+import { withinScope, countSql, pageSql, type Query, selectSql, withIds } from './query.ts';
+import { type PagePlan, rewritePage } from './rewrite/paging.ts';
+import { limitSql, buildIds, buildPage } from './sql/select.ts';
 
 export interface Paging {
   /** From 1. */
@@ -74,27 +70,15 @@ export async function countRows(context: Context, query: Query): Promise<number>
   return total?.count ?? 0;
 }
 
-/**
- * Ids are found first on a cluster, which only then reads less of its shards, and by a `passing` condition.
- * Their rows are read under the whole one.
- */
-async function readFrom(context: Context, { query, offset, passing }: Place, limit: number): Promise<Row[]> {
-  const window = sql`limit ${limit} offset ${offset}`;
-  const { entity, where, onePer } = query;
-  if (!passing && (!isOnCluster(context) || onePer || !entity.table))
-    return queryRows(context.db, pageSql(query, context, window));
-  const ids = map(
-    await queryRows<Row>(context.db, idsSql({ ...query, where: passing ?? where }, context, window)),
-    'id',
-  );
+async function readPageRows(context: Context, query: Query, plan: PagePlan, limit: number): Promise<Row[]> {
+  const { scan, offset, readsIdsFirst, findsAllIds } = plan;
+  const window = { offset, limit, findsAllIds };
+  if (!readsIdsFirst) return queryRows(context.db, buildPage(scan, query, window, context));
+  const ids = map(await queryRows<Row>(context.db, buildIds(scan, query, limitSql(window), context)), 'id');
   if (ids.length === 0) return [];
-  return queryRows(context.db, selectSql({ ...query, where: withIds(entity, ids, where) }, context));
-}
-
-function usesSearchIndex({ entity, where, onePer }: Query): boolean {
-  if (onePer || !entity.table) return false;
-  return conjunctsOf(where).some(
-    (part) => part.kind === 'compare' && part.op === 'contains' && part.path.at(-1)?.index === 'search',
+  return queryRows(
+    context.db,
+    selectSql({ ...query, where: withIds(query.entity, ids, query.where) }, context),
   );
 }
 
@@ -104,9 +88,7 @@ export async function readPage(context: Context, query: Query, { index, size }: 
   const totalCount = await countRows(context, query);
   const limit = Math.min(size, totalCount - offset);
   if (limit <= 0) return { totalCount, list: [] };
-  const rows =
-    totalCount <= FEW_MATCHES && usesSearchIndex(query) && !isOnCluster(context)
-      ? await queryRows<Row>(context.db, searchPageSql(query, context, offset, limit))
-      : await readFrom(context, await placeOf(context, { query, offset }, totalCount), limit);
+  const plan = await rewritePage({ scan: withinScope(query, context), offset }, query, totalCount, context);
+  const rows = await readPageRows(context, query, plan, limit);
   return { totalCount, list: formatRows(rows, query, offset, context) };
 }

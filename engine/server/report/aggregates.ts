@@ -5,9 +5,8 @@ import { isNumber } from '../../schema/field-types/index.ts';
 import type { Aggregate, Field, Measure, AggregateMeasure } from '../../schema/model.ts';
 import { isAggregateMeasure } from '../../schema/report.ts';
 import type { Fragment } from '../database/database.ts';
-import type { Context } from '../runtime.ts';
-import { daySql } from '../query/comparison.ts';
-import type { FromClause } from '../query/from-clause.ts';
+import { daySql } from '../query/sql/comparison.ts';
+import type { FromClause } from '../query/sql/from-clause.ts';
 
 interface AggregateSql {
   /** Aggregates the rows of one side. */
@@ -29,25 +28,22 @@ export const AGGREGATES: Record<Aggregate, AggregateSql> = {
   daysSince: { over: (value, input) => least(daySql(value, input)), combine: greatest },
 };
 
-/** A measure over the source's rows, which may be the totals of a roll-up. */
-export function tallySql(
-  tally: AggregateMeasure,
-  source: FromClause,
-  { now }: Context,
-  isRolledUp = false,
-): Fragment {
-  const { kind, input, where, divisor, field } = tally;
-  const plain = AGGREGATES[kind].over(input ? source.value([input]) : sql`*`, input ?? field);
-  const aggregate = isRolledUp && kind === 'count' ? sql`sum(${sql.id(source.alias, 'row_count')})` : plain;
+/** Aggregates the source's rows. With a `weight`, each row counts as that many. */
+export function aggregateSql(measure: AggregateMeasure, source: FromClause, weight?: Field): Fragment {
+  const { kind, input, where, divisor, field } = measure;
+  const aggregate =
+    weight && kind === 'count'
+      ? sql`sum(${source.value([weight])})`
+      : AGGREGATES[kind].over(input ? source.value([input]) : sql`*`, input ?? field);
   const filtered = sql`${aggregate} filter (where ${source.condition(where)})`;
-  if (kind === 'daysSince') return sql`(${dayOf(now)}::date - ${filtered})`;
+  if (kind === 'daysSince') return sql`(${dayOf(source.context.now)}::date - ${filtered})`;
   return isNumber(field) ? sql`(${filtered})::numeric / ${sql.lit(divisor)}` : filtered;
 }
 
-/** Gives the SQL of a tally's value in the current row, and in the summary. */
+/** Gives the SQL of an aggregate's value in the current row, and in the summary. */
 interface MeasureInputs {
-  inRow: (tally: AggregateMeasure) => Fragment;
-  inSummary: (tally: AggregateMeasure) => Fragment;
+  inRow: (measure: AggregateMeasure) => Fragment;
+  inSummary: (measure: AggregateMeasure) => Fragment;
 }
 
 /** A ratio or an average over no rows is null, not zero. */

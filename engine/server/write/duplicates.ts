@@ -9,12 +9,12 @@ import { ALWAYS, type Condition, type Entity, type Field } from '../../schema/mo
 import { type Message, msg } from '../../schema/messages.ts';
 import { type Fragment, queryRows } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
-import { allTrue, comparable, comparableOperand } from '../query/comparison.ts';
-import { FromClause } from '../query/from-clause.ts';
+import { allTrue, comparable, comparableOperand } from '../query/sql/comparison.ts';
 import { findNotMatching } from './validate.ts';
 import { type Draft, type FieldProblem, changesAny, type WriteContext } from './draft.ts';
 import { decodeStoredRow } from './statements.ts';
 import { rowSet } from '../database/row-set.ts';
+import { clausesOf } from '../query/query.ts';
 
 export interface UniqueKey {
   fields: Field[];
@@ -150,7 +150,7 @@ async function queryDuplicates<D extends Draft>(
     // A row that comes under the key again, as when it is resubmitted, may collide with one that was added meanwhile.
     const candidates = [...rekeyed, ...(await findNewlyKeyed(context, key, others))];
     if (candidates.length === 0) continue;
-    const source = new FromClause(entity, context);
+    const { source } = clausesOf({ entity, where: ALWAYS }, context);
     const equal = (field: Field, how: Pick<Field, 'ignoreCase'>): Fragment =>
       sql`${comparable(source.value([field]), how)} = ${comparable(sql.id('asked', columnOf(field)), how)}`;
     const same = key.fields.map((field) => equal(field, field));

@@ -7,7 +7,7 @@ import { msg } from '../../schema/messages.ts';
 import { queryRows, acquireAdvisoryLock } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
 import type { Context } from '../runtime.ts';
-import { typedParameter, comparable, comparableOperand } from '../query/comparison.ts';
+import { typedParameter, comparable, comparableOperand } from '../query/sql/comparison.ts';
 import { applySaveRules } from './validate.ts';
 import {
   createDraft,

@@ -10,11 +10,11 @@ import { looksMasked, MASKED_TEXT, mayHoldMask } from '../../schema/masks.ts';
 import { msg } from '../../schema/messages.ts';
 import type { Condition, Field } from '../../schema/model.ts';
 import { queryRows } from '../database/database.ts';
-import { FromClause } from '../query/from-clause.ts';
-import { requiredValuesOf } from '../row-store.ts';
 import { type Draft, hasChanged, isValidDraft, changesAny, type WriteContext } from './draft.ts';
 import { rowSet } from '../database/row-set.ts';
 import { runBeforeSaveHooks } from './run-hooks.ts';
+import { clausesOf } from '../query/query.ts';
+import { columnsRead } from '../query/tree/columns-read.ts';
 
 function runValueChecks({ entity, runtime, catalog }: WriteContext, drafts: Draft[]): void {
   for (const { name: field, check } of filter(storedFields(entity), 'check')) {
@@ -99,9 +99,8 @@ export async function findNotMatching<D extends Draft>(
   drafts: D[],
 ): Promise<D[]> {
   if (drafts.length === 0) return [];
-  const source = new FromClause(context.entity, context, requiredValuesOf(condition));
-  const test = source.condition(condition);
-  const fields = [...source.touched];
+  const { source, where: test } = clausesOf({ entity: context.entity, where: condition }, context);
+  const fields = [...columnsRead(context.entity, [condition]).keys()];
   // The rows of a file mostly agree in the few fields that the condition reads, so each combination is tested once.
   const groups = Object.values(
     groupBy(drafts, ({ values }) => JSON.stringify(fields.map(({ name }) => values[name]))),

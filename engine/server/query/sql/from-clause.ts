@@ -1,13 +1,12 @@
 import { sql } from 'kysely';
-import { allOf, notRetired, expandPath } from '../../schema/conditions.ts';
-import { REGION_FIELD } from '../../schema/region-code.ts';
-import { getOrThrow, targetOf } from '../../schema/fields.ts';
-import type { Condition, Entity, Field, Path } from '../../schema/model.ts';
-import type { Fragment } from '../database/database.ts';
-import { materialized } from '../database/shards.ts';
-import { columnOf } from '../database/tables.ts';
-import { type Context, isOnCluster, isSharded } from '../runtime.ts';
-import type { RequiredValues } from '../row-store.ts';
+import { omit } from 'lodash-es';
+import { allOf, notRetired, expandPath } from '../../../schema/conditions.ts';
+import { REGION_FIELD } from '../../../schema/region-code.ts';
+import { getOrThrow, targetOf } from '../../../schema/fields.ts';
+import type { Condition, Entity, Field, Path } from '../../../schema/model.ts';
+import { type Fragment, materialized } from '../../database/database.ts';
+import { columnOf } from '../../database/tables.ts';
+import type { Context } from '../../runtime.ts';
 import {
   allTrue,
   anyTrue,
@@ -19,10 +18,10 @@ import {
   valueTestSql,
 } from './comparison.ts';
 import { elapsedSql, elapsedTestSql } from './elapsed.ts';
-import { negationSql } from './negation.ts';
 import { relationOf } from './relation.ts';
-
-const isMany = ({ origin }: Field): boolean => origin.kind === 'many';
+import { isMany, normalize } from '../tree/normalize.ts';
+import { isExistsIn, type Scan, type SqlHints, type TableExpression } from '../tree/tree.ts';
+import { tableExpressionSql } from './table-expression.ts';
 
 const SUBQUERY_AGGREGATES = {
   count: () => sql`count(*)`,
@@ -39,35 +38,35 @@ function codesWithinSql(code: Fragment): Fragment {
 const keyOf = (path: Path): string => path.map(({ name }) => name).join('.');
 
 /**
- * A FROM clause that grows as values and conditions ask for joins. Refs are joined, which never repeats a row;
- * a many becomes a subquery. A sharded table cannot be asked once for each row, so it is asked once for all.
- * Call `from` last.
+ * A FROM clause that gains joins as values and conditions need them, so call `from` last. A ref is joined, which never
+ * repeats a row. A many becomes a subquery.
  */
 export class FromClause {
+  readonly entity: Entity;
+  readonly hints: SqlHints;
   readonly alias: string;
-  /** The entity's own fields that the SQL so far reads. */
-  readonly touched = new Set<Field>();
-  /** Those of them of which it asks more than whether they have a value. */
-  readonly valued = new Set<Field>();
-  private readonly isSharded: boolean;
+  private readonly table: TableExpression;
   private readonly joins = new Map<string, { alias: string; clause: (rows: Fragment) => Fragment }>();
 
+  /** The scan's condition is not applied here. Pass it to `condition`. */
   constructor(
-    private readonly entity: Entity,
+    { entity, from = { kind: 'entity', entity }, hints = {} }: Omit<Scan, 'where'>,
     readonly context: Context,
-    private readonly asked?: RequiredValues,
     private readonly aliases = { count: 0 },
   ) {
+    this.entity = entity;
+    this.table = from;
+    this.hints = hints;
     this.alias = `t${aliases.count++}`;
-    this.isSharded = isSharded(entity, context);
   }
 
-  from(rows: Fragment = relationOf(this.entity, this.context, this.asked)): Fragment {
+  /** `rows` replaces the scan's table. */
+  from(rows: Fragment = tableExpressionSql(this.table, this.context, this.hints)): Fragment {
     const joins = [...this.joins.values()].map(({ clause }) => clause(rows));
     return sql.join([sql`${rows} ${sql.raw(this.alias)}`, ...joins], sql` `);
   }
 
-  /** The value at the end of a path; through a many, a JSON list of the values. */
+  /** The value at the end of a path. Through a many, it is a JSON array of the values. */
   value(path: Path): Fragment {
     const steps = expandPath(path);
     if (steps.some(isMany)) return this.aggregate(steps, 'list');
@@ -88,17 +87,26 @@ export class FromClause {
     return sql`(case ${sql.join(cases, sql` `)} end)`;
   }
 
-  /** `base` leads to the entity that the condition speaks of. */
+  /** `base` leads to the entity that the condition is about. */
   condition(condition: Condition, base: Path = []): Fragment {
+    return this.normalizedCondition(normalize(condition), base);
+  }
+
+  private normalizedCondition(condition: Condition, base: Path): Fragment {
     switch (condition.kind) {
       case 'all':
       case 'any':
         if (condition.of.length === 0) return this.constant(condition.kind === 'all');
         return (condition.kind === 'all' ? allTrue : anyTrue)(
-          condition.of.map((each) => this.condition(each, base)),
+          condition.of.map((each) => this.normalizedCondition(each, base)),
         );
-      case 'not':
-        return negationSql(this, condition.of, base);
+      case 'not': {
+        const test = this.normalizedCondition(condition.of, base);
+        // Only NOT EXISTS is planned as a join, and only IS NOT NULL turns an outer join into an inner one.
+        if (condition.of.kind === 'exists' || condition.of.kind === 'isNull') return sql`(not ${test})`;
+        // Unlike NOT, this holds for a null value too, so every row meets either a condition or its negation.
+        return sql`((${test}) is not true)`;
+      }
       case 'parameter':
         return this.constant(getOrThrow(this.context.catalog.parameters, condition.name).value === true);
       case 'relate':
@@ -109,54 +117,67 @@ export class FromClause {
             field: path.at(-1) as Field,
           })),
         );
-      case 'exists':
-        return this.throughMany([...base, ...condition.path], (source, rest) =>
-          source.condition(condition.where, rest),
-        );
+      case 'exists': {
+        const [path, table] = [
+          [...base, ...condition.path],
+          isExistsIn(condition) ? condition.from : undefined,
+        ];
+        if (table && !path.some(isMany)) return this.refExists(path, condition.where, table);
+        return this.throughMany(path, (source, rest) => source.condition(condition.where, rest), table);
+      }
       default:
         return this.throughMany([...base, ...condition.path], (source, rest) => {
           const field = rest.at(-1) as Field;
           if (field.origin.kind === 'match' && (condition.kind === 'in' || condition.kind === 'under'))
             return source.matches(rest, condition);
-          const ofSpan = elapsedTestSql(source, rest, condition);
-          if (ofSpan) return ofSpan;
-          const isOwn = rest.length === 1 && field.origin.kind === 'column';
-          const value = isOwn && condition.kind === 'isNull' ? source.own(field) : source.value(rest);
-          return valueTestSql(condition, value, field, this.context);
+          return (
+            elapsedTestSql(source, rest, condition) ??
+            valueTestSql(condition, source.value(rest), field, source)
+          );
         });
     }
   }
 
-  hasJoined(ref: Field): boolean {
-    return this.joins.has(keyOf([ref]));
+  /** A FROM clause for a subquery, with aliases that differ from this one's. */
+  private nested(entity: Entity, from?: TableExpression): FromClause {
+    return new FromClause({ entity, from, hints: omit(this.hints, 'ids') }, this.context, this.aliases);
   }
 
-  /** A source for a subquery, whose aliases are not this one's. */
-  nested(entity: Entity): FromClause {
-    return new FromClause(entity, this.context, undefined, this.aliases);
+  private isUncorrelated({ table }: Entity): boolean {
+    return this.hints.uncorrelatedTables?.includes(table) ?? false;
   }
 
-  /** Before PostgreSQL 17, Citus refuses an outer join under a condition that is plainly false. */
   private constant(holds: boolean): Fragment {
-    return holds || !isOnCluster(this.context) ? sql.lit(holds) : sql`random() < 0`;
+    return !holds && this.hints.hidesFalse ? sql`random() < 0` : sql.lit(holds);
   }
 
-  /** IS TRUE makes it a look-up in a hash. As a join under a LIMIT, it would be a loop over the targets for each row. */
+  /** Tests the row that a ref leads to in a subquery on `table`, instead of joining it. */
+  private refExists(refs: Path, where: Condition, table: TableExpression): Fragment {
+    const entity = targetOf(refs.at(-1) as Field);
+    const target = this.nested(entity, table);
+    const predicate = target.condition(where);
+    return sql`exists (select from ${target.from()} where ${target.value([entity.id])} = ${this.value(refs)} and ${predicate})`;
+  }
+
+  /**
+   * Tests a ref that matches by code. IS TRUE makes the test a look-up in a hash table. As a join under a LIMIT, it
+   * would loop over the targets for each row.
+   */
   private matches(refs: Path, test: ValueTest): Fragment {
     const ref = refs.at(-1) as Field;
     const target = this.nested(targetOf(ref));
     const { near, far } = this.joinFieldsOf(refs);
-    const predicate = valueTestSql(test, target.value([targetOf(ref).id]), ref, this.context);
+    const predicate = valueTestSql(test, target.value([targetOf(ref).id]), ref, target);
     const key = comparable(target.value([far]), far);
     // A division that has no row of its own in the tree is still under those above it.
     const keys = test.kind === 'under' && far.name === REGION_FIELD ? codesWithinSql(key) : key;
     const value = this.column(refs.slice(0, -1), near);
     const isMatched = sql`((${comparable(value, far)} in (select ${keys} from ${target.from()} where ${predicate})) is true)`;
-    // Only when it is told so does the planner test a joined row before it joins it.
+    // The explicit test for null lets the planner filter the joined table before the join.
     return refs.length > 1 ? allTrue([sql`${value} is not null`, isMatched]) : isMatched;
   }
 
-  /** An aggregate of the values past the path's first many. Where there are none, even a count may be null. */
+  /** Aggregates the values beyond the path's first many. Without any rows, even a count may be null. */
   private aggregate(steps: Path, kind: keyof typeof SUBQUERY_AGGREGATES): Fragment {
     const key = `${kind} of ${keyOf(steps)}`;
     const known = this.joins.get(key);
@@ -164,7 +185,7 @@ export class FromClause {
     const many = steps.findIndex(isMany);
     const { inner, far, near, where } = this.openMany(steps.slice(0, many + 1));
     const value = SUBQUERY_AGGREGATES[kind](() => inner.value(steps.slice(many + 1)));
-    if (!inner.isSharded)
+    if (!this.isUncorrelated(inner.entity))
       return sql`(select ${value} from ${inner.from()} where ${far} = ${near} and ${where})`;
     return this.joinGroups(
       key,
@@ -173,7 +194,7 @@ export class FromClause {
     );
   }
 
-  /** Groups a sharded table's `rows` by their key. Gives the value of the group whose key is `near`. */
+  /** Groups an uncorrelated table's `rows` by their key, and returns the value of the group whose key is `near`. */
   private joinGroups(name: string, near: Fragment, rows: Fragment): Fragment {
     const alias = `t${this.aliases.count++}`;
     const clause = sql`left join ${materialized(sql`${rows} group by 1`)} ${sql.raw(alias)} on ${sql.id(alias, 'key')} = ${near}`;
@@ -181,48 +202,48 @@ export class FromClause {
     return sql.id(alias, 'value');
   }
 
-  /** Applies `test` past the path's last many: it holds if it does for any of those rows. `rows` stand for the first many's table. */
-  throughMany(path: Path, test: (source: FromClause, rest: Path) => Fragment, rows?: Fragment): Fragment {
+  /** Holds if `test` does for any row beyond the path's manys. `table` replaces the first many's table. */
+  private throughMany(
+    path: Path,
+    test: (source: FromClause, rest: Path) => Fragment,
+    table?: TableExpression,
+  ): Fragment {
     const steps = expandPath(path);
     const many = steps.findIndex(isMany);
     if (many < 0) return test(this, steps);
-    const { inner, far, near, where } = this.openMany(steps.slice(0, many + 1));
+    const { inner, far, near, where } = this.openMany(steps.slice(0, many + 1), table);
     const predicate = allTrue([where, inner.throughMany(steps.slice(many + 1), test)]);
-    if (!inner.isSharded)
-      return sql`exists (select from ${inner.from(rows)} where ${far} = ${near} and ${predicate})`;
+    if (!this.isUncorrelated(inner.entity))
+      return sql`exists (select from ${inner.from()} where ${far} = ${near} and ${predicate})`;
     const found = sql`select ${far} as key, true as value from ${inner.from()} where ${predicate}`;
     return sql`(${this.joinGroups(`any of ${inner.alias}`, near, found)} is not null)`;
   }
 
-  /** The rows of the path's many: those for which `where` holds, and whose `far` is our `near`. */
-  private openMany(path: Path): { inner: FromClause; far: Fragment; near: Fragment; where: Fragment } {
+  /** The rows of the path's many are those that meet `where` and whose `far` column equals this side's `near`. */
+  private openMany(
+    path: Path,
+    table?: TableExpression,
+  ): { inner: FromClause; far: Fragment; near: Fragment; where: Fragment } {
     const many = path.at(-1) as Field & { origin: { by: string } };
     const target = targetOf(many);
     const back = getOrThrow(target.fields, many.origin.by);
-    const inner = this.nested(target);
-    const ids = inner.isSharded && path.length === 1 ? (this.asked?.('id') ?? []) : [];
-    const ofAsked: Condition | undefined =
+    const inner = this.nested(target, table);
+    const ids = this.isUncorrelated(target) && path.length === 1 ? (this.hints.ids ?? []) : [];
+    const ofIds: Condition | undefined =
       ids.length > 0 ? { kind: 'in', path: [back], values: ids } : undefined;
     return {
       inner,
       far: inner.column([], back),
       near: this.column(path.slice(0, -1), targetOf(back).id),
-      where: inner.condition(allOf(ofAsked, notRetired(target))),
+      where: inner.condition(allOf(ofIds, notRetired(target))),
     };
   }
 
-  private own(field: Field): Fragment {
-    this.touched.add(field);
-    return sql.id(this.alias, columnOf(field));
-  }
-
   private column(refs: Path, field: Field): Fragment {
-    if (refs.length > 0) return sql.id(this.join(refs), columnOf(field));
-    this.valued.add(field);
-    return this.own(field);
+    return sql.id(this.join(refs), columnOf(field));
   }
 
-  /** The last ref of a path joins the row whose `far` is its owner's `near`. */
+  /** The last ref of a path joins the row whose `far` field equals the `near` field of the ref's owner. */
   private joinFieldsOf(refs: Path): { owner: Entity; near: Field; far: Field } {
     const ref = refs.at(-1) as Field;
     const [owner, target] = [refs.at(-2)?.target ?? this.entity, targetOf(ref)];
@@ -244,9 +265,9 @@ export class FromClause {
     const [target, { owner, near, far }] = [targetOf(ref), this.joinFieldsOf(refs)];
     const value = this.column(refs.slice(0, -1), near);
     const alias = `t${this.aliases.count++}`;
-    // Of a sharded table, only the rows that are referred to come to the coordinator.
+    // Of an uncorrelated table, only the rows that are referred to are read.
     const targets = (rows: Fragment): Fragment =>
-      isSharded(target, this.context)
+      this.isUncorrelated(target)
         ? materialized(sql`select * from ${sql.id(target.table)} where ${sql.id(columnOf(far))} in (
             select ${sql.id('owner', columnOf(near))} from ${refs.length > 1 ? relationOf(owner, this.context) : rows} owner)`)
         : relationOf(target, this.context);

@@ -1,8 +1,8 @@
 /** The SQL of a field with `between`. */
 import { sql } from 'kysely';
-import { dayOf } from '../../schema/calendar.ts';
-import type { ElapsedOrigin, Field, Path } from '../../schema/model.ts';
-import type { Fragment } from '../database/database.ts';
+import { dayOf } from '../../../schema/calendar.ts';
+import type { ElapsedOrigin, Field, Path } from '../../../schema/model.ts';
+import type { Fragment } from '../../database/database.ts';
 import { daySql, type ValueTest } from './comparison.ts';
 import type { FromClause } from './from-clause.ts';
 

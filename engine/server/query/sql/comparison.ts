@@ -1,10 +1,10 @@
 /** The SQL of one test on one value. Every operand is a bound parameter. */
 import { sql } from 'kysely';
 import { mapValues } from 'lodash-es';
-import { dayOf, formatInstant, shiftDay, timeRangeOf, ZONE } from '../../schema/calendar.ts';
-import { isDate, isNumber, typeOf } from '../../schema/field-types/index.ts';
-import { getOrThrow, targetOf } from '../../schema/fields.ts';
-import { caseKey } from '../../schema/letter-case.ts';
+import { dayOf, formatInstant, shiftDay, timeRangeOf, ZONE } from '../../../schema/calendar.ts';
+import { isDate, isNumber, typeOf } from '../../../schema/field-types/index.ts';
+import { getOrThrow, targetOf } from '../../../schema/fields.ts';
+import { caseKey } from '../../../schema/letter-case.ts';
 import {
   type Bucket,
   type Comparison,
@@ -13,11 +13,11 @@ import {
   NOW,
   type Operand,
   type Relation,
-} from '../../schema/model.ts';
-import type { Fragment } from '../database/database.ts';
-import { materialized } from '../database/shards.ts';
-import { columnOf, SEARCH_INDEX_PREDICATE } from '../database/tables.ts';
-import { type Context, isOnCluster } from '../runtime.ts';
+} from '../../../schema/model.ts';
+import { type Fragment, materialized } from '../../database/database.ts';
+import { columnOf, SEARCH_INDEX_PREDICATE } from '../../database/tables.ts';
+import type { Context } from '../../runtime.ts';
+import type { SqlHints } from '../tree/tree.ts';
 
 export function anyTrue(tests: Fragment[]): Fragment {
   return tests.length > 0 ? sql`(${sql.join(tests, sql` or `)})` : sql`false`;
@@ -119,10 +119,20 @@ function compare(
 
 const MANY_OPERANDS = 100;
 
-function isIn(value: Fragment, operands: Operand[], field: Field, context: Context): Fragment {
+interface TestEnvironment {
+  context: Context;
+  hints: SqlHints;
+}
+
+function isIn(
+  value: Fragment,
+  operands: Operand[],
+  field: Field,
+  { context, hints }: TestEnvironment,
+): Fragment {
   if (field.type === 'tags') return sql`${value} && array[${sql.join(operands)}]::text[]`;
-  // A statement takes 65,535 parameters at most. And two equalities could be plainly false, which Citus may refuse.
-  if ((operands.length > MANY_OPERANDS || isOnCluster(context)) && !isDate(field))
+  // A statement takes at most 65,535 parameters. Also, the planner can see that two equalities contradict each other.
+  if ((operands.length > MANY_OPERANDS || hints.hidesFalse) && !isDate(field))
     return sql`${value} = any (${typedParameter(operands, field)}[])`;
   if (operands.length > 0 && !isDate(field))
     return sql`${value} in (${sql.join(operands.map((each) => typedParameter(each, field)))})`;
@@ -130,20 +140,26 @@ function isIn(value: Fragment, operands: Operand[], field: Field, context: Conte
   return anyTrue(spans.map(({ from, until }) => sql`(${value} >= ${from} and ${value} < ${until})`));
 }
 
-function isUnder(value: Fragment, operands: Operand[], field: Field, context: Context): Fragment {
+function isUnder(value: Fragment, operands: Operand[], field: Field, { hints }: TestEnvironment): Fragment {
   const { table, parent } = targetOf(field);
   const below = sql`select subtree(${table}, ${columnOf(parent as Field)}, ${typedParameter(operands, field)}[])`;
-  // On a cluster, only the coordinator has the tree's table. Elsewhere, materializing it would prevent a parallel scan.
-  return sql`${value} in ${isOnCluster(context) ? materialized(below) : sql`(${below})`}`;
+  // Materializing is not the default, since it prevents a parallel scan.
+  return sql`${value} in ${hints.materializesSubtrees ? materialized(below) : sql`(${below})`}`;
 }
 
 export type ValueTest = Extract<Condition, { kind: 'isNull' | 'isCaller' | 'in' | 'under' | 'compare' }>;
 
-export function valueTestSql(test: ValueTest, value: Fragment, field: Field, context: Context): Fragment {
+export function valueTestSql(
+  test: ValueTest,
+  value: Fragment,
+  field: Field,
+  environment: TestEnvironment,
+): Fragment {
+  const { context } = environment;
   if (test.kind === 'isNull')
     return field.type === 'tags' ? sql`coalesce(${value}, '{}') = '{}'` : sql`${value} is null`;
   if (test.kind === 'isCaller') return sql`${value} = ${context.caller.login}`;
   if (test.kind === 'compare') return compare(value, test.op, test.value, field, context);
   const operands = test.values.map((operand) => comparableOperand(operand, field));
-  return (test.kind === 'in' ? isIn : isUnder)(comparable(value, field), operands, field, context);
+  return (test.kind === 'in' ? isIn : isUnder)(comparable(value, field), operands, field, environment);
 }
