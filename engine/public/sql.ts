@@ -7,7 +7,13 @@
 
 // Statements. `sql` is the template tag of Kysely.
 export { sql } from 'kysely';
-export { type Sql, type Fragment, queryRows, queryPrepared } from '../server/database/database.ts';
+export {
+  type Sql,
+  type Fragment,
+  queryReadOnly,
+  queryRows,
+  queryPrepared,
+} from '../server/database/database.ts';
 export { columnOf } from '../server/database/tables.ts';
 export { decode as decodeValue } from '../server/query/read.ts';
 

@@ -13,13 +13,13 @@ export interface QueryOptions {
    * embedded database cannot cancel, and finishes the running statement.
    */
   signal?: AbortSignal;
-  /** In seconds, on PostgreSQL only. It does not apply to cursors or read-only transactions. */
-  statementTimeout?: number;
+  /** Like `signal`, but only for the statements of `reader` and `inSession`. */
+  readSignal?: AbortSignal;
+  /** How many seconds one statement of `reader` may run, on PostgreSQL. */
+  readTimeout?: number;
   /** How many seconds to wait for a slot in a quota of PostgreSQL's pool. */
   acquireTimeout?: number;
-  /** What `signal` and `seconds` leave alone: everything, or everything from the first write on. */
-  spares?: 'all' | 'writes';
-  /** Its reads wait in the lane of reports, and go to the replica if there is one. */
+  /** `reader` uses the quota of reports. It and `inSession` use the replica, if there is one. */
   isReport?: boolean;
   /** On the embedded database, all such work together gets at most half of the time. */
   isPublic?: boolean;
@@ -35,11 +35,17 @@ export interface PoolStats {
 
 /** The common interface of the embedded database and a PostgreSQL server. */
 export interface Database {
+  /** Always uses the primary, and only `signal` stops its statements, so it is safe for anything. */
   sql: Sql;
+  /** For statements that only read. They share a quota of the pool, can time out, and may run on the replica. */
+  reader: Sql;
   /** The embedded database has a single connection, which all operations share. */
   isEmbedded?: boolean;
-  /** Runs statements that must share a session but need no transaction, such as those on a held cursor. */
-  inSession<T>(work: (db: Sql) => Promise<T>): Promise<T>;
+  /**
+   * Runs a long read whose statements must share a session but need no transaction, such as those on a held cursor.
+   * `cleanUp` uses the same session, and works even after an abort.
+   */
+  inSession<T>(work: (reader: Sql, cleanUp: Sql) => Promise<T>): Promise<T>;
   /** The same database, with these options added to its own. */
   withOptions(options: QueryOptions): Database;
   poolStats?: () => PoolStats;

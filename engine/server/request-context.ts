@@ -23,6 +23,8 @@ export interface RequestContext extends Context {
   params: Params;
   /** The values of the path's :placeholders. */
   segments: Partial<Record<string, string>>;
+  /** How long one statement may run if the request is a read. */
+  readSeconds?: number;
   /** Present when the caller's exports are rate-limited. */
   limitExports?: (context: RequestContext) => Promise<void>;
   /** Present when the caller's reads must wait in a queue. */

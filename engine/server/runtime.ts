@@ -96,7 +96,7 @@ export function withQueryOptions<C extends Context>(context: C, options: QueryOp
   return { ...context, runtime: { ...context.runtime, database }, db: database.sql };
 }
 
-/** Use it for a report, its drill-downs and their exports, so that all of them read from the same server. */
+/** Sends the reads of a report, its drill-downs and their exports to the quota of reports, and to the replica. */
 export function forReport<C extends Context>(context: C): C {
   return context.db.isTransaction ? context : withQueryOptions(context, { isReport: true });
 }

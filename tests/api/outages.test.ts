@@ -48,7 +48,7 @@ describe.runIf(hasClusters)('a PostgreSQL server and its replica', () => {
   const usesReplica = () => city.runtime.database.poolStats().usesReplica;
   const add = async (prefix) =>
     expect((await city.upload('station', csv(lines(prefix, 3)))).body.accepted).toBe(3);
-  const onReplica = async ({ sql: db }) =>
+  const onReplica = async ({ reader: db }) =>
     (await sql`select pg_is_in_recovery() as yes`.execute(db)).rows[0].yes;
 
   async function whilePaused(work) {
@@ -95,6 +95,8 @@ describe.runIf(hasClusters)('a PostgreSQL server and its replica', () => {
     const isOnReplica = () => onReplica(database.withOptions({ isReport: true }));
     try {
       await expect.poll(isOnReplica).toBe(true);
+      // A statement that is not declared as a read stays on the primary, even within a report.
+      expect(await onReplica({ reader: database.withOptions({ isReport: true }).sql })).toBe(false);
       await whilePaused(async () => {
         await add('LATE');
         await expect.poll(isOnReplica).toBe(false);
@@ -117,7 +119,7 @@ describe.runIf(hasClusters)('a PostgreSQL server and its replica', () => {
 
   test('no report fails when the replica stops, not even a running one, and they return with it', async () => {
     const running = sql`select pg_sleep(100 * pg_is_in_recovery()::int), 1 as one`.execute(
-      city.runtime.database.withOptions({ isReport: true }).sql,
+      city.runtime.database.withOptions({ isReport: true }).reader,
     );
     await expect
       .poll(() => replica.sql("select count(*) from pg_stat_activity where wait_event = 'PgSleep'"))

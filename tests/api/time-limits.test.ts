@@ -3,10 +3,10 @@ import { noop, times } from 'lodash-es';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { WEB_ROOT } from '../../app/assemble.ts';
 import { runInTransaction } from '../../engine/server/audit-log.ts';
-import { kindOf } from '../../engine/server/database/statement-kind.ts';
 import { createServer } from '../../engine/server/http/server.ts';
 import { forReport } from '../../engine/server/runtime.ts';
 import { LIST, useCity } from '../support/city.ts';
+import { queryReadOnly } from '../../engine/server/database/database.ts';
 
 const isPostgres = Boolean(process.env.DATABASE_URL);
 const arrived = [];
@@ -29,11 +29,12 @@ const route = (method, name, work) => ({
     return {};
   },
 });
-const readCylinders = ({ db }) => sql`select count(*) from cylinder`.execute(db);
+const COUNT = sql`select count(*) from cylinder`;
+const readCylinders = (context) => queryReadOnly(context, COUNT);
 const note = ({ db }, text) => sql`insert into note values (${text})`.execute(db);
 const steps = async (call) => {
   await note(call, 'first');
-  await readCylinders(call);
+  await COUNT.execute(call.db);
   await note(call, 'second');
 };
 
@@ -84,16 +85,6 @@ const blocked = async (seconds = 0) =>
     )
   ).length;
 const takeNotes = async () => (await city.sql('delete from note returning text')).map(({ text }) => text);
-
-test.each([
-  ['select 1 as "delete", update_time from t', 'read'],
-  ['with a as (select 1 as "update") select * from a', 'read'],
-  ['\n with gone as (delete from t) select 1', 'write'],
-  ['with a as (update "t" set b = 1) select 1', 'write'],
-  ['start transaction isolation level repeatable read read only', 'long'],
-  ['start transaction isolation level repeatable read', 'transaction'],
-  ['vacuum', 'write'],
-])('%j is a %s', (text, kind) => expect(kindOf(text)).toBe(kind));
 
 test('an aborted signal drops waiting statements and rolls a transaction back', async () => {
   const controller = new AbortController();
@@ -154,7 +145,7 @@ describe.runIf(isPostgres)('on PostgreSQL', () => {
   });
 
   test("a cursor has no limit, and a session's settings include no JIT", async () => {
-    const rows = await city.runtime.database.withOptions({ statementTimeout: 0.05 }).inSession(async (db) => {
+    const rows = await city.runtime.database.withOptions({ readTimeout: 0.05 }).inSession(async (db) => {
       await sql`declare slow cursor with hold for select pg_sleep(0.2), current_setting('jit') as jit`.execute(
         db,
       );
@@ -177,19 +168,19 @@ describe.runIf(isPostgres)('on PostgreSQL', () => {
       await expect.poll(blocked).toBe(16);
       expect((await city.call('city', '/api/pages')).status).toBe(200);
       leave.abort();
-      await expect.poll(() => ended).toEqual(times(50, () => 'ClientLeft'));
+      await expect.poll(() => ended).toEqual(times(50, () => 'ClientDisconnectedError'));
     });
     await expect.poll(city.runtime.database.poolStats).toMatchObject({ busy: 0, waiting: 0 });
   });
 
-  test('one who waits too long in a lane is told that the server is busy', () =>
+  test('one who waits too long for a quota is told that the server is busy', () =>
     whileLocked(async () => {
       const leave = new AbortController();
       const reports = city.runtime.database.withOptions({ isReport: true, signal: leave.signal });
-      const slow = times(4, () => readCylinders({ db: reports.sql }).catch(noop));
+      const slow = times(4, () => COUNT.execute(reports.reader).catch(noop));
       await expect.poll(blocked).toBe(4);
       await expect(
-        sql`select 1`.execute(reports.withOptions({ acquireTimeout: 0.05 }).sql),
+        sql`select 1`.execute(reports.withOptions({ acquireTimeout: 0.05 }).reader),
       ).rejects.toMatchObject({
         kind: 'busy',
       });

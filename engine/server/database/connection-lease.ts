@@ -1,10 +1,21 @@
-/** What both databases share: connections are lent statement by statement, on the borrower's terms. */
-import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
+/** What both databases share: a connection is leased for each statement, transaction or session. */
+import {
+  type Driver,
+  PostgresAdapter,
+  PostgresQueryCompiler,
+  PostgresIntrospector,
+  type PostgresPool,
+  type DatabaseConnection,
+  Kysely,
+  PostgresDialect,
+  PostgresDriver,
+  type PostgresPoolClient,
+} from 'kysely';
+import { noop } from 'lodash-es';
 import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
 import type { Database, PoolStats, Sql, QueryOptions } from './database.ts';
 import type { PoolQuota } from './pool-quotas.ts';
-import { kindOf, laneOf } from './statement-kind.ts';
 
 export interface Connection {
   query(text: string, values: unknown[]): Promise<unknown>;
@@ -23,6 +34,11 @@ export interface ConnectionPool extends Pick<Database, 'isEmbedded' | 'close'> {
   connect(connectOptions: ConnectOptions): Promise<Connection>;
 }
 
+interface StatementLimits {
+  signal?: AbortSignal;
+  seconds?: number;
+}
+
 const statementTimedOut = (seconds: number): RequestError =>
   new RequestError(
     'queryTimeout',
@@ -33,7 +49,7 @@ async function runStatement(
   connection: Connection,
   text: string,
   values: unknown[],
-  { signal, statementTimeout: seconds }: QueryOptions,
+  { signal, seconds }: StatementLimits,
 ): Promise<unknown> {
   signal?.throwIfAborted();
   const running = connection.query(text, values);
@@ -54,53 +70,126 @@ async function runStatement(
   }
 }
 
-/** `work` is shared by all that is derived from one call's database. */
-function withOptions(pool: ConnectionPool, options: QueryOptions, work: { hasWritten: boolean }): Database {
-  // The connection is taken at the first statement, which says what it is for.
-  const lease = (isSession: boolean): PostgresPoolClient => {
-    let connection: Connection | undefined;
-    let isLong = isSession;
-    const query = async (text: string, values: unknown[]): Promise<unknown> => {
-      const kind = kindOf(text);
-      work.hasWritten ||= kind === 'write' || kind === 'transaction';
-      isLong ||= kind === 'long';
-      const isSpared =
-        kind === 'ending' || options.spares === 'all' || (options.spares === 'writes' && work.hasWritten);
-      const { signal, statementTimeout: seconds } = isSpared ? ({} as QueryOptions) : options;
-      connection ??= await pool.connect({
-        signal,
-        acquireTimeout: options.acquireTimeout,
-        isPublic: options.isPublic,
-        quota: laneOf(isSession ? 'long' : kind, options),
-        mayUseReplica: options.isReport && (kind === 'read' || kind === 'long'),
-      });
-      return runStatement(connection, text, values, {
-        signal,
-        statementTimeout: isLong ? undefined : seconds,
-      });
+/** One use of a connection. It connects at the first statement, by which time its purpose is known. */
+class Lease {
+  /** Set for the statement that ends a transaction, which must run even after an abort. */
+  isEnding = false;
+  private connection?: Connection;
+
+  constructor(
+    private readonly pool: ConnectionPool,
+    readonly options: ConnectOptions & StatementLimits,
+  ) {}
+
+  async query(
+    text: string,
+    values: unknown[],
+    limits: StatementLimits = this.isEnding ? {} : this.options,
+  ): Promise<unknown> {
+    this.connection ??= await this.pool.connect({ ...this.options, signal: limits.signal });
+    return runStatement(this.connection, text, values, limits);
+  }
+
+  release(isBroken?: boolean): void {
+    this.connection?.release(isBroken);
+  }
+}
+
+/** Kysely's driver takes a pool of pg's clients, and a lease has all that it uses of one. */
+const poolOf = (client: Pick<Lease, 'query' | 'release'>): PostgresPool => ({
+  connect: () => Promise.resolve(client as unknown as PostgresPoolClient),
+  end: () => Promise.resolve(),
+});
+
+interface Leased {
+  lease: Lease;
+  driver: Driver;
+}
+
+/** Kysely's own driver on a new lease for each connection. It tells the lease when a transaction begins and ends. */
+function leaseDriver(createLease: () => Lease): Driver {
+  const leased = new WeakMap<DatabaseConnection, Leased>();
+  const of = (connection: DatabaseConnection): Leased => leased.get(connection) as Leased;
+  const end =
+    (method: 'commitTransaction' | 'rollbackTransaction') => async (connection: DatabaseConnection) => {
+      const { lease, driver } = of(connection);
+      lease.isEnding = true;
+      await driver[method](connection).finally(() => (lease.isEnding = false));
     };
-    return { query, release: (isBroken?: boolean) => connection?.release(isBroken) } as PostgresPoolClient;
-  };
-  const open = (isSession: boolean): Sql =>
-    new Kysely({
-      dialect: new PostgresDialect({
-        pool: { connect: () => Promise.resolve(lease(isSession)), end: () => pool.close() },
-      }),
-    });
-  const sql = open(false);
   return {
-    sql,
+    init: () => Promise.resolve(),
+    destroy: () => Promise.resolve(),
+    async acquireConnection() {
+      const lease = createLease();
+      const driver = new PostgresDriver({ pool: poolOf(lease) });
+      await driver.init();
+      const connection = await driver.acquireConnection();
+      leased.set(connection, { lease, driver });
+      return connection;
+    },
+    beginTransaction(connection, settings) {
+      const { lease, driver } = of(connection);
+      lease.options.quota ??= 'write';
+      return driver.beginTransaction(connection, settings);
+    },
+    commitTransaction: end('commitTransaction'),
+    rollbackTransaction: end('rollbackTransaction'),
+    releaseConnection: (connection) => of(connection).driver.releaseConnection(connection),
+  };
+}
+
+function kyselyOn(createLease: () => Lease): Sql {
+  return new Kysely({
+    dialect: {
+      createDriver: () => leaseDriver(createLease),
+      createAdapter: () => new PostgresAdapter(),
+      createQueryCompiler: () => new PostgresQueryCompiler(),
+      createIntrospector: (db) => new PostgresIntrospector(db),
+    },
+  });
+}
+
+function withOptions(pool: ConnectionPool, options: QueryOptions): Database {
+  const { signal, readSignal, readTimeout, acquireTimeout, isReport, isPublic } = options;
+  const general = { signal, acquireTimeout, isPublic };
+  const reading = {
+    ...general,
+    signal: signal && readSignal ? AbortSignal.any([signal, readSignal]) : (signal ?? readSignal),
+    mayUseReplica: isReport,
+  };
+  const open = (leaseOptions: Lease['options']): Sql => kyselyOn(() => new Lease(pool, { ...leaseOptions }));
+
+  async function inSession<T>(work: (reader: Sql, cleanUp: Sql) => Promise<T>): Promise<T> {
+    // The embedded database has only one session, and must serve others between the statements.
+    if (pool.isEmbedded) return work(open(reading), open({ isPublic }));
+    const lease = new Lease(pool, { ...reading, quota: 'export' });
+    const onLease = (limits: StatementLimits): Sql => {
+      const client = {
+        query: (text: string, values: unknown[]) => lease.query(text, values, limits),
+        release: noop,
+      };
+      return new Kysely({ dialect: new PostgresDialect({ pool: poolOf(client) }) });
+    };
+    try {
+      return await work(onLease(reading), onLease({}));
+    } finally {
+      lease.release();
+    }
+  }
+
+  return {
+    sql: open(general),
+    reader: open({ ...reading, quota: isReport ? 'report' : 'list', seconds: readTimeout }),
     isEmbedded: pool.isEmbedded,
-    inSession: (session) => (pool.isEmbedded ? session(sql) : open(true).connection().execute(session)),
-    withOptions: (more) =>
-      withOptions(pool, { ...options, ...more }, options.spares ? work : { hasWritten: false }),
+    inSession,
+    withOptions: (more) => withOptions(pool, { ...options, ...more }),
     poolStats: pool.poolStats,
     close: () => pool.close(),
   };
 }
 
-/** Without terms nothing is limited, and nothing waits in a lane. */
+/** Until it is given options, nothing is limited and nothing waits for a quota. */
 export function createDatabase(pool: ConnectionPool): Database {
-  const plain = withOptions({ ...pool, connect: () => pool.connect({}) }, {}, { hasWritten: false });
-  return { ...plain, withOptions: (options) => withOptions(pool, options, { hasWritten: false }) };
+  const plain = withOptions({ ...pool, connect: () => pool.connect({}) }, {});
+  return { ...plain, withOptions: (options) => withOptions(pool, options) };
 }

@@ -1,10 +1,22 @@
 import { CompiledQuery, sql } from 'kysely';
 import type { Sql, Fragment } from '../database-types.ts';
+import type { Context } from '../runtime.ts';
 
 export type { Sql, Fragment, QueryOptions, PoolStats, Database } from '../database-types.ts';
 
 export async function queryRows<T = Record<string, unknown>>(db: Sql, query: Fragment): Promise<T[]> {
   return (await query.execute(db)).rows as T[];
+}
+
+/**
+ * Runs a statement that only reads. Outside a transaction, it is then subject to the request's time limit, is cancelled
+ * when the client disconnects, and for a report may run on the replica. Never use it for a statement that writes.
+ */
+export function queryReadOnly<T = Record<string, unknown>>(
+  { db, runtime }: Context,
+  query: Fragment,
+): Promise<T[]> {
+  return queryRows(db.isTransaction ? db : runtime.database.reader, query);
 }
 
 /** Waits for the advisory lock of this name, and holds it until the transaction ends. */

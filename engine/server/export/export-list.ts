@@ -28,11 +28,7 @@ import { RequestError } from '../errors.ts';
 import { reportRows, summaryIn } from '../report/read-report.ts';
 import type { ReportQuery } from '../report/report-query.ts';
 import { reportSql, ROW_COUNT } from '../report/report-sql.ts';
-import { inTightHeap } from './tight-heap.ts';
 import { type SheetRow, writeWorkbook } from './workbook.ts';
-
-/** Enough to fill the heap. */
-const MANY_ROWS = 10_000;
 
 export interface ExportOptions {
   /** The name of the caller's saved view whose columns are exported. */
@@ -158,8 +154,7 @@ export async function exportList(
     totalIn: () => total,
     rowsIn: (raw, offset) => formatRows(raw, query, offset, context),
   };
-  const write = (): Promise<ReadStream> => exportContent(context, page, content, limit, options);
-  return total >= MANY_ROWS ? inTightHeap(write) : write();
+  return exportContent(context, page, content, limit, options);
 }
 
 /** Every row of the report, and its summary below them. */

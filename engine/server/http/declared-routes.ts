@@ -8,7 +8,7 @@ import type { Address, ReadEndpoint, WriteEndpoint } from '../../schema/model.ts
 import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
 import { type RequestContext, notFound, paramsWithBody, pathOf, type Route } from '../request-context.ts';
-import { asReading } from './request-limits.ts';
+import { asRead } from './request-limits.ts';
 import { handleRead } from './readers.ts';
 import { handleWrite } from './writers.ts';
 
@@ -68,7 +68,7 @@ const route: Pick<Route, 'access' | 'idempotency' | 'handle'> = {
     const writers = writersAt(context);
     if (writers) return handleWrite(context, writers);
     if (context.request.method === 'PUT' || context.request.method === 'DELETE') throw notFound(context);
-    return read(withBodyParams(context.request.method === 'POST' ? asReading(context) : context));
+    return read(withBodyParams(context.request.method === 'POST' ? asRead(context) : context));
   },
 };
 

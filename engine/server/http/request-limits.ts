@@ -17,19 +17,21 @@ export function disconnectSignal(response: ServerResponse): AbortSignal {
   return controller.signal;
 }
 
-/** A call that is made to write always runs to its end. One that is made to read does from its first write on. */
+/** Only reads are limited, and only those of a request that is itself a read. A write always runs to its end. */
 export function withRequestLimits(context: RequestContext, seconds: number): RequestContext {
   const isPublic = context.caller.kind === PUBLIC;
-  return withQueryOptions(context, {
-    isPublic,
-    signal: disconnectSignal(context.reply.raw),
-    statementTimeout: isPublic ? Math.min(seconds || Infinity, PUBLIC_QUERY_SECONDS) : seconds,
-    acquireTimeout: ACQUIRE_TIMEOUT_SECONDS,
-    spares: ['GET', 'HEAD'].includes(context.request.method) ? 'writes' : 'all',
-  });
+  const readSeconds = isPublic ? Math.min(seconds || Infinity, PUBLIC_QUERY_SECONDS) : seconds;
+  const limited = withQueryOptions(
+    { ...context, readSeconds },
+    { isPublic, acquireTimeout: ACQUIRE_TIMEOUT_SECONDS },
+  );
+  return ['GET', 'HEAD'].includes(context.request.method) ? asRead(limited) : limited;
 }
 
-/** For a POST that has turned out to be a read. */
-export function asReading(context: RequestContext): RequestContext {
-  return withQueryOptions(context, { spares: 'writes' });
+/** Declares that a request only reads, as a POST to a list does. */
+export function asRead(context: RequestContext): RequestContext {
+  return withQueryOptions(context, {
+    readSignal: disconnectSignal(context.reply.raw),
+    readTimeout: context.readSeconds,
+  });
 }

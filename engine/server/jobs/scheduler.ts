@@ -2,7 +2,8 @@
  * Runs the plugins' scheduled jobs and the users' background jobs. pg-boss assigns each run to one of the processes
  * that share the database.
  */
-import { CompiledQuery, type QueryResult, sql } from 'kysely';
+import { CompiledQuery, sql } from 'kysely';
+import { noop } from 'lodash-es';
 import type PgBoss from 'pg-boss';
 import { acquireAdvisoryLock } from '../database/database.ts';
 import { removeAbandonedUploads } from '../files/pending-uploads.ts';
@@ -13,7 +14,7 @@ import { REQUEST_QUEUE, runRequestedJob, claimNextJob } from './queue.ts';
 import { findRerunRequests, runIfDue, type SchedulerOptions } from './scheduled.ts';
 import { recoverLostJobs, removeExpiredJobs } from './clean-up.ts';
 import type { Runtime } from '../runtime.ts';
-import type { Sql } from '../database-types.ts';
+import type { Database, Sql } from '../database-types.ts';
 
 export { runJob } from './scheduled.ts';
 
@@ -29,35 +30,40 @@ const SCHEDULED_QUEUE_OPTIONS = {
 const MAX_CONCURRENT_REQUESTS = 2;
 const SWEEP_SECONDS = 5;
 
-/** Making a queue writes to their table and then locks it, so two that are made at once would deadlock. */
-function makeQueue(db: Sql, statement: CompiledQuery): Promise<QueryResult<unknown>> {
-  return db.transaction().execute(async (transaction) => {
-    await acquireAdvisoryLock(transaction, 'queues');
-    return transaction.executeQuery(statement);
-  });
-}
-
-/** pg-boss forgives the loser of the race to install it an "already exists", but not this way of being told. */
-const isInstalledMeanwhile = (error: unknown): boolean =>
-  (error as { constraint?: string }).constraint === 'pg_namespace_nspname_index';
-
-/** Lends pg-boss our connections, of which the embedded database has only one. */
+/** Lets pg-boss use our connections, since the embedded database has no others. */
 function toBossDatabase(db: Sql): PgBoss.Db {
   return {
     executeSql: (text, values: unknown[] = []) =>
       db.connection().execute(async (connection) => {
-        const statement = CompiledQuery.raw(text, values);
-        if (text.startsWith('SELECT pgboss.create_queue')) return makeQueue(connection, statement);
         try {
-          return await connection.executeQuery(statement);
+          return await connection.executeQuery(CompiledQuery.raw(text, values));
         } catch (error) {
-          // Its scripts begin their own transactions, and one that fails would spoil the connection for the next borrower.
-          if (text.includes('BEGIN;')) await sql`rollback`.execute(connection);
-          if (isInstalledMeanwhile(error)) return { rows: [] };
+          // A script of pg-boss may have begun a transaction, which would fail the connection's next user.
+          await sql`rollback`.execute(connection).catch(noop);
           throw error;
         }
       }),
   };
+}
+
+/** Runs `work` in one process at a time. The lock takes a second connection, and the embedded database needs none. */
+function inOneProcess(database: Database, work: () => Promise<void>): Promise<void> {
+  if (database.isEmbedded) return work();
+  return database.sql.transaction().execute(async (transaction) => {
+    await acquireAdvisoryLock(transaction, 'queues');
+    await work();
+  });
+}
+
+async function setUpQueues(boss: PgBoss, runtime: Runtime): Promise<void> {
+  await boss.start();
+  await boss.createQueue(REQUEST_QUEUE.name, REQUEST_QUEUE);
+  for (const [name, { schedule }] of runtime.registry.jobs) {
+    await boss.createQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
+    // createQueue does not change the options of an existing queue.
+    await boss.updateQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
+    await boss.schedule(name, schedule, {}, { tz: TIME_ZONE });
+  }
 }
 
 /**
@@ -129,15 +135,9 @@ async function runScheduler(
     cronWorkerIntervalSeconds: pollSeconds,
   });
   boss.on('error', ({ message }) => signal.aborted || console.error(`The scheduler: ${message}`));
-  await boss.start();
   try {
-    await boss.createQueue(REQUEST_QUEUE.name, REQUEST_QUEUE);
-    for (const [name, { schedule }] of runtime.registry.jobs) {
-      await boss.createQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
-      // createQueue does not change the options of an existing queue.
-      await boss.updateQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
-      await boss.schedule(name, schedule, {}, { tz: TIME_ZONE });
-    }
+    // Two processes that install pg-boss or create queues at the same time would fail or deadlock.
+    await inOneProcess(runtime.database, () => setUpQueues(boss, runtime));
     const sweep = async (): Promise<void> => {
       // This is how an idle process notices that another one has migrated the database.
       await runtime.configuration.refresh(runtime.database.sql);

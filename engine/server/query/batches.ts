@@ -11,6 +11,7 @@ const BATCH_SIZE = 100;
 /** After this many rows, a read pauses between batches whenever this process has other work in PostgreSQL. */
 const [UNTHROTTLED_ROWS, THROTTLE_MS] = [20_000, 25];
 
+/** A batch's array is emptied when the next one is requested. */
 export type Batches = AsyncIterable<{ rows: Values[]; offset: number }>;
 
 let readers = 0;
@@ -22,7 +23,7 @@ export function readInBatches<T>(
   consume: (batches: Batches) => Promise<T>,
 ): Promise<T> {
   const cursor = sql.id(randomUUID());
-  return database.inSession(async (db) => {
+  return database.inSession(async (db, cleanUp) => {
     async function* batches(): Batches {
       for (let offset = 0; ; offset += BATCH_SIZE) {
         if (offset > UNTHROTTLED_ROWS && (database.poolStats?.().busy ?? 0) > readers)
@@ -30,6 +31,8 @@ export function readInBatches<T>(
         const rows = await queryRows<Values>(db, sql`fetch ${sql.lit(BATCH_SIZE)} from ${cursor}`);
         yield { rows, offset };
         if (rows.length < BATCH_SIZE) return;
+        // The driver's array outlives the batch. Left full, it would keep the rows until a full garbage collection.
+        rows.length = 0;
       }
     }
     await sql`declare ${cursor} cursor with hold for ${statement}`.execute(db);
@@ -38,7 +41,7 @@ export function readInBatches<T>(
       return await consume(batches());
     } finally {
       readers--;
-      await sql`close ${cursor}`.execute(db);
+      await sql`close ${cursor}`.execute(cleanUp);
     }
   });
 }

@@ -10,7 +10,7 @@ import type { Fragment } from '../database/database.ts';
 import type { Context } from '../runtime.ts';
 import { rewrite } from './rewrite/rewrite.ts';
 import { FromClause } from './sql/from-clause.ts';
-import { type Window, buildPage, buildCount, buildSelect } from './sql/select.ts';
+import { buildCount, buildSelect } from './sql/select.ts';
 import type { Scan, Selection } from './tree/tree.ts';
 
 export interface Query extends Selection {
@@ -46,10 +46,6 @@ export function scoped(
 
 export function selectSql(query: Query, context: Context): Fragment {
   return buildSelect(rewrite(withinScope(query, context), context), query, context);
-}
-
-export function pageSql(query: Query, context: Context, window: Window): Fragment {
-  return buildPage(rewrite(withinScope(query, context), context), query, window, context);
 }
 
 export function countSql(query: Query, context: Context): Fragment {

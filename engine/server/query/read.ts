@@ -5,11 +5,12 @@ import { isObject, type Json, type Row, type Values } from '../../schema/json.ts
 import type { Field } from '../../schema/model.ts';
 import type { Translate } from '../../schema/messages.ts';
 import type { ListReply } from '../../schema/view/views.ts';
-import { queryRows } from '../database/database.ts';
+import { queryReadOnly } from '../database/database.ts';
 import type { Context } from '../runtime.ts';
-import { withinScope, countSql, pageSql, type Query, selectSql, withIds } from './query.ts';
+import { withinScope, countSql, type Query, selectSql, withIds } from './query.ts';
 import { type PagePlan, rewritePage } from './rewrite/paging.ts';
 import { limitSql, buildIds, buildPage } from './sql/select.ts';
+import { sql } from 'kysely';
 
 export interface Paging {
   /** From 1. */
@@ -58,7 +59,7 @@ export async function readRows(
 ): Promise<Row[]> {
   const window = limit === undefined && offset === 0 ? sql`` : sql`limit ${limit ?? null} offset ${offset}`;
   return formatRows(
-    await queryRows<Row>(context.db, sql`${selectSql(query, context)} ${window}`),
+    await queryReadOnly<Row>(context, sql`${selectSql(query, context)} ${window}`),
     query,
     offset,
     context,
@@ -66,18 +67,18 @@ export async function readRows(
 }
 
 export async function countRows(context: Context, query: Query): Promise<number> {
-  const [total] = await queryRows<{ count: number }>(context.db, countSql(query, context));
+  const [total] = await queryReadOnly<{ count: number }>(context, countSql(query, context));
   return total?.count ?? 0;
 }
 
 async function readPageRows(context: Context, query: Query, plan: PagePlan, limit: number): Promise<Row[]> {
   const { scan, offset, readsIdsFirst, findsAllIds } = plan;
   const window = { offset, limit, findsAllIds };
-  if (!readsIdsFirst) return queryRows(context.db, buildPage(scan, query, window, context));
-  const ids = map(await queryRows<Row>(context.db, buildIds(scan, query, limitSql(window), context)), 'id');
+  if (!readsIdsFirst) return queryReadOnly(context, buildPage(scan, query, window, context));
+  const ids = map(await queryReadOnly<Row>(context, buildIds(scan, query, limitSql(window), context)), 'id');
   if (ids.length === 0) return [];
-  return queryRows(
-    context.db,
+  return queryReadOnly(
+    context,
     selectSql({ ...query, where: withIds(query.entity, ids, query.where) }, context),
   );
 }

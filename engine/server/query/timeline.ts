@@ -5,7 +5,7 @@ import { allOf } from '../../schema/conditions.ts';
 import type { Row } from '../../schema/json.ts';
 import type { EventKind } from '../../schema/model.ts';
 import type { TimelineReply } from '../../schema/view/views.ts';
-import { queryRows } from '../database/database.ts';
+import { queryReadOnly } from '../database/database.ts';
 import type { Context } from '../runtime.ts';
 import { type Query, selectSql } from './query.ts';
 import { countRows, type Paging, formatRows } from './read.ts';
@@ -29,7 +29,7 @@ export async function readTimeline(
       sort: { field: time, order: 'desc' },
     };
     // The requested page lies within the newest `index * size` events of each kind.
-    const newest = await queryRows<Row>(context.db, sql`${selectSql(query, context)} limit ${index * size}`);
+    const newest = await queryReadOnly<Row>(context, sql`${selectSql(query, context)} limit ${index * size}`);
     reply.totalCount += newest.length < index * size ? newest.length : await countRows(context, query);
     for (const { [TIME]: when, ...row } of formatRows(newest, query, 0, context))
       reply.list.push({ event: name, time: String(when), row });

@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { pick } from 'lodash-es';
 import type { Values } from '../../schema/json.ts';
-import { queryRows } from '../database/database.ts';
+import { queryReadOnly } from '../database/database.ts';
 import type { Context } from '../runtime.ts';
 import { decode, type Paging, formatRows } from '../query/read.ts';
 import type { ReportQuery } from './report-query.ts';
@@ -37,8 +37,8 @@ export async function readReport(
   { index, size }: Paging,
 ): Promise<object> {
   const offset = (index - 1) * size;
-  const raw = await queryRows<Values>(
-    context.db,
+  const raw = await queryReadOnly<Values>(
+    context,
     reportSql(query, context, sql`limit ${size} offset ${offset}`),
   );
   const [first = {}] = raw;

@@ -17,7 +17,7 @@ import { emptyOnSqlError } from '../configuration.ts';
 import { acquireAdvisoryLock } from '../database/database.ts';
 import { replaceRecords, selectRecords } from '../records.ts';
 import { saveReply } from '../idempotency/record.ts';
-import { type Context, withQueryOptions } from '../runtime.ts';
+import type { Context } from '../runtime.ts';
 import { RequestError } from '../errors.ts';
 import { createValidator } from './input-values.ts';
 
@@ -46,9 +46,7 @@ const validateView = createValidator({
   },
 });
 
-async function readViews(context: Context, page: Page): Promise<SavedView[]> {
-  // A report's export must see the columns that were saved a moment ago, which a replica may not have yet.
-  const { db, caller } = context.db.isTransaction ? context : withQueryOptions(context, { isReport: false });
+async function readViews({ db, caller }: Context, page: Page): Promise<SavedView[]> {
   const views = await emptyOnSqlError(
     selectRecords<SavedView>(db, TABLE, { login: caller.login, page: page.id }),
   );

@@ -19,6 +19,12 @@ export async function openSandbox(database: Database): Promise<Database> {
   const close = async (): Promise<void> => void (await outer.rollback().execute());
   const pool = { connect: () => Promise.resolve(client), end: close };
   const sql: Sql = new Kysely({ dialect: new PostgresDialect({ pool }) });
-  const sandbox: Database = { sql, inSession: (work) => work(sql), withOptions: () => sandbox, close };
+  const sandbox: Database = {
+    sql,
+    reader: sql,
+    inSession: (work) => work(sql, sql),
+    withOptions: () => sandbox,
+    close,
+  };
   return sandbox;
 }

@@ -1,7 +1,7 @@
 /** Finds the reasons not to use a cylinder now, from its archive, its last filling and its last check. */
 import { sql } from 'kysely';
 import { intersection, map, takeWhile, uniq } from 'lodash-es';
-import { caseKey, type Context, dayOf, type EntityRow, queryEntityRows, queryRows } from 'qiping/plugin';
+import { queryReadOnly, caseKey, type Context, dayOf, type EntityRow, queryEntityRows } from 'qiping/plugin';
 import { UPLOAD } from '../../filling/protocol.ts';
 import { Facts } from '../../filling/server/facts.ts';
 import { type ArchivedCylinder, judgeAlone, type Readings, type Verdict } from '../../filling/verdicts.ts';
@@ -25,9 +25,9 @@ export async function findCurrentVerdicts(
   context: Context,
   cylinder: ArchivedCylinder & { barcode: string },
 ): Promise<{ barcodes: string[]; found: Verdict[] }> {
-  const { db, now } = context;
-  const past = await queryRows<Pick<EntityRow<'cylinder'>, 'barcode'>>(
-    db,
+  const { db, catalog, now } = context;
+  const past = await queryReadOnly<Pick<EntityRow<'cylinder'>, 'barcode'>>(
+    context,
     sql`select distinct barcode from cylinder_past where cylinder_id = ${cylinder.id}`,
   );
   const barcodes = uniq(map([cylinder, ...past], 'barcode'));

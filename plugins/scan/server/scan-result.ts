@@ -2,6 +2,7 @@
 import { sql } from 'kysely';
 import { compact, pick } from 'lodash-es';
 import {
+  queryReadOnly,
   allOf,
   caseKey,
   type Context,
@@ -9,7 +10,6 @@ import {
   findStoredRows,
   getOrThrow,
   NEVER,
-  queryRows,
   rowsAllowingAction,
   withoutScope,
 } from 'qiping/plugin';
@@ -62,8 +62,8 @@ async function buildNotFoundResult(
       reasons: [t('这只气瓶所在的地区没有开放公众查询，请向充装单位或市场监督管理部门核实')],
       sections: [],
     };
-  const [replaced] = await queryRows(
-    db,
+  const [replaced] = await queryReadOnly(
+    context,
     sql`select from cylinder_past past join cylinder on cylinder.id = cylinder_id 
       where upper(past.barcode) = ${caseKey(barcode)} and cylinder.barcode <> past.barcode limit 1`,
   );

@@ -4,7 +4,7 @@ import { orderBy } from 'lodash-es';
 import { allOf, conjunctsOf, fieldsIn } from '../../../schema/conditions.ts';
 import type { Condition, Field, Sort } from '../../../schema/model.ts';
 import { withheldWhere } from '../../../schema/withheld.ts';
-import { queryRows } from '../../database/database.ts';
+import { queryReadOnly } from '../../database/database.ts';
 import { type Context, isOnCluster } from '../../runtime.ts';
 import { FromClause } from '../sql/from-clause.ts';
 import { buildCount } from '../sql/select.ts';
@@ -43,8 +43,8 @@ async function countByPeriod(
   const totals = rewrite(scan, context, { kind: 'totals', values: [[period]] });
   if (!totals.isRolledUp) return undefined;
   const source = new FromClause(totals, context);
-  const periods = await queryRows<{ start: string; count: number }>(
-    context.db,
+  const periods = await queryReadOnly<{ start: string; count: number }>(
+    context,
     sql`select ${source.value([period])} as start, sum(${source.value([ROW_COUNT])}) as count
       from ${source.from()} group by 1`,
   );
@@ -93,7 +93,7 @@ async function dropRedundantConditions(
   if (onColumns.length === parts.length || !readTotals(simpler, { kind: 'totals' }, context))
     return undefined;
   const count = buildCount(rewrite(simpler, context, { kind: 'totals' }), {}, context);
-  const [found] = await queryRows<{ count: number }>(context.db, count);
+  const [found] = await queryReadOnly<{ count: number }>(context, count);
   return found?.count === total ? simpler : undefined;
 }
 

@@ -23,7 +23,7 @@ export const equals = (field: Field, value: string | number | boolean): Conditio
 });
 
 /** A roll-up keeps its row for a combination even after all rows of that combination have gone. */
-export const HAS_ROWS: Condition = { kind: 'not', of: equals(ROW_COUNT, 0) };
+export const HAS_ROWS: Condition = { kind: 'compare', path: [ROW_COUNT], op: 'gt', value: 0 };
 
 export const rollupTable = (entity: Entity, rollup: Rollup): TableExpression => ({
   kind: 'table',

@@ -111,6 +111,9 @@ function compare(
       ? allTrue([test, sql`${value} ${sql.raw(SEARCH_INDEX_PREDICATE)}`])
       : test;
   }
+  // Against a numeric operand, PostgreSQL would convert the value of every row.
+  if (field.type === 'integer' && Number.isSafeInteger(operand))
+    return sql`${value} ${OPERATORS[op]} ${operand}::bigint`;
   if (!isDate(field))
     return sql`${comparable(value, field)} ${OPERATORS[op]} ${typedParameter(comparableOperand(operand, field), field)}`;
   const { from, until } = spanBounds(operand, field, context);
