@@ -4,12 +4,13 @@ import { suggest } from '../../engine/schema/load/problem.ts';
 import type { Catalog } from '../../engine/schema/model.ts';
 import type { Schemas } from '../../engine/schema/link/schemas.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import type { Invocation } from '../commands/command.ts';
 
 /** By place in the folder: a schema, or the text of another kind of file. */
 export type Files = Record<string, JsonObject | string>;
 
-export interface Order extends Pick<Invocation, 'value' | 'flag'> {
+export interface Order {
+  value: (option: string) => string | undefined;
+  flag: (option: string) => boolean;
   name: string;
   /** The words after the name. */
   more: string[];
