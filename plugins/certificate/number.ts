@@ -1,5 +1,5 @@
 import { fillPlaceholders } from 'qiping/plugin';
-import { getProvinceAbbreviation } from '../china/provinces.ts';
+import { getProvinceAbbreviation } from '../china/index.ts';
 
 export const SERIAL_PLACEHOLDER = '{serial}';
 

@@ -1,8 +1,7 @@
 /** The rules that judge one filling by itself. The permit applies the same rules, before anything is weighed. */
 import { compact } from 'lodash-es';
 import { type EntityRow, normalizeName } from 'qiping/plugin';
-import { STATUS, VEHICLE } from '../archive/codes.ts';
-import { isPlausibleTare, specKey, type TareRange } from '../archive/specs.ts';
+import { isPlausibleTare, specKey, STATUS, type TareRange, VEHICLE } from '../archive/index.ts';
 import {
   greatestNetWeightOf,
   hasImpossibleWeights,

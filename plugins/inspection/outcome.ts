@@ -4,10 +4,10 @@ import { type Message, msg } from 'qiping/plugin';
 import {
   type CylinderDates,
   endOfLife,
-  validateCylinderDates,
   latestNextInspection,
   type ServiceRule,
-} from '../archive/service-life.ts';
+  validateCylinderDates,
+} from '../archive/index.ts';
 
 export interface InspectionPass {
   month: string;

@@ -1,7 +1,7 @@
 /** Money is added up in whole fen, so that floating-point error never affects a premium. */
 import { find, sumBy } from 'lodash-es';
 import { type EntityRow, shiftDay } from 'qiping/plugin';
-import { specKey } from '../archive/specs.ts';
+import { specKey } from '../archive/index.ts';
 
 export type Rate = Pick<EntityRow<'insuranceRate'>, 'specKey' | 'premium'>;
 

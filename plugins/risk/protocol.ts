@@ -1,5 +1,5 @@
 import type { EntityRow, Rows } from 'qiping/plugin';
-import type { Position } from '../maps/protocol.ts';
+import type { Position } from '../maps/index.ts';
 import type { RiskRating } from './formula.ts';
 
 export const RISK_SCREEN = 'riskMap';

@@ -1,6 +1,6 @@
 /** The detectors' inputs and results. Times are in milliseconds. */
 import { dayOf, type EntityRow, timeRangeOf } from 'qiping/plugin';
-import { DAY } from '../filling/sequence.ts';
+import { DAY } from '../filling/index.ts';
 
 export const WEEK = 7 * DAY;
 export const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];

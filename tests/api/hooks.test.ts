@@ -151,14 +151,14 @@ describe('beforeSave', () => {
     expect(await act('edit', { id, days: 40 })).toMatchObject(problem('days', 'At most 30'));
     expect(await act('return', { id })).toMatchObject(problem('state', 'Unlucky'));
     expect((await act('return', { id: other })).status).toBe(200);
-    expect((await upload('Code,Days\nC,\nD,31\n')).body).toMatchObject({
+    expect((await upload('Code,Days\nC1,\nD1,31\n')).body).toMatchObject({
       accepted: 1,
       rejected: [{ row: 3, field: 'days' }],
     });
     expect(await loans()).toEqual([
       { code: 'A', days: 13, state: 'open' },
       { code: 'B', days: 14, state: 'returned' },
-      { code: 'C', days: 14, state: 'open' },
+      { code: 'C1', days: 14, state: 'open' },
     ]);
   });
 
@@ -194,7 +194,7 @@ describe('beforeSave', () => {
 
   test("on the platform's entity it runs beside that entity's rule, which checks what it sets", async () => {
     const [{ id }] = (await city.get('station', LIST)).list;
-    const edit = (values) => run('station', (call) => updateRow(call, 'cylinder', id, values));
+    const edit = (values) => run('admin', (call) => updateRow(call, 'cylinder', id, values));
     behaviour.cylinder = ({ row, reject }) => row.serialNumber === 'NO' && reject('serialNumber', 'No');
     expect((await edit({ serialNumber: 'NO' })).body.problems).toEqual([
       { field: 'serialNumber', Message: 'No' },

@@ -4,6 +4,7 @@ import { featuresRoute, rolePermissionRoute } from './routes.ts';
 
 export default {
   name: 'admin',
+  requires: ['login'],
   stores: settings.stores,
   saveRules: { ...settings.saveRules, host: hostRule },
   routes: [featuresRoute, rolePermissionRoute],

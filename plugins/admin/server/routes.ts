@@ -17,7 +17,7 @@ import {
   saveReply,
   type WriteEndpoint,
 } from 'qiping/plugin';
-import { AUTH } from '../../login/protocol.ts';
+import { AUTH } from '../../login/index.ts';
 
 function findSwitchAction({ catalog, caller }: Context): WriteEndpoint | undefined {
   return [...catalog.writers.values()]

@@ -50,3 +50,27 @@ export default {
   identityRules: { repeatRule },
   issuers: { barcode: issueBarcodes },
 } satisfies Plugin;
+
+// For the plugins that require this one.
+export { ofCylinder } from './blacklist.ts';
+export { createChangeDescriber, updateDerivedCylinderFields } from './changes.ts';
+export {
+  licensedMediaRule,
+  listMediumNames,
+  loadMediumNames,
+  MEDIA_SQL,
+  type Medium,
+} from './licensed-media-rule.ts';
+export {
+  AUTOMATIC_AUDITOR,
+  cylinderConflict,
+  findCylindersInScope,
+  getDivisionParameter,
+  notInArchiveMessage,
+  resolveDraftCylinders,
+  validateCylinderStatus,
+} from './lookup.ts';
+export { followStationDivision } from './move-station.ts';
+export { type CylinderKind, findCylinderKind, loadRuleBook, SPECS_SQL } from './rule-book.ts';
+export { allocateSerials } from './serials.ts';
+export { identifyUserUnits, moveRowsOfUserUnits, resolveUserUnit } from './user-units.ts';

@@ -7,7 +7,7 @@ import {
   type SaveRule,
   selectRecords,
 } from 'qiping/plugin';
-import { linkParents } from '../../china/server/divisions.ts';
+import { linkParents } from '../../china/server/index.ts';
 
 /** A regulator's level and its place in the tree follow from its division. */
 export const regulatorRule: SaveRule = async (drafts, { db }) => {

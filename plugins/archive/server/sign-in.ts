@@ -1,8 +1,8 @@
 /** The platform's part of signing in: its kinds of unit in the profile, and a station's licence warning. */
 import { compact, pick } from 'lodash-es';
 import { canListEntity, dayOf, readListedRow, type Route, selectRecords, type Values } from 'qiping/plugin';
-import { AUTH } from '../../login/protocol.ts';
-import { signInHooks } from '../../login/server/sign-in-hooks.ts';
+import { AUTH } from '../../login/index.ts';
+import { signInHooks } from '../../login/server/index.ts';
 import { licenceWarning } from '../licence.ts';
 
 /** The specification's number for each kind of caller. Any other, such as the manager, has the regulator's. */

@@ -26,7 +26,7 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { isIdentityCard } from '../../china/identifiers.ts';
+import { isIdentityCard } from '../../china/index.ts';
 
 /** The id of a new unit is negative until it is stored. */
 type UserUnit = Pick<EntityRow<'department'>, 'id' | 'name' | 'partyCode'>;

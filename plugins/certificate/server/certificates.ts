@@ -24,8 +24,8 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { APPROVAL, VEHICLE } from '../../archive/codes.ts';
-import { findCylindersInScope, getDivisionParameter } from '../../archive/server/lookup.ts';
+import { APPROVAL, VEHICLE } from '../../archive/index.ts';
+import { findCylindersInScope, getDivisionParameter } from '../../archive/server/index.ts';
 import { SERIAL_PLACEHOLDER, buildCertificateSeries } from '../number.ts';
 import { identifyHolders, saveContactDetails } from './holders.ts';
 import {

@@ -19,8 +19,8 @@ import {
   withoutScope,
   withParams,
 } from 'qiping/plugin';
-import { APPROVAL } from '../../archive/codes.ts';
-import { isIdentityCard } from '../../china/identifiers.ts';
+import { APPROVAL } from '../../archive/index.ts';
+import { isIdentityCard } from '../../china/index.ts';
 import { CERTIFICATE_PAGE, type CertificateDetail } from '../protocol.ts';
 import { isFit } from './mounted-cylinders.ts';
 

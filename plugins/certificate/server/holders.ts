@@ -11,8 +11,8 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { APPROVAL } from '../../archive/codes.ts';
-import { resolveUserUnit } from '../../archive/server/user-units.ts';
+import { APPROVAL } from '../../archive/index.ts';
+import { resolveUserUnit } from '../../archive/server/index.ts';
 
 const userUnitContext = (context: WriteContext): WriteContext =>
   switchEntity(context, 'department', '使用登记申请');

@@ -12,8 +12,8 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { APPROVAL, STATUS, VEHICLE } from '../../archive/codes.ts';
-import { findCylinderKind, loadRuleBook } from '../../archive/server/rule-book.ts';
+import { APPROVAL, STATUS, VEHICLE } from '../../archive/index.ts';
+import { findCylinderKind, loadRuleBook } from '../../archive/server/index.ts';
 import { MAX_CYLINDERS } from '../protocol.ts';
 
 export const isInUse = ({ approvalStatus, cylinderStatus }: EntityRow): boolean =>

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { difference, map } from 'lodash-es';
 import { queryRows, type Sql } from 'qiping/plugin';
-import { allocateSerials } from '../../archive/server/serials.ts';
+import { allocateSerials } from '../../archive/server/index.ts';
 import { formatCertificateNumber } from '../number.ts';
 
 /**

@@ -11,3 +11,6 @@ export default {
   checks: { creditCode, partyCode, phone, plate, vin, zipCode },
   effects: { addRelatedDivisions, dissolveDivisions, keepUsedDivisions },
 } satisfies Plugin;
+
+// For the plugins that require this one.
+export { linkParents } from './divisions.ts';

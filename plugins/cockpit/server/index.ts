@@ -103,3 +103,6 @@ export default {
     ),
   ],
 } satisfies Plugin;
+
+// For the plugins that require this one.
+export { totalsOnlyKinds } from './access.ts';

@@ -2,7 +2,7 @@
 import { mapValues } from 'lodash-es';
 import { withParams } from '../../../engine/schema/url.ts';
 import { type Api, unreachableError } from '../../../engine/web/api.ts';
-import { mapAreaOf } from '../../maps/protocol.ts';
+import { mapAreaOf } from '../../maps/index.ts';
 import { type Atlas, loadAtlas } from '../../maps/web/atlas.ts';
 import {
   COCKPIT_USER,

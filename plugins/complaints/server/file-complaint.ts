@@ -23,7 +23,7 @@ import {
   type Values,
   withoutScope,
 } from 'qiping/plugin';
-import { allocateSerials } from '../../archive/server/serials.ts';
+import { allocateSerials } from '../../archive/server/index.ts';
 import { COMPLAINTS_PAGE } from '../protocol.ts';
 import { hashReceipt, buildReceipt } from './receipts.ts';
 

@@ -7,8 +7,7 @@ import {
   type Route,
   withoutScope,
 } from 'qiping/plugin';
-import { scanLinks } from '../../scan/server/extension-points.ts';
-import { buildPhoneUrl, toPhoneContext } from '../../scan/server/phone-page.ts';
+import { buildPhoneUrl, scanLinks, toPhoneContext } from '../../scan/server/index.ts';
 import { COMPLAINT_FORM, COMPLAINT_RECEIPT } from '../protocol.ts';
 import { complaintRule } from './complaint-rule.ts';
 import { fileComplaint } from './file-complaint.ts';
@@ -70,7 +69,7 @@ const progressRoute: Route = {
 
 export default {
   name: 'complaints',
-  requires: ['archive', 'scan'],
+  requires: ['archive', 'scan', 'login'],
   routes: [formRoute, submitRoute, progressRoute],
   saveRules: { complaint: complaintRule },
   extensions: [scanLinks.extend(complaintLinks)],

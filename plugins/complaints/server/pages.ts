@@ -8,16 +8,16 @@ import {
   kindView,
   type RequestError,
 } from 'qiping/plugin';
-import type { ScanLinks } from '../../scan/server/extension-points.ts';
 import {
   buildPhoneUrl,
   type PhoneContext,
   renderLink,
   renderSection,
   renderTag,
+  type ScanLinks,
   type Section,
   sendPhonePage,
-} from '../../scan/server/phone-page.ts';
+} from '../../scan/server/index.ts';
 import { COMPLAINT_FORM, COMPLAINT_RECEIPT, COMPLAINTS_PAGE } from '../protocol.ts';
 import { createNonce } from './receipts.ts';
 

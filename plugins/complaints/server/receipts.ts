@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { chunk } from 'lodash-es';
 import type { Values } from 'qiping/plugin';
-import { sha256 } from '../../login/server/sha256.ts';
+import { sha256 } from '../../login/server/index.ts';
 
 /** Each blank form carries a nonce. */
 export const createNonce = (): string => randomBytes(16).toString('hex');

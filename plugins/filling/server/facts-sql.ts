@@ -3,10 +3,8 @@
  * learn that another station's cylinder is unsafe. Only verdicts and the archive's public fields leave the server.
  */
 import { type EntityRow, ZONE } from 'qiping/plugin';
-import { APPROVAL, CONDEMNED } from '../../archive/codes.ts';
-import { MEDIA_SQL, type Medium } from '../../archive/server/licensed-media-rule.ts';
-import { SPECS_SQL } from '../../archive/server/rule-book.ts';
-import type { Spec } from '../../archive/specs.ts';
+import { APPROVAL, CONDEMNED, type Spec } from '../../archive/index.ts';
+import { MEDIA_SQL, type Medium, SPECS_SQL } from '../../archive/server/index.ts';
 import type { FillingLimit, Lock, LockChange, LockRule } from '../controls.ts';
 import type { Check, PassedInspection } from '../failed-check.ts';
 import type { SequenceFilling } from '../sequence.ts';

@@ -2,11 +2,17 @@
 import { CompiledQuery } from 'kysely';
 import { compact, filter, find, map, memoize, min, uniq } from 'lodash-es';
 import { caseKey, dayOf, groupIgnoringCase, lineageOf, queryPrepared, type Sql } from 'qiping/plugin';
-import { STATUS } from '../../archive/codes.ts';
-import { indexSpecs, isPlausibleTare, listSpecNames, type Spec, specKey } from '../../archive/specs.ts';
+import {
+  indexSpecs,
+  isPlausibleTare,
+  listLicensedNames,
+  listSpecNames,
+  type Spec,
+  specKey,
+  STATUS,
+} from '../../archive/index.ts';
 import type { Lock, LockChange } from '../controls.ts';
 import { type Check, isPassedBeforeCheck, findFailedCheck, type PassedInspection } from '../failed-check.ts';
-import { listLicensedNames } from '../../archive/licensed-media.ts';
 import type { PassedCheck } from '../sequence.ts';
 import type { ArchivedCylinder, Circumstances, Verdict } from '../verdicts.ts';
 import {
@@ -19,7 +25,7 @@ import {
   type BarcodeRange,
   type ValidityPeriod,
 } from './facts-sql.ts';
-import { listMediumNames } from '../../archive/server/licensed-media-rule.ts';
+import { listMediumNames } from '../../archive/server/index.ts';
 
 /** Uses a map and not an object, because a barcode can be any text, including `constructor`. */
 function byBarcode<T extends { barcode: string }>(rows: T[] | undefined): (barcode: string) => T[] {

@@ -1,5 +1,5 @@
 import type { Plugin } from 'qiping/plugin';
-import { followStationDivision } from '../../archive/server/move-station.ts';
+import { followStationDivision } from '../../archive/server/index.ts';
 import { DESK_SCREEN } from '../protocol.ts';
 import { checkRule, settleChecks } from './checks.ts';
 import { placedRule, unionMemberRule } from './control-rules.ts';
@@ -11,7 +11,7 @@ import { issueStationToken, reviewRestoredTokens } from './station-tokens.ts';
 
 export default {
   name: 'filling',
-  requires: ['archive', 'registration', 'inspection'],
+  requires: ['archive', 'registration', 'inspection', 'login'],
   routes: [...deviceRoutes, ...deskRoutes, lastFillingRoute],
   hooks: { station: followStationDivision('lock_rule', 'filling_limit') },
   saveRules: {
@@ -24,3 +24,9 @@ export default {
   restoreHooks: [reviewRestoredTokens],
   screens: [DESK_SCREEN],
 } satisfies Plugin;
+
+// For the plugins that require this one.
+export { recordTimeOf } from './affected-ranges.ts';
+export type { PastState } from './facts-sql.ts';
+export { Facts } from './facts.ts';
+export { rejectVoidedRecords, validateRecordTimes, validateWeights, warnOfVerdicts } from './records.ts';

@@ -18,7 +18,7 @@ import {
   saveAndLog,
   type Sql,
 } from 'qiping/plugin';
-import { sha256 } from '../../login/server/sha256.ts';
+import { sha256 } from '../../login/server/index.ts';
 
 /** A token's last use is recorded at most this often, so that most permits need no write. */
 const USE_TIME_INTERVAL_SECONDS = 60;

@@ -1,11 +1,11 @@
 import { pick } from 'lodash-es';
 import { canListEntity, CodeIndex, monthOf, type Route } from 'qiping/plugin';
-import { parseBarcode } from '../../archive/label.ts';
+import { parseBarcode } from '../../archive/index.ts';
 import {
-  validateCylinderStatus,
-  notInArchiveMessage,
   findCylindersInScope,
-} from '../../archive/server/lookup.ts';
+  notInArchiveMessage,
+  validateCylinderStatus,
+} from '../../archive/server/index.ts';
 import { loadApprovalValidator } from './approval.ts';
 import { INSPECTABLE_STATUSES } from './inspection-rule.ts';
 

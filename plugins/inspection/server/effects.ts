@@ -24,9 +24,8 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { CONDEMNED, STATUS } from '../../archive/codes.ts';
-import { type CylinderKind, findCylinderKind, loadRuleBook } from '../../archive/server/rule-book.ts';
-import { type CylinderDates, latestNextInspection } from '../../archive/service-life.ts';
+import { CONDEMNED, type CylinderDates, latestNextInspection, STATUS } from '../../archive/index.ts';
+import { type CylinderKind, findCylinderKind, loadRuleBook } from '../../archive/server/index.ts';
 import { type AppliedPass, applyPass, revertPass } from '../outcome.ts';
 import { type Inspection, pickCylinderDates, toInspectionPass } from './inspection-rule.ts';
 import { fileUnderReports } from './signatures-and-reports.ts';

@@ -17,3 +17,6 @@ export default {
   effects: { applyInspections, applyRecorded, redoInspections, fileUnderReports, lineUpValves },
   routes: [cylinderValidRoute],
 } satisfies Plugin;
+
+// For the plugins that require this one.
+export { loadApprovalValidator } from './approval.ts';

@@ -16,15 +16,16 @@ import {
   type Values,
   type WriteContext,
 } from 'qiping/plugin';
-import { CONDEMNED, STATUS, VEHICLE } from '../../archive/codes.ts';
+import { CONDEMNED, type CylinderDates, STATUS, VEHICLE } from '../../archive/index.ts';
 import {
+  cylinderConflict,
+  type CylinderKind,
+  findCylinderKind,
+  findCylindersInScope,
+  loadRuleBook,
   resolveDraftCylinders,
   validateCylinderStatus,
-  cylinderConflict,
-  findCylindersInScope,
-} from '../../archive/server/lookup.ts';
-import { type CylinderKind, findCylinderKind, loadRuleBook } from '../../archive/server/rule-book.ts';
-import type { CylinderDates } from '../../archive/service-life.ts';
+} from '../../archive/server/index.ts';
 import { applyPass, validatePass, type InspectionPass } from '../outcome.ts';
 import { loadApprovalValidator } from './approval.ts';
 import { addSignatures } from './signatures-and-reports.ts';

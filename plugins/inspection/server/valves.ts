@@ -1,8 +1,7 @@
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
 import { checkNotInFuture, type Effect, type EntityRow, queryRows, type SaveRule } from 'qiping/plugin';
-import { ofCylinder } from '../../archive/server/blacklist.ts';
-import { updateDerivedCylinderFields } from '../../archive/server/changes.ts';
+import { ofCylinder, updateDerivedCylinderFields } from '../../archive/server/index.ts';
 
 const [NO_RETAINING_VALVE, RETAINING_VALVE] = [0, 1];
 

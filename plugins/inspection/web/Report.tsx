@@ -7,7 +7,7 @@ import { type Api, useApi } from '../../../engine/web/api.ts';
 import { t } from '../../../engine/web/language.ts';
 import { PrintLayout, RuledTable } from '../../../engine/web/print/PrintLayout.tsx';
 import { useRequest } from '../../../engine/web/useRequest.ts';
-import { CONDEMNED } from '../../archive/codes.ts';
+import { CONDEMNED } from '../../archive/index.ts';
 import './report.css';
 
 const DETAIL = '/swagger/CylinderInspectionRecord/printDetail';

@@ -1,6 +1,6 @@
 import { eachDraft, type EntityRow, type Plugin, type SaveRule } from 'qiping/plugin';
-import { totalsOnlyKinds } from '../../cockpit/server/access.ts';
-import { scanSections } from '../../scan/server/extension-points.ts';
+import { totalsOnlyKinds } from '../../cockpit/server/index.ts';
+import { scanSections } from '../../scan/server/index.ts';
 import { rateKeyOf } from '../premium.ts';
 import { listCovered, policyRule } from './policies.ts';
 import { coverSection } from './scan-section.ts';

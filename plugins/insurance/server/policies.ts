@@ -26,15 +26,14 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { APPROVAL, STATUS } from '../../archive/codes.ts';
-import { parseBarcode } from '../../archive/label.ts';
+import { APPROVAL, parseBarcode, STATUS } from '../../archive/index.ts';
 import {
+  allocateSerials,
   cylinderConflict,
   findCylindersInScope,
   notInArchiveMessage,
   validateCylinderStatus,
-} from '../../archive/server/lookup.ts';
-import { allocateSerials } from '../../archive/server/serials.ts';
+} from '../../archive/server/index.ts';
 import { findPremium, lastDayOfCover, sumPremiums } from '../premium.ts';
 
 const MAX_CYLINDERS = 10_000;

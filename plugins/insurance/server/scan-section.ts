@@ -1,7 +1,11 @@
 import { allOf, dayOf, getOrThrow } from 'qiping/plugin';
-import { APPROVAL } from '../../archive/codes.ts';
-import type { ScanSection } from '../../scan/server/extension-points.ts';
-import { emptySectionText, fieldCondition, readNewestPublicRow } from '../../scan/server/public-rows.ts';
+import { APPROVAL } from '../../archive/index.ts';
+import {
+  emptySectionText,
+  fieldCondition,
+  readNewestPublicRow,
+  type ScanSection,
+} from '../../scan/server/index.ts';
 
 /** The policy that covers a scanned cylinder today. */
 export const coverSection: ScanSection = async (context, cylinderId, station) => {

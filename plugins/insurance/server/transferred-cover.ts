@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { EntityHooks, EntityRow } from 'qiping/plugin';
-import { APPROVAL } from '../../archive/codes.ts';
+import { APPROVAL } from '../../archive/index.ts';
 
 /** Lets a cylinder's new owner see the issued policies that cover it. */
 export const transferCover: EntityHooks<EntityRow<'transfer'>> = {

@@ -1,9 +1,10 @@
 import { ownJobs, type Plugin } from 'qiping/plugin';
-import { findAccountByLogin } from '../../login/server/accounts.ts';
+import { findAccountByLogin } from '../../login/server/index.ts';
 import { jobRoutes } from './routes.ts';
 
 export default {
   name: 'jobs',
+  requires: ['login'],
   recognize: ownJobs.authenticateDuringImport,
   findCaller: async (runtime, login) => (await findAccountByLogin(runtime, login))?.caller,
   effects: ownJobs.effects,

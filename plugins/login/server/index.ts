@@ -93,3 +93,20 @@ export default {
     secondClientLogin,
   ],
 } satisfies Plugin;
+
+// For the plugins that require this one.
+export {
+  type Account,
+  actingAs,
+  currentAccount,
+  findAccount,
+  findAccountByLogin,
+  isNotImpersonated,
+} from './accounts.ts';
+export { consumeChallenge, issueChallenge } from './challenges.ts';
+export { readProfile } from './profile.ts';
+export { sha256 } from './sha256.ts';
+export { SignInError, withSignInErrors, wrongPassword } from './sign-in-error.ts';
+export { signInHooks } from './sign-in-hooks.ts';
+export { asClaimedLogin, logSignIn } from './sign-in-log.ts';
+export { completeSignIn, issueLoginHandle } from './sign-in.ts';

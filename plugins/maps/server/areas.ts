@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { msg, queryRows, RequestError, type Sql } from 'qiping/plugin';
-import { isDivision } from '../../china/division-code.ts';
+import { isDivision } from '../../china/index.ts';
 import type { Area } from './geojson.ts';
 
 /**

@@ -20,3 +20,6 @@ export default {
   saveRules: { boundary: boundaryRule },
   screens: [BOUNDARIES_SCREEN],
 } satisfies Plugin;
+
+// For the plugins that require this one.
+export { readMapArea } from './areas.ts';

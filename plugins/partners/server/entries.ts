@@ -10,11 +10,17 @@ import {
   type RequestParams,
   type Route,
 } from 'qiping/plugin';
-import { AUTH, type LoginReply } from '../../login/protocol.ts';
-import { type Account, findAccountByLogin, actingAs } from '../../login/server/accounts.ts';
-import { completeSignIn } from '../../login/server/sign-in.ts';
-import { withSignInErrors, wrongPassword } from '../../login/server/sign-in-error.ts';
-import { asClaimedLogin, logSignIn } from '../../login/server/sign-in-log.ts';
+import { AUTH, type LoginReply } from '../../login/index.ts';
+import {
+  type Account,
+  actingAs,
+  asClaimedLogin,
+  completeSignIn,
+  findAccountByLogin,
+  logSignIn,
+  withSignInErrors,
+  wrongPassword,
+} from '../../login/server/index.ts';
 import { ENTRIES, type Entry } from '../protocol.ts';
 import { type Partner, partnersIn } from './partners.ts';
 import { decodeClaim, consumeTicket } from './tickets.ts';

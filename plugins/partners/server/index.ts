@@ -6,6 +6,7 @@ import { endRestoredTickets } from './restore.ts';
 
 export default {
   name: 'partners',
+  requires: ['login'],
   stores: { partners: partnerRows },
   saveRules: { partner: partnerRule },
   effects: { partnerKey },

@@ -8,10 +8,8 @@ import {
   rowNotFound,
   withParams,
 } from 'qiping/plugin';
-import { AUTH, type Profile } from '../../login/protocol.ts';
-import { currentAccount, isNotImpersonated } from '../../login/server/accounts.ts';
-import { readProfile } from '../../login/server/profile.ts';
-import { logSignIn } from '../../login/server/sign-in-log.ts';
+import { AUTH, type Profile } from '../../login/index.ts';
+import { currentAccount, isNotImpersonated, logSignIn, readProfile } from '../../login/server/index.ts';
 import type { Redirect, SignReply } from '../protocol.ts';
 import { partnersIn } from './partners.ts';
 import { issueTicket } from './tickets.ts';

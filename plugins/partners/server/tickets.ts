@@ -5,7 +5,7 @@ import { decodeJwt, errors, jwtVerify, SignJWT } from 'jose';
 import { sql } from 'kysely';
 import { attempt, isError, isString } from 'lodash-es';
 import { type Context, queryRows, type Values } from 'qiping/plugin';
-import { sha256 } from '../../login/server/sha256.ts';
+import { sha256 } from '../../login/server/index.ts';
 
 /**
  * This server's name, as the audience of incoming tickets and the issuer of outgoing ones. Neither kind is then

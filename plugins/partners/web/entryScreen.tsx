@@ -1,7 +1,7 @@
 import type { ComponentType, ReactNode } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { publicApi } from '../../../engine/web/api.ts';
-import { AUTH, type LoginReply } from '../../login/protocol.ts';
+import { AUTH, type LoginReply } from '../../login/index.ts';
 import { Arrival } from '../../login/web/Arrival.tsx';
 import type { Entry } from '../protocol.ts';
 

@@ -1,7 +1,7 @@
 import { noop } from 'lodash-es';
 import { withParams } from '../../../engine/schema/url.ts';
 import { signedInApi } from '../../../engine/web/api.ts';
-import { AUTH } from '../../login/protocol.ts';
+import { AUTH } from '../../login/index.ts';
 import type { Redirect, SignReply } from '../protocol.ts';
 
 export const REDIRECTS = `${AUTH}/GetRedirectList`;

@@ -24,16 +24,16 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { APPROVAL, STATUS } from '../../archive/codes.ts';
-import { createChangeDescriber } from '../../archive/server/changes.ts';
+import { APPROVAL, STATUS } from '../../archive/index.ts';
 import {
   AUTOMATIC_AUDITOR,
-  resolveDraftCylinders,
-  validateCylinderStatus,
+  createChangeDescriber,
   cylinderConflict,
   getDivisionParameter,
-} from '../../archive/server/lookup.ts';
-import { resolveUserUnit } from '../../archive/server/user-units.ts';
+  resolveDraftCylinders,
+  resolveUserUnit,
+  validateCylinderStatus,
+} from '../../archive/server/index.ts';
 
 const { normal, stopped, returned, lost, scrapped } = STATUS;
 const IN_ARCHIVE = [normal, stopped, returned, lost];

@@ -1,5 +1,5 @@
 import { getOrThrow, type Plugin, type Route } from 'qiping/plugin';
-import { followStationDivision } from '../../archive/server/move-station.ts';
+import { followStationDivision } from '../../archive/server/index.ts';
 import { amendmentRule, applyAmendments, applyUnaudited } from './amendments.ts';
 import { recordImport } from './import-batches.ts';
 import { drawSample } from './spot-checks.ts';
@@ -29,3 +29,6 @@ export default {
   afterImport: recordImport,
   routes: [stopNeedsAudit],
 } satisfies Plugin;
+
+// For the plugins that require this one.
+export { termRule } from './terms.ts';

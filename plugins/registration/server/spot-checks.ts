@@ -13,7 +13,7 @@ import {
   selectRowsSql,
   type Values,
 } from 'qiping/plugin';
-import { STATUS } from '../../archive/codes.ts';
+import { STATUS } from '../../archive/index.ts';
 
 /** Picks cylinders at random from those in the caller's scope that have no open spot check. */
 export const drawSample: Effect = async (draws, context) => {

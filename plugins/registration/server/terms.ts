@@ -14,12 +14,12 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { APPROVAL, STATUS } from '../../archive/codes.ts';
+import { APPROVAL, STATUS } from '../../archive/index.ts';
 import {
+  getDivisionParameter,
   resolveDraftCylinders,
   validateCylinderStatus,
-  getDivisionParameter,
-} from '../../archive/server/lookup.ts';
+} from '../../archive/server/index.ts';
 
 function checkExpiry(context: WriteContext, { values, problems }: Draft, division: Json | undefined): void {
   const [today, days] = [

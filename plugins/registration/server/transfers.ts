@@ -15,14 +15,14 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { APPROVAL, STATUS } from '../../archive/codes.ts';
+import { APPROVAL, STATUS } from '../../archive/index.ts';
 import {
   AUTOMATIC_AUDITOR,
   cylinderConflict,
   getDivisionParameter,
   resolveDraftCylinders,
   validateCylinderStatus,
-} from '../../archive/server/lookup.ts';
+} from '../../archive/server/index.ts';
 
 function validateTransfer(
   context: WriteContext,

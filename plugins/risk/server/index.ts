@@ -5,7 +5,7 @@ import { handleRiskMap } from './stations.ts';
 
 export default {
   name: 'risk',
-  requires: ['archive', 'maps'],
+  requires: ['archive', 'maps', 'china'],
   routes: [
     {
       method: 'GET',

@@ -1,8 +1,8 @@
 /** The data of the risk map's page: the list of stations, and everything that the map draws. */
 import { map, orderBy } from 'lodash-es';
 import { getOrThrow, parseListRequest, type RequestContext, RequestError } from 'qiping/plugin';
-import { isDivision, notADivision } from '../../china/division-code.ts';
-import { mapAreaOf } from '../../maps/protocol.ts';
+import { isDivision, notADivision } from '../../china/index.ts';
+import { mapAreaOf } from '../../maps/index.ts';
 import { RISK_PAGE, type RiskReply } from '../protocol.ts';
 import { getSecurityJsCode } from './base-map.ts';
 import { isInDivision, survey } from './survey.ts';

@@ -9,8 +9,8 @@ import {
   prefixOf,
   readReportCounts,
 } from 'qiping/plugin';
-import type { Division, Position } from '../../maps/protocol.ts';
-import { readMapArea } from '../../maps/server/areas.ts';
+import type { Division, Position } from '../../maps/index.ts';
+import { readMapArea } from '../../maps/server/index.ts';
 import { type Counts, PARTS, calculateRating, type RiskRating } from '../formula.ts';
 import { FACTORS, type Rated, type RatedStation, type Survey } from '../protocol.ts';
 

@@ -2,9 +2,14 @@
 import { sql } from 'kysely';
 import { intersection, map, takeWhile, uniq } from 'lodash-es';
 import { queryReadOnly, caseKey, type Context, dayOf, type EntityRow, queryEntityRows } from 'qiping/plugin';
-import { UPLOAD } from '../../filling/protocol.ts';
-import { Facts } from '../../filling/server/facts.ts';
-import { type ArchivedCylinder, judgeAlone, type Readings, type Verdict } from '../../filling/verdicts.ts';
+import {
+  type ArchivedCylinder,
+  judgeAlone,
+  type Readings,
+  UPLOAD,
+  type Verdict,
+} from '../../filling/index.ts';
+import { Facts } from '../../filling/server/index.ts';
 
 /** The verdicts about the gas in the cylinder, which last until the next filling. All others are judged again now. */
 const CONTENT_VERDICTS: Verdict[] = [

@@ -10,7 +10,7 @@ import {
   rowNotFound,
   tooManyRows,
 } from 'qiping/plugin';
-import { parseBarcode, buildScanPath } from '../../archive/label.ts';
+import { buildScanPath, parseBarcode } from '../../archive/index.ts';
 import { LABELS, MAX_LABELS } from '../protocol.ts';
 import { sendScanResult } from './page.ts';
 import { buildPhoneUrl, toPhoneContext } from './phone-page.ts';
@@ -70,3 +70,17 @@ export default {
   requires: ['archive', 'filling'],
   routes: [scanPageRoute, publicityRoute, labelsRoute],
 } satisfies Plugin;
+
+// For the plugins that require this one.
+export { scanLinks, type ScanLinks, type ScanSection, scanSections } from './extension-points.ts';
+export {
+  buildPhoneUrl,
+  type PhoneContext,
+  renderLink,
+  renderSection,
+  renderTag,
+  type Section,
+  sendPhonePage,
+  toPhoneContext,
+} from './phone-page.ts';
+export { emptySectionText, fieldCondition, readNewestPublicRow } from './public-rows.ts';

@@ -13,9 +13,9 @@ import {
   rowsAllowingAction,
   withoutScope,
 } from 'qiping/plugin';
-import { CONDEMNED, STATUS } from '../../archive/codes.ts';
-import { Facts } from '../../filling/server/facts.ts';
-import type { Verdict } from '../../filling/verdicts.ts';
+import { CONDEMNED, STATUS } from '../../archive/index.ts';
+import { Facts } from '../../filling/server/index.ts';
+import type { Verdict } from '../../filling/index.ts';
 import { findCurrentVerdicts } from './current-verdicts.ts';
 import { scanSections } from './extension-points.ts';
 import type { Section } from './phone-page.ts';

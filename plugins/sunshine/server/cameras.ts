@@ -6,7 +6,7 @@
 import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
 import { type Context, queryRows, type Route, screenRoute, withParams } from 'qiping/plugin';
-import { sha256 } from '../../login/server/sha256.ts';
+import { sha256 } from '../../login/server/index.ts';
 import { type Camera, SCREEN } from '../protocol.ts';
 
 /** This ignores the caller's scope. */

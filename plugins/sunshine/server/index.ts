@@ -5,7 +5,7 @@ import { feedRoute } from './feed.ts';
 
 export default {
   name: 'sunshine',
-  requires: ['filling'],
+  requires: ['filling', 'login'],
   routes: [sunshineScreenRoute, feedRoute],
   checks: { streamAddress },
 } satisfies Plugin;

@@ -12,7 +12,7 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { APPROVAL } from '../../archive/codes.ts';
+import { APPROVAL } from '../../archive/index.ts';
 import { CHECK_STATE } from './checks.ts';
 
 /** Uses the same conditions as the lists, so that each figure equals its list's total for that station and year. */

@@ -11,7 +11,7 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { allocateSerials } from '../../archive/server/serials.ts';
+import { allocateSerials } from '../../archive/server/index.ts';
 import { appliesTo } from '../checklist.ts';
 import { applyAnswers } from './checklists.ts';
 import { hasDeadlineInput, checkNewDeadline } from './deadlines.ts';

@@ -37,3 +37,6 @@ export default {
     },
   },
 } satisfies Plugin;
+
+// For the plugins that require this one.
+export { checkNewDeadline, hasDeadlineInput } from './deadlines.ts';

@@ -9,16 +9,16 @@ import {
   type Values,
   withoutScope,
 } from 'qiping/plugin';
-import { CONDEMNED } from '../../archive/codes.ts';
+import { CONDEMNED } from '../../archive/index.ts';
 import {
   type Check,
   findFailedCheck,
   isPassedBeforeCheck,
+  judgeInSequence,
   type PassedInspection,
-} from '../../filling/failed-check.ts';
-import { judgeInSequence } from '../../filling/sequence.ts';
-import { recordTimeOf } from '../../filling/server/affected-ranges.ts';
-import type { Verdict } from '../../filling/verdicts.ts';
+  type Verdict,
+} from '../../filling/index.ts';
+import { recordTimeOf } from '../../filling/server/index.ts';
 
 function toCheck(row: EntityRow<'vesselCheck'>): Check {
   return { ...pick(row, 'stationId', 'stage', 'passed'), time: recordTimeOf(row) };

@@ -17,19 +17,24 @@ import {
   type Values,
   withoutScope,
 } from 'qiping/plugin';
-import { listLicensedNames } from '../../archive/licensed-media.ts';
-import { hasImpossibleWeights } from '../../filling/readings.ts';
-import type { PastState } from '../../filling/server/facts-sql.ts';
-import { licensedMediaRule, loadMediumNames } from '../../archive/server/licensed-media-rule.ts';
-import { recordTimeOf } from '../../filling/server/affected-ranges.ts';
+import { listLicensedNames } from '../../archive/index.ts';
 import {
+  type ArchivedCylinder,
+  hasImpossibleWeights,
+  judgeAlone,
+  type Readings,
+  sortVerdicts,
+} from '../../filling/index.ts';
+import {
+  type PastState,
+  recordTimeOf,
+  rejectVoidedRecords,
   validateRecordTimes,
   validateWeights,
-  rejectVoidedRecords,
   warnOfVerdicts,
-} from '../../filling/server/records.ts';
-import { type ArchivedCylinder, sortVerdicts, judgeAlone, type Readings } from '../../filling/verdicts.ts';
-import { termRule } from '../../registration/server/terms.ts';
+} from '../../filling/server/index.ts';
+import { licensedMediaRule, loadMediumNames } from '../../archive/server/index.ts';
+import { termRule } from '../../registration/server/index.ts';
 import { loadCheckVerdicts } from './check-verdicts.ts';
 import { findVessels } from './vessels.ts';
 

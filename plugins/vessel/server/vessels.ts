@@ -19,16 +19,16 @@ import {
   type Values,
   withoutScope,
 } from 'qiping/plugin';
-import { CONDEMNED, STATUS } from '../../archive/codes.ts';
-import { notInArchiveMessage } from '../../archive/server/lookup.ts';
-import { identifyUserUnits, moveRowsOfUserUnits } from '../../archive/server/user-units.ts';
 import {
+  CONDEMNED,
   type CylinderDates,
   endOfLife,
   latestNextInspection,
+  STATUS,
   validateCylinderDates,
-} from '../../archive/service-life.ts';
-import { loadApprovalValidator } from '../../inspection/server/approval.ts';
+} from '../../archive/index.ts';
+import { identifyUserUnits, moveRowsOfUserUnits, notInArchiveMessage } from '../../archive/server/index.ts';
+import { loadApprovalValidator } from '../../inspection/server/index.ts';
 
 /** The code for vessels in an approval's scope, next to the codes of the cylinder categories. */
 const VESSELS = 4;

@@ -25,8 +25,8 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { APPROVAL } from '../../archive/codes.ts';
-import { hasDeadlineInput, checkNewDeadline } from '../../supervision/server/deadlines.ts';
+import { APPROVAL } from '../../archive/index.ts';
+import { checkNewDeadline, hasDeadlineInput } from '../../supervision/server/index.ts';
 
 const FROM_WARNING = 'warning';
 

@@ -13,12 +13,19 @@ import {
   runInTransaction,
   selectRecords,
 } from 'qiping/plugin';
-import { AUTH } from '../../login/protocol.ts';
-import { currentAccount, findAccount, isNotImpersonated } from '../../login/server/accounts.ts';
-import { issueLoginHandle } from '../../login/server/sign-in.ts';
-import { issueChallenge, consumeChallenge } from '../../login/server/challenges.ts';
-import { SignInError, withSignInErrors } from '../../login/server/sign-in-error.ts';
-import { asClaimedLogin, logSignIn } from '../../login/server/sign-in-log.ts';
+import { AUTH } from '../../login/index.ts';
+import {
+  asClaimedLogin,
+  consumeChallenge,
+  currentAccount,
+  findAccount,
+  isNotImpersonated,
+  issueChallenge,
+  issueLoginHandle,
+  logSignIn,
+  SignInError,
+  withSignInErrors,
+} from '../../login/server/index.ts';
 import { CALLBACK, type Purpose, type WechatOffer } from '../protocol.ts';
 import { keepUnbound, wechatSignIn } from './bindings.ts';
 import { authorizeAddress, fetchUserIds, type WechatApp, WechatError } from './oauth.ts';
@@ -133,6 +140,7 @@ async function unbind(context: RequestContext, given: RequestParams): Promise<ob
 
 export default {
   name: 'wechat',
+  requires: ['login'],
   extensions: [wechatSignIn],
   hooks: { host: hostHooks },
   restoreHooks: [keepUnbound],

@@ -1,7 +1,7 @@
 /** WeChat's login for websites: an OAuth 2.0 code flow with the scope snsapi_login. */
 import { attempt, compact, isError } from 'lodash-es';
 import { type Message, msg, withParams } from 'qiping/plugin';
-import { SignInError } from '../../login/server/sign-in-error.ts';
+import { SignInError } from '../../login/server/index.ts';
 
 export interface WechatApp {
   appId: string;

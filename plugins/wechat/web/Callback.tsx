@@ -6,7 +6,7 @@ import { publicApi, signedInApi } from '../../../engine/web/api.ts';
 import { useAppState } from '../../../engine/web/app/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
 import { useOnMount } from '../../../engine/web/useOnMount.ts';
-import { AUTH, type LoginReply } from '../../login/protocol.ts';
+import { AUTH, type LoginReply } from '../../login/index.ts';
 import { Arrival } from '../../login/web/Arrival.tsx';
 import type { Purpose } from '../protocol.ts';
 import { WANTED } from './flow.ts';

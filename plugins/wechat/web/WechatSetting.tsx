@@ -4,7 +4,7 @@ import { signedInApi } from '../../../engine/web/api.ts';
 import { t } from '../../../engine/web/language.ts';
 import { useGet } from '../../../engine/web/useRequest.ts';
 import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
-import { AUTH } from '../../login/protocol.ts';
+import { AUTH } from '../../login/index.ts';
 import { Setting } from '../../login/web/Sheet.tsx';
 import type { WechatOffer } from '../protocol.ts';
 import { leaveForWechat, OFFER } from './flow.ts';

@@ -1,5 +1,5 @@
 import type { Api } from '../../../engine/web/api.ts';
-import { AUTH } from '../../login/protocol.ts';
+import { AUTH } from '../../login/index.ts';
 
 export const OFFER = `${AUTH}/GetWeChatAuthAccount`;
 
