@@ -1,4 +1,5 @@
 /** The import rules that `npm run lint` enforces. Imports of types count like any other. */
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
 /** The subfolders of engine/server from the top down. Each imports only those on later lines. */
 const SERVER_LAYERS = [
@@ -48,6 +49,37 @@ function layerRules(folder, layers) {
   ];
 }
 
+/** The `requires` of a plugin. It is read from the text, since importing the plugin would load the whole engine. */
+function requiredBy(plugin) {
+  const entry = `plugins/${plugin}/server/index.ts`;
+  const list = existsSync(entry) ? /requires: \[([^\]]*)\]/.exec(readFileSync(entry, 'utf8'))?.[1] : '';
+  return list?.match(/[\w-]+/g) ?? [];
+}
+
+/** Our plugins have what a project's plugins have: the two public modules, and the plugins that they require. */
+const PLUGIN_RULES = [
+  forbid(
+    'plugin-api-only',
+    'A plugin imports the engine only as qiping/plugin and qiping/web.',
+    { path: '^plugins/', pathNot: WEB_CODE },
+    { path: '^engine/', pathNot: '^engine/public/(plugin|web)\\.' },
+  ),
+  forbid(
+    'plugin-entries-only',
+    'Another plugin is imported through its index.ts, server/index.ts or web/index.ts.',
+    { path: '^plugins/([^/]+)/', pathNot: WEB_CODE },
+    { path: '^plugins/', pathNot: ['^plugins/$1/', '^plugins/[^/]+/(server/|web/)?index\\.tsx?$'] },
+  ),
+  ...readdirSync('plugins').map((plugin) =>
+    forbid(
+      'plugin-requires',
+      `Add the imported plugin to "requires" in plugins/${plugin}/server/index.ts.`,
+      { path: `^plugins/${plugin}/`, pathNot: WEB_CODE },
+      { path: '^plugins/', pathNot: `^plugins/(${[plugin, ...requiredBy(plugin)].join('|')})/` },
+    ),
+  ),
+];
+
 export default {
   forbidden: [
     {
@@ -90,6 +122,7 @@ export default {
       { path: '^engine/server/(query/(sql|tree)/|report/(aggregates|grouped-sql)\\.ts)' },
       { path: '^engine/server/(query/(rewrite/|[^/]+$)|database/(rollup|shards))' },
     ),
+    ...PLUGIN_RULES,
     ...layerRules('engine/server', SERVER_LAYERS),
     ...layerRules('engine/schema', SCHEMA_LAYERS),
   ],
