@@ -1,4 +1,4 @@
-/** Puts the engine, the plugins and the schemas together. */
+/** Opens a project: loads its plugins and schemas, connects to its database and migrates it. */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -61,7 +61,7 @@ export function loadValidSchemas(setup: Setup): Schemas {
   return schemas;
 }
 
-/** Each entity as the base and every region declare it. */
+/** Lists every entity, once for the base catalog and once for each region's. */
 export function entitiesOf(schemas: Schemas): Entity[] {
   return [undefined, ...schemas.regions].flatMap((region) => [...schemas.catalog(region).entities.values()]);
 }
@@ -79,7 +79,7 @@ export async function readInstallation(db: Sql): Promise<Installation> {
   return { isInstalled: installation !== undefined, region: region || undefined, demo };
 }
 
-/** The database and the files as they are, without migrating. */
+/** Opens the database and the file store without migrating. */
 export async function openStorage(setup: Setup): Promise<Storage> {
   const { databaseUrl } = setup;
   const folder = resolve(setup.data ?? mkdtempSync(join(tmpdir(), 'qiping-')));

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 
-/** Without these a folder may fail `check`. */
+/** The options that a suggested command repeats, because the schemas may fail `check` without them. */
 const KEPT = {
   plugin: { type: 'string', multiple: true },
   upstream: { type: 'string', multiple: true },
@@ -10,7 +10,7 @@ function quoted(word: string): string {
   return /^[\p{L}\p{N}_./:-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** A command for the user to paste into a shell, with the plugins and the back end that the running one was given. */
+/** Formats a command for the user to paste into a shell. It repeats the running command's --plugin and --upstream. */
 export function commandLine(command: string, folder?: string, args = process.argv.slice(2)): string {
   const { plugin = [], upstream = [] } = parseArgs({ args, options: KEPT, strict: false }).values;
   const options = Object.entries({ schemas: folder ? [folder] : [], plugin, upstream }).flatMap(

@@ -16,7 +16,7 @@ export async function install(
   if (region) await addDivisions(db, [region, ...schemas.regions], divisionNames);
 }
 
-/** For the log: whoever runs a command has no account. */
+/** The context of a command. Whoever runs one has no account, so the log names the command line as the user. */
 export function operatorContext(runtime: Runtime, region?: string): Context {
   return createContext(runtime, { kind: MANAGER, role: MANAGER, login: 'qiping', name: '命令行', region });
 }

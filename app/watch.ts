@@ -1,4 +1,4 @@
-/** `serve --watch`: takes up saved schemas that are sound, and says what is wrong with those that are not. */
+/** `serve --watch`: reloads the schemas when a file is saved, and reports their errors instead if they are invalid. */
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { watch } from 'chokidar';
@@ -13,13 +13,13 @@ import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { entitiesOf } from './assemble.ts';
 import { describeMissingTables } from './tables.ts';
 
-/** An editor may empty a file before it writes it, and a checkout changes many. */
+/** Changes are debounced, because an editor may empty a file before it writes it, and a checkout changes many files. */
 const SETTLING_MS = 40;
 
-/** A migration cannot be taken back, so it is never applied merely because a draft of it was saved. */
+/** A migration cannot be undone, so saving a draft of one never applies it. */
 const UNMIGRATED = 'Then start the server again.';
 
-/** Serves the files from now on, unless it gives errors. */
+/** Makes the runtime serve these files. If they have errors, it returns those and changes nothing. */
 async function takeUp(runtime: Runtime, files: SchemaFile[], log: Console['log']): Promise<string[]> {
   const schemas = runtime.schemas.withFiles(files);
   const [errors, warnings] = partition(schemas.check(), { severity: 'error' });
@@ -32,7 +32,7 @@ async function takeUp(runtime: Runtime, files: SchemaFile[], log: Console['log']
   return [];
 }
 
-/** Call it before the server listens. It ends when the server closes. */
+/** Call this before the server listens. Watching ends when the server closes. */
 export async function watchSchemas(
   runtime: Runtime,
   server: FastifyInstance,

@@ -14,12 +14,12 @@ export interface Invocation {
 export interface Command {
   usage: string;
   summary: string;
-  /** The least and the most words that it takes besides options. */
+  /** The minimum and maximum number of positional arguments. */
   words?: [number, number];
   /** Its options that take a value, and those that do not. */
   values?: string[];
   flags?: string[];
-  /** Gives the exit code, or nothing for 0. */
+  /** Returns the exit code, or nothing for 0. */
   run(invocation: Invocation): Promise<number | void> | number;
 }
 

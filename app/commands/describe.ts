@@ -1,4 +1,4 @@
-/** The commands that describe the schemas' calls to other programs. Neither needs a database. */
+/** The commands that describe the API to other programs. Neither needs a database. */
 import { writeFile } from 'node:fs/promises';
 import { type Caller, MANAGER, PUBLIC, publicCaller } from '../../engine/schema/caller.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';

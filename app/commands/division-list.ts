@@ -6,7 +6,10 @@ import { readSheets } from '../../engine/server/import/read-sheets.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { LISTED_NAMES } from '../../plugins/china/server/divisions.ts';
 
-/** The built-in names by code, corrected by a spreadsheet of codes and names. A code without a name is left out. */
+/**
+ * Returns the built-in division names by code, overridden by a spreadsheet of codes and names. A row with an empty name
+ * removes its division.
+ */
 export async function correctedDivisions(file: string): Promise<Record<string, string>> {
   const bytes = await readFile(file).catch((error: Error) => {
     throw new SetupError(`--divisions cannot read ${file}: ${error.message}`);

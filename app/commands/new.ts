@@ -48,7 +48,10 @@ function grantsOf({ value, catalog }: Order, { page: id }: Scaffold): Record<str
   );
 }
 
-/** A role's `*` may match the page's name. Then the page is guarded, so that only --roles get it. */
+/**
+ * If a role's `*` pattern would match the new page, marks the page as guarded, so that only the roles in --roles get
+ * it.
+ */
 function guardFromStars(order: Order, { files, page: id }: Scaffold): void {
   if (!id) return;
   const schemas = order.trial(files);
@@ -58,7 +61,10 @@ function guardFromStars(order: Order, { files, page: id }: Scaffold): void {
   files[place] = { ...(files[place] as JsonObject), guarded: true };
 }
 
-/** Another table's change may lose data, so it is drafted only where it is also printed to be read. */
+/**
+ * Drafts the migration of the new tables. It refuses to include changes to other tables, which may lose data and so
+ * must be read by the user in `qiping migration`.
+ */
 async function draftNewTable({ catalog }: Order, schemas: Schemas, folder: string): Promise<Drift> {
   const draft = await draftMigration(entitiesOf(schemas), folder);
   const added = [...schemas.catalog().entities.values()].filter(({ name }) => !catalog.entities.has(name));

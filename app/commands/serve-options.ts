@@ -48,7 +48,7 @@ export function tuningOf(invocation: Invocation): Tuning {
     postgres: {
       poolSize: atLeast(invocation, 'pool-size', POOL_SIZES.least, 1000),
       replicaUrl,
-      // It is looked at once a second.
+      // The replica's lag is measured once a second.
       replicaLag: atLeast(invocation, 'replica-lag', 2, 3600),
     },
     trustProxy: value('trust-proxy'),

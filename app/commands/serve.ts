@@ -31,14 +31,14 @@ async function warnOfLostSecrets({ database, keyring, schemas, registry }: Runti
   if (warning) console.warn(warning);
 }
 
-/** An empty database may be filled by another process. Its jobs run from then on. */
+/** Runs the scheduled jobs. On an empty database it first waits for another process to install it. */
 async function runJobs(runtime: Runtime, signal: AbortSignal): Promise<void> {
   while (!runtime.installation.isInstalled && (await sleep(1000, true, { signal }).catch(noop)))
     runtime.installation = await readInstallation(runtime.database.sql).catch(() => runtime.installation);
   await runSchedule(runtime, { contextOf: () => operatorContext(runtime), signal });
 }
 
-/** The database rolls back what is unfinished by then, as after any crash. */
+/** Limits how long a shutdown may take. The database rolls back unfinished work, as after a crash. */
 function exitAfter(seconds: number): void {
   setTimeout(() => {
     console.error(`Stopped after ${seconds} s, with work unfinished.`);

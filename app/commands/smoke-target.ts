@@ -1,4 +1,4 @@
-/** Which server `smoke` tests: a deployed one, or a private one on a database or on a throwaway demo city. */
+/** Chooses the server that `smoke` tests: a deployed one, or a private one on a database or on a throwaway demo. */
 import { areaList } from '@vant/area-data';
 import { sql } from 'kysely';
 import { MANAGER } from '../../engine/schema/caller.ts';
@@ -21,9 +21,9 @@ const FILLINGS = 6000;
 
 export interface Stage {
   target: Target;
-  /** Those that the command line has chosen. */
+  /** The pages that the command line selects. */
   pages: ListedPage[];
-  /** What is tested, in words. */
+  /** Describes the server in the reports. */
   place: string;
   /** Present only where the database is thrown away afterwards. */
   throwaway?: Runtime;
@@ -57,7 +57,7 @@ async function onPrivateServer(
   isThrowaway: boolean,
   work: Work,
 ): Promise<number> {
-  // The manager, the stand-ins and the public all get the installation's region. It is changed in memory only.
+  // The manager, the simulated callers and the public all get the installation's region. It is changed in memory only.
   const region = value('region') ?? opened.installation.region;
   const runtime = { ...opened, installation: { ...opened.installation, region } };
   const token = await managerToken(runtime);

@@ -1,10 +1,10 @@
-/** A page like one that exists. It goes on extending that page's templates. */
+/** Copies a page for `qiping new page --from`. The copy extends the same templates as the original. */
 import { filter, map, mergeWith, omit, pickBy, set } from 'lodash-es';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import type { Layer } from '../../engine/schema/load/layers.ts';
 import type { Catalog, Page } from '../../engine/schema/model.ts';
 
-/** What only the original may have, or what would hide the copy. */
+/** Lists the keys that the copy must not keep, because they must be unique or would hide it. */
 function ownedBy(page: Page, { disabled }: Catalog): string[] {
   const { path, also, isDefault } = page.list.address;
   const owned = {
@@ -21,7 +21,7 @@ function ownedBy(page: Page, { disabled }: Catalog): string[] {
 }
 
 export function copyOf(page: Page, catalog: Catalog, layers: Layer[]): JsonObject {
-  // Unlike a merge patch this keeps the nulls, which still have the templates' entries to remove.
+  // Unlike a merge patch, this keeps the nulls, because they are still needed to remove the templates' entries.
   const json = map(filter(layers, { kind: 'page', name: page.id }), 'json').reduce<JsonObject>(
     (below, above) =>
       mergeWith(below, above, (_, value: unknown) => (Array.isArray(value) ? value : undefined)),

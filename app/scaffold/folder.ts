@@ -1,4 +1,4 @@
-/** Tries and saves a scaffold's files in a --schemas folder. */
+/** Validates a scaffold's files and writes them into the schemas folder. */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { merge, pickBy } from 'lodash-es';
@@ -9,7 +9,7 @@ import { SetupError } from '../../engine/server/errors.ts';
 import { loadSchemas, type Setup } from '../assemble.ts';
 import type { Files } from './scaffold.ts';
 
-/** The schemas as they would be with these files, if they would pass `check`. */
+/** Returns the schemas as they would be with these files added. Throws if they would fail `check`. */
 export function trial(setup: Setup, folder: string, files: Files): Schemas {
   const drafts = Object.entries(pickBy(files, isObject)).map(([place, json]) => ({
     place,
@@ -47,7 +47,7 @@ export async function create(folder: string, files: Files): Promise<void> {
   }
 }
 
-/** Adds entries to files that may exist, which keep all that they have. */
+/** Merges entries into files, creating those that do not exist. */
 export async function extend(folder: string, additions: Record<string, JsonObject>): Promise<void> {
   for (const [place, addition] of Object.entries(additions)) {
     const path = join(folder, place);

@@ -1,4 +1,4 @@
-/** A list page, from what its entity declares. */
+/** Builds a list page from what its entity declares. */
 import { mapKeys, uniq, upperFirst } from 'lodash-es';
 import { isDate } from '../../engine/schema/field-types/index.ts';
 import { isSingleValued, labelFieldOf } from '../../engine/schema/fields.ts';
@@ -14,7 +14,7 @@ export function keyed(fields: Field[]): JsonObject {
   return Object.fromEntries(fields.map(({ name }) => [name, {}]));
 }
 
-/** A ref is shown by its label, if the entity has a field for that. */
+/** Returns the field that displays this one. For a ref that is the field with its label, if the entity has one. */
 export function shownAs(entity: Entity, field: Field): Field {
   return field.target ? labelFieldOf(entity, field) : field;
 }
@@ -28,7 +28,7 @@ export function readableFields(entity: Entity): Field[] {
   );
 }
 
-/** A search by the first text, the first choices, and a period by the first date. */
+/** Builds filters for the first text field, the first choice fields and the first date field. */
 export function filtersOn(entity: Entity, shown: Field[]): JsonObject {
   const fields = [...entity.fields.values()].filter(
     (field) =>

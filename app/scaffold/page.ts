@@ -27,7 +27,7 @@ export function expectNewPage({ catalog, schemas, value }: Order, id: string): v
     throw new SetupError(`The page ${twin} exists. Choose another name, or start from it with --from.`);
 }
 
-/** The entity's lists: those of the new page's group first, and of these the first in the menu. */
+/** Returns the entity's list pages in menu order, with those of the new page's group first. */
 function listsOf({ catalog, name }: Order, entity: Entity): Page[] {
   const group = name.slice(0, name.indexOf('/') + 1);
   const lists = filter(
@@ -77,7 +77,7 @@ function make(
     kind,
     title,
     ...(nearest && { section: nearest.section }),
-    // A role's `*` must not reach through the new page what it cannot through the others.
+    // If all the entity's lists are guarded, a role's `*` must not expose its rows through the new page.
     ...(nearest && lists.every(({ isGuarded }) => isGuarded) && { guarded: true }),
     ...bodyOf(entity, lists),
   });

@@ -7,7 +7,7 @@ import { filtersOn, keyed, readableFields, shownAs } from './list.ts';
 interface Choices {
   by?: Field[];
   sums?: Field[];
-  /** Lends its columns to the rows behind a count. */
+  /** The list page whose columns are used for the rows behind a count. */
   drill?: Page;
 }
 

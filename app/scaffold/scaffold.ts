@@ -1,33 +1,33 @@
-/** What `qiping new` makes, and the look-ups that all its kinds share. */
+/** The types and helpers that all generators of `qiping new` share. */
 import type { JsonObject } from '../../engine/schema/json.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
 import type { Catalog } from '../../engine/schema/model.ts';
 import type { Schemas } from '../../engine/schema/link/schemas.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 
-/** By place in the folder: a schema, or the text of another kind of file. */
+/** Files by their path in the schemas folder. The value is a schema, or the text of another kind of file. */
 export type Files = Record<string, JsonObject | string>;
 
 export interface Order {
   value: (option: string) => string | undefined;
   flag: (option: string) => boolean;
   name: string;
-  /** The words after the name. */
+  /** The positional arguments after the name. */
   more: string[];
   schemas: Schemas;
-  /** That of --region, or the base. */
+  /** The catalog of --region, or the base catalog. */
   catalog: Catalog;
-  /** The schemas as these files would make them. */
+  /** Returns the schemas as they would be with these files added. */
   trial: (files: Files) => Schemas;
 }
 
 export interface Scaffold {
   files: Files;
-  /** The id of the page among them. */
+  /** The id of the page that the files declare. */
   page?: string;
-  /** The subject of the migration that they need. */
+  /** The name of the migration that the files need. */
   migration?: string;
-  /** Commands to go on with, besides testing and opening the page. */
+  /** Commands to suggest next, if the files declare no page. */
   next?: string[];
 }
 

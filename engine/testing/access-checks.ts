@@ -45,13 +45,13 @@ async function checkOutsider(subject: Subject, token: string): Promise<void> {
   );
 }
 
-/** These need no rows. */
+/** These checks also run on a page that has no rows. */
 export function permissionChecks(subject: Subject): Check[] {
   const { page, view, target } = subject;
   if (page.publicRoute) return [];
   const { standIns } = target;
   const urls = [`/api/pages/${page.id}`, view.url];
-  // On a deployed server, each call for rows without a token uses up some of the public's allowance.
+  // On a deployed server, each request without a token counts against the public rate limit.
   if (!target.isDeployed) urls.push(withParams(view.url, { isExport: true }));
   return [
     { name: 'a caller without a token gets 401', run: () => expectStatus(subject, urls, undefined, 401) },

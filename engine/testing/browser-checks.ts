@@ -8,7 +8,9 @@ import type { Check, Subject, Target } from './subject.ts';
 
 const squeeze = (text: string | number): string => String(text).replace(/\s+/g, ' ').trim();
 
-/** A caller's pages are opened one after another in one tab, as from the menu, since starting the app takes longest. */
+/**
+ * All pages of one caller are opened in the same tab, as from the menu, because starting the app is the slowest step.
+ */
 const tabsIn = memoize<(browser: Browser) => Map<string, Tab>>(() => new Map());
 
 export async function tabFor(browser: Browser, target: Target, token: string | undefined): Promise<Tab> {
@@ -29,7 +31,7 @@ function visit(tab: Tab, url: string): Promise<unknown> {
   }, url);
 }
 
-/** Until its module has arrived, a plugin's cell or screen has had no chance to fail. */
+/** Waits for plugins' cells and screens to load, so that their errors are seen. */
 function pluginsDrawn(tab: Tab): Promise<void> {
   return tab.locator('.plugin-loading').first().waitFor({ state: 'detached', timeout: 10_000 });
 }
@@ -55,7 +57,7 @@ async function checkScreen(browser: Browser, { target, view, token, address }: S
         ['?', '&'].some((next) => response.url().startsWith(target.origin + view.url + next)) &&
         response.url().includes('PageIndex='),
     );
-    // Where no list is shown, nobody waits for it.
+    // If the screen shows no list, nothing awaits this promise.
     answer.catch(noop);
     await visit(tab, target.origin + address);
     if (!(await showsList(tab, view))) return expectNoError();
@@ -74,7 +76,7 @@ async function checkScreen(browser: Browser, { target, view, token, address }: S
       sortBy(columns, ({ group }) => group !== undefined).map(({ title }) => squeeze(title)),
       'the headers differ from the schema',
     );
-    // What a plugin's cell makes of its value is its own affair.
+    // A plugin's cell may render its value in any way, so it is not compared.
     const plain = (texts: string[]): string[] =>
       texts.map((text, index) => (columns[index]?.cell ? '' : text));
     for (const [index, row] of list.slice(0, 5).entries()) {
@@ -96,7 +98,7 @@ async function checkScreen(browser: Browser, { target, view, token, address }: S
     if (view.report?.chart) await tab.locator('.chart canvas').first().waitFor({ timeout: 10_000 });
     expectNoError();
   } catch (error) {
-    // What broke here must not fail the next page too.
+    // The tab is closed so that a broken state does not fail the next page too.
     await tab.close();
     throw error;
   } finally {

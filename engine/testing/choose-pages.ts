@@ -5,7 +5,10 @@ import type { ListedPage } from './subject.ts';
 
 const groupOf = ({ id }: ListedPage): string => id.replace(/\/.*/, '');
 
-/** The pages that these names of pages and of groups stand for, or all of them. `hint` may know where a page is instead. */
+/**
+ * Selects pages by their ids or group names. With no names it selects all enabled pages. `hint` may explain why a page
+ * is unknown.
+ */
 export function choosePages(
   pages: ListedPage[],
   names: string[],

@@ -1,4 +1,4 @@
-/** Somebody's running server, of which only an address and one token are known. */
+/** A running server under test, of which only the URL and one token are known. */
 import { isHttpUrl } from '../schema/configure/hosts.ts';
 import { lineageOf } from '../schema/region-code.ts';
 import type { PageSummary, SiteView } from '../schema/view/views.ts';
@@ -6,7 +6,7 @@ import { SetupError } from '../server/errors.ts';
 import { politeCalls } from './polite-calls.ts';
 import type { ListedPage, Target } from './subject.ts';
 
-/** Files are named after pages, so no other id is taken from a server. */
+/** Page ids become file names, so an id of any other form is ignored. */
 const PAGE_ID = /^\w+\/\w+$/;
 
 async function askSite(
@@ -31,7 +31,7 @@ async function askSite(
   return site;
 }
 
-/** With a `region`, it makes sure that what is tested is that region's. */
+/** Connects to the server. If a `region` is given, verifies that the token's account gets that region's pages. */
 export async function reachTarget(url: string, token: string, region?: string): Promise<Target> {
   if (!isHttpUrl(url))
     throw new SetupError(`--url takes an address that starts with http:// or https://, not "${url}".`);

@@ -11,7 +11,7 @@ import type { Values } from '../schema/json.ts';
 import { withParams } from '../schema/url.ts';
 import type { Check, Subject } from './subject.ts';
 
-/** The first sheet of a workbook that the server wrote, header included: its values, or the texts that it shows. */
+/** Reads the first sheet of a workbook, including its header, as raw values or as formatted texts. */
 export function cellsOf(workbook: ArrayBuffer | Uint8Array, asShown = false): (string | number)[][] {
   const { Sheets, SheetNames } = XLSX.read(new Uint8Array(workbook), {
     dense: true,
@@ -26,7 +26,7 @@ export function cellsOf(workbook: ArrayBuffer | Uint8Array, asShown = false): (s
 }
 
 export function fetchExport(subject: Subject, token: string | undefined): Promise<Response> {
-  // From a later page on purpose: an export has every row, wherever the user was.
+  // It asks for page 2 on purpose: an export must have every row, whichever page the user was on.
   return subject.fetch(
     withParams(subject.view.url, { isExport: true, PageIndex: 2, CountPerPage: 5 }),
     token,
@@ -47,7 +47,7 @@ async function checkExport(subject: Subject, limit: number): Promise<string | vo
   if (!response.ok) throw new Error(`the export answered ${response.status}`);
   const columns = exportedColumns(view);
   const isReport = view.report !== undefined;
-  // A figure is written exactly, and only its format shows it as the screen does.
+  // A report's number is stored at full precision, so only its formatted text matches the screen.
   const asShown = isReport || some(columns, 'figure');
   const expected = (row: Values): (string | number)[] =>
     asShown ? exportedRow(row, columns).map(String) : exportedRow(row, columns);

@@ -1,4 +1,4 @@
-/** Each filter is given a value from a real row, and its answer is compared with the rows that match by hand. */
+/** Each filter is given a value from a real row, and the reply is compared with the same filter applied in memory. */
 import assert from 'node:assert/strict';
 import { castArray, map, uniq } from 'lodash-es';
 import { isEmpty, type Row, type Scalar } from '../schema/json.ts';
@@ -76,7 +76,7 @@ async function probesOf(
   }
 }
 
-/** `also` is given the parameters of each probe that has passed. */
+/** Tests one filter. `also` is called with the parameters of each request that has passed. */
 export async function checkFilterOn(
   subject: Subject,
   filter: FilterView,

@@ -10,7 +10,7 @@ export const SCREENSHOTS = 'screenshots';
 
 const SECTIONS = { failed: 'Failed', skipped: 'Not tested', passed: 'Passed' };
 
-/** A page's first test is that it has rows. Without them, its permission alone does not make it a tested page. */
+/** A page's first test is that it has rows. An empty page counts as not tested, even if its permission checks pass. */
 function outcomeOf({ results }: PageRun): Result['outcome'] {
   return countsOf(results).failed > 0 ? 'failed' : (results[0]?.outcome ?? 'skipped');
 }

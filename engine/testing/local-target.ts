@@ -23,8 +23,8 @@ export function outsiderKinds({ schemas }: Runtime): [kind: string, reach: Calle
 }
 
 /**
- * Starts a private server on the platform. Its strangers and outsiders exist only in its memory,
- * so that any page can be tested, granted to a role or not, without adding an account to the database.
+ * Starts a private server on the runtime. Its simulated callers exist only in memory, so any page can be tested without
+ * adding a role or an account to the database.
  */
 export async function startTarget(
   runtime: Runtime,
@@ -46,7 +46,7 @@ export async function startTarget(
     const caller = await authenticate(manager, runtime, { isPolling: false });
     if (caller) standIns.set(manager, caller);
   }
-  // The configuration is read anew when a page is opened, and holds for that page's other calls.
+  // The configuration is reloaded when a page is opened, and is reused for that page's other requests.
   const standIn: Authenticate = (token, { configuration }, { path }) => {
     const caller = standIns.get(token);
     const revision = path?.startsWith('/api/pages') ? undefined : configuration.revision;

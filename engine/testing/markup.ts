@@ -15,7 +15,7 @@ function textOf(content: Content): string {
   return escape(String(content ?? '')).replace(UNWRITABLE, '\ufffd');
 }
 
-/** A template of HTML or XML in which every value is text, unless it was made by this tag too. */
+/** A template tag for HTML or XML. It escapes every value, except those that this tag has produced. */
 export function markup(parts: TemplateStringsArray, ...values: Content[]): Markup {
   return new Markup(String.raw({ raw: parts }, ...values.map(textOf)));
 }

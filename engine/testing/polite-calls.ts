@@ -1,10 +1,12 @@
-/** How a server in use is called: only with GET, and within the allowance of callers without a token. */
+/**
+ * Requests to a server that is in use. They are all GETs, and stay within the rate limit for callers without a token.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PUBLIC_LIMITS } from '../server/http/authorize.ts';
 import { bearing, type Target } from './subject.ts';
 
 const MINUTE = 60_000;
-/** The allowance is that of an address, so some is left for others behind it. */
+/** The limit applies to an IP address, so some of it is left for other users behind the same one. */
 const CALLS_A_MINUTE = PUBLIC_LIMITS.calls - 20;
 const MOST_TRIES = 3;
 
@@ -36,7 +38,7 @@ export function politeCalls(origin: string): Required<Pick<Target, 'fetch' | 're
   return {
     fetch: (url, token) => call(url, token),
     async restrain(tab) {
-      // A call may have to wait for the next minute's allowance.
+      // A request may have to wait a minute for the rate limit.
       tab.setDefaultTimeout(2 * MINUTE);
       await tab.route(
         (url) => url.origin === origin,

@@ -1,4 +1,4 @@
-/** A report's figures against the rows behind them, and against each other. */
+/** Compares a report's numbers with the rows behind them, and with each other. */
 import assert from 'node:assert/strict';
 import { compact, isNumber, map, maxBy, range, round, sumBy, times } from 'lodash-es';
 import type { Values } from '../schema/json.ts';
@@ -16,7 +16,10 @@ function measuresOf({ view }: Subject, ...kinds: Measure['kind'][]): ColumnView[
   return view.columns.filter(({ name }) => kinds.some((kind) => view.report?.measures[name]?.kind === kind));
 }
 
-/** A total may itself come from a roll-up. So the last page is read too, at a size that leaves it part full. */
+/**
+ * The total of a drill-down may itself come from a roll-up. So the last page is read too, with a page size that leaves
+ * it partly full.
+ */
 async function expectRowsBehind(
   subject: Subject,
   row: Values,
@@ -60,7 +63,7 @@ function checkSummary(subject: Subject): string | void {
   }
 }
 
-/** However the groups are weighted, the whole lies between the least of them and the greatest. */
+/** However the groups are weighted, the overall average lies between the smallest and the largest group average. */
 function checkAverages(subject: Subject): string | void {
   if (!subject.isWhole) return 'it has too many rows to compare';
   for (const { name } of measuresOf(subject, 'average')) {
@@ -78,7 +81,10 @@ async function checkSummaryStays(subject: Subject): Promise<void> {
   assert.deepEqual(summary, subject.summary, 'the summary changes with the page');
 }
 
-/** The filter is tried on the rows behind a count as on any list. Under it, each count of the summary must still open its rows. */
+/**
+ * Tests the filter on the rows behind a count, as on any list. With the filter set, each count in the summary must
+ * still match its rows.
+ */
 async function checkFilter(subject: Subject, filter: FilterView): Promise<string | void> {
   const counts = measuresOf(subject, 'count', 'distinct');
   const ofSource = counts.filter(({ name }) => {

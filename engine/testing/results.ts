@@ -1,4 +1,4 @@
-/** What a run of the generated tests has found. */
+/** The results of a run of the generated tests. */
 import { countBy } from 'lodash-es';
 
 export interface Result {

@@ -11,7 +11,7 @@ import type { Check, Subject } from './subject.ts';
 
 const isText = (value: Json): value is string => typeof value === 'string';
 
-/** Written apart from the field types, so that a fault there shows here. */
+/** These checks are independent of the field types' code on purpose, so that they catch its bugs. */
 const SHAPES: Record<ValueKind['type'], (value: Json, kind: ValueKind) => boolean> = {
   text: isText,
   code: isText,
@@ -93,7 +93,7 @@ async function checkPaging(subject: Subject): Promise<void> {
   assert.equal(new Set(map(rows, subject.rowKey)).size, rows.length, 'a row is on two pages');
   if (rows.length % MAX_PAGE_SIZE !== 0 || subject.isWhole)
     assert.equal(rows.length, total, `the pages hold ${rows.length} rows of ${total}`);
-  // Ties are where paging goes wrong, so small pages are read in the order that has the most.
+  // Paging goes wrong on ties, so small pages are read sorted by the column that has the most ties.
   const [tied] = view.columns
     .filter(({ sortable }) => sortable)
     .toSorted((a, b) => new Set(map(rows, a.name)).size - new Set(map(rows, b.name)).size);

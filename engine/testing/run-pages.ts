@@ -6,7 +6,7 @@ import type { PageRun } from './results.ts';
 import { smokeTest } from './smoke.ts';
 import type { ListedPage, Target } from './subject.ts';
 
-/** Enough to keep the database, the server and the browser all at work. A server that others use gets one. */
+/** Enough to keep the database, the server and the browser busy. A deployed server is tested one page at a time. */
 const PAGES_AT_ONCE = 4;
 
 export interface RunOptions {
@@ -25,7 +25,7 @@ export async function runPages(
   const runPage = async (page: ListedPage): Promise<PageRun> => {
     const { id, title } = page;
     const picture = screenshots && join(screenshots, `${id.replace('/', '.')}.png`);
-    // An earlier run's picture must not pass for this one's.
+    // A screenshot from an earlier run must not be mistaken for this run's.
     if (picture) rmSync(picture, { force: true });
     const start = performance.now();
     const results = await smokeTest(target, page, browser, picture);

@@ -30,7 +30,10 @@ async function inTurn(checks: Check[]): Promise<Result[]> {
   return results;
 }
 
-/** On a server in use, two answers may differ because somebody wrote between them. That is no fault, but a refusal is. */
+/**
+ * On a server in use, two replies may differ because somebody wrote in between. Such a check is skipped, but an error
+ * reply still fails it.
+ */
 function unlessChanged(subject: Subject, check: Check): Check {
   const run = async (): Promise<string | void> => {
     try {
@@ -50,7 +53,7 @@ function httpChecks(subject: Subject): Check[] {
   return [...comparisons, ...(subject.target.tableChecks?.(subject) ?? []), ...accessChecks(subject)];
 }
 
-/** Pages share a tab, so they take turns on the screen even while their calls go on together. */
+/** Pages share a browser tab, so their browser checks run one at a time while their HTTP checks run concurrently. */
 const onItsTurn = pLimit(1);
 
 /** With a browser and a `screenshot`, a picture of the page is saved at that path, however its tests end. */

@@ -7,12 +7,14 @@ import { MAX_PAGE_SIZE } from '../schema/protocol.ts';
 import { type UrlParams, withParams } from '../schema/url.ts';
 import type { ListReply, PageView } from '../schema/view/views.ts';
 
-/** What is known of a page before it is asked for. All else comes from the server, so no schema file is needed. */
+/**
+ * What is known of a page before it is requested. Everything else comes from the server, so no schema file is needed.
+ */
 export interface ListedPage extends Pick<Page, 'id' | 'title' | 'publicRoute'> {
   mayBeEmpty?: boolean;
   /** It is tested only when it is named. */
   isSwitchedOff?: boolean;
-  /** Other pages' exports add to its rows. */
+  /** Whether it lists the audit log, to which the tests of other pages add rows. */
   showsLog?: boolean;
   /** Why it cannot be tested here. */
   obstacle?: string;
@@ -21,23 +23,25 @@ export interface ListedPage extends Pick<Page, 'id' | 'title' | 'publicRoute'> {
 /** A server, with tokens for the callers that the tests need. */
 export interface Target {
   origin: string;
-  /** That of the caller whose pages are tested. */
+  /** The token of the caller whose pages are tested. */
   token: string;
-  /** The division whose version of the pages that caller gets. */
+  /** The region whose version of the pages that caller gets. */
   region?: string;
   pages: ListedPage[];
-  /** Others use it meanwhile, and its rows are whatever they have made them. */
+  /** Whether others are using the server, so that its rows may be missing or change during a test. */
   isDeployed: boolean;
   standIns?: {
-    /** Has no page. */
+    /** The token of a caller who is granted no page. */
     stranger: string;
-    /** By kind of caller: one who has the page and whose scope holds none of its rows. */
+    /**
+     * Returns a token for each kind of caller. The caller is granted the page, but none of its rows is in their scope.
+     */
     outsidersOf(id: string): Record<string, string>;
   };
-  /** Where the database is at hand. */
+  /** Present only if the database can be queried directly. */
   tableChecks?(subject: Subject): Check[];
   fetch(url: string, token: string | undefined): Promise<Response>;
-  /** Holds a browser's tab to the rules that `fetch` keeps. */
+  /** Applies the limits of `fetch` to a browser tab's requests too. */
   restrain?(tab: Tab): Promise<void>;
 }
 
@@ -47,9 +51,9 @@ export function bearing(token: string | undefined): Record<string, string> {
 
 export interface Check {
   name: string;
-  /** It judges one answer by itself, so rows that change meanwhile cannot excuse its failure. */
+  /** The check reads a single reply, so concurrent writes cannot explain its failure. */
   standsAlone?: boolean;
-  /** Throws if the check fails. Gives a reason if there was nothing to check it with. */
+  /** Throws if the check fails. Returns a reason if it is skipped. */
   run(): Promise<string | void> | string | void;
 }
 
@@ -75,15 +79,15 @@ export class Subject {
     return this.rows.length >= this.total;
   }
 
-  /** What tells its rows apart. */
+  /** The key that identifies a row. */
   get rowKey(): string {
     return this.view.report ? 'key' : 'id';
   }
 
-  /** Where a browser shows its rows, even if its view could not be loaded. */
+  /** The path at which a browser shows the page's rows. It is known even if the view could not be loaded. */
   get address(): string {
     const { id, publicRoute } = this.page;
-    // The last days may have no rows, so a range that starts with them is cleared.
+    // A default date range may hold no rows, so it is cleared.
     const unbounded = this.view?.filters.flatMap(({ op, params, default: start }) =>
       op === 'range' && start !== undefined ? `${params[0]}=` : [],
     );

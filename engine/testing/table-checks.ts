@@ -1,4 +1,7 @@
-/** A list against its tables. List, filters and export share their joins, and so would all agree on a wrong one. */
+/**
+ * Compares a list with its tables. The list, its filters and its export share their joins, so comparing them with each
+ * other would not find a wrong join.
+ */
 import assert from 'node:assert/strict';
 import { sql } from 'kysely';
 import { isObject, keyBy, map, uniqBy } from 'lodash-es';
@@ -13,10 +16,10 @@ import type { Runtime } from '../server/runtime.ts';
 import { decode } from '../server/query/read.ts';
 import type { Check, Subject } from './subject.ts';
 
-/** Rows from each end of the list. */
+/** How many rows are checked at each end of the list. */
 const MOST_ROWS = 25;
 
-/** Something that must be so of the value at the end of a path. */
+/** An assertion about the stored value at the end of a path. */
 interface Claim {
   path: Path;
   check(stored: Json, row: Subject['rows'][number]): void;
@@ -25,7 +28,7 @@ interface Claim {
 const isStored = (path: Path): boolean =>
   expandPath(path).every(({ origin, target }) => origin.kind === 'column' && !target?.store);
 
-/** Written apart from the engine's joins: each ref is looked up by itself. */
+/** Reads each ref by a subquery of its own, so that it does not depend on the engine's joins. */
 function lookUp(path: Path, { shardedTables }: Runtime): Fragment {
   const [first, ...rest] = expandPath(path) as [Field, ...Field[]];
   let [value, ref]: [Fragment, Field] = [sql.id('listed', columnOf(first)), first];

@@ -1,4 +1,4 @@
-/** Approving ten times as many applications in one call may take twelve times as long. */
+/** Measures bulk approval. Ten times as many applications in one call may take at most twelve times as long. */
 import assert from 'node:assert/strict';
 import { sql } from 'kysely';
 import { map } from 'lodash-es';

@@ -1,4 +1,7 @@
-/** Whether the wall screen can run for months: its JavaScript heap after many turns of the map against that after a few. */
+/**
+ * Checks that the wall screen can run for months, by comparing its JavaScript heap after many map cycles and after a
+ * few.
+ */
 import { launchChromium, storageWith } from '../../engine/testing/chromium.ts';
 import type { Finding } from './measure.ts';
 import type { Stage } from './stage.ts';

@@ -1,4 +1,4 @@
-/** The built command line, as the benchmarks run it: on the embedded database, unless one names another. */
+/** Runs the built command line for the benchmarks. It uses the embedded database unless another is named. */
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { packagePath } from '../../engine/server/package-path.ts';
@@ -6,7 +6,7 @@ import { packagePath } from '../../engine/server/package-path.ts';
 const CLI = packagePath('dist/server/cli.js');
 const EMBEDDED = { env: { ...process.env, DATABASE_URL: '' } };
 
-/** Gives what it printed. */
+/** Runs a command, and returns its output. */
 export function qiping(...args: string[]): string {
   const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], EMBEDDED);
   if (status !== 0) throw new Error(`qiping ${args.join(' ')} failed:\n${String(stdout)}${String(stderr)}`);

@@ -87,7 +87,7 @@ async function benchSummary(stage: Stage): Promise<Finding[]> {
   ];
 }
 
-/** Sound fillings of S0001's cylinders in the last hour, each cylinder once. */
+/** Builds a valid filling in the last hour for each of these cylinders of S0001. */
 export function recordsOf(cylinders: Values[]): Values[] {
   return cylinders.map(({ barcode, spec, tare, weight }, index) => {
     const begin = Date.now() - 3_600_000 + index * 1000;
@@ -132,7 +132,7 @@ function pastTriggers({ runtime }: Stage, text: string, values: unknown[]): Prom
   });
 }
 
-/** One statement with all its rows. It is run past the triggers, so that it pays for no roll-up. */
+/** Inserts all rows in one statement, with triggers disabled so that no roll-up is updated. */
 function insertPlainly(stage: Stage, records: Values[]): Promise<void> {
   const fixed = { stationId: 1, divisionCode: '110105', category: 1, insertTime: new Date().toISOString() };
   const rows = records.map((record) => Object.values({ ...record, ...fixed }));
@@ -218,7 +218,7 @@ async function benchPermits(stage: Stage, cylinders: Values[]): Promise<Finding[
   });
 }
 
-/** Those that S0001 may fill. */
+/** Lists the cylinders that S0001 may fill. */
 export function soundCylinders(stage: Stage): Promise<Values[]> {
   return run(
     stage,

@@ -15,7 +15,7 @@ const changed = (columns: string[], change: (column: string) => string): Changes
 
 const renamed = (...columns: string[]): Changes => changed(columns, (column) => `${column} || '-' || copy`);
 
-/** Each copy lies further back, and what would be over a year old comes round again. */
+/** Moves each copy further into the past. A time that would be over a year old wraps around by 365 days. */
 function moved(times: number, anchor: string, ...others: string[]): Changes {
   const back = `(copy * 365 / ${times}) * interval '1 day'`;
   const round = `case when ${anchor} - ${back} < now() - interval '366 days' then interval '365 days' else interval '0' end`;

@@ -1,4 +1,4 @@
-/** What an implementer and a tester wait for, and how much they write. */
+/** Measures the developer tools: the length of page files, and the time that a reload, `check` and `smoke` take. */
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -10,14 +10,16 @@ import { grow } from './grow.ts';
 const SEED = { cylinders: 50_000, fillings: 500_000, years: 1 };
 const GROWTH = { tenth: 2, large: 20 };
 
-/** Gives the address of each. */
+/** Creates the databases that are missing, and returns the URL of each. */
 export async function largeCities(databaseUrl: string): Promise<Record<keyof typeof GROWTH, string>> {
   const nameOf = (suffix: string): string => `${new URL(databaseUrl).pathname.slice(1)}_${suffix}`;
   const urlOf = (suffix: string): string =>
     Object.assign(new URL(databaseUrl), { pathname: nameOf(suffix) }).href;
   const server = new pg.Client(databaseUrl);
   const data = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
-  /** It gets its name once it is whole, so a run that was stopped leaves nothing that a later one would trust. */
+  /**
+   * The database is renamed only once it is complete, so an interrupted run leaves nothing that a later run would use.
+   */
   async function make(
     suffix: string,
     template: string,

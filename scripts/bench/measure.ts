@@ -1,4 +1,4 @@
-/** A median, with the range of the middle half of the rounds. */
+/** A median and the interquartile range, in milliseconds. */
 export interface Timing {
   median: number;
   least: number;
@@ -12,7 +12,10 @@ export function timingOf(times: number[]): Timing {
   return { median: at(Math.floor(sorted.length / 2)), least: at(quarter), most: at(-1 - quarter) };
 }
 
-/** Times the contenders in turn, round after round, so that a slow moment of the machine falls on all of them. */
+/**
+ * Times the candidates in alternating order over several rounds, so that a slow moment of the machine affects all of
+ * them.
+ */
 export async function interleave<Name extends string>(
   rounds: number,
   contenders: Record<Name, () => Promise<unknown>>,

@@ -12,7 +12,7 @@ export interface Opening {
   url: string;
 }
 
-/** A page that waits for a search, or that code draws without a list, makes none. */
+/** Lists the requests. It leaves out pages that wait for a search, and plugin screens without a list. */
 export async function openingsOf(stage: Stage, login: string): Promise<Opening[]> {
   const openings: Opening[] = [];
   for (const { id } of await stage.call<PageSummary[]>(login, '/api/pages')) {

@@ -14,7 +14,7 @@ import type { Stage } from './stage.ts';
 
 const [SHARE_OF_RAW, MOST_GROWTH, SEARCH_SPEED_UP, FAR_PAGE_RATIO] = [0.2, 2, 20, 3];
 const FAR_PAGE = 5000;
-/** The baseline is timed again after this many pages, so that it meets the same hours of the machine. */
+/** The baseline is timed again after this many pages, so that it runs under the same machine load as they do. */
 const PAGES_BETWEEN_BASELINES = 80;
 
 const LISTS = [

@@ -7,9 +7,8 @@ import { unsupportedCss } from './unsupported-css.js';
 import { unsupportedJs } from './unsupported-js.js';
 
 /**
- * By package, the uses that have been read and do no harm: the library tests for the feature first, never gets there
- * in this app, or has a function of its own by that name.
- * @type {Record<string, string[] | undefined>}
+ * Known false positives by package. The library tests for the feature first, never reaches that code in this app, or
+ * has a function of its own by that name.
  */
 const HARMLESS = {
   '@ant-design/pro-table': ['.exitFullscreen', '.requestFullscreen'],

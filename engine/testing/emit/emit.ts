@@ -8,7 +8,7 @@ import config from './given/playwright.config.ts?raw';
 import fixtures from './given/qiping.ts?raw';
 import { specText } from './spec-text.ts';
 
-/** The first line vouches for the rest, so that a file shows by itself whether anybody has edited it. */
+/** Adds a first line with a hash of the text, so that a later run can tell whether the file has been edited. */
 function stamped(text: string): string {
   const digest = createHash('sha256').update(text).digest('hex').slice(0, 8);
   return `// From \`qiping smoke --emit\`, which leaves this file alone once you have edited it. (${digest})\n${text}`;
@@ -29,7 +29,7 @@ async function specOf(target: Target, page: ListedPage): Promise<string> {
   return specText(subject);
 }
 
-/** Gives the paths that it has written, and those that it has kept because they were edited. */
+/** Returns the paths that it has written, and those that it has kept because they were edited. */
 export async function emitSpecs(
   target: Target,
   pages: ListedPage[],

@@ -5,13 +5,13 @@ import { exportedColumns } from '../../schema/view/export-sheet.ts';
 import type { ColumnView, FilterView, PageView } from '../../schema/view/views.ts';
 import type { Subject } from '../subject.ts';
 
-/** Its title, and its lines. */
+/** A test's title, followed by its lines of code. */
 type Test = [string, ...string[]];
 
 const MOST_EXPORTED = 10_000;
 const NEEDS_ROWS = "test.skip(list.total === 0, 'It has no rows');";
 
-/** Every text from a schema enters the code through this. */
+/** Every text from a schema must be quoted by this before it is put into the generated code. */
 const quoted = (text: string): string => inspect(text, { breakLength: Infinity, maxStringLength: null });
 
 const isOnlyOfItsTitle = ({ title }: { title: string }, _: number, all: { title: string }[]): boolean =>

@@ -1,4 +1,4 @@
-/** For an action whose condition no write of the schemas brings about. */
+/** Prepares a row directly in its table, for an action whose condition no declared write can make true. */
 import { compact, map, uniq } from 'lodash-es';
 import { actionShownCondition } from '../../schema/access.ts';
 import { allOf, conjunctsOf } from '../../schema/conditions.ts';
@@ -9,7 +9,7 @@ import { madeUp } from './made-up.ts';
 import type { Stage } from './stage.ts';
 import type { Opening } from './submission.ts';
 
-/** A value of one of the row's own columns that makes the test hold, where that is plain to see. */
+/** Finds a value for one of the row's own columns that satisfies the condition. It handles only simple conditions. */
 function meeting(test: Condition): { field: Field; value: Json } | undefined {
   const inner = test.kind === 'not' ? conjunctsOf(test.of)[0] : test;
   const [field, further] = inner && 'path' in inner ? inner.path : [];
@@ -23,7 +23,10 @@ function meeting(test: Condition): { field: Field; value: Json } | undefined {
   return undefined;
 }
 
-/** Puts into a row what the action asks of it, and gives its id. One that is in the right state is preferred. */
+/**
+ * Updates a row so that the action applies to it, and returns its id. It prefers a row that is already in the right
+ * state.
+ */
 export async function arrangeRow(
   stage: Stage,
   { page, action, caller }: Opening,

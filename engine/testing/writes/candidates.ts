@@ -1,4 +1,4 @@
-/** What to put into an input, in the order in which it is worth trying. */
+/** The values to try in a form's input, most promising first. */
 import { isEqual, map, pick, uniqWith } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
 import { isFile, isNumber } from '../../schema/field-types/index.ts';
@@ -12,7 +12,7 @@ import type { Opening } from './submission.ts';
 
 export interface Filling extends Opening {
   form: FormView;
-  /** For a create: a row like the one to be added. Its values are known to go together. */
+  /** For a create, an existing row to imitate, since its values are known to be valid together. */
   model?: Values;
 }
 
@@ -26,7 +26,7 @@ const ONE_PIXEL = Buffer.from(
   'base64',
 );
 
-/** Whether its value is one of a list, and so may be to blame when a refusal names no input. */
+/** Whether the input's value is picked from a list. Such inputs are changed first when an error names no input. */
 export function isChoice({ field, example }: Blank): boolean {
   return example ? 'among' in example : field.options !== undefined || field.dropdown !== undefined;
 }
@@ -61,7 +61,9 @@ async function upload(stage: Stage, { caller }: Filling, { field, view }: Blank)
   return field.type === 'files' ? [key] : key;
 }
 
-/** A new row is made like its model. A stored one keeps what it refers to, and changes in all else that it can. */
+/**
+ * A create imitates an existing row. An update keeps the row's references, and changes every other value that it can.
+ */
 async function likelyValues(
   stage: Stage,
   filling: Filling,

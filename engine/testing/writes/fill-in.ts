@@ -1,4 +1,4 @@
-/** Fills a form in as a user would: submits it, and corrects what the refusal points at. */
+/** Fills in a form as a user would: submits it, and corrects the inputs that the error names. */
 import { compact, filter, find, isMatch, map, memoize, pick } from 'lodash-es';
 import type { Json, Row, Values } from '../../schema/json.ts';
 import { ALWAYS, type Entity, type Input } from '../../schema/model.ts';
@@ -9,7 +9,9 @@ import { type Blank, candidatesFor, type Filling, isChoice } from './candidates.
 import type { Answer, Stage } from './stage.ts';
 import { type Opening, readBack, send, type Submission, wholeRows } from './submission.ts';
 
-/** A submission that the server took. It has been undone, so it can be made again, rightly or wrongly. */
+/**
+ * A submission that the server accepted. It has been rolled back, so it can be sent again, with or without a mistake.
+ */
 export interface Accepted extends Submission {
   reply: WriteReply;
   after?: Row;
@@ -17,7 +19,7 @@ export interface Accepted extends Submission {
 
 export interface Refused {
   reason: string;
-  /** That of the last answer, if there was one. */
+  /** The status of the last response, if there was one. */
   status?: number;
 }
 
@@ -28,7 +30,7 @@ export const isAccepted = (trial: Trial | undefined): trial is Accepted =>
 
 const MOST_TRIES = 12;
 
-/** A write that asks for no change shows nothing by making none. */
+/** A write that changes nothing would pass without proving anything. */
 function isIdle({ action: { kind, set, effect, transition }, row, values }: Submission): boolean {
   return kind === 'update' && !effect && !transition?.stamps && isMatch(row ?? {}, { ...values, ...set });
 }
@@ -51,7 +53,10 @@ function submit(stage: Stage, submission: Submission): Promise<Accepted | (Refus
   });
 }
 
-/** The fields that a refusal names. Of a key that clashes it names only the first. */
+/**
+ * Lists the fields that an error blames. For a duplicate key the error names only the first field, so the others are
+ * added.
+ */
 function blamedBy({ status, body }: Partial<Answer>, entity: Entity): string[] {
   const keys = status === 409 ? uniqueKeysOf(entity).map(({ fields }) => map(fields, 'name')) : [];
   return compact(map(body?.problems, 'field')).flatMap(

@@ -1,4 +1,4 @@
-/** Values that follow from a field's declaration alone, the likeliest first. */
+/** Generates test values from a field's declaration, those most likely to be accepted first. */
 import { map, round } from 'lodash-es';
 import { dayOf, formatInstant, shiftDay } from '../../schema/calendar.ts';
 import type { Json, JsonObject } from '../../schema/json.ts';
@@ -11,7 +11,7 @@ type Maker = (field: Field, input: Omit<InputView, 'dropdown'>, like: Json | und
 /** Rules mostly refuse either the past or the future, and today is in neither. */
 const days = (): string[] => [0, 30, -30].map((count) => shiftDay(dayOf(new Date()), { days: count }));
 
-/** They name their field, so that one that is stored in another's place shows. */
+/** Each text includes its field's name, so that a value stored in the wrong field is noticed. */
 const words: Maker = ({ name, type, maxLength }, { suggests = [], options = [] }, like) => [
   ...[...suggests, ...map(options, 'value')].slice(0, 2),
   ...(type === 'text' && /^\d+$/.test(String(like)) ? [String(Number(like) + 1)] : []),

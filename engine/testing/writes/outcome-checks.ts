@@ -1,4 +1,4 @@
-/** What an accepted write must have left in its row. */
+/** Checks what an accepted write has stored in its row. */
 import assert from 'node:assert/strict';
 import { isEqual, isMatch, isObject, map, omit, omitBy, some } from 'lodash-es';
 import { storedFields } from '../../schema/fields.ts';
@@ -35,7 +35,10 @@ function checkStamps({ action, caller }: Accepted, after: Row): void {
   }
 }
 
-/** Only a plugin changes more than the write names, and a trigger only what users cannot. */
+/**
+ * Checks that no other field changed. Plugins may change any field, and triggers may change read-only ones, so those
+ * are exempt.
+ */
 function checkTheRest({ action, row, values }: Accepted, after: Row): void {
   const { entity, effect, set, transition } = action;
   if (!row || (entity.onSave ?? entity.afterSave ?? entity.store ?? effect)) return;

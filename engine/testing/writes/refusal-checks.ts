@@ -19,7 +19,9 @@ async function expectRefusal(stage: Stage, wrong: Submission, ...statuses: numbe
   return answer;
 }
 
-/** The same from another caller, who has had no hand in the row and is granted the write whatever their role says. */
+/**
+ * The same submission from another caller, who has never touched the row and is granted the action regardless of role.
+ */
 function sentBy(other: Caller, sound: Submission): Submission {
   const { page, action, values } = sound;
   const grants = new Map([[page.id, new Set([action.name])]]);
@@ -77,7 +79,7 @@ const outsiders: Checks = (stage, sound) => {
   const limited = own.find(([kind]) => action.entity.scope.get(kind) !== 'all');
   const stranger = { ...caller, kind: own[0]?.[0] ?? '', grants: new Map([[page.id, new Set<string>()]]) };
   const outsider = limited && sentBy({ ...caller, kind: limited[0], reach: limited[1] }, sound);
-  // Of a new row, a plugin's rule may be the first to find that it is about something out of reach.
+  // For a new row, a plugin's rule may be the first to reject a reference that is out of scope.
   const statuses = row ? [403, 404] : [400, 403, 404, 409];
   return compact([
     refusal('is a 403 without its grant', stage, { ...sound, caller: stranger }, 403),

@@ -8,8 +8,8 @@ const AS_SAVEPOINT: Record<string, string> = {
 };
 
 /**
- * The database as one transaction, which closing it rolls back. The transactions of those who use it become
- * savepoints, so they must come one at a time.
+ * Wraps the database in one transaction, which is rolled back on close. Transactions inside it become savepoints, so
+ * they must run one at a time.
  */
 export async function openSandbox(database: Database): Promise<Database> {
   const outer = await database.sql.startTransaction().execute();

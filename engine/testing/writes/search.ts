@@ -12,15 +12,15 @@ import { isKnownTo, leadingTo, type Shared } from './shared.ts';
 import type { Stage } from './stage.ts';
 import { type Opening, send, wholeRows } from './submission.ts';
 
-/** Undefined where there was no row to try it on. */
+/** Resolves to undefined if there was no row to try. */
 type Attempt = () => Promise<Trial | undefined>;
 
-/** Of those that one caller is offered on one page. */
+/** How many rows are tried for each caller and page. */
 const MOST_ROWS = 4;
 /** The most writes that are made to bring a row into the state that another needs. */
 const MOST_STEPS = 2;
 
-/** The first that is accepted, or else the first refusal. */
+/** Returns the first accepted result, or else the first rejected one. */
 async function firstOf(attempts: Attempt[]): Promise<Trial | undefined> {
   let refused;
   for (const attempt of attempts) {
@@ -54,14 +54,14 @@ async function onRows(stage: Stage, opening: Opening, id?: number): Promise<Open
   return rows.map((carried) => ({ ...opening, carried }));
 }
 
-/** On the rows that are offered, or on one of them. */
+/** Tries the rows on which the action is offered, or only the row with this id. */
 function tryRows(stage: Stage, openings: Opening[], id?: number): Promise<Trial | undefined> {
   const tryAll = async (opening: Opening): Promise<Trial | undefined> =>
     firstOf((await onRows(stage, opening, id)).map((each) => () => fillIn(stage, each)));
   return firstOf(openings.map((opening) => () => tryAll(opening)));
 }
 
-/** Where no row will do, one is made or moved by other writes or, failing that, arranged in its table. */
+/** If no existing row will do, it prepares one by other writes or, failing that, directly in the table. */
 function searchAs(
   stage: Stage,
   write: Shared,
@@ -92,12 +92,13 @@ function searchAs(
   ]);
 }
 
-/** What was written to prepare for an accepted write stays, for the caller to undo. */
+/** The writes that prepared for an accepted write are not rolled back. The code that calls this must do that. */
 export async function search(stage: Stage, write: Shared, all: Shared[], steps = MOST_STEPS): Promise<Trial> {
   const [managers, others] = partition(stage.cast, { kind: MANAGER });
   const trial = await searchAs(stage, write, others, all, steps);
   if (isAccepted(trial)) return trial;
-  // The system manager may do anything, and so would hide a row that is denied to those who are offered it.
+  // The system manager may do anything, so trying as the manager would hide an action that is offered to users but
+  // denied to them.
   if (trial && write[0].action.kind !== 'create' && [403, 404].includes(trial.status ?? 0)) return trial;
   return (await searchAs(stage, write, managers, all, steps)) ?? trial ?? { reason: 'no row is open to it' };
 }

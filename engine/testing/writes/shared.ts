@@ -27,7 +27,7 @@ export function isKnownTo({ pages }: Catalog, writer: WriteEndpoint): boolean {
   );
 }
 
-/** The writes that may leave things as this one needs them. */
+/** Lists the writes that may put a row into the state that this write needs. */
 export function leadingTo(write: Shared, all: Shared[]): Shared[] {
   const [{ page, action }] = write;
   const from = action.transition?.from;
@@ -35,7 +35,7 @@ export function leadingTo(write: Shared, all: Shared[]): Shared[] {
   return all.filter(([writer]) => {
     const { entity, kind, transition, set, inputs } = writer.action;
     if (entity !== page.list.entity || signatureOf(writer) === signatureOf(write[0])) return false;
-    // A new row may need the place that another has.
+    // A create may first need another row removed, because of a unique key.
     if (action.kind === 'create' && !action.carry) return kind === 'remove';
     if (kind !== 'update') return kind === 'create';
     if (from?.kind === 'in') return transition && from.values.includes(transition.to);

@@ -13,13 +13,15 @@ import { send } from './submission.ts';
 import { withoutScope } from '../../schema/access.ts';
 
 export interface Tested extends WriteEndpoint {
-  /** Who it was taken by, if by anybody. */
+  /** The caller whose submission was accepted, if any. */
   caller?: Caller;
   /** The first says whether it was accepted. */
   results: [Result, ...Result[]];
 }
 
-/** Gives a row to each entity that has none. One may have to wait for those that it refers to. */
+/**
+ * Creates a row for each entity that has none. It repeats, because an entity may need rows in those that it refers to.
+ */
 async function populate(stage: Stage, creates: Shared[]): Promise<void> {
   const { caller } = withoutScope({ caller: publicCaller }, 'a row of any unit will do');
   const waiting = [];
@@ -57,7 +59,9 @@ async function testWrite(stage: Stage, write: Shared, all: Shared[]): Promise<Te
   return { page, action, caller: accepted?.caller, results: named };
 }
 
-/** Tests each write of these pages once, as one of the `cast`. Only uploaded files and drawn ids remain of it. */
+/**
+ * Tests each write of these pages once, as one of the `users`. All is rolled back, except uploaded files and used ids.
+ */
 export async function smokeWrites(
   runtime: Runtime,
   webRoot: string,

@@ -1,4 +1,4 @@
-/** A private server on which anybody can be played, and anything undone. */
+/** A private server that accepts requests as any caller, and can roll back any write. */
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import type { FastifyInstance } from 'fastify';
@@ -22,7 +22,7 @@ export interface Answer<T = WriteReply> {
 export class Stage {
   private constructor(
     readonly runtime: Runtime,
-    /** Those who have accounts. */
+    /** The callers who have accounts. */
     readonly cast: Caller[],
     private readonly server: FastifyInstance,
     private readonly tokens: Map<string, Caller>,
@@ -62,7 +62,7 @@ export class Stage {
     return { status: response.status, body };
   }
 
-  /** A call that nothing should refuse. */
+  /** Makes a request that must succeed. */
   async ask<T>(caller: Caller, url: string, upload?: FormData): Promise<T> {
     const { status, body } = await this.call<T>(caller, upload ? 'POST' : 'GET', url, upload);
     assert.equal(status, 200, `${url} answered ${caller.login} ${status}: ${body.Message}`);
@@ -82,7 +82,7 @@ export class Stage {
     return formatRows(rows, query, 0, context);
   }
 
-  /** Runs the work and undoes what it wrote, unless its outcome is worth keeping. */
+  /** Runs the work and rolls back what it wrote, unless `isKept` accepts its result. */
   async undoing<T>(work: () => Promise<T>, isKept: (outcome: T) => boolean = () => false): Promise<T> {
     const { configuration, database } = this.runtime;
     const { revision } = configuration;

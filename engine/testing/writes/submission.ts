@@ -10,12 +10,12 @@ import { selectAll, withIds } from '../../server/query/query.ts';
 import type { Answer, Stage } from './stage.ts';
 import { withoutScope } from '../../schema/access.ts';
 
-/** Who is about to write, on which page. */
+/** A caller who is about to run an action on a page. */
 export interface Opening extends WriteEndpoint {
   caller: Caller;
   /** The row to change or remove. */
   row?: Row;
-  /** What the row that a create stands on lends to its form. */
+  /** For a create that starts from a row, the values that the row passes to the form. */
   carried?: Values;
 }
 
@@ -29,7 +29,7 @@ export function send(stage: Stage, { page, action, caller, row, form, values }: 
   return stage.call(caller, action.method, url, { ...values, id: row?.id, version: form?.version });
 }
 
-/** The newest rows that the caller has of the write's entity, each with all its stored fields. */
+/** Reads the newest rows of the action's entity in the caller's scope, with all their stored fields. */
 export async function wholeRows(
   stage: Stage,
   opening: Opening,
@@ -47,7 +47,7 @@ export async function wholeRows(
   return compact(await Promise.all(rows.map(({ id }) => readBack(stage, opening, id))));
 }
 
-/** The row as it is stored, wherever the write has taken it. */
+/** Reads the stored row, even if the write has moved it out of the caller's scope. */
 export async function readBack(
   stage: Stage,
   { page, action: { entity }, caller }: Opening,

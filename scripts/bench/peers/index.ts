@@ -35,7 +35,7 @@ interface Contender {
   name: Peer | 'Qiping';
   origin: string;
   path: string;
-  /** Without them it is only loaded. */
+  /** Without controls, only the first load is timed. */
   controls?: (page: Page) => { entry: (list: List) => Locator; next: Locator; sizes: Locator; most: Locator };
 }
 

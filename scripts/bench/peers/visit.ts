@@ -1,4 +1,4 @@
-/** One user's visit to one contender: the same gestures, pauses and stopwatch for all. */
+/** One user's visit to one app. All apps get the same gestures, pauses and timing. */
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Locator, Page } from 'playwright-core';
