@@ -66,7 +66,7 @@ export function entitiesOf(schemas: Schemas): Entity[] {
   return [undefined, ...schemas.regions].flatMap((region) => [...schemas.catalog(region).entities.values()]);
 }
 
-export function secretColumnsIn(schemas: Schemas, registry: PluginRegistry): SecretColumn[] {
+export function listSecretColumns(schemas: Schemas, registry: PluginRegistry): SecretColumn[] {
   return [...secretColumnsOf(entitiesOf(schemas)), ...registry.secretColumns];
 }
 
@@ -106,7 +106,7 @@ export async function openRuntime(setup: Setup): Promise<OpenRuntime> {
     const db = storage.database.sql;
     const entities = entitiesOf(schemas);
     await migrateWithShards(db, entities, () => prepareTables(db, entities, setup.schemas));
-    await encryptStoredSecrets(db, storage.keyring, secretColumnsIn(schemas, registry));
+    await encryptStoredSecrets(db, storage.keyring, listSecretColumns(schemas, registry));
     const installation = await readInstallation(db);
     const configuration = new Configuration(schemas, registry.configurationTables);
     await configuration.refresh(db);

@@ -20,7 +20,7 @@ import { serve } from './commands/serve.ts';
 import { simulate } from './commands/simulate.ts';
 import { smoke } from './commands/smoke.ts';
 import { token } from './commands/token.ts';
-import { UPSTREAM_OPTIONS, upstreamOf } from './commands/upstream.ts';
+import { UPSTREAM_OPTIONS, readUpstream } from './commands/upstream.ts';
 import { readProject } from './project.ts';
 import { loadRegistry } from './plugins.ts';
 
@@ -77,7 +77,7 @@ async function main([name, ...args]: string[]): Promise<number | void> {
     options: { ...options, plugin: { type: 'string', multiple: true } },
     allowPositionals: true,
   });
-  const [least, most] = command.words ?? [0, 0];
+  const [least, most] = command.positionals ?? [0, 0];
   if (positionals.length < least || positionals.length > most)
     throw new SetupError(`Usage: qiping ${name} ${command.usage}`);
   const given: Record<string, unknown> = values;
@@ -89,14 +89,14 @@ async function main([name, ...args]: string[]): Promise<number | void> {
       data: value('data') ?? '.data',
       project,
       schemas,
-      upstream: upstreamOf({ value }),
+      upstream: readUpstream({ value }),
       databaseUrl: process.env.DATABASE_URL || undefined,
       registry: await loadRegistry(values.plugin ?? [], {
         project,
         schemas: schemas && existsSync(schemas) ? schemas : undefined,
       }),
     },
-    words: positionals,
+    positionals,
     value,
     flag: (option) => given[option] === true,
   });

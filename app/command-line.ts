@@ -1,20 +1,20 @@
 import { parseArgs } from 'node:util';
 
 /** The options that a suggested command repeats, because the schemas may fail `check` without them. */
-const KEPT = {
+const REPEATED_OPTIONS = {
   plugin: { type: 'string', multiple: true },
   upstream: { type: 'string', multiple: true },
 } as const;
 
-function quoted(word: string): string {
+function shellQuote(word: string): string {
   return /^[\p{L}\p{N}_./:-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** Formats a command for the user to paste into a shell. It repeats the running command's --plugin and --upstream. */
 export function commandLine(command: string, folder?: string, args = process.argv.slice(2)): string {
-  const { plugin = [], upstream = [] } = parseArgs({ args, options: KEPT, strict: false }).values;
+  const { plugin = [], upstream = [] } = parseArgs({ args, options: REPEATED_OPTIONS, strict: false }).values;
   const options = Object.entries({ schemas: folder ? [folder] : [], plugin, upstream }).flatMap(
-    ([name, values]) => values.map((value) => `--${name} ${quoted(String(value))}`),
+    ([name, values]) => values.map((value) => `--${name} ${shellQuote(String(value))}`),
   );
   return ['qiping', command, ...options].join(' ');
 }

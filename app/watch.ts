@@ -14,18 +14,22 @@ import { entitiesOf } from './assemble.ts';
 import { describeMissingTables } from './tables.ts';
 
 /** Changes are debounced, because an editor may empty a file before it writes it, and a checkout changes many files. */
-const SETTLING_MS = 40;
+const DEBOUNCE_MS = 40;
 
 /** A migration cannot be undone, so saving a draft of one never applies it. */
-const UNMIGRATED = 'Then start the server again.';
+const RESTART_ADVICE = 'Then start the server again.';
 
 /** Makes the runtime serve these files. If they have errors, it returns those and changes nothing. */
-async function takeUp(runtime: Runtime, files: SchemaFile[], log: Console['log']): Promise<string[]> {
+async function applySchemas(runtime: Runtime, files: SchemaFile[], log: Console['log']): Promise<string[]> {
   const schemas = runtime.schemas.withFiles(files);
   const [errors, warnings] = partition(schemas.check(), { severity: 'error' });
   if (errors.length > 0) return errors.map(describeProblem);
-  const lack = await describeMissingTables(runtime.database.sql, entitiesOf(schemas), runtime.schemaFolder);
-  if (lack.length > 0) return [...lack, UNMIGRATED];
+  const missing = await describeMissingTables(
+    runtime.database.sql,
+    entitiesOf(schemas),
+    runtime.schemaFolder,
+  );
+  if (missing.length > 0) return [...missing, RESTART_ADVICE];
   runtime.schemas = schemas;
   runtime.configuration.rebase(schemas);
   log([...warnings.map(describeProblem), 'The schemas are reloaded.'].join('\n'));
@@ -41,24 +45,24 @@ export async function watchSchemas(
   let version = randomUUID();
   const announce = addWatchRoute(server, { version, errors: [] });
 
-  let known = keyBy(runtime.schemas.files, 'file');
+  let previous = keyBy(runtime.schemas.files, 'file');
   const reload = async (): Promise<string[]> => {
     const files = readSchemaFiles(runtime.modules).map((file) => {
-      const before = known[file.file];
+      const before = previous[file.file];
       return before && isEqual(before, file) ? before : file;
     });
-    known = keyBy(files, 'file');
-    return isEqual(files, runtime.schemas.files) ? [] : takeUp(runtime, files, log);
+    previous = keyBy(files, 'file');
+    return isEqual(files, runtime.schemas.files) ? [] : applySchemas(runtime, files, log);
   };
-  const inTurn = pLimit(1);
-  const follow = async (): Promise<void> => {
+  const queue = pLimit(1);
+  const reloadAndAnnounce = async (): Promise<void> => {
     const served = runtime.schemas;
     const errors = await reload().catch((error: Error) => [error.message]);
     if (errors.length > 0) log([...errors, 'The last good schemas are still served.'].join('\n'));
     if (runtime.schemas !== served) version = randomUUID();
     announce({ version, errors });
   };
-  const onChange = debounce(() => void inTurn(follow), SETTLING_MS);
+  const onChange = debounce(() => void queue(reloadAndAnnounce), DEBOUNCE_MS);
 
   const watcher = watch(map(runtime.modules, 'folder'), { ignoreInitial: true })
     .on('all', onChange)
@@ -66,7 +70,7 @@ export async function watchSchemas(
   server.addHook('onClose', async () => {
     await watcher.close();
     onChange.cancel();
-    await inTurn(() => undefined);
+    await queue(() => undefined);
   });
   await once(watcher, 'ready');
   runtime.isWatched = true;

@@ -33,9 +33,9 @@ function expectRoomAt(path: string, force: boolean): void {
 export const backup: Command = {
   usage: 'FILE [--force]',
   summary: 'Saves the database, as it is and without migrating it, and the files. --force replaces FILE.',
-  words: [1, 1],
+  positionals: [1, 1],
   flags: ['force'],
-  async run({ setup, words: [path = ''], flag }) {
+  async run({ setup, positionals: [path = ''], flag }) {
     expectRoomAt(path, flag('force'));
     if (!setup.databaseUrl && !hasEmbedded(setup))
       throw new SetupError(`There is no database in ${setup.data}. Give its --data, or set DATABASE_URL.`);
@@ -79,9 +79,9 @@ export const restore: Command = {
   usage: 'FILE [--force] [--keep-tokens]',
   summary:
     "Fills an empty database and the files from a backup. --force replaces all that the database holds. --keep-tokens vouches that no script's or device's token was ended since the backup.",
-  words: [1, 1],
+  positionals: [1, 1],
   flags: ['force', 'keep-tokens'],
-  async run({ setup, words: [path = ''], flag }) {
+  async run({ setup, positionals: [path = ''], flag }) {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile())
       throw new SetupError(`There is no file ${path}.`);
     const folder = setup.schemas && modulesOf(setup).at(-1)?.folder;

@@ -6,7 +6,7 @@ import { type OpenRuntime, openRuntime, type Setup } from '../assemble.ts';
 
 export interface Invocation {
   setup: Setup;
-  words: string[];
+  positionals: string[];
   value: (option: string) => string | undefined;
   flag: (option: string) => boolean;
 }
@@ -15,7 +15,7 @@ export interface Command {
   usage: string;
   summary: string;
   /** The minimum and maximum number of positional arguments. */
-  words?: [number, number];
+  positionals?: [number, number];
   /** Its options that take a value, and those that do not. */
   values?: string[];
   flags?: string[];
@@ -32,7 +32,7 @@ export async function withRuntime<T>(setup: Setup, work: (runtime: OpenRuntime) 
   }
 }
 
-export function wholeNumber(
+export function readWholeNumber(
   { value }: Pick<Invocation, 'value'>,
   option: string,
   max: number,
@@ -43,7 +43,7 @@ export function wholeNumber(
   throw new SetupError(`--${option} takes a whole number up to ${max}, not "${text}"`);
 }
 
-export function regionOf({ value }: Pick<Invocation, 'value'>): string | undefined {
+export function readRegion({ value }: Pick<Invocation, 'value'>): string | undefined {
   const region = value('region');
   if (region === undefined || isDivision(region)) return region;
   throw new SetupError(`--region takes a six-digit division code; "${region}" is not one.`);
@@ -66,6 +66,6 @@ export async function requireStation(
   return station;
 }
 
-export function expectEmpty({ installation }: OpenRuntime): void {
+export function assertNotInstalled({ installation }: OpenRuntime): void {
   if (installation.isInstalled) throw new SetupError('The database is not empty, so it was left as it is.');
 }

@@ -1,6 +1,6 @@
 import { describeAccounts } from '../demo/accounts.ts';
 import { fillDemo } from '../demo/index.ts';
-import { type Command, expectEmpty, wholeNumber, withRuntime } from './command.ts';
+import { type Command, assertNotInstalled, readWholeNumber, withRuntime } from './command.ts';
 
 export const demo: Command = {
   usage: '[--region CODE] [--cylinders N] [--fillings N]',
@@ -9,11 +9,11 @@ export const demo: Command = {
   run(invocation) {
     const size = {
       region: invocation.value('region'),
-      cylinders: wholeNumber(invocation, 'cylinders', 1e7),
-      fillings: wholeNumber(invocation, 'fillings', 1e8),
+      cylinders: readWholeNumber(invocation, 'cylinders', 1e7),
+      fillings: readWholeNumber(invocation, 'fillings', 1e8),
     };
     return withRuntime(invocation.setup, async (runtime) => {
-      expectEmpty(runtime);
+      assertNotInstalled(runtime);
       await fillDemo(runtime, size);
       console.log(describeAccounts(runtime));
     });

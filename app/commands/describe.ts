@@ -11,27 +11,27 @@ import { buildOpenApi } from '../../engine/server/openapi/document.ts';
 import { printEntityTypes } from '../../engine/server/openapi/entity-types.ts';
 import { printPageTypes } from '../../engine/server/openapi/page-types.ts';
 import { loadValidSchemas } from '../assemble.ts';
-import { type Command, type Invocation, regionOf } from './command.ts';
+import { type Command, type Invocation, readRegion } from './command.ts';
 import { builtInRegistry } from '../plugins.ts';
 import { pluginRoutes } from '../../engine/server/http/plugin-routes.ts';
 
-function callerIn({ roles }: Catalog, role: string): Caller {
+function createCaller({ roles }: Catalog, role: string): Caller {
   if (role === PUBLIC) return publicCaller;
   const kind = role === MANAGER ? MANAGER : roles.get(role)?.kind;
   if (!kind) throw new SetupError(`Unknown role "${role}". ${suggest(role, [...roles.keys(), PUBLIC])}`);
   return { kind, role, login: role, name: role };
 }
 
-function viewerOf(invocation: Invocation): ViewContext {
+function createViewContext(invocation: Invocation): ViewContext {
   const { setup, value } = invocation;
   const language = value('language') ?? 'en';
   if (language !== 'en' && language !== 'zh')
     throw new SetupError(`--language is en or zh, not "${language}".`);
-  const region = regionOf(invocation);
+  const region = readRegion(invocation);
   const catalog = loadValidSchemas(setup).catalog(region);
   return {
     catalog,
-    caller: callerIn(catalog, value('role') ?? MANAGER),
+    caller: createCaller(catalog, value('role') ?? MANAGER),
     t: createTranslator(catalog.locales[language]),
   };
 }
@@ -43,7 +43,9 @@ export const openapi: Command = {
   values: ['region', 'role', 'language'],
   run(invocation) {
     const routes = pluginRoutes(invocation.setup.registry ?? builtInRegistry(invocation.setup));
-    console.log(JSON.stringify(buildOpenApi(viewerOf(invocation), [...pageRoutes, ...routes]), null, 2));
+    console.log(
+      JSON.stringify(buildOpenApi(createViewContext(invocation), [...pageRoutes, ...routes]), null, 2),
+    );
     return 0;
   },
 };
@@ -52,14 +54,14 @@ export const types: Command = {
   usage: 'FILE.d.ts [--region CODE] [--language en|zh]',
   summary:
     "Writes the TypeScript types of every entity's rows, and every page's rows and filters. It needs no database.",
-  words: [1, 1],
+  positionals: [1, 1],
   values: ['region', 'language'],
   async run(invocation) {
-    const [file = ''] = invocation.words;
+    const [file = ''] = invocation.positionals;
     if (!file.endsWith('.d.ts'))
       throw new SetupError(`The file is overwritten, so its name must end in .d.ts; "${file}" does not.`);
-    const viewer = viewerOf(invocation);
-    await writeFile(file, `${printPageTypes(viewer)}\n${printEntityTypes(viewer.catalog, viewer.t)}`);
-    console.log(`Wrote the types of ${viewer.catalog.pages.size} pages to ${file}`);
+    const context = createViewContext(invocation);
+    await writeFile(file, `${printPageTypes(context)}\n${printEntityTypes(context.catalog, context.t)}`);
+    console.log(`Wrote the types of ${context.catalog.pages.size} pages to ${file}`);
   },
 };

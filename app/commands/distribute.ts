@@ -2,9 +2,9 @@ import { assertNoOtherServers } from '../../engine/server/backup/clear.ts';
 import { distributeTables, SHARDS } from '../../engine/server/database/shards.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { entitiesOf } from '../assemble.ts';
-import { type Command, wholeNumber, withRuntime } from './command.ts';
+import { type Command, readWholeNumber, withRuntime } from './command.ts';
 
-const MOST_SHARDS = 1024;
+const MAX_SHARDS = 1024;
 
 export const distribute: Command = {
   usage: '[--shards N]',
@@ -12,7 +12,7 @@ export const distribute: Command = {
   values: ['shards'],
   async run(invocation) {
     const { setup } = invocation;
-    const shards = wholeNumber(invocation, 'shards', MOST_SHARDS);
+    const shards = readWholeNumber(invocation, 'shards', MAX_SHARDS);
     if (shards === 0) throw new SetupError('--shards takes 1 or more.');
     if (!setup.databaseUrl) throw new SetupError('Name the coordinator of a Citus cluster in DATABASE_URL.');
     const moved = await withRuntime(setup, async ({ database, schemas }) => {

@@ -10,7 +10,7 @@ import { LISTED_NAMES } from '../../plugins/china/server/divisions.ts';
  * Returns the built-in division names by code, overridden by a spreadsheet of codes and names. A row with an empty name
  * removes its division.
  */
-export async function correctedDivisions(file: string): Promise<Record<string, string>> {
+export async function readDivisionNames(file: string): Promise<Record<string, string>> {
   const bytes = await readFile(file).catch((error: Error) => {
     throw new SetupError(`--divisions cannot read ${file}: ${error.message}`);
   });

@@ -2,17 +2,17 @@ import { explainPage } from '../../engine/schema/load/explain.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { loadValidSchemas } from '../assemble.ts';
-import { type Command, regionOf } from './command.ts';
+import { type Command, readRegion } from './command.ts';
 
 export const explain: Command = {
   usage: 'Group/Page [--region CODE] [--json]',
   summary:
     "Prints a page as a region's files make it, with the file that set each value. It needs no database.",
-  words: [1, 1],
+  positionals: [1, 1],
   values: ['region'],
   flags: ['json'],
-  run({ setup, words: [id = ''], value, flag }) {
-    const region = regionOf({ value });
+  run({ setup, positionals: [id = ''], value, flag }) {
+    const region = readRegion({ value });
     const schemas = loadValidSchemas(setup);
     const { pages } = schemas.catalog(region);
     const page = pages.get(id);

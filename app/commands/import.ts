@@ -12,10 +12,10 @@ export const importCommand: Command = {
   usage:
     'ENTITY FILE --as LOGIN [--station CODE] [--dry-run] [--issue] [--sheet NAME] [--skip-hidden] [--map 3:FIELD,5:]',
   summary: 'Imports a spreadsheet as that user, and prints the same JSON as the HTTP call.',
-  words: [2, 2],
+  positionals: [2, 2],
   values: ['as', 'station', 'sheet', 'map'],
   flags: ['dry-run', 'issue', 'skip-hidden'],
-  async run({ setup, words: [name = '', path = ''], value, flag }) {
+  async run({ setup, positionals: [name = '', path = ''], value, flag }) {
     const [login, station, dryRun] = [value('as'), value('station'), flag('dry-run')];
     if (!login) throw new SetupError('Say who imports, with --as LOGIN.');
     const file = { name: basename(path), bytes: await readFile(path) };

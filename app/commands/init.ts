@@ -10,8 +10,8 @@ import { issuePassword } from '../../plugins/login/server/passwords.ts';
 import { isPartOfProvince, LISTED_NAMES } from '../../plugins/china/server/divisions.ts';
 import { install, operatorContext } from '../install.ts';
 import { modulesOf } from '../project.ts';
-import { type Command, expectEmpty, type Invocation, withRuntime } from './command.ts';
-import { correctedDivisions } from './division-list.ts';
+import { type Command, assertNotInstalled, type Invocation, withRuntime } from './command.ts';
+import { readDivisionNames } from './division-list.ts';
 
 const FIRST_LOGIN = 'admin';
 const REGION_OPTIONS = ['region', 'name', 'divisions'];
@@ -30,7 +30,7 @@ async function readHomeRegion({ value }: Invocation): Promise<HomeRegion> {
       `--region takes the six-digit code of a province, a city or a district; "${asked}" is not one.`,
     );
   const code = isPartOfProvince(asked) ? (lineageOf(asked)[0] ?? asked) : asked;
-  const names = file ? await correctedDivisions(file) : LISTED_NAMES;
+  const names = file ? await readDivisionNames(file) : LISTED_NAMES;
   const name = value('name')?.trim() || names[code];
   if (!name)
     throw new SetupError(
@@ -51,7 +51,7 @@ export const init: Command = {
     if (stray) throw new SetupError(`This project has no divisions, so init takes no --${stray}.`);
     const home = hasDivisions ? await readHomeRegion(invocation) : undefined;
     return withRuntime(setup, async (runtime) => {
-      expectEmpty(runtime);
+      assertNotInstalled(runtime);
       const operator = operatorContext(runtime, home?.code);
       const name = home?.name ?? operator.catalog.region.title;
       const password = await runInTransaction(operator, async (context) => {

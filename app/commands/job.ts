@@ -8,8 +8,8 @@ import { builtInRegistry } from '../plugins.ts';
 export const job: Command = {
   usage: '[NAME]',
   summary: 'Runs a scheduled job now. Without a name, lists the jobs and their schedules.',
-  words: [0, 1],
-  async run({ setup, words: [name] }) {
+  positionals: [0, 1],
+  async run({ setup, positionals: [name] }) {
     const { jobs } = setup.registry ?? builtInRegistry(setup);
     if (!name) return jobs.forEach(({ schedule }, each) => console.log(`${each}  ${schedule}`));
     const wanted = jobs.get(name);

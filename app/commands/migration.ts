@@ -9,9 +9,9 @@ export const migration: Command = {
   usage: '[--write [NAME]]',
   summary:
     'Prints the next migration: what the entities declare and the migrations so far do not create. --write saves it in the --schemas folder.',
-  words: [0, 1],
+  positionals: [0, 1],
   flags: ['write'],
-  async run({ setup, words: [name], flag }) {
+  async run({ setup, positionals: [name], flag }) {
     const folder = flag('write') ? setup.schemas : undefined;
     if (!folder && (flag('write') || name))
       throw new SetupError('To save the draft, run: qiping migration --write [NAME] --schemas DIR');

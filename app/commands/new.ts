@@ -9,36 +9,56 @@ import { listedName } from '../../plugins/china/server/divisions.ts';
 import { entitiesOf } from '../assemble.ts';
 import { commandLine } from '../command-line.ts';
 import { entity } from '../scaffold/entity.ts';
-import { create, expectAbsent, extend, trial } from '../scaffold/folder.ts';
+import { createFiles, assertFilesAbsent, mergeIntoFiles, loadWithFiles } from '../scaffold/folder.ts';
 import { page, report } from '../scaffold/page.ts';
-import { notARegion, region } from '../scaffold/region.ts';
-import { commaList, inRegion, type Kind, lookUp, type Order, type Scaffold } from '../scaffold/scaffold.ts';
+import { unknownRegionError, region } from '../scaffold/region.ts';
+import {
+  commaList,
+  inRegion,
+  type Generator,
+  lookUp,
+  type ScaffoldRequest,
+  type Scaffold,
+} from '../scaffold/scaffold.ts';
 import { draftFile, draftMigration } from '../tables.ts';
 import type { Command, Invocation } from './command.ts';
 
-const KINDS = new Map<string, Kind>(Object.entries({ page, report, entity, region }));
-const VALUES = uniq([...KINDS.values()].flatMap(({ values }) => values));
-const FLAGS = uniq([...KINDS.values()].flatMap(({ flags = [] }) => flags));
+const GENERATORS = new Map<string, Generator>(Object.entries({ page, report, entity, region }));
+const VALUES = uniq([...GENERATORS.values()].flatMap(({ values }) => values));
+const FLAGS = uniq([...GENERATORS.values()].flatMap(({ flags = [] }) => flags));
 
-function orderOf(
-  { setup, words: [what, name, ...more], value, flag }: Invocation,
-  kind: Kind,
+function parseRequest(
+  { setup, positionals: [what, name, ...more], value, flag }: Invocation,
+  generator: Generator,
   folder: string,
-): Order {
-  const { usage, values, flags = [], takesMore } = kind;
+): ScaffoldRequest {
+  const { usage, values, flags = [], takesArgs: takesMore } = generator;
   const given = [...VALUES.filter((option) => value(option) !== undefined), ...FLAGS.filter(flag)];
-  const stray = given.find((option) => ![...values, ...flags].includes(option));
-  if (!name || stray || (more.length > 0 && !takesMore))
-    throw new SetupError(`${stray ? `--${stray} does not apply. ` : ''}Usage: qiping new ${what} ${usage}`);
-  const schemas = trial(setup, folder, {});
+  const unsupported = given.find((option) => ![...values, ...flags].includes(option));
+  if (!name || unsupported || (more.length > 0 && !takesMore))
+    throw new SetupError(
+      `${unsupported ? `--${unsupported} does not apply. ` : ''}Usage: qiping new ${what} ${usage}`,
+    );
+  const schemas = loadWithFiles(setup, folder, {});
   const code = value('region');
   if (code !== undefined && !listedName(code) && !(isDivision(code) && schemas.regions.includes(code)))
-    throw notARegion(code);
+    throw unknownRegionError(code);
   const catalog = schemas.catalog(code);
-  return { name, more, value, flag, schemas, catalog, trial: (files) => trial(setup, folder, files) };
+  return {
+    name,
+    args: more,
+    value,
+    flag,
+    schemas,
+    catalog,
+    withFiles: (files) => loadWithFiles(setup, folder, files),
+  };
 }
 
-function grantsOf({ value, catalog }: Order, { page: id }: Scaffold): Record<string, JsonObject> {
+function buildGrants(
+  { value, catalog }: ScaffoldRequest,
+  { page: id }: Scaffold,
+): Record<string, JsonObject> {
   const roles = (commaList(value('roles')) ?? []).map((name) => lookUp(catalog.roles, name, 'role'));
   return Object.fromEntries(
     roles.map(({ name }) => [
@@ -52,12 +72,12 @@ function grantsOf({ value, catalog }: Order, { page: id }: Scaffold): Record<str
  * If a role's `*` pattern would match the new page, marks the page as guarded, so that only the roles in --roles get
  * it.
  */
-function guardFromStars(order: Order, { files, page: id }: Scaffold): void {
+function guardFromWildcards(request: ScaffoldRequest, { files, page: id }: Scaffold): void {
   if (!id) return;
-  const schemas = order.trial(files);
+  const schemas = request.withFiles(files);
   const roles = [undefined, ...schemas.regions].flatMap((code) => [...schemas.catalog(code).roles.values()]);
   if (!roles.some(({ grants }) => grants.has(id))) return;
-  const place = inRegion(order.value('region'), `pages/${id}.json`);
+  const place = inRegion(request.value('region'), `pages/${id}.json`);
   files[place] = { ...(files[place] as JsonObject), guarded: true };
 }
 
@@ -65,7 +85,7 @@ function guardFromStars(order: Order, { files, page: id }: Scaffold): void {
  * Drafts the migration of the new tables. It refuses to include changes to other tables, which may lose data and so
  * must be read by the user in `qiping migration`.
  */
-async function draftNewTable({ catalog }: Order, schemas: Schemas, folder: string): Promise<Drift> {
+async function draftNewTable({ catalog }: ScaffoldRequest, schemas: Schemas, folder: string): Promise<Drift> {
   const draft = await draftMigration(entitiesOf(schemas), folder);
   const added = [...schemas.catalog().entities.values()].filter(({ name }) => !catalog.entities.has(name));
   if (draft.statements.every((statement) => added.some(({ table }) => statement.includes(`"${table}"`))))
@@ -75,7 +95,7 @@ async function draftNewTable({ catalog }: Order, schemas: Schemas, folder: strin
   );
 }
 
-function describeNext({ value }: Order, { page: id, next = [] }: Scaffold, folder: string): string {
+function describeNext({ value }: ScaffoldRequest, { page: id, next = [] }: Scaffold, folder: string): string {
   const where = value('region') ? ` --region ${value('region')}` : '';
   const commands = id ? [`smoke ${id}${where}`, 'serve --demo --watch'] : next;
   const lines = ['', 'Next:', ...commands.map((command) => `  ${commandLine(command, folder)}`)];
@@ -88,30 +108,30 @@ function describeNext({ value }: Order, { page: id, next = [] }: Scaffold, folde
 }
 
 export const newCommand: Command = {
-  usage: [...KINDS].map(([name, { usage }]) => `${name} ${usage}`).join('\n  new '),
+  usage: [...GENERATORS].map(([name, { usage }]) => `${name} ${usage}`).join('\n  new '),
   summary: 'Starts one in the --schemas folder, from what exists. It overwrites nothing.',
-  words: [1, Infinity],
+  positionals: [1, Infinity],
   values: VALUES,
   flags: FLAGS,
   async run(invocation) {
-    const kind = lookUp(KINDS, invocation.words[0] ?? '', 'kind of file');
+    const generator = lookUp(GENERATORS, invocation.positionals[0] ?? '', 'kind of file');
     const folder = invocation.setup.schemas;
     if (!folder) throw new SetupError('Say which folder gets the files, as with --schemas my-schemas.');
-    const order = orderOf(invocation, kind, folder);
-    const scaffold = kind.make(order);
+    const request = parseRequest(invocation, generator, folder);
+    const scaffold = generator.generate(request);
     const { files, migration } = scaffold;
-    expectAbsent(folder, files);
-    guardFromStars(order, scaffold);
-    const grants = grantsOf(order, scaffold);
-    const schemas = order.trial({ ...files, ...grants });
+    assertFilesAbsent(folder, files);
+    guardFromWildcards(request, scaffold);
+    const grants = buildGrants(request, scaffold);
+    const schemas = request.withFiles({ ...files, ...grants });
     if (migration) {
-      const { place, text } = draftFile(await draftNewTable(order, schemas, folder), folder, migration);
+      const { place, text } = draftFile(await draftNewTable(request, schemas, folder), folder, migration);
       files[place] = text;
     }
-    await create(folder, files);
-    await extend(folder, grants);
-    for (const warning of differenceBy(schemas.check(), order.schemas.check(), describeProblem))
+    await createFiles(folder, files);
+    await mergeIntoFiles(folder, grants);
+    for (const warning of differenceBy(schemas.check(), request.schemas.check(), describeProblem))
       console.log(describeProblem(warning));
-    console.log(describeNext(order, scaffold, folder));
+    console.log(describeNext(request, scaffold, folder));
   },
 };

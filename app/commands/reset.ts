@@ -10,8 +10,8 @@ export const reset: Command = {
   usage: 'LOGIN',
   summary:
     'For an account that nobody else can reset: unlocks it, removes its second factor and prints a one-time password.',
-  words: [1, 1],
-  run: ({ setup, words: [login = ''] }) =>
+  positionals: [1, 1],
+  run: ({ setup, positionals: [login = ''] }) =>
     withRuntime(setup, async (runtime) => {
       const account = await requireAccount(runtime, login);
       const password = await runInTransaction(operatorContext(runtime), async (context) => {

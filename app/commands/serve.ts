@@ -7,15 +7,15 @@ import type { Runtime } from '../../engine/server/runtime.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { runSchedule } from '../../engine/server/jobs/scheduler.ts';
 import { describeLostSecrets } from '../../engine/server/database/stored-secrets.ts';
-import { readInstallation, secretColumnsIn, WEB_ROOT } from '../assemble.ts';
+import { readInstallation, listSecretColumns, WEB_ROOT } from '../assemble.ts';
 import { describeAccounts } from '../demo/accounts.ts';
 import { fillDemo } from '../demo/index.ts';
 import { runDemoScales } from '../demo/filling/simulated-scales.ts';
 import { addSamples } from '../demo/samples.ts';
 import { operatorContext } from '../install.ts';
 import { watchSchemas } from '../watch.ts';
-import { type Command, type Invocation, wholeNumber, withRuntime } from './command.ts';
-import { TUNING, tuningOf } from './serve-options.ts';
+import { type Command, type Invocation, readWholeNumber, withRuntime } from './command.ts';
+import { SERVE_OPTIONS, readServeOptions } from './serve-options.ts';
 
 async function prepareDemo(runtime: Runtime, { flag }: Invocation): Promise<void> {
   if (flag('demo') && !runtime.installation.isInstalled) {
@@ -27,7 +27,7 @@ async function prepareDemo(runtime: Runtime, { flag }: Invocation): Promise<void
 }
 
 async function warnOfLostSecrets({ database, keyring, schemas, registry }: Runtime): Promise<void> {
-  const warning = await describeLostSecrets(database.sql, keyring, secretColumnsIn(schemas, registry));
+  const warning = await describeLostSecrets(database.sql, keyring, listSecretColumns(schemas, registry));
   if (warning) console.warn(warning);
 }
 
@@ -49,16 +49,16 @@ function exitAfter(seconds: number): void {
 export const serve: Command = {
   usage: [
     '[--port N] [--host H] [--demo] [--simulate] [--watch]',
-    ...map(TUNING, (word, option) => `[--${option} ${word}]`),
+    ...map(SERVE_OPTIONS, (word, option) => `[--${option} ${word}]`),
   ].join(' '),
   summary:
     'Migrates, then serves the API and the web app, and runs the scheduled jobs. --demo fills an empty database first, --simulate runs scales in the demo, and --watch reloads saved schemas into open browsers. The rest are in docs/deployment.md.',
-  values: ['port', 'host', ...Object.keys(TUNING)],
+  values: ['port', 'host', ...Object.keys(SERVE_OPTIONS)],
   flags: ['demo', 'simulate', 'watch'],
   run(invocation) {
     const { setup, value, flag } = invocation;
-    const port = wholeNumber(invocation, 'port', 65_535) ?? 3000;
-    const { postgres, logLevel, drainSeconds, metrics: metricsAt, ...options } = tuningOf(invocation);
+    const port = readWholeNumber(invocation, 'port', 65_535) ?? 3000;
+    const { postgres, logLevel, drainSeconds, metrics: metricsAt, ...options } = readServeOptions(invocation);
     const log = logLevel ? startLog(logLevel) : undefined;
     return withRuntime({ ...setup, ...postgres }, async (runtime) => {
       await prepareDemo(runtime, invocation);

@@ -7,9 +7,9 @@ import { isDivision } from '../../plugins/china/division-code.ts';
 import { catalogFor, type Runtime } from '../../engine/server/runtime.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { choosePages } from '../../engine/testing/choose-pages.ts';
-import { reachTarget } from '../../engine/testing/deployed-target.ts';
+import { connectToTarget } from '../../engine/testing/deployed-target.ts';
 import { startTarget } from '../../engine/testing/local-target.ts';
-import type { ListedPage, Target } from '../../engine/testing/subject.ts';
+import type { ListedPage, Target } from '../../engine/testing/page-under-test.ts';
 import { findAccount } from '../../plugins/login/server/accounts.ts';
 import { closeSession, openSession } from '../../plugins/login/server/sessions.ts';
 import { WEB_ROOT } from '../assemble.ts';
@@ -19,17 +19,17 @@ import { type Invocation, withRuntime } from './command.ts';
 /** Enough for every page to have rows, and few enough for all of a list's to be compared. */
 const FILLINGS = 6000;
 
-export interface Stage {
+export interface SmokeSetup {
   target: Target;
   /** The pages that the command line selects. */
   pages: ListedPage[];
   /** Describes the server in the reports. */
-  place: string;
+  description: string;
   /** Present only where the database is thrown away afterwards. */
   throwaway?: Runtime;
 }
 
-type Work = (stage: Stage) => Promise<number>;
+type Work = (smokeSetup: SmokeSetup) => Promise<number>;
 
 async function managerToken(runtime: Runtime): Promise<string> {
   const roles = [...catalogFor(runtime).roles.values()].filter(({ kind }) => kind === MANAGER);
@@ -46,13 +46,13 @@ function cityFor(region: string): string {
   return city;
 }
 
-function regionOwning({ schemas }: Runtime, id: string): string | undefined {
+function suggestRegion({ schemas }: Runtime, id: string): string | undefined {
   const owner = schemas.regions.find((region) => schemas.catalog(region).pages.has(id));
   return owner && `Region ${owner} has it: add --region ${owner}.`;
 }
 
-async function onPrivateServer(
-  { words, value }: Invocation,
+async function withPrivateServer(
+  { positionals: words, value }: Invocation,
   opened: Runtime,
   isThrowaway: boolean,
   work: Work,
@@ -65,8 +65,8 @@ async function onPrivateServer(
   try {
     return await work({
       target,
-      pages: choosePages(target.pages, words, (id) => regionOwning(runtime, id)),
-      place: isThrowaway ? 'a throwaway demo city' : 'a private server on the database',
+      pages: choosePages(target.pages, words, (id) => suggestRegion(runtime, id)),
+      description: isThrowaway ? 'a throwaway demo city' : 'a private server on the database',
       throwaway: isThrowaway ? runtime : undefined,
     });
   } finally {
@@ -74,8 +74,8 @@ async function onPrivateServer(
   }
 }
 
-async function onDeployedServer(
-  { words, value, flag }: Invocation,
+async function withDeployedServer(
+  { positionals: words, value, flag }: Invocation,
   url: string,
   work: Work,
 ): Promise<number> {
@@ -86,21 +86,21 @@ async function onDeployedServer(
     throw new SetupError(
       '--url needs a token, in QIPING_TOKEN or --token. `qiping token LOGIN` on that server prints one.',
     );
-  const target = await reachTarget(url, token, value('region'));
-  return work({ target, pages: choosePages(target.pages, words), place: target.origin });
+  const target = await connectToTarget(url, token, value('region'));
+  return work({ target, pages: choosePages(target.pages, words), description: target.origin });
 }
 
-export async function onStage(invocation: Invocation, work: Work): Promise<number> {
+export async function withSmokeSetup(invocation: Invocation, work: Work): Promise<number> {
   const { setup, value, flag } = invocation;
   const [url, region] = [value('url'), value('region')];
   if (region !== undefined && !isDivision(region))
     throw new SetupError(`--region takes the six-digit code of a division, not "${region}".`);
-  if (url !== undefined) return onDeployedServer(invocation, url, work);
+  if (url !== undefined) return withDeployedServer(invocation, url, work);
   if (value('token') !== undefined) throw new SetupError('--token is for a deployed server. Add its --url.');
 
   if (!flag('demo') && (value('data') ?? setup.databaseUrl)) {
     const code = await withRuntime(setup, async (runtime) =>
-      runtime.installation.isInstalled ? onPrivateServer(invocation, runtime, false, work) : undefined,
+      runtime.installation.isInstalled ? withPrivateServer(invocation, runtime, false, work) : undefined,
     );
     if (code !== undefined) return code;
     console.log('That database is empty, so a throwaway demo city is tested instead.');
@@ -108,6 +108,6 @@ export async function onStage(invocation: Invocation, work: Work): Promise<numbe
   const city = region && cityFor(region);
   return withRuntime({ ...setup, data: undefined, databaseUrl: undefined }, async (runtime) => {
     await fillDemo(runtime, { region: city, fillings: FILLINGS });
-    return onPrivateServer(invocation, runtime, true, work);
+    return withPrivateServer(invocation, runtime, true, work);
   });
 }

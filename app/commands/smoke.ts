@@ -1,13 +1,13 @@
 import { SetupError } from '../../engine/server/errors.ts';
 import type { Command } from './command.ts';
-import { onStage } from './smoke-target.ts';
+import { withSmokeSetup } from './smoke-target.ts';
 
 export const smoke: Command = {
   usage:
     '[Group | Group/Page...] [--region CODE] [--demo | --url URL [--token TOKEN]] [--no-browser] [--junit FILE] [--html DIR] [--emit DIR [--force]]',
   summary:
     "Generates and runs the pages' tests. With --demo, or with no database given, it uses a throwaway demo city. --url only reads a deployed server, with the token in QIPING_TOKEN or --token. --emit writes Playwright specs instead.",
-  words: [0, Infinity],
+  positionals: [0, Infinity],
   values: ['region', 'url', 'token', 'junit', 'html', 'emit'],
   flags: ['no-browser', 'demo', 'force'],
   async run(invocation) {
@@ -20,8 +20,8 @@ export const smoke: Command = {
       import('./smoke-emit.ts'),
       import('./smoke-run.ts'),
     ]);
-    return onStage(invocation, (stage) =>
-      folder ? emitSmoke(stage, folder, flag('force')) : runSmoke(invocation, stage),
+    return withSmokeSetup(invocation, (smokeSetup) =>
+      folder ? emitSmoke(smokeSetup, folder, flag('force')) : runSmoke(invocation, smokeSetup),
     );
   },
 };

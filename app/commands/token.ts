@@ -24,9 +24,9 @@ async function stationToken(runtime: OpenRuntime, code: string): Promise<string>
 export const token: Command = {
   usage: 'LOGIN | --station CODE',
   summary: "Prints a bearer token for scripts, or a station's token for its devices, and logs that it did.",
-  words: [0, 1],
+  positionals: [0, 1],
   values: ['station'],
-  run({ setup, words: [login], value }) {
+  run({ setup, positionals: [login], value }) {
     const station = value('station');
     if (!login === !station)
       throw new SetupError('Usage: qiping token LOGIN, or qiping token --station CODE');

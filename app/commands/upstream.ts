@@ -1,6 +1,6 @@
 import { trimEnd } from 'lodash-es';
 import { SetupError } from '../../engine/server/errors.ts';
-import { type Invocation, wholeNumber } from './command.ts';
+import { type Invocation, readWholeNumber } from './command.ts';
 import type { Upstream } from '../../engine/server/runtime.ts';
 
 export const UPSTREAM_OPTIONS = ['upstream', 'upstream-timeout'];
@@ -8,9 +8,9 @@ export const UPSTREAM_OPTIONS = ['upstream', 'upstream-timeout'];
 const SECONDS = { usual: 30, most: 600 };
 
 /** The back end that a command's options name, if they do. */
-export function upstreamOf(invocation: Pick<Invocation, 'value'>): Upstream | undefined {
+export function readUpstream(invocation: Pick<Invocation, 'value'>): Upstream | undefined {
   const given = invocation.value('upstream');
-  const seconds = wholeNumber(invocation, 'upstream-timeout', SECONDS.most) ?? SECONDS.usual;
+  const seconds = readWholeNumber(invocation, 'upstream-timeout', SECONDS.most) ?? SECONDS.usual;
   if (seconds === 0) throw new SetupError('--upstream-timeout is at least 1 second.');
   if (given === undefined) return undefined;
   const url = URL.parse(given);

@@ -5,9 +5,9 @@ import type { Layer } from '../../engine/schema/load/layers.ts';
 import type { Catalog, Page } from '../../engine/schema/model.ts';
 
 /** Lists the keys that the copy must not keep, because they must be unique or would hide it. */
-function ownedBy(page: Page, { disabled }: Catalog): string[] {
+function keysToReset(page: Page, { disabled }: Catalog): string[] {
   const { path, also, isDefault } = page.list.address;
-  const owned = {
+  const keys = {
     'endpoint.path': path !== `/api/data/${page.id}`,
     'endpoint.also': also.length > 0,
     'endpoint.default': isDefault,
@@ -17,17 +17,17 @@ function ownedBy(page: Page, { disabled }: Catalog): string[] {
     description: page.description,
     enabled: disabled.has(page.id),
   };
-  return Object.keys(pickBy(owned));
+  return Object.keys(pickBy(keys));
 }
 
-export function copyOf(page: Page, catalog: Catalog, layers: Layer[]): JsonObject {
+export function copyPage(page: Page, catalog: Catalog, layers: Layer[]): JsonObject {
   // Unlike a merge patch, this keeps the nulls, because they are still needed to remove the templates' entries.
   const json = map(filter(layers, { kind: 'page', name: page.id }), 'json').reduce<JsonObject>(
     (below, above) =>
       mergeWith(below, above, (_, value: unknown) => (Array.isArray(value) ? value : undefined)),
     {},
   );
-  const owned = ownedBy(page, catalog);
-  if (!json.extends) return omit(json, owned);
-  return owned.reduce((copy, key) => set(copy, key, null), json);
+  const keys = keysToReset(page, catalog);
+  if (!json.extends) return omit(json, keys);
+  return keys.reduce((copy, key) => set(copy, key, null), json);
 }

@@ -4,10 +4,10 @@ import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import city from '../demo/city.json';
-import { fieldOf, inTurn, type Part } from './field.ts';
-import { keyed, listOf, readableFields } from './list.ts';
-import { expectNewPage } from './page.ts';
-import { type Files, type Kind, lookUp, type Order } from './scaffold.ts';
+import { parseField, cycleValues, type EntityPart } from './field.ts';
+import { keyByName, buildList, readableFields } from './list.ts';
+import { assertNewPage } from './page.ts';
+import { type Files, type Generator, lookUp, type ScaffoldRequest } from './scaffold.ts';
 
 /** No release has a table that starts so. */
 const OWN_TABLES = 'local_';
@@ -15,7 +15,7 @@ const FIRST_FIELDS = ['code:code', 'name'];
 
 /** Whose a row is: the entity's keys that say so, and the fields that they name. */
 const SCOPES = new Map(
-  Object.entries<Part & { keys: JsonObject }>({
+  Object.entries<EntityPart & { keys: JsonObject }>({
     division: {
       keys: { scope: { regulator: 'divisionCode' } },
       fields: {
@@ -23,7 +23,7 @@ const SCOPES = new Map(
         divisionId: { title: '所在地区', type: 'ref', entity: 'division', match: 'divisionCode' },
         divisionName: { title: '所在地区', from: 'divisionId.divisionName' },
       },
-      samples: { divisionCode: inTurn(city.homeDistricts) },
+      samples: { divisionCode: cycleValues(city.homeDistricts) },
     },
     station: {
       keys: {
@@ -41,13 +41,13 @@ const SCOPES = new Map(
         },
         stationName: { title: '充装单位', from: 'stationId.name' },
       },
-      samples: { stationId: inTurn(['S0001', 'S0002']) },
+      samples: { stationId: cycleValues(['S0001', 'S0002']) },
     },
     all: { keys: { scope: { signedIn: 'all' } }, fields: {} },
   }),
 );
 
-function expectNewEntity({ name, schemas }: Order): void {
+function assertNewEntity({ name, schemas }: ScaffoldRequest): void {
   if (!/^[a-z][A-Za-z0-9]{0,23}$/.test(name)) {
     const example = /^[a-z]/i.test(name) ? camelCase(name).slice(0, 24) : 'lift';
     throw new SetupError(
@@ -57,15 +57,15 @@ function expectNewEntity({ name, schemas }: Order): void {
   const names = [undefined, ...schemas.regions].flatMap((region) => [
     ...schemas.catalog(region).entities.keys(),
   ]);
-  const twin = names.find((each) => each.toLowerCase() === name.toLowerCase());
-  if (twin)
+  const existing = names.find((each) => each.toLowerCase() === name.toLowerCase());
+  if (existing)
     throw new SetupError(
-      `The entity ${twin} exists. Give it a page with \`qiping new page Group/Page --entity ${twin}\`.`,
+      `The entity ${existing} exists. Give it a page with \`qiping new page Group/Page --entity ${existing}\`.`,
     );
 }
 
 /** The first field names a row. As a code, it also tells rows apart, so that a file can be imported twice. */
-function fieldsOf(parts: Part[]): JsonObject {
+function mergeFields(parts: EntityPart[]): JsonObject {
   const entries = parts.flatMap(({ fields }) => Object.entries(fields));
   const columns = entries.map(([name]) => snakeCase(name));
   const twice = entries.find((_, index) => columns.indexOf(columns[index] ?? '') < index);
@@ -77,30 +77,33 @@ function fieldsOf(parts: Part[]): JsonObject {
   return { ...Object.fromEntries(entries), [name]: label };
 }
 
-function samplesOf(parts: Part[]): string {
+function buildSampleCsv(parts: EntityPart[]): string {
   const columns = parts.flatMap(({ samples = {} }) => Object.entries(samples));
   return zip(...columns.map(([name, cells]) => [name, ...cells]))
     .map((cells) => `${cells.join(',')}\n`)
     .join('');
 }
 
-export const entity: Kind = {
+export const entity: Generator = {
   usage:
     'NAME [FIELD[:TYPE][=TITLE]...] [--scope division|station|all] [--title TEXT] [--page Group/Page] [--roles A,B]',
   values: ['scope', 'title', 'page', 'roles'],
-  takesMore: true,
-  make(order) {
-    const { name, more, value, trial } = order;
-    expectNewEntity(order);
+  takesArgs: true,
+  generate(request) {
+    const { name, args: more, value, withFiles: trial } = request;
+    assertNewEntity(request);
     const page = value('page') ?? `${upperFirst(name)}/${upperFirst(name)}List`;
-    expectNewPage(order, page);
+    assertNewPage(request, page);
     const title = value('title') ?? startCase(name);
     const scope = lookUp(SCOPES, value('scope') ?? 'division', 'scope');
-    const parts = [...(more.length > 0 ? more : FIRST_FIELDS).map((word) => fieldOf(word, order)), scope];
+    const parts = [
+      ...(more.length > 0 ? more : FIRST_FIELDS).map((word) => parseField(word, request)),
+      scope,
+    ];
     const table = OWN_TABLES + snakeCase(name);
     const filesWith = (detail: JsonObject): Files => ({
       [`entities/${name}.json`]: {
-        ...{ title, table, ...scope.keys, fields: fieldsOf(parts), dropdowns: { all: {} } },
+        ...{ title, table, ...scope.keys, fields: mergeFields(parts), dropdowns: { all: {} } },
         detail: { title, tabs: { general: { title: '基本信息', columns: detail } } },
       },
       ...(Object.assign({}, ...map(parts, 'files')) as Files),
@@ -109,9 +112,9 @@ export const entity: Kind = {
     const fields = readableFields(linked);
     return {
       files: {
-        ...filesWith(keyed(fields)),
-        [`pages/${page}.json`]: { kind: 'list', title, ...listOf(linked, fields, true) },
-        [`samples/${name}.csv`]: samplesOf(parts),
+        ...filesWith(keyByName(fields)),
+        [`pages/${page}.json`]: { kind: 'list', title, ...buildList(linked, fields, true) },
+        [`samples/${name}.csv`]: buildSampleCsv(parts),
       },
       page,
       migration: kebabCase(name),

@@ -3,18 +3,18 @@ import { range, startCase, upperFirst } from 'lodash-es';
 import { dayOf } from '../../engine/schema/calendar.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import { commaList, type Files, lookUp, type Order } from './scaffold.ts';
+import { commaList, type Files, lookUp, type ScaffoldRequest } from './scaffold.ts';
 
 const SAMPLE_ROWS = range(1, 7);
 
-export interface Part {
+export interface EntityPart {
   fields: Record<string, JsonObject>;
   files?: Files;
   /** A column of the sample rows. */
   samples?: Record<string, string[]>;
 }
 
-interface Word {
+interface FieldArgument {
   name: string;
   title: string;
   type: string;
@@ -22,13 +22,13 @@ interface Word {
   of?: string;
 }
 
-type Maker = (word: Word, order: Order) => Part;
+type FieldBuilder = (word: FieldArgument, request: ScaffoldRequest) => EntityPart;
 
-export function inTurn(values: string[]): string[] {
+export function cycleValues(values: string[]): string[] {
   return SAMPLE_ROWS.map((row) => values[(row - 1) % values.length] ?? '');
 }
 
-function plain(sample: (row: number, word: Word) => string): Maker {
+function plain(sample: (row: number, word: FieldArgument) => string): FieldBuilder {
   return (word) => {
     const { name, title, type, of } = word;
     if (of) throw new SetupError(`"${name}" is of type ${type}, which takes no ":${of}".`);
@@ -41,7 +41,7 @@ function plain(sample: (row: number, word: Word) => string): Maker {
 
 const monthsAgo = (months: number): string => dayOf(new Date(Date.now() - months * 31 * 86_400_000));
 
-const enumeration: Maker = ({ name, title, type, of = '' }, { name: entity, schemas }) => {
+const enumeration: FieldBuilder = ({ name, title, type, of = '' }, { name: entity, schemas }) => {
   const values = commaList(of) ?? [];
   if (values.length === 0)
     throw new SetupError(`Give the values, as in ${name}:enum:small,large, or the name of a dictionary.`);
@@ -53,18 +53,18 @@ const enumeration: Maker = ({ name, title, type, of = '' }, { name: entity, sche
   return {
     fields: { [name]: { title, type, dictionary } },
     files: { [`dictionaries/${dictionary}.json`]: { items } },
-    samples: { [name]: inTurn(values.map((value) => startCase(value))) },
+    samples: { [name]: cycleValues(values.map((value) => startCase(value))) },
   };
 };
 
-const ref: Maker = ({ name, title, type, of }, { catalog }) => {
+const ref: FieldBuilder = ({ name, title, type, of }, { catalog }) => {
   const stem = name.replace(/Id$/, '');
   const target = lookUp(catalog.entities, of ?? stem, 'entity');
-  const fields: Part['fields'] = { [name]: { title, type, entity: target.name } };
+  const fields: EntityPart['fields'] = { [name]: { title, type, entity: target.name } };
   return { fields: { ...fields, [`${stem}Name`]: { title, from: `${name}.${target.label.name}` } } };
 };
 
-const MAKERS = new Map<string, Maker>(
+const FIELD_BUILDERS = new Map<string, FieldBuilder>(
   Object.entries({
     text: plain((row, { name }) => `${startCase(name)} ${row}`),
     code: plain((row, { name }) => `${name.charAt(0).toUpperCase()}00${row}`),
@@ -79,7 +79,7 @@ const MAKERS = new Map<string, Maker>(
   }),
 );
 
-export function fieldOf(word: string, order: Order): Part {
+export function parseField(word: string, request: ScaffoldRequest): EntityPart {
   const [, name, type = 'text', of, title] =
     /^([a-z][A-Za-z0-9]{0,23})(?::(\w+))?(?::([^:=]+))?(?:=(.+))?$/.exec(word) ?? [];
   if (!name)
@@ -92,5 +92,5 @@ export function fieldOf(word: string, order: Order): Part {
     of,
     title: title ?? startCase(type === 'ref' ? name.replace(/Id$/, '') : name),
   };
-  return lookUp(MAKERS, type, 'type')(given, order);
+  return lookUp(FIELD_BUILDERS, type, 'type')(given, request);
 }

@@ -10,7 +10,7 @@ import { loadSchemas, type Setup } from '../assemble.ts';
 import type { Files } from './scaffold.ts';
 
 /** Returns the schemas as they would be with these files added. Throws if they would fail `check`. */
-export function trial(setup: Setup, folder: string, files: Files): Schemas {
+export function loadWithFiles(setup: Setup, folder: string, files: Files): Schemas {
   const drafts = Object.entries(pickBy(files, isObject)).map(([place, json]) => ({
     place,
     file: join(folder, place),
@@ -24,7 +24,7 @@ export function trial(setup: Setup, folder: string, files: Files): Schemas {
   );
 }
 
-export function expectAbsent(folder: string, files: Files): void {
+export function assertFilesAbsent(folder: string, files: Files): void {
   const taken = Object.keys(files).find((place) => existsSync(join(folder, place)));
   if (taken) throw new SetupError(`${join(folder, taken)} exists, so nothing was written.`);
 }
@@ -40,7 +40,7 @@ async function write(path: string, content: JsonObject | string, flag: 'w' | 'wx
   writeFileSync(path, text, { flag });
 }
 
-export async function create(folder: string, files: Files): Promise<void> {
+export async function createFiles(folder: string, files: Files): Promise<void> {
   for (const [place, content] of Object.entries(files)) {
     await write(join(folder, place), content, 'wx');
     console.log(`Created ${join(folder, place)}`);
@@ -48,11 +48,11 @@ export async function create(folder: string, files: Files): Promise<void> {
 }
 
 /** Merges entries into files, creating those that do not exist. */
-export async function extend(folder: string, additions: Record<string, JsonObject>): Promise<void> {
+export async function mergeIntoFiles(folder: string, additions: Record<string, JsonObject>): Promise<void> {
   for (const [place, addition] of Object.entries(additions)) {
     const path = join(folder, place);
     if (!existsSync(path)) {
-      await create(folder, { [place]: addition });
+      await createFiles(folder, { [place]: addition });
       continue;
     }
     const json = JSON.parse(new TextDecoder().decode(readFileSync(path))) as JsonObject;

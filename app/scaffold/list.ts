@@ -7,21 +7,21 @@ import { canSort } from '../../engine/schema/link/list.ts';
 import type { Entity, Field } from '../../engine/schema/model.ts';
 import { LIST_PARAMS, REPORT_PARAMS } from '../../engine/schema/protocol.ts';
 
-const MOST = { columns: 8, choices: 2 };
+const LIMITS = { columns: 8, choices: 2 };
 const RESERVED_PARAMS = [...LIST_PARAMS, ...REPORT_PARAMS].map((param) => param.toLowerCase());
 
-export function keyed(fields: Field[]): JsonObject {
+export function keyByName(fields: Field[]): JsonObject {
   return Object.fromEntries(fields.map(({ name }) => [name, {}]));
 }
 
 /** Returns the field that displays this one. For a ref that is the field with its label, if the entity has one. */
-export function shownAs(entity: Entity, field: Field): Field {
+export function displayFieldOf(entity: Entity, field: Field): Field {
   return field.target ? labelFieldOf(entity, field) : field;
 }
 
 /** The label, then the fields that a person can read, in the entity's order. */
 export function readableFields(entity: Entity): Field[] {
-  return uniq([entity.label, ...entity.fields.values()].map((field) => shownAs(entity, field))).filter(
+  return uniq([entity.label, ...entity.fields.values()].map((field) => displayFieldOf(entity, field))).filter(
     (field) =>
       field === entity.label ||
       (isSingleValued(field) && canSort(field) && !['ref', 'id'].includes(field.type)),
@@ -29,10 +29,10 @@ export function readableFields(entity: Entity): Field[] {
 }
 
 /** Builds filters for the first text field, the first choice fields and the first date field. */
-export function filtersOn(entity: Entity, shown: Field[]): JsonObject {
+export function buildFilters(entity: Entity, shown: Field[]): JsonObject {
   const fields = [...entity.fields.values()].filter(
     (field) =>
-      shown.includes(shownAs(entity, field)) &&
+      shown.includes(displayFieldOf(entity, field)) &&
       canSort(field) &&
       /^[a-z]/.test(field.name) &&
       !RESERVED_PARAMS.includes(field.name.toLowerCase()),
@@ -42,12 +42,12 @@ export function filtersOn(entity: Entity, shown: Field[]): JsonObject {
   const date = fields.find(isDate);
   return {
     ...(text && { [upperFirst(text.name)]: { op: 'contains' } }),
-    ...mapKeys(keyed(choices.slice(0, MOST.choices)), (_, name) => upperFirst(name)),
+    ...mapKeys(keyByName(choices.slice(0, LIMITS.choices)), (_, name) => upperFirst(name)),
     ...(date && { [upperFirst(date.name)]: { op: 'range' } }),
   };
 }
 
-function writesOn({ name, lifecycles }: Entity): Record<'actions' | 'rowActions', JsonObject> {
+function buildWriteActions({ name, lifecycles }: Entity): Record<'actions' | 'rowActions', JsonObject> {
   const transitions = lifecycles.flatMap((lifecycle) => [...lifecycle.transitions.keys()]);
   return {
     actions: { add: { create: {} }, import: { import: name } },
@@ -59,15 +59,15 @@ function writesOn({ name, lifecycles }: Entity): Record<'actions' | 'rowActions'
   };
 }
 
-export function listOf(entity: Entity, fields: Field[] | undefined, isEditable: boolean): JsonObject {
+export function buildList(entity: Entity, fields: Field[] | undefined, isEditable: boolean): JsonObject {
   const shown =
-    fields?.map((field) => shownAs(entity, field)) ?? readableFields(entity).slice(0, MOST.columns);
-  const writes = isEditable ? writesOn(entity) : undefined;
+    fields?.map((field) => displayFieldOf(entity, field)) ?? readableFields(entity).slice(0, LIMITS.columns);
+  const writes = isEditable ? buildWriteActions(entity) : undefined;
   const rowActions = { ...(entity.detail && { view: { detail: entity.name } }), ...writes?.rowActions };
   return {
     source: { entity: entity.name, ...(entity.closed && { closed: false }) },
-    filters: filtersOn(entity, shown),
-    columns: keyed(shown),
+    filters: buildFilters(entity, shown),
+    columns: keyByName(shown),
     export: {},
     ...writes,
     ...((entity.detail ?? writes) && { rowActions }),

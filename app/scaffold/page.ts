@@ -4,15 +4,22 @@ import { lineageOf } from '../../engine/schema/region-code.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import type { Entity, Field, Page } from '../../engine/schema/model.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import { copyOf } from './copy.ts';
-import { listOf } from './list.ts';
-import { reportOf } from './report.ts';
-import { commaList, inRegion, type Kind, lookUp, type Order, type Scaffold } from './scaffold.ts';
+import { copyPage } from './copy.ts';
+import { buildList } from './list.ts';
+import { buildReport } from './report.ts';
+import {
+  commaList,
+  inRegion,
+  type Generator,
+  lookUp,
+  type ScaffoldRequest,
+  type Scaffold,
+} from './scaffold.ts';
 
 /** The options that shape a page which is made from an entity. */
-const SHAPING = ['entity', 'fields', 'by', 'sum'];
+const ENTITY_OPTIONS = ['entity', 'fields', 'by', 'sum'];
 
-export function expectNewPage({ catalog, schemas, value }: Order, id: string): void {
+export function assertNewPage({ catalog, schemas, value }: ScaffoldRequest, id: string): void {
   if (!/^[A-Z]\w{0,59}\/[A-Za-z]\w{0,59}$/i.test(id)) {
     const example = `GasCylinder/${upperFirst(id.replace(/^.*\/|\.json$|\W/g, '')) || 'Large'}`;
     throw new SetupError(`A page is named Group/Page in Latin letters, such as ${example}; "${id}" is not.`);
@@ -22,56 +29,57 @@ export function expectNewPage({ catalog, schemas, value }: Order, id: string): v
   const ids = [catalog, ...below.map((code) => schemas.catalog(code))].flatMap(({ pages }) => [
     ...pages.keys(),
   ]);
-  const twin = ids.find((each) => each.toLowerCase() === id.toLowerCase());
-  if (twin)
-    throw new SetupError(`The page ${twin} exists. Choose another name, or start from it with --from.`);
+  const existing = ids.find((each) => each.toLowerCase() === id.toLowerCase());
+  if (existing)
+    throw new SetupError(`The page ${existing} exists. Choose another name, or start from it with --from.`);
 }
 
 /** Returns the entity's list pages in menu order, with those of the new page's group first. */
-function listsOf({ catalog, name }: Order, entity: Entity): Page[] {
+function listsOf({ catalog, name }: ScaffoldRequest, entity: Entity): Page[] {
   const group = name.slice(0, name.indexOf('/') + 1);
   const lists = filter(
     [...catalog.pages.values()],
     ({ list, kind }) => list.entity === entity && kind === 'list',
   );
-  return sortBy(lists, [({ id }) => !id.startsWith(group), ({ order }) => order, 'id']);
+  return sortBy(lists, [({ id }) => !id.startsWith(group), ({ order: request }) => request, 'id']);
 }
 
-function fieldsAt({ value }: Order, option: string, entity: Entity): Field[] | undefined {
+function readFields({ value }: ScaffoldRequest, option: string, entity: Entity): Field[] | undefined {
   const fields = commaList(value(option))?.map((name) =>
     lookUp(entity.fields, name, `field of ${entity.name}`),
   );
   return fields?.length ? fields : undefined;
 }
 
-function copied(order: Order, from: string, kind: Page['kind'], title: string): JsonObject {
-  const { catalog, schemas, value, flag } = order;
-  const stray = SHAPING.find(value) ?? (flag('editable') ? 'editable' : undefined);
-  if (stray) throw new SetupError(`--from copies a page as it is. Leave out --${stray}, and edit the file.`);
+function buildCopy(request: ScaffoldRequest, from: string, kind: Page['kind'], title: string): JsonObject {
+  const { catalog, schemas, value, flag } = request;
+  const unsupported = ENTITY_OPTIONS.find(value) ?? (flag('editable') ? 'editable' : undefined);
+  if (unsupported)
+    throw new SetupError(`--from copies a page as it is. Leave out --${unsupported}, and edit the file.`);
   const page = lookUp(catalog.pages, from, 'page');
   if (!page.hasSource) throw new SetupError(`${from} has no "source", so there is nothing to copy.`);
   if (kind === 'report' && !page.report)
     throw new SetupError(`${from} is no report. To count its rows, say --entity ${page.list.entity.name}.`);
-  return { ...copyOf(page, catalog, schemas.layersOf(value('region'))), title };
+  return { ...copyPage(page, catalog, schemas.layersOf(value('region'))), title };
 }
 
-function make(
-  order: Order,
+function generatePage(
+  request: ScaffoldRequest,
   kind: Page['kind'],
   bodyOf: (entity: Entity, lists: Page[]) => JsonObject,
 ): Scaffold {
-  const { name: id, catalog, value } = order;
-  expectNewPage(order, id);
+  const { name: id, catalog, value } = request;
+  assertNewPage(request, id);
   const [from, name] = [value('from'), value('entity')];
   const title = value('title') ?? startCase(id.split('/')[1]);
   const scaffold = (json: JsonObject): Scaffold => ({
     files: { [inRegion(value('region'), `pages/${id}.json`)]: json },
     page: id,
   });
-  if (from) return scaffold(copied(order, from, kind, title));
+  if (from) return scaffold(buildCopy(request, from, kind, title));
   if (!name) throw new SetupError('Say what it starts from, with --entity NAME or --from Group/Page.');
   const entity = lookUp(catalog.entities, name, 'entity');
-  const lists = listsOf(order, entity);
+  const lists = listsOf(request, entity);
   const [nearest] = lists;
   return scaffold({
     kind,
@@ -83,25 +91,29 @@ function make(
   });
 }
 
-const SHARED = ['entity', 'from', 'title', 'region', 'roles'];
+const SHARED_OPTIONS = ['entity', 'from', 'title', 'region', 'roles'];
 
-export const page: Kind = {
+export const page: Generator = {
   usage:
     'Group/Page (--entity NAME [--fields A,B] [--editable] | --from Group/Page) [--title TEXT] [--region CODE] [--roles A,B]',
-  values: [...SHARED, 'fields'],
+  values: [...SHARED_OPTIONS, 'fields'],
   flags: ['editable'],
-  make: (order) =>
-    make(order, 'list', (entity) =>
-      listOf(entity, fieldsAt(order, 'fields', entity), order.flag('editable')),
+  generate: (request) =>
+    generatePage(request, 'list', (entity) =>
+      buildList(entity, readFields(request, 'fields', entity), request.flag('editable')),
     ),
 };
 
-export const report: Kind = {
+export const report: Generator = {
   usage:
     'Group/Page (--entity NAME [--by A,B] [--sum A,B] | --from Group/Page) [--title TEXT] [--region CODE] [--roles A,B]',
-  values: [...SHARED, 'by', 'sum'],
-  make: (order) =>
-    make(order, 'report', (entity, [drill]) =>
-      reportOf(entity, { by: fieldsAt(order, 'by', entity), sums: fieldsAt(order, 'sum', entity), drill }),
+  values: [...SHARED_OPTIONS, 'by', 'sum'],
+  generate: (request) =>
+    generatePage(request, 'report', (entity, [drill]) =>
+      buildReport(entity, {
+        by: readFields(request, 'by', entity),
+        sums: readFields(request, 'sum', entity),
+        drill,
+      }),
     ),
 };

@@ -3,9 +3,9 @@ import { lineageOf } from '../../engine/schema/region-code.ts';
 import { isDivision } from '../../plugins/china/division-code.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { LISTED_NAMES, listedName } from '../../plugins/china/server/divisions.ts';
-import { commaList, inRegion, type Kind } from './scaffold.ts';
+import { commaList, inRegion, type Generator } from './scaffold.ts';
 
-const MOST_SUGGESTED = 20;
+const MAX_SUGGESTIONS = 20;
 
 /** The divisions that go by this name or, for a code, those beside it. */
 function suggestDivisions(given: string): string {
@@ -14,24 +14,24 @@ function suggestDivisions(given: string): string {
   const near = codes.filter((code) =>
     parent ? lineageOf(code).slice(-2).includes(parent) : given && listedName(code)?.includes(given),
   );
-  const named = near.slice(0, MOST_SUGGESTED).map((code) => `${code} ${listedName(code)}`);
+  const named = near.slice(0, MAX_SUGGESTIONS).map((code) => `${code} ${listedName(code)}`);
   return near.length > 0 ? `Did you mean ${named.join(', ')}?` : 'Give its Chinese name to find the code.';
 }
 
-export function notARegion(given: string): SetupError {
+export function unknownRegionError(given: string): SetupError {
   return new SetupError(
     `"${given}" is not the six-digit code of a listed division. ${suggestDivisions(given)}`,
   );
 }
 
-export const region: Kind = {
+export const region: Generator = {
   usage: 'CODE [--title TEXT] [--domains A,B]',
   values: ['title', 'domains'],
-  make({ name: code, catalog, value }) {
+  generate({ name: code, catalog, value }) {
     const name = listedName(code);
     const given = value('title');
     // The list lacks development zones, and whatever was made after it.
-    if (!name && !(given && isDivision(code))) throw notARegion(code);
+    if (!name && !(given && isDivision(code))) throw unknownRegionError(code);
     const inherited = catalog.region.title ?? '';
     const title = given ?? name + inherited;
     const english = given ? undefined : catalog.locales.en[inherited];

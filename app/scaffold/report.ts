@@ -2,16 +2,16 @@
 import { isDate } from '../../engine/schema/field-types/index.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import type { Entity, Field, Page } from '../../engine/schema/model.ts';
-import { filtersOn, keyed, readableFields, shownAs } from './list.ts';
+import { buildFilters, keyByName, readableFields, displayFieldOf } from './list.ts';
 
-interface Choices {
+interface ReportOptions {
   by?: Field[];
   sums?: Field[];
   /** The list page whose columns are used for the rows behind a count. */
   drill?: Page;
 }
 
-function likelyGroup(entity: Entity): Field {
+function defaultGroupField(entity: Entity): Field {
   const fields = readableFields(entity).filter(({ visibleTo, personal }) => !visibleTo && !personal);
   return (
     fields.find(({ type }) => type === 'enum') ??
@@ -22,9 +22,9 @@ function likelyGroup(entity: Entity): Field {
   );
 }
 
-export function reportOf(
+export function buildReport(
   entity: Entity,
-  { by = [likelyGroup(entity)], sums = [], drill }: Choices,
+  { by = [defaultGroupField(entity)], sums = [], drill }: ReportOptions,
 ): JsonObject {
   const days = by.filter((field) => isDate(field) && field.type !== 'month');
   const measures: JsonObject = {
@@ -38,9 +38,9 @@ export function reportOf(
       ...(days.length > 0 && { buckets: Object.fromEntries(days.map(({ name }) => [name, 'month'])) }),
       measures,
     },
-    filters: filtersOn(entity, readableFields(entity)),
+    filters: buildFilters(entity, readableFields(entity)),
     columns: {
-      ...keyed(by.map((field) => shownAs(entity, field))),
+      ...keyByName(by.map((field) => displayFieldOf(entity, field))),
       ...Object.fromEntries(Object.keys(measures).map((name) => [name, {}])),
     },
     ...(by.length === 1 && { chart: { series: { rowCount: 'bar' } } }),

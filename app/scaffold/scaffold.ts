@@ -8,17 +8,17 @@ import { SetupError } from '../../engine/server/errors.ts';
 /** Files by their path in the schemas folder. The value is a schema, or the text of another kind of file. */
 export type Files = Record<string, JsonObject | string>;
 
-export interface Order {
+export interface ScaffoldRequest {
   value: (option: string) => string | undefined;
   flag: (option: string) => boolean;
   name: string;
   /** The positional arguments after the name. */
-  more: string[];
+  args: string[];
   schemas: Schemas;
   /** The catalog of --region, or the base catalog. */
   catalog: Catalog;
   /** Returns the schemas as they would be with these files added. */
-  trial: (files: Files) => Schemas;
+  withFiles: (files: Files) => Schemas;
 }
 
 export interface Scaffold {
@@ -31,12 +31,12 @@ export interface Scaffold {
   next?: string[];
 }
 
-export interface Kind {
+export interface Generator {
   usage: string;
   values: string[];
   flags?: string[];
-  takesMore?: boolean;
-  make(order: Order): Scaffold;
+  takesArgs?: boolean;
+  generate(request: ScaffoldRequest): Scaffold;
 }
 
 export function lookUp<T>(things: Map<string, T>, name: string, what: string): T {

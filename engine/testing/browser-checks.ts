@@ -4,9 +4,9 @@ import type { Browser, Page as Tab } from 'playwright-core';
 import { captionColumnOf, exportedColumns, exportedRow } from '../schema/view/export-sheet.ts';
 import type { ListReply, PageView } from '../schema/view/views.ts';
 import { storageWith } from './chromium.ts';
-import type { Check, Subject, Target } from './subject.ts';
+import type { Check, PageUnderTest, Target } from './page-under-test.ts';
 
-const squeeze = (text: string | number): string => String(text).replace(/\s+/g, ' ').trim();
+const collapseSpaces = (text: string | number): string => String(text).replace(/\s+/g, ' ').trim();
 
 /**
  * All pages of one caller are opened in the same tab, as from the menu, because starting the app is the slowest step.
@@ -18,12 +18,12 @@ export async function tabFor(browser: Browser, target: Target, token: string | u
   const known = tabs.get(key);
   if (known?.isClosed() === false) return known;
   const tab = await browser.newPage({ storageState: storageWith(target.origin, token) });
-  await target.restrain?.(tab);
+  await target.limitRequests?.(tab);
   tabs.set(key, tab);
   return tab;
 }
 
-function visit(tab: Tab, url: string): Promise<unknown> {
+function navigate(tab: Tab, url: string): Promise<unknown> {
   if (tab.url() === 'about:blank' || tab.url() === url) return tab.goto(url);
   return tab.evaluate((address) => {
     history.pushState(null, '', address);
@@ -32,7 +32,7 @@ function visit(tab: Tab, url: string): Promise<unknown> {
 }
 
 /** Waits for plugins' cells and screens to load, so that their errors are seen. */
-function pluginsDrawn(tab: Tab): Promise<void> {
+function waitForPlugins(tab: Tab): Promise<void> {
   return tab.locator('.plugin-loading').first().waitFor({ state: 'detached', timeout: 10_000 });
 }
 
@@ -40,11 +40,11 @@ function pluginsDrawn(tab: Tab): Promise<void> {
 async function showsList(tab: Tab, { id, screen }: PageView): Promise<boolean> {
   if (!screen?.includes('/')) return true;
   await tab.locator(`[data-page="${id}"]`).waitFor({ state: 'attached' });
-  await pluginsDrawn(tab);
+  await waitForPlugins(tab);
   return (await tab.locator('.panel.list').count()) > 0;
 }
 
-async function checkScreen(browser: Browser, { target, view, token, address }: Subject): Promise<void> {
+async function checkScreen(browser: Browser, { target, view, token, address }: PageUnderTest): Promise<void> {
   const tab = await tabFor(browser, target, token);
   try {
     const errors: string[] = [];
@@ -59,21 +59,21 @@ async function checkScreen(browser: Browser, { target, view, token, address }: S
     );
     // If the screen shows no list, nothing awaits this promise.
     answer.catch(noop);
-    await visit(tab, target.origin + address);
+    await navigate(tab, target.origin + address);
     if (!(await showsList(tab, view))) return expectNoError();
     const { list, summary } = (await (await answer).json()) as ListReply;
     assert.ok(list.length > 0, 'the page opens with no rows');
     const rows = tab.locator('tbody tr[data-row-key]');
     await rows.nth(list.length - 1).waitFor({ timeout: 10_000 });
-    await pluginsDrawn(tab);
+    await waitForPlugins(tab);
 
     const columns = exportedColumns(view).filter(({ tab: only }) => !only || only === view.tabs?.[0]?.name);
     const shown = async (cells: typeof rows): Promise<string[]> =>
-      (await cells.allTextContents()).slice(0, columns.length).map(squeeze);
+      (await cells.allTextContents()).slice(0, columns.length).map(collapseSpaces);
     assert.deepEqual(
       await shown(tab.locator('thead th.value-cell:not(.ant-table-cell-fix-right)')),
       // Headers under a group are in a second row.
-      sortBy(columns, ({ group }) => group !== undefined).map(({ title }) => squeeze(title)),
+      sortBy(columns, ({ group }) => group !== undefined).map(({ title }) => collapseSpaces(title)),
       'the headers differ from the schema',
     );
     // A plugin's cell may render its value in any way, so it is not compared.
@@ -82,7 +82,7 @@ async function checkScreen(browser: Browser, { target, view, token, address }: S
     for (const [index, row] of list.slice(0, 5).entries()) {
       assert.deepEqual(
         plain(await shown(rows.nth(index).locator('td.value-cell'))),
-        plain(exportedRow(row, columns).map(squeeze)),
+        plain(exportedRow(row, columns).map(collapseSpaces)),
         `row ${index + 1} differs from the answer`,
       );
     }
@@ -91,7 +91,7 @@ async function checkScreen(browser: Browser, { target, view, token, address }: S
         plain(texts).filter((_, index) => columns[index] !== captionColumnOf(view));
       assert.deepEqual(
         figures(await shown(tab.locator('tfoot td.value-cell'))),
-        figures(exportedRow(summary, columns).map(squeeze)),
+        figures(exportedRow(summary, columns).map(collapseSpaces)),
         'the summary row differs from the answer',
       );
     }
@@ -106,11 +106,11 @@ async function checkScreen(browser: Browser, { target, view, token, address }: S
   }
 }
 
-export function browserChecks(subject: Subject, browser: Browser): Check[] {
+export function browserChecks(tested: PageUnderTest, browser: Browser): Check[] {
   return [
     {
       name: 'Chromium shows its headers and rows, with no console error',
-      run: () => checkScreen(browser, subject),
+      run: () => checkScreen(browser, tested),
     },
   ];
 }

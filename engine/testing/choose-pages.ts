@@ -1,7 +1,7 @@
 import { map, uniq } from 'lodash-es';
 import { suggest } from '../schema/load/problem.ts';
 import { SetupError } from '../server/errors.ts';
-import type { ListedPage } from './subject.ts';
+import type { ListedPage } from './page-under-test.ts';
 
 const groupOf = ({ id }: ListedPage): string => id.replace(/\/.*/, '');
 

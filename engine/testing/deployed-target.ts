@@ -3,13 +3,13 @@ import { isHttpUrl } from '../schema/configure/hosts.ts';
 import { lineageOf } from '../schema/region-code.ts';
 import type { PageSummary, SiteView } from '../schema/view/views.ts';
 import { SetupError } from '../server/errors.ts';
-import { politeCalls } from './polite-calls.ts';
-import type { ListedPage, Target } from './subject.ts';
+import { createThrottledClient } from './throttled-client.ts';
+import type { ListedPage, Target } from './page-under-test.ts';
 
 /** Page ids become file names, so an id of any other form is ignored. */
 const PAGE_ID = /^\w+\/\w+$/;
 
-async function askSite(
+async function fetchSite(
   { origin, fetch }: Pick<Target, 'origin' | 'fetch'>,
   token?: string,
 ): Promise<SiteView> {
@@ -32,23 +32,23 @@ async function askSite(
 }
 
 /** Connects to the server. If a `region` is given, verifies that the token's account gets that region's pages. */
-export async function reachTarget(url: string, token: string, region?: string): Promise<Target> {
+export async function connectToTarget(url: string, token: string, region?: string): Promise<Target> {
   if (!isHttpUrl(url))
     throw new SetupError(`--url takes an address that starts with http:// or https://, not "${url}".`);
   if (!/^[!-~]+$/.test(token))
     throw new SetupError('The token has spaces or other characters that no token has. Copy it again.');
   const { origin } = new URL(url);
-  const server = { origin, ...politeCalls(origin) };
+  const server = { origin, ...createThrottledClient(origin) };
   // The token is sent only once the address is known to be the right kind of server.
-  const open = await askSite(server);
-  const { code } = await askSite(server, token);
+  const open = await fetchSite(server);
+  const { code } = await fetchSite(server, token);
 
   const isElsewhere = (division?: string): boolean => !!region && !lineageOf(division).includes(region);
   if (isElsewhere(code))
     throw new SetupError(
       `The token's account gets the pages of ${code}. To test ${region}, give the token of an account there.`,
     );
-  const obstacle = isElsewhere(open.code)
+  const skipReason = isElsewhere(open.code)
     ? `at this address the public gets the pages of ${open.code}, not of ${region}`
     : undefined;
   const listing = await server.fetch('/api/pages', token);
@@ -56,7 +56,12 @@ export async function reachTarget(url: string, token: string, region?: string): 
     throw new SetupError(`${origin} lists no pages: /api/pages gave status ${listing.status}.`);
   const pages: ListedPage[] = [
     ...((await listing.json()) as PageSummary[]),
-    ...open.publicPages.map(({ id, title, route }) => ({ id, title, publicRoute: route, obstacle })),
+    ...open.publicPages.map(({ id, title, route }) => ({
+      id,
+      title,
+      publicRoute: route,
+      skipReason,
+    })),
   ];
   return {
     ...server,

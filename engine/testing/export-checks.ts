@@ -9,7 +9,7 @@ import {
 } from '../schema/view/export-sheet.ts';
 import type { Values } from '../schema/json.ts';
 import { withParams } from '../schema/url.ts';
-import type { Check, Subject } from './subject.ts';
+import type { Check, PageUnderTest } from './page-under-test.ts';
 
 /** Reads the first sheet of a workbook, including its header, as raw values or as formatted texts. */
 export function cellsOf(workbook: ArrayBuffer | Uint8Array, asShown = false): (string | number)[][] {
@@ -25,19 +25,16 @@ export function cellsOf(workbook: ArrayBuffer | Uint8Array, asShown = false): (s
   });
 }
 
-export function fetchExport(subject: Subject, token: string | undefined): Promise<Response> {
+export function fetchExport(tested: PageUnderTest, token: string | undefined): Promise<Response> {
   // It asks for page 2 on purpose: an export must have every row, whichever page the user was on.
-  return subject.fetch(
-    withParams(subject.view.url, { isExport: true, PageIndex: 2, CountPerPage: 5 }),
-    token,
-  );
+  return tested.fetch(withParams(tested.view.url, { isExport: true, PageIndex: 2, CountPerPage: 5 }), token);
 }
 
-async function checkExport(subject: Subject, limit: number): Promise<string | void> {
-  const { view, rows, total, target } = subject;
-  if (target.isDeployed && !subject.isWhole && total <= limit)
+async function checkExport(tested: PageUnderTest, limit: number): Promise<string | void> {
+  const { view, rows, total, target } = tested;
+  if (target.isDeployed && !tested.hasAllRows && total <= limit)
     return `an export of ${total} rows would burden a server that is in use`;
-  const response = await fetchExport(subject, subject.token);
+  const response = await fetchExport(tested, tested.token);
   if (total > limit)
     return assert.match(
       await response.text(),
@@ -57,7 +54,7 @@ async function checkExport(subject: Subject, limit: number): Promise<string | vo
       row.filter((_, index) => columns[index] !== captionColumnOf(view));
     assert.deepEqual(
       figures(cells.pop()),
-      figures(expected(subject.summary)),
+      figures(expected(tested.summary)),
       'the export does not end with the summary',
     );
   }
@@ -68,9 +65,9 @@ async function checkExport(subject: Subject, limit: number): Promise<string | vo
   );
 }
 
-export function exportChecks(subject: Subject): Check[] {
-  const offered = subject.view.export;
-  return offered && subject.view.hasSource
-    ? [{ name: 'the export equals the list', run: () => checkExport(subject, offered.limit) }]
+export function exportChecks(tested: PageUnderTest): Check[] {
+  const offered = tested.view.export;
+  return offered && tested.view.hasSource
+    ? [{ name: 'the export equals the list', run: () => checkExport(tested, offered.limit) }]
     : [];
 }

@@ -4,7 +4,7 @@ import { castArray, map, uniq } from 'lodash-es';
 import { isEmpty, type Row, type Scalar } from '../schema/json.ts';
 import type { UrlParams } from '../schema/url.ts';
 import type { FilterView } from '../schema/view/views.ts';
-import type { Check, Subject } from './subject.ts';
+import type { Check, PageUnderTest } from './page-under-test.ts';
 
 interface Probe {
   params: UrlParams;
@@ -26,7 +26,7 @@ function flatten(nodes: TreeNode[]): TreeNode[] {
 }
 
 async function probesOf(
-  subject: Subject,
+  tested: PageUnderTest,
   filter: FilterView,
   value: Scalar,
   other: Scalar,
@@ -64,7 +64,7 @@ async function probesOf(
       ];
     }
     case 'under': {
-      const nodes = flatten(filter.dropdown ? await subject.get<TreeNode[]>(filter.dropdown.url) : []);
+      const nodes = flatten(filter.dropdown ? await tested.get<TreeNode[]>(filter.dropdown.url) : []);
       const above = nodes
         .map((node) => map(flatten([node]), filter.dropdown?.value ?? 'id') as Scalar[])
         .filter((below) => below.includes(value));
@@ -78,22 +78,22 @@ async function probesOf(
 
 /** Tests one filter. `also` is called with the parameters of each request that has passed. */
 export async function checkFilterOn(
-  subject: Subject,
+  tested: PageUnderTest,
   filter: FilterView,
   also?: (params: UrlParams) => Promise<void>,
 ): Promise<string | void> {
-  const { rows, filteredFields } = subject;
+  const { rows, filteredFields } = tested;
   const row = rows.find((each) => valuesOf(each, filter).length > 0);
   const [value] = row ? valuesOf(row, filter) : [];
   if (!row || value === undefined) return `no row has a value in ${filter.field}`;
   const other = rows.flatMap((each) => valuesOf(each, filter)).find((each) => each !== value) ?? value;
-  const probes = await probesOf(subject, filter, value, other);
+  const probes = await probesOf(tested, filter, value, other);
   if (probes.length === 0) return 'it has no dropdown to take its tree from';
 
   for (const { params, matches } of probes) {
     const asked = JSON.stringify(params);
     const isMatch = (each: Row): boolean => valuesOf(each, filter).some(matches);
-    const { totalCount, list } = await subject.list({
+    const { totalCount, list } = await tested.list({
       ...params,
       ExtraFields: filteredFields.filter((field) => field === filter.field),
     });
@@ -104,15 +104,15 @@ export async function checkFilterOn(
     );
     assert.ok(!stray, `${asked} kept row ${stray?.id}, which has ${JSON.stringify(stray?.[filter.field])}`);
     const expected = rows.filter(isMatch).length;
-    if (subject.isWhole)
+    if (tested.hasAllRows)
       assert.equal(totalCount, expected, `${asked} counts ${totalCount} rows, but ${expected} match`);
     await also?.(params);
   }
 }
 
-export function filterChecks(subject: Subject): Check[] {
-  return subject.view.filters.map((filter) => ({
+export function filterChecks(tested: PageUnderTest): Check[] {
+  return tested.view.filters.map((filter) => ({
     name: `filters by ${filter.name}`,
-    run: () => checkFilterOn(subject, filter),
+    run: () => checkFilterOn(tested, filter),
   }));
 }

@@ -4,7 +4,7 @@ import { groupBy } from 'lodash-es';
 import { formatInstant } from '../schema/calendar.ts';
 import styles from './html-report.css?raw';
 import { Markup, markup } from './markup.ts';
-import { countsOf, type PageRun, type Result, type Run, tally } from './results.ts';
+import { countsOf, type PageRun, type Result, type Run, formatCounts } from './results.ts';
 
 export const SCREENSHOTS = 'screenshots';
 
@@ -36,7 +36,7 @@ function article(page: PageRun): Markup {
 <article id="${id}" class="${outcomeOf(page)}">
   <div>
     <h3>${id} <span lang="zh">${title}</span></h3>
-    <p>${tally(results)} in ${seconds.toFixed(1)} s</p>
+    <p>${formatCounts(results)} in ${seconds.toFixed(1)} s</p>
     ${[failed, skipped].map((some) => some && resultList(some))}
     ${passed && markup`<details><summary>What passed</summary>${resultList(passed)}</details>`}
   </div>
@@ -44,7 +44,7 @@ function article(page: PageRun): Markup {
 </article>`;
 }
 
-export function htmlReport({ place, region, start, seconds, pages }: Run): string {
+export function htmlReport({ description, region, start, seconds, pages }: Run): string {
   const all = pages.flatMap(({ results }) => results);
   const byOutcome = groupBy(pages, outcomeOf);
   const sections = Object.entries(SECTIONS).map(([outcome, heading]) => {
@@ -58,11 +58,11 @@ export function htmlReport({ place, region, start, seconds, pages }: Run): strin
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
-<title>Smoke tests: ${tally(all)}</title>
+<title>Smoke tests: ${formatCounts(all)}</title>
 <style>${new Markup(styles)}</style>
 <header class="${byOutcome.failed ? 'failed' : 'passed'}">
-  <h1>${tally(all)}</h1>
-  <p>Smoke tests of ${place}, in region ${region}. Started ${formatInstant(start)}, took ${Math.round(seconds)} s.</p>
+  <h1>${formatCounts(all)}</h1>
+  <p>Smoke tests of ${description}, in region ${region}. Started ${formatInstant(start)}, took ${Math.round(seconds)} s.</p>
   <nav>${byOutcome.failed?.map(({ id }) => markup`<a href="#${id}">${id}</a>`)}</nav>
 </header>
 ${sections}

@@ -7,14 +7,14 @@ import { LOG_TABLE } from '../server/audit-log.ts';
 import { createServer } from '../server/http/server.ts';
 import { catalogFor, type Runtime } from '../server/runtime.ts';
 import type { Authenticate } from '../server/plugin.ts';
-import { bearing, type Target } from './subject.ts';
+import { authorizationHeader, type Target } from './page-under-test.ts';
 import { tableChecks } from './table-checks.ts';
 
 /** No account can have this name. */
-export const STAND_IN = '(smoke)';
+export const SIMULATED_USER = '(smoke)';
 
 /** Each kind of user other than the manager, with a reach that no row is within. */
-export function outsiderKinds({ schemas }: Runtime): [kind: string, reach: Caller['reach']][] {
+export function outOfScopeKinds({ schemas }: Runtime): [kind: string, reach: Caller['reach']][] {
   if (schemas.organisations.size === 0) return [[ORDINARY, undefined]];
   return [...schemas.organisations.values()].map(({ kind, byRegion }) => [
     kind,
@@ -31,34 +31,39 @@ export async function startTarget(
   webRoot: string,
   manager: string,
 ): Promise<Target & { close: () => Promise<void> }> {
-  const { registry: parts } = runtime;
+  const { registry } = runtime;
   const { pages, disabled, region } = catalogFor(runtime);
   const grants = new Map([...pages.values()].map((page) => [page.id, new Set(grantableOn(page))]));
 
-  const standIns = new Map<string, Caller>();
+  const callersByToken = new Map<string, Caller>();
   const tokenOf = (caller: Pick<Caller, 'kind' | 'grants' | 'reach' | 'features'>): string => {
     const token = randomUUID();
-    standIns.set(token, { ...caller, role: STAND_IN, login: STAND_IN, name: STAND_IN });
+    callersByToken.set(token, {
+      ...caller,
+      role: SIMULATED_USER,
+      login: SIMULATED_USER,
+      name: SIMULATED_USER,
+    });
     return token;
   };
   // Looking the manager's session up for every call would be a fifth of the database's work.
-  for (const authenticate of parts.authenticators) {
+  for (const authenticate of registry.authenticators) {
     const caller = await authenticate(manager, runtime, { isPolling: false });
-    if (caller) standIns.set(manager, caller);
+    if (caller) callersByToken.set(manager, caller);
   }
   // The configuration is reloaded when a page is opened, and is reused for that page's other requests.
-  const standIn: Authenticate = (token, { configuration }, { path }) => {
-    const caller = standIns.get(token);
+  const authenticateSimulated: Authenticate = (token, { configuration }, { path }) => {
+    const caller = callersByToken.get(token);
     const revision = path?.startsWith('/api/pages') ? undefined : configuration.revision;
     return Promise.resolve(caller && { ...caller, revision });
   };
-  const authenticators = [standIn, ...parts.authenticators];
+  const authenticators = [authenticateSimulated, ...registry.authenticators];
   const unlimited = { calls: Number.MAX_SAFE_INTEGER, exports: Number.MAX_SAFE_INTEGER };
   const server = await createServer(
-    { ...runtime, registry: { ...parts, authenticators } },
+    { ...runtime, registry: { ...registry, authenticators } },
     { webRoot, publicLimits: unlimited },
   );
-  const kinds = outsiderKinds(runtime);
+  const kinds = outOfScopeKinds(runtime);
   const origin = await server.listen({ port: 0, host: '127.0.0.1' });
   return {
     origin,
@@ -70,9 +75,9 @@ export async function startTarget(
       showsLog: (page.report?.sides ?? [page.list]).map(({ entity }) => entity.table).includes(LOG_TABLE),
     })),
     isDeployed: false,
-    standIns: {
-      stranger: tokenOf({ kind: kinds[0]?.[0] ?? '' }),
-      outsidersOf(id) {
+    simulatedCallers: {
+      withoutPages: tokenOf({ kind: kinds[0]?.[0] ?? '' }),
+      outOfScope(id) {
         const { hasSource, list, report, needs } = getOrThrow(pages, id);
         const entities = (report?.sides ?? [list]).map(({ entity }) => entity);
         const limited = kinds.filter(
@@ -86,8 +91,8 @@ export async function startTarget(
         );
       },
     },
-    tableChecks: (subject) => tableChecks(runtime, getOrThrow(pages, subject.page.id), subject),
-    fetch: (url, token) => fetch(origin + url, { headers: bearing(token) }),
+    tableChecks: (tested) => tableChecks(runtime, getOrThrow(pages, tested.page.id), tested),
+    fetch: (url, token) => fetch(origin + url, { headers: authorizationHeader(token) }),
     close: () => server.close(),
   };
 }

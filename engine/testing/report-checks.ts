@@ -7,12 +7,12 @@ import { MAX_PAGE_SIZE } from '../schema/protocol.ts';
 import type { UrlParams } from '../schema/url.ts';
 import type { ColumnView, FilterView } from '../schema/view/views.ts';
 import { checkFilterOn } from './filter-checks.ts';
-import type { Check, Subject } from './subject.ts';
+import type { Check, PageUnderTest } from './page-under-test.ts';
 
 /** Of a longer report, this many rows are opened, spread from the first to the last. */
-const MOST_ROWS = 30;
+const MAX_ROWS = 30;
 
-function measuresOf({ view }: Subject, ...kinds: Measure['kind'][]): ColumnView[] {
+function measuresOf({ view }: PageUnderTest, ...kinds: Measure['kind'][]): ColumnView[] {
   return view.columns.filter(({ name }) => kinds.some((kind) => view.report?.measures[name]?.kind === kind));
 }
 
@@ -21,14 +21,14 @@ function measuresOf({ view }: Subject, ...kinds: Measure['kind'][]): ColumnView[
  * it partly full.
  */
 async function expectRowsBehind(
-  subject: Subject,
+  tested: PageUnderTest,
   row: Values,
   name: string,
   filters: UrlParams = {},
 ): Promise<void> {
   const cell = Number(row[name]);
   const size = range(2, MAX_PAGE_SIZE).find((each) => cell % each !== 0) ?? 1;
-  const { totalCount, list } = await subject.list({
+  const { totalCount, list } = await tested.list({
     ...filters,
     DrillRow: row.key as string | undefined,
     DrillColumn: name,
@@ -40,21 +40,21 @@ async function expectRowsBehind(
   assert.equal(list.length, cell % size, `${place} is ${cell}, but that is not where its rows end`);
 }
 
-async function checkDrills(subject: Subject, { name }: ColumnView): Promise<void> {
-  const { rows, summary } = subject;
-  const step = Math.max(1, (rows.length - 1) / (MOST_ROWS - 1));
-  const opened = compact(times(Math.min(rows.length, MOST_ROWS), (index) => rows[Math.round(index * step)]));
-  for (const row of [summary, ...opened]) await expectRowsBehind(subject, row, name);
+async function checkDrills(tested: PageUnderTest, { name }: ColumnView): Promise<void> {
+  const { rows, summary } = tested;
+  const step = Math.max(1, (rows.length - 1) / (MAX_ROWS - 1));
+  const opened = compact(times(Math.min(rows.length, MAX_ROWS), (index) => rows[Math.round(index * step)]));
+  for (const row of [summary, ...opened]) await expectRowsBehind(tested, row, name);
 }
 
-function checkSummary(subject: Subject): string | void {
-  if (!subject.isWhole) return 'it has too many rows to add up';
-  for (const { name } of measuresOf(subject, 'count', 'sum')) {
+function checkSummary(tested: PageUnderTest): string | void {
+  if (!tested.hasAllRows) return 'it has too many rows to add up';
+  for (const { name } of measuresOf(tested, 'count', 'sum')) {
     const added = round(
-      sumBy(subject.rows, (row) => Number(row[name])),
+      sumBy(tested.rows, (row) => Number(row[name])),
       6,
     );
-    const said = subject.summary[name];
+    const said = tested.summary[name];
     assert.equal(
       round(Number(said), 6),
       added,
@@ -64,11 +64,11 @@ function checkSummary(subject: Subject): string | void {
 }
 
 /** However the groups are weighted, the overall average lies between the smallest and the largest group average. */
-function checkAverages(subject: Subject): string | void {
-  if (!subject.isWhole) return 'it has too many rows to compare';
-  for (const { name } of measuresOf(subject, 'average')) {
-    const values = map(subject.rows, name).filter(isNumber);
-    const said = subject.summary[name];
+function checkAverages(tested: PageUnderTest): string | void {
+  if (!tested.hasAllRows) return 'it has too many rows to compare';
+  for (const { name } of measuresOf(tested, 'average')) {
+    const values = map(tested.rows, name).filter(isNumber);
+    const said = tested.summary[name];
     assert.ok(
       isNumber(said) ? said >= Math.min(...values) && said <= Math.max(...values) : values.length === 0,
       `the summary says ${String(said)} in ${name}, which is no average of its rows`,
@@ -76,44 +76,44 @@ function checkAverages(subject: Subject): string | void {
   }
 }
 
-async function checkSummaryStays(subject: Subject): Promise<void> {
-  const { summary } = await subject.list({ CountPerPage: 2, PageIndex: 2 });
-  assert.deepEqual(summary, subject.summary, 'the summary changes with the page');
+async function checkSummaryStays(tested: PageUnderTest): Promise<void> {
+  const { summary } = await tested.list({ CountPerPage: 2, PageIndex: 2 });
+  assert.deepEqual(summary, tested.summary, 'the summary changes with the page');
 }
 
 /**
  * Tests the filter on the rows behind a count, as on any list. With the filter set, each count in the summary must
  * still match its rows.
  */
-async function checkFilter(subject: Subject, filter: FilterView): Promise<string | void> {
-  const counts = measuresOf(subject, 'count', 'distinct');
+async function checkFilter(tested: PageUnderTest, filter: FilterView): Promise<string | void> {
+  const counts = measuresOf(tested, 'count', 'distinct');
   const ofSource = counts.filter(({ name }) => {
-    const measure = subject.view.report?.measures[name];
+    const measure = tested.view.report?.measures[name];
     return measure?.kind === 'count' && !measure.isBeside;
   });
-  const widest = maxBy(ofSource, ({ name }) => subject.summary[name]);
+  const widest = maxBy(ofSource, ({ name }) => tested.summary[name]);
   if (!widest) return 'no count of the source has rows to take a value from';
-  const behind = await subject.behind(widest.name);
+  const behind = await tested.drillDown(widest.name);
   return checkFilterOn(behind, filter, async (params) => {
-    const { summary = {} } = await subject.list({ ...params, CountPerPage: 1 });
-    for (const { name } of counts) await expectRowsBehind(subject, summary, name, params);
+    const { summary = {} } = await tested.list({ ...params, CountPerPage: 1 });
+    for (const { name } of counts) await expectRowsBehind(tested, summary, name, params);
   });
 }
 
-export function reportChecks(subject: Subject): Check[] {
+export function reportChecks(tested: PageUnderTest): Check[] {
   return [
-    ...measuresOf(subject, 'count', 'distinct').map((column) => ({
+    ...measuresOf(tested, 'count', 'distinct').map((column) => ({
       name: `${column.name} equals the rows behind it`,
-      run: () => checkDrills(subject, column),
+      run: () => checkDrills(tested, column),
     })),
-    { name: 'counts and sums add up to the summary', run: () => checkSummary(subject) },
-    ...(measuresOf(subject, 'average').length > 0
-      ? [{ name: "the summary's averages lie among the rows'", run: () => checkAverages(subject) }]
+    { name: 'counts and sums add up to the summary', run: () => checkSummary(tested) },
+    ...(measuresOf(tested, 'average').length > 0
+      ? [{ name: "the summary's averages lie among the rows'", run: () => checkAverages(tested) }]
       : []),
-    { name: 'the summary is the same on every page', run: () => checkSummaryStays(subject) },
-    ...subject.view.filters.map((filter) => ({
+    { name: 'the summary is the same on every page', run: () => checkSummaryStays(tested) },
+    ...tested.view.filters.map((filter) => ({
       name: `filters by ${filter.name}`,
-      run: () => checkFilter(subject, filter),
+      run: () => checkFilter(tested, filter),
     })),
   ];
 }

@@ -21,7 +21,7 @@ export interface PageRun {
 
 export interface Run {
   /** What was tested, in words. */
-  place: string;
+  description: string;
   region?: string;
   start: Date;
   seconds: number;
@@ -32,7 +32,7 @@ export function countsOf(results: Result[]): Record<Result['outcome'], number> {
   return { passed: 0, failed: 0, skipped: 0, ...countBy(results, 'outcome') };
 }
 
-export function tally(results: Result[]): string {
+export function formatCounts(results: Result[]): string {
   const { passed, failed, skipped } = countsOf(results);
   return `${passed} passed, ${failed} failed, ${skipped} skipped`;
 }

@@ -7,7 +7,7 @@ import { isObject, type Json } from '../schema/json.ts';
 import { MAX_PAGE_SIZE } from '../schema/protocol.ts';
 import { compareText, sortsAsText } from '../schema/text-order.ts';
 import type { ColumnView } from '../schema/view/views.ts';
-import type { Check, Subject } from './subject.ts';
+import type { Check, PageUnderTest } from './page-under-test.ts';
 
 const isText = (value: Json): value is string => typeof value === 'string';
 
@@ -36,26 +36,26 @@ const SHAPES: Record<ValueKind['type'], (value: Json, kind: ValueKind) => boolea
   tags: (value, kind) => Array.isArray(value) && value.every((each) => SHAPES.enum(each, kind)),
 };
 
-async function checkShape(subject: Subject): Promise<void> {
-  const { columns, rowColor, rowActions, parent } = subject.view;
+async function checkShape(tested: PageUnderTest): Promise<void> {
+  const { columns, rowColor, rowActions, parent } = tested.view;
   const declared = [...columns, ...(rowColor ? [rowColor] : [])];
   const keys = new Set([
-    subject.rowKey,
+    tested.rowKey,
     ...map(declared, 'name'),
     ...(parent ? [parent] : []),
     ...(rowActions.some(({ conditional }) => conditional) ? ['rowActions'] : []),
   ]);
-  for (const row of (await subject.list({})).list) {
+  for (const row of (await tested.list({})).list) {
     assert.deepEqual(
       new Set(Object.keys(row)),
       keys,
-      `row ${String(row[subject.rowKey])} has the keys ${Object.keys(row).join(', ')}`,
+      `row ${String(row[tested.rowKey])} has the keys ${Object.keys(row).join(', ')}`,
     );
     for (const column of declared) {
       const value = row[column.name] ?? null;
       assert.ok(
         value === null || SHAPES[column.type](value, column),
-        `${column.name} of row ${String(row[subject.rowKey])} is ${JSON.stringify(value)}, not of type ${column.type}`,
+        `${column.name} of row ${String(row[tested.rowKey])} is ${JSON.stringify(value)}, not of type ${column.type}`,
       );
     }
   }
@@ -74,11 +74,11 @@ function comparer(
   };
 }
 
-async function checkSort(subject: Subject, column: ColumnView): Promise<void> {
+async function checkSort(tested: PageUnderTest, column: ColumnView): Promise<void> {
   const { name } = column;
   for (const [order, direction] of Object.entries({ asc: 1, desc: -1 })) {
-    const values = map((await subject.list({ SortField: name, SortOrder: order })).list, name) as Json[];
-    const known = subject.isWhole ? (map(subject.rows, name) as Json[]) : values;
+    const values = map((await tested.list({ SortField: name, SortOrder: order })).list, name) as Json[];
+    const known = tested.hasAllRows ? (map(tested.rows, name) as Json[]) : values;
     assert.deepEqual(
       values,
       known.toSorted(comparer(column, direction)).slice(0, values.length),
@@ -88,10 +88,10 @@ async function checkSort(subject: Subject, column: ColumnView): Promise<void> {
   }
 }
 
-async function checkPaging(subject: Subject): Promise<void> {
-  const { rows, total, view } = subject;
-  assert.equal(new Set(map(rows, subject.rowKey)).size, rows.length, 'a row is on two pages');
-  if (rows.length % MAX_PAGE_SIZE !== 0 || subject.isWhole)
+async function checkPaging(tested: PageUnderTest): Promise<void> {
+  const { rows, total, view } = tested;
+  assert.equal(new Set(map(rows, tested.rowKey)).size, rows.length, 'a row is on two pages');
+  if (rows.length % MAX_PAGE_SIZE !== 0 || tested.hasAllRows)
     assert.equal(rows.length, total, `the pages hold ${rows.length} rows of ${total}`);
   // Paging goes wrong on ties, so small pages are read sorted by the column that has the most ties.
   const [tied] = view.columns
@@ -100,22 +100,22 @@ async function checkPaging(subject: Subject): Promise<void> {
   const sort = { SortField: tied?.name };
   const paged = [];
   for (const index of [1, 2, 3]) {
-    const { totalCount, list } = await subject.list({ ...sort, PageIndex: index, CountPerPage: 7 });
+    const { totalCount, list } = await tested.list({ ...sort, PageIndex: index, CountPerPage: 7 });
     assert.equal(totalCount, total, `page ${index} counts ${totalCount} rows of ${total}`);
     paged.push(...list);
   }
   assert.deepEqual(
     paged,
-    (await subject.list({ ...sort, CountPerPage: 21 })).list,
+    (await tested.list({ ...sort, CountPerPage: 21 })).list,
     'three small pages differ from one large one',
   );
 }
 
-export function rowChecks(subject: Subject): Check[] {
-  const sortable = subject.view.columns.filter((column) => column.sortable);
+export function rowChecks(tested: PageUnderTest): Check[] {
+  const sortable = tested.view.columns.filter((column) => column.sortable);
   return [
-    { name: 'rows have the declared shape', standsAlone: true, run: () => checkShape(subject) },
-    { name: 'paging gives each row once', run: () => checkPaging(subject) },
-    ...sortable.map((column) => ({ name: `sorts by ${column.name}`, run: () => checkSort(subject, column) })),
+    { name: 'rows have the declared shape', readsOnce: true, run: () => checkShape(tested) },
+    { name: 'paging gives each row once', run: () => checkPaging(tested) },
+    ...sortable.map((column) => ({ name: `sorts by ${column.name}`, run: () => checkSort(tested, column) })),
   ];
 }

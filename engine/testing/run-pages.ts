@@ -4,10 +4,10 @@ import pLimit from 'p-limit';
 import { launchChromium } from './chromium.ts';
 import type { PageRun } from './results.ts';
 import { smokeTest } from './smoke.ts';
-import type { ListedPage, Target } from './subject.ts';
+import type { ListedPage, Target } from './page-under-test.ts';
 
 /** Enough to keep the database, the server and the browser busy. A deployed server is tested one page at a time. */
-const PAGES_AT_ONCE = 4;
+const CONCURRENCY = 4;
 
 export interface RunOptions {
   usesBrowser: boolean;
@@ -32,7 +32,7 @@ export async function runPages(
     const seconds = (performance.now() - start) / 1000;
     return { id, title, results, seconds, screenshot: picture && existsSync(picture) ? picture : undefined };
   };
-  const limit = pLimit(target.isDeployed ? 1 : PAGES_AT_ONCE);
+  const limit = pLimit(target.isDeployed ? 1 : CONCURRENCY);
   try {
     const alone = new Map<ListedPage, PageRun>();
     for (const page of pages) if (page.showsLog) alone.set(page, await runPage(page));

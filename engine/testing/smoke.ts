@@ -10,11 +10,11 @@ import { reportChecks } from './report-checks.ts';
 import type { Result } from './results.ts';
 import { rowChecks } from './row-checks.ts';
 import { takeScreenshot } from './screenshot.ts';
-import { type Check, type ListedPage, Subject, type Target } from './subject.ts';
+import { type Check, type ListedPage, PageUnderTest, type Target } from './page-under-test.ts';
 
 export type { Result };
 
-export async function resultOf(check: Check): Promise<Result> {
+export async function runCheck(check: Check): Promise<Result> {
   try {
     const reason = (await check.run()) ?? undefined;
     return { name: check.name, outcome: reason ? 'skipped' : 'passed', reason };
@@ -24,9 +24,9 @@ export async function resultOf(check: Check): Promise<Result> {
   }
 }
 
-async function inTurn(checks: Check[]): Promise<Result[]> {
+async function runInOrder(checks: Check[]): Promise<Result[]> {
   const results = [];
-  for (const check of checks) results.push(await resultOf(check));
+  for (const check of checks) results.push(await runCheck(check));
   return results;
 }
 
@@ -34,27 +34,27 @@ async function inTurn(checks: Check[]): Promise<Result[]> {
  * On a server in use, two replies may differ because somebody wrote in between. Such a check is skipped, but an error
  * reply still fails it.
  */
-function unlessChanged(subject: Subject, check: Check): Check {
+function skipIfRowsChanged(tested: PageUnderTest, check: Check): Check {
   const run = async (): Promise<string | void> => {
     try {
       return await check.run();
     } catch (error) {
-      if (!(error instanceof assert.AssertionError) || !(await subject.hasChanged())) throw error;
+      if (!(error instanceof assert.AssertionError) || !(await tested.hasChanged())) throw error;
       return `its rows changed meanwhile, which may be why ${error.message.split('\n')[0]}`;
     }
   };
-  return subject.target.isDeployed && !check.standsAlone ? { ...check, run } : check;
+  return tested.target.isDeployed && !check.readsOnce ? { ...check, run } : check;
 }
 
-function httpChecks(subject: Subject): Check[] {
-  const comparisons = [rowChecks, subject.view.report ? reportChecks : filterChecks, exportChecks]
-    .flatMap((checksOf) => checksOf(subject))
-    .map((check) => unlessChanged(subject, check));
-  return [...comparisons, ...(subject.target.tableChecks?.(subject) ?? []), ...accessChecks(subject)];
+function httpChecks(tested: PageUnderTest): Check[] {
+  const comparisons = [rowChecks, tested.view.report ? reportChecks : filterChecks, exportChecks]
+    .flatMap((checksOf) => checksOf(tested))
+    .map((check) => skipIfRowsChanged(tested, check));
+  return [...comparisons, ...(tested.target.tableChecks?.(tested) ?? []), ...accessChecks(tested)];
 }
 
 /** Pages share a browser tab, so their browser checks run one at a time while their HTTP checks run concurrently. */
-const onItsTurn = pLimit(1);
+const browserQueue = pLimit(1);
 
 /** With a browser and a `screenshot`, a picture of the page is saved at that path, however its tests end. */
 export async function smokeTest(
@@ -63,28 +63,31 @@ export async function smokeTest(
   browser?: Browser,
   screenshot?: string,
 ): Promise<Result[]> {
-  if (page.obstacle) return [{ name: 'has rows', outcome: 'skipped', reason: page.obstacle }];
-  const subject = new Subject(target, page);
-  const loading = await resultOf({
+  if (page.skipReason) return [{ name: 'has rows', outcome: 'skipped', reason: page.skipReason }];
+  const tested = new PageUnderTest(target, page);
+  const loading = await runCheck({
     name: 'has rows',
     async run() {
-      await subject.load();
-      if ((page.mayBeEmpty || target.isDeployed) && subject.rows.length === 0) return 'the page has no rows';
-      assert.ok(subject.rows.length > 0, 'the page has no rows, so nothing about it can be tested');
+      await tested.load();
+      if ((page.mayBeEmpty || target.isDeployed) && tested.rows.length === 0) return 'the page has no rows';
+      assert.ok(tested.rows.length > 0, 'the page has no rows, so nothing about it can be tested');
     },
   });
   const hasRows = loading.outcome === 'passed';
-  const withoutRows = loading.outcome === 'skipped' ? permissionChecks(subject) : [];
+  const withoutRows = loading.outcome === 'skipped' ? permissionChecks(tested) : [];
   const onScreen = async (): Promise<Result[]> => {
     if (!browser) return [];
-    const results = await inTurn(hasRows ? browserChecks(subject, browser) : []);
+    const results = await runInOrder(hasRows ? browserChecks(tested, browser) : []);
     if (!screenshot) return results;
-    const taking = await resultOf({
+    const taking = await runCheck({
       name: 'a screenshot is taken',
-      run: () => takeScreenshot(browser, subject, screenshot),
+      run: () => takeScreenshot(browser, tested, screenshot),
     });
     return taking.outcome === 'passed' ? results : [...results, taking];
   };
-  const ran = await Promise.all([inTurn(hasRows ? httpChecks(subject) : withoutRows), onItsTurn(onScreen)]);
+  const ran = await Promise.all([
+    runInOrder(hasRows ? httpChecks(tested) : withoutRows),
+    browserQueue(onScreen),
+  ]);
   return [loading, ...ran.flat()];
 }

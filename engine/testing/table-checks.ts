@@ -14,15 +14,15 @@ import { type Fragment, queryRows, materialized } from '../server/database/datab
 import { columnOf } from '../server/database/tables.ts';
 import type { Runtime } from '../server/runtime.ts';
 import { decode } from '../server/query/read.ts';
-import type { Check, Subject } from './subject.ts';
+import type { Check, PageUnderTest } from './page-under-test.ts';
 
 /** How many rows are checked at each end of the list. */
-const MOST_ROWS = 25;
+const MAX_ROWS = 25;
 
 /** An assertion about the stored value at the end of a path. */
-interface Claim {
+interface Assertion {
   path: Path;
-  check(stored: Json, row: Subject['rows'][number]): void;
+  check(stored: Json, row: PageUnderTest['rows'][number]): void;
 }
 
 const isStored = (path: Path): boolean =>
@@ -43,7 +43,7 @@ function lookUp(path: Path, { shardedTables }: Runtime): Fragment {
   return value;
 }
 
-function columnClaims({ columns }: List): Claim[] {
+function columnAssertions({ columns }: List): Assertion[] {
   return columns
     .filter(({ field }) => !field.translated)
     .map(({ name, field }) => ({
@@ -57,11 +57,11 @@ function columnClaims({ columns }: List): Claim[] {
 }
 
 /** The parts of the page's condition that name values. */
-function conditionClaims({ where }: List): Claim[] {
-  return conjunctsOf(where).flatMap((test): Claim | [] => {
+function conditionAssertions({ where }: List): Assertion[] {
+  return conjunctsOf(where).flatMap((test): Assertion | [] => {
     if (test.kind !== 'in' || test.values.some(isObject)) return [];
     const field = test.path.at(-1) as Field;
-    const check: Claim['check'] = (stored, { id }) =>
+    const check: Assertion['check'] = (stored, { id }) =>
       assert.ok(
         [stored].flat().some((each) => (test.values as Json[]).includes(each)),
         `row ${id} is not the page's: its ${field.name} is ${JSON.stringify(stored)}`,
@@ -70,10 +70,14 @@ function conditionClaims({ where }: List): Claim[] {
   });
 }
 
-async function checkClaims(runtime: Runtime, list: List, subject: Subject): Promise<void> {
-  const claims = [...columnClaims(list), ...conditionClaims(list)].filter(({ path }) => isStored(path));
-  const rows = uniqBy([...subject.rows.slice(0, MOST_ROWS), ...subject.rows.slice(-MOST_ROWS)], 'id');
-  const values = claims.map(({ path }, place) => sql`${lookUp(path, runtime)} as ${sql.id(String(place))}`);
+async function checkAgainstTables(runtime: Runtime, list: List, tested: PageUnderTest): Promise<void> {
+  const assertions = [...columnAssertions(list), ...conditionAssertions(list)].filter(({ path }) =>
+    isStored(path),
+  );
+  const rows = uniqBy([...tested.rows.slice(0, MAX_ROWS), ...tested.rows.slice(-MAX_ROWS)], 'id');
+  const values = assertions.map(
+    ({ path }, index) => sql`${lookUp(path, runtime)} as ${sql.id(String(index))}`,
+  );
   const listed = materialized(
     sql`select * from ${sql.id(list.entity.table)} where id = any (${map(rows, 'id')}::bigint[])`,
   );
@@ -83,18 +87,18 @@ async function checkClaims(runtime: Runtime, list: List, subject: Subject): Prom
   );
   const byId = keyBy(found, 'id');
   for (const row of rows)
-    claims.forEach((claim, place) =>
-      claim.check(decode(byId[row.id]?.[place], claim.path.at(-1) as Field), row),
+    assertions.forEach((assertion, index) =>
+      assertion.check(decode(byId[row.id]?.[index], assertion.path.at(-1) as Field), row),
     );
 }
 
 export function tableChecks(
   runtime: Runtime,
   { list, report, hasSource, publicRoute }: Page,
-  subject: Subject,
+  tested: PageUnderTest,
 ): Check[] {
   const isComparable = hasSource && !report && !list.entity.store && !publicRoute;
   return isComparable
-    ? [{ name: 'rows are as their tables have them', run: () => checkClaims(runtime, list, subject) }]
+    ? [{ name: 'rows are as their tables have them', run: () => checkAgainstTables(runtime, list, tested) }]
     : [];
 }

@@ -5,12 +5,12 @@ import { map } from 'lodash-es';
 import type { Row } from '../../engine/schema/json.ts';
 import type { WriteReply } from '../../engine/schema/view/views.ts';
 import { queryRows } from '../../engine/server/database/database.ts';
-import { type Finding, interleave, spell } from './measure.ts';
-import type { Stage } from './stage.ts';
+import { type Measurement, interleave, formatTiming } from './measure.ts';
+import type { BenchServer } from './bench-server.ts';
 
 const [FEW, MANY, TARGET] = [500, 5000, 12];
 
-export async function benchApprovals({ runtime, call }: Stage): Promise<Finding[]> {
+export async function benchApprovals({ runtime, call }: BenchServer): Promise<Measurement[]> {
   const db = runtime.database.sql;
   const rows = await queryRows<Row>(db, sql`select id from cylinder order by id limit ${MANY}`);
   const ids = map(rows, 'id');
@@ -38,8 +38,8 @@ export async function benchApprovals({ runtime, call }: Stage): Promise<Finding[
   return [
     {
       measure: `Approving ${MANY} applications, against ${FEW}`,
-      ours: `${spell(many)}, ${ratio.toFixed(1)} times`,
-      baseline: spell(few),
+      ours: `${formatTiming(many)}, ${ratio.toFixed(1)} times`,
+      baseline: formatTiming(few),
       target: `${TARGET} times`,
       isMet: ratio <= TARGET,
     },

@@ -2,8 +2,8 @@
 import { gzipSync } from 'node:zlib';
 import { sum } from 'lodash-es';
 import { launchChromium, storageWith } from '../../engine/testing/chromium.ts';
-import type { Finding } from './measure.ts';
-import type { Stage } from './stage.ts';
+import type { Measurement } from './measure.ts';
+import type { BenchServer } from './bench-server.ts';
 
 const SCREENS = [
   { measure: 'Login page', path: '/Login', shows: '.captcha img', kilobytes: 300 },
@@ -16,9 +16,12 @@ const SCREENS = [
   },
 ];
 
-export async function benchBundles({ origin, tokens }: Pick<Stage, 'origin' | 'tokens'>): Promise<Finding[]> {
+export async function benchBundles({
+  origin,
+  tokens,
+}: Pick<BenchServer, 'origin' | 'tokens'>): Promise<Measurement[]> {
   const browser = await launchChromium();
-  const findings: Finding[] = [];
+  const measurements: Measurement[] = [];
   for (const { measure, path, shows, kilobytes, login } of SCREENS) {
     const page = await browser.newPage({
       storageState: storageWith(origin, login && tokens[login]),
@@ -33,7 +36,7 @@ export async function benchBundles({ origin, tokens }: Pick<Stage, 'origin' | 't
     await page.goto(origin + path, { waitUntil: 'networkidle' });
     await page.waitForSelector(shows);
     const size = sum(await Promise.all(sizes)) / 1000;
-    findings.push({
+    measurements.push({
       measure,
       ours: `${size.toFixed(0)} kB`,
       baseline: '',
@@ -42,5 +45,5 @@ export async function benchBundles({ origin, tokens }: Pick<Stage, 'origin' | 't
     });
   }
   await browser.close();
-  return findings;
+  return measurements;
 }

@@ -3,14 +3,14 @@
  * few.
  */
 import { launchChromium, storageWith } from '../../engine/testing/chromium.ts';
-import type { Finding } from './measure.ts';
-import type { Stage } from './stage.ts';
+import type { Measurement } from './measure.ts';
+import type { BenchServer } from './bench-server.ts';
 
 const [FEW, MANY] = [10, 500];
 const CYCLE_MS = 10_000;
 const ALLOWED_GROWTH = 0.1;
 
-const spell = (bytes: number): string => `${(bytes / 1e6).toFixed(2)} MB`;
+const formatMegabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(2)} MB`;
 
 function headingChanges(): Promise<void> {
   return new Promise((resolve) =>
@@ -28,7 +28,7 @@ function headingChanges(): Promise<void> {
 export async function benchCockpitHeap({
   origin,
   tokens,
-}: Pick<Stage, 'origin' | 'tokens'>): Promise<Finding[]> {
+}: Pick<BenchServer, 'origin' | 'tokens'>): Promise<Measurement[]> {
   const browser = await launchChromium();
   try {
     const page = await browser.newPage({
@@ -55,9 +55,9 @@ export async function benchCockpitHeap({
     return [
       {
         measure: `The wall screen's heap after ${MANY} map cycles, against ${FEW}`,
-        ours: spell(late),
-        baseline: spell(early),
-        target: spell(early * (1 + ALLOWED_GROWTH)),
+        ours: formatMegabytes(late),
+        baseline: formatMegabytes(early),
+        target: formatMegabytes(early * (1 + ALLOWED_GROWTH)),
         isMet: late <= early * (1 + ALLOWED_GROWTH),
       },
     ];

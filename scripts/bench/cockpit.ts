@@ -4,12 +4,12 @@ import { sql } from 'kysely';
 import { dayOf, monthOf, timeRangeOf } from '../../engine/schema/calendar.ts';
 import { queryRows } from '../../engine/server/database/database.ts';
 import { type Figures, SUMMARY, yearToDate } from '../../plugins/cockpit/protocol.ts';
-import { type Finding, interleave, spell } from './measure.ts';
-import type { Stage } from './stage.ts';
+import { type Measurement, interleave, formatTiming } from './measure.ts';
+import type { BenchServer } from './bench-server.ts';
 
 const TARGET = 20;
 
-export async function benchCockpit({ runtime, call }: Stage): Promise<Finding[]> {
+export async function benchCockpit({ runtime, call }: BenchServer): Promise<Measurement[]> {
   const now = new Date();
   const [first, today] = yearToDate(dayOf(now));
   const inCity = sql`division_code like '1101%'`;
@@ -35,8 +35,8 @@ export async function benchCockpit({ runtime, call }: Stage): Promise<Finding[]>
   return [
     {
       measure: "The cockpit's figures",
-      ours: `${spell(ours)}, ${speedUp.toFixed(0)} times faster`,
-      baseline: spell(raw),
+      ours: `${formatTiming(ours)}, ${speedUp.toFixed(0)} times faster`,
+      baseline: formatTiming(raw),
       target: `${TARGET} times faster`,
       isMet: speedUp >= TARGET,
     },

@@ -23,11 +23,11 @@ import { selectSql } from '../../engine/server/query/query.ts';
 import { formatRows } from '../../engine/server/query/read.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { start } from './command-line.ts';
-import { type Finding, interleave, type Timing } from './measure.ts';
-import type { Stage } from './stage.ts';
+import { type Measurement, interleave, type Timing } from './measure.ts';
+import type { BenchServer } from './bench-server.ts';
 
 const PEER_ROWS = 200_000;
-const [MOST_MEGABYTES, LEAST_RATIO] = [300, 1.5];
+const [MAX_MEGABYTES, MIN_RATIO] = [300, 1.5];
 const ROUNDS = 3;
 
 /** The archive's pages each have one category. This has the same columns, and every cylinder. */
@@ -73,14 +73,14 @@ function peakMegabytesOf(pid?: number): number {
   return (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
 }
 
-const whole = (number: number): string => Math.round(number).toLocaleString('en');
+const formatWhole = (number: number): string => Math.round(number).toLocaleString('en');
 
-function spellRate(rows: number, { median, least, most }: Timing): string {
-  const [usual, slow, fast] = [median, most, least].map((ms) => whole((rows * 1000) / ms));
+function formatRate(rows: number, { median, lowerQuartile: least, upperQuartile: most }: Timing): string {
+  const [usual, slow, fast] = [median, most, least].map((ms) => formatWhole((rows * 1000) / ms));
   return `${usual} rows/s (${slow} to ${fast})`;
 }
 
-export async function benchExport({ runtime, databaseUrl }: Stage): Promise<Finding[]> {
+export async function benchExport({ runtime, databaseUrl }: BenchServer): Promise<Measurement[]> {
   const scratch = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
   mkdirSync(join(scratch, 'schemas/pages/Bench'), { recursive: true });
   writeFileSync(join(scratch, 'schemas/pages/Bench/All.json'), JSON.stringify(PAGE));
@@ -105,18 +105,18 @@ export async function benchExport({ runtime, databaseUrl }: Stage): Promise<Find
     const ratio = rows / ours.median / (peerRows / peer.median);
     return [
       {
-        measure: `Export of ${whole(rows)} rows: the server's peak resident memory`,
-        ours: `${whole(peak)} MB`,
-        baseline: `${whole(atStart)} MB once started`,
-        target: `Under ${MOST_MEGABYTES} MB`,
-        isMet: peak < MOST_MEGABYTES,
+        measure: `Export of ${formatWhole(rows)} rows: the server's peak resident memory`,
+        ours: `${formatWhole(peak)} MB`,
+        baseline: `${formatWhole(atStart)} MB once started`,
+        target: `Under ${MAX_MEGABYTES} MB`,
+        isMet: peak < MAX_MEGABYTES,
       },
       {
-        measure: `Export of ${whole(rows)} rows of ${cells[0]?.length} columns, against SheetJS writing ${whole(peerRows)}`,
-        ours: `${spellRate(rows, ours)}, ${ratio.toFixed(1)} times`,
-        baseline: spellRate(peerRows, peer),
-        target: `${LEAST_RATIO} times`,
-        isMet: ratio >= LEAST_RATIO,
+        measure: `Export of ${formatWhole(rows)} rows of ${cells[0]?.length} columns, against SheetJS writing ${formatWhole(peerRows)}`,
+        ours: `${formatRate(rows, ours)}, ${ratio.toFixed(1)} times`,
+        baseline: formatRate(peerRows, peer),
+        target: `${MIN_RATIO} times`,
+        isMet: ratio >= MIN_RATIO,
       },
     ];
   } finally {

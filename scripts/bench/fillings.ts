@@ -11,13 +11,13 @@ import type { ListReply } from '../../engine/schema/view/views.ts';
 import { queryRows } from '../../engine/server/database/database.ts';
 import { DEVICE, type Permit, type UploadReply } from '../../plugins/filling/protocol.ts';
 import { VERDICTS } from '../../plugins/filling/verdicts.ts';
-import { type Finding, interleave, spell } from './measure.ts';
-import type { Stage } from './stage.ts';
+import { type Measurement, interleave, formatTiming } from './measure.ts';
+import type { BenchServer } from './bench-server.ts';
 
 const BATCH = 1000;
 const COUNTED = { expired: 'expiredCount', scrapped: 'scappedCount' } as Record<string, string>;
 
-const run = async ({ runtime }: Stage, text: string, values: unknown[] = []): Promise<Values[]> =>
+const run = async ({ runtime }: BenchServer, text: string, values: unknown[] = []): Promise<Values[]> =>
   (await runtime.database.sql.executeQuery<Values>(CompiledQuery.raw(text, values))).rows;
 
 function lastYear(): [string, string] {
@@ -26,7 +26,7 @@ function lastYear(): [string, string] {
 }
 
 /** A year of the city's LPG fillings by station, as one GROUP BY. */
-export function rawSummary(stage: Stage, more = ''): Promise<Values[]> {
+export function rawSummary(bench: BenchServer, more = ''): Promise<Values[]> {
   const [first, today] = lastYear();
   // Only vehicles have certificates.
   const counts = without(VERDICTS, 'noCertificate').map(
@@ -34,7 +34,7 @@ export function rawSummary(stage: Stage, more = ''): Promise<Values[]> {
       `count(*) filter (where '${verdict}' = any (verdicts)) as "${COUNTED[verdict] ?? `${verdict}Count`}"`,
   );
   return run(
-    stage,
+    bench,
     `select '[' || station_id || ']' as key, count(*) as "fillingCount", sum(filling_weight) / 1000 as "fillingWeightSum",
         count(*) filter (where verdicts = '{}') as "normalCount", count(*) filter (where is_top_up) as "appendCount", ${counts.join(', ')} ${more}
       from filling where state <> 'voided' and category = 1 and (division_code like $1 or owner_division_code like $1)
@@ -43,11 +43,11 @@ export function rawSummary(stage: Stage, more = ''): Promise<Values[]> {
   );
 }
 
-async function benchSummary(stage: Stage): Promise<Finding[]> {
+async function benchSummary(bench: BenchServer): Promise<Measurement[]> {
   const [first, today] = lastYear();
   const ours = async (Without: string): Promise<Values[]> =>
     (
-      await stage.call<ListReply>(
+      await bench.call<ListReply>(
         'city',
         withParams('/api/samr/CylinderFilling/fillingsummary', {
           BeginTimeStart: first,
@@ -56,10 +56,10 @@ async function benchSummary(stage: Stage): Promise<Finding[]> {
         }),
       )
     ).list;
-  const plain = { ours: () => ours('cylinderCount,inspectNumber'), raw: () => rawSummary(stage) };
+  const plain = { ours: () => ours('cylinderCount,inspectNumber'), raw: () => rawSummary(bench) };
   const distinct = {
     ours: () => ours('inspectNumber'),
-    raw: () => rawSummary(stage, ', count(distinct cylinder_barcode) as "cylinderCount"'),
+    raw: () => rawSummary(bench, ', count(distinct cylinder_barcode) as "cylinderCount"'),
   };
   const [rows, expected] = [await distinct.ours(), await distinct.raw()];
   assert.deepEqual(
@@ -72,15 +72,15 @@ async function benchSummary(stage: Stage): Promise<Finding[]> {
   return [
     {
       measure: "A year's summary by station",
-      ours: `${spell(quick.ours)}, ${speedUp(quick).toFixed(0)} times faster`,
-      baseline: spell(quick.raw),
+      ours: `${formatTiming(quick.ours)}, ${speedUp(quick).toFixed(0)} times faster`,
+      baseline: formatTiming(quick.raw),
       target: '30 times faster',
       isMet: speedUp(quick) >= 30,
     },
     {
       measure: 'The same with its distinct count',
-      ours: `${spell(slow.ours)}, ${speedUp(slow).toFixed(1)} times faster`,
-      baseline: spell(slow.raw),
+      ours: `${formatTiming(slow.ours)}, ${speedUp(slow).toFixed(1)} times faster`,
+      baseline: formatTiming(slow.raw),
       target: 'none',
       isMet: true,
     },
@@ -125,7 +125,7 @@ export function checksBefore(records: Values[]): Values[] {
   }));
 }
 
-function pastTriggers({ runtime }: Stage, text: string, values: unknown[]): Promise<void> {
+function runWithoutTriggers({ runtime }: BenchServer, text: string, values: unknown[]): Promise<void> {
   return runtime.database.sql.transaction().execute(async (db) => {
     await sql`set local session_replication_role = replica`.execute(db);
     await db.executeQuery(CompiledQuery.raw(text, values));
@@ -133,24 +133,24 @@ function pastTriggers({ runtime }: Stage, text: string, values: unknown[]): Prom
 }
 
 /** Inserts all rows in one statement, with triggers disabled so that no roll-up is updated. */
-function insertPlainly(stage: Stage, records: Values[]): Promise<void> {
+function insertPlainly(bench: BenchServer, records: Values[]): Promise<void> {
   const fixed = { stationId: 1, divisionCode: '110105', category: 1, insertTime: new Date().toISOString() };
   const rows = records.map((record) => Object.values({ ...record, ...fixed }));
   const columns = Object.keys({ ...records[0], ...fixed }).map(snakeCase);
   const tuples = rows.map(
     (_, row) => `(${columns.map((__, column) => `$${row * columns.length + column + 1}`).join(', ')})`,
   );
-  return pastTriggers(
-    stage,
+  return runWithoutTriggers(
+    bench,
     `insert into filling (${columns.join(', ')}) values ${tuples.join(', ')}`,
     rows.flat(),
   );
 }
 
-async function benchUpload(stage: Stage, cylinders: Values[]): Promise<Finding> {
+async function benchUpload(bench: BenchServer, cylinders: Values[]): Promise<Measurement> {
   const batches = chunk(cylinders, BATCH);
   const post = (path: string, body: string): Promise<UploadReply> =>
-    stage.call('device', `${DEVICE}/${path}`, { method: 'POST', body });
+    bench.call('device', `${DEVICE}/${path}`, { method: 'POST', body });
   let next = { records: [] as Values[], body: '' };
   const prepare = async (): Promise<void> => {
     const records = recordsOf(batches.pop() ?? []);
@@ -163,26 +163,26 @@ async function benchUpload(stage: Stage, cylinders: Values[]): Promise<Finding> 
       assert.deepEqual(countBy((await post('fillings', next.body)).results, 'status'), { stored: BATCH }),
     plain() {
       uncounted.push(...map(next.records, 'fillingGuid'));
-      return insertPlainly(stage, next.records);
+      return insertPlainly(bench, next.records);
     },
   };
   const { ours, plain } = await interleave(13, contenders, { warmUps: 3, prepare });
   // No roll-up has counted the baseline's rows, and the database is used again.
-  await pastTriggers(stage, 'delete from filling where station_id = 1 and filling_guid = any ($1)', [
+  await runWithoutTriggers(bench, 'delete from filling where station_id = 1 and filling_guid = any ($1)', [
     uncounted,
   ]);
   const share = plain.median / ours.median;
   return {
     measure: `Upload of ${BATCH} fillings`,
-    ours: `${spell(ours)}, ${share.toFixed(2)} of the rate`,
-    baseline: spell(plain),
+    ours: `${formatTiming(ours)}, ${share.toFixed(2)} of the rate`,
+    baseline: formatTiming(plain),
     target: '0.25 of the rate',
     isMet: share >= 0.25,
   };
 }
 
-async function benchPermits(stage: Stage, cylinders: Values[]): Promise<Finding[]> {
-  const { sql: db } = stage.runtime.database;
+async function benchPermits(bench: BenchServer, cylinders: Values[]): Promise<Measurement[]> {
+  const { sql: db } = bench.runtime.database;
   const bare = fastify().get(
     '/lookup',
     async ({ query }) =>
@@ -193,7 +193,7 @@ async function benchPermits(stage: Stage, cylinders: Values[]): Promise<Finding[
   const barcode = (): string => String(cylinders[turn++ % cylinders.length]?.barcode);
   const permit = async (allowed: boolean, more = ''): Promise<void> =>
     assert.equal(
-      (await stage.call<Permit>('device', `${DEVICE}/permit?balance=01&barcode=${barcode()}${more}`)).allowed,
+      (await bench.call<Permit>('device', `${DEVICE}/permit?balance=01&barcode=${barcode()}${more}`)).allowed,
       allowed,
     );
   const { lookup, ...permits } = await interleave(
@@ -210,8 +210,8 @@ async function benchPermits(stage: Stage, cylinders: Values[]): Promise<Finding[
     const ratio = timing.median / lookup.median;
     return {
       measure,
-      ours: `${spell(timing)}, ${ratio.toFixed(1)} times`,
-      baseline: spell(lookup),
+      ours: `${formatTiming(timing)}, ${ratio.toFixed(1)} times`,
+      baseline: formatTiming(lookup),
       target: '3 times',
       isMet: ratio <= 3,
     };
@@ -219,18 +219,18 @@ async function benchPermits(stage: Stage, cylinders: Values[]): Promise<Finding[
 }
 
 /** Lists the cylinders that S0001 may fill. */
-export function soundCylinders(stage: Stage): Promise<Values[]> {
+export function fillableCylinders(bench: BenchServer): Promise<Values[]> {
   return run(
-    stage,
+    bench,
     `select barcode, spec, self_weight as tare, round(fill_limit * 0.97, 1) as weight from cylinder
     where station_id = 1 and approval_status = 3 and cylinder_status = 0 and not black_list and next_inspection_date > now()
     order by md5(barcode) limit 35000`,
   );
 }
 
-export async function benchFillings(stage: Stage): Promise<Finding[]> {
-  const cylinders = await soundCylinders(stage);
-  const summary = await benchSummary(stage);
-  const permits = await benchPermits(stage, cylinders.slice(0, 3000));
-  return [...summary, await benchUpload(stage, cylinders.slice(3000)), ...permits];
+export async function benchFillings(bench: BenchServer): Promise<Measurement[]> {
+  const cylinders = await fillableCylinders(bench);
+  const summary = await benchSummary(bench);
+  const permits = await benchPermits(bench, cylinders.slice(0, 3000));
+  return [...summary, await benchUpload(bench, cylinders.slice(3000)), ...permits];
 }

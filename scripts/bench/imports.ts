@@ -5,8 +5,8 @@ import { sql } from 'kysely';
 import { times } from 'lodash-es';
 import XLSX from 'xlsx';
 import type { ImportReply } from '../../engine/schema/view/views.ts';
-import { type Finding, interleave, spell } from './measure.ts';
-import type { Stage } from './stage.ts';
+import { type Measurement, interleave, formatTiming } from './measure.ts';
+import type { BenchServer } from './bench-server.ts';
 
 const ROWS = 50_000;
 const HEADER =
@@ -49,7 +49,7 @@ const FORMATS: Record<string, { write: (cells: Cells) => Buffer; read: (file: Bu
   csv: { write: (cells) => Buffer.from(cells.join('\n')), read: (file) => parse(file) },
 };
 
-export async function benchImports({ runtime, call }: Stage): Promise<Finding[]> {
+export async function benchImports({ runtime, call }: BenchServer): Promise<Measurement[]> {
   const db = runtime.database.sql;
   const insertPlainly = (cells: Cells): Promise<unknown> =>
     sql`
@@ -65,7 +65,7 @@ export async function benchImports({ runtime, call }: Stage): Promise<Finding[]>
     await sql`vacuum analyze cylinder`.execute(db);
   };
 
-  const findings: Finding[] = [];
+  const measurements: Measurement[] = [];
   for (const [name, { write, read }] of Object.entries(FORMATS)) {
     const file = write(ledger());
     const body = new FormData();
@@ -81,13 +81,13 @@ export async function benchImports({ runtime, call }: Stage): Promise<Finding[]>
       { prepare },
     );
     const ratio = ours.median / plain.median;
-    findings.push({
+    measurements.push({
       measure: `Import: 50,000 rows of .${name}`,
-      ours: `${spell(ours)}, ${ratio.toFixed(1)} times`,
-      baseline: spell(plain),
+      ours: `${formatTiming(ours)}, ${ratio.toFixed(1)} times`,
+      baseline: formatTiming(plain),
       target: '3 times',
       isMet: ratio <= 3,
     });
   }
-  return findings;
+  return measurements;
 }

@@ -12,17 +12,17 @@ import { benchCockpitHeap } from './cockpit-heap.ts';
 import { benchExport } from './export.ts';
 import { benchFillings } from './fillings.ts';
 import { benchImports } from './imports.ts';
-import { benchKit, benchSmoke } from './kit.ts';
+import { benchTools, benchSmoke } from './tools.ts';
 import { largeCities } from './large-cities.ts';
 import { benchLists } from './lists.ts';
 import { benchLoad } from './load.ts';
-import type { Finding } from './measure.ts';
+import type { Measurement } from './measure.ts';
 import { benchPeers } from './peers/index.ts';
 import { benchScale } from './scale.ts';
-import { type Stage, withStage } from './stage.ts';
+import { type BenchServer, withBenchServer } from './bench-server.ts';
 import { benchStartup } from './startup.ts';
 
-type Parts = Record<string, (stage: Stage) => Promise<Finding[]>>;
+type Parts = Record<string, (bench: BenchServer) => Promise<Measurement[]>>;
 
 const CYLINDERS = 50_000;
 const databaseUrl = process.env.DATABASE_URL || undefined;
@@ -35,25 +35,25 @@ const ON_SMALL_CITY: Parts = {
   approvals: benchApprovals,
   startup: benchStartup,
   heap: benchCockpitHeap,
-  kit: benchKit,
+  kit: benchTools,
   smoke: benchSmoke,
 };
 
 const ON_LARGE_CITY: Parts = {
   scale: async (large) =>
-    withStage({ databaseUrl: (await largeCities(databaseUrl ?? '')).tenth }, (tenth) =>
+    withBenchServer({ databaseUrl: (await largeCities(databaseUrl ?? '')).tenth }, (tenth) =>
       benchScale(large, tenth),
     ),
-  fillings: async (stage) => [...(await benchCockpit(stage)), ...(await benchFillings(stage))],
+  fillings: async (bench) => [...(await benchCockpit(bench)), ...(await benchFillings(bench))],
   export: benchExport,
   load: benchLoad,
 };
 
-async function report(heading: string, parts: Parts, names: string[], stage: Stage): Promise<void> {
+async function report(heading: string, parts: Parts, names: string[], bench: BenchServer): Promise<void> {
   console.log(`\n${heading}, Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}\n`);
   console.log('| Measure | Qiping | Baseline | Target | Met |\n| --- | --- | --- | --- | --- |');
   for (const name of names)
-    for (const { measure, ours, baseline, target, isMet } of (await parts[name]?.(stage)) ?? [])
+    for (const { measure, ours, baseline, target, isMet } of (await parts[name]?.(bench)) ?? [])
       console.log(`| ${measure} | ${ours} | ${baseline} | ${target} | ${isMet ? 'yes' : 'NO'} |`);
 }
 
@@ -72,20 +72,20 @@ if (small.length > 0) {
     return fillDemo(runtime, { cylinders: CYLINDERS, fillings: 0, years: 1 });
   })
     .then(() =>
-      withStage({ data, databaseUrl }, (stage) =>
+      withBenchServer({ data, databaseUrl }, (bench) =>
         report(
           `${databaseUrl ? 'PostgreSQL' : 'PGlite'}, ${CYLINDERS} cylinders`,
           ON_SMALL_CITY,
           small,
-          stage,
+          bench,
         ),
       ),
     )
     .finally(() => rmSync(data, { recursive: true }));
 }
 if (large.length > 0 && databaseUrl) {
-  await withStage({ databaseUrl: (await largeCities(databaseUrl)).large }, (stage) =>
-    report('PostgreSQL, the large city', ON_LARGE_CITY, large, stage),
+  await withBenchServer({ databaseUrl: (await largeCities(databaseUrl)).large }, (bench) =>
+    report('PostgreSQL, the large city', ON_LARGE_CITY, large, bench),
   );
 } else if (large.length > 0) {
   console.log(`\nThese parts need PostgreSQL in DATABASE_URL: ${large.join(', ')}.`);

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { CompiledQuery } from 'kysely';
 import type { Row } from '../../engine/schema/json.ts';
 import type { ListReply } from '../../engine/schema/view/views.ts';
-import { type Finding, interleave, spell } from './measure.ts';
-import type { Stage } from './stage.ts';
+import { type Measurement, interleave, formatTiming } from './measure.ts';
+import type { BenchServer } from './bench-server.ts';
 
 const THIS_MONTH = `date_trunc('month', now() at time zone 'Asia/Shanghai')::date`;
 const ARCHIVED = 'c.category = 1 and approval_status = 3';
@@ -58,8 +58,8 @@ const CASES = [
   },
 ];
 
-export async function benchLists({ runtime, call }: Stage): Promise<Finding[]> {
-  const findings: Finding[] = [];
+export async function benchLists({ runtime, call }: BenchServer): Promise<Measurement[]> {
+  const measurements: Measurement[] = [];
   for (const { name, login, query, where, values, order = 'c.id desc', paging = 'limit 20' } of CASES) {
     const run = async (text: string): Promise<Row[]> =>
       (await runtime.database.sql.executeQuery<Row>(CompiledQuery.raw(text, values))).rows;
@@ -70,20 +70,20 @@ export async function benchLists({ runtime, call }: Stage): Promise<Finding[]> {
         totalCount: (await run(`select count(*) from cylinder c where ${ARCHIVED} and ${where}`))[0]?.count,
       }),
     };
-    const essence = ({ totalCount, list }: { totalCount: unknown; list: Row[] }): unknown => [
+    const totalAndIds = ({ totalCount, list }: { totalCount: unknown; list: Row[] }): unknown => [
       totalCount,
       list.map(({ id }) => id),
     ];
-    assert.deepEqual(essence(await contenders.ours()), essence(await contenders.byHand()));
+    assert.deepEqual(totalAndIds(await contenders.ours()), totalAndIds(await contenders.byHand()));
     const { ours, byHand } = await interleave(101, contenders, { warmUps: 60 });
     const allowed = 1.3 * byHand.median + 5;
-    findings.push({
+    measurements.push({
       measure: `List: ${name}`,
-      ours: spell(ours),
-      baseline: spell(byHand),
+      ours: formatTiming(ours),
+      baseline: formatTiming(byHand),
       target: `${allowed.toFixed(1)} ms`,
       isMet: ours.median <= allowed,
     });
   }
-  return findings;
+  return measurements;
 }

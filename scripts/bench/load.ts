@@ -10,21 +10,21 @@ import type { Values } from '../../engine/schema/json.ts';
 import { isJobActive, type JobView } from '../../engine/schema/view/job-view.ts';
 import { DEVICE, type UploadReply } from '../../plugins/filling/protocol.ts';
 import { start } from './command-line.ts';
-import { checksBefore, recordsOf, soundCylinders } from './fillings.ts';
-import { type Finding, spell, timingOf } from './measure.ts';
-import { type Opening, openingsOf } from './openings.ts';
-import { callerOf, type Stage } from './stage.ts';
+import { checksBefore, recordsOf, fillableCylinders } from './fillings.ts';
+import { type Measurement, formatTiming, timingOf } from './measure.ts';
+import { type FirstRequest, listFirstRequests } from './first-requests.ts';
+import { createClient, type BenchServer } from './bench-server.ts';
 
 const USERS = 50;
 const [BUSY_SECONDS, IDLE_SECONDS] = [300, 30];
 /** How long a user reads a page, in milliseconds. */
 const READING = [2000, 18_000] as const;
 const [UPLOAD_SIZE, UPLOAD_PAUSE, PERMIT_PAUSE] = [20, 1000, 50];
-const MOST_RATIO = 5;
+const MAX_RATIO = 5;
 
-type Call = Stage['call'];
+type Call = BenchServer['call'];
 
-interface Tally {
+interface Samples {
   times: number[];
   errors: string[];
 }
@@ -33,15 +33,15 @@ const p99 = (times: number[]): number =>
   times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.99)] ?? NaN;
 
 /** Pauses and works in turn until the time is up. */
-async function repeat(seconds: number, pause: () => number, work: () => Promise<unknown>): Promise<Tally> {
-  const tally: Tally = { times: [], errors: [] };
+async function repeat(seconds: number, pause: () => number, work: () => Promise<unknown>): Promise<Samples> {
+  const samples: Samples = { times: [], errors: [] };
   const end = performance.now() + seconds * 1000;
   for (await sleep(pause()); performance.now() < end; await sleep(pause())) {
     const begin = performance.now();
-    await work().catch(({ message }: Error) => tally.errors.push(message));
-    tally.times.push(performance.now() - begin);
+    await work().catch(({ message }: Error) => samples.errors.push(message));
+    samples.times.push(performance.now() - begin);
   }
-  return tally;
+  return samples;
 }
 
 async function upload(call: Call, cylinders: Values[]): Promise<void> {
@@ -64,22 +64,22 @@ async function exportArchive(call: Call): Promise<void> {
   assert.ok(job.resultUrl, job.Message);
 }
 
-export async function benchLoad(stage: Stage): Promise<Finding[]> {
-  const openings: Opening[][] = [];
-  for (const login of ['city', 'district', 'station']) openings.push(await openingsOf(stage, login));
-  const cylinders = await soundCylinders(stage);
+export async function benchLoad(bench: BenchServer): Promise<Measurement[]> {
+  const openings: FirstRequest[][] = [];
+  for (const login of ['city', 'district', 'station']) openings.push(await listFirstRequests(bench, login));
+  const cylinders = await fillableCylinders(bench);
   const [asked, batches] = [cylinders.slice(0, 3000), chunk(cylinders.slice(3000), UPLOAD_SIZE)];
   const data = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
-  const server = await start(['--data', data], stage.databaseUrl);
-  const call = callerOf(server.origin, stage.tokens);
+  const server = await start(['--data', data], bench.databaseUrl);
+  const call = createClient(server.origin, bench.tokens);
   const random = new SeededRandom(USERS);
-  const permits = (seconds: number): Promise<Tally> =>
+  const permits = (seconds: number): Promise<Samples> =>
     repeat(
       seconds,
       () => PERMIT_PAUSE,
       () => call('device', `${DEVICE}/permit?balance=01&barcode=${String(random.pick(asked).barcode)}`),
     );
-  const user = (pages: Opening[]): Promise<Tally> =>
+  const user = (pages: FirstRequest[]): Promise<Samples> =>
     repeat(
       BUSY_SECONDS,
       () => random.between(...READING),
@@ -113,17 +113,17 @@ export async function benchLoad(stage: Stage): Promise<Finding[]> {
     return [
       {
         measure: `${USERS} users for ${BUSY_SECONDS / 60} minutes: ${opened.length} pages, ${uploads.times.length} uploads, ${exports.times.length} exports`,
-        ours: `${errors.length} errors; a page takes ${spell(timingOf(opened))}, p99 ${p99(opened).toFixed(0)} ms`,
+        ours: `${errors.length} errors; a page takes ${formatTiming(timingOf(opened))}, p99 ${p99(opened).toFixed(0)} ms`,
         baseline: '',
         target: 'no error',
         isMet: errors.length === 0,
       },
       {
         measure: "The permit's p99 meanwhile, against idle",
-        ours: `${p99(busy.times).toFixed(1)} ms, ${ratio.toFixed(1)} times; median ${spell(timingOf(busy.times))}`,
-        baseline: `${p99(idle).toFixed(1)} ms; median ${spell(timingOf(idle))}`,
-        target: `${MOST_RATIO} times`,
-        isMet: ratio <= MOST_RATIO,
+        ours: `${p99(busy.times).toFixed(1)} ms, ${ratio.toFixed(1)} times; median ${formatTiming(timingOf(busy.times))}`,
+        baseline: `${p99(idle).toFixed(1)} ms; median ${formatTiming(timingOf(idle))}`,
+        target: `${MAX_RATIO} times`,
+        isMet: ratio <= MAX_RATIO,
       },
     ];
   } finally {

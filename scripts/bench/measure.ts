@@ -1,15 +1,19 @@
 /** A median and the interquartile range, in milliseconds. */
 export interface Timing {
   median: number;
-  least: number;
-  most: number;
+  lowerQuartile: number;
+  upperQuartile: number;
 }
 
 export function timingOf(times: number[]): Timing {
   const sorted = times.toSorted((a, b) => a - b);
   const quarter = Math.floor(sorted.length / 4);
   const at = (index: number): number => sorted.at(index) ?? NaN;
-  return { median: at(Math.floor(sorted.length / 2)), least: at(quarter), most: at(-1 - quarter) };
+  return {
+    median: at(Math.floor(sorted.length / 2)),
+    lowerQuartile: at(quarter),
+    upperQuartile: at(-1 - quarter),
+  };
 }
 
 /**
@@ -40,12 +44,12 @@ export async function interleave<Name extends string>(
   >;
 }
 
-export function spell({ median, least, most }: Timing): string {
+export function formatTiming({ median, lowerQuartile: least, upperQuartile: most }: Timing): string {
   const digits = median < 100 ? 1 : 0;
   return `${median.toFixed(digits)} ms (${least.toFixed(digits)} to ${most.toFixed(digits)})`;
 }
 
-export interface Finding {
+export interface Measurement {
   measure: string;
   ours: string;
   baseline: string;

@@ -8,11 +8,11 @@ import type { ListReply } from '../../engine/schema/view/views.ts';
 import { queryRows } from '../../engine/server/database/database.ts';
 import { catalogFor } from '../../engine/server/runtime.ts';
 import { rawSummary } from './fillings.ts';
-import { type Finding, interleave, spell, type Timing, timingOf } from './measure.ts';
-import { type Opening, openingsOf } from './openings.ts';
-import type { Stage } from './stage.ts';
+import { type Measurement, interleave, formatTiming, type Timing, timingOf } from './measure.ts';
+import { type FirstRequest, listFirstRequests } from './first-requests.ts';
+import type { BenchServer } from './bench-server.ts';
 
-const [SHARE_OF_RAW, MOST_GROWTH, SEARCH_SPEED_UP, FAR_PAGE_RATIO] = [0.2, 2, 20, 3];
+const [SHARE_OF_RAW, MAX_GROWTH, SEARCH_SPEED_UP, FAR_PAGE_RATIO] = [0.2, 2, 20, 3];
 const FAR_PAGE = 5000;
 /** The baseline is timed again after this many pages, so that it runs under the same machine load as they do. */
 const PAGES_BETWEEN_BASELINES = 80;
@@ -35,12 +35,16 @@ const LISTS = [
 type List = (typeof LISTS)[number] & { url: string };
 
 /** The tables that grow are those that have roll-ups. */
-function readsGrownTable({ runtime }: Stage, id: string): boolean {
+function readsGrownTable({ runtime }: BenchServer, id: string): boolean {
   const { report, list } = getOrThrow(catalogFor(runtime).pages, id);
   return (report?.sides ?? [list]).some(({ entity }) => entity.rollups.length > 0);
 }
 
-async function benchOpenings(large: Stage, tenth: Stage, openings: Opening[]): Promise<Finding[]> {
+async function benchOpenings(
+  large: BenchServer,
+  tenth: BenchServer,
+  openings: FirstRequest[],
+): Promise<Measurement[]> {
   const pages: { id: string; name: string; timing: Timing; growth: number }[] = [];
   const baselines: number[] = [];
   for (const [index, { id, login, url }] of openings.entries()) {
@@ -55,21 +59,21 @@ async function benchOpenings(large: Stage, tenth: Stage, openings: Opening[]): P
   const raw = timingOf(baselines);
   const isQuick = ({ median }: Timing): boolean => median < raw.median * SHARE_OF_RAW;
   const quick = map(pages, 'timing').filter(isQuick).length;
-  const growthOf = (among: typeof pages, which: string): Finding => {
-    const { median, least, most } = timingOf(map(among, 'growth'));
+  const growthOf = (among: typeof pages, which: string): Measurement => {
+    const { median, lowerQuartile: least, upperQuartile: most } = timingOf(map(among, 'growth'));
     return {
       measure: `The median of ${among.length} ${which}, against a tenth of the data`,
       ours: `${median.toFixed(2)} times (${least.toFixed(2)} to ${most.toFixed(2)})`,
       baseline: '',
-      target: `${MOST_GROWTH} times`,
-      isMet: median <= MOST_GROWTH,
+      target: `${MAX_GROWTH} times`,
+      isMet: median <= MAX_GROWTH,
     };
   };
   return [
     {
       measure: 'Opening calls under a fifth of the raw summary',
-      ours: `${quick} of ${pages.length}; the median takes ${spell(timingOf(pages.map(({ timing }) => timing.median)))}`,
-      baseline: spell(raw),
+      ours: `${quick} of ${pages.length}; the median takes ${formatTiming(timingOf(pages.map(({ timing }) => timing.median)))}`,
+      baseline: formatTiming(raw),
       target: 'all',
       isMet: quick === pages.length,
     },
@@ -82,7 +86,7 @@ async function benchOpenings(large: Stage, tenth: Stage, openings: Opening[]): P
       .slice(0, 10)
       .map(({ name, timing }) => ({
         measure: name,
-        ours: `${spell(timing)}, ${(timing.median / raw.median).toFixed(2)} of it`,
+        ours: `${formatTiming(timing)}, ${(timing.median / raw.median).toFixed(2)} of it`,
         baseline: '',
         target: String(SHARE_OF_RAW),
         isMet: isQuick(timing),
@@ -91,8 +95,8 @@ async function benchOpenings(large: Stage, tenth: Stage, openings: Opening[]): P
 }
 
 /** The baseline only counts, and is kept off the indexes by asking about a value that none of them has. */
-async function benchSearch(stage: Stage, { table, barcode, counts, url }: List): Promise<Finding> {
-  const db = stage.runtime.database.sql;
+async function benchSearch(bench: BenchServer, { table, barcode, counts, url }: List): Promise<Measurement> {
+  const db = bench.runtime.database.sql;
   const samples = await queryRows<{ part: string }>(
     db,
     sql`select right(barcode, 8) as part from cylinder where category = 1 and id % 997 = 0 order by md5(barcode) limit 9`,
@@ -102,7 +106,7 @@ async function benchSearch(stage: Stage, { table, barcode, counts, url }: List):
     const found: number[] = [];
     const { ours, scan } = await interleave(1, {
       ours: async () =>
-        found.push((await stage.call<ListReply>('city', withParams(url, { Barcode: part }))).totalCount),
+        found.push((await bench.call<ListReply>('city', withParams(url, { Barcode: part }))).totalCount),
       async scan() {
         const counting = sql`select count(*) from ${sql.id(table)} where ${sql.id(barcode)} || '' ilike ${`%${part}%`}
           and category + 0 = 1 and ${sql.raw(counts)}`;
@@ -117,33 +121,36 @@ async function benchSearch(stage: Stage, { table, barcode, counts, url }: List):
   const speedUp = scan.median / ours.median;
   return {
     measure: `Part of a barcode, among ${table}s`,
-    ours: `${spell(ours)}, ${speedUp.toFixed(0)} times faster`,
-    baseline: spell(scan),
+    ours: `${formatTiming(ours)}, ${speedUp.toFixed(0)} times faster`,
+    baseline: formatTiming(scan),
     target: `${SEARCH_SPEED_UP} times faster`,
     isMet: speedUp >= SEARCH_SPEED_UP,
   };
 }
 
-async function benchFarPage({ call }: Stage, { table, url }: List): Promise<Finding> {
+async function benchFarPage({ call }: BenchServer, { table, url }: List): Promise<Measurement> {
   const page = (PageIndex: number) => async (): Promise<void> =>
     assert.equal((await call<ListReply>('city', withParams(url, { PageIndex }))).list.length, 20);
   const { first, far } = await interleave(41, { first: page(1), far: page(FAR_PAGE) }, { warmUps: 5 });
   const ratio = far.median / first.median;
   return {
     measure: `Page ${FAR_PAGE.toLocaleString('en')} of the ${table}s, against page 1`,
-    ours: `${spell(far)}, ${ratio.toFixed(1)} times`,
-    baseline: spell(first),
+    ours: `${formatTiming(far)}, ${ratio.toFixed(1)} times`,
+    baseline: formatTiming(first),
     target: `${FAR_PAGE_RATIO} times`,
     isMet: ratio <= FAR_PAGE_RATIO,
   };
 }
 
-export async function benchScale(large: Stage, tenth: Stage): Promise<Finding[]> {
-  const openings = [...(await openingsOf(large, 'city')), ...(await openingsOf(large, 'district'))];
-  const findings = await benchOpenings(large, tenth, openings);
+export async function benchScale(large: BenchServer, tenth: BenchServer): Promise<Measurement[]> {
+  const openings = [
+    ...(await listFirstRequests(large, 'city')),
+    ...(await listFirstRequests(large, 'district')),
+  ];
+  const measurements = await benchOpenings(large, tenth, openings);
   for (const each of LISTS) {
     const list = { ...each, url: find(openings, { id: each.page })?.url ?? '' };
-    findings.push(await benchSearch(large, list), await benchFarPage(large, list));
+    measurements.push(await benchSearch(large, list), await benchFarPage(large, list));
   }
-  return findings;
+  return measurements;
 }

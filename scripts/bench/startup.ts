@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { range } from 'lodash-es';
 import { benchBundles } from './bundles.ts';
 import { qiping, start } from './command-line.ts';
-import { type Finding, interleave, spell } from './measure.ts';
+import { type Measurement, interleave, formatTiming } from './measure.ts';
 
 const PAGES = 1000;
 const ALLOWED_MS = 2000;
@@ -37,7 +37,7 @@ function writePages(folder: string, pageOf: (index: number) => object): string[]
   return ['--schemas', folder];
 }
 
-export async function benchStartup(): Promise<Finding[]> {
+export async function benchStartup(): Promise<Measurement[]> {
   const scratch = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
   const data = ['--data', join(scratch, 'data')];
   qiping('demo', '--cylinders', '200', ...data);
@@ -52,7 +52,7 @@ export async function benchStartup(): Promise<Finding[]> {
     return (await benchBundles({ origin: server?.origin ?? '', tokens })).at(-1)?.ours ?? '';
   };
 
-  const findings: Finding[] = [];
+  const measurements: Measurement[] = [];
   for (const [kind, pageOf] of Object.entries(KINDS)) {
     const more = writePages(join(scratch, 'schemas'), pageOf);
     const { ours, plain } = await interleave(
@@ -61,10 +61,10 @@ export async function benchStartup(): Promise<Finding[]> {
       { warmUps: 1, prepare: stop },
     );
     const allowed = plain.median + ALLOWED_MS;
-    findings.push({
+    measurements.push({
       measure: `Start-up with 1,000 more ${kind}`,
-      ours: spell(ours),
-      baseline: spell(plain),
+      ours: formatTiming(ours),
+      baseline: formatTiming(plain),
       target: `${allowed.toFixed(0)} ms`,
       isMet: ours.median <= allowed,
     });
@@ -73,7 +73,7 @@ export async function benchStartup(): Promise<Finding[]> {
   await stop();
   rmSync(scratch, { recursive: true });
   return [
-    ...findings,
+    ...measurements,
     {
       measure: 'First list page, with 1,000 more pages',
       ours,

@@ -9,6 +9,7 @@ import { unsupportedJs } from './unsupported-js.js';
 /**
  * Known false positives by package. The library tests for the feature first, never reaches that code in this app, or
  * has a function of its own by that name.
+ * @type {Record<string, string[] | undefined>}
  */
 const HARMLESS = {
   '@ant-design/pro-table': ['.exitFullscreen', '.requestFullscreen'],

@@ -2,7 +2,7 @@ import { readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { secretColumnsIn } from '../../app/assemble.ts';
+import { listSecretColumns } from '../../app/assemble.ts';
 import { Keyring } from '../../engine/server/keyring.ts';
 import { describeLostSecrets, encryptStoredSecrets } from '../../engine/server/database/stored-secrets.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
@@ -41,7 +41,7 @@ describe('the stored secrets', () => {
   const { addUser, changePassword, signIn } = useAccounts(city);
   const held = { amap: 'amap-security-code', wechat: WECHAT_APP.wechatSecret };
 
-  const columns = () => secretColumnsIn(city.runtime.schemas, city.runtime.registry);
+  const columns = () => listSecretColumns(city.runtime.schemas, city.runtime.registry);
   const lost = (keyring = city.runtime.keyring) =>
     describeLostSecrets(city.runtime.database.sql, keyring, columns());
   const enter = async (key) =>

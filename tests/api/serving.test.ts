@@ -5,7 +5,7 @@ import { sql } from 'kysely';
 import { find, noop } from 'lodash-es';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { withRuntime } from '../../app/commands/command.ts';
-import { tuningOf } from '../../app/commands/serve-options.ts';
+import { readServeOptions } from '../../app/commands/serve-options.ts';
 import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { LIST, PUBLIC_LIST, useCopy } from '../support/city.ts';
@@ -145,5 +145,5 @@ test.each([
   [{ 'log-level': 'loud' }, 'one of error, warn, info'],
   [{ 'metrics-host': '::' }, 'needs --metrics-port'],
 ])('%j is refused', (flags, message) => {
-  expect(() => tuningOf({ setup: {}, value: (option) => flags[option] })).toThrow(message);
+  expect(() => readServeOptions({ setup: {}, value: (option) => flags[option] })).toThrow(message);
 });

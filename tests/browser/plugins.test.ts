@@ -8,8 +8,8 @@ import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 import { browserChecks } from '../../engine/testing/browser-checks.ts';
 import { launchChromium } from '../../engine/testing/chromium.ts';
 import { startTarget } from '../../engine/testing/local-target.ts';
-import { resultOf } from '../../engine/testing/smoke.ts';
-import { Subject } from '../../engine/testing/subject.ts';
+import { runCheck } from '../../engine/testing/smoke.ts';
+import { PageUnderTest } from '../../engine/testing/page-under-test.ts';
 import { button, column, exported, input, rows, sees, useBrowser } from '../support/browser.ts';
 import { PUBLIC_LIST, scratchFolder, useCity, useCopy, writeSchemas } from '../support/city.ts';
 import { qiping, serving } from '../support/command.ts';
@@ -288,9 +288,9 @@ test('smoke fails a page whose cell or screen throws, and lets the others draw w
   onTestFinished(() => Promise.all([browser.close(), target.close()]));
   const outcomes = {};
   for (const id of [BOARD, 'Probe/Report', 'Probe/Sends', 'Probe/Cells', 'Probe/Throws']) {
-    const subject = new Subject(target, find(target.pages, { id }));
+    const subject = new PageUnderTest(target, find(target.pages, { id }));
     await subject.load();
-    const { outcome, reason } = await resultOf(browserChecks(subject, browser)[0]);
+    const { outcome, reason } = await runCheck(browserChecks(subject, browser)[0]);
     outcomes[id] = reason ?? outcome;
   }
   expect(outcomes).toEqual({

@@ -11,8 +11,8 @@ import { smoke } from '../../app/commands/smoke.ts';
 import { PUBLIC_LIMITS } from '../../engine/server/http/authorize.ts';
 import { choosePages } from '../../engine/testing/choose-pages.ts';
 import { launchChromium } from '../../engine/testing/chromium.ts';
-import { reachTarget } from '../../engine/testing/deployed-target.ts';
-import { politeCalls } from '../../engine/testing/polite-calls.ts';
+import { connectToTarget } from '../../engine/testing/deployed-target.ts';
+import { createThrottledClient } from '../../engine/testing/throttled-client.ts';
 import { smokeTest } from '../../engine/testing/smoke.ts';
 import { scratchFolder, useCity, useCopy, writeSchemas } from '../support/city.ts';
 import { LARGE_CYLINDERS, listPage } from '../support/schemas.ts';
@@ -56,7 +56,7 @@ async function run(words, options, setup = {}) {
   try {
     const code = await smoke.run({
       setup,
-      words,
+      positionals: words,
       value: (name) => options[name],
       flag: (name) => !!options[name],
     });
@@ -209,7 +209,7 @@ describe('a deployed server', () => {
   });
 
   test('rows that change under a test do not fail it, but a wrong answer does', async () => {
-    const target = await reachTarget(city.origin, await city.token('admin'));
+    const target = await connectToTarget(city.origin, await city.token('admin'));
     const page = find(target.pages, { id: 'Test/Odd' });
     const filterResult = async (meddle) => {
       const fetch = async (url, token) =>
@@ -240,7 +240,7 @@ describe('a deployed server', () => {
       isBusy = false;
     });
     vi.useFakeTimers({ toFake: ['Date'] });
-    const { fetch } = politeCalls(origin);
+    const { fetch } = createThrottledClient(origin);
     const waitFor = async (call) => {
       const start = performance.now();
       expect((await call()).status).toBe(200);
@@ -256,7 +256,7 @@ describe('a deployed server', () => {
     const methods = [];
     const { origin } = await mockServer(({ method }, response) => (methods.push(method), response.end('ok')));
     const tab = await browser.newPage();
-    await politeCalls(origin).restrain(tab);
+    await createThrottledClient(origin).limitRequests(tab);
     await tab.goto(origin);
     await expect(tab.evaluate(() => fetch('/', { method: 'POST' }))).rejects.toThrow('Failed to fetch');
     expect(uniq(methods)).toEqual(['GET']);

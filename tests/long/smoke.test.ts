@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { omitBy } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { reachTarget } from '../../engine/testing/deployed-target.ts';
+import { connectToTarget } from '../../engine/testing/deployed-target.ts';
 import { choosePages } from '../../engine/testing/choose-pages.ts';
 import { emitSpecs } from '../../engine/testing/emit/emit.ts';
 import { scratchFolder, useCity } from '../support/city.ts';
@@ -14,7 +14,7 @@ const city = useCity();
 const out = scratchFolder();
 
 test('the emitted specs of a list, a report with grouped headers, a tree and a public page pass', async () => {
-  const target = await reachTarget(city.origin, await city.token('admin'));
+  const target = await connectToTarget(city.origin, await city.token('admin'));
   const pages = ['GasCylinder/CylinderList', 'DataAnalysis/ApprovalTime', 'Setting/Menu', 'Public'];
   const folder = join(out, 'specs');
   await emitSpecs(target, choosePages(target.pages, pages), folder);

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { utils, write } from 'xlsx';
-import { upstreamOf } from '../../app/commands/upstream.ts';
+import { readUpstream } from '../../app/commands/upstream.ts';
 
 export const VALVES = '/api/old/Valve/list';
 export const JAVA_VALVES = '/javaApi/old/Valve/list';
@@ -86,7 +86,7 @@ export function useBackEnd() {
     options.upstream = `http://127.0.0.1:${server.address().port}/`;
   });
   beforeEach(() => {
-    Object.assign(backEnd.upstream, upstreamOf({ value: (name) => options[name] }));
+    Object.assign(backEnd.upstream, readUpstream({ value: (name) => options[name] }));
     backEnd.calls = [];
     backEnd.answer = () => ({ TotalCount: 1, List: [valve(1)] });
   });

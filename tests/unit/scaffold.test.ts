@@ -7,7 +7,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { commandLine } from '../../app/command-line.ts';
 import { newCommand } from '../../app/commands/new.ts';
 import { entity } from '../../app/scaffold/entity.ts';
-import { expectAbsent, trial } from '../../app/scaffold/folder.ts';
+import { assertFilesAbsent, loadWithFiles } from '../../app/scaffold/folder.ts';
 import { page, report } from '../../app/scaffold/page.ts';
 import { region } from '../../app/scaffold/region.ts';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
@@ -29,7 +29,7 @@ function make(kind, words, options = {}) {
 
 async function run(folder, words, options = {}) {
   const printed = vi.spyOn(console, 'log').mockImplementation(() => undefined);
-  await newCommand.run({ setup: { schemas: folder }, words: words.split(' '), ...optionsOf(options) });
+  await newCommand.run({ setup: { schemas: folder }, positionals: words.split(' '), ...optionsOf(options) });
   return printed.mock.calls.join('\n');
 }
 afterEach(() => vi.restoreAllMocks());
@@ -122,10 +122,10 @@ test('a printed command keeps the plugins and the back end', () => {
 
 test('nothing is overwritten, and nothing is written that would fail the check', () => {
   const folder = writeSchemas(join(scratch, 'taken'), { 'regions/330100/region.json': { title: 'Ours' } });
-  expect(() => expectAbsent(folder, make(region, '330100'))).toThrow('region.json exists');
+  expect(() => assertFilesAbsent(folder, make(region, '330100'))).toThrow('region.json exists');
   const absent = join(scratch, 'absent');
   const files = make(report, 'Made/Phones', { entity: 'station', by: 'phone' });
-  expect(() => trial({}, absent, files)).toThrow('cannot be grouped by "phone"');
+  expect(() => loadWithFiles({}, absent, files)).toThrow('cannot be grouped by "phone"');
   expect([existsSync(absent), readdirSync(join(folder, 'regions/330100'))]).toEqual([false, ['region.json']]);
 });
 

@@ -3,13 +3,13 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { SetupError } from '../../server/errors.ts';
-import { type ListedPage, Subject, type Target } from '../subject.ts';
-import config from './given/playwright.config.ts?raw';
-import fixtures from './given/qiping.ts?raw';
+import { type ListedPage, PageUnderTest, type Target } from '../page-under-test.ts';
+import config from './templates/playwright.config.ts?raw';
+import fixtures from './templates/qiping.ts?raw';
 import { specText } from './spec-text.ts';
 
 /** Adds a first line with a hash of the text, so that a later run can tell whether the file has been edited. */
-function stamped(text: string): string {
+function withChecksum(text: string): string {
   const digest = createHash('sha256').update(text).digest('hex').slice(0, 8);
   return `// From \`qiping smoke --emit\`, which leaves this file alone once you have edited it. (${digest})\n${text}`;
 }
@@ -18,15 +18,15 @@ function isEdited(path: string): boolean {
   if (!existsSync(path)) return false;
   // Git on Windows changes the line ends, which is no edit.
   const text = readFileSync(path, 'utf8').replaceAll('\r\n', '\n');
-  return text !== stamped(text.slice(text.indexOf('\n') + 1));
+  return text !== withChecksum(text.slice(text.indexOf('\n') + 1));
 }
 
 async function specOf(target: Target, page: ListedPage): Promise<string> {
-  const subject = new Subject(target, page);
-  await subject.loadView().catch(({ message }: Error) => {
+  const tested = new PageUnderTest(target, page);
+  await tested.loadView().catch(({ message }: Error) => {
     throw new SetupError(`Nothing was written, since ${page.id} does not open: ${message}`);
   });
-  return specText(subject);
+  return specText(tested);
 }
 
 /** Returns the paths that it has written, and those that it has kept because they were edited. */
@@ -50,7 +50,7 @@ export async function emitSpecs(
       continue;
     }
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, stamped(text));
+    writeFileSync(path, withChecksum(text));
     paths.written.push(path);
   }
   return paths;

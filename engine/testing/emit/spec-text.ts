@@ -3,18 +3,18 @@ import { inspect } from 'node:util';
 import { compact, filter, find, map } from 'lodash-es';
 import { exportedColumns } from '../../schema/view/export-sheet.ts';
 import type { ColumnView, FilterView, PageView } from '../../schema/view/views.ts';
-import type { Subject } from '../subject.ts';
+import type { PageUnderTest } from '../page-under-test.ts';
 
 /** A test's title, followed by its lines of code. */
 type Test = [string, ...string[]];
 
-const MOST_EXPORTED = 10_000;
+const MAX_EXPORT_ROWS = 10_000;
 const NEEDS_ROWS = "test.skip(list.total === 0, 'It has no rows');";
 
 /** Every text from a schema must be quoted by this before it is put into the generated code. */
 const quoted = (text: string): string => inspect(text, { breakLength: Infinity, maxStringLength: null });
 
-const isOnlyOfItsTitle = ({ title }: { title: string }, _: number, all: { title: string }[]): boolean =>
+const hasUniqueTitle = ({ title }: { title: string }, _: number, all: { title: string }[]): boolean =>
   filter(all, { title }).length === 1;
 
 /** Whether it starts empty, and the text of a cell can be typed or picked in it. */
@@ -28,7 +28,7 @@ function takesText(input: FilterView): boolean {
 }
 
 function filterTests({ filters }: PageView, columns: ColumnView[]): Test[] {
-  const inBar = filter(filters, { place: 'bar' }).filter(isOnlyOfItsTitle);
+  const inBar = filter(filters, { place: 'bar' }).filter(hasUniqueTitle);
   return inBar.filter(takesText).flatMap(({ title, field }): Test[] => {
     const column = find(columns, { name: field });
     if (!column || column.toggle) return [];
@@ -61,15 +61,15 @@ function sortTest({ parent }: PageView, columns: ColumnView[]): Test | undefined
   ];
 }
 
-function testsOf({ page, view, target }: Subject): (Test | undefined | false)[] {
+function testsOf({ page, view, target }: PageUnderTest): (Test | undefined | false)[] {
   const { pageSize, report, tabs } = view;
   const shown = exportedColumns(view).filter(({ tab }) => !tab || tab === tabs?.[0]?.name);
   // What a plugin's cell shows need not be its value.
-  const columns = shown.filter(isOnlyOfItsTitle).filter(({ cell }) => !cell);
+  const columns = shown.filter(hasUniqueTitle).filter(({ cell }) => !cell);
   const count = columns.find(({ name }) => report?.measures[name]?.drill !== undefined);
   const detail = view.rowActions.find(({ kind, conditional }) => kind === 'detail' && !conditional);
   const form = view.actions.find((action) => action.kind === 'create' && action.formUrl);
-  const mostExported = Math.min(view.export?.limit ?? 0, MOST_EXPORTED);
+  const mostExported = Math.min(view.export?.limit ?? 0, MAX_EXPORT_ROWS);
   return [
     [
       'shows its columns',
@@ -113,16 +113,16 @@ function testsOf({ page, view, target }: Subject): (Test | undefined | false)[] 
   ];
 }
 
-export function specText(subject: Subject): string {
-  const tests = compact(testsOf(subject)).map(([title, ...lines]) =>
+export function specText(tested: PageUnderTest): string {
+  const tests = compact(testsOf(tested)).map(([title, ...lines]) =>
     [`  test(${quoted(title)}, async ({ list }) => {`, ...lines.map((line) => `    ${line}`), '  });'].join(
       '\n',
     ),
   );
   return `import { expect, test } from '../qiping';
 
-test.describe(${quoted(subject.view.title)}, () => {
-  test.beforeEach(({ list }) => list.open(${quoted(subject.address)}, { pageSize: ${Number(subject.view.pageSize)} }));
+test.describe(${quoted(tested.view.title)}, () => {
+  test.beforeEach(({ list }) => list.open(${quoted(tested.address)}, { pageSize: ${Number(tested.view.pageSize)} }));
 
 ${tests.join('\n\n')}
 });

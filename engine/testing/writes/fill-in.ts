@@ -5,9 +5,9 @@ import { ALWAYS, type Entity, type Input } from '../../schema/model.ts';
 import { withParams } from '../../schema/url.ts';
 import type { FormView, WriteReply } from '../../schema/view/views.ts';
 import { uniqueKeysOf } from '../../server/write/duplicates.ts';
-import { type Blank, candidatesFor, type Filling, isChoice } from './candidates.ts';
-import type { Answer, Stage } from './stage.ts';
-import { type Opening, readBack, send, type Submission, wholeRows } from './submission.ts';
+import { type FormInput, candidatesFor, type OpenForm, isChoice } from './candidates.ts';
+import type { JsonResponse, SandboxServer } from './sandbox-server.ts';
+import { type WriteStart, readBack, send, type Submission, readFullRows } from './submission.ts';
 
 /**
  * A submission that the server accepted. It has been rolled back, so it can be sent again, with or without a mistake.
@@ -17,28 +17,31 @@ export interface Accepted extends Submission {
   after?: Row;
 }
 
-export interface Refused {
+export interface Rejected {
   reason: string;
   /** The status of the last response, if there was one. */
   status?: number;
 }
 
-export type Trial = Accepted | Refused;
+export type SubmitResult = Accepted | Rejected;
 
-export const isAccepted = (trial: Trial | undefined): trial is Accepted =>
-  trial !== undefined && 'reply' in trial;
+export const isAccepted = (result: SubmitResult | undefined): result is Accepted =>
+  result !== undefined && 'reply' in result;
 
-const MOST_TRIES = 12;
+const MAX_TRIES = 12;
 
 /** A write that changes nothing would pass without proving anything. */
-function isIdle({ action: { kind, set, effect, transition }, row, values }: Submission): boolean {
+function changesNothing({ action: { kind, set, effect, transition }, row, values }: Submission): boolean {
   return kind === 'update' && !effect && !transition?.stamps && isMatch(row ?? {}, { ...values, ...set });
 }
 
-function submit(stage: Stage, submission: Submission): Promise<Accepted | (Refused & Partial<Answer>)> {
-  if (isIdle(submission)) return Promise.resolve({ reason: 'nothing was found to change' });
-  return stage.undoing(async () => {
-    const { status, body } = await send(stage, submission);
+function submit(
+  server: SandboxServer,
+  submission: Submission,
+): Promise<Accepted | (Rejected & Partial<JsonResponse>)> {
+  if (changesNothing(submission)) return Promise.resolve({ reason: 'nothing was found to change' });
+  return server.withRollback(async () => {
+    const { status, body } = await send(server, submission);
     if (status !== 200)
       return {
         status,
@@ -48,7 +51,7 @@ function submit(stage: Stage, submission: Submission): Promise<Accepted | (Refus
     return {
       ...submission,
       reply: body,
-      after: await readBack(stage, submission, submission.row?.id ?? body.id ?? 0),
+      after: await readBack(server, submission, submission.row?.id ?? body.id ?? 0),
     };
   });
 }
@@ -57,59 +60,63 @@ function submit(stage: Stage, submission: Submission): Promise<Accepted | (Refus
  * Lists the fields that an error blames. For a duplicate key the error names only the first field, so the others are
  * added.
  */
-function blamedBy({ status, body }: Partial<Answer>, entity: Entity): string[] {
+function blamedFields({ status, body }: Partial<JsonResponse>, entity: Entity): string[] {
   const keys = status === 409 ? uniqueKeysOf(entity).map(({ fields }) => map(fields, 'name')) : [];
   return compact(map(body?.problems, 'field')).flatMap(
     (name) => keys.find(([first]) => first === name) ?? name,
   );
 }
 
-async function modelFor(stage: Stage, opening: Opening): Promise<Row | undefined> {
-  const { entity, where } = opening.page.list;
-  return (await wholeRows(stage, opening, opening.action.entity === entity ? where : ALWAYS, 1))[0];
+async function modelFor(server: SandboxServer, start: WriteStart): Promise<Row | undefined> {
+  const { entity, where } = start.page.list;
+  return (await readFullRows(server, start, start.action.entity === entity ? where : ALWAYS, 1))[0];
 }
 
-async function negotiate(stage: Stage, filling: Filling): Promise<Trial> {
-  const { action, form, carried = {} } = filling;
-  const blanks = form.inputs
+async function submitUntilAccepted(server: SandboxServer, openForm: OpenForm): Promise<SubmitResult> {
+  const { action, form, carried = {} } = openForm;
+  const inputs = form.inputs
     .filter(({ disabled }) => !disabled)
-    .map((view): Blank => ({
+    .map((view): FormInput => ({
       ...(find(action.inputs, { field: { name: view.name } }) as Input),
       view,
       example: action.examples[view.name],
     }));
   const candidatesOf = memoize(
-    (blank: Blank, values: Values): Promise<Json[]> => candidatesFor(stage, filling, blank, values),
+    (input: FormInput, values: Values): Promise<Json[]> => candidatesFor(server, openForm, input, values),
     ({ view }, values) => JSON.stringify([view.name, pick(values, view.dependsOn ?? [])]),
   );
   const fixed = pick(form.values, map(filter(form.inputs, 'disabled'), 'name'));
-  const places = new Map<Blank, number>();
+  const positions = new Map<FormInput, number>();
   for (let tries = 1; ; tries++) {
     const values: Values = {};
-    const changeable: Blank[] = [];
-    for (const blank of blanks) {
-      const candidates = isMatch({ ...fixed, ...values }, blank.when ?? {})
-        ? await candidatesOf(blank, values)
+    const changeable: FormInput[] = [];
+    for (const input of inputs) {
+      const candidates = isMatch({ ...fixed, ...values }, input.when ?? {})
+        ? await candidatesOf(input, values)
         : [null];
-      const place = Math.min(places.get(blank) ?? 0, candidates.length - 1);
-      values[blank.field.name] = candidates[place];
-      if (place + 1 < candidates.length) changeable.push(blank);
+      const position = Math.min(positions.get(input) ?? 0, candidates.length - 1);
+      values[input.field.name] = candidates[position];
+      if (position + 1 < candidates.length) changeable.push(input);
     }
-    const trial = await submit(stage, { ...filling, values });
-    if (isAccepted(trial)) return trial;
-    const names = blamedBy(trial, action.entity);
+    const result = await submit(server, { ...openForm, values });
+    if (isAccepted(result)) return result;
+    const names = blamedFields(result, action.entity);
     const blamed = changeable.filter(({ field }) => names.includes(field.name));
     const suspects = [blamed, changeable.filter(isChoice), changeable].find(({ length }) => length > 0);
     const isRowAtFault = blamed.length === 0 && names.some((name) => name in carried);
-    if (!suspects || isRowAtFault || tries === MOST_TRIES) return trial;
-    for (const blank of suspects) places.set(blank, (places.get(blank) ?? 0) + 1);
+    if (!suspects || isRowAtFault || tries === MAX_TRIES) return result;
+    for (const input of suspects) positions.set(input, (positions.get(input) ?? 0) + 1);
   }
 }
 
-export async function fillIn(stage: Stage, opening: Opening): Promise<Trial> {
-  const { page, action, caller, row } = opening;
-  if (action.inputs.length === 0) return submit(stage, { ...opening, values: {} });
+export async function fillIn(server: SandboxServer, start: WriteStart): Promise<SubmitResult> {
+  const { page, action, caller, row } = start;
+  if (action.inputs.length === 0) return submit(server, { ...start, values: {} });
   const url = withParams(`/api/forms/${page.id}/${action.name}`, { Id: row?.id });
-  const form = await stage.ask<FormView>(caller, url);
-  return negotiate(stage, { ...opening, form, model: row ? undefined : await modelFor(stage, opening) });
+  const form = await server.expectOk<FormView>(caller, url);
+  return submitUntilAccepted(server, {
+    ...start,
+    form,
+    model: row ? undefined : await modelFor(server, start),
+  });
 }

@@ -39,7 +39,7 @@ function checkStamps({ action, caller }: Accepted, after: Row): void {
  * Checks that no other field changed. Plugins may change any field, and triggers may change read-only ones, so those
  * are exempt.
  */
-function checkTheRest({ action, row, values }: Accepted, after: Row): void {
+function checkOtherFields({ action, row, values }: Accepted, after: Row): void {
   const { entity, effect, set, transition } = action;
   if (!row || (entity.onSave ?? entity.afterSave ?? entity.store ?? effect)) return;
   const unwatched = storedFields(entity).filter(
@@ -50,7 +50,7 @@ function checkTheRest({ action, row, values }: Accepted, after: Row): void {
 }
 
 /** An effect may take the next transition at once, as an automatic approval does. */
-function hasMovedOn({ action: { entity, effect, transition }, row }: Accepted, after: Row): boolean {
+function tookNextTransition({ action: { entity, effect, transition }, row }: Accepted, after: Row): boolean {
   const lifecycle = entity.lifecycles.find(({ transitions }) => transitions.has(transition?.name ?? ''));
   if (!effect || !transition || !lifecycle) return false;
   const state = after[lifecycle.field.name];
@@ -73,8 +73,8 @@ export function checkOutcome(accepted: Accepted): void {
   checkPrefilled(accepted);
   // A rule may fill in what was left empty.
   expectValues(after, omitBy(values, isEmpty), 'afterwards');
-  if (hasMovedOn(accepted, after)) return;
+  if (tookNextTransition(accepted, after)) return;
   expectValues(after, valuesSetBy(action, row), 'afterwards');
   checkStamps(accepted, after);
-  checkTheRest(accepted, after);
+  checkOtherFields(accepted, after);
 }

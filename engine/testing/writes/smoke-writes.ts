@@ -2,17 +2,17 @@
 import { type Caller, publicCaller } from '../../schema/caller.ts';
 import { ALWAYS, type Page, type WriteEndpoint } from '../../schema/model.ts';
 import { catalogFor, type Runtime } from '../../server/runtime.ts';
-import { type Result, resultOf } from '../smoke.ts';
+import { type Result, runCheck } from '../smoke.ts';
 import { type Accepted, isAccepted } from './fill-in.ts';
 import { checkOutcome } from './outcome-checks.ts';
 import { refusalChecks } from './refusal-checks.ts';
-import { search } from './search.ts';
-import { type Shared, writesOn } from './shared.ts';
-import { Stage } from './stage.ts';
+import { findAcceptedSubmission } from './find-submission.ts';
+import { type WriteGroup, groupWrites } from './write-groups.ts';
+import { SandboxServer } from './sandbox-server.ts';
 import { send } from './submission.ts';
 import { withoutScope } from '../../schema/access.ts';
 
-export interface Tested extends WriteEndpoint {
+export interface TestedWrite extends WriteEndpoint {
   /** The caller whose submission was accepted, if any. */
   caller?: Caller;
   /** The first says whether it was accepted. */
@@ -22,40 +22,42 @@ export interface Tested extends WriteEndpoint {
 /**
  * Creates a row for each entity that has none. It repeats, because an entity may need rows in those that it refers to.
  */
-async function populate(stage: Stage, creates: Shared[]): Promise<void> {
+async function populate(server: SandboxServer, creates: WriteGroup[]): Promise<void> {
   const { caller } = withoutScope({ caller: publicCaller }, 'a row of any unit will do');
   const waiting = [];
   for (const write of creates) {
     const { entity } = write[0].action;
-    if ((await stage.rows(caller, { entity, where: ALWAYS, select: {} }, 1)).length > 0) continue;
+    if ((await server.rows(caller, { entity, where: ALWAYS, select: {} }, 1)).length > 0) continue;
     // What goes wrong here is reported by the write's own test.
-    const trial = await stage.undoing(() => search(stage, write, [], 0)).catch(() => undefined);
-    if (isAccepted(trial)) await send(stage, trial);
+    const result = await server
+      .withRollback(() => findAcceptedSubmission(server, write, [], 0))
+      .catch(() => undefined);
+    if (isAccepted(result)) await send(server, result);
     else waiting.push(write);
   }
-  if (waiting.length < creates.length) await populate(stage, waiting);
+  if (waiting.length < creates.length) await populate(server, waiting);
 }
 
-async function testWrite(stage: Stage, write: Shared, all: Shared[]): Promise<Tested> {
+async function testWrite(server: SandboxServer, write: WriteGroup, all: WriteGroup[]): Promise<TestedWrite> {
   let accepted = undefined as Accepted | undefined;
   const results = [
-    await resultOf({
+    await runCheck({
       name: 'is accepted, and reads back',
       async run() {
-        const trial = await search(stage, write, all);
-        if (!isAccepted(trial)) return trial.reason;
-        accepted = trial;
-        return checkOutcome(trial);
+        const result = await findAcceptedSubmission(server, write, all);
+        if (!isAccepted(result)) return result.reason;
+        accepted = result;
+        return checkOutcome(result);
       },
     }),
   ];
-  for (const check of accepted ? refusalChecks(stage, accepted) : [])
-    results.push(await stage.undoing(() => resultOf(check)));
+  for (const check of accepted ? refusalChecks(server, accepted) : [])
+    results.push(await server.withRollback(() => runCheck(check)));
   const { page, action } = accepted ?? write[0];
   const named = results.map((result) => ({
     ...result,
     name: `${action.name} ${result.name}`,
-  })) as Tested['results'];
+  })) as TestedWrite['results'];
   return { page, action, caller: accepted?.caller, results: named };
 }
 
@@ -65,22 +67,22 @@ async function testWrite(stage: Stage, write: Shared, all: Shared[]): Promise<Te
 export async function smokeWrites(
   runtime: Runtime,
   webRoot: string,
-  cast: Caller[],
+  users: Caller[],
   pages: Page[],
-): Promise<Tested[]> {
-  const chosen = writesOn(pages);
+): Promise<TestedWrite[]> {
+  const chosen = groupWrites(pages);
   if (chosen.length === 0) return [];
-  const all = writesOn([...catalogFor(runtime).pages.values()]);
-  const stage = await Stage.open(runtime, webRoot, cast);
+  const all = groupWrites([...catalogFor(runtime).pages.values()]);
+  const server = await SandboxServer.open(runtime, webRoot, users);
   try {
     await populate(
-      stage,
+      server,
       all.filter(([{ action }]) => action.kind === 'create' && !action.entity.store),
     );
     const tested = [];
-    for (const write of chosen) tested.push(await stage.undoing(() => testWrite(stage, write, all)));
+    for (const write of chosen) tested.push(await server.withRollback(() => testWrite(server, write, all)));
     return tested;
   } finally {
-    await stage.close();
+    await server.close();
   }
 }

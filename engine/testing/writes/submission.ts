@@ -7,11 +7,11 @@ import { ALWAYS, type Condition, type WriteEndpoint } from '../../schema/model.t
 import { withParams } from '../../schema/url.ts';
 import type { FormView } from '../../schema/view/views.ts';
 import { selectAll, withIds } from '../../server/query/query.ts';
-import type { Answer, Stage } from './stage.ts';
+import type { JsonResponse, SandboxServer } from './sandbox-server.ts';
 import { withoutScope } from '../../schema/access.ts';
 
 /** A caller who is about to run an action on a page. */
-export interface Opening extends WriteEndpoint {
+export interface WriteStart extends WriteEndpoint {
   caller: Caller;
   /** The row to change or remove. */
   row?: Row;
@@ -19,43 +19,46 @@ export interface Opening extends WriteEndpoint {
   carried?: Values;
 }
 
-export interface Submission extends Opening {
+export interface Submission extends WriteStart {
   form?: FormView;
   values: Values;
 }
 
-export function send(stage: Stage, { page, action, caller, row, form, values }: Submission): Promise<Answer> {
+export function send(
+  server: SandboxServer,
+  { page, action, caller, row, form, values }: Submission,
+): Promise<JsonResponse> {
   const url = withParams(action.path, { ...action.params, Page: page.id, Action: action.name });
-  return stage.call(caller, action.method, url, { ...values, id: row?.id, version: form?.version });
+  return server.call(caller, action.method, url, { ...values, id: row?.id, version: form?.version });
 }
 
 /** Reads the newest rows of the action's entity in the caller's scope, with all their stored fields. */
-export async function wholeRows(
-  stage: Stage,
-  opening: Opening,
+export async function readFullRows(
+  server: SandboxServer,
+  start: WriteStart,
   where: Condition,
   limit: number,
 ): Promise<Row[]> {
-  const { entity } = opening.action;
-  const rows = await stage.rows(
-    opening.caller,
+  const { entity } = start.action;
+  const rows = await server.rows(
+    start.caller,
     { entity, where, select: selectAll(storedFields(entity)) },
     limit,
   );
   if (!entity.store) return rows;
   // A store leaves large values out, unless it is asked for one row.
-  return compact(await Promise.all(rows.map(({ id }) => readBack(stage, opening, id))));
+  return compact(await Promise.all(rows.map(({ id }) => readBack(server, start, id))));
 }
 
 /** Reads the stored row, even if the write has moved it out of the caller's scope. */
 export async function readBack(
-  stage: Stage,
-  { page, action: { entity }, caller }: Opening,
+  server: SandboxServer,
+  { page, action: { entity }, caller }: WriteStart,
   id: number,
 ): Promise<Row | undefined> {
   // A store computes its rows for a caller, and may know no others than those that its page asks for.
   const where = withIds(entity, [id], entity.store ? page.list.where : ALWAYS);
   const query = { entity, where, select: selectAll(storedFields(entity)) };
   const unscoped = withoutScope({ caller }, 'a write may take its row out of scope').caller;
-  return (await stage.rows(entity.store ? caller : unscoped, query, 1))[0];
+  return (await server.rows(entity.store ? caller : unscoped, query, 1))[0];
 }

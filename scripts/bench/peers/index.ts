@@ -6,8 +6,8 @@ import { MAX_PAGE_SIZE } from '../../../engine/schema/protocol.ts';
 import { withParams } from '../../../engine/schema/url.ts';
 import type { ListReply } from '../../../engine/schema/view/views.ts';
 import { launchChromium } from '../../../engine/testing/chromium.ts';
-import { type Finding, spell, timingOf } from '../measure.ts';
-import type { Stage } from '../stage.ts';
+import { type Measurement, formatTiming, timingOf } from '../measure.ts';
+import type { BenchServer } from '../bench-server.ts';
 import { type Peer, servePeer } from './peer.ts';
 import { type List, LOGIN, pageOf, type Site, withSite } from './site.ts';
 import { type Rows, Visit } from './visit.ts';
@@ -54,18 +54,18 @@ const inReactAdmin: Contender['controls'] = (page) => ({
 });
 
 /** A list's first 500 rows, as the server gives them. */
-interface Known extends List {
+interface ListWithRows extends List {
   rows: Rows;
 }
 
-async function know({ call }: Stage, list: List): Promise<Known> {
+async function fetchRows({ call }: BenchServer, list: List): Promise<ListWithRows> {
   const reply = await call<ListReply>(LOGIN, withParams(list.url, { CountPerPage: MAX_PAGE_SIZE }));
   return { ...list, rows: reply.list.map((row) => exportedRow(row, list.columns).map(String)) };
 }
 
-async function tour(visit: Visit, { path, controls }: Contender, lists: Known[]): Promise<Times> {
-  const [home, second, third] = lists as [Known, Known, Known];
-  const rowsOf = ({ rows, pageSize }: Known, turns = 0): Rows =>
+async function tour(visit: Visit, { path, controls }: Contender, lists: ListWithRows[]): Promise<Times> {
+  const [home, second, third] = lists as [ListWithRows, ListWithRows, ListWithRows];
+  const rowsOf = ({ rows, pageSize }: ListWithRows, turns = 0): Rows =>
     rows.slice(turns * pageSize, (turns + 1) * pageSize);
   const cold = await visit.load(path, rowsOf(home));
   if (!controls) return { cold };
@@ -80,12 +80,17 @@ async function tour(visit: Visit, { path, controls }: Contender, lists: Known[])
   return { cold, open, tap, reopen, turn, first: long.slice(0, 1), all: long.slice(1) };
 }
 
-async function race(stage: Stage, browser: Browser, site: Site, contenders: Contender[]): Promise<Finding[]> {
-  const lists = await Promise.all(site.lists.map((list) => know(stage, list)));
+async function compareApps(
+  bench: BenchServer,
+  browser: Browser,
+  site: Site,
+  contenders: Contender[],
+): Promise<Measurement[]> {
+  const lists = await Promise.all(site.lists.map((list) => fetchRows(bench, list)));
   const tours: { name: Contender['name']; times: Times }[] = [];
   for (const round of range(-1, ROUNDS)) {
     for (const contender of round % 2 === 0 ? contenders : contenders.toReversed()) {
-      const visit = await Visit.begin(browser, contender.origin, stage.tokens[LOGIN]);
+      const visit = await Visit.begin(browser, contender.origin, bench.tokens[LOGIN]);
       // The first round only loads each, which warms the server and the browser's own files.
       const times = await tour(visit, round < 0 ? { ...contender, controls: undefined } : contender, lists);
       if (round >= 0) tours.push({ name: contender.name, times });
@@ -99,23 +104,23 @@ async function race(stage: Stage, browser: Browser, site: Site, contenders: Cont
     const ratio = ours.median / theirs.median;
     return {
       measure,
-      ours: `${spell(ours)}, ${ratio.toFixed(2)} of it`,
-      baseline: `${peer}: ${spell(theirs)}`,
+      ours: `${formatTiming(ours)}, ${ratio.toFixed(2)} of it`,
+      baseline: `${peer}: ${formatTiming(theirs)}`,
       target: target ? `${target} of it` : 'none',
       isMet: ratio <= (target ?? Infinity),
     };
   });
 }
 
-export function benchPeers(stage: Stage): Promise<Finding[]> {
-  return withSite(stage, async (site) => {
+export function benchPeers(bench: BenchServer): Promise<Measurement[]> {
+  return withSite(bench, async (site) => {
     const home = site.lists[0]?.name ?? '';
-    const reactAdmin = await servePeer(stage, 'react-admin', site);
-    const amis = await servePeer(stage, 'amis', site);
+    const reactAdmin = await servePeer(bench, 'react-admin', site);
+    const amis = await servePeer(bench, 'amis', site);
     const browser = await launchChromium();
     try {
-      return await race(stage, browser, site, [
-        { name: 'Qiping', origin: stage.origin, path: `/${pageOf(home)}`, controls: inQiping },
+      return await compareApps(bench, browser, site, [
+        { name: 'Qiping', origin: bench.origin, path: `/${pageOf(home)}`, controls: inQiping },
         {
           name: 'react-admin',
           origin: reactAdmin.listeningOrigin,

@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import type { FastifyInstance } from 'fastify';
 import { createServer } from '../../../engine/server/http/server.ts';
 import { compressAssets } from '../../compress-assets.js';
-import type { Stage } from '../stage.ts';
+import type { BenchServer } from '../bench-server.ts';
 import type { Site } from './site.ts';
 
 const REACT = { react: '18.3.1', 'react-dom': '18.3.1' };
@@ -84,7 +84,7 @@ async function built(peer: Peer, site: Site): Promise<string> {
 }
 
 /** Qiping's own server on the peer's files, so that assets and rows reach all three in the same way. */
-export async function servePeer({ runtime }: Stage, peer: Peer, site: Site): Promise<FastifyInstance> {
+export async function servePeer({ runtime }: BenchServer, peer: Peer, site: Site): Promise<FastifyInstance> {
   const server = await createServer(runtime, { webRoot: await built(peer, site) });
   // amis compiles its templates in the browser.
   server.addHook('onRequest', async (_, reply) => reply.raw.removeHeader('content-security-policy'));

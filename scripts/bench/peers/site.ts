@@ -3,7 +3,7 @@ import { compact, map } from 'lodash-es';
 import { withParams } from '../../../engine/schema/url.ts';
 import type { ColumnView, PageSummary, PageView } from '../../../engine/schema/view/views.ts';
 import { initialQuery } from '../../../engine/web/list/list-query.ts';
-import type { Stage } from '../stage.ts';
+import type { BenchServer } from '../bench-server.ts';
 
 export const LOGIN = 'city';
 export const COLUMNS = 15;
@@ -58,7 +58,7 @@ function listOf(name: string, page: PageView): List {
 }
 
 /** Runs `work` while the user's own view of each list has only the columns that the peers show. */
-export async function withSite<T>({ call }: Stage, work: (site: Site) => Promise<T>): Promise<T> {
+export async function withSite<T>({ call }: BenchServer, work: (site: Site) => Promise<T>): Promise<T> {
   const keep = (group: string, display: Record<string, boolean>): Promise<unknown> =>
     call(LOGIN, `/api/views/${pageOf(group)}`, {
       method: 'PUT',

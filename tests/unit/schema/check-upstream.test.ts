@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { map } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { loadSchemas } from '../../../app/assemble.ts';
-import { upstreamOf } from '../../../app/commands/upstream.ts';
+import { readUpstream } from '../../../app/commands/upstream.ts';
 import { scratchFolder, writeSchemas } from '../../support/city.ts';
 import { listPage, schemasWith } from '../../support/schemas.ts';
 
 const old = (name, more = {}) =>
   listPage({ source: undefined, endpoint: { path: `/api/old/${name}` }, ...more });
-const optionsOf = (options) => upstreamOf({ value: (name) => options[name] });
+const optionsOf = (options) => readUpstream({ value: (name) => options[name] });
 const scratch = scratchFolder();
 const schemas = writeSchemas(join(scratch, 'sound'), { 'pages/Old/Page.json': old('list') });
 

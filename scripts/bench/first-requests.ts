@@ -4,19 +4,19 @@ import { withParams } from '../../engine/schema/url.ts';
 import type { PageSummary, PageView } from '../../engine/schema/view/views.ts';
 import { initialQuery } from '../../engine/web/list/list-query.ts';
 import { applyTabAndFocus } from '../../engine/web/report/tab-and-focus.ts';
-import type { Stage } from './stage.ts';
+import type { BenchServer } from './bench-server.ts';
 
-export interface Opening {
+export interface FirstRequest {
   id: string;
   login: string;
   url: string;
 }
 
 /** Lists the requests. It leaves out pages that wait for a search, and plugin screens without a list. */
-export async function openingsOf(stage: Stage, login: string): Promise<Opening[]> {
-  const openings: Opening[] = [];
-  for (const { id } of await stage.call<PageSummary[]>(login, '/api/pages')) {
-    const page = applyTabAndFocus(await stage.call<PageView>(login, `/api/pages/${id}`), {});
+export async function listFirstRequests(bench: BenchServer, login: string): Promise<FirstRequest[]> {
+  const openings: FirstRequest[] = [];
+  for (const { id } of await bench.call<PageSummary[]>(login, '/api/pages')) {
+    const page = applyTabAndFocus(await bench.call<PageView>(login, `/api/pages/${id}`), {});
     const { filters, shouldLoad: isAsked, pageSize } = initialQuery(page);
     const hidden = page.columns.filter(({ name, display }) => !display && page.report?.measures[name]);
     const Without = map(hidden, 'name').join(',');

@@ -14,41 +14,46 @@ import { type Query, selectSql } from '../../server/query/query.ts';
 import { formatRows } from '../../server/query/read.ts';
 import { openSandbox } from './sandbox.ts';
 
-export interface Answer<T = WriteReply> {
+export interface JsonResponse<T = WriteReply> {
   status: number;
   body: T & Partial<ErrorReply>;
 }
 
-export class Stage {
+export class SandboxServer {
   private constructor(
     readonly runtime: Runtime,
     /** The callers who have accounts. */
-    readonly cast: Caller[],
-    private readonly server: FastifyInstance,
+    readonly users: Caller[],
+    private readonly fastify: FastifyInstance,
     private readonly tokens: Map<string, Caller>,
   ) {}
 
-  static async open(real: Runtime, webRoot: string, cast: Caller[]): Promise<Stage> {
+  static async open(real: Runtime, webRoot: string, users: Caller[]): Promise<SandboxServer> {
     const tokens = new Map<string, Caller>();
     const authenticators = [(token: string) => Promise.resolve(tokens.get(token))];
     const database = await openSandbox(real.database);
     const runtime = { ...real, database, registry: { ...real.registry, authenticators } };
     const server = await createServer(runtime, { webRoot });
     await server.listen({ port: 0, host: '127.0.0.1' });
-    return new Stage(runtime, cast, server, tokens);
+    return new SandboxServer(runtime, users, server, tokens);
   }
 
   async close(): Promise<void> {
-    await this.server.close();
+    await this.fastify.close();
     await this.runtime.database.close();
   }
 
-  async call<T>(caller: Caller, method: string, url: string, sent?: Values | FormData): Promise<Answer<T>> {
+  async call<T>(
+    caller: Caller,
+    method: string,
+    url: string,
+    sent?: Values | FormData,
+  ): Promise<JsonResponse<T>> {
     const token = randomUUID();
     // A revision that was read with the account would hide the changes made since.
     this.tokens.set(token, { ...caller, revision: undefined });
     const isJson = sent !== undefined && !(sent instanceof FormData);
-    const response = await fetch(this.server.listeningOrigin + url, {
+    const response = await fetch(this.fastify.listeningOrigin + url, {
       method,
       headers: {
         authorization: `Bearer ${token}`,
@@ -57,13 +62,13 @@ export class Stage {
       },
       body: isJson ? JSON.stringify(sent) : sent,
     });
-    const body = (await response.json()) as Answer<T>['body'];
+    const body = (await response.json()) as JsonResponse<T>['body'];
     assert.ok(response.status < 500, `${url} answered ${response.status}: ${body.Message}`);
     return { status: response.status, body };
   }
 
   /** Makes a request that must succeed. */
-  async ask<T>(caller: Caller, url: string, upload?: FormData): Promise<T> {
+  async expectOk<T>(caller: Caller, url: string, upload?: FormData): Promise<T> {
     const { status, body } = await this.call<T>(caller, upload ? 'POST' : 'GET', url, upload);
     assert.equal(status, 200, `${url} answered ${caller.login} ${status}: ${body.Message}`);
     return body;
@@ -83,7 +88,7 @@ export class Stage {
   }
 
   /** Runs the work and rolls back what it wrote, unless `isKept` accepts its result. */
-  async undoing<T>(work: () => Promise<T>, isKept: (outcome: T) => boolean = () => false): Promise<T> {
+  async withRollback<T>(work: () => Promise<T>, isKept: (outcome: T) => boolean = () => false): Promise<T> {
     const { configuration, database } = this.runtime;
     const { revision } = configuration;
     await sql`savepoint trial`.execute(database.sql);

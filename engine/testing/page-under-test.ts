@@ -17,7 +17,7 @@ export interface ListedPage extends Pick<Page, 'id' | 'title' | 'publicRoute'> {
   /** Whether it lists the audit log, to which the tests of other pages add rows. */
   showsLog?: boolean;
   /** Why it cannot be tested here. */
-  obstacle?: string;
+  skipReason?: string;
 }
 
 /** A server, with tokens for the callers that the tests need. */
@@ -30,29 +30,29 @@ export interface Target {
   pages: ListedPage[];
   /** Whether others are using the server, so that its rows may be missing or change during a test. */
   isDeployed: boolean;
-  standIns?: {
+  simulatedCallers?: {
     /** The token of a caller who is granted no page. */
-    stranger: string;
+    withoutPages: string;
     /**
      * Returns a token for each kind of caller. The caller is granted the page, but none of its rows is in their scope.
      */
-    outsidersOf(id: string): Record<string, string>;
+    outOfScope(id: string): Record<string, string>;
   };
   /** Present only if the database can be queried directly. */
-  tableChecks?(subject: Subject): Check[];
+  tableChecks?(tested: PageUnderTest): Check[];
   fetch(url: string, token: string | undefined): Promise<Response>;
   /** Applies the limits of `fetch` to a browser tab's requests too. */
-  restrain?(tab: Tab): Promise<void>;
+  limitRequests?(tab: Tab): Promise<void>;
 }
 
-export function bearing(token: string | undefined): Record<string, string> {
+export function authorizationHeader(token: string | undefined): Record<string, string> {
   return token ? { authorization: `Bearer ${token}` } : {};
 }
 
 export interface Check {
   name: string;
   /** The check reads a single reply, so concurrent writes cannot explain its failure. */
-  standsAlone?: boolean;
+  readsOnce?: boolean;
   /** Throws if the check fails. Returns a reason if it is skipped. */
   run(): Promise<string | void> | string | void;
 }
@@ -60,7 +60,7 @@ export interface Check {
 /** Of a longer list, only this many rows are read and compared. */
 const SAMPLE_SIZE = 10_000;
 
-export class Subject {
+export class PageUnderTest {
   view!: PageView;
   total = 0;
   /** The list in its default order, with the fields of its filters too. */
@@ -75,7 +75,7 @@ export class Subject {
     this.token = page.publicRoute ? undefined : target.token;
   }
 
-  get isWhole(): boolean {
+  get hasAllRows(): boolean {
     return this.rows.length >= this.total;
   }
 
@@ -104,8 +104,8 @@ export class Subject {
   }
 
   /** The list behind one count of a report's summary. */
-  readonly behind = memoize(async (column: string): Promise<Subject> => {
-    const list = new Subject(this.target, this.page);
+  readonly drillDown = memoize(async (column: string): Promise<PageUnderTest> => {
+    const list = new PageUnderTest(this.target, this.page);
     list.view = { ...omit(this.view, 'report'), url: withParams(this.view.url, { DrillColumn: column }) };
     await list.readRows();
     return list;

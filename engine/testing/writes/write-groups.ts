@@ -4,7 +4,7 @@ import { isWrite } from '../../schema/link/action.ts';
 import { ALWAYS, type Catalog, type Page, type WriteEndpoint } from '../../schema/model.ts';
 
 /** One write, on each of the pages that share it. */
-export type Shared = [WriteEndpoint, ...WriteEndpoint[]];
+export type WriteGroup = [WriteEndpoint, ...WriteEndpoint[]];
 
 function signatureOf({ action }: WriteEndpoint): string {
   const { entity, kind, transition, inputs, set, effect, carry, each } = action;
@@ -12,23 +12,23 @@ function signatureOf({ action }: WriteEndpoint): string {
   return JSON.stringify([entity.name, kind, transition?.name, form, set, effect, carry, each?.field.name]);
 }
 
-export function writesOn(pages: Page[]): Shared[] {
+export function groupWrites(pages: Page[]): WriteGroup[] {
   const writers = pages.flatMap((page) =>
     [...page.actions, ...page.rowActions].filter(isWrite).map((action) => ({ page, action })),
   );
-  return Object.values(groupBy(writers, signatureOf)) as Shared[];
+  return Object.values(groupBy(writers, signatureOf)) as WriteGroup[];
 }
 
 /** A caller's region may lack the page, or have changed the write. */
-export function isKnownTo({ pages }: Catalog, writer: WriteEndpoint): boolean {
-  const own = writesOn(compact([pages.get(writer.page.id)])).flat();
+export function existsIn({ pages }: Catalog, writer: WriteEndpoint): boolean {
+  const own = groupWrites(compact([pages.get(writer.page.id)])).flat();
   return own.some(
     (each) => each.action.name === writer.action.name && signatureOf(each) === signatureOf(writer),
   );
 }
 
 /** Lists the writes that may put a row into the state that this write needs. */
-export function leadingTo(write: Shared, all: Shared[]): Shared[] {
+export function precedingWrites(write: WriteGroup, all: WriteGroup[]): WriteGroup[] {
   const [{ page, action }] = write;
   const from = action.transition?.from;
   const asked = fieldsIn(action.shownWhen ?? ALWAYS);

@@ -6,13 +6,13 @@ import type { Field } from '../../schema/model.ts';
 import type { InputView } from '../../schema/view/views.ts';
 
 /** `like` is what the field holds in the row being changed, or in another. */
-type Maker = (field: Field, input: Omit<InputView, 'dropdown'>, like: Json | undefined) => Json[];
+type ValueGenerator = (field: Field, input: Omit<InputView, 'dropdown'>, like: Json | undefined) => Json[];
 
 /** Rules mostly refuse either the past or the future, and today is in neither. */
 const days = (): string[] => [0, 30, -30].map((count) => shiftDay(dayOf(new Date()), { days: count }));
 
 /** Each text includes its field's name, so that a value stored in the wrong field is noticed. */
-const words: Maker = ({ name, type, maxLength }, { suggests = [], options = [] }, like) => [
+const texts: ValueGenerator = ({ name, type, maxLength }, { suggests = [], options = [] }, like) => [
   ...[...suggests, ...map(options, 'value')].slice(0, 2),
   ...(type === 'text' && /^\d+$/.test(String(like)) ? [String(Number(like) + 1)] : []),
   ...[1, 2, 3].map((count) =>
@@ -20,7 +20,7 @@ const words: Maker = ({ name, type, maxLength }, { suggests = [], options = [] }
   ),
 ];
 
-const numbers: Maker = ({ min = -Infinity, max = Infinity, scale = 0 }, _, like) => {
+const numbers: ValueGenerator = ({ min = -Infinity, max = Infinity, scale = 0 }, _, like) => {
   const step = scale > 0 ? 0.5 : 1;
   const near = typeof like === 'number' ? [like + step, like - step] : [];
   return [...near, 1 + step, min, max]
@@ -28,10 +28,10 @@ const numbers: Maker = ({ min = -Infinity, max = Infinity, scale = 0 }, _, like)
     .filter((value) => Number.isFinite(value) && value >= min && value <= max);
 };
 
-const options: Maker = (_, input) =>
+const options: ValueGenerator = (_, input) =>
   map(input.options?.filter(({ offered }) => offered !== false) ?? [], 'value');
 
-const tree: Maker = (_, { outline = {}, answers, suggests: [value = '1'] = [] }, like) => {
+const tree: ValueGenerator = (_, { outline = {}, answers, suggests: [value = '1'] = [] }, like) => {
   if (answers)
     return answers.map((answer) =>
       ((like ?? []) as JsonObject[]).map(({ name = '' }) => ({ name, value: answer })),
@@ -44,7 +44,7 @@ const tree: Maker = (_, { outline = {}, answers, suggests: [value = '1'] = [] },
   ];
 };
 
-const grants: Maker = (_, { grantable = [] }) => {
+const grants: ValueGenerator = (_, { grantable = [] }) => {
   const pagesIn = (nodes: typeof grantable): string[] =>
     nodes.flatMap(({ name, children }) => (name.includes('/') ? name : pagesIn(children)));
   return pagesIn(grantable)
@@ -52,10 +52,10 @@ const grants: Maker = (_, { grantable = [] }) => {
     .map((page) => ({ [page]: [] }));
 };
 
-const MAKERS: Partial<Record<Field['type'], Maker>> = {
-  text: words,
-  code: words,
-  list: words,
+const GENERATORS: Partial<Record<Field['type'], ValueGenerator>> = {
+  text: texts,
+  code: texts,
+  list: texts,
   integer: numbers,
   decimal: numbers,
   id: numbers,
@@ -73,4 +73,5 @@ const MAKERS: Partial<Record<Field['type'], Maker>> = {
       : [],
 };
 
-export const madeUp: Maker = (field, input, like) => MAKERS[field.type]?.(field, input, like) ?? [];
+export const generateValues: ValueGenerator = (field, input, like) =>
+  GENERATORS[field.type]?.(field, input, like) ?? [];

@@ -3,26 +3,26 @@
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PUBLIC_LIMITS } from '../server/http/authorize.ts';
-import { bearing, type Target } from './subject.ts';
+import { authorizationHeader, type Target } from './page-under-test.ts';
 
 const MINUTE = 60_000;
 /** The limit applies to an IP address, so some of it is left for other users behind the same one. */
-const CALLS_A_MINUTE = PUBLIC_LIMITS.calls - 20;
-const MOST_TRIES = 3;
+const REQUESTS_PER_MINUTE = PUBLIC_LIMITS.calls - 20;
+const MAX_TRIES = 3;
 
-export function politeCalls(origin: string): Required<Pick<Target, 'fetch' | 'restrain'>> {
-  const turns: number[] = [];
+export function createThrottledClient(origin: string): Required<Pick<Target, 'fetch' | 'limitRequests'>> {
+  const requestTimes: number[] = [];
 
-  async function awaitTurn(): Promise<void> {
-    const turn = Math.max(Date.now(), (turns.at(-CALLS_A_MINUTE) ?? 0) + MINUTE);
-    turns.push(turn);
-    await sleep(Math.max(0, turn - Date.now()));
+  async function waitForRateLimit(): Promise<void> {
+    const time = Math.max(Date.now(), (requestTimes.at(-REQUESTS_PER_MINUTE) ?? 0) + MINUTE);
+    requestTimes.push(time);
+    await sleep(Math.max(0, time - Date.now()));
   }
 
-  async function call(url: string, token: string | undefined, tries = MOST_TRIES): Promise<Response> {
-    if (!token) await awaitTurn();
+  async function call(url: string, token: string | undefined, tries = MAX_TRIES): Promise<Response> {
+    if (!token) await waitForRateLimit();
     const response = await fetch(origin + url, {
-      headers: bearing(token),
+      headers: authorizationHeader(token),
       redirect: 'manual',
       signal: AbortSignal.timeout(MINUTE),
     }).catch((error: Error) => {
@@ -37,7 +37,7 @@ export function politeCalls(origin: string): Required<Pick<Target, 'fetch' | 're
 
   return {
     fetch: (url, token) => call(url, token),
-    async restrain(tab) {
+    async limitRequests(tab) {
       // A request may have to wait a minute for the rate limit.
       tab.setDefaultTimeout(2 * MINUTE);
       await tab.route(

@@ -7,12 +7,12 @@ import { modulesOf } from '../../app/project.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 import { launchChromium, storageWith } from '../../engine/testing/chromium.ts';
 import { qiping, start } from './command-line.ts';
-import { type Finding, interleave, spell, type Timing } from './measure.ts';
+import { type Measurement, interleave, formatTiming, type Timing } from './measure.ts';
 
-const MOST_LINES = 25;
+const MAX_LINES = 25;
 
-function within(seconds: number, measure: string, timing: Timing): Finding {
-  const ours = seconds < 60 ? spell(timing) : `${(timing.median / 1000).toFixed(0)} s`;
+function within(seconds: number, measure: string, timing: Timing): Measurement {
+  const ours = seconds < 60 ? formatTiming(timing) : `${(timing.median / 1000).toFixed(0)} s`;
   return { measure, ours, baseline: '', target: `${seconds} s`, isMet: timing.median <= seconds * 1000 };
 }
 
@@ -20,7 +20,7 @@ async function timed(rounds: number, ...args: string[]): Promise<Timing> {
   return (await interleave(rounds, { ours: () => Promise.resolve(qiping(...args)) })).ours;
 }
 
-function pageLength(): Finding {
+function pageLength(): Measurement {
   const pages = readSchemaFiles(modulesOf({})).filter(({ place }) => place.startsWith('pages/'));
   const lengths = sortBy(pages.map(({ text }) => text.trimEnd().split('\n').length));
   const median = lengths[Math.floor(lengths.length / 2)] ?? NaN;
@@ -28,8 +28,8 @@ function pageLength(): Finding {
     measure: `The median of ${pages.length} page files`,
     ours: `${median} lines`,
     baseline: '',
-    target: `${MOST_LINES} lines`,
-    isMet: median <= MOST_LINES,
+    target: `${MAX_LINES} lines`,
+    isMet: median <= MAX_LINES,
   };
 }
 
@@ -63,7 +63,7 @@ async function reload(scratch: string): Promise<Timing> {
   return ours;
 }
 
-export async function benchKit(): Promise<Finding[]> {
+export async function benchTools(): Promise<Measurement[]> {
   const scratch = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
   const reloading = await reload(scratch).finally(() => rmSync(scratch, { recursive: true }));
   return [
@@ -74,7 +74,7 @@ export async function benchKit(): Promise<Finding[]> {
 }
 
 /** On a database, smoke only reads. Without one it also fills the demo and submits the forms. */
-export async function benchSmoke(): Promise<Finding[]> {
+export async function benchSmoke(): Promise<Measurement[]> {
   const data = mkdtempSync(join(tmpdir(), 'qiping-bench-'));
   qiping('demo', '--fillings', '6000', '--data', data);
   const reading = await timed(1, 'smoke', '--no-browser', '--data', data).finally(() =>

@@ -6,7 +6,7 @@ import { createStationToken } from '../../plugins/filling/server/station-tokens.
 import { openSession } from '../../plugins/login/server/sessions.ts';
 
 /** A running server, and a way to call it as one of the demo's accounts. */
-export interface Stage {
+export interface BenchServer {
   runtime: OpenRuntime;
   databaseUrl?: string;
   origin: string;
@@ -15,7 +15,7 @@ export interface Stage {
   close: () => Promise<void>;
 }
 
-export function callerOf(origin: string, tokens: Stage['tokens']): Stage['call'] {
+export function createClient(origin: string, tokens: BenchServer['tokens']): BenchServer['call'] {
   return async <T>(login: string, url: string, init?: RequestInit): Promise<T> => {
     const response = await fetch(origin + url, {
       ...init,
@@ -29,10 +29,10 @@ export function callerOf(origin: string, tokens: Stage['tokens']): Stage['call']
   };
 }
 
-export async function stageOn(runtime: OpenRuntime): Promise<Stage> {
+export async function startBenchServer(runtime: OpenRuntime): Promise<BenchServer> {
   const server = await createServer(runtime, { webRoot: WEB_ROOT });
   const origin = await server.listen({ port: 0, host: '127.0.0.1' });
-  const tokens: Stage['tokens'] = {
+  const tokens: BenchServer['tokens'] = {
     device: await createStationToken(
       operatorContext(runtime),
       (await requireStation(runtime, 'S0001')).id,
@@ -46,12 +46,12 @@ export async function stageOn(runtime: OpenRuntime): Promise<Stage> {
       'browser',
     );
   }
-  return { runtime, origin, tokens, call: callerOf(origin, tokens), close: () => server.close() };
+  return { runtime, origin, tokens, call: createClient(origin, tokens), close: () => server.close() };
 }
 
-export function withStage<T>(setup: Setup, work: (stage: Stage) => Promise<T>): Promise<T> {
+export function withBenchServer<T>(setup: Setup, work: (bench: BenchServer) => Promise<T>): Promise<T> {
   return withRuntime(setup, async (runtime) => {
-    const stage = await stageOn(runtime);
-    return work({ ...stage, databaseUrl: setup.databaseUrl }).finally(stage.close);
+    const bench = await startBenchServer(runtime);
+    return work({ ...bench, databaseUrl: setup.databaseUrl }).finally(bench.close);
   });
 }
