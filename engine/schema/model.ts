@@ -248,6 +248,8 @@ export interface Page {
   isDesignable: boolean;
   /** It was made in the designer, and no file declares it. */
   isDesigned: boolean;
+  /** The module that declares it. A page made in the designer has none. */
+  module?: { name: string; title: string };
   /** Every role has it, whatever its grants say. */
   isForEverybody: boolean;
   isTree: boolean;

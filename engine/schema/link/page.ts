@@ -183,6 +183,13 @@ function labelColumnOf({ columns, entity: { label } }: List): string[] | undefin
   return column && [column.name];
 }
 
+function linkModule(linker: Linker, pageId: string): Page['module'] {
+  const name = linker.documents.moduleOfPage(pageId);
+  if (name === undefined) return undefined;
+  const manifest = linker.documents.find('module', name);
+  return { name, title: (manifest && linker.text(manifest.spec.title, manifest.location.at('title'))) ?? name };
+}
+
 export function linkPage(context: PageContext, document: Document<PageSpec>): Page {
   const { linker, endpoints, settings } = context;
   const { name: id, spec, location } = document;
@@ -211,6 +218,7 @@ export function linkPage(context: PageContext, document: Document<PageSpec>): Pa
     isDesignable: spec.designable ?? true,
     isGuarded: spec.guarded ?? false,
     isDesigned: linker.documents.isDesigned(id),
+    module: linkModule(linker, id),
     isForEverybody: spec.everybody ?? false,
     isTree: spec.tree ?? false,
     mayBeEmpty: spec.mayBeEmpty ?? false,

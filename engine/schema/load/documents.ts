@@ -108,6 +108,11 @@ export class Documents {
     return this.layersOf('page', name).every(({ isEdit }) => isEdit);
   }
 
+  /** The module whose file declares the page. Later modules may have patched it. */
+  moduleOfPage(name: string): string | undefined {
+    return this.layersOfLastPage(this.layersOf('page', name))[0]?.module;
+  }
+
   /** The names of the actions in any page or template, whether or not a later layer removes them. */
   readonly actionsEverDeclared = once((): string[] =>
     uniq(
