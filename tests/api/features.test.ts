@@ -135,7 +135,7 @@ test('MenuCompare sets two regions side by side, and exports that', async () => 
   await toggle('admin', false, '440900');
   const params = { DivisionCode: '110100', VersusCode: '440900', Differs: 'different' };
   const workbook = await city.get('admin', COMPARE, { ...params, isExport: true });
-  expect(cellsOf(workbook).map((cells) => at(cells, [2, 7, 4, 8, 5]))).toEqual([
+  expect(cellsOf(workbook).map((cells) => at(cells, [2, 8, 5, 9, 6]))).toEqual([
     ['三级菜单', '地区', '已开通', '对比地区', '对比地区已开通'],
     ['气瓶档案', '北京市', '是', '茂名市', '否'],
     ['托管气瓶', '北京市', '否', '茂名市', '是'],
@@ -207,5 +207,46 @@ describe('the menu', () => {
     expect(map(await city.sql('select page from feature_switch order by 1'), 'page')).toEqual(
       [...catalogFor(city.runtime).pages.keys()].filter((id) => id.startsWith('GasCylinder/')).sort(),
     );
+  });
+});
+
+describe('a module', () => {
+  const POLICIES = 'Register/InsurancePolicy';
+  const toggleModule = async (login, module, enabled, region = undefined) =>
+    (await city.call(login, '/api/features', { json: { module, enabled, region } })).status;
+  const pagesOf = async (module, params = {}) =>
+    (await city.get('admin', COMPARE, { Module: module, CountPerPage: 500, ...params })).list;
+
+  test('is shown beside each page that it declares, but not beside one that it only patches', async () => {
+    expect(await city.row('admin', 'Setting/MenuCompare', { page: GAS })).toMatchObject({
+      module: 'archive',
+      moduleTitle: '气瓶档案',
+    });
+    expect(map(await pagesOf('insurance'), 'page')).toContain(POLICIES);
+    expect(map(await pagesOf('insurance'), 'page')).not.toContain(GAS);
+  });
+
+  test('is switched as a whole, and no other with it', async () => {
+    const open = async () => (await city.call('station', `/api/pages/${POLICIES}`)).status;
+    expect(await toggleModule('admin', 'insurance', false)).toBe(200);
+    expect(map(await pagesOf('insurance'), 'enabled')).not.toContain(true);
+    expect([await open(), ...(await statuses('station'))]).toEqual([403, 200]);
+    expect(await toggleModule('admin', 'insurance', true)).toBe(200);
+    expect(map(await pagesOf('insurance'), 'enabled')).not.toContain(false);
+    expect(await open()).toBe(200);
+  });
+
+  test('keeps its essential pages on', async () => {
+    expect(await toggleModule('admin', 'core', false)).toBe(200);
+    const stillOn = (await pagesOf('core')).filter(({ enabled }) => enabled);
+    expect(map(stillOn, 'page')).toContain('Setting/MenuCompare');
+    expect(map(stillOn, 'isEssential')).not.toContain(false);
+  });
+
+  test('is switched only by those who may, in their own region, and by its right name', async () => {
+    expect(await toggleModule('station', 'insurance', false)).toBe(403);
+    expect(await toggleModule('tianjin', 'insurance', false, '110100')).toBe(403);
+    expect(await toggleModule('admin', 'insurnace', false)).toBeOneOf([400, 404]);
+    expect(await city.sql('select * from feature_switch')).toEqual([]);
   });
 });

@@ -34,6 +34,8 @@ export const features: RowStore = {
           groupTitle: group?.title,
           sectionTitle: section?.title,
           title: page.title,
+          module: page.module?.name,
+          moduleTitle: page.module?.title,
           description: page.description,
           isPresent: catalog.pages.has(page.id),
           isEssential: page.isEssential,
