@@ -53,7 +53,7 @@ ${[...commands].map(([name, { usage, summary }]) => `  ${name} ${usage}\n      $
 
   --data DIR            the embedded database and the uploaded files (default: .data)
   --schemas DIR         a folder laid out like schemas/, merged over the built-in one
-  --plugin FILE         a plugin's module, which adds routes, cells and screens; may be repeated
+  --plugin FILE         a plugin's module, which adds hooks, routes, jobs and screens; may be repeated
   --upstream URL        an existing back end, which answers the pages that have no source
                         within --upstream-timeout SECONDS (default: 30)
   DATABASE_URL          use this PostgreSQL database instead of the embedded one

@@ -3,7 +3,7 @@
  * resolves the module to this file, for the files that a plugin's two sides share.
  *
  * @example
- * const dueOn = shiftDay(dayOf(context.now), 14);
+ * const dueOn = shiftDay(dayOf(context.now), { days: 14 });
  * const notice = context.t(msg('Due on {dueOn}', { dueOn }));
  */
 

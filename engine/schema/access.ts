@@ -64,6 +64,7 @@ export function canManageRegion({ kind, reach }: Caller, region: string): boolea
   return reach !== undefined && 'startsWith' in reach && region.startsWith(reach.startsWith);
 }
 
+/** The pages that the caller may use. */
 export function grantedPages(catalog: Catalog, caller: Caller): Page[] {
   return [...catalog.pages.values()].filter((page) => isGranted(catalog, caller, page));
 }
@@ -190,6 +191,7 @@ export function matchScopePaths(paths: Path[] | undefined, { reach }: Caller): C
   return of.length > 0 ? { kind: 'any', of } : NEVER;
 }
 
+/** Whether the caller may see the field at all. It may still be masked. */
 export function canSee(field: Field, caller: Caller): boolean {
   if (caller.unscopedReason) return true;
   if (caller.kind === PUBLIC) return field.public === true && !field.personal;

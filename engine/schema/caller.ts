@@ -9,6 +9,7 @@ export const ORDINARY = 'ordinary';
 /** In a schema, stands for every kind of caller but the public. */
 export const SIGNED_IN = 'signedIn';
 
+/** Who is calling: a user, the public, or the holder of a token that a plugin knows. */
 export interface Caller {
   kind: string;
   role: string;

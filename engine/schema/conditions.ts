@@ -2,6 +2,7 @@
 import { compact } from 'lodash-es';
 import { ALWAYS, type Condition, type Entity, type Field, type Path } from './model.ts';
 
+/** The condition that all of these hold. Undefined ones are skipped. */
 export function allOf(...of: (Condition | undefined)[]): Condition {
   return { kind: 'all', of: compact(of) };
 }

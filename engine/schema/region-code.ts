@@ -48,6 +48,7 @@ export function prefixOf(code: string): string {
   return code.slice(0, levelOf(code) * DIGITS_PER_LEVEL);
 }
 
+/** Whether a region lies under another, and is not that region itself. */
 export function isBelow(code: string, above: string): boolean {
   return code !== above && lineageOf(code).includes(above);
 }

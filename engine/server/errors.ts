@@ -59,12 +59,15 @@ export function ignoreDatabaseUnavailable(error: unknown): void {
   if (!(error instanceof DatabaseUnavailableError)) throw error;
 }
 
+/** The 404 for a row that does not exist or is out of scope. It does not say which. */
 export const rowNotFound = (): RequestError =>
   new RequestError('notFound', msg('记录不存在，或不在您的权限范围内'));
 
+/** The 403 for granting or managing more than the caller has. */
 export const exceedsOwnPermissions = (): RequestError =>
   new RequestError('forbidden', msg('不能授予或管理超出您自己的权限'));
 
+/** The error for a call that names more rows than one call may. */
 export const tooManyRows = (limit: number): RequestError =>
   new RequestError('tooManyRows', msg('一次最多处理 {limit} 条记录', { limit }));
 

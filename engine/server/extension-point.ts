@@ -6,6 +6,7 @@ export interface Extension {
   value: unknown;
 }
 
+/** A place where other plugins add values of one type. */
 export interface ExtensionPoint<T> {
   /** Wraps a value for the `extensions` of the plugin that adds it. */
   extend(value: T): Extension;

@@ -10,6 +10,7 @@ export type Report<Row> = (
   values?: MessageValues,
 ) => void;
 
+/** What a delete hook receives for one row. */
 export interface DeleteEvent<Row = EntityRow> {
   /** The row's stored fields, unmasked. */
   row: Row;
@@ -17,6 +18,7 @@ export interface DeleteEvent<Row = EntityRow> {
   reject: Report<Row>;
 }
 
+/** What a save hook receives for one row. */
 export interface SaveEvent<Row = EntityRow> extends DeleteEvent<Row> {
   /** The row as it was stored before this write. It is absent for a new row. */
   before?: Readonly<Row>;

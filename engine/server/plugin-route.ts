@@ -6,6 +6,7 @@ import type { refusal } from './errors.ts';
 /** The parameters of a list: its filters, PageIndex, CountPerPage, SortField and SortOrder. */
 export type PageParams = Record<string, string | number | boolean | (string | number)[] | undefined>;
 
+/** One page of a list or a report. */
 export interface PageRows<Row = Values> {
   totalCount: number;
   list: Row[];
@@ -26,6 +27,7 @@ export interface Call extends RequestContext {
   refusal: typeof refusal;
 }
 
+/** An HTTP route of a plugin. */
 export interface PluginRoute extends Omit<Route, 'access' | 'idempotency' | 'handle'> {
   /**
    * Who may call it. `public` ignores a token, `signedIn` requires one, and `either` uses one if it is sent. `{ page }`

@@ -8,6 +8,7 @@ const asColumns = (record: object): Record<string, unknown> =>
     (value: unknown) => (isPlainObject(value) || Array.isArray(value) ? JSON.stringify(value) : value),
   );
 
+/** The rows of a table whose columns equal `key`, with names in camel case. */
 export async function selectRecords<T>(db: Sql, table: string, key: object = {}): Promise<T[]> {
   const rows = await db
     .selectFrom(table)

@@ -66,6 +66,7 @@ export function notAllowed({ caller }: Context): RequestError {
   return new RequestError('forbidden', msg('对不起，您没有此页面或此操作的权限'));
 }
 
+/** Throws unless the caller has the page or, with `grant`, that action of it. */
 export function assertGranted(context: Context, page: Page, grant?: string): void {
   const { catalog, caller } = context;
   if (isGranted(catalog, caller, page, grant)) return;
@@ -138,6 +139,7 @@ export interface RouteDescription {
 
 export const WORKBOOK = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet';
 
+/** The token of the Authorization header, if there is one. */
 export function bearerTokenOf({ headers }: FastifyRequest): string | undefined {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
 }

@@ -71,6 +71,7 @@ export function catalogFor({ configuration, installation }: Runtime, region?: st
   return configuration.catalog(region || installation.region);
 }
 
+/** A context for this caller, outside any transaction, with their region's catalog. */
 export function createContext(
   runtime: Runtime,
   caller: Caller,

@@ -4,6 +4,7 @@ import type { Action, Entity, WriteAction } from '../schema/model.ts';
 import type { Message } from '../schema/messages.ts';
 import type { Context } from './runtime.ts';
 
+/** Something that is wrong with a row, or worth a warning. */
 export interface FieldProblem {
   /** The name of the field that it is about. */
   field?: string;

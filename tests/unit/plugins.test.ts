@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { scratchFolder, writeSchemas } from '../support/city.ts';
@@ -110,4 +111,20 @@ test('`check` reports a hook on an unknown entity', async () => {
   expect(schemasWith({}, registry).check().map(describeProblem)).toEqual([
     expect.stringMatching(/plugin.mjs#\/hooks\/cylindr: Unknown entity "cylindr". Did you mean "cylinder"/),
   ]);
+});
+
+test('the reference names every export of `qiping/plugin`', () => {
+  const reference = readFileSync('docs/plugin-api.md', 'utf8');
+  const topics = [...readFileSync('engine/public/plugin.ts', 'utf8').matchAll(/from '\.\/(.+)'/g)];
+  const names = ['plugin.ts', ...topics.map(([, file]) => file)]
+    .flatMap((file) => [
+      ...readFileSync(`engine/public/${file}`, 'utf8').matchAll(/^export (?:type )?\{([^}]*)\}/gm),
+    ])
+    .flatMap(([, list]) => list.match(/\w+(?=\s*(,|$))/g));
+  expect(names).toContain('findRows');
+  const code = reference
+    .replace(/```.*?```/gs, '')
+    .match(/`[^`]+`/g)
+    .join(' ');
+  expect(names.filter((name) => !new RegExp(`\\b${name}\\b`).test(code))).toEqual([]);
 });

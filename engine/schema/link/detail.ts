@@ -19,6 +19,7 @@ import type { Linker } from './linker.ts';
 import { linkAddress, linkColumns, linkList } from './list.ts';
 import { linkWhere } from './where.ts';
 
+/** A filter that finds a row by the exact value of a field. */
 export function keyFilter(name: string, field: Field): Filter {
   return { name, title: field.title, field, op: 'eq', params: [name] };
 }

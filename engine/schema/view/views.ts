@@ -302,6 +302,7 @@ export interface ImportProgress extends Progress {
   step: 'reading' | 'checking' | 'saving';
 }
 
+/** The body of a reply that refuses a request. */
 export interface ErrorReply {
   code: string;
   Message: string;

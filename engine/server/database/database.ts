@@ -4,6 +4,7 @@ import type { Context } from '../runtime.ts';
 
 export type { Sql, Fragment, QueryOptions, PoolStats, Database } from '../database-types.ts';
 
+/** Runs a statement and returns its rows. */
 export async function queryRows<T = Record<string, unknown>>(db: Sql, query: Fragment): Promise<T[]> {
   return (await query.execute(db)).rows as T[];
 }

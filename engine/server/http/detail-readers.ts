@@ -54,6 +54,7 @@ async function findDetailRow(
   return row;
 }
 
+/** Answers with the rows of a detail's tab, if one of the caller's pages opens that detail. */
 export async function readTab(
   context: RequestContext,
   owner: Entity,
@@ -71,6 +72,7 @@ export async function readTab(
   return revealed ? reveal(context, own, revealed, owner.title) : replyWithRows(context, own, 20);
 }
 
+/** Answers with a detail's row, if one of the caller's pages opens it. */
 export async function readRecord(context: RequestContext, list: List): Promise<unknown> {
   const record = openList(context, list, ['RevealRow', 'FileRow', 'FileColumn', FILE_INDEX]);
   const query = listQuery(record, context.params);

@@ -23,6 +23,7 @@ export async function sendFile(context: RequestContext, query: Query, id: number
   return content;
 }
 
+/** Parses PageIndex and CountPerPage. The public may not page beyond the first rows. */
 export function pagingOf({ params, caller }: RequestContext, defaultSize: number): Paging {
   const index = params.count('PageIndex') ?? 1;
   const size = params.count('CountPerPage', MAX_PAGE_SIZE) ?? defaultSize;

@@ -19,6 +19,7 @@ export type PolicySources = Partial<
   Record<`${'connect' | 'font' | 'img' | 'media' | 'script' | 'style' | 'worker'}-src`, string[]>
 >;
 
+/** The Content-Security-Policy header, widened by these sources. */
 export function policyWith(more: PolicySources): string {
   const invalid = Object.values(more)
     .flat()

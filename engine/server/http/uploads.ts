@@ -9,6 +9,7 @@ import { idempotent } from '../idempotency/idempotent.ts';
 import { RequestError } from '../errors.ts';
 import type { RequestContext } from '../request-context.ts';
 
+/** Reads the one file of a multipart request. */
 export async function readUpload(
   { request }: RequestContext,
   megabytes: number,

@@ -97,7 +97,7 @@ async function runAttempt<C extends RequestContext, T>(
 }
 
 /**
- * Every transaction that `work` opens with `atomically` records the key. `saveReply` puts the reply into that same
+ * Every transaction that `work` opens with `runInTransaction` records the key. `saveReply` puts the reply into that same
  * transaction; without it the reply is saved just afterwards.
  */
 export async function idempotent<C extends RequestContext, T>(

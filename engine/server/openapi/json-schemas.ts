@@ -18,6 +18,7 @@ export function oneOf(values: readonly (string | number)[]): Schema {
   return { type: typeof values[0] === 'number' ? 'integer' : 'string', enum: [...values] };
 }
 
+/** An object with these required and optional properties, and no others. */
 export function objectOf(required: Properties, optional: Properties = {}): Schema {
   return {
     type: 'object',

@@ -18,6 +18,7 @@ import type { Fragment } from '../database/database.ts';
 
 type FieldName<Name extends EntityName> = keyof EntityRow<Name> & string;
 
+/** Which rows count. */
 export interface CountOptions {
   /** A condition as schemas write it, such as `{ dueOn: { lt: 'today' } }`. Null and undefined match an empty field. */
   where?: Record<string, unknown>;
@@ -27,6 +28,7 @@ export interface CountOptions {
   retired?: boolean | 'too';
 }
 
+/** Which rows to read, which of their fields, and in which order. */
 export interface FindOptions<Name extends EntityName = string> extends CountOptions {
   /** The fields to read besides the id, derived ones too. By default, all stored fields. */
   fields?: FieldName<Name>[];

@@ -18,6 +18,7 @@ function listsOf({ catalog, caller }: Context, entity: string): List[] {
   );
 }
 
+/** Whether one of the caller's pages lists the entity. */
 export function canListEntity(context: Context, entity: string): boolean {
   return listsOf(context, entity).length > 0;
 }
@@ -38,6 +39,7 @@ export function readListedRows(
   });
 }
 
+/** Like `readListedRows` for one row. It is a 404 if none of the caller's pages lists it. */
 export async function readListedRow(
   context: Context,
   name: string,

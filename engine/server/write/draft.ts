@@ -12,6 +12,7 @@ import { RequestError } from '../errors.ts';
 
 export type { FieldProblem, Draft, WriteContext } from '../write-types.ts';
 
+/** A draft of a new row or, with `before`, of a change to a stored one. */
 export function createDraft(values: Values, before?: Row): Draft {
   return { values, before, problems: [], warnings: [] };
 }
@@ -61,6 +62,7 @@ export async function lockingClause(context: Context, entity: Entity): Promise<F
   return sql``;
 }
 
+/** Whether the draft changes one of these fields. In a new row, all count as changed. */
 export function changesAny(draft: Draft, ...names: string[]): boolean {
   return names.some((name) => hasChanged(draft, { name }));
 }
@@ -83,6 +85,7 @@ export function checkNotInFuture({ now }: Context, values: Values, field: string
   return String(values[field] ?? '') > dayOf(now) ? { field, message: msg('不能晚于今天') } : undefined;
 }
 
+/** Throws the problems, if there are any, as one error that lists them by field. */
 export function throwIfProblems(
   { entity, t }: WriteContext,
   code: RequestError['code'],

@@ -95,6 +95,7 @@ export async function buildLogEntries(
   });
 }
 
+/** Adds an entry to the audit log for each row, with what has changed in it. */
 export async function logWrittenRows(
   context: WriteContext,
   written: WrittenRow[],

@@ -80,6 +80,7 @@ export async function removeRow(context: WriteContext, row: Row): Promise<Writte
   return { row, before: row };
 }
 
+/** The 409 for deleting a row that others refer to. */
 export function stillInUse(label: string): RequestError {
   return new RequestError('conflict', msg('{label} 仍被其他记录使用，不能删除', { label }));
 }
