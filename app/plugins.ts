@@ -4,7 +4,7 @@ import { suggest } from '../engine/schema/load/problem.ts';
 import { SetupError } from '../engine/server/errors.ts';
 import { isPath } from '../engine/server/modules.ts';
 import { importPlugins, resolvePlugins } from '../engine/server/plugin-loader/load-plugins.ts';
-import { createRegistry, type Plugin, type PluginRegistry } from '../engine/server/plugin.ts';
+import { type Plugin, type PluginRegistry } from '../engine/server/plugin.ts';
 import admin from '../plugins/admin/server/index.ts';
 import archive from '../plugins/archive/server/index.ts';
 import certificate from '../plugins/certificate/server/index.ts';
@@ -28,6 +28,7 @@ import vessel from '../plugins/vessel/server/index.ts';
 import warnings from '../plugins/warnings/server/index.ts';
 import wechat from '../plugins/wechat/server/index.ts';
 import { modulesOf } from './project.ts';
+import { createRegistry } from '../engine/server/plugin-registry.ts';
 
 type PluginSources = Parameters<typeof modulesOf>[0];
 

@@ -1,18 +1,15 @@
 import type { Readable } from 'node:stream';
-import { compact, map } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
-import { firstDuplicate } from '../schema/first-duplicate.ts';
 import type { Row, Values } from '../schema/json.ts';
 import type { Message } from '../schema/messages.ts';
 import type { Catalog, Entity, RegistryNames } from '../schema/model.ts';
 import type { Secret } from '../schema/view/views.ts';
 import type { Fragment, Sql } from './database-types.ts';
-import { SetupError } from './errors.ts';
 import type { Extension } from './extension-point.ts';
 import type { RowStore } from './row-store.ts';
 import type { Context, Runtime } from './runtime.ts';
 import type { Draft, WriteContext } from './write-types.ts';
-import type { AttachedHooks, EntityHooks, Hooks } from './hooks.ts';
+import type { AttachedHooks, Hooks } from './hooks.ts';
 import type { PluginRoute } from './plugin-route.ts';
 
 type MaybePromise<T> = T | Promise<T>;
@@ -196,94 +193,6 @@ export interface PluginRegistry {
   jobs: Map<string, Job>;
   configurationTables: string[];
   secretColumns: SecretColumn[];
-}
-
-type NamedKind = 'saveRules' | 'issuers' | 'effects' | 'checks' | 'identityRules' | 'stores' | 'jobs';
-type PartOf<K extends NamedKind> = NonNullable<Plugin[K]>[string];
-
-/** Schemas refer to a registration by name alone, so a duplicate would silently replace the first. */
-function assertDistinct(kind: string, names: string[]): string[] {
-  const repeated = firstDuplicate(names);
-  if (repeated === undefined) return names;
-  throw new SetupError(`Two plugins have "${repeated}" among their ${kind}. Rename one.`);
-}
-
-function referencesOf({
-  name,
-  file = name,
-  routes = [],
-  hooks = {},
-}: LoadedPlugin): RegistryNames['references'] {
-  const pages = routes.flatMap(({ access }, index) =>
-    typeof access === 'object' ? { name: access.page, pointer: `/routes/${index}/access/page` } : [],
-  );
-  const entities = Object.keys(hooks).map((entity) => ({ name: entity, pointer: `/hooks/${entity}` }));
-  return [
-    ...pages.map((page) => ({ ...page, kind: 'page' as const, file })),
-    ...entities.map((entity) => ({ ...entity, kind: 'entity' as const, file })),
-  ];
-}
-
-export function createRegistry(plugins: LoadedPlugin[]): PluginRegistry {
-  const collect = <K extends NamedKind>(kind: K): Map<string, PartOf<K>> => {
-    const parts = plugins.flatMap((plugin) => Object.entries(plugin[kind] ?? {}) as [string, PartOf<K>][]);
-    assertDistinct(kind, map(parts, 0));
-    return new Map(parts);
-  };
-  const namesOf = (kind: 'screens' | 'cells'): string[] =>
-    assertDistinct(
-      kind,
-      plugins.flatMap((plugin) => plugin[kind] ?? []),
-    );
-  const [findCaller, second] = compact(map(plugins, 'findCaller'));
-  if (second) throw new SetupError('Two plugins give findCaller. Keep one.');
-  const routes = plugins.flatMap(({ name, routes: own = [] }) =>
-    own.map((route) => ({ ...route, plugin: name })),
-  );
-  const saveRules = collect('saveRules');
-  const issuers = collect('issuers');
-  const effects = collect('effects');
-  const checks = collect('checks');
-  const identityRules = collect('identityRules');
-  const stores = collect('stores');
-  const names = {
-    saveRules: [...saveRules.keys()],
-    issuers: [...issuers.keys()],
-    effects: [...effects.keys()],
-    checks: [...checks.keys()],
-    identityRules: [...identityRules.keys()],
-    stores: [...stores.keys()],
-    screens: namesOf('screens'),
-    cells: namesOf('cells'),
-    references: plugins.flatMap(referencesOf),
-    paths: routes.map(({ path }) => path),
-  };
-  return {
-    plugins,
-    names,
-    authenticators: compact([...map(plugins, 'recognize'), ...map(plugins, 'authenticate')]),
-    findCaller,
-    routes,
-    hooks: plugins.flatMap(({ name, hooks = {} }) =>
-      Object.entries(hooks as Record<string, EntityHooks>).map(([entity, own]) => ({
-        plugin: name,
-        entity,
-        hooks: own,
-      })),
-    ),
-    saveRules,
-    issuers,
-    effects,
-    checks,
-    identityRules,
-    importHooks: plugins.flatMap((plugin) => plugin.afterImport ?? []),
-    restoreHooks: plugins.flatMap((plugin) => plugin.restoreHooks ?? []),
-    extensions: plugins.flatMap((plugin) => plugin.extensions ?? []),
-    stores,
-    jobs: collect('jobs'),
-    configurationTables: plugins.flatMap((plugin) => plugin.configurationTables ?? []),
-    secretColumns: plugins.flatMap((plugin) => plugin.secretColumns ?? []),
-  };
 }
 
 /** Builds a save rule from a synchronous check of one draft. */

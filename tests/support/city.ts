@@ -10,12 +10,12 @@ import { fillDemo } from '../../app/demo/index.ts';
 import { watchSchemas } from '../../app/watch.ts';
 import { withParams } from '../../engine/schema/url.ts';
 import { createServer } from '../../engine/server/http/server.ts';
-import { createRegistry } from '../../engine/server/plugin.ts';
 import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { distributeIfCitus } from './citus.ts';
 import { createDatabase } from './scratch-database.ts';
 import { BUILT_IN_PLUGINS } from '../../app/plugins.ts';
+import { createRegistry } from '../../engine/server/plugin-registry.ts';
 
 export const LIST = '/api/samr/Cylinder/list';
 export const PUBLIC_LIST = '/api/samr/PublicQuery/PublicQueryList';

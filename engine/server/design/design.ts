@@ -77,20 +77,20 @@ function fieldChoices(context: Context, entity: Entity): FieldChoice[] {
 
 /** An edit that fails `check` opens as it was written, so that it can be fixed. So does a page that was withdrawn. */
 async function loadDraft(target: DesignTarget, params: Params, [latest]: Version[]): Promise<JsonObject> {
-  const { stored, base: beneath, current, location: place } = target;
+  const { stored, base, current, location } = target;
   const entity = params.one('Entity');
   if (entity && (current ?? stored))
-    throw new RequestError('conflict', msg('页面编号 {id} 已被使用，请换一个', { id: place.page }));
+    throw new RequestError('conflict', msg('页面编号 {id} 已被使用，请换一个', { id: location.page }));
   if (entity) return firstDraft(target, entity, params.choice('Kind', ['list', 'report']) ?? 'list');
   const draft = stored
-    ? applyPatch(beneath, stored.patch)
+    ? applyPatch(base, stored.patch)
     : (current ?? (latest && (await readPageVersion(target, latest.number - 1))));
   if (!draft) throw new RequestError('notFound', msg('没有这个页面，请从菜单中选择'));
   return draft;
 }
 
 export async function loadDesign(target: DesignTarget, params: Params): Promise<Design> {
-  const { context, location: place, current, stored } = target;
+  const { context, location, current, stored } = target;
   const { catalog, runtime } = context;
   const history = await readHistory(target);
   const draft = await loadDraft(target, params, history);
@@ -102,8 +102,8 @@ export async function loadDesign(target: DesignTarget, params: Params): Promise<
     ({ kind, list }) => kind === 'list' && list.entity === entity,
   );
   return {
-    ...place,
-    divisionName: regionNameOf(context, place.divisionCode),
+    ...location,
+    divisionName: regionNameOf(context, location.divisionCode),
     basis: basisOf(target, map(history, 'number')[0] ?? 0),
     current,
     draft,

@@ -23,15 +23,8 @@ function wasDeclared({ layers, location: { page } }: DesignTarget, action: strin
  * An action must be copied unchanged from a source page, with its name, since roles grant it by name. Only a link
  * within the site may be new.
  */
-export function guardActions({
-  target: subject,
-  page,
-  spec,
-  sourcePages: lenders,
-  own,
-  report: refuse,
-}: GuardContext): void {
-  const available = allowedActions(subject, lenders, spec);
+export function guardActions({ target, page, spec, sourcePages, own, addProblem }: GuardContext): void {
+  const available = allowedActions(target, sourcePages, spec);
   for (const place of ACTION_LISTS) {
     for (const action of page[place]) {
       const { name } = action;
@@ -40,9 +33,9 @@ export function guardActions({
       const sameName = own.filter((each) => some(actionsOf(each.page), { name }));
       const at = [place, name];
       // Roles and code may still refer to the name of an action that a file has removed.
-      const reusesRemovedName = action.kind === 'link' && sameName.length === 0 && wasDeclared(subject, name);
+      const reusesRemovedName = action.kind === 'link' && sameName.length === 0 && wasDeclared(target, name);
       if (name === REVEAL || reusesRemovedName) {
-        refuse(at, msg('“{name}”是一项权限的名称，请给操作换一个名称', { name }));
+        addProblem(at, msg('“{name}”是一项权限的名称，请给操作换一个名称', { name }));
       } else if (
         action.kind === 'link' &&
         !available.some((candidate) => candidate.name === name && isSame(candidate.spec))
@@ -53,12 +46,15 @@ export function guardActions({
           !ON_THIS_SITE.test(action.address) ||
           without(placeholdersOf(action.address), ...known).length > 0
         )
-          refuse([...at, 'link'], msg('链接只能是本站的地址，如 /Main，其中只能引用本页的列'));
-        else if (!isPlain) refuse(at, msg('新的链接不能带条件'));
+          addProblem([...at, 'link'], msg('链接只能是本站的地址，如 /Main，其中只能引用本页的列'));
+        else if (!isPlain) addProblem(at, msg('新的链接不能带条件'));
       } else if (sameName.length > 0 && !sameName.some((each) => isSame(each.spec[place]?.[name]))) {
-        refuse(at, msg('操作“{name}”做什么、对谁开放只能在文件中修改', { name }));
+        addProblem(at, msg('操作“{name}”做什么、对谁开放只能在文件中修改', { name }));
       } else if (!available.some((candidate) => candidate.name === name && isSame(candidate.spec))) {
-        refuse(at, msg('您不能对这些数据执行操作“{name}”：只能原样选用您在其他页面上已有的操作', { name }));
+        addProblem(
+          at,
+          msg('您不能对这些数据执行操作“{name}”：只能原样选用您在其他页面上已有的操作', { name }),
+        );
       }
     }
   }

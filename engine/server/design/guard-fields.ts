@@ -30,20 +30,20 @@ function fieldUsesOn({ list, rowColor, report }: Page): FieldUse[] {
   ];
 }
 
-export function guardFields({ target: subject, page, own, report: refuse }: GuardContext): void {
-  const { caller, catalog } = subject.context;
+export function guardFields({ target, page, own, addProblem }: GuardContext): void {
+  const { caller, catalog } = target.context;
   const isSame = (one: FieldUse, other: FieldUse): boolean =>
     isEqual(one.keys, other.keys) && one.field.name === other.field.name;
   const existing = own.flatMap((each) => fieldUsesOn(each.page));
   for (const { keys, field } of differenceWith(fieldUsesOn(page), existing, isSame))
-    if (!canSee(field, caller)) refuse(keys, msg('您无权查看字段“{title}”', titleValues(field)));
+    if (!canSee(field, caller)) addProblem(keys, msg('您无权查看字段“{title}”', titleValues(field)));
 
   for (const { name, field, dropdown } of page.list.filters) {
     const [entity = '', picker = ''] = dropdown?.split('/') ?? [];
     const isNew =
       dropdown !== field.dropdown && !own.some((each) => some(each.page.list.filters, { dropdown }));
     if (isNew && catalog.entities.get(entity)?.dropdowns.get(picker)?.grant)
-      refuse(['filters', name, 'dropdown'], msg('这个下拉列表超出数据范围，只能在文件中选用'));
+      addProblem(['filters', name, 'dropdown'], msg('这个下拉列表超出数据范围，只能在文件中选用'));
   }
 }
 
@@ -57,13 +57,13 @@ function revealableOn({ list, rowActions }: Page): FieldUse[] {
 }
 
 /** A role that has all of a page may unmask whatever personal detail comes onto it. */
-export function guardReveals({ page, isManager, covering, report: refuse }: GuardContext): void {
+export function guardReveals({ page, isManager, covering, addProblem }: GuardContext): void {
   const revealable = covering.flatMap((each) =>
     each.grants(REVEAL) ? map(revealableOn(each.page), 'field') : [],
   );
   for (const { keys, field } of isManager ? [] : revealableOn(page))
     if (!revealable.includes(field))
-      refuse(keys, msg('“{title}”是个人信息，您无权查看它的原文', titleValues(field)));
+      addProblem(keys, msg('“{title}”是个人信息，您无权查看它的原文', titleValues(field)));
 }
 
 function pathIn(entity: Entity | undefined, dotted: string): Path {
@@ -109,21 +109,21 @@ function conditionsOn({
 
 /** The rows that a condition returns reveal the values that it reads, and no scope applies along a path. */
 export function guardConditions({
-  target: subject,
+  target,
   page,
   spec,
   isManager,
-  sourcePages: lenders,
-  report: refuse,
+  sourcePages,
+  addProblem,
 }: GuardContext): void {
-  const written = lenders.flatMap(conditionsOn);
+  const written = sourcePages.flatMap(conditionsOn);
   for (const { keys, entity, where } of conditionsOn({ spec, page })) {
     const known = written.flatMap((each) => (each.entity === entity ? testsIn(each.where) : []));
     for (const path of pathsIn(entity, differenceWith(testsIn(where), known, isEqual))) {
-      const hidden = path.find((field) => field.personal || !canSee(field, subject.context.caller));
-      if (hidden) refuse(keys, msg('条件中不能使用“{title}”，它的值不对您公开', titleValues(hidden)));
+      const hidden = path.find((field) => field.personal || !canSee(field, target.context.caller));
+      if (hidden) addProblem(keys, msg('条件中不能使用“{title}”，它的值不对您公开', titleValues(hidden)));
       else if (!isManager && (path.length > 1 || path[0]?.origin.kind === 'many'))
-        refuse(keys, msg('条件中只能使用本实体的字段和规则'));
+        addProblem(keys, msg('条件中只能使用本实体的字段和规则'));
     }
   }
 }

@@ -15,10 +15,10 @@ import { linkDraft } from './link-draft.ts';
 import type { DesignTarget } from './design-target.ts';
 
 function problemsIn(target: DesignTarget, divisionCode: string, layers: Layer[]): DraftProblem[] {
-  const { context, schemas, location: place } = target;
+  const { context, schemas, location } = target;
   const targetThere: DesignTarget = {
     ...target,
-    location: { ...place, divisionCode },
+    location: { ...location, divisionCode },
     context: { ...context, catalog: catalogFor(context.runtime, divisionCode) },
     layers: schemas.layersOf(divisionCode),
   };

@@ -20,7 +20,7 @@ export interface GuardContext extends LinkedDraft {
   /** The source pages that include all of the draft's rows. */
   covering: SourcePage[];
   own: SourcePage[];
-  report: (keys: string[], why: Message) => void;
+  addProblem: (keys: string[], why: Message) => void;
 }
 
 /** Every other key must stay as the files have it, including keys that are added to the schema later. */
@@ -31,7 +31,7 @@ const EDITABLE_KEYS = [
 ];
 const EDITABLE_SOURCE_KEYS = ['where', 'retired', 'closed', 'groupBy', 'buckets', 'measures'];
 
-function guardKeys({ spec, own, report: refuse }: GuardContext): void {
+function guardKeys({ spec, own, addProblem }: GuardContext): void {
   // A new page is `guarded`, so that a role's wildcard does not grant it.
   const fresh = { kind: spec.kind === 'report' ? 'report' : 'list', guarded: true };
   const fixed = own.at(-1)?.spec ?? { ...fresh, source: { entity: spec.source?.entity } };
@@ -44,21 +44,21 @@ function guardKeys({ spec, own, report: refuse }: GuardContext): void {
     ...Object.keys(spec.waiting ?? {}).map((key) => ['waiting', key]),
   ];
   for (const keys of paths.filter((each) => !isEqual(get(spec, each), get(fixed, each))))
-    refuse(keys, msg('“{key}”只能在文件中修改，请改回原样', { key: keys.join('.') }));
-  if (own.length === 0 && !spec.source) refuse([], msg('新页面需要 source，写明它的实体'));
+    addProblem(keys, msg('“{key}”只能在文件中修改，请改回原样', { key: keys.join('.') }));
+  if (own.length === 0 && !spec.source) addProblem([], msg('新页面需要 source，写明它的实体'));
 }
 
-function guardRows({ page, isManager, covering, report: refuse }: GuardContext): void {
+function guardRows({ page, isManager, covering, addProblem }: GuardContext): void {
   if (isManager) return;
   if (covering.length === 0)
-    return refuse(['source'], msg('数据范围超出了您已有的页面：请保留原有的条件，只增加新的条件'));
+    return addProblem(['source'], msg('数据范围超出了您已有的页面：请保留原有的条件，只增加新的条件'));
   const limit = page.export?.limit ?? 0;
   if (page.export && !covering.some((each) => each.grants(EXPORT) && limit <= (each.page.export?.limit ?? 0)))
-    refuse(['export'], msg('您没有导出这些数据的权限'));
+    addProblem(['export'], msg('您没有导出这些数据的权限'));
 }
 
 /** A measure's rows can be opened by drill-down, so a new measure needs a source page that already shows them. */
-function guardMeasures({ page, spec, isManager, covering, report: refuse }: GuardContext): void {
+function guardMeasures({ page, spec, isManager, covering, addProblem }: GuardContext): void {
   const tallyOf = ({ source }: PageSpec, name: string): object =>
     omit(source?.measures?.[name], 'title', 'unit', 'scale');
   for (const [name, measure] of isManager ? [] : (page.report?.measures ?? [])) {
@@ -66,7 +66,7 @@ function guardMeasures({ page, spec, isManager, covering, report: refuse }: Guar
       showsRows(each.spec, spec.source?.measures?.[name]?.of) ||
       isEqual(tallyOf(each.spec, name), tallyOf(spec, name));
     if ((isAggregateMeasure(measure) || measure.kind === 'average') && !covering.some(isAvailable))
-      refuse(['source', 'measures', name], msg('您没有能查看这些记录的页面，不能增加或修改对它们的统计'));
+      addProblem(['source', 'measures', name], msg('您没有能查看这些记录的页面，不能增加或修改对它们的统计'));
   }
 }
 
@@ -92,7 +92,7 @@ export function checkPrivileges(
       ({ spec, page }) => covers(spec, draft.spec) && (draft.page.omitsClosed || !page.omitsClosed),
     ),
     own: sourcePages.filter(({ isOwn }) => isOwn),
-    report: (keys, why) => void problems.push({ pointer: pointerTo(keys), message: t(why) }),
+    addProblem: (keys, why) => void problems.push({ pointer: pointerTo(keys), message: t(why) }),
   };
   // Later steps are skipped after a problem, since they would only repeat it.
   for (const rules of STEPS) if (problems.length === 0) for (const rule of rules) rule(guardContext);

@@ -16,14 +16,14 @@ export interface LinkedDraft {
 }
 
 export function linkDraft(
-  { schemas, location: place }: DesignTarget,
+  { schemas, location }: DesignTarget,
   layers: Layer[],
   problems: Problem[],
 ): LinkedDraft | undefined {
-  const context = schemas.pageContext(place.divisionCode);
+  const context = schemas.pageContext(location.divisionCode);
   // The region's linker outlives the draft, so it must not collect the draft's texts.
   const linker = Object.assign(Object.create(context.linker) as Linker, { texts: new Map() });
-  const document = new Documents(layers, problems).find('page', place.page);
+  const document = new Documents(layers, problems).find('page', location.page);
   const page =
     document && tryLink(() => linkPage({ ...context, linker, endpoints: new Endpoints([]) }, document));
   return page && { page, spec: document.spec };

@@ -19,9 +19,9 @@ export function buildPatchFile(target: DesignTarget, text: unknown): PatchFile {
   );
   const kept = pick(replaced?.json, 'extends') as JsonObject;
   const rest = layers.map((layer) => (layer === replaced ? { ...layer, json: kept } : layer));
-  const beneath = mergedPage(new Documents(rest, []), place.page) ?? {};
+  const base = mergedPage(new Documents(rest, []), place.page) ?? {};
   return {
     place: inRegionFolder(place.divisionCode, `pages/${place.page}.json`),
-    text: jsonText({ ...kept, ...patchBetween(beneath, draft) }),
+    text: jsonText({ ...kept, ...patchBetween(base, draft) }),
   };
 }

@@ -16,9 +16,9 @@ import { PREVIEW_ROWS, type DraftPreview } from '../../schema/design/protocol.ts
 import { requireValidDraft, validateDraft } from './validate-draft.ts';
 import type { DesignTarget } from './design-target.ts';
 
-function contextWith({ context, schemas, location: place }: DesignTarget, page: Page): Context {
+function contextWith({ context, schemas, location }: DesignTarget, page: Page): Context {
   const { catalog, caller, runtime } = context;
-  const linked = schemas.catalog(place.divisionCode);
+  const linked = schemas.catalog(location.divisionCode);
   const pages = new Map(linked.pages).set(page.id, page);
   const existing = catalog.pages.get(page.id);
   const withheld = existing
@@ -27,7 +27,7 @@ function contextWith({ context, schemas, location: place }: DesignTarget, page: 
   const granted = grantableOn(page).filter((grant) => grant !== REVEAL && !withheld.includes(grant));
   return {
     ...context,
-    catalog: configure({ ...linked, pages }, runtime.configuration.edits, place.divisionCode),
+    catalog: configure({ ...linked, pages }, runtime.configuration.edits, location.divisionCode),
     caller: { ...caller, grants: new Map([[page.id, new Set(granted)]]) },
   };
 }

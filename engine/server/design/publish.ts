@@ -26,8 +26,8 @@ const AUDIT_ACTIONS = { publish: '发布', rollback: '回滚' };
  * Runs the whole of `check`, which also finds effects on other pages. A subregion's edit cannot block one from above.
  */
 function assertPassesCheck(target: DesignTarget, edit: PageEdit | undefined): void {
-  const { schemas, location: place, context } = target;
-  const { divisionCode, page } = place;
+  const { schemas, location, context } = target;
+  const { divisionCode, page } = location;
   const [below, others] = partition(
     schemas.edits.filter(({ region = NO_REGION, name }) => region !== divisionCode || name !== page),
     ({ region = '' }) => isBelow(region, divisionCode),
@@ -44,15 +44,15 @@ function assertPassesCheck(target: DesignTarget, edit: PageEdit | undefined): vo
 }
 
 /** Roles grant a page by its name, which a page that is made later may take. */
-async function revokeAll({ context: { db, runtime }, location: place }: DesignTarget): Promise<void> {
+async function revokeAll({ context: { db, runtime }, location }: DesignTarget): Promise<void> {
   for (const role of runtime.configuration.edits.roles.filter(({ designedPages }) =>
-    designedPages.includes(place.page),
+    designedPages.includes(location.page),
   ))
     await replaceRecords(db, EDIT_TABLES.roles, { name: role.name }, [
       {
         ...role,
-        pages: omit(role.pages, place.page),
-        designedPages: without(role.designedPages, place.page),
+        pages: omit(role.pages, location.page),
+        designedPages: without(role.designedPages, location.page),
       },
     ]);
 }
@@ -84,7 +84,7 @@ async function saveVersion(
   kind: keyof typeof AUDIT_ACTIONS,
   text: unknown,
 ): Promise<number> {
-  const { context, location: place, stored, current, base: beneath } = target;
+  const { context, location, stored, current, base } = target;
   const { db, caller, now } = context;
   const [latest] = await readHistory(target);
   if (params.required('Basis') !== basisOf(target, latest?.number ?? 0))
@@ -102,11 +102,11 @@ async function saveVersion(
   const patch = isEmpty(accepted?.patch) ? undefined : accepted?.patch;
   if (JSON.stringify(patch) === JSON.stringify(stored?.patch))
     throw new RequestError('badRequest', msg('页面没有改动'));
-  assertPassesCheck(target, patch && { ...place, number, patch });
+  assertPassesCheck(target, patch && { ...location, number, patch });
 
-  const title = String(accepted?.draft.title ?? current?.title ?? place.page);
+  const title = String(accepted?.draft.title ?? current?.title ?? location.page);
   const version = {
-    ...place,
+    ...location,
     number,
     title,
     deed: AUDIT_ACTIONS[kind],
@@ -114,17 +114,17 @@ async function saveVersion(
     time: now,
     userName: caller.name,
   };
-  await replaceRecords(db, PAGE_EDITS, place, patch ? [{ number, patch }] : []);
-  await replaceRecords(db, VERSIONS, { ...place, number }, [{ ...version, login: caller.login, patch }]);
+  await replaceRecords(db, PAGE_EDITS, location, patch ? [{ number, patch }] : []);
+  await replaceRecords(db, VERSIONS, { ...location, number }, [{ ...version, login: caller.login, patch }]);
   const wasMadeHere = has(stored?.patch, 'source.entity');
-  if (!beneath ? !(stored && accepted) : wasMadeHere) await revokeAll(target);
-  if (accepted && !beneath) await grantToAuthor(target, accepted);
+  if (!base ? !(stored && accepted) : wasMadeHere) await revokeAll(target);
+  if (accepted && !base) await grantToAuthor(target, accepted);
   await writeAuditLog(context, [
     {
       action: `${DESIGNER_PAGE}/${kind}`,
       place: '报表设计',
       deed: AUDIT_ACTIONS[kind],
-      label: `${regionNameOf(context, place.divisionCode)} ${title} (${place.page})`,
+      label: `${regionNameOf(context, location.divisionCode)} ${title} (${location.page})`,
       changes: [{ name: '版本', value: `${number} ${note}`.trim() }],
       before: stored?.patch,
       after: patch,

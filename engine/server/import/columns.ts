@@ -125,10 +125,7 @@ function joinDaysAndTimes(columns: TableColumn[], mapping: Mapping): void {
 
 function preferOwnNames(columns: TableColumn[]): void {
   for (const column of columns) {
-    if (
-      column.isInexact &&
-      columns.some(({ field, isInexact: isLoose }) => field === column.field && !isLoose)
-    )
+    if (column.isInexact && columns.some(({ field, isInexact }) => field === column.field && !isInexact))
       column.field = undefined;
   }
 }

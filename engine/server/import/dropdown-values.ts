@@ -28,15 +28,15 @@ export async function resolveDropdownValues(
   const [byValue, byLabel] = [by(value), by(entity.label)];
   const labels = rows.map((row) => String(row[entity.label.name]));
 
-  for (const { cellValues: stated, values, problems } of drafts.filter(
+  for (const { cellValues, values, problems } of drafts.filter(
     (draft) => !isEmpty(draft.cellValues[field.name]),
   )) {
-    const name = String(stated[field.name]);
+    const name = String(cellValues[field.name]);
     const [found, second] = uniq(
       map(byValue.get(normalizeName(name)) ?? byLabel.get(normalizeName(name)), (row) => row[value.name]),
     );
     if (found === undefined) problems.push({ field: field.name, message: unknownName(name, labels) });
     else if (second !== undefined) problems.push({ field: field.name, message: ambiguousName(name) });
-    else values[field.name] = stated[field.name] = found;
+    else values[field.name] = cellValues[field.name] = found;
   }
 }

@@ -132,7 +132,7 @@ async function readDrafts(
 
 async function issueValues(context: WriteContext, field: Field, drafts: LineDraft[]): Promise<void> {
   const missing = drafts
-    .filter(({ cellValues: stated }) => isEmpty(stated[field.name]))
+    .filter(({ cellValues }) => isEmpty(cellValues[field.name]))
     .map(({ values }) => values);
   const issued = await getOrThrow(context.runtime.registry.issuers, field.issue ?? '')(missing, context);
   missing.forEach((values, index) => (values[field.name] = issued[index]));
@@ -191,34 +191,43 @@ export async function importFile(
   checkColumns(table, entity, context, issue);
   const issued = fields.filter((field) => issue && field.issue);
 
-  const work = async (writing: WriteContext): Promise<ImportResult> => {
+  const work = async (writeContext: WriteContext): Promise<ImportResult> => {
     const refs: RefLookup[] = [];
-    for (const { field } of table.columns) if (field?.target) refs.push(await RefLookup.load(writing, field));
-    const disambiguators = await createDisambiguators(writing, refs);
+    for (const { field } of table.columns)
+      if (field?.target) refs.push(await RefLookup.load(writeContext, field));
+    const disambiguators = await createDisambiguators(writeContext, refs);
     const read = createLineReader(table, {
-      catalog: writing.catalog,
+      catalog: writeContext.catalog,
       refs,
       disambiguators,
       base,
       issuing: issue,
     });
     const drafts = await readDrafts(table, read, options);
-    for (const { field } of table.columns) if (field) await resolveDropdownValues(writing, field, drafts);
-    await rejectWithdrawnRows(writing, table, drafts);
-    const unchanged = await findUnchanged(writing, drafts, refs);
+    for (const { field } of table.columns)
+      if (field) await resolveDropdownValues(writeContext, field, drafts);
+    await rejectWithdrawnRows(writeContext, table, drafts);
+    const unchanged = await findUnchanged(writeContext, drafts, refs);
     const newDrafts = (): LineDraft[] =>
       drafts.filter((draft) => isValidDraft(draft) && !unchanged.has(draft));
 
-    await applySaveRules(writing, newDrafts(), issued);
+    await applySaveRules(writeContext, newDrafts(), issued);
     // A hook may have changed a key since the rows were compared with the stored ones.
-    if (hooksOf(writing, 'beforeSave').length > 0)
-      for (const [draft, duplicate] of await findStoredDuplicates(writing, newDrafts()))
+    if (hooksOf(writeContext, 'beforeSave').length > 0)
+      for (const [draft, duplicate] of await findStoredDuplicates(writeContext, newDrafts()))
         draft.problems.push(duplicateProblem(duplicate));
-    await checkDependentChoices(writing, createInputsForImport(writing.catalog, entity), newDrafts());
-    for (const draft of await findOutOfScope(writing, where, newDrafts())) {
+    await checkDependentChoices(
+      writeContext,
+      createInputsForImport(writeContext.catalog, entity),
+      newDrafts(),
+    );
+    for (const draft of await findOutOfScope(writeContext, where, newDrafts())) {
       draft.problems.push({ message: msg('这一行不属于您可以导入的范围') });
     }
-    for (const { draft, first, key } of await findBatchDuplicates(writing, drafts.filter(isValidDraft))) {
+    for (const { draft, first, key } of await findBatchDuplicates(
+      writeContext,
+      drafts.filter(isValidDraft),
+    )) {
       const message = msg('与第 {row} 行的{titles}重复', {
         row: first.line.number,
         titles: keyTitles(key),
@@ -229,15 +238,15 @@ export async function importFile(
     const accepted = newDrafts();
     for (const field of issued) {
       if (options.dryRun) for (const { values } of accepted) values[field.name] ??= TO_BE_ISSUED;
-      else await issueValues(writing, field, accepted);
+      else await issueValues(writeContext, field, accepted);
     }
-    if (!options.dryRun && accepted.length > 0) await saveImportedRows(writing, accepted, options);
+    if (!options.dryRun && accepted.length > 0) await saveImportedRows(writeContext, accepted, options);
     const outcome = { entity, table, drafts, unchanged, refs, given, fileName: options.file.name };
     const rejectedRowsWorkbook = (): Readable =>
-      buildRejectedRowsWorkbook(outcome, writing, { isShared: true });
+      buildRejectedRowsWorkbook(outcome, writeContext, { isShared: true });
     for (const hook of options.dryRun ? [] : context.runtime.registry.importHooks)
-      await hook({ ...outcome, rejectedRowsWorkbook }, writing);
-    await options.beforeCommit?.(outcome, writing);
+      await hook({ ...outcome, rejectedRowsWorkbook }, writeContext);
+    await options.beforeCommit?.(outcome, writeContext);
     return outcome;
   };
   // A dry run writes nothing, so it takes no transaction and no lock.

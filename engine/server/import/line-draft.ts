@@ -29,7 +29,7 @@ interface LineReaderOptions {
 
 export function createLineReader(
   table: Table,
-  { catalog, refs, disambiguators: narrowers, base, issuing }: LineReaderOptions,
+  { catalog, refs, disambiguators, base, issuing }: LineReaderOptions,
 ): (line: SheetLine) => LineDraft {
   const columns = table.columns.flatMap((column) =>
     column.field ? { field: column.field, read: createColumnReader(column, column.field, catalog) } : [],
@@ -41,9 +41,9 @@ export function createLineReader(
   const validate = createValidator(formSchema(inputs));
 
   return (line) => {
-    const stated: Values = {};
+    const cellValues: Values = {};
     const problems: FieldProblem[] = [];
-    const draft: LineDraft = { line, cellValues: stated, values: stated, problems, warnings: [] };
+    const draft: LineDraft = { line, cellValues, values: cellValues, problems, warnings: [] };
     if (isShifted(line, table)) {
       problems.push({ message: msg('这一行比表头多出几列，可能有含分隔符的内容没有加引号') });
       return draft;
@@ -51,20 +51,20 @@ export function createLineReader(
     for (const { field, read } of columns) {
       try {
         const value = read(line.cells);
-        if (value !== undefined) stated[field.name] = value;
+        if (value !== undefined) cellValues[field.name] = value;
       } catch (error) {
         if (!(error instanceof InvalidValueError)) throw error;
         problems.push({ field: field.name, message: error.phrase });
       }
     }
-    for (const disambiguate of narrowers) disambiguate(draft);
+    for (const disambiguate of disambiguators) disambiguate(draft);
     // A name that may be new is validated as text, before it becomes an id. Other names are resolved first.
     for (const names of refs) if (!names.field.addMissing) names.resolve(draft);
     problems.push(
-      ...validate(stated).filter(({ field }) => !problems.some((problem) => problem.field === field)),
+      ...validate(cellValues).filter(({ field }) => !problems.some((problem) => problem.field === field)),
     );
     for (const names of refs) if (names.field.addMissing) names.resolve(draft);
-    draft.values = { ...base, ...stated };
+    draft.values = { ...base, ...cellValues };
     return draft;
   };
 }

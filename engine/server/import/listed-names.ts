@@ -17,14 +17,14 @@ export async function normalizeListedNames(
   for (const { name } of storedFields(context.entity).filter(
     ({ type, dropdown }) => type === 'text' && dropdown,
   )) {
-    const trials = [...duplicates].flatMap(([{ cellValues: stated }, { row }]) =>
-      row && !isEmpty(stated[name]) && stated[name] !== row[name]
-        ? { stated, row, trial: createDraft({ ...row, [name]: stated[name] }, row) }
+    const trials = [...duplicates].flatMap(([{ cellValues }, { row }]) =>
+      row && !isEmpty(cellValues[name]) && cellValues[name] !== row[name]
+        ? { cellValues, row, trial: createDraft({ ...row, [name]: cellValues[name] }, row) }
         : [],
     );
     if (trials.length === 0) continue;
     await applySaveRules(context, map(trials, 'trial'));
-    for (const { stated, row, trial } of trials)
-      if (trial.values[name] === row[name]) stated[name] = row[name];
+    for (const { cellValues, row, trial } of trials)
+      if (trial.values[name] === row[name]) cellValues[name] = row[name];
   }
 }

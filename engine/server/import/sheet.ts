@@ -49,7 +49,6 @@ export function addLine(lines: SheetLine[], line: SheetLine): void {
   if (lines.length > MAX_LINES) throw tooManyRows();
 }
 
-/** The error for a call that names more rows than one call may. */
 export function tooManyRows(): RequestError {
   return new RequestError(
     'tooLarge',

@@ -15,18 +15,18 @@ import type { LineDraft } from './line-draft.ts';
 import { normalizeListedNames } from './listed-names.ts';
 
 function differs(
-  stated: Json | undefined,
+  cellValue: Json | undefined,
   stored: Json | undefined,
   field: Field,
   { runtime, catalog }: WriteContext,
 ): boolean {
-  if (stated === stored || (field.ignoreCase && equalsIgnoringCase(stated, stored ?? ''))) return false;
+  if (cellValue === stored || (field.ignoreCase && equalsIgnoringCase(cellValue, stored ?? ''))) return false;
   // An export has personal details masked.
-  if (field.personal && stored && stated === mask(String(stored), field.personal)) return false;
+  if (field.personal && stored && cellValue === mask(String(stored), field.personal)) return false;
   const check = runtime.registry.checks.get(field.check ?? '');
-  if (check) return check(String(stated), catalog).value !== check(String(stored ?? ''), catalog).value;
+  if (check) return check(String(cellValue), catalog).value !== check(String(stored ?? ''), catalog).value;
   // Rules normalize the spelling of text, which must not count as a change when the same file is imported again.
-  return field.type !== 'text' || normalizeName(String(stated)) !== normalizeName(String(stored ?? ''));
+  return field.type !== 'text' || normalizeName(String(cellValue)) !== normalizeName(String(stored ?? ''));
 }
 
 function storedText(row: Row, field: Field, refs: RefLookup[]): string {

@@ -32,8 +32,8 @@ function findRun(context: RequestContext): JobRun | undefined {
  * follow and cancel it, with the token that they last used for that.
  */
 const authenticateDuringImport: Authenticate = (token, runtime, { path }) => {
-  const { requesters: askers, runs } = runningJobsOf(runtime);
-  const { caller } = find([...askers.values()], { token }) ?? {};
+  const { requesters, runs } = runningJobsOf(runtime);
+  const { caller } = find([...requesters.values()], { token }) ?? {};
   const isKnown =
     caller &&
     (path === STATUS || path === CANCEL) &&

@@ -40,8 +40,8 @@ function describeDropdown(dropdown: Dropdown, context: ViewContext): ReadDescrip
     ? { children: listOf({ $ref: `#/components/schemas/${$id}` }) }
     : {};
   const option = { $id, ...rowSchema({ entity, columns, filters: [] }, context, branches) };
-  const abilities = [{ params: filterProperties(list.filters, t), replies: [listOf(option)] }];
-  return { tag: t('下拉选项'), summary: `${t(entity.title)} · ${name}`, features: abilities };
+  const features = [{ params: filterProperties(list.filters, t), replies: [listOf(option)] }];
+  return { tag: t('下拉选项'), summary: `${t(entity.title)} · ${name}`, features };
 }
 
 function describeReader(reader: ReadEndpoint, context: ViewContext): ReadDescription | undefined {
@@ -69,14 +69,10 @@ function toVariant(
   read: ReadDescription,
   { caller, t }: ViewContext,
 ): OperationVariant {
-  const {
-    requiredParams: needs,
-    features: abilities,
-    token = caller.kind === PUBLIC ? 'optional' : 'needed',
-  } = read;
+  const { requiredParams, features, token = caller.kind === PUBLIC ? 'optional' : 'needed' } = read;
   const fixed = fixedParams(address.params, t('选择页面'));
   const ignored = address.accepts.map((name) => [name, { title: t('不起作用'), ...TEXT }] as const);
-  const offered = abilities.flatMap(({ params = {} }) => Object.entries(params));
+  const offered = features.flatMap(({ params = {} }) => Object.entries(params));
   return {
     ...omit(read, 'requiredParams', 'features'),
     method: 'GET',
@@ -84,11 +80,11 @@ function toVariant(
     fixed: address.params,
     token,
     query: objectOf(
-      { ...(!isAlone && !address.isDefault && fixed), ...needs },
+      { ...(!isAlone && !address.isDefault && fixed), ...requiredParams },
       { ...fixed, ...Object.fromEntries([...offered, ...ignored]) },
     ),
-    replies: abilities.flatMap(({ replies = [] }) => replies),
-    files: abilities.flatMap(({ files = [] }) => files),
+    replies: features.flatMap(({ replies = [] }) => replies),
+    files: features.flatMap(({ files = [] }) => files),
   };
 }
 

@@ -75,8 +75,8 @@ export async function draftFromForm(
 }
 
 /** Rejects changes to locked fields. Call it before the save rules run, since they may change those fields. */
-export function rejectLockedChanges(draft: Draft, { lockedFields: frozen }: StoredRow): void {
-  for (const [field, reason] of frozen) {
+export function rejectLockedChanges(draft: Draft, { lockedFields }: StoredRow): void {
+  for (const [field, reason] of lockedFields) {
     if (hasChanged(draft, field))
       draft.problems.push({
         field: field.name,

@@ -67,21 +67,23 @@ export async function personalPageView(context: Context, page: Page, name = ''):
 }
 
 function storeView(context: Context, page: Page, name: string, view?: SavedView): Promise<void> {
-  return runInTransaction(context, async (writing) => {
+  return runInTransaction(context, async (transactionContext) => {
     const key = { login: context.caller.login, page: page.id, name };
-    await acquireAdvisoryLock(writing.db, `${TABLE} ${key.login}`);
-    const others = (await readViews(writing, page)).filter((each) => ![name, ''].includes(each.name));
+    await acquireAdvisoryLock(transactionContext.db, `${TABLE} ${key.login}`);
+    const others = (await readViews(transactionContext, page)).filter(
+      (each) => ![name, ''].includes(each.name),
+    );
     if (view && name && others.length >= MAX_VIEWS)
       throw new RequestError(
         'tooManyRows',
         msg('每个页面最多保存 {limit} 个视图，请先删除不用的', { limit: MAX_VIEWS }),
       );
-    await replaceRecords(writing.db, TABLE, key, view ? [view] : []);
+    await replaceRecords(transactionContext.db, TABLE, key, view ? [view] : []);
     const deed = view ? '保存个人视图' : '删除个人视图';
-    await writeAuditLog(writing, [
+    await writeAuditLog(transactionContext, [
       { action: `${page.id}/view`, place: page.title, deed, label: name, after: view as Values | undefined },
     ]);
-    await saveReply({}, writing);
+    await saveReply({}, transactionContext);
   });
 }
 

@@ -121,10 +121,10 @@ export async function dryRunAction(
   ];
   const db = await context.db.startTransaction().execute();
   try {
-    const writing = { ...context, db, entity: action.entity, action };
-    const drafts = await buildDrafts(writing, writer, inputs, submission);
-    await validateFormDrafts(writing, writer, inputs, drafts);
-    return { changed: 0, warnings: formatWarnings(writing, drafts) };
+    const writeContext = { ...context, db, entity: action.entity, action };
+    const drafts = await buildDrafts(writeContext, writer, inputs, submission);
+    await validateFormDrafts(writeContext, writer, inputs, drafts);
+    return { changed: 0, warnings: formatWarnings(writeContext, drafts) };
   } finally {
     await db.rollback().execute();
   }
@@ -147,31 +147,33 @@ export function runSubmission(
   const { entity } = action;
   const inputs = visibleInputs(action, context.caller);
   return inWriteTransaction(context, entity, async (opened) => {
-    const writing = { ...opened, action };
-    const drafts = await buildDrafts(writing, writer, inputs, submission);
+    const writeContext = { ...opened, action };
+    const drafts = await buildDrafts(writeContext, writer, inputs, submission);
     const rows = drafts.map(({ values }) => values as Row);
-    if (action.kind !== 'remove') await validateFormDrafts(writing, writer, inputs, drafts);
-    if (stopsAtWarnings) rejectWarnings(writing, drafts);
-    const changes = await (action.kind === 'remove' ? removeAll(writing, rows) : saveDrafts(writing, drafts));
+    if (action.kind !== 'remove') await validateFormDrafts(writeContext, writer, inputs, drafts);
+    if (stopsAtWarnings) rejectWarnings(writeContext, drafts);
+    const changes = await (action.kind === 'remove'
+      ? removeAll(writeContext, rows)
+      : saveDrafts(writeContext, drafts));
     // An action with an effect is logged even for a row that it does not change.
     const written = rows.flatMap((row, index) => changes[index] ?? (action.effect ? { row } : []));
-    await logWrittenRows(writing, written, {
+    await logWrittenRows(writeContext, written, {
       action: `${page.id}/${action.name}`,
       place: page.title,
       deed: action.title,
     });
-    if (action.kind !== 'remove') await runAfterSave(writing, drafts);
+    if (action.kind !== 'remove') await runAfterSave(writeContext, drafts);
     const secrets =
       action.effect &&
-      (await getOrThrow(context.runtime.registry.effects, action.effect)(rows, writing, drafts));
-    const warnings = formatWarnings(writing, drafts);
+      (await getOrThrow(context.runtime.registry.effects, action.effect)(rows, writeContext, drafts));
+    const warnings = formatWarnings(writeContext, drafts);
     const reply = {
       id: rows.length === 1 ? rows[0]?.id : undefined,
       changed: written.length,
       ...(warnings.length > 0 && { warnings }),
       ...(Array.isArray(secrets) && { secrets }),
     };
-    await beforeCommit?.(reply, writing);
+    await beforeCommit?.(reply, writeContext);
     return reply;
   });
 }

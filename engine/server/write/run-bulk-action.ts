@@ -53,17 +53,17 @@ class BulkRun {
 
   /** Runs the action through one page, and returns the ids that the page does not list. */
   async runOnPage(writer: WriteEndpoint, ids: number[]): Promise<number[]> {
-    const { errors: refusals } = this;
+    const { errors } = this;
     const loaded = await loadActionRows(this.context, writer, ids);
     for (const [index, id] of ids.entries()) {
       const each = loaded[index];
-      if (each instanceof RequestError) refusals.set(id, each);
-      else refusals.delete(id);
+      if (each instanceof RequestError) errors.set(id, each);
+      else errors.delete(id);
     }
-    const missing = ids.filter((id) => refusals.get(id)?.code === 'notFound');
+    const missing = ids.filter((id) => errors.get(id)?.code === 'notFound');
     await this.runBatch(
       writer,
-      ids.filter((id) => !refusals.has(id)),
+      ids.filter((id) => !errors.has(id)),
     );
     return missing;
   }
@@ -93,7 +93,7 @@ class BulkRun {
 }
 
 function createResultReader(
-  { progress: tally, errors: refusals, committing }: BulkRun,
+  { progress: tally, errors, committing }: BulkRun,
   failure: Error | undefined,
   t: Translate,
 ): (row: number | RequestError, name?: string) => RowResult {
@@ -101,7 +101,7 @@ function createResultReader(
   const unknown = new Set(failure instanceof DatabaseUnavailableError ? committing : []);
   return (row, name) => {
     if (row instanceof RequestError) return { name, status: 'refused', ...errorReplyOf(row, t).body };
-    const [id, refusal] = [row, refusals.get(row)];
+    const [id, refusal] = [row, errors.get(row)];
     if (done.has(id)) return { id, name, status: 'done' };
     if (refusal) return { id, name, status: 'refused', ...errorReplyOf(refusal, t).body };
     return unknown.has(id)
@@ -119,15 +119,17 @@ export async function runBulkAction(
 ): Promise<WriteReply> {
   const submission = parseActionBody(context, writers[0], body, BULK_LIMITS.each);
   const [{ action }] = writers;
-  const writing = { ...context, entity: action.entity, action };
+  const writeContext = { ...context, entity: action.entity, action };
   // A problem in a transition's form applies to every row, so it fails the whole call.
   if (action.transition)
     throwIfProblems(
-      writing,
+      writeContext,
       'invalid',
-      (await draftFromForm(writing, visibleInputs(action, context.caller), submission.values)).problems,
+      (await draftFromForm(writeContext, visibleInputs(action, context.caller), submission.values)).problems,
     );
-  const found = action.namedBy ? [...(await findIdsByCode(writing, action.namedBy, submission.names))] : [];
+  const found = action.namedBy
+    ? [...(await findIdsByCode(writeContext, action.namedBy, submission.names))]
+    : [];
   const all = union(
     submission.ids,
     found.flatMap(([, id]) => (id instanceof RequestError ? [] : id)),

@@ -137,10 +137,10 @@ async function loadRows(
     const results = raw['@tests'] as boolean[];
     const failed = preconditions.find((_, index) => !results[index]);
     if (failed) return failed.refusal(String(entity.label.personal ? id : raw['@label']));
-    const frozen = locks.flatMap(({ fields, reason }, index) =>
+    const lockedFields = locks.flatMap(({ fields, reason }, index) =>
       results[preconditions.length + index] ? fields.map((field) => [field, reason] as const) : [],
     );
-    return { row: decodeStoredRow(entity, raw), lockedFields: new Map(frozen) };
+    return { row: decodeStoredRow(entity, raw), lockedFields: new Map(lockedFields) };
   });
 }
 

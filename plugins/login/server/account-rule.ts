@@ -14,12 +14,11 @@ import {
   type Role,
   type SaveRule,
   type Secret,
-  selectRecords,
   validationMessage,
   type Values,
   type WriteContext,
 } from 'qiping/plugin';
-import { buildCaller, roleOf } from './accounts.ts';
+import { buildCaller, findStoredAccount, roleOf } from './accounts.ts';
 import { clearFailures } from './lockout.ts';
 import { exceedsIssuer } from './password-issuer.ts';
 import { issuePassword } from './passwords.ts';
@@ -57,8 +56,9 @@ async function applyRole(draft: Draft, context: WriteContext): Promise<void> {
 }
 
 /** Writes to accounts are serialized, and the previous one may have disabled the caller or changed their role. */
-async function assertCallerUnchanged({ db, caller: { login, role } }: WriteContext): Promise<void> {
-  const [own] = await selectRecords<EntityRow>(db, 'account', { loginCode: login });
+async function assertCallerUnchanged(context: WriteContext): Promise<void> {
+  const { login, role } = context.caller;
+  const own = await findStoredAccount(context, login);
   if (own && (!own.isValid || own.role !== role)) throw exceedsOwnPermissions();
 }
 

@@ -1,6 +1,6 @@
 /** Reads accounts and turns them into callers. */
 import { sql } from 'kysely';
-import { pick } from 'lodash-es';
+import { find, pick } from 'lodash-es';
 import {
   applyRoleEdits,
   type Caller,
@@ -8,6 +8,8 @@ import {
   type Catalog,
   catalogFor,
   type Context,
+  type EntityRow,
+  findStoredRows,
   type Fragment,
   notAllowed,
   queryRows,
@@ -16,6 +18,7 @@ import {
   type Runtime,
   stripUnstorable,
   type Values,
+  withoutScope,
 } from 'qiping/plugin';
 import { accountUnitSql, callerFieldsOf, decodeUnit, findUnit, type Unit } from './units.ts';
 
@@ -119,4 +122,14 @@ export function actingAs<C extends Context>(context: C, { caller, catalog }: Acc
 /** A manager who impersonates a user may not add a way to sign in as them, or sign in elsewhere in their name. */
 export function isNotImpersonated({ caller }: Context): boolean {
   return caller.operator === undefined;
+}
+
+/** The stored account with exactly this login, enabled or not. */
+export async function findStoredAccount(
+  context: Context,
+  login: string,
+): Promise<EntityRow<'account'> | undefined> {
+  const unscoped = withoutScope(context, "an account's own state decides what it may do");
+  // Older logins may differ only in letter case.
+  return find(await findStoredRows(unscoped, 'account', 'loginCode', [login]), { loginCode: login });
 }

@@ -33,9 +33,9 @@ function signIn(context: RequestContext, given: RequestParams): Promise<LoginRep
 }
 
 function signOut(context: RequestContext): Promise<object> {
-  return runInTransaction(context, async (writing) => {
-    await closeSession(writing.db, bearerTokenOf(context.request) ?? '');
-    await logSignIn(writing, 'logout');
+  return runInTransaction(context, async (transactionContext) => {
+    await closeSession(transactionContext.db, bearerTokenOf(context.request) ?? '');
+    await logSignIn(transactionContext, 'logout');
     return {};
   });
 }

@@ -1,14 +1,15 @@
 /** A password must not take the administrator who issued it further than their own account does. */
 import {
   type Context,
-  type EntityRow,
   findEntityBeyondScope,
   findRow,
+  findStoredRows,
   holdsAllGrants,
   MANAGER,
   selectRecords,
+  withoutScope,
 } from 'qiping/plugin';
-import { buildCaller, roleOf } from './accounts.ts';
+import { buildCaller, findStoredAccount, roleOf } from './accounts.ts';
 import type { Credential } from './passwords.ts';
 
 /** Whether the account has pages or rows that the issuer of its password lacks. The command line's passwords have no issuer. */
@@ -16,8 +17,10 @@ export async function exceedsIssuer(context: Context, accountId: number): Promis
   const { db } = context;
   const [credential] = await selectRecords<Credential>(db, 'credential', { accountId });
   if (!credential?.issuerLogin) return false;
-  const [account] = await selectRecords<EntityRow>(db, 'account', { id: accountId });
-  const [issuer] = await selectRecords<EntityRow>(db, 'account', { loginCode: credential.issuerLogin });
+  const [account] = await findStoredRows(withoutScope(context, 'nobody is signed in yet'), 'account', 'id', [
+    accountId,
+  ]);
+  const issuer = await findStoredAccount(context, credential.issuerLogin);
   if (!account || !issuer) return true;
   const { catalog, role } = await roleOf(context, account);
   const { role: issuerRole } = await roleOf(context, issuer);

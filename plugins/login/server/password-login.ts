@@ -95,10 +95,10 @@ export async function changePassword(context: RequestContext, given: RequestPara
   if (passwordDigest(password) === digest) throw new SignInError('新密码不能与原密码相同', 'invalid');
   if (account.totpSecret) await verifyCode(context, account, account.totpSecret, given.one('secondFactor'));
 
-  await runInTransaction(actingAs(context, account), async (writing) => {
-    await setPassword(writing.db, account.id, password, { issuerLogin: credential?.issuerLogin });
-    await clearFailures(writing.db, account.login);
-    await logSignIn(writing, 'changePassword');
+  await runInTransaction(actingAs(context, account), async (transactionContext) => {
+    await setPassword(transactionContext.db, account.id, password, { issuerLogin: credential?.issuerLogin });
+    await clearFailures(transactionContext.db, account.login);
+    await logSignIn(transactionContext, 'changePassword');
   });
   return { succeded: true, errorMessage: null };
 }

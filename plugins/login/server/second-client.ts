@@ -24,11 +24,15 @@ export const secondClientLogin: Route = {
     if (uid !== undefined && uid !== String(account.id) && !equalsIgnoringCase(uid, account.login))
       throw new RequestError('forbidden', msg('uid 不是当前登录的用户'));
     const idleSeconds = Math.min(SECOND_CLIENT.idleSeconds, policyOf(context.catalog).idleMinutes * 60);
-    return runInTransaction(context, async (writing) => {
-      await logSignIn(writing, 'login', '车用气瓶系统');
+    return runInTransaction(context, async (transactionContext) => {
+      await logSignIn(transactionContext, 'login', '车用气瓶系统');
       return {
         ResultInfo: {
-          Token: await exchangeSession(writing.db, bearerTokenOf(context.request) ?? '', idleSeconds),
+          Token: await exchangeSession(
+            transactionContext.db,
+            bearerTokenOf(context.request) ?? '',
+            idleSeconds,
+          ),
           IdleSeconds: idleSeconds,
         },
       };

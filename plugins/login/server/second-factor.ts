@@ -71,12 +71,12 @@ export async function verifyCode(
 }
 
 export function setSecondFactor(context: Context, { id }: Account, encrypted: string | null): Promise<void> {
-  return runInTransaction(context, async (writing) => {
+  return runInTransaction(context, async (transactionContext) => {
     await sql`update account set totp_secret = ${encrypted}, version = version + 1 where id = ${id}`.execute(
-      writing.db,
+      transactionContext.db,
     );
 
-    await logSignIn(writing, encrypted ? 'bindSecondFactor' : 'unbindSecondFactor');
+    await logSignIn(transactionContext, encrypted ? 'bindSecondFactor' : 'unbindSecondFactor');
   });
 }
 

@@ -25,20 +25,20 @@ export function startSession(
   method?: string,
   parentToken?: string,
 ): Promise<LoginReply> {
-  return runInTransaction(context, async (writing) => {
+  return runInTransaction(context, async (transactionContext) => {
     const idleSeconds = policyOf(account.catalog).idleMinutes * 60;
-    const accessToken = await openSession(writing.db, account.id, 'browser', {
+    const accessToken = await openSession(transactionContext.db, account.id, 'browser', {
       idleSeconds,
       within: parentToken,
     });
-    if (!parentToken) await clearFailures(writing.db, account.login);
-    await logSignIn(writing, event, method);
+    if (!parentToken) await clearFailures(transactionContext.db, account.login);
+    await logSignIn(transactionContext, event, method);
     return {
       succeded: true,
       accessToken,
       errorMessage: null,
-      warnings: warningsFor(writing, account),
-      ...(await readProfile(writing, account)),
+      warnings: warningsFor(transactionContext, account),
+      ...(await readProfile(transactionContext, account)),
     };
   });
 }

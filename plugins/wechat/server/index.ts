@@ -4,6 +4,7 @@ import {
   domainOf,
   type EntityHooks,
   type EntityRow,
+  findStoredRows,
   type Host,
   notAllowed,
   type Plugin,
@@ -11,7 +12,7 @@ import {
   type RequestContext,
   type RequestParams,
   runInTransaction,
-  selectRecords,
+  withoutScope,
 } from 'qiping/plugin';
 import { AUTH } from '../../login/index.ts';
 import {
@@ -37,10 +38,7 @@ const BIND = { action: 'bindWechat', deed: '绑定微信' };
 const BIND_FAILED = { action: 'bindWechatFailed', deed: '绑定微信失败' };
 const UNBIND = { action: 'unbindWechat', deed: '解绑微信' };
 
-interface WechatHost {
-  wechatAppId: string | null;
-  wechatSecret: string | null;
-}
+type WechatHost = Pick<EntityRow<'host'>, 'wechatAppId' | 'wechatSecret'>;
 
 function appOf({ runtime, request, catalog }: RequestContext): WechatApp | undefined {
   const host = runtime.configuration.findHost<Host & WechatHost>(domainOf(request));
@@ -65,7 +63,9 @@ function requireApp(context: RequestContext): WechatApp {
 
 async function readStatus(context: RequestContext): Promise<WechatOffer> {
   const id = context.caller.kind === PUBLIC ? undefined : (await currentAccount(context)).id;
-  const [account] = id ? await selectRecords<EntityRow>(context.db, 'account', { id }) : [];
+  const [account] = id
+    ? await findStoredRows(withoutScope(context, "the account is the caller's own"), 'account', 'id', [id])
+    : [];
   const isBound = Boolean(account?.wechatId);
   return { isOffered: appOf(context) !== undefined, isBound };
 }
@@ -113,16 +113,21 @@ async function identifyUser(context: RequestContext, given: RequestParams): Prom
 }
 
 function setBinding(context: RequestContext, accountId: number, ids: string[]): Promise<object> {
-  return runInTransaction(context, async (writing) => {
-    await acquireAdvisoryLock(writing.db, 'account');
+  return runInTransaction(context, async (transactionContext) => {
+    await acquireAdvisoryLock(transactionContext.db, 'account');
     for (const wechatId of ids) {
-      const [holder] = await selectRecords<EntityRow>(writing.db, 'account', { wechatId });
+      const [holder] = await findStoredRows(
+        withoutScope(transactionContext, 'a WeChat user is bound to one account at most'),
+        'account',
+        'wechatId',
+        [wechatId],
+      );
       if (holder && holder.id !== accountId) throw new SignInError('这个微信已绑定其他账号，请先在那里解除');
     }
     await sql`update account set wechat_id = ${ids[0]}, version = version + 1 where id = ${accountId}`.execute(
-      writing.db,
+      transactionContext.db,
     );
-    await logSignIn(writing, ids[0] ? BIND : UNBIND);
+    await logSignIn(transactionContext, ids[0] ? BIND : UNBIND);
     return { succeded: true };
   });
 }

@@ -4,9 +4,9 @@ import { mask } from '../../../engine/schema/access.ts';
 import { publicCaller } from '../../../engine/schema/caller.ts';
 import { looksMasked } from '../../../engine/schema/masks.ts';
 import { withheldWhere } from '../../../engine/schema/withheld.ts';
-import { createRegistry } from '../../../engine/server/plugin.ts';
 import { collectPageScreens, collectScreens } from '../../../engine/web/app/collect-screens.ts';
 import { schemasWith } from '../../support/schemas.ts';
+import { createRegistry } from '../../../engine/server/plugin-registry.ts';
 
 const text = (more = {}) => ({ title: 'Text', type: 'text', ...more });
 const from = (...paths) => ({ title: 'Read', from: paths.length > 1 ? paths : paths[0] });
