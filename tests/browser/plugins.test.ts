@@ -1,5 +1,5 @@
 /** The example plugin, compiled in a project outside the package, beside one that misbehaves. */
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { find, map, sumBy } from 'lodash-es';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -19,6 +19,7 @@ import { loadRegistry } from '../../app/plugins.ts';
 import { shiftMonth } from '../../engine/schema/calendar.ts';
 
 const EXAMPLE = 'docs/examples/plugin';
+const MIGRATION = 'migrations/0001-reminders.sql';
 const BOARD = 'GasCylinder/DueBoard';
 const YEARS = '/api/plugins/due/years';
 
@@ -67,6 +68,7 @@ const city = useCity({
     ...Object.fromEntries(
       readSchemaFiles([{ folder: `${EXAMPLE}/schemas` }]).map(({ place, text }) => [place, text]),
     ),
+    [MIGRATION]: readFileSync(`${EXAMPLE}/schemas/${MIGRATION}`, 'utf8'),
     'pages/Probe/Cells.json': listPage({
       columns: { barcode: { cell: 'probe/odd' }, serialNumber: { cell: 'probe/stillborn' } },
     }),
@@ -125,7 +127,9 @@ test("the example's route counts within the caller's scope, for those who have i
   }
   expect(sumBy(own, 'count')).toBeGreaterThan(0);
   expect(sumBy(own, 'count')).toBeLessThan(sumBy(all, 'count'));
-  expect((await city.call('admin', `${YEARS}?isExport=true`)).body.Message).toContain('client');
+  expect((await city.call('admin', '/api/plugins/probe/rows?isExport=true')).body.Message).toContain(
+    'client',
+  );
   expect((await city.call('city', YEARS)).status).toBe(403);
   expect((await city.call(null, YEARS)).status).toBe(401);
   expect(

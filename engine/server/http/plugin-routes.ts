@@ -12,6 +12,7 @@ import type { PluginRegistry } from '../plugin.ts';
 import { paramsOf } from '../query/list-query.ts';
 import { assertGranted, notAllowed, type RequestContext, type Route } from '../request-context.ts';
 import { handleRead } from './readers.ts';
+import { equalsIgnoringCase } from '../../schema/letter-case.ts';
 
 /** A page's other parameters ask for a workbook, a file or an unmasked value. */
 const ROW_PARAMS = ['PageIndex', 'CountPerPage', 'SortField', 'SortOrder'];
@@ -57,7 +58,11 @@ function createCall(context: RequestContext): Call {
   };
 }
 
-function assertCallable({ method, access }: PluginRoute, context: RequestContext): void {
+function isEndpointOfPage({ catalog }: RequestContext, path: string): boolean {
+  return [...catalog.pages.values()].some(({ list }) => equalsIgnoringCase(list.address.path, path));
+}
+
+function assertCallable({ path, access }: PluginRoute, context: RequestContext): void {
   if (typeof access === 'object') {
     // The page may exist only in another region.
     const page = context.catalog.pages.get(access.page);
@@ -65,7 +70,7 @@ function assertCallable({ method, access }: PluginRoute, context: RequestContext
     contextForPage(context, page);
   }
   // Without this, a page whose rows come from the route would save their JSON as its workbook.
-  if (method === 'GET' && context.params.flag('isExport'))
+  if (context.params.flag('isExport') && isEndpointOfPage(context, path))
     throw new RequestError(
       'badRequest',
       msg('页面的导出需设为浏览器导出（mode 为 client），插件不能返回文件'),
