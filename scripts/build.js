@@ -5,7 +5,6 @@ import { build } from 'vite';
 import { BUILD_TARGETS } from './browser-support/browsers.js';
 import { checkBrowserSupport } from './browser-support/plugin.js';
 import { compressAssets } from './compress-assets.js';
-import { leanProTable } from './lean-pro-table.js';
 
 // Under a test runner's or a developer's NODE_ENV, React's much larger development build would ship.
 process.env.NODE_ENV = 'production';
@@ -46,7 +45,7 @@ async function buildWeb() {
     root: join(root, 'app/web'),
     // A plugin's shared file that imports a server-only name therefore fails the build.
     resolve: { alias: { 'qiping/plugin': join(root, 'engine/public/shared.ts') } },
-    plugins: [leanProTable, checkBrowserSupport],
+    plugins: [checkBrowserSupport],
     build: {
       target: BUILD_TARGETS,
       outDir,
@@ -57,8 +56,14 @@ async function buildWeb() {
         input: { index: join(root, 'app/web/index.html'), ...(await sharedEntries()) },
         preserveEntrySignatures: 'exports-only',
         output: {
-          // As a part of the entry, the polyfills would run after the chunks that it imports.
-          codeSplitting: { groups: [{ name: 'polyfills', test: /core-js|polyfills\.ts/ }] },
+          codeSplitting: {
+            groups: [
+              // As a part of the entry, the polyfills would run after the chunks that it imports.
+              { name: 'polyfills', test: /core-js|polyfills\.ts/, tags: ['$initial'] },
+              // The libraries that every screen needs would otherwise be dozens of small files, which compress badly.
+              { name: 'libraries', test: /node_modules/, tags: ['$initial'] },
+            ],
+          },
           entryFileNames: ({ name }) => (name === 'index' ? 'assets/[name]-[hash].js' : 'assets/[name].js'),
         },
         // Libraries mark their modules "use client" for server rendering, which means nothing here.

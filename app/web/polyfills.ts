@@ -4,4 +4,3 @@ import 'core-js/modules/es.array.find-last.js';
 import 'core-js/modules/es.array.to-sorted.js';
 import 'core-js/modules/es.object.has-own.js';
 import 'core-js/modules/es.string.at-alternative.js';
-import 'core-js/modules/web.structured-clone.js';

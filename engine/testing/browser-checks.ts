@@ -71,7 +71,7 @@ async function checkScreen(browser: Browser, { target, view, token, address }: P
     const shown = async (cells: typeof rows): Promise<string[]> =>
       (await cells.allTextContents()).slice(0, columns.length).map(collapseSpaces);
     assert.deepEqual(
-      await shown(tab.locator('thead th.value-cell:not(.ant-table-cell-fix-right)')),
+      await shown(tab.locator('thead th.value-cell')),
       // Headers under a group are in a second row.
       sortBy(columns, ({ group }) => group !== undefined).map(({ title }) => collapseSpaces(title)),
       'the headers differ from the schema',

@@ -129,15 +129,23 @@ export class Api {
     return this.response(url, options);
   }
 
+  /** The headers of every call. */
+  buildHeaders(): Record<string, string> {
+    const token = this.sendsToken ? storedToken.get() : null;
+    return {
+      domain: location.hostname,
+      'accept-language': language,
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...this.headers,
+    };
+  }
+
   private async send(url: string, { idempotencyKey, ...options }: CallOptions): Promise<Response> {
     const token = this.sendsToken ? storedToken.get() : null;
     if (token && !(POLLING_HEADER in this.headers)) lastActivityTime = Date.now();
     const headers = {
-      domain: location.hostname,
-      'accept-language': language,
-      ...(token && { authorization: `Bearer ${token}` }),
+      ...this.buildHeaders(),
       ...(idempotencyKey && { [IDEMPOTENCY_HEADER]: idempotencyKey }),
-      ...this.headers,
     };
     const notifyWrite = (): unknown =>
       (options.method ?? 'GET') === 'GET' || window.dispatchEvent(new Event(WRITE_ACTIVITY));
@@ -193,6 +201,11 @@ export const sessionApi = new Api(true, {}, false);
 
 /** A public page shows what the public sees, whoever is signed in. */
 export const publicApi = new Api(false);
+
+/** The same API for a call that the user did not ask for. */
+export function inBackground(api: Api): Api {
+  return api === signedInApi ? pollingApi : api;
+}
 
 export const ApiContext = createContext(signedInApi);
 

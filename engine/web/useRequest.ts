@@ -1,54 +1,95 @@
-import { isEqual } from 'lodash-es';
-import { useCallback, useEffect, useMemo, useState } from 'react';
-import { earlyAnswer, forgetRows, read } from './ahead.ts';
-import { type ApiError, useApi } from './api.ts';
+import { keepPreviousData, type QueryFunctionContext, useQuery } from '@tanstack/react-query';
+import { useCallback, useId, useState } from 'react';
+import { type ApiError, inBackground, useApi } from './api.ts';
+import { dropPrefetchedRows, findPrefetched, readOrTakePrefetched } from './prefetch.ts';
+import { queryClient } from './query-client.ts';
 
 export interface RequestState<T> {
-  /** While loading, the previous answer stays, so that the screen does not flash. */
+  /** The previous result stays while the next one is loading, so that the screen does not flash. */
   data?: T;
   error?: ApiError;
   loading: boolean;
   reload: () => void;
 }
 
-type Ask<T> = (signal: AbortSignal) => Promise<T>;
+type Loader<T> = (signal: AbortSignal, isPoll: boolean) => Promise<T>;
 
-/**
- * The answer to the latest `ask`, which must be memoised. An earlier one that comes late, or fails late, is dropped.
- * An `early` answer is shown until the first real one comes.
- */
-export function useRequest<T>(ask: Ask<T> | undefined, early?: T): RequestState<T> {
-  const [round, setRound] = useState(0);
-  const [last, setLast] = useState<{ ask?: Ask<T>; round?: number; data?: T; error?: ApiError }>({});
-  if (ask && early && last.ask !== ask) setLast({ ask, round, data: early });
-  useEffect(() => {
-    const controller = new AbortController();
-    const settle = (outcome: { data?: T; error?: ApiError }): void => {
-      const next = { ask, round, ...outcome };
-      // An answer that only confirms the early one draws nothing again.
-      if (!controller.signal.aborted) setLast((shown) => (isEqual(shown, next) ? shown : next));
-    };
-    ask?.(controller.signal).then(
-      (data) => settle({ data }),
-      (error: ApiError) => settle({ error }),
-    );
-    return () => controller.abort();
-  }, [ask, round]);
-  const reload = useCallback(() => setRound((previous) => previous + 1), []);
-  if (!ask) return { loading: false, reload };
-  const loading = last.ask !== ask || last.round !== round;
-  return { data: last.data, error: loading ? undefined : last.error, loading, reload };
+interface RequestOptions<T> {
+  /** Returns a result that is shown until the first real one arrives. */
+  getInitialData?: () => T | undefined;
+  /** Loads again at this interval while the tab is visible. A poll shows no spinner, and no error over a result. */
+  pollSeconds?: number;
 }
 
-export function useGet<T>(url: string | undefined): RequestState<T> {
+/** TanStack Query treats `undefined` as a failure, so a loader's result is wrapped. */
+interface Result<T> {
+  value: T;
+}
+
+/**
+ * The result of the latest `load`, which must be memoised. An earlier call that ends late is ignored.
+ *
+ * Each component has a query of its own, which is dropped when it unmounts. So a screen never shows what was loaded for
+ * another screen or user, except through prefetch.ts.
+ */
+export function useRequest<T>(
+  load: Loader<T> | undefined,
+  { getInitialData, pollSeconds }: RequestOptions<T> = {},
+): RequestState<T> {
+  const [current, setCurrent] = useState({ load, version: 0 });
+  if (current.load !== load) setCurrent({ load, version: current.version + 1 });
+  const reload = useCallback(() => setCurrent((last) => ({ ...last, version: last.version + 1 })), []);
+
+  const queryFn = async ({ queryKey, signal }: QueryFunctionContext): Promise<Result<T>> => {
+    const state = queryClient.getQueryState<Result<T>>(queryKey);
+    const isPoll = state !== undefined && state.dataUpdateCount + state.errorUpdateCount > 0;
+    try {
+      return { value: await (current.load as Loader<T>)(signal, isPoll) };
+    } catch (error) {
+      if (isPoll && state.data && !state.error) return state.data;
+      throw error;
+    }
+  };
+  const { data, error, isPending, isPlaceholderData } = useQuery<Result<T>, ApiError>(
+    {
+      queryKey: ['request', useId(), current.version],
+      queryFn,
+      enabled: current.load !== undefined,
+      initialData() {
+        const value = current.load === load ? getInitialData?.() : undefined;
+        return value === undefined ? undefined : { value };
+      },
+      placeholderData: keepPreviousData,
+      gcTime: 0,
+      refetchInterval: pollSeconds ? pollSeconds * 1000 : false,
+      // Reading again unasked would replace the values under an open form.
+      refetchOnWindowFocus: false,
+    },
+    queryClient,
+  );
+  if (!load) return { loading: false, reload };
+  if (error) return { error, loading: false, reload };
+  return { data: data?.value, loading: isPending || isPlaceholderData, reload };
+}
+
+/** Reads JSON from a URL, again whenever the URL changes. Polling does not keep an idle session alive. */
+export function useGet<T>(
+  url: string | undefined,
+  { pollSeconds }: Pick<RequestOptions<T>, 'pollSeconds'> = {},
+): RequestState<T> {
   const api = useApi();
-  const ask = useCallback((signal: AbortSignal) => read<T>(api, url ?? '', signal), [api, url]);
-  const early = useMemo(() => earlyAnswer<T>(api, url ?? ''), [api, url]);
-  const answer = useRequest(url === undefined ? undefined : ask, early);
-  const { reload: askAgain } = answer;
+  const load = useCallback<Loader<T>>(
+    (signal, isPoll) =>
+      isPoll ? inBackground(api).call(url ?? '', { signal }) : readOrTakePrefetched(api, url ?? '', signal),
+    [api, url],
+  );
+  const { reload: loadAgain, ...state } = useRequest(url === undefined ? undefined : load, {
+    getInitialData: () => findPrefetched<T>(api, url ?? ''),
+    pollSeconds,
+  });
   const reload = useCallback(() => {
-    forgetRows();
-    askAgain();
-  }, [askAgain]);
-  return { ...answer, reload };
+    dropPrefetchedRows();
+    loadAgain();
+  }, [loadAgain]);
+  return { ...state, reload };
 }

@@ -7,19 +7,35 @@ import { unsupportedCss } from './unsupported-css.js';
 import { unsupportedJs } from './unsupported-js.js';
 
 /**
- * Known false positives by package. The library tests for the feature first, never reaches that code in this app, or
- * has a function of its own by that name.
+ * Known false positives by package. The library tests for the feature first, never reaches that code in this app, has
+ * a function of its own by that name, or is loaded together with a polyfill.
  * @type {Record<string, string[] | undefined>}
  */
 const HARMLESS = {
-  '@ant-design/pro-table': ['.exitFullscreen', '.requestFullscreen'],
+  '@ant-design/pro-utils': ['.randomUUID'],
   '@dnd-kit/core': ['Sensor'],
   '@rc-component/async-validator': ['regex lookbehind'],
-  '@rjsf/core': ['.requestSubmit'],
+  '@rjsf/core': ['.requestSubmit', 'structuredClone'],
+  '@rjsf/utils': ['structuredClone'],
   echarts: ['.union', 'Scheduler'],
   'hls.js': ['.randomUUID'],
+  'swagger-ui-dist': ['.randomUUID', 'regex lookbehind'],
   zrender: ['.union'],
 };
+
+/** Swagger UI's styles that a supported browser skips, which costs only some spacing and its layout for narrow windows. */
+const HARMLESS_IN_SWAGGER_UI = [
+  ':has',
+  '@container',
+  'container',
+  'forced-color-adjust',
+  'align-items: start',
+  'justify-content: start',
+];
+
+/** @param {{ feature: string, where: string }} use */
+const isHarmlessCss = ({ feature, where }) =>
+  where.includes('swagger-ui') && HARMLESS_IN_SWAGGER_UI.includes(feature);
 
 /** @param {string} id */
 const packageOf = (id) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(id)?.[1] ?? '';
@@ -29,12 +45,11 @@ function scriptFaults(chunks) {
   const modules = chunks.flatMap((chunk) =>
     Object.entries(chunk.modules).map(([id, { code }]) => ({ id, code: code ?? '' })),
   );
-  const polyfills = modules.filter(({ id }) => id.includes('/core-js/modules/'));
+  // Only this chunk is loaded before every other.
+  const polyfills = chunks.find(({ name }) => name === 'polyfills')?.moduleIds ?? [];
   /** @param {string} feature */
   const isPolyfilled = (feature) =>
-    polyfills.some(({ id }) =>
-      id.endsWith(`.${feature.split('.').filter(Boolean).map(kebabCase).join('.')}.js`),
-    );
+    polyfills.some((id) => id.endsWith(`.${feature.split('.').filter(Boolean).map(kebabCase).join('.')}.js`));
   return modules
     .filter(({ id }) => packageOf(id) !== 'core-js')
     .flatMap(({ id, code }) =>
@@ -52,9 +67,9 @@ export const checkBrowserSupport = {
     const files = Object.values(bundle);
     const styleFaults = files.flatMap((file) =>
       file.type === 'asset' && file.fileName.endsWith('.css')
-        ? unsupportedCss(Buffer.from(file.source).toString()).map(
-            ({ feature, where }) => `${file.fileName}: ${feature} in ${where}`,
-          )
+        ? unsupportedCss(Buffer.from(file.source).toString())
+            .filter((use) => !isHarmlessCss(use))
+            .map(({ feature, where }) => `${file.fileName}: ${feature} in ${where}`)
         : [],
     );
     const faults = [...scriptFaults(files.filter((file) => file.type === 'chunk')), ...styleFaults];

@@ -36,17 +36,24 @@ test('the API is browsed, tried and downloaded with nothing from another host', 
   const { content } = await downloaded(page, () => button(page, 'openapi.json').click());
   expect(JSON.parse(content).paths).toHaveProperty([LIST]);
 
-  await input(page, '搜索地址或页面').fill(`get ${LIST}`);
-  await page.getByRole('menuitem').first().click();
-  await sees(page.locator('main'), 'MakeDateStart');
-  await input(page, '参数').fill('CountPerPage=1');
-  await button(page, '发送').click();
-  await sees(page.locator('pre'), '"totalCount"');
-  await input(page, '参数').fill('Barcod=1');
-  await button(page, '发送').click();
-  await sees(page, '是否应为 Barcode');
+  await page.getByPlaceholder('Filter by tag').fill(`get ${LIST}`);
+  await page.locator('.opblock-tag').first().click();
+  await page.locator(`[data-path="${LIST}"]`).first().click();
+  await sees(page.locator('.api-browser'), 'MakeDateStart');
+  await button(page, 'Try it out').click();
+  await page.getByPlaceholder('CountPerPage').fill('1');
+  await button(page, 'Execute').click();
+  await sees(page.locator('.live-responses-table'), '"totalCount"');
+  expect(await page.locator('.api-browser').textContent()).not.toContain(await city.token('admin'));
+  await page.getByPlaceholder('MakeDateStart').fill('never');
+  await button(page, 'Execute').click();
+  await sees(page.locator('.live-responses-table'), '"badRequest"');
 
-  await page.goto(`${city.origin}/ApiDocs?operation=post_api_device_fillings`);
-  await sees(page.locator('main'), 'fillingGuid');
+  await page.reload();
+  await sees(page.locator('.api-browser'), 'MakeDateStart');
+  await page.getByPlaceholder('Filter by tag').fill('post /api/device/fillings');
+  await page.locator('.opblock-tag').first().click();
+  await page.locator('[data-path="/api/device/fillings"]').click();
+  await sees(page.locator('.api-browser'), 'fillingGuid');
   expect(page.calls.filter((url) => !url.startsWith('/'))).toEqual([]);
 });

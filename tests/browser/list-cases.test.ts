@@ -42,9 +42,8 @@ const city = useCity({
 const { open, signIn } = useBrowser(city);
 const PLAIN = '/Test/Plain';
 const ROWS = '/api/data/Test/Plain';
-/** Without those that read the next page ahead. */
-const callsTo = (page, path) =>
-  page.calls.splice(0).filter((url) => url.startsWith(path) && !url.includes('pageIndex='));
+/** Returns the calls since the last time that it was asked, without prefetches. */
+const callsTo = (page, path) => page.userCalls.splice(0).filter((url) => url.startsWith(path));
 const currentPage = (page) => page.locator('.ant-pagination-item-active').textContent();
 const isSpinning = async (page) => (await page.locator('main .ant-spin-spinning').count()) > 0;
 
@@ -166,6 +165,53 @@ test('a header sorts up, then down, then not at all, from page 1', async () => {
       .poll(async () => [(await column(page, '气瓶条码'))[0], query(page).SortOrder])
       .toEqual([first, SortOrder]);
   }
+});
+
+test('Enter sorts by the focused header, and a wide table scrolls as one under its fixed header and actions', async () => {
+  const page = await open('city', `${GAS}?CountPerPage=100`);
+  await rows(page).nth(99).waitFor();
+  const header = page.getByRole('columnheader', { name: '气瓶条码' });
+  await header.press('Enter');
+  await expect.poll(() => header.getAttribute('aria-sort')).toBe('ascending');
+  await expect.poll(() => isSpinning(page)).toBe(false);
+
+  const cell = rows(page).nth(40).locator('td.value-cell').nth(1);
+  const actions = rows(page).nth(40).locator('td').last();
+  await cell.hover();
+  const [cellBefore, actionsBefore] = [await cell.boundingBox(), await actions.boundingBox()];
+  await page.mouse.wheel(200, 0);
+  await expect.poll(async () => (await header.boundingBox()).x).toBe(cellBefore.x - 200);
+  expect([
+    (await cell.boundingBox()).x,
+    (await actions.boundingBox()).x,
+    (await header.boundingBox()).y,
+  ]).toEqual([cellBefore.x - 200, actionsBefore.x, 48]);
+});
+
+test('Shift selects a range of rows, and the header then selects or clears the page', async () => {
+  const page = await open('admin', PLAIN);
+  const all = page.getByRole('checkbox', { name: '选择本页' });
+  await rows(page).nth(1).getByRole('checkbox').click();
+  await rows(page)
+    .nth(4)
+    .getByRole('checkbox')
+    .click({ modifiers: ['Shift'] });
+  await sees(page, '已选 4 条');
+  expect(await all.evaluate((box) => box.indeterminate)).toBe(true);
+  await all.check();
+  await sees(page, '已选 10 条');
+  await all.uncheck();
+  expect(await rows(page).locator(':checked').count()).toBe(0);
+});
+
+test("a tree's branch collapses and expands", async () => {
+  const page = await open('city', '/Regulatory/RegulatorUnits');
+  await rows(page).nth(1).waitFor();
+  const count = await rows(page).count();
+  await button(rows(page).first(), '收起').click();
+  expect(await rows(page).count()).toBe(1);
+  await button(rows(page).first(), '展开').press('Enter');
+  expect(await rows(page).count()).toBe(count);
 });
 
 test('a link sent to another user gives the same view under their own scope, after they sign in', async () => {

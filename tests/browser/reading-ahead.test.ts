@@ -42,7 +42,9 @@ async function readsAhead(page, deed) {
 async function withNextPage() {
   const page = await open('admin', '/Main');
   await page.clock.setFixedTime(Date.now());
-  await readsAhead(page, () => page.goto(city.origin + FIRST));
+  await page.goto(city.origin + FIRST);
+  await rows(page).first().waitFor();
+  await readsAhead(page, () => page.locator('.ant-pagination-next').hover());
   return page;
 }
 
@@ -65,6 +67,28 @@ test("the next page is shown without waiting, and then read again as the user's 
   expect([isAhead(request), (await column(page, '备注'))[0]]).toEqual([false, '']);
   release();
   await sees(rows(page), '后来改的');
+});
+
+test('page 1 reads nothing ahead by itself, and a later page does', async () => {
+  const page = await open('admin', FIRST);
+  await rows(page).first().waitFor();
+  await page.waitForTimeout(400);
+  expect(page.calls.filter((url) => url.includes('/api/data/'))).toHaveLength(1);
+  expect((await readsAhead(page, () => turn(page))).url()).toContain('PageIndex=3');
+});
+
+test('a list that is waiting for prefetched rows reads them again after a write in another tab', async () => {
+  const page = await open('admin', FIRST);
+  await rows(page).first().waitFor();
+  const release = await holdRows(page);
+  await Promise.all([page.waitForRequest(/PageIndex=2/), turn(page)]);
+  await page.locator('main .ant-spin-spinning').waitFor();
+  await Promise.all([
+    page.waitForRequest(/PageIndex=2/),
+    page.evaluate(`dispatchEvent(new StorageEvent('storage', { key: 'qiping:written' }))`),
+  ]);
+  release();
+  await expect.poll(() => firstBarcode(page)).toBe('AHEAD000110');
 });
 
 test('reading ahead neither keeps a session alive nor is logged', async () => {

@@ -90,16 +90,20 @@ export function useBrowser(city) {
   }
 
   return {
-    /** A fresh browser at `path`, signed in as `login` unless that is null. `page.calls` collects the addresses that it asks for. */
+    /** A fresh browser at `path`, signed in as `login` unless that is null. `page.calls` collects the addresses that it asks for, and `page.userCalls` those that are not polls or prefetches. */
     async open(login, path) {
       const context = await browser.newContext({
         viewport: { width: 1440, height: 900 },
         timezoneId: 'America/New_York',
         storageState: storageWith(city.origin, login && (await city.token(login))),
       });
-      const page = Object.assign(await context.newPage(), { calls: [] });
+      const page = Object.assign(await context.newPage(), { calls: [], userCalls: [] });
       page.setDefaultTimeout(30_000);
-      page.on('request', (request) => page.calls.push(request.url().slice(city.origin.length)));
+      page.on('request', (request) => {
+        const url = request.url().slice(city.origin.length);
+        page.calls.push(url);
+        if (!('x-polling' in request.headers())) page.userCalls.push(url);
+      });
       page.on('pageerror', (error) => faults.push(error.message));
       await page.exposeFunction('reportBreach', (text) => faults.push(text));
       await page.addInitScript(

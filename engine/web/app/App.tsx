@@ -9,7 +9,6 @@ import { ErrorAlert } from '../ErrorAlert.tsx';
 import { language } from '../language.ts';
 import { Routes } from './Routes.tsx';
 import { SignInOverlay } from './SignInOverlay.tsx';
-import { styleCache } from './style-cache.ts';
 import { useBootstrap } from './useBootstrap.ts';
 import { type AppConfig, AppContext } from './app-state.ts';
 import './app.css';
@@ -28,7 +27,7 @@ const THEME = {
     borderRadius: 4,
     motion: false,
   },
-  components: { Table: { cellPaddingBlockSM: 6 }, Menu: { itemHeight: 32, itemMarginBlock: 2 } },
+  components: { Menu: { itemHeight: 32, itemMarginBlock: 2 } },
 };
 
 /** Chromium 86 does not support logical properties such as `inset` and `padding-inline`. */
@@ -56,7 +55,7 @@ export function App({ assembly }: { assembly: AppConfig }): ReactNode {
     document.documentElement.lang = language === 'en' ? 'en' : 'zh-CN';
   }, []);
   return (
-    <StyleProvider cache={styleCache} transformers={TRANSFORMERS}>
+    <StyleProvider transformers={TRANSFORMERS}>
       <ConfigProvider
         locale={language === 'en' ? english : chinese}
         theme={THEME}

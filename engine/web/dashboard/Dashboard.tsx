@@ -7,7 +7,7 @@ import { useTitle } from '../app/useTitle.ts';
 import { ErrorAlert } from '../ErrorAlert.tsx';
 import { GroupBar } from '../shell/GroupBar.tsx';
 import { useWaitingCounts } from '../shell/Waiting.tsx';
-import { usePolledGet } from '../usePolledGet.ts';
+import { useGet } from '../useRequest.ts';
 import { PagePanel } from './PagePanel.tsx';
 import { WaitingPanel } from './WaitingPanel.tsx';
 import './dashboard.css';
@@ -18,7 +18,11 @@ const LAYOUT_REFRESH_SECONDS = 300;
 export default function Dashboard(): ReactNode {
   const navigate = useNavigate();
   const waiting = useWaitingCounts();
-  const { data: dashboard, error, reload } = usePolledGet<DashboardView>(DASHBOARD, LAYOUT_REFRESH_SECONDS);
+  const {
+    data: dashboard,
+    error,
+    reload,
+  } = useGet<DashboardView>(DASHBOARD, { pollSeconds: LAYOUT_REFRESH_SECONDS });
   useTitle(dashboard?.title);
   return (
     <>

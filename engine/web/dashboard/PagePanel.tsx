@@ -10,7 +10,7 @@ import type { ColumnView, ListReply } from '../../schema/view/views.ts';
 import { LazyBoundary } from '../LazyBoundary.tsx';
 import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
-import { usePolledGet } from '../usePolledGet.ts';
+import { useGet } from '../useRequest.ts';
 import { Value } from '../values/Value.tsx';
 
 const Canvas = lazy(() => import('../report/ChartCanvas.tsx'));
@@ -81,7 +81,7 @@ export function PagePanel({
   refresh?: number;
 }): ReactNode {
   const { page, params, cards, hasChart, columns, rows } = source;
-  const { data, error, reload } = usePolledGet<ListReply>(buildPanelUrl(source), refresh);
+  const { data, error, reload } = useGet<ListReply>(buildPanelUrl(source), { pollSeconds: refresh });
   const address = withParams(`/${page.id}`, params);
   const chart = hasChart && page.report?.chart;
   return (

@@ -1,7 +1,7 @@
 import { DownloadOutlined } from '@ant-design/icons';
 import { Button, Spin } from 'antd';
 import { partition } from 'lodash-es';
-import { type ReactNode, useCallback } from 'react';
+import { type ReactNode, useCallback, useEffect } from 'react';
 import { isFile } from '../../schema/field-types/index.ts';
 import type { Row } from '../../schema/json.ts';
 import { isImage } from '../../schema/protocol.ts';
@@ -30,24 +30,27 @@ export function Pictures({
   const file = columns.find(isFile)?.name ?? '';
   const caption = columns.find(({ type }) => type === 'text')?.name ?? 'id';
   const load = useCallback(
-    (signal: AbortSignal) => {
-      const pictures = rows.flatMap((row) =>
-        [row[file] ?? []].flat().map(async (key, index, keys): Promise<Picture> => {
-          const source = URL.createObjectURL(
-            await api.blob(withParams(url, { FileRow: row.id, FileColumn: file, FileIndex: index + 1 }), {
-              signal,
-            }),
-          );
-          signal.addEventListener('abort', () => URL.revokeObjectURL(source));
+    async (signal: AbortSignal): Promise<Picture[]> => {
+      const downloads = rows.flatMap((row) =>
+        [row[file] ?? []].flat().map(async (key, index, keys) => {
+          const fileUrl = withParams(url, { FileRow: row.id, FileColumn: file, FileIndex: index + 1 });
           const name = `${title ?? String(row[caption])}${keys.length > 1 ? ` ${index + 1}` : ''}`;
-          return { name, source, fileName: name + String(key).replace(/^[^.]*/, '') };
+          return {
+            name,
+            fileName: name + String(key).replace(/^[^.]*/, ''),
+            blob: await api.blob(fileUrl, { signal }),
+          };
         }),
       );
-      return Promise.all(pictures);
+      return (await Promise.all(downloads)).map(({ blob, ...names }) => ({
+        ...names,
+        source: URL.createObjectURL(blob),
+      }));
     },
     [api, url, rows, file, caption, title],
   );
   const { data, error, loading, reload } = useRequest(load);
+  useEffect(() => () => data?.forEach(({ source }) => URL.revokeObjectURL(source)), [data]);
   if (loading) return <Spin className="waiting" />;
   if (!data) return <ErrorAlert error={error} retry={reload} />;
   const [pictures, documents] = partition(data, ({ fileName }) => isImage(fileName));

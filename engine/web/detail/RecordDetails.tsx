@@ -1,4 +1,5 @@
-import { Checkbox, Descriptions } from 'antd';
+import { ProConfigProvider, ProDescriptions } from '@ant-design/pro-components';
+import { Checkbox } from 'antd';
 import type { ReactNode } from 'react';
 import { isEmpty, isObject, type Json, type Row } from '../../schema/json.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
@@ -41,25 +42,27 @@ export function RecordDetails({ row, columns }: { row: Row; columns: ColumnView[
   const isWide = (column: ColumnView): boolean => ['tree', 'flags', 'json'].includes(column.type);
   const renderGrid = (gridColumns: ColumnView[], perLine: number): ReactNode =>
     gridColumns.length > 0 && (
-      <Descriptions
+      <ProDescriptions
         className="record"
         bordered
         size="small"
         column={{ xs: 1, sm: 1, md: perLine, lg: perLine, xl: perLine, xxl: perLine }}
-        items={gridColumns.map((column) => ({
+        dataSource={row}
+        columns={gridColumns.map((column) => ({
           key: column.name,
-          label: column.title,
-          children: <FieldValue row={row} column={column} />,
+          title: column.title,
+          render: () => <FieldValue row={row} column={column} />,
         }))}
       />
     );
   return (
-    <>
+    // Hashed class names are selected with :where(), which Chromium has only from 88.
+    <ProConfigProvider hashed={false}>
       {renderGrid(
         shown.filter((column) => !isWide(column)),
         2,
       )}
       {renderGrid(shown.filter(isWide), 1)}
-    </>
+    </ProConfigProvider>
   );
 }

@@ -1,4 +1,4 @@
-import { Empty, Spin, Table } from 'antd';
+import { Empty, Spin } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { exportedColumns } from '../../schema/view/export-sheet.ts';
 import type { Row } from '../../schema/json.ts';
@@ -10,7 +10,9 @@ import { t } from '../language.ts';
 import { useGet } from '../useRequest.ts';
 import { Pager } from '../values/Pager.tsx';
 import { RowsUrlContext } from '../values/MaskedValue.tsx';
-import { type TableColumn, tableColumn, totalWidth } from '../values/tableColumn.tsx';
+import type { TableColumn } from '../table/columns.ts';
+import { DataTable } from '../table/DataTable.tsx';
+import { tableColumn } from '../values/tableColumn.tsx';
 import { Pictures } from './Pictures.tsx';
 import { RecordDetails, TreeValue } from './RecordDetails.tsx';
 
@@ -29,8 +31,8 @@ function tabColumn(column: ColumnView): TableColumn {
   return {
     ...plain,
     className: 'tree-cell',
-    onCell: undefined,
-    render: (_, row) => <TreeValue nodes={row[column.name]} />,
+    tooltip: undefined,
+    render: (row) => <TreeValue nodes={row[column.name]} />,
   };
 }
 
@@ -38,20 +40,9 @@ const LAYOUTS: Record<LayoutName, Layout> = {
   table: {
     pageSize: 20,
     pageSizes: [10, 20, 30, 50],
-    render(rows, columns) {
-      const shown = exportedColumns({ columns }).map(tabColumn);
-      return (
-        <Table
-          rowKey="id"
-          size="small"
-          pagination={false}
-          tableLayout="fixed"
-          columns={shown}
-          dataSource={rows}
-          scroll={{ x: totalWidth(shown) }}
-        />
-      );
-    },
+    render: (rows, columns) => (
+      <DataTable columns={exportedColumns({ columns }).map(tabColumn)} rows={rows} />
+    ),
   },
   record: {
     pageSize: 1,

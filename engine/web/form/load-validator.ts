@@ -1,3 +1,5 @@
+// Only RJSF needs this large polyfill, and every form loads its validator through this module.
+import 'core-js/modules/web.structured-clone.js';
 import type { ValidatorType } from '@rjsf/utils';
 import { createPrecompiledValidator, type ValidatorFunctions } from '@rjsf/validator-ajv8';
 import { isEqual } from 'lodash-es';

@@ -1,20 +1,46 @@
-import { Table, Tabs } from 'antd';
-import type { ReactNode } from 'react';
-import type { Row } from '../../schema/json.ts';
+import { Pagination, Tabs } from 'antd';
+import { type ReactNode, useState } from 'react';
+import type { Values } from '../../schema/json.ts';
 import type { ImportReply, RowMessage } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
-import { tableColumn, totalWidth } from '../values/tableColumn.tsx';
+import type { TableColumn } from '../table/columns.ts';
+import { DataTable } from '../table/DataTable.tsx';
+import { tableColumn } from '../values/tableColumn.tsx';
 import { PREVIEW_ROWS } from './useImport.ts';
 
-const PAGING = { pageSize: 8, size: 'small', showSizeChanger: false, hideOnSinglePage: true } as const;
+const PAGE_SIZE = 8;
+
+function PagedTable({ columns, rows }: { columns: TableColumn[]; rows: Values[] }): ReactNode {
+  const [pageIndex, setPageIndex] = useState(1);
+  const start = (pageIndex - 1) * PAGE_SIZE;
+  return (
+    <>
+      <DataTable
+        columns={columns}
+        rows={rows.slice(start, start + PAGE_SIZE).map((row, id) => ({ ...row, id }))}
+      />
+      <Pagination
+        className="pager"
+        align="end"
+        size="small"
+        hideOnSinglePage
+        showSizeChanger={false}
+        current={pageIndex}
+        pageSize={PAGE_SIZE}
+        total={rows.length}
+        onChange={setPageIndex}
+      />
+    </>
+  );
+}
 
 function Messages({ messages }: { messages: RowMessage[] }): ReactNode {
   const columns = [
-    { dataIndex: 'row', title: t('行号'), width: 70, align: 'right' as const },
-    { dataIndex: 'column', title: t('列'), width: 150 },
-    { dataIndex: 'Message', title: t('原因') },
-  ];
-  return <Table rowKey="row" size="small" pagination={PAGING} columns={columns} dataSource={messages} />;
+    { key: 'row', title: t('行号'), width: 70, className: 'numeric' },
+    { key: 'column', title: t('列'), width: 150 },
+    { key: 'Message', title: t('原因'), width: 660 },
+  ].map((column): TableColumn => ({ ...column, render: (row) => String(row[column.key] ?? '') }));
+  return <PagedTable columns={columns} rows={messages.map((message) => ({ ...message }))} />;
 }
 
 /** The refused rows, the warnings and, in a preview, the good rows as they were read. */
@@ -24,7 +50,6 @@ export function ImportRows({
   reply: ImportReply;
 }): ReactNode {
   const columns = (layout?.fields ?? []).filter(({ name }) => name in (rows[0] ?? {})).map(tableColumn);
-  const acceptedRows = rows.map((row, id): Row => ({ ...row, id }));
   const tabs = [
     {
       key: 'rejected',
@@ -40,22 +65,12 @@ export function ImportRows({
     },
     {
       key: 'rows',
-      count: acceptedRows.length,
+      count: rows.length,
       label:
-        acceptedRows.length < PREVIEW_ROWS
+        rows.length < PREVIEW_ROWS
           ? t('读到的内容')
           : t('读到的内容（前 {count} 行）', { count: PREVIEW_ROWS }),
-      children: (
-        <Table
-          rowKey="id"
-          size="small"
-          tableLayout="fixed"
-          pagination={PAGING}
-          columns={columns}
-          dataSource={acceptedRows}
-          scroll={{ x: totalWidth(columns) }}
-        />
-      ),
+      children: <PagedTable columns={columns} rows={rows} />,
     },
   ];
   const items = tabs

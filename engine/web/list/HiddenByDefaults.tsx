@@ -2,7 +2,7 @@ import { Alert, Button } from 'antd';
 import { map } from 'lodash-es';
 import { type ReactNode, useCallback } from 'react';
 import type { ListReply, PageView } from '../../schema/view/views.ts';
-import { pollingApi, signedInApi, useApi } from '../api.ts';
+import { inBackground, useApi } from '../api.ts';
 import { t } from '../language.ts';
 import { useRequest } from '../useRequest.ts';
 import { type WiderSearch, buildWiderSearch } from './hidden-by-defaults.ts';
@@ -12,7 +12,7 @@ function Notice({ wider, total, list }: { wider: WiderSearch; total: number; lis
   const api = useApi();
   const { countUrl, defaults, filters } = wider;
   const count = useCallback(
-    (signal: AbortSignal) => (api === signedInApi ? pollingApi : api).call<ListReply>(countUrl, { signal }),
+    (signal: AbortSignal) => inBackground(api).call<ListReply>(countUrl, { signal }),
     [api, countUrl],
   );
   const { data, error, loading } = useRequest(count);

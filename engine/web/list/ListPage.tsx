@@ -10,7 +10,9 @@ import { ActionDialog, type StartedAction } from './ActionDialog.tsx';
 import { FilterBar } from './FilterBar.tsx';
 import { HiddenByDefaults } from './HiddenByDefaults.tsx';
 import { fromSearchParams } from './list-query.ts';
-import { type CellRenderer, ListTable } from './ListTable.tsx';
+import type { CellRenderer } from './list-columns.tsx';
+import { ListTable } from './ListTable.tsx';
+import { Toolbar } from './Toolbar.tsx';
 import { type ListState, useList } from './useList.ts';
 import { usePersonalViews } from './usePersonalViews.ts';
 import { addWaitingFilter } from './waiting-filter.ts';
@@ -30,23 +32,23 @@ function useOpenedByLink(
 
 export interface ListPageProps {
   page: PageView;
-  /** Drawn between the filters and the table. */
+  /** Rendered between the filters and the table. */
   renderAbove?: (list: ListState, shown: PageView) => ReactNode;
   /** Changes what is shown, after the user's own choice of columns. It must be memoised. */
   transformPage?: (page: PageView) => PageView;
-  /** Draws a cell, where its value alone is not enough. It must be memoised. */
+  /** Renders a cell that needs more than its value. It must be memoised. */
   renderCell?: CellRenderer;
 }
 
 export function ListPage({
   page: given,
-  renderAbove: above,
-  transformPage: shape = identity,
-  renderCell: cell,
+  renderAbove,
+  transformPage = identity,
+  renderCell,
 }: ListPageProps): ReactNode {
   const [address] = useSearchParams();
   const views = usePersonalViews(given, fromSearchParams(given, address).view);
-  const page = useMemo(() => shape(addWaitingFilter(views.page)), [shape, views.page]);
+  const page = useMemo(() => transformPage(addWaitingFilter(views.page)), [transformPage, views.page]);
   const list = useList(page);
   const { query, dispatch, rows } = list;
   const [clicked, start] = useState<StartedAction>();
@@ -77,22 +79,22 @@ export function ListPage({
       )}
       <ErrorAlert error={rows.error} retry={rows.reload} />
       <HiddenByDefaults page={page} list={list} />
-      {above?.(list, page)}
-      <section
-        className="panel list"
-        onPointerOver={({ target }) => (target as Element).closest('.pager') && list.prefetchNextPage()}
-      >
+      {renderAbove?.(list, page)}
+      <section className="panel list">
+        <Toolbar page={page} list={list} views={views} start={start} />
         <RowsUrlContext.Provider value={list.url}>
-          <ListTable page={page} list={list} views={views} start={start} cell={cell} />
+          <ListTable page={page} list={list} start={start} renderCell={renderCell} />
         </RowsUrlContext.Provider>
-        <Pager
-          current={query.pageIndex}
-          pageSize={query.pageSize}
-          pageSizeOptions={page.pageSizes}
-          total={rows.data?.totalCount ?? 0}
-          showQuickJumper
-          onChange={(pageIndex, pageSize) => dispatch({ type: 'turn', pageIndex, pageSize })}
-        />
+        <div className="list-footer" onPointerOver={list.prefetchNextPage} onFocus={list.prefetchNextPage}>
+          <Pager
+            current={query.pageIndex}
+            pageSize={query.pageSize}
+            pageSizeOptions={page.pageSizes}
+            total={rows.data?.totalCount ?? 0}
+            showQuickJumper
+            onChange={(pageIndex, pageSize) => dispatch({ type: 'turn', pageIndex, pageSize })}
+          />
+        </div>
       </section>
     </>
   );

@@ -1,7 +1,8 @@
-import { PlusOutlined, UploadOutlined } from '@ant-design/icons';
+import { PlusOutlined, ReloadOutlined, UploadOutlined } from '@ant-design/icons';
 import { Button } from 'antd';
 import type { ReactNode } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
+import { t } from '../language.ts';
 import type { StartedAction } from './ActionDialog.tsx';
 import { ExportButton } from './ExportButton.tsx';
 import { PersonalButtons } from './PersonalButtons.tsx';
@@ -16,7 +17,7 @@ export interface ListProps {
   start: (started: StartedAction) => void;
 }
 
-export function Heading({ page }: Pick<ListProps, 'page'>): ReactNode {
+function Heading({ page }: Pick<ListProps, 'page'>): ReactNode {
   const legend = page.rowColor?.options?.filter(({ color }) => color);
   return (
     <div className="heading">
@@ -40,19 +41,29 @@ export function Toolbar(props: ListProps): ReactNode {
     ),
   );
   return (
-    <div className="buttons">
-      {list.selectedRows.length > 0 && <BulkActions {...props} />}
-      {page.actions.map((action) => (
+    <div className="list-toolbar">
+      <Heading page={page} />
+      <div className="buttons">
+        {list.selectedRows.length > 0 && <BulkActions {...props} />}
+        {page.actions.map((action) => (
+          <Button
+            key={action.name}
+            icon={action.kind === 'import' ? <UploadOutlined aria-hidden /> : <PlusOutlined aria-hidden />}
+            onClick={() => start({ action, ids: [], preset })}
+          >
+            {action.title}
+          </Button>
+        ))}
+        {page.export && <ExportButton page={page} list={list} {...page.export} />}
+        {page.personal && <PersonalButtons {...props} />}
         <Button
-          key={action.name}
-          icon={action.kind === 'import' ? <UploadOutlined aria-hidden /> : <PlusOutlined aria-hidden />}
-          onClick={() => start({ action, ids: [], preset })}
-        >
-          {action.title}
-        </Button>
-      ))}
-      {page.export && <ExportButton page={page} list={list} {...page.export} />}
-      {page.personal && <PersonalButtons {...props} />}
+          type="text"
+          icon={<ReloadOutlined aria-hidden />}
+          aria-label={t('重新加载')}
+          title={t('重新加载')}
+          onClick={list.rows.reload}
+        />
+      </div>
     </div>
   );
 }

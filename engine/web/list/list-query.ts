@@ -103,6 +103,11 @@ export function rowsUrl(page: PageView, { filters, sort }: ListQuery): string {
   return withParams(page.url, { ...filters, SortField: sort?.field, SortOrder: sort?.order, Without });
 }
 
+/** Rows that refresh themselves must be read when they are shown, and another back end is called only by the user. */
+export function canPrefetchRows({ hasSource, refresh }: PageView): boolean {
+  return hasSource && !refresh;
+}
+
 export function pagedUrl(page: PageView, query: ListQuery): string {
   return withParams(rowsUrl(page, query), { PageIndex: query.pageIndex, CountPerPage: query.pageSize });
 }

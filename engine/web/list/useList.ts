@@ -2,11 +2,10 @@ import { useEffect, useMemo, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import type { Row } from '../../schema/json.ts';
 import type { ListReply, PageView } from '../../schema/view/views.ts';
-import { readRowsAhead } from '../ahead.ts';
 import { signedInApi, useApi } from '../api.ts';
-import type { RequestState } from '../useRequest.ts';
+import { prefetchRows } from '../prefetch.ts';
+import { type RequestState, useGet } from '../useRequest.ts';
 import { useStableCallback } from '../useStableCallback.ts';
-import { usePolledGet } from '../usePolledGet.ts';
 import {
   fromSearchParams,
   type ListEvent,
@@ -22,16 +21,15 @@ export interface ListState {
   query: ListQuery;
   dispatch: (event: ListEvent) => void;
   rows: RequestState<ListReply>;
-  /** The call for every matching row, in order, without paging. */
+  /** The URL of all matching rows, sorted and not paged. */
   url: string;
-  /** Reads the next page before it is asked for. */
   prefetchNextPage: () => void;
-  /** The ticked rows, on any page. A search for other rows forgets them. */
+  /** The selected rows, on any page. Changing the filters clears them. */
   selectedRows: Row[];
   selectRows: (rows: Row[]) => void;
 }
 
-/** A list's behaviour. Its components only draw. */
+/** The state and behaviour of a list. Its components only render. */
 export function useList(page: PageView): ListState {
   const api = useApi();
   const [searchParams, setSearchParams] = useSearchParams();
@@ -41,25 +39,24 @@ export function useList(page: PageView): ListState {
   const [selection, setSelection] = useState({ search, rows: [] as Row[] });
   if (selection.search !== search) setSelection({ search, rows: [] });
 
-  const rows = usePolledGet<ListReply>(
-    query.shouldLoad ? pagedUrl(page, query) : undefined,
-    // Rows must not shift under somebody who is paging through them or ticking them.
-    pageIndex === 1 && selection.rows.length === 0 ? page.refresh : undefined,
-  );
+  const rows = useGet<ListReply>(query.shouldLoad ? pagedUrl(page, query) : undefined, {
+    // Rows must not shift while the user is paging through them or selecting them.
+    pollSeconds: pageIndex === 1 && selection.rows.length === 0 ? page.refresh : undefined,
+  });
 
-  const readAhead = useNextPage(page, query, rows);
+  const prefetchNextPage = useNextPage(page, query, rows);
 
   const dispatch = useStableCallback((event: ListEvent): void => {
     const next = toSearchParams(page, reduceListQuery(page, query, event));
     if (next.toString() === toSearchParams(page, query).toString()) return rows.reload();
-    // The server can work while the browser draws the wait. Other events may change the columns, and so the call.
-    const asked = fromSearchParams(page, next);
-    if (api === signedInApi && asked.shouldLoad && ['search', 'sort', 'turn'].includes(event.type))
-      readRowsAhead(api, pagedUrl(page, asked), 'opening');
+    // The call starts before React renders the new state. Other events may change the columns, and with them the URL.
+    const nextQuery = fromSearchParams(page, next);
+    if (api === signedInApi && nextQuery.shouldLoad && ['search', 'sort', 'turn'].includes(event.type))
+      prefetchRows(api, pagedUrl(page, nextQuery), 'opening');
     setSearchParams(next);
   });
 
-  // A page past the end, as after its last row was deleted, gives way to the last one that has rows.
+  // A page past the end, for example after its last row was deleted, redirects to the last page.
   const lastPage =
     rows.data && !rows.loading ? Math.max(1, Math.ceil(rows.data.totalCount / pageSize)) : pageIndex;
   useEffect(() => {
@@ -72,8 +69,8 @@ export function useList(page: PageView): ListState {
     dispatch,
     rows,
     url: rowsUrl(page, query),
-    prefetchNextPage: readAhead,
+    prefetchNextPage,
     selectedRows: selection.rows,
-    selectRows: (ticked) => setSelection({ search, rows: ticked }),
+    selectRows: (selected) => setSelection({ search, rows: selected }),
   };
 }

@@ -1,17 +1,18 @@
-import { useEffect, useRef } from 'react';
+import { useEffect } from 'react';
 import type { ListReply, PageView } from '../../schema/view/views.ts';
-import { readRowsAhead } from '../ahead.ts';
 import { pollingApi, signedInApi, useApi } from '../api.ts';
-import { canPrefetchRows } from '../shell/prefetch-page.ts';
+import { prefetchRows } from '../prefetch.ts';
 import type { RequestState } from '../useRequest.ts';
 import { useStableCallback } from '../useStableCallback.ts';
-import { type ListQuery, pagedUrl } from './list-query.ts';
+import { canPrefetchRows, type ListQuery, pagedUrl } from './list-query.ts';
 
-/** The present page is painted, and confirmed if it was read ahead, before the next is asked for. */
-const PAUSE_MS = 150;
-const SLOW_MS = 1000;
+/** This gives the current page time to be painted, and to be read again if it was prefetched. */
+const DELAY_MS = 150;
 
-/** Reads the page after the one that is shown. The public's calls are rationed, so it gets none. */
+/**
+ * Returns a function that prefetches the next page, and calls it by itself once the user has left page 1. Most lists
+ * are never paged, so page 1 waits until the user reaches for the pager. The public is rate-limited, and gets none.
+ */
 export function useNextPage(page: PageView, query: ListQuery, rows: RequestState<ListReply>): () => void {
   const api = useApi();
   const { pageIndex, pageSize } = query;
@@ -22,17 +23,10 @@ export function useNextPage(page: PageView, query: ListQuery, rows: RequestState
     api === signedInApi &&
     canPrefetchRows(page) &&
     pagedUrl(page, { ...query, pageIndex: pageIndex + 1 });
-  const readAhead = useStableCallback(() => url && readRowsAhead(pollingApi, url, 'nextPage'));
-  const askedAt = useRef<number>();
+  const prefetch = useStableCallback(() => url && prefetchRows(pollingApi, url, 'nextPage'));
   useEffect(() => {
-    if (loading) {
-      askedAt.current = Date.now();
-      return undefined;
-    }
-    const isCostly = page.report || Date.now() - (askedAt.current ?? Infinity) > SLOW_MS;
-    // What costs the server much waits for a sign that the user is paging.
-    const timer = isCostly && pageIndex === 1 ? undefined : setTimeout(readAhead, PAUSE_MS);
+    const timer = pageIndex > 1 ? setTimeout(prefetch, DELAY_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [page, pageIndex, url, data, loading, readAhead]);
-  return readAhead;
+  }, [pageIndex, url, data, prefetch]);
+  return prefetch;
 }

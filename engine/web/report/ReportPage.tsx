@@ -6,7 +6,7 @@ import type { PageView } from '../../schema/view/views.ts';
 import { LazyBoundary } from '../LazyBoundary.tsx';
 import { fromSearchParams } from '../list/list-query.ts';
 import { ListPage } from '../list/ListPage.tsx';
-import type { CellRenderer } from '../list/ListTable.tsx';
+import type { CellRenderer } from '../list/list-columns.tsx';
 import type { ListState } from '../list/useList.ts';
 import { CellValue } from '../values/Value.tsx';
 import { ReportLinkGuard } from './ReportLinkGuard.tsx';
@@ -22,7 +22,7 @@ const Chart = lazy(() => import('./Chart.tsx'));
 function ScrollToFocusedColumn(): null {
   useEffect(() => {
     const cell = document.querySelector<HTMLElement>('tbody .focus');
-    const body = cell?.closest('.ant-table-body');
+    const body = cell?.closest('.table-body');
     if (cell && body) body.scrollLeft = cell.offsetLeft - body.clientWidth / 2;
   }, []);
   return null;

@@ -1,7 +1,6 @@
 import { Result, Spin } from 'antd';
-import { lazy, memo, type ReactNode, useCallback, useContext, useMemo, useRef, useState } from 'react';
+import { lazy, memo, type ReactNode, useCallback, useContext, useRef, useState } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
-import { earlyAnswer, readAndKeep } from '../ahead.ts';
 import { pollingApi, CONFIG_CHANGED, signedInApi, useApi } from '../api.ts';
 import { useTitle } from '../app/useTitle.ts';
 import { useAppState } from '../app/app-state.ts';
@@ -9,6 +8,7 @@ import { LazyBoundary } from '../LazyBoundary.tsx';
 import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
 import { ListPage } from '../list/ListPage.tsx';
+import { findPrefetched, readSchema } from '../prefetch.ts';
 import { useRequest } from '../useRequest.ts';
 import { useWindowEvent } from '../useWindowEvent.ts';
 import { SchemaReloadsContext } from '../watch/schema-reloads.ts';
@@ -21,21 +21,20 @@ function OpenedPage({ id }: { id: string }): ReactNode {
   const api = useApi();
   const { pageScreens } = useAppState();
   const isOpened = useRef(false);
-  const ask = useCallback(
+  const load = useCallback(
     async (signal: AbortSignal) => {
       if (api !== signedInApi) return api.call<PageView>(schemaUrl(id), { signal });
-      // Once it is open, only an administrator's change loads it again, which must not keep an idle session alive.
-      const view = await readAndKeep<PageView>(isOpened.current ? pollingApi : api, schemaUrl(id), signal);
+      // An open page is reloaded only by a change of configuration, which must not keep an idle session alive.
+      const view = await readSchema<PageView>(isOpened.current ? pollingApi : api, schemaUrl(id), signal);
       isOpened.current = true;
       return view;
     },
     [api, id],
   );
-  const { data, error, reload } = useRequest(
-    ask,
-    useMemo(() => earlyAnswer<PageView>(api, schemaUrl(id)), [api, id]),
-  );
-  // A reload that merely fails must not take away the page, and with it an open form.
+  const { data, error, reload } = useRequest(load, {
+    getInitialData: () => findPrefetched<PageView>(api, schemaUrl(id)),
+  });
+  // A failed reload must not unmount the page, which may have an open form.
   const [page, setPage] = useState(data);
   if (data && data !== page) setPage(data);
   useTitle(page?.title);
@@ -46,8 +45,8 @@ function OpenedPage({ id }: { id: string }): ReactNode {
   if (error && !page) return <ErrorAlert error={error} retry={reload} />;
   const waiting = <Spin className="waiting" delay={200} />;
   if (!page) return waiting;
-  const Named = page.screen && (pageScreens?.[page.screen] ?? PluginScreen);
-  const Screen = page.report ? ReportPage : Named || ListPage;
+  const CustomScreen = page.screen && (pageScreens?.[page.screen] ?? PluginScreen);
+  const Screen = page.report ? ReportPage : CustomScreen || ListPage;
   return (
     <LazyBoundary fallback={waiting}>
       <Screen page={page} />

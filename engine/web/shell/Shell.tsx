@@ -1,4 +1,3 @@
-import { ProConfigProvider } from '@ant-design/pro-components';
 import type { ReactNode } from 'react';
 import { Navigate, useParams } from 'react-router-dom';
 import { listMenuPages, useAppState } from '../app/app-state.ts';
@@ -9,7 +8,7 @@ import { useWaitingCounts } from './Waiting.tsx';
 import './shell.css';
 
 /** Groups along the top, the open group's sections and pages down the side. */
-function Frame({ pageId }: { pageId?: string }): ReactNode {
+export default function Shell({ pageId }: { pageId?: string }): ReactNode {
   const { session, homePath } = useAppState();
   const { group: folder = '', page } = useParams();
   const id = pageId ?? (page && `${folder}/${page}`);
@@ -34,14 +33,5 @@ function Frame({ pageId }: { pageId?: string }): ReactNode {
         </main>
       </div>
     </>
-  );
-}
-
-/** Without a provider above it, each table makes its own, and works out the whole theme again whenever it is drawn. */
-export default function Shell({ pageId }: { pageId?: string }): ReactNode {
-  return (
-    <ProConfigProvider hashed={false}>
-      <Frame pageId={pageId} />
-    </ProConfigProvider>
   );
 }

@@ -1,7 +1,7 @@
 import { BellOutlined } from '@ant-design/icons';
 import { Button, Dropdown } from 'antd';
 import { sumBy } from 'lodash-es';
-import { type ReactNode, useCallback, useEffect } from 'react';
+import { type ReactNode, useCallback } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { WAITING } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
@@ -11,21 +11,18 @@ import { t } from '../language.ts';
 import { useRequest } from '../useRequest.ts';
 import { useWindowEvent } from '../useWindowEvent.ts';
 
-const POLL_MS = 60_000;
-/** Stands for the counts until they have come. */
+const POLL_SECONDS = 60;
+/** The value until the counts have loaded. */
 export const UNKNOWN_COUNTS: WaitingCount[] = [];
 
-/** How many rows wait for the user, by page. Asking does not keep an idle session alive. */
+/** The number of rows that wait for the user, by page. Loading it does not keep an idle session alive. */
 export function useWaitingCounts(): WaitingCount[] {
   const { data = UNKNOWN_COUNTS, reload } = useRequest(
     useCallback((signal: AbortSignal) => pollingApi.call<WaitingCount[]>('/api/waiting', { signal }), []),
+    { pollSeconds: POLL_SECONDS },
   );
   useWindowEvent(ROWS_CHANGED, reload);
   useWindowEvent(CONFIG_CHANGED, reload);
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || reload(), POLL_MS);
-    return () => clearInterval(timer);
-  }, [reload]);
   return data;
 }
 

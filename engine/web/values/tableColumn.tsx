@@ -1,34 +1,23 @@
-import type { TableColumnType } from 'antd';
-import type { ReactNode } from 'react';
-import { isNumber, displayValue } from '../../schema/field-types/index.ts';
-import type { Row } from '../../schema/json.ts';
+import { compact } from 'lodash-es';
+import { displayValue, isNumber } from '../../schema/field-types/index.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
+import type { TableColumn } from '../table/columns.ts';
 import { CellValue, isPlainText } from './Value.tsx';
 import './values.css';
 
-export type TableColumn = Pick<TableColumnType<Row>, 'align' | 'className' | 'onCell'> & {
-  key: string;
-  title: string;
-  width: number;
-  render: (_: unknown, row: Row) => ReactNode;
-};
-
+/** The table column that shows a schema's column. */
 export function tableColumn(column: ColumnView): TableColumn {
-  const { name, title, width, type } = column;
+  const { name, title, width, type, group } = column;
   const mayOverflow = ['text', 'code', 'tree', 'json', 'tags'].includes(type);
   return {
     key: name,
     title,
     width,
-    align: isNumber(column) ? 'right' : 'left',
-    className: column.isFocus ? 'value-cell focus' : 'value-cell',
-    onCell: (row) => (mayOverflow ? { title: String(displayValue(row[name], column)) } : {}),
+    group,
+    className: compact(['value-cell', isNumber(column) && 'numeric', column.isFocus && 'focus']).join(' '),
+    tooltip: mayOverflow ? (row) => String(displayValue(row[name], column)) : undefined,
     render: isPlainText(column)
-      ? (_, row) => displayValue(row[name], column)
-      : (_, row) => <CellValue row={row} column={column} />,
+      ? (row) => displayValue(row[name], column)
+      : (row) => <CellValue row={row} column={column} />,
   };
-}
-
-export function totalWidth(columns: { width: number }[]): number {
-  return columns.reduce((sum, { width }) => sum + width, 0);
 }

@@ -6,7 +6,7 @@ import type { PageView } from '../../../engine/schema/view/views.ts';
 import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { ListPage } from '../../../engine/web/list/ListPage.tsx';
-import type { CellRenderer } from '../../../engine/web/list/ListTable.tsx';
+import type { CellRenderer } from '../../../engine/web/list/list-columns.tsx';
 import { useGet } from '../../../engine/web/useRequest.ts';
 import { CellValue } from '../../../engine/web/values/Value.tsx';
 import { DESIGNER, type Overview } from '../../../engine/schema/design/protocol.ts';

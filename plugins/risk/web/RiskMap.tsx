@@ -4,7 +4,7 @@ import { type ReactNode, useCallback } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import type { PageView } from '../../../engine/schema/view/views.ts';
 import { ListPage } from '../../../engine/web/list/ListPage.tsx';
-import type { CellRenderer } from '../../../engine/web/list/ListTable.tsx';
+import type { CellRenderer } from '../../../engine/web/list/list-columns.tsx';
 import type { ListState } from '../../../engine/web/list/useList.ts';
 import { CellValue } from '../../../engine/web/values/Value.tsx';
 import type { RiskReply } from '../protocol.ts';

@@ -4,7 +4,7 @@ import { useSearchParams } from 'react-router-dom';
 import { t } from '../../../engine/web/language.ts';
 import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
 import { UserMenu } from '../../../engine/web/shell/UserMenu.tsx';
-import { usePolledGet } from '../../../engine/web/usePolledGet.ts';
+import { useGet } from '../../../engine/web/useRequest.ts';
 import { useRootClass } from '../../../engine/web/useRootClass.ts';
 import { Cameras } from './Cameras.tsx';
 import { LOADED_AT } from './index.ts';
@@ -16,7 +16,8 @@ const STATIONS = '/api/samr/DropDown/fillingstation';
 const STATIONS_SECONDS = 600;
 
 function StationPicker({ id, onPick }: { id?: number; onPick: (id: number) => void }): ReactNode {
-  const stations = usePolledGet<{ id: number; name: string }[]>(STATIONS, STATIONS_SECONDS).data ?? [];
+  const stations =
+    useGet<{ id: number; name: string }[]>(STATIONS, { pollSeconds: STATIONS_SECONDS }).data ?? [];
   const others = stations.filter((station) => station.id !== id);
   return (
     others.length > 0 && (

@@ -10,12 +10,13 @@ import {
 
 export { expect };
 
-/** A call with a page number is the table's, unless it is a chart's, which reads 500 rows at a time. */
+/** A call with a page number is the table's, unless it prefetches the next page or is a chart's, which reads 500 rows at a time. */
 function isForTable(reply: Response, pageSize: number): boolean {
   const { searchParams } = new URL(reply.url());
   const isCall = reply.request().resourceType() === 'fetch';
   const isForChart = searchParams.get('CountPerPage') === '500' && pageSize !== 500;
-  return isCall && searchParams.has('PageIndex') && !isForChart;
+  const isPrefetch = 'x-polling' in reply.request().headers() && searchParams.get('PageIndex') !== '1';
+  return isCall && searchParams.has('PageIndex') && !isForChart && !isPrefetch;
 }
 
 export class ListScreen {
@@ -139,7 +140,7 @@ function titlesIn(head: HTMLTableSectionElement): string[] {
   const [top = [], below] = [...head.rows].map(({ cells }) => [...cells]);
   return top
     .flatMap((cell) => (below && cell.rowSpan === 1 ? below.splice(0, cell.colSpan) : cell))
-    .map((cell) => (cell.matches('.value-cell:not(.ant-table-cell-fix-right)') ? cell.textContent : ''));
+    .map((cell) => (cell.matches('.value-cell') ? cell.textContent : ''));
 }
 
 export const test = base.extend<{ list: ListScreen }>({
