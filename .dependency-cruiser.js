@@ -17,6 +17,16 @@ const SERVER_LAYERS = [
 
 const SCHEMA_LAYERS = [['design'], ['configure', 'view'], ['link'], ['load', 'field-types']];
 
+const WEB_LAYERS = [
+  ['app', 'dashboard', 'openapi'],
+  ['shell'],
+  ['report'],
+  ['list'],
+  ['detail', 'form', 'import'],
+  ['inputs', 'jobs', 'print', 'values', 'watch'],
+  ['plugin-loader', 'table'],
+];
+
 const BROWSER_CODE = '^(engine/(web|schema)|plugins/[^/]+/web|app/web)/';
 const WEB_CODE = '^(engine/web|plugins/[^/]+/web|app/web)/';
 
@@ -125,6 +135,7 @@ export default {
     ...PLUGIN_RULES,
     ...layerRules('engine/server', SERVER_LAYERS),
     ...layerRules('engine/schema', SCHEMA_LAYERS),
+    ...layerRules('engine/web', WEB_LAYERS),
   ],
   options: {
     tsPreCompilationDeps: true,

@@ -33,7 +33,7 @@ async function buildServer() {
 
 /** What outside plugins import from the app. These entries share its chunks, and no screen of its own loads them. */
 async function sharedEntries() {
-  const folder = join(root, 'engine/web/outside/shared');
+  const folder = join(root, 'engine/web/plugin-loader/shared');
   const files = await readdir(folder);
   return Object.fromEntries(files.map((file) => [`shared/${parse(file).name}`, join(folder, file)]));
 }

@@ -4,7 +4,7 @@ import { createRoot } from 'react-dom/client';
 import { App } from '../../engine/web/app/App.tsx';
 import { preloadInitialPage } from '../../engine/web/app/preload.ts';
 import { collectPageScreens, collectScreens } from '../../engine/web/app/collect-screens.ts';
-import type { AppConfig } from '../../engine/web/app/app-state.ts';
+import type { AppConfig } from '../../engine/web/app-state.ts';
 import { dashboardScreens } from '../../engine/web/dashboard/screens.ts';
 import { apiScreen } from '../../engine/web/openapi/screen.ts';
 import { guardUnsavedInput } from '../../engine/web/unsaved-input.ts';
@@ -26,7 +26,7 @@ import { sunshineScreens } from '../../plugins/sunshine/web/index.ts';
 import { feedbackScreen } from '../../plugins/supervision/web/index.ts';
 import { wechatScreen, wechatSlots } from '../../plugins/wechat/web/index.ts';
 
-const assembly: AppConfig = {
+const config: AppConfig = {
   auth: identity,
   screens: collectScreens([
     loginScreen,
@@ -51,8 +51,8 @@ const assembly: AppConfig = {
   homePath: mainScreen.path,
 };
 
-preloadInitialPage(assembly);
+preloadInitialPage(config);
 guardUnsavedInput();
 const root = createRoot(document.getElementById('root') as HTMLElement);
 // The first calls leave now, before the browser is busy with the table's code.
-flushSync(() => root.render(<App assembly={assembly} />));
+flushSync(() => root.render(<App config={config} />));

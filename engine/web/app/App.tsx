@@ -1,5 +1,5 @@
 import { legacyLogicalPropertiesTransformer, StyleProvider } from '@ant-design/cssinjs';
-import { App as Notices, ConfigProvider, Spin } from 'antd';
+import { App as AntApp, ConfigProvider, Spin } from 'antd';
 import english from 'antd/es/locale/en_US';
 import chinese from 'antd/es/locale/zh_CN';
 import { Fragment, lazy, type ReactNode, useEffect, useMemo } from 'react';
@@ -10,11 +10,11 @@ import { language } from '../language.ts';
 import { Routes } from './Routes.tsx';
 import { SignInOverlay } from './SignInOverlay.tsx';
 import { useBootstrap } from './useBootstrap.ts';
-import { type AppConfig, AppContext } from './app-state.ts';
+import { type AppConfig, AppContext } from '../app-state.ts';
 import './app.css';
 import 'dayjs/locale/zh-cn';
 
-const Watched = lazy(() => import('../watch/SchemaWatcher.tsx'));
+const SchemaWatcher = lazy(() => import('../watch/SchemaWatcher.tsx'));
 
 /** Animations are off, because a quick click on a dialog that is still growing would land on its mask. */
 const THEME = {
@@ -33,11 +33,14 @@ const THEME = {
 /** Chromium 86 does not support logical properties such as `inset` and `padding-inline`. */
 const TRANSFORMERS = [legacyLogicalPropertiesTransformer];
 
-function BootstrappedApp({ assembly }: { assembly: AppConfig }): ReactNode {
-  const { known, cover, enter, error, retry } = useBootstrap(assembly.auth);
-  const app = useMemo(() => known && { ...assembly, ...known, enter }, [assembly, known, enter]);
+function BootstrappedApp({ config }: { config: AppConfig }): ReactNode {
+  const { bootstrap, overlay, setToken, error, retry } = useBootstrap(config.auth);
+  const app = useMemo(
+    () => bootstrap && { ...config, ...bootstrap, setToken },
+    [config, bootstrap, setToken],
+  );
   if (!app) return <ErrorAlert error={error} retry={retry} />;
-  const Frame = app.site.isWatched ? Watched : Fragment;
+  const Frame = app.site.isWatched ? SchemaWatcher : Fragment;
   return (
     <AppContext.Provider value={app}>
       <LazyBoundary fallback={<Spin className="waiting" delay={200} />}>
@@ -45,12 +48,12 @@ function BootstrappedApp({ assembly }: { assembly: AppConfig }): ReactNode {
           <Routes />
         </Frame>
       </LazyBoundary>
-      {cover && <SignInOverlay {...cover} />}
+      {overlay && <SignInOverlay {...overlay} />}
     </AppContext.Provider>
   );
 }
 
-export function App({ assembly }: { assembly: AppConfig }): ReactNode {
+export function App({ config }: { config: AppConfig }): ReactNode {
   useEffect(() => {
     document.documentElement.lang = language === 'en' ? 'en' : 'zh-CN';
   }, []);
@@ -61,11 +64,11 @@ export function App({ assembly }: { assembly: AppConfig }): ReactNode {
         theme={THEME}
         button={{ autoInsertSpace: false }}
       >
-        <Notices>
+        <AntApp>
           <BrowserRouter>
-            <BootstrappedApp assembly={assembly} />
+            <BootstrappedApp config={config} />
           </BrowserRouter>
-        </Notices>
+        </AntApp>
       </ConfigProvider>
     </StyleProvider>
   );

@@ -4,8 +4,8 @@ import { withParams } from '../../schema/url.ts';
 import { t } from '../language.ts';
 import { SchemaReloadsContext } from '../watch/schema-reloads.ts';
 import { loadShell } from './preload.ts';
-import { useTitle } from './useTitle.ts';
-import { type Screen, useAppState } from './app-state.ts';
+import { useTitle } from '../useTitle.ts';
+import { type Screen, useAppState } from '../app-state.ts';
 
 const Shell = lazy(loadShell);
 const PublicPage = lazy(() => import('../shell/PublicPage.tsx'));

@@ -2,7 +2,7 @@ import { ConfigProvider } from 'antd';
 import { type ReactNode, useCallback, useLayoutEffect, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { LazyBoundary } from '../LazyBoundary.tsx';
-import { type SignInAgainProps, useAppState } from './app-state.ts';
+import { type SignInAgainProps, useAppState } from '../app-state.ts';
 
 const SIGNED_OUT_CLASS = 'signed-out';
 

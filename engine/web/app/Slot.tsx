@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { LazyBoundary } from '../LazyBoundary.tsx';
-import { useAppState } from './app-state.ts';
+import { useAppState } from '../app-state.ts';
 
 /** Renders the components that plugins have added to the slot with this name. */
 export function Slot({ name }: { name: string }): ReactNode {

@@ -1,7 +1,7 @@
 /** Merges the plugins' screens. A duplicate name stops the app, because one of the two could never be shown. */
 import { map } from 'lodash-es';
 import { firstDuplicate } from '../../schema/first-duplicate.ts';
-import type { Screen } from './app-state.ts';
+import type { Screen } from '../app-state.ts';
 
 function assertUnique(what: string, names: string[]): void {
   const repeated = firstDuplicate(names);

@@ -3,7 +3,7 @@ import { noop } from 'lodash-es';
 import { matchPath } from 'react-router-dom';
 import { signedInApi, storedToken } from '../api.ts';
 import { prefetchPage } from '../shell/prefetch-page.ts';
-import type { AppConfig } from './app-state.ts';
+import type { AppConfig } from '../app-state.ts';
 
 export const loadShell = (): Promise<typeof import('../shell/Shell.tsx')> => import('../shell/Shell.tsx');
 

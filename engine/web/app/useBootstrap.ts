@@ -19,12 +19,12 @@ import { useRequest } from '../useRequest.ts';
 import { useWindowEvent } from '../useWindowEvent.ts';
 import { pageHasInput } from './page-input.ts';
 import { useIdleTimeout } from './useIdleTimeout.ts';
-import type { AuthProvider, Session, SignInAgainProps, AppState } from './app-state.ts';
+import type { AuthProvider, Session, SignInAgainProps, AppState } from '../app-state.ts';
 
 type Bootstrap = Pick<AppState, 'site' | 'session'>;
 
-async function loadSignedIn(identity: AuthProvider, api: Api): Promise<Bootstrap> {
-  const [site, session] = await Promise.all([api.call<SiteView>('/api/site'), identity.restore(api)]);
+async function loadSignedIn(auth: AuthProvider, api: Api): Promise<Bootstrap> {
+  const [site, session] = await Promise.all([api.call<SiteView>('/api/site'), auth.restore(api)]);
   return { site, session };
 }
 
@@ -40,12 +40,12 @@ function endSession(error: ApiError): undefined {
 }
 
 /** A session whose menu cannot be loaded is ended. */
-async function loadBootstrap(identity: AuthProvider): Promise<Bootstrap> {
+async function loadBootstrap(auth: AuthProvider): Promise<Bootstrap> {
   const locale =
     language === 'en' ? publicApi.call<Record<string, string>>('/api/locales/en').then(setLocale) : undefined;
-  const restored = storedToken.get() ? loadSignedIn(identity, sessionApi).catch(endSession) : undefined;
-  const [known] = await Promise.all([restored, locale]);
-  return known ?? { site: await publicApi.call<SiteView>('/api/site') };
+  const restored = storedToken.get() ? loadSignedIn(auth, sessionApi).catch(endSession) : undefined;
+  const [signedIn] = await Promise.all([restored, locale]);
+  return signedIn ?? { site: await publicApi.call<SiteView>('/api/site') };
 }
 
 const isSameUser = (one?: Session, other?: Session): boolean =>
@@ -54,22 +54,22 @@ const isSameUser = (one?: Session, other?: Session): boolean =>
 /** When the session ends, a page with input stays under the sign-in overlay. Any other page redirects to the login. */
 const mustKeepPage = (): boolean => pausedCalls.isOn() || pageHasInput();
 
-export function useBootstrap(identity: AuthProvider): Pick<AppState, 'enter'> & {
-  known?: Bootstrap;
-  cover?: SignInAgainProps;
+export function useBootstrap(auth: AuthProvider): Pick<AppState, 'setToken'> & {
+  bootstrap?: Bootstrap;
+  overlay?: SignInAgainProps;
   error?: Error;
   retry: () => void;
 } {
   const { message } = App.useApp();
-  const initial = useRequest(useCallback(() => loadBootstrap(identity), [identity]));
+  const initial = useRequest(useCallback(() => loadBootstrap(auth), [auth]));
   const [updated, setUpdated] = useState<Bootstrap>();
   const [reason, setReason] = useState<string>();
-  const known = updated ?? initial.data;
-  const session = known?.session;
+  const bootstrap = updated ?? initial.data;
+  const session = bootstrap?.session;
 
-  const cover = useCallback((why: string): void => {
+  const showOverlay = useCallback((newReason: string): void => {
     pausedCalls.start();
-    setReason((earlier) => earlier ?? why);
+    setReason((earlier) => earlier ?? newReason);
   }, []);
   const hideOverlay = useCallback((): void => {
     pausedCalls.end();
@@ -77,49 +77,46 @@ export function useBootstrap(identity: AuthProvider): Pick<AppState, 'enter'> & 
   }, []);
   const resume = useCallback(async (): Promise<void> => {
     const token = storedToken.get();
-    const fresh = await loadSignedIn(identity, sessionApi);
+    const fresh = await loadSignedIn(auth, sessionApi);
     if (token !== storedToken.get() || !isSameUser(fresh.session, session))
       throw new Error(t('请用原来的账号登录；要换账号，请先退出'));
     setUpdated(fresh);
     hideOverlay();
-  }, [identity, session, hideOverlay]);
-  const enter = useCallback(
+  }, [auth, session, hideOverlay]);
+  const setToken = useCallback(
     async (token?: string): Promise<void> => {
       if (token) storedToken.set(token);
       else storedToken.clear();
-      setUpdated(await loadBootstrap(identity));
+      setUpdated(await loadBootstrap(auth));
       hideOverlay();
     },
-    [identity, hideOverlay],
+    [auth, hideOverlay],
   );
   const onSignedOut = useCallback(
     ({ detail }: CustomEvent<string>): void => {
       if (session && mustKeepPage()) {
         storedToken.clear();
-        return cover(detail);
+        return showOverlay(detail);
       }
       void message.warning({ key: SIGNED_OUT, content: detail, duration: 10 });
-      void enter();
+      void setToken();
     },
-    [cover, enter, message, session],
+    [showOverlay, setToken, message, session],
   );
   const refreshSession = useCallback((): void => {
     const token = storedToken.get();
     if (session)
-      loadSignedIn(identity, pollingApi).then(
-        (fresh) => token === storedToken.get() && setUpdated(fresh),
-        noop,
-      );
-  }, [identity, session]);
+      loadSignedIn(auth, pollingApi).then((fresh) => token === storedToken.get() && setUpdated(fresh), noop);
+  }, [auth, session]);
   // All tabs share the token, so a tab that kept showing the previous user would act as the new one.
   const onTokenChanged = useCallback(
     ({ key, newValue }: StorageEvent): void => {
       if (key !== 'token') return;
       if (!session || !mustKeepPage()) return location.reload();
-      cover(t('登录已失效，请重新登录'));
+      showOverlay(t('登录已失效，请重新登录'));
       if (newValue) resume().catch(noop);
     },
-    [cover, resume, session],
+    [showOverlay, resume, session],
   );
 
   useWindowEvent(SIGNED_OUT, onSignedOut);
@@ -127,9 +124,9 @@ export function useBootstrap(identity: AuthProvider): Pick<AppState, 'enter'> & 
   useWindowEvent('storage', onTokenChanged);
   useIdleTimeout(session !== undefined && reason === undefined);
   return {
-    known,
-    cover: reason === undefined ? undefined : { reason, resume },
-    enter,
+    bootstrap,
+    overlay: reason === undefined ? undefined : { reason, resume },
+    setToken,
     error: initial.error,
     retry: initial.reload,
   };

@@ -3,7 +3,7 @@ import type { CSSProperties, ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { DASHBOARD } from '../../schema/protocol.ts';
 import type { DashboardView } from '../../schema/view/dashboard-view.ts';
-import { useTitle } from '../app/useTitle.ts';
+import { useTitle } from '../useTitle.ts';
 import { ErrorAlert } from '../ErrorAlert.tsx';
 import { GroupBar } from '../shell/GroupBar.tsx';
 import { useWaitingCounts } from '../shell/Waiting.tsx';

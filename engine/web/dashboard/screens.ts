@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import type { Screen } from '../app/app-state.ts';
+import type { Screen } from '../app-state.ts';
 
 const Component = lazy(() => import('./Dashboard.tsx'));
 

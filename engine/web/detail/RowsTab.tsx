@@ -13,7 +13,7 @@ import { RowsUrlContext } from '../values/MaskedValue.tsx';
 import type { TableColumn } from '../table/columns.ts';
 import { DataTable } from '../table/DataTable.tsx';
 import { tableColumn } from '../values/tableColumn.tsx';
-import { Pictures } from './Pictures.tsx';
+import { Pictures } from '../values/Pictures.tsx';
 import { RecordDetails, TreeValue } from './RecordDetails.tsx';
 
 type LayoutName = TabRows['layout'];

@@ -48,14 +48,14 @@ export default function FormDialog(props: WriteProps): ReactNode {
   const {
     title,
     submit,
-    dryRun: tryOut,
-    dryRunWarnings: remarks,
+    dryRun,
+    dryRunWarnings,
     unconfirmed,
     isBusy,
     progress,
     error,
     isRowOutdated,
-    clearFieldError: forgive,
+    clearFieldError,
   } = useWrite(props);
   const [uploads, countUploads] = useState(0);
   const [isChanged, setChanged] = useState(false);
@@ -124,15 +124,15 @@ export default function FormDialog(props: WriteProps): ReactNode {
             id={FORM_ID}
             {...data}
             problems={error?.reply.problems}
-            onEdit={forgive}
+            onEdit={clearFieldError}
             onChanged={setChanged}
             onSubmit={(values) =>
-              (isDryRun.current ? tryOut : submit)({ ...values, version: data.form.version })
+              (isDryRun.current ? dryRun : submit)({ ...values, version: data.form.version })
             }
           />
         </UploadsContext.Provider>
       )}
-      {remarks.map(({ Message }) => (
+      {dryRunWarnings.map(({ Message }) => (
         <Alert key={Message} type="info" showIcon message={Message} />
       ))}
       {!data && !loadError && <Spin className="waiting" />}

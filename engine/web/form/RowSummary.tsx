@@ -5,13 +5,13 @@ import { isEmpty, type Row } from '../../schema/json.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
 import { LazyBoundary } from '../LazyBoundary.tsx';
 import { t } from '../language.ts';
-import type { StartedAction } from '../list/ActionDialog.tsx';
+import type { StartedAction } from '../started-action.ts';
 import { RowsUrlContext } from '../values/MaskedValue.tsx';
 import { Value } from '../values/Value.tsx';
 import './row-facts.css';
 
 const Pictures = lazy(() =>
-  import('../detail/Pictures.tsx').then((module) => ({ default: module.Pictures })),
+  import('../values/Pictures.tsx').then((module) => ({ default: module.Pictures })),
 );
 
 const MAX_NAMED_ROWS = 20;

@@ -9,7 +9,7 @@ import { ApiError, useApi } from '../api.ts';
 import { readProgressStream } from '../progress-stream.ts';
 import { IdempotencyKey, mayHaveSaved } from '../idempotency-key.ts';
 import { t } from '../language.ts';
-import type { DialogProps, StartedAction } from '../list/ActionDialog.tsx';
+import type { DialogProps, StartedAction } from '../started-action.ts';
 import { useAsyncAction } from '../useAsyncAction.ts';
 import { RefusedRows } from './Bulk.tsx';
 import { connectionLostError, interruptedError } from './bulk-errors.ts';

@@ -7,10 +7,10 @@ import type { ImportState } from './useImport.ts';
 /** Lets the user say what the columns that were not recognised are, or correct any of them. */
 export function ColumnMapping({
   layout,
-  order,
+  settings,
   change,
   showsAll,
-}: { layout: ImportLayout; showsAll: boolean } & Pick<ImportState, 'order' | 'change'>): ReactNode {
+}: { layout: ImportLayout; showsAll: boolean } & Pick<ImportState, 'settings' | 'change'>): ReactNode {
   const [wantsAll, setWantsAll] = useState(false);
   const options = [
     { value: '', label: t('不导入') },
@@ -20,7 +20,7 @@ export function ColumnMapping({
     })),
   ];
   const columns = layout.columns.filter(
-    ({ field, index }) => showsAll || wantsAll || !field || index in order.mapping,
+    ({ field, index }) => showsAll || wantsAll || !field || index in settings.mapping,
   );
   return (
     <>
@@ -30,7 +30,7 @@ export function ColumnMapping({
           .map(({ field, title }) => (
             <Checkbox
               key={field}
-              checked={order.issue}
+              checked={settings.issue}
               onChange={({ target }) => change({ issue: target.checked })}
             >
               {t('为没有{title}的行自动生成', { title })}
@@ -54,10 +54,10 @@ export function ColumnMapping({
               showSearch
               optionFilterProp="label"
               popupMatchSelectWidth={false}
-              status={field || index in order.mapping ? undefined : 'warning'}
+              status={field || index in settings.mapping ? undefined : 'warning'}
               options={options}
-              value={order.mapping[index] ?? field}
-              onChange={(name) => change({ mapping: { ...order.mapping, [index]: name } })}
+              value={settings.mapping[index] ?? field}
+              onChange={(name) => change({ mapping: { ...settings.mapping, [index]: name } })}
             />
           </div>
         ))}

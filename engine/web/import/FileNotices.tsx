@@ -28,9 +28,9 @@ export function SheetChoice({
 export function FileNotices({
   reply: { notices, hiddenRows, sheet = '', otherSheets },
   isDone,
-  order,
+  settings,
   change,
-}: { reply: ImportReply; isDone: boolean } & Pick<ImportState, 'order' | 'change'>): ReactNode {
+}: { reply: ImportReply; isDone: boolean } & Pick<ImportState, 'settings' | 'change'>): ReactNode {
   if (!notices) return null;
   return (
     <>
@@ -45,7 +45,7 @@ export function FileNotices({
       {hiddenRows && !isDone && (
         <Checkbox
           className="import-line"
-          checked={order.skipHidden}
+          checked={settings.skipHidden}
           onChange={({ target }) => change({ skipHidden: target.checked })}
         >
           {t('略过被隐藏或筛选掉的行')}

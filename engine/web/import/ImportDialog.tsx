@@ -6,7 +6,7 @@ import { Dialog } from '../Dialog.tsx';
 import { ErrorAlert } from '../ErrorAlert.tsx';
 import { JobNotice } from '../jobs/JobNotice.tsx';
 import { t } from '../language.ts';
-import type { DialogProps } from '../list/ActionDialog.tsx';
+import type { DialogProps } from '../started-action.ts';
 import { useConfirmedClose } from '../unsaved-input.ts';
 import { ColumnMapping } from './ColumnMapping.tsx';
 import { FileNotices, SheetChoice } from './FileNotices.tsx';
@@ -54,14 +54,14 @@ function ImportSummary({
 }
 
 function Preview(state: ImportState): ReactNode {
-  const { preview, order, change } = state;
+  const { preview, settings, change } = state;
   const { layout = preview.data?.layout, sheets, code } = preview.error?.reply ?? {};
   return (
     <>
       <ErrorAlert error={preview.error} />
-      {sheets && <SheetChoice names={sheets} chosen={order.sheet} change={change} />}
+      {sheets && <SheetChoice names={sheets} chosen={settings.sheet} change={change} />}
       {layout && (
-        <ColumnMapping layout={layout} order={order} change={change} showsAll={code === 'badRequest'} />
+        <ColumnMapping layout={layout} settings={settings} change={change} showsAll={code === 'badRequest'} />
       )}
     </>
   );
@@ -78,7 +78,7 @@ export default function ImportDialog({
   const isWorking = preview.loading || isCommitting;
   const reply = isWorking ? undefined : (result ?? preview.data);
   // A background job continues after the dialog closes, so closing needs no confirmation.
-  const cancel = useConfirmedClose(state.order.file !== undefined && !result && !job, onClose);
+  const cancel = useConfirmedClose(state.settings.file !== undefined && !result && !job, onClose);
   const done = (
     <Button type="primary" onClick={onClose}>
       {t('完成')}
@@ -104,7 +104,12 @@ export default function ImportDialog({
       {isWorking && <ImportProgressBar {...(job ?? state.progress)} />}
       {job && <JobNotice cancel={state.cancel} />}
       {reply && (
-        <FileNotices reply={reply} isDone={reply === result} order={state.order} change={state.change} />
+        <FileNotices
+          reply={reply}
+          isDone={reply === result}
+          settings={state.settings}
+          change={state.change}
+        />
       )}
       {reply && (
         <ImportSummary reply={reply} isDone={reply === result} downloadRefused={state.downloadRefused} />

@@ -9,7 +9,7 @@ import type { ImportState, ImportAction } from './useImport.ts';
 /** The file picker, and the inputs whose values apply to every imported row. */
 export function ImportSource({
   action,
-  order,
+  settings,
   change,
   downloadTemplate,
   isCommitting,
@@ -43,8 +43,8 @@ export function ImportSource({
                 id={`given-${input.name}`}
                 input={{ ...input, placeholder: t('请先选择') }}
                 disabled={isCommitting}
-                value={order.given[input.name]}
-                onChange={(value) => change({ given: { ...order.given, [input.name]: value } })}
+                value={settings.given[input.name]}
+                onChange={(value) => change({ given: { ...settings.given, [input.name]: value } })}
               />
             </div>
           </div>
@@ -60,7 +60,8 @@ export function ImportSource({
         disabled={isCommitting}
         beforeUpload={choose}
       >
-        <FileExcelOutlined aria-hidden /> <strong>{order.file?.name ?? t('点击选择文件，或拖到这里')}</strong>
+        <FileExcelOutlined aria-hidden />{' '}
+        <strong>{settings.file?.name ?? t('点击选择文件，或拖到这里')}</strong>
         <div className="muted">
           {t('可以直接使用现有的表格：.xlsx、.xls 或 .csv，不超过 {megabytes} MB、{rows} 行', {
             megabytes,

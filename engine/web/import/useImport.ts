@@ -28,7 +28,7 @@ export interface ImportSettings {
 }
 
 export interface ImportState extends Pick<JobTracker, 'job' | 'cancel'> {
-  order: ImportSettings;
+  settings: ImportSettings;
   change: (changes: Partial<ImportSettings>) => void;
   /** A dry run with the current settings. */
   preview: RequestState<ImportReply>;
@@ -118,7 +118,7 @@ export function useImport(action: ImportAction, onImported: () => void): ImportS
 
   return {
     ...outcome,
-    order: settings,
+    settings,
     preview,
     progress,
     job,

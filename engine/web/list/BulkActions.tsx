@@ -12,17 +12,15 @@ import type { ListProps } from './Toolbar.tsx';
 const MAX_INLINE_ACTIONS = 3;
 
 /** Selects every row that matches the query, on all pages. */
-function SelectAll({
-  list: { url, rows, selectedRows: ticked, selectRows: tick },
-}: Pick<ListProps, 'list'>): ReactNode {
+function SelectAll({ list: { url, rows, selectedRows, selectRows } }: Pick<ListProps, 'list'>): ReactNode {
   const api = useApi();
   const { message } = App.useApp();
   const count = rows.data?.totalCount ?? 0;
   const [select, isBusy] = useAsyncAction(() =>
-    fetchAllRows(api, url).then(tick, (error: Error) => void message.error(error.message)),
+    fetchAllRows(api, url).then(selectRows, (error: Error) => void message.error(error.message)),
   );
   return (
-    count > ticked.length &&
+    count > selectedRows.length &&
     count <= BULK_LIMITS.each && (
       <Button type="link" className="row-action" loading={isBusy} onClick={() => select()}>
         {t('选择全部 {count} 条', { count })}
@@ -33,9 +31,9 @@ function SelectAll({
 
 /** The actions for the selected rows. An action that is available for none of them is left out. */
 export function BulkActions({ page, list, start }: ListProps): ReactNode {
-  const { selectedRows: ticked, selectRows: tick } = list;
+  const { selectedRows, selectRows } = list;
   const items = page.rowActions
-    .filter((action) => action.bulk && ticked.some((row) => isActionAvailable(action, row)))
+    .filter((action) => action.bulk && selectedRows.some((row) => isActionAvailable(action, row)))
     .map((action) => ({
       key: action.name,
       danger: action.danger,
@@ -45,22 +43,22 @@ export function BulkActions({ page, list, start }: ListProps): ReactNode {
       onClick: () =>
         startAction(
           action,
-          ticked.filter(
+          selectedRows.filter(
             (row) => action.kind === 'update' || action.kind === 'remove' || isActionAvailable(action, row),
           ),
           start,
           {
             isBulk: true,
-            labels: action.kind === 'create' ? [] : ticked.map((row) => formatRowLabel(page, row)),
+            labels: action.kind === 'create' ? [] : selectedRows.map((row) => formatRowLabel(page, row)),
           },
         ),
     }));
   const count = items.length > MAX_INLINE_ACTIONS ? MAX_INLINE_ACTIONS - 1 : MAX_INLINE_ACTIONS;
   return (
     <>
-      <span role="status">{t('已选 {count} 条', { count: ticked.length })}</span>
+      <span role="status">{t('已选 {count} 条', { count: selectedRows.length })}</span>
       <SelectAll list={list} />
-      <Button type="link" className="row-action" onClick={() => tick([])}>
+      <Button type="link" className="row-action" onClick={() => selectRows([])}>
         {t('取消选择')}
       </Button>
       {items.slice(0, count).map(({ key, label, ...rest }) => (

@@ -6,7 +6,8 @@ import { ROWS_CHANGED } from '../api.ts';
 import { ErrorAlert } from '../ErrorAlert.tsx';
 import { Pager } from '../values/Pager.tsx';
 import { RowsUrlContext } from '../values/MaskedValue.tsx';
-import { ActionDialog, type StartedAction } from './ActionDialog.tsx';
+import type { StartedAction } from '../started-action.ts';
+import { ActionDialog } from './ActionDialog.tsx';
 import { FilterBar } from './FilterBar.tsx';
 import { HiddenByDefaults } from './HiddenByDefaults.tsx';
 import { fromSearchParams } from './list-query.ts';
@@ -92,7 +93,7 @@ export function ListPage({
             pageSizeOptions={page.pageSizes}
             total={rows.data?.totalCount ?? 0}
             showQuickJumper
-            onChange={(pageIndex, pageSize) => dispatch({ type: 'turn', pageIndex, pageSize })}
+            onChange={(pageIndex, pageSize) => dispatch({ type: 'paginate', pageIndex, pageSize })}
           />
         </div>
       </section>

@@ -4,7 +4,7 @@ import { displayValue } from '../../schema/field-types/index.ts';
 import type { Row } from '../../schema/json.ts';
 import { fillPlaceholders } from '../../schema/protocol.ts';
 import type { ActionView, ColumnView, PageView } from '../../schema/view/views.ts';
-import type { StartedAction } from './ActionDialog.tsx';
+import type { StartedAction } from '../started-action.ts';
 import { MoreActions } from './MoreActions.tsx';
 
 /** With more actions than this, all but the first three go into a menu. */

@@ -3,7 +3,7 @@ import { Button } from 'antd';
 import type { ReactNode } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
-import type { StartedAction } from './ActionDialog.tsx';
+import type { StartedAction } from '../started-action.ts';
 import { ExportButton } from './ExportButton.tsx';
 import { PersonalButtons } from './PersonalButtons.tsx';
 import { BulkActions } from './BulkActions.tsx';

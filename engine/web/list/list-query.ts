@@ -24,7 +24,7 @@ export interface ListQuery {
 export type ListEvent =
   | { type: 'search'; filters: FilterValues }
   | { type: 'sort'; sort: ListQuery['sort'] }
-  | { type: 'turn'; pageIndex: number; pageSize: number }
+  | { type: 'paginate'; pageIndex: number; pageSize: number }
   | { type: 'open'; view?: Pick<SavedView, 'name' | 'query'> }
   | { type: 'tab'; tab: string }
   | { type: 'reset' };
@@ -58,7 +58,7 @@ export function reduceListQuery(page: Page, query: ListQuery, event: ListEvent):
       return { ...query, filters: omitEmptyFilters(event.filters), pageIndex: 1, shouldLoad: true };
     case 'sort':
       return { ...query, sort: event.sort, pageIndex: 1 };
-    case 'turn':
+    case 'paginate':
       return {
         ...query,
         pageSize: event.pageSize,

@@ -51,7 +51,7 @@ export function useList(page: PageView): ListState {
     if (next.toString() === toSearchParams(page, query).toString()) return rows.reload();
     // The call starts before React renders the new state. Other events may change the columns, and with them the URL.
     const nextQuery = fromSearchParams(page, next);
-    if (api === signedInApi && nextQuery.shouldLoad && ['search', 'sort', 'turn'].includes(event.type))
+    if (api === signedInApi && nextQuery.shouldLoad && ['search', 'sort', 'paginate'].includes(event.type))
       prefetchRows(api, pagedUrl(page, nextQuery), 'opening');
     setSearchParams(next);
   });

@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import type { Screen } from '../app/app-state.ts';
+import type { Screen } from '../app-state.ts';
 
 export const apiScreen: Screen = {
   path: '/ApiDocs',

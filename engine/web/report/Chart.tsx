@@ -20,7 +20,7 @@ export default function Chart({
   chart: ChartView;
   list: ListState;
 }): ReactNode {
-  const { filters, sort, shouldLoad: isAsked } = list.query;
+  const { filters, sort, shouldLoad } = list.query;
   const Without = difference(Object.keys(page.report?.measures ?? {}), Object.keys(chart.series)).join(',');
   const url = withParams(page.url, {
     ...filters,
@@ -29,7 +29,7 @@ export default function Chart({
     Without,
     CountPerPage: MAX_PAGE_SIZE,
   });
-  const { data, error, reload } = useGet<ListReply>(isAsked ? url : undefined);
+  const { data, error, reload } = useGet<ListReply>(shouldLoad ? url : undefined);
 
   // When reloading the table changes its summary, the chart is reloaded too.
   const summary = JSON.stringify(pick(list.rows.data?.summary, Object.keys(chart.series)));

@@ -16,7 +16,7 @@ export function DrillPage({ report, measure }: { report: PageView; measure: stri
   // Paging adds a history entry without this state, so the first value is kept.
   const [origin] = useState(useLocation().state as DrillOrigin | null);
   const page = useMemo(() => buildDrillPage(report, measure, origin?.rowLabel), [report, measure, origin]);
-  const above = ({ query: { filters } }: ListState): ReactNode => {
+  const renderAbove = ({ query: { filters } }: ListState): ReactNode => {
     const same = toSearchParams(report, { ...initialQuery(report), filters });
     return (
       <section className="panel drill-bar">
@@ -33,5 +33,5 @@ export function DrillPage({ report, measure }: { report: PageView; measure: stri
       </section>
     );
   };
-  return page && <ListPage page={page} renderAbove={above} />;
+  return page && <ListPage page={page} renderAbove={renderAbove} />;
 }

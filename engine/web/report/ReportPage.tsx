@@ -31,7 +31,7 @@ function ScrollToFocusedColumn(): null {
 function Report({ page }: { page: PageView }): ReactNode {
   const [address] = useSearchParams();
   const { report } = page;
-  const cell = useCallback<CellRenderer>(
+  const renderCell = useCallback<CellRenderer>(
     (row, column) => {
       const value = <CellValue row={row} column={column} />;
       if (report?.measures[column.name]?.drill === undefined) return value;
@@ -49,9 +49,12 @@ function Report({ page }: { page: PageView }): ReactNode {
     [page, report, address],
   );
   const { tab, focus } = fromSearchParams(page, address);
-  const shape = useCallback((shown: PageView) => applyTabAndFocus(shown, { tab, focus }), [tab, focus]);
+  const transformPage = useCallback(
+    (shown: PageView) => applyTabAndFocus(shown, { tab, focus }),
+    [tab, focus],
+  );
 
-  const above = (list: ListState, shown: PageView): ReactNode => (
+  const renderAbove = (list: ListState, shown: PageView): ReactNode => (
     <>
       {focus && list.rows.data && <ScrollToFocusedColumn key={focus} />}
       {page.tabs && (
@@ -71,7 +74,9 @@ function Report({ page }: { page: PageView }): ReactNode {
       )}
     </>
   );
-  return <ListPage page={page} renderCell={cell} renderAbove={above} transformPage={shape} />;
+  return (
+    <ListPage page={page} renderCell={renderCell} renderAbove={renderAbove} transformPage={transformPage} />
+  );
 }
 
 export default function ReportPage({ page }: { page: PageView }): ReactNode {

@@ -1,7 +1,7 @@
 import { Menu } from 'antd';
 import { memo, type ReactNode } from 'react';
 import type { MenuNode, WaitingCount } from '../../schema/view/views.ts';
-import { listMenuPages, useAppState } from '../app/app-state.ts';
+import { listMenuPages, useAppState } from '../app-state.ts';
 import { PageLink } from './PageLink.tsx';
 import { TopBar } from './TopBar.tsx';
 import { UserMenu } from './UserMenu.tsx';

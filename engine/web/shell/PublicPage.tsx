@@ -1,7 +1,7 @@
 import { Button } from 'antd';
 import type { ReactNode } from 'react';
 import { ApiContext, publicApi } from '../api.ts';
-import { useAppState } from '../app/app-state.ts';
+import { useAppState } from '../app-state.ts';
 import { t } from '../language.ts';
 import { SchemaPage } from './SchemaPage.tsx';
 import { TopBar } from './TopBar.tsx';

@@ -2,8 +2,8 @@ import { Result, Spin } from 'antd';
 import { lazy, memo, type ReactNode, useCallback, useContext, useRef, useState } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
 import { pollingApi, CONFIG_CHANGED, signedInApi, useApi } from '../api.ts';
-import { useTitle } from '../app/useTitle.ts';
-import { useAppState } from '../app/app-state.ts';
+import { useTitle } from '../useTitle.ts';
+import { useAppState } from '../app-state.ts';
 import { LazyBoundary } from '../LazyBoundary.tsx';
 import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
@@ -15,7 +15,7 @@ import { SchemaReloadsContext } from '../watch/schema-reloads.ts';
 import { schemaUrl } from './prefetch-page.ts';
 
 const ReportPage = lazy(() => import('../report/ReportPage.tsx'));
-const PluginScreen = lazy(() => import('../outside/PluginScreen.tsx'));
+const PluginScreen = lazy(() => import('./PluginScreen.tsx'));
 
 function OpenedPage({ id }: { id: string }): ReactNode {
   const api = useApi();

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Navigate, useParams } from 'react-router-dom';
-import { listMenuPages, useAppState } from '../app/app-state.ts';
+import { listMenuPages, useAppState } from '../app-state.ts';
 import { GroupBar } from './GroupBar.tsx';
 import { SchemaPage } from './SchemaPage.tsx';
 import { SideMenu } from './SideMenu.tsx';

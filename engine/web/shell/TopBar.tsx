@@ -2,7 +2,7 @@ import { GlobalOutlined } from '@ant-design/icons';
 import { Button, Tag } from 'antd';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { type Session, useAppState } from '../app/app-state.ts';
+import { type Session, useAppState } from '../app-state.ts';
 import { language, switchLanguage, t } from '../language.ts';
 
 function ImpersonationBanner({ operatorName = '', userName }: Session): ReactNode {

@@ -3,7 +3,7 @@ import { Button, Dropdown } from 'antd';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router-dom';
 import { storedToken } from '../api.ts';
-import { useAppState } from '../app/app-state.ts';
+import { useAppState } from '../app-state.ts';
 import { t } from '../language.ts';
 
 export function UserMenu(): ReactNode {

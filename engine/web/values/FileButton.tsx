@@ -10,9 +10,7 @@ import { Dialog } from '../Dialog.tsx';
 import { t } from '../language.ts';
 import { RowsUrlContext } from './MaskedValue.tsx';
 
-const Pictures = lazy(() =>
-  import('../detail/Pictures.tsx').then((module) => ({ default: module.Pictures })),
-);
+const Pictures = lazy(() => import('./Pictures.tsx').then((module) => ({ default: module.Pictures })));
 
 /** A button that opens a cell's files in a dialog. */
 export function FileButton({ row, column }: { row: Row; column: ColumnView }): ReactNode {

@@ -5,7 +5,7 @@ import type { ValueKind } from '../../schema/field-types/field-type.ts';
 import { isFile, displayValue } from '../../schema/field-types/index.ts';
 import { isEmpty, type Json, type Row } from '../../schema/json.ts';
 import type { ColumnView } from '../../schema/view/views.ts';
-import { PluginCell } from '../outside/PluginCell.tsx';
+import { PluginCell } from '../plugin-loader/PluginCell.tsx';
 import { FileButton } from './FileButton.tsx';
 import { MaskedValue } from './MaskedValue.tsx';
 

@@ -5,7 +5,7 @@ import { type ReactNode, useCallback, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { withParams } from '../../../engine/schema/url.ts';
 import { publicApi, signedInApi } from '../../../engine/web/api.ts';
-import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { useAppState } from '../../../engine/web/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
 import { UrlQrCode, ShrinkToFit, PrintLayout, RuledTable } from '../../../engine/web/print/PrintLayout.tsx';
 import { useRequest } from '../../../engine/web/useRequest.ts';

@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import type { AppConfig } from '../../../engine/web/app/app-state.ts';
+import type { AppConfig } from '../../../engine/web/app-state.ts';
 import { DESIGNER_SCREEN } from '../../../engine/schema/design/protocol.ts';
 
 export const designerScreens: AppConfig['pageScreens'] = {

@@ -3,7 +3,7 @@ import { Alert, Input, Steps } from 'antd';
 import { find } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
 import type { PageView } from '../../../engine/schema/view/views.ts';
-import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { useAppState } from '../../../engine/web/app-state.ts';
 import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { ListPage } from '../../../engine/web/list/ListPage.tsx';

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { Navigate } from 'react-router-dom';
 import { signedInApi } from '../../../engine/web/api.ts';
 import { Slot } from '../../../engine/web/app/Slot.tsx';
-import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { useAppState } from '../../../engine/web/app-state.ts';
 import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
 import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
@@ -13,7 +13,7 @@ import { PasswordDialog, SecondFactorDialog } from './dialogs.ts';
 import { Setting, Sheet } from './Sheet.tsx';
 
 function PasswordSetting({ loginCode, updatePasswordTime }: Profile): ReactNode {
-  const { enter } = useAppState();
+  const { setToken } = useAppState();
   const [isOpen, setOpen] = useState(false);
   const isStrict = useGet<KeyInfo>(`${AUTH}/GetKeyInfo`).data?.strictPassword ?? false;
   return (
@@ -29,7 +29,7 @@ function PasswordSetting({ loginCode, updatePasswordTime }: Profile): ReactNode 
           <PasswordDialog
             login={loginCode}
             isStrict={isStrict}
-            onChanged={() => void enter()}
+            onChanged={() => void setToken()}
             onClose={() => setOpen(false)}
           />
         )}

@@ -1,7 +1,7 @@
 import { App, Spin } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { Navigate, useNavigate, useSearchParams } from 'react-router-dom';
-import { useAppState, type AppState } from '../../../engine/web/app/app-state.ts';
+import { useAppState, type AppState } from '../../../engine/web/app-state.ts';
 import { useOnMount } from '../../../engine/web/useOnMount.ts';
 import type { LoginReply } from '../protocol.ts';
 import { landingOf } from './landing.ts';
@@ -22,7 +22,7 @@ export function Arrival({
   const { message } = App.useApp();
   const [address] = useSearchParams();
   const [arrived, setArrived] = useState<{ before: AppState['session']; landing: string | null }>();
-  const leave = (): void => void world.enter().then(() => navigate(world.loginPath, { replace: true }));
+  const leave = (): void => void world.setToken().then(() => navigate(world.loginPath, { replace: true }));
   const { follow, dialog } = useSignIn({
     onReply({ landing }) {
       setArrived({ before: world.session, landing });

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
 import { publicApi } from '../../../engine/web/api.ts';
 import { preloadShell } from '../../../engine/web/app/preload.ts';
-import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { useAppState } from '../../../engine/web/app-state.ts';
 import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
 import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';

@@ -1,7 +1,7 @@
 import { Alert, App, Button } from 'antd';
 import type { ReactNode } from 'react';
 import { storedToken } from '../../../engine/web/api.ts';
-import { type SignInAgainProps, useAppState } from '../../../engine/web/app/app-state.ts';
+import { type SignInAgainProps, useAppState } from '../../../engine/web/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
 import { enterAs } from './identity.ts';
 import { LoginForm } from './LoginForm.tsx';

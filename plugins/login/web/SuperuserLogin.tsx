@@ -4,7 +4,7 @@ import { Navigate } from 'react-router-dom';
 import { MANAGER } from '../../../engine/schema/caller.ts';
 import type { Row } from '../../../engine/schema/json.ts';
 import { withParams } from '../../../engine/schema/url.ts';
-import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { useAppState } from '../../../engine/web/app-state.ts';
 import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { useGet } from '../../../engine/web/useRequest.ts';

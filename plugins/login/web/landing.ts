@@ -1,4 +1,4 @@
-import { canOpen, type AppState } from '../../../engine/web/app/app-state.ts';
+import { canOpen, type AppState } from '../../../engine/web/app-state.ts';
 
 /** Whether the browser would take this for an address on this site. */
 function isLocal(address: string): boolean {

@@ -1,7 +1,7 @@
 import { App } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { ApiError, publicApi, storedToken } from '../../../engine/web/api.ts';
-import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { useAppState } from '../../../engine/web/app-state.ts';
 import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
 import { AUTH, type SignInErrorReply, type LoginReply } from '../protocol.ts';
 import { SecondFactorDialog } from './dialogs.ts';
@@ -27,7 +27,7 @@ export function useSignIn({
   onSignedIn?: () => Promise<void>;
   onCancel: () => void;
 }): SignIn {
-  const { enter } = useAppState();
+  const { setToken } = useAppState();
   const { notification } = App.useApp();
   const [asked, setAsked] = useState<Partial<SignInErrorReply>>();
 
@@ -36,7 +36,7 @@ export function useSignIn({
     await onReply?.(reply);
     for (const warning of reply.warnings)
       notification.warning({ message: warning, duration: 0, placement: 'top' });
-    await (onSignedIn ? onSignedIn() : enter(reply.accessToken));
+    await (onSignedIn ? onSignedIn() : setToken(reply.accessToken));
   };
   const answer = (secondFactor: string): Promise<void> =>
     publicApi

@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import type { Screen } from '../../../engine/web/app/app-state.ts';
+import type { Screen } from '../../../engine/web/app-state.ts';
 import type { Entry } from '../protocol.ts';
 
 /** The screens that a partner's link may open, each with the call that it makes. */

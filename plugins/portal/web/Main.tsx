@@ -12,7 +12,7 @@ import { App } from 'antd';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Link, useNavigate } from 'react-router-dom';
 import { preloadShell } from '../../../engine/web/app/preload.ts';
-import { canOpen, useAppState } from '../../../engine/web/app/app-state.ts';
+import { canOpen, useAppState } from '../../../engine/web/app-state.ts';
 import { Slot } from '../../../engine/web/app/Slot.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { TopBar } from '../../../engine/web/shell/TopBar.tsx';

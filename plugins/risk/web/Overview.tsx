@@ -4,7 +4,7 @@ import { type CSSProperties, type ReactNode, useCallback, useState } from 'react
 import { displayValue } from '../../../engine/schema/field-types/index.ts';
 import type { ValueKind } from '../../../engine/schema/field-types/field-type.ts';
 import { useApi } from '../../../engine/web/api.ts';
-import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { useAppState } from '../../../engine/web/app-state.ts';
 import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
 import { t } from '../../../engine/web/language.ts';
 import { useRequest } from '../../../engine/web/useRequest.ts';

@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import type { AppConfig } from '../../../engine/web/app/app-state.ts';
+import type { AppConfig } from '../../../engine/web/app-state.ts';
 import { RISK_SCREEN } from '../protocol.ts';
 
 export const riskScreens: AppConfig['pageScreens'] = {

@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import { listMenuPages, type Screen } from '../../../engine/web/app/app-state.ts';
+import { listMenuPages, type Screen } from '../../../engine/web/app-state.ts';
 import { MONITORS_PAGE, SCREEN } from '../protocol.ts';
 
 /** A document keeps the content security policy of the address that it was loaded at, wherever the router goes later. */

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useNavigate, useSearchParams } from 'react-router-dom';
 import { withParams } from '../../../engine/schema/url.ts';
 import { publicApi, signedInApi } from '../../../engine/web/api.ts';
-import { useAppState } from '../../../engine/web/app/app-state.ts';
+import { useAppState } from '../../../engine/web/app-state.ts';
 import { t } from '../../../engine/web/language.ts';
 import { useOnMount } from '../../../engine/web/useOnMount.ts';
 import { AUTH, type LoginReply } from '../../login/index.ts';

@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import type { Screen } from '../../../engine/web/app/app-state.ts';
+import type { Screen } from '../../../engine/web/app-state.ts';
 import { CALLBACK } from '../protocol.ts';
 
 export const wechatScreen: Screen = {

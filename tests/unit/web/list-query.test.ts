@@ -20,7 +20,7 @@ const onPageFive = { ...initialQuery(page), pageIndex: 5 };
 test.each([
   { type: 'search', filters: { Text: ['a'] } },
   { type: 'sort', sort: { field: 'size', order: 'desc' } },
-  { type: 'turn', pageIndex: 5, pageSize: 50 },
+  { type: 'paginate', pageIndex: 5, pageSize: 50 },
   { type: 'reset' },
 ])('a $type that changes the rows goes back to the first page', (event) => {
   expect(reduceListQuery(page, onPageFive, event).pageIndex).toBe(1);
@@ -57,7 +57,7 @@ test('any query that events can reach survives the address', () => {
       sort: fc.constantFrom(undefined, { field: 'size', order: 'asc' }, { field: 'size', order: 'desc' }),
     }),
     fc.record({
-      type: fc.constant('turn'),
+      type: fc.constant('paginate'),
       pageIndex: fc.integer({ min: 1, max: 99 }),
       pageSize: fc.constantFrom(20, 500),
     }),

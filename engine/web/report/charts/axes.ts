@@ -28,27 +28,28 @@ function listPeriods(dates: string[], unit: string): string[] | undefined {
 }
 
 /** The rows, with a blank one for each date that has none, so that it shows as a gap. */
-function fillDateGaps({ chart: { label, bucket }, labelColumn: naming, rows }: ChartData): Values[] {
+function fillDateGaps({ chart: { label, bucket }, labelColumn, rows }: ChartData): Values[] {
   const byDate = keyBy(
     rows.filter((row) => row[label]),
     label,
   );
-  const calendar = size(byDate) === rows.length && listPeriods(Object.keys(byDate), bucket ?? naming.type);
+  const calendar =
+    size(byDate) === rows.length && listPeriods(Object.keys(byDate), bucket ?? labelColumn.type);
   return calendar ? calendar.map((date) => byDate[date] ?? { [label]: date }) : rows;
 }
 
 const unitOf = ({ unit, figure }: ColumnView): string => (figure === 'percent' ? '%' : (unit ?? ''));
 
 export function buildAxesOption(chartData: ChartData): EChartsCoreOption {
-  const { chart, labelColumn: naming, seriesColumns: figures, measures, t } = chartData;
+  const { chart, labelColumn, seriesColumns, measures, t } = chartData;
   const { series, horizontal } = chart;
   const points = fillDateGaps(chartData);
-  const units = uniq(figures.map(unitOf));
-  const titles = exportedTitles(figures);
+  const units = uniq(seriesColumns.map(unitOf));
+  const titles = exportedTitles(seriesColumns);
   const categoryAxis = {
     type: 'category',
     inverse: horizontal,
-    data: points.map((row) => formatCategory(row, naming, t)),
+    data: points.map((row) => formatCategory(row, labelColumn, t)),
     axisLabel: { width: horizontal ? 220 : 110, overflow: 'truncate' },
   };
   const valueAxes = units.map((unit, index) => ({
@@ -68,7 +69,7 @@ export function buildAxesOption(chartData: ChartData): EChartsCoreOption {
     tooltip: { ...TOOLTIP, trigger: 'axis' },
     xAxis: horizontal ? valueAxes : categoryAxis,
     yAxis: horizontal ? categoryAxis : valueAxes,
-    series: figures.map((column, index) => ({
+    series: seriesColumns.map((column, index) => ({
       name: titles[index],
       type: series[column.name] === 'line' ? 'line' : 'bar',
       stack: series[column.name] === 'stacked' ? 'whole' : undefined,

@@ -14,16 +14,20 @@ interface Cell {
 }
 
 export function buildHeatmapOption(
-  { labelColumn: naming, rows, t }: ChartData,
+  { labelColumn, rows, t }: ChartData,
   column: ColumnView,
   across: ColumnView,
 ): EChartsCoreOption {
-  const yLabels = uniq(rows.map((row) => formatCategory(row, naming, t)));
+  const yLabels = uniq(rows.map((row) => formatCategory(row, labelColumn, t)));
   const seen = rows.map((row) => formatCategory(row, across, t)).sort();
   // When both axes have the same labels, using the same order puts the matching pairs on the diagonal.
   const xLabels = union(intersection(yLabels, seen), seen);
   const cells = rows.flatMap((row): Cell | [] => {
-    const [x, y, figure] = [formatCategory(row, across, t), formatCategory(row, naming, t), row[column.name]];
+    const [x, y, figure] = [
+      formatCategory(row, across, t),
+      formatCategory(row, labelColumn, t),
+      row[column.name],
+    ];
     if (typeof figure !== 'number') return [];
     return { name: `${y} · ${x}`, value: [xLabels.indexOf(x), yLabels.indexOf(y), figure] };
   });
@@ -42,7 +46,7 @@ export function buildHeatmapOption(
     },
     yAxis: {
       type: 'category',
-      name: naming.title,
+      name: labelColumn.title,
       nameLocation: 'start',
       inverse: true,
       axisLine,

@@ -8,12 +8,12 @@ import { type ChartData, formatFigure, formatCategory, TOOLTIP } from './chart-d
 const MAX_SLICES = 8;
 
 export function buildRingOption(
-  { chart, labelColumn: naming, rows, t }: ChartData,
+  { chart, labelColumn, rows, t }: ChartData,
   column: ColumnView,
 ): EChartsCoreOption {
   const { top = MAX_SLICES } = chart;
   const named = map(
-    groupBy(rows, (row) => formatCategory(row, naming, t)),
+    groupBy(rows, (row) => formatCategory(row, labelColumn, t)),
     (alike, name) => ({ name, value: sumBy(alike, (row) => Number(row[column.name])) }),
   );
   const slices = orderBy(

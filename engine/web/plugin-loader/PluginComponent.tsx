@@ -6,11 +6,11 @@ const lazyComponent = memoize((url: string) =>
   lazy(() => import(/* @vite-ignore */ url) as Promise<{ default: ComponentType<object> }>),
 );
 
-interface Props<Given> {
+interface Props<P> {
   kind: 'cells' | 'screens';
   /** The name as a schema gives it: `plugin/component`. */
   name: string;
-  componentProps: Given;
+  componentProps: P;
   loadingFallback: ReactNode;
   errorFallback: ReactNode;
   /** A component that has failed is tried again when this changes. */
@@ -18,26 +18,23 @@ interface Props<Given> {
 }
 
 /** Loads a component of an external plugin on demand. If it fails, the rest of the screen stays. */
-export class PluginComponent<Given extends object> extends Component<Props<Given>, { hasFailed: boolean }> {
+export class PluginComponent<P extends object> extends Component<Props<P>, { hasFailed: boolean }> {
   override state = { hasFailed: false };
 
   static getDerivedStateFromError(): { hasFailed: boolean } {
     return { hasFailed: true };
   }
 
-  override componentDidUpdate(
-    { resetKey: subject }: Props<Given>,
-    { hasFailed }: { hasFailed: boolean },
-  ): void {
-    if (hasFailed && subject !== this.props.resetKey) this.setState({ hasFailed: false });
+  override componentDidUpdate({ resetKey }: Props<P>, { hasFailed }: { hasFailed: boolean }): void {
+    if (hasFailed && resetKey !== this.props.resetKey) this.setState({ hasFailed: false });
   }
 
   override render(): ReactNode {
-    const { kind, name, componentProps: given, loadingFallback: waiting, errorFallback: failed } = this.props;
-    if (this.state.hasFailed) return failed;
+    const { kind, name, componentProps, loadingFallback, errorFallback } = this.props;
+    if (this.state.hasFailed) return errorFallback;
     return (
-      <Suspense fallback={<span className="plugin-loading">{waiting}</span>}>
-        {createElement(lazyComponent(`${PLUGIN_ASSETS}${name.replace('/', `/${kind}/`)}.js`), given)}
+      <Suspense fallback={<span className="plugin-loading">{loadingFallback}</span>}>
+        {createElement(lazyComponent(`${PLUGIN_ASSETS}${name.replace('/', `/${kind}/`)}.js`), componentProps)}
       </Suspense>
     );
   }

@@ -9,7 +9,7 @@ import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
 import { fromSearchParams } from '../list/list-query.ts';
 import { ListPage } from '../list/ListPage.tsx';
-import { PluginComponent } from './PluginComponent.tsx';
+import { PluginComponent } from '../plugin-loader/PluginComponent.tsx';
 
 /** If the screen fails, the page's plain list still lets the user work. */
 export default function PluginScreen({ page }: { page: PageView }): ReactNode {

@@ -1,7 +1,7 @@
 /** The state that every screen can read: the app's configuration, the site's settings and the session. */
 import { type ComponentType, createContext, useContext } from 'react';
-import type { MenuNode, PageView, SiteView } from '../../schema/view/views.ts';
-import type { Api } from '../api.ts';
+import type { MenuNode, PageView, SiteView } from '../schema/view/views.ts';
+import type { Api } from './api.ts';
 
 export interface Session {
   login: string;
@@ -63,7 +63,7 @@ export interface AppState extends AppConfig {
   site: SiteView;
   session?: Session;
   /** Switches to a new token. Without one, it ends the session. */
-  enter: (token?: string) => Promise<void>;
+  setToken: (token?: string) => Promise<void>;
 }
 
 export const AppContext = createContext<AppState | undefined>(undefined);
