@@ -25,8 +25,6 @@ import { prepareTables } from './tables.ts';
 import { openFileStore } from '../engine/server/files/open-file-store.ts';
 import { builtInRegistry, loadRegistry } from './plugins.ts';
 
-export { MIGRATIONS } from './tables.ts';
-
 export const WEB_ROOT = packagePath('dist/web');
 
 export interface Setup extends PostgresOptions {
@@ -73,7 +71,7 @@ export function listSecretColumns(schemas: Schemas, registry: PluginRegistry): S
 export async function readInstallation(db: Sql): Promise<Installation> {
   const [installation] = await queryRows<{ region: string; demo: boolean }>(
     db,
-    sql`select region, is_demo as demo from installation`,
+    sql`select region, is_demo as demo from qiping.installation`,
   );
   const { region, demo = false } = installation ?? {};
   return { isInstalled: installation !== undefined, region: region || undefined, demo };
@@ -105,7 +103,7 @@ export async function openRuntime(setup: Setup): Promise<OpenRuntime> {
   try {
     const db = storage.database.sql;
     const entities = entitiesOf(schemas);
-    await migrateWithShards(db, entities, () => prepareTables(db, entities, setup.schemas));
+    await migrateWithShards(db, entities, () => prepareTables(db, entities, modulesOf(setup), setup.schemas));
     await encryptStoredSecrets(db, storage.keyring, listSecretColumns(schemas, registry));
     const installation = await readInstallation(db);
     const configuration = new Configuration(schemas, registry.configurationTables);

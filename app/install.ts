@@ -12,7 +12,9 @@ export async function install(
   { region, demo }: Omit<Installation, 'isInstalled'>,
   divisionNames?: Record<string, string>,
 ): Promise<void> {
-  await sql`insert into installation (region, is_demo) values (${region ?? NO_REGION}, ${demo})`.execute(db);
+  await sql`insert into qiping.installation (region, is_demo) values (${region ?? NO_REGION}, ${demo})`.execute(
+    db,
+  );
   if (region) await addDivisions(db, [region, ...schemas.regions], divisionNames);
 }
 

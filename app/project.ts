@@ -1,7 +1,13 @@
 /** What a command runs: the project that qiping.json describes, or else the gas platform. */
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type Module, readModule, resolveModules, resolveReferences } from '../engine/server/modules.ts';
+import {
+  LOCAL_MODULE,
+  type Module,
+  readModule,
+  resolveModules,
+  resolveReferences,
+} from '../engine/server/modules.ts';
 import { SetupError } from '../engine/server/errors.ts';
 
 export interface Project {
@@ -34,9 +40,6 @@ export const GAS_PLATFORM: Project = {
   timeZone: 'Asia/Shanghai',
   languages: ['zh', 'en'],
 };
-
-/** The module name of the folder that `--schemas`, or "schemas" in qiping.json, gives. */
-export const LOCAL_MODULE = 'local';
 
 export function readProject(folder = '.'): Project {
   const file = resolve(folder, 'qiping.json');

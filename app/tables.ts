@@ -1,18 +1,26 @@
-/** Keeps the tables and the entities together: at a start, and by drafting what is missing. */
-import { join } from 'node:path';
+/** Keeps the tables in line with the entities: migrates at start-up, and drafts the migration that is missing. */
+import { compact, map, partition, uniq } from 'lodash-es';
 import type { Entity } from '../engine/schema/model.ts';
 import type { Sql } from '../engine/server/database/database.ts';
 import { openEmbedded } from '../engine/server/database/embedded.ts';
 import { migrate } from '../engine/server/database/migrate.ts';
-import { afterLine, migrationNames, nextMigrationName } from '../engine/server/database/migration-scripts.ts';
+import {
+  formatAfterLine,
+  type MigrationRecord,
+  MIGRATIONS_FOLDER,
+  nextMigrationName,
+  readMigrations,
+} from '../engine/server/database/migration-scripts.ts';
 import { type Drift, findDrift } from '../engine/server/database/tables.ts';
-import { packagePath } from '../engine/server/package-path.ts';
 import { SetupError } from '../engine/server/errors.ts';
+import { isBuiltInModule, LOCAL_MODULE, type Module } from '../engine/server/modules.ts';
 import { commandLine } from './command-line.ts';
 
-export const MIGRATIONS = packagePath('app/migrations');
-/** Where a --schemas folder keeps its own. */
-const PLACE = 'migrations';
+/**
+ * Only the package's own modules make a column of an existing table `not null`. Any other shares its tables with rows
+ * and code that know nothing of its fields.
+ */
+const mayRequireColumns = (modules: Module[]): boolean => modules.every(isBuiltInModule);
 
 /** What the database lacks and the command that drafts it, as lines. There are none if it lacks nothing. */
 export async function describeMissingTables(
@@ -21,13 +29,13 @@ export async function describeMissingTables(
   folder?: string,
   tightens = !folder,
 ): Promise<string[]> {
-  const { statements, dropNotNullStatements: loosenings } = await findDrift(db, entities, { tightens });
+  const { statements, dropNotNullStatements } = await findDrift(db, entities, { tightens });
   const advice = `Draft the migration with: ${commandLine(folder ? 'migration --write' : 'migration', folder)}`;
-  if (loosenings.length > 0)
+  if (dropNotNullStatements.length > 0)
     console.warn(
       [
         'warning: A required field was removed, so its table takes no new rows. It needs:',
-        ...loosenings,
+        ...dropNotNullStatements,
         advice,
       ].join('\n'),
     );
@@ -35,24 +43,38 @@ export async function describeMissingTables(
   return ['The entities declare what the database lacks. It needs:', ...statements, advice];
 }
 
-/** Migrates, and refuses a database that still lacks something. */
-export async function prepareTables(db: Sql, entities: Entity[], folder?: string): Promise<void> {
-  const absent = await migrate(db, MIGRATIONS, folder && join(folder, PLACE));
-  if (absent.length > 0)
+function warnOfAbsentMigrations(absent: MigrationRecord[]): void {
+  const [local, others] = partition(absent, { module: LOCAL_MODULE });
+  if (local.length > 0)
     console.warn(
-      `warning: This database has run ${absent.join(', ')} of a --schemas folder that is not given. Its data is kept.`,
+      `warning: This database has run ${map(local, 'name').join(', ')} of a --schemas folder that is not given. Its data is kept.`,
     );
-  const lack = await describeMissingTables(db, entities, folder, !folder && absent.length === 0);
-  if (lack.length > 0) throw new SetupError(lack.join('\n'));
+  if (others.length > 0)
+    console.warn(
+      `warning: This database has tables of modules that the project leaves out: ${uniq(map(others, 'module')).join(', ')}. Their data is kept.`,
+    );
 }
 
-/** What the migrations so far leave to do, found on a scratch database. */
-export async function draftMigration(entities: Entity[], folder?: string): Promise<Drift> {
+/** Migrates, and refuses a database that still lacks something. `folder` is the --schemas folder. */
+export async function prepareTables(
+  db: Sql,
+  entities: Entity[],
+  modules: Module[],
+  folder?: string,
+): Promise<void> {
+  const absent = await migrate(db, modules.map(readMigrations));
+  warnOfAbsentMigrations(absent);
+  const tightens = mayRequireColumns(modules) && absent.length === 0;
+  const missing = await describeMissingTables(db, entities, folder, tightens);
+  if (missing.length > 0) throw new SetupError(missing.join('\n'));
+}
+
+/** Finds what the modules' migrations leave to do, by running them on a scratch database. */
+export async function draftMigration(entities: Entity[], modules: Module[]): Promise<Drift> {
   const scratch = openEmbedded();
   try {
-    await migrate(scratch.sql, MIGRATIONS, folder && join(folder, PLACE));
-    // A folder shares its tables with rows and code that know nothing of its fields, so it tightens no column.
-    const drift = await findDrift(scratch.sql, entities, { tightens: !folder });
+    await migrate(scratch.sql, modules.map(readMigrations));
+    const drift = await findDrift(scratch.sql, entities, { tightens: mayRequireColumns(modules) });
     return {
       ...drift,
       statements: [...drift.statements, ...drift.optionalIndexes, ...drift.dropNotNullStatements],
@@ -62,17 +84,22 @@ export async function draftMigration(entities: Entity[], folder?: string): Promi
   }
 }
 
-export function describeDraft({ statements, undeclaredColumns: surplus }: Drift): string {
+export function describeDraft({ statements, undeclaredColumns }: Drift): string {
   return [
-    ...surplus.map((column) => `-- No entity declares ${column}. Rename it, or move its data and drop it.`),
+    ...undeclaredColumns.map(
+      (column) => `-- No entity declares ${column}. Rename it, or move its data and drop it.`,
+    ),
     statements.join('\n') || '-- The migrations match the entities.',
   ].join('\n');
 }
 
-/** The draft as the folder's next migration. */
-export function draftFile(draft: Drift, folder: string, subject: string): { place: string; text: string } {
+/** The draft as the next migration of the last of the modules. Its path is relative to that module's folder. */
+export function draftFile(draft: Drift, modules: Module[], subject: string): { path: string; text: string } {
+  const earlier = modules.map(readMigrations);
+  const own = earlier.pop();
+  const latest = compact(earlier.map(({ scripts }) => scripts.at(-1)));
   return {
-    place: `${PLACE}/${nextMigrationName(join(folder, PLACE), subject)}`,
-    text: `${afterLine(migrationNames(MIGRATIONS).at(-1))}\n\n${describeDraft(draft)}\n`,
+    path: `${MIGRATIONS_FOLDER}/${nextMigrationName(own?.scripts ?? [], subject)}`,
+    text: `${latest.length > 0 ? `${formatAfterLine(latest)}\n\n` : ''}${describeDraft(draft)}\n`,
   };
 }

@@ -6,7 +6,7 @@ import type { Schemas } from '../../engine/schema/link/schemas.ts';
 import type { Drift } from '../../engine/server/database/tables.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { listedName } from '../../plugins/china/server/divisions.ts';
-import { entitiesOf } from '../assemble.ts';
+import { entitiesOf, type Setup } from '../assemble.ts';
 import { commandLine } from '../command-line.ts';
 import { entity } from '../scaffold/entity.ts';
 import { createFiles, assertFilesAbsent, mergeIntoFiles, loadWithFiles } from '../scaffold/folder.ts';
@@ -20,6 +20,7 @@ import {
   type ScaffoldRequest,
   type Scaffold,
 } from '../scaffold/scaffold.ts';
+import { modulesOf } from '../project.ts';
 import { draftFile, draftMigration } from '../tables.ts';
 import type { Command, Invocation } from './command.ts';
 
@@ -85,13 +86,13 @@ function guardFromWildcards(request: ScaffoldRequest, { files, page: id }: Scaff
  * Drafts the migration of the new tables. It refuses to include changes to other tables, which may lose data and so
  * must be read by the user in `qiping migration`.
  */
-async function draftNewTable({ catalog }: ScaffoldRequest, schemas: Schemas, folder: string): Promise<Drift> {
-  const draft = await draftMigration(entitiesOf(schemas), folder);
+async function draftNewTable({ catalog }: ScaffoldRequest, schemas: Schemas, setup: Setup): Promise<Drift> {
+  const draft = await draftMigration(entitiesOf(schemas), modulesOf(setup));
   const added = [...schemas.catalog().entities.values()].filter(({ name }) => !catalog.entities.has(name));
   if (draft.statements.every((statement) => added.some(({ table }) => statement.includes(`"${table}"`))))
     return draft;
   throw new SetupError(
-    `Nothing was written, as other entities have changed. First run: ${commandLine('migration --write', folder)}`,
+    `Nothing was written, as other entities have changed. First run: ${commandLine('migration --write', setup.schemas)}`,
   );
 }
 
@@ -125,8 +126,9 @@ export const newCommand: Command = {
     const grants = buildGrants(request, scaffold);
     const schemas = request.withFiles({ ...files, ...grants });
     if (migration) {
-      const { place, text } = draftFile(await draftNewTable(request, schemas, folder), folder, migration);
-      files[place] = text;
+      const draft = await draftNewTable(request, schemas, invocation.setup);
+      const { path, text } = draftFile(draft, modulesOf(invocation.setup), migration);
+      files[path] = text;
     }
     await createFiles(folder, files);
     await mergeIntoFiles(folder, grants);

@@ -529,7 +529,7 @@ export interface EntitySpec {
    */
   title: string;
   /**
-   * The table's name.
+   * The table's name. Core's tables are in a PostgreSQL schema of their own, and are named like qiping.account.
    */
   table?: string;
   /**

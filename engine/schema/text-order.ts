@@ -7,8 +7,8 @@ import type { ValueKind } from './value-kind.ts';
 
 const LANGUAGE: Language = 'zh';
 
-/** PostgreSQL's name for that order. A migration defines it where the database lacks it. */
-export const TEXT_COLLATION = `${LANGUAGE}-x-icu`;
+/** The database's collation for that order. Core's migrations create it, and a language's module replaces it. */
+export const TEXT_COLLATION = 'qiping.text_order';
 
 const collator = new Intl.Collator(LANGUAGE);
 

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import type { Values } from '../schema/json.ts';
 import type { Context } from './runtime.ts';
 
-export const LOG_TABLE = 'audit_log';
+export const LOG_TABLE = 'qiping.audit_log';
 
 /** One line of a change's description, in the form that a field of type tree displays. */
 export interface Change {
@@ -40,7 +40,7 @@ export async function writeAuditLog(
   entries: LogEntry[],
 ): Promise<void> {
   await sql`
-    insert into ${sql.id(LOG_TABLE)} (time, login, user_name, operator, division_code, address,
+    insert into ${sql.table(LOG_TABLE)} (time, login, user_name, operator, division_code, address,
       action, category, place, deed, label, changes, entity, row_id, before, after)
     select ${now.toISOString()}::timestamptz, ${caller.login}, ${caller.name}, ${caller.operator?.login}, ${catalog.region.code}, ${address},
       action, coalesce(category, 'write'), place, coalesce(deed, action), label, changes, entity, "rowId", before, after

@@ -11,19 +11,19 @@ import { DatabaseUnavailableError } from './errors.ts';
 import type { Sql } from './database-types.ts';
 
 export const EDIT_TABLES = {
-  switches: 'feature_switch',
-  columns: 'column_config',
-  menu: 'menu_edit',
-  parameters: 'parameter_value',
-  roles: 'role_edit',
-  hosts: 'host',
+  switches: 'qiping.feature_switch',
+  columns: 'qiping.column_config',
+  menu: 'qiping.menu_edit',
+  parameters: 'qiping.parameter_value',
+  roles: 'qiping.role_edit',
+  hosts: 'qiping.host',
 } satisfies Record<keyof Edits, string>;
 
 /** Unlike the other edits, the designer's page edits are merged as a layer of the schemas. */
-export const PAGE_EDITS = 'page_edit';
+export const PAGE_EDITS = 'qiping.page_edit';
 
 /** The revision number. A trigger on each configuration table increments it. */
-export const REVISION = sql`(select number from revision)`;
+export const REVISION = sql`(select number from qiping.revision)`;
 
 /** Bounds the cache, which holds one catalog for each region that was requested. */
 const MAX_CATALOGS = 500;
@@ -154,6 +154,6 @@ export function emptyOnSqlError<T>(pendingRecords: Promise<T[]>): Promise<T[]> {
 async function countMigrations(db: Sql): Promise<number | undefined> {
   const count = sql<{
     count: number;
-  }>`select (select count(*) from migration) + (select count(*) from folder_migration) as count`;
+  }>`select count(*) from qiping.migration`;
   return (await count.execute(db)).rows[0]?.count;
 }

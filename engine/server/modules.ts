@@ -1,6 +1,6 @@
 /** A module is a folder of schemas. The package's own and a customer's are read by the same code. */
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { parseManifest } from '../schema/load/manifest.ts';
 import { describeProblem, suggest } from '../schema/load/problem.ts';
 import { packagePath } from './package-path.ts';
@@ -9,6 +9,9 @@ import { SetupError } from './errors.ts';
 
 const MANIFEST = 'module.json';
 const BUILT_IN = packagePath('schemas');
+
+/** The module name of the folder that `--schemas`, or "schemas" in qiping.json, gives. */
+export const LOCAL_MODULE = 'local';
 
 export interface Module {
   name: string;
@@ -30,7 +33,14 @@ export function resolveReferences(folder: string, references: string[]): string[
 }
 
 export function builtInModuleNames(): string[] {
-  return readdirSync(BUILT_IN).filter((name) => existsSync(join(BUILT_IN, name, MANIFEST)));
+  // The folder `meta` has a module.json too, which is the manifest's JSON Schema.
+  return readdirSync(BUILT_IN).filter(
+    (name) => name !== 'meta' && existsSync(join(BUILT_IN, name, MANIFEST)),
+  );
+}
+
+export function isBuiltInModule({ folder }: Pick<Module, 'folder'>): boolean {
+  return dirname(folder) === BUILT_IN;
 }
 
 export function readModule(folder: string, name = basename(folder)): Module {

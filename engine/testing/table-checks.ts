@@ -35,8 +35,8 @@ function lookUp(path: Path, { shardedTables }: Runtime): Fragment {
   for (const field of rest) {
     const [column, table] = [sql.id(columnOf(field)), ref.target?.table ?? ''];
     const rows = shardedTables.includes(table)
-      ? materialized(sql`select * from ${sql.id(table)}`)
-      : sql.id(table);
+      ? materialized(sql`select * from ${sql.table(table)}`)
+      : sql.table(table);
     value = sql`(select ${column} from ${rows} target where id = ${value})`;
     ref = field;
   }
@@ -79,7 +79,7 @@ async function checkAgainstTables(runtime: Runtime, list: List, tested: PageUnde
     ({ path }, index) => sql`${lookUp(path, runtime)} as ${sql.id(String(index))}`,
   );
   const listed = materialized(
-    sql`select * from ${sql.id(list.entity.table)} where id = any (${map(rows, 'id')}::bigint[])`,
+    sql`select * from ${sql.table(list.entity.table)} where id = any (${map(rows, 'id')}::bigint[])`,
   );
   const found = await queryRows(
     runtime.database.sql,

@@ -43,7 +43,7 @@ test('with a station elsewhere, every way in is refused, and a higher administra
   expect((await changePassword('checker', issued, NEW_PASSWORD)).Message).toContain('上级管理员重置');
   expect((await changePassword('checker', await reset(id, 'cityAdmin'), NEW_PASSWORD)).succeded).toBe(true);
   await city.sql(
-    'update account set totp_secret = $1 where id = $2',
+    'update qiping.account set totp_secret = $1 where id = $2',
     await city.runtime.keyring.encrypt('A'),
     id,
   );

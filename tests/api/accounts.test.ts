@@ -12,8 +12,8 @@ const idOf = (login) => city.idOf('account', 'login_code', login);
 const status = async (login, name, json) => (await city.call(login, `${AUTH}/${name}`, { json })).status;
 const roleId = async (role) => (await city.row('admin', 'Setting/Role', { role })).id;
 const stored = async () => [
-  await city.sql('select * from account order by id'),
-  await city.sql('select * from credential order by 1'),
+  await city.sql('select * from qiping.account order by id'),
+  await city.sql('select * from qiping.credential order by 1'),
 ];
 
 describe("a district's administrator", () => {
@@ -94,7 +94,7 @@ describe("a district's administrator", () => {
       '充装单位：不能为空',
     );
     const { id } = await city.post('districtAdmin', `${AUTH}/AddUser`, { ...values, stationId: 1 });
-    expect(await city.sql('select regulator_id from account where id = $1', id)).toEqual([
+    expect(await city.sql('select regulator_id from qiping.account where id = $1', id)).toEqual([
       { regulator_id: null },
     ]);
     expect(await city.get('clerk', LIST)).toEqual(await city.get('station', LIST));
@@ -130,7 +130,7 @@ test('two managers who disable each other at once leave one', async () => {
     ),
   );
   expect(
-    await city.sql(`select from account where login_code in ('left', 'right') and is_valid`),
+    await city.sql(`select from qiping.account where login_code in ('left', 'right') and is_valid`),
   ).toHaveLength(1);
 });
 
@@ -234,7 +234,7 @@ describe('a role', () => {
       id,
       pages: { ...pages, 'Setting/Insurers': [] },
     });
-    expect(await city.sql(`select pages from role_edit where name = 'driver'`)).toEqual([
+    expect(await city.sql(`select pages from qiping.role_edit where name = 'driver'`)).toEqual([
       { pages: { 'Setting/Insurers': [] } },
     ]);
     expect(await status('districtAdmin', 'ResetUserPassword', { id: await idOf('driver') })).toBe(200);
@@ -254,7 +254,7 @@ test('a call spends one query on who is asking and what they may do', async () =
   const executor = city.runtime.database.sql.getExecutor();
   const queriesOf = async (login, url) => {
     await city.get(login, url);
-    await city.sql(`update session set use_time = now() - interval '5 minutes'`);
+    await city.sql(`update qiping.session set use_time = now() - interval '5 minutes'`);
     const spy = vi.spyOn(Object.getPrototypeOf(executor), 'executeQuery');
     await city.get(login, url);
     const { length } = spy.mock.calls;
@@ -273,7 +273,7 @@ test('a call spends one query on who is asking and what they may do', async () =
 test('a right that another server process has revoked is gone by the next call', async () => {
   await city.get('inspector', LIST);
   await city.sql(
-    `insert into role_edit (name, is_valid, pages) values ('inspector', true, $1)`,
+    `insert into qiping.role_edit (name, is_valid, pages) values ('inspector', true, $1)`,
     JSON.stringify({ [GAS]: null }),
   );
   expect((await city.call('inspector', LIST)).status).toBe(403);

@@ -6,7 +6,8 @@ import { sql } from 'kysely';
 import { map, noop } from 'lodash-es';
 import pg from 'pg';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { MIGRATIONS, openStorage } from '../../app/assemble.ts';
+import { openStorage } from '../../app/assemble.ts';
+import { modulesOf } from '../../app/project.ts';
 import { writeArchive } from '../../engine/server/backup/archive.ts';
 import { backUp } from '../../engine/server/backup/back-up.ts';
 import { openBackup, restoreFrom } from '../../engine/server/backup/restore.ts';
@@ -16,6 +17,7 @@ import { useAccounts } from '../support/accounts.ts';
 import { scratchFolder, useCity, useCopy, writeSchemas } from '../support/city.ts';
 import { qiping } from '../support/command.ts';
 import { contentsOf, withStorage } from '../support/contents.ts';
+import { moduleWith } from '../support/migrations.ts';
 import { PDF, useOffice } from '../support/office.ts';
 import { filled, fromNow, useScales } from '../support/scale.ts';
 
@@ -82,7 +84,7 @@ describe('the demo city, with a folder of its own', () => {
     folder,
     async fill(copy) {
       stored = await withStorage(source, async (storage) => {
-        await migrate(storage.database.sql, MIGRATIONS, join(folder, 'migrations'));
+        await migrate(storage.database.sql, modulesOf({ schemas: folder }).map(readMigrations));
         await run(storage, ODD_ROWS);
         return contentsOf(storage);
       });
@@ -121,7 +123,7 @@ describe('the demo city, with a folder of its own', () => {
     expect(await city.sql(`select sum(row_count) from filling_rollup where span = 'month'`)).toEqual([
       { sum: 2401 },
     ]);
-    await expect(city.sql('delete from audit_log')).rejects.toThrow('append-only');
+    await expect(city.sql('delete from qiping.audit_log')).rejects.toThrow('append-only');
   });
 
   test("is in a file that is its owner's alone, and that is not overwritten unasked", () => {
@@ -144,18 +146,18 @@ describe('the demo city, with a folder of its own', () => {
 
 describe('a small package that gets new releases', () => {
   const FIRST = {
-    '0001-first.sql': `create table installation (name text);
+    '0001-first.sql': `create table qiping.installation (name text);
       create table maker (id serial primary key, name text); create table lift (maker_id int references maker);`,
   };
   const copy = useCopy(noop);
   let storage;
   let count = 0;
   const fresh = () => join(scratch, String(count++));
-  const scripts = (release) => readMigrations(writeSchemas(fresh(), release));
+  const scripts = (release) => [moduleWith('base', release, true)];
 
   async function start(rows = 'select') {
-    await run(storage, 'drop schema public cascade; create schema public');
-    await migrate(storage.database.sql, writeSchemas(fresh(), FIRST));
+    await run(storage, 'drop schema if exists public, qiping cascade; create schema public');
+    await migrate(storage.database.sql, scripts(FIRST));
     await run(storage, rows);
   }
   async function backup(between = noop, path = fresh(), signal = undefined) {
@@ -168,8 +170,8 @@ describe('a small package that gets new releases', () => {
     return path;
   }
   const restore = async (path, { release = FIRST, force = false } = {}) =>
-    restoreFrom(await openBackup(path, scripts(release), []), storage.database.sql, storage.files, force);
-  const ACME = `insert into installation values ('x'); insert into maker (name) values ('Acme'); insert into lift values (1)`;
+    restoreFrom(await openBackup(path, scripts(release)), storage.database.sql, storage.files, force);
+  const ACME = `insert into qiping.installation values ('x'); insert into maker (name) values ('Acme'); insert into lift values (1)`;
   const makers = async () => map(await run(storage, 'select name from maker order by id'), 'name');
 
   beforeAll(async () => void (storage = await openStorage(copy)));
@@ -194,7 +196,7 @@ describe('a small package that gets new releases', () => {
     const path = await backup();
     await start('create table theirs as select 1 as one');
     await expect(restore(path)).rejects.toThrow('theirs');
-    await run(storage, 'drop table installation');
+    await run(storage, 'drop schema qiping cascade');
     await expect(restore(path)).rejects.toThrow('not empty');
     expect(await run(storage, 'table theirs')).toEqual([{ one: 1 }]);
     await start();
@@ -210,7 +212,7 @@ describe('a small package that gets new releases', () => {
     expect(await run(storage, 'select name from bi.makers')).toEqual([{ name: 'Acme' }]);
     await run(
       storage,
-      'drop schema bi, public cascade; create schema public; create function theirs() returns int return 1',
+      'drop schema bi, public, qiping cascade; create schema public; create function theirs() returns int return 1',
     );
     await expect(restore(path)).rejects.toThrow('its function public.theirs()');
   });
@@ -224,11 +226,11 @@ describe('a small package that gets new releases', () => {
     await restore(await backup(), { release, force: true });
     expect([await makers(), await run(storage, 'table hoist')]).toEqual([['ACME'], [{ maker_id: 1 }]]);
     await expect(restore(await backup(), { force: true })).rejects.toThrow(
-      'later release (it has 0002-loud.sql)',
+      'later release (it has base/0002-loud.sql)',
     );
     const later = fresh();
-    await writeArchive(later, (add) => add('manifest.json', '{ "format": "qiping-backup", "version": 2 }'));
-    await expect(restore(later)).rejects.toThrow('later release (format 2)');
+    await writeArchive(later, (add) => add('manifest.json', '{ "format": "qiping-backup", "version": 3 }'));
+    await expect(restore(later)).rejects.toThrow('later release (format 3)');
   });
 
   test('a restore that fails at its very end leaves the rows and the files as they were', async () => {
@@ -263,9 +265,7 @@ describe('a small package that gets new releases', () => {
     const path = fresh();
     for (const bytes of spoilt) {
       writeFileSync(path, bytes);
-      await expect(openBackup(path, scripts(FIRST), [])).rejects.toThrow(
-        'damaged, cut short or not a backup',
-      );
+      await expect(openBackup(path, scripts(FIRST))).rejects.toThrow('damaged, cut short or not a backup');
     }
   });
 

@@ -110,7 +110,10 @@ describe('a certificate', () => {
       Vin: PARTICULARS.vin,
     });
     expect(
-      await city.sql(`select login from audit_log where category = 'reveal' and row_id = $1`, issued.id),
+      await city.sql(
+        `select login from qiping.audit_log where category = 'reveal' and row_id = $1`,
+        issued.id,
+      ),
     ).toEqual([{ login: 'driver' }]);
     expect((await detail(null, { registerId: issued.id })).status).toBe(404);
   });
@@ -192,7 +195,7 @@ test('the vehicle white list stands in for a certificate, in its own district, u
 
 test("a station changes a vehicle's plate only by application, which a printed spelling then finds", async () => {
   await city.sql(
-    `insert into account (login_code, user_name, role, kind, station_id, is_valid, is_deleted) values ('cng', 'cng', 'station', 'station', 5, true, false)`,
+    `insert into qiping.account (login_code, user_name, role, kind, station_id, is_valid, is_deleted) values ('cng', 'cng', 'station', 'station', 5, true, false)`,
   );
   const vehicle = await office.vehicle();
   expect(
@@ -217,7 +220,7 @@ describe('the second client', () => {
   const exchange = (token, json = {}) => withToken(token, '/swagger/Auth/Login', { json });
   const idle = (token, minutes) =>
     city.sql(
-      `update session set use_time = now() - $2 * interval '1 minute' where token_hash = $1`,
+      `update qiping.session set use_time = now() - $2 * interval '1 minute' where token_hash = $1`,
       sha256(token),
       minutes,
     );

@@ -75,7 +75,7 @@ describe('an update', () => {
     await city.sql('alter table cylinder drop constraint broken');
     expect((await city.row('district', UPDATE, { id })).state).toBe(1);
     expect(
-      await city.sql(`select deed from audit_log where entity = 'amendment' and row_id = $1`, id),
+      await city.sql(`select deed from qiping.audit_log where entity = 'amendment' and row_id = $1`, id),
     ).toEqual([{ deed: '申请变更' }]);
   });
 });

@@ -123,7 +123,7 @@ describe('the states of cylinders', () => {
     await city.sql('update cylinder set scrap_date = $2 where id = $1', id, `${month(-1)}-01`);
     const moved = { qualified: before.qualified - 1, unscrapped: before.unscrapped + 1 };
     expect(await expectParts()).toMatchObject(moved);
-    onTestFinished(() => city.sql('delete from parameter_value'));
+    onTestFinished(() => city.sql('delete from qiping.parameter_value'));
     const setting = await city.row('admin', 'Setting/Parameter', { name: 'normalCylinderNoScrap' });
     await office.done('admin', 'Setting/Parameter', 'edit', { id: setting.id, value: 'false' });
     expect(await expectParts()).toMatchObject(pick(before, 'qualified', 'unscrapped'));

@@ -38,7 +38,7 @@ const inOrder = (...columns) =>
   }));
 const saveView = (login, json) => city.call(login, `/api/views/${PAGE}`, { method: 'PUT', json });
 
-beforeEach(() => city.sql('truncate column_config, personal_view'));
+beforeEach(() => city.sql('truncate qiping.column_config, qiping.personal_view'));
 
 test('a config orders, renames, hides and sorts, on screen and in the export, in its region and below', async () => {
   await configure(
@@ -74,7 +74,7 @@ test('a config orders, renames, hides and sorts, on screen and in the export, in
 
 test('a stale code is ignored, and a column that the config does not know appears in its place', async () => {
   await city.sql(
-    `insert into column_config (division_code, page, column_code, display_order) values ('110100', $1, 'makeDate', 1), ('110100', $1, 'gone', 2), ('110100', $1, 'barcode', 3), ('110100', 'No/Page', 'x', 1)`,
+    `insert into qiping.column_config (division_code, page, column_code, display_order) values ('110100', $1, 'makeDate', 1), ('110100', $1, 'gone', 2), ('110100', $1, 'barcode', 3), ('110100', 'No/Page', 'x', 1)`,
     PAGE,
   );
   expect(await headers('city')).toEqual(['制造年月', '气瓶条码', '容积(L)']);
@@ -92,7 +92,7 @@ test('an empty config, one that leaves nothing to see, and one that cannot be re
   vi.spyOn(console, 'error').mockImplementation(noop);
   for (const table of ['column_config', 'personal_view'])
     await city.sql(`alter table ${table} rename to ${table}_away`);
-  await city.sql('update revision set number = number + 1');
+  await city.sql('update qiping.revision set number = number + 1');
   expect(await headers('city')).toEqual(DEFAULTS);
   for (const table of ['column_config', 'personal_view'])
     await city.sql(`alter table ${table}_away rename to ${table}`);

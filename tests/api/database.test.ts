@@ -1,7 +1,8 @@
 import { difference, map } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { entitiesOf, MIGRATIONS } from '../../app/assemble.ts';
+import { entitiesOf } from '../../app/assemble.ts';
 import { migrate } from '../../engine/server/database/migrate.ts';
+import { readMigrations } from '../../engine/server/database/migration-scripts.ts';
 import { findDrift } from '../../engine/server/database/tables.ts';
 import { VERDICTS } from '../../plugins/filling/verdicts.ts';
 import { useCity } from '../support/city.ts';
@@ -101,7 +102,9 @@ test('a roll-up is drafted anew when it turns from totals to last times, to thos
 });
 
 test('migrating again does nothing, and a database from a later release is refused', async () => {
-  await migrate(city.runtime.database.sql, MIGRATIONS);
-  await city.sql(`insert into migration (name) values ('9999-future.sql')`);
-  await expect(migrate(city.runtime.database.sql, MIGRATIONS)).rejects.toThrow('later release');
+  await migrate(city.runtime.database.sql, city.runtime.modules.map(readMigrations));
+  await city.sql(`insert into qiping.migration (module, name, hash) values ('core', '9999-future.sql', '')`);
+  await expect(migrate(city.runtime.database.sql, city.runtime.modules.map(readMigrations))).rejects.toThrow(
+    'later release',
+  );
 });

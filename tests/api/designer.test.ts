@@ -64,7 +64,8 @@ const viewOf = (login, page) => city.get(login, `/api/pages/${page}`);
 const columnsOf = async (login, page) => map((await viewOf(login, page)).columns, 'name');
 
 afterEach(async () => {
-  for (const table of ['page_edit', 'page_version', 'role_edit']) await city.sql(`delete from ${table}`);
+  for (const table of ['page_edit', 'page_version', 'role_edit'])
+    await city.sql(`delete from qiping.${table}`);
 });
 
 test('every page that can be designed opens as a draft that is sound and changes nothing', () => {
@@ -97,7 +98,7 @@ test("a preview has the draft's columns and the author's own rows, and stores no
   expect(totalCount).toBeLessThan(await totalOf('cityAdmin'));
   for (const params of [{ isExport: true }, { RevealRow: list[0].id }])
     expect((await send('districtAdmin', 'rows', body, params)).status).toBe(403);
-  expect(await city.sql('select from page_version')).toEqual([]);
+  expect(await city.sql('select from qiping.page_version')).toEqual([]);
 });
 
 test('a page is published to a region, shown as a change, logged and rolled back', async () => {
@@ -124,7 +125,7 @@ test('a page is published to a region, shown as a change, logged and rolled back
   expect((await rollBack('bank', SMALL, 9)).status).toBe(404);
   expect(map((await open('bank', SMALL)).history, 'deed')).toEqual(['回滚', '回滚', '发布', '发布']);
   const logged = await city.sql(
-    `select login, action from audit_log where label like '%${SMALL}%' order by id`,
+    `select login, action from qiping.audit_log where label like '%${SMALL}%' order by id`,
   );
   expect(logged.map(Object.values).join(' ').replaceAll('Setting/Report/', '')).toBe(
     'admin,publish bank,publish bank,rollback bank,rollback',
@@ -411,11 +412,11 @@ test('a link cannot take the name of an action that was removed above', async ()
 test('a made page keeps its holders while it is mended, and loses them when it is withdrawn', async () => {
   const id = 'Regulatory/Made';
   const holders = async () =>
-    map(await city.sql('select name from role_edit where pages::jsonb ? $1', id), 'name');
+    map(await city.sql('select name from qiping.role_edit where pages::jsonb ? $1', id), 'name');
   await publish('bank', id, { title: 'Made' }, CITY, { entity: 'filling', kind: 'list' });
   await publish('bank', id, { title: 'Theirs' }, DISTRICT);
   await city.sql(
-    `update page_edit set patch = jsonb_set(patch::jsonb, '{columns,gone}', '{}')::json where division_code = $1`,
+    `update qiping.page_edit set patch = jsonb_set(patch::jsonb, '{columns,gone}', '{}')::json where division_code = $1`,
     CITY,
   );
   expect(
@@ -449,7 +450,11 @@ test.each(['pages', `regions/${DISTRICT}/pages`])(
 
 test('an edit that the files have outdated is passed by and shown, while the others hold in every process', async () => {
   await publish('admin', FILLS, { title: 'Kept' });
-  await city.sql(`insert into page_edit values ($1, $2, 1, '{ "columns": { "gone": {} } }')`, CITY, SMALL);
+  await city.sql(
+    `insert into qiping.page_edit values ($1, $2, 1, '{ "columns": { "gone": {} } }')`,
+    CITY,
+    SMALL,
+  );
   const other = new Configuration(city.runtime.schemas, []);
   await other.refresh(city.runtime.database.sql);
   expect(other.catalog(DISTRICT).pages.get(FILLS).title).toBe('Kept');

@@ -391,7 +391,7 @@ describe("a station's token", () => {
     expect(
       JSON.stringify([
         await city.sql('select * from station_token'),
-        await city.sql('select * from audit_log'),
+        await city.sql('select * from qiping.audit_log'),
       ]),
     ).not.toContain(token);
     await city.act('districtAdmin', 'Setting/StationTokens', 'revoke', { id });

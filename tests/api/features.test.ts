@@ -19,7 +19,7 @@ const statuses = (...logins) =>
 const menuOf = async (login) => map(await city.get(login, `${AUTH}/GetUserPermission`), 'menuName');
 
 beforeAll(() => addUser('tianjin', '120100'));
-beforeEach(() => city.sql('truncate feature_switch, menu_edit'));
+beforeEach(() => city.sql('truncate qiping.feature_switch, qiping.menu_edit'));
 
 describe('a switch', () => {
   test('closes everything of its page at once, and is logged', async () => {
@@ -126,7 +126,7 @@ describe('a switch', () => {
   ])('by %s to %s in %s for %s is refused', async (login, enabled, region, page, status) => {
     expect([
       await toggle(login, enabled, region, page),
-      await city.sql('select from feature_switch'),
+      await city.sql('select from qiping.feature_switch'),
     ]).toEqual([status, []]);
   });
 });
@@ -204,7 +204,7 @@ describe('the menu', () => {
       await disable('Setting/系统设置'),
       await statuses('city'),
     ]).toEqual([200, 409, [403]]);
-    expect(map(await city.sql('select page from feature_switch order by 1'), 'page')).toEqual(
+    expect(map(await city.sql('select page from qiping.feature_switch order by 1'), 'page')).toEqual(
       [...catalogFor(city.runtime).pages.keys()].filter((id) => id.startsWith('GasCylinder/')).sort(),
     );
   });
@@ -247,6 +247,6 @@ describe('a module', () => {
     expect(await toggleModule('station', 'insurance', false)).toBe(403);
     expect(await toggleModule('tianjin', 'insurance', false, '110100')).toBe(403);
     expect(await toggleModule('admin', 'insurnace', false)).toBeOneOf([400, 404]);
-    expect(await city.sql('select * from feature_switch')).toEqual([]);
+    expect(await city.sql('select * from qiping.feature_switch')).toEqual([]);
   });
 });

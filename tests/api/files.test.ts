@@ -8,7 +8,7 @@ import { PassThrough, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { chunk, noop, range } from 'lodash-es';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { MIGRATIONS } from '../../app/assemble.ts';
+import { modulesOf } from '../../app/project.ts';
 import { readArchive, writeArchive } from '../../engine/server/backup/archive.ts';
 import { backUp } from '../../engine/server/backup/back-up.ts';
 import { openBackup, restoreFrom } from '../../engine/server/backup/restore.ts';
@@ -147,8 +147,8 @@ describe.runIf(hasWeed)('a bucket', () => {
   test('takes the files of a restore, and gives them to a backup', async () => {
     for (const [name, value] of Object.entries(await makeBucket('moved'))) vi.stubEnv(name, value);
     const stored = 'tests/samples/stored/0025';
-    const own = readMigrations(`${stored}-schemas/migrations`);
-    const backup = await openBackup(`${stored}.backup`, readMigrations(MIGRATIONS), own);
+    const modules = modulesOf({ schemas: `${stored}-schemas` }).map(readMigrations);
+    const backup = await openBackup(`${stored}.backup`, modules);
     const again = join(scratch, 'again');
     await withStorage(empty, async ({ database, files }) => {
       await restoreFrom(backup, database.sql, files, false);

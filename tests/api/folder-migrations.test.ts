@@ -1,27 +1,29 @@
 /** A --schemas folder's migrations, beside a small package that gets new releases. */
-import { join } from 'node:path';
 import { sql } from 'kysely';
 import { map } from 'lodash-es';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { entitiesOf } from '../../app/assemble.ts';
-import { MIGRATIONS } from '../../app/tables.ts';
 import { openEmbedded } from '../../engine/server/database/embedded.ts';
 import { migrate } from '../../engine/server/database/migrate.ts';
-import { readMigrations } from '../../engine/server/database/migration-scripts.ts';
+import { readBuiltInMigrations } from '../../engine/server/database/migration-scripts.ts';
 import { openPostgres } from '../../engine/server/database/postgres.ts';
 import { findDrift } from '../../engine/server/database/tables.ts';
-import { scratchFolder, writeSchemas } from '../support/city.ts';
+import { moduleWith } from '../support/migrations.ts';
 import { schemasWith } from '../support/schemas.ts';
 import { createDatabase } from '../support/scratch-database.ts';
 
-const scratch = scratchFolder();
 let database, server;
-let folders = 0;
 
 const run = async (text) => (await sql.raw(text).execute(database.sql)).rows;
-const empty = () => run('drop schema public cascade; create schema public');
-const folderOf = (scripts) => writeSchemas(join(scratch, String(folders++)), scripts);
-const start = (release, own) => migrate(database.sql, folderOf(release), own && folderOf(own));
+const empty = () => run('drop schema if exists public, qiping cascade; create schema public');
+const start = async (release, own) =>
+  map(
+    await migrate(database.sql, [
+      moduleWith('base', release, true),
+      ...(own ? [moduleWith('local', own)] : []),
+    ]),
+    'name',
+  );
 
 beforeAll(async () => {
   server = await createDatabase();
@@ -35,11 +37,14 @@ afterAll(async () => {
 
 const RELEASE = { '0001-makers.sql': `create table maker (name text); insert into maker values ('Acme');` };
 const OWN = {
-  '0001-seal.sql': `-- after: 0001-makers.sql\nalter table maker add column seal text;\nupdate maker set seal = left(name, 1);`,
+  '0001-seal.sql': `-- after: base/0001-makers.sql\nalter table maker add column seal text;\nupdate maker set seal = left(name, 1);`,
 };
 
 test('an upgrade leaves them working, on the old database and on a new one', async () => {
-  const own = { ...OWN, '0002-lifts.sql': '-- after: 0001-makers.sql\ncreate table lift as table maker;' };
+  const own = {
+    ...OWN,
+    '0002-lifts.sql': '-- after: base/0001-makers.sql\ncreate table lift as table maker;',
+  };
   // The same number and name as the folder's, and the table that the folder's scripts name is gone.
   const upgraded = { ...RELEASE, '0002-lifts.sql': 'alter table maker rename to vendor;' };
   const rows = () => run('select * from vendor union all select * from lift');
@@ -57,8 +62,8 @@ test('they keep their order, and one that names no place comes last', async () =
   await start(
     { ...RELEASE, '0002-b.sql': note('b'), '0003-d.sql': note('d') },
     {
-      '0001-c.sql': `-- after: 0002-b.sql\n${note('c1')}`,
-      '0002-c.sql': `-- after: 0001-makers.sql\n${note('c2')}`,
+      '0001-c.sql': `-- after: base/0002-b.sql\n${note('c1')}`,
+      '0002-c.sql': `-- after: base/0001-makers.sql\n${note('c2')}`,
       '0003-e.sql': note('e'),
     },
   );
@@ -71,7 +76,7 @@ test.each([
 ])(
   'a later built-in %s of the same name changes nothing, and the advice resolves it',
   async (_, later, way) => {
-    const own = { ...OWN, '0002-lifts.sql': '-- after: 0001-makers.sql\ncreate table lift ();' };
+    const own = { ...OWN, '0002-lifts.sql': '-- after: base/0001-makers.sql\ncreate table lift ();' };
     const upgraded = { ...RELEASE, '0002-later.sql': later };
     await start(RELEASE, own);
     const { message } = await start(upgraded, own).catch((error) => error);
@@ -104,7 +109,7 @@ test.each([
   [{ '0001-other.sql': 'delete from maker;' }, /has run 0001-seal.sql, which is not beside .*0001-other/],
   [{ ...OWN, '2-more.sql': 'delete from maker;' }, /2-more.sql would never run/],
   [{ ...OWN, '0002-a.sql': 'begin;\ndelete from maker;\nCOMMIT;' }, /0002-a.sql ends the transaction/],
-  [{ ...OWN, '0002-a.sql': '-- after: 0009-next.sql\ndelete from maker;' }, /0009-next.sql.*Upgrade/],
+  [{ ...OWN, '0002-a.sql': '-- after: base/0009-next.sql\ndelete from maker;' }, /0009-next.sql.*Upgrade/],
 ])('%j is refused, and nothing is lost', async (own, cause) => {
   await start(RELEASE, OWN);
   await expect(start(RELEASE, own)).rejects.toThrow(cause);
@@ -149,5 +154,9 @@ test('a required field that is removed gets a draft that lets its column be empt
 });
 
 test('no built-in migration takes a name that starts with local_', () => {
-  expect(readMigrations(MIGRATIONS).filter(({ text }) => /\blocal_/i.test(text))).toEqual([]);
+  expect(
+    readBuiltInMigrations()
+      .flatMap(({ scripts }) => scripts)
+      .filter(({ text }) => /\blocal_/i.test(text)),
+  ).toEqual([]);
 });

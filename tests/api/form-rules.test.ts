@@ -1,10 +1,7 @@
 /** What a form enforces in the browser, the server enforces on every call and every file. */
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
-import { MIGRATIONS } from '../../app/assemble.ts';
-import { migrationNames } from '../../engine/server/database/migration-scripts.ts';
 import { useCity } from '../support/city.ts';
 import { csv, line } from '../support/ledger.ts';
 import { PARTICULARS, useOffice } from '../support/office.ts';
@@ -63,7 +60,7 @@ describe('masked text', () => {
     ).toEqual([{ delivery_user: null, delivery_address: ADDRESS }]);
   });
 
-  test('that was stored is listed for a regulator, and gets on no certificate', async () => {
+  test('that was stored gets on no certificate', async () => {
     const [APPLY, REVIEW] = ['VehicleCylinder/VcCertApplication', 'VehicleCylinder/VcReview'];
     const { plateNum } = await office.vehicle();
     const form = { ...PARTICULARS, plateNum, documents: [await office.document()] };
@@ -72,25 +69,6 @@ describe('masked text', () => {
     const { id } = await done('driver', APPLY, 'add', form);
     await city.sql('update certificate set address = $1 where id = $2', address, id);
     expect(await refused('district', REVIEW, 'approve', { id })).toMatch(/^409.*星号/);
-
-    await city.sql(
-      `update filling set delivery_user = '王****' where id in (select id from filling where station_id = 1 limit 2)`,
-    );
-    const migration = migrationNames(MIGRATIONS).find((name) => name.includes('masked-text'));
-    await city.sql(readFileSync(join(MIGRATIONS, migration), 'utf8'));
-    expect(
-      await city.sql(
-        `select entity, record_id, record_label, detail from data_issue where problem like '%星号%' order by id`,
-      ),
-    ).toEqual([
-      { entity: 'certificate', record_id: id, record_label: plateNum, detail: '地址' },
-      {
-        entity: 'station',
-        record_id: 1,
-        record_label: expect.any(String),
-        detail: '充装记录的用气人或配送地址 × 2',
-      },
-    ]);
   });
 });
 

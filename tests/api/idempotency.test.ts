@@ -102,7 +102,7 @@ describe('a refund with a key', () => {
   test('is remembered for seven days, and one without a key or with a bad one stores none', async () => {
     const [key, id] = [randomUUID(), await deposit()];
     const sweepAfter = async (days) => {
-      await city.sql(`update idempotency_key set time = now() - $1 * interval '1 day'`, days);
+      await city.sql(`update qiping.idempotency_key set time = now() - $1 * interval '1 day'`, days);
       await removeExpiredKeys(city.runtime.database.sql);
     };
     await refund(key, { id, refundAmount: 50 });
@@ -111,7 +111,7 @@ describe('a refund with a key', () => {
     await sweepAfter(7.1);
     await city.post('station', `${DEPOSIT}/refund`, { id, refundAmount: 1 });
     expect((await refund('k'.repeat(256), { id, refundAmount: 1 })).status).toBe(400);
-    expect([await city.sql('select from idempotency_key'), await refunded(id)]).toEqual([[], 51]);
+    expect([await city.sql('select from qiping.idempotency_key'), await refunded(id)]).toEqual([[], 51]);
   });
 });
 
@@ -121,7 +121,7 @@ test('a one-time password is told again to the same session alone, and is not st
   const add = (init) => send(key, 'admin', '/api/samr/Auth/AddUser', json, init);
   const { body } = await add();
   expect((await add()).body).toEqual(body);
-  const stored = await city.sql('select * from idempotency_key');
+  const stored = await city.sql('select * from qiping.idempotency_key');
   const decoded = stored.flatMap(({ reply }) => reply.split('.').map((part) => atob(part)));
   for (const secret of [body.secrets[0].value, key])
     expect(JSON.stringify([stored, decoded])).not.toContain(secret);
@@ -149,13 +149,13 @@ test('an import and a job are asked for once', async () => {
   expect([body.accepted, (await upload(key, 'ONCE')).body]).toEqual([2, body]);
   expect((await upload(key, 'OTHER')).body.code).toBe('alreadySaved');
 
-  const before = (await city.sql('select from background_job')).length;
+  const before = (await city.sql('select from qiping.background_job')).length;
   const jobs = await Promise.all([
     ...times(3, () => upload(jobKey, 'JOB', '?isBackground=true')),
     ...times(3, () => send(exportKey, 'station', '/api/samr/Cylinder/list?isExport=true&isBackground=true')),
   ]);
   expect(map(uniqBy(map(jobs, 'body'), 'id'), 'kind')).toEqual(['import', 'export']);
-  expect(await city.sql('select from background_job')).toHaveLength(before + 2);
+  expect(await city.sql('select from qiping.background_job')).toHaveLength(before + 2);
 });
 
 test("a complaint is filed once by its header or its form's nonce, and a changed one is told so", async () => {

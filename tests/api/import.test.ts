@@ -65,9 +65,9 @@ describe('the sample ledger', () => {
       { spec: 'YSP35.5', fill_limit: 14.9 },
       { spec: 'YSP118', fill_limit: 49.5 },
     ]);
-    expect(await city.sql(`select login, after from audit_log where action = 'import'`)).toMatchObject([
-      { login: 'station', after: { rows: 12 } },
-    ]);
+    expect(await city.sql(`select login, after from qiping.audit_log where action = 'import'`)).toMatchObject(
+      [{ login: 'station', after: { rows: 12 } }],
+    );
   });
 
   test('cannot be claimed by another station, which learns nothing of it', async () => {

@@ -32,7 +32,7 @@ afterEach(async () => {
   await Promise.all(stops.splice(0).map((stop) => stop()));
   vi.restoreAllMocks();
 });
-beforeEach(() => city.sql('delete from background_job'));
+beforeEach(() => city.sql('delete from qiping.background_job'));
 
 const read = (login, { id }) => city.get(login, `/api/jobs/${id}`);
 const end = (login, job) => ended(() => read(login, job));
@@ -43,7 +43,7 @@ const stored = async (Barcode) => (await city.get('station', LIST, { Barcode }))
 const hasFile = async (key) => city.runtime.files.has(key);
 const logged = (category) =>
   city.sql(
-    `select login, address, action, deed, label, changes, after from audit_log
+    `select login, address, action, deed, label, changes, after from qiping.audit_log
      where category = $1 order by id desc limit 2`,
     category,
   );
@@ -104,7 +104,7 @@ describe('an export', () => {
       await status(null, PUBLIC_LIST, AS_JOB),
       await status('district', '/api/jobs/x', {}),
     ]).toEqual([400, 400, 403, 401, 400]);
-    expect(await city.sql('select id from background_job')).toEqual([]);
+    expect(await city.sql('select id from qiping.background_job')).toEqual([]);
   });
 
   test('runs with the rights that its owner has by then, and can be tried again', async () => {
@@ -115,13 +115,13 @@ describe('an export', () => {
     const feature = (enabled) =>
       city.post('admin', '/api/features', { page: 'GasCylinder/CylinderList', enabled });
     await feature(false);
-    await city.sql("update account set is_valid = false where login_code = 'city'");
+    await city.sql("update qiping.account set is_valid = false where login_code = 'city'");
     shift();
     expect(await end('district', job)).toMatchObject({ state: 'failed', Message: '此功能已在本地区停用' });
     const row = async () =>
-      (await city.sql('select state, outcome from background_job where id = $1', ofDisabled.id))[0];
+      (await city.sql('select state, outcome from qiping.background_job where id = $1', ofDisabled.id))[0];
     expect(await ended(row)).toEqual({ state: 'failed', outcome: '提交任务的账号已停用' });
-    await city.sql("update account set is_valid = true where login_code = 'city'");
+    await city.sql("update qiping.account set is_valid = true where login_code = 'city'");
     await feature(true);
     expect((await city.act('district', PAGE, 'retry', { id: job.id })).status).toBe(200);
     expect((await end('district', job)).state).toBe('done');
@@ -183,18 +183,18 @@ describe('an export', () => {
     shift();
     const job = await end('district', await city.get('district', LIST, AS_JOB));
     const [{ result, days }] = await city.sql(
-      'select result, round(extract(epoch from expire_time - end_time) / 86400) as days from background_job',
+      'select result, round(extract(epoch from expire_time - end_time) / 86400) as days from qiping.background_job',
     );
     expect([days, await hasFile(result)]).toEqual([7, true]);
-    await city.sql('update background_job set expire_time = now()');
+    await city.sql('update qiping.background_job set expire_time = now()');
     expect((await city.call('district', job.resultUrl)).status).toBe(404);
     await city.sql(`
-      insert into background_job (kind, title, subject, login, state, time, end_time, expire_time, done)
+      insert into qiping.background_job (kind, title, subject, login, state, time, end_time, expire_time, done)
       select 'export', '', '', 'city', 'failed', now(), now() - age * interval '1 minute', now() + interval '1 day', age
       from generate_series(1, 52) age`);
     await removeExpiredJobs(city.runtime);
     expect(await hasFile(result)).toBe(false);
-    expect(await city.sql('select count(*), max(done) from background_job')).toEqual([
+    expect(await city.sql('select count(*), max(done) from qiping.background_job')).toEqual([
       { count: 50, max: 50 },
     ]);
   });
@@ -214,7 +214,7 @@ describe('an import', () => {
       address: '127.0.0.1',
       label: 'ledger.csv',
     });
-    const [{ upload: key }] = await city.sql('select upload from background_job');
+    const [{ upload: key }] = await city.sql('select upload from qiping.background_job');
     await expect.poll(() => hasFile(key)).toBe(false);
   });
 
@@ -287,7 +287,7 @@ describe('an import', () => {
       shift();
       await upload(csv(lines('JOBC', 30)));
       await gate.reached();
-      await city.sql("update background_job set ticket = 'of another process'");
+      await city.sql("update qiping.background_job set ticket = 'of another process'");
       gate.open();
       await expect.poll(() => runningJobsOf(city.runtime).runs.size).toBe(0);
       expect(await stored('JOBC')).toBe(0);
@@ -298,7 +298,7 @@ describe('an import', () => {
 test('a job whose process has fallen silent is taken up again, but not for ever', async () => {
   const [job, fatal] = [await city.get('city', LIST, AS_JOB), await city.get('city', LIST, AS_JOB)];
   await city.sql(
-    `update background_job set state = 'running', ticket = gen_random_uuid(), beat_time = now() - interval '31 seconds',
+    `update qiping.background_job set state = 'running', ticket = gen_random_uuid(), beat_time = now() - interval '31 seconds',
        losses = case when id = $1 then 2 end`,
     fatal.id,
   );
@@ -310,7 +310,7 @@ test('a job whose process has fallen silent is taken up again, but not for ever'
 test('a job that has its server stopped a third time is not started again', async () => {
   gate.close();
   const job = await upload(csv(lines('JOBS', 3)));
-  await city.sql('update background_job set losses = 2');
+  await city.sql('update qiping.background_job set losses = 2');
   const stop = shift();
   await gate.reached();
   const stopped = stop();
@@ -322,19 +322,19 @@ test('a job that has its server stopped a third time is not started again', asyn
 test('a scheduled run that is alive is not replaced, however long it takes', async () => {
   const run = vi.fn().mockResolvedValue(msg('已保存'));
   await city.sql(
-    `insert into background_job (kind, title, subject, state, ticket, time, beat_time)
+    `insert into qiping.background_job (kind, title, subject, state, ticket, time, beat_time)
      values ('scheduled', '', 'slow', 'running', 'first', now() - interval '2 days', now())`,
   );
   const boss = { fetch: () => [{ id: 'second' }], complete: vi.fn() };
   const options = { contextOf: () => operatorContext(city.runtime), signal: new AbortController().signal };
   await runIfDue(boss, 'slow', { run }, options);
-  expect(await city.sql('select ticket, state from background_job')).toEqual([
+  expect(await city.sql('select ticket, state from qiping.background_job')).toEqual([
     { ticket: 'first', state: 'running' },
   ]);
   expect(run).not.toHaveBeenCalled();
-  await city.sql(`update background_job set beat_time = now() - interval '31 seconds'`);
+  await city.sql(`update qiping.background_job set beat_time = now() - interval '31 seconds'`);
   await runIfDue(boss, 'slow', { run }, options);
-  expect(await city.sql('select ticket, state from background_job')).toEqual([
+  expect(await city.sql('select ticket, state from qiping.background_job')).toEqual([
     { ticket: 'second', state: 'done' },
   ]);
 });
@@ -359,7 +359,7 @@ test('every account has the page, and the system manager also sees, retries and 
     .mockImplementationOnce((_, signal) => once(signal, 'abort').then(() => signal.throwIfAborted()))
     .mockResolvedValue(msg('已保存'));
   await city.sql(
-    "insert into background_job (kind, title, subject, state, time) values ('scheduled', '', 'tidy', 'waiting', now())",
+    "insert into qiping.background_job (kind, title, subject, state, time) values ('scheduled', '', 'tidy', 'waiting', now())",
   );
   shift({ tidy: { title: '整理', schedule: '0 0 29 2 *', run } });
   const shows = (row) => expect.poll(() => listed('admin')).toMatchObject([{ title: '整理', ...row }]);

@@ -171,7 +171,9 @@ test('every barcode field ignores case and takes a label, and every plate and se
 test('failed sign-ins add up in any letter case, whether or not the account exists', async () => {
   for (const login of ['bank', 'BANK', 'Ghost', 'GHOST']) await accounts.signIn(login, { password: 'wrong' });
   expect(
-    await city.sql(`select subject, failures from lockout where subject in ('bank', 'ghost') order by 1`),
+    await city.sql(
+      `select subject, failures from qiping.lockout where subject in ('bank', 'ghost') order by 1`,
+    ),
   ).toEqual([
     { subject: 'bank', failures: 2 },
     { subject: 'ghost', failures: 2 },

@@ -256,7 +256,9 @@ describe('an export', () => {
       (await city.call('auditor', `${LIST}?isExport=true`)).status,
     ]).toEqual([200, 403]);
     expect(
-      await city.sql(`select login, after from audit_log where action like '%/export' order by id limit 1`),
+      await city.sql(
+        `select login, after from qiping.audit_log where action like '%/export' order by id limit 1`,
+      ),
     ).toEqual([{ login: 'district', after: { rows: 2501 } }]);
   });
 

@@ -74,19 +74,19 @@ test("a detail's tab reveals only for a role that may", async () => {
 });
 
 test('what cannot be logged does not happen, and what does not happen is not logged', async () => {
-  const count = async () => (await city.sql('select count(*) from audit_log'))[0].count;
+  const count = async () => (await city.sql('select count(*) from qiping.audit_log'))[0].count;
   const before = await count();
   await city.act('admin', 'Test/Vetoed', 'note', { id: 1 });
   expect(await count()).toBe(before);
 
   await city.token('city');
   const state = async () => [
-    await city.sql('select * from feature_switch'),
-    await city.sql('select count(*) from session'),
+    await city.sql('select * from qiping.feature_switch'),
+    await city.sql('select count(*) from qiping.session'),
     await city.sql('select * from station order by id'),
   ];
   const untouched = await state();
-  await city.sql('alter table audit_log add constraint is_full check (false) not valid');
+  await city.sql('alter table qiping.audit_log add constraint is_full check (false) not valid');
   vi.spyOn(console, 'error').mockImplementation(noop);
   const replies = [
     (await city.call('admin', '/api/features', { json: { page: 'Setting/Hosts', enabled: false } })).body,
@@ -96,7 +96,7 @@ test('what cannot be logged does not happen, and what does not happen is not log
     await signIn('city'),
   ];
   vi.restoreAllMocks();
-  await city.sql('alter table audit_log drop constraint is_full');
+  await city.sql('alter table qiping.audit_log drop constraint is_full');
   expect([uniq(map(replies, 'code')), await state()]).toEqual([['internal'], untouched]);
 });
 

@@ -90,7 +90,7 @@ describe('boundaries', () => {
   });
 
   test("a city's administrator replaces its boundaries but not the province's, and the settings stay", async () => {
-    await city.sql(`update account set role = 'administrator' where login_code = 'wall'`);
+    await city.sql(`update qiping.account set role = 'administrator' where login_code = 'wall'`);
     const { features } = JSON.parse(sample('110100'));
     const content = `\uFEFF${JSON.stringify({ features: features.slice(1) }).replace(/"(\d{6})"/g, '$1')}`;
     expect((await upload('wall', content, '110000')).status).toBe(404);
@@ -106,9 +106,9 @@ describe('boundaries', () => {
       adcode: '110102',
       name: '西城区',
     });
-    expect(await city.sql(`select deed from audit_log where entity = 'boundary' and login = 'wall'`)).toEqual(
-      [{ deed: '上传边界文件' }],
-    );
+    expect(
+      await city.sql(`select deed from qiping.audit_log where entity = 'boundary' and login = 'wall'`),
+    ).toEqual([{ deed: '上传边界文件' }]);
   });
 });
 

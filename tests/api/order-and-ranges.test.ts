@@ -53,7 +53,7 @@ test('the database and the program agree on the order of any names', async () =>
   const name = fc.string({ unit: fc.constantFrom(...letters), minLength: 1, maxLength: 4 });
   const names = uniq(fc.sample(name, { seed: 1, numRuns: 3000 }));
   const sorted = await city.sql(
-    `select name from unnest($1::text[]) name order by name collate "${TEXT_COLLATION}"`,
+    `select name from unnest($1::text[]) name order by name collate ${TEXT_COLLATION}`,
     names,
   );
   expect(map(sorted, 'name')).toEqual(

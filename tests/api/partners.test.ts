@@ -167,7 +167,7 @@ test('a new key ends the old one, and a disabled partner signs nobody in', async
   expect(
     JSON.stringify([
       await city.get('admin', '/api/data/Setting/Partners'),
-      await city.sql('select * from audit_log'),
+      await city.sql('select * from qiping.audit_log'),
     ]),
   ).not.toContain(key);
 });

@@ -12,14 +12,14 @@ const { addUser, changePassword, setParameter, signIn, statusOf, withToken } = u
 
 const age = (login, days) =>
   city.sql(
-    `update credential set update_time = now() - $2 * interval '1 day' from account where id = account_id and login_code = $1`,
+    `update qiping.credential set update_time = now() - $2 * interval '1 day' from qiping.account where id = account_id and login_code = $1`,
     login,
     days,
   );
 const wrong = { password: passwordDigest('Wrong@pass1') };
 const STANDARD = '密码格式：数字+字母+特殊符号,8位以上';
 
-beforeEach(() => city.sql('delete from lockout'));
+beforeEach(() => city.sql('delete from qiping.lockout'));
 
 describe('a password', () => {
   test.each([
@@ -58,7 +58,7 @@ describe('a password', () => {
     });
     expect((await changePassword('admin2', issued, NEW_PASSWORD)).succeded).toBe(true);
     expect((await signIn('admin2', { password: passwordDigest(NEW_PASSWORD) })).isSystemManeger).toBe(true);
-    expect(JSON.stringify(await city.sql('select * from audit_log'))).not.toContain(issued);
+    expect(JSON.stringify(await city.sql('select * from qiping.audit_log'))).not.toContain(issued);
   });
 
   test.each([
@@ -130,7 +130,7 @@ describe('failures', () => {
     ]);
     expect(await fail('nobody', 6)).toEqual(messages);
     const pass = (minutes) =>
-      city.sql(`update lockout set locked_until = locked_until - $1 * interval '1 minute'`, minutes);
+      city.sql(`update qiping.lockout set locked_until = locked_until - $1 * interval '1 minute'`, minutes);
     await pass(14);
     expect((await signIn('station')).code).toBe('locked');
     await pass(1);
@@ -161,7 +161,7 @@ describe('failures', () => {
 
   test('lock an address at the fiftieth, and an administrator unlocks either', async () => {
     await fail('station', 5);
-    await city.sql(`update lockout set failures = 49 where subject_type = 'address'`);
+    await city.sql(`update qiping.lockout set failures = 49 where subject_type = 'address'`);
     await fail('somebody', 1);
     expect((await signIn('city')).code).toBe('locked');
     const { list } = await city.get('security', '/api/data/Setting/LockedAccounts', { State: 'locked' });
@@ -184,7 +184,7 @@ describe('failures', () => {
 describe('a session', () => {
   const idle = (minutes) =>
     city.sql(
-      `update session set use_time = use_time - $1 * interval '1 minute' where account_id <> 1`,
+      `update qiping.session set use_time = use_time - $1 * interval '1 minute' where account_id <> 1`,
       minutes,
     );
   const polling = { 'x-polling': 'true' };

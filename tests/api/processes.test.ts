@@ -1,11 +1,10 @@
 import { map, range } from 'lodash-es';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { MIGRATIONS } from '../../app/assemble.ts';
 import { DEMO_PASSWORD } from '../../app/demo/accounts.ts';
 import { JOBS } from '../../engine/schema/protocol.ts';
 import { withParams } from '../../engine/schema/url.ts';
-import { migrationNames } from '../../engine/server/database/migration-scripts.ts';
+import { readBuiltInMigrations } from '../../engine/server/database/migration-scripts.ts';
 import { PUBLIC_LIMITS } from '../../engine/server/http/authorize.ts';
 import { cellsOf } from '../../engine/testing/export-checks.ts';
 import { AUTH } from '../../plugins/login/protocol.ts';
@@ -48,7 +47,7 @@ describe.runIf(process.env.DATABASE_URL)('two processes on one database', () => 
   /** One process draws the captcha, and the other judges it. */
   async function signIn(Code, password = DEMO_PASSWORD, [drawing, judging] = [one, other]) {
     const cookie = (await call(drawing, `${AUTH}/GetVerifyCode`)).headers.get('set-cookie').split(';')[0];
-    const [{ answer }] = await rows('select answer from captcha where id = $1', cookie.split('=')[1]);
+    const [{ answer }] = await rows('select answer from qiping.captcha where id = $1', cookie.split('=')[1]);
     const init = {
       json: { Code, password: passwordDigest(password), verifyCode: answer },
       headers: { cookie },
@@ -59,8 +58,10 @@ describe.runIf(process.env.DATABASE_URL)('two processes on one database', () => 
   const tokenOf = async (login) => (await signIn(login)).token;
 
   test('migrate an empty one once, and both serve it when a third has filled it', async () => {
-    expect(map(await rows('select name from migration order by name'), 'name')).toEqual(
-      migrationNames(MIGRATIONS),
+    expect(map(await rows('select hash from qiping.migration'), 'hash').sort()).toEqual(
+      readBuiltInMigrations()
+        .flatMap(({ scripts }) => map(scripts, 'hash'))
+        .sort(),
     );
     await smallDemo(copy);
     for (const server of [one, other])
@@ -104,7 +105,9 @@ describe.runIf(process.env.DATABASE_URL)('two processes on one database', () => 
   });
 
   test('begin a new count when the minute is over', async () => {
-    await rows(`update call_count set calls = 500, reset_time = now() where subject like '%192.0.2.200'`);
+    await rows(
+      `update qiping.call_count set calls = 500, reset_time = now() where subject like '%192.0.2.200'`,
+    );
     expect((await call(other, '/api/site', { headers: { 'x-forwarded-for': '192.0.2.200' } })).status).toBe(
       200,
     );
@@ -169,7 +172,7 @@ describe.runIf(process.env.DATABASE_URL)('two processes on one database', () => 
     );
     expect(await rows(`select from cylinder where barcode like 'DROPPED%'`)).toEqual([]);
     expect(
-      await rows(`select from audit_log where action = '${GAS}/export' and login = 'station'`),
+      await rows(`select from qiping.audit_log where action = '${GAS}/export' and login = 'station'`),
     ).toHaveLength(1);
   });
 

@@ -103,7 +103,7 @@ describe('an application', () => {
     expect(map(replies, 'status').sort()).toEqual([200, 409]);
     expect(await stateOf(cylinder)).toBe(replies[0].status === 200 ? 3 : 2);
     expect(
-      await city.sql(`select from audit_log where entity = 'cylinder' and row_id = $1`, cylinder.id),
+      await city.sql(`select from qiping.audit_log where entity = 'cylinder' and row_id = $1`, cylinder.id),
     ).toHaveLength(1);
   });
 
@@ -162,7 +162,10 @@ describe('in bulk', () => {
       .map((text) => JSON.parse(text));
     expect(lines.map(({ progress, reply }) => progress?.done ?? reply.changed)).toEqual([0, 500, 1000, 1100]);
     expect(
-      await city.sql(`select from audit_log where entity = 'cylinder' and row_id = any ($1::bigint[])`, ids),
+      await city.sql(
+        `select from qiping.audit_log where entity = 'cylinder' and row_id = any ($1::bigint[])`,
+        ids,
+      ),
     ).toHaveLength(1100);
   });
 

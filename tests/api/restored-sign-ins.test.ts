@@ -38,7 +38,7 @@ async function backUpThenEnd(runtime) {
     select '110100', code, code, 'FreeLogin', false, true, ${await runtime.keyring.encrypt(KEY)}, now(), 'manager'
     from unnest('{kept,replaced}'::text[]) code`.execute(db);
   await writeArchive(file, (add) => backUp(db, runtime.files, add));
-  await sql`update account set is_valid = false where login_code = 'bank'`.execute(db);
+  await sql`update qiping.account set is_valid = false where login_code = 'bank'`.execute(db);
   await setPassword(db, (await findAccountByLogin(runtime, 'insurer')).id, NEW_PASSWORD);
   await closeSession(db, held.browser);
   await closeSession(db, held.endedScript);

@@ -18,7 +18,7 @@ async function enrolled(login) {
     challenge,
     secondFactor: codeOf(enrolment.secret),
   });
-  await city.sql('update totp_use set step = step - 2');
+  await city.sql('update qiping.totp_use set step = step - 2');
   return { id, secret: enrolment.secret };
 }
 
@@ -57,7 +57,7 @@ test('an administrator removes a lost one, and no list, form or log shows its se
   ];
   await city.act('districtAdmin', 'Setting/User', 'resetSecondFactor', { id });
   expect((await signIn('lost')).succeded).toBe(true);
-  expect(JSON.stringify([seen, await city.sql('select * from audit_log')])).not.toContain(secret);
+  expect(JSON.stringify([seen, await city.sql('select * from qiping.audit_log')])).not.toContain(secret);
 });
 
 test('a region that requires it has it set up at the next sign-in, and kept', async () => {

@@ -58,7 +58,7 @@ test.each([
 test('a captcha takes one answer, and expires', async () => {
   const [used, old] = [await captcha(), await captcha()];
   await signIn('city', { password: 'wrong' }, used);
-  await city.sql(`update captcha set expire_time = now() - interval '1 second'`);
+  await city.sql(`update qiping.captcha set expire_time = now() - interval '1 second'`);
   expect([(await signIn('city', {}, used)).succeded, (await signIn('city', {}, old)).succeded]).toEqual([
     false,
     false,
@@ -68,8 +68,8 @@ test('a captcha takes one answer, and expires', async () => {
 test('the database holds neither password nor token', async () => {
   const { accessToken } = await signIn('city');
   const stored = JSON.stringify([
-    await city.sql('select * from credential'),
-    await city.sql('select * from session'),
+    await city.sql('select * from qiping.credential'),
+    await city.sql('select * from qiping.session'),
   ]);
   expect(stored).toContain('$argon2id$');
   expect([stored.includes(accessToken), stored.includes(passwordDigest(DEMO_PASSWORD))]).toEqual([
@@ -97,14 +97,14 @@ test('a session ends with logout, with its account, and after two idle hours', a
     ({ accessToken }) => accessToken,
   );
   await withToken(first, `${AUTH}/logout`, { method: 'POST' });
-  await city.sql(`update account set is_valid = false where login_code = 'bank'`);
+  await city.sql(`update qiping.account set is_valid = false where login_code = 'bank'`);
   expect([
     (await withToken(first, '/api/pages')).status,
     (await withToken(second, '/api/pages')).status,
   ]).toEqual([401, 401]);
 
   const idle = (minutes) =>
-    city.sql(`update session set use_time = use_time - interval '${minutes} minutes'`);
+    city.sql(`update qiping.session set use_time = use_time - interval '${minutes} minutes'`);
   for (const minutes of [119, 119]) {
     await idle(minutes);
     expect((await withToken(third, '/api/pages')).status).toBe(200);

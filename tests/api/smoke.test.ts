@@ -34,7 +34,7 @@ test('a sound page passes, and one with no rows fails', async () => {
 });
 
 test('a page that may be empty has only its permission tested when it is', async () => {
-  await city.sql('delete from host');
+  await city.sql('delete from qiping.host');
   expect(map(await reads('Setting/Hosts'), 'outcome')).toEqual(['skipped', 'passed', 'passed']);
 });
 
@@ -69,7 +69,9 @@ test("a folder's own entities are written from nothing, by those who may, and a 
 
 test('the writes leave the rows, the log and the configuration as they were', async () => {
   const state = async () => [
-    await city.sql('select (select count(*) from hoist) as hoists, count(*) as entries from audit_log'),
+    await city.sql(
+      'select (select count(*) from hoist) as hoists, count(*) as entries from qiping.audit_log',
+    ),
     await city.get('admin', '/javaApi/newSamr/GetParameter'),
     city.runtime.configuration.revision,
   ];

@@ -153,7 +153,7 @@ describe('an upload that is never submitted', () => {
       documents: [key],
     });
   async function sweepAfter(hours) {
-    await city.sql(`update pending_upload set time = time - $1 * interval '1 hour'`, hours);
+    await city.sql(`update qiping.pending_upload set time = time - $1 * interval '1 hour'`, hours);
     await removeAbandonedUploads(city.runtime);
   }
   const areStored = (...keys) => Promise.all(keys.map((key) => city.runtime.files.has(key)));
@@ -181,7 +181,7 @@ describe('an upload that is never submitted', () => {
   test("counts against its account's quota until it is submitted, also when many come at once", async () => {
     const { key } = (await upload('station')).body;
     const room = PENDING_LIMITS.megabytes * 2 ** 20 - 2 * picture().length;
-    await city.sql('update pending_upload set bytes = $1 where key = $2', room, key);
+    await city.sql('update qiping.pending_upload set bytes = $1 where key = $2', room, key);
     const before = (await city.runtime.files.keys()).size;
     const replies = await Promise.all(times(5, () => upload('station')));
     expect(map(replies, 'status').sort()).toEqual([200, 200, 429, 429, 429]);

@@ -42,7 +42,7 @@ test("a manager gets the user's scope and no more, and is logged under both name
   });
   await withToken(token, `${LIST}?isExport=true`);
   expect(
-    await city.sql('select login, action from audit_log where operator = $1 order by id', 'admin'),
+    await city.sql('select login, action from qiping.audit_log where operator = $1 order by id', 'admin'),
   ).toEqual([
     { login: 'station', action: 'enterAs' },
     { login: 'station', action: 'GasCylinder/CylinderList/export' },
@@ -66,7 +66,7 @@ test("a manager's session that has timed out ends the entered one, and is not re
   const own = (await signIn('admin')).accessToken;
   const entered = await enter(own, 'city');
   await city.sql(
-    `update session set use_time = now() - interval '30 minutes', idle_seconds = case when parent_hash is null then 600 else 7200 end`,
+    `update qiping.session set use_time = now() - interval '30 minutes', idle_seconds = case when parent_hash is null then 600 else 7200 end`,
   );
   expect([await statusOf(entered), await statusOf(own)]).toEqual([401, 401]);
 });

@@ -83,7 +83,7 @@ describe('a complaint', () => {
     const code = receipt.split('=')[1];
     const stored = JSON.stringify([
       await city.sql('select * from complaint'),
-      await city.sql(`select * from audit_log where entity = 'complaint'`),
+      await city.sql(`select * from qiping.audit_log where entity = 'complaint'`),
     ]);
     expect(stored).not.toMatch(new RegExp(code.replaceAll('-', '-?'), 'i'));
     expect((await city.call(null, `${receipt}0`)).status).toBe(404);

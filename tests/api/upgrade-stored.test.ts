@@ -25,10 +25,10 @@ const schemas = `${STORED}-schemas`;
 const secrets = JSON.parse(readFileSync(`${STORED}-secrets.json`, 'utf8'));
 
 /** These record when the later migrations ran, which differs between the folder and the backup. */
-const VARYING = ['migration', 'cylinder_past', 'data_issue'];
+const VARYING = ['qiping.migration', 'cylinder_past', 'data_issue'];
 /** Each has a key of its own, and a restore ends sign-ins. */
-const ENCRYPTED = ['account', 'host', 'partner'];
-const SIGN_INS = ['session', 'spent_ticket', 'station_token'];
+const ENCRYPTED = ['qiping.account', 'qiping.host', 'partner'];
+const SIGN_INS = ['qiping.session', 'spent_ticket', 'station_token'];
 
 const data = scratchFolder();
 const city = useCity({
@@ -54,7 +54,9 @@ test('the folder opens with every row and file, and holds what its backup gives'
   ];
   const counts = ({ tables }) => mapValues(tables, 'length');
   expect(counts(before)).toMatchObject({ cylinder: 60, filling: 85, local_lift: 5 });
-  const shrunk = pickBy(counts(before), (count, table) => !(counts(opened)[table] >= count));
+  const countNow = (table) => counts(opened)[table] ?? counts(opened)[`qiping.${table}`];
+  const kept = omit(counts(before), 'migration', 'folder_migration');
+  const shrunk = pickBy(kept, (count, table) => !(countNow(table) >= count));
   expect(shrunk).toEqual({});
   expect([opened.files, restored.files]).toEqual([before.files, before.files]);
   expect(omit(counts(restored), SIGN_INS)).toEqual(omit(counts(opened), SIGN_INS));

@@ -212,7 +212,7 @@ test("an export is the back end's, cut down to the caller's columns, masked and 
     ['序号', '阀门编号', '状态', '安装日期', '联系电话'],
     [1, '=1+1', '正常', '2024-03-15', '138****5678'],
   ]);
-  expect(await city.sql(`select login from audit_log where action = 'Old/Valves/export'`)).toEqual([
+  expect(await city.sql(`select login from qiping.audit_log where action = 'Old/Valves/export'`)).toEqual([
     { login: 'city' },
   ]);
 });

@@ -48,7 +48,11 @@ test('it is hidden until the host has an app, whose secret is never shown', asyn
   await city.act('admin', 'Setting/Hosts', 'edit', { ...form.values, id, title: '微信站' });
   expect(await isOffered()).toBe(true);
   expect(
-    JSON.stringify([form, await city.get(null, '/api/site'), await city.sql('select * from audit_log')]),
+    JSON.stringify([
+      form,
+      await city.get(null, '/api/site'),
+      await city.sql('select * from qiping.audit_log'),
+    ]),
   ).not.toContain(WECHAT_APP.wechatSecret);
 });
 
@@ -98,7 +102,7 @@ test("WeChat's failures, which come with status 200, are failures, and the logs 
   expect((await recognise(await scan(null, ALICE))).Message).toBe('无法连接微信，请稍后再试');
   wechat.isDown = false;
   const logged = map(
-    await city.sql(`select place from audit_log where place like 'WeChat: %' order by id`),
+    await city.sql(`select place from qiping.audit_log where place like 'WeChat: %' order by id`),
     'place',
   );
   expect(logged).toEqual([

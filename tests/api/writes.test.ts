@@ -148,7 +148,7 @@ describe('editing a cylinder', () => {
     expect(await record(id)).toMatchObject({ selfCode: null, vendorBarcode: 'V1', cylinderRemark: 'kept' });
     expect(
       await city.sql(
-        'select login, before, after from audit_log where row_id = $1 and before is not null',
+        'select login, before, after from qiping.audit_log where row_id = $1 and before is not null',
         id,
       ),
     ).toEqual([
@@ -228,7 +228,7 @@ describe('an action that sets values', () => {
       [1, 2].map(() => city.call('admin', '/api/actions/Test/Desk/stop', { json: { id } })),
     );
     expect(map(replies, 'status').sort()).toEqual([200, 409]);
-    expect(await city.sql(`select from audit_log where action = 'Test/Desk/stop'`)).toHaveLength(1);
+    expect(await city.sql(`select from qiping.audit_log where action = 'Test/Desk/stop'`)).toHaveLength(1);
   });
 
   test('cannot make two of its rows the same cylinder', async () => {
@@ -243,7 +243,7 @@ describe('an action that sets values', () => {
     );
     expect([
       (await record(id)).blackList,
-      await city.sql(`select from audit_log where action = 'Test/Desk/veto'`),
+      await city.sql(`select from qiping.audit_log where action = 'Test/Desk/veto'`),
     ]).toEqual([false, []]);
   });
 

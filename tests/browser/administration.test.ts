@@ -51,7 +51,9 @@ async function drag(page, title, onto) {
   await page.waitForTimeout(100);
 }
 
-beforeEach(() => city.sql('truncate column_config, personal_view, feature_switch, menu_edit'));
+beforeEach(() =>
+  city.sql('truncate qiping.column_config, qiping.personal_view, qiping.feature_switch, qiping.menu_edit'),
+);
 
 test("a switch on /MenuCompare changes the administrator's menu, and that of a user who is already at work", async () => {
   const [admin, user] = [await open('cityAdmin', '/MenuCompare'), await open('district', GAS)];
@@ -144,7 +146,7 @@ test("a role's picker offers what the administrator holds, and its ticks are the
     .check();
   await button(page, '提交').click();
   await dialog(page).waitFor({ state: 'hidden' });
-  expect(await city.sql(`select pages from role_edit where title = '站点查询'`)).toEqual([
+  expect(await city.sql(`select pages from qiping.role_edit where title = '站点查询'`)).toEqual([
     { pages: { 'GasCylinder/FillingStationList': ['reveal'], 'Regulatory/InspectionStations': [] } },
   ]);
 });
@@ -176,7 +178,7 @@ test('a yes-or-no parameter is picked, not typed', async () => {
   await choose(page, dialog(page), '值', '是');
   await button(page, '提交').click();
   await sees(row(page, 'strictPassword'), '本地设置');
-  expect(await city.sql('select division_code, value from parameter_value')).toEqual([
+  expect(await city.sql('select division_code, value from qiping.parameter_value')).toEqual([
     { division_code: '110106', value: 'true' },
   ]);
 });
@@ -191,7 +193,7 @@ test("picking a region shows it at once, and what is then added or switched is t
   await input(dialog(page), '菜单名称').fill('本区');
   await button(page, '提交').click();
   await row(page, '本区').waitFor();
-  expect(await city.sql('select division_code from menu_edit')).toEqual([{ division_code: '110105' }]);
+  expect(await city.sql('select division_code from qiping.menu_edit')).toEqual([{ division_code: '110105' }]);
 });
 
 test('switching a user off asks first, and one who holds more offers no action', async () => {

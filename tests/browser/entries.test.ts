@@ -56,7 +56,7 @@ test('a weak password opens its dialog before any call, and the dialog has the e
 test("an old password is held, with its own region's policy", async () => {
   await addUser('old', '120101');
   await city.sql(
-    `update credential set update_time = now() - interval '91 days' from account where id = account_id and login_code = 'old'`,
+    `update qiping.credential set update_time = now() - interval '91 days' from qiping.account where id = account_id and login_code = 'old'`,
   );
   const page = await open(null, '/Login');
   await signIn(page, 'old');
@@ -85,7 +85,7 @@ test('a window that nobody touches goes to the login by itself', async () => {
   await page.reload();
   await sees(page, '车队管理员');
   await city.sql(
-    `update session set use_time = now() - interval '121 minutes' from account where id = account_id and login_code = 'driver'`,
+    `update qiping.session set use_time = now() - interval '121 minutes' from qiping.account where id = account_id and login_code = 'driver'`,
   );
   await page.clock.fastForward(61_000);
   await sees(page, '您已经超过2小时未操作，请重新登录！');
@@ -112,7 +112,7 @@ test("when an entered session ends by itself, the manager's token does not stay 
   await button(page, '查询').click();
   await button(page, '进入系统').click();
   await arrives(page, '/Register/CylinderApproval');
-  await city.sql('delete from session where parent_hash is not null');
+  await city.sql('delete from qiping.session where parent_hash is not null');
   await page.reload();
   await arrives(page, '/Login');
   expect(await page.evaluate('Object.keys(localStorage)')).toEqual([]);

@@ -314,7 +314,7 @@ describe('the risk map', () => {
     await page.reload();
     await sees(page, '地图API加载失败');
     await page.locator('.map-canvas canvas').first().waitFor();
-    await city.sql('delete from host');
+    await city.sql('delete from qiping.host');
   });
 });
 

@@ -47,7 +47,7 @@ test("its migration follows the example's, and makes only its own table", () => 
     stdout: expect.stringContaining('qiping smoke Boiler/BoilerList'),
   });
   const draft = readFileSync(join(folder, 'migrations/0002-boiler.sql'), 'utf8');
-  expect(draft.match(/^-- after: \d{4}|create table \S+/g)).toEqual([
+  expect(draft.match(/^-- after: core|create table \S+/g)).toEqual([
     expect.stringContaining('after'),
     'create table "local_boiler"',
   ]);

@@ -94,8 +94,10 @@ test('a list that is waiting for prefetched rows reads them again after a write 
 test('reading ahead neither keeps a session alive nor is logged', async () => {
   const page = await withNextPage();
   const state = () =>
-    city.sql(`select max(use_time) as used, (select count(*) from audit_log) as logged from session`);
-  await city.sql(`update session set use_time = now() - interval '10 minutes'`);
+    city.sql(
+      `select max(use_time) as used, (select count(*) from qiping.audit_log) as logged from qiping.session`,
+    );
+  await city.sql(`update qiping.session set use_time = now() - interval '10 minutes'`);
   const before = await state();
   await readsAhead(page, () => entry(page, '第二页面').hover());
   expect(await state()).toEqual(before);

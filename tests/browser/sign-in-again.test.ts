@@ -11,9 +11,9 @@ const { addUser } = useAccounts(city);
 
 const cover = (page) => page.getByRole('dialog', { name: '重新登录' });
 const idleFor = (minutes) =>
-  city.sql(`update session set use_time = now() - $1 * interval '1 minute'`, minutes);
+  city.sql(`update qiping.session set use_time = now() - $1 * interval '1 minute'`, minutes);
 const expireBrowsers = () =>
-  city.sql(`update session set use_time = now() - interval '3 hours' where account_id <> 1`);
+  city.sql(`update qiping.session set use_time = now() - interval '3 hours' where account_id <> 1`);
 
 /** A new administrator, in the middle of editing a user. */
 async function halfwayThroughForm(login, prepare) {
@@ -41,7 +41,7 @@ test('an idle user is warned, and typing keeps the session', async () => {
   await idleFor(60);
   await page.keyboard.type('字');
   await page.clock.fastForward(21_000);
-  const fresh = `select from session join account on id = account_id where login_code = 'typist' and use_time > now() - interval '1 minute'`;
+  const fresh = `select from qiping.session join qiping.account on id = account_id where login_code = 'typist' and use_time > now() - interval '1 minute'`;
   await expect.poll(async () => (await city.sql(fresh)).length).toBe(1);
 });
 
@@ -113,7 +113,7 @@ test('a manager who had entered as a user signs in as themselves, and is that us
   await cover(page).waitFor({ state: 'detached' });
   await button(dialog(page), '提交').click();
   await sees(rows(page), '代为修改');
-  expect(await city.sql('select login, operator from audit_log order by id desc limit 1')).toEqual([
+  expect(await city.sql('select login, operator from qiping.audit_log order by id desc limit 1')).toEqual([
     { login: 'cityAdmin', operator: 'admin' },
   ]);
 });

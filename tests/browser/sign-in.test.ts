@@ -171,7 +171,7 @@ test('a menu that fails to load, or a session gone idle, leads back to the login
       );
     })
     .toBe(0);
-  await city.sql(`update session set use_time = now() - interval '121 minutes'`);
+  await city.sql(`update qiping.session set use_time = now() - interval '121 minutes'`);
   await button(idle, '查询').click();
   await sees(idle, '您已经超过2小时未操作，请重新登录！');
   await expect.poll(() => query(idle)).toEqual({ redirect });

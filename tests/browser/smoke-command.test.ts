@@ -109,20 +109,19 @@ describe('a run against a deployed server', () => {
   async function tables() {
     const names = map(
       await city.sql(
-        "select tablename from pg_tables where schemaname = 'public' and tablename <> 'call_count'",
+        "select schemaname || '.' || tablename as tablename from pg_tables where schemaname in ('public', 'qiping') and tablename <> 'call_count'",
       ),
       'tablename',
     );
     const digests = names.map(
-      (name) =>
-        `(select sum(hashtext((to_jsonb(each) - 'use_time')::text)) from "${name}" each) as "${name}"`,
+      (name) => `(select sum(hashtext((to_jsonb(each) - 'use_time')::text)) from ${name} each) as "${name}"`,
     );
     return (await city.sql(`select ${digests.join(', ')}`))[0];
   }
 
   beforeAll(async () => {
     vi.stubEnv('QIPING_TOKEN', await city.token('admin'));
-    [{ lastEntry }] = await city.sql('select max(id) as "lastEntry" from audit_log');
+    [{ lastEntry }] = await city.sql('select max(id) as "lastEntry" from qiping.audit_log');
     before = await tables();
     const note = ({ request, response }) => replies.push(`${request.method} ${response.statusCode}`);
     subscribe('http.server.response.finish', note);
@@ -134,8 +133,10 @@ describe('a run against a deployed server', () => {
   test('only reads, and the server logs the exports and nothing else', async () => {
     expect(uniq(replies.map((reply) => reply.split(' ')[0]))).toEqual(['GET']);
     expect(replies).not.toContain('GET 429');
-    expect(Object.keys(pickBy(after, (digest, name) => digest !== before[name]))).toEqual(['audit_log']);
-    expect(await city.sql('select login, action from audit_log where id > $1', lastEntry)).toEqual([
+    expect(Object.keys(pickBy(after, (digest, name) => digest !== before[name]))).toEqual([
+      'qiping.audit_log',
+    ]);
+    expect(await city.sql('select login, action from qiping.audit_log where id > $1', lastEntry)).toEqual([
       { login: 'admin', action: 'GasCylinder/Large/export' },
     ]);
   });

@@ -12,7 +12,10 @@ export const codeOf = (secret, steps = 0) =>
 export function useAccounts(city) {
   async function captcha() {
     const cookie = (await city.call(null, `${AUTH}/GetVerifyCode`)).headers.get('set-cookie').split(';')[0];
-    const [{ answer }] = await city.sql('select answer from captcha where id = $1', cookie.split('=')[1]);
+    const [{ answer }] = await city.sql(
+      'select answer from qiping.captcha where id = $1',
+      cookie.split('=')[1],
+    );
     return { cookie, answer };
   }
 

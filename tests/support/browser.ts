@@ -84,7 +84,7 @@ export function useBrowser(city) {
       .toBe(true);
     const answer = await vi.waitFor(async () => {
       const { value } = (await page.context().cookies()).find(({ name }) => name === 'captcha');
-      return (await city.sql('select answer from captcha where id = $1', value))[0].answer;
+      return (await city.sql('select answer from qiping.captcha where id = $1', value))[0].answer;
     }, 15_000);
     await input(scope, '验证码').fill(answer);
   }

@@ -16,9 +16,9 @@ async function filesOf(store) {
 
 const SHAPE = `
   select indrelid::regclass || regexp_replace(pg_get_indexdef(indexrelid), '^CREATE( UNIQUE)? .* USING', '\\1') || indisvalid
-  from pg_index join pg_class on oid = indrelid where relnamespace = 'public'::regnamespace
+  from pg_index join pg_class on oid = indrelid where relnamespace::regnamespace::text in ('public', 'qiping')
   union all select concat_ws(' ', conrelid::regclass, conname, convalidated) from pg_constraint
-  where connamespace = 'public'::regnamespace and contype <> 'n'
+  where connamespace::regnamespace::text in ('public', 'qiping') and contype <> 'n'
   union all select concat_ws(' ', tgrelid::regclass, tgname, tgenabled) from pg_trigger where not tgisinternal`;
 
 /** Every row, sequence, index, constraint, trigger and file, read in another way than a backup reads them. */
@@ -29,9 +29,14 @@ export async function contentsOf({ database, files }) {
     await sql`set local timezone = 'UTC'`.execute(db);
     const tables = {};
     for (const name of await texts(
-      `select oid::regclass::text from pg_class where relnamespace = 'public'::regnamespace and relkind in ('r', 'p', 'm')`,
-    ))
-      tables[name] = await texts(`select row(whole.*)::text from ${name} whole`);
+      `select oid::regclass::text from pg_class where relnamespace::regnamespace::text in ('public', 'qiping') and relkind in ('r', 'p', 'm')`,
+    )) {
+      // An upgraded database has its columns in another order than a new one.
+      const columns = await texts(
+        `select quote_ident(attname) from pg_attribute where attrelid = $$${name}$$::regclass and attnum > 0 and not attisdropped`,
+      );
+      tables[name] = await texts(`select row(${columns.join(', ')})::text from ${name}`);
+    }
     return {
       tables,
       sequences: await texts(`select concat_ws(' ', sequencename, last_value) from pg_sequences`),

@@ -33,7 +33,7 @@ let serial = 0;
 export function useOffice(city) {
   let hasSettings = false;
   afterEach(async () => {
-    if (hasSettings) await city.sql('delete from parameter_value');
+    if (hasSettings) await city.sql('delete from qiping.parameter_value');
     hasSettings = false;
   });
 

@@ -1,20 +1,43 @@
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import { sql } from 'kysely';
-import { MIGRATIONS } from '../../app/assemble.ts';
-import { openEmbedded } from '../../engine/server/database/embedded.ts';
-import { migrate } from '../../engine/server/database/migrate.ts';
-import { openPostgres } from '../../engine/server/database/postgres.ts';
-import { scratchFolder } from './city.ts';
+import { filter } from 'lodash-es';
+import { runMigrations } from '../../engine/server/database/migrate.ts';
+import { readBuiltInMigrations } from '../../engine/server/database/migration-scripts.ts';
+import { useCity } from './city.ts';
+import { withStorage } from './contents.ts';
 
-/** A database as a release with these migrations left it, after it had run `script`. */
-export function storedBy(names) {
-  const folder = scratchFolder();
-  return async ({ data, databaseUrl }, script) => {
-    for (const name of names) cpSync(join(MIGRATIONS, name), join(folder, name));
-    const database = databaseUrl ? await openPostgres(databaseUrl) : openEmbedded(join(data, 'database'));
-    await migrate(database.sql, folder);
-    await sql.raw(script).execute(database.sql);
-    await database.close();
-  };
+/** Turns the baselines' tables into those of the release: all in one schema, with its two history tables. */
+const AS_RELEASED = `
+  drop table qiping.migration;
+  create or replace function qiping.raise_revision() returns trigger language plpgsql as $$
+    begin update revision set number = number + 1; return null; end $$;
+  do $$ declare object text; begin
+    for object in
+      select 'table ' || oid::regclass from pg_class where relnamespace = 'qiping'::regnamespace and relkind = 'r'
+      union all select 'function ' || oid::regprocedure from pg_proc where pronamespace = 'qiping'::regnamespace
+    loop execute 'alter ' || object || ' set schema public'; end loop;
+  end $$;
+  drop schema qiping;
+  create table migration (name text primary key, time timestamptz not null default now());
+  create table folder_migration (name text primary key, hash text not null, time timestamptz not null default now());
+  insert into migration values ('0001-system.sql'), ('0025-last-fillings.sql');`;
+
+/** Leaves an empty database as the release before modules did, with the rows that `script` adds. */
+export function storeReleased(db, script = '') {
+  const modules = readBuiltInMigrations();
+  const baselines = modules.flatMap(({ scripts }) => filter(scripts, 'isBaseline'));
+  return db.transaction().execute(async (transaction) => {
+    await runMigrations(transaction, modules, baselines);
+    await sql
+      .raw(
+        `insert into qiping.installation (region, is_demo) values ('110100', true); ${script}; ${AS_RELEASED}`,
+      )
+      .execute(transaction);
+  });
+}
+
+/** A city that was upgraded from such a database. */
+export function useUpgradedCity(script) {
+  return useCity({
+    fill: (copy) => withStorage(copy, ({ database }) => storeReleased(database.sql, script)),
+  });
 }

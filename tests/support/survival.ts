@@ -33,7 +33,7 @@ function signIn(copy) {
     const tokenOf = async (login) => openSession(db, (await findAccountByLogin(runtime, login)).id, 'script');
     await rowsIn(
       db,
-      `insert into parameter_value values ('${runtime.installation.region}', 'auditRegistration', 'true')`,
+      `insert into qiping.parameter_value values ('${runtime.installation.region}', 'auditRegistration', 'true')`,
     );
     const scale = await createStationToken(operatorContext(runtime), 1, 'test');
     return { scale, station: await tokenOf('station'), district: await tokenOf('district') };
@@ -187,7 +187,7 @@ async function findings({ database, files }) {
     cylinders: keyBy(
       await rows(`
         select barcode, approval_status as status, audit_time is not null as stamped,
-          (select count(*) from audit_log where entity = 'cylinder' and row_id = cylinder.id and action like '%/approve') as logged,
+          (select count(*) from qiping.audit_log where entity = 'cylinder' and row_id = cylinder.id and action like '%/approve') as logged,
           (select count(*) from cylinder_change where cylinder_id = cylinder.id) as changes,
           (select count(*) from filling where cylinder_barcode = barcode
             and (cylinder_id is not null) <> (cylinder.approval_status = 3)) as astray
@@ -195,8 +195,8 @@ async function findings({ database, files }) {
       'barcode',
     ),
     batches: await rows('select file_name, accepted, refused_rows from import_batch'),
-    logged: countBy(await rows(`select label from audit_log where action = 'import'`), 'label'),
-    jobs: keyBy(await rows('select file_name, state, losses from background_job'), 'file_name'),
+    logged: countBy(await rows(`select label from qiping.audit_log where action = 'import'`), 'label'),
+    jobs: keyBy(await rows('select file_name, state, losses from qiping.background_job'), 'file_name'),
     totals: await wrongTotals(database),
   };
 }

@@ -1,39 +1,42 @@
 import { sql } from 'kysely';
-import { map, some } from 'lodash-es';
+import { CORE_SCHEMA } from '../database/core-schema.ts';
 import { queryRows, type Sql } from '../database/database.ts';
-import { selectRecords } from '../records.ts';
+import { hasMigrationHistory, readMigrationHistory } from '../database/migration-history.ts';
+import { findReleasedSchema, readReleasedHistory } from '../database/released-database.ts';
 import { listShardedTables } from '../database/shards.ts';
 import type { FileStore } from '../file-store.ts';
 import { SetupError } from '../errors.ts';
 import type { AddEntry } from './archive.ts';
-import { listSequences, SESSION_SETTINGS, type Table, listTables } from './catalog.ts';
+import { listSequences, relationSql, SESSION_SETTINGS, type Table, listTables } from './catalog.ts';
 import { assertNoOtherServers } from './clear.ts';
-import { FILES, folderOf, FORMAT, MANIFEST, type Manifest, type BackupCounts } from './manifest.ts';
+import { FILES, folderOf, FORMAT, MANIFEST, type StoredManifest, type BackupCounts } from './manifest.ts';
 
 const ROWS_PER_FETCH = 1000;
 const ENTRY_CHARACTERS = 2 ** 21;
 const CONTENT_KEY = /\b[0-9a-f]{64}\.[a-z]+/g;
 
-async function buildManifest(db: Sql): Promise<Manifest> {
-  const tables = await listTables(db);
-  const records = async (name: string): Promise<Manifest['folderMigrations']> =>
-    some(tables, { name }) ? selectRecords(db, name) : [];
+/** A database that has not been upgraded yet gets a backup of version 1, which its own release can restore too. */
+async function buildManifest(db: Sql, releasedSchema: string | undefined): Promise<StoredManifest> {
+  if (releasedSchema) await sql`set local search_path = ${sql.id(releasedSchema)}`.execute(db);
+  const history = releasedSchema
+    ? { version: 1 as const, ...(await readReleasedHistory(db, releasedSchema)) }
+    : { version: 2 as const, migrations: await readMigrationHistory(db) };
   return {
-    ...FORMAT,
+    format: FORMAT,
+    ...history,
     time: new Date().toISOString(),
-    migrations: map(await records('migration'), 'name').sort(),
-    folderMigrations: map(await records('folder_migration'), ({ name, hash }) => ({ name, hash })),
-    tables,
+    tables: await listTables(db),
     sequences: await listSequences(db),
   };
 }
 
 /** Yields the rows as JSON arrays of text, in batches that each fill one archive entry. */
-async function* readBatches(db: Sql, { name, columns, isPartitioned }: Table): AsyncIterable<string[]> {
+async function* readBatches(db: Sql, table: Table): AsyncIterable<string[]> {
+  const { columns, isPartitioned } = table;
   const cells = sql.join(columns.map((column) => sql`${sql.id(column.name)}::text`));
   await sql`
     declare backup no scroll cursor for
-    select array_to_json(array[${cells}])::text as line from ${sql.raw(isPartitioned ? '' : 'only')} ${sql.id(name)}`.execute(
+    select array_to_json(array[${cells}])::text as line from ${sql.raw(isPartitioned ? '' : 'only')} ${relationSql(table)}`.execute(
     db,
   );
   let [batch, size] = [[] as string[], 0];
@@ -54,9 +57,11 @@ async function* readBatches(db: Sql, { name, columns, isPartitioned }: Table): A
 /**
  * Adds a consistent snapshot of the database. Returns the number of rows, and the keys of the files that they refer to.
  */
-async function addDatabase(db: Sql, add: AddEntry): Promise<{ rows: number; named: Set<string> }> {
-  const tables = map(await listTables(db), 'name');
-  if (!tables.includes('migration')) throw new SetupError('the database has no tables of qiping');
+async function addDatabase(db: Sql, add: AddEntry): Promise<{ rows: number; fileKeys: Set<string> }> {
+  const releasedSchema = await findReleasedSchema(db);
+  if (!releasedSchema && !(await hasMigrationHistory(db)))
+    throw new SetupError('the database has no tables of qiping');
+  const tables = await listTables(db);
   // Citus has no snapshot across its machines, so nobody else may be writing.
   if ((await listShardedTables(db)).length > 0) await assertNoOtherServers(db);
   const transaction = db.transaction().setIsolationLevel('repeatable read').setAccessMode('read only');
@@ -64,10 +69,10 @@ async function addDatabase(db: Sql, add: AddEntry): Promise<{ rows: number; name
     await SESSION_SETTINGS.execute(snapshot);
     // A table that is truncated or rewritten looks empty to an older snapshot, so lock the tables before the first
     // read.
-    await sql`lock ${sql.join(tables.map((name) => sql.id(name)))} in access share mode`.execute(snapshot);
-    const manifest = await buildManifest(snapshot);
+    await sql`lock ${sql.join(tables.map(relationSql))} in access share mode`.execute(snapshot);
+    const manifest = await buildManifest(snapshot, releasedSchema);
     await add(MANIFEST, JSON.stringify(manifest));
-    const found = { rows: 0, named: new Set<string>() };
+    const found = { rows: 0, fileKeys: new Set<string>() };
     for (const table of manifest.tables) {
       let number = 0;
       for await (const batch of readBatches(snapshot, table)) {
@@ -75,7 +80,7 @@ async function addDatabase(db: Sql, add: AddEntry): Promise<{ rows: number; name
         await add(`${folderOf(table)}/${String(++number).padStart(6, '0')}.json`, json);
         found.rows += batch.length;
         // Copy the key: a match is a slice that would keep the whole entry in memory.
-        for (const key of json.match(CONTENT_KEY) ?? []) found.named.add(Buffer.from(key).toString());
+        for (const key of json.match(CONTENT_KEY) ?? []) found.fileKeys.add(Buffer.from(key).toString());
       }
     }
     return found;
@@ -87,7 +92,7 @@ async function warnOfOtherSchemas(db: Sql): Promise<void> {
     db,
     sql`
     select distinct schemaname as name from pg_tables
-    where tableowner = current_user and schemaname not in (current_schema(), 'pgboss', 'information_schema')
+    where tableowner = current_user and schemaname not in (current_schema(), ${CORE_SCHEMA}, 'pgboss', 'information_schema')
       and schemaname !~ '^pg_' order by 1`,
   );
   for (const { name } of others) console.warn(`warning: The tables of the schema ${name} are not backed up.`);
@@ -98,7 +103,7 @@ async function warnOfOtherSchemas(db: Sql): Promise<void> {
  * missed.
  */
 export async function backUp(db: Sql, files: FileStore, add: AddEntry): Promise<BackupCounts> {
-  const { rows, named: referencedFiles } = await addDatabase(db, add);
+  const { rows, fileKeys: referencedFiles } = await addDatabase(db, add);
   await warnOfOtherSchemas(db);
   const counts = { rows, files: 0 };
   for (const key of await files.keys()) {

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { map } from 'lodash-es';
 import { queryRows, type Sql } from '../database/database.ts';
 import { SetupError } from '../errors.ts';
-import { listTables } from './catalog.ts';
+import { listTables, OWN_SCHEMAS, qualifiedName, relationSql } from './catalog.ts';
 
 /** A running server caches the installation and the configuration, and would keep using the old ones. */
 export async function assertNoOtherServers(db: Sql): Promise<void> {
@@ -20,16 +20,17 @@ export async function assertNoOtherServers(db: Sql): Promise<void> {
     );
 }
 
-export async function tablesWithRows(db: Sql): Promise<string[]> {
+export async function listNonEmptyTables(db: Sql): Promise<string[]> {
   const nonEmpty = [];
-  for (const { name } of await listTables(db))
-    if ((await queryRows(db, sql`select 1 from ${sql.id(name)} limit 1`)).length > 0) nonEmpty.push(name);
+  for (const table of await listTables(db))
+    if ((await queryRows(db, sql`select 1 from ${relationSql(table)} limit 1`)).length > 0)
+      nonEmpty.push(qualifiedName(table));
   return nonEmpty;
 }
 
 /**
- * Lists the objects of the current schema. Extensions are left out: like the schema itself, they may belong to another
- * user.
+ * Lists the objects of the project's schema and core's. Extensions are left out: like the schemas themselves, they may
+ * belong to another user.
  */
 export function listSchemaObjects(db: Sql): Promise<{ type: string; identity: string }[]> {
   return queryRows(
@@ -38,8 +39,8 @@ export function listSchemaObjects(db: Sql): Promise<{ type: string; identity: st
     select type, identity
     from pg_depend member, pg_identify_object(classid, objid, 0)
     where refclassid = 'pg_namespace'::regclass
-      and refobjid = (select oid from pg_namespace where nspname = current_schema())
-      and classid in ('pg_class'::regclass, 'pg_proc'::regclass, 'pg_type'::regclass)
+      and refobjid in ${OWN_SCHEMAS}
+      and classid in ('pg_class'::regclass, 'pg_proc'::regclass, 'pg_type'::regclass, 'pg_collation'::regclass)
       and not exists (
         select from pg_depend owner
         where (owner.classid, owner.objid, owner.objsubid) = (member.classid, member.objid, 0) and owner.deptype in ('e', 'i', 'a'))
@@ -49,7 +50,7 @@ export function listSchemaObjects(db: Sql): Promise<{ type: string; identity: st
 
 /** Views and foreign keys in other schemas would be dropped with our tables, and the backup could not restore them. */
 async function assertNoDependentObjects(db: Sql): Promise<void> {
-  const dependants = await queryRows<{ name: string }>(
+  const dependents = await queryRows<{ name: string }>(
     db,
     sql`
     select distinct theirs.oid::regclass::text as name
@@ -58,13 +59,12 @@ async function assertNoDependentObjects(db: Sql): Promise<void> {
       left join pg_rewrite rule on link.classid = 'pg_rewrite'::regclass and rule.oid = link.objid
       left join pg_constraint reference on link.classid = 'pg_constraint'::regclass and reference.oid = link.objid
       join pg_class theirs on theirs.oid = coalesce(rule.ev_class, reference.conrelid)
-    where ours.relnamespace = (select oid from pg_namespace where nspname = current_schema())
-      and theirs.relnamespace <> ours.relnamespace
+    where ours.relnamespace in ${OWN_SCHEMAS} and theirs.relnamespace not in ${OWN_SCHEMAS}
     order by 1`,
   );
-  if (dependants.length > 0)
+  if (dependents.length > 0)
     throw new SetupError(
-      `These depend on the tables that would be replaced: ${map(dependants, 'name').join(', ')}. Drop them, and make them again afterwards.`,
+      `These depend on the tables that would be replaced: ${map(dependents, 'name').join(', ')}. Drop them, and make them again afterwards.`,
     );
 }
 

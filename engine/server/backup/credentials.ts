@@ -3,18 +3,18 @@
  * database.
  */
 import { sql } from 'kysely';
-import { compact, find } from 'lodash-es';
+import { compact } from 'lodash-es';
 import { LOG_TABLE } from '../audit-log.ts';
 import { queryRows, type Sql } from '../database/database.ts';
 import type { RestoreHook } from '../plugin.ts';
-import { listSequences } from './catalog.ts';
+import { listSequences, qualifiedName } from './catalog.ts';
 import type { Manifest } from './manifest.ts';
 
 /** The rows of each hook's query, as JSON. */
 export type Credentials = Map<RestoreHook, string>;
 
 function logPosition({ sequences }: Pick<Manifest, 'sequences'>): number {
-  const sequence = find(sequences, { name: `${LOG_TABLE}_id_seq` });
+  const sequence = sequences.find((each) => qualifiedName(each) === `${LOG_TABLE}_id_seq`);
   return sequence?.isCalled ? Number(sequence.value) : 0;
 }
 

@@ -1,42 +1,57 @@
 import { posix } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { sql } from 'kysely';
-import { difference, intersection, intersectionBy, map, noop, some } from 'lodash-es';
+import { difference, intersection, noop, some, unionBy } from 'lodash-es';
 import { type Sql, acquireAdvisoryLock } from '../database/database.ts';
 import { runMigrations } from '../database/migrate.ts';
-import type { MigrationScript } from '../database/migration-scripts.ts';
+import { hasMigrationHistory } from '../database/migration-history.ts';
+import { migrationId, type ModuleMigrations, readBuiltInMigrations } from '../database/migration-scripts.ts';
+import { findReleasedSchema } from '../database/released-database.ts';
 import { listShardedTables } from '../database/shards.ts';
 import type { FileStore } from '../file-store.ts';
 import { SetupError } from '../errors.ts';
+import { LOCAL_MODULE } from '../modules.ts';
 import { readArchive } from './archive.ts';
-import { SESSION_SETTINGS, listTables } from './catalog.ts';
-import { dropSchemaObjects, assertNoOtherServers, listSchemaObjects, tablesWithRows } from './clear.ts';
+import { listTables, qualifiedName, SESSION_SETTINGS } from './catalog.ts';
+import { dropSchemaObjects, assertNoOtherServers, listSchemaObjects, listNonEmptyTables } from './clear.ts';
 import { withoutIndexesAndConstraints } from './indexes-and-constraints.ts';
 import { loadRows, prepareTables, finishLoad } from './load.ts';
-import { FILES, folderOf, type Manifest, type BackupCounts, verifyBackup } from './manifest.ts';
+import { FILES, type Manifest, type BackupCounts, verifyBackup } from './manifest.ts';
+
+/** Today's, and that of the release before modules. */
+const INSTALLATION_TABLES = ['qiping.installation', 'installation'];
 
 /** A verified backup file, with the migrations that can create its tables. */
 export interface Backup {
   path: string;
   manifest: Manifest;
-  builtIn: MigrationScript[];
-  own: MigrationScript[];
+  /** The project's modules. */
+  modules: ModuleMigrations[];
+  /** Those, and the built-in modules that the project leaves out but whose tables are in the backup. */
+  storedModules: ModuleMigrations[];
 }
 
-export async function openBackup(
-  path: string,
-  builtIn: MigrationScript[],
-  own: MigrationScript[],
-): Promise<Backup> {
+function assertHasMigrations(path: string, { migrations }: Manifest, modules: ModuleMigrations[]): void {
+  const scripts = modules.flatMap((module) => module.scripts);
+  const missing = migrations.find((record) => !some(scripts, record));
+  if (!missing) return;
+  if (some(modules, { module: missing.module, isBuiltIn: true }))
+    throw new SetupError(`${path} is from a later release (it has ${migrationId(missing)}). Upgrade qiping.`);
+  const advice =
+    missing.module === LOCAL_MODULE
+      ? 'Give the --schemas folder that has it.'
+      : `List the module ${missing.module} in qiping.json.`;
+  throw new SetupError(`${path} needs the migration ${missing.name}, as it was when it ran. ${advice}`);
+}
+
+export async function openBackup(path: string, modules: ModuleMigrations[]): Promise<Backup> {
   const manifest = await verifyBackup(path);
-  const [unknown] = difference(manifest.migrations, map(builtIn, 'name'));
-  if (unknown) throw new SetupError(`${path} is from a later release (it has ${unknown}). Upgrade qiping.`);
-  const missing = manifest.folderMigrations.find((script) => !some(own, script));
-  if (missing)
-    throw new SetupError(
-      `${path} needs the migration ${missing.name}, as it was when it ran. Give the --schemas folder that has it.`,
-    );
-  return { path, manifest, builtIn, own };
+  const builtIn = readBuiltInMigrations().filter(
+    ({ module }) => some(manifest.migrations, { module }) && !some(modules, { module, isBuiltIn: false }),
+  );
+  const storedModules = unionBy(builtIn, modules, 'module');
+  assertHasMigrations(path, manifest, storedModules);
+  return { path, manifest, modules, storedModules };
 }
 
 async function loadEntries(
@@ -45,8 +60,8 @@ async function loadEntries(
   backup: Backup,
   written: string[],
 ): Promise<BackupCounts> {
-  const tables = new Map(backup.manifest.tables.map((table) => [folderOf(table), table]));
-  let rows = 0;
+  const tables = new Map(backup.manifest.tables.map((table) => [table.folder, table]));
+  let rows = backup.manifest.historyRows;
   for await (const entry of readArchive(backup.path)) {
     const table = tables.get(posix.dirname(entry.name));
     if (table) rows += await loadRows(db, table, await text(entry.stream));
@@ -58,18 +73,14 @@ async function loadEntries(
 
 /** Creates the tables of the backup's release, loads them, and then runs the newer migrations. */
 async function rebuild(db: Sql, files: FileStore, backup: Backup, written: string[]): Promise<BackupCounts> {
-  const { manifest, builtIn, own } = backup;
-  await runMigrations(
-    db,
-    builtIn.filter(({ name }) => manifest.migrations.includes(name)),
-    intersectionBy(own, manifest.folderMigrations, 'name'),
-  );
+  const { manifest } = backup;
+  await runMigrations(db, backup.storedModules, manifest.migrations);
   const counts = await withoutIndexesAndConstraints(db, async () => {
     await prepareTables(db, manifest);
     return loadEntries(db, files, backup, written);
   });
   await finishLoad(db, manifest);
-  await runMigrations(db, builtIn, own);
+  await runMigrations(db, backup.modules);
   return counts;
 }
 
@@ -95,11 +106,11 @@ export function restoreFrom(
       throw new SetupError(
         'The database is spread over a cluster. Restore into a new one, and distribute that.',
       );
-    const names = async (): Promise<string[]> => map(await listTables(transaction), 'name');
-    const isOurs = (await names()).includes('installation');
-    const nonEmpty = force ? [] : await tablesWithRows(transaction);
+    const names = async (): Promise<string[]> => (await listTables(transaction)).map(qualifiedName);
+    const isOurs = (await hasMigrationHistory(transaction)) || Boolean(await findReleasedSchema(transaction));
+    const nonEmpty = force ? [] : await listNonEmptyTables(transaction);
     // Until `init` has run, our tables hold only what the migrations inserted.
-    if (!force) assertEmpty(isOurs ? intersection(nonEmpty, ['installation']) : await names());
+    if (!force) assertEmpty(isOurs ? intersection(nonEmpty, INSTALLATION_TABLES) : await names());
     const [other] = force || isOurs ? [] : await listSchemaObjects(transaction);
     if (other) assertEmpty([other.identity], other.type);
     await assertNoOtherServers(transaction);

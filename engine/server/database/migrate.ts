@@ -1,117 +1,116 @@
-/** Runs migrations. The built-in ones and those of a --schemas folder have separate numbers and history tables. */
+/** Runs the modules' migrations. A built-in module's and a project's own are treated alike. */
 import { sql } from 'kysely';
-import { differenceBy, find, map, sortBy } from 'lodash-es';
+import { compact, differenceBy, filter, find, maxBy, some } from 'lodash-es';
 import { SetupError } from '../errors.ts';
-import { queryRows, type Sql, acquireAdvisoryLock } from './database.ts';
-import { afterLine, readMigrations, type MigrationScript } from './migration-scripts.ts';
+import { withCoreOnSearchPath } from './core-schema.ts';
+import { acquireAdvisoryLock, type Sql } from './database.ts';
+import {
+  createMigrationHistory,
+  hasMigrationHistory,
+  readMigrationHistory,
+  recordMigration,
+} from './migration-history.ts';
+import { orderMigrations } from './migration-order.ts';
+import {
+  formatAfterLine,
+  migrationId,
+  type MigrationRecord,
+  type MigrationScript,
+  type ModuleMigrations,
+} from './migration-scripts.ts';
+import { adoptReleasedDatabase, findReleasedSchema } from './released-database.ts';
 import { ALLOW_TRIGGERS } from './shards.ts';
-
-type AppliedMigration = Pick<MigrationScript, 'name' | 'hash'>;
 
 /** PostgreSQL's codes for a table, a column, a constraint and a function that exist already. */
 const NAME_TAKEN = ['42P07', '42701', '42710', '42723'];
 
-const CREATE_HISTORY_TABLES = sql`
-  create table if not exists migration (name text primary key, time timestamptz not null default now());
-  create table if not exists folder_migration (
-    name text primary key, hash text not null, time timestamptz not null default now())`;
-
 /** Running processes compare the revision on every request, so raising it makes them notice the migration. */
 const RAISE_REVISION = sql`
-  do $$ begin if to_regclass('revision') is not null then update revision set number = number + 1; end if; end $$`;
+  do $$ begin
+    if to_regclass('qiping.revision') is not null then update qiping.revision set number = number + 1; end if;
+  end $$`;
 
-/** The folder's migrations that have not run yet. Throws if the folder's history differs from the database's. */
-function findPending(
-  own: MigrationScript[],
-  applied: AppliedMigration[],
-  builtIn: MigrationScript[],
-): MigrationScript[] {
-  const edited = own.find(({ name, hash }) => (find(applied, { name })?.hash ?? hash) !== hash);
+/** Throws if a module's files contradict what the database has run of it. */
+function checkHistory({ module, isBuiltIn, scripts }: ModuleMigrations, history: MigrationRecord[]): void {
+  const applied = filter(history, { module });
+  const [missing] = differenceBy(applied, scripts, 'name');
+  if (missing && isBuiltIn)
+    throw new SetupError(
+      `The database is from a later release (it has ${migrationId(missing)}). Upgrade qiping.`,
+    );
+  const edited = scripts.find(({ name, hash }) => (find(applied, { name })?.hash ?? hash) !== hash);
   if (edited)
     throw new SetupError(
       `${edited.path} has been edited since this database ran it. Restore it, and put the change in a new migration.`,
     );
-  const pending = differenceBy(own, applied, 'name');
-  const [missing] = differenceBy(applied, own, 'name');
-  if (missing && pending[0])
+  const [pending] = differenceBy(scripts, applied, 'name');
+  if (missing && pending)
     throw new SetupError(
-      `This database has run ${missing.name}, which is not beside ${pending[0].path}. Put it back, or use another database for this folder.`,
+      `This database has run ${missing.name}, which is not beside ${pending.path}. Put it back, or use another database for this folder.`,
     );
-  const early = pending.find(({ after }) => after && !find(builtIn, { name: after }));
-  if (early)
-    throw new SetupError(
-      `${early.path} comes after ${early.after}, which this release lacks. Upgrade qiping.`,
-    );
-  return pending;
 }
 
-/**
- * Places each of the folder's migrations after the built-in one that it was drafted against, so that it finds the
- * tables that it was written for. A migration without an `-- after:` line comes last.
- */
-function sortMigrations(builtIn: MigrationScript[], own: MigrationScript[]): MigrationScript[] {
-  const positions = new Map(builtIn.map((script) => [script, script.name]));
-  let reached = '';
-  for (const script of own) {
-    const { after = builtIn.at(-1)?.name ?? '' } = script;
-    if (after > reached) reached = after;
-    positions.set(script, reached);
-  }
-  return sortBy([...positions.keys()], (script) => positions.get(script));
-}
-
-function adviceOnClash(previous: MigrationScript | undefined): string {
+/** A migration that names exactly what has run so far gets its turn before the one that failed. */
+function adviseOnNameClash(modules: ModuleMigrations[], applied: MigrationRecord[]): string {
+  const latest = filter(modules, 'isBuiltIn').map(({ module }) => maxBy(filter(applied, { module }), 'name'));
   return [
     "If the name is your --schemas folder's, rename it in the entity, and in a new migration of the folder that starts with:",
-    afterLine(previous?.name),
+    formatAfterLine(compact(latest)),
   ].join('\n');
 }
 
-/** Applies the pending migrations. Returns the names of a folder's applied migrations that are missing from `own`. */
-export async function runMigrations(
+async function applyScript(
   transaction: Sql,
-  builtIn: MigrationScript[],
-  own: MigrationScript[],
-): Promise<string[]> {
-  await acquireAdvisoryLock(transaction, 'migration');
-  await ALLOW_TRIGGERS.execute(transaction);
-  await CREATE_HISTORY_TABLES.execute(transaction);
-  const applied = await queryRows<{ name: string }>(transaction, sql`select name from migration`);
-  const [unknown] = differenceBy(applied, builtIn, 'name');
-  if (unknown)
-    throw new SetupError(`The database is from a later release (it has ${unknown.name}). Upgrade qiping.`);
-  const ownApplied = await queryRows<AppliedMigration>(
-    transaction,
-    sql`select * from folder_migration order by name`,
-  );
-  const pending = sortMigrations(
-    differenceBy(builtIn, applied, 'name'),
-    findPending(own, ownApplied, builtIn),
-  );
-
-  for (const script of pending) {
-    const { name, path, text, hash } = script;
-    const index = builtIn.indexOf(script);
-    await sql
-      .raw(text)
-      .execute(transaction)
-      .catch(({ message, code = '' }: Error & { code?: string }) => {
-        const advice = index > 0 && NAME_TAKEN.includes(code) ? `\n${adviceOnClash(builtIn[index - 1])}` : '';
-        throw new SetupError(`${path} failed, so the database is as it was: ${message}${advice}`);
-      });
-    const record =
-      index < 0
-        ? sql`insert into folder_migration (name, hash) values (${name}, ${hash})`
-        : sql`insert into migration (name) values (${name})`;
-    await record.execute(transaction);
-  }
-  if (pending.length > 0 && applied.length > 0) await RAISE_REVISION.execute(transaction);
-  return map(differenceBy(ownApplied, own, 'name'), 'name');
+  script: MigrationScript,
+  modules: ModuleMigrations[],
+  applied: MigrationRecord[],
+): Promise<void> {
+  await sql
+    .raw(script.text)
+    .execute(transaction)
+    .catch(({ message, code = '' }: Error & { code?: string }) => {
+      const isClash = NAME_TAKEN.includes(code) && some(modules, { module: script.module, isBuiltIn: true });
+      const advice = isClash && applied.length > 0 ? `\n${adviseOnNameClash(modules, applied)}` : '';
+      throw new SetupError(`${script.path} failed, so the database is as it was: ${message}${advice}`);
+    });
+  await recordMigration(transaction, script);
 }
 
-/** Runs the migrations of both folders in one transaction. */
-export async function migrate(db: Sql, folder: string, ownFolder?: string): Promise<string[]> {
-  const builtIn = readMigrations(folder);
-  const own = ownFolder ? readMigrations(ownFolder) : [];
-  return db.transaction().execute((transaction) => runMigrations(transaction, builtIn, own));
+async function prepareHistory(transaction: Sql): Promise<void> {
+  if (await hasMigrationHistory(transaction)) return;
+  const releasedSchema = await findReleasedSchema(transaction);
+  if (releasedSchema) await adoptReleasedDatabase(transaction, releasedSchema);
+  else await createMigrationHistory(transaction);
+}
+
+/**
+ * Applies the pending migrations, or those of them that are among `only`. Returns the migrations that the database has
+ * run and that none of the modules has, such as those of a module that is left out.
+ */
+export async function runMigrations(
+  transaction: Sql,
+  modules: ModuleMigrations[],
+  only?: MigrationRecord[],
+): Promise<MigrationRecord[]> {
+  await acquireAdvisoryLock(transaction, 'migration');
+  await ALLOW_TRIGGERS.execute(transaction);
+  await prepareHistory(transaction);
+  const history = await readMigrationHistory(transaction);
+  for (const module of modules) checkHistory(module, history);
+  const scripts = orderMigrations(modules);
+  const pending = differenceBy(scripts, history, migrationId).filter(
+    ({ module, name }) => !only || some(only, { module, name }),
+  );
+  // A migration may name core's tables without their schema, as those of a folder for the first release do.
+  await withCoreOnSearchPath(transaction, async () => {
+    for (const [index, script] of pending.entries())
+      await applyScript(transaction, script, modules, [...history, ...pending.slice(0, index)]);
+  });
+  if (pending.length > 0 && history.length > 0) await RAISE_REVISION.execute(transaction);
+  return differenceBy(history, scripts, migrationId);
+}
+
+/** Runs the migrations of all the modules in one transaction. */
+export function migrate(db: Sql, modules: ModuleMigrations[]): Promise<MigrationRecord[]> {
+  return db.transaction().execute((transaction) => runMigrations(transaction, modules));
 }

@@ -3,6 +3,7 @@ import { noop } from 'lodash-es';
 import pg from 'pg';
 import { DatabaseUnavailableError } from '../errors.ts';
 import { cancelStatement } from './cancel.ts';
+import { REMOVE_CORE_FROM_SEARCH_PATH } from './core-schema.ts';
 import { toQueryConfig, TYPE_PARSERS } from './driver.ts';
 import { PoolQuotas } from './pool-quotas.ts';
 import type { Connection, ConnectionPool } from './connection-lease.ts';
@@ -34,7 +35,7 @@ function newPool(url: string, size: number, connectSeconds: number): pg.Pool {
       // The next statement reports a lost connection. Without a listener, the error event would end the process.
       client.on('error', noop);
       // For statements over many partitions, JIT compilation takes longer than it saves.
-      await client.query('set jit = off');
+      await client.query(`set jit = off; ${REMOVE_CORE_FROM_SEARCH_PATH}`);
     },
   });
   return pool.on('error', ({ message }) => console.warn(`An idle database connection was lost: ${message}`));

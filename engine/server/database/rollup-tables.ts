@@ -1,11 +1,12 @@
 /** Creates a roll-up's table, and the triggers that keep it up to date however the rows are written. */
 import { compact, some } from 'lodash-es';
 import type { Entity, Field, Rollup } from '../../schema/model.ts';
+import { quoteTable, unqualifiedName } from './core-schema.ts';
 import { layoutOf, type Sign } from './rollup-layouts.ts';
 import { isolateForCitus, columnOf } from './tables.ts';
 
 export function rollupTableOf({ table }: Entity, { suffix }: Rollup): string {
-  return `${table}_rollup${suffix}`;
+  return `${unqualifiedName(table)}_rollup${suffix}`;
 }
 
 /** Whether a table with these columns matches the roll-up's declaration. */
@@ -61,7 +62,7 @@ end $$;`,
     ...Object.entries(TRANSITIONS).map(([event, tables]) =>
       isolateForCitus(
         entity,
-        `create or replace trigger rollup_${event}${rollup.suffix} after ${event} on "${entity.table}" referencing ${tables}\n  for each statement execute function ${name}();`,
+        `create or replace trigger rollup_${event}${rollup.suffix} after ${event} on ${quoteTable(entity.table)} referencing ${tables}\n  for each statement execute function ${name}();`,
       ),
     ),
   ];
@@ -75,6 +76,6 @@ export function createRollup(entity: Entity, rollup: Rollup): string[] {
     `drop table if exists "${name}";`,
     ...create(name),
     ...createTriggers(entity, rollup),
-    merge(`"${name}"`, `"${entity.table}"`, '').replaceAll('\n    ', '\n'),
+    merge(`"${name}"`, quoteTable(entity.table), '').replaceAll('\n    ', '\n'),
   ];
 }

@@ -29,7 +29,7 @@ function findOutdatedValues(
   return queryRows(
     db,
     sql`
-    select ${sql.id(column)} as stored, concat_ws(${name}) as name from ${sql.id(table)}
+    select ${sql.id(column)} as stored, concat_ws(${name}) as name from ${sql.table(table)}
     where ${sql.id(column)} is not null and starts_with(${sql.id(column)}, ${keyring.currentPrefix()}) is not true
     order by 2`,
   );
@@ -45,7 +45,7 @@ export async function encryptStoredSecrets(
   columns: SecretColumn[],
 ): Promise<void> {
   for (const secretColumn of columns) {
-    const [table, column] = [sql.id(secretColumn.table), sql.id(secretColumn.column)];
+    const [table, column] = [sql.table(secretColumn.table), sql.id(secretColumn.column)];
     const values = map(await findOutdatedValues(db, keyring, secretColumn), 'stored');
     for (const stored of values) {
       const secret = isEncrypted(stored) ? keyring.decrypt(stored) : stored;

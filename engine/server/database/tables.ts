@@ -5,6 +5,7 @@ import pg from 'pg';
 import { typeOf } from '../../schema/field-types/index.ts';
 import { storedFields } from '../../schema/fields.ts';
 import type { Entity, Field } from '../../schema/model.ts';
+import { CORE_SCHEMA, isCoreTable, quoteTable, unqualifiedName } from './core-schema.ts';
 import { queryRows, type Sql } from './database.ts';
 import { createRollup, matchesRollup, rollupTableOf } from './rollup-tables.ts';
 
@@ -40,7 +41,7 @@ function createTable(entity: Entity): string {
     ...storedFields(entity).map(columnDefinitionOf),
     `primary key (${key})`,
   ];
-  const create = `create table "${table}" (\n  ${lines.join(',\n  ')}\n)`;
+  const create = `create table ${quoteTable(table)} (\n  ${lines.join(',\n  ')}\n)`;
   if (!partition) return `${create};`;
   return `${create} partition by range (${columnOf(partition.by)});\ncreate table "${table}_default" partition of "${table}" default;`;
 }
@@ -59,20 +60,21 @@ function indexesAndConstraintsOf(entity: Entity): [string, string][] {
   const indexed = [...storedFields(entity), ...(partition ? [{ ...entity.id, index: true as const }] : [])];
   return indexed.flatMap((field) => {
     const column = `"${columnOf(field)}"`;
-    const name = (suffix: string): string => `${table}_${columnOf(field)}_${suffix}`.slice(0, 63);
+    const name = (suffix: string): string =>
+      `${unqualifiedName(table)}_${columnOf(field)}_${suffix}`.slice(0, 63);
     const definitions = {
-      key: field.unique && `create unique index ${name('key')} on "${table}" (${column});`,
+      key: field.unique && `create unique index ${name('key')} on ${quoteTable(table)} (${column});`,
       index:
         field.index === true &&
-        `create index ${name('index')} on "${table}" ${field.type === 'tags' ? 'using gin ' : ''}(${column});`,
+        `create index ${name('index')} on ${quoteTable(table)} ${field.type === 'tags' ? 'using gin ' : ''}(${column});`,
       search:
         field.index === 'search' &&
-        `create index ${name('search')} on "${table}" using gin (${column} gin_trgm_ops) where ${column} ${SEARCH_INDEX_PREDICATE};`,
+        `create index ${name('search')} on ${quoteTable(table)} using gin (${column} gin_trgm_ops) where ${column} ${SEARCH_INDEX_PREDICATE};`,
       ref:
         field.target &&
         !partition &&
         !field.target.partition &&
-        `alter table "${table}" add constraint ${name('ref')} foreign key (${column}) references "${field.target.table}";`,
+        `alter table ${quoteTable(table)} add constraint ${name('ref')} foreign key (${column}) references ${quoteTable(field.target.table)};`,
     };
     return Object.entries(definitions).flatMap(([suffix, statement]): [string, string][] =>
       statement ? [[name(suffix), isolateForCitus(entity, statement)]] : [],
@@ -88,10 +90,13 @@ function caseIndexesOf(entity: Entity): [string, string][] {
   return storedFields(entity)
     .filter(({ ignoreCase, unique, index }) => ignoreCase && (unique || index === true))
     .map((field) => {
-      const name = `${`${entity.table}_${columnOf(field)}`.slice(0, 57)}_upper`;
+      const name = `${`${unqualifiedName(entity.table)}_${columnOf(field)}`.slice(0, 57)}_upper`;
       return [
         name,
-        isolateForCitus(entity, `create index ${name} on "${entity.table}" (upper("${columnOf(field)}"));`),
+        isolateForCitus(
+          entity,
+          `create index ${name} on ${quoteTable(entity.table)} (upper("${columnOf(field)}"));`,
+        ),
       ];
     });
 }
@@ -119,7 +124,7 @@ function addColumn(alter: string, field: Field, tightens: boolean): string[] {
 }
 
 function alterTable(entity: Entity, stored: StoredColumn[], tightens: boolean): string[] {
-  const alter = `alter table "${entity.table}"`;
+  const alter = `alter table ${quoteTable(entity.table)}`;
   return storedFields(entity).flatMap((field) => {
     const column = stored.find(({ name }) => name === columnOf(field));
     if (!column) return addColumn(alter, field, tightens);
@@ -153,6 +158,13 @@ export function entitiesByTable(entities: Entity[]): Map<string, Entity> {
   return tables;
 }
 
+const IS_OWN_SCHEMA = sql`nspname in (current_schema(), ${CORE_SCHEMA})`;
+/** What stands before a name in that schema, as an entity writes it. */
+const PREFIX = sql`case when nspname = ${CORE_SCHEMA} then nspname || '.' else '' end`;
+
+/** The engine itself keeps a row's region in core's tables, whether or not a module declares a field for it. */
+const REGION_COLUMN = 'division_code';
+
 export interface Drift {
   /** The statements that make the database match the entities. */
   statements: string[];
@@ -175,14 +187,18 @@ export async function findDrift(db: Sql, entities: Entity[], { tightens = true }
   const columns = await queryRows<StoredColumn>(
     db,
     sql`
-    select relname as table, attname as name, format_type(atttypid, atttypmod) as type, attnotnull as required,
+    select ${PREFIX} || relname as table, attname as name, format_type(atttypid, atttypmod) as type, attnotnull as required,
       atthasdef as "hasDefault"
-    from pg_attribute join pg_class on pg_class.oid = attrelid
-    where relkind in ('r', 'p') and relnamespace = current_schema()::regnamespace and attnum > 0 and not attisdropped`,
+    from pg_attribute join pg_class on pg_class.oid = attrelid join pg_namespace on pg_namespace.oid = relnamespace
+    where relkind in ('r', 'p') and ${IS_OWN_SCHEMA} and attnum > 0 and not attisdropped`,
   );
   const definitions = await queryRows<{ name: string }>(
     db,
-    sql`select relname as name from pg_class union select conname from pg_constraint`,
+    sql`
+    select ${PREFIX} || name as name
+    from (select relname as name, relnamespace from pg_class union select conname, connamespace from pg_constraint) named
+      join pg_namespace on pg_namespace.oid = relnamespace
+    where ${IS_OWN_SCHEMA}`,
   );
   const tables = entitiesByTable(entities);
   const drift: Drift = {
@@ -194,6 +210,7 @@ export async function findDrift(db: Sql, entities: Entity[], { tightens = true }
   for (const entity of tables.values()) {
     const stored = columns.filter(({ table }) => table === entity.table);
     const declared = ['id', 'version', ...storedFields(entity).map(columnOf)];
+    if (isCoreTable(entity.table)) declared.push(REGION_COLUMN);
     drift.statements.push(
       ...(stored.length > 0
         ? alterTable(entity, stored, tightens).map((change) => isolateForCitus(entity, change))
@@ -208,15 +225,17 @@ export async function findDrift(db: Sql, entities: Entity[], { tightens = true }
       drift.undeclaredColumns.push(`${table}.${name}`);
       if (required && !hasDefault)
         drift.dropNotNullStatements.push(
-          isolateForCitus(entity, `alter table "${table}" alter column "${name}" drop not null;`),
+          isolateForCitus(entity, `alter table ${quoteTable(table)} alter column "${name}" drop not null;`),
         );
     }
   }
   const missing = (wanted: typeof indexesAndConstraintsOf): string[] =>
-    [...tables.values()]
-      .flatMap(wanted)
-      .filter(([name]) => !definitions.some((each) => each.name === name))
-      .map(([, statement]) => statement);
+    [...tables.values()].flatMap((entity) => {
+      const prefix = isCoreTable(entity.table) ? `${CORE_SCHEMA}.` : '';
+      return wanted(entity)
+        .filter(([name]) => !definitions.some((each) => each.name === prefix + name))
+        .map(([, statement]) => statement);
+    });
   drift.statements.push(...missing(indexesAndConstraintsOf));
   drift.optionalIndexes.push(...missing(caseIndexesOf));
   return drift;

@@ -9,7 +9,7 @@ import { inDisplayOrder, applyPatch } from '../../schema/design/page-patch.ts';
 import type { Version, VersionChange } from '../../schema/design/protocol.ts';
 import type { DesignTarget } from './design-target.ts';
 
-export const VERSIONS = 'page_version';
+export const VERSIONS = 'qiping.page_version';
 
 const MAX_VERSIONS = 100;
 
@@ -17,7 +17,7 @@ export async function readHistory({ context: { db, t }, location }: DesignTarget
   const versions = await queryRows<Version>(
     db,
     sql`
-    select number, time, user_name as "userName", deed, note from page_version
+    select number, time, user_name as "userName", deed, note from qiping.page_version
     where division_code = ${location.divisionCode} and page = ${location.page} order by number desc limit ${MAX_VERSIONS}`,
   );
   return versions.map((each) => ({ ...each, deed: t(each.deed), time: formatInstant(new Date(each.time)) }));

@@ -143,7 +143,7 @@ async function commit(
   const before = configuration.published.skipped;
   const number = await runInTransaction(caller, async (context) => {
     // Every change of the configuration locks this row, so the draft is validated against the current state.
-    await sql`select from revision for update`.execute(context.db);
+    await sql`select from qiping.revision for update`.execute(context.db);
     await configuration.refresh(context.db);
     const target = resolveTarget(context, params);
     const stored = await saveVersion(target, params, kind, await textFor(target));

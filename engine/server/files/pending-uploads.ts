@@ -14,7 +14,7 @@ const REMOVAL_BATCH_SIZE = 100;
 async function assertWithinQuota(db: Sql, login: string): Promise<void> {
   const [excess] = await queryRows(
     db,
-    sql`select from pending_upload where login = ${login}
+    sql`select from qiping.pending_upload where login = ${login}
       having count(*) > ${PENDING_LIMITS.files} or sum(bytes) > ${PENDING_LIMITS.megabytes * 2 ** 20}`,
   );
   if (excess)
@@ -39,11 +39,11 @@ export async function storePending(
     await acquireAdvisoryLock(transaction, `upload of ${key}`);
     const [renewed] = await queryRows(
       transaction,
-      sql`update pending_upload set time = now() where key = ${key} returning key`,
+      sql`update qiping.pending_upload set time = now() where key = ${key} returning key`,
     );
     // An existing file that is not pending may belong to a row, so it must never expire.
     if (renewed || (await files.has(key))) return;
-    await sql`insert into pending_upload (key, login, bytes) values (${key}, ${login}, ${content.length})`.execute(
+    await sql`insert into qiping.pending_upload (key, login, bytes) values (${key}, ${login}, ${content.length})`.execute(
       transaction,
     );
     await assertWithinQuota(transaction, login);
@@ -62,20 +62,20 @@ export async function keepUploads(context: Context, keys: string[]): Promise<voi
   const kept = keptBy.get(context) ?? new Set();
   const fresh = keys.filter((key) => isFileKey(key) && !kept.has(key));
   if (fresh.length === 0 || !context.db.isTransaction) return;
-  await sql`delete from pending_upload where key = any (${fresh}::text[])`.execute(context.db);
+  await sql`delete from qiping.pending_upload where key = any (${fresh}::text[])`.execute(context.db);
   for (const key of fresh) kept.add(key);
   keptBy.set(context, kept);
 }
 
 export async function removeAbandonedUploads({ database, files }: Runtime): Promise<void> {
   const expired = sql`
-    select key from pending_upload where time < now() - ${sql.lit(PENDING_LIMITS.hours)} * interval '1 hour'
+    select key from qiping.pending_upload where time < now() - ${sql.lit(PENDING_LIMITS.hours)} * interval '1 hour'
     limit ${sql.lit(REMOVAL_BATCH_SIZE)}`;
   if ((await queryRows(database.sql, expired)).length === 0) return;
   await database.sql.transaction().execute(async (transaction) => {
     const removed = await queryRows<{ key: string }>(
       transaction,
-      sql`delete from pending_upload where key in (${expired} for update skip locked) returning key`,
+      sql`delete from qiping.pending_upload where key in (${expired} for update skip locked) returning key`,
     );
     for (const { key } of removed) await files.remove(key);
   });

@@ -56,7 +56,7 @@ export class Ration {
     const [count] = await queryRows<Count>(
       this.db,
       sql`
-      insert into call_count as old (subject, calls, reset_time) values (${subject}, 1, now() + interval '1 minute')
+      insert into qiping.call_count as old (subject, calls, reset_time) values (${subject}, 1, now() + interval '1 minute')
       on conflict (subject) do update set
         calls = case when old.reset_time > now() then old.calls + 1 else 1 end,
         reset_time = case when old.reset_time > now() then old.reset_time else excluded.reset_time end
@@ -71,7 +71,9 @@ export class Ration {
     this.sweepTime = now + 10 * MINUTE_MS;
     for (const [subject, until] of this.refused) if (until <= now) this.refused.delete(subject);
     await sql`
-      delete from call_count where subject in (
-        select subject from call_count where reset_time < now() for update skip locked)`.execute(this.db);
+      delete from qiping.call_count where subject in (
+        select subject from qiping.call_count where reset_time < now() for update skip locked)`.execute(
+      this.db,
+    );
   }
 }

@@ -30,7 +30,7 @@ export class KeyTakenError extends Error {}
 export async function findRecord(db: Sql, { id }: KeyedRequest): Promise<StoredRecord | undefined> {
   const [record] = await queryPrepared<StoredRecord>(
     db,
-    'select fingerprint, state, reply, extract(epoch from now() - time) as "ageSeconds" from idempotency_key where id = $1',
+    'select fingerprint, state, reply, extract(epoch from now() - time) as "ageSeconds" from qiping.idempotency_key where id = $1',
     [id],
   );
   return record;
@@ -38,8 +38,8 @@ export async function findRecord(db: Sql, { id }: KeyedRequest): Promise<StoredR
 
 export async function removeExpiredKeys(db: Sql): Promise<void> {
   await sql`
-    delete from idempotency_key where id in (
-      select id from idempotency_key where time < now() - ${sql.lit(IDEMPOTENCY_DAYS)} * interval '1 day'
+    delete from qiping.idempotency_key where id in (
+      select id from qiping.idempotency_key where time < now() - ${sql.lit(IDEMPOTENCY_DAYS)} * interval '1 day'
       limit 10000 for update skip locked)`.execute(db);
 }
 
@@ -66,7 +66,7 @@ export class IdempotencyAttempt implements Idempotency {
     const locked = await queryRows(
       db,
       sql`
-      insert into idempotency_key as old (id, fingerprint, owner) values (${id}, ${fingerprint}, ${this.owner})
+      insert into qiping.idempotency_key as old (id, fingerprint, owner) values (${id}, ${fingerprint}, ${this.owner})
       on conflict (id) do update set owner = excluded.owner
       where old.owner = excluded.owner or old.reply = ${this.resumed?.stored ?? null}
       returning 1`,
@@ -76,7 +76,7 @@ export class IdempotencyAttempt implements Idempotency {
 
   async save(db: Sql, state: 'partial' | 'answered', reply: unknown): Promise<void> {
     await sql`
-      update idempotency_key set state = ${state}, reply = ${encryptReply(reply, this.request)}
+      update qiping.idempotency_key set state = ${state}, reply = ${encryptReply(reply, this.request)}
       where id = ${this.request.id}`.execute(db);
     if (state === 'answered') this.savedReply = JSON.stringify(reply);
     else this.hasProgress = true;
@@ -85,14 +85,14 @@ export class IdempotencyAttempt implements Idempotency {
   /** A refused call has saved nothing, so its key may be used again. */
   async release(db: Sql): Promise<void> {
     await sql`
-      delete from idempotency_key
+      delete from qiping.idempotency_key
       where id = ${this.request.id} and owner = ${this.owner} and state = 'started'`.execute(db);
   }
 
   /** Marks the attempt as failed, so that a retry does not wait for a reply. */
   async fail(db: Sql): Promise<void> {
     await sql`
-      update idempotency_key set state = 'failed'
+      update qiping.idempotency_key set state = 'failed'
       where id = ${this.request.id} and owner = ${this.owner} and state = 'started'`.execute(db);
   }
 }

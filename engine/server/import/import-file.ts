@@ -172,7 +172,7 @@ async function saveImportedRows(
       after,
     },
   ]);
-  if (ids.length >= ANALYZE_FROM_ROWS) await sql`analyze ${sql.id(entity.table)}`.execute(db);
+  if (ids.length >= ANALYZE_FROM_ROWS) await sql`analyze ${sql.table(entity.table)}`.execute(db);
 }
 
 export async function importFile(

@@ -10,7 +10,7 @@ import { JOB_LIMITS, JOBS } from '../../schema/protocol.ts';
 import type { JobView } from '../../schema/view/job-view.ts';
 import { type Fragment, queryRows, type Sql } from '../database/database.ts';
 
-export const JOB_TABLE = sql.id('background_job');
+export const JOB_TABLE = sql.table('qiping.background_job');
 /** A running job without a heartbeat for 30 seconds has lost its process. */
 export const HEARTBEAT_EXPIRED = sql`${JOB_TABLE}.beat_time < now() - interval '30 seconds'`;
 export const EXPIRY = sql`now() + ${sql.lit(JOB_LIMITS.days)} * interval '1 day'`;

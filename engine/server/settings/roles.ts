@@ -119,14 +119,14 @@ export const roles: RowStore = {
     };
     await replaceRecords(context.db, EDIT_TABLES.roles, { name }, [edit]);
     if (!edit.isValid)
-      await sql`delete from session using account where id = account_id and role = ${name}`.execute(
+      await sql`delete from qiping.session using qiping.account where id = account_id and role = ${name}`.execute(
         context.db,
       );
     return fingerprintOf(name);
   },
 
   async remove({ role: name, roleName }, { db }) {
-    if ((await selectRecords(db, 'account', { role: name, isDeleted: false })).length > 0)
+    if ((await selectRecords(db, 'qiping.account', { role: name, isDeleted: false })).length > 0)
       throw stillInUse(String(roleName));
     await replaceRecords(db, EDIT_TABLES.roles, { name }, []);
   },

@@ -46,7 +46,7 @@ export function inWriteTransaction<T>(
     }
     if (!entity.store) return work({ ...context, db, entity });
     // A store reads the configuration in memory, so its writes are serialized and each reloads the configuration first.
-    await sql`select from revision for update`.execute(db);
+    await sql`select from qiping.revision for update`.execute(db);
     await context.runtime.configuration.refresh(db);
     return work({ ...context, db, entity, catalog: catalogFor(context.runtime, context.caller.region) });
   });

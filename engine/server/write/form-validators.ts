@@ -15,7 +15,7 @@ const modules = new Map<string, string>();
 export async function publishValidator(db: Sql, schema: JsonObject): Promise<string> {
   const text = JSON.stringify(schema);
   const name = `${createHash('sha256').update(text).digest('hex').slice(0, 32)}.js`;
-  await sql`insert into form_schema (name, schema) values (${name}, ${text}) on conflict do nothing`.execute(
+  await sql`insert into qiping.form_schema (name, schema) values (${name}, ${text}) on conflict do nothing`.execute(
     db,
   );
   return `/api/validators/${name}`;
@@ -25,7 +25,7 @@ export async function validatorModule(db: Sql, name: string): Promise<string | u
   if (modules.has(name) || !/^[\da-f]{32}\.js$/.test(name)) return modules.get(name);
   const [stored] = await queryRows<{ schema: string }>(
     db,
-    sql`select schema from form_schema where name = ${name}`,
+    sql`select schema from qiping.form_schema where name = ${name}`,
   );
   if (!stored) return undefined;
   // The generated code is CommonJS and requires Ajv's run-time helpers, so the browser passes in a `require`.

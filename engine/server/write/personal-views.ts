@@ -21,7 +21,7 @@ import type { Context } from '../runtime.ts';
 import { RequestError } from '../errors.ts';
 import { createValidator } from './input-values.ts';
 
-const TABLE = 'personal_view';
+const TABLE = 'qiping.personal_view';
 const MAX_VIEWS = 30;
 
 const validateView = createValidator({

@@ -55,7 +55,7 @@ export async function findStoredRows<Name extends EntityName>(
   const rows = await queryRows(
     context.db,
     sql`
-    select * from ${sql.id(entity.table)} where ${comparable(sql.id(columnOf(field)), field)} = any (${typedParameter(wanted, field)}[])
+    select * from ${sql.table(entity.table)} where ${comparable(sql.id(columnOf(field)), field)} = any (${typedParameter(wanted, field)}[])
     order by id ${isLocking ? await lockingClause(context, entity) : sql``}`,
   );
   return rows.map((raw) => decodeStoredRow(entity, raw) as EntityRow<Name>);

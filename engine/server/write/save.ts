@@ -69,7 +69,7 @@ export async function removeRow(context: WriteContext, row: Row): Promise<Writte
   await runDeleteHooks(context, 'beforeDelete', row);
   if (store) await (store.remove?.(row, context) ?? Promise.reject(cannotWrite()));
   else
-    await sql`delete from ${sql.id(entity.table)} where id = ${row.id}`
+    await sql`delete from ${sql.table(entity.table)} where id = ${row.id}`
       .execute(db)
       .catch((error: { code?: string }) => {
         throw error.code === FOREIGN_KEY_VIOLATION

@@ -27,7 +27,7 @@ export async function insertRows(
     const inserted = await queryRows<Row>(
       db,
       sql`
-      insert into ${sql.id(entity.table)} (${columns})
+      insert into ${sql.table(entity.table)} (${columns})
       select ${columns} from (select 1 as version, * from ${rowSet(fields, batch)} batch) batch returning id`,
     );
     // Ids are assigned in order, but a cluster returns them shard by shard.
@@ -49,7 +49,7 @@ export async function updateRows(
   );
   for (const batch of chunk(rows, ROWS_PER_STATEMENT)) {
     await sql`
-      update ${sql.id(entity.table)} stored set ${sql.join([sql`version = stored.version + ${sql.lit(keepsVersion ? 0 : 1)}`, ...changes])}
+      update ${sql.table(entity.table)} stored set ${sql.join([sql`version = stored.version + ${sql.lit(keepsVersion ? 0 : 1)}`, ...changes])}
       from ${materialized(rowSet([entity.id, ...fields], batch))} changed where stored.id = changed.id`.execute(
       db,
     );

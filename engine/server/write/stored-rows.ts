@@ -157,7 +157,7 @@ export function loadActionRows(
 async function lockIds(context: Context, entity: Entity, ids: number[]): Promise<void> {
   if (!entity.table) return;
   const locking = await lockingClause(context, entity);
-  await sql`select from ${sql.id(entity.table)} where id = any (${ids}::bigint[]) order by id ${locking}`.execute(
+  await sql`select from ${sql.table(entity.table)} where id = any (${ids}::bigint[]) order by id ${locking}`.execute(
     context.db,
   );
 }

@@ -86,7 +86,7 @@ export async function findRecordsByGuid(
   const rows = await queryEntityRows(
     context,
     entity.name,
-    sql`select * from ${sql.id(entity.table)} where station_id = ${stationId} and ${column} = any (${guids}::text[])`,
+    sql`select * from ${sql.table(entity.table)} where station_id = ${stationId} and ${column} = any (${guids}::text[])`,
   );
   return new Map(rows.map((row) => [String(row[kind.guid]), row]));
 }

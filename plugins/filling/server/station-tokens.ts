@@ -76,7 +76,7 @@ interface TokenRow extends Pick<EntityRow<'stationToken'>, 'id' | 'stationId' | 
 
 const TOKEN_SQL = `
   select token.id, station_id as "stationId", station.name, station_code as code, division_code as region, state,
-    use_time > now() - interval '${USE_TIME_INTERVAL_SECONDS} seconds' as "isFresh", (select number from revision) as revision
+    use_time > now() - interval '${USE_TIME_INTERVAL_SECONDS} seconds' as "isFresh", (select number from qiping.revision) as revision
   from station_token token join station on station.id = station_id
   where token_hash = $1 and state <> 'revoked' and is_valid`;
 

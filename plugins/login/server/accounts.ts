@@ -92,7 +92,7 @@ export async function buildCaller(context: Context, role: Role, values: Values):
 export async function findAccount(runtime: Runtime, condition: Fragment): Promise<Account | undefined> {
   const [row] = await queryRows<AccountRow>(
     runtime.database.sql,
-    sql`select ${accountRowSql(runtime)} from account where is_valid and ${condition}`,
+    sql`select ${accountRowSql(runtime)} from qiping.account where is_valid and ${condition}`,
   );
   return row && toAccount(runtime, row);
 }
@@ -103,8 +103,8 @@ export function findAccountByLogin(runtime: Runtime, login: string): Promise<Acc
   return findAccount(
     runtime,
     sql`login_code = coalesce(
-      (select login_code from account where login_code = ${typed}),
-      (select min(login_code) from account where upper(login_code) = ${caseKey(typed)} having count(*) = 1))`,
+      (select login_code from qiping.account where login_code = ${typed}),
+      (select min(login_code) from qiping.account where upper(login_code) = ${caseKey(typed)} having count(*) = 1))`,
   );
 }
 

@@ -14,8 +14,8 @@ export async function sendCaptcha({ db, reply }: RequestContext): Promise<string
   const id = randomUUID();
   const answer = Array.from({ length: 4 }, () => LETTERS[randomInt(LETTERS.length)]).join('');
   await sql`
-    with expired as (delete from captcha where expire_time < now())
-    insert into captcha (id, answer, expire_time) values (${id}, ${answer}, now() + interval '5 minutes')`.execute(
+    with expired as (delete from qiping.captcha where expire_time < now())
+    insert into qiping.captcha (id, answer, expire_time) values (${id}, ${answer}, now() + interval '5 minutes')`.execute(
     db,
   );
   reply.type('image/svg+xml').setCookie(COOKIE, id, { path: AUTH, httpOnly: true, sameSite: 'strict' });
@@ -27,7 +27,7 @@ export async function verifyCaptcha({ db, request }: RequestContext, given: stri
   const id = request.cookies[COOKIE]?.replace(/[^\w-]/g, '') ?? '';
   const [captcha] = await queryRows<{ answer: string }>(
     db,
-    sql`delete from captcha where id = ${id} and expire_time > now() returning answer`,
+    sql`delete from qiping.captcha where id = ${id} and expire_time > now() returning answer`,
   );
   return captcha?.answer === given.toLowerCase();
 }

@@ -19,8 +19,8 @@ export async function issueChallenge(
 ): Promise<string> {
   const handle = randomBytes(24).toString('hex');
   await sql`
-    with expired as (delete from challenge where expire_time < now())
-    insert into challenge (handle_hash, purpose, account_id, means, secret, expire_time)
+    with expired as (delete from qiping.challenge where expire_time < now())
+    insert into qiping.challenge (handle_hash, purpose, account_id, means, secret, expire_time)
     values (${sha256(handle)}, ${purpose}, ${accountId}, ${means}, ${secret}, now() + interval '10 minutes')`.execute(
     db,
   );
@@ -39,7 +39,10 @@ export async function findChallenge(
   handle: string,
 ): Promise<Challenge | undefined> {
   return (
-    await queryRows<Challenge>(db, sql`select ${FIELDS} from challenge where ${isLive(purpose, handle)}`)
+    await queryRows<Challenge>(
+      db,
+      sql`select ${FIELDS} from qiping.challenge where ${isLive(purpose, handle)}`,
+    )
   )[0];
 }
 
@@ -51,7 +54,7 @@ export async function consumeChallenge(
   return (
     await queryRows<Challenge>(
       db,
-      sql`delete from challenge where ${isLive(purpose, handle)} returning ${FIELDS}`,
+      sql`delete from qiping.challenge where ${isLive(purpose, handle)} returning ${FIELDS}`,
     )
   )[0];
 }

@@ -48,7 +48,7 @@ export default {
   name: 'login',
   authenticate,
   restoreHooks: [endRestoredSessions, keepAccountsDisabled, keepLaterPasswords],
-  secretColumns: [{ table: 'challenge', column: 'secret' }],
+  secretColumns: [{ table: 'qiping.challenge', column: 'secret' }],
   saveRules: { account: accountRule },
   effects: { oneTimePassword, resetPromotedPassword, signOutDisabled },
   routes: [

@@ -56,14 +56,14 @@ async function recordFailure(context: Context, type: SubjectType): Promise<boole
   const { failures, minutes } = LIMITS[type];
   const { db } = context;
   await sql`
-    delete from lockout where last_time < now() - interval '30 days' or (${subjectOf(context, type)}
+    delete from qiping.lockout where last_time < now() - interval '30 days' or (${subjectOf(context, type)}
       and coalesce(locked_until, first_time + ${minutes}::integer * interval '1 minute') <= now())`.execute(
     db,
   );
   const recorded = await queryRows(
     db,
     sql`
-    insert into lockout (subject_type, subject, division_code, failures, first_time, last_time)
+    insert into qiping.lockout (subject_type, subject, division_code, failures, first_time, last_time)
     values (${type}, ${subjectName(context, type)}, ${regionOf(context, type)}, 1, now(), now())
     on conflict (subject_type, subject) do update set failures = lockout.failures + 1, last_time = now(),
       locked_until = case when lockout.failures + 1 >= ${failures} then now() + ${LOCK_MINUTES}::integer * interval '1 minute' end
@@ -73,10 +73,12 @@ async function recordFailure(context: Context, type: SubjectType): Promise<boole
 }
 
 async function undoFailure(context: Context, type: SubjectType): Promise<void> {
-  await sql`update lockout set failures = failures - 1, locked_until = null where ${subjectOf(context, type)}`.execute(
+  await sql`update qiping.lockout set failures = failures - 1, locked_until = null where ${subjectOf(context, type)}`.execute(
     context.db,
   );
-  await sql`delete from lockout where ${subjectOf(context, type)} and failures <= 0`.execute(context.db);
+  await sql`delete from qiping.lockout where ${subjectOf(context, type)} and failures <= 0`.execute(
+    context.db,
+  );
 }
 
 async function lockedOut(context: Context): Promise<SignInError> {
@@ -113,11 +115,11 @@ export function limitAttempts<T>(
 export async function assertNotLocked(context: Context): Promise<void> {
   const locks = await queryRows(
     context.db,
-    sql`select from lockout where ${subjectOf(context, 'account')} and locked_until > now()`,
+    sql`select from qiping.lockout where ${subjectOf(context, 'account')} and locked_until > now()`,
   );
   if (locks.length > 0) throw await lockedOut(context);
 }
 
 export async function clearFailures(db: Sql, login: string): Promise<void> {
-  await replaceRecords(db, 'lockout', { subjectType: 'account', subject: login }, []);
+  await replaceRecords(db, 'qiping.lockout', { subjectType: 'account', subject: login }, []);
 }

@@ -15,7 +15,7 @@ import type { Credential } from './passwords.ts';
 /** Whether the account has pages or rows that the issuer of its password lacks. The command line's passwords have no issuer. */
 export async function exceedsIssuer(context: Context, accountId: number): Promise<boolean> {
   const { db } = context;
-  const [credential] = await selectRecords<Credential>(db, 'credential', { accountId });
+  const [credential] = await selectRecords<Credential>(db, 'qiping.credential', { accountId });
   if (!credential?.issuerLogin) return false;
   const [account] = await findStoredRows(withoutScope(context, 'nobody is signed in yet'), 'account', 'id', [
     accountId,

@@ -25,8 +25,8 @@ export async function setPassword(
     isOneTime,
     issuerLogin,
   };
-  await replaceRecords(db, 'credential', { accountId }, [credential]);
-  await replaceRecords(db, 'challenge', { accountId }, []);
+  await replaceRecords(db, 'qiping.credential', { accountId }, [credential]);
+  await replaceRecords(db, 'qiping.challenge', { accountId }, []);
   await closeSessionsOf(db, accountId);
 }
 
@@ -62,6 +62,6 @@ export async function verifyPassword(
   accountId: number | undefined,
   digest: string,
 ): Promise<Credential | undefined> {
-  const [stored] = await selectRecords<Credential>(db, 'credential', { accountId: accountId ?? 0 });
+  const [stored] = await selectRecords<Credential>(db, 'qiping.credential', { accountId: accountId ?? 0 });
   return (await verify(stored?.hash ?? (await dummyHash()), digest.toLowerCase())) ? stored : undefined;
 }

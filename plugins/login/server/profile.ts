@@ -16,7 +16,7 @@ import { signInHooks } from './sign-in-hooks.ts';
 export async function readProfile(context: Context, account: Account): Promise<Profile> {
   const { db, t, caller } = context;
   const { id, login, name, role, unit } = account;
-  const [credential] = await selectRecords<Credential>(db, 'credential', { accountId: id });
+  const [credential] = await selectRecords<Credential>(db, 'qiping.credential', { accountId: id });
   const profile = {
     id,
     userName: name,

@@ -40,7 +40,7 @@ async function consumeCode({ db, now }: Context, secret: string, code: string): 
   const consumed = await queryRows(
     db,
     sql`
-    insert into totp_use (secret_hash, step) values (${sha256(secret)}, ${totp.counter({ timestamp }) + drift})
+    insert into qiping.totp_use (secret_hash, step) values (${sha256(secret)}, ${totp.counter({ timestamp }) + drift})
     on conflict (secret_hash) do update set step = excluded.step where totp_use.step < excluded.step returning step`,
   );
   return consumed.length > 0;
@@ -72,7 +72,7 @@ export async function verifyCode(
 
 export function setSecondFactor(context: Context, { id }: Account, encrypted: string | null): Promise<void> {
   return runInTransaction(context, async (transactionContext) => {
-    await sql`update account set totp_secret = ${encrypted}, version = version + 1 where id = ${id}`.execute(
+    await sql`update qiping.account set totp_secret = ${encrypted}, version = version + 1 where id = ${id}`.execute(
       transactionContext.db,
     );
 

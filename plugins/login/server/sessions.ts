@@ -35,8 +35,8 @@ export async function openSession(
 ): Promise<string> {
   const token = randomBytes(32).toString('hex');
   await sql`
-    with expired as (delete from session where use_time + idle_seconds * interval '1 second' < now() - interval '7 days')
-    insert into session (token_hash, account_id, idle_seconds, parent_hash)
+    with expired as (delete from qiping.session where use_time + idle_seconds * interval '1 second' < now() - interval '7 days')
+    insert into qiping.session (token_hash, account_id, idle_seconds, parent_hash)
     values (${sha256(token)}, ${accountId}, ${idleSeconds}, ${parentToken && sha256(parentToken)})`.execute(
     db,
   );
@@ -47,21 +47,21 @@ export async function openSession(
 export async function exchangeSession(db: Sql, currentToken: string, idleSeconds: number): Promise<string> {
   const token = randomBytes(32).toString('hex');
   await sql`
-    insert into session (token_hash, account_id, idle_seconds, parent_hash, origin_hash)
+    insert into qiping.session (token_hash, account_id, idle_seconds, parent_hash, origin_hash)
     select ${sha256(token)}, account_id, ${idleSeconds}, parent_hash, coalesce(origin_hash, token_hash)
-    from session where token_hash = ${sha256(currentToken)}`.execute(db);
+    from qiping.session where token_hash = ${sha256(currentToken)}`.execute(db);
   return token;
 }
 
 export async function closeSession(db: Sql, token: string): Promise<void> {
-  await sql`delete from session where token_hash = ${sha256(token)}`.execute(db);
+  await sql`delete from qiping.session where token_hash = ${sha256(token)}`.execute(db);
 }
 
 /** Scripts' tokens end too, and so do sign-ins that are half done. */
 export async function closeSessionsOf(db: Sql, accountId: number): Promise<void> {
   await sql`
-    with pending as (delete from challenge where account_id = ${accountId})
-    delete from session where account_id = ${accountId}`.execute(db);
+    with pending as (delete from qiping.challenge where account_id = ${accountId})
+    delete from qiping.session where account_id = ${accountId}`.execute(db);
 }
 
 interface SessionRow extends AccountRow {
@@ -94,18 +94,18 @@ export const authenticate: Authenticate = async (token, runtime, { isPolling, pa
       select *, extract(epoch from now() - use_time) as idle,
         case when idle_seconds < ${sql.lit(IDLE_SECONDS.script)} then least(idle_seconds, ${maxIdleSeconds}) else idle_seconds end as allowed, (
         select json_build_object('login', login_code, 'name', user_name, 'role', role)
-        from session parent join account on id = parent.account_id
+        from qiping.session parent join qiping.account on id = parent.account_id
         where parent.token_hash = own.parent_hash and is_valid
           and extract(epoch from now() - parent.use_time) <= parent.idle_seconds
       ) as operator
-      from session own where token_hash = ${sha256(token)}
+      from qiping.session own where token_hash = ${sha256(token)}
     ), touched as (
-      update session set use_time = now() from found
+      update qiping.session set use_time = now() from found
       where session.token_hash in (found.token_hash, found.parent_hash) and ${!isPolling}::boolean
         and idle between ${sql.lit(TOUCH_SECONDS)} and allowed and (found.parent_hash is null or operator is not null)
     )
     select ${accountRowSql(runtime)}, idle, allowed, idle_seconds as "idleSeconds", parent_hash is not null as "isEntered", operator
-    from found join account on id = account_id where is_valid`,
+    from found join qiping.account on id = account_id where is_valid`,
   );
   const account = row && (await toAccount(runtime, row));
   if (!account) return undefined;
@@ -120,7 +120,7 @@ export const authenticate: Authenticate = async (token, runtime, { isPolling, pa
   if (row.idle > row.allowed) {
     if (timesOut) throw idleTooLong(row.allowed);
     // A wall display only polls. This keeps its session from being deleted as expired.
-    await sql`update session set use_time = now() where token_hash = ${sha256(token)}`.execute(db);
+    await sql`update qiping.session set use_time = now() where token_hash = ${sha256(token)}`.execute(db);
   }
   if (!row.isEntered) return caller;
   const { operator } = row;

@@ -114,7 +114,7 @@ async function identifyUser(context: RequestContext, given: RequestParams): Prom
 
 function setBinding(context: RequestContext, accountId: number, ids: string[]): Promise<object> {
   return runInTransaction(context, async (transactionContext) => {
-    await acquireAdvisoryLock(transactionContext.db, 'account');
+    await acquireAdvisoryLock(transactionContext.db, 'qiping.account');
     for (const wechatId of ids) {
       const [holder] = await findStoredRows(
         withoutScope(transactionContext, 'a WeChat user is bound to one account at most'),
@@ -124,7 +124,7 @@ function setBinding(context: RequestContext, accountId: number, ids: string[]): 
       );
       if (holder && holder.id !== accountId) throw new SignInError('这个微信已绑定其他账号，请先在那里解除');
     }
-    await sql`update account set wechat_id = ${ids[0]}, version = version + 1 where id = ${accountId}`.execute(
+    await sql`update qiping.account set wechat_id = ${ids[0]}, version = version + 1 where id = ${accountId}`.execute(
       transactionContext.db,
     );
     await logSignIn(transactionContext, ids[0] ? BIND : UNBIND);

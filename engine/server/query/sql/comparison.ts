@@ -145,7 +145,7 @@ function isIn(
 
 function isUnder(value: Fragment, operands: Operand[], field: Field, { hints }: TestEnvironment): Fragment {
   const { table, parent } = targetOf(field);
-  const below = sql`select subtree(${table}, ${columnOf(parent as Field)}, ${typedParameter(operands, field)}[])`;
+  const below = sql`select qiping.subtree(${table}, ${columnOf(parent as Field)}, ${typedParameter(operands, field)}[])`;
   // Materializing is not the default, since it prevents a parallel scan.
   return sql`${value} in ${hints.materializesSubtrees ? materialized(below) : sql`(${below})`}`;
 }

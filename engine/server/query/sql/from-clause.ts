@@ -268,7 +268,7 @@ export class FromClause {
     // Of an uncorrelated table, only the rows that are referred to are read.
     const targets = (rows: Fragment): Fragment =>
       this.isUncorrelated(target)
-        ? materialized(sql`select * from ${sql.id(target.table)} where ${sql.id(columnOf(far))} in (
+        ? materialized(sql`select * from ${sql.table(target.table)} where ${sql.id(columnOf(far))} in (
             select ${sql.id('owner', columnOf(near))} from ${refs.length > 1 ? relationOf(owner, this.context) : rows} owner)`)
         : relationOf(target, this.context);
     // Older rows may differ in letter case alone. A join must not repeat a row, so it takes the closest spelling.

@@ -15,7 +15,7 @@ export function relationOf(
   requiredValues: RequiredValues = () => [],
 ): Fragment {
   const rows = storeOf(entity, context)?.rows(context, requiredValues);
-  if (!rows) return sql.id(entity.table);
+  if (!rows) return sql.table(entity.table);
   return rowSet(
     [entity.id, VERSION, ...storedFields(entity)],
     rows.map((row) => ({ ...row, version: fingerprintOf(JSON.stringify(row)) })),

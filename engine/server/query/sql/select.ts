@@ -18,7 +18,7 @@ function shownSql(field: Field, source: FromClause): Fragment {
 }
 
 export function sortKey(value: Fragment, field: Field): Fragment {
-  return sortsAsText(field) ? sql`(${value}) collate ${sql.id(TEXT_COLLATION)}` : value;
+  return sortsAsText(field) ? sql`(${value}) collate ${sql.raw(TEXT_COLLATION)}` : value;
 }
 
 function orderBy(source: FromClause, sort: Selection['sort']): Fragment {

@@ -28,7 +28,7 @@ export function tableExpressionSql(table: TableExpression, context: Context, hin
     case 'entity':
       return relationOf(table.entity, context, table.where && requiredValuesOf(table.where));
     case 'table':
-      return sql.id(table.name);
+      return sql.table(table.name);
     case 'union':
       return sql`(${sql.join(table.of.map(nested), sql` union all `)})`;
     case 'materialized':
