@@ -15,7 +15,7 @@ export const demo: Command = {
     return withRuntime(invocation.setup, async (runtime) => {
       assertNotInstalled(runtime);
       await fillDemo(runtime, size);
-      console.log(describeAccounts(runtime));
+      console.log(await describeAccounts(runtime));
     });
   },
 };

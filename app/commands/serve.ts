@@ -83,7 +83,7 @@ export const serve: Command = {
         const origin = await server.listen({ port, host: value('host') ?? '127.0.0.1' });
         console.log(`Qiping is serving ${origin}`);
         if (metricsOrigin) console.log(`Its metrics are at ${metricsOrigin}/metrics`);
-        if (runtime.installation.demo) console.log(describeAccounts(runtime));
+        if (runtime.installation.demo) console.log(await describeAccounts(runtime));
         if (!runtime.installation.isInstalled)
           console.log(
             `The database is empty. Run \`qiping init${runtime.schemas.regionCodes ? ' --region CODE' : ''}\`, or start with --demo.`,

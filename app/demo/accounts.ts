@@ -1,8 +1,9 @@
-import { compact, find, map } from 'lodash-es';
+import { compact, find, map, union } from 'lodash-es';
 import type { Caller } from '../../engine/schema/caller.ts';
 import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { Catalog } from '../../engine/schema/model.ts';
-import type { Runtime } from '../../engine/server/runtime.ts';
+import { selectRecords } from '../../engine/server/records.ts';
+import { catalogFor, type Runtime } from '../../engine/server/runtime.ts';
 import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { setPassword } from '../../plugins/login/server/passwords.ts';
 import type { Units } from './archive/units.ts';
@@ -96,8 +97,17 @@ const ACCOUNTS: Record<string, DemoAccount> = {
 
 export const DEMO_LOGINS = Object.keys(ACCOUNTS);
 
+/** The accounts above, and those that `addRoleAccounts` has named after the project's own roles. */
 export async function demoCallers(runtime: Runtime): Promise<Caller[]> {
-  const accounts = await Promise.all(DEMO_LOGINS.map((login) => findAccountByLogin(runtime, login)));
+  const catalog = catalogFor(runtime);
+  const usualRoles = listAccounts(catalog).map(([, { role }]) => role);
+  const { table } = getOrThrow(catalog.entities, 'account');
+  const stored = await selectRecords<{ loginCode: string; role: string }>(runtime.database.sql, table);
+  const added = stored.filter(
+    ({ loginCode, role }) => !usualRoles.includes(role) && loginCode.startsWith(role),
+  );
+  const logins = union(DEMO_LOGINS, map(added, 'loginCode').sort());
+  const accounts = await Promise.all(logins.map((login) => findAccountByLogin(runtime, login)));
   return map(compact(accounts), 'caller');
 }
 
@@ -127,7 +137,11 @@ export async function addAccounts({ add, context }: DemoContext, units?: Units):
   return rows;
 }
 
-export function describeAccounts({ schemas }: Runtime): string {
-  const lines = listAccounts(schemas.catalog()).map(([login, { about }]) => `  ${login.padEnd(14)} ${about}`);
+export async function describeAccounts(runtime: Runtime): Promise<string> {
+  const known = new Map(listAccounts(runtime.schemas.catalog()));
+  const lines = (await demoCallers(runtime)).map(({ login, name, unit }) => {
+    const about = known.get(login)?.about ?? compact([name, unit?.name]).join(', ');
+    return `  ${login.padEnd(14)} ${about}`;
+  });
   return [`Demo accounts, all with the password ${DEMO_PASSWORD}`, ...lines].join('\n');
 }

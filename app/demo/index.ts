@@ -3,7 +3,7 @@ import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { Runtime } from '../../engine/server/runtime.ts';
 import { defaultsOf, insertRows } from '../../engine/server/write/statements.ts';
 import { install, operatorContext } from '../install.ts';
-import { addAccounts } from './accounts.ts';
+import { addAccounts, DEMO_PASSWORD } from './accounts.ts';
 import { addBoundaries } from './china/boundaries.ts';
 import { addHostsAndPartners } from './china/hosts-and-partners.ts';
 import city from './city.json';
@@ -11,6 +11,7 @@ import { addCity } from './city.ts';
 import { createRandom, type DemoContext, hasModule } from './context.ts';
 import { addAdministration } from './core/administration.ts';
 import { createPictureStore } from './pictures.ts';
+import { addRoleAccounts } from './role-accounts.ts';
 import { addSamples } from './samples.ts';
 
 export interface DemoSize {
@@ -26,7 +27,12 @@ export interface DemoSize {
  */
 export async function fillDemo(
   runtime: Runtime,
-  { region = city.region, cylinders = 5000, fillings = cylinders * 4, years = 2 }: DemoSize = {},
+  {
+    region = runtime.schemas.regionCodes && city.region,
+    cylinders = 5000,
+    fillings = cylinders * 4,
+    years = 2,
+  }: DemoSize = {},
 ): Promise<void> {
   const { entities } = runtime.schemas.catalog(region);
   await runtime.database.sql.transaction().execute(async (db) => {
@@ -58,4 +64,5 @@ export async function fillDemo(
   runtime.installation = { isInstalled: true, region, demo: true };
   await runtime.configuration.refresh(runtime.database.sql);
   await addSamples(runtime);
+  await addRoleAccounts(runtime, DEMO_PASSWORD);
 }

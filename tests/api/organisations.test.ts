@@ -194,6 +194,10 @@ describe('without regions', () => {
   });
 
   test('the designer publishes a page for everybody, and rolls it back', async () => {
+    expect(await app.get('admin', '/api/designer')).toMatchObject({
+      divisions: [],
+      groups: [{ value: 'Setting' }, { value: 'Lifts' }],
+    });
     const open = () => app.get('admin', '/api/designer/design', { Page: LIFTS });
     const { basis, draft } = await open();
     const text = JSON.stringify({ ...draft, pageSize: 50 });

@@ -12,7 +12,7 @@ import type { Schemas } from '../../schema/link/schemas.ts';
 import { Documents } from '../../schema/load/documents.ts';
 import type { Layer } from '../../schema/load/layers.ts';
 import { msg } from '../../schema/messages.ts';
-import type { Page } from '../../schema/model.ts';
+import type { Catalog, Page } from '../../schema/model.ts';
 import { invalidRegionCode, isRegionCode, NO_REGION } from '../../schema/region-code.ts';
 import { RequestError } from '../errors.ts';
 import type { Params } from '../params.ts';
@@ -63,11 +63,20 @@ export function contextIn(context: Context, divisionCode: string): Context {
   return { ...context, catalog: catalogFor(runtime, divisionCode) };
 }
 
+/** The groups that menu.json declares, and those that only a folder of pages makes. */
+export function pageGroupsOf({ menu, pages }: Catalog): Catalog['menu']['groups'] {
+  const folders = [...pages.keys()].map((id) => id.slice(0, id.indexOf('/')));
+  return {
+    ...menu.groups,
+    ...Object.fromEntries(folders.map((name) => [name, menu.groups[name] ?? { title: name }])),
+  };
+}
+
 /** Roles grant a page by its name in every region, so a new page cannot have one that any region uses. */
 function assertPageIdUnused({ catalog, runtime: { configuration } }: Context, location: PageLocation): void {
   const { page: id } = location;
   const [, group = ''] = /^(\w+)\/[A-Za-z]\w{0,39}$/.exec(id) ?? [];
-  if (!Object.hasOwn(catalog.menu.groups, group))
+  if (!Object.hasOwn(pageGroupsOf(catalog), group))
     throw new RequestError(
       'badRequest',
       msg('页面编号应是“分组/名称”，名称以字母开头，只含字母和数字，最多 40 个'),

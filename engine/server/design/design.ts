@@ -16,7 +16,7 @@ import type { Choice, Design, FieldChoice, Overview, Version } from '../../schem
 import { canGroup, firstDraft, shownFields } from './first-draft.ts';
 import { readHistory, readPageVersion } from './history.ts';
 import { metaForms } from './meta-forms.ts';
-import { basisOf, contextIn, designablePages, type DesignTarget } from './design-target.ts';
+import { basisOf, contextIn, designablePages, type DesignTarget, pageGroupsOf } from './design-target.ts';
 
 const describeFirstProblem = ([first]: Problem[]): string =>
   `${first?.pointer ?? ''} ${first?.message ?? ''}`.trim();
@@ -43,7 +43,7 @@ export function buildOverview(caller: Context, params: Params): Overview {
   return {
     divisionCode,
     divisions: sortBy(regions, 'value').filter(({ value }) => canManageRegion(context.caller, value)),
-    groups: choicesOf(context, catalog.menu.groups).map((group) => ({
+    groups: choicesOf(context, pageGroupsOf(catalog)).map((group) => ({
       ...group,
       pages: pageChoices(
         context,
