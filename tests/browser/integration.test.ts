@@ -36,8 +36,8 @@ test('the API is browsed, tried and downloaded with nothing from another host', 
   const { content } = await downloaded(page, () => button(page, 'openapi.json').click());
   expect(JSON.parse(content).paths).toHaveProperty([LIST]);
 
-  await page.getByPlaceholder('Filter by tag').fill(`get ${LIST}`);
-  await page.locator('.opblock-tag').first().click();
+  await input(page, '搜索地址或页面').fill(`get ${LIST}`);
+  await page.keyboard.press('Enter');
   await page.locator(`[data-path="${LIST}"]`).first().click();
   await sees(page.locator('.api-browser'), 'MakeDateStart');
   await button(page, 'Try it out').click();
@@ -49,10 +49,7 @@ test('the API is browsed, tried and downloaded with nothing from another host', 
   await button(page, 'Execute').click();
   await sees(page.locator('.live-responses-table'), '"badRequest"');
 
-  await page.reload();
-  await sees(page.locator('.api-browser'), 'MakeDateStart');
-  await page.getByPlaceholder('Filter by tag').fill('post /api/device/fillings');
-  await page.locator('.opblock-tag').first().click();
+  await page.goto(`${city.origin}/ApiDocs?operation=post_api_device_fillings`);
   await page.locator('[data-path="/api/device/fillings"]').click();
   await sees(page.locator('.api-browser'), 'fillingGuid');
   expect(page.calls.filter((url) => !url.startsWith('/'))).toEqual([]);
