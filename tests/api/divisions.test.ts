@@ -98,6 +98,20 @@ test('a station moves to another district with its cylinders, so that its old on
   await office.done('admin', REGIONS, 'delete', { id });
 });
 
+test.each(['lock_rule', 'filling_limit', 'vehicle_pass'])(
+  "a station's rows in %s move with it",
+  async (table) => {
+    const [{ id, type }] = await city.sql(
+      `select station.id, station_type as type from ${table} join station on station.id = station_id where station.division_code <> '110108'`,
+    );
+    const group = ['GasCylinder', 'IndustryCylinder', 'VehicleCylinder'][type - 1];
+    await office.done('city', `${group}/FillingStationList`, 'move', { id, divisionCode: '110108' });
+    expect(await city.sql(`select distinct division_code from ${table} where station_id = $1`, id)).toEqual([
+      { division_code: '110108' },
+    ]);
+  },
+);
+
 describe('init', () => {
   const copy = useCopy(noop);
   const file = join(scratchFolder(), 'divisions.csv');

@@ -191,6 +191,14 @@ describe('a number', () => {
   });
 });
 
+test('vessels move to another division with their user unit', async () => {
+  const [{ id }] = await city.sql(`select department_id as id from vessel where division_code <> '110108'`);
+  await done('city', 'VehicleCylinder/VcUserUnits', 'edit', { id, divisionCode: '110108' });
+  expect(await city.sql('select distinct division_code from vessel where department_id = $1', id)).toEqual([
+    { division_code: '110108' },
+  ]);
+});
+
 test('a signed report keeps the values that it was signed with, and a returned one takes the present ones', async () => {
   const vehicle = await office.vehicle(1, { 使用单位: '' });
   const list = 'VehicleCylinder/VcInspectionList';

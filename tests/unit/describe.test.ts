@@ -1,6 +1,7 @@
 /** `qiping types` and `qiping openapi`. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { once } from 'lodash-es';
 import ts from 'typescript';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openapi, types } from '../../app/commands/describe.ts';
@@ -59,20 +60,52 @@ const WRONG = [
   "let page: Row<'GasCylinder/Nothing'>",
 ];
 
-test('tsc accepts right use of the generated types, and refuses each wrong one', async () => {
-  expect(await printed(types, { region: '420100' }, join(folder, 'pages.d.ts'))).toMatch(
-    /types of \d+ pages/,
-  );
-  const lines = [...PRELUDE.split('\n'), ...RIGHT, ...WRONG];
-  const file = join(folder, 'plugin.ts');
-  writeFileSync(file, lines.join(';\n').replaceAll(';;', ';'));
-  const program = ts.createProgram([file], { strict: true, noEmit: true, types: [], lib: ['lib.es5.d.ts'] });
-  const refused = ts
+const writeTypes = once(() => printed(types, { region: '420100' }, join(folder, 'pages.d.ts')));
+
+function linesWithErrors(file, lines, options = {}) {
+  const program = ts.createProgram([file], {
+    ...options,
+    strict: true,
+    noEmit: true,
+    types: [],
+    lib: ['lib.es5.d.ts'],
+  });
+  return ts
     .getPreEmitDiagnostics(program)
     .map(({ file: source, start, messageText }) =>
       source?.fileName === file ? lines[source.getLineAndCharacterOfPosition(start).line] : messageText,
     );
-  expect(refused).toEqual(WRONG);
+}
+
+test('tsc accepts right use of the generated types, and refuses each wrong one', async () => {
+  expect(await writeTypes()).toMatch(/types of \d+ pages/);
+  const lines = [...PRELUDE.split('\n'), ...RIGHT, ...WRONG];
+  const file = join(folder, 'plugin.ts');
+  writeFileSync(file, lines.join(';\n').replaceAll(';;', ';'));
+  expect(linesWithErrors(file, lines)).toEqual(WRONG);
+});
+
+test('the generated row types fill Entities, for a plugin that imports qiping/plugin', async () => {
+  const right = [
+    "import type { Entities } from 'qiping/plugin'",
+    "import './pages'",
+    "declare const row: Entities['cylinder']",
+    'const barcode: string = row.barcode',
+    'const category: 1 | 2 | 3 = row.category',
+  ];
+  const wrong = [
+    'const tare: number = row.selfWeight',
+    'const owner: string | null = row.stationName',
+    'row.fillings',
+  ];
+  await writeTypes();
+  const [file, api] = [join(folder, 'hooks.ts'), join(folder, 'api.d.ts')];
+  writeFileSync(api, 'export interface Entities {}');
+  const lines = [...right, ...wrong];
+  writeFileSync(file, lines.join(';\n'));
+  expect(linesWithErrors(file, lines, { skipLibCheck: true, paths: { 'qiping/plugin': [api] } })).toEqual(
+    wrong,
+  );
 });
 
 test("openapi prints a region's calls for a role, in English", async () => {
