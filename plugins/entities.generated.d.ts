@@ -619,6 +619,8 @@ declare module 'qiping/plugin' {
       title: string | null;
       groupTitle: string | null;
       sectionTitle: string | null;
+      module: string | null;
+      moduleTitle: string | null;
       description: string | null;
       page: string | null;
       menuCode: string | null;
@@ -1300,6 +1302,14 @@ declare module 'qiping/plugin' {
       menuCode: string | null;
       parentId: number | null;
       childLevel: number | null;
+      divisionCode: string | null;
+    };
+    module: {
+      id: number;
+      title: string | null;
+      module: string | null;
+      enabled: boolean | null;
+      position: number | null;
       divisionCode: string | null;
     };
     monitor: {
