@@ -1636,7 +1636,7 @@ declare module 'qiping/plugin' {
       showsVehicle: boolean;
       showsFillings: boolean;
       showsInspections: boolean;
-      showsInsurance: boolean;
+      showsInsurance: boolean | null;
       showsPictures: boolean;
       isValid: boolean;
       lastUploadTime?: string | null;
