@@ -23,7 +23,7 @@ const schemas = writeSchemas(scratchFolder(), {
 async function printed(command, options, ...words) {
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   onTestFinished(() => log.mockRestore());
-  await command.run({ setup: { schemas }, words, value: (name) => options[name] });
+  await command.run({ setup: { schemas }, positionals: words, value: (name) => options[name] });
   return log.mock.lastCall[0];
 }
 

@@ -317,7 +317,7 @@ test.each([
     ENTITY,
     { scope: { regulator: 'stationId' } },
     '/scope/regulator',
-    'a division code',
+    "a region's code",
   ],
   [
     "a scope that ends in another's id",
