@@ -31,7 +31,7 @@ test('invalid tokens are checked slowly, while users at the same address keep wo
 test('a burst past the rate limit is refused without being counted', async () => {
   expect(await burst(50, '/api/samr/DropDown/cylindertype')).toEqual({ 200: ALLOWED, 429: 50 - ALLOWED });
   expect(
-    await city.sql(`select calls from qiping.call_count where subject like 'calls ${ALLOWED} %'`),
+    await city.sql(`select points as calls from qiping.call_count where key like 'calls ${ALLOWED}:%'`),
   ).toEqual([{ calls: ALLOWED + 1 }]);
 });
 

@@ -106,7 +106,7 @@ describe.runIf(process.env.DATABASE_URL)('two processes on one database', () => 
 
   test('begin a new count when the minute is over', async () => {
     await rows(
-      `update qiping.call_count set calls = 500, reset_time = now() where subject like '%192.0.2.200'`,
+      `update qiping.call_count set points = 500, expire = ${Date.now()} where key like '%192.0.2.200'`,
     );
     expect((await call(other, '/api/site', { headers: { 'x-forwarded-for': '192.0.2.200' } })).status).toBe(
       200,

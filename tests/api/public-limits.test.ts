@@ -20,7 +20,7 @@ test('the public exports 10,000 rows and is refused one more', async () => {
   });
 });
 
-test('exports are rationed more tightly than other calls', async () => {
+test('exports are limited more tightly than other calls', async () => {
   expect(
     await statuses(PUBLIC_LIMITS.exports + 1, null, `${PUBLIC_LIST}?Barcode=PUX&isExport=true`),
   ).toContain(429);

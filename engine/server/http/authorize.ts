@@ -8,7 +8,7 @@ import { Params } from '../params.ts';
 import { RequestError } from '../errors.ts';
 import { type RequestContext, domainOf, notAllowed, type Route, bearerTokenOf } from '../request-context.ts';
 import { PublicQueue } from './public-queue.ts';
-import { Ration } from './rations.ts';
+import { createRateLimiter } from './rate-limiter.ts';
 import { TokenThrottle } from './token-throttle.ts';
 
 /** Requests a minute from one IP address without a token. An export counts against both limits. */
@@ -52,8 +52,8 @@ export function createAuthorizer(
   limits: PublicLimits,
 ): (route: Route, request: FastifyRequest, reply: FastifyReply) => Promise<RequestContext> {
   const db = runtime.database.sql;
-  const [calls, exports] = [new Ration(db, 'calls', limits.calls), new Ration(db, 'exports', limits.exports)];
-  const limitExports = async (context: RequestContext): Promise<void> => void (await exports.take(context));
+  const limitRequests = createRateLimiter(db, 'calls', limits.calls);
+  const limitExports = createRateLimiter(db, 'exports', limits.exports);
   const queue = new PublicQueue();
   const tokens = new TokenThrottle(limits.calls);
 
@@ -72,7 +72,8 @@ export function createAuthorizer(
     const caller = token
       ? await tokens.check(httpParts, token, () => authenticateToken(runtime, route, token, request))
       : undefined;
-    await runtime.configuration.refresh(db, caller ? caller.revision : await calls.take(asPublic));
+    if (!caller) await limitRequests(asPublic);
+    await runtime.configuration.refresh(db, caller?.revision);
     reply.header(REVISION_HEADER, runtime.configuration.revision);
     if (caller?.sessionSeconds !== undefined) reply.header(SESSION_SECONDS_HEADER, caller.sessionSeconds);
     const context = {
