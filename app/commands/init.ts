@@ -66,7 +66,7 @@ export const init: Command = {
         };
         await install(runtime, db, { region: home?.code, demo: false }, home?.names);
         const [id = 0] = await insertRows(db, account, [{ ...defaultsOf(account), ...values }]);
-        await writeAuditLog(context, [{ action: 'init', deed: '初始化', label: name }]);
+        await writeAuditLog(context, [{ action: 'init', auditAction: '初始化', label: name }]);
         return issuePassword(db, id);
       });
       console.log(`Installed for ${name}. Start the server and sign in; the password must then be changed.`);

@@ -18,7 +18,13 @@ export const reset: Command = {
         await clearFailures(context.db, account.login);
         if (account.totpSecret) await setSecondFactor(actingAs(context, account), account, null);
         await writeAuditLog(context, [
-          { action: 'reset', deed: '重置密码', label: account.login, entity: 'account', rowId: account.id },
+          {
+            action: 'reset',
+            auditAction: '重置密码',
+            label: account.login,
+            entity: 'account',
+            rowId: account.id,
+          },
         ]);
         return issuePassword(context.db, account.id);
       });

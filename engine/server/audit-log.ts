@@ -17,7 +17,7 @@ export interface LogEntry {
   category?: 'write' | 'export' | 'reveal' | 'signIn';
   /** The page, the action and the row as people read them. They are stored because pages get renamed and removed. */
   place?: string;
-  deed?: string;
+  auditAction?: string;
   label?: string;
   changes?: Change[];
   entity?: string;

@@ -123,7 +123,7 @@ async function saveVersion(
     {
       action: `${DESIGNER_PAGE}/${kind}`,
       place: '报表设计',
-      deed: AUDIT_ACTIONS[kind],
+      auditAction: AUDIT_ACTIONS[kind],
       label: `${regionNameOf(context, location.divisionCode)} ${title} (${location.page})`,
       changes: [{ name: '版本', value: `${number} ${note}`.trim() }],
       before: stored?.patch,

@@ -78,7 +78,7 @@ export async function logExport(
       action: `${page.id}/export`,
       category: 'export',
       place: page.title,
-      deed: '导出',
+      auditAction: '导出',
       changes,
       entity: entity.name,
       after: { rows: count },

@@ -29,7 +29,7 @@ export function reveal(context: Context, query: Query, id: number, place: string
         action: REVEAL,
         category: 'reveal',
         place,
-        deed: '查看个人信息',
+        auditAction: '查看个人信息',
         label,
         changes,
         entity: entity.name,

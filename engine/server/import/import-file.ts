@@ -165,7 +165,7 @@ async function saveImportedRows(
     {
       action: 'import',
       place: entity.title,
-      deed: '导入',
+      auditAction: '导入',
       label: after.file,
       changes: [{ name: '条数', value: String(ids.length) }],
       entity: entity.name,

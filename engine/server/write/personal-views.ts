@@ -79,9 +79,15 @@ function storeView(context: Context, page: Page, name: string, view?: SavedView)
         msg('每个页面最多保存 {limit} 个视图，请先删除不用的', { limit: MAX_VIEWS }),
       );
     await replaceRecords(transactionContext.db, TABLE, key, view ? [view] : []);
-    const deed = view ? '保存个人视图' : '删除个人视图';
+    const auditAction = view ? '保存个人视图' : '删除个人视图';
     await writeAuditLog(transactionContext, [
-      { action: `${page.id}/view`, place: page.title, deed, label: name, after: view as Values | undefined },
+      {
+        action: `${page.id}/view`,
+        place: page.title,
+        auditAction,
+        label: name,
+        after: view as Values | undefined,
+      },
     ]);
     await saveReply({}, transactionContext);
   });

@@ -156,7 +156,7 @@ export async function addMissingRows(context: WriteContext, drafts: Draft[]): Pr
     await logWrittenRows({ ...context, entity: target }, written, {
       action: 'addMissing',
       place: target.title,
-      deed: '新增',
+      auditAction: '新增',
     });
     const added = new Map(examples.map(({ values }, index) => [values[name], ids[index]]));
     for (const { values } of pending) values[name] = added.get(values[name]);

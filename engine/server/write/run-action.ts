@@ -160,7 +160,7 @@ export function runSubmission(
     await logWrittenRows(writeContext, written, {
       action: `${page.id}/${action.name}`,
       place: page.title,
-      deed: action.title,
+      auditAction: action.title,
     });
     if (action.kind !== 'remove') await runAfterSave(writeContext, drafts);
     const secrets =

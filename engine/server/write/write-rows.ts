@@ -51,7 +51,7 @@ async function saveRow(context: WriteContext, given: object, stored?: StoredRow)
   await saveAndLog(context, [draft], {
     action: stored ? 'update' : 'create',
     place: entity.title,
-    deed: stored ? '编辑' : '新增',
+    auditAction: stored ? '编辑' : '新增',
   });
   return findRow(context, entity.name, draft.values.id);
 }
@@ -89,6 +89,10 @@ export function deleteRow(context: Context, entity: EntityName, id: unknown): Pr
   return inEntityTransaction(context, entity, async (opened) => {
     const { row } = await lockRowInScope(opened, id);
     const removed = await removeRow(opened, row);
-    await logWrittenRows(opened, [removed], { action: 'delete', place: opened.entity.title, deed: '删除' });
+    await logWrittenRows(opened, [removed], {
+      action: 'delete',
+      place: opened.entity.title,
+      auditAction: '删除',
+    });
   });
 }

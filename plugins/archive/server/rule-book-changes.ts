@@ -93,7 +93,7 @@ async function recalculateCylinders<Name extends keyof EntityRow<'cylinder'>>(
     {
       action: 'ruleBook',
       place: entity.title,
-      deed: '按新规则重算',
+      auditAction: '按新规则重算',
       changes,
       entity: entity.name,
       after: { rows: changed.length },

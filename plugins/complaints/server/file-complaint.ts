@@ -109,7 +109,7 @@ export function fileComplaint(context: Context, form: Partial<Record<string, str
     await saveAndLog(writing, [draft], {
       action: 'complaint',
       place: entity.title,
-      deed: '提交',
+      auditAction: '提交',
     });
     return saveReply(receipt, writing);
   });

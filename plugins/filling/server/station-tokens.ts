@@ -41,7 +41,7 @@ export function createStationToken(context: Context, stationId: number, name: st
   return runInTransaction(context, async (opened) => {
     const writing = { ...opened, entity };
     const draft = createDraft({ ...newRowValues(context, entity.name), stationId, name });
-    await saveAndLog(writing, [draft], { action: 'stationToken', place: entity.title, deed: '签发' });
+    await saveAndLog(writing, [draft], { action: 'stationToken', place: entity.title, auditAction: '签发' });
     return generateToken(writing.db, Number(draft.values.id));
   });
 }

@@ -46,7 +46,7 @@ export async function storeBoundaries(context: Context, area: Area, bytes: Buffe
     await saveAndLog(writing, [draft], {
       action: `${PAGE}/upload`,
       place: entity.title,
-      deed: '上传边界文件',
+      auditAction: '上传边界文件',
     });
     if (!before?.reviewNumber) warnings.push(msg('请在“编辑”中填写这份地图的审图号'));
     else if (isChanged) warnings.push(msg('边界已更换，请核对审图号'));

@@ -121,15 +121,15 @@ export const fileProblems: Effect = async (warnings, context) => {
     deadline: defaultDeadline(context, warning),
   }));
   const ids = await insertUnchecked(context, 'problem', problems);
-  const deed = context.action?.title;
-  const problemContext = switchEntity(context, 'problem', deed);
+  const auditAction = context.action?.title;
+  const problemContext = switchEntity(context, 'problem', auditAction);
   await logWrittenRows(
     problemContext,
     problems.map((after, index) => ({ row: { ...after, id: ids[index] ?? 0 }, after })),
-    { action: 'effect', place: problemContext.entity.title, deed },
+    { action: 'effect', place: problemContext.entity.title, auditAction },
   );
   await applyUpdates(
-    switchEntity(context, 'warning', deed),
+    switchEntity(context, 'warning', auditAction),
     warnings.map(({ id }, index) => ({ id, problemId: ids[index] })),
   );
 };
