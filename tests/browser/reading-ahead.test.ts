@@ -31,9 +31,9 @@ const turn = (page) => page.locator('.ant-pagination-next').dispatchEvent('click
 const firstBarcode = async (page) => (await column(page, '气瓶条码'))[0];
 const entry = (page, title) => page.locator('nav').getByRole('link', { name: title });
 
-/** Does the deed, and waits until the page has taken in the rows that it then reads ahead. */
-async function readsAhead(page, deed) {
-  const [request] = await Promise.all([page.waitForEvent('requestfinished', isAhead), deed()]);
+/** Does the action, and waits until the page has taken in the rows that it then reads ahead. */
+async function readsAhead(page, action) {
+  const [request] = await Promise.all([page.waitForEvent('requestfinished', isAhead), action()]);
   await page.waitForTimeout(100);
   return request;
 }

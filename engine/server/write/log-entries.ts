@@ -99,7 +99,7 @@ export async function buildLogEntries(
 export async function logWrittenRows(
   context: WriteContext,
   written: WrittenRow[],
-  what: Pick<LogEntry, 'action' | 'place' | 'deed'>,
+  what: Pick<LogEntry, 'action' | 'place' | 'auditAction'>,
 ): Promise<void> {
   await writeAuditLog(
     context,

@@ -71,7 +71,7 @@ export const recordChanges: Effect = async (saved, context, drafts) => {
   await keepPartyCodes(saved, context, drafts);
   const edited = drafts.filter(({ before }) => before);
   const describeChanges = await createChangeDescriber(context, edited);
-  const { action, auditAction: deed = action?.title } = context;
+  const { action, auditAction = action?.title } = context;
   const operations = getOrThrow(getOrThrow(context.catalog.entities, 'cylinderChange').fields, 'operation');
   const rows = edited.flatMap((draft) => {
     const { id, statusReason } = draft.values;
@@ -88,7 +88,7 @@ export const recordChanges: Effect = async (saved, context, drafts) => {
       fieldTitle: field.title,
       before: was,
       after: is,
-      deed,
+      deed: auditAction,
     }));
   });
   await insertUnchecked(context, 'cylinderChange', rows);

@@ -145,7 +145,7 @@ function recordAtDesk(context: RequestContext, uploadType: UploadType): Promise<
         action: 'desk',
         entity: kind.entity,
         place: '充装工作台',
-        deed: title,
+        auditAction: title,
         label: String(cylinderBarcode),
       })),
     );

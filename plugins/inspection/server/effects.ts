@@ -35,7 +35,7 @@ type Cylinder = EntityRow<'cylinder'>;
 /** Updates each inspected cylinder once, with the values that `change` derives from its inspections. */
 async function updateInspectedCylinders(
   context: WriteContext,
-  deed: string,
+  auditAction: string,
   rows: Inspection[],
   change: (cylinder: Cylinder, own: Inspection[], kind: CylinderKind) => Values,
 ): Promise<void> {
@@ -52,7 +52,7 @@ async function updateInspectedCylinders(
       id: cylinder.id,
     };
   });
-  await applyUpdates(switchEntity(context, 'cylinder', deed), changes);
+  await applyUpdates(switchEntity(context, 'cylinder', auditAction), changes);
 }
 
 const isPass = ({ result }: Inspection): boolean => result !== CONDEMNED;

@@ -15,11 +15,11 @@ const EVENTS = {
 };
 
 /** Another plugin gives the code and the title of an event of its own. */
-export type SignInEvent = keyof typeof EVENTS | { action: string; deed: string };
+export type SignInEvent = keyof typeof EVENTS | { action: string; auditAction: string };
 
 /** `note` gives the sign-in method, or the cause of a failure. */
 export function logSignIn(context: Context, event: SignInEvent, note?: string): Promise<void> {
-  const entry = typeof event === 'string' ? { action: event, deed: EVENTS[event] } : event;
+  const entry = typeof event === 'string' ? { action: event, auditAction: EVENTS[event] } : event;
   return writeAuditLog(context, [{ ...entry, category: 'signIn', place: note }]);
 }
 

@@ -54,7 +54,7 @@ async function sign(context: RequestContext): Promise<SignReply> {
     about,
   );
   const signed = { originalUserId: profile.id, targetId: redirect.id, time, sign: ticket };
-  await logSignIn(context, { action: 'redirect', deed: '跳转对接系统' }, redirect.title);
+  await logSignIn(context, { action: 'redirect', auditAction: '跳转对接系统' }, redirect.title);
   return { ...signed, url: withParams(redirect.bindSystemUrl, signed) };
 }
 

@@ -208,9 +208,9 @@ export const applyAmendments: Effect = async (rows, context) => {
     map(rows, 'cylinderId'),
   );
   for (const [kind, ofKind] of Object.entries(groupBy(rows, 'kind'))) {
-    const deed = String(displayValue(kind, getOrThrow(context.entity.fields, 'kind')));
+    const auditAction = String(displayValue(kind, getOrThrow(context.entity.fields, 'kind')));
     await applyUpdates(
-      switchEntity(context, 'cylinder', deed),
+      switchEntity(context, 'cylinder', auditAction),
       ofKind.map((row) => buildCylinderChange(row, cylinders.get(row.cylinderId) as EntityRow)),
     );
   }

@@ -34,9 +34,9 @@ import { authorizeAddress, fetchUserIds, type WechatApp, WechatError } from './o
 /** Ties a state to the browser that asked for it, so that nobody can finish their flow in somebody else's. */
 const COOKIE = 'wechat';
 
-const BIND = { action: 'bindWechat', deed: '绑定微信' };
-const BIND_FAILED = { action: 'bindWechatFailed', deed: '绑定微信失败' };
-const UNBIND = { action: 'unbindWechat', deed: '解绑微信' };
+const BIND = { action: 'bindWechat', auditAction: '绑定微信' };
+const BIND_FAILED = { action: 'bindWechatFailed', auditAction: '绑定微信失败' };
+const UNBIND = { action: 'unbindWechat', auditAction: '解绑微信' };
 
 type WechatHost = Pick<EntityRow<'host'>, 'wechatAppId' | 'wechatSecret'>;
 

@@ -111,10 +111,10 @@ export class ListScreen {
   }
 
   /** Does something that makes the table ask for rows, and waits until it shows them. */
-  async reloadBy(deed: () => Promise<unknown>): Promise<void> {
+  async reloadBy(action: () => Promise<unknown>): Promise<void> {
     const [reply] = await Promise.all([
       this.page.waitForResponse((each) => isForTable(each, this.pageSize)),
-      deed(),
+      action(),
     ]);
     expect(reply.status(), reply.url()).toBe(200);
     const { totalCount, list } = (await reply.json()) as {
