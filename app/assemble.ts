@@ -20,10 +20,10 @@ import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { SetupError } from '../engine/server/errors.ts';
 import { KEY_VARIABLE, Keyring } from '../engine/server/keyring.ts';
 import { encryptStoredSecrets, secretColumnsOf } from '../engine/server/database/stored-secrets.ts';
-import { modulesOf, type Project } from './project.ts';
+import { GAS_PLATFORM, modulesOf, type Project, titlePatch } from './project.ts';
 import { prepareTables } from './tables.ts';
 import { openFileStore } from '../engine/server/files/open-file-store.ts';
-import { builtInRegistry, loadRegistry } from './plugins.ts';
+import { loadRegistry } from './plugins.ts';
 
 export const WEB_ROOT = packagePath('dist/web');
 
@@ -36,8 +36,11 @@ export interface Setup extends PostgresOptions {
   schemas?: string;
   databaseUrl?: string;
   upstream?: Upstream;
+  /** By default, the project's plugins are loaded. */
   registry?: PluginRegistry;
 }
+
+export type SetupWithRegistry = Setup & { registry: PluginRegistry };
 
 export interface OpenRuntime extends Runtime {
   close(): Promise<void>;
@@ -45,13 +48,13 @@ export interface OpenRuntime extends Runtime {
 
 export type Storage = Pick<OpenRuntime, 'database' | 'files' | 'keyring' | 'close'>;
 
-export function loadSchemas(setup: Setup, drafts: SchemaFile[] = []): Schemas {
-  const { upstream, registry = builtInRegistry(setup) } = setup;
-  const files = [...readSchemaFiles(modulesOf(setup)), ...drafts];
+export function loadSchemas(setup: SetupWithRegistry, drafts: SchemaFile[] = []): Schemas {
+  const { project = GAS_PLATFORM, upstream, registry } = setup;
+  const files = [...readSchemaFiles(modulesOf(setup)), ...titlePatch(project), ...drafts];
   return new Schemas(files, { ...registry.names, hasUpstream: upstream !== undefined });
 }
 
-export function loadValidSchemas(setup: Setup): Schemas {
+export function loadValidSchemas(setup: SetupWithRegistry): Schemas {
   const schemas = loadSchemas(setup);
   const errors = schemas.check().filter(({ severity }) => severity === 'error');
   if (errors.length > 0)

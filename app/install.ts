@@ -3,19 +3,12 @@ import { MANAGER } from '../engine/schema/caller.ts';
 import { NO_REGION } from '../engine/schema/region-code.ts';
 import type { Sql } from '../engine/server/database/database.ts';
 import { type Context, createContext, type Installation, type Runtime } from '../engine/server/runtime.ts';
-import { addDivisions } from '../plugins/china/server/divisions.ts';
 
-/** Makes an empty database an installation. With a region, it starts with its own divisions and those of every region that has files. */
-export async function install(
-  { schemas }: Runtime,
-  db: Sql,
-  { region, demo }: Omit<Installation, 'isInstalled'>,
-  divisionNames?: Record<string, string>,
-): Promise<void> {
+/** Marks an empty database as installed. */
+export async function install(db: Sql, { region, demo }: Omit<Installation, 'isInstalled'>): Promise<void> {
   await sql`insert into qiping.installation (region, is_demo) values (${region ?? NO_REGION}, ${demo})`.execute(
     db,
   );
-  if (region) await addDivisions(db, [region, ...schemas.regions], divisionNames);
 }
 
 /** The context of a command. Whoever runs one has no account, so the log names the command line as the user. */

@@ -45,9 +45,11 @@ export async function watchSchemas(
   let version = randomUUID();
   const announce = addWatchRoute(server, { version, errors: [] });
 
+  // These come from qiping.json, which is read only at the start.
+  const projectPatches = runtime.schemas.files.filter(({ module }) => !module);
   let previous = keyBy(runtime.schemas.files, 'file');
   const reload = async (): Promise<string[]> => {
-    const files = readSchemaFiles(runtime.modules).map((file) => {
+    const files = [...readSchemaFiles(runtime.modules), ...projectPatches].map((file) => {
       const before = previous[file.file];
       return before && isEqual(before, file) ? before : file;
     });

@@ -1,5 +1,6 @@
 import { castArray, uniq } from 'lodash-es';
 import { format, resolveConfig } from 'prettier';
+import { editorSettings, FILE_PATTERNS } from '../app/scaffold/editor-settings.ts';
 import { mergedMetaSchemas } from '../engine/schema/load/meta.ts';
 
 export const SCHEMA_REFERENCE_FILE = 'docs/schema-reference.md';
@@ -23,20 +24,6 @@ interface Meta {
 }
 
 const metas: Record<string, Meta> = mergedMetaSchemas;
-
-/** The places of each meta-schema's files, in the order of the chapters. */
-const PLACES: Record<Exclude<keyof typeof mergedMetaSchemas, 'common'>, string[]> = {
-  page: ['pages/*/*.json', 'templates/*.json'],
-  entity: ['entities/*.json', 'traits/*.json'],
-  dictionary: ['dictionaries/*.json'],
-  dashboard: ['dashboards/*.json'],
-  role: ['roles/*.json'],
-  organisation: ['organisations/*.json'],
-  menu: ['menu.json'],
-  region: ['region.json'],
-  module: ['module.json'],
-  locale: ['locales/*.json'],
-};
 
 const code = (text: string): string => `\`${text}\``;
 const link = (name: string): string => `[${name}](#${name.replaceAll('.', '').toLowerCase()})`;
@@ -95,13 +82,6 @@ function objectIn(name: string, meta: Meta): string[] {
 const definedIn = ({ definitions = {} }: Meta): string[] =>
   Object.entries(definitions).flatMap(([name, meta]) => objectIn(name, meta));
 
-const editorSettings = {
-  'json.schemas': Object.entries(PLACES).map(([name, places]) => ({
-    fileMatch: places.map((place) => `**/${place}`),
-    url: `./node_modules/qiping/schemas/meta/${name}.json`,
-  })),
-};
-
 const INTRODUCTION = `<!-- Generated from schemas/meta/ by \`npm run generate\`. Do not edit. -->
 
 # Schema reference
@@ -110,7 +90,7 @@ Every key of every file in \`schemas/\`, in a \`--schemas\` folder, and under \`
 
 ${table(
   ['Files', 'Keys', 'Meta-schema'],
-  Object.entries(PLACES).map(([name, places]) => [
+  Object.entries(FILE_PATTERNS).map(([name, places]) => [
     places.map(code).join(', '),
     link(name),
     code(`schemas/meta/${name}.json`),
@@ -140,7 +120,7 @@ An editor sees one file at a time. Unknown names and missing keys are found by \
 
 /** The manual of the meta-schemas: a chapter for each, and a table for each kind of object. */
 export async function schemaReference(): Promise<string> {
-  const chapters = Object.keys(PLACES).flatMap((name) => {
+  const chapters = Object.keys(FILE_PATTERNS).flatMap((name) => {
     const meta = metas[name] ?? {};
     return [...section('##', name, meta), ...definedIn(meta)];
   });

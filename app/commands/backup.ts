@@ -16,7 +16,6 @@ import { SetupError } from '../../engine/server/errors.ts';
 import { openStorage, type Setup } from '../assemble.ts';
 import { modulesOf } from '../project.ts';
 import type { Command } from './command.ts';
-import { builtInRegistry } from '../plugins.ts';
 
 const formatCounts = ({ rows, files }: BackupCounts): string => `${rows} rows and ${files} files`;
 
@@ -78,7 +77,7 @@ async function readCurrentCredentials(
 export const restore: Command = {
   usage: 'FILE [--force] [--keep-tokens]',
   summary:
-    "Fills an empty database and the files from a backup. --force replaces all that the database holds. --keep-tokens confirms that no script's or device's token was revoked since the backup.",
+    'Fills an empty database and the files from a backup. --force replaces all that the database holds. --keep-tokens confirms that no long-lived token was revoked since the backup.',
   positionals: [1, 1],
   flags: ['force', 'keep-tokens'],
   async run({ setup, positionals: [path = ''], flag }) {
@@ -86,7 +85,7 @@ export const restore: Command = {
       throw new SetupError(`There is no file ${path}.`);
     const source = await openBackup(path, modulesOf(setup).map(readMigrations));
     const storage = await openStorage(setup);
-    const hooks = (setup.registry ?? builtInRegistry(setup)).restoreHooks;
+    const hooks = setup.registry.restoreHooks;
     const current = await readCurrentCredentials(setup, storage.database.sql, source.manifest, hooks);
     let notes: string[] = [];
     const counts = await restoreFrom(

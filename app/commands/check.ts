@@ -12,7 +12,8 @@ export const check: Command = {
     const errors = problems.filter(({ severity }) => severity === 'error').length;
     for (const problem of problems) console.log(describeProblem(problem));
     const { pages, entities } = schemas.catalog();
-    const checked = `${pages.size} pages, ${entities.size} entities, ${schemas.regions.length} regions`;
+    const regions = schemas.regionCodes ? `, ${schemas.regions.length} regions` : '';
+    const checked = `${pages.size} pages, ${entities.size} entities${regions}`;
     console.log(`${checked}: ${errors} errors, ${problems.length - errors} warnings`);
     return (flag('strict') ? problems.length : errors) > 0 ? 1 : 0;
   },

@@ -1,11 +1,11 @@
-import { isDivision } from '../../plugins/china/division-code.ts';
-import { selectRecords } from '../../engine/server/records.ts';
+import type { Schemas } from '../../engine/schema/link/schemas.ts';
+import { isRegionCode } from '../../engine/schema/region-code.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { type Account, findAccountByLogin } from '../../plugins/login/server/accounts.ts';
-import { type OpenRuntime, openRuntime, type Setup } from '../assemble.ts';
+import { type OpenRuntime, openRuntime, type Setup, type SetupWithRegistry } from '../assemble.ts';
 
 export interface Invocation {
-  setup: Setup;
+  setup: SetupWithRegistry;
   positionals: string[];
   value: (option: string) => string | undefined;
   flag: (option: string) => boolean;
@@ -22,6 +22,8 @@ export interface Command {
   /** Returns the exit code, or nothing for 0. */
   run(invocation: Invocation): Promise<number | void> | number;
 }
+
+export type CommandLoader = () => Promise<Command>;
 
 export async function withRuntime<T>(setup: Setup, work: (runtime: OpenRuntime) => Promise<T>): Promise<T> {
   const runtime = await openRuntime(setup);
@@ -43,27 +45,22 @@ export function readWholeNumber(
   throw new SetupError(`--${option} takes a whole number up to ${max}, not "${text}"`);
 }
 
-export function readRegion({ value }: Pick<Invocation, 'value'>): string | undefined {
+export function assertRegionCode(code: string, { regionCodes: codes }: Schemas): void {
+  if (isRegionCode(codes, code)) return;
+  const expected = codes ? `a ${codes.levels * 2}-digit ${codes.entity} code` : 'no code in this project';
+  throw new SetupError(`--region takes ${expected}; "${code}" is not one.`);
+}
+
+export function readRegion({ value }: Pick<Invocation, 'value'>, schemas: Schemas): string | undefined {
   const region = value('region');
-  if (region === undefined || isDivision(region)) return region;
-  throw new SetupError(`--region takes a six-digit division code; "${region}" is not one.`);
+  if (region !== undefined) assertRegionCode(region, schemas);
+  return region;
 }
 
 export async function requireAccount(runtime: OpenRuntime, login: string): Promise<Account> {
   const account = await findAccountByLogin(runtime, login);
   if (!account) throw new SetupError(`There is no enabled account "${login}" in this database.`);
   return account;
-}
-
-export async function requireStation(
-  { database }: OpenRuntime,
-  stationCode: string,
-): Promise<{ id: number; divisionCode: string }> {
-  const [station] = await selectRecords<{ id: number; divisionCode: string }>(database.sql, 'station', {
-    stationCode,
-  });
-  if (!station) throw new SetupError(`There is no station with the code "${stationCode}".`);
-  return station;
 }
 
 export function assertNotInstalled({ installation }: OpenRuntime): void {

@@ -1,21 +1,18 @@
 import { describeAccounts } from '../demo/accounts.ts';
-import { fillDemo } from '../demo/index.ts';
-import { type Command, assertNotInstalled, readWholeNumber, withRuntime } from './command.ts';
+import { type DemoSize, fillDemo } from '../demo/index.ts';
+import { assertNotInstalled, type Command, type Invocation, withRuntime } from './command.ts';
+
+export function runDemo({ setup, value }: Invocation, size: DemoSize = {}): Promise<void> {
+  return withRuntime(setup, async (runtime) => {
+    assertNotInstalled(runtime);
+    await fillDemo(runtime, { ...size, region: value('region') });
+    console.log(await describeAccounts(runtime));
+  });
+}
 
 export const demo: Command = {
-  usage: '[--region CODE] [--cylinders N] [--fillings N]',
-  summary: 'Fills an empty database with the demo city.',
-  values: ['region', 'cylinders', 'fillings'],
-  run(invocation) {
-    const size = {
-      region: invocation.value('region'),
-      cylinders: readWholeNumber(invocation, 'cylinders', 1e7),
-      fillings: readWholeNumber(invocation, 'fillings', 1e8),
-    };
-    return withRuntime(invocation.setup, async (runtime) => {
-      assertNotInstalled(runtime);
-      await fillDemo(runtime, size);
-      console.log(await describeAccounts(runtime));
-    });
-  },
+  usage: '[--region CODE]',
+  summary: "Fills an empty database with the modules' sample rows and an account for each role.",
+  values: ['region'],
+  run: runDemo,
 };

@@ -12,7 +12,6 @@ import { printEntityTypes } from '../../engine/server/openapi/entity-types.ts';
 import { printPageTypes } from '../../engine/server/openapi/page-types.ts';
 import { loadValidSchemas } from '../assemble.ts';
 import { type Command, type Invocation, readRegion } from './command.ts';
-import { builtInRegistry } from '../plugins.ts';
 import { pluginRoutes } from '../../engine/server/http/plugin-routes.ts';
 
 function createCaller({ roles }: Catalog, role: string): Caller {
@@ -27,8 +26,8 @@ function createViewContext(invocation: Invocation): ViewContext {
   const language = value('language') ?? 'en';
   if (language !== 'en' && language !== 'zh')
     throw new SetupError(`--language is en or zh, not "${language}".`);
-  const region = readRegion(invocation);
-  const catalog = loadValidSchemas(setup).catalog(region);
+  const schemas = loadValidSchemas(setup);
+  const catalog = schemas.catalog(readRegion(invocation, schemas));
   return {
     catalog,
     caller: createCaller(catalog, value('role') ?? MANAGER),
@@ -38,11 +37,10 @@ function createViewContext(invocation: Invocation): ViewContext {
 
 export const openapi: Command = {
   usage: '[--region CODE] [--role NAME] [--language en|zh]',
-  summary:
-    "Prints the API as OpenAPI 3.1: a region's calls, or those that one role may make. It needs no database.",
+  summary: 'Prints the API as OpenAPI 3.1: all calls, or those that one role may make. It needs no database.',
   values: ['region', 'role', 'language'],
   run(invocation) {
-    const routes = pluginRoutes(invocation.setup.registry ?? builtInRegistry(invocation.setup));
+    const routes = pluginRoutes(invocation.setup.registry);
     console.log(
       JSON.stringify(buildOpenApi(createViewContext(invocation), [...pageRoutes, ...routes]), null, 2),
     );

@@ -6,14 +6,13 @@ import { type Command, readRegion } from './command.ts';
 
 export const explain: Command = {
   usage: 'Group/Page [--region CODE] [--json]',
-  summary:
-    "Prints a page as a region's files make it, with the file that set each value. It needs no database.",
+  summary: 'Prints a page as its files make it, with the file that set each value. It needs no database.',
   positionals: [1, 1],
   values: ['region'],
   flags: ['json'],
   run({ setup, positionals: [id = ''], value, flag }) {
-    const region = readRegion({ value });
     const schemas = loadValidSchemas(setup);
+    const region = readRegion({ value }, schemas);
     const { pages } = schemas.catalog(region);
     const page = pages.get(id);
     if (!page) {

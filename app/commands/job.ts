@@ -3,14 +3,13 @@ import { SetupError } from '../../engine/server/errors.ts';
 import { runJob } from '../../engine/server/jobs/scheduler.ts';
 import { operatorContext } from '../install.ts';
 import { type Command, withRuntime } from './command.ts';
-import { builtInRegistry } from '../plugins.ts';
 
 export const job: Command = {
   usage: '[NAME]',
   summary: 'Runs a scheduled job now. Without a name, lists the jobs and their schedules.',
   positionals: [0, 1],
   async run({ setup, positionals: [name] }) {
-    const { jobs } = setup.registry ?? builtInRegistry(setup);
+    const { jobs } = setup.registry;
     if (!name) return jobs.forEach(({ schedule }, each) => console.log(`${each}  ${schedule}`));
     const wanted = jobs.get(name);
     if (!wanted) throw new SetupError(`Unknown job "${name}". ${suggest(name, jobs.keys())}`);

@@ -4,13 +4,13 @@ import { find, map } from 'lodash-es';
 import { suggest } from '../../engine/schema/load/problem.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { LOCAL_MODULE } from '../../engine/server/modules.ts';
-import { entitiesOf, loadValidSchemas, type Setup } from '../assemble.ts';
+import { entitiesOf, loadValidSchemas, type SetupWithRegistry } from '../assemble.ts';
 import { GAS_PLATFORM, modulesOf } from '../project.ts';
 import { describeDraft, draftFile, draftMigration } from '../tables.ts';
 import type { Command } from './command.ts';
 
 /** Only this module and those that it requires, so that its migration runs in any project that includes it. */
-function narrowToModule(setup: Setup, name: string | undefined): Setup {
+function narrowToModule(setup: SetupWithRegistry, name: string | undefined): SetupWithRegistry {
   if (name === undefined || (name === LOCAL_MODULE && setup.schemas)) return setup;
   const modules = modulesOf(setup);
   const module = find(modules, { name });

@@ -1,17 +1,18 @@
-import { differenceBy, uniq } from 'lodash-es';
-import { isDivision } from '../../plugins/china/division-code.ts';
+import { resolve } from 'node:path';
+import { difference, differenceBy, snakeCase, uniq } from 'lodash-es';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
 import type { Schemas } from '../../engine/schema/link/schemas.ts';
 import type { Drift } from '../../engine/server/database/tables.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import { listedName } from '../../plugins/china/server/divisions.ts';
-import { entitiesOf, type Setup } from '../assemble.ts';
+import { LOCAL_MODULE, readModule, resolveModules } from '../../engine/server/modules.ts';
+import { entitiesOf } from '../assemble.ts';
 import { commandLine } from '../command-line.ts';
-import { entity } from '../scaffold/entity.ts';
+import { entityGenerator } from '../scaffold/entity.ts';
 import { createFiles, assertFilesAbsent, mergeIntoFiles, loadWithFiles } from '../scaffold/folder.ts';
 import { page, report } from '../scaffold/page.ts';
-import { unknownRegionError, region } from '../scaffold/region.ts';
+import { organisationGenerator } from '../scaffold/organisation.ts';
+import { role } from '../scaffold/role.ts';
 import {
   commaList,
   inRegion,
@@ -22,36 +23,25 @@ import {
 } from '../scaffold/scaffold.ts';
 import { modulesOf } from '../project.ts';
 import { draftFile, draftMigration } from '../tables.ts';
-import type { Command, Invocation } from './command.ts';
-
-const GENERATORS = new Map<string, Generator>(Object.entries({ page, report, entity, region }));
-const VALUES = uniq([...GENERATORS.values()].flatMap(({ values }) => values));
-const FLAGS = uniq([...GENERATORS.values()].flatMap(({ flags = [] }) => flags));
+import { assertRegionCode, type Command, type Invocation } from './command.ts';
 
 function parseRequest(
-  { setup, positionals: [what, name, ...more], value, flag }: Invocation,
-  generator: Generator,
+  { setup, positionals: [, name = '', ...args], value, flag }: Invocation,
   folder: string,
 ): ScaffoldRequest {
-  const { usage, values, flags = [], takesArgs: takesMore } = generator;
-  const given = [...VALUES.filter((option) => value(option) !== undefined), ...FLAGS.filter(flag)];
-  const unsupported = given.find((option) => ![...values, ...flags].includes(option));
-  if (!name || unsupported || (more.length > 0 && !takesMore))
-    throw new SetupError(
-      `${unsupported ? `--${unsupported} does not apply. ` : ''}Usage: qiping new ${what} ${usage}`,
-    );
   const schemas = loadWithFiles(setup, folder, {});
-  const code = value('region');
-  if (code !== undefined && !listedName(code) && !(isDivision(code) && schemas.regions.includes(code)))
-    throw unknownRegionError(code);
-  const catalog = schemas.catalog(code);
   return {
     name,
-    args: more,
+    args,
     value,
     flag,
+    // The folder may not exist yet.
+    modules: resolveModules([
+      ...modulesOf({ project: setup.project }),
+      readModule(resolve(folder), LOCAL_MODULE),
+    ]),
     schemas,
-    catalog,
+    catalog: schemas.catalog(value('region')),
     withFiles: (files) => loadWithFiles(setup, folder, files),
   };
 }
@@ -86,13 +76,20 @@ function guardFromWildcards(request: ScaffoldRequest, { files, page: id }: Scaff
  * Drafts the migration of the new tables. It refuses to include changes to other tables, which may lose data and so
  * must be read by the user in `qiping migration`.
  */
-async function draftNewTable({ catalog }: ScaffoldRequest, schemas: Schemas, setup: Setup): Promise<Drift> {
-  const draft = await draftMigration(entitiesOf(schemas), modulesOf(setup));
-  const added = [...schemas.catalog().entities.values()].filter(({ name }) => !catalog.entities.has(name));
-  if (draft.statements.every((statement) => added.some(({ table }) => statement.includes(`"${table}"`))))
+async function draftNewTable(request: ScaffoldRequest, schemas: Schemas, folder: string): Promise<Drift> {
+  const draft = await draftMigration(entitiesOf(schemas), request.modules);
+  const entities = [...schemas.catalog().entities.values()].filter(
+    ({ name }) => !request.catalog.entities.has(name),
+  );
+  const kinds = [...schemas.organisations.values()].filter(
+    ({ kind }) => !request.schemas.organisations.has(kind),
+  );
+  // A new kind of organisation also adds its ref to the accounts.
+  const names = [...entities.map(({ table }) => table), ...kinds.map(({ field }) => snakeCase(field))];
+  if (draft.statements.every((statement) => names.some((name) => statement.includes(`"${name}"`))))
     return draft;
   throw new SetupError(
-    `Nothing was written, as other entities have changed. First run: ${commandLine('migration --write', setup.schemas)}`,
+    `Nothing was written, as other entities have changed. First run: ${commandLine('migration --write', folder)}`,
   );
 }
 
@@ -108,32 +105,71 @@ function describeNext({ value }: ScaffoldRequest, { page: id, next = [] }: Scaff
   return lines.join('\n');
 }
 
-export const newCommand: Command = {
-  usage: [...GENERATORS].map(([name, { usage }]) => `${name} ${usage}`).join('\n  new '),
-  summary: 'Starts one in the --schemas folder, from what exists. It overwrites nothing.',
-  positionals: [1, Infinity],
-  values: VALUES,
-  flags: FLAGS,
-  async run(invocation) {
-    const generator = lookUp(GENERATORS, invocation.positionals[0] ?? '', 'kind of file');
-    const folder = invocation.setup.schemas;
-    if (!folder) throw new SetupError('Say which folder gets the files, as with --schemas my-schemas.');
-    const request = parseRequest(invocation, generator, folder);
-    const scaffold = generator.generate(request);
-    const { files, migration } = scaffold;
-    assertFilesAbsent(folder, files);
-    guardFromWildcards(request, scaffold);
-    const grants = buildGrants(request, scaffold);
-    const schemas = request.withFiles({ ...files, ...grants });
-    if (migration) {
-      const draft = await draftNewTable(request, schemas, invocation.setup);
-      const { path, text } = draftFile(draft, modulesOf(invocation.setup), migration);
-      files[path] = text;
-    }
-    await createFiles(folder, files);
-    await mergeIntoFiles(folder, grants);
-    for (const warning of differenceBy(schemas.check(), request.schemas.check(), describeProblem))
-      console.log(describeProblem(warning));
-    console.log(describeNext(request, scaffold, folder));
-  },
-};
+async function writeScaffold(request: ScaffoldRequest, scaffold: Scaffold, folder: string): Promise<void> {
+  const { files, migration } = scaffold;
+  assertFilesAbsent(folder, files);
+  guardFromWildcards(request, scaffold);
+  const grants = buildGrants(request, scaffold);
+  const schemas = request.withFiles({ ...files, ...grants });
+  if (migration) {
+    const { path, text } = draftFile(
+      await draftNewTable(request, schemas, folder),
+      request.modules,
+      migration,
+    );
+    files[path] = text;
+  }
+  await createFiles(folder, files);
+  await mergeIntoFiles(folder, grants);
+  for (const warning of differenceBy(schemas.check(), request.schemas.check(), describeProblem))
+    console.log(describeProblem(warning));
+  console.log(describeNext(request, scaffold, folder));
+}
+
+/** A module may add generators or replace core's, and may have its own test of --region. */
+export function createNewCommand(
+  more: Record<string, Generator> = {},
+  assertRegion = assertRegionCode,
+): Command {
+  const generators = {
+    page,
+    report,
+    entity: entityGenerator(),
+    organisation: organisationGenerator(),
+    role,
+    ...more,
+  };
+  const values = uniq(Object.values(generators).flatMap((each) => each.values));
+  const flags = uniq(Object.values(generators).flatMap((each) => each.flags ?? []));
+  return {
+    usage: Object.entries(generators)
+      .map(([name, { usage }]) => `${name} ${usage}`)
+      .join('\n  new '),
+    summary: 'Writes the first files of one into your folder of schemas. It overwrites nothing.',
+    positionals: [1, Infinity],
+    values,
+    flags,
+    async run(invocation) {
+      const {
+        setup,
+        positionals: [kind = '', name, ...args],
+        value,
+        flag,
+      } = invocation;
+      const generator = lookUp(new Map(Object.entries({ ...generators, list: page })), kind, 'kind of file');
+      const folder = setup.schemas;
+      if (!folder) throw new SetupError('Say which folder gets the files, as with --schemas my-schemas.');
+      const given = [...values.filter((option) => value(option) !== undefined), ...flags.filter(flag)];
+      const [unsupported] = difference(given, generator.values, generator.flags ?? []);
+      const usage = `Usage: qiping new ${kind} ${generator.usage}`;
+      if (unsupported) throw new SetupError(`--${unsupported} does not apply. ${usage}`);
+      if (!name || (args.length > 0 && !generator.takesArgs)) throw new SetupError(usage);
+      const request = parseRequest(invocation, folder);
+      const region = value('region');
+      if (region !== undefined) assertRegion(region, request.schemas);
+      await writeScaffold(request, generator.generate(request), folder);
+    },
+  };
+}
+
+export const newCommand = createNewCommand();

@@ -9,21 +9,21 @@ import { runSchedule } from '../../engine/server/jobs/scheduler.ts';
 import { describeLostSecrets } from '../../engine/server/database/stored-secrets.ts';
 import { readInstallation, listSecretColumns, WEB_ROOT } from '../assemble.ts';
 import { describeAccounts } from '../demo/accounts.ts';
-import { fillDemo } from '../demo/index.ts';
-import { runDemoScales } from '../demo/filling/simulated-scales.ts';
-import { addSamples } from '../demo/samples.ts';
 import { operatorContext } from '../install.ts';
-import { watchSchemas } from '../watch.ts';
 import { type Command, type Invocation, readWholeNumber, withRuntime } from './command.ts';
 import { SERVE_OPTIONS, readServeOptions } from './serve-options.ts';
 
-async function prepareDemo(runtime: Runtime, { flag }: Invocation): Promise<void> {
-  if (flag('demo') && !runtime.installation.isInstalled) {
-    console.log('Filling the demo city...');
-    await fillDemo(runtime);
-  } else if (flag('demo') && runtime.installation.demo) await addSamples(runtime, { isInUse: true });
-  if (flag('simulate') && !runtime.installation.demo)
-    throw new SetupError('--simulate uploads invented records, so it runs only on a demo.');
+/** Is called before the server listens, and may refuse. It returns work to run beside the server until the signal. */
+export type BackgroundTask = (
+  runtime: Runtime,
+) => Promise<(origin: string, signal: AbortSignal) => Promise<void>>;
+
+async function prepareDemo(runtime: Runtime): Promise<void> {
+  const { fillDemo, updateDemo } = await import('../demo/index.ts');
+  if (runtime.installation.demo) return updateDemo(runtime);
+  if (runtime.installation.isInstalled) return;
+  console.log('Filling the demo...');
+  await fillDemo(runtime);
 }
 
 async function warnOfLostSecrets({ database, keyring, schemas, registry }: Runtime): Promise<void> {
@@ -46,60 +46,63 @@ function exitAfter(seconds: number): void {
   }, seconds * 1000).unref();
 }
 
+export function runServer(invocation: Invocation, prepareTask?: BackgroundTask): Promise<void> {
+  const { setup, value, flag } = invocation;
+  const port = readWholeNumber(invocation, 'port', 65_535) ?? 3000;
+  const { postgres, logLevel, drainSeconds, metrics: metricsAt, ...options } = readServeOptions(invocation);
+  const log = logLevel ? startLog(logLevel) : undefined;
+  return withRuntime({ ...setup, ...postgres }, async (runtime) => {
+    if (flag('demo')) await prepareDemo(runtime);
+    const runTask = await prepareTask?.(runtime);
+    await warnOfLostSecrets(runtime);
+    const metrics =
+      metricsAt && (await import('../../engine/server/http/metrics.ts')).createMetrics(runtime.database);
+    const server = await createServer(runtime, {
+      ...options,
+      webRoot: WEB_ROOT,
+      log,
+      onRequest: metrics?.onRequest,
+    });
+    try {
+      if (flag('watch')) await (await import('../watch.ts')).watchSchemas(runtime, server);
+      const { signal: outdated } = runtime.configuration.outdated;
+      const stopped = Promise.race([
+        once(process, 'SIGINT'),
+        once(process, 'SIGTERM'),
+        once(outdated, 'abort'),
+      ]);
+      const metricsOrigin = metricsAt && (await metrics?.server.listen(metricsAt));
+      const origin = await server.listen({ port, host: value('host') ?? '127.0.0.1' });
+      console.log(`Qiping is serving ${origin}`);
+      if (metricsOrigin) console.log(`Its metrics are at ${metricsOrigin}/metrics`);
+      if (runtime.installation.demo) console.log(await describeAccounts(runtime));
+      if (!runtime.installation.isInstalled)
+        console.log(
+          `The database is empty. Run \`qiping init${runtime.schemas.regionCodes ? ' --region CODE' : ''}\`, or start with --demo.`,
+        );
+      const stop = new AbortController();
+      const task = runTask?.(origin, stop.signal);
+      const jobs = runJobs(runtime, stop.signal);
+      await stopped;
+      exitAfter(drainSeconds);
+      stop.abort();
+      await task;
+      await Promise.all([jobs, server.drain()]);
+      outdated.throwIfAborted();
+    } finally {
+      await Promise.all(compact([server, metrics?.server]).map((each) => each.close()));
+    }
+  });
+}
+
 export const serve: Command = {
   usage: [
-    '[--port N] [--host H] [--demo] [--simulate] [--watch]',
+    '[--port N] [--host H] [--demo] [--watch]',
     ...map(SERVE_OPTIONS, (word, option) => `[--${option} ${word}]`),
   ].join(' '),
   summary:
-    'Migrates, then serves the API and the web app, and runs the scheduled jobs. --demo fills an empty database first, --simulate runs scales in the demo, and --watch reloads saved schemas into open browsers. The rest are in docs/deployment.md.',
+    'Migrates, then serves the API and the web app, and runs the scheduled jobs. --demo fills an empty database first, and --watch reloads saved schemas into open browsers. The rest are in docs/deployment.md.',
   values: ['port', 'host', ...Object.keys(SERVE_OPTIONS)],
-  flags: ['demo', 'simulate', 'watch'],
-  run(invocation) {
-    const { setup, value, flag } = invocation;
-    const port = readWholeNumber(invocation, 'port', 65_535) ?? 3000;
-    const { postgres, logLevel, drainSeconds, metrics: metricsAt, ...options } = readServeOptions(invocation);
-    const log = logLevel ? startLog(logLevel) : undefined;
-    return withRuntime({ ...setup, ...postgres }, async (runtime) => {
-      await prepareDemo(runtime, invocation);
-      await warnOfLostSecrets(runtime);
-      const metrics =
-        metricsAt && (await import('../../engine/server/http/metrics.ts')).createMetrics(runtime.database);
-      const server = await createServer(runtime, {
-        ...options,
-        webRoot: WEB_ROOT,
-        log,
-        onRequest: metrics?.onRequest,
-      });
-      try {
-        if (flag('watch')) await watchSchemas(runtime, server);
-        const { signal: outdated } = runtime.configuration.outdated;
-        const stopped = Promise.race([
-          once(process, 'SIGINT'),
-          once(process, 'SIGTERM'),
-          once(outdated, 'abort'),
-        ]);
-        const metricsOrigin = metricsAt && (await metrics?.server.listen(metricsAt));
-        const origin = await server.listen({ port, host: value('host') ?? '127.0.0.1' });
-        console.log(`Qiping is serving ${origin}`);
-        if (metricsOrigin) console.log(`Its metrics are at ${metricsOrigin}/metrics`);
-        if (runtime.installation.demo) console.log(await describeAccounts(runtime));
-        if (!runtime.installation.isInstalled)
-          console.log(
-            `The database is empty. Run \`qiping init${runtime.schemas.regionCodes ? ' --region CODE' : ''}\`, or start with --demo.`,
-          );
-        const stop = new AbortController();
-        const scales = flag('simulate') ? runDemoScales(runtime, origin, stop.signal) : undefined;
-        const jobs = runJobs(runtime, stop.signal);
-        await stopped;
-        exitAfter(drainSeconds);
-        stop.abort();
-        await scales;
-        await Promise.all([jobs, server.drain()]);
-        outdated.throwIfAborted();
-      } finally {
-        await Promise.all(compact([server, metrics?.server]).map((each) => each.close()));
-      }
-    });
-  },
+  flags: ['demo', 'watch'],
+  run: runServer,
 };

@@ -1,9 +1,6 @@
 /** Chooses the server that `smoke` tests: a deployed one, or a private one on a database or on a throwaway demo. */
-import { areaList } from '@vant/area-data';
 import { sql } from 'kysely';
 import { MANAGER } from '../../engine/schema/caller.ts';
-import { prefixOf } from '../../engine/schema/region-code.ts';
-import { isDivision } from '../../plugins/china/division-code.ts';
 import { catalogFor, type Runtime } from '../../engine/server/runtime.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { choosePages } from '../../engine/testing/choose-pages.ts';
@@ -12,9 +9,9 @@ import { startTarget } from '../../engine/testing/local-target.ts';
 import type { ListedPage, Target } from '../../engine/testing/page-under-test.ts';
 import { findAccount } from '../../plugins/login/server/accounts.ts';
 import { closeSession, openSession } from '../../plugins/login/server/sessions.ts';
-import { WEB_ROOT } from '../assemble.ts';
-import { fillDemo } from '../demo/index.ts';
-import { type Invocation, withRuntime } from './command.ts';
+import { loadValidSchemas, WEB_ROOT } from '../assemble.ts';
+import { demoRegionFor, fillDemo } from '../demo/index.ts';
+import { assertRegionCode, type Invocation, withRuntime } from './command.ts';
 
 /** Enough for every page to have rows, and few enough for all of a list's to be compared. */
 const FILLINGS = 6000;
@@ -38,21 +35,13 @@ async function managerToken(runtime: Runtime): Promise<string> {
   return openSession(runtime.database.sql, account.id, 'browser');
 }
 
-/** The demo is always a city: that of a district, or the first of a province. */
-function cityFor(region: string): string {
-  const prefix = prefixOf(region).slice(0, 4);
-  const city = Object.keys(areaList.city_list).find((code) => code.startsWith(prefix));
-  if (!city) throw new SetupError(`--region: no city is known in ${region}, so no demo can be made for it.`);
-  return city;
-}
-
 function suggestRegion({ schemas }: Runtime, id: string): string | undefined {
   const owner = schemas.regions.find((region) => schemas.catalog(region).pages.has(id));
   return owner && `Region ${owner} has it: add --region ${owner}.`;
 }
 
 async function withPrivateServer(
-  { positionals: words, value }: Invocation,
+  { positionals: names, value }: Invocation,
   opened: Runtime,
   isThrowaway: boolean,
   work: Work,
@@ -65,8 +54,8 @@ async function withPrivateServer(
   try {
     return await work({
       target,
-      pages: choosePages(target.pages, words, (id) => suggestRegion(runtime, id)),
-      description: isThrowaway ? 'a throwaway demo city' : 'a private server on the database',
+      pages: choosePages(target.pages, names, (id) => suggestRegion(runtime, id)),
+      description: isThrowaway ? 'a throwaway demo' : 'a private server on the database',
       throwaway: isThrowaway ? runtime : undefined,
     });
   } finally {
@@ -75,7 +64,7 @@ async function withPrivateServer(
 }
 
 async function withDeployedServer(
-  { positionals: words, value, flag }: Invocation,
+  { positionals: names, value, flag }: Invocation,
   url: string,
   work: Work,
 ): Promise<number> {
@@ -87,14 +76,13 @@ async function withDeployedServer(
       '--url needs a token, in QIPING_TOKEN or --token. `qiping token LOGIN` on that server prints one.',
     );
   const target = await connectToTarget(url, token, value('region'));
-  return work({ target, pages: choosePages(target.pages, words), description: target.origin });
+  return work({ target, pages: choosePages(target.pages, names), description: target.origin });
 }
 
 export async function withSmokeSetup(invocation: Invocation, work: Work): Promise<number> {
   const { setup, value, flag } = invocation;
   const [url, region] = [value('url'), value('region')];
-  if (region !== undefined && !isDivision(region))
-    throw new SetupError(`--region takes the six-digit code of a division, not "${region}".`);
+  if (region !== undefined) assertRegionCode(region, loadValidSchemas(setup));
   if (url !== undefined) return withDeployedServer(invocation, url, work);
   if (value('token') !== undefined) throw new SetupError('--token is for a deployed server. Add its --url.');
 
@@ -103,11 +91,10 @@ export async function withSmokeSetup(invocation: Invocation, work: Work): Promis
       runtime.installation.isInstalled ? withPrivateServer(invocation, runtime, false, work) : undefined,
     );
     if (code !== undefined) return code;
-    console.log('That database is empty, so a throwaway demo city is tested instead.');
+    console.log('That database is empty, so a throwaway demo is tested instead.');
   }
-  const city = region && cityFor(region);
   return withRuntime({ ...setup, data: undefined, databaseUrl: undefined }, async (runtime) => {
-    await fillDemo(runtime, { region: city, fillings: FILLINGS });
+    await fillDemo(runtime, { region: await demoRegionFor(runtime, region), fillings: FILLINGS });
     return withPrivateServer(invocation, runtime, true, work);
   });
 }

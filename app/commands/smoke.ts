@@ -6,7 +6,7 @@ export const smoke: Command = {
   usage:
     '[Group | Group/Page...] [--region CODE] [--demo | --url URL [--token TOKEN]] [--no-browser] [--junit FILE] [--html DIR] [--emit DIR [--force]]',
   summary:
-    "Generates and runs the pages' tests. With --demo, or with no database given, it uses a throwaway demo city. --url only reads a deployed server, with the token in QIPING_TOKEN or --token. --emit writes Playwright specs instead.",
+    "Generates and runs the pages' tests. With --demo, or with no database given, it uses a throwaway demo. --url only reads a deployed server, with the token in QIPING_TOKEN or --token. --emit writes Playwright specs instead.",
   positionals: [0, Infinity],
   values: ['region', 'url', 'token', 'junit', 'html', 'emit'],
   flags: ['no-browser', 'demo', 'force'],

@@ -131,7 +131,15 @@ export async function addAccounts({ add, context }: DemoContext, units?: Units):
     const region = (
       find(units?.regulators, { id: own.regulatorId }) ?? find(units?.stations, { id: own.stationId })
     )?.divisionCode;
-    return { loginCode, userName, role, kind, region, phone: `100000000${10 + index}`, ...own };
+    return {
+      loginCode,
+      userName: context.t(userName),
+      role,
+      kind,
+      region,
+      phone: `100000000${10 + index}`,
+      ...own,
+    };
   });
   for (const { id } of await add('account', rows)) await setPassword(context.db, id, DEMO_PASSWORD);
   return rows;

@@ -4,12 +4,9 @@ import type { Runtime } from '../../engine/server/runtime.ts';
 import { defaultsOf, insertRows } from '../../engine/server/write/statements.ts';
 import { install, operatorContext } from '../install.ts';
 import { addAccounts, DEMO_PASSWORD } from './accounts.ts';
-import { addBoundaries } from './china/boundaries.ts';
-import { addHostsAndPartners } from './china/hosts-and-partners.ts';
-import city from './city.json';
-import { addCity } from './city.ts';
 import { createRandom, type DemoContext, hasModule } from './context.ts';
 import { addAdministration } from './core/administration.ts';
+import { loadChinaDemo } from './load-china.ts';
 import { createPictureStore } from './pictures.ts';
 import { addRoleAccounts } from './role-accounts.ts';
 import { addSamples } from './samples.ts';
@@ -27,13 +24,10 @@ export interface DemoSize {
  */
 export async function fillDemo(
   runtime: Runtime,
-  {
-    region = runtime.schemas.regionCodes && city.region,
-    cylinders = 5000,
-    fillings = cylinders * 4,
-    years = 2,
-  }: DemoSize = {},
+  { region: asked, cylinders = 5000, fillings = cylinders * 4, years = 2 }: DemoSize = {},
 ): Promise<void> {
+  const china = await loadChinaDemo(runtime);
+  const region = asked ?? china?.DEFAULT_REGION;
   const { entities } = runtime.schemas.catalog(region);
   await runtime.database.sql.transaction().execute(async (db) => {
     const add: DemoContext['add'] = async (name, rows) => {
@@ -53,11 +47,12 @@ export async function fillDemo(
       now: new Date(),
       picture: createPictureStore(runtime.files),
     };
-    await install(runtime, db, { region, demo: true });
+    await install(db, { region, demo: true });
+    if (region) await china?.addDivisions(db, [region, ...runtime.schemas.regions]);
     const accounts = hasModule(demo, 'archive')
-      ? await addCity(demo, { cylinders, fillings, years })
+      ? await (await import('./city.ts')).addCity(demo, { cylinders, fillings, years })
       : await addAccounts(demo);
-    if (hasModule(demo, 'china')) for (const add of [addBoundaries, addHostsAndPartners]) await add(demo);
+    await china?.addChinaRows(demo);
     await addAdministration(demo, accounts);
   });
   await sql`analyze`.execute(runtime.database.sql);
@@ -65,4 +60,15 @@ export async function fillDemo(
   await runtime.configuration.refresh(runtime.database.sql);
   await addSamples(runtime);
   await addRoleAccounts(runtime, DEMO_PASSWORD);
+}
+
+/** Gives a demo that is in use the samples and the accounts of the entities and roles that were added since. */
+export async function updateDemo(runtime: Runtime): Promise<void> {
+  await addSamples(runtime, { isInUse: true });
+  await addRoleAccounts(runtime, DEMO_PASSWORD);
+}
+
+/** The region in which to fill a demo, so that it has rows for the pages of this one. */
+export async function demoRegionFor(runtime: Runtime, region?: string): Promise<string | undefined> {
+  return region && ((await loadChinaDemo(runtime))?.cityFor(region) ?? region);
 }

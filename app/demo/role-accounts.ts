@@ -1,7 +1,7 @@
 /** Demo accounts for a project's own kinds of caller, so that people and the smoke tests can act as each role. */
 import { sql } from 'kysely';
 import { map } from 'lodash-es';
-import { MANAGER, PUBLIC } from '../../engine/schema/caller.ts';
+import { PUBLIC } from '../../engine/schema/caller.ts';
 import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { Values } from '../../engine/schema/json.ts';
 import type { Organisation } from '../../engine/schema/organisation.ts';
@@ -21,16 +21,16 @@ async function pickUnits({ database }: Runtime, { table, field }: Organisation):
 }
 
 /**
- * Adds accounts for the roles of each kind that has none yet. The login is the role's name, with a number if that is
+ * Adds accounts for each role that has none yet. The login is the role's name, with a number if that is
  * taken. A kind of organisation that has no sample rows gets no account.
  */
 export async function addRoleAccounts(runtime: Runtime, password: string): Promise<void> {
   const { database, schemas, installation } = runtime;
   const { roles, entities } = schemas.catalog(installation.region);
   const account = getOrThrow(entities, 'account');
-  const existing = await queryRows<{ login: string; kind: string }>(
+  const existing = await queryRows<{ login: string; role: string }>(
     database.sql,
-    sql`select upper(login_code) as login, kind from ${sql.table(account.table)}`,
+    sql`select upper(login_code) as login, role from ${sql.table(account.table)}`,
   );
   const taken = new Set(map(existing, 'login'));
   const takeLogin = (name: string, number = 1): string => {
@@ -39,8 +39,10 @@ export async function addRoleAccounts(runtime: Runtime, password: string): Promi
     taken.add(login.toUpperCase());
     return login;
   };
-  const covered = [MANAGER, PUBLIC, ...map(existing, 'kind')];
-  for (const role of [...roles.values()].filter(({ kind }) => !covered.includes(kind))) {
+  const covered = map(existing, 'role');
+  for (const role of [...roles.values()].filter(
+    ({ name, kind }) => kind !== PUBLIC && !covered.includes(name),
+  )) {
     const organisation = schemas.organisations.get(role.kind);
     for (const unit of organisation ? await pickUnits(runtime, organisation) : [{}]) {
       const values = {

@@ -1,7 +1,7 @@
-/** The rows that a --schemas folder brings to the demo, as samples/<entity>.csv. */
+/** The rows that a module or the project's folder brings to the demo, as samples/<entity>.csv. */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
-import { map, some, uniq } from 'lodash-es';
+import { map, uniq } from 'lodash-es';
 import { storedFields } from '../../engine/schema/fields.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
 import type { Entity } from '../../engine/schema/model.ts';
@@ -10,9 +10,8 @@ import { RequestError, SetupError } from '../../engine/server/errors.ts';
 import { importFile } from '../../engine/server/import/import-file.ts';
 import { buildImportReply } from '../../engine/server/import/import-reply.ts';
 import { type Context, createContext, type Runtime } from '../../engine/server/runtime.ts';
-import { addDivisions } from '../../plugins/china/server/divisions.ts';
 import { operatorContext } from '../install.ts';
-import city from './city.json';
+import { loadChinaDemo } from './load-china.ts';
 
 interface Sample {
   path: string;
@@ -68,17 +67,23 @@ async function hasRows(db: Sql, { table }: Entity): Promise<boolean> {
   return (await db.selectFrom(table).select('id').limit(1).executeTakeFirst()) !== undefined;
 }
 
+function listSampleFiles(folder: string): string[] {
+  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+  return names.filter((name) => /^\w+\.(csv|xlsx?)$/i.test(name)).map((name) => join(folder, name));
+}
+
 /** Imports them all or none. A demo that has been in use gets only those whose table is still empty. */
 export async function addSamples(runtime: Runtime, { isInUse = false } = {}): Promise<void> {
-  const folder = runtime.schemaFolder && join(runtime.schemaFolder, 'samples');
-  if (!folder || !existsSync(folder)) return;
-  const names = readdirSync(folder).filter((name) => /^\w+\.(csv|xlsx?)$/i.test(name));
-  const samples = sortByReferences(names.sort().map((name) => resolveSample(runtime, join(folder, name))));
+  const paths = runtime.modules.flatMap(({ folder }) => listSampleFiles(join(folder, 'samples')));
+  if (paths.length === 0) return;
+  const samples = sortByReferences(paths.map((path) => resolveSample(runtime, path)));
+  const china = await loadChinaDemo(runtime);
   await runtime.database.sql.transaction().execute(async (db) => {
-    // Samples are written for the usual demo, and must not stop that of another city.
-    if (some(runtime.modules, { name: 'china' })) await addDivisions(db, [city.region]);
-    for (const sample of samples) {
-      if (isInUse && (await hasRows(db, sample.entity))) continue;
+    await china?.addSampleDivisions(db);
+    // Two modules may both have samples of an entity, so this is decided before any is imported.
+    const wanted = [];
+    for (const sample of samples) if (!isInUse || !(await hasRows(db, sample.entity))) wanted.push(sample);
+    for (const sample of wanted) {
       const faults = await importSample(sample, db);
       if (faults.length > 0)
         throw new SetupError(faults.map((fault) => `${sample.path}: ${fault}`).join('\n'));

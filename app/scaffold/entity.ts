@@ -3,51 +3,16 @@ import { camelCase, kebabCase, map, snakeCase, startCase, upperFirst, zip } from
 import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import city from '../demo/city.json';
-import { parseField, cycleValues, type EntityPart } from './field.ts';
+import Papa from 'papaparse';
+import { parseField, type EntityPart } from './field.ts';
 import { keyByName, buildList, readableFields } from './list.ts';
 import { assertNewPage } from './page.ts';
-import { type Files, type Generator, lookUp, type ScaffoldRequest } from './scaffold.ts';
+import { type Files, type Generator, type ScaffoldRequest, textsFor } from './scaffold.ts';
+import { chooseScope, type Scope } from './scopes.ts';
 
-/** No release has a table that starts so. */
-const OWN_TABLES = 'local_';
 const FIRST_FIELDS = ['code:code', 'name'];
 
-/** Whose a row is: the entity's keys that say so, and the fields that they name. */
-const SCOPES = new Map(
-  Object.entries<EntityPart & { keys: JsonObject }>({
-    division: {
-      keys: { scope: { regulator: 'divisionCode' } },
-      fields: {
-        divisionCode: { title: '所在地区', type: 'code', required: true, dropdown: 'division' },
-        divisionId: { title: '所在地区', type: 'ref', entity: 'division', match: 'divisionCode' },
-        divisionName: { title: '所在地区', from: 'divisionId.divisionName' },
-      },
-      samples: { divisionCode: cycleValues(city.homeDistricts) },
-    },
-    station: {
-      keys: {
-        scope: { regulator: 'stationId.divisionCode', station: 'stationId' },
-        import: { given: ['stationId'] },
-      },
-      fields: {
-        stationId: {
-          title: '充装单位',
-          type: 'ref',
-          entity: 'station',
-          required: true,
-          index: true,
-          own: { station: 'locked' },
-        },
-        stationName: { title: '充装单位', from: 'stationId.name' },
-      },
-      samples: { stationId: cycleValues(['S0001', 'S0002']) },
-    },
-    all: { keys: { scope: { signedIn: 'all' } }, fields: {} },
-  }),
-);
-
-function assertNewEntity({ name, schemas }: ScaffoldRequest): void {
+export function assertNewEntity({ name, schemas }: ScaffoldRequest): void {
   if (!/^[a-z][A-Za-z0-9]{0,23}$/.test(name)) {
     const example = /^[a-z]/i.test(name) ? camelCase(name).slice(0, 24) : 'lift';
     throw new SetupError(
@@ -77,47 +42,58 @@ function mergeFields(parts: EntityPart[]): JsonObject {
   return { ...Object.fromEntries(entries), [name]: label };
 }
 
-function buildSampleCsv(parts: EntityPart[]): string {
+/** There are no samples if the rows must belong to an organisation that has none. */
+function buildSamples(name: string, parts: EntityPart[]): Files {
   const columns = parts.flatMap(({ samples = {} }) => Object.entries(samples));
-  return zip(...columns.map(([name, cells]) => [name, ...cells]))
-    .map((cells) => `${cells.join(',')}\n`)
-    .join('');
+  if (columns.some(([, cells]) => !cells.every(Boolean))) return {};
+  const rows = zip(...columns.map(([field, cells]) => [field, ...cells]));
+  return { [`samples/${name}.csv`]: `${Papa.unparse(rows, { newline: '\n' })}\n` };
 }
 
-export const entity: Generator = {
-  usage:
-    'NAME [FIELD[:TYPE][=TITLE]...] [--scope division|station|all] [--title TEXT] [--page Group/Page] [--roles A,B]',
-  values: ['scope', 'title', 'page', 'roles'],
-  takesArgs: true,
-  generate(request) {
-    const { name, args: more, value, withFiles: trial } = request;
-    assertNewEntity(request);
-    const page = value('page') ?? `${upperFirst(name)}/${upperFirst(name)}List`;
-    assertNewPage(request, page);
-    const title = value('title') ?? startCase(name);
-    const scope = lookUp(SCOPES, value('scope') ?? 'division', 'scope');
-    const parts = [
-      ...(more.length > 0 ? more : FIRST_FIELDS).map((word) => parseField(word, request)),
-      scope,
-    ];
-    const table = OWN_TABLES + snakeCase(name);
-    const filesWith = (detail: JsonObject): Files => ({
-      [`entities/${name}.json`]: {
-        ...{ title, table, ...scope.keys, fields: mergeFields(parts), dropdowns: { all: {} } },
-        detail: { title, tabs: { general: { title: '基本信息', columns: detail } } },
-      },
-      ...(Object.assign({}, ...map(parts, 'files')) as Files),
-    });
-    const linked = getOrThrow(trial(filesWith({})).catalog().entities, name);
-    const fields = readableFields(linked);
-    return {
-      files: {
-        ...filesWith(keyByName(fields)),
-        [`pages/${page}.json`]: { kind: 'list', title, ...buildList(linked, fields, true) },
-        [`samples/${name}.csv`]: buildSampleCsv(parts),
-      },
-      page,
-      migration: kebabCase(name),
-    };
-  },
-};
+/** The id of the new entity's list: that of --page, or Name/NameList. */
+export function listPageId(request: ScaffoldRequest): string {
+  const group = upperFirst(request.name);
+  const page = request.value('page') ?? `${group}/${group}List`;
+  assertNewPage(request, page);
+  return page;
+}
+
+/** `scopes` are a module's own values of --scope. */
+export function entityGenerator(tablePrefix = '', scopes: Record<string, Scope> = {}): Generator {
+  const choices = [...Object.keys(scopes), 'ORGANISATION', 'all'].join('|');
+  return {
+    usage: `NAME [FIELD[:TYPE][=TITLE]...] [--scope ${choices}] [--title TEXT] [--page Group/Page] [--roles A,B]`,
+    values: ['scope', 'title', 'page', 'roles'],
+    takesArgs: true,
+    generate(request) {
+      const { name, args, value, catalog, withFiles } = request;
+      assertNewEntity(request);
+      const page = listPageId(request);
+      const title = value('title') ?? startCase(name);
+      const scope = chooseScope(request, scopes);
+      const parts = [
+        ...(args.length > 0 ? args : FIRST_FIELDS).map((word) => parseField(word, request)),
+        scope,
+      ];
+      const table = tablePrefix + snakeCase(name);
+      const filesWith = (columns: JsonObject): Files => ({
+        [`entities/${name}.json`]: {
+          ...{ title, table, ...scope.keys, fields: mergeFields(parts), dropdowns: { all: {} } },
+          detail: { title, tabs: { general: { title: textsFor(catalog).general, columns } } },
+        },
+        ...(Object.assign({}, ...map(parts, 'files')) as Files),
+      });
+      const linked = getOrThrow(withFiles(filesWith({})).catalog().entities, name);
+      const fields = readableFields(linked);
+      return {
+        files: {
+          ...filesWith(keyByName(fields)),
+          [`pages/${page}.json`]: { kind: 'list', title, ...buildList(linked, fields, true) },
+          ...buildSamples(name, parts),
+        },
+        page,
+        migration: kebabCase(name),
+      };
+    },
+  };
+}

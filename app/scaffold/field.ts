@@ -70,7 +70,7 @@ const FIELD_BUILDERS = new Map<string, FieldBuilder>(
     code: plain((row, { name }) => `${name.charAt(0).toUpperCase()}00${row}`),
     integer: plain((row) => String(row * 10)),
     decimal: plain((row) => String(row * 12.5)),
-    boolean: plain((row) => (row % 2 ? '是' : '否')),
+    boolean: plain((row) => (row % 2 ? 'true' : 'false')),
     month: plain((row) => monthsAgo(row).slice(0, 7)),
     day: plain(monthsAgo),
     instant: plain((row) => `${monthsAgo(row)} 08:30`),

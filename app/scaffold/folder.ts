@@ -6,11 +6,11 @@ import { isObject, type JsonObject } from '../../engine/schema/json.ts';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
 import type { Schemas } from '../../engine/schema/link/schemas.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import { loadSchemas, type Setup } from '../assemble.ts';
+import { loadSchemas, type SetupWithRegistry } from '../assemble.ts';
 import type { Files } from './scaffold.ts';
 
 /** Returns the schemas as they would be with these files added. Throws if they would fail `check`. */
-export function loadWithFiles(setup: Setup, folder: string, files: Files): Schemas {
+export function loadWithFiles(setup: SetupWithRegistry, folder: string, files: Files): Schemas {
   const drafts = Object.entries(pickBy(files, isObject)).map(([place, json]) => ({
     place,
     file: join(folder, place),

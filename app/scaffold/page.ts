@@ -14,6 +14,7 @@ import {
   lookUp,
   type ScaffoldRequest,
   type Scaffold,
+  textsFor,
 } from './scaffold.ts';
 
 /** The options that shape a page which is made from an entity. */
@@ -21,7 +22,10 @@ const ENTITY_OPTIONS = ['entity', 'fields', 'by', 'sum'];
 
 export function assertNewPage({ catalog, schemas, value }: ScaffoldRequest, id: string): void {
   if (!/^[A-Z]\w{0,59}\/[A-Za-z]\w{0,59}$/i.test(id)) {
-    const example = `GasCylinder/${upperFirst(id.replace(/^.*\/|\.json$|\W/g, '')) || 'Large'}`;
+    const [group = 'Books'] = Object.keys(catalog.menu.groups).filter(
+      (name) => !catalog.menu.groups[name]?.last,
+    );
+    const example = `${group}/${upperFirst(id.replace(/^.*\/|\.json$|\W/g, '')) || 'Large'}`;
     throw new SetupError(`A page is named Group/Page in Latin letters, such as ${example}; "${id}" is not.`);
   }
   // A page of that name in a region below would be merged with this one.
@@ -114,6 +118,7 @@ export const report: Generator = {
         by: readFields(request, 'by', entity),
         sums: readFields(request, 'sum', entity),
         drill,
+        countTitle: textsFor(request.catalog).count,
       }),
     ),
 };

@@ -9,6 +9,7 @@ interface ReportOptions {
   sums?: Field[];
   /** The list page whose columns are used for the rows behind a count. */
   drill?: Page;
+  countTitle: string;
 }
 
 function defaultGroupField(entity: Entity): Field {
@@ -24,11 +25,11 @@ function defaultGroupField(entity: Entity): Field {
 
 export function buildReport(
   entity: Entity,
-  { by = [defaultGroupField(entity)], sums = [], drill }: ReportOptions,
+  { by = [defaultGroupField(entity)], sums = [], drill, countTitle }: ReportOptions,
 ): JsonObject {
   const days = by.filter((field) => isDate(field) && field.type !== 'month');
   const measures: JsonObject = {
-    rowCount: { title: '条数', count: '*' },
+    rowCount: { title: countTitle, count: '*' },
     ...Object.fromEntries(sums.map(({ name, title }) => [`${name}Sum`, { title, sum: name }])),
   };
   return {

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../engine/schema/json.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
 import type { Catalog } from '../../engine/schema/model.ts';
 import type { Schemas } from '../../engine/schema/link/schemas.ts';
+import type { Module } from '../../engine/server/modules.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 
 /** Files by their path in the schemas folder. The value is a schema, or the text of another kind of file. */
@@ -14,6 +15,7 @@ export interface ScaffoldRequest {
   name: string;
   /** The positional arguments after the name. */
   args: string[];
+  modules: Module[];
   schemas: Schemas;
   /** The catalog of --region, or the base catalog. */
   catalog: Catalog;
@@ -37,6 +39,13 @@ export interface Generator {
   flags?: string[];
   takesArgs?: boolean;
   generate(request: ScaffoldRequest): Scaffold;
+}
+
+/** The titles that a generator writes by itself. They are in English, unless the project's first language is Chinese. */
+export function textsFor({ languages }: Catalog): Record<'general' | 'count', string> {
+  return languages[0] === 'zh'
+    ? { general: '基本信息', count: '条数' }
+    : { general: 'General', count: 'Count' };
 }
 
 export function lookUp<T>(things: Map<string, T>, name: string, what: string): T {

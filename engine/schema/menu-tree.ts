@@ -29,7 +29,10 @@ function declaredEntries({ groups, sections }: MenuSpec, pages: Page[]): FlatEnt
     entries: Pick<FlatEntry, 'node' | 'title' | 'page'>[],
   ): FlatEntry[] =>
     entries.map((entry, index) => ({ ...entry, parent, level, position: (index + 1) * POSITION_STEP }));
-  const names = uniq([...Object.keys(groups), ...pages.map(groupOf)]);
+  const names = sortBy(
+    uniq([...Object.keys(groups), ...pages.map(groupOf)]),
+    (name) => groups[name]?.last === true,
+  );
   const sectionsOf = (group: string): FlatEntry[] =>
     positionEntries(
       group,

@@ -62,7 +62,7 @@ export function htmlReport({ description, region, start, seconds, pages }: Run):
 <style>${new Markup(styles)}</style>
 <header class="${byOutcome.failed ? 'failed' : 'passed'}">
   <h1>${formatCounts(all)}</h1>
-  <p>Smoke tests of ${description}, in region ${region}. Started ${formatInstant(start)}, took ${Math.round(seconds)} s.</p>
+  <p>Smoke tests of ${description}${region && `, in region ${region}`}. Started ${formatInstant(start)}, took ${Math.round(seconds)} s.</p>
   <nav>${byOutcome.failed?.map(({ id }) => markup`<a href="#${id}">${id}</a>`)}</nav>
 </header>
 ${sections}

@@ -71,6 +71,8 @@ export async function startTarget(
     region: region.code,
     pages: [...pages.values()].map((page) => ({
       ...page,
+      // Only the demo promises rows for every page.
+      mayBeEmpty: page.mayBeEmpty || !runtime.installation.demo,
       isSwitchedOff: disabled.has(page.id),
       showsLog: (page.report?.sides ?? [page.list]).map(({ entity }) => entity.table).includes(LOG_TABLE),
     })),

@@ -1,5 +1,6 @@
 import { type OpenRuntime, type Setup, WEB_ROOT } from '../../app/assemble.ts';
-import { requireAccount, requireStation, withRuntime } from '../../app/commands/command.ts';
+import { requireStation } from '../../app/commands/archive/stations.ts';
+import { requireAccount, withRuntime } from '../../app/commands/command.ts';
 import { operatorContext } from '../../app/install.ts';
 import { createServer } from '../../engine/server/http/server.ts';
 import { createStationToken } from '../../plugins/filling/server/station-tokens.ts';

@@ -30,7 +30,7 @@ const FIELDS =
 const folder = join(scratchFolder(), 'schemas');
 let created;
 beforeAll(() => {
-  cpSync('docs/examples/lifts', folder, { recursive: true });
+  cpSync('tests/samples/lifts', folder, { recursive: true });
   const options = ['--scope', 'station', '--roles', 'regulator,station', '--schemas', folder];
   created = qiping({}, 'new', 'entity', 'boiler', ...FIELDS.split(' '), ...options);
 });
@@ -152,7 +152,10 @@ test("a lift's fault goes through its lifecycle, and no step can be skipped", as
 test('samples that are wrong name their row and add nothing; a demo in use keeps its own rows', async () => {
   const add = (files, options) =>
     addSamples(
-      { ...city.runtime, schemaFolder: writeSchemas(join(folder, '..', Object.keys(files)[0]), files) },
+      {
+        ...city.runtime,
+        modules: [{ name: 'local', folder: writeSchemas(join(folder, '..', Object.keys(files)[0]), files) }],
+      },
       options,
     );
   const lifts = { 'samples/lift.csv': 'code,building,divisionCode\nL-9,Mill,110105\nL-10,,110105\n' };

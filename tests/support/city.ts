@@ -14,7 +14,7 @@ import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { distributeIfCitus } from './citus.ts';
 import { createDatabase } from './scratch-database.ts';
-import { BUILT_IN_PLUGINS } from '../../app/plugins.ts';
+import { BUILT_IN_PLUGINS } from './registry.ts';
 import { createRegistry } from '../../engine/server/plugin-registry.ts';
 
 export const LIST = '/api/samr/Cylinder/list';

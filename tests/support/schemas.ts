@@ -2,7 +2,7 @@ import { filter, once, tap } from 'lodash-es';
 import { modulesOf } from '../../app/project.ts';
 import { Schemas } from '../../engine/schema/link/schemas.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
-import { builtInRegistry } from '../../app/plugins.ts';
+import { builtInRegistry } from './registry.ts';
 
 const builtIn = readSchemaFiles(modulesOf({}));
 

@@ -7,6 +7,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { openapi, types } from '../../app/commands/describe.ts';
 import { OLD_PAGES } from '../support/back-end.ts';
 import { scratchFolder, writeSchemas } from '../support/city.ts';
+import { builtInRegistry } from '../support/registry.ts';
 import { LARGE_CYLINDERS } from '../support/schemas.ts';
 
 const folder = scratchFolder();
@@ -23,7 +24,11 @@ const schemas = writeSchemas(scratchFolder(), {
 async function printed(command, options, ...words) {
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   onTestFinished(() => log.mockRestore());
-  await command.run({ setup: { schemas }, positionals: words, value: (name) => options[name] });
+  await command.run({
+    setup: { schemas, registry: builtInRegistry() },
+    positionals: words,
+    value: (name) => options[name],
+  });
   return log.mock.lastCall[0];
 }
 
@@ -117,7 +122,7 @@ test("openapi prints a region's calls for a role, in English", async () => {
 
 test('a wrong option is named, and no other kind of file is overwritten', async () => {
   await expect(printed(openapi, { role: 'staton' })).rejects.toThrow('Did you mean "station"?');
-  await expect(printed(openapi, { region: 'Wuhan' })).rejects.toThrow('six-digit division code');
+  await expect(printed(openapi, { region: 'Wuhan' })).rejects.toThrow('6-digit division code');
   await expect(printed(openapi, { language: 'fr' })).rejects.toThrow('en or zh');
   await expect(printed(types, {}, join(folder, 'plugin.ts'))).rejects.toThrow('must end in .d.ts');
 });

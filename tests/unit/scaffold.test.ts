@@ -5,16 +5,19 @@ import { map, mapValues, pickBy } from 'lodash-es';
 import { check as isFormatted } from 'prettier';
 import { afterEach, expect, test, vi } from 'vitest';
 import { commandLine } from '../../app/command-line.ts';
-import { newCommand } from '../../app/commands/new.ts';
-import { entity } from '../../app/scaffold/entity.ts';
+import { newCommand, SCOPES } from '../../app/commands/archive/new.ts';
+import { region } from '../../app/commands/china/region-generator.ts';
+import { entityGenerator } from '../../app/scaffold/entity.ts';
 import { assertFilesAbsent, loadWithFiles } from '../../app/scaffold/folder.ts';
 import { page, report } from '../../app/scaffold/page.ts';
-import { region } from '../../app/scaffold/region.ts';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
 import { scratchFolder, writeSchemas } from '../support/city.ts';
+import { builtInRegistry } from '../support/registry.ts';
 import { schemasWith } from '../support/schemas.ts';
 
 const scratch = scratchFolder();
+const registry = builtInRegistry();
+const entity = entityGenerator('local_', SCOPES);
 const schemas = schemasWith({});
 const { pages, entities } = schemas.catalog();
 
@@ -22,14 +25,26 @@ const optionsOf = (options) => ({ value: (name) => options[name], flag: (name) =
 const schemasAmong = (files) => schemasWith(pickBy(files, (_, place) => place.endsWith('.json')));
 
 function make(kind, words, options = {}) {
-  const [name, ...more] = words.split(' ');
+  const [name, ...args] = words.split(' ');
   const catalog = schemas.catalog(options.region);
-  return kind.make({ name, more, schemas, catalog, trial: schemasAmong, ...optionsOf(options) }).files;
+  return kind.generate({
+    name,
+    args,
+    modules: [],
+    schemas,
+    catalog,
+    withFiles: schemasAmong,
+    ...optionsOf(options),
+  }).files;
 }
 
 async function run(folder, words, options = {}) {
   const printed = vi.spyOn(console, 'log').mockImplementation(() => undefined);
-  await newCommand.run({ setup: { schemas: folder }, positionals: words.split(' '), ...optionsOf(options) });
+  await newCommand.run({
+    setup: { schemas: folder, registry },
+    positionals: words.split(' '),
+    ...optionsOf(options),
+  });
   return printed.mock.calls.join('\n');
 }
 afterEach(() => vi.restoreAllMocks());
@@ -125,7 +140,7 @@ test('nothing is overwritten, and nothing is written that would fail the check',
   expect(() => assertFilesAbsent(folder, make(region, '330100'))).toThrow('region.json exists');
   const absent = join(scratch, 'absent');
   const files = make(report, 'Made/Phones', { entity: 'station', by: 'phone' });
-  expect(() => loadWithFiles({}, absent, files)).toThrow('cannot be grouped by "phone"');
+  expect(() => loadWithFiles({ registry }, absent, files)).toThrow('cannot be grouped by "phone"');
   expect([existsSync(absent), readdirSync(join(folder, 'regions/330100'))]).toEqual([false, ['region.json']]);
 });
 

@@ -9,6 +9,7 @@ import menu from '../../../schemas/meta/menu.json';
 import module from '../../../schemas/meta/module.json';
 import organisation from '../../../schemas/meta/organisation.json';
 import page from '../../../schemas/meta/page.json';
+import project from '../../../schemas/meta/project.json';
 import region from '../../../schemas/meta/region.json';
 import role from '../../../schemas/meta/role.json';
 import { isObject, type Json, type JsonObject } from '../json.ts';
@@ -37,6 +38,7 @@ const metaSchemas = {
   module,
   organisation,
   page,
+  project,
   region,
   role,
 };

@@ -21,7 +21,7 @@ export function tryLink<T>(link: () => T): T | undefined {
 export class SourceLocation {
   constructor(
     private readonly problems: Problem[],
-    private readonly layers: Layer[],
+    private readonly layers: Pick<Layer, 'file' | 'json'>[],
     private readonly keys: string[] = [],
   ) {}
 
@@ -121,7 +121,7 @@ export class SourceLocation {
     return [...ordered, ...inCycle];
   }
 
-  private layerWith(keys: string[]): Layer | undefined {
+  private layerWith(keys: string[]): Pick<Layer, 'file' | 'json'> | undefined {
     return this.layers.findLast((layer) => has(layer.json, keys));
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { map } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { loadSchemas } from '../../../app/assemble.ts';
+import { loadSchemas } from '../../support/registry.ts';
 import { readUpstream } from '../../../app/commands/upstream.ts';
 import { scratchFolder, writeSchemas } from '../../support/city.ts';
 import { listPage, schemasWith } from '../../support/schemas.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { map } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { loadSchemas } from '../../../app/assemble.ts';
+import { loadSchemas } from '../../support/registry.ts';
 import { mergePatch } from '../../../engine/schema/load/merge-patch.ts';
 import { isBelow, isRegionCode, lineageOf, prefixOf } from '../../../engine/schema/region-code.ts';
 import { BRANCHES, CORE_ONLY } from '../../support/branches.ts';

@@ -1,8 +1,8 @@
-import { assertNoOtherServers } from '../../engine/server/backup/clear.ts';
-import { distributeTables, SHARDS } from '../../engine/server/database/shards.ts';
-import { SetupError } from '../../engine/server/errors.ts';
-import { entitiesOf } from '../assemble.ts';
-import { type Command, readWholeNumber, withRuntime } from './command.ts';
+import { assertNoOtherServers } from '../../../engine/server/backup/clear.ts';
+import { distributeTables, SHARDS } from '../../../engine/server/database/shards.ts';
+import { SetupError } from '../../../engine/server/errors.ts';
+import { entitiesOf } from '../../assemble.ts';
+import { type Command, readWholeNumber, withRuntime } from '../command.ts';
 
 const MAX_SHARDS = 1024;
 

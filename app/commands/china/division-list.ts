@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { pickBy } from 'lodash-es';
-import { isDivision } from '../../plugins/china/division-code.ts';
-import { cellText } from '../../engine/schema/field-types/field-type.ts';
-import { readSheets } from '../../engine/server/import/read-sheets.ts';
-import { SetupError } from '../../engine/server/errors.ts';
-import { LISTED_NAMES } from '../../plugins/china/server/divisions.ts';
+import { isDivision } from '../../../plugins/china/division-code.ts';
+import { cellText } from '../../../engine/schema/field-types/field-type.ts';
+import { readSheets } from '../../../engine/server/import/read-sheets.ts';
+import { SetupError } from '../../../engine/server/errors.ts';
+import { LISTED_NAMES } from '../../../plugins/china/server/divisions.ts';
 
 /**
  * Returns the built-in division names by code, overridden by a spreadsheet of codes and names. A row with an empty name

@@ -1,9 +1,9 @@
 /** `qiping new region`, from the national list of divisions. */
-import { lineageOf } from '../../engine/schema/region-code.ts';
-import { isDivision } from '../../plugins/china/division-code.ts';
-import { SetupError } from '../../engine/server/errors.ts';
-import { LISTED_NAMES, listedName } from '../../plugins/china/server/divisions.ts';
-import { commaList, inRegion, type Generator } from './scaffold.ts';
+import { lineageOf } from '../../../engine/schema/region-code.ts';
+import { isDivision } from '../../../plugins/china/division-code.ts';
+import { SetupError } from '../../../engine/server/errors.ts';
+import { LISTED_NAMES, listedName } from '../../../plugins/china/server/divisions.ts';
+import { commaList, inRegion, type Generator } from '../../scaffold/scaffold.ts';
 
 const MAX_SUGGESTIONS = 20;
 

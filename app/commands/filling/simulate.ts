@@ -1,6 +1,6 @@
-import { SetupError } from '../../engine/server/errors.ts';
-import { Scale } from '../../plugins/filling/simulator/scale.ts';
-import { type Command, readWholeNumber } from './command.ts';
+import { SetupError } from '../../../engine/server/errors.ts';
+import { Scale } from '../../../plugins/filling/simulator/scale.ts';
+import { type Command, readWholeNumber } from '../command.ts';
 
 export const simulate: Command = {
   usage: 'BARCODE... --token TOKEN [--url URL] [--balance NUMBER] [--every SECONDS] [--count N]',
