@@ -20,6 +20,7 @@ import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { SetupError } from '../engine/server/errors.ts';
 import { KEY_VARIABLE, Keyring } from '../engine/server/keyring.ts';
 import { encryptStoredSecrets, secretColumnsOf } from '../engine/server/database/stored-secrets.ts';
+import { applyTimeZone } from './locale.ts';
 import { GAS_PLATFORM, modulesOf, type Project, titlePatch } from './project.ts';
 import { prepareTables } from './tables.ts';
 import { openFileStore } from '../engine/server/files/open-file-store.ts';
@@ -50,8 +51,15 @@ export type Storage = Pick<OpenRuntime, 'database' | 'files' | 'keyring' | 'clos
 
 export function loadSchemas(setup: SetupWithRegistry, drafts: SchemaFile[] = []): Schemas {
   const { project = GAS_PLATFORM, upstream, registry } = setup;
-  const files = [...readSchemaFiles(modulesOf(setup)), ...titlePatch(project), ...drafts];
-  return new Schemas(files, { ...registry.names, hasUpstream: upstream !== undefined });
+  const modules = modulesOf(setup);
+  // Linking already reads times, such as those in a condition.
+  applyTimeZone(project.timeZone, modules);
+  const files = [...readSchemaFiles(modules), ...titlePatch(project), ...drafts];
+  return new Schemas(files, {
+    ...registry.names,
+    hasUpstream: upstream !== undefined,
+    languages: project.languages,
+  });
 }
 
 export function loadValidSchemas(setup: SetupWithRegistry): Schemas {

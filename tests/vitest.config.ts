@@ -19,7 +19,7 @@ export default defineConfig(({ mode }) => ({
     globalSetup: 'tests/support/template-database.ts',
     // A worker loads the product once for all its files, which share no database, server or browser.
     isolate: false,
-    setupFiles: 'tests/support/keep-compiled.ts',
+    setupFiles: ['tests/support/keep-compiled.ts', 'tests/support/platform-time-zone.ts'],
     // Packing builds dist/ anew, from which the other long test starts its server.
     maxWorkers: mode === 'long' ? 1 : 2,
     testTimeout: mode === 'long' ? 900_000 : 120_000,

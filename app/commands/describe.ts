@@ -2,7 +2,8 @@
 import { writeFile } from 'node:fs/promises';
 import { type Caller, MANAGER, PUBLIC, publicCaller } from '../../engine/schema/caller.ts';
 import { suggest } from '../../engine/schema/load/problem.ts';
-import { createTranslator } from '../../engine/schema/messages.ts';
+import { FALLBACK_LANGUAGE } from '../../engine/schema/languages.ts';
+import { translatorFor } from '../../engine/schema/translations.ts';
 import type { Catalog } from '../../engine/schema/model.ts';
 import type { ViewContext } from '../../engine/schema/view/value-view.ts';
 import { SetupError } from '../../engine/server/errors.ts';
@@ -23,20 +24,20 @@ function createCaller({ roles }: Catalog, role: string): Caller {
 
 function createViewContext(invocation: Invocation): ViewContext {
   const { setup, value } = invocation;
-  const language = value('language') ?? 'en';
-  if (language !== 'en' && language !== 'zh')
-    throw new SetupError(`--language is en or zh, not "${language}".`);
   const schemas = loadValidSchemas(setup);
   const catalog = schemas.catalog(readRegion(invocation, schemas));
+  const language = value('language');
+  if (language !== undefined && !catalog.languages.includes(language))
+    throw new SetupError(`--language is ${catalog.languages.toSorted().join(' or ')}, not "${language}".`);
   return {
     catalog,
     caller: createCaller(catalog, value('role') ?? MANAGER),
-    t: createTranslator(catalog.locales[language]),
+    t: translatorFor(catalog, language ?? FALLBACK_LANGUAGE),
   };
 }
 
 export const openapi: Command = {
-  usage: '[--region CODE] [--role NAME] [--language en|zh]',
+  usage: '[--region CODE] [--role NAME] [--language TAG]',
   summary: 'Prints the API as OpenAPI 3.1: all calls, or those that one role may make. It needs no database.',
   values: ['region', 'role', 'language'],
   run(invocation) {
@@ -49,7 +50,7 @@ export const openapi: Command = {
 };
 
 export const types: Command = {
-  usage: 'FILE.d.ts [--region CODE] [--language en|zh]',
+  usage: 'FILE.d.ts [--region CODE] [--language TAG]',
   summary:
     "Writes the TypeScript types of every entity's rows, and every page's rows and filters. It needs no database.",
   positionals: [1, 1],

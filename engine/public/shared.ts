@@ -28,8 +28,8 @@ export {
   type MessageValues,
   type MessageValues as TextValues,
   type Translate,
-  type Language,
 } from '../schema/messages.ts';
+export { chooseLanguage, htmlLanguage, type Language, languageName } from '../schema/languages.ts';
 
 // Dates, in the project's time zone.
 export {
@@ -38,10 +38,11 @@ export {
   formatInstant,
   isDay,
   shiftDay,
+  parseLocalTime,
   shiftMonth,
   timeRangeOf,
-  ZONE,
 } from '../schema/calendar.ts';
+export { atTimeZoneSql, getTimeZone } from '../schema/time-zone.ts';
 
 // Text and codes.
 export { normalizeName } from '../schema/field-types/field-type.ts';

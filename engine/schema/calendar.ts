@@ -1,11 +1,9 @@
 import dayjs from 'dayjs';
 import utc from 'dayjs/plugin/utc.js';
+import { memoize } from 'lodash-es';
+import { offsetAt, timeOfClock } from './time-zone.ts';
 
 dayjs.extend(utc);
-
-/** The HTTP contract's zone, whatever the server's or the browser's. It has no daylight saving. */
-export const ZONE = '+08:00';
-const ZONE_MS = 8 * 3_600_000;
 
 export interface DateOffset {
   years?: number;
@@ -13,8 +11,36 @@ export interface DateOffset {
   days?: number;
 }
 
+const formatOffset = memoize(
+  (offset: number): string =>
+    (offset < 0 ? '-' : '+') + new Date(Math.abs(offset)).toISOString().slice(11, 16),
+);
+
+/** Formats a time in the project's time zone, with the offset that the zone had then. */
 export function formatInstant(time: Date): string {
-  return new Date(time.getTime() + ZONE_MS).toISOString().slice(0, 19) + ZONE;
+  const offset = offsetAt(time.getTime());
+  return new Date(time.getTime() + offset).toISOString().slice(0, 19) + formatOffset(offset);
+}
+
+/** The time at which the project's clocks show `text`, which is written as 2024-03-15T08:30:00. */
+export function parseLocalTime(text: string): Date {
+  return new Date(timeOfClock(Date.parse(`${text}Z`)));
+}
+
+/** Like `formatInstant`, but the offset is left out unless the local time alone would be read as another time. */
+export function formatLocalTime(time: Date): string {
+  const instant = formatInstant(time);
+  const local = instant.slice(0, 19);
+  return formatInstant(parseLocalTime(local)) === instant ? local : instant;
+}
+
+/** The first instant of a day. It is not midnight where summer time skips that. */
+export function startOfDay(day: string): string {
+  return formatInstant(new Date(timeOfClock(Date.parse(day), 'earlier')));
+}
+
+export function isStartOfDay(instant: string): boolean {
+  return instant === startOfDay(instant.slice(0, 10));
 }
 
 export function dayOf(time: Date): string {
@@ -49,8 +75,8 @@ export function shiftMonth(month: string, months: number): string {
 
 /** The time range of a month, a day or an instant. `from` is inclusive and `until` is exclusive. */
 export function timeRangeOf(value: string): { from: string; until: string } {
-  const midnight = (day: string): string => `${day}T00:00:00${ZONE}`;
-  if (isMonth(value)) return { from: midnight(`${value}-01`), until: midnight(`${shiftMonth(value, 1)}-01`) };
-  if (isDay(value)) return { from: midnight(value), until: midnight(shiftDay(value, { days: 1 })) };
+  if (isMonth(value))
+    return { from: startOfDay(`${value}-01`), until: startOfDay(`${shiftMonth(value, 1)}-01`) };
+  if (isDay(value)) return { from: startOfDay(value), until: startOfDay(shiftDay(value, { days: 1 })) };
   return { from: value, until: formatInstant(new Date(Date.parse(value) + 1000)) };
 }

@@ -10,7 +10,6 @@ export interface Message {
 }
 export type MessageValues = Record<string, string | number | Message | Message[]>;
 export type Translate = (text: string | Message, values?: MessageValues) => string;
-export type Language = 'zh' | 'en';
 
 /** A message to translate later. The text is its key in the locale files, and may have {placeholders}. */
 export function msg(text: string, values?: MessageValues): Message {

@@ -2,7 +2,7 @@
 import type { Dashboard } from './dashboard-model.ts';
 import type { Action, Lifecycle, WriteAction } from './action-model.ts';
 import type { Scalar } from './json.ts';
-import type { Language } from './messages.ts';
+import type { Language, Locale } from './languages.ts';
 import type { Report } from './report-model.ts';
 import type {
   ColumnSpec,
@@ -338,7 +338,9 @@ export interface Catalog {
   dashboards: Map<string, Dashboard>;
   menu: MenuSpec;
   menuTree: MenuEntry[];
-  locales: Record<Language, Record<string, string>>;
+  /** The project's languages. The first is the default. */
+  languages: Language[];
+  locales: Record<Language, Locale>;
   /** By lower-case path. */
   readers: Map<string, { address: Address; reader: ReadEndpoint }[]>;
   /** By method and lower-case path. */
@@ -361,4 +363,6 @@ export interface RegistryNames {
   paths: string[];
   /** Whether an upstream back end serves the pages that have no other source. */
   hasUpstream?: boolean;
+  /** The project's languages. By default, the two that the engine's texts come in. */
+  languages?: Language[];
 }

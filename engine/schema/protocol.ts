@@ -1,5 +1,7 @@
 /** Names and limits of the HTTP API that the checker, the server and the browser share. */
 import type { Scalar } from './json.ts';
+import type { Language, Locale } from './languages.ts';
+import type { TimeZone } from './time-zone.ts';
 
 export const LIST_PARAMS = [
   'PageIndex',
@@ -108,3 +110,12 @@ export function fillPlaceholders(text: string, valueOf: (name: string) => Scalar
 
 /** The parameter that makes a write with warnings save nothing, so that the user sees them first. */
 export const STOP_AT_WARNINGS = 'stopAtWarnings';
+
+/** The id of the element of index.html that holds the `LocaleSettings` as JSON. */
+export const LOCALE_SETTINGS_ID = 'locale-settings';
+
+export interface LocaleSettings {
+  timeZone: TimeZone;
+  /** The first is the default. */
+  languages: { tag: Language; name: string; startupTexts: Locale }[];
+}

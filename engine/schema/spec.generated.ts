@@ -1127,7 +1127,7 @@ export interface EventSpec {
   columns: ColumnsSpec;
 }
 /**
- * Translations by their Chinese text. {placeholders} are kept.
+ * Translations by their source text, or by its English. {placeholders} are kept.
  */
 export interface LocaleSpec {
   [k: string]: string;
@@ -1165,6 +1165,10 @@ export interface GroupSpec {
    * Gives it a tile on the main page, with this icon.
    */
   tile?: 'fire' | 'factory' | 'car' | 'truck' | 'chart' | 'shield' | 'form';
+  /**
+   * Puts it after all groups that do not say so, even those of later modules.
+   */
+  last?: boolean;
   after?: AfterSpec;
 }
 /**
@@ -1193,6 +1197,23 @@ export interface ModuleSpec {
    * The modules that are loaded before it: built-in ones by name, others by a path from this folder, such as ../billing.
    */
   requires?: string[];
+  /**
+   * The language in which its texts are written. By default, the project's first.
+   */
+  language?: string;
+  /**
+   * The only time zone in which its tables and rules are right. A project that loads it must be in that zone.
+   */
+  timeZone?: {
+    /**
+     * An IANA name, such as Asia/Kolkata.
+     */
+    name: string;
+    /**
+     * An offset such as +05:30 that holds for all dates, in place of the zone's history.
+     */
+    fixedOffset?: string;
+  };
   /**
    * The plugins that its schemas name: built-in ones by name, others by a path from this folder, such as ./plugin.mjs.
    */
@@ -1624,6 +1645,39 @@ export interface WriteSpec {
    * A plugin's effect, run in the same transaction.
    */
   effect?: string;
+}
+/**
+ * A project. Every command reads this file from the working folder, and its paths are relative to that folder.
+ */
+export interface ProjectSpec {
+  /**
+   * Where an editor finds this meta-schema.
+   */
+  $schema?: string;
+  /**
+   * The name of the site, shown on every screen. By default, the title in region.json.
+   */
+  title?: string;
+  /**
+   * The modules to load: built-in ones by name, others by a path such as ./billing. core is always loaded, and so is whatever a module requires.
+   */
+  modules?: string[];
+  /**
+   * The project's own folder of schemas, which is merged over all the modules. By default, the folder schemas if it exists.
+   */
+  schemas?: string;
+  /**
+   * The plugins to load besides those of the modules: built-in ones by name, others by a path such as ./rules.mjs.
+   */
+  plugins?: string[];
+  /**
+   * An IANA name, such as Europe/Berlin. By default, the zone that a module declares, or else UTC.
+   */
+  timeZone?: string;
+  /**
+   * The languages that users can choose from, the default first. By default, zh and en with the module china, and en without it.
+   */
+  languages?: string[];
 }
 /**
  * How the site presents itself. The top-level region.json holds the defaults; regions/<code>/region.json patches them.

@@ -2,7 +2,7 @@
  * The sort order of human-readable text. It is the alphabetical order of the schemas' language, which for Chinese is by
  * pinyin.
  */
-import type { Language } from './messages.ts';
+import type { Language } from './languages.ts';
 import type { ValueKind } from './value-kind.ts';
 
 const LANGUAGE: Language = 'zh';

@@ -2,7 +2,7 @@
  * Shifts a period back by one year. The bounds move instead of the stored date, so that its index and roll-up can still
  * be used.
  */
-import { timeRangeOf, ZONE } from './calendar.ts';
+import { formatInstant, isStartOfDay, parseLocalTime, startOfDay, timeRangeOf } from './calendar.ts';
 import { allOf, conjunctsOf } from './conditions.ts';
 import type { Condition, Field, Operand } from './model.ts';
 
@@ -15,7 +15,11 @@ const FIRST_YEAR = 1000;
  */
 function subtractYear(instant: string): string {
   const year = String(Math.max(FIRST_YEAR, Number(instant.slice(0, 4)) - 1));
-  return instant.startsWith('-02-29', 4) ? `${year}-03-01T00:00:00${ZONE}` : year + instant.slice(4);
+  if (instant.startsWith('-02-29', 4)) return startOfDay(`${year}-03-01`);
+  // The offset is found anew, since summer time begins on another date each year.
+  return isStartOfDay(instant)
+    ? startOfDay(year + instant.slice(4, 10))
+    : formatInstant(parseLocalTime(year + instant.slice(4, 19)));
 }
 
 /**

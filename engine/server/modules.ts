@@ -6,6 +6,7 @@ import { describeProblem, suggest } from '../schema/load/problem.ts';
 import { packagePath } from './package-path.ts';
 import { readSchemaFile } from './read-schemas.ts';
 import { SetupError } from './errors.ts';
+import type { TimeZone } from '../schema/time-zone.ts';
 
 const MANIFEST = 'module.json';
 const BUILT_IN = packagePath('schemas');
@@ -20,6 +21,7 @@ export interface Module {
   requires: string[];
   /** The names of built-in plugins, and the absolute paths of others. */
   plugins: string[];
+  timeZone?: TimeZone;
 }
 
 /** A list of modules or plugins names the built-in ones by a single word, and any other by its path. */
@@ -52,6 +54,7 @@ export function readModule(folder: string, name = basename(folder)): Module {
     folder,
     requires: resolveReferences(folder, manifest.requires ?? []),
     plugins: resolveReferences(folder, manifest.plugins ?? []),
+    timeZone: manifest.timeZone,
   };
 }
 

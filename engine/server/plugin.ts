@@ -76,7 +76,7 @@ export type ImportHook = (outcome: ImportedFile, context: WriteContext) => Promi
 export interface Job {
   /** The title in the list of jobs. */
   title?: string;
-  /** A cron expression, in China time. */
+  /** A cron expression, in the project's time zone. */
   schedule: string;
   /**
    * Returns a summary of what it did. Once the signal is aborted, it should throw at the next point from which it can

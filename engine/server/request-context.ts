@@ -146,3 +146,8 @@ export function bearerTokenOf({ headers }: FastifyRequest): string | undefined {
 
 /** A request's context, or one that a background job has rebuilt from the stored parameters. */
 export type ParamsContext = Context & { params: Params };
+
+/** The first language of Accept-Language, which the project may not have. */
+export function languageOf({ headers }: FastifyRequest): string | undefined {
+  return /^[a-z\d-]{2,35}/i.exec(headers['accept-language'] ?? '')?.[0];
+}

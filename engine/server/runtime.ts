@@ -1,7 +1,8 @@
-import { memoize, trimEnd } from 'lodash-es';
+import { trimEnd } from 'lodash-es';
 import type { Caller } from '../schema/caller.ts';
 import type { Catalog, Entity } from '../schema/model.ts';
-import { type Language, createTranslator } from '../schema/messages.ts';
+import type { Language } from '../schema/languages.ts';
+import { translatorFor } from '../schema/translations.ts';
 import type { Schemas } from '../schema/link/schemas.ts';
 import type { ViewContext } from '../schema/view/value-view.ts';
 import type { Configuration } from './configuration.ts';
@@ -64,8 +65,6 @@ export interface Idempotency {
   hook?: { depth: number; isReadOnly: boolean };
 }
 
-const translatorOf = memoize(createTranslator);
-
 /** The catalog of a region, by default of the installation's. */
 export function catalogFor({ configuration, installation }: Runtime, region?: string | null): Catalog {
   return configuration.catalog(region || installation.region);
@@ -75,11 +74,11 @@ export function catalogFor({ configuration, installation }: Runtime, region?: st
 export function createContext(
   runtime: Runtime,
   caller: Caller,
-  language: Language = 'zh',
+  language?: Language,
   address = 'local',
 ): Context {
   const catalog = catalogFor(runtime, caller.region);
-  const t = translatorOf(catalog.locales[language]);
+  const t = translatorFor(catalog, language);
   return { runtime, db: runtime.database.sql, now: new Date(), address, caller, catalog, t };
 }
 

@@ -2,3 +2,4 @@
 export { isDivision, notADivision } from './division-code.ts';
 export { isIdentityCard } from './identifiers.ts';
 export { getProvinceAbbreviation } from './provinces.ts';
+export { CHINA_OFFSET } from './time-zone.ts';

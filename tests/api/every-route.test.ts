@@ -34,7 +34,7 @@ const auth = (who, ...calls) => calls.map((call) => [call.replace(' ', ` ${AUTH}
 const PERMISSIONS = new Map([
   ...[
     '/api/site',
-    '/api/locales/en',
+    '/api/locales/:language',
     '/api/openapi.json',
     '/api/validators/:name',
     '/q/:city/:barcode',
@@ -144,6 +144,7 @@ const SEGMENTS = {
   action: 'add',
   entity: 'cylinder',
   panel: 'CylinderOverview',
+  language: 'en',
 };
 
 const codeRoutes = () => difference(routesOf(city.runtime), declaredRoutes);

@@ -34,7 +34,7 @@ export const region: Generator = {
     if (!name && !(given && isDivision(code))) throw unknownRegionError(code);
     const inherited = catalog.region.title ?? '';
     const title = given ?? name + inherited;
-    const english = given ? undefined : catalog.locales.en[inherited];
+    const english = given ? undefined : catalog.locales.en?.[inherited];
     const domains = commaList(value('domains'));
     return {
       files: {

@@ -9,7 +9,7 @@ export async function addJobs({ add, now }: DemoContext): Promise<void> {
     kind: 'export',
     title: '气瓶档案',
     subject: 'GasCylinder/CylinderList',
-    request: { params: {}, language: 'zh', address: 'local' },
+    request: { params: {}, address: 'local' },
     state: 'cancelled',
     time,
     endTime: time,

@@ -1,6 +1,6 @@
 /** The inspections of the demo's cylinders. */
 import { difference, filter, map, min, round, times, zipObject } from 'lodash-es';
-import { dayOf, formatInstant, shiftDay, ZONE } from '../../../engine/schema/calendar.ts';
+import { dayOf, formatInstant, shiftDay } from '../../../engine/schema/calendar.ts';
 import { getOrThrow, storedFields } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { updateRows } from '../../../engine/server/write/statements.ts';
@@ -14,6 +14,7 @@ import type { Unit, Units } from '../archive/units.ts';
 import { generateCreditCode } from '../china/credit-codes.ts';
 import { DAY, type DemoContext } from '../context.ts';
 import { findAvailableCylinders } from '../registration/available-cylinders.ts';
+import { CHINA_OFFSET } from '../../../plugins/china/time-zone.ts';
 
 export const GOOD = '合格';
 
@@ -36,7 +37,7 @@ function buildInspection(
   const delayDays = [0, 1, 0, 2, 8, 0, 45][Number(row.barcode.slice(-4)) % 7] ?? 0;
   const time =
     min([
-      `${shiftDay(day, { days: delayDays })}T${random.between(10, 16)}:${random.between(10, 59)}:00${ZONE}`,
+      `${shiftDay(day, { days: delayDays })}T${random.between(10, 16)}:${random.between(10, 59)}:00${CHINA_OFFSET}`,
       formatInstant(now),
     ]) ?? '';
   return {

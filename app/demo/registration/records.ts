@@ -1,10 +1,11 @@
 /** Spot checks, agreements and imported files. */
-import { dayOf, formatInstant, shiftDay, ZONE } from '../../../engine/schema/calendar.ts';
+import { dayOf, formatInstant, shiftDay } from '../../../engine/schema/calendar.ts';
 import type { Units } from '../archive/units.ts';
 import { generateCreditCode } from '../china/credit-codes.ts';
 import type { CityContext } from '../context.ts';
 import { findAvailableCylinders } from './available-cylinders.ts';
 import { actAsStation, createRegistrationContext, type RegistrationContext } from './registration-context.ts';
+import { CHINA_OFFSET } from '../../../plugins/china/time-zone.ts';
 
 /** The sample is chosen here and not by the page's action, because that is random and would differ on every run. */
 async function addSpotChecks(demo: RegistrationContext): Promise<void> {
@@ -72,7 +73,7 @@ async function addAgreementsAndImports({
       accepted: random.between(40, 300),
       unchanged: random.between(0, 9),
       rejected: 0,
-      time: `${day(-30 - index)}T10:00:00${ZONE}`,
+      time: `${day(-30 - index)}T10:00:00${CHINA_OFFSET}`,
     })),
   );
 }

@@ -2,13 +2,14 @@
  * The scan's warnings about the demo's forged records, the regulator's decisions on them, and problems in every state.
  */
 import { sql } from 'kysely';
-import { dayOf, formatInstant, ZONE } from '../../../engine/schema/calendar.ts';
+import { dayOf, formatInstant } from '../../../engine/schema/calendar.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { queryRows } from '../../../engine/server/database/database.ts';
 import { scanJob } from '../../../plugins/warnings/server/scan.ts';
 import { actAs, CITY_REGULATOR } from '../actions.ts';
 import type { Station, Unit, Units } from '../archive/units.ts';
 import { DAY, type DemoContext } from '../context.ts';
+import { atTimeZoneSql } from '../../../engine/schema/time-zone.ts';
 
 const TERM_DAYS = 15;
 
@@ -98,7 +99,7 @@ export async function addWarnings(demo: DemoContext, { stations, regulators }: U
   await scanJob.run(context);
   // The times are set as if a scan had run at the end of each week.
   await sql`
-    update warning set time = least(time, (week + 7 + time '00:20') at time zone interval ${sql.lit(ZONE)})`.execute(
+    update warning set time = least(time, (week + 7 + time '00:20') ${sql.raw(atTimeZoneSql())})`.execute(
     context.db,
   );
   const oldest = await queryRows<{ id: number; time: Date }>(

@@ -2,7 +2,6 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { find, map, pick } from 'lodash-es';
-import { ZONE } from '../../../engine/schema/calendar.ts';
 import type { Values } from '../../../engine/schema/json.ts';
 import { queryRows } from '../../../engine/server/database/database.ts';
 import { APPROVAL } from '../../../plugins/archive/codes.ts';
@@ -13,6 +12,7 @@ import type { CylinderBatch } from '../archive/batches.ts';
 import type { Unit, Units, UserUnit } from '../archive/units.ts';
 import type { DemoContext } from '../context.ts';
 import { SeededRandom } from '../random.ts';
+import { CHINA_OFFSET } from '../../../plugins/china/time-zone.ts';
 
 /** What an applicant fills in. */
 function generateApplicantDetails({ random }: DemoContext, { partyCode }: UserUnit): Values {
@@ -55,10 +55,10 @@ export async function addCertificates(
         documents,
         state: APPROVAL.approved,
         applyUser: '车队管理员',
-        applyTime: `${String(row.installDate)}T09:00:00${ZONE}`,
+        applyTime: `${String(row.installDate)}T09:00:00${CHINA_OFFSET}`,
         auditUser: '区局监管员',
         auditUnit: authority,
-        auditTime: `${String(row.installDate)}T15:00:00${ZONE}`,
+        auditTime: `${String(row.installDate)}T15:00:00${CHINA_OFFSET}`,
         certificateNo: row.issuedNo,
         registerId: randomBytes(16).toString('hex'),
         issuingAuthority: authority,

@@ -1,14 +1,7 @@
 /** The demo's tank trucks, tube trailers and tank containers, with their crews, inspections and loadings. */
 import { sql } from 'kysely';
 import { filter, find, map, round, times } from 'lodash-es';
-import {
-  dayOf,
-  formatInstant,
-  monthOf,
-  shiftDay,
-  shiftMonth,
-  ZONE,
-} from '../../../engine/schema/calendar.ts';
+import { dayOf, formatInstant, monthOf, shiftDay, shiftMonth } from '../../../engine/schema/calendar.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { createDraft, throwIfProblems } from '../../../engine/server/write/draft.ts';
@@ -20,6 +13,7 @@ import { getProvinceAbbreviation } from '../../../plugins/china/provinces.ts';
 import type { Station, Unit, Units } from '../archive/units.ts';
 import type { CityContext, DemoContext } from '../context.ts';
 import { earlierToday } from '../filling/today.ts';
+import { CHINA_OFFSET } from '../../../plugins/china/time-zone.ts';
 
 /**
  * An ambiguous list, as an earlier release could store it. 天然气 matches two media, so it becomes a data issue for a
@@ -84,7 +78,7 @@ function generateLoading({ random, now }: DemoContext, vessel: Row, station: Sta
     vesselCode: random.chance(0.03) ? `2200${random.digits(13)}` : vessel.vesselCode,
     stationId: station.id,
     mediumName: find(MODELS, { kind: String(vessel.kind) })?.medium,
-    beginTime: `${shiftDay(dayOf(now), { days: -random.between(1, 120) })}T${random.between(10, 16)}:${random.between(10, 59)}:00${ZONE}`,
+    beginTime: `${shiftDay(dayOf(now), { days: -random.between(1, 120) })}T${random.between(10, 16)}:${random.between(10, 59)}:00${CHINA_OFFSET}`,
     operatorName: random.pick(station.operators),
     driverName: random.person(),
     escortName: random.person(),

@@ -1,5 +1,5 @@
 import { isNaN } from 'lodash-es';
-import { formatInstant, isDay, isMonth, ZONE } from '../calendar.ts';
+import { formatInstant, isDay, isMonth, parseLocalTime } from '../calendar.ts';
 import type { Json, Scalar } from '../json.ts';
 import { InvalidValueError, type FieldType, type ValueKind } from './field-type.ts';
 import { parseTypedDate, parseTimeOnly } from './typed-date.ts';
@@ -26,9 +26,10 @@ function parseDay(input: Scalar): string {
 
 function parseInstant(input: Scalar): string {
   const value = String(input);
-  const [, day = '', minute, second = ':00', zone = ZONE] = INSTANT.exec(value) ?? [];
-  const time = Date.parse(`${day}T${minute}${second}${zone}`);
-  if (isDay(day) && !isNaN(time)) return formatInstant(new Date(time));
+  const [, day = '', minute, second = ':00', offset] = INSTANT.exec(value) ?? [];
+  const local = `${day}T${minute}${second}`;
+  const time = isDay(day) && (offset ? new Date(local + offset) : parseLocalTime(local));
+  if (time && !isNaN(time.getTime())) return formatInstant(time);
   throw new InvalidValueError('“{value}”不是有效的时间，应写作 2024-03-15 08:30:00', { value });
 }
 

@@ -1,5 +1,5 @@
 import { compact } from 'lodash-es';
-import { formatInstant, isDay, isMonth } from '../calendar.ts';
+import { formatLocalTime, isDay, isMonth } from '../calendar.ts';
 import { InvalidValueError, type Cell, cellText, normalizeTypedText } from './field-type.ts';
 
 const MONTH_NAMES = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
@@ -90,7 +90,7 @@ function splitTime(text: string): { date: string; time?: string; offset?: string
 
 /**
  * Parses a date as people type it or programs print it. The result is YYYY-MM, YYYY-MM-DD, or the latter with a time.
- * An ambiguous date is an error, and a time with an offset is converted to the application's time zone.
+ * An ambiguous date is an error, and a time with an offset is converted to the project's time zone.
  */
 export function parseTypedDate(cell: Cell): string {
   const value = cellText(cell);
@@ -103,7 +103,7 @@ export function parseTypedDate(cell: Cell): string {
   if (!(isMonth(isoDate) || isDay(isoDate)) || isoDate < MIN_YEAR || isNaN(instant)) {
     throw new InvalidValueError('“{value}”不是有效的日期，应写作 2024-03 或 2024-03-15', { value });
   }
-  if (offset) return formatInstant(new Date(instant)).slice(0, 19).replace('T', ' ');
+  if (offset) return formatLocalTime(new Date(instant)).replace('T', ' ');
   return day && time ? `${isoDate} ${time}` : isoDate;
 }
 

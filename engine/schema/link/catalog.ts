@@ -2,38 +2,15 @@ import { map } from 'lodash-es';
 import { Documents } from '../load/documents.ts';
 import type { DocumentKind, Layer } from '../load/layers.ts';
 import type { Problem } from '../load/problem.ts';
-import type { SourceLocation } from '../load/source-location.ts';
 import type { Catalog, RegistryNames } from '../model.ts';
 import { buildMenuTree } from '../menu-tree.ts';
-import { placeholdersOf } from '../protocol.ts';
+import { ENGINE_LANGUAGE, FALLBACK_LANGUAGE } from '../languages.ts';
 import { type SharedLink, linkAll, linkShared } from './shared.ts';
 import { linkDashboard } from './dashboard.ts';
 import { Linker } from './linker.ts';
+import { LocaleFiles } from './locales.ts';
 import { linkMenu, linkParameters, linkRegion } from './region.ts';
 import { linkRole, addIncludedGrants } from './role.ts';
-
-/** A missing translation is only a warning. The source text is shown instead, so that a new page opens at once. */
-function checkTranslations(
-  documents: Documents,
-  texts: Map<string, SourceLocation>,
-  problems: Problem[],
-): Catalog['locales'] {
-  const english = documents.find('locale', 'en');
-  const en = english?.spec ?? {};
-  for (const [text, location] of texts) {
-    if (!/\p{Script=Han}/u.test(text) || Object.hasOwn(en, text)) continue;
-    problems.push({
-      severity: 'warning',
-      ...location.position,
-      message: `"${text}" has no translation. Add it to locales/en.json.`,
-    });
-  }
-  for (const [text, translation] of Object.entries(en)) {
-    const missing = placeholdersOf(text).find((name) => !translation.includes(`{${name}}`));
-    if (missing) english?.location.at(text).report(`The translation lacks {${missing}}. Add it.`);
-  }
-  return { zh: documents.find('locale', 'zh')?.spec ?? {}, en };
-}
 
 const SHARED_KINDS: DocumentKind[] = ['dictionary', 'trait', 'entity', 'template', 'page'];
 
@@ -76,14 +53,23 @@ export function linkCatalog(
   const dashboards = linkAll(documents.all('dashboard'), (document) =>
     linkDashboard(linker, pages, document),
   );
-  const locales = checkTranslations(
-    documents,
-    new Map([...linker.texts, ...shared.context.linker.texts]),
-    problems,
-  );
+  const { languages = [ENGINE_LANGUAGE, FALLBACK_LANGUAGE] } = parts;
+  const localeFiles = new LocaleFiles(documents, layers, languages);
+  localeFiles.check(new Map([...linker.texts, ...shared.context.linker.texts]), problems);
+  const locales = Object.fromEntries(languages.map((language) => [language, localeFiles.localeOf(language)]));
   const outline = buildMenuTree(menu, pages);
   return {
-    catalog: { ...shared.linked, region, parameters, roles, dashboards, menu, menuTree: outline, locales },
+    catalog: {
+      ...shared.linked,
+      region,
+      parameters,
+      roles,
+      dashboards,
+      menu,
+      menuTree: outline,
+      languages,
+      locales,
+    },
     problems: [...shared.problems, ...problems],
     context: shared.context,
   };

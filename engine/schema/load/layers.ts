@@ -1,6 +1,7 @@
 import { memoize, omit, sortBy } from 'lodash-es';
 import { lineageOf } from '../region-code.ts';
 import type { JsonObject } from '../json.ts';
+import { LANGUAGE_TAG } from '../languages.ts';
 import { parseJson } from './parse-json.ts';
 import { type Problem, suggest } from './problem.ts';
 
@@ -23,7 +24,7 @@ const LAYOUT = {
   dashboard: /^dashboards\/([A-Za-z][\w-]*)\.json$/,
   role: /^roles\/([A-Za-z]\w*)\.json$/,
   organisation: /^organisations\/([A-Za-z]\w*)\.json$/,
-  locale: /^locales\/(zh|en)\.json$/,
+  locale: new RegExp(`^locales/(${LANGUAGE_TAG.source.slice(1, -1)})\\.json$`),
   menu: /^(menu)\.json$/,
   region: /^(region)\.json$/,
   module: /^(module)\.json$/,

@@ -1,6 +1,6 @@
 /** The columns of each kind of roll-up table, and the SQL that applies inserted and deleted rows to it. */
 import { compact } from 'lodash-es';
-import { ZONE } from '../../schema/calendar.ts';
+import { atTimeZoneSql } from '../../schema/time-zone.ts';
 import type { Field, Rollup } from '../../schema/model.ts';
 import { columnOf, columnDefinitionOf } from './tables.ts';
 
@@ -27,7 +27,7 @@ function byKeys(keys: string[]): string {
 }
 
 function startOfSpan(time: Field): string {
-  const zone = `at time zone interval '${ZONE}'`;
+  const zone = atTimeZoneSql();
   return time.type === 'day'
     ? `date_trunc(span, ${quoted(time)}::timestamp)::date`
     : `date_trunc(span, ${quoted(time)} ${zone}) ${zone}`;

@@ -4,6 +4,7 @@ import type { Entity, Field, Rollup } from '../../schema/model.ts';
 import { quoteTable, unqualifiedName } from './core-schema.ts';
 import { layoutOf, type Sign } from './rollup-layouts.ts';
 import { isolateForCitus, columnOf } from './tables.ts';
+import { atTimeZoneSql } from '../../schema/time-zone.ts';
 
 export function rollupTableOf({ table }: Entity, { suffix }: Rollup): string {
   return `${unqualifiedName(table)}_rollup${suffix}`;
@@ -24,6 +25,11 @@ export function matchesRollup(
     isRequired('is_exact') === Boolean(lastOf) &&
     (!lastOf || isRequired(columnOf(lastOf)))
   );
+}
+
+/** The totals of a day depend on the time zone. The source of the trigger's function tells which zone they are in. */
+export function matchesTimeZone({ time, lastOf }: Rollup, triggerSource = ''): boolean {
+  return time?.type !== 'instant' || lastOf !== undefined || triggerSource.includes(atTimeZoneSql());
 }
 
 const TRANSITIONS = {

@@ -7,7 +7,7 @@ import { storedFields } from '../../schema/fields.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { CORE_SCHEMA, isCoreTable, quoteTable, unqualifiedName } from './core-schema.ts';
 import { queryRows, type Sql } from './database.ts';
-import { createRollup, matchesRollup, rollupTableOf } from './rollup-tables.ts';
+import { createRollup, matchesRollup, matchesTimeZone, rollupTableOf } from './rollup-tables.ts';
 
 const columnNames = new WeakMap<Field, string>();
 
@@ -200,6 +200,10 @@ export async function findDrift(db: Sql, entities: Entity[], { tightens = true }
       join pg_namespace on pg_namespace.oid = relnamespace
     where ${IS_OWN_SCHEMA}`,
   );
+  const triggers = await queryRows<{ name: string; source: string }>(
+    db,
+    sql`select proname as name, prosrc as source from pg_proc where oid in (select tgfoid from pg_trigger)`,
+  );
   const tables = entitiesByTable(entities);
   const drift: Drift = {
     statements: [],
@@ -216,9 +220,16 @@ export async function findDrift(db: Sql, entities: Entity[], { tightens = true }
         ? alterTable(entity, stored, tightens).map((change) => isolateForCitus(entity, change))
         : [createTable(entity)]),
     );
-    for (const rollup of entity.rollups)
-      if (!matchesRollup(rollup, filter(columns, { table: rollupTableOf(entity, rollup) })))
+    for (const rollup of entity.rollups) {
+      const table = rollupTableOf(entity, rollup);
+      if (!matchesRollup(rollup, filter(columns, { table })))
         drift.statements.push(...createRollup(entity, rollup));
+      else if (!matchesTimeZone(rollup, triggers.find(({ name }) => name === table)?.source))
+        drift.statements.push(
+          `-- ${table} counts the days of another time zone.`,
+          ...createRollup(entity, rollup),
+        );
+    }
     for (const { table, name, required, hasDefault } of stored.filter(
       ({ name }) => !declared.includes(name),
     )) {

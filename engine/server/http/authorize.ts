@@ -6,7 +6,14 @@ import { POLLING_HEADER, REVISION_HEADER, SESSION_SECONDS_HEADER } from '../../s
 import { type Context, createContext, type Runtime } from '../runtime.ts';
 import { Params } from '../params.ts';
 import { RequestError } from '../errors.ts';
-import { type RequestContext, domainOf, notAllowed, type Route, bearerTokenOf } from '../request-context.ts';
+import {
+  type RequestContext,
+  domainOf,
+  languageOf,
+  notAllowed,
+  type Route,
+  bearerTokenOf,
+} from '../request-context.ts';
 import { PublicQueue } from './public-queue.ts';
 import { createRateLimiter } from './rate-limiter.ts';
 import { TokenThrottle } from './token-throttle.ts';
@@ -21,12 +28,10 @@ export const PUBLIC_LIMITS: PublicLimits = { calls: 120, exports: 5 };
 
 /** Without a caller, the context is anonymous and its region comes from the host name. */
 export function contextOfRequest(runtime: Runtime, request: FastifyRequest, caller?: Caller): Context {
-  const language = /^en\b/i.test(request.headers['accept-language'] ?? '') ? 'en' : 'zh';
-
   return createContext(
     runtime,
     caller ?? { ...publicCaller, region: runtime.configuration.regionOfDomain(domainOf(request)) },
-    language,
+    languageOf(request),
     request.ip,
   );
 }

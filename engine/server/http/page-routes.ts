@@ -68,7 +68,19 @@ export const pageRoutes: Route[] = [
       isWatched: context.runtime.isWatched,
     }),
   },
-  { method: 'GET', path: '/api/locales/en', access: 'either', handle: ({ catalog }) => catalog.locales.en },
+  {
+    method: 'GET',
+    path: '/api/locales/:language',
+    access: 'either',
+    handle(context) {
+      const { languages, locales } = context.catalog;
+      const language = languages.find(
+        (tag) => tag.toLowerCase() === context.segments.language?.toLowerCase(),
+      );
+      if (!language) throw notFound(context);
+      return locales[language];
+    },
+  },
   {
     method: 'GET',
     path: '/api/pages',

@@ -10,7 +10,7 @@ import type { Logger } from 'pino';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import { handleIdempotently } from '../idempotency/idempotent.ts';
 import { serveWebFolders } from './serve-web-folders.ts';
-import type { Runtime } from '../runtime.ts';
+import { catalogFor, type Runtime } from '../runtime.ts';
 import { SetupError, ERROR_STATUSES } from '../errors.ts';
 import { checkBodyLimits } from './body-limits.ts';
 import { notFound, type Route } from '../request-context.ts';
@@ -22,6 +22,7 @@ import { errorReplyOf } from '../error-reply.ts';
 import { contextOfRequest, createAuthorizer, PUBLIC_LIMITS, type PublicLimits } from './authorize.ts';
 import { healthCheck } from './health.ts';
 import { importRoutes } from './import-routes.ts';
+import { renderIndexHtml } from './index-html.ts';
 import { openApiRoute } from './openapi-route.ts';
 import { pageRoutes } from './page-routes.ts';
 import { CONTENT_SECURITY_POLICY } from './screen-route.ts';
@@ -74,8 +75,8 @@ function sendError(
 }
 
 /** An asset's name contains its hash, so it is cached for ever. Any other path belongs to the web app's router. */
-async function serveWebApp(app: FastifyInstance, webRoot: string): Promise<void> {
-  const index = await readFile(join(webRoot, 'index.html'));
+async function serveWebApp(app: FastifyInstance, webRoot: string, runtime: Runtime): Promise<void> {
+  const template = await readFile(join(webRoot, 'index.html'), 'utf8');
   await app.register(serveStatic, {
     root: join(webRoot, 'assets'),
     prefix: '/assets/',
@@ -86,6 +87,7 @@ async function serveWebApp(app: FastifyInstance, webRoot: string): Promise<void>
   app.setNotFoundHandler((request, reply) => {
     if (!['GET', 'HEAD'].includes(request.method) || request.url.startsWith('/assets/'))
       throw notFound({ request });
+    const index = renderIndexHtml(template, catalogFor(runtime));
     return reply.type('text/html; charset=utf-8').header('cache-control', 'no-cache').send(index);
   });
 }
@@ -124,7 +126,7 @@ export async function createServer(
   await app.register(multipart, {
     limits: { files: 1, fields: 10, fileSize: UPLOAD_LIMITS.megabytes * 2 ** 20 },
   });
-  await serveWebApp(app, webRoot);
+  await serveWebApp(app, webRoot, runtime);
   await serveWebFolders(app, webRoot, runtime.registry.plugins);
 
   app.get('/healthz', healthCheck(runtime));

@@ -2,7 +2,8 @@
 import { map, maxBy, uniq } from 'lodash-es';
 import { normalizeName } from '../../schema/field-types/field-type.ts';
 import type { Catalog, Column, Entity, Field } from '../../schema/model.ts';
-import { type Translate, createTranslator } from '../../schema/messages.ts';
+import type { Translate } from '../../schema/messages.ts';
+import { translatorFor } from '../../schema/translations.ts';
 import { titleWithUnit } from '../../schema/view/value-view.ts';
 import { catalogFor, type Context } from '../runtime.ts';
 
@@ -48,7 +49,7 @@ export function exportTitles({ runtime, catalog }: Context, entity: Entity, fiel
     published.schemas.catalog(catalog.region.code),
     ...uniq(map(renamed, 'divisionCode')).map((division) => catalogFor(runtime, division)),
   ];
-  const languages = Object.values(catalog.locales).map((locale) => createTranslator(locale));
+  const languages = catalog.languages.map((language) => translatorFor(catalog, language));
   return uniq(catalogs.flatMap(pagesIn)).flatMap((columns) =>
     languages.map((t) => titlesOf(columns, fields, t)),
   );

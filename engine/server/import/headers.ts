@@ -6,6 +6,7 @@ import { isKnownUnit, isUnit } from '../../schema/field-types/units.ts';
 import { labelFieldOf } from '../../schema/fields.ts';
 import type { Catalog, Entity, Field } from '../../schema/model.ts';
 import { headerWordsOf, HINT } from './header-words.ts';
+import { inEveryLanguage } from '../../schema/translations.ts';
 
 export type DatePart = 'year' | 'month' | 'day';
 
@@ -65,12 +66,7 @@ export function createHeaderReader(
   };
   const own = fields.flatMap((field) =>
     [field, labelFieldOf(entity, field)]
-      .flatMap(({ name, title, aliases = [] }) => [
-        name,
-        title,
-        catalog.locales.en[title] ?? title,
-        ...aliases,
-      ])
+      .flatMap(({ name, title, aliases = [] }) => [name, ...inEveryLanguage(catalog, title), ...aliases])
       .flatMap((title) => spellings(title, field)),
   );
   // Where two fields share a name, the one declared first keeps it.

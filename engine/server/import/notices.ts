@@ -4,6 +4,7 @@ import type { ViewContext } from '../../schema/view/value-view.ts';
 import type { ImportReply } from '../../schema/view/views.ts';
 import type { Table } from './table.ts';
 import { NOTES_SHEET } from './template.ts';
+import { inEveryLanguage } from '../../schema/translations.ts';
 
 const MAX_ROWS_LISTED = 10;
 
@@ -21,9 +22,7 @@ export function buildNotices(
   { hidden, sheetName: sheet, continues, otherSheets: all }: Table,
   { t, catalog }: ViewContext,
 ): Pick<ImportReply, 'notices' | 'hiddenRows' | 'sheet' | 'otherSheets'> {
-  const otherSheets = all.filter(
-    ({ name }) => name !== NOTES_SHEET && name !== catalog.locales.en[NOTES_SHEET],
-  );
+  const otherSheets = all.filter(({ name }) => !inEveryLanguage(catalog, NOTES_SHEET).includes(name));
   const notices = otherSheets.map(({ name, rows, hidden: isHidden }) =>
     isHidden
       ? msg('隐藏的工作表“{name}”上还有 {rows} 行，不在这次导入之内', { name, rows })

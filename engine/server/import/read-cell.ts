@@ -12,6 +12,7 @@ import type { Scalar } from '../../schema/json.ts';
 import type { Catalog, Field } from '../../schema/model.ts';
 import type { TableColumn } from './columns.ts';
 import { FORMULA_ERROR } from './sheet.ts';
+import { inEveryLanguage } from '../../schema/translations.ts';
 
 /** How databases and programming languages print a missing value. */
 const NULL_WORD =
@@ -72,11 +73,11 @@ function cellIn(cells: Cell[], { index, restOfDate, day }: TableColumn, field: F
   return `${parseTypedDate(stripTextPrefix(date, field)).slice(0, 10)} ${time}`;
 }
 
-/** An export in English shows a choice by its translated title. */
-function withEnglishOptions(field: Field, { locales }: Catalog): Field {
+/** An export in another language shows a choice by its translated title. */
+function withTranslatedOptions(field: Field, catalog: Catalog): Field {
   const options = field.options?.map((option) => ({
     ...option,
-    aliases: [...(option.aliases ?? []), locales.en[option.title] ?? option.title],
+    aliases: [...(option.aliases ?? []), ...inEveryLanguage(catalog, option.title)],
   }));
   return { ...field, options };
 }
@@ -90,7 +91,7 @@ export function createColumnReader(
   imported: Field,
   catalog: Catalog,
 ): (cells: Cell[]) => Scalar | undefined {
-  const field = withEnglishOptions(imported, catalog);
+  const field = withTranslatedOptions(imported, catalog);
   const read = (cell: Cell): Scalar | undefined => readCell(cell, field);
   if (field.unique || field.type === 'code' || field.type === 'instant')
     return (cells) => read(cellIn(cells, column, field));

@@ -4,8 +4,9 @@ import { msg } from '../../schema/messages.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import { packagePath } from '../package-path.ts';
 import { RequestError } from '../errors.ts';
-import type { SheetProcessResult } from './sheet-process.ts';
+import type { SheetProcessInput, SheetProcessResult } from './sheet-process.ts';
 import { type Sheet, tooManyBytes } from './sheet.ts';
+import { getTimeZone } from '../../schema/time-zone.ts';
 
 const LIMITS = { seconds: 90, megabytes: 2048, atOnce: 2, waiting: 20 };
 
@@ -31,7 +32,7 @@ function readInProcess(bytes: Buffer, signal?: AbortSignal): Promise<SheetProces
     child.once('exit', () =>
       resolve({ code: 'tooLarge', phrase: msg('读取文件超出了时间或内存上限，请拆分后分批导入') }),
     );
-    child.send(bytes);
+    child.send({ bytes, timeZone: getTimeZone() } satisfies SheetProcessInput);
   }).finally(() => child.kill('SIGKILL'));
 }
 

@@ -5,6 +5,12 @@
 import type { RequestError } from '../errors.ts';
 import { parseSheets } from './parse-sheets.ts';
 import type { Sheet } from './sheet.ts';
+import { setTimeZone, type TimeZone } from '../../schema/time-zone.ts';
+
+export interface SheetProcessInput {
+  bytes: Buffer;
+  timeZone: TimeZone;
+}
 
 /** The sheets travel as JSON text, which is several times quicker than cloning a million cells. */
 export type SheetProcessResult = { sheets: Sheet[] } | Pick<RequestError, 'code' | 'phrase'>;
@@ -12,7 +18,8 @@ export type SheetProcessResult = { sheets: Sheet[] } | Pick<RequestError, 'code'
 const report = (outcome: SheetProcessResult): unknown => process.send?.(JSON.stringify(outcome));
 
 process.once('disconnect', () => process.exit());
-process.on('message', (bytes: Buffer) => {
+process.on('message', ({ bytes, timeZone }: SheetProcessInput) => {
+  setTimeZone(timeZone);
   parseSheets(bytes).then(
     (sheets) => report({ sheets }),
     ({ code, phrase }: RequestError) => report({ code, phrase }),

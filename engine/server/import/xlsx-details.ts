@@ -5,7 +5,7 @@
 import { posix } from 'node:path';
 import { SaxesParser } from 'saxes';
 import XLSX from 'xlsx';
-import { formatInstant, isDay } from '../../schema/calendar.ts';
+import { formatLocalTime, isDay } from '../../schema/calendar.ts';
 import type { Cell } from '../../schema/field-types/field-type.ts';
 import { UNCALCULATED } from './sheet.ts';
 
@@ -58,11 +58,11 @@ function isUncalculated(value: string | undefined, type: string | undefined, isS
   return value === undefined || (value === '' && type !== 'str') || (isStale && value === '0');
 }
 
-/** An ISO date is in the calendar's zone unless it gives an offset. A time alone stays text. */
+/** An ISO date is in the project's time zone unless it gives an offset. A time alone stays text. */
 function isoDateCell(text: string): Cell {
   if (!isDay(text.slice(0, 10))) return text;
   const time = /T.*(Z|[+-]\d\d:?\d\d)$/.test(text) ? Date.parse(text) : NaN;
-  return { date: (isNaN(time) ? text : formatInstant(new Date(time))).slice(0, 19) };
+  return { date: isNaN(time) ? text.slice(0, 19) : formatLocalTime(new Date(time)) };
 }
 
 function detailsIn(xml: Buffer, isStale: boolean): SheetDetails {

@@ -8,7 +8,7 @@ import { JOB_LIMITS } from '../../schema/protocol.ts';
 import type { JobView } from '../../schema/view/job-view.ts';
 import { runInTransaction } from '../audit-log.ts';
 import { queryRows, acquireAdvisoryLock } from '../database/database.ts';
-import { type RequestContext, notAllowed, bearerTokenOf } from '../request-context.ts';
+import { type RequestContext, languageOf, notAllowed, bearerTokenOf } from '../request-context.ts';
 import { idempotent } from '../idempotency/idempotent.ts';
 import { KeyTakenError, saveReply } from '../idempotency/record.ts';
 import type { ImportOptions } from '../import/import-file.ts';
@@ -51,7 +51,7 @@ async function enqueueJob(
   const { caller, address, request } = context;
   const jobRequest: JobRequest = {
     params: context.params.asObject(),
-    language: /^en\b/i.test(request.headers['accept-language'] ?? '') ? 'en' : 'zh',
+    language: languageOf(request),
     operator: caller.operator,
     address,
   };

@@ -5,7 +5,8 @@ import { sql } from 'kysely';
 import { isNil, isObject, omitBy, snakeCase } from 'lodash-es';
 import type { Caller } from '../../schema/caller.ts';
 import { stripUnstorable } from '../../schema/field-types/text.ts';
-import { type Language, msg, type Translate } from '../../schema/messages.ts';
+import type { Language } from '../../schema/languages.ts';
+import { msg, type Translate } from '../../schema/messages.ts';
 import { JOB_LIMITS, JOBS } from '../../schema/protocol.ts';
 import type { JobView } from '../../schema/view/job-view.ts';
 import { type Fragment, queryRows, type Sql } from '../database/database.ts';
@@ -18,7 +19,7 @@ export const EXPIRY = sql`now() + ${sql.lit(JOB_LIMITS.days)} * interval '1 day'
 /** The parts of the HTTP request that are stored with a job. */
 export interface JobRequest extends Pick<Caller, 'operator'> {
   params: object;
-  language: Language;
+  language?: Language;
   address: string;
 }
 

@@ -15,10 +15,10 @@ import { findRerunRequests, runIfDue, type SchedulerOptions } from './scheduled.
 import { recoverLostJobs, removeExpiredJobs } from './clean-up.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Database, Sql } from '../database-types.ts';
+import { getTimeZone } from '../../schema/time-zone.ts';
 
 export { runJob } from './scheduled.ts';
 
-const TIME_ZONE = 'Asia/Shanghai';
 const RESTART_SECONDS = 10;
 /** At most one run is active and one waits. */
 const SCHEDULED_QUEUE_OPTIONS = {
@@ -62,7 +62,7 @@ async function setUpQueues(boss: PgBoss, runtime: Runtime): Promise<void> {
     await boss.createQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
     // createQueue does not change the options of an existing queue.
     await boss.updateQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
-    await boss.schedule(name, schedule, {}, { tz: TIME_ZONE });
+    await boss.schedule(name, schedule, {}, { tz: getTimeZone().name });
   }
 }
 

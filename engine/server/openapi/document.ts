@@ -14,6 +14,7 @@ import { buildOperation } from './operation.ts';
 import { describeReads } from './reads.ts';
 import { errorResponses } from './replies.ts';
 import { describeWrites } from './writes.ts';
+import { getTimeZone } from '../../schema/time-zone.ts';
 
 const TOKENS = { signedIn: 'needed', either: 'optional', public: 'ignored' } as const;
 
@@ -62,9 +63,13 @@ export function buildOpenApi(context: ViewContext, routes: Route[]): OpenApi {
     info: {
       title: t(catalog.region.title ?? 'Qiping'),
       version,
-      description: t(
-        '地址和参数名不分大小写。读取列表也可以用 POST，把参数写成 JSON。没有凭证的调用由 domain 请求头决定站点。不带时区的时间是北京时间。',
-      ),
+      description: [
+        t(
+          '地址和参数名不分大小写。读取列表也可以用 POST，把参数写成 JSON。不带时区的时间按 {timeZone} 计。',
+          { timeZone: getTimeZone().name },
+        ),
+        ...(catalog.region.codes ? [t('没有凭证的调用由 domain 请求头决定站点。')] : []),
+      ].join('\n\n'),
     },
     security: [{ user: [] }],
     tags: uniq(sortBy(variants, ({ page }) => !page).map(({ tag }) => tag)).map((name) => ({ name })),

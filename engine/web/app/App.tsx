@@ -2,8 +2,10 @@ import { legacyLogicalPropertiesTransformer, StyleProvider } from '@ant-design/c
 import { App as AntApp, ConfigProvider, Spin } from 'antd';
 import english from 'antd/es/locale/en_US';
 import chinese from 'antd/es/locale/zh_CN';
-import { Fragment, lazy, type ReactNode, useEffect, useMemo } from 'react';
+import { noop } from 'lodash-es';
+import { Fragment, lazy, type ReactNode, useEffect, useMemo, useState } from 'react';
 import { BrowserRouter } from 'react-router-dom';
+import { ENGINE_LANGUAGE, FALLBACK_LANGUAGE, htmlLanguage } from '../../schema/languages.ts';
 import { LazyBoundary } from '../LazyBoundary.tsx';
 import { ErrorAlert } from '../ErrorAlert.tsx';
 import { language } from '../language.ts';
@@ -54,16 +56,17 @@ function BootstrappedApp({ config }: { config: AppConfig }): ReactNode {
 }
 
 export function App({ config }: { config: AppConfig }): ReactNode {
+  const [locale, setLocale] = useState(language === ENGINE_LANGUAGE ? chinese : english);
   useEffect(() => {
-    document.documentElement.lang = language === 'en' ? 'en' : 'zh-CN';
+    if (language !== ENGINE_LANGUAGE && language !== FALLBACK_LANGUAGE)
+      import('./library-locales.ts')
+        .then(({ loadLibraryLocales }) => loadLibraryLocales(language))
+        .then(setLocale, noop);
+    document.documentElement.lang = htmlLanguage(language);
   }, []);
   return (
     <StyleProvider transformers={TRANSFORMERS}>
-      <ConfigProvider
-        locale={language === 'en' ? english : chinese}
-        theme={THEME}
-        button={{ autoInsertSpace: false }}
-      >
+      <ConfigProvider locale={locale} theme={THEME} button={{ autoInsertSpace: false }}>
         <AntApp>
           <BrowserRouter>
             <BootstrappedApp config={config} />

@@ -2,6 +2,7 @@
 import { App } from 'antd';
 import { noop } from 'lodash-es';
 import { useCallback, useState } from 'react';
+import { ENGINE_LANGUAGE, type Locale } from '../../schema/languages.ts';
 import type { SiteView } from '../../schema/view/views.ts';
 import {
   type Api,
@@ -42,7 +43,9 @@ function endSession(error: ApiError): undefined {
 /** A session whose menu cannot be loaded is ended. */
 async function loadBootstrap(auth: AuthProvider): Promise<Bootstrap> {
   const locale =
-    language === 'en' ? publicApi.call<Record<string, string>>('/api/locales/en').then(setLocale) : undefined;
+    language === ENGINE_LANGUAGE
+      ? undefined
+      : publicApi.call<Locale>(`/api/locales/${language}`).then(setLocale);
   const restored = storedToken.get() ? loadSignedIn(auth, sessionApi).catch(endSession) : undefined;
   const [signedIn] = await Promise.all([restored, locale]);
   return signedIn ?? { site: await publicApi.call<SiteView>('/api/site') };

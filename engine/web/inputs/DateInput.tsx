@@ -1,6 +1,6 @@
-import { DatePicker } from 'antd';
 import dayjs from 'dayjs';
 import { type ReactNode, useState } from 'react';
+import { DatePicker } from './DatePicker.ts';
 import { type InputProps, toStrings } from './input.ts';
 import { ParsedTextInput } from './ParsedTextInput.tsx';
 
@@ -15,7 +15,7 @@ export function DateInput(props: InputProps): ReactNode {
   const { input, value, onChange, disabled } = props;
   const [isOpen, setOpen] = useState(false);
   const precision = input.format ?? input.type;
-  const date = dayjs(toStrings(value)[0]?.slice(0, 19) ?? null);
+  const date = dayjs.utc(toStrings(value)[0]?.slice(0, 19) ?? null);
   const calendar = (
     // Escape closes the calendar and not the dialog around it, and a click in it must not move the focus to the text.
     <span

@@ -3,7 +3,7 @@ import { Button, Tag } from 'antd';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { type Session, useAppState } from '../app-state.ts';
-import { language, switchLanguage, t } from '../language.ts';
+import { otherLanguages, switchLanguage, t } from '../language.ts';
 
 function ImpersonationBanner({ operatorName = '', userName }: Session): ReactNode {
   const { auth: identity, loginPath } = useAppState();
@@ -32,9 +32,17 @@ export function TopBar({ children, end }: { children?: ReactNode; end?: ReactNod
         </Link>
         {site.demo && <Tag color="gold">{t('演示数据')}</Tag>}
         <div className="middle">{children}</div>
-        <Button type="text" icon={<GlobalOutlined aria-hidden />} onClick={switchLanguage}>
-          {language === 'en' ? t('中文') : 'English'}
-        </Button>
+        {otherLanguages.map(({ tag, name }, index) => (
+          <Button
+            key={tag}
+            type="text"
+            lang={tag}
+            icon={index === 0 && <GlobalOutlined aria-hidden />}
+            onClick={() => switchLanguage(tag)}
+          >
+            {name}
+          </Button>
+        ))}
         {end}
       </header>
     </>

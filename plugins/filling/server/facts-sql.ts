@@ -2,13 +2,14 @@
  * Reads everything that the filling rules need in one statement. It ignores the caller's scope, because a station must
  * learn that another station's cylinder is unsafe. Only verdicts and the archive's public fields leave the server.
  */
-import { type EntityRow, ZONE } from 'qiping/plugin';
+import { type EntityRow } from 'qiping/plugin';
 import { APPROVAL, CONDEMNED, type Spec } from '../../archive/index.ts';
 import { MEDIA_SQL, type Medium, SPECS_SQL } from '../../archive/server/index.ts';
 import type { FillingLimit, Lock, LockChange, LockRule } from '../controls.ts';
 import type { Check, PassedInspection } from '../failed-check.ts';
 import type { SequenceFilling } from '../sequence.ts';
 import type { ArchivedCylinder, Verdict } from '../verdicts.ts';
+import { CHINA_OFFSET } from '../../china/index.ts';
 
 /** `until` is when this state was replaced, in milliseconds. It is null for the current state. */
 export interface PastState {
@@ -111,7 +112,7 @@ const stations = `
   from asked_station join station using (id)`;
 
 /** An entry is valid from its approval to the end of its last day, unless it was ended sooner. */
-const VALIDITY_COLUMNS = `${ms('entry.audit_time')} as since, ${ms(`least(entry.end_time, (entry.expiry + 1)::timestamp at time zone interval '${ZONE}')`)} as until`;
+const VALIDITY_COLUMNS = `${ms('entry.audit_time')} as since, ${ms(`least(entry.end_time, (entry.expiry + 1)::timestamp at time zone interval '${CHINA_OFFSET}')`)} as until`;
 const ONCE_APPROVED = `entry.state in (${APPROVAL.approved}, ${APPROVAL.cancelled})`;
 
 const ARCHIVE_COLUMNS = `
@@ -170,7 +171,7 @@ const checks = `
 
 const inspections = `
   select failures.barcode, ${ms('coalesce(approver_time, operation_time)')} as since,
-    ${ms(`least(operation_time, (inspection_day + 1)::timestamp at time zone interval '${ZONE}')`)} as "madeBy"
+    ${ms(`least(operation_time, (inspection_day + 1)::timestamp at time zone interval '${CHINA_OFFSET}')`)} as "madeBy"
   from failures join cylinder on upper(cylinder.barcode) = failures.barcode join inspection on cylinder_id = cylinder.id
   where inspection.state = 'effective' and result <> ${CONDEMNED}`;
 

@@ -11,7 +11,7 @@ import { issueStationToken, reviewRestoredTokens } from './station-tokens.ts';
 
 export default {
   name: 'filling',
-  requires: ['archive', 'registration', 'inspection', 'login'],
+  requires: ['china', 'archive', 'registration', 'inspection', 'login'],
   routes: [...deviceRoutes, ...deskRoutes, lastFillingRoute],
   hooks: { station: followStationDivision('lock_rule', 'filling_limit') },
   saveRules: {

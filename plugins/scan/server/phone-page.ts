@@ -1,11 +1,13 @@
 /** A phone page is one small document with no script, so that it opens on any phone over any connection. */
-import { escape } from 'lodash-es';
+import { escape, without } from 'lodash-es';
 import {
   brandingOf,
   createContext,
+  chooseLanguage,
+  htmlLanguage,
   type Language,
+  languageName,
   type RequestContext,
-  type Translate,
   type UrlParams,
   withParams,
 } from 'qiping/plugin';
@@ -33,9 +35,9 @@ export interface Section {
   emptyText?: string;
 }
 
-/** A Chinese reader's phone may be set to English, so the page is in Chinese unless `lang` asks otherwise. */
+/** A Chinese reader's phone may be set to English, so the page is in the default language unless `lang` asks otherwise. */
 export function toPhoneContext(context: RequestContext): PhoneContext {
-  const language = context.params.one('lang') === 'en' ? 'en' : 'zh';
+  const language = chooseLanguage(context.catalog.languages, context.params.one('lang'));
   return {
     ...context,
     ...createContext(context.runtime, context.caller, language, context.address),
@@ -44,8 +46,12 @@ export function toPhoneContext(context: RequestContext): PhoneContext {
 }
 
 /** The address of another phone page, in the same language. */
-export function buildPhoneUrl({ language }: PhoneContext, path: string, params: UrlParams = {}): string {
-  return withParams(path, { ...params, lang: language === 'en' ? language : undefined });
+export function buildPhoneUrl(
+  { language, catalog }: PhoneContext,
+  path: string,
+  params: UrlParams = {},
+): string {
+  return withParams(path, { ...params, lang: language === catalog.languages[0] ? undefined : language });
 }
 
 export const renderTag = (name: string, text: string): string => `<${name}>${escape(text)}</${name}>`;
@@ -57,9 +63,10 @@ export function renderSection({ title, facts, emptyText = '' }: Section): string
   return `<section>${renderTag('h2', title)}${lines ? `<dl>${lines}</dl>` : renderTag('p', emptyText)}</section>`;
 }
 
-function renderLanguageLink(language: Language, t: Translate, params: UrlParams): string {
-  const [lang, name] = language === 'en' ? ['zh', t('中文')] : ['en', 'English'];
-  return renderLink(withParams('', { ...params, lang }), name);
+function renderLanguageLinks({ language, catalog }: PhoneContext, params: UrlParams): string {
+  return without(catalog.languages, language)
+    .map((lang) => ` · ${renderLink(withParams('', { ...params, lang }), languageName(lang))}`)
+    .join('');
 }
 
 interface PhonePage {
@@ -81,9 +88,9 @@ export function sendPhonePage(
   const demo = runtime.installation.demo ? ` · ${t('演示数据')}` : '';
   reply.status(status).type('text/html; charset=utf-8');
   return `<!doctype html>
-<html lang="${language === 'en' ? 'en' : 'zh-CN'}"><meta charset="utf-8">
+<html lang="${htmlLanguage(language)}"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
 ${renderTag('title', title)}<style>${STYLE}${style}</style>
 ${body}
-<footer>${footnote}${escape(t(brandingOf(context).title))}${demo} · ${renderLanguageLink(language, t, params)}</footer></html>`;
+<footer>${footnote}${escape(t(brandingOf(context).title))}${demo}${renderLanguageLinks(context, params)}</footer></html>`;
 }

@@ -4,7 +4,7 @@
  */
 import { sql } from 'kysely';
 import { groupBy, keyBy, mapValues } from 'lodash-es';
-import { type EntityRow, type Fragment, queryRows, type Sql, ZONE } from 'qiping/plugin';
+import { atTimeZoneSql, type EntityRow, type Fragment, queryRows, type Sql } from 'qiping/plugin';
 import { type FillingPair, MAX_GAP_HOURS } from '../detectors/cloned-tags.ts';
 import { BREACH_SHARE, type History, type WeekTotals } from '../detectors/off-baseline.ts';
 import { type Check, type Filling, type Finding, shiftWeek, startOf } from '../finding.ts';
@@ -34,7 +34,7 @@ const IS_BREACH = sql`not verdicts <@ '{noBeforeCheck}'`;
 const instantOf = (week: string): Fragment => sql`${new Date(startOf(week)).toISOString()}::timestamptz`;
 const millis = (column: string): Fragment => sql`(extract(epoch from ${sql.ref(column)}) * 1000)::bigint`;
 const mondayOf = (column: string): Fragment =>
-  sql`date_trunc('week', ${sql.ref(column)} at time zone interval ${sql.lit(ZONE)})::date`;
+  sql`date_trunc('week', ${sql.ref(column)} ${sql.raw(atTimeZoneSql())})::date`;
 
 function isInBatch({ week, stationIds }: Batch, time: string): Fragment {
   return sql`station_id = any (${stationIds}::bigint[])
@@ -66,7 +66,7 @@ export async function planBatches(db: Sql, unscanned: UnscannedRange): Promise<B
     db,
     sql`
     with weeks as materialized (
-      select *, week::timestamp at time zone interval ${sql.lit(ZONE)} as monday from (
+      select *, week::timestamp ${sql.raw(atTimeZoneSql())} as monday from (
         select ${mondayOf('begin_time')} as week, station_id from filling where ${isUnscanned(unscanned, 'lastFillingId', 'begin_time')} group by 1, 2
         union select ${mondayOf('time')}, station_id from filling_check where ${isUnscanned(unscanned, 'lastCheckId', 'time')} group by 1, 2
       ) touched)

@@ -1,5 +1,6 @@
 /** Reads counts and sums from a roll-up, where that gives the same result as the rows. */
 import { compact, difference, map, max, min, partition, reject, uniq } from 'lodash-es';
+import { isStartOfDay } from '../../../schema/calendar.ts';
 import { allOf, conjunctsOf } from '../../../schema/conditions.ts';
 import { ALWAYS, type Condition, type Field, type Path, type Rollup } from '../../../schema/model.ts';
 import type { Context } from '../../runtime.ts';
@@ -23,13 +24,14 @@ interface DayBound {
   until?: string;
 }
 
-/** The bound that a condition puts on the roll-up's time, if that bound is at midnight. */
+/** The bound that a condition puts on the roll-up's time, if that bound is the start of a day. */
 function dayBoundOf(condition: Condition, { time }: Rollup, context: Context): DayBound | undefined {
   if (!time || condition.kind !== 'compare' || condition.path[0] !== time) return undefined;
   const { op, value } = condition;
   const span = spanFor(value, time, context);
-  const [day, clock] = (op === 'gte' || op === 'lt' ? span.from : span.until).split('T');
-  if (!clock?.startsWith('00:00:00')) return undefined;
+  const bound = op === 'gte' || op === 'lt' ? span.from : span.until;
+  if (!isStartOfDay(bound)) return undefined;
+  const day = bound.slice(0, 10);
   return op.startsWith('g') ? { from: day } : { until: day };
 }
 

@@ -1,7 +1,7 @@
 /** The SQL of one test on one value. Every operand is a bound parameter. */
 import { sql } from 'kysely';
 import { mapValues } from 'lodash-es';
-import { dayOf, formatInstant, shiftDay, timeRangeOf, ZONE } from '../../../schema/calendar.ts';
+import { dayOf, formatInstant, shiftDay, timeRangeOf } from '../../../schema/calendar.ts';
 import { isDate, isNumber, typeOf } from '../../../schema/field-types/index.ts';
 import { getOrThrow, targetOf } from '../../../schema/fields.ts';
 import { caseKey } from '../../../schema/letter-case.ts';
@@ -18,6 +18,7 @@ import { type Fragment, materialized } from '../../database/database.ts';
 import { columnOf, SEARCH_INDEX_PREDICATE } from '../../database/tables.ts';
 import type { Context } from '../../runtime.ts';
 import type { SqlHints } from '../tree/tree.ts';
+import { atTimeZoneSql } from '../../../schema/time-zone.ts';
 
 export function anyTrue(tests: Fragment[]): Fragment {
   return tests.length > 0 ? sql`(${sql.join(tests, sql` or `)})` : sql`false`;
@@ -71,15 +72,15 @@ function spanBounds(operand: Operand, field: Field, context: Context): { from: F
 
 const OPERATORS = { eq: sql`=`, gt: sql`>`, gte: sql`>=`, lt: sql`<`, lte: sql`<=` };
 
-/** The day of a date. An instant's is that in the contract's zone. */
+/** The day of a date. An instant's is that in the project's time zone. */
 export function daySql(value: Fragment, { type }: Field): Fragment {
-  return type === 'instant' ? sql`(${value} at time zone interval ${sql.lit(ZONE)})::date` : value;
+  return type === 'instant' ? sql`(${value} ${sql.raw(atTimeZoneSql())})::date` : value;
 }
 
 export function bucketSql(value: Fragment, field: Field, size: Bucket): Fragment {
   const day = daySql(value, field);
   return {
-    hour: sql`to_char(${value} at time zone interval ${sql.lit(ZONE)}, 'HH24":00"')`,
+    hour: sql`to_char(${value} ${sql.raw(atTimeZoneSql())}, 'HH24":00"')`,
     day,
     month: sql`date_trunc('month', ${day}::timestamp)::date`,
     year: sql`extract(year from ${day})::text`,

@@ -1,0 +1,49 @@
+/** Validates a project's time zone and languages, and sets the time zone of this process. */
+import { attempt, isError } from 'lodash-es';
+import { firstDuplicate } from '../engine/schema/first-duplicate.ts';
+import { closestName } from '../engine/schema/load/problem.ts';
+import { LANGUAGE_TAG } from '../engine/schema/languages.ts';
+import { setTimeZone } from '../engine/schema/time-zone.ts';
+import { SetupError } from '../engine/server/errors.ts';
+import type { Module } from '../engine/server/modules.ts';
+
+/** The name that this runtime's Intl uses for the zone, which may be an older one. Undefined if there is no such zone. */
+function canonicalName(timeZone: string): string | undefined {
+  const format = attempt(() => new Intl.DateTimeFormat('en', { timeZone }));
+  return isError(format) ? undefined : format.resolvedOptions().timeZone;
+}
+
+/** Returns what is wrong with the name and how to mend it, or undefined if it is valid. */
+export function validateTimeZone(name: string): string | undefined {
+  const canonical = /^[A-Za-z][\w+/-]*$/.test(name) ? canonicalName(name) : undefined;
+  if (!canonical) {
+    const example = closestName(name, Intl.supportedValuesOf('timeZone')) ?? 'Europe/Berlin';
+    return `Unknown time zone "${name}". Give an IANA name, such as ${example}.`;
+  }
+  // PostgreSQL reads a name such as CET as a fixed offset, while Intl gives it summer time.
+  if (name.includes('/') || canonical === 'UTC') return undefined;
+  return `"${name}" is an abbreviation. Name the zone by its city, such as ${canonical.includes('/') ? canonical : 'Europe/Berlin'}.`;
+}
+
+/** Returns what is wrong with the list and how to mend it, or undefined. `check` looks for the locale files. */
+export function validateLanguages(languages: string[]): string | undefined {
+  if (languages.length === 0) return 'List at least one language, such as "en".';
+  const invalid = languages.find((language) => !LANGUAGE_TAG.test(language));
+  if (invalid !== undefined) return `"${invalid}" is not a language tag. Write it as en, de or pt-BR.`;
+  const repeated = firstDuplicate(languages);
+  return repeated && `"${repeated}" is listed twice. Remove one.`;
+}
+
+/** A module whose tables depend on a time zone declares it, and the project must then be in that zone. */
+export function applyTimeZone(name: string, modules: Module[]): void {
+  const problem = validateTimeZone(name);
+  if (problem) throw new SetupError(problem);
+  const canonical = canonicalName(name);
+  const declaring = modules.filter(({ timeZone }) => timeZone);
+  const other = declaring.find(({ timeZone }) => canonicalName(timeZone?.name ?? '') !== canonical);
+  if (other)
+    throw new SetupError(
+      `The module ${other.name} works only in ${other.timeZone?.name}, not in ${name}. Change "timeZone" in qiping.json.`,
+    );
+  setTimeZone(declaring[0]?.timeZone ?? { name: canonical === 'UTC' ? canonical : name });
+}
