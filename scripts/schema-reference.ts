@@ -3,7 +3,7 @@ import { format, resolveConfig } from 'prettier';
 import { editorSettings, FILE_PATTERNS } from '../app/scaffold/editor-settings.ts';
 import { mergedMetaSchemas } from '../engine/schema/load/meta.ts';
 
-export const SCHEMA_REFERENCE_FILE = 'docs/schema-reference.md';
+export const SCHEMA_REFERENCE_FILE = 'docs/framework/schema-reference.md';
 
 /** As much of JSON Schema as the meta-schemas use. */
 interface Meta {

@@ -101,7 +101,7 @@ export const serve: Command = {
     ...map(SERVE_OPTIONS, (word, option) => `[--${option} ${word}]`),
   ].join(' '),
   summary:
-    'Migrates, then serves the API and the web app, and runs the scheduled jobs. --demo fills an empty database first, and --watch reloads saved schemas into open browsers. The rest are in docs/deployment.md.',
+    'Migrates, then serves the API and the web app, and runs the scheduled jobs. --demo fills an empty database first, and --watch reloads saved schemas into open browsers. The rest are in docs/framework/deployment.md.',
   values: ['port', 'host', ...Object.keys(SERVE_OPTIONS)],
   flags: ['demo', 'watch'],
   run: runServer,

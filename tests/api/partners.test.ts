@@ -87,7 +87,7 @@ test.each(MODES)(
 );
 
 test('the example in the docs makes a link that works', async () => {
-  const [, code] = /```js\n([^]*?)```/.exec(readFileSync('docs/partners.md', 'utf8'));
+  const [, code] = /```js\n([^]*?)```/.exec(readFileSync('docs/platform/partners.md', 'utf8'));
   const { linkFor } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
   const { searchParams } = new URL(linkFor(city.origin, 'portal', keys.portal, 'station'));
   expect((await enter('FreeLogin', Object.fromEntries(searchParams))).loginCode).toBe('station');

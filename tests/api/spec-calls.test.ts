@@ -733,7 +733,7 @@ test.each(['CylinderLastFilling', 'belongTo', 'AbnormalCylinderAccurateList'])(
 
 test('the calls that are not built answer 404, and are exactly those that the manual lists', async () => {
   const [, section] = /^## Calls that are not built$(.*?)^## /ms.exec(
-    readFileSync('docs/differences.md', 'utf8'),
+    readFileSync('docs/platform/differences.md', 'utf8'),
   );
   expect(map([...section.matchAll(/^\| `(.*?)`/gm)], 1)).toEqual(NOT_BUILT);
   for (const call of NOT_BUILT) expect([call, (await send(call, 'admin')).status]).toEqual([call, 404]);

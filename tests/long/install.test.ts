@@ -10,7 +10,7 @@ import { serving } from '../support/command.ts';
 const scratch = scratchFolder();
 const npm = (cwd, ...args) => execFileSync('npm', args, { cwd, encoding: 'utf8' });
 
-/** Follows docs/plugins.md, and gives the options that name the example. */
+/** Follows docs/framework/plugins.md, and gives the options that name the example. */
 function buildExamplePlugin(folder) {
   const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const tools = ['typescript', '@types/react'].map((name) => `${name}@${devDependencies[name]}`);

@@ -1,4 +1,4 @@
-/** Follows docs/tutorial.md in an empty folder: its commands go to a shell as they stand, and its diffs into the files. */
+/** Follows docs/framework/tutorial.md in an empty folder: its commands go to a shell as they stand, and its diffs into the files. */
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -13,7 +13,7 @@ const STEP =
 const cwd = scratchFolder();
 const bin = join(cwd, 'bin');
 const options = { cwd, env: { ...process.env, DATABASE_URL: '', PATH: bin + delimiter + process.env.PATH } };
-const tutorial = readFileSync('docs/tutorial.md', 'utf8');
+const tutorial = readFileSync('docs/framework/tutorial.md', 'utf8');
 const printed = [];
 let server;
 

@@ -1,4 +1,4 @@
-/** The measurements of docs/warnings.md. */
+/** The measurements of docs/platform/warnings.md. */
 import { chunk, map, range, sortBy, uniq } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { withRuntime } from '../../app/commands/command.ts';

@@ -2,7 +2,7 @@ import { createHmac, randomUUID } from 'node:crypto';
 
 const encode = (json) => Buffer.from(JSON.stringify(json)).toString('base64url');
 
-/** A ticket as docs/partners.md tells a partner to make it. */
+/** A ticket as docs/platform/partners.md tells a partner to make it. */
 export function ticketOf(key, partner, login, claims = {}, header = { alg: 'HS256', typ: 'JWT' }) {
   const iat = Math.floor(Date.now() / 1000);
   const body = `${encode(header)}.${encode({ iss: partner, sub: login, aud: 'qiping', iat, exp: iat + 60, jti: randomUUID(), ...claims })}`;

@@ -114,7 +114,7 @@ test('`check` reports a hook on an unknown entity', async () => {
 });
 
 test('the reference names every export of `qiping/plugin`', () => {
-  const reference = readFileSync('docs/plugin-api.md', 'utf8');
+  const reference = readFileSync('docs/framework/plugin-api.md', 'utf8');
   const topics = [...readFileSync('engine/public/plugin.ts', 'utf8').matchAll(/from '\.\/(.+)'/g)];
   const names = ['plugin.ts', ...topics.map(([, file]) => file)]
     .flatMap((file) => [

@@ -79,6 +79,6 @@ export async function describeLostSecrets(
   return [
     `warning: These secrets were encrypted under a key that is neither in ${keyring.file} nor in ${KEY_VARIABLE}:`,
     ...lines,
-    'They do not work until you add that key or set each of them again. See docs/secrets.md.',
+    'They do not work until you add that key or set each of them again. See docs/framework/secrets.md.',
   ].join('\n');
 }

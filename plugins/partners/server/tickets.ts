@@ -1,4 +1,4 @@
-/** A ticket is a JSON Web Token, signed with a partner's key by HS256. docs/partners.md shows how to make one. */
+/** A ticket is a JSON Web Token, signed with a partner's key by HS256. docs/platform/partners.md shows how to make one. */
 
 import { randomUUID } from 'node:crypto';
 import { decodeJwt, errors, jwtVerify, SignJWT } from 'jose';
