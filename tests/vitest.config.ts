@@ -6,16 +6,14 @@ process.env.QIPING_FSYNC = 'off';
 
 /** `.ci/run` has time for these on the embedded database only. */
 const LONG_ON_POSTGRES = process.env.DATABASE_URL
-  ? ['tests/api/{every-route,command-line,designer,restored-sign-ins}.test.ts']
+  ? ['tests/**/{every-route,command-line,designer,restored-sign-ins}.api.test.ts']
   : [];
 
 export default defineConfig(({ mode }) => ({
   resolve: { alias: { 'qiping/plugin': resolve('engine/public/plugin.ts') } },
   test: {
     include:
-      mode === 'long'
-        ? ['tests/long/**/*.test.ts', ...LONG_ON_POSTGRES]
-        : ['tests/{unit,api,browser}/**/*.test.ts'],
+      mode === 'long' ? ['tests/**/*.long.test.ts', ...LONG_ON_POSTGRES] : ['tests/**/!(*.long).test.ts'],
     globalSetup: 'tests/support/template-database.ts',
     // A worker loads the product once for all its files, which share no database, server or browser.
     isolate: false,

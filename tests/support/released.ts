@@ -3,7 +3,7 @@ import { filter } from 'lodash-es';
 import { runMigrations } from '../../engine/server/database/migrate.ts';
 import { readBuiltInMigrations } from '../../engine/server/database/migration-scripts.ts';
 import { useCity } from './city.ts';
-import { withStorage } from './contents.ts';
+import { withStorage } from './database-contents.ts';
 
 /** Turns the baselines' tables into those of the release: all in one schema, with its two history tables. */
 const AS_RELEASED = `

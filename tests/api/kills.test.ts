@@ -1,3 +1,0 @@
-import { surviveKills } from '../support/survival.ts';
-
-surviveKills(2, 20_260_301);
