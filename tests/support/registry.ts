@@ -3,7 +3,7 @@ import { loadSchemas as load } from '../../app/assemble.ts';
 import { importBuiltInPlugins } from '../../app/built-in-plugins.ts';
 import { listPlugins } from '../../app/plugins.ts';
 import { resolvePlugins } from '../../engine/server/plugin-loader/load-plugins.ts';
-import { createRegistry } from '../../engine/server/plugin.ts';
+import { createRegistry } from '../../engine/server/plugin-registry.ts';
 
 export const BUILT_IN_PLUGINS = await importBuiltInPlugins();
 
