@@ -71,20 +71,20 @@ const PLUGIN_RULES = [
   forbid(
     'plugin-api-only',
     'A plugin imports the engine only as qiping/plugin and qiping/web.',
-    { path: '^plugins/', pathNot: WEB_CODE },
+    { path: '^plugins/' },
     { path: '^engine/', pathNot: '^engine/public/(plugin|web)\\.' },
   ),
   forbid(
     'plugin-entries-only',
     'Another plugin is imported through its index.ts, server/index.ts or web/index.ts.',
-    { path: '^plugins/([^/]+)/', pathNot: WEB_CODE },
+    { path: '^plugins/([^/]+)/' },
     { path: '^plugins/', pathNot: ['^plugins/$1/', '^plugins/[^/]+/(server/|web/)?index\\.tsx?$'] },
   ),
   ...readdirSync('plugins').map((plugin) =>
     forbid(
       'plugin-requires',
       `Add the imported plugin to "requires" in plugins/${plugin}/server/index.ts.`,
-      { path: `^plugins/${plugin}/`, pathNot: WEB_CODE },
+      { path: `^plugins/${plugin}/` },
       { path: '^plugins/', pathNot: `^plugins/(${[plugin, ...requiredBy(plugin)].join('|')})/` },
     ),
   ),

@@ -4,6 +4,7 @@ import type { Plugin } from '../engine/server/plugin.ts';
 /** The package's plugins, in the order in which they are registered. A project loads only those that it names. */
 const LOADERS: Record<string, () => Promise<{ default: Plugin }>> = {
   login: () => import('../plugins/login/server/index.ts'),
+  portal: () => import('../plugins/portal/server/index.ts'),
   partners: () => import('../plugins/partners/server/index.ts'),
   wechat: () => import('../plugins/wechat/server/index.ts'),
   admin: () => import('../plugins/admin/server/index.ts'),

@@ -1,6 +1,6 @@
 /** Builds the command line into dist/server and the web app into dist/web. `build.js server` builds only the first. */
-import { chmod, readdir } from 'node:fs/promises';
-import { join, parse } from 'node:path';
+import { chmod } from 'node:fs/promises';
+import { join, normalize } from 'node:path';
 import { build } from 'vite';
 import { BUILD_TARGETS } from './browser-support/browsers.js';
 import { checkBrowserSupport } from './browser-support/plugin.js';
@@ -31,12 +31,16 @@ async function buildServer() {
   await chmod(join(root, 'dist/server/cli.js'), 0o755);
 }
 
-/** What outside plugins import from the app. These entries share its chunks, and no screen of its own loads them. */
-async function sharedEntries() {
-  const folder = join(root, 'engine/web/plugin-loader/shared');
-  const files = await readdir(folder);
-  return Object.fromEntries(files.map((file) => [`shared/${parse(file).name}`, join(folder, file)]));
+/** What a project's plugins import from the app has a fixed address, and shares the app's chunks. */
+const SHARED_FOLDER = join(root, 'app/web/shared/');
+
+/** @param {{ facadeModuleId?: string | null }} chunk */
+function fileNameOf({ facadeModuleId }) {
+  const isShared = facadeModuleId && normalize(facadeModuleId).startsWith(SHARED_FOLDER);
+  return isShared ? 'assets/shared/[name].js' : 'assets/[name]-[hash].js';
 }
+
+const RE_EXPORTS = /(engine[\\/]public[\\/].*|plugins[\\/]\w+[\\/](web[\\/])?index\.ts)$/;
 
 async function buildWeb() {
   const outDir = join(root, 'dist/web');
@@ -44,7 +48,12 @@ async function buildWeb() {
     ...shared,
     root: join(root, 'app/web'),
     // A plugin's shared file that imports a server-only name therefore fails the build.
-    resolve: { alias: { 'qiping/plugin': join(root, 'engine/public/shared.ts') } },
+    resolve: {
+      alias: {
+        'qiping/plugin': join(root, 'engine/public/shared.ts'),
+        'qiping/web': join(root, 'engine/public/web.ts'),
+      },
+    },
     plugins: [checkBrowserSupport],
     build: {
       target: BUILD_TARGETS,
@@ -53,8 +62,15 @@ async function buildWeb() {
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 2000,
       rolldownOptions: {
-        input: { index: join(root, 'app/web/index.html'), ...(await sharedEntries()) },
+        // `qiping/web` is imported on demand. As an entry, it would put all that it uses into the libraries' chunk.
+        input: {
+          index: join(root, 'app/web/index.html'),
+          react: join(SHARED_FOLDER, 'react.ts'),
+          'jsx-runtime': join(SHARED_FOLDER, 'jsx-runtime.ts'),
+        },
         preserveEntrySignatures: 'exports-only',
+        // Importing one name from a file of re-exports must not bring in the styles and code of all the others.
+        treeshake: { moduleSideEffects: [{ test: RE_EXPORTS, sideEffects: false }] },
         output: {
           codeSplitting: {
             groups: [
@@ -64,7 +80,8 @@ async function buildWeb() {
               { name: 'libraries', test: /node_modules/, tags: ['$initial'] },
             ],
           },
-          entryFileNames: ({ name }) => (name === 'index' ? 'assets/[name]-[hash].js' : 'assets/[name].js'),
+          entryFileNames: fileNameOf,
+          chunkFileNames: fileNameOf,
         },
         // Libraries mark their modules "use client" for server rendering, which means nothing here.
         onLog: (level, log, report) => log.code === 'MODULE_LEVEL_DIRECTIVE' || report(level, log),

@@ -10,7 +10,12 @@ const LONG_ON_POSTGRES = process.env.DATABASE_URL
   : [];
 
 export default defineConfig(({ mode }) => ({
-  resolve: { alias: { 'qiping/plugin': resolve('engine/public/plugin.ts') } },
+  resolve: {
+    alias: {
+      'qiping/plugin': resolve('engine/public/plugin.ts'),
+      'qiping/web': resolve('engine/public/web.ts'),
+    },
+  },
   test: {
     include:
       mode === 'long' ? ['tests/**/*.long.test.ts', ...LONG_ON_POSTGRES] : ['tests/**/!(*.long).test.ts'],

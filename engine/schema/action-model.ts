@@ -42,7 +42,7 @@ export interface Transition extends Pick<
 /** What the smoke tests enter: a fixed value, a field of the row being changed, or a field of some other row. */
 export type Example = { value: Scalar } | { field: Field; among?: { entity: Entity; where: Condition } };
 
-export interface Input extends Pick<InputSpec, 'when' | 'dependsOn' | 'also'> {
+export interface Input extends Pick<InputSpec, 'when' | 'dependsOn' | 'also' | 'input'> {
   field: Field;
   title: string;
   required: boolean;

@@ -357,6 +357,7 @@ export interface RegistryNames {
   stores: string[];
   screens: string[];
   cells: string[];
+  inputs: string[];
   /** The pages and entities that plugins name in routes and hooks, each with where it is named. */
   references: { kind: 'page' | 'entity'; name: string; file: string; pointer: string }[];
   /** Paths that are handled by code. A path that ends in a slash covers everything below it. */

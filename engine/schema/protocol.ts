@@ -92,7 +92,7 @@ export const ENGINE_PATHS = [
 /** Where each outside plugin's browser modules are served, under its name. */
 export const PLUGIN_ASSETS = '/assets/plugins/';
 
-/** What those modules may import from the app, each with its file in engine/web/plugin-loader/shared/. */
+/** What those modules may import from the app, each with its file in app/web/shared/. */
 export const SHARED_MODULES = new Map([
   ['react', 'react'],
   ['react/jsx-runtime', 'jsx-runtime'],

@@ -377,6 +377,10 @@ export interface InputSpec {
   title?: string;
   when?: ValuesSpec;
   dependsOn?: NamesSpec;
+  /**
+   * A plugin's input that edits the value: plugin/input.
+   */
+  input?: string;
   also?: NamesSpec;
   /**
    * Requires a field that the entity leaves optional.

@@ -38,7 +38,7 @@ export function createRegistry(plugins: LoadedPlugin[]): PluginRegistry {
     assertDistinct(kind, map(parts, 0));
     return new Map(parts);
   };
-  const namesOf = (kind: 'screens' | 'cells'): string[] =>
+  const namesOf = (kind: 'screens' | 'cells' | 'inputs'): string[] =>
     assertDistinct(
       kind,
       plugins.flatMap((plugin) => plugin[kind] ?? []),
@@ -63,6 +63,7 @@ export function createRegistry(plugins: LoadedPlugin[]): PluginRegistry {
     stores: [...stores.keys()],
     screens: namesOf('screens'),
     cells: namesOf('cells'),
+    inputs: namesOf('inputs'),
     references: plugins.flatMap(referencesOf),
     paths: routes.map(({ path }) => path),
   };

@@ -135,14 +135,12 @@ export interface Plugin {
   /** What a field's `check` names. */
   checks?: Record<string, ValueCheck>;
   /**
-   * The folder of its browser modules, relative to this module: `cells/<part>.js`, `screens/<part>.js` and whatever they
-   * import. Schemas call them `<name>/<part>`. Anybody can download everything in it.
+   * The folder of its browser modules, relative to this module: `index.js`, `cells/<part>.js`, `inputs/<part>.js`,
+   * `screens/<part>.js` and whatever they import. Schemas call them `<name>/<part>`. Anybody can download everything in it.
    */
   web?: string;
   /** The names of its screens, if they are built into the web app instead of lying in `web`. */
   screens?: string[];
-  /** The names of its cells, likewise. */
-  cells?: string[];
   /** What an entity's `onSave` names. */
   saveRules?: Record<string, SaveRule>;
   /** What a field's `issue` names. */
@@ -171,6 +169,11 @@ export interface LoadedPlugin extends Plugin {
   file?: string;
   /** The absolute path of `web`. */
   webFolder?: string;
+  /** Whether that folder has an index.js. */
+  hasWebEntry?: boolean;
+  /** The names of the cells and inputs in that folder. */
+  cells?: string[];
+  inputs?: string[];
 }
 
 export interface PluginRegistry {

@@ -1,65 +1,22 @@
-/** The state that every screen can read: the app's configuration, the site's settings and the session. */
-import { type ComponentType, createContext, useContext } from 'react';
-import type { MenuNode, PageView, SiteView } from '../schema/view/views.ts';
-import type { Api } from './api.ts';
-
-export interface Session {
-  login: string;
-  userName: string;
-  roleName: string;
-  unitName?: string;
-  level?: number;
-  landing?: string;
-  menu: MenuNode[];
-  isManager?: boolean;
-  /** The manager who is impersonating this user. */
-  operatorName?: string;
-  operatorLogin?: string;
-}
-
-export interface SignInAgainProps {
-  /** Why the session has ended. */
-  reason: string;
-  /** Shows the page again, provided that the stored token belongs to the same user. */
-  resume: () => Promise<void>;
-}
-
-/** Restores and ends sessions. A plugin supplies it. */
-export interface AuthProvider {
-  /** Loads the session of the stored token. */
-  restore(api: Api): Promise<Session>;
-  signOut(): Promise<unknown>;
-  /** Ends an impersonated session and returns to the manager's own. */
-  endImpersonation?(): Promise<unknown>;
-  /** The form that is shown over a page with input when its session ends. */
-  SignInAgain: ComponentType<SignInAgainProps>;
-}
-
-export interface Screen {
-  path: string;
-  /** In Chinese; it is translated when shown. */
-  title: string;
-  /** Whether the screen opens without signing in. */
-  isPublic?: boolean;
-  /** Whether the screen appears in this session's user menu. */
-  isListedFor?: (session: Session) => boolean;
-  Component: ComponentType;
-}
+/** The state that every screen can read: the app's configuration, its plugins, the site's settings and the session. */
+import { createContext, useContext } from 'react';
+import type { MenuNode, SiteView } from '../schema/view/views.ts';
+import type { AuthProvider, Session, WebPlugin } from './web-plugin.ts';
 
 export interface AppConfig {
   auth: AuthProvider;
-  screens: Screen[];
+  /** The engine's own screens, which every project has. */
+  engine: WebPlugin;
+  /** The web sides that are built into the app, by plugin. Only those of the plugins that the server runs are used. */
+  builtIn: Partial<Record<string, WebPlugin>>;
+  /** Imports a file of a project's plugin, such as `due/cells/monthsLeft.js`. */
+  importPluginModule: <Exported>(path: string) => Promise<{ default: Exported }>;
   loginPath: string;
   homePath: string;
-  /** The components that plugins add to other plugins' screens, by slot name. */
-  slots?: Record<string, ComponentType[]>;
-  /** The components for pages of the kind `plugin`, by the name in the page's `screen`. */
-  pageScreens?: Record<string, ComponentType<{ page: PageView }>>;
-  /** Runs when a user has signed in here, with the token stored. */
-  afterSignIn?: () => Promise<unknown>;
 }
 
 export interface AppState extends AppConfig {
+  plugins: Required<WebPlugin>;
   site: SiteView;
   session?: Session;
   /** Switches to a new token. Without one, it ends the session. */
@@ -70,7 +27,7 @@ export const AppContext = createContext<AppState | undefined>(undefined);
 
 export function useAppState(): AppState {
   const app = useContext(AppContext);
-  if (!app) throw new Error('useWorld is called outside <App>');
+  if (!app) throw new Error('useAppState is called outside <App>');
   return app;
 }
 
@@ -79,10 +36,10 @@ export function listMenuPages(nodes: MenuNode[]): MenuNode[] {
 }
 
 /** Whether the address is one of the app's screens, or a group or a page in the user's menu. */
-export function canOpen({ screens, session }: AppState, path: string): boolean {
+export function canOpen({ plugins, session }: AppState, path: string): boolean {
   const menu = session?.menu ?? [];
   return (
-    screens.some((screen) => screen.path === path) ||
+    plugins.routes.some((route) => route.path === path) ||
     [...menu, ...listMenuPages(menu)].some(({ name }) => `/${name}` === path)
   );
 }

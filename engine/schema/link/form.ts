@@ -35,6 +35,7 @@ export function linkInputs(
     if (field.stamp || !(isTypeable(field) || isFile(field) || field.outline || field.answers))
       at.fail(`"${name}" cannot be typed into a form.`);
     expectDropdown(field, at);
+    if (input.input !== undefined) at.at('input').expect(input.input, linker.parts.inputs, 'input');
     for (const other of [...Object.keys(input.when ?? {}), ...(input.dependsOn ?? [])])
       at.expect(other, Object.keys(specs ?? {}), 'input');
     if (input.dependsOn) checkDependsOn(linker, field, input.dependsOn, at.at('dependsOn'));
@@ -46,6 +47,7 @@ export function linkInputs(
     return {
       field,
       also: input.also,
+      input: input.input,
       when: input.when,
       dependsOn: input.dependsOn,
       title: linker.text(input.title, at.at('title')) ?? field.title,

@@ -11,7 +11,11 @@ export function menuOf({ catalog, caller }: ViewContext): MenuEntry[] {
   return filterMenu(catalog.menuTree, (page) => isGranted(catalog, caller, page));
 }
 
-export function siteView({ catalog, t }: ViewContext, region: Catalog['region'], demo: boolean): SiteView {
+export function siteView(
+  { catalog, t }: ViewContext,
+  region: Catalog['region'],
+  demo: boolean,
+): Omit<SiteView, 'plugins'> {
   const { menu, menuTree: outline } = catalog;
   return {
     ...omit(region, 'codes', 'settings', 'domains', 'partners', 'wechat', 'amapSecurityJsCode'),

@@ -216,7 +216,7 @@ export interface FormView {
   schema: JsonObject;
   /** The URL of that schema compiled to a module. The Content Security Policy forbids compiling it in the browser. */
   validatorUrl: string;
-  inputs: (InputView & Pick<Input, 'when' | 'dependsOn'> & { help?: string; disabled: boolean })[];
+  inputs: (InputView & Pick<Input, 'when' | 'dependsOn' | 'input'> & { help?: string; disabled: boolean })[];
   values: Values;
   version?: number;
   /** Why some inputs are disabled. */
@@ -339,6 +339,8 @@ export interface SiteView extends Omit<
   demo: boolean;
   /** Present while the server watches its schema files. */
   isWatched?: true;
+  /** The plugins that the server runs, and whether each has a web/index.js for the browser to load. */
+  plugins: { name: string; hasWebEntry?: boolean }[];
   tiles: { group: string; title: string; icon: string }[];
   publicPages: { id: string; title: string; route: string }[];
 }

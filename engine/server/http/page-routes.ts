@@ -66,6 +66,7 @@ export const pageRoutes: Route[] = [
     handle: (context) => ({
       ...siteView(context, brandingOf(context), context.runtime.installation.demo),
       isWatched: context.runtime.isWatched,
+      plugins: context.runtime.registry.plugins.map(({ name, hasWebEntry }) => ({ name, hasWebEntry })),
     }),
   },
   {

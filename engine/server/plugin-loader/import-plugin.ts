@@ -36,7 +36,5 @@ export async function importPlugin(file: string): Promise<LoadedPlugin> {
   const path = resolve(file);
   const plugin = validatePlugin(await importDefault(path));
   if (plugin.web === undefined) return { ...plugin, file };
-  const { folder, cells, screens } = await readWebFolder(path, plugin.web);
-  const qualify = (part: string): string => `${plugin.name}/${part}`;
-  return { ...plugin, file, webFolder: folder, cells: cells.map(qualify), screens: screens.map(qualify) };
+  return { ...plugin, file, ...(await readWebFolder(plugin.name, path, plugin.web)) };
 }

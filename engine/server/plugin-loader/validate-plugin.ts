@@ -35,7 +35,6 @@ const PLUGIN: Record<keyof Plugin, Rule> = {
   checks: FUNCTIONS,
   web: optional(['the path of a folder', isString]),
   screens: NAMES,
-  cells: NAMES,
   saveRules: FUNCTIONS,
   issuers: FUNCTIONS,
   identityRules: FUNCTIONS,

@@ -1,9 +1,12 @@
-/** Finds a plugin's cells and screens, and what would keep a browser from loading them. */
+/** Finds a plugin's browser modules, and what would keep a browser from loading them. */
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { init, parse } from 'es-module-lexer';
 import { SHARED_MODULES } from '../../schema/protocol.ts';
 import { SetupError } from '../errors.ts';
+import type { LoadedPlugin } from '../plugin.ts';
+
+const ENTRY = 'index.js';
 
 const isInside = (folder: string, path: string): boolean => path.startsWith(join(folder, sep));
 
@@ -33,29 +36,39 @@ function assertLoadable(folder: string, file: string, seen: Set<string>): void {
   }
 }
 
-function listComponents(folder: string, kind: 'cells' | 'screens'): string[] {
+function assertUsable(folder: string, path: string): void {
+  const file = join(folder, path);
+  if (!lex(file)[1].some(({ n }) => n === 'default'))
+    throw new SetupError(
+      `${path} has no default export. Export its ${path === ENTRY ? 'WebPlugin' : 'component'} so.`,
+    );
+  assertLoadable(folder, file, new Set());
+}
+
+function listComponents(folder: string, kind: string): string[] {
   const files = existsSync(join(folder, kind)) ? readdirSync(join(folder, kind)) : [];
-  return files.flatMap((name) => {
-    const part = /^([\w-]+)\.js$/.exec(name)?.[1];
-    if (!part) return [];
-    const file = join(folder, kind, name);
-    if (!lex(file)[1].some(({ n }) => n === 'default'))
-      throw new SetupError(`${kind}/${name} has no default export. Export its component so.`);
-    assertLoadable(folder, file, new Set());
-    return part;
-  });
+  const parts = files.flatMap((name) => /^([\w-]+)\.js$/.exec(name)?.[1] ?? []);
+  for (const part of parts) assertUsable(folder, `${kind}/${part}.js`);
+  return parts;
 }
 
 export async function readWebFolder(
+  pluginName: string,
   pluginFile: string,
   web: string,
-): Promise<{ folder: string; cells: string[]; screens: string[] }> {
+): Promise<Pick<LoadedPlugin, 'webFolder' | 'hasWebEntry' | 'cells' | 'inputs' | 'screens'>> {
   const folder = resolve(dirname(pluginFile), web);
   if (isInside(folder, pluginFile))
     throw new SetupError('Anybody can download the web folder, so it must not hold the plugin itself.');
   await init;
-  const [cells, screens] = [listComponents(folder, 'cells'), listComponents(folder, 'screens')];
-  if (cells.length + screens.length === 0)
-    throw new SetupError(`There is no cells/<name>.js and no screens/<name>.js in ${folder}.`);
-  return { folder, cells, screens };
+  const namesIn = (kind: string): string[] =>
+    listComponents(folder, kind).map((part) => `${pluginName}/${part}`);
+  const parts = { cells: namesIn('cells'), inputs: namesIn('inputs'), screens: namesIn('screens') };
+  const hasWebEntry = existsSync(join(folder, ENTRY));
+  if (hasWebEntry) assertUsable(folder, ENTRY);
+  else if (Object.values(parts).flat().length === 0)
+    throw new SetupError(
+      `There is no cells/<name>.js, inputs/<name>.js, screens/<name>.js or ${ENTRY} in ${folder}.`,
+    );
+  return { webFolder: folder, hasWebEntry, ...parts };
 }

@@ -85,10 +85,11 @@ export async function buildFormView(
   return {
     schema,
     validatorUrl: await publishValidator(context.db, schema),
-    inputs: inputs.map(({ field, title, when, dependsOn }) => ({
+    inputs: inputs.map(({ field, title, when, dependsOn, input }) => ({
       ...inputView(field, writer.page, context, { ...field, title }),
       when,
       dependsOn,
+      input,
       uploadUrl: isFile(field)
         ? `/api/forms/${writer.page.id}/${writer.action.name}?Field=${field.name}`
         : undefined,

@@ -36,7 +36,7 @@ const THEME = {
 const TRANSFORMERS = [legacyLogicalPropertiesTransformer];
 
 function BootstrappedApp({ config }: { config: AppConfig }): ReactNode {
-  const { bootstrap, overlay, setToken, error, retry } = useBootstrap(config.auth);
+  const { bootstrap, overlay, setToken, error, retry } = useBootstrap(config);
   const app = useMemo(
     () => bootstrap && { ...config, ...bootstrap, setToken },
     [config, bootstrap, setToken],

@@ -5,7 +5,8 @@ import { t } from '../language.ts';
 import { SchemaReloadsContext } from '../watch/schema-reloads.ts';
 import { loadShell } from './preload.ts';
 import { useTitle } from '../useTitle.ts';
-import { type Screen, useAppState } from '../app-state.ts';
+import { useAppState } from '../app-state.ts';
+import type { ScreenRoute } from '../web-plugin.ts';
 
 const Shell = lazy(loadShell);
 const PublicPage = lazy(() => import('../shell/PublicPage.tsx'));
@@ -23,24 +24,24 @@ function RequireSession(): ReactNode {
   );
 }
 
-function TitledScreen({ title, Component }: Screen): ReactNode {
+function TitledScreen({ title, Component }: ScreenRoute): ReactNode {
   useTitle(t(title));
   return <Component key={useContext(SchemaReloadsContext)} />;
 }
 
 export function Routes(): ReactNode {
-  const { screens, site, homePath } = useAppState();
-  const renderRoute = (screen: Screen): ReactNode => (
+  const { plugins, site, homePath } = useAppState();
+  const renderRoute = (screen: ScreenRoute): ReactNode => (
     <Route key={screen.path} path={screen.path} element={<TitledScreen {...screen} />} />
   );
   return (
     <Switch>
-      {screens.filter(({ isPublic: isOpen }) => isOpen).map(renderRoute)}
+      {plugins.routes.filter(({ isPublic }) => isPublic).map(renderRoute)}
       {site.publicPages.map(({ id, route }) => (
         <Route key={id} path={route} element={<PublicPage id={id} />} />
       ))}
       <Route element={<RequireSession />}>
-        {screens.filter(({ isPublic: isOpen }) => !isOpen).map(renderRoute)}
+        {plugins.routes.filter(({ isPublic }) => !isPublic).map(renderRoute)}
         <Route path="/:group/:page?" element={<Shell />} />
         <Route path="*" element={<Navigate replace to={homePath} />} />
       </Route>

@@ -2,7 +2,8 @@ import { ConfigProvider } from 'antd';
 import { type ReactNode, useCallback, useLayoutEffect, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { LazyBoundary } from '../LazyBoundary.tsx';
-import { type SignInAgainProps, useAppState } from '../app-state.ts';
+import { useAppState } from '../app-state.ts';
+import type { SignInAgainProps } from '../web-plugin.ts';
 
 const SIGNED_OUT_CLASS = 'signed-out';
 

@@ -4,7 +4,7 @@ import { useAppState } from '../app-state.ts';
 
 /** Renders the components that plugins have added to the slot with this name. */
 export function Slot({ name }: { name: string }): ReactNode {
-  return useAppState().slots?.[name]?.map((Part, index) => (
+  return useAppState().plugins.slots[name]?.map((Part, index) => (
     <LazyBoundary key={index}>
       <Part />
     </LazyBoundary>

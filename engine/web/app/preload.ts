@@ -12,10 +12,11 @@ export function preloadShell(): void {
 }
 
 /** Starts loading the code, schema and rows of the page in the URL, in parallel with restoring the session. */
-export function preloadInitialPage({ screens }: AppConfig): void {
+export function preloadInitialPage({ builtIn }: AppConfig): void {
+  const routes = Object.values(builtIn).flatMap((plugin) => plugin?.routes ?? []);
   const { pathname, search } = location;
   const id = /^\/(\w+\/\w+)$/.exec(pathname)?.[1];
-  if (!id || !storedToken.get() || screens.some(({ path }) => matchPath(path, pathname))) return;
+  if (!id || !storedToken.get() || routes.some(({ path }) => matchPath(path, pathname))) return;
   prefetchPage(signedInApi, id, search);
   preloadShell();
 }

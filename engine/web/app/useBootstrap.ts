@@ -20,13 +20,15 @@ import { useRequest } from '../useRequest.ts';
 import { useWindowEvent } from '../useWindowEvent.ts';
 import { pageHasInput } from './page-input.ts';
 import { useIdleTimeout } from './useIdleTimeout.ts';
-import type { AuthProvider, Session, SignInAgainProps, AppState } from '../app-state.ts';
+import { loadPlugins } from './load-plugins.ts';
+import type { AppConfig, AppState } from '../app-state.ts';
+import type { Session, SignInAgainProps } from '../web-plugin.ts';
 
-type Bootstrap = Pick<AppState, 'site' | 'session'>;
+type Bootstrap = Pick<AppState, 'site' | 'session' | 'plugins'>;
 
-async function loadSignedIn(auth: AuthProvider, api: Api): Promise<Bootstrap> {
-  const [site, session] = await Promise.all([api.call<SiteView>('/api/site'), auth.restore(api)]);
-  return { site, session };
+async function loadSignedIn(config: AppConfig, api: Api): Promise<Bootstrap> {
+  const [site, session] = await Promise.all([api.call<SiteView>('/api/site'), config.auth.restore(api)]);
+  return { site, session, plugins: await loadPlugins(config, site) };
 }
 
 /**
@@ -41,14 +43,16 @@ function endSession(error: ApiError): undefined {
 }
 
 /** A session whose menu cannot be loaded is ended. */
-async function loadBootstrap(auth: AuthProvider): Promise<Bootstrap> {
+async function loadBootstrap(config: AppConfig): Promise<Bootstrap> {
   const locale =
     language === ENGINE_LANGUAGE
       ? undefined
       : publicApi.call<Locale>(`/api/locales/${language}`).then(setLocale);
-  const restored = storedToken.get() ? loadSignedIn(auth, sessionApi).catch(endSession) : undefined;
+  const restored = storedToken.get() ? loadSignedIn(config, sessionApi).catch(endSession) : undefined;
   const [signedIn] = await Promise.all([restored, locale]);
-  return signedIn ?? { site: await publicApi.call<SiteView>('/api/site') };
+  if (signedIn) return signedIn;
+  const site = await publicApi.call<SiteView>('/api/site');
+  return { site, plugins: await loadPlugins(config, site) };
 }
 
 const isSameUser = (one?: Session, other?: Session): boolean =>
@@ -57,14 +61,14 @@ const isSameUser = (one?: Session, other?: Session): boolean =>
 /** When the session ends, a page with input stays under the sign-in overlay. Any other page redirects to the login. */
 const mustKeepPage = (): boolean => pausedCalls.isOn() || pageHasInput();
 
-export function useBootstrap(auth: AuthProvider): Pick<AppState, 'setToken'> & {
+export function useBootstrap(config: AppConfig): Pick<AppState, 'setToken'> & {
   bootstrap?: Bootstrap;
   overlay?: SignInAgainProps;
   error?: Error;
   retry: () => void;
 } {
   const { message } = App.useApp();
-  const initial = useRequest(useCallback(() => loadBootstrap(auth), [auth]));
+  const initial = useRequest(useCallback(() => loadBootstrap(config), [config]));
   const [updated, setUpdated] = useState<Bootstrap>();
   const [reason, setReason] = useState<string>();
   const bootstrap = updated ?? initial.data;
@@ -80,20 +84,20 @@ export function useBootstrap(auth: AuthProvider): Pick<AppState, 'setToken'> & {
   }, []);
   const resume = useCallback(async (): Promise<void> => {
     const token = storedToken.get();
-    const fresh = await loadSignedIn(auth, sessionApi);
+    const fresh = await loadSignedIn(config, sessionApi);
     if (token !== storedToken.get() || !isSameUser(fresh.session, session))
       throw new Error(t('请用原来的账号登录；要换账号，请先退出'));
     setUpdated(fresh);
     hideOverlay();
-  }, [auth, session, hideOverlay]);
+  }, [config, session, hideOverlay]);
   const setToken = useCallback(
     async (token?: string): Promise<void> => {
       if (token) storedToken.set(token);
       else storedToken.clear();
-      setUpdated(await loadBootstrap(auth));
+      setUpdated(await loadBootstrap(config));
       hideOverlay();
     },
-    [auth, hideOverlay],
+    [config, hideOverlay],
   );
   const onSignedOut = useCallback(
     ({ detail }: CustomEvent<string>): void => {
@@ -109,8 +113,11 @@ export function useBootstrap(auth: AuthProvider): Pick<AppState, 'setToken'> & {
   const refreshSession = useCallback((): void => {
     const token = storedToken.get();
     if (session)
-      loadSignedIn(auth, pollingApi).then((fresh) => token === storedToken.get() && setUpdated(fresh), noop);
-  }, [auth, session]);
+      loadSignedIn(config, pollingApi).then(
+        (fresh) => token === storedToken.get() && setUpdated(fresh),
+        noop,
+      );
+  }, [config, session]);
   // All tabs share the token, so a tab that kept showing the previous user would act as the new one.
   const onTokenChanged = useCallback(
     ({ key, newValue }: StorageEvent): void => {

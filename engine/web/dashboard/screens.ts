@@ -1,9 +1,9 @@
 import { lazy } from 'react';
-import type { Screen } from '../app-state.ts';
+import type { ScreenRoute } from '../web-plugin.ts';
 
 const Component = lazy(() => import('./Dashboard.tsx'));
 
-export const dashboardScreens: Screen[] = ['/Dashboard', '/'].map((path) => ({
+export const dashboardScreens: ScreenRoute[] = ['/Dashboard', '/'].map((path) => ({
   path,
   title: '工作看板',
   Component,

@@ -20,6 +20,7 @@ import type { InputValue, StructuredInputProps } from '../inputs/input.ts';
 import { OutlineInput } from '../inputs/OutlineInput.tsx';
 import { ValueInput } from '../inputs/ValueInput.tsx';
 import { t } from '../language.ts';
+import { PluginInput } from '../plugin-loader/PluginInput.tsx';
 import {
   type FormInput,
   isLongForm,
@@ -49,23 +50,37 @@ const STRUCTURED_INPUTS: Partial<Record<InputView['type'], ComponentType<Structu
   tree: OutlineInput,
 };
 
-/** Every field is drawn by the same inputs as the filters. RJSF lays them out, validates, and shows the errors. */
-function ValueField({ uiSchema, fieldPathId, formData, onChange }: FieldProps): ReactNode {
-  const input = uiSchema?.['ui:options']?.input as FormInput;
-  const change = (value: unknown): void => onChange(value, fieldPathId.path);
+/** Every field is drawn by the same inputs as the filters. */
+function Control({ id, input, value, onChange }: StructuredInputProps & { input: FormInput }): ReactNode {
   const StructuredInput = input.answers ? ChecklistInput : STRUCTURED_INPUTS[input.type];
-  if (StructuredInput)
-    return <StructuredInput id={fieldPathId.$id} input={input} value={formData as Json} onChange={change} />;
+  if (StructuredInput) return <StructuredInput id={id} input={input} value={value} onChange={onChange} />;
   return (
     <div className="value-input">
       <ValueInput
-        id={fieldPathId.$id}
+        id={id}
         input={input}
         disabled={input.disabled}
-        value={formData as InputValue}
-        onChange={change}
+        value={value as InputValue}
+        onChange={onChange}
       />
     </div>
+  );
+}
+
+/** RJSF lays the fields out, validates them, and shows the errors. */
+function ValueField({ uiSchema, fieldPathId, formData, onChange }: FieldProps): ReactNode {
+  const input = uiSchema?.['ui:options']?.input as FormInput;
+  const props = {
+    id: fieldPathId.$id,
+    value: formData as Json | undefined,
+    onChange: (value: unknown): void => onChange(value, fieldPathId.path),
+  };
+  const control = <Control {...props} input={input} />;
+  if (!input.input || input.locked) return control;
+  return (
+    <PluginInput {...props} name={input.input} disabled={input.disabled}>
+      {control}
+    </PluginInput>
   );
 }
 

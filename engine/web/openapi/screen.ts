@@ -1,7 +1,7 @@
 import { lazy } from 'react';
-import type { Screen } from '../app-state.ts';
+import type { ScreenRoute } from '../web-plugin.ts';
 
-export const apiScreen: Screen = {
+export const apiScreen: ScreenRoute = {
   path: '/ApiDocs',
   title: '接口文档',
   isListedFor: ({ isManager }) => isManager === true,

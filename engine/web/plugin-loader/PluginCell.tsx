@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CellProps } from '../../public/web.d.ts';
+import type { CellProps } from '../web-plugin.ts';
 import { t } from '../language.ts';
 import { PluginComponent } from './PluginComponent.tsx';
 

@@ -1,8 +1,7 @@
 import { Spin } from 'antd';
-import { pick } from 'lodash-es';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import type { ScreenProps } from '../../public/web.d.ts';
+import type { ScreenProps } from '../web-plugin.ts';
 import { withParams } from '../../schema/url.ts';
 import type { PageView } from '../../schema/view/views.ts';
 import { ErrorAlert } from '../ErrorAlert.tsx';
@@ -17,7 +16,7 @@ export default function PluginScreen({ page }: { page: PageView }): ReactNode {
   const name = page.screen ?? '';
   const query = withParams('', fromSearchParams(page, address).filters).slice(1);
   const list = <ListPage page={page} />;
-  const given: ScreenProps = { page: pick(page, 'id', 'title', 'url'), query, children: list };
+  const given: ScreenProps = { page, query, children: list };
   const failure = new Error(t('插件 {name} 出错了，请联系管理员', { name }));
   return (
     <div data-page={page.id}>

@@ -19,7 +19,7 @@ const PluginScreen = lazy(() => import('./PluginScreen.tsx'));
 
 function OpenedPage({ id }: { id: string }): ReactNode {
   const api = useApi();
-  const { pageScreens } = useAppState();
+  const { screens } = useAppState().plugins;
   const isOpened = useRef(false);
   const load = useCallback(
     async (signal: AbortSignal) => {
@@ -45,7 +45,7 @@ function OpenedPage({ id }: { id: string }): ReactNode {
   if (error && !page) return <ErrorAlert error={error} retry={reload} />;
   const waiting = <Spin className="waiting" delay={200} />;
   if (!page) return waiting;
-  const CustomScreen = page.screen && (pageScreens?.[page.screen] ?? PluginScreen);
+  const CustomScreen = page.screen && (screens[page.screen] ?? PluginScreen);
   const Screen = page.report ? ReportPage : CustomScreen || ListPage;
   return (
     <LazyBoundary fallback={waiting}>

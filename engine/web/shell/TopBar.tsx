@@ -2,8 +2,9 @@ import { GlobalOutlined } from '@ant-design/icons';
 import { Button, Tag } from 'antd';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { type Session, useAppState } from '../app-state.ts';
+import { useAppState } from '../app-state.ts';
 import { otherLanguages, switchLanguage, t } from '../language.ts';
+import type { Session } from '../web-plugin.ts';
 
 function ImpersonationBanner({ operatorName = '', userName }: Session): ReactNode {
   const { auth: identity, loginPath } = useAppState();

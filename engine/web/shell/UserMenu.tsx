@@ -7,7 +7,7 @@ import { useAppState } from '../app-state.ts';
 import { t } from '../language.ts';
 
 export function UserMenu(): ReactNode {
-  const { session, auth: identity, loginPath, screens } = useAppState();
+  const { session, auth: identity, loginPath, plugins } = useAppState();
   const navigate = useNavigate();
 
   const signOut = async (): Promise<void> => {
@@ -23,7 +23,7 @@ export function UserMenu(): ReactNode {
       type: 'group' as const,
       label: [session?.unitName, session?.roleName].filter(Boolean).join(' · '),
     },
-    ...screens
+    ...plugins.routes
       .filter(({ isListedFor }) => session && isListedFor?.(session))
       .map(({ path, title }) => ({ key: path, label: t(title), onClick: () => void navigate(path) })),
     { key: 'out', label: t('退出登录'), onClick: () => void signOut() },

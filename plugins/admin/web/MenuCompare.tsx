@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import Shell from '../../../engine/web/shell/Shell.tsx';
+import { Shell } from 'qiping/web';
 
 /** The switchboard is a page like any other. The specification gives it an address of its own too. */
 export default function MenuCompare(): ReactNode {

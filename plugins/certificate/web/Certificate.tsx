@@ -3,12 +3,18 @@ import { Alert, Button } from 'antd';
 import { compact, uniq } from 'lodash-es';
 import { type ReactNode, useCallback, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import { withParams } from '../../../engine/schema/url.ts';
-import { publicApi, signedInApi } from '../../../engine/web/api.ts';
-import { useAppState } from '../../../engine/web/app-state.ts';
-import { t } from '../../../engine/web/language.ts';
-import { UrlQrCode, ShrinkToFit, PrintLayout, RuledTable } from '../../../engine/web/print/PrintLayout.tsx';
-import { useRequest } from '../../../engine/web/useRequest.ts';
+import {
+  PrintLayout,
+  publicApi,
+  RuledTable,
+  ShrinkToFit,
+  signedInApi,
+  t,
+  UrlQrCode,
+  useAppState,
+  useRequest,
+  withParams,
+} from 'qiping/web';
 import { CERTIFICATE_DETAIL, type CertificateDetail } from '../protocol.ts';
 import './certificate.css';
 

@@ -1,9 +1,7 @@
 import { maxBy } from 'lodash-es';
 import { type CSSProperties, memo, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { dayOf } from '../../../engine/schema/calendar.ts';
-import { canOpen, useAppState } from '../../../engine/web/app-state.ts';
-import { t } from '../../../engine/web/language.ts';
+import { canOpen, dayOf, t, useAppState } from 'qiping/web';
 import { type FigureName, FIGURES, buildFigureLink } from '../protocol.ts';
 import { type CardSpec, spellCount } from './cards.tsx';
 import type { Reading } from './reading.ts';

@@ -1,6 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { language } from '../../../engine/web/language.ts';
+import { formatInstant, language } from 'qiping/web';
 
 const TICK_MS = 500;
 const WEEKDAY = new Intl.DateTimeFormat(language, { weekday: 'long', timeZone: 'UTC' });

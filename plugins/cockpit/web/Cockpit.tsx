@@ -1,11 +1,7 @@
 import { PauseOutlined, PlayCircleOutlined, ReloadOutlined, WarningOutlined } from '@ant-design/icons';
 import { type ReactNode, useCallback, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import { formatInstant } from '../../../engine/schema/calendar.ts';
-import { t } from '../../../engine/web/language.ts';
-import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
-import { UserMenu } from '../../../engine/web/shell/UserMenu.tsx';
-import { useRootClass } from '../../../engine/web/useRootClass.ts';
+import { formatInstant, t, TopBar, UserMenu, useRootClass } from 'qiping/web';
 import type { Selection } from '../protocol.ts';
 import { Card } from './Card.tsx';
 import { type CardSpec, LEFT_CARDS, RIGHT_CARDS } from './cards.tsx';

@@ -1,7 +1,7 @@
 import { compact, map, max } from 'lodash-es';
 import { memo, type ReactNode } from 'react';
-import { t } from '../../../engine/web/language.ts';
-import { RegionMap } from '../../maps/web/RegionMap.tsx';
+import { t } from 'qiping/web';
+import { RegionMap } from '../../maps/web/index.ts';
 import { spellCount } from './cards.tsx';
 import type { Reading } from './reading.ts';
 import type { Cockpit } from './useCockpit.ts';

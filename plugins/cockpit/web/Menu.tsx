@@ -1,8 +1,7 @@
 import { AppstoreOutlined, BuildOutlined, CarOutlined, FireOutlined, HomeOutlined } from '@ant-design/icons';
 import { memo, type ReactNode } from 'react';
 import { Link, useSearchParams } from 'react-router-dom';
-import { useAppState } from '../../../engine/web/app-state.ts';
-import { t } from '../../../engine/web/language.ts';
+import { t, useAppState } from 'qiping/web';
 import type { Cockpit } from './useCockpit.ts';
 
 const TABS = [

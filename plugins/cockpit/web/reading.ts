@@ -1,9 +1,8 @@
 /** Everything that the wall shows at one time. It is read as a whole, so that no figure stands under another's heading. */
 import { mapValues } from 'lodash-es';
-import { withParams } from '../../../engine/schema/url.ts';
-import { type Api, unreachableError } from '../../../engine/web/api.ts';
+import { type Api, unreachableError, withParams } from 'qiping/web';
 import { mapAreaOf } from '../../maps/index.ts';
-import { type Atlas, loadAtlas } from '../../maps/web/atlas.ts';
+import { type Atlas, loadAtlas } from '../../maps/web/index.ts';
 import {
   COCKPIT_USER,
   type CockpitUser,

@@ -2,7 +2,7 @@
 import { App } from 'antd';
 import { findIndex } from 'lodash-es';
 import { useCallback, useEffect, useRef, useState } from 'react';
-import { pollingApi, signedInApi, unreachableError } from '../../../engine/web/api.ts';
+import { pollingApi, signedInApi, unreachableError } from 'qiping/web';
 import type { Selection } from '../protocol.ts';
 import { read, type Reading } from './reading.ts';
 

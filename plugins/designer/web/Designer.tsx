@@ -2,13 +2,16 @@ import { Button, Spin } from 'antd';
 import { omit } from 'lodash-es';
 import { lazy, type ReactNode, useCallback, useEffect, useState } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import { withParams } from '../../../engine/schema/url.ts';
-import type { PageView } from '../../../engine/schema/view/views.ts';
-import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useRequest.ts';
-import { type Design, DESIGNER } from '../../../engine/schema/design/protocol.ts';
+import {
+  type Design,
+  DESIGNER,
+  ErrorAlert,
+  LazyBoundary,
+  type PageView,
+  t,
+  useGet,
+  withParams,
+} from 'qiping/web';
 import { Start } from './Start.tsx';
 import { keptWork, type Work } from './work.ts';
 import './designer.css';

@@ -1,8 +1,6 @@
 import { structuredPatch } from 'diff';
 import type { ReactNode } from 'react';
-import { t } from '../../../engine/web/language.ts';
-import { jsonText } from '../../../engine/schema/design/json-text.ts';
-import type { VersionChange } from '../../../engine/schema/design/protocol.ts';
+import { jsonText, t, type VersionChange } from 'qiping/web';
 
 const MARKS: Partial<Record<string, 'ins' | 'del'>> = { '+': 'ins', '-': 'del' };
 

@@ -1,8 +1,7 @@
 import { Badge, Empty, Tabs } from 'antd';
 import { difference } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
-import { t } from '../../../engine/web/language.ts';
-import type { Design } from '../../../engine/schema/design/protocol.ts';
+import { type Design, t } from 'qiping/web';
 import { Entries, type PartProps } from './Entries.tsx';
 import { Faults, faultsUnder } from './Faults.tsx';
 import { JsonEditor } from './JsonEditor.tsx';

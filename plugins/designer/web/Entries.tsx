@@ -2,11 +2,15 @@ import { CloseOutlined, ExclamationCircleFilled } from '@ant-design/icons';
 import { Button } from 'antd';
 import { map, pick } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
-import type { Json, JsonObject } from '../../../engine/schema/json.ts';
-import { t } from '../../../engine/web/language.ts';
-import { SortableList } from '../../../engine/web/SortableList.tsx';
-import type { FormName } from '../../../engine/schema/design/forms.ts';
-import type { Choice, Design } from '../../../engine/schema/design/protocol.ts';
+import {
+  type Choice,
+  type Design,
+  type FormName,
+  type Json,
+  type JsonObject,
+  SortableList,
+  t,
+} from 'qiping/web';
 import { Faults, faultsUnder } from './Faults.tsx';
 import { MetaForm } from './MetaForm.tsx';
 import { MEASURES, objectAt, withEntry, withoutEntry, withValue } from './page-edits.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { DraftProblem } from '../../../engine/schema/design/protocol.ts';
+import type { DraftProblem } from 'qiping/web';
 
 export function faultsUnder(faults: DraftProblem[], ...pointers: string[]): DraftProblem[] {
   return faults.filter(({ pointer }) => pointers.some((each) => `${pointer}/`.startsWith(`${each}/`)));

@@ -1,12 +1,16 @@
 import { Button, Menu, Popconfirm, Spin } from 'antd';
 import { type ReactNode, useState } from 'react';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { withParams } from '../../../engine/schema/url.ts';
-import { Dialog } from '../../../engine/web/Dialog.tsx';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useRequest.ts';
-import { DESIGNER, type Version, type VersionChange } from '../../../engine/schema/design/protocol.ts';
+import {
+  DESIGNER,
+  Dialog,
+  displayValue,
+  ErrorAlert,
+  t,
+  useGet,
+  type Version,
+  type VersionChange,
+  withParams,
+} from 'qiping/web';
 import { Diff } from './Diff.tsx';
 import { type CommitProps, useCommit } from './useCommit.ts';
 

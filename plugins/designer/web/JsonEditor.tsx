@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree } from 'jsonc-parser';
 import { attempt, groupBy, isError } from 'lodash-es';
 import { type ReactNode, useMemo } from 'react';
-import { DRAFT_LIMITS, type DraftProblem } from '../../../engine/schema/design/protocol.ts';
+import { DRAFT_LIMITS, type DraftProblem } from 'qiping/web';
 import type { Draft } from './useDraft.ts';
 
 /** The offset of the deepest part of the pointer that the text has. */

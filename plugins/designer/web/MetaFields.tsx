@@ -3,10 +3,7 @@ import type { FieldProps } from '@rjsf/utils';
 import { Checkbox, Input } from 'antd';
 import { attempt, isEqual, isError } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
-import { isObject, type Json } from '../../../engine/schema/json.ts';
-import { t } from '../../../engine/web/language.ts';
-import { inlineJson } from '../../../engine/schema/design/json-text.ts';
-import type { Choice } from '../../../engine/schema/design/protocol.ts';
+import { type Choice, inlineJson, isObject, type Json, t } from 'qiping/web';
 import { Picker } from './Picker.tsx';
 
 const EXAMPLES: Partial<Record<string, string>> = {

@@ -2,15 +2,24 @@ import Form, { Templates } from '@rjsf/antd';
 import type { FieldTemplateProps, RJSFSchema, UiSchema } from '@rjsf/utils';
 import { get, map, memoize } from 'lodash-es';
 import { type ComponentType, type ReactNode, useCallback } from 'react';
-import { validationMessage } from '../../../engine/schema/field-types/form-schema.ts';
-import type { Json, JsonObject, Values } from '../../../engine/schema/json.ts';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { loadValidator } from '../../../engine/web/form/load-validator.ts';
-import { t } from '../../../engine/web/language.ts';
-import { useRequest } from '../../../engine/web/useRequest.ts';
-import { useStableCallback } from '../../../engine/web/useStableCallback.ts';
-import { type FormName, FORMS, inputNameOf, VALUE_TITLES } from '../../../engine/schema/design/forms.ts';
-import type { Choice, Design, DraftProblem } from '../../../engine/schema/design/protocol.ts';
+import {
+  type Choice,
+  type Design,
+  type DraftProblem,
+  ErrorAlert,
+  type FormName,
+  FORMS,
+  inputNameOf,
+  type Json,
+  type JsonObject,
+  loadValidator,
+  t,
+  useRequest,
+  useStableCallback,
+  validationMessage,
+  VALUE_TITLES,
+  type Values,
+} from 'qiping/web';
 import { Faults, faultsUnder } from './Faults.tsx';
 import { type Binding, META_FIELDS } from './MetaFields.tsx';
 

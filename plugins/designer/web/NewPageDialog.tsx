@@ -1,12 +1,15 @@
 import { Form, Input, Modal, Radio } from 'antd';
 import { type ReactNode, useState } from 'react';
-import { withParams } from '../../../engine/schema/url.ts';
-import { useApi } from '../../../engine/web/api.ts';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { useConfirmedClose } from '../../../engine/web/unsaved-input.ts';
-import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
-import { DESIGNER, type Overview } from '../../../engine/schema/design/protocol.ts';
+import {
+  DESIGNER,
+  ErrorAlert,
+  type Overview,
+  t,
+  useApi,
+  useAsyncAction,
+  useConfirmedClose,
+  withParams,
+} from 'qiping/web';
 import { Picker } from './Picker.tsx';
 import type { Opening } from './work.ts';
 

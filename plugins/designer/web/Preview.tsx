@@ -1,14 +1,18 @@
 import { Empty, Spin } from 'antd';
-import { lazy, memo, type ReactNode, useMemo } from 'react';
+import { memo, type ReactNode, useMemo } from 'react';
 import type { RequestOptionsInit } from 'umi-request';
-import { Api, ApiContext, ApiError } from '../../../engine/web/api.ts';
-import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { ListPage } from '../../../engine/web/list/ListPage.tsx';
-import { type PageLocation, PREVIEW_ROWS } from '../../../engine/schema/design/protocol.ts';
+import {
+  Api,
+  ApiContext,
+  ApiError,
+  LazyBoundary,
+  ListPage,
+  type PageLocation,
+  PREVIEW_ROWS,
+  ReportPage,
+  t,
+} from 'qiping/web';
 import type { Draft } from './useDraft.ts';
-
-const ReportPage = lazy(() => import('../../../engine/web/report/ReportPage.tsx'));
 
 /** Sends the draft with each read of its rows, so that any server process can answer. Nothing is written through it. */
 class PreviewApi extends Api {

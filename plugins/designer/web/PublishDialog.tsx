@@ -1,10 +1,6 @@
 import { Input } from 'antd';
 import { type ReactNode, useState } from 'react';
-import { Dialog } from '../../../engine/web/Dialog.tsx';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { useConfirmedClose } from '../../../engine/web/unsaved-input.ts';
-import { DRAFT_LIMITS } from '../../../engine/schema/design/protocol.ts';
+import { Dialog, DRAFT_LIMITS, ErrorAlert, t, useConfirmedClose } from 'qiping/web';
 import { Diff } from './Diff.tsx';
 import { type CommitProps, useCommit } from './useCommit.ts';
 import type { Draft } from './useDraft.ts';

@@ -1,15 +1,18 @@
 import { PlusOutlined } from '@ant-design/icons';
 import { Alert, Button, Select } from 'antd';
 import { type ReactNode, useCallback, useState } from 'react';
-import { withParams } from '../../../engine/schema/url.ts';
-import type { PageView } from '../../../engine/schema/view/views.ts';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { ListPage } from '../../../engine/web/list/ListPage.tsx';
-import type { CellRenderer } from '../../../engine/web/list/list-columns.tsx';
-import { useGet } from '../../../engine/web/useRequest.ts';
-import { CellValue } from '../../../engine/web/values/Value.tsx';
-import { DESIGNER, type Overview } from '../../../engine/schema/design/protocol.ts';
+import {
+  type CellRenderer,
+  CellValue,
+  DESIGNER,
+  ErrorAlert,
+  ListPage,
+  type Overview,
+  type PageView,
+  t,
+  useGet,
+  withParams,
+} from 'qiping/web';
 import { NewPageDialog } from './NewPageDialog.tsx';
 import { Picker } from './Picker.tsx';
 import type { Opening } from './work.ts';

@@ -2,18 +2,18 @@ import { ArrowLeftOutlined, DownloadOutlined, HistoryOutlined } from '@ant-desig
 import { Alert, App, Button, Tag } from 'antd';
 import { pick, reject } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
-import { useApi } from '../../../engine/web/api.ts';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { saveFile } from '../../../engine/web/save-file.ts';
-import { useRootClass } from '../../../engine/web/useRootClass.ts';
-import { jsonText } from '../../../engine/schema/design/json-text.ts';
 import {
   type Design,
   DESIGNER,
+  ErrorAlert,
+  jsonText,
   type PatchFile,
   type PublishReply,
-} from '../../../engine/schema/design/protocol.ts';
+  saveFile,
+  t,
+  useApi,
+  useRootClass,
+} from 'qiping/web';
 import { Editor } from './Editor.tsx';
 import { HistoryDialog } from './HistoryDialog.tsx';
 import { Preview } from './Preview.tsx';

@@ -11,8 +11,7 @@ import {
   unset,
   upperFirst,
 } from 'lodash-es';
-import { isObject, type Json, type JsonObject } from '../../../engine/schema/json.ts';
-import type { FieldChoice } from '../../../engine/schema/design/protocol.ts';
+import { type FieldChoice, isObject, type Json, type JsonObject } from 'qiping/web';
 
 export const MEASURES = 'source.measures';
 const AGGREGATES = [

@@ -1,8 +1,6 @@
 /** What each part of a page offers: its entries' titles, the choices in its form, and what can be added. */
 import { filter, find, lowerFirst } from 'lodash-es';
-import { t } from '../../../engine/web/language.ts';
-import { VALUE_TITLES } from '../../../engine/schema/design/forms.ts';
-import type { Choice, FieldChoice, AvailableAction } from '../../../engine/schema/design/protocol.ts';
+import { type AvailableAction, type Choice, type FieldChoice, t, VALUE_TITLES } from 'qiping/web';
 import type { Part, PartProps } from './Entries.tsx';
 import {
   changedMeasure,

@@ -1,8 +1,13 @@
 import { useState } from 'react';
-import { type ApiError, useApi } from '../../../engine/web/api.ts';
-import { IdempotencyKey } from '../../../engine/web/idempotency-key.ts';
-import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
-import { type Design, DESIGNER, type PublishReply } from '../../../engine/schema/design/protocol.ts';
+import {
+  type ApiError,
+  type Design,
+  DESIGNER,
+  IdempotencyKey,
+  type PublishReply,
+  useApi,
+  useAsyncAction,
+} from 'qiping/web';
 
 export interface CommitProps {
   design: Design;

@@ -1,20 +1,25 @@
 /** A draft's behaviour. Its text is the one truth: the forms read it and write it. */
 import { attempt } from 'lodash-es';
 import { useCallback, useEffect, useMemo, useState } from 'react';
-import { isObject, type JsonObject } from '../../../engine/schema/json.ts';
-import { type ApiError, useApi } from '../../../engine/web/api.ts';
-import { type RequestState, useRequest } from '../../../engine/web/useRequest.ts';
-import { depthOf, jsonText } from '../../../engine/schema/design/json-text.ts';
-import { patchBetween, applyPatch } from '../../../engine/schema/design/page-patch.ts';
 import {
+  type ApiError,
+  applyPatch,
+  type AvailableAction,
+  depthOf,
   type Design,
   DESIGNER,
   DRAFT_LIMITS,
-  type DraftProblem,
-  type AvailableAction,
-  type PageLocation,
   type DraftPreview,
-} from '../../../engine/schema/design/protocol.ts';
+  type DraftProblem,
+  isObject,
+  type JsonObject,
+  jsonText,
+  type PageLocation,
+  patchBetween,
+  type RequestState,
+  useApi,
+  useRequest,
+} from 'qiping/web';
 import type { Work } from './work.ts';
 
 export interface Draft {

@@ -1,5 +1,5 @@
 /** What is open in the designer. The address belongs to the preview's list, so the tab keeps this across a reload. */
-import type { Design, PageLocation } from '../../../engine/schema/design/protocol.ts';
+import type { Design, PageLocation } from 'qiping/web';
 
 export interface Opening extends PageLocation {
   /** For a new page: what it starts from. */

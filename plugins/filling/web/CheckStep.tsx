@@ -1,8 +1,7 @@
 import { Button, Checkbox, Radio } from 'antd';
 import { mapValues } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
-import { t } from '../../../engine/web/language.ts';
-import { SearchForm } from '../../../engine/web/list/SearchForm.tsx';
+import { SearchForm, t } from 'qiping/web';
 import type { Desk } from './useDesk.ts';
 
 const ITEMS = { appearance: '瓶体完好', marking: '标志清晰', valve: '瓶阀完好', tightness: '无泄漏' };

@@ -1,6 +1,6 @@
 import { Alert, Button } from 'antd';
 import type { ReactNode } from 'react';
-import { t } from '../../../engine/web/language.ts';
+import { t } from 'qiping/web';
 import type { Desk } from './useDesk.ts';
 
 /** Neither button has the focus: the Enter that comes by habit must not choose between two weights. */

@@ -1,12 +1,7 @@
 import { Alert, Button } from 'antd';
 import { round } from 'lodash-es';
 import { type ReactNode, useEffect, useId, useState } from 'react';
-import type { Values } from '../../../engine/schema/json.ts';
-import type { InputView } from '../../../engine/schema/view/views.ts';
-import type { InputValue } from '../../../engine/web/inputs/input.ts';
-import { ParsedTextInput } from '../../../engine/web/inputs/ParsedTextInput.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { SearchForm } from '../../../engine/web/list/SearchForm.tsx';
+import { type InputValue, type InputView, ParsedTextInput, SearchForm, t, type Values } from 'qiping/web';
 import type { Permit } from '../protocol.ts';
 import type { Desk } from './useDesk.ts';
 

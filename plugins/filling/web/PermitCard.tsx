@@ -1,8 +1,6 @@
 import { map, pickBy, round } from 'lodash-es';
 import type { ReactNode } from 'react';
-import type { ValueKind } from '../../../engine/schema/field-types/field-type.ts';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { t } from '../../../engine/web/language.ts';
+import { displayValue, t, type ValueKind } from 'qiping/web';
 import { type Desk, needsRecheck } from './useDesk.ts';
 
 function headlineOf({ permit, verdicts, hasFailedCheck, conflict }: NonNullable<Desk['visit']>): {

@@ -1,10 +1,6 @@
 /** One cylinder's way across the desk: scan, check, fill, check again. Its components only draw. */
 import { useRef, useState } from 'react';
-import type { Values } from '../../../engine/schema/json.ts';
-import { withParams } from '../../../engine/schema/url.ts';
-import { useApi } from '../../../engine/web/api.ts';
-import { t } from '../../../engine/web/language.ts';
-import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
+import { t, useApi, useAsyncAction, type Values, withParams } from 'qiping/web';
 import { DESK, type Permit, type RecordResult, type UploadReply } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';
 

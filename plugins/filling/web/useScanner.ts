@@ -1,6 +1,6 @@
 /** A barcode gun is a keyboard that types quickly and ends with Enter, wherever the focus happens to be. */
 import { useCallback, useRef } from 'react';
-import { useWindowEvent } from '../../../engine/web/useWindowEvent.ts';
+import { useWindowEvent } from 'qiping/web';
 
 /** Keys that follow each other without a pause. */
 interface Burst {

@@ -1,12 +1,17 @@
 import { zipObject } from 'lodash-es';
 import { type ReactNode, useCallback } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import { isEmpty, type Row } from '../../../engine/schema/json.ts';
-import { withParams } from '../../../engine/schema/url.ts';
-import { type Api, useApi } from '../../../engine/web/api.ts';
-import { t } from '../../../engine/web/language.ts';
-import { PrintLayout, RuledTable } from '../../../engine/web/print/PrintLayout.tsx';
-import { useRequest } from '../../../engine/web/useRequest.ts';
+import {
+  type Api,
+  isEmpty,
+  PrintLayout,
+  type Row,
+  RuledTable,
+  t,
+  useApi,
+  useRequest,
+  withParams,
+} from 'qiping/web';
 import { CONDEMNED } from '../../archive/index.ts';
 import './report.css';
 

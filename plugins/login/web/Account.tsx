@@ -1,13 +1,7 @@
 import { App, Button } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { Navigate } from 'react-router-dom';
-import { signedInApi } from '../../../engine/web/api.ts';
-import { Slot } from '../../../engine/web/app/Slot.tsx';
-import { useAppState } from '../../../engine/web/app-state.ts';
-import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useRequest.ts';
+import { ErrorAlert, LazyBoundary, signedInApi, Slot, t, useAppState, useGet } from 'qiping/web';
 import { AUTH, type Enrolment, type KeyInfo, type Profile } from '../protocol.ts';
 import { PasswordDialog, SecondFactorDialog } from './dialogs.ts';
 import { Setting, Sheet } from './Sheet.tsx';

@@ -1,8 +1,7 @@
 import { App, Spin } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { Navigate, useNavigate, useSearchParams } from 'react-router-dom';
-import { useAppState, type AppState } from '../../../engine/web/app-state.ts';
-import { useOnMount } from '../../../engine/web/useOnMount.ts';
+import { type AppState, useAppState, useOnMount } from 'qiping/web';
 import type { LoginReply } from '../protocol.ts';
 import { landingOf } from './landing.ts';
 import { useSignIn } from './useSignIn.tsx';

@@ -1,7 +1,7 @@
 import { SafetyOutlined } from '@ant-design/icons';
 import { Form, type FormInstance, Input } from 'antd';
 import { type ReactNode, useCallback, useState } from 'react';
-import { t } from '../../../engine/web/language.ts';
+import { t } from 'qiping/web';
 import { AUTH } from '../protocol.ts';
 import './sign-in.css';
 

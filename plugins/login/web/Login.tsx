@@ -1,9 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, Navigate, useSearchParams } from 'react-router-dom';
-import { Slot } from '../../../engine/web/app/Slot.tsx';
-import { useAppState } from '../../../engine/web/app-state.ts';
-import { t } from '../../../engine/web/language.ts';
-import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
+import { Slot, t, TopBar, useAppState } from 'qiping/web';
 import { landingOf } from './landing.ts';
 import { LoginForm } from './LoginForm.tsx';
 import './login.css';

@@ -1,15 +1,17 @@
 import { LockOutlined, UserOutlined } from '@ant-design/icons';
 import { App, Button, Checkbox, Form, Input } from 'antd';
 import { type ReactNode, useState } from 'react';
-import { equalsIgnoringCase } from '../../../engine/schema/letter-case.ts';
-import { publicApi } from '../../../engine/web/api.ts';
-import { preloadShell } from '../../../engine/web/app/preload.ts';
-import { useAppState } from '../../../engine/web/app-state.ts';
-import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useRequest.ts';
-import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
+import {
+  equalsIgnoringCase,
+  ErrorAlert,
+  LazyBoundary,
+  preloadShell,
+  publicApi,
+  t,
+  useAppState,
+  useAsyncAction,
+  useGet,
+} from 'qiping/web';
 import { isStrongEnough, strengthOf } from '../password-policy.ts';
 import { AUTH, type KeyInfo } from '../protocol.ts';
 import { Captcha, required, usePicture } from './Captcha.tsx';
@@ -33,7 +35,7 @@ interface Props {
 }
 
 export function LoginForm({ again }: Props): ReactNode {
-  const { afterSignIn } = useAppState();
+  const { afterSignIn } = useAppState().plugins;
   const { message } = App.useApp();
   const [form] = Form.useForm<Entries>();
   const [remembered] = useState(() => localStorage.getItem(REMEMBERED));

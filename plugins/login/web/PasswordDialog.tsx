@@ -1,11 +1,6 @@
 import { Alert, App, Form, type FormRule, Input, Modal } from 'antd';
 import { type ReactNode, useState } from 'react';
-import type { Message } from '../../../engine/schema/messages.ts';
-import { publicApi } from '../../../engine/web/api.ts';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { useConfirmedClose } from '../../../engine/web/unsaved-input.ts';
-import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
+import { ErrorAlert, type Message, publicApi, t, useAsyncAction, useConfirmedClose } from 'qiping/web';
 import { validateConfirmation, validatePassword, describePasswordPolicy } from '../password-policy.ts';
 import { AUTH } from '../protocol.ts';
 import { Captcha, required, usePicture } from './Captcha.tsx';

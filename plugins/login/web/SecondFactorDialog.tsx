@@ -1,8 +1,6 @@
 import { Form, Input, Modal, QRCode } from 'antd';
 import { type ReactNode, useState } from 'react';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
+import { ErrorAlert, t, useAsyncAction } from 'qiping/web';
 import type { Enrolment } from '../protocol.ts';
 import { required } from './Captcha.tsx';
 

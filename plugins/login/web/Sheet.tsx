@@ -1,9 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import { useAppState } from '../../../engine/web/app-state.ts';
-import { t } from '../../../engine/web/language.ts';
-import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
-import { UserMenu } from '../../../engine/web/shell/UserMenu.tsx';
+import { t, TopBar, useAppState, UserMenu } from 'qiping/web';
 import './account.css';
 
 /** A screen of its own under the top bar. */

@@ -1,8 +1,6 @@
 import { Alert, App, Button } from 'antd';
 import type { ReactNode } from 'react';
-import { storedToken } from '../../../engine/web/api.ts';
-import { type SignInAgainProps, useAppState } from '../../../engine/web/app-state.ts';
-import { t } from '../../../engine/web/language.ts';
+import { type SignInAgainProps, storedToken, t, useAppState } from 'qiping/web';
 import { enterAs } from './identity.ts';
 import { LoginForm } from './LoginForm.tsx';
 import './login.css';

@@ -1,14 +1,16 @@
 import { Alert, App, Button, Form, Input, Table } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { Navigate } from 'react-router-dom';
-import { MANAGER } from '../../../engine/schema/caller.ts';
-import type { Row } from '../../../engine/schema/json.ts';
-import { withParams } from '../../../engine/schema/url.ts';
-import { useAppState } from '../../../engine/web/app-state.ts';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useRequest.ts';
-import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
+import {
+  ErrorAlert,
+  MANAGER,
+  type Row,
+  t,
+  useAppState,
+  useAsyncAction,
+  useGet,
+  withParams,
+} from 'qiping/web';
 import { AUTH, type UserSearchReply } from '../protocol.ts';
 import { enterAs } from './identity.ts';
 import { Sheet } from './Sheet.tsx';

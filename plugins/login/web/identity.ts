@@ -1,8 +1,6 @@
 import { groupBy, noop } from 'lodash-es';
 import { lazy } from 'react';
-import type { MenuNode } from '../../../engine/schema/view/views.ts';
-import { Api, sessionApi, storedToken } from '../../../engine/web/api.ts';
-import type { AuthProvider } from '../../../engine/web/app-state.ts';
+import { Api, type AuthProvider, type MenuNode, sessionApi, storedToken } from 'qiping/web';
 import { AUTH, type LoginReply, type MenuItem, type Profile } from '../protocol.ts';
 
 const CODE_LENGTH = { level: 3, page: 9 };

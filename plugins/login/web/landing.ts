@@ -1,4 +1,4 @@
-import { canOpen, type AppState } from '../../../engine/web/app-state.ts';
+import { type AppState, canOpen } from 'qiping/web';
 
 /** Whether the browser would take this for an address on this site. */
 function isLocal(address: string): boolean {

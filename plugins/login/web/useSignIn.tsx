@@ -1,8 +1,6 @@
 import { App } from 'antd';
 import { type ReactNode, useState } from 'react';
-import { ApiError, publicApi, storedToken } from '../../../engine/web/api.ts';
-import { useAppState } from '../../../engine/web/app-state.ts';
-import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
+import { ApiError, LazyBoundary, publicApi, storedToken, useAppState } from 'qiping/web';
 import { AUTH, type SignInErrorReply, type LoginReply } from '../protocol.ts';
 import { SecondFactorDialog } from './dialogs.ts';
 

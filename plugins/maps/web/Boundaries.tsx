@@ -2,15 +2,17 @@ import { UploadOutlined } from '@ant-design/icons';
 import { Alert, Button } from 'antd';
 import { some } from 'lodash-es';
 import { type ReactNode, useCallback, useRef, useState } from 'react';
-import { withParams } from '../../../engine/schema/url.ts';
-import type { PageView } from '../../../engine/schema/view/views.ts';
-import { useApi } from '../../../engine/web/api.ts';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { ListPage } from '../../../engine/web/list/ListPage.tsx';
-import type { ListState } from '../../../engine/web/list/useList.ts';
-import { useRequest } from '../../../engine/web/useRequest.ts';
-import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
+import {
+  ErrorAlert,
+  ListPage,
+  type ListState,
+  type PageView,
+  t,
+  useApi,
+  useAsyncAction,
+  useRequest,
+  withParams,
+} from 'qiping/web';
 import { BOUNDARIES_UPLOAD, BOUNDARY_LIMITS, mapAreaOf, type UploadReply } from '../protocol.ts';
 import { loadAtlas } from './atlas.ts';
 import { RegionMap } from './RegionMap.tsx';

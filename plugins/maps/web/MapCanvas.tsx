@@ -5,7 +5,7 @@ import { LabelLayout } from 'echarts/features';
 import { CanvasRenderer } from 'echarts/renderers';
 import { isEqual } from 'lodash-es';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { t } from '../../../engine/web/language.ts';
+import { t } from 'qiping/web';
 import type { Drawing } from './drawing.ts';
 import { type Item, mapOption, type Picture } from './map-option.ts';
 

@@ -1,6 +1,5 @@
 import { type ComponentType, type CSSProperties, lazy, memo, type ReactNode } from 'react';
-import { LazyBoundary } from '../../../engine/web/LazyBoundary.tsx';
-import { t } from '../../../engine/web/language.ts';
+import { LazyBoundary, t } from 'qiping/web';
 import type { Drawing } from './drawing.ts';
 import './region-map.css';
 

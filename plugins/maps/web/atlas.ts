@@ -1,5 +1,5 @@
 import { isEqual } from 'lodash-es';
-import type { Api } from '../../../engine/web/api.ts';
+import type { Api } from 'qiping/web';
 import { type Boundaries, boundariesUrl, type MapSetting, settingUrl } from '../protocol.ts';
 
 /** All that a map of an area is drawn from. */

@@ -1,7 +1,4 @@
-import { lazy } from 'react';
-import type { AppConfig } from '../../../engine/web/app-state.ts';
-import { BOUNDARIES_SCREEN } from '../protocol.ts';
-
-export const mapsScreens: AppConfig['pageScreens'] = {
-  [BOUNDARIES_SCREEN]: lazy(() => import('./Boundaries.tsx')),
-};
+/** What other plugins may import of this one in the browser. */
+export { RegionMap } from './RegionMap.tsx';
+export { loadAtlas, type Atlas } from './atlas.ts';
+export { type Drawing } from './drawing.ts';

@@ -6,7 +6,7 @@ import { endRestoredTickets } from './restore.ts';
 
 export default {
   name: 'partners',
-  requires: ['login'],
+  requires: ['login', 'portal'],
   stores: { partners: partnerRows },
   saveRules: { partner: partnerRule },
   effects: { partnerKey },

@@ -1,9 +1,8 @@
 import { ExportOutlined } from '@ant-design/icons';
 import { App, Button } from 'antd';
 import { type ReactNode, useCallback, useContext, useEffect } from 'react';
-import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useRequest.ts';
-import { SetTileLinks } from '../../portal/web/tile-links.ts';
+import { t, useGet } from 'qiping/web';
+import { SetTileLinks } from '../../portal/web/index.ts';
 import type { Redirect } from '../protocol.ts';
 import { REDIRECTS, visit } from './redirects.ts';
 

@@ -1,8 +1,8 @@
 import type { ComponentType, ReactNode } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import { publicApi } from '../../../engine/web/api.ts';
+import { publicApi } from 'qiping/web';
 import { AUTH, type LoginReply } from '../../login/index.ts';
-import { Arrival } from '../../login/web/Arrival.tsx';
+import { Arrival } from '../../login/web/index.ts';
 import type { Entry } from '../protocol.ts';
 
 export function entryScreen(entry: Entry): ComponentType {

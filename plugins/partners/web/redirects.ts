@@ -1,6 +1,5 @@
 import { noop } from 'lodash-es';
-import { withParams } from '../../../engine/schema/url.ts';
-import { signedInApi } from '../../../engine/web/api.ts';
+import { signedInApi, withParams } from 'qiping/web';
 import { AUTH } from '../../login/index.ts';
 import type { Redirect, SignReply } from '../protocol.ts';
 

@@ -11,13 +11,17 @@ import {
 import { App } from 'antd';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Link, useNavigate } from 'react-router-dom';
-import { preloadShell } from '../../../engine/web/app/preload.ts';
-import { canOpen, useAppState } from '../../../engine/web/app-state.ts';
-import { Slot } from '../../../engine/web/app/Slot.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
-import { UserMenu } from '../../../engine/web/shell/UserMenu.tsx';
-import { useWaitingCounts, WaitingMenu } from '../../../engine/web/shell/Waiting.tsx';
+import {
+  canOpen,
+  preloadShell,
+  Slot,
+  t,
+  TopBar,
+  useAppState,
+  UserMenu,
+  useWaitingCounts,
+  WaitingMenu,
+} from 'qiping/web';
 import { SetTileLinks, type TileLinks } from './tile-links.ts';
 import './main.css';
 

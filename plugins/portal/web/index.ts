@@ -1,8 +1,2 @@
-import { lazy } from 'react';
-import type { Screen } from '../../../engine/web/app-state.ts';
-
-export const mainScreen: Screen = {
-  path: '/Main',
-  title: '首页',
-  Component: lazy(() => import('./Main.tsx')),
-};
+/** What other plugins may import of this one in the browser. */
+export { SetTileLinks } from './tile-links.ts';

@@ -1,7 +1,7 @@
 import { attempt, isError } from 'lodash-es';
 import { type ReactNode, useEffect, useState } from 'react';
-import { t } from '../../../engine/web/language.ts';
-import type { Drawing } from '../../maps/web/drawing.ts';
+import { t } from 'qiping/web';
+import type { Drawing } from '../../maps/web/index.ts';
 import { BASE_MAP_FRAME } from '../protocol.ts';
 import { openBaseMap } from './amap.ts';
 

@@ -1,16 +1,8 @@
 import { Alert } from 'antd';
 import { sortBy } from 'lodash-es';
 import { type CSSProperties, type ReactNode, useCallback, useState } from 'react';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import type { ValueKind } from '../../../engine/schema/field-types/field-type.ts';
-import { useApi } from '../../../engine/web/api.ts';
-import { useAppState } from '../../../engine/web/app-state.ts';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { useRequest } from '../../../engine/web/useRequest.ts';
-import { loadAtlas } from '../../maps/web/atlas.ts';
-import type { Drawing } from '../../maps/web/drawing.ts';
-import { RegionMap } from '../../maps/web/RegionMap.tsx';
+import { displayValue, ErrorAlert, t, useApi, useAppState, useRequest, type ValueKind } from 'qiping/web';
+import { type Drawing, loadAtlas, RegionMap } from '../../maps/web/index.ts';
 import { type Level, THRESHOLDS } from '../formula.ts';
 import type { Rated, Survey } from '../protocol.ts';
 import { BaseMap } from './BaseMap.tsx';

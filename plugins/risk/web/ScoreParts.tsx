@@ -2,11 +2,7 @@ import { Progress } from 'antd';
 import { round } from 'lodash-es';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router-dom';
-import type { ValueKind } from '../../../engine/schema/field-types/field-type.ts';
-import { withParams } from '../../../engine/schema/url.ts';
-import { canOpen, useAppState } from '../../../engine/web/app-state.ts';
-import { t } from '../../../engine/web/language.ts';
-import { Value } from '../../../engine/web/values/Value.tsx';
+import { canOpen, t, useAppState, Value, type ValueKind, withParams } from 'qiping/web';
 import {
   type BaseName,
   type Counts,

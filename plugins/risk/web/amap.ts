@@ -1,6 +1,6 @@
 /** The little of AMap's JavaScript API 2.0 that the base map uses. */
-import { withParams } from '../../../engine/schema/url.ts';
-import type { Drawing } from '../../maps/web/drawing.ts';
+import { withParams } from 'qiping/web';
+import type { Drawing } from '../../maps/web/index.ts';
 
 const SCRIPT = 'https://webapi.amap.com/maps';
 

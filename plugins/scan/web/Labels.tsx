@@ -1,10 +1,7 @@
 import { chunk } from 'lodash-es';
 import { type ReactNode, useCallback } from 'react';
 import { useLocation } from 'react-router-dom';
-import { useApi } from '../../../engine/web/api.ts';
-import { t } from '../../../engine/web/language.ts';
-import { UrlQrCode, PrintLayout } from '../../../engine/web/print/PrintLayout.tsx';
-import { useRequest } from '../../../engine/web/useRequest.ts';
+import { PrintLayout, t, UrlQrCode, useApi, useRequest } from 'qiping/web';
 import { type Label, LABELS } from '../protocol.ts';
 import './labels.css';
 

@@ -1,6 +1,6 @@
 import { VideoCameraOutlined } from '@ant-design/icons';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { t } from '../../../engine/web/language.ts';
+import { t } from 'qiping/web';
 import type { Camera } from '../protocol.ts';
 import type { Signal } from './keep-playing.ts';
 

@@ -1,6 +1,6 @@
 import { map } from 'lodash-es';
 import type { ReactNode } from 'react';
-import { t } from '../../../engine/web/language.ts';
+import { t } from 'qiping/web';
 import type { Feed, Filling, OptionLabel } from '../protocol.ts';
 
 interface Line {

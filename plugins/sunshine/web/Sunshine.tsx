@@ -1,13 +1,9 @@
 import { Select } from 'antd';
 import { type ReactNode, useEffect } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import { t } from '../../../engine/web/language.ts';
-import { TopBar } from '../../../engine/web/shell/TopBar.tsx';
-import { UserMenu } from '../../../engine/web/shell/UserMenu.tsx';
-import { useGet } from '../../../engine/web/useRequest.ts';
-import { useRootClass } from '../../../engine/web/useRootClass.ts';
+import { t, TopBar, useGet, UserMenu, useRootClass } from 'qiping/web';
 import { Cameras } from './Cameras.tsx';
-import { LOADED_AT } from './index.ts';
+import { LOADED_AT } from './plugin.ts';
 import { Records } from './Records.tsx';
 import { useFeed } from './useFeed.ts';
 import './sunshine.css';

@@ -1,6 +1,5 @@
 import { useEffect, useState } from 'react';
-import { withParams } from '../../../engine/schema/url.ts';
-import { type ApiError, pollingApi, signedInApi } from '../../../engine/web/api.ts';
+import { type ApiError, pollingApi, signedInApi, withParams } from 'qiping/web';
 import { type Feed, FEED } from '../protocol.ts';
 
 const POLL_MS = 5000;

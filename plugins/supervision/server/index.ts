@@ -9,7 +9,7 @@ import { openSelfInspections, selfInspectionRule } from './self-inspections.ts';
 
 export default {
   name: 'supervision',
-  requires: ['archive', 'filling'],
+  requires: ['login', 'archive', 'filling'],
   routes: feedbackRoutes,
   saveRules: {
     checklist: checklistRule,

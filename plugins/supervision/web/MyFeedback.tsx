@@ -1,14 +1,17 @@
 import { App, Button, Form, Input, Pagination, Tag } from 'antd';
 import { type ReactNode, useState } from 'react';
-import { displayValue } from '../../../engine/schema/field-types/index.ts';
-import { withParams } from '../../../engine/schema/url.ts';
-import { type ApiError, signedInApi } from '../../../engine/web/api.ts';
-import { ErrorAlert } from '../../../engine/web/ErrorAlert.tsx';
-import { t } from '../../../engine/web/language.ts';
-import { useUnsavedInput } from '../../../engine/web/unsaved-input.ts';
-import { useGet } from '../../../engine/web/useRequest.ts';
-import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
-import { Sheet } from '../../login/web/Sheet.tsx';
+import {
+  type ApiError,
+  displayValue,
+  ErrorAlert,
+  signedInApi,
+  t,
+  useAsyncAction,
+  useGet,
+  useUnsavedInput,
+  withParams,
+} from 'qiping/web';
+import { Sheet } from '../../login/web/index.ts';
 import { OWN_FEEDBACK, type OwnFeedback, SEND_FEEDBACK } from '../protocol.ts';
 import './feedback.css';
 

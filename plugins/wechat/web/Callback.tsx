@@ -1,13 +1,9 @@
 import { App, Spin } from 'antd';
 import type { ReactNode } from 'react';
 import { useNavigate, useSearchParams } from 'react-router-dom';
-import { withParams } from '../../../engine/schema/url.ts';
-import { publicApi, signedInApi } from '../../../engine/web/api.ts';
-import { useAppState } from '../../../engine/web/app-state.ts';
-import { t } from '../../../engine/web/language.ts';
-import { useOnMount } from '../../../engine/web/useOnMount.ts';
+import { publicApi, signedInApi, t, useAppState, useOnMount, withParams } from 'qiping/web';
 import { AUTH, type LoginReply } from '../../login/index.ts';
-import { Arrival } from '../../login/web/Arrival.tsx';
+import { Arrival } from '../../login/web/index.ts';
 import type { Purpose } from '../protocol.ts';
 import { WANTED } from './flow.ts';
 
@@ -35,7 +31,7 @@ function Binding(): ReactNode {
 }
 
 export default function Callback(): ReactNode {
-  const { afterSignIn } = useAppState();
+  const { afterSignIn } = useAppState().plugins;
   const [address] = useSearchParams();
   if (address.get('state')?.startsWith('bind' satisfies Purpose)) return <Binding />;
   return <Arrival signIn={signIn} redirect={sessionStorage.getItem(WANTED)} onReply={afterSignIn} />;

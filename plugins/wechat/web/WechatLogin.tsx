@@ -2,9 +2,7 @@ import { WechatOutlined } from '@ant-design/icons';
 import { App, Button } from 'antd';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import { publicApi } from '../../../engine/web/api.ts';
-import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useRequest.ts';
+import { publicApi, t, useGet } from 'qiping/web';
 import type { WechatOffer } from '../protocol.ts';
 import { leaveForWechat, OFFER, WANTED } from './flow.ts';
 

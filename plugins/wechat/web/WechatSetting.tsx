@@ -1,11 +1,8 @@
 import { App, Button } from 'antd';
 import type { ReactNode } from 'react';
-import { signedInApi } from '../../../engine/web/api.ts';
-import { t } from '../../../engine/web/language.ts';
-import { useGet } from '../../../engine/web/useRequest.ts';
-import { useAsyncAction } from '../../../engine/web/useAsyncAction.ts';
+import { signedInApi, t, useAsyncAction, useGet } from 'qiping/web';
 import { AUTH } from '../../login/index.ts';
-import { Setting } from '../../login/web/Sheet.tsx';
+import { Setting } from '../../login/web/index.ts';
 import type { WechatOffer } from '../protocol.ts';
 import { leaveForWechat, OFFER } from './flow.ts';
 

@@ -1,4 +1,4 @@
-import type { Api } from '../../../engine/web/api.ts';
+import type { Api } from 'qiping/web';
 import { AUTH } from '../../login/index.ts';
 
 export const OFFER = `${AUTH}/GetWeChatAuthAccount`;

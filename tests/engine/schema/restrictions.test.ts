@@ -4,7 +4,7 @@ import { mask } from '../../../engine/schema/access.ts';
 import { publicCaller } from '../../../engine/schema/caller.ts';
 import { looksMasked } from '../../../engine/schema/masks.ts';
 import { withheldWhere } from '../../../engine/schema/withheld.ts';
-import { collectPageScreens, collectScreens } from '../../../engine/web/app/collect-screens.ts';
+import { combinePlugins } from '../../../engine/web/app/combine-plugins.ts';
 import { schemasWith } from '../../support/schemas.ts';
 import { createRegistry } from '../../../engine/server/plugin-registry.ts';
 
@@ -71,6 +71,8 @@ test('two plugins cannot have a part of one name', () => {
       `"same" among their ${kind}`,
     );
   expect(() => createRegistry([{ screens: ['same'] }, { screens: ['same'] }])).toThrow('"same"');
-  expect(() => collectPageScreens({ same: 1 }, { same: 2 })).toThrow('"same"');
-  expect(() => collectScreens([{ path: '/Same' }, { path: '/same' }])).toThrow('"/same"');
+  expect(() => combinePlugins([{ screens: { same: 1 } }, { screens: { same: 2 } }])).toThrow('"same"');
+  expect(() => combinePlugins([{ routes: [{ path: '/Same' }] }, { routes: [{ path: '/same' }] }])).toThrow(
+    '"/same"',
+  );
 });
