@@ -6,6 +6,7 @@ import { sql } from 'kysely';
 import type { SchemaFile } from '../engine/schema/load/layers.ts';
 import { describeProblem } from '../engine/schema/load/problem.ts';
 import type { Entity } from '../engine/schema/model.ts';
+import { setRegionDigits } from '../engine/schema/region-code.ts';
 import { Schemas } from '../engine/schema/link/schemas.ts';
 import { Configuration } from '../engine/server/configuration.ts';
 import { queryRows, type Sql } from '../engine/server/database/database.ts';
@@ -20,7 +21,7 @@ import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { SetupError } from '../engine/server/errors.ts';
 import { KEY_VARIABLE, Keyring } from '../engine/server/keyring.ts';
 import { encryptStoredSecrets, secretColumnsOf } from '../engine/server/database/stored-secrets.ts';
-import { applyTimeZone } from './locale.ts';
+import { applyTextOrder, applyTimeZone, assertDatabaseHasTimeZone } from './locale.ts';
 import { GAS_PLATFORM, modulesOf, type Project, titlePatch } from './project.ts';
 import { prepareTables } from './tables.ts';
 import { openFileStore } from '../engine/server/files/open-file-store.ts';
@@ -54,12 +55,15 @@ export function loadSchemas(setup: SetupWithRegistry, drafts: SchemaFile[] = [])
   const modules = modulesOf(setup);
   // Linking already reads times, such as those in a condition.
   applyTimeZone(project.timeZone, modules);
+  applyTextOrder(modules);
   const files = [...readSchemaFiles(modules), ...titlePatch(project), ...drafts];
-  return new Schemas(files, {
+  const schemas = new Schemas(files, {
     ...registry.names,
     hasUpstream: upstream !== undefined,
     languages: project.languages,
   });
+  if (schemas.regionCodes) setRegionDigits(schemas.regionCodes.digits);
+  return schemas;
 }
 
 export function loadValidSchemas(setup: SetupWithRegistry): Schemas {
@@ -114,6 +118,7 @@ export async function openRuntime(setup: Setup): Promise<OpenRuntime> {
   try {
     const db = storage.database.sql;
     const entities = entitiesOf(schemas);
+    await assertDatabaseHasTimeZone(db);
     await migrateWithShards(db, entities, () => prepareTables(db, entities, modulesOf(setup), setup.schemas));
     await encryptStoredSecrets(db, storage.keyring, listSecretColumns(schemas, registry));
     const installation = await readInstallation(db);

@@ -1,9 +1,12 @@
-/** Validates a project's time zone and languages, and sets the time zone of this process. */
-import { attempt, isError } from 'lodash-es';
+/** Validates a project's time zone and languages, and sets the time zone and the text order of this process. */
+import { sql } from 'kysely';
+import { attempt, compact, isError, map } from 'lodash-es';
 import { firstDuplicate } from '../engine/schema/first-duplicate.ts';
 import { closestName } from '../engine/schema/load/problem.ts';
 import { LANGUAGE_TAG } from '../engine/schema/languages.ts';
-import { setTimeZone } from '../engine/schema/time-zone.ts';
+import { DEFAULT_TEXT_ORDER, setTextOrder } from '../engine/schema/text-order.ts';
+import { atTimeZoneSql, getTimeZone, setTimeZone } from '../engine/schema/time-zone.ts';
+import type { Sql } from '../engine/server/database/database.ts';
 import { SetupError } from '../engine/server/errors.ts';
 import type { Module } from '../engine/server/modules.ts';
 
@@ -46,4 +49,28 @@ export function applyTimeZone(name: string, modules: Module[]): void {
       `The module ${other.name} works only in ${other.timeZone?.name}, not in ${name}. Change "timeZone" in qiping.json.`,
     );
   setTimeZone(declaring[0]?.timeZone ?? { name: canonical === 'UTC' ? canonical : name });
+}
+
+export function applyTextOrder(modules: Module[]): void {
+  setTextOrder(compact(map(modules, 'textOrder')).at(-1) ?? DEFAULT_TEXT_ORDER);
+}
+
+/** What a project gets if its qiping.json does not say: the last module's choice, or else UTC and English. */
+export function defaultLocaleOf(modules: Module[]): { timeZone: string; languages: string[] } {
+  return {
+    timeZone: compact(map(modules, 'timeZone')).at(-1)?.name ?? 'UTC',
+    languages: compact(map(modules, 'defaultLanguages')).at(-1) ?? ['en'],
+  };
+}
+
+const INVALID_PARAMETER_VALUE = '22023';
+
+/** The database has its own list of zones, which may lack a new name or an old one. Every report would then fail. */
+export async function assertDatabaseHasTimeZone(db: Sql): Promise<void> {
+  await sql`select now() ${sql.raw(atTimeZoneSql())}`.execute(db).catch((error: { code?: string }) => {
+    if (error.code !== INVALID_PARAMETER_VALUE) throw error;
+    throw new SetupError(
+      `The database does not know the time zone ${getTimeZone().name}. Give "timeZone" in qiping.json the zone's name from pg_timezone_names.`,
+    );
+  });
 }

@@ -1,7 +1,7 @@
 /** Reads and validates qiping.json. */
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { attempt, isError, once, some } from 'lodash-es';
+import { attempt, isError, once } from 'lodash-es';
 import { validateDocument } from '../engine/schema/load/meta.ts';
 import { parseJson } from '../engine/schema/load/parse-json.ts';
 import { describeProblem, type Problem } from '../engine/schema/load/problem.ts';
@@ -11,6 +11,7 @@ import { SetupError } from '../engine/server/errors.ts';
 import { isPath, resolveModules, resolveReferences } from '../engine/server/modules.ts';
 import { packagePath } from '../engine/server/package-path.ts';
 import { validatePluginName } from './built-in-plugins.ts';
+import { defaultLocaleOf, validateLanguages, validateTimeZone } from './locale.ts';
 import { GAS_PLATFORM, modulesOf, type Project, PROJECT_FILE } from './project.ts';
 
 const SCHEMAS_FOLDER = 'schemas';
@@ -40,7 +41,9 @@ function checkValues(folder: string, spec: ProjectSpec, location: SourceLocation
   const report = (problem: string | undefined, ...keys: (string | number)[]): void => {
     if (problem) location.at(...keys).report(problem);
   };
-  const { modules = [], plugins = [] } = spec;
+  const { modules = [], plugins = [], timeZone, languages } = spec;
+  if (timeZone !== undefined) report(validateTimeZone(timeZone), 'timeZone');
+  if (languages) report(validateLanguages(languages), 'languages');
   resolveReferences(folder, modules).forEach((each, index) => report(validateModule(each), 'modules', index));
   resolveReferences(folder, plugins).forEach((each, index) => report(validatePlugin(each), 'plugins', index));
   const schemas = findSchemas(folder, spec);
@@ -66,8 +69,7 @@ export function readProject(folder = '.'): Project {
   const spec = readSpec(folder, file);
   const schemas = findSchemas(folder, spec);
   const modules = resolveReferences(folder, spec.modules ?? []);
-  const isInChina = some(modulesOf({ project: { modules }, schemas }), { name: 'china' });
-  const defaults = isInChina ? GAS_PLATFORM : { timeZone: 'UTC', languages: ['en'] };
+  const defaults = defaultLocaleOf(modulesOf({ project: { modules }, schemas }));
   return {
     title: spec.title,
     modules,

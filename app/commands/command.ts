@@ -1,3 +1,4 @@
+import { sum } from 'lodash-es';
 import type { Schemas } from '../../engine/schema/link/schemas.ts';
 import { isRegionCode } from '../../engine/schema/region-code.ts';
 import { SetupError } from '../../engine/server/errors.ts';
@@ -47,7 +48,7 @@ export function readWholeNumber(
 
 export function assertRegionCode(code: string, { regionCodes: codes }: Schemas): void {
   if (isRegionCode(codes, code)) return;
-  const expected = codes ? `a ${codes.levels * 2}-digit ${codes.entity} code` : 'no code in this project';
+  const expected = codes ? `a ${sum(codes.digits)}-digit ${codes.entity} code` : 'no code in this project';
   throw new SetupError(`--region takes ${expected}; "${code}" is not one.`);
 }
 

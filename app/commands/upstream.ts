@@ -18,5 +18,5 @@ export function readUpstream(invocation: Pick<Invocation, 'value'>): Upstream | 
     throw new SetupError(
       '--upstream takes an http:// or https:// address with no user, password or query, such as http://old.example:8080',
     );
-  return { url: trimEnd(url.href, '/'), seconds, commaLists: ['RegulatorIds', 'StationIds'] };
+  return { url: trimEnd(url.href, '/'), seconds };
 }

@@ -19,7 +19,6 @@ export type {
   Role,
 } from '../schema/model.ts';
 export type { Organisation } from '../schema/organisation.ts';
-export type { PartnerSpec } from '../schema/spec.generated.ts';
 export { catalogFor } from '../server/runtime.ts';
 export { storedFields, isRequiredWithoutDefault } from '../schema/fields.ts';
 export { editableFields } from '../schema/field-types/editable-fields.ts';

@@ -5,6 +5,7 @@ import type { Scalar } from './json.ts';
 import type { Language, Locale } from './languages.ts';
 import type { Report } from './report-model.ts';
 import type {
+  ApiPrefixSpec,
   ColumnSpec,
   EventSpec,
   FieldSpec,
@@ -13,6 +14,7 @@ import type {
   PageSpec,
   ParameterSpec,
   RegionCodesSpec,
+  RegionKeySpec,
   RegionSpec,
   TabSpec,
 } from './spec.generated.ts';
@@ -329,6 +331,8 @@ export interface WriteEndpoint {
 /** Everything that one region's schemas declare. On a server it includes the administrators' changes. */
 export interface Catalog {
   region: Omit<RegionSpec, 'parameters'> & { code?: string };
+  /** The keys that modules add to `region`. */
+  regionKeys: Record<string, RegionKeySpec>;
   parameters: Map<string, Parameter>;
   entities: Map<string, Entity>;
   pages: Map<string, Page>;
@@ -341,6 +345,8 @@ export interface Catalog {
   /** The project's languages. The first is the default. */
   languages: Language[];
   locales: Record<Language, Locale>;
+  /** By lower-case prefix, such as /api. */
+  apiPrefixes: Map<string, ApiPrefixSpec>;
   /** By lower-case path. */
   readers: Map<string, { address: Address; reader: ReadEndpoint }[]>;
   /** By method and lower-case path. */

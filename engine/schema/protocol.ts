@@ -116,6 +116,8 @@ export const LOCALE_SETTINGS_ID = 'locale-settings';
 
 export interface LocaleSettings {
   timeZone: TimeZone;
+  textOrder: Language;
+  regionDigits: number[];
   /** The first is the default. */
   languages: { tag: Language; name: string; startupTexts: Locale }[];
 }

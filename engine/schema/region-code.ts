@@ -1,12 +1,25 @@
 /**
- * Regions form a hierarchy, which their codes spell: two digits for each level, padded with zeros. A module declares
- * the number of levels and the names under "codes" in region.json. Without that, a project has no regions.
+ * Regions form a hierarchy, which their codes spell: some digits for each level, and zeros for the levels below. A
+ * module declares the digits and the names under "codes" in region.json. Without that, a project has no regions.
  */
-import { range, uniq } from 'lodash-es';
+import { sum, uniq } from 'lodash-es';
 import { type Message, msg } from './messages.ts';
 import type { RegionCodesSpec } from './spec.generated.ts';
 
-const DIGITS_PER_LEVEL = 2;
+/** A filter on a region lists every code below it, so codes must be short. */
+export const MAX_REGION_DIGITS = 8;
+
+/** One process serves one project, so the digits of each level are set once for the process. */
+let regionDigits: number[] = [];
+
+export function setRegionDigits(digits: number[]): void {
+  regionDigits = digits;
+}
+
+/** The position in a code at which each level ends. */
+export function levelEnds(digits = regionDigits): number[] {
+  return digits.map((_, level) => sum(digits.slice(0, level + 1)));
+}
 
 /** The name of the field that holds a row's region. */
 export const REGION_FIELD = 'divisionCode';
@@ -15,9 +28,14 @@ export const REGION_FIELD = 'divisionCode';
 export const NO_REGION = '';
 
 /** A code starts with a digit other than zero, and skips no level. */
-export function isRegionCode(codes: Pick<RegionCodesSpec, 'levels'> | undefined, code: string): boolean {
+export function isRegionCode(codes: Pick<RegionCodesSpec, 'digits'> | undefined, code: string): boolean {
   if (!codes) return code === NO_REGION;
-  return code.length === codes.levels * DIGITS_PER_LEVEL && /^[1-9]\d((?!00)\d\d)*(00)*$/.test(code);
+  if (code.length !== sum(codes.digits) || !/^[1-9]\d*$/.test(code)) return false;
+  const ends = levelEnds(codes.digits);
+  return ends.every((end, level) => {
+    const start = ends[level - 1] ?? 0;
+    return Number(code.slice(start, end)) > 0 || Number(code.slice(end)) === 0;
+  });
 }
 
 export function invalidRegionCode(codes: RegionCodesSpec | undefined, code: string): Message {
@@ -27,8 +45,7 @@ export function invalidRegionCode(codes: RegionCodesSpec | undefined, code: stri
 /** The codes of the regions above this one, widest first, and then its own. */
 export function lineageOf(code: string | undefined): string[] {
   if (!code) return [];
-  const ends = range(0, code.length, DIGITS_PER_LEVEL).map((start) => start + DIGITS_PER_LEVEL);
-  return uniq(ends.map((end) => code.slice(0, end).padEnd(code.length, '0')));
+  return uniq([...levelEnds().map((end) => code.slice(0, end).padEnd(code.length, '0')), code]);
 }
 
 /** The widest regions have level 1. */
@@ -45,7 +62,7 @@ export function inForce<T extends { divisionCode: string }>(rows: T[], region: s
 
 /** What the codes of a region, and of all below it, start with. */
 export function prefixOf(code: string): string {
-  return code.slice(0, levelOf(code) * DIGITS_PER_LEVEL);
+  return code.slice(0, levelEnds()[levelOf(code) - 1]);
 }
 
 /** Whether a region lies under another, and is not that region itself. */

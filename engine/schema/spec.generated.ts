@@ -7,7 +7,7 @@ export type NamesSpec = string[];
  */
 export type AfterSpec = string;
 /**
- * An address under /api/, /javaApi/ or /swagger/.
+ * An address under /api/, or under one of the apiPrefixes of a module.
  */
 export type PathSpec = string;
 /**
@@ -390,7 +390,7 @@ export interface InputSpec {
   after?: AfterSpec;
 }
 /**
- * A dashboard under dashboards/. A host's temstyle names it.
+ * A dashboard under dashboards/. The one called default is shown, unless a region chooses another.
  */
 export interface DashboardSpec {
   /**
@@ -797,7 +797,7 @@ export interface FieldSpec {
   fixed?: boolean | string;
   own?: OwnSpec;
   /**
-   * Filled by the server: the time, the user's name, login, unit or division code, when the row is created or whenever it is written.
+   * Filled by the server: the time, the user's name, login, unit or region code, when the row is created or whenever it is written.
    */
   stamp?:
     | 'createTime'
@@ -1205,6 +1205,11 @@ export interface ModuleSpec {
    * The language in which its texts are written. By default, the project's first.
    */
   language?: string;
+  defaultLanguages?: NamesSpec;
+  /**
+   * The language whose alphabet sorts text, if one of its migrations replaces the collation qiping.text_order. By default, text is in Unicode's order.
+   */
+  textOrder?: string;
   /**
    * The only time zone in which its tables and rules are right. A project that loads it must be in that zone.
    */
@@ -1222,6 +1227,54 @@ export interface ModuleSpec {
    * The plugins that its schemas name: built-in ones by name, others by a path from this folder, such as ./plugin.mjs.
    */
   plugins?: string[];
+  /**
+   * Prefixes besides /api under which schemas may declare addresses, such as /legacy.
+   */
+  apiPrefixes?: {
+    [k: string]: ApiPrefixSpec;
+  };
+  /**
+   * The keys that it adds to region.json, for its plugins to read.
+   */
+  regionKeys?: {
+    [k: string]: RegionKeySpec;
+  };
+}
+/**
+ * How the back end that --upstream names is called under this prefix. Without one, it is {}.
+ */
+export interface ApiPrefixSpec {
+  /**
+   * Its replies may be wrapped as { code, message, data }, with the rows under list, records, rows or content.
+   */
+  envelope?: boolean;
+  commaLists?: NamesSpec;
+}
+/**
+ * The JSON Schema of the key's value, which may also use these keywords. The last three hold for a string at any depth.
+ */
+export interface RegionKeySpec {
+  /**
+   * Everybody may read it at /api/site, and a field of the entity host with the same name replaces it. Otherwise it stays on the server.
+   */
+  public?: boolean;
+  /**
+   * Its value names the dashboard that the region shows in place of default.
+   */
+  choosesDashboard?: boolean;
+  /**
+   * Users read it, so it needs translations.
+   */
+  translated?: boolean;
+  /**
+   * It must be an item of this dictionary.
+   */
+  dictionary?: string;
+  /**
+   * It must be a group of the menu.
+   */
+  menuGroup?: boolean;
+  [k: string]: unknown;
 }
 /**
  * A kind of organisation that users work for, such as a branch. The file's name is the kind of caller that scopes and roles name.
@@ -1679,12 +1732,12 @@ export interface ProjectSpec {
    */
   timeZone?: string;
   /**
-   * The languages that users can choose from, the default first. By default, zh and en with the module china, and en without it.
+   * The languages that users can choose from, the default first. By default, those that a module declares, or else en.
    */
   languages?: string[];
 }
 /**
- * How the site presents itself. The top-level region.json holds the defaults; regions/<code>/region.json patches them.
+ * How the site presents itself. The top-level region.json holds the defaults; regions/<code>/region.json patches them. A module may add keys, with regionKeys in its module.json.
  */
 export interface RegionSpec {
   /**
@@ -1699,18 +1752,6 @@ export interface RegionSpec {
    * The name that other systems know the site by; the title by default.
    */
   applicationName?: string;
-  /**
-   * The name of the dashboard's template.
-   */
-  temstyle?: string;
-  /**
-   * The browser key of the AMap base map.
-   */
-  amapKey?: string;
-  /**
-   * The securityJsCode of that key. Only those who may open the risk map get it.
-   */
-  amapSecurityJsCode?: string;
   codes?: RegionCodesSpec;
   domains?: NamesSpec;
   /**
@@ -1748,38 +1789,21 @@ export interface RegionSpec {
     [k: string]: ParameterSpec;
   };
   /**
-   * Other systems by code. One does nothing until an administrator gives it a key.
-   */
-  partners?: {
-    [k: string]: PartnerSpec;
-  };
-  /**
-   * Where WeChat is. The app's id and secret belong to a host.
-   */
-  wechat?: {
-    /**
-     * The page that shows the QR code.
-     */
-    authorizeUrl?: string;
-    /**
-     * The call that exchanges a code.
-     */
-    tokenUrl?: string;
-  };
-  /**
    * The addresses in QR labels, which scanned fields take. {code} stands for the code, {number} for any digits, and any other placeholder for a setting.
    */
   labelAddresses?: string[];
   settings?: ValuesSpec;
 }
 /**
- * Gives the project regions. A region's code has two digits for each level, padded with zeros.
+ * Gives the project regions. A region's code has some digits for each level, and zeros for the levels below it. It does not start with a zero.
  */
 export interface RegionCodesSpec {
   /**
-   * How many levels of region there are.
+   * How many digits each level has, widest first, such as [2, 1, 2]. There are at most 8 in all.
+   *
+   * @minItems 1
    */
-  levels: number;
+  digits: [number, ...number[]];
   /**
    * The entity that lists the regions. Its divisionCode is a region's code, and its label the name.
    */
@@ -1837,39 +1861,6 @@ export interface ParameterSpec {
   stricter?: 'higher' | 'lower';
   value: ScalarSpec;
   after?: AfterSpec;
-}
-/**
- * Another system, which signs users in here or takes them there.
- */
-export interface PartnerSpec {
-  /**
-   * Its name.
-   */
-  title: string;
-  /**
-   * The call through which its tickets sign users in: an item of the dictionary partnerEntry.
-   */
-  entry?: string;
-  /**
-   * The only account that it may sign in.
-   */
-  login?: string;
-  /**
-   * Where its users land, instead of their role's page.
-   */
-  landing?: string;
-  /**
-   * Landing pages by the value of its links' menu parameter.
-   */
-  menus?: {
-    [k: string]: string;
-  };
-  quickLinkFor?: ValuesSpec;
-  takesOver?: ValuesSpec;
-  /**
-   * The group whose tile on the main page leads to it.
-   */
-  tile?: string;
 }
 /**
  * What the holders of a role may open and do.

@@ -1,12 +1,13 @@
 /** A module is a folder of schemas. The package's own and a customer's are read by the same code. */
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { pick } from 'lodash-es';
 import { parseManifest } from '../schema/load/manifest.ts';
 import { describeProblem, suggest } from '../schema/load/problem.ts';
+import type { ModuleSpec } from '../schema/spec.generated.ts';
 import { packagePath } from './package-path.ts';
 import { readSchemaFile } from './read-schemas.ts';
 import { SetupError } from './errors.ts';
-import type { TimeZone } from '../schema/time-zone.ts';
 
 const MANIFEST = 'module.json';
 const BUILT_IN = packagePath('schemas');
@@ -14,14 +15,13 @@ const BUILT_IN = packagePath('schemas');
 /** The module name of the folder that `--schemas`, or "schemas" in qiping.json, gives. */
 export const LOCAL_MODULE = 'local';
 
-export interface Module {
+export interface Module extends Pick<ModuleSpec, 'timeZone' | 'defaultLanguages' | 'textOrder'> {
   name: string;
   folder: string;
   /** The names of built-in modules, and the absolute paths of others. */
   requires: string[];
   /** The names of built-in plugins, and the absolute paths of others. */
   plugins: string[];
-  timeZone?: TimeZone;
 }
 
 /** A list of modules or plugins names the built-in ones by a single word, and any other by its path. */
@@ -54,7 +54,7 @@ export function readModule(folder: string, name = basename(folder)): Module {
     folder,
     requires: resolveReferences(folder, manifest.requires ?? []),
     plugins: resolveReferences(folder, manifest.plugins ?? []),
-    timeZone: manifest.timeZone,
+    ...pick(manifest, 'timeZone', 'defaultLanguages', 'textOrder'),
   };
 }
 

@@ -116,7 +116,7 @@ export function hostOf({ runtime, catalog: { region }, request }: RequestContext
 /** The region's title, logo and other branding, with the host's overrides. */
 export function brandingOf(context: RequestContext): Catalog['region'] {
   const host = hostOf(context);
-  return host ? applyHostSettings(context.catalog.region, host) : context.catalog.region;
+  return host ? applyHostSettings(context.catalog, host) : context.catalog.region;
 }
 
 /** How the OpenAPI document describes a route. The texts are in the reader's language. */

@@ -111,6 +111,4 @@ export interface Upstream {
   url: string;
   /** For a whole answer, its body included. */
   seconds: number;
-  /** The list parameters that it takes comma-separated under /javaApi. Other lists repeat the parameter. */
-  commaLists: string[];
 }

@@ -2,12 +2,16 @@
 import { chooseLanguage, type Language, type Locale } from '../schema/languages.ts';
 import { type Translate, createTranslator } from '../schema/messages.ts';
 import { type LocaleSettings, LOCALE_SETTINGS_ID } from '../schema/protocol.ts';
+import { setRegionDigits } from '../schema/region-code.ts';
+import { setTextOrder } from '../schema/text-order.ts';
 import { setTimeZone } from '../schema/time-zone.ts';
 
 const KEY = 'language';
 
 const settings = JSON.parse(document.getElementById(LOCALE_SETTINGS_ID)?.textContent ?? '') as LocaleSettings;
 setTimeZone(settings.timeZone);
+setTextOrder(settings.textOrder);
+setRegionDigits(settings.regionDigits);
 
 export const language: Language = chooseLanguage(
   settings.languages.map(({ tag }) => tag),

@@ -36,3 +36,9 @@ export interface Survey {
 export interface RiskReply extends Rows<EntityRow> {
   survey: Survey;
 }
+
+/** The module china adds these to a region and to a host. A host's security code is encrypted. */
+export interface AmapKeys {
+  amapKey?: string;
+  amapSecurityJsCode?: string;
+}

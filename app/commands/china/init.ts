@@ -1,4 +1,3 @@
-import { lineageOf } from '../../../engine/schema/region-code.ts';
 import { SetupError } from '../../../engine/server/errors.ts';
 import { isDivision } from '../../../plugins/china/division-code.ts';
 import { addDivisions, isPartOfProvince, LISTED_NAMES } from '../../../plugins/china/server/divisions.ts';
@@ -13,7 +12,7 @@ async function readHomeRegion({ value }: Invocation): Promise<HomeRegion> {
     throw new SetupError(
       `--region takes the six-digit code of a province, a city or a district; "${asked}" is not one.`,
     );
-  const code = isPartOfProvince(asked) ? (lineageOf(asked)[0] ?? asked) : asked;
+  const code = isPartOfProvince(asked) ? `${asked.slice(0, 2)}0000` : asked;
   const names = file ? await readDivisionNames(file) : LISTED_NAMES;
   const name = value('name')?.trim() || names[code];
   if (!name)

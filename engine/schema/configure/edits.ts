@@ -49,11 +49,7 @@ export interface Host extends Partial<Regional> {
   isValid: boolean;
   title: string | null;
   applicationName: string | null;
-  temstyle: string | null;
   enterpriseUrl: string | null;
-  amapKey: string | null;
-  /** Encrypted. */
-  amapSecurityJsCode: string | null;
   footerLinks: string | null;
   recordNumbers: string | null;
 }

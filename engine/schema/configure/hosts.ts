@@ -25,10 +25,10 @@ export function parseLinks(text: string): [label: string, address: string | unde
 }
 
 /** Applies a host's branding to the region's. A setting that the host leaves empty keeps the region's value. */
-export function applyHostSettings(region: Catalog['region'], host: Host): Catalog['region'] {
+export function applyHostSettings({ region, regionKeys }: Catalog, host: Host): Catalog['region'] {
   const { footerLinks, recordNumbers } = host;
   const own = {
-    ...pick(host, 'title', 'applicationName', 'temstyle', 'enterpriseUrl', 'amapKey'),
+    ...pick(host, 'title', 'applicationName', 'enterpriseUrl', ...Object.keys(pickBy(regionKeys, 'public'))),
     footerLinks: footerLinks && Object.fromEntries(parseLinks(footerLinks)),
     recordNumbers: recordNumbers && linesOf(recordNumbers),
   };

@@ -62,6 +62,7 @@ export function linkCatalog(
     catalog: {
       ...shared.linked,
       region,
+      regionKeys: documents.regionKeys(),
       parameters,
       roles,
       dashboards,

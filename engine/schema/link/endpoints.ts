@@ -1,6 +1,7 @@
 import { isEqual, mapKeys } from 'lodash-es';
 import type { SourceLocation } from '../load/source-location.ts';
 import type { Address, Catalog, ReadEndpoint, WriteAction, WriteEndpoint } from '../model.ts';
+import { prefixOfPath } from './api-prefixes.ts';
 
 export function writerKey(method: string, path: string): string {
   return `${method} ${path.toLowerCase()}`;
@@ -29,11 +30,14 @@ export class Endpoints {
 
   private readonly publicRoutes = new Map<string, string>();
 
-  constructor(private readonly codePaths: string[]) {}
+  constructor(
+    private readonly codePaths: string[],
+    readonly apiPrefixes: Catalog['apiPrefixes'] = new Map(),
+  ) {}
 
   /** Returns a copy that can be extended without changing this one. */
   copy(): Endpoints {
-    const copy = new Endpoints(this.codePaths);
+    const copy = new Endpoints(this.codePaths, this.apiPrefixes);
     this.readers.forEach((all, key) => copy.readers.set(key, all));
     this.writers.forEach((all, key) => copy.writers.set(key, [...all]));
     this.files.forEach((file, address) => copy.files.set(address, file));
@@ -47,7 +51,7 @@ export class Endpoints {
     const key = address.path.toLowerCase();
     const others = this.readers.get(key) ?? [];
     const paramsOf = ({ params }: Address): object => mapKeys(params, (_, name) => name.toLowerCase());
-    this.checkNotReserved(address.path, location.at('path'));
+    this.checkPath(address.path, location.at('path'));
     for (const { address: other, reader: otherReader } of others) {
       const conflictingParam = filterFixedBy(address, otherReader) ?? filterFixedBy(other, reader);
       const clash = `${address.path} is also read by ${this.files.get(other)}`;
@@ -79,7 +83,7 @@ export class Endpoints {
       !isEqual(other.action.set, action.set);
     // The earlier writes agree with the first or have been reported, so one comparison is enough.
     const other = others.find((each) => !haveDistinctParams(each.action, action));
-    this.checkNotReserved(path, location);
+    this.checkPath(path, location);
     if (other && differs(other))
       location.report(`${key} does something else on ${other.page.id}. Use another path.`);
     others.push(writer);
@@ -99,7 +103,11 @@ export class Endpoints {
     );
   }
 
-  private checkNotReserved(path: string, location: SourceLocation): void {
+  private checkPath(path: string, location: SourceLocation): void {
+    if (!this.apiPrefixes.has(prefixOfPath(path)))
+      location.report(
+        `No module declares the prefix of ${path}. Use a path under /api/, or add the prefix to "apiPrefixes" in module.json.`,
+      );
     if (this.isHandledByCode(path))
       location.report(`${path} is answered by the server's own code, or by a plugin. Use another path.`);
   }

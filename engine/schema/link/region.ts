@@ -1,11 +1,13 @@
-import { omit, pick } from 'lodash-es';
+import { get, omit, pick, sum } from 'lodash-es';
+import type { Json } from '../json.ts';
 import { type SourceLocation, tryLink } from '../load/source-location.ts';
 import type { Catalog } from '../model.ts';
-import { REGION_FIELD } from '../region-code.ts';
+import { MAX_REGION_DIGITS, REGION_FIELD } from '../region-code.ts';
 import type { RegionCodesSpec } from '../spec.generated.ts';
 import { linkValueKind } from './field.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
+import { checkRegionKey } from './region-keys.ts';
 
 export function linkMenu(linker: Linker): Catalog['menu'] {
   const document = linker.documents.find('menu', 'menu');
@@ -21,10 +23,12 @@ export function linkMenu(linker: Linker): Catalog['menu'] {
 
 function checkRegionCodes(
   linker: Linker,
-  { entity, message }: RegionCodesSpec,
+  { digits, entity, message }: RegionCodesSpec,
   location: SourceLocation,
 ): void {
   linker.text(message, location.at('message'));
+  if (sum(digits) > MAX_REGION_DIGITS)
+    location.at('digits').fail(`A code has at most ${MAX_REGION_DIGITS} digits. Shorten it.`);
   const { table, fields } = linker.documents.get('entity', entity, location.at('entity')).spec;
   if (!table || fields[REGION_FIELD]?.type !== 'code')
     location.at('entity').fail(`${entity} needs a "table" and a code named "${REGION_FIELD}". Add them.`);
@@ -37,21 +41,8 @@ export function linkRegion(linker: Linker): Catalog['region'] {
   linker.text(spec.title, location.at('title'));
   const { codes } = spec;
   if (codes) tryLink(() => checkRegionCodes(linker, codes, location.at('codes')));
-  // A partner's code may be all digits, and partners have no order, so these do not go through `each`.
-  for (const [code, { title, entry, tile }] of Object.entries(spec.partners ?? {}))
-    tryLink(() => {
-      const at = location.at('partners', code);
-      linker.text(title, at.at('title'));
-      if (entry)
-        at.at('entry').expect(
-          entry,
-          linker.options('partnerEntry', at).map(({ value }) => String(value)),
-          'entry',
-        );
-      const menu = linker.documents.find('menu', 'menu');
-      if (tile && !menu?.location.at('groups', tile).isRemoved)
-        at.at('tile').expect(tile, Object.keys(menu?.spec.groups ?? {}), 'group');
-    });
+  for (const [key, schema] of Object.entries(linker.documents.regionKeys()))
+    checkRegionKey(linker, schema, get(spec, key) as Json | undefined, location.at(key));
   return omit(spec, 'parameters');
 }
 

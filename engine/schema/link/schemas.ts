@@ -1,4 +1,4 @@
-import { isEqual, sortBy, uniq, uniqBy } from 'lodash-es';
+import { isEqual, sortBy, sum, uniq, uniqBy } from 'lodash-es';
 import { isRegionCode, lineageOf } from '../region-code.ts';
 import type { SharedLink } from './shared.ts';
 import { linkCatalog } from './catalog.ts';
@@ -94,7 +94,7 @@ export class Schemas {
   private checkRegionFolders(): Problem[] {
     const codes = this.regionCodes;
     const fix = codes
-      ? `Name the folder after a region's code, which has ${codes.levels * 2} digits.`
+      ? `Name the folder after a region's code, which has ${sum(codes.digits)} digits.`
       : 'This project has no regions. Move the file out of regions/.';
     return this.layers
       .filter(({ region }) => region && !isRegionCode(codes, region))

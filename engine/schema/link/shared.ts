@@ -9,6 +9,7 @@ import type { Problem } from '../load/problem.ts';
 import { tryLink } from '../load/source-location.ts';
 import type { Catalog, Page, RegistryNames } from '../model.ts';
 import { ENGINE_PATHS } from '../protocol.ts';
+import { linkApiPrefixes } from './api-prefixes.ts';
 import { Endpoints } from './endpoints.ts';
 import { linkEntity } from './entity.ts';
 import { Linker } from './linker.ts';
@@ -22,7 +23,7 @@ interface LinkedEntities extends Pick<Catalog, 'entities'> {
 }
 
 export interface SharedLink {
-  linked: Pick<Catalog, 'entities' | 'pages' | 'disabled' | 'readers' | 'writers'>;
+  linked: Pick<Catalog, 'entities' | 'pages' | 'disabled' | 'apiPrefixes' | 'readers' | 'writers'>;
   /** Its linker has only the texts of what was newly linked, not those of reused pages. */
   context: Omit<PageContext, 'endpoints'>;
   problems: Problem[];
@@ -37,7 +38,7 @@ export function linkAll<D extends { name: string }, T>(all: D[], link: (document
 
 function linkEntities(documents: Documents, parts: RegistryNames): LinkedEntities {
   const linker = new Linker(documents, parts);
-  const endpoints = new Endpoints([...ENGINE_PATHS, ...parts.paths]);
+  const endpoints = new Endpoints([...ENGINE_PATHS, ...parts.paths], linkApiPrefixes(documents));
   linkAll(documents.all('dictionary'), ({ name, spec, location }) => {
     const options = linker.options(name, location);
     if (spec.endpoint)
@@ -99,7 +100,7 @@ export function linkShared(
   const disabled = new Set(
     pageDocuments.filter(({ spec }) => spec.enabled === false).map(({ name }) => name),
   );
-  const { readers, writers } = endpoints;
-  const linked = { entities: base.entities, pages, disabled, readers, writers };
+  const { apiPrefixes, readers, writers } = endpoints;
+  const linked = { entities: base.entities, pages, disabled, apiPrefixes, readers, writers };
   return { linked, context, problems, layers, base };
 }

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '../json.ts';
 import type * as specs from '../spec.generated.ts';
 import type { DocumentKind, Layer } from './layers.ts';
 import { mergePatch } from './merge-patch.ts';
-import { validateDocument } from './meta.ts';
+import { validateDocument, validateRegionKey } from './meta.ts';
 import type { Problem } from './problem.ts';
 import { tryLink, LinkAborted, SourceLocation } from './source-location.ts';
 
@@ -122,12 +122,24 @@ export class Documents {
     ),
   );
 
+  /** The keys that the modules add to region.json. */
+  readonly regionKeys = once((): Record<string, specs.RegionKeySpec> => {
+    const keys = this.all('module').flatMap(({ spec, location }) =>
+      location.at('regionKeys').each(spec.regionKeys, (schema, name, at) => {
+        const problem = validateRegionKey(name, schema);
+        return problem ? at.fail(problem) : ([name, schema] as const);
+      }),
+    );
+    return Object.fromEntries(keys);
+  });
+
   private assemble(kind: keyof Specs, name: string): Document<unknown> | undefined {
     const own =
       kind === 'page' ? this.layersOfLastPage(this.layersOf(kind, name)) : this.layersOf(kind, name);
     const layers = kind in BASES ? this.withTemplates(kind, own, []) : own;
     const location = new SourceLocation(this.problems, layers);
-    const spec = layers.length > 0 && validateDocument(this.merge(layers), kind, location);
+    const moreKeys = kind === 'region' ? this.regionKeys() : undefined;
+    const spec = layers.length > 0 && validateDocument(this.merge(layers), kind, location, moreKeys);
     return spec ? { name, spec, location } : undefined;
   }
 

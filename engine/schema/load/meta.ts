@@ -1,5 +1,5 @@
-import { Ajv, type ErrorObject } from 'ajv';
-import { mapKeys, mapValues, once, unset } from 'lodash-es';
+import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
+import { attempt, isError, mapKeys, mapValues, memoize, once, unset } from 'lodash-es';
 import common from '../../../schemas/meta/common.json';
 import dashboard from '../../../schemas/meta/dashboard.json';
 import dictionary from '../../../schemas/meta/dictionary.json';
@@ -23,9 +23,7 @@ import type { SourceLocation } from './source-location.ts';
 function toMergedSchema(schema: unknown): Json {
   if (Array.isArray(schema)) return schema.filter((each) => String(each) !== 'null').map(toMergedSchema);
   if (!isObject(schema)) return schema as Json;
-  return mapKeys(mapValues(schema, toMergedSchema), (_, key) =>
-    key === 'requiredOnceMerged' ? 'required' : key,
-  );
+  return mapKeys(mapValues(schema, toMergedSchema), (_, key) => key.replace(/OnceMerged$/, ''));
 }
 
 const metaSchemas = {
@@ -53,6 +51,7 @@ const metaValidator = once((): Ajv => {
     verbose: true,
     allowUnionTypes: true,
     inlineRefs: false,
+    keywords: Object.keys(module.definitions.regionKey.properties),
     code: { optimize: false },
   });
   for (const [name, meta] of Object.entries(mergedMetaSchemas)) ajv.addSchema(meta, `${name}.json`);
@@ -66,6 +65,24 @@ function describeAjvError({ keyword, params, data, message = 'is not valid' }: E
   return `Unknown value ${JSON.stringify(data)}. ${suggest(String(data), allowed)}`;
 }
 
+/** A meta-schema with further keys at its top. */
+const compileWithKeys = memoize(
+  (meta: keyof typeof metaSchemas, keys: object): ValidateFunction => {
+    const schema = mergedMetaSchemas[meta];
+    const properties = { ...keys, ...(schema.properties as JsonObject) };
+    return metaValidator().compile({ ...schema, properties });
+  },
+  (meta, keys) => meta + JSON.stringify(keys),
+);
+
+/** What keeps a module from adding this key to region.json, if anything does. */
+export function validateRegionKey(name: string, schema: object): string | undefined {
+  if (name in region.properties || name === 'code')
+    return `region.json has "${name}" already. Use another name.`;
+  const compiled = attempt(() => metaValidator().compile(schema));
+  return isError(compiled) ? `This is not a valid JSON Schema: ${compiled.message}` : undefined;
+}
+
 const validDocuments = new WeakSet<JsonObject>();
 
 /**
@@ -76,22 +93,27 @@ export function validateDocument(
   document: JsonObject,
   meta: keyof typeof metaSchemas,
   location: SourceLocation,
+  moreKeys?: object,
 ): JsonObject | undefined {
-  const ajv = metaValidator();
-  if (validDocuments.has(document) || ajv.validate(`${meta}.json`, document)) {
-    validDocuments.add(document);
+  if (validDocuments.has(document)) return document;
+  const validate = moreKeys
+    ? compileWithKeys(meta, moreKeys)
+    : (metaValidator().getSchema(`${meta}.json`) as ValidateFunction);
+  if (validate(document)) {
+    // Further keys come from other files, which may change while this one does not.
+    if (!moreKeys) validDocuments.add(document);
     return document;
   }
   const copy = structuredClone(document);
   let usable = true;
-  for (const error of ajv.errors ?? []) {
+  for (const error of validate.errors ?? []) {
     const keys = error.instancePath
       .split('/')
       .slice(1)
       .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
     if (error.keyword === 'additionalProperties') {
       const key = String(error.params.additionalProperty);
-      const known = Object.keys(error.parentSchema?.properties as object);
+      const known = Object.keys((error.parentSchema?.properties ?? {}) as object);
       location.at(...keys, key).report(`Unknown key "${key}". ${suggest(key, known)}`);
       unset(copy, [...keys, key]);
     } else {

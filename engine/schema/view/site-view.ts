@@ -1,4 +1,4 @@
-import { mapKeys, omit } from 'lodash-es';
+import { mapKeys, omit, omitBy } from 'lodash-es';
 import { isGranted, grantedPages } from '../access.ts';
 import { publicCaller } from '../caller.ts';
 import type { Catalog, MenuEntry } from '../model.ts';
@@ -16,9 +16,9 @@ export function siteView(
   region: Catalog['region'],
   demo: boolean,
 ): Omit<SiteView, 'plugins'> {
-  const { menu, menuTree: outline } = catalog;
+  const { menu, menuTree: outline, regionKeys } = catalog;
   return {
-    ...omit(region, 'codes', 'settings', 'domains', 'partners', 'wechat', 'amapSecurityJsCode'),
+    ...omit(region, 'codes', 'settings', 'domains', ...Object.keys(omitBy(regionKeys, 'public'))),
     title: t(region.title),
     footerLinks: mapKeys(region.footerLinks, (_, label) => t(label)),
     demo,

@@ -332,10 +332,8 @@ export interface WatchState {
   errors: string[];
 }
 
-export interface SiteView extends Omit<
-  Catalog['region'],
-  'codes' | 'settings' | 'domains' | 'partners' | 'wechat' | 'amapSecurityJsCode'
-> {
+/** It also has the public keys that modules add to the region. */
+export interface SiteView extends Omit<Catalog['region'], 'codes' | 'settings' | 'domains'> {
   demo: boolean;
   /** Present while the server watches its schema files. */
   isWatched?: true;

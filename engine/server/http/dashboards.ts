@@ -1,4 +1,5 @@
 /** A dashboard has no query of its own. Each panel reads its page, under that page's permission. */
+import { findKey, get, isString } from 'lodash-es';
 import { getOrThrow } from '../../schema/fields.ts';
 import { DASHBOARD, MAX_PAGE_SIZE } from '../../schema/protocol.ts';
 import { dashboardView, panelView } from '../../schema/view/dashboard-view.ts';
@@ -11,9 +12,10 @@ export const dashboardRoute: Route = {
   path: DASHBOARD,
   access: 'signedIn',
   handle(context) {
-    const { dashboards } = context.catalog;
+    const { dashboards, regionKeys } = context.catalog;
+    const chosen: unknown = get(brandingOf(context), findKey(regionKeys, 'choosesDashboard') ?? []);
     // A host may name a dashboard that no file defines.
-    const dashboard = dashboards.get(brandingOf(context).temstyle ?? '') ?? getOrThrow(dashboards, 'default');
+    const dashboard = (isString(chosen) && dashboards.get(chosen)) || getOrThrow(dashboards, 'default');
     return dashboardView(dashboard, context, context.now);
   },
 };

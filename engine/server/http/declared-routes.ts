@@ -4,7 +4,7 @@
  */
 import { maxBy, uniq } from 'lodash-es';
 import { writerKey } from '../../schema/link/endpoints.ts';
-import type { Address, ReadEndpoint, WriteEndpoint } from '../../schema/model.ts';
+import type { Address, Catalog, ReadEndpoint, WriteEndpoint } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
 import { type RequestContext, notFound, paramsWithBody, pathOf, type Route } from '../request-context.ts';
@@ -72,6 +72,8 @@ const route: Pick<Route, 'access' | 'idempotency' | 'handle'> = {
   },
 };
 
-export const declaredRoutes: Route[] = ['/api/*', '/javaApi/*', '/swagger/*'].flatMap((path) =>
-  (['GET', 'POST', 'PUT', 'DELETE'] as const).map((method) => ({ method, path, ...route })),
-);
+export function declaredRoutes({ apiPrefixes }: Catalog): Route[] {
+  return [...apiPrefixes.keys()].flatMap((prefix) =>
+    (['GET', 'POST', 'PUT', 'DELETE'] as const).map((method) => ({ method, path: `${prefix}/*`, ...route })),
+  );
+}

@@ -4,6 +4,7 @@ import { htmlLanguage, languageName } from '../../schema/languages.ts';
 import { type Message, msg } from '../../schema/messages.ts';
 import type { Catalog } from '../../schema/model.ts';
 import { type LocaleSettings, LOCALE_SETTINGS_ID } from '../../schema/protocol.ts';
+import { getTextOrder } from '../../schema/text-order.ts';
 import { getTimeZone } from '../../schema/time-zone.ts';
 import { translatorFor } from '../../schema/translations.ts';
 
@@ -21,7 +22,12 @@ function settingsOf(catalog: Catalog): LocaleSettings {
     const startupTexts = Object.fromEntries(STARTUP_TEXTS.map(({ text }) => [text, t(text)]));
     return { tag, name: languageName(tag), startupTexts };
   });
-  return { timeZone: getTimeZone(), languages };
+  return {
+    timeZone: getTimeZone(),
+    textOrder: getTextOrder(),
+    regionDigits: catalog.region.codes?.digits ?? [],
+    languages,
+  };
 }
 
 export function renderIndexHtml(template: string, catalog: Catalog): string {

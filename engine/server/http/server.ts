@@ -92,9 +92,9 @@ async function serveWebApp(app: FastifyInstance, webRoot: string, runtime: Runti
   });
 }
 
-export function routesOf({ registry }: Runtime): Route[] {
+export function routesOf({ registry, schemas }: Runtime): Route[] {
   const listed = [...pageRoutes, ...pluginRoutes(registry)];
-  return [...listed, openApiRoute(listed), ...importRoutes, ...declaredRoutes];
+  return [...listed, openApiRoute(listed), ...importRoutes, ...declaredRoutes(schemas.catalog())];
 }
 
 export async function createServer(

@@ -10,7 +10,7 @@ import type { ListReply } from '../../schema/view/views.ts';
 import type { RequestContext } from '../request-context.ts';
 import { selectOf } from '../query/list-query.ts';
 import { type Paging, formatRows } from '../query/read.ts';
-import { buildUpstreamQuery } from './upstream-query.ts';
+import { buildUpstreamQuery, upstreamOptionsOf } from './upstream-query.ts';
 import { caseInsensitiveReader, type UpstreamList, parseUpstreamList, upstreamError } from './reply.ts';
 import { fetchUpstream } from './upstream.ts';
 
@@ -92,7 +92,7 @@ export async function readUpstream(
   const query = { ...buildUpstreamQuery(context, list), PageIndex: index, CountPerPage: size };
   const reply = parseUpstreamList(
     await fetchUpstream(context, page, query, MAX_REPLY_MEGABYTES),
-    list.address.path,
+    upstreamOptionsOf(context.catalog, list),
   );
   const offset = (index - 1) * size;
   const given = slicePage(reply, offset, size);

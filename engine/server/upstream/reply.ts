@@ -2,6 +2,7 @@
 import { attempt, isError, isString, truncate } from 'lodash-es';
 import { isObject, type Json, type JsonObject } from '../../schema/json.ts';
 import { type Message, msg } from '../../schema/messages.ts';
+import type { ApiPrefixSpec } from '../../schema/spec.generated.ts';
 import { RequestError } from '../errors.ts';
 
 export interface UpstreamList {
@@ -15,10 +16,6 @@ const textOf = (value: Json | undefined): string => (typeof value === 'object' ?
 
 export function upstreamError(cause: Message | string): RequestError {
   return new RequestError('badGateway', msg('原有系统未能提供此页面的数据：{cause}', { cause }));
-}
-
-export function isJavaApi(path: string): boolean {
-  return path.startsWith('/javaApi/');
 }
 
 /** Undefined if the body is not JSON. */
@@ -39,10 +36,7 @@ export function errorMessageIn(json: Json | undefined): string | undefined {
   return isString(message) ? truncate(message, { length: 200 }) : undefined;
 }
 
-/**
- * A Java back end always answers 200, puts the real status in an envelope, and has its own names for the rows and the
- * total.
- */
+/** Such a back end always answers 200, puts the real status in an envelope, and has its own names for the rows and the total. */
 function unwrapEnvelope(json: Json): JsonObject {
   const envelope = caseInsensitiveReader(json);
   const code = envelope('code') ?? 0;
@@ -57,10 +51,10 @@ function unwrapEnvelope(json: Json): JsonObject {
   };
 }
 
-export function parseUpstreamList(body: Buffer, path: string): UpstreamList {
+export function parseUpstreamList(body: Buffer, { envelope }: ApiPrefixSpec): UpstreamList {
   const json = parseJson(body);
   if (json === undefined) throw upstreamError(msg('应答不是 JSON'));
-  const reply = caseInsensitiveReader(isJavaApi(path) ? unwrapEnvelope(json) : json);
+  const reply = caseInsensitiveReader(envelope ? unwrapEnvelope(json) : json);
   const total = /^\d{1,15}$/.exec(textOf(reply('totalCount')))?.[0];
   const rows = reply('list') ?? (total === '0' ? [] : undefined);
   if (total && Array.isArray(rows) && rows.every(isObject)) return { total: Number(total), rows };

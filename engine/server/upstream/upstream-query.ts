@@ -3,16 +3,22 @@
  */
 import { map, toLower } from 'lodash-es';
 import { acceptsManyValues } from '../../schema/fields.ts';
-import type { List } from '../../schema/model.ts';
+import { prefixOfPath } from '../../schema/link/api-prefixes.ts';
+import type { Catalog, List } from '../../schema/model.ts';
+import type { ApiPrefixSpec } from '../../schema/spec.generated.ts';
 import type { RequestContext } from '../request-context.ts';
 import { operandsOf, sortOf } from '../query/list-query.ts';
-import { isJavaApi } from './reply.ts';
 import type { UpstreamQuery } from './upstream.ts';
 
+/** How the back end is called under the prefix of the list's address. */
+export function upstreamOptionsOf({ apiPrefixes }: Catalog, { address }: List): ApiPrefixSpec {
+  return apiPrefixes.get(prefixOfPath(address.path)) ?? {};
+}
+
 /** `list` has been narrowed to what the caller may see. */
-export function buildUpstreamQuery({ params, runtime }: RequestContext, list: List): UpstreamQuery {
+export function buildUpstreamQuery({ params, catalog }: RequestContext, list: List): UpstreamQuery {
   const { address, filters, entity } = list;
-  const withCommas = isJavaApi(address.path) ? map(runtime.upstream?.commaLists, toLower) : [];
+  const withCommas = map(upstreamOptionsOf(catalog, list).commaLists, toLower);
   const query: UpstreamQuery = { ...address.params };
   for (const filter of filters) {
     for (const name of filter.params) {

@@ -13,6 +13,7 @@ import { queryModesRoute } from './query-modes.ts';
 import { linkRegulators, regulatorRule, renameRegulatorsDivision } from './regulators.ts';
 import { repeatRule, validateRepeatRule } from './repeat-rule.ts';
 import { redateCylinders, rerateCylinders, specRule, validateServiceRule } from './rule-book-changes.ts';
+import { secondClientIdleLimit, secondClientLogin } from './second-client.ts';
 import { unitSignIn, userRegulatorRoute } from './sign-in.ts';
 import { keepEveryStep, keepStep } from './steps.ts';
 import { keepPartyCodes, moveWithUserUnit } from './user-units.ts';
@@ -20,8 +21,8 @@ import { keepPartyCodes, moveWithUserUnit } from './user-units.ts';
 export default {
   name: 'archive',
   requires: ['china', 'login'],
-  extensions: [unitSignIn],
-  routes: [...cylinderLookupRoutes, queryModesRoute, userRegulatorRoute],
+  extensions: [unitSignIn, secondClientIdleLimit],
+  routes: [...cylinderLookupRoutes, queryModesRoute, userRegulatorRoute, secondClientLogin],
   saveRules: {
     cylinder: cylinderRule,
     serviceRule: validateServiceRule,

@@ -2,6 +2,7 @@
 import { pick } from 'lodash-es';
 import {
   brandingOf,
+  type Catalog,
   type EntityHooks,
   isHttpUrl,
   notAnHttpUrl,
@@ -16,6 +17,9 @@ export const hostHooks: EntityHooks<{ enterpriseUrl: string | null }> = {
   },
 };
 
+/** With two of the keys that schemas/china/module.json adds. */
+type Branding = Catalog['region'] & { temstyle?: string; amapKey?: string };
+
 function hostConfig(context: RequestContext): Values {
   const {
     code = null,
@@ -24,7 +28,7 @@ function hostConfig(context: RequestContext): Values {
     temstyle = null,
     enterpriseUrl = null,
     amapKey = null,
-  } = brandingOf(context);
+  } = brandingOf(context) as Branding;
   return {
     code,
     title: context.t(title),

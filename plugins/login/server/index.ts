@@ -16,7 +16,6 @@ import { signInWithPassword, changePassword } from './password-login.ts';
 import { policyOf } from './policy.ts';
 import { menuItemsOf, readProfile } from './profile.ts';
 import { endRestoredSessions, keepAccountsDisabled, keepLaterPasswords } from './restore.ts';
-import { secondClientLogin } from './second-client.ts';
 import { secondFactorRoutes } from './second-factor.ts';
 import { authenticate, closeSession } from './sessions.ts';
 import { logSignIn } from './sign-in-log.ts';
@@ -90,7 +89,6 @@ export default {
       handle: searchUsers,
     },
     ...secondFactorRoutes,
-    secondClientLogin,
   ],
 } satisfies Plugin;
 
@@ -104,7 +102,9 @@ export {
   isNotImpersonated,
 } from './accounts.ts';
 export { consumeChallenge, issueChallenge } from './challenges.ts';
+export { policyOf } from './policy.ts';
 export { readProfile } from './profile.ts';
+export { exchangeSession } from './sessions.ts';
 export { sha256 } from './sha256.ts';
 export { SignInError, withSignInErrors, wrongPassword } from './sign-in-error.ts';
 export { signInHooks } from './sign-in-hooks.ts';

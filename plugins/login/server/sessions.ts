@@ -13,12 +13,10 @@ import {
 } from 'qiping/plugin';
 import { accountRowSql, toAccount, type AccountRow } from './accounts.ts';
 import { sha256 } from './sha256.ts';
+import { signInHooks } from './sign-in-hooks.ts';
 
 /** How long a token lives after its last use, unless the region says otherwise. */
 export const IDLE_SECONDS = { browser: 2 * 3600, script: 90 * 86_400 };
-
-/** Under this path a browser's session expires after this idle time, even if it is allowed longer elsewhere. */
-export const SECOND_CLIENT = { path: '/swagger/', idleSeconds: 30 * 60 };
 
 /** A session's last use is recorded at most this often, so that most reads cause no write. */
 const TOUCH_SECONDS = 60;
@@ -84,9 +82,8 @@ function idleTooLong(seconds: number): RequestError {
 /** One statement finds the session, records its use, and reads the account and the configuration's revision. */
 export const authenticate: Authenticate = async (token, runtime, { isPolling, path }) => {
   const db = runtime.database.sql;
-  const maxIdleSeconds = path?.startsWith(SECOND_CLIENT.path)
-    ? SECOND_CLIENT.idleSeconds
-    : IDLE_SECONDS.script;
+  const limits = signInHooks.list({ runtime }).flatMap((hooks) => hooks.maxIdleSeconds?.(path ?? '') ?? []);
+  const maxIdleSeconds = Math.min(IDLE_SECONDS.script, ...limits);
   const [row] = await queryRows<SessionRow>(
     db,
     sql`

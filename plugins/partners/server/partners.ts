@@ -15,7 +15,6 @@ import {
   MANAGER,
   msg,
   notAnHttpUrl,
-  type PartnerSpec,
   regionalId,
   regionalRows,
   regionOfDraft,
@@ -27,6 +26,7 @@ import {
   selectRecords,
   type Values,
   type WriteContext,
+  type Scalar,
 } from 'qiping/plugin';
 
 export const PARTNERS = 'partner';
@@ -47,15 +47,27 @@ interface StoredPartner {
   keyRole: string | null;
 }
 
-export type Partner = Partial<StoredPartner> &
-  Omit<NonNullable<PartnerSpec>, 'entry' | 'login'> & { code: string };
+/** An entry of `partners` in region.json, as schemas/china/module.json declares it. */
+interface PartnerSpec {
+  title: string;
+  entry?: string;
+  login?: string;
+  landing?: string;
+  menus?: Record<string, string>;
+  quickLinkFor?: Record<string, Scalar>;
+  takesOver?: Record<string, Scalar>;
+  tile?: string;
+}
+
+export type Partner = Partial<StoredPartner> & Omit<PartnerSpec, 'entry' | 'login'> & { code: string };
 
 /**
  * The partners of a division. The nearest stored row applies as a whole, so a subdivision's row never inherits a key.
  */
 export function partnersIn({ configuration }: Runtime, { region }: Catalog): Partner[] {
+  const { partners: declared = {} } = region as { partners?: Record<string, PartnerSpec> };
   const partners = new Map<string, Partner>();
-  for (const [code, spec] of Object.entries(region.partners ?? {}))
+  for (const [code, spec] of Object.entries(declared))
     partners.set(code, { ...spec, code, isValid: true, isQuickLink: spec.quickLinkFor !== undefined });
   for (const stored of inForce(configuration.records<StoredPartner>(PARTNERS), region.code))
     partners.set(stored.code, { ...partners.get(stored.code), ...stored });

@@ -1,5 +1,5 @@
-import { hostOf, policyWith, type RequestContext, type Route } from 'qiping/plugin';
-import { BASE_MAP_FRAME } from '../protocol.ts';
+import { type Catalog, type Host, hostOf, policyWith, type RequestContext, type Route } from 'qiping/plugin';
+import { type AmapKeys, BASE_MAP_FRAME } from '../protocol.ts';
 
 const HOSTS = ['https://*.amap.com', 'https://*.autonavi.com'];
 
@@ -27,7 +27,8 @@ export const baseMapFrameRoute: Route = {
 
 /** A security code belongs to one key, so a host with its own key does not inherit the region's code. */
 export function getSecurityJsCode(context: RequestContext): string | undefined {
-  const host = hostOf(context);
-  const inherited = host?.amapKey ? undefined : context.catalog.region.amapSecurityJsCode;
+  const host: (Host & AmapKeys) | undefined = hostOf(context);
+  const region: Catalog['region'] & AmapKeys = context.catalog.region;
+  const inherited = host?.amapKey ? undefined : region.amapSecurityJsCode;
   return context.runtime.keyring.decrypt(host?.amapSecurityJsCode) ?? inherited;
 }

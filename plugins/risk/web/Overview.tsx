@@ -4,7 +4,7 @@ import { type CSSProperties, type ReactNode, useCallback, useState } from 'react
 import { displayValue, ErrorAlert, t, useApi, useAppState, useRequest, type ValueKind } from 'qiping/web';
 import { type Drawing, loadAtlas, RegionMap } from '../../maps/web/index.ts';
 import { type Level, THRESHOLDS } from '../formula.ts';
-import type { Rated, Survey } from '../protocol.ts';
+import type { AmapKeys, Rated, Survey } from '../protocol.ts';
 import { BaseMap } from './BaseMap.tsx';
 import { ScoreParts } from './ScoreParts.tsx';
 
@@ -50,7 +50,7 @@ export function Overview({
 }: OverviewProps): ReactNode {
   const { areaCode, whole, regions, stations, securityJsCode } = survey;
   const api = useApi();
-  const { amapKey } = useAppState().site;
+  const { amapKey } = useAppState().site as AmapKeys;
   const atlas = useRequest(
     useCallback((signal: AbortSignal) => loadAtlas(api, areaCode, signal), [api, areaCode]),
   );

@@ -32,6 +32,11 @@ import { keepUnbound, wechatSignIn } from './bindings.ts';
 import { authorizeAddress, fetchUserIds, type WechatApp, WechatError } from './oauth.ts';
 
 /** Ties a state to the browser that asked for it, so that nobody can finish their flow in somebody else's. */
+/** The key that schemas/china/module.json adds to region.json. */
+interface WechatRegion {
+  wechat?: { authorizeUrl?: string; tokenUrl?: string };
+}
+
 const COOKIE = 'wechat';
 
 const BIND = { action: 'bindWechat', auditAction: '绑定微信' };
@@ -42,7 +47,7 @@ type WechatHost = Pick<EntityRow<'host'>, 'wechatAppId' | 'wechatSecret'>;
 
 function appOf({ runtime, request, catalog }: RequestContext): WechatApp | undefined {
   const host = runtime.configuration.findHost<Host & WechatHost>(domainOf(request));
-  const { authorizeUrl, tokenUrl } = catalog.region.wechat ?? {};
+  const { authorizeUrl, tokenUrl } = (catalog.region as WechatRegion).wechat ?? {};
   const secret = runtime.keyring.decrypt(host?.wechatSecret);
   if (!host?.wechatAppId || !secret || !authorizeUrl || !tokenUrl) return undefined;
   return { appId: host.wechatAppId, secret, authorizeUrl, tokenUrl };

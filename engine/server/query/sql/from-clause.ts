@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { omit } from 'lodash-es';
 import { allOf, notRetired, expandPath } from '../../../schema/conditions.ts';
-import { REGION_FIELD } from '../../../schema/region-code.ts';
+import { levelEnds, REGION_FIELD } from '../../../schema/region-code.ts';
 import { getOrThrow, targetOf } from '../../../schema/fields.ts';
 import type { Condition, Entity, Field, Path } from '../../../schema/model.ts';
 import { type Fragment, materialized } from '../../database/database.ts';
@@ -29,9 +29,14 @@ const SUBQUERY_AGGREGATES = {
   list: (value) => sql`jsonb_agg(distinct ${value()})`,
 } satisfies Record<string, (value: () => Fragment) => Fragment>;
 
-/** Every code that a division, or one below it, can have: one row for each. */
+/** Every code that a region, or one below it, can have: one row for each. */
 function codesWithinSql(code: Fragment): Fragment {
-  const last = sql`regexp_replace(regexp_replace(${code}, '0000$', '9999'), '00$', '99')`;
+  const ends = levelEnds();
+  // The zeros of the levels below the region's own become nines.
+  const last = ends.slice(0, -1).reduce((padded, end) => {
+    const length = (ends.at(-1) as number) - end;
+    return sql`regexp_replace(${padded}, ${sql.lit(`${'0'.repeat(length)}$`)}, ${sql.lit('9'.repeat(length))})`;
+  }, code);
   return sql`generate_series(${code}::integer, ${last}::integer)::text`;
 }
 
@@ -169,7 +174,7 @@ export class FromClause {
     const { near, far } = this.joinFieldsOf(refs);
     const predicate = valueTestSql(test, target.value([targetOf(ref).id]), ref, target);
     const key = comparable(target.value([far]), far);
-    // A division that has no row of its own in the tree is still under those above it.
+    // A region that has no row of its own in the tree is still under those above it.
     const keys = test.kind === 'under' && far.name === REGION_FIELD ? codesWithinSql(key) : key;
     const value = this.column(refs.slice(0, -1), near);
     const isMatched = sql`((${comparable(value, far)} in (select ${keys} from ${target.from()} where ${predicate})) is true)`;

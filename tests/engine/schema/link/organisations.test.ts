@@ -1,9 +1,15 @@
 import fc from 'fast-check';
-import { map } from 'lodash-es';
-import { expect, test } from 'vitest';
+import { map, sum } from 'lodash-es';
+import { expect, onTestFinished, test } from 'vitest';
 import { loadSchemas } from '../../../support/registry.ts';
 import { mergePatch } from '../../../../engine/schema/load/merge-patch.ts';
-import { isBelow, isRegionCode, lineageOf, prefixOf } from '../../../../engine/schema/region-code.ts';
+import {
+  isBelow,
+  isRegionCode,
+  lineageOf,
+  prefixOf,
+  setRegionDigits,
+} from '../../../../engine/schema/region-code.ts';
 import { BRANCHES, CORE_ONLY } from '../../../support/branch-schemas.ts';
 
 const BRANCH = 'organisations/branch.json';
@@ -76,16 +82,24 @@ test('a later file changes what an organisation derives', () => {
 });
 
 test("a region's code starts with the prefixes of exactly itself and the regions above it", () => {
-  const pairs = fc.array(fc.constantFrom('00', '01', '10', '11'), { minLength: 3, maxLength: 3 });
+  onTestFinished(() => setRegionDigits([2, 2, 2]));
+  const levels = fc.array(fc.integer({ min: 1, max: 2 }), { minLength: 1, maxLength: 4 });
+  const bits = fc.array(fc.constantFrom('0', '1'), { minLength: 8, maxLength: 8 });
   fc.assert(
-    fc.property(fc.integer({ min: 1, max: 3 }), pairs, pairs, (levels, ...digits) => {
-      const [code, other] = digits.map((each) => each.slice(0, levels).join(''));
-      fc.pre([code, other].every((each) => isRegionCode({ levels }, each)));
+    fc.property(levels, bits, bits, (digits, ...texts) => {
+      setRegionDigits(digits);
+      const [code, other] = texts.map((each) => each.slice(0, sum(digits)).join(''));
+      fc.pre([code, other].every((each) => isRegionCode({ digits }, each)));
       expect(code.startsWith(prefixOf(other))).toBe(code === other || isBelow(code, other));
-      expect(lineageOf(code).every((above) => isRegionCode({ levels }, above))).toBe(true);
+      expect(lineageOf(code).every((above) => isRegionCode({ digits }, above))).toBe(true);
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 500 },
   );
+  setRegionDigits([2, 1, 2]);
+  expect(lineageOf('14521')).toEqual(['14000', '14500', '14521']);
+  expect(['14521', '14021', '1452'].filter((code) => isRegionCode({ digits: [2, 1, 2] }, code))).toEqual([
+    '14521',
+  ]);
   const codes = ['110105', '110100', '110000', '110005', '010000', '1101', ''];
-  expect(codes.filter((code) => isRegionCode({ levels: 3 }, code))).toEqual(codes.slice(0, 3));
+  expect(codes.filter((code) => isRegionCode({ digits: [2, 2, 2] }, code))).toEqual(codes.slice(0, 3));
 });

@@ -147,7 +147,8 @@ const SEGMENTS = {
   language: 'en',
 };
 
-const codeRoutes = () => difference(routesOf(city.runtime), declaredRoutes);
+const codeRoutes = () =>
+  differenceBy(routesOf(city.runtime), declaredRoutes(city.runtime.schemas.catalog()), 'path');
 
 function callsOf({ pages, readers, writers }) {
   const hasDetail = (entity) => (role) =>

@@ -8,14 +8,25 @@ import {
   type Route,
   runInTransaction,
 } from 'qiping/plugin';
-import { currentAccount } from './accounts.ts';
-import { policyOf } from './policy.ts';
-import { exchangeSession, SECOND_CLIENT } from './sessions.ts';
-import { logSignIn } from './sign-in-log.ts';
+import {
+  currentAccount,
+  exchangeSession,
+  logSignIn,
+  policyOf,
+  signInHooks,
+} from '../../login/server/index.ts';
+
+const PREFIX = '/swagger/';
+const MAX_IDLE_SECONDS = 30 * 60;
+
+/** Under its prefix a browser's session expires sooner, even if it is allowed longer elsewhere. */
+export const secondClientIdleLimit = signInHooks.extend({
+  maxIdleSeconds: (path) => (path.startsWith(PREFIX) ? MAX_IDLE_SECONDS : undefined),
+});
 
 export const secondClientLogin: Route = {
   method: 'POST',
-  path: `${SECOND_CLIENT.path}Auth/Login`,
+  path: `${PREFIX}Auth/Login`,
   access: 'signedIn',
   idempotency: 'ignored',
   async handle(context) {
@@ -23,7 +34,7 @@ export const secondClientLogin: Route = {
     const [account, uid] = [await currentAccount(context), paramsWithBody(context).one('uid')];
     if (uid !== undefined && uid !== String(account.id) && !equalsIgnoringCase(uid, account.login))
       throw new RequestError('forbidden', msg('uid 不是当前登录的用户'));
-    const idleSeconds = Math.min(SECOND_CLIENT.idleSeconds, policyOf(context.catalog).idleMinutes * 60);
+    const idleSeconds = Math.min(MAX_IDLE_SECONDS, policyOf(context.catalog).idleMinutes * 60);
     return runInTransaction(context, async (transactionContext) => {
       await logSignIn(transactionContext, 'login', '车用气瓶系统');
       return {
