@@ -1,5 +1,5 @@
 /** Walks every route that the server has, from code and from schemas, as every demo account and as the public. */
-import { difference, memoize, sortBy } from 'lodash-es';
+import { differenceBy, memoize, sortBy } from 'lodash-es';
 import { expect, onTestFinished, test } from 'vitest';
 import { WEB_ROOT } from '../../../../app/assemble.ts';
 import { DEMO_LOGINS } from '../../../../app/demo/accounts.ts';
