@@ -153,8 +153,8 @@ async function commit(
   await configuration.refresh(caller.db);
   const lost = differenceBy(configuration.published.skipped, before, ({ edit }) => pageEditLayer(edit).file);
   const warnings = lost.map(({ edit: { divisionCode, page } }) =>
-    caller.t('{division}对 {page} 的修改与此版本不符，已不再生效', {
-      division: regionNameOf(caller, divisionCode),
+    caller.t('{region}对 {page} 的修改与此版本不符，已不再生效', {
+      region: regionNameOf(caller, divisionCode),
       page,
     }),
   );

@@ -68,7 +68,7 @@ export function buildOpenApi(context: ViewContext, routes: Route[]): OpenApi {
           '地址和参数名不分大小写。读取列表也可以用 POST，把参数写成 JSON。不带时区的时间按 {timeZone} 计。',
           { timeZone: getTimeZone().name },
         ),
-        ...(catalog.region.codes ? [t('没有凭证的调用由 domain 请求头决定站点。')] : []),
+        ...(catalog.region.codes ? [t('没有凭证的调用由 domain 请求头决定地区。')] : []),
       ].join('\n\n'),
     },
     security: [{ user: [] }],

@@ -13,7 +13,7 @@ export function PublishDialog({ draft, ...props }: CommitProps & { draft: Draft 
   const publish = (): void => commit({ text: draft.text, note });
   return (
     <Dialog
-      title={t('发布到{division}', { division: design.divisionName })}
+      title={t('发布到{region}', { region: design.divisionName })}
       width={860}
       okText={t('发布')}
       confirmLoading={isBusy}

@@ -79,8 +79,8 @@ export function Start({ page, open }: { page: PageView; open: (opening: Opening)
           className="notice"
           type="warning"
           showIcon
-          message={t('{division}对 {page} 的修改不再能通过检查，没有生效', {
-            division: divisionName,
+          message={t('{region}对 {page} 的修改不再能通过检查，没有生效', {
+            region: divisionName,
             page: place.page,
           })}
           description={message}

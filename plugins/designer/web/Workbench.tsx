@@ -55,7 +55,7 @@ export default function Workbench({ design, reload, work, setWork }: Props): Rea
     void message.success(t('请把文件放在 {place}', { place: file.place }), 10);
   };
   const settle = ({ number, warnings }: PublishReply): void => {
-    void message.success(t('第 {number} 版已在{division}生效', { number, division: design.divisionName }));
+    void message.success(t('第 {number} 版已在{region}生效', { number, region: design.divisionName }));
     for (const warning of warnings) void message.warning(warning, 10);
     show(undefined);
     setWork(place);
