@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import { MANAGER } from '../engine/schema/caller.ts';
+import { withoutScope } from '../engine/schema/access.ts';
+import { SYSTEM } from '../engine/schema/caller.ts';
 import { NO_REGION } from '../engine/schema/region-code.ts';
 import type { Sql } from '../engine/server/database/database.ts';
 import { type Context, createContext, type Installation, type Runtime } from '../engine/server/runtime.ts';
@@ -11,7 +12,11 @@ export async function install(db: Sql, { region, demo }: Omit<Installation, 'isI
   );
 }
 
-/** The context of a command. Whoever runs one has no account, so the log names the command line as the user. */
+/** The context of a command or a scheduled job. Neither has an account, so the log names the command line as the user. */
 export function operatorContext(runtime: Runtime, region?: string): Context {
-  return createContext(runtime, { kind: MANAGER, role: MANAGER, login: 'qiping', name: '命令行', region });
+  const caller = { kind: SYSTEM, role: SYSTEM, login: 'qiping', name: '命令行', region };
+  return withoutScope(
+    createContext(runtime, caller),
+    'commands and scheduled jobs serve the whole installation',
+  );
 }

@@ -27,9 +27,9 @@ export async function describeMissingTables(
   db: Sql,
   entities: Entity[],
   folder?: string,
-  tightens = !folder,
+  mayAddNotNull = !folder,
 ): Promise<string[]> {
-  const { statements, dropNotNullStatements } = await findDrift(db, entities, { tightens });
+  const { statements, dropNotNullStatements } = await findDrift(db, entities, { mayAddNotNull });
   const advice = `Draft the migration with: ${commandLine(folder ? 'migration --write' : 'migration', folder)}`;
   if (dropNotNullStatements.length > 0)
     console.warn(
@@ -64,8 +64,8 @@ export async function prepareTables(
 ): Promise<void> {
   const absent = await migrate(db, modules.map(readMigrations));
   warnOfAbsentMigrations(absent);
-  const tightens = mayRequireColumns(modules) && absent.length === 0;
-  const missing = await describeMissingTables(db, entities, folder, tightens);
+  const mayAddNotNull = mayRequireColumns(modules) && absent.length === 0;
+  const missing = await describeMissingTables(db, entities, folder, mayAddNotNull);
   if (missing.length > 0) throw new SetupError(missing.join('\n'));
 }
 
@@ -74,7 +74,7 @@ export async function draftMigration(entities: Entity[], modules: Module[]): Pro
   const scratch = openEmbedded();
   try {
     await migrate(scratch.sql, modules.map(readMigrations));
-    const drift = await findDrift(scratch.sql, entities, { tightens: mayRequireColumns(modules) });
+    const drift = await findDrift(scratch.sql, entities, { mayAddNotNull: mayRequireColumns(modules) });
     return {
       ...drift,
       statements: [...drift.statements, ...drift.optionalIndexes, ...drift.dropNotNullStatements],

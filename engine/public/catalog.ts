@@ -36,7 +36,7 @@ export { mask } from '../schema/access.ts';
 export { InvalidValueError } from '../schema/field-types/field-type.ts';
 
 // Permissions.
-export { MANAGER, ORDINARY, PUBLIC } from '../schema/caller.ts';
+export { MANAGER, ORDINARY, PUBLIC, SYSTEM } from '../schema/caller.ts';
 export {
   isGranted,
   grantedPages,

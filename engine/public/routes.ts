@@ -24,6 +24,7 @@ export type { ErrorReply } from '../schema/view/views.ts';
 // Reading a request.
 export { paramsWithBody, bearerTokenOf, domainOf, hostOf, brandingOf } from '../server/request-context.ts';
 export { pagingOf, parseListRequest } from '../server/http/rows-reply.ts';
+export { networkOf } from '../server/network.ts';
 export { readUpload } from '../server/http/uploads.ts';
 export type { Host } from '../schema/configure/edits.ts';
 export { publicUrl } from '../server/runtime.ts';

@@ -1,6 +1,6 @@
 /** Access rules: who may open a page, run an action, and see a row or a field. Every read and write checks them. */
 import { compact, has, includes, isEqualWith } from 'lodash-es';
-import { type Caller, isInAudience, MANAGER, ORDINARY, PUBLIC } from './caller.ts';
+import { type Caller, isInAudience, MANAGER, needsNoGrants, ORDINARY, PUBLIC } from './caller.ts';
 import { allOf, conjunctsOf } from './conditions.ts';
 import { MASK } from './masks.ts';
 import {
@@ -22,7 +22,7 @@ import { REVEAL } from './protocol.ts';
 
 /** Whether the caller may use the page. With `grant`, whether they may use that action or the export on it. */
 export function isGranted(catalog: Catalog, caller: Caller, page: Page, grant?: string): boolean {
-  const hasFeature = !page.needs || caller.kind === MANAGER || includes(caller.features, page.needs);
+  const hasFeature = !page.needs || needsNoGrants(caller) || includes(caller.features, page.needs);
   return hasFeature && !catalog.disabled.has(page.id) && holdsGrant(catalog, caller, page, grant);
 }
 
@@ -30,7 +30,7 @@ export function isGranted(catalog: Catalog, caller: Caller, page: Page, grant?: 
 export function holdsGrant(catalog: Catalog, caller: Caller, page: Page, grant?: string): boolean {
   if (caller.kind === PUBLIC || page.publicRoute)
     return caller.kind === PUBLIC && page.publicRoute !== undefined && grant !== REVEAL;
-  if (caller.kind === MANAGER) return true;
+  if (needsNoGrants(caller)) return true;
   if (page.isForEverybody && grant !== REVEAL && !caller.grants) return catalog.roles.has(caller.role);
   const grants = (caller.grants ?? catalog.roles.get(caller.role)?.grants)?.get(page.id);
   return grants !== undefined && (grant === undefined || grants.has(grant));
@@ -44,7 +44,7 @@ export function holdsAllGrants(
   caller: Caller,
   { kind, grants }: Pick<Role, 'kind' | 'grants'>,
 ): boolean {
-  if (caller.kind === MANAGER || kind === MANAGER) return caller.kind === MANAGER;
+  if (needsNoGrants(caller) || kind === MANAGER) return needsNoGrants(caller);
   return [...grants].every(([id, names]) => {
     const page = catalog.pages.get(id);
     return (
@@ -59,8 +59,9 @@ export function holdsAllGrants(
  * Whether the caller may configure this region, and therefore every region below it, on the pages that they are granted.
  * No organisation confines an ordinary user.
  */
-export function canManageRegion({ kind, reach }: Caller, region: string): boolean {
-  if (kind === MANAGER || kind === ORDINARY) return true;
+export function canManageRegion(caller: Caller, region: string): boolean {
+  const { kind, reach } = caller;
+  if (needsNoGrants(caller) || kind === ORDINARY) return true;
   return reach !== undefined && 'startsWith' in reach && region.startsWith(reach.startsWith);
 }
 
@@ -75,7 +76,7 @@ export function actionRowsCondition(page: Page, action: Action): Condition {
 
 /** Whether the action's `for` list includes the caller. Their role must still grant the action. */
 export function isInActionAudience({ audience }: Action, caller: Caller): boolean {
-  return !audience || caller.kind === MANAGER || isInAudience(caller, audience);
+  return !audience || needsNoGrants(caller) || isInAudience(caller, audience);
 }
 
 /**
@@ -141,8 +142,7 @@ export function remainingScope(where: Condition, entity: Entity, caller: Caller)
 
 /** The entries of a transition's `by` that match the caller. Undefined if the action has no such restriction. */
 export function matchingParties(action: Action, caller: Caller): Party[] | undefined {
-  const parties =
-    action.kind === 'update' && caller.kind !== MANAGER ? action.transition?.parties : undefined;
+  const parties = action.kind === 'update' && !needsNoGrants(caller) ? action.transition?.parties : undefined;
   return parties?.filter(({ name }) => isInAudience(caller, [name]));
 }
 

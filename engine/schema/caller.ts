@@ -5,6 +5,8 @@ export const MANAGER = 'manager';
 export const PUBLIC = 'public';
 /** A user who is no manager and has no organisation. */
 export const ORDINARY = 'ordinary';
+/** The command line and scheduled jobs. No account is of this kind. */
+export const SYSTEM = 'system';
 
 /** In a schema, stands for every kind of caller but the public. */
 export const SIGNED_IN = 'signedIn';
@@ -36,6 +38,11 @@ export interface Caller {
 }
 
 export const publicCaller: Caller = { kind: PUBLIC, role: PUBLIC, login: PUBLIC, name: PUBLIC };
+
+/** Whether the caller may use every page and action without a role that grants it. This says nothing of their scope. */
+export function needsNoGrants({ kind }: Caller): boolean {
+  return kind === MANAGER || kind === SYSTEM;
+}
 
 /** Whether a schema's list of kinds and roles includes this caller. */
 export function isInAudience(caller: Caller, audience: string[]): boolean {

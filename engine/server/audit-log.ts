@@ -16,7 +16,7 @@ export interface LogEntry {
   /** Defaults to `write`. */
   category?: 'write' | 'export' | 'reveal' | 'signIn';
   /** The page, the action and the row as people read them. They are stored because pages get renamed and removed. */
-  place?: string;
+  pageTitle?: string;
   auditAction?: string;
   label?: string;
   changes?: Change[];
@@ -43,8 +43,8 @@ export async function writeAuditLog(
     insert into ${sql.table(LOG_TABLE)} (time, login, user_name, operator, division_code, address,
       action, category, place, deed, label, changes, entity, row_id, before, after)
     select ${now.toISOString()}::timestamptz, ${caller.login}, ${caller.name}, ${caller.operator?.login}, ${catalog.region.code}, ${address},
-      action, coalesce(category, 'write'), place, coalesce("auditAction", action), label, changes, entity, "rowId", before, after
-    from json_to_recordset(${toStorableJson(entries)}::json) as entry(action text, category text, place text, "auditAction" text,
+      action, coalesce(category, 'write'), "pageTitle", coalesce("auditAction", action), label, changes, entity, "rowId", before, after
+    from json_to_recordset(${toStorableJson(entries)}::json) as entry(action text, category text, "pageTitle" text, "auditAction" text,
       label text, changes json, entity text, "rowId" bigint, before json, after json)`.execute(db);
 }
 

@@ -61,8 +61,6 @@ export interface Idempotency {
   resumed?: { progress: unknown };
   lock(db: Sql): Promise<void>;
   save(db: Sql, state: 'partial' | 'answered', reply: unknown): Promise<void>;
-  /** Present inside a plugin's hook. `depth` counts the hooks that have led to this one. */
-  hook?: { depth: number; isReadOnly: boolean };
 }
 
 /** The catalog of a region, by default of the installation's. */

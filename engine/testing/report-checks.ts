@@ -35,16 +35,16 @@ async function expectRowsBehind(
     CountPerPage: size,
     PageIndex: Math.floor(cell / size) + 1,
   });
-  const place = `${name} of ${String(row.key ?? 'the summary')}`;
-  assert.equal(totalCount, cell, `${place} is ${cell}, but opens ${totalCount} rows`);
-  assert.equal(list.length, cell % size, `${place} is ${cell}, but that is not where its rows end`);
+  const cellName = `${name} of ${String(row.key ?? 'the summary')}`;
+  assert.equal(totalCount, cell, `${cellName} is ${cell}, but opens ${totalCount} rows`);
+  assert.equal(list.length, cell % size, `${cellName} is ${cell}, but that is not where its rows end`);
 }
 
 async function checkDrills(tested: PageUnderTest, { name }: ColumnView): Promise<void> {
   const { rows, summary } = tested;
   const step = Math.max(1, (rows.length - 1) / (MAX_ROWS - 1));
-  const opened = compact(times(Math.min(rows.length, MAX_ROWS), (index) => rows[Math.round(index * step)]));
-  for (const row of [summary, ...opened]) await expectRowsBehind(tested, row, name);
+  const sampled = compact(times(Math.min(rows.length, MAX_ROWS), (index) => rows[Math.round(index * step)]));
+  for (const row of [summary, ...sampled]) await expectRowsBehind(tested, row, name);
 }
 
 function checkSummary(tested: PageUnderTest): string | void {
@@ -54,11 +54,11 @@ function checkSummary(tested: PageUnderTest): string | void {
       sumBy(tested.rows, (row) => Number(row[name])),
       6,
     );
-    const said = tested.summary[name];
+    const reported = tested.summary[name];
     assert.equal(
-      round(Number(said), 6),
+      round(Number(reported), 6),
       added,
-      `the rows add up to ${added} in ${name}, but the summary says ${String(said)}`,
+      `the rows add up to ${added} in ${name}, but the summary says ${String(reported)}`,
     );
   }
 }
@@ -68,10 +68,12 @@ function checkAverages(tested: PageUnderTest): string | void {
   if (!tested.hasAllRows) return 'it has too many rows to compare';
   for (const { name } of measuresOf(tested, 'average')) {
     const values = map(tested.rows, name).filter(isNumber);
-    const said = tested.summary[name];
+    const reported = tested.summary[name];
     assert.ok(
-      isNumber(said) ? said >= Math.min(...values) && said <= Math.max(...values) : values.length === 0,
-      `the summary says ${String(said)} in ${name}, which is no average of its rows`,
+      isNumber(reported)
+        ? reported >= Math.min(...values) && reported <= Math.max(...values)
+        : values.length === 0,
+      `the summary says ${String(reported)} in ${name}, which is no average of its rows`,
     );
   }
 }

@@ -41,7 +41,7 @@ const CHECK_WINDOW = DAY;
 const LONGEST_FILLING = 240 * MINUTE;
 const CHINA_OFFSET = 480 * MINUTE;
 
-export function startOfDay(time: number): number {
+function startOfDay(time: number): number {
   return Math.floor((time + CHINA_OFFSET) / DAY) * DAY - CHINA_OFFSET;
 }
 

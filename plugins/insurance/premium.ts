@@ -6,7 +6,7 @@ import { specKey } from '../archive/index.ts';
 export type Rate = Pick<EntityRow<'insuranceRate'>, 'specKey' | 'premium'>;
 
 /** The key of the rate for every spec that has no rate of its own. */
-export const ANY_SPEC = '*';
+const ANY_SPEC = '*';
 
 export const rateKeyOf = (spec: string | null | undefined): string => (spec && specKey(spec)) || ANY_SPEC;
 

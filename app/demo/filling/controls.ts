@@ -72,7 +72,7 @@ export async function addControls(demo: DemoContext, { stations }: Units): Promi
   const { add } = demo;
   const others = stations.slice(6);
   const set = { userName: CITY_REGULATOR, time: instantAgo(demo, 30) };
-  const placed = ({ id, divisionCode }: Station): Values => ({
+  const forStation = ({ id, divisionCode }: Station): Values => ({
     ...set,
     stationId: id,
     divisionCode,
@@ -81,8 +81,8 @@ export async function addControls(demo: DemoContext, { stations }: Units): Promi
   await add(
     'lockRule',
     others.slice(0, 6).flatMap((station) => [
-      { ...placed(station), verdict: 'scrapped', response: 'lock' },
-      { ...placed(station), verdict: 'noBeforeCheck', response: 'refuse' },
+      { ...forStation(station), verdict: 'scrapped', response: 'lock' },
+      { ...forStation(station), verdict: 'noBeforeCheck', response: 'refuse' },
     ]),
   );
   await add(
@@ -90,7 +90,7 @@ export async function addControls(demo: DemoContext, { stations }: Units): Promi
     filter(others, { stationType: 3 })
       .slice(0, 3)
       .map((station) => ({
-        ...placed(station),
+        ...forStation(station),
         subject: `station ${station.id} 3`,
         category: 3,
         timesADay: 4,

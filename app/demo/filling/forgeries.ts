@@ -22,7 +22,7 @@ const HIDDEN_SCALE = { balance: '04', source: 'device' };
 type Stock = [DemoCylinder, ...DemoCylinder[]];
 
 /** In some regions the demo's stations have no positions. */
-const placeOf = (station: Station): Coordinates => ({ longitude: 0, latitude: 0, ...station });
+const coordinatesOf = (station: Station): Coordinates => ({ longitude: 0, latitude: 0, ...station });
 
 /** `fit` are the cylinders that may be filled. */
 export function planForgeries(
@@ -56,7 +56,8 @@ export function planForgeries(
 
   const cloned = (stock: Stock, weeksAgo: number): Plan[] => {
     const [genuine] = series(stock, 1, tuesday(weeksAgo), MINUTE) as [Plan];
-    const distance = (other: Station): number => kilometresBetween(placeOf(other), placeOf(genuine.station));
+    const distance = (other: Station): number =>
+      kilometresBetween(coordinatesOf(other), coordinatesOf(genuine.station));
     const [[{ station }]] = sortBy(stocks, ([cylinder]) => -distance(cylinder.station)) as [Stock];
     return [genuine, { ...genuine, station, begin: genuine.begin + random.between(300, 540) * SECOND }];
   };

@@ -9,17 +9,17 @@ export async function addInspectors({ add, now }: DemoContext, { institutions }:
   const random = new SeededRandom(institutions.length);
   await add(
     'inspector',
-    institutions.flatMap(({ id }, place) =>
+    institutions.flatMap(({ id }, position) =>
       QUALIFICATIONS.map((qualification, index) => ({
         name: random.person(),
         institutionId: id,
         qualification,
         certificateNo: `JY${random.digits(10)}`,
         certificateExpiry: shiftDay(dayOf(now), {
-          days: index === 2 ? 40 - 60 * place : random.between(200, 1700),
+          days: index === 2 ? 40 - 60 * position : random.between(200, 1700),
         }),
         phone: `100${random.digits(8)}`,
-        isValid: index !== 2 || place < 2,
+        isValid: index !== 2 || position < 2,
       })),
     ),
   );

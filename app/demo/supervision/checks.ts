@@ -114,8 +114,8 @@ export async function addChecks(demo: DemoContext, { regulators, stations }: Uni
 
   const { id: checklistId, items } = checklists[0] as Checklist;
   const picture = await demo.picture('site');
-  for (const { station: place, age, fails, steps } of CHECKS) {
-    const station = stations[place] as Station;
+  for (const { station: position, age, fails, steps } of CHECKS) {
+    const station = stations[position] as Station;
     const deadline = dayAgo(demo, age - 15);
     const forms: Record<string, Values> = {
       record: { items: answered(items, fails), photos: [picture] },

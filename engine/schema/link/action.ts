@@ -25,7 +25,7 @@ type Kind = ActionBehavior['kind'] | 'transition';
 
 interface ActionKind<K extends Kind> {
   title: string;
-  place: ActionPlacement;
+  placement: ActionPlacement;
   link(
     spec: NonNullable<ActionSpec[K]>,
     context: ActionContext,
@@ -40,12 +40,12 @@ function expectOwnEntity(name: string, { linker, list }: ActionContext, location
 }
 
 const kinds: { [K in Kind]: ActionKind<K> } = {
-  create: { title: '新增', place: 'actions', link: (...rest) => linkEdit('create', ...rest) },
-  update: { title: '编辑', place: 'rowActions', link: (...rest) => linkEdit('update', ...rest) },
+  create: { title: '新增', placement: 'actions', link: (...rest) => linkEdit('create', ...rest) },
+  update: { title: '编辑', placement: 'rowActions', link: (...rest) => linkEdit('update', ...rest) },
 
   import: {
     title: '导入',
-    place: 'actions',
+    placement: 'actions',
     link(name, context, location) {
       expectOwnEntity(name, context, location);
       if (context.list.entity.appendOnly || context.list.entity.store)
@@ -55,7 +55,7 @@ const kinds: { [K in Kind]: ActionKind<K> } = {
   },
   detail: {
     title: '查看',
-    place: 'rowActions',
+    placement: 'rowActions',
     link(name, context, location) {
       expectOwnEntity(name, context, location);
       if (!context.list.entity.detail)
@@ -65,7 +65,7 @@ const kinds: { [K in Kind]: ActionKind<K> } = {
   },
   link: {
     title: '打开',
-    place: 'rowActions',
+    placement: 'rowActions',
     link(address, { list, settings }, location) {
       const known = ['id', ...list.columns.map(({ name }) => name), ...settings];
       for (const name of placeholdersOf(address)) location.expect(name, known, 'column or setting');
@@ -75,8 +75,8 @@ const kinds: { [K in Kind]: ActionKind<K> } = {
       return { kind: 'link', address };
     },
   },
-  remove: { title: '删除', place: 'rowActions', link: (...rest) => linkEdit('remove', ...rest) },
-  transition: { title: '编辑', place: 'rowActions', link: linkTransitionAction },
+  remove: { title: '删除', placement: 'rowActions', link: (...rest) => linkEdit('remove', ...rest) },
+  transition: { title: '编辑', placement: 'rowActions', link: linkTransitionAction },
 };
 
 function linkBehavior<K extends Kind>(
@@ -103,26 +103,27 @@ function shownWithTransition(
 
 export function linkActions(
   context: ActionContext,
-  place: ActionPlacement,
+  placement: ActionPlacement,
   specs: Record<string, ActionSpec> | undefined,
   location: SourceLocation,
 ): Action[] {
   const { linker, list } = context;
   const all = Object.keys(kinds) as Kind[];
-  return location.at(place).each(specs, (spec, name, at) => {
+  return location.at(placement).each(specs, (spec, name, at) => {
     // A create with `carry` starts from a row, so it is a row action.
     const allowed = all.filter(
-      (kind) => (kind === 'create' && spec.create?.carry ? 'rowActions' : kinds[kind].place) === place,
+      (kind) =>
+        (kind === 'create' && spec.create?.carry ? 'rowActions' : kinds[kind].placement) === placement,
     );
     const [kind, second] = all.filter((each) => spec[each] !== undefined);
     if (!kind || second || !allowed.includes(kind))
       return at.fail(`Give exactly one of: ${allowed.join(', ')}.`);
-    if (spec.bulk && (kind === 'detail' || place === 'actions'))
+    if (spec.bulk && (kind === 'detail' || placement === 'actions'))
       at.at('bulk').fail('Only a row action that writes, or a link, can run in bulk.');
     linker.checkAudience(spec.for, at.at('for'));
 
     const [when, shownWhen] = (['when', 'shownWhen'] as const).map((key) => {
-      if (spec[key] && place === 'actions') at.at(key).fail(`Only a row action has "${key}".`);
+      if (spec[key] && placement === 'actions') at.at(key).fail(`Only a row action has "${key}".`);
       return (
         spec[key] &&
         linker.linkOncePerEntity(spec[key], list.entity, () =>

@@ -97,9 +97,10 @@ function checkPublic({ hasSource, list, actions, rowActions }: Page, location: S
     if (!field.public)
       location.at('columns', name).report(`"${field.name}" is not marked "public" in its entity.`);
   }
-  for (const [place, all] of Object.entries({ actions, rowActions })) {
+  for (const [placement, all] of Object.entries({ actions, rowActions })) {
     const context = all.find(({ kind }) => kind !== 'detail' && kind !== 'link');
-    if (context) location.at(place, context.name).report('A public page cannot write. Remove this action.');
+    if (context)
+      location.at(placement, context.name).report('A public page cannot write. Remove this action.');
   }
 }
 
@@ -162,9 +163,9 @@ export function registerEndpoints(endpoints: Endpoints, page: Page, location: So
     endpoints.addReader(page.list.address, { kind: 'page', page }, location);
   if (page.publicRoute) endpoints.addPublicRoute(page.publicRoute, location.at('public'));
   const names = [EXPORT];
-  for (const place of ['actions', 'rowActions'] as const) {
-    for (const action of page[place]) {
-      const at = location.at(place, action.name);
+  for (const placement of ['actions', 'rowActions'] as const) {
+    for (const action of page[placement]) {
+      const at = location.at(placement, action.name);
       if (names.includes(action.name))
         at.report(`The page already grants something called "${action.name}". Rename it.`);
       names.push(action.name);
@@ -187,7 +188,10 @@ function linkModule(linker: Linker, pageId: string): Page['module'] {
   const name = linker.documents.moduleOfPage(pageId);
   if (name === undefined) return undefined;
   const manifest = linker.documents.find('module', name);
-  return { name, title: (manifest && linker.text(manifest.spec.title, manifest.location.at('title'))) ?? name };
+  return {
+    name,
+    title: (manifest && linker.text(manifest.spec.title, manifest.location.at('title'))) ?? name,
+  };
 }
 
 export function linkPage(context: PageContext, document: Document<PageSpec>): Page {

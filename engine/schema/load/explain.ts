@@ -30,15 +30,15 @@ export function explainPage(layers: Layer[], page: Page): ExplainedValue[] {
   const documents = new Documents(layers, []);
   const { spec, location: site } = documents.find('page', page.id) as Document<PageSpec>;
   const entity = documents.find('entity', page.list.entity.name);
-  const inheritedBy = (place: keyof typeof INHERITED, { name, field }: Column | Filter): ExplainedValue[] =>
-    INHERITED[place].flatMap((key) => {
+  const inheritedBy = (section: keyof typeof INHERITED, { name, field }: Column | Filter): ExplainedValue[] =>
+    INHERITED[section].flatMap((key) => {
       const value = field[key];
-      if (value === undefined || has(spec, [place, name, key]) || site.at(place, name, key).isRemoved)
+      if (value === undefined || has(spec, [section, name, key]) || site.at(section, name, key).isRemoved)
         return [];
       const file = entity?.spec.fields[field.name]
         ? entity.location.at('fields', field.name, key).position.file
         : 'built in';
-      return { pointer: pointerTo([place, name, key]), value, file };
+      return { pointer: pointerTo([section, name, key]), value, file };
     });
   return Object.entries(spec as unknown as JsonObject).flatMap(([key, json]) => {
     if (key !== 'columns' && key !== 'filters') return explainLeaves(json, site.at(key), [key]);

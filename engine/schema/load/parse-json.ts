@@ -3,7 +3,7 @@ import { type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
 import { isObject, type JsonObject } from '../json.ts';
 import { pointerTo, type Problem } from './problem.ts';
 
-export const SCHEMA_LIMITS = { characters: 1_000_000, depth: 32 };
+const SCHEMA_LIMITS = { characters: 1_000_000, depth: 32 };
 
 type SyntaxProblem = Pick<Problem, 'pointer' | 'message'>;
 

@@ -1,11 +1,11 @@
-import { MANAGER, ORDINARY, PUBLIC, SIGNED_IN } from '../caller.ts';
+import { MANAGER, ORDINARY, PUBLIC, SIGNED_IN, SYSTEM } from '../caller.ts';
 import type { Organisation } from '../organisation.ts';
 import { REGION_FIELD } from '../region-code.ts';
 import type { EntitySpec, OrganisationSpec } from '../spec.generated.ts';
 import type { Document, Documents } from './documents.ts';
 import type { SourceLocation } from './source-location.ts';
 
-const BUILT_IN_KINDS = [MANAGER, PUBLIC, ORDINARY, SIGNED_IN];
+const BUILT_IN_KINDS = [MANAGER, PUBLIC, ORDINARY, SIGNED_IN, SYSTEM];
 
 function checkLabel({ name, spec }: Document<EntitySpec>, { location }: Document<OrganisationSpec>): string {
   const label = spec.label ?? Object.keys(spec.fields)[0] ?? 'id';

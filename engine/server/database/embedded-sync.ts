@@ -29,7 +29,7 @@ function addFsync({ NODEFS }: Emscripten): void {
 }
 
 export const fsyncExtension: Extension = {
-  name: 'syncing',
+  name: 'fsync',
   setup: (_, options: { preRun?: unknown[] }) =>
     Promise.resolve({ emscriptenOpts: { ...options, preRun: [...(options.preRun ?? []), addFsync] } }),
 };

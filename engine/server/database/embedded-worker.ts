@@ -28,14 +28,14 @@ function exitWithError(cause: unknown): never {
  * After a panic, PGlite would continue with corrupt memory. Only a restart, which replays the write-ahead log, is safe.
  */
 const exitOnAbort: Extension = {
-  name: 'dying',
+  name: 'exitOnAbort',
   setup: (_, options: object) => Promise.resolve({ emscriptenOpts: { ...options, onAbort: exitWithError } }),
 };
 
 const isNew = folder !== undefined && prepareFolder(folder);
 const database = await PGlite.create({
   dataDir: folder,
-  extensions: { pg_trgm, dying: exitOnAbort, ...(syncs && { syncing: fsyncExtension }) },
+  extensions: { pg_trgm, exitOnAbort, ...(syncs && { fsync: fsyncExtension }) },
   // PGlite hangs when its own stack overflows, so PostgreSQL's limit must be reached first.
   startParams: [...(syncs ? FSYNC_START_PARAMS : PGlite.defaultStartParams), '-c', 'max_stack_depth=500kB'],
   onStderr(line) {

@@ -113,8 +113,8 @@ interface StoredColumn {
  * Existing rows get a required field's default. New rows get it from the entity, so the column's default is dropped
  * again.
  */
-function addColumn(alter: string, field: Field, tightens: boolean): string[] {
-  const add = `${alter} add column ${columnDefinitionOf({ ...field, required: tightens && field.required })}`;
+function addColumn(alter: string, field: Field, mayAddNotNull: boolean): string[] {
+  const add = `${alter} add column ${columnDefinitionOf({ ...field, required: mayAddNotNull && field.required })}`;
   if (!field.required || field.default === undefined) return [`${add};`];
   const value = String(typeOf(field).toDatabase?.(field.default) ?? field.default);
   return [
@@ -123,17 +123,17 @@ function addColumn(alter: string, field: Field, tightens: boolean): string[] {
   ];
 }
 
-function alterTable(entity: Entity, stored: StoredColumn[], tightens: boolean): string[] {
+function alterTable(entity: Entity, stored: StoredColumn[], mayAddNotNull: boolean): string[] {
   const alter = `alter table ${quoteTable(entity.table)}`;
   return storedFields(entity).flatMap((field) => {
     const column = stored.find(({ name }) => name === columnOf(field));
-    if (!column) return addColumn(alter, field, tightens);
+    if (!column) return addColumn(alter, field, mayAddNotNull);
     const type = typeOf(field).sqlType(field);
     const change = `${alter} alter column "${column.name}"`;
     return compact([
       column.type !== type && `${change} type ${type};`,
       column.required && !field.required && `${change} drop not null;`,
-      tightens && field.required && !column.required && `${change} set not null;`,
+      mayAddNotNull && field.required && !column.required && `${change} set not null;`,
     ]);
   });
 }
@@ -180,10 +180,10 @@ export interface Drift {
 }
 
 /**
- * An entity may appear once for each region, since regions add fields to the shared table. Without `tightens`, no
+ * An entity may appear once for each region, since regions add fields to the shared table. Without `mayAddNotNull`, no
  * column of an existing table becomes `not null`, and only forms and imports enforce `required`.
  */
-export async function findDrift(db: Sql, entities: Entity[], { tightens = true } = {}): Promise<Drift> {
+export async function findDrift(db: Sql, entities: Entity[], { mayAddNotNull = true } = {}): Promise<Drift> {
   const columns = await queryRows<StoredColumn>(
     db,
     sql`
@@ -217,7 +217,7 @@ export async function findDrift(db: Sql, entities: Entity[], { tightens = true }
     if (isCoreTable(entity.table)) declared.push(REGION_COLUMN);
     drift.statements.push(
       ...(stored.length > 0
-        ? alterTable(entity, stored, tightens).map((change) => isolateForCitus(entity, change))
+        ? alterTable(entity, stored, mayAddNotNull).map((change) => isolateForCitus(entity, change))
         : [createTable(entity)]),
     );
     for (const rollup of entity.rollups) {

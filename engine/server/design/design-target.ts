@@ -35,7 +35,7 @@ export interface DesignTarget {
   current?: JsonObject;
 }
 
-export function isDesignable(page: Page): boolean {
+function isDesignable(page: Page): boolean {
   const { kind, hasSource, isEssential, publicRoute } = page;
   return kind !== 'plugin' && hasSource && !isEssential && !publicRoute && page.isDesignable;
 }

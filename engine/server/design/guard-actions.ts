@@ -15,7 +15,7 @@ const ON_THIS_SITE = /^\/[A-Za-z][^\s\\]*$/;
 function wasDeclared({ layers, location: { page } }: DesignTarget, action: string): boolean {
   return layers.some(
     ({ kind, name, json }) =>
-      kind === 'page' && name === page && ACTION_LISTS.some((place) => has(json, [place, action])),
+      kind === 'page' && name === page && ACTION_LISTS.some((listName) => has(json, [listName, action])),
   );
 }
 
@@ -25,13 +25,13 @@ function wasDeclared({ layers, location: { page } }: DesignTarget, action: strin
  */
 export function guardActions({ target, page, spec, sourcePages, own, addProblem }: GuardContext): void {
   const available = allowedActions(target, sourcePages, spec);
-  for (const place of ACTION_LISTS) {
-    for (const action of page[place]) {
+  for (const listName of ACTION_LISTS) {
+    for (const action of page[listName]) {
       const { name } = action;
-      const behaviour = behaviourOf(spec[place]?.[name]);
+      const behaviour = behaviourOf(spec[listName]?.[name]);
       const isSame = (other: unknown): boolean => isEqual(behaviourOf(other), behaviour);
       const sameName = own.filter((each) => some(actionsOf(each.page), { name }));
-      const at = [place, name];
+      const at = [listName, name];
       // Roles and code may still refer to the name of an action that a file has removed.
       const reusesRemovedName = action.kind === 'link' && sameName.length === 0 && wasDeclared(target, name);
       if (name === REVEAL || reusesRemovedName) {
@@ -48,7 +48,7 @@ export function guardActions({ target, page, spec, sourcePages, own, addProblem 
         )
           addProblem([...at, 'link'], msg('链接只能是本站的地址，如 /Main，其中只能引用本页的列'));
         else if (!isPlain) addProblem(at, msg('新的链接不能带条件'));
-      } else if (sameName.length > 0 && !sameName.some((each) => isSame(each.spec[place]?.[name]))) {
+      } else if (sameName.length > 0 && !sameName.some((each) => isSame(each.spec[listName]?.[name]))) {
         addProblem(at, msg('操作“{name}”做什么、对谁开放只能在文件中修改', { name }));
       } else if (!available.some((candidate) => candidate.name === name && isSame(candidate.spec))) {
         addProblem(

@@ -11,17 +11,17 @@ import { mergedPage, type DesignTarget } from './design-target.ts';
 
 /** The file that gives the draft. If the region has a file for the page, this one takes its place. */
 export function buildPatchFile(target: DesignTarget, text: unknown): PatchFile {
-  const { layers, location: place } = target;
+  const { layers, location } = target;
   const { draft } = requireValidDraft(target, text);
   const replaced = layers.findLast(
     ({ kind, name, region = NO_REGION }) =>
-      kind === 'page' && name === place.page && region === place.divisionCode,
+      kind === 'page' && name === location.page && region === location.divisionCode,
   );
   const kept = pick(replaced?.json, 'extends') as JsonObject;
   const rest = layers.map((layer) => (layer === replaced ? { ...layer, json: kept } : layer));
-  const base = mergedPage(new Documents(rest, []), place.page) ?? {};
+  const base = mergedPage(new Documents(rest, []), location.page) ?? {};
   return {
-    place: inRegionFolder(place.divisionCode, `pages/${place.page}.json`),
+    place: inRegionFolder(location.divisionCode, `pages/${location.page}.json`),
     text: jsonText({ ...kept, ...patchBetween(base, draft) }),
   };
 }

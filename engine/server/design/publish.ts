@@ -122,7 +122,7 @@ async function saveVersion(
   await writeAuditLog(context, [
     {
       action: `${DESIGNER_PAGE}/${kind}`,
-      place: '报表设计',
+      pageTitle: '报表设计',
       auditAction: AUDIT_ACTIONS[kind],
       label: `${regionNameOf(context, location.divisionCode)} ${title} (${location.page})`,
       changes: [{ name: '版本', value: `${number} ${note}`.trim() }],

@@ -46,10 +46,10 @@ export function showsRows({ kind, source }: PageSpec, side?: string): boolean {
 
 /** The author's pages of an entity. */
 export function grantedPages(
-  { context: { catalog, caller }, schemas, location: place }: DesignTarget,
+  { context: { catalog, caller }, schemas, location }: DesignTarget,
   entity: string,
 ): SourcePage[] {
-  const { documents } = schemas.pageContext(place.divisionCode).linker;
+  const { documents } = schemas.pageContext(location.divisionCode).linker;
   return [...catalog.pages.values()].flatMap((page) => {
     const isGrantedPage =
       page.hasSource && page.list.entity.name === entity && isGranted(catalog, caller, page);
@@ -60,8 +60,8 @@ export function grantedPages(
 }
 
 export function findSourcePages(target: DesignTarget, entity: string): SourcePage[] {
-  const { schemas, layers, location: place } = target;
-  const own = [schemas.layersOf(place.divisionCode), layers].map((each) => linkDraft(target, each, []));
+  const { schemas, layers, location } = target;
+  const own = [schemas.layersOf(location.divisionCode), layers].map((each) => linkDraft(target, each, []));
   return [
     ...compact(own).map((linked) => ({ ...linked, isOwn: true, grants: () => true })),
     ...grantedPages(target, entity),

@@ -77,7 +77,7 @@ export async function logExport(
     {
       action: `${page.id}/export`,
       category: 'export',
-      place: page.title,
+      pageTitle: page.title,
       auditAction: '导出',
       changes,
       entity: entity.name,

@@ -1,11 +1,11 @@
 /** Runs each address's work one piece at a time, so that its flood delays only itself. */
-import { normalizeIP } from '@fastify/rate-limit';
 import type { FastifyRequest } from 'fastify';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { acquireSlot, type WaitOptions } from '../database/pool-quotas.ts';
+import { networkOf } from '../network.ts';
 
 /** An IPv6 network counts as one address. */
-export const addressOf = ({ ip }: FastifyRequest): string => normalizeIP(ip ?? '').slice(0, 64);
+export const addressOf = ({ ip }: FastifyRequest): string => networkOf(ip ?? '').slice(0, 64);
 
 export class AddressQueue {
   private readonly byAddress = new Map<string, { limit: LimitFunction; calls: number }>();

@@ -2,7 +2,7 @@
 import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
 
-export const BODY_LIMITS = { depth: 32, keys: 10_000, keyLength: 200 };
+const BODY_LIMITS = { depth: 32, keys: 10_000, keyLength: 200 };
 
 const tooLarge = (): RequestError =>
   new RequestError(

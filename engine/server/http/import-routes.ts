@@ -63,20 +63,20 @@ async function handleImport(context: RequestContext): Promise<unknown> {
       file: file.bytes,
     });
   }
-  const order = { ...choices, dryRun, file };
+  const options = { ...choices, dryRun, file };
   if (wantsRefused)
     return sendWorkbook(
       context,
       t('未导入的行'),
-      buildRejectedRowsWorkbook(await importFile(context, entity, order), context),
+      buildRejectedRowsWorkbook(await importFile(context, entity, options), context),
     );
   const replyTo = memoize((outcome: ImportResult) => buildImportReply(outcome, context, previewRows));
-  const conclude: ImportOptions['beforeCommit'] = async (outcome, writing) => {
-    if (writing.idempotency) await saveReply(replyTo(outcome), writing);
+  const beforeCommit: ImportOptions['beforeCommit'] = async (outcome, transaction) => {
+    if (transaction.idempotency) await saveReply(replyTo(outcome), transaction);
   };
   return withProgress<ImportReply, ImportProgress>(context, (onProgress) => {
     const run = async (keyedContext: RequestContext): Promise<ImportReply> =>
-      replyTo(await importFile(keyedContext, entity, { ...order, onProgress, beforeCommit: conclude }));
+      replyTo(await importFile(keyedContext, entity, { ...options, onProgress, beforeCommit }));
     return dryRun ? run(context) : idempotent(context, run, { file: file.bytes });
   });
 }

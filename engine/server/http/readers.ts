@@ -31,8 +31,8 @@ async function exportPage(context: RequestContext, page: Page): Promise<unknown>
 
 function upstreamExport(context: RequestContext, page: Page): () => Promise<Readable> {
   const list = openList(context, page.list, PARAMS_WITHOUT_ROW_ID);
-  const { limit, order } = authorizeExport(context, page);
-  return () => exportUpstream(context, page, list, limit, order);
+  const { limit, options } = authorizeExport(context, page);
+  return () => exportUpstream(context, page, list, limit, options);
 }
 
 async function readPageRows(context: RequestContext, page: Page): Promise<unknown> {

@@ -14,7 +14,7 @@ import { NEVER } from '../../schema/model.ts';
 import { getEntity } from '../query/names.ts';
 
 /** Returns one row's personal fields unmasked, but only once the audit log entry is committed. */
-export function reveal(context: Context, query: Query, id: number, place: string): Promise<Row> {
+export function reveal(context: Context, query: Query, id: number, pageTitle: string): Promise<Row> {
   const { entity } = query;
   const fields = pickBy(query.select, canBeRevealed);
   return runInTransaction(context, async (reading) => {
@@ -28,7 +28,7 @@ export function reveal(context: Context, query: Query, id: number, place: string
       {
         action: REVEAL,
         category: 'reveal',
-        place,
+        pageTitle,
         auditAction: '查看个人信息',
         label,
         changes,

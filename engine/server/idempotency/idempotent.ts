@@ -1,7 +1,6 @@
 /** Runs a write at most once for each `Idempotency-Key`, and gives a retry the first reply. */
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { normalizeIP } from '@fastify/rate-limit';
 import { isObjectLike, isPlainObject, mapKeys, noop, omit, sortBy } from 'lodash-es';
 import { PUBLIC } from '../../schema/caller.ts';
 import { isObject } from '../../schema/json.ts';
@@ -10,6 +9,7 @@ import { IDEMPOTENCY_HEADER, STOP_AT_WARNINGS } from '../../schema/protocol.ts';
 import { runInTransaction } from '../audit-log.ts';
 import { type RequestContext, pathOf, type Route, bearerTokenOf } from '../request-context.ts';
 import { DatabaseUnavailableError, RequestError, ignoreDatabaseUnavailable } from '../errors.ts';
+import { networkOf } from '../network.ts';
 import { findRecord, IdempotencyAttempt, type KeyedRequest, KeyTakenError, saveReply } from './record.ts';
 import { decryptReply, hmac } from './stored-reply.ts';
 
@@ -49,7 +49,7 @@ function keyedRequest(
   const { caller, request, address } = context;
   const identity =
     caller.kind === PUBLIC
-      ? [PUBLIC, normalizeIP(address)]
+      ? [PUBLIC, networkOf(address)]
       : [caller.kind, caller.login, caller.unit?.id, caller.operator?.login];
   // Neither of these changes what is saved.
   const query = omit(

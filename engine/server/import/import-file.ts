@@ -164,7 +164,7 @@ async function saveImportedRows(
   await writeAuditLog(context, [
     {
       action: 'import',
-      place: entity.title,
+      pageTitle: entity.title,
       auditAction: '导入',
       label: after.file,
       changes: [{ name: '条数', value: String(ids.length) }],

@@ -72,11 +72,11 @@ function detailsIn(xml: Buffer, isStale: boolean): SheetDetails {
   let cell: { type?: string; value?: string; isFormula?: boolean } = {};
   const details = (): RowDetails => rows.get(row) ?? (rows.set(row, {}).get(row) as RowDetails);
   readXml(xml, {
-    open(name, { r: place, hidden, ht: height, t: type }) {
+    open(name, { r: address, hidden, ht: height, t: type }) {
       if (name === 'f') cell.isFormula = true;
-      if (name === 'c') [column, cell] = [place ? XLSX.utils.decode_cell(place).c : column + 1, { type }];
+      if (name === 'c') [column, cell] = [address ? XLSX.utils.decode_cell(address).c : column + 1, { type }];
       if (name !== 'row') return;
-      [row, column] = [place ? Number(place) - 1 : row + 1, -1];
+      [row, column] = [address ? Number(address) - 1 : row + 1, -1];
       if (isTrue(hidden) || Number(height) === 0) details().isHidden = true;
     },
     close(name, text) {

@@ -45,9 +45,9 @@ export async function removeExpiredJobs({ database, files }: Runtime): Promise<v
     sql`update ${JOB_TABLE} set expire_time = least(expire_time, now())
       where expire_time is not null and id in (
         select id from (
-          select id, expire_time, row_number() over (partition by login order by end_time desc, id desc) as place
+          select id, expire_time, row_number() over (partition by login order by end_time desc, id desc) as recency
           from ${JOB_TABLE} where expire_time is not null) ended
-        where expire_time <= now() or place > ${sql.lit(JOB_LIMITS.kept)})
+        where expire_time <= now() or recency > ${sql.lit(JOB_LIMITS.kept)})
       returning id, upload, result`,
   );
   for (const { id, upload, result } of expired) {

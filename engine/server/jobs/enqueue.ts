@@ -55,16 +55,16 @@ async function enqueueJob(
     operator: caller.operator,
     address,
   };
-  const job = await runInTransaction(context, async (asking) => {
+  const job = await runInTransaction(context, async (transaction) => {
     const [row] = await queryRows<{ id: number }>(
-      asking.db,
+      transaction.db,
       sql`insert into ${JOB_TABLE} (kind, title, subject, file_name, upload, login, request, state, time)
         values (${kind}, ${title}, ${subject}, ${fileName}, ${upload}, ${caller.login},
           ${JSON.stringify(jobRequest)}::text::json, 'waiting', now())
         returning id`,
     );
-    await assertWithinJobLimit(asking);
-    return saveReply<JobView>({ id: row?.id ?? 0, kind, state: 'waiting' }, asking);
+    await assertWithinJobLimit(transaction);
+    return saveReply<JobView>({ id: row?.id ?? 0, kind, state: 'waiting' }, transaction);
   });
   rememberRequester(context);
   runningJobsOf(context.runtime).wake?.();

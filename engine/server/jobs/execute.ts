@@ -34,43 +34,43 @@ async function finish(
   }
 }
 
-async function runExport(asking: ParamsContext, { subject }: RequestedJob, run: JobRun): Promise<void> {
-  const page = asking.catalog.pages.get(subject);
-  if (!page?.hasSource) throw notAllowed(asking);
-  const workbook = await prepareExport(asking, page)((progress) => (run.progress = progress));
-  const result = await asking.runtime.files
+async function runExport(context: ParamsContext, { subject }: RequestedJob, run: JobRun): Promise<void> {
+  const page = context.catalog.pages.get(subject);
+  if (!page?.hasSource) throw notAllowed(context);
+  const workbook = await prepareExport(context, page)((progress) => (run.progress = progress));
+  const result = await context.runtime.files
     .putFile(String(workbook.path), 'xlsx')
     .finally(() => workbook.destroy());
-  const outcome = asking.t('已导出 {count} 行', { count: run.progress.done ?? 0 });
-  await finish(asking, run, outcome, { result });
+  const outcome = context.t('已导出 {count} 行', { count: run.progress.done ?? 0 });
+  await finish(context, run, outcome, { result });
 }
 
 async function runImport(
-  asking: ParamsContext,
+  context: ParamsContext,
   job: RequestedJob,
   run: JobRun,
   signal: AbortSignal,
 ): Promise<void> {
-  const { files } = asking.runtime;
-  const entity = asking.catalog.entities.get(job.subject);
-  if (!entity) throw notAllowed(asking);
-  const conclude = async (outcome: ImportResult, context: Context): Promise<void> => {
-    const reply = buildImportReply(outcome, asking);
+  const { files } = context.runtime;
+  const entity = context.catalog.entities.get(job.subject);
+  if (!entity) throw notAllowed(context);
+  const recordResult = async (outcome: ImportResult, transaction: Context): Promise<void> => {
+    const reply = buildImportReply(outcome, context);
     const counts = { accepted: reply.accepted, unchanged: reply.unchanged, rejected: reply.rejected.length };
-    const summary = asking.t('已导入 {accepted} 行，{unchanged} 行已存在，{rejected} 行未导入', counts);
+    const summary = context.t('已导入 {accepted} 行，{unchanged} 行已存在，{rejected} 行未导入', counts);
     const result = counts.rejected
-      ? await storeJobFile(files, buildRejectedRowsWorkbook(outcome, asking), 'xlsx')
+      ? await storeJobFile(files, buildRejectedRowsWorkbook(outcome, context), 'xlsx')
       : undefined;
     const total = outcome.drafts.length;
-    await finish(context, run, summary, { reply, result, done: total, total });
+    await finish(transaction, run, summary, { reply, result, done: total, total });
   };
   run.progress = { step: 'reading' };
-  await importFile(asking, entity, {
-    ...parseImportParams(asking, entity),
+  await importFile(context, entity, {
+    ...parseImportParams(context, entity),
     file: { name: job.fileName, bytes: (await files.get(job.upload)).content },
     dryRun: false,
     signal,
-    beforeCommit: conclude,
+    beforeCommit: recordResult,
     onProgress(progress) {
       signal.throwIfAborted();
       run.progress = progress;
@@ -89,9 +89,7 @@ export async function executeJob(
   await runtime.configuration.refresh(runtime.database.sql);
   const owner = job.login && (await runtime.registry.findCaller?.(runtime, job.login));
   if (!owner) throw new RequestError('forbidden', msg('提交任务的账号已停用'));
-  const context = withQueryOptions(createContext(runtime, { ...owner, operator }, language, address), {
-    signal,
-  });
-  const asking = { ...context, params: new Params(params) };
-  return job.kind === 'export' ? runExport(asking, job, run) : runImport(asking, job, run, signal);
+  const asOwner = createContext(runtime, { ...owner, operator }, language, address);
+  const context = { ...withQueryOptions(asOwner, { signal }), params: new Params(params) };
+  return job.kind === 'export' ? runExport(context, job, run) : runImport(context, job, run, signal);
 }

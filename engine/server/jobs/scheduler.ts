@@ -88,13 +88,13 @@ async function repeat(
 
 function runScheduledJobs(
   boss: PgBoss,
-  { database, registry: parts }: Runtime,
+  { database, registry }: Runtime,
   options: Required<SchedulerOptions>,
 ): Promise<void> {
   let seconds = 0;
   const step = async (): Promise<void> => {
     const [reruns, isTime] = [await findRerunRequests(database.sql), seconds++ % options.pollSeconds === 0];
-    for (const [name, job] of parts.jobs) {
+    for (const [name, job] of registry.jobs) {
       if (reruns.includes(name)) await boss.send(name, {});
       if ((isTime || reruns.includes(name)) && !options.signal.aborted)
         await runIfDue(boss, name, job, options);

@@ -89,7 +89,7 @@ export function propertiesOf(
 }
 
 /** Whether the column is NOT NULL and its value is not hidden from the caller. */
-export function isAlwaysPresent(field: Field, entity: Entity, { caller }: ViewContext): boolean {
+function isAlwaysPresent(field: Field, entity: Entity, { caller }: ViewContext): boolean {
   const isRequired = field.origin.kind === 'column' && field.required === true && !field.isRequiredByPatch;
   return field === entity.id || (isRequired && entity.table !== '' && !withheldWhere(entity, caller, field));
 }

@@ -9,7 +9,7 @@ import { importPlugin } from './import-plugin.ts';
 import { validatePlugin } from './validate-plugin.ts';
 
 /** Puts the plugin's file or name before the message of an error that is about it. */
-function blame({ file, name }: Partial<LoadedPlugin>, error: unknown): never {
+function throwLoadError({ file, name }: Partial<LoadedPlugin>, error: unknown): never {
   const source = file ? `--plugin ${file}` : `The plugin ${name}`;
   throw error instanceof SetupError ? new SetupError(`${source}: ${error.message}`) : error;
 }
@@ -18,7 +18,7 @@ function blame({ file, name }: Partial<LoadedPlugin>, error: unknown): never {
 export async function importPlugins(files: string[]): Promise<LoadedPlugin[]> {
   const plugins = [];
   for (const file of uniqBy(files, (each) => resolve(each)))
-    plugins.push(await importPlugin(file).catch((error: unknown) => blame({ file }, error)));
+    plugins.push(await importPlugin(file).catch((error: unknown) => throwLoadError({ file }, error)));
   return plugins;
 }
 
@@ -60,7 +60,7 @@ export function resolvePlugins(plugins: LoadedPlugin[]): LoadedPlugin[] {
     try {
       checkPlugin(plugin, plugins.slice(0, index), plugins);
     } catch (error) {
-      blame(plugin, error);
+      throwLoadError(plugin, error);
     }
   }
   return sortByRequires(plugins);

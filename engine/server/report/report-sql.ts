@@ -22,7 +22,7 @@ import { buildReportTree } from './report-tree.ts';
 import { rewriteReport } from './rewrite-report.ts';
 
 export const ROW_COUNT = '@count';
-export const ROW_POSITION = '@place';
+export const ROW_POSITION = '@position';
 export const keyColumn = (index: number): string => `@key${index}`;
 export const summaryColumn = (index: number): string => `@summary${index}`;
 

@@ -40,8 +40,8 @@ async function parseSheets(body: Buffer): Promise<Sheet[]> {
 function cellsIn({ lines }: Sheet, fields: Field[], fieldAt: (header: Cell) => Field | undefined): Cell[][] {
   const candidates = lines
     .slice(0, TITLE_ROWS)
-    .map(({ cells }, position) => ({ place: position, found: cells.map(fieldAt) }));
-  const { place: position = 0, found = [] } =
+    .map(({ cells }, position) => ({ position, found: cells.map(fieldAt) }));
+  const { position = 0, found = [] } =
     maxBy(candidates, (each) => sumBy(each.found, (field) => (field ? 1 : 0))) ?? {};
   const missing = fields.find((field) => field.origin.kind !== 'ordinal' && !found.includes(field));
   if (missing) throw upstreamError(msg('导出的表格中没有“{title}”一列', { title: missing.title }));
@@ -61,9 +61,9 @@ export async function exportUpstream(
   page: Page,
   list: List,
   limit: number,
-  order: ExportOptions,
+  options: ExportOptions,
 ): Promise<Readable> {
-  const columns = exportedColumns(await personalPageView(context, page, order.view));
+  const columns = exportedColumns(await personalPageView(context, page, options.view));
   const fields = columns.map(({ name }) => (find(list.columns, { name }) as Column).field);
   const query = { ...buildUpstreamQuery(context, list), isExport: true };
   const sheets = await parseSheets(await fetchUpstream(context, page, query, UPLOAD_LIMITS.megabytes));
@@ -77,7 +77,7 @@ export async function exportUpstream(
     .flatMap((sheet) => cellsIn(sheet, fields, fieldAt))
     .map((cells, position) => cells.map((cell, index) => formatCell(cell, fields[index] as Field, position)));
   if (rows.length > limit) throw new RequestError('tooManyRows', tooManyToExport(rows.length, limit));
-  await logExport(context, page, list.entity, rows.length, order);
+  await logExport(context, page, list.entity, rows.length, options);
   const headers = exportedTitles(columns).map((title, index) => ({
     title,
     width: columns[index]?.width ?? 0,

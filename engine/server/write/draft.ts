@@ -36,7 +36,7 @@ export function formatProblem({ field, message }: FieldProblem, entity: Entity):
 export function inWriteTransaction<T>(
   context: Context,
   entity: Entity,
-  work: (writing: WriteContext) => Promise<T>,
+  work: (transaction: WriteContext) => Promise<T>,
 ): Promise<T> {
   if (context.hook?.isReadOnly)
     throw new Error('A beforeSave hook cannot write, since its row may never be saved. Write in afterSave.');

@@ -64,7 +64,7 @@ export async function createValueFormatter(
   return (field, value) => String(labels.get(field)?.get(value) ?? displayValue(value, field));
 }
 
-export async function buildLogEntries(
+async function buildLogEntries(
   context: WriteContext,
   written: WrittenRow[],
 ): Promise<Omit<LogEntry, 'action'>[]> {
@@ -99,7 +99,7 @@ export async function buildLogEntries(
 export async function logWrittenRows(
   context: WriteContext,
   written: WrittenRow[],
-  what: Pick<LogEntry, 'action' | 'place' | 'auditAction'>,
+  what: Pick<LogEntry, 'action' | 'pageTitle' | 'auditAction'>,
 ): Promise<void> {
   await writeAuditLog(
     context,

@@ -83,7 +83,7 @@ function storeView(context: Context, page: Page, name: string, view?: SavedView)
     await writeAuditLog(transactionContext, [
       {
         action: `${page.id}/view`,
-        place: page.title,
+        pageTitle: page.title,
         auditAction,
         label: name,
         after: view as Values | undefined,

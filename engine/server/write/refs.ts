@@ -155,7 +155,7 @@ export async function addMissingRows(context: WriteContext, drafts: Draft[]): Pr
     const written = rows.map((values, index) => ({ row: { ...values, id: ids[index] ?? 0 }, after: values }));
     await logWrittenRows({ ...context, entity: target }, written, {
       action: 'addMissing',
-      place: target.title,
+      pageTitle: target.title,
       auditAction: '新增',
     });
     const added = new Map(examples.map(({ values }, index) => [values[name], ids[index]]));

@@ -109,5 +109,5 @@ export async function applyUpdates(context: WriteContext, changes: Row[]): Promi
       })),
     ),
   );
-  await saveAndLog(context, drafts, { action: 'effect', place: entity.title, auditAction });
+  await saveAndLog(context, drafts, { action: 'effect', pageTitle: entity.title, auditAction });
 }

@@ -146,8 +146,8 @@ export function runSubmission(
   const { page, action } = writer;
   const { entity } = action;
   const inputs = visibleInputs(action, context.caller);
-  return inWriteTransaction(context, entity, async (opened) => {
-    const writeContext = { ...opened, action };
+  return inWriteTransaction(context, entity, async (transaction) => {
+    const writeContext = { ...transaction, action };
     const drafts = await buildDrafts(writeContext, writer, inputs, submission);
     const rows = drafts.map(({ values }) => values as Row);
     if (action.kind !== 'remove') await validateFormDrafts(writeContext, writer, inputs, drafts);
@@ -159,7 +159,7 @@ export function runSubmission(
     const written = rows.flatMap((row, index) => changes[index] ?? (action.effect ? { row } : []));
     await logWrittenRows(writeContext, written, {
       action: `${page.id}/${action.name}`,
-      place: page.title,
+      pageTitle: page.title,
       auditAction: action.title,
     });
     if (action.kind !== 'remove') await runAfterSave(writeContext, drafts);

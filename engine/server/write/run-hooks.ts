@@ -1,5 +1,6 @@
 /** Calls the hooks that plugins have attached to an entity. */
 import { cloneDeep, filter, isEqual, omit, omitBy, pick, union } from 'lodash-es';
+import { SYSTEM } from '../../schema/caller.ts';
 import { InvalidValueError } from '../../schema/field-types/field-type.ts';
 import { storedFields } from '../../schema/fields.ts';
 import { isEmpty, type Row, type Values } from '../../schema/json.ts';
@@ -50,8 +51,9 @@ async function callHook(
   event: SaveEvent,
 ): Promise<void> {
   const depth = (context.hook?.depth ?? 0) + 1;
-  // A hook gets the caller's own scope, also in a write that another plugin has made without it.
-  const caller = omit(context.caller, 'unscopedReason');
+  // A hook gets the caller's own scope, also in a write that another plugin has made without it. The system has
+  // no scope to go back to.
+  const caller = context.caller.kind === SYSTEM ? context.caller : omit(context.caller, 'unscopedReason');
   try {
     if (depth > MAX_DEPTH)
       throw new Error('Hooks keep setting each other off. Write only when a field has changed.');

@@ -101,7 +101,7 @@ export async function runAfterSave(context: WriteContext, drafts: Draft[]): Prom
 export async function saveAndLog(
   context: WriteContext,
   drafts: Draft[],
-  entry: Pick<LogEntry, 'action' | 'place' | 'auditAction'>,
+  entry: Pick<LogEntry, 'action' | 'pageTitle' | 'auditAction'>,
 ): Promise<void> {
   await logWrittenRows(context, compact(await saveDrafts(context, drafts)), entry);
   await runAfterSave(context, drafts);

@@ -27,8 +27,8 @@ function inEntityTransaction<T>(
   work: (context: WriteContext) => Promise<T>,
 ): Promise<T> {
   // The context may be that of a write to another entity, whose action must not apply to this one.
-  return inWriteTransaction(context, getEntity(context.catalog, name), (opened) =>
-    work({ ...opened, action: undefined }),
+  return inWriteTransaction(context, getEntity(context.catalog, name), (transaction) =>
+    work({ ...transaction, action: undefined }),
   );
 }
 
@@ -50,7 +50,7 @@ async function saveRow(context: WriteContext, given: object, stored?: StoredRow)
   await validateFormDrafts(context, undefined, inputs, [draft]);
   await saveAndLog(context, [draft], {
     action: stored ? 'update' : 'create',
-    place: entity.title,
+    pageTitle: entity.title,
     auditAction: stored ? '编辑' : '新增',
   });
   return findRow(context, entity.name, draft.values.id);
@@ -67,7 +67,7 @@ export function createRow<Name extends EntityName>(
   entity: Name,
   values: RowValues<Name>,
 ): Promise<EntityRow<Name>> {
-  return inEntityTransaction(context, entity, (opened) => saveRow(opened, values)) as Promise<
+  return inEntityTransaction(context, entity, (transaction) => saveRow(transaction, values)) as Promise<
     EntityRow<Name>
   >;
 }
@@ -79,19 +79,19 @@ export function updateRow<Name extends EntityName>(
   id: unknown,
   changes: RowValues<Name>,
 ): Promise<EntityRow<Name>> {
-  return inEntityTransaction(context, entity, async (opened) =>
-    saveRow(opened, changes, await lockRowInScope(opened, id)),
+  return inEntityTransaction(context, entity, async (transaction) =>
+    saveRow(transaction, changes, await lockRowInScope(transaction, id)),
   ) as Promise<EntityRow<Name>>;
 }
 
 /** Deletes a row for good. A row outside the caller's scope is a 404, and one that others refer to is a 409. */
 export function deleteRow(context: Context, entity: EntityName, id: unknown): Promise<void> {
-  return inEntityTransaction(context, entity, async (opened) => {
-    const { row } = await lockRowInScope(opened, id);
-    const removed = await removeRow(opened, row);
-    await logWrittenRows(opened, [removed], {
+  return inEntityTransaction(context, entity, async (transaction) => {
+    const { row } = await lockRowInScope(transaction, id);
+    const removed = await removeRow(transaction, row);
+    await logWrittenRows(transaction, [removed], {
       action: 'delete',
-      place: opened.entity.title,
+      pageTitle: transaction.entity.title,
       auditAction: '删除',
     });
   });

@@ -60,7 +60,7 @@ function submit(
  * Lists the fields that an error blames. For a duplicate key the error names only the first field, so the others are
  * added.
  */
-function blamedFields({ status, body }: Partial<JsonResponse>, entity: Entity): string[] {
+function rejectedFields({ status, body }: Partial<JsonResponse>, entity: Entity): string[] {
   const keys = status === 409 ? uniqueKeysOf(entity).map(({ fields }) => map(fields, 'name')) : [];
   return compact(map(body?.problems, 'field')).flatMap(
     (name) => keys.find(([first]) => first === name) ?? name,
@@ -100,10 +100,10 @@ async function submitUntilAccepted(server: SandboxServer, openForm: OpenForm): P
     }
     const result = await submit(server, { ...openForm, values });
     if (isAccepted(result)) return result;
-    const names = blamedFields(result, action.entity);
-    const blamed = changeable.filter(({ field }) => names.includes(field.name));
-    const suspects = [blamed, changeable.filter(isChoice), changeable].find(({ length }) => length > 0);
-    const isRowAtFault = blamed.length === 0 && names.some((name) => name in carried);
+    const names = rejectedFields(result, action.entity);
+    const rejected = changeable.filter(({ field }) => names.includes(field.name));
+    const suspects = [rejected, changeable.filter(isChoice), changeable].find(({ length }) => length > 0);
+    const isRowAtFault = rejected.length === 0 && names.some((name) => name in carried);
     if (!suspects || isRowAtFault || tries === MAX_TRIES) return result;
     for (const input of suspects) positions.set(input, (positions.get(input) ?? 0) + 1);
   }

@@ -69,7 +69,7 @@ const GENERATORS: Partial<Record<Field['type'], ValueGenerator>> = {
   grants,
   columns: (_field, _input, like) =>
     Array.isArray(like)
-      ? [like.map((column, place) => ({ ...(column as JsonObject), columnName: `${place}` }))]
+      ? [like.map((column, position) => ({ ...(column as JsonObject), columnName: `${position}` }))]
       : [],
 };
 

@@ -32,8 +32,8 @@ function findSwitchAction({ catalog, caller }: Context, store: string): WriteEnd
 function runSwitch(context: Context, store: string, body: Values): Promise<unknown> {
   const found = findSwitchAction(context, store);
   if (!found) throw notAllowed(context);
-  return runInTransaction(context, async (opened) =>
-    saveReply(await runPageAction(opened, found.page.id, found.action.name, body), opened),
+  return runInTransaction(context, async (transaction) =>
+    saveReply(await runPageAction(transaction, found.page.id, found.action.name, body), transaction),
   );
 }
 

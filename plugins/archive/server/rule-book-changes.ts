@@ -92,7 +92,7 @@ async function recalculateCylinders<Name extends keyof EntityRow<'cylinder'>>(
   await writeAuditLog(context, [
     {
       action: 'ruleBook',
-      place: entity.title,
+      pageTitle: entity.title,
       auditAction: '按新规则重算',
       changes,
       entity: entity.name,

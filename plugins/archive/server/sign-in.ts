@@ -1,6 +1,14 @@
 /** The platform's part of signing in: its kinds of unit in the profile, and a station's licence warning. */
 import { compact, pick } from 'lodash-es';
-import { canListEntity, dayOf, readListedRow, type Route, selectRecords, type Values } from 'qiping/plugin';
+import {
+  canListEntity,
+  dayOf,
+  type EntityRow,
+  readListedRow,
+  type Route,
+  selectRecords,
+  type Values,
+} from 'qiping/plugin';
 import { AUTH } from '../../login/index.ts';
 import { signInHooks } from '../../login/server/index.ts';
 import { licenceWarning } from '../licence.ts';
@@ -13,17 +21,14 @@ const REGULATOR = 10;
 const LICENCE_WARNING_MONTHS = 3;
 
 /** The fields that are read here, of whichever kind of unit has them. */
-interface UnitFields {
-  level?: number | null;
-  stationType?: number | null;
-  stationCode?: string | null;
-  licenceExpiry?: string | null;
-  licenceWarningMonths?: number | null;
-}
+type UnitFields = Partial<
+  Pick<EntityRow<'regulator'>, 'level'> &
+    Pick<EntityRow<'station'>, 'stationType' | 'stationCode' | 'licenceExpiry' | 'licenceWarningMonths'>
+>;
 
 export const unitSignIn = signInHooks.extend({
   async profile({ role, unit, catalog }, { db }) {
-    const { level = null, stationType = null, stationCode = null }: UnitFields = unit?.values ?? {};
+    const { level = null, stationType = null, stationCode = null } = (unit?.values ?? {}) as UnitFields;
     const areaCode = catalog.region.code ?? null;
     const [regulator] = await selectRecords<{ id: number; regulatorName: string }>(db, 'regulator', {
       divisionCode: areaCode,

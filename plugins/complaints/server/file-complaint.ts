@@ -1,5 +1,4 @@
 /** Files a complaint from the public. This is the only write that needs no sign-in, so it has no page or action. */
-import { normalizeIP } from '@fastify/rate-limit';
 import { sql } from 'kysely';
 import { pick } from 'lodash-es';
 import {
@@ -15,6 +14,7 @@ import {
   type Input,
   inWriteTransaction,
   msg,
+  networkOf,
   queryRows,
   RequestError,
   saveAndLog,
@@ -27,7 +27,7 @@ import { allocateSerials } from '../../archive/server/index.ts';
 import { COMPLAINTS_PAGE } from '../protocol.ts';
 import { hashReceipt, buildReceipt } from './receipts.ts';
 
-export const MAX_PER_HOUR = 5;
+const MAX_PER_HOUR = 5;
 
 const FORM_FIELDS = ['cylinderBarcode', 'kind', 'content', 'phone'];
 
@@ -79,13 +79,13 @@ export function fileComplaint(context: Context, form: Partial<Record<string, str
   const entity = getOrThrow(context.catalog.entities, 'complaint');
   const submitted = pick(form, FORM_FIELDS);
   const receipt = buildReceipt(form.nonce, submitted);
-  const [receiptHash, network] = [hashReceipt(receipt), normalizeIP(context.address)];
+  const [receiptHash, network] = [hashReceipt(receipt), networkOf(context.address)];
 
-  return inWriteTransaction(context, entity, async (writing) => {
+  return inWriteTransaction(context, entity, async (transaction) => {
     if (
       (
         await findStoredRows(
-          withoutScope(writing, 'a receipt is unique across all complaints'),
+          withoutScope(transaction, 'a receipt is unique across all complaints'),
           entity.name,
           'receiptHash',
           [receiptHash],
@@ -93,24 +93,24 @@ export function fileComplaint(context: Context, form: Partial<Record<string, str
       ).length > 0
     )
       return receipt;
-    await assertUnderRateLimit(writing, network);
-    const draft = await draftFromForm(writing, buildFormInputs(entity), submitted);
+    await assertUnderRateLimit(transaction, network);
+    const draft = await draftFromForm(transaction, buildFormInputs(entity), submitted);
     const { values } = draft;
     const cylinderBarcode = String(values.cylinderBarcode ?? '');
-    const subject = await findComplaintSubject(writing, cylinderBarcode);
-    assertComplaintsEnabled(writing, subject.divisionCode as string | undefined);
+    const subject = await findComplaintSubject(transaction, cylinderBarcode);
+    assertComplaintsEnabled(transaction, subject.divisionCode as string | undefined);
 
-    const series = `TS${dayOf(writing.now).slice(0, 4)}`;
-    const [serial] = await allocateSerials(writing.db, series, 1);
+    const series = `TS${dayOf(transaction.now).slice(0, 4)}`;
+    const [serial] = await allocateSerials(transaction.db, series, 1);
     const complaintNo = series + String(serial).padStart(6, '0');
     Object.assign(values, subject, { cylinderBarcode, complaintNo, receiptHash, network });
-    await applySaveRules(writing, [draft]);
-    throwIfProblems(writing, 'invalid', draft.problems);
-    await saveAndLog(writing, [draft], {
+    await applySaveRules(transaction, [draft]);
+    throwIfProblems(transaction, 'invalid', draft.problems);
+    await saveAndLog(transaction, [draft], {
       action: 'complaint',
-      place: entity.title,
+      pageTitle: entity.title,
       auditAction: '提交',
     });
-    return saveReply(receipt, writing);
+    return saveReply(receipt, transaction);
   });
 }

@@ -44,12 +44,12 @@ export function receiveHeartbeats(
   const form = heartbeatForm(context.catalog);
   const drafts = records.map(createRecordParser(form));
   const numberOf = ({ values }: Draft): string => String(values.deviceNumber);
-  return runInTransaction(context, async (writing) => {
-    const { db, now } = writing;
+  return runInTransaction(context, async (transaction) => {
+    const { db, now } = transaction;
     await acquireAdvisoryLock(db, entity.table);
     const [station] = await selectRecords<EntityRow<'station'>>(db, 'station', { id: stationId });
     const stored = await queryEntityRows(
-      writing,
+      transaction,
       'device',
       sql`select * from device where station_id = ${stationId}`,
     );
@@ -78,11 +78,11 @@ export function receiveHeartbeats(
       );
     }
     const [known, created] = partition([...reported], 'id');
-    await insertUnchecked(writing, 'device', created);
+    await insertUnchecked(transaction, 'device', created);
     const columns = [...form.fields.map(({ name }) => name), 'uploadTime'];
     // The row's version is not increased, so that a heartbeat does not conflict with an edit that somebody has open.
-    await updateUnchecked(writing, 'device', columns, known as EntityRow[], { keepsVersion: true });
-    const stateOf = await loadLockStates(writing, stationId);
+    await updateUnchecked(transaction, 'device', columns, known as EntityRow[], { keepsVersion: true });
+    const stateOf = await loadLockStates(transaction, stationId);
     return {
       results: drafts.map((draft) =>
         isValidDraft(draft)

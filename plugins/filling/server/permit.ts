@@ -68,9 +68,9 @@ async function recordRefusal(
   const refusal = { ...incident, event: 'refused', verdicts: reasons };
   const verdicts = map(filter(findings, { response: 'lock' }), 'reason');
   if (verdicts.length === 0) return logLockEvents(context, [refusal]);
-  await runInTransaction(context, async (writing) => {
-    await logLockEvents(writing, [refusal]);
-    await lockByRule(writing, { ...incident, verdicts });
+  await runInTransaction(context, async (transaction) => {
+    await logLockEvents(transaction, [refusal]);
+    await lockByRule(transaction, { ...incident, verdicts });
   });
 }
 

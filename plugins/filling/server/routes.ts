@@ -127,9 +127,9 @@ function recordAtDesk(context: RequestContext, uploadType: UploadType): Promise<
     kind.times,
     kind.times.map(() => formatInstant(context.now)),
   );
-  return runInTransaction(context, async (writing) => {
+  return runInTransaction(context, async (transaction) => {
     const reply = await uploadRecords(
-      writing,
+      transaction,
       uploadType,
       callerStationId(context),
       'desk',
@@ -140,11 +140,11 @@ function recordAtDesk(context: RequestContext, uploadType: UploadType): Promise<
     const stored = records.filter((_, index) => reply.results[index]?.status === 'stored') as JsonObject[];
     const { title } = getOrThrow(context.catalog.entities, kind.entity);
     await writeAuditLog(
-      writing,
+      transaction,
       stored.map(({ cylinderBarcode }) => ({
         action: 'desk',
         entity: kind.entity,
-        place: '充装工作台',
+        pageTitle: '充装工作台',
         auditAction: title,
         label: String(cylinderBarcode),
       })),

@@ -38,11 +38,14 @@ export const issueStationToken: Effect = async ([row], { db, t }) => [
 /** Creates a token for the command line, where there is no page action to do it. */
 export function createStationToken(context: Context, stationId: number, name: string): Promise<string> {
   const entity = getOrThrow(context.catalog.entities, 'stationToken');
-  return runInTransaction(context, async (opened) => {
-    const writing = { ...opened, entity };
+  return runInTransaction(context, async (transaction) => {
     const draft = createDraft({ ...newRowValues(context, entity.name), stationId, name });
-    await saveAndLog(writing, [draft], { action: 'stationToken', place: entity.title, auditAction: '签发' });
-    return generateToken(writing.db, Number(draft.values.id));
+    await saveAndLog({ ...transaction, entity }, [draft], {
+      action: 'stationToken',
+      pageTitle: entity.title,
+      auditAction: '签发',
+    });
+    return generateToken(transaction.db, Number(draft.values.id));
   });
 }
 

@@ -87,22 +87,22 @@ export async function uploadRecords(
   const releaseSlot = await acquireSlot(uploadSlots, {
     acquireTimeout: context.runtime.database.isEmbedded ? undefined : ACQUIRE_TIMEOUT_SECONDS,
   });
-  return runInTransaction(context, async (writing) => {
-    await acquireAdvisoryLock(writing.db, entity.table);
+  return runInTransaction(context, async (transaction) => {
+    await acquireAdvisoryLock(transaction.db, entity.table);
     const valid = drafts.filter(isValidDraft);
-    const known = await findRecordsByGuid(writing, kind, stationId, valid.map(guidOf));
+    const known = await findRecordsByGuid(transaction, kind, stationId, valid.map(guidOf));
     const unknown = valid.filter((draft) => !known.has(guidOf(draft)));
     for (const { values } of unknown) Object.assign(values, base);
-    if (source === 'desk') await checkTyped?.(writing, unknown);
+    if (source === 'desk') await checkTyped?.(transaction, unknown);
     const firsts = uniqBy(unknown.filter(isValidDraft), guidOf);
-    for (const [draft, { row }] of await findStoredDuplicates({ ...writing, entity }, firsts)) {
+    for (const [draft, { row }] of await findStoredDuplicates({ ...transaction, entity }, firsts)) {
       // A row that was imported earlier is the same record only if its readings match, so that a typed row cannot hide
       // the scale's.
       if (row?.source === 'typed' && haveSameReadings(kind.readings, row, draft.values))
         known.set(guidOf(draft), { ...draft.values, passed: row.passed, verdicts: row.verdicts });
     }
     const created = new Set(firsts.filter((draft) => !known.has(guidOf(draft))));
-    const corrections = await store(writing, map([...created], 'values'));
+    const corrections = await store(transaction, map([...created], 'values'));
 
     for (const draft of created) known.set(guidOf(draft), draft.values);
     for (const { before, values } of kind === FILLING ? corrections : [])
@@ -119,6 +119,6 @@ export async function uploadRecords(
       const changes = findResentChanges(context, kind, compared, draft.values, stored);
       return { status: changes && source === 'desk' ? 'refused' : 'duplicate', verdicts, ...changes };
     };
-    return saveReply({ results: drafts.map(resultOf) }, writing);
+    return saveReply({ results: drafts.map(resultOf) }, transaction);
   }).finally(releaseSlot);
 }

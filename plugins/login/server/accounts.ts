@@ -22,13 +22,10 @@ import {
 } from 'qiping/plugin';
 import { accountUnitSql, callerFieldsOf, decodeUnit, findUnit, type Unit } from './units.ts';
 
-export interface AccountRow {
-  id: number;
+/** `totpSecret` is still encrypted. */
+export interface AccountRow extends Pick<EntityRow<'account'>, 'id' | 'role' | 'totpSecret'> {
   login: string;
   name: string;
-  role: string;
-  /** Encrypted. */
-  totpSecret: string | null;
   unit: Unit | null;
   revision: number;
 }

@@ -20,7 +20,7 @@ export type SignInEvent = keyof typeof EVENTS | { action: string; auditAction: s
 /** `note` gives the sign-in method, or the cause of a failure. */
 export function logSignIn(context: Context, event: SignInEvent, note?: string): Promise<void> {
   const entry = typeof event === 'string' ? { action: event, auditAction: EVENTS[event] } : event;
-  return writeAuditLog(context, [{ ...entry, category: 'signIn', place: note }]);
+  return writeAuditLog(context, [{ ...entry, category: 'signIn', pageTitle: note }]);
 }
 
 const MAX_NAME_LENGTH = 64;

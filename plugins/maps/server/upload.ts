@@ -31,26 +31,26 @@ export async function storeBoundaries(context: Context, area: Area, bytes: Buffe
   const shapeCount = boundaries.features.length;
   const content = await runtime.files.put(JSON.stringify(boundaries), 'json');
   const entity = getOrThrow(catalog.entities, 'boundary');
-  return inWriteTransaction(context, entity, async (writing) => {
+  return inWriteTransaction(context, entity, async (transaction) => {
     const [before] = await findStoredRows(
-      withoutScope(writing, 'the right to this division has been checked'),
+      withoutScope(transaction, 'the right to this division has been checked'),
       entity.name,
       'divisionCode',
       [area.code],
     );
     const draft = createDraft(
-      { ...(before ?? newRowValues(writing, entity.name)), divisionCode: area.code, content, shapeCount },
+      { ...(before ?? newRowValues(transaction, entity.name)), divisionCode: area.code, content, shapeCount },
       before,
     );
     const isChanged = changesAny(draft, 'content');
-    await saveAndLog(writing, [draft], {
+    await saveAndLog(transaction, [draft], {
       action: `${PAGE}/upload`,
-      place: entity.title,
+      pageTitle: entity.title,
       auditAction: '上传边界文件',
     });
     if (!before?.reviewNumber) warnings.push(msg('请在“编辑”中填写这份地图的审图号'));
     else if (isChanged) warnings.push(msg('边界已更换，请核对审图号'));
-    return saveReply({ shapeCount, warnings: warnings.map((warning) => t(warning)) }, writing);
+    return saveReply({ shapeCount, warnings: warnings.map((warning) => t(warning)) }, transaction);
   });
 }
 

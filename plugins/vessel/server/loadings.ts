@@ -66,10 +66,10 @@ function readVesselStates({ db }: Context, ids: number[]): Promise<VesselState[]
       working_pressure as "workingPressure", by_pressure as "byPressure",
       medium_name || regexp_split_to_array(coalesce(other_names, ''), '[,，]') as "mediumNames"
     from (
-      select vessel_id as id, id as place, until, ${columns} from vessel_past
+      select vessel_id as id, id as position, until, ${columns} from vessel_past
       union all select id, null, null, ${columns} from vessel) state
     join medium on medium.id = medium_id
-    where state.id = any (${ids}::bigint[]) order by until, place`,
+    where state.id = any (${ids}::bigint[]) order by until, position`,
   );
 }
 

@@ -37,17 +37,17 @@ export function detectTooFast(fillings: Filling[], week: string): Finding[] {
   return scales.flatMap((series): Finding | [] => {
     const together = countBy(series, 'begin');
     const fastFillings = series
-      .map((filling, place) => ({
+      .map((filling, position) => ({
         id: filling.id,
-        place,
-        flow: filling.weight / maxDurationOf(filling, series[place + 1], together[filling.begin] ?? 1),
+        position,
+        flow: filling.weight / maxDurationOf(filling, series[position + 1], together[filling.begin] ?? 1),
         limit: MAX_FLOW[filling.category - 1] ?? Infinity,
       }))
       .filter(({ flow, limit }) => flow > limit);
     const found = findItemsInRuns(
       fastFillings,
       MIN_FAST_FILLINGS,
-      (_, first, last) => last.place - first.place < WINDOW_SIZE,
+      (_, first, last) => last.position - first.position < WINDOW_SIZE,
     );
     if (found.length === 0) return [];
     const [{ stationId, balance }] = series;

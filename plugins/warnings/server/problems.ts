@@ -126,7 +126,7 @@ export const fileProblems: Effect = async (warnings, context) => {
   await logWrittenRows(
     problemContext,
     problems.map((after, index) => ({ row: { ...after, id: ids[index] ?? 0 }, after })),
-    { action: 'effect', place: problemContext.entity.title, auditAction },
+    { action: 'effect', pageTitle: problemContext.entity.title, auditAction },
   );
   await applyUpdates(
     switchEntity(context, 'warning', auditAction),

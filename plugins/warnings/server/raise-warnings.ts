@@ -77,11 +77,11 @@ export async function raiseWarnings(context: Context, findings: Finding[]): Prom
   if (findings.length === 0) return 0;
   const entity = getOrThrow(context.catalog.entities, 'warning');
   // This takes the table's lock, which decisions on warnings and other scans take too.
-  return inWriteTransaction(context, entity, async (writing) => {
+  return inWriteTransaction(context, entity, async (transaction) => {
     const byFingerprint = groupBy(findings, fingerprintOf);
     const stored = keyBy(
       await findStoredRows(
-        withoutScope(writing, 'the detectors cover every station'),
+        withoutScope(transaction, 'the detectors cover every station'),
         'warning',
         'fingerprint',
         Object.keys(byFingerprint),
@@ -94,14 +94,14 @@ export async function raiseWarnings(context: Context, findings: Finding[]): Prom
       warning: stored[fingerprint],
     }));
     const [known, created] = partition(cases, 'warning');
-    const ids = await addWarnings(writing, map(created, 'first'));
-    for (const [index, { own }] of created.entries()) await attachEvidence(writing, ids[index] ?? 0, own);
+    const ids = await addWarnings(transaction, map(created, 'first'));
+    for (const [index, { own }] of created.entries()) await attachEvidence(transaction, ids[index] ?? 0, own);
     for (const { own, first, warning } of known) {
       if (warning?.state !== 'open') continue;
-      await attachEvidence(writing, warning.id, own);
+      await attachEvidence(transaction, warning.id, own);
       if (isEqual(warning.grounds, first.grounds)) continue;
       await updateUnchecked(
-        writing,
+        transaction,
         'warning',
         ['reason', 'grounds'],
         [{ ...pickExplanation(first), id: warning.id }],

@@ -13,6 +13,7 @@ import {
   withoutScope,
 } from 'qiping/plugin';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { operatorContext } from '../../../app/install.ts';
 import { LIST, useCity } from '../../support/city.ts';
 
 const scope = { station: 'stationId' };
@@ -333,5 +334,13 @@ describe('rows by entity name', () => {
       updateRow(withoutScope(call, 'a test'), 'loan', foreign, { days: 1 }),
     );
     expect(body.Message).toBe('sees 0');
+  });
+
+  test('a job runs any action on any row as the system, and so do the hooks that it sets off', async () => {
+    const [id, seen] = [await addElsewhere('C'), []];
+    behaviour.afterSave = async (_, context) =>
+      seen.push(context.caller.kind, await countRows(context, 'loan'));
+    await runPageAction(operatorContext(city.runtime), 'Desk/Loans', 'return', { id });
+    expect([seen, await loans()]).toEqual([['system', 1], [{ code: 'C', days: null, state: 'returned' }]]);
   });
 });

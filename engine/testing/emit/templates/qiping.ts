@@ -27,7 +27,7 @@ export class ListScreen {
   titles: string[] = [];
   private pageSize = 0;
   /** The same titles, with an empty one for the ticks and for the actions. */
-  private places: string[] = [];
+  private headers: string[] = [];
   private readonly table: Locator;
 
   constructor(readonly page: Page) {
@@ -47,7 +47,7 @@ export class ListScreen {
 
   cells(title: string): Locator {
     expect(this.titles).toContain(title);
-    return this.rows.locator(`> td:nth-child(${this.places.indexOf(title) + 1})`);
+    return this.rows.locator(`> td:nth-child(${this.headers.indexOf(title) + 1})`);
   }
 
   /** The texts of a column, without the empty ones. */
@@ -130,8 +130,8 @@ export class ListScreen {
       .poll(async () => inOrder(await shownKeys()), 'The table shows the rows that the server sent')
       .toEqual(inOrder(list.map(({ id, key }) => String(id ?? key))));
     this.total = totalCount;
-    this.places = await this.table.locator('thead').first().evaluate(titlesIn);
-    this.titles = this.places.filter(Boolean);
+    this.headers = await this.table.locator('thead').first().evaluate(titlesIn);
+    this.titles = this.headers.filter(Boolean);
   }
 }
 

@@ -130,13 +130,15 @@ test("a required field of a region or a folder leaves the shared table open to o
   const add = (name) => run(`insert into vendor (vendor_name, needs_review) values ('${name}', false)`);
   await apply(regional);
   await add('before');
-  await apply(everywhere, { tightens: false });
+  await apply(everywhere, { mayAddNotNull: false });
   await add('after');
   expect(await run('select permit, city, grade from vendor order by id')).toEqual([
     { permit: null, city: null, grade: "it's\\" },
     { permit: null, city: null, grade: null },
   ]);
-  expect((await findDrift(database.sql, vendors(everywhere), { tightens: false })).statements).toEqual([]);
+  expect((await findDrift(database.sql, vendors(everywhere), { mayAddNotNull: false })).statements).toEqual(
+    [],
+  );
 });
 
 test('a required field that is removed gets a draft that lets its column be empty', async () => {
