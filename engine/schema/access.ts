@@ -1,5 +1,5 @@
 /** Access rules: who may open a page, run an action, and see a row or a field. Every read and write checks them. */
-import { compact, has, includes, isEqualWith } from 'lodash-es';
+import { compact, has, includes, isEqualWith, map } from 'lodash-es';
 import { type Caller, isInAudience, MANAGER, needsNoGrants, ORDINARY, PUBLIC } from './caller.ts';
 import { allOf, conjunctsOf } from './conditions.ts';
 import { MASK } from './masks.ts';
@@ -167,6 +167,26 @@ export function notByCondition(action: Action, { login, operator }: Caller): Con
 /** The rows on which the action is shown to the caller. */
 export function actionShownCondition(action: Action, caller: Caller): Condition {
   return allOf(action.shownWhen, partyCondition(action, caller), notByCondition(action, caller));
+}
+
+/** The names of the dropdowns in the page's filters, and in the forms and imports that the caller may use on it. */
+function dropdownsUsedOn(catalog: Catalog, caller: Caller, page: Page): string[] {
+  const fields = [...page.actions, ...page.rowActions]
+    .filter(({ name }) => isGranted(catalog, caller, page, name))
+    .flatMap((action) => {
+      if (action.kind === 'import') return page.list.entity.importGivenFields;
+      return 'inputs' in action ? map(action.inputs, 'field') : [];
+    });
+  return compact([...page.list.filters, ...fields].map(({ dropdown }) => dropdown));
+}
+
+/** A dropdown needs no page, unless the caller's role says `limitsDropdowns`. The scope still selects its rows. */
+export function canReadDropdown(catalog: Catalog, caller: Caller, { entity }: Dropdown): boolean {
+  if (caller.kind === PUBLIC) return scopeOf(entity, caller) !== NEVER;
+  if (!catalog.roles.get(caller.role)?.limitsDropdowns || entity.scope.get(PUBLIC) === 'all') return true;
+  return grantedPages(catalog, caller)
+    .flatMap((page) => dropdownsUsedOn(catalog, caller, page))
+    .some((name) => name.startsWith(`${entity.name}/`));
 }
 
 /** The context in which a dropdown is read. Only the dropdown's `grant` widens it to all rows. */

@@ -287,6 +287,7 @@ export interface Role {
   kind: string;
   landing?: string;
   staysSignedIn?: boolean;
+  limitsDropdowns?: boolean;
   /** The roles whose grants this role inherits. */
   includes?: string[];
   grants: Grants;

@@ -1888,6 +1888,10 @@ export interface RoleSpec {
    */
   staysSignedIn?: boolean;
   /**
+   * The role reads only the dropdowns of entities that its pages pick from, and those that the public may read. Use it for outsiders and unattended screens. Other roles read every dropdown within their scope.
+   */
+  limitsDropdowns?: boolean;
+  /**
    * By Group/Page, where * stands for any group or page: true for everything on it, or the names of its actions, "export" and "reveal".
    */
   pages?: {

@@ -66,6 +66,7 @@ export function linkRole(
     kind: linkRoleKind(linker, spec, location.at('kind')),
     landing: spec.landing,
     staysSignedIn: spec.staysSignedIn,
+    limitsDropdowns: spec.limitsDropdowns,
     grants,
   };
 }

@@ -1,10 +1,9 @@
 /** Serves the read endpoints that schemas declare, with one function for each kind of reader. */
 import type { Readable } from 'node:stream';
 import { omit } from 'lodash-es';
-import { canSee, actionShownCondition, dropdownContext, scopeOf } from '../../schema/access.ts';
-import { PUBLIC } from '../../schema/caller.ts';
+import { actionShownCondition, canReadDropdown, canSee, dropdownContext } from '../../schema/access.ts';
 import { getOrThrow } from '../../schema/fields.ts';
-import { type Dropdown, NEVER, type Page, type ReadEndpoint } from '../../schema/model.ts';
+import { type Dropdown, type Page, type ReadEndpoint } from '../../schema/model.ts';
 import { buildTree } from '../../schema/build-tree.ts';
 import { BACKGROUND, REVEAL } from '../../schema/protocol.ts';
 import { grantedActions } from '../../schema/view/page-view.ts';
@@ -68,7 +67,7 @@ async function readPageRows(context: RequestContext, page: Page): Promise<unknow
 
 async function readDropdown(context: RequestContext, dropdown: Dropdown): Promise<unknown> {
   const { entity } = dropdown;
-  if (context.caller.kind === PUBLIC && scopeOf(entity, context.caller) === NEVER) throw notAllowed(context);
+  if (!canReadDropdown(context.catalog, context.caller, dropdown)) throw notAllowed(context);
   const rows = await readRows(
     dropdownContext(dropdown, context),
     listQuery(openList(context, dropdown), context.params),

@@ -1,9 +1,9 @@
 /** Describes the addresses that schemas declare for reading: one function for each kind of reader. */
 import { findKey, omit } from 'lodash-es';
-import { isGranted, withoutHiddenFields, scopeOf } from '../../schema/access.ts';
+import { canReadDropdown, isGranted, withoutHiddenFields } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
 import { getOrThrow } from '../../schema/fields.ts';
-import { type Address, type Dropdown, NEVER, type Page, type ReadEndpoint } from '../../schema/model.ts';
+import type { Address, Dropdown, Page, ReadEndpoint } from '../../schema/model.ts';
 import type { Properties } from '../../schema/openapi.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';
 import { tagOf, type OperationVariant } from './description.ts';
@@ -32,7 +32,7 @@ function describeDropdown(dropdown: Dropdown, context: ViewContext): ReadDescrip
   const { caller, t } = context;
   const list = withoutHiddenFields(dropdown, caller);
   const { entity } = list;
-  if (caller.kind === PUBLIC && scopeOf(entity, caller) === NEVER) return undefined;
+  if (!canReadDropdown(context.catalog, caller, dropdown)) return undefined;
   const name = findKey(Object.fromEntries(entity.dropdowns), (each) => each === dropdown);
   const $id = `${entity.name}.Option.${name}`;
   const columns = list.columns.filter(({ field }) => field !== entity.parent);

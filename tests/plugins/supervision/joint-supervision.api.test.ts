@@ -435,6 +435,16 @@ describe('a deposit', () => {
     expect(await statusOf('station2', '/api/detail/deposit', { Id: id })).toBe(404);
   });
 
+  test.each(['bank', 'wall'])('lists no vehicle owners or projects to the %s', async (login) => {
+    const hidden = ['/api/samr/DropDown/cylinderdepartment', '/api/options/superviseProject/all'];
+    for (const url of hidden)
+      expect([await statusOf('city', url), await statusOf(login, url)]).toEqual([200, 403]);
+    expect(JSON.stringify(await city.get(login, '/api/openapi.json'))).not.toContain('cylinderdepartment');
+    for (const { id } of await city.get(login, '/api/pages'))
+      for (const { dropdown } of (await city.get(login, `/api/pages/${id}`)).filters)
+        if (dropdown) expect(await statusOf(login, dropdown.url)).toBe(200);
+  });
+
   test('counts in its station’s balance unless it is voided', async () => {
     await done('station', DEPOSITS, 'void', { id: await take(999), note: '录错' });
     const kept = (await rowsOf('station', DEPOSITS)).filter(({ state }) => state !== 'voided');

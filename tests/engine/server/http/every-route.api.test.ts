@@ -150,6 +150,13 @@ const SEGMENTS = {
 const codeRoutes = () =>
   differenceBy(routesOf(city.runtime), declaredRoutes(city.runtime.schemas.catalog()), 'path');
 
+/** Besides what the public may list, these roles pick only from these entities. */
+const LIMITED_DROPDOWNS = { bank: [], wall: ['division'] };
+const mayPickFrom = ({ name, scope }) =>
+  scope.has('public')
+    ? anybody
+    : (role) => signedIn(role) && (LIMITED_DROPDOWNS[role.name]?.includes(name) ?? true);
+
 function callsOf({ pages, readers, writers }) {
   const hasDetail = (entity) => (role) =>
     [...pages.values()].some(
@@ -165,7 +172,7 @@ function callsOf({ pages, readers, writers }) {
     const url = withParams(address.path, address.params);
     if (reader.kind === 'dictionary') return [['GET', url, anybody]];
     if (reader.kind === 'dropdown')
-      return [['GET', url, reader.dropdown.entity.scope.has('public') ? anybody : signedIn]];
+      return [['GET', url, mayPickFrom(reader.dropdown.entity)]];
     if (reader.kind === 'timeline')
       return [['GET', url, (role) => signedIn(role) && hasDetail(reader.owner)(role)]];
     if (reader.kind !== 'page') return [['GET', url, hasDetail(reader.owner ?? reader.record.entity)]];
