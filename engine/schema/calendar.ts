@@ -11,6 +11,8 @@ export interface DateOffset {
   days?: number;
 }
 
+const DAY = 86_400_000;
+
 const formatOffset = memoize(
   (offset: number): string =>
     (offset < 0 ? '-' : '+') + new Date(Math.abs(offset)).toISOString().slice(11, 16),
@@ -27,11 +29,17 @@ export function parseLocalTime(text: string): Date {
   return new Date(timeOfClock(Date.parse(`${text}Z`)));
 }
 
-/** Like `formatInstant`, but the offset is left out unless the local time alone would be read as another time. */
-export function formatLocalTime(time: Date): string {
-  const instant = formatInstant(time);
+/** Leaves out an instant's offset, unless it is in the hour that the clocks repeat and would be read as the later time. */
+export function shortenInstant(instant: string): string {
   const local = instant.slice(0, 19);
-  return formatInstant(parseLocalTime(local)) === instant ? local : instant;
+  // Only a time before a change of clocks can be ambiguous, and this test is quick enough for every cell of an export.
+  const time = Date.parse(instant);
+  if (local === instant || isNaN(time) || offsetAt(time) === offsetAt(time + DAY)) return local;
+  return parseLocalTime(local).getTime() === time ? local : instant;
+}
+
+export function formatLocalTime(time: Date): string {
+  return shortenInstant(formatInstant(time));
 }
 
 /** The first instant of a day. It is not midnight where summer time skips that. */

@@ -43,7 +43,7 @@ export async function connectToTarget(url: string, token: string, region?: strin
   const open = await fetchSite(server);
   const { code } = await fetchSite(server, token);
 
-  const isElsewhere = (division?: string): boolean => !!region && !lineageOf(division).includes(region);
+  const isElsewhere = (code?: string): boolean => !!region && !lineageOf(code).includes(region);
   if (isElsewhere(code))
     throw new SetupError(
       `The token's account gets the pages of ${code}. To test ${region}, give the token of an account there.`,

@@ -61,7 +61,7 @@ async function checkShape(tested: PageUnderTest): Promise<void> {
   }
 }
 
-/** Text is in alphabetical order, codes and dates in that of their bytes, and empty values come last in both directions. */
+/** Text is in alphabetical order, codes and days in that of their bytes, and empty values come last in both directions. */
 function comparer(
   column: ColumnView,
   direction: number,
@@ -69,6 +69,7 @@ function comparer(
   return (a, b) => {
     if (a === null || b === null) return Number(a === null) - Number(b === null);
     if (typeof a !== 'string') return direction * (Number(a) - Number(b));
+    if (column.type === 'instant') return direction * (Date.parse(a) - Date.parse(String(b)));
     const alphabetical = sortsAsText(column) ? compareText(a, String(b)) : 0;
     return direction * (alphabetical || Buffer.compare(Buffer.from(a), Buffer.from(String(b))));
   };

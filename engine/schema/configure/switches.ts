@@ -19,9 +19,9 @@ export function configureSwitches({ disabled, pages }: Catalog, switches: PageSw
  */
 export function withoutDisabledRegions(list: List, switches: PageSwitch[]): List {
   const paths = [...list.entity.scope.values()].flatMap((scope) => (scope === 'all' ? [] : scope));
-  const isIn = (divisions: PageSwitch[]): Condition => ({
+  const isIn = (regions: PageSwitch[]): Condition => ({
     kind: 'any',
-    of: divisions.flatMap(({ divisionCode }) =>
+    of: regions.flatMap(({ divisionCode }) =>
       paths
         .filter((path) => path.at(-1)?.type === 'code')
         .map((path): Condition => ({

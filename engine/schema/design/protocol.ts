@@ -31,7 +31,7 @@ export interface Choice {
 
 export interface Overview {
   divisionCode: string;
-  divisions: Choice[];
+  regions: Choice[];
   groups: (Choice & { pages: Choice[] })[];
   entities: Choice[];
   /** Published edits that no longer pass `check`, in all regions that the caller reaches. */

@@ -1,5 +1,5 @@
 import { isNaN } from 'lodash-es';
-import { formatInstant, isDay, isMonth, parseLocalTime } from '../calendar.ts';
+import { formatInstant, isDay, isMonth, parseLocalTime, shortenInstant } from '../calendar.ts';
 import type { Json, Scalar } from '../json.ts';
 import { InvalidValueError, type FieldType, type ValueKind } from './field-type.ts';
 import { parseTypedDate, parseTimeOnly } from './typed-date.ts';
@@ -7,9 +7,8 @@ import { parseTypedDate, parseTimeOnly } from './typed-date.ts';
 const INSTANT = /^(\d{4}-\d\d-\d\d)[T ]((?:[01]\d|2[0-3]):[0-5]\d)(:[0-5]\d)?(?:\.\d+)?(Z|[+-]\d\d:\d\d)?$/;
 
 function formatDate(value: Json, { format }: ValueKind): string {
-  return String(value)
-    .slice(0, { month: 7, day: 10, all: 19 }[format ?? 'all'])
-    .replace('T', ' ');
+  const text = String(value);
+  return (format ? text.slice(0, { month: 7, day: 10 }[format]) : shortenInstant(text)).replace('T', ' ');
 }
 
 function parseMonth(input: Scalar): string {

@@ -1,5 +1,6 @@
 import { compact } from 'lodash-es';
 import { formatLocalTime, isDay, isMonth } from '../calendar.ts';
+import { offsetAt } from '../time-zone.ts';
 import { InvalidValueError, type Cell, cellText, normalizeTypedText } from './field-type.ts';
 
 const MONTH_NAMES = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
@@ -44,8 +45,13 @@ const CLOCK =
   /(?:^|[T\s]+|[日号])(?<before>[上下]午)?\s*(?<hour>\d\d?)[:时点](?<minute>\d\d?)(?:[:分](?<second>\d\d?)(?:[.,:]\d+)?秒?|分)?\s*(?<after>[ap]m)?/;
 const OFFSET = /\s*(?<utc>Z|UTC|GMT)?\s*(?:(?<offsetHours>[+-]\d\d?):?(?<offsetMinutes>\d\d)?)?/;
 /** Java prints the year last, and JavaScript the zone's name. */
-const SUFFIX = /(?:CST)?(?<year> \d{4})?(?: \(.*\))?$/;
+const SUFFIX = /(?<cst>CST)?(?<year> \d{4})?(?: \(.*\))?$/;
 const TIME = new RegExp(CLOCK.source + OFFSET.source + SUFFIX.source, 'i');
+
+/** CST names several zones. It is read as local time only where the project's zone is one of them. */
+const CST_HOURS = [8, -6];
+
+const isInCst = (): boolean => CST_HOURS.includes(offsetAt(Date.UTC(2024, 0)) / 3_600_000);
 
 const CHINESE_DIGITS = ['〇', '一', '二', '三', '四', '五', '六', '七', '八', '九'];
 
@@ -75,6 +81,7 @@ function splitTime(text: string): { date: string; time?: string; offset?: string
   const typed = normalizeDateText(text);
   const found = TIME.exec(typed);
   if (!found?.groups || TIME_SPAN.test(typed)) return { date: typed };
+  if (found.groups.cst && !isInCst()) return { date: '?' };
   const { hour = '', minute = '', second, before, after = before, year = '' } = found.groups;
   const { utc, offsetHours = utc && '+0', offsetMinutes = '00' } = found.groups;
   const hours = after && Number(hour) <= 12 ? (Number(hour) % 12) + (/下|p/i.test(after) ? 12 : 0) : hour;

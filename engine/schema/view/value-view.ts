@@ -127,7 +127,7 @@ export function inputView(
   };
 }
 
-/** The caller's unit for a ref, and their division for a code. */
+/** The caller's unit for a ref, and their region for a code. */
 export function ownValue({ type }: Field, { caller, catalog }: ViewContext): Scalar | undefined {
   return type === 'code' ? catalog.region.code : caller.unit?.id;
 }

@@ -42,7 +42,7 @@ export function buildOverview(caller: Context, params: Params): Overview {
       : uniq(pages.map(({ list }) => list.entity));
   return {
     divisionCode,
-    divisions: sortBy(regions, 'value').filter(({ value }) => canManageRegion(context.caller, value)),
+    regions: sortBy(regions, 'value').filter(({ value }) => canManageRegion(context.caller, value)),
     groups: choicesOf(context, pageGroupsOf(catalog)).map((group) => ({
       ...group,
       pages: pageChoices(

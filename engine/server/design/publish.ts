@@ -15,7 +15,7 @@ import type { Context } from '../runtime.ts';
 import { regionNameOf } from '../settings/regional.ts';
 import { jsonText } from '../../schema/design/json-text.ts';
 import { DESIGNER_PAGE, DRAFT_LIMITS, type PublishReply } from '../../schema/design/protocol.ts';
-import { guardSubdivisions } from './guard-subdivisions.ts';
+import { guardSubregions } from './guard-subregions.ts';
 import { readHistory, readPageVersion, VERSIONS } from './history.ts';
 import { requireValidDraft, type ValidDraft, toRequestError } from './validate-draft.ts';
 import { basisOf, type DesignTarget, resolveTarget } from './design-target.ts';
@@ -39,7 +39,7 @@ function assertPassesCheck(target: DesignTarget, edit: PageEdit | undefined): vo
   );
   if (faults.length > 0) throw toRequestError({ faults });
   const escalations =
-    context.caller.kind === MANAGER ? [] : guardSubdivisions(target, schemas.withEdits([...edits, ...below]));
+    context.caller.kind === MANAGER ? [] : guardSubregions(target, schemas.withEdits([...edits, ...below]));
   if (escalations.length > 0) throw toRequestError({ faults: escalations, isForbidden: true });
 }
 

@@ -34,7 +34,7 @@ function titlesOf(columns: Column[], fields: Field[], t: Translate): ExportTitle
   return titles;
 }
 
-/** The caller's own titles come first. A file may also be from another division, or from before a column was renamed. */
+/** The caller's own titles come first. A file may also be from another region, or from before a column was renamed. */
 export function exportTitles({ runtime, catalog }: Context, entity: Entity, fields: Field[]): ExportTitles[] {
   const { edits, published } = runtime.configuration;
   const pagesIn = ({ pages }: Catalog): Column[][] =>
@@ -47,7 +47,7 @@ export function exportTitles({ runtime, catalog }: Context, entity: Entity, fiel
   const catalogs = [
     catalog,
     published.schemas.catalog(catalog.region.code),
-    ...uniq(map(renamed, 'divisionCode')).map((division) => catalogFor(runtime, division)),
+    ...uniq(map(renamed, 'divisionCode')).map((region) => catalogFor(runtime, region)),
   ];
   const languages = catalog.languages.map((language) => translatorFor(catalog, language));
   return uniq(catalogs.flatMap(pagesIn)).flatMap((columns) =>

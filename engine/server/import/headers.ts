@@ -46,7 +46,7 @@ function splitHeader(header: string): string[] {
 
 const withoutHints = (parts: string[]): string[] => parts.filter((part, index) => !index || !HINT.test(part));
 
-/** Joins 下次检验 and 检验日期 into 下次检验日期. */
+/** Joins 下次保养 and 保养日期 into 下次保养日期. */
 function joinOverlapping(first: string, second: string): string {
   const shared = findLast(range(second.length + 1), (length) => first.endsWith(second.slice(0, length)));
   return first + second.slice(shared);

@@ -22,13 +22,13 @@ async function choicesOf(context: Context, { target, options, addMissing, type }
     return options
       .filter(({ offered }) => offered !== false)
       .map(({ title }) => title)
-      .join('、');
+      .join(context.t('、'));
   if (!target || addMissing) return EXAMPLES[type] ?? '';
   const rows = await readRows(context, { entity: target, where: ALWAYS, select: { label: target.label } });
   return rows
     .slice(0, 100)
     .map(({ label }) => String(label))
-    .join('、');
+    .join(context.t('、'));
 }
 
 /** Builds an empty table and a sheet of notes. For a page, the columns are those of its create form. */

@@ -12,6 +12,7 @@ import { pause } from './heartbeat.ts';
 import { runningJobsOf } from './running-jobs.ts';
 import { REQUEST_QUEUE, runRequestedJob, claimNextJob } from './queue.ts';
 import { findRerunRequests, runIfDue, type SchedulerOptions } from './scheduled.ts';
+import { watchSkippedHour } from './skipped-hour.ts';
 import { recoverLostJobs, removeExpiredJobs } from './clean-up.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Database, Sql } from '../database-types.ts';
@@ -92,7 +93,9 @@ function runScheduledJobs(
   options: Required<SchedulerOptions>,
 ): Promise<void> {
   let seconds = 0;
+  const queueSkippedJobs = watchSkippedHour(boss, parts.jobs);
   const step = async (): Promise<void> => {
+    await queueSkippedJobs();
     const [reruns, isTime] = [await findRerunRequests(database.sql), seconds++ % options.pollSeconds === 0];
     for (const [name, job] of registry.jobs) {
       if (reruns.includes(name)) await boss.send(name, {});

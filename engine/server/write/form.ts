@@ -19,7 +19,7 @@ export function visibleInputs({ inputs }: WriteAction, caller: Caller): Input[] 
   return inputs.filter(({ field }) => canSee(field, caller));
 }
 
-/** The caller's own unit or division, if the field defaults to it or is locked to it. */
+/** The caller's own unit or region, if the field defaults to it or is locked to it. */
 export function ownUnitValue(field: Field, context: ViewContext): Scalar | undefined {
   return field.own?.[context.caller.kind] && ownValue(field, context);
 }

@@ -20,7 +20,7 @@ export async function isOffered(context: Context, field: Field, id: number): Pro
   return (await countRows(picker, { entity, where: withIds(entity, [id], where), select: {} })) > 0;
 }
 
-/** A form also offers what it carries from a row of its page, as a complaint's station that has since been disabled. */
+/** A form also offers what it carries from a row of its page, such as an order's customer that has since been disabled. */
 export async function isOfferedInForm(
   context: Context,
   writer: WriteEndpoint | undefined,

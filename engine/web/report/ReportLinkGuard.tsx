@@ -9,21 +9,21 @@ import { fromSearchParams } from '../list/list-query.ts';
 import { findFocusedColumn } from './tab-and-focus.ts';
 
 /**
- * When a link names a column, tab or division that the report does not have, this opens the report unfiltered and shows
+ * When a link names a column, tab or region that the report does not have, this opens the report unfiltered and shows
  * a warning.
  */
 export function ReportLinkGuard({ page, children }: { page: PageView; children: ReactNode }): ReactNode {
   const [address] = useSearchParams();
   const { unknown: rejectedValue } = (useLocation().state ?? {}) as { unknown?: string };
   const query = fromSearchParams(page, address);
-  const byDivision = find(page.filters, { op: 'under', type: 'code' });
-  const requestedCodes = query.filters[byDivision?.name ?? ''] ?? [];
-  const { choices, loading } = useChoices({ dropdown: byDivision?.dropdown });
+  const byRegion = find(page.filters, { op: 'under', type: 'code' });
+  const requestedCodes = query.filters[byRegion?.name ?? ''] ?? [];
+  const { choices, loading } = useChoices({ dropdown: byRegion?.dropdown });
   if (loading && requestedCodes.length > 0) return <Spin className="waiting" delay={200} />;
   const [unknown] = compact([
     !findFocusedColumn(page, query) && query.focus,
     !some(page.tabs, { name: query.tab }) && query.tab,
-    // If the divisions could not be loaded, the server validates the code.
+    // If the regions could not be loaded, the server validates the code.
     choices.length > 0 && requestedCodes.find((code) => findChoicePath(code, choices).length === 0),
   ]);
   if (unknown) return <Navigate replace to={{ search: '' }} state={{ unknown }} />;

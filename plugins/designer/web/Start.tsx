@@ -45,12 +45,12 @@ export function Start({ page, open }: { page: PageView; open: (opening: Opening)
       <section className="panel design-start">
         {hasRegions && (
           <>
-            <label htmlFor="design-division">{t('地区')}</label>
+            <label htmlFor="design-region">{t('地区')}</label>
             <Select
-              id="design-division"
+              id="design-region"
               showSearch
               optionFilterProp="label"
-              options={data?.divisions}
+              options={data?.regions}
               value={data && divisionCode}
               onChange={pick}
             />

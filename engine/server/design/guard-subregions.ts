@@ -38,7 +38,7 @@ function problemsIn(target: DesignTarget, divisionCode: string, layers: Layer[])
  * `next` has the edits as they would be. A subregion's edit may later fail `check` and be skipped, so the page is
  * checked with and without it.
  */
-export function guardSubdivisions(target: DesignTarget, next: Schemas): DraftProblem[] {
+export function guardSubregions(target: DesignTarget, next: Schemas): DraftProblem[] {
   const { divisionCode, page } = target.location;
   const affectsPage = ({ region = '', kind, name }: Layer): boolean =>
     isBelow(region, divisionCode) && (kind === 'template' || (kind === 'page' && name === page));
