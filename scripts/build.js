@@ -5,6 +5,8 @@ import { build } from 'vite';
 import { BUILD_TARGETS } from './browser-support/browsers.js';
 import { checkBrowserSupport } from './browser-support/plugin.js';
 import { compressAssets } from './compress-assets.js';
+import { emitEmptyDatabase } from './empty-database.js';
+import { precompileValidators } from './precompile-validators.js';
 
 // Under a test runner's or a developer's NODE_ENV, React's much larger development build would ship.
 process.env.NODE_ENV = 'production';
@@ -24,9 +26,10 @@ async function buildServer() {
     ...shared,
     root,
     resolve: { alias: { 'qiping/plugin': join(root, input.plugin) } },
+    plugins: [emitEmptyDatabase, precompileValidators],
     // These are hundreds of modules, which would be loaded one by one at every start.
     ssr: { noExternal: ['lodash-es', 'kysely'] },
-    build: { ssr: true, target: 'node20', outDir: 'dist/server', rolldownOptions: { input } },
+    build: { ssr: true, emitAssets: true, target: 'node20', outDir: 'dist/server', rolldownOptions: { input } },
   });
   await chmod(join(root, 'dist/server/cli.js'), 0o755);
 }

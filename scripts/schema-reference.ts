@@ -1,7 +1,7 @@
 import { castArray, uniq } from 'lodash-es';
 import { format, resolveConfig } from 'prettier';
 import { editorSettings, FILE_PATTERNS } from '../app/scaffold/editor-settings.ts';
-import { mergedMetaSchemas } from '../engine/schema/load/meta.ts';
+import { mergedMetaSchemas } from '../engine/schema/load/meta-schemas.ts';
 
 export const SCHEMA_REFERENCE_FILE = 'docs/framework/schema-reference.md';
 

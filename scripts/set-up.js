@@ -22,11 +22,10 @@ function make(product, sources, command) {
 }
 
 const INSTALLED = 'node_modules/.package-lock.json';
-const BUILDERS = ['scripts/build.js', 'scripts/compress-assets.js', 'scripts/lean-pro-table.js'];
 
 make(INSTALLED, ['package-lock.json'], 'npm ci --include=dev --ignore-scripts');
 make(
   'dist/web/index.html',
-  [INSTALLED, 'engine', 'plugins', 'app', 'schemas/meta', ...BUILDERS],
-  'node scripts/build.js',
+  [INSTALLED, 'engine', 'plugins', 'app', 'schemas/meta', 'scripts'],
+  'npm run build',
 );

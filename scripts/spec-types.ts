@@ -2,7 +2,7 @@ import { compile } from 'json-schema-to-typescript';
 import { mapKeys, omit } from 'lodash-es';
 import { resolveConfig } from 'prettier';
 import type { JsonObject } from '../engine/schema/json.ts';
-import { mergedMetaSchemas } from '../engine/schema/load/meta.ts';
+import { mergedMetaSchemas } from '../engine/schema/load/meta-schemas.ts';
 
 export const SPEC_TYPES_FILE = 'engine/schema/spec.generated.ts';
 

@@ -1,7 +1,7 @@
-import type { mergedMetaSchemas } from '../../engine/schema/load/meta.ts';
+import type { MetaSchemaName } from '../../engine/schema/load/meta-schemas.ts';
 
 /** The files that each meta-schema describes, in the order of the reference's chapters. */
-export const FILE_PATTERNS: Record<Exclude<keyof typeof mergedMetaSchemas, 'common'>, string[]> = {
+export const FILE_PATTERNS: Record<Exclude<MetaSchemaName, 'common'>, string[]> = {
   page: ['pages/*/*.json', 'templates/*.json'],
   entity: ['entities/*.json', 'traits/*.json'],
   dictionary: ['dictionaries/*.json'],

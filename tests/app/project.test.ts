@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { modulesOf } from '../../app/project.ts';
-import { mergedMetaSchemas } from '../../engine/schema/load/meta.ts';
+import { mergedMetaSchemas } from '../../engine/schema/load/meta-schemas.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
 import { ENTITY_TYPES_FILE, entityTypes } from '../../scripts/entity-types.ts';
 import { SPEC_TYPES_FILE, specTypes } from '../../scripts/spec-types.ts';

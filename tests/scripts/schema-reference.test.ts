@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { mergedMetaSchemas } from '../../engine/schema/load/meta.ts';
+import { mergedMetaSchemas } from '../../engine/schema/load/meta-schemas.ts';
 import { SCHEMA_REFERENCE_FILE, schemaReference } from '../../scripts/schema-reference.ts';
 import { listPage, schemasWith } from '../support/schemas.ts';
 

@@ -1,62 +1,11 @@
-import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
-import { attempt, isError, mapKeys, mapValues, memoize, once, unset } from 'lodash-es';
-import common from '../../../schemas/meta/common.json';
-import dashboard from '../../../schemas/meta/dashboard.json';
-import dictionary from '../../../schemas/meta/dictionary.json';
-import entity from '../../../schemas/meta/entity.json';
-import locale from '../../../schemas/meta/locale.json';
-import menu from '../../../schemas/meta/menu.json';
-import module from '../../../schemas/meta/module.json';
-import organisation from '../../../schemas/meta/organisation.json';
-import page from '../../../schemas/meta/page.json';
-import project from '../../../schemas/meta/project.json';
+import type { ErrorObject, ValidateFunction } from 'ajv';
+import { attempt, isError, memoize, unset } from 'lodash-es';
 import region from '../../../schemas/meta/region.json';
-import role from '../../../schemas/meta/role.json';
-import { isObject, type Json, type JsonObject } from '../json.ts';
+import type { Json, JsonObject } from '../json.ts';
+import { getMetaAjv, mergedMetaSchemas, type MetaSchemaName } from './meta-schemas.ts';
+import { getMetaValidator } from './meta-validators.ts';
 import { suggest } from './problem.ts';
 import type { SourceLocation } from './source-location.ts';
-
-/**
- * The files in meta/ describe patches, because those are what people edit: entries may be null and nothing is required.
- * This converts such a schema into the schema of a merged document.
- */
-function toMergedSchema(schema: unknown): Json {
-  if (Array.isArray(schema)) return schema.filter((each) => String(each) !== 'null').map(toMergedSchema);
-  if (!isObject(schema)) return schema as Json;
-  return mapKeys(mapValues(schema, toMergedSchema), (_, key) => key.replace(/OnceMerged$/, ''));
-}
-
-const metaSchemas = {
-  common,
-  dashboard,
-  dictionary,
-  entity,
-  locale,
-  menu,
-  module,
-  organisation,
-  page,
-  project,
-  region,
-  role,
-};
-export const mergedMetaSchemas = mapValues(metaSchemas, toMergedSchema) as Record<
-  keyof typeof metaSchemas,
-  JsonObject
->;
-
-const metaValidator = once((): Ajv => {
-  const ajv = new Ajv({
-    allErrors: true,
-    verbose: true,
-    allowUnionTypes: true,
-    inlineRefs: false,
-    keywords: Object.keys(module.definitions.regionKey.properties),
-    code: { optimize: false },
-  });
-  for (const [name, meta] of Object.entries(mergedMetaSchemas)) ajv.addSchema(meta, `${name}.json`);
-  return ajv;
-});
 
 function describeAjvError({ keyword, params, data, message = 'is not valid' }: ErrorObject): string {
   if (keyword === 'required') return `"${String(params.missingProperty)}" is missing. Add it.`;
@@ -67,10 +16,10 @@ function describeAjvError({ keyword, params, data, message = 'is not valid' }: E
 
 /** A meta-schema with further keys at its top. */
 const compileWithKeys = memoize(
-  (meta: keyof typeof metaSchemas, keys: object): ValidateFunction => {
+  (meta: MetaSchemaName, keys: object): ValidateFunction => {
     const schema = mergedMetaSchemas[meta];
     const properties = { ...keys, ...(schema.properties as JsonObject) };
-    return metaValidator().compile({ ...schema, properties });
+    return getMetaAjv().compile({ ...schema, properties });
   },
   (meta, keys) => meta + JSON.stringify(keys),
 );
@@ -79,7 +28,7 @@ const compileWithKeys = memoize(
 export function validateRegionKey(name: string, schema: object): string | undefined {
   if (name in region.properties || name === 'code')
     return `region.json has "${name}" already. Use another name.`;
-  const compiled = attempt(() => metaValidator().compile(schema));
+  const compiled = attempt(() => getMetaAjv().compile(schema));
   return isError(compiled) ? `This is not a valid JSON Schema: ${compiled.message}` : undefined;
 }
 
@@ -91,14 +40,12 @@ const validDocuments = new WeakSet<JsonObject>();
  */
 export function validateDocument(
   document: JsonObject,
-  meta: keyof typeof metaSchemas,
+  meta: MetaSchemaName,
   location: SourceLocation,
   moreKeys?: object,
 ): JsonObject | undefined {
   if (validDocuments.has(document)) return document;
-  const validate = moreKeys
-    ? compileWithKeys(meta, moreKeys)
-    : (metaValidator().getSchema(`${meta}.json`) as ValidateFunction);
+  const validate = moreKeys ? compileWithKeys(meta, moreKeys) : getMetaValidator(meta);
   if (validate(document)) {
     // Further keys come from other files, which may change while this one does not.
     if (!moreKeys) validDocuments.add(document);

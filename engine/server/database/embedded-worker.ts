@@ -1,7 +1,9 @@
 /** PGlite blocks its thread while it works, so it gets one of its own. */
+import { readFileSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
 import { type Extension, PGlite } from '@electric-sql/pglite';
 import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm';
+import { packagePath } from '../package-path.ts';
 import { prepareFolder } from './embedded-folder.ts';
 import { syncFolder, FSYNC_START_PARAMS, fsyncExtension } from './embedded-sync.ts';
 
@@ -32,9 +34,14 @@ const exitOnAbort: Extension = {
   setup: (_, options: object) => Promise.resolve({ emscriptenOpts: { ...options, onAbort: exitWithError } }),
 };
 
-const isNew = folder !== undefined && prepareFolder(folder);
+/** The build has run initdb already. */
+const readEmptyDatabase = (): Blob =>
+  new Blob([readFileSync(packagePath('dist/server/empty-database.tar.gz'))], { type: 'application/gzip' });
+
+const isNew = folder === undefined || prepareFolder(folder);
 const database = await PGlite.create({
   dataDir: folder,
+  loadDataDir: isNew ? readEmptyDatabase() : undefined,
   extensions: { pg_trgm, exitOnAbort, ...(syncs && { fsync: fsyncExtension }) },
   // PGlite hangs when its own stack overflows, so PostgreSQL's limit must be reached first.
   startParams: [...(syncs ? FSYNC_START_PARAMS : PGlite.defaultStartParams), '-c', 'max_stack_depth=500kB'],
@@ -43,7 +50,7 @@ const database = await PGlite.create({
     return true;
   },
 }).catch(exitWithError);
-if (isNew && syncs) syncFolder(folder);
+if (folder && isNew && syncs) syncFolder(folder);
 
 async function handleRequest(request: WorkerRequest): Promise<void> {
   if (request === 'close') return database.close().then(() => process.exit());

@@ -1,7 +1,7 @@
 /** The designer's forms, derived from the meta-schema of a page. */
 import { castArray, mapValues, omit, once } from 'lodash-es';
 import type { JsonObject } from '../../schema/json.ts';
-import { mergedMetaSchemas } from '../../schema/load/meta.ts';
+import { mergedMetaSchemas } from '../../schema/load/meta-schemas.ts';
 import type { Sql } from '../database/database.ts';
 import { publishValidator } from '../write/form-validators.ts';
 import { FORMS, inputNameOf } from '../../schema/design/forms.ts';

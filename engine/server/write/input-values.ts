@@ -8,7 +8,8 @@ import type { Field } from '../../schema/model.ts';
 import type { FieldProblem } from './draft.ts';
 import { validationMessage } from '../../schema/field-types/form-schema.ts';
 
-const ajv = new Ajv({ allErrors: true, allowUnionTypes: true });
+// These schemas are generated, so compiling JSON Schema's own to check them would only slow the start.
+const ajv = new Ajv({ allErrors: true, allowUnionTypes: true, validateSchema: false });
 const compile = memoize((schema: string): ValidateFunction => ajv.compile(JSON.parse(schema) as JsonObject));
 
 /** Validates values against a form's schema. An empty value must be absent, not null. */

@@ -1,6 +1,5 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
-import svgCaptcha from 'svg-captcha';
 import { queryRows, type RequestContext } from 'qiping/plugin';
 import { AUTH } from '../protocol.ts';
 
@@ -8,9 +7,11 @@ import { AUTH } from '../protocol.ts';
 const COOKIE = 'captcha';
 const LETTERS = '23456789abcdefhkmnprstuvwxyz';
 
-const draw = svgCaptcha as unknown as (text: string, options: object) => string;
+type Draw = (text: string, options: object) => string;
 
 export async function sendCaptcha({ db, reply }: RequestContext): Promise<string> {
+  // It parses a font as it loads, which would slow every start.
+  const draw = (await import('svg-captcha')).default as unknown as Draw;
   const id = randomUUID();
   const answer = Array.from({ length: 4 }, () => LETTERS[randomInt(LETTERS.length)]).join('');
   await sql`
