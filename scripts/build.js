@@ -29,7 +29,13 @@ async function buildServer() {
     plugins: [emitEmptyDatabase, precompileValidators],
     // These are hundreds of modules, which would be loaded one by one at every start.
     ssr: { noExternal: ['lodash-es', 'kysely'] },
-    build: { ssr: true, emitAssets: true, target: 'node20', outDir: 'dist/server', rolldownOptions: { input } },
+    build: {
+      ssr: true,
+      emitAssets: true,
+      target: 'node20',
+      outDir: 'dist/server',
+      rolldownOptions: { input },
+    },
   });
   await chmod(join(root, 'dist/server/cli.js'), 0o755);
 }

@@ -9,7 +9,10 @@ const root = join(import.meta.dirname, '..');
 /** @returns {Promise<Buffer>} A gzipped tar of the data folder. It is kept between builds, for each version of PGlite. */
 async function readEmptyDatabase() {
   const { dependencies } = JSON.parse(await readFile(join(root, 'package.json'), 'utf8'));
-  const cached = join(root, `node_modules/.cache/qiping/pglite-${dependencies['@electric-sql/pglite']}.tar.gz`);
+  const cached = join(
+    root,
+    `node_modules/.cache/qiping/pglite-${dependencies['@electric-sql/pglite']}.tar.gz`,
+  );
   if (!existsSync(cached)) {
     // initdb writes the machine's time zone into the settings.
     process.env.TZ = 'UTC';

@@ -93,7 +93,7 @@ function runScheduledJobs(
   options: Required<SchedulerOptions>,
 ): Promise<void> {
   let seconds = 0;
-  const queueSkippedJobs = watchSkippedHour(boss, parts.jobs);
+  const queueSkippedJobs = watchSkippedHour(boss, registry.jobs);
   const step = async (): Promise<void> => {
     await queueSkippedJobs();
     const [reruns, isTime] = [await findRerunRequests(database.sql), seconds++ % options.pollSeconds === 0];
