@@ -21,7 +21,25 @@ const program = ts.createProgram(
     outDir,
   },
 );
+
+/** @param {ts.Statement} statement */
+const isSideEffectImport = (statement) => ts.isImportDeclaration(statement) && !statement.importClause;
+
+/**
+ * Style sheets and polyfills are not in the package, so a plugin's compiler could not find them.
+ * @type {ts.TransformerFactory<ts.SourceFile | ts.Bundle>}
+ */
+const dropSideEffectImports = () => (file) =>
+  ts.isSourceFile(file)
+    ? ts.factory.updateSourceFile(
+        file,
+        file.statements.filter((statement) => !isSideEffectImport(statement)),
+      )
+    : file;
+
 rmSync(outDir, { recursive: true, force: true });
-const { diagnostics } = program.emit();
+const { diagnostics } = program.emit(undefined, undefined, undefined, true, {
+  afterDeclarations: [dropSideEffectImports],
+});
 if (diagnostics.length > 0)
   throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost(options)));

@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react';
-import request, { type RequestOptionsInit } from 'umi-request';
+import request from 'umi-request';
 import {
   IDEMPOTENCY_HEADER,
   POLLING_HEADER,
@@ -101,7 +101,12 @@ export function readJson<T>(response: Response): Promise<T> {
   return mapNetworkError(response.json() as Promise<T>);
 }
 
-export interface CallOptions extends RequestOptionsInit {
+export interface CallOptions {
+  /** GET by default. */
+  method?: string;
+  /** The body: a `FormData`, or a value that is sent as JSON. */
+  data?: unknown;
+  signal?: AbortSignal;
   idempotencyKey?: string;
 }
 
@@ -187,7 +192,7 @@ export class Api {
     return this.lastWrite.key;
   }
 
-  async blob(url: string, options?: RequestOptionsInit): Promise<Blob> {
+  async blob(url: string, options?: CallOptions): Promise<Blob> {
     return mapNetworkError((await this.response(url, options)).blob());
   }
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
 function runNode(...args) {
@@ -14,8 +14,7 @@ export function compile(project) {
 
 /** Gives a project the package's manifest and declarations, its dependencies and React's types, but none of its code. */
 export function installTypes(project) {
-  runNode('scripts/build-types.js');
-  for (const path of ['package.json', 'dist/types', 'engine/public/web.d.ts'].filter(existsSync))
+  for (const path of ['package.json', 'dist/types'])
     cpSync(path, join(project, 'node_modules/qiping', path), { recursive: true });
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   for (const name of [...Object.keys(dependencies), '@types/react']) {

@@ -1,5 +1,6 @@
 /** The app's own components, so that a plugin's screen looks and behaves like a page. */
-import { lazy } from 'react';
+import { type ComponentType, lazy, type ReactNode } from 'react';
+import { Dialog as AppDialog } from '../../web/Dialog.tsx';
 
 // The frame of a screen.
 export { default as Shell } from '../../web/shell/Shell.tsx';
@@ -19,7 +20,22 @@ export { CellValue, Value } from '../../web/values/Value.tsx';
 export const ReportPage = /* @__PURE__ */ lazy(() => import('../../web/report/ReportPage.tsx'));
 
 // Dialogs, errors and inputs.
-export { Dialog } from '../../web/Dialog.tsx';
+export interface DialogProps {
+  title: ReactNode;
+  /** In pixels. */
+  width?: number;
+  /** Replaces the OK and Cancel buttons. `null` leaves them out. */
+  footer?: ReactNode;
+  okText?: string;
+  /** Shows that the OK button's work is under way. */
+  confirmLoading?: boolean;
+  onOk?: () => void;
+  onCancel: () => void;
+  children: ReactNode;
+}
+
+/** It is open for as long as it is rendered. Its props are a subset of antd's, whose types a plugin does not have. */
+export const Dialog: ComponentType<DialogProps> = AppDialog;
 export { ErrorAlert } from '../../web/ErrorAlert.tsx';
 export { LazyBoundary } from '../../web/LazyBoundary.tsx';
 export { SortableList } from '../../web/SortableList.tsx';

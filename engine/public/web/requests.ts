@@ -13,6 +13,7 @@ export {
   Api,
   ApiContext,
   ApiError,
+  type CallOptions,
   pollingApi,
   publicApi,
   signedInApi,

@@ -1,12 +1,11 @@
 import { App } from 'antd';
 import { reject, some, stubTrue } from 'lodash-es';
 import { useMemo, useRef, useState } from 'react';
-import type { RequestOptionsInit } from 'umi-request';
 import { arrange, type Arrangement, arrangementOf, diffArrangement } from '../../schema/arrangement.ts';
 import { sortedByName } from '../../schema/text-order.ts';
 import { withParams } from '../../schema/url.ts';
 import type { ColumnView, PageView, SavedView } from '../../schema/view/views.ts';
-import { type ApiError, useApi } from '../api.ts';
+import { type ApiError, type CallOptions, useApi } from '../api.ts';
 import { mayHaveSaved } from '../idempotency-key.ts';
 import { t } from '../language.ts';
 
@@ -45,7 +44,7 @@ export function usePersonalViews(given: PageView, openName: string | undefined):
   );
 
   const url = `/api/views/${given.id}`;
-  const store = (address: string, options: RequestOptionsInit): Promise<boolean> => {
+  const store = (address: string, options: CallOptions): Promise<boolean> => {
     const stored = saveQueue.current
       .then(() => api.call(address, options))
       .then(stubTrue, (error: ApiError) => {

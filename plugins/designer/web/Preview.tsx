@@ -1,6 +1,5 @@
 import { Empty, Spin } from 'antd';
 import { memo, type ReactNode, useMemo } from 'react';
-import type { RequestOptionsInit } from 'umi-request';
 import {
   Api,
   ApiContext,
@@ -11,6 +10,7 @@ import {
   PREVIEW_ROWS,
   ReportPage,
   t,
+  type CallOptions,
 } from 'qiping/web';
 import type { Draft } from './useDraft.ts';
 
@@ -20,7 +20,7 @@ class PreviewApi extends Api {
     super(true);
   }
 
-  override response(url: string, options: RequestOptionsInit = {}): Promise<Response> {
+  override response(url: string, options: CallOptions = {}): Promise<Response> {
     if (url.startsWith(PREVIEW_ROWS))
       return super.response(url, { ...options, method: 'POST', data: this.draft });
     if ((options.method ?? 'GET') === 'GET' && !/^\/api\/(forms|import)\//.test(url))
