@@ -27,13 +27,13 @@ export interface LoginReply extends Profile {
   succeded: true;
   accessToken: string;
   errorMessage: null;
-  /** To be shown once, such as that a licence is running out. */
+  /** Messages to show once after login, such as that a licence expires soon. */
   warnings: string[];
 }
 
 export interface Enrolment {
   secret: string;
-  /** What an authenticator app scans. */
+  /** The URI that an authenticator app scans as a QR code. */
   uri: string;
 }
 

@@ -1,5 +1,5 @@
-/** The calls that take a partner's ticket, each with its verb. A partner enters by one of them. */
-export const ENTRIES = {
+/** The single sign-on endpoints that accept a partner's ticket, with their HTTP methods. Each partner uses one. */
+export const SSO_ENDPOINTS = {
   FreeLogin: 'POST',
   SLogin: 'POST',
   ProviceLogin: 'POST',
@@ -13,7 +13,7 @@ export const ENTRIES = {
   Luzhousso: 'GET',
 } as const;
 
-export type Entry = keyof typeof ENTRIES;
+export type SsoEndpoint = keyof typeof SSO_ENDPOINTS;
 
 export interface Redirect {
   id: number;

@@ -1,11 +1,11 @@
 /** The screen that WeChat sends the browser back to. */
-export const CALLBACK = '/WeChatCallback';
+export const CALLBACK_PATH = '/WeChatCallback';
 
-/** A state starts with its purpose, so that the screen knows which call to make. */
+/** The OAuth `state` starts with its purpose, so that the callback screen knows which request to make. */
 export type Purpose = 'login' | 'bind';
 
-export interface WechatOffer {
-  /** The host has an app of its own at WeChat. */
+export interface WechatStatus {
+  /** Whether a WeChat app is configured for this host. */
   isOffered: boolean;
   isBound: boolean;
 }

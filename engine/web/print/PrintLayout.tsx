@@ -10,15 +10,15 @@ import './paper.css';
 
 /** A screen for printing: A4 sheets under a toolbar that is not printed. */
 export function PrintLayout({
-  answer,
-  tools,
+  request,
+  toolbar,
   children,
 }: {
-  answer: RequestState<unknown>;
-  tools?: ReactNode;
+  request: RequestState<unknown>;
+  toolbar?: ReactNode;
   children: ReactNode;
 }): ReactNode {
-  const { data, error, reload } = answer;
+  const { data, error, reload } = request;
   useRootClass('shows-paper');
   return (
     <div className="paper">
@@ -31,7 +31,7 @@ export function PrintLayout({
         >
           {t('打印')}
         </Button>
-        {tools}
+        {toolbar}
       </div>
       <ErrorAlert error={error} retry={reload} />
       {data ? children : !error && <Spin className="waiting" />}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Shell } from 'qiping/web';
 
-/** The switchboard is a page like any other. The specification gives it an address of its own too. */
+/** MenuCompare is an ordinary page, but the specification also gives it this top-level URL. */
 export default function MenuCompare(): ReactNode {
   return <Shell pageId="Setting/MenuCompare" />;
 }

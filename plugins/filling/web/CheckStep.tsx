@@ -7,9 +7,9 @@ import type { Desk } from './useDesk.ts';
 const ITEMS = { appearance: '瓶体完好', marking: '标志清晰', valve: '瓶阀完好', tightness: '无泄漏' };
 const DISPOSALS = { isolate: '隔离', repair: '维修', inspect: '送检', drain: '抽残或卸压', scrap: '报废' };
 
-/** Every item starts as passed, so that a sound cylinder takes one key. After a failed check, each must be ticked. */
+/** Every item starts as passed, so a good cylinder needs one key press. After a failed check, each must be ticked. */
 export function CheckStep({ desk }: { desk: Desk }): ReactNode {
-  const isRecheck = desk.step === 'before' && Boolean(desk.visit?.permit.failedCheckTime);
+  const isRecheck = desk.step === 'before' && Boolean(desk.scanned?.permit.failedCheckTime);
   const [items, setItems] = useState(mapValues(ITEMS, () => !isRecheck));
   const [disposeMethod, setDisposeMethod] = useState('isolate');
   const passed = Object.values(items).every(Boolean);

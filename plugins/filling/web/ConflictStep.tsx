@@ -3,11 +3,11 @@ import type { ReactNode } from 'react';
 import { t } from 'qiping/web';
 import type { Desk } from './useDesk.ts';
 
-/** Neither button has the focus: the Enter that comes by habit must not choose between two weights. */
+/** Neither button has the focus, so that pressing Enter out of habit cannot choose between two weights. */
 export function ConflictStep({ desk }: { desk: Desk }): ReactNode {
   return (
     <div className="desk-step">
-      <Alert type="error" showIcon message={desk.visit?.conflict?.result.Message} />
+      <Alert type="error" showIcon message={desk.scanned?.conflict?.result.Message} />
       <div className="buttons">
         <Button size="large" onClick={desk.keepStored}>
           {t('先前的读数无误')}

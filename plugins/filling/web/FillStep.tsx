@@ -17,24 +17,24 @@ const BY_PRESSURE: InputView[] = [
 ];
 const TARE: InputView = { name: 'selfWeight', title: '空瓶重量', type: 'decimal', unit: 'kg' };
 
-/** No cylinder weighs more kilograms than this. A larger number is a barcode or a slip. */
-const GREATEST_READING = 9999;
+/** No cylinder weighs more kilograms than this. A larger number is a barcode or a typing mistake. */
+const MAX_MEASUREMENT = 9999;
 
-/** Why these readings cannot be recorded, if they cannot. */
-function faultIn(inputs: InputView[], values: Values): string | undefined {
-  const complaint = ({ title }: InputView, message: string): string =>
+/** Returns an error message if these readings cannot be recorded. */
+function validate(inputs: InputView[], values: Values): string | undefined {
+  const errorFor = ({ title }: InputView, message: string): string =>
     t('{title}：{message}', { title: t(title), message });
-  const reading = inputs.at(-1) as InputView;
+  const mainInput = inputs.at(-1) as InputView;
   for (const input of inputs) {
     const value = values[input.name];
-    if (typeof value === 'string') return complaint(input, t('“{value}”不是数字', { value }));
-    if (Number(value) > GREATEST_READING)
-      return complaint(input, t('不能大于 {limit}', { limit: GREATEST_READING }));
-    if (!value && (input === reading || input === TARE)) return complaint(input, t('不能为空'));
+    if (typeof value === 'string') return errorFor(input, t('“{value}”不是数字', { value }));
+    if (Number(value) > MAX_MEASUREMENT)
+      return errorFor(input, t('不能大于 {limit}', { limit: MAX_MEASUREMENT }));
+    if (!value && (input === mainInput || input === TARE)) return errorFor(input, t('不能为空'));
   }
   const empty = Math.max(Number(values.selfWeight ?? 0), Number(values.beginWeight ?? 0));
   return Number(values.endWeight) <= empty
-    ? complaint(reading, t('应是连瓶的总重，须大于 {limit}', { limit: empty }))
+    ? errorFor(mainInput, t('应是连瓶的总重，须大于 {limit}', { limit: empty }))
     : undefined;
 }
 
@@ -46,19 +46,19 @@ export function FillStep({ desk, permit }: { desk: Desk; permit: Permit }): Reac
     cylinder?.byPressure ? {} : { selfWeight: cylinder?.tare, beginWeight: cylinder?.tare },
   );
   const [submitted, setSubmitted] = useState<Values>();
-  const reading = inputs.at(-1) as InputView;
+  const mainInput = inputs.at(-1) as InputView;
   const id = useId();
-  useEffect(() => document.getElementById(id + reading.name)?.focus(), [id, reading]);
+  useEffect(() => document.getElementById(id + mainInput.name)?.focus(), [id, mainInput]);
   const net = round(Number(values.endWeight) - Number(values.selfWeight), 3);
-  const fault = faultIn(inputs, values);
-  // A breach is recorded like any filling. But the station cannot take it back, so a slip gets a second look.
-  const isBreach =
+  const problem = validate(inputs, values);
+  // A filling over the limit is recorded like any other. The station cannot undo it, so it must be submitted twice.
+  const isOverLimit =
     net > (maxWeight ?? Infinity) || Number(values.fillingPressure) > (maxPressure ?? Infinity);
   const submit = (): void => {
-    if (!fault && (!isBreach || submitted === values)) desk.fill(values);
+    if (!problem && (!isOverLimit || submitted === values)) desk.fill(values);
     setSubmitted(values);
   };
-  const objection = fault ?? (isBreach && t('超过限值。读数无误请再按回车，将记为异常'));
+  const alertText = problem ?? (isOverLimit && t('超过限值。读数无误请再按回车，将记为异常'));
   return (
     <SearchForm className="desk-step" onSearch={submit}>
       <div className="readings">
@@ -74,10 +74,10 @@ export function FillStep({ desk, permit }: { desk: Desk; permit: Permit }): Reac
           </label>
         ))}
       </div>
-      <Button type="primary" size="large" htmlType="submit" danger={isBreach && !fault}>
-        {net > 0 && !fault ? t('记录充装，净重 {net} kg', { net }) : t('记录充装')}
+      <Button type="primary" size="large" htmlType="submit" danger={isOverLimit && !problem}>
+        {net > 0 && !problem ? t('记录充装，净重 {net} kg', { net }) : t('记录充装')}
       </Button>
-      {submitted === values && objection && <Alert type="error" showIcon message={objection} />}
+      {submitted === values && alertText && <Alert type="error" showIcon message={alertText} />}
     </SearchForm>
   );
 }

@@ -3,39 +3,41 @@ import type { ReactNode } from 'react';
 import { displayValue, t, type ValueKind } from 'qiping/web';
 import { type Desk, needsRecheck } from './useDesk.ts';
 
-function headlineOf({ permit, verdicts, hasFailedCheck, conflict }: NonNullable<Desk['visit']>): {
+function headlineOf({ permit, verdicts, hasFailedCheck, conflict }: NonNullable<Desk['scanned']>): {
   tone: string;
   text: string;
 } {
-  if (hasFailedCheck) return { tone: 'stop', text: t('检查不合格') };
-  if (!permit.allowed) return { tone: 'stop', text: t('禁止充装') };
-  if (conflict) return { tone: 'heed', text: t('修改未保存') };
-  if (!verdicts && permit.failedCheckTime) return { tone: 'heed', text: t('上次检查不合格，须复查') };
-  if (!verdicts) return { tone: permit.findings.length > 0 ? 'heed' : 'go', text: t('可以充装') };
+  if (hasFailedCheck) return { tone: 'error', text: t('检查不合格') };
+  if (!permit.allowed) return { tone: 'error', text: t('禁止充装') };
+  if (conflict) return { tone: 'warning', text: t('修改未保存') };
+  if (!verdicts && permit.failedCheckTime) return { tone: 'warning', text: t('上次检查不合格，须复查') };
+  if (!verdicts) return { tone: permit.findings.length > 0 ? 'warning' : 'allowed', text: t('可以充装') };
   return verdicts.length > 0
-    ? { tone: 'stop', text: t('已记录，有异常') }
+    ? { tone: 'error', text: t('已记录，有异常') }
     : { tone: 'done', text: t('已记录') };
 }
 
-/** Says first, and large enough to be read from the scale, whether the cylinder may be filled. */
+/** Shows whether the cylinder may be filled, in type large enough to read from the scale. */
 export function PermitCard({
-  desk: { visit, asking },
+  desk: { scanned, pendingBarcode },
   verdictKind,
 }: {
   desk: Desk;
   verdictKind: ValueKind;
 }): ReactNode {
-  if (!visit)
+  if (!scanned)
     return (
       <div className="permit" role="status">
         <p className="muted">
-          {asking ? t('正在查询 {barcode}', { barcode: asking }) : t('扫码后在这里显示能否充装')}
+          {pendingBarcode
+            ? t('正在查询 {barcode}', { barcode: pendingBarcode })
+            : t('扫码后在这里显示能否充装')}
         </p>
       </div>
     );
-  const { barcode, permit, verdicts } = visit;
+  const { barcode, permit, verdicts } = scanned;
   const { cylinder, maxWeight, maxPressure } = permit;
-  const { tone, text } = headlineOf(visit);
+  const { tone, text } = headlineOf(scanned);
   const findings = needsRecheck(permit)
     ? t('上次检查不合格，须复查')
     : map(permit.findings, 'Message').join(t('；'));

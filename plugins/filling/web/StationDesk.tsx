@@ -43,10 +43,10 @@ function ScanStep({ desk }: { desk: Desk }): ReactNode {
   );
 }
 
-function Counter({ page, onFilled }: { page: PageView; onFilled: () => void }): ReactNode {
+function DeskPanel({ page, onFilled }: { page: PageView; onFilled: () => void }): ReactNode {
   const [operatorName, setOperatorName] = useState(useAppState().session?.userName ?? '');
   const desk = useDesk(operatorName, onFilled);
-  const { step, visit, notice, error } = desk;
+  const { step, scanned, notice, error } = desk;
   useScanner(desk.scan);
   return (
     <section className="panel desk" onKeyDown={({ key }) => key === 'Escape' && desk.abandon()}>
@@ -58,7 +58,7 @@ function Counter({ page, onFilled }: { page: PageView; onFilled: () => void }): 
         />
         {step === 'scan' && <ScanStep desk={desk} />}
         {(step === 'before' || step === 'after') && <CheckStep key={step} desk={desk} />}
-        {step === 'fill' && visit && <FillStep desk={desk} permit={visit.permit} />}
+        {step === 'fill' && scanned && <FillStep desk={desk} permit={scanned.permit} />}
         {step === 'conflict' && <ConflictStep desk={desk} />}
         {notice && <Alert className="notice" type="warning" showIcon message={notice} />}
         <ErrorAlert error={error} />
@@ -80,14 +80,14 @@ function Counter({ page, onFilled }: { page: PageView; onFilled: () => void }): 
   );
 }
 
-/** For a clerk with a barcode gun and no connected scale. The page's own list stands below. */
+/** The screen for a clerk who has a barcode scanner and no connected scale. The page's list is shown below it. */
 export default function StationDesk({ page }: { page: PageView }): ReactNode {
   const { session } = useAppState();
-  const above = (list: ListState): ReactNode =>
+  const renderAbove = (list: ListState): ReactNode =>
     session?.isManager ? (
       <Alert className="notice" type="info" showIcon message={t('只有充装单位的用户才能在工作台记录充装')} />
     ) : (
-      <Counter page={page} onFilled={list.rows.reload} />
+      <DeskPanel page={page} onFilled={list.rows.reload} />
     );
-  return <ListPage page={page} renderAbove={above} />;
+  return <ListPage page={page} renderAbove={renderAbove} />;
 }

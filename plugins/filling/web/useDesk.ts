@@ -1,31 +1,34 @@
-/** One cylinder's way across the desk: scan, check, fill, check again. Its components only draw. */
+/** The desk's state for one cylinder: scan, check, fill and check again. The components only render it. */
 import { useRef, useState } from 'react';
 import { t, useApi, useAsyncAction, type Values, withParams } from 'qiping/web';
 import { DESK, type Permit, type RecordResult, type UploadReply } from '../protocol.ts';
 import type { Verdict } from '../verdicts.ts';
 
-/** `conflict`: an answer was lost, and the filling has been sent again with other readings than were stored. */
+/**
+ * `conflict` means that a response was lost, and the filling was resent with readings that differ from the stored
+ * ones.
+ */
 export type Step = 'scan' | 'before' | 'fill' | 'conflict' | 'after';
 
-interface Visit {
+interface ScannedCylinder {
   barcode: string;
   permit: Permit;
-  /** Makes its records' guids, so that sending one again after a lost answer stores nothing twice. */
+  /** The base of its records' guids, so that resending one after a lost response stores no duplicate. */
   guid: string;
-  /** Those of its filling, once that is recorded. */
+  /** The verdicts on its filling, once that is recorded. */
   verdicts?: Verdict[];
   hasFailedCheck?: boolean;
-  /** The readings that were not stored, and the answer to them. */
+  /** The readings that were not stored, and the server's response to them. */
   conflict?: { values: Values; result: RecordResult };
 }
 
 interface State {
   step: Step;
-  /** The cylinder in hand, or else the last one. */
-  visit?: Visit;
-  /** The barcode whose permit is awaited. */
-  asking?: string;
-  /** What has become of a scan that came at the wrong moment, or what is left to do. */
+  /** The current cylinder, or else the last one. */
+  scanned?: ScannedCylinder;
+  /** The barcode whose permit is being fetched. */
+  pendingBarcode?: string;
+  /** Tells the clerk what happened to a scan made at the wrong moment, or what is left to do. */
   notice?: string;
   error?: Error;
 }
@@ -34,7 +37,7 @@ export interface Desk extends State {
   scan: (barcode: string) => void;
   check: (values: Values) => void;
   fill: (values: Values) => void;
-  /** Ends a conflict: the stored readings stand alone, or the new ones are recorded beside them. */
+  /** The two ways to resolve a conflict: keep only the stored readings, or record the new ones as well. */
   keepStored: () => void;
   recordAgain: () => void;
   abandon: () => void;
@@ -52,42 +55,47 @@ export function needsRecheck({ allowed, findings }: Permit): boolean {
 export function useDesk(operatorName: string, onFilled: () => void): Desk {
   const api = useApi();
   const [state, setState] = useState<State>({ step: 'scan' });
-  const { step, visit, asking } = state;
-  const amend = (changes: Partial<State>): void => setState((current) => ({ ...current, ...changes }));
-  // It rises with each scan and each Esc, so that a late answer about another cylinder is dropped.
-  const turn = useRef(0);
+  const { step, scanned, pendingBarcode } = state;
+  const update = (changes: Partial<State>): void => setState((current) => ({ ...current, ...changes }));
+  // Incremented by each scan and each Esc, so that a late response about another cylinder is ignored.
+  const latestScanId = useRef(0);
   const scannedWhileSaving = useRef<string>();
 
-  const permitFor = (barcode: string): Promise<Permit> => api.call(withParams(`${DESK}/permit`, { barcode }));
-  const ask = async (barcode: string, notice?: string): Promise<void> => {
-    const own = ++turn.current;
-    // The last cylinder's green light must not stand beside this one.
-    setState({ step: 'scan', asking: barcode, notice });
-    const next = await permitFor(barcode).then(
+  const fetchPermit = (barcode: string): Promise<Permit> =>
+    api.call(withParams(`${DESK}/permit`, { barcode }));
+  const lookUp = async (barcode: string, notice?: string): Promise<void> => {
+    const scanId = ++latestScanId.current;
+    // Clear the previous cylinder's permit, so that it is not mistaken for this one's.
+    setState({ step: 'scan', pendingBarcode: barcode, notice });
+    const next = await fetchPermit(barcode).then(
       (permit): State => ({
         step: permit.allowed || needsRecheck(permit) ? 'before' : 'scan',
-        visit: { barcode, permit, guid: newGuid() },
+        scanned: { barcode, permit, guid: newGuid() },
       }),
       (error: Error): State => ({ step: 'scan', error }),
     );
-    if (own === turn.current) setState({ ...next, notice });
+    if (scanId === latestScanId.current) setState({ ...next, notice });
   };
-  const turnAway = (barcode: string): void =>
-    amend({ notice: t('请先完成这只气瓶的检查和充装，再重新扫描 {barcode}', { barcode }) });
+  const rejectScan = (barcode: string): void =>
+    update({ notice: t('请先完成这只气瓶的检查和充装，再重新扫描 {barcode}', { barcode }) });
 
-  const [save, isSaving] = useAsyncAction(async (work: (visit: Visit) => Promise<State>) => {
-    if (!visit) return;
-    const own = turn.current;
-    amend({ error: undefined, notice: undefined });
-    const next = await work(visit).catch((error: Error): State => ({ step, visit, error }));
-    const scanned = scannedWhileSaving.current;
+  const [save, isSaving] = useAsyncAction(async (work: (scanned: ScannedCylinder) => Promise<State>) => {
+    if (!scanned) return;
+    const scanId = latestScanId.current;
+    update({ error: undefined, notice: undefined });
+    const next = await work(scanned).catch((error: Error): State => ({ step, scanned, error }));
+    const queuedBarcode = scannedWhileSaving.current;
     scannedWhileSaving.current = undefined;
-    if (own !== turn.current) return amend({ error: next.error });
+    if (scanId !== latestScanId.current) return update({ error: next.error });
     setState(next);
-    if (scanned && next.step === 'scan') void ask(scanned);
-    else if (scanned) turnAway(scanned);
+    if (queuedBarcode && next.step === 'scan') void lookUp(queuedBarcode);
+    else if (queuedBarcode) rejectScan(queuedBarcode);
   });
-  const record = async (path: string, { barcode }: Visit, values: Values): Promise<RecordResult> => {
+  const record = async (
+    path: string,
+    { barcode }: ScannedCylinder,
+    values: Values,
+  ): Promise<RecordResult> => {
     const records = [{ ...values, cylinderBarcode: barcode, operatorName }];
     const { results } = await api.call<UploadReply>(`${DESK}/${path}`, { method: 'POST', data: { records } });
     const [result] = results;
@@ -95,21 +103,25 @@ export function useDesk(operatorName: string, onFilled: () => void): Desk {
     return result;
   };
 
-  const check = async (current: Visit, values: Values): Promise<State> => {
+  const check = async (current: ScannedCylinder, values: Values): Promise<State> => {
     const send = (guid: string): Promise<RecordResult> =>
       record('checks', current, { ...values, stage: step, guid });
     // The latest check is the one that counts, so a corrected one is simply added.
     if ((await send(`${current.guid}-${step}`)).changed) await send(newGuid());
     if (step === 'after' || !values.passed)
-      return { step: 'scan', visit: { ...current, hasFailedCheck: !values.passed } };
+      return { step: 'scan', scanned: { ...current, hasFailedCheck: !values.passed } };
     const permit = current.permit.allowed
       ? { ...current.permit, failedCheckTime: null }
-      : await permitFor(current.barcode);
-    return { step: permit.allowed ? 'fill' : 'scan', visit: { ...current, permit } };
+      : await fetchPermit(current.barcode);
+    return { step: permit.allowed ? 'fill' : 'scan', scanned: { ...current, permit } };
   };
-  const fill = async (current: Visit, values: Values, fillingGuid = current.guid): Promise<State> => {
+  const fill = async (
+    current: ScannedCylinder,
+    values: Values,
+    fillingGuid = current.guid,
+  ): Promise<State> => {
     const { spec: cylinderSpec, mediumName } = current.permit.cylinder ?? {};
-    // Also after a lost answer, the list shows what is stored.
+    // Reload the list even if the response is lost, because the filling may have been stored.
     const result = await record('fillings', current, {
       ...values,
       cylinderSpec,
@@ -117,28 +129,28 @@ export function useDesk(operatorName: string, onFilled: () => void): Desk {
       fillingGuid,
     }).finally(onFilled);
     return result.changed
-      ? { step: 'conflict', visit: { ...current, conflict: { values, result } } }
-      : { step: 'after', visit: { ...current, conflict: undefined, verdicts: result.verdicts } };
+      ? { step: 'conflict', scanned: { ...current, conflict: { values, result } } }
+      : { step: 'after', scanned: { ...current, conflict: undefined, verdicts: result.verdicts } };
   };
 
   return {
     ...state,
     scan(barcode) {
-      const isReplacing = asking !== undefined && asking !== barcode;
+      const isReplacing = pendingBarcode !== undefined && pendingBarcode !== barcode;
       if (step === 'scan')
-        void ask(
+        void lookUp(
           barcode,
-          isReplacing ? t('已改查后扫的这只，{barcode} 请重新扫描', { barcode: asking }) : undefined,
+          isReplacing ? t('已改查后扫的这只，{barcode} 请重新扫描', { barcode: pendingBarcode }) : undefined,
         );
       else if (isSaving && !scannedWhileSaving.current) scannedWhileSaving.current = barcode;
-      else turnAway(barcode);
+      else rejectScan(barcode);
     },
     check: (values) => save((current) => check(current, values)),
     fill: (values) => save((current) => fill(current, values)),
     keepStored: () =>
       setState({
         step: 'after',
-        visit: visit && { ...visit, conflict: undefined, verdicts: visit.conflict?.result.verdicts },
+        scanned: scanned && { ...scanned, conflict: undefined, verdicts: scanned.conflict?.result.verdicts },
       }),
     recordAgain: () =>
       save(async (current) => ({
@@ -146,7 +158,7 @@ export function useDesk(operatorName: string, onFilled: () => void): Desk {
         notice: t('这只气瓶现在有两条记录，请在充装记录中作废先前的一条'),
       })),
     abandon() {
-      turn.current++;
+      latestScanId.current++;
       setState({ step: 'scan' });
     },
   };

@@ -1,31 +1,31 @@
-/** A barcode gun is a keyboard that types quickly and ends with Enter, wherever the focus happens to be. */
+/** A barcode scanner acts as a keyboard that types quickly and ends with Enter, wherever the focus is. */
 import { useCallback, useRef } from 'react';
 import { useWindowEvent } from 'qiping/web';
 
 /** Keys that follow each other without a pause. */
-interface Burst {
+interface KeySequence {
   text: string;
   start: number;
   end: number;
-  /** The text boxes that it has typed into, each with what it held before. */
-  boxes: Map<HTMLInputElement, string>;
+  /** The text inputs that were typed into, each with its previous value. */
+  inputs: Map<HTMLInputElement, string>;
 }
 
-const PAUSE_MS = 1000;
-/** Nobody types faster than this for each key. */
-const GUN_MS = 100;
-const READING = /^-?\d{1,4}([.,]\d*)?(kg|mpa)?$/i;
+const MAX_PAUSE_MS = 1000;
+/** A person cannot type faster than this. */
+const SCANNER_MS_PER_KEY = 100;
+const MEASUREMENT = /^-?\d{1,4}([.,]\d*)?(kg|mpa)?$/i;
 
-function isScan({ text, start, end, boxes }: Burst): boolean {
-  if (boxes.size === 0) return text.length > 1;
-  const isQuick = end - start <= GUN_MS * (text.length - 1);
-  return /\d{8}/.test(text) || (isQuick && text.length > 3 && /\d/.test(text) && !READING.test(text));
+function isScan({ text, start, end, inputs }: KeySequence): boolean {
+  if (inputs.size === 0) return text.length > 1;
+  const isQuick = end - start <= SCANNER_MS_PER_KEY * (text.length - 1);
+  return /\d{8}/.test(text) || (isQuick && text.length > 3 && /\d/.test(text) && !MEASUREMENT.test(text));
 }
 
-function undo({ boxes }: Burst): void {
-  for (const [box, before] of boxes) {
-    box.setRangeText(before, 0, box.value.length, 'end');
-    box.dispatchEvent(new Event('input', { bubbles: true }));
+function restoreInputs({ inputs }: KeySequence): void {
+  for (const [input, before] of inputs) {
+    input.setRangeText(before, 0, input.value.length, 'end');
+    input.dispatchEvent(new Event('input', { bubbles: true }));
   }
 }
 
@@ -33,35 +33,39 @@ export function focusStep(): void {
   document.querySelector<HTMLElement>('.desk [data-first], .desk .readings label:last-child input')?.focus();
 }
 
-/** Takes a scan out of whichever of the desk's inputs it went into. The barcode box submits its own. */
+/**
+ * Detects a scan in any of the desk's inputs and removes its text from there. The barcode input submits its own
+ * scans.
+ */
 export function useScanner(onScan: (barcode: string) => void): void {
-  const burst = useRef<Burst>();
-  const listen = useCallback(
+  const sequence = useRef<KeySequence>();
+  const onKeyDown = useCallback(
     (event: KeyboardEvent): void => {
       const { key, timeStamp } = event;
       if (key === 'Shift' || key === 'CapsLock') return;
-      // After a stray click the gun would type into nothing.
+      // After a stray click nothing has the focus, and the scanner's keys would be lost.
       if (document.activeElement === document.body && key !== 'Tab') focusStep();
       const focused = document.activeElement;
-      const box = focused instanceof HTMLInputElement && focused.type === 'text' ? focused : undefined;
-      const last = burst.current && timeStamp - burst.current.end < PAUSE_MS ? burst.current : undefined;
-      burst.current = undefined;
+      const input = focused instanceof HTMLInputElement && focused.type === 'text' ? focused : undefined;
+      const last =
+        sequence.current && timeStamp - sequence.current.end < MAX_PAUSE_MS ? sequence.current : undefined;
+      sequence.current = undefined;
       if (!focused?.closest('.desk') && (focused?.closest('[role=dialog], input, textarea') ?? true)) return;
       if (/^[!-~]$/.test(key) && !event.ctrlKey && !event.metaKey) {
-        const { text = '', start = timeStamp, boxes = new Map<HTMLInputElement, string>() } = last ?? {};
-        if (box && !boxes.has(box)) boxes.set(box, box.value);
-        burst.current = { text: text + key, start, end: timeStamp, boxes };
+        const { text = '', start = timeStamp, inputs = new Map<HTMLInputElement, string>() } = last ?? {};
+        if (input && !inputs.has(input)) inputs.set(input, input.value);
+        sequence.current = { text: text + key, start, end: timeStamp, inputs };
       }
       if (key !== 'Enter' || !last) return;
-      const isInBarcodeBox = box?.name === 'barcode' && box.value.endsWith(last.text);
-      const hasLeftItsBox = [...last.boxes.keys()].some(({ name }) => name === 'barcode');
-      if (isInBarcodeBox || !(hasLeftItsBox || isScan(last))) return;
+      const isInBarcodeInput = input?.name === 'barcode' && input.value.endsWith(last.text);
+      const startedInBarcodeInput = [...last.inputs.keys()].some(({ name }) => name === 'barcode');
+      if (isInBarcodeInput || !(startedInBarcodeInput || isScan(last))) return;
       event.preventDefault();
-      undo(last);
+      restoreInputs(last);
       focusStep();
       onScan(last.text);
     },
     [onScan],
   );
-  useWindowEvent('keydown', listen);
+  useWindowEvent('keydown', onKeyDown);
 }

@@ -15,26 +15,29 @@ import {
 import { CONDEMNED } from '../../archive/index.ts';
 import './report.css';
 
-const DETAIL = '/swagger/CylinderInspectionRecord/printDetail';
+const DETAIL_URL = '/swagger/CylinderInspectionRecord/printDetail';
 const SIGNERS = ['inspector', 'auditor', 'approver'];
 
-interface Signed {
+interface SignedReport {
   row: Row;
-  /** By signer: the address of their signature's picture. */ pictures: Record<string, string | undefined>;
+  /** The URL of each signer's signature image. */
+  signatures: Record<string, string | undefined>;
 }
 
-async function load(api: Api, Id: string, signal: AbortSignal): Promise<Signed> {
-  const row = await api.call<Row>(withParams(DETAIL, { Id }), { signal });
-  const pictures = SIGNERS.map(async (signer) => {
+async function loadReport(api: Api, Id: string, signal: AbortSignal): Promise<SignedReport> {
+  const row = await api.call<Row>(withParams(DETAIL_URL, { Id }), { signal });
+  const signatures = SIGNERS.map(async (signer) => {
     const FileColumn = `${signer}Signature`;
     return row[FileColumn]
-      ? URL.createObjectURL(await api.blob(withParams(DETAIL, { Id, FileRow: Id, FileColumn }), { signal }))
+      ? URL.createObjectURL(
+          await api.blob(withParams(DETAIL_URL, { Id, FileRow: Id, FileColumn }), { signal }),
+        )
       : undefined;
   });
-  return { row, pictures: zipObject(SIGNERS, await Promise.all(pictures)) };
+  return { row, signatures: zipObject(SIGNERS, await Promise.all(signatures)) };
 }
 
-function Sheet({ row, pictures }: Signed): ReactNode {
+function ReportSheet({ row, signatures }: SignedReport): ReactNode {
   const text = (name: string, unit = ''): string =>
     isEmpty(row[name]) ? '' : `${String(row[name])} ${unit}`.trim();
   const titles = { inspector: t('检验员'), auditor: t('审核人'), approver: t('批准人') };
@@ -87,7 +90,9 @@ function Sheet({ row, pictures }: Signed): ReactNode {
       <div className="signers">
         {Object.entries(titles).map(([signer, title]) => (
           <figure key={signer}>
-            <div>{pictures[signer] && <img src={pictures[signer]} alt={t('{title}签名', { title })} />}</div>
+            <div>
+              {signatures[signer] && <img src={signatures[signer]} alt={t('{title}签名', { title })} />}
+            </div>
             <figcaption>
               {t('{title}：{message}', { title, message: text(`${signer}Name`) })}
               <br />
@@ -103,6 +108,6 @@ function Sheet({ row, pictures }: Signed): ReactNode {
 export default function Report(): ReactNode {
   const api = useApi();
   const id = useSearchParams()[0].get('Id') ?? '';
-  const answer = useRequest(useCallback((signal: AbortSignal) => load(api, id, signal), [api, id]));
-  return <PrintLayout answer={answer}>{answer.data && <Sheet {...answer.data} />}</PrintLayout>;
+  const request = useRequest(useCallback((signal: AbortSignal) => loadReport(api, id, signal), [api, id]));
+  return <PrintLayout request={request}>{request.data && <ReportSheet {...request.data} />}</PrintLayout>;
 }

@@ -7,12 +7,13 @@ import './sign-in.css';
 
 export const required = (message: string): object[] => [{ required: true, whitespace: true, message }];
 
-/** The answer and its picture. A picture takes one answer, so a form changes `picture` after every try. */
-export function Captcha({ picture, onNew }: { picture: number; onNew: () => void }): ReactNode {
-  // React may draw a screen and throw it away. A picture fetched for that one would replace the cookie of the one in sight.
+/** The captcha's input and image. An image accepts one answer, so a form changes `captchaId` after every attempt. */
+export function Captcha({ captchaId, onRefresh }: { captchaId: number; onRefresh: () => void }): ReactNode {
+  // React may discard a render. The image is requested only once mounted, or a discarded render's request would
+  // replace the cookie of the visible image.
   const load = useCallback(
-    (image: HTMLImageElement | null) => image?.setAttribute('src', `${AUTH}/GetVerifyCode?time=${picture}`),
-    [picture],
+    (image: HTMLImageElement | null) => image?.setAttribute('src', `${AUTH}/GetVerifyCode?time=${captchaId}`),
+    [captchaId],
   );
   return (
     <div className="captcha">
@@ -24,18 +25,20 @@ export function Captcha({ picture, onNew }: { picture: number; onNew: () => void
           autoComplete="off"
         />
       </Form.Item>
-      <button type="button" title={t('看不清？点击换一张')} onClick={onNew}>
+      <button type="button" title={t('看不清？点击换一张')} onClick={onRefresh}>
         <img ref={load} width={120} height={38} alt={t('看不清？点击换一张')} />
       </button>
     </div>
   );
 }
 
-export function usePicture(form: Pick<FormInstance, 'setFieldValue'>): [picture: number, renew: () => void] {
-  const [picture, setPicture] = useState(Date.now);
-  const renew = (): void => {
-    setPicture((last) => Math.max(last + 1, Date.now()));
+export function useCaptcha(
+  form: Pick<FormInstance, 'setFieldValue'>,
+): [captchaId: number, refresh: () => void] {
+  const [captchaId, setCaptchaId] = useState(Date.now);
+  const refresh = (): void => {
+    setCaptchaId((last) => Math.max(last + 1, Date.now()));
     form.setFieldValue('verifyCode', '');
   };
-  return [picture, renew];
+  return [captchaId, refresh];
 }

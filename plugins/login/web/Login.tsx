@@ -1,15 +1,15 @@
 import type { ReactNode } from 'react';
 import { Link, Navigate, useSearchParams } from 'react-router-dom';
 import { Slot, t, TopBar, useAppState } from 'qiping/web';
-import { landingOf } from './landing.ts';
+import { landingPath } from './landing-path.ts';
 import { LoginForm } from './LoginForm.tsx';
 import './login.css';
 
 export default function Login(): ReactNode {
-  const world = useAppState();
-  const [address] = useSearchParams();
-  if (world.session) return <Navigate replace to={landingOf(world, address.get('redirect'))} />;
-  const { title, publicPages, enterpriseUrl, footerLinks = {}, recordNumbers = [] } = world.site;
+  const appState = useAppState();
+  const [searchParams] = useSearchParams();
+  if (appState.session) return <Navigate replace to={landingPath(appState, searchParams.get('redirect'))} />;
+  const { title, publicPages, enterpriseUrl, footerLinks = {}, recordNumbers = [] } = appState.site;
   return (
     <div className="login">
       <TopBar />

@@ -14,60 +14,60 @@ import {
 } from 'qiping/web';
 import { isStrongEnough, strengthOf } from '../password-policy.ts';
 import { AUTH, type KeyInfo } from '../protocol.ts';
-import { Captcha, required, usePicture } from './Captcha.tsx';
+import { Captcha, required, useCaptcha } from './Captcha.tsx';
 import { PasswordDialog } from './dialogs.ts';
-import { digestOf } from './digest.ts';
+import { hashPassword } from './hash-password.ts';
 import type { PasswordChange } from './PasswordDialog.tsx';
-import { denialOf, useSignIn } from './useSignIn.tsx';
+import { signInErrorOf, useSignIn } from './useSignIn.tsx';
 
-interface Entries {
+interface FormValues {
   login: string;
   password: string;
   verifyCode: string;
 }
 
 /** Only the user name is remembered, never the password. */
-const REMEMBERED = 'rememberedLogin';
+const REMEMBERED_LOGIN_KEY = 'rememberedLogin';
 
 interface Props {
-  /** Signs in again over a page, which only its own user may. */
+  /** Set when the session has expired on an open page. Only the same user may sign in again there. */
   again?: { login: string; onSignedIn: () => Promise<void> };
 }
 
 export function LoginForm({ again }: Props): ReactNode {
   const { afterSignIn } = useAppState().plugins;
   const { message } = App.useApp();
-  const [form] = Form.useForm<Entries>();
-  const [remembered] = useState(() => localStorage.getItem(REMEMBERED));
-  const [remembers, setRemembers] = useState(remembered !== null);
-  const [picture, newPicture] = usePicture(form);
+  const [form] = Form.useForm<FormValues>();
+  const [rememberedLogin] = useState(() => localStorage.getItem(REMEMBERED_LOGIN_KEY));
+  const [rememberMe, setRememberMe] = useState(rememberedLogin !== null);
+  const [captchaId, refreshCaptcha] = useCaptcha(form);
   const [error, setError] = useState<Error>();
   const [change, setChange] = useState<PasswordChange>();
   const isStrict = useGet<KeyInfo>(`${AUTH}/GetKeyInfo`).data?.strictPassword ?? false;
-  const { follow, dialog } = useSignIn({
+  const { completeSignIn, dialog } = useSignIn({
     onReply: again ? undefined : afterSignIn,
     onSignedIn: again?.onSignedIn,
-    onCancel: newPicture,
+    onCancel: refreshCaptcha,
   });
 
   const toggleRemember = (isOn: boolean): void => {
     if (isOn && !(form.getFieldValue('login') as string | undefined)?.trim())
       return void message.warning(t('您还没有输入用户名'));
-    if (!isOn) localStorage.removeItem(REMEMBERED);
-    setRemembers(isOn);
+    if (!isOn) localStorage.removeItem(REMEMBERED_LOGIN_KEY);
+    setRememberMe(isOn);
   };
   const endChange = (): void => {
     setChange(undefined);
     form.setFieldValue('password', '');
-    newPicture();
+    refreshCaptcha();
   };
 
-  const [signIn, isBusy] = useAsyncAction(async ({ login: typed, password, verifyCode }: Entries) => {
+  const [signIn, isBusy] = useAsyncAction(async ({ login: typed, password, verifyCode }: FormValues) => {
     const login = typed.trim();
     setError(undefined);
     if (again && !equalsIgnoringCase(login, again.login))
       return setError(new Error(t('请用原来的账号登录；要换账号，请先退出')));
-    if (remembers && !again) localStorage.setItem(REMEMBERED, login);
+    if (rememberMe && !again) localStorage.setItem(REMEMBERED_LOGIN_KEY, login);
     if (!isStrongEnough(strengthOf(password), isStrict))
       return setChange({
         login,
@@ -75,18 +75,18 @@ export function LoginForm({ again }: Props): ReactNode {
         reason: t('输入的密码强度过低，须先修改；如果只是输错了，请取消后重新输入'),
       });
     try {
-      await follow(
+      await completeSignIn(
         publicApi.call(`${AUTH}/login`, {
           method: 'POST',
-          data: { Code: login, password: digestOf(password), verifyCode },
+          data: { Code: login, password: hashPassword(password), verifyCode },
         }),
       );
-    } catch (refusal) {
-      const { code, strictPassword = isStrict, Message: reason } = denialOf(refusal);
+    } catch (failure) {
+      const { code, strictPassword = isStrict, Message: reason } = signInErrorOf(failure);
       if (code === 'passwordExpired' || code === 'passwordWeak')
         return setChange({ login, reason, isStrict: strictPassword });
-      setError(refusal as Error);
-      newPicture();
+      setError(failure as Error);
+      refreshCaptcha();
     }
   });
 
@@ -96,7 +96,7 @@ export function LoginForm({ again }: Props): ReactNode {
         className="sign-in-form"
         form={form}
         size="large"
-        initialValues={{ login: again?.login ?? remembered ?? '' }}
+        initialValues={{ login: again?.login ?? rememberedLogin ?? '' }}
         onValuesChange={preloadShell}
         onFinish={signIn}
       >
@@ -119,9 +119,9 @@ export function LoginForm({ again }: Props): ReactNode {
             autoFocus={again !== undefined}
           />
         </Form.Item>
-        <Captcha picture={picture} onNew={newPicture} />
+        <Captcha captchaId={captchaId} onRefresh={refreshCaptcha} />
         <Form.Item hidden={again !== undefined}>
-          <Checkbox checked={remembers} onChange={({ target }) => toggleRemember(target.checked)}>
+          <Checkbox checked={rememberMe} onChange={({ target }) => toggleRemember(target.checked)}>
             {t('记住我')}
           </Checkbox>
         </Form.Item>

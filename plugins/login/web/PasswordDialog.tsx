@@ -3,9 +3,9 @@ import { type ReactNode, useState } from 'react';
 import { ErrorAlert, type Message, publicApi, t, useAsyncAction, useConfirmedClose } from 'qiping/web';
 import { validateConfirmation, validatePassword, describePasswordPolicy } from '../password-policy.ts';
 import { AUTH } from '../protocol.ts';
-import { Captcha, required, usePicture } from './Captcha.tsx';
-import { digestOf } from './digest.ts';
-import { denialOf } from './useSignIn.tsx';
+import { Captcha, required, useCaptcha } from './Captcha.tsx';
+import { hashPassword } from './hash-password.ts';
+import { signInErrorOf } from './useSignIn.tsx';
 
 export interface PasswordChange {
   login: string;
@@ -14,7 +14,7 @@ export interface PasswordChange {
   isStrict: boolean;
 }
 
-interface Entries {
+interface FormValues {
   oldPassword: string;
   newPassword: string;
   confirmPassword: string;
@@ -22,10 +22,10 @@ interface Entries {
   verifyCode: string;
 }
 
-function ruleOf(faultIn: (value: string) => Message | undefined): FormRule[] {
+function toFormRules(validate: (value: string) => Message | undefined): FormRule[] {
   const validator = (_: unknown, value = ''): Promise<void> => {
-    const fault = faultIn(value);
-    return fault ? Promise.reject(new Error(t(fault))) : Promise.resolve();
+    const problem = validate(value);
+    return problem ? Promise.reject(new Error(t(problem))) : Promise.resolve();
   };
   return [{ required: true, validator }];
 }
@@ -38,26 +38,26 @@ export default function PasswordDialog({
   onClose,
 }: PasswordChange & { onChanged: () => void; onClose: () => void }): ReactNode {
   const { message } = App.useApp();
-  const [form] = Form.useForm<Entries>();
-  const [picture, newPicture] = usePicture(form);
+  const [form] = Form.useForm<FormValues>();
+  const [captchaId, refreshCaptcha] = useCaptcha(form);
   const [isStrict, setStrict] = useState(startsStrict);
   const [needsCode, setNeedsCode] = useState(false);
   const [error, setError] = useState<Error>();
   const [hasInput, setHasInput] = useState(false);
   const cancel = useConfirmedClose(hasInput, onClose);
 
-  const [change, isBusy] = useAsyncAction(async (entries: Entries) => {
+  const [change, isBusy] = useAsyncAction(async (values: FormValues) => {
     try {
-      const data = { ...entries, code: login, oldPassword: digestOf(entries.oldPassword) };
+      const data = { ...values, code: login, oldPassword: hashPassword(values.oldPassword) };
       await publicApi.call(`${AUTH}/UpdateUserPassword`, { method: 'POST', data });
       void message.success(t('密码已修改，请重新登录'));
       onChanged();
-    } catch (refusal) {
-      const { code, strictPassword } = denialOf(refusal);
+    } catch (failure) {
+      const { code, strictPassword } = signInErrorOf(failure);
       if (code === 'secondFactor') setNeedsCode(true);
       if (strictPassword) setStrict(true);
-      setError(refusal as Error);
-      newPicture();
+      setError(failure as Error);
+      refreshCaptcha();
     }
   });
 
@@ -94,7 +94,7 @@ export default function PasswordDialog({
         <Form.Item
           name="newPassword"
           label={t('新密码')}
-          rules={ruleOf((password) => validatePassword(password, isStrict))}
+          rules={toFormRules((password) => validatePassword(password, isStrict))}
         >
           <Input.Password
             autoComplete="new-password"
@@ -105,7 +105,9 @@ export default function PasswordDialog({
           name="confirmPassword"
           label={t('确认新密码')}
           dependencies={['newPassword']}
-          rules={ruleOf((again) => validateConfirmation(form.getFieldValue('newPassword') as string, again))}
+          rules={toFormRules((confirmation) =>
+            validateConfirmation(form.getFieldValue('newPassword') as string, confirmation),
+          )}
         >
           <Input.Password autoComplete="new-password" />
         </Form.Item>
@@ -114,7 +116,7 @@ export default function PasswordDialog({
             <Input inputMode="numeric" autoComplete="one-time-code" />
           </Form.Item>
         )}
-        <Captcha picture={picture} onNew={newPicture} />
+        <Captcha captchaId={captchaId} onRefresh={refreshCaptcha} />
       </Form>
     </Modal>
   );

@@ -17,8 +17,8 @@ export default function SecondFactorDialog({
   const [form] = Form.useForm<{ code: string }>();
   const [error, setError] = useState<Error>();
   const [submit, isBusy] = useAsyncAction(({ code }: { code: string }) =>
-    onSubmit(code).catch((refusal: Error) => {
-      setError(refusal);
+    onSubmit(code).catch((failure: Error) => {
+      setError(failure);
       form.setFieldValue('code', '');
     }),
   );

@@ -12,8 +12,8 @@ import {
   withParams,
 } from 'qiping/web';
 import { AUTH, type UserSearchReply } from '../protocol.ts';
-import { enterAs } from './identity.ts';
-import { Sheet } from './Sheet.tsx';
+import { impersonate } from './auth-provider.ts';
+import { AccountLayout } from './AccountLayout.tsx';
 
 interface Search {
   LoginCode?: string;
@@ -27,16 +27,16 @@ export default function SuperuserLogin(): ReactNode {
   const { data, error, loading, reload } = useGet<UserSearchReply>(
     search && withParams(`${AUTH}/SuperAdminSelectUser`, { ...search }),
   );
-  const [enter] = useAsyncAction(({ loginCode }: Row) =>
-    enterAs(String(loginCode)).then(
-      // The login sends whoever is signed in to their landing page.
+  const [signInAs] = useAsyncAction(({ loginCode }: Row) =>
+    impersonate(String(loginCode)).then(
+      // The login page redirects a signed-in user to their landing page.
       () => location.assign(loginPath),
-      (refusal: Error) => void message.error(refusal.message),
+      (failure: Error) => void message.error(failure.message),
     ),
   );
   if (!session?.isManager) return <Navigate replace to={homePath} />;
 
-  const ask = ({ LoginCode = '', UserName = '' }: Search): void => {
+  const submitSearch = ({ LoginCode = '', UserName = '' }: Search): void => {
     if (!LoginCode.trim() && !UserName.trim()) return void message.warning(t('请输入账号或用户名'));
     setSearch({ LoginCode: LoginCode.trim(), UserName: UserName.trim() });
     reload();
@@ -49,16 +49,16 @@ export default function SuperuserLogin(): ReactNode {
     {
       title: t('操作'),
       render: (row: Row) => (
-        <Button type="link" size="small" disabled={row.kind === MANAGER} onClick={() => enter(row)}>
+        <Button type="link" size="small" disabled={row.kind === MANAGER} onClick={() => signInAs(row)}>
           {t('进入系统')}
         </Button>
       ),
     },
   ];
   return (
-    <Sheet title={t('以其他用户的身份进入')}>
+    <AccountLayout title={t('以其他用户的身份进入')}>
       <p className="muted">{t('进入后的每个操作，都会同时记在该用户和您的名下。')}</p>
-      <Form name="users" layout="inline" onFinish={ask}>
+      <Form name="users" layout="inline" onFinish={submitSearch}>
         <Form.Item name="LoginCode" label={t('账号')}>
           <Input allowClear autoFocus />
         </Form.Item>
@@ -82,6 +82,6 @@ export default function SuperuserLogin(): ReactNode {
         dataSource={data?.list}
         locale={{ emptyText: search ? t('没有符合条件的记录，请调整查询条件') : t('请输入账号或用户名') }}
       />
-    </Sheet>
+    </AccountLayout>
   );
 }

@@ -1,3 +1,3 @@
 /** What other plugins may import of this one in the browser. */
-export { Arrival } from './Arrival.tsx';
-export { Setting, Sheet } from './Sheet.tsx';
+export { SignInCallback } from './SignInCallback.tsx';
+export { SettingRow, AccountLayout } from './AccountLayout.tsx';

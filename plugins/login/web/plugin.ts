@@ -1,7 +1,7 @@
 import { lazy } from 'react';
 import type { WebPlugin } from 'qiping/web';
 
-export { identity as authProvider } from './identity.ts';
+export { authProvider } from './auth-provider.ts';
 
 export const LOGIN_PATH = '/Login';
 

@@ -4,13 +4,13 @@ import { ApiError, LazyBoundary, publicApi, storedToken, useAppState } from 'qip
 import { AUTH, type SignInErrorReply, type LoginReply } from '../protocol.ts';
 import { SecondFactorDialog } from './dialogs.ts';
 
-export function denialOf(error: unknown): Partial<SignInErrorReply> {
+export function signInErrorOf(error: unknown): Partial<SignInErrorReply> {
   return error instanceof ApiError ? (error.reply as Partial<SignInErrorReply>) : {};
 }
 
 export interface SignIn {
-  /** Follows a sign-in call to its session, through a second factor if one is asked for. Any other refusal is thrown. */
-  follow: (call: Promise<LoginReply>) => Promise<void>;
+  /** Awaits a sign-in request and starts the session, asking for a second factor if needed. Throws any other error. */
+  completeSignIn: (call: Promise<LoginReply>) => Promise<void>;
   /** The second factor's dialog, while it is open. */
   dialog: ReactNode;
 }
@@ -21,13 +21,13 @@ export function useSignIn({
   onCancel,
 }: {
   onReply?: (reply: LoginReply) => unknown;
-  /** Takes up the stored token, in place of starting a session afresh. */
+  /** Continues with the stored token instead of starting a new session. */
   onSignedIn?: () => Promise<void>;
   onCancel: () => void;
 }): SignIn {
   const { setToken } = useAppState();
   const { notification } = App.useApp();
-  const [asked, setAsked] = useState<Partial<SignInErrorReply>>();
+  const [prompt, setPrompt] = useState<Partial<SignInErrorReply>>();
 
   const finish = async (reply: LoginReply): Promise<void> => {
     storedToken.set(reply.accessToken);
@@ -36,27 +36,27 @@ export function useSignIn({
       notification.warning({ message: warning, duration: 0, placement: 'top' });
     await (onSignedIn ? onSignedIn() : setToken(reply.accessToken));
   };
-  const answer = (secondFactor: string): Promise<void> =>
+  const submitSecondFactor = (secondFactor: string): Promise<void> =>
     publicApi
       .call<LoginReply>(`${AUTH}/login`, {
         method: 'POST',
-        data: { challenge: asked?.challenge, secondFactor },
+        data: { challenge: prompt?.challenge, secondFactor },
       })
       .then(finish);
   const cancel = (): void => {
-    setAsked(undefined);
+    setPrompt(undefined);
     onCancel();
   };
 
   return {
-    follow: (call) =>
+    completeSignIn: (call) =>
       call.then(finish, (error: Error) => {
-        if (!denialOf(error).challenge) throw error;
-        setAsked(denialOf(error));
+        if (!signInErrorOf(error).challenge) throw error;
+        setPrompt(signInErrorOf(error));
       }),
-    dialog: asked && (
+    dialog: prompt && (
       <LazyBoundary>
-        <SecondFactorDialog enrolment={asked.enrolment} onSubmit={answer} onClose={cancel} />
+        <SecondFactorDialog enrolment={prompt.enrolment} onSubmit={submitSecondFactor} onClose={cancel} />
       </LazyBoundary>
     ),
   };

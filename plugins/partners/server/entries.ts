@@ -21,7 +21,7 @@ import {
   withSignInErrors,
   wrongPassword,
 } from '../../login/server/index.ts';
-import { ENTRIES, type Entry } from '../protocol.ts';
+import { SSO_ENDPOINTS, type SsoEndpoint } from '../protocol.ts';
 import { type Partner, partnersIn } from './partners.ts';
 import { decodeClaim, consumeTicket } from './tickets.ts';
 
@@ -29,11 +29,11 @@ import { decodeClaim, consumeTicket } from './tickets.ts';
 const TICKET_PARAMS = ['ticket', 'token', 'password', 'code'];
 
 /** A link names its partner with `sc`, or else by the call that it makes. */
-function isEntryOf({ code, entry }: Partner, context: Entry, sc: string | undefined): boolean {
+function isEntryOf({ code, entry }: Partner, endpoint: SsoEndpoint, sc: string | undefined): boolean {
   return (
     Boolean(entry) &&
     (sc ?? code) === code &&
-    (entry === context || (context === 'FreeLogin' && sc !== undefined))
+    (entry === endpoint || (endpoint === 'FreeLogin' && sc !== undefined))
   );
 }
 
@@ -62,7 +62,7 @@ async function seesOutsideDivision(
 }
 
 async function signInWithTicket(
-  entry: Entry,
+  entry: SsoEndpoint,
   context: RequestContext,
   given: RequestParams,
 ): Promise<LoginReply> {
@@ -97,10 +97,10 @@ async function signInWithTicket(
   return { ...reply, landing: menus.get(given.one('menu') ?? '') ?? partner.landing ?? reply.landing };
 }
 
-export const entryRoutes = Object.entries(ENTRIES).map(([entry, method]): Route => ({
+export const entryRoutes = Object.entries(SSO_ENDPOINTS).map(([entry, method]): Route => ({
   method,
   path: `${AUTH}/${entry}`,
   access: 'public',
   idempotency: 'ignored',
-  handle: withSignInErrors((context, given) => signInWithTicket(entry as Entry, context, given)),
+  handle: withSignInErrors((context, given) => signInWithTicket(entry as SsoEndpoint, context, given)),
 }));

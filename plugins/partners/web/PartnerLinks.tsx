@@ -4,22 +4,22 @@ import { type ReactNode, useCallback, useContext, useEffect } from 'react';
 import { t, useGet } from 'qiping/web';
 import { SetTileLinks } from '../../portal/web/index.ts';
 import type { Redirect } from '../protocol.ts';
-import { REDIRECTS, visit } from './redirects.ts';
+import { REDIRECTS_URL, openPartner } from './redirects.ts';
 
-/** The main page's quick links to partners. It also gives partners the tiles that they take over. */
+/** The main page's quick links to partners. It also points tiles at the partners that replace them. */
 export default function PartnerLinks(): ReactNode {
   const { message } = App.useApp();
   const setTileLinks = useContext(SetTileLinks);
-  const redirects = useGet<Redirect[]>(REDIRECTS).data;
+  const redirects = useGet<Redirect[]>(REDIRECTS_URL).data;
   const open = useCallback(
-    (redirect: Redirect) => void visit(redirect).catch((error: Error) => message.error(error.message)),
+    (redirect: Redirect) => void openPartner(redirect).catch((error: Error) => message.error(error.message)),
     [message],
   );
   useEffect(() => {
     const links = (redirects ?? []).flatMap((each) =>
       each.tile ? [[each.tile, () => open(each)] as const] : [],
     );
-    // Where two partners name one tile, the first has it.
+    // If two partners name the same tile, the first one wins.
     setTileLinks(Object.fromEntries(links.reverse()));
   }, [redirects, open, setTileLinks]);
   return (

@@ -1,10 +1,10 @@
 import { lazy } from 'react';
 import type { WebPlugin } from 'qiping/web';
-import type { Entry } from '../protocol.ts';
-import { handOver } from './redirects.ts';
+import type { SsoEndpoint } from '../protocol.ts';
+import { redirectAfterSignIn } from './redirects.ts';
 
 /** The screens that a partner's link may open, each with the call that it makes. */
-const SCREENS: Record<string, Entry> = {
+const SCREENS: Record<string, SsoEndpoint> = {
   '/FreeLogin': 'FreeLogin',
   '/Qrcode': 'FreeLogin',
   '/SLogin': 'SLogin',
@@ -14,12 +14,14 @@ const SCREENS: Record<string, Entry> = {
 };
 
 export default {
-  routes: Object.entries(SCREENS).map(([path, entry]) => ({
+  routes: Object.entries(SCREENS).map(([path, endpoint]) => ({
     path,
     title: '登录',
     isPublic: true,
-    Component: lazy(async () => ({ default: (await import('./entryScreen.tsx')).entryScreen(entry) })),
+    Component: lazy(async () => ({
+      default: (await import('./createSsoScreen.tsx')).createSsoScreen(endpoint),
+    })),
   })),
   slots: { main: [lazy(() => import('./PartnerLinks.tsx'))] },
-  afterSignIn: handOver,
+  afterSignIn: redirectAfterSignIn,
 } satisfies WebPlugin;

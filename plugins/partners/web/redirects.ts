@@ -3,27 +3,27 @@ import { signedInApi, withParams } from 'qiping/web';
 import { AUTH } from '../../login/index.ts';
 import type { Redirect, SignReply } from '../protocol.ts';
 
-export const REDIRECTS = `${AUTH}/GetRedirectList`;
+export const REDIRECTS_URL = `${AUTH}/GetRedirectList`;
 
-async function signedAddress({ id }: Redirect): Promise<string> {
+async function fetchSignedUrl({ id }: Redirect): Promise<string> {
   return (await signedInApi.call<SignReply>(withParams(`${AUTH}/GetSign`, { id }))).url;
 }
 
-/** Opens the partner in a new tab. The tab is opened first, since after the call a browser would block it. */
-export async function visit(redirect: Redirect): Promise<void> {
+/** Opens the partner in a new tab. The tab is opened before the request, or a pop-up blocker would stop it. */
+export async function openPartner(redirect: Redirect): Promise<void> {
   const tab = window.open();
   if (tab) tab.opener = null;
   try {
-    (tab ?? window).location.assign(await signedAddress(redirect));
+    (tab ?? window).location.assign(await fetchSignedUrl(redirect));
   } catch (error) {
     tab?.close();
     throw error;
   }
 }
 
-/** Sends a user who has just signed in to the partner that takes such users over. If that fails, they stay. */
-export async function handOver(): Promise<void> {
-  const redirects = await signedInApi.call<Redirect[]>(REDIRECTS).catch(() => []);
-  const taker = redirects.find(({ takesOver }) => takesOver);
-  if (taker) await signedAddress(taker).then((address) => location.assign(address), noop);
+/** Redirects a user who has just signed in to the partner that takes over such users. On failure they stay here. */
+export async function redirectAfterSignIn(): Promise<void> {
+  const redirects = await signedInApi.call<Redirect[]>(REDIRECTS_URL).catch(() => []);
+  const partner = redirects.find(({ takesOver }) => takesOver);
+  if (partner) await fetchSignedUrl(partner).then((url) => location.assign(url), noop);
 }

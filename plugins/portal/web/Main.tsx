@@ -36,8 +36,8 @@ const ICONS: Record<string, ReactNode> = {
 };
 
 export default function Main(): ReactNode {
-  const world = useAppState();
-  const { site, session } = world;
+  const appState = useAppState();
+  const { site, session } = appState;
   const { message } = App.useApp();
   const navigate = useNavigate();
   const waiting = useWaitingCounts();
@@ -45,7 +45,9 @@ export default function Main(): ReactNode {
   const [tileLinks, setTileLinks] = useState<TileLinks>({});
   const { hidden, showLevel } = site.dashboard ?? {};
   const showsDashboard = !hidden || (showLevel !== undefined && session?.level === showLevel);
-  const withoutTile = session?.menu.filter(({ name }) => !site.tiles.some(({ group }) => group === name));
+  const groupsWithoutTile = session?.menu.filter(
+    ({ name }) => !site.tiles.some(({ group }) => group === name),
+  );
   return (
     <div className="portal">
       <TopBar
@@ -61,14 +63,15 @@ export default function Main(): ReactNode {
         <p className="muted">{[session?.unitName, session?.roleName].filter(Boolean).join(' · ')}</p>
         <div className="tiles">
           {site.tiles.map(({ group, title, icon }) => {
-            const openElsewhere = tileLinks[group];
-            const isOpen = openElsewhere !== undefined || canOpen(world, `/${group}`);
+            const tileLink = tileLinks[group];
+            const isEnabled = tileLink !== undefined || canOpen(appState, `/${group}`);
             const open = (): void => {
-              if (openElsewhere) openElsewhere();
-              else void (isOpen ? navigate(`/${group}`) : message.warning(t('对不起，您没有权限访问该菜单')));
+              if (tileLink) tileLink();
+              else
+                void (isEnabled ? navigate(`/${group}`) : message.warning(t('对不起，您没有权限访问该菜单')));
             };
             return (
-              <button key={group} type="button" className={isOpen ? undefined : 'closed'} onClick={open}>
+              <button key={group} type="button" className={isEnabled ? undefined : 'disabled'} onClick={open}>
                 {ICONS[icon]}
                 {title}
               </button>
@@ -81,7 +84,7 @@ export default function Main(): ReactNode {
               <DashboardOutlined aria-hidden /> {t('驾驶舱')}
             </Link>
           )}
-          {withoutTile?.map(({ name, title }) => (
+          {groupsWithoutTile?.map(({ name, title }) => (
             <Link key={name} to={`/${name}`}>
               {title}
             </Link>

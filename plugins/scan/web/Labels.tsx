@@ -6,27 +6,27 @@ import { type Label, LABELS } from '../protocol.ts';
 import './labels.css';
 
 /** Three across and seven down, as on the common sheets of 70 by 42.3 mm labels. */
-const ON_A_SHEET = 21;
+const LABELS_PER_SHEET = 21;
 
-/** The cylinders' ids follow the # of the address, where there is room for any number. */
+/** The cylinders' ids are in the URL's fragment, which is not subject to the server's limit on URL length. */
 export default function Labels(): ReactNode {
   const api = useApi();
   const { hash } = useLocation();
-  const answer = useRequest(
+  const request = useRequest(
     useCallback(
       (signal: AbortSignal) =>
         api.call<Label[]>(LABELS, { method: 'POST', data: { ids: hash.slice(1).split(',') }, signal }),
       [api, hash],
     ),
   );
-  const tools = answer.data && (
+  const toolbar = request.data && (
     <span className="muted">
-      {t('{count} 张标签；请用 A4 纸、按实际大小打印', { count: answer.data.length })}
+      {t('{count} 张标签；请用 A4 纸、按实际大小打印', { count: request.data.length })}
     </span>
   );
   return (
-    <PrintLayout answer={answer} tools={tools}>
-      {chunk(answer.data, ON_A_SHEET).map((labels, index) => (
+    <PrintLayout request={request} toolbar={toolbar}>
+      {chunk(request.data, LABELS_PER_SHEET).map((labels, index) => (
         <section key={index} className="sheet labels">
           {labels.map(({ id, barcode, address, stationName, mediumName, serialNumber }) => (
             <div key={id} className="label">

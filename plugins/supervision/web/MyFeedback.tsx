@@ -11,13 +11,13 @@ import {
   useUnsavedInput,
   withParams,
 } from 'qiping/web';
-import { Sheet } from '../../login/web/index.ts';
+import { AccountLayout } from '../../login/web/index.ts';
 import { OWN_FEEDBACK, type OwnFeedback, SEND_FEEDBACK } from '../protocol.ts';
 import './feedback.css';
 
 const PAGE_SIZE = 10;
 
-function Sender({ onSent }: { onSent: () => void }): ReactNode {
+function FeedbackForm({ onSent }: { onSent: () => void }): ReactNode {
   const [form] = Form.useForm();
   useUnsavedInput(Boolean(Form.useWatch('content', form)));
   const { message } = App.useApp();
@@ -50,7 +50,7 @@ function Sender({ onSent }: { onSent: () => void }): ReactNode {
   );
 }
 
-function Exchange({ content, time, answer, answerTime }: OwnFeedback): ReactNode {
+function FeedbackItem({ content, time, answer, answerTime }: OwnFeedback): ReactNode {
   return (
     <article className="feedback">
       <header className="muted">
@@ -69,16 +69,16 @@ function Exchange({ content, time, answer, answerTime }: OwnFeedback): ReactNode
 }
 
 export default function MyFeedback(): ReactNode {
-  const [pageIndex, turn] = useState(1);
+  const [pageIndex, setPageIndex] = useState(1);
   const { data, error, reload } = useGet<{ totalCount: number; list: OwnFeedback[] }>(
     withParams(OWN_FEEDBACK, { PageIndex: pageIndex, CountPerPage: PAGE_SIZE }),
   );
   return (
-    <Sheet title={t('我的反馈')}>
-      <Sender onSent={pageIndex === 1 ? reload : () => turn(1)} />
+    <AccountLayout title={t('我的反馈')}>
+      <FeedbackForm onSent={pageIndex === 1 ? reload : () => setPageIndex(1)} />
       <ErrorAlert error={error} retry={reload} />
       {data?.list.map((feedback) => (
-        <Exchange key={feedback.id} {...feedback} />
+        <FeedbackItem key={feedback.id} {...feedback} />
       ))}
       <Pagination
         hideOnSinglePage
@@ -87,8 +87,8 @@ export default function MyFeedback(): ReactNode {
         current={pageIndex}
         pageSize={PAGE_SIZE}
         total={data?.totalCount}
-        onChange={turn}
+        onChange={setPageIndex}
       />
-    </Sheet>
+    </AccountLayout>
   );
 }

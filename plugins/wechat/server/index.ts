@@ -27,7 +27,7 @@ import {
   SignInError,
   withSignInErrors,
 } from '../../login/server/index.ts';
-import { CALLBACK, type Purpose, type WechatOffer } from '../protocol.ts';
+import { CALLBACK_PATH, type Purpose, type WechatStatus } from '../protocol.ts';
 import { keepUnbound, wechatSignIn } from './bindings.ts';
 import { authorizeAddress, fetchUserIds, type WechatApp, WechatError } from './oauth.ts';
 
@@ -66,7 +66,7 @@ function requireApp(context: RequestContext): WechatApp {
   return app;
 }
 
-async function readStatus(context: RequestContext): Promise<WechatOffer> {
+async function readStatus(context: RequestContext): Promise<WechatStatus> {
   const id = context.caller.kind === PUBLIC ? undefined : (await currentAccount(context)).id;
   const [account] = id
     ? await findStoredRows(withoutScope(context, "the account is the caller's own"), 'account', 'id', [id])
@@ -83,7 +83,7 @@ async function start(context: RequestContext): Promise<object> {
   const purpose: Purpose = account ? 'bind' : 'login';
   const state = purpose + (await issueChallenge(db, `wechat ${purpose}`, { accountId: account?.id }));
   reply.setCookie(COOKIE, state, { path: AUTH, httpOnly: true, sameSite: 'strict' });
-  return { url: authorizeAddress(app, `${request.protocol}://${request.host}${CALLBACK}`, state) };
+  return { url: authorizeAddress(app, `${request.protocol}://${request.host}${CALLBACK_PATH}`, state) };
 }
 
 async function finish(

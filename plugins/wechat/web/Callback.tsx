@@ -3,9 +3,9 @@ import type { ReactNode } from 'react';
 import { useNavigate, useSearchParams } from 'react-router-dom';
 import { publicApi, signedInApi, t, useAppState, useOnMount, withParams } from 'qiping/web';
 import { AUTH, type LoginReply } from '../../login/index.ts';
-import { Arrival } from '../../login/web/index.ts';
+import { SignInCallback } from '../../login/web/index.ts';
 import type { Purpose } from '../protocol.ts';
-import { WANTED } from './flow.ts';
+import { REDIRECT_KEY } from './oauth.ts';
 
 async function signIn({ code, state }: Record<string, string>): Promise<LoginReply> {
   const data = await publicApi.call<{ unionId: string }>(
@@ -16,11 +16,11 @@ async function signIn({ code, state }: Record<string, string>): Promise<LoginRep
 
 function Binding(): ReactNode {
   const { message } = App.useApp();
-  const [address] = useSearchParams();
+  const [searchParams] = useSearchParams();
   const navigate = useNavigate();
   useOnMount(() => {
     void signedInApi
-      .call(`${AUTH}/WeChatBinding`, { method: 'POST', data: Object.fromEntries(address) })
+      .call(`${AUTH}/WeChatBinding`, { method: 'POST', data: Object.fromEntries(searchParams) })
       .then(
         () => void message.success(t('已绑定')),
         (error: Error) => void message.error(error.message, 6),
@@ -32,7 +32,9 @@ function Binding(): ReactNode {
 
 export default function Callback(): ReactNode {
   const { afterSignIn } = useAppState().plugins;
-  const [address] = useSearchParams();
-  if (address.get('state')?.startsWith('bind' satisfies Purpose)) return <Binding />;
-  return <Arrival signIn={signIn} redirect={sessionStorage.getItem(WANTED)} onReply={afterSignIn} />;
+  const [searchParams] = useSearchParams();
+  if (searchParams.get('state')?.startsWith('bind' satisfies Purpose)) return <Binding />;
+  return (
+    <SignInCallback signIn={signIn} redirect={sessionStorage.getItem(REDIRECT_KEY)} onReply={afterSignIn} />
+  );
 }

@@ -1,11 +1,11 @@
 import { lazy } from 'react';
 import type { WebPlugin } from 'qiping/web';
-import { CALLBACK } from '../protocol.ts';
+import { CALLBACK_PATH } from '../protocol.ts';
 
 export default {
   routes: [
     {
-      path: CALLBACK,
+      path: CALLBACK_PATH,
       title: '微信登录',
       isPublic: true,
       Component: lazy(() => import('./Callback.tsx')),

@@ -8,7 +8,7 @@ import { declaredRoutes } from '../../../../engine/server/http/declared-routes.t
 import { createServer, routesOf } from '../../../../engine/server/http/server.ts';
 import { AUTH } from '../../../../plugins/login/protocol.ts';
 import { findAccountByLogin } from '../../../../plugins/login/server/accounts.ts';
-import { ENTRIES } from '../../../../plugins/partners/protocol.ts';
+import { SSO_ENDPOINTS } from '../../../../plugins/partners/protocol.ts';
 import { smallDemo, useCity } from '../../../support/city.ts';
 
 // Who may call does not depend on how many rows there are, and every page is exported here many times over.
@@ -59,7 +59,7 @@ const PERMISSIONS = new Map([
     'POST StartWeChat',
     'GET GetWeChatUserinfo',
   ),
-  ...auth(anybody, ...Object.entries(ENTRIES).map(([entry, method]) => `${method} ${entry}`)),
+  ...auth(anybody, ...Object.entries(SSO_ENDPOINTS).map(([entry, method]) => `${method} ${entry}`)),
   ...auth(
     signedIn,
     'POST logout',
@@ -171,8 +171,7 @@ function callsOf({ pages, readers, writers }) {
   const readsOf = ({ address, reader }) => {
     const url = withParams(address.path, address.params);
     if (reader.kind === 'dictionary') return [['GET', url, anybody]];
-    if (reader.kind === 'dropdown')
-      return [['GET', url, mayPickFrom(reader.dropdown.entity)]];
+    if (reader.kind === 'dropdown') return [['GET', url, mayPickFrom(reader.dropdown.entity)]];
     if (reader.kind === 'timeline')
       return [['GET', url, (role) => signedIn(role) && hasDetail(reader.owner)(role)]];
     if (reader.kind !== 'page') return [['GET', url, hasDetail(reader.owner ?? reader.record.entity)]];

@@ -4,6 +4,6 @@ import { bytesToHex } from '@noble/hashes/utils';
 // Plain HTTP has no crypto.subtle.
 const hex = (text: string): string => bytesToHex(sha256(text));
 
-export function digestOf(password: string): string {
+export function hashPassword(password: string): string {
   return hex(hex(password));
 }

@@ -3,13 +3,13 @@ import { Link } from 'react-router-dom';
 import { t, TopBar, useAppState, UserMenu } from 'qiping/web';
 import './account.css';
 
-/** A screen of its own under the top bar. */
-export function Sheet({ title, children }: { title: string; children: ReactNode }): ReactNode {
+/** The layout of a user's own screens: the top bar and a titled card, with no side menu. */
+export function AccountLayout({ title, children }: { title: string; children: ReactNode }): ReactNode {
   const { homePath } = useAppState();
   return (
     <>
       <TopBar end={<UserMenu />} />
-      <main className="sheet">
+      <main className="account-layout">
         <header>
           <h1>{title}</h1>
           <Link to={homePath}>{t('进入首页')}</Link>
@@ -20,7 +20,7 @@ export function Sheet({ title, children }: { title: string; children: ReactNode 
   );
 }
 
-export function Setting({
+export function SettingRow({
   title,
   state,
   children,

@@ -5,20 +5,20 @@ import { AUTH, type LoginReply, type MenuItem, type Profile } from '../protocol.
 
 const CODE_LENGTH = { level: 3, page: 9 };
 
-/** The menu's tree from its codes. A page is found by its group's folder and its own name. */
-function treeOf(items: MenuItem[]): MenuNode[] {
+/** Builds the menu tree from the items' codes. A page's id is its group's folder and its own name. */
+function buildMenuTree(items: MenuItem[]): MenuNode[] {
   const byParent = groupBy(items, ({ menuCode }) => menuCode.slice(0, -CODE_LENGTH.level));
-  const below = (parentCode: string, group?: string): MenuNode[] =>
+  const childrenOf = (parentCode: string, group?: string): MenuNode[] =>
     (byParent[parentCode] ?? []).map(({ menuCode, menuName, pageId }) => {
       const [path = '', ...title] = menuName.split('/');
       const name =
         menuCode.length === CODE_LENGTH.page ? (pageId ?? `${group}/${path}`) : group ? menuCode : path;
-      return { name, title: title.join('/'), children: below(menuCode, group ?? path) };
+      return { name, title: title.join('/'), children: childrenOf(menuCode, group ?? path) };
     });
-  return below('');
+  return childrenOf('');
 }
 
-export async function enterAs(code: string): Promise<void> {
+export async function impersonate(code: string): Promise<void> {
   const { accessToken } = await sessionApi.call<LoginReply>(`${AUTH}/login`, {
     method: 'POST',
     data: { code, isSystemManeger: true },
@@ -30,16 +30,16 @@ function logOut(token = storedToken.get()): Promise<unknown> {
   return new Api(false, { authorization: `Bearer ${token}` }).call(`${AUTH}/logout`, { method: 'POST' });
 }
 
-/** Ends the present session, and takes up the manager's if one waits. */
-async function stepBack(): Promise<boolean> {
+/** Ends the current session. If it was an impersonation, it restores the manager's session and returns true. */
+async function endSession(): Promise<boolean> {
   const token = storedToken.get();
-  // First, or a call that is still under way would be refused and take the manager's token with it.
-  const isBack = storedToken.pop();
+  // Swap the token before logging out. Otherwise a request in flight could get a 401 and clear the manager's token.
+  const hasManagerSession = storedToken.pop();
   await logOut(token).catch(noop);
-  return isBack;
+  return hasManagerSession;
 }
 
-export const identity: AuthProvider = {
+export const authProvider: AuthProvider = {
   async restore(api) {
     const [profile, items] = await Promise.all([
       api.call<Profile>(`${AUTH}/GetProfile`),
@@ -56,10 +56,10 @@ export const identity: AuthProvider = {
       landing: landing ?? undefined,
       isManager: isSystemManeger,
       operatorName: operatorName ?? undefined,
-      menu: treeOf(items),
+      menu: buildMenuTree(items),
     };
   },
-  signOut: async () => (await stepBack()) && logOut(),
-  endImpersonation: stepBack,
+  signOut: async () => (await endSession()) && logOut(),
+  endImpersonation: endSession,
   SignInAgain: lazy(() => import('./SignInAgain.tsx')),
 };
