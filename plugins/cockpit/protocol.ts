@@ -63,7 +63,7 @@ export type Samples = Partial<
 /** The reply of `COCKPIT_USER`. */
 export interface CockpitUser {
   divisionCode: string;
-  /** False for a user who gets the totals, and no way to the rows behind them. */
+  /** False for a user who may see the totals but not the rows behind them. */
   seesRows: boolean;
 }
 

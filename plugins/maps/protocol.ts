@@ -4,7 +4,7 @@ import { lineageOf } from 'qiping/plugin';
 export const BOUNDARIES_SCREEN = 'boundaries';
 export const BOUNDARIES_UPLOAD = '/api/maps/boundaries';
 export const BOUNDARY_LIMITS = { megabytes: 10, features: 500, points: 200_000 };
-/** At this zoom a region just fills its map. */
+/** At this zoom a region exactly fills the map. */
 export const INITIAL_ZOOM = 1.3;
 
 /** A district is shown on the map of its city. */

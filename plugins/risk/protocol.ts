@@ -9,13 +9,13 @@ export const FACTORS = 'Regulatory/RiskFactors';
 /** A blank page whose content security policy lets AMap run. */
 export const BASE_MAP_FRAME = '/api/risk/base-map';
 
-export interface Rated extends RiskRating {
+export interface NamedRating extends RiskRating {
   name: string;
   /** With these filters, the summary of the factors report equals these counts. */
   filters: { DivisionCode?: string; StationId?: number };
 }
 
-export interface RatedStation extends Rated {
+export interface RatedStation extends NamedRating {
   id: number;
   divisionCode: string;
   divisionName: string;
@@ -25,8 +25,8 @@ export interface RatedStation extends Rated {
 export interface Survey {
   areaCode: string;
   /** Absent for a caller who sees only a part of the area. */
-  whole?: Rated;
-  regions: (Rated & { code: string })[];
+  whole?: NamedRating;
+  regions: (NamedRating & { code: string })[];
   stations: RatedStation[];
   /** The security code for AMap's script. It is not sent with the key, because the site's configuration is public. */
   securityJsCode?: string;

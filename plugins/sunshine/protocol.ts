@@ -26,7 +26,7 @@ export interface Check extends Pick<EntityRow<'fillingCheck'>, 'id' | 'time' | '
   stage: string;
 }
 
-/** All that the screen shows of one station. */
+/** Everything that the screen shows about one station. */
 export interface Feed {
   time: string;
   station: Pick<EntityRow<'station'>, 'id' | 'name' | 'divisionName'>;

@@ -3,8 +3,8 @@ import { type CSSProperties, memo, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { canOpen, dayOf, t, useAppState } from 'qiping/web';
 import { type FigureName, FIGURES, buildFigureLink } from '../protocol.ts';
-import { type CardSpec, spellCount } from './cards.tsx';
-import type { Reading } from './reading.ts';
+import { type CardSpec, formatCount } from './cards.tsx';
+import type { Snapshot } from './snapshot.ts';
 
 const NAME_LENGTH = 11;
 
@@ -13,19 +13,19 @@ function shorten(name: string): string {
   return letters.length > NAME_LENGTH ? `${letters.slice(0, NAME_LENGTH).join('')}…` : name;
 }
 
-/** The figure in each division, and where the selected one stands among them. */
-function Spread({
+/** A bar for the figure in each division, and the rank of the selected one. */
+function Distribution({
   figure,
-  reading: { divisions: below, own: itself, selection },
+  snapshot: { divisions: subdivisions, own: areaFigures, selection },
 }: {
   figure: FigureName;
-  reading: Reading;
+  snapshot: Snapshot;
 }): ReactNode {
-  const divisions = itself ? [...below, itself] : below;
+  const divisions = areaFigures ? [...subdivisions, areaFigures] : subdivisions;
   const top = maxBy(divisions, figure);
   if (divisions.length < 2 || !top?.[figure]) return null;
-  const own = divisions.find(({ divisionCode }) => divisionCode === selection.DivisionCode);
-  const standing = (count: number): string =>
+  const selected = divisions.find(({ divisionCode }) => divisionCode === selection.DivisionCode);
+  const formatRank = (count: number): string =>
     count === 0
       ? t('各地区分布')
       : t('{total} 个地区中第 {place} 位', {
@@ -33,23 +33,23 @@ function Spread({
           place: divisions.filter((other) => other[figure] > count).length + 1,
         });
   return (
-    <div className="spread">
+    <div className="distribution">
       <div className="bars" aria-hidden>
         {divisions.map((division) => (
           <i
             key={division.divisionCode}
-            className={division === own ? 'own' : undefined}
-            title={`${division.divisionName} ${spellCount(division[figure])}`}
+            className={division === selected ? 'selected' : undefined}
+            title={`${division.divisionName} ${formatCount(division[figure])}`}
             style={{ height: `${(100 * division[figure]) / top[figure]}%` }}
           />
         ))}
       </div>
-      {standing(own?.[figure] ?? 0)}
+      {formatRank(selected?.[figure] ?? 0)}
     </div>
   );
 }
 
-/** A barcode is shown whole: cut short, it would name another cylinder. */
+/** A barcode is never shortened, because a part of it could be another cylinder's. */
 function Sample({ name, value }: { name: CardSpec['sample']; value?: string }): ReactNode {
   const isName = name.endsWith('Name');
   return (
@@ -60,11 +60,17 @@ function Sample({ name, value }: { name: CardSpec['sample']; value?: string }): 
   );
 }
 
-export const Card = memo(function Card({ spec, reading }: { spec: CardSpec; reading?: Reading }): ReactNode {
-  const world = useAppState();
-  const { figure, title, counted, icon, sample } = spec;
-  const count = reading ? spellCount(reading.figures[figure]) : '–';
-  const seesRows = reading?.onlooker.seesRows;
+export const Card = memo(function Card({
+  spec,
+  snapshot,
+}: {
+  spec: CardSpec;
+  snapshot?: Snapshot;
+}): ReactNode {
+  const appState = useAppState();
+  const { figure, title, unit, icon, sample } = spec;
+  const count = snapshot ? formatCount(snapshot.figures[figure]) : '–';
+  const seesRows = snapshot?.userScope.seesRows;
   const content = (
     <>
       <h2>
@@ -73,14 +79,14 @@ export const Card = memo(function Card({ spec, reading }: { spec: CardSpec; read
       </h2>
       <p className="figure" style={{ '--digits': count.length } as CSSProperties}>
         <b>{count}</b>
-        {t(counted, { count: '' })}
+        {t(unit, { count: '' })}
       </p>
-      {reading && <Spread figure={figure} reading={reading} />}
-      {seesRows && <Sample name={sample} value={reading.samples[sample]} />}
+      {snapshot && <Distribution figure={figure} snapshot={snapshot} />}
+      {seesRows && <Sample name={sample} value={snapshot.samples[sample]} />}
     </>
   );
-  return seesRows && canOpen(world, `/${FIGURES[figure].report}`) ? (
-    <Link className="card" to={buildFigureLink(figure, reading.counted, dayOf(reading.time))}>
+  return seesRows && canOpen(appState, `/${FIGURES[figure].report}`) ? (
+    <Link className="card" to={buildFigureLink(figure, snapshot.counted, dayOf(snapshot.time))}>
       {content}
     </Link>
   ) : (

@@ -4,7 +4,7 @@ import { formatInstant, language } from 'qiping/web';
 const TICK_MS = 500;
 const WEEKDAY = new Intl.DateTimeFormat(language, { weekday: 'long', timeZone: 'UTC' });
 
-/** China's date, weekday and time, whatever the zone of the machine behind the wall. */
+/** The date, weekday and time in the project's time zone, whatever the browser's is. */
 export function Clock(): ReactNode {
   const [now, setNow] = useState(() => formatInstant(new Date()));
   useEffect(() => {

@@ -8,12 +8,12 @@ import { type CardSpec, LEFT_CARDS, RIGHT_CARDS } from './cards.tsx';
 import { Clock } from './Clock.tsx';
 import { CockpitMap } from './CockpitMap.tsx';
 import { Menu, tabOf } from './Menu.tsx';
-import type { Reading } from './reading.ts';
+import type { Snapshot } from './snapshot.ts';
 import { useCockpit } from './useCockpit.ts';
 import './cockpit.css';
 
-// Made once, these are not drawn again at each step of the cycle.
-const BAR = (
+// These elements are constants, so that React skips them at each step of the cycle.
+const TOP_BAR = (
   <TopBar end={<UserMenu />}>
     <Clock />
   </TopBar>
@@ -25,29 +25,29 @@ const ICONS = {
   reloading: <ReloadOutlined aria-hidden spin />,
 };
 
-const timeOf = ({ time }: Reading): string => formatInstant(time).slice(0, 19).replace('T', ' ');
+const timeOf = ({ time }: Snapshot): string => formatInstant(time).slice(0, 19).replace('T', ' ');
 
-/** What the figures on the cards are of. */
-function Heading({ reading: { selection, divisions, atlas } }: { reading: Reading }): ReactNode {
+/** Names the area and the category that the cards count. */
+function Heading({ snapshot: { selection, divisions, mapData } }: { snapshot: Snapshot }): ReactNode {
   const division = divisions.find(({ divisionCode }) => divisionCode === selection.DivisionCode);
   const tab = tabOf(selection.CylinderCategory);
   return (
     <h1>
-      <span className={division && 'chosen'}>{division?.divisionName ?? atlas.setting.areaName}</span>{' '}
+      <span className={division && 'selected'}>{division?.divisionName ?? mapData.setting.areaName}</span>{' '}
       <small>{t(tab?.category ? tab.title : '全部气瓶')}</small>
     </h1>
   );
 }
 
 export default function Cockpit(): ReactNode {
-  useRootClass('shows-cockpit');
-  const [address] = useSearchParams();
+  useRootClass('cockpit-open');
+  const [searchParams] = useSearchParams();
   const [isPaused, setPaused] = useState(false);
-  // A division that the user has picked stays until they let go of it.
+  // A division that the user has picked stays selected until they deselect it.
   const [isPicked, setPicked] = useState(false);
   const isCycling = !isPaused && !isPicked;
-  const { reading, error, selection, isLoading, select } = useCockpit(
-    { CylinderCategory: tabOf(address.get('CylinderCategory'))?.category },
+  const { snapshot, error, selection, isLoading, select } = useCockpit(
+    { CylinderCategory: tabOf(searchParams.get('CylinderCategory'))?.category },
     isCycling,
   );
   const pick = useCallback(
@@ -64,7 +64,7 @@ export default function Cockpit(): ReactNode {
   const cards = (specs: CardSpec[]): ReactNode => (
     <section className="cards" aria-busy={isLoading}>
       {specs.map((spec) => (
-        <Card key={spec.figure} spec={spec} reading={reading} />
+        <Card key={spec.figure} spec={spec} snapshot={snapshot} />
       ))}
     </section>
   );
@@ -72,17 +72,17 @@ export default function Cockpit(): ReactNode {
 
   return (
     <div className={error ? 'cockpit stale' : 'cockpit'}>
-      {BAR}
+      {TOP_BAR}
       <main>
         <Menu open={selection.CylinderCategory} select={pick} />
         {cards(LEFT_CARDS)}
-        <section className="stage">
+        <section className="map-panel">
           <header>
-            {reading && <Heading reading={reading} />}
+            {snapshot && <Heading snapshot={snapshot} />}
             <span className="as-of">
-              {reading && t('更新于 {time}', { time: timeOf(reading).slice(11) })}
+              {snapshot && t('更新于 {time}', { time: timeOf(snapshot).slice(11) })}
             </span>
-            {reading && reading.divisions.length > 1 && (
+            {snapshot && snapshot.divisions.length > 1 && (
               <button type="button" aria-label={cycling} title={cycling} onClick={toggleCycle}>
                 {isCycling ? ICONS.pause : ICONS.play}
               </button>
@@ -95,15 +95,15 @@ export default function Cockpit(): ReactNode {
             <p role="alert">
               <WarningOutlined aria-hidden />
               <b>
-                {reading
-                  ? t('数据已过期：这是 {time} 的数字，正在自动重试', { time: timeOf(reading) })
+                {snapshot
+                  ? t('数据已过期：这是 {time} 的数字，正在自动重试', { time: timeOf(snapshot) })
                   : t('数据没能加载，正在自动重试')}
               </b>
               <span>{error.message}</span>
             </p>
           )}
-          {reading && (
-            <CockpitMap reading={reading} selection={selection} isCycling={isCycling} select={pick} />
+          {snapshot && (
+            <CockpitMap snapshot={snapshot} selection={selection} isCycling={isCycling} select={pick} />
           )}
         </section>
         {cards(RIGHT_CARDS)}

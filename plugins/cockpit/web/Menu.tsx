@@ -11,19 +11,19 @@ const TABS = [
   { category: '3', title: '车用气瓶', icon: <CarOutlined aria-hidden /> },
 ];
 
-export const tabOf = (wanted: unknown): (typeof TABS)[number] | undefined =>
-  TABS.find(({ category }) => category === wanted);
+export const tabOf = (requested: unknown): (typeof TABS)[number] | undefined =>
+  TABS.find(({ category }) => category === requested);
 
-/** The address keeps the tab, so that a wall can be set to one, and Back from a report returns to it. */
+/** The tab is kept in the URL, so that a wall display can be set to one, and Back from a report returns to it. */
 export const Menu = memo(function Menu({
   open,
   select,
 }: { open: unknown } & Pick<Cockpit, 'select'>): ReactNode {
   const { homePath } = useAppState();
-  const [, setAddress] = useSearchParams();
+  const [, setSearchParams] = useSearchParams();
   const openTab = (CylinderCategory: string | undefined): void => {
     select({ CylinderCategory });
-    setAddress(CylinderCategory ? { CylinderCategory } : {}, { replace: true });
+    setSearchParams(CylinderCategory ? { CylinderCategory } : {}, { replace: true });
   };
   return (
     <nav>

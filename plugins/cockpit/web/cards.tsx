@@ -12,8 +12,8 @@ import type { FigureName, Samples } from '../protocol.ts';
 export interface CardSpec {
   figure: FigureName;
   title: string;
-  /** How it is counted, with the place of the number. */
-  counted: string;
+  /** The unit, as a message with a placeholder for the number. */
+  unit: string;
   icon: ReactNode;
   sample: keyof Samples;
 }
@@ -22,21 +22,21 @@ export const LEFT_CARDS: CardSpec[] = [
   {
     figure: 'registerdCylinderCount',
     title: '气瓶登记总数',
-    counted: '{count} 只',
+    unit: '{count} 只',
     icon: <DatabaseOutlined aria-hidden />,
     sample: 'registeredBarcode',
   },
   {
     figure: 'normalCylinderCount',
     title: '合格在用气瓶',
-    counted: '{count} 只',
+    unit: '{count} 只',
     icon: <SafetyCertificateOutlined aria-hidden />,
     sample: 'normalBarcode',
   },
   {
     figure: 'fillingCount',
     title: '本年充装气瓶',
-    counted: '{count} 瓶次',
+    unit: '{count} 瓶次',
     icon: <FireOutlined aria-hidden />,
     sample: 'fillingBarcode',
   },
@@ -46,24 +46,24 @@ export const RIGHT_CARDS: CardSpec[] = [
   {
     figure: 'fillingStationCount',
     title: '充装单位数量',
-    counted: '{count} 家',
+    unit: '{count} 家',
     icon: <BankOutlined aria-hidden />,
     sample: 'fillingStationName',
   },
   {
     figure: 'inspectionStationCount',
     title: '检验机构数量',
-    counted: '{count} 家',
+    unit: '{count} 家',
     icon: <ExperimentOutlined aria-hidden />,
     sample: 'inspectionStationName',
   },
   {
     figure: 'inspectionCount',
     title: '本年检验气瓶',
-    counted: '{count} 只次',
+    unit: '{count} 只次',
     icon: <AuditOutlined aria-hidden />,
     sample: 'inspectionBarcode',
   },
 ];
 
-export const spellCount = (count: number): string => count.toLocaleString('en-US');
+export const formatCount = (count: number): string => count.toLocaleString('en-US');

@@ -1,52 +1,54 @@
-/** The wall's behaviour: what is selected, the cycle through the regions, and what happens when the server is away. */
+/**
+ * The cockpit's state: the selection, the automatic cycle through the divisions, and retries when the server is down.
+ */
 import { App } from 'antd';
 import { findIndex } from 'lodash-es';
 import { useCallback, useEffect, useRef, useState } from 'react';
 import { pollingApi, signedInApi, unreachableError } from 'qiping/web';
 import type { Selection } from '../protocol.ts';
-import { read, type Reading } from './reading.ts';
+import { fetchSnapshot, type Snapshot } from './snapshot.ts';
 
 const CYCLE_MS = 10_000;
-/** A server that has not answered by then is taken to be away. */
-const PATIENCE_MS = 15_000;
+/** A server that has not answered within this time is treated as unreachable. */
+const TIMEOUT_MS = 15_000;
 
-interface Wish {
+interface SnapshotRequest {
   selection: Selection;
-  /** By the user, and not by the cycle. Only that counts as activity. */
-  isAsked: boolean;
-  since: number;
+  /** Whether the user made the request, not the cycle. Only the user's requests keep the session active. */
+  isByUser: boolean;
+  startedAt: number;
 }
 
 export interface Cockpit {
-  /** The latest that arrived. */
-  reading?: Reading;
-  /** Why that is out of date, if it is. */
+  /** The most recently loaded snapshot. */
+  snapshot?: Snapshot;
+  /** Set if the latest request failed, so that the snapshot is out of date. */
   error?: Error;
-  /** The reading's, or the user's choice while its figures are on their way. */
+  /** The snapshot's selection, or the user's new one while its figures are loading. */
   selection: Selection;
   isLoading: boolean;
   select: (selection: Selection) => void;
 }
 
-const wishFor = (selection: Selection, isAsked: boolean): Wish => ({
+const createRequest = (selection: Selection, isByUser: boolean): SnapshotRequest => ({
   selection,
-  isAsked,
-  since: performance.now(),
+  isByUser,
+  startedAt: performance.now(),
 });
 
-/** The whole area has its turn after the last division. */
-function following({ selection, divisions }: Reading): Selection {
+/** After the last division, the cycle shows the whole area. */
+function nextSelection({ selection, divisions }: Snapshot): Selection {
   const index = findIndex(divisions, ({ divisionCode }) => divisionCode === selection.DivisionCode);
   return { ...selection, DivisionCode: divisions[index + 1]?.divisionCode };
 }
 
 export function useCockpit(first: Selection, isCycling: boolean): Cockpit {
   const { message } = App.useApp();
-  const [wish, setWish] = useState(() => wishFor(first, true));
-  const [{ answered, reading, error }, setOutcome] = useState<
-    Pick<Cockpit, 'reading' | 'error'> & { answered?: Wish }
+  const [request, setRequest] = useState(() => createRequest(first, true));
+  const [{ completed, snapshot, error }, setOutcome] = useState<
+    Pick<Cockpit, 'snapshot' | 'error'> & { completed?: SnapshotRequest }
   >({});
-  const last = useRef<Reading>();
+  const last = useRef<Snapshot>();
 
   useEffect(() => {
     const controller = new AbortController();
@@ -54,38 +56,46 @@ export function useCockpit(first: Selection, isCycling: boolean): Cockpit {
       clearTimeout(deadline);
       controller.abort();
     };
-    const settle = (fresh?: Reading, failure?: Error): void => {
+    const settle = (fresh?: Snapshot, failure?: Error): void => {
       if (controller.signal.aborted) return;
       end();
-      if (failure && wish.isAsked && last.current)
+      if (failure && request.isByUser && last.current)
         void message.error({ key: 'cockpit', content: failure.message });
       last.current = fresh ?? last.current;
-      setOutcome({ answered: wish, reading: last.current, error: failure });
+      setOutcome({ completed: request, snapshot: last.current, error: failure });
     };
-    const deadline = setTimeout(() => settle(undefined, unreachableError()), PATIENCE_MS);
-    read(wish.isAsked ? signedInApi : pollingApi, wish.selection, controller.signal, last.current).then(
+    const deadline = setTimeout(() => settle(undefined, unreachableError()), TIMEOUT_MS);
+    fetchSnapshot(
+      request.isByUser ? signedInApi : pollingApi,
+      request.selection,
+      controller.signal,
+      last.current,
+    ).then(
       (fresh) => settle(fresh),
       (failure: Error) => settle(undefined, failure),
     );
     return end;
-  }, [wish, message]);
+  }, [request, message]);
 
-  // The next step waits for this one's answer, so that a slow server is never asked faster than it answers.
-  const isLoading = answered !== wish;
+  // The next step waits for this one's response, so that requests never pile up on a slow server.
+  const isLoading = completed !== request;
   useEffect(() => {
     if (isLoading) return undefined;
-    const next = reading && !error && isCycling ? following(reading) : wish.selection;
-    const timer = setTimeout(() => setWish(wishFor(next, false)), wish.since + CYCLE_MS - performance.now());
+    const next = snapshot && !error && isCycling ? nextSelection(snapshot) : request.selection;
+    const timer = setTimeout(
+      () => setRequest(createRequest(next, false)),
+      request.startedAt + CYCLE_MS - performance.now(),
+    );
     return () => clearTimeout(timer);
-  }, [wish, isLoading, reading, error, isCycling]);
+  }, [request, isLoading, snapshot, error, isCycling]);
 
-  const select = useCallback((selection: Selection) => setWish(wishFor(selection, true)), []);
-  const isAwaited = isLoading && wish.isAsked;
+  const select = useCallback((selection: Selection) => setRequest(createRequest(selection, true)), []);
+  const isUserWaiting = isLoading && request.isByUser;
   return {
-    reading,
+    snapshot,
     error,
-    selection: isAwaited || !reading ? wish.selection : reading.selection,
-    isLoading: isAwaited,
+    selection: isUserWaiting || !snapshot ? request.selection : snapshot.selection,
+    isLoading: isUserWaiting,
     select,
   };
 }

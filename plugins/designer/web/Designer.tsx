@@ -12,29 +12,40 @@ import {
   useGet,
   withParams,
 } from 'qiping/web';
-import { Start } from './Start.tsx';
-import { keptWork, type Work } from './work.ts';
+import { StartScreen } from './StartScreen.tsx';
+import { storedEditorState, type EditorState } from './editor-state.ts';
 import './designer.css';
 
-const Workbench = lazy(() => import('./Workbench.tsx'));
+const DesignScreen = lazy(() => import('./DesignScreen.tsx'));
 
-function Opened({ work, setWork }: { work: Work; setWork: (work?: Work) => void }): ReactNode {
+function DesignLoader({
+  editorState,
+  setEditorState,
+}: {
+  editorState: EditorState;
+  setEditorState: (editorState?: EditorState) => void;
+}): ReactNode {
   const { data, error, loading, reload } = useGet<Design>(
-    withParams(`${DESIGNER}/design`, omit(work, 'unsaved')),
+    withParams(`${DESIGNER}/design`, omit(editorState, 'unsaved')),
   );
   const waiting = <Spin className="waiting" delay={200} />;
   if (error)
     return (
       <>
         <ErrorAlert error={error} retry={reload} />
-        <Button onClick={() => setWork(undefined)}>{t('返回')}</Button>
+        <Button onClick={() => setEditorState(undefined)}>{t('返回')}</Button>
       </>
     );
   return (
     <LazyBoundary fallback={waiting}>
       {data ? (
         <Spin spinning={loading}>
-          <Workbench design={data} reload={reload} work={work} setWork={setWork} />
+          <DesignScreen
+            design={data}
+            reload={reload}
+            editorState={editorState}
+            setEditorState={setEditorState}
+          />
         </Spin>
       ) : (
         waiting
@@ -44,17 +55,22 @@ function Opened({ work, setWork }: { work: Work; setWork: (work?: Work) => void 
 }
 
 export default function Designer({ page }: { page: PageView }): ReactNode {
-  const [work, setWork] = useState(keptWork.get);
-  const [, setAddress] = useSearchParams();
-  useEffect(() => keptWork.set(work), [work]);
-  // The history's list and a preview must not get each other's query.
-  const turnTo = useCallback(
-    (next?: Work): void => {
-      setAddress({}, { replace: true });
-      setWork(next);
+  const [editorState, setEditorState] = useState(storedEditorState.get);
+  const [, setSearchParams] = useSearchParams();
+  useEffect(() => storedEditorState.set(editorState), [editorState]);
+  // Clear the query string, which the history list and the preview would otherwise share.
+  const switchTo = useCallback(
+    (next?: EditorState): void => {
+      setSearchParams({}, { replace: true });
+      setEditorState(next);
     },
-    [setAddress],
+    [setSearchParams],
   );
-  if (!work) return <Start page={page} open={turnTo} />;
-  return <Opened work={work} setWork={(next) => (next ? setWork(next) : turnTo())} />;
+  if (!editorState) return <StartScreen page={page} open={switchTo} />;
+  return (
+    <DesignLoader
+      editorState={editorState}
+      setEditorState={(next) => (next ? setEditorState(next) : switchTo())}
+    />
+  );
 }

@@ -2,9 +2,9 @@ import { structuredPatch } from 'diff';
 import type { ReactNode } from 'react';
 import { jsonText, t, type VersionChange } from 'qiping/web';
 
-const MARKS: Partial<Record<string, 'ins' | 'del'>> = { '+': 'ins', '-': 'del' };
+const LINE_TAGS: Partial<Record<string, 'ins' | 'del'>> = { '+': 'ins', '-': 'del' };
 
-/** Without their commas, so that an entry is not marked because another has come after it. */
+/** Trailing commas are removed, so that a line does not count as changed when an entry is added after it. */
 const linesOf = (page: VersionChange['after']): string => jsonText(page).replace(/,$/gm, '');
 
 export function Diff({ before, after }: VersionChange): ReactNode {
@@ -15,7 +15,7 @@ export function Diff({ before, after }: VersionChange): ReactNode {
       {hunks.map(({ newStart, lines }) => (
         <pre key={newStart}>
           {lines.map((line, index) => {
-            const Line = MARKS[line.charAt(0)] ?? 'span';
+            const Line = LINE_TAGS[line.charAt(0)] ?? 'span';
             return <Line key={index}>{line}</Line>;
           })}
         </pre>

@@ -2,21 +2,28 @@ import { Badge, Empty, Tabs } from 'antd';
 import { difference } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
 import { type Design, t } from 'qiping/web';
-import { Entries, type PartProps } from './Entries.tsx';
-import { Faults, faultsUnder } from './Faults.tsx';
+import { EntryList, type PartProps } from './EntryList.tsx';
+import { Problems, problemsUnder } from './Problems.tsx';
 import { JsonEditor } from './JsonEditor.tsx';
 import { MetaForm } from './MetaForm.tsx';
 import { changedPage } from './page-edits.ts';
-import { actionsPart, columnsPart, filtersPart, measuresPart, pageChoices, type PartOf } from './parts.ts';
+import {
+  actionsPart,
+  columnsPart,
+  filtersPart,
+  measuresPart,
+  pageChoices,
+  type PartFactory,
+} from './parts.ts';
 import type { Draft } from './useDraft.ts';
 
 interface EntriesTab {
   key: string;
   title: string;
-  /** The only kind of page that has it. */
+  /** If set, only pages of this kind have the tab. */
   kind?: string;
   pointers: string[];
-  parts: PartOf[];
+  parts: PartFactory[];
 }
 
 const TABS: EntriesTab[] = [
@@ -32,7 +39,7 @@ const TABS: EntriesTab[] = [
   },
 ];
 
-function PageForm({ faults, ...props }: PartProps & Pick<Draft, 'faults'>): ReactNode {
+function PageForm({ problems, ...props }: PartProps & Pick<Draft, 'problems'>): ReactNode {
   const { design, draft, page } = props;
   return (
     <MetaForm
@@ -40,7 +47,7 @@ function PageForm({ faults, ...props }: PartProps & Pick<Draft, 'faults'>): Reac
       name="page"
       value={page}
       pointer=""
-      faults={faults}
+      problems={problems}
       choices={pageChoices(props)}
       onChange={(path, value) => draft.setPage(changedPage(page, path, value, design.fields))}
     />
@@ -50,25 +57,25 @@ function PageForm({ faults, ...props }: PartProps & Pick<Draft, 'faults'>): Reac
 /** The forms and the JSON, which are two ways to edit the same text. */
 export function Editor({ design, draft }: { design: Design; draft: Draft }): ReactNode {
   const [open, setOpen] = useState(design.current ? 'columns' : 'page');
-  const { page, faults } = draft;
+  const { page, problems } = draft;
   const tabs = TABS.filter(({ kind }) => !kind || kind === design.draft.kind).map((tab) => ({
     ...tab,
-    faults: faultsUnder(faults, ...tab.pointers),
+    problems: problemsUnder(problems, ...tab.pointers),
   }));
-  const general = difference(faults, ...tabs.map((tab) => tab.faults));
+  const general = difference(problems, ...tabs.map((tab) => tab.problems));
   const items = [
-    { key: 'page', title: '页面', faults: general },
+    { key: 'page', title: '页面', problems: general },
     ...tabs,
-    { key: 'json', title: 'JSON', faults: [] },
+    { key: 'json', title: 'JSON', problems: [] },
   ];
   const body = (): ReactNode => {
     if (open === 'json') return <JsonEditor {...draft} />;
     if (!page) return <Empty image={Empty.PRESENTED_IMAGE_SIMPLE} description={t('请先改正 JSON 的语法')} />;
     const props = { design, draft, page };
-    const parts = tabs.find(({ key }) => key === open)?.parts.map((partOf) => partOf(props));
+    const parts = tabs.find(({ key }) => key === open)?.parts.map((createPart) => createPart(props));
     return (
-      parts?.map((part) => <Entries key={part.path} {...props} part={part} />) ?? (
-        <PageForm {...props} faults={general} />
+      parts?.map((part) => <EntryList key={part.path} {...props} part={part} />) ?? (
+        <PageForm {...props} problems={general} />
       )
     );
   };
@@ -77,7 +84,7 @@ export function Editor({ design, draft }: { design: Design; draft: Draft }): Rea
       <Tabs
         size="small"
         activeKey={open}
-        items={items.map(({ key, title, faults: own }) => ({
+        items={items.map(({ key, title, problems: own }) => ({
           key,
           label: (
             <Badge dot={own.length > 0} offset={[4, 0]}>
@@ -90,7 +97,7 @@ export function Editor({ design, draft }: { design: Design; draft: Draft }): Rea
       <div className="body">{body()}</div>
       {open === 'json' && (
         <footer>
-          <Faults faults={faults} />
+          <Problems problems={problems} />
         </footer>
       )}
     </section>

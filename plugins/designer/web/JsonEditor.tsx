@@ -12,18 +12,20 @@ function offsetOf(tree: Node | undefined, pointer: string): number {
   return node?.offset ?? 0;
 }
 
-function faultsByLine(text: string, faults: DraftProblem[]): Partial<Record<number, DraftProblem[]>> {
+function problemsByLine(text: string, problems: DraftProblem[]): Partial<Record<number, DraftProblem[]>> {
   const errors: ParseError[] = [];
-  // The parser recurses, and a text may nest without end.
+  // The parser is recursive, so very deep nesting can overflow the stack.
   const tree = attempt(() => parseTree(text, errors, { disallowComments: true }));
   const offset = ({ pointer }: DraftProblem): number =>
     errors[0]?.offset ?? offsetOf(isError(tree) ? undefined : tree, pointer);
-  return groupBy(faults, (fault) => text.slice(0, offset(fault)).split('\n').length - 1);
+  return groupBy(problems, (problem) => text.slice(0, offset(problem)).split('\n').length - 1);
 }
 
-/** A plain text area. Behind it the same lines are drawn unseen, to carry their numbers and their faults. */
-export function JsonEditor({ text, setText, faults }: Draft): ReactNode {
-  const byLine = useMemo(() => faultsByLine(text, faults), [text, faults]);
+/**
+ * A plain text area. An invisible copy of its lines is drawn behind it, to show line numbers and highlight problems.
+ */
+export function JsonEditor({ text, setText, problems }: Draft): ReactNode {
+  const byLine = useMemo(() => problemsByLine(text, problems), [text, problems]);
   return (
     <div className="design-json">
       <ol aria-hidden>
@@ -31,14 +33,14 @@ export function JsonEditor({ text, setText, faults }: Draft): ReactNode {
           .slice(0, DRAFT_LIMITS.characters)
           .split('\n')
           .map((line, index) => (
-            <li key={index} className={byLine[index] && 'faulty'}>
+            <li key={index} className={byLine[index] && 'has-problem'}>
               {line || ' '}
             </li>
           ))}
       </ol>
       <textarea
         aria-label="JSON"
-        aria-invalid={faults.length > 0}
+        aria-invalid={problems.length > 0}
         spellCheck={false}
         value={text}
         onChange={(event) => setText(event.target.value)}

@@ -1,22 +1,22 @@
-/** The inputs that RJSF's own do not cover: a choice that may be left to be inherited, a number and a piece of JSON. */
+/** Custom RJSF fields: a choice that may be left empty to inherit its value, an optional object, a number and JSON. */
 import type { FieldProps } from '@rjsf/utils';
 import { Checkbox, Input } from 'antd';
 import { attempt, isEqual, isError } from 'lodash-es';
 import { type ReactNode, useState } from 'react';
 import { type Choice, inlineJson, isObject, type Json, t } from 'qiping/web';
-import { Picker } from './Picker.tsx';
+import { SearchSelect } from './SearchSelect.tsx';
 
 const EXAMPLES: Partial<Record<string, string>> = {
   source_buckets: '{ "time": "month" }',
   chart: '{ "series": { "rowCount": "bar" } }',
 };
 
-function Pick({ schema, uiSchema, fieldPathId, formData, onChange }: FieldProps): ReactNode {
+function SelectField({ schema, uiSchema, fieldPathId, formData, onChange }: FieldProps): ReactNode {
   const isList = schema.type === 'array';
   const read = (picked: string | string[] | undefined): unknown =>
     picked?.length ? (schema.type === 'boolean' ? picked === 'true' : picked) : undefined;
   return (
-    <Picker<string | string[] | undefined>
+    <SearchSelect<string | string[] | undefined>
       id={fieldPathId.$id}
       allowClear
       mode={isList ? 'multiple' : undefined}
@@ -29,8 +29,8 @@ function Pick({ schema, uiSchema, fieldPathId, formData, onChange }: FieldProps)
   );
 }
 
-/** An object that is there or is not. */
-function Presence({ fieldPathId, formData, onChange }: FieldProps): ReactNode {
+/** A checkbox that adds or removes an object. */
+function ObjectToggleField({ fieldPathId, formData, onChange }: FieldProps): ReactNode {
   return (
     <Checkbox
       id={fieldPathId.$id}
@@ -42,57 +42,66 @@ function Presence({ fieldPathId, formData, onChange }: FieldProps): ReactNode {
   );
 }
 
-/** RJSF would mend or drop a value of the wrong type, so a typed box reads and writes the draft by itself. */
+/** RJSF would coerce or drop a value of the wrong type, so these text inputs read and write the draft directly. */
 export interface Binding {
   value: Json | undefined;
   set: (value: Json | undefined) => void;
 }
 
-/** Text that is not of the box's type goes into the draft as text. The draft then fails its check until it is mended. */
-function valueOf(text: string, isFit: (value: unknown) => boolean): Json | undefined {
+/**
+ * Text that does not parse as the input's type is stored as a string, so the draft fails validation until it is
+ * fixed.
+ */
+function valueOf(text: string, isValidType: (value: unknown) => boolean): Json | undefined {
   if (!text.trim()) return undefined;
   const value = attempt((): unknown => JSON.parse(text));
-  return !isError(value) && isFit(value) ? (value as Json) : text;
+  return !isError(value) && isValidType(value) ? (value as Json) : text;
 }
 
-function useTyped(
+function useTypedText(
   { fieldPathId, uiSchema }: FieldProps,
-  isFit: (value: unknown) => boolean,
+  isValidType: (value: unknown) => boolean,
 ): { id: string; value: string; status?: 'error'; onChange: (event: { target: { value: string } }) => void } {
   const { value, set } = uiSchema?.['ui:binding'] as Binding;
   const [typed, setTyped] = useState('');
   const written = value === undefined || typeof value === 'string' ? (value ?? '') : inlineJson(value);
   return {
     id: fieldPathId.$id,
-    // What is typed stays for as long as it means what the page has.
-    value: isEqual(valueOf(typed, isFit), value) ? typed : written,
+    // Keep the text as typed for as long as it parses to the page's value.
+    value: isEqual(valueOf(typed, isValidType), value) ? typed : written,
     status: typeof value === 'string' ? 'error' : undefined,
     onChange({ target }) {
       setTyped(target.value);
-      set(valueOf(target.value, isFit));
+      set(valueOf(target.value, isValidType));
     },
   };
 }
 
-function Piece(props: FieldProps): ReactNode {
-  const box = useTyped(props, isObject);
+function JsonField(props: FieldProps): ReactNode {
+  const inputProps = useTypedText(props, isObject);
   return (
     <>
       <Input.TextArea
-        {...box}
-        className="design-piece"
+        {...inputProps}
+        className="design-json-field"
         autoSize
         spellCheck={false}
         placeholder={EXAMPLES[props.name] ?? '{ "field": { "gte": 100 } }'}
       />
-      {box.status && <p className="design-fault">{t('还不是完整的 JSON，改正之前不能发布')}</p>}
+      {inputProps.status && <p className="design-problem">{t('还不是完整的 JSON，改正之前不能发布')}</p>}
     </>
   );
 }
 
-/** A number input would put the old number back, unasked, on the way to the Publish button. */
-function Numeral(props: FieldProps): ReactNode {
-  return <Input {...useTyped(props, Number.isFinite)} inputMode="numeric" autoComplete="off" />;
+/** A text input, because antd's number input silently restores the old number on blur, as when clicking Publish. */
+function NumberField(props: FieldProps): ReactNode {
+  return <Input {...useTypedText(props, Number.isFinite)} inputMode="numeric" autoComplete="off" />;
 }
 
-export const META_FIELDS = { pick: Pick, picks: Pick, presence: Presence, piece: Piece, numeral: Numeral };
+export const META_FIELDS = {
+  select: SelectField,
+  multiSelect: SelectField,
+  objectToggle: ObjectToggleField,
+  json: JsonField,
+  numberText: NumberField,
+};

@@ -20,16 +20,16 @@ import {
   VALUE_TITLES,
   type Values,
 } from 'qiping/web';
-import { Faults, faultsUnder } from './Faults.tsx';
+import { Problems, problemsUnder } from './Problems.tsx';
 import { type Binding, META_FIELDS } from './MetaFields.tsx';
 
 interface Props {
   design: Design;
   name: FormName;
   value: JsonObject;
-  /** Where the value is in the page, and the faults there. */
+  /** The JSON pointer of the value in the page, and the problems under it. */
   pointer: string;
-  faults: DraftProblem[];
+  problems: DraftProblem[];
   /** By path: what may be picked, or false to leave the input out. */
   choices: Partial<Record<string, Choice[] | false>>;
   onChange: (path: string, value: Json | undefined) => void;
@@ -38,15 +38,16 @@ interface Props {
 const ThemedField = Templates.FieldTemplate as ComponentType<FieldTemplateProps>;
 
 /**
- * RJSF leaves the label off a custom field; its hint is the meta-schema's description. The server's faults come as an
- * option, since a form that validates as it is typed keeps its `extraErrors` after they are withdrawn.
+ * RJSF draws no label for a custom field, so this adds one, with the meta-schema's description as its tooltip. The
+ * server's problems are passed as a UI option, because a form with live validation keeps `extraErrors` after they are
+ * removed.
  */
-function Labelled(props: FieldTemplateProps): ReactNode {
+function LabelledField(props: FieldTemplateProps): ReactNode {
   const label = <span title={props.schema.description}>{props.label}</span>;
-  const faults = (props.uiSchema?.['ui:faults'] ?? []) as string[];
-  const found = faults.length > 0 && {
-    rawErrors: faults,
-    errors: <div role="alert">{faults.join(' ')}</div>,
+  const problems = (props.uiSchema?.['ui:problems'] ?? []) as string[];
+  const found = problems.length > 0 && {
+    rawErrors: problems,
+    errors: <div role="alert">{problems.join(' ')}</div>,
   };
   return (
     <ThemedField
@@ -59,26 +60,28 @@ function Labelled(props: FieldTemplateProps): ReactNode {
   );
 }
 
-const TEMPLATES = { FieldTemplate: Labelled };
+const TEMPLATES = { FieldTemplate: LabelledField };
 const LAYOUT = {
-  colSpan: { piece: 24, picks: 24, presence: 12, pick: 12, string: 12, numeral: 12 },
+  colSpan: { json: 24, multiSelect: 24, objectToggle: 12, select: 12, string: 12, numberText: 12 },
   rowGutter: 12,
 };
 
 const validatorOf = memoize(loadValidator);
 
 function inputOf(name: string, { type, enum: values }: RJSFSchema, given: Choice[] | undefined): UiSchema {
-  if (type === 'object') return { 'ui:field': name === 'export' ? 'presence' : 'piece' };
-  if (type === 'integer' || type === 'number') return { 'ui:field': 'numeral' };
+  if (type === 'object') return { 'ui:field': name === 'export' ? 'objectToggle' : 'json' };
+  if (type === 'integer' || type === 'number') return { 'ui:field': 'numberText' };
   const named = (type === 'boolean' ? [true, false] : values)?.map(String);
   const choices = given ?? named?.map((value) => ({ value, label: t(VALUE_TITLES[value] ?? value) }));
-  return choices ? { 'ui:field': type === 'array' ? 'picks' : 'pick', 'ui:options': { choices } } : {};
+  return choices
+    ? { 'ui:field': type === 'array' ? 'multiSelect' : 'select', 'ui:options': { choices } }
+    : {};
 }
 
 /** One part of a page in a form that RJSF draws from the meta-schema. */
-export function MetaForm({ design, name, value, pointer, faults, choices, onChange }: Props): ReactNode {
+export function MetaForm({ design, name, value, pointer, problems, choices, onChange }: Props): ReactNode {
   const form = design.forms[name];
-  // RJSF does not draw a field again for a new function, so a box would write to an earlier draft.
+  // RJSF does not re-render a field when a callback changes, so an unstable one would write to a stale draft.
   const change = useStableCallback(onChange);
   const { data: validator, error, reload } = useRequest(useCallback(() => validatorOf(form), [form]));
   if (!validator) return <ErrorAlert error={error} retry={reload} />;
@@ -87,15 +90,15 @@ export function MetaForm({ design, name, value, pointer, faults, choices, onChan
     const given = choices[path];
     const ui =
       given === false
-        ? { 'ui:widget': 'hidden', 'ui:field': 'presence' }
+        ? { 'ui:widget': 'hidden', 'ui:field': 'objectToggle' }
         : inputOf(key, get(form.schema, ['properties', key]) as RJSFSchema, given);
-    const own = given === false ? [] : faultsUnder(faults, `${pointer}/${path.replace('.', '/')}`);
+    const own = given === false ? [] : problemsUnder(problems, `${pointer}/${path.replace('.', '/')}`);
     const binding: Binding = { value: get(value, path), set: (next) => change(path, next) };
     return {
       path,
       key,
       own,
-      ui: { ...ui, 'ui:title': t(title), 'ui:faults': map(own, 'message'), 'ui:binding': binding },
+      ui: { ...ui, 'ui:title': t(title), 'ui:problems': map(own, 'message'), 'ui:binding': binding },
       value: binding.value,
     };
   });
@@ -107,7 +110,7 @@ export function MetaForm({ design, name, value, pointer, faults, choices, onChan
   };
   return (
     <>
-      <Faults faults={faults.filter((fault) => !inputs.some(({ own }) => own.includes(fault)))} />
+      <Problems problems={problems.filter((problem) => !inputs.some(({ own }) => own.includes(problem)))} />
       <Form
         idPrefix={`design-${name}`}
         className="design-form"

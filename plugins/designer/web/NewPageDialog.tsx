@@ -10,10 +10,10 @@ import {
   useConfirmedClose,
   withParams,
 } from 'qiping/web';
-import { Picker } from './Picker.tsx';
-import type { Opening } from './work.ts';
+import { SearchSelect } from './SearchSelect.tsx';
+import type { DesignTarget } from './editor-state.ts';
 
-type Answers = Pick<Opening, 'entity' | 'kind'> & { group: string; name: string };
+type FormValues = Pick<DesignTarget, 'entity' | 'kind'> & { group: string; name: string };
 
 const REQUIRED = [{ required: true }];
 
@@ -23,18 +23,18 @@ export function NewPageDialog({
   onClose,
 }: {
   overview: Overview;
-  open: (opening: Opening) => void;
+  open: (target: DesignTarget) => void;
   onClose: () => void;
 }): ReactNode {
   const api = useApi();
-  const [form] = Form.useForm<Answers>();
+  const [form] = Form.useForm<FormValues>();
   const [error, setError] = useState<Error>();
   const [hasInput, setHasInput] = useState(false);
   const cancel = useConfirmedClose(hasInput, onClose);
   // The server is asked first, so that a name that is taken leaves the dialog open.
-  const [begin, isBusy] = useAsyncAction(({ group, name, ...source }: Answers) => {
-    const opening = { divisionCode, page: `${group}/${name.trim()}`, ...source };
-    return api.call(withParams(`${DESIGNER}/design`, opening)).then(() => open(opening), setError);
+  const [begin, isBusy] = useAsyncAction(({ group, name, ...source }: FormValues) => {
+    const target = { divisionCode, page: `${group}/${name.trim()}`, ...source };
+    return api.call(withParams(`${DESIGNER}/design`, target)).then(() => open(target), setError);
   });
   return (
     <Modal
@@ -55,7 +55,7 @@ export function NewPageDialog({
         onFinish={begin}
       >
         <Form.Item name="entity" label={t('实体')} rules={REQUIRED}>
-          <Picker options={entities} />
+          <SearchSelect options={entities} />
         </Form.Item>
         <Form.Item name="kind" label={t('类型')}>
           <Radio.Group
@@ -66,7 +66,7 @@ export function NewPageDialog({
           />
         </Form.Item>
         <Form.Item name="group" label={t('菜单分组')} rules={REQUIRED}>
-          <Picker options={groups.map(({ value, label }) => ({ value, label }))} />
+          <SearchSelect options={groups.map(({ value, label }) => ({ value, label }))} />
         </Form.Item>
         <Form.Item
           name="name"

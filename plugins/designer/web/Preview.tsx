@@ -35,18 +35,18 @@ class PreviewApi extends Api {
 export const Preview = memo(function Preview({
   divisionCode,
   page,
-  shown,
-  isTrying,
-}: PageLocation & Pick<Draft, 'shown' | 'isTrying'>): ReactNode {
-  const text = shown?.text ?? '';
+  lastValid,
+  isChecking,
+}: PageLocation & Pick<Draft, 'lastValid' | 'isChecking'>): ReactNode {
+  const text = lastValid?.text ?? '';
   const api = useMemo(() => new PreviewApi({ divisionCode, page, text }), [divisionCode, page, text]);
   const waiting = <Spin className="waiting" delay={200} />;
-  if (!shown) return isTrying ? waiting : <Empty description={t('改正左边的错误后，这里会显示页面')} />;
-  const Screen = shown.view.report ? ReportPage : ListPage;
+  if (!lastValid) return isChecking ? waiting : <Empty description={t('改正左边的错误后，这里会显示页面')} />;
+  const Screen = lastValid.view.report ? ReportPage : ListPage;
   return (
     <ApiContext.Provider value={api}>
       <LazyBoundary fallback={waiting}>
-        <Screen page={shown.view} />
+        <Screen page={lastValid.view} />
       </LazyBoundary>
     </ApiContext.Provider>
   );

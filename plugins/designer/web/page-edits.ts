@@ -1,4 +1,4 @@
-/** What the forms do to a page. A change that would break the page alone brings along what it needs. */
+/** The edits that the forms make to a page. Each also makes the related changes that keep the page valid. */
 import {
   cloneDeep,
   difference,
@@ -27,7 +27,7 @@ const AGGREGATES = [
   'change',
 ];
 
-/** A draft that was typed may have anything anywhere. */
+/** A draft that was typed as JSON may have any type at any path. */
 export function objectAt(page: JsonObject, path: string | string[]): JsonObject {
   const value: unknown = get(page, path);
   return isObject(value) ? value : {};
@@ -78,7 +78,7 @@ export function withMeasure(page: JsonObject, name: string, measure: JsonObject)
   return withEntry(withEntry(page, MEASURES, name, measure), 'columns', name, {});
 }
 
-/** A measure is of one kind, so the one that was just picked displaces the others. */
+/** A measure has one aggregate, so picking one removes the others. */
 export function changedMeasure(measure: JsonObject, key: string, value: Json | undefined): JsonObject {
   return withValue(
     AGGREGATES.includes(key) && value !== undefined ? omit(measure, AGGREGATES) : measure,
@@ -87,8 +87,8 @@ export function changedMeasure(measure: JsonObject, key: string, value: Json | u
   );
 }
 
-/** Each group gets its column, and an instant is cut by month. */
-function regrouped(page: JsonObject, groupBy: string[], fields: FieldChoice[]): JsonObject {
+/** Each group gets a column, and a timestamp is bucketed by month. */
+function withGroupBy(page: JsonObject, groupBy: string[], fields: FieldChoice[]): JsonObject {
   const dropped = difference(groupsOf(page), groupBy);
   const added = difference(groupBy, groupsOf(page));
   const instants = added.filter((value) => find(fields, { value })?.type === 'instant');
@@ -115,6 +115,6 @@ export function changedPage(
   value: Json | undefined,
   fields: FieldChoice[],
 ): JsonObject {
-  if (path === 'source.groupBy') return regrouped(page, [value ?? []].flat().map(String), fields);
+  if (path === 'source.groupBy') return withGroupBy(page, [value ?? []].flat().map(String), fields);
   return withValue(page, path === 'sort.field' && value === undefined ? 'sort' : path, value);
 }

@@ -1,7 +1,7 @@
 /** What each part of a page offers: its entries' titles, the choices in its form, and what can be added. */
 import { filter, find, lowerFirst } from 'lodash-es';
 import { type AvailableAction, type Choice, type FieldChoice, t, VALUE_TITLES } from 'qiping/web';
-import type { Part, PartProps } from './Entries.tsx';
+import type { Part, PartProps } from './EntryList.tsx';
 import {
   changedMeasure,
   groupsOf,
@@ -13,11 +13,11 @@ import {
   withMeasure,
 } from './page-edits.ts';
 
-export type PartOf = (props: PartProps) => Part;
+export type PartFactory = (props: PartProps) => Part;
 
 const isNumber = ({ type }: FieldChoice): boolean => type === 'integer' || type === 'decimal';
 const isDate = (field?: FieldChoice): boolean => ['month', 'day', 'instant'].includes(field?.type ?? '');
-const plain = (fields: Choice[]): Choice[] => fields.map(({ value, label }) => ({ value, label }));
+const toChoices = (fields: Choice[]): Choice[] => fields.map(({ value, label }) => ({ value, label }));
 
 function measuresOf({ page }: PartProps): Choice[] {
   return Object.keys(objectAt(page, MEASURES)).map((value) => ({
@@ -27,11 +27,11 @@ function measuresOf({ page }: PartProps): Choice[] {
 }
 
 /** A report shows only its groups and its measures. */
-function showable(props: PartProps): Choice[] {
+function columnChoices(props: PartProps): Choice[] {
   const { design, page } = props;
-  if (page.kind !== 'report') return plain(design.fields);
+  if (page.kind !== 'report') return toChoices(design.fields);
   const names = ['ordinalNum', ...groupsOf(page)];
-  return [...plain(design.fields.filter(({ value }) => names.includes(value))), ...measuresOf(props)];
+  return [...toChoices(design.fields.filter(({ value }) => names.includes(value))), ...measuresOf(props)];
 }
 
 export function pageChoices(props: PartProps): ReturnType<Part['choicesFor']> {
@@ -40,9 +40,9 @@ export function pageChoices(props: PartProps): ReturnType<Part['choicesFor']> {
   return {
     section: design.sections,
     'sort.field': isReport
-      ? showable(props)
-      : plain(design.fields.filter(({ operators }) => operators.length > 0)),
-    'source.groupBy': isReport && plain(filter(design.fields, 'canGroup')),
+      ? columnChoices(props)
+      : toChoices(design.fields.filter(({ operators }) => operators.length > 0)),
+    'source.groupBy': isReport && toChoices(filter(design.fields, 'canGroup')),
     drill: isReport && design.lists,
     ...(!isReport && { 'source.buckets': false, chart: false }),
   };
@@ -61,7 +61,7 @@ export function columnsPart(props: PartProps): Part {
         : { format: false },
     adding: {
       label: t('添加列'),
-      options: showable(props).filter(({ value }) => !(value in objectAt(page, 'columns'))),
+      options: columnChoices(props).filter(({ value }) => !(value in objectAt(page, 'columns'))),
       add: (name) => withEntry(page, 'columns', name, {}),
     },
   };
@@ -79,7 +79,7 @@ export function filtersPart({ design: { fields }, page }: PartProps): Part {
     }),
     adding: {
       label: t('添加查询条件'),
-      options: plain(fields.filter(({ operators }) => operators.length > 0)),
+      options: toChoices(fields.filter(({ operators }) => operators.length > 0)),
       add: (name) => withFilter(page, fieldOf(name) as FieldChoice),
     },
   };
@@ -88,8 +88,8 @@ export function filtersPart({ design: { fields }, page }: PartProps): Part {
 export function measuresPart(props: PartProps): Part {
   const { design, page } = props;
   const fields = design.fields.filter(({ operators }) => operators.length > 0);
-  const numbers = plain(fields.filter(isNumber));
-  const ordered = plain(fields.filter((field) => isNumber(field) || isDate(field)));
+  const numbers = toChoices(fields.filter(isNumber));
+  const ordered = toChoices(fields.filter((field) => isNumber(field) || isDate(field)));
   const measures = measuresOf(props);
   const add = (picked: string): ReturnType<Part['adding']['add']> => {
     const field = find(numbers, { value: picked });
@@ -110,10 +110,10 @@ export function measuresPart(props: PartProps): Part {
         0,
         measures.findIndex(({ value }) => value === name),
       );
-      const count = [{ value: '*', label: t('全部记录') }, ...plain(fields)];
+      const count = [{ value: '*', label: t('全部记录') }, ...toChoices(fields)];
       return {
         count,
-        distinct: plain(fields),
+        distinct: toChoices(fields),
         sum: numbers,
         average: numbers,
         min: ordered,
@@ -139,12 +139,12 @@ export function actionsPart({ draft, page }: PartProps, place: AvailableAction['
       label: place === 'actions' ? t('添加表格上方的操作') : t('添加每行的操作'),
       options: [...unused.map(({ name, title }) => ({ value: name, label: title })), ...link],
       add(name) {
-        const offer = find(offers, { name });
+        const action = find(offers, { name });
         return withEntry(
           page,
           place,
-          offer?.name ?? unusedName(page, place, 'open'),
-          offer?.spec ?? { link: '/Main' },
+          action?.name ?? unusedName(page, place, 'open'),
+          action?.spec ?? { link: '/Main' },
         );
       },
     },

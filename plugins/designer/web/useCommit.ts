@@ -33,9 +33,9 @@ export function useCommit(
           idempotencyKey,
         }),
       )
-      .then(onDone, (refusal: ApiError) => {
-        setError(refusal);
-        if (refusal.status === 409) onConflict();
+      .then(onDone, (failure: ApiError) => {
+        setError(failure);
+        if (failure.status === 409) onConflict();
       }),
   );
   return { commit, isBusy, error };

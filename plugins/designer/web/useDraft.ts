@@ -1,4 +1,4 @@
-/** A draft's behaviour. Its text is the one truth: the forms read it and write it. */
+/** A draft's state. Its text is the source of truth, which the forms read and write. */
 import { attempt } from 'lodash-es';
 import { useCallback, useEffect, useMemo, useState } from 'react';
 import {
@@ -20,96 +20,101 @@ import {
   useApi,
   useRequest,
 } from 'qiping/web';
-import type { Work } from './work.ts';
+import type { EditorState } from './editor-state.ts';
 
 export interface Draft {
   text: string;
   setText: (text: string) => void;
-  /** Absent while the text is no JSON object. */
+  /** Undefined while the text is not a JSON object. */
   page?: JsonObject;
   setPage: (page: JsonObject) => void;
-  faults: DraftProblem[];
+  problems: DraftProblem[];
   offers: AvailableAction[];
   /** The last text that could be shown, and its view. */
-  shown?: Required<Pick<DraftPreview, 'view'>> & { text: string };
-  /** The server has accepted this very text. */
-  isSound: boolean;
-  isTrying: boolean;
+  lastValid?: Required<Pick<DraftPreview, 'view'>> & { text: string };
+  /** Whether the server has accepted the current text. */
+  isValid: boolean;
+  isChecking: boolean;
   error?: ApiError;
   /** The version that the draft began with. */
   basis: string;
-  /** Makes the same changes to the version that somebody has published since. */
-  catchUp: () => void;
+  /** Applies the draft's changes to the version that someone else has published in the meantime. */
+  mergeLatest: () => void;
 }
 
-const PAUSE_MS = 200;
+const DEBOUNCE_MS = 200;
 
-function useSettled(text: string): string {
-  const [settled, settle] = useState(text);
+function useDebounced(text: string): string {
+  const [debounced, setDebounced] = useState(text);
   useEffect(() => {
-    const timer = setTimeout(settle, PAUSE_MS, text);
+    const timer = setTimeout(setDebounced, DEBOUNCE_MS, text);
     return () => clearTimeout(timer);
   }, [text]);
-  return settled;
+  return debounced;
 }
 
-function useTrial(
+function useDraftPreview(
   { divisionCode, page }: PageLocation,
   text: string,
   basis: string,
 ): RequestState<DraftPreview & { text: string }> {
   const api = useApi();
-  const settled = useSettled(text);
-  const ask = useCallback(
+  const debounced = useDebounced(text);
+  const load = useCallback(
     async (signal: AbortSignal) => {
-      const data = { divisionCode, page, basis, text: settled };
+      const data = { divisionCode, page, basis, text: debounced };
       return {
         ...(await api.call<DraftPreview>(`${DESIGNER}/trial`, { method: 'POST', data, signal })),
-        text: settled,
+        text: debounced,
       };
     },
-    [api, divisionCode, page, basis, settled],
+    [api, divisionCode, page, basis, debounced],
   );
-  return useRequest(ask);
+  return useRequest(load);
 }
 
-export function useDraft(design: Design, work: Work, setWork: (work: Work) => void): Draft {
+export function useDraft(
+  design: Design,
+  editorState: EditorState,
+  setEditorState: (editorState: EditorState) => void,
+): Draft {
   const opened = useMemo(() => jsonText(design.draft), [design]);
-  const { text, basis, current } = work.unsaved ?? { ...design, text: opened };
+  const { text, basis, current } = editorState.unsaved ?? { ...design, text: opened };
   const page = useMemo(() => {
     const json = depthOf(text) <= DRAFT_LIMITS.depth && attempt((): unknown => JSON.parse(text));
     return isObject(json) && !(json instanceof Error) ? json : undefined;
   }, [text]);
-  const { data: trial, error, loading } = useTrial(design, text, design.basis);
+  const { data: preview, error, loading } = useDraftPreview(design, text, design.basis);
 
-  const [last, setLast] = useState<Pick<Draft, 'shown' | 'offers'> & { trial?: DraftPreview }>({
+  const [last, setLast] = useState<Pick<Draft, 'lastValid' | 'offers'> & { preview?: DraftPreview }>({
     offers: [],
   });
-  if (trial && trial !== last.trial)
+  if (preview && preview !== last.preview)
     setLast({
-      trial,
-      offers: trial.offers ?? last.offers,
-      shown: trial.view ? { view: trial.view, text: trial.text } : last.shown,
+      preview,
+      offers: preview.offers ?? last.offers,
+      lastValid: preview.view ? { view: preview.view, text: preview.text } : last.lastValid,
     });
 
-  const setText = (next: string): void => setWork({ ...work, unsaved: { text: next, basis, current } });
-  const isTrying = loading || (!error && trial?.text !== text);
+  const setText = (next: string): void =>
+    setEditorState({ ...editorState, unsaved: { text: next, basis, current } });
+  const isChecking = loading || (!error && preview?.text !== text);
   return {
     text,
     setText,
     page,
     setPage: (next) => setText(jsonText(next)),
-    faults: trial?.faults ?? [],
+    problems: preview?.faults ?? [],
     offers: last.offers,
-    shown: last.shown,
-    isSound: !isTrying && trial?.view !== undefined,
-    isTrying,
+    lastValid: last.lastValid,
+    isValid: !isChecking && preview?.view !== undefined,
+    isChecking,
     error,
     basis,
-    catchUp() {
+    mergeLatest() {
       const merged = page && applyPatch(design.current, patchBetween(current ?? {}, page));
-      setWork({
-        ...work,
+      setEditorState({
+        ...editorState,
         unsaved: { text: jsonText(merged) || text, basis: design.basis, current: design.current },
       });
     },

@@ -14,15 +14,15 @@ import {
   withParams,
 } from 'qiping/web';
 import { BOUNDARIES_UPLOAD, BOUNDARY_LIMITS, mapAreaOf, type UploadReply } from '../protocol.ts';
-import { loadAtlas } from './atlas.ts';
+import { loadMapData } from './map-data.ts';
 import { RegionMap } from './RegionMap.tsx';
 import './boundaries.css';
 
-const PREVIEW_MARK = { color: '#dbe9fb' };
+const PREVIEW_STYLE = { color: '#dbe9fb' };
 
 function Upload({ code, onStored }: { code: string; onStored: () => void }): ReactNode {
   const api = useApi();
-  const picker = useRef<HTMLInputElement>(null);
+  const fileInput = useRef<HTMLInputElement>(null);
   const [outcome, setOutcome] = useState<{ reply?: UploadReply; error?: Error }>({});
   const [upload, isBusy] = useAsyncAction(async (file: File) => {
     const data = new FormData();
@@ -42,7 +42,7 @@ function Upload({ code, onStored }: { code: string; onStored: () => void }): Rea
   return (
     <div>
       <input
-        ref={picker}
+        ref={fileInput}
         hidden
         type="file"
         accept=".json,.geojson"
@@ -53,7 +53,7 @@ function Upload({ code, onStored }: { code: string; onStored: () => void }): Rea
         type="primary"
         icon={<UploadOutlined aria-hidden />}
         loading={isBusy}
-        onClick={() => picker.current?.click()}
+        onClick={() => fileInput.current?.click()}
       >
         {t('上传边界文件')}
       </Button>
@@ -79,21 +79,23 @@ function Upload({ code, onStored }: { code: string; onStored: () => void }): Rea
   );
 }
 
-/** The map as the wall will show it. It is read again whenever the rows are, as after an edit. */
+/** The map as the cockpit will show it. It is reloaded with the rows, for example after an edit. */
 function Preview({ code, rows: { data: rows } }: { code: string; rows: ListState['rows'] }): ReactNode {
   const api = useApi();
-  const ask = useCallback(
-    async (signal: AbortSignal) => rows && loadAtlas(api, mapAreaOf(code), signal),
+  const load = useCallback(
+    async (signal: AbortSignal) => rows && loadMapData(api, mapAreaOf(code), signal),
     [api, code, rows],
   );
-  const { data: atlas, error, reload } = useRequest(ask);
-  if (!atlas) return <ErrorAlert error={error} retry={reload} />;
-  const marks = Object.fromEntries(atlas.setting.divisions.map((division) => [division.code, PREVIEW_MARK]));
-  return <RegionMap atlas={atlas} tone="light" marks={marks} />;
+  const { data: mapData, error, reload } = useRequest(load);
+  if (!mapData) return <ErrorAlert error={error} retry={reload} />;
+  const regionStyles = Object.fromEntries(
+    mapData.setting.divisions.map((division) => [division.code, PREVIEW_STYLE]),
+  );
+  return <RegionMap mapData={mapData} theme="light" regionStyles={regionStyles} />;
 }
 
 export default function Boundaries({ page }: { page: PageView }): ReactNode {
-  const above = ({ query, rows }: ListState): ReactNode => {
+  const renderAbove = ({ query, rows }: ListState): ReactNode => {
     const code = query.filters.DivisionCode?.[0];
     if (!code) return <Alert className="notice" showIcon message={t('请选择地区，以查看或上传它的地图')} />;
     return (
@@ -103,5 +105,5 @@ export default function Boundaries({ page }: { page: PageView }): ReactNode {
       </section>
     );
   };
-  return <ListPage page={page} renderAbove={above} />;
+  return <ListPage page={page} renderAbove={renderAbove} />;
 }

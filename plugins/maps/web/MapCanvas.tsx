@@ -6,62 +6,62 @@ import { CanvasRenderer } from 'echarts/renderers';
 import { isEqual } from 'lodash-es';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { t } from 'qiping/web';
-import type { Drawing } from './drawing.ts';
-import { type Item, mapOption, type Picture } from './map-option.ts';
+import type { MapProps } from './map-props.ts';
+import { type MapItem, mapOption, type StaticMapProps } from './map-option.ts';
 
 register([MapChart, ScatterChart, GeoComponent, TooltipComponent, LabelLayout, CanvasRenderer]);
 
-/** A wall shows one chart for months. It is painted only when its picture changes; a selection merely changes a state. */
-export default function MapCanvas(drawing: Drawing): ReactNode {
-  const { areaCode, boundaries, setting } = drawing.atlas;
-  const place = useRef<HTMLDivElement>(null);
+/** A wall display shows one chart for months. Its option is set only when the data changes, not on each selection. */
+export default function MapCanvas(mapProps: MapProps): ReactNode {
+  const { areaCode, boundaries, setting } = mapProps.mapData;
+  const container = useRef<HTMLDivElement>(null);
   const chart = useRef<ECharts>();
-  const painted = useRef<[Picture, number]>();
+  const lastRendered = useRef<[StaticMapProps, number]>();
   const [em, setEm] = useState<number>();
 
   useEffect(() => {
-    const element = place.current;
+    const element = container.current;
     if (!element || !boundaries) return undefined;
     registerMap(areaCode, boundaries);
     const canvas = (chart.current = init(element));
-    const watcher = new ResizeObserver(() => {
-      // A page that is being left has no size, and ECharts cannot lay out a map in that.
+    const observer = new ResizeObserver(() => {
+      // A page that is being unmounted has no size, and ECharts cannot lay out a map without one.
       if (element.clientWidth === 0 || element.clientHeight === 0) return;
       canvas.resize();
       setEm(parseFloat(getComputedStyle(element).fontSize));
     });
-    watcher.observe(element);
+    observer.observe(element);
     return () => {
-      watcher.disconnect();
+      observer.disconnect();
       canvas.dispose();
-      painted.current = undefined;
+      lastRendered.current = undefined;
     };
   }, [areaCode, boundaries]);
 
   useEffect(() => {
     const canvas = chart.current;
     if (!canvas || !em) return;
-    const { selected, onSelect, onSelectPin, ...picture } = drawing;
-    if (!isEqual(painted.current, [picture, em])) canvas.setOption(mapOption(picture, em));
-    painted.current = [picture, em];
+    const { selected, onSelect, onSelectPin, ...staticProps } = mapProps;
+    if (!isEqual(lastRendered.current, [staticProps, em])) canvas.setOption(mapOption(staticProps, em));
+    lastRendered.current = [staticProps, em];
     const showSelected = (): void => {
-      const dataIndex = picture.atlas.boundaries?.features.map((_, index) => index);
+      const dataIndex = staticProps.mapData.boundaries?.features.map((_, index) => index);
       canvas.dispatchAction({ type: 'unselect', seriesIndex: 0, dataIndex });
       if (selected) canvas.dispatchAction({ type: 'select', seriesIndex: 0, name: selected });
     };
     showSelected();
     canvas.off('click').on('click', ({ data }) => {
-      const { code, pin } = (data ?? {}) as Partial<Item>;
-      // ECharts has selected what was clicked, but that is for the map's owner to decide.
+      const { code, pin } = (data ?? {}) as Partial<MapItem>;
+      // ECharts selects whatever was clicked, but the selection is controlled by the parent component.
       showSelected();
       if (code) onSelect?.(code);
       if (pin) onSelectPin?.(pin);
     });
-  }, [drawing, em]);
+  }, [mapProps, em]);
 
   return (
     <div
-      ref={place}
+      ref={container}
       className="map-canvas"
       role="img"
       aria-label={t('{area}地图', { area: setting.areaName })}

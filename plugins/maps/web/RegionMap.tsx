@@ -1,30 +1,30 @@
 import { type ComponentType, type CSSProperties, lazy, memo, type ReactNode } from 'react';
 import { LazyBoundary, t } from 'qiping/web';
-import type { Drawing } from './drawing.ts';
+import type { MapProps } from './map-props.ts';
 import './region-map.css';
 
 const MapCanvas = lazy(() => import('./MapCanvas.tsx'));
 
-export interface RegionMapProps extends Drawing {
-  /** Draws it in place of ECharts. It has a ground of its own, and so needs no boundaries. */
-  Canvas?: ComponentType<Drawing>;
+export interface RegionMapProps extends MapProps {
+  /** Draws the map instead of ECharts. It brings its own base map, so it needs no boundaries. */
+  Canvas?: ComponentType<MapProps>;
   /** Drawn in a corner of the map. */
   legend?: ReactNode;
 }
 
-/** An area's divisions as a map, and as buttons under it. Without boundaries the buttons are a grid that takes its place. */
-export const RegionMap = memo(function RegionMap({ Canvas, legend, ...drawing }: RegionMapProps): ReactNode {
-  const { atlas, tone, marks, selected, onSelect } = drawing;
-  const { areaName, divisions, reviewNumber } = atlas.setting;
-  // What is filed under the area's own code has no shape on the map.
-  const own = marks[atlas.areaCode];
-  const Drawn = Canvas ?? (atlas.boundaries && MapCanvas);
+/** Shows an area's divisions as a map with buttons below it. Without boundaries, a grid of buttons replaces the map. */
+export const RegionMap = memo(function RegionMap({ Canvas, legend, ...mapProps }: RegionMapProps): ReactNode {
+  const { mapData, theme, regionStyles, selected, onSelect } = mapProps;
+  const { areaName, divisions, reviewNumber } = mapData.setting;
+  // Rows that have the area's own code belong to no shape on the map, so they get a button of their own.
+  const areaStyle = regionStyles[mapData.areaCode];
+  const Renderer = Canvas ?? (mapData.boundaries && MapCanvas);
   return (
-    <div className={`region-map ${tone} ${Drawn ? 'drawn' : 'grid'}`}>
+    <div className={`region-map ${theme} ${Renderer ? 'drawn' : 'grid'}`}>
       <div className="map-frame">
-        <LazyBoundary>{Drawn && <Drawn {...drawing} />}</LazyBoundary>
+        <LazyBoundary>{Renderer && <Renderer {...mapProps} />}</LazyBoundary>
         <div className="map-legend">{legend}</div>
-        {atlas.boundaries && (
+        {mapData.boundaries && (
           <small className="review-number">
             {reviewNumber ? t('审图号：{reviewNumber}', { reviewNumber }) : t('未填写审图号')}
           </small>
@@ -35,18 +35,23 @@ export const RegionMap = memo(function RegionMap({ Canvas, legend, ...drawing }:
           <button
             key={code}
             type="button"
-            disabled={!marks[code] || !onSelect}
+            disabled={!regionStyles[code] || !onSelect}
             aria-pressed={code === selected}
-            style={{ '--mark': marks[code]?.color } as CSSProperties}
+            style={{ '--region-color': regionStyles[code]?.color } as CSSProperties}
             onClick={() => onSelect?.(code)}
           >
             {name}
-            {!Drawn && <small>{marks[code]?.note}</small>}
+            {!Renderer && <small>{regionStyles[code]?.note}</small>}
           </button>
         ))}
-        {own && (
-          <button type="button" className="own" disabled style={{ '--mark': own.color } as CSSProperties}>
-            {t('{name}本级', { name: areaName })} <small>{own.note}</small>
+        {areaStyle && (
+          <button
+            type="button"
+            className="whole-area"
+            disabled
+            style={{ '--region-color': areaStyle.color } as CSSProperties}
+          >
+            {t('{name}本级', { name: areaName })} <small>{areaStyle.note}</small>
           </button>
         )}
       </div>

@@ -1,4 +1,4 @@
 /** What other plugins may import of this one in the browser. */
 export { RegionMap } from './RegionMap.tsx';
-export { loadAtlas, type Atlas } from './atlas.ts';
-export { type Drawing } from './drawing.ts';
+export { loadMapData, type MapData } from './map-data.ts';
+export { type MapProps } from './map-props.ts';

@@ -1,15 +1,15 @@
 import { type EChartsCoreOption, format } from 'echarts/core';
 import { compact } from 'lodash-es';
 import { INITIAL_ZOOM } from '../protocol.ts';
-import type { Drawing } from './drawing.ts';
+import type { MapProps } from './map-props.ts';
 
-const TONES = {
+const THEMES = {
   dark: {
     blank: '#0d2447',
     border: '#63d3ff',
     text: '#eaf6ff',
     halo: '#06152f',
-    chosen: '#f5b83d',
+    selected: '#f5b83d',
     outline: '#fff3d1',
     bubble: '#ffffff',
   },
@@ -18,7 +18,7 @@ const TONES = {
     border: '#7b8491',
     text: '#1f2937',
     halo: '#ffffff',
-    chosen: undefined,
+    selected: undefined,
     outline: '#0d2f5e',
     bubble: '#1458b8',
   },
@@ -27,24 +27,24 @@ const TONES = {
 /** The margin, in percent, at which the initial zoom leaves 3% free on either side. */
 const MARGIN = 50 - 47 / INITIAL_ZOOM;
 
-/** What each item of the option carries, and a click or a tooltip gets back. */
-export interface Item {
+/** The data of each item in the chart's option, which clicks and tooltips receive. */
+export interface MapItem {
   title: string;
   note?: string;
   code?: string;
   pin?: number;
 }
 
-/** All of a drawing but which region is selected, which changes too often to paint everything anew. */
-export type Picture = Omit<Drawing, 'selected' | 'onSelect' | 'onSelectPin'>;
+/** The map's props without the selected region, which changes too often to redraw everything for it. */
+export type StaticMapProps = Omit<MapProps, 'selected' | 'onSelect' | 'onSelectPin'>;
 
-/** `em` is the size of the text around the map, which everything on it follows. */
+/** `em` is the font size around the map. Everything on the map is scaled by it. */
 export function mapOption(
-  { atlas, tone, marks, pins = [], selectedPin }: Picture,
+  { mapData, theme, regionStyles, pins = [], selectedPin }: StaticMapProps,
   em: number,
 ): EChartsCoreOption {
-  const { setting, areaCode, boundaries } = atlas;
-  const colors = TONES[tone];
+  const { setting, areaCode, boundaries } = mapData;
+  const colors = THEMES[theme];
   const view = {
     map: areaCode,
     nameProperty: 'adcode',
@@ -58,7 +58,7 @@ export function mapOption(
   };
   const label = {
     show: true,
-    formatter: ({ data }: { data: Item }) => data.title,
+    formatter: ({ data }: { data: MapItem }) => data.title,
     fontSize: 0.9 * em,
     color: colors.text,
     textBorderColor: colors.halo,
@@ -67,17 +67,17 @@ export function mapOption(
   const outline = { borderColor: colors.outline, borderWidth: em / 7 };
 
   const regions = (boundaries?.features ?? []).map(({ properties: { adcode, name } }) => {
-    const mark = marks[adcode];
-    const areaColor = mark?.color ?? colors.blank;
+    const regionStyle = regionStyles[adcode];
+    const areaColor = regionStyle?.color ?? colors.blank;
     return {
       name: adcode,
       title: setting.divisions.find(({ code }) => code === adcode)?.name ?? name,
-      note: mark?.note,
-      code: mark && adcode,
+      note: regionStyle?.note,
+      code: regionStyle && adcode,
       itemStyle: { areaColor },
-      label: { opacity: mark ? 1 : 0.55 },
-      select: { disabled: !mark, itemStyle: { areaColor: colors.chosen ?? areaColor, ...outline } },
-      emphasis: { disabled: !mark, itemStyle: { areaColor, ...outline } },
+      label: { opacity: regionStyle ? 1 : 0.55 },
+      select: { disabled: !regionStyle, itemStyle: { areaColor: colors.selected ?? areaColor, ...outline } },
+      emphasis: { disabled: !regionStyle, itemStyle: { areaColor, ...outline } },
     };
   });
 
@@ -86,10 +86,10 @@ export function mapOption(
     tooltip: {
       confine: true,
       textStyle: { fontSize: em },
-      formatter: ({ data }: { data?: Item }) =>
+      formatter: ({ data }: { data?: MapItem }) =>
         compact([data?.title, data?.note]).map(format.encodeHTML).join('<br>'),
     },
-    // The pins stand on this.
+    // The coordinate system for the pins.
     geo: { ...view, show: false, silent: true },
     series: [
       {

@@ -12,7 +12,7 @@ import {
 import type { Division, Position } from '../../maps/index.ts';
 import { readMapArea } from '../../maps/server/index.ts';
 import { type Counts, PARTS, calculateRating, type RiskRating } from '../formula.ts';
-import { FACTORS, type Rated, type RatedStation, type Survey } from '../protocol.ts';
+import { FACTORS, type NamedRating, type RatedStation, type Survey } from '../protocol.ts';
 
 const MEASURES = Object.entries(PARTS).flatMap(([name, { base }]) => [name, base]);
 
@@ -56,7 +56,7 @@ export async function survey(context: Context, areaCode: string): Promise<Survey
   const region = (
     { code, name }: Division,
     counted = factors.filter(isInDivision(code)),
-  ): Rated & Division => ({
+  ): NamedRating & Division => ({
     code,
     name,
     filters: { DivisionCode: code },

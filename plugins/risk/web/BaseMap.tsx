@@ -1,33 +1,33 @@
 import { attempt, isError } from 'lodash-es';
 import { type ReactNode, useEffect, useState } from 'react';
 import { t } from 'qiping/web';
-import type { Drawing } from '../../maps/web/index.ts';
+import type { MapProps } from '../../maps/web/index.ts';
 import { BASE_MAP_FRAME } from '../protocol.ts';
 import { openBaseMap } from './amap.ts';
 
-/** An intranet often drops a call to the outside instead of refusing it. */
-const PATIENCE_MS = 8000;
+/** An intranet's firewall often drops outbound requests silently, so loading needs a timeout. */
+const TIMEOUT_MS = 8000;
 
 /** `onFailure` must be memoised. */
 export function BaseMap({
   amapKey,
   securityJsCode,
   onFailure,
-  drawing,
+  mapProps,
 }: {
   amapKey: string;
   securityJsCode?: string;
   onFailure: () => void;
-  drawing: Drawing;
+  mapProps: MapProps;
 }): ReactNode {
-  const [opened, setOpened] = useState<{ paint: (drawing: Drawing) => void }>();
+  const [opened, setOpened] = useState<{ render: (mapProps: MapProps) => void }>();
   useEffect(() => {
-    const timer = opened ? undefined : setTimeout(onFailure, PATIENCE_MS);
+    const timer = opened ? undefined : setTimeout(onFailure, TIMEOUT_MS);
     return () => clearTimeout(timer);
   }, [opened, onFailure]);
   useEffect(() => {
-    if (opened && isError(attempt(opened.paint, drawing))) onFailure();
-  }, [opened, drawing, onFailure]);
+    if (opened && isError(attempt(opened.render, mapProps))) onFailure();
+  }, [opened, mapProps, onFailure]);
   return (
     <iframe
       className="base-map"
@@ -35,7 +35,7 @@ export function BaseMap({
       src={BASE_MAP_FRAME}
       onLoad={({ currentTarget }) =>
         void openBaseMap(currentTarget, amapKey, securityJsCode).then(
-          (paint) => setOpened({ paint }),
+          (render) => setOpened({ render }),
           onFailure,
         )
       }

@@ -4,26 +4,26 @@ import { type ReactNode, useCallback } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { type CellRenderer, CellValue, ListPage, type ListState, type PageView } from 'qiping/web';
 import type { RiskReply } from '../protocol.ts';
-import { Overview } from './Overview.tsx';
+import { RiskOverview } from './RiskOverview.tsx';
 import './risk.css';
 
-/** In the address, so that Back from a count's rows comes to the same station. The next search drops it. */
-const STATION = 'Station';
+/** The selected station is kept in the URL, so that Back from a drill-down returns to it. A new search clears it. */
+const STATION_PARAM = 'Station';
 
 export default function RiskMap({ page }: { page: PageView }): ReactNode {
-  const [address, setAddress] = useSearchParams();
-  const station = Number(address.get(STATION)) || undefined;
+  const [searchParams, setSearchParams] = useSearchParams();
+  const station = Number(searchParams.get(STATION_PARAM)) || undefined;
   const selectStation = useCallback(
     (id: number | undefined) => {
-      const next = new URLSearchParams(address);
-      if (id) next.set(STATION, String(id));
-      else next.delete(STATION);
-      setAddress(next, { replace: true });
+      const next = new URLSearchParams(searchParams);
+      if (id) next.set(STATION_PARAM, String(id));
+      else next.delete(STATION_PARAM);
+      setSearchParams(next, { replace: true });
       window.scrollTo({ top: 0 });
     },
-    [address, setAddress],
+    [searchParams, setSearchParams],
   );
-  const cell = useCallback<CellRenderer>(
+  const renderCell = useCallback<CellRenderer>(
     (row, column) =>
       column.name === 'name' ? (
         <Button className="row-action" type="link" size="small" onClick={() => selectStation(row.id)}>
@@ -34,12 +34,12 @@ export default function RiskMap({ page }: { page: PageView }): ReactNode {
       ),
     [selectStation],
   );
-  const above = ({ rows, query: { filters }, dispatch }: ListState): ReactNode => {
+  const renderAbove = ({ rows, query: { filters }, dispatch }: ListState): ReactNode => {
     const { survey } = (rows.data ?? {}) as Partial<RiskReply>;
     const region = filters.DivisionCode?.[0];
     return (
       survey && (
-        <Overview
+        <RiskOverview
           survey={survey}
           levels={find(page.columns, { name: 'level' }) ?? { type: 'text' }}
           region={region}
@@ -52,5 +52,5 @@ export default function RiskMap({ page }: { page: PageView }): ReactNode {
       )
     );
   };
-  return <ListPage page={page} renderAbove={above} renderCell={cell} />;
+  return <ListPage page={page} renderAbove={renderAbove} renderCell={renderCell} />;
 }

@@ -12,7 +12,7 @@ import {
   rateOf,
   MIN_SAMPLE_SIZE,
 } from '../formula.ts';
-import { FACTORS, type Rated } from '../protocol.ts';
+import { FACTORS, type NamedRating } from '../protocol.ts';
 
 const TITLES: Record<PartName, string> = {
   abnormal: '异常充装',
@@ -27,8 +27,8 @@ const BASES: Record<BaseName, string> = {
   stations: '启用单位',
 };
 
-/** A ceiling above one is no share, but a number for each station. */
-function spellRates(name: PartName, counts: Counts): string {
+/** A ceiling above 1 is a count per station, not a percentage. */
+function formatRates(name: PartName, counts: Counts): string {
   const [rate, { ceiling, padding }] = [rateOf(name, counts), PARTS[name]];
   return ceiling > 1
     ? t('每家 {rate} 条，{ceiling} 条满分', { rate: round(rate, 2), ceiling })
@@ -38,9 +38,9 @@ function spellRates(name: PartName, counts: Counts): string {
       });
 }
 
-/** How a score comes about, with a link from each count to its rows. */
-export function ScoreParts({ rated, levels }: { rated: Rated; levels: ValueKind }): ReactNode {
-  const { name, score, level, points, counts, filters } = rated;
+/** Shows the parts that make up a score, with a link from each count to its rows. */
+export function ScoreParts({ rating, levels }: { rating: NamedRating; levels: ValueKind }): ReactNode {
+  const { name, score, level, points, counts, filters } = rating;
   const isLinked = canOpen(useAppState(), `/${FACTORS}`);
   const count = (measure: keyof Counts, title: string): ReactNode =>
     isLinked && counts[measure] > 0 ? (
@@ -81,7 +81,7 @@ export function ScoreParts({ rated, levels }: { rated: Rated; levels: ValueKind 
               <span>
                 {count(key, TITLES[key])} / {count(part.base, BASES[part.base])} {t(BASES[part.base])}
               </span>
-              <span>{spellRates(key, counts)}</span>
+              <span>{formatRates(key, counts)}</span>
             </li>
           );
         })}

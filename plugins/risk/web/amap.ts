@@ -1,6 +1,6 @@
-/** The little of AMap's JavaScript API 2.0 that the base map uses. */
+/** The part of AMap's JavaScript API 2.0 that the base map uses. */
 import { withParams } from 'qiping/web';
-import type { Drawing } from '../../maps/web/index.ts';
+import type { MapProps } from '../../maps/web/index.ts';
 
 const SCRIPT = 'https://webapi.amap.com/maps';
 
@@ -14,32 +14,32 @@ interface BaseMap {
   setFitView(): void;
 }
 
-interface Library {
+interface AmapLibrary {
   Map: new (containerId: string) => BaseMap;
   Polygon: new (options: object) => Overlay;
   CircleMarker: new (options: object) => Overlay;
 }
 
-type Frame = typeof window & { AMap?: Library; _AMapSecurityConfig?: { securityJsCode: string } };
+type Frame = typeof window & { AMap?: AmapLibrary; _AMapSecurityConfig?: { securityJsCode: string } };
 
-function painter(frame: Frame, AMap: Library): (drawing: Drawing) => void {
+function createRenderer(frame: Frame, AMap: AmapLibrary): (mapProps: MapProps) => void {
   const map = new AMap.Map('map');
-  let fitted: string | undefined;
-  const overlay = (Kind: Library['Polygon'], options: object, onClick: () => void): Overlay => {
-    // The frame has classes of its own, and would not know this window's arrays for arrays.
-    const made = new Kind(frame.JSON.parse(JSON.stringify({ ...options, cursor: 'pointer' })) as object);
-    made.on('click', onClick);
-    return made;
+  let fittedAreaCode: string | undefined;
+  const overlay = (Kind: AmapLibrary['Polygon'], options: object, onClick: () => void): Overlay => {
+    // The iframe has its own globals, so this window's arrays would fail its `instanceof Array` checks.
+    const instance = new Kind(frame.JSON.parse(JSON.stringify({ ...options, cursor: 'pointer' })) as object);
+    instance.on('click', onClick);
+    return instance;
   };
-  return ({ atlas, marks, selected, onSelect, pins = [], selectedPin, onSelectPin }) => {
-    const regions = (atlas.boundaries?.features ?? []).flatMap(({ properties: { adcode }, geometry }) => {
+  return ({ mapData, regionStyles, selected, onSelect, pins = [], selectedPin, onSelectPin }) => {
+    const regions = (mapData.boundaries?.features ?? []).flatMap(({ properties: { adcode }, geometry }) => {
       const style = {
-        fillColor: marks[adcode]?.color,
+        fillColor: regionStyles[adcode]?.color,
         fillOpacity: 0.55,
         strokeColor: '#0d2f5e',
         strokeWeight: adcode === selected ? 3 : 1,
       };
-      return marks[adcode]
+      return regionStyles[adcode]
         ? geometry.coordinates.map((path) =>
             overlay(AMap.Polygon, { ...style, path }, () => onSelect?.(adcode)),
           )
@@ -57,19 +57,19 @@ function painter(frame: Frame, AMap: Library): (drawing: Drawing) => void {
     });
     map.clearMap();
     map.add(frame.Array.of(...regions, ...stations));
-    if (fitted !== atlas.areaCode) map.setFitView();
-    fitted = atlas.areaCode;
+    if (fittedAreaCode !== mapData.areaCode) map.setFitView();
+    fittedAreaCode = mapData.areaCode;
   };
 }
 
-/** Loads AMap into the frame, and gives the function that draws on it. With a wrong key its script defines nothing. */
+/** Loads AMap into the iframe and returns a function that draws on it. With a wrong key, the script defines nothing. */
 export async function openBaseMap(
   { contentWindow }: HTMLIFrameElement,
   key: string,
   securityJsCode?: string,
-): Promise<(drawing: Drawing) => void> {
+): Promise<(mapProps: MapProps) => void> {
   const frame = contentWindow as Frame;
-  // The script reads it as it loads.
+  // AMap's script reads this global while it loads.
   if (securityJsCode) frame._AMapSecurityConfig = { securityJsCode };
   await new Promise((onload, onerror) => {
     const src = withParams(SCRIPT, { v: '2.0', key });
@@ -78,5 +78,5 @@ export async function openBaseMap(
     );
   });
   if (!frame.AMap) throw new Error('The script did not define AMap.');
-  return painter(frame, frame.AMap);
+  return createRenderer(frame, frame.AMap);
 }

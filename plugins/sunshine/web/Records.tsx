@@ -3,32 +3,32 @@ import type { ReactNode } from 'react';
 import { t } from 'qiping/web';
 import type { Feed, Filling, OptionLabel } from '../protocol.ts';
 
-interface Line {
+interface RecordRow {
   id: number;
   time: string;
   barcode: string;
   detail: string;
-  marks: OptionLabel[];
+  tags: OptionLabel[];
 }
 
-/** An instant of today is its time alone, so that an old record cannot pass for a new one. */
-function whenOf(time: string, now: string): string {
+/** Today's records show only the time and older ones also the date, so that an old record cannot pass for a new one. */
+function formatTime(time: string, now: string): string {
   const [day, clock] = [time.slice(0, 10), time.slice(11, 19)];
   return now.startsWith(day) ? clock : `${day} ${clock.slice(0, 5)}`;
 }
 
-function Latest({
+function RecordTable({
   title,
   headers,
-  lines,
+  rows,
   now,
-  otherwise,
+  emptyText,
 }: {
   title: string;
   headers: string[];
-  lines: Line[];
+  rows: RecordRow[];
   now: string;
-  otherwise: string;
+  emptyText: string;
 }): ReactNode {
   return (
     <section className="panel">
@@ -42,15 +42,15 @@ function Latest({
           </tr>
         </thead>
         <tbody>
-          {lines.map(({ id, time, barcode, detail, marks }) => (
+          {rows.map(({ id, time, barcode, detail, tags }) => (
             <tr key={id}>
-              <td>{whenOf(time, now)}</td>
+              <td>{formatTime(time, now)}</td>
               <td title={barcode}>{barcode}</td>
               <td>{detail}</td>
-              <td title={map(marks, 'title').join(', ')}>
-                {marks.map((mark) => (
-                  <span key={mark.title} className={`mark ${mark.color ?? ''}`}>
-                    {mark.title}
+              <td title={map(tags, 'title').join(', ')}>
+                {tags.map((tag) => (
+                  <span key={tag.title} className={`tag ${tag.color ?? ''}`}>
+                    {tag.title}
                   </span>
                 ))}
               </td>
@@ -58,12 +58,12 @@ function Latest({
           ))}
         </tbody>
       </table>
-      {lines.length === 0 && <p className="none">{otherwise}</p>}
+      {rows.length === 0 && <p className="empty">{emptyText}</p>}
     </section>
   );
 }
 
-function amountOf({ fillingWeight, fillingPressure }: Filling): string {
+function formatAmount({ fillingWeight, fillingPressure }: Filling): string {
   if (fillingWeight) return `${fillingWeight} kg`;
   return fillingPressure ? `${fillingPressure} MPa` : '';
 }
@@ -85,30 +85,30 @@ export function Records({ feed: { today, fillings, checks, time: now } }: { feed
           </div>
         ))}
       </dl>
-      <Latest
+      <RecordTable
         title={t('最新充装')}
         headers={[t('开始时间'), t('气瓶条码'), t('充装量'), t('判定')]}
-        otherwise={t('没有充装记录')}
+        emptyText={t('没有充装记录')}
         now={now}
-        lines={fillings.map((filling) => ({
+        rows={fillings.map((filling) => ({
           id: filling.id,
           time: filling.beginTime,
           barcode: filling.cylinderBarcode,
-          detail: amountOf(filling),
-          marks: filling.verdicts.length > 0 ? filling.verdicts : [{ title: t('正常'), color: 'green' }],
+          detail: formatAmount(filling),
+          tags: filling.verdicts.length > 0 ? filling.verdicts : [{ title: t('正常'), color: 'green' }],
         }))}
       />
-      <Latest
+      <RecordTable
         title={t('最新检查')}
         headers={[t('检查时间'), t('气瓶条码'), t('检查环节'), t('判定')]}
-        otherwise={t('没有检查记录')}
+        emptyText={t('没有检查记录')}
         now={now}
-        lines={checks.map(({ id, time, cylinderBarcode, stage, passed }) => ({
+        rows={checks.map(({ id, time, cylinderBarcode, stage, passed }) => ({
           id,
           time,
           barcode: cylinderBarcode,
           detail: stage,
-          marks: [passed ? { title: t('合格'), color: 'green' } : { title: t('不合格'), color: 'red' }],
+          tags: [passed ? { title: t('合格'), color: 'green' } : { title: t('不合格'), color: 'red' }],
         }))}
       />
     </div>

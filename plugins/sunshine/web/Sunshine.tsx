@@ -3,7 +3,7 @@ import { type ReactNode, useEffect } from 'react';
 import { useSearchParams } from 'react-router-dom';
 import { t, TopBar, useGet, UserMenu, useRootClass } from 'qiping/web';
 import { Cameras } from './Cameras.tsx';
-import { LOADED_AT } from './plugin.ts';
+import { INITIAL_URL } from './plugin.ts';
 import { Records } from './Records.tsx';
 import { useFeed } from './useFeed.ts';
 import './sunshine.css';
@@ -32,20 +32,20 @@ function StationPicker({ id, onPick }: { id?: number; onPick: (id: number) => vo
 }
 
 export default function Sunshine(): ReactNode {
-  useRootClass('shows-sunshine');
+  useRootClass('sunshine-open');
   const [params, setParams] = useSearchParams();
   const { feed, error } = useFeed(params.get('StationId'));
-  const moveTo = feed?.playableAt === LOADED_AT ? undefined : feed?.playableAt;
+  const redirectUrl = feed?.playableAt === INITIAL_URL ? undefined : feed?.playableAt;
   useEffect(() => {
-    if (moveTo) location.replace(moveTo);
-  }, [moveTo]);
+    if (redirectUrl) location.replace(redirectUrl);
+  }, [redirectUrl]);
   const time = feed?.time.slice(0, 19).replace('T', ' ');
   return (
     <div className={feed && error ? 'sunshine stale' : 'sunshine'}>
       <TopBar end={<UserMenu />} />
       <header className="heading">
         <h1>
-          <span className="sun">{t('阳光充装')}</span>
+          <span className="brand">{t('阳光充装')}</span>
           <span className="name">{feed?.station.name}</span>
           <small>{feed?.station.divisionName}</small>
         </h1>
@@ -56,13 +56,13 @@ export default function Sunshine(): ReactNode {
           </p>
         )}
       </header>
-      {feed && !moveTo ? (
+      {feed && !redirectUrl ? (
         <main>
           <Cameras cameras={feed.cameras} />
           <Records feed={feed} />
         </main>
       ) : (
-        <p className="none" role={error && 'alert'}>
+        <p className="empty" role={error && 'alert'}>
           {error?.message ?? t('正在加载')}
         </p>
       )}

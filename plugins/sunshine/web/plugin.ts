@@ -2,8 +2,8 @@ import { lazy } from 'react';
 import { listMenuPages, type WebPlugin } from 'qiping/web';
 import { MONITORS_PAGE, SCREEN } from '../protocol.ts';
 
-/** A document keeps the content security policy of the address that it was loaded at, wherever the router goes later. */
-export const LOADED_AT = location.pathname + location.search;
+/** A document keeps the content security policy of the URL that it was loaded from, wherever the router goes later. */
+export const INITIAL_URL = location.pathname + location.search;
 
 export default {
   routes: [

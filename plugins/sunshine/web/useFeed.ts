@@ -3,39 +3,42 @@ import { type ApiError, pollingApi, signedInApi, withParams } from 'qiping/web';
 import { type Feed, FEED } from '../protocol.ts';
 
 const POLL_MS = 5000;
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 
-/** With both, the feed is the last that came and is no longer up to date. */
-interface Watched {
+/** If both are set, `feed` is the last one received and is out of date. */
+interface FeedState {
   feed?: Feed;
   error?: ApiError;
 }
 
-/** Asks for a station's feed for as long as the screen is open, whatever fails. Only the first call is activity. */
-export function useFeed(stationId: string | null): Watched {
+/**
+ * Polls a station's feed while the screen is open, even after errors. Only the first request keeps the session
+ * active.
+ */
+export function useFeed(stationId: string | null): FeedState {
   const url = withParams(FEED, { StationId: stationId });
-  const [last, setLast] = useState<Watched & { url?: string }>({});
+  const [last, setLast] = useState<FeedState & { url?: string }>({});
   useEffect(() => {
     let [isOpen, timer] = [true, 0];
-    const ask = async (api = pollingApi): Promise<void> => {
+    const poll = async (api = pollingApi): Promise<void> => {
       const controller = new AbortController();
-      const deadline = setTimeout(() => controller.abort(), PATIENCE_MS);
-      const { feed, error }: Watched = await api.call<Feed>(url, { signal: controller.signal }).then(
+      const deadline = setTimeout(() => controller.abort(), TIMEOUT_MS);
+      const { feed, error }: FeedState = await api.call<Feed>(url, { signal: controller.signal }).then(
         (fresh) => ({ feed: fresh }),
         (failure: ApiError) => ({ error: failure }),
       );
       clearTimeout(deadline);
       if (!isOpen) return;
-      // What the user may no longer see does not stay on the wall.
-      const isWithdrawn = error?.status === 403 || error?.status === 404;
-      setLast((before) => ({
+      // Remove data from the screen once the user may no longer see it.
+      const isAccessLost = error?.status === 403 || error?.status === 404;
+      setLast((previous) => ({
         url,
         error,
-        feed: feed ?? (before.url === url && !isWithdrawn ? before.feed : undefined),
+        feed: feed ?? (previous.url === url && !isAccessLost ? previous.feed : undefined),
       }));
-      timer = window.setTimeout(() => void ask(), POLL_MS);
+      timer = window.setTimeout(() => void poll(), POLL_MS);
     };
-    void ask(signedInApi);
+    void poll(signedInApi);
     return () => {
       isOpen = false;
       clearTimeout(timer);

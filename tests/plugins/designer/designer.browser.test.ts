@@ -37,7 +37,7 @@ test('a page is changed in forms and in JSON beside its rows, merged with a riva
   const text = await json(page).inputValue();
   await json(page).fill(text.replace('"serialNumber": {}', '"serialNumbr": {}'));
   await sees(page, 'Did you mean "serialNumber"?');
-  expect(await page.locator('.design-json .faulty').textContent()).toContain('serialNumbr');
+  expect(await page.locator('.design-json .has-problem').textContent()).toContain('serialNumbr');
   expect(await button(page, '发布').isDisabled()).toBe(true);
   await json(page).fill(text);
 

@@ -64,7 +64,7 @@ test('a wall shows records as they arrive, says when the server is away, and is 
   await page.unrouteAll();
   await comesTo(page, '更新于');
   expect(new Set(asked)).toEqual(new Set(['true']));
-  expect(page.calls.filter((url) => url.includes('keep-playing'))).toEqual([]);
+  expect(page.calls.filter((url) => url.includes('play-stream'))).toEqual([]);
 });
 
 test('a camera plays once it is entered, is called offline while it is dead, and comes back by itself', async () => {

@@ -2,24 +2,24 @@ import { isEqual } from 'lodash-es';
 import type { Api } from 'qiping/web';
 import { type Boundaries, boundariesUrl, type MapSetting, settingUrl } from '../protocol.ts';
 
-/** All that a map of an area is drawn from. */
-export interface Atlas {
+/** The settings and boundaries of an area's map. */
+export interface MapData {
   areaCode: string;
   setting: MapSetting;
   boundaries?: Boundaries;
 }
 
-/** What is `known` already is kept as far as it still holds. Boundaries that fail to load give way to the grid. */
-export async function loadAtlas(
+/** Reuses `cached` boundaries if they are unchanged. If they fail to load, the map falls back to the grid. */
+export async function loadMapData(
   api: Api,
   areaCode: string,
   signal: AbortSignal,
-  known?: Atlas,
-): Promise<Atlas> {
+  cached?: MapData,
+): Promise<MapData> {
   const setting = await api.call<MapSetting>(settingUrl(areaCode), { signal });
   if (!setting.edition) return { areaCode, setting };
-  if (known?.boundaries && known.setting.edition === setting.edition)
-    return isEqual(setting, known.setting) ? known : { ...known, setting };
+  if (cached?.boundaries && cached.setting.edition === setting.edition)
+    return isEqual(setting, cached.setting) ? cached : { ...cached, setting };
   const boundaries = await api.call<Boundaries>(boundariesUrl(areaCode), { signal }).catch(() => undefined);
   return { areaCode, setting, boundaries };
 }

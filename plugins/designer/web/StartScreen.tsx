@@ -14,17 +14,23 @@ import {
   withParams,
 } from 'qiping/web';
 import { NewPageDialog } from './NewPageDialog.tsx';
-import { Picker } from './Picker.tsx';
-import type { Opening } from './work.ts';
+import { SearchSelect } from './SearchSelect.tsx';
+import type { DesignTarget } from './editor-state.ts';
 
-/** Picks what to design, above the list of all that has been published. */
-export function Start({ page, open }: { page: PageView; open: (opening: Opening) => void }): ReactNode {
+/** Chooses the page to design. Below it is the list of published changes. */
+export function StartScreen({
+  page,
+  open,
+}: {
+  page: PageView;
+  open: (target: DesignTarget) => void;
+}): ReactNode {
   const [picked, pick] = useState<string>();
   const [isAdding, setAdding] = useState(false);
   const { data, error, loading, reload } = useGet<Overview>(withParams(DESIGNER, { DivisionCode: picked }));
   const divisionCode = picked ?? data?.divisionCode ?? '';
   const hasRegions = divisionCode !== '';
-  const cell = useCallback<CellRenderer>(
+  const renderCell = useCallback<CellRenderer>(
     (row, column) =>
       column.name === 'title' ? (
         <Button
@@ -57,7 +63,7 @@ export function Start({ page, open }: { page: PageView; open: (opening: Opening)
           </>
         )}
         <label htmlFor="design-page">{t('页面')}</label>
-        <Picker
+        <SearchSelect
           id="design-page"
           placeholder={t('选择要修改的页面')}
           loading={loading}
@@ -88,7 +94,7 @@ export function Start({ page, open }: { page: PageView; open: (opening: Opening)
         />
       ))}
       {isAdding && data && <NewPageDialog overview={data} open={open} onClose={() => setAdding(false)} />}
-      <ListPage page={page} renderCell={cell} />
+      <ListPage page={page} renderCell={renderCell} />
     </>
   );
 }

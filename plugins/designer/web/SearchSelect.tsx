@@ -1,8 +1,8 @@
 import { Select, type SelectProps } from 'antd';
 import type { ReactNode } from 'react';
 
-/** A select whose options are found, and shown, by their title and by their name in the schemas. */
-export function Picker<Value>(props: SelectProps<Value>): ReactNode {
+/** A select whose options show their title and their name in the schemas, and can be searched by either. */
+export function SearchSelect<Value>(props: SelectProps<Value>): ReactNode {
   return (
     <Select<Value>
       showSearch

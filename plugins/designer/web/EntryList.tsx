@@ -11,10 +11,10 @@ import {
   SortableList,
   t,
 } from 'qiping/web';
-import { Faults, faultsUnder } from './Faults.tsx';
+import { Problems, problemsUnder } from './Problems.tsx';
 import { MetaForm } from './MetaForm.tsx';
 import { MEASURES, objectAt, withEntry, withoutEntry, withValue } from './page-edits.ts';
-import { Picker } from './Picker.tsx';
+import { SearchSelect } from './SearchSelect.tsx';
 import type { Draft } from './useDraft.ts';
 
 /** A part of a page whose entries are keyed by name. */
@@ -33,7 +33,7 @@ export interface PartProps {
   page: JsonObject;
 }
 
-export function Entries({ design, draft, page, part }: PartProps & { part: Part }): ReactNode {
+export function EntryList({ design, draft, page, part }: PartProps & { part: Part }): ReactNode {
   const { path, titleOf, adding, change = withValue } = part;
   const [open, setOpen] = useState<string>();
   const entries = objectAt(page, path);
@@ -41,14 +41,14 @@ export function Entries({ design, draft, page, part }: PartProps & { part: Part 
     const entry = objectAt(entries, [name]);
     const pointer = `/${path.replace('.', '/')}/${name}`;
     const title = typeof entry.title === 'string' ? entry.title : (titleOf(name, entry) ?? name);
-    return { name, title, entry, pointer, faults: faultsUnder(draft.faults, pointer) };
+    return { name, title, entry, pointer, problems: problemsUnder(draft.problems, pointer) };
   });
   const add = (picked: string): void => {
     const next = adding.add(picked);
     draft.setPage(next);
     setOpen(Object.keys(objectAt(next, path)).at(-1));
   };
-  const line = ({ name, title, entry, pointer, faults }: (typeof items)[number]): ReactNode => (
+  const line = ({ name, title, entry, pointer, problems }: (typeof items)[number]): ReactNode => (
     <>
       <button
         type="button"
@@ -56,7 +56,7 @@ export function Entries({ design, draft, page, part }: PartProps & { part: Part 
         aria-expanded={open === name}
         onClick={() => setOpen(open === name ? undefined : name)}
       >
-        {title} <code>{name}</code> {faults.length > 0 && <ExclamationCircleFilled aria-hidden />}
+        {title} <code>{name}</code> {problems.length > 0 && <ExclamationCircleFilled aria-hidden />}
       </button>
       <Button
         type="text"
@@ -72,19 +72,19 @@ export function Entries({ design, draft, page, part }: PartProps & { part: Part 
             name={part.form}
             value={entry}
             pointer={pointer}
-            faults={faults}
+            problems={problems}
             choices={part.choicesFor(name, entry)}
             onChange={(key, value) => draft.setPage(withEntry(page, path, name, change(entry, key, value)))}
           />
         ) : (
-          <Faults faults={faults} />
+          <Problems problems={problems} />
         )}
       </div>
     </>
   );
   return (
     <div className="design-entries">
-      <Picker
+      <SearchSelect
         aria-label={adding.label}
         placeholder={`+ ${adding.label}`}
         options={adding.options}

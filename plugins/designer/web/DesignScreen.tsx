@@ -19,55 +19,55 @@ import { HistoryDialog } from './HistoryDialog.tsx';
 import { Preview } from './Preview.tsx';
 import { PublishDialog } from './PublishDialog.tsx';
 import { type Draft, useDraft } from './useDraft.ts';
-import type { Work } from './work.ts';
+import type { EditorState } from './editor-state.ts';
 
 interface Props {
   design: Design;
   reload: () => void;
-  work: Work;
-  setWork: (work?: Work) => void;
+  editorState: EditorState;
+  setEditorState: (editorState?: EditorState) => void;
 }
 
-function Standing({ draft, isChanged }: { draft: Draft; isChanged: boolean }): ReactNode {
-  const count = reject(draft.faults, 'isWarning').length;
+function DraftStatus({ draft, isChanged }: { draft: Draft; isChanged: boolean }): ReactNode {
+  const count = reject(draft.problems, 'isWarning').length;
   if (count > 0) return <Tag color="error">{t('{count} 处错误', { count })}</Tag>;
   return isChanged ? <Tag color="processing">{t('有未发布的修改')}</Tag> : <Tag>{t('与线上一致')}</Tag>;
 }
 
-export default function Workbench({ design, reload, work, setWork }: Props): ReactNode {
-  useRootClass('shows-designer');
+export default function DesignScreen({ design, reload, editorState, setEditorState }: Props): ReactNode {
+  useRootClass('designer-open');
   const api = useApi();
   const { message, modal } = App.useApp();
-  const draft = useDraft(design, work, setWork);
-  const [dialog, show] = useState<'publish' | 'history'>();
-  const place = pick(design, 'divisionCode', 'page');
+  const draft = useDraft(design, editorState, setEditorState);
+  const [dialog, setDialog] = useState<'publish' | 'history'>();
+  const pageLocation = pick(design, 'divisionCode', 'page');
   const isChanged = jsonText(draft.page) !== jsonText(design.current);
-  const isBehind = draft.basis !== design.basis;
+  const isOutdated = draft.basis !== design.basis;
 
   const leave = (): void => {
-    if (!isChanged || !work.unsaved) return setWork(undefined);
-    modal.confirm({ title: t('放弃未发布的修改？'), onOk: () => setWork(undefined) });
+    if (!isChanged || !editorState.unsaved) return setEditorState(undefined);
+    modal.confirm({ title: t('放弃未发布的修改？'), onOk: () => setEditorState(undefined) });
   };
   const download = async (): Promise<void> => {
-    const data = { ...place, text: draft.text };
+    const data = { ...pageLocation, text: draft.text };
     const file = await api.call<PatchFile>(`${DESIGNER}/file`, { method: 'POST', data });
     saveFile(new Blob([file.text], { type: 'application/json' }), file.place.replace(/.*\//, ''));
     void message.success(t('请把文件放在 {place}', { place: file.place }), 10);
   };
-  const settle = ({ number, warnings }: PublishReply): void => {
+  const onPublished = ({ number, warnings }: PublishReply): void => {
     void message.success(t('第 {number} 版已在{region}生效', { number, region: design.divisionName }));
     for (const warning of warnings) void message.warning(warning, 10);
-    show(undefined);
-    setWork(place);
+    setDialog(undefined);
+    setEditorState(pageLocation);
     reload();
   };
-  const dialogProps = { design, onDone: settle, onClose: () => show(undefined) };
-  // Somebody else was first. The page is loaded again, without the entity that a new one started from.
+  const dialogProps = { design, onDone: onPublished, onClose: () => setDialog(undefined) };
+  // Someone else published first. Reload the page's design, without the entity that a new page started from.
   const onConflict = (): void => {
-    show(undefined);
-    setWork({
-      ...place,
-      unsaved: { ...pick(design, 'basis', 'current'), text: draft.text, ...work.unsaved },
+    setDialog(undefined);
+    setEditorState({
+      ...pageLocation,
+      unsaved: { ...pick(design, 'basis', 'current'), text: draft.text, ...editorState.unsaved },
     });
     reload();
   };
@@ -76,25 +76,25 @@ export default function Workbench({ design, reload, work, setWork }: Props): Rea
     <div className="designer">
       <header className="panel">
         <Button type="text" aria-label={t('返回')} icon={<ArrowLeftOutlined />} onClick={leave} />
-        <h1>{draft.shown?.view.title ?? design.page}</h1>
+        <h1>{draft.lastValid?.view.title ?? design.page}</h1>
         <code>{design.page}</code>
         <span className="muted">{design.divisionName}</span>
-        <Standing draft={draft} isChanged={isChanged} />
+        <DraftStatus draft={draft} isChanged={isChanged} />
         <div className="buttons">
-          <Button icon={<HistoryOutlined aria-hidden />} onClick={() => show('history')}>
+          <Button icon={<HistoryOutlined aria-hidden />} onClick={() => setDialog('history')}>
             {t('历史版本')}
           </Button>
           <Button
             icon={<DownloadOutlined aria-hidden />}
-            disabled={!draft.isSound}
+            disabled={!draft.isValid}
             onClick={() => void download().catch((error: Error) => message.error(error.message))}
           >
             {t('下载文件')}
           </Button>
           <Button
             type="primary"
-            disabled={!draft.isSound || isBehind || !(isChanged || design.passedBy)}
-            onClick={() => show('publish')}
+            disabled={!draft.isValid || isOutdated || !(isChanged || design.passedBy)}
+            onClick={() => setDialog('publish')}
           >
             {t('发布')}
           </Button>
@@ -103,13 +103,13 @@ export default function Workbench({ design, reload, work, setWork }: Props): Rea
       <Editor design={design} draft={draft} />
       <section className="design-preview" aria-label={t('预览')}>
         <ErrorAlert error={draft.error} />
-        {isBehind && (
+        {isOutdated && (
           <Alert
             className="notice"
             type="warning"
             showIcon
             message={t('您打开之后，这个页面已被他人修改。请先合并最新的版本，再发布')}
-            action={<Button onClick={draft.catchUp}>{t('合并')}</Button>}
+            action={<Button onClick={draft.mergeLatest}>{t('合并')}</Button>}
           />
         )}
         {design.passedBy && (
@@ -121,8 +121,12 @@ export default function Workbench({ design, reload, work, setWork }: Props): Rea
             description={design.passedBy}
           />
         )}
-        <div className={draft.isTrying || draft.isSound ? undefined : 'stale'}>
-          <Preview {...place} shown={draft.shown} isTrying={!draft.shown && draft.isTrying} />
+        <div className={draft.isChecking || draft.isValid ? undefined : 'stale'}>
+          <Preview
+            {...pageLocation}
+            lastValid={draft.lastValid}
+            isChecking={!draft.lastValid && draft.isChecking}
+          />
         </div>
       </section>
       {dialog === 'publish' && <PublishDialog {...dialogProps} draft={draft} onConflict={onConflict} />}

@@ -1,24 +1,24 @@
-/** What is shown on a map, whatever draws it. */
+/** The props that every map renderer takes. */
 import type { Position } from '../protocol.ts';
-import type { Atlas } from './atlas.ts';
+import type { MapData } from './map-data.ts';
 
-export interface Mark {
+export interface RegionStyle {
   color: string;
-  /** Its figure, in words. */
+  /** A value to show with it, as text. */
   note?: string;
 }
 
-export interface Pin extends Mark {
+export interface Pin extends RegionStyle {
   id: number;
   name: string;
   position: Position;
 }
 
-export interface Drawing {
-  atlas: Atlas;
-  tone: 'dark' | 'light';
+export interface MapProps {
+  mapData: MapData;
+  theme: 'dark' | 'light';
   /** By division code. A division without one is grey, and cannot be selected. */
-  marks: Partial<Record<string, Mark>>;
+  regionStyles: Partial<Record<string, RegionStyle>>;
   selected?: string;
   onSelect?: (code: string) => void;
   pins?: Pin[];

@@ -2,9 +2,9 @@ import { Alert } from 'antd';
 import { sortBy } from 'lodash-es';
 import { type CSSProperties, type ReactNode, useCallback, useState } from 'react';
 import { displayValue, ErrorAlert, t, useApi, useAppState, useRequest, type ValueKind } from 'qiping/web';
-import { type Drawing, loadAtlas, RegionMap } from '../../maps/web/index.ts';
+import { type MapProps, loadMapData, RegionMap } from '../../maps/web/index.ts';
 import { type Level, THRESHOLDS } from '../formula.ts';
-import type { AmapKeys, Rated, Survey } from '../protocol.ts';
+import type { AmapKeys, NamedRating, Survey } from '../protocol.ts';
 import { BaseMap } from './BaseMap.tsx';
 import { ScoreParts } from './ScoreParts.tsx';
 
@@ -16,7 +16,7 @@ const COLORS: Record<Level, { region: string; station: string }> = {
   unrated: { region: '#e1e4e9', station: '#7b8491' },
 };
 
-interface OverviewProps {
+interface RiskOverviewProps {
   survey: Survey;
   levels: ValueKind;
   region?: string;
@@ -25,7 +25,7 @@ interface OverviewProps {
   onSelectStation: (id: number) => void;
 }
 
-function Legend({ levels, unplaced }: { levels: ValueKind; unplaced: number }): ReactNode {
+function Legend({ levels, unlocatedCount }: { levels: ValueKind; unlocatedCount: number }): ReactNode {
   return (
     <ul className="risk-legend">
       {Object.entries(COLORS).map(([level, { region, station }]) => (
@@ -34,37 +34,38 @@ function Legend({ levels, unplaced }: { levels: ValueKind; unplaced: number }): 
           {level in THRESHOLDS && `≥ ${THRESHOLDS[level as keyof typeof THRESHOLDS]}`}
         </li>
       ))}
-      {unplaced > 0 && <li>{t('{count} 家单位没有经纬度，不在图上', { count: unplaced })}</li>}
+      {unlocatedCount > 0 && <li>{t('{count} 家单位没有经纬度，不在图上', { count: unlocatedCount })}</li>}
     </ul>
   );
 }
 
 /** The map, beside the parts of the score of whatever is selected on it. */
-export function Overview({
+export function RiskOverview({
   survey,
   levels,
   region,
   station,
   onSelectRegion,
   onSelectStation,
-}: OverviewProps): ReactNode {
+}: RiskOverviewProps): ReactNode {
   const { areaCode, whole, regions, stations, securityJsCode } = survey;
   const api = useApi();
   const { amapKey } = useAppState().site as AmapKeys;
-  const atlas = useRequest(
-    useCallback((signal: AbortSignal) => loadAtlas(api, areaCode, signal), [api, areaCode]),
+  const mapData = useRequest(
+    useCallback((signal: AbortSignal) => loadMapData(api, areaCode, signal), [api, areaCode]),
   );
   const [hasFailed, setFailed] = useState(false);
   const fail = useCallback(() => setFailed(true), []);
   const Canvas = useCallback(
-    (drawing: Drawing) => (
-      <BaseMap amapKey={amapKey ?? ''} securityJsCode={securityJsCode} drawing={drawing} onFailure={fail} />
+    (mapProps: MapProps) => (
+      <BaseMap amapKey={amapKey ?? ''} securityJsCode={securityJsCode} mapProps={mapProps} onFailure={fail} />
     ),
     [amapKey, securityJsCode, fail],
   );
 
-  const noteOf = ({ score, level }: Rated): string => `${score.toFixed(1)} ${displayValue(level, levels)}`;
-  const marks = Object.fromEntries(
+  const noteOf = ({ score, level }: NamedRating): string =>
+    `${score.toFixed(1)} ${displayValue(level, levels)}`;
+  const regionStyles = Object.fromEntries(
     regions.map((each) => [each.code, { color: COLORS[each.level].region, note: noteOf(each) }]),
   );
   // The worst are drawn last, and so on top.
@@ -73,7 +74,7 @@ export function Overview({
       ? { id: each.id, name: each.name, position, color: COLORS[each.level].station, note: noteOf(each) }
       : [],
   );
-  const rated =
+  const rating =
     stations.find(({ id }) => id === station) ??
     regions.find(({ code }) => code === region) ??
     whole ??
@@ -83,13 +84,13 @@ export function Overview({
       {hasFailed && (
         <Alert className="notice" type="warning" showIcon closable message={t('地图API加载失败')} />
       )}
-      <ErrorAlert error={atlas.error} retry={atlas.reload} />
+      <ErrorAlert error={mapData.error} retry={mapData.reload} />
       <section className="panel risk">
-        {atlas.data && (
+        {mapData.data && (
           <RegionMap
-            atlas={atlas.data}
-            tone="light"
-            marks={marks}
+            mapData={mapData.data}
+            theme="light"
+            regionStyles={regionStyles}
             selected={region}
             onSelect={onSelectRegion}
             pins={pins}
@@ -97,11 +98,14 @@ export function Overview({
             onSelectPin={onSelectStation}
             Canvas={amapKey && !hasFailed ? Canvas : undefined}
             legend={
-              <Legend levels={levels} unplaced={atlas.data.boundaries ? stations.length - pins.length : 0} />
+              <Legend
+                levels={levels}
+                unlocatedCount={mapData.data.boundaries ? stations.length - pins.length : 0}
+              />
             }
           />
         )}
-        {rated && <ScoreParts rated={rated} levels={levels} />}
+        {rating && <ScoreParts rating={rating} levels={levels} />}
       </section>
     </>
   );
