@@ -5,7 +5,7 @@ import { mergedMetaSchemas } from '../engine/schema/load/meta-schemas.ts';
 
 export const SCHEMA_REFERENCE_FILE = 'docs/framework/schema-reference.md';
 
-/** As much of JSON Schema as the meta-schemas use. */
+/** The subset of JSON Schema that the meta-schemas use. */
 interface Meta {
   $ref?: string;
   description?: string;

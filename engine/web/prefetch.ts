@@ -74,7 +74,10 @@ export function dropPrefetchedRows(): void {
     });
 }
 
-/** Only one page of rows is prefetched at a time, so that a wandering pointer cannot load the server. */
+/**
+ * Only one page of rows is prefetched at a time, so that moving the pointer over many links cannot overload the
+ * server.
+ */
 export function prefetchRows(api: Api, url: string, kind: (typeof ROW_KINDS)[number]): void {
   if (ROW_KINDS.some((each) => isFreshOrLoading(each, url))) return;
   dropPrefetchedRows();

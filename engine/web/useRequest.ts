@@ -62,7 +62,7 @@ export function useRequest<T>(
       placeholderData: keepPreviousData,
       gcTime: 0,
       refetchInterval: pollSeconds ? pollSeconds * 1000 : false,
-      // Reading again unasked would replace the values under an open form.
+      // An automatic refetch would replace the values under an open form.
       refetchOnWindowFocus: false,
     },
     queryClient,

@@ -68,7 +68,7 @@ export interface InputProps<Value = Json> {
 }
 
 export interface ScreenProps {
-  /** Among its keys are `id`, `title`, and the `url` that answers its rows. */
+  /** Its keys include `id`, `title`, and the `url` that returns its rows. */
   page: PageView;
   /** The filters that are in force, such as "Code=12&Status=0". */
   query: string;
@@ -89,6 +89,9 @@ export interface WebPlugin {
   slots?: Record<string, ComponentType[]>;
   /** Runs when a user has signed in, with the token stored. */
   afterSignIn?: () => Promise<unknown>;
-  /** The screens of pages, by the name that a page gives, if they are built into the app and are no files. */
+  /**
+   * The built-in screens of pages, by the name that a page's schema gives. Other screens are loaded from a plugin's
+   * files.
+   */
   screens?: Record<string, ComponentType<Pick<ScreenProps, 'page'>>>;
 }

@@ -41,8 +41,8 @@ export async function benchCockpitHeap({
     await page.goto(`${origin}/DashboardBig`);
     await page.locator('.map-canvas canvas').first().waitFor();
 
-    // Only the clock is hurried: each cycle asks the real server, and ends when the next region is on the screen.
-    // Locators are avoided, since their engine would run on the heap that is measured.
+    // Only the clock is sped up: each cycle calls the real server, and ends when the next region is on the screen.
+    // Locators are avoided, because their engine would run on the heap that is measured.
     const heapAfter = async (cycles: number): Promise<number> => {
       for (let cycle = 0; cycle < cycles; cycle++) {
         await Promise.all([page.evaluate(headingChanges), page.clock.fastForward(CYCLE_MS)]);

@@ -45,7 +45,7 @@ async function peerCells(runtime: Runtime): Promise<(string | number)[][]> {
   ];
 }
 
-/** Its quickest settings that still give a compressed file. */
+/** SheetJS's fastest settings that still write a compressed file. */
 function writeWithSheetJs(cells: (string | number)[][]): Promise<unknown> {
   const sheet = XLSX.utils.aoa_to_sheet(cells, { dense: true } as XLSX.AOA2SheetOpts);
   return Promise.resolve(
@@ -53,7 +53,7 @@ function writeWithSheetJs(cells: (string | number)[][]): Promise<unknown> {
   );
 }
 
-/** From asking for the job to the last byte of its download. Gives the number of rows. */
+/** Starts the export job and downloads its file to the last byte. Returns the number of rows. */
 async function exportAll(origin: string, token: string): Promise<number> {
   // SheetJS blocks this process for longer than the server keeps an idle connection.
   const get = (url: string): Promise<Response> =>
@@ -68,7 +68,7 @@ async function exportAll(origin: string, token: string): Promise<number> {
   return job.done ?? 0;
 }
 
-/** The most that the process has ever had resident, as Linux counts it. */
+/** The process's peak resident memory, as Linux reports it. */
 function peakMegabytesOf(pid?: number): number {
   return (Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) * 1024) / 1e6;
 }

@@ -133,7 +133,7 @@ function runWithoutTriggers({ runtime }: BenchServer, text: string, values: unkn
 }
 
 /** Inserts all rows in one statement, with triggers disabled so that no roll-up is updated. */
-function insertPlainly(bench: BenchServer, records: Values[]): Promise<void> {
+function insertBaseline(bench: BenchServer, records: Values[]): Promise<void> {
   const fixed = { stationId: 1, divisionCode: '110105', category: 1, insertTime: new Date().toISOString() };
   const rows = records.map((record) => Object.values({ ...record, ...fixed }));
   const columns = Object.keys({ ...records[0], ...fixed }).map(snakeCase);
@@ -163,7 +163,7 @@ async function benchUpload(bench: BenchServer, cylinders: Values[]): Promise<Mea
       assert.deepEqual(countBy((await post('fillings', next.body)).results, 'status'), { stored: BATCH }),
     plain() {
       uncounted.push(...map(next.records, 'fillingGuid'));
-      return insertPlainly(bench, next.records);
+      return insertBaseline(bench, next.records);
     },
   };
   const { ours, plain } = await interleave(13, contenders, { warmUps: 3, prepare });

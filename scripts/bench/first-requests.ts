@@ -14,18 +14,18 @@ export interface FirstRequest {
 
 /** Lists the requests. It leaves out pages that wait for a search, and plugin screens without a list. */
 export async function listFirstRequests(bench: BenchServer, login: string): Promise<FirstRequest[]> {
-  const openings: FirstRequest[] = [];
+  const requests: FirstRequest[] = [];
   for (const { id } of await bench.call<PageSummary[]>(login, '/api/pages')) {
     const page = applyTabAndFocus(await bench.call<PageView>(login, `/api/pages/${id}`), {});
     const { filters, shouldLoad: isAsked, pageSize } = initialQuery(page);
     const hidden = page.columns.filter(({ name, display }) => !display && page.report?.measures[name]);
     const Without = map(hidden, 'name').join(',');
     if (isAsked && page.hasSource)
-      openings.push({
+      requests.push({
         id,
         login,
         url: withParams(page.url, { ...filters, Without, CountPerPage: pageSize }),
       });
   }
-  return openings;
+  return requests;
 }

@@ -1,4 +1,7 @@
-/** Makes a large city of a small one by copying its cylinders, each with its inspections, and with its fillings and checks on other days of the year. */
+/**
+ * Grows a small city into a large one by copying its cylinders with their inspections. Their fillings and checks are
+ * copied to other days of the year.
+ */
 import { sql } from 'kysely';
 import { getOrThrow, storedFields } from '../../engine/schema/fields.ts';
 import type { Entity } from '../../engine/schema/model.ts';
@@ -7,7 +10,7 @@ import { createRollup } from '../../engine/server/database/rollup-tables.ts';
 import { columnOf } from '../../engine/server/database/tables.ts';
 import { catalogFor, type Runtime } from '../../engine/server/runtime.ts';
 
-/** SQL by column, in which `copy` numbers the copy. */
+/** An SQL expression for each column that changes. In it, `copy` is the number of the copy. */
 type Changes = Record<string, string>;
 
 const changed = (columns: string[], change: (column: string) => string): Changes =>
@@ -22,7 +25,7 @@ function moved(times: number, anchor: string, ...others: string[]): Changes {
   return changed([anchor, ...others], (column) => `${column} - ${back} + ${round}`);
 }
 
-/** Rows are stored in the order of their time, as they would have arrived. Indexes and roll-ups are quicker made afterwards. */
+/** Rows are inserted in time order, as they would have arrived. Indexes and roll-ups are faster to build afterwards. */
 async function copyRows(db: Sql, entity: Entity, times: number, changes: Changes): Promise<void> {
   const { table, partition } = entity;
   const columns = [...('id' in changes ? ['id'] : []), ...storedFields(entity).map(columnOf)];
@@ -67,7 +70,8 @@ export async function grow(runtime: Runtime, times: number): Promise<void> {
     for (const [name, changes] of Object.entries(copies))
       await copyRows(db, getOrThrow(catalogFor(runtime).entities, name), times, changes);
     await sql`select setval(pg_get_serial_sequence('cylinder', 'id'), ${times * last})`.execute(db);
-    // A running city has scanned its past. Otherwise the next scan would read the whole year, during whatever is being timed.
+    // Mark the past as scanned, as in a running installation. Otherwise the next scan would read the whole year
+    // during a timed run.
     await sql`update warning_scan set last_filling_id = (select max(id) from filling),
       last_check_id = (select max(id) from filling_check)`.execute(db);
   });

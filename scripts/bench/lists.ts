@@ -1,4 +1,6 @@
-/** A list call over HTTP, sign-in and all, against the two statements that one would write by hand for its rows. */
+/**
+ * Compares a list call over HTTP, including authentication, with the two SQL statements that one would write by hand.
+ */
 import assert from 'node:assert/strict';
 import { CompiledQuery } from 'kysely';
 import type { Row } from '../../engine/schema/json.ts';

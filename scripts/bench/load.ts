@@ -18,7 +18,7 @@ import { createClient, type BenchServer } from './bench-server.ts';
 const USERS = 50;
 const [BUSY_SECONDS, IDLE_SECONDS] = [300, 30];
 /** How long a user reads a page, in milliseconds. */
-const READING = [2000, 18_000] as const;
+const THINK_TIME_MS = [2000, 18_000] as const;
 const [UPLOAD_SIZE, UPLOAD_PAUSE, PERMIT_PAUSE] = [20, 1000, 50];
 const MAX_RATIO = 5;
 
@@ -32,7 +32,7 @@ interface Samples {
 const p99 = (times: number[]): number =>
   times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.99)] ?? NaN;
 
-/** Pauses and works in turn until the time is up. */
+/** Alternates between a pause and the work until the time is up. */
 async function repeat(seconds: number, pause: () => number, work: () => Promise<unknown>): Promise<Samples> {
   const samples: Samples = { times: [], errors: [] };
   const end = performance.now() + seconds * 1000;
@@ -82,7 +82,7 @@ export async function benchLoad(bench: BenchServer): Promise<Measurement[]> {
   const user = (pages: FirstRequest[]): Promise<Samples> =>
     repeat(
       BUSY_SECONDS,
-      () => random.between(...READING),
+      () => random.between(...THINK_TIME_MS),
       () => {
         const { login, url } = random.pick(pages);
         return call(login, url);

@@ -40,7 +40,7 @@ function readsGrownTable({ runtime }: BenchServer, id: string): boolean {
   return (report?.sides ?? [list]).some(({ entity }) => entity.rollups.length > 0);
 }
 
-async function benchOpenings(
+async function benchFirstRequests(
   large: BenchServer,
   tenth: BenchServer,
   openings: FirstRequest[],
@@ -94,7 +94,7 @@ async function benchOpenings(
   ];
 }
 
-/** The baseline only counts, and is kept off the indexes by asking about a value that none of them has. */
+/** The baseline only counts. It filters on a value that no index has, which forces a table scan. */
 async function benchSearch(bench: BenchServer, { table, barcode, counts, url }: List): Promise<Measurement> {
   const db = bench.runtime.database.sql;
   const samples = await queryRows<{ part: string }>(
@@ -147,7 +147,7 @@ export async function benchScale(large: BenchServer, tenth: BenchServer): Promis
     ...(await listFirstRequests(large, 'city')),
     ...(await listFirstRequests(large, 'district')),
   ];
-  const measurements = await benchOpenings(large, tenth, openings);
+  const measurements = await benchFirstRequests(large, tenth, openings);
   for (const each of LISTS) {
     const list = { ...each, url: find(openings, { id: each.page })?.url ?? '' };
     measurements.push(await benchSearch(large, list), await benchFarPage(large, list));

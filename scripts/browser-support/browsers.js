@@ -13,7 +13,7 @@ const OLDEST = /** @type {const} */ ([
 
 export const SUPPORTED = 'Chromium 86 and Safari 15';
 
-/** As Vite spells them. Firefox 85 is the first that index.html lets pass. */
+/** The same browsers in Vite's notation. Firefox 85 is the oldest that index.html accepts. */
 export const BUILD_TARGETS = ['chrome86', 'safari15', 'ios15', 'firefox85'];
 
 /** @type {(name: string) => import('@mdn/browser-compat-data').CompatData} */

@@ -41,7 +41,7 @@ const isHarmlessCss = ({ feature, where }) =>
 const packageOf = (id) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(id)?.[1] ?? '';
 
 /** @param {import('vite').Rolldown.OutputChunk[]} chunks */
-function scriptFaults(chunks) {
+function findScriptProblems(chunks) {
   const modules = chunks.flatMap((chunk) =>
     Object.entries(chunk.modules).map(([id, { code }]) => ({ id, code: code ?? '' })),
   );
@@ -65,17 +65,17 @@ export const checkBrowserSupport = {
   enforce: 'post',
   generateBundle(_options, bundle) {
     const files = Object.values(bundle);
-    const styleFaults = files.flatMap((file) =>
+    const styleProblems = files.flatMap((file) =>
       file.type === 'asset' && file.fileName.endsWith('.css')
         ? unsupportedCss(Buffer.from(file.source).toString())
             .filter((use) => !isHarmlessCss(use))
             .map(({ feature, where }) => `${file.fileName}: ${feature} in ${where}`)
         : [],
     );
-    const faults = [...scriptFaults(files.filter((file) => file.type === 'chunk')), ...styleFaults];
-    if (faults.length === 0) return;
+    const problems = [...findScriptProblems(files.filter((file) => file.type === 'chunk')), ...styleProblems];
+    if (problems.length === 0) return;
     this.error(
-      `The web app must run on ${SUPPORTED}, which lack the following. Write it another way, or add a polyfill to app/web/polyfills.ts.\n${faults.join('\n')}`,
+      `The web app must run on ${SUPPORTED}, which lack the following. Write it another way, or add a polyfill to app/web/polyfills.ts.\n${problems.join('\n')}`,
     );
   },
 };

@@ -3,7 +3,7 @@ import { compatData, isMissing } from './browsers.js';
 
 const { css } = compatData;
 
-/** A browser that lacks one of these skips the declaration, and the page is only a little plainer. */
+/** A browser that lacks one of these skips the declaration, and the page only looks a little plainer. */
 const COSMETIC = new Set([
   'accent-color',
   'cursor',
@@ -25,7 +25,8 @@ const captured = (text, pattern) => [...text.matchAll(pattern)].map(([, name = '
 
 /** @param {import('postcss').Rule} rule */
 function inSelectors({ selectors }) {
-  // Without such a rule the browser draws its own focus ring. In a list it would take the other selectors with it.
+  // Without such a rule the browser draws its own focus ring. In a selector list, it would invalidate the other
+  // selectors too.
   const isForFocusRing = selectors.every((selector) => selector.includes(':focus-visible'));
   return captured(selectors.join(), /:([a-z][a-z-]*)/g)
     .filter((name) => isMissing(css.selectors?.[name]) && !(isForFocusRing && name === 'focus-visible'))

@@ -6,8 +6,8 @@ const { api, javascript } = compatData;
 const builtins = partsOf(javascript.builtins);
 const supportedBuiltins = builtins.filter(([, builtin]) => !isMissing(builtin));
 
-/** A method's name does not tell whose it is, so only the objects that any page deals with are looked for. */
-const EVERYDAY = [
+/** A method's name does not say which object it belongs to, so only the objects that every page uses are checked. */
+const COMMON_OBJECTS = [
   'AbortSignal',
   'Blob',
   'CanvasRenderingContext2D',
@@ -24,14 +24,17 @@ const EVERYDAY = [
 const isOnPrototype = (member) =>
   castArray(member.__compat?.spec_url ?? []).some((url) => url.includes('prototype'));
 
-/** No page here has use for their new methods, which have everyday names such as `resize` and `toArray`. */
-const RARE = /^(ArrayBuffer|SharedArrayBuffer|Iterator|Uint8Array)$/;
+/**
+ * The app never uses these objects' new methods, whose common names, such as `resize` and `toArray`, would give false
+ * positives.
+ */
+const RARE_OBJECTS = /^(ArrayBuffer|SharedArrayBuffer|Iterator|Uint8Array)$/;
 
 const methods = [
   ...supportedBuiltins
-    .filter(([name]) => !RARE.test(name))
+    .filter(([name]) => !RARE_OBJECTS.test(name))
     .flatMap(([, builtin]) => partsOf(builtin).filter(([, member]) => isOnPrototype(member))),
-  ...EVERYDAY.flatMap((name) => partsOf(api[name])),
+  ...COMMON_OBJECTS.flatMap((name) => partsOf(api[name])),
 ];
 const supportedMethods = new Set(methods.filter(([, member]) => !isMissing(member)).map(([name]) => name));
 

@@ -171,7 +171,9 @@ test('inspection: an institution is bound to a station, and its pass moves the n
   await submit(inspector);
   await sees(row(inspector, cylinder.barcode), '压力试验 (水压试验 合格; 气密性试验 合格)');
   await button(row(inspector, cylinder.barcode), '查看照片').click();
-  await expect.poll(() => inspector.locator('.stage img').evaluate((image) => image.naturalWidth)).toBe(800);
+  await expect
+    .poll(() => inspector.locator('.viewport img').evaluate((image) => image.naturalWidth))
+    .toBe(800);
   expect(await scales.refusal(cylinder.barcode, {}, 'S0002')).toEqual([]);
 });
 

@@ -6,7 +6,7 @@ import { Dialog as AppDialog } from '../../web/Dialog.tsx';
 export { default as Shell } from '../../web/shell/Shell.tsx';
 export { TopBar } from '../../web/shell/TopBar.tsx';
 export { UserMenu } from '../../web/shell/UserMenu.tsx';
-export { WaitingMenu, useWaitingCounts } from '../../web/shell/Waiting.tsx';
+export { WaitingMenu, useWaitingCounts } from '../../web/shell/WaitingMenu.tsx';
 export { Slot } from '../../web/app/Slot.tsx';
 
 // Pages and their parts.

@@ -11,7 +11,7 @@ import type { ScreenRoute } from '../web-plugin.ts';
 const Shell = lazy(loadShell);
 const PublicPage = lazy(() => import('../shell/PublicPage.tsx'));
 
-/** Sends whoever is not signed in to the login, remembering where they wanted to go. */
+/** Redirects a user who is not signed in to the login page, remembering the URL that they asked for. */
 function RequireSession(): ReactNode {
   const { session, loginPath } = useAppState();
   const { pathname, search } = useLocation();

@@ -22,7 +22,7 @@ export function SignInOverlay(props: SignInAgainProps): ReactNode {
     };
   }, []);
   return createPortal(
-    <div className="sign-in-cover ant-app" ref={setOverlay}>
+    <div className="sign-in-overlay ant-app" ref={setOverlay}>
       <ConfigProvider getPopupContainer={container}>
         <LazyBoundary>{overlay && <SignInAgain {...props} />}</LazyBoundary>
       </ConfigProvider>

@@ -6,7 +6,7 @@ import type { DashboardView } from '../../schema/view/dashboard-view.ts';
 import { useTitle } from '../useTitle.ts';
 import { ErrorAlert } from '../ErrorAlert.tsx';
 import { GroupBar } from '../shell/GroupBar.tsx';
-import { useWaitingCounts } from '../shell/Waiting.tsx';
+import { useWaitingCounts } from '../shell/WaitingMenu.tsx';
 import { useGet } from '../useRequest.ts';
 import { PagePanel } from './PagePanel.tsx';
 import { WaitingPanel } from './WaitingPanel.tsx';

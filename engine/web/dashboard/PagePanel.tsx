@@ -105,7 +105,7 @@ export function PagePanel({
       ) : (
         <>
           {chart && (
-            <div className="drawing">
+            <div className="chart-area">
               <LazyBoundary>{data && <Canvas page={page} chart={chart} rows={data.list} />}</LazyBoundary>
             </div>
           )}

@@ -4,7 +4,7 @@ import { WAITING } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
 import type { WaitingCount } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
-import { UNKNOWN_COUNTS } from '../shell/Waiting.tsx';
+import { UNKNOWN_COUNTS } from '../shell/WaitingMenu.tsx';
 
 export function WaitingPanel({ title, waiting }: { title: string; waiting: WaitingCount[] }): ReactNode {
   return (
@@ -13,9 +13,9 @@ export function WaitingPanel({ title, waiting }: { title: string; waiting: Waiti
       {waiting.length === 0 && waiting !== UNKNOWN_COUNTS && (
         <p className="muted">{t('没有等您办理的事项')}</p>
       )}
-      <div className="awaited">
+      <div className="waiting-list">
         {waiting.map(({ id, title: page, count }) => (
-          <Link key={id} className="counted" to={withParams(`/${id}`, { [WAITING]: true })}>
+          <Link key={id} className="label-with-count" to={withParams(`/${id}`, { [WAITING]: true })}>
             <span>{page}</span>
             <span className="count">{count}</span>
           </Link>

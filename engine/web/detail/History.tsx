@@ -14,7 +14,7 @@ const PAGE_SIZE = 20;
 
 function EventValues({ row, columns }: { row: Row; columns: ColumnView[] }): ReactNode {
   return (
-    <div className="facts">
+    <div className="event-values">
       {columns
         .filter((column) => displayValue(row[column.name], column) !== '')
         .map((column) => (

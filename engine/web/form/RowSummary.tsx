@@ -8,7 +8,7 @@ import { t } from '../language.ts';
 import type { StartedAction } from '../started-action.ts';
 import { RowsUrlContext } from '../values/MaskedValue.tsx';
 import { Value } from '../values/Value.tsx';
-import './row-facts.css';
+import './row-summary.css';
 
 const Pictures = lazy(() =>
   import('../values/Pictures.tsx').then((module) => ({ default: module.Pictures })),
@@ -18,7 +18,7 @@ const MAX_NAMED_ROWS = 20;
 
 function LabelledValue({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <p className="fact">
+    <p className="labelled-value">
       <span className="muted">{title}</span>
       {children}
     </p>
@@ -34,7 +34,7 @@ function RowValues({ row, columns }: { row: Row; columns: ColumnView[] }): React
   );
   return (
     <>
-      <div className="form-facts">
+      <div className="row-summary">
         {others.map((column) => (
           <LabelledValue key={column.name} title={column.title}>
             {column.type === 'tree' ? (

@@ -61,9 +61,9 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
     const { url, method } = action;
     if (!isBulk) {
       // Only a form has anything to correct.
-      const stops = action.formUrl !== undefined && unconfirmed.length === 0;
+      const shouldStopAtWarnings = action.formUrl !== undefined && unconfirmed.length === 0;
       const data = { ...values, id: ids[0] };
-      return api.call(withParams(url, { [STOP_AT_WARNINGS]: stops || undefined }), {
+      return api.call(withParams(url, { [STOP_AT_WARNINGS]: shouldStopAtWarnings || undefined }), {
         method,
         idempotencyKey,
         data,

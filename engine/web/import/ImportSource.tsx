@@ -36,7 +36,7 @@ export function ImportSource({
     <>
       <div className="buttons import-line">
         {action.given.map((input) => (
-          <div key={input.name} className="filter given">
+          <div key={input.name} className="filter shared-value">
             <label htmlFor={`given-${input.name}`}>{input.title}</label>
             <div className="value-input">
               <ValueInput

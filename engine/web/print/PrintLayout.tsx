@@ -6,7 +6,7 @@ import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
 import type { RequestState } from '../useRequest.ts';
 import { useRootClass } from '../useRootClass.ts';
-import './paper.css';
+import './print.css';
 
 /** A screen for printing: A4 sheets under a toolbar that is not printed. */
 export function PrintLayout({
@@ -19,10 +19,10 @@ export function PrintLayout({
   children: ReactNode;
 }): ReactNode {
   const { data, error, reload } = request;
-  useRootClass('shows-paper');
+  useRootClass('print-layout-open');
   return (
-    <div className="paper">
-      <div className="paper-bar">
+    <div className="print-layout">
+      <div className="print-toolbar">
         <Button
           type="primary"
           icon={<PrinterOutlined aria-hidden />}
@@ -56,7 +56,7 @@ export function ShrinkToFit({ children }: { children: ReactNode }): ReactNode {
     for (let zoom = 1; zoom > MIN_ZOOM && !fits(); zoom -= 0.02) inner.style.zoom = String(zoom);
   });
   return (
-    <div ref={container} className="fitted">
+    <div ref={container} className="shrink-to-fit">
       <div>{children}</div>
     </div>
   );
@@ -66,7 +66,7 @@ export function ShrinkToFit({ children }: { children: ReactNode }): ReactNode {
 export function UrlQrCode({ address }: { address: string }): ReactNode {
   return (
     <QRCode
-      className="address-code"
+      className="url-qr-code"
       type="svg"
       bordered={false}
       color="#000"

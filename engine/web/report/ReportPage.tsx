@@ -13,7 +13,7 @@ import { ReportLinkGuard } from './ReportLinkGuard.tsx';
 import { buildDrillSearch, type DrillOrigin, buildDrillPage, formatReportRowLabel } from './drill.ts';
 import { DrillPage } from './DrillPage.tsx';
 import { applyTabAndFocus, findActiveTab } from './tab-and-focus.ts';
-import './opening.css';
+import './tab-and-focus.css';
 import './report.css';
 
 const Chart = lazy(() => import('./Chart.tsx'));

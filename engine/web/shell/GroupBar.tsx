@@ -5,7 +5,7 @@ import { listMenuPages, useAppState } from '../app-state.ts';
 import { PageLink } from './PageLink.tsx';
 import { TopBar } from './TopBar.tsx';
 import { UserMenu } from './UserMenu.tsx';
-import { WaitingMenu } from './Waiting.tsx';
+import { WaitingMenu } from './WaitingMenu.tsx';
 
 function toMenuItem(group: MenuNode): { key: string; label: ReactNode } {
   const { name, title } = group;

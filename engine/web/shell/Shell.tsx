@@ -4,7 +4,7 @@ import { listMenuPages, useAppState } from '../app-state.ts';
 import { GroupBar } from './GroupBar.tsx';
 import { SchemaPage } from './SchemaPage.tsx';
 import { SideMenu } from './SideMenu.tsx';
-import { useWaitingCounts } from './Waiting.tsx';
+import { useWaitingCounts } from './WaitingMenu.tsx';
 import './shell.css';
 
 /** Groups along the top, the open group's sections and pages down the side. */

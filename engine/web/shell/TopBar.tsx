@@ -27,7 +27,7 @@ export function TopBar({ children, end }: { children?: ReactNode; end?: ReactNod
   return (
     <>
       {session?.operatorName && <ImpersonationBanner {...session} />}
-      <header className={session?.operatorName ? 'top-bar entered' : 'top-bar'}>
+      <header className={session?.operatorName ? 'top-bar impersonating' : 'top-bar'}>
         <Link className="site-title" to={session ? homePath : {}}>
           {site.title}
         </Link>

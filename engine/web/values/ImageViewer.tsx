@@ -49,7 +49,7 @@ export function ImageViewer({ pictures }: { pictures: Picture[] }): ReactNode {
   return (
     <div className="viewer">
       <div
-        className="stage"
+        className="viewport"
         onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
         onPointerMove={drag}
       >

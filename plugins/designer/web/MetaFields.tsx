@@ -48,10 +48,7 @@ export interface Binding {
   set: (value: Json | undefined) => void;
 }
 
-/**
- * Text that does not parse as the input's type is stored as a string, so the draft fails validation until it is
- * fixed.
- */
+/** Text that is not of the input's type is stored as a string, so the draft fails validation until it is fixed. */
 function valueOf(text: string, isValidType: (value: unknown) => boolean): Json | undefined {
   if (!text.trim()) return undefined;
   const value = attempt((): unknown => JSON.parse(text));

@@ -10,10 +10,10 @@ import { type Measurement, formatTiming, timingOf } from '../measure.ts';
 import type { BenchServer } from '../bench-server.ts';
 import { type Peer, servePeer } from './peer.ts';
 import { type List, LOGIN, pageOf, type Site, withSite } from './site.ts';
-import { type Rows, Visit } from './visit.ts';
+import { type Rows, BrowserSession } from './browser-session.ts';
 
 const ROUNDS = 9;
-const TURNS = 3;
+const PAGE_CHANGES = 3;
 /** More than the window has room for, and more than the page before had. */
 const FIRST_ROWS = 25;
 
@@ -63,20 +63,25 @@ async function fetchRows({ call }: BenchServer, list: List): Promise<ListWithRow
   return { ...list, rows: reply.list.map((row) => exportedRow(row, list.columns).map(String)) };
 }
 
-async function tour(visit: Visit, { path, controls }: Contender, lists: ListWithRows[]): Promise<Times> {
+async function runScenario(
+  session: BrowserSession,
+  { path, controls }: Contender,
+  lists: ListWithRows[],
+): Promise<Times> {
   const [home, second, third] = lists as [ListWithRows, ListWithRows, ListWithRows];
-  const rowsOf = ({ rows, pageSize }: ListWithRows, turns = 0): Rows =>
-    rows.slice(turns * pageSize, (turns + 1) * pageSize);
-  const cold = await visit.load(path, rowsOf(home));
+  const rowsOf = ({ rows, pageSize }: ListWithRows, pageIndex = 0): Rows =>
+    rows.slice(pageIndex * pageSize, (pageIndex + 1) * pageSize);
+  const cold = await session.load(path, rowsOf(home));
   if (!controls) return { cold };
-  const { entry, next, sizes, most } = controls(visit.page);
-  const open = await visit.click(entry(second), [rowsOf(second)]);
-  const tap = await visit.click(entry(third), [rowsOf(third)], { rest: 0 });
-  const reopen = await visit.click(entry(home), [rowsOf(home)]);
+  const { entry, next, sizes, most } = controls(session.page);
+  const open = await session.click(entry(second), [rowsOf(second)]);
+  const tap = await session.click(entry(third), [rowsOf(third)], { rest: 0 });
+  const reopen = await session.click(entry(home), [rowsOf(home)]);
   const turn: number[] = [];
-  for (const turns of range(1, TURNS + 1)) turn.push(...(await visit.click(next, [rowsOf(home, turns)])));
+  for (const pageIndex of range(1, PAGE_CHANGES + 1))
+    turn.push(...(await session.click(next, [rowsOf(home, pageIndex)])));
   await sizes.click();
-  const long = await visit.click(most, [home.rows.slice(0, FIRST_ROWS), home.rows]);
+  const long = await session.click(most, [home.rows.slice(0, FIRST_ROWS), home.rows]);
   return { cold, open, tap, reopen, turn, first: long.slice(0, 1), all: long.slice(1) };
 }
 
@@ -87,19 +92,23 @@ async function compareApps(
   contenders: Contender[],
 ): Promise<Measurement[]> {
   const lists = await Promise.all(site.lists.map((list) => fetchRows(bench, list)));
-  const tours: { name: Contender['name']; times: Times }[] = [];
+  const runs: { name: Contender['name']; times: Times }[] = [];
   for (const round of range(-1, ROUNDS)) {
     for (const contender of round % 2 === 0 ? contenders : contenders.toReversed()) {
-      const visit = await Visit.begin(browser, contender.origin, bench.tokens[LOGIN]);
-      // The first round only loads each, which warms the server and the browser's own files.
-      const times = await tour(visit, round < 0 ? { ...contender, controls: undefined } : contender, lists);
-      if (round >= 0) tours.push({ name: contender.name, times });
-      await visit.page.close();
+      const session = await BrowserSession.begin(browser, contender.origin, bench.tokens[LOGIN]);
+      // The first round is a warm-up for the server and the browser, and only loads each app.
+      const times = await runScenario(
+        session,
+        round < 0 ? { ...contender, controls: undefined } : contender,
+        lists,
+      );
+      if (round >= 0) runs.push({ name: contender.name, times });
+      await session.page.close();
     }
   }
   return MEASURES.map(({ step, measure, peer, target }) => {
     const timing = (of: Contender['name']): ReturnType<typeof timingOf> =>
-      timingOf(tours.flatMap(({ name, times }) => (name === of && times[step]) || []));
+      timingOf(runs.flatMap(({ name, times }) => (name === of && times[step]) || []));
     const [ours, theirs] = [timing('Qiping'), timing(peer)];
     const ratio = ours.median / theirs.median;
     return {

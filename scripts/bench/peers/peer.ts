@@ -36,13 +36,13 @@ const PACKAGES = {
 
 export type Peer = keyof typeof PACKAGES;
 
-/** Some of what amis needs names only React 16, though it runs on 18. */
+/** Some of amis's dependencies declare only React 16, though they run on 18. */
 const INSTALL = ['install', '--legacy-peer-deps', '--ignore-scripts', '--no-audit', '--loglevel=error'];
 
 const INDEX = `<!doctype html><html lang="zh-CN"><meta charset="utf-8"><link rel="icon" href="data:,">
 <script type="module" src="./main.jsx"></script><body style="margin: 0"><div id="root"></div></body></html>`;
 
-/** Writes the files and does the step, unless it was finished on the same files before. */
+/** Writes the files and runs the step, unless it has already finished with the same files. */
 async function once(
   root: string,
   files: Record<string, string>,
@@ -83,7 +83,7 @@ async function built(peer: Peer, site: Site): Promise<string> {
   return join(root, 'dist');
 }
 
-/** Qiping's own server on the peer's files, so that assets and rows reach all three in the same way. */
+/** Serves the peer's files from Qiping's own server, so that all three apps get assets and rows in the same way. */
 export async function servePeer({ runtime }: BenchServer, peer: Peer, site: Site): Promise<FastifyInstance> {
   const server = await createServer(runtime, { webRoot: await built(peer, site) });
   // amis compiles its templates in the browser.

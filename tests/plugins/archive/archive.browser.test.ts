@@ -212,12 +212,12 @@ test('the detail has its tabs, and its viewer zooms, turns, drags and downloads'
   await sees(inspections, '定期检验');
 
   const viewer = await tab('档案图片');
-  const image = viewer.locator('.stage img');
+  const image = viewer.locator('.viewport img');
   const transform = () => image.evaluate(({ style }) => style.transform);
   await expect.poll(() => image.evaluate(({ naturalWidth }) => naturalWidth)).toBe(800);
   for (let step = 0; step < 8; step++) await button(viewer, '放大').click();
   await button(viewer, '向右旋转').click();
-  await viewer.locator('.stage').dragTo(viewer.locator('.stage'), {
+  await viewer.locator('.viewport').dragTo(viewer.locator('.viewport'), {
     sourcePosition: { x: 100, y: 100 },
     targetPosition: { x: 140, y: 130 },
   });

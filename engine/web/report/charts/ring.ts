@@ -14,7 +14,7 @@ export function buildRingOption(
   const { top = MAX_SLICES } = chart;
   const named = map(
     groupBy(rows, (row) => formatCategory(row, labelColumn, t)),
-    (alike, name) => ({ name, value: sumBy(alike, (row) => Number(row[column.name])) }),
+    (sameNameRows, name) => ({ name, value: sumBy(sameNameRows, (row) => Number(row[column.name])) }),
   );
   const slices = orderBy(
     named.filter(({ value }) => value > 0),

@@ -1,4 +1,4 @@
-/** One user's visit to one app. All apps get the same gestures, pauses and timing. */
+/** One user's session in one app. All apps get the same gestures, pauses and timing. */
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, Locator, Page } from 'playwright-core';
@@ -6,7 +6,7 @@ import { storageWith } from '../../../engine/testing/chromium.ts';
 
 const VIEWPORT = { width: 1440, height: 900 };
 /** The user reads for this long before each move, and the pointer then rests on a control before it is pressed. */
-const [THINK_MS, REST_MS] = [500, 200];
+const [THINK_MS, HOVER_MS] = [500, 200];
 
 /** The texts of each row's cells. The second is a barcode, by which the row is known. */
 export type Rows = string[][];
@@ -48,13 +48,13 @@ async function elapsed(): Promise<number[]> {
   return (await Promise.all(stopwatch.painted ?? [])).map((time) => time - (stopwatch.pressed ?? 0));
 }
 
-export class Visit {
+export class BrowserSession {
   private constructor(readonly page: Page) {}
 
   /** A signed-in browser with nothing in its cache. */
-  static async begin(browser: Browser, origin: string, token: string | undefined): Promise<Visit> {
+  static async begin(browser: Browser, origin: string, token: string | undefined): Promise<BrowserSession> {
     const storageState = storageWith(origin, token);
-    return new Visit(await browser.newPage({ baseURL: origin, viewport: VIEWPORT, storageState }));
+    return new BrowserSession(await browser.newPage({ baseURL: origin, viewport: VIEWPORT, storageState }));
   }
 
   /** Milliseconds from the start of the navigation. */
@@ -66,7 +66,7 @@ export class Visit {
   }
 
   /** Milliseconds from the press until each of `awaited` is painted. */
-  async click(control: Locator, awaited: Rows[], { rest = REST_MS } = {}): Promise<number[]> {
+  async click(control: Locator, awaited: Rows[], { rest = HOVER_MS } = {}): Promise<number[]> {
     await control.scrollIntoViewIfNeeded();
     await sleep(THINK_MS);
     const box = await control.boundingBox();

@@ -31,7 +31,7 @@ export function WaitingMenu({ waiting }: { waiting: WaitingCount[] }): ReactNode
   const items = waiting.map(({ id, title, count }) => ({
     key: id,
     label: (
-      <span className="counted">
+      <span className="label-with-count">
         <span>{title}</span>
         <span className="count">{count}</span>
       </span>
