@@ -1,6 +1,5 @@
 import { compact } from 'lodash-es';
-import { formatLocalTime, isDay, isMonth } from '../calendar.ts';
-import { offsetAt } from '../time-zone.ts';
+import { formatInstant, formatLocalTime, isDay, isMonth, parseLocalTime } from '../calendar.ts';
 import { InvalidValueError, type Cell, cellText, normalizeTypedText } from './field-type.ts';
 
 const MONTH_NAMES = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
@@ -48,10 +47,12 @@ const OFFSET = /\s*(?<utc>Z|UTC|GMT)?\s*(?:(?<offsetHours>[+-]\d\d?):?(?<offsetM
 const SUFFIX = /(?<cst>CST)?(?<year> \d{4})?(?: \(.*\))?$/;
 const TIME = new RegExp(CLOCK.source + OFFSET.source + SUFFIX.source, 'i');
 
-/** CST names several zones. It is read as local time only where the project's zone is one of them. */
-const CST_HOURS = [8, -6];
+/** CST names several offsets. It is read as local time only if the project's zone had one of them at that time. */
+const CST_OFFSETS = ['+08:00', '-06:00'];
 
-const isInCst = (): boolean => CST_HOURS.includes(offsetAt(Date.UTC(2024, 0)) / 3_600_000);
+const isCst = (localTime: string): boolean =>
+  !isNaN(Date.parse(`${localTime}Z`)) &&
+  CST_OFFSETS.includes(formatInstant(parseLocalTime(localTime)).slice(19));
 
 const CHINESE_DIGITS = ['〇', '一', '二', '三', '四', '五', '六', '七', '八', '九'];
 
@@ -76,12 +77,11 @@ function normalizeDateText(text: string): string {
 const TIME_SPAN = /(^|\s)\d\d?:\d\d\s*-\d\d?:\d\d$/;
 
 /** Splits a text into its date, its time on the 24-hour clock, and its offset from UTC if it has one. */
-function splitTime(text: string): { date: string; time?: string; offset?: string } {
+function splitTime(text: string): { date: string; time?: string; offset?: string; cst?: string } {
   if (text.length > MAX_LENGTH) return { date: '?' };
   const typed = normalizeDateText(text);
   const found = TIME.exec(typed);
   if (!found?.groups || TIME_SPAN.test(typed)) return { date: typed };
-  if (found.groups.cst && !isInCst()) return { date: '?' };
   const { hour = '', minute = '', second, before, after = before, year = '' } = found.groups;
   const { utc, offsetHours = utc && '+0', offsetMinutes = '00' } = found.groups;
   const hours = after && Number(hour) <= 12 ? (Number(hour) % 12) + (/下|p/i.test(after) ? 12 : 0) : hour;
@@ -92,6 +92,7 @@ function splitTime(text: string): { date: string; time?: string; offset?: string
       .join(':'),
     offset:
       offsetHours && `${offsetHours.charAt(0)}${offsetHours.slice(1).padStart(2, '0')}:${offsetMinutes}`,
+    cst: found.groups.cst,
   };
 }
 
@@ -102,12 +103,13 @@ function splitTime(text: string): { date: string; time?: string; offset?: string
 export function parseTypedDate(cell: Cell): string {
   const value = cellText(cell);
   if (value >= MIN_YEAR && (isMonth(value) || isDay(value))) return value;
-  const { date, time, offset } = splitTime(value);
+  const { date, time, offset, cst } = splitTime(value);
   const { year, month = '', day } = parseDateParts(date.replace(/\s/g, '').toLowerCase(), value) ?? {};
   const monthNumber = String(MONTH_NAMES.indexOf(month) + 1 || month);
   const isoDate = [year, monthNumber.padStart(2, '0'), day?.padStart(2, '0')].filter(Boolean).join('-');
   const instant = offset === undefined ? 0 : Date.parse(`${isoDate}T${time}${offset}`);
-  if (!(isMonth(isoDate) || isDay(isoDate)) || isoDate < MIN_YEAR || isNaN(instant)) {
+  const isForeign = cst && !isCst(`${isoDate}T${time}`);
+  if (!(isMonth(isoDate) || isDay(isoDate)) || isoDate < MIN_YEAR || isNaN(instant) || isForeign) {
     throw new InvalidValueError('“{value}”不是有效的日期，应写作 2024-03 或 2024-03-15', { value });
   }
   if (offset) return formatLocalTime(new Date(instant)).replace('T', ' ');
@@ -116,7 +118,7 @@ export function parseTypedDate(cell: Cell): string {
 
 /** The time of day in a cell that has no date. Spreadsheets store such a time on their day zero. */
 export function parseTimeOnly(cell: Cell): string | undefined {
-  const { date, time, offset = '' } = splitTime(cellText(cell));
+  const { date, time, offset = '', cst = '' } = splitTime(cellText(cell));
   if (typeof cell === 'object' && /^(1899-12-3[01]|1904-01-01)$/.test(date)) return time ?? '00:00';
-  return date === '' && time ? time + offset : undefined;
+  return date === '' && time ? time + offset + cst : undefined;
 }

@@ -7,6 +7,7 @@ import { queryRows, type Sql } from '../database/database.ts';
 import { type Context, withQueryOptions } from '../runtime.ts';
 import type { Job } from '../plugin.ts';
 import { RequestError } from '../errors.ts';
+import { isRepeat } from './clock-changes.ts';
 import { runWithHeartbeat } from './heartbeat.ts';
 import {
   updateRun,
@@ -26,6 +27,12 @@ export interface SchedulerOptions {
   signal: AbortSignal;
   /** How often the schedule and its queues are polled, from 1 to 29, since pg-boss must not miss a minute. */
   pollSeconds?: number;
+}
+
+/** The data of a queued run. */
+export interface ScheduledRun {
+  /** It was queued because the clocks showed its time, and not on request. */
+  byClock?: boolean;
 }
 
 export async function runJob(job: Job, contextOf: () => Context, signal?: AbortSignal): Promise<string> {
@@ -75,8 +82,10 @@ export async function runIfDue(
   job: Job,
   options: SchedulerOptions,
 ): Promise<void> {
-  const [due] = await boss.fetch(name);
+  const [due] = await boss.fetch<ScheduledRun | null>(name, { includeMetadata: true });
   if (!due) return;
+  if (due.data?.byClock && isRepeat(job.schedule, new Date(due.createdOn).getTime()))
+    return void (await boss.complete(name, due.id));
   const { runtime, db, t } = options.contextOf();
   const claimed = await claimScheduledJob(db, name, job, due.id);
   if (!claimed) return void (await boss.complete(name, due.id));

@@ -11,8 +11,8 @@ import { removeExpiredKeys } from '../idempotency/record.ts';
 import { pause } from './heartbeat.ts';
 import { runningJobsOf } from './running-jobs.ts';
 import { REQUEST_QUEUE, runRequestedJob, claimNextJob } from './queue.ts';
-import { findRerunRequests, runIfDue, type SchedulerOptions } from './scheduled.ts';
-import { watchSkippedHour } from './skipped-hour.ts';
+import { findRerunRequests, runIfDue, type SchedulerOptions, type ScheduledRun } from './scheduled.ts';
+import { watchSkippedHour } from './clock-changes.ts';
 import { recoverLostJobs, removeExpiredJobs } from './clean-up.ts';
 import type { Runtime } from '../runtime.ts';
 import type { Database, Sql } from '../database-types.ts';
@@ -63,7 +63,7 @@ async function setUpQueues(boss: PgBoss, runtime: Runtime): Promise<void> {
     await boss.createQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
     // createQueue does not change the options of an existing queue.
     await boss.updateQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
-    await boss.schedule(name, schedule, {}, { tz: getTimeZone().name });
+    await boss.schedule(name, schedule, { byClock: true } satisfies ScheduledRun, { tz: getTimeZone().name });
   }
 }
 

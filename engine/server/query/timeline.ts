@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { orderBy } from 'lodash-es';
 import { canSee } from '../../schema/access.ts';
+import { isDay, startOfDay } from '../../schema/calendar.ts';
 import { allOf } from '../../schema/conditions.ts';
 import type { Row } from '../../schema/json.ts';
 import type { EventKind } from '../../schema/model.ts';
@@ -34,5 +35,7 @@ export async function readTimeline(
     for (const { [TIME]: when, ...row } of formatRows(newest, query, 0, context))
       reply.list.push({ event: name, time: String(when), row });
   }
-  return { ...reply, list: orderBy(reply.list, 'time', 'desc').slice((index - 1) * size, index * size) };
+  // Times do not sort as text, since the offset changes with summer time.
+  const list = orderBy(reply.list, ({ time }) => Date.parse(isDay(time) ? startOfDay(time) : time), 'desc');
+  return { ...reply, list: list.slice((index - 1) * size, index * size) };
 }

@@ -82,7 +82,8 @@ export function entersState(draft: Draft, ...states: Scalar[]): boolean {
 
 /** Returns a problem if the field, which records a past event, is later than today. */
 export function checkNotInFuture({ now }: Context, values: Values, field: string): FieldProblem | undefined {
-  return String(values[field] ?? '') > dayOf(now) ? { field, message: msg('不能晚于今天') } : undefined;
+  const day = String(values[field] ?? '').slice(0, 10);
+  return day > dayOf(now) ? { field, message: msg('不能晚于今天') } : undefined;
 }
 
 /** Throws the problems, if there are any, as one error that lists them by field. */
