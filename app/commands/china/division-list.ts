@@ -14,7 +14,7 @@ export async function readDivisionNames(file: string): Promise<Record<string, st
   const bytes = await readFile(file).catch((error: Error) => {
     throw new SetupError(`--divisions cannot read ${file}: ${error.message}`);
   });
-  const [sheet] = await readSheets(bytes);
+  const [sheet] = await readSheets(bytes, 'zh');
   const names = { ...LISTED_NAMES };
   for (const [index, { number, cells }] of (sheet?.lines ?? []).entries()) {
     const [code = '', name = ''] = cells.map((cell) => cellText(cell).trim());

@@ -7,6 +7,7 @@ import { rowsAllowingAction } from '../../schema/access.ts';
 import { isTypeable } from '../../schema/field-types/index.ts';
 import { getOrThrow, storedFields } from '../../schema/fields.ts';
 import { isEmpty, type Values } from '../../schema/json.ts';
+import { chooseLanguage } from '../../schema/languages.ts';
 import { ALWAYS, type Condition, type Entity, type Field } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import type { ImportProgress } from '../../schema/view/views.ts';
@@ -184,7 +185,7 @@ export async function importFile(
   const { where, fields, given } = await resolveImportScope(context, entity, options);
   const base = { ...defaultsOf(entity), ...stampsOf(entity, context, 'create'), ...given };
   const table = findTable(
-    await readSheets(options.file.bytes, options.signal),
+    await readSheets(options.file.bytes, chooseLanguage(context.catalog.languages), options.signal),
     headerNames(context, entity, fields),
     { sheet, mapping, skipHidden },
   );

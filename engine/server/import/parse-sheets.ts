@@ -2,6 +2,7 @@
 import chardet from 'chardet';
 import { fileTypeFromBuffer } from 'file-type';
 import iconv from 'iconv-lite';
+import { baseLanguage, type Language } from '../../schema/languages.ts';
 import { RequestError } from '../errors.ts';
 import { parseText } from './parse-text.ts';
 import { notASpreadsheet, savedAsWebPage, type Sheet } from './sheet.ts';
@@ -9,8 +10,6 @@ import { notASpreadsheet, savedAsWebPage, type Sheet } from './sheet.ts';
 const ZIPPED = ['xlsx', 'xlsm', 'xltx', 'xltm', 'ods', 'zip'];
 const EXCEL_97 = 'cfb';
 
-/** The encodings that users' files come in. Left to choose among all, chardet takes some GBK for Korean. */
-const ENCODINGS = /^(UTF-|GB)/;
 const SAMPLE_BYTES = 2 ** 16;
 
 /** Programs save these kinds of text under the name .xls. */
@@ -18,14 +17,23 @@ const MARKUP = /^<[!?a-z]/i;
 const XML_WORKBOOK = /<((\w+:)?Workbook|office:document)[\s>]/;
 const WEB_ARCHIVE = /^content-type: *multipart\/related/im;
 
+/**
+ * The encodings that a text file may have. Most text in another code page is also valid GBK, so GBK is tried only for
+ * users who write Chinese. Left to choose among all, chardet takes some GBK for Korean.
+ */
+const encodingsFor = (language: Language): RegExp =>
+  baseLanguage(language) === 'zh' ? /^(UTF-|GB)/ : /^UTF-/;
+
 /** Each parser is loaded on demand, since loading them all takes longer than parsing most text files. */
-async function parseContent(bytes: Buffer): Promise<Sheet[]> {
+async function parseContent(bytes: Buffer, language: Language): Promise<Sheet[]> {
   const { ext = '' } = (await fileTypeFromBuffer(bytes)) ?? {};
   if (ZIPPED.includes(ext) || ext === EXCEL_97) {
     const parts = ext === EXCEL_97 ? undefined : await (await import('./unzip.ts')).unzipXmlParts(bytes);
     return (await import('./parse-workbook.ts')).parseWorkbook(bytes, parts);
   }
-  const encoding = chardet.analyse(bytes.subarray(0, SAMPLE_BYTES)).find(({ name }) => ENCODINGS.test(name));
+  const encoding = chardet
+    .analyse(bytes.subarray(0, SAMPLE_BYTES))
+    .find(({ name }) => encodingsFor(language).test(name));
   const text = iconv.decode(bytes, encoding?.name ?? 'utf8').trimEnd();
   const start = text.slice(0, SAMPLE_BYTES).trimStart();
   if (WEB_ARCHIVE.test(start)) throw savedAsWebPage();
@@ -34,8 +42,8 @@ async function parseContent(bytes: Buffer): Promise<Sheet[]> {
   return [(await import('./parse-html.ts')).parseHtml(text)];
 }
 
-export function parseSheets(bytes: Buffer): Promise<Sheet[]> {
-  return parseContent(bytes).catch((error: unknown) => {
+export function parseSheets(bytes: Buffer, language: Language): Promise<Sheet[]> {
+  return parseContent(bytes, language).catch((error: unknown) => {
     throw error instanceof RequestError ? error : notASpreadsheet();
   });
 }

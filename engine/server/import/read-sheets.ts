@@ -1,5 +1,6 @@
 import { fork } from 'node:child_process';
 import pLimit from 'p-limit';
+import type { Language } from '../../schema/languages.ts';
 import { msg } from '../../schema/messages.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
 import { packagePath } from '../package-path.ts';
@@ -12,7 +13,7 @@ const LIMITS = { seconds: 90, megabytes: 2048, atOnce: 2, waiting: 20 };
 
 const limitConcurrency = pLimit(LIMITS.atOnce);
 
-function readInProcess(bytes: Buffer, signal?: AbortSignal): Promise<SheetProcessResult> {
+function readInProcess(bytes: Buffer, language: Language, signal?: AbortSignal): Promise<SheetProcessResult> {
   signal?.throwIfAborted();
   const child = fork(packagePath('dist/server/sheet-process.js'), {
     execArgv: [`--max-old-space-size=${LIMITS.megabytes}`],
@@ -32,16 +33,17 @@ function readInProcess(bytes: Buffer, signal?: AbortSignal): Promise<SheetProces
     child.once('exit', () =>
       resolve({ code: 'tooLarge', phrase: msg('读取文件超出了时间或内存上限，请拆分后分批导入') }),
     );
-    child.send({ bytes, timeZone: getTimeZone() } satisfies SheetProcessInput);
+    child.send({ bytes, language, timeZone: getTimeZone() } satisfies SheetProcessInput);
   }).finally(() => child.kill('SIGKILL'));
 }
 
-export async function readSheets(bytes: Buffer, signal?: AbortSignal): Promise<Sheet[]> {
+/** `language` is the one that the file's author most likely writes. It decides which encodings are tried. */
+export async function readSheets(bytes: Buffer, language: Language, signal?: AbortSignal): Promise<Sheet[]> {
   if (bytes.length === 0) throw new RequestError('unreadableFile', msg('文件是空的，请重新保存后上传'));
   if (bytes.length > UPLOAD_LIMITS.megabytes * 2 ** 20) throw tooManyBytes();
   if (limitConcurrency.pendingCount >= LIMITS.waiting)
     throw new RequestError('tooManyRequests', msg('正在导入的文件太多，请稍后再试'));
-  const outcome = await limitConcurrency(() => readInProcess(bytes, signal));
+  const outcome = await limitConcurrency(() => readInProcess(bytes, language, signal));
   if ('sheets' in outcome) return outcome.sheets;
   throw new RequestError(outcome.code, outcome.phrase);
 }

@@ -2,6 +2,7 @@
  * A child process that parses one file and exits. The workbook library has known vulnerabilities, which are contained
  * here.
  */
+import type { Language } from '../../schema/languages.ts';
 import type { RequestError } from '../errors.ts';
 import { parseSheets } from './parse-sheets.ts';
 import type { Sheet } from './sheet.ts';
@@ -9,6 +10,7 @@ import { setTimeZone, type TimeZone } from '../../schema/time-zone.ts';
 
 export interface SheetProcessInput {
   bytes: Buffer;
+  language: Language;
   timeZone: TimeZone;
 }
 
@@ -18,9 +20,9 @@ export type SheetProcessResult = { sheets: Sheet[] } | Pick<RequestError, 'code'
 const report = (outcome: SheetProcessResult): unknown => process.send?.(JSON.stringify(outcome));
 
 process.once('disconnect', () => process.exit());
-process.on('message', ({ bytes, timeZone }: SheetProcessInput) => {
+process.on('message', ({ bytes, language, timeZone }: SheetProcessInput) => {
   setTimeZone(timeZone);
-  parseSheets(bytes).then(
+  parseSheets(bytes, language).then(
     (sheets) => report({ sheets }),
     ({ code, phrase }: RequestError) => report({ code, phrase }),
   );

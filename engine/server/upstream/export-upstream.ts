@@ -9,6 +9,7 @@ import {
   tooManyToExport,
 } from '../../schema/view/export-sheet.ts';
 import { type Cell, cellText } from '../../schema/field-types/field-type.ts';
+import { chooseLanguage } from '../../schema/languages.ts';
 import type { Column, Field, List, Page } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { UPLOAD_LIMITS } from '../../schema/protocol.ts';
@@ -24,8 +25,8 @@ import { buildUpstreamQuery } from './upstream-query.ts';
 import { upstreamError } from './reply.ts';
 import { fetchUpstream } from './upstream.ts';
 
-async function parseSheets(body: Buffer): Promise<Sheet[]> {
-  const sheets = await readSheets(body).catch((error: unknown) => {
+async function parseSheets({ catalog }: RequestContext, body: Buffer): Promise<Sheet[]> {
+  const sheets = await readSheets(body, chooseLanguage(catalog.languages)).catch((error: unknown) => {
     if (error instanceof RequestError && error.code === 'unreadableFile') return [];
     throw error instanceof RequestError && error.code === 'tooLarge'
       ? upstreamError(msg('导出的表格太大'))
@@ -66,7 +67,10 @@ export async function exportUpstream(
   const columns = exportedColumns(await personalPageView(context, page, options.view));
   const fields = columns.map(({ name }) => (find(list.columns, { name }) as Column).field);
   const query = { ...buildUpstreamQuery(context, list), isExport: true };
-  const sheets = await parseSheets(await fetchUpstream(context, page, query, UPLOAD_LIMITS.megabytes));
+  const sheets = await parseSheets(
+    context,
+    await fetchUpstream(context, page, query, UPLOAD_LIMITS.megabytes),
+  );
   // It knows the columns that are left out too, so that none of them is taken for one that is wanted.
   const read = createHeaderReader(context.catalog, list.entity, map(page.list.columns, 'field'));
   const fieldAt = (header: Cell): Field | undefined => {
