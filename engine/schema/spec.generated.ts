@@ -862,7 +862,7 @@ export interface FieldSpec {
    */
   personal?: 'name' | 'phone' | 'identity' | 'address' | 'secret';
   /**
-   * A secret that is stored encrypted, under a key outside the database. Code reads it with the platform's keyring.
+   * A secret that is stored encrypted, under a key outside the database. Code reads it with the runtime's keyring.
    */
   encrypted?: boolean;
   /**

@@ -28,7 +28,8 @@ const compileWithKeys = memoize(
 export function validateRegionKey(name: string, schema: object): string | undefined {
   if (name in region.properties || name === 'code')
     return `region.json has "${name}" already. Use another name.`;
-  const compiled = attempt(() => getMetaAjv().compile(schema));
+  // Ajv caches a schema before it validates it, so `compile` alone would report an invalid one only once.
+  const compiled = attempt(() => getMetaAjv().validateSchema(schema, true) && getMetaAjv().compile(schema));
   return isError(compiled) ? `This is not a valid JSON Schema: ${compiled.message}` : undefined;
 }
 
