@@ -97,7 +97,7 @@ ${table(
   ]),
 )}
 
-\`{ name: X }\` is an object whose keys you choose, each with an X. A required key must be there once the [layers](pages.md#layers) are merged: a patch may leave it out. In a patch, \`null\` removes an entry.
+\`{ name: X }\` is an object whose keys you choose, each with an X. A required key must be there once the [layers](layers.md) are merged: a patch may leave it out. In a patch, \`null\` removes an entry.
 
 ## Completion in an editor
 
