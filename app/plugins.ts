@@ -6,7 +6,8 @@ import { importPlugins, resolvePlugins } from '../engine/server/plugin-loader/lo
 import { createRegistry } from '../engine/server/plugin-registry.ts';
 import type { PluginRegistry } from '../engine/server/plugin.ts';
 import { importBuiltInPlugins, validatePluginName } from './built-in-plugins.ts';
-import { modulesOf, type ProjectSources } from './project.ts';
+import { applyTimeZone } from './locale.ts';
+import { GAS_PLATFORM, modulesOf, type Project, type ProjectSources } from './project.ts';
 
 /** The plugins that the project and its modules name: the package's by name, and the others by path. */
 export function listPlugins(sources: ProjectSources): { names: string[]; paths: string[] } {
@@ -18,8 +19,13 @@ export function listPlugins(sources: ProjectSources): { names: string[]; paths: 
 }
 
 /** The registry of the project's plugins, and of those in these further files. */
-export async function loadRegistry(files: string[], sources: ProjectSources = {}): Promise<PluginRegistry> {
+export async function loadRegistry(
+  files: string[],
+  sources: ProjectSources & { project?: Project } = {},
+): Promise<PluginRegistry> {
   const { names, paths } = listPlugins(sources);
+  // A plugin may compute a date as it is imported.
+  applyTimeZone((sources.project ?? GAS_PLATFORM).timeZone, modulesOf(sources));
   const builtIn = await importBuiltInPlugins(names);
   return createRegistry(resolvePlugins([...builtIn, ...(await importPlugins([...paths, ...files]))]));
 }

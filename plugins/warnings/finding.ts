@@ -1,5 +1,5 @@
 /** The detectors' inputs and results. Times are in milliseconds. */
-import { dayOf, type EntityRow, timeRangeOf } from 'qiping/plugin';
+import { dayOf, type EntityRow, shiftDay, timeRangeOf } from 'qiping/plugin';
 import { DAY } from '../filling/index.ts';
 
 export const WEEK = 7 * DAY;
@@ -58,17 +58,17 @@ export const createGround = (name: string, value: string | number | null): Groun
 
 export const startOf = (day: string): number => Date.parse(timeRangeOf(day).from);
 
-const SOME_MONDAY = startOf('2001-01-01');
-
 /** Returns the Monday of the week, in the project's time zone. */
 export function weekOf(time: number): string {
-  return dayOf(new Date(time - ((((time - SOME_MONDAY) % WEEK) + WEEK) % WEEK)));
+  const day = dayOf(new Date(time));
+  const daysSinceMonday = (new Date(day).getUTCDay() + 6) % 7;
+  return shiftDay(day, { days: -daysSinceMonday });
 }
 
-export const shiftWeek = (week: string, weeks: number): string => weekOf(startOf(week) + weeks * WEEK);
+export const shiftWeek = (week: string, weeks: number): string => shiftDay(week, { days: 7 * weeks });
 
 /** A ledger that gives only the day puts every record at midnight. */
-export const hasTimeOfDay = (time: number): boolean => (time - SOME_MONDAY) % DAY !== 0;
+export const hasTimeOfDay = (time: number): boolean => time !== startOf(dayOf(new Date(time)));
 
 /** Some clocks give no seconds. */
 export const isWholeMinute = (time: number): boolean => time % MINUTE === 0;

@@ -5,6 +5,7 @@ import { describeProblem } from '../../engine/schema/load/problem.ts';
 import { SetupError } from '../../engine/server/errors.ts';
 import { scratchFolder, writeSchemas } from '../support/city.ts';
 import { listPage, schemasWith } from '../support/schemas.ts';
+import { setTimeZone } from '../../engine/schema/time-zone.ts';
 import { loadRegistry } from '../../app/plugins.ts';
 
 const scratch = scratchFolder();
@@ -127,4 +128,13 @@ test('the reference names every export of `qiping/plugin`', () => {
     .match(/`[^`]+`/g)
     .join(' ');
   expect(names.filter((name) => !new RegExp(`\\b${name}\\b`).test(code))).toEqual([]);
+});
+
+test("a plugin that computes a date as it is imported gets the project's time zone", async () => {
+  setTimeZone({ name: 'UTC' });
+  const file = plugin(`
+    import { dayOf } from 'qiping/plugin';
+    const title = dayOf(new Date('2026-01-01T20:00Z'));
+    export default { name: 'mine', jobs: { dated: { title, schedule: '0 0 * * *', run() {} } } };`);
+  expect((await loadRegistry([file])).jobs.get('dated').title).toBe('2026-01-02');
 });

@@ -60,7 +60,7 @@ export function useAccountCalls(city, wechat) {
   const onNewUser = (make) => async (ask) => {
     const login = `user${++serial}`;
     await addUser(login);
-    await make(`account where login_code = '${login}'`, login)(ask);
+    await make(`qiping.account where login_code = '${login}'`, login)(ask);
   };
   const GRANTS = { 'GasCylinder/CylinderList': ['view'] };
 
@@ -117,8 +117,8 @@ export function useAccountCalls(city, wechat) {
         `${menuCode}002`,
       ]);
     },
-    'GET Auth/GetUser': lists(`account where kind = 'station'`, { Kind: 'station' }),
-    'GET Auth/GetUserRegulator': given(`account where login_code = 'station'`, ({ id }) =>
+    'GET Auth/GetUser': lists(`qiping.account where kind = 'station'`, { Kind: 'station' }),
+    'GET Auth/GetUserRegulator': given(`qiping.account where login_code = 'station'`, ({ id }) =>
       answers({ divisionCode: '110105' }, { Id: id }),
     ),
     'GET Auth/GetVerifyCode': async (ask) => expect(String(await ask.as(null)())).toMatch(/^<svg.*<path/),
@@ -183,7 +183,7 @@ export function useAccountCalls(city, wechat) {
     },
     'POST Auth/DeleteMenu': edits('Setting/Menu', addMenu, {}),
     'POST Auth/UpdateMenu': edits('Setting/Menu', addMenu, { title: '改名' }, { title: '改名' }),
-    'POST Auth/AddUser': adds(`account where login_code = 'clerk' and station_id = 1`, {
+    'POST Auth/AddUser': adds(`qiping.account where login_code = 'clerk' and station_id = 1`, {
       loginCode: 'clerk',
       userName: '档案员',
       kind: 'station',
@@ -213,12 +213,12 @@ export function useAccountCalls(city, wechat) {
     }),
     'POST Auth/WeChatBinding': async (ask) => {
       await ask.as('insurer')(...(await scanned('insurer', 'open-insurer')));
-      expect((await first(`account where login_code = 'insurer'`)).wechatId).toContain('open-insurer');
+      expect((await first(`qiping.account where login_code = 'insurer'`)).wechatId).toContain('open-insurer');
     },
     'POST Auth/WeChatUnBinding': async (ask) => {
       await bindWechat('auditor');
       await changes(
-        `account where login_code = 'auditor'`,
+        `qiping.account where login_code = 'auditor'`,
         () => ({}),
         'wechat_id is null',
       )(ask.as('auditor'));
@@ -227,7 +227,7 @@ export function useAccountCalls(city, wechat) {
       for (let failures = 0; failures < 5; failures++)
         await signIn(login, { password: passwordDigest('wrong') });
       expect(await signIn(login)).toMatchObject({ code: 'locked' });
-      await ask({ id: await city.idOf('lockout', 'subject', login) });
+      await ask({ id: await city.idOf('qiping.lockout', 'subject', login) });
       expect(await signIn(login)).toMatchObject({ succeded: true });
     }),
     'POST Auth/DelParameter': edits(

@@ -24,7 +24,7 @@ export function linkDraft(
   // The region's linker outlives the draft, so it must not collect the draft's texts.
   const linker = Object.assign(Object.create(context.linker) as Linker, { texts: new Map() });
   const document = new Documents(layers, problems).find('page', location.page);
-  const page =
-    document && tryLink(() => linkPage({ ...context, linker, endpoints: new Endpoints([]) }, document));
+  const endpoints = new Endpoints([], schemas.catalog(location.divisionCode).apiPrefixes);
+  const page = document && tryLink(() => linkPage({ ...context, linker, endpoints }, document));
   return page && { page, spec: document.spec };
 }

@@ -17,6 +17,7 @@ import { smokeTest } from '../../../engine/testing/smoke.ts';
 import { scratchFolder, useCity, useCopy, writeSchemas } from '../../support/city.ts';
 import { LARGE_CYLINDERS, listPage } from '../../support/schemas.ts';
 import { runSpecs } from '../../support/emitted-specs.ts';
+import { builtInRegistry } from '../../support/registry.ts';
 
 const HOSTILE = `</h3><img src=x onerror=alert(1)> '"\\ \${1} &amp;`;
 const few = { entity: 'cylinder', where: { category: 1, volume: { gte: 100 } } };
@@ -55,7 +56,7 @@ async function run(words, options, setup = {}) {
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   try {
     const code = await smoke.run({
-      setup,
+      setup: { registry: builtInRegistry(setup), ...setup },
       positionals: words,
       value: (name) => options[name],
       flag: (name) => !!options[name],

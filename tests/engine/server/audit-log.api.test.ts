@@ -100,12 +100,13 @@ test('what cannot be logged does not happen, and what does not happen is not log
   expect([uniq(map(replies, 'code')), await state()]).toEqual([['internal'], untouched]);
 });
 
-test.each(['update audit_log set login = 1', 'delete from audit_log', 'truncate audit_log'])(
-  'the database refuses to %s',
-  async (statement) => {
-    await expect(city.sql(statement)).rejects.toThrow('append-only');
-  },
-);
+test.each([
+  'update qiping.audit_log set login = 1',
+  'delete from qiping.audit_log',
+  'truncate qiping.audit_log',
+])('the database refuses to %s', async (statement) => {
+  await expect(city.sql(statement)).rejects.toThrow('append-only');
+});
 
 test("a district's auditor reads the district's entries alone", async () => {
   await addUser('reader', '110105', { role: 'auditAdministrator' });

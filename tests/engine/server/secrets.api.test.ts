@@ -110,10 +110,10 @@ describe('the stored secrets', () => {
     expect((await signIn('station')).succeded).toBe(true);
 
     await city.act('admin', 'Setting/User', 'resetSecondFactor', {
-      id: await city.idOf('account', 'login_code', 'two'),
+      id: await city.idOf('qiping.account', 'login_code', 'two'),
     });
     await city.act('admin', 'Setting/Hosts', 'edit', {
-      id: await city.idOf('host', 'domain', '127.0.0.1'),
+      id: await city.idOf('qiping.host', 'domain', '127.0.0.1'),
       ...WECHAT_APP,
     });
     const key = await setUpPartner(city, 'province', '110100');

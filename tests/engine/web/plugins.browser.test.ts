@@ -10,7 +10,17 @@ import { launchChromium } from '../../../engine/testing/chromium.ts';
 import { startTarget } from '../../../engine/testing/local-target.ts';
 import { runCheck } from '../../../engine/testing/smoke.ts';
 import { PageUnderTest } from '../../../engine/testing/page-under-test.ts';
-import { button, column, exported, input, rows, sees, useBrowser } from '../../support/browser.ts';
+import {
+  arrives,
+  button,
+  column,
+  dialog,
+  exported,
+  input,
+  rows,
+  sees,
+  useBrowser,
+} from '../../support/browser.ts';
 import { PUBLIC_LIST, scratchFolder, useCity, useCopy, writeSchemas } from '../../support/city.ts';
 import { qiping, serving } from '../../support/command.ts';
 import { compile, installTypes } from '../../support/plugins.ts';
@@ -49,6 +59,11 @@ const probe = join(
       export default ({ value, row }) => { if (row.id % 2) throw new Error('odd'); return brackets(value); };`,
     'web/cells/marked.js': `export default ({ children }) => ['#', children];`,
     'web/cells/stillborn.js': `throw new Error('at once'); export default () => null;`,
+    'web/inputs/shout.js': `
+      import { createElement } from 'react';
+      export default ({ id, value = '', onChange }) =>
+        createElement('input', { id, value, onChange: ({ target }) => onChange(target.value.toUpperCase() || undefined) });`,
+    'web/inputs/throws.js': `export default () => { throw new Error('no input'); };`,
     'web/screens/throws.js': `export default () => { throw new Error('no screen'); };`,
     'web/screens/sends.js': `
       import React from 'react';
@@ -61,6 +76,29 @@ const probe = join(
       }`,
   }),
   'plugin.mjs',
+);
+
+/** A plugin that has only a web/index.js. */
+const withIndex = (name, index) =>
+  join(
+    writeSchemas(scratchFolder(), {
+      'plugin.mjs': `export default { name: '${name}', web: 'web' };`,
+      'web/index.js': index,
+    }),
+    'plugin.mjs',
+  );
+
+const help = withIndex(
+  'help',
+  `import { useAppState } from 'qiping/web';
+  const Component = () => 'Help for ' + (useAppState().session?.login ?? 'anybody');
+  export default {
+    routes: [
+      { path: '/Help', title: 'Help', isPublic: true, Component },
+      { path: '/StaffHelp', title: 'Staff help', Component },
+    ],
+    slots: { login: [() => 'Ask the help desk'] },
+  };`,
 );
 
 const city = useCity({
@@ -82,6 +120,14 @@ const city = useCity({
       },
       columns: { category: {}, total: { cell: 'probe/marked' } },
     },
+    'pages/Probe/Inputs.json': listPage({
+      columns: { barcode: {}, selfCode: {} },
+      rowActions: {
+        edit: {
+          update: { fields: { selfCode: { input: 'probe/shout' }, volume: { input: 'probe/throws' } } },
+        },
+      },
+    }),
     'pages/Probe/Throws.json': listPage({ kind: 'plugin', screen: 'probe/throws' }),
     'pages/Probe/Sends.json': listPage({ kind: 'plugin', screen: 'probe/sends' }),
     'pages/Probe/Own.json': {
@@ -95,7 +141,7 @@ const city = useCity({
     cpSync(EXAMPLE, project, { recursive: true, filter: (path) => !path.endsWith('dist') });
     installTypes(project);
     compile(project);
-    return loadRegistry([due, probe]);
+    return loadRegistry([due, probe, help]);
   },
 });
 const copy = useCopy();
@@ -266,7 +312,7 @@ test("a report's cell draws its summary too, inside the link to the rows", async
 test('a cell or a screen that throws spoils only itself', async () => {
   const page = await open('admin', '/Probe/Own');
   await sees(page, 'mine');
-  expect(page.calls.filter((url) => /^\/assets\/(plugins|shared)\//.test(url))).toEqual([]);
+  expect(page.calls.filter((url) => /^\/assets\/plugins\/(due|probe)\//.test(url))).toEqual([]);
 
   await page.locator('nav a[href="/Probe/Cells"]').click();
   const { list } = await city.get('admin', '/api/data/Probe/Cells');
@@ -284,6 +330,42 @@ test('a cell or a screen that throws spoils only itself', async () => {
   await page.locator('nav a[href="/Probe/Sends"]').click();
   await button(page, 'send').click();
   await sees(page, 'admin on Probe/Sends');
+});
+
+test("a plugin's input edits its field, and one that throws leaves the ordinary control", async () => {
+  const page = await open('admin', '/Probe/Inputs');
+  const [{ id, volume }] = await city.sql(
+    'select id, volume from cylinder where barcode = $1',
+    (await city.get('admin', '/api/data/Probe/Inputs')).list[0].barcode,
+  );
+  await rows(page).first().getByText('编辑').click();
+  await dialog(page).locator('.plugin-loading').waitFor({ state: 'detached' });
+  expect(Number(await dialog(page).getByLabel('容积').inputValue())).toBe(Number(volume));
+  await dialog(page).getByLabel('编号').fill('ab-1');
+  await button(dialog(page), '提交').click();
+  await expect
+    .poll(() => city.sql('select self_code from cylinder where id = $1', id))
+    .toEqual([{ selfCode: 'AB-1' }]);
+});
+
+test("index.js adds routes and fills slots, and one that takes another plugin's path is left out", async () => {
+  await sees(await open(null, '/Help'), 'Help for anybody');
+  await sees(await open('station', '/StaffHelp'), 'Help for station');
+
+  const page = await open(null, '/StaffHelp');
+  await arrives(page, '/Login');
+  await sees(page, 'Ask the help desk');
+
+  await page.route('**/assets/plugins/help/index.js', (route) =>
+    route.fulfill({
+      contentType: 'text/javascript',
+      body: `export default { routes: [{ path: '/login', title: 'Taken', Component: () => 'Taken' }] };`,
+    }),
+  );
+  const logged = page.waitForEvent('console', (message) => message.text().includes('help is left out'));
+  await page.reload();
+  expect((await logged).text()).toContain('Two plugins have the path "/login"');
+  await button(page, '登录').waitFor();
 });
 
 test('smoke fails a page whose cell or screen throws, and lets the others draw what they like', async () => {

@@ -216,7 +216,11 @@ describe('the second client', () => {
   const withToken = (token, url, init) =>
     city.call(null, url, { ...init, headers: { authorization: `Bearer ${token}` } });
   const fresh = async (holder = 'browser') =>
-    openSession(city.runtime.database.sql, await city.idOf('account', 'login_code', 'district'), holder);
+    openSession(
+      city.runtime.database.sql,
+      await city.idOf('qiping.account', 'login_code', 'district'),
+      holder,
+    );
   const exchange = (token, json = {}) => withToken(token, '/swagger/Auth/Login', { json });
   const idle = (token, minutes) =>
     city.sql(

@@ -71,7 +71,7 @@ test("a district's partner key does not sign that inspector in", async () => {
 });
 
 test('a station with a cylinder in another district is guarded alike', async () => {
-  const station = { id: await city.idOf('account', 'login_code', 'station') };
+  const station = { id: await city.idOf('qiping.account', 'login_code', 'station') };
   expect(await statusOf('resetPassword', station)).toBe(200);
   await city.sql(
     `update cylinder set division_code = '110108' where id = (select min(id) from cylinder where station_id = $1)`,

@@ -8,7 +8,7 @@ const city = useCity();
 const { addUser, regulatorIn, signIn, statusOf } = useAccounts(city);
 const GAS = 'GasCylinder/CylinderList';
 
-const idOf = (login) => city.idOf('account', 'login_code', login);
+const idOf = (login) => city.idOf('qiping.account', 'login_code', login);
 const status = async (login, name, json) => (await city.call(login, `${AUTH}/${name}`, { json })).status;
 const roleId = async (role) => (await city.row('admin', 'Setting/Role', { role })).id;
 const stored = async () => [

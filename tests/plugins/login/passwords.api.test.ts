@@ -176,7 +176,7 @@ describe('failures', () => {
     expect(map((await city.get('guard', '/api/data/Setting/LockedAccounts')).list, 'subject')).toEqual([
       'station',
     ]);
-    const id = await city.idOf('lockout', 'subject', 'city');
+    const id = await city.idOf('qiping.lockout', 'subject', 'city');
     expect((await city.call('guard', `${AUTH}/UnlockUserOrIP`, { json: { id } })).status).toBe(404);
   });
 });

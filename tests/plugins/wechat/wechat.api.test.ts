@@ -130,7 +130,7 @@ test('one WeChat has one account, until its user or an administrator unbinds it'
   );
   await city.post('city', `${AUTH}/WeChatUnBinding`, {});
   await city.act('districtAdmin', 'Setting/User', 'unbindWechat', {
-    id: await city.idOf('account', 'login_code', 'station'),
+    id: await city.idOf('qiping.account', 'login_code', 'station'),
   });
   for (const scanner of [ALICE, BOB])
     expect((await recognise(await scan(null, scanner))).Message).toBe(NOT_BOUND);

@@ -128,7 +128,7 @@ test('a one-time password is told again to the same session alone, and is not st
 
   const token = await openSession(
     city.runtime.database.sql,
-    await city.idOf('account', 'login_code', 'admin'),
+    await city.idOf('qiping.account', 'login_code', 'admin'),
     'browser',
   );
   expect((await add({ headers: { authorization: `Bearer ${token}` } })).body).toEqual({

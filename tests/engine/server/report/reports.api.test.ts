@@ -57,7 +57,7 @@ describe('a report', () => {
     const byHand = await city.sql(`
       select vendor_name as "vendorName", count(*) as total, count(*) filter (where cylinder_status = 2) as scrapped, sum(volume) as litres
       from cylinder join vendor on vendor.id = vendor_id where approval_status = 3 group by 1
-      order by vendor_name collate "zh-x-icu"`);
+      order by vendor_name collate qiping.text_order`);
     const { totalCount, list, summary } = await read('Vendors');
     expect(list).toEqual(byHand.map((row) => ({ key: expect.any(String), ...row })));
     expect([totalCount, summary]).toEqual([
