@@ -9,12 +9,16 @@ import { type Context, queryRows, type Route, screenRoute, withParams } from 'qi
 import { sha256 } from '../../login/server/index.ts';
 import { type Camera, SCREEN } from '../protocol.ts';
 
-/** This ignores the caller's scope. */
-export function readCameras({ db }: Context, stationId: number): Promise<Camera[]> {
-  return queryRows(
+/** This ignores the caller's scope. A camera whose address no key can decrypt counts as having none. */
+export async function readCameras({ db, runtime }: Context, stationId: number): Promise<Camera[]> {
+  const cameras = await queryRows<Camera>(
     db,
     sql`select id, name, stream_url as "streamUrl" from monitor where station_id = ${stationId} and is_valid order by id`,
   );
+  return cameras.map((camera) => ({
+    ...camera,
+    streamUrl: runtime.keyring.decrypt(camera.streamUrl) ?? null,
+  }));
 }
 
 const listStreamUrls = (cameras: Camera[]): string[] => compact(map(cameras, 'streamUrl'));
