@@ -6,6 +6,7 @@ import { sql } from 'kysely';
 import { compact } from 'lodash-es';
 import { LOG_TABLE } from '../audit-log.ts';
 import { queryRows, type Sql } from '../database/database.ts';
+import { adoptReleasedDatabase, findReleasedSchema } from '../database/released-database.ts';
 import type { RestoreHook } from '../plugin.ts';
 import { listSequences, qualifiedName } from './catalog.ts';
 import type { Manifest } from './manifest.ts';
@@ -18,11 +19,7 @@ function logPosition({ sequences }: Pick<Manifest, 'sequences'>): number {
   return sequence?.isCalled ? Number(sequence.value) : 0;
 }
 
-/**
- * Returns undefined if the database is empty or older than the backup. Every revocation is logged, so the audit log's
- * position tells which is newer.
- */
-export async function readCredentials(
+async function queryCredentials(
   db: Sql,
   manifest: Manifest,
   hooks: RestoreHook[],
@@ -35,6 +32,27 @@ export async function readCredentials(
     credentials.set(hook, (await queryRows<{ json: string | null }>(db, query))[0]?.json ?? '[]');
   }
   return credentials;
+}
+
+/**
+ * Returns undefined if the database is empty or older than the backup. Every revocation is logged, so the audit log's
+ * position tells which is newer.
+ */
+export async function readCredentials(
+  db: Sql,
+  manifest: Manifest,
+  hooks: RestoreHook[],
+): Promise<Credentials | undefined> {
+  const releasedSchema = await findReleasedSchema(db);
+  if (!releasedSchema) return queryCredentials(db, manifest, hooks);
+  // The hooks name core's tables by their schema. The move into it is rolled back, since the restore may yet be refused.
+  const transaction = await db.startTransaction().execute();
+  try {
+    await adoptReleasedDatabase(transaction, releasedSchema);
+    return await queryCredentials(transaction, manifest, hooks);
+  } finally {
+    await transaction.rollback().execute();
+  }
 }
 
 /** Returns the hooks' messages for the operator. */

@@ -3,9 +3,7 @@
  * write-ahead log, a backup of that, its --schemas folder, and the secrets that its users hold. It has rows that later
  * rules refuse. Every later release must open it, so none of these files is ever made again.
  */
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { brotliDecompressSync } from 'node:zlib';
 import { map, mapValues, omit, pickBy } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { withRuntime } from '../../../app/commands/command.ts';
@@ -19,8 +17,8 @@ import { csv, line } from '../../support/ledger.ts';
 import { useOffice } from '../../support/workflows.ts';
 import { ticketOf } from '../../support/partners.ts';
 import { filled, fromNow, useScales } from '../../support/filling-records.ts';
+import { STORED, unpackStoredFolder } from '../../support/released.ts';
 
-const STORED = 'tests/samples/stored/0025';
 const schemas = `${STORED}-schemas`;
 const secrets = JSON.parse(readFileSync(`${STORED}-secrets.json`, 'utf8'));
 
@@ -43,10 +41,7 @@ const city = useCity({
 const [accounts, office, scales] = [useAccounts(city), useOffice(city), useScales(city)];
 
 test('the folder opens with every row and file, and holds what its backup gives', async () => {
-  execFileSync('tar', ['x'], {
-    cwd: data,
-    input: brotliDecompressSync(readFileSync(`${STORED}-folder.tar.br`)),
-  });
+  unpackStoredFolder(data);
   const before = await withStorage({ data }, contentsOf);
   const [opened, restored] = [
     await withRuntime({ data, schemas }, contentsOf),
