@@ -3,7 +3,7 @@
 export type ScalarSpec = string | number | boolean;
 export type NamesSpec = string[];
 /**
- * Places this entry after the named one, since a patch cannot reorder keys.
+ * Places this entry after the named one. Use it in a patch, which cannot reorder keys.
  */
 export type AfterSpec = string;
 /**
@@ -11,19 +11,19 @@ export type AfterSpec = string;
  */
 export type PathSpec = string;
 /**
- * Other addresses of the same call.
+ * Other addresses that answer the same call.
  */
 export type PathsSpec = PathSpec[];
 /**
- * The verb of the call; POST by default.
+ * The HTTP method of the call. The default is POST.
  */
 export type MethodSpec = 'POST' | 'PUT' | 'DELETE';
 /**
- * A code field that a call may name its rows by, instead of their ids.
+ * A code field by which a call may identify its rows instead of by id, such as `barcode`.
  */
 export type NamedBySpec = string;
 /**
- * What kind of value it is. A code is text that may look like a number, such as a barcode.
+ * The type of the value. A `code` is text that may look like a number, such as a barcode.
  */
 export type FieldTypeSpec =
   | 'text'
@@ -48,11 +48,11 @@ export type FieldTypeSpec =
   | 'tags'
   | 'files';
 /**
- * The colour that marks it.
+ * The colour in which it is shown.
  */
 export type ColorSpec = 'red' | 'orange' | 'gray' | 'green' | 'blue';
 /**
- * What `qiping smoke` types, where a plugin's rule takes only particular values: a value, or a field to take one from.
+ * The value that `qiping smoke` enters. Give one if a plugin accepts only particular values. It is either the value itself, or an object that says where to find one.
  */
 export type ExampleSpec =
   | string
@@ -60,38 +60,38 @@ export type ExampleSpec =
   | boolean
   | {
       /**
-       * The field that has the value.
+       * The field to copy the value from.
        */
       field: string;
       /**
-       * Whose field it is: any row's of this entity that the caller can see. Without it, that of the row being changed.
+       * Copies from any row of this entity that the caller can see. The default is the row that is being changed.
        */
       entity?: string;
       where?: WhereSpec;
     };
 /**
- * The list whose columns show the rows behind a count: Group/Page, or a page of the same group.
+ * The list page whose columns show the rows behind a count, such as `Lending/Loans`. Within the same group, the page's name is enough.
  */
 export type DrillSpec = string;
 
 /**
- * Fixed parameters that tell apart the writes of one path. A call gives them in its address or its body.
+ * Fixed parameters that distinguish several writes at one path. A call sends them in its address or its body.
  */
 export interface WriteParamsSpec {
   [k: string]: ScalarSpec;
 }
 /**
- * Values by field name.
+ * A value for each named field.
  */
 export interface ValuesSpec {
   [k: string]: ScalarSpec;
 }
 /**
- * A condition. Each key is a field or a path such as ownerId.name, with a value, a list of values, or an object of gt, gte, lt, lte, not, isNull and isCaller. An instant may be "now". A date may be "today" or an offset from it such as { "months": 3 }. { "field": path } compares with another field. All keys must hold.
+ * A condition, such as `{ "state": "open", "fee": { "gte": 5 } }`. All its keys must hold. Each key is a field, or a path such as `memberId.name`. Its value is one value, a list of allowed values, or an object with `gt`, `gte`, `lt`, `lte`, `not`, `isNull` or `isCaller`. An instant may be `"now"`. A date may be `"today"`, or an offset from today such as `{ "months": 3 }`. `{ "field": "dueOn" }` compares with another field.
  */
 export interface WhereSpec {
   /**
-   * One of the entity's named rules, or a list of them.
+   * The name of one of the entity's `rules`, or a list of names, which must hold.
    */
   rule?: {
     [k: string]: unknown;
@@ -103,25 +103,25 @@ export interface WhereSpec {
     [k: string]: unknown;
   };
   /**
-   * A list of conditions of which at least one must hold.
+   * A list of conditions, of which at least one must hold.
    */
   any?: {
     [k: string]: unknown;
   };
   /**
-   * A list of conditions that must all hold.
+   * A list of conditions, which must all hold.
    */
   all?: {
     [k: string]: unknown;
   };
   /**
-   * A boolean parameter of the reader's region, which must be on.
+   * The name of a boolean parameter, which must be on for the reader.
    */
   whenOn?: {
     [k: string]: unknown;
   };
   /**
-   * By field of type many, a condition that one of its rows must meet.
+   * For each named field of type `many`, a condition that at least one of its rows must meet. For example, `{ "loans": { "state": "open" } }`.
    */
   exists?: {
     [k: string]: unknown;
@@ -129,13 +129,13 @@ export interface WhereSpec {
   [k: string]: unknown;
 }
 /**
- * By kind of caller: "default" starts with the caller's own unit, or for a code their region; "locked" allows no other.
+ * Presets the value to the caller's own organisation, or for a code to their region. For each kind of caller, `"default"` lets them change it and `"locked"` does not.
  */
 export interface OwnSpec {
   [k: string]: 'default' | 'locked';
 }
 /**
- * The order of rows until the user picks another. Newest first by default.
+ * The order of the rows until the user picks another. The default is newest first.
  */
 export interface SortSpec {
   /**
@@ -143,60 +143,60 @@ export interface SortSpec {
    */
   field: string;
   /**
-   * Ascending unless desc.
+   * The direction. The default is ascending.
    */
   order?: 'asc' | 'desc';
 }
 /**
- * Where the rows are read. Without a path it is the default address.
+ * The address at which the rows are read. Without a `path`, the default address is used.
  */
 export interface EndpointSpec {
   path?: PathSpec;
   also?: PathsSpec;
   /**
-   * Fixed parameters that tell apart the readers of one path.
+   * Fixed parameters that distinguish several pages or lists at one path.
    */
   params?: {
     [k: string]: ScalarSpec;
   };
   /**
-   * Answers calls to a shared path that give none of the fixed parameters.
+   * At a shared path, this endpoint answers the calls that send none of the fixed parameters.
    */
   default?: boolean;
   /**
-   * Only on a page that --upstream answers: how the back end is asked. GET by default.
+   * The HTTP method with which the back end is called. The default is GET. Only for a page that `--upstream` answers.
    */
   method?: 'GET' | 'POST';
   accepts?: NamesSpec;
 }
 /**
- * Columns by name, in display order.
+ * The columns by name, in display order.
  */
 export interface ColumnsSpec {
   [k: string]: ColumnSpec;
 }
 /**
- * One value of each row. It takes what it does not say from its field.
+ * One column of a list, a report or a detail. Any key that it leaves out comes from its field.
  */
 export interface ColumnSpec {
   /**
-   * The entity's field, if it is not named like the column.
+   * The field that it shows. The default is the field with the column's name.
    */
   field?: string;
   /**
-   * The header; the field's title by default.
+   * The header. The default is the field's title.
    */
   title?: string;
   /**
-   * Shown in the header; the field's unit by default.
+   * The unit shown in the header. The default is the field's unit.
    */
   unit?: string;
   /**
-   * In pixels.
+   * The width, in pixels.
    */
   width?: number;
   /**
-   * False sends the value but leaves it off the screen and the export.
+   * If false, the value is sent but is not shown on the screen or exported.
    */
   display?: boolean;
   /**
@@ -204,7 +204,7 @@ export interface ColumnSpec {
    */
   sortable?: boolean;
   /**
-   * Cuts a date or an instant to its month or day.
+   * Shows only the month or the day of a date or an instant.
    */
   format?: 'month' | 'day';
   /**
@@ -212,57 +212,57 @@ export interface ColumnSpec {
    */
   blankZero?: boolean;
   /**
-   * In a report: the only one of its tabs that shows the column.
+   * In a report with `tabs`, shows the column only on this tab.
    */
   tab?: string;
   /**
-   * In a report: what a link's summaryColKey calls the column, besides its name.
+   * In a report, another name for the column, which a link can give as `summaryColKey`.
    */
   key?: string;
   /**
-   * On a boolean: draws a switch that runs this row action, an update of the same field.
+   * Draws a boolean as a switch that runs this row action. The action must update the same field.
    */
   toggle?: string;
   /**
-   * A plugin's cell that draws the value: plugin/cell. An export keeps the plain value.
+   * A plugin's component that draws the value, written as plugin/cell. An export has the plain value.
    */
   cell?: string;
   /**
-   * A header above this column and its neighbours that name the same one.
+   * A header above this column. Neighbouring columns with the same `group` share it.
    */
   group?: string;
   /**
-   * In a detail, leaves the entry out when it has no value.
+   * In a detail, hides the entry when it has no value.
    */
   hideEmpty?: boolean;
   type?: FieldTypeSpec;
   /**
-   * Only on a page with no source: the labels of an enum.
+   * The dictionary that labels an enum. Only for a page with no `source`.
    */
   dictionary?: string;
   /**
-   * Only on a page that --upstream answers: a personal detail, which is sent masked.
+   * Marks a personal detail, which is sent masked. Only for a page that `--upstream` answers.
    */
   personal?: 'name' | 'phone' | 'identity' | 'address' | 'secret';
   visibleTo?: NamesSpec;
   after?: AfterSpec;
 }
 /**
- * Filters by parameter name, in display order.
+ * The filters by parameter name, in display order.
  */
 export interface FiltersSpec {
   [k: string]: FilterSpec;
 }
 /**
- * A parameter that narrows the rows, and its input in the form.
+ * A parameter that narrows the rows, with its input in the search form.
  */
 export interface FilterSpec {
   /**
-   * The field that it filters; by default the one named like the filter.
+   * The field that it filters. The default is the field with the filter's name.
    */
   field?: string;
   /**
-   * eq by default. A range reads <Name>Start and <Name>End, both inclusive. under keeps rows at or below a node of a tree.
+   * How the value is compared. The default is `eq`. A `range` called Price reads the parameters PriceStart and PriceEnd, and includes both ends. `under` matches rows at or below a node of a tree.
    */
   op?: 'eq' | 'in' | 'contains' | 'range' | 'under';
   /**
@@ -273,19 +273,19 @@ export interface FilterSpec {
    */
   params?: [string, string];
   /**
-   * The label; the field's title by default.
+   * The label. The default is the field's title.
    */
   title?: string;
   /**
-   * Shown while the input is empty.
+   * The text shown while the input is empty.
    */
   placeholder?: string;
   /**
-   * For a range: one more parameter, with which a link may give both ends.
+   * For a range, a further parameter with which a link can give both ends, as in `due=2026-01-01,2026-03-31`.
    */
   pair?: string;
   /**
-   * Characters that are dropped from what is typed, such as the dot in a plate.
+   * Characters that are removed from what the user types, such as the hyphens in an ISBN.
    */
   ignores?: string;
   /**
@@ -293,52 +293,52 @@ export interface FilterSpec {
    */
   format?: 'month' | 'day';
   /**
-   * Lets under take several nodes.
+   * Lets the user pick several nodes for `under`.
    */
   multiple?: boolean;
   /**
-   * Picking a value searches at once, and a new row starts with it. For a filter that says where the page's actions apply.
+   * Searches as soon as a value is picked, and presets that value in new rows. Use it for a filter that chooses what the page's actions apply to.
    */
   immediate?: boolean;
   /**
-   * Offered only in the advanced query dialog, not in the bar.
+   * Shows the filter only in the advanced query dialog, and not in the filter bar.
    */
   advanced?: boolean;
   /**
-   * Taken in calls and links, but offered in no form.
+   * Accepts the parameter in calls and links, but shows no input for it.
    */
   hidden?: boolean;
   shownTo?: NamesSpec;
   /**
-   * The value that the form starts with.
+   * The value that the search form starts with.
    */
   default?: string | number | boolean;
   /**
-   * For a range of dates: the form starts with this offset from today as the first day.
+   * For a range of dates, the first day that the search form starts with, as an offset from today. For example, `{ "days": -30 }`.
    */
   since?: {
     /**
-     * Years from today; negative for the past.
+     * Years from today. A negative number is in the past.
      */
     years?: number;
     /**
-     * Months from today; negative for the past.
+     * Months from today. A negative number is in the past.
      */
     months?: number;
     /**
-     * Days from today; negative for the past.
+     * Days from today. A negative number is in the past.
      */
     days?: number;
   };
   own?: OwnSpec;
   /**
-   * Where its options come from: entity, or entity/dropdown. On text they are suggestions.
+   * The source of its options: an entity such as `book`, or one of its dropdowns such as `book/available`. For a text field they are only suggestions.
    */
   dropdown?: string;
   dependsOn?: NamesSpec;
   disabledBy?: NamesSpec;
   /**
-   * Another label, and no dropdown, while other filters have given values.
+   * Gives the filter another label, and a text input instead of its dropdown, while other filters have certain values.
    */
   variants?: {
     [k: string]: FilterVariantSpec;
@@ -346,23 +346,23 @@ export interface FilterSpec {
   after?: AfterSpec;
 }
 /**
- * How a filter looks while other filters have given values.
+ * How a filter looks while other filters have certain values.
  */
 export interface FilterVariantSpec {
   when: ValuesSpec;
   /**
-   * The label in that case.
+   * The filter's label while they have those values.
    */
   title: string;
 }
 /**
- * By input: an example for this form, in place of its field's.
+ * For each named input, the example that `qiping smoke` enters in this form. It replaces the field's own example.
  */
 export interface ExamplesSpec {
   [k: string]: ExampleSpec;
 }
 /**
- * A form: fields by name, in order.
+ * A form. It lists its fields by name, in display order.
  */
 export interface InputsSpec {
   [k: string]: InputSpec;
@@ -372,25 +372,25 @@ export interface InputsSpec {
  */
 export interface InputSpec {
   /**
-   * The label; the field's title by default.
+   * The label. The default is the field's title.
    */
   title?: string;
   when?: ValuesSpec;
   dependsOn?: NamesSpec;
   /**
-   * A plugin's input that edits the value: plugin/input.
+   * A plugin's component that edits the value, written as plugin/input.
    */
   input?: string;
   also?: NamesSpec;
   /**
-   * Requires a field that the entity leaves optional.
+   * Makes the input required in this form, although the entity's field is optional.
    */
   required?: boolean;
   default?: ScalarSpec;
   after?: AfterSpec;
 }
 /**
- * A dashboard under dashboards/. The one called default is shown, unless a region chooses another.
+ * A dashboard, in the folder dashboards/. Users get the one called default, unless their region chooses another.
  */
 export interface DashboardSpec {
   /**
@@ -398,21 +398,21 @@ export interface DashboardSpec {
    */
   $schema?: string;
   /**
-   * Shown above the grid.
+   * The heading above the grid.
    */
   title: string;
   /**
-   * Reads its figures again after this many seconds.
+   * Reloads the figures at this interval, in seconds.
    */
   refresh?: number;
   /**
-   * Buttons beside the title, by name.
+   * The buttons beside the title, by name.
    */
   links?: {
     [k: string]: ShortcutSpec;
   };
   /**
-   * By name, in display order. A user gets those whose page they have.
+   * The panels by name, in display order. A user sees only those whose page they may open.
    */
   panels: {
     [k: string]: PanelSpec;
@@ -427,26 +427,26 @@ export interface ShortcutSpec {
    */
   title: string;
   /**
-   * An address on this site.
+   * The address that it opens, on this site.
    */
   to: string;
   /**
-   * Only those who have this page get the button.
+   * Shows the button only to users who may open this page.
    */
   page?: string;
   for?: NamesSpec;
   after?: AfterSpec;
 }
 /**
- * One box of the grid: a page's figures, chart or first rows, or the user's waiting work.
+ * One box of the grid. It shows a page's figures, its chart or its first rows, or else the user's waiting work.
  */
 export interface PanelSpec {
   /**
-   * Its heading; the page's title by default.
+   * The heading. The default is the page's title.
    */
   title?: string;
   /**
-   * In twelfths of the grid; 6 by default.
+   * The width, in twelfths of the grid. The default is 6.
    */
   width?: number;
   /**
@@ -454,17 +454,17 @@ export interface PanelSpec {
    */
   waiting?: boolean;
   /**
-   * The report or list that gives its figures: Group/Page.
+   * The report or list that supplies its figures, such as `Lending/Overdue`.
    */
   page?: string;
   filters?: ValuesSpec;
   /**
-   * Sets the page's first range of dates to the present day, month or year, up to today.
+   * Sets the page's first date range to the current day, month or year, up to today.
    */
   period?: 'day' | 'month' | 'year';
   sort?: SortSpec;
   /**
-   * Columns of the report's summary, each with its label.
+   * The columns of the report's summary to show as cards, each with its label.
    */
   cards?: {
     [k: string]: string;
@@ -475,7 +475,7 @@ export interface PanelSpec {
   chart?: boolean;
   columns?: NamesSpec;
   /**
-   * How many rows those are; 6 by default.
+   * The number of rows that `columns` shows. The default is 6.
    */
   rows?: number;
   after?: AfterSpec;
@@ -490,7 +490,7 @@ export interface DictionarySpec {
   $schema?: string;
   endpoint?: EndpointSpec;
   /**
-   * Items by name, in order.
+   * The items by name, in display order.
    */
   items: {
     [k: string]: ItemSpec;
@@ -501,7 +501,7 @@ export interface DictionarySpec {
  */
 export interface ItemSpec {
   /**
-   * What is stored and sent; the item's name by default.
+   * The value that is stored and sent. The default is the item's name.
    */
   value?: string | number;
   /**
@@ -511,7 +511,7 @@ export interface ItemSpec {
   color?: ColorSpec;
   aliases?: NamesSpec;
   /**
-   * False keeps the label for stored rows but leaves it out of pickers.
+   * If false, pickers leave the item out. Stored rows still show its label.
    */
   offered?: boolean;
   after?: AfterSpec;
@@ -525,11 +525,11 @@ export interface EntitySpec {
    */
   $schema?: string;
   /**
-   * The trait, or traits in order, that this file is merged over: files under traits/.
+   * A file under traits/, or a list of them, whose keys this entity takes. They are merged in order, and this file last.
    */
   extends?: string | string[];
   /**
-   * What users call it.
+   * The entity's name on screens.
    */
   title: string;
   /**
@@ -537,87 +537,87 @@ export interface EntitySpec {
    */
   table?: string;
   /**
-   * Instead of a table: a plugin's store, which gives the rows and saves their changes.
+   * The name of a plugin's store, which reads and saves the rows instead of a table.
    */
   store?: string;
   /**
-   * Only the server adds rows. No action may write them.
+   * Only the server's code adds rows, as for a log. No action may write them.
    */
   appendOnly?: boolean;
   /**
-   * The field that names a row; the first field by default.
+   * The field that names a row in dropdowns and dialogs. The default is the first field.
    */
   label?: string;
   /**
-   * A text field with a row's other names, separated by commas. Imports know the row by them too.
+   * A text field that holds a row's other names, separated by commas. An import finds the row by any of them.
    */
   otherNames?: string;
   /**
-   * The ref to a row's parent, which makes the entity a tree.
+   * The ref to a row's parent. It makes the entity a tree.
    */
   parent?: string;
   /**
-   * By kind of caller: "all", the path that must match the caller, or a list of paths of which any may. A path to a field stamped createLogin gives callers the rows that they made. signedIn stands for every kind but public. A kind that is not named sees no row.
+   * Which rows each kind of caller sees, such as `{ "branch": "branchId", "ordinary": "all" }`. A value is "all", a path that must lead to the caller's organisation, or a list of paths of which one must. A path to a field with the stamp `createLogin` gives callers the rows that they created. `signedIn` stands for every kind but `public`. A kind that is not named sees no row.
    */
   scope: {
     [k: string]: string | string[];
   };
   /**
-   * Fields by name.
+   * The fields, by name.
    */
   fields: {
     [k: string]: FieldSpec;
   };
   /**
-   * Named conditions, used as { "rule": name }.
+   * Conditions with a name. Another condition uses one as `{ "rule": "overdue" }`.
    */
   rules?: {
     [k: string]: WhereSpec;
   };
   /**
-   * Two rows that agree in these fields are the same thing, and the second is refused.
+   * Rejects duplicates. Two rows with the same values in these fields are the same thing, so the second is not saved.
    */
   identity?: {
     fields: NamesSpec;
     where?: WhereSpec;
     /**
-     * What the user is told of the second.
+     * The error message for a duplicate.
      */
     otherwise?: string;
     /**
-     * A plugin's identity rule, which may name other fields for a write.
+     * The name of a plugin's identity rule, which can choose other fields to compare for a write.
      */
     rule?: string;
   };
   /**
-   * Fields that some callers may not change on some rows.
+   * Stops some callers from changing some fields on some rows.
    */
   locks?: {
     [k: string]: LockSpec;
   };
   /**
-   * What is not shown of some rows, by name.
+   * Hides some rows, or some fields of them, from some callers. Each entry has a name of your choice.
    */
   withheld?: {
     [k: string]: WithholdingSpec;
   };
   /**
-   * Named forms, which actions share.
+   * Forms by name, which several actions can share.
    */
   forms?: {
     [k: string]: InputsSpec;
   };
   /**
-   * A plugin's rule, which checks and completes every row that is added, changed or imported.
+   * The name of a plugin's save rule. It validates and completes every row that is added, changed or imported.
    */
   onSave?: string;
   /**
-   * A plugin's effect, which runs whenever rows have been added, changed or imported. Several run in order.
+   * The name of a plugin's effect, which runs after rows are added, changed or imported. A list of effects runs in order.
    */
   afterSave?: string | string[];
   retired?: WhereSpec;
   /**
-   * Rows whose life is over: those with one of these values in a field. A report leaves them out unless it asks for them.
+   * The rows that are finished, such as discarded books. They are those with one of these values in a field. A report leaves them out unless it asks for them.
    */
   closed?: {
     /**
@@ -625,20 +625,20 @@ export interface EntitySpec {
      */
     field: string;
     /**
-     * Its values on those rows.
+     * The values of that field that mark a row as closed.
      */
     values: (string | number | boolean)[];
   };
   lifecycle?: LifecycleSpec;
   /**
-   * More lifecycles by name, each over a field of its own.
+   * Further lifecycles, by name. Each keeps its state in a field of its own.
    */
   lifecycles?: {
     [k: string]: LifecycleSpec;
   };
   rollup?: RollupSpec;
   /**
-   * More roll-ups, by name. The first that can answer a question does, starting with rollup.
+   * Further roll-ups, by name. A query uses the first that can answer it, starting with `rollup`.
    */
   rollups?: {
     [k: string]: RollupSpec;
@@ -649,7 +649,7 @@ export interface EntitySpec {
   import?: {
     given?: NamesSpec;
     /**
-     * For a word of the fields' titles and aliases, the words that headers use in its place.
+     * Other words that a header may use for a word in the fields' titles and aliases. For example, `{ "Price": ["Cost"] }`.
      */
     synonyms?: {
       [k: string]: NamesSpec;
@@ -657,20 +657,20 @@ export interface EntitySpec {
     neutralWords?: NamesSpec;
   };
   /**
-   * Shapes a very large table for partitions and shards: both fields join its key, and it has no foreign keys.
+   * Prepares a very large table for partitions and shards. Both fields become part of its primary key, and it gets no foreign keys.
    */
   partition?: {
     /**
-     * The instant that it is partitioned by.
+     * The instant by which the table is partitioned.
      */
     by: string;
     /**
-     * The ref that it would be sharded by.
+     * The ref by which the table can be sharded.
      */
     shard: string;
   };
   /**
-   * Option lists by name. A ref to this entity uses the first.
+   * Lists of options, by name. A ref to this entity uses the first by default.
    */
   dropdowns?: {
     [k: string]: DropdownSpec;
@@ -678,11 +678,11 @@ export interface EntitySpec {
   detail?: DetailSpec;
 }
 /**
- * A stored value of a row, or one that is read or computed from others.
+ * One value of a row. It is stored, read from a related row, or computed.
  */
 export interface FieldSpec {
   /**
-   * Its label on screens and in files.
+   * The label on screens and in spreadsheets.
    */
   title: string;
   /**
@@ -691,62 +691,62 @@ export interface FieldSpec {
   help?: string;
   type?: FieldTypeSpec;
   /**
-   * Reads the value through refs, as in ownerId.name. Through a many it has several values and can only be filtered. Of a list of paths, the first that has a value gives it.
+   * Reads the value from a related row, as in `memberId.name`. A path through a `many` has several values, so the field can then only be filtered. With a list of paths, the first that has a value is used.
    *
    * @minItems 1
    */
   from?: string | [string, ...string[]];
   /**
-   * Computes the value: the first case that holds gives it.
+   * Computes the value from conditions. The first case that holds gives the value.
    */
   cases?: {
     [k: string]: CaseSpec;
   };
   /**
-   * Counts the rows of this field of type many.
+   * Counts the rows of the named field of type `many`, such as `loans`.
    */
   count?: string;
   /**
-   * The latest of a date of a many's rows, as a path such as visits.time.
+   * The latest date among the rows of a `many`, as a path such as `loans.lentOn`.
    */
   latest?: string;
   /**
-   * The time from one day or instant to another, or to today, in the unit s, min, h or d.
+   * The time from one day or instant to another, such as `["dueOn", "today"]`. The field's `unit` is s, min, h or d.
    *
    * @minItems 2
    * @maxItems 2
    */
   between?: [string, string];
   /**
-   * For ref and many: the other entity.
+   * For a `ref` or a `many`, the other entity.
    */
   entity?: string;
   /**
-   * For many: the other entity's ref to this one. With match: that field's name in the other entity, if it differs.
+   * For a `many`, the other entity's ref to this one. With `match`, the name of the matched field in the other entity, if it differs.
    */
   by?: string;
   /**
-   * For a ref with no column: the field whose value both rows share, unique in the other entity.
+   * Makes a ref with no column. It joins on this field, which both rows have. The field must be unique in the other entity.
    */
   match?: string;
   /**
-   * For enum, flags and tags: a file under dictionaries/.
+   * For `enum`, `flags` and `tags`, the name of a file under dictionaries/.
    */
   dictionary?: string;
   /**
-   * Where a form's options come from: entity, or entity/dropdown. On text they are suggestions.
+   * The source of a form's options: an entity such as `book`, or one of its dropdowns such as `book/available`. For a text field they are only suggestions.
    */
   dropdown?: string;
   /**
-   * Such as kg; shown in headers.
+   * The unit shown in headers, such as kg.
    */
   unit?: string;
   /**
-   * For decimal: digits after the point; 2 by default.
+   * For a decimal, the number of digits after the point. The default is 2.
    */
   scale?: number;
   /**
-   * For decimal: shown with all the digits of its scale, as 3.50.
+   * For a decimal, shows all the digits of its scale, as in 3.50.
    */
   money?: boolean;
   /**
@@ -758,46 +758,46 @@ export interface FieldSpec {
    */
   max?: number;
   /**
-   * The most characters allowed; 200 for text and 64 for a code by default.
+   * The greatest number of characters. The default is 200 for text, and 64 for a code.
    */
   maxLength?: number;
   /**
-   * Never empty.
+   * The field cannot be empty.
    */
   required?: boolean;
   /**
-   * The entity's rule fills it when it is left empty, so users need not give it even if it is required.
+   * The entity's save rule fills the field when it is left empty. So users need not enter it, even if it is required.
    */
   derived?: boolean;
   default?: ScalarSpec;
   example?: ExampleSpec;
   /**
-   * No two rows share a value.
+   * No two rows may have the same value.
    */
   unique?: boolean;
   /**
-   * For text and code: values that differ only in the case of A to Z are the same. Each is stored as it was typed.
+   * For text and codes, treats the letters A to Z and a to z as the same. Each value is still stored as it was typed.
    */
   ignoreCase?: boolean;
   /**
-   * For code: one of the region's labelAddresses may be given in place of the code that it holds.
+   * For a code, also accepts the address in a QR label, and takes the code from it. `labelAddresses` in region.json lists the forms of address.
    */
   scanned?: boolean;
   /**
-   * True for lookups and sorts; search for contains.
+   * True adds an index for look-ups and sorting. "search" adds one for `contains` filters.
    */
   index?: true | 'search';
   /**
-   * Written by rules and by actions that name it, never by imports or default forms.
+   * Imports and default forms leave the field out. Only rules, and actions that name it, can write it.
    */
   readOnly?: boolean;
   /**
-   * Cannot change once the row exists or, given a rule's name, on the rows that meet it.
+   * True means that the value cannot change once the row exists. The name of one of the entity's `rules` fixes it only on the rows that meet that rule.
    */
   fixed?: boolean | string;
   own?: OwnSpec;
   /**
-   * Filled by the server: the time, the user's name, login, unit or region code, when the row is created or whenever it is written.
+   * The server fills the field with the time, or with the user's name, login, organisation or region code. It does so when the row is created, or whenever it is written.
    */
   stamp?:
     | 'createTime'
@@ -810,40 +810,40 @@ export interface FieldSpec {
     | 'writeUnit';
   aliases?: NamesSpec;
   /**
-   * For a ref: the entity whose rows list its allowed combinations with other refs, under the same field names. An import settles by them a name that fits several rows.
+   * For a ref, an entity whose rows list the allowed combinations of this ref with others, under the same field names. When a name in an imported file fits several rows, the import picks the one that forms an allowed combination.
    */
   combinations?: string;
   /**
-   * The derived field that pages show in its place. An import reads that field's column as this one.
+   * A computed field that pages show instead of this one. An import reads that field's column as this field.
    */
   shownAs?: string;
   /**
-   * A plugin's issuer, which can make up values for a file that has none.
+   * The name of a plugin's issuer, which can generate values for an imported file that has none.
    */
   issue?: string;
   /**
-   * A plugin's check, which tidies a typed value and says what is wrong with it.
+   * The name of a plugin's check, which normalizes and validates a typed value.
    */
   check?: string;
   suggests?: NamesSpec;
   /**
-   * For tree: the items that its form asks for, by heading.
+   * For a tree, the items that its form asks for, grouped by heading.
    */
   outline?: {
     [k: string]: string[];
   };
   answers?: NamesSpec;
   /**
-   * For file and files: takes PDF as well as pictures.
+   * For `file` and `files`, accepts PDF files as well as pictures.
    */
   documents?: boolean;
   /**
-   * For a ref: a name that is not known adds a row to the other entity.
+   * For a ref, adds a row to the other entity when the given name is not found there.
    */
   addMissing?: {
     set?: ValuesSpec;
     /**
-     * A grant: a name is matched with every row, also those outside the caller's scope, so that no second one is added.
+     * Looks the name up among all rows, so that no duplicate is added. This lets the caller refer to rows outside their scope.
      */
     matchAll?: boolean;
     /**
@@ -853,24 +853,24 @@ export interface FieldSpec {
     copy?: NamesSpec;
   };
   /**
-   * The public may see it.
+   * Callers who are not signed in may see the field.
    */
   public?: boolean;
   visibleTo?: NamesSpec;
   /**
-   * A personal detail, which is sent masked. A secret is never revealed.
+   * Marks a personal detail, which is sent masked. A "secret" can never be revealed.
    */
   personal?: 'name' | 'phone' | 'identity' | 'address' | 'secret';
   /**
-   * A secret that is stored encrypted, under a key outside the database. Code reads it with the runtime's keyring.
+   * Stores the value encrypted, with a key that is kept outside the database. Code reads it with the runtime's keyring.
    */
   encrypted?: boolean;
   /**
-   * Its values are texts of the locales, and are sent in the reader's language.
+   * The values are texts in the locale files, and are sent in the reader's language.
    */
   translated?: boolean;
   /**
-   * Text that is typed in several lines.
+   * Forms give the text an input of several lines.
    */
   multiline?: boolean;
   /**
@@ -878,7 +878,7 @@ export interface FieldSpec {
    */
   width?: number;
   /**
-   * Whether its columns sort by default.
+   * Whether its columns are sortable by default.
    */
   sortable?: boolean;
   /**
@@ -903,52 +903,52 @@ export interface LockSpec {
   when?: WhereSpec;
   fields: NamesSpec;
   /**
-   * Tells the user what to do instead.
+   * The error message. It should tell the user what to do instead.
    */
   reason: string;
 }
 /**
- * Rows of which the public, or some other caller, sees less or nothing.
+ * Hides rows, or some of their fields, from the public or from other callers.
  */
 export interface WithholdingSpec {
   when?: WhereSpec;
   fields?: NamesSpec;
   /**
-   * By kind of caller, a path as in a scope. It is then withheld from those callers, and not from the public, where that path is not theirs.
+   * Applies the entry to these kinds of caller instead of the public, on the rows where the path does not lead to their own organisation. For example, `{ "branch": "branchId" }`.
    */
   outside?: {
     [k: string]: string;
   };
 }
 /**
- * The states of a row, and the ways from one to another.
+ * The states of a row, and the transitions between them.
  */
 export interface LifecycleSpec {
   /**
-   * The enum that holds the state. A new row starts at its default.
+   * The enum field that holds the state. A new row starts at that field's default.
    */
   field: string;
   /**
-   * Forms, imports and updates may write the state too.
+   * Lets forms, imports and updates write the state too. Otherwise only transitions can.
    */
   alsoEditable?: boolean;
   /**
-   * The ways between the states, by name.
+   * The transitions, by name.
    */
   transitions: {
     [k: string]: TransitionSpec;
   };
 }
 /**
- * A way from some states to another.
+ * A change of state, such as returning a loan.
  */
 export interface TransitionSpec {
   /**
-   * The label of its actions.
+   * The label of the actions that run it.
    */
   title: string;
   /**
-   * The states that it leaves.
+   * The states in which it is allowed.
    *
    * @minItems 1
    */
@@ -959,11 +959,11 @@ export interface TransitionSpec {
    */
   staysIn?: ScalarSpec[];
   /**
-   * It may hand the row to somebody else, out of the caller's own scope.
+   * Allows the transition to move the row out of the caller's own scope, as when it is handed to another branch.
    */
   leavesScope?: boolean;
   /**
-   * The kinds of caller or roles that may take it, besides the system manager.
+   * The kinds of caller or roles that may run it, besides the system manager.
    */
   by: {
     [k: string]: PartySpec;
@@ -971,32 +971,32 @@ export interface TransitionSpec {
   notBy?: NamesSpec;
   when?: WhereSpec;
   /**
-   * What the user is told when that does not hold.
+   * The error message for a row that does not meet `when`.
    */
   otherwise?: string;
   /**
-   * One of the entity's named forms.
+   * The name of one of the entity's `forms`, which the user fills in.
    */
   form?: string;
   fields?: InputsSpec;
   examples?: ExamplesSpec;
   /**
-   * Its form starts with the row's values, not empty.
+   * The form starts with the row's values. Otherwise it starts empty.
    */
   prefilled?: boolean;
   clear?: NamesSpec;
   /**
-   * By field: the time, or the user's name, login or unit.
+   * The fields that it fills with the time, or with the user's name, login or organisation. For example, `{ "returnedAt": "time" }`.
    */
   stamps?: {
     [k: string]: 'time' | 'user' | 'login' | 'unit';
   };
   /**
-   * A plugin's effect, run in the same transaction.
+   * The name of a plugin's effect, which runs in the same transaction.
    */
   effect?: string;
   /**
-   * What the user should know first.
+   * A warning that the user sees before confirming.
    */
   warning?: string;
   /**
@@ -1010,29 +1010,29 @@ export interface TransitionSpec {
   namedBy?: NamedBySpec;
 }
 /**
- * Who may take a transition. Empty for any row in the caller's scope.
+ * The rows on which one kind of caller or role may run a transition. `{}` allows every row in the caller's scope.
  */
 export interface PartySpec {
   /**
-   * A path that must match the caller, where the entity's scope is wider.
+   * A path that must lead to the caller's organisation. Use it where the entity's scope is wider.
    */
   scope?: string;
   when?: WhereSpec;
   /**
-   * What the user is told on other rows.
+   * The error message for other rows.
    */
   otherwise?: string;
 }
 /**
- * Keeps counts and sums, with a time by day and by month. A count or a report that reads no other field is answered from them.
+ * A table of ready counts and sums, which triggers keep up to date. With a `time`, they are kept by day and by month. A count or a report that needs no other field reads it instead of the rows.
  */
 export interface RollupSpec {
   /**
-   * The instant or day that a row counts under.
+   * The instant or day under which a row is counted.
    */
   time?: string;
   /**
-   * Keeps the last time of each value of this ref or code, instead of totals by day. That tells which values have had rows since a given time.
+   * Keeps the last `time` of each value of this ref or code, instead of totals by day. That answers questions such as which books have been lent since March.
    */
   lastOf?: string;
   by: NamesSpec;
@@ -1040,14 +1040,14 @@ export interface RollupSpec {
   sums?: NamesSpec;
 }
 /**
- * Options for a ref or a filter: the rows in the scope of whoever asks.
+ * The options for a ref or a filter. They are the entity's rows in the caller's scope.
  */
 export interface DropdownSpec {
   endpoint?: EndpointSpec;
   grant?: NamesSpec;
   where?: WhereSpec;
   /**
-   * The field that an option stands for, instead of its id. A form then takes no other value.
+   * The field whose value an option has, instead of the row's id. A form then accepts only those values.
    */
   value?: string;
   columns?: ColumnsSpec;
@@ -1060,19 +1060,19 @@ export interface DropdownSpec {
  */
 export interface DetailSpec {
   /**
-   * Shown before the row's label.
+   * The dialog's title, which is shown before the row's label.
    */
   title: string;
   endpoint?: EndpointSpec;
   /**
-   * Tabs by name, in order.
+   * The tabs by name, in display order.
    */
   tabs: {
     [k: string]: TabSpec;
   };
 }
 /**
- * The row itself, the rows of a many, or a timeline.
+ * One tab of a detail. It shows the row itself, its related rows, or a timeline.
  */
 export interface TabSpec {
   /**
@@ -1080,19 +1080,19 @@ export interface TabSpec {
    */
   title: string;
   /**
-   * A field of type many, whose rows the tab shows. Without it the tab shows the row itself.
+   * A field of type `many`, whose rows the tab shows. Without it, the tab shows the row itself.
    */
   list?: string;
   /**
-   * For a list: a table (default), one record a page, or images.
+   * How a `list` is shown: as a table, one record at a time, or as images. The default is a table.
    */
   layout?: 'table' | 'record' | 'images';
   /**
-   * For a list: a column of the row itself. The tab is left out where that is empty.
+   * For a `list`, hides the tab when this column of the row itself is empty.
    */
   shownWith?: string;
   /**
-   * Instead of columns: kinds of event by name, which the tab shows together, newest first.
+   * Shows events instead of columns. It lists the kinds of event by name, and the tab shows them together, newest first.
    */
   timeline?: {
     [k: string]: EventSpec;
@@ -1102,7 +1102,7 @@ export interface TabSpec {
   sort?: SortSpec;
   endpoint?: EndpointSpec;
   /**
-   * Parameters that may name the row instead of Id, each with its unique field.
+   * Parameters that may identify the row instead of Id. Each names a unique field, as in `{ "Barcode": "barcode" }`.
    */
   keys?: {
     [k: string]: string;
@@ -1115,15 +1115,15 @@ export interface TabSpec {
 export interface EventSpec {
   after?: AfterSpec;
   /**
-   * What happened.
+   * The label that says what happened.
    */
   title: string;
   /**
-   * A field of type many, each of whose rows is an event. Without it the row itself is one.
+   * A field of type `many`. Each of its rows is an event. Without it, the row itself is the event.
    */
   list?: string;
   /**
-   * The instant or the day that places it.
+   * The instant or day of the event.
    */
   time: string;
   color?: ColorSpec;
@@ -1131,7 +1131,7 @@ export interface EventSpec {
   columns: ColumnsSpec;
 }
 /**
- * Translations by their source text, or by its English. {placeholders} are kept.
+ * The translations of one language. Each key is a source text, or its English translation. A translation must keep the {placeholders} of its text.
  */
 export interface LocaleSpec {
   [k: string]: string;
@@ -1145,48 +1145,48 @@ export interface MenuSpec {
    */
   $schema?: string;
   /**
-   * By folder under pages/, in order. A folder that is not listed goes by its own name.
+   * The groups in display order, each named after a folder under pages/. A folder that is not listed is shown under its own name.
    */
   groups: {
     [k: string]: GroupSpec;
   };
   /**
-   * By name, in order. A page that names none is in the last.
+   * The sections by name, in display order. A page with no `section` goes in the last one.
    */
   sections: {
     [k: string]: SectionSpec;
   };
 }
 /**
- * The menu's first level: the pages of one folder.
+ * A group is the menu's first level. It holds the pages of one folder.
  */
 export interface GroupSpec {
   /**
-   * Its label.
+   * The group's label.
    */
   title: string;
   /**
-   * Gives it a tile on the main page, with this icon.
+   * Gives the group a tile with this icon on the main page.
    */
   tile?: 'fire' | 'factory' | 'car' | 'truck' | 'chart' | 'shield' | 'form';
   /**
-   * Puts it after all groups that do not say so, even those of later modules.
+   * Puts the group after all groups without this key, even those of later modules.
    */
   last?: boolean;
   after?: AfterSpec;
 }
 /**
- * The menu's second level: the pages that name it.
+ * A section is the menu's second level. It holds the pages whose `section` names it.
  */
 export interface SectionSpec {
   /**
-   * Its label.
+   * The section's label.
    */
   title: string;
   after?: AfterSpec;
 }
 /**
- * A module's manifest. A folder that needs nothing can do without one.
+ * A module's manifest. It is optional for a folder that requires nothing.
  */
 export interface ModuleSpec {
   /**
@@ -1194,7 +1194,7 @@ export interface ModuleSpec {
    */
   $schema?: string;
   /**
-   * What MenuCompare calls the module. By default, its name.
+   * The module's name in MenuCompare. The default is its folder's name.
    */
   title?: string;
   /**
@@ -1241,43 +1241,43 @@ export interface ModuleSpec {
   };
 }
 /**
- * How the back end that --upstream names is called under this prefix. Without one, it is {}.
+ * Says how to call the `--upstream` back end under this prefix. Write `{}` if there is no such back end.
  */
 export interface ApiPrefixSpec {
   /**
-   * Its replies may be wrapped as { code, message, data }, with the rows under list, records, rows or content.
+   * The back end may wrap its replies as `{ code, message, data }`, with the rows under `list`, `records`, `rows` or `content`.
    */
   envelope?: boolean;
   commaLists?: NamesSpec;
 }
 /**
- * The JSON Schema of the key's value, which may also use these keywords. The last three hold for a string at any depth.
+ * The JSON Schema of the key's value. It may also use the keywords below. The last three apply to a string at any depth.
  */
 export interface RegionKeySpec {
   /**
-   * Everybody may read it at /api/site, and a field of the entity host with the same name replaces it. Otherwise it stays on the server.
+   * Everybody may read the value at /api/site, and a host's field of the same name overrides it. Without this keyword, the value stays on the server.
    */
   public?: boolean;
   /**
-   * Its value names the dashboard that the region shows in place of default.
+   * The value names the dashboard that the region shows instead of the default one.
    */
   choosesDashboard?: boolean;
   /**
-   * Users read it, so it needs translations.
+   * The value is shown to users, so it needs translations.
    */
   translated?: boolean;
   /**
-   * It must be an item of this dictionary.
+   * The value must be an item of this dictionary.
    */
   dictionary?: string;
   /**
-   * It must be a group of the menu.
+   * The value must name a group of the menu.
    */
   menuGroup?: boolean;
   [k: string]: unknown;
 }
 /**
- * A kind of organisation that users work for, such as a branch. The file's name is the kind of caller that scopes and roles name.
+ * A kind of organisation that users work for, such as a branch. Scopes and roles refer to it by the file's name.
  */
 export interface OrganisationSpec {
   /**
@@ -1285,15 +1285,15 @@ export interface OrganisationSpec {
    */
   $schema?: string;
   /**
-   * The user type, as forms and lists show it.
+   * The label of this user type in forms and lists.
    */
   title: string;
   /**
-   * The entity whose rows are the organisations. Its label is their name.
+   * The entity whose rows are the organisations. Its `label` field gives their names.
    */
   entity: string;
   /**
-   * A user also sees the rows of every organisation below their own, by the entity's parent.
+   * Users also see the rows of every organisation below their own. The entity needs a `parent`.
    */
   tree?: boolean;
   /**
@@ -1301,7 +1301,7 @@ export interface OrganisationSpec {
    */
   byRegion?: boolean;
   /**
-   * The name of the account's ref to the organisation. By default, the kind followed by Id.
+   * The name of the account's ref to the organisation. The default is the kind followed by Id, such as `branchId`.
    */
   field?: string;
   after?: AfterSpec;
@@ -1315,19 +1315,19 @@ export interface PageSpec {
    */
   $schema?: string;
   /**
-   * The template, or templates in order, that this file is merged over.
+   * A file under templates/, or a list of them, whose keys this page takes. They are merged in order, and this file last.
    */
   extends?: string | string[];
   /**
-   * Which renderer draws the page.
+   * The kind of page, which decides how it is drawn.
    */
   kind: 'list' | 'report' | 'plugin';
   /**
-   * For the kind plugin: the plugin's screen that draws the page and its list.
+   * For the kind `plugin`, the plugin's screen that draws the page, written as plugin/screen.
    */
   screen?: string;
   /**
-   * Shown in the menu, above the table and in the export's file name.
+   * The page's name in the menu, above the table, and in an export's file name.
    */
   title: string;
   /**
@@ -1335,58 +1335,58 @@ export interface PageSpec {
    */
   description?: string;
   /**
-   * The menu's second level: a key of sections in menu.json.
+   * The menu's second level. It names one of the `sections` in menu.json.
    */
   section?: string;
   /**
-   * Its place in its section: lower comes first, and pages without one come last, by name.
+   * The page's place in its section. Lower numbers come first. Pages without one come last, sorted by name.
    */
   order?: number;
   /**
-   * False switches the page off until an administrator switches it on.
+   * If false, the page is off until an administrator switches it on.
    */
   enabled?: boolean;
   /**
-   * Nobody can switch it off, since it is needed to undo or to audit that. Only its holders change its columns.
+   * Nobody can switch the page off. Use it for pages that are needed to undo or audit such changes. Only users who have the page can change its columns.
    */
   essential?: boolean;
   /**
-   * False keeps the page out of the designer, as for a report whose measures a plugin reads by name.
+   * If false, the designer cannot change the page. Use it for a report whose measures a plugin reads by name.
    */
   designable?: boolean;
   /**
-   * Having no rows is normal, so that smoke skips it then instead of failing.
+   * The page may have no rows. `qiping smoke` then skips it instead of failing.
    */
   mayBeEmpty?: boolean;
   /**
-   * Every role has it, with all that is on it, and no administrator can take it away.
+   * Every role has the page and all its actions. No administrator can take it away.
    */
   everybody?: boolean;
   /**
-   * A role gets it only by its full name, never through a *.
+   * A role gets the page only by its full name, and never through a *.
    */
   guarded?: boolean;
   /**
-   * A feature that the caller's unit must have, besides a role with the page.
+   * A boolean field that must be true for the caller's organisation. The caller's role must also have the page.
    */
   needs?: string;
   /**
-   * By row action: which of the rows that offer it count as waiting for the caller.
+   * Counts waiting work in the menu and the top bar. For each named row action, a condition says which of the rows that offer it are waiting for the caller.
    */
   waiting?: {
     [k: string]: WhereSpec;
   };
   /**
-   * Draws each row under its parent. The entity needs a parent.
+   * Shows each row under its parent. The entity needs a `parent`.
    */
   tree?: boolean;
   /**
-   * Opens the page without login at this address, such as /Lookup. It is always answered as the public.
+   * An address, such as /Lookup, at which the page opens without signing in. Everybody sees there only what the public may see.
    */
   public?: string;
   endpoint?: EndpointSpec;
   /**
-   * The rows of the page. Without it, a plugin must answer the endpoint.
+   * Where the page's rows come from. Without it, a plugin must answer the `endpoint`.
    */
   source?: {
     /**
@@ -1395,29 +1395,29 @@ export interface PageSpec {
     entity: string;
     where?: WhereSpec;
     /**
-     * True takes the entity's retired rows instead of the others, and "too" takes both.
+     * True shows only the entity's retired rows. "too" shows them along with the others.
      */
     retired?: true | false | 'too';
     /**
-     * False leaves out the entity's closed rows, unless the page tests, filters or groups by their field. That is a report's default.
+     * If false, the entity's closed rows are left out, unless the page tests, filters or groups by their field. False is the default for a report.
      */
     closed?: boolean;
     within?: WithinSpec;
     groupBy?: NamesSpec;
     /**
-     * In a report: by date field of groupBy, the stretch of time that makes a row. An hour is that of any day.
+     * In a report, the period that makes one row, for each date field in `groupBy`. For example, `{ "lentOn": "month" }`. An hour means that hour on any day.
      */
     buckets?: {
       [k: string]: 'hour' | 'day' | 'month' | 'year';
     };
     /**
-     * In a report: other entities by name, which are grouped alike. Each adds its groups to the rows, and measures may be of it.
+     * In a report, further entities by name. Each is grouped in the same way, and its groups are added to the rows. A measure refers to one with `of`.
      */
     beside?: {
       [k: string]: SideSpec;
     };
     /**
-     * In a report: what is worked out for each row, by the name that its column uses.
+     * In a report, the figures that are calculated for each row. A column shows one by its name.
      */
     measures?: {
       [k: string]: MeasureSpec;
@@ -1425,21 +1425,21 @@ export interface PageSpec {
   };
   drill?: DrillSpec;
   /**
-   * In a report: a chart above the table.
+   * In a report, a chart above the table.
    */
   chart?: {
     /**
-     * The column that names a row; the first that is no measure by default.
+     * The column that labels each row. The default is the first column that is not a measure.
      */
     label?: string;
     /**
-     * How each measure is drawn, by name. A ring or a heat map is the only one.
+     * How each named measure is drawn. A ring or a heat map must be the only series.
      */
     series: {
       [k: string]: 'bar' | 'stacked' | 'line' | 'ring' | 'heat';
     };
     /**
-     * For a heat map: the second column that names a row, from left to right.
+     * For a heat map, the second column that labels a row. Its values run from left to right.
      */
     across?: string;
     /**
@@ -1447,75 +1447,75 @@ export interface PageSpec {
      */
     horizontal?: boolean;
     /**
-     * Draws only the first so many labels. A ring has the largest, and the others as one part.
+     * Draws only this many labels, from the first. A ring draws the largest, and adds up the others as one part.
      */
     top?: number;
   };
   /**
-   * In a report: the titles of its tabs, by the name that columns and a link's tabName give.
+   * In a report, the titles of its tabs, by name. A column's `tab` and a link's `tabName` refer to those names.
    */
   tabs?: {
     [k: string]: string;
   };
   /**
-   * Reads the first page of rows again after this many seconds.
+   * Reloads the first page of rows at this interval, in seconds.
    */
   refresh?: number;
   filters?: FiltersSpec;
   /**
-   * The bar is a query of its own, apart from the advanced one, and asks for at least one condition.
+   * The page loads no rows until a filter is set. The filter bar and the advanced dialog search independently.
    */
   requireFilter?: boolean;
   columns: ColumnsSpec;
   sort?: SortSpec;
   /**
-   * Rows on a page; 20 by default.
+   * The number of rows on a page. The default is 20.
    */
   pageSize?: number;
   /**
-   * The page sizes on offer.
+   * The page sizes that the user can choose from.
    */
   pageSizes?: number[];
   rowLabel?: NamesSpec;
   shows?: NamesSpec;
   /**
-   * An enum field whose dictionary's colours tint the rows and make the legend.
+   * An enum field. The colours in its dictionary tint the rows, and are explained in a legend.
    */
   rowColor?: string;
   /**
-   * Offers the matching rows as a workbook.
+   * Lets users download the matching rows as a workbook.
    */
   export?: {
     /**
-     * Who writes the file; the server by default.
+     * Whether the server or the browser writes the file. The default is the server.
      */
     mode?: 'server' | 'client';
     /**
-     * More rows than this are refused.
+     * An export of more rows than this is rejected.
      */
     limit?: number;
   };
   /**
-   * Buttons above the table, by name: create or import.
+   * The buttons above the table, by name. Each is a `create` or an `import`.
    */
   actions?: {
     [k: string]: ActionSpec;
   };
   /**
-   * Links on each row, by name: detail, update, transition, remove or link.
+   * The links on each row, by name. Each is a `detail`, `update`, `transition`, `remove`, `create` or `link`.
    */
   rowActions?: {
     [k: string]: ActionSpec;
   };
 }
 /**
- * In a report, by kind of caller: a path that must match the caller too, where the entity's scope is wider than the figure should be.
+ * Narrows the scope in a report. For each kind of caller, it gives a path that must also lead to the caller's organisation. Use it where the entity's scope is wider than the figure should be.
  */
 export interface WithinSpec {
   [k: string]: string;
 }
 /**
- * Another entity of a report, whose groups are joined to the source's.
+ * A further entity of a report. Its groups are joined to those of the source.
  */
 export interface SideSpec {
   /**
@@ -1525,7 +1525,7 @@ export interface SideSpec {
   where?: WhereSpec;
   within?: WithinSpec;
   /**
-   * The source's groups, conditions and filters apply here through the fields of the same names. This gives another path for one, or false to leave its conditions out.
+   * Maps the source's fields to this entity's. By default, the source's groups, conditions and filters apply here to the fields of the same names. Give a path to use another field, or false to ignore the conditions on that field.
    */
   fields?: {
     [k: string]: string | boolean;
@@ -1533,7 +1533,7 @@ export interface SideSpec {
   drill?: DrillSpec;
 }
 /**
- * A figure for each row of a report. Give one of count, distinct, sum, average, min, max, daysSince, ratio, change and share.
+ * A figure for each row of a report. Give exactly one of `count`, `distinct`, `sum`, `average`, `min`, `max`, `daysSince`, `ratio`, `change` and `share`.
  */
 export interface MeasureSpec {
   /**
@@ -1541,7 +1541,7 @@ export interface MeasureSpec {
    */
   title: string;
   /**
-   * Counts rows: all with *, or those that have a value in this field.
+   * Counts the rows that have a value in this field. * counts all rows.
    */
   count?: string;
   /**
@@ -1565,96 +1565,96 @@ export interface MeasureSpec {
    */
   max?: string;
   /**
-   * The days from the earliest value of this date to today.
+   * The number of days from the earliest value of this date to today.
    */
   daysSince?: string;
   /**
-   * The first of two earlier measures as a percentage of the second.
+   * Names two earlier measures, and gives the first as a percentage of the second.
    *
    * @minItems 2
    * @maxItems 2
    */
   ratio?: [string, string];
   /**
-   * By how many percent the first of two earlier measures is above the second.
+   * Names two earlier measures, and gives the percentage by which the first is above the second.
    *
    * @minItems 2
    * @maxItems 2
    */
   change?: [string, string];
   /**
-   * An earlier count or sum as a percentage of its own summary.
+   * Names an earlier count or sum, and gives it as a percentage of its total.
    */
   share?: string;
   /**
-   * Measures the same period a year earlier, by this date that the report groups or filters by.
+   * Measures the same period a year earlier. It names the date field, which the report must group or filter by.
    */
   yearBefore?: string;
   /**
-   * The entry of beside that it measures; the source by default.
+   * The entry of `beside` that is measured. The default is the source.
    */
   of?: string;
   where?: WhereSpec;
   evidence?: NamesSpec;
   /**
-   * For a sum in a larger unit.
+   * Divides a sum, to show it in a larger unit. For example, 1000 turns grams into kilograms.
    */
   divideBy?: 10 | 100 | 1000 | 10000;
   /**
-   * Shown in the header; the field's unit by default.
+   * The unit shown in the header. The default is the field's unit.
    */
   unit?: string;
   /**
-   * The digits shown after the point.
+   * The number of digits shown after the point.
    */
   scale?: number;
   drill?: DrillSpec;
 }
 /**
- * A button or a link. Give one of detail, import, link, create, update, remove and transition.
+ * A button or a link. Give exactly one of `detail`, `import`, `link`, `create`, `update`, `remove` and `transition`.
  */
 export interface ActionSpec {
   /**
-   * The label; each kind of action has a default.
+   * The label. Each kind of action has a default.
    */
   title?: string;
   /**
-   * Opens the detail of the page's entity, named here.
+   * Opens the row's detail. The value is the name of the page's entity.
    */
   detail?: string;
   /**
-   * Imports a spreadsheet into the page's entity, named here.
+   * Imports a spreadsheet. The value is the name of the page's entity.
    */
   import?: string;
   /**
-   * Opens this address in a new tab. {name} is a setting of the region or a column of the row.
+   * Opens this address in a new tab. A {placeholder} in it is a column of the row, or one of the `settings` in region.json.
    */
   link?: string;
   create?: WriteSpec;
   update?: WriteSpec;
   remove?: WriteSpec;
   /**
-   * Moves the row by this transition of its entity's lifecycle.
+   * Runs this transition of the entity's lifecycle.
    */
   transition?: string;
   when?: WhereSpec;
   shownWhen?: WhereSpec;
   for?: NamesSpec;
   /**
-   * What the user should know first. A toggle asks with it before switching off.
+   * A warning that the user sees before confirming. A toggle shows it only before switching off.
    */
   warning?: string;
   shows?: NamesSpec;
   /**
-   * The label of a button that checks the form, shows what the rule says of it, and stores nothing.
+   * The label of a further button, which validates the form and shows the save rule's messages, but stores nothing.
    */
   trial?: string;
   /**
-   * Also offers it for all ticked rows. A call changes all its rows or none; with "each", it reports on each row.
+   * Also offers the action for all selected rows. With true, a call changes all its rows or none. With "each", every row succeeds or fails by itself.
    */
   bulk?: true | false | 'each';
   /**
-   * Taken in calls, but offered by no button.
+   * Accepts the action's call, but shows no button for it.
    */
   hidden?: boolean;
   /**
@@ -1664,34 +1664,34 @@ export interface ActionSpec {
   after?: AfterSpec;
 }
 /**
- * What a create, an update or a remove asks for and stores, and the address of its call.
+ * What a `create`, an `update` or a `remove` asks for and stores, and the address of its call.
  */
 export interface WriteSpec {
   path?: PathSpec;
   also?: PathsSpec;
   params?: WriteParamsSpec;
   /**
-   * For a create: the entity that gets the row, if it is not the page's.
+   * For a `create`, the entity that gets the new row. The default is the page's entity.
    */
   entity?: string;
   /**
-   * For a create that is a row action: by input, the column whose value it starts with.
+   * For a `create` that is a row action, presets inputs from the row. For example, `{ "bookId": "id" }` fills the input bookId from the column id.
    */
   carry?: {
     [k: string]: string;
   };
   /**
-   * Carried inputs, other than refs, that the form shows as read-only.
+   * The inputs under `carry`, other than refs, that the form shows as read-only.
    */
   locks?: string[];
   /**
-   * For a create: an input that takes several values, one a line, and adds a row for each.
+   * For a `create`, an input that takes several values, one on each line. A row is added for each value.
    */
   each?: string;
   method?: MethodSpec;
   namedBy?: NamedBySpec;
   /**
-   * One of the entity's named forms.
+   * The name of one of the entity's `forms`.
    */
   form?: string;
   fields?: InputsSpec;
@@ -1699,7 +1699,7 @@ export interface WriteSpec {
   examples?: ExamplesSpec;
   clear?: NamesSpec;
   /**
-   * A plugin's effect, run in the same transaction.
+   * The name of a plugin's effect, which runs in the same transaction.
    */
   effect?: string;
 }
@@ -1737,7 +1737,7 @@ export interface ProjectSpec {
   languages?: string[];
 }
 /**
- * How the site presents itself. The top-level region.json holds the defaults; regions/<code>/region.json patches them. A module may add keys, with regionKeys in its module.json.
+ * The site's names, links and parameters. The top-level region.json holds the defaults, and regions/<code>/region.json patches them for one region. A module can add keys with `regionKeys` in its module.json.
  */
 export interface RegionSpec {
   /**
@@ -1749,24 +1749,24 @@ export interface RegionSpec {
    */
   title: string;
   /**
-   * The name that other systems know the site by; the title by default.
+   * The name by which other systems know the site. The default is the title.
    */
   applicationName?: string;
   codes?: RegionCodesSpec;
   domains?: NamesSpec;
   /**
-   * Adds the enterprise login link to the login page.
+   * Adds a link to a separate sign-in for companies, at this address, to the sign-in page.
    */
   enterpriseUrl?: string;
   /**
-   * Addresses by label, at the foot of the login page.
+   * The links at the foot of the sign-in page. Each key is a label, and its value an address.
    */
   footerLinks?: {
     [k: string]: string;
   };
   recordNumbers?: NamesSpec;
   /**
-   * Everybody whose role lands on the dashboard lands on the main page instead.
+   * Users whose role lands on the dashboard land on the main page instead.
    */
   loginToMain?: boolean;
   /**
@@ -1778,24 +1778,24 @@ export interface RegionSpec {
      */
     hidden?: boolean;
     /**
-     * Users of this level see it even so.
+     * Users whose organisation has this level see the link even if it is hidden.
      */
     showLevel?: number;
   };
   /**
-   * Typed values by name, which administrators can change region by region.
+   * Settings that administrators can change in the browser, by name. Each region may have its own values.
    */
   parameters?: {
     [k: string]: ParameterSpec;
   };
   /**
-   * The addresses in QR labels, which scanned fields take. {code} stands for the code, {number} for any digits, and any other placeholder for a setting.
+   * The forms of address that QR labels hold, such as `https://library.example/b/{code}`. A `scanned` field accepts them in place of its code. {code} stands for the code, {number} for any digits, and any other placeholder for one of the `settings`.
    */
   labelAddresses?: string[];
   settings?: ValuesSpec;
 }
 /**
- * Gives the project regions. A region's code has some digits for each level, and zeros for the levels below it. It does not start with a zero.
+ * Declares that the project has regions. A region's code has a fixed number of digits for each level, with zeros for the levels below it. It cannot start with a zero.
  */
 export interface RegionCodesSpec {
   /**
@@ -1805,34 +1805,34 @@ export interface RegionCodesSpec {
    */
   digits: [number, ...number[]];
   /**
-   * The entity that lists the regions. Its divisionCode is a region's code, and its label the name.
+   * The entity that lists the regions. Its field `divisionCode` holds a region's code, and its `label` field the name.
    */
   entity: string;
   /**
-   * What users are told of a {code} that has the wrong form.
+   * The error message for a {code} that has the wrong form.
    */
   message?: string;
   /**
-   * Settings whose value is the first so many digits of the region's code.
+   * Settings that hold the first digits of the region's code. For example, `{ "area": 2 }` makes {area} its first two digits.
    */
   prefixes?: {
     [k: string]: number;
   };
 }
 /**
- * A value that rules and conditions read.
+ * A setting that rules and conditions can read, such as the length of a loan.
  */
 export interface ParameterSpec {
   /**
-   * Its label.
+   * The label.
    */
   title: string;
   /**
-   * What it decides.
+   * A hint that says what the parameter decides.
    */
   help?: string;
   /**
-   * Lets a page list only some parameters.
+   * A category, so that a page can list only some parameters.
    */
   topic?: string;
   /**
@@ -1840,7 +1840,7 @@ export interface ParameterSpec {
    */
   type: 'text' | 'code' | 'integer' | 'decimal' | 'boolean' | 'month' | 'day' | 'enum';
   /**
-   * For enum: a file under dictionaries/.
+   * For an enum, the name of a file under dictionaries/.
    */
   dictionary?: string;
   /**
@@ -1852,18 +1852,18 @@ export interface ParameterSpec {
    */
   max?: number;
   /**
-   * For text: a regular expression that it must match. Say in the help what that means.
+   * For text, a regular expression that the value must match. Explain it in `help`.
    */
   pattern?: string;
   /**
-   * Which way is stricter, yes being higher than no. A region then cannot loosen what was set above it.
+   * Says whether a higher or a lower value is stricter. True counts as higher than false. A region then cannot loosen a value that was set above it.
    */
   stricter?: 'higher' | 'lower';
   value: ScalarSpec;
   after?: AfterSpec;
 }
 /**
- * What the holders of a role may open and do.
+ * A role says which pages and actions its users have.
  */
 export interface RoleSpec {
   /**
@@ -1871,20 +1871,20 @@ export interface RoleSpec {
    */
   $schema?: string;
   /**
-   * What users call it.
+   * The role's name on screens.
    */
   title: string;
   /**
-   * The kind of caller, which selects the scope: a kind of organisation, manager, or by default ordinary, for users who have no organisation. A manager has every page and row.
+   * The kind of caller that its users are, which selects their scope. It is a kind of organisation, `manager` or `ordinary`. The default is `ordinary`, for users who have no organisation. A manager has every page and row.
    */
   kind?: string;
   /**
-   * The address opened after login, if it exists and is granted.
+   * The address that opens after signing in, if it exists and the user may open it.
    */
   landing?: string;
   includes?: NamesSpec;
   /**
-   * Its sessions do not time out, as long as it can only read. For wall displays.
+   * The role's sessions do not time out, provided that the role can only read. Use it for wall displays.
    */
   staysSignedIn?: boolean;
   /**
@@ -1892,7 +1892,7 @@ export interface RoleSpec {
    */
   limitsDropdowns?: boolean;
   /**
-   * By Group/Page, where * stands for any group or page: true for everything on it, or the names of its actions, "export" and "reveal".
+   * The grants, by page. True grants everything on the page. A list grants the actions that it names, and may also name "export" and "reveal". For example, `{ "Lending/Loans": ["view", "export"] }`. In a page's name, * stands for any group or page.
    */
   pages?: {
     [k: string]: boolean | string[];
