@@ -1,5 +1,7 @@
 import { sql } from 'kysely';
 import type { Values } from '../schema/json.ts';
+import type { Catalog } from '../schema/model.ts';
+import { toStoredText } from '../schema/translations.ts';
 import type { Context } from './runtime.ts';
 
 export const LOG_TABLE = 'qiping.audit_log';
@@ -34,17 +36,28 @@ function toStorableJson(value: unknown): string {
   return JSON.stringify(value).replace(/(\\\\)|\\u(?:0000|d[89a-f]..)/g, '$1');
 }
 
+function withStoredTexts(catalog: Catalog, entry: LogEntry): LogEntry {
+  const { pageTitle, auditAction, changes } = entry;
+  return {
+    ...entry,
+    pageTitle: pageTitle && toStoredText(catalog, pageTitle),
+    auditAction: auditAction && toStoredText(catalog, auditAction),
+    changes: changes?.map((change) => ({ ...change, name: toStoredText(catalog, change.name) })),
+  };
+}
+
 /** Appends to the audit log, in the context's transaction if it has one. A trigger rejects updates and deletes. */
 export async function writeAuditLog(
   { db, caller, catalog, now, address }: Context,
   entries: LogEntry[],
 ): Promise<void> {
+  const json = toStorableJson(entries.map((entry) => withStoredTexts(catalog, entry)));
   await sql`
     insert into ${sql.table(LOG_TABLE)} (time, login, user_name, operator, division_code, address,
       action, category, place, deed, label, changes, entity, row_id, before, after)
     select ${now.toISOString()}::timestamptz, ${caller.login}, ${caller.name}, ${caller.operator?.login}, ${catalog.region.code}, ${address},
       action, coalesce(category, 'write'), "pageTitle", coalesce("auditAction", action), label, changes, entity, "rowId", before, after
-    from json_to_recordset(${toStorableJson(entries)}::json) as entry(action text, category text, "pageTitle" text, "auditAction" text,
+    from json_to_recordset(${json}::json) as entry(action text, category text, "pageTitle" text, "auditAction" text,
       label text, changes json, entity text, "rowId" bigint, before json, after json)`.execute(db);
 }
 

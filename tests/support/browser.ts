@@ -78,7 +78,7 @@ export function useBrowser(city) {
   });
 
   /** The picture's answer is read from the database, as a person reads it from the screen. */
-  async function answerCaptcha(page, scope) {
+  async function answerCaptcha(page, scope, label = '验证码') {
     await expect
       .poll(() => scope.locator('.captcha img').evaluate((image) => image.complete && image.naturalWidth > 0))
       .toBe(true);
@@ -86,7 +86,7 @@ export function useBrowser(city) {
       const { value } = (await page.context().cookies()).find(({ name }) => name === 'captcha');
       return (await city.sql('select answer from qiping.captcha where id = $1', value))[0].answer;
     }, 15_000);
-    await input(scope, '验证码').fill(answer);
+    await input(scope, label).fill(answer);
   }
 
   return {

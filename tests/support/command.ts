@@ -16,9 +16,17 @@ export function qiping(copy, ...args) {
   return { status, stdout, stderr };
 }
 
+/** The output of a command that must succeed. */
+export function runOrThrow(copy, ...args) {
+  const { status, stdout, stderr } = qiping(copy, ...args);
+  if (status !== 0) throw new Error(`qiping ${args.join(' ')} ended with ${status}:\n${stdout}${stderr}`);
+  return stdout;
+}
+
 /** Starts `serve` and waits for its address. */
 export async function serving(copy, args = [], cli = CLI) {
   const child = spawn(process.execPath, [cli, 'serve', '--port', '0', '--data', copy.data, ...args], {
+    cwd: copy.cwd,
     env: envOf(copy),
     stdio: ['ignore', 'pipe', 'inherit'],
   });

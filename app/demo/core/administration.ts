@@ -34,5 +34,5 @@ export async function addAdministration(demo: DemoContext, accounts: DemoLogin[]
     { ...failures, subjectType: 'address', subject: '198.51.100.7', failures: 5 },
   ]);
   await addSignIns(demo, accounts);
-  await writeAuditLog(context, [{ action: 'demo', auditAction: '初始化', label: '演示数据' }]);
+  await writeAuditLog(context, [{ action: 'demo', auditAction: '初始化', label: context.t('演示数据') }]);
 }

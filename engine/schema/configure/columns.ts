@@ -1,6 +1,7 @@
 import { map, sortBy, uniqBy } from 'lodash-es';
 import { arrange } from '../arrangement.ts';
 import { canSort } from '../link/list.ts';
+import type { Translate } from '../messages.ts';
 import type { Column } from '../model.ts';
 import type { ColumnEdit } from './edits.ts';
 
@@ -33,10 +34,10 @@ export function configureColumns(columns: Column[], config: Change[]): Column[] 
   });
 }
 
-export function toColumnConfig(columns: Column[]): ColumnConfig[] {
+export function toColumnConfig(columns: Column[], t: Translate): ColumnConfig[] {
   return columns.map(({ name, title, display = true, sortable = false, field }, index) => ({
     columnCode: name,
-    columnName: title,
+    columnName: t(title),
     isDisplay: display,
     displayOrder: index + 1,
     sortable,
@@ -45,8 +46,12 @@ export function toColumnConfig(columns: Column[]): ColumnConfig[] {
 }
 
 /** The part of a submitted configuration that is stored: its order, and its differences from the inherited columns. */
-export function diffColumnConfig(submitted: Partial<ColumnConfig>[], inherited: Column[]): Change[] {
-  const defaults = new Map(toColumnConfig(inherited).map((column) => [column.columnCode, column]));
+export function diffColumnConfig(
+  submitted: Partial<ColumnConfig>[],
+  inherited: Column[],
+  t: Translate,
+): Change[] {
+  const defaults = new Map(toColumnConfig(inherited, t).map((column) => [column.columnCode, column]));
   return uniqBy(sortBy(submitted, 'displayOrder'), 'columnCode').flatMap((column, index) => {
     const base = defaults.get(column.columnCode ?? '');
     if (!base) return [];

@@ -9,6 +9,7 @@ import { canSort } from '../../schema/link/list.ts';
 import { msg } from '../../schema/messages.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import type { PageSpec } from '../../schema/spec.generated.ts';
+import { toStoredText } from '../../schema/translations.ts';
 import { RequestError } from '../errors.ts';
 import type { Context } from '../runtime.ts';
 import { grantedPages, testsIn } from './source-pages.ts';
@@ -42,7 +43,12 @@ export function firstDraft(target: DesignTarget, name: string, kind: 'list' | 'r
   const inherited: object = isManager
     ? {}
     : pick(widest, 'where', 'within', widest?.retired === true ? 'retired' : []);
-  const page = { kind, title: entity.title, guarded: true, source: { entity: name, ...inherited } };
+  const page = {
+    kind,
+    title: toStoredText(context.catalog, entity.title),
+    guarded: true,
+    source: { entity: name, ...inherited },
+  };
   const plain = shownFields(context, entity).filter((field) => canSort(field) && !field.target);
   const fields = uniq([...plain.filter((field) => field === entity.label), ...plain]).slice(0, FIRST_COLUMNS);
   const filters = fields
@@ -60,7 +66,7 @@ export function firstDraft(target: DesignTarget, name: string, kind: 'list' | 'r
 
   const groups = plain.filter((field) => canGroup(field) && field.type !== 'instant');
   const group = (groups.find(({ type }) => type === 'enum') ?? groups[0] ?? entity.label).name;
-  const measures = { rowCount: { title: '数量', count: '*' } };
+  const measures = { rowCount: { title: toStoredText(context.catalog, '数量'), count: '*' } };
   return {
     ...page,
     source: { ...page.source, groupBy: [group], measures },

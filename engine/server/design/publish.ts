@@ -5,6 +5,7 @@ import { findSchemaErrors, type PageEdit, pageEditLayer } from '../../schema/con
 import { grantableOn } from '../../schema/link/role.ts';
 import { msg } from '../../schema/messages.ts';
 import { isBelow, NO_REGION } from '../../schema/region-code.ts';
+import { toStoredText } from '../../schema/translations.ts';
 import { runInTransaction, writeAuditLog } from '../audit-log.ts';
 import { EDIT_TABLES, PAGE_EDITS } from '../configuration.ts';
 import { RequestError } from '../errors.ts';
@@ -104,12 +105,15 @@ async function saveVersion(
     throw new RequestError('badRequest', msg('页面没有改动'));
   assertPassesCheck(target, patch && { ...location, number, patch });
 
-  const title = String(accepted?.draft.title ?? current?.title ?? location.page);
+  const title = toStoredText(
+    context.catalog,
+    String(accepted?.draft.title ?? current?.title ?? location.page),
+  );
   const version = {
     ...location,
     number,
     title,
-    deed: AUDIT_ACTIONS[kind],
+    deed: toStoredText(context.catalog, AUDIT_ACTIONS[kind]),
     note,
     time: now,
     userName: caller.name,

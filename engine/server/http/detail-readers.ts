@@ -39,6 +39,7 @@ async function findDetailRow(
   const keyConditions = filterConditions(
     keys.filter(({ field }) => canSee(field, context.caller)),
     context.params,
+    context,
   );
   if (keyConditions.length === 0)
     throw new RequestError(
@@ -64,6 +65,7 @@ export async function readTab(
   const query = listQuery(
     openList(context, list, [...paging, ...keys.map(({ name }) => name)]),
     context.params,
+    context,
   );
   const { id } = await findDetailRow(context, owner, keys, {});
   const belongs: Condition = { kind: 'in', path: [by], values: [id] };
@@ -75,7 +77,7 @@ export async function readTab(
 /** Answers with a detail's row, if one of the caller's pages opens it. */
 export async function readRecord(context: RequestContext, list: List): Promise<unknown> {
   const record = openList(context, list, ['RevealRow', 'FileRow', 'FileColumn', FILE_INDEX]);
-  const query = listQuery(record, context.params);
+  const query = listQuery(record, context.params, context);
   const row = await findDetailRow(context, record.entity, record.filters, query.select);
   if (context.params.id('FileRow')) return sendFile(context, query, row.id);
   return context.params.id('RevealRow') ? reveal(context, query, row.id, record.entity.title) : row;

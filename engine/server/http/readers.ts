@@ -70,7 +70,7 @@ async function readDropdown(context: RequestContext, dropdown: Dropdown): Promis
   if (!canReadDropdown(context.catalog, context.caller, dropdown)) throw notAllowed(context);
   const rows = await readRows(
     dropdownContext(dropdown, context),
-    listQuery(openList(context, dropdown), context.params),
+    listQuery(openList(context, dropdown), context.params, context),
   );
   const parent = entity.parent?.name;
   return parent

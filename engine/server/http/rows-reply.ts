@@ -52,5 +52,5 @@ export function parseListRequest(context: RequestContext, page: Page): { sort: S
 /** Answers with one page of a list that a route has derived from a declared one. The route checks the grant. */
 export function replyWithList(context: RequestContext, list: List, pageSize: number): Promise<unknown> {
   const opened = openList(context, list, ['PageIndex', 'CountPerPage']);
-  return replyWithRows(context, listQuery(opened, context.params), pageSize);
+  return replyWithRows(context, listQuery(opened, context.params, context), pageSize);
 }

@@ -6,6 +6,7 @@ import type { Entity, Page } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { JOB_LIMITS } from '../../schema/protocol.ts';
 import type { JobView } from '../../schema/view/job-view.ts';
+import { toStoredText } from '../../schema/translations.ts';
 import { runInTransaction } from '../audit-log.ts';
 import { queryRows, acquireAdvisoryLock } from '../database/database.ts';
 import { type RequestContext, languageOf, notAllowed, bearerTokenOf } from '../request-context.ts';
@@ -59,7 +60,7 @@ async function enqueueJob(
     const [row] = await queryRows<{ id: number }>(
       transaction.db,
       sql`insert into ${JOB_TABLE} (kind, title, subject, file_name, upload, login, request, state, time)
-        values (${kind}, ${title}, ${subject}, ${fileName}, ${upload}, ${caller.login},
+        values (${kind}, ${toStoredText(context.catalog, title)}, ${subject}, ${fileName}, ${upload}, ${caller.login},
           ${JSON.stringify(jobRequest)}::text::json, 'waiting', now())
         returning id`,
     );

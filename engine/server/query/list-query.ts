@@ -8,6 +8,8 @@ import { acceptsManyValues } from '../../schema/fields.ts';
 import type { Scalar } from '../../schema/json.ts';
 import type { Address, Column, Condition, Filter, List, Path, Sort } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
+import { sourceTextsOf } from '../../schema/translations.ts';
+import type { ViewContext } from '../../schema/view/value-view.ts';
 import { RequestError } from '../errors.ts';
 import type { Params } from '../params.ts';
 import type { Query } from './query.ts';
@@ -47,6 +49,19 @@ export function assertRangesInOrder(filters: Filter[], params: Params): void {
     assertRangeInOrder(filter, ...filter.params.map((name) => operandsOf(filter, name, params)[0]));
 }
 
+/** A translated field stores source texts, so a filter on it also matches those that the reader sees as its value. */
+function orTranslations(condition: Condition, { catalog, t }: ViewContext): Condition {
+  if (condition.kind !== 'in' && condition.kind !== 'compare') return condition;
+  const values = sourceTextsOf(catalog, t, (shown) =>
+    condition.kind === 'compare'
+      ? condition.op === 'contains' && shown.toLowerCase().includes((condition.value as string).toLowerCase())
+      : condition.values.includes(shown),
+  );
+  return values.length > 0
+    ? { kind: 'any', of: [condition, { kind: 'in', path: condition.path, values }] }
+    : condition;
+}
+
 function conditionsOf(filter: Filter, params: Params): Condition[] {
   const { op, field } = filter;
   const path = [field];
@@ -67,8 +82,12 @@ function conditionsOf(filter: Filter, params: Params): Condition[] {
 }
 
 /** One condition for each filter parameter that is present. */
-export function filterConditions(filters: Filter[], params: Params): Condition[] {
-  return filters.flatMap((filter) => conditionsOf(filter, params));
+export function filterConditions(filters: Filter[], params: Params, context: ViewContext): Condition[] {
+  return filters.flatMap((filter) =>
+    conditionsOf(filter, params).map((each) =>
+      filter.field.translated ? orTranslations(each, context) : each,
+    ),
+  );
 }
 
 export function sortOf({ columns, sort }: Pick<List, 'columns' | 'sort'>, params: Params): Sort {
@@ -101,10 +120,10 @@ export function selectOf(columns: Column[], filters: Filter[], params: Params): 
 }
 
 /** `list` must already be narrowed to what the caller may see. */
-export function listQuery(list: List, params: Params): Query {
+export function listQuery(list: List, params: Params, context: ViewContext): Query {
   return {
     entity: list.entity,
-    where: allOf(list.where, ...filterConditions(list.filters, params)),
+    where: allOf(list.where, ...filterConditions(list.filters, params, context)),
     select: selectOf(list.columns, list.filters, params),
     sort: sortOf(list, params),
   };

@@ -27,11 +27,11 @@ export function pageQuery(context: ParamsContext, page: Page, others: string[] =
     const tally = drilledMeasure(report, list, params);
     return tally
       ? { kind: 'drill', query: drillQuery(context, page, tally, params), tally }
-      : { kind: 'report', query: reportQuery(report, list, params) };
+      : { kind: 'report', query: reportQuery(report, list, params, context) };
   }
   const hasWaiting = page.waiting.length > 0;
   const known = [...LIST_PARAMS, FILE_INDEX, ...(hasWaiting ? [WAITING] : []), ...others];
-  const query = listQuery(openList(context, page.list, known), params);
+  const query = listQuery(openList(context, page.list, known), params, context);
   if (hasWaiting && params.one(WAITING)) {
     const waiting = waitingCondition(page, context) ?? NEVER;
     query.where = allOf(query.where, params.flag(WAITING) ? waiting : { kind: 'not', of: waiting });

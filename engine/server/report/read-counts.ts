@@ -1,5 +1,4 @@
 /** Reads a report's counts for code that shows them in its own way. The caller's scope applies, but no page grant. */
-import { allOf } from '../../schema/conditions.ts';
 import { getOrThrow } from '../../schema/fields.ts';
 import type { Row } from '../../schema/json.ts';
 import { msg } from '../../schema/messages.ts';
@@ -40,7 +39,7 @@ export async function readReportCounts(
     ...groups.map((name) => [name, getOrThrow(page.list.entity.fields, name)] as const),
     ...counts.map((name) => [name, getCount(page, name).field] as const),
   ]);
-  const query = reportQuery(page.report as Report, page.list, parseFilters(page, filters));
+  const query = reportQuery(page.report as Report, page.list, parseFilters(page, filters), context);
   return ((await readReport(context, { ...query, select }, ALL_ROWS)) as ListReply).list;
 }
 
@@ -55,6 +54,10 @@ export async function readNewestCounted(
   const query = { entity, where, select: { label: entity.label } };
   // Counting reads a roll-up, whereas looking for the newest row would scan the whole table if none matches.
   if ((await countRows(context, query)) === 0) return undefined;
-  const [row] = await readRows(context, { ...query, sort: { field: entity.id, order: 'desc' } }, { limit: 1 });
+  const [row] = await readRows(
+    context,
+    { ...query, sort: { field: entity.id, order: 'desc' } },
+    { limit: 1 },
+  );
   return row && String(row.label);
 }

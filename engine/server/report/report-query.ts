@@ -48,14 +48,14 @@ export function rowsOfSide(
 }
 
 /** `list` must already be narrowed to what the caller may see. */
-export function reportQuery(report: Report, list: List, params: Params): ReportQuery {
+export function reportQuery(report: Report, list: List, params: Params, context: Context): ReportQuery {
   const names = map(list.columns, 'name');
   const omitted = params
     .list('Without')
     .map((name) => new Params({ Without: name }).choice('Without', names));
   return {
     report,
-    filters: allOf(...filterConditions(list.filters, params)),
+    filters: allOf(...filterConditions(list.filters, params, context)),
     select: Object.fromEntries(
       list.columns.flatMap(({ name, field }) => (omitted.includes(name) ? [] : [[name, field]])),
     ),
@@ -115,12 +115,8 @@ export function drilledMeasure(
 }
 
 /** The query for the rows behind a cell. Without DrillRow, the cell is the summary's. */
-export function drillQuery(
-  { catalog, caller }: Context,
-  page: Page,
-  tally: AggregateMeasure,
-  params: Params,
-): Query {
+export function drillQuery(context: Context, page: Page, tally: AggregateMeasure, params: Params): Query {
+  const { catalog, caller } = context;
   const { side, kind, input } = tally;
   const { filters } = withoutHiddenFields(page.list, caller);
   const groups = page.report?.groups ?? [];
@@ -128,7 +124,7 @@ export function drillQuery(
 
   const { entity, where } = rowsOfSide(
     side,
-    allOf(...filterConditions(filters, params), key ? inRow(key, groups) : undefined),
+    allOf(...filterConditions(filters, params, context), key ? inRow(key, groups) : undefined),
     caller,
   );
   const drillList = drillListOf(catalog, page, tally);

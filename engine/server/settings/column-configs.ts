@@ -28,7 +28,7 @@ export const columnConfigs: RowStore = {
     return flattenMenu(catalog.menuTree).flatMap(({ entry: { page, code }, above: [group] }) => {
       // Hiding the columns of an essential page such as a log would be as harmful as switching it off.
       if (!page || (page.isEssential && !holdsGrant(catalog, caller, page))) return [];
-      const config = toColumnConfig(page.list.columns);
+      const config = toColumnConfig(page.list.columns, t);
       return {
         pageName: page.id,
         menuCode: code,
@@ -45,7 +45,11 @@ export const columnConfigs: RowStore = {
     const { divisionCode } = regionOfDraft(draft, context);
     const page = String(draft.values.pageName);
     const { columns } = inheritedPage(context, divisionCode, page).list;
-    const changes = diffColumnConfig((draft.values.columns ?? []) as Partial<ColumnConfig>[], columns);
+    const changes = diffColumnConfig(
+      (draft.values.columns ?? []) as Partial<ColumnConfig>[],
+      columns,
+      context.t,
+    );
     const shown = new Map(changes.map(({ columnCode, isDisplay }) => [columnCode, isDisplay]));
     if (!columns.some(({ name, display = true }) => shown.get(name) ?? display))
       throw new RequestError('invalid', msg('至少要显示一列'));

@@ -27,7 +27,7 @@ async function checkGroup(
   const missing = field.target ? dependsOn.filter((name) => isEmpty(given[name])) : [];
   const values = uniq(drafts.map((draft) => draft.values[field.name] as Scalar));
   const isChosen: Condition = { kind: 'in', path: [chosen], values };
-  const where = allOf(isChosen, ...filterConditions(dropdown.filters, new Params(given)));
+  const where = allOf(isChosen, ...filterConditions(dropdown.filters, new Params(given), context));
   const rows = await readRows(dropdownContext(dropdown, context), {
     entity: dropdown.entity,
     where,

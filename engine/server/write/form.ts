@@ -35,11 +35,17 @@ export function prefillRow(
   return action?.transition && !action.transition.prefilled ? undefined : stored;
 }
 
+/** A translated text is edited in the reader's language. If it comes back unchanged, its source text stays. */
+function editedValue(row: Row, field: Field, { t }: ViewContext): Json | undefined {
+  const value = shownValue(row, field);
+  return field.translated && typeof value === 'string' ? t(value) : value;
+}
+
 export function initialFormValues(inputs: Input[], context: ViewContext, edited?: StoredRow): Values {
   return Object.fromEntries(
     inputs.map(({ field, default: preset }) => [
       field.name,
-      edited ? shownValue(edited.row, field) : (ownUnitValue(field, context) ?? preset),
+      edited ? editedValue(edited.row, field, context) : (ownUnitValue(field, context) ?? preset),
     ]),
   );
 }

@@ -1,10 +1,12 @@
 /** Turns written rows into log entries that an auditor can read. Personal details stay masked there too. */
-import { compact, differenceWith, isEqual, map, mapValues, pick, pickBy, uniq } from 'lodash-es';
+import { compact, differenceWith, isEqual, map, mapValues, memoize, pick, pickBy, uniq } from 'lodash-es';
 import { mask, withoutScope } from '../../schema/access.ts';
 import { displayValue } from '../../schema/field-types/index.ts';
 import { storedFields } from '../../schema/fields.ts';
 import { isEmpty, isObject, type Json, type Row, type Values } from '../../schema/json.ts';
-import { ALWAYS, type Entity, type Field } from '../../schema/model.ts';
+import { ALWAYS, type Field } from '../../schema/model.ts';
+import { toStoredText, translatorFor } from '../../schema/translations.ts';
+import { kindView } from '../../schema/view/value-view.ts';
 import { type Change, writeAuditLog, type LogEntry } from '../audit-log.ts';
 import { withIds } from '../query/query.ts';
 import { readRows } from '../query/read.ts';
@@ -18,10 +20,11 @@ export interface WrittenRow {
   after?: Values;
 }
 
-function maskValues(entity: Entity, values: Values): Values {
+function toLoggedValues({ entity, catalog }: WriteContext, values: Values): Values {
   return mapValues(values, (value, name) => {
-    const { personal } = entity.fields.get(name) ?? {};
-    return personal && !isEmpty(value) ? mask(String(value), personal) : value;
+    const { personal, translated } = entity.fields.get(name) ?? {};
+    if (personal && !isEmpty(value)) return mask(String(value), personal);
+    return translated && typeof value === 'string' ? toStoredText(catalog, value) : value;
   });
 }
 
@@ -53,7 +56,10 @@ function changedPart(value: Json | undefined, other: Json | undefined): Json | u
     : value;
 }
 
-/** Returns a function that formats a value of these rows as text. A ref is shown as the label of its row. */
+/**
+ * Returns a function that formats a value of these rows as text, in the project's first language. A ref is shown as the
+ * label of its row.
+ */
 export async function createValueFormatter(
   context: WriteContext,
   rows: (Values | undefined)[],
@@ -61,7 +67,12 @@ export async function createValueFormatter(
   const labels = new Map<Field, Map<unknown, Json | undefined>>();
   for (const field of storedFields(context.entity))
     labels.set(field, await readRefLabels(context, field, map(rows, field.name)));
-  return (field, value) => String(labels.get(field)?.get(value) ?? displayValue(value, field));
+  const t = translatorFor(context.catalog);
+  const kindOf = memoize((field: Field) => ({ ...field, ...kindView(field, t) }));
+  return (field, value) => {
+    const text = String(labels.get(field)?.get(value) ?? displayValue(value, kindOf(field)));
+    return field.translated ? t(text) : text;
+  };
 }
 
 async function buildLogEntries(
@@ -76,7 +87,9 @@ async function buildLogEntries(
   );
 
   return written.map(({ row, ...sides }) => {
-    const [before, after] = [sides.before, sides.after].map((values) => values && maskValues(entity, values));
+    const [before, after] = [sides.before, sides.after].map(
+      (values) => values && toLoggedValues(context, values),
+    );
     const changes = fields.flatMap((field): Change | [] => {
       const [was, is] = [before?.[field.name], after?.[field.name]];
       if (isEmpty(was) && isEmpty(is)) return [];
@@ -89,7 +102,7 @@ async function buildLogEntries(
         value: texts.flatMap((text) => (text === undefined ? [] : text || '-')).join(' → '),
       };
     });
-    const own = format(entity.label, maskValues(entity, row)[entity.label.name]);
+    const own = format(entity.label, toLoggedValues(context, row)[entity.label.name]);
     const label = compact([storeOf(entity, context)?.labelPrefix?.(row, context), own]).join(' · ');
     return { entity: entity.name, rowId: row.id, label, changes, before, after };
   });

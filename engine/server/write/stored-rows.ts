@@ -136,7 +136,8 @@ async function loadRows(
     if (!raw) return rowNotFound();
     const results = raw['@tests'] as boolean[];
     const failed = preconditions.find((_, index) => !results[index]);
-    if (failed) return failed.refusal(String(entity.label.personal ? id : raw['@label']));
+    const name = String(entity.label.personal ? id : raw['@label']);
+    if (failed) return failed.refusal(entity.label.translated ? context.t(name) : name);
     const lockedFields = locks.flatMap(({ fields, reason }, index) =>
       results[preconditions.length + index] ? fields.map((field) => [field, reason] as const) : [],
     );
