@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { SetupError } from '../../engine/server/errors.ts';
 import { shellQuote } from '../command-line.ts';
+import { validateLanguages, validateTimeZone } from '../locale.ts';
 import { createFiles } from '../scaffold/folder.ts';
 import { buildProjectFiles, type NewProject } from '../scaffold/project.ts';
 import { commaList } from '../scaffold/scaffold.ts';
@@ -15,11 +16,20 @@ function assertEmpty(folder: string): void {
     throw new SetupError(`${folder} is not empty, so nothing was written. Name a new folder.`);
 }
 
+/** A machine's zone may be unset, or an abbreviation that a project cannot use. */
+function machineTimeZone(): string {
+  const { timeZone = '' } = new Intl.DateTimeFormat().resolvedOptions();
+  return validateTimeZone(timeZone) ? 'UTC' : timeZone;
+}
+
 function readOptions({ value }: Invocation, name: string): NewProject {
   const title =
     value('title')?.trim() || name.replace(/[-_]+/g, ' ').replace(/^./, (first) => first.toUpperCase());
-  const timeZone = value('time-zone') ?? new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const timeZone = value('time-zone') ?? machineTimeZone();
   const languages = commaList(value('languages')) ?? ['en'];
+  const problems = { 'time-zone': validateTimeZone(timeZone), languages: validateLanguages(languages) };
+  for (const [option, problem] of Object.entries(problems))
+    if (problem) throw new SetupError(`--${option}: ${problem}`);
   return { title, timeZone, languages };
 }
 
@@ -39,8 +49,9 @@ export const create: Command = {
     console.log(`
 Next:
   cd ${shellQuote(folder)}
-  qiping init     # prints the one-time password of admin
-  qiping serve
+  npm install
+  npx qiping init     # prints the one-time password of admin
+  npx qiping serve
 
 Its README.md goes on to a first entity.`);
   },

@@ -10,6 +10,7 @@ export const job: Command = {
   positionals: [0, 1],
   async run({ setup, positionals: [name] }) {
     const { jobs } = setup.registry;
+    if (!name && jobs.size === 0) return console.log('No plugin of this project has a scheduled job.');
     if (!name) return jobs.forEach(({ schedule }, each) => console.log(`${each}  ${schedule}`));
     const wanted = jobs.get(name);
     if (!wanted) throw new SetupError(`Unknown job "${name}". ${suggest(name, jobs.keys())}`);

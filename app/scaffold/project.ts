@@ -2,6 +2,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, relative, sep } from 'node:path';
 import { deburr, kebabCase } from 'lodash-es';
+import { baseLanguage, ENGINE_LANGUAGE, FALLBACK_LANGUAGE } from '../../engine/schema/languages.ts';
 import { packagePath } from '../../engine/server/package-path.ts';
 import { type Project, PROJECT_FILE } from '../project.ts';
 import { editorSettings } from './editor-settings.ts';
@@ -43,12 +44,17 @@ export function buildProjectFiles(folder: string, { title, timeZone, languages }
     dependencies: { qiping: `file:${relative(path, packagePath()).replaceAll(sep, '/')}` },
   };
   const project = { title, modules: ['core'], schemas: 'schemas', plugins: [], timeZone, languages };
+  // The framework's own texts exist in these two. Any other language shows English until its file is filled in.
+  const toTranslate = languages.filter(
+    (tag) => ![ENGINE_LANGUAGE, FALLBACK_LANGUAGE].includes(baseLanguage(tag)),
+  );
   return {
     'package.json': `${JSON.stringify(manifest, null, 2)}\n`,
     [PROJECT_FILE]: project,
     'schemas/module.json': { title },
+    ...Object.fromEntries(toTranslate.map((language) => [`schemas/locales/${language}.json`, {}])),
     'README.md': readme(title),
-    '.gitignore': 'node_modules/\n.data/\n',
+    '.gitignore': 'node_modules/\n.data/\n.demo/\n',
     '.vscode/settings.json': editorSettings,
   };
 }
