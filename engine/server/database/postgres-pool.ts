@@ -2,7 +2,7 @@
 import { noop } from 'lodash-es';
 import pg from 'pg';
 import { DatabaseUnavailableError } from '../errors.ts';
-import { cancelStatement } from './cancel.ts';
+import { StatementCanceller } from './cancel.ts';
 import { REMOVE_CORE_FROM_SEARCH_PATH } from './core-schema.ts';
 import { toQueryConfig, TYPE_PARSERS } from './driver.ts';
 import { PoolQuotas } from './pool-quotas.ts';
@@ -19,7 +19,7 @@ function isConnectionLost({ code, message }: Error & { code?: string }): boolean
 const unreachable = ({ message, code }: Error & { code?: string }): DatabaseUnavailableError =>
   new DatabaseUnavailableError('down', `Cannot reach the database: ${message || code}`);
 
-function newPool(url: string, size: number, connectSeconds: number): pg.Pool {
+function newPool(url: string, size: number, connectSeconds: number, canceller: StatementCanceller): pg.Pool {
   const pool = new pg.Pool({
     connectionString: url,
     types: TYPE_PARSERS,
@@ -36,13 +36,15 @@ function newPool(url: string, size: number, connectSeconds: number): pg.Pool {
       client.on('error', noop);
       // For statements over many partitions, JIT compilation takes longer than it saves.
       await client.query(`set jit = off; ${REMOVE_CORE_FROM_SEARCH_PATH}`);
+      await canceller.register(client);
     },
   });
   return pool.on('error', ({ message }) => console.warn(`An idle database connection was lost: ${message}`));
 }
 
 export function openPool(url: string, size: number, connectSeconds = 30): ConnectionPool {
-  const pool = newPool(url, size, connectSeconds);
+  const canceller = new StatementCanceller(url);
+  const pool = newPool(url, size, connectSeconds, canceller);
   const quotas = new PoolQuotas(size);
   return {
     async connect(options): Promise<Connection> {
@@ -58,7 +60,7 @@ export function openPool(url: string, size: number, connectSeconds = 30): Connec
             isBroken ||= isConnectionLost(error);
             throw isBroken ? unreachable(error) : error;
           }),
-        cancel: (running) => cancelStatement(client, running),
+        cancel: (running) => canceller.cancel(client, running),
         release(mustDiscard) {
           client.release(mustDiscard || isBroken);
           releaseQuota();
@@ -70,6 +72,6 @@ export function openPool(url: string, size: number, connectSeconds = 30): Connec
       idle: pool.idleCount,
       waiting: pool.waitingCount + quotas.waiting,
     }),
-    close: () => pool.end(),
+    close: () => pool.end().finally(() => canceller.close()),
   };
 }
