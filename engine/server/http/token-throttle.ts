@@ -4,6 +4,7 @@
  */
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { RateLimiterMemory } from 'rate-limiter-flexible';
 import type { Caller } from '../../schema/caller.ts';
 import { msg } from '../../schema/messages.ts';
 import { DatabaseUnavailableError, RequestError } from '../errors.ts';
@@ -11,7 +12,6 @@ import { addressOf, AddressQueue } from './address-queue.ts';
 import type { RequestContext } from '../request-context.ts';
 import { disconnectSignal } from './request-limits.ts';
 
-const MINUTE_MS = 60_000;
 const PAUSE_MS = 25;
 const WAIT_SECONDS = 10;
 const MAX_ACCEPTED = 100_000;
@@ -20,12 +20,13 @@ export class TokenThrottle {
   /** Hashes of the tokens that passed their last check. They are checked at every call too, but never wait. */
   private readonly accepted = new Set<string>();
   /** Each address's checks in this minute that have not passed. Running ones count, or a burst would all get through. */
-  private attempts = new Map<string, number>();
-  private resetTime = 0;
+  private readonly attempts: RateLimiterMemory;
   private readonly queue = new AddressQueue();
 
   /** An address may fail `max` checks a minute at full speed. */
-  constructor(private readonly max: number) {}
+  constructor(private readonly max: number) {
+    this.attempts = new RateLimiterMemory({ points: max, duration: 60 });
+  }
 
   async check(
     { request, reply }: Pick<RequestContext, 'request' | 'reply'>,
@@ -36,14 +37,10 @@ export class TokenThrottle {
     const check = (): Promise<Caller> => this.remember(hash, identify());
     if (this.accepted.has(hash)) return check();
 
-    const [address, attempts] = [addressOf(request), this.attemptsThisMinute()];
-    const count = (step: number): number => {
-      const total = (attempts.get(address) ?? 0) + step;
-      attempts.set(address, total);
-      return total;
-    };
-    const caller = await (count(1) <= this.max ? check() : this.slowly(address, reply, check));
-    count(-1);
+    const address = addressOf(request);
+    const { consumedPoints } = await this.attempts.penalty(address);
+    const caller = await (consumedPoints <= this.max ? check() : this.slowly(address, reply, check));
+    await this.attempts.reward(address);
     return caller;
   }
 
@@ -60,14 +57,6 @@ export class TokenThrottle {
       reply.header('retry-after', WAIT_SECONDS);
       throw new RequestError('tooManyRequests', msg('来自此地址的无效凭证过多，请稍后再试'));
     }
-  }
-
-  private attemptsThisMinute(): Map<string, number> {
-    if (performance.now() >= this.resetTime) {
-      this.attempts = new Map();
-      this.resetTime = performance.now() + MINUTE_MS;
-    }
-    return this.attempts;
   }
 
   private async remember(hash: string, checking: Promise<Caller>): Promise<Caller> {
