@@ -5,7 +5,8 @@ import {
   getOrThrow,
   isGranted,
   prefixOf,
-  type RequestContext,
+  type Values,
+  withoutScope,
 } from 'qiping/plugin';
 import { ENTERPRISES, USAGE } from '../protocol.ts';
 
@@ -25,16 +26,16 @@ export function mayReadTotals(context: Context): boolean {
   return seesOnlyTotals(context) ? isOn : mayReadReports(context);
 }
 
-/**
- * A caller who sees only totals has them counted with the scope of its region's regulator. This context never reads
- * single rows.
- */
-export function totalsContext(context: RequestContext): Context {
-  const { caller, catalog } = context;
-  if (!seesOnlyTotals(context)) return context;
-  const { code } = catalog.region;
-  return {
-    ...context,
-    caller: { ...caller, kind: 'regulator', reach: code ? { startsWith: prefixOf(code) } : undefined },
-  };
+/** Reads rows by division. A caller who sees only totals gets those of its whole region, whatever its scope. */
+export async function readByDivision<R extends Values>(
+  context: Context,
+  read: (context: Context) => Promise<R[]>,
+): Promise<R[]> {
+  if (!seesOnlyTotals(context)) return read(context);
+  const { code } = context.catalog.region;
+  if (!code) return [];
+  const rows = await read(
+    withoutScope(context, "the region's totals count rows that this caller may not list"),
+  );
+  return rows.filter(({ divisionCode }) => String(divisionCode).startsWith(prefixOf(code)));
 }

@@ -19,7 +19,7 @@ import {
   type Selection,
   SUMMARY,
 } from '../protocol.ts';
-import { mayReadReports, mayReadTotals, seesOnlyTotals, totalsContext } from './access.ts';
+import { mayReadReports, mayReadTotals, readByDivision, seesOnlyTotals } from './access.ts';
 import { readDistrictFigures, sumFigures } from './figures.ts';
 import { readSamples } from './samples.ts';
 
@@ -28,8 +28,15 @@ function parseSelection({ params }: RequestContext): Selection {
   return { CylinderCategory: params.one('CylinderCategory'), DivisionCode: params.one('DivisionCode') };
 }
 
+function readSelectedFigures(context: RequestContext): Promise<Values[]> {
+  const selection = parseSelection(context);
+  // Without a scope, the other regions would be counted only to be dropped.
+  if (seesOnlyTotals(context)) selection.DivisionCode ??= context.catalog.region.code;
+  return readByDivision(context, (reading) => readDistrictFigures(reading, selection));
+}
+
 async function readSummary(context: RequestContext): Promise<Figures | undefined> {
-  const figures = sumFigures(await readDistrictFigures(totalsContext(context), parseSelection(context)));
+  const figures = sumFigures(await readSelectedFigures(context));
   if (Object.values(figures).some(Boolean)) return figures;
   context.reply.status(204);
   return undefined;
@@ -41,14 +48,15 @@ async function readSummary(context: RequestContext): Promise<Figures | undefined
  * last row.
  */
 async function readFiguresByDivision(context: RequestContext): Promise<DivisionFigures[]> {
-  const [countingContext, selection] = [totalsContext(context), parseSelection(context)];
-  const rows = await readDistrictFigures(countingContext, selection);
-  const top = selection.DivisionCode ?? context.catalog.region.code ?? '';
-  const divisions = await findRows(countingContext, 'division', {
-    fields: ['divisionCode', 'divisionName'],
-    sort: { field: 'divisionCode' },
-    retired: 'too',
-  });
+  const rows = await readSelectedFigures(context);
+  const top = parseSelection(context).DivisionCode ?? context.catalog.region.code ?? '';
+  const divisions = await readByDivision(context, (reading) =>
+    findRows(reading, 'division', {
+      fields: ['divisionCode', 'divisionName'],
+      sort: { field: 'divisionCode' },
+      retired: 'too',
+    }),
+  );
   const below = divisions.filter(({ divisionCode }) => divisionCode.startsWith(prefixOf(top)));
   const listed = below.map((row) => ({
     divisionCode: String(row.divisionCode),

@@ -170,6 +170,23 @@ describe('scope', () => {
     for (const url of [`${SUMMARY}/random`, `${USAGE_URL}?DrillColumn=registered`])
       expect((await city.call('insurer', url)).status).toBe(403);
   });
+
+  test("an insurer's figures are its city regulator's, and leave out another city", async () => {
+    const { id } = await office.cylinder();
+    const move = (code) => city.sql('update cylinder set division_code = $1 where id = $2', code, id);
+    await move('110105');
+    const before = await figures('insurer');
+    await move('120101');
+    onTestFinished(() => move('110105'));
+    expect((await figures('insurer')).registerdCylinderCount).toBe(before.registerdCylinderCount - 1);
+    for (const DivisionCode of [undefined, '110000', '110108', '120100']) {
+      const read = async (login) => [
+        await figures(login, { DivisionCode }),
+        await city.get(login, `${SUMMARY}/jsc_QueryByDivision`, { DivisionCode }),
+      ];
+      expect(await read('insurer')).toEqual(await read('city'));
+    }
+  });
 });
 
 test('a sample is the newest row behind its figure', async () => {
