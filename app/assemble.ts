@@ -113,7 +113,12 @@ export async function openStorage(setup: Setup): Promise<Storage> {
 
 export async function openRuntime(setup: Setup): Promise<OpenRuntime> {
   const { registry = await loadRegistry([], setup) } = setup;
-  const schemas = loadValidSchemas({ ...setup, registry });
+  return openRuntimeWith(loadValidSchemas({ ...setup, registry }), { ...setup, registry });
+}
+
+/** Opens the database for schemas that are loaded already, and migrates it. */
+export async function openRuntimeWith(schemas: Schemas, setup: SetupWithRegistry): Promise<OpenRuntime> {
+  const { registry } = setup;
   const storage = await openStorage(setup);
   try {
     const db = storage.database.sql;

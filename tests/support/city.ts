@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { CompiledQuery } from 'kysely';
 import { find, noop } from 'lodash-es';
 import { afterAll, beforeAll, inject } from 'vitest';
-import { openRuntime, WEB_ROOT } from '../../app/assemble.ts';
+import { WEB_ROOT } from '../../app/assemble.ts';
 import { withRuntime } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { watchSchemas } from '../../app/watch.ts';
@@ -13,6 +13,7 @@ import { createServer } from '../../engine/server/http/server.ts';
 import { findAccountByLogin } from '../../plugins/login/server/accounts.ts';
 import { openSession } from '../../plugins/login/server/sessions.ts';
 import { distributeIfCitus } from './citus.ts';
+import { openTestRuntime } from './open-runtime.ts';
 import { createDatabase } from './scratch-database.ts';
 import { BUILT_IN_PLUGINS } from './registry.ts';
 import { createRegistry } from '../../engine/server/plugin-registry.ts';
@@ -141,7 +142,7 @@ export function useCity({
 
   beforeAll(async () => {
     if (!staysWhole) await distributeIfCitus({ ...copy, schemas: folder, upstream }, parts);
-    city.runtime = await openRuntime({
+    city.runtime = await openTestRuntime({
       ...copy,
       project,
       schemas: folder,

@@ -68,9 +68,10 @@ test("a switch on /MenuCompare changes the administrator's menu, and that of a u
   await sees(user.locator('nav'), '充装单位');
 
   expect(await row(admin, '功能对照').getByRole('switch').isDisabled()).toBe(true);
-  expect((await exported(admin)).cells[1].slice(0, 5)).toEqual([
+  expect((await exported(admin)).cells[1].slice(0, 6)).toEqual([
     '液化气瓶管理',
     '档案管理',
+    '气瓶档案',
     '气瓶档案',
     '查询、登记和导出气瓶档案',
     '否',
@@ -244,6 +245,7 @@ test("an open form outlasts an administrator's change, also when the page cannot
 test("an administrator's change is not the user's activity", async () => {
   const page = await open('district', GAS);
   await rows(page).first().waitFor();
+  await page.waitForLoadState('networkidle');
   const [request] = await Promise.all([
     page.waitForRequest(/api\/pages/),
     page.evaluate(`dispatchEvent(new Event('qiping:reconfigured'))`),

@@ -25,6 +25,7 @@ describe("a district's administrator", () => {
       'districtAdmin',
       'driver',
       'inspector',
+      'institution',
       'station',
     ]);
   });
@@ -263,11 +264,13 @@ test('a call spends one query on who is asking and what they may do', async () =
   };
   // A list needs two of its own: its rows and their count. On a cluster its ids come first.
   const ofList = city.runtime.shardedTables.length > 0 ? 4 : 3;
+  // The public's calls are also counted, in a table that all server processes share.
+  const ofRateLimit = 1;
   expect([
     await queriesOf('district', '/api/pages'),
     await queriesOf('district', LIST),
     await queriesOf(null, PUBLIC_LIST),
-  ]).toEqual([1, ofList, ofList]);
+  ]).toEqual([1, ofList, ofList + ofRateLimit]);
 });
 
 test('a right that another server process has revoked is gone by the next call', async () => {

@@ -93,7 +93,7 @@ describe('a refund with a key', () => {
 
   test('stands or falls with its stored answer', async () => {
     const [key, id] = [randomUUID(), await deposit()];
-    await failOn('idempotency_key', `new.state = 'answered'`);
+    await failOn('qiping.idempotency_key', `new.state = 'answered'`);
     expect([(await refund(key, { id, refundAmount: 50 })).status, await refunded(id)]).toEqual([500, 0]);
     await mend();
     expect([(await refund(key, { id, refundAmount: 50 })).status, await refunded(id)]).toEqual([200, 50]);

@@ -195,7 +195,7 @@ describe('without regions', () => {
 
   test('the designer publishes a page for everybody, and rolls it back', async () => {
     expect(await app.get('admin', '/api/designer')).toMatchObject({
-      divisions: [],
+      regions: [],
       groups: [{ value: 'Setting' }, { value: 'Lifts' }],
     });
     const open = () => app.get('admin', '/api/designer/design', { Page: LIFTS });

@@ -91,11 +91,11 @@ test('an empty config, one that leaves nothing to see, and one that cannot be re
   await configure('admin', inOrder('makeDate', 'barcode'));
   vi.spyOn(console, 'error').mockImplementation(noop);
   for (const table of ['column_config', 'personal_view'])
-    await city.sql(`alter table ${table} rename to ${table}_away`);
+    await city.sql(`alter table qiping.${table} rename to ${table}_away`);
   await city.sql('update qiping.revision set number = number + 1');
   expect(await headers('city')).toEqual(DEFAULTS);
   for (const table of ['column_config', 'personal_view'])
-    await city.sql(`alter table ${table}_away rename to ${table}`);
+    await city.sql(`alter table qiping.${table}_away rename to ${table}`);
   vi.restoreAllMocks();
 });
 

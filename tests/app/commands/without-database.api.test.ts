@@ -1,9 +1,9 @@
 /** The commands that need no database, or only the embedded one. */
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { scratchFolder, writeSchemas } from '../support/city.ts';
-import { qiping, serving } from '../support/command.ts';
-import { LARGE_CYLINDERS, listPage } from '../support/schemas.ts';
+import { scratchFolder, writeSchemas } from '../../support/city.ts';
+import { qiping, serving } from '../../support/command.ts';
+import { LARGE_CYLINDERS, listPage } from '../../support/schemas.ts';
 
 const scratch = scratchFolder();
 const sound = writeSchemas(join(scratch, 'sound'), { 'pages/GasCylinder/Large.json': LARGE_CYLINDERS });
