@@ -5,6 +5,9 @@ import { join } from 'node:path';
 
 process.chdir(join(import.meta.dirname, '..'));
 
+// npm also runs `prepare` when a project links to an installed copy of the package, which is built and has no source.
+if (!existsSync('scripts/build.js')) process.exit();
+
 /** @param {string} path @returns {number} When the file, or anything in the folder, last changed; 0 if it is absent. */
 function changedAt(path) {
   if (!existsSync(path)) return 0;
@@ -23,9 +26,9 @@ function make(product, sources, command) {
 
 const INSTALLED = 'node_modules/.package-lock.json';
 
-make(INSTALLED, ['package-lock.json'], 'npm ci --include=dev --ignore-scripts');
-make(
-  'dist/web/index.html',
-  [INSTALLED, 'engine', 'plugins', 'app', 'schemas/meta', 'scripts'],
-  'npm run build',
-);
+// `prepare` may be a step of an installation, which must not be replaced while it runs.
+if (process.env.npm_lifecycle_event !== 'prepare' || !existsSync(INSTALLED))
+  // `npm pack --dry-run` would pass its option on.
+  make(INSTALLED, ['package-lock.json'], 'npm ci --include=dev --ignore-scripts --dry-run=false');
+// The types are the last thing that a whole build writes.
+make('dist/types', [INSTALLED, 'engine', 'plugins', 'app', 'schemas/meta', 'scripts'], 'npm run build');
