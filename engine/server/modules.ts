@@ -75,15 +75,15 @@ export function resolveModules(listed: (string | Module)[]): Module[] {
   const resolved = new Map<string, Module>();
   const visit = (reference: string | Module, requiredBy: Module[]): void => {
     const module = typeof reference === 'string' ? findModule(reference) : reference;
-    const trail = [...requiredBy, module];
+    const chain = [...requiredBy, module];
     if (requiredBy.some(({ folder }) => folder === module.folder))
-      throw new SetupError(`Modules require each other: ${trail.map(({ name }) => name).join(' > ')}.`);
+      throw new SetupError(`Modules require each other: ${chain.map(({ name }) => name).join(' > ')}.`);
     if (resolved.get(module.name)?.folder === module.folder) return;
-    for (const required of module.requires) visit(required, trail);
-    const namesake = resolved.get(module.name);
-    if (namesake)
+    for (const required of module.requires) visit(required, chain);
+    const duplicate = resolved.get(module.name);
+    if (duplicate)
       throw new SetupError(
-        `Two modules are called "${module.name}": ${namesake.folder} and ${module.folder}. Rename one.`,
+        `Two modules are called "${module.name}": ${duplicate.folder} and ${module.folder}. Rename one.`,
       );
     resolved.set(module.name, module);
   };

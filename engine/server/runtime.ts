@@ -27,7 +27,7 @@ export interface Runtime {
   keyring: Keyring;
   /** The schema files without administrators' edits. Requests use the catalogs of `configuration`. */
   schemas: Schemas;
-  /** The project's modules, weakest first. */
+  /** The project's modules, lowest priority first. */
   modules: Module[];
   /** The folder that is merged over the built-in one. */
   schemaFolder?: string;
@@ -55,7 +55,7 @@ export interface Context extends ViewContext {
   hook?: { depth: number; isReadOnly: boolean };
 }
 
-/** A write's hold on its idempotency key. */
+/** The lock that a write holds on its idempotency key. */
 export interface Idempotency {
   /** The progress of a bulk action that an earlier request with this key began. */
   resumed?: { progress: unknown };
@@ -107,6 +107,6 @@ export function publicUrl({ catalog }: Context, path: string): string {
 export interface Upstream {
   /** What a page's path is appended to. */
   url: string;
-  /** For a whole answer, its body included. */
+  /** The timeout of a whole response, including its body. */
   seconds: number;
 }

@@ -56,7 +56,7 @@ async function probesOf(
       ];
     }
     case 'range': {
-      // An instant is asked for by its day, which must take in that whole day.
+      // An instant is request for by its day, which must take in that whole day.
       const cut = (each: Scalar): Scalar => (filter.type === 'instant' ? String(each).slice(0, 10) : each);
       return [
         { params: { [first]: cut(value) }, matches: (each) => cut(each) >= cut(value) },
@@ -91,7 +91,7 @@ export async function checkFilterOn(
   if (probes.length === 0) return 'it has no dropdown to take its tree from';
 
   for (const { params, matches } of probes) {
-    const asked = JSON.stringify(params);
+    const request = JSON.stringify(params);
     const isMatch = (each: Row): boolean => valuesOf(each, filter).some(matches);
     const { totalCount, list } = await tested.list({
       ...params,
@@ -100,12 +100,12 @@ export async function checkFilterOn(
     const stray = list.find((each) => !isMatch(each));
     assert.ok(
       list.some(({ id }) => id === row.id),
-      `${asked} lost row ${row.id}, which the value came from`,
+      `${request} lost row ${row.id}, which the value came from`,
     );
-    assert.ok(!stray, `${asked} kept row ${stray?.id}, which has ${JSON.stringify(stray?.[filter.field])}`);
+    assert.ok(!stray, `${request} kept row ${stray?.id}, which has ${JSON.stringify(stray?.[filter.field])}`);
     const expected = rows.filter(isMatch).length;
     if (tested.hasAllRows)
-      assert.equal(totalCount, expected, `${asked} counts ${totalCount} rows, but ${expected} match`);
+      assert.equal(totalCount, expected, `${request} counts ${totalCount} rows, but ${expected} match`);
     await also?.(params);
   }
 }

@@ -13,7 +13,7 @@ import { tableChecks } from './table-checks.ts';
 /** No account can have this name. */
 export const SIMULATED_USER = '(smoke)';
 
-/** Each kind of user other than the manager, with a reach that no row is within. */
+/** Each kind of user other than the manager, with a scope that matches no row. */
 export function outOfScopeKinds({ schemas }: Runtime): [kind: string, reach: Caller['reach']][] {
   if (schemas.organisations.size === 0) return [[ORDINARY, undefined]];
   return [...schemas.organisations.values()].map(({ kind, byRegion }) => [

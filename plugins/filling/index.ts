@@ -3,4 +3,10 @@ export { type Check, findFailedCheck, isPassedBeforeCheck, type PassedInspection
 export { UPLOAD } from './protocol.ts';
 export { hasImpossibleWeights } from './readings.ts';
 export { DAY, judgeInSequence } from './sequence.ts';
-export { type ArchivedCylinder, judgeAlone, type Readings, sortVerdicts, type Verdict } from './verdicts.ts';
+export {
+  type ArchivedCylinder,
+  judgeSingleFilling,
+  type Readings,
+  sortVerdicts,
+  type Verdict,
+} from './verdicts.ts';

@@ -126,7 +126,7 @@ function shortfallOf(netWeight: number | null, { presetWeight }: Readings): numb
   return missing * 100 > thousandths(presetWeight) * TOLERATED_SHORTFALL_PERCENT ? missing / 1000 : null;
 }
 
-export function judgeAlone(circumstances: Circumstances, record: Readings): Judgement {
+export function judgeSingleFilling(circumstances: Circumstances, record: Readings): Judgement {
   const { day, cylinder, mayFillFor, licenceExpiry, hasVehiclePass } = circumstances;
   const readings = isPlausibleTare(record.selfWeight ?? 0, cylinder?.tareRange)
     ? record

@@ -46,20 +46,20 @@ function findPriorDates(pass: AppliedPass, voided: AppliedPass[]): AppliedPass['
   return earlier ? findPriorDates(earlier, without(voided, earlier)) : pass.prior;
 }
 
-/** The dates as they would be had `undone` never been recorded. `standing` are the passes that still count. */
+/** The dates as they would be had `undone` never been recorded. `effective` are the passes that still count. */
 export function revertPass(
   dates: CylinderDates,
   undone: AppliedPass,
-  { standing, voided }: { standing: InspectionPass[]; voided: AppliedPass[] },
+  { effective, voided }: { effective: InspectionPass[]; voided: AppliedPass[] },
   rule: ServiceRule,
 ): CylinderDates {
-  const isAssessed = undone.isAssessment ? some(standing, 'isAssessment') : dates.isAssessed;
+  const isAssessed = undone.isAssessment ? some(effective, 'isAssessment') : dates.isAssessed;
   const start = {
     ...dates,
     isAssessed,
     ...(dates.lastInspectionDate === undone.month && findPriorDates(undone, voided)),
   };
-  const later = standing.filter(({ month }) => month > (start.lastInspectionDate ?? ''));
+  const later = effective.filter(({ month }) => month > (start.lastInspectionDate ?? ''));
   const redone = sortBy(later, 'month').reduce((current, pass) => applyPass(current, pass, rule), start);
   return {
     ...redone,

@@ -29,7 +29,7 @@ export interface Check extends Pick<
 }
 
 /** A figure that supports a warning. Only its name is translated, so its value must contain no words. */
-export interface Ground {
+export interface SupportingFigure {
   name: string;
   value: string;
 }
@@ -46,12 +46,12 @@ export interface Finding {
   /** The barcode, scale, person or figure that it is about. */
   subject: string;
   reason: string;
-  grounds: Ground[];
+  grounds: SupportingFigure[];
   fillingIds?: number[];
   checkIds?: number[];
 }
 
-export const createGround = (name: string, value: string | number | null): Ground => ({
+export const createSupportingFigure = (name: string, value: string | number | null): SupportingFigure => ({
   name,
   value: String(value || (value ?? '-')),
 });

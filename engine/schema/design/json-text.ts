@@ -16,7 +16,7 @@ function printJson(json: Json, indent: string, prefix: string): string {
   const line = indent + prefix + inlineJson(json);
   if (json === null || typeof json !== 'object') return line;
   const values = Object.values(json);
-  // Entries stand on a line each, so that a diff shows which has changed.
+  // Each entry gets its own line, so that a diff shows which has changed.
   const isSpread = indent === '' || (values.length > 1 && values.every(isObject));
   if (values.length === 0 || (!isSpread && widthOf(line) < WIDTH)) return line;
   const isList = Array.isArray(json);

@@ -43,12 +43,12 @@ export function resolveOrganisation(
     entity.spec.table ?? at('entity').fail(`${entity.name} has no "table". Name an entity that has one.`);
 
   const { field = `${kind}Id`, tree = false, byRegion = false } = spec;
-  const namesake = earlier.find((other) => other.field === field);
+  const duplicate = earlier.find((other) => other.field === field);
   // A later file may patch the derived ref, but one that declares its type means another field.
-  if (namesake || documents.mergedEntity('account').fields?.[field]?.type)
+  if (duplicate || documents.mergedEntity('account').fields?.[field]?.type)
     at('field').fail(
-      namesake
-        ? `The kind ${namesake.kind} uses the account's field "${field}" too. Set "field" to another name.`
+      duplicate
+        ? `The kind ${duplicate.kind} uses the account's field "${field}" too. Set "field" to another name.`
         : `The entity account declares "${field}" already. Remove it there, or set "field" to another name.`,
     );
 

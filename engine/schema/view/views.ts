@@ -307,7 +307,7 @@ export interface ErrorReply {
   code: string;
   Message: string;
   problems?: FieldMessage[];
-  /** What an `unconfirmed` write stopped at. */
+  /** The warnings that stopped an `unconfirmed` write. */
   warnings?: FieldMessage[];
   layout?: ImportLayout;
   /** The sheets to choose from. */

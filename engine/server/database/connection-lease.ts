@@ -19,7 +19,7 @@ import type { PoolQuota } from './pool-quotas.ts';
 
 export interface Connection {
   query(text: string, values: unknown[]): Promise<unknown>;
-  /** Stops the running statement. Once it has settled, the next one is safe from it. */
+  /** Stops the running statement. Once this has resolved, it can no longer cancel the next statement. */
   cancel?(running: Promise<unknown>): Promise<void>;
   release(isBroken?: boolean): void;
 }

@@ -37,5 +37,5 @@ export async function queryPrepared<T>(db: Sql, text: string, values: unknown[])
 
 /** Wraps a subquery so that it is run once and by itself. On Citus, its result can then be joined to any table. */
 export function materialized(query: Fragment): Fragment {
-  return sql`(with apart as materialized (${query}) select * from apart)`;
+  return sql`(with subquery as materialized (${query}) select * from subquery)`;
 }

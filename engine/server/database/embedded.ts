@@ -17,7 +17,7 @@ const MAINTENANCE = [
 /** A pool of PGlite's single connection. It restarts the database if that has stopped. */
 function openEmbeddedPool(options: EmbeddedOptions): ConnectionPool {
   const queue = pLimit(1);
-  // A statement cannot be interrupted (PGlite ignores statement_timeout), so only one of the public's is ever ahead of a user's.
+  // A statement cannot be interrupted (PGlite ignores statement_timeout), so a user's statement waits behind at most one anonymous one.
   const publicQueue = pLimit(1);
   let thread = new EmbeddedThread(options);
   // An in-memory database would come back empty.

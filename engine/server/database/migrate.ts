@@ -50,7 +50,7 @@ function checkHistory({ module, isBuiltIn, scripts }: ModuleMigrations, history:
     );
 }
 
-/** A migration that names exactly what has run so far gets its turn before the one that failed. */
+/** A migration that names exactly what has run so far runs before the one that failed. */
 function adviseOnNameClash(modules: ModuleMigrations[], applied: MigrationRecord[]): string {
   const latest = filter(modules, 'isBuiltIn').map(({ module }) => maxBy(filter(applied, { module }), 'name'));
   return [

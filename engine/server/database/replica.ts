@@ -63,9 +63,9 @@ class ReplicaMonitor {
       this.markUnusable();
       return message;
     });
-    const news = fault ? `Reports read from the primary, not the replica. ${fault}` : '';
-    if (news !== this.lastWarning) console.warn(news || 'Reports read from the replica again.');
-    this.lastWarning = news;
+    const notice = fault ? `Reports read from the primary, not the replica. ${fault}` : '';
+    if (notice !== this.lastWarning) console.warn(notice || 'Reports read from the replica again.');
+    this.lastWarning = notice;
   }
 
   markUnusable(): void {

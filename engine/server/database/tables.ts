@@ -159,7 +159,7 @@ export function entitiesByTable(entities: Entity[]): Map<string, Entity> {
 }
 
 const IS_OWN_SCHEMA = sql`nspname in (current_schema(), ${CORE_SCHEMA})`;
-/** What stands before a name in that schema, as an entity writes it. */
+/** The prefix of a table's name in that schema, as an entity writes it. */
 const PREFIX = sql`case when nspname = ${CORE_SCHEMA} then nspname || '.' else '' end`;
 
 /** The engine itself keeps a row's region in core's tables, whether or not a module declares a field for it. */

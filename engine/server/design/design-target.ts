@@ -31,7 +31,7 @@ export interface DesignTarget {
   /** The region's layers without that edit. `base` is the page that they merge into. */
   layers: Layer[];
   base?: JsonObject;
-  /** The page in force, in display order. */
+  /** The page as it is served now, in display order. */
   current?: JsonObject;
 }
 
@@ -93,7 +93,7 @@ function assertPageIdUnused({ catalog, runtime: { configuration } }: Context, lo
 }
 
 /** A page whose edit fails `check` is in no catalog, but the roles' edits still name it. */
-function wasGranted({ caller, runtime }: Context, { page }: PageLocation): boolean {
+function isNamedInRoleEdits({ caller, runtime }: Context, { page }: PageLocation): boolean {
   return (
     caller.kind === MANAGER ||
     Boolean(find(runtime.configuration.edits.roles, { name: caller.role })?.pages[page])
@@ -112,7 +112,8 @@ export function resolveTarget(caller: Context, params: Params): DesignTarget {
     throw new RequestError('forbidden', msg('公开页面、必备页面和程序所依赖的页面只能在文件中修改'));
   if (page) assertGranted(context, page);
   else if (!stored) assertPageIdUnused(context, location);
-  else if (has(stored.patch, 'source.entity') && !wasGranted(context, location)) throw notAllowed(context);
+  else if (has(stored.patch, 'source.entity') && !isNamedInRoleEdits(context, location))
+    throw notAllowed(context);
 
   const own = schemas.edits.find(
     ({ region = NO_REGION, name }) => region === divisionCode && name === location.page,
@@ -130,7 +131,7 @@ export function resolveTarget(caller: Context, params: Params): DesignTarget {
   };
 }
 
-export function basisOf({ current }: DesignTarget, latest: number): string {
+export function computeBasis({ current }: DesignTarget, latest: number): string {
   return createHash('sha256')
     .update(JSON.stringify([latest, current]))
     .digest('hex')

@@ -16,13 +16,19 @@ import type { Choice, Design, FieldChoice, Overview, Version } from '../../schem
 import { canGroup, firstDraft, shownFields } from './first-draft.ts';
 import { readHistory, readPageVersion } from './history.ts';
 import { metaForms } from './meta-forms.ts';
-import { basisOf, contextIn, designablePages, type DesignTarget, pageGroupsOf } from './design-target.ts';
+import {
+  computeBasis,
+  contextIn,
+  designablePages,
+  type DesignTarget,
+  pageGroupsOf,
+} from './design-target.ts';
 
 const describeFirstProblem = ([first]: Problem[]): string =>
   `${first?.pointer ?? ''} ${first?.message ?? ''}`.trim();
 
 function choicesOf({ t }: Context, items: Record<string, { title: string } | null>): Choice[] {
-  return Object.entries(items).map(([value, thing]) => ({ value, label: t(thing?.title ?? value) }));
+  return Object.entries(items).map(([value, item]) => ({ value, label: t(item?.title ?? value) }));
 }
 
 const pageChoices = ({ t }: Context, pages: Page[]): Choice[] =>
@@ -104,7 +110,7 @@ export async function loadDesign(target: DesignTarget, params: Params): Promise<
   return {
     ...location,
     divisionName: regionNameOf(context, location.divisionCode),
-    basis: basisOf(target, map(history, 'number')[0] ?? 0),
+    basis: computeBasis(target, map(history, 'number')[0] ?? 0),
     current,
     draft,
     passedBy: passedBy && describeFirstProblem(passedBy.problems),

@@ -12,7 +12,7 @@ import type { PageSpec } from '../../schema/spec.generated.ts';
 import { toStoredText } from '../../schema/translations.ts';
 import { RequestError } from '../errors.ts';
 import type { Context } from '../runtime.ts';
-import { grantedPages, testsIn } from './source-pages.ts';
+import { grantedPages, splitIntoTests } from './source-pages.ts';
 import type { DesignTarget } from './design-target.ts';
 
 const FIRST_COLUMNS = 6;
@@ -34,7 +34,7 @@ export function firstDraft(target: DesignTarget, name: string, kind: 'list' | 'r
   const entity = context.catalog.entities.get(name);
   const [widest] = sortBy(map(grantedPages(target, name), 'spec.source') as PageSpec['source'][], [
     (source) => source?.retired === true,
-    (source) => testsIn(source?.where).length + size(source?.within),
+    (source) => splitIntoTests(source?.where).length + size(source?.within),
   ]);
   const isManager = context.caller.kind === MANAGER;
   if (!entity || !(widest || isManager))

@@ -9,7 +9,7 @@ import type { DesignTarget } from './design-target.ts';
 const behaviourOf = (spec: unknown): object =>
   omit(spec as object, 'title', 'danger', 'warning', 'shows', 'after');
 
-/** A letter follows the slash, since a browser reads // and /\ as another host. */
+/** A link must have a letter after its first slash, since a browser reads // and /\ as another host. */
 const ON_THIS_SITE = /^\/[A-Za-z][^\s\\]*$/;
 
 function wasDeclared({ layers, location: { page } }: DesignTarget, action: string): boolean {

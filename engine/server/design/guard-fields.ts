@@ -7,7 +7,7 @@ import type { Entity, Field, Page, Path } from '../../schema/model.ts';
 import { REVEAL } from '../../schema/protocol.ts';
 import { aggregatesOf, isAggregateMeasure } from '../../schema/report.ts';
 import type { GuardContext } from './guard.ts';
-import { testsIn } from './source-pages.ts';
+import { splitIntoTests } from './source-pages.ts';
 import type { LinkedDraft } from './link-draft.ts';
 
 interface FieldUse {
@@ -18,13 +18,13 @@ interface FieldUse {
 const titleValues = ({ title }: Field): MessageValues => ({ title: msg(title) });
 
 function fieldUsesOn({ list, rowColor, report }: Page): FieldUse[] {
-  const tallies = [...(report?.measures.values() ?? [])].filter(isAggregateMeasure);
+  const aggregates = [...(report?.measures.values() ?? [])].filter(isAggregateMeasure);
   return [
     ...list.columns.map(({ name, field }) => ({ keys: ['columns', name], field })),
     ...list.filters.map(({ name, field }) => ({ keys: ['filters', name], field })),
     { keys: ['sort'], field: list.sort.field },
     ...compact([rowColor]).map((field) => ({ keys: ['rowColor'], field })),
-    ...tallies.flatMap(({ field: own, evidence }) =>
+    ...aggregates.flatMap(({ field: own, evidence }) =>
       [own, ...evidence].map((field) => ({ keys: ['source', 'measures', own.name], field })),
     ),
   ];
@@ -73,9 +73,9 @@ function pathIn(entity: Entity | undefined, dotted: string): Path {
 }
 
 /** The other fields that a test compares with. */
-function othersIn(test: Json): string[] {
+function comparedFieldsIn(test: Json): string[] {
   return Object.entries(isObject(test) ? test : {}).flatMap(([op, value]) =>
-    op === 'field' ? String(value) : othersIn(value),
+    op === 'field' ? String(value) : comparedFieldsIn(value),
   );
 }
 
@@ -85,7 +85,7 @@ function pathsIn(entity: Entity | undefined, where: Json): Path[] {
   return Object.entries(isObject(where) ? where : {}).flatMap(([key, value]) => {
     if (key === 'rule' || key === 'whenOn') return [];
     if (key === 'not' || key === 'any' || key === 'all') return pathsIn(entity, value);
-    if (key !== 'exists') return [key, ...othersIn(value)].map((dotted) => pathIn(entity, dotted));
+    if (key !== 'exists') return [key, ...comparedFieldsIn(value)].map((dotted) => pathIn(entity, dotted));
     return Object.entries(isObject(value) ? value : {}).flatMap(([dotted, inner]) => {
       const many = pathIn(entity, dotted);
       return [many, ...pathsIn(many.at(-1)?.target, inner)];
@@ -118,8 +118,8 @@ export function guardConditions({
 }: GuardContext): void {
   const written = sourcePages.flatMap(conditionsOn);
   for (const { keys, entity, where } of conditionsOn({ spec, page })) {
-    const known = written.flatMap((each) => (each.entity === entity ? testsIn(each.where) : []));
-    for (const path of pathsIn(entity, differenceWith(testsIn(where), known, isEqual))) {
+    const known = written.flatMap((each) => (each.entity === entity ? splitIntoTests(each.where) : []));
+    for (const path of pathsIn(entity, differenceWith(splitIntoTests(where), known, isEqual))) {
       const hidden = path.find((field) => field.personal || !canSee(field, target.context.caller));
       if (hidden) addProblem(keys, msg('条件中不能使用“{title}”，它的值不对您公开', titleValues(hidden)));
       else if (!isManager && (path.length > 1 || path[0]?.origin.kind === 'many'))

@@ -40,7 +40,7 @@ function guardKeys({ spec, own, addProblem }: GuardContext): void {
   const paths = [
     ...without(keysOf(spec, fixed), ...EDITABLE_KEYS).map((key) => [key]),
     ...without(keysOf(spec.source, fixed.source), ...EDITABLE_SOURCE_KEYS).map((key) => ['source', key]),
-    // An entry may go with its action.
+    // An entry may be removed together with its action.
     ...Object.keys(spec.waiting ?? {}).map((key) => ['waiting', key]),
   ];
   for (const keys of paths.filter((each) => !isEqual(get(spec, each), get(fixed, each))))

@@ -19,7 +19,7 @@ import { DESIGNER_PAGE, DRAFT_LIMITS, type PublishReply } from '../../schema/des
 import { guardSubregions } from './guard-subregions.ts';
 import { readHistory, readPageVersion, VERSIONS } from './history.ts';
 import { requireValidDraft, type ValidDraft, toRequestError } from './validate-draft.ts';
-import { basisOf, type DesignTarget, resolveTarget } from './design-target.ts';
+import { computeBasis, type DesignTarget, resolveTarget } from './design-target.ts';
 
 const AUDIT_ACTIONS = { publish: '发布', rollback: '回滚' };
 
@@ -88,7 +88,7 @@ async function saveVersion(
   const { context, location, stored, current, base } = target;
   const { db, caller, now } = context;
   const [latest] = await readHistory(target);
-  if (params.required('Basis') !== basisOf(target, latest?.number ?? 0))
+  if (params.required('Basis') !== computeBasis(target, latest?.number ?? 0))
     throw new RequestError('conflict', msg('您打开之后，这个页面已被他人修改。请先合并最新的版本，再发布'));
   const note = params.one('Note') ?? '';
   if (note.length > DRAFT_LIMITS.note || /[\p{Cc}\p{Cs}]/u.test(note))

@@ -21,9 +21,9 @@ export interface SourcePage extends LinkedDraft {
 export const ACTION_LISTS = ['actions', 'rowActions'] as const;
 
 /** Splits a condition into the tests that must all hold, each with one key. */
-export function testsIn(where: unknown): JsonObject[] {
+export function splitIntoTests(where: unknown): JsonObject[] {
   return Object.entries(isObject(where) ? where : {}).flatMap(([key, value]): JsonObject[] =>
-    key === 'all' && Array.isArray(value) ? value.flatMap(testsIn) : [{ [key]: value }],
+    key === 'all' && Array.isArray(value) ? value.flatMap(splitIntoTests) : [{ [key]: value }],
   );
 }
 
@@ -32,7 +32,7 @@ export function covers({ source: wide }: PageSpec, { source: narrow }: PageSpec)
     (wide?.retired === 'too' || (wide?.retired ?? false) === (narrow?.retired ?? false)) &&
     (!wide?.within || isEqual(wide.within, narrow?.within)) &&
     (!narrow?.beside || isEqual(wide?.beside, narrow.beside)) &&
-    differenceWith(testsIn(wide?.where), testsIn(narrow?.where), isEqual).length === 0
+    differenceWith(splitIntoTests(wide?.where), splitIntoTests(narrow?.where), isEqual).length === 0
   );
 }
 

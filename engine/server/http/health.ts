@@ -1,4 +1,4 @@
-/** The probe has no rate limit, since a load balancer must always get its answer. Its callers share their statements. */
+/** The probe has no rate limit, since a load balancer must always get its answer. Concurrent probes share one query. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Runtime } from '../runtime.ts';
 

@@ -19,7 +19,7 @@ function withSharedModules(code: string): string {
   }, code);
 }
 
-/** Unlike the app's own assets these keep their names when they change, so a browser asks whether they have. */
+/** Unlike the app's own assets these keep their names when they change, so a browser must revalidate them. */
 export async function serveWebFolders(
   app: FastifyInstance,
   webRoot: string,

@@ -56,7 +56,7 @@ function candidatesFor(context: RequestContext, writers: WriteEndpoint[], fixed:
   );
 }
 
-function othersLike(writer: WriteEndpoint, candidates: WriteEndpoint[]): WriteEndpoint[] {
+function sameActionOnOtherPages(writer: WriteEndpoint, candidates: WriteEndpoint[]): WriteEndpoint[] {
   const { transition } = writer.action;
   return candidates.filter(
     (other) => other !== writer && transition && other.action.transition === transition,
@@ -75,7 +75,7 @@ async function writeWithFirstMatch(
     try {
       if (context.params.flag('dryRun')) return await dryRunAction(context, writer, body);
       return await (isRowByRow(context, writer, body)
-        ? runBulkAction(context, [writer, ...othersLike(writer, candidates)], body, onProgress)
+        ? runBulkAction(context, [writer, ...sameActionOnOtherPages(writer, candidates)], body, onProgress)
         : runAction(context, writer, body, saveReply, {
             stopsAtWarnings: context.params.flag(STOP_AT_WARNINGS),
           }));

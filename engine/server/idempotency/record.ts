@@ -9,7 +9,7 @@ import { encryptReply, type ReplyKeys } from './stored-reply.ts';
 export interface KeyedRequest extends ReplyKeys {
   /** A hash of the caller and the key. */
   id: string;
-  /** A hash of the address and the content. */
+  /** A hash of the URL and the body. */
   fingerprint: string;
 }
 

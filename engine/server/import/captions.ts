@@ -22,7 +22,7 @@ export interface TextAbove {
   text: string;
   /** The text in the cell on its left. */
   previous: string;
-  /** Nothing else stands in its row. */
+  /** It is the only text in its row. */
   isAlone: boolean;
   /** The fields of the columns under its cell. */
   fields: Field[];

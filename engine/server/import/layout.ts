@@ -41,7 +41,7 @@ export function buildLayout({ columns }: Table, entity: Entity, context: ViewCon
   };
 }
 
-/** To leave such a column out would put a derived date, perhaps a later one, in its place. */
+/** If such a column were skipped, a derived date, perhaps a later one, would replace its value. */
 function mayBeDueDate({ group, field }: NonNullable<TableColumn['ungrouped']>): boolean {
   return isDate(field) && (LATER_DATE.test(normalizeName(group)) || /\d{4}/.test(group));
 }

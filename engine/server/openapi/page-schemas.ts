@@ -44,11 +44,11 @@ function listRow(page: Page, context: ViewContext): Schema {
   const { caller, t } = context;
   const list = withoutHiddenFields(page.list, caller);
   if (!page.hasSource) return rowSchema(list, context);
-  const unshown = compact([
+  const hiddenFields = compact([
     page.isTree && list.entity.parent,
     page.rowColor && canSee(page.rowColor, caller) && page.rowColor,
   ]);
-  const columns = uniqBy([...list.columns, ...unshown.map(memberOf)], 'name');
+  const columns = uniqBy([...list.columns, ...hiddenFields.map(memberOf)], 'name');
   const offers = map(
     grantedActions(page, page.rowActions, context).filter(({ shownWhen }) => shownWhen),
     'name',

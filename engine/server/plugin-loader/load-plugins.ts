@@ -4,7 +4,7 @@ import { map, uniqBy } from 'lodash-es';
 import { suggest } from '../../schema/load/problem.ts';
 import { SetupError } from '../errors.ts';
 import type { LoadedPlugin } from '../plugin.ts';
-import { assertPathsAreFree } from './free-path.ts';
+import { assertPathsAreFree } from './path-conflicts.ts';
 import { importPlugin } from './import-plugin.ts';
 import { validatePlugin } from './validate-plugin.ts';
 
@@ -42,12 +42,12 @@ function checkPlugin(plugin: LoadedPlugin, earlier: LoadedPlugin[], all: LoadedP
 function sortByRequires(plugins: LoadedPlugin[]): LoadedPlugin[] {
   const sorted = new Set<LoadedPlugin>();
   const visit = (plugin: LoadedPlugin, requiredBy: LoadedPlugin[]): void => {
-    const trail = [...requiredBy, plugin];
+    const chain = [...requiredBy, plugin];
     if (requiredBy.includes(plugin))
-      throw new SetupError(`Plugins require each other: ${map(trail, 'name').join(' > ')}.`);
+      throw new SetupError(`Plugins require each other: ${map(chain, 'name').join(' > ')}.`);
     if (sorted.has(plugin)) return;
     for (const other of plugins)
-      if (other !== plugin && plugin.requires?.includes(other.name)) visit(other, trail);
+      if (other !== plugin && plugin.requires?.includes(other.name)) visit(other, chain);
     sorted.add(plugin);
   };
   for (const plugin of plugins) visit(plugin, []);

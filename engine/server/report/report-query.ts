@@ -105,13 +105,13 @@ export function drilledMeasure(
   { columns }: List,
   params: Params,
 ): AggregateMeasure | undefined {
-  const tallies = columns.flatMap(({ name, field }) => {
+  const aggregates = columns.flatMap(({ name, field }) => {
     const measure = report.measures.get(field.name);
     return measure && isAggregateMeasure(measure) ? { name, measure } : [];
   });
   if (params.one('DrillRow')) params.required('DrillColumn');
-  const name = params.choice('DrillColumn', map(tallies, 'name'));
-  return tallies.find((each) => each.name === name)?.measure;
+  const name = params.choice('DrillColumn', map(aggregates, 'name'));
+  return aggregates.find((each) => each.name === name)?.measure;
 }
 
 /** The query for the rows behind a cell. Without DrillRow, the cell is the summary's. */

@@ -21,10 +21,10 @@ function inheritedPage({ runtime: { configuration } }: Context, divisionCode: st
 }
 
 export const columnConfigs: RowStore = {
-  ...regionalRows('pageName', (catalog, { runtime, caller, t }, asked) => {
+  ...regionalRows('pageName', (catalog, { runtime, caller, t }, requiredValues) => {
     const edits = groupBy(runtime.configuration.edits.columns, 'page');
     // A full configuration is large, and the list of pages does not show it.
-    const isRequested = asked('id').length + asked('pageName').length > 0;
+    const isRequested = requiredValues('id').length + requiredValues('pageName').length > 0;
     return flattenMenu(catalog.menuTree).flatMap(({ entry: { page, code }, above: [group] }) => {
       // Hiding the columns of an essential page such as a log would be as harmful as switching it off.
       if (!page || (page.isEssential && !holdsGrant(catalog, caller, page))) return [];

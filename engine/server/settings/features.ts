@@ -15,9 +15,9 @@ function isEnabled({ pages, disabled }: Catalog, id: string): boolean {
 }
 
 export const features: RowStore = {
-  ...regionalRows('page', (catalog, context, asked) => {
+  ...regionalRows('page', (catalog, context, requiredValues) => {
     const { runtime, caller, t } = context;
-    const versusCode = asked('versusCode')
+    const versusCode = requiredValues('versusCode')
       .map(String)
       .find((code) => isRegionCode(catalog.region.codes, code) && canManageRegion(caller, code));
     const versus = versusCode ? catalogFor(runtime, versusCode) : runtime.schemas.catalog();

@@ -15,7 +15,7 @@ export function regionalId(region: string, key: string): number {
   return Number(region) * REGION_ID_FACTOR + fingerprintOf(key);
 }
 
-/** In a project that has no regions, the site's title stands for the one place that there is. */
+/** In a project that has no regions, the site's title is used as the region's name. */
 export function regionNameOf({ runtime, catalog, t }: Context, code: string): string {
   return code === NO_REGION ? t(catalog.region.title) : (runtime.configuration.regionNames.get(code) ?? code);
 }
@@ -30,12 +30,12 @@ export function regionOfRow({ divisionCode }: Values): string {
  */
 export function regionalRows(
   key: string,
-  rowsIn: (catalog: Catalog, context: Context, asked: RequiredValues) => Values[],
+  rowsIn: (catalog: Catalog, context: Context, requiredValues: RequiredValues) => Values[],
 ): Pick<RowStore, 'rows' | 'labelPrefix'> {
-  const rows: RowStore['rows'] = (context, asked) => {
+  const rows: RowStore['rows'] = (context, requiredValues) => {
     const named = [
-      ...asked('id').map((id) => Math.floor(Number(id) / REGION_ID_FACTOR)),
-      ...asked('divisionCode'),
+      ...requiredValues('id').map((id) => Math.floor(Number(id) / REGION_ID_FACTOR)),
+      ...requiredValues('divisionCode'),
     ];
     const { codes, code = NO_REGION } = context.catalog.region;
     const regions = codes && named.length > 0 ? uniq(named.map(String)) : [code];
@@ -43,7 +43,7 @@ export function regionalRows(
       .filter((region) => isRegionCode(codes, region) && canManageRegion(context.caller, region))
       .flatMap((divisionCode) => {
         const regionColumns = { divisionCode, divisionName: regionNameOf(context, divisionCode) };
-        return rowsIn(catalogFor(context.runtime, divisionCode), context, asked).map((row) => ({
+        return rowsIn(catalogFor(context.runtime, divisionCode), context, requiredValues).map((row) => ({
           ...row,
           ...regionColumns,
           id: regionalId(divisionCode, String(row[key])),

@@ -31,7 +31,7 @@ function fromGrantLists(lists: Json | undefined): Grants {
   return new Map(Object.entries((lists ?? {}) as GrantLists).map(([id, names]) => [id, new Set(names)]));
 }
 
-function rows(context: Context, asked: RequiredValues): Row[] {
+function rows(context: Context, requiredValues: RequiredValues): Row[] {
   const { runtime, caller } = context;
   const catalog = manageableCatalog(context);
   const edits = runtime.configuration.edits.roles;
@@ -58,7 +58,7 @@ function rows(context: Context, asked: RequiredValues): Row[] {
       isAssignable: isValid && isHeld,
       isEditable: isOwn && isHeld && role.kind !== MANAGER && role.name !== caller.role,
       pageCount: role.kind === MANAGER ? catalog.pages.size : role.grants.size,
-      pages: asked('id').length > 0 ? toGrantLists(role.grants) : null,
+      pages: requiredValues('id').length > 0 ? toGrantLists(role.grants) : null,
     };
   });
 }

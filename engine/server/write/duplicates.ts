@@ -152,7 +152,7 @@ async function queryDuplicates<D extends Draft>(
     if (candidates.length === 0) continue;
     const { source } = clausesOf({ entity, where: ALWAYS }, context);
     const equal = (field: Field, how: Pick<Field, 'ignoreCase'>): Fragment =>
-      sql`${comparable(source.value([field]), how)} = ${comparable(sql.id('asked', columnOf(field)), how)}`;
+      sql`${comparable(source.value([field]), how)} = ${comparable(sql.id('draft_keys', columnOf(field)), how)}`;
     const same = key.fields.map((field) => equal(field, field));
     // Older rows may differ only in letter case. The exact match is sorted last, so that it wins.
     const hasSameCase = allTrue(key.fields.map((field) => equal(field, { ignoreCase: false })));
@@ -161,11 +161,11 @@ async function queryDuplicates<D extends Draft>(
     const found = await queryRows(
       db,
       sql`
-      select asked."@position", ${visible} as "@visible", ${current} as "@current", ${sql.raw(source.alias)}.*
+      select draft_keys."@position", ${visible} as "@visible", ${current} as "@current", ${sql.raw(source.alias)}.*
       from ${source.from()}, ${rowSet(
         key.fields,
         candidates.map(({ values }) => values),
-      )} asked
+      )} draft_keys
       where ${allTrue([...same, counts])} order by ${hasSameCase}`,
     );
     for (const raw of found) {

@@ -1,4 +1,4 @@
-/** A dropdown's `where` narrows a picker in the browser. This holds every call to the same rows. */
+/** A dropdown's `where` narrows a picker in the browser. This file enforces the same condition on every call. */
 import { find } from 'lodash-es';
 import { dropdownContext } from '../../schema/access.ts';
 import { allOf, conjunctsOf } from '../../schema/conditions.ts';
@@ -40,7 +40,7 @@ export function notOffered({ name }: Field): FieldProblem {
   return { field: name, message: msg('已不在可选之列，请重新选择') };
 }
 
-/** What refuses the refs that the form sets or changes. A stored value that stays as it is passes. */
+/** Returns the problems with the refs that the form sets or changes. A stored value that stays as it is passes. */
 export async function checkChosenRefs(
   context: Context,
   writer: WriteEndpoint | undefined,
@@ -49,7 +49,7 @@ export async function checkChosenRefs(
 ): Promise<FieldProblem[]> {
   const problems: FieldProblem[] = [];
   for (const { field } of inputs.filter((input) => input.field.target)) {
-    // The drafts of one form agree. A row that `addMissing` is about to add has a negative id.
+    // All drafts of one form have the same refs. A row that `addMissing` is about to add has a negative id.
     const id = Number(drafts.find((draft) => hasChanged(draft, field))?.values[field.name]);
     if (id > 0 && !(await isOfferedInForm(context, writer, field, id))) problems.push(notOffered(field));
   }

@@ -23,7 +23,7 @@ import { formSchema } from '../../schema/field-types/form-schema.ts';
 
 type HookName = keyof EntityHooks;
 
-/** Hooks that write can set each other off. A chain of this length is taken for a loop. */
+/** Hooks that write can trigger each other. A chain of this length is treated as a loop. */
 const MAX_DEPTH = 16;
 
 export function hooksOf({ runtime, entity }: WriteContext, name: HookName): AttachedHooks[] {

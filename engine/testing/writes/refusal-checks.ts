@@ -81,12 +81,12 @@ const unauthorizedCallers: Checks = (server, valid) => {
   const kinds = outOfScopeKinds(server.runtime);
   const own = caller.kind === MANAGER ? kinds : kinds.filter(([kind]) => kind === caller.kind);
   const limited = own.find(([kind]) => action.entity.scope.get(kind) !== 'all');
-  const stranger = { ...caller, kind: own[0]?.[0] ?? '', grants: new Map([[page.id, new Set<string>()]]) };
+  const ungranted = { ...caller, kind: own[0]?.[0] ?? '', grants: new Map([[page.id, new Set<string>()]]) };
   const outsider = limited && sentBy({ ...caller, kind: limited[0], reach: limited[1] }, valid);
   // For a new row, a plugin's rule may be the first to reject a reference that is out of scope.
   const statuses = row ? [403, 404] : [400, 403, 404, 409];
   return compact([
-    refusal('is a 403 without its grant', server, { ...valid, caller: stranger }, 403),
+    refusal('is a 403 without its grant', server, { ...valid, caller: ungranted }, 403),
     outsider && refusal('is refused outside the scope', server, outsider, ...statuses),
   ]);
 };

@@ -31,7 +31,7 @@ export function existsIn({ pages }: Catalog, writer: WriteEndpoint): boolean {
 export function precedingWrites(write: WriteGroup, all: WriteGroup[]): WriteGroup[] {
   const [{ page, action }] = write;
   const from = action.transition?.from;
-  const asked = fieldsIn(action.shownWhen ?? ALWAYS);
+  const testedFields = fieldsIn(action.shownWhen ?? ALWAYS);
   return all.filter(([writer]) => {
     const { entity, kind, transition, set, inputs } = writer.action;
     if (entity !== page.list.entity || signatureOf(writer) === signatureOf(write[0])) return false;
@@ -40,6 +40,8 @@ export function precedingWrites(write: WriteGroup, all: WriteGroup[]): WriteGrou
     if (kind !== 'update') return kind === 'create';
     if (from?.kind === 'in') return transition && from.values.includes(transition.to);
     // What a store shows in a row may follow from any of its fields.
-    return asked.some(({ name }) => entity.store ?? (name in set || some(inputs, { field: { name } })));
+    return testedFields.some(
+      ({ name }) => entity.store ?? (name in set || some(inputs, { field: { name } })),
+    );
   });
 }

@@ -1,5 +1,4 @@
 /** Decides which applications for a new cylinder are approved automatically. */
-import { sql } from 'kysely';
 import { filter, map, memoize, pickBy } from 'lodash-es';
 import {
   applyUpdates,
@@ -10,6 +9,7 @@ import {
   inForce,
   monthOf,
   queryRows,
+  sql,
   switchEntity,
   type Values,
   withoutScope,

@@ -16,7 +16,7 @@ import {
   type Values,
   type WriteContext,
 } from 'qiping/plugin';
-import { keepPartyCodes } from './user-units.ts';
+import { savePartyCodes } from './user-units.ts';
 
 /**
  * These fields say who changed a state and why. Every history row already says that, so they get no rows of their own.
@@ -68,7 +68,7 @@ export async function createChangeDescriber(
 }
 
 export const recordChanges: Effect = async (saved, context, drafts) => {
-  await keepPartyCodes(saved, context, drafts);
+  await savePartyCodes(saved, context, drafts);
   const edited = drafts.filter(({ before }) => before);
   const describeChanges = await createChangeDescriber(context, edited);
   const { action, auditAction = action?.title } = context;

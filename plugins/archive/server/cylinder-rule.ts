@@ -1,5 +1,4 @@
 /** The values that are derived, and the checks that are made, whenever a cylinder is added, changed or imported. */
-import { sql } from 'kysely';
 import { compact, map, omit, reject } from 'lodash-es';
 import {
   caseKey,
@@ -14,6 +13,7 @@ import {
   queryRows,
   type SaveRule,
   type Sql,
+  sql,
   type Values,
   withoutScope,
   type WriteContext,

@@ -15,8 +15,8 @@ import { repeatRule, validateRepeatRule } from './repeat-rule.ts';
 import { redateCylinders, rerateCylinders, specRule, validateServiceRule } from './rule-book-changes.ts';
 import { secondClientIdleLimit, secondClientLogin } from './second-client.ts';
 import { unitSignIn, userRegulatorRoute } from './sign-in.ts';
-import { keepEveryStep, keepStep } from './steps.ts';
-import { keepPartyCodes, moveWithUserUnit } from './user-units.ts';
+import { recordEveryStep, keepStep } from './steps.ts';
+import { savePartyCodes, moveWithUserUnit } from './user-units.ts';
 
 export default {
   name: 'archive',
@@ -38,9 +38,9 @@ export default {
     rerateCylinders,
     recordChanges,
     markBlacklisted,
-    keepPartyCodes,
+    savePartyCodes,
     keepStep,
-    keepEveryStep,
+    recordEveryStep,
     linkRegulators,
     renameRegulatorsDivision,
     moveWithStation,

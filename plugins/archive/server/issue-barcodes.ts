@@ -1,5 +1,4 @@
-import { sql } from 'kysely';
-import { type Issuer, queryRows } from 'qiping/plugin';
+import { type Issuer, queryRows, sql } from 'qiping/plugin';
 
 /**
  * A barcode is the division's six digits followed by twelve from a sequence. Numbers that are already in use are

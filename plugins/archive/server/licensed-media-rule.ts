@@ -1,7 +1,15 @@
 /** Validates the media on a station's licence, for cylinders or for vessels. */
-import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
-import { changesAny, type EntityRow, joinList, msg, queryRows, type SaveRule, type Sql } from 'qiping/plugin';
+import {
+  changesAny,
+  type EntityRow,
+  joinList,
+  msg,
+  queryRows,
+  type SaveRule,
+  type Sql,
+  sql,
+} from 'qiping/plugin';
 import { parseLicensedMedia } from '../licensed-media.ts';
 
 export type Medium = Pick<EntityRow<'medium'>, 'id' | 'mediumName' | 'otherNames' | 'byPressure'>;

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import { chunk } from 'lodash-es';
 import {
   applyUpdates,
@@ -6,6 +5,7 @@ import {
   type EntityHooks,
   type EntityRow,
   queryRows,
+  sql,
   switchEntity,
 } from 'qiping/plugin';
 

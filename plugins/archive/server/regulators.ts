@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import {
   changesAny,
   type Effect,
@@ -6,6 +5,7 @@ import {
   levelOf,
   type SaveRule,
   selectRecords,
+  sql,
 } from 'qiping/plugin';
 import { linkParents } from '../../china/server/index.ts';
 

@@ -1,6 +1,13 @@
 /** A rejection is remembered for the physical cylinder, even if the application's row is later changed or cancelled. */
-import { sql } from 'kysely';
-import { caseKey, type EntityRow, groupIgnoringCase, queryRows, type Sql, type Values } from 'qiping/plugin';
+import {
+  caseKey,
+  type EntityRow,
+  groupIgnoringCase,
+  queryRows,
+  type Sql,
+  sql,
+  type Values,
+} from 'qiping/plugin';
 
 type Rejection = Pick<EntityRow<'cylinder'>, 'barcode' | 'serialNumber' | 'vendorId' | 'stationId'>;
 

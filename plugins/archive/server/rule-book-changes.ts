@@ -1,5 +1,4 @@
 /** When an administrator corrects a legal figure, the affected cylinders are recalculated in the same transaction. */
-import { sql } from 'kysely';
 import { isMatch, pick, some, without } from 'lodash-es';
 import {
   acquireAdvisoryLock,
@@ -14,6 +13,7 @@ import {
   msg,
   queryRows,
   type SaveRule,
+  sql,
   updateUnchecked,
   type Values,
   writeAuditLog,

@@ -1,5 +1,4 @@
-import { sql } from 'kysely';
-import { type EntityRow, queryRows, type Sql, type Values } from 'qiping/plugin';
+import { type EntityRow, queryRows, type Sql, sql, type Values } from 'qiping/plugin';
 import type { ServiceRule } from '../service-life.ts';
 import { indexSpecs, type Spec } from '../specs.ts';
 

@@ -1,6 +1,5 @@
-import { sql } from 'kysely';
 import { range } from 'lodash-es';
-import { queryRows, type Sql } from 'qiping/plugin';
+import { queryRows, type Sql, sql } from 'qiping/plugin';
 
 /** Returns the next numbers of a series, starting at 1. A number is reused only if its transaction rolls back. */
 export async function allocateSerials(db: Sql, series: string, count: number): Promise<number[]> {

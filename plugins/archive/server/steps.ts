@@ -147,7 +147,7 @@ export const keepStep: Effect = async (rows, context, drafts) => {
 };
 
 /** Runs after every write of an entity that has steps, so that no action can skip one. Creating a row needs no step. */
-export const keepEveryStep: Effect = async (_, context, drafts) => {
+export const recordEveryStep: Effect = async (_, context, drafts) => {
   const changed = filter(drafts, 'before');
   if (changed.length > 0 && context.action?.effect !== 'keepStep')
     await keepStep(map(changed, 'values') as EntityRow[], context, changed);

@@ -3,7 +3,6 @@
  * platform. A name alone matches only among the units that the same station entered or, for a vessel, the same
  * regulator.
  */
-import { sql } from 'kysely';
 import { filter, groupBy, keyBy, map, partition, reject, uniq, uniqBy } from 'lodash-es';
 import {
   addMissingRows,
@@ -21,6 +20,7 @@ import {
   normalizeName,
   queryRows,
   RequestError,
+  sql,
   switchEntity,
   type Values,
   withoutScope,
@@ -215,7 +215,7 @@ export async function resolveUserUnit(
 }
 
 /** Saves the number given with a cylinder or a vessel on its user unit, if the unit had none. */
-export const keepPartyCodes: Effect = async (_, context, drafts) => {
+export const savePartyCodes: Effect = async (_, context, drafts) => {
   const numbered = drafts.filter((draft) => draft.values.partyCode && changesAny(draft, 'partyCode'));
   const codes = new Map(numbered.map(({ values }) => [values.departmentId, values.partyCode]));
   const units = await findStoredRows(

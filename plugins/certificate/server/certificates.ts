@@ -1,6 +1,5 @@
 /** The rules that take a vehicle's application through to its certificate. */
 import { randomBytes } from 'node:crypto';
-import { sql } from 'kysely';
 import { compact, filter, find, groupBy, isEqual, keyBy, map, omit, pick, uniqBy } from 'lodash-es';
 import {
   applyUpdates,
@@ -19,6 +18,7 @@ import {
   rejectMaskedValues,
   RequestError,
   type SaveRule,
+  sql,
   switchEntity,
   type Values,
   withoutScope,

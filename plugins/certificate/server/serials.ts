@@ -1,6 +1,5 @@
-import { sql } from 'kysely';
 import { difference, map } from 'lodash-es';
-import { queryRows, type Sql } from 'qiping/plugin';
+import { queryRows, type Sql, sql } from 'qiping/plugin';
 import { allocateSerials } from '../../archive/server/index.ts';
 import { formatCertificateNumber } from '../number.ts';
 

@@ -1,7 +1,6 @@
 /** The divisions that this installation serves. Names start as the national list has them, and can be changed. */
 
 import { areaList } from '@vant/area-data';
-import { sql } from 'kysely';
 import { difference, filter, intersection, map } from 'lodash-es';
 import {
   type Catalog,
@@ -19,6 +18,7 @@ import {
   type SaveRule,
   selectRecords,
   type Sql,
+  sql,
   stillInUse,
   storedFields,
 } from 'qiping/plugin';
@@ -39,7 +39,7 @@ export function listedName(code: string): string | undefined {
   return isDivision(code) ? LISTED_NAMES[code] : undefined;
 }
 
-/** Points each row of a table that has one row a division at the nearest row above it. */
+/** In a table with one row for each division, sets each row's parent to the nearest row above it. */
 export async function linkParents(db: Sql, table: string): Promise<void> {
   await sql`
     update ${sql.id(table)} child set parent_id = (
@@ -56,7 +56,7 @@ async function readStoredCodes(db: Sql): Promise<string[]> {
 export async function addDivisions(db: Sql, codes: string[], names = LISTED_NAMES): Promise<void> {
   const above = codes.flatMap(lineageOf);
   const stored = await readStoredCodes(db);
-  // A level that other stored divisions do without has been taken out on purpose.
+  // If other stored divisions skip a level, it was removed on purpose and is not added again.
   const isLeftOut = (code: string): boolean =>
     isPartOfProvince(code) || difference(stored, codes).some((other) => isBelow(other, code));
   const related = Object.keys(names)

@@ -1,5 +1,4 @@
 /** Files a complaint from the public. This is the only write that needs no sign-in, so it has no page or action. */
-import { sql } from 'kysely';
 import { pick } from 'lodash-es';
 import {
   applySaveRules,
@@ -19,6 +18,7 @@ import {
   RequestError,
   saveAndLog,
   saveReply,
+  sql,
   throwIfProblems,
   type Values,
   withoutScope,

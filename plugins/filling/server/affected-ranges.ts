@@ -1,7 +1,6 @@
 /** Finds the time range of each cylinder's records that must be read when some records arrive or are voided. */
-import { sql } from 'kysely';
 import { map, uniq } from 'lodash-es';
-import { CaseInsensitiveMap, groupIgnoringCase, queryRows, type Sql, type Values } from 'qiping/plugin';
+import { CaseInsensitiveMap, groupIgnoringCase, queryRows, type Sql, sql, type Values } from 'qiping/plugin';
 import { affectedRange } from '../sequence.ts';
 import type { BarcodeRange } from './facts-sql.ts';
 
@@ -23,8 +22,8 @@ async function findReplacedBarcodes(db: Sql, barcodes: string[]): Promise<CaseIn
     db,
     sql`
     select distinct past.barcode as former, cylinder.barcode as present
-    from unnest(${barcodes}::text[]) asked (barcode)
-    join cylinder_past past on upper(past.barcode) = upper(asked.barcode collate "C")
+    from unnest(${barcodes}::text[]) requested (barcode)
+    join cylinder_past past on upper(past.barcode) = upper(requested.barcode collate "C")
     join cylinder on cylinder.id = cylinder_id and cylinder.barcode <> past.barcode`,
   );
   return new CaseInsensitiveMap(rows.map(({ former, present }) => [former, present]));

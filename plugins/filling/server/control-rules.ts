@@ -1,5 +1,4 @@
 /** Save rules for what regulators set: lock rules, frequency limits and unions. */
-import { sql } from 'kysely';
 import { compact, reject } from 'lodash-es';
 import {
   canManageRegion,
@@ -9,6 +8,7 @@ import {
   queryRows,
   type SaveRule,
   selectRecords,
+  sql,
 } from 'qiping/plugin';
 
 /** A rule for one station is stored under that station's division. `subject` is the key that keeps rules unique. */

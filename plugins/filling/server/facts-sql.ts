@@ -29,7 +29,7 @@ export interface StationFacts extends Pick<
   media: string | null;
   pastLicences: (PastState & { expiry: string | null; media: string | null })[];
   /** The other members of its unions, each with the period in which both were members. */
-  allies: (PastState & { id: number; since: number })[];
+  unionMembers: (PastState & { id: number; since: number })[];
   limits: FillingLimit[];
   rules: LockRule[];
 }
@@ -76,7 +76,7 @@ export interface FactRows {
   pastCylinders: CylinderState[];
   media: Medium[];
   specs: Spec[];
-  links: StoredFilling[];
+  fillings: StoredFilling[];
   checks: (Check & { barcode: string })[];
   inspections: (PassedInspection & { barcode: string })[];
   exemptions: (ValidityPeriod & { barcode: string; verdict: Verdict })[];
@@ -101,15 +101,15 @@ const stations = `
   select id, division_code as "divisionCode", station_type as "stationType", licence_expiry as "licenceExpiry", medium as media,
     ${jsonArrayOf(`select ${ms('until')} as until, licence_expiry as expiry, medium as media from station_past where station_id = station.id order by until, id`)} as "pastLicences",
     ${jsonArrayOf(`
-      select ally.station_id as id, ${ms('greatest(own.join_time, ally.join_time)')} as since, ${ms('least(own.leave_time, ally.leave_time)')} as until
-      from union_member own join union_member ally using (union_name) where own.station_id = station.id`)} as allies,
+      select member.station_id as id, ${ms('greatest(own.join_time, member.join_time)')} as since, ${ms('least(own.leave_time, member.leave_time)')} as until
+      from union_member own join union_member member using (union_name) where own.station_id = station.id`)} as "unionMembers",
     ${jsonArrayOf(`
       select division_code as "divisionCode", station_id as "stationId", category, times_a_day as "timesADay"
       from filling_limit placed where ${APPLIES_TO_STATION}`)} as limits,
     ${jsonArrayOf(`
       select division_code as "divisionCode", station_id as "stationId", verdict, response
       from lock_rule placed where ${APPLIES_TO_STATION}`)} as rules
-  from asked_station join station using (id)`;
+  from requested_station join station using (id)`;
 
 /** An entry is valid from its approval to the end of its last day, unless it was ended sooner. */
 const VALIDITY_COLUMNS = `${ms('entry.audit_time')} as since, ${ms(`least(entry.end_time, (entry.expiry + 1)::timestamp at time zone interval '${CHINA_OFFSET}')`)} as until`;
@@ -125,16 +125,16 @@ const ARCHIVE_COLUMNS = `
     where entry.plate_num = state.plate_num and ${ONCE_APPROVED}`)} end as passes`;
 
 const cylinders = `
-  select state.id, state.barcode, null as until, ${ARCHIVE_COLUMNS} from asked join cylinder state on upper(state.barcode) = asked.barcode order by state.id`;
+  select state.id, state.barcode, null as until, ${ARCHIVE_COLUMNS} from requested join cylinder state on upper(state.barcode) = requested.barcode order by state.id`;
 
 /**
  * Each requested barcode together with the cylinder's former barcodes, since replacing a tag does not change the
  * cylinder.
  */
 const tags = `
-  select barcode, barcode as tag, since, until from asked
-  union select asked.barcode, upper(past.barcode), since, asked.until
-  from asked join cylinder on upper(cylinder.barcode) = asked.barcode join cylinder_past past on cylinder_id = cylinder.id`;
+  select barcode, barcode as tag, since, until from requested
+  union select requested.barcode, upper(past.barcode), since, requested.until
+  from requested join cylinder on upper(cylinder.barcode) = requested.barcode join cylinder_past past on cylinder_id = cylinder.id`;
 
 /**
  * The cylinder's states that were replaced after the range began, oldest first. A replaced barcode has no current
@@ -149,7 +149,7 @@ const exemptions = `
   select cylinder_barcode as barcode, verdict, ${VALIDITY_COLUMNS}
   from tags join exemption entry on upper(cylinder_barcode) = tag where ${ONCE_APPROVED}`;
 
-const links = `
+const fillings = `
   select filling.id, barcode, cylinder_barcode as tag, station_id as "stationId", filling_guid as guid, ${ms('begin_time')} as begin, ${ms('end_time')} as end,
     daily_limit as "dailyLimit", verdicts, cleared_verdicts as "clearedVerdicts", state, is_top_up as "isTopUp", day_count as "dayCount", ${ms('previous_time')} as "previousBegin",
     previous_weight as "previousWeight", previous_end_weight as "previousEndWeight", filling_weight as "fillingWeight", end_weight as "endWeight",
@@ -178,12 +178,12 @@ const inspections = `
 const locks = `
   select device_number as "deviceNumber", state = 'locked' as "isLocked", reason, ${ms('time')} as time,
     case when kind in ('scale', 'dispenser', 'manifold') then ${ms('record_time')} end as since
-  from asked_station join device_lock on station_id = asked_station.id left join device on device.id = device_id
+  from requested_station join device_lock on station_id = requested_station.id left join device on device.id = device_id
   order by device_id nulls first`;
 
 const lockChanges = `
   select station_id as "stationId", device_number as "deviceNumber", event = 'locked' as "isLocked", ${ms('time')} as time
-  from asked_station join lock_event on station_id = asked_station.id where event in ('locked', 'open') order by time, lock_event.id`;
+  from requested_station join lock_event on station_id = requested_station.id where event in ('locked', 'open') order by time, lock_event.id`;
 
 const LISTS = {
   stations,
@@ -191,7 +191,7 @@ const LISTS = {
   pastCylinders,
   media: MEDIA_SQL,
   specs: SPECS_SQL,
-  links,
+  fillings,
   checks,
   inspections,
   exemptions,
@@ -199,11 +199,11 @@ const LISTS = {
   lockChanges,
 };
 
-const BY_TAG: (keyof FactRows)[] = ['pastCylinders', 'exemptions', 'links', 'checks'];
+const BY_TAG: (keyof FactRows)[] = ['pastCylinders', 'exemptions', 'fillings', 'checks'];
 
 /**
  * The statement's parameters are the barcodes in upper case, the starts and the ends of their ranges, and the station
- * ids. With `isSingleValued` each is one value, and otherwise an array. `inspections` can be requested only together with
+ * ids. With `isSingle` each is one value, and otherwise an array. `inspections` can be requested only together with
  * `checks`.
  */
 export function buildFactsSql(wanted: (keyof FactRows)[], isSingle: boolean): string {
@@ -211,8 +211,8 @@ export function buildFactsSql(wanted: (keyof FactRows)[], isSingle: boolean): st
     isSingle ? `$${index + 1}::${type}` : `unnest($${index + 1}::${type}[])`,
   );
   return `
-    with asked (barcode, since, until) as not materialized (select ${barcode}, ${since}, ${until}),
-      asked_station (id) as not materialized (select ${id})
+    with requested (barcode, since, until) as not materialized (select ${barcode}, ${since}, ${until}),
+      requested_station (id) as not materialized (select ${id})
       ${wanted.some((name) => BY_TAG.includes(name)) ? `, tags as materialized (${tags})` : ''}
       ${wanted.includes('checks') ? `, failures as materialized (${failures})` : ''}
     select ${wanted.map((name) => `${jsonArrayOf(LISTS[name])} as "${name}"`).join(', ')}`;

@@ -49,7 +49,7 @@ export class Facts {
   private readonly findSpec: (name: string) => Spec | undefined;
 
   private constructor(private readonly found: Partial<FactRows>) {
-    this.fillingsOf = byBarcode(found.links);
+    this.fillingsOf = byBarcode(found.fillings);
     this.checksOf = byBarcode(found.checks);
     this.inspectionsOf = byBarcode(found.inspections);
     this.statesOf = byBarcode([...(found.pastCylinders ?? []), ...(found.cylinders ?? [])]);
@@ -174,7 +174,7 @@ export class Facts {
   }
 
   circumstancesOf(stationId: number, barcode: string, time: number): Circumstances {
-    const { allies, licenceExpiry, media, pastLicences, divisionCode } = this.station(stationId);
+    const { unionMembers, licenceExpiry, media, pastLicences, divisionCode } = this.station(stationId);
     const cylinder = this.cylinderAt(barcode, time);
     const isCurrent = ({ until }: PastState): boolean => until === null || until > time;
     return {
@@ -186,7 +186,7 @@ export class Facts {
       mayFillFor: [
         stationId,
         ...map(
-          allies.filter((ally) => ally.since <= time && isCurrent(ally)),
+          unionMembers.filter((member) => member.since <= time && isCurrent(member)),
           'id',
         ),
       ],

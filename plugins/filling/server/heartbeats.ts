@@ -2,7 +2,6 @@
  * A heartbeat reports that a device is online, and the reply says whether it is locked. The first heartbeat registers
  * the device.
  */
-import { sql } from 'kysely';
 import { omit, partition } from 'lodash-es';
 import {
   acquireAdvisoryLock,
@@ -19,6 +18,7 @@ import {
   queryEntityRows,
   runInTransaction,
   selectRecords,
+  sql,
   updateUnchecked,
   type Values,
 } from 'qiping/plugin';

@@ -11,7 +11,7 @@ import {
 } from 'qiping/plugin';
 import { findDailyLimit } from '../controls.ts';
 import { DAY, judgeInSequence, type SequenceFilling, type SequenceResult } from '../sequence.ts';
-import { judgeAlone, type Readings, type Verdict } from '../verdicts.ts';
+import { judgeSingleFilling, type Readings, type Verdict } from '../verdicts.ts';
 import type { StoredFilling } from './facts-sql.ts';
 import { Facts } from './facts.ts';
 import { type AffectedRange, findAffectedRanges, recordTimeOf } from './affected-ranges.ts';
@@ -138,7 +138,7 @@ function judgeOne(values: Values, facts: Facts): NewOrStoredFilling {
   const { cylinder } = circumstances;
   deriveFillingFields(values, begin, end);
   const readings = values as Readings;
-  const judgement = judgeAlone(circumstances, readings);
+  const judgement = judgeSingleFilling(circumstances, readings);
   // Without a weight before filling, the cylinder is assumed to have been empty.
   if (!readings.beginWeight && Number(judgement.netWeight) > 0) values.fillingWeight ||= judgement.netWeight;
   const dailyLimit = cylinder ? findDailyLimit(cylinder.category, station.limits) : null;
@@ -189,7 +189,7 @@ export async function judgeFillings(
       'cylinders',
       'pastCylinders',
       'media',
-      'links',
+      'fillings',
       'checks',
       'inspections',
       'exemptions',
@@ -220,7 +220,7 @@ export async function findCorrections(
   if (records.length === 0) return [];
   await acquireFillingLock(db);
   const ranges = await findAffectedRanges(db, records);
-  const facts = await Facts.read(db, ['links', 'checks', 'inspections', 'exemptions'], ranges);
+  const facts = await Facts.read(db, ['fillings', 'checks', 'inspections', 'exemptions'], ranges);
   return ranges.flatMap((range) =>
     judgeCylinderFillings(
       facts,

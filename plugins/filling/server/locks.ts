@@ -1,5 +1,4 @@
 /** Locks on stations and their devices, and the record of every refusal, lock and unlock. */
-import { sql } from 'kysely';
 import { difference, map, memoize, pick, uniqBy } from 'lodash-es';
 import {
   type Context,
@@ -8,6 +7,7 @@ import {
   formatInstant,
   insertUnchecked,
   queryRows,
+  sql,
   type Values,
 } from 'qiping/plugin';
 import { findBlockingLock, findVerdictResponse, wasLocked } from '../controls.ts';

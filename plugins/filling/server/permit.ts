@@ -7,7 +7,13 @@ import { type Context, displayValue, formatInstant, getOrThrow, runInTransaction
 import { findDailyLimit, findBlockingLock, findVerdictResponse, type VerdictResponse } from '../controls.ts';
 import { type Permit, type Reason, UPLOAD } from '../protocol.ts';
 import { judgeInSequence, type SequenceFilling, affectedRange } from '../sequence.ts';
-import { type Circumstances, sortVerdicts, judgeAlone, type Readings, type Verdict } from '../verdicts.ts';
+import {
+  type Circumstances,
+  sortVerdicts,
+  judgeSingleFilling,
+  type Readings,
+  type Verdict,
+} from '../verdicts.ts';
 import { Facts } from './facts.ts';
 import { lockByRule, logLockEvents } from './locks.ts';
 
@@ -40,7 +46,7 @@ function predictVerdicts(
     begin,
     end: null,
     dailyLimit: cylinder ? findDailyLimit(cylinder.category, facts.station(stationId).limits) : null,
-    verdicts: judgeAlone(circumstances, request).verdicts,
+    verdicts: judgeSingleFilling(circumstances, request).verdicts,
   };
   const passedChecks = isCheckNext ? [{ stationId, time: begin }] : facts.passedChecksOf(barcode);
   const hasFailedAt = (time: number): boolean => facts.failedCheckAt(barcode, time) !== undefined;
@@ -81,7 +87,7 @@ export async function decidePermit(context: Context, request: PermitRequest): Pr
   const range = { barcode, since: affectedRange([now]).since, until: now + UPLOAD.minutesAhead * 60_000 };
   const facts = await Facts.read(
     db,
-    ['stations', 'cylinders', 'media', 'links', 'checks', 'inspections', 'exemptions', 'locks'],
+    ['stations', 'cylinders', 'media', 'fillings', 'checks', 'inspections', 'exemptions', 'locks'],
     [range],
     [stationId],
   );

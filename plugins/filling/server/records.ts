@@ -1,6 +1,5 @@
 /** The rules that fillings and checks share, whether they come from a device, the desk, a form or a file. */
 import { randomUUID } from 'node:crypto';
-import { sql } from 'kysely';
 import { compact, groupBy, partition, reject } from 'lodash-es';
 import {
   columnOf,
@@ -14,6 +13,7 @@ import {
   msg,
   NEVER,
   queryEntityRows,
+  sql,
   type Values,
   type WriteContext,
 } from 'qiping/plugin';

@@ -1,6 +1,5 @@
 /** A station's token grants access to the device API for that station, and to nothing else. Only its hash is stored. */
 import { randomBytes } from 'node:crypto';
-import { sql } from 'kysely';
 import {
   type Authenticate,
   type Context,
@@ -17,6 +16,7 @@ import {
   runInTransaction,
   saveAndLog,
   type Sql,
+  sql,
 } from 'qiping/plugin';
 import { sha256 } from '../../login/server/index.ts';
 

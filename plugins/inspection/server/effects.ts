@@ -146,14 +146,14 @@ export const redoInspections: Effect<Inspection> = async (rows, context, drafts)
     rows,
     (cylinder, own, kind) => {
       const all = stored[cylinder.id] ?? [];
-      const standing = filter(all, { state: 'effective' }).filter(isPass);
+      const effective = filter(all, { state: 'effective' }).filter(isPass);
       const voided = filter(all, { state: 'voided' })
         .filter((row) => isPass(row) && row.priorNextDate)
         .map(toAppliedPass);
-      const others = { standing: standing.map(toInspectionPass), voided };
+      const others = { effective: effective.map(toInspectionPass), voided };
       const change = {
         ...pickCylinderDates(cylinder),
-        inspectionStationId: maxBy(standing, 'inspectionDay')?.institutionId ?? null,
+        inspectionStationId: maxBy(effective, 'inspectionDay')?.institutionId ?? null,
       };
       for (const row of own) {
         const old = toAppliedPass(previousValues.get(row) ?? row);
@@ -170,7 +170,7 @@ export const redoInspections: Effect<Inspection> = async (rows, context, drafts)
       }
       return {
         ...omit(change, 'nextInspectionDate'),
-        ...buildDateChange(pickCylinderDates(change), cylinder, standing, kind),
+        ...buildDateChange(pickCylinderDates(change), cylinder, effective, kind),
       };
     },
   );

@@ -1,5 +1,4 @@
 /** Signatures on inspection reports, and the link from an inspection to its batch report. */
-import { sql } from 'kysely';
 import { compact, filter, map, uniq } from 'lodash-es';
 import {
   acquireAdvisoryLock,
@@ -9,6 +8,7 @@ import {
   type Effect,
   findStoredRows,
   type SaveRule,
+  sql,
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';

@@ -1,6 +1,5 @@
-import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
-import { checkNotInFuture, type Effect, type EntityRow, queryRows, type SaveRule } from 'qiping/plugin';
+import { checkNotInFuture, type Effect, type EntityRow, queryRows, type SaveRule, sql } from 'qiping/plugin';
 import { ofCylinder, updateDerivedCylinderFields } from '../../archive/server/index.ts';
 
 const [NO_RETAINING_VALVE, RETAINING_VALVE] = [0, 1];

@@ -1,5 +1,4 @@
 /** A station's application to insure cylinders, which becomes a policy when the insurer accepts it. */
-import { sql } from 'kysely';
 import { compact, filter, map, uniq, uniqBy } from 'lodash-es';
 import {
   changesAny,
@@ -20,6 +19,7 @@ import {
   type SaveRule,
   shiftDay,
   splitCodes,
+  sql,
   tooManyRows,
   validationMessage,
   type Values,

@@ -1,5 +1,4 @@
-import { sql } from 'kysely';
-import type { EntityHooks, EntityRow } from 'qiping/plugin';
+import { type EntityHooks, type EntityRow, sql } from 'qiping/plugin';
 import { APPROVAL } from '../../archive/index.ts';
 
 /** Lets a cylinder's new owner see the issued policies that cover it. */

@@ -1,5 +1,4 @@
 /** Reads accounts and turns them into callers. */
-import { sql } from 'kysely';
 import { find, pick } from 'lodash-es';
 import {
   applyRoleEdits,
@@ -16,6 +15,7 @@ import {
   REVISION,
   type Role,
   type Runtime,
+  sql,
   stripUnstorable,
   type Values,
   withoutScope,

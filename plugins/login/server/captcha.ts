@@ -1,6 +1,5 @@
 import { randomInt, randomUUID } from 'node:crypto';
-import { sql } from 'kysely';
-import { queryRows, type RequestContext } from 'qiping/plugin';
+import { queryRows, type RequestContext, sql } from 'qiping/plugin';
 import { AUTH } from '../protocol.ts';
 
 /** The login call has no field for the captcha's id, so a cookie carries it. */

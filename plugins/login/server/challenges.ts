@@ -1,7 +1,6 @@
 /** Random handles that carry a sign-in from one call to the next. Each serves one purpose, once, for a few minutes. */
 import { randomBytes } from 'node:crypto';
-import { sql } from 'kysely';
-import { type Fragment, queryRows, type Sql } from 'qiping/plugin';
+import { type Fragment, queryRows, type Sql, sql } from 'qiping/plugin';
 import { sha256 } from './sha256.ts';
 
 export interface Challenge {

@@ -2,7 +2,6 @@
  * Counts failed sign-ins by login and by address. An unknown login is counted too, so that a lock does not reveal which
  * accounts exist.
  */
-import { sql } from 'kysely';
 import { times } from 'lodash-es';
 import pLimit, { type LimitFunction } from 'p-limit';
 import {
@@ -14,6 +13,7 @@ import {
   queryRows,
   replaceRecords,
   type Sql,
+  sql,
 } from 'qiping/plugin';
 import { SignInError } from './sign-in-error.ts';
 import { logSignIn } from './sign-in-log.ts';

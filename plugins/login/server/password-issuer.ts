@@ -1,4 +1,4 @@
-/** A password must not take the administrator who issued it further than their own account does. */
+/** An administrator who issued a password must not gain more access through it than their own account has. */
 import {
   type Context,
   findEntityBeyondScope,

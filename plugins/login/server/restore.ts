@@ -1,7 +1,6 @@
 /** Keeps a restore from bringing back sessions, accounts and passwords that were revoked after the backup. */
-import { sql } from 'kysely';
 import { filter, map } from 'lodash-es';
-import { MANAGER, queryRows, type RestoreHook } from 'qiping/plugin';
+import { MANAGER, queryRows, type RestoreHook, sql } from 'qiping/plugin';
 import { IDLE_SECONDS } from './sessions.ts';
 
 const IS_SCRIPT = sql`idle_seconds = ${sql.lit(IDLE_SECONDS.script)}`;

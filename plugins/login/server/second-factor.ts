@@ -1,6 +1,5 @@
 /** Six-digit codes from an authenticator app (TOTP, RFC 6238). */
 
-import { sql } from 'kysely';
 import { Secret, TOTP } from 'otpauth';
 import {
   type Context,
@@ -10,6 +9,7 @@ import {
   type RequestParams,
   type Route,
   runInTransaction,
+  sql,
 } from 'qiping/plugin';
 import { AUTH, type Enrolment } from '../protocol.ts';
 import { type Account, actingAs, currentAccount, isNotImpersonated } from './accounts.ts';
@@ -120,7 +120,7 @@ export const secondFactorRoutes = Object.entries({
   path: `${AUTH}/${name}`,
   access: 'signedIn',
   permits: isNotImpersonated,
-  // Beginning binds nothing, and its reply is the secret itself.
+  // Starting an enrolment changes no account, and its reply contains the secret itself.
   idempotency: handle === begin ? 'ignored' : 'inTransaction',
   handle: withSignInErrors(handle),
 }));

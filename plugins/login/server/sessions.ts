@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { sql } from 'kysely';
 import { pick } from 'lodash-es';
 import {
   type Authenticate,
@@ -10,6 +9,7 @@ import {
   queryRows,
   RequestError,
   type Sql,
+  sql,
 } from 'qiping/plugin';
 import { accountRowSql, toAccount, type AccountRow } from './accounts.ts';
 import { sha256 } from './sha256.ts';
@@ -66,7 +66,7 @@ interface SessionRow extends AccountRow {
   idle: number;
   allowed: number;
   idleSeconds: number;
-  isEntered: boolean;
+  isImpersonated: boolean;
   operator: { login: string; name: string; role: string } | null;
 }
 
@@ -101,14 +101,14 @@ export const authenticate: Authenticate = async (token, runtime, { isPolling, pa
       where session.token_hash in (found.token_hash, found.parent_hash) and ${!isPolling}::boolean
         and idle between ${sql.lit(TOUCH_SECONDS)} and allowed and (found.parent_hash is null or operator is not null)
     )
-    select ${accountRowSql(runtime)}, idle, allowed, idle_seconds as "idleSeconds", parent_hash is not null as "isEntered", operator
+    select ${accountRowSql(runtime)}, idle, allowed, idle_seconds as "idleSeconds", parent_hash is not null as "isImpersonated", operator
     from found join qiping.account on id = account_id where is_valid`,
   );
   const account = row && (await toAccount(runtime, row));
   if (!account) return undefined;
 
   const { role, catalog } = account;
-  const timesOut = row.isEntered || !role.staysSignedIn || !isReadOnly(catalog, role);
+  const timesOut = row.isImpersonated || !role.staysSignedIn || !isReadOnly(catalog, role);
   const idle = !isPolling && row.idle >= TOUCH_SECONDS ? 0 : row.idle;
   const caller = {
     ...account.caller,
@@ -119,7 +119,7 @@ export const authenticate: Authenticate = async (token, runtime, { isPolling, pa
     // A wall display only polls. This keeps its session from being deleted as expired.
     await sql`update qiping.session set use_time = now() where token_hash = ${sha256(token)}`.execute(db);
   }
-  if (!row.isEntered) return caller;
+  if (!row.isImpersonated) return caller;
   const { operator } = row;
   const isManager = operator && catalogFor(runtime).roles.get(operator.role)?.kind === MANAGER;
   return isManager ? { ...caller, operator: pick(operator, 'login', 'name') } : undefined;

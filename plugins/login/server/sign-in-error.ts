@@ -8,7 +8,7 @@ import {
 } from 'qiping/plugin';
 import type { SignInErrorReply } from '../protocol.ts';
 
-/** A sign-in that does not go on. The specification's clients read `succeded` and `errorMessage`. */
+/** A failed or incomplete sign-in. The specification's clients read `succeded` and `errorMessage`. */
 export class SignInError extends Error {
   readonly phrase: Message;
 

@@ -1,6 +1,5 @@
 /** The last steps of every sign-in, however the user was authenticated. */
-import { sql } from 'kysely';
-import { type Context, type RequestContext, runInTransaction } from 'qiping/plugin';
+import { type Context, type RequestContext, runInTransaction, sql } from 'qiping/plugin';
 import type { LoginReply } from '../protocol.ts';
 import { type Account, actingAs, findAccount } from './accounts.ts';
 import { type Challenge, findChallenge, issueChallenge, consumeChallenge } from './challenges.ts';

@@ -1,5 +1,4 @@
 /** Reads the organisation that an account works for, and what that lets its user see. */
-import { sql } from 'kysely';
 import { camelCase, mapKeys, pickBy, snakeCase } from 'lodash-es';
 import {
   type Caller,
@@ -10,6 +9,7 @@ import {
   queryRows,
   REGION_FIELD,
   type Runtime,
+  sql,
   type Values,
 } from 'qiping/plugin';
 

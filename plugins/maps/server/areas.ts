@@ -1,5 +1,4 @@
-import { sql } from 'kysely';
-import { msg, queryRows, RequestError, type Sql } from 'qiping/plugin';
+import { msg, queryRows, RequestError, type Sql, sql } from 'qiping/plugin';
 import { isDivision } from '../../china/index.ts';
 import type { Area } from './geojson.ts';
 

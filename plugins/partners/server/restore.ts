@@ -1,6 +1,5 @@
-import { sql } from 'kysely';
 import { map } from 'lodash-es';
-import { queryRows, type RestoreHook } from 'qiping/plugin';
+import { queryRows, type RestoreHook, sql } from 'qiping/plugin';
 import { ALL_EARLIER } from './tickets.ts';
 
 /** A backup lacks the tickets that were used after it, and holds the keys that have been replaced or disabled since. */

@@ -2,9 +2,8 @@
 
 import { randomUUID } from 'node:crypto';
 import { decodeJwt, errors, jwtVerify, SignJWT } from 'jose';
-import { sql } from 'kysely';
 import { attempt, isError, isString } from 'lodash-es';
-import { type Context, queryRows, type Values } from 'qiping/plugin';
+import { type Context, queryRows, sql, type Values } from 'qiping/plugin';
 import { sha256 } from '../../login/server/index.ts';
 
 /**

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import {
   acquireAdvisoryLock,
   allOf,
@@ -11,6 +10,7 @@ import {
   queryRows,
   RequestError,
   selectRowsSql,
+  sql,
   type Values,
 } from 'qiping/plugin';
 import { STATUS } from '../../archive/index.ts';

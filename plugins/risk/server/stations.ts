@@ -5,7 +5,7 @@ import { isDivision, notADivision } from '../../china/index.ts';
 import { mapAreaOf } from '../../maps/index.ts';
 import { RISK_PAGE, type RiskReply } from '../protocol.ts';
 import { getSecurityJsCode } from './base-map.ts';
-import { isInDivision, survey } from './survey.ts';
+import { isInDivision, rateArea } from './rate-area.ts';
 
 export async function handleRiskMap(context: RequestContext): Promise<RiskReply> {
   const { catalog, params } = context;
@@ -18,8 +18,8 @@ export async function handleRiskMap(context: RequestContext): Promise<RiskReply>
   if (requested && !isDivision(requested)) throw new RequestError('badRequest', notADivision(requested));
 
   const code = requested ?? String(catalog.region.code);
-  const surveyed = await survey(context, mapAreaOf(code));
-  const stations = surveyed.stations
+  const rated = await rateArea(context, mapAreaOf(code));
+  const stations = rated.stations
     .filter(isInDivision(code))
     .filter(
       (station) => station.name.toLowerCase().includes(text) && station.level === (level ?? station.level),
@@ -36,6 +36,6 @@ export async function handleRiskMap(context: RequestContext): Promise<RiskReply>
   return {
     totalCount: rows.length,
     list: orderBy(rows, [field.name, 'id'], [order, 'asc']).slice((index - 1) * size, index * size),
-    survey: { ...surveyed, stations, securityJsCode: getSecurityJsCode(context) },
+    survey: { ...rated, stations, securityJsCode: getSecurityJsCode(context) },
   };
 }

@@ -1,10 +1,17 @@
 /** Finds the reasons not to use a cylinder now, from its archive, its last filling and its last check. */
-import { sql } from 'kysely';
 import { intersection, map, takeWhile, uniq } from 'lodash-es';
-import { queryReadOnly, caseKey, type Context, dayOf, type EntityRow, queryEntityRows } from 'qiping/plugin';
+import {
+  queryReadOnly,
+  caseKey,
+  type Context,
+  dayOf,
+  type EntityRow,
+  queryEntityRows,
+  sql,
+} from 'qiping/plugin';
 import {
   type ArchivedCylinder,
-  judgeAlone,
+  judgeSingleFilling,
   type Readings,
   UPLOAD,
   type Verdict,
@@ -51,8 +58,10 @@ export async function findCurrentVerdicts(
     sql`select * from filling where ${matchesBarcodes} and state <> 'voided' order by begin_time desc limit ${MAX_TOP_UPS}`,
   );
   const judge = (readings: Readings): Verdict[] =>
-    judgeAlone({ day: dayOf(now), cylinder, mayFillFor: [cylinder.stationId], licenceExpiry: null }, readings)
-      .verdicts;
+    judgeSingleFilling(
+      { day: dayOf(now), cylinder, mayFillFor: [cylinder.stationId], licenceExpiry: null },
+      readings,
+    ).verdicts;
 
   // A top-up adds to the filling before it. A filling with `noArchive` was never checked against this cylinder's
   // limits, so it is judged now.

@@ -3,7 +3,7 @@ import { scanLinks } from './extension-points.ts';
 import { type PhoneContext, renderSection, renderTag, sendPhonePage } from './phone-page.ts';
 import type { ScanResult } from './scan-result.ts';
 
-const TONE_ICONS = { safe: '✓', heed: '!', unsafe: '✕' };
+const TONE_ICONS = { safe: '✓', caution: '!', unsafe: '✕' };
 
 function renderLinks(context: PhoneContext, barcode: string): string {
   const links = scanLinks.list(context).flatMap((render) => render(context, barcode));

@@ -15,7 +15,7 @@ import {
 const STYLE = `
 body { max-width: 34rem; margin: 0 auto; font: 17px/1.5 system-ui, sans-serif; color: #1c2430; background: #f2f4f7; }
 header { padding: 28px 20px 24px; color: #fff; background: #0d2f5e; }
-.safe { background: #17753a; } .heed { background: #975400; } .unsafe { background: #b3131f; }
+.safe { background: #17753a; } .caution { background: #975400; } .unsafe { background: #b3131f; }
 h1 { margin: 0 0 8px; font-size: 2rem; line-height: 1.25; }
 header p { margin: 4px 0; } header small { display: block; margin-top: 12px; overflow-wrap: anywhere; }
 section { margin: 12px; padding: 12px 16px; background: #fff; border-radius: 8px; }

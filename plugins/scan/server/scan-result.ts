@@ -1,5 +1,4 @@
 /** Builds what the public is told about a cylinder that they have scanned. */
-import { sql } from 'kysely';
 import { compact, pick } from 'lodash-es';
 import {
   queryReadOnly,
@@ -11,6 +10,7 @@ import {
   getOrThrow,
   NEVER,
   rowsAllowingAction,
+  sql,
   withoutScope,
 } from 'qiping/plugin';
 import { CONDEMNED, STATUS } from '../../archive/index.ts';
@@ -22,7 +22,7 @@ import type { Section } from './phone-page.ts';
 import { emptySectionText, fieldCondition, type PublicRow, readNewestPublicRow } from './public-rows.ts';
 
 export interface ScanResult {
-  tone: 'safe' | 'heed' | 'unsafe';
+  tone: 'safe' | 'caution' | 'unsafe';
   headline: string;
   reasons: string[];
   /** Empty if no cylinder can be shown. */
@@ -57,7 +57,7 @@ async function buildNotFoundResult(
   const { t, db } = context;
   if (isRegistered)
     return {
-      tone: 'heed',
+      tone: 'caution',
       headline: t('无法在此查询'),
       reasons: [t('这只气瓶所在的地区没有开放公众查询，请向充装单位或市场监督管理部门核实')],
       sections: [],
@@ -138,10 +138,10 @@ export async function buildScanResult(context: Context, barcode: string): Promis
   const [dangers, cautions] = [DANGERS, CAUTIONS].map((texts) =>
     Object.values<string>(pick(texts, found)).map((text) => t(text)),
   ) as [string[], string[]];
-  const tone = dangers.length > 0 ? 'unsafe' : cautions.length > 0 ? 'heed' : 'safe';
+  const tone = dangers.length > 0 ? 'unsafe' : cautions.length > 0 ? 'caution' : 'safe';
   return {
     tone,
-    headline: { safe: t('可以使用'), heed: t('可以使用，但请留意'), unsafe: t('请勿使用') }[tone],
+    headline: { safe: t('可以使用'), caution: t('可以使用，但请留意'), unsafe: t('请勿使用') }[tone],
     reasons: tone === 'safe' ? [t('已登记，在检验有效期和使用年限内')] : [...dangers, ...cautions],
     sections: [
       { title: t('气瓶与产权'), facts: owner.facts },

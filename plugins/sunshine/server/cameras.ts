@@ -3,9 +3,8 @@
  * token, so the URL carries a key derived from the streams. Only callers who were sent the streams know it, so nobody
  * else learns the cameras' hosts from the policy.
  */
-import { sql } from 'kysely';
 import { compact, map } from 'lodash-es';
-import { type Context, queryRows, type Route, screenRoute, withParams } from 'qiping/plugin';
+import { type Context, queryRows, type Route, screenRoute, sql, withParams } from 'qiping/plugin';
 import { sha256 } from '../../login/server/index.ts';
 import { type Camera, SCREEN } from '../protocol.ts';
 

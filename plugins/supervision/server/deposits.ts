@@ -89,7 +89,7 @@ export const keepRefund: Effect = async (deposits, context) => {
   );
 };
 
-export const keepReversal: Effect = async (_, context, drafts) => {
+export const recordReversal: Effect = async (_, context, drafts) => {
   await insertUnchecked(
     context,
     'depositRefund',

@@ -2,7 +2,7 @@ import { msg, type Plugin } from 'qiping/plugin';
 import { annualAuditRule } from './annual-audits.ts';
 import { checklistRule } from './checklists.ts';
 import { checkRule } from './checks.ts';
-import { depositRule, keepRefund, keepReversal } from './deposits.ts';
+import { depositRule, keepRefund, recordReversal } from './deposits.ts';
 import { feedbackRoutes, feedbackRule } from './feedback.ts';
 import { assignToStations, countTasks, projectRule, taskRule } from './projects.ts';
 import { openSelfInspections, selfInspectionRule } from './self-inspections.ts';
@@ -24,7 +24,7 @@ export default {
   effects: {
     countTasks,
     keepRefund,
-    keepReversal,
+    recordReversal,
     assignToStations,
     openSelfInspections: async (_, context) => void (await openSelfInspections(context)),
   },

@@ -1,5 +1,4 @@
 /** A loading is judged by the rules of a filling, against the vessel as it was when the loading began. */
-import { sql } from 'kysely';
 import { compact, filter, groupBy, isEqual, keyBy, map, min, reject, round } from 'lodash-es';
 import {
   acquireAdvisoryLock,
@@ -13,6 +12,7 @@ import {
   msg,
   queryRows,
   type SaveRule,
+  sql,
   switchEntity,
   type Values,
   withoutScope,
@@ -21,7 +21,7 @@ import { listLicensedNames } from '../../archive/index.ts';
 import {
   type ArchivedCylinder,
   hasImpossibleWeights,
-  judgeAlone,
+  judgeSingleFilling,
   type Readings,
   sortVerdicts,
 } from '../../filling/index.ts';
@@ -102,7 +102,7 @@ function judgeLoading(
   const valid = filter(licences, { stationId }).filter(
     ({ signDate, expiry }) => signDate <= day && day <= expiry,
   );
-  const { verdicts, excessWeight, netWeight } = judgeAlone(
+  const { verdicts, excessWeight, netWeight } = judgeSingleFilling(
     {
       day,
       cylinder,

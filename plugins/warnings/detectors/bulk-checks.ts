@@ -1,7 +1,14 @@
 /** Detects one person recording checks of more cylinders in a short time than anybody could inspect. */
 import { map, round, uniqBy } from 'lodash-es';
 import { formatInstant } from 'qiping/plugin';
-import { type Check, type Finding, createGround, hasTimeOfDay, isWholeMinute, SECOND } from '../finding.ts';
+import {
+  type Check,
+  type Finding,
+  createSupportingFigure,
+  hasTimeOfDay,
+  isWholeMinute,
+  SECOND,
+} from '../finding.ts';
 import { findItemsInRuns, median, groupIntoSeries } from '../statistics.ts';
 
 /** Both limits allow two seconds a cylinder. `BY_MINUTE` is for a clock that records no seconds. */
@@ -41,11 +48,14 @@ export function detectBulkChecks(checks: Check[], week: string): Finding[] {
       reason:
         '同一人在很短的时间内记录了大量气瓶的检查，来不及逐只查看。可能是未检先记或事后补录，也可能是多人共用一个姓名。',
       grounds: [
-        createGround('检查人员', first.operatorName),
-        createGround('成批的次数', `${found.length} / ${series.length}`),
-        createGround('间隔中位数', `${round(median(gaps), 1)} s`),
-        createGround('开始时间', formatInstant(new Date(first.time)).slice(0, 19).replace('T', ' ')),
-        createGround('预警界限', `${cylinders} / ${seconds} s`),
+        createSupportingFigure('检查人员', first.operatorName),
+        createSupportingFigure('成批的次数', `${found.length} / ${series.length}`),
+        createSupportingFigure('间隔中位数', `${round(median(gaps), 1)} s`),
+        createSupportingFigure(
+          '开始时间',
+          formatInstant(new Date(first.time)).slice(0, 19).replace('T', ' '),
+        ),
+        createSupportingFigure('预警界限', `${cylinders} / ${seconds} s`),
       ],
       checkIds: map(found, 'id'),
     };

@@ -1,7 +1,15 @@
 /** Detects one barcode at two stations with too little time in between to carry a cylinder from one to the other. */
 import { round } from 'lodash-es';
 import type { EntityRow } from 'qiping/plugin';
-import { createGround, type Finding, hasTimeOfDay, HOUR, MINUTE, SECOND, weekOf } from '../finding.ts';
+import {
+  createSupportingFigure,
+  type Finding,
+  hasTimeOfDay,
+  HOUR,
+  MINUTE,
+  SECOND,
+  weekOf,
+} from '../finding.ts';
 
 /** This is a straight-line speed, so it is generous for any road. */
 const TOP_SPEED_KMH = 80;
@@ -56,10 +64,10 @@ export function detectClonedTags(pairs: FillingPair[]): Finding[] {
       reason:
         '同一条码在两个单位充装，间隔的时间不够把气瓶运过去。可能是标签被复制，也可能是设备时间或单位坐标有误。',
       grounds: [
-        createGround('两站相距', `${round(distance, 1)} km`),
-        createGround('充装间隔', `${round(between / MINUTE)} min`),
-        createGround('路上至少需要', `${round(needed / MINUTE)} min`),
-        createGround('气瓶条码', barcode),
+        createSupportingFigure('两站相距', `${round(distance, 1)} km`),
+        createSupportingFigure('充装间隔', `${round(between / MINUTE)} min`),
+        createSupportingFigure('路上至少需要', `${round(needed / MINUTE)} min`),
+        createSupportingFigure('气瓶条码', barcode),
       ],
       fillingIds: [first.id, second.id],
     };

@@ -1,6 +1,6 @@
 /** Detects a week that differs greatly from the station's previous weeks, after adjusting for the season. */
 import { clamp, compact, groupBy, map, mapValues, range, round, sumBy } from 'lodash-es';
-import { type Finding, createGround, shiftWeek, startOf, WEEK } from '../finding.ts';
+import { type Finding, createSupportingFigure, shiftWeek, startOf, WEEK } from '../finding.ts';
 import { median, robustSpread } from '../statistics.ts';
 
 /** The weeks that make a baseline, and in how many of them the station must have worked. */
@@ -81,12 +81,12 @@ function findVolumeDeviation(
         ? '一周的充装次数远多于本单位的常态，已扣除同类单位的涨落。可能是代充或虚报，也可能是新增了客户。'
         : '一周的充装次数远少于本单位的常态，已扣除同类单位的涨落。可能是瞒报，也可能是停产或设备故障。',
     grounds: [
-      createGround('当周充装次数', count),
-      createGround('当周有充装的天数', current.days),
-      createGround('预计次数', round(expected)),
-      createGround('偏离程度', `${round(score, 1)} σ`),
-      createGround('此前各周', map(before, 'fillings').join(', ')),
-      createGround('同类单位的涨落', `× ${round(season, 2)}`),
+      createSupportingFigure('当周充装次数', count),
+      createSupportingFigure('当周有充装的天数', current.days),
+      createSupportingFigure('预计次数', round(expected)),
+      createSupportingFigure('偏离程度', `${round(score, 1)} σ`),
+      createSupportingFigure('此前各周', map(before, 'fillings').join(', ')),
+      createSupportingFigure('同类单位的涨落', `× ${round(season, 2)}`),
     ],
   };
 }
@@ -105,9 +105,9 @@ function findBreachDeviation({ current: { fillings, breaches }, before }: Compar
     subject: BREACH_SHARE,
     reason: '一周的异常充装比例远高于本单位的常态。可能是管理松懈，也可能是气瓶档案没有及时更新。',
     grounds: [
-      createGround('当周异常比例', `${percent(share)} (${breaches} / ${fillings})`),
-      createGround('此前的比例', `${percent(usual)} (${faulty} / ${all})`),
-      createGround('偏离程度', `${round(score, 1)} σ`),
+      createSupportingFigure('当周异常比例', `${percent(share)} (${breaches} / ${fillings})`),
+      createSupportingFigure('此前的比例', `${percent(usual)} (${faulty} / ${all})`),
+      createSupportingFigure('偏离程度', `${round(score, 1)} σ`),
     ],
   };
 }

@@ -1,6 +1,6 @@
 /** Detects more gas passing through one scale than its pump and hose can deliver in the time. */
 import { countBy, map, round } from 'lodash-es';
-import { type Filling, type Finding, createGround, isWholeMinute, SECOND } from '../finding.ts';
+import { type Filling, type Finding, createSupportingFigure, isWholeMinute, SECOND } from '../finding.ts';
 import { findItemsInRuns, median, groupIntoSeries } from '../statistics.ts';
 
 /** In kg/s, by category from 1. */
@@ -59,10 +59,10 @@ export function detectTooFast(fillings: Filling[], week: string): Finding[] {
       reason:
         '同一台秤接连出现用时过短的充装，流速超过设备的能力。可能是记录造假，也可能是几台秤共用一个秤号。',
       grounds: [
-        createGround('秤号', balance),
-        createGround('过快的次数', `${found.length} / ${series.length}`),
-        createGround('流速中位数', `${round(median(map(found, 'flow')), 2)} kg/s`),
-        createGround('流速上限', `${Math.max(...new Set(map(found, 'limit')))} kg/s`),
+        createSupportingFigure('秤号', balance),
+        createSupportingFigure('过快的次数', `${found.length} / ${series.length}`),
+        createSupportingFigure('流速中位数', `${round(median(map(found, 'flow')), 2)} kg/s`),
+        createSupportingFigure('流速上限', `${Math.max(...new Set(map(found, 'limit')))} kg/s`),
       ],
       fillingIds: map(found, 'id'),
     };

@@ -1,6 +1,6 @@
 /** Detects a run of weights that are more alike than a real scale's readings would be. */
 import { map, max, min, uniq } from 'lodash-es';
-import { type Filling, type Finding, createGround } from '../finding.ts';
+import { type Filling, type Finding, createSupportingFigure } from '../finding.ts';
 import { findItemsInRuns, groupIntoSeries } from '../statistics.ts';
 
 /**
@@ -51,11 +51,11 @@ export function detectUniformWeights(fillings: Filling[], week: string): Finding
       reason:
         '同一台秤接连的充装量几乎完全相同，而真实的称重总有起伏。可能是记录造假，也可能是上传了预置量而不是读数。',
       grounds: [
-        createGround('秤号', balance),
-        createGround('雷同的次数', `${found.length} / ${series.length}`),
-        createGround('充装量', `${uniq([min(weights), max(weights)]).join(' ~ ')} kg`),
-        createGround('气瓶规格', spec),
-        createGround('预警界限', `${run.length} × ±${run.range / 2000} kg`),
+        createSupportingFigure('秤号', balance),
+        createSupportingFigure('雷同的次数', `${found.length} / ${series.length}`),
+        createSupportingFigure('充装量', `${uniq([min(weights), max(weights)]).join(' ~ ')} kg`),
+        createSupportingFigure('气瓶规格', spec),
+        createSupportingFigure('预警界限', `${run.length} × ±${run.range / 2000} kg`),
       ],
       fillingIds: map(found, 'id'),
     };

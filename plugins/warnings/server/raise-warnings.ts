@@ -1,5 +1,4 @@
 /** Stores findings as warnings, without duplicates. */
-import { sql } from 'kysely';
 import { groupBy, isEqual, keyBy, map, partition, uniq } from 'lodash-es';
 import {
   type Context,
@@ -8,6 +7,7 @@ import {
   insertUnchecked,
   inWriteTransaction,
   queryRows,
+  sql,
   updateUnchecked,
   type Values,
   withoutScope,

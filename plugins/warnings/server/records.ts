@@ -2,9 +2,8 @@
  * Reads what the detectors need, in batches of bounded size. It ignores the caller's scope, because each warning has a
  * scope of its own.
  */
-import { sql } from 'kysely';
 import { groupBy, keyBy, mapValues } from 'lodash-es';
-import { atTimeZoneSql, type EntityRow, type Fragment, queryRows, type Sql } from 'qiping/plugin';
+import { atTimeZoneSql, type EntityRow, type Fragment, queryRows, type Sql, sql } from 'qiping/plugin';
 import { type FillingPair, MAX_GAP_HOURS } from '../detectors/cloned-tags.ts';
 import { BREACH_SHARE, type History, type WeekTotals } from '../detectors/off-baseline.ts';
 import { type Check, type Filling, type Finding, shiftWeek, startOf } from '../finding.ts';

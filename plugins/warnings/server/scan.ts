@@ -1,5 +1,4 @@
 /** Runs the detectors over what has arrived since the last scan. */
-import { sql } from 'kysely';
 import { range } from 'lodash-es';
 import {
   type Context,
@@ -10,6 +9,7 @@ import {
   type Message,
   msg,
   queryRows,
+  sql,
 } from 'qiping/plugin';
 import { detectBulkChecks } from '../detectors/bulk-checks.ts';
 import { detectClonedTags } from '../detectors/cloned-tags.ts';

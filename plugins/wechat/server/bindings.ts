@@ -1,6 +1,5 @@
 /** A WeChat binding is a way to sign in, so it ends whenever other ways do. */
-import { sql } from 'kysely';
-import type { RestoreHook } from 'qiping/plugin';
+import { type RestoreHook, sql } from 'qiping/plugin';
 import { signInHooks } from '../../login/server/index.ts';
 
 export const wechatSignIn = signInHooks.extend({

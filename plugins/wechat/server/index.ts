@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import {
   acquireAdvisoryLock,
   domainOf,
@@ -12,6 +11,7 @@ import {
   type RequestContext,
   type RequestParams,
   runInTransaction,
+  sql,
   withoutScope,
 } from 'qiping/plugin';
 import { AUTH } from '../../login/index.ts';

@@ -8,7 +8,7 @@ import { fromSearchParams } from '../../../engine/web/list/list-query.ts';
 import { findFocusedColumn } from '../../../engine/web/report/tab-and-focus.ts';
 import { FIGURES, buildFigureLink, SUMMARY, USAGE } from '../../../plugins/cockpit/protocol.ts';
 import { readDistrictFigures, sumFigures } from '../../../plugins/cockpit/server/figures.ts';
-import { survey } from '../../../plugins/risk/server/survey.ts';
+import { rateArea } from '../../../plugins/risk/server/rate-area.ts';
 import { useCity } from '../../support/city.ts';
 import { day, month, useOffice } from '../../support/workflows.ts';
 
@@ -216,7 +216,7 @@ test('a region’s patch of a report changes no figure and no score, or else the
     operatorContext(city.runtime, region),
   );
   expect(sumFigures(await readDistrictFigures(withoutColumns, {}))).toEqual(await figures('admin'));
-  expect(await survey(withoutColumns, '110100')).toEqual(await survey(plain, '110100'));
+  expect(await rateArea(withoutColumns, '110100')).toEqual(await rateArea(plain, '110100'));
   await expect(readDistrictFigures(withoutFilter, { CylinderCategory: 1 })).rejects.toMatchObject({
     status: 400,
   });

@@ -11,7 +11,7 @@ import {
 import { findFailedCheck } from '../../../plugins/filling/failed-check.ts';
 import { listLicensedNames } from '../../../plugins/archive/licensed-media.ts';
 import { judgeInSequence, affectedRange } from '../../../plugins/filling/sequence.ts';
-import { judgeAlone, VERDICTS } from '../../../plugins/filling/verdicts.ts';
+import { judgeSingleFilling, VERDICTS } from '../../../plugins/filling/verdicts.ts';
 
 const LPG = {
   id: 1,
@@ -33,7 +33,7 @@ const LPG = {
 const OXYGEN = { byPressure: true, fillLimit: null, workingPressure: 15 };
 
 const judge = (cylinder, readings = {}, around = {}) =>
-  judgeAlone(
+  judgeSingleFilling(
     {
       day: '2026-05-31',
       cylinder: cylinder && { ...LPG, ...cylinder },

@@ -51,16 +51,16 @@ test('the order in which passes arrive does not matter', () => {
 test('voiding passes, in any order, leaves the dates that the others alone give', () => {
   fc.assert(
     fc.property(passes, fc.array(fc.nat(), { maxLength: 5 }), (all, picks) => {
-      const standing = all.map((each, index) => ({
+      const effective = all.map((each, index) => ({
         ...each,
         prior: pick(after(all.slice(0, index)), 'lastInspectionDate', 'nextInspectionDate'),
       }));
       const voided = [];
       let dates = after(all);
       for (const picked of picks.slice(0, all.length)) {
-        voided.push(...standing.splice(picked % standing.length, 1));
-        dates = revertPass(dates, voided.at(-1), { standing, voided }, LPG);
-        expect(dates).toEqual(after(standing));
+        voided.push(...effective.splice(picked % effective.length, 1));
+        dates = revertPass(dates, voided.at(-1), { effective, voided }, LPG);
+        expect(dates).toEqual(after(effective));
       }
     }),
     seeded,

@@ -27,7 +27,7 @@ function notExistsViaRollup(condition: Condition, context: Context): Condition |
 }
 
 /** The ref, if the condition tests only columns of that ref's row, and holds when there is no such row. */
-function refRuledOutBy(condition: Condition): Field | undefined {
+function findAntiJoinRef(condition: Condition): Field | undefined {
   const paths = pathsIn(condition);
   const ref = paths[0]?.[0];
   const isColumnOfRef = (path: Path): boolean =>
@@ -37,10 +37,10 @@ function refRuledOutBy(condition: Condition): Field | undefined {
 
 /** Only the few rows that fail the condition are then joined, instead of the ref's whole table. */
 function notExistsViaRef(condition: Condition, all: Condition[]): Condition | undefined {
-  const ref = refRuledOutBy(condition);
+  const ref = findAntiJoinRef(condition);
   if (!ref) return undefined;
   const joinsRef = (other: Condition): boolean =>
-    !refRuledOutBy(other) && pathsIn(other).some((path) => path.length > 1 && path[0] === ref);
+    !findAntiJoinRef(other) && pathsIn(other).some((path) => path.length > 1 && path[0] === ref);
   // If another condition joins the table anyway, testing the joined row costs nothing.
   if (all.some(joinsRef)) return undefined;
   const where = mapPaths(negate(condition), (path) => path.slice(1));

@@ -48,7 +48,7 @@ export const isInDivision =
   ({ divisionCode }: { divisionCode: string }): boolean =>
     divisionCode.startsWith(prefixOf(code));
 
-export async function survey(context: Context, areaCode: string): Promise<Survey> {
+export async function rateArea(context: Context, areaCode: string): Promise<Survey> {
   const area = await readMapArea(context.db, areaCode);
   const [factors, stations] = await Promise.all([readFactors(context), readStations(context)]);
   const byStation = groupBy(factors, 'stationId');
