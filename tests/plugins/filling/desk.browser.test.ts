@@ -171,7 +171,7 @@ test("an operator's signature is uploaded in the form and shown from the list", 
   const page = await browser.open('station', '/GasCylinder/Operators');
   await button(page, '新增').click();
   await input(dialog(page), '姓名').fill('张示民二');
-  await dialog(page).locator('input[type=file]').setInputFiles('docs/screenshot.png');
+  await dialog(page).locator('input[type=file]').setInputFiles('app/demo/pictures/signature-1.png');
   await sees(dialog(page), '已上传');
   await button(dialog(page), '提交').click();
   await button(row(page, '张示民二'), '查看签名').click();
@@ -182,5 +182,5 @@ test("an operator's signature is uploaded in the form and shown from the list", 
         .first()
         .evaluate((image) => image.naturalWidth),
     )
-    .toBeGreaterThan(500);
+    .toBe(480);
 });
