@@ -1,6 +1,8 @@
 /** `serve --watch`: reloads the schemas when a file is saved, and reports their errors instead if they are invalid. */
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { watch } from 'chokidar';
 import type { FastifyInstance } from 'fastify';
 import { debounce, isEqual, keyBy, map, partition } from 'lodash-es';
@@ -10,7 +12,7 @@ import { describeProblem } from '../engine/schema/load/problem.ts';
 import { addWatchRoute } from '../engine/server/http/watch-route.ts';
 import type { Runtime } from '../engine/server/runtime.ts';
 import { readSchemaFiles } from '../engine/server/read-schemas.ts';
-import { entitiesOf } from './assemble.ts';
+import { entitiesOf, WEB_ROOT } from './assemble.ts';
 import { describeMissingTables } from './tables.ts';
 
 /** Changes are debounced, because an editor may empty a file before it writes it, and a checkout changes many files. */
@@ -43,7 +45,8 @@ export async function watchSchemas(
   log = console.log,
 ): Promise<void> {
   let version = randomUUID();
-  const announce = addWatchRoute(server, { version, errors: [] });
+  const webBuild = String(statSync(join(WEB_ROOT, 'index.html')).mtimeMs);
+  const announce = addWatchRoute(server, { version, webBuild, errors: [] });
 
   // These come from qiping.json, which is read only at the start.
   const projectPatches = runtime.schemas.files.filter(({ module }) => !module);
@@ -62,7 +65,7 @@ export async function watchSchemas(
     const errors = await reload().catch((error: Error) => [error.message]);
     if (errors.length > 0) log([...errors, 'The last good schemas are still served.'].join('\n'));
     if (runtime.schemas !== served) version = randomUUID();
-    announce({ version, errors });
+    announce({ version, webBuild, errors });
   };
   const onChange = debounce(() => void queue(reloadAndAnnounce), DEBOUNCE_MS);
 

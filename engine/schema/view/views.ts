@@ -328,6 +328,8 @@ export interface MenuNode {
 export interface WatchState {
   /** Changes whenever other schemas are served. */
   version: string;
+  /** Changes when the server is restarted with another build of the web app. */
+  webBuild: string;
   /** The errors that keep the latest saved files from being served. */
   errors: string[];
 }

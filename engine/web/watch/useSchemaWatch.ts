@@ -9,8 +9,11 @@ export function useSchemaWatch(): { reloads: number; errors: string[] } {
   useEffect(() => {
     let source: EventSource | undefined;
     let shownVersion: string | undefined;
+    let loadedBuild: string | undefined;
     const onMessage = ({ data }: MessageEvent<string>): void => {
-      const { version, errors } = JSON.parse(data) as WatchState;
+      const { version, webBuild, errors } = JSON.parse(data) as WatchState;
+      loadedBuild ??= webBuild;
+      if (webBuild !== loadedBuild) return location.reload();
       const isNew = version !== (shownVersion ?? version);
       shownVersion = version;
       if (isNew) window.dispatchEvent(new Event(CONFIG_CHANGED));
