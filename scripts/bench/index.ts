@@ -6,6 +6,7 @@ import { difference, intersection } from 'lodash-es';
 import { withRuntime } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { benchApprovals } from './approvals.ts';
+import { benchBlankProject } from './blank-project.ts';
 import { benchBundles } from './bundles.ts';
 import { benchCockpit } from './cockpit.ts';
 import { benchCockpitHeap } from './cockpit-heap.ts';
@@ -34,6 +35,7 @@ const ON_SMALL_CITY: Parts = {
   imports: benchImports,
   approvals: benchApprovals,
   startup: benchStartup,
+  blank: benchBlankProject,
   heap: benchCockpitHeap,
   kit: benchTools,
   smoke: benchSmoke,
