@@ -1,30 +1,28 @@
-import { map } from 'lodash-es';
+import { filter, map } from 'lodash-es';
 import { Documents } from '../load/documents.ts';
-import type { DocumentKind, Layer } from '../load/layers.ts';
+import type { Layer } from '../load/layers.ts';
 import type { Problem } from '../load/problem.ts';
 import type { Catalog, RegistryNames } from '../model.ts';
 import { buildMenuTree } from '../menu-tree.ts';
 import { ENGINE_LANGUAGE, FALLBACK_LANGUAGE } from '../languages.ts';
-import { type SharedLink, linkAll, linkShared } from './shared.ts';
+import { type SharedLink, linkAll, linkShared, SHARED_KINDS } from './shared.ts';
 import { linkDashboard } from './dashboard.ts';
 import { Linker } from './linker.ts';
 import { LocaleFiles } from './locales.ts';
 import { linkMenu, linkParameters, linkRegion } from './region.ts';
 import { linkRole, addIncludedGrants } from './role.ts';
 
-const SHARED_KINDS: DocumentKind[] = ['dictionary', 'trait', 'entity', 'template', 'page'];
-
 /**
  * Merges and links one region's layers. The catalog may be served only if no problem is an error. Regions that differ
- * in nothing that a page can refer to share their entities and pages through `sharedLinks`. `previous` is that cache
- * from before the files were last saved.
+ * in nothing that a page can refer to share their entities and pages through `sharedLinks`. `previous` has the links
+ * from before the last change, of which the entities and the unchanged pages are reused.
  */
 export function linkCatalog(
   layers: Layer[],
   parts: RegistryNames,
   sharedLinks: Map<string, SharedLink>,
-  previous?: Map<string, SharedLink>,
-): { catalog: Catalog; problems: Problem[]; context: SharedLink['context'] } {
+  previous: SharedLink[],
+): { catalog: Catalog; problems: Problem[]; shared: SharedLink } {
   const problems: Problem[] = [];
   const documents = new Documents(layers, problems);
   const linker = new Linker(documents, parts);
@@ -35,14 +33,12 @@ export function linkCatalog(
   };
   const own = layers.filter(({ region: code, kind }) => code && SHARED_KINDS.includes(kind));
   const parameterTypes = [linker.parametersOf('integer'), linker.parametersOf('boolean')];
-  const key = JSON.stringify([
-    map(own, 'file'),
-    names,
-    parameterTypes,
-    documents.names('role'),
-    linker.labelPatterns,
-  ]);
-  const shared = sharedLinks.get(key) ?? linkShared(layers, parts, names, previous?.get(key));
+  const dependencies = JSON.stringify([names, parameterTypes, documents.names('role'), linker.labelPatterns]);
+  const key = JSON.stringify(map(own, 'file')) + dependencies;
+  const shared = sharedLinks.get(key) ?? {
+    ...linkShared(layers, parts, names, filter(previous, { dependencies })),
+    dependencies,
+  };
   sharedLinks.set(key, shared);
 
   const { pages } = shared.linked;
@@ -72,6 +68,6 @@ export function linkCatalog(
       locales,
     },
     problems: [...shared.problems, ...problems],
-    context: shared.context,
+    shared,
   };
 }

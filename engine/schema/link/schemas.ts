@@ -1,4 +1,4 @@
-import { isEqual, sortBy, sum, uniq, uniqBy } from 'lodash-es';
+import { isEqual, map, sortBy, sum, uniq, uniqBy } from 'lodash-es';
 import { isRegionCode, lineageOf } from '../region-code.ts';
 import type { SharedLink } from './shared.ts';
 import { linkCatalog } from './catalog.ts';
@@ -21,7 +21,7 @@ export class Schemas {
   private readonly linked = new Map<string | undefined, ReturnType<typeof linkCatalog>>();
 
   private readonly sharedLinks = new Map<string, SharedLink>();
-  private previousSharedLinks?: Map<string, SharedLink>;
+  private previousSharedLinks: SharedLink[] = [];
 
   constructor(
     readonly files: SchemaFile[],
@@ -37,9 +37,10 @@ export class Schemas {
     this.regions = sortBy(uniq(this.layers.flatMap(({ region }) => region ?? [])));
   }
 
-  /** The same files with other edits. A region whose edits are unchanged is not linked again. */
+  /** The same files with other edits. Only the pages whose edits have changed are linked again. */
   withEdits(edits: Layer[]): Schemas {
     const next = new Schemas(this.files, this.parts, edits);
+    next.previousSharedLinks = this.listSharedLinks();
     for (const [region, linked] of this.linked)
       if (isEqual(layersFor(this.edits, region), layersFor(edits, region))) next.linked.set(region, linked);
     return next;
@@ -48,7 +49,7 @@ export class Schemas {
   /** Other files, checked against the same plugins. Missing translations of unchanged pages are not reported again. */
   withFiles(files: SchemaFile[]): Schemas {
     const next = new Schemas(files, this.parts);
-    next.previousSharedLinks = this.sharedLinks;
+    next.previousSharedLinks = this.listSharedLinks();
     return next;
   }
 
@@ -63,7 +64,7 @@ export class Schemas {
 
   /** The context in which the region's pages were linked. The designer links a draft page in it. */
   pageContext(region?: string): SharedLink['context'] {
-    return this.linkedFor(region).context;
+    return this.linkedFor(region).shared.context;
   }
 
   /** The layers of a region, lowest priority first. */
@@ -89,6 +90,10 @@ export class Schemas {
   regionOfDomain(domain: string): string | undefined {
     const owners = this.regions.filter((code) => this.catalog(code).region.domains?.includes(domain));
     return sortBy(owners, (code) => lineageOf(code).length)[0];
+  }
+
+  private listSharedLinks(): SharedLink[] {
+    return uniq(map([...this.linked.values()], 'shared'));
   }
 
   private checkRegionFolders(): Problem[] {

@@ -4,7 +4,7 @@
  */
 import { isEqual, map, xor } from 'lodash-es';
 import { Documents } from '../load/documents.ts';
-import type { Layer } from '../load/layers.ts';
+import type { DocumentKind, Layer } from '../load/layers.ts';
 import type { Problem } from '../load/problem.ts';
 import { tryLink } from '../load/source-location.ts';
 import type { Catalog, Page, RegistryNames } from '../model.ts';
@@ -15,6 +15,9 @@ import { linkEntity } from './entity.ts';
 import { Linker } from './linker.ts';
 import { linkAddress } from './list.ts';
 import { linkPage, type PageContext, registerEndpoints } from './page.ts';
+
+/** Regions with the same layers of these kinds can share a link. */
+export const SHARED_KINDS: DocumentKind[] = ['dictionary', 'trait', 'entity', 'template', 'page'];
 
 /** The dictionaries and the entities. They do not depend on pages. */
 interface LinkedEntities extends Pick<Catalog, 'entities'> {
@@ -29,6 +32,8 @@ export interface SharedLink {
   problems: Problem[];
   layers: Layer[];
   base: LinkedEntities;
+  /** What it has read from a region's other files, as JSON. */
+  dependencies: string;
 }
 
 export function linkAll<D extends { name: string }, T>(all: D[], link: (document: D) => T): Map<string, T> {
@@ -60,8 +65,10 @@ function findReusable(
   before: SharedLink,
   layers: Layer[],
   documents: Documents,
-): { ground: LinkedEntities; pages: Map<string, Page> } | undefined {
-  const changed = xor(before.layers, layers);
+): { base: LinkedEntities; pages: Map<string, Page> } | undefined {
+  const changed = xor(before.layers, layers).filter(
+    ({ region, kind }) => !region || SHARED_KINDS.includes(kind),
+  );
   if (before.problems.length > 0 || changed.some(({ kind }) => kind !== 'page')) return undefined;
   // A report depends only on the kind and the entity of its drill-down page.
   const kindAndEntity = (among: Documents, id: string): unknown[] => {
@@ -76,19 +83,19 @@ function findReusable(
     )
       return undefined;
   }
-  return { ground: before.base, pages };
+  return { base: before.base, pages };
 }
 
 export function linkShared(
   layers: Layer[],
   parts: RegistryNames,
   names: Pick<PageContext, 'sections' | 'settings'>,
-  before?: SharedLink,
-): SharedLink {
+  previous: SharedLink[],
+): Omit<SharedLink, 'dependencies'> {
   const problems: Problem[] = [];
   const documents = new Documents(layers, problems);
-  const reusable = before && findReusable(before, layers, documents);
-  const base = reusable?.ground ?? linkEntities(documents, parts);
+  const reusable = previous.map((before) => findReusable(before, layers, documents)).find(Boolean);
+  const base = reusable?.base ?? linkEntities(documents, parts);
   const context = { linker: reusable ? base.linker.withDocuments(documents) : base.linker, ...names };
   const endpoints = base.endpoints.copy();
   const pageDocuments = documents.all('page');
