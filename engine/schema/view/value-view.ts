@@ -58,7 +58,11 @@ export function columnView(column: Column, t: Translate): ColumnView {
     name,
     title,
     // The column is wide enough for its header and its labels in any language.
-    width: Math.max(width, estimateTextWidth(title) + (column.sortable ? 18 : 0), ...labels),
+    width: Math.max(
+      width,
+      estimateTextWidth(title, { isBold: true }) + (column.sortable ? 18 : 0),
+      ...labels,
+    ),
     display: column.display ?? true,
     sortable: column.sortable ?? false,
     format,

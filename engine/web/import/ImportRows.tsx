@@ -37,7 +37,7 @@ function PagedTable({ columns, rows }: { columns: TableColumn[]; rows: Values[] 
 function Messages({ messages }: { messages: RowMessage[] }): ReactNode {
   const columns = [
     { key: 'row', title: t('行号'), width: 70, className: 'numeric' },
-    { key: 'column', title: t('列'), width: 150 },
+    { key: 'column', title: t('所在列'), width: 150 },
     { key: 'Message', title: t('原因'), width: 660 },
   ].map((column): TableColumn => ({ ...column, render: (row) => String(row[column.key] ?? '') }));
   return <PagedTable columns={columns} rows={messages.map((message) => ({ ...message }))} />;

@@ -65,7 +65,7 @@ export function buildActionsColumn(page: PageView, start: ListProps['start']): T
     className: 'actions-cell',
     fixed: 'right',
     width: Math.max(
-      estimateTextWidth(t('操作')),
+      estimateTextWidth(t('操作'), { isBold: true }),
       titles.reduce((sum, title) => sum + estimateTextWidth(title) - 10, 24),
     ),
     render: (row) => <RowActions page={page} row={row} start={start} />,
