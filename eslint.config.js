@@ -19,5 +19,5 @@ export default defineConfig(
       eqeqeq: 'error',
     },
   },
-  { files: ['**/web/**/*.{ts,tsx}'], extends: [hooks.configs.flat.recommended] },
+  { files: ['{engine,plugins,app,docs}/**/web/**/*.{ts,tsx}'], extends: [hooks.configs.flat.recommended] },
 );

@@ -1,4 +1,5 @@
 /** Makes the empty database that the embedded one starts from. Running initdb takes four times as long as unpacking it. */
+import { Buffer } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';

@@ -4,7 +4,6 @@ import { compact, map, noop } from 'lodash-es';
 import { createServer } from '../../engine/server/http/server.ts';
 import { startLog } from '../../engine/server/log.ts';
 import type { Runtime } from '../../engine/server/runtime.ts';
-import { SetupError } from '../../engine/server/errors.ts';
 import { runSchedule } from '../../engine/server/jobs/scheduler.ts';
 import { describeLostSecrets } from '../../engine/server/database/stored-secrets.ts';
 import { readInstallation, listSecretColumns, WEB_ROOT } from '../assemble.ts';

@@ -1,4 +1,8 @@
-/** An English project as `create` and `init` leave it, with one entity. It is used, and then searched for the platform. */
+/**
+ * An English project as `create` and `init` leave it, with one entity. It is used, and then searched for the platform.
+ *
+ * @module-tag scenario
+ */
 import { join } from 'node:path';
 import { map } from 'lodash-es';
 import { expect, onTestFinished, test } from 'vitest';

@@ -1,3 +1,4 @@
+/** @module-tag scenario */
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openRuntime } from '../../app/assemble.ts';

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { intersection, map, uniq } from 'lodash-es';
 import { expect, test } from 'vitest';
-import { loadSchemas } from '../../app/assemble.ts';
 import { GAS_PLATFORM, modulesOf } from '../../app/project.ts';
+import { loadSchemas } from '../support/registry.ts';
 import { sourceFiles } from '../support/source-texts.ts';
 
 const ENTITY_ARGUMENT = /(?:entities,|entities\.get\(|[cC]ontext,|Row<|unscoped,|['"]\),)\s*'(\w+)'/g;

@@ -1,4 +1,8 @@
-/** From `qiping init` to a station's user at work, with nothing but the browser. */
+/**
+ * From `qiping init` to a station's user at work, with nothing but the browser.
+ *
+ * @module-tag scenario
+ */
 import { expect, test } from 'vitest';
 import { NEW_PASSWORD } from '../support/accounts.ts';
 import {

@@ -1,4 +1,8 @@
-/** Every call that the customer's specification names, in its order, under its verb and path. */
+/**
+ * Every call that the customer's specification names, in its order, under its verb and path.
+ *
+ * @module-tag sweep
+ */
 import { readFileSync } from 'node:fs';
 import { map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';

@@ -1,4 +1,8 @@
-/** Each workflow through the hands of all its roles, to its effect. */
+/**
+ * Each workflow through the hands of all its roles, to its effect.
+ *
+ * @module-tag scenario
+ */
 import { map, uniq } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import {

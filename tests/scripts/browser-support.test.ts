@@ -39,11 +39,12 @@ function buildOf(code) {
     resolveId: (id) => (id === 'entry' ? id : null),
     load: (id) => (id === 'entry' ? code : null),
   };
+  const output = { codeSplitting: { groups: [{ name: 'polyfills', test: /core-js/ }] } };
   return build({
     configFile: false,
     logLevel: 'silent',
     plugins: [entry, checkBrowserSupport],
-    build: { write: false, target: BUILD_TARGETS, rolldownOptions: { input: 'entry' } },
+    build: { write: false, target: BUILD_TARGETS, rolldownOptions: { input: 'entry', output } },
   });
 }
 

@@ -3,12 +3,14 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 
 const CLI = resolve('dist/server/cli.js');
+/** A command ends before optimised code could repay its compiling, which is nearly half of its work. */
+const UNOPTIMISED = ['--liftoff-only', '--wasm-lazy-compilation', '--no-opt'];
 const envOf = ({ databaseUrl }) => ({ ...process.env, DATABASE_URL: databaseUrl ?? '' });
 
 /** Runs the built command line on a data folder or a database. */
 export function qiping(copy, ...args) {
   const data = copy.data ? ['--data', copy.data] : [];
-  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args, ...data], {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [...UNOPTIMISED, CLI, ...args, ...data], {
     cwd: copy.cwd,
     env: envOf(copy),
     encoding: 'utf8',
@@ -25,11 +27,15 @@ export function runOrThrow(copy, ...args) {
 
 /** Starts `serve` and waits for its address. */
 export async function serving(copy, args = [], cli = CLI) {
-  const child = spawn(process.execPath, [cli, 'serve', '--port', '0', '--data', copy.data, ...args], {
-    cwd: copy.cwd,
-    env: envOf(copy),
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+  const child = spawn(
+    process.execPath,
+    [...UNOPTIMISED, cli, 'serve', '--port', '0', '--data', copy.data, ...args],
+    {
+      cwd: copy.cwd,
+      env: envOf(copy),
+      stdio: ['ignore', 'pipe', 'inherit'],
+    },
+  );
   const exited = once(child, 'exit');
   const server = {
     output: '',

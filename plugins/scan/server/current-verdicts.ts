@@ -37,7 +37,7 @@ export async function findCurrentVerdicts(
   context: Context,
   cylinder: ArchivedCylinder & { barcode: string },
 ): Promise<{ barcodes: string[]; found: Verdict[] }> {
-  const { db, catalog, now } = context;
+  const { db, now } = context;
   const past = await queryReadOnly<Pick<EntityRow<'cylinder'>, 'barcode'>>(
     context,
     sql`select distinct barcode from cylinder_past where cylinder_id = ${cylinder.id}`,
@@ -67,7 +67,7 @@ export async function findCurrentVerdicts(
   // limits, so it is judged now.
   const contents = latest.slice(0, takeWhile(latest, 'isTopUp').length + 1).flatMap((filling) => {
     const verdicts = filling.verdicts as Verdict[];
-    return verdicts.includes('noArchive') ? judge(filling as Readings) : verdicts;
+    return verdicts.includes('noArchive') ? judge(filling) : verdicts;
   });
   return {
     barcodes,

@@ -54,7 +54,7 @@ async function buildNotFoundResult(
   barcode: string,
   isRegistered: boolean,
 ): Promise<ScanResult> {
-  const { t, db } = context;
+  const { t } = context;
   if (isRegistered)
     return {
       tone: 'caution',

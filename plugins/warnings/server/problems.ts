@@ -1,4 +1,4 @@
-import { keyBy, map, max, reject } from 'lodash-es';
+import { keyBy, map, max } from 'lodash-es';
 import {
   acquireAdvisoryLock,
   applyUpdates,
@@ -45,7 +45,7 @@ async function findLatestAuditYear(context: WriteContext, stationId: unknown): P
     'stationId',
     [stationId],
   );
-  return max(map(reject(audits, { state: APPROVAL.withdrawn }), 'year'))?.toString();
+  return max(audits.filter(({ state }) => state !== APPROVAL.withdrawn).map(({ year }) => year))?.toString();
 }
 
 /**

@@ -1,4 +1,8 @@
-/** `qiping create`, and the commands in the project that it makes. */
+/**
+ * `qiping create`, and the commands in the project that it makes.
+ *
+ * @module-tag scenario
+ */
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';

@@ -1,4 +1,8 @@
-/** What `qiping smoke` does for testers: choosing pages, deployed servers, reports and emitted specs. */
+/**
+ * What `qiping smoke` does for testers: choosing pages, deployed servers, reports and emitted specs.
+ *
+ * @module-tag scenario
+ */
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';

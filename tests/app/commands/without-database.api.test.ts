@@ -1,4 +1,8 @@
-/** The commands that need no database, or only the embedded one. */
+/**
+ * The commands that need no database, or only the embedded one.
+ *
+ * @module-tag scenario
+ */
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratchFolder, writeSchemas } from '../../support/city.ts';

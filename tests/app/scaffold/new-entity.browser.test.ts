@@ -1,4 +1,8 @@
-/** Entities that are only JSON: the example of lifts, and boilers that `qiping new entity` adds to it. */
+/**
+ * Entities that are only JSON: the example of lifts, and boilers that `qiping new entity` adds to it.
+ *
+ * @module-tag scenario
+ */
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { map } from 'lodash-es';
@@ -169,7 +173,9 @@ test('a field without its migration is refused with the command that drafts it',
   const entities = entitiesOf(
     schemasWith({ 'entities/vendor.json': { fields: { city: { title: 'City', type: 'text' } } } }),
   );
-  await expect(prepareTables(city.runtime.database.sql, entities, folder)).rejects.toThrow(
+  await expect(
+    prepareTables(city.runtime.database.sql, entities, city.runtime.modules, folder),
+  ).rejects.toThrow(
     `add column "city" text collate "C";\nDraft the migration with: qiping migration --write --schemas ${folder}`,
   );
 });

@@ -1,3 +1,4 @@
+/** @module-tag sweep */
 import { surviveKills } from '../../support/crash-recovery.ts';
 
 surviveKills(2, 20_260_301);

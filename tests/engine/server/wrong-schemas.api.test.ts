@@ -4,7 +4,7 @@ import { tryWrongSchemas } from '../../support/wrong-schemas.ts';
 
 const city = useCity();
 
-test('no schema, however wrong, crashes the server or puts text into SQL', async () => {
+test('no schema, however wrong, crashes the server or puts text into SQL', { tags: ['sweep'] }, async () => {
   const { faults, used } = await tryWrongSchemas(city, {
     seed: 1,
     pageRounds: 1,

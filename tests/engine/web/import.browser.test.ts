@@ -1,3 +1,4 @@
+/** @module-tag scenario */
 import { expect, onTestFinished, test } from 'vitest';
 import {
   button,

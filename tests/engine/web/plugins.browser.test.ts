@@ -1,4 +1,8 @@
-/** The example plugin, compiled in a project outside the package, beside one that misbehaves. */
+/**
+ * The example plugin, compiled in a project outside the package, beside one that misbehaves.
+ *
+ * @module-tag scenario
+ */
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { find, map, sumBy } from 'lodash-es';
@@ -193,10 +197,10 @@ test("the example's job, effect and hooks run in the built server, which shares 
   const token = qiping(copy, 'token', 'admin', ...args).stdout.trim();
   const server = await serving(copy, args);
   onTestFinished(() => server.stop());
-  const call = async (path, json) => {
+  const call = async (path, json, method = 'POST') => {
     const response = await fetch(`${server.origin}/api/${path}`, {
       headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
-      ...(json && { method: 'POST', body: JSON.stringify(json) }),
+      ...(json && { method, body: JSON.stringify(json) }),
     });
     return { status: response.status, body: await response.json() };
   };
@@ -221,7 +225,7 @@ test("the example's job, effect and hooks run in the built server, which shares 
   };
   const { body: page } = await call('pages/GasCylinder/CylinderList');
   const { url, method } = find(page.rowActions, { name: 'edit' });
-  expect([method, (await call(url.replace('/api/', ''), moved)).status]).toEqual(['POST', 200]);
+  expect((await call(url.replace('/api/', ''), moved, method)).status).toBe(200);
   expect(map(await reminders(), 'barcode').sort()).toEqual(earlier.sort());
 });
 
@@ -345,7 +349,7 @@ test("a plugin's input edits its field, and one that throws leaves the ordinary 
   await button(dialog(page), '提交').click();
   await expect
     .poll(() => city.sql('select self_code from cylinder where id = $1', id))
-    .toEqual([{ selfCode: 'AB-1' }]);
+    .toEqual([{ self_code: 'AB-1' }]);
 });
 
 test("index.js adds routes and fills slots, and one that takes another plugin's path is left out", async () => {

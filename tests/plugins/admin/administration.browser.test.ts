@@ -1,3 +1,4 @@
+/** @module-tag scenario */
 import { beforeEach, expect, test } from 'vitest';
 import {
   button,

@@ -1,3 +1,4 @@
+/** @module-tag scenario */
 import { parseInt } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import {

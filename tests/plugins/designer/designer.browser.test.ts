@@ -1,3 +1,4 @@
+/** @module-tag scenario */
 import { expect, test } from 'vitest';
 import { button, dialog, downloaded, input, rows, sees, select, useBrowser } from '../../support/browser.ts';
 import { useCity } from '../../support/city.ts';

@@ -1,3 +1,4 @@
+/** @module-tag scenario */
 import { map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import { POLLING_HEADER } from '../../../engine/schema/protocol.ts';

@@ -206,75 +206,79 @@ describe('late records', () => {
     expect(await verdictsOf(barcode)).toEqual([[], [], ['tooFrequent']]);
   });
 
-  test('verdicts and totals do not depend on the order, the batches or repeats', async () => {
-    // Twenty-minute steps over three days, so that top-ups, ties, midnights and day-old checks all occur.
-    const record = fc.record({
-      isCheck: fc.integer({ min: 0, max: 3 }).map((n) => n === 0),
-      step: fc.integer({ min: 0, max: 8 }),
-      base: fc.constantFrom(0, 66, 70, 138),
-      code: fc.constantFrom('S0001', 'S0002'),
-      endWeight: fc.constantFrom(31, 32, 28),
-    });
-    const summary = async () =>
-      (
-        await city.get('city', '/api/samr/CylinderFilling/fillingsummary', {
-          Without: 'cylinderCount,inspectNumber',
-        })
-      ).summary;
-    const play = async (batches) => {
-      const [barcode, before] = [await scales.register(), await summary()];
-      for (const together of chunk(batches, 2)) {
-        await Promise.all(
-          together
-            .flatMap((batch) => Object.values(groupBy(batch, ({ isCheck, code }) => `${isCheck} ${code}`)))
-            .map((same) => {
-              const records = same.map(({ isCheck, step, base, endWeight, name }) => {
-                const [time, guid] = [
-                  formatInstant(new Date(Date.parse(at('00:00')) + (base + step) * 1_200_000)),
-                  `${barcode}-${name}`,
-                ];
-                return isCheck
-                  ? checked(barcode, time, { guid })
-                  : filled(barcode, time, { fillingGuid: guid, endWeight });
-              });
-              return scales[same[0].isCheck ? 'checks' : 'fillings'](records, same[0].code);
-            }),
+  test(
+    'verdicts and totals do not depend on the order, the batches or repeats',
+    { tags: ['sweep'] },
+    async () => {
+      // Twenty-minute steps over three days, so that top-ups, ties, midnights and day-old checks all occur.
+      const record = fc.record({
+        isCheck: fc.integer({ min: 0, max: 3 }).map((n) => n === 0),
+        step: fc.integer({ min: 0, max: 8 }),
+        base: fc.constantFrom(0, 66, 70, 138),
+        code: fc.constantFrom('S0001', 'S0002'),
+        endWeight: fc.constantFrom(31, 32, 28),
+      });
+      const summary = async () =>
+        (
+          await city.get('city', '/api/samr/CylinderFilling/fillingsummary', {
+            Without: 'cylinderCount,inspectNumber',
+          })
+        ).summary;
+      const play = async (batches) => {
+        const [barcode, before] = [await scales.register(), await summary()];
+        for (const together of chunk(batches, 2)) {
+          await Promise.all(
+            together
+              .flatMap((batch) => Object.values(groupBy(batch, ({ isCheck, code }) => `${isCheck} ${code}`)))
+              .map((same) => {
+                const records = same.map(({ isCheck, step, base, endWeight, name }) => {
+                  const [time, guid] = [
+                    formatInstant(new Date(Date.parse(at('00:00')) + (base + step) * 1_200_000)),
+                    `${barcode}-${name}`,
+                  ];
+                  return isCheck
+                    ? checked(barcode, time, { guid })
+                    : filled(barcode, time, { fillingGuid: guid, endWeight });
+                });
+                return scales[same[0].isCheck ? 'checks' : 'fillings'](records, same[0].code);
+              }),
+          );
+        }
+        const rows = await city.sql(
+          `select split_part(filling_guid, '-', 2) as name, verdicts, is_top_up, day_count, previous_time, previous_end_weight from filling where cylinder_barcode = $1 order by 1`,
+          barcode,
         );
-      }
-      const rows = await city.sql(
-        `select split_part(filling_guid, '-', 2) as name, verdicts, is_top_up, day_count, previous_time, previous_end_weight from filling where cylinder_barcode = $1 order by 1`,
-        barcode,
+        return { rows, totals: mapValues(await summary(), (value, name) => round(value - before[name], 6)) };
+      };
+      const seen = new Set();
+      const story = fc
+        .array(record, { minLength: 8, maxLength: 16 })
+        .map((all) => all.map((each, name) => ({ ...each, name })));
+      const retold = story.chain((all) =>
+        fc.tuple(
+          fc.constant(all),
+          fc.shuffledSubarray([...all, ...all.slice(0, 3)], { minLength: all.length + 3 }),
+          fc.integer({ min: 1, max: 4 }),
+        ),
       );
-      return { rows, totals: mapValues(await summary(), (value, name) => round(value - before[name], 6)) };
-    };
-    const seen = new Set();
-    const story = fc
-      .array(record, { minLength: 8, maxLength: 16 })
-      .map((all) => all.map((each, name) => ({ ...each, name })));
-    const retold = story.chain((all) =>
-      fc.tuple(
-        fc.constant(all),
-        fc.shuffledSubarray([...all, ...all.slice(0, 3)], { minLength: all.length + 3 }),
-        fc.integer({ min: 1, max: 4 }),
-      ),
-    );
-    await fc.assert(
-      fc.asyncProperty(retold, async ([all, shuffled, size]) => {
-        const inOrder = await play(
-          sortBy(all, ({ base, step }) => base + step)
-            .map((each) => [each])
-            .flatMap((batch) => [batch, []]),
-        );
-        expect(await play(chunk(shuffled, size))).toEqual(inOrder);
-        for (const { verdicts, is_top_up } of inOrder.rows)
-          for (const each of [...verdicts, is_top_up && 'topUp']) seen.add(each);
-      }),
-      { seed: 20_260_610, numRuns: 15 },
-    );
-    expect([...seen]).toEqual(
-      expect.arrayContaining(['tooFrequent', 'noBeforeCheck', 'thirdParty', 'overWeight', 'topUp']),
-    );
-  });
+      await fc.assert(
+        fc.asyncProperty(retold, async ([all, shuffled, size]) => {
+          const inOrder = await play(
+            sortBy(all, ({ base, step }) => base + step)
+              .map((each) => [each])
+              .flatMap((batch) => [batch, []]),
+          );
+          expect(await play(chunk(shuffled, size))).toEqual(inOrder);
+          for (const { verdicts, is_top_up } of inOrder.rows)
+            for (const each of [...verdicts, is_top_up && 'topUp']) seen.add(each);
+        }),
+        { seed: 20_260_610, numRuns: 15 },
+      );
+      expect([...seen]).toEqual(
+        expect.arrayContaining(['tooFrequent', 'noBeforeCheck', 'thirdParty', 'overWeight', 'topUp']),
+      );
+    },
+  );
 });
 
 describe('an upload', () => {

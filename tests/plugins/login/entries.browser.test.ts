@@ -1,4 +1,8 @@
-/** The ways in other than a plain password, and the ways out to partners. */
+/**
+ * The ways in other than a plain password, and the ways out to partners.
+ *
+ * @module-tag scenario
+ */
 import { describe, expect, test } from 'vitest';
 import { withParams } from '../../../engine/schema/url.ts';
 import { AUTH } from '../../../plugins/login/protocol.ts';

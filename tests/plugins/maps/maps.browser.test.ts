@@ -1,3 +1,4 @@
+/** @module-tag scenario */
 import { readFileSync } from 'node:fs';
 import { map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';

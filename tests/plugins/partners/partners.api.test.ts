@@ -6,7 +6,7 @@ import { DEMO_PASSWORD } from '../../../app/demo/accounts.ts';
 import { withParams } from '../../../engine/schema/url.ts';
 import { AUTH } from '../../../plugins/login/protocol.ts';
 import { passwordDigest } from '../../../plugins/login/server/passwords.ts';
-import { ENTRIES } from '../../../plugins/partners/protocol.ts';
+import { SSO_ENDPOINTS } from '../../../plugins/partners/protocol.ts';
 import { useAccounts } from '../../support/accounts.ts';
 import { useCity } from '../../support/city.ts';
 import { setUpPartner, ticketOf } from '../../support/partners.ts';
@@ -17,7 +17,7 @@ const keys = {};
 
 const enter = async (entry, params) =>
   (
-    await (ENTRIES[entry] === 'GET'
+    await (SSO_ENDPOINTS[entry] === 'GET'
       ? city.call(null, withParams(`${AUTH}/${entry}`, params))
       : city.call(null, `${AUTH}/${entry}`, { json: params }))
   ).body;
@@ -67,7 +67,9 @@ test('every entry is in the dictionary that administrators pick from, and is tri
     city.runtime.schemas.catalog().entities.get('partner').fields.get('entry').options,
     'value',
   );
-  expect([offered.sort(), uniq(map(MODES, 0)).sort()]).toEqual(times(2, () => Object.keys(ENTRIES).sort()));
+  expect([offered.sort(), uniq(map(MODES, 0)).sort()]).toEqual(
+    times(2, () => Object.keys(SSO_ENDPOINTS).sort()),
+  );
 });
 
 test.each(MODES)(

@@ -1,4 +1,8 @@
-/** The screens that face outwards: sunshine filling, and a complaint from a phone. */
+/**
+ * The screens that face outwards: sunshine filling, and a complaint from a phone.
+ *
+ * @module-tag scenario
+ */
 import { expect, test } from 'vitest';
 import { button, dialog, fillIn, input, row, sees, useBrowser } from '../../support/browser.ts';
 import { useCamera } from '../../support/camera.ts';

@@ -1,4 +1,8 @@
-/** Each lifecycle of joint supervision through the hands of all its roles, to its effect. */
+/**
+ * Each lifecycle of joint supervision through the hands of all its roles, to its effect.
+ *
+ * @module-tag scenario
+ */
 import { expect, test } from 'vitest';
 import {
   button,

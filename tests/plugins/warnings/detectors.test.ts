@@ -193,8 +193,12 @@ describe("a station's baseline", () => {
   });
 });
 
-test('in cities that the thresholds were not set on, 90% of cases are found and at most 5% of clean stations flagged', () => {
-  const { found, flagged } = measure([301, 302, 303]);
-  expect(found).toBeGreaterThanOrEqual(0.9);
-  expect(flagged).toBeLessThanOrEqual(0.05);
-});
+test(
+  'in cities that the thresholds were not set on, 90% of cases are found and at most 5% of clean stations flagged',
+  { tags: ['sweep'] },
+  () => {
+    const { found, flagged } = measure([301, 302, 303]);
+    expect(found).toBeGreaterThanOrEqual(0.9);
+    expect(flagged).toBeLessThanOrEqual(0.05);
+  },
+);

@@ -1,4 +1,8 @@
-/** From forged records to a closed problem, through the hands of a regulator and a station. */
+/**
+ * From forged records to a closed problem, through the hands of a regulator and a station.
+ *
+ * @module-tag scenario
+ */
 import { times } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { formatInstant } from '../../../engine/schema/calendar.ts';

@@ -1,4 +1,8 @@
-/** The example plugin of the first release, unchanged, built and run as that release's guide says. */
+/**
+ * The example plugin of the first release, unchanged, built and run as that release's guide says.
+ *
+ * @module-tag scenario
+ */
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { sumBy } from 'lodash-es';

@@ -1,4 +1,8 @@
-/** What an operator does to the stored city's database before it has been upgraded, on either kind of database. */
+/**
+ * What an operator does to the stored city's database before it has been upgraded, on either kind of database.
+ *
+ * @module-tag scenario
+ */
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { mapValues, omit, without } from 'lodash-es';

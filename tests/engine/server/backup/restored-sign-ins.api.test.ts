@@ -1,4 +1,8 @@
-/** What a restore does to the sessions, tokens, tickets and keys in its backup. */
+/**
+ * What a restore does to the sessions, tokens, tickets and keys in its backup.
+ *
+ * @module-tag scenario
+ */
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';

@@ -68,21 +68,25 @@ afterEach(async () => {
     await city.sql(`delete from qiping.${table}`);
 });
 
-test('every page that can be designed opens as a draft that is sound and changes nothing', () => {
-  const context = createContext(city.runtime, {
-    kind: 'regulator',
-    role: 'administrator',
-    reach: { startsWith: '1101' },
-  });
-  const pages = designablePages(context);
-  const odd = pages.flatMap(({ id }) => {
-    const subject = resolveTarget(context, new Params({ DivisionCode: CITY, Page: id }));
-    const { faults, accepted } = validateDraft(subject, JSON.stringify(subject.current));
-    return JSON.stringify(accepted?.patch) === '{}' ? [] : { id, faults, patch: accepted?.patch };
-  });
-  expect(pages.length).toBeGreaterThan(150);
-  expect(odd).toEqual([]);
-});
+test(
+  'every page that can be designed opens as a draft that is sound and changes nothing',
+  { tags: ['sweep'] },
+  () => {
+    const context = createContext(city.runtime, {
+      kind: 'regulator',
+      role: 'administrator',
+      reach: { startsWith: '1101' },
+    });
+    const pages = designablePages(context);
+    const odd = pages.flatMap(({ id }) => {
+      const subject = resolveTarget(context, new Params({ DivisionCode: CITY, Page: id }));
+      const { faults, accepted } = validateDraft(subject, JSON.stringify(subject.current));
+      return JSON.stringify(accepted?.patch) === '{}' ? [] : { id, faults, patch: accepted?.patch };
+    });
+    expect(pages.length).toBeGreaterThan(150);
+    expect(odd).toEqual([]);
+  },
+);
 
 test("a preview has the draft's columns and the author's own rows, and stores nothing", async () => {
   const body = edited(await open('districtAdmin', GAS, DISTRICT), {

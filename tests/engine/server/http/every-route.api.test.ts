@@ -230,6 +230,7 @@ test('a route that does not say who may call it keeps the server from starting',
 
 test.each([null, ...DEMO_LOGINS])(
   '%s is refused exactly where no permission is declared for them',
+  { tags: ['sweep'] },
   async (login) => {
     const account = login ? await findAccountByLogin(city.runtime, login) : undefined;
     const calls = sortBy(callsOf(city.runtime.schemas.catalog()), ([, url]) => url.endsWith('/logout'));

@@ -22,7 +22,7 @@ const FAULTS = sql`
     if new.name like 'detail%' then raise 'spoilt' using detail = new.name; end if;
     return new;
   end $$;
-  create trigger spoil before insert on personal_view for each row execute function spoil()`;
+  create trigger spoil before insert on qiping.personal_view for each row execute function spoil()`;
 
 beforeAll(async () => {
   token = await withRuntime(copy, async (runtime) => {

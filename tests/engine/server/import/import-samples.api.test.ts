@@ -76,7 +76,7 @@ const SAMPLES = {
   'formula-filled-down.xlsx': { rows: each(3, { nextInspectionDate: '2029-03' }) },
 };
 
-test.each(readdirSync('tests/samples/ledgers'))('the sample %s', async (name) => {
+test.each(readdirSync('tests/samples/ledgers'))('the sample %s', { tags: ['sweep'] }, async (name) => {
   const expected = SAMPLES[name];
   const reply = await dryRun(ledger(name), { issue: name.startsWith('summary') });
   expect(reply).toMatchObject(expected.code ? expected : { rejected: [], ...expected });

@@ -83,13 +83,17 @@ test('every route of the code is listed', async () => {
   expect(paths['/q/{city}/{barcode}'].get.parameters).toMatchObject([{ in: 'path' }, { in: 'path' }]);
 });
 
-test("the demo's answers conform: every fifth page, with its drills and details, and every dropdown", async () => {
-  let count = 0;
-  const { faults, answers, rows } = await readAll(city, 'admin', () => count++ % 5 === 0);
-  expect(faults).toEqual([]);
-  expect(answers).toBeGreaterThan(100);
-  expect(rows).toBeGreaterThan(500);
-});
+test(
+  "the demo's answers conform: every fifth page, with its drills and details, and every dropdown",
+  { tags: ['sweep'] },
+  async () => {
+    let count = 0;
+    const { faults, answers, rows } = await readAll(city, 'admin', () => count++ % 5 === 0);
+    expect(faults).toEqual([]);
+    expect(answers).toBeGreaterThan(100);
+    expect(rows).toBeGreaterThan(500);
+  },
+);
 
 test('a wrong type, a missing key and an undeclared one do not conform', async () => {
   const { faultInAnswer } = await contract('city');

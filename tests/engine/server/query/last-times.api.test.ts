@@ -108,39 +108,43 @@ const change = fc.oneof(
   ),
 );
 
-test('after any changes, the reports of any period are what they are from the rows', async () => {
-  let active = 0;
-  const period = fc.record({
-    BeginTimeStart: fc.constantFrom(undefined, inDays(-89), inDays(-1), `${inDays(-30)} 12:00`),
-    BeginTimeEnd: fc.constantFrom(undefined, inDays(0), inDays(1), inDays(-1)),
-  });
-  await fc.assert(
-    fc.asyncProperty(
-      fc.array(change, { minLength: 1, maxLength: 4 }),
-      period,
-      fc.constantFrom('admin', 'district', 'station'),
-      async (changes, params, login) => {
-        for (const statement of changes) await city.sql(statement());
-        const read = () =>
-          Promise.all([
-            city.get(login, ACTIVE_LIST, params),
-            city.get(login, ACTIVE_LIST, { ...params, CountPerPage: 2, PageIndex: 2 }),
-            city.get(login, ACTIVE_LIST, { ...params, SortField: 'fillingCount' }),
-            city.get(login, ACTIVE_LIST, { ...params, Without: 'lastTime,fillingCount' }),
-            city.get('admin', '/api/data/Test/Home', params),
-            city.get(login, ACTIVE_SUMMARY, params),
-            city.get(login, '/api/samr/CylinderFilling/fillingsummary', params),
-            city.get('district', DORMANT, { CountPerPage: 500 }),
-          ]);
-        const answers = await read();
-        expect(answers).toEqual(await withoutRollups(city, read));
-        active += answers[0].totalCount;
-      },
-    ),
-    { seed: 20_270_101, numRuns: 50 },
-  );
-  expect(active).toBeGreaterThan(50);
-});
+test(
+  'after any changes, the reports of any period are what they are from the rows',
+  { tags: ['sweep'] },
+  async () => {
+    let active = 0;
+    const period = fc.record({
+      BeginTimeStart: fc.constantFrom(undefined, inDays(-89), inDays(-1), `${inDays(-30)} 12:00`),
+      BeginTimeEnd: fc.constantFrom(undefined, inDays(0), inDays(1), inDays(-1)),
+    });
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(change, { minLength: 1, maxLength: 4 }),
+        period,
+        fc.constantFrom('admin', 'district', 'station'),
+        async (changes, params, login) => {
+          for (const statement of changes) await city.sql(statement());
+          const read = () =>
+            Promise.all([
+              city.get(login, ACTIVE_LIST, params),
+              city.get(login, ACTIVE_LIST, { ...params, CountPerPage: 2, PageIndex: 2 }),
+              city.get(login, ACTIVE_LIST, { ...params, SortField: 'fillingCount' }),
+              city.get(login, ACTIVE_LIST, { ...params, Without: 'lastTime,fillingCount' }),
+              city.get('admin', '/api/data/Test/Home', params),
+              city.get(login, ACTIVE_SUMMARY, params),
+              city.get(login, '/api/samr/CylinderFilling/fillingsummary', params),
+              city.get('district', DORMANT, { CountPerPage: 500 }),
+            ]);
+          const answers = await read();
+          expect(answers).toEqual(await withoutRollups(city, read));
+          active += answers[0].totalCount;
+        },
+      ),
+      { seed: 20_270_101, numRuns: 50 },
+    );
+    expect(active).toBeGreaterThan(50);
+  },
+);
 
 test('rows without the key keep their group, even if the field has since become required', async () => {
   const key = operatorContext(city.runtime).catalog.entities.get('filling').fields.get('cylinderId');

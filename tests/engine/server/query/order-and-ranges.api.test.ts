@@ -61,7 +61,7 @@ test('the database and the program agree on the order of any names', async () =>
   );
 });
 
-test('every range of every page refuses to be reversed, and says so', async () => {
+test('every range of every page refuses to be reversed, and says so', { tags: ['sweep'] }, async () => {
   const refused = [];
   for (const { id } of await city.get('admin', '/api/pages')) {
     const { url, filters = [] } = await city.get('admin', `/api/pages/${id}`);

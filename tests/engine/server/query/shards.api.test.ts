@@ -32,15 +32,21 @@ describe('a sharded table is asked in other words', () => {
     return answers;
   }
 
-  test.each(['district', 'station'])('and every page of %s answers the same', async (login) => {
-    const { pages } = operatorContext(plain.runtime).catalog;
-    const opened = filter(await plain.get(login, '/api/pages'), ({ id }) => {
-      const { hasSource, requireFilter } = pages.get(id);
-      return hasSource && !requireFilter;
-    });
-    const answers = await expectTheSame((city) => Promise.all(opened.map(({ url }) => city.get(login, url))));
-    expect(filter(answers, 'totalCount').length).toBeGreaterThan(40);
-  });
+  test.each(['district', 'station'])(
+    'and every page of %s answers the same',
+    { tags: ['sweep'] },
+    async (login) => {
+      const { pages } = operatorContext(plain.runtime).catalog;
+      const opened = filter(await plain.get(login, '/api/pages'), ({ id }) => {
+        const { hasSource, requireFilter } = pages.get(id);
+        return hasSource && !requireFilter;
+      });
+      const answers = await expectTheSame((city) =>
+        Promise.all(opened.map(({ url }) => city.get(login, url))),
+      );
+      expect(filter(answers, 'totalCount').length).toBeGreaterThan(40);
+    },
+  );
 
   test("and a cylinder's fillings are counted, gathered, sorted by and filtered by the same", async () => {
     const [most, none, filledThere] = await expectTheSame((city) =>

@@ -279,63 +279,69 @@ describe('time', () => {
     }
   });
 
-  test('totals from the roll-up equal the raw rows for any period, after late uploads and voids', async () => {
-    const barcodes = [await scales.register(), await scales.register({}, 'station2'), 'UNKNOWN'];
-    const instant = fc
-      .integer({ min: 0, max: 150 * 4 })
-      .map((step) => formatInstant(new Date(Date.parse('2023-11-20T00:00:00+08:00') + step * 6 * 3_600_000)));
-    const edge = fc.oneof(
-      instant.map((time) => time.slice(0, 10)),
-      instant.map((time) => time.slice(0, 7)),
-      instant,
-      fc.constant(undefined),
-    );
-    const arrival = fc.tuple(
-      fc.constantFrom(...barcodes),
-      instant,
-      fc.constantFrom(31, 32.125),
-      fc.constantFrom('S0001', 'S0002'),
-    );
-    await fc.assert(
-      fc.asyncProperty(
-        fc.array(arrival, { minLength: 4, maxLength: 8 }),
-        fc
-          .tuple(edge, edge)
-          .map(([a, b]) => (a && b && timeRangeOf(a).from >= timeRangeOf(b).until ? [b, a] : [a, b])),
-        fc.constantFrom('city', 'district'),
-        async (arrivals, [start, end], login) => {
-          for (const [barcode, time, endWeight, code] of arrivals)
-            await scales.fillings(filled(barcode, time, { endWeight }), code);
-          const [[barcode, time, , code], [other]] = arrivals;
-          await scales.checks(checked(barcode, time), code);
-          await city.act('city', 'GasCylinder/FillingList', 'void', {
-            id: (await scales.listed(other))[0].id,
-            voidReason: 'x',
-          });
+  test(
+    'totals from the roll-up equal the raw rows for any period, after late uploads and voids',
+    { tags: ['sweep'] },
+    async () => {
+      const barcodes = [await scales.register(), await scales.register({}, 'station2'), 'UNKNOWN'];
+      const instant = fc
+        .integer({ min: 0, max: 150 * 4 })
+        .map((step) =>
+          formatInstant(new Date(Date.parse('2023-11-20T00:00:00+08:00') + step * 6 * 3_600_000)),
+        );
+      const edge = fc.oneof(
+        instant.map((time) => time.slice(0, 10)),
+        instant.map((time) => time.slice(0, 7)),
+        instant,
+        fc.constant(undefined),
+      );
+      const arrival = fc.tuple(
+        fc.constantFrom(...barcodes),
+        instant,
+        fc.constantFrom(31, 32.125),
+        fc.constantFrom('S0001', 'S0002'),
+      );
+      await fc.assert(
+        fc.asyncProperty(
+          fc.array(arrival, { minLength: 4, maxLength: 8 }),
+          fc
+            .tuple(edge, edge)
+            .map(([a, b]) => (a && b && timeRangeOf(a).from >= timeRangeOf(b).until ? [b, a] : [a, b])),
+          fc.constantFrom('city', 'district'),
+          async (arrivals, [start, end], login) => {
+            for (const [barcode, time, endWeight, code] of arrivals)
+              await scales.fillings(filled(barcode, time, { endWeight }), code);
+            const [[barcode, time, , code], [other]] = arrivals;
+            await scales.checks(checked(barcode, time), code);
+            await city.act('city', 'GasCylinder/FillingList', 'void', {
+              id: (await scales.listed(other))[0].id,
+              voidReason: 'x',
+            });
 
-          const { list } = await city.get(login, SUMMARY, {
-            BeginTimeStart: start,
-            BeginTimeEnd: end,
-            Without: 'cylinderCount,inspectNumber',
-          });
-          const raw = await city.sql(
-            `select station_id, count(*) as "fillingCount", coalesce(sum(filling_weight), 0) / 1000 as "fillingWeightSum",
+            const { list } = await city.get(login, SUMMARY, {
+              BeginTimeStart: start,
+              BeginTimeEnd: end,
+              Without: 'cylinderCount,inspectNumber',
+            });
+            const raw = await city.sql(
+              `select station_id, count(*) as "fillingCount", coalesce(sum(filling_weight), 0) / 1000 as "fillingWeightSum",
              count(*) filter (where verdicts = '{}') as "normalCount", count(*) filter (where is_top_up) as "appendCount",
              count(*) filter (where 'noBeforeCheck' = any (verdicts)) as "noBeforeCheckCount", count(*) filter (where 'tooFrequent' = any (verdicts)) as "tooFrequentCount"
            from filling where state <> 'voided' and category = 1 and (division_code like $3 or owner_division_code like $3)
              and begin_time >= $1::text::timestamptz and begin_time < $2::text::timestamptz group by 1 order by 1`,
-            start ? timeRangeOf(start).from : '-infinity',
-            end ? timeRangeOf(end).until : 'infinity',
-            login === 'city' ? '1101%' : '110105',
-          );
-          expect(filter(list, 'fillingCount')).toMatchObject(
-            raw.map(({ station_id, ...figures }) => ({ key: `[${station_id}]`, ...figures })),
-          );
-        },
-      ),
-      { seed: 20_240_229, numRuns: 40 },
-    );
-  });
+              start ? timeRangeOf(start).from : '-infinity',
+              end ? timeRangeOf(end).until : 'infinity',
+              login === 'city' ? '1101%' : '110105',
+            );
+            expect(filter(list, 'fillingCount')).toMatchObject(
+              raw.map(({ station_id, ...figures }) => ({ key: `[${station_id}]`, ...figures })),
+            );
+          },
+        ),
+        { seed: 20_240_229, numRuns: 40 },
+      );
+    },
+  );
 
   test("a year's summary and a list's count read no filling, and a question that the roll-up cannot answer does", async () => {
     const count = async (url, params) =>

@@ -1,5 +1,4 @@
 /** What a form enforces in the browser, the server enforces on every call and every file. */
-import { join } from 'node:path';
 import { map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import { useCity } from '../../../support/city.ts';
