@@ -33,7 +33,10 @@ export const modules: RowStore = {
     const allowed = defaults.filter(({ id }) => !isDisabledAbove(context, divisionCode, id));
     // If all are locked, passing them on gives the error that says so.
     const toEnable = allowed.length > 0 ? allowed : defaults;
-    await setSwitches(context, divisionCode, enabled ? toEnable : pages, enabled);
+    // Unlike a page's switch, this one does not show what lower regions have turned off, so it must not reopen that.
+    await setSwitches(context, divisionCode, enabled ? toEnable : pages, enabled, {
+      keepsDisabledBelow: true,
+    });
     return regionalId(divisionCode, module);
   },
 };

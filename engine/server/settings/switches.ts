@@ -52,6 +52,7 @@ export async function setSwitches(
   region: string,
   pages: Page[],
   enabled: boolean,
+  { keepsDisabledBelow = false } = {},
 ): Promise<void> {
   const { db, runtime, caller } = context;
   const { disabled } = catalogFor(runtime, region);
@@ -63,9 +64,8 @@ export async function setSwitches(
         'forbidden',
         msg('“{title}”是上级停用的，只有上级可以启用', { title: msg(title) }),
       );
-    for (const { divisionCode } of switches.filter(
-      (each) => isBelow(each.divisionCode, region) && !isLockedFor(each, caller),
-    ))
+    const below = switches.filter((each) => isBelow(each.divisionCode, region) && !isLockedFor(each, caller));
+    for (const { divisionCode } of keepsDisabledBelow ? filter(below, 'enabled') : below)
       await replaceRecords(db, EDIT_TABLES.switches, { divisionCode, page }, []);
     if (enabled ? !disabled.has(page) : isLocked) continue;
     const decidedBy = authorityOf(caller);

@@ -236,6 +236,13 @@ describe('a module', () => {
     expect(await open()).toBe(200);
   });
 
+  test('leaves off a page that a district has turned off', async () => {
+    expect(await toggle('districtAdmin', false, '110105')).toBe(200);
+    for (const enabled of [true, false, true])
+      expect(await toggleModule('cityAdmin', 'archive', enabled)).toBe(200);
+    expect(await statuses('district', 'city')).toEqual([403, 200]);
+  });
+
   test('keeps its essential pages on', async () => {
     expect(await toggleModule('admin', 'core', false)).toBe(200);
     const stillOn = (await pagesOf('core')).filter(({ enabled }) => enabled);
