@@ -16,13 +16,14 @@ import { openPostgres, type PostgresOptions } from '../engine/server/database/po
 import { migrateWithShards, listShardedTables } from '../engine/server/database/shards.ts';
 import { packagePath } from '../engine/server/package-path.ts';
 import type { Installation, Runtime, Upstream } from '../engine/server/runtime.ts';
-import type { PluginRegistry, SecretColumn } from '../engine/server/plugin.ts';
+import type { PluginRegistry } from '../engine/server/plugin.ts';
 import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { SetupError } from '../engine/server/errors.ts';
 import { KEY_VARIABLE, Keyring } from '../engine/server/keyring.ts';
-import { encryptStoredSecrets, secretColumnsOf } from '../engine/server/database/stored-secrets.ts';
+import { encryptStoredSecrets } from '../engine/server/database/stored-secrets.ts';
 import { applyTextOrder, applyTimeZone, assertDatabaseHasTimeZone } from './locale.ts';
 import { GAS_PLATFORM, modulesOf, type Project, titlePatch } from './project.ts';
+import { listSecretColumns } from './secret-columns.ts';
 import { prepareTables } from './tables.ts';
 import { openFileStore } from '../engine/server/files/open-file-store.ts';
 import { loadRegistry } from './plugins.ts';
@@ -79,10 +80,6 @@ export function entitiesOf(schemas: Schemas): Entity[] {
   return [undefined, ...schemas.regions].flatMap((region) => [...schemas.catalog(region).entities.values()]);
 }
 
-export function listSecretColumns(schemas: Schemas, registry: PluginRegistry): SecretColumn[] {
-  return [...secretColumnsOf(entitiesOf(schemas)), ...registry.secretColumns];
-}
-
 export async function readInstallation(db: Sql): Promise<Installation> {
   const [installation] = await queryRows<{ region: string; demo: boolean }>(
     db,
@@ -125,7 +122,11 @@ export async function openRuntimeWith(schemas: Schemas, setup: SetupWithRegistry
     const entities = entitiesOf(schemas);
     await assertDatabaseHasTimeZone(db);
     await migrateWithShards(db, entities, () => prepareTables(db, entities, modulesOf(setup), setup.schemas));
-    await encryptStoredSecrets(db, storage.keyring, listSecretColumns(schemas, registry));
+    await encryptStoredSecrets(
+      db,
+      storage.keyring,
+      await listSecretColumns(db, entities, modulesOf(setup), registry),
+    );
     const installation = await readInstallation(db);
     const configuration = new Configuration(schemas, registry.configurationTables);
     await configuration.refresh(db);

@@ -6,7 +6,8 @@ import { startLog } from '../../engine/server/log.ts';
 import type { Runtime } from '../../engine/server/runtime.ts';
 import { runSchedule } from '../../engine/server/jobs/scheduler.ts';
 import { describeLostSecrets } from '../../engine/server/database/stored-secrets.ts';
-import { readInstallation, listSecretColumns, WEB_ROOT } from '../assemble.ts';
+import { readInstallation, entitiesOf, WEB_ROOT } from '../assemble.ts';
+import { listSecretColumns } from '../secret-columns.ts';
 import { describeAccounts } from '../demo/accounts.ts';
 import { operatorContext } from '../install.ts';
 import { type Command, type Invocation, readWholeNumber, withRuntime } from './command.ts';
@@ -25,8 +26,9 @@ async function prepareDemo(runtime: Runtime): Promise<void> {
   await fillDemo(runtime);
 }
 
-async function warnOfLostSecrets({ database, keyring, schemas, registry }: Runtime): Promise<void> {
-  const warning = await describeLostSecrets(database.sql, keyring, listSecretColumns(schemas, registry));
+async function warnOfLostSecrets({ database, keyring, schemas, modules, registry }: Runtime): Promise<void> {
+  const columns = await listSecretColumns(database.sql, entitiesOf(schemas), modules, registry);
+  const warning = await describeLostSecrets(database.sql, keyring, columns);
   if (warning) console.warn(warning);
 }
 

@@ -30,7 +30,7 @@ const AS_RELEASED = `
   insert into migration values ('0001-system.sql'), ('0025-last-fillings.sql');`;
 
 /** Leaves an empty database as the release before modules did, with the rows that `script` adds. */
-function storeReleased(db, script = '') {
+export function storeReleased(db, script = '') {
   const modules = readBuiltInMigrations();
   const baselines = modules.flatMap(({ scripts }) => filter(scripts, 'isBaseline'));
   return db.transaction().execute(async (transaction) => {

@@ -1,0 +1,52 @@
+/** The columns whose values are encrypted at the start, and again when the key changes. */
+import { sql } from 'kysely';
+import { difference, map, pickBy, snakeCase, uniqBy } from 'lodash-es';
+import { Documents } from '../engine/schema/load/documents.ts';
+import { parseLayers } from '../engine/schema/load/layers.ts';
+import type { Entity } from '../engine/schema/model.ts';
+import { queryRows, type Sql } from '../engine/server/database/database.ts';
+import { secretColumnsOf } from '../engine/server/database/stored-secrets.ts';
+import { builtInModuleNames, type Module, resolveModules } from '../engine/server/modules.ts';
+import type { PluginRegistry, SecretColumn } from '../engine/server/plugin.ts';
+import { readSchemaFiles } from '../engine/server/read-schemas.ts';
+
+/** The package's modules that have migrated this database, but that the project leaves out. */
+async function findAbsentModules(db: Sql, modules: Module[]): Promise<string[]> {
+  const migrated = await queryRows<{ module: string }>(db, sql`select distinct module from qiping.migration`);
+  return difference(map(migrated, 'module'), map(modules, 'name')).filter((name) =>
+    builtInModuleNames().includes(name),
+  );
+}
+
+/** Their entities cannot be linked without their plugins, so this reads only the merged files. */
+function declaredSecretColumns(moduleNames: string[]): SecretColumn[] {
+  const { layers } = parseLayers(readSchemaFiles(resolveModules(moduleNames)));
+  return new Documents(
+    layers.filter(({ region }) => !region),
+    [],
+  )
+    .all('entity')
+    .flatMap(({ spec: { table, fields } }) =>
+      table
+        ? Object.keys(pickBy(fields, 'encrypted')).map((name) => ({
+            table,
+            column: snakeCase(name),
+            namedBy: ['id'],
+          }))
+        : [],
+    );
+}
+
+/** A module that is left out keeps its data, so its secrets must be encrypted and follow the key too. */
+export async function listSecretColumns(
+  db: Sql,
+  entities: Entity[],
+  modules: Module[],
+  registry: PluginRegistry,
+): Promise<SecretColumn[]> {
+  const ofAbsentModules = declaredSecretColumns(await findAbsentModules(db, modules));
+  return uniqBy(
+    [...secretColumnsOf(entities), ...registry.secretColumns, ...ofAbsentModules],
+    ({ table, column }) => `${table}.${column}`,
+  );
+}
