@@ -1,4 +1,4 @@
-/** `--mode full` adds the tests with a slow tag, and `--mode long` runs the soak tests instead. */
+/** `--mode full` adds the tests with a slow tag, and `--mode long` runs the long tests instead. */
 import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
@@ -7,16 +7,17 @@ process.env.QIPING_FSYNC = 'off';
 
 /** These run the built product, or a database. */
 const INTEGRATION = 'tests/**/*.{api,browser}.test.ts';
+const API = 'tests/**/*.api.test.ts';
 const LONG = 'tests/**/*.long.test.ts';
 
 const SLOW_TAGS = {
   sweep: 'Repeats one check over every page, route, sample file or seed.',
-  scenario: 'Walks through whole workflows in the browser, or starts the command many times.',
+  scenario: 'Walks through a whole feature in the browser, or starts the command many times.',
 };
 
-const withDemo = (name: string, include: string[]) => ({
+const withDemo = (name: string, include: string[], env = {}) => ({
   extends: true as const,
-  test: { name, include, globalSetup: 'tests/support/template-database.ts' },
+  test: { name, include, env, globalSetup: 'tests/support/template-database.ts' },
 });
 
 const unit = {
@@ -33,7 +34,10 @@ export default defineConfig(({ mode }) => ({
     },
   },
   test: {
-    projects: mode === 'long' ? [withDemo('long', [LONG])] : [withDemo('integration', [INTEGRATION]), unit],
+    projects:
+      mode === 'long'
+        ? [withDemo('long', [LONG]), withDemo('in China', [API], { TZ: 'Asia/Shanghai' })]
+        : [withDemo('integration', [INTEGRATION]), unit],
     tags: Object.entries(SLOW_TAGS).map(([name, description]) => ({
       name,
       description,
@@ -49,7 +53,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 180_000,
     expect: { poll: { timeout: 15_000 } },
     // Far from China, and with daylight saving, so that a date that depends on the machine's zone shows.
-    // `.ci/run` also runs tests in China's zone, where real servers are.
+    // The API tests also run in China's zone, where real servers are: some in `.ci/run`, and all in long mode.
     env: { TZ: process.env.QIPING_TEST_TZ ?? 'America/Los_Angeles' },
   },
 }));

@@ -769,7 +769,10 @@ export interface FieldSpec {
    * The entity's save rule fills the field when it is left empty. So users need not enter it, even if it is required.
    */
   derived?: boolean;
-  default?: ScalarSpec;
+  /**
+   * The value of a new row that is saved without one.
+   */
+  default?: string | number | boolean;
   example?: ExampleSpec;
   /**
    * No two rows may have the same value.

@@ -14,6 +14,9 @@ import { type Query, selectSql } from '../../server/query/query.ts';
 import { formatRows } from '../../server/query/read.ts';
 import { openSandbox } from './sandbox.ts';
 
+/** The language of the reports. Rows are read in it too, so that they can be compared with the forms. */
+const LANGUAGE = 'en';
+
 export interface JsonResponse<T = WriteReply> {
   status: number;
   body: T & Partial<ErrorReply>;
@@ -57,7 +60,7 @@ export class SandboxServer {
       method,
       headers: {
         authorization: `Bearer ${token}`,
-        'accept-language': 'en',
+        'accept-language': LANGUAGE,
         ...(isJson && { 'content-type': 'application/json' }),
       },
       body: isJson ? JSON.stringify(sent) : sent,
@@ -78,7 +81,7 @@ export class SandboxServer {
   async rows(caller: Caller, wanted: Query, limit: number, order: Sort['order'] = 'desc'): Promise<Row[]> {
     const { configuration, database } = this.runtime;
     if (wanted.entity.store) await configuration.refresh(database.sql);
-    const context = createContext(this.runtime, caller);
+    const context = createContext(this.runtime, caller, LANGUAGE);
     const query: Query = { ...wanted, unmasked: true, sort: { field: wanted.entity.id, order } };
     const rows = await queryRows<Row>(database.sql, sql`${selectSql(query, context)} limit ${limit}`);
     for (const [key, { encrypted }] of Object.entries(query.select))

@@ -1,5 +1,5 @@
 import { forReport, type Plugin } from 'qiping/plugin';
-import { RISK_SCREEN } from '../protocol.ts';
+import { RISK_PAGE, RISK_SCREEN } from '../protocol.ts';
 import { baseMapFrameRoute } from './base-map.ts';
 import { handleRiskMap } from './stations.ts';
 
@@ -10,7 +10,7 @@ export default {
     {
       method: 'GET',
       path: '/api/risk/stations',
-      access: 'signedIn',
+      access: { page: RISK_PAGE },
       handle: (context) => handleRiskMap(forReport(context)),
     },
     baseMapFrameRoute,

@@ -1,4 +1,4 @@
-/** What `qiping new` writes. tests/app/scaffold/new-entity.browser.test.ts uses what it makes of an entity. */
+/** What `qiping new` writes. tests/app/scaffold/new-entity.browser.long.test.ts uses what it makes of an entity. */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { map, mapValues, pickBy } from 'lodash-es';

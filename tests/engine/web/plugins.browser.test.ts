@@ -343,7 +343,8 @@ test("a plugin's input edits its field, and one that throws leaves the ordinary 
     (await city.get('admin', '/api/data/Probe/Inputs')).list[0].barcode,
   );
   await rows(page).first().getByText('编辑').click();
-  await dialog(page).locator('.plugin-loading').waitFor({ state: 'detached' });
+  await dialog(page).getByLabel('编号').waitFor();
+  await expect.poll(() => dialog(page).locator('.plugin-loading').count()).toBe(0);
   expect(Number(await dialog(page).getByLabel('容积').inputValue())).toBe(Number(volume));
   await dialog(page).getByLabel('编号').fill('ab-1');
   await button(dialog(page), '提交').click();

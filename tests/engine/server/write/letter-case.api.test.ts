@@ -100,6 +100,10 @@ describe('letter case', () => {
     const where = { kind: 'in' as const, path: [entity.fields.get(field)], values: ['lc100'] };
     const plan = await context.db.transaction().execute(async (db) => {
       await sql`set local enable_seqscan = off`.execute(db);
+      // The demo has so few of these rows that reading them all would be cheaper than any look-up.
+      await sql`update pg_class set reltuples = 100000 where relname in ('exemption', 'cylinder_past')`.execute(
+        db,
+      );
       return queryRows(db, sql`explain ${countSql({ entity, where, select: {} }, context)}`);
     });
     expect(JSON.stringify(plan)).toMatch(new RegExp(`${index}.*Index Cond: \\(upper`));
@@ -107,7 +111,10 @@ describe('letter case', () => {
 });
 
 test("a permit's look-ups by barcode all use an index", async () => {
-  const query = buildFactsSql(['cylinders', 'pastCylinders', 'links', 'checks', 'inspections'], true);
+  const query = buildFactsSql(
+    ['cylinders', 'pastCylinders', 'fillings', 'exemptions', 'checks', 'inspections'],
+    true,
+  );
   const plan = await city.runtime.database.sql.transaction().execute(async (db) => {
     await sql`set local enable_seqscan = off`.execute(db);
     return db.executeQuery(CompiledQuery.raw(`explain ${query}`, ['LC100', 0, Date.now(), 1]));

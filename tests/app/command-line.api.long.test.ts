@@ -1,4 +1,3 @@
-/** @module-tag scenario */
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openRuntime } from '../../app/assemble.ts';

@@ -1,4 +1,3 @@
-/** @module-tag scenario */
 import { beforeEach, expect, test } from 'vitest';
 import {
   button,

@@ -1,8 +1,4 @@
-/**
- * What `qiping smoke` does for testers: choosing pages, deployed servers, reports and emitted specs.
- *
- * @module-tag scenario
- */
+/** What `qiping smoke` does for testers: choosing pages, deployed servers, reports and emitted specs. */
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';

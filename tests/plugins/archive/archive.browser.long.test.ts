@@ -1,4 +1,3 @@
-/** @module-tag scenario */
 import { parseInt } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import {

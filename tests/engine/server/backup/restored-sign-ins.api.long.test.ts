@@ -1,8 +1,4 @@
-/**
- * What a restore does to the sessions, tokens, tickets and keys in its backup.
- *
- * @module-tag scenario
- */
+/** What a restore does to the sessions, tokens, tickets and keys in its backup. */
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';

@@ -1,8 +1,4 @@
-/**
- * From `qiping init` to a station's user at work, with nothing but the browser.
- *
- * @module-tag scenario
- */
+/** From `qiping init` to a station's user at work, with nothing but the browser. */
 import { expect, test } from 'vitest';
 import { NEW_PASSWORD } from '../support/accounts.ts';
 import {

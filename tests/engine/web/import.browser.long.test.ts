@@ -1,4 +1,3 @@
-/** @module-tag scenario */
 import { expect, onTestFinished, test } from 'vitest';
 import {
   button,

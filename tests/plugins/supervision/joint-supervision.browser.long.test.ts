@@ -1,8 +1,4 @@
-/**
- * Each lifecycle of joint supervision through the hands of all its roles, to its effect.
- *
- * @module-tag scenario
- */
+/** Each lifecycle of joint supervision through the hands of all its roles, to its effect. */
 import { expect, test } from 'vitest';
 import {
   button,

@@ -1,8 +1,4 @@
-/**
- * The ways in other than a plain password, and the ways out to partners.
- *
- * @module-tag scenario
- */
+/** The ways in other than a plain password, and the ways out to partners. */
 import { describe, expect, test } from 'vitest';
 import { withParams } from '../../../engine/schema/url.ts';
 import { AUTH } from '../../../plugins/login/protocol.ts';
@@ -88,6 +84,7 @@ test('a window that nobody touches goes to the login by itself', async () => {
   await page.clock.install();
   await page.reload();
   await sees(page, '车队管理员');
+  await page.waitForLoadState('networkidle');
   await city.sql(
     `update qiping.session set use_time = now() - interval '121 minutes' from qiping.account where id = account_id and login_code = 'driver'`,
   );

@@ -1,8 +1,4 @@
-/**
- * The commands that need no database, or only the embedded one.
- *
- * @module-tag scenario
- */
+/** The commands that need no database, or only the embedded one. */
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scratchFolder, writeSchemas } from '../../support/city.ts';

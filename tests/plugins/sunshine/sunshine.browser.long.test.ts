@@ -1,8 +1,4 @@
-/**
- * The screens that face outwards: sunshine filling, and a complaint from a phone.
- *
- * @module-tag scenario
- */
+/** The screens that face outwards: sunshine filling, and a complaint from a phone. */
 import { expect, test } from 'vitest';
 import { button, dialog, fillIn, input, row, sees, useBrowser } from '../../support/browser.ts';
 import { useCamera } from '../../support/camera.ts';

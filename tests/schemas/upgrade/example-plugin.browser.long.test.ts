@@ -1,8 +1,4 @@
-/**
- * The example plugin of the first release, unchanged, built and run as that release's guide says.
- *
- * @module-tag scenario
- */
+/** The example plugin of the first release, unchanged, built and run as that release's guide says. */
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { sumBy } from 'lodash-es';

@@ -1,8 +1,4 @@
-/**
- * Each workflow through the hands of all its roles, to its effect.
- *
- * @module-tag scenario
- */
+/** Each workflow through the hands of all its roles, to its effect. */
 import { map, uniq } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
 import {

@@ -1,8 +1,4 @@
-/**
- * Entities that are only JSON: the example of lifts, and boilers that `qiping new entity` adds to it.
- *
- * @module-tag scenario
- */
+/** Entities that are only JSON: the example of lifts, and boilers that `qiping new entity` adds to it. */
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { map } from 'lodash-es';

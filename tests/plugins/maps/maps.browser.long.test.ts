@@ -1,4 +1,3 @@
-/** @module-tag scenario */
 import { readFileSync } from 'node:fs';
 import { map } from 'lodash-es';
 import { describe, expect, test } from 'vitest';
