@@ -36,7 +36,7 @@ const withFilters = (change) => () =>
   );
 
 const withAction = (change) => () =>
-  breakEngine(performing, 'perform', (original, context, { page, action }, body) =>
+  breakEngine(performing, 'runAction', (original, context, { page, action }, body) =>
     original(context, { page, action: { ...action, ...change(action) } }, body),
   );
 
@@ -44,7 +44,7 @@ const withTransition = (changes) =>
   withAction(({ transition }) => ({ transition: transition && { ...transition, ...changes } }));
 
 const withDrafts = (change) => () =>
-  breakEngine(saving, 'saveAll', (original, writing, drafts) => {
+  breakEngine(saving, 'saveDrafts', (original, writing, drafts) => {
     for (const draft of drafts) Object.assign(draft.values, change(draft));
     return original(writing, drafts);
   });
@@ -127,7 +127,7 @@ test.each([
   ],
   [
     'loses the scope',
-    () => breakEngine(access, 'scopeBeyond', () => ALWAYS),
+    () => breakEngine(access, 'remainingScope', () => ALWAYS),
     'a caller outside the scope gets no rows (station)',
   ],
   [
@@ -239,7 +239,7 @@ test.each([
   [
     'opens a form without its row',
     () =>
-      breakEngine(forms, 'formView', async (original, ...args) => ({
+      breakEngine(forms, 'buildFormView', async (original, ...args) => ({
         ...(await original(...args)),
         values: {},
       })),
@@ -247,13 +247,13 @@ test.each([
   ],
   [
     'removes nothing',
-    () => breakEngine(saving, 'remove', (_, __, row) => ({ row, before: row })),
+    () => breakEngine(saving, 'removeRow', (_, __, row) => ({ row, before: row })),
     'delete is accepted, and reads back',
   ],
   [
     'overwrites a newer version',
     () =>
-      breakEngine(performing, 'perform', (original, context, writer, body) =>
+      breakEngine(performing, 'runAction', (original, context, writer, body) =>
         original(context, writer, omit(body, 'version')),
       ),
     'edit is a 409 on a stale version',
@@ -265,7 +265,7 @@ test.each([
   ],
   [
     "writes to rows outside the caller's scope",
-    () => breakEngine(access, 'scopeBeyond', () => ALWAYS),
+    () => breakEngine(access, 'remainingScope', () => ALWAYS),
     'delete is refused outside the scope',
   ],
   [
@@ -291,7 +291,7 @@ test.each([
   ],
   [
     'lets anybody take a transition',
-    () => breakEngine(access, 'partyTo', () => ALWAYS),
+    () => breakEngine(access, 'partyCondition', () => ALWAYS),
     'order is refused to those who are no party to it',
   ],
   [
