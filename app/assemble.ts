@@ -116,24 +116,21 @@ export async function openRuntime(setup: Setup): Promise<OpenRuntime> {
 /** Opens the database for schemas that are loaded already, and migrates it. */
 export async function openRuntimeWith(schemas: Schemas, setup: SetupWithRegistry): Promise<OpenRuntime> {
   const { registry } = setup;
+  const modules = modulesOf(setup);
   const storage = await openStorage(setup);
   try {
     const db = storage.database.sql;
     const entities = entitiesOf(schemas);
     await assertDatabaseHasTimeZone(db);
-    await migrateWithShards(db, entities, () => prepareTables(db, entities, modulesOf(setup), setup.schemas));
-    await encryptStoredSecrets(
-      db,
-      storage.keyring,
-      await listSecretColumns(db, entities, modulesOf(setup), registry),
-    );
+    await migrateWithShards(db, entities, () => prepareTables(db, entities, modules, setup.schemas));
+    await encryptStoredSecrets(db, storage.keyring, await listSecretColumns(db, entities, modules, registry));
     const installation = await readInstallation(db);
     const configuration = new Configuration(schemas, registry.configurationTables);
     await configuration.refresh(db);
     return {
       ...storage,
       schemas,
-      modules: modulesOf(setup),
+      modules,
       schemaFolder: setup.schemas,
       configuration,
       registry,
