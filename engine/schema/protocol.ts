@@ -99,13 +99,16 @@ export const SHARED_MODULES = new Map([
   ['qiping/web', 'qiping-web'],
 ]);
 
+/** A name in braces, or a path such as {customerId.name}. */
+const PLACEHOLDER = /\{(\w[\w.]*)\}/g;
+
 export function placeholdersOf(text: string): string[] {
-  return [...text.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
+  return [...text.matchAll(PLACEHOLDER)].map(([, name = '']) => name);
 }
 
 /** Replaces each {name}. A placeholder for which `valueOf` gives nothing is left as it is. */
 export function fillPlaceholders(text: string, valueOf: (name: string) => Scalar | undefined): string {
-  return text.replace(/\{(\w+)\}/g, (placeholder, name: string) => String(valueOf(name) ?? placeholder));
+  return text.replace(PLACEHOLDER, (placeholder, name: string) => String(valueOf(name) ?? placeholder));
 }
 
 /** The parameter that makes a write with warnings save nothing, so that the user sees them first. */
