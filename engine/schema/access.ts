@@ -19,6 +19,7 @@ import {
   type Role,
 } from './model.ts';
 import { REVEAL } from './protocol.ts';
+import { endsInAccount, endsInCreator, roleScopeOf, staysWithinRoleScope } from './scope-paths.ts';
 
 /** Whether the caller may use the page. With `grant`, whether they may use that action or the export on it. */
 export function isGranted(catalog: Catalog, caller: Caller, page: Page, grant?: string): boolean {
@@ -37,14 +38,16 @@ export function holdsGrant(catalog: Catalog, caller: Caller, page: Page, grant?:
 }
 
 /**
- * Whether the caller has every grant of the role. Nobody may grant more than they have, or act for a user who has more.
+ * Whether the caller has every grant of the role, and the role is limited to its own rows wherever the caller's is.
+ * Nobody may grant more than they have, or act for a user who has more.
  */
 export function holdsAllGrants(
   catalog: Catalog,
   caller: Caller,
-  { kind, grants }: Pick<Role, 'kind' | 'grants'>,
+  { name = '', kind, grants }: Pick<Role, 'kind' | 'grants'> & { name?: string },
 ): boolean {
   if (needsNoGrants(caller) || kind === MANAGER) return needsNoGrants(caller);
+  if (!staysWithinRoleScope(catalog, { name, kind }, caller.role)) return false;
   return [...grants].every(([id, names]) => {
     const page = catalog.pages.get(id);
     return (
@@ -120,9 +123,14 @@ export function withoutScope<C extends { caller: Caller }>(context: C, reason: s
   return { ...context, caller: { ...context.caller, unscopedReason: reason } };
 }
 
+/** The rows that the scope gives to the caller's kind, narrowed by the entry of their role if it has one. */
 export function scopeOf(entity: Entity, caller: Caller): Condition {
-  const paths = caller.kind === MANAGER || caller.unscopedReason ? 'all' : entity.scope.get(caller.kind);
-  return paths === 'all' ? ALWAYS : matchScopePaths(paths, caller);
+  if (caller.kind === MANAGER || caller.unscopedReason) return ALWAYS;
+  const [paths, rolePaths] = [entity.scope.get(caller.kind), roleScopeOf(entity, caller.role)];
+  const ofKind = paths === 'all' ? ALWAYS : matchScopePaths(paths, caller);
+  if (!rolePaths) return ofKind;
+  const ofRole = matchScopePaths(rolePaths, caller);
+  return ofKind === NEVER || ofRole === NEVER ? NEVER : allOf(ofKind, ofRole);
 }
 
 /**
@@ -196,14 +204,10 @@ export function dropdownContext<C extends { caller: Caller }>({ grant = [] }: Dr
     : context;
 }
 
-/** Whether a scope path ends in the creator's login. It then gives callers the rows that they created, in any unit. */
-export function endsInCreator(path: Path): boolean {
-  return path.at(-1)?.stamp === 'createLogin';
-}
-
-export function matchScopePaths(paths: Path[] | undefined, { reach }: Caller): Condition {
+export function matchScopePaths(paths: Path[] | undefined, { reach, login, accountId }: Caller): Condition {
   const of = (paths ?? []).flatMap((path): Condition | [] => {
-    if (endsInCreator(path)) return { kind: 'isCaller', path };
+    if (endsInCreator(path)) return { kind: 'in', path, values: [login] };
+    if (endsInAccount(path)) return accountId ? { kind: 'in', path, values: [accountId] } : [];
     if (!reach) return [];
     if ('startsWith' in reach) return { kind: 'compare', path, op: 'startsWith', value: reach.startsWith };
     return { kind: 'in', path, values: 'oneOf' in reach ? reach.oneOf : [reach.equals] };

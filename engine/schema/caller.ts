@@ -17,6 +17,8 @@ export interface Caller {
   role: string;
   login: string;
   name: string;
+  /** The id of the user's account. A caller without one has no rows assigned to them. */
+  accountId?: number;
   /** The organisation that the caller works for. */
   unit?: { id: number; name: string };
   /** What a path in an entity's scope must match. A caller without one matches no path. */

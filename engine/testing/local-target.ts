@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { compact } from 'lodash-es';
+import { compact, range } from 'lodash-es';
 import { type Caller, ORDINARY } from '../schema/caller.ts';
 import { getOrThrow } from '../schema/fields.ts';
 import { grantableOn } from '../schema/link/role.ts';
+import type { Entity } from '../schema/model.ts';
+import { endsInAccount, endsInCreator, roleScopeOf } from '../schema/scope-paths.ts';
 import { LOG_TABLE } from '../server/audit-log.ts';
 import { createServer } from '../server/http/server.ts';
 import { catalogFor, type Runtime } from '../server/runtime.ts';
@@ -22,6 +24,15 @@ export function outOfScopeKinds({ schemas }: Runtime): [kind: string, reach: Cal
   ]);
 }
 
+/** A reach that takes in the first organisations of the kind, so that only a role's own scope can hide their rows. */
+function wideReach({ schemas }: Runtime, kind: string): Caller['reach'] {
+  return schemas.organisations.get(kind)?.byRegion ? { startsWith: '' } : { oneOf: range(1, 100) };
+}
+
+function seesOnlyOwnRows(entity: Entity, role: string): boolean {
+  return roleScopeOf(entity, role)?.every((path) => endsInAccount(path) || endsInCreator(path)) ?? false;
+}
+
 /**
  * Starts a private server on the runtime. Its simulated callers exist only in memory, so any page can be tested without
  * adding a role or an account to the database.
@@ -32,15 +43,17 @@ export async function startTarget(
   manager: string,
 ): Promise<Target & { close: () => Promise<void> }> {
   const { registry } = runtime;
-  const { pages, disabled, region } = catalogFor(runtime);
+  const { pages, disabled, region, roles } = catalogFor(runtime);
   const grants = new Map([...pages.values()].map((page) => [page.id, new Set(grantableOn(page))]));
 
   const callersByToken = new Map<string, Caller>();
-  const tokenOf = (caller: Pick<Caller, 'kind' | 'grants' | 'reach' | 'features'>): string => {
+  const tokenOf = (
+    caller: Pick<Caller, 'kind' | 'grants' | 'reach' | 'features'> & { role?: string },
+  ): string => {
     const token = randomUUID();
     callersByToken.set(token, {
-      ...caller,
       role: SIMULATED_USER,
+      ...caller,
       login: SIMULATED_USER,
       name: SIMULATED_USER,
     });
@@ -85,12 +98,17 @@ export async function startTarget(
         const limited = kinds.filter(
           ([kind]) => hasSource && entities.every(({ scope }) => scope.get(kind) !== 'all'),
         );
-        return Object.fromEntries(
-          limited.map(([kind, reach]) => [
-            kind,
-            tokenOf({ kind, grants, reach, features: compact([needs]) }),
-          ]),
+        const unassigned = [...roles.values()].filter(
+          ({ name }) => hasSource && entities.every((entity) => seesOnlyOwnRows(entity, name)),
         );
+        const access = { grants, features: compact([needs]) };
+        return Object.fromEntries([
+          ...limited.map(([kind, reach]) => [kind, tokenOf({ kind, reach, ...access })] as const),
+          ...unassigned.map(
+            ({ kind, name }) =>
+              [name, tokenOf({ kind, role: name, reach: wideReach(runtime, kind), ...access })] as const,
+          ),
+        ]);
       },
     },
     tableChecks: (tested) => tableChecks(runtime, getOrThrow(pages, tested.page.id), tested),

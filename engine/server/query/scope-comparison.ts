@@ -1,10 +1,11 @@
 /** Roles say which pages an account has. Which rows it has depends on the data, such as the other units that its own works with. */
 import { sql } from 'kysely';
 import { difference, filter, uniq } from 'lodash-es';
-import { endsInCreator, scopeOf } from '../../schema/access.ts';
+import { scopeOf } from '../../schema/access.ts';
 import { type Caller, MANAGER, ORDINARY } from '../../schema/caller.ts';
 import { allOf, notRetired } from '../../schema/conditions.ts';
 import type { Catalog, Entity } from '../../schema/model.ts';
+import { endsInAccount, endsInCreator, roleScopeOf } from '../../schema/scope-paths.ts';
 import { queryRows } from '../database/database.ts';
 import { catalogFor, type Context } from '../runtime.ts';
 import { scoped } from './query.ts';
@@ -32,8 +33,16 @@ function isScopedByUnit({ scope }: Entity, { kind }: Caller): boolean {
   return Array.isArray(paths) && !paths.every(endsInCreator);
 }
 
+/** Whether the caller may see other rows than a colleague of the same unit does. */
+function isScopedByAccount(entity: Entity, { kind, role }: Caller): boolean {
+  const paths = entity.scope.get(kind);
+  return roleScopeOf(entity, role) !== undefined || (Array.isArray(paths) && paths.some(endsInAccount));
+}
+
 /** An ordinary user has no unit to compare, so every entity counts of which they do not see all rows. */
 function isComparable(entity: Entity, account: Caller, other: Caller): boolean {
+  if (isScopedByAccount(entity, other)) return true;
+  if (isNested(account, other)) return false;
   if (other.kind !== ORDINARY) return isScopedByUnit(entity, account) && isScopedByUnit(entity, other);
   const seesOthersRows = entity.scope.get(account.kind) === 'all' || isScopedByUnit(entity, account);
   return seesOthersRows && entity.scope.get(ORDINARY) !== 'all';
@@ -45,7 +54,7 @@ export async function findEntityBeyondScope(
   account: Caller,
   other: Caller,
 ): Promise<Entity | undefined> {
-  if (other.kind === MANAGER || isNested(account, other)) return undefined;
+  if (other.kind === MANAGER) return undefined;
   const catalog = catalogFor(context.runtime, account.region);
   for (const entity of entitiesListedFor(catalog, account.kind)) {
     if (!entity.table || !isComparable(entity, account, other)) continue;

@@ -155,7 +155,14 @@ export const roleRule: SaveRule = eachDraft((draft, context) => {
   const isOwn = canManageRegion(caller, String(values.divisionCode ?? '')) && before?.isEditable !== false;
   if (
     isValidDraft(draft) &&
-    !(isOwn && holdsAllGrants(catalog, caller, { kind: String(values.kind), grants }))
+    !(
+      isOwn &&
+      holdsAllGrants(catalog, caller, {
+        name: before && String(before.role),
+        kind: String(values.kind),
+        grants,
+      })
+    )
   )
     throw exceedsOwnPermissions();
 });

@@ -48,11 +48,11 @@ export function accountRowSql(runtime: Runtime): Fragment {
 /** A unit of another kind than the role's gives nothing, so such a caller matches no scope path. */
 function callerOf(
   runtime: Runtime,
-  { login, name, revision }: Pick<Caller, 'login' | 'name' | 'revision'>,
+  { id, login, name, revision }: Pick<Caller, 'login' | 'name' | 'revision'> & { id?: number },
   role: Role,
   unit: Unit | undefined,
 ): Caller {
-  const caller = { kind: role.kind, role: role.name, login, name, revision };
+  const caller = { kind: role.kind, role: role.name, login, name, accountId: id, revision };
   return unit?.kind === role.kind ? { ...caller, ...callerFieldsOf(unit, runtime) } : caller;
 }
 
@@ -81,8 +81,9 @@ export async function roleOf(context: Context, values: Values): Promise<{ catalo
 
 /** Builds the caller that an account with this role and unit would be. The unit may be disabled. */
 export async function buildCaller(context: Context, role: Role, values: Values): Promise<Caller> {
-  const names = { login: String(values.loginCode), name: String(values.userName) };
-  return callerOf(context.runtime, names, role, await findUnit(context, values));
+  const id = typeof values.id === 'number' ? values.id : undefined;
+  const account = { id, login: String(values.loginCode), name: String(values.userName) };
+  return callerOf(context.runtime, account, role, await findUnit(context, values));
 }
 
 /** The enabled account that meets `condition`. */
