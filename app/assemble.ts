@@ -21,7 +21,7 @@ import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { SetupError } from '../engine/server/errors.ts';
 import { KEY_VARIABLE, Keyring } from '../engine/server/keyring.ts';
 import { encryptStoredSecrets } from '../engine/server/database/stored-secrets.ts';
-import { applyTextOrder, applyTimeZone, assertDatabaseHasTimeZone } from './locale.ts';
+import { applyLocale, assertDatabaseHasTimeZone } from './locale.ts';
 import { GAS_PLATFORM, modulesOf, type Project, titlePatch } from './project.ts';
 import { listSecretColumns } from './secret-columns.ts';
 import { prepareTables } from './tables.ts';
@@ -54,9 +54,7 @@ export type Storage = Pick<OpenRuntime, 'database' | 'files' | 'keyring' | 'clos
 export function loadSchemas(setup: SetupWithRegistry, drafts: SchemaFile[] = []): Schemas {
   const { project = GAS_PLATFORM, upstream, registry } = setup;
   const modules = modulesOf(setup);
-  // Linking already reads times, such as those in a condition.
-  applyTimeZone(project.timeZone, modules);
-  applyTextOrder(modules);
+  applyLocale(project.timeZone, modules);
   const files = [...readSchemaFiles(modules), ...titlePatch(project), ...drafts];
   const schemas = new Schemas(files, {
     ...registry.names,

@@ -38,7 +38,7 @@ export function validateLanguages(languages: string[]): string | undefined {
 }
 
 /** A module whose tables depend on a time zone declares it, and the project must then be in that zone. */
-export function applyTimeZone(name: string, modules: Module[]): void {
+function applyTimeZone(name: string, modules: Module[]): void {
   const problem = validateTimeZone(name);
   if (problem) throw new SetupError(problem);
   const canonical = canonicalName(name);
@@ -51,7 +51,9 @@ export function applyTimeZone(name: string, modules: Module[]): void {
   setTimeZone(declaring[0]?.timeZone ?? { name: canonical === 'UTC' ? canonical : name });
 }
 
-export function applyTextOrder(modules: Module[]): void {
+/** Call this before the plugins are imported and the schemas are linked, since both compute dates. */
+export function applyLocale(timeZone: string, modules: Module[]): void {
+  applyTimeZone(timeZone, modules);
   setTextOrder(compact(map(modules, 'textOrder')).at(-1) ?? DEFAULT_TEXT_ORDER);
 }
 

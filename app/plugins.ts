@@ -6,7 +6,7 @@ import { importPlugins, resolvePlugins } from '../engine/server/plugin-loader/lo
 import { createRegistry } from '../engine/server/plugin-registry.ts';
 import type { PluginRegistry } from '../engine/server/plugin.ts';
 import { importBuiltInPlugins, validatePluginName } from './built-in-plugins.ts';
-import { applyTimeZone } from './locale.ts';
+import { applyLocale } from './locale.ts';
 import { GAS_PLATFORM, modulesOf, type Project, type ProjectSources } from './project.ts';
 
 /** The plugins that the project and its modules name: the package's by name, and the others by path. */
@@ -24,8 +24,7 @@ export async function loadRegistry(
   sources: ProjectSources & { project?: Project } = {},
 ): Promise<PluginRegistry> {
   const { names, paths } = listPlugins(sources);
-  // A plugin may compute a date as it is imported.
-  applyTimeZone((sources.project ?? GAS_PLATFORM).timeZone, modulesOf(sources));
+  applyLocale((sources.project ?? GAS_PLATFORM).timeZone, modulesOf(sources));
   const builtIn = await importBuiltInPlugins(names);
   return createRegistry(resolvePlugins([...builtIn, ...(await importPlugins([...paths, ...files]))]));
 }

@@ -5,7 +5,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { watch } from 'chokidar';
 import type { FastifyInstance } from 'fastify';
-import { debounce, isEqual, keyBy, map, partition } from 'lodash-es';
+import { debounce, isEqual, map, partition } from 'lodash-es';
 import pLimit from 'p-limit';
 import type { SchemaFile } from '../engine/schema/load/layers.ts';
 import { describeProblem } from '../engine/schema/load/problem.ts';
@@ -50,13 +50,8 @@ export async function watchSchemas(
 
   // These come from qiping.json, which is read only at the start.
   const projectPatches = runtime.schemas.files.filter(({ module }) => !module);
-  let previous = keyBy(runtime.schemas.files, 'file');
   const reload = async (): Promise<string[]> => {
-    const files = [...readSchemaFiles(runtime.modules), ...projectPatches].map((file) => {
-      const before = previous[file.file];
-      return before && isEqual(before, file) ? before : file;
-    });
-    previous = keyBy(files, 'file');
+    const files = [...readSchemaFiles(runtime.modules), ...projectPatches];
     return isEqual(files, runtime.schemas.files) ? [] : applySchemas(runtime, files, log);
   };
   const queue = pLimit(1);

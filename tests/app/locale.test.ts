@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { applyTimeZone, defaultLocaleOf, validateLanguages, validateTimeZone } from '../../app/locale.ts';
+import { applyLocale, defaultLocaleOf, validateLanguages, validateTimeZone } from '../../app/locale.ts';
 import { modulesOf } from '../../app/project.ts';
 import { getTimeZone, setTimeZone } from '../../engine/schema/time-zone.ts';
 
@@ -35,9 +35,9 @@ test("a project's defaults come from its modules", () => {
 test('a module that declares a time zone fixes its offset, and refuses any other zone', () => {
   const previous = getTimeZone();
   onTestFinished(() => setTimeZone(previous));
-  applyTimeZone('Asia/Shanghai', modules('core'));
+  applyLocale('Asia/Shanghai', modules('core'));
   expect(getTimeZone()).toEqual({ name: 'Asia/Shanghai' });
-  applyTimeZone('Asia/Shanghai', modules('china'));
+  applyLocale('Asia/Shanghai', modules('china'));
   expect(getTimeZone()).toEqual({ name: 'Asia/Shanghai', fixedOffset: '+08:00' });
-  expect(() => applyTimeZone('Europe/Berlin', modules('china'))).toThrow('works only in Asia/Shanghai');
+  expect(() => applyLocale('Europe/Berlin', modules('china'))).toThrow('works only in Asia/Shanghai');
 });

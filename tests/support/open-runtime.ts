@@ -1,7 +1,7 @@
 /** Linking the platform's schemas takes two seconds, so the test files of a worker share the result. */
-import { filter, isEqual, keyBy, once } from 'lodash-es';
+import { filter, isEqual, once } from 'lodash-es';
 import { loadValidSchemas, openRuntime, openRuntimeWith } from '../../app/assemble.ts';
-import { applyTextOrder, applyTimeZone } from '../../app/locale.ts';
+import { applyLocale } from '../../app/locale.ts';
 import { GAS_PLATFORM, modulesOf } from '../../app/project.ts';
 import { createRegistry } from '../../engine/server/plugin-registry.ts';
 import { readSchemaFiles } from '../../engine/server/read-schemas.ts';
@@ -12,10 +12,7 @@ const platformSchemas = once(() => loadValidSchemas({ registry: registry() }));
 
 /** As after a save under `--watch`, only what the folder changes is linked again. */
 function linkWithFolder(modules) {
-  const known = keyBy(platformSchemas().files, 'file');
-  const files = readSchemaFiles(modules).map((file) =>
-    isEqual(known[file.file], file) ? known[file.file] : file,
-  );
+  const files = readSchemaFiles(modules);
   return isEqual(files, platformSchemas().files) ? platformSchemas() : platformSchemas().withFiles(files);
 }
 
@@ -24,8 +21,7 @@ export function openTestRuntime(setup) {
   if (setup.project || setup.upstream || !isEqual(setup.registry.names, registry().names))
     return openRuntime(setup);
   const modules = modulesOf(setup);
-  applyTimeZone(GAS_PLATFORM.timeZone, modules);
-  applyTextOrder(modules);
+  applyLocale(GAS_PLATFORM.timeZone, modules);
   const schemas = linkWithFolder(modules);
   const hasErrors = filter(schemas.check(), { severity: 'error' }).length > 0;
   return hasErrors ? openRuntime(setup) : openRuntimeWith(schemas, setup);

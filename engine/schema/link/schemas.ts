@@ -1,4 +1,4 @@
-import { isEqual, map, sortBy, sum, uniq, uniqBy } from 'lodash-es';
+import { isEqual, keyBy, map, sortBy, sum, uniq, uniqBy } from 'lodash-es';
 import { isRegionCode, lineageOf } from '../region-code.ts';
 import type { SharedLink } from './shared.ts';
 import { linkCatalog } from './catalog.ts';
@@ -46,9 +46,16 @@ export class Schemas {
     return next;
   }
 
-  /** Other files, checked against the same plugins. Missing translations of unchanged pages are not reported again. */
+  /**
+   * Other files, checked against the same plugins. Only what has changed is linked again, so the missing translations of
+   * other pages are not reported twice.
+   */
   withFiles(files: SchemaFile[]): Schemas {
-    const next = new Schemas(files, this.parts);
+    const known = keyBy(this.files, 'file');
+    const next = new Schemas(
+      files.map((file) => (isEqual(known[file.file], file) ? (known[file.file] as SchemaFile) : file)),
+      this.parts,
+    );
     next.previousSharedLinks = this.listSharedLinks();
     return next;
   }

@@ -64,6 +64,12 @@ function assertValidJson(text: string): void {
       );
   };
   const leave = (): void => void open.pop();
+  const assertStorable = (value: unknown, offset: number): void => {
+    if (String(value).includes('\0'))
+      throw new JsonSyntaxError(
+        `The database cannot hold the \\u0000 in the text at ${formatPosition(text, offset)}.`,
+      );
+  };
   visit(
     text,
     {
@@ -76,6 +82,7 @@ function assertValidJson(text: string): void {
           throw new JsonSyntaxError(message, pointerTo([...pathOf().map(String), key]));
         };
         if (RESERVED.includes(key)) fail(`"${key}" has a meaning in JavaScript. Name it otherwise.`);
+        assertStorable(key, offset);
         // JSON.parse would keep the second and say nothing.
         if (open.at(-1)?.has(key))
           fail(
@@ -83,12 +90,7 @@ function assertValidJson(text: string): void {
           );
         open.at(-1)?.add(key);
       },
-      onLiteralValue(value, offset) {
-        if (String(value).includes('\0'))
-          throw new JsonSyntaxError(
-            `The database cannot hold the \\u0000 in the text at ${formatPosition(text, offset)}.`,
-          );
-      },
+      onLiteralValue: assertStorable,
       onError(code, offset, length) {
         const fix = fixFor(code, text.slice(offset, offset + length));
         throw new JsonSyntaxError(`Not JSON at ${formatPosition(text, offset)}. ${fix}`);

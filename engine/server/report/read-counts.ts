@@ -14,6 +14,12 @@ import { drillQuery, reportQuery } from './report-query.ts';
 
 const ALL_ROWS = { index: 1, size: 1e9 };
 
+function getReport({ catalog }: Context, id: string): Page {
+  const page = catalog.pages.get(id);
+  if (page?.report) return page;
+  throw new RequestError('conflict', msg('没有报表 {id}，请联系管理员', { id }));
+}
+
 /** A count need not be shown by any column. If a patch has removed it, this throws, since a zero would mislead. */
 function getCount({ id, report }: Page, name: string): AggregateMeasure {
   const measure = report?.measures.get(name);
@@ -34,7 +40,7 @@ export async function readReportCounts(
   pageId: string,
   { counts, groups = [], filters = {} }: { counts: string[]; groups?: string[]; filters?: PageParams },
 ): Promise<Row[]> {
-  const page = getOrThrow(context.catalog.pages, pageId);
+  const page = getReport(context, pageId);
   const select = Object.fromEntries([
     ...groups.map((name) => [name, getOrThrow(page.list.entity.fields, name)] as const),
     ...counts.map((name) => [name, getCount(page, name).field] as const),
@@ -49,7 +55,7 @@ export async function readNewestCounted(
   pageId: string,
   { count, filters = {} }: { count: string; filters?: PageParams },
 ): Promise<string | undefined> {
-  const page = getOrThrow(context.catalog.pages, pageId);
+  const page = getReport(context, pageId);
   const { entity, where } = drillQuery(context, page, getCount(page, count), parseFilters(page, filters));
   const query = { entity, where, select: { label: entity.label } };
   // Counting reads a roll-up, whereas looking for the newest row would scan the whole table if none matches.

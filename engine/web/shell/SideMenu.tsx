@@ -42,22 +42,24 @@ export const SideMenu = memo(function SideMenu({ sections, id, waiting }: Props)
       </PageLink>
     </li>
   );
+  const section = ({ name, title, children }: MenuNode): ReactNode => (
+    <li key={name} role="none">
+      <button
+        type="button"
+        role="menuitem"
+        aria-expanded={!closed.includes(name)}
+        onClick={() => setClosed(xor(closed, [name]))}
+      >
+        {title}
+      </button>
+      {!closed.includes(name) && <ul role="menu">{children.map(entry)}</ul>}
+    </li>
+  );
   return (
     <nav>
       <ul role="menu" onKeyDown={moveFocus}>
-        {sections.map(({ name, title, children }) => (
-          <li key={name} role="none">
-            <button
-              type="button"
-              role="menuitem"
-              aria-expanded={!closed.includes(name)}
-              onClick={() => setClosed(xor(closed, [name]))}
-            >
-              {title}
-            </button>
-            {!closed.includes(name) && <ul role="menu">{children.map(entry)}</ul>}
-          </li>
-        ))}
+        {/* A section's heading only serves to tell it from the others. */}
+        {sections.length === 1 ? sections[0]?.children.map(entry) : sections.map(section)}
       </ul>
     </nav>
   );

@@ -74,4 +74,4 @@ export {
 export { followStationDivision } from './move-station.ts';
 export { type CylinderKind, findCylinderKind, loadRuleBook, SPECS_SQL } from './rule-book.ts';
 export { allocateSerials } from './serials.ts';
-export { identifyUserUnits, moveRowsOfUserUnits, resolveUserUnit } from './user-units.ts';
+export { identifyUserUnits, resolveUserUnit } from './user-units.ts';

@@ -230,24 +230,6 @@ export const savePartyCodes: Effect = async (_, context, drafts) => {
   );
 };
 
-/** Saves the entity's rows of these user units again, so that its save rule derives their division anew. */
-export async function moveRowsOfUserUnits(
-  context: Context,
-  entity: string,
-  unitIds: unknown[],
-): Promise<void> {
-  const rows = await findStoredRows(
-    withoutScope(context, "a user unit's rows move with it, whoever registered them"),
-    entity,
-    'departmentId',
-    unitIds,
-  );
-  await applyUpdates(
-    switchEntity(context, entity, '使用单位迁址'),
-    rows.map(({ id }) => ({ id })),
-  );
-}
-
 /** Only a unit's own regulator may edit it. If it moves to another division, its cylinders move with it. */
 export const moveWithUserUnit: Effect = async (_, context, drafts) => {
   if (drafts.some(({ before }) => !canManageRegion(context.caller, String(before?.divisionCode))))
@@ -256,5 +238,15 @@ export const moveWithUserUnit: Effect = async (_, context, drafts) => {
     drafts.filter((draft) => changesAny(draft, 'divisionCode')),
     'values.id',
   );
-  await moveRowsOfUserUnits(context, 'cylinder', moved);
+  const cylinders = await findStoredRows(
+    withoutScope(context, "a user unit's cylinders move with it, whoever registered them"),
+    'cylinder',
+    'departmentId',
+    moved,
+  );
+  // Saving a cylinder makes the archive's rule derive its division again.
+  await applyUpdates(
+    switchEntity(context, 'cylinder', '使用单位迁址'),
+    cylinders.map(({ id }) => ({ id })),
+  );
 };

@@ -4,7 +4,6 @@ import { scanSections } from '../../scan/server/index.ts';
 import { rateKeyOf } from '../premium.ts';
 import { listCovered, policyRule } from './policies.ts';
 import { coverSection } from './scan-section.ts';
-import { transferCover } from './transferred-cover.ts';
 
 const rateRule: SaveRule<EntityRow<'insuranceRate'>> = eachDraft(({ values }) => {
   values.specKey = rateKeyOf(values.spec);
@@ -13,7 +12,6 @@ const rateRule: SaveRule<EntityRow<'insuranceRate'>> = eachDraft(({ values }) =>
 export default {
   name: 'insurance',
   requires: ['archive', 'registration', 'scan', 'cockpit'],
-  hooks: { transfer: transferCover },
   saveRules: { insuranceRate: rateRule, policy: policyRule },
   effects: { listCovered },
   extensions: [scanSections.extend(coverSection), totalsOnlyKinds.extend('insurer')],

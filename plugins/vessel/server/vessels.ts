@@ -7,7 +7,6 @@ import {
   type Context,
   type Draft,
   type Effect,
-  type EntityHooks,
   type EntityRow,
   type FieldProblem,
   findStoredRows,
@@ -27,7 +26,7 @@ import {
   STATUS,
   validateCylinderDates,
 } from '../../archive/index.ts';
-import { identifyUserUnits, moveRowsOfUserUnits, notInArchiveMessage } from '../../archive/server/index.ts';
+import { identifyUserUnits, notInArchiveMessage } from '../../archive/server/index.ts';
 import { loadApprovalValidator } from '../../inspection/server/index.ts';
 
 /** The code for vessels in an approval's scope, next to the codes of the cylinder categories. */
@@ -77,13 +76,6 @@ export const vesselRule: SaveRule = async (drafts, context) => {
     values.divisionCode =
       departments[Number(values.departmentId)]?.divisionCode ?? context.catalog.region.code;
   }
-};
-
-/** A vessel moves to another division with its user unit. */
-export const followUserUnitDivision: EntityHooks<EntityRow<'department'>> = {
-  async afterSave({ row, before, changed }, context) {
-    if (before && changed('divisionCode')) await moveRowsOfUserUnits(context, 'vessel', [row.id]);
-  },
 };
 
 export async function findVessels(context: Context, records: Values[]): Promise<CodeIndex<EntityRow>> {

@@ -26,6 +26,7 @@ test.each([
   ['an open object', '{ "a": {}', 'line 1, column 10', 'Close the object'],
   ['an empty file', '', 'line 1, column 1', 'Put a value'],
   ['a repeated key', '{ "a": [{ "b": 1,\n "b": 2 }] }', 'line 2, column 2', 'stands twice'],
+  ['a null character in a key', '{ "a\\u0000": 1 }', 'line 1, column 3', 'cannot hold'],
   ['a null character', '{ "a": "\\u0000" }', 'line 1, column 8', 'cannot hold'],
   ['endless nesting', `{"a":${'['.repeat(100_000)}`, 'line 1, column 37', 'more than 32 deep'],
 ])('%s is reported with its line, column and fix', (_, text, place, fix) => {
