@@ -86,12 +86,20 @@ export function pathOf({ url }: FastifyRequest): string {
   return url.replace(/\?.*/s, '');
 }
 
-export function sendWorkbook({ reply, now }: RequestContext, title: string, workbook: Readable): Readable {
-  const name = encodeURIComponent(workbookNameOf(title, now)).replace(/[()]/g, (bracket) =>
-    bracket === '(' ? '%28' : '%29',
-  );
-  reply.type(WORKBOOK);
-  reply.header('content-disposition', `attachment; filename="export.xlsx"; filename*=UTF-8''${name}`);
+/** Makes the reply a download. `asciiName` is for clients that cannot read an encoded name. */
+export function setAttachmentHeaders(
+  { reply }: RequestContext,
+  mediaType: string,
+  name: string,
+  asciiName: string,
+): void {
+  const encoded = encodeURIComponent(name).replace(/[()]/g, (bracket) => (bracket === '(' ? '%28' : '%29'));
+  reply.type(mediaType);
+  reply.header('content-disposition', `attachment; filename="${asciiName}"; filename*=UTF-8''${encoded}`);
+}
+
+export function sendWorkbook(context: RequestContext, title: string, workbook: Readable): Readable {
+  setAttachmentHeaders(context, WORKBOOK, workbookNameOf(title, context.now), 'export.xlsx');
   return workbook;
 }
 

@@ -25,7 +25,7 @@ export function keyFilter(name: string, field: Field): Filter {
 }
 
 /** The entity that a field of type many lists, and its ref back. */
-function linkMany(
+export function linkMany(
   linker: Linker,
   entity: Entity,
   name: string,

@@ -42,6 +42,15 @@ export function workbookNameOf(title: string, now: Date): string {
   return `${sanitizeName(title)}-${dayOf(now)}.xlsx`;
 }
 
+/** A file system takes 255 bytes, and a character may need four. */
+const MAX_NAME_CHARACTERS = 60;
+
+/** A file name from a title that has users' text in it. Invisible characters could disguise its extension. */
+export function fileNameOf(title: string, extension: string): string {
+  const name = [...sanitizeName(title).replace(/^\.+|\p{Cf}/gu, '')].slice(0, MAX_NAME_CHARACTERS).join('');
+  return `${name || '_'}.${extension}`;
+}
+
 export function tooManyToExport(count: number, limit: number): Message {
   return msg('共 {count} 条，超过单次导出上限 {limit} 条，请缩小查询范围', { count, limit });
 }

@@ -1,4 +1,4 @@
-import { pickBy } from 'lodash-es';
+import { map, pickBy } from 'lodash-es';
 import { canBeRevealed, rowsAllowingAction } from '../../schema/access.ts';
 import type { Row } from '../../schema/json.ts';
 import { REVEAL } from '../../schema/protocol.ts';
@@ -10,8 +10,32 @@ import { rowNotFound } from '../errors.ts';
 import { PUBLIC } from '../../schema/caller.ts';
 import type { EntityName } from '../../schema/entity-rows.ts';
 import { storedFields } from '../../schema/fields.ts';
-import { NEVER } from '../../schema/model.ts';
+import { ALWAYS, type Entity, NEVER } from '../../schema/model.ts';
 import { getEntity } from '../query/names.ts';
+
+/** Logs that the caller sees these personal details of a row. */
+export async function logReveal(
+  context: Context,
+  entity: Entity,
+  id: number,
+  pageTitle: string,
+  fieldTitles: string[],
+): Promise<void> {
+  const where = withIds(entity, [id], ALWAYS);
+  const [labelled] = await readRows(context, { entity, where, select: { label: entity.label } });
+  await writeAuditLog(context, [
+    {
+      action: REVEAL,
+      category: 'reveal',
+      pageTitle,
+      auditAction: '查看个人信息',
+      label: String(labelled?.label ?? ''),
+      changes: fieldTitles.map((name) => ({ name, value: '' })),
+      entity: entity.name,
+      rowId: id,
+    },
+  ]);
+}
 
 /** Returns one row's personal fields unmasked, but only once the audit log entry is committed. */
 export function reveal(context: Context, query: Query, id: number, pageTitle: string): Promise<Row> {
@@ -21,21 +45,7 @@ export function reveal(context: Context, query: Query, id: number, pageTitle: st
     const where = withIds(entity, [id], query.where);
     const [row] = await readRows(reading, { entity, where, select: fields, unmasked: true });
     if (!row) throw rowNotFound();
-    const [labelled] = await readRows(reading, { entity, where, select: { label: entity.label } });
-    const changes = Object.values(fields).map(({ title }) => ({ name: title, value: '' }));
-    const label = String(labelled?.label ?? '');
-    await writeAuditLog(reading, [
-      {
-        action: REVEAL,
-        category: 'reveal',
-        pageTitle,
-        auditAction: '查看个人信息',
-        label,
-        changes,
-        entity: entity.name,
-        rowId: id,
-      },
-    ]);
+    await logReveal(reading, entity, id, pageTitle, map(fields, 'title'));
     return row;
   });
 }

@@ -79,6 +79,11 @@ export function UrlQrCode({ address }: { address: string }): ReactNode {
 
 /** A form's lines of titles and values, as a ruled table. A line has one pair or two. */
 export function RuledTable({ lines }: { lines: Record<string, ReactNode>[] }): ReactNode {
+  return <RuledEntries lines={lines.map((line) => Object.entries(line))} />;
+}
+
+/** Like `RuledTable`, for titles that may repeat. */
+export function RuledEntries({ lines }: { lines: [title: string, value: ReactNode][][] }): ReactNode {
   return (
     <table className="ruled">
       <colgroup>
@@ -88,10 +93,10 @@ export function RuledTable({ lines }: { lines: Record<string, ReactNode>[] }): R
         <col />
       </colgroup>
       <tbody>
-        {lines.map((line) => (
-          <tr key={String(Object.keys(line))}>
-            {Object.entries(line).map(([title, value], _, { length }) => (
-              <Fragment key={title}>
+        {lines.map((line, index) => (
+          <tr key={index}>
+            {line.map(([title, value], position, { length }) => (
+              <Fragment key={position}>
                 <th scope="row">{title}</th>
                 <td colSpan={length === 1 ? 3 : 1}>{isEmpty(value) ? '—' : value}</td>
               </Fragment>
