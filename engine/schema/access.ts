@@ -1,7 +1,7 @@
 /** Access rules: who may open a page, run an action, and see a row or a field. Every read and write checks them. */
-import { compact, has, includes, isEqualWith, map } from 'lodash-es';
+import { compact, includes, map } from 'lodash-es';
 import { type Caller, isInAudience, MANAGER, needsNoGrants, ORDINARY, PUBLIC } from './caller.ts';
-import { allOf, conjunctsOf } from './conditions.ts';
+import { allOf, conjunctsOf, isSameCondition } from './conditions.ts';
 import { MASK } from './masks.ts';
 import {
   type Action,
@@ -141,9 +141,7 @@ export function remainingScope(where: Condition, entity: Entity, caller: Caller)
   const scope = scopeOf(entity, caller);
   const alternatives = scope.kind === 'any' ? scope.of : [];
   const isAlternative = (test: Condition): boolean =>
-    alternatives.some((alternative) =>
-      isEqualWith(alternative, test, (a, b) => (has(a, 'origin') ? a === b : undefined)),
-    );
+    alternatives.some((alternative) => isSameCondition(alternative, test));
   const impliesScope = conjunctsOf(where).some((each) => each.kind === 'any' && each.of.every(isAlternative));
   return impliesScope ? ALWAYS : scope;
 }
@@ -237,6 +235,7 @@ const UNMASKED_LENGTHS = {
   phone: [3, 4],
   identity: [4, 2],
   address: [6, 0],
+  whole: [0, 0],
   secret: [0, 0],
 } as const;
 

@@ -1,5 +1,6 @@
 /** Helpers that build and inspect conditions and paths. */
-import { compact } from 'lodash-es';
+import { compact, has, isEqualWith } from 'lodash-es';
+import { pathsInFormula } from './formula.ts';
 import { ALWAYS, type Condition, type Entity, type Field, type Path } from './model.ts';
 
 /** The condition that all of these hold. Undefined ones are skipped. */
@@ -10,6 +11,11 @@ export function allOf(...of: (Condition | undefined)[]): Condition {
 /** Flattens nested `all` conditions into the list of conditions that must hold. */
 export function conjunctsOf(condition: Condition): Condition[] {
   return condition.kind === 'all' ? condition.of.flatMap(conjunctsOf) : [condition];
+}
+
+/** Whether two conditions are written alike. Fields are compared by identity. */
+export function isSameCondition(first: Condition, second: Condition): boolean {
+  return isEqualWith(first, second, (a, b) => (has(a, 'origin') ? a === b : undefined));
 }
 
 /** Applies `replace` to each path that starts at the condition's own entity. */
@@ -29,14 +35,38 @@ export function mapPaths(condition: Condition, replace: (path: Path) => Path): C
   }
 }
 
-/** The entity's own fields at which the condition's paths start. */
-export function fieldsIn(condition: Condition): Field[] {
-  const fields: Field[] = [];
+function pathsTestedBy(condition: Condition): Path[] {
+  const paths: Path[] = [];
   mapPaths(condition, (path) => {
-    fields.push(...path.slice(0, 1));
+    paths.push(path);
     return path;
   });
-  return fields;
+  return paths;
+}
+
+/** The entity's own fields at which the condition's paths start. */
+export function fieldsIn(condition: Condition): Field[] {
+  return pathsTestedBy(condition).flatMap((path) => path.slice(0, 1));
+}
+
+/** The paths from which a computed field gets its value. They may end in other computed fields. */
+export function pathsReadBy({ origin }: Field): Path[] {
+  switch (origin.kind) {
+    case 'from':
+    case 'count':
+    case 'latest':
+      return [origin.path];
+    case 'first':
+      return origin.paths;
+    case 'elapsed':
+      return compact([origin.from, origin.to]);
+    case 'formula':
+      return pathsInFormula(origin.formula);
+    case 'cases':
+      return origin.cases.flatMap(({ when }) => pathsTestedBy(when));
+    default:
+      return [];
+  }
 }
 
 /** Replaces each field that is read through `from` with the path that it reads. */

@@ -33,6 +33,8 @@ export function labelFieldOf(entity: Entity, field: Field): Field {
   return [...entity.fields.values()].find(showsLabel) ?? field;
 }
 
+export const isMany = ({ origin }: Field): boolean => origin.kind === 'many';
+
 /** Whether a row has at most one value for this field. */
 export function isSingleValued({ origin, isMultiValued: several }: Field): boolean {
   return !several && origin.kind !== 'many' && origin.kind !== 'ordinal';

@@ -1,6 +1,7 @@
 /** The schemas after merging and linking. Every name has been replaced by the object that it refers to. */
 import type { Dashboard } from './dashboard-model.ts';
 import type { Action, Lifecycle, WriteAction } from './action-model.ts';
+import type { Formula } from './formula.ts';
 import type { Scalar } from './json.ts';
 import type { Language, Locale } from './languages.ts';
 import type { Report } from './report-model.ts';
@@ -65,6 +66,7 @@ export type FieldOrigin =
   | { kind: 'count'; path: Path }
   | { kind: 'latest'; path: Path }
   | ElapsedOrigin
+  | { kind: 'formula'; formula: Formula }
   | { kind: 'bucket'; of: Field; size: Bucket }
   | { kind: 'measure' };
 

@@ -697,6 +697,14 @@ export interface FieldSpec {
    */
   from?: string | [string, ...string[]];
   /**
+   * Computes the value as a spreadsheet would, as in `round(price * quantity, 2)` or `sum(lines.amount)`. The type follows from the formula.
+   */
+  formula?: string;
+  /**
+   * For a formula over a `many`, shows the value even to a reader who may not see all of those rows. Otherwise it is empty for that reader.
+   */
+  ignoreScope?: boolean;
+  /**
    * Computes the value from conditions. The first case that holds gives the value.
    */
   cases?: {
@@ -742,9 +750,13 @@ export interface FieldSpec {
    */
   unit?: string;
   /**
-   * For a decimal, the number of digits after the point. The default is 2.
+   * For a decimal, the number of digits after the point. The default is 2. A formula is rounded to it.
    */
   scale?: number;
+  /**
+   * For a decimal, the number of digits before the point. The default is 9. If `digits` and `scale` add up to more than 15, the value is a string in JSON.
+   */
+  digits?: number;
   /**
    * For a decimal, shows all the digits of its scale, as in 3.50.
    */
@@ -861,9 +873,9 @@ export interface FieldSpec {
   public?: boolean;
   visibleTo?: NamesSpec;
   /**
-   * Marks a personal detail, which is sent masked. A "secret" can never be revealed.
+   * Marks a personal detail, which is sent masked. "whole" masks all of it. A "secret" can never be revealed either.
    */
-  personal?: 'name' | 'phone' | 'identity' | 'address' | 'secret';
+  personal?: 'name' | 'phone' | 'identity' | 'address' | 'whole' | 'secret';
   /**
    * Stores the value encrypted, with a key that is kept outside the database. Code reads it with the runtime's keyring.
    */

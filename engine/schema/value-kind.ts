@@ -14,6 +14,8 @@ export interface ValueKind {
   options?: Option[];
   unit?: string;
   scale?: number;
+  /** For a decimal: the digits before the point, if they are not the usual nine. */
+  digits?: number;
   min?: number;
   max?: number;
   maxLength?: number;

@@ -1,13 +1,22 @@
 /** Implements an entity's `withheld`, which hides fields of some rows from a caller who may see them on other rows. */
-import { map, uniq } from 'lodash-es';
-import { matchScopePaths } from './access.ts';
+import { map, uniq, uniqBy } from 'lodash-es';
+import { matchScopePaths, scopeOf } from './access.ts';
 import { type Caller, PUBLIC } from './caller.ts';
-import { allOf, fieldsIn } from './conditions.ts';
-import type { Condition, Entity, Field, Path } from './model.ts';
+import { allOf, fieldsIn, isSameCondition, mapPaths, pathsReadBy } from './conditions.ts';
+import { getOrThrow, targetOf } from './fields.ts';
+import { nodesIn } from './formula.ts';
+import { ALWAYS, type Condition, type Entity, type Field, type Path } from './model.ts';
 
-function sourcesOf({ origin }: Field): Path[] {
-  if (origin.kind === 'from') return [origin.path];
-  return origin.kind === 'first' ? origin.paths : [];
+const distinctPaths = (paths: Path[]): Path[] => uniqBy(paths, (path) => map(path, 'name').join());
+
+/** The paths to the fields whose being withheld the field inherits. */
+function sourcesOf(field: Field): Path[] {
+  const { kind } = field.origin;
+  if (kind !== 'formula') return kind === 'cases' ? [] : pathsReadBy(field);
+  // A formula also tells of the refs along its paths.
+  return distinctPaths(
+    pathsReadBy(field).flatMap((path) => path.map((_, index) => path.slice(0, index + 1))),
+  );
 }
 
 /** The entries that apply to this caller. An entry without `outside` applies to the public. */
@@ -22,6 +31,29 @@ function entriesFor({ withheld }: Entity, caller: Caller): Entity['withheld'] {
   });
 }
 
+/** The rows of a many that the caller may not read, apart from those that are theirs to read with their owner. */
+function hiddenRowsOf(many: Field, caller: Caller): Condition[] {
+  const target = targetOf(many);
+  const back = getOrThrow(target.fields, String(many.by));
+  const scope = scopeOf(target, caller);
+  const ownerScope = mapPaths(scopeOf(targetOf(back), caller), (path) => [back, ...path]);
+  const isCovered = scope === ALWAYS || isSameCondition(scope, ownerScope);
+  const withheld = entriesFor(target, caller).filter(({ fields }) => !fields);
+  return [...map(withheld, 'when'), ...(isCovered ? [] : [{ kind: 'not' as const, of: scope }])];
+}
+
+/**
+ * A formula has one value for everybody, since rules depend on it. So a total that includes a hidden row is withheld,
+ * and not added up without that row.
+ */
+function hiddenRowConditions({ origin, ignoreScope }: Field, caller: Caller): Condition[] {
+  if (origin.kind !== 'formula' || ignoreScope) return [];
+  const manys = nodesIn(origin.formula).flatMap((node) => (node.kind === 'aggregate' ? [node.over] : []));
+  return distinctPaths(manys).flatMap((path) =>
+    hiddenRowsOf(path.at(-1) as Field, caller).map((where): Condition => ({ kind: 'exists', path, where })),
+  );
+}
+
 /** The conditions under which the field is withheld, by its own entity or by an entity that it is read from. */
 function withheldConditions(entity: Entity, caller: Caller, field: Field): Condition[] {
   const own = entriesFor(entity, caller).filter(({ fields }) => fields?.includes(field));
@@ -31,7 +63,7 @@ function withheldConditions(entity: Entity, caller: Caller, field: Field): Condi
       (where): Condition => (refs.length > 0 ? { kind: 'exists', path: refs, where } : where),
     );
   });
-  return [...map(own, 'when'), ...inherited];
+  return [...map(own, 'when'), ...inherited, ...hiddenRowConditions(field, caller)];
 }
 
 const anyOf = (of: Condition[]): Condition | undefined =>

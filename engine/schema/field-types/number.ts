@@ -12,7 +12,14 @@ import { isUnit } from './units.ts';
 
 /** Nine digits and six decimals stay exact in a double, and so in JSON. */
 const MAX_VALUE = 999_999_999;
+export const MAX_DIGITS = 18;
+export const MAX_SCALE = 6;
 const NUMBER = /^[+-]?(\d+(?:\.\d*)?|\.\d+)(e[+-]?\d+)?/i;
+
+/** Whether a double could lose digits of such a value, which is therefore kept as a string. */
+export function isLongNumber({ digits = 9, scale = 0 }: Pick<ValueKind, 'digits' | 'scale'>): boolean {
+  return digits + scale > 15;
+}
 
 function parseNumber(input: Scalar, { scale }: Pick<ValueKind, 'scale'>): number {
   const text = String(input).trim();

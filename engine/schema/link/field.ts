@@ -5,6 +5,7 @@ import { isSingleValued } from '../fields.ts';
 import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field } from '../model.ts';
 import type { EntitySpec, FieldSpec } from '../spec.generated.ts';
+import { linkFormulaField } from './formula/field.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
 import { restrictionsOf } from './restrictions.ts';
@@ -21,6 +22,7 @@ const INHERITED = [
   'target',
   'unit',
   'scale',
+  'digits',
   'figure',
   'width',
   'blankZero',
@@ -129,11 +131,12 @@ function linkFirst(
           'warning',
         );
   }
-  const scale = max(map(ends, 'scale'));
+  const [scale, digits] = [max(map(ends, 'scale')), max(map(ends, 'digits'))];
   return {
     ...first,
     ...(ends.some(({ type }) => type === 'text') && { type: 'text' }),
     ...(scale && { scale }),
+    ...(digits && { digits }),
     ...restrictionsOf(linker, paths),
     origin: { kind: 'first', paths },
   };
@@ -182,6 +185,7 @@ function resolveFieldType(
   spec: FieldSpec,
   location: SourceLocation,
 ): ResolvedFieldType {
+  if (spec.formula !== undefined) return linkFormulaField(linker, entity, spec, location);
   if (Array.isArray(spec.from)) return linkFirst(linker, entity, spec.from, location.at('from'));
   if (spec.from) return linkFrom(linker, entity, spec.from, location.at('from'));
   if (spec.count) return linkCount(linker, entity, spec.count, location.at('count'));
@@ -206,6 +210,12 @@ function checkFieldSpec(
   if (spec.check) location.at('check').expect(spec.check, linker.parts.checks, 'check');
   if (spec.ignoreCase && type !== 'text' && type !== 'code')
     location.at('ignoreCase').fail('Only text and codes have a letter case.');
+  if (spec.digits && type !== 'decimal')
+    location
+      .at('digits')
+      .fail('Only a decimal has "digits". Give it the type decimal, with "scale": 0 for whole numbers.');
+  if (spec.ignoreScope && !spec.formula)
+    location.at('ignoreScope').fail('Only a formula has "ignoreScope". Remove it.');
   if (spec.scanned && type !== 'code') location.at('scanned').fail('Only a code can be scanned.');
   if (spec.shownAs) linkStoredField(linker, entity, spec.shownAs, location.at('shownAs'));
   if (spec.combinations) {
@@ -247,6 +257,8 @@ export function linkField(
   if (snakeCase(name).length > 63) location.fail('The database would cut this name off. Shorten it.');
   const resolvedType = resolveFieldType(linker, entity, spec, location);
   const field: Field = { name, ...resolvedType, ...omit(spec, 'type', 'entity', 'from', 'cases', 'after') };
+  // A formula's own keys cannot show what it reads to more callers.
+  if (field.origin.kind === 'formula') Object.assign(field, resolvedType);
   if (spec.required && location.at('required').isSetAfter('table')) field.isRequiredByPatch = true;
   if (spec.scanned) field.labelPatterns = linker.labelPatterns;
   if (spec.cases) {

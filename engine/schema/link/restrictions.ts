@@ -19,6 +19,7 @@ function visibleToAll(linker: Linker, paths: Path[]): Field['visibleTo'] {
 function strictestMask(paths: Path[]): Field['personal'] {
   const kinds = uniq(compact(paths.map((path) => path.at(-1)?.personal)));
   if (kinds.includes('secret')) return 'secret';
+  if (kinds.includes('whole')) return 'whole';
   return kinds.length > 1 ? 'name' : kinds[0];
 }
 

@@ -23,7 +23,13 @@ export class SourceLocation {
     private readonly problems: Problem[],
     private readonly layers: Pick<Layer, 'file' | 'json'>[],
     private readonly keys: string[] = [],
+    private readonly prefix = '',
   ) {}
+
+  /** The same location, whose messages begin with `prefix`. It can say where in a long text the problem is. */
+  withPrefix(prefix: string): SourceLocation {
+    return new SourceLocation(this.problems, this.layers, this.keys, prefix);
+  }
 
   at(...keys: (string | number)[]): SourceLocation {
     return new SourceLocation(this.problems, this.layers, [...this.keys, ...keys.map(String)]);
@@ -53,7 +59,7 @@ export class SourceLocation {
   }
 
   report(message: string, severity: Problem['severity'] = 'error'): void {
-    this.problems.push({ severity, ...this.position, message });
+    this.problems.push({ severity, ...this.position, message: this.prefix + message });
   }
 
   fail(message: string): never {

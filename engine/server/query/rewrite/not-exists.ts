@@ -1,9 +1,9 @@
 /** Turns conditions that rule out related rows into NOT EXISTS on a small table, which is planned as an anti-join. */
 import { allOf, conjunctsOf, mapPaths, notRetired } from '../../../schema/conditions.ts';
-import { getOrThrow, targetOf } from '../../../schema/fields.ts';
+import { getOrThrow, isMany, targetOf } from '../../../schema/fields.ts';
 import type { Condition, Field, Path } from '../../../schema/model.ts';
 import { type Context, isOnCluster } from '../../runtime.ts';
-import { holdsForNulls, isMany, negate, normalize, pathsIn } from '../tree/normalize.ts';
+import { holdsForNulls, negate, normalize, pathsIn } from '../tree/normalize.ts';
 import type { ExistsIn, Scan } from '../tree/tree.ts';
 import { lastRowsOf } from './last-rows.ts';
 

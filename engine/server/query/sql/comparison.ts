@@ -73,7 +73,7 @@ function spanBounds(operand: Operand, field: Field, context: Context): { from: F
 const OPERATORS = { eq: sql`=`, gt: sql`>`, gte: sql`>=`, lt: sql`<`, lte: sql`<=` };
 
 /** The day of a date. An instant's is that in the project's time zone. */
-export function daySql(value: Fragment, { type }: Field): Fragment {
+export function daySql(value: Fragment, { type }: { type?: string }): Fragment {
   return type === 'instant' ? sql`(${value} ${sql.raw(atTimeZoneSql())})::date` : value;
 }
 

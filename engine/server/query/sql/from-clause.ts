@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { omit } from 'lodash-es';
 import { allOf, notRetired, expandPath } from '../../../schema/conditions.ts';
 import { levelEnds, REGION_FIELD } from '../../../schema/region-code.ts';
-import { getOrThrow, targetOf } from '../../../schema/fields.ts';
+import { getOrThrow, isMany, targetOf } from '../../../schema/fields.ts';
 import type { Condition, Entity, Field, Path } from '../../../schema/model.ts';
 import { type Fragment, materialized } from '../../database/database.ts';
 import { columnOf } from '../../database/tables.ts';
@@ -18,8 +18,9 @@ import {
   valueTestSql,
 } from './comparison.ts';
 import { elapsedSql, elapsedTestSql } from './elapsed.ts';
+import { type Aggregation, type FormulaSource, formulaSql } from './formula.ts';
 import { relationOf } from './relation.ts';
-import { isMany, normalize } from '../tree/normalize.ts';
+import { normalize } from '../tree/normalize.ts';
 import { isExistsIn, type Scan, type SqlHints, type TableExpression } from '../tree/tree.ts';
 import { tableExpressionSql } from './table-expression.ts';
 
@@ -82,6 +83,7 @@ export class FromClause {
       return sql`coalesce(${this.aggregate(expandPath([...refs, ...origin.path]), 'count')}, 0)`;
     if (origin.kind === 'latest') return this.aggregate(expandPath([...refs, ...origin.path]), 'latest');
     if (origin.kind === 'elapsed') return elapsedSql(this, refs, origin, field);
+    if (origin.kind === 'formula') return formulaSql(origin.formula, field, this.formulaSource(refs));
     if (origin.kind === 'match') return sql.id(this.join(steps), 'id');
     if (origin.kind === 'first')
       return sql`coalesce(${sql.join(origin.paths.map((each) => this.value([...refs, ...each])))})`;
@@ -196,6 +198,30 @@ export class FromClause {
       key,
       near,
       sql`select ${far} as key, ${value} as value from ${inner.from()} where ${where}`,
+    );
+  }
+
+  /** The names in a formula of the row that `refs` lead to. */
+  private formulaSource(refs: Path): FormulaSource {
+    return {
+      context: this.context,
+      value: (path) => this.value([...refs, ...path]),
+      aggregateRows: (many, aggregation) => this.aggregateRows([...refs, ...many], aggregation),
+    };
+  }
+
+  private aggregateRows(many: Path, { ofRow, combine, readsOwner }: Aggregation): Fragment {
+    const { inner, far, near, where } = this.openMany(many);
+    const row = ofRow(inner);
+    // The value gets a name first. An aggregate of the owner's columns alone would belong to the owner's query.
+    const rows = sql`select ${far} as key, ${row.value} as value from ${inner.from()} where ${where} and ${row.where}`;
+    const value = combine(sql`line.value`);
+    if (readsOwner || !this.isUncorrelated(inner.entity))
+      return sql`(select ${value} from (${rows} and ${far} = ${near}) line)`;
+    return this.joinGroups(
+      `rows of ${inner.alias}`,
+      near,
+      sql`select key, ${value} as value from (${rows}) line`,
     );
   }
 

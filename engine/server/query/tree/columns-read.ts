@@ -1,5 +1,5 @@
 /** Finds the columns of an entity's own table that values and conditions depend on. */
-import { expandPath } from '../../../schema/conditions.ts';
+import { expandPath, pathsReadBy } from '../../../schema/conditions.ts';
 import { getOrThrow } from '../../../schema/fields.ts';
 import type { Condition, Entity, Field, Path } from '../../../schema/model.ts';
 import { normalize } from './normalize.ts';
@@ -23,11 +23,10 @@ export function columnsRead(entity: Entity, conditions: Condition[], values: Pat
         return addValue([origin.of]);
       case 'count':
       case 'latest':
-        return addValue(origin.path);
       case 'elapsed':
-        return [origin.from, origin.to ?? []].forEach(addValue);
       case 'first':
-        return origin.paths.forEach(addValue);
+      case 'formula':
+        return pathsReadBy(field).forEach(addValue);
       case 'cases':
         return origin.cases.forEach(({ when }) => addCondition(normalize(when)));
       default:

@@ -2,10 +2,9 @@
 import { isEqual, uniq } from 'lodash-es';
 import { allOf, conjunctsOf, expandPath, mapPaths } from '../../../schema/conditions.ts';
 import { isDate } from '../../../schema/field-types/index.ts';
+import { isMany } from '../../../schema/fields.ts';
 import { ALWAYS, type Condition, type Field, NEVER, type Path } from '../../../schema/model.ts';
 import { isExistsIn } from './tree.ts';
-
-export const isMany = ({ origin }: Field): boolean => origin.kind === 'many';
 
 const isSamePath = (a: Path, b: Path): boolean =>
   a.length === b.length && a.every((field, index) => field === b[index]);
