@@ -35,7 +35,7 @@ export type { ViewContext } from '../schema/view/value-view.ts';
 
 // How they refuse.
 export { refusal, RequestError, rowNotFound, tooManyRows, exceedsOwnPermissions } from '../server/errors.ts';
-export { stillInUse } from '../server/write/save.ts';
+export { stillInUse } from '../server/write/remove.ts';
 
 // How other plugins add to it.
 export { createExtensionPoint, type ExtensionPoint } from '../server/extension-point.ts';

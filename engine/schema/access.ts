@@ -2,6 +2,7 @@
 import { compact, includes, map } from 'lodash-es';
 import { type Caller, isInAudience, MANAGER, needsNoGrants, ORDINARY, PUBLIC } from './caller.ts';
 import { allOf, conjunctsOf, isSameCondition } from './conditions.ts';
+import { allInputs } from './lines.ts';
 import { MASK } from './masks.ts';
 import {
   type Action,
@@ -181,7 +182,7 @@ function dropdownsUsedOn(catalog: Catalog, caller: Caller, page: Page): string[]
     .filter(({ name }) => isGranted(catalog, caller, page, name))
     .flatMap((action) => {
       if (action.kind === 'import') return page.list.entity.importGivenFields;
-      return 'inputs' in action ? map(action.inputs, 'field') : [];
+      return 'inputs' in action ? map(allInputs(action), 'field') : [];
     });
   return compact([...page.list.filters, ...fields].map(({ dropdown }) => dropdown));
 }

@@ -49,7 +49,33 @@ export interface Input extends Pick<InputSpec, 'when' | 'dependsOn' | 'also' | '
   default?: Scalar;
 }
 
-export interface WriteAction {
+/** An entry of a form: an input, a table, or a formula that is only shown. */
+export interface FormItem extends Pick<InputSpec, 'section' | 'step'> {
+  field: Field;
+  title: string;
+}
+
+export interface Form {
+  /** The stored fields that it asks for. */
+  inputs: Input[];
+  tables: LineTable[];
+  /** Every entry, in display order. */
+  layout: FormItem[];
+}
+
+/** An owned many in a form. Its own inputs and layout are its columns. */
+export interface LineTable extends Form {
+  field: Field;
+  title: string;
+  /** It needs at least one line. */
+  required: boolean;
+  /** The column that a scanned code goes to. */
+  scan?: string;
+  canAdd: boolean;
+  canRemove: boolean;
+}
+
+export interface WriteAction extends Form {
   kind: 'create' | 'update' | 'remove';
   method: 'POST' | 'PUT' | 'DELETE';
   path: string;
@@ -58,7 +84,6 @@ export interface WriteAction {
   params: Record<string, string>;
   /** The page's entity, unless the action creates a row of another one. */
   entity: Entity;
-  inputs: Input[];
   /** Maps an input's name to the column of the page's row that pre-fills it. */
   carry?: Record<string, string>;
   /** The carried inputs that the form shows as read-only. */

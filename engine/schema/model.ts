@@ -92,6 +92,15 @@ export interface Field extends Omit<FieldSpec, 'type' | 'entity' | 'from' | 'cas
   isMultiValued?: boolean;
 }
 
+/** The parent of an entity whose rows are lines. */
+export interface Owner {
+  entity: Entity;
+  /** The parent's owned many. */
+  many: Field;
+  /** The lines' ref to the parent. */
+  ref: Field;
+}
+
 export interface Entity {
   name: string;
   title: string;
@@ -104,6 +113,7 @@ export interface Entity {
   label: Field;
   otherNames?: Field;
   parent?: Field;
+  owner?: Owner;
   scope: Map<string, 'all' | Path[]>;
   identity?: { fields: Field[]; where: Condition; rule?: string; otherwise?: string };
   /** A lock without an audience applies to every caller. */

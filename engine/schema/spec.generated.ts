@@ -383,10 +383,31 @@ export interface InputSpec {
   input?: string;
   also?: NamesSpec;
   /**
-   * Makes the input required in this form, although the entity's field is optional.
+   * Makes the input required in this form, although the entity's field is optional. A required table needs a line.
    */
   required?: boolean;
   default?: ScalarSpec;
+  /**
+   * Begins a section with this heading.
+   */
+  section?: string;
+  /**
+   * Begins a step with this title. A form with steps shows one at a time.
+   */
+  step?: string;
+  fields?: InputsSpec;
+  /**
+   * For an `owned` many, the column that a scanned code fills in a new line. The default is the first column, if that is a ref or a code. False turns scanning off.
+   */
+  scan?: string | false;
+  /**
+   * For an `owned` many, false means that no line can be added in this form.
+   */
+  add?: boolean;
+  /**
+   * For an `owned` many, false means that no line can be removed in this form.
+   */
+  remove?: boolean;
   after?: AfterSpec;
 }
 /**
@@ -733,6 +754,10 @@ export interface FieldSpec {
    * For a `many`, the other entity's ref to this one. With `match`, the name of the matched field in the other entity, if it differs.
    */
   by?: string;
+  /**
+   * For a `many`, makes its rows the lines of this row. A form edits them as a table, and they follow this row's scope, locks and deletion.
+   */
+  owned?: boolean;
   /**
    * Makes a ref with no column. It joins on this field, which both rows have. The field must be unique in the other entity.
    */

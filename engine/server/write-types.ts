@@ -1,6 +1,6 @@
 /** The types that a write shares with the plugins that take part in it. */
 import type { Row, Values } from '../schema/json.ts';
-import type { Action, Entity, WriteAction } from '../schema/model.ts';
+import type { Action, Entity, LineTable, WriteAction } from '../schema/model.ts';
 import type { Message } from '../schema/messages.ts';
 import type { Context } from './runtime.ts';
 
@@ -26,10 +26,24 @@ export interface Draft<R extends Values = Values> {
   before?: R & Row;
   /** The name that the user typed for each ref with `addMissing`, which may be the name of a new row. */
   typedNames?: Record<string, string>;
+  /** The lines of each table in the form. */
+  lines?: LinesDraft[];
+  /** For a line that is saved in its parent's call: the parent's draft. */
+  parent?: Draft;
   /** A draft with any problem is not saved. */
   problems: FieldProblem[];
   /** These are shown to the user, and the row is saved anyway. */
   warnings: FieldProblem[];
+}
+
+/** What a call does to the lines of one table. */
+export interface LinesDraft {
+  table: LineTable;
+  /** Every line that the parent will have, in the order of the call. */
+  drafts: Draft[];
+  /** Those of them that are new or changed. */
+  changed: Draft[];
+  removed: Row[];
 }
 
 /** The context of a write to one entity, inside its transaction. */

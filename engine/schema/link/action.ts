@@ -132,6 +132,8 @@ export function linkActions(
       );
     });
     const behavior = linkBehavior(kind, spec, context, at, name);
+    if (spec.bulk && 'tables' in behavior && behavior.tables.length > 0)
+      at.at('bulk').fail('Lines belong to one row. Remove "bulk", or name "fields" without the lines.');
     const transition = behavior.kind === 'update' ? behavior.transition : undefined;
     const own = linkColumnNames(spec.shows, list, location, at.at('shows'));
     const shown = compact([when, shownWhen, transition?.from, transition?.guard.when]);

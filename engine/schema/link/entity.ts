@@ -7,13 +7,18 @@ import { linkClosed } from './closed.ts';
 import { linkDetail } from './detail.ts';
 import type { Endpoints } from './endpoints.ts';
 import { linkStoredField } from './field.ts';
-import { linkInputs } from './form.ts';
+import { linkForm } from './form.ts';
 import { linkLifecycles } from './lifecycle.ts';
 import type { Linker } from './linker.ts';
 import { linkList } from './list.ts';
 import { linkRollups } from './rollup.ts';
 import { linkScope, linkWithin } from './scope.ts';
 import { linkWhere } from './where.ts';
+
+function linkLockedField(linker: Linker, entity: Entity, name: string, location: SourceLocation): Field {
+  const field = linker.field(entity, name, location);
+  return field.owned ? field : linkStoredField(linker, entity, name, location);
+}
 
 /** Links the entity's keys that concern writing: identity, hooks, lifecycles, roll-ups and locks. */
 function linkWriteRules(linker: Linker, entity: Entity, spec: EntitySpec, location: SourceLocation): void {
@@ -22,7 +27,7 @@ function linkWriteRules(linker: Linker, entity: Entity, spec: EntitySpec, locati
       (name, index) => tryLink(() => linkStoredField(linker, entity, name, at.at(index))) ?? [],
     );
   const { identity, partition, onSave, afterSave } = spec;
-  location.at('forms').each(spec.forms, (form, _, at) => linkInputs(linker, entity, form, at));
+  location.at('forms').each(spec.forms, (form, _, at) => linkForm(linker, entity, form, at));
   entity.importGivenFields = stored(spec.import?.given, location.at('import', 'given'));
   entity.headerWords = spec.import;
   entity.onSave = tryLink(
@@ -60,7 +65,9 @@ function linkWriteRules(linker: Linker, entity: Entity, spec: EntitySpec, locati
     return {
       audience: lock.for,
       when: linkWhere(linker, entity, lock.when, at.at('when')),
-      fields: stored(lock.fields, at.at('fields')),
+      fields: lock.fields.flatMap(
+        (name, index) => tryLink(() => linkLockedField(linker, entity, name, at.at('fields', index))) ?? [],
+      ),
       reason: linker.text(lock.reason, at.at('reason')),
     };
   });

@@ -1,13 +1,20 @@
-import { differenceBy, toLower } from 'lodash-es';
+import { differenceBy, map, toLower, union } from 'lodash-es';
 import { isFile, isTypeable } from '../field-types/index.ts';
-import { isRequiredInput, isRequiredWithoutDefault } from '../fields.ts';
-import type { SourceLocation } from '../load/source-location.ts';
-import type { Entity, Field, Input } from '../model.ts';
-import type { InputsSpec, WriteSpec } from '../spec.generated.ts';
+import { isRequiredInput, isRequiredWithoutDefault, targetOf } from '../fields.ts';
+import { tryLink, type SourceLocation } from '../load/source-location.ts';
+import type { Entity, Field, Form, FormItem, Input, LineTable } from '../model.ts';
+import type { InputSpec, InputsSpec, WriteSpec } from '../spec.generated.ts';
 import { expectDropdown, linkStoredField } from './field.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
-import { editableFields } from '../field-types/editable-fields.ts';
+import { isEditable } from '../field-types/editable-fields.ts';
+
+export const NO_FORM: Form = { inputs: [], tables: [], layout: [] };
+
+const LAYOUT_KEYS = ['title', 'after', 'section', 'step'];
+const TABLE_KEYS = ['fields', 'scan', 'add', 'remove'];
+
+const isFormula = ({ origin }: Field): boolean => origin.kind === 'formula';
 
 /** Warns about a name in `dependsOn` that is not a filter of the dropdown, because it would have no effect. */
 function checkDependsOn(
@@ -23,58 +30,143 @@ function checkDependsOn(
     location.report(`The dropdown ${dropdown} has no filter "${unknown}". Add it there.`, 'warning');
 }
 
-export function linkInputs(
+function rejectKeys(
+  spec: InputSpec,
+  isRejected: (key: string) => boolean,
+  why: string,
+  at: SourceLocation,
+): void {
+  const key = Object.keys(spec).find(isRejected);
+  if (key) at.at(key).fail(`${why} Remove "${key}".`);
+}
+
+function linkInput(
+  linker: Linker,
+  entity: Entity,
+  { field: { name }, title }: FormItem,
+  input: InputSpec,
+  siblings: string[],
+  at: SourceLocation,
+): Input {
+  if (linker.field(entity, name, at).origin.kind === 'many')
+    at.fail(`"${name}" is a many. Mark it as "owned" to edit its rows in this form.`);
+  const field = linkStoredField(linker, entity, name, at);
+  if (field.stamp || !(isTypeable(field) || isFile(field) || field.outline || field.answers))
+    at.fail(`"${name}" cannot be typed into a form.`);
+  rejectKeys(input, (key) => TABLE_KEYS.includes(key), `"${name}" is not an owned many.`, at);
+  expectDropdown(field, at);
+  if (input.input !== undefined) at.at('input').expect(input.input, linker.parts.inputs, 'input');
+  for (const other of [...Object.keys(input.when ?? {}), ...(input.dependsOn ?? [])])
+    at.expect(other, siblings, 'input');
+  if (input.dependsOn) checkDependsOn(linker, field, input.dependsOn, at.at('dependsOn'));
+  if (input.when && isRequiredWithoutDefault(field))
+    at.at('when').report(
+      `No row may lack "${name}", so a new one is refused while this input is hidden. Give the field a default, or make only the input required.`,
+      'warning',
+    );
+  return {
+    field,
+    also: input.also,
+    input: input.input,
+    when: input.when,
+    dependsOn: input.dependsOn,
+    title,
+    required: input.required ?? isRequiredInput(field),
+    default: input.default === undefined ? field.default : linkValue(input.default, field, at.at('default')),
+  };
+}
+
+/** The entity's fields in order. Unlike `entity.fields`, it does not wait for the entity to be linked. */
+export function declaredFields(linker: Linker, entity: Entity, location: SourceLocation): Field[] {
+  return union([...entity.fields.keys()], linker.fieldNames(entity)).flatMap(
+    (name) => tryLink(() => linker.field(entity, name, location)) ?? [],
+  );
+}
+
+const specsOf = (fields: Field[]): InputsSpec => Object.fromEntries(fields.map(({ name }) => [name, {}]));
+
+function checkTableColumns(columns: Form, ref: string, location: SourceLocation): void {
+  for (const { field, section, step } of columns.layout) {
+    const at = location.at(field.name);
+    if (field.name === ref) at.fail(`A line gets "${ref}" from its parent. Remove it.`);
+    if (section ?? step) at.fail('A table has no sections or steps. Remove the key.');
+    if (field.owned || field.outline || field.answers || ['grants', 'columns'].includes(field.type))
+      at.fail(`"${field.name}" does not fit into a cell. Edit it on a page of its own.`);
+  }
+}
+
+function linkTable(
+  linker: Linker,
+  { field, title }: FormItem,
+  spec: InputSpec,
+  at: SourceLocation,
+): LineTable {
+  const allowed = [...LAYOUT_KEYS, ...TABLE_KEYS, 'required'];
+  rejectKeys(spec, (key) => !allowed.includes(key), `"${field.name}" is a table of lines.`, at);
+  const entity = targetOf(field);
+  const fields = declaredFields(linker, entity, at).filter(({ name }) => name !== field.by);
+  const specs = spec.fields ?? specsOf(fields.filter((each) => isEditable(each) || isFormula(each)));
+  const columns = linkForm(linker, entity, specs, at.at('fields'));
+  checkTableColumns(columns, field.by ?? '', at.at('fields'));
+  const { add: canAdd = true, remove: canRemove = true } = spec;
+  const missing = fields.find(
+    (each) => isEditable(each) && isRequiredWithoutDefault(each) && !(each.name in specs),
+  );
+  if (canAdd && missing)
+    at.at('fields').report(`A new line needs "${missing.name}". Add it, or say "add": false.`);
+  const scannable = map(columns.inputs, 'field').filter(({ type }) => ['ref', 'code', 'text'].includes(type));
+  if (spec.scan) at.at('scan').expect(spec.scan, map(scannable, 'name'), 'ref, code or text column');
+  // A gun most likely reads the first column, if that identifies something.
+  const first = columns.inputs[0]?.field;
+  const scan = spec.scan ?? (first && ['ref', 'code'].includes(first.type) && first.name);
+  const required = spec.required ?? field.required ?? false;
+  return { field, title, required, scan: scan || undefined, canAdd, canRemove, ...columns };
+}
+
+export function linkForm(
   linker: Linker,
   entity: Entity,
   specs: InputsSpec | undefined,
   location: SourceLocation,
-): Input[] {
-  return location.each(specs, (input, name, at) => {
+): Form {
+  const form: Form = { inputs: [], tables: [], layout: [] };
+  form.layout = location.each(specs, (spec, name, at): FormItem => {
     linker.skipIfRemoved(entity, name, at);
-    const field = linkStoredField(linker, entity, name, at);
-    if (field.stamp || !(isTypeable(field) || isFile(field) || field.outline || field.answers))
-      at.fail(`"${name}" cannot be typed into a form.`);
-    expectDropdown(field, at);
-    if (input.input !== undefined) at.at('input').expect(input.input, linker.parts.inputs, 'input');
-    for (const other of [...Object.keys(input.when ?? {}), ...(input.dependsOn ?? [])])
-      at.expect(other, Object.keys(specs ?? {}), 'input');
-    if (input.dependsOn) checkDependsOn(linker, field, input.dependsOn, at.at('dependsOn'));
-    if (input.when && isRequiredWithoutDefault(field))
-      at.at('when').report(
-        `No row may lack "${name}", so a new one is refused while this input is hidden. Give the field a default, or make only the input required.`,
-        'warning',
-      );
-    return {
-      field,
-      also: input.also,
-      input: input.input,
-      when: input.when,
-      dependsOn: input.dependsOn,
-      title: linker.text(input.title, at.at('title')) ?? field.title,
-      required: input.required ?? isRequiredInput(field),
-      default:
-        input.default === undefined ? field.default : linkValue(input.default, field, at.at('default')),
-    };
+    const field = linker.field(entity, name, at);
+    const [title = field.title, section, step] = (['title', 'section', 'step'] as const).map((key) =>
+      linker.text(spec[key], at.at(key)),
+    );
+    const item = { field, title, section, step };
+    if (field.owned && field.origin.kind === 'many') form.tables.push(linkTable(linker, item, spec, at));
+    else if (isFormula(field))
+      rejectKeys(spec, (key) => !LAYOUT_KEYS.includes(key), `"${name}" is a formula, and is only shown.`, at);
+    else form.inputs.push(linkInput(linker, entity, item, spec, Object.keys(specs ?? {}), at));
+    return item;
   });
+  return form;
 }
 
-/** The inputs of an action: a named form of the entity, the action's own `fields`, or else every editable field. */
+/**
+ * The form of an action: a named form of the entity, the action's own `fields`, or else every editable field, table of
+ * lines and formula.
+ */
 export function linkActionForm(
   linker: Linker,
   entity: Entity,
   spec: WriteSpec,
   location: SourceLocation,
-): Input[] {
+): Form {
   const document = linker.documentOf(entity);
   if (spec.form && spec.fields) location.at('fields').fail('Give "form" or "fields", not both.');
   if (spec.form && document) {
     const { forms = {} } = document.spec;
     const name = location.at('form').expect(spec.form, Object.keys(forms), `form of ${entity.name}`);
     return linker.linkOncePerEntity(forms[name], entity, () =>
-      linkInputs(linker, entity, forms[name], document.location.at('forms', name)),
+      linkForm(linker, entity, forms[name], document.location.at('forms', name)),
     );
   }
-  const derived = spec.set || spec.clear || spec.effect ? [] : editableFields(entity);
-  const specs = spec.fields ?? Object.fromEntries(derived.map((field) => [field.name, {}]));
-  return linkInputs(linker, entity, specs, location.at('fields'));
+  const isOffered = (field: Field): boolean =>
+    isEditable(field) || isFormula(field) || (field.owned === true && !field.readOnly);
+  const derived = spec.set || spec.clear || spec.effect ? [] : [...entity.fields.values()].filter(isOffered);
+  return linkForm(linker, entity, spec.fields ?? specsOf(derived), location.at('fields'));
 }

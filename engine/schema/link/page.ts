@@ -1,6 +1,7 @@
 import { find, has, map, omit, sortBy, uniq } from 'lodash-es';
 import { PUBLIC } from '../caller.ts';
 import { allOf, notRetired } from '../conditions.ts';
+import { parentNotRetired } from '../lines.ts';
 import type { Document } from '../load/documents.ts';
 import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import {
@@ -32,7 +33,7 @@ export interface PageContext {
 }
 
 function retiredCondition({ source }: PageSpec, entity: Entity, location: SourceLocation): Condition {
-  if (!source?.retired) return notRetired(entity);
+  if (!source?.retired) return allOf(notRetired(entity), parentNotRetired(entity));
   const retired =
     entity.retired ?? location.at('source', 'retired').fail(`${entity.name} declares no "retired" rows.`);
   return source.retired === true ? retired : ALWAYS;

@@ -1,6 +1,7 @@
 /** The entities that a report groups beside its source. */
 import { map, uniq } from 'lodash-es';
 import { allOf, fieldsIn, notRetired } from '../conditions.ts';
+import { parentNotRetired } from '../lines.ts';
 import { typeOf } from '../field-types/index.ts';
 import { isSingleValued } from '../fields.ts';
 import type { SourceLocation } from '../load/source-location.ts';
@@ -95,6 +96,6 @@ export function linkSide(
     entity,
     paths,
     within: linkWithin(linker, entity, spec.within, location.at('within')),
-    where: allOf(notRetired(entity), inherited, own),
+    where: allOf(notRetired(entity), parentNotRetired(entity), inherited, own),
   };
 }

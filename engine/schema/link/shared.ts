@@ -14,6 +14,7 @@ import { Endpoints } from './endpoints.ts';
 import { linkEntity } from './entity.ts';
 import { Linker } from './linker.ts';
 import { linkAddress } from './list.ts';
+import { linkOwnership } from './ownership.ts';
 import { linkPage, type PageContext, registerEndpoints } from './page.ts';
 
 /** Regions with the same layers of these kinds can share a link. */
@@ -54,6 +55,7 @@ function linkEntities(documents: Documents, parts: RegistryNames): LinkedEntitie
       );
   });
   const entities = linkAll(documents.all('entity'), (document) => linkEntity(linker, endpoints, document));
+  linkOwnership(linker, [...entities.values()]);
   return { linker, endpoints, entities };
 }
 

@@ -7,7 +7,7 @@ import type { LifecycleSpec, TransitionSpec, WriteSpec } from '../spec.generated
 import type { ActionContext } from './action.ts';
 import { linkExamples } from './example.ts';
 import { linkStoredField } from './field.ts';
-import { linkActionForm } from './form.ts';
+import { linkActionForm, NO_FORM } from './form.ts';
 import { lifecycleSpecsOf } from './lifecycle.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
@@ -59,7 +59,10 @@ function linkChange(
   if (entity.appendOnly) location.fail(`Only the server writes ${entity.name}. Remove this action.`);
   if (kind === 'remove' && (spec.form ?? spec.fields ?? spec.set ?? spec.clear))
     location.fail('A removal has no form and sets nothing.');
-  const inputs = kind === 'remove' ? [] : linkActionForm(linker, entity, spec, location);
+  const form = kind === 'remove' ? NO_FORM : linkActionForm(linker, entity, spec, location);
+  const { inputs } = form;
+  if (spec.each && form.tables.length > 0)
+    location.at('each').fail('Lines belong to one row. Remove "each", or name "fields" without the lines.');
   const set = location.at('set').each(spec.set, (value, key, at) => {
     return [key, linkValue(value, linkStoredField(linker, entity, key, at), at)] as const;
   });
@@ -77,7 +80,7 @@ function linkChange(
     method: spec.method ?? 'POST',
     also: spec.also ?? [],
     params: mapValues(spec.params, String),
-    inputs,
+    ...form,
     set: Object.fromEntries([...set, ...cleared]),
     examples: linkExamples(linker, entity, inputs, spec, location),
     effect: spec.effect && location.at('effect').expect(spec.effect, linker.parts.effects, 'effect'),
@@ -97,6 +100,13 @@ function linkWrite(
   const change = linker.linkOncePerEntity(spec, list.entity, () =>
     linkChange(kind, { ...spec, ...more }, context, location),
   );
+  for (const { field, inputs } of change.tables) {
+    const state = field.target?.lifecycles.find(
+      (each) => !each.isAlsoEditable && some(inputs, (input) => input.field === each.field),
+    );
+    if (state)
+      location.fail(`Only a transition changes "${state.field.name}". Remove it from "${field.name}".`);
+  }
   const seeds = linkCarryAndEach(context, spec, change.inputs, location);
   return { path: spec.path ?? `/api/actions/${pageId}/${name}`, ...seeds, ...change };
 }

@@ -142,7 +142,7 @@ function behaviorView(page: Page, action: Action, context: ViewContext): ActionB
         carry: action.carry,
         locks: action.locks,
         subject: action.transition && context.t(page.title),
-        formUrl: action.inputs.length > 0 ? `/api/forms/${page.id}/${action.name}` : undefined,
+        formUrl: action.layout.length > 0 ? `/api/forms/${page.id}/${action.name}` : undefined,
       };
   }
 }

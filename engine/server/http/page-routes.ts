@@ -3,6 +3,7 @@ import { map } from 'lodash-es';
 import { isInActionAudience, grantedPages } from '../../schema/access.ts';
 import { allOf } from '../../schema/conditions.ts';
 import { isFile } from '../../schema/field-types/index.ts';
+import { allInputs } from '../../schema/lines.ts';
 import type { MenuEntry, Page, WriteEndpoint } from '../../schema/model.ts';
 import { pageSummary, waitingCondition } from '../../schema/view/page-view.ts';
 import { menuOf, siteView } from '../../schema/view/site-view.ts';
@@ -125,7 +126,7 @@ export const pageRoutes: Route[] = [
     access: 'signedIn',
     handle(context) {
       const fieldName = context.params.one('Field');
-      const fields = map(grantedForm(context).action.inputs, 'field').filter(
+      const fields = map(allInputs(grantedForm(context).action), 'field').filter(
         (field) => isFile(field) && field.name === (fieldName ?? field.name),
       );
       if (fields.length === 0) throw notFound(context);

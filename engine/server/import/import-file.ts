@@ -20,6 +20,7 @@ import { checkDependentChoices, createInputsForImport } from '../write/dependent
 import { inWriteTransaction, isValidDraft, formatProblem, type WriteContext } from '../write/draft.ts';
 import { ownUnitValue } from '../write/form.ts';
 import { isOffered, notOffered } from '../write/offered-refs.ts';
+import { checkParents } from '../write/parents.ts';
 import { addMissingRows, assertRefInScope, RefLookup } from '../write/refs.ts';
 import { runAfterSave } from '../write/save.ts';
 import { defaultsOf, insertRows, stampsOf } from '../write/statements.ts';
@@ -235,6 +236,8 @@ export async function importFile(
       });
       draft.problems.push({ field: key.fields[0]?.name, message });
     }
+
+    await checkParents(writeContext, newDrafts());
 
     const accepted = newDrafts();
     for (const field of issued) {

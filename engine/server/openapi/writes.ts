@@ -4,12 +4,13 @@ import { isGranted, isInActionAudience, matchingParties } from '../../schema/acc
 import { isFile } from '../../schema/field-types/index.ts';
 import { formSchema } from '../../schema/field-types/form-schema.ts';
 import { isWrite } from '../../schema/link/action.ts';
-import type { Input, WriteEndpoint } from '../../schema/model.ts';
+import { MAX_LINES } from '../../schema/lines.ts';
+import type { Input, LineTable, WriteEndpoint } from '../../schema/model.ts';
 import type { Properties, Schema } from '../../schema/openapi.ts';
 import type { Translate } from '../../schema/messages.ts';
 import { BULK_LIMITS, STOP_AT_WARNINGS } from '../../schema/protocol.ts';
 import { titleWithUnit, type ViewContext } from '../../schema/view/value-view.ts';
-import { initialFormValues, visibleInputs, asMultilineInput } from '../write/form.ts';
+import { initialFormValues, visibleInputs, visibleTables, asMultilineInput } from '../write/form.ts';
 import { tagOf, type OperationVariant } from './description.ts';
 import { fixedParams } from './list-features.ts';
 import { WRITE_REPLY } from './replies.ts';
@@ -44,6 +45,29 @@ export function inputProperties(inputs: Input[], t: Translate): Properties {
   return Object.fromEntries(entries);
 }
 
+/** A table is an array of objects. A new line needs the required cells, and a stored one only its id. */
+function tableProperties(tables: LineTable[], { caller, t }: ViewContext): Properties {
+  const entries = tables.map((table) => {
+    const inputs = visibleInputs(table, caller);
+    const [needed, others] = partition(
+      inputs,
+      (input) =>
+        input.required && !input.when && input.default === undefined && input.field.default === undefined,
+    );
+    const added = objectOf(inputProperties(needed, t), inputProperties(others, t));
+    const stored = objectOf({ id: INTEGER }, inputProperties(inputs, t));
+    const schema = {
+      title: t(table.title),
+      description: t('全部的行：没有 id 的是新行，未列出的行会被删除。不传此项则各行不变'),
+      ...listOf(table.canAdd ? { anyOf: [added, stored] } : stored),
+      ...(table.required && { minItems: 1 }),
+      maxItems: MAX_LINES,
+    };
+    return [table.field.name, schema] as const;
+  });
+  return Object.fromEntries(entries);
+}
+
 /** The required and the optional properties that identify the rows. `id` is required if there is no other way. */
 function rowIdProperties(
   { action: { kind, bulk, namedBy } }: WriteEndpoint,
@@ -71,9 +95,13 @@ function bodyOf(writer: WriteEndpoint, context: ViewContext): [Properties, Prope
     ({ field, required, when }) => startsBlank && required && !when && defaults[field.name] === undefined,
   );
   const [requiredProperties, optionalProperties] = rowIdProperties(writer, t);
+  const [neededTables, otherTables] = partition(
+    visibleTables(action, caller),
+    ({ required }) => required && action.kind === 'create',
+  );
   return [
-    { ...requiredProperties, ...inputProperties(needed, t) },
-    { ...optionalProperties, ...inputProperties(others, t) },
+    { ...requiredProperties, ...inputProperties(needed, t), ...tableProperties(neededTables, context) },
+    { ...optionalProperties, ...inputProperties(others, t), ...tableProperties(otherTables, context) },
   ];
 }
 

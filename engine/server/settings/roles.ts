@@ -18,7 +18,7 @@ import { replaceRecords, selectRecords } from '../records.ts';
 import { fingerprintOf, type RequiredValues, type RowStore } from '../row-store.ts';
 import type { Context } from '../runtime.ts';
 import { changedValues, changesAny, isValidDraft, type WriteContext } from '../write/draft.ts';
-import { stillInUse } from '../write/save.ts';
+import { stillInUse } from '../write/remove.ts';
 import { manageableCatalog } from './manageable-catalog.ts';
 
 type GrantLists = Record<string, string[]>;

@@ -1,13 +1,15 @@
 import { sql } from 'kysely';
 import { pick, uniqBy } from 'lodash-es';
 import { dayOf } from '../../schema/calendar.ts';
+import { targetOf } from '../../schema/fields.ts';
 import type { Row, Scalar, Values } from '../../schema/json.ts';
+import { ownedFields, parseCellAddress } from '../../schema/lines.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { type Message, msg } from '../../schema/messages.ts';
 import { runInTransaction } from '../audit-log.ts';
 import { type Fragment, acquireAdvisoryLock } from '../database/database.ts';
 import { catalogFor, type Context, isSharded } from '../runtime.ts';
-import type { FieldProblem, Draft, WriteContext } from '../write-types.ts';
+import type { FieldProblem, Draft, LinesDraft, WriteContext } from '../write-types.ts';
 import { RequestError } from '../errors.ts';
 
 export type { FieldProblem, Draft, WriteContext } from '../write-types.ts';
@@ -19,12 +21,27 @@ export function createDraft(values: Values, before?: Row): Draft {
 
 export const isValidDraft = (draft: Draft): boolean => draft.problems.length === 0;
 
-export function hasChanged({ values, before }: Draft, field: Pick<Field, 'name'>): boolean {
+/** The tables in which the draft adds, changes or removes a line. */
+export function changedTables({ lines = [] }: Draft): LinesDraft[] {
+  return lines.filter(({ changed, removed }) => changed.length + removed.length > 0);
+}
+
+export function hasChanged(draft: Draft, field: Pick<Field, 'name'>): boolean {
+  const { values, before } = draft;
+  if (draft.lines && changedTables(draft).some(({ table }) => table.field.name === field.name)) return true;
   return !before || JSON.stringify(values[field.name] ?? null) !== JSON.stringify(before[field.name] ?? null);
 }
 
-/** Prefixes the message with the title of its field. */
+/** Prefixes the message with the title of its field, and in a table with the number of its line. */
 export function formatProblem({ field, message }: FieldProblem, entity: Entity): Message {
+  const cell = parseCellAddress(field);
+  const many = cell && entity.fields.get(cell.table);
+  if (many?.target && cell)
+    return msg('{title}第 {number} 行，{message}', {
+      title: msg(many.title),
+      number: cell.index + 1,
+      message: formatProblem({ field: cell.column, message }, many.target),
+    });
   const title = field && entity.fields.get(field)?.title;
   return title ? msg('{title}：{message}', { title: msg(title), message }) : message;
 }
@@ -41,9 +58,9 @@ export function inWriteTransaction<T>(
   if (context.hook?.isReadOnly)
     throw new Error('A beforeSave hook cannot write, since its row may never be saved. Write in afterSave.');
   return runInTransaction(context, async ({ db }) => {
-    if (entity.identity || [...entity.fields.values()].some(({ unique }) => unique)) {
-      await acquireAdvisoryLock(db, entity.table);
-    }
+    // The locks of the lines' tables come before any row lock, as they do when a line is written on its own.
+    for (const { identity, fields, table } of [entity, ...ownedFields(entity).map(targetOf)])
+      if (identity || [...fields.values()].some(({ unique }) => unique)) await acquireAdvisoryLock(db, table);
     if (!entity.store) return work({ ...context, db, entity });
     // A store reads the configuration in memory, so its writes are serialized and each reloads the configuration first.
     await sql`select from qiping.revision for update`.execute(db);
@@ -86,6 +103,9 @@ export function checkNotInFuture({ now }: Context, values: Values, field: string
   return day > dayOf(now) ? { field, message: msg('不能晚于今天') } : undefined;
 }
 
+/** A table may have thousands of problems. The reply's `problems` has them all. */
+const MAX_PROBLEMS_IN_MESSAGE = 20;
+
 /** Throws the problems, if there are any, as one error that lists them by field. */
 export function throwIfProblems(
   { entity, t }: WriteContext,
@@ -94,7 +114,12 @@ export function throwIfProblems(
 ): void {
   if (problems.length === 0) return;
   const distinct = uniqBy(problems, (problem) => t(formatProblem(problem, entity)));
-  const message = distinct.map((problem) => t(formatProblem(problem, entity))).join(t('；'));
+  const texts = distinct
+    .slice(0, MAX_PROBLEMS_IN_MESSAGE)
+    .map((problem) => t(formatProblem(problem, entity)));
+  if (distinct.length > texts.length)
+    texts.push(t('另有 {count} 条未列出', { count: distinct.length - texts.length }));
+  const message = texts.join(t('；'));
   const details = distinct.map(({ field, message: text }) => ({ field, Message: t(text) }));
   throw new RequestError(code, msg('{message}', { message }), { problems: details });
 }

@@ -129,10 +129,11 @@ async function findNewlyKeyed<D extends Draft>(
 export async function findStoredDuplicates<D extends Draft>(
   context: WriteContext,
   drafts: D[],
+  vacated?: Set<unknown>,
 ): Promise<Map<D, StoredDuplicate>> {
   const duplicates = new Map<D, StoredDuplicate>();
   for (const { entity, group } of await groupByIdentity(context, drafts))
-    for (const [draft, duplicate] of await queryDuplicates({ ...context, entity }, group))
+    for (const [draft, duplicate] of await queryDuplicates({ ...context, entity }, group, vacated))
       duplicates.set(draft, duplicate);
   return duplicates;
 }
@@ -141,6 +142,7 @@ export async function findStoredDuplicates<D extends Draft>(
 async function queryDuplicates<D extends Draft>(
   context: WriteContext,
   drafts: D[],
+  vacated?: Set<unknown>,
 ): Promise<Map<D, StoredDuplicate>> {
   const { db, entity, caller } = context;
   const duplicates = new Map<D, StoredDuplicate>();
@@ -170,7 +172,7 @@ async function queryDuplicates<D extends Draft>(
     );
     for (const raw of found) {
       const draft = candidates[Number(raw['@position']) - 1];
-      if (!draft || draft.before?.id === raw.id) continue;
+      if (!draft || draft.before?.id === raw.id || vacated?.has(raw.id)) continue;
       duplicates.set(draft, {
         key,
         row: raw['@visible'] ? decodeStoredRow(entity, raw) : undefined,
@@ -181,13 +183,17 @@ async function queryDuplicates<D extends Draft>(
   return duplicates;
 }
 
-/** Returns a problem for each draft that duplicates a stored row or an earlier draft. */
+/**
+ * Returns a problem for each draft that duplicates a stored row or an earlier draft. `vacated` has the ids of stored rows
+ * that give up their keys in the same write.
+ */
 export async function findDuplicates(
   context: WriteContext,
   drafts: Draft[],
+  vacated?: Set<unknown>,
 ): Promise<Map<Draft, FieldProblem>> {
   const problems = new Map(
-    [...(await findStoredDuplicates(context, drafts))].map(([draft, duplicate]) => [
+    [...(await findStoredDuplicates(context, drafts, vacated))].map(([draft, duplicate]) => [
       draft,
       duplicateProblem(duplicate),
     ]),

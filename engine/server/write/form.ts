@@ -4,7 +4,7 @@ import type { Caller } from '../../schema/caller.ts';
 import { isFile } from '../../schema/field-types/index.ts';
 import { formSchema } from '../../schema/field-types/form-schema.ts';
 import { isEmpty, type Json, type Row, type Scalar, type Values } from '../../schema/json.ts';
-import type { Field, Input, WriteAction, WriteEndpoint } from '../../schema/model.ts';
+import type { Field, Form, Input, LineTable, WriteAction, WriteEndpoint } from '../../schema/model.ts';
 import { BULK_LIMITS } from '../../schema/protocol.ts';
 import { inputView, ownValue, type ViewContext } from '../../schema/view/value-view.ts';
 import type { FormView } from '../../schema/view/views.ts';
@@ -15,8 +15,12 @@ import { storeOf } from '../row-store.ts';
 import { currentChoices, presetRefs } from './form-refs.ts';
 import { lockActionRows, type StoredRow } from './stored-rows.ts';
 
-export function visibleInputs({ inputs }: WriteAction, caller: Caller): Input[] {
+export function visibleInputs({ inputs }: Form, caller: Caller): Input[] {
   return inputs.filter(({ field }) => canSee(field, caller));
+}
+
+export function visibleTables({ tables }: Form, caller: Caller): LineTable[] {
+  return tables.filter(({ field }) => canSee(field, caller));
 }
 
 /** The caller's own unit or region, if the field defaults to it or is locked to it. */

@@ -1,5 +1,16 @@
 /** Turns written rows into log entries that an auditor can read. Personal details stay masked there too. */
-import { compact, differenceWith, isEqual, map, mapValues, memoize, pick, pickBy, uniq } from 'lodash-es';
+import {
+  compact,
+  differenceWith,
+  isEqual,
+  map,
+  mapValues,
+  memoize,
+  partition,
+  pick,
+  pickBy,
+  uniq,
+} from 'lodash-es';
 import { mask, withoutScope } from '../../schema/access.ts';
 import { displayValue } from '../../schema/field-types/index.ts';
 import { storedFields } from '../../schema/fields.ts';
@@ -11,13 +22,27 @@ import { type Change, writeAuditLog, type LogEntry } from '../audit-log.ts';
 import { withIds } from '../query/query.ts';
 import { readRows } from '../query/read.ts';
 import { storeOf } from '../row-store.ts';
-import type { WriteContext } from './draft.ts';
+import type { LinesDraft, WriteContext } from '../write-types.ts';
 
 export interface WrittenRow {
   /** The row as it is now, or as it was if it has been removed. */
   row: Row;
   before?: Values;
   after?: Values;
+  /** The tables in which lines have changed. Each of those lines has an entry of its own. */
+  tables?: LinesDraft[];
+}
+
+/** What the log says was done, and where. */
+export type LogSubject = Pick<LogEntry, 'action' | 'pageTitle' | 'auditAction'>;
+
+/** Counts the lines that were added, changed and removed, as in +2 ~1 -1. */
+function describeTable({ table, changed, removed }: LinesDraft): Change {
+  const [edited, added] = partition(changed, 'before');
+  const counts = Object.entries({ '+': added, '~': edited, '-': removed }).flatMap(([sign, { length }]) =>
+    length > 0 ? `${sign}${length}` : [],
+  );
+  return { name: table.field.title, value: counts.join(' ') };
 }
 
 function toLoggedValues({ entity, catalog }: WriteContext, values: Values): Values {
@@ -86,7 +111,7 @@ async function buildLogEntries(
     written.flatMap(({ row, before, after }) => [before, after, pick(row, entity.label.name)]),
   );
 
-  return written.map(({ row, ...sides }) => {
+  return written.map(({ row, tables = [], ...sides }) => {
     const [before, after] = [sides.before, sides.after].map(
       (values) => values && toLoggedValues(context, values),
     );
@@ -102,6 +127,7 @@ async function buildLogEntries(
         value: texts.flatMap((text) => (text === undefined ? [] : text || '-')).join(' → '),
       };
     });
+    changes.push(...tables.map(describeTable));
     const own = format(entity.label, toLoggedValues(context, row)[entity.label.name]);
     const label = compact([storeOf(entity, context)?.labelPrefix?.(row, context), own]).join(' · ');
     return { entity: entity.name, rowId: row.id, label, changes, before, after };
@@ -112,7 +138,7 @@ async function buildLogEntries(
 export async function logWrittenRows(
   context: WriteContext,
   written: WrittenRow[],
-  what: Pick<LogEntry, 'action' | 'pageTitle' | 'auditAction'>,
+  what: LogSubject,
 ): Promise<void> {
   await writeAuditLog(
     context,

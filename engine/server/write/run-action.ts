@@ -10,11 +10,14 @@ import type { FieldMessage, WriteReply } from '../../schema/view/views.ts';
 import type { Context } from '../runtime.ts';
 import { RequestError, tooManyRows } from '../errors.ts';
 import { validateFormDrafts } from './validate-form.ts';
-import { logWrittenRows, type WrittenRow } from './log-entries.ts';
+import { logWrittenRows, type LogSubject, type WrittenRow } from './log-entries.ts';
 import { type Draft, inWriteTransaction, formatProblem, type WriteContext } from './draft.ts';
 import { draftFromForm, rejectLockedChanges } from './form-draft.ts';
-import { visibleInputs } from './form.ts';
-import { runAfterSave, removeRow, saveDrafts } from './save.ts';
+import { visibleInputs, visibleTables } from './form.ts';
+import { draftLines } from './line-drafts.ts';
+import { removeRow } from './remove.ts';
+import { runAfterSave, saveDrafts } from './save.ts';
+import { saveLines, validateLines } from './save-lines.ts';
 import { stampValuesOf } from './statements.ts';
 import { requireIdsByCode, lockActionRows } from './stored-rows.ts';
 import { splitCodes, parseSubmission, type Submission } from './submission.ts';
@@ -34,6 +37,7 @@ async function buildDrafts(
   { ids, names, version, values }: Submission,
 ): Promise<Draft[]> {
   const { kind, set, namedBy, transition } = writer.action;
+  const tables = visibleTables(writer.action, context.caller);
   const all = union(ids, namedBy ? await requireIdsByCode(context, namedBy, names) : []);
   const stored = kind === 'create' ? [] : await lockActionRows(context, writer, all);
   if (kind === 'create')
@@ -41,6 +45,7 @@ async function buildDrafts(
       splitForms(writer.action, values).map(async (form) => {
         const draft = await draftFromForm(context, inputs, form);
         Object.assign(draft.values, set);
+        await draftLines(context, draft, tables, form);
         return draft;
       }),
     );
@@ -53,6 +58,7 @@ async function buildDrafts(
       }
       const draft = await draftFromForm(context, inputs, values, each);
       Object.assign(draft.values, valuesSetBy(writer.action, each.row), stamps);
+      await draftLines(context, draft, tables, values);
       rejectLockedChanges(draft, each);
       return draft;
     }),
@@ -68,7 +74,7 @@ export function parseActionBody(
   return parseSubmission(
     body,
     action,
-    visibleInputs(action, caller).map(({ field }) => field.name),
+    [...visibleInputs(action, caller), ...visibleTables(action, caller)].map(({ field }) => field.name),
     maxRows,
   );
 }
@@ -124,15 +130,18 @@ export async function dryRunAction(
     const writeContext = { ...context, db, entity: action.entity, action };
     const drafts = await buildDrafts(writeContext, writer, inputs, submission);
     await validateFormDrafts(writeContext, writer, inputs, drafts);
+    // The lines' rules read their parent as it would be stored.
+    if (action.tables.length > 0) await saveDrafts(writeContext, drafts);
+    await validateLines(writeContext, drafts);
     return { changed: 0, warnings: formatWarnings(writeContext, drafts) };
   } finally {
     await db.rollback().execute();
   }
 }
 
-async function removeAll(context: WriteContext, rows: Row[]): Promise<WrittenRow[]> {
+async function removeAll(context: WriteContext, rows: Row[], subject: LogSubject): Promise<WrittenRow[]> {
   const removed = [];
-  for (const row of rows) removed.push(await removeRow(context, row));
+  for (const row of rows) removed.push(await removeRow(context, row, subject));
   return removed;
 }
 
@@ -151,17 +160,18 @@ export function runSubmission(
     const drafts = await buildDrafts(writeContext, writer, inputs, submission);
     const rows = drafts.map(({ values }) => values as Row);
     if (action.kind !== 'remove') await validateFormDrafts(writeContext, writer, inputs, drafts);
-    if (stopsAtWarnings) rejectWarnings(writeContext, drafts);
+    const subject = { action: `${page.id}/${action.name}`, pageTitle: page.title, auditAction: action.title };
+    if (stopsAtWarnings && action.tables.length === 0) rejectWarnings(writeContext, drafts);
     const changes = await (action.kind === 'remove'
-      ? removeAll(writeContext, rows)
+      ? removeAll(writeContext, rows, subject)
       : saveDrafts(writeContext, drafts));
+    // Lines are validated once their parent is stored, so a form with lines has all its warnings only now.
+    await validateLines(writeContext, drafts);
+    if (stopsAtWarnings && action.tables.length > 0) rejectWarnings(writeContext, drafts);
+    await saveLines(writeContext, drafts, subject);
     // An action with an effect is logged even for a row that it does not change.
     const written = rows.flatMap((row, index) => changes[index] ?? (action.effect ? { row } : []));
-    await logWrittenRows(writeContext, written, {
-      action: `${page.id}/${action.name}`,
-      pageTitle: page.title,
-      auditAction: action.title,
-    });
+    await logWrittenRows(writeContext, written, subject);
     if (action.kind !== 'remove') await runAfterSave(writeContext, drafts);
     const secrets =
       action.effect &&

@@ -4,6 +4,7 @@ import { SYSTEM } from '../../schema/caller.ts';
 import { InvalidValueError } from '../../schema/field-types/field-type.ts';
 import { storedFields } from '../../schema/fields.ts';
 import { isEmpty, type Row, type Values } from '../../schema/json.ts';
+import { ownedFields } from '../../schema/lines.ts';
 import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
 import type { AttachedHooks, EntityHooks, Report, SaveEvent } from '../hooks.ts';
@@ -110,7 +111,7 @@ async function runLateHooks(context: WriteContext, name: HookName, drafts: Draft
 
 export async function runAfterSaveHooks(context: WriteContext, drafts: Draft[]): Promise<void> {
   if (hooksOf(context, 'afterSave').length === 0) return;
-  const fields = storedFields(context.entity);
+  const fields = [...storedFields(context.entity), ...ownedFields(context.entity)];
   const changed = drafts.filter((draft) => fields.some((field) => hasChanged(draft, field)));
   await runLateHooks(context, 'afterSave', changed);
 }
@@ -118,7 +119,11 @@ export async function runAfterSaveHooks(context: WriteContext, drafts: Draft[]):
 export function runDeleteHooks(
   context: WriteContext,
   name: 'beforeDelete' | 'afterDelete',
-  row: Row,
+  rows: Row[],
 ): Promise<void> {
-  return runLateHooks(context, name, [createDraft(row, row)]);
+  return runLateHooks(
+    context,
+    name,
+    rows.map((row) => createDraft(row, row)),
+  );
 }

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
-import { find, keyBy, uniq } from 'lodash-es';
+import { find, keyBy, map, sortBy, uniq } from 'lodash-es';
 import { notByCondition, matchingParties, partyCondition } from '../../schema/access.ts';
+import { allOf } from '../../schema/conditions.ts';
 import { isInAudience } from '../../schema/caller.ts';
 import { parseOperand } from '../../schema/field-types/index.ts';
 import { stripUnstorable } from '../../schema/field-types/text.ts';
@@ -9,6 +10,7 @@ import { CodeIndex } from '../../schema/letter-case.ts';
 import { ALWAYS, type Condition, type Entity, type Field, type WriteEndpoint } from '../../schema/model.ts';
 import { msg, type Message } from '../../schema/messages.ts';
 import { queryRows } from '../database/database.ts';
+import { columnOf } from '../database/tables.ts';
 import type { Context } from '../runtime.ts';
 import { type Query, scoped, withIds } from '../query/query.ts';
 import { readRows } from '../query/read.ts';
@@ -157,6 +159,11 @@ export function loadActionRows(
 /** Lock rows before reading them, so that the changes of a concurrent write are seen. */
 async function lockIds(context: Context, entity: Entity, ids: number[]): Promise<void> {
   if (!entity.table) return;
+  // To avoid deadlocks, a line's parent is locked before the line.
+  if (entity.owner)
+    await sql`select from ${sql.table(entity.owner.entity.table)} where id in (
+      select ${sql.id(columnOf(entity.owner.ref))} from ${sql.table(entity.table)} where id = any (${ids}::bigint[]))
+      order by id for no key update`.execute(context.db);
   const locking = await lockingClause(context, entity);
   await sql`select from ${sql.table(entity.table)} where id = any (${ids}::bigint[]) order by id ${locking}`.execute(
     context.db,
@@ -176,10 +183,34 @@ export async function lockActionRows(
   return throwFirstError(await loadActionRows(context, writer, ids));
 }
 
+/** Returns for each id its row, locked until the transaction ends, or an error if it is not in scope. */
+export async function lockRowsInScope(
+  context: Context,
+  entity: Entity,
+  ids: number[],
+): Promise<(StoredRow | RequestError)[]> {
+  await lockIds(context, entity, ids);
+  return loadRows(context, { entity, where: ALWAYS }, [], ids);
+}
+
 /** Returns a row of the context's entity, locked until the transaction ends. Throws unless it is in scope. */
 export async function lockRowInScope(context: WriteContext, id: unknown): Promise<StoredRow> {
-  const { entity } = context;
   const ids = [new Params({ id }).requiredId('id')];
-  await lockIds(context, entity, ids);
-  return throwFirstError(await loadRows(context, { entity, where: ALWAYS }, [], ids))[0] as StoredRow;
+  return throwFirstError(await lockRowsInScope(context, context.entity, ids))[0] as StoredRow;
+}
+
+/** The lines of these parents that meet `where`, oldest first. The lock on a parent guards its lines too. */
+export async function loadLines(
+  context: WriteContext,
+  parentIds: number[],
+  where: Condition,
+): Promise<StoredRow[]> {
+  const { entity } = context;
+  if (!entity.owner) return [];
+  const ofParents: Condition = { kind: 'in', path: [entity.owner.ref], values: parentIds };
+  const ids = sortBy(
+    map(await readRows(context, { entity, where: allOf(ofParents, where), select: {} }), 'id'),
+  );
+  const lines = ids.length > 0 ? await loadRows(context, { entity, where: ALWAYS }, [], ids) : [];
+  return lines.flatMap((line) => (line instanceof RequestError ? [] : line));
 }

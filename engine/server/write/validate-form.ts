@@ -8,6 +8,7 @@ import { checkDependentChoices } from './dependent-choices.ts';
 import { type Draft, hasChanged, isValidDraft, throwIfProblems, type WriteContext } from './draft.ts';
 import { ownUnitValue } from './form.ts';
 import { checkChosenRefs } from './offered-refs.ts';
+import { checkParents } from './parents.ts';
 import { addMissingRows, assertRefInScope, assertInDropdown, RefLookup } from './refs.ts';
 import { findDuplicates } from './duplicates.ts';
 
@@ -23,7 +24,7 @@ async function resolveRefs(context: WriteContext, inputs: Input[], drafts: Draft
 }
 
 /** An input that is locked to the caller's own unit takes no other unit, even one that the scope allows. */
-function checkOwnUnitInputs(context: WriteContext, inputs: Input[], drafts: Draft[]): void {
+export function checkOwnUnitInputs(context: WriteContext, inputs: Input[], drafts: Draft[]): void {
   for (const { field } of inputs.filter((input) => input.field.own?.[context.caller.kind] === 'locked')) {
     const own = ownUnitValue(field, context);
     const isOtherUnit = (draft: Draft): boolean =>
@@ -60,6 +61,7 @@ export async function validateFormDrafts(
   const refProblems = await checkChosenRefs(context, writer, inputs, drafts.filter(isValidDraft));
   const isFormValid = drafts.every(isValidDraft);
   await applySaveRules(context, drafts);
+  await checkParents(context, drafts.filter(isValidDraft));
   const problems = drafts.flatMap((draft) => draft.problems);
   // A transition's form has few inputs. If they are valid, a rule's objection is about the stored rows, so it is a
   // conflict.

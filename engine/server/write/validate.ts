@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { filter, groupBy } from 'lodash-es';
 import { scopeOf } from '../../schema/access.ts';
-import { allOf } from '../../schema/conditions.ts';
+import { allOf, conjunctsOf } from '../../schema/conditions.ts';
 import { getOrThrow, storedFields } from '../../schema/fields.ts';
 import { validationMessage } from '../../schema/field-types/form-schema.ts';
 import { isEmpty } from '../../schema/json.ts';
@@ -98,7 +98,7 @@ export async function findNotMatching<D extends Draft>(
   condition: Condition,
   drafts: D[],
 ): Promise<D[]> {
-  if (drafts.length === 0) return [];
+  if (drafts.length === 0 || conjunctsOf(condition).length === 0) return [];
   const { source, where: test } = clausesOf({ entity: context.entity, where: condition }, context);
   const fields = [...columnsRead(context.entity, [condition]).keys()];
   // The rows of a file mostly agree in the few fields that the condition reads, so each combination is tested once.

@@ -2,18 +2,21 @@
  * Writes one row of an entity by its name, for plugins. It passes the same steps as a form: validation, hooks, the
  * entity's rule, the scope, the duplicate check and the log. It joins the context's transaction, or opens its own.
  */
-import { isUndefined, omitBy, union } from 'lodash-es';
+import { isUndefined, map, omit, omitBy, union } from 'lodash-es';
 import type { EntityName, EntityRow } from '../../schema/entity-rows.ts';
 import { storedFields } from '../../schema/fields.ts';
-import type { Values } from '../../schema/json.ts';
-import type { Input } from '../../schema/model.ts';
+import { isObject, type Json, type Values } from '../../schema/json.ts';
+import { ownedFields } from '../../schema/lines.ts';
+import type { Field, Input, LineTable } from '../../schema/model.ts';
 import { findRow } from '../query/find-rows.ts';
 import type { Context } from '../runtime.ts';
 import { inWriteTransaction, type WriteContext } from './draft.ts';
 import { draftFromForm, rejectLockedChanges } from './form-draft.ts';
 import { ownUnitValue } from './form.ts';
+import { draftLines, lineContext } from './line-drafts.ts';
 import { logWrittenRows } from './log-entries.ts';
-import { removeRow, saveAndLog } from './save.ts';
+import { removeRow } from './remove.ts';
+import { saveAndLog } from './save.ts';
 import { lockRowInScope, type StoredRow } from './stored-rows.ts';
 import { validateFormDrafts } from './validate-form.ts';
 import { getEntity, getStoredField } from '../query/names.ts';
@@ -41,11 +44,35 @@ function inputsFor(context: WriteContext, values: Values, isNew: boolean): Input
   return union(given, own).map((field) => ({ field, title: field.title, required: false }));
 }
 
+/** A table whose columns are the fields that any of these lines gives. */
+function tableFor(context: WriteContext, many: Field, lines: Json | undefined): LineTable {
+  const cells = omit(Object.assign({}, ...[lines].flat().filter(isObject)) as Values, 'id');
+  const inputs = inputsFor(lineContext(context, many), cells, true);
+  return {
+    field: many,
+    title: many.title,
+    required: false,
+    canAdd: true,
+    canRemove: true,
+    inputs,
+    tables: [],
+    layout: inputs,
+  };
+}
+
 async function saveRow(context: WriteContext, given: object, stored?: StoredRow): Promise<unknown> {
   const { entity } = context;
   const values = omitBy(given, isUndefined) as Values;
-  const inputs = inputsFor(context, values, !stored);
-  const draft = await draftFromForm(context, inputs, values, stored);
+  const manys = ownedFields(entity).filter(({ name }) => name in values);
+  const own = omit(values, map(manys, 'name'));
+  const inputs = inputsFor(context, own, !stored);
+  const draft = await draftFromForm(context, inputs, own, stored);
+  await draftLines(
+    context,
+    draft,
+    manys.map((many) => tableFor(context, many, values[many.name])),
+    values,
+  );
   if (stored) rejectLockedChanges(draft, stored);
   await validateFormDrafts(context, undefined, inputs, [draft]);
   await saveAndLog(context, [draft], {
@@ -88,11 +115,7 @@ export function updateRow<Name extends EntityName>(
 export function deleteRow(context: Context, entity: EntityName, id: unknown): Promise<void> {
   return inEntityTransaction(context, entity, async (transaction) => {
     const { row } = await lockRowInScope(transaction, id);
-    const removed = await removeRow(transaction, row);
-    await logWrittenRows(transaction, [removed], {
-      action: 'delete',
-      pageTitle: transaction.entity.title,
-      auditAction: '删除',
-    });
+    const subject = { action: 'delete', pageTitle: transaction.entity.title, auditAction: '删除' };
+    await logWrittenRows(transaction, [await removeRow(transaction, row, subject)], subject);
   });
 }

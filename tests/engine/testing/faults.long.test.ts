@@ -14,6 +14,7 @@ import * as reporting from '../../../engine/server/report/report-query.ts';
 import * as relations from '../../../engine/server/query/sql/relation.ts';
 import * as forms from '../../../engine/server/write/form.ts';
 import * as performing from '../../../engine/server/write/run-action.ts';
+import * as removing from '../../../engine/server/write/remove.ts';
 import * as saving from '../../../engine/server/write/save.ts';
 import { unsound, useSmoke } from '../../support/smoke.ts';
 
@@ -247,7 +248,7 @@ test.each([
   ],
   [
     'removes nothing',
-    () => breakEngine(saving, 'removeRow', (_, __, row) => ({ row, before: row })),
+    () => breakEngine(removing, 'removeRow', (_, __, row) => ({ row, before: row })),
     'delete is accepted, and reads back',
   ],
   [
