@@ -1,5 +1,5 @@
 /** Names and limits of the HTTP API that the checker, the server and the browser share. */
-import type { Scalar } from './json.ts';
+import type { Scalar, Values } from './json.ts';
 import type { Language, Locale } from './languages.ts';
 import type { TimeZone } from './time-zone.ts';
 
@@ -58,6 +58,12 @@ export const JOBS = '/api/jobs';
 export const JOBS_PAGE = 'Setting/Jobs';
 /** Limits for each user: active jobs, finished jobs that are kept, and the days for which they are kept. */
 export const JOB_LIMITS = { open: 5, kept: 50, days: 7 };
+
+/** What the formulas that a form shows would give: those of its row, and of each line in the order sent. */
+export interface FormulasReply {
+  values: Values;
+  lines: Record<string, Values[]>;
+}
 
 export const FILE_MEGABYTES = 10;
 /** The most files in one field. */

@@ -1,6 +1,7 @@
 /** Compares a report's numbers with the rows behind them, and with each other. */
 import assert from 'node:assert/strict';
-import { compact, isNumber, map, maxBy, range, round, sumBy, times } from 'lodash-es';
+import { compact, isNil, map, maxBy, range, reject, times } from 'lodash-es';
+import { MAX_SCALE, toFixedText, toUnits, withoutTrailingZeros } from '../schema/decimal-text.ts';
 import type { Values } from '../schema/json.ts';
 import type { Measure } from '../schema/model.ts';
 import { MAX_PAGE_SIZE } from '../schema/protocol.ts';
@@ -50,15 +51,14 @@ async function checkDrills(tested: PageUnderTest, { name }: ColumnView): Promise
 function checkSummary(tested: PageUnderTest): string | void {
   if (!tested.hasAllRows) return 'it has too many rows to add up';
   for (const { name } of measuresOf(tested, 'count', 'sum')) {
-    const added = round(
-      sumBy(tested.rows, (row) => Number(row[name])),
-      6,
-    );
+    // Units far below any field's decimals, so that a sum with `divideBy` is not rounded row by row.
+    const unitsOf = (row: Values): bigint => toUnits(String(row[name] ?? 0), 18).units;
+    const added = toFixedText(`${tested.rows.reduce((sum, row) => sum + unitsOf(row), 0n)}e-18`, MAX_SCALE);
     const reported = tested.summary[name];
     assert.equal(
-      round(Number(reported), 6),
+      toFixedText(String(reported ?? 0), MAX_SCALE),
       added,
-      `the rows add up to ${added} in ${name}, but the summary says ${String(reported)}`,
+      `the rows add up to ${withoutTrailingZeros(added)} in ${name}, but the summary says ${String(reported)}`,
     );
   }
 }
@@ -67,11 +67,11 @@ function checkSummary(tested: PageUnderTest): string | void {
 function checkAverages(tested: PageUnderTest): string | void {
   if (!tested.hasAllRows) return 'it has too many rows to compare';
   for (const { name } of measuresOf(tested, 'average')) {
-    const values = map(tested.rows, name).filter(isNumber);
+    const values = reject(map(tested.rows, name), isNil).map(Number);
     const reported = tested.summary[name];
     assert.ok(
-      isNumber(reported)
-        ? reported >= Math.min(...values) && reported <= Math.max(...values)
+      !isNil(reported)
+        ? Number(reported) >= Math.min(...values) && Number(reported) <= Math.max(...values)
         : values.length === 0,
       `the summary says ${String(reported)} in ${name}, which is no average of its rows`,
     );

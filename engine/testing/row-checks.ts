@@ -2,7 +2,10 @@
 import assert from 'node:assert/strict';
 import { map } from 'lodash-es';
 import { isDay, isMonth } from '../schema/calendar.ts';
+import { MAX_SCALE, toUnits } from '../schema/decimal-text.ts';
 import type { ValueKind } from '../schema/field-types/field-type.ts';
+import { isNumber } from '../schema/field-types/index.ts';
+import { isLongNumber } from '../schema/field-types/number.ts';
 import { isObject, type Json } from '../schema/json.ts';
 import { MAX_PAGE_SIZE } from '../schema/protocol.ts';
 import { compareText, sortsAsText } from '../schema/text-order.ts';
@@ -10,6 +13,8 @@ import type { ColumnView } from '../schema/view/views.ts';
 import type { Check, PageUnderTest } from './page-under-test.ts';
 
 const isText = (value: Json): value is string => typeof value === 'string';
+/** A formula's value is a text once it has more digits than a number can. */
+const isLongText = (value: Json): boolean => isText(value) && /^-?[\d.]{16,}$/.test(value);
 
 /** These checks are independent of the field types' code on purpose, so that they catch its bugs. */
 const SHAPES: Record<ValueKind['type'], (value: Json, kind: ValueKind) => boolean> = {
@@ -19,9 +24,12 @@ const SHAPES: Record<ValueKind['type'], (value: Json, kind: ValueKind) => boolea
   file: isText,
   files: (value) => Array.isArray(value) && value.every(isText),
   flags: isText,
-  integer: Number.isInteger,
+  integer: (value) => Number.isInteger(value) || isLongText(value),
   ref: Number.isInteger,
-  decimal: Number.isFinite,
+  decimal: (value, kind) =>
+    isLongNumber(kind)
+      ? isText(value) && /^-?\d+(\.\d+)?$/.test(value)
+      : Number.isFinite(value) || isLongText(value),
   boolean: (value) => typeof value === 'boolean',
   month: (value) => isText(value) && isMonth(value),
   day: (value) => isText(value) && isDay(value),
@@ -68,6 +76,8 @@ function comparer(
 ): (a: Json | undefined, b: Json | undefined) => number {
   return (a, b) => {
     if (a === null || b === null) return Number(a === null) - Number(b === null);
+    if (isNumber(column) && (isText(a ?? 0) || isText(b ?? 0)))
+      return direction * Number(toUnits(String(a), MAX_SCALE).units - toUnits(String(b), MAX_SCALE).units);
     if (typeof a !== 'string') return direction * (Number(a) - Number(b));
     if (column.type === 'instant') return direction * (Date.parse(a) - Date.parse(String(b)));
     const alphabetical = sortsAsText(column) ? compareText(a, String(b)) : 0;

@@ -22,7 +22,7 @@ export interface FieldType {
   /** Parses a value as people type it into a spreadsheet. */
   fromCell?(cell: Exclude<Cell, { error: string }>, kind: ValueKind): Scalar;
   toDatabase?(value: Json): Json;
-  fromDatabase?(value: unknown): Json;
+  fromDatabase?(value: unknown, kind: ValueKind): Json;
   /** Formats the value for the screen and for exports. By default it is shown unchanged. */
   display?(value: Json, kind: ValueKind): string | number;
 }

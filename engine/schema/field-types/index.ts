@@ -4,7 +4,7 @@ import type { FieldTypeSpec } from '../spec.generated.ts';
 import { boolean, enumeration, flags, tags } from './choice.ts';
 import { day, instant, month } from './date.ts';
 import type { FieldType, ValueKind } from './field-type.ts';
-import { decimal, id, integer, ref } from './number.ts';
+import { decimal, id, integer, isLongNumber, longDecimal, ref } from './number.ts';
 import { columns, file, files, grants, json, many, tree } from './structure.ts';
 import { code, list, text } from './text.ts';
 
@@ -32,8 +32,8 @@ const fieldTypes: Record<FieldTypeSpec, FieldType> = {
   files,
 };
 
-export function typeOf({ type }: ValueKind): FieldType {
-  return fieldTypes[type];
+export function typeOf(kind: ValueKind): FieldType {
+  return kind.digits && isLongNumber(kind) ? longDecimal : fieldTypes[kind.type];
 }
 
 /** Whether a user can type such a value into a form or a spreadsheet. */

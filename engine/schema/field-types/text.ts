@@ -1,10 +1,8 @@
+import { EXACT_DIGITS } from '../decimal-text.ts';
 import { compact, uniq } from 'lodash-es';
 import type { Scalar } from '../json.ts';
 import { codeInAddress, MAX_ADDRESS_LENGTH } from '../label-address.ts';
 import { InvalidValueError, cellText, type FieldType } from './field-type.ts';
-
-/** A double holds no more digits than this, so a longer number cell has lost some. */
-const EXACT_DIGITS = 15;
 
 function parseText(input: Scalar): string {
   const text = String(input).normalize('NFC').trim();

@@ -1,6 +1,7 @@
 import { map, max, omit, pick, snakeCase } from 'lodash-es';
 import { BOOLEAN_OPTIONS } from '../field-types/choice.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
+import { USUAL_DIGITS } from '../field-types/number.ts';
 import { isSingleValued } from '../fields.ts';
 import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field } from '../model.ts';
@@ -72,12 +73,13 @@ export function emptyEntity(
 
 export function linkValueKind(
   linker: Linker,
-  spec: Pick<FieldSpec, 'type' | 'dictionary' | 'scale' | 'money'>,
+  spec: Pick<FieldSpec, 'type' | 'dictionary' | 'scale' | 'money' | 'digits'>,
   location: SourceLocation,
 ): ValueKind {
   const type = spec.type ?? location.fail('"type" is missing. Add it, or read the value with "from".');
   if (type === 'boolean') return { type, options: BOOLEAN_OPTIONS };
-  if (type === 'decimal') return { type, scale: spec.scale ?? 2, ...(spec.money && { figure: 'fixed' }) };
+  if (type === 'decimal')
+    return { type, scale: spec.scale ?? 2, ...pick(spec, 'digits'), ...(spec.money && { figure: 'fixed' }) };
   if (type !== 'enum' && type !== 'flags' && type !== 'tags') return { type };
   const dictionary = spec.dictionary ?? location.fail(`A field of type ${type} needs a "dictionary".`);
   const options = linker.options(dictionary, location.at('dictionary'));
@@ -214,6 +216,12 @@ function checkFieldSpec(
     location
       .at('digits')
       .fail('Only a decimal has "digits". Give it the type decimal, with "scale": 0 for whole numbers.');
+  const isTooLong = (limit = 0): boolean => Math.abs(limit) > 10 ** (spec.digits ?? USUAL_DIGITS);
+  if (isTooLong(spec.min) || isTooLong(spec.max))
+    location.report(
+      '"min" or "max" has more digits than the field can hold. Make it a decimal with more "digits".',
+      'warning',
+    );
   if (spec.ignoreScope && !spec.formula)
     location.at('ignoreScope').fail('Only a formula has "ignoreScope". Remove it.');
   if (spec.scanned && type !== 'code') location.at('scanned').fail('Only a code can be scanned.');

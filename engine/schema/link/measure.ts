@@ -36,7 +36,7 @@ const countKind: AggregateKind = {
 const minMaxKind: AggregateKind = {
   accepts: (input) => isNumber(input) || isDate(input),
   expected: 'a number or a date',
-  resultKind: (input) => pick(input, 'type', 'unit', 'scale'),
+  resultKind: (input) => pick(input, 'type', 'unit', 'scale', 'digits'),
 };
 
 const AGGREGATES: Record<Aggregate, AggregateKind> = {
@@ -49,7 +49,7 @@ const AGGREGATES: Record<Aggregate, AggregateKind> = {
   sum: {
     accepts: isNumber,
     expected: 'a number',
-    resultKind: ({ unit, scale = 0 }) => ({ type: 'decimal', unit, scale, figure: 'fixed' }),
+    resultKind: ({ unit, scale = 0, digits }) => ({ type: 'decimal', unit, scale, digits, figure: 'fixed' }),
   },
   min: minMaxKind,
   max: minMaxKind,

@@ -1,13 +1,14 @@
 /** The settings of the pg driver that both databases share. */
 import { memoize, uniqueId } from 'lodash-es';
 import pg from 'pg';
+import { numberOrText } from '../../schema/decimal-text.ts';
 import { PREPARED } from './database.ts';
 
 const { INT8, NUMERIC, DATE } = pg.types.builtins;
 
 export const TYPE_PARSERS = new pg.TypeOverrides();
 TYPE_PARSERS.setTypeParser(INT8, Number);
-TYPE_PARSERS.setTypeParser(NUMERIC, Number);
+TYPE_PARSERS.setTypeParser(NUMERIC, numberOrText);
 // Keep a date as text. As a Date at local midnight it could print as the day before.
 TYPE_PARSERS.setTypeParser(DATE, String);
 

@@ -14,6 +14,7 @@ import {
   sheetNameOf,
   tooManyToExport,
 } from '../../schema/view/export-sheet.ts';
+import { isSmallEnough } from '../../schema/field-types/number.ts';
 import type { Values } from '../../schema/json.ts';
 import type { Entity, Page } from '../../schema/model.ts';
 import type { ColumnView, Progress } from '../../schema/view/views.ts';
@@ -58,8 +59,9 @@ function checkCount(count: number, limit: number): void {
 /** A report's figure is written unrounded, with a number format that shows it as the screen does. */
 function sheetRow(row: Values, columns: ColumnView[]): SheetRow {
   return exportedRow(row, columns).map((shown, index) => {
-    const { name, figure } = columns[index] as ColumnView;
-    if (!figure || shown === '') return shown;
+    const { name, figure, scale } = columns[index] as ColumnView;
+    // A spreadsheet would drop the last digits of a longer number, so that stays text.
+    if (!figure || shown === '' || !isSmallEnough(Number(row[name]), { scale })) return shown;
     const decimals = /\.(\d+)/.exec(String(shown))?.[1]?.length ?? 0;
     return { number: Number(row[name]), decimals, isPercent: figure === 'percent' };
   });

@@ -8,6 +8,7 @@ import type { MenuEntry, Page, WriteEndpoint } from '../../schema/model.ts';
 import { pageSummary, waitingCondition } from '../../schema/view/page-view.ts';
 import { menuOf, siteView } from '../../schema/view/site-view.ts';
 import type { WaitingCount } from '../../schema/view/views.ts';
+import { computeFormFormulas } from '../write/form-formulas.ts';
 import { validatorModule } from '../write/form-validators.ts';
 import { deleteView, personalPageView, saveView } from '../write/personal-views.ts';
 import { countRows } from '../query/read.ts';
@@ -132,6 +133,12 @@ export const pageRoutes: Route[] = [
       if (fields.length === 0) throw notFound(context);
       return receiveFile(context, fields);
     },
+  },
+  {
+    method: 'POST',
+    path: '/api/formulas/:group/:page/:action',
+    access: 'signedIn',
+    handle: (context) => computeFormFormulas(context, grantedForm(context), context.request.body),
   },
   {
     method: 'GET',

@@ -1,5 +1,6 @@
 import { range } from 'lodash-es';
 import XLSX, { type CellObject, type WorkSheet } from 'xlsx';
+import { EXACT_DIGITS } from '../../schema/decimal-text.ts';
 import type { Cell } from '../../schema/field-types/field-type.ts';
 import { addLine, cleanText, MAX_COLUMNS, type Sheet, type SheetLine, UNCALCULATED } from './sheet.ts';
 import { type SheetDetails, readXlsxDetails } from './xlsx-details.ts';
@@ -35,7 +36,9 @@ function numberOf(value: number, cell: CellObject, epoch: number): Cell {
   if (shown.endsWith('%') && parseFloat(shown) !== value) return `${Number((value * 100).toPrecision(14))}%`;
   if (Number.isInteger(value)) return isCodeFormat(String(cell.z)) && value < 1e15 ? shown : value;
   const digits = shown.replaceAll(',', '');
-  return /^\d+\.\d*0$/.test(digits) && Number(digits) === value ? digits : value;
+  // Past the digits that a spreadsheet keeps, its zeros may stand for digits that were typed.
+  const hasOwnZeros = /^\d+\.\d*0$/.test(digits) && digits.length - 1 <= EXACT_DIGITS;
+  return hasOwnZeros && Number(digits) === value ? digits : value;
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import { isNumber } from '../../schema/field-types/index.ts';
+import { isLongNumber } from '../../schema/field-types/number.ts';
 import { isRequiredWithoutDefault } from '../../schema/fields.ts';
 import { ALWAYS, type Entity, type Field, type Page } from '../../schema/model.ts';
 import { titleWithUnit } from '../../schema/view/value-view.ts';
@@ -48,7 +49,11 @@ export async function buildTemplateWorkbook(
   const notes = [];
   for (const field of fields)
     notes.push([headerOf(field), await choicesOf(context, field), t(field.help ?? '')]);
-  const columns = fields.map((field) => ({ title: headerOf(field), width: 160, isText: !isNumber(field) }));
+  const columns = fields.map((field) => ({
+    title: headerOf(field),
+    width: 160,
+    isText: !isNumber(field) || isLongNumber(field),
+  }));
   const noteColumns = [
     { title: t('列（带 * 的必填）'), width: 180 },
     { title: t('可填的值或示例'), width: 600 },

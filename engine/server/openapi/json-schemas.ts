@@ -1,6 +1,7 @@
 /** The JSON Schemas of values, rows and filters. The API's document and the generated types are both made of these. */
 import { compact, isEmpty, map, mapValues, pick } from 'lodash-es';
-import { isDate, typeOf } from '../../schema/field-types/index.ts';
+import { isDate, isNumber, typeOf } from '../../schema/field-types/index.ts';
+import { isLongNumber } from '../../schema/field-types/number.ts';
 import { acceptsManyValues } from '../../schema/fields.ts';
 import type { Entity, Field, Filter, List } from '../../schema/model.ts';
 import type { Properties, Schema } from '../../schema/openapi.ts';
@@ -51,8 +52,9 @@ function withoutLimits({ items, properties, ...schema }: Schema): Schema {
 }
 
 export function plainSchema(field: Field): Schema {
-  // A list is taken as an array too, but always sent as text.
-  return field.type === 'list' ? TEXT : withoutLimits(typeOf(field).jsonSchema(field));
+  // A list is taken as an array too, and a long number as a number, but both are always sent as text.
+  if (field.type === 'list' || isLongNumber(field)) return TEXT;
+  return withoutLimits(typeOf(field).jsonSchema(field));
 }
 
 export function describeOptions({ type, options }: Field, t: Translate): string | undefined {
@@ -64,6 +66,9 @@ export function describeOptions({ type, options }: Field, t: Translate): string 
 function valueSchema(field: Field, t: Translate): Schema {
   if (field.personal) return { ...TEXT, description: t('个人信息，已打码') };
   const one = { ...plainSchema(field), ...(field.type === 'instant' && { format: 'date-time' }) };
+  if (isLongNumber(field)) return { ...one, format: 'decimal' };
+  if (field.origin.kind === 'formula' && isNumber(field))
+    return { type: [String(one.type), 'string'], description: t('由公式算出；超过 15 位时是文本') };
   return {
     ...(field.isMultiValued || field.type === 'tags' ? listOf(one) : one),
     description: describeOptions(field, t),

@@ -22,7 +22,7 @@ export interface Paging {
 export function decode(value: unknown, field: Field): Json {
   if (value === null) return null;
   if (field.isMultiValued && Array.isArray(value)) return value.map((each) => decode(each, field));
-  return typeOf(field).fromDatabase?.(value) ?? (value as Json);
+  return typeOf(field).fromDatabase?.(value, field) ?? (value as Json);
 }
 
 /** Translates a text, or the names in a tree. */

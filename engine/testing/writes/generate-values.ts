@@ -1,6 +1,8 @@
 /** Generates test values from a field's declaration, those most likely to be accepted first. */
 import { map, round } from 'lodash-es';
 import { dayOf, formatInstant, shiftDay } from '../../schema/calendar.ts';
+import { toFixedText } from '../../schema/decimal-text.ts';
+import { isLongNumber } from '../../schema/field-types/number.ts';
 import type { Json, JsonObject } from '../../schema/json.ts';
 import type { Field } from '../../schema/model.ts';
 import type { InputView } from '../../schema/view/views.ts';
@@ -26,6 +28,13 @@ const numbers: ValueGenerator = ({ min = -Infinity, max = Infinity, scale = 0 },
   return [...near, 1 + step, min, max]
     .map((value) => round(value, scale))
     .filter((value) => Number.isFinite(value) && value >= min && value <= max);
+};
+
+/** The first has every digit that the field can hold, so that losing one on the way fails the test. */
+const longNumbers: ValueGenerator = (field, ...rest) => {
+  const { digits = 0, scale = 0, max } = field;
+  const longest = max === undefined ? [`${'7'.repeat(digits + scale)}e-${scale}`] : [];
+  return [...longest, ...numbers(field, ...rest)].map((value) => toFixedText(String(value), scale));
 };
 
 const options: ValueGenerator = (_, input) =>
@@ -57,7 +66,7 @@ const GENERATORS: Partial<Record<Field['type'], ValueGenerator>> = {
   code: texts,
   list: texts,
   integer: numbers,
-  decimal: numbers,
+  decimal: (field, ...rest) => (isLongNumber(field) ? longNumbers : numbers)(field, ...rest),
   id: numbers,
   boolean: () => [true, false],
   enum: options,

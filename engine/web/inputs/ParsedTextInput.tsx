@@ -8,13 +8,14 @@ import type { InputView } from '../../schema/view/views.ts';
 import { type InputProps, toStrings } from './input.ts';
 
 /** Text that cannot be parsed is passed on unchanged, so that validation rejects it instead of silently dropping it. */
-function parseText(text: string, { type, unit, format }: InputView): Scalar | undefined {
+function parseText(text: string, input: InputView): Scalar | undefined {
+  const { type, unit, format, digits } = input;
   if (text.trim() === '') return undefined;
   try {
     // A date filter accepts any period, such as a year, a month or a day.
     return format && type !== 'month'
       ? parseTypedDate(text)
-      : typeOf({ type }).fromCell?.(text, { type, unit });
+      : typeOf(input).fromCell?.(text, { type, unit, digits });
   } catch (error) {
     if (error instanceof InvalidValueError) return text;
     throw error;

@@ -1,7 +1,8 @@
 /** A field with `formula`: the type of its value, and who may see it. */
 import { compact } from 'lodash-es';
+import { MAX_SCALE } from '../../decimal-text.ts';
 import { BOOLEAN_OPTIONS } from '../../field-types/choice.ts';
-import { isLongNumber, MAX_DIGITS, MAX_SCALE } from '../../field-types/number.ts';
+import { isLongNumber, MAX_DIGITS } from '../../field-types/number.ts';
 import { type Formula, nodesIn, pathsInFormula } from '../../formula.ts';
 import type { SourceLocation } from '../../load/source-location.ts';
 import type { Entity, Field, Path } from '../../model.ts';

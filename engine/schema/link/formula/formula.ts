@@ -60,7 +60,9 @@ function linkName(name: string, index: number, location: SourceLocation, resolve
     at.fail(
       `"${name}" goes through two manys. Give ${first?.target?.name} a formula over "${second.name}", and name that.`,
     );
-  return { kind: 'field', path, type, index, scale: field.scale ?? 0 };
+  // A report's measure is not rounded to its scale.
+  const isApproximate = type === 'number' && field.origin.kind === 'measure';
+  return { kind: 'field', path, type, index, scale: field.scale ?? 0, isApproximate };
 }
 
 function linkCall(call: CallSyntax, args: Formula[], location: SourceLocation): Formula {

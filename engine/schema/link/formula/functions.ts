@@ -91,7 +91,7 @@ export const FUNCTIONS: Record<string, Signature[]> = {
   floor: [takes(['number'], 'floor', 'number', WHOLE)],
   ceiling: [takes(['number'], 'ceiling', 'number', WHOLE)],
   abs: [takes(['number'], 'abs', 'number')],
-  mod: [takes(['number', 'number'], 'mod', 'number', { isApproximate: false })],
+  mod: [takes(['number', 'number'], 'mod', 'number')],
   sum: [takes(['number', 'number'], 'total', 'number', REPEATED)],
   min: [takes(['ordered', 'ordered'], 'least', 'same', REPEATED)],
   max: [takes(['ordered', 'ordered'], 'greatest', 'same', REPEATED)],

@@ -10,6 +10,7 @@ import { FromClause } from '../sql/from-clause.ts';
 import { buildCount } from '../sql/select.ts';
 import { normalize } from '../tree/normalize.ts';
 import type { Scan, Selection } from '../tree/tree.ts';
+import { isFasterGrouped } from './group-lines.ts';
 import { rewrite } from './rewrite.ts';
 import { ROW_COUNT } from './rollup-columns.ts';
 import { readTotals } from './totals.ts';
@@ -115,10 +116,12 @@ export async function rewritePage(
   const simpler = isFar && offset === page.offset && (await dropRedundantConditions(scan, total, context));
   // With the ids in hand, a cluster reads only those rows' part of the sharded tables.
   const helpsCluster = isOnCluster(context) && !onePer && scan.entity.table !== '';
+  const rewritten = rewrite(simpler || scan, context);
+  const groupsLines = sort && !onePer && (await isFasterGrouped(scan.entity, sort.field, total, context));
   return {
-    scan: rewrite(simpler || scan, context),
+    scan: groupsLines ? { ...rewritten, hints: { ...rewritten.hints, groupsLines } } : rewritten,
     offset,
-    readsIdsFirst: Boolean(simpler) || helpsCluster,
+    readsIdsFirst: Boolean(simpler || groupsLines) || helpsCluster,
     findsAllIds: total <= FEW_MATCHES && usesSearchIndex(scan),
   };
 }

@@ -67,7 +67,8 @@ function fieldSql({ path, type }: FieldNode, source: FormulaSource): Fragment {
 function operationSql(node: OperationNode, source: FormulaSource): Fragment {
   const all = node.args.map((arg) => {
     const value = nodeSql(arg, source);
-    return node.isApproximate ? value : trustedSql(value, arg);
+    // A remainder jumps at each multiple, so like a rounding it must not see a quotient's error.
+    return node.isApproximate && node.operation !== 'mod' ? value : trustedSql(value, arg);
   });
   const [a = sql`null`, b = sql`null`, c = sql`null`] = all;
   return sql`(${OPERATIONS[node.operation]({ a, b, c, all, node, context: source.context })})`;
@@ -115,6 +116,7 @@ function nodeSql(node: Formula, source: FormulaSource): Fragment {
 
 /** A number is rounded to the scale of `kind`, so that what is sorted, filtered and summed is what is shown. */
 export function formulaSql(formula: Formula, kind: ValueKind, source: FormulaSource): Fragment {
-  const value = nodeSql(formula, source);
-  return isNumber(kind) ? sql`round(${trustedSql(value, formula)}, ${sql.lit(kind.scale ?? 0)})` : value;
+  const [value, scale] = [nodeSql(formula, source), kind.scale ?? 0];
+  const hasMoreDecimals = isNumber(kind) && (formula.isApproximate || formula.scale > scale);
+  return hasMoreDecimals ? sql`round(${trustedSql(value, formula)}, ${sql.lit(scale)})` : value;
 }

@@ -147,7 +147,11 @@ export class FromClause {
 
   /** A FROM clause for a subquery, with aliases that differ from this one's. */
   private nested(entity: Entity, from?: TableExpression): FromClause {
-    return new FromClause({ entity, from, hints: omit(this.hints, 'ids') }, this.context, this.aliases);
+    return new FromClause(
+      { entity, from, hints: omit(this.hints, 'ids', 'groupsLines') },
+      this.context,
+      this.aliases,
+    );
   }
 
   private isUncorrelated({ table }: Entity): boolean {
@@ -216,7 +220,7 @@ export class FromClause {
     // The value gets a name first. An aggregate of the owner's columns alone would belong to the owner's query.
     const rows = sql`select ${far} as key, ${row.value} as value from ${inner.from()} where ${where} and ${row.where}`;
     const value = combine(sql`line.value`);
-    if (readsOwner || !this.isUncorrelated(inner.entity))
+    if (readsOwner || !(this.hints.groupsLines || this.isUncorrelated(inner.entity)))
       return sql`(select ${value} from (${rows} and ${far} = ${near}) line)`;
     return this.joinGroups(
       `rows of ${inner.alias}`,
@@ -225,10 +229,11 @@ export class FromClause {
     );
   }
 
-  /** Groups an uncorrelated table's `rows` by their key, and returns the value of the group whose key is `near`. */
+  /** Groups `rows` by their key, and returns the value of the group whose key is `near`. */
   private joinGroups(name: string, near: Fragment, rows: Fragment): Fragment {
     const alias = `t${this.aliases.count++}`;
-    const clause = sql`left join ${materialized(sql`${rows} group by 1`)} ${sql.raw(alias)} on ${sql.id(alias, 'key')} = ${near}`;
+    const groups = sql`(${rows} group by 1)`;
+    const clause = sql`left join ${this.hints.uncorrelatedTables ? materialized(groups) : groups} ${sql.raw(alias)} on ${sql.id(alias, 'key')} = ${near}`;
     this.joins.set(name, { alias, clause: () => clause });
     return sql.id(alias, 'value');
   }
@@ -301,7 +306,7 @@ export class FromClause {
       this.isUncorrelated(target)
         ? materialized(sql`select * from ${sql.table(target.table)} where ${sql.id(columnOf(far))} in (
             select ${sql.id('owner', columnOf(near))} from ${refs.length > 1 ? relationOf(owner, this.context) : rows} owner)`)
-        : relationOf(target, this.context);
+        : tableExpressionSql({ kind: 'entity', entity: target }, this.context, this.hints);
     // Older rows may differ in letter case alone. A join must not repeat a row, so it takes the closest spelling.
     const code = sql.id('spelt', columnOf(far));
     const spelling = far.ignoreCase

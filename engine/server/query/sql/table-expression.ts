@@ -26,7 +26,10 @@ export function tableExpressionSql(table: TableExpression, context: Context, hin
   };
   switch (table.kind) {
     case 'entity':
-      return relationOf(table.entity, context, table.where && requiredValuesOf(table.where));
+      return (
+        hints.replacedTables?.get(table.entity.name) ??
+        relationOf(table.entity, context, table.where && requiredValuesOf(table.where))
+      );
     case 'table':
       return sql.table(table.name);
     case 'union':

@@ -1,5 +1,6 @@
 /** The query tree. The rewriting step turns one tree into another, and the SQL builder turns a tree into SQL. */
 import type { Condition, Entity, Field, Operand, Sort } from '../../../schema/model.ts';
+import type { Fragment } from '../../database-types.ts';
 
 /** The rows of an entity that meet a condition. The caller's scope is already part of `where`. */
 export interface Scan {
@@ -60,4 +61,8 @@ export interface SqlHints {
   hidesFalse?: boolean;
   /** Computes the subtree of an `under` separately. */
   materializesSubtrees?: boolean;
+  /** A formula groups all the rows of a many once and joins the result, instead of running a subquery for each row. */
+  groupsLines?: boolean;
+  /** By entity name: what is read in place of its table. Unlike the others, this changes the result. */
+  replacedTables?: Map<string, Fragment>;
 }

@@ -1,4 +1,5 @@
 /** The data and formatting that all kinds of chart share. */
+import { isDecimalText } from '../../../schema/decimal-text.ts';
 import { displayValue } from '../../../schema/field-types/index.ts';
 import type { Values } from '../../../schema/json.ts';
 import type { Translate } from '../../../schema/messages.ts';
@@ -22,7 +23,12 @@ export function formatCategory(row: Values, column: ColumnView, t: Translate): s
   return String(displayValue(row[column.name], column)) || t('未填写');
 }
 
+/** A long number arrives as text. */
+export function isFigure(value: unknown): value is number | string {
+  return typeof value === 'number' || (typeof value === 'string' && isDecimalText(value));
+}
+
 /** A figure as the table shows it. */
 export function formatFigure(value: unknown, column: ColumnView): string {
-  return typeof value === 'number' ? String(displayValue(value, column)) : '-';
+  return isFigure(value) ? String(displayValue(value, column)) : '-';
 }

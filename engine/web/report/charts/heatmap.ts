@@ -2,7 +2,7 @@
 import type { EChartsCoreOption } from 'echarts/core';
 import { intersection, max, union, uniq } from 'lodash-es';
 import type { ColumnView } from '../../../schema/view/views.ts';
-import { type ChartData, formatFigure, formatCategory, TOOLTIP } from './chart-data.ts';
+import { type ChartData, formatFigure, formatCategory, isFigure, TOOLTIP } from './chart-data.ts';
 
 const SHADES = ['#eef4fc', '#8fb6ea', '#1458b8'];
 /** Beyond this many, a cell has no room for its figure. */
@@ -28,8 +28,8 @@ export function buildHeatmapOption(
       formatCategory(row, labelColumn, t),
       row[column.name],
     ];
-    if (typeof figure !== 'number') return [];
-    return { name: `${y} · ${x}`, value: [xLabels.indexOf(x), yLabels.indexOf(y), figure] };
+    if (!isFigure(figure)) return [];
+    return { name: `${y} · ${x}`, value: [xLabels.indexOf(x), yLabels.indexOf(y), Number(figure)] };
   });
   const axisLine = { show: false };
   const textOf = ({ value }: Cell): string => formatFigure(value[2], column);
