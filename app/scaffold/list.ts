@@ -38,7 +38,11 @@ export function buildFilters(entity: Entity, shown: Field[]): JsonObject {
       !RESERVED_PARAMS.includes(field.name.toLowerCase()),
   );
   const text = fields.find(({ type, dropdown }) => ['text', 'code'].includes(type) && !dropdown);
-  const choices = fields.filter(({ type, target, dropdown }) => type === 'enum' || (target && dropdown));
+  // A filter would open a dropdown that needs a page to the page's users, which is for the author to decide.
+  const choices = fields.filter(
+    ({ type, target }) =>
+      type === 'enum' || [...(target?.dropdowns.values() ?? [])].some(({ needsPage }) => !needsPage),
+  );
   const date = fields.find(isDate);
   return {
     ...(text && { [upperFirst(text.name)]: { op: 'contains' } }),

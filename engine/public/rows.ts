@@ -21,6 +21,9 @@ export { readReportCounts, readNewestCounted } from '../server/report/read-count
 export { forReport } from '../server/runtime.ts';
 export { canRevealRow, revealRow } from '../server/http/reveal.ts';
 
+// Further ways in which pickers find a text.
+export { searchPatterns } from '../server/query/search-patterns.ts';
+
 // Writes, through the same steps as a form.
 export { createRow, updateRow, deleteRow, type RowValues } from '../server/write/write-rows.ts';
 export { runPageAction } from '../server/write/run-page-action.ts';

@@ -179,21 +179,30 @@ export function actionShownCondition(action: Action, caller: Caller): Condition 
 /** The names of the dropdowns in the page's filters, and in the forms and imports that the caller may use on it. */
 function dropdownsUsedOn(catalog: Catalog, caller: Caller, page: Page): string[] {
   const fields = [...page.actions, ...page.rowActions]
-    .filter(({ name }) => isGranted(catalog, caller, page, name))
+    .filter((action) => isGranted(catalog, caller, page, action.name) && isInActionAudience(action, caller))
     .flatMap((action) => {
       if (action.kind === 'import') return page.list.entity.importGivenFields;
       return 'inputs' in action ? map(allInputs(action), 'field') : [];
     });
-  return compact([...page.list.filters, ...fields].map(({ dropdown }) => dropdown));
+  const { filters } = withoutHiddenFields(page.list, caller);
+  return compact(map([...filters, ...fields.filter((field) => canSee(field, caller))], 'dropdown'));
 }
 
-/** A dropdown needs no page, unless the caller's role says `limitsDropdowns`. The scope still selects its rows. */
-export function canReadDropdown(catalog: Catalog, caller: Caller, { entity }: Dropdown): boolean {
-  if (caller.kind === PUBLIC) return scopeOf(entity, caller) !== NEVER;
+/**
+ * A dropdown needs no page, unless it says `needsPage` or the caller's role says `limitsDropdowns`. The scope still
+ * selects its rows.
+ */
+export function canReadDropdown(
+  catalog: Catalog,
+  caller: Caller,
+  { entity, name, needsPage }: Dropdown,
+): boolean {
+  const picksFrom = (isWanted: (used: string) => boolean): boolean =>
+    grantedPages(catalog, caller).some((page) => dropdownsUsedOn(catalog, caller, page).some(isWanted));
+  if (caller.kind === PUBLIC && scopeOf(entity, caller) === NEVER) return false;
+  if (needsPage) return picksFrom((used) => used === `${entity.name}/${name}`);
   if (!catalog.roles.get(caller.role)?.limitsDropdowns || entity.scope.get(PUBLIC) === 'all') return true;
-  return grantedPages(catalog, caller)
-    .flatMap((page) => dropdownsUsedOn(catalog, caller, page))
-    .some((name) => name.startsWith(`${entity.name}/`));
+  return picksFrom((used) => used.startsWith(`${entity.name}/`));
 }
 
 /** The context in which a dropdown is read. Only the dropdown's `grant` widens it to all rows. */

@@ -35,7 +35,8 @@ export const NOW = 'now';
 
 export type Ordering = 'gt' | 'gte' | 'lt' | 'lte';
 export type Relation = Ordering | 'eq';
-export type Comparison = Ordering | 'contains' | 'startsWith';
+/** The operand of `matches` is a regular expression. Only code makes one. */
+export type Comparison = Ordering | 'contains' | 'startsWith' | 'matches';
 export type FilterOp = NonNullable<FilterSpec['op']>;
 
 /** Zero or more refs and manys, followed by the field that they lead to. */
@@ -197,6 +198,15 @@ export interface List {
 }
 
 export interface Dropdown extends List {
+  name: string;
+  /** The field that names an option. */
+  label: Field;
+  /** The fields that a search compares whole, and those in which it also looks for a part. */
+  search: { byWhole: Field[]; byPart: Field[] };
+  /** Only callers whose pages pick from it may read it, and only a page at a time. */
+  needsPage?: boolean;
+  /** No file declares it. */
+  isImplicit: boolean;
   /** The field that is an option's value. The default is the id. */
   value?: Field;
   /** The columns that are shown after each label. */

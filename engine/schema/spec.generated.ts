@@ -1085,6 +1085,15 @@ export interface RollupSpec {
 export interface DropdownSpec {
   endpoint?: EndpointSpec;
   grant?: NamesSpec;
+  /**
+   * Only callers who have a page that picks from it may read it, and only a page of options at a time. A ref picks from it only if the ref names it, or if it is called `default`.
+   */
+  needsPage?: boolean;
+  /**
+   * The text or code that names an option. The default is the entity's `label`.
+   */
+  label?: string;
+  search?: NamesSpec;
   where?: WhereSpec;
   /**
    * The field whose value an option has, instead of the row's id. A form then accepts only those values.

@@ -1,7 +1,8 @@
 /** Each filter is given a value from a real row, and the reply is compared with the same filter applied in memory. */
 import assert from 'node:assert/strict';
-import { castArray, map, uniq } from 'lodash-es';
+import { castArray, compact, map, uniq } from 'lodash-es';
 import { isEmpty, type Row, type Scalar } from '../schema/json.ts';
+import { MASK } from '../schema/masks.ts';
 import type { UrlParams } from '../schema/url.ts';
 import type { FilterView } from '../schema/view/views.ts';
 import type { Check, PageUnderTest } from './page-under-test.ts';
@@ -64,7 +65,7 @@ async function probesOf(
       ];
     }
     case 'under': {
-      const nodes = flatten(filter.dropdown ? await tested.get<TreeNode[]>(filter.dropdown.url) : []);
+      const nodes = flatten(filter.dropdown?.isTree ? await tested.get<TreeNode[]>(filter.dropdown.url) : []);
       const above = nodes
         .map((node) => map(flatten([node]), filter.dropdown?.value ?? 'id') as Scalar[])
         .filter((below) => below.includes(value));
@@ -73,6 +74,22 @@ async function probesOf(
         matches: (each) => below.includes(each),
       }));
     }
+  }
+}
+
+/** The rows show only the mask of a personal value. Neither it nor the part that it shows may find them. */
+async function checkMaskedFilter(
+  tested: PageUnderTest,
+  { params: [name = ''] }: FilterView,
+  row: Row,
+  masked: string,
+): Promise<void> {
+  for (const text of compact([masked, ...masked.split(MASK)])) {
+    const { list } = await tested.list({ [name]: text });
+    assert.ok(
+      !list.some(({ id }) => id === row.id),
+      `${name}=${text} found row ${row.id} by a part of a masked value`,
+    );
   }
 }
 
@@ -86,6 +103,7 @@ export async function checkFilterOn(
   const row = rows.find((each) => valuesOf(each, filter).length > 0);
   const [value] = row ? valuesOf(row, filter) : [];
   if (!row || value === undefined) return `no row has a value in ${filter.field}`;
+  if (filter.isPersonal) return checkMaskedFilter(tested, filter, row, String(value));
   const other = rows.flatMap((each) => valuesOf(each, filter)).find((each) => each !== value) ?? value;
   const probes = await probesOf(tested, filter, value, other);
   if (probes.length === 0) return 'it has no dropdown to take its tree from';

@@ -1,16 +1,15 @@
-import { compact } from 'lodash-es';
 import type { Document } from '../load/documents.ts';
 import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import { ALWAYS, type Entity, type Field } from '../model.ts';
 import type { EntitySpec } from '../spec.generated.ts';
 import { linkClosed } from './closed.ts';
 import { linkDetail } from './detail.ts';
+import { linkDropdowns } from './dropdown.ts';
 import type { Endpoints } from './endpoints.ts';
 import { linkStoredField } from './field.ts';
 import { linkForm } from './form.ts';
 import { linkLifecycles } from './lifecycle.ts';
 import type { Linker } from './linker.ts';
-import { linkList } from './list.ts';
 import { linkRollups } from './rollup.ts';
 import { linkScope, linkWithin } from './scope.ts';
 import { linkWhere } from './where.ts';
@@ -114,26 +113,7 @@ export function linkEntity(
   }));
   linkWriteRules(linker, entity, spec, location);
 
-  location.at('dropdowns').each(spec.dropdowns, (dropdownSpec, key, at) => {
-    const sort = dropdownSpec.sort ?? { field: 'id' };
-    const value = dropdownSpec.value ? linker.field(entity, dropdownSpec.value, at.at('value')) : undefined;
-    const dropdown = {
-      ...linkList(linker, entity, { ...dropdownSpec, sort }, at, `/api/options/${name}/${key}`),
-      value,
-      grant: dropdownSpec.grant,
-      notes: dropdownSpec.notes?.map((note) =>
-        at.at('notes').expect(note, Object.keys(dropdownSpec.columns ?? {}), 'column'),
-      ),
-    };
-    linker.checkAudience(dropdownSpec.grant, at.at('grant'));
-    const shown = compact([entity.label, entity.parent, value]);
-    dropdown.columns = [
-      ...shown.map((each) => ({ name: each.name, title: each.title, field: each })),
-      ...dropdown.columns,
-    ];
-    entity.dropdowns.set(key, dropdown);
-    endpoints.addReader(dropdown.address, { kind: 'dropdown', dropdown }, at);
-  });
+  linkDropdowns(linker, endpoints, entity, spec, location.at('dropdowns'));
   entity.detail = spec.detail && linkDetail(linker, endpoints, entity, spec.detail, location.at('detail'));
   return entity;
 }

@@ -278,18 +278,11 @@ export function linkField(
     field.origin = { kind: 'cases', cases };
   }
   if (spec.default !== undefined) field.default = linkValue(spec.default, field, location.at('default'));
-  const { target } = field;
-  const dropdown = spec.dropdown ?? (target && linker.documentOf(target)?.spec.dropdowns && target.name);
+  const dropdown = spec.dropdown ?? (field.type === 'ref' && field.target?.name);
   if (dropdown) field.dropdown = linker.dropdownName(dropdown, field, location.at('dropdown'));
   // The field stays usable whatever this check finds, so that one mistake is reported only once.
   tryLink(() => checkFieldSpec(linker, entity, field, spec, location));
   return field;
-}
-
-/** A ref in a form or a filter needs a dropdown to pick its value from. */
-export function expectDropdown({ target, dropdown }: Field, location: SourceLocation): void {
-  if (target && !dropdown)
-    location.fail(`There is no dropdown to pick a ${target.name} from. Add one to that entity.`);
 }
 
 export function linkStoredField(

@@ -4,7 +4,7 @@ import { isRequiredInput, isRequiredWithoutDefault, targetOf } from '../fields.t
 import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field, Form, FormItem, Input, LineTable } from '../model.ts';
 import type { InputSpec, InputsSpec, WriteSpec } from '../spec.generated.ts';
-import { expectDropdown, linkStoredField } from './field.ts';
+import { linkStoredField } from './field.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
 import { isEditable } from '../field-types/editable-fields.ts';
@@ -54,7 +54,6 @@ function linkInput(
   if (field.stamp || !(isTypeable(field) || isFile(field) || field.outline || field.answers))
     at.fail(`"${name}" cannot be typed into a form.`);
   rejectKeys(input, (key) => TABLE_KEYS.includes(key), `"${name}" is not an owned many.`, at);
-  expectDropdown(field, at);
   if (input.input !== undefined) at.at('input').expect(input.input, linker.parts.inputs, 'input');
   for (const other of [...Object.keys(input.when ?? {}), ...(input.dependsOn ?? [])])
     at.expect(other, siblings, 'input');

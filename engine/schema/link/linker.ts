@@ -1,5 +1,6 @@
 import { pickBy, uniq } from 'lodash-es';
 import { MANAGER, ORDINARY, PUBLIC, SIGNED_IN } from '../caller.ts';
+import { defaultDropdownOf, dropdownSpecsOf } from '../dropdowns.ts';
 import type { Option } from '../field-types/field-type.ts';
 import { labelPattern } from '../label-address.ts';
 import type { Document, Documents } from '../load/documents.ts';
@@ -115,12 +116,17 @@ export class Linker {
   /** Expands a reference of the form `entity` or `entity/dropdown` to the full form. */
   dropdownName(reference: string, { target }: Field, location: SourceLocation): string {
     const [entity = '', name] = reference.split('/');
-    const names = Object.keys(this.documents.get('entity', entity, location).spec.dropdowns ?? {});
+    const { spec } = this.documents.get('entity', entity, location);
     if (target && target.name !== entity)
       location.fail(`The field refers to ${target.name}. Name a dropdown of that entity.`);
-    if (!names[0])
-      location.fail(`The entity ${entity} has no dropdown to pick from. Add one under its "dropdowns".`);
-    return `${entity}/${location.expect(name ?? names[0], names, `dropdown of ${entity}`)}`;
+    const names = Object.keys(dropdownSpecsOf(spec));
+    return `${entity}/${location.expect(name ?? defaultDropdownOf(spec), names, `dropdown of ${entity}`)}`;
+  }
+
+  /** Whether only those may read the dropdown whose pages pick from it. */
+  needsPage(dropdown: string): boolean {
+    const [entity = '', name = ''] = dropdown.split('/');
+    return dropdownSpecsOf(this.documents.find('entity', entity)?.spec ?? {})[name]?.needsPage === true;
   }
 
   get callerKinds(): string[] {

@@ -1,5 +1,6 @@
 import { lowerFirst, map, mapValues, omit, omitBy, pick, some } from 'lodash-es';
 import { allOf, notRetired } from '../conditions.ts';
+import { isSearchable } from '../dropdowns.ts';
 import { isDate, typeOf } from '../field-types/index.ts';
 import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import {
@@ -14,7 +15,6 @@ import {
 } from '../model.ts';
 import { LIST_PARAMS } from '../protocol.ts';
 import type { ColumnSpec, DropdownSpec, EndpointSpec, FilterSpec, SortSpec } from '../spec.generated.ts';
-import { expectDropdown } from './field.ts';
 import type { Linker } from './linker.ts';
 import { linkOperand } from './literal.ts';
 import { linkWhere } from './where.ts';
@@ -29,7 +29,7 @@ export function linkAddress(spec: EndpointSpec | undefined, fallback: string): A
   };
 }
 
-/** A masked field cannot be sorted or searched, because either would reveal its value. */
+/** A masked field cannot be sorted, because the order would reveal its value. */
 export function canSort({ origin, isMultiValued: several, personal, type }: Field): boolean {
   return (
     origin.kind !== 'ordinal' &&
@@ -103,9 +103,11 @@ function linkFilter(
   const regionCodes = field.target ? undefined : linker.regionCodes;
   const isNested = isTree && (field.target ?? regionCodes);
   const allowed = typeOf(field).operators.filter((each) => each !== 'under' || isNested);
-  if (field.personal || field.origin.kind === 'ordinal' || allowed.length === 0) {
+  if ((field.personal && !isSearchable(field)) || field.origin.kind === 'ordinal' || allowed.length === 0) {
     location.at('field').fail(`"${field.name}" cannot be filtered. Remove this filter.`);
   }
+  if (field.personal && op !== 'eq')
+    location.at('op').fail(`"${field.name}" is masked, so it matches only by its whole value. Remove "op".`);
   if (!allowed.includes(op)) {
     location
       .at('op')
@@ -119,7 +121,6 @@ function linkFilter(
     location.at('default').fail('A range takes no "default".');
   if (spec.since && (op !== 'range' || !isDate(field)))
     location.at('since').fail('Only a range of dates has "since".');
-  if (!spec.hidden && !spec.dropdown) expectDropdown(field, location);
   linker.checkAudience(spec.shownTo, location.at('shownTo'));
   linker.text(spec.placeholder, location.at('placeholder'));
   location.at('own').each(spec.own, (_, kind, at) => at.expect(kind, linker.callerKinds, 'kind of caller'));
@@ -132,7 +133,8 @@ function linkFilter(
     params: op === 'range' ? (spec.params ?? [`${name}Start`, `${name}End`]) : [name],
     default:
       spec.default === undefined ? undefined : linkOperand(spec.default, field, location.at('default')),
-    dropdown,
+    // A filter that only links can set is no reason to let the page's users list the other entity.
+    dropdown: spec.hidden && dropdown && linker.needsPage(dropdown) ? undefined : dropdown,
     regionCodes: op === 'under' ? regionCodes : undefined,
   };
 }
@@ -178,6 +180,7 @@ export function linkList(
   spec: DropdownSpec,
   location: SourceLocation,
   fallbackPath: string,
+  { allowsPersonalFilters = false } = {},
 ): List {
   const address = linkAddress(spec.endpoint, fallbackPath);
   const filters = linker.linkOncePerEntity(spec.filters, entity, () =>
@@ -188,6 +191,12 @@ export function linkList(
       ),
   );
   checkFilters(linker, filters, Object.keys(spec.filters ?? {}), address, location.at('filters'));
+  for (const { name, field } of allowsPersonalFilters ? [] : filters.filter((each) => each.field.personal))
+    location
+      .at('filters', name)
+      .report(
+        `"${field.name}" is masked, so it cannot be filtered here. Only a list page of an entity can match it.`,
+      );
   const sort = tryLink(() => spec.sort && linkSort(linker, entity, spec.sort, location.at('sort')));
   return {
     address,

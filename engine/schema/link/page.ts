@@ -54,7 +54,9 @@ function linkRows(
     tryLink(() => linkWhere(linker, entity, source?.where, location.at('source', 'where'))) ?? NEVER;
   // A report's columns and order are not those of the rows that it groups.
   const own = spec.kind === 'report' ? omit(spec, 'columns', 'sort') : spec;
-  const list = linkList(linker, entity, own, location, `/api/data/${name}`);
+  const list = linkList(linker, entity, own, location, `/api/data/${name}`, {
+    allowsPersonalFilters: spec.kind === 'list' && source !== undefined,
+  });
   const open = withoutClosed(entity, spec, insertableWhere, list.filters);
   return {
     ...list,

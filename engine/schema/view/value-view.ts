@@ -89,11 +89,8 @@ function dropdownView(
   { catalog, caller }: ViewContext,
 ): DropdownView | undefined {
   const dropdown = getDropdown(catalog, reference);
-  const { entity, value, notes } = dropdown;
-  if (
-    scopeOf(entity, dropdownContext(dropdown, { caller }).caller) === NEVER ||
-    !canSee(entity.label, caller)
-  )
+  const { entity, label, value, notes, needsPage } = dropdown;
+  if (scopeOf(entity, dropdownContext(dropdown, { caller }).caller) === NEVER || !canSee(label, caller))
     return undefined;
   const { address, filters } = withoutHiddenFields(dropdown, caller);
   const params = filters.flatMap((filter) => filter.params);
@@ -103,10 +100,10 @@ function dropdownView(
   });
   return {
     url,
-    label: entity.label.name,
+    label: label.name,
     value: value?.name,
     notes,
-    isTree: entity.parent !== undefined,
+    isTree: entity.parent !== undefined && !needsPage,
     params,
   };
 }

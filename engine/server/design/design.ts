@@ -1,4 +1,5 @@
 /** What the screen needs to offer pages, and to open one. */
+import { getDropdown } from '../../schema/view/value-view.ts';
 import { get, map, sortBy, uniq } from 'lodash-es';
 import { canManageRegion } from '../../schema/access.ts';
 import { MANAGER } from '../../schema/caller.ts';
@@ -74,7 +75,9 @@ function fieldChoices(context: Context, entity: Entity): FieldChoice[] {
     label: context.t(field.title),
     type: field.type,
     operators:
-      field.personal || field.origin.kind === 'ordinal' || (field.target && !field.dropdown)
+      field.personal ||
+      field.origin.kind === 'ordinal' ||
+      (field.dropdown && getDropdown(context.catalog, field.dropdown).needsPage)
         ? []
         : [...typeOf(field).operators],
     canGroup: canGroup(field),

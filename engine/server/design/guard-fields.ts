@@ -40,9 +40,9 @@ export function guardFields({ target, page, own, addProblem }: GuardContext): vo
 
   for (const { name, field, dropdown } of page.list.filters) {
     const [entity = '', picker = ''] = dropdown?.split('/') ?? [];
-    const isNew =
-      dropdown !== field.dropdown && !own.some((each) => some(each.page.list.filters, { dropdown }));
-    if (isNew && catalog.entities.get(entity)?.dropdowns.get(picker)?.grant)
+    const { grant, needsPage } = catalog.entities.get(entity)?.dropdowns.get(picker) ?? {};
+    const isNew = !own.some((each) => some(each.page.list.filters, { dropdown }));
+    if (isNew && (needsPage || (grant && dropdown !== field.dropdown)))
       addProblem(['filters', name, 'dropdown'], msg('这个下拉列表超出数据范围，只能在文件中选用'));
   }
 }

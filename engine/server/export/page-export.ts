@@ -4,6 +4,7 @@ import { msg } from '../../schema/messages.ts';
 import { BACKGROUND, EXPORT } from '../../schema/protocol.ts';
 import { drillColumns } from '../../schema/view/report-view.ts';
 import { assertGranted, type ParamsContext } from '../request-context.ts';
+import { loggedValue } from '../query/personal-search.ts';
 import { pageQuery } from '../report/page-query.ts';
 import { forReport } from '../runtime.ts';
 import { RequestError } from '../errors.ts';
@@ -17,9 +18,11 @@ export function authorizeExport(
   const { params } = context;
   if (!page.export) throw new RequestError('forbidden', msg('此页面不能导出'));
   assertGranted(context, page, EXPORT);
-  const drill = { title: '明细', params: page.report ? ['DrillColumn', 'DrillRow'] : [] };
-  const filters = [...page.list.filters, drill].flatMap(({ title, params: names }) =>
-    names.flatMap((name) => params.all(name).map((value) => ({ name: title, value }))),
+  const drill = { title: '明细', params: page.report ? ['DrillColumn', 'DrillRow'] : [], field: {} };
+  const filters = [...page.list.filters, drill].flatMap(({ title, params: names, field }) =>
+    names.flatMap((name) =>
+      params.all(name).map((value) => ({ name: title, value: loggedValue(value, field) })),
+    ),
   );
   return { limit: page.export.limit, options: { view: params.one('SavedView'), filters } };
 }

@@ -1,22 +1,20 @@
 /** Serves the read endpoints that schemas declare, with one function for each kind of reader. */
 import type { Readable } from 'node:stream';
-import { omit } from 'lodash-es';
-import { actionShownCondition, canReadDropdown, canSee, dropdownContext } from '../../schema/access.ts';
+import { actionShownCondition, canSee } from '../../schema/access.ts';
 import { getOrThrow } from '../../schema/fields.ts';
-import { type Dropdown, type Page, type ReadEndpoint } from '../../schema/model.ts';
-import { buildTree } from '../../schema/build-tree.ts';
+import type { Page, ReadEndpoint } from '../../schema/model.ts';
 import { BACKGROUND, REVEAL } from '../../schema/protocol.ts';
 import { grantedActions } from '../../schema/view/page-view.ts';
 import { authorizeExport, prepareExport } from '../export/page-export.ts';
 import { enqueueExport } from '../jobs/enqueue.ts';
 import { forReport } from '../runtime.ts';
-import { listQuery } from '../query/list-query.ts';
-import { readRows } from '../query/read.ts';
+import { logPersonalFilters } from '../query/personal-search.ts';
 import { readReport } from '../report/read-report.ts';
 import { exportUpstream } from '../upstream/export-upstream.ts';
 import { readUpstream } from '../upstream/read-upstream.ts';
-import { type RequestContext, assertGranted, notAllowed, sendWorkbook } from '../request-context.ts';
+import { type RequestContext, assertGranted, sendWorkbook } from '../request-context.ts';
 import { readRecord, readTab, readDetailTimeline } from './detail-readers.ts';
+import { readDropdown } from './dropdown-reader.ts';
 import { pageQuery, PARAMS_WITHOUT_ROW_ID, openList } from '../report/page-query.ts';
 import { reveal } from './reveal.ts';
 import { replyWithRows, pagingOf } from './rows-reply.ts';
@@ -37,6 +35,7 @@ function upstreamExport(context: RequestContext, page: Page): () => Promise<Read
 async function readPageRows(context: RequestContext, page: Page): Promise<unknown> {
   const { params, caller } = context;
   assertGranted(context, page);
+  await logPersonalFilters(context, page.list, page.title);
   if (params.flag('isExport')) return exportPage(context, page);
   if (page.upstream)
     return readUpstream(
@@ -63,19 +62,6 @@ async function readPageRows(context: RequestContext, page: Page): Promise<unknow
     conditional.map((action) => [action.name, actionShownCondition(action, caller)]),
   );
   return replyWithRows(context, query, page.pageSize);
-}
-
-async function readDropdown(context: RequestContext, dropdown: Dropdown): Promise<unknown> {
-  const { entity } = dropdown;
-  if (!canReadDropdown(context.catalog, context.caller, dropdown)) throw notAllowed(context);
-  const rows = await readRows(
-    dropdownContext(dropdown, context),
-    listQuery(openList(context, dropdown), context.params, context),
-  );
-  const parent = entity.parent?.name;
-  return parent
-    ? buildTree<object>(rows, parent, (row, children) => ({ ...omit(row, parent), children }))
-    : rows;
 }
 
 export function handleRead(context: RequestContext, reader: ReadEndpoint): unknown {

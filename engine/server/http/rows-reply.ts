@@ -4,6 +4,7 @@ import { isFile } from '../../schema/field-types/index.ts';
 import type { Field, List, Page, Sort } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { MAX_PAGE_SIZE, MAX_PUBLIC_ROWS } from '../../schema/protocol.ts';
+import { logPersonalFilters } from '../query/personal-search.ts';
 import { type Query, withIds } from '../query/query.ts';
 import { type Paging, readPage, readRows } from '../query/read.ts';
 import { rowNotFound, RequestError } from '../errors.ts';
@@ -50,7 +51,8 @@ export function parseListRequest(context: RequestContext, page: Page): { sort: S
 }
 
 /** Answers with one page of a list that a route has derived from a declared one. The route checks the grant. */
-export function replyWithList(context: RequestContext, list: List, pageSize: number): Promise<unknown> {
+export async function replyWithList(context: RequestContext, list: List, pageSize: number): Promise<unknown> {
   const opened = openList(context, list, ['PageIndex', 'CountPerPage']);
+  await logPersonalFilters(context, opened, list.entity.title);
   return replyWithRows(context, listQuery(opened, context.params, context), pageSize);
 }

@@ -1,17 +1,17 @@
 /** Describes the addresses that schemas declare for reading: one function for each kind of reader. */
-import { findKey, omit } from 'lodash-es';
-import { canReadDropdown, isGranted, withoutHiddenFields } from '../../schema/access.ts';
+import { omit } from 'lodash-es';
+import { isGranted } from '../../schema/access.ts';
 import { PUBLIC } from '../../schema/caller.ts';
 import { getOrThrow } from '../../schema/fields.ts';
-import type { Address, Dropdown, Page, ReadEndpoint } from '../../schema/model.ts';
-import type { Properties } from '../../schema/openapi.ts';
+import type { Address, Page, ReadEndpoint } from '../../schema/model.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';
 import { tagOf, type OperationVariant } from './description.ts';
 import { describeRecord, describeTab, describeTimeline } from './detail-reads.ts';
+import { describeDropdown } from './dropdown-reads.ts';
 import { fixedParams, type ReadDescription } from './list-features.ts';
 import { pageFeatures } from './page-reads.ts';
 import { contextForPage } from './page-schemas.ts';
-import { filterProperties, listOf, objectOf, oneOf, rowSchema, TEXT } from './json-schemas.ts';
+import { listOf, objectOf, oneOf, TEXT } from './json-schemas.ts';
 
 function describePage(page: Page, given: ViewContext): ReadDescription | undefined {
   const context = contextForPage(page, given);
@@ -26,22 +26,6 @@ function describePage(page: Page, given: ViewContext): ReadDescription | undefin
     errors: page.upstream && [502, 504],
     features: pageFeatures(page, context),
   };
-}
-
-function describeDropdown(dropdown: Dropdown, context: ViewContext): ReadDescription | undefined {
-  const { caller, t } = context;
-  const list = withoutHiddenFields(dropdown, caller);
-  const { entity } = list;
-  if (!canReadDropdown(context.catalog, caller, dropdown)) return undefined;
-  const name = findKey(Object.fromEntries(entity.dropdowns), (each) => each === dropdown);
-  const $id = `${entity.name}.Option.${name}`;
-  const columns = list.columns.filter(({ field }) => field !== entity.parent);
-  const branches: Properties = entity.parent
-    ? { children: listOf({ $ref: `#/components/schemas/${$id}` }) }
-    : {};
-  const option = { $id, ...rowSchema({ entity, columns, filters: [] }, context, branches) };
-  const features = [{ params: filterProperties(list.filters, t), replies: [listOf(option)] }];
-  return { tag: t('下拉选项'), summary: `${t(entity.title)} · ${name}`, features };
 }
 
 function describeReader(reader: ReadEndpoint, context: ViewContext): ReadDescription | undefined {

@@ -50,7 +50,7 @@ export function assertRangesInOrder(filters: Filter[], params: Params): void {
 }
 
 /** A translated field stores source texts, so a filter on it also matches those that the reader sees as its value. */
-function orTranslations(condition: Condition, { catalog, t }: ViewContext): Condition {
+export function orTranslations(condition: Condition, { catalog, t }: ViewContext): Condition {
   if (condition.kind !== 'in' && condition.kind !== 'compare') return condition;
   const values = sourceTextsOf(catalog, t, (shown) =>
     condition.kind === 'compare'

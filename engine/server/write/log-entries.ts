@@ -17,7 +17,7 @@ import { storedFields } from '../../schema/fields.ts';
 import { isEmpty, isObject, type Json, type Row, type Values } from '../../schema/json.ts';
 import { ALWAYS, type Field } from '../../schema/model.ts';
 import { toStoredText, translatorFor } from '../../schema/translations.ts';
-import { kindView } from '../../schema/view/value-view.ts';
+import { getDropdown, kindView } from '../../schema/view/value-view.ts';
 import { type Change, writeAuditLog, type LogEntry } from '../audit-log.ts';
 import { withIds } from '../query/query.ts';
 import { readRows } from '../query/read.ts';
@@ -67,7 +67,7 @@ async function readRefLabels(
     {
       entity,
       where: withIds(entity, ids, ALWAYS),
-      select: { label: entity.label },
+      select: { label: field.dropdown ? getDropdown(context.catalog, field.dropdown).label : entity.label },
     },
   );
   return new Map(rows.map(({ id, label }) => [id, label]));

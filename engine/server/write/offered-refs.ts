@@ -28,7 +28,8 @@ export async function isOfferedInForm(
   id: number,
 ): Promise<boolean> {
   if (await isOffered(context, field, id)) return true;
-  if (!writer) return false;
+  // A plugin may refer to a retired row, such as in its history, unless the schemas have declared what can be picked.
+  if (!writer) return getDropdown(context.catalog, field.dropdown ?? '').isImplicit;
   const { page, action } = writer;
   const source = find(page.list.columns, { name: action.carry?.[field.name] ?? '' })?.field;
   if (!source) return false;

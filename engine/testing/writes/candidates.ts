@@ -1,11 +1,15 @@
 /** The values to try in a form's input, most promising first. */
-import { isEqual, map, pick, uniqWith } from 'lodash-es';
+import assert from 'node:assert/strict';
+import { isEqual, map, pick, some, uniqWith } from 'lodash-es';
+import type { Caller } from '../../schema/caller.ts';
 import { allOf } from '../../schema/conditions.ts';
 import { isFile, isNumber } from '../../schema/field-types/index.ts';
-import { isEmpty, type Json, type Values } from '../../schema/json.ts';
+import { isEmpty, type Json, type Row, type Values } from '../../schema/json.ts';
+import { containsFullMask } from '../../schema/masks.ts';
 import type { Example, Input } from '../../schema/model.ts';
+import { type PickerPage, SEARCH } from '../../schema/picker-protocol.ts';
 import { type UrlParams, withParams } from '../../schema/url.ts';
-import type { FormView } from '../../schema/view/views.ts';
+import type { DropdownView, FormView } from '../../schema/view/views.ts';
 import { generateValues } from './generate-values.ts';
 import type { SandboxServer } from './sandbox-server.ts';
 import type { WriteStart } from './submission.ts';
@@ -44,6 +48,21 @@ async function examplesOf(
   return map(await server.rows(caller, query, MAX_ROWS, 'asc'), 'value');
 }
 
+/** The first options of a picker, which must also find the first of them by its label. */
+async function readPicker(
+  server: SandboxServer,
+  caller: Caller,
+  { url, label }: DropdownView,
+): Promise<Row[]> {
+  const read = async (params: UrlParams): Promise<Row[]> =>
+    (await server.expectOk<PickerPage>(caller, withParams(url, { PageIndex: 1, ...params }))).list;
+  const options = await read({});
+  const [id, text] = [options[0]?.id, options[0]?.[label]];
+  if (typeof text === 'string' && !containsFullMask(text))
+    assert.ok(some(await read({ [SEARCH]: text }), { id }), `${url} does not find its option "${text}"`);
+  return options;
+}
+
 async function dropdownValues(
   server: SandboxServer,
   { caller }: OpenForm,
@@ -55,10 +74,10 @@ async function dropdownValues(
   const flatten = (options: Values[]): Values[] =>
     options.flatMap((option) => [option, ...flatten((option.children ?? []) as Values[])]);
   const url = withParams(dropdown.url, pick(values, dependsOn) as UrlParams);
-  return map(
-    flatten(await server.expectOk(caller, url)),
-    dropdown.value ?? (field.target ? 'id' : dropdown.label),
-  );
+  const options = dropdown.isTree
+    ? flatten(await server.expectOk(caller, url))
+    : await readPicker(server, caller, { ...dropdown, url });
+  return map(options, dropdown.value ?? (field.target ? 'id' : dropdown.label));
 }
 
 async function upload(

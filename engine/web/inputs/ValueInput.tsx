@@ -1,5 +1,4 @@
 import { AutoComplete, Checkbox, Input, Select } from 'antd';
-import { map, uniq } from 'lodash-es';
 import type { ComponentType, ReactNode } from 'react';
 import type { InputView } from '../../schema/view/views.ts';
 import { ChoiceInput } from './ChoiceInput.tsx';
@@ -9,7 +8,8 @@ import { ListInput } from './ListInput.tsx';
 import { PersonalInput } from './PersonalInput.tsx';
 import { TreeInput } from './TreeInput.tsx';
 import { ParsedTextInput } from './ParsedTextInput.tsx';
-import { useChoices } from './useChoices.ts';
+import { PickerInput } from './PickerInput.tsx';
+import { useSuggestions } from './useSuggestions.ts';
 import './inputs.css';
 
 function TextInput({ id, input, value, onChange, disabled }: InputProps): ReactNode {
@@ -25,17 +25,12 @@ function TextInput({ id, input, value, onChange, disabled }: InputProps): ReactN
 }
 
 function SuggestingInput({ id, input, value, onChange, disabled }: InputProps): ReactNode {
-  const options = uniq([...(input.suggests ?? []), ...map(useChoices(input).choices, 'label')]).map(
-    (label) => ({ value: label }),
-  );
   return (
     <AutoComplete
+      {...useSuggestions(input)}
       id={id}
       allowClear
-      filterOption={(typed, option) =>
-        input.suggests !== undefined || (option?.value.toLowerCase().includes(typed.toLowerCase()) ?? false)
-      }
-      options={options}
+      filterOption={false}
       disabled={disabled}
       value={toStrings(value)[0]}
       onChange={(text?: string) => onChange(text || undefined)}
@@ -55,7 +50,7 @@ function TagsInput({ id, value, onChange, disabled }: InputProps): ReactNode {
       tokenSeparators={['\n']}
       disabled={disabled}
       value={toStrings(value)}
-      onChange={onChange}
+      onChange={(tags: string[]) => onChange(tags)}
     />
   );
 }
@@ -87,7 +82,8 @@ export function ValueInput(props: InputProps): ReactNode {
   const { type, locked, dropdown, options, multiple } = props.input;
   if (locked) return <Input id={props.id} disabled value={locked} title={locked} />;
   if (dropdown?.isTree) return <TreeInput {...props} />;
-  if (type === 'ref' || dropdown?.value || (options && type !== 'flags')) return <ChoiceInput {...props} />;
+  if (options && type !== 'flags') return <ChoiceInput {...props} />;
+  if (type === 'ref' || dropdown?.value) return <PickerInput {...props} />;
   if (multiple) return <TagsInput {...props} />;
   if (props.input.isPersonal && !BY_TYPE[type]) return <PersonalInput {...props} />;
   const Component = BY_TYPE[type] ?? (dropdown || props.input.suggests ? SuggestingInput : TextInput);

@@ -8,7 +8,8 @@ export interface InputProps {
   id: string;
   input: InputView;
   value: InputValue;
-  onChange: (value: InputValue) => void;
+  /** A picker of one value also gives its label. */
+  onChange: (value: InputValue, label?: string) => void;
   disabled?: boolean;
   /** For an input that has no label of its own. */
   ariaLabel?: string;

@@ -8,7 +8,6 @@ export interface Choice {
   value: string;
   label: string;
   children?: Choice[];
-  isOffered?: boolean;
 }
 
 export const NOTE_SEPARATOR = ' · ';
@@ -17,7 +16,7 @@ function formatChoiceLabel(row: Row, { label, notes = [] }: DropdownView): strin
   return [row[label], ...compact(notes.map((note) => row[note]))].map(String).join(NOTE_SEPARATOR);
 }
 
-function buildChoices(rows: Row[], dropdown: DropdownView): Choice[] {
+export function buildChoices(rows: Row[], dropdown: DropdownView): Choice[] {
   return rows.map((row) => ({
     value: String(row[dropdown.value ?? 'id']),
     label: formatChoiceLabel(row, dropdown),
@@ -25,18 +24,13 @@ function buildChoices(rows: Row[], dropdown: DropdownView): Choice[] {
   }));
 }
 
-/** An input's dictionary or dropdown. A dropdown that fails to load is empty. */
-export function useChoices({ options, dropdown }: Pick<InputView, 'options' | 'dropdown'>): {
+/** All of a dropdown's options at once, as a tree needs them. A dropdown that fails to load is empty. */
+export function useChoices({ dropdown }: Pick<InputView, 'dropdown'>): {
   choices: Choice[];
   loading: boolean;
 } {
   const { data = [], loading } = useGet<Row[]>(dropdown?.url);
-  const choices = options?.map(({ value, title, offered }) => ({
-    value: String(value),
-    label: title,
-    isOffered: offered,
-  }));
-  return { choices: choices ?? (dropdown ? buildChoices(data, dropdown) : []), loading };
+  return { choices: dropdown ? buildChoices(data, dropdown) : [], loading };
 }
 
 /** The choice shown for a value that is not among the options. A raw id would mean nothing to the user. */

@@ -33,6 +33,7 @@ function resolveFilter({ filter, filters, values }: Props): FilterView {
   return {
     ...filter,
     title: variant?.title ?? filter.title,
+    placeholder: filter.placeholder ?? (filter.isPersonal ? t('须完整一致') : undefined),
     dropdown:
       dropdown && !variant
         ? { ...dropdown, url: withParams(dropdown.url, Object.fromEntries(dropdownParams)) }

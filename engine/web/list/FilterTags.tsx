@@ -2,7 +2,7 @@ import { Tag } from 'antd';
 import { omit } from 'lodash-es';
 import type { ReactNode } from 'react';
 import type { FilterView } from '../../schema/view/views.ts';
-import { fallbackChoice, findChoicePath, useChoices } from '../inputs/useChoices.ts';
+import { useChosenLabels } from '../inputs/useChosenLabels.ts';
 import { t } from '../language.ts';
 import type { FilterValues } from './list-query.ts';
 
@@ -13,11 +13,12 @@ interface Props {
 }
 
 function FilterTag({ filter, values, onChange }: Props & { filter: FilterView }): ReactNode {
-  const { choices, loading } = useChoices(
-    filter.type === 'ref' || filter.dropdown?.value ? filter : { ...filter, dropdown: undefined },
+  const isPicked = filter.type === 'ref' || filter.dropdown?.value;
+  const labelOf = useChosenLabels(
+    filter,
+    isPicked ? filter.params.flatMap((param) => values[param] ?? []) : [],
+    filter.options?.map(({ value, title }) => ({ value: String(value), label: title })),
   );
-  const labelOf = (value: string): string =>
-    loading ? '…' : (findChoicePath(value, choices).pop() ?? fallbackChoice(value, filter)).label;
   const message = filter.params.map((param) => values[param]?.map(labelOf).join(', ') ?? '…').join(' ~ ');
   return (
     <Tag closable={onChange !== undefined} onClose={() => onChange?.(omit(values, filter.params))}>

@@ -18,6 +18,7 @@ import {
   patchBetween,
   type RequestState,
   useApi,
+  useDebounced,
   useRequest,
 } from 'qiping/web';
 import type { EditorState } from './editor-state.ts';
@@ -44,22 +45,13 @@ export interface Draft {
 
 const DEBOUNCE_MS = 200;
 
-function useDebounced(text: string): string {
-  const [debounced, setDebounced] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(setDebounced, DEBOUNCE_MS, text);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return debounced;
-}
-
 function useDraftPreview(
   { divisionCode, page }: PageLocation,
   text: string,
   basis: string,
 ): RequestState<DraftPreview & { text: string }> {
   const api = useApi();
-  const debounced = useDebounced(text);
+  const debounced = useDebounced(text, DEBOUNCE_MS);
   const load = useCallback(
     async (signal: AbortSignal) => {
       const data = { divisionCode, page, basis, text: debounced };

@@ -103,6 +103,7 @@ function compare(
   field: Field,
   context: Context,
 ): Fragment {
+  if (op === 'matches') return sql`${value} ~ ${operand}`;
   if (op === 'contains' || op === 'startsWith') {
     const literal = (operand as string).replace(/[\\%_]/g, '\\$&');
     if (op === 'startsWith')

@@ -204,10 +204,10 @@ test.each([
     'cannot write',
   ],
   [
-    'a search of a masked field',
-    { source: { entity: 'station' }, columns: { name: {} }, filters: { Phone: {} } },
-    '/filters/Phone',
-    'cannot be filtered',
+    'a search for a part of a masked field',
+    { source: { entity: 'station' }, columns: { name: {} }, filters: { Phone: { op: 'contains' } } },
+    '/filters/Phone/op',
+    'matches only by its whole value',
   ],
   [
     'a write to the log',

@@ -1,5 +1,5 @@
 /** Walks every route that the server has, from code and from schemas, as every demo account and as the public. */
-import { differenceBy, memoize, sortBy } from 'lodash-es';
+import { differenceBy, memoize, sortBy, some } from 'lodash-es';
 import { expect, onTestFinished, test } from 'vitest';
 import { WEB_ROOT } from '../../../../app/assemble.ts';
 import { DEMO_LOGINS } from '../../../../app/demo/accounts.ts';
@@ -168,10 +168,24 @@ function callsOf({ pages, readers, writers }) {
             (role ? !page.publicRoute && granted(page.id, name)(role) : page.publicRoute),
         ),
     );
+  const picksFrom = (dropdown) => (role) =>
+    [...pages.values()].some(
+      ({ id, list, actions, rowActions }) =>
+        (some(list.filters, { dropdown }) && granted(id)(role)) ||
+        [...actions, ...rowActions].some(
+          ({ name, inputs = [], tables = [], audience }) =>
+            some([...inputs, ...tables.flatMap((table) => table.inputs)], { field: { dropdown } }) &&
+            granted(id, name)(role) &&
+            (manager(role) || !audience || audience.includes(role.kind) || audience.includes(role.name)),
+        ),
+    );
   const readsOf = ({ address, reader }) => {
     const url = withParams(address.path, address.params);
     if (reader.kind === 'dictionary') return [['GET', url, anybody]];
-    if (reader.kind === 'dropdown') return [['GET', url, mayPickFrom(reader.dropdown.entity)]];
+    if (reader.kind === 'dropdown') {
+      const { entity, name, needsPage } = reader.dropdown;
+      return [['GET', url, needsPage ? picksFrom(`${entity.name}/${name}`) : mayPickFrom(entity)]];
+    }
     if (reader.kind === 'timeline')
       return [['GET', url, (role) => signedIn(role) && hasDetail(reader.owner)(role)]];
     if (reader.kind !== 'page') return [['GET', url, hasDetail(reader.owner ?? reader.record.entity)]];
