@@ -36,14 +36,14 @@ export function titleWithUnit(title: string, unit: string | undefined, t: Transl
   return unit ? t('{title}({unit})', { title: t(title), unit }) : t(title);
 }
 
-export function kindView({ type, options, unit, scale, figure }: Field, t: Translate): ValueKind {
+export function kindView({ type, options, unit, scale, digits, figure }: Field, t: Translate): ValueKind {
   const translated = options?.map(({ value, title, color, offered }) => ({
     value,
     title: t(title),
     color,
     offered,
   }));
-  return { type, unit, scale, figure, options: translated };
+  return { type, unit, scale, digits, figure, options: translated };
 }
 
 export function columnView(column: Column, t: Translate): ColumnView {
