@@ -12,6 +12,7 @@ import { ENGINE_PATHS } from '../protocol.ts';
 import { linkApiPrefixes } from './api-prefixes.ts';
 import { Endpoints } from './endpoints.ts';
 import { linkEntity } from './entity.ts';
+import { linkLineTabs } from './line-tabs.ts';
 import { Linker } from './linker.ts';
 import { linkAddress } from './list.ts';
 import { linkOwnership } from './ownership.ts';
@@ -56,6 +57,7 @@ function linkEntities(documents: Documents, parts: RegistryNames): LinkedEntitie
   });
   const entities = linkAll(documents.all('entity'), (document) => linkEntity(linker, endpoints, document));
   linkOwnership(linker, [...entities.values()]);
+  linkLineTabs(linker, endpoints, [...entities.values()]);
   return { linker, endpoints, entities };
 }
 

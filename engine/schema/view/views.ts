@@ -7,6 +7,7 @@ import type {
   EventKind,
   FilterOp,
   Input,
+  LineTable,
   Measure,
   Page,
   Report,
@@ -211,12 +212,67 @@ export interface ListReply {
   summary?: Values;
 }
 
+export interface FormInputView extends InputView, Pick<Input, 'when' | 'dependsOn' | 'input'> {
+  help?: string;
+  disabled: boolean;
+}
+
+/** An entry of a form, or a column of its table. Its name is that of an input, a table or a formula. */
+export interface FormItemView {
+  name: string;
+  title: string;
+  /** For a formula: the kind of its result. */
+  result?: ValueKind;
+}
+
+export interface StepView {
+  title: string;
+  sections: { title?: string; items: FormItemView[] }[];
+}
+
+/** The rows that refs point at, by the name of the ref. */
+export type CurrentChoices = Record<string, InputView['current']>;
+
+/** An editable table of lines. The form's `values` have its stored lines under its name. */
+export interface TableView extends Pick<LineTable, 'required' | 'scan' | 'canAdd' | 'canRemove'> {
+  name: string;
+  help?: string;
+  disabled: boolean;
+  /** Where text from a spreadsheet is posted to be read. */
+  pasteUrl: string;
+  columns: FormItemView[];
+  inputs: (FormInputView & { required: boolean })[];
+  /** The values that a new line starts with. */
+  blank: Values;
+  /** More about each stored line, in the same order. `locked` names the cells that the caller cannot change. */
+  lines: { current: CurrentChoices; locked: string[]; mustStay: boolean }[];
+}
+
+export interface PastedLine {
+  /** Its row in the pasted text, from 1. Empty rows are counted, and left out. */
+  number: number;
+  /** A ref holds the label or code that was pasted, and a cell that could not be read holds its text. */
+  values: Values;
+  problems: Record<string, string>;
+}
+
+export interface PasteReply {
+  hasHeader: boolean;
+  lines: PastedLine[];
+  /** The headers or letters of the columns that were not read. */
+  ignored: string[];
+}
+
 export interface FormView {
   /** The browser and the server validate against this same schema. */
   schema: JsonObject;
   /** The URL of that schema compiled to a module. The Content Security Policy forbids compiling it in the browser. */
   validatorUrl: string;
-  inputs: (InputView & Pick<Input, 'when' | 'dependsOn' | 'input'> & { help?: string; disabled: boolean })[];
+  inputs: FormInputView[];
+  tables: TableView[];
+  steps: StepView[];
+  /** Present if the form shows a formula: where its values are posted to get the results. */
+  formulasUrl?: string;
   values: Values;
   version?: number;
   /** Why some inputs are disabled. */

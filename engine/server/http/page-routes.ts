@@ -3,6 +3,9 @@ import { map } from 'lodash-es';
 import { isInActionAudience, grantedPages } from '../../schema/access.ts';
 import { allOf } from '../../schema/conditions.ts';
 import { isFile } from '../../schema/field-types/index.ts';
+import { isObject } from '../../schema/json.ts';
+import { msg } from '../../schema/messages.ts';
+import { RequestError } from '../errors.ts';
 import { allInputs } from '../../schema/lines.ts';
 import type { MenuEntry, Page, WriteEndpoint } from '../../schema/model.ts';
 import { pageSummary, waitingCondition } from '../../schema/view/page-view.ts';
@@ -12,7 +15,9 @@ import { computeFormFormulas } from '../write/form-formulas.ts';
 import { validatorModule } from '../write/form-validators.ts';
 import { deleteView, personalPageView, saveView } from '../write/personal-views.ts';
 import { countRows } from '../query/read.ts';
-import { buildFormView } from '../write/form.ts';
+import { readPastedText } from '../import/paste.ts';
+import { buildFormView } from '../write/form-view.ts';
+import { visibleTables } from '../write/form.ts';
 import {
   type RequestContext,
   assertGranted,
@@ -137,8 +142,25 @@ export const pageRoutes: Route[] = [
   {
     method: 'POST',
     path: '/api/formulas/:group/:page/:action',
+    idempotency: 'ignored',
     access: 'signedIn',
     handle: (context) => computeFormFormulas(context, grantedForm(context), context.request.body),
+  },
+  {
+    method: 'POST',
+    path: '/api/forms/:group/:page/:action/:table',
+    idempotency: 'ignored',
+    access: 'signedIn',
+    handle(context) {
+      const tables = visibleTables(grantedForm(context).action, context.caller);
+      const table = tables.find(({ field }) => field.name === context.segments.table);
+      if (!table) throw notFound(context);
+      const { body } = context.request;
+      const text = isObject(body) ? body.text : undefined;
+      if (typeof text !== 'string')
+        throw new RequestError('badRequest', msg('缺少参数 {name}', { name: 'text' }));
+      return readPastedText(context, table, text, context.params.one('Column'));
+    },
   },
   {
     method: 'GET',

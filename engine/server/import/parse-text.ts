@@ -23,8 +23,7 @@ const TEXT_ESCAPE = /^\s*="([^"]*)"\s*$|^"(.*)"[ \t]+$/s;
 const cellOf = (text: string): string =>
   cleanText(text.includes('"') ? text.replace(TEXT_ESCAPE, '$1$2') : text);
 
-export function parseText(text: string): Sheet {
-  const delimiter = detectDelimiter(text);
+export function parseText(text: string, delimiter = detectDelimiter(text)): Sheet {
   const lines: SheetLine[] = [];
   let number = 0;
   const strayQuote = (): RequestError =>

@@ -2,7 +2,7 @@
 import type { Values } from '../../schema/json.ts';
 import type { Input, WriteEndpoint } from '../../schema/model.ts';
 import { type Message, msg } from '../../schema/messages.ts';
-import type { InputView } from '../../schema/view/views.ts';
+import type { CurrentChoices } from '../../schema/view/views.ts';
 import type { Context } from '../runtime.ts';
 import type { Params } from '../params.ts';
 import { createValueFormatter } from './log-entries.ts';
@@ -34,18 +34,17 @@ export async function presetRefs(
   return { values, notes };
 }
 
-/** Returns the id and the label of each ref input's initial row. */
-export async function currentChoices(
-  context: WriteContext,
-  values: Values,
-): Promise<Record<string, InputView['current']>> {
-  const show = await createValueFormatter(context, [values]);
-  return Object.fromEntries(
-    Object.entries(values).flatMap(([name, value]) => {
-      const field = context.entity.fields.get(name);
-      return field?.target && typeof value === 'number'
-        ? [[name, { value: String(value), label: show(field, value) }]]
-        : [];
-    }),
+/** Returns for each of these rows the id and the label of what its refs point at. */
+export async function currentChoices(context: WriteContext, rows: Values[]): Promise<CurrentChoices[]> {
+  const show = await createValueFormatter(context, rows);
+  return rows.map((values) =>
+    Object.fromEntries(
+      Object.entries(values).flatMap(([name, value]) => {
+        const field = context.entity.fields.get(name);
+        return field?.target && typeof value === 'number'
+          ? [[name, { value: String(value), label: show(field, value) }]]
+          : [];
+      }),
+    ),
   );
 }

@@ -1,19 +1,10 @@
-import { uniq } from 'lodash-es';
 import { canSee, mask } from '../../schema/access.ts';
 import type { Caller } from '../../schema/caller.ts';
-import { isFile } from '../../schema/field-types/index.ts';
-import { formSchema } from '../../schema/field-types/form-schema.ts';
 import { isEmpty, type Json, type Row, type Scalar, type Values } from '../../schema/json.ts';
-import type { Field, Form, Input, LineTable, WriteAction, WriteEndpoint } from '../../schema/model.ts';
+import type { Field, Form, Input, LineTable, WriteAction } from '../../schema/model.ts';
 import { BULK_LIMITS } from '../../schema/protocol.ts';
-import { inputView, ownValue, type ViewContext } from '../../schema/view/value-view.ts';
-import type { FormView } from '../../schema/view/views.ts';
-import { publishValidator } from './form-validators.ts';
-import type { Context } from '../runtime.ts';
-import type { Params } from '../params.ts';
-import { storeOf } from '../row-store.ts';
-import { currentChoices, presetRefs } from './form-refs.ts';
-import { lockActionRows, type StoredRow } from './stored-rows.ts';
+import { ownValue, type ViewContext } from '../../schema/view/value-view.ts';
+import type { StoredRow } from './stored-rows.ts';
 
 export function visibleInputs({ inputs }: Form, caller: Caller): Input[] {
   return inputs.filter(({ field }) => canSee(field, caller));
@@ -66,51 +57,5 @@ export function asMultilineInput(input: Input): Input {
   return {
     ...input,
     field: { ...input.field, type: 'text', multiline: true, maxLength, help: '可以填多个，每行一个' },
-  };
-}
-
-/**
- * Builds an action's form for the row `id`. It is blank for a new row or for several rows. `params` may preset its
- * refs.
- */
-export async function buildFormView(
-  context: Context,
-  writer: WriteEndpoint,
-  id: number | undefined,
-  params?: Params,
-): Promise<FormView> {
-  const { caller, t } = context;
-  const inputs = visibleInputs(writer.action, caller).map((input) =>
-    input === writer.action.each ? asMultilineInput(input) : input,
-  );
-  const schema = formSchema(inputs);
-  const [stored] = id === undefined ? [] : await lockActionRows(context, writer, [id]);
-  const reasons = inputs.flatMap(({ field }) => stored?.lockedFields.get(field) || []);
-  const presets = await presetRefs(context, writer, inputs, params);
-  const values = {
-    ...initialFormValues(inputs, context, prefillRow(writer.action, stored)),
-    ...presets.values,
-  };
-  const current = await currentChoices({ ...context, entity: writer.action.entity }, values);
-  return {
-    schema,
-    validatorUrl: await publishValidator(context.db, schema),
-    inputs: inputs.map(({ field, title, when, dependsOn, input }) => ({
-      ...inputView(field, writer.page, context, { ...field, title }),
-      when,
-      dependsOn,
-      input,
-      uploadUrl: isFile(field)
-        ? `/api/forms/${writer.page.id}/${writer.action.name}?Field=${field.name}`
-        : undefined,
-      current: current[field.name],
-      addsMissing: field.addMissing !== undefined,
-      help: field.help && t(field.help),
-      disabled: stored?.lockedFields.has(field) ?? false,
-      ...storeOf(writer.action.entity, context)?.hint?.(stored?.row, field, context),
-    })),
-    values,
-    version: stored && Number(stored.row.version),
-    notes: [...uniq(reasons), ...presets.notes].map((reason) => t(reason)),
   };
 }

@@ -12,7 +12,7 @@ import * as reading from '../../../engine/server/query/read.ts';
 import * as reportReading from '../../../engine/server/report/read-report.ts';
 import * as reporting from '../../../engine/server/report/report-query.ts';
 import * as relations from '../../../engine/server/query/sql/relation.ts';
-import * as forms from '../../../engine/server/write/form.ts';
+import * as forms from '../../../engine/server/write/form-view.ts';
 import * as performing from '../../../engine/server/write/run-action.ts';
 import * as removing from '../../../engine/server/write/remove.ts';
 import * as saving from '../../../engine/server/write/save.ts';
