@@ -3,7 +3,8 @@ import { MANAGER } from '../../engine/schema/caller.ts';
 import { getOrThrow } from '../../engine/schema/fields.ts';
 import { runInTransaction, writeAuditLog } from '../../engine/server/audit-log.ts';
 import type { Context } from '../../engine/server/runtime.ts';
-import { defaultsOf, insertRows } from '../../engine/server/write/statements.ts';
+import { defaultsOf } from '../../engine/server/write/defaults.ts';
+import { insertRows } from '../../engine/server/write/statements.ts';
 import { issuePassword } from '../../plugins/login/server/passwords.ts';
 import { install, operatorContext } from '../install.ts';
 import { type Command, assertNotInstalled, type Invocation, withRuntime } from './command.ts';
@@ -35,7 +36,7 @@ export function runInit({ setup }: Invocation, home?: HomeRegion): Promise<void>
       };
       await install(db, { region: home?.code, demo: false });
       await home?.addRows(context);
-      const [id = 0] = await insertRows(db, account, [{ ...defaultsOf(account), ...values }]);
+      const [id = 0] = await insertRows(db, account, [{ ...defaultsOf(account, context), ...values }]);
       await writeAuditLog(context, [{ action: 'init', auditAction: '初始化', label: name }]);
       return issuePassword(db, id);
     });

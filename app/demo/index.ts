@@ -1,7 +1,9 @@
 import { sql } from 'kysely';
 import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { Runtime } from '../../engine/server/runtime.ts';
-import { defaultsOf, insertRows } from '../../engine/server/write/statements.ts';
+import { defaultsOf } from '../../engine/server/write/defaults.ts';
+import { assignNumbers } from '../../engine/server/write/sequences.ts';
+import { insertRows } from '../../engine/server/write/statements.ts';
 import { install, operatorContext } from '../install.ts';
 import { addAccounts, DEMO_PASSWORD } from './accounts.ts';
 import { createRandom, type DemoContext, hasModule } from './context.ts';
@@ -30,19 +32,18 @@ export async function fillDemo(
   const region = asked ?? china?.DEFAULT_REGION;
   const { entities } = runtime.schemas.catalog(region);
   await runtime.database.sql.transaction().execute(async (db) => {
+    const context = { ...operatorContext(runtime, region), db };
     const add: DemoContext['add'] = async (name, rows) => {
       const entity = getOrThrow(entities, name);
-      const defaults = defaultsOf(entity);
-      const ids = await insertRows(
-        db,
-        entity,
-        rows.map((row) => ({ ...defaults, ...row })),
-      );
+      const defaults = defaultsOf(entity, context);
+      const newRows = rows.map((row) => ({ ...defaults, ...row }));
+      await assignNumbers(context, entity, newRows);
+      const ids = await insertRows(db, entity, newRows);
       return rows.map((row, index) => ({ ...row, id: ids[index] ?? 0 }));
     };
     const demo = {
       add,
-      context: { ...operatorContext(runtime, region), db },
+      context,
       random: createRandom(),
       now: new Date(),
       picture: createPictureStore(runtime.files),

@@ -7,8 +7,10 @@ import type { Values } from '../../engine/schema/json.ts';
 import type { Organisation } from '../../engine/schema/organisation.ts';
 import { queryRows } from '../../engine/server/database/database.ts';
 import type { Runtime } from '../../engine/server/runtime.ts';
-import { defaultsOf, insertRows } from '../../engine/server/write/statements.ts';
+import { defaultsOf } from '../../engine/server/write/defaults.ts';
+import { insertRows } from '../../engine/server/write/statements.ts';
 import { setPassword } from '../../plugins/login/server/passwords.ts';
+import { operatorContext } from '../install.ts';
 
 /** The first and the last organisation of the samples, so that one account has rows which the other must not see. */
 async function pickUnits({ database }: Runtime, { table, field }: Organisation): Promise<Values[]> {
@@ -52,7 +54,7 @@ export async function addRoleAccounts(runtime: Runtime, password: string): Promi
         kind: role.kind,
       };
       const [id = 0] = await insertRows(database.sql, account, [
-        { ...defaultsOf(account), ...values, ...unit },
+        { ...defaultsOf(account, operatorContext(runtime)), ...values, ...unit },
       ]);
       await setPassword(database.sql, id, password);
     }

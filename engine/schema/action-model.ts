@@ -1,6 +1,6 @@
 /** The linked form of actions and lifecycles. */
 import type { Scalar } from './json.ts';
-import type { Condition, Entity, Field, Path } from './model.ts';
+import type { Condition, Default, Entity, Field, Path } from './model.ts';
 import type { InputSpec, TransitionSpec } from './spec.generated.ts';
 
 export interface Lifecycle {
@@ -46,7 +46,7 @@ export interface Input extends Pick<InputSpec, 'when' | 'dependsOn' | 'also' | '
   field: Field;
   title: string;
   required: boolean;
-  default?: Scalar;
+  default?: Default;
 }
 
 /** An entry of a form: an input, a table, or a formula that is only shown. */

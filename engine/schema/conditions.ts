@@ -35,7 +35,8 @@ export function mapPaths(condition: Condition, replace: (path: Path) => Path): C
   }
 }
 
-function pathsTestedBy(condition: Condition): Path[] {
+/** The paths of a condition's tests as they are written, without those inside an `exists`. */
+export function pathsTestedBy(condition: Condition): Path[] {
   const paths: Path[] = [];
   mapPaths(condition, (path) => {
     paths.push(path);

@@ -19,10 +19,12 @@ import type {
   RegionSpec,
   TabSpec,
 } from './spec.generated.ts';
+import type { Default, ValidationRule } from './validation-model.ts';
 import type { Option, ValueKind } from './value-kind.ts';
 
 export type * from './action-model.ts';
 export type * from './report-model.ts';
+export type * from './validation-model.ts';
 
 /**
  * An offset from today or, for `minutes`, from now. A string is the name of a region's parameter, negated by a leading
@@ -82,9 +84,11 @@ export interface ElapsedOrigin {
   seconds?: number;
 }
 
-export interface Field extends Omit<FieldSpec, 'type' | 'entity' | 'from' | 'cases' | 'after'>, ValueKind {
+export interface Field
+  extends Omit<FieldSpec, 'type' | 'entity' | 'from' | 'cases' | 'default' | 'after'>, ValueKind {
   name: string;
   origin: FieldOrigin;
+  default?: Default;
   /** A later layer made the field required, so rows that were written without that layer may have no value. */
   isRequiredByPatch?: true;
   /** For a ref or a many: the other entity. */
@@ -121,6 +125,7 @@ export interface Entity {
   locks: { audience?: string[]; when: Condition; fields: Field[]; reason: string }[];
   /** Hides these fields of the rows that meet `when` from the public. An entry without fields hides the whole row. */
   withheld: { when: Condition; fields?: Field[]; outside?: Map<string, Path> }[];
+  validations: ValidationRule[];
   onSave?: string;
   afterSave?: string[];
   /** Matches soft-deleted rows. They stay in the table, but lists and reports leave them out. */

@@ -52,6 +52,35 @@ export type FieldTypeSpec =
  */
 export type ColorSpec = 'red' | 'orange' | 'gray' | 'green' | 'blue';
 /**
+ * The value that a new row starts with. A date also takes "today", "now" or an offset from today such as `{ "days": 7 }`. `{ "caller": "login" }` takes the value from the user.
+ */
+export type DefaultSpec =
+  | string
+  | number
+  | boolean
+  | {
+      /**
+       * The user's account for a ref to account, their login or name for a text, or their organisation for a ref or a text.
+       */
+      caller?: 'account' | 'login' | 'name' | 'organisation';
+      /**
+       * Years from today, or the name of a parameter.
+       */
+      years?: number | string;
+      /**
+       * Months from today, or the name of a parameter.
+       */
+      months?: number | string;
+      /**
+       * Days from today, or the name of a parameter.
+       */
+      days?: number | string;
+      /**
+       * For an instant, minutes from now, or the name of a parameter.
+       */
+      minutes?: number | string;
+    };
+/**
  * The value that `qiping smoke` enters. Give one if a plugin accepts only particular values. It is either the value itself, or an object that says where to find one.
  */
 export type ExampleSpec =
@@ -386,7 +415,7 @@ export interface InputSpec {
    * Makes the input required in this form, although the entity's field is optional. A required table needs a line.
    */
   required?: boolean;
-  default?: ScalarSpec;
+  default?: DefaultSpec;
   /**
    * Begins a section with this heading.
    */
@@ -596,6 +625,12 @@ export interface EntitySpec {
     [k: string]: WhereSpec;
   };
   /**
+   * Rules by name that a row must keep after every write, whether from a form, a transition, an import or a plugin.
+   */
+  validate?: {
+    [k: string]: ValidationSpec;
+  };
+  /**
    * Rejects duplicates. Two rows with the same values in these fields are the same thing, so the second is not saved.
    */
   identity?: {
@@ -802,14 +837,24 @@ export interface FieldSpec {
    * The field cannot be empty.
    */
   required?: boolean;
+  requiredWhen?: WhereSpec;
+  /**
+   * For text and codes, a regular expression that the value must match, such as `^[0-9]{6}$`. It can have no lookaround and no backreference.
+   */
+  pattern?: string;
+  /**
+   * The error message for a value that does not match `pattern`. The default shows the field's `example`.
+   */
+  patternMessage?: string;
+  /**
+   * Numbers new rows in this format, such as `PO{yyyy}-{0000}`. The zeros are the counter, which starts again whenever `{yyyy}`, `{yy}`, `{mm}` or `{dd}` changes. The field is unique and fixed.
+   */
+  sequence?: string;
   /**
    * The entity's save rule fills the field when it is left empty. So users need not enter it, even if it is required.
    */
   derived?: boolean;
-  /**
-   * The value of a new row that is saved without one.
-   */
-  default?: string | number | boolean;
+  default?: DefaultSpec;
   example?: ExampleSpec;
   /**
    * No two rows may have the same value.
@@ -933,6 +978,26 @@ export interface FieldSpec {
 export interface CaseSpec {
   when?: WhereSpec;
   value: ScalarSpec;
+  after?: AfterSpec;
+}
+/**
+ * A rule that rows must keep.
+ */
+export interface ValidationSpec {
+  require: WhereSpec;
+  when?: WhereSpec;
+  /**
+   * The error message. It can show stored fields of the row, as in `{orderedOn}`.
+   */
+  message: string;
+  /**
+   * The input at which the message is shown. The default is the first field in `require`.
+   */
+  field?: string;
+  /**
+   * A "warning" asks the user to confirm, and does not refuse the row. The default is "error".
+   */
+  severity?: 'error' | 'warning';
   after?: AfterSpec;
 }
 /**
@@ -1901,7 +1966,7 @@ export interface ParameterSpec {
    */
   max?: number;
   /**
-   * For text, a regular expression that the value must match. Explain it in `help`.
+   * For text, a regular expression that the value must match. It can have no lookaround and no backreference. Explain it in `help`.
    */
   pattern?: string;
   /**

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import type { Values } from '../schema/json.ts';
 import type { Catalog } from '../schema/model.ts';
 import { toStoredText } from '../schema/translations.ts';
+import { withCommitChecks } from './before-commit.ts';
 import type { Context } from './runtime.ts';
 
 export const LOG_TABLE = 'qiping.audit_log';
@@ -66,9 +67,9 @@ export function runInTransaction<C extends Context, T>(
   context: C,
   work: (context: C) => Promise<T>,
 ): Promise<T> {
-  if (context.db.isTransaction) return work(context);
+  if (context.db.isTransaction) return withCommitChecks(context.db, () => work(context));
   return context.db.transaction().execute(async (db) => {
     await context.idempotency?.lock(db);
-    return work({ ...context, db });
+    return withCommitChecks(db, () => work({ ...context, db }));
   });
 }

@@ -4,7 +4,7 @@ import { castArray, compact, groupBy, isNull, omitBy, range, round, times, uniq 
 import { dayOf, formatInstant, monthOf, shiftDay, timeRangeOf } from '../../../engine/schema/calendar.ts';
 import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Values } from '../../../engine/schema/json.ts';
-import { defaultsOf } from '../../../engine/server/write/statements.ts';
+import { defaultsOf } from '../../../engine/server/write/defaults.ts';
 import { VEHICLE } from '../../../plugins/archive/codes.ts';
 import { storeChecks } from '../../../plugins/filling/server/checks.ts';
 import { storeFillings } from '../../../plugins/filling/server/fillings.ts';
@@ -212,7 +212,7 @@ export async function addFillings(
     isFirst && count >= MIN_FILLINGS_FOR_FORGERIES,
   );
   const blank = (entity: string): Values =>
-    omitBy(defaultsOf(getOrThrow(context.catalog.entities, entity)), isNull);
+    omitBy(defaultsOf(getOrThrow(context.catalog.entities, entity), context), isNull);
   const [blankFilling, blankCheck] = [blank('filling'), blank('fillingCheck')];
   for (const done of range(0, count, BATCH)) {
     const batch = compact(

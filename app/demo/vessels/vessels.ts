@@ -6,7 +6,7 @@ import { getOrThrow } from '../../../engine/schema/fields.ts';
 import type { Row, Values } from '../../../engine/schema/json.ts';
 import { createDraft, throwIfProblems } from '../../../engine/server/write/draft.ts';
 import { runAfterSave, saveDrafts } from '../../../engine/server/write/save.ts';
-import { defaultsOf } from '../../../engine/server/write/statements.ts';
+import { defaultsOf } from '../../../engine/server/write/defaults.ts';
 import { applySaveRules } from '../../../engine/server/write/validate.ts';
 import { STATUS } from '../../../plugins/archive/codes.ts';
 import { getProvinceAbbreviation } from '../../../plugins/china/provinces.ts';
@@ -53,7 +53,7 @@ const LOADED_TODAY = 2;
 /** Saves rows by their entity's own rule, many at a time. */
 async function saveWithRules({ context }: DemoContext, name: string, rows: Values[]): Promise<Row[]> {
   const writing = { ...context, entity: getOrThrow(context.catalog.entities, name) };
-  const drafts = rows.map((row) => createDraft({ ...defaultsOf(writing.entity), ...row }));
+  const drafts = rows.map((row) => createDraft({ ...defaultsOf(writing.entity, writing), ...row }));
   await applySaveRules(writing, drafts);
   throwIfProblems(
     writing,

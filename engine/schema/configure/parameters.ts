@@ -3,6 +3,7 @@ import { InvalidValueError } from '../field-types/field-type.ts';
 import { typeOf } from '../field-types/index.ts';
 import type { Scalar } from '../json.ts';
 import type { Catalog, Parameter } from '../model.ts';
+import { matchesPattern } from '../pattern.ts';
 import type { ParameterEdit } from './edits.ts';
 
 /** Parses a typed value of a parameter. Throws an InvalidValueError if it is not valid. */
@@ -11,8 +12,7 @@ export function parseParameter(text: string, parameter: Parameter): Scalar {
   const { min = -Infinity, max = Infinity } = parameter;
   if (Number(value) < min) throw new InvalidValueError('不能小于 {limit}', { limit: min });
   if (Number(value) > max) throw new InvalidValueError('不能大于 {limit}', { limit: max });
-  if (!new RegExp(parameter.pattern ?? '', 'u').test(String(value)))
-    throw new InvalidValueError('格式不正确');
+  if (!matchesPattern(String(value), parameter.pattern)) throw new InvalidValueError('格式不正确');
   return value;
 }
 

@@ -12,6 +12,7 @@ import { linkLifecycles } from './lifecycle.ts';
 import type { Linker } from './linker.ts';
 import { linkRollups } from './rollup.ts';
 import { linkScope, linkWithin } from './scope.ts';
+import { linkValidations } from './validation.ts';
 import { linkWhere } from './where.ts';
 
 function linkLockedField(linker: Linker, entity: Entity, name: string, location: SourceLocation): Field {
@@ -39,6 +40,7 @@ function linkWriteRules(linker: Linker, entity: Entity, spec: EntitySpec, locati
           .map((name) => location.at('afterSave').expect(name, linker.parts.effects, 'effect'))
       : undefined,
   );
+  entity.validations = linkValidations(linker, entity, spec, location);
   entity.lifecycles = linkLifecycles(linker, entity, spec, location);
   entity.rollups = linkRollups(linker, entity, spec, location);
   entity.identity = tryLink(

@@ -7,9 +7,12 @@ import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field } from '../model.ts';
 import type { EntitySpec, FieldSpec } from '../spec.generated.ts';
 import { linkFormulaField } from './formula/field.ts';
+import { linkDefault } from './default.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
+import { checkFieldPattern } from './pattern.ts';
 import { restrictionsOf } from './restrictions.ts';
+import { checkSequence, sequenceSettings } from './sequence.ts';
 import { linkElapsed, linkLatest } from './time-field.ts';
 import { linkWhere } from './where.ts';
 
@@ -63,6 +66,7 @@ export function emptyEntity(
     label: id,
     scope: new Map(),
     locks: [],
+    validations: [],
     withheld: [],
     lifecycles: [],
     rollups: [],
@@ -264,7 +268,11 @@ export function linkField(
   }
   if (snakeCase(name).length > 63) location.fail('The database would cut this name off. Shorten it.');
   const resolvedType = resolveFieldType(linker, entity, spec, location);
-  const field: Field = { name, ...resolvedType, ...omit(spec, 'type', 'entity', 'from', 'cases', 'after') };
+  const field: Field = {
+    name,
+    ...resolvedType,
+    ...omit(spec, 'type', 'entity', 'from', 'cases', 'default', 'after'),
+  };
   // A formula's own keys cannot show what it reads to more callers.
   if (field.origin.kind === 'formula') Object.assign(field, resolvedType);
   if (spec.required && location.at('required').isSetAfter('table')) field.isRequiredByPatch = true;
@@ -277,11 +285,15 @@ export function linkField(
     if (cases.length === 0) location.at('cases').fail('There is no usable case. Add one.');
     field.origin = { kind: 'cases', cases };
   }
-  if (spec.default !== undefined) field.default = linkValue(spec.default, field, location.at('default'));
+  if (spec.default !== undefined)
+    field.default = linkDefault(linker, spec.default, field, location.at('default'));
+  if (spec.sequence !== undefined) Object.assign(field, sequenceSettings(field));
   const dropdown = spec.dropdown ?? (field.type === 'ref' && field.target?.name);
   if (dropdown) field.dropdown = linker.dropdownName(dropdown, field, location.at('dropdown'));
   // The field stays usable whatever this check finds, so that one mistake is reported only once.
   tryLink(() => checkFieldSpec(linker, entity, field, spec, location));
+  tryLink(() => checkFieldPattern(linker, field, spec, location));
+  tryLink(() => checkSequence(field, entity, location.at('sequence')));
   return field;
 }
 

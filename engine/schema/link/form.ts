@@ -4,9 +4,9 @@ import { isRequiredInput, isRequiredWithoutDefault, targetOf } from '../fields.t
 import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field, Form, FormItem, Input, LineTable } from '../model.ts';
 import type { InputSpec, InputsSpec, WriteSpec } from '../spec.generated.ts';
+import { linkDefault } from './default.ts';
 import { linkStoredField } from './field.ts';
 import type { Linker } from './linker.ts';
-import { linkValue } from './literal.ts';
 import { isEditable } from '../field-types/editable-fields.ts';
 
 export const NO_FORM: Form = { inputs: [], tables: [], layout: [] };
@@ -15,6 +15,10 @@ const LAYOUT_KEYS = ['title', 'after', 'section', 'step'];
 const TABLE_KEYS = ['fields', 'scan', 'add', 'remove'];
 
 const isFormula = ({ origin }: Field): boolean => origin.kind === 'formula';
+
+/** A number is left out, since the server gives it. An import may still bring its own. */
+const isOfferedByDefault = (field: Field): boolean =>
+  (isEditable(field) && !field.sequence) || isFormula(field);
 
 /** Warns about a name in `dependsOn` that is not a filter of the dropdown, because it would have no effect. */
 function checkDependsOn(
@@ -71,7 +75,10 @@ function linkInput(
     dependsOn: input.dependsOn,
     title,
     required: input.required ?? isRequiredInput(field),
-    default: input.default === undefined ? field.default : linkValue(input.default, field, at.at('default')),
+    default:
+      input.default === undefined
+        ? field.default
+        : linkDefault(linker, input.default, field, at.at('default')),
   };
 }
 
@@ -104,7 +111,7 @@ function linkTable(
   rejectKeys(spec, (key) => !allowed.includes(key), `"${field.name}" is a table of lines.`, at);
   const entity = targetOf(field);
   const fields = declaredFields(linker, entity, at).filter(({ name }) => name !== field.by);
-  const specs = spec.fields ?? specsOf(fields.filter((each) => isEditable(each) || isFormula(each)));
+  const specs = spec.fields ?? specsOf(fields.filter(isOfferedByDefault));
   const columns = linkForm(linker, entity, specs, at.at('fields'));
   checkTableColumns(columns, field.by ?? '', at.at('fields'));
   const { add: canAdd = true, remove: canRemove = true } = spec;
@@ -165,7 +172,7 @@ export function linkActionForm(
     );
   }
   const isOffered = (field: Field): boolean =>
-    isEditable(field) || isFormula(field) || (field.owned === true && !field.readOnly);
+    isOfferedByDefault(field) || (field.owned === true && !field.readOnly);
   const derived = spec.set || spec.clear || spec.effect ? [] : [...entity.fields.values()].filter(isOffered);
   return linkForm(linker, entity, spec.fields ?? specsOf(derived), location.at('fields'));
 }

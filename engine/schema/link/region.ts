@@ -7,6 +7,7 @@ import type { RegionCodesSpec } from '../spec.generated.ts';
 import { linkValueKind } from './field.ts';
 import type { Linker } from './linker.ts';
 import { linkValue } from './literal.ts';
+import { checkPattern } from './pattern.ts';
 import { checkRegionKey } from './region-keys.ts';
 
 export function linkMenu(linker: Linker): Catalog['menu'] {
@@ -52,6 +53,8 @@ export function linkParameters(linker: Linker): Catalog['parameters'] {
     document?.location.at('parameters').each(document.spec.parameters, (spec, name, at) => {
       const title = linker.text(spec.title, at.at('title'));
       const kind = { ...linkValueKind(linker, spec, at), min: spec.min, max: spec.max };
+      const { pattern } = spec;
+      if (pattern !== undefined) checkPattern(pattern, at.at('pattern'));
       const value = linkValue(
         spec.value,
         { ...kind, name, title, origin: { kind: 'column' } },
@@ -62,7 +65,8 @@ export function linkParameters(linker: Linker): Catalog['parameters'] {
         {
           ...kind,
           title,
-          ...pick(spec, 'stricter', 'topic', 'pattern'),
+          pattern,
+          ...pick(spec, 'stricter', 'topic'),
           help: linker.text(spec.help, at.at('help')),
           value,
         },

@@ -170,8 +170,8 @@ function linkFieldCondition(
   return { kind: 'all', of };
 }
 
-function linkConditionOperand(
-  { linker }: ConditionContext,
+export function linkConditionOperand(
+  { linker }: Pick<ConditionContext, 'linker'>,
   json: Json,
   field: Field,
   location: SourceLocation,

@@ -110,12 +110,12 @@ interface StoredColumn {
 }
 
 /**
- * Existing rows get a required field's default. New rows get it from the entity, so the column's default is dropped
+ * Existing rows get a required field's default, if that is a fixed value. New rows get it from the entity, so the column's default is dropped
  * again.
  */
 function addColumn(alter: string, field: Field, mayAddNotNull: boolean): string[] {
   const add = `${alter} add column ${columnDefinitionOf({ ...field, required: mayAddNotNull && field.required })}`;
-  if (!field.required || field.default === undefined) return [`${add};`];
+  if (!field.required || field.default === undefined || typeof field.default === 'object') return [`${add};`];
   const value = String(typeOf(field).toDatabase?.(field.default) ?? field.default);
   return [
     `${add} default ${pg.escapeLiteral(value)};`,

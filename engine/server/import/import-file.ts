@@ -23,7 +23,10 @@ import { isOffered, notOffered } from '../write/offered-refs.ts';
 import { checkParents } from '../write/parents.ts';
 import { addMissingRows, assertRefInScope, RefLookup } from '../write/refs.ts';
 import { runAfterSave } from '../write/save.ts';
-import { defaultsOf, insertRows, stampsOf } from '../write/statements.ts';
+import { defaultsOf } from '../write/defaults.ts';
+import { withDeferredRules } from '../write/deferred-rules.ts';
+import { assignNumbers } from '../write/sequences.ts';
+import { insertRows, stampsOf } from '../write/statements.ts';
 import {
   duplicateProblem,
   findBatchDuplicates,
@@ -38,6 +41,7 @@ import { type LineDraft, createLineReader } from './line-draft.ts';
 import { resolveDropdownValues } from './dropdown-values.ts';
 import { readSheets } from './read-sheets.ts';
 import { type TableOptions, findTable, type Table } from './table.ts';
+import { checkByTrialSave } from './trial-save.ts';
 import { findUnchanged } from './unchanged.ts';
 import { buildRejectedRowsWorkbook } from './import-reply.ts';
 import { hooksOf } from '../write/run-hooks.ts';
@@ -72,7 +76,7 @@ export interface ImportResult {
 
 /** This many new rows can mislead the query planner, and the embedded database never runs ANALYZE by itself. */
 const ANALYZE_FROM_ROWS = 5000;
-/** A dry run shows this in place of a value that would be issued. */
+/** A dry run shows this in place of a value that would be issued or numbered. */
 const TO_BE_ISSUED = '…';
 
 /** The rows that the caller may import. Refuses a caller who may import none. */
@@ -149,19 +153,18 @@ async function saveImportedRows(
   await addMissingRows(context, drafts);
   const report = (done: number): void => onProgress?.({ step: 'saving', done, total: drafts.length });
   await encryptDrafts(context, drafts);
-  const ids = await insertRows(
-    db,
-    entity,
-    drafts.map(({ values }) => values),
-    report,
-  );
-  drafts.forEach(({ values }, index) => (values.id = ids[index]));
+  const rows = drafts.map(({ values }) => values);
+  await assignNumbers(context, entity, rows);
+  await withDeferredRules(context, drafts, async () => {
+    const ids = await insertRows(db, entity, rows, report);
+    rows.forEach((row, index) => (row.id = ids[index]));
+  });
   await runAfterSave(context, drafts);
   const after = {
     file: file.name,
-    rows: ids.length,
-    firstId: ids[0],
-    lastId: ids.at(-1),
+    rows: rows.length,
+    firstId: rows[0]?.id,
+    lastId: rows.at(-1)?.id,
   };
   await writeAuditLog(context, [
     {
@@ -169,12 +172,12 @@ async function saveImportedRows(
       pageTitle: entity.title,
       auditAction: '导入',
       label: after.file,
-      changes: [{ name: '条数', value: String(ids.length) }],
+      changes: [{ name: '条数', value: String(rows.length) }],
       entity: entity.name,
       after,
     },
   ]);
-  if (ids.length >= ANALYZE_FROM_ROWS) await sql`analyze ${sql.table(entity.table)}`.execute(db);
+  if (rows.length >= ANALYZE_FROM_ROWS) await sql`analyze ${sql.table(entity.table)}`.execute(db);
 }
 
 export async function importFile(
@@ -184,7 +187,7 @@ export async function importFile(
 ): Promise<ImportResult> {
   const { sheet, mapping = new Map<number, Field>(), issue = false, skipHidden } = options;
   const { where, fields, given } = await resolveImportScope(context, entity, options);
-  const base = { ...defaultsOf(entity), ...stampsOf(entity, context, 'create'), ...given };
+  const base = { ...defaultsOf(entity, context), ...stampsOf(entity, context, 'create'), ...given };
   const table = findTable(
     await readSheets(options.file.bytes, chooseLanguage(context.catalog.languages), options.signal),
     headerNames(context, entity, fields),
@@ -239,11 +242,13 @@ export async function importFile(
 
     await checkParents(writeContext, newDrafts());
 
+    await checkByTrialSave(writeContext, newDrafts(), issued);
+
     const accepted = newDrafts();
-    for (const field of issued) {
-      if (options.dryRun) for (const { values } of accepted) values[field.name] ??= TO_BE_ISSUED;
-      else await issueValues(writeContext, field, accepted);
-    }
+    if (options.dryRun)
+      for (const { name } of [...issued, ...storedFields(entity).filter(({ sequence }) => sequence)])
+        for (const { values } of accepted) values[name] ??= TO_BE_ISSUED;
+    else for (const field of issued) await issueValues(writeContext, field, accepted);
     if (!options.dryRun && accepted.length > 0) await saveImportedRows(writeContext, accepted, options);
     const outcome = { entity, table, drafts, unchanged, refs, given, fileName: options.file.name };
     const rejectedRowsWorkbook = (): Readable =>
@@ -253,6 +258,6 @@ export async function importFile(
     await options.beforeCommit?.(outcome, writeContext);
     return outcome;
   };
-  // A dry run writes nothing, so it takes no transaction and no lock.
+  // A dry run keeps nothing, so it takes no transaction and no lock, except for a trial save.
   return options.dryRun ? work({ ...context, entity }) : inWriteTransaction(context, entity, work);
 }

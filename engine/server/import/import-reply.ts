@@ -35,7 +35,9 @@ function messageOf(
 /** The file's columns as they would be stored, with refs by their names. */
 function buildPreview(drafts: LineDraft[], { entity, table, refs }: ImportResult): Values[] {
   const columns = [...entity.fields.values()]
-    .filter((field) => field.issue || table.columns.some((column) => column.field === field))
+    .filter(
+      (field) => field.issue || field.sequence || table.columns.some((column) => column.field === field),
+    )
     .map((field) => ({
       field,
       key: labelFieldOf(entity, field).name,

@@ -10,7 +10,7 @@ import type { Properties, Schema } from '../../schema/openapi.ts';
 import type { Translate } from '../../schema/messages.ts';
 import { BULK_LIMITS, STOP_AT_WARNINGS } from '../../schema/protocol.ts';
 import { titleWithUnit, type ViewContext } from '../../schema/view/value-view.ts';
-import { initialFormValues, visibleInputs, visibleTables, asMultilineInput } from '../write/form.ts';
+import { ownUnitValue, visibleInputs, visibleTables, asMultilineInput } from '../write/form.ts';
 import { tagOf, type OperationVariant } from './description.ts';
 import { fixedParams } from './list-features.ts';
 import { WRITE_REPLY } from './replies.ts';
@@ -39,7 +39,12 @@ export function inputProperties(inputs: Input[], t: Translate): Properties {
     ]);
     const words = { title: titleWithUnit(title, field.unit, t), description: notes.join('; ') || undefined };
     const own = properties[field.name] ?? {};
-    const schema = { ...words, ...own, ...(own.enum && oneOf(own.enum as (string | number)[])) };
+    const schema = {
+      ...words,
+      ...own,
+      ...(field.pattern && { pattern: field.pattern }),
+      ...(own.enum && oneOf(own.enum as (string | number)[])),
+    };
     return [field.name, required && !when ? schema : orNull(schema)] as const;
   });
   return Object.fromEntries(entries);
@@ -89,10 +94,10 @@ function bodyOf(writer: WriteEndpoint, context: ViewContext): [Properties, Prope
   );
   // An update keeps what the call leaves out; a new row, and most transitions, start from the form's defaults.
   const startsBlank = action.kind === 'create' || (action.transition && !action.transition.prefilled);
-  const defaults = initialFormValues(inputs, context);
   const [needed, others] = partition(
     inputs,
-    ({ field, required, when }) => startsBlank && required && !when && defaults[field.name] === undefined,
+    ({ field, required, when, default: preset }) =>
+      startsBlank && required && !when && (ownUnitValue(field, context) ?? preset) === undefined,
   );
   const [requiredProperties, optionalProperties] = rowIdProperties(writer, t);
   const [neededTables, otherTables] = partition(

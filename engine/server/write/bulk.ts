@@ -5,22 +5,22 @@ import type { Row, Values } from '../../schema/json.ts';
 import { type Fragment, queryRows } from '../database/database.ts';
 import { getEntity, getStoredField } from '../query/names.ts';
 import type { Context } from '../runtime.ts';
-import { decodeStoredRow, defaultsOf, insertRows, stampsOf, updateRows } from './statements.ts';
+import { defaultsOf } from './defaults.ts';
+import { assignNumbers } from './sequences.ts';
+import { decodeStoredRow, insertRows, stampsOf, updateRows } from './statements.ts';
 
 /** The defaults and stamps that a new row of the entity starts with. */
 export function newRowValues(context: Context, name: EntityName): Values {
   const entity = getEntity(context.catalog, name);
-  return { ...omitBy(defaultsOf(entity), isNull), ...stampsOf(entity, context, 'create') };
+  return { ...omitBy(defaultsOf(entity, context), isNull), ...stampsOf(entity, context, 'create') };
 }
 
-/** Inserts the rows over the entity's defaults and stamps, and returns their ids. */
-export function insertUnchecked(context: Context, name: EntityName, rows: Values[]): Promise<number[]> {
-  const base = newRowValues(context, name);
-  return insertRows(
-    context.db,
-    getEntity(context.catalog, name),
-    rows.map((row) => ({ ...base, ...row })),
-  );
+/** Inserts the rows over the entity's defaults and stamps, numbers them, and returns their ids. */
+export async function insertUnchecked(context: Context, name: EntityName, rows: Values[]): Promise<number[]> {
+  const [entity, base] = [getEntity(context.catalog, name), newRowValues(context, name)];
+  const newRows = rows.map((row) => ({ ...base, ...row }));
+  await assignNumbers(context, entity, newRows);
+  return insertRows(context.db, entity, newRows);
 }
 
 /** Sets these fields of each row. With `keepsVersion`, the change does not conflict with a form that is open. */

@@ -9,7 +9,7 @@ import { checkFileType } from '../file-store.ts';
 import { keepUploads } from '../files/pending-uploads.ts';
 import { type Draft, createDraft, hasChanged, type WriteContext } from './draft.ts';
 import { prefillRow, initialFormValues } from './form.ts';
-import { defaultsOf } from './statements.ts';
+import { defaultsOf } from './defaults.ts';
 import type { StoredRow } from './stored-rows.ts';
 import { createValidator, parseInput } from './input-values.ts';
 
@@ -32,7 +32,7 @@ export async function draftFromForm(
   submitted: Values,
   stored?: StoredRow,
 ): Promise<Draft> {
-  const draft = createDraft({ ...(stored?.row ?? defaultsOf(context.entity)) }, stored?.row);
+  const draft = createDraft({ ...(stored?.row ?? defaultsOf(context.entity, context)) }, stored?.row);
   const edited = prefillRow(context.action, stored);
   const shown = initialFormValues(inputs, context, edited);
   const trimmed = Object.entries({ ...shown, ...submitted }).map(

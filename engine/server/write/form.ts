@@ -4,6 +4,8 @@ import { isEmpty, type Json, type Row, type Scalar, type Values } from '../../sc
 import type { Field, Form, Input, LineTable, WriteAction } from '../../schema/model.ts';
 import { BULK_LIMITS } from '../../schema/protocol.ts';
 import { ownValue, type ViewContext } from '../../schema/view/value-view.ts';
+import type { Context } from '../runtime.ts';
+import { resolveDefault } from './defaults.ts';
 import type { StoredRow } from './stored-rows.ts';
 
 export function visibleInputs({ inputs }: Form, caller: Caller): Input[] {
@@ -36,11 +38,13 @@ function editedValue(row: Row, field: Field, { t }: ViewContext): Json | undefin
   return field.translated && typeof value === 'string' ? t(value) : value;
 }
 
-export function initialFormValues(inputs: Input[], context: ViewContext, edited?: StoredRow): Values {
+export function initialFormValues(inputs: Input[], context: Context, edited?: StoredRow): Values {
   return Object.fromEntries(
     inputs.map(({ field, default: preset }) => [
       field.name,
-      edited ? editedValue(edited.row, field, context) : (ownUnitValue(field, context) ?? preset),
+      edited
+        ? editedValue(edited.row, field, context)
+        : (ownUnitValue(field, context) ?? resolveDefault(preset, field, context)),
     ]),
   );
 }

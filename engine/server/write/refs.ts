@@ -14,7 +14,9 @@ import { countRows, readRows } from '../query/read.ts';
 import { RequestError } from '../errors.ts';
 import { logWrittenRows } from './log-entries.ts';
 import type { Draft, WriteContext } from './draft.ts';
-import { defaultsOf, insertRows, stampsOf } from './statements.ts';
+import { defaultsOf } from './defaults.ts';
+import { assignNumbers } from './sequences.ts';
+import { insertRows, stampsOf } from './statements.ts';
 
 function noSuchChoice({ title }: Field, id: number | string): RequestError {
   return new RequestError(
@@ -145,12 +147,13 @@ export async function addMissingRows(context: WriteContext, drafts: Draft[]): Pr
     const pending = drafts.filter(({ values }) => Number(values[name]) < 0);
     const examples = uniqBy(pending, ({ values }) => values[name]);
     if (examples.length === 0) continue;
-    const base = { ...defaultsOf(target), ...stampsOf(target, context, 'create'), ...set };
+    const base = { ...defaultsOf(target, context), ...stampsOf(target, context, 'create'), ...set };
     const rows = examples.map(({ values, typedNames }) => ({
       ...base,
       ...pick(values, copy),
       [target.label.name]: typedNames?.[name],
     }));
+    await assignNumbers(context, target, rows);
     const ids = await insertRows(context.db, target, rows);
     const written = rows.map((values, index) => ({ row: { ...values, id: ids[index] ?? 0 }, after: values }));
     await logWrittenRows({ ...context, entity: target }, written, {

@@ -8,7 +8,8 @@ import { msg } from '../../schema/messages.ts';
 import { ALWAYS } from '../../schema/model.ts';
 import { RequestError } from '../errors.ts';
 import { storeOf } from '../row-store.ts';
-import type { WriteContext } from './draft.ts';
+import { withDeferredRules } from './deferred-rules.ts';
+import { createDraft, type WriteContext } from './draft.ts';
 import { lineContext } from './line-drafts.ts';
 import { logWrittenRows, type LogSubject, type WrittenRow } from './log-entries.ts';
 import { assertParentAllowsRemoval, touchParents } from './parents.ts';
@@ -63,7 +64,10 @@ export async function removeLines(context: WriteContext, lines: Row[], subject: 
 /** Deletes a row, which the caller then logs. Its lines are logged here, under `subject`. */
 export async function removeRow(context: WriteContext, row: Row, subject: LogSubject): Promise<WrittenRow> {
   await assertParentAllowsRemoval(context, row);
-  await deleteRows(context, [row], String(row[context.entity.label.name] ?? row.id), subject);
+  const label = String(row[context.entity.label.name] ?? row.id);
+  await withDeferredRules(context, [createDraft(row, row)], (transaction) =>
+    deleteRows(transaction, [row], label, subject),
+  );
   await touchParents(context, [row]);
   return { row, before: row };
 }

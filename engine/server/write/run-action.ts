@@ -9,6 +9,8 @@ import { BULK_LIMITS } from '../../schema/protocol.ts';
 import type { FieldMessage, WriteReply } from '../../schema/view/views.ts';
 import type { Context } from '../runtime.ts';
 import { RequestError, tooManyRows } from '../errors.ts';
+import { withCommitChecks } from '../before-commit.ts';
+import { hasDeferredRules } from './deferred-rules.ts';
 import { validateFormDrafts } from './validate-form.ts';
 import { logWrittenRows, type LogSubject, type WrittenRow } from './log-entries.ts';
 import { type Draft, inWriteTransaction, formatProblem, type WriteContext } from './draft.ts';
@@ -130,9 +132,13 @@ export async function dryRunAction(
     const writeContext = { ...context, db, entity: action.entity, action };
     const drafts = await buildDrafts(writeContext, writer, inputs, submission);
     await validateFormDrafts(writeContext, writer, inputs, drafts);
-    // The lines' rules read their parent as it would be stored.
-    if (action.tables.length > 0) await saveDrafts(writeContext, drafts);
-    await validateLines(writeContext, drafts);
+    // The lines' rules read their parent as it would be stored, and deferred rules read the lines too.
+    const isDeferred = hasDeferredRules(action.entity);
+    await withCommitChecks(db, async () => {
+      if (action.tables.length > 0 || isDeferred) await saveDrafts(writeContext, drafts);
+      await validateLines(writeContext, drafts);
+      if (isDeferred) await saveLines(writeContext, drafts, { action: 'dryRun' });
+    });
     return { changed: 0, warnings: formatWarnings(writeContext, drafts) };
   } finally {
     await db.rollback().execute();

@@ -8,6 +8,8 @@ import { RequestError } from '../errors.ts';
 import { storeOf } from '../row-store.ts';
 import { encryptDrafts } from './encrypt-drafts.ts';
 import { logWrittenRows, type LogSubject, type WrittenRow } from './log-entries.ts';
+import { withDeferredRules } from './deferred-rules.ts';
+import { assignNumbers } from './sequences.ts';
 import { changedTables, type Draft, hasChanged, type WriteContext } from './draft.ts';
 import { insertRows, stampsOf, updateRows } from './statements.ts';
 import { touchParentsOfDrafts } from './parents.ts';
@@ -29,6 +31,7 @@ async function writeDrafts(context: WriteContext, drafts: Draft[]): Promise<void
     return;
   }
   const [updates, inserts] = partition(drafts, 'before');
+  await assignNumbers(context, entity, map(inserts, 'values'));
   const ids = await insertRows(db, entity, map(inserts, 'values'));
   inserts.forEach(({ values }, index) => (values.id = ids[index]));
   const groups = groupBy(updates, (draft) =>
@@ -58,10 +61,8 @@ export async function saveDrafts(
       ? { row, before: pick(before, changed), after: pick(values, changed), tables }
       : { row, after: values, tables };
   });
-  await writeDrafts(
-    context,
-    drafts.filter((_, index) => written[index]),
-  );
+  const changedDrafts = drafts.filter((_, index) => written[index]);
+  await withDeferredRules(context, changedDrafts, (transaction) => writeDrafts(transaction, changedDrafts));
   return written;
 }
 

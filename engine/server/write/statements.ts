@@ -86,8 +86,3 @@ export function stampsOf(entity: Entity, context: Context, moment: 'create' | 'w
     stamped.map(({ name, stamp = '' }) => [name, stampValues[stamp.replace(/^[a-z]+/, '').toLowerCase()]]),
   );
 }
-
-/** The default values of a new row. */
-export function defaultsOf(entity: Entity): Values {
-  return Object.fromEntries(storedFields(entity).map((field) => [field.name, field.default ?? null]));
-}

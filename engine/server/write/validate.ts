@@ -12,6 +12,7 @@ import type { Condition, Field } from '../../schema/model.ts';
 import { queryRows } from '../database/database.ts';
 import { type Draft, hasChanged, isValidDraft, changesAny, type WriteContext } from './draft.ts';
 import { rowSet } from '../database/row-set.ts';
+import { checkPatterns, checkRules } from './declared-checks.ts';
 import { runBeforeSaveHooks } from './run-hooks.ts';
 import { clausesOf } from '../query/query.ts';
 import { columnsRead } from '../query/tree/columns-read.ts';
@@ -59,7 +60,8 @@ async function rejectParentCycles(context: WriteContext, drafts: Draft[]): Promi
 
 /**
  * Runs the `beforeSave` hooks, the value checks and the entity's rule, which may all fill in values. Hooks come first,
- * so that what they set is checked too. Afterwards every required field must have a value, except those in `pending`.
+ * so that what they set is checked too. Afterwards every required field must have a value, except those in `pending`,
+ * and the row must keep its patterns and `validate` rules.
  */
 export async function applySaveRules(
   context: WriteContext,
@@ -76,11 +78,16 @@ export async function applySaveRules(
   const required = storedFields(entity).filter(
     (field) => field.required && !field.stamp && !pending.includes(field),
   );
-  for (const { values, problems } of drafts.filter(isValidDraft)) {
-    for (const { name } of required) {
-      if (isEmpty(values[name])) problems.push({ field: name, message: validationMessage('required') });
+  const completed = drafts.filter(isValidDraft);
+  for (const { values, before, problems } of completed) {
+    for (const { name, sequence } of required) {
+      // A new row is numbered as it is saved.
+      if (isEmpty(values[name]) && (before || !sequence))
+        problems.push({ field: name, message: validationMessage('required') });
     }
   }
+  checkPatterns(context, completed);
+  await checkRules(context, completed);
 }
 
 /** The drafts that, once stored, would be outside the caller's scope or outside `where`. */

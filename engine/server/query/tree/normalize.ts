@@ -1,6 +1,6 @@
 /** Gives equivalent conditions the same form, so that how one is written does not decide how it is run. */
 import { isEqual, uniq } from 'lodash-es';
-import { allOf, conjunctsOf, expandPath, mapPaths } from '../../../schema/conditions.ts';
+import { allOf, conjunctsOf, expandPath, mapPaths, pathsTestedBy } from '../../../schema/conditions.ts';
 import { isDate } from '../../../schema/field-types/index.ts';
 import { isMany } from '../../../schema/fields.ts';
 import { ALWAYS, type Condition, type Field, NEVER, type Path } from '../../../schema/model.ts';
@@ -102,12 +102,7 @@ export function holdsForNulls(condition: Condition): boolean | undefined {
 
 /** The paths of a condition's tests, without those inside an `exists`. */
 export function pathsIn(condition: Condition): Path[] {
-  const paths: Path[] = [];
-  mapPaths(condition, (path) => {
-    paths.push(expandPath(path));
-    return path;
-  });
-  return paths;
+  return pathsTestedBy(condition).map(expandPath);
 }
 
 /** Whether the condition rules out every row in which this column is null. */
