@@ -10,6 +10,7 @@ import { openSession } from '../../plugins/login/server/sessions.ts';
 export interface BenchServer {
   runtime: OpenRuntime;
   databaseUrl?: string;
+  data?: string;
   origin: string;
   tokens: Record<string, string>;
   call: <T>(login: string, url: string, init?: RequestInit) => Promise<T>;
@@ -53,6 +54,6 @@ export async function startBenchServer(runtime: OpenRuntime): Promise<BenchServe
 export function withBenchServer<T>(setup: Setup, work: (bench: BenchServer) => Promise<T>): Promise<T> {
   return withRuntime(setup, async (runtime) => {
     const bench = await startBenchServer(runtime);
-    return work({ ...bench, databaseUrl: setup.databaseUrl }).finally(bench.close);
+    return work({ ...bench, databaseUrl: setup.databaseUrl, data: setup.data }).finally(bench.close);
   });
 }

@@ -12,6 +12,7 @@ import { benchCockpit } from './cockpit.ts';
 import { benchCockpitHeap } from './cockpit-heap.ts';
 import { benchExport } from './export.ts';
 import { benchFillings } from './fillings.ts';
+import { benchFormulas } from './formulas.ts';
 import { benchImports } from './imports.ts';
 import { benchTools, benchSmoke } from './tools.ts';
 import { largeCities } from './large-cities.ts';
@@ -30,6 +31,7 @@ const databaseUrl = process.env.DATABASE_URL || undefined;
 
 const ON_SMALL_CITY: Parts = {
   lists: benchLists,
+  formulas: benchFormulas,
   bundles: benchBundles,
   peers: benchPeers,
   imports: benchImports,

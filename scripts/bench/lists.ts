@@ -5,7 +5,7 @@ import assert from 'node:assert/strict';
 import { CompiledQuery } from 'kysely';
 import type { Row } from '../../engine/schema/json.ts';
 import type { ListReply } from '../../engine/schema/view/views.ts';
-import { type Measurement, interleave, formatTiming } from './measure.ts';
+import { againstHandWritten, interleave, type Measurement } from './measure.ts';
 import type { BenchServer } from './bench-server.ts';
 
 const THIS_MONTH = `date_trunc('month', now() at time zone 'Asia/Shanghai')::date`;
@@ -77,15 +77,9 @@ export async function benchLists({ runtime, call }: BenchServer): Promise<Measur
       list.map(({ id }) => id),
     ];
     assert.deepEqual(totalAndIds(await contenders.ours()), totalAndIds(await contenders.byHand()));
-    const { ours, byHand } = await interleave(101, contenders, { warmUps: 60 });
-    const allowed = 1.3 * byHand.median + 5;
-    measurements.push({
-      measure: `List: ${name}`,
-      ours: formatTiming(ours),
-      baseline: formatTiming(byHand),
-      target: `${allowed.toFixed(1)} ms`,
-      isMet: ours.median <= allowed,
-    });
+    measurements.push(
+      againstHandWritten(`List: ${name}`, await interleave(101, contenders, { warmUps: 60 })),
+    );
   }
   return measurements;
 }

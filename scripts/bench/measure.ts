@@ -56,3 +56,18 @@ export interface Measurement {
   target: string;
   isMet: boolean;
 }
+
+/** A call over HTTP may take 1.3 times as long as hand-written SQL, plus 5 ms. */
+export function againstHandWritten(
+  measure: string,
+  { ours, byHand }: Record<'ours' | 'byHand', Timing>,
+): Measurement {
+  const allowed = 1.3 * byHand.median + 5;
+  return {
+    measure,
+    ours: formatTiming(ours),
+    baseline: formatTiming(byHand),
+    target: `${allowed.toFixed(1)} ms`,
+    isMet: ours.median <= allowed,
+  };
+}
