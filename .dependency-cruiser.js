@@ -9,9 +9,9 @@ const SERVER_LAYERS = [
   ['import'],
   ['export'],
   ['write'],
-  ['report'],
+  ['report', 'notifications'],
   ['query'],
-  ['files', 'idempotency'],
+  ['files', 'idempotency', 'outbox'],
   ['database'],
 ];
 
@@ -23,7 +23,7 @@ const WEB_LAYERS = [
   ['report'],
   ['list'],
   ['detail', 'form', 'import'],
-  ['inputs', 'jobs', 'print', 'values', 'watch'],
+  ['inbox', 'inputs', 'jobs', 'print', 'values', 'watch'],
   ['plugin-loader', 'table'],
 ];
 

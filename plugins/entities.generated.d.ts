@@ -15,6 +15,7 @@ declare module 'qiping/plugin' {
       roleId?: number | null;
       roleName?: string | null;
       phone: string | null;
+      notificationEmail: string | null;
       isValid: boolean;
       isDeleted: boolean;
       totpSecret: string | null;
@@ -1325,6 +1326,20 @@ declare module 'qiping/plugin' {
       streamState?: 'registered' | 'missing' | null;
       isValid: boolean;
       writeTime: string;
+      version: number;
+    };
+    outboxMessage: {
+      id: number;
+      title: string;
+      rowId: number;
+      channel: 'mail' | 'webhook';
+      recipient: string;
+      state: 'waiting' | 'sent' | 'failed';
+      attempts: number | null;
+      cause: string | null;
+      time: string;
+      nextTime: string | null;
+      endTime: string | null;
       version: number;
     };
     pageVersion: {

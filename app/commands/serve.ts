@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { compact, map, noop } from 'lodash-es';
 import { createServer } from '../../engine/server/http/server.ts';
 import { startLog } from '../../engine/server/log.ts';
+import { type OutboxSettings, readOutboxSettings } from '../../engine/server/outbox/outbox-settings.ts';
 import type { Runtime } from '../../engine/server/runtime.ts';
 import { runSchedule } from '../../engine/server/jobs/scheduler.ts';
 import { describeLostSecrets } from '../../engine/server/database/stored-secrets.ts';
@@ -32,11 +33,11 @@ async function warnOfLostSecrets({ database, keyring, schemas, modules, registry
   if (warning) console.warn(warning);
 }
 
-/** Runs the scheduled jobs. On an empty database it first waits for another process to install it. */
-async function runJobs(runtime: Runtime, signal: AbortSignal): Promise<void> {
+/** Runs the jobs and the outbox. On an empty database it first waits for another process to install it. */
+async function runJobs(runtime: Runtime, outbox: OutboxSettings, signal: AbortSignal): Promise<void> {
   while (!runtime.installation.isInstalled && (await sleep(1000, true, { signal }).catch(noop)))
     runtime.installation = await readInstallation(runtime.database.sql).catch(() => runtime.installation);
-  await runSchedule(runtime, { contextOf: () => operatorContext(runtime), signal });
+  await runSchedule(runtime, { contextOf: () => operatorContext(runtime), outbox, signal });
 }
 
 /** Limits how long a shutdown may take. The database rolls back unfinished work, as after a crash. */
@@ -51,6 +52,7 @@ export function runServer(invocation: Invocation, prepareTask?: BackgroundTask):
   const { setup, value, flag } = invocation;
   const port = readWholeNumber(invocation, 'port', 65_535) ?? 3000;
   const { postgres, logLevel, drainSeconds, metrics: metricsAt, ...options } = readServeOptions(invocation);
+  const outbox = readOutboxSettings(process.env);
   const log = logLevel ? startLog(logLevel) : undefined;
   return withRuntime({ ...setup, ...postgres }, async (runtime) => {
     if (flag('demo')) await prepareDemo(runtime);
@@ -83,7 +85,7 @@ export function runServer(invocation: Invocation, prepareTask?: BackgroundTask):
         );
       const stop = new AbortController();
       const task = runTask?.(origin, stop.signal);
-      const jobs = runJobs(runtime, stop.signal);
+      const jobs = runJobs(runtime, outbox, stop.signal);
       await stopped;
       exitAfter(drainSeconds);
       stop.abort();

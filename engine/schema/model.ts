@@ -2,6 +2,7 @@
 import type { Dashboard } from './dashboard-model.ts';
 import type { Action, Lifecycle, WriteAction } from './action-model.ts';
 import type { Formula } from './formula.ts';
+import type { Automation } from './automation-model.ts';
 import type { Scalar } from './json.ts';
 import type { Language, Locale } from './languages.ts';
 import type { Report } from './report-model.ts';
@@ -133,6 +134,7 @@ export interface Entity {
   /** Rows in a final state. A report counts them only if it asks for them. */
   closed?: { field: Field; values: Scalar[] };
   lifecycles: Lifecycle[];
+  automations: Automation[];
   rollups: Rollup[];
   /** Refs that the user picks once for a whole imported file. */
   importGivenFields: Field[];

@@ -72,6 +72,8 @@ export const MAX_FILES = 12;
 export const BULK_LIMITS = { together: 1000, each: 10_000 };
 /** The parameter that keeps only the rows that wait for the caller, on a page that declares `waiting`. */
 export const WAITING = 'Waiting';
+/** The parameter that keeps only the row with this id, as in the link of a notice. */
+export const ONLY_ROW = 'OnlyRow';
 
 export function isImage(key: string): boolean {
   return /\.(png|jpg)$/.test(key);
@@ -93,6 +95,8 @@ export const ENGINE_PATHS = [
   '/api/locales/',
   '/api/views/',
   '/api/waiting',
+  '/api/notifications',
+  '/api/notifications/',
 ];
 
 /** Where each outside plugin's browser modules are served, under its name. */

@@ -99,6 +99,39 @@ export type ExampleSpec =
       where?: WhereSpec;
     };
 /**
+ * A constant, or a copy of a field. As in a default, it may also be `"today"`, `"now"`, an offset from today, or something about the caller.
+ */
+export type AutomationValueSpec =
+  | string
+  | number
+  | boolean
+  | {
+      /**
+       * The field or path whose value is copied, such as `memberId.branchId`.
+       */
+      field?: string;
+      /**
+       * The user's account for a ref to account, their login or name for a text, or their organisation for a ref or a text.
+       */
+      caller?: 'account' | 'login' | 'name' | 'organisation';
+      /**
+       * Years from today, or the name of a parameter.
+       */
+      years?: number | string;
+      /**
+       * Months from today, or the name of a parameter.
+       */
+      months?: number | string;
+      /**
+       * Days from today, or the name of a parameter.
+       */
+      days?: number | string;
+      /**
+       * For an instant, minutes from now, or the name of a parameter.
+       */
+      minutes?: number | string;
+    };
+/**
  * The list page whose columns show the rows behind a count, such as `Lending/Loans`. Within the same group, the page's name is enough.
  */
 export type DrillSpec = string;
@@ -692,6 +725,12 @@ export interface EntitySpec {
   lifecycles?: {
     [k: string]: LifecycleSpec;
   };
+  /**
+   * What happens by itself when a row is written, or on a schedule, by name.
+   */
+  automations?: {
+    [k: string]: AutomationSpec;
+  };
   rollup?: RollupSpec;
   /**
    * Further roll-ups, by name. A query uses the first that can answer it, starting with `rollup`.
@@ -1127,6 +1166,88 @@ export interface PartySpec {
    * The error message for other rows.
    */
   otherwise?: string;
+}
+/**
+ * Something that happens by itself when a row is written, or on a schedule. It needs at least one of `set`, `clear`, `create`, `notify` and `webhook`.
+ */
+export interface AutomationSpec {
+  /**
+   * Its name in the log and in error messages. The default is its key.
+   */
+  title?: string;
+  /**
+   * When it runs: `"create"`, `"update"`, the name of a transition, a list of these, or `{ "schedule": "0 7 * * *" }`.
+   *
+   * @minItems 1
+   */
+  on:
+    | string
+    | [string, ...string[]]
+    | {
+        /**
+         * A cron expression, in the project's time zone.
+         */
+        schedule: string;
+      };
+  changed?: NamesSpec;
+  when?: WhereSpec;
+  /**
+   * It does not run again for a row until the row has stopped meeting `when`.
+   */
+  once?: boolean;
+  /**
+   * A field of type `many`. `set`, `clear` and `create` then run for each of its rows, and their paths start at that row.
+   */
+  forEach?: string;
+  where?: WhereSpec;
+  set?: AutomationValuesSpec;
+  clear?: NamesSpec;
+  create?: AutomationCreateSpec;
+  notify?: NotifySpec;
+  webhook?: WebhookSpec;
+}
+export interface AutomationValuesSpec {
+  [k: string]: AutomationValueSpec;
+}
+/**
+ * Adds a row to an entity.
+ */
+export interface AutomationCreateSpec {
+  /**
+   * The entity of the new row.
+   */
+  entity: string;
+  values: AutomationValuesSpec;
+}
+/**
+ * Puts a notice into users' inboxes. It reaches only those who may see its row on one of their pages.
+ */
+export interface NotifySpec {
+  roles?: NamesSpec;
+  to?: NamesSpec;
+  /**
+   * The text, with placeholders such as `{number}` or `{memberId.name}`.
+   */
+  message: string;
+  /**
+   * Also mails the notice to each recipient whose account has an address.
+   */
+  mail?: boolean;
+}
+/**
+ * Posts signed JSON about the row to another system.
+ */
+export interface WebhookSpec {
+  /**
+   * The webhook's name. The operator gives it an address and a secret, as in `QIPING_WEBHOOK_SMS_URL`.
+   */
+  to: string;
+  /**
+   * A text to send, with placeholders such as `{number}`.
+   */
+  message?: string;
+  fields?: NamesSpec;
+  reveal?: NamesSpec;
 }
 /**
  * A table of ready counts and sums, which triggers keep up to date. With a `time`, they are kept by day and by month. A count or a report that needs no other field reads it instead of the rows.

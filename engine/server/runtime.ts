@@ -1,4 +1,5 @@
 import { trimEnd } from 'lodash-es';
+import type { Automation } from '../schema/automation-model.ts';
 import type { Caller } from '../schema/caller.ts';
 import type { Catalog, Entity } from '../schema/model.ts';
 import type { Language } from '../schema/languages.ts';
@@ -53,6 +54,8 @@ export interface Context extends ViewContext {
   idempotency?: Idempotency;
   /** Present inside a plugin's hook. `depth` counts the hooks that have led to this one. */
   hook?: { depth: number; isReadOnly: boolean };
+  /** Present in a write that automations have caused: each of them, with the rows that it runs for. */
+  automationChain?: { automation: Automation; ids: number[] }[];
 }
 
 /** The lock that a write holds on its idempotency key. */

@@ -69,6 +69,7 @@ export function emptyEntity(
     validations: [],
     withheld: [],
     lifecycles: [],
+    automations: [],
     rollups: [],
     importGivenFields: [],
     dropdowns: new Map(),

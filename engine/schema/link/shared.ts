@@ -10,6 +10,7 @@ import { tryLink } from '../load/source-location.ts';
 import type { Catalog, Page, RegistryNames } from '../model.ts';
 import { ENGINE_PATHS } from '../protocol.ts';
 import { linkApiPrefixes } from './api-prefixes.ts';
+import { linkAutomations } from './automation.ts';
 import { Endpoints } from './endpoints.ts';
 import { linkEntity } from './entity.ts';
 import { linkLineTabs } from './line-tabs.ts';
@@ -58,6 +59,7 @@ function linkEntities(documents: Documents, parts: RegistryNames): LinkedEntitie
   const entities = linkAll(documents.all('entity'), (document) => linkEntity(linker, endpoints, document));
   linkOwnership(linker, [...entities.values()]);
   linkLineTabs(linker, endpoints, [...entities.values()]);
+  linkAutomations(linker, [...entities.values()]);
   return { linker, endpoints, entities };
 }
 

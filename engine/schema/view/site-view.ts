@@ -1,5 +1,6 @@
 import { mapKeys, omit, omitBy } from 'lodash-es';
 import { isGranted, grantedPages } from '../access.ts';
+import { automationsOf } from '../automation-model.ts';
 import { publicCaller } from '../caller.ts';
 import type { Catalog, MenuEntry } from '../model.ts';
 import { filterMenu } from '../menu-tree.ts';
@@ -22,6 +23,7 @@ export function siteView(
     title: t(region.title),
     footerLinks: mapKeys(region.footerLinks, (_, label) => t(label)),
     demo,
+    hasNotices: [...automationsOf(catalog).values()].some(({ notify }) => notify),
     tiles: outline.flatMap(({ node: group, title }) => {
       const icon = menu.groups[group]?.tile;
       return icon ? { group, title: t(title), icon } : [];

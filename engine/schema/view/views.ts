@@ -393,6 +393,8 @@ export interface WatchState {
 /** It also has the public keys that modules add to the region. */
 export interface SiteView extends Omit<Catalog['region'], 'codes' | 'settings' | 'domains'> {
   demo: boolean;
+  /** Whether any automation notifies. If none does, the browser never asks for an inbox. */
+  hasNotices: boolean;
   /** Present while the server watches its schema files. */
   isWatched?: true;
   /** The plugins that the server runs, and whether each has a web/index.js for the browser to load. */

@@ -22,6 +22,7 @@ import { errorReplyOf } from '../error-reply.ts';
 import { contextOfRequest, createAuthorizer, PUBLIC_LIMITS, type PublicLimits } from './authorize.ts';
 import { healthCheck } from './health.ts';
 import { importRoutes } from './import-routes.ts';
+import { inboxRoutes } from './inbox-routes.ts';
 import { renderIndexHtml } from './index-html.ts';
 import { openApiRoute } from './openapi-route.ts';
 import { pageRoutes } from './page-routes.ts';
@@ -93,7 +94,7 @@ async function serveWebApp(app: FastifyInstance, webRoot: string, runtime: Runti
 }
 
 export function routesOf({ registry, schemas }: Runtime): Route[] {
-  const listed = [...pageRoutes, ...pluginRoutes(registry)];
+  const listed = [...pageRoutes, ...inboxRoutes, ...pluginRoutes(registry)];
   return [...listed, openApiRoute(listed), ...importRoutes, ...declaredRoutes(schemas.catalog())];
 }
 

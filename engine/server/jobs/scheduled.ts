@@ -5,6 +5,7 @@ import type PgBoss from 'pg-boss';
 import { msg } from '../../schema/messages.ts';
 import { queryRows, type Sql } from '../database/database.ts';
 import { type Context, withQueryOptions } from '../runtime.ts';
+import type { OutboxSettings } from '../outbox/outbox-settings.ts';
 import type { Job } from '../plugin.ts';
 import { RequestError } from '../errors.ts';
 import { isRepeat } from './clock-changes.ts';
@@ -27,6 +28,8 @@ export interface SchedulerOptions {
   signal: AbortSignal;
   /** How often the schedule and its queues are polled, from 1 to 29, since pg-boss must not miss a minute. */
   pollSeconds?: number;
+  /** The servers to which mail and webhooks are sent. Without it, nothing is sent. */
+  outbox?: OutboxSettings;
 }
 
 /** The data of a queued run. */

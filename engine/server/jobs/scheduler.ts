@@ -1,5 +1,5 @@
 /**
- * Runs the plugins' scheduled jobs and the users' background jobs. pg-boss assigns each run to one of the processes
+ * Runs the scheduled jobs, the users' background jobs and the outbox. pg-boss assigns each run to one of the processes
  * that share the database.
  */
 import { CompiledQuery, sql } from 'kysely';
@@ -9,12 +9,16 @@ import { acquireAdvisoryLock } from '../database/database.ts';
 import { removeAbandonedUploads } from '../files/pending-uploads.ts';
 import { removeExpiredKeys } from '../idempotency/record.ts';
 import { pause } from './heartbeat.ts';
+import { repeat } from './repeat.ts';
+import { runOutbox } from './run-outbox.ts';
+import { scheduledJobsOf } from './scheduled-automations.ts';
 import { runningJobsOf } from './running-jobs.ts';
 import { REQUEST_QUEUE, runRequestedJob, claimNextJob } from './queue.ts';
 import { findRerunRequests, runIfDue, type SchedulerOptions, type ScheduledRun } from './scheduled.ts';
 import { watchSkippedHour } from './clock-changes.ts';
 import { recoverLostJobs, removeExpiredJobs } from './clean-up.ts';
-import type { Runtime } from '../runtime.ts';
+import type { Job } from '../plugin.ts';
+import { catalogFor, type Runtime } from '../runtime.ts';
 import type { Database, Sql } from '../database-types.ts';
 import { getTimeZone } from '../../schema/time-zone.ts';
 
@@ -56,10 +60,10 @@ function inOneProcess(database: Database, work: () => Promise<void>): Promise<vo
   });
 }
 
-async function setUpQueues(boss: PgBoss, runtime: Runtime): Promise<void> {
+async function setUpQueues(boss: PgBoss, jobs: Map<string, Job>): Promise<void> {
   await boss.start();
   await boss.createQueue(REQUEST_QUEUE.name, REQUEST_QUEUE);
-  for (const [name, { schedule }] of runtime.registry.jobs) {
+  for (const [name, { schedule }] of jobs) {
     await boss.createQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
     // createQueue does not change the options of an existing queue.
     await boss.updateQueue(name, { name, ...SCHEDULED_QUEUE_OPTIONS });
@@ -67,37 +71,18 @@ async function setUpQueues(boss: PgBoss, runtime: Runtime): Promise<void> {
   }
 }
 
-/**
- * Repeats a step until the signal is aborted. Only the first of consecutive failures is logged, so that a database
- * outage does not flood the log.
- */
-async function repeat(
-  signal: AbortSignal,
-  step: () => Promise<void>,
-  wait: () => Promise<void>,
-): Promise<void> {
-  for (let isFailing = false; !signal.aborted; await wait()) {
-    try {
-      await step();
-      isFailing = false;
-    } catch (error) {
-      if (!isFailing && !signal.aborted) console.error(`The scheduler: ${(error as Error).message}`);
-      isFailing = true;
-    }
-  }
-}
-
 function runScheduledJobs(
   boss: PgBoss,
-  { database, registry }: Runtime,
-  options: Required<SchedulerOptions>,
+  { database }: Runtime,
+  jobs: Map<string, Job>,
+  options: SchedulerOptions & { pollSeconds: number },
 ): Promise<void> {
   let seconds = 0;
-  const queueSkippedJobs = watchSkippedHour(boss, registry.jobs);
+  const queueSkippedJobs = watchSkippedHour(boss, jobs);
   const step = async (): Promise<void> => {
     await queueSkippedJobs();
     const [reruns, isTime] = [await findRerunRequests(database.sql), seconds++ % options.pollSeconds === 0];
-    for (const [name, job] of registry.jobs) {
+    for (const [name, job] of jobs) {
       if (reruns.includes(name)) await boss.send(name, {});
       if ((isTime || reruns.includes(name)) && !options.signal.aborted)
         await runIfDue(boss, name, job, options);
@@ -129,8 +114,9 @@ async function runRequestedJobs(boss: PgBoss, runtime: Runtime, signal: AbortSig
 
 async function runScheduler(
   runtime: Runtime,
-  { signal, contextOf, pollSeconds = 15 }: SchedulerOptions,
+  { signal, contextOf, outbox, pollSeconds = 15 }: SchedulerOptions,
 ): Promise<void> {
+  const jobs = scheduledJobsOf(runtime.registry, catalogFor(runtime));
   const { default: Boss } = await import('pg-boss');
   const boss = new Boss({
     db: toBossDatabase(runtime.database.sql),
@@ -140,7 +126,7 @@ async function runScheduler(
   boss.on('error', ({ message }) => signal.aborted || console.error(`The scheduler: ${message}`));
   try {
     // Two processes that install pg-boss or create queues at the same time would fail or deadlock.
-    await inOneProcess(runtime.database, () => setUpQueues(boss, runtime));
+    await inOneProcess(runtime.database, () => setUpQueues(boss, jobs));
     const sweep = async (): Promise<void> => {
       // This is how an idle process notices that another one has migrated the database.
       await runtime.configuration.refresh(runtime.database.sql);
@@ -150,12 +136,13 @@ async function runScheduler(
     };
     await Promise.all([
       runRequestedJobs(boss, runtime, signal),
-      runScheduledJobs(boss, runtime, { signal, contextOf, pollSeconds }),
+      runScheduledJobs(boss, runtime, jobs, { signal, contextOf, pollSeconds }),
       repeat(
         signal,
         () => removeExpiredKeys(runtime.database.sql),
         () => pause(60, signal),
       ),
+      runOutbox({ signal, contextOf, outbox }),
       repeat(signal, sweep, () => pause(SWEEP_SECONDS, signal)),
     ]);
   } finally {

@@ -2,7 +2,7 @@
 import { compact, groupBy, map } from 'lodash-es';
 import { canSee, isGranted, withoutHiddenFields } from '../../schema/access.ts';
 import type { List, Page, Report } from '../../schema/model.ts';
-import { BACKGROUND, EXPORT, REVEAL, WAITING } from '../../schema/protocol.ts';
+import { BACKGROUND, EXPORT, ONLY_ROW, REVEAL, WAITING } from '../../schema/protocol.ts';
 import { drillListOf, isAggregateMeasure } from '../../schema/report.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';
 import {
@@ -17,7 +17,7 @@ import {
 } from './list-features.ts';
 import { pageSchemas } from './page-schemas.ts';
 import { JOB_REPLY } from './replies.ts';
-import { BOOLEAN, rowSchema, TEXT } from './json-schemas.ts';
+import { BOOLEAN, INTEGER, rowSchema, TEXT } from './json-schemas.ts';
 import { WORKBOOK } from '../request-context.ts';
 
 function exportFeature({ t }: ViewContext): ListFeature {
@@ -80,6 +80,7 @@ export function pageFeatures(page: Page, context: ViewContext): ListFeature[] {
       sortFeature(list.columns, t),
     ];
   const waiting = { $id: WAITING, title: t('只要等待调用者处理的记录'), ...BOOLEAN };
+  const onlyRow = { $id: ONLY_ROW, title: t('只要这个编号的记录'), ...INTEGER };
   const isStoredList = hasSource && !report;
   const mayExport = page.export && isGranted(catalog, caller, page, EXPORT);
   return compact([
@@ -90,6 +91,7 @@ export function pageFeatures(page: Page, context: ViewContext): ListFeature[] {
     mayExport && exportFeature(context),
     mayExport && hasSource && !page.publicRoute && backgroundFeature(context),
     isStoredList && page.waiting.length > 0 && { params: { [WAITING]: waiting } },
+    isStoredList && { params: { [ONLY_ROW]: onlyRow } },
     isStoredList && downloadFeature(list, t),
     isStoredList && isGranted(catalog, caller, page, REVEAL) && revealFeature(list, t),
   ]);

@@ -2,10 +2,10 @@
 import { without } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
 import { NEVER, type Page, type AggregateMeasure, type List } from '../../schema/model.ts';
-import { LIST_PARAMS, REPORT_PARAMS, WAITING } from '../../schema/protocol.ts';
+import { LIST_PARAMS, ONLY_ROW, REPORT_PARAMS, WAITING } from '../../schema/protocol.ts';
 import { waitingCondition } from '../../schema/view/page-view.ts';
 import { listQuery, assertRangesInOrder, paramsOf } from '../query/list-query.ts';
-import type { Query } from '../query/query.ts';
+import { type Query, withIds } from '../query/query.ts';
 import { drilledMeasure, drillQuery, type ReportQuery, reportQuery } from './report-query.ts';
 import type { ParamsContext, RequestContext } from '../request-context.ts';
 import { withoutHiddenFields } from '../../schema/access.ts';
@@ -30,8 +30,10 @@ export function pageQuery(context: ParamsContext, page: Page, others: string[] =
       : { kind: 'report', query: reportQuery(report, list, params, context) };
   }
   const hasWaiting = page.waiting.length > 0;
-  const known = [...LIST_PARAMS, FILE_INDEX, ...(hasWaiting ? [WAITING] : []), ...others];
+  const known = [...LIST_PARAMS, FILE_INDEX, ONLY_ROW, ...(hasWaiting ? [WAITING] : []), ...others];
   const query = listQuery(openList(context, page.list, known), params, context);
+  const onlyRow = params.id(ONLY_ROW);
+  if (onlyRow) query.where = withIds(query.entity, [onlyRow], query.where);
   if (hasWaiting && params.one(WAITING)) {
     const waiting = waitingCondition(page, context) ?? NEVER;
     query.where = allOf(query.where, params.flag(WAITING) ? waiting : { kind: 'not', of: waiting });

@@ -48,7 +48,8 @@ export function formatProblem({ field, message }: FieldProblem, entity: Entity):
 
 /**
  * Runs a write as one transaction. Writes to an entity with unique keys are serialized by an advisory lock. No index
- * can enforce an identity, so two concurrent writes could each miss the other's row.
+ * can enforce an identity, so two concurrent writes could each miss the other's row. An automation that changes rows
+ * takes that lock too, and taking it after a row's lock could deadlock.
  */
 export function inWriteTransaction<T>(
   context: Context,
@@ -59,8 +60,13 @@ export function inWriteTransaction<T>(
     throw new Error('A beforeSave hook cannot write, since its row may never be saved. Write in afterSave.');
   return runInTransaction(context, async ({ db }) => {
     // The locks of the lines' tables come before any row lock, as they do when a line is written on its own.
-    for (const { identity, fields, table } of [entity, ...ownedFields(entity).map(targetOf)])
-      if (identity || [...fields.values()].some(({ unique }) => unique)) await acquireAdvisoryLock(db, table);
+    for (const { identity, fields, table, automations } of [entity, ...ownedFields(entity).map(targetOf)])
+      if (
+        identity ||
+        [...fields.values()].some(({ unique }) => unique) ||
+        automations.some(({ updates }) => updates.length > 0)
+      )
+        await acquireAdvisoryLock(db, table);
     if (!entity.store) return work({ ...context, db, entity });
     // A store reads the configuration in memory, so its writes are serialized and each reloads the configuration first.
     await sql`select from qiping.revision for update`.execute(db);

@@ -9,6 +9,7 @@ import { ALWAYS, type Field, type Owner } from '../../schema/model.ts';
 import { RequestError } from '../errors.ts';
 import { withIds } from '../query/query.ts';
 import { readRows } from '../query/read.ts';
+import { runAutomationsOfParents } from './automations.ts';
 import { type Draft, hasChanged, type WriteContext } from './draft.ts';
 import { tooManyLines } from './line-drafts.ts';
 import { updateRows } from './statements.ts';
@@ -37,7 +38,8 @@ async function findRefusals(
       const parent = parents[index];
       if (!parent || parent instanceof RequestError) return [[id, msg('记录不存在，或不在您的权限范围内')]];
       const reason = parent.lockedFields.get(owner.many);
-      return reason === undefined ? [] : [[id, msg(reason || '保存后不能再修改')]];
+      // A lock keeps users from changing the lines, and not the schema's own automations.
+      return reason === undefined || context.automationChain ? [] : [[id, msg(reason || '保存后不能再修改')]];
     }),
   );
 }
@@ -87,12 +89,21 @@ export async function checkParents(context: WriteContext, drafts: Draft[]): Prom
   await rejectExcessLines(context, owner, changed);
 }
 
-/** Raises the version of these lines' parents, so that a form that was opened before cannot undo the change. */
+/**
+ * Raises the version of these lines' parents, so that a form that was opened before cannot undo the change. That
+ * counts as an update of each parent.
+ */
 export async function touchParents(context: WriteContext, lines: (Values | undefined)[]): Promise<void> {
   const { owner } = context.entity;
   if (!owner) return;
-  const parents = parentIdsOf(owner, lines).map((id) => ({ id }));
-  await updateRows(context.db, owner.entity, [], parents);
+  const ids = parentIdsOf(owner, lines);
+  await updateRows(
+    context.db,
+    owner.entity,
+    [],
+    ids.map((id) => ({ id })),
+  );
+  await runAutomationsOfParents(context, owner, ids);
 }
 
 export function touchParentsOfDrafts(context: WriteContext, drafts: Draft[]): Promise<void> {

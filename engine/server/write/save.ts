@@ -6,6 +6,7 @@ import type { Entity, Field } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
 import { RequestError } from '../errors.ts';
 import { storeOf } from '../row-store.ts';
+import { runAutomations } from './automations.ts';
 import { encryptDrafts } from './encrypt-drafts.ts';
 import { logWrittenRows, type LogSubject, type WrittenRow } from './log-entries.ts';
 import { withDeferredRules } from './deferred-rules.ts';
@@ -66,7 +67,7 @@ export async function saveDrafts(
   return written;
 }
 
-/** Runs the entity's `afterSave` effects, then the hooks. The drafts have been saved and have their ids. */
+/** Runs the entity's `afterSave` effects, the hooks and the automations. The drafts have been saved and have their ids. */
 export async function runAfterSave(context: WriteContext, drafts: Draft[]): Promise<void> {
   const { entity, runtime } = context;
   await touchParentsOfDrafts(context, drafts);
@@ -77,6 +78,7 @@ export async function runAfterSave(context: WriteContext, drafts: Draft[]): Prom
       drafts,
     );
   await runAfterSaveHooks(context, drafts);
+  await runAutomations(context, drafts);
 }
 
 /** The last steps of a write, once its drafts are valid: saves them, logs the changes, and runs what follows a save. */

@@ -39,14 +39,15 @@ function checkStamps({ action, caller }: Accepted, after: Row): void {
  * Checks that no other field changed. Plugins may change any field, and triggers may change read-only ones, so those
  * are exempt.
  */
-function checkOtherFields({ action, row, values }: Accepted, after: Row): void {
+function checkOtherFields(accepted: Accepted, after: Row): void {
+  const { action, row, values } = accepted;
   const { entity, effect, set, transition } = action;
   if (!row || (entity.onSave ?? entity.afterSave ?? entity.store ?? effect)) return;
   const unwatched = storedFields(entity).filter(
     ({ stamp, readOnly }) => readOnly ?? stamp?.startsWith('write'),
   );
   const named = [...map(unwatched, 'name'), ...Object.keys({ ...values, ...set, ...transition?.stamps })];
-  expectValues(after, omit(row, named), 'although the write does not name it');
+  expectValues(after, omit(row, named, automatedFields(accepted)), 'although the write does not name it');
 }
 
 /** An effect may take the next transition at once, as an automatic approval does. */
@@ -63,6 +64,14 @@ function tookNextTransition({ action: { entity, effect, transition }, row }: Acc
   );
 }
 
+/** The fields of the written row that one of its entity's automations may change. */
+function automatedFields({ action: { entity } }: Accepted): string[] {
+  const updates = entity.automations.flatMap((automation) => automation.updates);
+  return updates.flatMap((update) =>
+    update.entity === entity ? update.assignments.map(({ field }) => field.name) : [],
+  );
+}
+
 export function checkOutcome(accepted: Accepted): void {
   const { action, row, values, after, reply } = accepted;
   assert.equal(reply.changed, 1, `the reply counts ${reply.changed} changed rows`);
@@ -72,9 +81,9 @@ export function checkOutcome(accepted: Accepted): void {
   assert.ok(after, 'the row is not there afterwards');
   checkPrefilled(accepted);
   // A rule may fill in what was left empty.
-  expectValues(after, omitBy(values, isEmpty), 'afterwards');
+  expectValues(after, omit(omitBy(values, isEmpty), automatedFields(accepted)), 'afterwards');
   if (tookNextTransition(accepted, after)) return;
-  expectValues(after, valuesSetBy(action, row), 'afterwards');
+  expectValues(after, omit(valuesSetBy(action, row), automatedFields(accepted)), 'afterwards');
   checkStamps(accepted, after);
   checkOtherFields(accepted, after);
 }

@@ -1,6 +1,7 @@
 import { identity } from 'lodash-es';
 import { type ReactNode, useMemo, useState } from 'react';
-import { useSearchParams } from 'react-router-dom';
+import { useLocation, useSearchParams } from 'react-router-dom';
+import { ONLY_ROW } from '../../schema/protocol.ts';
 import type { PageView } from '../../schema/view/views.ts';
 import { ROWS_CHANGED } from '../api.ts';
 import { ErrorAlert } from '../ErrorAlert.tsx';
@@ -13,6 +14,7 @@ import { HiddenByDefaults } from './HiddenByDefaults.tsx';
 import { fromSearchParams } from './list-query.ts';
 import type { CellRenderer } from './list-columns.tsx';
 import { ListTable } from './ListTable.tsx';
+import { addRowFilter } from './row-filter.ts';
 import { Toolbar } from './Toolbar.tsx';
 import { type ListState, useList } from './useList.ts';
 import { usePersonalViews } from './usePersonalViews.ts';
@@ -25,10 +27,12 @@ function useOpenedByLink(
   { rows }: ListState,
 ): [StartedAction | undefined, dismiss: () => void] {
   const [address] = useSearchParams();
-  const [isDismissed, setDismissed] = useState(false);
+  // Another link may be followed while the page stays open.
+  const { key } = useLocation();
+  const [dismissedKey, setDismissedKey] = useState<string>();
   const action = page.rowActions.find(({ name, kind }) => kind === 'detail' && name === address.get('Open'));
   const ids = rows.data?.totalCount === 1 ? rows.data.list.map(({ id }) => id) : undefined;
-  return [action && ids && !isDismissed ? { action, ids } : undefined, () => setDismissed(true)];
+  return [action && ids && dismissedKey !== key ? { action, ids } : undefined, () => setDismissedKey(key)];
 }
 
 export interface ListPageProps {
@@ -49,7 +53,11 @@ export function ListPage({
 }: ListPageProps): ReactNode {
   const [address] = useSearchParams();
   const views = usePersonalViews(given, fromSearchParams(given, address).view);
-  const page = useMemo(() => transformPage(addWaitingFilter(views.page)), [transformPage, views.page]);
+  const isOneRow = address.has(ONLY_ROW);
+  const page = useMemo(
+    () => transformPage(addWaitingFilter(isOneRow ? addRowFilter(views.page) : views.page)),
+    [transformPage, views.page, isOneRow],
+  );
   const list = useList(page);
   const { query, dispatch, rows } = list;
   const [clicked, start] = useState<StartedAction>();

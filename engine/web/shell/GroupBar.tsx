@@ -2,6 +2,7 @@ import { Menu } from 'antd';
 import { memo, type ReactNode } from 'react';
 import type { MenuNode, WaitingCount } from '../../schema/view/views.ts';
 import { listMenuPages, useAppState } from '../app-state.ts';
+import { InboxButton } from '../inbox/InboxButton.tsx';
 import { PageLink } from './PageLink.tsx';
 import { TopBar } from './TopBar.tsx';
 import { UserMenu } from './UserMenu.tsx';
@@ -27,12 +28,14 @@ export const GroupBar = memo(function GroupBar({
   group?: string;
   waiting: WaitingCount[];
 }): ReactNode {
-  const groups = useAppState().session?.menu ?? [];
+  const { site, session } = useAppState();
+  const groups = session?.menu ?? [];
   return (
     <TopBar
       end={
         <>
           <WaitingMenu waiting={waiting} />
+          {site.hasNotices && <InboxButton />}
           <UserMenu />
         </>
       }

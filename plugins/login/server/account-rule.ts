@@ -70,7 +70,7 @@ function assertNotOwnAccount(rows: Values[], { caller }: WriteContext): void {
 
 /**
  * Whoever sets an account's password or removes its second factor can sign in as it, so they must already see all that
- * it sees.
+ * it sees. So must whoever chooses where its notices are mailed.
  */
 async function assertWithinCallerScope(values: Values, context: WriteContext): Promise<void> {
   const { role } = await findGrantableRole(context, values);
@@ -98,7 +98,8 @@ export const accountRule: SaveRule = async (drafts, context) => {
       draft.problems.push({ field: 'loginCode', message: msg('不能包含空格') });
     if (isReassigned) await applyRole(draft, context);
     const isAccessWidened =
-      changesAny(draft, 'totpSecret') || (changesAny(draft, 'isValid') && draft.values.isValid);
+      changesAny(draft, 'totpSecret', 'notificationEmail') ||
+      (changesAny(draft, 'isValid') && draft.values.isValid);
     if (isValidDraft(draft) && (isReassigned || isAccessWidened))
       await assertWithinCallerScope(draft.values, context);
   }

@@ -32,7 +32,7 @@ test('a new project is in English, and nothing that it prints or declares is of 
     languages: ['en'],
   });
   expect(run('check', '--strict')).toMatch(/^\d+ pages, \d+ entities: 0 errors, 0 warnings\n$/);
-  expect(run('job')).toBe('No plugin of this project has a scheduled job.\n');
+  expect(run('job')).toBe('This project has no scheduled job.\n');
   run('types', 'types.d.ts');
   const [openapi, types] = [run('openapi'), readFileSync(join(cwd, 'types.d.ts'), 'utf8')];
   expect(JSON.parse(openapi).paths).toHaveProperty(['/api/data/Setting/Jobs']);
