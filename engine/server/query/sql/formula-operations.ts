@@ -12,10 +12,10 @@ import type { Context } from '../../runtime.ts';
 import { comparable, daySql } from './comparison.ts';
 
 /**
- * A quotient is carried to 60 decimals, and cut to 30 before it is rounded or compared. The error of the division is
+ * A quotient is carried to 100 decimals, and cut to 50 before it is rounded or compared. The error of the division is
  * then gone, so 1 / 3 * 3 equals 1.
  */
-const [CARRIED_DECIMALS, TRUSTED_DECIMALS] = [sql.lit(60), sql.lit(30)];
+const [CARRIED_DECIMALS, TRUSTED_DECIMALS] = [sql.lit(100), sql.lit(50)];
 const TEXT_DECIMALS = sql.lit(6);
 const MAX_TEXT_POSITION = sql.lit(1_000_000_000);
 /** More days or months than this lead out of the years that a date can have, wherever they start. */
@@ -112,12 +112,21 @@ function roundUp(value: Fragment, decimals: number): Fragment {
   });
 }
 
-function divide({ a, b, node }: Call): Fragment {
-  const divisor = node.args[1] as Formula;
-  if (!divisor.isApproximate) return quotientSql(a, b);
-  return quotientSql(
-    a,
-    withValues([b], (number) => sql`case when ${trustedSql(number, divisor)} <> 0 then ${number} end`),
+/** The second argument. It is null if it differs from zero only by the error of a division. */
+function divisorSql(value: Fragment, { args: [, divisor] }: OperationNode): Fragment {
+  if (!divisor?.isApproximate) return value;
+  return withValues(
+    [value],
+    (number) => sql`case when ${trustedSql(number, divisor)} <> 0 then ${number} end`,
+  );
+}
+
+/** As in a spreadsheet, it has the sign of the divisor. */
+function remainder({ a, b, node }: Call): Fragment {
+  return withValues([a, divisorSql(b, node)], (x, y) =>
+    node.isApproximate
+      ? sql`${x} - ${y} * floor(${trustedSql(quotientSql(x, y), node)})`
+      : sql`mod(mod(${x}, nullif(${y}, 0)) + ${y}, nullif(${y}, 0))`,
   );
 }
 
@@ -135,11 +144,10 @@ export const OPERATIONS: Record<Operation, (call: Call) => Fragment> = {
   add: ({ all }) => sql.join(all, sql` + `),
   subtract: ({ a, b }) => sql`${a} - ${b}`,
   multiply: ({ a, b }) => sql`${a} * ${b}`,
-  divide,
+  divide: ({ a, b, node }) => quotientSql(a, divisorSql(b, node)),
   negate: ({ a }) => sql`- ${a}`,
   abs: ({ a }) => sql`abs(${a})`,
-  // As in a spreadsheet, the remainder has the sign of the divisor.
-  mod: ({ a, b }) => withValues([a, sql`nullif(${b}, 0)`], (x, y) => sql`mod(mod(${x}, ${y}) + ${y}, ${y})`),
+  mod: remainder,
   total: ({ all }) =>
     sql.join(
       all.map((value) => sql`coalesce(${value}, 0)`),

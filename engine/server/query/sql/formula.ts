@@ -67,8 +67,7 @@ function fieldSql({ path, type }: FieldNode, source: FormulaSource): Fragment {
 function operationSql(node: OperationNode, source: FormulaSource): Fragment {
   const all = node.args.map((arg) => {
     const value = nodeSql(arg, source);
-    // A remainder jumps at each multiple, so like a rounding it must not see a quotient's error.
-    return node.isApproximate && node.operation !== 'mod' ? value : trustedSql(value, arg);
+    return node.isApproximate ? value : trustedSql(value, arg);
   });
   const [a = sql`null`, b = sql`null`, c = sql`null`] = all;
   return sql`(${OPERATIONS[node.operation]({ a, b, c, all, node, context: source.context })})`;
