@@ -127,6 +127,8 @@ export function withoutScope<C extends { caller: Caller }>(context: C, reason: s
 /** The rows that the scope gives to the caller's kind, narrowed by the entry of their role if it has one. */
 export function scopeOf(entity: Entity, caller: Caller): Condition {
   if (caller.kind === MANAGER || caller.unscopedReason) return ALWAYS;
+  // Lines are as hidden as the field that owns them.
+  if (entity.owner?.many.visibleTo && !canSee(entity.owner.many, caller)) return NEVER;
   const [paths, rolePaths] = [entity.scope.get(caller.kind), roleScopeOf(entity, caller.role)];
   const ofKind = paths === 'all' ? ALWAYS : matchScopePaths(paths, caller);
   if (!rolePaths) return ofKind;

@@ -73,6 +73,8 @@ export interface LineTable extends Form {
   scan?: string;
   canAdd: boolean;
   canRemove: boolean;
+  /** Keyed by column. */
+  examples: Record<string, Example>;
 }
 
 export interface WriteAction extends Form {

@@ -640,9 +640,9 @@ export interface EntitySpec {
    */
   parent?: string;
   /**
-   * Which rows each kind of caller sees, such as `{ "branch": "branchId", "ordinary": "all" }`. A value is "all", a path that must lead to the caller's organisation, or a list of paths of which one must. A path to a field with the stamp `createLogin` gives callers the rows that they created, and a path to a ref to `account` the rows that are assigned to them. `signedIn` stands for every kind but `public`. A kind that is not named sees no row. A key may also be a role, as in `"courier": "courierId"`, whose users then see only those of their kind's rows.
+   * Which rows each kind of caller sees, such as `{ "branch": "branchId", "ordinary": "all" }`. A value is "all", a path that must lead to the caller's organisation, or a list of paths of which one must. A path to a field with the stamp `createLogin` gives callers the rows that they created, and a path to a ref to `account` the rows that are assigned to them. `signedIn` stands for every kind but `public`. A kind that is not named sees no row. Only the entity of an `owned` many may leave it out, and then has its parent's. A key may also be a role, as in `"courier": "courierId"`, whose users then see only those of their kind's rows.
    */
-  scope: {
+  scope?: {
     [k: string]: string | string[];
   };
   /**

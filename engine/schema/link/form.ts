@@ -1,10 +1,12 @@
 import { differenceBy, map, toLower, union } from 'lodash-es';
+import { pathsReadBy } from '../conditions.ts';
 import { isFile, isTypeable } from '../field-types/index.ts';
 import { isRequiredInput, isRequiredWithoutDefault, targetOf } from '../fields.ts';
 import { tryLink, type SourceLocation } from '../load/source-location.ts';
 import type { Entity, Field, Form, FormItem, Input, LineTable } from '../model.ts';
 import type { InputSpec, InputsSpec, WriteSpec } from '../spec.generated.ts';
 import { linkDefault } from './default.ts';
+import { linkExamples } from './example.ts';
 import { linkStoredField } from './field.ts';
 import type { Linker } from './linker.ts';
 import { isEditable } from '../field-types/editable-fields.ts';
@@ -126,7 +128,21 @@ function linkTable(
   const first = columns.inputs[0]?.field;
   const scan = spec.scan ?? (first && ['ref', 'code'].includes(first.type) && first.name);
   const required = spec.required ?? field.required ?? false;
-  return { field, title, required, scan: scan || undefined, canAdd, canRemove, ...columns };
+  const examples = linkExamples(linker, entity, columns.inputs, {}, at);
+  return { field, title, required, scan: scan || undefined, canAdd, canRemove, examples, ...columns };
+}
+
+/** The formulas that follow from what the form asks for. A form that names no formula shows these at its end. */
+function resultsOf(linker: Linker, entity: Entity, { layout }: Form, location: SourceLocation): FormItem[] {
+  const asked = map(layout, 'field');
+  const followsFromForm = (field: Field | undefined): boolean =>
+    field !== undefined &&
+    (asked.includes(field) || pathsReadBy(field).some(([first]) => followsFromForm(first)));
+  const specs = Object.entries(linker.documentOf(entity)?.spec.fields ?? {});
+  return specs
+    .flatMap(([name, { formula }]) => (formula && tryLink(() => linker.field(entity, name, location))) || [])
+    .filter(followsFromForm)
+    .map((field) => ({ field, title: field.title }));
 }
 
 export function linkForm(
@@ -149,6 +165,8 @@ export function linkForm(
     else form.inputs.push(linkInput(linker, entity, item, spec, Object.keys(specs ?? {}), at));
     return item;
   });
+  if (!form.layout.some(({ field }) => isFormula(field)))
+    form.layout.push(...resultsOf(linker, entity, form, location));
   return form;
 }
 

@@ -60,6 +60,10 @@ export function linkOwnership(linker: Linker, entities: Entity[]): void {
       const location = linker.documentOf(parent)?.location.at('fields', many.name, 'owned');
       if (location) tryLink(() => linkOwner(parent, many, location));
     }
+  for (const entity of entities.filter(({ owner }) => !owner)) {
+    const document = linker.documentOf(entity);
+    if (document && !document.spec.scope) document.location.report('"scope" is missing. Add it.');
+  }
   // A parent may itself be a line, and then needs its scope first.
   for (const entity of entities.toSorted((one, other) => ancestorsOf(one).length - ancestorsOf(other).length))
     if (entity.owner) entity.scope = scopeOfLines(entity, entity.owner, [...linker.callerKinds, SIGNED_IN]);

@@ -36,7 +36,7 @@ export function linkScopePath(
 function linkRoleScope(
   linker: Linker,
   entity: Entity,
-  spec: EntitySpec['scope'],
+  spec: NonNullable<EntitySpec['scope']>,
   role: string,
   location: SourceLocation,
 ): Path[] {
@@ -54,7 +54,7 @@ function linkRoleScope(
 export function linkScope(
   linker: Linker,
   entity: Entity,
-  spec: EntitySpec['scope'],
+  spec: EntitySpec['scope'] = {},
   location: SourceLocation,
 ): Entity['scope'] {
   const kinds = [...linker.callerKinds, SIGNED_IN];

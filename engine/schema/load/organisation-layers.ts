@@ -17,7 +17,10 @@ import { tryLink } from './source-location.ts';
 type Patch = [kind: DocumentKind, name: string, json: object];
 
 /** Users see their own organisation and pick it in forms, unless its entity says otherwise. */
-function entityDefaults({ kind, parent, byRegion }: Organisation, { scope, dropdowns }: EntitySpec): object {
+function entityDefaults(
+  { kind, parent, byRegion }: Organisation,
+  { scope = {}, dropdowns }: EntitySpec,
+): object {
   // In a tree the parent counts too, because a row that is being added has no id yet.
   const paths = byRegion ? REGION_FIELD : compact(['id', parent]);
   return {

@@ -56,6 +56,7 @@ function tableFor(context: WriteContext, many: Field, lines: Json | undefined): 
     canRemove: true,
     inputs,
     tables: [],
+    examples: {},
     layout: inputs,
   };
 }

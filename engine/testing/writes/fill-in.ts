@@ -1,11 +1,12 @@
 /** Fills in a form as a user would: submits it, and corrects the inputs that the error names. */
-import { compact, filter, find, isMatch, map, memoize, pick } from 'lodash-es';
+import { compact, isMatch, map, memoize, pick } from 'lodash-es';
 import type { Json, Row, Values } from '../../schema/json.ts';
-import { ALWAYS, type Entity, type Input } from '../../schema/model.ts';
+import { ALWAYS, type Entity } from '../../schema/model.ts';
 import { withParams } from '../../schema/url.ts';
 import type { FormView, WriteReply } from '../../schema/view/views.ts';
 import { uniqueKeysOf } from '../../server/write/duplicates.ts';
-import { type FormInput, candidatesFor, type OpenForm, isChoice } from './candidates.ts';
+import { candidatesFor, type OpenForm, isChoice } from './candidates.ts';
+import { addPart, type FormPart, type PartInput, splitForm } from './form-parts.ts';
 import type { JsonResponse, SandboxServer } from './sandbox-server.ts';
 import { type WriteStart, readBack, send, type Submission, readFullRows } from './submission.ts';
 
@@ -31,8 +32,14 @@ export const isAccepted = (result: SubmitResult | undefined): result is Accepted
 const MAX_TRIES = 12;
 
 /** A write that changes nothing would pass without proving anything. */
-function changesNothing({ action: { kind, set, effect, transition }, row, values }: Submission): boolean {
-  return kind === 'update' && !effect && !transition?.stamps && isMatch(row ?? {}, { ...values, ...set });
+function changesNothing({
+  action: { kind, set, effect, transition },
+  row,
+  form,
+  values,
+}: Submission): boolean {
+  const before = { ...row, ...pick(form?.values, map(form?.tables, 'name')) };
+  return kind === 'update' && !effect && !transition?.stamps && isMatch(before, { ...values, ...set });
 }
 
 function submit(
@@ -73,35 +80,33 @@ async function modelFor(server: SandboxServer, start: WriteStart): Promise<Row |
 }
 
 async function submitUntilAccepted(server: SandboxServer, openForm: OpenForm): Promise<SubmitResult> {
-  const { action, form, carried = {} } = openForm;
-  const inputs = form.inputs
-    .filter(({ disabled }) => !disabled)
-    .map((view): FormInput => ({
-      ...(find(action.inputs, { field: { name: view.name } }) as Input),
-      view,
-      example: action.examples[view.name],
-    }));
+  const { action, carried = {} } = openForm;
+  const parts = splitForm(openForm);
   const candidatesOf = memoize(
-    (input: FormInput, values: Values): Promise<Json[]> => candidatesFor(server, openForm, input, values),
-    ({ view }, values) => JSON.stringify([view.name, pick(values, view.dependsOn ?? [])]),
+    (input: PartInput, part: FormPart, values: Values): Promise<Json[]> =>
+      candidatesFor(server, part.openForm, input, values),
+    ({ address, view }, _, values) => JSON.stringify([address, pick(values, view.dependsOn ?? [])]),
   );
-  const fixed = pick(form.values, map(filter(form.inputs, 'disabled'), 'name'));
-  const positions = new Map<FormInput, number>();
+  const positions = new Map<PartInput, number>();
   for (let tries = 1; ; tries++) {
-    const values: Values = {};
-    const changeable: FormInput[] = [];
-    for (const input of inputs) {
-      const candidates = isMatch({ ...fixed, ...values }, input.when ?? {})
-        ? await candidatesOf(input, values)
-        : [null];
-      const position = Math.min(positions.get(input) ?? 0, candidates.length - 1);
-      values[input.field.name] = candidates[position];
-      if (position + 1 < candidates.length) changeable.push(input);
+    let values: Values = {};
+    const changeable: PartInput[] = [];
+    for (const part of parts) {
+      const own: Values = {};
+      for (const input of part.inputs) {
+        const candidates = isMatch({ ...part.fixed, ...own }, input.when ?? {})
+          ? await candidatesOf(input, part, own)
+          : [null];
+        const position = Math.min(positions.get(input) ?? 0, candidates.length - 1);
+        own[input.field.name] = candidates[position];
+        if (position + 1 < candidates.length) changeable.push(input);
+      }
+      values = addPart(values, part, own);
     }
     const result = await submit(server, { ...openForm, values });
     if (isAccepted(result)) return result;
     const names = rejectedFields(result, action.entity);
-    const rejected = changeable.filter(({ field }) => names.includes(field.name));
+    const rejected = changeable.filter(({ address }) => names.includes(address));
     const suspects = [rejected, changeable.filter(isChoice), changeable].find(({ length }) => length > 0);
     const isRowAtFault = rejected.length === 0 && names.some((name) => name in carried);
     if (!suspects || isRowAtFault || tries === MAX_TRIES) return result;
@@ -111,7 +116,7 @@ async function submitUntilAccepted(server: SandboxServer, openForm: OpenForm): P
 
 export async function fillIn(server: SandboxServer, start: WriteStart): Promise<SubmitResult> {
   const { page, action, caller, row } = start;
-  if (action.inputs.length === 0) return submit(server, { ...start, values: {} });
+  if (action.layout.length === 0) return submit(server, { ...start, values: {} });
   const url = withParams(`/api/forms/${page.id}/${action.name}`, { Id: row?.id });
   const form = await server.expectOk<FormView>(caller, url);
   return submitUntilAccepted(server, {

@@ -4,10 +4,11 @@ import { compact, difference, map, pick, uniqBy } from 'lodash-es';
 import { matchingParties } from '../../schema/access.ts';
 import { type Caller, MANAGER } from '../../schema/caller.ts';
 import type { Row } from '../../schema/json.ts';
-import { visibleInputs } from '../../server/write/form.ts';
+import { visibleInputs, visibleTables } from '../../server/write/form.ts';
 import { updateRows } from '../../server/write/statements.ts';
 import { outOfScopeKinds, SIMULATED_USER } from '../local-target.ts';
 import type { Check } from '../page-under-test.ts';
+import { lineChecks } from './line-checks.ts';
 import type { JsonResponse, SandboxServer } from './sandbox-server.ts';
 import { send, type Submission } from './submission.ts';
 
@@ -32,7 +33,10 @@ function sentBy(other: Caller, valid: Submission): Submission {
   return {
     ...valid,
     caller: { ...other, login: SIMULATED_USER, grants, features: compact([page.needs]) },
-    values: pick(values, map(visibleInputs(action, other), 'field.name')),
+    values: pick(
+      values,
+      map([...visibleInputs(action, other), ...visibleTables(action, other)], 'field.name'),
+    ),
   };
 }
 
@@ -43,7 +47,7 @@ const refusal = (name: string, server: SandboxServer, invalid: Submission, ...st
 
 const missingInputs: Checks = (server, valid) => {
   const names = map(
-    valid.action.inputs.filter(({ required }) => required),
+    [...valid.action.inputs, ...valid.action.tables].filter(({ required }) => required),
     'field.name',
   ).filter((name: string) => name in valid.values) as string[];
   const values = { ...valid.values, ...Object.fromEntries(names.map((name) => [name, null])) };
@@ -115,6 +119,6 @@ const wrongParty: Checks = (server, valid) => {
 };
 
 export const refusalChecks: Checks = (server, valid) =>
-  [missingInputs, staleVersion, wrongState, unauthorizedCallers, wrongParty].flatMap((checksOf) =>
+  [missingInputs, lineChecks, staleVersion, wrongState, unauthorizedCallers, wrongParty].flatMap((checksOf) =>
     checksOf(server, valid),
   );

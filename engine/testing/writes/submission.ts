@@ -1,8 +1,9 @@
 /** One call of a write, and the row that it leaves. */
 import { compact } from 'lodash-es';
 import type { Caller } from '../../schema/caller.ts';
-import { storedFields } from '../../schema/fields.ts';
-import type { Row, Values } from '../../schema/json.ts';
+import { getOrThrow, storedFields, targetOf } from '../../schema/fields.ts';
+import type { JsonObject, Row, Values } from '../../schema/json.ts';
+import { MAX_LINES } from '../../schema/lines.ts';
 import { ALWAYS, type Condition, type WriteEndpoint } from '../../schema/model.ts';
 import { withParams } from '../../schema/url.ts';
 import type { FormView } from '../../schema/view/views.ts';
@@ -50,15 +51,27 @@ export async function readFullRows(
   return compact(await Promise.all(rows.map(({ id }) => readBack(server, start, id))));
 }
 
-/** Reads the stored row, even if the write has moved it out of the caller's scope. */
+/** Reads the stored row with the lines of the form's tables, even if the write has moved it out of the caller's scope. */
 export async function readBack(
   server: SandboxServer,
-  { page, action: { entity }, caller }: WriteStart,
+  { page, action: { entity, tables }, caller }: WriteStart,
   id: number,
 ): Promise<Row | undefined> {
   // A store computes its rows for a caller, and may know no others than those that its page asks for.
   const where = withIds(entity, [id], entity.store ? page.list.where : ALWAYS);
   const query = { entity, where, select: selectAll(storedFields(entity)) };
   const unscoped = withoutScope({ caller }, 'a write may take its row out of scope').caller;
-  return (await server.rows(entity.store ? caller : unscoped, query, 1))[0];
+  const [row] = await server.rows(entity.store ? caller : unscoped, query, 1);
+  if (!row) return undefined;
+  for (const { field } of tables) {
+    const lines = targetOf(field);
+    const ofRow: Condition = { kind: 'in', path: [getOrThrow(lines.fields, field.by ?? '')], values: [id] };
+    const select = selectAll(storedFields(lines));
+    row[field.name] = (await server.rows(
+      unscoped,
+      { entity: lines, where: ofRow, select },
+      MAX_LINES,
+    )) as JsonObject[];
+  }
+  return row;
 }

@@ -1,5 +1,6 @@
 import { compact, groupBy, some } from 'lodash-es';
 import { fieldsIn } from '../../schema/conditions.ts';
+import { allInputs } from '../../schema/lines.ts';
 import { isWrite } from '../../schema/link/action.ts';
 import { ALWAYS, type Catalog, type Page, type WriteEndpoint } from '../../schema/model.ts';
 
@@ -7,8 +8,8 @@ import { ALWAYS, type Catalog, type Page, type WriteEndpoint } from '../../schem
 export type WriteGroup = [WriteEndpoint, ...WriteEndpoint[]];
 
 function signatureOf({ action }: WriteEndpoint): string {
-  const { entity, kind, transition, inputs, set, effect, carry, each } = action;
-  const form = inputs.map(({ field, required }) => [field.name, required]);
+  const { entity, kind, transition, tables, set, effect, carry, each } = action;
+  const form = [...allInputs(action), ...tables].map(({ field, required }) => [field.name, required]);
   return JSON.stringify([entity.name, kind, transition?.name, form, set, effect, carry, each?.field.name]);
 }
 
