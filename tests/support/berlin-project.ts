@@ -1,10 +1,5 @@
 /** A project of core alone in Berlin, written in English. A locale file is all that gives it German. */
-import { join } from 'node:path';
-import { expect } from 'vitest';
-import { loadRegistry } from '../../app/plugins.ts';
-import { readProject } from '../../app/project-file.ts';
-import { scratchFolder, useCity, writeSchemas } from './city.ts';
-import { qiping } from './command.ts';
+import { useSmallProject } from './small-project.ts';
 
 const scope = { signedIn: 'all' };
 
@@ -103,18 +98,4 @@ export const BERLIN_FILES = {
   },
 };
 
-export function useBerlinProject() {
-  const cwd = writeSchemas(scratchFolder(), BERLIN_FILES);
-  const project = readProject(cwd);
-  const app = useCity({
-    folder: join(cwd, 'schemas'),
-    project,
-    parts: () => loadRegistry([], { project }),
-    staysWhole: true,
-    fill(copy) {
-      for (const command of [['migration', '--write'], ['init']])
-        expect(qiping({ ...copy, cwd }, ...command)).toMatchObject({ status: 0, stderr: '' });
-    },
-  });
-  return Object.assign(app, { project });
-}
+export const useBerlinProject = () => useSmallProject(BERLIN_FILES);

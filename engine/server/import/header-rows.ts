@@ -3,7 +3,7 @@ import { compact, range, times, uniq } from 'lodash-es';
 import { cellText, normalizeName } from '../../schema/field-types/field-type.ts';
 import { isDate } from '../../schema/field-types/index.ts';
 import { isKnownUnit } from '../../schema/field-types/units.ts';
-import { isRequiredInput } from '../../schema/fields.ts';
+import { isRequiredInput, isRequiredWithoutDefault } from '../../schema/fields.ts';
 import type { Field } from '../../schema/model.ts';
 import { isCaption, unitIn } from './captions.ts';
 import { LATER_DATE } from './header-words.ts';
@@ -61,7 +61,8 @@ function continuesBelow(rows: SheetLine[], next: SheetLine, read: ReadHeader): b
     isKnownUnit(textAt(next, index)) ||
     textAt(next, index) === textAt(rows.at(-1), index);
   return (
-    (before.some(isRequired) || filled.some(isRecognized)) &&
+    // A row of data may leave a column with a default empty.
+    (compact(before).some(isRequiredWithoutDefault) || filled.some(isRecognized)) &&
     filled.every(
       (index) => isRecognized(index) || (!/\d/.test(textAt(next, index)) && !isRequired(before[index])),
     )
