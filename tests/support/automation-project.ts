@@ -25,12 +25,10 @@ export const DELIVERY_SCHEMAS = {
   'menu.json': { groups: { Shop: { title: 'Shop' } } },
   'organisations/branch.json': { title: 'Branch', entity: 'branch' },
   'dictionaries/orderState.json': { items: { open: { title: 'Open' }, dispatched: { title: 'Dispatched' } } },
-  'entities/account.json': { dropdowns: { all: {} } },
   'entities/branch.json': { title: 'Branch', table: 'branch', scope: {}, fields: { name } },
   'entities/customer.json': {
     title: 'Customer',
     table: 'customer',
-    dropdowns: { all: {} },
     scope: everybody,
     fields: {
       name,
@@ -43,13 +41,13 @@ export const DELIVERY_SCHEMAS = {
   'entities/crate.json': {
     title: 'Crate',
     table: 'crate',
-    dropdowns: { all: {} },
     scope: everybody,
     fields: {
       name,
       holderId: ref('customer'),
       dueOn: { title: 'Due', type: 'day' },
       stock: { title: 'Stock', type: 'integer', min: 0, default: 100 },
+      oneMore: { title: 'One more', formula: 'stock + 1' },
       note: { title: 'Note', type: 'text', maxLength: 10 },
     },
   },

@@ -1,6 +1,7 @@
-/** Rows for the pages of locked accounts and logs. The addresses are those reserved for examples. */
+/** Rows for the pages of locked accounts, logs and the outbox. The addresses are those reserved for examples. */
 import { range } from 'lodash-es';
 import { formatInstant } from '../../../engine/schema/calendar.ts';
+import { toStoredText } from '../../../engine/schema/translations.ts';
 import { writeAuditLog } from '../../../engine/server/audit-log.ts';
 import { catalogFor } from '../../../engine/server/runtime.ts';
 import { logSignIn } from '../../../plugins/login/server/sign-in-log.ts';
@@ -32,6 +33,17 @@ export async function addAdministration(demo: DemoContext, accounts: DemoLogin[]
   await add('lockout', [
     { ...failures, subjectType: 'account', subject: 'root', failures: 5, lockedUntil: minutesOn(15) },
     { ...failures, subjectType: 'address', subject: '198.51.100.7', failures: 5 },
+  ]);
+  const message = {
+    title: toStoredText(context.catalog, '演示数据'),
+    rowId: 1,
+    channel: 'webhook',
+    recipient: 'demo',
+    endTime: minutesOn(0),
+  };
+  await add('outboxMessage', [
+    { ...message, state: 'sent', attempts: 1 },
+    { ...message, state: 'failed', attempts: 8, cause: 'HTTP 502' },
   ]);
   await addSignIns(demo, accounts);
   await writeAuditLog(context, [{ action: 'demo', auditAction: '初始化', label: context.t('演示数据') }]);

@@ -29,8 +29,9 @@ interface PendingNotice {
 /** An account has no language of its own, so its mail follows that in which its user last read the inbox. */
 export async function rememberLanguage(db: Sql, accountId: number, language: Language): Promise<void> {
   await sql`
-    insert into ${LANGUAGE_TABLE} (account_id, language) select ${accountId}, ${language}
-    where not exists (select from ${LANGUAGE_TABLE} where account_id = ${accountId} and language = ${language})
+    insert into ${LANGUAGE_TABLE} (account_id, language)
+    select id, ${language} from qiping.account where id = ${accountId} and notification_email is not null
+      and not exists (select from ${LANGUAGE_TABLE} where account_id = account.id and language = ${language})
     on conflict (account_id) do update set language = excluded.language`.execute(db);
 }
 

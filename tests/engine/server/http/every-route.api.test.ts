@@ -77,6 +77,8 @@ const PERMISSIONS = new Map([
   ...[
     'GET /api/pages',
     'GET /api/waiting',
+    'GET /api/notifications',
+    'POST /api/notifications/read',
     'GET /api/jobs/:id',
     'GET /api/jobs/:id/result',
     'POST /api/jobs/:id/cancel',

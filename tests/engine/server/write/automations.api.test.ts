@@ -1,6 +1,7 @@
 import { map, range } from 'lodash-es';
 import { Webhook } from 'standardwebhooks';
 import { afterEach, describe, expect, test } from 'vitest';
+import { WEB_ROOT } from '../../../../app/assemble.ts';
 import { operatorContext } from '../../../../app/install.ts';
 import { dayOf, shiftDay } from '../../../../engine/schema/calendar.ts';
 import { runInTransaction } from '../../../../engine/server/audit-log.ts';
@@ -9,6 +10,7 @@ import { scheduledJobsOf } from '../../../../engine/server/jobs/scheduled-automa
 import { runJob } from '../../../../engine/server/jobs/scheduled.ts';
 import { readOutboxSettings } from '../../../../engine/server/outbox/outbox-settings.ts';
 import { createRow } from '../../../../engine/server/write/write-rows.ts';
+import { smokeAutomations } from '../../../../engine/testing/writes/smoke-automations.ts';
 import { useDeliveryProject } from '../../../support/automation-project.ts';
 import { useMailReceiver, useWebhookReceiver, WEBHOOK_SECRET } from '../../../support/receivers.ts';
 
@@ -93,6 +95,7 @@ const app = useDeliveryProject(
           notify: { roles: ['cleaner'], message: '{name} is overdue' },
         },
         relabel: { title: 'Relabel', on: daily, when: { stock: 5 }, set: { note: { field: 'name' } } },
+        count: { on: 'update', when: { note: 'count' }, set: { stock: { field: 'oneMore' } } },
         breed: {
           on: 'create',
           when: { note: 'breeds' },
@@ -215,6 +218,18 @@ describe('set and create', () => {
     expect(await app.sql(`select from crate where name like 'I_' and due_on is not null`)).toHaveLength(2);
   });
 
+  test('a line that is saved on its own is an update of its order', async () => {
+    const orderId = await order({ name: 'Grown', lines: [{ quantity: 1 }] });
+    await app.add('orderLine', { orderId, quantity: 999 });
+    expect(await messages('admin')).toEqual(['Order Grown is large: 1000']);
+  });
+
+  test('an automation is not set off by its own change', async () => {
+    const id = await app.add('crate', { name: 'Counted', stock: 0 });
+    await app.act('north', 'Shop/Crates', 'edit', { id, note: 'count' });
+    expect((await crate(id)).stock).toBe(1);
+  });
+
   test('a loop is cut at a depth of 8, and nothing is saved', async () => {
     const { status, body } = await app.act('north', 'Shop/Crates', 'add', { name: 'parent', note: 'breeds' });
     expect([status, body.Message]).toEqual([
@@ -320,6 +335,31 @@ describe('schedules', () => {
       'R2',
     ]);
   });
+});
+
+test('smoke runs the schedules and follows the notices, and leaves nothing behind', async () => {
+  await order({ courierId: ids.rider, lines: [{ quantity: 1 }] });
+  await app.add('crate', { name: 'Smoke', dueOn: '2020-01-01' });
+  const users = [];
+  for (const login of ['admin', 'north', 'rider'])
+    users.push(await app.runtime.registry.findCaller(app.runtime, login));
+  const pages = [...app.runtime.schemas.catalog().pages.values()];
+  const results = [
+    ...(await smokeAutomations(operatorContext(app.runtime), WEB_ROOT, users, pages)).values(),
+  ].flat();
+  expect(results).toEqual(
+    expect.arrayContaining([
+      { name: 'automation crate.overdue runs', outcome: 'passed' },
+      { name: 'automation order.assigned notifies, with a link to the row', outcome: 'passed' },
+      // Only cleaners are told, and none is among the users.
+      expect.objectContaining({
+        name: 'automation crate.imported notifies, with a link to the row',
+        outcome: 'skipped',
+      }),
+    ]),
+  );
+  expect(map(results, 'outcome')).not.toContain('failed');
+  expect(await app.sql('select from qiping.notification')).toEqual([]);
 });
 
 describe('the outbox', () => {
