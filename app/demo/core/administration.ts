@@ -39,6 +39,7 @@ export async function addAdministration(demo: DemoContext, accounts: DemoLogin[]
     rowId: 1,
     channel: 'webhook',
     recipient: 'demo',
+    time: minutesOn(-1300),
     endTime: minutesOn(0),
   };
   await add('outboxMessage', [
