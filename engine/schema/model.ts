@@ -74,7 +74,7 @@ export type FieldOrigin =
   | { kind: 'bucket'; of: Field; size: Bucket }
   | { kind: 'measure' };
 
-export type Bucket = 'hour' | 'day' | 'month' | 'year';
+export type Bucket = 'hour' | 'day' | 'week' | 'month' | 'quarter' | 'year';
 
 /** The time from one date to another, or without `to` until today. */
 export interface ElapsedOrigin {
@@ -267,6 +267,8 @@ export interface Page {
   /** The plugin's screen that draws it. */
   screen?: string;
   report?: Report;
+  /** The name of the dashboard that it shows. */
+  dashboard?: string;
   tabs?: { name: string; title: string }[];
   /** In seconds. */
   refresh?: number;

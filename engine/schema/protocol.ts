@@ -16,7 +16,17 @@ export const LIST_PARAMS = [
   'RevealRow',
   'SavedView',
 ];
-export const REPORT_PARAMS = ['DrillRow', 'DrillColumn', 'Without'];
+/** The parameters that name one of a report's cells. */
+export const DRILL_PARAMS = ['DrillColumn', 'DrillRow', 'DrillPivot'];
+/** The parameter that makes each row behind a cell say whether its detail can be opened. */
+export const WITH_ROW_ACTIONS = 'WithRowActions';
+/** The name of that action among a row's `rowActions`. */
+export const DRILL_DETAIL = 'detail';
+export const REPORT_PARAMS = [...DRILL_PARAMS, WITH_ROW_ACTIONS, 'Without'];
+/** The most values that a pivot spreads across its columns. */
+export const MAX_PIVOT_COLUMNS = 100;
+/** A report that spans more periods than this gets no rows for the empty ones. */
+export const MAX_PERIOD_ROWS = 1000;
 /** URL parameters of a report: the column that a link highlights, and the open tab. */
 export const [FOCUS, TAB] = ['summaryColKey', 'tabName'];
 export const MAX_PAGE_SIZE = 500;

@@ -1,4 +1,5 @@
 /** Linked reports: what they group and what they measure. */
+import type { Formula } from './formula.ts';
 import type { Bucket, Condition, Entity, Field, Path } from './model.ts';
 
 /** One of the entities that a report groups: its source, or an entry of `beside`. */
@@ -40,7 +41,18 @@ export interface RatioMeasure {
   of: [AggregateMeasure, AggregateMeasure];
 }
 
-export type Measure = AggregateMeasure | RatioMeasure;
+/** Computed from other measures, in each row and again in each total. */
+export interface FormulaMeasure {
+  kind: 'formula';
+  field: Field;
+  formula: Formula;
+  /** The measures that it names. */
+  named: Map<string, Measure>;
+  /** The aggregates that those come from. */
+  of: AggregateMeasure[];
+}
+
+export type Measure = AggregateMeasure | RatioMeasure | FormulaMeasure;
 
 export type SeriesType = 'bar' | 'stacked' | 'line' | 'ring' | 'heat';
 
@@ -56,8 +68,18 @@ export interface Chart {
   top?: number;
 }
 
+/** A group whose values run across the columns. */
+export interface Pivot {
+  group: Field;
+  /** What is shown for each value: the group itself, or a field that is read through it. */
+  heading: Field;
+}
+
 export interface Report {
+  /** The pivot's group is among them. */
   groups: Field[];
+  pivot?: Pivot;
+  showsEmptyPeriods: boolean;
   /** The source comes first. */
   sides: ReportSide[];
   measures: Map<string, Measure>;

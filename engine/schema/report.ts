@@ -1,6 +1,8 @@
 /** Report logic that the server, the browser and the tests share. */
-import { compact, map, pick, uniq } from 'lodash-es';
-import { allOf, conjunctsOf, fieldsIn, mapPaths } from './conditions.ts';
+import { compact, filter, map, pick, uniq, without } from 'lodash-es';
+import { canSee } from './access.ts';
+import type { Caller } from './caller.ts';
+import { allOf, conjunctsOf, expandPath, fieldsIn, mapPaths } from './conditions.ts';
 import { labelFieldOf } from './fields.ts';
 import type {
   Catalog,
@@ -11,6 +13,8 @@ import type {
   Measure,
   Page,
   Path,
+  Pivot,
+  Report,
   ReportSide,
   AggregateMeasure,
 } from './model.ts';
@@ -42,6 +46,26 @@ export function underlyingField(group: Field): Field {
   return group.origin.kind === 'bucket' ? group.origin.of : group;
 }
 
+/** The groups that make a row. */
+export function rowGroupsOf({ groups, pivot }: Pick<Report, 'groups' | 'pivot'>): Field[] {
+  return pivot ? without(groups, pivot.group) : groups;
+}
+
+/** A caller who may not see the pivot's heading gets the grouped values themselves. */
+export function headingFor({ group, heading }: Pivot, caller: Caller): Field {
+  return canSee(heading, caller) ? heading : group;
+}
+
+/** Whether the field has one value in each group, because it is read through a grouped field. */
+export function isDeterminedByGroups(groups: Field[], field: Field): boolean {
+  const [first] = expandPath([field]) as [Field];
+  const name = first.origin.kind === 'match' ? first.origin.on : first.name;
+  return (
+    first.origin.kind !== 'measure' &&
+    groups.some((group) => group.origin.kind === 'column' && group.name === name)
+  );
+}
+
 export function isAggregateMeasure(measure: Measure): measure is AggregateMeasure {
   return 'side' in measure;
 }
@@ -57,6 +81,23 @@ export function isAdditive({ kind }: Pick<Measure, 'kind'>): boolean {
 
 export function isCount({ kind }: Pick<Measure, 'kind'>): boolean {
   return kind === 'count' || kind === 'distinct';
+}
+
+/**
+ * The aggregate whose rows are behind a measure, if they can be opened. In a pivot, every measure has such rows: one
+ * that is computed from others has the rows of any of them, as far as they are of the same side as the first.
+ */
+export function drillTargetOf({ pivot }: Report, measure: Measure): AggregateMeasure | undefined {
+  if (isAggregateMeasure(measure)) return measure;
+  const [first] = measure.of;
+  if (!pivot || !first) return undefined;
+  const conditions = uniq(
+    map(
+      filter(measure.of, (each) => each.side === first.side),
+      'where',
+    ),
+  );
+  return { ...first, kind: 'count', where: { kind: 'any', of: conditions } };
 }
 
 const columnForField = (field: Field): Column => ({

@@ -473,7 +473,7 @@ export interface InputSpec {
   after?: AfterSpec;
 }
 /**
- * A dashboard, in the folder dashboards/. Users get the one called default, unless their region chooses another.
+ * A dashboard, in the folder dashboards/. Users get the one called default, unless their region chooses another. A page of the kind `dashboard` puts one in the menu.
  */
 export interface DashboardSpec {
   /**
@@ -1556,7 +1556,11 @@ export interface PageSpec {
   /**
    * The kind of page, which decides how it is drawn.
    */
-  kind: 'list' | 'report' | 'plugin';
+  kind: 'list' | 'report' | 'dashboard' | 'plugin';
+  /**
+   * For the kind `dashboard`, the name of the file under dashboards/ that the page shows. Such a page has no `source` and no `columns`.
+   */
+  dashboard?: string;
   /**
    * For the kind `plugin`, the plugin's screen that draws the page, written as plugin/screen.
    */
@@ -1640,11 +1644,15 @@ export interface PageSpec {
     within?: WithinSpec;
     groupBy?: NamesSpec;
     /**
-     * In a report, the period that makes one row, for each date field in `groupBy`. For example, `{ "lentOn": "month" }`. An hour means that hour on any day.
+     * In a report, the period that makes one row, for each date field in `groupBy`. For example, `{ "lentOn": "month" }`. An hour means that hour on any day, and a week is an ISO week, from Monday to Sunday.
      */
     buckets?: {
-      [k: string]: 'hour' | 'day' | 'month' | 'year';
+      [k: string]: 'hour' | 'day' | 'week' | 'month' | 'quarter' | 'year';
     };
+    /**
+     * If false, a report leaves out the periods that have no rows. By default it shows them with zeros, where the period is the only group of a row, or the `pivot`.
+     */
+    emptyPeriods?: boolean;
     /**
      * In a report, further entities by name. Each is grouped in the same way, and its groups are added to the rows. A measure refers to one with `of`.
      */
@@ -1658,6 +1666,10 @@ export interface PageSpec {
       [k: string]: MeasureSpec;
     };
   };
+  /**
+   * In a report, the field of `groupBy` whose values run across the columns. The other groups make the rows. Each measure is shown for each value, and in total.
+   */
+  pivot?: string;
   drill?: DrillSpec;
   /**
    * In a report, a chart above the table.
@@ -1701,7 +1713,7 @@ export interface PageSpec {
    * The page loads no rows until a filter is set. The filter bar and the advanced dialog search independently.
    */
   requireFilter?: boolean;
-  columns: ColumnsSpec;
+  columns?: ColumnsSpec;
   sort?: SortSpec;
   /**
    * The number of rows on a page. The default is 20.
@@ -1768,7 +1780,7 @@ export interface SideSpec {
   drill?: DrillSpec;
 }
 /**
- * A figure for each row of a report. Give exactly one of `count`, `distinct`, `sum`, `average`, `min`, `max`, `daysSince`, `ratio`, `change` and `share`.
+ * A figure for each row of a report. Give exactly one of `count`, `distinct`, `sum`, `average`, `min`, `max`, `daysSince`, `ratio`, `change`, `share` and `formula`.
  */
 export interface MeasureSpec {
   /**
@@ -1821,6 +1833,10 @@ export interface MeasureSpec {
    * Names an earlier count or sum, and gives it as a percentage of its total.
    */
   share?: string;
+  /**
+   * Computes the figure from earlier measures, such as `amount / orders`. A total is computed from their totals.
+   */
+  formula?: string;
   /**
    * Measures the same period a year earlier. It names the date field, which the report must group or filter by.
    */

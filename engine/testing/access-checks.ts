@@ -26,11 +26,11 @@ async function checkOutOfScope(tested: PageUnderTest, token: string): Promise<vo
     const cells = cellsOf(await (await fetchExport(tested, token)).arrayBuffer());
     assert.equal(cells.length, view.report ? 2 : 1, 'the export gave away rows');
   }
-  for (const [name, { drill }] of Object.entries(view.report?.measures ?? {})) {
+  for (const [name, { kind, drill }] of Object.entries(view.report?.measures ?? {})) {
     if (drill === undefined) continue;
     const behind = await tested.list({ DrillColumn: name }, token);
     assert.equal(
-      behind.totalCount + behind.list.length + Number(summary?.[name]),
+      behind.totalCount + behind.list.length + (kind === 'formula' ? 0 : Number(summary?.[name])),
       0,
       `${name} gave away rows`,
     );

@@ -7,6 +7,7 @@ import {
   exportedRow,
   exportedTitles,
 } from '../schema/view/export-sheet.ts';
+import { spreadCells, spreadColumns } from '../schema/view/pivot-table.ts';
 import type { Values } from '../schema/json.ts';
 import { withParams } from '../schema/url.ts';
 import type { Check, PageUnderTest } from './page-under-test.ts';
@@ -27,11 +28,15 @@ export function cellsOf(workbook: ArrayBuffer | Uint8Array, asShown = false): (s
 
 export function fetchExport(tested: PageUnderTest, token: string | undefined): Promise<Response> {
   // It asks for page 2 on purpose: an export must have every row, whichever page the user was on.
-  return tested.fetch(withParams(tested.view.url, { isExport: true, PageIndex: 2, CountPerPage: 5 }), token);
+  return tested.fetch(
+    withParams(tested.view.url, { ...tested.period, isExport: true, PageIndex: 2, CountPerPage: 5 }),
+    token,
+  );
 }
 
 async function checkExport(tested: PageUnderTest, limit: number): Promise<string | void> {
-  const { view, rows, total, target } = tested;
+  const { total, target } = tested;
+  const [view, rows] = [spreadColumns(tested.view, tested.pivot), tested.rows.map(spreadCells)];
   if (target.isDeployed && !tested.hasAllRows && total <= limit)
     return `an export of ${total} rows would burden a server that is in use`;
   const response = await fetchExport(tested, tested.token);
@@ -54,7 +59,7 @@ async function checkExport(tested: PageUnderTest, limit: number): Promise<string
       row.filter((_, index) => columns[index] !== captionColumnOf(view));
     assert.deepEqual(
       figures(cells.pop()),
-      figures(expected(tested.summary)),
+      figures(expected(spreadCells(tested.summary))),
       'the export does not end with the summary',
     );
   }

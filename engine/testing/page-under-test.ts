@@ -1,11 +1,11 @@
 /** A page under test, as its callers see it over HTTP. */
-import { isEqual, memoize, omit, uniq } from 'lodash-es';
+import { difference, isEqual, keys, memoize, omit, uniq } from 'lodash-es';
 import type { Page as Tab } from 'playwright-core';
 import type { Row, Values } from '../schema/json.ts';
 import type { Page } from '../schema/model.ts';
 import { MAX_PAGE_SIZE } from '../schema/protocol.ts';
 import { type UrlParams, withParams } from '../schema/url.ts';
-import type { ListReply, PageView } from '../schema/view/views.ts';
+import type { ListReply, PageView, PivotValue } from '../schema/view/views.ts';
 
 /**
  * What is known of a page before it is requested. Everything else comes from the server, so no schema file is needed.
@@ -66,6 +66,9 @@ export class PageUnderTest {
   /** The list in its default order, with the fields of its filters too. */
   rows: Row[] = [];
   summary: Values = {};
+  pivot?: PivotValue[];
+  /** The filters of every request. A pivot keeps its default period, since all time may have too many columns. */
+  period: UrlParams = {};
   readonly token: string | undefined;
 
   constructor(
@@ -88,25 +91,32 @@ export class PageUnderTest {
   get address(): string {
     const { id, publicRoute } = this.page;
     // A default date range may hold no rows, so it is cleared.
-    const unbounded = this.view?.filters.flatMap(({ op, params, default: start }) =>
-      op === 'range' && start !== undefined ? `${params[0]}=` : [],
+    const unbounded = difference(keys(this.defaultPeriod), keys(this.period)).map((param) => `${param}=`);
+    return `${publicRoute ?? `/${id}`}?${['PageIndex=1', ...unbounded].join('&')}`;
+  }
+
+  private get defaultPeriod(): UrlParams {
+    const ranges = (this.view?.filters ?? []).filter(
+      (each) => each.op === 'range' && each.default !== undefined,
     );
-    return `${publicRoute ?? `/${id}`}?${['PageIndex=1', ...(unbounded ?? [])].join('&')}`;
+    return Object.fromEntries(ranges.map(({ params: [param = ''], default: start }) => [param, start]));
   }
 
   async loadView(): Promise<void> {
     this.view = await this.get<PageView>(`/api/pages/${this.page.id}`);
+    if (this.view.report?.pivot) this.period = this.defaultPeriod;
   }
 
   async load(): Promise<void> {
     await this.loadView();
-    await this.readRows();
+    if (this.view.kind !== 'dashboard') await this.readRows();
   }
 
   /** The list behind one count of a report's summary. */
   readonly drillDown = memoize(async (column: string): Promise<PageUnderTest> => {
     const list = new PageUnderTest(this.target, this.page);
     list.view = { ...omit(this.view, 'report'), url: withParams(this.view.url, { DrillColumn: column }) };
+    list.period = this.period;
     await list.readRows();
     return list;
   });
@@ -117,9 +127,11 @@ export class PageUnderTest {
         totalCount,
         list,
         summary = {},
+        pivot,
       } = await this.list({ PageIndex: index, ExtraFields: this.filteredFields });
       this.total = totalCount;
       this.summary = summary;
+      this.pivot = pivot;
       this.rows.push(...list);
       if (list.length < MAX_PAGE_SIZE) break;
     }
@@ -149,6 +161,9 @@ export class PageUnderTest {
   }
 
   list(params: UrlParams, token = this.token): Promise<ListReply> {
-    return this.get(withParams(this.view.url, { CountPerPage: MAX_PAGE_SIZE, ...params }), token);
+    return this.get(
+      withParams(this.view.url, { CountPerPage: MAX_PAGE_SIZE, ...this.period, ...params }),
+      token,
+    );
   }
 }

@@ -1,6 +1,6 @@
 /** Compares a report's numbers with the rows behind them, and with each other. */
 import assert from 'node:assert/strict';
-import { compact, isNil, map, maxBy, range, reject, times } from 'lodash-es';
+import { compact, isNil, map, maxBy, partition, range, reject, times } from 'lodash-es';
 import { MAX_SCALE, toFixedText, toUnits, withoutTrailingZeros } from '../schema/decimal-text.ts';
 import type { Values } from '../schema/json.ts';
 import type { Measure } from '../schema/model.ts';
@@ -41,26 +41,70 @@ async function expectRowsBehind(
   assert.equal(list.length, cell % size, `${cellName} is ${cell}, but that is not where its rows end`);
 }
 
+/** At most `MAX_ROWS` of the items, spread from the first to the last. */
+function sampleOf<T extends object>(items: T[]): T[] {
+  const step = Math.max(1, (items.length - 1) / (MAX_ROWS - 1));
+  return compact(times(Math.min(items.length, MAX_ROWS), (index) => items[Math.round(index * step)]));
+}
+
 async function checkDrills(tested: PageUnderTest, { name }: ColumnView): Promise<void> {
-  const { rows, summary } = tested;
-  const step = Math.max(1, (rows.length - 1) / (MAX_ROWS - 1));
-  const sampled = compact(times(Math.min(rows.length, MAX_ROWS), (index) => rows[Math.round(index * step)]));
-  for (const row of [summary, ...sampled]) await expectRowsBehind(tested, row, name);
+  for (const row of [tested.summary, ...sampleOf(tested.rows)]) await expectRowsBehind(tested, row, name);
+}
+
+function expectSum(parts: Values[], total: Values, name: string, [partsAre, totalIs]: string[]): void {
+  // Units far below any field's decimals, so that a sum with `divideBy` is not rounded row by row.
+  const unitsOf = (part: Values): bigint => toUnits(String(part[name] ?? 0), 18).units;
+  const added = toFixedText(`${parts.reduce((sum, part) => sum + unitsOf(part), 0n)}e-18`, MAX_SCALE);
+  assert.equal(
+    toFixedText(String(total[name] ?? 0), MAX_SCALE),
+    added,
+    `${partsAre} add up to ${withoutTrailingZeros(added)} in ${name}, but ${totalIs} says ${String(total[name])}`,
+  );
 }
 
 function checkSummary(tested: PageUnderTest): string | void {
   if (!tested.hasAllRows) return 'it has too many rows to add up';
-  for (const { name } of measuresOf(tested, 'count', 'sum')) {
-    // Units far below any field's decimals, so that a sum with `divideBy` is not rounded row by row.
-    const unitsOf = (row: Values): bigint => toUnits(String(row[name] ?? 0), 18).units;
-    const added = toFixedText(`${tested.rows.reduce((sum, row) => sum + unitsOf(row), 0n)}e-18`, MAX_SCALE);
-    const reported = tested.summary[name];
-    assert.equal(
-      toFixedText(String(reported ?? 0), MAX_SCALE),
-      added,
-      `the rows add up to ${withoutTrailingZeros(added)} in ${name}, but the summary says ${String(reported)}`,
-    );
+  for (const { name } of measuresOf(tested, 'count', 'sum'))
+    expectSum(tested.rows, tested.summary, name, ['the rows', 'the summary']);
+}
+
+const pivotCells = (row: Values): Values[] => row.cells as Values[];
+
+async function checkCellDrills(tested: PageUnderTest, { name }: ColumnView): Promise<void> {
+  const cells = [tested.summary, ...tested.rows].flatMap((row) =>
+    pivotCells(row).map((cell, index) => ({
+      cell: { ...cell, key: row.key } as Values,
+      DrillPivot: tested.pivot?.[index]?.key,
+    })),
+  );
+  // Most cells of a pivot may be empty, so those that are not get a sample of their own.
+  for (const { cell, DrillPivot } of partition(cells, (each) => each.cell[name]).flatMap(sampleOf))
+    await expectRowsBehind(tested, cell, name, { DrillPivot });
+}
+
+function checkCellSums({ rows, summary, hasAllRows }: PageUnderTest, { name }: ColumnView): void {
+  for (const row of [summary, ...rows])
+    expectSum(pivotCells(row), row, name, [
+      `the cells of ${String(row.key ?? 'the summary')}`,
+      'their total',
+    ]);
+  for (const [index, total] of hasAllRows ? pivotCells(summary).entries() : []) {
+    const cells = compact(rows.map((row) => pivotCells(row)[index]));
+    expectSum(cells, total, name, [`the cells of column ${index + 1}`, 'their total']);
   }
+}
+
+function pivotChecks(tested: PageUnderTest): Check[] {
+  return [
+    ...measuresOf(tested, 'count', 'distinct').map((column) => ({
+      name: `the cells of ${column.name} equal the rows behind them`,
+      run: () => checkCellDrills(tested, column),
+    })),
+    ...measuresOf(tested, 'count', 'sum').map((column) => ({
+      name: `the cells of ${column.name} add up to their totals`,
+      run: () => checkCellSums(tested, column),
+    })),
+  ];
 }
 
 /** However the groups are weighted, the overall average lies between the smallest and the largest group average. */
@@ -112,6 +156,7 @@ export function reportChecks(tested: PageUnderTest): Check[] {
     ...(measuresOf(tested, 'average').length > 0
       ? [{ name: "the summary's averages lie among the rows'", run: () => checkAverages(tested) }]
       : []),
+    ...(tested.pivot ? pivotChecks(tested) : []),
     { name: 'the summary is the same on every page', run: () => checkSummaryStays(tested) },
     ...tested.view.filters.map((filter) => ({
       name: `filters by ${filter.name}`,

@@ -51,6 +51,7 @@ async function checkShape(tested: PageUnderTest): Promise<void> {
     tested.rowKey,
     ...map(declared, 'name'),
     ...(parent ? [parent] : []),
+    ...(tested.pivot ? ['cells'] : []),
     ...(rowActions.some(({ conditional }) => conditional) ? ['rowActions'] : []),
   ]);
   for (const row of (await tested.list({})).list) {

@@ -4,6 +4,7 @@ import pLimit from 'p-limit';
 import type { Browser } from 'playwright-core';
 import { accessChecks, permissionChecks } from './access-checks.ts';
 import { browserChecks } from './browser-checks.ts';
+import { dashboardChecks } from './dashboard-checks.ts';
 import { exportChecks } from './export-checks.ts';
 import { filterChecks } from './filter-checks.ts';
 import { reportChecks } from './report-checks.ts';
@@ -47,6 +48,7 @@ function skipIfRowsChanged(tested: PageUnderTest, check: Check): Check {
 }
 
 function httpChecks(tested: PageUnderTest): Check[] {
+  if (tested.view.kind === 'dashboard') return [...dashboardChecks(tested), ...permissionChecks(tested)];
   const comparisons = [rowChecks, tested.view.report ? reportChecks : filterChecks, exportChecks]
     .flatMap((checksOf) => checksOf(tested))
     .map((check) => skipIfRowsChanged(tested, check));
@@ -69,6 +71,7 @@ export async function smokeTest(
     name: 'has rows',
     async run() {
       await tested.load();
+      if (tested.view.kind === 'dashboard') return;
       if ((page.mayBeEmpty || target.isDeployed) && tested.rows.length === 0) return 'the page has no rows';
       assert.ok(tested.rows.length > 0, 'the page has no rows, so nothing about it can be tested');
     },

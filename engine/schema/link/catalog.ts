@@ -6,7 +6,7 @@ import type { Catalog, RegistryNames } from '../model.ts';
 import { buildMenuTree } from '../menu-tree.ts';
 import { ENGINE_LANGUAGE, FALLBACK_LANGUAGE } from '../languages.ts';
 import { type SharedLink, linkAll, linkShared, SHARED_KINDS } from './shared.ts';
-import { linkDashboard } from './dashboard.ts';
+import { checkDashboardNames, linkDashboard } from './dashboard.ts';
 import { Linker } from './linker.ts';
 import { LocaleFiles } from './locales.ts';
 import { linkMenu, linkParameters, linkRegion } from './region.ts';
@@ -49,6 +49,7 @@ export function linkCatalog(
   const dashboards = linkAll(documents.all('dashboard'), (document) =>
     linkDashboard(linker, pages, document),
   );
+  checkDashboardNames(linker, pages);
   const { languages = [ENGINE_LANGUAGE, FALLBACK_LANGUAGE] } = parts;
   const localeFiles = new LocaleFiles(documents, layers, languages);
   localeFiles.check(new Map([...linker.texts, ...shared.context.linker.texts]), problems);

@@ -1,9 +1,9 @@
-import { filter, keys, map, omit, size } from 'lodash-es';
+import { difference, filter, keys, map, omit, size } from 'lodash-es';
 import type { Dashboard, Panel } from '../dashboard-model.ts';
 import type { Document } from '../load/documents.ts';
-import { LinkAborted, type SourceLocation } from '../load/source-location.ts';
+import { LinkAborted, type SourceLocation, tryLink } from '../load/source-location.ts';
 import type { Page } from '../model.ts';
-import type { DashboardSpec, PanelSpec } from '../spec.generated.ts';
+import type { DashboardSpec, PageSpec, PanelSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
 import { linkOperand } from './literal.ts';
 import { periodFilterOf } from '../field-types/period-filter.ts';
@@ -47,9 +47,10 @@ function checkNames(
     owner.at('columns', name).isRemoved || at.expect(name, map(among, 'name'), `${what} of ${id}`);
   const measured = list.columns.filter(({ field }) => report?.measures.has(field.name));
   location.at('cards').each(spec.cards, (_, name, at) => expectColumn(name, measured, 'measure', at));
-  spec.columns?.forEach((name, index) =>
-    expectColumn(name, list.columns, 'column', location.at('columns', index)),
-  );
+  spec.columns?.forEach((name, index) => {
+    if (name !== report?.pivot?.group.name)
+      expectColumn(name, list.columns, 'column', location.at('columns', index));
+  });
   if (spec.sort)
     expectColumn(spec.sort.field, filter(list.columns, 'sortable'), 'sortable column', location.at('sort'));
   location.at('filters').each(spec.filters, (value, param, at) => {
@@ -106,4 +107,26 @@ export function linkDashboard(
       .at('panels')
       .each(spec.panels, (panel, name, at) => linkPanel(linker, pages, panel, name, at)),
   };
+}
+
+/** The keys that place a page in the menu and say who has it. A page that shows a dashboard has no others. */
+const DASHBOARD_PAGE_KEYS = [
+  ...['$schema', 'extends', 'kind', 'dashboard', 'title', 'description', 'section', 'order'],
+  ...['enabled', 'essential', 'everybody', 'guarded', 'needs'],
+];
+
+export function checkDashboardPage({ spec, location }: Document<PageSpec>): void {
+  if ((spec.kind === 'dashboard') !== (spec.dashboard !== undefined))
+    location.at('dashboard').fail('"dashboard" and "kind": "dashboard" go together.');
+  const [unexpected] = spec.dashboard === undefined ? [] : difference(keys(spec), DASHBOARD_PAGE_KEYS);
+  if (unexpected)
+    location.at(unexpected).fail(`A page that shows a dashboard has no "${unexpected}". Remove it.`);
+}
+
+/** Regions share their pages but not their dashboards, so these names are checked apart from the pages. */
+export function checkDashboardNames({ documents }: Linker, pages: Map<string, Page>): void {
+  for (const { id, dashboard } of pages.values()) {
+    const at = dashboard === undefined ? undefined : documents.find('page', id)?.location.at('dashboard');
+    if (at) tryLink(() => at.expect(dashboard ?? '', documents.names('dashboard'), 'dashboard'));
+  }
 }

@@ -1,12 +1,14 @@
-import { castArray, compact, intersection, pick } from 'lodash-es';
+import { castArray, compact, intersection, pick, uniq } from 'lodash-es';
 import { allOf, fieldsIn } from '../conditions.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
 import { isDate, isNumber, typeOf } from '../field-types/index.ts';
 import { isSingleValued } from '../fields.ts';
 import { LinkAborted, type SourceLocation } from '../load/source-location.ts';
 import type { Aggregate, Condition, Entity, Field, Measure, ReportSide, AggregateMeasure } from '../model.ts';
-import { isAdditive, isAggregateMeasure } from '../report.ts';
+import { aggregatesOf, isAdditive, isAggregateMeasure } from '../report.ts';
 import type { MeasureSpec } from '../spec.generated.ts';
+import { formulaKind } from './formula/field.ts';
+import { linkFormula } from './formula/formula.ts';
 import type { Linker } from './linker.ts';
 import { linkWhere } from './where.ts';
 
@@ -57,7 +59,12 @@ const AGGREGATES: Record<Aggregate, AggregateKind> = {
 };
 
 const PERCENTAGES = ['ratio', 'change', 'share'] as const;
-const KINDS = [...(Object.keys(AGGREGATES) as Aggregate[]), 'average' as const, ...PERCENTAGES];
+const KINDS = [
+  ...(Object.keys(AGGREGATES) as Aggregate[]),
+  'average' as const,
+  ...PERCENTAGES,
+  'formula' as const,
+];
 
 /** The properties that every measure's column has. */
 type MeasureColumn = Omit<Field, 'type'>;
@@ -79,31 +86,67 @@ export function linkDrill(
   return linker.documents.isPatched('page', id) ? location.optional(validate) : validate(location);
 }
 
+function getEarlier({ earlier }: MeasureContext, name: string, location: SourceLocation): Measure {
+  const measure = earlier.get(location.expect(name, earlier.keys(), 'earlier measure'));
+  if (!measure) throw new LinkAborted();
+  return measure;
+}
+
+/** A measure that is computed from others is as hidden as all of them together. */
+function audienceOf(measures: Measure[]): Field['visibleTo'] {
+  const audiences = compact(measures.map(({ field }) => field.visibleTo));
+  return audiences.length > 0 ? intersection(...audiences) : undefined;
+}
+
+function linkFormulaMeasure(
+  context: MeasureContext,
+  shown: MeasureColumn,
+  spec: MeasureSpec,
+  location: SourceLocation,
+): Measure {
+  const named = new Map<string, Measure>();
+  const formula = linkFormula(spec.formula ?? '', location, (name, at) => {
+    const measure = getEarlier(context, name, at);
+    named.set(name, measure);
+    // The limit on a formula's size counts the formulas that it names.
+    const { field } = measure;
+    return [
+      measure.kind === 'formula'
+        ? { ...field, origin: { kind: 'formula', formula: measure.formula } }
+        : field,
+    ];
+  });
+  const inputs = [...named.values()];
+  if (inputs.length === 0) location.fail('The formula names no measure. Name an earlier one.');
+  const kind = formulaKind(formula, spec, location);
+  const figure = kind.type === 'decimal' ? 'fixed' : undefined;
+  return {
+    kind: 'formula',
+    formula,
+    named,
+    of: uniq(inputs.flatMap(aggregatesOf)),
+    field: { ...shown, ...kind, figure, visibleTo: audienceOf(inputs) },
+  };
+}
+
 function linkPercentage(
-  { earlier }: MeasureContext,
+  context: MeasureContext,
   kind: (typeof PERCENTAGES)[number],
   shown: MeasureColumn,
   spec: MeasureSpec,
   location: SourceLocation,
 ): Measure {
-  if (spec.of ?? spec.where ?? spec.drill ?? spec.yearBefore)
-    location.fail(
-      `A ${kind} takes its rows from earlier measures. Remove "of", "where", "drill" and "yearBefore".`,
-    );
   const [part, whole = part] = castArray(spec[kind] ?? []).map((name, index) => {
     const at = kind === 'share' ? location.at(kind) : location.at(kind, index);
-    const measure = earlier.get(at.expect(name, earlier.keys(), 'earlier measure'));
-    if (!measure) throw new LinkAborted();
+    const measure = getEarlier(context, name, at);
     return isAggregateMeasure(measure) && (kind === 'share' ? isAdditive(measure) : isNumber(measure.field))
       ? measure
       : at.fail(`"${name}" is no count or sum.`);
   }) as [AggregateMeasure, AggregateMeasure?];
-  const audiences = compact([part.field.visibleTo, whole.field.visibleTo]);
-  const visibleTo = audiences.length > 0 ? intersection(...audiences) : undefined;
   return {
     kind,
     of: [part, whole],
-    field: { scale: 2, ...shown, type: 'decimal', figure: 'percent', visibleTo },
+    field: { scale: 2, ...shown, type: 'decimal', figure: 'percent', visibleTo: audienceOf([part, whole]) },
   };
 }
 
@@ -184,8 +227,15 @@ export function linkMeasure(
     origin: { kind: 'measure' as const },
     sortable: true,
   };
-  if (kind === 'ratio' || kind === 'change' || kind === 'share')
-    return linkPercentage(context, kind, shown, spec, location);
+  if (kind === 'ratio' || kind === 'change' || kind === 'share' || kind === 'formula') {
+    if (spec.of ?? spec.where ?? spec.drill ?? spec.yearBefore)
+      location.fail(
+        `A ${kind} takes its rows from earlier measures. Remove "of", "where", "drill" and "yearBefore".`,
+      );
+    return kind === 'formula'
+      ? linkFormulaMeasure(context, shown, spec, location.at('formula'))
+      : linkPercentage(context, kind, shown, spec, location);
+  }
   const aggregate = linkAggregate(context, kind, shown, spec, location);
   if (kind !== 'average') return aggregate;
   // An average is stored as a sum and a count, so that the summary averages the rows and not the groups.

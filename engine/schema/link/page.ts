@@ -18,6 +18,7 @@ import { EXPORT, EXPORT_LIMITS } from '../protocol.ts';
 import type { PageSpec } from '../spec.generated.ts';
 import { isWrite, linkActions } from './action.ts';
 import { withoutClosed } from './closed.ts';
+import { checkDashboardPage } from './dashboard.ts';
 import type { Endpoints } from './endpoints.ts';
 import type { Linker } from './linker.ts';
 import { linkColumnNames, linkList } from './list.ts';
@@ -67,7 +68,8 @@ function linkRows(
 }
 
 /** Reports keys that belong to another kind of page. */
-function checkKind({ parts }: Linker, { spec, location }: Document<PageSpec>): void {
+function checkKind({ parts }: Linker, document: Document<PageSpec>): void {
+  const { spec, location } = document;
   const { kind, screen } = spec;
   const unexpected = [
     'source.groupBy',
@@ -75,6 +77,8 @@ function checkKind({ parts }: Linker, { spec, location }: Document<PageSpec>): v
     'source.beside',
     'source.within',
     'source.measures',
+    'source.emptyPeriods',
+    'pivot',
     'drill',
     'chart',
     'tabs',
@@ -83,6 +87,8 @@ function checkKind({ parts }: Linker, { spec, location }: Document<PageSpec>): v
     location.at(...unexpected.split('.')).fail('Only a report has this. Say "kind": "report".');
   if ((kind === 'plugin') !== (screen !== undefined))
     location.at('screen').fail('"screen" and "kind": "plugin" go together.');
+  checkDashboardPage(document);
+  if (!spec.columns && kind !== 'dashboard') location.fail('"columns" is missing. Add it.');
   if (screen) location.at('screen').expect(screen, parts.screens, 'screen');
 }
 
@@ -162,7 +168,7 @@ function linkWaiting(
 }
 
 export function registerEndpoints(endpoints: Endpoints, page: Page, location: SourceLocation): void {
-  if (page.hasSource || page.upstream)
+  if (page.hasSource || page.upstream || page.dashboard)
     endpoints.addReader(page.list.address, { kind: 'page', page }, location);
   if (page.publicRoute) endpoints.addPublicRoute(page.publicRoute, location.at('public'));
   const names = [EXPORT];
@@ -214,6 +220,7 @@ export function linkPage(context: PageContext, document: Document<PageSpec>): Pa
     kind: spec.kind,
     screen: spec.screen,
     report,
+    dashboard: spec.dashboard,
     tabs: report && linkTabs(linker, document, list),
     refresh: spec.refresh,
     title: linker.text(spec.title, location.at('title')),

@@ -81,14 +81,12 @@ export function linkSide(
         .fail(`The report is grouped by "${field.name}", so it needs one value here.`);
   }
   for (const { name, origin } of groups) {
-    if (
-      origin.kind === 'bucket' &&
-      origin.size === 'hour' &&
-      paths.get(origin.of)?.at(-1)?.type !== 'instant'
-    )
-      location
-        .at('fields', name)
-        .fail(`The report is grouped by the hour of "${name}", so it needs an instant here.`);
+    if (origin.kind !== 'bucket') continue;
+    const [type, at] = [paths.get(origin.of)?.at(-1)?.type, location.at('fields', name)];
+    if (origin.size === 'hour' && type !== 'instant')
+      at.fail(`The report is grouped by the hour of "${name}", so it needs an instant here.`);
+    if (origin.size === 'week' && type === 'month')
+      at.fail(`The report is grouped by the week of "${name}", so it needs a day here.`);
   }
   const inherited = conditionOnSide({ entity, where: ALWAYS, paths }, where);
   const own = linkWhere(linker, entity, spec.where, location.at('where'));

@@ -1,23 +1,32 @@
 import { compact, find, intersectionBy, isEmpty, map, pick, size, some, toLower, uniq } from 'lodash-es';
-import { allOf, expandPath } from '../conditions.ts';
+import { allOf } from '../conditions.ts';
 import { isDate } from '../field-types/index.ts';
 import type { Document } from '../load/documents.ts';
 import { tryLink, LinkAborted, type SourceLocation } from '../load/source-location.ts';
 import type { Condition, Entity, Field, List, Report, ReportSide } from '../model.ts';
+import { isFinerThanMonth } from '../periods.ts';
 import { REPORT_PARAMS } from '../protocol.ts';
-import { underlyingField } from '../report.ts';
+import { isDeterminedByGroups, rowGroupsOf, underlyingField } from '../report.ts';
 import type { PageSpec } from '../spec.generated.ts';
 import { linkChart } from './chart.ts';
 import type { Linker } from './linker.ts';
 import { canSort, linkColumns, linkSort } from './list.ts';
 import { linkDrill, linkMeasure, type MeasureContext } from './measure.ts';
+import { linkPivot } from './pivot.ts';
 import { linkWithin } from './scope.ts';
 import { linkSide } from './report-side.ts';
 import { linkWhere } from './where.ts';
 
 type SourceSpec = NonNullable<PageSpec['source']>;
 
-const BUCKET_TYPES = { hour: 'code', day: 'day', month: 'month', year: 'code' } as const;
+const BUCKET_TYPES = {
+  hour: 'code',
+  day: 'day',
+  week: 'code',
+  month: 'month',
+  quarter: 'code',
+  year: 'code',
+} as const;
 
 function linkGroups(
   linker: Linker,
@@ -40,7 +49,7 @@ function linkGroups(
         : field;
     if (
       !isDate(field) ||
-      (field.type === 'month' && size === 'day') ||
+      (field.type === 'month' && isFinerThanMonth(size)) ||
       (field.type !== 'instant' && size === 'hour')
     )
       location.at('buckets', name).fail(`"${name}" cannot be cut by ${size}.`);
@@ -52,13 +61,6 @@ function linkGroups(
       origin: { kind: 'bucket', of: field, size },
     };
   });
-}
-
-/** Whether the field has one value in each group, because it is read through a grouped field. */
-function isDeterminedByGroups(groups: Field[], field: Field): boolean {
-  const [first] = expandPath([field]) as [Field];
-  const name = first.origin.kind === 'match' ? first.origin.on : first.name;
-  return groups.some((group) => group.origin.kind === 'column' && group.name === name);
 }
 
 /** The side that holds the source's rows from a year ago or earlier, by a date that the report groups or filters by. */
@@ -173,18 +175,30 @@ export function linkReport(
     if (!own.includes(field) && field.origin.kind !== 'ordinal' && !isDeterminedByGroups(groups, field))
       at.fail(`"${field.name}" is no measure, and the report is not grouped by it. Add it to "groupBy".`);
   };
-  const columns = linkColumns(linker, shown, spec.columns, location.at('columns'));
-  for (const { name, field } of columns) {
+  const declared = linkColumns(linker, shown, spec.columns, location.at('columns'));
+  for (const { name, field } of declared) {
     if (name === 'key')
       location.at('columns', name).fail('Rows use the key "key" already. Rename the column.');
     expectOwn(field, location.at('columns', name));
   }
-  const sort = linkSort(linker, shown, spec.sort ?? { field: groups[0]?.name ?? '' }, location.at('sort'));
+  const { pivot, columns } = spec.pivot
+    ? linkPivot(spec.pivot, groups, declared, location)
+    : { pivot: undefined, columns: declared };
+  const rowGroups = rowGroupsOf({ groups, pivot });
+  const sort = linkSort(linker, shown, spec.sort ?? { field: rowGroups[0]?.name ?? '' }, location.at('sort'));
   expectOwn(sort.field, location.at('sort'));
+  if (
+    !measures.has(sort.field.name) &&
+    !rowGroups.includes(sort.field) &&
+    !isDeterminedByGroups(rowGroups, sort.field)
+  )
+    location.at('sort').fail(`"${sort.field.name}" runs across the columns. Sort the rows by another field.`);
   return {
     list: { ...rows, columns, sort },
     report: {
       groups,
+      pivot,
+      showsEmptyPeriods: source.emptyPeriods ?? true,
       sides,
       measures,
       chart: spec.chart && linkChart(spec.chart, columns, measures, location.at('chart')),

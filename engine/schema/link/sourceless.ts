@@ -10,7 +10,8 @@ import type { Linker } from './linker.ts';
 
 /** Such a page has no entity, so one is built from its columns. */
 export function entityOfColumns(linker: Linker, { name, spec, location }: Document<PageSpec>): Entity {
-  if (!spec.endpoint?.path) location.fail('A page needs a "source" or an "endpoint". Add one.');
+  if (!spec.endpoint?.path && !spec.dashboard)
+    location.fail('A page needs a "source" or an "endpoint". Add one.');
   const entity = emptyEntity(name, { title: spec.title });
   location.at('columns').each(spec.columns, (column, key, at) => {
     const { title = key, type = 'text', dictionary, unit, personal, visibleTo } = column;
@@ -36,7 +37,7 @@ export function entityOfColumns(linker: Linker, { name, spec, location }: Docume
 function reportUpstreamKeys({ spec, location }: Document<PageSpec>): void {
   const locations: SourceLocation[] = spec.endpoint?.method ? [location.at('endpoint', 'method')] : [];
   if (!spec.source)
-    for (const [name, column] of Object.entries(spec.columns))
+    for (const [name, column] of Object.entries(spec.columns ?? {}))
       if (column.personal ?? column.visibleTo) locations.push(location.at('columns', name));
   for (const location of locations)
     location.report('Only a page that --upstream answers has "method", "personal" and "visibleTo".');
@@ -54,7 +55,8 @@ export function linkUpstream(
 ): Page['upstream'] {
   const { spec, location } = document;
   const { path } = list.address;
-  if (spec.source || endpoints.isHandledByCode(path)) return void reportUpstreamKeys(document);
+  if (spec.source || spec.dashboard || endpoints.isHandledByCode(path))
+    return void reportUpstreamKeys(document);
   if (!parts.hasUpstream) {
     location
       .at('endpoint', 'path')

@@ -21,6 +21,8 @@ export interface PanelView {
     cards: ColumnView[];
     hasChart: boolean;
     columns: ColumnView[];
+    /** Whether the measures among `columns` are spread across the values of the report's pivot. */
+    isSpread: boolean;
     rows: number;
   };
 }
@@ -81,6 +83,7 @@ export function panelView(panel: Panel, context: ViewContext, now: Date): PanelV
       }),
       hasChart: panel.chart ?? false,
       columns: compact(columns.map(columnOf)),
+      isSpread: columns.some((column) => column === view.report?.pivot?.name),
       rows,
     },
   };

@@ -1,3 +1,4 @@
+import { sortBy } from 'lodash-es';
 import {
   canBeRevealed,
   canSee,
@@ -10,8 +11,8 @@ import {
 import { dayOf, shiftDay } from '../calendar.ts';
 import { isInAudience, PUBLIC } from '../caller.ts';
 import { allOf } from '../conditions.ts';
-import type { Action, Condition, Detail, Filter, List, Page, Tab, Timeline } from '../model.ts';
-import { EXPORT, fillPlaceholders, REVEAL } from '../protocol.ts';
+import type { Action, Condition, Detail, Entity, Filter, List, Page, Tab, Timeline } from '../model.ts';
+import { DRILL_DETAIL, EXPORT, fillPlaceholders, REVEAL } from '../protocol.ts';
 import { reportView } from './report-view.ts';
 import { columnView, inputView, kindView, ownValue, urlOf, type ViewContext } from './value-view.ts';
 import type {
@@ -165,6 +166,36 @@ export function waitingCondition(page: Page, context: ViewContext): Condition | 
   return of.length > 0 ? { kind: 'any', of } : undefined;
 }
 
+/**
+ * A report grants no detail. The rows behind its cells open theirs as one of the caller's lists would, so the action
+ * is conditional. Undefined if no such list offers the entity's detail.
+ */
+function drillDetailView(
+  entity: Entity,
+  preferred: string | undefined,
+  context: ViewContext,
+): ActionView | undefined {
+  const lists = [...context.catalog.pages.values()].filter(({ list }) => list.entity === entity);
+  for (const page of sortBy(lists, ({ id }) => id !== preferred)) {
+    const [action] = grantedActions(
+      page,
+      page.rowActions.filter(({ kind }) => kind === 'detail'),
+      context,
+    );
+    if (!action) continue;
+    const title = context.t(action.title);
+    return {
+      ...behaviorView(page, action, context),
+      name: DRILL_DETAIL,
+      title,
+      bulk: false,
+      danger: false,
+      conditional: true,
+    };
+  }
+  return undefined;
+}
+
 export function pageSummary({ id, title, kind, list }: Page, { t }: ViewContext): PageSummary {
   return { id, title: t(title), kind, url: urlOf(list.address) };
 }
@@ -199,7 +230,9 @@ export function pageView(page: Page, context: ViewContext): PageView {
     tabs: page.tabs?.map(({ name, title }) => ({ name, title: t(title) })),
     rowLabel: page.rowLabel,
     hasWaiting: waitingCondition(page, context) && true,
-    report: report && reportView(page, report, context),
+    report:
+      report &&
+      reportView(page, report, context, (entity, preferred) => drillDetailView(entity, preferred, context)),
     columns: columnViews(page.list, page, context),
     parent: page.isTree ? page.list.entity.parent?.name : undefined,
     filters: withoutHiddenFields(page.list, caller).filters.map((filter) =>

@@ -1,7 +1,7 @@
 /** What the server sends the browser: schemas resolved for one caller, in that caller's language. */
 import type { Arrangement } from '../arrangement.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
-import type { JsonObject, Row, Scalar, Values } from '../json.ts';
+import type { Json, JsonObject, Row, Scalar, Values } from '../json.ts';
 import type {
   Catalog,
   EventKind,
@@ -31,6 +31,8 @@ export interface ColumnView extends ValueKind {
   key?: string;
   /** The link that opened the page highlights this column. */
   isFocus?: boolean;
+  /** In a pivot: the measure that it shows, and for which of the pivot's values. */
+  pivot?: { measure: string; key: string; heading: string };
   /** The row action that its switch runs. */
   toggle?: string;
   /** The plugin's cell that draws it. */
@@ -182,14 +184,21 @@ export interface PageView
 
 export interface ReportView {
   /**
-   * Keyed by column. `drill` is an index into `drills`, and `isBeside` marks a measure of another entity than the
-   * source.
+   * Keyed by column. `drill` is an index into `drills`, `entity` is that of the rows behind the measure, and `isBeside`
+   * marks a measure of another entity than the source.
    */
-  measures: Record<string, { kind: Measure['kind']; drill?: number; isBeside?: boolean }>;
+  measures: Record<string, { kind: Measure['kind']; drill?: number; entity?: string; isBeside?: boolean }>;
   /** The columns of each drill-down. */
   drills: ColumnView[][];
+  /** By entity: the action that opens the detail of a row behind a measure. */
+  details: Partial<Record<string, ActionView>>;
   chart?: Report['chart'];
+  /** `name` is that of the grouped field, and `kind` says how its headings are displayed. */
+  pivot?: { name: string; kind: ValueKind; totalTitle: string; blankTitle: string };
 }
+
+/** One of the values that run across a pivot's columns. */
+export type PivotValue = { key: string; value: Json };
 
 export interface SavedView {
   name: string;
@@ -210,6 +219,8 @@ export interface ListReply {
   list: Row[];
   /** A report's measures over all its rows. */
   summary?: Values;
+  /** A pivot's values, in the order of the `cells` of each row and of the summary. */
+  pivot?: PivotValue[];
 }
 
 export interface FormInputView extends InputView, Pick<Input, 'when' | 'dependsOn' | 'input'> {

@@ -27,9 +27,9 @@ export interface GuardContext extends LinkedDraft {
 const EDITABLE_KEYS = [
   ...['title', 'description', 'section', 'order', 'mayBeEmpty', 'tree', 'refresh', 'requireFilter'],
   ...['filters', 'columns', 'sort', 'pageSize', 'pageSizes', 'rowLabel', 'shows', 'rowColor', 'export'],
-  ...['actions', 'rowActions', 'drill', 'chart', 'tabs', 'waiting', 'source'],
+  ...['actions', 'rowActions', 'drill', 'pivot', 'chart', 'tabs', 'waiting', 'source'],
 ];
-const EDITABLE_SOURCE_KEYS = ['where', 'retired', 'closed', 'groupBy', 'buckets', 'measures'];
+const EDITABLE_SOURCE_KEYS = ['where', 'retired', 'closed', 'groupBy', 'buckets', 'emptyPeriods', 'measures'];
 
 function guardKeys({ spec, own, addProblem }: GuardContext): void {
   // A new page is `guarded`, so that a role's wildcard does not grant it.

@@ -15,6 +15,7 @@ import {
   tooManyToExport,
 } from '../../schema/view/export-sheet.ts';
 import { isSmallEnough } from '../../schema/field-types/number.ts';
+import { spreadCells, spreadColumns } from '../../schema/view/pivot-table.ts';
 import type { Values } from '../../schema/json.ts';
 import type { Entity, Page } from '../../schema/model.ts';
 import type { ColumnView, Progress } from '../../schema/view/views.ts';
@@ -23,12 +24,12 @@ import type { Fragment } from '../database/database.ts';
 import { personalPageView } from '../write/personal-views.ts';
 import type { Context } from '../runtime.ts';
 import { type Query, selectSql } from '../query/query.ts';
-import { type Batches, readInBatches } from '../query/batches.ts';
+import { type Batches, peekFirstRow, readInBatches } from '../query/batches.ts';
 import { countRows, formatRows } from '../query/read.ts';
 import { RequestError } from '../errors.ts';
-import { reportRows, summaryIn } from '../report/read-report.ts';
+import { reportResult } from '../report/read-report.ts';
 import type { ReportQuery } from '../report/report-query.ts';
-import { reportSql, ROW_COUNT } from '../report/report-sql.ts';
+import { reportSql } from '../report/report-sql.ts';
 import { type SheetRow, writeWorkbook } from './workbook.ts';
 
 export interface ExportOptions {
@@ -40,16 +41,19 @@ export interface ExportOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-interface ExportContent {
-  entity: Entity;
+interface ExportSheet {
   columns: ColumnView[];
-  statement: Fragment;
-  /** Reads the total number of rows from any row of the statement. */
-  totalIn(raw: Values): number;
+  total: number;
   /** Formats a batch of the statement's rows. */
   rowsIn(raw: Values[], offset: number): Values[];
-  /** Builds the footer from any row of the statement. */
-  footerIn?(raw: Values): SheetRow;
+  footer?: SheetRow;
+}
+
+interface ExportContent {
+  entity: Entity;
+  statement: Fragment;
+  /** It gets the statement's first row, since only that tells a report's size and a pivot's columns. */
+  describeSheet(first: Values): ExportSheet;
 }
 
 function checkCount(count: number, limit: number): void {
@@ -99,35 +103,34 @@ async function exportContent(
   limit: number,
   options: ExportOptions,
 ): Promise<ReadStream> {
-  const { columns, entity } = content;
   let count = 0;
-  async function* cells(batches: Batches): AsyncIterable<SheetRow[]> {
-    let footer: SheetRow | undefined;
+  async function* cells(sheet: ExportSheet, batches: Batches): AsyncIterable<SheetRow[]> {
+    const { columns, total, footer } = sheet;
     for await (const { rows: raw, offset } of batches) {
       if (!raw[0]) continue;
-      footer ??= content.footerIn?.(raw[0]);
-      const total = content.totalIn(raw[0]);
-      const rows = content.rowsIn(raw, offset);
+      const rows = sheet.rowsIn(raw, offset);
       checkCount(Math.max((count += rows.length), total), limit);
       options.onProgress?.({ done: count, total: Math.max(count, total) });
       yield rows.map((row) => sheetRow(row, columns));
     }
     if (footer) yield [footer];
   }
-  const headers = exportedTitles(columns).map((title, index) => ({
-    title,
-    width: columns[index]?.width ?? 0,
-  }));
   const file = join(tmpdir(), `qiping-${randomUUID()}.xlsx`);
   const remove = (): Promise<void> => rm(file, { force: true });
   try {
-    await readInBatches(context, content.statement, (batches) => {
+    await readInBatches(context, content.statement, async (unread) => {
+      const [first = {}, batches] = await peekFirstRow(unread);
+      const sheet = content.describeSheet(first);
+      const headers = exportedTitles(sheet.columns).map((title, index) => ({
+        title,
+        width: sheet.columns[index]?.width ?? 0,
+      }));
       const workbook = writeWorkbook([
-        { name: sheetNameOf(context.t(page.title)), columns: headers, batches: cells(batches) },
+        { name: sheetNameOf(context.t(page.title)), columns: headers, batches: cells(sheet, batches) },
       ]);
       return pipeline(workbook, createWriteStream(file, { flags: 'wx', mode: 0o600 }));
     });
-    await logExport(context, page, entity, count, options);
+    await logExport(context, page, content.entity, count, options);
   } catch (error) {
     await remove();
     throw error;
@@ -147,15 +150,14 @@ export async function exportList(
   const total = await countRows(context, query);
   checkCount(total, limit);
   options.onProgress?.({ done: 0, total });
-  const content: ExportContent = {
-    entity: query.entity,
+  const sheet: ExportSheet = {
     columns: exportedColumns(
       drillColumns ? { columns: drillColumns } : await personalPageView(context, page, options.view),
     ),
-    statement: selectSql(query, context),
-    totalIn: () => total,
+    total,
     rowsIn: (raw, offset) => formatRows(raw, query, offset, context),
   };
+  const content = { entity: query.entity, statement: selectSql(query, context), describeSheet: () => sheet };
   return exportContent(context, page, content, limit, options);
 }
 
@@ -169,19 +171,22 @@ export async function exportReport(
 ): Promise<ReadStream> {
   const shown = await personalPageView(context, page, options.view);
   const view = { ...shown, columns: exportedColumns(shown).filter(({ name }) => name in fullQuery.select) };
-  const { columns } = view;
-  const query = { ...fullQuery, select: pick(fullQuery.select, map(columns, 'name')) };
+  const query = { ...fullQuery, select: pick(fullQuery.select, map(view.columns, 'name')) };
   const caption = captionColumnOf(view);
   const content: ExportContent = {
     entity: page.list.entity,
-    columns,
     statement: reportSql(query, context),
-    totalIn: (raw) => Number(raw[ROW_COUNT]),
-    rowsIn: (raw, offset) => reportRows(raw, query, offset, context),
-    footerIn(raw) {
-      return sheetRow(summaryIn(raw, query), columns).map((cell, index) =>
-        columns[index] === caption ? context.t('合计') : cell,
-      );
+    describeSheet(first) {
+      const result = reportResult(first, query, context);
+      const { columns } = spreadColumns(view, result.pivot);
+      return {
+        columns,
+        total: result.totalCount,
+        rowsIn: (raw, offset) => result.rowsIn(raw, offset).map(spreadCells),
+        footer: sheetRow(spreadCells(result.summary), columns).map((cell, index) =>
+          columns[index] === caption ? context.t('合计') : cell,
+        ),
+      };
     },
   };
   return exportContent(context, page, content, limit, options);

@@ -1,7 +1,7 @@
 import type { ReadStream } from 'node:fs';
 import type { Page } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
-import { BACKGROUND, EXPORT } from '../../schema/protocol.ts';
+import { BACKGROUND, DRILL_PARAMS, EXPORT } from '../../schema/protocol.ts';
 import { drillColumns } from '../../schema/view/report-view.ts';
 import { assertGranted, type ParamsContext } from '../request-context.ts';
 import { loggedValue } from '../query/personal-search.ts';
@@ -18,7 +18,7 @@ export function authorizeExport(
   const { params } = context;
   if (!page.export) throw new RequestError('forbidden', msg('此页面不能导出'));
   assertGranted(context, page, EXPORT);
-  const drill = { title: '明细', params: page.report ? ['DrillColumn', 'DrillRow'] : [], field: {} };
+  const drill = { title: '明细', params: page.report ? DRILL_PARAMS : [], field: {} };
   const filters = [...page.list.filters, drill].flatMap(({ title, params: names, field }) =>
     names.flatMap((name) =>
       params.all(name).map((value) => ({ name: title, value: loggedValue(value, field) })),

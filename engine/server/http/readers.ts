@@ -4,6 +4,7 @@ import { actionShownCondition, canSee } from '../../schema/access.ts';
 import { getOrThrow } from '../../schema/fields.ts';
 import type { Page, ReadEndpoint } from '../../schema/model.ts';
 import { BACKGROUND, REVEAL } from '../../schema/protocol.ts';
+import { type DashboardView, dashboardView } from '../../schema/view/dashboard-view.ts';
 import { grantedActions } from '../../schema/view/page-view.ts';
 import { authorizeExport, prepareExport } from '../export/page-export.ts';
 import { enqueueExport } from '../jobs/enqueue.ts';
@@ -32,10 +33,16 @@ function upstreamExport(context: RequestContext, page: Page): () => Promise<Read
   return () => exportUpstream(context, page, list, limit, options);
 }
 
+function readDashboardPage(context: RequestContext, { title }: Page, name: string): DashboardView {
+  context.params.rejectUnknown([]);
+  return dashboardView({ ...getOrThrow(context.catalog.dashboards, name), title }, context, context.now);
+}
+
 async function readPageRows(context: RequestContext, page: Page): Promise<unknown> {
   const { params, caller } = context;
   assertGranted(context, page);
   await logPersonalFilters(context, page.list, page.title);
+  if (page.dashboard) return readDashboardPage(context, page, page.dashboard);
   if (params.flag('isExport')) return exportPage(context, page);
   if (page.upstream)
     return readUpstream(

@@ -2,8 +2,16 @@
 import { compact, groupBy, map } from 'lodash-es';
 import { canSee, isGranted, withoutHiddenFields } from '../../schema/access.ts';
 import type { List, Page, Report } from '../../schema/model.ts';
-import { BACKGROUND, EXPORT, ONLY_ROW, REVEAL, WAITING } from '../../schema/protocol.ts';
-import { drillListOf, isAggregateMeasure } from '../../schema/report.ts';
+import {
+  BACKGROUND,
+  DRILL_DETAIL,
+  EXPORT,
+  ONLY_ROW,
+  REVEAL,
+  WAITING,
+  WITH_ROW_ACTIONS,
+} from '../../schema/protocol.ts';
+import { drillListOf, drillTargetOf } from '../../schema/report.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';
 import {
   type ListFeature,
@@ -17,7 +25,7 @@ import {
 } from './list-features.ts';
 import { pageSchemas } from './page-schemas.ts';
 import { JOB_REPLY } from './replies.ts';
-import { BOOLEAN, INTEGER, rowSchema, TEXT } from './json-schemas.ts';
+import { BOOLEAN, listOf, objectOf, oneOf, INTEGER, rowSchema, TEXT } from './json-schemas.ts';
 import { WORKBOOK } from '../request-context.ts';
 
 function exportFeature({ t }: ViewContext): ListFeature {
@@ -40,8 +48,9 @@ function backgroundFeature({ t }: ViewContext): ListFeature {
 function drillFeatures(page: Page, report: Report, list: List, context: ViewContext): ListFeature[] {
   const { catalog, caller, t } = context;
   const drills = list.columns.flatMap(({ name, field }) => {
-    const tally = report.measures.get(field.name);
-    if (!tally || !isAggregateMeasure(tally)) return [];
+    const measure = report.measures.get(field.name);
+    const tally = measure && drillTargetOf(report, measure);
+    if (!tally) return [];
     const columns = drillListOf(catalog, page, tally).columns.filter((each) => canSee(each.field, caller));
     const { entity, paths } = tally.side;
     return { name, columns, entity, filters: paths ? [] : list.filters };
@@ -49,16 +58,34 @@ function drillFeatures(page: Page, report: Report, list: List, context: ViewCont
   const groups = Object.values(
     groupBy(drills, ({ entity, columns }) => [entity.name, ...map(columns, 'name')].join()),
   );
+  const rowActions = { title: t('此行可用的操作'), ...listOf(oneOf([DRILL_DETAIL])) };
   const replies = groups.flatMap((same) =>
     same.slice(0, 1).map((first) => {
       const title = `DrillColumn=${map(same, 'name').join('|')}`;
-      return listReply(`${page.id}.${first.name}`, title, rowSchema(first, context));
+      const row = rowSchema(first, context);
+      return listReply(`${page.id}.${first.name}`, title, {
+        ...row,
+        properties: { ...row.properties, rowActions },
+      });
     }),
   );
   const params = {
     ...choiceParam('DrillColumn', t('改为返回这一列的数字背后的记录'), map(drills, 'name')),
     DrillRow: { $id: 'DrillRow', title: t('只要这一行背后的记录：该行的 key'), ...TEXT },
-    ...choiceParam('Without', t('不计算也不返回的列'), map(list.columns, 'name'), true),
+    ...(report.pivot && {
+      DrillPivot: { $id: 'DrillPivot', title: t('只要这一列背后的记录：pivot 中该项的 key'), ...TEXT },
+    }),
+    [WITH_ROW_ACTIONS]: {
+      $id: WITH_ROW_ACTIONS,
+      title: t('与 DrillColumn 同用：用 rowActions 标出可以打开详情的记录'),
+      ...BOOLEAN,
+    },
+    ...choiceParam(
+      'Without',
+      t('不计算也不返回的列'),
+      compact([...map(list.columns, 'name'), report.pivot?.group.name]),
+      true,
+    ),
   };
   return [
     { params, replies },
@@ -66,12 +93,25 @@ function drillFeatures(page: Page, report: Report, list: List, context: ViewCont
   ];
 }
 
+/** The details of a panel serve the browser, and are no part of the API. */
+function dashboardFeature({ id, title }: Page, { t }: ViewContext): ListFeature {
+  const panel = { ...objectOf({ name: TEXT, title: TEXT }), additionalProperties: true };
+  const dashboard = { ...objectOf({ title: TEXT, panels: listOf(panel) }), additionalProperties: true };
+  return { replies: [{ $id: id, title: `${t(title)} (${id})`, ...dashboard }] };
+}
+
 export function pageFeatures(page: Page, context: ViewContext): ListFeature[] {
   const { catalog, caller, t } = context;
   const { id, report, hasSource, upstream } = page;
+  if (page.dashboard) return [dashboardFeature(page, context)];
   const list = withoutHiddenFields(page.list, caller);
-  const { filters, row, summary } = pageSchemas(page, context);
-  const reply = listReply(id, `${t(page.title)} (${id})`, row, summary && { summary });
+  const { filters, row, summary, pivot } = pageSchemas(page, context);
+  const reply = listReply(
+    id,
+    `${t(page.title)} (${id})`,
+    row,
+    summary && { summary, ...(pivot && { pivot }) },
+  );
   // A plugin may add to its reply what its screen needs.
   if (!hasSource && !upstream)
     return [

@@ -3,7 +3,7 @@ import { canSee, withoutHiddenFields } from '../../schema/access.ts';
 import { publicCaller } from '../../schema/caller.ts';
 import type { Field, Page, Report } from '../../schema/model.ts';
 import type { Properties, Schema } from '../../schema/openapi.ts';
-import { isCount } from '../../schema/report.ts';
+import { headingFor, isCount } from '../../schema/report.ts';
 import { grantedActions } from '../../schema/view/page-view.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';
 import {
@@ -22,11 +22,13 @@ export interface PageSchemas {
   filters: Properties;
   row: Schema;
   summary?: Schema;
+  /** The values that run across a pivot's columns. */
+  pivot?: Schema;
 }
 
 function reportSchemas(
   page: Page,
-  { measures }: Report,
+  { measures, pivot }: Report,
   { caller, t }: ViewContext,
 ): Omit<PageSchemas, 'filters'> {
   const { columns } = withoutHiddenFields(page.list, caller);
@@ -34,9 +36,26 @@ function reportSchemas(
     field.origin.kind === 'measure' ? measures.get(field.name) : undefined;
   const isCounted = (field: Field): boolean => isCount(measureOf(field) ?? { kind: 'sum' });
   const measured = columns.filter(({ field }) => measureOf(field));
+  const figures = propertiesOf(measured, t, isCounted);
+  const cells: Properties = pivot
+    ? { cells: { title: t('各列的数字，顺序同 pivot'), ...listOf(objectOf(figures)) } }
+    : {};
+  const heading = pivot && { ...memberOf(headingFor(pivot, caller)), name: 'value' };
   return {
-    row: objectOf({ key: { ...TEXT, title: t('用作 DrillRow') }, ...propertiesOf(columns, t, isCounted) }),
-    summary: objectOf(propertiesOf(measured, t, isCounted)),
+    row: objectOf({
+      key: { ...TEXT, title: t('用作 DrillRow') },
+      ...propertiesOf(columns, t, isCounted),
+      ...cells,
+    }),
+    summary: objectOf({ ...figures, ...cells }),
+    pivot:
+      heading &&
+      listOf(
+        objectOf({
+          key: { ...TEXT, title: t('用作 DrillPivot') },
+          ...propertiesOf([heading], t, () => false),
+        }),
+      ),
   };
 }
 

@@ -1,5 +1,5 @@
 /** Prints TypeScript types for the pages' rows and filters, from the schemas of the OpenAPI document. */
-import { map, without } from 'lodash-es';
+import { map, reject, without } from 'lodash-es';
 import type { Page } from '../../schema/model.ts';
 import type { Schema } from '../../schema/openapi.ts';
 import type { ViewContext } from '../../schema/view/value-view.ts';
@@ -23,12 +23,13 @@ function forAnyCaller(row: Schema, { list }: Page): Schema {
 
 /** The context's caller should be a manager, who sees every field. */
 export function printPageTypes(context: ViewContext): string {
-  const pages = [...context.catalog.pages.values()].map((page) => {
-    const { filters, row, summary } = pageSchemas(page, contextForPage(page, context));
+  const pages = reject([...context.catalog.pages.values()], 'dashboard').map((page) => {
+    const { filters, row, summary, pivot } = pageSchemas(page, contextForPage(page, context));
     const shapes = {
       row: forAnyCaller(row, page),
       filters: objectOf({}, filters),
       ...(summary && { summary: forAnyCaller(summary, page) }),
+      ...(pivot && { pivot }),
     };
     return [page.id, { title: context.t(page.title), ...objectOf(shapes) }] as const;
   });

@@ -75,7 +75,7 @@ function toVariant(
 export function describeReads(context: ViewContext): OperationVariant[] {
   const { readers, pages } = context.catalog;
   const ofPlugins = [...pages.values()]
-    .filter(({ hasSource, upstream }) => !hasSource && !upstream)
+    .filter(({ hasSource, upstream, dashboard }) => !hasSource && !upstream && !dashboard)
     .map((page) => [{ address: page.list.address, reader: { kind: 'page', page } as const }]);
   return [...readers.values(), ...ofPlugins].flatMap((sharing) =>
     sharing.flatMap(({ address, reader }) => {

@@ -45,3 +45,13 @@ export function readInBatches<T>(
     }
   });
 }
+
+/** Reads the first row ahead. The batches that are returned still begin with it. */
+export async function peekFirstRow(batches: Batches): Promise<[first: Values | undefined, all: Batches]> {
+  const iterator = batches[Symbol.asyncIterator]();
+  const start = await iterator.next();
+  async function* all(): Batches {
+    for (let next = start; !next.done; next = await iterator.next()) yield next.value;
+  }
+  return [start.done ? undefined : start.value.rows[0], all()];
+}

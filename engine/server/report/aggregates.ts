@@ -2,10 +2,13 @@
 import { sql } from 'kysely';
 import { dayOf } from '../../schema/calendar.ts';
 import { isNumber } from '../../schema/field-types/index.ts';
+import { getOrThrow } from '../../schema/fields.ts';
 import type { Aggregate, Field, Measure, AggregateMeasure } from '../../schema/model.ts';
-import { isAggregateMeasure } from '../../schema/report.ts';
+import { isAdditive, isAggregateMeasure, isCount } from '../../schema/report.ts';
 import type { Fragment } from '../database/database.ts';
-import { daySql } from '../query/sql/comparison.ts';
+import { daySql, typedParameter } from '../query/sql/comparison.ts';
+import { formulaSql } from '../query/sql/formula.ts';
+import type { Context } from '../runtime.ts';
 import type { FromClause } from '../query/sql/from-clause.ts';
 
 interface AggregateSql {
@@ -40,15 +43,27 @@ export function aggregateSql(measure: AggregateMeasure, source: FromClause, weig
   return isNumber(field) ? sql`(${filtered})::numeric / ${sql.lit(divisor)}` : filtered;
 }
 
+/** An aggregate's value over no rows. */
+export function emptyAggregateSql(measure: AggregateMeasure): Fragment {
+  return isCount(measure) || isAdditive(measure) ? sql`0::numeric` : typedParameter(null, measure.field);
+}
+
 /** Gives the SQL of an aggregate's value in the current row, and in the summary. */
-interface MeasureInputs {
+export interface MeasureInputs {
   inRow: (measure: AggregateMeasure) => Fragment;
   inSummary: (measure: AggregateMeasure) => Fragment;
+  context: Context;
 }
 
 /** A ratio or an average over no rows is null, not zero. */
-export function measureSql(measure: Measure, { inRow: here, inSummary: inAll }: MeasureInputs): Fragment {
+export function measureSql(measure: Measure, inputs: MeasureInputs): Fragment {
+  const { inRow: here, inSummary: inAll, context } = inputs;
   if (isAggregateMeasure(measure)) return here(measure);
+  if (measure.kind === 'formula')
+    return formulaSql(measure.formula, measure.field, {
+      context,
+      value: ([field]) => measureSql(getOrThrow(measure.named, field?.name ?? ''), inputs),
+    });
   const { kind, field, of } = measure;
   const [part, whole] = [here(of[0]), kind === 'share' ? inAll(of[1]) : here(of[1])];
   const dividend = {

@@ -45,7 +45,9 @@ export async function readReportCounts(
     ...groups.map((name) => [name, getOrThrow(page.list.entity.fields, name)] as const),
     ...counts.map((name) => [name, getCount(page, name).field] as const),
   ]);
-  const query = reportQuery(page.report as Report, page.list, parseFilters(page, filters), context);
+  // A patch may have changed how the report is laid out, which is no concern of the code that reads it.
+  const report = { ...(page.report as Report), pivot: undefined };
+  const query = reportQuery(report, page.list, parseFilters(page, filters), context);
   return ((await readReport(context, { ...query, select }, ALL_ROWS)) as ListReply).list;
 }
 

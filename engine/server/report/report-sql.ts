@@ -1,13 +1,8 @@
 /** A report as one statement, so that its rows, their number and its summary come from one snapshot. */
 import { sql } from 'kysely';
 import { compact, difference, uniq } from 'lodash-es';
-import {
-  ALWAYS,
-  type Field,
-  type Measure,
-  type ReportSide,
-  type AggregateMeasure,
-} from '../../schema/model.ts';
+import { ALWAYS, type Field, type ReportSide, type AggregateMeasure } from '../../schema/model.ts';
+import { MAX_PERIOD_ROWS } from '../../schema/protocol.ts';
 import { aggregatesOf } from '../../schema/report.ts';
 import type { Fragment } from '../database/database.ts';
 import { columnOf } from '../database/tables.ts';
@@ -15,8 +10,18 @@ import type { Context } from '../runtime.ts';
 import { clausesOf } from '../query/query.ts';
 import type { FromClause } from '../query/sql/from-clause.ts';
 import { AGGREGATES, measureSql } from './aggregates.ts';
-import { pageMeasuresSql, type PerMeasure, distinctSql, groupedSql } from './grouped-sql.ts';
-import type { ReportQuery } from './report-query.ts';
+import { withEmptyPeriodsSql } from './empty-periods.ts';
+import {
+  distinctSql,
+  GROUPED,
+  groupedSql,
+  isCountFor,
+  type MeasureNames,
+  pageMeasuresSql,
+  type PerMeasure,
+} from './grouped-sql.ts';
+import { CELLS, PIVOT, type PivotSql, pivotSql } from './pivot-sql.ts';
+import { pivotOf, type ReportQuery, selectedMeasures } from './report-query.ts';
 import { sortKey } from '../query/sql/select.ts';
 import { buildReportTree } from './report-tree.ts';
 import { rewriteReport } from './rewrite-report.ts';
@@ -26,24 +31,45 @@ export const ROW_POSITION = '@position';
 export const keyColumn = (index: number): string => `@key${index}`;
 export const summaryColumn = (index: number): string => `@summary${index}`;
 
-/** The selected measures by their keys, in the order of the summary's columns. */
-export function selectedMeasures({ report, select }: ReportQuery): [string, Measure][] {
-  return Object.entries(select).flatMap(([key, { name }]): [string, Measure][] => {
-    const measure = report.measures.get(name);
-    return measure ? [[key, measure]] : [];
-  });
-}
-
 /** Selects the number of groups, and each measure over all of them. */
-function totalsSql(measures: AggregateMeasure[], columnFor: PerMeasure, countsOf: PerMeasure): Fragment {
+function totalsSql(
+  measures: AggregateMeasure[],
+  groups: Field[],
+  { columnFor, countsOf }: MeasureNames,
+): Fragment {
   const totals = measures.map((measure) => {
     const total =
       measure.kind === 'distinct'
-        ? sql`(select "@count" from ${countsOf(measure)} where "@all")`
+        ? sql`(select "@count" from ${countsOf(measure)} where ${isCountFor([], groups)})`
         : AGGREGATES[measure.kind].combine(columnFor(measure));
     return sql`${total} as ${columnFor(measure)}`;
   });
-  return sql`select ${sql.join([sql`count(*) as ${sql.id(ROW_COUNT)}`, ...totals])} from grouped`;
+  return sql`select ${sql.join([sql`count(*) as group_count`, ...totals])} from ${GROUPED}`;
+}
+
+/** The steps from `GROUPED` to the report's rows, and the name of the one that has those rows. */
+function rowSteps(
+  query: ReportQuery,
+  measures: AggregateMeasure[],
+  { columnFor }: MeasureNames,
+  pivot: PivotSql | undefined,
+  context: Context,
+): { steps: Fragment[]; rows: Fragment } {
+  const { steps = [], rows = GROUPED } = pivot ?? {};
+  const [group, second] = query.groups;
+  const others = pivot ? [sql.id(CELLS)] : [];
+  // With a second group there would be a row for every combination, most of which mean nothing.
+  const filled =
+    group &&
+    !second &&
+    withEmptyPeriodsSql(
+      { groups: rows, group, measures, columnFor, others, limit: MAX_PERIOD_ROWS },
+      query,
+      context,
+    );
+  return filled
+    ? { steps: [...steps, sql`all_periods as (${filled})`], rows: sql`all_periods` }
+    : { steps, rows };
 }
 
 /**
@@ -51,12 +77,13 @@ function totalsSql(measures: AggregateMeasure[], columnFor: PerMeasure, countsOf
  * is the LIMIT and OFFSET.
  */
 export function reportSql(query: ReportQuery, context: Context, window?: Fragment): Fragment {
-  const { report, select, sort } = query;
-  const { groups, measures, sides } = report;
+  const { report, groups, select, sort } = query;
+  const { measures, sides } = report;
+  const pivot = pivotOf(query);
   const aggregatesIn = (fields: Field[]): AggregateMeasure[] =>
     uniq(compact(fields.map(({ name }) => measures.get(name))).flatMap(aggregatesOf));
   const aggregates = aggregatesIn([...Object.values(select), sort.field]);
-  const deferrable = window ? difference(aggregates, aggregatesIn([sort.field])) : [];
+  const deferrable = window && !pivot ? difference(aggregates, aggregatesIn([sort.field])) : [];
   const tree = rewriteReport(buildReportTree(query, aggregates, context), deferrable, context);
 
   const ofAllGroups = difference(aggregates, tree.pageMeasures?.measures ?? []);
@@ -65,7 +92,11 @@ export function reportSql(query: ReportQuery, context: Context, window?: Fragmen
   const inputs = {
     inRow: columnFor,
     inSummary: (measure: AggregateMeasure) => sql`(select ${columnFor(measure)} from totals)`,
+    context,
   };
+  const names = { columnFor, countsOf };
+  const spread = pivot && pivotSql(query, pivot, { measures: aggregates, names, inputs }, context);
+  const { steps: laterSteps, rows } = rowSteps(query, ofAllGroups, names, spread, context);
   const valueOf = (source: FromClause, field: Field): Fragment => {
     const measure = measures.get(field.name);
     if (measure) return measureSql(measure, inputs);
@@ -83,7 +114,7 @@ export function reportSql(query: ReportQuery, context: Context, window?: Fragmen
   const openGroups = (): FromClause => clausesOf({ entity, where: ALWAYS }, context).source;
   const [all, source] = [openGroups(), openGroups()];
   const order = orderOn(all);
-  const page = sql`(select ${sql.id(all.alias)}.* from ${all.from(sql`grouped`)} order by ${order} ${window ?? sql``})`;
+  const page = sql`(select ${sql.id(all.alias)}.* from ${all.from(rows)} order by ${order} ${window ?? sql``})`;
   const deferred =
     tree.pageMeasures && pageMeasuresSql(tree.pageMeasures, { groups, page, columnFor }, context);
   const cells = [
@@ -92,22 +123,34 @@ export function reportSql(query: ReportQuery, context: Context, window?: Fragmen
     ...Object.entries(select)
       .filter(([, field]) => field.origin.kind !== 'ordinal')
       .map(([key, field]) => sql`${valueOf(source, field)} as ${sql.id(key)}`),
+    ...(pivot ? [sql.id(CELLS)] : []),
   ];
 
-  const totals = totalsSql(ofAllGroups, columnFor, countsOf);
+  const totals = totalsSql(ofAllGroups, tree.groups, names);
+  const subtotals = pivot ? [groups, [pivot.group]] : [];
   const steps = [
     ...tree.distinctCounts.map(
-      (count) => sql`${countsOf(count.measure)} as (${distinctSql(count, groups, context)})`,
+      (count) => sql`${countsOf(count.measure)} as (${distinctSql(count, tree.groups, subtotals, context)})`,
     ),
-    sql`grouped as (${groupedSql(tree, ofAllGroups, { columnFor, countsOf }, context)})`,
+    sql`${GROUPED} as (${groupedSql(tree, ofAllGroups, names, context)})`,
     sql`totals as materialized (${deferred ? sql`select * from (${totals}) early, (${deferred.summary}) late` : totals})`,
+    ...laterSteps,
   ];
   const summary = selectedMeasures(query).map(
     ([, measure], index) => sql`${measureSql(measure, inputs)} as ${sql.id(summaryColumn(index))}`,
   );
+  const ofReport = [
+    sql`${rows === GROUPED ? sql`group_count` : sql`(select count(*) from ${rows})`} as ${sql.id(ROW_COUNT)}`,
+    ...summary,
+    ...(spread
+      ? [
+          sql`case when coalesce(${sql.id(ROW_POSITION)}, 1) = 1 then ${spread.columns} end as ${sql.id(PIVOT)}`,
+        ]
+      : []),
+  ];
   return sql`
     with ${sql.join(steps)}
-    select ${sql.join([sql.id(ROW_COUNT), ...summary])}, page.* from totals
+    select ${sql.join(ofReport)}, page.* from totals
     left join (select ${sql.join(cells)} from ${source.from(deferred?.page ?? page)}) page on true
     order by ${sql.id(ROW_POSITION)}`;
 }

@@ -1,12 +1,12 @@
 /** The tree of a report's statement: which scans give which measures. */
-import { filter, reject } from 'lodash-es';
+import { compact, filter, reject } from 'lodash-es';
 import { allOf } from '../../schema/conditions.ts';
 import type { AggregateMeasure, Field, ReportSide } from '../../schema/model.ts';
 import { aggregatesOf } from '../../schema/report.ts';
 import { withinScope } from '../query/query.ts';
 import type { Scan } from '../query/tree/tree.ts';
 import type { Context } from '../runtime.ts';
-import { type ReportQuery, rowsOfSide } from './report-query.ts';
+import { pivotOf, type ReportQuery, rowsOfSide } from './report-query.ts';
 
 /** One scan that is grouped by itself, so that the rows of one side cannot multiply those of another. */
 export interface ReportPart {
@@ -45,21 +45,22 @@ export interface ReportTree {
 
 /** One part for each side and one scan for each distinct count, all within the caller's scope. */
 export function buildReportTree(
-  { report, filters }: ReportQuery,
+  query: ReportQuery,
   measures: AggregateMeasure[],
   context: Context,
 ): ReportTree {
+  const { report, filters } = query;
   const declared = [...report.measures.values()].flatMap(aggregatesOf);
   const parts = report.sides.flatMap((side, index) => {
     const isOfSide = (measure: AggregateMeasure): boolean => measure.side === side;
     // The source and a side without measures are read even so, since they contribute groups.
     if (index > 0 && declared.some(isOfSide) && !measures.some(isOfSide)) return [];
-    const scan = withinScope(rowsOfSide(side, filters, context.caller), context);
+    const scan = withinScope(rowsOfSide(report, side, filters, context.caller), context);
     return { side, scan, measures: reject(measures.filter(isOfSide), { kind: 'distinct' }) };
   });
   const distinctCounts = filter(measures, { kind: 'distinct' }).map((measure) => {
-    const { entity, where } = rowsOfSide(measure.side, filters, context.caller);
+    const { entity, where } = rowsOfSide(report, measure.side, filters, context.caller);
     return { measure, scan: withinScope({ entity, where: allOf(where, measure.where) }, context) };
   });
-  return { groups: report.groups, parts, distinctCounts };
+  return { groups: compact([...query.groups, pivotOf(query)?.group]), parts, distinctCounts };
 }

@@ -27,7 +27,7 @@ export const columnConfigs: RowStore = {
     const isRequested = requiredValues('id').length + requiredValues('pageName').length > 0;
     return flattenMenu(catalog.menuTree).flatMap(({ entry: { page, code }, above: [group] }) => {
       // Hiding the columns of an essential page such as a log would be as harmful as switching it off.
-      if (!page || (page.isEssential && !holdsGrant(catalog, caller, page))) return [];
+      if (!page || page.dashboard || (page.isEssential && !holdsGrant(catalog, caller, page))) return [];
       const config = toColumnConfig(page.list.columns, t);
       return {
         pageName: page.id,

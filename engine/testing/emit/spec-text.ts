@@ -63,7 +63,10 @@ function sortTest({ parent }: PageView, columns: ColumnView[]): Test | undefined
 
 function testsOf({ page, view, target }: PageUnderTest): (Test | undefined | false)[] {
   const { pageSize, report, tabs } = view;
-  const shown = exportedColumns(view).filter(({ tab }) => !tab || tab === tabs?.[0]?.name);
+  // A pivot's columns depend on its rows.
+  const shown = report?.pivot
+    ? []
+    : exportedColumns(view).filter(({ tab }) => !tab || tab === tabs?.[0]?.name);
   // What a plugin's cell shows need not be its value.
   const columns = shown.filter(hasUniqueTitle).filter(({ cell }) => !cell);
   const count = columns.find(({ name }) => report?.measures[name]?.drill !== undefined);
@@ -71,7 +74,7 @@ function testsOf({ page, view, target }: PageUnderTest): (Test | undefined | fal
   const form = view.actions.find((action) => action.kind === 'create' && action.formUrl);
   const mostExported = Math.min(view.export?.limit ?? 0, MAX_EXPORT_ROWS);
   return [
-    [
+    !report?.pivot && [
       'shows its columns',
       'expect(list.titles).toEqual([',
       ...map(shown, ({ title }) => `  ${quoted(title)},`),
@@ -113,7 +116,20 @@ function testsOf({ page, view, target }: PageUnderTest): (Test | undefined | fal
   ];
 }
 
+function dashboardSpecText({ view, address }: PageUnderTest): string {
+  return `import { expect, test } from '../qiping';
+
+test(${quoted(view.title)}, async ({ page }) => {
+  await page.goto(${quoted(address)});
+  await expect(page.locator('.dashboard h1')).toHaveText(${quoted(view.title)});
+  await expect(page.locator('.dashboard [aria-busy="true"]')).toHaveCount(0);
+  await expect(page.locator('.dashboard').getByRole('alert')).toHaveCount(0);
+});
+`;
+}
+
 export function specText(tested: PageUnderTest): string {
+  if (tested.view.kind === 'dashboard') return dashboardSpecText(tested);
   const tests = compact(testsOf(tested)).map(([title, ...lines]) =>
     [`  test(${quoted(title)}, async ({ list }) => {`, ...lines.map((line) => `    ${line}`), '  });'].join(
       '\n',

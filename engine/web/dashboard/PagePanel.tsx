@@ -1,11 +1,12 @@
-import { difference, map } from 'lodash-es';
 import { lazy, type ReactNode } from 'react';
 import { Link } from 'react-router-dom';
 import { isNumber, displayValue } from '../../schema/field-types/index.ts';
-import type { Row, Values } from '../../schema/json.ts';
-import { FOCUS, MAX_PAGE_SIZE } from '../../schema/protocol.ts';
+import type { Values } from '../../schema/json.ts';
+import { FOCUS } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
-import type { PanelView } from '../../schema/view/dashboard-view.ts';
+import { type PanelSource, panelUrl } from '../../schema/view/panel-url.ts';
+import { exportedTitles } from '../../schema/view/export-sheet.ts';
+import { spreadCells, spreadColumns } from '../../schema/view/pivot-table.ts';
 import type { ColumnView, ListReply } from '../../schema/view/views.ts';
 import { LazyBoundary } from '../LazyBoundary.tsx';
 import { ErrorAlert } from '../ErrorAlert.tsx';
@@ -14,16 +15,6 @@ import { useGet } from '../useRequest.ts';
 import { Value } from '../values/Value.tsx';
 
 const Canvas = lazy(() => import('../report/ChartCanvas.tsx'));
-
-type PanelSource = NonNullable<PanelView['source']>;
-
-/** One call loads the cards, the chart and the rows. It skips the measures that none of them shows. */
-function buildPanelUrl({ page, params, cards, hasChart, columns, rows }: PanelSource): string {
-  const { measures = {}, chart } = page.report ?? {};
-  const shown = [...map([...cards, ...columns], 'name'), ...Object.keys((hasChart && chart?.series) || {})];
-  const Without = difference(Object.keys(measures), shown).join(',');
-  return withParams(page.url, { ...params, Without, CountPerPage: hasChart ? MAX_PAGE_SIZE : rows });
-}
 
 function FigureCard({
   column,
@@ -43,31 +34,38 @@ function FigureCard({
   );
 }
 
-function PanelTable({ columns, rows }: { columns: ColumnView[]; rows: Row[] }): ReactNode {
+function PanelTable({ source, reply }: { source: PanelSource; reply?: ListReply }): ReactNode {
+  // The panel names its columns, so those that the page hides are shown too.
+  const named = source.columns.map((column) => ({ ...column, display: true }));
+  const { columns } = spreadColumns({ columns: named, report: source.page.report }, reply?.pivot);
+  const titles = exportedTitles(columns);
+  const rows = reply?.list.slice(0, source.rows).map(spreadCells) ?? [];
   const classOf = (column: ColumnView): string | undefined => (isNumber(column) ? 'number' : undefined);
   return (
-    <table>
-      <thead>
-        <tr>
-          {columns.map((column) => (
-            <th key={column.name} className={classOf(column)}>
-              {column.title}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row, index) => (
-          <tr key={index}>
-            {columns.map((column) => (
-              <td key={column.name} className={classOf(column)}>
-                <Value value={row[column.name]} kind={column} />
-              </td>
+    <div className={source.isSpread ? 'panel-table spread' : 'panel-table'}>
+      <table>
+        <thead>
+          <tr>
+            {columns.map((column, index) => (
+              <th key={column.name} className={classOf(column)}>
+                {titles[index]}
+              </th>
             ))}
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {rows.map((row, index) => (
+            <tr key={index}>
+              {columns.map((column) => (
+                <td key={column.name} className={classOf(column)}>
+                  <Value value={row[column.name]} kind={column} />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }
 
@@ -80,13 +78,13 @@ export function PagePanel({
   source: PanelSource;
   refresh?: number;
 }): ReactNode {
-  const { page, params, cards, hasChart, columns, rows } = source;
-  const { data, error, reload } = useGet<ListReply>(buildPanelUrl(source), { pollSeconds: refresh });
+  const { page, params, cards, hasChart, columns } = source;
+  const { data, error, reload } = useGet<ListReply>(panelUrl(source), { pollSeconds: refresh });
   const address = withParams(`/${page.id}`, params);
   const chart = hasChart && page.report?.chart;
   return (
     <>
-      <h2>
+      <h2 aria-busy={!data && !error}>
         {title}
         <Link to={address} aria-label={t('打开{title}', { title: page.title })}>
           {t('详情')}
@@ -109,7 +107,7 @@ export function PagePanel({
               <LazyBoundary>{data && <Canvas page={page} chart={chart} rows={data.list} />}</LazyBoundary>
             </div>
           )}
-          {columns.length > 0 && <PanelTable columns={columns} rows={data?.list.slice(0, rows) ?? []} />}
+          {columns.length > 0 && <PanelTable source={source} reply={data} />}
         </>
       )}
     </>

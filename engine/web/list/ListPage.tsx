@@ -1,5 +1,5 @@
 import { identity } from 'lodash-es';
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ComponentType, type ReactNode, useMemo, useState } from 'react';
 import { useLocation, useSearchParams } from 'react-router-dom';
 import { ONLY_ROW } from '../../schema/protocol.ts';
 import type { PageView } from '../../schema/view/views.ts';
@@ -13,7 +13,7 @@ import { FilterBar } from './FilterBar.tsx';
 import { HiddenByDefaults } from './HiddenByDefaults.tsx';
 import { fromSearchParams } from './list-query.ts';
 import type { CellRenderer } from './list-columns.tsx';
-import { ListTable } from './ListTable.tsx';
+import { ListTable, type ListTableProps } from './ListTable.tsx';
 import { addRowFilter } from './row-filter.ts';
 import { Toolbar } from './Toolbar.tsx';
 import { type ListState, useList } from './useList.ts';
@@ -43,6 +43,8 @@ export interface ListPageProps {
   transformPage?: (page: PageView) => PageView;
   /** Renders a cell that needs more than its value. It must be memoised. */
   renderCell?: CellRenderer;
+  /** Draws the rows in place of the list's own table. */
+  Table?: ComponentType<ListTableProps>;
 }
 
 export function ListPage({
@@ -50,6 +52,7 @@ export function ListPage({
   renderAbove,
   transformPage = identity,
   renderCell,
+  Table = ListTable,
 }: ListPageProps): ReactNode {
   const [address] = useSearchParams();
   const views = usePersonalViews(given, fromSearchParams(given, address).view);
@@ -92,7 +95,7 @@ export function ListPage({
       <section className="panel list">
         <Toolbar page={page} list={list} views={views} start={start} />
         <RowsUrlContext.Provider value={list.url}>
-          <ListTable page={page} list={list} start={start} renderCell={renderCell} />
+          <Table page={page} list={list} start={start} renderCell={renderCell} />
         </RowsUrlContext.Provider>
         <div className="list-footer" onPointerOver={list.prefetchNextPage} onFocus={list.prefetchNextPage}>
           <Pager

@@ -27,12 +27,9 @@ function rowColorClass({ rowColor }: PageView, row: Row): string | undefined {
   return color && `tint-${color}`;
 }
 
-export function ListTable({
-  page,
-  list,
-  start,
-  renderCell,
-}: Omit<ListProps, 'views'> & { renderCell?: CellRenderer }): ReactNode {
+export type ListTableProps = Omit<ListProps, 'views'> & { renderCell?: CellRenderer };
+
+export function ListTable({ page, list, start, renderCell }: ListTableProps): ReactNode {
   const { data, loading, reload } = list.rows;
   const valueColumns = useMemo(() => buildValueColumns(page, reload, renderCell), [page, reload, renderCell]);
   const tree = useTree(data?.list ?? NO_ROWS, valueColumns, page.parent);

@@ -1,7 +1,8 @@
-import { difference, pick } from 'lodash-es';
+import { pick } from 'lodash-es';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { MAX_PAGE_SIZE } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
+import { listOmitted } from '../../schema/view/panel-url.ts';
 import type { ListReply, PageView } from '../../schema/view/views.ts';
 import { ErrorAlert } from '../ErrorAlert.tsx';
 import { t } from '../language.ts';
@@ -21,7 +22,7 @@ export default function Chart({
   list: ListState;
 }): ReactNode {
   const { filters, sort, shouldLoad } = list.query;
-  const Without = difference(Object.keys(page.report?.measures ?? {}), Object.keys(chart.series)).join(',');
+  const Without = listOmitted(page, Object.keys(chart.series));
   const url = withParams(page.url, {
     ...filters,
     SortField: sort?.field,

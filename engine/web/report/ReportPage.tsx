@@ -2,6 +2,8 @@ import { Tabs } from 'antd';
 import { isEmpty } from 'lodash-es';
 import { lazy, type ReactNode, useCallback, useEffect } from 'react';
 import { Link, useSearchParams } from 'react-router-dom';
+import { DRILL_PARAMS } from '../../schema/protocol.ts';
+import { isCount } from '../../schema/report.ts';
 import type { PageView } from '../../schema/view/views.ts';
 import { LazyBoundary } from '../LazyBoundary.tsx';
 import { fromSearchParams } from '../list/list-query.ts';
@@ -10,8 +12,9 @@ import type { CellRenderer } from '../list/list-columns.tsx';
 import type { ListState } from '../list/useList.ts';
 import { CellValue } from '../values/Value.tsx';
 import { ReportLinkGuard } from './ReportLinkGuard.tsx';
-import { buildDrillSearch, type DrillOrigin, buildDrillPage, formatReportRowLabel } from './drill.ts';
+import { buildDrillSearch, type DrillOrigin, buildDrillPage, formatGroupLabel } from './drill.ts';
 import { DrillPage } from './DrillPage.tsx';
+import { PivotTable } from './PivotTable.tsx';
 import { applyTabAndFocus, findActiveTab } from './tab-and-focus.ts';
 import './tab-and-focus.css';
 import './report.css';
@@ -34,12 +37,21 @@ function Report({ page }: { page: PageView }): ReactNode {
   const renderCell = useCallback<CellRenderer>(
     (row, column) => {
       const value = <CellValue row={row} column={column} />;
-      if (report?.measures[column.name]?.drill === undefined) return value;
-      if (!row[column.name]) return <span className="zero">{value}</span>;
-      const origin: DrillOrigin = { search: address.toString(), rowLabel: formatReportRowLabel(page, row) };
+      const measure = report?.measures[column.pivot?.measure ?? column.name];
+      if (measure?.drill === undefined) return value;
+      const figure = row[column.name] ?? null;
+      const className = Number(figure) === 0 ? 'zero' : undefined;
+      // A sum or a rate of zero may have rows behind it, but a count of zero has none.
+      if (figure === null || (figure === 0 && isCount(measure)))
+        return <span className={className}>{value}</span>;
+      const origin: DrillOrigin = {
+        search: address.toString(),
+        rowLabel: formatGroupLabel(page, row, column),
+      };
       return (
         <Link
-          to={{ search: buildDrillSearch(fromSearchParams(page, address).filters, row, column.name) }}
+          to={{ search: buildDrillSearch(fromSearchParams(page, address).filters, row, column) }}
+          className={className}
           state={origin}
         >
           {value}
@@ -75,7 +87,13 @@ function Report({ page }: { page: PageView }): ReactNode {
     </>
   );
   return (
-    <ListPage page={page} renderCell={renderCell} renderAbove={renderAbove} transformPage={transformPage} />
+    <ListPage
+      page={page}
+      renderCell={renderCell}
+      renderAbove={renderAbove}
+      transformPage={transformPage}
+      Table={report?.pivot && PivotTable}
+    />
   );
 }
 
@@ -83,7 +101,9 @@ export default function ReportPage({ page }: { page: PageView }): ReactNode {
   const [address] = useSearchParams();
   const measure = address.get('DrillColumn');
   if (measure && buildDrillPage(page, measure, undefined))
-    return <DrillPage key={`${measure} ${address.get('DrillRow')}`} report={page} measure={measure} />;
+    return (
+      <DrillPage key={DRILL_PARAMS.map((name) => address.get(name)).join()} report={page} measure={measure} />
+    );
   return (
     <ReportLinkGuard page={page}>
       <Report page={page} />

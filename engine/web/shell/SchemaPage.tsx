@@ -15,6 +15,7 @@ import { SchemaReloadsContext } from '../watch/schema-reloads.ts';
 import { schemaUrl } from './prefetch-page.ts';
 
 const ReportPage = lazy(() => import('../report/ReportPage.tsx'));
+const DashboardPage = lazy(() => import('../dashboard/DashboardPage.tsx'));
 const PluginScreen = lazy(() => import('./PluginScreen.tsx'));
 
 function OpenedPage({ id }: { id: string }): ReactNode {
@@ -46,7 +47,8 @@ function OpenedPage({ id }: { id: string }): ReactNode {
   const waiting = <Spin className="waiting" delay={200} />;
   if (!page) return waiting;
   const CustomScreen = page.screen && (screens[page.screen] ?? PluginScreen);
-  const Screen = page.report ? ReportPage : CustomScreen || ListPage;
+  const Screen =
+    page.kind === 'dashboard' ? DashboardPage : page.report ? ReportPage : CustomScreen || ListPage;
   return (
     <LazyBoundary fallback={waiting}>
       <Screen page={page} />

@@ -25,6 +25,7 @@ const AGGREGATES = [
   'share',
   'ratio',
   'change',
+  'formula',
 ];
 
 /** A draft that was typed as JSON may have any type at any path. */
@@ -97,9 +98,13 @@ function withGroupBy(page: JsonObject, groupBy: string[], fields: FieldChoice[])
     ...Object.fromEntries(instants.map((name) => [name, 'month'])),
   };
   const columns = omit(objectAt(page, 'columns'), dropped);
+  const stale = [
+    ...(dropped.includes(String(get(page, 'sort.field'))) ? ['sort'] : []),
+    ...(dropped.includes(String(page.pivot)) || groupBy.length < 2 ? ['pivot'] : []),
+  ];
   const first = ['ordinalNum', ...groupBy].filter((name) => name in columns || added.includes(name));
   return {
-    ...(dropped.includes(String(get(page, 'sort.field'))) ? omit(page, 'sort') : page),
+    ...omit(page, stale),
     source: {
       ...omit(objectAt(page, 'source'), 'buckets'),
       groupBy,
@@ -116,5 +121,8 @@ export function changedPage(
   fields: FieldChoice[],
 ): JsonObject {
   if (path === 'source.groupBy') return withGroupBy(page, [value ?? []].flat().map(String), fields);
+  // The rows cannot be sorted by what runs across the columns.
+  if (path === 'pivot' && value === get(page, 'sort.field'))
+    return withValue(omit(page, 'sort'), path, value);
   return withValue(page, path === 'sort.field' && value === undefined ? 'sort' : path, value);
 }

@@ -43,8 +43,9 @@ export function pageChoices(props: PartProps): ReturnType<Part['choicesFor']> {
       ? columnChoices(props)
       : toChoices(design.fields.filter(({ operators }) => operators.length > 0)),
     'source.groupBy': isReport && toChoices(filter(design.fields, 'canGroup')),
+    pivot: isReport && toChoices(design.fields.filter(({ value }) => groupsOf(page).includes(value))),
     drill: isReport && design.lists,
-    ...(!isReport && { 'source.buckets': false, chart: false }),
+    ...(!isReport && { 'source.buckets': false, 'source.emptyPeriods': false, chart: false }),
   };
 }
 

@@ -3,6 +3,7 @@ import { compact, difference, map, max, min, partition, reject, uniq } from 'lod
 import { isStartOfDay } from '../../../schema/calendar.ts';
 import { allOf, conjunctsOf } from '../../../schema/conditions.ts';
 import { ALWAYS, type Condition, type Field, type Path, type Rollup } from '../../../schema/model.ts';
+import { bucketOf, isFinerThanMonth } from '../../../schema/periods.ts';
 import type { Context } from '../../runtime.ts';
 import { spanFor } from '../sql/comparison.ts';
 import { type ColumnsRead, columnsRead } from '../tree/columns-read.ts';
@@ -35,7 +36,7 @@ function dayBoundOf(condition: Condition, { time }: Rollup, context: Context): D
   return op.startsWith('g') ? { from: day } : { until: day };
 }
 
-/** Whether the path is the day, the month or the year of the roll-up's time. */
+/** Whether the path is a period of the roll-up's time, from a day to a year. */
 function isPeriodOf({ time }: Rollup, [first]: Path): boolean {
   return first?.origin.kind === 'bucket' && first.origin.of === time && first.origin.size !== 'hour';
 }
@@ -90,7 +91,7 @@ function totalsIn(
   const bounds = compact(map(parts, 'bound'));
   const spans =
     time &&
-    (periods.some(([period]) => period?.type === 'day')
+    (periods.some(([period]) => period && isFinerThanMonth(bucketOf(period)))
       ? equals(SPAN, 'day')
       : spansBetween(time, max(map(bounds, 'from')), min(map(bounds, 'until'))));
   const scan = { entity, from: rollupTable(entity, rollup), where: allOf(HAS_ROWS, spans, where) };

@@ -77,12 +77,14 @@ export function daySql(value: Fragment, { type }: { type?: string }): Fragment {
   return type === 'instant' ? sql`(${value} ${sql.raw(atTimeZoneSql())})::date` : value;
 }
 
-export function bucketSql(value: Fragment, field: Field, size: Bucket): Fragment {
+export function bucketSql(value: Fragment, field: Pick<Field, 'type'>, size: Bucket): Fragment {
   const day = daySql(value, field);
   return {
     hour: sql`to_char(${value} ${sql.raw(atTimeZoneSql())}, 'HH24":00"')`,
     day,
+    week: sql`to_char(${day}::timestamp, 'IYYY-"W"IW')`,
     month: sql`date_trunc('month', ${day}::timestamp)::date`,
+    quarter: sql`to_char(${day}::timestamp, 'YYYY-"Q"Q')`,
     year: sql`extract(year from ${day})::text`,
   }[size];
 }

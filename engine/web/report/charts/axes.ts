@@ -1,29 +1,21 @@
 /** Bars and lines. Measures of one unit share an axis. */
 import type { EChartsCoreOption } from 'echarts/core';
 import { keyBy, max, min, range, size, uniq } from 'lodash-es';
-import { shiftDay, shiftMonth } from '../../../schema/calendar.ts';
 import { exportedTitles } from '../../../schema/view/export-sheet.ts';
 import type { Values } from '../../../schema/json.ts';
+import type { Bucket } from '../../../schema/model.ts';
+import { nextPeriod } from '../../../schema/periods.ts';
 import type { ColumnView } from '../../../schema/view/views.ts';
 import { type ChartData, formatFigure, formatCategory, TOOLTIP } from './chart-data.ts';
 
 const HOURS = range(24).map((hour) => `${String(hour).padStart(2, '0')}:00`);
-const NEXT: Record<string, (date: string) => string> = {
-  day: (day) => shiftDay(day, { days: 1 }),
-  month: (month) => shiftMonth(month, 1),
-  year: (year) => String(Number(year) + 1),
-};
 
-/**
- * Lists every hour, or every day, month or year from the first date to the last. Returns undefined for any other unit.
- */
-function listPeriods(dates: string[], unit: string): string[] | undefined {
-  if (unit === 'hour') return HOURS;
-  const next = NEXT[unit];
-  if (!next) return undefined;
-  const [first, last = ''] = [min(dates), max(dates)];
+/** Lists every hour, or every period from the first to the last. */
+function listPeriods(periods: string[], size: Bucket): string[] {
+  if (size === 'hour') return HOURS;
+  const [first, last = ''] = [min(periods), max(periods)];
   const all = [];
-  for (let date = first; date && date <= last; date = next(date)) all.push(date);
+  for (let period = first; period && period <= last; period = nextPeriod(period, size)) all.push(period);
   return all;
 }
 
@@ -33,8 +25,9 @@ function fillDateGaps({ chart: { label, bucket }, labelColumn, rows }: ChartData
     rows.filter((row) => row[label]),
     label,
   );
-  const calendar =
-    size(byDate) === rows.length && listPeriods(Object.keys(byDate), bucket ?? labelColumn.type);
+  const { type } = labelColumn;
+  const unit = bucket ?? (type === 'day' || type === 'month' ? type : undefined);
+  const calendar = unit && size(byDate) === rows.length && listPeriods(Object.keys(byDate), unit);
   return calendar ? calendar.map((date) => byDate[date] ?? { [label]: date }) : rows;
 }
 
@@ -60,7 +53,8 @@ export function buildAxesOption(chartData: ChartData): EChartsCoreOption {
   }));
   // A period with no rows has a count or sum of zero, but no rate or average.
   const emptyValue = ({ name, figure }: ColumnView): 0 | null =>
-    figure === 'percent' || ['average', 'min', 'max', 'daysSince'].includes(measures[name]?.kind ?? '')
+    figure === 'percent' ||
+    ['average', 'min', 'max', 'daysSince', 'formula'].includes(measures[name]?.kind ?? '')
       ? null
       : 0;
   return {
