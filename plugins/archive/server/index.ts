@@ -12,7 +12,7 @@ import { moveWithStation } from './move-station.ts';
 import { queryModesRoute } from './query-modes.ts';
 import { linkRegulators, regulatorRule, renameRegulatorsDivision } from './regulators.ts';
 import { repeatRule, validateRepeatRule } from './repeat-rule.ts';
-import { redateCylinders, rerateCylinders, specRule, validateServiceRule } from './rule-book-changes.ts';
+import { redateCylinders, rerateCylinders, specRule } from './rule-book-changes.ts';
 import { secondClientIdleLimit, secondClientLogin } from './second-client.ts';
 import { unitSignIn, userRegulatorRoute } from './sign-in.ts';
 import { recordEveryStep, keepStep } from './steps.ts';
@@ -25,7 +25,6 @@ export default {
   routes: [...cylinderLookupRoutes, queryModesRoute, userRegulatorRoute, secondClientLogin],
   saveRules: {
     cylinder: cylinderRule,
-    serviceRule: validateServiceRule,
     spec: specRule,
     ofCylinder,
     regulator: regulatorRule,

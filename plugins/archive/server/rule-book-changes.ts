@@ -4,7 +4,6 @@ import {
   acquireAdvisoryLock,
   columnOf,
   decodeValue,
-  eachDraft,
   type Effect,
   type EntityRow,
   type Field,
@@ -26,18 +25,10 @@ import { loadRuleBook } from './rule-book.ts';
 /** No bottled gas is this dense, so a higher value means a misplaced decimal point. */
 const MAX_KG_PER_LITRE = 2;
 
-export const validateServiceRule: SaveRule<EntityRow<'serviceRule'>> = eachDraft(({ values, problems }) => {
-  const { inspectionYears, serviceYears, assessedYears } = values;
-  if (inspectionYears > serviceYears)
-    problems.push({ field: 'inspectionYears', message: msg('不能大于 {limit}', { limit: serviceYears }) });
-  if (assessedYears && assessedYears < serviceYears)
-    problems.push({ field: 'assessedYears', message: msg('不能小于 {limit}', { limit: serviceYears }) });
-});
-
 export const specRule: SaveRule<EntityRow<'spec'>> = async (drafts, { db }) => {
   const { kinds, specs } = await loadRuleBook(db);
   for (const { values: spec, before, problems } of drafts) {
-    const { typeId, mediumId, volume, fillLimit, minTare, maxTare } = spec;
+    const { typeId, mediumId, volume, fillLimit } = spec;
     for (const name of listSpecNames(spec)) {
       const sameName = specs.get(specKey(name));
       if (sameName && sameName.name !== before?.name)
@@ -46,8 +37,6 @@ export const specRule: SaveRule<EntityRow<'spec'>> = async (drafts, { db }) => {
           message: msg('与已有的 {name} 只是写法不同', { name: sameName.name }),
         });
     }
-    if (minTare && maxTare && maxTare < minTare)
-      problems.push({ field: 'maxTare', message: msg('不能小于 {limit}', { limit: minTare }) });
     if (!some(kinds, { typeId, mediumId }))
       problems.push({
         field: 'mediumId',

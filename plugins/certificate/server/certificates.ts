@@ -1,10 +1,9 @@
 /** The rules that take a vehicle's application through to its certificate. */
 import { randomBytes } from 'node:crypto';
-import { compact, filter, find, groupBy, isEqual, keyBy, map, omit, pick, uniqBy } from 'lodash-es';
+import { filter, find, groupBy, isEqual, keyBy, map, omit, pick, uniqBy } from 'lodash-es';
 import {
   applyUpdates,
   changesAny,
-  checkNotInFuture,
   dayOf,
   type Draft,
   type Effect,
@@ -140,8 +139,6 @@ async function issueCertificates(drafts: Draft[], context: WriteContext): Promis
 }
 
 export const certificateRule: SaveRule = async (drafts, context) => {
-  for (const { values, problems } of drafts)
-    problems.push(...compact([checkNotInFuture(context, values, 'startDate')]));
   await findOwners(
     drafts.filter((draft) => entersState(draft, APPROVAL.pending)),
     context,

@@ -5,7 +5,6 @@ import {
   caseKey,
   catalogFor,
   type Context,
-  dayOf,
   draftFromForm,
   type Entity,
   findStoredRows,
@@ -23,7 +22,6 @@ import {
   type Values,
   withoutScope,
 } from 'qiping/plugin';
-import { allocateSerials } from '../../archive/server/index.ts';
 import { COMPLAINTS_PAGE } from '../protocol.ts';
 import { hashReceipt, buildReceipt } from './receipts.ts';
 
@@ -100,10 +98,7 @@ export function fileComplaint(context: Context, form: Partial<Record<string, str
     const subject = await findComplaintSubject(transaction, cylinderBarcode);
     assertComplaintsEnabled(transaction, subject.divisionCode as string | undefined);
 
-    const series = `TS${dayOf(transaction.now).slice(0, 4)}`;
-    const [serial] = await allocateSerials(transaction.db, series, 1);
-    const complaintNo = series + String(serial).padStart(6, '0');
-    Object.assign(values, subject, { cylinderBarcode, complaintNo, receiptHash, network });
+    Object.assign(values, subject, { cylinderBarcode, receiptHash, network });
     await applySaveRules(transaction, [draft]);
     throwIfProblems(transaction, 'invalid', draft.problems);
     await saveAndLog(transaction, [draft], {

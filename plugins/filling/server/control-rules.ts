@@ -19,8 +19,6 @@ export const placedRule: SaveRule = async (drafts, { db }) => {
       : [];
     if (station && !lineageOf(station.divisionCode).includes(String(values.divisionCode)))
       problems.push({ field: 'stationId', message: msg('不在所选的地区内') });
-    if (values.verdict === 'locked')
-      problems.push({ field: 'verdict', message: msg('锁定总是拒绝充装，不能设置规则') });
     values.divisionCode = station?.divisionCode ?? values.divisionCode;
     values.subject = compact([station ? `station ${station.id}` : values.divisionCode, values.category]).join(
       ' ',

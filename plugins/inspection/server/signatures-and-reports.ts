@@ -1,13 +1,10 @@
 /** Signatures on inspection reports, and the link from an inspection to its batch report. */
-import { compact, filter, map, uniq } from 'lodash-es';
+import { filter, map, uniq } from 'lodash-es';
 import {
   acquireAdvisoryLock,
-  checkNotInFuture,
   type Draft,
-  eachDraft,
   type Effect,
   findStoredRows,
-  type SaveRule,
   sql,
   withoutScope,
   type WriteContext,
@@ -31,15 +28,6 @@ export async function addSignatures(drafts: Draft[], context: WriteContext): Pro
     }
   }
 }
-
-/** The login is set here because duplicate detection runs before the row is stamped with it. */
-export const signatureRule: SaveRule = eachDraft(({ values }, { caller }) => {
-  values.login ??= caller.login;
-});
-
-export const reportRule: SaveRule = eachDraft(({ values, problems }, context) => {
-  problems.push(...compact([checkNotInFuture(context, values, 'reportDate')]));
-});
 
 /** Links each inspection to its institution's report with the same number, whichever was entered first. */
 export const fileUnderReports: Effect = async (rows, { db }) => {

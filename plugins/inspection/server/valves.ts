@@ -1,14 +1,8 @@
-import { compact, map } from 'lodash-es';
-import { checkNotInFuture, type Effect, type EntityRow, queryRows, type SaveRule, sql } from 'qiping/plugin';
-import { ofCylinder, updateDerivedCylinderFields } from '../../archive/server/index.ts';
+import { map } from 'lodash-es';
+import { type Effect, type EntityRow, queryRows, sql } from 'qiping/plugin';
+import { updateDerivedCylinderFields } from '../../archive/server/index.ts';
 
 const [NO_RETAINING_VALVE, RETAINING_VALVE] = [0, 1];
-
-export const valveRule: SaveRule = async (drafts, context) => {
-  await ofCylinder(drafts, context);
-  for (const { values, problems } of drafts)
-    problems.push(...compact([checkNotInFuture(context, values, 'fitDate')]));
-};
 
 /**
  * Sets each valve's replacement date to the day that the next one was fitted, and copies the current valve's type to

@@ -28,7 +28,6 @@ import {
 } from 'qiping/plugin';
 import { APPROVAL, parseBarcode, STATUS } from '../../archive/index.ts';
 import {
-  allocateSerials,
   cylinderConflict,
   findCylindersInScope,
   notInArchiveMessage,
@@ -230,12 +229,9 @@ async function readIssuedNames(context: WriteContext, { stationId, productId }: 
 }
 
 export const policyRule: SaveRule<Policy> = async (drafts, context) => {
-  const series = `TB${dayOf(context.now).slice(0, 4)}`;
   for (const draft of drafts) {
     const { values } = draft;
     if (needsPricing(draft)) await priceApplication(context, draft);
-    values.applicationNo ??=
-      series + String((await allocateSerials(context.db, series, 1))[0]).padStart(6, '0');
     if (!entersState(draft, APPROVAL.approved)) continue;
     draft.problems.push(...compact([await validateCover(context, values)]));
     values.policyNo ??= values.applicationNo;

@@ -3,7 +3,7 @@ import { followStationDivision } from '../../archive/server/index.ts';
 import { amendmentRule, applyAmendments, applyUnaudited } from './amendments.ts';
 import { recordImport } from './import-batches.ts';
 import { drawSample } from './spot-checks.ts';
-import { exemptionRule, termRule, vehiclePassRule } from './terms.ts';
+import { exemptionRule, vehiclePassRule } from './terms.ts';
 import { handOver, transferRule } from './transfers.ts';
 
 /** Whether a station's stop or resume waits for a regulator. */
@@ -23,12 +23,8 @@ export default {
     transfer: transferRule,
     exemption: exemptionRule,
     vehiclePass: vehiclePassRule,
-    term: termRule,
   },
   effects: { applyAmendments, applyUnaudited, handOver, drawSample },
   afterImport: recordImport,
   routes: [stopNeedsAudit],
 } satisfies Plugin;
-
-// For the plugins that require this one.
-export { termRule } from './terms.ts';

@@ -1,10 +1,8 @@
-/** Rules for rows with an expiry day: white list entries, agreements and licences. */
+/** Rules for the entries of white lists, which last only for a term. */
 import { compact, find, map, without } from 'lodash-es';
 import {
-  checkNotInFuture,
   dayOf,
   type Draft,
-  eachDraft,
   entersState,
   findStoredRows,
   type Json,
@@ -63,9 +61,3 @@ export const vehiclePassRule: SaveRule = async (drafts, context) => {
     checkExpiry(context, draft, values.divisionCode);
   }
 };
-
-export const termRule: SaveRule = eachDraft(({ values, problems }, context) => {
-  problems.push(...compact([checkNotInFuture(context, values, 'signDate')]));
-  if (String(values.expiry) < String(values.signDate))
-    problems.push({ field: 'expiry', message: msg('不能早于 {day}', { day: String(values.signDate) }) });
-});

@@ -33,8 +33,6 @@ export const annualAuditRule: SaveRule = async (drafts, context) => {
     const { values, problems } = draft;
     if (Number(values.year) > Number(dayOf(context.now).slice(0, 4)))
       problems.push({ field: 'year', message: msg('不能晚于今年') });
-    if (Number(values.certifiedCount) > Number(values.staffCount))
-      problems.push({ field: 'certifiedCount', message: msg('不能多于作业人员数') });
     if (entersState(draft, APPROVAL.pending)) Object.assign(values, await countYearRecords(context, values));
     if (!entersState(draft, APPROVAL.approved)) continue;
     const checks = await findStoredRows(

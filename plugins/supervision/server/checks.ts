@@ -1,8 +1,6 @@
 /** A regulator's check of a station. */
-import { compact } from 'lodash-es';
 import {
   changesAny,
-  checkNotInFuture,
   dayOf,
   type Draft,
   findStoredRows,
@@ -11,7 +9,6 @@ import {
   withoutScope,
   type WriteContext,
 } from 'qiping/plugin';
-import { allocateSerials } from '../../archive/server/index.ts';
 import { appliesTo } from '../checklist.ts';
 import { applyAnswers } from './checklists.ts';
 import { hasDeadlineInput, checkNewDeadline } from './deadlines.ts';
@@ -37,12 +34,9 @@ async function initializeCheck(context: WriteContext, { values, problems }: Draf
     problems.push({ field: 'checklistId', message: msg('不是启用中的监督检查表') });
   else if (!appliesTo(checklist, station))
     problems.push({ field: 'checklistId', message: msg('不适用于该单位的地区或站点类型') });
-  problems.push(...compact([checkNotInFuture(context, values, 'checkDate')]));
-  const series = `JC${dayOf(context.now).slice(0, 4)}`;
   values.checkDate ??= dayOf(context.now);
   values.inspectors ??= context.caller.name;
   Object.assign(values, {
-    checkNo: series + String((await allocateSerials(context.db, series, 1))[0]).padStart(6, '0'),
     divisionCode: station.divisionCode,
     checklistName: checklist.name,
     items: checklist.items,

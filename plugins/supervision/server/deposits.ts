@@ -1,6 +1,5 @@
-import { compact, find, last, without } from 'lodash-es';
+import { find, last, without } from 'lodash-es';
 import {
-  checkNotInFuture,
   dayOf,
   type Draft,
   type Effect,
@@ -56,7 +55,6 @@ function updateBalance(context: WriteContext, draft: Draft, refund: number): voi
   const account = applyRefund(Number(values.amount), Number(values.refunded), refund);
   Object.assign(values, account);
   values.receivedDate ??= dayOf(context.now);
-  problems.push(...compact([checkNotInFuture(context, values, 'receivedDate')]));
   if (account.balance < 0)
     problems.push(
       refund

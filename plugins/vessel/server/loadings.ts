@@ -33,8 +33,7 @@ import {
   validateWeights,
   warnOfVerdicts,
 } from '../../filling/server/index.ts';
-import { licensedMediaRule, loadMediumNames } from '../../archive/server/index.ts';
-import { termRule } from '../../registration/server/index.ts';
+import { loadMediumNames } from '../../archive/server/index.ts';
 import { loadCheckVerdicts } from './check-verdicts.ts';
 import { findVessels } from './vessels.ts';
 
@@ -172,18 +171,11 @@ export const loadingRule: SaveRule = async (drafts, context) => {
   );
 };
 
-export const vesselLicenceRule: SaveRule = async (drafts, context) => {
-  await termRule(drafts, context);
-  await licensedMediaRule(drafts, context);
-};
-
 export const vesselCheckRule: SaveRule = async (drafts, context) => {
   const vessels = await findVessels(context, map(drafts, 'values'));
   for (const { values, problems } of drafts) {
     values.vesselId = vessels.get(values.vesselCode)?.id;
     problems.push(...compact([validateRecordTimes(values, ['time'], context.now)]));
-    if (values.passed && [values.papers, values.fittings, values.tightness].includes(false))
-      problems.push({ field: 'passed', message: msg('有一项不合格即为不合格') });
   }
   await rejectVoidedRecords(context, ['passed'], drafts);
 };

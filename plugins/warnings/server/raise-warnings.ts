@@ -6,7 +6,6 @@ import {
   getOrThrow,
   insertUnchecked,
   inWriteTransaction,
-  queryRows,
   sql,
   updateUnchecked,
   type Values,
@@ -36,13 +35,11 @@ async function addWarnings(context: WriteContext, findings: Finding[]): Promise<
     ),
     'id',
   );
-  const [{ count }] = (await queryRows(context.db, sql`select count(*) from warning`)) as [{ count: number }];
   return insertUnchecked(
     context,
     'warning',
-    findings.map((finding, index) => ({
+    findings.map((finding) => ({
       ...pickExplanation(finding),
-      warningNo: `YJ${String(count + index + 1).padStart(6, '0')}`,
       fingerprint: fingerprintOf(finding),
       kind: finding.kind,
       week: finding.week,
