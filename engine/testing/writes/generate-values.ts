@@ -6,6 +6,7 @@ import { isLongNumber } from '../../schema/field-types/number.ts';
 import type { Json, JsonObject } from '../../schema/json.ts';
 import type { Field } from '../../schema/model.ts';
 import type { InputView } from '../../schema/view/views.ts';
+import { sampleOf } from './pattern-sample.ts';
 
 /** `like` is what the field holds in the row being changed, or in another. */
 type ValueGenerator = (field: Field, input: Omit<InputView, 'dropdown'>, like: Json | undefined) => Json[];
@@ -14,11 +15,13 @@ type ValueGenerator = (field: Field, input: Omit<InputView, 'dropdown'>, like: J
 const days = (): string[] => [0, 30, -30].map((count) => shiftDay(dayOf(new Date()), { days: count }));
 
 /** Each text includes its field's name, so that a value stored in the wrong field is noticed. */
-const texts: ValueGenerator = ({ name, type, maxLength }, { suggests = [], options = [] }, like) => [
+const texts: ValueGenerator = ({ name, type, maxLength, pattern }, { suggests = [], options = [] }, like) => [
   ...[...suggests, ...map(options, 'value')].slice(0, 2),
   ...(type === 'text' && /^\d+$/.test(String(like)) ? [String(Number(like) + 1)] : []),
   ...[1, 2, 3].map((count) =>
-    (type === 'code' ? `s${count}-${name}` : `${count}'"${name}"`).slice(0, maxLength),
+    pattern
+      ? sampleOf(pattern, count)
+      : (type === 'code' ? `s${count}-${name}` : `${count}'"${name}"`).slice(0, maxLength),
   ),
 ];
 

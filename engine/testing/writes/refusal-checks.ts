@@ -14,7 +14,7 @@ import { send, type Submission } from './submission.ts';
 
 type Checks = (server: SandboxServer, valid: Submission) => Check[];
 
-async function expectRefusal(
+export async function expectRefusal(
   server: SandboxServer,
   invalid: Submission,
   ...statuses: number[]

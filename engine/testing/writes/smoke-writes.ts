@@ -9,6 +9,7 @@ import { refusalChecks } from './refusal-checks.ts';
 import { findAcceptedSubmission } from './find-submission.ts';
 import { type WriteGroup, groupWrites } from './write-groups.ts';
 import { SandboxServer } from './sandbox-server.ts';
+import { validationChecks } from './validation-checks.ts';
 import { send } from './submission.ts';
 import { withoutScope } from '../../schema/access.ts';
 
@@ -51,8 +52,10 @@ async function testWrite(server: SandboxServer, write: WriteGroup, all: WriteGro
       },
     }),
   ];
-  for (const check of accepted ? refusalChecks(server, accepted) : [])
-    results.push(await server.withRollback(() => runCheck(check)));
+  const checks = accepted
+    ? [...refusalChecks(server, accepted), ...(await validationChecks(server, accepted))]
+    : [];
+  for (const check of checks) results.push(await server.withRollback(() => runCheck(check)));
   const { page, action } = accepted ?? write[0];
   const named = results.map((result) => ({
     ...result,
