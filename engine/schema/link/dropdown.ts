@@ -33,8 +33,9 @@ function linkSearch(
     : [...entity.fields.values()].filter(
         ({ type, unique, personal }) => type === 'code' && unique && !personal,
       );
+  const identifying = named.filter(({ type, personal }) => type === 'code' || personal);
   return {
-    byWhole: uniq(compact([label, value, ...named, ...uniqueCodes])),
+    byWhole: uniq(compact([label, value, ...identifying, ...uniqueCodes])),
     byPart: uniq([label, ...named]).filter((field) => isSearchable(field) && !field.personal),
   };
 }

@@ -62,7 +62,7 @@ function containsTests(context: Context, field: Field, text: string, patterns: s
       const test: Condition = { kind: 'compare', path, op: 'contains', value };
       return field.translated ? orTranslations(test, context) : test;
     }),
-    ...(field.type === 'text' ? patterns : []).map((value): Condition => ({
+    ...patterns.map((value): Condition => ({
       kind: 'compare',
       path,
       op: 'matches',
@@ -80,7 +80,7 @@ function mayBeWholeValue(text: string, { personal }: Field): boolean {
 /** The options that equal the text, and then the others that contain it. */
 async function searchTiers(
   context: Context,
-  { entity, search }: Dropdown,
+  { entity, label, search }: Dropdown,
   text: string,
 ): Promise<Condition[]> {
   const isUsable = (field: Field): boolean =>
@@ -93,13 +93,18 @@ async function searchTiers(
     wholeFields.map((field) => ({ field, text })),
   );
   const patterns = compact(await Promise.all(searchPatterns.list(context).map(async (build) => build(text))));
+  // A pattern costs more than all the other tests together, so it is not run on what is joined to each row.
+  const takesPatterns = (field: Field): boolean =>
+    field.type === 'text' && (field === label || field.origin.kind === 'column');
   const equals: Condition = {
     kind: 'any',
     of: wholeFields.map((field) => equalsAny(context, field, [text])),
   };
   const contains: Condition = {
     kind: 'any',
-    of: search.byPart.filter(isUsable).flatMap((field) => containsTests(context, field, text, patterns)),
+    of: search.byPart
+      .filter(isUsable)
+      .flatMap((field) => containsTests(context, field, text, takesPatterns(field) ? patterns : [])),
   };
   return [equals, allOf(contains, { kind: 'not', of: equals })];
 }

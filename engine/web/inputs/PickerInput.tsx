@@ -1,12 +1,13 @@
 import { Select } from 'antd';
-import { compact, find } from 'lodash-es';
-import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { compact, find, noop, without } from 'lodash-es';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { Scalar } from '../../schema/json.ts';
-import type { DropdownView, InputView } from '../../schema/view/views.ts';
-import { type Api, useApi } from '../api.ts';
+import type { InputView } from '../../schema/view/views.ts';
+import { useApi } from '../api.ts';
 import { t } from '../language.ts';
+import { useStableCallback } from '../useStableCallback.ts';
 import { type InputProps, toStrings } from './input.ts';
-import { findByCodes, searchChoices } from './picker-calls.ts';
+import { findByCodes } from './picker-calls.ts';
 import { type Choice, NOTE_SEPARATOR } from './useChoices.ts';
 import { useChoiceSearch } from './useChoiceSearch.ts';
 import { useChosenLabels } from './useChosenLabels.ts';
@@ -31,13 +32,6 @@ function withTypedName(choices: Choice[], name: string): Choice[] {
   return [...choices, typedChoice(name, t('{name}（新增）', { name }))];
 }
 
-/** The one option that has this code, or else the only one that a search finds. */
-async function findOnlyChoice(api: Api, dropdown: DropdownView, text: string): Promise<Choice | undefined> {
-  const exact = (await findByCodes(api, dropdown, [text])).get(text) ?? [];
-  const [only, other] = exact.length > 0 ? exact : (await searchChoices(api, dropdown, { text })).choices;
-  return other ? undefined : only;
-}
-
 /** Picks from a dropdown, which the server searches and pages. */
 export function PickerInput({ id, input, value, onChange, disabled, ariaLabel }: InputProps): ReactNode {
   const { dropdown, multiple, addsMissing } = input;
@@ -45,7 +39,6 @@ export function PickerInput({ id, input, value, onChange, disabled, ariaLabel }:
   const [search, setSearch] = useState('');
   const [isOpen, setOpen] = useState(false);
   const [picked, setPicked] = useState<Choice[]>([]);
-  const latestSearch = useRef(search);
   const { choices, isPending, isFetching, error, onPopupScroll } = useChoiceSearch(dropdown, search, isOpen);
   const typed = addsMissing && typeof value === 'string' ? typedChoice(value) : undefined;
   const keys = typed ? [typed.value] : toStrings(value);
@@ -54,12 +47,8 @@ export function PickerInput({ id, input, value, onChange, disabled, ariaLabel }:
   const known = compact([...options, ...picked, typed]);
   const labelOf = useChosenLabels(input, keys, known);
 
-  const changeSearch = (next: string): void => {
-    latestSearch.current = next;
-    setSearch(next);
-  };
   const choose = (chosen: Choice[]): void => {
-    changeSearch('');
+    setSearch('');
     setPicked(chosen);
     const values = chosen.map((choice) => parseOptionKey(choice.value, input));
     if (multiple) onChange(values);
@@ -70,14 +59,21 @@ export function PickerInput({ id, input, value, onChange, disabled, ariaLabel }:
   const commitTypedName = (): void => {
     if (addsMissing && text) choose([find(choices, { label: text }) ?? typedChoice(text)]);
   };
-  // A barcode gun presses Enter before the search has answered.
-  const chooseOnEarlyEnter = async ({ key, nativeEvent }: KeyboardEvent): Promise<void> => {
-    if (key !== 'Enter' || nativeEvent.isComposing || !dropdown || !text || !isPending) return;
-    // The list shows the search's own failure.
-    const only = await findOnlyChoice(api, dropdown, text).catch(() => undefined);
-    if (!only || latestSearch.current !== search) return;
-    choose(multiple ? [...choicesOf(keys.filter((each) => each !== only.value)), only] : [only]);
+  // Only an exact match counts, since an unknown code may be a part of another row's.
+  const chooseScanned = useStableCallback((scanned: string, [match, other]: Choice[] = []): void => {
+    const choice = (!other && match) || (addsMissing && typedChoice(scanned));
+    if (!choice || (text && text !== scanned)) return;
+    choose(multiple ? [...choicesOf(without(keys, choice.value)), choice] : [choice]);
     setOpen(false);
+  });
+  // A barcode gun presses Enter before the search has answered.
+  const handleEarlyEnter = (event: KeyboardEvent): void => {
+    if (event.key !== 'Enter' || event.nativeEvent.isComposing || !dropdown || !text || !isPending) return;
+    // The select would close its empty list, and forget the text.
+    event.stopPropagation();
+    event.preventDefault();
+    // If this call fails then so does the search, whose error the list shows.
+    findByCodes(api, dropdown, [text]).then((found) => chooseScanned(text, found.get(text)), noop);
   };
   return (
     <Select<string | string[]>
@@ -99,9 +95,9 @@ export function PickerInput({ id, input, value, onChange, disabled, ariaLabel }:
       open={isOpen}
       onOpenChange={setOpen}
       searchValue={search}
-      onSearch={changeSearch}
+      onSearch={setSearch}
       onPopupScroll={onPopupScroll}
-      onInputKeyDown={(event) => void chooseOnEarlyEnter(event)}
+      onInputKeyDown={handleEarlyEnter}
       onBlur={commitTypedName}
       onChange={(chosen) => choose(choicesOf(toStrings(chosen)))}
     />
