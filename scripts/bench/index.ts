@@ -20,6 +20,7 @@ import { benchLists } from './lists.ts';
 import { benchLoad } from './load.ts';
 import type { Measurement } from './measure.ts';
 import { benchPeers } from './peers/index.ts';
+import { benchPickers } from './pickers.ts';
 import { benchScale } from './scale.ts';
 import { type BenchServer, withBenchServer } from './bench-server.ts';
 import { benchStartup } from './startup.ts';
@@ -36,6 +37,7 @@ const ON_SMALL_CITY: Parts = {
   peers: benchPeers,
   imports: benchImports,
   approvals: benchApprovals,
+  pickers: benchPickers,
   startup: benchStartup,
   blank: benchBlankProject,
   heap: benchCockpitHeap,
