@@ -16,6 +16,7 @@ import { benchFormulas } from './formulas.ts';
 import { benchImports } from './imports.ts';
 import { benchTools, benchSmoke } from './tools.ts';
 import { largeCities } from './large-cities.ts';
+import { benchLines } from './lines.ts';
 import { benchLists } from './lists.ts';
 import { benchLoad } from './load.ts';
 import type { Measurement } from './measure.ts';
@@ -36,6 +37,7 @@ const ON_SMALL_CITY: Parts = {
   bundles: benchBundles,
   peers: benchPeers,
   imports: benchImports,
+  lines: benchLines,
   approvals: benchApprovals,
   pickers: benchPickers,
   startup: benchStartup,

@@ -78,23 +78,32 @@ function parseLongNumber(input: Scalar, kind: ValueKind): string {
   return toFixedText(text, scale);
 }
 
+/** A comma or a point can only separate thousands where another follows it, as in 1,234.50, 1.234,50 or 1,234,567. */
+function withoutThousands(text: string): string {
+  const grouped = /^-?[1-9]\d{0,2}(?:(?:,\d{3})+(?=\.\d)|(?:,\d{3}){2,}(?![\d,])|(?:[. ]\d{3})+(?=,\d))/;
+  return text.replace(grouped, (whole) => whole.replace(/[,. ]/g, ''));
+}
+
+/** A spreadsheet copies an amount as it shows it. A field with a unit takes no other currency. */
+function withoutCurrency(text: string, { unit, figure }: ValueKind): string {
+  const sign = /^-?(\p{Sc} ?)/u.exec(text)?.[1];
+  return sign && (unit ? isUnit(sign, unit) : figure === 'fixed') ? text.replace(sign, '') : text;
+}
+
 /** The number in a cell as text, without the field's own unit if that follows it. */
-function extractNumber(
-  cell: Parameters<typeof cellText>[0],
-  unit: string | undefined,
-  digits?: number,
-): string {
+function extractNumber(cell: Parameters<typeof cellText>[0], kind: ValueKind): string {
+  const { unit, digits } = kind;
   // Formulas leave binary noise in the last digits, as in 16.499999999999996.
   if (typeof cell === 'number')
     return cell
       .toPrecision(digits ? EXACT_DIGITS : EXACT_DIGITS - 1)
       .replace(/(\.\d*?)0+$/, '$1')
       .replace(/\.$/, '');
-  const text = normalizeTypedText(cellText(cell));
+  const text = withoutCurrency(normalizeTypedText(cellText(cell)), kind);
   if (/^-?[1-9]\d{0,2},\d{3}(?![\d.,])/.test(text)) {
     throw new InvalidValueError('“{value}”中的逗号可能是小数点，也可能是千位分隔符，请改写', { value: text });
   }
-  const dotted = text.replace(/^(-?\d+),(\d+)/, '$1.$2');
+  const dotted = withoutThousands(text).replace(/^(-?\d+),(\d+)/, '$1.$2');
   const number = NUMBER.exec(dotted)?.[0];
   return number && unit && isUnit(normalizeName(dotted.slice(number.length)), unit) ? number : dotted;
 }
@@ -105,7 +114,7 @@ export const decimal: FieldType = {
   width: 100,
   jsonSchema: (kind) => ({ type: 'number', ...limitsOf(kind) }),
   parse: parseNumber,
-  fromCell: (cell, kind) => parseNumber(extractNumber(cell, kind.unit, kind.digits), kind),
+  fromCell: (cell, kind) => parseNumber(extractNumber(cell, kind), kind),
   display(value, { blankZero, figure, scale }) {
     const text = String(value);
     if (blankZero && Number(value) === 0) return '';
@@ -124,7 +133,7 @@ export const longDecimal: FieldType = {
   jsonSchema: () => ({ type: ['string', 'number'] }),
   parse: parseLongNumber,
   fromCell(cell, kind) {
-    const text = extractNumber(cell, kind.unit, kind.digits);
+    const text = extractNumber(cell, kind);
     return parseLongNumber(typeof cell === 'number' ? Number(text) : text, kind);
   },
   fromDatabase: (value, { scale = 0 }) => toFixedText(value as string | number, scale),
@@ -135,7 +144,7 @@ export const integer: FieldType = {
   sqlType: () => 'integer',
   jsonSchema: (kind) => ({ ...decimal.jsonSchema(kind), type: 'integer' }),
   parse: (input) => parseNumber(input, { scale: 0 }),
-  fromCell: (cell, kind) => parseNumber(extractNumber(cell, kind.unit), { scale: 0 }),
+  fromCell: (cell, kind) => parseNumber(extractNumber(cell, kind), { scale: 0 }),
 };
 
 export const ref: FieldType = {

@@ -23,7 +23,9 @@ const TEXT_ESCAPE = /^\s*="([^"]*)"\s*$|^"(.*)"[ \t]+$/s;
 const cellOf = (text: string): string =>
   cleanText(text.includes('"') ? text.replace(TEXT_ESCAPE, '$1$2') : text);
 
-export function parseText(text: string, delimiter = detectDelimiter(text)): Sheet {
+/** With a `knownDelimiter`, the text is known to be a table. */
+export function parseText(text: string, knownDelimiter?: string): Sheet {
+  const delimiter = knownDelimiter ?? detectDelimiter(text);
   const lines: SheetLine[] = [];
   let number = 0;
   const strayQuote = (): RequestError =>
@@ -45,7 +47,7 @@ export function parseText(text: string, delimiter = detectDelimiter(text)): Shee
     const lenient = { relax_column_count: true, relax_quotes: true, ltrim: delimiter !== '\t' };
     parse(text, { ...lenient, delimiter, record_delimiter: ['\r\n', '\n', '\r'], on_record: addRecord });
   } catch (error) {
-    throw error instanceof CsvError && lines.length > 0 ? strayQuote() : error;
+    throw error instanceof CsvError && (knownDelimiter || lines.length > 0) ? strayQuote() : error;
   }
   return { name: '', lines, isText: true };
 }

@@ -1,6 +1,7 @@
 /** One call of a write, and the row that it leaves. */
 import { compact } from 'lodash-es';
 import type { Caller } from '../../schema/caller.ts';
+import { allOf, notRetired } from '../../schema/conditions.ts';
 import { getOrThrow, storedFields, targetOf } from '../../schema/fields.ts';
 import type { JsonObject, Row, Values } from '../../schema/json.ts';
 import { MAX_LINES } from '../../schema/lines.ts';
@@ -69,8 +70,9 @@ export async function readBack(
     const select = selectAll(storedFields(lines));
     row[field.name] = (await server.rows(
       unscoped,
-      { entity: lines, where: ofRow, select },
+      { entity: lines, where: allOf(ofRow, notRetired(lines)), select },
       MAX_LINES,
+      'asc',
     )) as JsonObject[];
   }
   return row;

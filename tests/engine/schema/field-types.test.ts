@@ -112,10 +112,22 @@ describe('a number cell', () => {
     ['Infinity', '不是数字'],
     ['0x20', '不是数字'],
     ['1,234', '可能是小数点'],
+    ['1,23,456', '不是数字'],
+    ['$35', '不是数字'],
     ['25,000kg', '可能是小数点'],
     [35.555, '最多只能有 2 位小数'],
   ])('does not guess at %j', (cell, cause) => {
     expect(causeOf(LITRES, cell)).toContain(cause);
+  });
+
+  test.each([
+    ['1,234.50', 1234.5],
+    ['1.234,50', 1234.5],
+    ['1 234,5', 1234.5],
+    ['1,234,567', 1234567],
+    ['-€1,234.50', -1234.5],
+  ])('reads the amount %j as a spreadsheet shows it', (cell, amount) => {
+    expect(read({ type: 'decimal', scale: 2, figure: 'fixed' }, cell)).toBe(amount);
   });
 
   test('keeps every value that fits its scale exactly', () => {

@@ -129,6 +129,7 @@ const PERMISSIONS = new Map([
   ['DELETE /api/views/:group/:page', granted(GAS)],
   ['GET /api/forms/:group/:page/:action', granted(GAS, 'add')],
   ['POST /api/forms/:group/:page/:action', granted(GAS, 'add')],
+  ['POST /api/forms/:group/:page/:action/:table', granted(GAS, 'add')],
   ['POST /api/formulas/:group/:page/:action', granted(GAS, 'add')],
   ...['GET permit', 'GET lock', 'POST heartbeats', 'POST checks', 'POST fillings'].map((call) => [
     call.replace(' ', ' /api/device/'),
