@@ -1,11 +1,7 @@
 /** A project of core alone whose orders have lines. Two shops each have their own products and orders. */
-import { join } from 'node:path';
+import { mapKeys } from 'lodash-es';
 import { beforeAll, expect } from 'vitest';
-import { loadRegistry } from '../../app/plugins.ts';
-import { readProject } from '../../app/project-file.ts';
-import { createRegistry } from '../../engine/server/plugin-registry.ts';
-import { scratchFolder, useCity, writeSchemas } from './city.ts';
-import { qiping } from './command.ts';
+import { useSmallProject } from './small-project.ts';
 
 export const [ORDERS, LINES] = ['Sales/Orders', 'Sales/Lines'];
 
@@ -117,22 +113,11 @@ export const PRODUCT_COUNT = 1001;
 
 /** `north` sells the products 1 to 1001, called Product N with the code PN. `south` sells only the next. */
 export function useSalesProject(plugin = {}) {
-  const cwd = writeSchemas(scratchFolder(), {
+  const files = {
     'qiping.json': { title: 'Sales', modules: ['core'], languages: ['en'] },
-  });
-  const folder = writeSchemas(join(cwd, 'schemas'), SALES_SCHEMAS);
-  const project = readProject(cwd);
-  const app = useCity({
-    folder,
-    project,
-    parts: async () =>
-      createRegistry([...(await loadRegistry([], { project })).plugins, { name: 'test', ...plugin }]),
-    staysWhole: true,
-    fill(copy) {
-      for (const command of [['migration', '--write'], ['init']])
-        expect(qiping({ ...copy, cwd }, ...command)).toMatchObject({ status: 0, stderr: '' });
-    },
-  });
+    ...mapKeys(SALES_SCHEMAS, (_, place) => `schemas/${place}`),
+  };
+  const app = useSmallProject(files, plugin);
   /** Runs an action that must succeed, and returns the id of its row. */
   async function done(login, page, action, values) {
     const { status, body } = await app.act(login, page, action, values);
@@ -153,5 +138,5 @@ export function useSalesProject(plugin = {}) {
     await app.sql(`insert into product (name, code, shop_id)
       select 'Product ' || n, 'P' || n, case when n > ${PRODUCT_COUNT} then 2 else 1 end from generate_series(1, ${PRODUCT_COUNT + 1}) n`);
   });
-  return Object.assign(app, { done, cwd });
+  return Object.assign(app, { done });
 }
