@@ -16,7 +16,7 @@ import { openPostgres, type PostgresOptions } from '../engine/server/database/po
 import { migrateWithShards, listShardedTables } from '../engine/server/database/shards.ts';
 import { packagePath } from '../engine/server/package-path.ts';
 import type { Installation, Runtime, Upstream } from '../engine/server/runtime.ts';
-import type { PluginRegistry } from '../engine/server/plugin.ts';
+import type { PluginRegistry, SecretColumn } from '../engine/server/plugin.ts';
 import { readSchemaFiles } from '../engine/server/read-schemas.ts';
 import { SetupError } from '../engine/server/errors.ts';
 import { KEY_VARIABLE, Keyring } from '../engine/server/keyring.ts';
@@ -46,6 +46,7 @@ export interface Setup extends PostgresOptions {
 export type SetupWithRegistry = Setup & { registry: PluginRegistry };
 
 export interface OpenRuntime extends Runtime {
+  secretColumns: SecretColumn[];
   close(): Promise<void>;
 }
 
@@ -121,7 +122,8 @@ export async function openRuntimeWith(schemas: Schemas, setup: SetupWithRegistry
     const entities = entitiesOf(schemas);
     await assertDatabaseHasTimeZone(db);
     await migrateWithShards(db, entities, () => prepareTables(db, entities, modules, setup.schemas));
-    await encryptStoredSecrets(db, storage.keyring, await listSecretColumns(db, entities, modules, registry));
+    const secretColumns = await listSecretColumns(db, entities, modules, registry);
+    await encryptStoredSecrets(db, storage.keyring, secretColumns);
     const installation = await readInstallation(db);
     const configuration = new Configuration(schemas, registry.configurationTables);
     await configuration.refresh(db);
@@ -133,6 +135,7 @@ export async function openRuntimeWith(schemas: Schemas, setup: SetupWithRegistry
       configuration,
       registry,
       installation,
+      secretColumns,
       shardedTables: await listShardedTables(db),
       upstream: setup.upstream,
     };

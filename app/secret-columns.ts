@@ -1,14 +1,23 @@
 /** The columns whose values are encrypted at the start, and again when the key changes. */
 import { sql } from 'kysely';
-import { difference, map, pickBy, snakeCase, uniqBy } from 'lodash-es';
+import { difference, map, pickBy, uniqBy } from 'lodash-es';
+import { storedFields } from '../engine/schema/fields.ts';
 import { Documents } from '../engine/schema/load/documents.ts';
 import { parseLayers } from '../engine/schema/load/layers.ts';
 import type { Entity } from '../engine/schema/model.ts';
 import { queryRows, type Sql } from '../engine/server/database/database.ts';
-import { secretColumnsOf } from '../engine/server/database/stored-secrets.ts';
+import { columnOf } from '../engine/server/database/tables.ts';
 import { builtInModuleNames, type Module, resolveModules } from '../engine/server/modules.ts';
 import type { PluginRegistry, SecretColumn } from '../engine/server/plugin.ts';
 import { readSchemaFiles } from '../engine/server/read-schemas.ts';
+
+function secretColumnsOf(entity: Entity): SecretColumn[] {
+  const fields = storedFields(entity);
+  const name = fields.find(({ unique, personal }) => unique && !personal) ?? entity.id;
+  return fields
+    .filter(({ encrypted }) => encrypted)
+    .map((field) => ({ table: entity.table, column: columnOf(field), namedBy: [columnOf(name)] }));
+}
 
 /** The package's modules that have migrated this database, but that the project leaves out. */
 async function findAbsentModules(db: Sql, modules: Module[]): Promise<string[]> {
@@ -30,7 +39,7 @@ function declaredSecretColumns(moduleNames: string[]): SecretColumn[] {
       table
         ? Object.keys(pickBy(fields, 'encrypted')).map((name) => ({
             table,
-            column: snakeCase(name),
+            column: columnOf({ name }),
             namedBy: ['id'],
           }))
         : [],
@@ -46,7 +55,7 @@ export async function listSecretColumns(
 ): Promise<SecretColumn[]> {
   const ofAbsentModules = declaredSecretColumns(await findAbsentModules(db, modules));
   return uniqBy(
-    [...secretColumnsOf(entities), ...registry.secretColumns, ...ofAbsentModules],
+    [...entities.flatMap(secretColumnsOf), ...registry.secretColumns, ...ofAbsentModules],
     ({ table, column }) => `${table}.${column}`,
   );
 }

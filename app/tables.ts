@@ -69,19 +69,29 @@ export async function prepareTables(
   if (missing.length > 0) throw new SetupError(missing.join('\n'));
 }
 
-/** Finds what the modules' migrations leave to do, by running them on a scratch database. */
-export async function draftMigration(entities: Entity[], modules: Module[]): Promise<Drift> {
+/** Runs `work` on a scratch database that has had the modules' migrations. */
+export async function withScratchDatabase<T>(modules: Module[], work: (db: Sql) => Promise<T>): Promise<T> {
   const scratch = openEmbedded();
   try {
     await migrate(scratch.sql, modules.map(readMigrations));
-    const drift = await findDrift(scratch.sql, entities, { mayAddNotNull: mayRequireColumns(modules) });
-    return {
-      ...drift,
-      statements: [...drift.statements, ...drift.optionalIndexes, ...drift.dropNotNullStatements],
-    };
+    return await work(scratch.sql);
   } finally {
     await scratch.close();
   }
+}
+
+/** Finds all that a migration must do to bring the database in line with the entities. */
+export async function draftChanges(db: Sql, entities: Entity[], modules: Module[]): Promise<Drift> {
+  const drift = await findDrift(db, entities, { mayAddNotNull: mayRequireColumns(modules) });
+  return {
+    ...drift,
+    statements: [...drift.statements, ...drift.optionalIndexes, ...drift.dropNotNullStatements],
+  };
+}
+
+/** Finds what the modules' migrations leave to do. */
+export function draftMigration(entities: Entity[], modules: Module[]): Promise<Drift> {
+  return withScratchDatabase(modules, (db) => draftChanges(db, entities, modules));
 }
 
 export function describeDraft({ statements, undeclaredColumns }: Drift): string {

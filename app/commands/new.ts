@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { difference, differenceBy, snakeCase, uniq } from 'lodash-es';
+import { difference, differenceBy, uniq } from 'lodash-es';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import { describeProblem } from '../../engine/schema/load/problem.ts';
 import type { Schemas } from '../../engine/schema/link/schemas.ts';
@@ -22,7 +22,7 @@ import {
   type Scaffold,
 } from '../scaffold/scaffold.ts';
 import { modulesOf } from '../project.ts';
-import { draftFile, draftMigration } from '../tables.ts';
+import { draftChanges, draftFile, withScratchDatabase } from '../tables.ts';
 import { assertRegionCode, type Command, type Invocation } from './command.ts';
 
 function parseRequest(
@@ -76,21 +76,16 @@ function guardFromWildcards(request: ScaffoldRequest, { files, page: id }: Scaff
  * Drafts the migration of the new tables. It refuses to include changes to other tables, which may lose data and so
  * must be read by the user in `qiping migration`.
  */
-async function draftNewTable(request: ScaffoldRequest, schemas: Schemas, folder: string): Promise<Drift> {
-  const draft = await draftMigration(entitiesOf(schemas), request.modules);
-  const entities = [...schemas.catalog().entities.values()].filter(
-    ({ name }) => !request.catalog.entities.has(name),
-  );
-  const kinds = [...schemas.organisations.values()].filter(
-    ({ kind }) => !request.schemas.organisations.has(kind),
-  );
-  // A new kind of organisation also adds its ref to the accounts.
-  const names = [...entities.map(({ table }) => table), ...kinds.map(({ field }) => snakeCase(field))];
-  if (draft.statements.every((statement) => names.some((name) => statement.includes(`"${name}"`))))
-    return draft;
-  throw new SetupError(
-    `Nothing was written, as other entities have changed. First run: ${commandLine('migration --write', folder)}`,
-  );
+function draftNewTable(request: ScaffoldRequest, schemas: Schemas, folder: string): Promise<Drift> {
+  const { modules } = request;
+  return withScratchDatabase(modules, async (db) => {
+    const pending = await draftChanges(db, entitiesOf(request.schemas), modules);
+    if (pending.statements.length > 0)
+      throw new SetupError(
+        `Nothing was written, as other entities have changed. First run: ${commandLine('migration --write', folder)}`,
+      );
+    return draftChanges(db, entitiesOf(schemas), modules);
+  });
 }
 
 function describeNext({ value }: ScaffoldRequest, { page: id, next = [] }: Scaffold, folder: string): string {

@@ -7,8 +7,7 @@ import { type OutboxSettings, readOutboxSettings } from '../../engine/server/out
 import type { Runtime } from '../../engine/server/runtime.ts';
 import { runSchedule } from '../../engine/server/jobs/scheduler.ts';
 import { describeLostSecrets } from '../../engine/server/database/stored-secrets.ts';
-import { readInstallation, entitiesOf, WEB_ROOT } from '../assemble.ts';
-import { listSecretColumns } from '../secret-columns.ts';
+import { type OpenRuntime, readInstallation, WEB_ROOT } from '../assemble.ts';
 import { describeAccounts } from '../demo/accounts.ts';
 import { operatorContext } from '../install.ts';
 import { type Command, type Invocation, readWholeNumber, withRuntime } from './command.ts';
@@ -27,9 +26,8 @@ async function prepareDemo(runtime: Runtime): Promise<void> {
   await fillDemo(runtime);
 }
 
-async function warnOfLostSecrets({ database, keyring, schemas, modules, registry }: Runtime): Promise<void> {
-  const columns = await listSecretColumns(database.sql, entitiesOf(schemas), modules, registry);
-  const warning = await describeLostSecrets(database.sql, keyring, columns);
+async function warnOfLostSecrets({ database, keyring, secretColumns }: OpenRuntime): Promise<void> {
+  const warning = await describeLostSecrets(database.sql, keyring, secretColumns);
   if (warning) console.warn(warning);
 }
 

@@ -1,23 +1,9 @@
-/** The columns that hold encrypted secrets, and their re-encryption when a database is opened. */
+/** Re-encrypts the stored secrets when a database is opened, and finds those that no key can read. */
 import { sql } from 'kysely';
-import { map, uniqBy } from 'lodash-es';
-import { storedFields } from '../../schema/fields.ts';
-import type { Entity } from '../../schema/model.ts';
+import { map } from 'lodash-es';
 import { queryRows, type Sql } from './database.ts';
-import { columnOf } from './tables.ts';
 import { isEncrypted, KEY_VARIABLE, type Keyring } from '../keyring.ts';
 import type { SecretColumn } from '../plugin.ts';
-
-export function secretColumnsOf(entities: Entity[]): SecretColumn[] {
-  const columns = entities.flatMap((entity) => {
-    const fields = storedFields(entity);
-    const name = fields.find(({ unique, personal }) => unique && !personal) ?? entity.id;
-    return fields
-      .filter(({ encrypted }) => encrypted)
-      .map((field) => ({ table: entity.table, column: columnOf(field), namedBy: [columnOf(name)] }));
-  });
-  return uniqBy(columns, ({ table, column }) => `${table}.${column}`);
-}
 
 /** Finds the values that are not encrypted, or are encrypted with another key than the first. */
 function findOutdatedValues(

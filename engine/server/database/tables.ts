@@ -9,9 +9,9 @@ import { CORE_SCHEMA, isCoreTable, quoteTable, unqualifiedName } from './core-sc
 import { queryRows, type Sql } from './database.ts';
 import { createRollup, matchesRollup, matchesTimeZone, rollupTableOf } from './rollup-tables.ts';
 
-const columnNames = new WeakMap<Field, string>();
+const columnNames = new WeakMap<object, string>();
 
-export function columnOf(field: Field): string {
+export function columnOf(field: Pick<Field, 'name'>): string {
   const name = columnNames.get(field) ?? snakeCase(field.name);
   columnNames.set(field, name);
   return name;

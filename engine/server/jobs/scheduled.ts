@@ -26,8 +26,6 @@ export interface SchedulerOptions {
    */
   contextOf: () => Context;
   signal: AbortSignal;
-  /** How often the schedule and its queues are polled, from 1 to 29, since pg-boss must not miss a minute. */
-  pollSeconds?: number;
   /** The servers to which mail and webhooks are sent. Without it, nothing is sent. */
   outbox?: OutboxSettings;
 }

@@ -34,6 +34,8 @@ const SCHEDULED_QUEUE_OPTIONS = {
 } as const;
 const MAX_CONCURRENT_REQUESTS = 2;
 const SWEEP_SECONDS = 5;
+/** How often the schedule and its queues are polled. It stays below 30, since pg-boss must not miss a minute. */
+const POLL_SECONDS = 5;
 
 /** Lets pg-boss use our connections, since the embedded database has no others. */
 function toBossDatabase(db: Sql): PgBoss.Db {
@@ -75,13 +77,13 @@ function runScheduledJobs(
   boss: PgBoss,
   { database }: Runtime,
   jobs: Map<string, Job>,
-  options: SchedulerOptions & { pollSeconds: number },
+  options: SchedulerOptions,
 ): Promise<void> {
   let seconds = 0;
   const queueSkippedJobs = watchSkippedHour(boss, jobs);
   const step = async (): Promise<void> => {
     await queueSkippedJobs();
-    const [reruns, isTime] = [await findRerunRequests(database.sql), seconds++ % options.pollSeconds === 0];
+    const [reruns, isTime] = [await findRerunRequests(database.sql), seconds++ % POLL_SECONDS === 0];
     for (const [name, job] of jobs) {
       if (reruns.includes(name)) await boss.send(name, {});
       if ((isTime || reruns.includes(name)) && !options.signal.aborted)
@@ -114,14 +116,14 @@ async function runRequestedJobs(boss: PgBoss, runtime: Runtime, signal: AbortSig
 
 async function runScheduler(
   runtime: Runtime,
-  { signal, contextOf, outbox, pollSeconds = 15 }: SchedulerOptions,
+  { signal, contextOf, outbox }: SchedulerOptions,
 ): Promise<void> {
   const jobs = scheduledJobsOf(runtime.registry, catalogFor(runtime));
   const { default: Boss } = await import('pg-boss');
   const boss = new Boss({
     db: toBossDatabase(runtime.database.sql),
-    cronMonitorIntervalSeconds: pollSeconds,
-    cronWorkerIntervalSeconds: pollSeconds,
+    cronMonitorIntervalSeconds: POLL_SECONDS,
+    cronWorkerIntervalSeconds: POLL_SECONDS,
   });
   boss.on('error', ({ message }) => signal.aborted || console.error(`The scheduler: ${message}`));
   try {
@@ -136,7 +138,7 @@ async function runScheduler(
     };
     await Promise.all([
       runRequestedJobs(boss, runtime, signal),
-      runScheduledJobs(boss, runtime, jobs, { signal, contextOf, pollSeconds }),
+      runScheduledJobs(boss, runtime, jobs, { signal, contextOf }),
       repeat(
         signal,
         () => removeExpiredKeys(runtime.database.sql),

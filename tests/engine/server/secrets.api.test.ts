@@ -2,8 +2,6 @@ import { readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { entitiesOf } from '../../../app/assemble.ts';
-import { listSecretColumns } from '../../../app/secret-columns.ts';
 import { Keyring } from '../../../engine/server/keyring.ts';
 import { describeLostSecrets, encryptStoredSecrets } from '../../../engine/server/database/stored-secrets.ts';
 import { AUTH } from '../../../plugins/login/protocol.ts';
@@ -42,15 +40,8 @@ describe('the stored secrets', () => {
   const { addUser, changePassword, signIn } = useAccounts(city);
   const held = { amap: 'amap-security-code', wechat: WECHAT_APP.wechatSecret };
 
-  const columns = () =>
-    listSecretColumns(
-      city.runtime.database.sql,
-      entitiesOf(city.runtime.schemas),
-      city.runtime.modules,
-      city.runtime.registry,
-    );
   const lost = async (keyring = city.runtime.keyring) =>
-    describeLostSecrets(city.runtime.database.sql, keyring, await columns());
+    describeLostSecrets(city.runtime.database.sql, keyring, city.runtime.secretColumns);
   const enter = async (key) =>
     (await city.call(null, `${AUTH}/ProviceLogin`, { json: { token: ticketOf(key, 'province', 'city') } }))
       .body.succeded;
@@ -87,17 +78,17 @@ describe('the stored secrets', () => {
   test('move to a new key that is put first', async () => {
     const { database, keyring } = city.runtime;
     const newKey = 'n'.repeat(32);
-    await encryptStoredSecrets(database.sql, new Keyring(keyring.file, newKey), await columns());
+    await encryptStoredSecrets(database.sql, new Keyring(keyring.file, newKey), city.runtime.secretColumns);
     expect(await lost(new Keyring(join(scratch, 'none'), newKey))).toBeUndefined();
     const both = `${readFileSync(keyring.file, 'utf8')},${newKey}`;
-    await encryptStoredSecrets(database.sql, new Keyring(keyring.file, both), await columns());
+    await encryptStoredSecrets(database.sql, new Keyring(keyring.file, both), city.runtime.secretColumns);
     expect(await enter(held.partner)).toBe(true);
   });
 
   test('are all that is lost with the key: each is named, lets nobody in, and can be set again', async () => {
     const { database, keyring } = city.runtime;
     renameSync(keyring.file, join(scratch, 'lost.key'));
-    await encryptStoredSecrets(database.sql, keyring, await columns());
+    await encryptStoredSecrets(database.sql, keyring, city.runtime.secretColumns);
     expect(await lost()).toMatch(
       /totp_secret: two\n.*amap.*127.0.0.1\n.*wechat_secret: 127.0.0.1\n.*110100 province/,
     );

@@ -207,7 +207,7 @@ describe('jobs', () => {
       ...city.runtime,
       registry: { ...city.runtime.registry, jobs: new Map(Object.entries(jobs)) },
     };
-    const shift = { contextOf: () => operatorContext(runtime), signal: stop.signal, pollSeconds: 1 };
+    const shift = { contextOf: () => operatorContext(runtime), signal: stop.signal };
     const ended = Promise.all(times(count, () => runSchedule(runtime, shift)));
     return () => (stop.abort(), ended);
   }
