@@ -1,11 +1,10 @@
 /** A new entity's field, from a word such as `load:decimal=载重`. */
-import { range, startCase, upperFirst } from 'lodash-es';
+import { startCase, upperFirst } from 'lodash-es';
 import { dayOf } from '../../engine/schema/calendar.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import { SetupError } from '../../engine/server/errors.ts';
+import { cycleValues, readSampleValues, SAMPLE_ROWS } from './sample-rows.ts';
 import { commaList, type Files, lookUp, type ScaffoldRequest } from './scaffold.ts';
-
-const SAMPLE_ROWS = range(1, 7);
 
 export interface EntityPart {
   fields: Record<string, JsonObject>;
@@ -23,10 +22,6 @@ interface FieldArgument {
 }
 
 type FieldBuilder = (word: FieldArgument, request: ScaffoldRequest) => EntityPart;
-
-export function cycleValues(values: string[]): string[] {
-  return SAMPLE_ROWS.map((row) => values[(row - 1) % values.length] ?? '');
-}
 
 function plain(sample: (row: number, word: FieldArgument) => string): FieldBuilder {
   return (word) => {
@@ -57,11 +52,17 @@ const enumeration: FieldBuilder = ({ name, title, type, of = '' }, { name: entit
   };
 };
 
-const ref: FieldBuilder = ({ name, title, type, of }, { catalog }) => {
+const ref: FieldBuilder = ({ name, title, type, of }, { catalog, modules }) => {
   const stem = name.replace(/Id$/, '');
   const target = lookUp(catalog.entities, of ?? stem, 'entity');
   const fields: EntityPart['fields'] = { [name]: { title, type, entity: target.name } };
-  return { fields: { ...fields, [`${stem}Name`]: { title, from: `${name}.${target.label.name}` } } };
+  const labels = readSampleValues(modules, target.name, target.label.name);
+  // A sample names its target by the label, so a label that several rows have would be refused.
+  const distinct = labels.filter((label) => labels.indexOf(label) === labels.lastIndexOf(label));
+  return {
+    fields: { ...fields, [`${stem}Name`]: { title, from: `${name}.${target.label.name}` } },
+    ...(distinct.length > 0 && { samples: { [name]: cycleValues(distinct) } }),
+  };
 };
 
 const FIELD_BUILDERS = new Map<string, FieldBuilder>(

@@ -28,10 +28,10 @@ export function buildReport(
   { by = [defaultGroupField(entity)], sums = [], drill, countTitle }: ReportOptions,
 ): JsonObject {
   const days = by.filter((field) => isDate(field) && field.type !== 'month');
-  const measures: JsonObject = {
-    rowCount: { title: countTitle, count: '*' },
-    ...Object.fromEntries(sums.map(({ name, title }) => [`${name}Sum`, { title, sum: name }])),
-  };
+  const sumMeasures = Object.fromEntries(sums.map(({ name, title }) => [`${name}Sum`, { title, sum: name }]));
+  const measures: JsonObject = { rowCount: { title: countTitle, count: '*' }, ...sumMeasures };
+  // One measure is drawn, since sums may differ in their units.
+  const [charted = 'rowCount'] = Object.keys(sumMeasures);
   return {
     source: {
       entity: entity.name,
@@ -44,7 +44,7 @@ export function buildReport(
       ...keyByName(by.map((field) => displayFieldOf(entity, field))),
       ...Object.fromEntries(Object.keys(measures).map((name) => [name, {}])),
     },
-    ...(by.length === 1 && { chart: { series: { rowCount: 'bar' } } }),
+    ...(by.length === 1 && { chart: { series: { [charted]: 'bar' } } }),
     ...(drill && { drill: drill.id }),
     export: {},
   };

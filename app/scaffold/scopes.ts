@@ -1,13 +1,11 @@
 /** The values of `qiping new entity --scope`, which say who sees a row. */
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { parse } from 'csv-parse/sync';
-import { compact, map } from 'lodash-es';
+import { map } from 'lodash-es';
 import { getOrThrow } from '../../engine/schema/fields.ts';
 import type { JsonObject } from '../../engine/schema/json.ts';
 import type { Organisation } from '../../engine/schema/organisation.ts';
 import { SetupError } from '../../engine/server/errors.ts';
-import { cycleValues, type EntityPart } from './field.ts';
+import type { EntityPart } from './field.ts';
+import { cycleValues, readSampleValues } from './sample-rows.ts';
 import { lookUp, type ScaffoldRequest } from './scaffold.ts';
 
 export interface Scope extends EntityPart {
@@ -16,15 +14,6 @@ export interface Scope extends EntityPart {
 }
 
 const EVERYBODY: Scope = { keys: { scope: { signedIn: 'all' } }, fields: {} };
-
-/** The names of the organisations in the demo, so that the new entity's sample rows can belong to them. */
-function readSampleNames({ modules }: ScaffoldRequest, { entity, label }: Organisation): string[] {
-  const paths = modules.map(({ folder }) => join(folder, 'samples', `${entity}.csv`)).filter(existsSync);
-  const rows = paths.flatMap((path) =>
-    parse<Record<string, string>>(readFileSync(path), { columns: true, bom: true, relaxColumnCount: true }),
-  );
-  return compact(map(rows, label));
-}
 
 function organisationScope(request: ScaffoldRequest, organisation: Organisation): Scope {
   const { kind, entity, field, label, parent } = organisation;
@@ -37,7 +26,7 @@ function organisationScope(request: ScaffoldRequest, organisation: Organisation)
       [field]: { title, type: 'ref', entity, required: true, index: true, own },
       [`${field.replace(/Id$/, '')}Name`]: { title, from: `${field}.${label}` },
     },
-    samples: { [field]: cycleValues(readSampleNames(request, organisation)) },
+    samples: { [field]: cycleValues(readSampleValues(request.modules, entity, label)) },
   };
 }
 

@@ -1,5 +1,5 @@
 import city from '../../demo/city.json';
-import { cycleValues } from '../../scaffold/field.ts';
+import { cycleValues } from '../../scaffold/sample-rows.ts';
 import type { Scope } from '../../scaffold/scopes.ts';
 import { createNewCommandWithDivisions } from '../china/new.ts';
 

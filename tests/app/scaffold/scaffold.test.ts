@@ -24,13 +24,13 @@ const { pages, entities } = schemas.catalog();
 const optionsOf = (options) => ({ value: (name) => options[name], flag: (name) => options[name] === true });
 const schemasAmong = (files) => schemasWith(pickBy(files, (_, place) => place.endsWith('.json')));
 
-function make(kind, words, options = {}) {
+function make(kind, words, options = {}, modules = []) {
   const [name, ...args] = words.split(' ');
   const catalog = schemas.catalog(options.region);
   return kind.generate({
     name,
     args,
-    modules: [],
+    modules,
     schemas,
     catalog,
     withFiles: schemasAmong,
@@ -88,6 +88,27 @@ test('a report groups a ref under its label and a day by months, and drills into
     drill: expect.stringMatching(/^IndustryCylinder\//),
   });
   expect(Object.keys(json.columns)).toEqual(['stationName', 'beginTime', 'rowCount', 'fillingWeightSum']);
+});
+
+test('a report charts its first sum, or else its count', () => {
+  const seriesOf = (options) =>
+    Object.values(make(report, 'Made/Weights', { entity: 'filling', by: 'stationId', ...options }))[0].chart
+      .series;
+  expect([seriesOf({ sum: 'fillingWeight' }), seriesOf({})]).toEqual([
+    { fillingWeightSum: 'bar' },
+    { rowCount: 'bar' },
+  ]);
+});
+
+test("sample rows refer to the target's samples, as far as their labels tell them apart", () => {
+  const label = entities.get('vendor').label.name;
+  const folder = writeSchemas(join(scratch, 'sampled'), {
+    'samples/vendor.csv': `${label}\nAcme\nTwin\nTwin\nBolt\n`,
+  });
+  const samples = (modules) =>
+    make(entity, 'pump code:code vendorId:ref', { scope: 'all' }, modules)['samples/pump.csv'];
+  expect(samples([{ folder }])).toMatch(/^code,vendorId\nC001,Acme\nC002,Bolt\nC003,Acme\n/);
+  expect(samples([])).toMatch(/^code\nC001\n/);
 });
 
 test('a regional page is short and formatted, joins what a role has, and names the next step', async () => {
