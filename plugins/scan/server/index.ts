@@ -23,7 +23,7 @@ const scanPageRoute: Route = {
   async handle(original) {
     const context = toPhoneContext(original);
     const barcode = parseBarcode(context.segments.barcode ?? '', context.catalog);
-    return sendScanResult(context, barcode, await buildScanResult(context, barcode));
+    return sendScanResult(context, await buildScanResult(context, barcode));
   },
 };
 

@@ -12,8 +12,7 @@ function renderLinks(context: PhoneContext, barcode: string): string {
 
 export function sendScanResult(
   context: PhoneContext,
-  barcode: string,
-  { tone, headline, reasons, sections }: ScanResult,
+  { barcode, tone, headline, reasons, sections }: ScanResult,
 ): string {
   const { t } = context;
   const advice = tone === 'unsafe' ? [t('请关闭阀门，联系供气单位更换，或拨打 12315')] : [];

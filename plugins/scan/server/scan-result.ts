@@ -22,6 +22,8 @@ import type { Section } from './phone-page.ts';
 import { emptySectionText, fieldCondition, type PublicRow, readNewestPublicRow } from './public-rows.ts';
 
 export interface ScanResult {
+  /** As the archive spells it, or as it was scanned if no cylinder can be shown. */
+  barcode: string;
   tone: 'safe' | 'caution' | 'unsafe';
   headline: string;
   reasons: string[];
@@ -57,6 +59,7 @@ async function buildNotFoundResult(
   const { t } = context;
   if (isRegistered)
     return {
+      barcode,
       tone: 'caution',
       headline: t('无法在此查询'),
       reasons: [t('这只气瓶所在的地区没有开放公众查询，请向充装单位或市场监督管理部门核实')],
@@ -68,7 +71,7 @@ async function buildNotFoundResult(
       where upper(past.barcode) = ${caseKey(barcode)} and cylinder.barcode <> past.barcode limit 1`,
   );
   const reason = replaced ? t('这张标签已经作废，请扫描瓶上的新标签') : t('查不到这只气瓶的登记档案');
-  return { tone: 'unsafe', headline: t('请勿使用'), reasons: [reason], sections: [] };
+  return { barcode, tone: 'unsafe', headline: t('请勿使用'), reasons: [reason], sections: [] };
 }
 
 /** The page uses the permissions of the public query, so it shows nothing where that is switched off. */
@@ -140,6 +143,7 @@ export async function buildScanResult(context: Context, barcode: string): Promis
   ) as [string[], string[]];
   const tone = dangers.length > 0 ? 'unsafe' : cautions.length > 0 ? 'caution' : 'safe';
   return {
+    barcode: cylinder.barcode,
     tone,
     headline: { safe: t('可以使用'), caution: t('可以使用，但请留意'), unsafe: t('请勿使用') }[tone],
     reasons: tone === 'safe' ? [t('已登记，在检验有效期和使用年限内')] : [...dangers, ...cautions],

@@ -187,6 +187,11 @@ describe('what is told', () => {
       ),
     ).toEqual(['displayStatus']);
     expect(await phonePage(cylinder)).toContain('<dd>超期未检</dd>');
+
+    await city.sql('update cylinder set cylinder_status = 7 where id = $1', cylinder.id);
+    const stopped = await city.get(null, PUBLIC_LIST, { Barcode: cylinder.barcode });
+    expect(stopped.list).toMatchObject([{ displayStatus: 'stopped', condition: 'overdueUninspected' }]);
+    expect(columns).toContainEqual(expect.objectContaining({ name: 'condition', display: true }));
   });
 
   test("a condemned cylinder's phone page has no pass and no future date", async () => {

@@ -53,7 +53,7 @@ describe('letter case', () => {
     expect(
       await city.sql(`select is_top_up from filling where cylinder_barcode = 'Lc100' order by begin_time`),
     ).toEqual([{ is_top_up: false }, { is_top_up: true }]);
-    expect(await phonePage('/q/LC100')).toContain('可以使用');
+    expect(await phonePage('/q/LC100')).toMatch(/可以使用.*气瓶条码 Lc100/s);
   });
 
   test('records from before the archive are one barcode, and join the cylinder', async () => {
