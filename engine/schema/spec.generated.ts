@@ -1401,7 +1401,7 @@ export interface GroupSpec {
    */
   title: string;
   /**
-   * Gives the group a tile with this icon on the main page.
+   * Gives the group a tile with this icon on the main page. If no group has one, every group gets a plain tile.
    */
   tile?: 'fire' | 'factory' | 'car' | 'truck' | 'chart' | 'shield' | 'form';
   /**
@@ -1429,7 +1429,7 @@ export interface ModuleSpec {
    */
   $schema?: string;
   /**
-   * The module's name in MenuCompare. The default is its folder's name.
+   * The module's name on the Features page. The default is its folder's name.
    */
   title?: string;
   /**
@@ -1999,6 +1999,10 @@ export interface RegionSpec {
    * The name of the site.
    */
   title: string;
+  /**
+   * The icon in the browser's tab: a `data:image/` URL, or a path on this site, such as that of a file in a plugin's web folder.
+   */
+  icon?: string;
   /**
    * The name by which other systems know the site. The default is the title.
    */

@@ -74,7 +74,10 @@ test('admin signs in with the printed password, changes it, and reaches the home
   await signIn(chosen);
 
   await arrives(page, '/Main');
-  await sees(page, 'Book');
+  await expect.poll(() => page.locator('.tiles button').allInnerTexts()).toEqual(['Book', 'Settings']);
+  expect(await page.locator('link[rel=icon]').getAttribute('href')).toBe(
+    site.runtime.schemas.catalog().region.icon,
+  );
   expect(await page.title()).toContain('Lending');
   expect(findTraces(await readScreen(page))).toEqual([]);
 });

@@ -19,7 +19,7 @@ export function siteView(
 ): Omit<SiteView, 'plugins'> {
   const { menu, menuTree: outline, regionKeys } = catalog;
   return {
-    ...omit(region, 'codes', 'settings', 'domains', ...Object.keys(omitBy(regionKeys, 'public'))),
+    ...omit(region, 'codes', 'settings', 'domains', 'icon', ...Object.keys(omitBy(regionKeys, 'public'))),
     title: t(region.title),
     footerLinks: mapKeys(region.footerLinks, (_, label) => t(label)),
     demo,

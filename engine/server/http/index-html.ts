@@ -38,6 +38,7 @@ export function renderIndexHtml(template: string, catalog: Catalog): string {
   const json = JSON.stringify(settingsOf(catalog)).replaceAll('<', '\\u003c');
   const parts: Record<string, string> = {
     '<html>': `<html lang="${htmlLanguage(catalog.languages[0] ?? '')}">`,
+    '<!-- icon -->': `<link rel="icon" href="${escape(catalog.region.icon ?? 'data:,')}" />`,
     '<!-- locale settings -->': `<script type="application/json" id="${LOCALE_SETTINGS_ID}">${json}</script>`,
     '<!-- old browser -->': paragraphs(OLD_BROWSER),
     '<!-- no script -->': paragraphs(NO_SCRIPT),

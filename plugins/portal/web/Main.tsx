@@ -1,4 +1,5 @@
 import {
+  AppstoreOutlined,
   BarChartOutlined,
   CarOutlined,
   DashboardOutlined,
@@ -6,6 +7,7 @@ import {
   FireOutlined,
   FormOutlined,
   SafetyCertificateOutlined,
+  SettingOutlined,
   TruckOutlined,
 } from '@ant-design/icons';
 import { App } from 'antd';
@@ -33,6 +35,8 @@ const ICONS: Record<string, ReactNode> = {
   chart: <BarChartOutlined aria-hidden />,
   shield: <SafetyCertificateOutlined aria-hidden />,
   form: <FormOutlined aria-hidden />,
+  settings: <SettingOutlined aria-hidden />,
+  plain: <AppstoreOutlined aria-hidden />,
 };
 
 export default function Main(): ReactNode {
@@ -45,9 +49,16 @@ export default function Main(): ReactNode {
   const [tileLinks, setTileLinks] = useState<TileLinks>({});
   const { hidden, showLevel } = site.dashboard ?? {};
   const showsDashboard = !hidden || (showLevel !== undefined && session?.level === showLevel);
-  const groupsWithoutTile = session?.menu.filter(
-    ({ name }) => !site.tiles.some(({ group }) => group === name),
-  );
+  const groups = session?.menu ?? [];
+  const tiles =
+    site.tiles.length > 0
+      ? site.tiles
+      : groups.map(({ name, title }) => ({
+          group: name,
+          title,
+          icon: name === 'Setting' ? 'settings' : 'plain',
+        }));
+  const groupsWithoutTile = groups.filter(({ name }) => !tiles.some(({ group }) => group === name));
   return (
     <div className="portal">
       <TopBar
@@ -62,7 +73,7 @@ export default function Main(): ReactNode {
         <h1>{site.title}</h1>
         <p className="muted">{[session?.unitName, session?.roleName].filter(Boolean).join(' · ')}</p>
         <div className="tiles">
-          {site.tiles.map(({ group, title, icon }) => {
+          {tiles.map(({ group, title, icon }) => {
             const tileLink = tileLinks[group];
             const isEnabled = tileLink !== undefined || canOpen(appState, `/${group}`);
             const open = (): void => {
@@ -84,7 +95,7 @@ export default function Main(): ReactNode {
               <DashboardOutlined aria-hidden /> {t('驾驶舱')}
             </Link>
           )}
-          {groupsWithoutTile?.map(({ name, title }) => (
+          {groupsWithoutTile.map(({ name, title }) => (
             <Link key={name} to={`/${name}`}>
               {title}
             </Link>
