@@ -6,6 +6,7 @@ import { difference, intersection } from 'lodash-es';
 import { withRuntime } from '../../app/commands/command.ts';
 import { fillDemo } from '../../app/demo/index.ts';
 import { benchApprovals } from './approvals.ts';
+import { benchAutomations } from './automations.ts';
 import { benchBlankProject } from './blank-project.ts';
 import { benchBundles } from './bundles.ts';
 import { benchCockpit } from './cockpit.ts';
@@ -38,6 +39,7 @@ const ON_SMALL_CITY: Parts = {
   peers: benchPeers,
   imports: benchImports,
   lines: benchLines,
+  automations: benchAutomations,
   approvals: benchApprovals,
   pickers: benchPickers,
   startup: benchStartup,

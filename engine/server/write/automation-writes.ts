@@ -165,32 +165,32 @@ function splitIntoRounds(automation: Automation, from: Entity, rows: Row[]): num
   return rounds;
 }
 
+async function writeRound(context: Unscoped<Context>, automation: Automation, rows: Row[]): Promise<void> {
+  const { create, updates } = automation;
+  if (create) {
+    const defaults = defaultsOf(create.entity, context);
+    const targets = rows.map((source) => ({ draft: createDraft({ ...defaults }), source }));
+    await saveTargets(context, automation, create, targets);
+  }
+  for (const update of updates) await applyUpdate(context, automation, update, rows);
+}
+
 export async function applyAutomationWrites(
   context: Unscoped<Context>,
   automation: Automation,
-  ids: number[],
+  rowIds: number[],
 ): Promise<void> {
   const { entity, forEach, create, updates } = automation;
   if (!create && updates.length === 0) return;
   const from = forEach?.entity ?? entity;
-  const refs = map(updates, 'ref');
-  const sources = await readByIds(
-    context,
-    from,
-    forEach ? await findLines(context, entity, forEach, ids) : ids,
-    refs,
-  );
-  // The rows are locked before any value is read from them, so that no concurrent change is overwritten.
-  for (const update of updates) await lockRows(context, update.entity.name, map(sources, update.ref.name));
-  for (const round of splitIntoRounds(automation, from, sources)) {
-    const rows = await readByIds(context, from, round, [...refs, ...copiedFieldsOf(automation)], {
-      unmasked: true,
-    });
-    if (create) {
-      const defaults = defaultsOf(create.entity, context);
-      const targets = rows.map((source) => ({ draft: createDraft({ ...defaults }), source }));
-      await saveTargets(context, automation, create, targets);
-    }
-    for (const update of updates) await applyUpdate(context, automation, update, rows);
-  }
+  const copied = copiedFieldsOf(automation);
+  const read = (ids: number[]): Promise<Row[]> =>
+    readByIds(context, from, ids, [...map(updates, 'ref'), ...copied], { unmasked: true });
+  const rows = await read(forEach ? await findLines(context, entity, forEach, rowIds) : rowIds);
+  if (rows.length === 0) return;
+  if (copied.length === 0 || updates.length === 0) return writeRound(context, automation, rows);
+  // Values are read again once the rows to change are locked, so that no concurrent change is overwritten.
+  for (const update of updates) await lockRows(context, update.entity.name, map(rows, update.ref.name));
+  for (const ids of splitIntoRounds(automation, from, rows))
+    await writeRound(context, automation, await read(ids));
 }

@@ -181,6 +181,14 @@ describe('set and create', () => {
     expect((await crate(crateId)).stock).toBe(50);
   });
 
+  test('concurrent transitions lose no change to the row that they share', async () => {
+    const crateId = await app.add('crate', { name: 'Shared' });
+    const orders = [];
+    for (const quantity of [1, 2, 3, 4]) orders.push(await order({ lines: [{ crateId, quantity }] }));
+    await Promise.all(orders.map((id) => app.act('north', 'Shop/Orders', 'dispatch', { ids: [id] })));
+    expect((await crate(crateId)).stock).toBe(90);
+  });
+
   test('a value that does not fit refuses that row of a bulk action, and keeps nothing of it', async () => {
     const [low, full] = [
       await app.add('crate', { name: 'Low', stock: 1 }),
