@@ -9,7 +9,7 @@ const SERVER_LAYERS = [
   ['import'],
   ['export'],
   ['write'],
-  ['report', 'notifications'],
+  ['report', 'notifications', 'documents'],
   ['query'],
   ['files', 'idempotency', 'outbox'],
   ['database'],
@@ -18,7 +18,7 @@ const SERVER_LAYERS = [
 const SCHEMA_LAYERS = [['design'], ['configure', 'view'], ['link'], ['load', 'field-types']];
 
 const WEB_LAYERS = [
-  ['app', 'dashboard', 'openapi'],
+  ['app', 'dashboard', 'document', 'openapi'],
   ['shell'],
   ['report'],
   ['list'],

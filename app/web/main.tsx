@@ -6,6 +6,7 @@ import { App } from '../../engine/web/app/App.tsx';
 import type { AppConfig } from '../../engine/web/app-state.ts';
 import { preloadInitialPage } from '../../engine/web/app/preload.ts';
 import { dashboardScreens } from '../../engine/web/dashboard/screens.ts';
+import { documentScreen } from '../../engine/web/document/screen.ts';
 import { apiScreen } from '../../engine/web/openapi/screen.ts';
 import { guardUnsavedInput } from '../../engine/web/unsaved-input.ts';
 import type { WebPlugin } from '../../engine/web/web-plugin.ts';
@@ -20,7 +21,7 @@ const byPath = import.meta.glob<WebPlugin>('../../plugins/*/web/plugin.ts', {
 
 const config: AppConfig = {
   auth: authProvider,
-  engine: { routes: [...dashboardScreens, apiScreen] },
+  engine: { routes: [...dashboardScreens, apiScreen, documentScreen] },
   builtIn: mapKeys(byPath, (_, path) => path.split('/').at(-3)),
   importPluginModule,
   loginPath: LOGIN_PATH,

@@ -226,7 +226,7 @@ export function matchScopePaths(paths: Path[] | undefined, { reach, login, accou
 }
 
 /** Whether the caller may see the field at all. It may still be masked. */
-export function canSee(field: Field, caller: Caller): boolean {
+export function canSee(field: Pick<Field, 'public' | 'personal' | 'visibleTo'>, caller: Caller): boolean {
   if (caller.unscopedReason) return true;
   if (caller.kind === PUBLIC) return field.public === true && !field.personal;
   return caller.kind === MANAGER || !field.visibleTo || isInAudience(caller, field.visibleTo);
@@ -238,7 +238,7 @@ export function withoutHiddenFields(list: List, caller: Caller): List {
   return { ...list, columns: list.columns.filter(visible), filters: list.filters.filter(visible) };
 }
 
-export function canBeRevealed({ personal }: Field): boolean {
+export function canBeRevealed({ personal }: Pick<Field, 'personal'>): boolean {
   return personal !== undefined && personal !== 'secret';
 }
 

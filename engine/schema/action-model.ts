@@ -1,4 +1,5 @@
 /** The linked form of actions and lifecycles. */
+import type { DocumentTemplate } from './document-model.ts';
 import type { Scalar } from './json.ts';
 import type { Condition, Default, Entity, Field, Path } from './model.ts';
 import type { InputSpec, TransitionSpec } from './spec.generated.ts';
@@ -102,7 +103,11 @@ export interface WriteAction extends Form {
 }
 
 export type ActionBehavior =
-  WriteAction | { kind: 'detail' } | { kind: 'import' } | { kind: 'link'; address: string };
+  | WriteAction
+  | { kind: 'detail' }
+  | { kind: 'document'; template: DocumentTemplate }
+  | { kind: 'import' }
+  | { kind: 'link'; address: string };
 
 export type Action = ActionBehavior & {
   name: string;

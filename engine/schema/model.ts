@@ -3,6 +3,7 @@ import type { Dashboard } from './dashboard-model.ts';
 import type { Action, Lifecycle, WriteAction } from './action-model.ts';
 import type { Formula } from './formula.ts';
 import type { Automation } from './automation-model.ts';
+import type { DocumentTemplate } from './document-model.ts';
 import type { Scalar } from './json.ts';
 import type { Language, Locale } from './languages.ts';
 import type { Report } from './report-model.ts';
@@ -143,6 +144,7 @@ export interface Entity {
   partition?: { by: Field; shard: Field };
   dropdowns: Map<string, Dropdown>;
   detail?: Detail;
+  documents?: Map<string, DocumentTemplate>;
 }
 
 export interface Rollup {

@@ -99,6 +99,7 @@ export const ENGINE_PATHS = [
   '/api/site',
   '/api/pages',
   '/api/pages/',
+  '/api/documents/',
   '/api/forms/',
   '/api/validators/',
   '/api/import/',

@@ -771,6 +771,12 @@ export interface EntitySpec {
     [k: string]: DropdownSpec;
   };
   detail?: DetailSpec;
+  /**
+   * Printable documents, by name.
+   */
+  documents?: {
+    [k: string]: DocumentSpec;
+  };
 }
 /**
  * One value of a row. It is stored, read from a related row, or computed.
@@ -1366,6 +1372,127 @@ export interface EventSpec {
   columns: ColumnsSpec;
 }
 /**
+ * A template that prints on A4 and saves as a Word file. A row action opens it with `document`.
+ */
+export interface DocumentSpec {
+  /**
+   * The name of the browser's tab and of the saved file. A {placeholder} is a field of the row.
+   */
+  title: string;
+  issuedOn?: NamesSpec;
+  /**
+   * The blocks by name, from top to bottom.
+   */
+  blocks: {
+    [k: string]: DocumentBlockSpec;
+  };
+}
+/**
+ * One part of a document. Give exactly one of `heading`, `text`, `fields`, `lines`, `totals`, `qr` and `signatures`.
+ */
+export interface DocumentBlockSpec {
+  /**
+   * A heading. A {placeholder} is a field of the row, or a path such as {customerId.name}.
+   */
+  heading?: string;
+  /**
+   * For a `heading`, 1 is the centred title, 2 a centred subtitle and 3 a section's heading. The default is 3.
+   */
+  level?: 1 | 2 | 3;
+  /**
+   * A paragraph, with {placeholders} as in a heading.
+   */
+  text?: string;
+  /**
+   * For a `text`, its alignment. The default is left.
+   */
+  align?: 'left' | 'center' | 'right';
+  /**
+   * Values of the row, as a ruled table with two in each line.
+   */
+  fields?: {
+    [k: string]: DocumentColumnSpec;
+  };
+  /**
+   * A field of type `many`, whose rows are shown as a table.
+   */
+  lines?: string;
+  /**
+   * For `lines`, the table's columns. `ordinalNum` numbers the lines.
+   */
+  columns?: {
+    [k: string]: DocumentColumnSpec;
+  };
+  where?: WhereSpec;
+  sort?: SortSpec;
+  /**
+   * Values of the row, such as sums of its lines, in bold at the right.
+   */
+  totals?: {
+    [k: string]: DocumentColumnSpec;
+  };
+  /**
+   * The content of a QR code, with {placeholders}. One that starts with / is an address on this server.
+   */
+  qr?: string;
+  /**
+   * For a `qr`, the text under it, with {placeholders}.
+   */
+  caption?: string;
+  /**
+   * The signatures by name, side by side.
+   */
+  signatures?: {
+    [k: string]: SignatureSpec;
+  };
+  when?: WhereSpec;
+  after?: AfterSpec;
+}
+/**
+ * One value in a document.
+ */
+export interface DocumentColumnSpec {
+  /**
+   * The field, or a path such as `customerId.name`. The default is the entry's own name.
+   */
+  field?: string;
+  /**
+   * The label. The default is the field's title.
+   */
+  title?: string;
+  /**
+   * Shows only the month or the day of a date.
+   */
+  format?: 'month' | 'day';
+  /**
+   * Leaves the value out if it is empty, or a column if it is empty in every line.
+   */
+  hideEmpty?: boolean;
+  /**
+   * Among `fields`, gives the value a line to itself.
+   */
+  wide?: boolean;
+  after?: AfterSpec;
+}
+/**
+ * A line to sign on, or a stored picture of a signature.
+ */
+export interface SignatureSpec {
+  /**
+   * Who signs, such as Customer.
+   */
+  title: string;
+  /**
+   * A field of type `file`, or a path to one. While it is empty, the line is left blank.
+   */
+  picture?: string;
+  /**
+   * The text under the title, with {placeholders} such as the signer's name.
+   */
+  caption?: string;
+  after?: AfterSpec;
+}
+/**
  * The translations of one language. Each key is a source text, or its English translation. A translation must keep the {placeholders} of its text.
  */
 export interface LocaleSpec {
@@ -1862,7 +1989,7 @@ export interface MeasureSpec {
   drill?: DrillSpec;
 }
 /**
- * A button or a link. Give exactly one of `detail`, `import`, `link`, `create`, `update`, `remove` and `transition`.
+ * A button or a link. Give exactly one of `detail`, `document`, `import`, `link`, `create`, `update`, `remove` and `transition`.
  */
 export interface ActionSpec {
   /**
@@ -1873,6 +2000,10 @@ export interface ActionSpec {
    * Opens the row's detail. The value is the name of the page's entity.
    */
   detail?: string;
+  /**
+   * Opens one of the entity's `documents`, by its name, to be printed or saved as a Word file.
+   */
+  document?: string;
   /**
    * Imports a spreadsheet. The value is the name of the page's entity.
    */

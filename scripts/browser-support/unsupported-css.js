@@ -6,6 +6,8 @@ const { css } = compatData;
 /** A browser that lacks one of these skips the declaration, and the page only looks a little plainer. */
 const COSMETIC = new Set([
   'accent-color',
+  'break-after: avoid',
+  'break-before: avoid',
   'cursor',
   'outline',
   'overflow-wrap: anywhere',

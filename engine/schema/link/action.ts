@@ -5,6 +5,7 @@ import type { SourceLocation } from '../load/source-location.ts';
 import type { Action, ActionBehavior, List, WriteAction } from '../model.ts';
 import { placeholdersOf } from '../protocol.ts';
 import type { ActionSpec } from '../spec.generated.ts';
+import { findDocument } from './document.ts';
 import type { Linker } from './linker.ts';
 import { linkColumnNames } from './list.ts';
 import { linkWhere } from './where.ts';
@@ -63,6 +64,14 @@ const kinds: { [K in Kind]: ActionKind<K> } = {
       return { kind: 'detail' };
     },
   },
+  document: {
+    title: '打印',
+    placement: 'rowActions',
+    link: (name, { linker, list }, location) => ({
+      kind: 'document',
+      template: findDocument(linker, list.entity, name, location),
+    }),
+  },
   link: {
     title: '打开',
     placement: 'rowActions',
@@ -118,7 +127,7 @@ export function linkActions(
     const [kind, second] = all.filter((each) => spec[each] !== undefined);
     if (!kind || second || !allowed.includes(kind))
       return at.fail(`Give exactly one of: ${allowed.join(', ')}.`);
-    if (spec.bulk && (kind === 'detail' || placement === 'actions'))
+    if (spec.bulk && (kind === 'detail' || kind === 'document' || placement === 'actions'))
       at.at('bulk').fail('Only a row action that writes, or a link, can run in bulk.');
     linker.checkAudience(spec.for, at.at('for'));
 

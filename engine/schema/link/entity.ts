@@ -5,6 +5,7 @@ import type { EntitySpec } from '../spec.generated.ts';
 import { linkClosed } from './closed.ts';
 import { linkDetail } from './detail.ts';
 import { linkDropdowns } from './dropdown.ts';
+import { linkDocuments } from './document.ts';
 import type { Endpoints } from './endpoints.ts';
 import { linkStoredField } from './field.ts';
 import { linkForm } from './form.ts';
@@ -116,6 +117,7 @@ export function linkEntity(
   linkWriteRules(linker, entity, spec, location);
 
   linkDropdowns(linker, endpoints, entity, spec, location.at('dropdowns'));
+  entity.documents = linkDocuments(linker, entity, spec, location);
   entity.detail = spec.detail && linkDetail(linker, endpoints, entity, spec.detail, location.at('detail'));
   return entity;
 }

@@ -108,8 +108,9 @@ function checkPublic({ hasSource, list, actions, rowActions }: Page, location: S
   }
   for (const [placement, all] of Object.entries({ actions, rowActions })) {
     const context = all.find(({ kind }) => kind !== 'detail' && kind !== 'link');
-    if (context)
-      location.at(placement, context.name).report('A public page cannot write. Remove this action.');
+    const problem =
+      context?.kind === 'document' ? 'Only a signed-in user opens a document' : 'A public page cannot write';
+    if (context) location.at(placement, context.name).report(`${problem}. Remove this action.`);
   }
 }
 

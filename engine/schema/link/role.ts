@@ -1,6 +1,7 @@
 import { compact, map } from 'lodash-es';
 import { canBeRevealed } from '../access.ts';
 import { ORDINARY } from '../caller.ts';
+import { documentFieldsOf } from '../document-model.ts';
 import type { Document } from '../load/documents.ts';
 import { type SourceLocation, tryLink } from '../load/source-location.ts';
 import type { Grants, Page, Role } from '../model.ts';
@@ -12,9 +13,10 @@ import type { Linker } from './linker.ts';
 export function grantableOn(page: Page): string[] {
   const { list, actions, rowActions } = page;
   const tabs = rowActions.some(({ kind }) => kind === 'detail') ? (list.entity.detail?.tabs ?? []) : [];
-  const hasPersonal = [list, ...tabs].some(({ columns }) =>
-    columns.some(({ field }) => canBeRevealed(field)),
-  );
+  const hasPersonal = [
+    ...[list, ...tabs].flatMap(({ columns }) => map(columns, 'field')),
+    ...rowActions.flatMap(documentFieldsOf),
+  ].some(canBeRevealed);
   return compact([...map([...actions, ...rowActions], 'name'), page.export && EXPORT, hasPersonal && REVEAL]);
 }
 

@@ -13,6 +13,7 @@ import { isInAudience, PUBLIC } from '../caller.ts';
 import { allOf } from '../conditions.ts';
 import type { Action, Condition, Detail, Entity, Filter, List, Page, Tab, Timeline } from '../model.ts';
 import { DRILL_DETAIL, EXPORT, fillPlaceholders, REVEAL } from '../protocol.ts';
+import { DOCUMENT_SCREEN, DOCUMENTS } from './document-view.ts';
 import { reportView } from './report-view.ts';
 import { columnView, inputView, kindView, ownValue, urlOf, type ViewContext } from './value-view.ts';
 import type {
@@ -121,6 +122,14 @@ function behaviorView(page: Page, action: Action, context: ViewContext): ActionB
   switch (action.kind) {
     case 'detail':
       return { kind: 'detail', detail: detailView(entity.detail as Detail, page, context) };
+    case 'document': {
+      const path = `${page.id}/${action.name}`;
+      return {
+        kind: 'link',
+        address: `${DOCUMENT_SCREEN}/${path}?Id={id}`,
+        documentUrl: `${DOCUMENTS}/${path}`,
+      };
+    }
     case 'link': {
       const { settings = {} } = context.catalog.region;
       return { kind: 'link', address: fillPlaceholders(action.address, (name) => settings[name]) };

@@ -123,7 +123,8 @@ export interface DetailView {
 
 export type ActionBehaviorView =
   | { kind: 'detail'; detail: DetailView }
-  | { kind: 'link'; address: string }
+  /** A link that opens a document also has the URL from which that is read. */
+  | { kind: 'link'; address: string; documentUrl?: string }
   | { kind: 'import'; url: string; templateUrl: string; given: InputView[] }
   | {
       kind: 'create' | 'update' | 'remove';

@@ -1,6 +1,7 @@
 /** A draft shows, sorts by and tests only what its author may see. */
 import { compact, differenceWith, isEqual, map, some } from 'lodash-es';
 import { canBeRevealed, canSee } from '../../schema/access.ts';
+import { documentFieldsOf } from '../../schema/document-model.ts';
 import { isObject, type Json } from '../../schema/json.ts';
 import { type MessageValues, msg } from '../../schema/messages.ts';
 import type { Entity, Field, Page, Path } from '../../schema/model.ts';
@@ -53,6 +54,9 @@ function revealableOn({ list, rowActions }: Page): FieldUse[] {
   return [
     ...list.columns.map(({ name, field }) => ({ keys: ['columns', name], field })),
     ...details.flatMap(({ name }) => inDetail.map((field) => ({ keys: ['rowActions', name], field }))),
+    ...rowActions.flatMap((action) =>
+      documentFieldsOf(action).map((field) => ({ keys: ['rowActions', action.name], field })),
+    ),
   ].filter(({ field }) => canBeRevealed(field));
 }
 

@@ -18,27 +18,11 @@ import { countRows } from '../query/read.ts';
 import { readPastedText } from '../import/paste.ts';
 import { buildFormView } from '../write/form-view.ts';
 import { visibleTables } from '../write/form.ts';
-import {
-  type RequestContext,
-  assertGranted,
-  notAllowed,
-  notFound,
-  brandingOf,
-  type Route,
-} from '../request-context.ts';
+import { type RequestContext, notAllowed, notFound, brandingOf, type Route } from '../request-context.ts';
 import { dashboardRoute } from './dashboards.ts';
+import { documentRoute } from './document-route.ts';
+import { findPage, grantedPage } from './granted-page.ts';
 import { receiveFile } from './uploads.ts';
-
-function findPage({ catalog, segments }: RequestContext): Page | undefined {
-  return catalog.pages.get(`${segments.group}/${segments.page}`);
-}
-
-function grantedPage(context: RequestContext, grant?: string): Page {
-  const page = findPage(context);
-  if (!page) throw notFound(context);
-  assertGranted(context, page, grant);
-  return page;
-}
 
 function grantedForm(context: RequestContext): WriteEndpoint {
   const page = grantedPage(context, context.segments.action);
@@ -65,6 +49,7 @@ async function countWaiting(context: RequestContext): Promise<WaitingCount[]> {
 
 export const pageRoutes: Route[] = [
   dashboardRoute,
+  documentRoute,
   { method: 'GET', path: '/api/waiting', access: 'signedIn', handle: countWaiting },
   {
     method: 'GET',

@@ -22,6 +22,7 @@ import { ownUnitValue } from '../write/form.ts';
 import { isOffered, notOffered } from '../write/offered-refs.ts';
 import { checkParents } from '../write/parents.ts';
 import { addMissingRows, assertRefInScope, RefLookup } from '../write/refs.ts';
+import { issueDocuments } from '../documents/issued-documents.ts';
 import { runAfterSave } from '../write/save.ts';
 import { defaultsOf } from '../write/defaults.ts';
 import { withDeferredRules } from '../write/deferred-rules.ts';
@@ -160,6 +161,7 @@ async function saveImportedRows(
     rows.forEach((row, index) => (row.id = ids[index]));
   });
   await runAfterSave(context, drafts);
+  await issueDocuments(context, drafts);
   const after = {
     file: file.name,
     rows: rows.length,

@@ -8,6 +8,7 @@ import { msg } from '../../schema/messages.ts';
 import { BULK_LIMITS } from '../../schema/protocol.ts';
 import type { FieldMessage, WriteReply } from '../../schema/view/views.ts';
 import type { Context } from '../runtime.ts';
+import { issueDocuments } from '../documents/issued-documents.ts';
 import { RequestError, tooManyRows } from '../errors.ts';
 import { withCommitChecks } from '../before-commit.ts';
 import { hasDeferredRules } from './deferred-rules.ts';
@@ -182,6 +183,7 @@ export function runSubmission(
     const secrets =
       action.effect &&
       (await getOrThrow(context.runtime.registry.effects, action.effect)(rows, writeContext, drafts));
+    await issueDocuments(writeContext, drafts, action.transition);
     const warnings = formatWarnings(writeContext, drafts);
     const reply = {
       id: rows.length === 1 ? rows[0]?.id : undefined,

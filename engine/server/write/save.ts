@@ -4,6 +4,7 @@ import { getOrThrow, storedFields } from '../../schema/fields.ts';
 import type { Row } from '../../schema/json.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
+import { issueDocuments } from '../documents/issued-documents.ts';
 import { RequestError } from '../errors.ts';
 import { storeOf } from '../row-store.ts';
 import { runAutomations } from './automations.ts';
@@ -88,4 +89,5 @@ export async function saveAndLog(context: WriteContext, drafts: Draft[], entry: 
   await saveLines(context, drafts, entry);
   await logWrittenRows(context, written, entry);
   await runAfterSave(context, drafts);
+  await issueDocuments(context, drafts);
 }
