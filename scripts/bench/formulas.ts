@@ -27,7 +27,6 @@ const SCHEMAS = {
   'entities/benchLine.json': {
     title: 'Line',
     table: 'local_bench_line',
-    scope: {},
     fields: {
       price: { title: 'Price', type: 'decimal' },
       quantity: { title: 'Quantity', type: 'integer' },

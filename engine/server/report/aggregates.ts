@@ -3,13 +3,14 @@ import { sql } from 'kysely';
 import { dayOf } from '../../schema/calendar.ts';
 import { isNumber } from '../../schema/field-types/index.ts';
 import { getOrThrow } from '../../schema/fields.ts';
-import type { Aggregate, Field, Measure, AggregateMeasure } from '../../schema/model.ts';
+import type { Aggregate, Condition, Field, Measure, AggregateMeasure } from '../../schema/model.ts';
 import { isAdditive, isAggregateMeasure, isCount } from '../../schema/report.ts';
 import type { Fragment } from '../database/database.ts';
 import { daySql, typedParameter } from '../query/sql/comparison.ts';
 import { formulaSql } from '../query/sql/formula.ts';
 import type { Context } from '../runtime.ts';
 import type { FromClause } from '../query/sql/from-clause.ts';
+import { measuredWhere } from './report-query.ts';
 
 interface AggregateSql {
   /** Aggregates the rows of one side. */
@@ -32,8 +33,13 @@ export const AGGREGATES: Record<Aggregate, AggregateSql> = {
 };
 
 /** Aggregates the source's rows. With a `weight`, each row counts as that many. */
-export function aggregateSql(measure: AggregateMeasure, source: FromClause, weight?: Field): Fragment {
-  const { kind, input, where, divisor, field } = measure;
+export function aggregateSql(
+  measure: AggregateMeasure,
+  source: FromClause,
+  weight?: Field,
+  where: Condition = measuredWhere(measure, source.context.caller),
+): Fragment {
+  const { kind, input, divisor, field } = measure;
   const aggregate =
     weight && kind === 'count'
       ? sql`sum(${source.value([weight])})`

@@ -50,7 +50,7 @@ function partSelect(part: ReportPart, groups: Field[], context: Context): Groupe
   if (!nearlyUniqueGroup)
     return (cellsOf) => {
       const cells = cellsOf((measure) =>
-        aggregateSql(isPrefiltered ? { ...measure, where: ALWAYS } : measure, source, scan.weight),
+        aggregateSql(measure, source, scan.weight, isPrefiltered ? ALWAYS : undefined),
       );
       return sql`select ${sql.join([...keys, ...cells])} from ${source.from()} where ${where} group by ${positions(keys.length)}`;
     };

@@ -3,7 +3,7 @@
 import { attempt, compact, isObjectLike, map } from 'lodash-es';
 import { canSee, withoutHiddenFields, matchScopePaths, rowsAllowingAction } from '../../schema/access.ts';
 import type { Caller } from '../../schema/caller.ts';
-import { allOf } from '../../schema/conditions.ts';
+import { allOf, fieldsIn } from '../../schema/conditions.ts';
 import { parseOperand } from '../../schema/field-types/index.ts';
 import type { Scalar } from '../../schema/json.ts';
 import {
@@ -77,6 +77,13 @@ function notWithheld({ groups, pivot }: Report, side: ReportSide, caller: Caller
     }),
   );
   return of.length > 0 ? { kind: 'not', of: { kind: 'any', of } } : undefined;
+}
+
+/** The rows of its side that a measure takes. A total would give away a withheld value, so such a row is left out. */
+export function measuredWhere({ side, input, where }: AggregateMeasure, caller: Caller): Condition {
+  const fields = compact([input, ...fieldsIn(where)]);
+  const of = compact(fields.map((field) => withheldWhere(side.entity, caller, field)));
+  return of.length > 0 ? allOf(where, { kind: 'not', of: { kind: 'any', of } }) : where;
 }
 
 /**
@@ -202,7 +209,7 @@ export function drillQuery(context: Context, page: Page, tally: AggregateMeasure
   const columns = drillList.columns.filter(({ field }) => canSee(field, caller));
   return {
     entity,
-    where: allOf(where, tally.where),
+    where: allOf(where, measuredWhere(tally, caller)),
     select: selectOf(columns, side.paths ? [] : filters, params),
     sort: sortOf({ ...drillList, columns }, params),
     offers: params.flag(WITH_ROW_ACTIONS)

@@ -6,7 +6,7 @@ import { aggregatesOf } from '../../schema/report.ts';
 import { withinScope } from '../query/query.ts';
 import type { Scan } from '../query/tree/tree.ts';
 import type { Context } from '../runtime.ts';
-import { pivotOf, type ReportQuery, rowsOfSide } from './report-query.ts';
+import { measuredWhere, pivotOf, type ReportQuery, rowsOfSide } from './report-query.ts';
 
 /** One scan that is grouped by itself, so that the rows of one side cannot multiply those of another. */
 export interface ReportPart {
@@ -60,7 +60,10 @@ export function buildReportTree(
   });
   const distinctCounts = filter(measures, { kind: 'distinct' }).map((measure) => {
     const { entity, where } = rowsOfSide(report, measure.side, filters, context.caller);
-    return { measure, scan: withinScope({ entity, where: allOf(where, measure.where) }, context) };
+    return {
+      measure,
+      scan: withinScope({ entity, where: allOf(where, measuredWhere(measure, context.caller)) }, context),
+    };
   });
   return { groups: compact([...query.groups, pivotOf(query)?.group]), parts, distinctCounts };
 }

@@ -1,15 +1,19 @@
 /** Passes a report's scans through the rewriting step, and splits its measures so that roll-ups can give most of them. */
 import { compact, difference, map, partition, uniq } from 'lodash-es';
 import { allOf, conjunctsOf } from '../../schema/conditions.ts';
-import type { AggregateMeasure, Field, Path, ReportSide } from '../../schema/model.ts';
+import type { AggregateMeasure, Condition, Field, Path, ReportSide } from '../../schema/model.ts';
 import { isAdditive, pathOnSide } from '../../schema/report.ts';
 import { rewrite, type Usage } from '../query/rewrite/rewrite.ts';
 import { normalize, rejectsNull } from '../query/tree/normalize.ts';
 import type { Context } from '../runtime.ts';
+import { measuredWhere } from './report-query.ts';
 import type { DistinctCount, ReportPart, ReportTree } from './report-tree.ts';
 
 const pathsOn = (side: ReportSide, groups: Field[]): Path[] =>
   groups.map((group) => pathOnSide(side, [group]));
+
+const conditionsOf = (measures: AggregateMeasure[], { caller }: Context): Condition[] =>
+  measures.map((measure) => measuredWhere(measure, caller));
 
 function fromRollup(part: ReportPart, usage: Usage, context: Context): ReportPart | undefined {
   const scan = rewrite(part.scan, context, usage);
@@ -22,7 +26,7 @@ function fromTotals(part: ReportPart, groups: Field[], context: Context): Report
   const usage: Usage = {
     kind: 'totals',
     values: pathsOn(side, groups),
-    conditions: isPrefiltered ? [] : map(measures, 'where'),
+    conditions: isPrefiltered ? [] : conditionsOf(measures, context),
     sums: compact(map(measures, 'input')),
   };
   return measures.every(isAdditive) ? fromRollup(part, usage, context) : undefined;
@@ -32,8 +36,8 @@ function fromTotals(part: ReportPart, groups: Field[], context: Context): Report
 function fromLastRows(part: ReportPart, groups: Field[], context: Context): ReportPart | undefined {
   const { side, scan, measures } = part;
   const [latest, ...others] = uniq(map(measures, 'input'));
-  const isPlainMax = ({ kind, where }: AggregateMeasure): boolean =>
-    kind === 'max' && conjunctsOf(normalize(where)).length === 0;
+  const isPlainMax = (measure: AggregateMeasure): boolean =>
+    measure.kind === 'max' && conjunctsOf(normalize(measuredWhere(measure, context.caller))).length === 0;
   if (others.length > 0 || !measures.every(isPlainMax)) return undefined;
   const values = pathsOn(side, groups);
   for (const group of groups) {
@@ -66,13 +70,13 @@ function splitPart(part: ReportPart, groups: Field[], context: Context): ReportP
   }
   // The parts above give every group, so each other measure needs only the rows that meet its own condition.
   const prefiltered = others.map((measure) => {
-    const narrowed = { ...scan, where: allOf(scan.where, measure.where) };
+    const narrowed = { ...scan, where: allOf(scan.where, measuredWhere(measure, context.caller)) };
     return fromTotals({ ...part, scan: narrowed, measures: [measure], isPrefiltered: true }, groups, context);
   });
   const parts = compact([...bundles.map(totalsOf), ...prefiltered]);
   const measures = difference(others, ...map(parts, 'measures'));
   if (measures.length === 0) return parts;
-  const where = allOf(scan.where, { kind: 'any', of: map(measures, 'where') });
+  const where = allOf(scan.where, { kind: 'any', of: conditionsOf(measures, context) });
   return [...parts, { ...part, measures, scan: rewrite({ ...scan, where }, context) }];
 }
 
