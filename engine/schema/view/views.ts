@@ -1,6 +1,7 @@
 /** What the server sends the browser: schemas resolved for one caller, in that caller's language. */
 import type { Arrangement } from '../arrangement.ts';
 import type { ValueKind } from '../field-types/field-type.ts';
+import type { InputCondition } from '../input-condition.ts';
 import type { Json, JsonObject, Row, Scalar, Values } from '../json.ts';
 import type {
   Catalog,
@@ -227,6 +228,8 @@ export interface ListReply {
 export interface FormInputView extends InputView, Pick<Input, 'when' | 'dependsOn' | 'input'> {
   help?: string;
   disabled: boolean;
+  /** The input is marked as required while the form's values meet this. */
+  requiredWhen?: InputCondition;
 }
 
 /** An entry of a form, or a column of its table. Its name is that of an input, a table or a formula. */

@@ -14,6 +14,7 @@ import { ownUnitValue, visibleInputs, visibleTables, asMultilineInput } from '..
 import { tagOf, type OperationVariant } from './description.ts';
 import { fixedParams } from './list-features.ts';
 import { WRITE_REPLY } from './replies.ts';
+import { describeInputRules, describeRules } from './validation-notes.ts';
 import { BOOLEAN, describeOptions, listOf, objectOf, oneOf, orNull, TEXT, INTEGER } from './json-schemas.ts';
 
 export const JSON_LINES = 'application/x-ndjson';
@@ -30,10 +31,12 @@ export function dryRunParams(t: Translate): Properties {
  */
 export function inputProperties(inputs: Input[], t: Translate): Properties {
   const { properties = {} } = formSchema(inputs) as Schema;
-  const entries = inputs.map(({ field, title, required, when }) => {
+  const entries = inputs.map((input) => {
+    const { field, title, required, when } = input;
     const notes = compact([
       field.help && t(field.help),
       describeOptions(field, t),
+      ...describeInputRules(input, t),
       field.target && t('{title}的 id', { title: t(field.target.title) }),
       isFile(field) && t('把文件上传到此操作的表单地址后得到的 key'),
     ]);
@@ -115,6 +118,7 @@ function describeAction(writer: WriteEndpoint, context: ViewContext): OperationV
   const { t } = context;
   const summary = `${t(page.title)} · ${t(action.title)}`;
   const [requiredProperties, optionalProperties] = bodyOf(writer, context);
+  const rules = action.kind === 'remove' ? [] : describeRules(action.entity, context);
   const fixed = fixedParams(action.params, t('选择操作'));
   const options = {
     Page: { title: t('由哪个页面执行；默认是第一个能执行的'), ...oneOf([page.id]) },
@@ -145,7 +149,7 @@ function describeAction(writer: WriteEndpoint, context: ViewContext): OperationV
     summary,
     fixed: { ...action.params, Page: page.id, Action: action.name },
     tag: tagOf(page, context),
-    description: action.warning && t(action.warning),
+    description: compact([action.warning && t(action.warning), ...rules]).join('\n') || undefined,
     token: 'needed',
     takesIdempotencyKey: true,
     replies: [WRITE_REPLY],

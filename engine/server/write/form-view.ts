@@ -16,6 +16,7 @@ import { currentChoices, presetRefs } from './form-refs.ts';
 import { publishValidator } from './form-validators.ts';
 import { asMultilineInput, initialFormValues, prefillRow, visibleInputs, visibleTables } from './form.ts';
 import { lineContext, reasonToKeep } from './line-drafts.ts';
+import { requiredConditions } from './required-inputs.ts';
 import { loadLines, lockActionRows, type StoredRow } from './stored-rows.ts';
 
 const formUrlOf = ({ page, action }: WriteEndpoint): string => `/api/forms/${page.id}/${action.name}`;
@@ -100,6 +101,7 @@ export async function buildFormView(
   const presets = await presetRefs(context, writer, inputs, params);
   const values = { ...initialFormValues(inputs, context, prefillRow(action, stored)), ...presets.values };
   const [current] = await currentChoices(context, [values]);
+  const required = await requiredConditions(context, action, inputs, stored?.row);
   const tables: TableView[] = [];
   for (const table of visibleTables(action, caller)) {
     const { view, lines } = await buildTableView(context, writer, table, stored);
@@ -117,6 +119,7 @@ export async function buildFormView(
     inputs: inputs.map((input) => ({
       ...formInputView(context, writer, input),
       current: current?.[input.field.name],
+      requiredWhen: required[input.field.name],
       disabled: stored?.lockedFields.has(input.field) ?? false,
       ...storeOf(action.entity, context)?.hint?.(stored?.row, input.field, context),
     })),

@@ -2,9 +2,11 @@
 import { map } from 'lodash-es';
 import { isDate, isNumber } from '../../schema/field-types/index.ts';
 import type { InputCondition } from '../../schema/input-condition.ts';
-import type { Scalar, Values } from '../../schema/json.ts';
-import type { Condition, Field, Input, Ordering } from '../../schema/model.ts';
+import type { Row, Scalar, Values } from '../../schema/json.ts';
+import { valuesSetBy } from '../../schema/link/lifecycle.ts';
+import type { Condition, Field, Input, Ordering, WriteAction } from '../../schema/model.ts';
 import { columnsRead } from '../query/tree/columns-read.ts';
+import { defaultsOf } from './defaults.ts';
 import { createDraft, type WriteContext } from './draft.ts';
 import { findNotMatching } from './validate.ts';
 
@@ -45,13 +47,15 @@ async function toInputCondition(
     : { kind: condition.kind, of: parts };
 }
 
-/** The conditions by input name. `row` is the row as the action would save it with no input changed. */
+/** The conditions by input name. A transition's form counts the state that it leads to. */
 export async function requiredConditions(
   context: WriteContext,
+  action: WriteAction,
   inputs: Input[],
-  row: Values,
+  stored: Row | undefined,
 ): Promise<Record<string, InputCondition | undefined>> {
   const fields = map(inputs, 'field');
+  const row = { ...(stored ?? defaultsOf(context.entity, context)), ...valuesSetBy(action, stored) };
   const conditions: Record<string, InputCondition | undefined> = {};
   for (const { field, when, isRequiredWhen } of context.entity.validations)
     if (isRequiredWhen && fields.includes(field))
