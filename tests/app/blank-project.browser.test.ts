@@ -56,8 +56,8 @@ test('admin signs in with the printed password, changes it, and reaches the home
   const [, oneTime] = /password: (\S+)/.exec(printed);
   const page = await open(null, '/');
   const signIn = async (password) => {
-    await fillIn(page, { 'User name': 'admin', Password: password });
-    await answerCaptcha(page, page, 'Code');
+    await fillIn(page, { Login: 'admin', Password: password });
+    await answerCaptcha(page, page, 'Captcha');
     await button(page, 'Sign in').click();
   };
   await signIn(oneTime);
@@ -68,7 +68,7 @@ test('admin signs in with the printed password, changes it, and reaches the home
     'New password again': chosen,
   });
   expect(findTraces(await readScreen(page))).toEqual([]);
-  await answerCaptcha(page, dialog(page), 'Code');
+  await answerCaptcha(page, dialog(page), 'Captcha');
   await button(dialog(page), 'Change password').click();
   await dialog(page).waitFor({ state: 'hidden' });
   await signIn(chosen);
@@ -97,9 +97,9 @@ test('a new role and user get their page, until its module is switched off', asy
 });
 
 test('columns, parameters and the menu are edited in English', async () => {
-  const columns = [{ columnCode: 'loginCode', columnName: 'Login', isDisplay: true, displayOrder: 1 }];
+  const columns = [{ columnCode: 'loginCode', columnName: 'Handle', isDisplay: true, displayOrder: 1 }];
   await change('Setting/Column', { pageName: 'Setting/User' }, 'edit', { columns });
-  expect(map((await site.get('admin', '/api/pages/Setting/User')).columns, 'title')).toContain('Login');
+  expect(map((await site.get('admin', '/api/pages/Setting/User')).columns, 'title')).toContain('Handle');
   await change('Setting/Parameter', { name: 'strictPassword' }, 'edit', { value: 'true' });
   await change('Setting/MenuCompare', { title: 'Hosts' }, 'switch', { enabled: false });
   await change('Setting/MenuCompare', { title: 'Hosts' }, 'switch', { enabled: true });

@@ -54,7 +54,7 @@ test('the first manager sets up regulators, an administrator, a station and its 
     );
   await expect.poll(() => column(admin, '监管单位')).toEqual(['常州市局', '天宁区局']);
 
-  await add(admin, '/Setting/User', { 账号: 'tianning', 用户名: '天宁管理员' }, async (form) => {
+  await add(admin, '/Setting/User', { 账号: 'tianning', 显示名称: '天宁管理员' }, async (form) => {
     await choose(admin, form, '用户类型', '监管单位');
     await choose(admin, form, '角色', '地区系统管理员');
     await pickBranch(admin, form, '监管单位', '天宁区局');
@@ -68,7 +68,7 @@ test('the first manager sets up regulators, an administrator, a station and its 
     { 单位编号: 'CZ01', 单位名称: '天宁液化气站' },
     (form) => pickBranch(district, form, '所在地区', '天宁区'),
   );
-  await add(district, '/Setting/User', { 账号: 'cz01', 用户名: '档案员' }, async (form) => {
+  await add(district, '/Setting/User', { 账号: 'cz01', 显示名称: '档案员' }, async (form) => {
     await choose(district, form, '用户类型', '充装单位');
     await choose(district, form, '角色', '充装单位');
     await choose(district, form, '充装单位', '天宁液化气站');

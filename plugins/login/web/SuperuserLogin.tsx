@@ -42,7 +42,7 @@ export default function SuperuserLogin(): ReactNode {
     reload();
   };
   const columns = [
-    { title: t('用户名'), dataIndex: 'userName' },
+    { title: t('显示名称'), dataIndex: 'userName' },
     { title: t('类型'), dataIndex: 'roleName' },
     { title: t('账号'), dataIndex: 'loginCode' },
     { title: t('所属单位'), dataIndex: 'unitName' },
@@ -62,7 +62,7 @@ export default function SuperuserLogin(): ReactNode {
         <Form.Item name="LoginCode" label={t('账号')}>
           <Input allowClear autoFocus />
         </Form.Item>
-        <Form.Item name="UserName" label={t('用户名')}>
+        <Form.Item name="UserName" label={t('显示名称')}>
           <Input allowClear />
         </Form.Item>
         <Button type="primary" htmlType="submit">

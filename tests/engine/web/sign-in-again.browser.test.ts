@@ -23,7 +23,7 @@ async function halfwayThroughForm(login, prepare) {
   await page.clock.install();
   await page.goto(`${city.origin}/Setting/User`);
   await button(rows(page).filter({ hasText: 'station2' }), '编辑').click();
-  await input(dialog(page), '用户名').fill(`${login} 填了一半`);
+  await input(dialog(page), '显示名称').fill(`${login} 填了一半`);
   return page;
 }
 
@@ -97,7 +97,7 @@ test('a sign-in in another tab uncovers the form only if it is the same user', a
   await other.goto(`${city.origin}/Login`);
   await browser.signIn(other, 'twoTabs');
   await cover(page).waitFor({ state: 'detached' });
-  expect(await input(dialog(page), '用户名').inputValue()).toBe('twoTabs 填了一半');
+  expect(await input(dialog(page), '显示名称').inputValue()).toBe('twoTabs 填了一半');
 });
 
 test('a manager who had entered as a user signs in as themselves, and is that user again', async () => {
@@ -106,7 +106,7 @@ test('a manager who had entered as a user signs in as themselves, and is that us
   await button(page, '查询').click();
   await button(page, '进入系统').click();
   await button(rows(page).filter({ hasText: 'station2' }), '编辑').click();
-  await input(dialog(page), '用户名').fill('代为修改');
+  await input(dialog(page), '显示名称').fill('代为修改');
   await idleFor(180);
   await button(dialog(page), '提交').click();
   await browser.signIn(page, 'admin', undefined, cover(page));
