@@ -294,6 +294,10 @@ export interface ColumnSpec {
    */
   group?: string;
   /**
+   * Continues a long text on further lines. By default it is cut short, and shown whole in a tooltip.
+   */
+  wrap?: boolean;
+  /**
    * In a detail, hides the entry when it has no value.
    */
   hideEmpty?: boolean;

@@ -47,7 +47,7 @@ export function kindView({ type, options, unit, scale, digits, figure }: Field, 
 }
 
 export function columnView(column: Column, t: Translate): ColumnView {
-  const { name, field, format, blankZero, hideEmpty, toggle, cell, group, tab, key } = column;
+  const { name, field, format, blankZero, hideEmpty, wrap, toggle, cell, group, tab, key } = column;
   const kind = kindView(field, t);
   const title = titleWithUnit(column.title, column.unit, t);
   const width = column.width ?? typeOf(format ? { type: format } : field).width;
@@ -68,6 +68,7 @@ export function columnView(column: Column, t: Translate): ColumnView {
     format,
     blankZero,
     hideEmpty,
+    wrap,
     toggle,
     cell,
     tab,

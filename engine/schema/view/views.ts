@@ -24,6 +24,7 @@ export interface ColumnView extends ValueKind {
   display: boolean;
   sortable: boolean;
   hideEmpty?: boolean;
+  wrap?: boolean;
   /** The title of its column group. */
   group?: string;
   /** The only tab that shows it. */

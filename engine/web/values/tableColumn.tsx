@@ -7,14 +7,19 @@ import './values.css';
 
 /** The table column that shows a schema's column. */
 export function tableColumn(column: ColumnView): TableColumn {
-  const { name, title, width, type, group } = column;
-  const mayOverflow = ['text', 'code', 'tree', 'json', 'tags'].includes(type);
+  const { name, title, width, type, group, wrap } = column;
+  const mayOverflow = !wrap && ['text', 'code', 'tree', 'json', 'tags'].includes(type);
   return {
     key: name,
     title,
     width,
     group,
-    className: compact(['value-cell', isNumber(column) && 'numeric', column.isFocus && 'focus']).join(' '),
+    className: compact([
+      'value-cell',
+      isNumber(column) && 'numeric',
+      column.isFocus && 'focus',
+      wrap && 'wrap',
+    ]).join(' '),
     tooltip: mayOverflow ? (row) => String(displayValue(row[name], column)) : undefined,
     render: isPlainText(column)
       ? (row) => displayValue(row[name], column)
