@@ -29,8 +29,9 @@ const VISITS = {
 
 const read = (page, params) => app.get('admin', `/api/data/Visits/${page}`, params);
 const names = async (params, page = 'List') => map((await read(page, params)).list, 'name');
+/** The periods that have visits. */
 const totals = async (page, params) =>
-  (await read(page, params)).list.map(({ time, total }) => [time, total]);
+  (await read(page, { ...params, CountPerPage: 500 })).list.flatMap(({ time, total }) => (total > 0 ? [[time, total]] : []));
 const between = (start, end) => ({ TimeStart: start, TimeEnd: end });
 const inLanguage = (language, url, init) =>
   app.call('admin', url, { ...init, headers: { 'accept-language': language } });
@@ -106,7 +107,7 @@ describe('a project in Berlin', () => {
       ['23:00', 3],
     ]);
     for (const page of ['ByHour', 'ByDay', 'ByMonth'])
-      for (const { key, total } of (await read(page)).list)
+      for (const { key, total } of (await read(page, { SortField: 'total', SortOrder: 'desc' })).list)
         expect((await read(page, { DrillColumn: 'total', DrillRow: key })).list, key).toHaveLength(total);
   });
 

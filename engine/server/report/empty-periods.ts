@@ -85,7 +85,7 @@ export interface GroupedByPeriod {
 
 /**
  * Selects the groups together with the empty periods among them. Undefined if the group is no period, or if zeros are
- * not wanted or could be untrue. A report without any rows stays empty.
+ * not wanted or could be untrue. A report without any rows stays empty, and one without measures has no zeros to show.
  */
 export function withEmptyPeriodsSql(
   grouped: GroupedByPeriod,
@@ -95,7 +95,7 @@ export function withEmptyPeriodsSql(
   const { groups, group, measures, columnFor, others } = grouped;
   const size = bucketOf(group);
   const range = dayRangeOf(allOf(report.sides[0]?.where, filters), underlyingField(group), context);
-  if (!report.showsEmptyPeriods || !size || !range) return undefined;
+  if (!report.showsEmptyPeriods || measures.length === 0 || !size || !range) return undefined;
   const key = sql.id(columnOf(group));
   const periods = size === 'hour' ? HOURS : periodsSql(grouped, size, range, context);
   const values = measures.map(

@@ -10,13 +10,16 @@ import type { ListState } from './useList.ts';
 
 function Notice({ wider, total, list }: { wider: WiderSearch; total: number; list: ListState }): ReactNode {
   const api = useApi();
-  const { countUrl, defaults, filters } = wider;
-  const count = useCallback(
-    (signal: AbortSignal) => inBackground(api).call<ListReply>(countUrl, { signal }),
-    [api, countUrl],
+  const { countUrl, shownCountUrl, defaults, filters } = wider;
+  const countHidden = useCallback(
+    async (signal: AbortSignal) => {
+      const count = async (url: string): Promise<number> =>
+        (await inBackground(api).call<ListReply>(url, { signal })).totalCount;
+      return (await count(countUrl)) - (shownCountUrl ? await count(shownCountUrl) : total);
+    },
+    [api, countUrl, shownCountUrl, total],
   );
-  const { data, error, loading } = useRequest(count);
-  const hidden = (data?.totalCount ?? total) - total;
+  const { data: hidden = 0, error, loading } = useRequest(countHidden);
   if (loading || (hidden <= 0 && !error)) return null;
   const titles = map(defaults, 'title').join(t('、'));
   return (

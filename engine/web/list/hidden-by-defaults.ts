@@ -11,6 +11,8 @@ export interface WiderSearch {
   filters: FilterValues;
   /** The call that counts its rows. */
   countUrl: string;
+  /** The call that counts the rows that are shown. A report's own total will not do, since it includes empty periods. */
+  shownCountUrl?: string;
 }
 
 function isAtDefault({ default: preset, params, place, locked }: FilterView, values: FilterValues): boolean {
@@ -46,9 +48,12 @@ export function buildWiderSearch(
   if (hasOnlyPeriodDefaults && total > 0 && !userFilters.some(({ op }) => op === 'contains'))
     return undefined;
   const Without = page.columns.filter(({ name }) => page.report?.measures[name]).map(({ name }) => name);
+  const countUrlOf = (search: FilterValues): string =>
+    withParams(page.url, { ...search, Without: Without.join(','), CountPerPage: 1 });
   return {
     defaults,
     filters,
-    countUrl: withParams(page.url, { ...filters, Without: Without.join(','), CountPerPage: 1 }),
+    countUrl: countUrlOf(filters),
+    shownCountUrl: page.report && total > 0 ? countUrlOf(values) : undefined,
   };
 }

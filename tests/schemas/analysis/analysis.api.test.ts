@@ -1,5 +1,5 @@
 /** The analysis pages against SQL written by hand, on the demo city with rows planted at the edges. */
-import { find, map, pick, sortBy, without } from 'lodash-es';
+import { filter, find, map, pick, range, sortBy, without } from 'lodash-es';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { dayOf, monthOf, shiftDay, shiftMonth } from '../../../engine/schema/calendar.ts';
 import { useCity } from '../../support/city.ts';
@@ -129,12 +129,25 @@ const BY_HAND = {
 /** By district, these have a row of zeros where SQL by hand has none. */
 const ZERO_IN = { RegionRanking: 'total', InsuranceCoverage: 'total', ApprovalTime: 'decided' };
 
+/** So have these, for each period without rows. */
+const PERIODS = {
+  FillingTrend: 'month',
+  RegistrationTrend: 'month',
+  InspectionTrend: 'month',
+  InspectionForecast: 'month',
+  ScrapForecast: 'year',
+  AgeStructure: 'year',
+  HourlyFilling: 'hour',
+};
+
 async function expectByHand(page, login, params, divisions, categories) {
   const expected = await city.sql(`${TABLES} ${BY_HAND[page]}`, divisions, categories);
   const { list } = await read(page, params, login);
   const keys = Object.keys(expected[0] ?? {});
   const ordered = (rows) => sortBy(rows, (row) => JSON.stringify(keys.map((key) => row[key])));
-  const given = list.filter((row) => row[ZERO_IN[page]] !== 0).map((row) => pick(row, keys));
+  const period = PERIODS[page];
+  const isEmptyPeriod = (row) => period && without(keys, period).every((key) => !row[key]);
+  const given = list.filter((row) => row[ZERO_IN[page]] !== 0 && !isEmptyPeriod(row)).map((row) => pick(row, keys));
   expect(ordered(given)).toEqual(ordered(expected));
   return expected.length;
 }
@@ -233,7 +246,8 @@ const PLANTED = { BeginTimeEnd: '2021-12-31' };
 
 test('an hour is that of China, and opens the fillings of that hour on every day', async () => {
   const { list, summary } = await read('HourlyFilling', PLANTED);
-  expect(list.map(({ hour, total, share }) => [hour, total, share])).toEqual([
+  expect(list).toHaveLength(24);
+  expect(filter(list, 'total').map(({ hour, total, share }) => [hour, total, share])).toEqual([
     ['00:00', 2, 25],
     ['12:00', 3, 37.5],
     ['23:00', 3, 37.5],
@@ -292,7 +306,9 @@ test('a registration counts in the month of its approval, and not before it is a
   expect(await waits()).toMatchObject({ decided: 0, pending: 1, longestWait });
 
   await set(`approval_status = 3, approved_time = '2016-01-01T00:00+08', audit_time = '2016-06-01T00:00+08'`);
-  expect(await months()).toMatchObject([{ month: '2016-01', registered: 1, scrapped: 0 }]);
+  expect(await months()).toMatchObject(
+    range(11, -1).map((index) => ({ month: shiftMonth('2016-01', index), registered: index === 0 ? 1 : 0, scrapped: 0 })),
+  );
   expect(await waits()).toMatchObject({ decided: 1, averageDays: 1.5, pending: 0 });
 });
 

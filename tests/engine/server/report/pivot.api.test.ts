@@ -349,6 +349,7 @@ describe('periods', () => {
     });
 
     test('are left out on request, past 1,000 periods, and where there is no row at all', async () => {
+      expect((await read('By_month', { Without: Object.keys(MEASURES) })).totalCount).toBe(3);
       expect(await counts('Sparse')).toEqual(['2023-11 1', '2024-02 1', 'null 1']);
       const totalFrom = async (TimeStart) =>
         (await read('By_day', { TimeStart, TimeEnd: '2024-02-01' })).totalCount;

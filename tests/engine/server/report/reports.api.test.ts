@@ -271,9 +271,10 @@ describe('time', () => {
     })) {
       // The first is answered from the roll-up, the second from the rows.
       for (const filter of [{ BeginTimeEnd: '2019-06-30' }, { Barcode: 'NEWYEAR' }]) {
-        const { list } = await read(page, filter);
-        expect(list.map(({ beginTime, n }) => [beginTime, n])).toEqual(expected);
-        for (const { key, n } of list)
+        const { list } = await read(page, { ...filter, CountPerPage: 500 });
+        const withRows = list.filter(({ n }) => n > 0);
+        expect(withRows.map(({ beginTime, n }) => [beginTime, n])).toEqual(expected);
+        for (const { key, n } of withRows)
           expect((await read(page, { ...filter, DrillRow: key, DrillColumn: 'n' })).list.length).toBe(n);
       }
     }
