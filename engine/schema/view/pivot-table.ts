@@ -52,10 +52,14 @@ export function spreadColumns<P extends Pick<PageView, 'columns' | 'report'>>(
       pivot: { measure: column.name, key, heading },
     }));
   });
+  const totals = measures.map((column, index) => ({
+    ...under(totalTitle, column, index),
+    ...(measures.length === 1 && { group: undefined }),
+  }));
   const ofCells = cells.map(({ name, pivot }) => [name, report.measures[pivot.measure]] as const);
   return {
     ...page,
-    columns: [...labels, ...cells, ...measures.map((column, index) => under(totalTitle, column, index))],
+    columns: [...labels, ...cells, ...totals],
     report: { ...report, measures: { ...report.measures, ...Object.fromEntries(ofCells) } },
   };
 }

@@ -43,13 +43,15 @@ export function buildValueColumns(
   // In a wide report, the columns that label a row stay in view while its figures scroll.
   const labels = report ? takeWhile(shown, ({ name, group }) => !group && !report.measures[name]) : [];
   const fixed = totalWidth(labels) < window.innerWidth / 3 ? labels : [];
+  // So does the total of a pivot's row, unless it is one of several under a shared header.
+  const total = report?.pivot && shown.filter(({ name, group }) => !group && report.measures[name]).pop();
   return shown.map((column) => {
     const plain = tableColumn(column);
     return {
       ...plain,
       render: findRenderer(page, column, onChanged, renderCell) ?? plain.render,
       sortable: column.sortable,
-      fixed: fixed.includes(column) ? 'left' : undefined,
+      fixed: fixed.includes(column) ? 'left' : column === total ? 'right' : undefined,
     };
   });
 }

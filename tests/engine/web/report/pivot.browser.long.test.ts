@@ -4,7 +4,7 @@ import { WEB_ROOT } from '../../../../app/assemble.ts';
 import { monthOf, shiftMonth } from '../../../../engine/schema/calendar.ts';
 import { startTarget } from '../../../../engine/testing/local-target.ts';
 import { runPages } from '../../../../engine/testing/run-pages.ts';
-import { button, dialog, row, rows, sees, useBrowser } from '../../../support/browser.ts';
+import { button, dialog, input, row, rows, sees, useBrowser } from '../../../support/browser.ts';
 import { useShopProject } from '../../../support/shop-project.ts';
 
 const app = useShopProject();
@@ -33,7 +33,7 @@ test("a pivot's cell opens its rows, and each of those its detail", async () => 
   await page.keyboard.press('Escape');
   await button(page, 'Back to the report').click();
   await page.locator('tfoot').getByRole('link').last().click();
-  await sees(page, '40');
+  await sees(page, '40 in all');
 });
 
 test('the generated tests open pivots and a dashboard page', async () => {
@@ -44,4 +44,28 @@ test('the generated tests open pivots and a dashboard page', async () => {
     expect(results.filter(({ outcome }) => outcome === 'failed')).toEqual([]);
     expect(results).toContainEqual({ name: expect.stringMatching(/^Chromium shows/), outcome: 'passed' });
   }
+});
+
+test("the designer's forms show a pivot, and change its formula and its field", async () => {
+  const page = await browser.open('admin', '/Setting/Report');
+  const pick = async (label, text) => {
+    await page.getByRole('combobox', { name: label }).click({ force: true });
+    await page.keyboard.type(text);
+    await page.locator('.ant-select-dropdown:visible .ant-select-item-option', { hasText: text }).first().click();
+  };
+  const headers = () => page.locator('.design-preview thead th').allTextContents();
+  const editor = page.locator('.design-editor');
+  await pick('Page', 'Sales/Large');
+  await expect.poll(headers).toContain(monthsAgo(0).slice(0, 4));
+
+  await editor.getByRole('tab', { name: 'Measures' }).click();
+  await editor.getByRole('button', { name: 'Twice twice' }).click();
+  await input(editor, 'Formula').fill('2 * larg');
+  await sees(page, 'Did you mean "large"?');
+  await input(editor, 'Formula').fill('orders + 1000');
+  await sees(page.locator('.design-preview tfoot'), '1040');
+
+  await editor.getByRole('tab', { name: 'Page' }).click();
+  await pick('Pivot field', 'shopId');
+  await expect.poll(headers).toContain('Altona');
 });
