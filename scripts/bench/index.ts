@@ -23,6 +23,7 @@ import { benchLoad } from './load.ts';
 import type { Measurement } from './measure.ts';
 import { benchPeers } from './peers/index.ts';
 import { benchPickers } from './pickers.ts';
+import { benchPivots } from './pivots.ts';
 import { benchScale } from './scale.ts';
 import { type BenchServer, withBenchServer } from './bench-server.ts';
 import { benchStartup } from './startup.ts';
@@ -35,6 +36,7 @@ const databaseUrl = process.env.DATABASE_URL || undefined;
 const ON_SMALL_CITY: Parts = {
   lists: benchLists,
   formulas: benchFormulas,
+  pivots: benchPivots,
   bundles: benchBundles,
   peers: benchPeers,
   imports: benchImports,

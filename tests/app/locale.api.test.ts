@@ -31,7 +31,9 @@ const read = (page, params) => app.get('admin', `/api/data/Visits/${page}`, para
 const names = async (params, page = 'List') => map((await read(page, params)).list, 'name');
 /** The periods that have visits. */
 const totals = async (page, params) =>
-  (await read(page, { ...params, CountPerPage: 500 })).list.flatMap(({ time, total }) => (total > 0 ? [[time, total]] : []));
+  (await read(page, { ...params, CountPerPage: 500 })).list.flatMap(({ time, total }) =>
+    total > 0 ? [[time, total]] : [],
+  );
 const between = (start, end) => ({ TimeStart: start, TimeEnd: end });
 const inLanguage = (language, url, init) =>
   app.call('admin', url, { ...init, headers: { 'accept-language': language } });

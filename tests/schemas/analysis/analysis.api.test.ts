@@ -147,7 +147,9 @@ async function expectByHand(page, login, params, divisions, categories) {
   const ordered = (rows) => sortBy(rows, (row) => JSON.stringify(keys.map((key) => row[key])));
   const period = PERIODS[page];
   const isEmptyPeriod = (row) => period && without(keys, period).every((key) => !row[key]);
-  const given = list.filter((row) => row[ZERO_IN[page]] !== 0 && !isEmptyPeriod(row)).map((row) => pick(row, keys));
+  const given = list
+    .filter((row) => row[ZERO_IN[page]] !== 0 && !isEmptyPeriod(row))
+    .map((row) => pick(row, keys));
   expect(ordered(given)).toEqual(ordered(expected));
   return expected.length;
 }
@@ -307,7 +309,11 @@ test('a registration counts in the month of its approval, and not before it is a
 
   await set(`approval_status = 3, approved_time = '2016-01-01T00:00+08', audit_time = '2016-06-01T00:00+08'`);
   expect(await months()).toMatchObject(
-    range(11, -1).map((index) => ({ month: shiftMonth('2016-01', index), registered: index === 0 ? 1 : 0, scrapped: 0 })),
+    range(11, -1).map((index) => ({
+      month: shiftMonth('2016-01', index),
+      registered: index === 0 ? 1 : 0,
+      scrapped: 0,
+    })),
   );
   expect(await waits()).toMatchObject({ decided: 1, averageDays: 1.5, pending: 0 });
 });

@@ -51,7 +51,10 @@ test("the designer's forms show a pivot, and change its formula and its field", 
   const pick = async (label, text) => {
     await page.getByRole('combobox', { name: label }).click({ force: true });
     await page.keyboard.type(text);
-    await page.locator('.ant-select-dropdown:visible .ant-select-item-option', { hasText: text }).first().click();
+    await page
+      .locator('.ant-select-dropdown:visible .ant-select-item-option', { hasText: text })
+      .first()
+      .click();
   };
   const headers = () => page.locator('.design-preview thead th').allTextContents();
   const editor = page.locator('.design-editor');
