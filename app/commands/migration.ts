@@ -17,7 +17,9 @@ function narrowToModule(setup: SetupWithRegistry, name: string | undefined): Set
   if (!module)
     throw new SetupError(`The project has no module "${name}". ${suggest(name, map(modules, 'name'))}`);
   const project = { ...(setup.project ?? GAS_PLATFORM), modules: [module.folder] };
-  return { ...setup, project, schemas: undefined };
+  // The plugins of the other modules stay loaded, and name pages and entities that are left out here.
+  const registry = { ...setup.registry, names: { ...setup.registry.names, references: [] } };
+  return { ...setup, project, registry, schemas: undefined };
 }
 
 export const migration: Command = {

@@ -820,7 +820,7 @@ export interface FieldSpec {
    */
   count?: string;
   /**
-   * The latest date among the rows of a `many`, as a path such as `loans.lentOn`.
+   * The latest date among the rows of a `many`, as a path such as `loans.lentOn`. A path to `id` gives a ref to the row that was added last.
    */
   latest?: string;
   /**

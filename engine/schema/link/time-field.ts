@@ -8,10 +8,11 @@ import type { FieldSpec } from '../spec.generated.ts';
 import type { Linker } from './linker.ts';
 import { restrictionsOf } from './restrictions.ts';
 
-type TimeFieldType = Pick<Field, 'type' | 'scale' | 'visibleTo' | 'origin'>;
+type TimeFieldType = Pick<Field, 'type' | 'scale' | 'visibleTo' | 'origin' | 'target'>;
 
 const SECONDS: Record<string, number> = { s: 1, min: 60, h: 3600, d: 86_400 };
 
+/** The latest date among the rows of a many. The latest `id` is a ref to the row that was added last. */
 export function linkLatest(
   linker: Linker,
   entity: Entity,
@@ -21,9 +22,12 @@ export function linkLatest(
   const path = linker.path(entity, dotted, location);
   const end = path.at(-1) as Field;
   const several = path.filter((step) => !isSingleValued(step));
-  if (several.length !== 1 || several[0]?.origin.kind !== 'many' || !isDate(end) || end.personal)
-    location.fail(`"latest" takes a path through one field of type many to a date; "${dotted}" is not.`);
-  return { type: end.type, ...restrictionsOf(linker, [path]), origin: { kind: 'latest', path } };
+  const target = end.name === 'id' ? path.at(-2)?.target : undefined;
+  if (several.length !== 1 || several[0]?.origin.kind !== 'many' || !(isDate(end) || target) || end.personal)
+    location.fail(
+      `"latest" takes a path through one field of type many to a date, or to "id"; "${dotted}" is not.`,
+    );
+  return { type: end.type, target, ...restrictionsOf(linker, [path]), origin: { kind: 'latest', path } };
 }
 
 export function linkElapsed(

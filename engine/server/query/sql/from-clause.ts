@@ -83,7 +83,8 @@ export class FromClause {
       return sql`coalesce(${this.aggregate(expandPath([...refs, ...origin.path]), 'count')}, 0)`;
     if (origin.kind === 'latest') return this.aggregate(expandPath([...refs, ...origin.path]), 'latest');
     if (origin.kind === 'elapsed') return elapsedSql(this, refs, origin, field);
-    if (origin.kind === 'formula') return formulaSql(origin.formula, field, this.formulaSource(refs));
+    if (origin.kind === 'formula')
+      return this.ifRowExists(refs, formulaSql(origin.formula, field, this.formulaSource(refs)));
     if (origin.kind === 'match') return sql.id(this.join(steps), 'id');
     if (origin.kind === 'first')
       return sql`coalesce(${sql.join(origin.paths.map((each) => this.value([...refs, ...each])))})`;
@@ -91,7 +92,13 @@ export class FromClause {
     const cases = origin.cases.map(
       ({ when, value }) => sql`when ${this.condition(when, refs)} then ${typedParameter(value, field)}`,
     );
-    return sql`(case ${sql.join(cases, sql` `)} end)`;
+    return this.ifRowExists(refs, sql`(case ${sql.join(cases, sql` `)} end)`);
+  }
+
+  /** An empty ref leads to no row, so a value that is computed for that row is empty, and not its fallback. */
+  private ifRowExists(refs: Path, value: Fragment): Fragment {
+    if (refs.every(({ required }) => required)) return value;
+    return sql`(case when ${sql.id(this.join(refs), 'id')} is not null then ${value} end)`;
   }
 
   /** `base` leads to the entity that the condition is about. */
@@ -299,7 +306,7 @@ export class FromClause {
     const known = this.joins.get(key);
     if (known) return known.alias;
     const [target, { owner, near, far }] = [targetOf(ref), this.joinFieldsOf(refs)];
-    const value = this.column(refs.slice(0, -1), near);
+    const value = this.value([...refs.slice(0, -1), near]);
     const alias = `t${this.aliases.count++}`;
     // Of an uncorrelated table, only the rows that are referred to are read.
     const targets = (rows: Fragment): Fragment =>
