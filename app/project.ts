@@ -32,6 +32,7 @@ export const GAS_PLATFORM: Project = {
     'analysis',
     'insurance',
     'supervision',
+    'delivery',
   ],
   plugins: [],
   timeZone: 'Asia/Shanghai',

@@ -93,6 +93,12 @@ const ACCOUNTS: Record<string, DemoAccount> = {
     about: "the city's audit administrator",
     unit: inCity,
   },
+  courier: {
+    userName: '一号站送气工',
+    role: 'courier',
+    about: 'courier of S0001',
+    unit: ({ stations }) => ({ stationId: stations[0]?.id }),
+  },
 };
 
 export const DEMO_LOGINS = Object.keys(ACCOUNTS);

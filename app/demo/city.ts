@@ -12,6 +12,7 @@ import { addCylinderPhotos, addStationPhotos } from './archive/photos.ts';
 import { addRepeatRule } from './archive/repeat-rule.ts';
 import { addUnits, type Units } from './archive/units.ts';
 import { type CityContext, createRandom, type DemoContext, hasModule } from './context.ts';
+import { addDeliveries } from './delivery/deliveries.ts';
 import { addControls } from './filling/controls.ts';
 import { addEquipment } from './filling/equipment.ts';
 import { addFillings } from './filling/fillings.ts';
@@ -85,6 +86,7 @@ const CASE_STEPS: Step[][] = [
   [['supervision', addComplaints]],
   [['supervision', addWarnings]],
   [['archive', addJobs]],
+  [['delivery', addDeliveries]],
 ];
 
 async function runSteps<Args extends unknown[]>(

@@ -1,4 +1,4 @@
-/** A city without insurance, vessels and supervision. tests/schemas/optional-modules.long.test.ts smokes each case. */
+/** A city without insurance, vessels, supervision and delivery. tests/schemas/optional-modules.long.test.ts smokes each case. */
 import { intersection, map } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { withRuntime } from '../../app/commands/command.ts';
@@ -19,7 +19,7 @@ const city = useCity({
 const scales = useScales(city);
 
 const LEFT_OUT =
-  /insur|polic(y|ies)|coverage|vessel|complaint|deposit|feedback|monitor|sunshine|risk|supervise|supervision_?check|self_?inspection|annual_?audit|checklist|laws|aiwarning|^warning|^problem/i;
+  /insur|polic(y|ies)|coverage|vessel|complaint|deposit|feedback|monitor|sunshine|risk|supervise|supervision_?check|self_?inspection|annual_?audit|checklist|laws|aiwarning|^warning|^problem|courier|household|hand_?over|delivery_?(order|customer|line|point)/i;
 const mentions = (names) => names.filter((name) => LEFT_OUT.test(name));
 
 async function post(login, page, action, body) {
@@ -32,7 +32,7 @@ test('the schemas have no error and no warning', () => {
   expect(city.runtime.schemas.check()).toEqual([]);
 });
 
-test('no table, column, route, job, page, card or account of the three modules is left', async () => {
+test('no table, column, route, job, page, card or account of the four modules is left', async () => {
   const { schemas, registry } = city.runtime;
   const columns = await city.sql(
     `select table_name || '.' || column_name as name from information_schema.columns where table_schema in ('public', 'qiping')`,

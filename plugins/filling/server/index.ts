@@ -4,6 +4,7 @@ import { DESK_SCREEN } from '../protocol.ts';
 import { checkRule, settleChecks } from './checks.ts';
 import { placedRule, unionMemberRule } from './control-rules.ts';
 import { fillingRule, settleFillings } from './fillings.ts';
+import { fitToDispatch } from './fit-to-dispatch.ts';
 import { lastFillingRoute } from './last-filling.ts';
 import { logLockChange } from './locks.ts';
 import { deskRoutes, deviceRoutes } from './routes.ts';
@@ -17,6 +18,7 @@ export default {
   saveRules: {
     filling: fillingRule,
     fillingCheck: checkRule,
+    fitToDispatch,
     placedRule,
     unionMember: unionMemberRule,
   },

@@ -2,7 +2,7 @@
  * Decides whether a station may fill a cylinder now, by judging the intended filling with the same rules as an uploaded
  * record.
  */
-import { difference, filter, keyBy, map, min, pick } from 'lodash-es';
+import { difference, filter, keyBy, map, min, pick, uniq } from 'lodash-es';
 import { type Context, displayValue, formatInstant, getOrThrow, runInTransaction } from 'qiping/plugin';
 import { findDailyLimit, findBlockingLock, findVerdictResponse, type VerdictResponse } from '../controls.ts';
 import { type Permit, type Reason, UPLOAD } from '../protocol.ts';
@@ -80,22 +80,31 @@ async function recordRefusal(
   });
 }
 
-export async function decidePermit(context: Context, request: PermitRequest): Promise<Permit> {
-  const { db, catalog, t } = context;
-  const { stationId, barcode } = request;
-  const now = context.now.getTime();
-  const range = { barcode, since: affectedRange([now]).since, until: now + UPLOAD.minutesAhead * 60_000 };
-  const facts = await Facts.read(
+/** Reads what `judgePermit` needs for these requests, in one statement. */
+export function readPermitFacts({ db, now }: Context, requests: PermitRequest[]): Promise<Facts> {
+  const { since } = affectedRange([now.getTime()]);
+  const until = now.getTime() + UPLOAD.minutesAhead * 60_000;
+  return Facts.read(
     db,
     ['stations', 'cylinders', 'media', 'fillings', 'checks', 'inspections', 'exemptions', 'locks'],
-    [range],
-    [stationId],
+    requests.map(({ barcode }) => ({ barcode, since, until })),
+    uniq(map(requests, 'stationId')),
   );
+}
+
+export function reasonTitle({ catalog, t }: Context, reason: Reason): string {
+  return t(
+    String(displayValue(reason, getOrThrow(getOrThrow(catalog.entities, 'filling').fields, 'verdicts'))),
+  );
+}
+
+export function judgePermit(context: Context, request: PermitRequest, facts: Facts): Permit {
+  const { t } = context;
+  const { stationId, barcode } = request;
+  const now = context.now.getTime();
   const circumstances = facts.circumstancesOf(stationId, barcode, now);
   const { cylinder } = circumstances;
   const lock = findBlockingLock(request.deviceNumber, facts.locks);
-  const titles = getOrThrow(getOrThrow(catalog.entities, 'filling').fields, 'verdicts');
-  const titleOf = (reason: Reason): string => t(String(displayValue(reason, titles)));
   // A scan cannot tell two cylinders apart whose barcodes differ in letter case alone, so both must be fit to fill.
   const candidates = [
     circumstances,
@@ -111,16 +120,19 @@ export async function decidePermit(context: Context, request: PermitRequest): Pr
   const findings: Permit['findings'] = difference(verdicts, exempt).map((reason) => ({
     reason,
     response: findPermitResponse(reason, request, facts),
-    Message: titleOf(reason),
+    Message: reasonTitle(context, reason),
   }));
   if (lock)
     findings.push({
       reason: 'locked',
       response: 'refuse',
-      Message: t('{title}：{message}', { title: titleOf('locked'), message: t(lock.reason ?? '') }),
+      Message: t('{title}：{message}', {
+        title: reasonTitle(context, 'locked'),
+        message: t(lock.reason ?? ''),
+      }),
     });
   const failedCheck = facts.failedCheckAt(barcode, begin);
-  const permit: Permit = {
+  return {
     allowed: findings.every(({ response }) => response === 'warn'),
     reasons: map(findings, 'reason'),
     ...(exempt.length > 0 && { exempt }),
@@ -135,6 +147,10 @@ export async function decidePermit(context: Context, request: PermitRequest): Pr
         }
       : null,
   };
+}
+
+export async function decidePermit(context: Context, request: PermitRequest): Promise<Permit> {
+  const permit = judgePermit(context, request, await readPermitFacts(context, [request]));
   if (!permit.allowed) await recordRefusal(context, request, permit);
   return permit;
 }
