@@ -7,7 +7,7 @@ import type { Field, ValidationRule } from '../../schema/model.ts';
 import { matchesPattern } from '../../schema/pattern.ts';
 import { columnsRead } from '../../server/query/tree/columns-read.ts';
 import { createContext } from '../../server/runtime.ts';
-import { findBreaches } from '../../server/write/breaches.ts';
+import { findBreaches, newlyBroken } from '../../server/write/breaches.ts';
 import type { Check } from '../page-under-test.ts';
 import type { Accepted } from './fill-in.ts';
 import { generateValues } from './generate-values.ts';
@@ -49,22 +49,20 @@ async function ruleMistakes(
         null,
         ...(view && !view.dropdown ? generateValues(field, view, after?.[field.name]) : []),
       ];
-      return values
-        .filter((value) => value !== row?.[field.name])
-        .map((value) => ({
-          name: `the rule ${rule.name}`,
-          field,
-          value,
-          blamed: [field.name, rule.field.name],
-        }));
+      return values.map((value) => ({
+        name: `the rule ${rule.name}`,
+        field,
+        value,
+        blamed: [field.name, rule.field.name],
+      }));
     });
   if (mistakes.length === 0) return [];
-  const breaches = await findBreaches(
+  const [before, ...breaches] = await findBreaches(
     { ...createContext(server.runtime, caller), entity: action.entity },
     [rule],
-    mistakes.map(({ field, value }) => ({ ...after, [field.name]: value })),
+    [row ?? {}, ...mistakes.map(({ field, value }) => ({ ...after, [field.name]: value }))],
   );
-  return mistakes.filter((_, index) => breaches[index]).slice(0, 1);
+  return mistakes.filter((_, index) => newlyBroken([rule], breaches[index], row && before)[0]).slice(0, 1);
 }
 
 function refusalOf(server: SandboxServer, valid: Accepted, { name, field, value, blamed }: Mistake): Check {
