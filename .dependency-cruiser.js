@@ -22,8 +22,8 @@ const WEB_LAYERS = [
   ['shell'],
   ['report'],
   ['list'],
-  ['detail', 'form', 'import'],
-  ['inbox', 'inputs', 'jobs', 'print', 'values', 'watch'],
+  ['detail', 'form', 'import', 'inbox'],
+  ['inputs', 'jobs', 'print', 'values', 'watch'],
   ['plugin-loader', 'table'],
 ];
 

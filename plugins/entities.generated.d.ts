@@ -1609,6 +1609,8 @@ declare module 'qiping/plugin' {
       time: string;
       nextTime: string | null;
       endTime: string | null;
+      messageId: string;
+      payload: Json | null;
       version: number;
     };
     pageVersion: {

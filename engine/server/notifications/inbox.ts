@@ -8,7 +8,7 @@ import { getOrThrow } from '../../schema/fields.ts';
 import { isEmpty, type Json, type Values } from '../../schema/json.ts';
 import { containsFullMask } from '../../schema/masks.ts';
 import { ALWAYS, type Condition, type Entity, type Field, NEVER, type Page } from '../../schema/model.ts';
-import { fillTemplate, visibleFieldsOf } from '../../schema/text-template.ts';
+import { fillTemplate, visibleFieldsOf } from '../../schema/view/fill-template.ts';
 import type { InboxReply, NoticeView } from '../../schema/view/inbox-view.ts';
 import { rowUrl } from '../../schema/view/row-url.ts';
 import { withheldWhere } from '../../schema/withheld.ts';
@@ -52,7 +52,7 @@ function noticesSql(context: Context, condition: Fragment = sql`true`): Fragment
   const { caller, runtime } = context;
   const isAboutVisibleRow = sourcesOf(context).map(({ entity, pages, automations }) => {
     const { source, where } = scoped(
-      { entity, where: { kind: 'any', of: map(pages, 'list.where') } },
+      { entity, where: { kind: 'any', of: pages.map(({ list }) => list.where) } },
       context,
     );
     const id = source.value([entity.id]);

@@ -2,7 +2,7 @@ import { map, pick } from 'lodash-es';
 import type { Automation, Webhook } from '../../schema/automation-model.ts';
 import { formatInstant } from '../../schema/calendar.ts';
 import { REVEAL } from '../../schema/protocol.ts';
-import { fillTemplate } from '../../schema/text-template.ts';
+import { fillTemplate } from '../../schema/view/fill-template.ts';
 import { translatorFor } from '../../schema/translations.ts';
 import { writeAuditLog } from '../audit-log.ts';
 import { addToOutbox } from '../outbox/outbox-table.ts';

@@ -6,7 +6,7 @@ import { isSingleValued } from '../../schema/fields.ts';
 import type { Values } from '../../schema/json.ts';
 import { msg } from '../../schema/messages.ts';
 import { ALWAYS, type Condition, type Entity, type Field, type ValidationRule } from '../../schema/model.ts';
-import { fillTemplate } from '../../schema/text-template.ts';
+import { fillTemplate } from '../../schema/view/fill-template.ts';
 import { type Fragment, queryRows } from '../database/database.ts';
 import { rowSet } from '../database/row-set.ts';
 import { clausesOf } from '../query/query.ts';

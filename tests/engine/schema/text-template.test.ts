@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { linkTextTemplate } from '../../../engine/schema/link/text-template.ts';
 import { SourceLocation, tryLink } from '../../../engine/schema/load/source-location.ts';
 import { createTranslator } from '../../../engine/schema/messages.ts';
-import { fillTemplate } from '../../../engine/schema/text-template.ts';
+import { fillTemplate } from '../../../engine/schema/view/fill-template.ts';
 import { CORE_ONLY } from '../../support/branch-schemas.ts';
 import { loadSchemas } from '../../support/registry.ts';
 

@@ -1,4 +1,4 @@
-import { map, range } from 'lodash-es';
+import { map } from 'lodash-es';
 import { Webhook } from 'standardwebhooks';
 import { afterEach, describe, expect, test } from 'vitest';
 import { WEB_ROOT } from '../../../../app/assemble.ts';
@@ -333,10 +333,8 @@ describe('schedules', () => {
 
   test('a refused row does not hold up the others, and without "once" every run takes all', async () => {
     for (const name of ['R1', 'A name that is too long', 'R2']) await app.add('crate', { name, stock: 5 });
-    for (const _ of range(2))
-      expect(await run('crate.relabel')).toMatch(
-        /^Rows handled: 2. Refused: 1, such as: “Relabel” cannot save/,
-      );
+    for (const outcome of [await run('crate.relabel'), await run('crate.relabel')])
+      expect(outcome).toMatch(/^Rows handled: 2. Refused: 1, such as: “Relabel” cannot save/);
     expect(map(await app.sql('select note from crate where stock = 5 order by id'), 'note')).toEqual([
       'R1',
       null,
