@@ -1,4 +1,4 @@
-import { Alert, Button, Spin } from 'antd';
+import { Alert, Button, Spin, Steps } from 'antd';
 import { pickBy } from 'lodash-es';
 import { type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
 import { parseOperand } from '../../schema/field-types/index.ts';
@@ -55,34 +55,42 @@ export default function FormDialog(props: WriteProps): ReactNode {
     progress,
     error,
     isRowOutdated,
-    clearFieldError,
+    clearFieldErrors,
   } = useWrite(props);
   const [uploads, countUploads] = useState(0);
   const [isChanged, setChanged] = useState(false);
   const cancel = useConfirmedClose(isChanged || uploads > 0, onClose);
+  const [step, setStep] = useState(0);
+  const steps = data?.form.steps ?? [];
+  const hasNextStep = step < steps.length - 1;
   const isDryRun = useRef(false);
   const failure = useRef<HTMLDivElement>(null);
-  // The submit button of a long form is at the bottom and the error is at the top, so scroll to the error.
+  // The submit button of a long form is at the bottom and the error is at the top, so scroll to the error. If a
+  // cell has taken the focus, it is the cell that must be seen.
   useEffect(() => {
-    if (!isBusy && failure.current?.hasChildNodes()) failure.current.scrollIntoView({ block: 'nearest' });
+    if (!isBusy && failure.current?.hasChildNodes() && !document.activeElement?.closest('td.invalid'))
+      failure.current.scrollIntoView({ block: 'nearest' });
   }, [isBusy]);
   const isReady = data !== undefined && uploads === 0;
-  const dryRunButton = action.trial && (
+  const submitText = unconfirmed.length > 0 ? t('仍然提交') : t('提交');
+  const dryRunButton = action.trial && !hasNextStep && (
     <Button htmlType="submit" form={FORM_ID} disabled={!isReady} onClick={() => (isDryRun.current = true)}>
       {action.trial}
     </Button>
   );
   return (
     <Dialog
-      footer={(buttons) => (
+      footer={(_, { CancelBtn, OkBtn }) => (
         <>
           {dryRunButton}
-          {buttons}
+          <CancelBtn />
+          {step > 0 && <Button onClick={() => setStep(step - 1)}>{t('上一步')}</Button>}
+          <OkBtn />
         </>
       )}
       title={title}
       width={dialogWidth(data?.form)}
-      okText={unconfirmed.length > 0 ? t('仍然提交') : t('提交')}
+      okText={hasNextStep ? t('下一步') : submitText}
       okButtonProps={{
         htmlType: 'submit',
         form: FORM_ID,
@@ -90,8 +98,8 @@ export default function FormDialog(props: WriteProps): ReactNode {
         disabled: !isReady,
         onClickCapture: (event) => {
           isDryRun.current = false;
-          // The second half of a double click must not accept warnings that nobody has read.
-          if (event.detail > 1 && unconfirmed.length > 0) event.preventDefault();
+          // The second half of a double click must not accept warnings, or a step, that nobody has read.
+          if (event.detail > 1 && (unconfirmed.length > 0 || steps.length > 1)) event.preventDefault();
         },
       }}
       confirmLoading={isBusy}
@@ -118,13 +126,26 @@ export default function FormDialog(props: WriteProps): ReactNode {
       {data?.form.notes.map((note) => (
         <Alert key={note} className="notice" type="info" showIcon message={note} />
       ))}
+      {steps.length > 1 && (
+        <Steps
+          className="form-steps"
+          size="small"
+          responsive={false}
+          current={step}
+          items={steps.map((each) => ({ title: each.title }))}
+          onChange={setStep}
+        />
+      )}
       {data && (
         <UploadsContext.Provider value={countUploads}>
           <SchemaForm
             id={FORM_ID}
             {...data}
+            rowId={isBulk ? undefined : ids[0]}
+            step={step}
+            onStep={setStep}
             problems={error?.reply.problems}
-            onEdit={clearFieldError}
+            onEdit={clearFieldErrors}
             onChanged={setChanged}
             onSubmit={(values) =>
               (isDryRun.current ? dryRun : submit)({ ...values, version: data.form.version })

@@ -7,80 +7,57 @@ import type {
   UiSchema,
   ValidatorType,
 } from '@rjsf/utils';
-import { isEqual, map } from 'lodash-es';
-import { type ComponentType, type ReactNode, useMemo, useState } from 'react';
+import { Spin } from 'antd';
+import { find, isEmpty, isEqual, map, minBy, pick } from 'lodash-es';
+import { type ComponentType, lazy, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { validationMessage, isInputShown } from '../../schema/field-types/form-schema.ts';
 import type { Json, Values } from '../../schema/json.ts';
-import type { FieldMessage, FormView, InputView } from '../../schema/view/views.ts';
-import { ChecklistInput } from '../inputs/ChecklistInput.tsx';
-import { ColumnsInput } from '../inputs/ColumnsInput.tsx';
-import { FileInput } from '../inputs/FileInput.tsx';
-import { GrantsInput } from '../inputs/GrantsInput.tsx';
-import type { InputValue, StructuredInputProps } from '../inputs/input.ts';
-import { OutlineInput } from '../inputs/OutlineInput.tsx';
-import { ValueInput } from '../inputs/ValueInput.tsx';
+import { parseCellAddress } from '../../schema/lines.ts';
+import type { FieldMessage, FormInputView, FormItemView, FormView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
-import { PluginInput } from '../plugin-loader/PluginInput.tsx';
-import {
-  type FormInput,
-  isLongForm,
-  isStillMasked,
-  isWideInput,
-  applyDependencies,
-  clearStaleValues,
-} from './form-inputs.ts';
+import { LazyBoundary } from '../LazyBoundary.tsx';
+import { useStableCallback } from '../useStableCallback.ts';
+import { Value } from '../values/Value.tsx';
+import { Control } from './Control.tsx';
+import { isStillMasked, applyDependencies, clearStaleValues, stepOf } from './form-inputs.ts';
+import { FormLayout, LayoutContext } from './FormLayout.tsx';
+import { type CellPosition, focusCell } from './lines/cell-focus.ts';
+import { toCall } from './lines/lines.ts';
+import { useTables } from './lines/useTables.ts';
+import { useFormulaResults } from './useFormulaResults.ts';
+
+const LinesTable = lazy(() => import('./lines/LinesTable.tsx'));
 
 interface Props {
   id: string;
   form: FormView;
   validator: ValidatorType;
+  /** The row that is being edited. */
+  rowId?: number;
+  step: number;
+  onStep: (step: number) => void;
   /** What the server found wrong with the last submission. */
   problems?: FieldMessage[];
-  onEdit: (field: string) => void;
+  onEdit: (fields: string[]) => void;
   /** Called after each edit with whether the values differ from the initial ones. */
-  onChanged?: (isChanged: boolean) => void;
+  onChanged: (isChanged: boolean) => void;
   onSubmit: (values: Values) => void;
 }
 
-const STRUCTURED_INPUTS: Partial<Record<InputView['type'], ComponentType<StructuredInputProps>>> = {
-  grants: GrantsInput,
-  columns: ColumnsInput,
-  file: FileInput,
-  files: FileInput,
-  tree: OutlineInput,
-};
-
-/** Every field is drawn by the same inputs as the filters. */
-function Control({ id, input, value, onChange }: StructuredInputProps & { input: FormInput }): ReactNode {
-  const StructuredInput = input.answers ? ChecklistInput : STRUCTURED_INPUTS[input.type];
-  if (StructuredInput) return <StructuredInput id={id} input={input} value={value} onChange={onChange} />;
-  return (
-    <div className="value-input">
-      <ValueInput
-        id={id}
-        input={input}
-        disabled={input.disabled}
-        value={value as InputValue}
-        onChange={onChange}
-      />
-    </div>
-  );
+/** Where an error is: at an input or a table, and in a table at a cell. */
+interface ErrorPlace extends CellPosition {
+  name: string;
 }
 
-/** RJSF lays the fields out, validates them, and shows the errors. */
+/** RJSF validates the inputs, and shows their labels and errors. */
 function ValueField({ uiSchema, fieldPathId, formData, onChange }: FieldProps): ReactNode {
-  const input = uiSchema?.['ui:options']?.input as FormInput;
-  const props = {
-    id: fieldPathId.$id,
-    value: formData as Json | undefined,
-    onChange: (value: unknown): void => onChange(value, fieldPathId.path),
-  };
-  const control = <Control {...props} input={input} />;
-  if (!input.input || input.locked) return control;
   return (
-    <PluginInput {...props} name={input.input} disabled={input.disabled}>
-      {control}
-    </PluginInput>
+    <Control
+      id={fieldPathId.$id}
+      input={uiSchema?.['ui:options']?.input as FormInputView}
+      value={formData as Json | undefined}
+      onChange={(value) => onChange(value, fieldPathId.path)}
+    />
   );
 }
 
@@ -91,16 +68,15 @@ function LabelledField(props: FieldTemplateProps): ReactNode {
   return <ThemedField {...props} displayLabel={props.uiSchema?.['ui:field'] !== undefined} />;
 }
 
-const FIELDS = { value: ValueField, wide: ValueField };
-const TEMPLATES = { FieldTemplate: LabelledField };
+const FIELDS = { value: ValueField };
+const TEMPLATES = { FieldTemplate: LabelledField, ObjectFieldTemplate: FormLayout };
 
-function buildUiSchema(inputs: FormInput[], values: Values): UiSchema {
+function buildUiSchema(inputs: FormInputView[], values: Values): UiSchema {
   const fields = inputs.map((input): [string, UiSchema] => [
     input.name,
     {
-      'ui:field': isWideInput(input) ? 'wide' : 'value',
+      'ui:field': 'value',
       ...(!isInputShown(input, values) && { 'ui:widget': 'hidden' }),
-
       'ui:title': input.title,
       'ui:description': input.disabled ? undefined : input.help,
       'ui:options': { input: applyDependencies(input, values) },
@@ -109,26 +85,74 @@ function buildUiSchema(inputs: FormInput[], values: Values): UiSchema {
   return { ...Object.fromEntries(fields), 'ui:submitButtonOptions': { norender: true } };
 }
 
-export function SchemaForm({ id, form, validator, problems, onEdit, onChanged, onSubmit }: Props): ReactNode {
-  const [values, setValues] = useState(form.values);
-  const uiSchema = useMemo(() => buildUiSchema(form.inputs, values), [form, values]);
-  const layout = useMemo(
-    () => ({ colSpan: { value: isLongForm(form) ? 8 : 24, wide: 24 }, rowGutter: 16 }),
-    [form],
+export function SchemaForm(props: Props): ReactNode {
+  const { id, form, validator, rowId, step, onStep, problems, onEdit, onChanged, onSubmit } = props;
+  const [initial] = useState(() => pick(form.values, map(form.inputs, 'name')));
+  const [values, setValues] = useState<Values>(initial);
+  const lines = useTables(form, problems);
+  const { tables } = lines;
+  const [initialLines] = useState(() => toCall(tables));
+  // An empty input is sent as null: left out, it would take its default or keep its old value.
+  const sentValues = useMemo(
+    () =>
+      Object.fromEntries(
+        form.inputs.filter(({ disabled }) => !disabled).map(({ name }) => [name, values[name] ?? null]),
+      ),
+    [form, values],
   );
+  const results = useFormulaResults(form.formulasUrl, rowId, sentValues, tables);
+  const uiSchema = useMemo(() => buildUiSchema(form.inputs, values), [form, values]);
   const extraErrors = useMemo(
     () =>
       Object.fromEntries(
-        (problems ?? []).map(({ field = '', Message }) => [field, { __errors: [Message] }]),
+        (problems ?? []).flatMap(({ field = '', Message }) =>
+          find(form.inputs, { name: field }) ? [[field, { __errors: [Message] }]] : [],
+        ),
       ) as ErrorSchema,
-    [problems],
+    [form, problems],
   );
-  // Shows each error under its input, even an error about a nested value. Hidden inputs and values that are still
-  // masked do not block submitting.
+  const isChanged = useMemo(
+    () =>
+      form.inputs.some(({ name }) => !isEqual(values[name] ?? null, initial[name] ?? null)) ||
+      !isEqual(toCall(tables), initialLines),
+    [form, values, initial, tables, initialLines],
+  );
+  useEffect(() => onChanged(isChanged), [onChanged, isChanged]);
+
+  // An error's step is shown first, because a hidden input cannot take the focus.
+  const [errorPlace, setErrorPlace] = useState<ErrorPlace>();
+  const goToError = (places: ErrorPlace[]): void => {
+    const known = places.filter(({ name }) => stepOf(form, name) >= 0);
+    const first = minBy(known, ({ name }) => stepOf(form, name));
+    if (first) onStep(stepOf(form, first.name));
+    setErrorPlace(first);
+  };
+  useEffect(() => {
+    if (errorPlace?.key !== undefined) focusCell(document.getElementById(id), errorPlace);
+    else if (errorPlace) document.getElementById(`${id}_${errorPlace.name}`)?.focus();
+  }, [id, errorPlace]);
+  // The problems also change as the user mends them, which must not move the focus.
+  const isAwaitingReply = useRef(false);
+  const showProblems = useStableCallback((found: FieldMessage[]) => {
+    isAwaitingReply.current = false;
+    goToError(
+      found.map(({ field = '' }) => {
+        const cell = parseCellAddress(field);
+        return { name: cell?.table ?? field, key: lines.lineAt(field), column: cell?.column };
+      }),
+    );
+  });
+  useEffect(() => {
+    if (problems && isAwaitingReply.current) showProblems(problems);
+  }, [problems, showProblems]);
+
+  // Shows each error under its input, even an error about a nested value. Hidden inputs, values that are still masked
+  // and later steps do not block submitting.
   const transformErrors = (errors: RJSFValidationError[]): RJSFValidationError[] =>
     errors.flatMap((error) => {
       const input = form.inputs.find(({ name }) => name === error.property?.split('.').find(Boolean));
       if (!input || !isInputShown(input, values) || isStillMasked(input, values, form.values)) return [];
+      if (stepOf(form, input.name) > step) return [];
       const message = validationMessage(error.name, error.params as object);
       return {
         ...error,
@@ -138,38 +162,71 @@ export function SchemaForm({ id, form, validator, problems, onEdit, onChanged, o
     });
   const edit = (data: Values): void => {
     const changed = map(form.inputs, 'name').filter((name) => !isEqual(data[name], values[name]));
-    changed.forEach(onEdit);
-    onChanged?.(form.inputs.some(({ name }) => !isEqual(data[name] ?? null, form.values[name] ?? null)));
+    if (changed.length > 0) onEdit(changed);
     setValues(clearStaleValues(form.inputs, data, changed));
   };
-  // An empty input is sent as null: left out, it would take its default or keep its old value.
-  const submit = (data: Values): void =>
-    onSubmit(
-      Object.fromEntries(
-        form.inputs.filter(({ disabled }) => !disabled).map(({ name }) => [name, data[name] ?? null]),
+  const submit = (): void => {
+    const unread = Object.entries(tables).flatMap(([name, table]) =>
+      table.lines.flatMap(({ key, unread: cells }) =>
+        isEmpty(cells) ? [] : { name, key, column: Object.keys(cells)[0] },
       ),
     );
+    if (unread.length > 0) return goToError(unread);
+    if (step < form.steps.length - 1) return onStep(step + 1);
+    isAwaitingReply.current = true;
+    onSubmit({ ...sentValues, ...lines.takeForCall() });
+  };
+  const renderOther = ({ name, title, result }: FormItemView): ReactNode => {
+    const table = tables[name];
+    const problem = find(problems, { field: name })?.Message;
+    if (result)
+      return (
+        <div className="form-result">
+          <label htmlFor={`${id}_${name}`}>{title}</label>
+          <output id={`${id}_${name}`}>
+            <Value value={results.values[name]} kind={result} />
+          </output>
+          {problem && <div className="problem">{problem}</div>}
+        </div>
+      );
+    return (
+      table && (
+        <LazyBoundary fallback={<Spin className="waiting" />}>
+          <LinesTable
+            {...table}
+            id={`${id}_${name}`}
+            title={title}
+            results={results.lines[name]}
+            problems={lines.problems[name]}
+            problem={problem}
+            update={(change) => lines.update(name, change)}
+            onEdit={(edits) => onEdit([name, ...edits.flatMap((each) => lines.fieldsOf(name, each))])}
+          />
+        </LazyBoundary>
+      )
+    );
+  };
   return (
-    <Form
-      id={id}
-      idPrefix={id}
-      className="schema-form"
-      schema={form.schema}
-      uiSchema={uiSchema}
-      fields={FIELDS}
-      templates={TEMPLATES}
-      formContext={layout}
-      validator={validator}
-      formData={values}
-      extraErrors={extraErrors}
-      transformErrors={transformErrors}
-      experimental_defaultFormStateBehavior={{ emptyObjectFields: 'skipDefaults' }}
-      showErrorList={false}
-      noHtml5Validate
-      focusOnFirstError
-      onError={() => undefined}
-      onChange={({ formData }) => edit(formData as Values)}
-      onSubmit={({ formData }) => submit(formData as Values)}
-    />
+    <LayoutContext.Provider value={{ form, step, renderOther }}>
+      <Form
+        id={id}
+        idPrefix={id}
+        className="schema-form"
+        schema={form.schema}
+        uiSchema={uiSchema}
+        fields={FIELDS}
+        templates={TEMPLATES}
+        validator={validator}
+        formData={values}
+        extraErrors={extraErrors}
+        transformErrors={transformErrors}
+        experimental_defaultFormStateBehavior={{ emptyObjectFields: 'skipDefaults' }}
+        showErrorList={false}
+        noHtml5Validate
+        onError={(errors) => goToError(errors.map(({ property = '' }) => ({ name: property })))}
+        onChange={({ formData }) => edit(formData as Values)}
+        onSubmit={submit}
+      />
+    </LayoutContext.Provider>
   );
 }

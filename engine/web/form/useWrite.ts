@@ -40,8 +40,8 @@ export interface WriteState {
    * it was not.
    */
   isRowOutdated: boolean;
-  /** Removes the server's error for a field that the user has since changed. */
-  clearFieldError: (field: string) => void;
+  /** Removes the server's errors for the fields that the user has since changed. */
+  clearFieldErrors: (fields: string[]) => void;
 }
 
 /**
@@ -146,11 +146,12 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
       ? t('{title}：{message}', { title: action.title, message: label })
       : action.title;
   const title = action.subject ? `${action.subject} · ${heading}` : heading;
-  const clearFieldError = (field: string): void => {
+  const clearFieldErrors = (fields: string[]): void => {
     setDryRunWarnings([]);
     setUnconfirmed([]);
     const { problems = [], code = '' } = error?.reply ?? {};
-    const rest = problems.filter((problem) => problem.field !== field);
+    const edited = new Set<string | undefined>(fields);
+    const rest = problems.filter(({ field }) => !edited.has(field));
     if (!error || rest.length === problems.length) return;
     setError(
       rest.length > 0
@@ -168,6 +169,6 @@ export function useWrite({ action, ids, isBulk, label, onChanged, onClose }: Wri
     progress,
     error,
     isRowOutdated,
-    clearFieldError,
+    clearFieldErrors,
   };
 }
