@@ -129,7 +129,7 @@ export const decimal: FieldType = {
 /** A decimal for which `isLongNumber` holds. Its value is a text with all the decimals of its scale. */
 export const longDecimal: FieldType = {
   ...decimal,
-  width: 180,
+  width: 204,
   jsonSchema: () => ({ type: ['string', 'number'] }),
   parse: parseLongNumber,
   fromCell(cell, kind) {

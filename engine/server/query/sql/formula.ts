@@ -29,8 +29,8 @@ export interface FormulaSource {
 /** How the rows of a many become one value. */
 export interface Aggregation {
   /** What each row contributes. The paths of `row` start at the many's entity. */
-  ofRow(row: Pick<FormulaSource, 'value'>): { value: Fragment; where: Fragment };
-  combine(value: Fragment): Fragment;
+  ofRow: (row: Pick<FormulaSource, 'value'>) => { value: Fragment; where: Fragment };
+  combine: (value: Fragment) => Fragment;
   /** `ofRow` also reads the row that has the many. */
   readsOwner: boolean;
 }
