@@ -210,7 +210,7 @@ test("a vehicle's inspection: inspector, auditor and approver, and a report with
   await expect
     .poll(() =>
       approver
-        .locator('.signers img')
+        .locator('.document-signatures img')
         .evaluateAll((images) => images.filter(({ naturalWidth }) => naturalWidth).length),
     )
     .toBe(3);

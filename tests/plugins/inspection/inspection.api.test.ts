@@ -231,6 +231,13 @@ describe("a vehicle's inspection", () => {
     expect(
       new Set(Object.values(pickBy(report, (_, key) => key.endsWith('Signature'))).filter(Boolean)).size,
     ).toBe(3);
+    const document = () =>
+      city.get('driver', '/api/documents/VehicleCylinder/VcInspectionPrint/print', { Id: id });
+    const signed = await document();
+    const entries = signed.blocks.flatMap(({ rows = [] }) => rows.flat());
+    expect(entries).toContainEqual({ title: '使用单位', text: report.departmentName });
+    expect(entries).toContainEqual({ title: '下次检验日期', text: month(36) });
+    expect(new Set(map(signed.blocks.at(-1).signatures, ({ picture }) => picture.length)).size).toBe(3);
     expect(await refused('inspector', MANAGE, 'correct', { id, reason: 'x' })).toMatch(/^409/);
 
     const signature = await city.row('inspector', 'VehicleCylinder/VcSignature', { login: 'inspector' });
@@ -240,6 +247,7 @@ describe("a vehicle's inspection", () => {
     ).toMatch(/^409/);
     await done('inspector', 'VehicleCylinder/VcSignature', 'edit', { id: signature.id, picture });
     expect(await printed()).toEqual(report);
+    expect(await document()).toEqual(signed);
   });
 
   test('takes three people, even where one holds all three roles', async () => {
