@@ -1880,7 +1880,7 @@ export interface PageSpec {
     [k: string]: ActionSpec;
   };
   /**
-   * The links on each row, by name. Each is a `detail`, `update`, `transition`, `remove`, `create` or `link`.
+   * The links on each row, by name. Each is a `detail`, `document`, `update`, `transition`, `remove`, `create` or `link`.
    */
   rowActions?: {
     [k: string]: ActionSpec;

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { withParams } from '../schema/url.ts';
+import { firstDocumentUrl } from './document-checks.ts';
 import { cellsOf, fetchExport } from './export-checks.ts';
 import type { Check, PageUnderTest } from './page-under-test.ts';
 
@@ -39,7 +40,10 @@ async function checkOutOfScope(tested: PageUnderTest, token: string): Promise<vo
   const urls = details.flatMap(({ url, tabs }) => [url, ...tabs.flatMap((tab) => tab.rows?.url ?? [])]);
   await expectStatus(
     tested,
-    urls.map((url) => withParams(url, { Id: rows[0]?.id })),
+    [
+      ...urls.map((url) => withParams(url, { Id: rows[0]?.id })),
+      ...view.rowActions.flatMap((action) => firstDocumentUrl(tested, action) ?? []),
+    ],
     token,
     404,
   );

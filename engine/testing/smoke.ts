@@ -5,6 +5,7 @@ import type { Browser } from 'playwright-core';
 import { accessChecks, permissionChecks } from './access-checks.ts';
 import { browserChecks } from './browser-checks.ts';
 import { dashboardChecks } from './dashboard-checks.ts';
+import { documentChecks } from './document-checks.ts';
 import { exportChecks } from './export-checks.ts';
 import { filterChecks } from './filter-checks.ts';
 import { reportChecks } from './report-checks.ts';
@@ -49,7 +50,12 @@ function skipIfRowsChanged(tested: PageUnderTest, check: Check): Check {
 
 function httpChecks(tested: PageUnderTest): Check[] {
   if (tested.view.kind === 'dashboard') return [...dashboardChecks(tested), ...permissionChecks(tested)];
-  const comparisons = [rowChecks, tested.view.report ? reportChecks : filterChecks, exportChecks]
+  const comparisons = [
+    rowChecks,
+    tested.view.report ? reportChecks : filterChecks,
+    exportChecks,
+    documentChecks,
+  ]
     .flatMap((checksOf) => checksOf(tested))
     .map((check) => skipIfRowsChanged(tested, check));
   return [...comparisons, ...(tested.target.tableChecks?.(tested) ?? []), ...accessChecks(tested)];

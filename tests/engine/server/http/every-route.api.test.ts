@@ -128,6 +128,7 @@ const PERMISSIONS = new Map([
   ['PUT /api/views/:group/:page', granted(GAS)],
   ['DELETE /api/views/:group/:page', granted(GAS)],
   ['GET /api/forms/:group/:page/:action', granted(GAS, 'add')],
+  ['GET /api/documents/:group/:page/:action', granted(GAS, 'add')],
   ['POST /api/forms/:group/:page/:action', granted(GAS, 'add')],
   ['POST /api/forms/:group/:page/:action/:table', granted(GAS, 'add')],
   ['POST /api/formulas/:group/:page/:action', granted(GAS, 'add')],
