@@ -22,8 +22,9 @@ import './form.css';
 const FORM_ID = 'action-form';
 const NO_PRESET: Record<string, string> = {};
 
-/** A long form uses the dialog's default width. */
+/** A long form uses the dialog's default width, unless a table needs more. */
 function dialogWidth(form: FormView | undefined): number | undefined {
+  if (form?.tables.some(({ columns }) => columns.length > 6)) return 1280;
   if (form && isLongForm(form)) return undefined;
   return form?.inputs.some(isWideInput) ? 720 : 520;
 }

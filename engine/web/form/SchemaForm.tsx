@@ -8,22 +8,20 @@ import type {
   ValidatorType,
 } from '@rjsf/utils';
 import { Spin } from 'antd';
-import { find, isEmpty, isEqual, map, minBy, pick } from 'lodash-es';
+import { find, isEqual, map, pick } from 'lodash-es';
 import { type ComponentType, lazy, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { validationMessage, isInputShown } from '../../schema/field-types/form-schema.ts';
 import type { Json, Values } from '../../schema/json.ts';
-import { parseCellAddress } from '../../schema/lines.ts';
 import type { FieldMessage, FormInputView, FormItemView, FormView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
 import { LazyBoundary } from '../LazyBoundary.tsx';
-import { useStableCallback } from '../useStableCallback.ts';
-import { Value } from '../values/Value.tsx';
 import { Control } from './Control.tsx';
 import { isStillMasked, applyDependencies, clearStaleValues, stepOf } from './form-inputs.ts';
 import { FormLayout, LayoutContext } from './FormLayout.tsx';
-import { type CellPosition, focusCell } from './lines/cell-focus.ts';
-import { toCall } from './lines/lines.ts';
+import { FormulaResult } from './FormulaResult.tsx';
+import { unreadCells } from './lines/lines.ts';
 import { useTables } from './lines/useTables.ts';
+import { useErrorFocus } from './useErrorFocus.ts';
 import { useFormulaResults } from './useFormulaResults.ts';
 
 const LinesTable = lazy(() => import('./lines/LinesTable.tsx'));
@@ -42,11 +40,6 @@ interface Props {
   /** Called after each edit with whether the values differ from the initial ones. */
   onChanged: (isChanged: boolean) => void;
   onSubmit: (values: Values) => void;
-}
-
-/** Where an error is: at an input or a table, and in a table at a cell. */
-interface ErrorPlace extends CellPosition {
-  name: string;
 }
 
 /** RJSF validates the inputs, and shows their labels and errors. */
@@ -90,8 +83,7 @@ export function SchemaForm(props: Props): ReactNode {
   const [initial] = useState(() => pick(form.values, map(form.inputs, 'name')));
   const [values, setValues] = useState<Values>(initial);
   const lines = useTables(form, problems);
-  const { tables } = lines;
-  const [initialLines] = useState(() => toCall(tables));
+  const { tables, placeOf } = lines;
   // An empty input is sent as null: left out, it would take its default or keep its old value.
   const sentValues = useMemo(
     () =>
@@ -111,40 +103,18 @@ export function SchemaForm(props: Props): ReactNode {
       ) as ErrorSchema,
     [form, problems],
   );
-  const isChanged = useMemo(
-    () =>
-      form.inputs.some(({ name }) => !isEqual(values[name] ?? null, initial[name] ?? null)) ||
-      !isEqual(toCall(tables), initialLines),
-    [form, values, initial, tables, initialLines],
-  );
+  const isChanged =
+    lines.isChanged || form.inputs.some(({ name }) => !isEqual(values[name] ?? null, initial[name] ?? null));
   useEffect(() => onChanged(isChanged), [onChanged, isChanged]);
 
-  // An error's step is shown first, because a hidden input cannot take the focus.
-  const [errorPlace, setErrorPlace] = useState<ErrorPlace>();
-  const goToError = (places: ErrorPlace[]): void => {
-    const known = places.filter(({ name }) => stepOf(form, name) >= 0);
-    const first = minBy(known, ({ name }) => stepOf(form, name));
-    if (first) onStep(stepOf(form, first.name));
-    setErrorPlace(first);
-  };
-  useEffect(() => {
-    if (errorPlace?.key !== undefined) focusCell(document.getElementById(id), errorPlace);
-    else if (errorPlace) document.getElementById(`${id}_${errorPlace.name}`)?.focus();
-  }, [id, errorPlace]);
+  const goToError = useErrorFocus(id, form, onStep);
   // The problems also change as the user mends them, which must not move the focus.
   const isAwaitingReply = useRef(false);
-  const showProblems = useStableCallback((found: FieldMessage[]) => {
-    isAwaitingReply.current = false;
-    goToError(
-      found.map(({ field = '' }) => {
-        const cell = parseCellAddress(field);
-        return { name: cell?.table ?? field, key: lines.lineAt(field), column: cell?.column };
-      }),
-    );
-  });
   useEffect(() => {
-    if (problems && isAwaitingReply.current) showProblems(problems);
-  }, [problems, showProblems]);
+    if (!problems || !isAwaitingReply.current) return;
+    isAwaitingReply.current = false;
+    goToError(problems.map(({ field = '' }) => placeOf(field)));
+  }, [problems, goToError, placeOf]);
 
   // Shows each error under its input, even an error about a nested value. Hidden inputs, values that are still masked
   // and later steps do not block submitting.
@@ -166,11 +136,7 @@ export function SchemaForm(props: Props): ReactNode {
     setValues(clearStaleValues(form.inputs, data, changed));
   };
   const submit = (): void => {
-    const unread = Object.entries(tables).flatMap(([name, table]) =>
-      table.lines.flatMap(({ key, unread: cells }) =>
-        isEmpty(cells) ? [] : { name, key, column: Object.keys(cells)[0] },
-      ),
-    );
+    const unread = unreadCells(tables);
     if (unread.length > 0) return goToError(unread);
     if (step < form.steps.length - 1) return onStep(step + 1);
     isAwaitingReply.current = true;
@@ -181,13 +147,13 @@ export function SchemaForm(props: Props): ReactNode {
     const problem = find(problems, { field: name })?.Message;
     if (result)
       return (
-        <div className="form-result">
-          <label htmlFor={`${id}_${name}`}>{title}</label>
-          <output id={`${id}_${name}`}>
-            <Value value={results.values[name]} kind={result} />
-          </output>
-          {problem && <div className="problem">{problem}</div>}
-        </div>
+        <FormulaResult
+          id={`${id}_${name}`}
+          title={title}
+          kind={result}
+          value={results.values[name]}
+          problem={problem}
+        />
       );
     return (
       table && (

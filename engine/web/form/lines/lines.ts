@@ -3,6 +3,7 @@ import { dropRightWhile, isEqual, keyBy, mapValues, omit, pickBy, uniqueId } fro
 import type { Json, Values } from '../../../schema/json.ts';
 import type { CurrentChoices, FormView, TableView } from '../../../schema/view/views.ts';
 import { clearStaleValues } from '../form-inputs.ts';
+import type { ErrorPlace } from '../useErrorFocus.ts';
 
 export interface Line {
   /** Identifies the line on screen, since a new one has no id. */
@@ -83,6 +84,12 @@ export function changeCells({ inputs }: TableView, line: Line, changes: Record<s
 
 export function filledLines({ lines }: Pick<Table, 'lines'>): Line[] {
   return lines.filter(({ isBlank }) => !isBlank);
+}
+
+export function unreadCells(tables: Tables): ErrorPlace[] {
+  return Object.entries(tables).flatMap(([name, { lines }]) =>
+    lines.flatMap(({ key, unread }) => Object.keys(unread).map((column) => ({ name, key, column }))),
+  );
 }
 
 /** Appends lines in the place of those blank ones that end the table. */

@@ -1,8 +1,9 @@
-import { map, mapValues, setWith } from 'lodash-es';
+import { map, mapValues, setWith, some, xor } from 'lodash-es';
 import { useCallback, useMemo, useRef, useState } from 'react';
 import type { Values } from '../../../schema/json.ts';
 import { formatCellAddress, parseCellAddress } from '../../../schema/lines.ts';
 import type { FieldMessage, FormView } from '../../../schema/view/views.ts';
+import type { ErrorPlace } from '../useErrorFocus.ts';
 import {
   filledLines,
   initialTables,
@@ -21,19 +22,22 @@ export type LineProblems = Record<number, Record<string, string> | undefined>;
 
 export interface TablesState {
   tables: Tables;
+  /** Whether any line has been added, typed into or removed. */
+  isChanged: boolean;
   problems: Record<string, LineProblems | undefined>;
   /** Changes a table's lines. `change` is called at once with the latest ones, also after a slow look-up. */
   update: (name: string, change: (lines: Line[]) => Line[]) => void;
   /** Returns the tables for a call, and remembers their order, by which the reply will name the lines. */
   takeForCall: () => Values;
-  /** The line that a problem's field names. */
-  lineAt: (field: string | undefined) => number | undefined;
+  /** The input or the cell that a problem's field names. */
+  placeOf: (field: string) => ErrorPlace;
   /** The fields of the problems that an edit of these cells may have mended. */
   fieldsOf: (name: string, edit: LineEdit) => string[];
 }
 
 export function useTables(form: FormView, messages: FieldMessage[] | undefined): TablesState {
-  const [tables, setTables] = useState(() => initialTables(form));
+  const [initial] = useState(() => initialTables(form));
+  const [tables, setTables] = useState(initial);
   const latest = useRef(tables);
   const [sentKeys, setSentKeys] = useState<Record<string, number[] | undefined>>({});
   const update = useCallback<TablesState['update']>((name, change) => {
@@ -43,27 +47,29 @@ export function useTables(form: FormView, messages: FieldMessage[] | undefined):
     latest.current = { ...latest.current, [name]: { ...table, lines } };
     setTables(latest.current);
   }, []);
-  const lineAt = useCallback<TablesState['lineAt']>(
+  const placeOf = useCallback<TablesState['placeOf']>(
     (field) => {
       const cell = parseCellAddress(field);
-      return cell && sentKeys[cell.table]?.[cell.index];
+      return cell
+        ? { name: cell.table, key: sentKeys[cell.table]?.[cell.index], column: cell.column }
+        : { name: field };
     },
     [sentKeys],
   );
   const problems = useMemo(() => {
     const found: TablesState['problems'] = {};
-    for (const { field, Message } of messages ?? []) {
-      const [cell, key] = [parseCellAddress(field), lineAt(field)];
-      if (cell && key !== undefined)
-        setWith(found, [cell.table, key, cell.column ?? WHOLE_LINE], Message, Object);
+    for (const { field = '', Message } of messages ?? []) {
+      const { name, key, column = WHOLE_LINE } = placeOf(field);
+      if (key !== undefined) setWith(found, [name, key, column], Message, Object);
     }
     return found;
-  }, [messages, lineAt]);
+  }, [messages, placeOf]);
   return {
     tables,
+    isChanged: some(tables, (table, name) => xor(filledLines(table), initial[name]?.lines).length > 0),
     problems,
     update,
-    lineAt,
+    placeOf,
     takeForCall() {
       setSentKeys(mapValues(latest.current, (table) => map(filledLines(table), 'key')));
       return toCall(latest.current);
