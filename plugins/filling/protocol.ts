@@ -13,6 +13,8 @@ export const UPLOAD = { records: 5000, megabytes: 16, minutesAhead: 10 };
 export type Reason = Verdict | 'locked';
 
 export interface Permit {
+  /** As the archive spells it, or else the code that the scan held. */
+  barcode: string;
   allowed: boolean;
   /** Every reason found, including those that only warn. */
   reasons: Reason[];

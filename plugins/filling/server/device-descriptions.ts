@@ -42,6 +42,7 @@ const deviceParam = (t: Translate): Properties => ({ balance: { title: t('设备
 export function describePermit({ t }: ViewContext): RouteDescription {
   const finding = objectOf({ reason: REASON, response: oneOf(['warn', 'refuse', 'lock']), Message: TEXT });
   const permit = {
+    barcode: { title: t('气瓶条码'), ...TEXT },
     allowed: { title: t('是否可以充装'), ...BOOLEAN },
     reasons: { title: t('发现的所有问题，包括只作提醒的'), ...listOf(REASON) },
     findings: listOf(finding),

@@ -133,6 +133,7 @@ export function judgePermit(context: Context, request: PermitRequest, facts: Fac
     });
   const failedCheck = facts.failedCheckAt(barcode, begin);
   return {
+    barcode: facts.cylinderAt(barcode, now)?.barcode ?? barcode,
     allowed: findings.every(({ response }) => response === 'warn'),
     reasons: map(findings, 'reason'),
     ...(exempt.length > 0 && { exempt }),

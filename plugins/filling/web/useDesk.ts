@@ -70,7 +70,7 @@ export function useDesk(operatorName: string, onFilled: () => void): Desk {
     const next = await fetchPermit(barcode).then(
       (permit): State => ({
         step: permit.allowed || needsRecheck(permit) ? 'before' : 'scan',
-        scanned: { barcode, permit, guid: newGuid() },
+        scanned: { barcode: permit.barcode, permit, guid: newGuid() },
       }),
       (error: Error): State => ({ step: 'scan', error }),
     );

@@ -42,7 +42,7 @@ describe('letter case', () => {
   });
 
   test('a scale gets the same permit and verdicts, and its records count together', async () => {
-    expect(await scales.permit('lc100')).toMatchObject({ allowed: true, maxWeight: 14.9 });
+    expect(await scales.permit('lc100')).toMatchObject({ barcode: 'Lc100', allowed: true, maxWeight: 14.9 });
     await scales.checks(checked('LC100', fromNow(-9)));
     const records = [filled('lc100', fromNow(-8)), filled('LC100', fromNow(-4))];
     expect(map(await scales.fillings(records), 'verdicts')).toEqual([[], []]);
@@ -142,7 +142,7 @@ describe('a label', () => {
   ])('%s is understood in filters, permits, uploads and forms', async (Barcode) => {
     expect((await city.get('city', LIST, { Barcode })).list).toMatchObject([{ barcode }]);
     expect((await city.get(null, PUBLIC_LIST, { Barcode })).list).toMatchObject([{ barcode }]);
-    expect((await scales.permit(Barcode)).maxWeight).toBe(14.9);
+    expect(await scales.permit(Barcode)).toMatchObject({ barcode, maxWeight: 14.9 });
     expect((await scales.fillings(filled(Barcode, fromNow(-1))))[0].verdicts).not.toContain('noArchive');
     expect(await scales.listed(Barcode)).not.toEqual([]);
     expect((await retag(Barcode, Barcode)).body.Message).toMatch(/已经是这样|同一个条码/);
