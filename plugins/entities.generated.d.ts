@@ -654,6 +654,8 @@ declare module 'qiping/plugin' {
       orderedOn: string;
       dueOn: string;
       remark: string | null;
+      lines?: Array<Partial<Entities['deliveryLine']>>;
+      empties?: Array<Partial<Entities['deliveryEmpty']>>;
       cylinderCount?: number | null;
       gasTotal?: number | null;
       depositTotal?: number | null;
@@ -1093,6 +1095,7 @@ declare module 'qiping/plugin' {
       userName: string | null;
       time: string;
       number: string | null;
+      lines?: Array<Partial<Entities['handOverSlipLine']>>;
       cylinderCount?: number | null;
       version: number;
     };
@@ -1144,6 +1147,7 @@ declare module 'qiping/plugin' {
       appliance: 'passed' | 'failed';
       ventilation: 'passed' | 'failed';
       alarm: 'passed' | 'failed';
+      hazards?: Array<Partial<Entities['householdHazard']>>;
       hazardCount?: number | null;
       openHazardCount?: number | null;
       userName: string | null;

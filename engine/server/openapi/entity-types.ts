@@ -1,5 +1,6 @@
 /** Prints the row type of each entity, as an augmentation of the interface `Entities` in qiping/plugin. */
 import { compact, sortBy } from 'lodash-es';
+import { targetOf } from '../../schema/fields.ts';
 import type { Translate } from '../../schema/messages.ts';
 import type { Catalog, Entity, Field } from '../../schema/model.ts';
 import { plainSchema } from './json-schemas.ts';
@@ -23,8 +24,12 @@ function printValueType(field: Field): string {
   return field.isMultiValued ? `Array<${value}>` : value;
 }
 
-/** A stored row has every column. A derived field is optional, because only a read that selects it has it. */
+/**
+ * A stored row has every column. A derived field is optional, because only a read that selects it has it. So are lines,
+ * which only a write has.
+ */
 function printField(field: Field, entity: Entity): string {
+  if (field.owned) return `${field.name}?: Array<Partial<Entities['${targetOf(field).name}']>>;`;
   if (field.origin.kind !== 'column') return `${field.name}?: ${printValueType(field)} | null;`;
   const isRequired = field === entity.id || (field.required === true && !field.isRequiredByPatch);
   return `${field.name}: ${printValueType(field)}${isRequired ? '' : ' | null'};`;
@@ -33,7 +38,7 @@ function printField(field: Field, entity: Entity): string {
 function printEntity(entity: Entity, t: Translate | undefined): string[] {
   const comment = (title: string): string | undefined => t && printComment({ title: t(title) });
   const members = [...entity.fields.values()]
-    .filter(({ type, origin }) => type !== 'many' && origin.kind !== 'ordinal')
+    .filter(({ type, origin, owned }) => (type !== 'many' || owned) && origin.kind !== 'ordinal')
     .flatMap((field) => [comment(field.title), printField(field, entity)]);
   const version = entity.table && !entity.fields.has('version') && 'version: number;';
   const lines = compact([...members, version]).map((line) => `  ${line}`);
