@@ -1,6 +1,6 @@
 /** The `default` of a field or an input: a value, a date that depends on the day, or something about the caller. */
 import { isDate } from '../field-types/index.ts';
-import { isObject, type Json, type Scalar } from '../json.ts';
+import { isObject } from '../json.ts';
 import type { SourceLocation } from '../load/source-location.ts';
 import { type CallerDefault, type Default, type Field, NOW } from '../model.ts';
 import type { DefaultSpec } from '../spec.generated.ts';
@@ -41,10 +41,10 @@ export function linkDefault(
   if (!isDate(field)) {
     if (isObject(spec))
       location.fail(`Only a date has an offset from today, and "${field.name}" is not one.`);
-    return linkValue(spec as Scalar, field, location);
+    return linkValue(spec, field, location);
   }
   if (spec === NOW) return { date: NOW };
   return spec === 'today' || isObject(spec)
-    ? { date: linkConditionOperand({ linker }, spec as Json, field, location) }
-    : linkValue(spec as Scalar, field, location);
+    ? { date: linkConditionOperand({ linker }, spec, field, location) }
+    : linkValue(spec, field, location);
 }

@@ -77,7 +77,7 @@ async function rejectBrokenRules(context: WriteContext, watched: WatchedRows): P
 
 function watchedRowsOf(context: WriteContext, entity: Entity): Map<number, WatchedRow> {
   const checks = commitChecksOf(context.db);
-  const watched: WatchedRows = watchedByTransaction.get(checks) ?? new Map();
+  const watched = watchedByTransaction.get(checks) ?? new Map<Entity, Map<number, WatchedRow>>();
   if (watched.size === 0) checks.push(() => rejectBrokenRules(context, watched));
   const rows = watched.get(entity) ?? new Map<number, WatchedRow>();
   watchedByTransaction.set(checks, watched.set(entity, rows));

@@ -11,6 +11,7 @@ import { Spin } from 'antd';
 import { find, isEqual, map, pick } from 'lodash-es';
 import { type ComponentType, lazy, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { validationMessage, isInputShown } from '../../schema/field-types/form-schema.ts';
+import { meetsCondition } from '../../schema/input-condition.ts';
 import type { Json, Values } from '../../schema/json.ts';
 import type { FieldMessage, FormInputView, FormItemView, FormView } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
@@ -58,7 +59,10 @@ const ThemedField = Templates.FieldTemplate as ComponentType<FieldTemplateProps>
 
 /** RJSF leaves the label off a custom field, expecting it to draw its own. */
 function LabelledField(props: FieldTemplateProps): ReactNode {
-  return <ThemedField {...props} displayLabel={props.uiSchema?.['ui:field'] !== undefined} />;
+  const required = props.required || props.uiSchema?.['ui:options']?.isRequired === true;
+  return (
+    <ThemedField {...props} required={required} displayLabel={props.uiSchema?.['ui:field'] !== undefined} />
+  );
 }
 
 const FIELDS = { value: ValueField };
@@ -72,7 +76,10 @@ function buildUiSchema(inputs: FormInputView[], values: Values): UiSchema {
       ...(!isInputShown(input, values) && { 'ui:widget': 'hidden' }),
       'ui:title': input.title,
       'ui:description': input.disabled ? undefined : input.help,
-      'ui:options': { input: applyDependencies(input, values) },
+      'ui:options': {
+        input: applyDependencies(input, values),
+        isRequired: input.requiredWhen && meetsCondition(values, input.requiredWhen),
+      },
     },
   ]);
   return { ...Object.fromEntries(fields), 'ui:submitButtonOptions': { norender: true } };
