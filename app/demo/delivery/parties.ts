@@ -18,15 +18,15 @@ export interface Parties {
 const CUSTOMERS = 12;
 const COMMUNITIES = ['示例街道样板小区', '示例街道演示家园', '范例镇模拟新村', '范例镇虚构胡同'];
 
-/** The first station has the demo's account `courier`. The others get one that has no password. */
-async function findOrAddAccount({ add, context, random }: DemoContext, { id }: Station): Promise<unknown> {
-  const [account] = await queryRows<{ id: number }>(
+/** Adds an account without a password, and returns the station's first courier. At S0001 that is the demo's `courier`. */
+async function addCourierAccount({ add, context, random }: DemoContext, { id }: Station): Promise<unknown> {
+  const values = { userName: random.person(), role: 'courier', kind: 'station', stationId: id };
+  await add('account', [{ ...values, loginCode: `courier${id}` }]);
+  const [first] = await queryRows<{ id: number }>(
     context.db,
-    sql`select id from qiping.account where role = 'courier' and station_id = ${id}`,
+    sql`select min(id) as id from qiping.account where role = 'courier' and station_id = ${id}`,
   );
-  if (account) return account.id;
-  const values = { loginCode: `courier${id}`, userName: random.person(), role: 'courier', kind: 'station' };
-  return (await add('account', [{ ...values, stationId: id }]))[0]?.id;
+  return first?.id;
 }
 
 const withCheckDigit = (first17: string): string | undefined =>
@@ -59,7 +59,7 @@ export async function addParties(demo: DemoContext, station: Station, index: num
   const [courier] = await add('deliveryCourier', [
     {
       stationId,
-      accountId: await findOrAddAccount(demo, station),
+      accountId: await addCourierAccount(demo, station),
       certificateNo: `SQ${random.digits(10)}`,
       // The second station's is about to run out.
       certificateExpiry: dayAgo(demo, index === 1 ? -20 : -700),
