@@ -94,8 +94,9 @@ export function withEmptyPeriodsSql(
 ): Fragment | undefined {
   const { groups, group, measures, columnFor, others } = grouped;
   const size = bucketOf(group);
+  if (!report.showsEmptyPeriods || measures.length === 0 || !size) return undefined;
   const range = dayRangeOf(allOf(report.sides[0]?.where, filters), underlyingField(group), context);
-  if (!report.showsEmptyPeriods || measures.length === 0 || !size || !range) return undefined;
+  if (!range) return undefined;
   const key = sql.id(columnOf(group));
   const periods = size === 'hour' ? HOURS : periodsSql(grouped, size, range, context);
   const values = measures.map(
