@@ -49,9 +49,30 @@ export const DOCUMENT_FILES = {
     title: 'Customer',
     table: 'customer',
     scope: { signedIn: 'all' },
-    fields: { name, phone: { title: 'Phone', type: 'code', personal: 'phone' } },
+    fields: {
+      name,
+      phone: { title: 'Phone', type: 'code', personal: 'phone' },
+      level: { title: 'Level', type: 'text', readOnly: true },
+      contacts: { title: 'Contacts', type: 'many', entity: 'contact', by: 'customerId', owned: true },
+    },
+    forms: { all: { name: {}, phone: {}, contacts: {} } },
+    automations: { welcome: { on: 'create', set: { level: 'new' } } },
     dropdowns: { all: {} },
-    documents: { card: { title: 'Card', issuedOn: ['create'], blocks: { name: { heading: '{name}' } } } },
+    documents: {
+      card: {
+        title: 'Card',
+        issuedOn: ['create'],
+        blocks: {
+          name: { heading: '{name} ({level})' },
+          contacts: { lines: 'contacts', columns: { name: {} } },
+        },
+      },
+    },
+  },
+  'entities/contact.json': {
+    title: 'Contact',
+    table: 'contact',
+    fields: { name, customerId: { title: 'Customer', type: 'ref', entity: 'customer', required: true } },
   },
   'entities/order.json': {
     title: 'Order',
@@ -98,7 +119,13 @@ export const DOCUMENT_FILES = {
   },
   'dictionaries/orderState.json': { items: { open: { title: 'Open' }, delivered: { title: 'Delivered' } } },
   'pages/Sales/Branches.json': listOf('branch', 'Branch', 'name'),
-  'pages/Sales/Customers.json': listOf('customer', 'Customer', 'name', { card: { document: 'card' } }),
+  'pages/Sales/Customers.json': listOf(
+    'customer',
+    'Customer',
+    'name',
+    { card: { document: 'card' } },
+    { form: 'all' },
+  ),
   'pages/Sales/Lines.json': listOf('line', 'Lines', 'item'),
   'pages/Sales/Orders.json': listOf(
     'order',

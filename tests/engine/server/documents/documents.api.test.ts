@@ -260,20 +260,26 @@ describe('an issued document', () => {
     expect(fieldsOf(await note('boss', id)).Margin).toBe('3');
   });
 
-  test('is issued on create, by a form and by an import', async () => {
+  test('is issued on create by a form or an import, after its lines and automations', async () => {
     const body = new FormData();
     body.set('file', new Blob(['Name,Phone\nImported one,1\nImported two,2']), 'customers.csv');
     const reply = await app.call('admin', '/api/import/customer', { method: 'POST', body });
     expect(reply.status, JSON.stringify(reply.body)).toBe(200);
     const [{ id: imported }] = await app.sql(`select id from customer where name = 'Imported two'`);
-    const added = await done('admin', CUSTOMERS, 'add', { name: 'Added' });
+    const added = await done('admin', CUSTOMERS, 'add', {
+      name: 'Added',
+      contacts: [{ name: 'Bo' }, { name: 'Al' }],
+    });
 
-    for (const [id, text] of [
-      [imported, 'Imported two'],
-      [added, 'Added'],
+    for (const [id, text, rows] of [
+      [imported, 'Imported two (new)', []],
+      [added, 'Added (new)', [['Bo'], ['Al']]],
     ]) {
-      await edit(CUSTOMERS, id, { name: 'Renamed' });
-      expect(await app.get('admin', CARD, { Id: id })).toMatchObject({ version: 1, blocks: [{ text }] });
+      await edit(CUSTOMERS, id, { name: 'Renamed', contacts: [] });
+      expect(await app.get('admin', CARD, { Id: id })).toMatchObject({
+        version: 1,
+        blocks: [{ text }, { rows }],
+      });
     }
   });
 
