@@ -44,7 +44,7 @@ export async function benchPickers({ runtime, call }: BenchServer): Promise<Meas
   const read = (Search?: string): Promise<PickerPage> =>
     call('city', withParams(URL, { PageIndex: 1, Search }));
   const timeOpening = async (): Promise<Timing> =>
-    (await interleave(101, { open: async () => assert.ok((await read()).hasMore) }, { warmUps: 30 })).open;
+    (await interleave(101, { open: async () => assert.ok((await read()).hasMore) }, { warmUps: 300 })).open;
   const searching = (text: string) => async (): Promise<void> =>
     assert.equal((await read(text)).list.at(-1)?.name, LAST_NAME);
 

@@ -1,6 +1,6 @@
 /** A draft's state. Its text is the source of truth, which the forms read and write. */
 import { attempt } from 'lodash-es';
-import { useCallback, useEffect, useMemo, useState } from 'react';
+import { useCallback, useMemo, useState } from 'react';
 import {
   type ApiError,
   applyPatch,

@@ -1,6 +1,9 @@
-import { map } from 'lodash-es';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { filter, map } from 'lodash-es';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { read, utils } from 'xlsx';
+import { WEB_ROOT } from '../../../../app/assemble.ts';
+import { startTarget } from '../../../../engine/testing/local-target.ts';
+import { smokeTest } from '../../../../engine/testing/smoke.ts';
 import { useRepairProject, userOf } from '../../../support/repair-project.ts';
 
 const [TICKETS, USERS] = ['Repairs/Tickets', 'Setting/User'];
@@ -84,4 +87,15 @@ describe('a role that the scope narrows to its own rows', () => {
     await app.sql('update qiping.account set depot_id = $1 where id = $2', depot.south, user.bob);
     expect((await app.get('bob', `/api/data/${TICKETS}`)).totalCount).toBe(0);
   });
+});
+
+test("smoke tries the role's scope and a masked filter", async () => {
+  await app.sql("update customer set phone = '13800138000'");
+  const target = await startTarget(app.runtime, WEB_ROOT, await app.token('admin'));
+  onTestFinished(() => target.close());
+  const results = await smokeTest(target, app.runtime.schemas.catalog().pages.get('Repairs/Customers'));
+  expect(map(filter(results, { outcome: 'passed' }), 'name')).toEqual(
+    expect.arrayContaining(['a caller outside the scope gets no rows (technician)', 'filters by Phone']),
+  );
+  expect(filter(results, { outcome: 'failed' })).toEqual([]);
 });

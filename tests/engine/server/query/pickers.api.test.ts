@@ -1,6 +1,7 @@
 import { map, range } from 'lodash-es';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { withParams } from '../../../../engine/schema/url.ts';
+import { contractOf } from '../../../support/openapi.ts';
 import { useRepairProject, userOf } from '../../../support/repair-project.ts';
 
 const [CUSTOMERS, CALLERS, DEVICES, ACCOUNTS] = [
@@ -209,4 +210,16 @@ describe('a masked field', () => {
 
 test('a field that the caller may not see is not searched', async () => {
   expect([await found('AAA', CALLERS), await found('AAA', CALLERS, 'admin')]).toEqual([[], ['重庆银行']]);
+});
+
+test("a picker's replies are those that OpenAPI describes", async () => {
+  const { faultInAnswer } = contractOf(await app.get('north', '/api/openapi.json'));
+  for (const url of [
+    CUSTOMERS,
+    DEVICES,
+    `${CUSTOMERS}?Search=cq`,
+    `${CUSTOMERS}?Values=1`,
+    `${DEVICES}?Codes=D1`,
+  ])
+    expect(faultInAnswer('get', url, await app.call('north', url)), url).toBeFalsy();
 });
