@@ -7,12 +7,13 @@ const REPEAT = /(?:[*+?]|\{\d+,?\d*\})\??/;
 const TOKENS = new RegExp([GROUP_START, REPEAT, CHARACTER].map(({ source }) => source).join('|'), 'gsu');
 const ONLY_REPEAT = new RegExp(`^${REPEAT.source}$`);
 
-const ALPHABET = '1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_./@\u4e00 ';
+const ALPHABET = '1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-_./@ ';
 
 function characterFor(token: string, variant: number): string {
   const pattern = compilePattern(token);
   // A literal, or a class of rare characters, has a match among its own characters.
-  const matches = [...ALPHABET, ...token].filter((character) => pattern.testExact(character));
+  const own = token.replace(/\\u([\da-f]{4})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+  const matches = [...ALPHABET, ...own].filter((character) => pattern.testExact(character));
   return matches[variant % matches.length] ?? '';
 }
 

@@ -58,7 +58,12 @@ describe('a pattern', () => {
   });
 
   test('is matched by the sample that the smoke tests enter', () => {
-    const usual = fc.constantFrom('^1[3-9]\\d{9}$', '^[\\w.]+@\\w+\\.(com|org)$', '^[京津]\\p{Lu}-\\d{4,5}$');
+    const usual = fc.constantFrom(
+      '^1[3-9]\\d{9}$',
+      '^[\\u4e00-\\u9fa5]{2,4}$',
+      '^[\\w.]+@\\w+\\.(com|org)$',
+      '^[京津]\\p{Lu}-\\d{4,5}$',
+    );
     fc.assert(
       fc.property(fc.oneof(usual, patterns), fc.nat(2), (pattern, variant) =>
         matchesPattern(sampleOf(pattern, variant), pattern),
