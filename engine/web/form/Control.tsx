@@ -49,13 +49,7 @@ export function Control(props: Props): ReactNode {
   const control = <BuiltInControl {...props} />;
   if (!input.input || input.locked) return control;
   return (
-    <PluginInput
-      id={id}
-      value={value}
-      onChange={(next) => onChange(next as Json)}
-      name={input.input}
-      disabled={input.disabled}
-    >
+    <PluginInput id={id} value={value} onChange={onChange} name={input.input} disabled={input.disabled}>
       {control}
     </PluginInput>
   );

@@ -1,8 +1,9 @@
 import type { ObjectFieldTemplateProps } from '@rjsf/utils';
 import { keyBy } from 'lodash-es';
-import { createContext, type ReactNode, useContext } from 'react';
+import { createContext, type ReactNode, useContext, useEffect, useRef } from 'react';
 import type { FormItemView, FormView, StepView } from '../../schema/view/views.ts';
 import { isLongForm, isWideInput } from './form-inputs.ts';
+import { FOCUSABLE } from './lines/cell-focus.ts';
 
 interface Layout {
   form: FormView;
@@ -17,6 +18,12 @@ export const LayoutContext = createContext<Layout | undefined>(undefined);
 /** Arranges a form in steps and sections. The other steps are only hidden, so that their uploads and scans go on. */
 export function FormLayout({ properties }: ObjectFieldTemplateProps): ReactNode {
   const { form, step, renderOther } = useContext(LayoutContext) as Layout;
+  const root = useRef<HTMLDivElement>(null);
+  const hasSteps = form.steps.length > 1;
+  // The input that had the focus has just been hidden with its step.
+  useEffect(() => {
+    if (hasSteps) root.current?.children[step]?.querySelector<HTMLElement>(FOCUSABLE)?.focus();
+  }, [hasSteps, step]);
   const drawn = new Map(properties.map((property) => [property.name, property]));
   const inputs = keyBy(form.inputs, 'name');
   const renderItem = (item: FormItemView): ReactNode => {
@@ -40,7 +47,7 @@ export function FormLayout({ properties }: ObjectFieldTemplateProps): ReactNode 
     );
   };
   return (
-    <div>
+    <div ref={root}>
       {form.steps.map(({ sections }, index) => (
         <div key={index} hidden={index !== step}>
           {sections.map(renderSection)}

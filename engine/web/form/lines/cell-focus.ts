@@ -5,7 +5,7 @@ export interface CellPosition {
   column?: string;
 }
 
-const FOCUSABLE = 'input:not([hidden]):not(:disabled), textarea:not(:disabled), button, .editable';
+export const FOCUSABLE = 'input:not([hidden]):not(:disabled), textarea:not(:disabled), button, .editable';
 
 export function positionOf(target: EventTarget): CellPosition {
   const key = (target as Element).closest<HTMLElement>('[data-line]')?.dataset.line;
