@@ -53,6 +53,8 @@ function revealableOn({ list, rowActions }: Page): FieldUse[] {
   const inDetail = list.entity.detail?.tabs.flatMap(({ columns }) => map(columns, 'field')) ?? [];
   return [
     ...list.columns.map(({ name, field }) => ({ keys: ['columns', name], field })),
+    // ExtraFields selects a filter's field like a column.
+    ...list.filters.map(({ name, field }) => ({ keys: ['filters', name], field })),
     ...details.flatMap(({ name }) => inDetail.map((field) => ({ keys: ['rowActions', name], field }))),
     ...rowActions.flatMap((action) =>
       documentFieldsOf(action).map((field) => ({ keys: ['rowActions', action.name], field })),

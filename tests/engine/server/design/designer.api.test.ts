@@ -253,6 +253,7 @@ describe('neither a preview nor a publication', () => {
       '/source/entity',
     ],
     ['adds a personal column', 'bank', FILLS, { 'columns.deliveryUser': {} }, '/columns/deliveryUser'],
+    ['adds a personal filter', 'bank', FILLS, { 'filters.DeliveryUser': {} }, '/filters/DeliveryUser'],
     [
       'names a link as a right',
       'bank',
