@@ -3,9 +3,10 @@ import { isDeterminedByGroups } from '../report.ts';
 import type { SourceLocation } from '../load/source-location.ts';
 import type { Column, Field, Pivot } from '../model.ts';
 
-/** Without a column that says otherwise, a ref is shown by its row's label, and any other value as it is. */
+/** Without a column that says otherwise, a ref is named as in its picker, and any other value is shown as it is. */
 function defaultHeading(group: Field): Field {
-  const label = group.target?.label;
+  const [, dropdown = ''] = group.dropdown?.split('/') ?? [];
+  const label = group.target?.dropdowns.get(dropdown)?.label;
   return label ? { ...label, origin: { kind: 'from', path: [group, label] } } : group;
 }
 

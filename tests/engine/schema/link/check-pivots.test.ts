@@ -2,7 +2,7 @@
 import { map, times } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { reportPage } from '../../../support/reports.ts';
-import { errorsWith, listPage } from '../../../support/schemas.ts';
+import { errorsWith, listPage, schemasWith } from '../../../support/schemas.ts';
 
 const pivot = (patch) =>
   reportPage({
@@ -62,4 +62,21 @@ test('each mistake gets one error, at its place', () => {
       typeof expected === 'string' ? expect.stringContaining(expected) : expect.stringMatching(expected),
     ]);
   }
+});
+
+test("a pivot over accounts is headed by their names, as in the ref's picker, and not by their logins", () => {
+  const { pages } = schemasWith({
+    'pages/Test/Couriers.json': {
+      kind: 'report',
+      title: 'Test',
+      source: {
+        entity: 'deliveryCourier',
+        groupBy: ['stationId', 'accountId'],
+        measures: { total: { title: 'Total', count: '*' } },
+      },
+      pivot: 'accountId',
+      columns: { total: {} },
+    },
+  }).catalog();
+  expect(pages.get('Test/Couriers').report.pivot.heading.name).toBe('userName');
 });
