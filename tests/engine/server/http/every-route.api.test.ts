@@ -138,7 +138,7 @@ const PERMISSIONS = new Map([
   ]),
   ...['GET permit', 'POST checks', 'POST fillings'].map((call) => [
     call.replace(' ', ' /api/desk/'),
-    (role) => role?.kind === 'station',
+    (role) => role?.kind === 'station' && granted('GasCylinder/StationDesk')(role),
   ]),
   ['POST /api/import/:entity', granted(GAS, 'import')],
   ['GET /api/import/:entity/template', granted(GAS, 'import')],
@@ -156,7 +156,7 @@ const codeRoutes = () =>
   differenceBy(routesOf(city.runtime), declaredRoutes(city.runtime.schemas.catalog()), 'path');
 
 /** Besides what the public may list, these roles pick only from these entities. */
-const LIMITED_DROPDOWNS = { bank: [], wall: ['division'] };
+const LIMITED_DROPDOWNS = { bank: [], wall: ['division'], courier: ['regulator', 'station'] };
 const mayPickFrom = ({ name, scope }) =>
   scope.has('public')
     ? anybody
