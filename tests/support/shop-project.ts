@@ -64,6 +64,7 @@ const SHOP_FILES = {
       shopName: { title: 'Shop', from: 'shopId.name' },
       time: { title: 'Time', type: 'instant' },
       amount: { title: 'Amount', type: 'decimal', scale: 2 },
+      item: { title: 'Customer', formula: 'customer' },
       large: { title: 'Large', type: 'decimal', scale: 2, digits: 18 },
       isLate: { title: 'Late', type: 'boolean' },
     },
@@ -114,8 +115,8 @@ const SHOP_FILES = {
     pivot: 'shopId',
     columns: { shopName: null },
   }),
-  'schemas/pages/Sales/Customers.json': shopReport(['shopId', 'isLate', 'customer'], null, {
-    pivot: 'customer',
+  'schemas/pages/Sales/Customers.json': shopReport(['shopId', 'isLate', 'item'], null, {
+    pivot: 'item',
   }),
   'schemas/pages/Sales/Withheld.json': shopReport(['shopId', 'customer'], null, {
     pivot: 'customer',

@@ -142,13 +142,15 @@ function mergeSql(inputs: MergeInput[], merging: Merging, collected?: Collected)
       ...measureCells(merging, (measure) =>
         gives.includes(measure) ? valueOf(measure) : typedParameter(null, measure.field),
       ),
-      ...(collected ? [sql`${index === 0 ? collected.value : sql`null`} as item`] : []),
+      ...(collected ? [sql`${index === 0 ? collected.value : sql`null`} as "@item"`] : []),
     ]),
   );
   const merged = [
     ...keysOf(to),
     ...measureCells(merging, (measure) => AGGREGATES[measure.kind].combine(names.columnFor(measure))),
-    ...(collected ? [sql`json_agg(item) filter (where item is not null) as ${sql.id(collected.name)}`] : []),
+    ...(collected
+      ? [sql`json_agg("@item") filter (where "@item" is not null) as ${sql.id(collected.name)}`]
+      : []),
   ];
   return sql`select ${sql.join(merged)} from (${sql.join(selects, sql` union all `)}) parts group by ${positions(to.length)}`;
 }

@@ -6,7 +6,8 @@ import { LIST_PARAMS, ONLY_ROW, REPORT_PARAMS, WAITING } from '../../schema/prot
 import { waitingCondition } from '../../schema/view/page-view.ts';
 import { listQuery, assertRangesInOrder, paramsOf } from '../query/list-query.ts';
 import { type Query, withIds } from '../query/query.ts';
-import { drilledMeasure, drillQuery, type ReportQuery, reportQuery } from './report-query.ts';
+import { drilledMeasure, drillQuery } from './drill-query.ts';
+import { type ReportQuery, reportQuery } from './report-query.ts';
 import type { ParamsContext, RequestContext } from '../request-context.ts';
 import { withoutHiddenFields } from '../../schema/access.ts';
 

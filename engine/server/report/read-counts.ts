@@ -10,7 +10,8 @@ import type { PageParams } from '../plugin-route.ts';
 import { countRows, readRows } from '../query/read.ts';
 import type { Context } from '../runtime.ts';
 import { readReport } from './read-report.ts';
-import { drillQuery, reportQuery } from './report-query.ts';
+import { drillQuery } from './drill-query.ts';
+import { reportQuery } from './report-query.ts';
 
 const ALL_ROWS = { index: 1, size: 1e9 };
 

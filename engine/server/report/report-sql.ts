@@ -44,7 +44,7 @@ function totalsSql(
         : AGGREGATES[measure.kind].combine(columnFor(measure));
     return sql`${total} as ${columnFor(measure)}`;
   });
-  return sql`select ${sql.join([sql`count(*) as group_count`, ...totals])} from ${GROUPED}`;
+  return sql`select ${sql.join([sql`count(*) as "@groups"`, ...totals])} from ${GROUPED}`;
 }
 
 /** The steps from `GROUPED` to the report's rows, and the name of the one that has those rows. */
@@ -140,7 +140,7 @@ export function reportSql(query: ReportQuery, context: Context, window?: Fragmen
     ([, measure], index) => sql`${measureSql(measure, inputs)} as ${sql.id(summaryColumn(index))}`,
   );
   const ofReport = [
-    sql`${rows === GROUPED ? sql`group_count` : sql`(select count(*) from ${rows})`} as ${sql.id(ROW_COUNT)}`,
+    sql`${rows === GROUPED ? sql`"@groups"` : sql`(select count(*) from ${rows})`} as ${sql.id(ROW_COUNT)}`,
     ...summary,
     ...(spread
       ? [

@@ -10,6 +10,7 @@ import * as exporting from '../../../engine/server/export/export-list.ts';
 import * as listing from '../../../engine/server/query/list-query.ts';
 import * as reading from '../../../engine/server/query/read.ts';
 import * as reportReading from '../../../engine/server/report/read-report.ts';
+import * as drilling from '../../../engine/server/report/drill-query.ts';
 import * as reporting from '../../../engine/server/report/report-query.ts';
 import * as relations from '../../../engine/server/query/sql/relation.ts';
 import * as forms from '../../../engine/server/write/form-view.ts';
@@ -179,7 +180,7 @@ test.each([
   [
     "drills without the measure's condition",
     () =>
-      breakEngine(reporting, 'drillQuery', (original, context, page, tally, params) =>
+      breakEngine(drilling, 'drillQuery', (original, context, page, tally, params) =>
         original(context, page, { ...tally, where: ALWAYS }, params),
       ),
     'scrapped equals the rows behind it',

@@ -1,12 +1,14 @@
 import fc from 'fast-check';
 import { filter, map, max, range, reject, sum, sumBy, times, uniq } from 'lodash-es';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WEB_ROOT } from '../../../../app/assemble.ts';
 import { monthOf, shiftMonth } from '../../../../engine/schema/calendar.ts';
 import { withParams } from '../../../../engine/schema/url.ts';
+import * as reading from '../../../../engine/server/report/read-report.ts';
 import { cellsOf } from '../../../../engine/testing/export-checks.ts';
 import { startTarget } from '../../../../engine/testing/local-target.ts';
 import { smokeTest } from '../../../../engine/testing/smoke.ts';
+import { readAll } from '../../../support/openapi-conformance.ts';
 import { withoutRollups } from '../../../support/rollups.ts';
 import { MEASURES, SIZES, useShopProject } from '../../../support/shop-project.ts';
 
@@ -376,6 +378,11 @@ describe('the generated tests', () => {
   });
   afterAll(() => target.close());
 
+  test('get answers that OpenAPI describes', async () => {
+    const isRead = ({ id }) => /Monthly|Shops|Overview/.test(id);
+    expect(await readAll(app, 'clerk', isRead)).toMatchObject({ faults: [] });
+  });
+
   test.each([
     ['Monthly', 'the cells of amount add up to their totals'],
     ['Shops', 'the cells of customers equal the rows behind them'],
@@ -385,14 +392,26 @@ describe('the generated tests', () => {
     expect(filter(results, { outcome: 'failed' })).toEqual([]);
     expect(results).toContainEqual({ name: expected, outcome: 'passed' });
   });
+
+  test('fail if cells are under the wrong values', async () => {
+    const { readReport } = reading;
+    onTestFinished(() => vi.restoreAllMocks());
+    vi.spyOn(reading, 'readReport').mockImplementation(async (...args) => {
+      const reply = await readReport(...args);
+      for (const { cells } of reply.list) cells.reverse();
+      return reply;
+    });
+    const results = await smokeTest(target, { id: 'Sales/Monthly' });
+    expect(map(filter(results, { outcome: 'failed' }), 'name')).toContain(
+      'the cells of amount add up to their totals',
+    );
+  });
 });
 
 test('a dashboard in the menu is granted and switched like any page, and shows the panels that the caller has', async () => {
   const { title, panels } = await read('Overview', {}, 'clerk');
   expect([title, map(panels, 'name')]).toEqual(['Overview', ['total', 'quarters', 'months']]);
   expect((await call('Overview', {}, 'viewer')).status).toBe(403);
-  const { paths } = await app.get('clerk', '/api/openapi.json');
-  expect(paths['/api/data/Sales/Overview'].get).toBeDefined();
 
   const switchOff = async (page) => {
     const { id } = await app.row('admin', 'Setting/MenuCompare', { page });

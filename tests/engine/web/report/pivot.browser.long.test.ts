@@ -33,7 +33,7 @@ test("a pivot's cell opens its rows, and each of those its detail", async () => 
   await page.keyboard.press('Escape');
   await button(page, 'Back to the report').click();
   await page.locator('tfoot').getByRole('link').last().click();
-  await sees(page, '40 in all');
+  await sees(page, 'Total: 40');
 });
 
 test('the generated tests open pivots and a dashboard page', async () => {
@@ -49,7 +49,7 @@ test('the generated tests open pivots and a dashboard page', async () => {
 test("the designer's forms show a pivot, and change its formula and its field", async () => {
   const page = await browser.open('admin', '/Setting/Report');
   const pick = async (label, text) => {
-    await page.getByRole('combobox', { name: label }).click({ force: true });
+    await page.getByRole('combobox', { name: label, exact: true }).click({ force: true });
     await page.keyboard.type(text);
     await page
       .locator('.ant-select-dropdown:visible .ant-select-item-option', { hasText: text })
