@@ -6,7 +6,6 @@ import { ORDERS, useSalesProject } from '../../../support/sales-project.ts';
 
 const app = useSalesProject();
 const browser = useBrowser(app);
-const shot = (page, name) =>
 
 const lines = (page) => dialog(page).locator('tr[data-line]');
 const cell = (page, index, column) => lines(page).nth(index).locator(`[data-column=${column}]`);
@@ -120,19 +119,7 @@ test('a thousand lines open with inputs in one line only, and are edited and sho
   await sees(page, 'Wholesale');
   expect(page.calls.filter((url) => url.includes('LinesTable'))).toEqual([]);
   await start(page, 'Wholesale', 'Edit');
-  await lines(page).nth(999).waitFor();
   await cell(page, 998, 'quantity').click();
-  await page.evaluate(() => {
-    window.slow = [];
-    new PerformanceObserver((list) =>
-      slow.push(
-        ...list
-          .getEntries()
-          .filter((e) => e.name === 'keydown')
-          .map((e) => e.duration),
-      ),
-    ).observe({ type: 'event', durationThreshold: 16 });
-  await page.keyboard.type('123456', { delay: 400 });
   await page.keyboard.type('5\n7');
   await expect.poll(() => total(page)).toBe('1010.00');
   expect(
