@@ -51,7 +51,12 @@ const SHOP_FILES = {
     title: 'Shop',
     table: 'shop',
     scope: { shop: 'id' },
-    fields: { name: { title: 'Shop', type: 'text', required: true } },
+    fields: {
+      name: { title: 'Shop', type: 'text', required: true },
+      rent: { title: 'Rent', type: 'integer' },
+      yearlyRent: { title: 'Yearly rent', formula: '12 * rent' },
+    },
+    withheld: { others: { when: {}, outside: { shop: 'id' }, fields: ['rent'] } },
     dropdowns: { all: {} },
   },
   'schemas/entities/order.json': {
@@ -78,6 +83,7 @@ const SHOP_FILES = {
       customer: { title: 'Customer', type: 'text' },
       shopId: { title: 'Shop', type: 'ref', entity: 'shop', required: true },
       shopName: { title: 'Shop', from: 'shopId.name' },
+      shopRent: { title: 'Rent', from: 'shopId.yearlyRent' },
       time: { title: 'Time', type: 'instant', required: true },
       amount: { title: 'Amount', type: 'decimal', scale: 2 },
       isLate: { title: 'Late', type: 'boolean' },
@@ -122,7 +128,7 @@ const SHOP_FILES = {
     pivot: 'customer',
     drill: null,
     source: { entity: 'sale' },
-    columns: showing('orders'),
+    columns: { ...showing('orders'), shopRent: {} },
   }),
   'schemas/pages/Sales/Large.json': shopReport(['shopId', 'time'], 'year', {
     pivot: 'time',

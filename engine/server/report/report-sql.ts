@@ -22,7 +22,7 @@ import {
 } from './grouped-sql.ts';
 import { CELLS, PIVOT, type PivotSql, pivotSql } from './pivot-sql.ts';
 import { pivotOf, type ReportQuery, selectedMeasures } from './report-query.ts';
-import { sortKey } from '../query/sql/select.ts';
+import { shownSql, sortKey } from '../query/sql/select.ts';
 import { buildReportTree } from './report-tree.ts';
 import { rewriteReport } from './rewrite-report.ts';
 
@@ -100,7 +100,9 @@ export function reportSql(query: ReportQuery, context: Context, window?: Fragmen
   const valueOf = (source: FromClause, field: Field): Fragment => {
     const measure = measures.get(field.name);
     if (measure) return measureSql(measure, inputs);
-    return groups.includes(field) ? sql.id(source.alias, columnOf(field)) : source.value([field]);
+    if (groups.includes(field)) return sql.id(source.alias, columnOf(field));
+    // A group has only its keys, so only what is withheld beyond them can be tested. A copy matches no other entry.
+    return shownSql({ ...field }, source);
   };
   // The groups break ties, so that paging returns each row once.
   const orderOn = (source: FromClause): Fragment =>

@@ -9,7 +9,7 @@ import type { Scan, Selection } from '../tree/tree.ts';
 import { FromClause } from './from-clause.ts';
 
 /** A withheld value becomes null in SQL, so that sorting cannot leak it either. */
-function shownSql(field: Field, source: FromClause): Fragment {
+export function shownSql(field: Field, source: FromClause): Fragment {
   const [value, withheld] = [
     source.value([field]),
     withheldWhere(source.entity, source.context.caller, field),

@@ -253,6 +253,16 @@ describe('a pivot', () => {
     });
     expect((await read('Withheld', { DrillColumn: 'orders' }, 'clerk')).totalCount).toBe(1);
   });
+
+  test('leaves a withheld value empty where it is read through a grouped ref', async () => {
+    await app.sql('update shop set rent = 100 * id');
+    await app.store('sale', [noon('2024-01-01'), noon('2024-01-01', { shopId: 2 })]);
+    expect(map((await read('Withheld')).list, 'shopRent')).toEqual([1200, 2400]);
+    expect((await read('Withheld', {}, 'clerk')).list).toMatchObject([
+      { shopRent: 1200, orders: 1 },
+      { shopRent: null, orders: 1 },
+    ]);
+  });
 });
 
 describe('periods', () => {
