@@ -18,8 +18,9 @@ const SERVER_LAYERS = [
 const SCHEMA_LAYERS = [['design'], ['configure', 'view'], ['link'], ['load', 'field-types']];
 
 const WEB_LAYERS = [
-  ['app', 'dashboard', 'document', 'openapi'],
+  ['app', 'document', 'openapi'],
   ['shell'],
+  ['dashboard'],
   ['report'],
   ['list'],
   ['detail', 'form', 'import', 'inbox'],

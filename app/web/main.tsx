@@ -5,7 +5,7 @@ import { createRoot } from 'react-dom/client';
 import { App } from '../../engine/web/app/App.tsx';
 import type { AppConfig } from '../../engine/web/app-state.ts';
 import { preloadInitialPage } from '../../engine/web/app/preload.ts';
-import { dashboardScreens } from '../../engine/web/dashboard/screens.ts';
+import { dashboardScreens } from '../../engine/web/shell/dashboard-screens.ts';
 import { documentScreen } from '../../engine/web/document/screen.ts';
 import { apiScreen } from '../../engine/web/openapi/screen.ts';
 import { guardUnsavedInput } from '../../engine/web/unsaved-input.ts';

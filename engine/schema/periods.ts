@@ -70,6 +70,11 @@ export function daysOfPeriod(period: string, size: PeriodSize): [first: string, 
   return [first, shiftDay(shiftDay(first, kind.length), { days: -1 })];
 }
 
+/** The first day of the period that contains this day. */
+export function startOfPeriod(day: string, size: PeriodSize): string {
+  return daysOfPeriod(PERIODS[size].format(dayjs.utc(day)), size)[0];
+}
+
 export function nextPeriod(period: string, size: PeriodSize): string {
   const [, last] = daysOfPeriod(period, size);
   return PERIODS[size].format(dayjs.utc(last).add(1, 'day'));

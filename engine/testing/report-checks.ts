@@ -72,8 +72,8 @@ const pivotCells = (row: Values): Values[] => row.cells as Values[];
 
 async function checkCellDrills(tested: PageUnderTest, { name }: ColumnView): Promise<void> {
   const cells = [tested.summary, ...tested.rows].flatMap((row) =>
-    pivotCells(row).map((cell, index) => ({
-      cell: { ...cell, key: row.key } as Values,
+    pivotCells(row).map((cell, index): { cell: Values; DrillPivot?: string } => ({
+      cell: { ...cell, key: row.key },
       DrillPivot: tested.pivot?.[index]?.key,
     })),
   );

@@ -119,6 +119,7 @@ const SHOP_FILES = {
   'schemas/pages/Sales/Sparse.json': shopReport(['time'], 'month', { source: { emptyPeriods: false } }),
   'schemas/pages/Sales/Shops.json': shopReport(['time', 'shopId'], 'quarter', {
     pivot: 'shopId',
+    filters: { Time: { since: { months: -20, days: -3 } } },
     columns: { shopName: null },
   }),
   'schemas/pages/Sales/Customers.json': shopReport(['shopId', 'isLate', 'item'], null, {

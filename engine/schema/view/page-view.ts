@@ -14,6 +14,8 @@ import { allOf } from '../conditions.ts';
 import type { Action, Condition, Detail, Entity, Filter, List, Page, Tab, Timeline } from '../model.ts';
 import { DRILL_DETAIL, EXPORT, fillPlaceholders, REVEAL } from '../protocol.ts';
 import { DOCUMENT_SCREEN, DOCUMENTS } from './document-view.ts';
+import { bucketOf, startOfPeriod } from '../periods.ts';
+import { underlyingField } from '../report.ts';
 import { reportView } from './report-view.ts';
 import { columnView, inputView, kindView, ownValue, urlOf, type ViewContext } from './value-view.ts';
 import type {
@@ -27,8 +29,15 @@ import type {
   TabView,
 } from './views.ts';
 
-function firstDayOf({ since, format, field }: Filter): string | undefined {
-  return since && shiftDay(dayOf(new Date()), since).slice(0, (format ?? field.type) === 'month' ? 7 : 10);
+/** A report starts with a whole period, since a part of one would be shown under the name of the whole. */
+function firstDayOf({ since, format, field }: Filter, { report }: Page): string | undefined {
+  if (!since) return undefined;
+  const day = shiftDay(dayOf(new Date()), since);
+  const group = report?.groups.find((each) => underlyingField(each) === field);
+  const size = group && bucketOf(group);
+  const isMonth = (format ?? field.type) === 'month';
+  const first = size && size !== 'hour' && !(isMonth && size === 'week') ? startOfPeriod(day, size) : day;
+  return first.slice(0, isMonth ? 7 : 10);
 }
 
 function filterView(filter: Filter, page: Page, context: ViewContext): FilterView {
@@ -55,7 +64,7 @@ function filterView(filter: Filter, page: Page, context: ViewContext): FilterVie
     default:
       filter.own?.[caller.kind] === 'default'
         ? ownValue(field, context)
-        : (filter.default ?? firstDayOf(filter)),
+        : (filter.default ?? firstDayOf(filter, page)),
     variants: Object.values(filter.variants ?? {}).map(({ when, title }) => ({ when, title: t(title) })),
   };
 }

@@ -42,8 +42,8 @@ async function readPageRows(context: RequestContext, page: Page): Promise<unknow
   const { params, caller } = context;
   assertGranted(context, page);
   await logPersonalFilters(context, page.list, page.title);
-  if (page.dashboard) return readDashboardPage(context, page, page.dashboard);
   if (params.flag('isExport')) return exportPage(context, page);
+  if (page.dashboard) return readDashboardPage(context, page, page.dashboard);
   if (page.upstream)
     return readUpstream(
       context,

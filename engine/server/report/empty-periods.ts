@@ -1,6 +1,6 @@
 /** Adds a group of zeros for each period that has no rows. */
 import { sql } from 'kysely';
-import { compact, map, max, min } from 'lodash-es';
+import { max, min } from 'lodash-es';
 import { dayOf } from '../../schema/calendar.ts';
 import { allOf, conjunctsOf, fieldsIn } from '../../schema/conditions.ts';
 import type { AggregateMeasure, Condition, Field } from '../../schema/model.ts';
@@ -36,7 +36,7 @@ function dayRangeOf(conditions: Condition, date: Field, context: Context): DayRa
         : { last: dayOf(new Date(bound - 1)) };
     });
   if (bounds.includes(undefined)) return undefined;
-  return { first: max(compact(map(bounds, 'first'))), last: min(compact(map(bounds, 'last'))) };
+  return { first: max(bounds.map((each) => each?.first)), last: min(bounds.map((each) => each?.last)) };
 }
 
 /** The inverse of `bucketSql`. */

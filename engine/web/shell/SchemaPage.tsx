@@ -15,7 +15,7 @@ import { SchemaReloadsContext } from '../watch/schema-reloads.ts';
 import { schemaUrl } from './prefetch-page.ts';
 
 const ReportPage = lazy(() => import('../report/ReportPage.tsx'));
-const DashboardPage = lazy(() => import('../dashboard/DashboardPage.tsx'));
+const DashboardPage = lazy(() => import('./DashboardPage.tsx'));
 const PluginScreen = lazy(() => import('./PluginScreen.tsx'));
 
 function OpenedPage({ id }: { id: string }): ReactNode {

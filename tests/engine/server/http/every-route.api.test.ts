@@ -194,12 +194,12 @@ function callsOf({ pages, readers, writers }) {
     if (reader.kind === 'timeline')
       return [['GET', url, (role) => signedIn(role) && hasDetail(reader.owner)(role)]];
     if (reader.kind !== 'page') return [['GET', url, hasDetail(reader.owner ?? reader.record.entity)]];
-    const { id, publicRoute, report, export: offered } = reader.page;
+    const { id, publicRoute, dashboard, report, export: offered } = reader.page;
     if (publicRoute) return [['GET', url, anybody]];
 
     return [
       ['GET', `/api/pages/${id}`, granted(id)],
-      ['GET', withParams(url, { CountPerPage: 1 }), granted(id)],
+      ['GET', withParams(url, dashboard ? {} : { CountPerPage: 1 }), granted(id)],
       ['GET', withParams(url, { isExport: true }), offered ? granted(id, 'export') : () => false],
       report
         ? [
@@ -207,8 +207,8 @@ function callsOf({ pages, readers, writers }) {
             withParams(url, { DrillColumn: [...report.measures.keys()][0], CountPerPage: 1 }),
             granted(id),
           ]
-        : ['GET', withParams(url, { RevealRow: 1 }), granted(id, 'reveal')],
-    ];
+        : !dashboard && ['GET', withParams(url, { RevealRow: 1 }), granted(id, 'reveal')],
+    ].filter(Boolean);
   };
   return [
     ...[...readers.values()].flat().flatMap(readsOf),

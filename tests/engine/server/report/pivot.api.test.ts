@@ -321,6 +321,11 @@ describe('periods', () => {
     await app.sql('update sale_rollup set row_count = row_count / 7');
   });
 
+  test('are whole from the start of a default range', async () => {
+    const { filters } = await app.get('admin', '/api/pages/Sales/Shops');
+    expect(filters[0].default).toMatch(/^\d{4}-(01|04|07|10)-01$/);
+  });
+
   describe('without rows', () => {
     beforeAll(() => app.store('orders', [noon('2023-11-30'), noon('2024-02-01'), order(null)]));
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { PageView } from '../../schema/view/views.ts';
-import { useWaitingCounts } from '../shell/WaitingMenu.tsx';
-import { DashboardGrid, useDashboard } from './DashboardGrid.tsx';
+import { useWaitingCounts } from './WaitingMenu.tsx';
+import { DashboardGrid, useDashboard } from '../dashboard/DashboardGrid.tsx';
 import { WaitingPanel } from './WaitingPanel.tsx';
 
 /** Only a dashboard that shows the waiting work counts it. */

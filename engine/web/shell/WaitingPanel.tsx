@@ -4,7 +4,7 @@ import { WAITING } from '../../schema/protocol.ts';
 import { withParams } from '../../schema/url.ts';
 import type { WaitingCount } from '../../schema/view/views.ts';
 import { t } from '../language.ts';
-import { UNKNOWN_COUNTS } from '../shell/WaitingMenu.tsx';
+import { UNKNOWN_COUNTS } from './WaitingMenu.tsx';
 
 export function WaitingPanel({ title, waiting }: { title: string; waiting: WaitingCount[] }): ReactNode {
   return (

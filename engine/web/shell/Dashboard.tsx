@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { DASHBOARD } from '../../schema/protocol.ts';
 import { useTitle } from '../useTitle.ts';
-import { GroupBar } from '../shell/GroupBar.tsx';
-import { useWaitingCounts } from '../shell/WaitingMenu.tsx';
-import { DashboardGrid, useDashboard } from './DashboardGrid.tsx';
+import { GroupBar } from './GroupBar.tsx';
+import { useWaitingCounts } from './WaitingMenu.tsx';
+import { DashboardGrid, useDashboard } from '../dashboard/DashboardGrid.tsx';
 import { WaitingPanel } from './WaitingPanel.tsx';
 
 /** The user's home dashboard, which fills the window. */
