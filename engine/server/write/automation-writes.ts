@@ -1,6 +1,6 @@
 /** Runs an automation's `create` and `set` for a batch of rows. What it writes is validated and logged like any edit. */
 import { compact, intersection, map, omitBy, pick } from 'lodash-es';
-import { canSee, type Unscoped } from '../../schema/access.ts';
+import type { Unscoped } from '../../schema/access.ts';
 import type {
   Assignment,
   Automation,
@@ -12,25 +12,15 @@ import { allOf } from '../../schema/conditions.ts';
 import { InvalidValueError } from '../../schema/field-types/field-type.ts';
 import { formSchema } from '../../schema/field-types/form-schema.ts';
 import { isEmpty, type Row } from '../../schema/json.ts';
-import { msg } from '../../schema/messages.ts';
 import type { Entity, Field } from '../../schema/model.ts';
 import { readByIds } from '../query/read-by-ids.ts';
 import { readRows } from '../query/read.ts';
 import { columnsRead } from '../query/tree/columns-read.ts';
 import type { Context } from '../runtime.ts';
+import { nameRow, refuseAutomation } from './automation-refusals.ts';
 import { defaultsOf, resolveDefault } from './defaults.ts';
-import {
-  createDraft,
-  type Draft,
-  type FieldProblem,
-  formatProblem,
-  inWriteTransaction,
-  isValidDraft,
-  throwIfProblems,
-  type WriteContext,
-} from './draft.ts';
+import { createDraft, type Draft, inWriteTransaction, isValidDraft, type WriteContext } from './draft.ts';
 import { findDuplicates } from './duplicates.ts';
-import { shownValue } from './form.ts';
 import { createValidator, parseInput } from './input-values.ts';
 import { lockRows } from './related-rows.ts';
 import { saveAndLog } from './save.ts';
@@ -61,22 +51,16 @@ function assignValues(context: Context, assignments: Assignment[], targets: Targ
   }
 }
 
-/** The problem is in no input of the user's form, so it names the automation and the row instead. */
-function describeProblem(
-  { entity, caller, t }: WriteContext,
-  { title }: Automation,
-  { before }: Draft,
-  problem: FieldProblem,
-): FieldProblem {
-  const isLabelShown = canSee(entity.label, { ...caller, unscopedReason: undefined });
-  const label = before && isLabelShown ? shownValue(before, entity.label) : undefined;
-  return {
-    message: msg('“{automation}”无法保存{row}：{message}', {
-      automation: msg(title),
-      row: compact([t(entity.title), label]).join(' '),
-      message: formatProblem(problem, entity),
-    }),
-  };
+/** A new row has no label yet, so the row that it is made from tells which of many it is. */
+async function nameTarget(
+  context: WriteContext,
+  automation: Automation,
+  { draft, source }: Target,
+): Promise<string> {
+  const { entity, t } = context;
+  if (draft.before) return nameRow(context, entity, draft.before.id);
+  const from = automation.forEach?.entity ?? automation.entity;
+  return `${t(entity.title)} (${await nameRow(context, from, source.id)})`;
 }
 
 function saveTargets(
@@ -92,11 +76,11 @@ function saveTargets(
     await applySaveRules(writeContext, drafts);
     for (const [draft, problem] of await findDuplicates(writeContext, drafts.filter(isValidDraft)))
       draft.problems.push(problem);
-    const refused = drafts.find((draft) => !isValidDraft(draft));
-    const problems = refused?.problems.map((each) =>
-      describeProblem(writeContext, automation, refused, each),
-    );
-    throwIfProblems(writeContext, 'conflict', problems ?? []);
+    const refused = targets.find(({ draft }) => !isValidDraft(draft));
+    if (refused) {
+      const row = await nameTarget(writeContext, automation, refused);
+      refuseAutomation(writeContext, automation, row, refused.draft.problems);
+    }
     await saveAndLog(writeContext, drafts, {
       action: `automation/${automation.key}`,
       pageTitle: entity.title,

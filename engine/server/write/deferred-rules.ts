@@ -7,8 +7,10 @@ import type { Entity, Field, ValidationRule } from '../../schema/model.ts';
 import { runInTransaction } from '../audit-log.ts';
 import { type CommitChecks, commitChecksOf } from '../before-commit.ts';
 import { acquireAdvisoryLock } from '../database/database.ts';
+import { nameRow, refuseAutomation } from './automation-refusals.ts';
 import { type Breaches, findStoredBreaches, newlyBroken, problemOf } from './breaches.ts';
 import { type Draft, type FieldProblem, throwIfProblems, type WriteContext } from './draft.ts';
+import { collectFromLines } from './line-drafts.ts';
 
 /** An entity whose deferred rules a write can break, with the written row's field that holds the id of the row to judge. */
 interface Judged {
@@ -20,6 +22,7 @@ interface Judged {
 interface WatchedRow {
   before?: Breaches;
   context: WriteContext;
+  draft: Draft;
   by: Field;
 }
 
@@ -63,6 +66,17 @@ async function judge(
   );
 }
 
+/** Throws a row's problems so that the user can tell which row has them. Those of a form's lines go to their cells. */
+async function rejectRow(entity: Entity, id: number, { context, draft }: WatchedRow): Promise<void> {
+  const automation = context.automationChain?.at(-1)?.automation;
+  const { owner } = context.entity;
+  if (automation) refuseAutomation(context, automation, await nameRow(context, entity, id), draft.problems);
+  else if (owner && draft.parent?.lines) {
+    const problems = draft.parent.lines.flatMap((lines) => collectFromLines(lines, 'problems'));
+    throwIfProblems({ ...context, entity: owner.entity }, 'invalid', problems);
+  } else throwIfProblems(context, 'invalid', draft.problems);
+}
+
 /**
  * Two transactions could each keep a limit alone, and exceed it together. The lock, which lasts until the commit, makes
  * the second see the rows of the first. Taking the locks last and in order keeps them from deadlocking.
@@ -71,7 +85,9 @@ async function rejectBrokenRules(context: WriteContext, watched: WatchedRows): P
   for (const [entity, rows] of sortBy([...watched], ([{ name }]) => name)) {
     await acquireAdvisoryLock(context.db, `rules of ${entity.name}`);
     const problems = await judge({ ...context, entity }, rows);
-    for (const [id, row] of rows) throwIfProblems(row.context, 'invalid', problems.get(id) ?? []);
+    const broken = [...rows].filter(([id]) => problems.get(id)?.length);
+    for (const [id, { draft }] of broken) draft.problems.push(...(problems.get(id) ?? []));
+    if (broken[0]) await rejectRow(entity, ...broken[0]);
   }
 }
 
@@ -87,12 +103,14 @@ function watchedRowsOf(context: WriteContext, entity: Entity): Map<number, Watch
 async function watchRows(context: WriteContext, drafts: Draft[], { areStored = true } = {}): Promise<void> {
   for (const { entity, by } of judgedAfter(context.entity)) {
     const rows = watchedRowsOf(context, entity);
-    const ids = uniq(drafts.flatMap((draft) => idsOf(draft, by))).filter((id) => !rows.has(id));
+    const touched = new Map(drafts.flatMap((draft) => idsOf(draft, by).map((id) => [id, draft])));
+    const ids = [...touched.keys()].filter((id) => !rows.has(id));
     if (ids.length === 0) continue;
     const before = areStored
       ? await findStoredBreaches({ ...context, entity }, deferredRules(entity), ids)
       : undefined;
-    for (const id of ids) rows.set(id, { before: before?.get(id), context, by });
+    for (const id of ids)
+      rows.set(id, { before: before?.get(id), context, draft: touched.get(id) as Draft, by });
   }
 }
 

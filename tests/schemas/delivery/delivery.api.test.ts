@@ -184,13 +184,23 @@ test('a cylinder has one holder at a time', async () => {
   expect(await refused('station', ORDERS, 'add', orderFor(other, [cylinder]))).toContain('未送达的配送单');
   await check(id, one);
   await done('courier', ORDERS, 'deliver', { id });
-  expect(await refused('station', ORDERS, 'add', orderFor(other, [cylinder]))).toContain('还记在用户名下');
+  expect((await city.act('station', ORDERS, 'add', orderFor(other, [next, cylinder]))).body.problems).toEqual(
+    [{ field: 'lines.1.cylinderId', Message: expect.stringContaining('还记在用户名下') }],
+  );
 
   const another = await dispatch(other, [next]);
   await check(another, other);
   expect(
     await refused('courier', ORDERS, 'deliver', { id: another, empties: [{ cylinderId: cylinder.id }] }),
-  ).toContain('另一位用户');
+  ).toMatch(new RegExp(`${cylinder.barcode}.*另一位用户`));
+  const toCourier = scan([await office.cylinder(), cylinder], {
+    direction: 'out',
+    holderKind: 'courier',
+    courierId,
+  });
+  expect(await refused('station', SLIPS, 'add', toCourier)).toMatch(
+    new RegExp(`^409.*${cylinder.barcode}.*还记在用户名下`),
+  );
   await done('station', SLIPS, 'add', scan([next]));
   expect(await refused('courier', ORDERS, 'deliver', { id: another })).toMatch(/^409.*另行交接/);
 });
