@@ -16,6 +16,9 @@ export const CLIENT_CLOSED_REQUEST = 499;
 /** PostgreSQL's code and the operating system's codes. */
 const DISK_FULL = ['53100', 'ENOSPC', 'EDQUOT'];
 
+/** Automations lock rows in an order that depends on the data. PostgreSQL then rolls one of two writes back. */
+const DEADLOCK = '40P01';
+
 /** The error and its causes. */
 const causeChainOf = (error: unknown): (Error & { code?: string })[] =>
   error instanceof Error ? [error, ...causeChainOf(error.cause)] : [];
@@ -31,7 +34,8 @@ function unavailableReplyOf(
   if (chain.some((each) => each instanceof StorageUnavailableError))
     return { code: 'unavailable', Message: t('文件存储暂时不可用，请稍后再试；如果一直如此，请联系管理员') };
   const outage = chain.find((each) => each instanceof DatabaseUnavailableError);
-  if (outage?.kind === 'busy') return { code: 'unavailable', Message: t('服务器正忙，请稍后再试') };
+  if (outage?.kind === 'busy' || chain.some(({ code }) => code === DEADLOCK))
+    return { code: 'unavailable', Message: t('服务器正忙，请稍后再试') };
   return (
     outage && {
       code: 'unavailable',

@@ -109,5 +109,7 @@ export async function applyUpdates(context: WriteContext, changes: Row[]): Promi
       })),
     ),
   );
-  await saveAndLog(context, drafts, { action: 'effect', pageTitle: entity.title, auditAction });
+  // The context may be that of a transition, whose automations must not run for these changes too.
+  const subject = { action: 'effect', pageTitle: entity.title, auditAction };
+  await saveAndLog({ ...context, action: undefined }, drafts, subject);
 }

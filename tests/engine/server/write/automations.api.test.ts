@@ -1,6 +1,6 @@
 import { map } from 'lodash-es';
 import { Webhook } from 'standardwebhooks';
-import { afterEach, describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test } from 'vitest';
 import { WEB_ROOT } from '../../../../app/assemble.ts';
 import { operatorContext } from '../../../../app/install.ts';
 import { dayOf, shiftDay } from '../../../../engine/schema/calendar.ts';
@@ -9,6 +9,7 @@ import { runOutbox } from '../../../../engine/server/jobs/run-outbox.ts';
 import { scheduledJobsOf } from '../../../../engine/server/jobs/scheduled-automations.ts';
 import { runJob } from '../../../../engine/server/jobs/scheduled.ts';
 import { readOutboxSettings } from '../../../../engine/server/outbox/outbox-settings.ts';
+import { applyUpdates } from '../../../../engine/server/write/related-rows.ts';
 import { createRow } from '../../../../engine/server/write/write-rows.ts';
 import { smokeAutomations } from '../../../../engine/testing/writes/smoke-automations.ts';
 import { useDeliveryProject } from '../../../support/automation-project.ts';
@@ -212,6 +213,26 @@ describe('set and create', () => {
   test("a plugin's save sets off an automation, which reaches through a ref", async () => {
     await app.add('order', { name: 'P', customerId: ids.bob, remark: 'grave' });
     expect(await app.sql('select name from customer where is_stopped')).toEqual([{ name: 'Bob' }]);
+  });
+
+  test("what a transition's effect changes does not count as that transition", async () => {
+    const crateId = await app.add('crate', { name: 'Kept' });
+    const id = await order({ lines: [{ crateId, quantity: 1 }] });
+    const { rowActions } = app.runtime.schemas.catalog().pages.get('Shop/Orders');
+    const action = rowActions.find(({ name }) => name === 'dispatch');
+    await runInTransaction(operatorContext(app.runtime), (context) =>
+      applyUpdates({ ...context, entity: action.entity, action }, [{ id, remark: 'next' }]),
+    );
+    expect((await crate(crateId)).stock).toBe(100);
+  });
+
+  test('a write that loses a deadlock is told to try again', async () => {
+    await app.sql(`create function deadlock() returns trigger language plpgsql
+      as 'begin raise deadlock_detected; end'`);
+    await app.sql('create trigger deadlock before insert on crate execute function deadlock()');
+    onTestFinished(() => app.sql('drop function deadlock cascade'));
+    const { status, body } = await app.act('north', 'Shop/Crates', 'add', { name: 'Loser' });
+    expect([status, body.code]).toEqual([503, 'unavailable']);
   });
 
   test('an import sets it off for the rows that meet the condition, and its preview for none', async () => {
