@@ -45,6 +45,7 @@ export {
   holdsAllGrants,
   canManageRegion,
 } from '../schema/access.ts';
+export { isNarrowedRole } from '../schema/scope-paths.ts';
 export { canListEntity } from '../server/query/listed-row.ts';
 export { findEntityBeyondScope } from '../server/query/scope-comparison.ts';
 export { applyRoleEdits, isReadOnly } from '../schema/configure/roles.ts';

@@ -24,6 +24,11 @@ export function roleScopeOf({ scope }: Entity, role: string): Path[] | undefined
   return paths === 'all' ? undefined : paths;
 }
 
+/** Whether the role sees less than its kind in some entity, so that its users do not speak for their organisation. */
+export function isNarrowedRole({ entities }: Catalog, role: string): boolean {
+  return [...entities.values()].some((entity) => roleScopeOf(entity, role));
+}
+
 /** Whether `role` is narrowed at least as far as the role `limit`, in every entity of which its kind sees rows. */
 export function staysWithinRoleScope(
   { entities }: Catalog,

@@ -3,6 +3,7 @@ import { find, isMatch, omit, pick } from 'lodash-es';
 import {
   type Context,
   fingerprintOf,
+  isNarrowedRole,
   type RequestContext,
   type Route,
   rowNotFound,
@@ -14,7 +15,12 @@ import type { Redirect, SignReply } from '../protocol.ts';
 import { partnersIn } from './partners.ts';
 import { issueTicket } from './tickets.ts';
 
-function redirectsFor({ runtime, catalog, t }: Context, profile: Profile): (Redirect & { key: string })[] {
+function redirectsFor(
+  { runtime, catalog, caller, t }: Context,
+  profile: Profile,
+): (Redirect & { key: string })[] {
+  // A ticket names the user's organisation, so a partner would show them all of its rows.
+  if (isNarrowedRole(catalog, caller.role)) return [];
   return partnersIn(runtime, catalog).flatMap((partner) => {
     const { code, url, isValid, quickLinkFor = {}, tile = null } = partner;
     const key = runtime.keyring.decrypt(partner.key);

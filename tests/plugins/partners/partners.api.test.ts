@@ -224,6 +224,15 @@ describe('redirects', () => {
     expect((await enter('FreeLogin', { ticket: signed.sign })).succeded).toBe(false);
   });
 
+  test("are not offered to a role that sees only a part of its station's rows", async () => {
+    const moveTo = (code) =>
+      city.sql(`update station set division_code = $1 where station_code = 'S0001'`, code);
+    await moveTo('420100');
+    const offered = [map(await redirects('station'), 'bindSystemCode'), await redirects('courier')];
+    await moveTo('110105');
+    expect(offered).toEqual([['pv'], []]);
+  });
+
   test("take over Huangshan's stations of type 1, and no others", async () => {
     for (const [group, login] of [
       ['GasCylinder', 'lpg'],

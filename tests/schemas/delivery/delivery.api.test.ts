@@ -188,6 +188,13 @@ test('a cylinder has one holder at a time', async () => {
     [{ field: 'lines.1.cylinderId', Message: expect.stringContaining('还记在用户名下') }],
   );
 
+  const offer = {
+    cylinderBarcode: cylinder.barcode,
+    receiverId: await city.idOf('station', 'station_code', 'S0002'),
+    reason: '转站',
+  };
+  expect(await refused('station', 'Register/Transfer', 'add', offer)).toMatch(/^400.*还记在用户名下/);
+
   const another = await dispatch(other, [next]);
   await check(another, other);
   expect(
@@ -307,4 +314,14 @@ test('the note keeps the values that it was delivered with', async () => {
   );
   expect(note).toContain(customer.phone);
   expect(note).toContain('268.50');
+});
+
+test('a courier whose certificate runs out delivers no more, and one who has left is signed out', async () => {
+  const customer = await addCustomer();
+  const id = await dispatch(customer, [await office.cylinder()]);
+  await check(id, customer);
+  await done('station', 'GasCylinder/Couriers', 'edit', { id: courierId, certificateExpiry: day(-1) });
+  expect(await refused('courier', ORDERS, 'deliver', { id })).toContain('从业证已过期');
+  await done('station', 'GasCylinder/Couriers', 'edit', { id: courierId, isValid: false });
+  expect((await city.call('courier', `/api/pages/${ORDERS}`)).status).toBe(401);
 });
