@@ -1,5 +1,6 @@
 /** Ties the entity of an `owned` many to its parent. It runs once every entity is linked. */
 import { PUBLIC, SIGNED_IN } from '../caller.ts';
+import { mapPaths } from '../conditions.ts';
 import { getOrThrow, targetOf } from '../fields.ts';
 import { ownedFields } from '../lines.ts';
 import { type SourceLocation, tryLink } from '../load/source-location.ts';
@@ -54,6 +55,16 @@ function scopeOfLines(
   return scope;
 }
 
+/** The lines of a row that is withheld whole are withheld with it. */
+function withheldWithParent({ entity: parent, ref }: Owner): Entity['withheld'] {
+  return parent.withheld
+    .filter(({ fields }) => !fields)
+    .map(({ when, outside }) => ({
+      when: mapPaths(when, (path) => [ref, ...path]),
+      outside: outside && new Map([...outside].map(([kind, path]) => [kind, [ref, ...path]])),
+    }));
+}
+
 export function linkOwnership(linker: Linker, entities: Entity[]): void {
   for (const parent of entities)
     for (const many of ownedFields(parent)) {
@@ -65,6 +76,11 @@ export function linkOwnership(linker: Linker, entities: Entity[]): void {
     if (document && !document.spec.scope) document.location.report('"scope" is missing. Add it.');
   }
   // A parent may itself be a line, and then needs its scope first.
-  for (const entity of entities.toSorted((one, other) => ancestorsOf(one).length - ancestorsOf(other).length))
-    if (entity.owner) entity.scope = scopeOfLines(entity, entity.owner, [...linker.callerKinds, SIGNED_IN]);
+  for (const entity of entities.toSorted(
+    (one, other) => ancestorsOf(one).length - ancestorsOf(other).length,
+  )) {
+    if (!entity.owner) continue;
+    entity.scope = scopeOfLines(entity, entity.owner, [...linker.callerKinds, SIGNED_IN]);
+    entity.withheld = [...entity.withheld, ...withheldWithParent(entity.owner)];
+  }
 }

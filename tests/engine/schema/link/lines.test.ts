@@ -1,9 +1,11 @@
 import { map, times } from 'lodash-es';
 import { expect, test } from 'vitest';
 import { scopeOf } from '../../../../engine/schema/access.ts';
+import { pathsTestedBy } from '../../../../engine/schema/conditions.ts';
 import { mergePatch } from '../../../../engine/schema/load/merge-patch.ts';
-import { NEVER } from '../../../../engine/schema/model.ts';
+import { ALWAYS, NEVER } from '../../../../engine/schema/model.ts';
 import { stepViews } from '../../../../engine/schema/view/form-layout.ts';
+import { searchableWhere } from '../../../../engine/schema/withheld.ts';
 import { CORE_ONLY } from '../../../support/branch-schemas.ts';
 import { loadSchemas } from '../../../support/registry.ts';
 import { ORDERS, SALES_SCHEMAS } from '../../../support/sales-project.ts';
@@ -56,6 +58,16 @@ test('"all" in the scope of lines is no more than their parent gives, and a hidd
   const [inherited] = scopeWith({ [LINE]: { scope: { signedIn: 'all' } } }).of;
   expect(map(inherited.path, 'name')).toEqual(['orderId', 'shopId']);
   expect(scopeWith({ [ORDER]: { fields: { lines: { visibleTo: ['manager'] } } } })).toBe(NEVER);
+});
+
+test('lines are withheld with their whole parent, and not with its fields', () => {
+  const outside = { shop: 'shopId' };
+  const withheld = { sent: { when: { state: 'sent' }, outside }, notes: { fields: ['note'], outside } };
+  const line = salesWith({ [ORDER]: { withheld } })
+    .catalog()
+    .entities.get('orderLine');
+  const paths = pathsTestedBy(searchableWhere(CLERK, line, ALWAYS));
+  expect(paths.map((path) => map(path, 'name').join('.'))).toEqual(['orderId.state', 'orderId.shopId']);
 });
 
 test('a form that names no formula shows those that follow from it', () => {
