@@ -32,7 +32,7 @@ export { splitCodes } from '../server/write/submission.ts';
 
 // Changing another entity's rows as part of a write.
 export { switchEntity, validateUpdates, applyUpdates } from '../server/write/related-rows.ts';
-export { addMissingRows } from '../server/write/refs.ts';
+export { addMissingRows } from '../server/write/missing-rows.ts';
 
 // Putting a write together from its steps.
 export { inWriteTransaction, createDraft } from '../server/write/draft.ts';

@@ -35,8 +35,16 @@ export const VALIDATED_FILES = {
       isBusiness: { title: 'Business', type: 'boolean' },
       taxNumber: { title: 'Tax number', type: 'code', requiredWhen: { isBusiness: true } },
       creditLimit: { title: 'Limit', type: 'decimal' },
+      routeId: { title: 'Route', type: 'ref', entity: 'route', addMissing: {} },
       isBlocked: { title: 'Blocked', type: 'boolean' },
     },
+  },
+  'schemas/entities/route.json': {
+    title: 'Route',
+    table: 'route',
+    scope,
+    fields: { name: { title: 'Name', type: 'text', pattern: '^R\\d+$', example: 'R1' } },
+    validate: { notReserved: { require: { name: { not: 'R0' } }, message: 'is reserved' } },
   },
   'schemas/entities/order.json': {
     title: 'Order',

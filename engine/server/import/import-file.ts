@@ -21,7 +21,8 @@ import { inWriteTransaction, isValidDraft, formatProblem, type WriteContext } fr
 import { ownUnitValue } from '../write/form.ts';
 import { isOffered, notOffered } from '../write/offered-refs.ts';
 import { checkParents } from '../write/parents.ts';
-import { addMissingRows, assertRefInScope, RefLookup } from '../write/refs.ts';
+import { addMissingRows } from '../write/missing-rows.ts';
+import { assertRefInScope, RefLookup } from '../write/refs.ts';
 import { issueDocuments } from '../documents/issued-documents.ts';
 import { runAfterSave } from '../write/save.ts';
 import { defaultsOf } from '../write/defaults.ts';

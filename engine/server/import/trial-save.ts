@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import type { Field } from '../../schema/model.ts';
 import { checkDeferredRules, hasDeferredRules } from '../write/deferred-rules.ts';
 import { type Draft, inWriteTransaction, type WriteContext } from '../write/draft.ts';
-import { addMissingRows } from '../write/refs.ts';
+import { addMissingRows } from '../write/missing-rows.ts';
 import { saveDrafts } from '../write/save.ts';
 
 /** Saves copies of the drafts, adds their problems to the drafts, and rolls the save back. */

@@ -1,8 +1,8 @@
 /** Turns what users give for a ref, an id or a name, into the id of a row within their scope. */
-import { pick, uniq, uniqBy } from 'lodash-es';
+import { uniq } from 'lodash-es';
 import { dropdownContext, withoutScope } from '../../schema/access.ts';
 import { normalizeName } from '../../schema/field-types/field-type.ts';
-import { storedFields, targetOf } from '../../schema/fields.ts';
+import { targetOf } from '../../schema/fields.ts';
 import { isEmpty, type Scalar, type Values } from '../../schema/json.ts';
 import { containsFullMask, MASKED_TEXT } from '../../schema/masks.ts';
 import { ALWAYS, type Condition, type Field, type Input } from '../../schema/model.ts';
@@ -12,11 +12,7 @@ import type { Context } from '../runtime.ts';
 import { selectAll, withIds } from '../query/query.ts';
 import { countRows, readRows } from '../query/read.ts';
 import { RequestError } from '../errors.ts';
-import { logWrittenRows } from './log-entries.ts';
-import type { Draft, WriteContext } from './draft.ts';
-import { defaultsOf } from './defaults.ts';
-import { assignNumbers } from './sequences.ts';
-import { insertRows, stampsOf } from './statements.ts';
+import type { Draft } from './draft.ts';
 
 function noSuchChoice({ title }: Field, id: number | string): RequestError {
   return new RequestError(
@@ -136,32 +132,5 @@ export class RefLookup {
     for (const name of uniq([label, ...otherNames].map(normalizeName)).filter((each) => !isEmpty(each))) {
       this.ids.set(name, [...(this.ids.get(name) ?? []), id]);
     }
-  }
-}
-
-/** Adds a row for each negative id that the drafts have in a ref with `addMissing`, and points the drafts at it. */
-export async function addMissingRows(context: WriteContext, drafts: Draft[]): Promise<void> {
-  for (const field of storedFields(context.entity).filter(({ addMissing }) => addMissing)) {
-    const { name, addMissing: { set, copy = [] } = {} } = field;
-    const target = targetOf(field);
-    const pending = drafts.filter(({ values }) => Number(values[name]) < 0);
-    const examples = uniqBy(pending, ({ values }) => values[name]);
-    if (examples.length === 0) continue;
-    const base = { ...defaultsOf(target, context), ...stampsOf(target, context, 'create'), ...set };
-    const rows = examples.map(({ values, typedNames }) => ({
-      ...base,
-      ...pick(values, copy),
-      [target.label.name]: typedNames?.[name],
-    }));
-    await assignNumbers(context, target, rows);
-    const ids = await insertRows(context.db, target, rows);
-    const written = rows.map((values, index) => ({ row: { ...values, id: ids[index] ?? 0 }, after: values }));
-    await logWrittenRows({ ...context, entity: target }, written, {
-      action: 'addMissing',
-      pageTitle: target.title,
-      auditAction: '新增',
-    });
-    const added = new Map(examples.map(({ values }, index) => [values[name], ids[index]]));
-    for (const { values } of pending) values[name] = added.get(values[name]);
   }
 }

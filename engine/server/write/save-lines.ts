@@ -14,7 +14,7 @@ import { visibleInputs } from './form.ts';
 import { checkLineChoices } from './line-choices.ts';
 import { collectFromLines, lineContext } from './line-drafts.ts';
 import type { LogSubject } from './log-entries.ts';
-import { addMissingRows } from './refs.ts';
+import { addMissingRows } from './missing-rows.ts';
 import { removeLines } from './remove.ts';
 import { saveAndLog } from './save.ts';
 import { checkOwnUnitInputs } from './validate-form.ts';

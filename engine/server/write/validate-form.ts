@@ -9,7 +9,8 @@ import { type Draft, hasChanged, isValidDraft, throwIfProblems, type WriteContex
 import { ownUnitValue } from './form.ts';
 import { checkChosenRefs } from './offered-refs.ts';
 import { checkParents } from './parents.ts';
-import { addMissingRows, assertRefInScope, assertInDropdown, RefLookup } from './refs.ts';
+import { addMissingRows } from './missing-rows.ts';
+import { assertRefInScope, assertInDropdown, RefLookup } from './refs.ts';
 import { findDuplicates } from './duplicates.ts';
 
 /** Checks the ids and looks up the names that the form gives for refs. */

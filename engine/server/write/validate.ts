@@ -13,6 +13,7 @@ import { queryRows } from '../database/database.ts';
 import { type Draft, hasChanged, isValidDraft, changesAny, type WriteContext } from './draft.ts';
 import { rowSet } from '../database/row-set.ts';
 import { checkPatterns, checkRules } from './declared-checks.ts';
+import { checkMissingRows } from './missing-rows.ts';
 import { runBeforeSaveHooks } from './run-hooks.ts';
 import { clausesOf } from '../query/query.ts';
 import { columnsRead } from '../query/tree/columns-read.ts';
@@ -61,7 +62,7 @@ async function rejectParentCycles(context: WriteContext, drafts: Draft[]): Promi
 /**
  * Runs the `beforeSave` hooks, the value checks and the entity's rule, which may all fill in values. Hooks come first,
  * so that what they set is checked too. Afterwards every required field must have a value, except those in `pending`,
- * and the row must keep its patterns and `validate` rules.
+ * and the row must keep its patterns and `validate` rules, as must a row that it adds by `addMissing`.
  */
 export async function applySaveRules(
   context: WriteContext,
@@ -88,6 +89,7 @@ export async function applySaveRules(
   }
   checkPatterns(context, completed);
   await checkRules(context, completed);
+  await checkMissingRows(context, completed);
 }
 
 /** The drafts that, once stored, would be outside the caller's scope or outside `where`. */

@@ -117,6 +117,17 @@ describe('a rule', () => {
       });
   });
 
+  test('holds for a row that addMissing adds, as does a pattern', async () => {
+    expect(await refused('Customers', 'add', { name: 'Ann', routeId: 'R0' })).toEqual({
+      routeId: 'Name: is reserved',
+    });
+    expect(await upload('customer', ['Name,Route', 'Ann,North', 'Bob,R7', 'Cy,R7'])).toMatchObject({
+      accepted: 2,
+      rejected: [{ row: 2, column: 'Route' }],
+    });
+    expect(await app.sql('select name from route')).toEqual([{ name: 'R7' }]);
+  });
+
   test('takes as many statements for a long file as for a short one', async () => {
     const importing = (count) => () =>
       upload('order', [
