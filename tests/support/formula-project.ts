@@ -124,6 +124,7 @@ export const FORMULA_SCHEMAS = {
       kind: field('enum', { dictionary: 'kind' }),
       parentId: field('ref', { entity: 'sample' }),
       parts: field('many', { entity: 'sample', by: 'parentId' }),
+      partCount: { title: 'Parts', count: 'parts' },
       square: formula('a * n'),
     },
   },
@@ -165,6 +166,19 @@ export const FORMULA_SCHEMAS = {
       },
     ]),
   ),
+  'pages/Shop/PaidFinely.json': {
+    kind: 'report',
+    title: 'Paid finely',
+    source: {
+      entity: 'payment',
+      groupBy: ['kind'],
+      measures: {
+        mean: { title: 'Mean', average: 'amount', scale: 6 },
+        thousands: { title: 'Thousands', sum: 'amount', divideBy: 1000, scale: 5 },
+      },
+    },
+    columns: named('kind', 'mean', 'thousands'),
+  },
   'roles/clerk.json': { title: 'Clerk', kind: 'branch', pages: { 'Shop/*': true } },
   'roles/buyer.json': { title: 'Buyer', kind: 'branch', includes: ['clerk'] },
 };

@@ -1,6 +1,7 @@
 /** The SQL of each kind of measure. */
 import { sql } from 'kysely';
 import { dayOf } from '../../schema/calendar.ts';
+import { MAX_SCALE } from '../../schema/decimal-text.ts';
 import { isNumber } from '../../schema/field-types/index.ts';
 import { getOrThrow } from '../../schema/fields.ts';
 import type { Aggregate, Condition, Field, Measure, AggregateMeasure } from '../../schema/model.ts';
@@ -8,6 +9,7 @@ import { isAdditive, isAggregateMeasure, isCount } from '../../schema/report.ts'
 import type { Fragment } from '../database/database.ts';
 import { daySql, typedParameter } from '../query/sql/comparison.ts';
 import { formulaSql } from '../query/sql/formula.ts';
+import { quotientSql } from '../query/sql/formula-operations.ts';
 import type { Context } from '../runtime.ts';
 import type { FromClause } from '../query/sql/from-clause.ts';
 import { measuredWhere } from './report-query.ts';
@@ -46,7 +48,10 @@ export function aggregateSql(
       : AGGREGATES[kind].over(input ? source.value([input]) : sql`*`, input ?? field);
   const filtered = sql`${aggregate} filter (where ${source.condition(where)})`;
   if (kind === 'daysSince') return sql`(${dayOf(source.context.now)}::date - ${filtered})`;
-  return isNumber(field) ? sql`(${filtered})::numeric / ${sql.lit(divisor)}` : filtered;
+  if (!isNumber(field)) return filtered;
+  const value = sql`(${filtered})::numeric`;
+  // The quotient of a long number has no more decimals than its operands.
+  return divisor === 1 ? value : sql`round(${value}, ${sql.lit(MAX_SCALE)}) / ${sql.lit(divisor)}`;
 }
 
 /** An aggregate's value over no rows. */
@@ -78,5 +83,5 @@ export function measureSql(measure: Measure, inputs: MeasureInputs): Fragment {
     share: sql`100.0 * ${part}`,
     change: sql`100.0 * sign(${whole}) * (${part} - ${whole})`,
   }[kind];
-  return sql`round(${dividend} / nullif(${whole}, 0), ${sql.lit(field.scale ?? 2)})`;
+  return sql`round(${quotientSql(dividend, whole)}, ${sql.lit(field.scale ?? 2)})`;
 }

@@ -80,7 +80,10 @@ export class FromClause {
     const { origin } = field;
     if (origin.kind === 'bucket') return bucketSql(this.value([...refs, origin.of]), origin.of, origin.size);
     if (origin.kind === 'count')
-      return sql`coalesce(${this.aggregate(expandPath([...refs, ...origin.path]), 'count')}, 0)`;
+      return this.ifRowExists(
+        refs,
+        sql`coalesce(${this.aggregate(expandPath([...refs, ...origin.path]), 'count')}, 0)`,
+      );
     if (origin.kind === 'latest') return this.aggregate(expandPath([...refs, ...origin.path]), 'latest');
     if (origin.kind === 'elapsed') return elapsedSql(this, refs, origin, field);
     if (origin.kind === 'formula')

@@ -197,6 +197,11 @@ describe('an amount of 18 digits', () => {
     expect(await amounts()).toEqual(stored);
   });
 
+  test('keeps the decimals of an average and of a divided sum', async () => {
+    const { summary } = await app.list('admin', 'PaidFinely');
+    expect(summary).toMatchObject({ mean: '666666666666666667.156667', thousands: '2000000000000000.00147' });
+  });
+
   test.each([
     [1e17, 'may have lost'],
     ['1.23457E+17', 'may have lost'],
@@ -302,6 +307,8 @@ describe('the language', () => {
     ['left("abcdef", 2) & right("abcdef", 2) & mid("abcdef", 3, 2) & left("abc", -1)', 'abefcd'],
     ['contains(word, "ün") and not contains(word, "%")', true],
     ['isBlank(parentId) and isBlank(left(word, 0))', true],
+    ['partCount', 2],
+    ['parentId.partCount', null],
     ['on + 30', '2024-03-01'],
     ['on + 999999', null],
     ['edate(on, 1)', '2024-02-29'],
