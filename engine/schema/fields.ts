@@ -40,6 +40,11 @@ export function isSingleValued({ origin, isMultiValued: several }: Field): boole
   return !several && origin.kind !== 'many' && origin.kind !== 'ordinal';
 }
 
+/** The fields that `ExtraFields` may name. A filter on a personal detail only finds a value that the caller knows. */
+export function extraFieldsOf(filters: Filter[]): Field[] {
+  return filters.map(({ field }) => field).filter(({ personal }) => !personal);
+}
+
 export function acceptsManyValues({ op }: Filter): boolean {
   return op === 'in' || op === 'under';
 }

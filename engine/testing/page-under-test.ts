@@ -147,7 +147,10 @@ export class PageUnderTest {
   }
 
   get filteredFields(): string[] {
-    return this.view.hasSource && !this.view.report ? uniq(this.view.filters.map(({ field }) => field)) : [];
+    const { hasSource, report, filters } = this.view;
+    return hasSource && !report
+      ? uniq(filters.flatMap(({ field, isPersonal }) => (isPersonal ? [] : field)))
+      : [];
   }
 
   fetch(url: string, token: string | undefined): Promise<Response> {

@@ -1,12 +1,15 @@
 /** A draft shows, sorts by and tests only what its author may see. */
-import { compact, differenceWith, isEqual, map, some } from 'lodash-es';
-import { canBeRevealed, canSee } from '../../schema/access.ts';
+import { compact, differenceBy, differenceWith, isEqual, map, some } from 'lodash-es';
+import { canBeRevealed, canSee, scopeOf } from '../../schema/access.ts';
+import { expandPath } from '../../schema/conditions.ts';
 import { documentFieldsOf } from '../../schema/document-model.ts';
+import { targetOf } from '../../schema/fields.ts';
 import { isObject, type Json } from '../../schema/json.ts';
 import { type MessageValues, msg } from '../../schema/messages.ts';
-import type { Entity, Field, Page, Path } from '../../schema/model.ts';
+import { ALWAYS, type Entity, type Field, type Page, type Path } from '../../schema/model.ts';
 import { REVEAL } from '../../schema/protocol.ts';
 import { aggregatesOf, isAggregateMeasure } from '../../schema/report.ts';
+import { searchableWhere } from '../../schema/withheld.ts';
 import type { GuardContext } from './guard.ts';
 import { splitIntoTests } from './source-pages.ts';
 import type { LinkedDraft } from './link-draft.ts';
@@ -48,13 +51,32 @@ export function guardFields({ target, page, own, addProblem }: GuardContext): vo
   }
 }
 
+/** The ref whose labels head the page's pivot, although no field of the entity shows them. */
+function undeclaredLabelsOn({ list, report }: Page): Field | undefined {
+  const { group, heading } = report?.pivot ?? {};
+  if (!group || !heading || heading === group) return undefined;
+  const pathOf = (field: Field): string => map(expandPath([field]), 'name').join();
+  const isDeclared = [...list.entity.fields.values()].some(
+    (field) =>
+      field === heading || (pathOf(field) === pathOf(heading) && !field.visibleTo && !field.personal),
+  );
+  return isDeclared ? undefined : group;
+}
+
+/** No scope applies along a path. A column shows only a path that the entity declares, and so may a pivot's headings. */
+export function guardPivot({ target, page, isManager, covering, addProblem }: GuardContext): void {
+  const ref = undeclaredLabelsOn(page);
+  if (isManager || !ref || covering.some((each) => undeclaredLabelsOn(each.page) === ref)) return;
+  const [entity, { caller }] = [targetOf(ref), target.context];
+  if (scopeOf(entity, caller) !== ALWAYS || searchableWhere(caller, entity, ALWAYS))
+    addProblem(['pivot'], msg('“{title}”的名称可能超出您的数据范围，只能在文件中横向展开', titleValues(ref)));
+}
+
 function revealableOn({ list, rowActions }: Page): FieldUse[] {
   const details = rowActions.filter(({ kind }) => kind === 'detail');
   const inDetail = list.entity.detail?.tabs.flatMap(({ columns }) => map(columns, 'field')) ?? [];
   return [
     ...list.columns.map(({ name, field }) => ({ keys: ['columns', name], field })),
-    // ExtraFields selects a filter's field like a column.
-    ...list.filters.map(({ name, field }) => ({ keys: ['filters', name], field })),
     ...details.flatMap(({ name }) => inDetail.map((field) => ({ keys: ['rowActions', name], field }))),
     ...rowActions.flatMap((action) =>
       documentFieldsOf(action).map((field) => ({ keys: ['rowActions', action.name], field })),
@@ -62,14 +84,22 @@ function revealableOn({ list, rowActions }: Page): FieldUse[] {
   ].filter(({ field }) => canBeRevealed(field));
 }
 
-/** A role that has all of a page may unmask whatever personal detail comes onto it. */
+function searchableOn({ list }: Page): FieldUse[] {
+  return list.filters
+    .map(({ name, field }) => ({ keys: ['filters', name], field }))
+    .filter(({ field }) => canBeRevealed(field));
+}
+
+/** A role that has all of a page may unmask whatever personal detail comes onto it. A filter lends only a filter. */
 export function guardReveals({ page, isManager, covering, addProblem }: GuardContext): void {
-  const revealable = covering.flatMap((each) =>
-    each.grants(REVEAL) ? map(revealableOn(each.page), 'field') : [],
-  );
-  for (const { keys, field } of isManager ? [] : revealableOn(page))
-    if (!revealable.includes(field))
-      addProblem(keys, msg('“{title}”是个人信息，您无权查看它的原文', titleValues(field)));
+  if (isManager) return;
+  const lenders = covering.flatMap((each) => (each.grants(REVEAL) ? each.page : []));
+  const revealable = lenders.flatMap(revealableOn);
+  for (const { keys, field } of [
+    ...differenceBy(revealableOn(page), revealable, 'field'),
+    ...differenceBy(searchableOn(page), revealable, lenders.flatMap(searchableOn), 'field'),
+  ])
+    addProblem(keys, msg('“{title}”是个人信息，您无权查看它的原文', titleValues(field)));
 }
 
 function pathIn(entity: Entity | undefined, dotted: string): Path {

@@ -8,7 +8,7 @@ import { isAggregateMeasure } from '../../schema/report.ts';
 import type { PageSpec } from '../../schema/spec.generated.ts';
 import type { DraftProblem } from '../../schema/design/protocol.ts';
 import { guardActions } from './guard-actions.ts';
-import { guardConditions, guardFields, guardReveals } from './guard-fields.ts';
+import { guardConditions, guardFields, guardPivot, guardReveals } from './guard-fields.ts';
 import { covers, type SourcePage, showsRows } from './source-pages.ts';
 import type { LinkedDraft } from './link-draft.ts';
 import type { DesignTarget } from './design-target.ts';
@@ -73,7 +73,7 @@ function guardMeasures({ page, spec, isManager, covering, addProblem }: GuardCon
 const STEPS = [
   [guardKeys],
   [guardRows],
-  [guardMeasures, guardActions, guardReveals, guardFields, guardConditions],
+  [guardMeasures, guardActions, guardReveals, guardFields, guardPivot, guardConditions],
 ];
 
 export function checkPrivileges(

@@ -1,8 +1,8 @@
 /** The JSON Schemas of values, rows and filters. The API's document and the generated types are both made of these. */
-import { compact, isEmpty, map, mapValues, pick } from 'lodash-es';
+import { compact, isEmpty, mapValues, pick } from 'lodash-es';
 import { isDate, isNumber, typeOf } from '../../schema/field-types/index.ts';
 import { isLongNumber } from '../../schema/field-types/number.ts';
-import { acceptsManyValues } from '../../schema/fields.ts';
+import { acceptsManyValues, extraFieldsOf } from '../../schema/fields.ts';
 import type { Entity, Field, Filter, List } from '../../schema/model.ts';
 import type { Properties, Schema } from '../../schema/openapi.ts';
 import type { Translate } from '../../schema/messages.ts';
@@ -107,7 +107,7 @@ export function rowSchema(
 ): Schema {
   const properties = (members: Member[]): Properties =>
     propertiesOf(members, context.t, (field) => isAlwaysPresent(field, entity, context));
-  const extras = properties(map(filters, 'field').map(memberOf));
+  const extras = properties(extraFieldsOf(filters).map(memberOf));
   return objectOf(
     { id: INTEGER, ...properties(columns), ...more },
     mapValues(extras, (schema) => ({

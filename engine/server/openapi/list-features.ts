@@ -2,6 +2,7 @@
 import { map, mapValues, uniq } from 'lodash-es';
 import { canBeRevealed } from '../../schema/access.ts';
 import { isFile } from '../../schema/field-types/index.ts';
+import { extraFieldsOf } from '../../schema/fields.ts';
 import type { Address, Column, List } from '../../schema/model.ts';
 import type { Properties, Schema } from '../../schema/openapi.ts';
 import type { Translate } from '../../schema/messages.ts';
@@ -63,7 +64,7 @@ export function sortFeature(columns: Column[], t: Translate): ListFeature {
 
 export function extraFieldsFeature({ filters }: List, t: Translate): ListFeature {
   return {
-    params: choiceParam('ExtraFields', t('另外返回的字段'), map(filters, 'field.name') as string[], true),
+    params: choiceParam('ExtraFields', t('另外返回的字段'), map(extraFieldsOf(filters), 'name'), true),
   };
 }
 

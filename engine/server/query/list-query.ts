@@ -4,7 +4,7 @@ import { allOf } from '../../schema/conditions.ts';
 import { invalidRegionCode, isRegionCode, prefixOf } from '../../schema/region-code.ts';
 import { InvalidValueError } from '../../schema/field-types/field-type.ts';
 import { parseOperand } from '../../schema/field-types/index.ts';
-import { acceptsManyValues } from '../../schema/fields.ts';
+import { acceptsManyValues, extraFieldsOf } from '../../schema/fields.ts';
 import type { Scalar } from '../../schema/json.ts';
 import type { Address, Column, Condition, Filter, List, Path, Sort } from '../../schema/model.ts';
 import { msg } from '../../schema/messages.ts';
@@ -109,11 +109,11 @@ export function paramsOf(address: Address, filters: Filter[]): string[] {
 /** Selects the columns, plus the filter fields that `ExtraFields` names. */
 export function selectOf(columns: Column[], filters: Filter[], params: Params): Query['select'] {
   const extra = params.list('ExtraFields').map((name) => {
-    const filter = filters.find(({ field }) => field.name === name);
-    if (filter) return { name, field: filter.field };
+    const field = extraFieldsOf(filters).find((each) => each.name === name);
+    if (field) return { name, field };
     throw new RequestError(
       'badRequest',
-      msg('ExtraFields 只能列出查询条件所用的字段，不能是“{name}”', { name }),
+      msg('ExtraFields 只能列出查询条件所用的字段（个人信息除外），不能是“{name}”', { name }),
     );
   });
   return Object.fromEntries([...columns, ...extra].map(({ name, field }) => [name, field]));

@@ -26,7 +26,12 @@ const FILES = {
     },
     columns: { litres: {} },
   },
-  'entities/cylinder.json': { fields: { selfCode: { visibleTo: ['station'] } } },
+  'entities/cylinder.json': {
+    fields: {
+      selfCode: { visibleTo: ['station'] },
+      enteredById: { title: 'Entered by', from: 'departmentId.stationId' },
+    },
+  },
   [`pages/${SMALL}.json`]: {
     kind: 'list',
     title: 'Small',
@@ -288,6 +293,13 @@ describe('neither a preview nor a publication', () => {
       SMALL,
       { 'source.where': { category: 1, 'stationId.name': 'x' } },
       '/source/where',
+    ],
+    [
+      'pivots on names that no column could show',
+      'bank',
+      TOTALS,
+      { 'source.groupBy': ['category', 'enteredById'], pivot: 'enteredById' },
+      '/pivot',
     ],
     ['sorts by a hidden field', 'bank', SMALL, { sort: { field: 'selfCode' } }, '/sort'],
     ['tests a hidden field', 'bank', SMALL, { 'source.where.selfCode': 'x' }, '/source/where'],

@@ -187,6 +187,10 @@ describe('a masked field', () => {
     expect(JSON.stringify(await app.sql('select changes from qiping.audit_log'))).not.toContain(PHONE);
   });
 
+  test('is not sent by ExtraFields, since a filter alone does not show it', async () => {
+    expect(await statusOf('north', CUSTOMER_LIST, { ExtraFields: 'phone' })).toBe(400);
+  });
+
   test.each(['1380013', '138****8000', '138%8000', `${PHONE},1`])(
     'does not match by %s, and logs the try',
     async (part) => {
