@@ -173,7 +173,7 @@ test('a long page draws its first rows first, and a tick in the header then take
 
 test("the table's code is loaded while the user types their name", async () => {
   const page = await open(null, '/Login');
-  await Promise.all([page.waitForResponse(/assets\/Shell.*js/), input(page, '用户名').fill('c')]);
+  await Promise.all([page.waitForResponse(/assets\/Shell.*js/), input(page, '账号').fill('c')]);
   expect(page.calls.filter((url) => url.startsWith('/api/pages'))).toEqual([]);
 });
 
