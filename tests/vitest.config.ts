@@ -10,10 +10,20 @@ const INTEGRATION = 'tests/**/*.{api,browser}.test.ts';
 const API = 'tests/**/*.api.test.ts';
 const LONG = 'tests/**/*.long.test.ts';
 
-const SLOW_TAGS = {
-  sweep: 'Repeats one check over every page, route, sample file or seed.',
-  scenario: 'Walks through a whole feature in the browser, or starts the command many times.',
-};
+/** Each tag's tests are skipped in the modes that it lists. */
+const SLOW_TAGS = [
+  {
+    name: 'sweep',
+    description: 'Repeats one check over every page, route, sample file or seed.',
+    skippedIn: ['test'],
+  },
+  {
+    name: 'scenario',
+    description: 'Walks through a whole feature in the browser, or starts the command many times.',
+    skippedIn: ['test'],
+  },
+  { name: 'soak', description: 'An API test that takes too long for CI.', skippedIn: ['test', 'full'] },
+];
 
 const withDemo = (name: string, include: string[], env = {}) => ({
   extends: true as const,
@@ -38,11 +48,7 @@ export default defineConfig(({ mode }) => ({
       mode === 'long'
         ? [withDemo('long', [LONG]), withDemo('in China', [API], { TZ: 'Asia/Shanghai' })]
         : [withDemo('integration', [INTEGRATION]), unit],
-    tags: Object.entries(SLOW_TAGS).map(([name, description]) => ({
-      name,
-      description,
-      skip: mode === 'test',
-    })),
+    tags: SLOW_TAGS.map(({ skippedIn, ...tag }) => ({ ...tag, skip: skippedIn.includes(mode) })),
     // A worker loads the product once for all its files, which share no database, server or browser.
     isolate: false,
     setupFiles: ['tests/support/keep-compiled.ts', 'tests/support/platform-time-zone.ts'],

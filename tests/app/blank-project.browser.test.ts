@@ -159,7 +159,7 @@ test('no page, form, row or table has Chinese or a word of the platform', async 
       for (const row of list)
         replies.push((await site.call('admin', `/api/forms/${id}/${name}?id=${row.id}`)).body);
   }
-  expect(pages.size).toBe(14);
+  expect(pages.size).toBe(15);
   expect(replies.filter(({ inputs }) => inputs).length).toBeGreaterThan(50);
   expect(findTraces(replies)).toEqual([]);
   expect(findTraces(await contentsOf(site.runtime))).toEqual([]);

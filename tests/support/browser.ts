@@ -117,7 +117,7 @@ export function useBrowser(city) {
 
     /** Fills in the login form. */
     async signIn(page, login, password = DEMO_PASSWORD, scope = page) {
-      await input(scope, '账号').fill(login);
+      await input(scope, '用户名').fill(login);
       await input(scope, '密码').fill(password);
       await answerCaptcha(page, scope);
       await button(scope, '登录').click();

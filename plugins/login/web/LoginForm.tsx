@@ -104,8 +104,8 @@ export function LoginForm({ again }: Props): ReactNode {
         <Form.Item name="login" rules={required(t('请输入用户名'))}>
           <Input
             prefix={<UserOutlined aria-hidden />}
-            placeholder={t('账号')}
-            aria-label={t('账号')}
+            placeholder={t('用户名')}
+            aria-label={t('用户名')}
             autoComplete="username"
             autoFocus={!again}
           />

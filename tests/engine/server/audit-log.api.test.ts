@@ -122,11 +122,11 @@ test("a district's auditor reads the district's entries alone", async () => {
   ]);
 });
 
-test("an entry that has the display name's earlier title reads as that field in English", async () => {
+test("an entry that has the display name's earlier title does not read as the login in English", async () => {
   await city.sql(`insert into qiping.audit_log (time, login, user_name, address, category, action, deed, changes)
     values (now(), 'earlier', 'A', 'local', 'write', 'edit', '编辑', '[{"name": "用户名", "value": "A → B"}]')`);
   const { body } = await city.call('admin', '/javaApi/newSamr/GetSyslogs?Login=earlier', {
     headers: { 'accept-language': 'en' },
   });
-  expect(map(body.list, 'changes')).toEqual([[{ name: 'Display name', value: 'A → B' }]]);
+  expect(map(body.list, 'changes')).toEqual([[{ name: 'User name', value: 'A → B' }]]);
 });

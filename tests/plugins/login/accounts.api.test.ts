@@ -21,6 +21,8 @@ describe("a district's administrator", () => {
     expect(map((await city.get('districtAdmin', `${AUTH}/GetUser`)).list, 'loginCode').sort()).toEqual([
       'approver',
       'auditor',
+      'courier',
+      'courier1',
       'district',
       'districtAdmin',
       'driver',

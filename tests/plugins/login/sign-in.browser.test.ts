@@ -59,7 +59,7 @@ test('a click on the picture or a wrong password brings a new picture, and the r
 
 test('remember me keeps the user name after signing out, and the old token is dead', async () => {
   const page = await open(null, '/Login');
-  await input(page, '账号').fill('station');
+  await input(page, '用户名').fill('station');
   await page.getByLabel('记住我').check();
   await signIn(page, 'station');
   await arrives(page, '/Register/CylinderApproval');
@@ -68,7 +68,7 @@ test('remember me keeps the user name after signing out, and the old token is de
   await button(page, '一号站档案员').click();
   await page.getByText('退出登录').click();
   await expect.poll(() => page.url()).toBe(`${city.origin}/Login`);
-  expect([await input(page, '账号').inputValue(), await input(page, '密码').inputValue()]).toEqual([
+  expect([await input(page, '用户名').inputValue(), await input(page, '密码').inputValue()]).toEqual([
     'station',
     '',
   ]);

@@ -1,5 +1,5 @@
 /** Walks every route that the server has, from code and from schemas, as every demo account and as the public. */
-import { differenceBy, memoize, sortBy, some } from 'lodash-es';
+import { difference, differenceBy, memoize, sortBy, some } from 'lodash-es';
 import { expect, onTestFinished, test } from 'vitest';
 import { WEB_ROOT } from '../../../../app/assemble.ts';
 import { DEMO_LOGINS } from '../../../../app/demo/accounts.ts';
@@ -247,26 +247,27 @@ test('a route that does not say who may call it keeps the server from starting',
   );
 });
 
-test.each([null, ...DEMO_LOGINS])(
-  '%s is refused exactly where no permission is declared for them',
-  { tags: ['sweep'] },
-  async (login) => {
-    const account = login ? await findAccountByLogin(city.runtime, login) : undefined;
-    const calls = sortBy(callsOf(city.runtime.schemas.catalog()), ([, url]) => url.endsWith('/logout'));
-    const surprises = [];
-    // Signing in is tested elsewhere, and would take most of the time here.
-    const { authenticators } = city.runtime.registry;
-    city.runtime.registry.authenticators = authenticators.map((authenticate) => memoize(authenticate));
-    onTestFinished(() => void (city.runtime.registry.authenticators = authenticators));
-    for (const [method, url, permits] of calls) {
-      const init = { method, redirect: 'manual', ...(['POST', 'PUT'].includes(method) && { json: {} }) };
-      const { status } = await city.call(login, url, init);
-      const isAsDeclared = permits(account?.role)
-        ? status < 500 && status !== 401 && status !== 403
-        : status === (login && permits !== stationToken ? 403 : 401);
-      if (!isAsDeclared) surprises.push(`${method} ${url}: ${status}`);
-    }
-    expect(calls.length).toBeGreaterThan(200);
-    expect(surprises).toEqual([]);
-  },
-);
+async function expectRefusalsAsDeclared(login) {
+  const account = login ? await findAccountByLogin(city.runtime, login) : undefined;
+  const calls = sortBy(callsOf(city.runtime.schemas.catalog()), ([, url]) => url.endsWith('/logout'));
+  const surprises = [];
+  // Signing in is tested elsewhere, and would take most of the time here.
+  const { authenticators } = city.runtime.registry;
+  city.runtime.registry.authenticators = authenticators.map((authenticate) => memoize(authenticate));
+  onTestFinished(() => void (city.runtime.registry.authenticators = authenticators));
+  for (const [method, url, permits] of calls) {
+    const init = { method, redirect: 'manual', ...(['POST', 'PUT'].includes(method) && { json: {} }) };
+    const { status } = await city.call(login, url, init);
+    const isAsDeclared = permits(account?.role)
+      ? status < 500 && status !== 401 && status !== 403
+      : status === (login && permits !== stationToken ? 403 : 401);
+    if (!isAsDeclared) surprises.push(`${method} ${url}: ${status}`);
+  }
+  expect(calls.length).toBeGreaterThan(200);
+  expect(surprises).toEqual([]);
+}
+
+const TITLE = '%s is refused exactly where no permission is declared for them';
+const MAIN_CALLERS = [null, 'station', 'courier', 'insurer', 'districtAdmin'];
+test.each(MAIN_CALLERS)(TITLE, { tags: ['sweep'] }, expectRefusalsAsDeclared);
+test.each(difference(DEMO_LOGINS, MAIN_CALLERS))(TITLE, { tags: ['soak'] }, expectRefusalsAsDeclared);

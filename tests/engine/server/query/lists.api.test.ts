@@ -98,7 +98,7 @@ describe('a page file in a --schemas folder', () => {
     expect(await city.get('admin', '/api/pages')).toContainEqual(page);
     expect(await city.get('admin', '/api/samr/Auth/GetUserPermission')).toContainEqual({
       menuName: 'Large/大容积气瓶',
-      menuCode: '001007001',
+      menuCode: '001008001',
     });
     expect(map(await city.get('city', '/api/pages'), 'id')).not.toContain(page.id);
     expect((await city.call('city', page.url)).status).toBe(403);

@@ -173,15 +173,21 @@ test('a long page draws its first rows first, and a tick in the header then take
 
 test("the table's code is loaded while the user types their name", async () => {
   const page = await open(null, '/Login');
-  await Promise.all([page.waitForResponse(/assets\/Shell.*js/), input(page, '账号').fill('c')]);
+  await Promise.all([page.waitForResponse(/assets\/Shell.*js/), input(page, '用户名').fill('c')]);
   expect(page.calls.filter((url) => url.startsWith('/api/pages'))).toEqual([]);
 });
 
 test("the side menu's sections close, and the arrow keys move through it", async () => {
-  const page = await open('admin', FIRST);
+  const page = await open('admin', '/Setting/User');
   const section = page.locator('nav button').first();
   await section.press('ArrowDown');
   expect(await page.locator('nav a').first().and(page.locator(':focus')).count()).toBe(1);
   await section.click();
-  await entry(page, '第一页面').waitFor({ state: 'detached' });
+  await entry(page, '用户管理').waitFor({ state: 'detached' });
+});
+
+test("a menu's only section has no heading", async () => {
+  const page = await open('admin', FIRST);
+  await entry(page, '第一页面').waitFor();
+  expect(await page.locator('nav button').count()).toBe(0);
 });
