@@ -20,11 +20,9 @@ import type { Context } from '../runtime.ts';
 import { nameRow, refuseAutomation } from './automation-refusals.ts';
 import { defaultsOf, resolveDefault } from './defaults.ts';
 import { createDraft, type Draft, inWriteTransaction, isValidDraft, type WriteContext } from './draft.ts';
-import { findDuplicates } from './duplicates.ts';
 import { createValidator, parseInput } from './input-values.ts';
-import { lockRows } from './related-rows.ts';
+import { lockRows, validateDrafts } from './related-rows.ts';
 import { saveAndLog } from './save.ts';
-import { applySaveRules } from './validate.ts';
 
 /** A draft, with the row that its values are copied from. */
 interface Target {
@@ -73,9 +71,7 @@ function saveTargets(
     const writeContext = { ...transaction, action: undefined, auditAction: automation.title };
     const drafts = map(targets, 'draft');
     assignValues(writeContext, assignments, targets);
-    await applySaveRules(writeContext, drafts);
-    for (const [draft, problem] of await findDuplicates(writeContext, drafts.filter(isValidDraft)))
-      draft.problems.push(problem);
+    await validateDrafts(writeContext, drafts);
     const refused = targets.find(({ draft }) => !isValidDraft(draft));
     if (refused) {
       const row = await nameTarget(writeContext, automation, refused);

@@ -73,6 +73,13 @@ export async function lockRows<Name extends EntityName>(
   return new Map(rows.map((row) => [(row as Row).id, row]));
 }
 
+/** Adds to the drafts what the entity's rules and its duplicate check find. */
+export async function validateDrafts(context: WriteContext, drafts: Draft[]): Promise<void> {
+  await applySaveRules(context, drafts);
+  for (const [draft, problem] of await findDuplicates(context, drafts.filter(isValidDraft)))
+    draft.problems.push(problem);
+}
+
 /** Validates the changes and returns them as drafts. Nothing is written. */
 export async function validateUpdates(context: WriteContext, changes: Row[]): Promise<Draft[]> {
   const stored = await lockRows(
@@ -83,9 +90,7 @@ export async function validateUpdates(context: WriteContext, changes: Row[]): Pr
   const drafts = changes.map((change) =>
     createDraft({ ...stored.get(change.id), ...change }, stored.get(change.id)),
   );
-  await applySaveRules(context, drafts);
-  for (const [draft, problem] of await findDuplicates(context, drafts.filter(isValidDraft)))
-    draft.problems.push(problem);
+  await validateDrafts(context, drafts);
   return drafts;
 }
 
