@@ -22,7 +22,7 @@ interface Typed {
   index: number;
   /** For a number: how many decimals it has or, if it is approximate, how many are worth showing. */
   scale: number;
-  /** It comes from a division, so its decimals may never end. */
+  /** It is a quotient, so its decimals may never end. */
   isApproximate?: boolean;
 }
 

@@ -16,6 +16,8 @@ export interface ActionContext {
   linker: Linker;
   pageId: string;
   list: List;
+  /** The columns that the page declares, also those that could not be linked. */
+  columnNames: string[];
   settings: string[];
   /** The columns that the page shows with each transition. */
   shows?: string[];
@@ -75,8 +77,8 @@ const kinds: { [K in Kind]: ActionKind<K> } = {
   link: {
     title: '打开',
     placement: 'rowActions',
-    link(address, { list, settings }, location) {
-      const known = ['id', ...list.columns.map(({ name }) => name), ...settings];
+    link(address, { columnNames, settings }, location) {
+      const known = ['id', ...columnNames, ...settings];
       for (const name of placeholdersOf(address)) location.expect(name, known, 'column or setting');
       if (!/^(\/|https?:\/\/)/.test(address) && !settings.some((name) => address.startsWith(`{${name}}`))) {
         location.fail('A link starts with /, http://, https:// or a {setting}.');

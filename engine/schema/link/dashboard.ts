@@ -1,4 +1,4 @@
-import { difference, filter, keys, map, omit, size } from 'lodash-es';
+import { difference, filter, keys, map, omit, size, some } from 'lodash-es';
 import type { Dashboard, Panel } from '../dashboard-model.ts';
 import type { Document } from '../load/documents.ts';
 import { LinkAborted, type SourceLocation, tryLink } from '../load/source-location.ts';
@@ -38,13 +38,18 @@ function checkNames(
   location: SourceLocation,
 ): void {
   const owner = linker.documents.get('page', id, location).location;
+  // A column that is declared but not linked has reported its own problem.
+  const isBroken = (name: string): boolean =>
+    owner.at('columns', name).isDeclared && !some(list.columns, { name });
   const expectColumn = (
     name: string,
     among: typeof list.columns,
     what: string,
     at: SourceLocation,
   ): unknown =>
-    owner.at('columns', name).isRemoved || at.expect(name, map(among, 'name'), `${what} of ${id}`);
+    owner.at('columns', name).isRemoved ||
+    isBroken(name) ||
+    at.expect(name, map(among, 'name'), `${what} of ${id}`);
   const measured = list.columns.filter(({ field }) => report?.measures.has(field.name));
   location.at('cards').each(spec.cards, (_, name, at) => expectColumn(name, measured, 'measure', at));
   spec.columns?.forEach((name, index) => {

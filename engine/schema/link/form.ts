@@ -1,4 +1,4 @@
-import { differenceBy, map, toLower, union } from 'lodash-es';
+import { differenceBy, map, some, toLower, union } from 'lodash-es';
 import { pathsReadBy } from '../conditions.ts';
 import { isFile, isTypeable } from '../field-types/index.ts';
 import { isRequiredInput, isRequiredWithoutDefault, targetOf } from '../fields.ts';
@@ -123,7 +123,10 @@ function linkTable(
   if (canAdd && missing)
     at.at('fields').report(`A new line needs "${missing.name}". Add it, or say "add": false.`);
   const scannable = map(columns.inputs, 'field').filter(({ type }) => ['ref', 'code', 'text'].includes(type));
-  if (spec.scan) at.at('scan').expect(spec.scan, map(scannable, 'name'), 'ref, code or text column');
+  // A column that is declared but not linked has reported its own problem.
+  const isBroken = (name: string): boolean => name in specs && !some(columns.layout, { field: { name } });
+  if (spec.scan && !isBroken(spec.scan))
+    at.at('scan').expect(spec.scan, map(scannable, 'name'), 'ref, code or text column');
   // A gun most likely reads the first column, if that identifies something.
   const first = columns.inputs[0]?.field;
   const scan = spec.scan ?? (first && ['ref', 'code'].includes(first.type) && first.name);

@@ -213,7 +213,14 @@ export function linkPage(context: PageContext, document: Document<PageSpec>): Pa
   const { list, report } =
     spec.kind === 'report' ? linkReport(linker, document, rows) : { list: rows, report: undefined };
   const shows = linkColumnNames(spec.shows, list, location, location.at('shows'));
-  const actionContext = { linker, pageId: id, list, settings, shows };
+  const actionContext = {
+    columnNames: Object.keys(spec.columns ?? {}),
+    linker,
+    pageId: id,
+    list,
+    settings,
+    shows,
+  };
   const mode = spec.export?.mode ?? 'server';
   const rowActions = linkActions(actionContext, 'rowActions', spec.rowActions, location);
   const page: Page = {

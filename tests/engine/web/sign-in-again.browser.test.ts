@@ -22,7 +22,7 @@ async function halfwayThroughForm(login, prepare) {
   const page = await browser.open(login, '/healthz');
   await page.clock.install();
   await page.goto(`${city.origin}/Setting/User`);
-  await button(rows(page).filter({ hasText: 'station2' }), '编辑').click();
+  await button(rows(page).filter({ hasText: 'driver' }), '编辑').click();
   await input(dialog(page), '显示名称').fill(`${login} 填了一半`);
   return page;
 }
@@ -66,7 +66,7 @@ test('the same user signs in again over the hidden form, with their second facto
   await expireBrowsers();
   await button(dialog(page), '提交').click();
   await sees(cover(page), '您已经超过2小时未操作，请重新登录！');
-  expect(await page.locator('body').innerText()).not.toContain('station2');
+  expect(await page.locator('body').innerText()).not.toContain('driver');
   await page.keyboard.press('Escape');
 
   await browser.signIn(page, 'city', undefined, cover(page));
@@ -105,7 +105,7 @@ test('a manager who had entered as a user signs in as themselves, and is that us
   await input(page, '账号').fill('cityAdmin');
   await button(page, '查询').click();
   await button(page, '进入系统').click();
-  await button(rows(page).filter({ hasText: 'station2' }), '编辑').click();
+  await button(rows(page).filter({ hasText: 'driver' }), '编辑').click();
   await input(dialog(page), '显示名称').fill('代为修改');
   await idleFor(180);
   await button(dialog(page), '提交').click();

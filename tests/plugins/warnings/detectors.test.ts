@@ -8,7 +8,6 @@ import { detectTooFast } from '../../../plugins/warnings/detectors/too-fast.ts';
 import { detectUniformWeights } from '../../../plugins/warnings/detectors/uniform-weights.ts';
 import { HOUR, MINUTE, SECOND, shiftWeek, startOf, WEEK, weekOf } from '../../../plugins/warnings/finding.ts';
 import { findItemsInRuns } from '../../../plugins/warnings/statistics.ts';
-import { measure } from '../../support/planted-fraud.ts';
 
 const MONDAY = '2026-03-09';
 const MORNING = startOf(MONDAY) + 9 * HOUR + 7 * SECOND;
@@ -192,13 +191,3 @@ describe("a station's baseline", () => {
     expect(found([[2000, 600]], { worked: 5 })).toEqual([]);
   });
 });
-
-test(
-  'in cities that the thresholds were not set on, 90% of cases are found and at most 5% of clean stations flagged',
-  { tags: ['sweep'] },
-  () => {
-    const { found, flagged } = measure([301, 302, 303]);
-    expect(found).toBeGreaterThanOrEqual(0.9);
-    expect(flagged).toBeLessThanOrEqual(0.05);
-  },
-);

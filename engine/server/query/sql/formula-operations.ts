@@ -12,7 +12,7 @@ import type { Context } from '../../runtime.ts';
 import { comparable, daySql } from './comparison.ts';
 
 /**
- * A quotient is carried to 100 decimals, and cut to 50 before it is rounded or compared. The error of the division is
+ * A quotient is carried to 100 decimals, and cut to 50 before it is rounded or compared. The quotient's error is
  * then gone, so 1 / 3 * 3 equals 1.
  */
 const [CARRIED_DECIMALS, TRUSTED_DECIMALS] = [sql.lit(100), sql.lit(50)];
@@ -112,7 +112,7 @@ function roundUp(value: Fragment, decimals: number): Fragment {
   });
 }
 
-/** The second argument. It is null if it differs from zero only by the error of a division. */
+/** The second argument. It is null if it differs from zero only by the error of a quotient. */
 function divisorSql(value: Fragment, { args: [, divisor] }: OperationNode): Fragment {
   if (!divisor?.isApproximate) return value;
   return withValues(

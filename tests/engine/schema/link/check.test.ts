@@ -107,7 +107,7 @@ test.each([
     'an action of no kind',
     { rowActions: { go: { title: 'Go' } } },
     '/rowActions/go',
-    'exactly one of: update, detail, link',
+    'exactly one of: update, detail, document, link',
   ],
   [
     'a link that could run a script',

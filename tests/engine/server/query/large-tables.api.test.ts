@@ -21,7 +21,7 @@ const city = useCity({ staysWhole: true });
 
 test.each(['district', 'station'])(
   'every page of %s is the same from roll-ups as from the rows',
-  { tags: ['sweep'] },
+  { tags: ['soak'] },
   async (login) => {
     await city.sql(`update filling set operator_name = null, group_code = null where id % 7 = 0`);
     await city.sql(

@@ -110,7 +110,7 @@ const change = fc.oneof(
 
 test(
   'after any changes, the reports of any period are what they are from the rows',
-  { tags: ['sweep'] },
+  { tags: ['soak'] },
   async () => {
     let active = 0;
     const period = fc.record({

@@ -34,7 +34,7 @@ describe('a sharded table is asked in other words', () => {
 
   test.each(['district', 'station'])(
     'and every page of %s answers the same',
-    { tags: ['sweep'] },
+    { tags: ['soak'] },
     async (login) => {
       const { pages } = operatorContext(plain.runtime).catalog;
       const opened = filter(await plain.get(login, '/api/pages'), ({ id }) => {
