@@ -8,7 +8,7 @@ import { map } from 'lodash-es';
 import { expect, onTestFinished, test } from 'vitest';
 import { loadRegistry } from '../../app/plugins.ts';
 import { readProject } from '../../app/project-file.ts';
-import { arrives, button, dialog, fillIn, sees, useBrowser } from '../support/browser.ts';
+import { arrives, button, dialog, fillIn, useBrowser } from '../support/browser.ts';
 import { scratchFolder, useCity } from '../support/city.ts';
 import { runOrThrow } from '../support/command.ts';
 import { contentsOf } from '../support/database-contents.ts';

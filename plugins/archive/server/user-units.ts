@@ -9,7 +9,6 @@ import {
   applyUpdates,
   canManageRegion,
   changesAny,
-  type Context,
   createDraft,
   type Draft,
   type Effect,
