@@ -56,7 +56,7 @@ test('admin signs in with the printed password, changes it, and reaches the home
   const [, oneTime] = /password: (\S+)/.exec(printed);
   const page = await open(null, '/');
   const signIn = async (password) => {
-    await fillIn(page, { Login: 'admin', Password: password });
+    await fillIn(page, { 'User name': 'admin', Password: password });
     await answerCaptcha(page, page, 'Captcha');
     await button(page, 'Sign in').click();
   };

@@ -208,7 +208,7 @@ describe('late records', () => {
 
   test(
     'verdicts and totals do not depend on the order, the batches or repeats',
-    { tags: ['sweep'] },
+    { tags: ['soak'] },
     async () => {
       // Twenty-minute steps over three days, so that top-ups, ties, midnights and day-old checks all occur.
       const record = fc.record({

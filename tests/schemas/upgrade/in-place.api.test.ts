@@ -1,7 +1,7 @@
 /**
  * What an operator does to the stored city's database before it has been upgraded, on either kind of database.
  *
- * @module-tag scenario
+ * @module-tag soak
  */
 import { join } from 'node:path';
 import { sql } from 'kysely';

@@ -268,6 +268,6 @@ async function expectRefusalsAsDeclared(login) {
 }
 
 const TITLE = '%s is refused exactly where no permission is declared for them';
-const MAIN_CALLERS = [null, 'station', 'courier', 'insurer', 'districtAdmin'];
+const MAIN_CALLERS = [null, 'station', 'courier', 'insurer'];
 test.each(MAIN_CALLERS)(TITLE, { tags: ['sweep'] }, expectRefusalsAsDeclared);
 test.each(difference(DEMO_LOGINS, MAIN_CALLERS))(TITLE, { tags: ['soak'] }, expectRefusalsAsDeclared);

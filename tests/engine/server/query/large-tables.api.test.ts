@@ -76,7 +76,7 @@ test.each(['asc', 'desc'])('a far row is found through its month and its day, in
   }
 });
 
-test('a far page has the rows and the numbers that it has without roll-ups', async () => {
+test('a far page has the rows and the numbers that it has without roll-ups', { tags: ['soak'] }, async () => {
   const { entity } = operatorContext(city.runtime).catalog.pages.get('GasCylinder/FillingList').list;
   const columns = storedFields(entity).map(columnOf).join(', ');
   await city.sql(`insert into filling (${columns})
@@ -90,58 +90,66 @@ test('a far page has the rows and the numbers that it has without roll-ups', asy
   }
 });
 
-test('on the way to a far page, a look-up is skipped only while it leaves no row out', async () => {
-  const context = operatorContext(city.runtime);
-  const entity = context.catalog.entities.get('cylinder');
-  const columns = storedFields(entity).map(columnOf).join(', ');
-  await city.sql(`insert into cylinder (${columns})
+test(
+  'on the way to a far page, a look-up is skipped only while it leaves no row out',
+  { tags: ['soak'] },
+  async () => {
+    const context = operatorContext(city.runtime);
+    const entity = context.catalog.entities.get('cylinder');
+    const columns = storedFields(entity).map(columnOf).join(', ');
+    await city.sql(`insert into cylinder (${columns})
     select ${columns.replace('barcode', `barcode || '-' || copy`)} from cylinder, generate_series(1, 1000) copy
     where category = 1 and approval_status = 3 order by copy limit 22000`);
-  const read = () => city.get('city', LIST, { RegulatorId: 1, CountPerPage: 500, PageIndex: 41 });
-  const isSkipped = async () => {
-    const where = allOf({ kind: 'under', path: [entity.fields.get('regulatorId')], values: [1] });
-    const query = { entity, where, select: {} };
-    const [{ count }] = await queryRows(context.db, countSql(query, context));
-    return (await rewritePage({ scan: query, offset: 20_000 }, query, count, context)).readsIdsFirst;
-  };
-  for (const [code, skips] of [
-    ['110105', true],
-    ['110199', true],
-    ['120101', false],
-  ]) {
-    await city.sql(
-      `update cylinder set division_code = $1 where id % 50 = 0 or division_code not like '1101%'`,
-      code,
-    );
-    expect(await isSkipped()).toBe(skips);
-    const far = await read();
-    expect(far.list).toHaveLength(500);
-    expect(far).toEqual(await withoutRollups(city, read));
-  }
-});
+    const read = () => city.get('city', LIST, { RegulatorId: 1, CountPerPage: 500, PageIndex: 41 });
+    const isSkipped = async () => {
+      const where = allOf({ kind: 'under', path: [entity.fields.get('regulatorId')], values: [1] });
+      const query = { entity, where, select: {} };
+      const [{ count }] = await queryRows(context.db, countSql(query, context));
+      return (await rewritePage({ scan: query, offset: 20_000 }, query, count, context)).readsIdsFirst;
+    };
+    for (const [code, skips] of [
+      ['110105', true],
+      ['110199', true],
+      ['120101', false],
+    ]) {
+      await city.sql(
+        `update cylinder set division_code = $1 where id % 50 = 0 or division_code not like '1101%'`,
+        code,
+      );
+      expect(await isSkipped()).toBe(skips);
+      const far = await read();
+      expect(far.list).toHaveLength(500);
+      expect(far).toEqual(await withoutRollups(city, read));
+    }
+  },
+);
 
-test('the rows that a `not` leaves out are taken off the totals, and a group with no others goes', async () => {
-  await city.sql(
-    `update cylinder set approval_status = (array[0, 1, 2, 3, 3, 3, 4, 9])[id % 8 + 1], cylinder_status = (array[0, 0, 2, 5, 6, 8, 0])[id % 7 + 1]`,
-  );
-  await city.sql(`update station set is_valid = false where id = 1`);
-  await city.sql(`update cylinder set approval_status = 1
+test(
+  'the rows that a `not` leaves out are taken off the totals, and a group with no others goes',
+  { tags: ['soak'] },
+  async () => {
+    await city.sql(
+      `update cylinder set approval_status = (array[0, 1, 2, 3, 3, 3, 4, 9])[id % 8 + 1], cylinder_status = (array[0, 0, 2, 5, 6, 8, 0])[id % 7 + 1]`,
+    );
+    await city.sql(`update station set is_valid = false where id = 1`);
+    await city.sql(`update cylinder set approval_status = 1
     where station_id = 1 or id in (select cylinder_id from filling where owner_id = 1)`);
-  const byHand = await city.sql(`
+    const byHand = await city.sql(`
     select '[' || owner_id || ']' as key, count(*) as "fillingCount", count(distinct cylinder_id) as "activeCount"
     from filling join cylinder on cylinder.id = cylinder_id
     where filling.category = 1 and state <> 'voided' and approval_status = 3 and cylinder_status not in (5, 6, 8)
     group by owner_id order by owner_id`);
-  const read = () =>
-    city.get('admin', '/api/samr/CylinderFilling/ActiveCylinderSummarry', { BeginTimeStart: '2000-01-01' });
-  const { list, summary } = await read();
-  expect(byHand.length).toBeGreaterThan(3);
-  expect(list.filter(({ fillingCount }) => fillingCount !== 0)).toMatchObject(byHand);
-  expect(map(list, 'key')).not.toContain('[1]');
-  await city.sql('update filling_rollup set row_count = row_count * 2');
-  expect((await read()).summary.fillingCount).toBeGreaterThan(summary.fillingCount * 2);
-  expect(summary.fillingCount).toBe(sumBy(byHand, 'fillingCount'));
-});
+    const read = () =>
+      city.get('admin', '/api/samr/CylinderFilling/ActiveCylinderSummarry', { BeginTimeStart: '2000-01-01' });
+    const { list, summary } = await read();
+    expect(byHand.length).toBeGreaterThan(3);
+    expect(list.filter(({ fillingCount }) => fillingCount !== 0)).toMatchObject(byHand);
+    expect(map(list, 'key')).not.toContain('[1]');
+    await city.sql('update filling_rollup set row_count = row_count * 2');
+    expect((await read()).summary.fillingCount).toBeGreaterThan(summary.fillingCount * 2);
+    expect(summary.fillingCount).toBe(sumBy(byHand, 'fillingCount'));
+  },
+);
 
 test('a time between two instants passes a test exactly when its rounded number does', async () => {
   const context = operatorContext(city.runtime);

@@ -282,7 +282,7 @@ describe('time', () => {
 
   test(
     'totals from the roll-up equal the raw rows for any period, after late uploads and voids',
-    { tags: ['sweep'] },
+    { tags: ['soak'] },
     async () => {
       const barcodes = [await scales.register(), await scales.register({}, 'station2'), 'UNKNOWN'];
       const instant = fc

@@ -1,8 +1,4 @@
-/**
- * The example plugin, compiled in a project outside the package, beside one that misbehaves.
- *
- * @module-tag scenario
- */
+/** The example plugin, compiled in a project outside the package, beside one that misbehaves. */
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { find, map, sumBy } from 'lodash-es';
