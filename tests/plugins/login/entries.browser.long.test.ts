@@ -97,7 +97,7 @@ test('a manager enters as a station under a banner, and comes back', async () =>
   const page = await open('admin', '/SuperuserLogin');
   await button(page, '查询').click();
   await sees(page.locator('.ant-message'), '请输入账号或用户名');
-  await input(page, '显示名称').fill(' 一号站 ');
+  await input(page, '显示名称').fill(' 一号站档案 ');
   await button(page, '查询').click();
   await button(page, '进入系统').click();
   await arrives(page, '/Register/CylinderApproval');
