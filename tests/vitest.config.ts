@@ -25,9 +25,9 @@ const SLOW_TAGS = [
   { name: 'soak', description: 'An API test that takes too long for CI.', skippedIn: ['test', 'full'] },
 ];
 
-const withDemo = (name: string, include: string[], env = {}) => ({
+const withDemo = (name: string, include: string[], options = {}) => ({
   extends: true as const,
-  test: { name, include, env, globalSetup: 'tests/support/template-database.ts' },
+  test: { name, include, globalSetup: 'tests/support/template-database.ts', ...options },
 });
 
 const unit = {
@@ -46,16 +46,18 @@ export default defineConfig(({ mode }) => ({
   test: {
     projects:
       mode === 'long'
-        ? [withDemo('long', [LONG]), withDemo('in China', [API], { TZ: 'Asia/Shanghai' })]
+        ? [
+            withDemo('long', [LONG], { testTimeout: 900_000 }),
+            withDemo('in China', [API], { env: { TZ: 'Asia/Shanghai' } }),
+          ]
         : [withDemo('integration', [INTEGRATION]), unit],
     tags: SLOW_TAGS.map(({ skippedIn, ...tag }) => ({ ...tag, skip: skippedIn.includes(mode) })),
     // A worker loads the product once for all its files, which share no database, server or browser.
     isolate: false,
     setupFiles: ['tests/support/keep-compiled.ts', 'tests/support/platform-time-zone.ts'],
     experimental: { fsModuleCache: true },
-    // Some soak tests measure memory, or load both cores.
-    maxWorkers: mode === 'long' ? 1 : 2,
-    testTimeout: mode === 'long' ? 900_000 : 120_000,
+    maxWorkers: 2,
+    testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 15_000 } },
     // Far from China, and with daylight saving, so that a date that depends on the machine's zone shows.
