@@ -16,6 +16,7 @@ test("a cylinder's cover follows its transfer", async () => {
       join policy on policy.id = policy_id join cylinder on cylinder.id = cylinder_id
       join station on station.id = cylinder.station_id
     where policy.state = 3 and station_code = 'S0001' and cylinder_status = 0
+      and cylinder.id not in (select cylinder_id from cylinder_loan)
     order by coverage.id limit 1`);
   const { id } = await done('station', 'Register/Transfer', 'add', {
     cylinderBarcode: barcode,
